@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.18)
+project(jitrr VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record and replay the .NET JIT")
+
+option(JITRR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(JITRR_TESTS "Build the test suites" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+# The build tree has the shape of an installed one, so the programs find the shim the same way in both.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/jitrr)
+set(GENERATED_DIR ${CMAKE_BINARY_DIR}/generated)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 JITRR_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
+add_link_options(-Wl,--gc-sections)
+include_directories(${CMAKE_SOURCE_DIR} ${GENERATED_DIR})
+if(JITRR_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIRS})
+
+# The tests are built without these.
+set(STRICT_WARNINGS -Wconversion -Werror)
+
+foreach(folder shared record replay mcs cli)
+  add_subdirectory(${folder})
+endforeach()
+
+if(JITRR_TESTS AND EXISTS ${CMAKE_SOURCE_DIR}/tests/CMakeLists.txt)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,30 @@
+// The commands of jitrr. Each has a file, and a row in main.c.
+#ifndef JITRR_CLI_COMMAND_H
+#define JITRR_CLI_COMMAND_H
+
+#include <argp.h>
+
+enum {
+    EXIT_USAGE = 64,
+    EXIT_ERROR = 255,
+};
+
+// argv[0] is "jitrr COMMAND". Each returns the exit status.
+int collect_main(int argc, char **argv);
+int replay_main(int argc, char **argv);
+int asmdiffs_main(int argc, char **argv);
+int disasm_main(int argc, char **argv);
+int bisect_main(int argc, char **argv);
+int hot_main(int argc, char **argv);
+int report_main(int argc, char **argv);
+int jits_main(int argc, char **argv);
+int env_main(int argc, char **argv);
+
+// Long options may have one dash. A wrong command line exits with EXIT_USAGE.
+void cli_parse(const struct argp *parser, int argc, char **argv, unsigned flags, void *input);
+// A line on stderr after the program's name. Control characters are escaped.
+void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// The same, and returns EXIT_ERROR.
+int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

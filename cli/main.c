@@ -1,0 +1,99 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "shared/bytes.h"
+#include "shared/text.h"
+
+#pragma weak collect_main
+#pragma weak replay_main
+#pragma weak asmdiffs_main
+#pragma weak disasm_main
+#pragma weak bisect_main
+#pragma weak hot_main
+#pragma weak report_main
+#pragma weak jits_main
+#pragma weak env_main
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"collect", collect_main, "Run a command and record what the JIT compiles"},
+    {"replay", replay_main, "Compile a recording again, with no runtime"},
+    {"asmdiffs", asmdiffs_main, "Compare the code of two JIT builds or two sets of options"},
+    {"disasm", disasm_main, "Print the JIT's listings of recorded methods"},
+    {"bisect", bisect_main, "Find the method whose optimisation makes a command fail"},
+    {"hot", hot_main, "Rank recorded methods by their samples"},
+    {"report", report_main, "Join the results of shards into one report"},
+    {"jits", jits_main, "List the installed JITs"},
+    {"env", env_main, "Print the variables that record a program started elsewhere"},
+};
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: jitrr COMMAND [OPTION...]\nRecord what the .NET JIT compiles, and replay it on any JIT build.\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nExample:\n"
+          "  jitrr collect -o app.mch -- dotnet bin/Release/net10.0/app.dll\n"
+          "  jitrr asmdiffs --base 10.0.0 -o report app.mch\n"
+          "\n'jitrr COMMAND --help' describes a command; 'jitrr --version' prints the version.\n",
+          stream);
+}
+
+static int reject_command(const char *word)
+{
+    const char *names[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        names[i] = commands[i].name;
+    const char *nearest = text_nearest(word, names, COUNT_OF(names));
+    if (nearest != NULL)
+        cli_message("'%s' is not a command. Did you mean '%s'?", word, nearest);
+    else
+        cli_message("'%s' is not a command. 'jitrr --help' lists them.", word);
+    return EXIT_USAGE;
+}
+
+static int run_command(int argc, char **argv)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[0], commands[i].name) == 0) {
+            static char title[32];
+            snprintf(title, sizeof title, "jitrr %s", commands[i].name);
+            argv[0] = title;
+            return commands[i].run(argc, argv);
+        }
+    }
+    return reject_command(argv[0]);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0) {
+        puts("jitrr " JITRR_VERSION);
+        return 0;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc > 2)
+        return run_command(2, (char *[]){argv[2], "--help", NULL});
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0) {
+        print_help(stdout);
+        return 0;
+    }
+    return run_command(argc - 1, argv + 1);
+}
+
+int main(int argc, char **argv)
+{
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0)
+        return cli_fail("cannot write to standard output: %s", strerror(errno));
+    return ferror(stdout) ? cli_fail("cannot write to standard output") : status;
+}

@@ -1,0 +1,18 @@
+// Libraries describe a failure here; commands decide what to do about it.
+#ifndef JITRR_SHARED_ERROR_H
+#define JITRR_SHARED_ERROR_H
+
+#include <stdbool.h>
+
+struct error {
+    char text[1024];
+};
+
+// Each returns false, for `return error_set(...)`.
+bool error_set(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Appends ": " and the text of errno.
+bool error_errno(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Puts the text and ": " before the error that is already there.
+bool error_prefix(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,84 @@
+// What the packets of one JIT-EE version hold, as data. The tables are generated from the version's .spec file.
+#ifndef JITRR_SHARED_INTERFACE_LAYOUT_H
+#define JITRR_SHARED_INTERFACE_LAYOUT_H
+
+#include "shared/context.h"
+
+enum field_kind {
+    FIELD_UNSIGNED,
+    FIELD_SIGNED,
+    FIELD_BITS,    // flags or a token: shown in hexadecimal
+    FIELD_ADDRESS, // an address, or a handle that is none of the next three
+    FIELD_METHOD,
+    FIELD_CLASS,
+    FIELD_CONTEXT, // a method, or a class with bit 0 set
+    FIELD_RANDOM,  // differs from run to run without changing the code's shape
+    // The rest are offsets of blobs in the pool.
+    FIELD_STRING,
+    FIELD_BYTES,
+    FIELD_SIGNATURE, // bytes that the JIT hands back but never reads
+    FIELD_MEMORY,    // bytes that may have addresses in them
+    FIELD_ARRAY,     // of `element`
+};
+
+struct field {
+    const char *name; // a path, such as "sig.scope"
+    enum field_kind kind;
+    uint16_t offset;
+    uint8_t size;
+    const struct record_layout *element;
+};
+
+struct record_layout {
+    uint32_t size;
+    uint32_t field_count;
+    const struct field *fields;
+};
+
+struct packet_layout {
+    const char *name;         // of the query that feeds it; NULL when the version has no such packet
+    struct record_layout key; // empty in a dense map
+    struct record_layout value;
+    uint16_t pool; // the packet that holds this one's blobs: itself, with one exception
+};
+
+enum {
+    // Maps in NOTE_MAPS are numbered from PACKET_ID_COUNT.
+    MAP_ID_COUNT = PACKET_ID_COUNT + 8
+};
+
+struct interface_layout {
+    const char *name; // such as ".NET 10"
+    struct guid guid;
+    const struct packet_layout *packets; // MAP_ID_COUNT of them
+    const char *const *slot_names;
+    size_t slot_count;
+};
+
+// NULL for a version that this build does not know.
+const struct interface_layout *layout_for_guid(const struct guid *guid);
+const struct interface_layout *layout_newest(void);
+// The layout that the notes name or, without notes, the one that the sizes of all input packets fit.
+// The error says which version is lacking.
+const struct interface_layout *layout_for_context(const struct context *context, struct error *error);
+
+// False when the packet does not fit the layout. An absent packet is an empty map.
+bool layout_open_map(const struct interface_layout *layout, const struct context *context, unsigned id,
+                     struct map *map);
+// Appends "name=value" for each field, on one line. Methods are named where the notes know them.
+void layout_describe(struct buffer *text, const struct record_layout *record, const void *bytes, const struct map *map,
+                     const struct context *context);
+
+// NOTE_LATER_ANSWERS is a run of these, each followed by a key and a value in the layout of `map_id`.
+// One holds from its call of that key, counted from 1, until the next one for the key.
+struct PACKED later_answer {
+    uint16_t map_id;
+    uint8_t threw;
+    uint32_t call_number;
+};
+
+// Takes the next entry off `section`. False at its end, and at an entry that is malformed.
+bool layout_next_later_answer(const struct interface_layout *layout, struct span *section, struct later_answer *answer,
+                              const uint8_t **key, const uint8_t **value);
+
+#endif
