@@ -1,0 +1,40 @@
+// INPUT arguments, expanded into the files that they stand for.
+#ifndef JITRR_SHARED_COLLECTION_INPUTS_H
+#define JITRR_SHARED_COLLECTION_INPUTS_H
+
+#include "shared/bytes.h"
+#include "shared/error.h"
+
+enum input_kind {
+    INPUT_FILE,       // plain or gzip, told apart by its first bytes
+    INPUT_ZIP_MEMBER, // the same, inside a zip
+    INPUT_PIPE,       // "-", a FIFO or a device: it can be read only once
+};
+
+struct input {
+    enum input_kind kind;
+    char *path;
+    char *name;         // for messages: the path, "archive.zip(member.mch)" or "standard input"
+    uint64_t zip_index; // of the member
+    bool found;         // by a search, rather than named
+};
+
+// A zeroed list is empty.
+struct inputs {
+    struct input *items;
+    size_t count;
+};
+
+// A file, a zip, "-", or a directory, which is searched recursively. It is an error when that holds no collection.
+bool inputs_add(struct inputs *inputs, const char *path, struct error *error);
+bool inputs_add_all(struct inputs *inputs, char *const *paths, size_t count, struct error *error);
+// The same, but a path that does not exist is an fnmatch(3) pattern in its last part, and matching nothing is an
+// error. `recursive` tries the pattern in the folders below too. A search never finds `except`, which may be NULL:
+// pass the output, so that running a merge again does not take in its last result.
+bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursive, const char *except,
+                        struct error *error);
+// Whether `path` is one of the files, under any name.
+bool inputs_include(const struct inputs *inputs, const char *path);
+void inputs_free(struct inputs *inputs);
+
+#endif

@@ -1,0 +1,35 @@
+// Sets of context numbers: "3-8,14" on a command line, or a .mcl file.
+#ifndef JITRR_SHARED_COLLECTION_RANGES_H
+#define JITRR_SHARED_COLLECTION_RANGES_H
+
+#include "shared/bytes.h"
+#include "shared/error.h"
+
+struct range {
+    uint64_t first;
+    uint64_t last;
+};
+
+// Ascending and apart. A zeroed set is empty.
+struct ranges {
+    struct range *items;
+    size_t count;
+};
+
+// Whether an argument is only digits, commas, hyphens and spaces, with at least one digit.
+bool ranges_are_inline(const char *argument);
+// Adds an inline list, or else the list in the file that `argument` names.
+bool ranges_add_argument(struct ranges *ranges, const char *argument, struct error *error);
+// Adds the contents of a .mcl file. The error names the line.
+bool ranges_add_text(struct ranges *ranges, struct span text, struct error *error);
+void ranges_add(struct ranges *ranges, uint64_t first, uint64_t last);
+// The smallest member that is at least `number`, or 0.
+uint64_t ranges_next(const struct ranges *ranges, uint64_t number);
+void ranges_free(struct ranges *ranges);
+
+static inline bool ranges_contain(const struct ranges *ranges, uint64_t number)
+{
+    return ranges_next(ranges, number) == number;
+}
+
+#endif

@@ -1,0 +1,54 @@
+// Reads the selected contexts of the inputs, one at a time, in memory that does not grow with them.
+#ifndef JITRR_SHARED_COLLECTION_READER_H
+#define JITRR_SHARED_COLLECTION_READER_H
+
+#include "shared/collection/selection.h"
+#include "shared/context.h"
+
+// Takes a line for the user. The text may come from a collection, so it must be escaped (shared/text.h).
+typedef void warning_handler(const char *text);
+
+struct reader_options {
+    enum context_check check;          // mind that 0 is CHECK_FRAMING
+    const struct selection *selection; // NULL takes everything
+    warning_handler *warn;             // of empty files, stale indexes and the like; NULL prints to stderr
+    bool single_threaded;              // otherwise threads may inflate gzip; a forked child must leave the reader alone
+};
+
+struct entry {
+    struct context context; // its bytes last until the next call; not set for a damaged one
+    uint64_t number;        // from 1, across all inputs, whatever is selected; a damaged context takes one too
+    const struct input *input;
+    uint64_t offset; // in the input, after decompression
+    bool in_place;   // the file at input->path holds exactly these bytes at `offset`
+};
+
+enum read_result {
+    READ_CONTEXT,
+    READ_DAMAGED, // the error names the file, number, offset and cause; go on reading, and exit with 255 in the end
+    READ_END,
+    READ_FAILED, // stop: an unreadable file, a filter that matched nothing, --hot without samples...
+};
+
+struct reader_counts {
+    uint64_t contexts; // that were returned
+    uint64_t damaged;  // that were returned
+    uint64_t passed;   // the number of the last context that was read or skipped
+    uint64_t bytes;    // of the contexts that were returned
+    bool past_the_end; // some selected number does not exist; that was a warning or, when none exists, a failure
+};
+
+struct reader;
+
+// The inputs and the selection must outlive the reader. Files are opened as they are reached.
+struct reader *reader_open(const struct inputs *inputs, const struct reader_options *options);
+enum read_result reader_next(struct reader *reader, struct entry *entry, struct error *error);
+struct reader_counts reader_counts(const struct reader *reader);
+// How much of the work has been read, from 0 to 1, or less than 0 when that is unknown.
+double reader_progress(const struct reader *reader);
+void reader_close(struct reader *reader);
+
+// Calls `warn`, or prints the line to stderr after the program's name when that is NULL.
+void collection_warn(warning_handler *warn, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif
