@@ -1,0 +1,32 @@
+pkg_check_modules(CHECK IMPORTED_TARGET check)
+if(NOT CHECK_FOUND)
+  message(STATUS "Check is not installed, so the tests are not built")
+  return()
+endif()
+
+# bin/ and lib/ hold only what is installed.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# unit/test_NAME.c is a suite. Every other file there is linked into the suites that use it.
+file(GLOB suite_sources CONFIGURE_DEPENDS unit/test_*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS unit/*.c)
+list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$")
+add_library(unit_support STATIC ${support_sources})
+target_link_libraries(unit_support PUBLIC jitrr_recorder jitrr_record jitrr_replay PkgConfig::CHECK)
+target_compile_definitions(unit_support PUBLIC SOURCE_DIR="${CMAKE_SOURCE_DIR}" BUILD_DIR="${CMAKE_BINARY_DIR}")
+target_compile_options(unit_support PUBLIC -Werror)
+
+add_custom_target(unit_tests)
+foreach(source ${suite_sources})
+  get_filename_component(suite ${source} NAME_WE)
+  add_executable(${suite} ${source})
+  target_link_libraries(${suite} PRIVATE unit_support)
+  add_dependencies(unit_tests ${suite})
+  add_test(NAME ${suite} COMMAND ${suite})
+endforeach()
+
+foreach(folder faulty_jit fuzz)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,104 @@
+"""The fixtures of the end-to-end tests.
+
+    scripts/test                            everything
+    scripts/test tests/e2e/test_NAME.py     builds, then runs pytest alone with these arguments
+
+Compiled workloads and recordings are kept in build/test-cache. Downloads (other runtimes, Ruby) are kept in
+build/downloads, or in the folder that JITRR_DOWNLOADS names, which several checkouts may share.
+"""
+
+import pytest
+
+from support import dotnet as sdk
+from support import downloads, paths, recordings, workloads
+from support.programs import Build, SanitizedProgram, run
+
+
+@pytest.fixture(scope="session")
+def jitrr():
+    """jitrr("replay", path, status=3) asserts the status and returns a Result. jitrr.json(...) reads --json."""
+    return Build(paths.BUILD).jitrr
+
+
+@pytest.fixture(scope="session")
+def mcs():
+    return Build(paths.BUILD).mcs
+
+
+@pytest.fixture(scope="session")
+def superpmi():
+    return Build(paths.BUILD).superpmi
+
+
+@pytest.fixture(scope="session")
+def sanitized():
+    """.jitrr, .mcs and .superpmi under ASan and UBSan. They cannot record: the runtime will not load their shim."""
+    folder = paths.SANITIZED_BUILD
+    if not (folder / "build.ninja").exists():
+        run("cmake", "-S", paths.ROOT, "-B", folder, "-G", "Ninja", "-DJITRR_SANITIZE=ON")
+    run("cmake", "--build", folder, "--target", "cli/all", "mcs/all")
+    return Build(folder, SanitizedProgram)
+
+
+@pytest.fixture(scope="session")
+def runtime():
+    """The installed .NET 10: .root, .version, .host, .folder and .jit."""
+    return sdk.stock_runtime()
+
+
+@pytest.fixture(scope="session")
+def dotnet(runtime):
+    """The path of the dotnet program."""
+    return runtime.host
+
+
+@pytest.fixture(scope="session")
+def stock_jit(runtime):
+    return runtime.jit
+
+
+@pytest.fixture(scope="session")
+def other_runtime():
+    """other_runtime("10.0.0"), ("9") or ("8") is like `runtime`, in a root of its own. It skips when offline."""
+    return downloads.other_runtime
+
+
+@pytest.fixture(scope="session")
+def ruby():
+    """The path of a Ruby that has ZJIT."""
+    return downloads.ruby_with_zjit()
+
+
+@pytest.fixture(scope="session")
+def shared_inputs():
+    if not paths.SHARED_INPUTS.is_dir():
+        pytest.skip(f"{paths.SHARED_INPUTS} is absent")
+    return paths.SHARED_INPUTS
+
+
+@pytest.fixture(scope="session")
+def csharp():
+    """csharp(path_or_text, optimize=False, ...) is an Assembly, with .path and .command."""
+    return sdk.compile_csharp
+
+
+@pytest.fixture(scope="session")
+def workload():
+    """workload("tiers") is the Assembly of tests/workloads/tiers.cs."""
+    return workloads.build_workload
+
+
+@pytest.fixture(scope="session")
+def recording():
+    """recording("tiers") or recording("csc", all_methods=True) is a Recording, with .path and .summary."""
+    return recordings.record
+
+
+@pytest.fixture
+def csc_command(tmp_path):
+    return sdk.csc_command(tmp_path)
+
+
+@pytest.fixture
+def fsc_command(tmp_path):
+    return sdk.fsc_command(tmp_path)

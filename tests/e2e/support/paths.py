@@ -1,0 +1,13 @@
+"""Where things are."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+BUILD = ROOT / "build"
+SANITIZED_BUILD = BUILD / "sanitized"
+CACHE = BUILD / "test-cache"
+DOWNLOADS = Path(os.environ.get("JITRR_DOWNLOADS") or BUILD / "downloads")
+WORKLOADS = ROOT / "tests" / "workloads"
+SHARED_INPUTS = ROOT.parent / "shared" / "inputs"
+SHIM = BUILD / "lib" / "jitrr" / "libjitrr-shim.so"

@@ -1,0 +1,107 @@
+"""Running programs."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+# Only there to end a hang.
+TIMEOUT_SECONDS = 900
+SANITIZER_STATUS = 99
+
+
+@dataclass
+class Result:
+    args: list
+    returncode: int  # negative for a signal
+    stdout: str
+    stderr: str
+    json: dict = None
+
+    @property
+    def output(self):
+        return self.stdout + self.stderr
+
+    def __str__(self):
+        return f"{shlex.join(self.args)}\nexit status {self.returncode}\n{self.stdout[-4000:]}{self.stderr[-4000:]}"
+
+
+def environment(changes=None):
+    """This process's environment with `changes`, in which None removes a variable."""
+    merged = {**os.environ, **(changes or {})}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def run(*args, status=0, env=None, stdin="", timeout=TIMEOUT_SECONDS, **options):
+    """Runs a command and asserts its exit status, unless `status` is None. `env` adds to the environment.
+
+    `stdin` is text. Other options, such as cwd, stdout or preexec_fn, go to Popen.
+    """
+    args = [str(arg) for arg in args]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True, **options}
+    with subprocess.Popen(
+        args, env=environment(env), stdin=subprocess.PIPE, encoding="utf-8", errors="replace", **options
+    ) as process:
+        try:
+            stdout, stderr = process.communicate(stdin, timeout)
+        except (subprocess.TimeoutExpired, KeyboardInterrupt):
+            if options["start_new_session"]:
+                os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+            raise
+    result = Result(args, process.returncode, stdout or "", stderr or "")
+    assert status is None or result.returncode == status, f"expected exit status {status} from\n{result}"
+    return result
+
+
+@dataclass(frozen=True)
+class Program:
+    """One of the project's programs. Calling it is run() with its path first."""
+
+    path: Path
+
+    def __call__(self, *args, **options):
+        return run(self.path, *args, **options)
+
+    def json(self, command, *args, **options):
+        """Runs `command` with --json and returns the object."""
+        return self.with_json(command, *args, **options).json
+
+    def with_json(self, command, *args, **options):
+        """The same, but returns the Result, which has the object as .json."""
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "result.json")
+            result = self(command, "--json", file, *args, **options)
+            assert file.exists(), f"no JSON file from\n{result}"
+            result.json = json.loads(file.read_text(encoding="utf-8"))
+        return result
+
+    def __fspath__(self):
+        return str(self.path)
+
+    def __str__(self):
+        return str(self.path)
+
+
+class SanitizedProgram(Program):
+    """A program of the sanitized build. A sanitizer's report fails the test, whatever status was expected."""
+
+    def __call__(self, *args, env=None, **options):
+        settings = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), f"exitcode={SANITIZER_STATUS}")
+        result = run(self.path, *args, env={**settings, **(env or {})}, **options)
+        assert result.returncode != SANITIZER_STATUS, str(result)
+        assert "Sanitizer:" not in result.stderr, str(result)
+        return result
+
+
+class Build:
+    """The programs of one build folder."""
+
+    def __init__(self, folder, kind=Program):
+        self.jitrr = kind(folder / "bin" / "jitrr")
+        self.mcs = kind(folder / "bin" / "mcs")
+        self.superpmi = kind(folder / "bin" / "superpmi")
