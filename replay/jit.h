@@ -19,17 +19,30 @@ enum listing_mode {
     LISTING_DIFFABLE,
 };
 
+// The options may change between compiles. Of two with one name and force, the later holds.
 struct jit_settings {
     const struct jit_option *options;
     size_t option_count;
     bool ignore_recorded;
     bool use_environment; // DOTNET_ and COMPlus_ variables, after everything else
+    bool print_directly;  // leaves the JIT's output uncaptured, so that it shows under a debugger and before a crash
     enum listing_mode listing;
 };
+
+// Adds "NAME=VALUE" to settings that have no other options than those added so. False when it is not of that form.
+bool jit_settings_add(struct jit_settings *settings, const char *text, bool forced);
+// Drops the options that were added after the first `count`.
+void jit_settings_truncate(struct jit_settings *settings, size_t count);
+void jit_settings_free(struct jit_settings *settings);
+// The value of the last option of that name, or NULL.
+const char *jit_settings_find(const struct jit_settings *settings, const char *name);
 
 // Loading one file twice gives two independent instances.
 struct jit *jit_load(const char *path, struct error *error);
 const struct guid *jit_guid(const struct jit *jit);
+// Whether the JIT would ignore or misread the option. If so, appends a sentence that says why, with the nearest real
+// name. Ask after the compiles: what a JIT reads in a forked worker counts too.
+bool jit_option_is_suspect(const struct jit *jit, const struct jit_option *option, struct buffer *why);
 
 // Readies the JIT for one compile. It reads its options again when they differ from those of the last compile.
 struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_settings *settings,

@@ -1,0 +1,69 @@
+// Runs a job on every selected context in forked workers, and hands back the results in order.
+#ifndef JITRR_REPLAY_POOL_POOL_H
+#define JITRR_REPLAY_POOL_POOL_H
+
+#include "replay/find_jit.h"
+#include "shared/collection/reader.h"
+
+enum {
+    WORKER_LIMIT = 1024,
+    DEFAULT_TIMEOUT_SECONDS = 60,
+};
+
+struct pool_options {
+    struct inputs inputs;
+    struct selection selection;
+    unsigned workers;       // 0 runs the job in this process, with no timeout
+    double timeout_seconds; // for one context; 0 for none
+};
+
+enum work_status {
+    WORK_DONE,
+    WORK_DIED, // the worker crashed, hung or was killed during this context
+    WORK_DAMAGED,
+};
+
+// It lasts until the receiver returns.
+struct work_result {
+    enum work_status status;
+    uint64_t number;
+    const char *cause; // unless done: such as "crashed with SIGSEGV", or the reader's line about the damage
+    // The rest is not set for a damaged context.
+    const struct context *context;
+    const char *name;
+    enum tier tier; // as recorded; TIER_UNKNOWN without notes
+    uint64_t samples;
+    struct span bytes; // what the job appended, at any alignment; empty if it died
+    unsigned stage;    // if it died, the last pool_mark_stage of this context, or 0
+};
+
+struct pool_job {
+    const char *activity; // for the progress line, such as "Replaying"
+    bool reads_results;   // the checksum of the compile results is checked too
+    notify_function *notify;
+    // Those not yet loaded are chosen when the first context has been read, or when it is clear that there is none.
+    struct chosen_jit *jits;
+    size_t jit_count;
+    void *state;
+    // Once, after the JITs are loaded and before any worker is forked. May be NULL.
+    void (*start)(void *state);
+    // In a worker. It may run again for a context when a neighbour kills the worker.
+    void (*run)(void *state, const struct context *context, struct buffer *result);
+    // In this process, in the order of the selection. False ends the run early.
+    bool (*receive)(void *state, const struct work_result *result);
+};
+
+// The values are exit statuses.
+enum pool_ending {
+    POOL_FINISHED = 0,
+    POOL_JIT_REFUSED = 254, // a JIT was not found, would not load, or has another GUID than a context
+    POOL_FAILED = 255,
+};
+
+enum pool_ending pool_run(const struct pool_options *options, const struct pool_job *job, struct error *error);
+// For a job to say how far it has come, such as which of two JITs is running.
+void pool_mark_stage(unsigned stage);
+// One for each core that this process may use.
+unsigned pool_default_workers(void);
+
+#endif

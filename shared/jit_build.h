@@ -1,0 +1,20 @@
+// Which build a JIT library is. Patch releases share a GUID, so only this tells them apart.
+#ifndef JITRR_SHARED_JIT_BUILD_H
+#define JITRR_SHARED_JIT_BUILD_H
+
+#include <stdbool.h>
+
+#define JIT_LIBRARY_NAME "libclrjit.so"
+// The version of a library that is not a numbered release, such as a developer's own build.
+#define JIT_VERSION_LOCAL "local"
+
+struct jit_build {
+    char version[32];  // such as "10.0.12", or JIT_VERSION_LOCAL
+    char build_id[65]; // the GNU build id in hexadecimal, or ""
+};
+
+// Reads a few pages of the file and runs none of it. False, with errno set, unless it is a 64-bit ELF file.
+bool jit_build_read(struct jit_build *build, const char *path);
+bool jit_build_is_local(const struct jit_build *build);
+
+#endif
