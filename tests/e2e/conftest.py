@@ -7,6 +7,8 @@ Compiled workloads and recordings are kept in build/test-cache. Downloads (other
 build/downloads, or in the folder that JITRR_DOWNLOADS names, which several checkouts may share.
 """
 
+import shutil
+
 import pytest
 
 from support import dotnet as sdk
@@ -102,3 +104,14 @@ def csc_command(tmp_path):
 @pytest.fixture
 def fsc_command(tmp_path):
     return sdk.fsc_command(tmp_path)
+
+
+@pytest.fixture
+def xunit_project(tmp_path, dotnet, monkeypatch):
+    """A restored copy of the project whose 4 tests call the assembly Inventory: the folder for `dotnet test`."""
+    for name, value in sdk.SDK_ENVIRONMENT.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("NUGET_PACKAGES", str(paths.DOWNLOADS / "nuget"))
+    project = shutil.copytree(paths.WORKLOADS / "xunit", tmp_path / "xunit") / "Inventory.Tests"
+    downloads.fetch_or_skip("xunit", dotnet, "restore", project)
+    return project
