@@ -44,7 +44,8 @@ struct packet_layout {
 
 enum {
     // Maps in NOTE_MAPS are numbered from PACKET_ID_COUNT.
-    MAP_ID_COUNT = PACKET_ID_COUNT + 8
+    MAP_ID_COUNT = PACKET_ID_COUNT + 8,
+    NOTE_MAP_HEADER_SIZE = 6,
 };
 
 struct interface_layout {

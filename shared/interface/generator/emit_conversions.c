@@ -1,0 +1,167 @@
+// Code that moves members between memory and packets, and the parts that both sides' slots share.
+#include <stdio.h>
+#include <string.h>
+
+#include "shared/interface/generator/emit.h"
+#include "shared/memory.h"
+
+// Starts the statement for one member, and adds an index to both expressions if it is an array.
+static void begin_statement(const struct member *member, const char *scope, const char **wire, const char **native)
+{
+    printf("    ");
+    if (member->condition != NULL)
+        printf("if (%s%s%s)\n        ", member->negated ? "!" : "", scope, member->condition);
+    if (member->repeat) {
+        printf("for (int i = 0; i < %u; i++)\n        ", member->repeat);
+        *wire = must_format("%s[i]", *wire);
+        *native = must_format("%s[i]", *native);
+    }
+}
+
+static const char *address_of(const char *expression)
+{
+    return expression[0] == '*' ? expression + 1 : must_format("&%s", expression);
+}
+
+void emit_encoding(const struct side *side, const struct member *member, const char *pool, const char *wire,
+                   const char *native, const char *scope)
+{
+    const struct type *type = member_stored_type(member);
+    if (type->storage == STORED_NEVER)
+        return;
+    begin_statement(member, scope, &wire, &native);
+    if (type->storage == STORED_RECORD)
+        printf("encode_%s(%s, %s, &%s, %s);\n", type->name, side->state, pool, wire, address_of(native));
+    else if (type->storage == STORED_STRING)
+        printf("%s = %s_encode_string(%s, %s, %s);\n", wire, side->state, side->state, pool, native);
+    else if (type->storage == STORED_BLOB)
+        printf("%s = %s_encode_blob(%s, %s, %s, %s%s);\n", wire, side->state, side->state, pool, native, scope,
+               member->sized_by);
+    else if (type->storage == STORED_HANDLES)
+        printf("%s = %s_encode_handles(%s, %s, %s%s);\n", wire, side->state, side->state, native, scope,
+               member->sized_by);
+    else if (type == builtin_type("inverse"))
+        printf("%s = !%s;\n", wire, native);
+    else if (member_wire_size(member) < member->type->native_size)
+        printf("%s = (%s)%s;\n", wire, wire_c_type(member), native);
+    else
+        printf("%s = %s;\n", wire, native);
+}
+
+void emit_decoding(const struct member *member, const char *pool, const char *wire, const char *native,
+                   const char *scope)
+{
+    const struct type *type = member_stored_type(member);
+    if (type->storage == STORED_NEVER)
+        return;
+    begin_statement(member, scope, &wire, &native);
+    if (type->storage == STORED_RECORD)
+        printf("decode_%s(replay, %s, &%s, %s);\n", type->name, pool, wire, address_of(native));
+    else if (type->storage == STORED_STRING)
+        printf("%s = replay_decode_string(replay, %s, %s);\n", native, pool, wire);
+    else if (type->storage == STORED_BLOB)
+        printf("%s = replay_decode_blob(replay, %s, %s, %s%s);\n", native, pool, wire, scope, member->sized_by);
+    else if (type->storage == STORED_HANDLES)
+        printf("%s = replay_decode_handles(replay, %s, %s%s);\n", native, wire, scope, member->sized_by);
+    else if (member_wire_size(member) > member->type->native_size)
+        printf("%s = (%s)%s;\n", native, member->type->c_type, wire);
+    else
+        printf("%s = %s;\n", native, wire);
+}
+
+void emit_encoders(const struct spec *spec, const struct side *side)
+{
+    for (size_t i = 0; i < spec->type_count; i++) {
+        const struct type *type = spec->types[i];
+        if (type->storage != STORED_RECORD)
+            continue;
+        printf("static inline void encode_%s(struct %s *%s, unsigned pool, struct wire_%s *to, const %s *from)\n{\n"
+               "    (void)%s;\n    (void)pool;\n",
+               type->name, side->state, side->state, type->name, type->c_type, side->state);
+        for (size_t j = 0; j < type->members->count; j++) {
+            const struct member *member = &type->members->items[j];
+            emit_encoding(side, member, "pool", must_format("to->%s", member->name),
+                          must_format("from->%s", member->name), "from->");
+        }
+        printf("}\n\n");
+    }
+}
+
+void emit_decoders(const struct spec *spec)
+{
+    for (size_t i = 0; i < spec->type_count; i++) {
+        const struct type *type = spec->types[i];
+        if (type->storage != STORED_RECORD)
+            continue;
+        printf("static inline void decode_%s(struct replay *replay, unsigned pool, const struct wire_%s *from, %s *to)"
+               "\n{\n    (void)replay;\n    (void)pool;\n",
+               type->name, type->name, type->c_type);
+        for (size_t j = 0; j < type->members->count; j++) {
+            const struct member *member = &type->members->items[j];
+            emit_decoding(member, "pool", must_format("from->%s", member->name), must_format("to->%s", member->name),
+                          "from->");
+        }
+        printf("}\n\n");
+    }
+}
+
+void emit_argument_encoding(const struct side *side, const struct slot *slot, const struct member *member,
+                            const char *record)
+{
+    const char *wire = must_format("%s.%s", record, wire_field_name(member));
+    if (member->origin == FROM_PRESENCE) {
+        printf("    %s = %s != NULL;\n", wire, member->name);
+    } else if (member->origin == FROM_NOWHERE) {
+        if (member->constant != 0)
+            printf("    %s = %u;\n", wire, member->constant);
+    } else {
+        if (member->optional && member->direction == POINTER_IN)
+            printf("    if (%s != NULL)\n    ", member->name);
+        emit_encoding(side, member, packet_constant(slot), wire,
+                      must_format("%s%s", member->direction == BY_VALUE ? "" : "*", member->name), "");
+    }
+}
+
+void emit_key(const struct side *side, const struct slot *slot)
+{
+    if (slot->key_size == 0)
+        return;
+    printf("    struct %s_key key = {0};\n", slot->c_name);
+    for (size_t i = 0; i < slot->key.count; i++)
+        emit_argument_encoding(side, slot, &slot->key.items[i], "key");
+}
+
+static bool is_wrapped(const struct side *side, const struct slot *slot)
+{
+    return strcmp(side->prefix, "record") == 0 ? slot->wraps_record : slot->wraps_replay;
+}
+
+const char *generated_body_name(const struct side *side, const struct slot *slot)
+{
+    return must_format("%s_%s%s", side->prefix, slot->c_name, is_wrapped(side, slot) ? "_plainly" : "");
+}
+
+void emit_slot_declarations(const struct spec *spec, const struct side *side)
+{
+    printf("extern const struct jit_info_vtable %s_slots;\n\n", side->prefix);
+    for (size_t i = 0; i < spec->slot_count; i++) {
+        const struct slot *slot = spec->slots[i];
+        if (!slot_is_in(slot, "jit_info"))
+            continue;
+        emit_prototype(slot, must_format("%s_%s", side->prefix, slot->c_name));
+        printf(";\n");
+        if (is_wrapped(side, slot)) {
+            emit_prototype(slot, generated_body_name(side, slot));
+            printf(";\n");
+        }
+    }
+}
+
+void emit_slot_table(const struct spec *spec, const struct side *side)
+{
+    printf("const struct jit_info_vtable %s_slots = {\n", side->prefix);
+    for (size_t i = 0; i < spec->slot_count; i++)
+        if (slot_is_in(spec->slots[i], "jit_info"))
+            printf("    .%s = %s_%s,\n", spec->slots[i]->c_name, side->prefix, spec->slots[i]->c_name);
+    printf("};\n");
+}

@@ -1,0 +1,59 @@
+// The replayer's slots: each finds its recorded answer, or does nothing when the JIT only tells.
+#include <stdio.h>
+
+#include "shared/interface/generator/emit.h"
+#include "shared/memory.h"
+
+static const struct side replay_side = {"replay", "replay"};
+
+void emit_replay_header(const struct spec *spec)
+{
+    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"replay/answers/replay.h\"\n\n");
+    emit_encoders(spec, &replay_side);
+    emit_decoders(spec);
+    emit_slot_declarations(spec, &replay_side);
+}
+
+static void emit_output(const struct slot *slot, const struct member *member)
+{
+    const char *wire = must_format("value->%s", member->name);
+    if (member->origin == FROM_RESULT) {
+        printf("    %s;\n", c_declaration(member->type->c_type, "result"));
+        emit_decoding(member, packet_constant(slot), wire, "result", "");
+    } else if (member->origin == FROM_ARGUMENT) {
+        if (member->optional || member->type->storage != STORED_RECORD)
+            printf("    if (%s != NULL)\n    ", member->name);
+        emit_decoding(member, packet_constant(slot), wire, must_format("*%s", member->name), "");
+    }
+}
+
+static void emit_answer(const struct slot *slot)
+{
+    printf("    struct replay *replay = replay_of(self);\n");
+    emit_key(&replay_side, slot);
+    printf("    const struct %s_value *value = replay_answer(replay, %s, %s);\n", slot->c_name, packet_constant(slot),
+           slot->key_size > 0 ? "&key" : "NULL");
+    if (slot->throws)
+        printf("    if (value->exception != 0)\n        replay_throw(replay, %s);\n", packet_constant(slot));
+    for (size_t i = 0; i < slot->value.count; i++)
+        emit_output(slot, &slot->value.items[i]);
+    if (slot->result.type != NULL)
+        printf("    return result;\n");
+}
+
+void emit_replay_slots(const struct spec *spec)
+{
+    printf("#include \"interface/replay_slots.h\"\n\n#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n\n");
+    for (size_t i = 0; i < spec->slot_count; i++) {
+        const struct slot *slot = spec->slots[i];
+        bool has_body = slot->kind == SLOT_QUERY || (slot->kind != SLOT_CUSTOM && !slot->wraps_replay);
+        if (!slot_is_in(slot, "jit_info") || !has_body)
+            continue;
+        emit_prototype(slot, generated_body_name(&replay_side, slot));
+        printf("\n{\n");
+        if (slot->kind == SLOT_QUERY)
+            emit_answer(slot);
+        printf("}\n\n");
+    }
+    emit_slot_table(spec, &replay_side);
+}

@@ -1,0 +1,340 @@
+#include <ctype.h>
+#include <string.h>
+
+#include "shared/bytes.h"
+#include "shared/interface/generator/lexer.h"
+#include "shared/memory.h"
+
+struct parser {
+    struct lexer lexer;
+    struct spec *spec;
+    const char *interface;
+};
+
+static struct type *find_declared_type(const struct spec *spec, const char *name)
+{
+    for (size_t i = 0; i < spec->type_count; i++)
+        if (strcmp(spec->types[i]->name, name) == 0)
+            return spec->types[i];
+    return NULL;
+}
+
+static const struct type *find_type(const struct parser *parser, const char *name)
+{
+    const struct type *type = builtin_type(name);
+    if (type == NULL)
+        type = find_declared_type(parser->spec, name);
+    if (type == NULL)
+        spec_fail(parser->lexer.place, "unknown type '%s'", name);
+    return type;
+}
+
+static const struct type *parse_type(struct parser *parser)
+{
+    return find_type(parser, lexer_word(&parser->lexer));
+}
+
+static const struct member *find_member(const struct members *members, const char *name)
+{
+    for (size_t i = 0; i < members->count; i++)
+        if (strcmp(members->items[i].name, name) == 0)
+            return &members->items[i];
+    return NULL;
+}
+
+static void add_member(const struct parser *parser, struct members *members, struct member member)
+{
+    if (members->count == MAX_MEMBERS)
+        spec_fail(parser->lexer.place, "a list has more than %d members", MAX_MEMBERS);
+    members->items[members->count++] = member;
+}
+
+static void parse_qualifiers(struct parser *parser, struct member *member)
+{
+    struct lexer *lexer = &parser->lexer;
+    if (lexer_accept(lexer, "[")) {
+        member->repeat = lexer_number(lexer);
+        lexer_expect(lexer, "]");
+    }
+    member->optional |= lexer_accept(lexer, "optional");
+    if (lexer_accept(lexer, "as"))
+        member->stored_as = parse_type(parser);
+    if (lexer_accept(lexer, "sized"))
+        member->sized_by = lexer_word(lexer);
+    if (lexer_accept(lexer, "="))
+        member->constant = lexer_number(lexer);
+    member->negated = lexer_accept(lexer, "unless");
+    if (member->negated || lexer_accept(lexer, "if"))
+        member->condition = lexer_word(lexer);
+}
+
+static struct member parse_declaration(struct parser *parser, const char *word)
+{
+    struct member member = {0};
+    static const char *const directions[] = {[POINTER_IN] = "in", [POINTER_OUT] = "out", [POINTER_IN_OUT] = "inout"};
+    for (enum direction direction = POINTER_IN; direction <= POINTER_IN_OUT; direction++)
+        if (strcmp(word, directions[direction]) == 0)
+            member.direction = direction;
+    member.type = member.direction == BY_VALUE ? find_type(parser, word) : parse_type(parser);
+    if (member.type == builtin_type("array"))
+        member.element = parse_type(parser);
+    member.name = lexer_word(&parser->lexer);
+    return member;
+}
+
+static struct member presence_of(const char *name)
+{
+    return (struct member){.name = name, .type = builtin_type("bool"), .origin = FROM_PRESENCE};
+}
+
+// Each item declares a member, or is the bare name of one in `known`.
+static void parse_members(struct parser *parser, struct members *members, const struct members *known)
+{
+    struct lexer *lexer = &parser->lexer;
+    lexer_expect(lexer, "(");
+    while (!lexer_accept(lexer, ")")) {
+        if (members->count > 0)
+            lexer_expect(lexer, ",");
+        const char *word = lexer_word(lexer);
+        struct member member;
+        if (strcmp(word, "asked") == 0) {
+            member = presence_of(lexer_word(lexer));
+        } else if (lexer_at(lexer, ",") || lexer_at(lexer, ")") || lexer_at(lexer, "as")) {
+            const struct member *named = known != NULL ? find_member(known, word) : NULL;
+            if (named == NULL)
+                spec_fail(lexer->place, "'%s' names nothing here", word);
+            member = *named;
+        } else {
+            member = parse_declaration(parser, word);
+        }
+        parse_qualifiers(parser, &member);
+        add_member(parser, members, member);
+    }
+}
+
+static void parse_structure(struct parser *parser, bool is_view)
+{
+    struct lexer *lexer = &parser->lexer;
+    struct type type = {.place = lexer->place, .members = must_allocate(1, sizeof(struct members))};
+    type.name = lexer_word(lexer);
+    if (is_view) {
+        lexer_expect(lexer, "of");
+        type.viewed = parse_type(parser);
+    } else {
+        type.native_size = lexer_number(lexer);
+        lexer_expect(lexer, "/");
+    }
+    type.c_type = is_view ? type.viewed->c_type : must_format("struct %s", type.name);
+    type.wire_size = lexer_number(lexer);
+    type.storage = type.wire_size > 0 ? STORED_RECORD : STORED_NEVER;
+    parse_members(parser, type.members, is_view ? type.viewed->members : NULL);
+
+    // A redefinition keeps the address, so that everything which names the type gets the new one.
+    struct type *entry = find_declared_type(parser->spec, type.name);
+    if (entry == NULL) {
+        if (parser->spec->type_count == MAX_TYPES)
+            spec_fail(type.place, "more than %d types", MAX_TYPES);
+        entry = parser->spec->types[parser->spec->type_count++] = must_allocate(1, sizeof *entry);
+    }
+    *entry = type;
+}
+
+// An underscore goes before each word that follows a lower-case letter, and before a word after an abbreviation.
+static const char *snake_case(const char *name)
+{
+    char *text = must_allocate(2 * strlen(name) + 1, 1);
+    char *to = text;
+    for (const char *at = name; *at != '\0'; at++) {
+        bool after_lower = at > name && (islower((unsigned char)at[-1]) || isdigit((unsigned char)at[-1]));
+        bool after_abbreviation = at > name + 1 && isupper((unsigned char)at[-1]) && isupper((unsigned char)at[-2]) &&
+                                  islower((unsigned char)at[1]);
+        if (isupper((unsigned char)*at) && (after_lower || after_abbreviation))
+            *to++ = '_';
+        *to++ = (char)tolower((unsigned char)*at);
+    }
+    return text;
+}
+
+static void parse_packet_clause(struct lexer *lexer, struct slot *slot)
+{
+    slot->pool = slot->packet = lexer_number(lexer);
+    slot->key_size = lexer_number(lexer);
+    lexer_expect(lexer, "/");
+    slot->value_size = lexer_number(lexer);
+}
+
+static void parse_signature(struct parser *parser, struct slot *slot)
+{
+    parse_members(parser, &slot->parameters, NULL);
+    for (size_t i = 0; i < slot->parameters.count; i++)
+        slot->parameters.items[i].origin = FROM_ARGUMENT;
+    if (lexer_accept(&parser->lexer, "->")) {
+        slot->result = (struct member){.name = "result", .type = parse_type(parser), .origin = FROM_RESULT};
+        parse_qualifiers(parser, &slot->result);
+    }
+}
+
+// Unless the entry says otherwise, a query's key is its inputs and its value the rest; a report is all value.
+static void complete_packet(const struct parser *parser, struct slot *slot, const struct members *known)
+{
+    bool has_key = slot->key.count > 0;
+    bool has_value = slot->value.count > 0;
+    for (size_t i = 0; i < known->count; i++) {
+        const struct member *member = &known->items[i];
+        bool is_input = member->origin == FROM_ARGUMENT && member->direction != POINTER_OUT;
+        bool is_output = member->origin == FROM_RESULT || member->direction >= POINTER_OUT;
+        if (slot->kind == SLOT_REPORT)
+            is_output = find_member(&slot->key, member->name) == NULL;
+        else if (is_input && !has_key && slot->key_size > 0 && member->type->storage != STORED_NEVER)
+            add_member(parser, &slot->key, *member);
+        if (is_output && !has_value)
+            add_member(parser, &slot->value, *member);
+    }
+    if (slot->key.count == 0 && slot->key_size > 0)
+        add_member(parser, &slot->key, (struct member){.name = "unused", .type = builtin_type("u32")});
+    if (slot->throws)
+        add_member(parser, &slot->value, (struct member){.name = "exception", .type = builtin_type("bits")});
+}
+
+// Returns the name after `after`, or NULL.
+static const char *parse_clauses(struct parser *parser, struct slot *slot)
+{
+    struct lexer *lexer = &parser->lexer;
+    struct members known = slot->parameters;
+    if (slot->result.type != NULL)
+        add_member(parser, &known, slot->result);
+    const char *predecessor = NULL;
+    for (;;) {
+        if (lexer_accept(lexer, "key")) {
+            parse_members(parser, &slot->key, &known);
+        } else if (lexer_accept(lexer, "value")) {
+            parse_members(parser, &slot->value, &known);
+        } else if (lexer_accept(lexer, "pool")) {
+            slot->pool = lexer_number(lexer);
+        } else if (lexer_accept(lexer, "throws")) {
+            slot->throws = true;
+        } else if (lexer_accept(lexer, "after")) {
+            predecessor = lexer_word(lexer);
+        } else if (!lexer_accept(lexer, "wrap")) {
+            break;
+        } else if (lexer_accept(lexer, "record")) {
+            slot->wraps_record = true;
+        } else {
+            lexer_expect(lexer, "replay");
+            slot->wraps_replay = true;
+        }
+    }
+    if (slot->packet != 0)
+        complete_packet(parser, slot, &known);
+    return predecessor;
+}
+
+// The number of slots when there is none of that name. A bare packet and a slot may share a name.
+static size_t slot_index(const struct spec *spec, const char *name, bool is_packet)
+{
+    size_t index = 0;
+    while (index < spec->slot_count &&
+           (strcmp(spec->slots[index]->name, name) != 0 || (spec->slots[index]->kind == SLOT_NONE) != is_packet))
+        index++;
+    return index;
+}
+
+static size_t existing_slot_index(const struct parser *parser, const char *name)
+{
+    size_t index = slot_index(parser->spec, name, false);
+    if (index == parser->spec->slot_count)
+        spec_fail(parser->lexer.place, "no slot is named '%s'", name);
+    return index;
+}
+
+static void place_slot(struct parser *parser, struct slot *slot, const char *predecessor)
+{
+    struct spec *spec = parser->spec;
+    size_t index = slot_index(spec, slot->name, slot->kind == SLOT_NONE);
+    if (index < spec->slot_count) {
+        if (strcmp(spec->slots[index]->place.file, slot->place.file) == 0)
+            spec_fail(slot->place, "%s is already described on line %d", slot->name, spec->slots[index]->place.line);
+    } else {
+        if (spec->slot_count == MAX_SLOTS)
+            spec_fail(slot->place, "more than %d slots", MAX_SLOTS);
+        if (predecessor != NULL)
+            index = existing_slot_index(parser, predecessor) + 1;
+        for (size_t i = spec->slot_count++; i > index; i--)
+            spec->slots[i] = spec->slots[i - 1];
+    }
+    spec->slots[index] = slot;
+}
+
+static void parse_slot(struct parser *parser, enum slot_kind kind)
+{
+    struct slot *slot = must_allocate(1, sizeof *slot);
+    *slot = (struct slot){.kind = kind, .interface = parser->interface, .place = parser->lexer.place};
+    slot->name = lexer_word(&parser->lexer);
+    slot->c_name = snake_case(slot->name);
+    if (kind != SLOT_NONE)
+        parse_signature(parser, slot);
+    if (kind == SLOT_NONE || lexer_accept(&parser->lexer, "packet"))
+        parse_packet_clause(&parser->lexer, slot);
+    place_slot(parser, slot, parse_clauses(parser, slot));
+}
+
+static void remove_slot(struct parser *parser)
+{
+    struct spec *spec = parser->spec;
+    for (size_t i = existing_slot_index(parser, lexer_word(&parser->lexer)) + 1; i < spec->slot_count; i++)
+        spec->slots[i - 1] = spec->slots[i];
+    spec->slot_count--;
+}
+
+static void parse_statement(struct parser *parser)
+{
+    static const char *const slot_keywords[] = {[SLOT_QUERY] = "query",
+                                                [SLOT_REPORT] = "report",
+                                                [SLOT_FORWARD] = "forward",
+                                                [SLOT_CUSTOM] = "custom",
+                                                [SLOT_NONE] = "map"};
+    struct lexer *lexer = &parser->lexer;
+    for (enum slot_kind kind = SLOT_QUERY; kind <= SLOT_NONE; kind++) {
+        if (lexer_accept(lexer, slot_keywords[kind])) {
+            parse_slot(parser, kind);
+            return;
+        }
+    }
+    if (lexer_accept(lexer, "struct"))
+        parse_structure(parser, false);
+    else if (lexer_accept(lexer, "view"))
+        parse_structure(parser, true);
+    else if (lexer_accept(lexer, "interface"))
+        parser->interface = lexer_word(lexer);
+    else if (lexer_accept(lexer, "remove"))
+        remove_slot(parser);
+    else
+        spec_fail(lexer->place, "'%s' does not start an entry", lexer->token);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a version extends the one before it.
+static void parse_file(struct spec *spec, const char *path)
+{
+    struct parser parser = {.spec = spec, .interface = "jit_info"};
+    lexer_open(&parser.lexer, path);
+    if (lexer_accept(&parser.lexer, "extends")) {
+        const char *slash = strrchr(path, '/');
+        int folder_length = slash != NULL ? (int)(slash - path) + 1 : 0;
+        parse_file(spec, must_format("%.*s%s", folder_length, path, lexer_quoted(&parser.lexer)));
+    }
+    lexer_expect(&parser.lexer, "version");
+    spec->id = lexer_word(&parser.lexer);
+    spec->title = lexer_quoted(&parser.lexer);
+    struct place guid_place = parser.lexer.place;
+    spec->guid = lexer_quoted(&parser.lexer);
+    if (strlen(spec->guid) != 36 || strspn(spec->guid, "0123456789abcdef-") != 36)
+        spec_fail(guid_place, "'%s' is not a GUID", spec->guid);
+    while (!lexer_at(&parser.lexer, ""))
+        parse_statement(&parser);
+}
+
+void spec_read(struct spec *spec, const char *path)
+{
+    parse_file(spec, path);
+    spec_check(spec);
+}

@@ -1,0 +1,127 @@
+// A .spec file in memory. The generator is a short-lived build tool: it frees nothing and exits on the first error.
+#ifndef JITRR_SHARED_INTERFACE_GENERATOR_SPEC_H
+#define JITRR_SHARED_INTERFACE_GENERATOR_SPEC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    MAX_MEMBERS = 24,
+    MAX_TYPES = 128,
+    MAX_SLOTS = 320,
+};
+
+struct place {
+    const char *file;
+    int line;
+};
+
+// How a value gets into a packet.
+enum storage {
+    STORED_NEVER,
+    STORED_SCALAR,
+    STORED_STRING,
+    STORED_BLOB,
+    STORED_HANDLES, // an index into the instantiations packet
+    STORED_RECORD,
+};
+
+enum direction {
+    BY_VALUE,
+    POINTER_IN,
+    POINTER_OUT,
+    POINTER_IN_OUT,
+};
+
+enum origin {
+    FROM_NOWHERE, // a field of its own
+    FROM_ARGUMENT,
+    FROM_PRESENCE, // whether the JIT passed a pointer for the argument
+    FROM_RESULT,
+};
+
+// A structure's field, a slot's parameter or result, or a field of a key or value.
+struct member {
+    const char *name;
+    const struct type *type;
+    const struct type *stored_as; // NULL: as its type says
+    const struct type *element;   // of an array
+    enum direction direction;
+    enum origin origin;
+    unsigned repeat; // 0 unless it is a fixed array
+    unsigned constant;
+    const char *sized_by;
+    const char *condition;
+    bool negated;
+    bool optional;
+};
+
+struct members {
+    struct member items[MAX_MEMBERS];
+    size_t count;
+};
+
+struct type {
+    const char *name;
+    const char *c_type;
+    enum storage storage;
+    unsigned native_size; // also the size in a packet when a member is stored `as` this scalar
+    unsigned wire_size;
+    const char *field_kind;
+    const struct type *viewed; // a view's structure
+    struct members *members;
+    struct place place;
+};
+
+enum slot_kind {
+    SLOT_QUERY,   // the runtime answers
+    SLOT_REPORT,  // the JIT tells
+    SLOT_FORWARD, // nothing is stored
+    SLOT_CUSTOM,  // both bodies are hand-written
+    SLOT_NONE,    // a packet alone
+};
+
+struct slot {
+    const char *name;
+    const char *c_name;
+    const char *interface;
+    enum slot_kind kind;
+    struct members parameters;
+    struct member result; // no type for void
+    unsigned packet;      // 0: none
+    unsigned pool;
+    unsigned key_size;
+    unsigned value_size;
+    struct members key;
+    struct members value;
+    bool throws;
+    bool wraps_record;
+    bool wraps_replay;
+    struct place place;
+};
+
+struct spec {
+    const char *id;
+    const char *title;
+    const char *guid;
+    struct type *types[MAX_TYPES]; // the structures and views
+    size_t type_count;
+    struct slot *slots[MAX_SLOTS];
+    size_t slot_count;
+};
+
+// Reads, completes and checks the file.
+void spec_read(struct spec *spec, const char *path);
+void spec_check(const struct spec *spec);
+_Noreturn void spec_fail(struct place place, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+const struct type *builtin_type(const char *name);
+// The type that decides how a member is stored.
+const struct type *member_stored_type(const struct member *member);
+// Of one element.
+unsigned member_wire_size(const struct member *member);
+bool slot_is_in(const struct slot *slot, const char *interface);
+// Whether the slot's key says if the JIT passed this pointer.
+bool slot_keys_presence(const struct slot *slot, const struct member *parameter);
+
+#endif

@@ -1,0 +1,95 @@
+#include "shared/interface/layout.h"
+
+extern const struct interface_layout net10_layout;
+
+// Newest first.
+static const struct interface_layout *const layouts[] = {&net10_layout};
+
+const struct interface_layout *layout_for_guid(const struct guid *guid)
+{
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (guid_equal(&layouts[i]->guid, guid))
+            return layouts[i];
+    return NULL;
+}
+
+const struct interface_layout *layout_newest(void)
+{
+    return layouts[0];
+}
+
+// NOTE_MAPS is a run of a 16-bit id, a 32-bit size and a payload.
+static struct span note_map_payload(const struct context *context, unsigned id)
+{
+    struct span rest = context->notes.sections[NOTE_MAPS];
+    while (rest.size >= NOTE_MAP_HEADER_SIZE) {
+        struct span payload = {rest.bytes + NOTE_MAP_HEADER_SIZE, load_u32(rest.bytes + 2)};
+        if (payload.size > rest.size - NOTE_MAP_HEADER_SIZE)
+            break;
+        if ((load_u32(rest.bytes) & UINT16_MAX) == id)
+            return payload;
+        rest = (struct span){payload.bytes + payload.size, rest.size - NOTE_MAP_HEADER_SIZE - payload.size};
+    }
+    return (struct span){0};
+}
+
+bool layout_open_map(const struct interface_layout *layout, const struct context *context, unsigned id, struct map *map)
+{
+    const struct packet_layout *packet = &layout->packets[id];
+    struct span payload = id < PACKET_ID_COUNT ? context_payload(context, id) : note_map_payload(context, id);
+    return map_open(map, payload, packet->key.size, packet->value.size) &&
+           (packet->name != NULL || payload.bytes == NULL);
+}
+
+static bool fits(const struct interface_layout *layout, const struct context *context, struct error *error)
+{
+    for (unsigned id = 0; id < PACKET_ID_COUNT; id++) {
+        struct map map;
+        if (context->packet_offsets[id] == 0 || packet_is_result(id) || layout_open_map(layout, context, id, &map))
+            continue;
+        const char *name = layout->packets[id].name;
+        return error_set(error,
+                         "it was recorded with another .NET version than %s, whose layout is the only one known: "
+                         "packet %u %s%s",
+                         layout->name, id, name ? "does not have the size of " : "is not one of its packets",
+                         name ? name : "");
+    }
+    return true;
+}
+
+const struct interface_layout *layout_for_context(const struct context *context, struct error *error)
+{
+    if (!context->has_notes) {
+        for (size_t i = 0; i < COUNT_OF(layouts); i++)
+            if (fits(layouts[i], context, error))
+                return layouts[i];
+        return NULL;
+    }
+    const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
+    if (layout == NULL) {
+        char recorded[GUID_TEXT_SIZE];
+        char known[GUID_TEXT_SIZE];
+        error_set(error, "it was recorded with JIT-EE version %s, whose layout is not known; %s is %s",
+                  guid_format(&context->notes.header.interface_guid, recorded), layout_newest()->name,
+                  guid_format(&layout_newest()->guid, known));
+    }
+    return layout;
+}
+
+bool layout_next_later_answer(const struct interface_layout *layout, struct span *section, struct later_answer *answer,
+                              const uint8_t **key, const uint8_t **value)
+{
+    if (section->size < sizeof *answer)
+        return false;
+    memcpy(answer, section->bytes, sizeof *answer);
+    if (answer->map_id >= MAP_ID_COUNT || layout->packets[answer->map_id].name == NULL)
+        return false;
+    const struct packet_layout *packet = &layout->packets[answer->map_id];
+    size_t size = sizeof *answer + packet->key.size + packet->value.size;
+    if (size > section->size)
+        return false;
+    *key = section->bytes + sizeof *answer;
+    *value = *key + packet->key.size;
+    *section = (struct span){section->bytes + size, section->size - size};
+    return true;
+}
