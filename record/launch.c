@@ -16,6 +16,14 @@ static void environment_append(struct environment *environment, char *entry)
     environment->entries[environment->count] = NULL;
 }
 
+struct environment environment_inherit(void)
+{
+    struct environment environment = {0};
+    for (char **entry = environ; *entry != NULL; entry++)
+        environment_append(&environment, must_duplicate(*entry));
+    return environment;
+}
+
 void environment_set(struct environment *environment, const char *name, const char *value)
 {
     size_t length = strlen(name);
@@ -93,9 +101,7 @@ static void set_preload(struct environment *environment, const char *shim)
 
 struct environment launch_environment(const struct launch_settings *settings, const struct recording *recording)
 {
-    struct environment environment = {0};
-    for (char **entry = environ; *entry != NULL; entry++)
-        environment_append(&environment, must_duplicate(*entry));
+    struct environment environment = environment_inherit();
     set_preload(&environment, settings->shim);
     environment_set(&environment, VARIABLE_ATTENDED, "1");
     apply_settings(&environment, settings, recording->directory);

@@ -37,6 +37,8 @@ struct environment launch_environment(const struct launch_settings *settings, co
 // Only the variables that record into `directory`, for a program that no launcher attends.
 struct environment launch_variables(const struct launch_settings *settings, const char *directory);
 
+// A copy of this process's.
+struct environment environment_inherit(void);
 // Replaces any earlier value. NULL removes it.
 void environment_set(struct environment *environment, const char *name, const char *value);
 void environment_free(struct environment *environment);

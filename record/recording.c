@@ -109,6 +109,26 @@ bool recording_end(struct recording *recording, struct error *error)
     return true;
 }
 
+static bool is_file_of_contexts(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return dot != NULL && strcmp(dot, ".mc") == 0;
+}
+
+bool recording_holds_contexts(const struct recording *recording)
+{
+    DIR *directory = opendir(recording->directory);
+    // One that cannot be read must not be taken for empty, and deleted.
+    if (directory == NULL)
+        return errno != ENOENT;
+    const struct dirent *entry = readdir(directory);
+    while (entry != NULL && !is_file_of_contexts(entry))
+        entry = readdir(directory);
+    bool found = entry != NULL;
+    closedir(directory);
+    return found;
+}
+
 void recording_remove(const struct recording *recording)
 {
     DIR *directory = opendir(recording->directory);

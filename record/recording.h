@@ -20,6 +20,8 @@ struct recording {
 bool recording_create(struct recording *recording, const char *parent, struct error *error);
 // Stops the processes that are still running from writing, and gathers the facts.
 bool recording_end(struct recording *recording, struct error *error);
+// Whether any process has begun a file of contexts.
+bool recording_holds_contexts(const struct recording *recording);
 // Deletes the directory with the files in it.
 void recording_remove(const struct recording *recording);
 // Leaves the directory.
