@@ -40,6 +40,7 @@ set(STRICT_WARNINGS -Wconversion -Werror)
 foreach(folder shared record replay mcs cli)
   add_subdirectory(${folder})
 endforeach()
+include(cmake/install.cmake)
 
 if(JITRR_TESTS AND EXISTS ${CMAKE_SOURCE_DIR}/tests/CMakeLists.txt)
   enable_testing()

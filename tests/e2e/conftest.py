@@ -38,7 +38,7 @@ def sanitized():
     folder = paths.SANITIZED_BUILD
     if not (folder / "build.ninja").exists():
         run("cmake", "-S", paths.ROOT, "-B", folder, "-G", "Ninja", "-DJITRR_SANITIZE=ON")
-    run("cmake", "--build", folder, "--target", "cli/all", "mcs/all")
+    run("cmake", "--build", folder, "--target", "product")
     return Build(folder, SanitizedProgram)
 
 
