@@ -1,0 +1,21 @@
+// This process's memory map.
+#ifndef JITRR_RECORD_NAMES_MAPPINGS_H
+#define JITRR_RECORD_NAMES_MAPPINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct mapping {
+    uintptr_t start;
+    uintptr_t end;
+    bool readable;
+    bool writable;
+    bool executable;
+    bool shared;
+    const char *path; // "" for anonymous memory
+};
+
+// Visits the mappings in ascending order until `visit` returns false. Returns false if the map cannot be read.
+bool mappings_visit(bool (*visit)(const struct mapping *mapping, void *state), void *state);
+
+#endif
