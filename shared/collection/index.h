@@ -24,9 +24,24 @@ bool index_open(struct index *index, const char *path, struct error *error);
 bool index_read(const struct index *index, uint32_t position, struct index_entry *entry, struct error *error);
 // False for a damaged entry, and for one that upstream wrote.
 bool index_entry_is_sound(const struct index_entry *entry);
+// Whether the entry is sound and names a context with this identity at this place.
+bool index_entry_describes(const struct index_entry *entry, const struct context *context, uint64_t offset);
 void index_close(struct index *index);
+
+struct index_writer;
+
+// `path` is the collection's. The index appears whole or not at all, like an output.
+struct index_writer *index_writer_open(const char *path, struct error *error);
+void index_writer_add(struct index_writer *writer, const struct context *context, uint64_t offset);
+// Writes all that is pending, so that a full disk is known before anything is committed.
+bool index_writer_finish(struct index_writer *writer, struct error *error);
+// Each frees the writer. Only a finished one may be committed. Discarding NULL does nothing.
+bool index_writer_commit(struct index_writer *writer, struct error *error);
+void index_writer_discard(struct index_writer *writer);
 
 // Writes the index of the collection at `path`. A damaged collection gets none: each damage goes to `warn`.
 bool index_build(const char *path, warning_handler *warn, uint64_t *count, struct error *error);
+// Compares every entry of the index beside `path` with the collection. True when there is no index.
+bool index_verify(const char *path, struct error *error);
 
 #endif

@@ -17,6 +17,7 @@ struct input {
     char *name;         // for messages: the path, "archive.zip(member.mch)" or "standard input"
     uint64_t zip_index; // of the member
     bool found;         // by a search, rather than named
+    bool is_old_output; // see inputs_add_pattern
 };
 
 // A zeroed list is empty.
@@ -29,9 +30,9 @@ struct inputs {
 bool inputs_add(struct inputs *inputs, const char *path, struct error *error);
 bool inputs_add_all(struct inputs *inputs, char *const *paths, size_t count, struct error *error);
 // The same, but a path that does not exist is an fnmatch(3) pattern in its last part, and matching nothing is an
-// error. `recursive` tries the pattern in the folders below too. A search never finds `except`, which may be NULL:
-// pass the output, so that running a merge again does not take in its last result.
-bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursive, const char *except,
+// error. `recursive` tries the pattern in the folders below too. When a search finds `output`, which may be NULL, that
+// goes last, and a merge takes from it only what no other input has: merging again neither doubles nor loses anything.
+bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursive, const char *output,
                         struct error *error);
 // Whether `path` is one of the files, under any name.
 bool inputs_include(const struct inputs *inputs, const char *path);

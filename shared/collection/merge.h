@@ -15,6 +15,8 @@ enum dedup {
 struct merge_options {
     const struct selection *selection; // NULL takes everything
     enum dedup dedup;
+    // Replaces the rule of `dedup`, which must not be DEDUP_NONE, wherever it returns true. May be NULL.
+    bool (*key)(const struct context *context, struct identity *key);
     bool thin;
     bool index;            // an index that is already beside the output is rewritten in any case
     bool mixed_versions;   // otherwise two JIT-EE GUIDs are refused

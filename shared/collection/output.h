@@ -19,11 +19,21 @@ bool output_write_context(struct output *output, const struct context *context, 
 FILE *output_stream(struct output *output);
 // The bytes written so far, before compression.
 uint64_t output_size(const struct output *output);
+// Writes all that is pending and frees all but the file descriptor, so that many outputs can wait to be committed
+// together. Nothing may be written afterwards. After a failure, discard the output.
+bool output_finish(struct output *output, struct error *error);
+// Makes the commit wait for the disk: for an output that replaces the only copy of its data.
+void output_make_durable(struct output *output);
 // Each frees the output. Discarding NULL does nothing.
 bool output_commit(struct output *output, struct error *error);
 void output_discard(struct output *output);
 
-// All of the above at once.
+// An output in TMPDIR that is only ever read back and discarded.
+struct output *output_open_scratch(struct error *error);
+// Where a finished output can be read until it is committed or discarded. NULL for one that is written directly.
+const char *output_draft_path(const struct output *output);
+
+// Opens, writes and commits.
 bool output_save(const char *path, const void *bytes, size_t size, struct error *error);
 
 #endif

@@ -1,0 +1,23 @@
+// Where an output's bytes go: a draft that takes its name when it is committed, or else a stream or a device.
+#ifndef JITRR_SHARED_COLLECTION_DESTINATION_H
+#define JITRR_SHARED_COLLECTION_DESTINATION_H
+
+#include "shared/error.h"
+
+struct destination {
+    int file;
+    char *name;       // for messages
+    char *target;     // the path after following links; NULL unless a draft is to be committed
+    char *draft_path; // NULL unless this is a draft
+    bool draft_has_name;
+    bool durable;
+};
+
+// After a failure there is nothing to close.
+bool destination_open(struct destination *destination, const char *path, struct error *error);
+bool destination_open_scratch(struct destination *destination, struct error *error);
+// Each closes it.
+bool destination_commit(struct destination *destination, struct error *error);
+void destination_discard(struct destination *destination);
+
+#endif

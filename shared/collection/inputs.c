@@ -1,0 +1,239 @@
+#include "shared/collection/inputs.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shared/collection/files.h"
+#include "shared/collection/index.h"
+#include "shared/collection/stream.h"
+#include "shared/memory.h"
+#include "shared/samples.h"
+
+#define COLLECTION_NAMES "*.mc or *.mch, plain or gzipped"
+
+struct search {
+    struct inputs *inputs;
+    const char *pattern; // NULL takes the files that are named like collections
+    bool recursive;
+    const char *output;
+};
+
+// The folders above the one that is being searched, since a link may lead back to one.
+struct ancestor {
+    struct stat status;
+    const struct ancestor *parent;
+};
+
+static void append(struct inputs *inputs, struct input input)
+{
+    if ((inputs->count & (inputs->count - 1)) == 0)
+        inputs->items = must_resize(inputs->items, inputs->count * 2, sizeof *inputs->items);
+    size_t place = inputs->count++;
+    for (; place > 0 && inputs->items[place - 1].is_old_output; place--)
+        inputs->items[place] = inputs->items[place - 1];
+    inputs->items[place] = input;
+}
+
+static bool is_collection_name(const char *path)
+{
+    // macOS keeps the attributes of NAME in ._NAME.
+    return strncmp(basename(path), "._", 2) != 0 && (path_ends_with(path, ".mc") || path_ends_with(path, ".mch") ||
+                                                     path_ends_with(path, ".mc.gz") || path_ends_with(path, ".mch.gz"));
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const struct input *)left)->name, ((const struct input *)right)->name);
+}
+
+static bool add_zip(struct inputs *inputs, const char *path, bool found, struct error *error)
+{
+    zip_t *archive = archive_open(path, error);
+    if (archive == NULL)
+        return false;
+    struct inputs members = {0};
+    for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); i++) {
+        const char *name = zip_get_name(archive, (zip_uint64_t)i, 0);
+        if (name != NULL && is_collection_name(name))
+            append(&members, (struct input){.kind = INPUT_ZIP_MEMBER,
+                                            .path = must_duplicate(path),
+                                            .name = must_format("%s(%s)", path, name),
+                                            .zip_index = (uint64_t)i,
+                                            .found = found});
+    }
+    zip_discard(archive);
+    if (members.count == 0)
+        return found || error_set(error, "%s holds no collection (" COLLECTION_NAMES ")", path);
+    qsort(members.items, members.count, sizeof *members.items, compare_names);
+    for (size_t i = 0; i < members.count; i++)
+        append(inputs, members.items[i]);
+    free(members.items);
+    return true;
+}
+
+static bool add_file(struct inputs *inputs, const char *path, struct input input, struct error *error)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return error_errno(error, "cannot read %s", path);
+    uint8_t magic[ARCHIVE_MAGIC_SIZE];
+    bool is_zip = file_read_at(file, magic, sizeof magic, 0) && archive_recognize(magic);
+    close(file);
+    if (is_zip)
+        return add_zip(inputs, path, input.found, error);
+    input.kind = INPUT_FILE;
+    input.path = must_duplicate(path);
+    input.name = must_duplicate(path);
+    append(inputs, input);
+    return true;
+}
+
+static bool is_wanted(const struct search *search, const char *name)
+{
+    if (search->pattern == NULL)
+        return is_collection_name(name) || path_ends_with(name, ".zip");
+    return fnmatch(search->pattern, name, FNM_PERIOD) == 0 && !path_ends_with(name, INDEX_SUFFIX) &&
+           !path_ends_with(name, SIDE_FILE_SUFFIX);
+}
+
+static bool visit_file(const struct search *search, const char *path, struct error *error)
+{
+    if (!is_wanted(search, basename(path)))
+        return true;
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return error_errno(error, "cannot read %s", path);
+    if (!S_ISREG(status.st_mode))
+        return true;
+    struct stat output;
+    bool is_output = search->output != NULL && stat(search->output, &output) == 0 && file_is_same(&status, &output);
+    return add_file(search->inputs, path, (struct input){.found = true, .is_old_output = is_output}, error);
+}
+
+static int is_child(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+// Not alphasort: the numbers of contexts must not depend on the locale.
+static int compare_entries(const struct dirent **left, const struct dirent **right)
+{
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+// `prefix` is empty or ends with a slash. As upstream does, it takes a folder's files before its subfolders.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the folders, which PATH_MAX bounds
+static bool search_folder(const struct search *search, const char *prefix, const struct ancestor *parent,
+                          struct error *error)
+{
+    const char *folder = prefix[0] != '\0' ? prefix : ".";
+    struct ancestor self = {.parent = parent};
+    if (stat(folder, &self.status) != 0 || !S_ISDIR(self.status.st_mode))
+        return parent != NULL || error_errno(error, "cannot search %s", folder);
+    for (const struct ancestor *above = parent; above != NULL; above = above->parent)
+        if (file_is_same(&above->status, &self.status))
+            return true;
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_child, compare_entries);
+    if (count < 0)
+        return error_errno(error, "cannot search %s", folder);
+
+    bool searched = true;
+    for (int i = 0; searched && i < count; i++) {
+        char *path = must_format("%s%s", prefix, entries[i]->d_name);
+        searched = visit_file(search, path, error);
+        free(path);
+    }
+    for (int i = 0; i < count; i++) {
+        if (searched && search->recursive && entries[i]->d_type != DT_REG) {
+            char *below = must_format("%s%s/", prefix, entries[i]->d_name);
+            searched = search_folder(search, below, &self, error);
+            free(below);
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return searched;
+}
+
+static bool add_folder(struct inputs *inputs, const char *path, const char *output, struct error *error)
+{
+    size_t count_before = inputs->count;
+    char *prefix = must_format("%s%s", path, path_ends_with(path, "/") ? "" : "/");
+    bool searched = search_folder(&(struct search){inputs, NULL, true, output}, prefix, NULL, error);
+    free(prefix);
+    return searched && (inputs->count > count_before ||
+                        error_set(error, "%s holds no collection (" COLLECTION_NAMES ", or a zip of them)", path));
+}
+
+static bool add_path(struct inputs *inputs, const char *path, const char *output, struct error *error)
+{
+    bool is_standard = strcmp(path, "-") == 0;
+    struct stat status = {0};
+    if (!is_standard && stat(path, &status) != 0)
+        return error_errno(error, "cannot read %s", path);
+    if (S_ISDIR(status.st_mode))
+        return add_folder(inputs, path, output, error);
+    if (S_ISREG(status.st_mode))
+        return add_file(inputs, path, (struct input){0}, error);
+    append(inputs, (struct input){.kind = INPUT_PIPE,
+                                  .path = must_duplicate(path),
+                                  .name = must_duplicate(is_standard ? "standard input" : path)});
+    return true;
+}
+
+bool inputs_add(struct inputs *inputs, const char *path, struct error *error)
+{
+    return add_path(inputs, path, NULL, error);
+}
+
+bool inputs_add_all(struct inputs *inputs, char *const *paths, size_t count, struct error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!inputs_add(inputs, paths[i], error))
+            return false;
+    return true;
+}
+
+bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursive, const char *output,
+                        struct error *error)
+{
+    const char *last_part = basename(pattern);
+    bool has_wildcard = strpbrk(last_part, "*?[") != NULL;
+    if (strcmp(pattern, "-") == 0 || access(pattern, F_OK) == 0 || errno != ENOENT || !(has_wildcard || recursive))
+        return add_path(inputs, pattern, output, error);
+    size_t count_before = inputs->count;
+    char *prefix = must_format("%.*s", (int)(last_part - pattern), pattern);
+    bool searched = search_folder(&(struct search){inputs, last_part, recursive, output}, prefix, NULL, error);
+    free(prefix);
+    return searched && (inputs->count > count_before || error_set(error, "no file matches %s", pattern));
+}
+
+bool inputs_include(const struct inputs *inputs, const char *path)
+{
+    struct stat wanted;
+    if (strcmp(path, "-") == 0 || stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
+        return false;
+    for (size_t i = 0; i < inputs->count; i++) {
+        const char *input = inputs->items[i].path;
+        struct stat status;
+        if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
+            file_is_same(&status, &wanted))
+            return true;
+    }
+    return false;
+}
+
+void inputs_free(struct inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        free(inputs->items[i].path);
+        free(inputs->items[i].name);
+    }
+    free(inputs->items);
+    *inputs = (struct inputs){0};
+}

@@ -1,0 +1,259 @@
+#include "shared/collection/merge.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shared/collection/index.h"
+#include "shared/collection/kinds.h"
+#include "shared/collection/output.h"
+#include "shared/memory.h"
+#include "shared/samples.h"
+
+// A collection that is being written, with its index.
+struct product {
+    struct output *output;
+    struct index_writer *index; // may be NULL
+    uint64_t count;
+};
+
+struct merge {
+    const char *path;
+    const struct merge_options *options;
+    struct merge_counts *counts;
+    struct kinds kinds;
+    bool tracks_kinds;
+    bool needs_second_pass;          // a duplicate had something that the kept context lacks
+    const struct input *guid_source; // of the first context with notes
+    struct guid guid;
+};
+
+static bool has_index(const char *path)
+{
+    char *index_path = must_format("%s" INDEX_SUFFIX, path);
+    bool exists = access(index_path, F_OK) == 0;
+    free(index_path);
+    return exists;
+}
+
+static bool open_product(struct product *product, const struct merge *merge, struct error *error)
+{
+    if (strcmp(merge->path, "-") == 0 && isatty(STDOUT_FILENO))
+        return error_set(error, "standard output is a terminal, and a collection is not text");
+    product->output = output_open(merge->path, error);
+    if (product->output == NULL)
+        return false;
+    // Upstream's tools would trust an index that was left from the file that this one replaces.
+    if (output_draft_path(product->output) == NULL || !(merge->options->index || has_index(merge->path)))
+        return true;
+    product->index = index_writer_open(merge->path, error);
+    return product->index != NULL;
+}
+
+static bool add_to_product(struct product *product, const struct context *context, bool thin, struct error *error)
+{
+    if (product->index != NULL)
+        index_writer_add(product->index, context, output_size(product->output));
+    product->count++;
+    return output_write_context(product->output, context, thin) || output_finish(product->output, error);
+}
+
+static bool commit_product(struct product *product, struct error *error)
+{
+    if (product->index != NULL && !index_writer_finish(product->index, error))
+        return false;
+    struct product whole = *product;
+    *product = (struct product){0};
+    if (output_commit(whole.output, error))
+        return whole.index == NULL || index_writer_commit(whole.index, error);
+    index_writer_discard(whole.index);
+    return false;
+}
+
+static void discard_product(struct product *product)
+{
+    output_discard(product->output);
+    index_writer_discard(product->index);
+    *product = (struct product){0};
+}
+
+static bool check_version(struct merge *merge, const struct entry *entry, struct error *error)
+{
+    const struct guid *guid = &entry->context.notes.header.interface_guid;
+    if (!entry->context.has_notes || merge->options->mixed_versions)
+        return true;
+    if (merge->guid_source == NULL) {
+        merge->guid_source = entry->input;
+        merge->guid = *guid;
+    }
+    char first[GUID_TEXT_SIZE];
+    char second[GUID_TEXT_SIZE];
+    return guid_equal(guid, &merge->guid) ||
+           error_set(error,
+                     "cannot merge two versions of the JIT-EE interface: %s has %s, and context %" PRIu64
+                     " in %s has %s",
+                     merge->guid_source->name, guid_format(&merge->guid, first), entry->number, entry->input->name,
+                     guid_format(guid, second));
+}
+
+// Whether the context is written, as number `number`. A duplicate is when it replaces a copy without results.
+static bool admit(struct merge *merge, const struct entry *entry, uint64_t number, bool *duplicate)
+{
+    const struct context *context = &entry->context;
+    struct kind *kind = kinds_find(&merge->kinds, context, merge->options);
+    bool has_results = context->has_results && !merge->options->thin;
+    bool dedups = merge->options->dedup != DEDUP_NONE;
+    *duplicate = kind->kept != 0 && (dedups || entry->input->is_old_output);
+    if (*duplicate && !dedups)
+        return false;
+    if (*duplicate && (kind->has_results || !has_results)) {
+        kind_add_samples(kind, samples_section(context));
+        merge->needs_second_pass |= kind->samples != NULL;
+        return false;
+    }
+    merge->needs_second_pass |= *duplicate;
+    kind->kept = number & INT64_MAX;
+    kind->has_results = has_results;
+    return true;
+}
+
+static bool take_context(struct merge *merge, const struct entry *entry, struct product *product, struct error *error)
+{
+    if (!check_version(merge, entry, error))
+        return false;
+    bool duplicate = false;
+    bool admitted = !merge->tracks_kinds || admit(merge, entry, product->count + 1, &duplicate);
+    merge->counts->loaded++;
+    merge->counts->duplicates += duplicate;
+    merge->counts->saved += !duplicate;
+    merge->counts->without_notes += !entry->context.has_notes;
+    if (merge->options->observe != NULL)
+        merge->options->observe(merge->options->observer, entry, duplicate);
+    return !admitted || add_to_product(product, &entry->context, merge->options->thin, error);
+}
+
+static bool copy_inputs(struct merge *merge, const struct inputs *inputs, struct product *product, struct error *error)
+{
+    const struct merge_options *options = merge->options;
+    struct reader *reader = reader_open(
+        inputs,
+        &(struct reader_options){.check = CHECK_EVERYTHING, .selection = options->selection, .warn = options->warn});
+    struct entry entry;
+    enum read_result result;
+    do {
+        result = reader_next(reader, &entry, error);
+        if (result == READ_DAMAGED)
+            collection_warn(options->warn, "%s", error->text);
+        else if (result == READ_CONTEXT && !take_context(merge, &entry, product, error))
+            result = READ_FAILED;
+    } while (result == READ_CONTEXT || result == READ_DAMAGED);
+    merge->counts->damaged = reader_counts(reader).damaged;
+    merge->counts->passed = reader_counts(reader).passed;
+    reader_close(reader);
+    return result == READ_END;
+}
+
+// A context that was replaced comes before its replacement, so it can still hand on its samples.
+static bool settle_context(struct merge *merge, struct entry *entry, struct buffer *copy, struct product *product,
+                           struct error *error)
+{
+    struct context *context = &entry->context;
+    struct kind *kind = kinds_find(&merge->kinds, context, merge->options);
+    if (kind->kept > entry->number) {
+        kind_add_samples(kind, samples_section(context));
+        return true;
+    }
+    if (kind->samples != NULL && context->has_notes) {
+        kind_add_samples(kind, samples_section(context));
+        copy->size = 0;
+        samples_replace(context, (struct span){kind->samples->bytes, kind->samples->size}, copy);
+        if (!context_open(context, copy->bytes, copy->size, CHECK_FRAMING, error))
+            return false;
+    }
+    return add_to_product(product, context, false, error);
+}
+
+// It reads what the first pass wrote rather than the inputs, which may be pipes and are larger.
+static bool copy_draft(struct merge *merge, struct output *draft, struct product *product, struct error *error)
+{
+    struct inputs inputs = {0};
+    if (!output_finish(draft, error) ||
+        (output_size(draft) > 0 && !inputs_add(&inputs, output_draft_path(draft), error)))
+        return false;
+    struct reader *reader = reader_open(&inputs, &(struct reader_options){.check = CHECK_FRAMING});
+    struct buffer copy = {0};
+    struct entry entry;
+    enum read_result result;
+    do
+        result = reader_next(reader, &entry, error);
+    while (result == READ_CONTEXT && settle_context(merge, &entry, &copy, product, error));
+    buffer_free(&copy);
+    reader_close(reader);
+    inputs_free(&inputs);
+    return result == READ_END;
+}
+
+static bool fill_product(struct merge *merge, const struct inputs *inputs, struct product *product, struct error *error)
+{
+    struct product draft = {0};
+    bool filled;
+    if (merge->options->dedup != DEDUP_NONE && output_draft_path(product->output) == NULL) {
+        // What has gone down a pipe cannot be amended.
+        draft.output = output_open_scratch(error);
+        filled = draft.output != NULL && copy_inputs(merge, inputs, &draft, error);
+    } else {
+        filled = copy_inputs(merge, inputs, product, error);
+        if (filled && merge->needs_second_pass) {
+            draft = *product;
+            *product = (struct product){0};
+            filled = open_product(product, merge, error);
+        }
+    }
+    filled = filled && (draft.output == NULL || copy_draft(merge, draft.output, product, error));
+    discard_product(&draft);
+    return filled;
+}
+
+static bool publish(struct merge *merge, const struct inputs *inputs, struct product *product, struct error *error)
+{
+    merge->counts->bytes = output_size(product->output);
+    if (product->count == 0 && merge->options->skip_if_empty)
+        return true;
+    if (inputs_include(inputs, merge->path)) {
+        if (merge->counts->damaged > 0 && !merge->options->salvage)
+            return error_set(error,
+                             "%s is left as it was, since it is an input and there is damage: "
+                             "name another output, or use 'mcs repair' first",
+                             merge->path);
+        output_make_durable(product->output);
+    }
+    return commit_product(product, error);
+}
+
+static bool check_inputs(const struct merge *merge, const struct inputs *inputs, struct error *error)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct inputs one = {&inputs->items[i], 1};
+        if (one.items->kind == INPUT_ZIP_MEMBER && inputs_include(&one, merge->path))
+            return error_set(error, "cannot replace the zip %s with a collection: name another output", merge->path);
+        if (one.items->is_old_output)
+            collection_warn(merge->options->warn, "%s is also an input: what only it holds is kept, at the end",
+                            merge->path);
+    }
+    return true;
+}
+
+bool merge_collections(const struct inputs *inputs, const char *output_path, const struct merge_options *options,
+                       struct merge_counts *counts, struct error *error)
+{
+    *counts = (struct merge_counts){0};
+    struct merge merge = {.path = output_path, .options = options, .counts = counts};
+    merge.tracks_kinds =
+        options->dedup != DEDUP_NONE || (inputs->count > 0 && inputs->items[inputs->count - 1].is_old_output);
+    struct product product = {0};
+    bool merged = check_inputs(&merge, inputs, error) && open_product(&product, &merge, error) &&
+                  fill_product(&merge, inputs, &product, error) && publish(&merge, inputs, &product, error);
+    discard_product(&product);
+    kinds_free(&merge.kinds);
+    return merged;
+}

@@ -1,0 +1,197 @@
+#include "shared/collection/output.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "shared/collection/destination.h"
+#include "shared/collection/files.h"
+#include "shared/collection/gzip_member.h"
+#include "shared/collection/pipeline.h"
+#include "shared/memory.h"
+
+enum {
+    // A block ends with a whole context, so a damaged gzip member costs no context of another.
+    BLOCK_SIZE = 1 << 20
+};
+
+struct output {
+    struct destination destination;
+    bool compressed;
+    struct pipeline *pipeline; // NULL once it is finished
+    struct buffer *block;      // that is being filled
+    uint64_t submitted;        // the bytes before it
+    int failure;               // the errno of the first
+    FILE *stream;
+};
+
+static void write_job(void *owner, struct job *job)
+{
+    const struct output *output = owner;
+    job->failure = file_write(output->destination.file, job->input.bytes, job->input.size) ? 0 : errno;
+}
+
+static void deflate_job(void *owner, struct job *job)
+{
+    (void)owner;
+    job->output.size = 0;
+    job->failure = members_deflate((struct span){job->input.bytes, job->input.size}, &job->output) ? 0 : ENOMEM;
+}
+
+static void retire_oldest(struct output *output)
+{
+    const struct job *job = pipeline_oldest(output->pipeline);
+    if (output->failure == 0)
+        output->failure = job->failure;
+    if (output->failure == 0 && output->compressed &&
+        !file_write(output->destination.file, job->output.bytes, job->output.size))
+        output->failure = errno;
+    pipeline_release(output->pipeline);
+}
+
+static void begin_block(struct output *output)
+{
+    if (pipeline_vacant(output->pipeline) == NULL)
+        retire_oldest(output);
+    output->block = &pipeline_vacant(output->pipeline)->input;
+    output->block->size = 0;
+}
+
+static void submit_block(struct output *output)
+{
+    // What the program has printed comes first.
+    if (output->submitted == 0 && output->destination.draft_path == NULL)
+        fflush(stdout);
+    output->submitted += output->block->size;
+    if (output->failure == 0)
+        pipeline_submit(output->pipeline);
+    begin_block(output);
+}
+
+static bool end_write(struct output *output)
+{
+    if (output->block->size >= BLOCK_SIZE)
+        submit_block(output);
+    return output->failure == 0;
+}
+
+static struct output *create(const struct destination *destination, bool compressed)
+{
+    struct output *output = must_allocate(1, sizeof *output);
+    output->destination = *destination;
+    output->compressed = compressed;
+    output->pipeline = compressed ? pipeline_create(deflate_job, output, pipeline_busy_threads())
+                                  : pipeline_create(write_job, output, 1);
+    begin_block(output);
+    return output;
+}
+
+struct output *output_open(const char *path, struct error *error)
+{
+    struct destination destination;
+    return destination_open(&destination, path, error) ? create(&destination, path_ends_with(path, ".gz")) : NULL;
+}
+
+struct output *output_open_scratch(struct error *error)
+{
+    struct destination destination;
+    return destination_open_scratch(&destination, error) ? create(&destination, false) : NULL;
+}
+
+bool output_write(struct output *output, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size; done += BLOCK_SIZE) {
+        buffer_append(output->block, (const uint8_t *)bytes + done,
+                      size - done < BLOCK_SIZE ? size - done : BLOCK_SIZE);
+        end_write(output);
+    }
+    return output->failure == 0;
+}
+
+bool output_write_context(struct output *output, const struct context *context, bool thin)
+{
+    if (thin && context->has_results)
+        context_copy_thin(context, output->block);
+    else
+        buffer_append(output->block, context->bytes, context->size);
+    return end_write(output);
+}
+
+static ssize_t write_from_stream(void *output, const char *bytes, size_t size)
+{
+    return output_write(output, bytes, size) ? (ssize_t)size : 0;
+}
+
+FILE *output_stream(struct output *output)
+{
+    if (output->stream == NULL) {
+        output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_from_stream});
+        if (output->stream == NULL)
+            abort();
+        // The block is the buffer. A second one would reorder writes, and a forked child would flush it.
+        setvbuf(output->stream, NULL, _IONBF, 0);
+    }
+    return output->stream;
+}
+
+uint64_t output_size(const struct output *output)
+{
+    return output->submitted + (output->pipeline ? output->block->size : 0);
+}
+
+static void stop_writing(struct output *output)
+{
+    if (output->stream != NULL)
+        fclose(output->stream);
+    output->stream = NULL;
+    pipeline_destroy(output->pipeline);
+    output->pipeline = NULL;
+}
+
+bool output_finish(struct output *output, struct error *error)
+{
+    if (output->pipeline != NULL) {
+        // An empty file is not valid gzip.
+        if (output->block->size > 0 || output->submitted == 0)
+            submit_block(output);
+        while (pipeline_depth(output->pipeline) > 0)
+            retire_oldest(output);
+        stop_writing(output);
+    }
+    errno = output->failure;
+    return output->failure == 0 || error_errno(error, "cannot write %s", output->destination.name);
+}
+
+void output_make_durable(struct output *output)
+{
+    output->destination.durable = true;
+}
+
+const char *output_draft_path(const struct output *output)
+{
+    return output->destination.draft_path;
+}
+
+bool output_commit(struct output *output, struct error *error)
+{
+    bool committed = output_finish(output, error) && destination_commit(&output->destination, error);
+    output_discard(output);
+    return committed;
+}
+
+void output_discard(struct output *output)
+{
+    if (output == NULL)
+        return;
+    stop_writing(output);
+    destination_discard(&output->destination);
+    free(output);
+}
+
+bool output_save(const char *path, const void *bytes, size_t size, struct error *error)
+{
+    struct output *output = output_open(path, error);
+    if (output == NULL)
+        return false;
+    output_write(output, bytes, size);
+    return output_commit(output, error);
+}

@@ -1,0 +1,33 @@
+// Hands blocks of bytes to threads and takes them back in the same order. One thread owns the pipeline.
+#ifndef JITRR_SHARED_COLLECTION_PIPELINE_H
+#define JITRR_SHARED_COLLECTION_PIPELINE_H
+
+#include <stdbool.h>
+
+#include "shared/buffer.h"
+
+// Its buffers are kept from one use to the next.
+struct job {
+    struct buffer input;
+    struct buffer output;
+    int failure; // 0, or a code that the work chooses
+};
+
+struct pipeline;
+
+// Threads start with the second job, so small files never have any. With one thread, jobs run in order.
+struct pipeline *pipeline_create(void (*work)(void *owner, struct job *job), void *owner, unsigned threads);
+// The threads that are worth having for work that keeps a processor busy.
+unsigned pipeline_busy_threads(void);
+// The job to fill and submit next. NULL until the oldest is released when all are in use.
+struct job *pipeline_vacant(struct pipeline *pipeline);
+void pipeline_submit(struct pipeline *pipeline);
+// Jobs that were submitted and not yet released.
+size_t pipeline_depth(const struct pipeline *pipeline);
+// Waits until the oldest job is done. NULL when there is none.
+struct job *pipeline_oldest(struct pipeline *pipeline);
+void pipeline_release(struct pipeline *pipeline);
+// Jobs that have not started are dropped. Destroying NULL does nothing.
+void pipeline_destroy(struct pipeline *pipeline);
+
+#endif

@@ -1,0 +1,106 @@
+#include "shared/collection/selection.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shared/buffer.h"
+#include "shared/collection/files.h"
+
+enum {
+    SHARD_LIMIT = 10000,
+    PROBE_COUNT = 16,
+    PROBE_SIZE = 16 << 10,
+};
+
+bool selection_add_numbers(struct selection *selection, const char *argument, struct error *error)
+{
+    selection->has_numbers = true;
+    return ranges_add_argument(&selection->numbers, argument, error);
+}
+
+// 0 unless `text` is a number that is followed by `follower`.
+static uint64_t parse_count(const char *text, char follower)
+{
+    char *end;
+    uint64_t count = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && *end == follower ? count : 0;
+}
+
+bool selection_set_hottest(struct selection *selection, const char *argument, struct error *error)
+{
+    selection->hottest = parse_count(argument, '\0');
+    return selection->hottest > 0 || error_set(error, "--hot takes a number from 1, not '%s'", argument);
+}
+
+bool selection_set_shard(struct selection *selection, const char *argument, struct error *error)
+{
+    uint64_t shard = parse_count(argument, '/');
+    uint64_t count = shard > 0 ? parse_count(strchr(argument, '/') + 1, '\0') : 0;
+    if (shard == 0 || shard > count)
+        return error_set(error, "--shard takes I/N with I from 1 to N, such as 2/4, not '%s'", argument);
+    if (count > SHARD_LIMIT)
+        return error_set(error, "--shard %s: there may be at most %d shards", argument, SHARD_LIMIT);
+    selection->shard = (uint32_t)shard;
+    selection->shard_count = (uint32_t)count;
+    return true;
+}
+
+void selection_free(struct selection *selection)
+{
+    ranges_free(&selection->numbers);
+    filter_free(&selection->filter);
+    *selection = (struct selection){0};
+}
+
+static void add_hash(struct buffer *facts, const void *bytes, size_t size)
+{
+    store_u64(buffer_extend(facts, sizeof(uint64_t)), size > 0 ? hash_64(bytes, size) : 0);
+}
+
+// Every context holds its process's random run id, so a few samples tell two recordings apart.
+static bool add_probes(struct buffer *facts, int file)
+{
+    struct stat status;
+    if (fstat(file, &status) != 0)
+        return false;
+    uint64_t size = (uint64_t)status.st_size;
+    add_hash(facts, &size, sizeof size);
+    uint8_t probe[PROBE_SIZE];
+    size_t probe_size = size < sizeof probe ? (size_t)size : sizeof probe;
+    for (uint64_t i = 0; i < PROBE_COUNT; i++) {
+        if (!file_read_at(file, probe, probe_size, (size - probe_size) * i / (PROBE_COUNT - 1)))
+            return false;
+        add_hash(facts, probe, probe_size);
+    }
+    return true;
+}
+
+static bool add_input(struct buffer *facts, const struct input *input, struct error *error)
+{
+    if (input->kind == INPUT_PIPE)
+        return true;
+    int file = open(input->path, O_RDONLY | O_CLOEXEC);
+    bool added = (file >= 0 && add_probes(facts, file)) || error_errno(error, "cannot read %s", input->path);
+    if (file >= 0)
+        close(file);
+    return added;
+}
+
+bool selection_fingerprint(const struct selection *selection, const struct inputs *inputs,
+                           char text[IDENTITY_TEXT_SIZE], struct error *error)
+{
+    struct buffer facts = {0};
+    const uint64_t settings[] = {selection->has_numbers, selection->inverted, selection->hottest};
+    add_hash(&facts, settings, sizeof settings);
+    add_hash(&facts, selection->numbers.items, selection->numbers.count * sizeof(struct range));
+    add_hash(&facts, selection->filter.terms, selection->filter.size);
+    bool read = true;
+    for (size_t i = 0; read && i < inputs->count; i++)
+        read = add_input(&facts, &inputs->items[i], error);
+    struct identity fingerprint = hash_128(facts.bytes, facts.size);
+    identity_format(&fingerprint, text);
+    buffer_free(&facts);
+    return read;
+}

@@ -1,0 +1,112 @@
+#include "shared/collection/stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "shared/collection/files.h"
+
+bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE])
+{
+    return memcmp(magic, "PK\3\4", ARCHIVE_MAGIC_SIZE) == 0 || memcmp(magic, "PK\5\6", ARCHIVE_MAGIC_SIZE) == 0;
+}
+
+zip_t *archive_open(const char *path, struct error *error)
+{
+    int code;
+    zip_t *archive = zip_open(path, ZIP_RDONLY, &code);
+    if (archive == NULL) {
+        zip_error_t cause;
+        zip_error_init_with_code(&cause, code);
+        error_set(error, "cannot read the zip %s: %s", path,
+                  code == ZIP_ER_NOZIP ? "its directory is missing, so it may be cut short"
+                                       : zip_error_strerror(&cause));
+        zip_error_fini(&cause);
+    }
+    return archive;
+}
+
+static bool open_member(struct stream *stream, struct error *error)
+{
+    const struct input *input = stream->input;
+    stream->archive = archive_open(input->path, error);
+    if (stream->archive == NULL)
+        return false;
+    zip_stat_t status;
+    if (zip_stat_index(stream->archive, input->zip_index, 0, &status) == 0) {
+        stream->size = status.size;
+        stream->member = zip_fopen_index(stream->archive, input->zip_index, 0);
+    }
+    return stream->member != NULL || error_set(error, "cannot read %s: %s", input->name, zip_strerror(stream->archive));
+}
+
+bool stream_open(struct stream *stream, const struct input *input, struct error *error)
+{
+    *stream = (struct stream){.input = input, .file = -1};
+    if (input->kind == INPUT_ZIP_MEMBER)
+        return open_member(stream, error);
+    stream->file = strcmp(input->path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                 : open(input->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    struct stat status;
+    if (stream->file < 0 || fstat(stream->file, &status) != 0)
+        return error_errno(error, "cannot read %s", input->name);
+    if (input->kind == INPUT_FILE)
+        stream->size = (uint64_t)status.st_size;
+    else if (isatty(stream->file))
+        return error_set(error, "%s is a terminal, not a collection", input->name);
+    return true;
+}
+
+static ssize_t read_stored(struct stream *stream, uint8_t *to, size_t size)
+{
+    if (stream->input->kind == INPUT_ZIP_MEMBER)
+        return zip_fread(stream->member, to, size);
+    if (stream->input->kind == INPUT_PIPE)
+        return file_read_some(stream->file, to, size);
+    uint64_t left = stream->size > stream->position ? stream->size - stream->position : 0;
+    return TEMP_FAILURE_RETRY(pread(stream->file, to, left < size ? (size_t)left : size, (off_t)stream->position));
+}
+
+enum flow stream_read(struct stream *stream, uint8_t *to, size_t *size, struct error *error)
+{
+    size_t room = *size;
+    *size = 0;
+    if (stream->ended)
+        return FLOW_END;
+    ssize_t count = read_stored(stream, to, room);
+    if (count > 0) {
+        *size = (size_t)count;
+        stream->position += *size;
+        return FLOW_BYTES;
+    }
+    stream->ended = true;
+    if (count < 0 && stream->member != NULL) {
+        error_set(error, "the zip is corrupt (%s)", zip_file_strerror(stream->member));
+        return FLOW_GAP;
+    }
+    if (count < 0) {
+        error_errno(error, "cannot read %s", stream->input->name);
+        return FLOW_FAILED;
+    }
+    if (stream->position >= stream->size)
+        return FLOW_END;
+    error_set(error, stream->member ? "the zip is cut short" : "the file shrank while it was being read");
+    return FLOW_GAP;
+}
+
+void stream_seek(struct stream *stream, uint64_t position)
+{
+    stream->position = position;
+    stream->ended = false;
+}
+
+void stream_close(struct stream *stream)
+{
+    if (stream->member != NULL)
+        zip_fclose(stream->member);
+    if (stream->archive != NULL)
+        zip_discard(stream->archive);
+    if (stream->file >= 0)
+        close(stream->file);
+    *stream = (struct stream){.file = -1};
+}

@@ -1,0 +1,42 @@
+// The bytes of one input as they are stored: in a file, a pipe or a zip.
+#ifndef JITRR_SHARED_COLLECTION_STREAM_H
+#define JITRR_SHARED_COLLECTION_STREAM_H
+
+#include <zip.h>
+
+#include "shared/collection/inputs.h"
+
+enum {
+    ARCHIVE_MAGIC_SIZE = 4
+};
+
+// What a read gave.
+enum flow {
+    FLOW_BYTES,
+    FLOW_END,
+    FLOW_GAP,    // bytes were lost here, and the error says how; more may follow
+    FLOW_FAILED, // the error says why
+};
+
+struct stream {
+    const struct input *input;
+    int file;
+    zip_t *archive;
+    zip_file_t *member;
+    uint64_t position;
+    uint64_t size; // of a file or a member when it was opened; what is appended later is not read
+    bool ended;
+};
+
+bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE]);
+zip_t *archive_open(const char *path, struct error *error);
+
+// Close it even when this fails.
+bool stream_open(struct stream *stream, const struct input *input, struct error *error);
+// `size` is the room at `to`, and becomes the number of bytes that were read.
+enum flow stream_read(struct stream *stream, uint8_t *to, size_t *size, struct error *error);
+// Only for a file.
+void stream_seek(struct stream *stream, uint64_t position);
+void stream_close(struct stream *stream);
+
+#endif

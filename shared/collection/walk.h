@@ -1,0 +1,40 @@
+// Goes through the inputs in order and numbers their contexts. It gives those whose number and position are wanted.
+#ifndef JITRR_SHARED_COLLECTION_WALK_H
+#define JITRR_SHARED_COLLECTION_WALK_H
+
+#include "shared/collection/guide.h"
+#include "shared/collection/scanner.h"
+#include "shared/samples.h"
+
+struct walk {
+    const struct inputs *inputs;
+    struct reader_options options; // its selection is not NULL
+    uint64_t passed;               // the number of the last context
+    bool reached_end;              // of the last input
+
+    // A shard's part of the inputs' bytes, as if they were one file.
+    uint64_t part_start;
+    uint64_t part_end;
+    uint64_t *input_sizes; // NULL unless there is such a part
+
+    size_t current; // the input that is open, or is next
+    bool is_open;
+    uint64_t numbers_before; // of the inputs before it
+    uint64_t bytes_before;
+    struct scanner scanner;
+    struct guide *guide;
+    struct side_file samples;
+    struct buffer folded;
+
+    uint64_t stored_total; // the size of all inputs on disk; 0 when that is unknown
+    uint64_t stored_before;
+};
+
+void walk_start(struct walk *walk, const struct inputs *inputs, const struct reader_options *options);
+// Limits the walk to the selection's shard of the bytes. False when some input's size cannot be had without reading it.
+bool walk_take_part(struct walk *walk);
+enum read_result walk_next(struct walk *walk, struct entry *entry, struct error *error);
+double walk_progress(const struct walk *walk);
+void walk_finish(struct walk *walk);
+
+#endif
