@@ -87,6 +87,10 @@ static struct output *create(const struct destination *destination, bool compres
 
 struct output *output_open(const char *path, struct error *error)
 {
+    if (path_ends_with(path, ".zip")) {
+        error_set(error, "cannot write %s: a zip is only read; a name that ends in .gz is compressed", path);
+        return NULL;
+    }
     struct destination destination;
     return destination_open(&destination, path, error) ? create(&destination, path_ends_with(path, ".gz")) : NULL;
 }
