@@ -6,7 +6,7 @@ version net10 ".NET 10" "7a8cbc56-9e19-4321-80b9-a0d2c578c945"
 
 struct sig_info 112/84 (
     bits call_conv, class result_class, class result_sig_class, u8 result_type, u8 flags, u16 argument_count,
-    u32 class_inst_count, handles class_inst sized class_inst_count,
+    u32 padding as none, u32 class_inst_count, handles class_inst sized class_inst_count,
     u32 method_inst_count, handles method_inst sized method_inst_count,
     arg_list arguments, signature signature sized signature_size, u32 signature_size,
     address method_signature, module scope, token token)

@@ -60,7 +60,8 @@ static void emit_guid(const char *guid)
 
 void emit_layout(const struct spec *spec)
 {
-    printf("#include \"shared/interface/layout.h\"\n\n");
+    // native.h is there for its checks of sizes.
+    printf("#include \"interface/native.h\"\n#include \"shared/interface/layout.h\"\n\n");
     for (size_t i = 0; i < spec->type_count; i++) {
         const struct type *type = spec->types[i];
         if (is_array_element(spec, type))
