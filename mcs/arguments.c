@@ -1,0 +1,178 @@
+#include "mcs/arguments.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "mcs/options.h"
+#include "shared/memory.h"
+#include "shared/text.h"
+
+enum {
+    NAME_SIZE = 64
+};
+
+struct parser {
+    struct request *request;
+    char **next; // ends with NULL
+    char **after_verb;
+    struct error *error;
+};
+
+// Upstream takes a switch for the first of these that it is a prefix of, so "-v" is -verbosity and "-d" is -dump.
+static const char *const upstream_switches[] = {
+    "help",         "ASMDump", "concat",   "copy",   "dump",   "fracture",
+    "dumpMap",      "dumpToc", "jitflags", "ildump", "merge",  "printJITEEVersion",
+    "recursive",    "dedup",   "toc",      "input",  "integ",  "mcl",
+    "removeDup",    "stat",    "strip",    "thin",   "legacy", "verbosity",
+    "writeLogFile", "simple",
+};
+
+static const char *expand_switch(const char *name)
+{
+    if (strcmp(name, "?") == 0)
+        return "help";
+    for (size_t i = 0; name[0] != '\0' && i < COUNT_OF(upstream_switches); i++)
+        if (strncasecmp(name, upstream_switches[i], strlen(name)) == 0)
+            return upstream_switches[i];
+    return name;
+}
+
+static bool reject_word(const char *word, const char *name, bool may_be_option, struct error *error)
+{
+    const char **names = must_allocate(verb_count + option_count, sizeof *names);
+    size_t count = 0;
+    for (size_t i = 0; i < verb_count; i++)
+        names[count++] = verbs[i]->name;
+    for (size_t i = 0; may_be_option && i < option_count; i++)
+        names[count++] = option_name(&options[i]);
+    const char *nearest = text_nearest(name, names, count);
+    free(names);
+
+    const char *kind = may_be_option ? "a verb or an option" : "a verb";
+    if (nearest == NULL)
+        return error_set(error, "'%s' is not %s. 'mcs --help' lists them.", word, kind);
+    return error_set(error, "'%s' is not %s. Did you mean '%.*s%s'?", word, kind, (int)strspn(word, "-"), word,
+                     nearest);
+}
+
+static bool take_verb(struct parser *parser, const struct verb *verb, const char *word)
+{
+    const struct verb *earlier = parser->request->verb;
+    parser->request->verb = verb;
+    parser->after_verb = parser->next;
+    return earlier == NULL || error_set(parser->error, "'%s' is the verb %s, which cannot be combined with %s", word,
+                                        verb->name, earlier->name);
+}
+
+static bool take_option(struct parser *parser, const struct mcs_option *option, char *value)
+{
+    if (option->value_name == NULL && value != NULL)
+        return error_set(parser->error, "%s takes no value", option->spelling);
+    if (option->value_name != NULL && value == NULL) {
+        if (*parser->next == NULL)
+            return error_set(parser->error, "%s needs %s after it", option->spelling, option->value_name);
+        value = *parser->next++;
+    }
+    parser->request->options |= option->bit;
+    return option->apply == NULL || option->apply(parser->request, value, parser->error);
+}
+
+static bool take_switch(struct parser *parser, char *word)
+{
+    char *start = word + (word[1] == '-' ? 2 : 1);
+    char *equals = strchr(start, '=');
+    char written[NAME_SIZE];
+    snprintf(written, sizeof written, "%.*s", (int)strcspn(start, "="), start);
+    const char *name = expand_switch(written);
+
+    const struct mcs_option *option = option_find(name);
+    if (option != NULL)
+        return take_option(parser, option, equals != NULL ? equals + 1 : NULL);
+    const struct verb *verb = equals == NULL ? verb_find(name) : NULL;
+    return verb != NULL ? take_verb(parser, verb, word) : reject_word(word, start, true, parser->error);
+}
+
+static bool names_list_file(const char *word)
+{
+    const char *extension = strrchr(word, '.');
+    return extension != NULL && strcasecmp(extension, ".mcl") == 0;
+}
+
+// Before the first file, a word may be the verb or a range. A range may also follow its verb, and a .mcl file is one
+// wherever it stands.
+static bool take_word(struct parser *parser, char *word)
+{
+    struct request *request = parser->request;
+    bool before_files = request->operand_count == 0;
+    if (before_files && request->verb == NULL) {
+        if (strcasecmp(word, "help") == 0)
+            return take_option(parser, option_find(word), NULL);
+        if (verb_find(word) != NULL)
+            return take_verb(parser, verb_find(word), word);
+    }
+    bool takes_range = request->verb == NULL || (request->verb->options & OPTION_RANGE);
+    bool in_place = before_files || parser->next - 1 == parser->after_verb;
+    bool is_range = names_list_file(word) || (takes_range && in_place && ranges_are_inline(word));
+    return take_option(parser, option_find(is_range ? "mcl" : "input"), word);
+}
+
+static bool reject_options(const struct verb *verb, unsigned bits, struct error *error)
+{
+    if (bits & OPTION_RANGE)
+        return error_set(error, "%s takes no range", verb->name);
+    if (bits & OPTION_FILTER)
+        return error_set(error, "%s takes no --method, --assembly or --tier; copy does", verb->name);
+    const struct mcs_option *option = options;
+    while ((option->bit & bits) == 0)
+        option++;
+    struct buffer takers = {0};
+    for (size_t i = 0; i < verb_count; i++)
+        if (verbs[i]->options & option->bit)
+            buffer_printf(&takers, "%s%s", takers.size > 0 ? ", " : "", verbs[i]->name);
+    error_set(error, "%s does not take %s, which is for %s", verb->name, option->spelling, buffer_text(&takers));
+    buffer_free(&takers);
+    return false;
+}
+
+static bool check_request(const struct request *request, struct error *error)
+{
+    const struct verb *verb = request->verb;
+    if (verb == NULL && request->operand_count > 0)
+        return reject_word(request->operands[0], request->operands[0], false, error);
+    if (request->wants_help || request->wants_version)
+        return true;
+    if (verb == NULL)
+        return error_set(error, "no verb was given. 'mcs --help' lists them.");
+    if (request->options & ~verb->options)
+        return reject_options(verb, request->options & ~verb->options, error);
+    if (request->operand_count < verb->min_operands || request->operand_count > verb->max_operands)
+        return error_set(error, "too %s arguments. Usage: mcs %s %s",
+                         request->operand_count < verb->min_operands ? "few" : "many", verb->name, verb->usage);
+    for (size_t i = 0; i < request->operand_count; i++)
+        if (request->operands[i][0] == '\0')
+            return error_set(error, "an argument is empty. Usage: mcs %s %s", verb->name, verb->usage);
+    return true;
+}
+
+bool request_parse(struct request *request, int argc, char **argv, struct error *error)
+{
+    *request = (struct request){.operands = must_allocate((size_t)argc, sizeof(char *))};
+    struct parser parser = {.request = request, .next = argv + 1, .error = error};
+    bool only_files = false;
+    while (*parser.next != NULL) {
+        char *word = *parser.next++;
+        if (only_files)
+            request->operands[request->operand_count++] = word;
+        else if (strcmp(word, "--") == 0)
+            only_files = true;
+        else if (!(word[0] == '-' && word[1] != '\0' ? take_switch(&parser, word) : take_word(&parser, word)))
+            return false;
+    }
+    return check_request(request, error);
+}
+
+void request_free(struct request *request)
+{
+    free(request->operands);
+    selection_free(&request->selection);
+}

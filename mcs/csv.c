@@ -1,0 +1,15 @@
+#include "mcs/csv.h"
+
+#include <string.h>
+
+void csv_print_cell(FILE *stream, const char *text, bool always_quote)
+{
+    const char *quote = always_quote || strpbrk(text, ",\"") != NULL ? "\"" : "";
+    fprintf(stream, "%s%s", quote, strspn(text, "=+-@") > 0 ? "'" : "");
+    for (; *text != '\0'; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputs(quote, stream);
+}

@@ -1,0 +1,11 @@
+// Cells for the verbs that write CSV.
+#ifndef JITRR_MCS_CSV_H
+#define JITRR_MCS_CSV_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+// `text` is safe already (shared/text.h). It is quoted if need be, and never left to start a formula.
+void csv_print_cell(FILE *stream, const char *text, bool always_quote);
+
+#endif

@@ -1,0 +1,12 @@
+// The IL of the compiled method, in the manner of ildasm.
+#ifndef JITRR_MCS_IL_LISTING_H
+#define JITRR_MCS_IL_LISTING_H
+
+#include <stdio.h>
+
+#include "shared/context.h"
+
+// Bytes that are no instruction are listed as bytes. False when the context's layout is unknown or it holds no IL.
+bool il_print_context(FILE *stream, const struct context *context, uint64_t number, struct error *error);
+
+#endif

@@ -1,0 +1,118 @@
+#include "mcs/log.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "shared/collection/files.h"
+#include "shared/text.h"
+
+// Upstream's letters. Nothing is logged as missing, issue, verbose or debug, but scripts name those too.
+#define LEVEL_LETTERS "ewminvdaq"
+
+static const char *levels = "ewn";
+static bool stdout_taken;
+static bool has_errors;
+static FILE *log_file;
+static const char *log_path;
+
+bool log_set_verbosity(const char *letters, struct error *error)
+{
+    for (const char *letter = letters; *letter != '\0'; letter++)
+        if (strchr(LEVEL_LETTERS, tolower((unsigned char)*letter)) == NULL)
+            return error_set(error, "-verbosity takes letters from '" LEVEL_LETTERS "', not '%s'", letters);
+    levels = letters;
+    return true;
+}
+
+static bool level_is_on(char level)
+{
+    bool on = false;
+    for (const char *at = levels; *at != '\0'; at++) {
+        int letter = tolower((unsigned char)*at);
+        on = letter != 'q' && (on || letter == 'a' || letter == level);
+    }
+    return on;
+}
+
+bool log_open_file(const char *path, struct error *error)
+{
+    log_path = path;
+    log_file = fopen(path, "ae");
+    return log_file != NULL || error_errno(error, "cannot open the log %s", path);
+}
+
+bool log_close_file(struct error *error)
+{
+    FILE *file = log_file;
+    log_file = NULL;
+    return file == NULL || fclose(file) == 0 || error_errno(error, "cannot write the log %s", log_path);
+}
+
+void log_note_output(const char *path)
+{
+    struct stat output;
+    struct stat standard;
+    stdout_taken = strcmp(path, "-") == 0 || (stat(path, &output) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+                                              file_is_same(&output, &standard));
+}
+
+static void print_line(FILE *stream, const char *prefix, const char *text)
+{
+    fputs(prefix, stream);
+    text_print_safe(stream, text);
+    fputc('\n', stream);
+}
+
+__attribute__((format(printf, 4, 0))) static void log_line(char level, FILE *stream, const char *prefix,
+                                                           const char *format, va_list arguments)
+{
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        return;
+    if (level_is_on(level)) {
+        if (stream != stdout)
+            fflush(stdout);
+        print_line(stream, prefix, text);
+    }
+    if (log_file != NULL)
+        print_line(log_file, prefix, text);
+    free(text);
+}
+
+void log_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_line('e', stderr, "mcs: ", format, arguments);
+    va_end(arguments);
+    has_errors = true;
+}
+
+void log_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_line('w', stderr, "mcs: warning: ", format, arguments);
+    va_end(arguments);
+}
+
+void log_summary(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_line('n', stdout_taken ? stderr : stdout, "", format, arguments);
+    va_end(arguments);
+}
+
+void log_warning_text(const char *text)
+{
+    log_warning("%s", text);
+}
+
+bool log_has_errors(void)
+{
+    return has_errors;
+}

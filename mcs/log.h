@@ -1,0 +1,24 @@
+// Messages, in upstream's levels.
+#ifndef JITRR_MCS_LOG_H
+#define JITRR_MCS_LOG_H
+
+#include "shared/error.h"
+
+// `letters` is the argument of -verbosity.
+bool log_set_verbosity(const char *letters, struct error *error);
+// Messages go to the end of this file too.
+bool log_open_file(const char *path, struct error *error);
+bool log_close_file(struct error *error);
+// Sends summaries to stderr if the verb's output, `path`, is stdout.
+void log_note_output(const char *path);
+
+// Makes the exit status 255, whether or not it is printed.
+void log_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void log_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// A verb's closing line, such as "Loaded 75, Saved 12". Upstream prints it on stdout.
+void log_summary(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// For the library's warning_handler.
+void log_warning_text(const char *text);
+bool log_has_errors(void);
+
+#endif

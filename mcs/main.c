@@ -1,0 +1,63 @@
+#include <signal.h>
+
+#include "mcs/arguments.h"
+#include "mcs/help.h"
+#include "mcs/log.h"
+#include "shared/collection/files.h"
+
+enum {
+    EXIT_ERROR = 255
+};
+
+// Appending messages to a collection would damage it.
+static bool open_log(const struct request *request, struct error *error)
+{
+    if (request->log_path == NULL)
+        return true;
+    struct stat log;
+    struct stat operand;
+    for (size_t i = 0; i < request->operand_count; i++)
+        if (stat(request->log_path, &log) == 0 && stat(request->operands[i], &operand) == 0 && S_ISREG(log.st_mode) &&
+            file_is_same(&log, &operand))
+            return error_set(error, "the log %s is also one of the verb's files", request->log_path);
+    return log_open_file(request->log_path, error);
+}
+
+static bool run(struct request *request, struct error *error)
+{
+    if (request->wants_version)
+        puts("mcs " JITRR_VERSION);
+    else if (request->wants_help && request->verb == NULL)
+        help_print_overview(stdout);
+    else if (request->wants_help)
+        help_print_verb(stdout, request->verb);
+    else
+        return open_log(request, error) && request->verb->run(request, error);
+    return true;
+}
+
+static bool flush_stdout(struct error *error)
+{
+    if (fflush(stdout) != 0)
+        return error_errno(error, "cannot write to standard output");
+    return !ferror(stdout) || error_set(error, "cannot write to standard output");
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        help_print_overview(stderr);
+        return EXIT_ERROR;
+    }
+    // A file-size limit is then a failed write, like a full disk.
+    signal(SIGXFSZ, SIG_IGN);
+
+    struct request request;
+    struct error error;
+    if (!request_parse(&request, argc, argv, &error) || !run(&request, &error) || !flush_stdout(&error))
+        log_error("%s", error.text);
+    if (!log_close_file(&error))
+        log_error("%s", error.text);
+    request_free(&request);
+    return log_has_errors() ? EXIT_ERROR : 0;
+}

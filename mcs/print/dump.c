@@ -1,0 +1,95 @@
+#include "mcs/print/dump.h"
+
+#include <inttypes.h>
+
+#include "mcs/names.h"
+#include "mcs/print/notes.h"
+
+struct dump {
+    FILE *stream;
+    struct packets packets;
+    struct buffer line;
+};
+
+static void end_line(struct dump *dump)
+{
+    buffer_append(&dump->line, "\n", 1);
+    fwrite(dump->line.bytes, 1, dump->line.size, dump->stream);
+    dump->line.size = 0;
+}
+
+static void append_entry(struct dump *dump, unsigned id, const void *key, const void *value)
+{
+    const struct packet_layout *packet = &dump->packets.layout->packets[id];
+    struct map pool = packets_map(&dump->packets, packet->pool);
+    buffer_printf(&dump->line, "%s", packet->name);
+    if (packet->key.field_count > 0) {
+        buffer_printf(&dump->line, " key ");
+        layout_describe(&dump->line, &packet->key, key, &pool, dump->packets.context);
+        buffer_printf(&dump->line, ",");
+    }
+    buffer_printf(&dump->line, " value ");
+    layout_describe(&dump->line, &packet->value, value, &pool, dump->packets.context);
+}
+
+static void dump_map(struct dump *dump, unsigned id)
+{
+    struct map map = packets_map(&dump->packets, id);
+    // The notes are shown parsed.
+    if (map.count == 0 || (id == PACKET_NOTES && dump->packets.context->has_notes))
+        return;
+    packet_append_title(&dump->line, dump->packets.layout, id, "");
+    buffer_printf(&dump->line, " - %" PRIu32, map.count);
+    end_line(dump);
+    for (uint32_t i = 0; i < map.count; i++) {
+        buffer_printf(&dump->line, "%" PRIu32 "-", i);
+        append_entry(dump, id, map_key(&map, i), map_value(&map, i));
+        end_line(dump);
+    }
+}
+
+static void dump_later_answers(struct dump *dump)
+{
+    struct span rest = dump->packets.context->notes.sections[NOTE_LATER_ANSWERS];
+    if (rest.size > 0)
+        fputs("Later answers\n", dump->stream);
+    struct later_answer answer;
+    const uint8_t *key;
+    const uint8_t *value;
+    while (layout_next_later_answer(dump->packets.layout, &rest, &answer, &key, &value)) {
+        buffer_printf(&dump->line, "from call %" PRIu32 "%s: ", answer.call_number, answer.threw ? ", threw" : "");
+        append_entry(dump, answer.map_id, key, value);
+        end_line(dump);
+    }
+}
+
+static void dump_maps(struct dump *dump, bool results)
+{
+    for (unsigned id = 0; id < MAP_ID_COUNT; id++)
+        if (packet_is_result(id) == results)
+            dump_map(dump, id);
+}
+
+bool dump_context(FILE *stream, const struct context *context, uint64_t number, bool simple, struct error *error)
+{
+    struct dump dump = {.stream = stream};
+    if (!packets_open(&dump.packets, context, error))
+        return false;
+    buffer_printf(&dump.line, "***************************************** method context #%" PRIu64, number);
+    if (!simple) {
+        buffer_printf(&dump.line, " ");
+        names_append_compiled_method(&dump.line, context);
+    }
+    end_line(&dump);
+
+    if (context->has_notes)
+        notes_print(stream, &context->notes);
+    dump_maps(&dump, false);
+    dump_later_answers(&dump);
+    if (context->has_results)
+        fputs("Compile results\n", stream);
+    dump_maps(&dump, true);
+    buffer_free(&dump.line);
+    // Last, so that whatever does fit has been shown.
+    return packets_check(&dump.packets, error);
+}

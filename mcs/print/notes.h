@@ -1,0 +1,14 @@
+// The notes of a context, a field to a line.
+#ifndef JITRR_MCS_PRINT_NOTES_H
+#define JITRR_MCS_PRINT_NOTES_H
+
+#include <stdio.h>
+
+#include "shared/notes.h"
+
+// Leaves out the maps and the later answers, which need a layout.
+void notes_print(FILE *stream, const struct notes *notes);
+// Such as "succeeded" or "the JIT crashed".
+const char *notes_outcome(const struct notes *notes);
+
+#endif

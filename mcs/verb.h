@@ -1,0 +1,63 @@
+// A verb, and the command line that it is given.
+#ifndef JITRR_MCS_VERB_H
+#define JITRR_MCS_VERB_H
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "shared/collection/selection.h"
+
+// The options that only some verbs take.
+enum option_bit {
+    OPTION_RANGE = 1 << 0,
+    OPTION_FILTER = 1 << 1,
+    OPTION_HOT = 1 << 2,
+    OPTION_THIN = 1 << 3,
+    OPTION_RECURSIVE = 1 << 4,
+    OPTION_DEDUP = 1 << 5,
+    OPTION_LOOSE = 1 << 6,
+    OPTION_LEGACY = 1 << 7,
+    OPTION_SIMPLE = 1 << 8,
+    OPTIONS_SELECT = OPTION_RANGE | OPTION_FILTER | OPTION_HOT,
+};
+
+enum {
+    ANY_NUMBER = INT_MAX
+};
+
+struct request {
+    const struct verb *verb; // NULL when only help or the version is wanted
+    char **operands;         // without the range
+    size_t operand_count;
+    unsigned options; // the bits of those that were given
+    struct selection selection;
+    const char *log_path;
+    bool wants_help;
+    bool wants_version;
+};
+
+struct verb {
+    const char *name;
+    const char *usage; // what follows the name
+    const char *summary;
+    const char *details;
+    const char *example; // what follows the name
+    unsigned options;
+    size_t min_operands;
+    size_t max_operands;
+    // False when it had to stop. An error that it logs and goes on from also makes the exit status 255.
+    bool (*run)(struct request *request, struct error *error);
+};
+
+extern const struct verb asm_dump_verb, concat_verb, copy_verb, dump_verb, dump_map_verb, dump_toc_verb, fracture_verb,
+    hash_verb, il_dump_verb, info_verb, integ_verb, jit_flags_verb, merge_verb, print_jit_ee_version_verb,
+    remove_dup_verb, repair_verb, stat_verb, strip_verb, toc_verb;
+
+// In the order of the help.
+extern const struct verb *const verbs[];
+extern const size_t verb_count;
+
+// Letter case is ignored. NULL when there is none.
+const struct verb *verb_find(const char *name);
+
+#endif

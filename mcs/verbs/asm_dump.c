@@ -1,0 +1,81 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "mcs/log.h"
+#include "mcs/names.h"
+#include "mcs/visit.h"
+#include "shared/collection/output.h"
+#include "shared/memory.h"
+
+enum {
+    BYTES_PER_LINE = 16
+};
+
+static void print_block(FILE *stream, const char *label, struct span block, uint64_t address)
+{
+    if (block.size > 0)
+        fprintf(stream, "%s: ; %zu bytes at %#" PRIx64 "\n", label, block.size, address);
+    for (size_t i = 0; i < block.size; i++) {
+        bool ends_line = (i + 1) % BYTES_PER_LINE == 0 || i + 1 == block.size;
+        fprintf(stream, "%s0x%02x%s", i % BYTES_PER_LINE == 0 ? "    db " : ", ", block.bytes[i],
+                ends_line ? "\n" : "");
+    }
+}
+
+static void print_code(FILE *stream, const struct packets *packets)
+{
+    struct buffer name = {0};
+    names_append_compiled_method(&name, packets->context);
+    fprintf(stream, ";; Method \"%s\"\n", buffer_text(&name));
+    buffer_free(&name);
+
+    struct map map = packets_map(packets, PACKET_ALLOC_MEM);
+    if (map.count == 0) {
+        fputs(";; The compile produced no code\n", stream);
+        return;
+    }
+    const struct alloc_mem_value *code = map_value(&map, 0);
+    print_block(stream, "hot", map_blob(&map, code->hot), code->hot_address);
+    print_block(stream, "cold", map_blob(&map, code->cold), code->cold_address);
+    print_block(stream, "data", map_blob(&map, code->data), code->data_address);
+}
+
+static enum visit_result write_file(void *prefix, const struct entry *entry, struct error *error)
+{
+    struct packets packets;
+    if (!packets_open(&packets, &entry->context, error))
+        return VISIT_SKIPPED;
+    if (!entry->context.has_results) {
+        error_set(error, "it has no compile results; 'jitrr disasm' lists a method without them");
+        return VISIT_SKIPPED;
+    }
+    char *path = must_format("%s-%" PRIu64 ".asm", (const char *)prefix, entry->number);
+    struct output *output = output_open(path, error);
+    free(path);
+    if (output == NULL)
+        return VISIT_FAILED;
+    print_code(output_stream(output), &packets);
+    return output_commit(output, error) ? VISIT_DONE : VISIT_FAILED;
+}
+
+static bool run(struct request *request, struct error *error)
+{
+    struct visitor visitor = {.visit = write_file, .state = request->operands[1]};
+    if (!visit_operands(request, 1, &visitor, error))
+        return false;
+    log_summary("Asm'd %" PRIu64, visitor.visited);
+    return true;
+}
+
+const struct verb asm_dump_verb = {
+    .name = "ASMDump",
+    .usage = "[RANGE] INPUT PREFIX",
+    .summary = "Write each context's stored code to PREFIX-N.asm",
+    .details = "The code and its data are written as bytes, before relocation.\n"
+               "'jitrr disasm' gives the JIT's own listing.",
+    .example = "14 app.mch code",
+    .options = OPTIONS_SELECT,
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};

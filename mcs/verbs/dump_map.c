@@ -1,0 +1,71 @@
+#include <inttypes.h>
+
+#include "mcs/csv.h"
+#include "mcs/jit_flags.h"
+#include "mcs/names.h"
+#include "mcs/visit.h"
+#include "shared/method_name.h"
+#include "shared/text.h"
+
+// Class:Method, without instantiations or parameters.
+static void append_short_name(struct buffer *text, const struct context *context, uint64_t method)
+{
+    struct method_name name;
+    if (!method_names_find(context->notes.sections[NOTE_METHOD_NAMES], method, &name)) {
+        names_append_compiled_method(text, context);
+        return;
+    }
+    text_append_safe(text, name.text, name.parts.class_end);
+    text_append_safe(text, name.text + name.parts.class_arguments_end,
+                     name.parts.method_end - name.parts.class_arguments_end);
+}
+
+static enum visit_result print_row(void *state, const struct entry *entry, struct error *error)
+{
+    struct packets packets;
+    struct compiled_method method;
+    uint64_t flags;
+    if (!packets_open(&packets, &entry->context, error) || !packets_compiled_method(&packets, &method, error) ||
+        !jit_flags_read(&packets, &flags, error))
+        return VISIT_SKIPPED;
+
+    struct buffer *cell = state;
+    printf("%" PRIu64 ",", entry->number);
+    cell->size = 0;
+    append_short_name(cell, &entry->context, method.info.method);
+    csv_print_cell(stdout, buffer_text(cell), false);
+    putchar(',');
+    cell->size = 0;
+    names_append_compiled_method(cell, &entry->context);
+    csv_print_cell(stdout, buffer_text(cell), true);
+    cell->size = 0;
+    jit_flags_append_names(cell, flags);
+    printf(", %s, %" PRIu32 "\n", buffer_text(cell), method.os);
+    return VISIT_DONE;
+}
+
+static bool run(struct request *request, struct error *error)
+{
+    struct inputs inputs = {0};
+    struct buffer cell = {0};
+    bool ok = inputs_add_operands(&inputs, request, request->operand_count, error);
+    if (ok) {
+        puts("index,method name,full signature,jit flags,os");
+        ok = visit_inputs(&inputs, &request->selection, &(struct visitor){.visit = print_row, .state = &cell}, error);
+    }
+    buffer_free(&cell);
+    inputs_free(&inputs);
+    return ok;
+}
+
+const struct verb dump_map_verb = {
+    .name = "dumpMap",
+    .usage = "[RANGE] INPUT...",
+    .summary = "Print each context's name and JIT flags as CSV",
+    .details = "The columns are index, method name, full signature, jit flags and os.",
+    .example = "app.mch",
+    .options = OPTIONS_SELECT,
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,37 @@
+#include <inttypes.h>
+
+#include "mcs/verb.h"
+#include "shared/collection/index.h"
+
+static void print_entry(const struct index_entry *entry)
+{
+    printf("%4" PRIu32 ": %016" PRIX64 " ", entry->number, entry->offset);
+    for (size_t i = 0; i < sizeof entry->identity; i++)
+        printf("%02x ", (uint8_t)entry->identity[i]);
+    putchar('\n');
+}
+
+static bool run(struct request *request, struct error *error)
+{
+    struct index index;
+    if (!index_open(&index, request->operands[0], error))
+        return false;
+    uint32_t position = 0;
+    struct index_entry entry;
+    for (; position < index.count && index_read(&index, position, &entry, error); position++)
+        print_entry(&entry);
+    bool ok = position == index.count;
+    index_close(&index);
+    return ok;
+}
+
+const struct verb dump_toc_verb = {
+    .name = "dumpToc",
+    .usage = "FILE.mct",
+    .summary = "Print an index",
+    .details = "Each line has a number, an offset and the characters of a hash, in hexadecimal.",
+    .example = "app.mch.mct",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,142 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "mcs/log.h"
+#include "mcs/visit.h"
+#include "shared/collection/output.h"
+#include "shared/memory.h"
+
+enum {
+    SPARE_DESCRIPTORS = 32
+};
+
+// The pieces wait without names until all are written, so a failure or a kill leaves none. Each that waits holds a
+// file descriptor, so more than the system allows appear in batches.
+struct fracture {
+    const struct inputs *inputs;
+    const char *prefix;
+    uint64_t piece_size;
+    bool thin;
+    uint64_t piece_count;
+    uint64_t room; // for contexts in the last piece
+    struct output **waiting;
+    size_t waiting_count;
+    size_t waiting_limit;
+};
+
+static size_t claim_descriptors(void)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
+        limit.rlim_cur = limit.rlim_max;
+    return limit.rlim_cur > SPARE_DESCRIPTORS ? limit.rlim_cur - SPARE_DESCRIPTORS : 1;
+}
+
+static char *next_path(const struct fracture *fracture)
+{
+    return must_format("%s-%05" PRIu64 ".mch", fracture->prefix, fracture->piece_count);
+}
+
+// Commits the waiting pieces while `ok` holds, and discards the rest.
+static bool release_pieces(struct fracture *fracture, bool ok, struct error *error)
+{
+    for (size_t i = 0; i < fracture->waiting_count; i++) {
+        if (ok)
+            ok = output_commit(fracture->waiting[i], error);
+        else
+            output_discard(fracture->waiting[i]);
+    }
+    fracture->waiting_count = 0;
+    return ok;
+}
+
+static bool start_piece(struct fracture *fracture, struct error *error)
+{
+    if (fracture->waiting_count == fracture->waiting_limit && !release_pieces(fracture, true, error))
+        return false;
+    char *path = next_path(fracture);
+    struct output *piece = NULL;
+    if (inputs_include(fracture->inputs, path))
+        error_set(error, "the piece %s would replace an input; choose another PREFIX", path);
+    else
+        piece = output_open(path, error);
+    free(path);
+    if (piece == NULL)
+        return false;
+    fracture->waiting = must_resize(fracture->waiting, fracture->waiting_count + 1, sizeof(struct output *));
+    fracture->waiting[fracture->waiting_count++] = piece;
+    fracture->piece_count++;
+    fracture->room = fracture->piece_size;
+    return true;
+}
+
+static enum visit_result add_context(void *state, const struct entry *entry, struct error *error)
+{
+    struct fracture *fracture = state;
+    if (fracture->room == 0 && !start_piece(fracture, error))
+        return VISIT_FAILED;
+    struct output *piece = fracture->waiting[fracture->waiting_count - 1];
+    if (output_write_context(piece, &entry->context, fracture->thin) && --fracture->room > 0)
+        return VISIT_DONE;
+    return output_finish(piece, error) ? VISIT_DONE : VISIT_FAILED;
+}
+
+static bool finish_last_piece(struct fracture *fracture, struct error *error)
+{
+    // An empty input gives one empty piece.
+    if (fracture->piece_count == 0 && !start_piece(fracture, error))
+        return false;
+    return fracture->room == 0 || output_finish(fracture->waiting[fracture->waiting_count - 1], error);
+}
+
+static void report(const struct fracture *fracture, uint64_t contexts)
+{
+    char *path = next_path(fracture);
+    if (access(path, F_OK) == 0)
+        log_warning("%s was there before and is not one of these pieces", path);
+    free(path);
+    log_summary("Loaded %" PRIu64 ", Saved %" PRIu64 " in %" PRIu64 " file%s", contexts, contexts,
+                fracture->piece_count, fracture->piece_count == 1 ? "" : "s");
+}
+
+static bool run(struct request *request, struct error *error)
+{
+    // Upstream parses N as a range, so it may stand wherever one may.
+    const struct ranges *size = &request->selection.numbers;
+    if (size->count != 1 || size->items[0].first != size->items[0].last)
+        return error_set(error, "fracture needs one number, the contexts in each piece. Usage: mcs fracture %s",
+                         request->verb->usage);
+
+    struct inputs inputs = {0};
+    struct fracture fracture = {
+        .inputs = &inputs,
+        .prefix = request->operands[1],
+        .piece_size = size->items[0].first,
+        .thin = request->options & OPTION_THIN,
+        .waiting_limit = claim_descriptors(),
+    };
+    struct visitor visitor = {.visit = add_context, .state = &fracture};
+    bool ok = inputs_add_operands(&inputs, request, 1, error) && visit_inputs(&inputs, NULL, &visitor, error) &&
+              finish_last_piece(&fracture, error);
+    ok = release_pieces(&fracture, ok, error);
+    if (ok)
+        report(&fracture, visitor.visited);
+    free(fracture.waiting);
+    inputs_free(&inputs);
+    return ok;
+}
+
+const struct verb fracture_verb = {
+    .name = "fracture",
+    .usage = "N INPUT PREFIX [-thin]",
+    .summary = "Cut a collection into files of N contexts",
+    .details = "The files are PREFIX-00000.mch, PREFIX-00001.mch and so on.",
+    .example = "1000 app.mch part",
+    .options = OPTION_RANGE | OPTION_THIN,
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};

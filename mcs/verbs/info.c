@@ -1,0 +1,140 @@
+#include <inttypes.h>
+
+#include "mcs/print/notes.h"
+#include "mcs/tally.h"
+#include "mcs/visit.h"
+#include "shared/interface/layout.h"
+#include "shared/samples.h"
+#include "shared/text.h"
+
+enum topic {
+    TOPIC_VERSION,
+    TOPIC_JIT_BUILD,
+    TOPIC_TIER,
+    TOPIC_PROGRAM,
+    TOPIC_OUTCOME,
+    TOPIC_COUNT
+};
+
+struct summary {
+    uint64_t bytes;
+    uint64_t with_results;
+    uint64_t with_notes;
+    struct tally topics[TOPIC_COUNT];
+    struct sample_tally samples;
+    struct buffer label;
+};
+
+static void count_version(struct summary *summary, const struct context *context)
+{
+    struct error ignored;
+    const struct interface_layout *layout = layout_for_context(context, &ignored);
+    char guid[GUID_TEXT_SIZE];
+    summary->label.size = 0;
+    if (context->has_notes)
+        buffer_printf(&summary->label, "%s (%s)", guid_format(&context->notes.header.interface_guid, guid),
+                      layout != NULL ? layout->name : "a layout that this build lacks");
+    else
+        buffer_printf(&summary->label, "not recorded; the packets %s %s", layout != NULL ? "fit" : "do not fit",
+                      (layout != NULL ? layout : layout_newest())->name);
+    tally_add(&summary->topics[TOPIC_VERSION], buffer_text(&summary->label));
+}
+
+static const char *text_or_unknown(const struct notes *notes, enum note_tag tag)
+{
+    const char *text = notes_text(notes, tag);
+    return text[0] != '\0' ? text : "unknown";
+}
+
+static void count_notes(struct summary *summary, const struct notes *notes)
+{
+    summary->with_notes++;
+    summary->label.size = 0;
+    buffer_printf(&summary->label, "%s (build id %s)", text_or_unknown(notes, NOTE_JIT_VERSION),
+                  text_or_unknown(notes, NOTE_JIT_BUILD_ID));
+    tally_add(&summary->topics[TOPIC_JIT_BUILD], buffer_text(&summary->label));
+    tally_add(&summary->topics[TOPIC_TIER], tier_name(notes->header.tier));
+    tally_add(&summary->topics[TOPIC_PROGRAM], text_or_unknown(notes, NOTE_ENTRY_ASSEMBLY));
+    tally_add(&summary->topics[TOPIC_OUTCOME], notes_outcome(notes));
+    sample_tally_add(&summary->samples, notes->sections[NOTE_SAMPLES]);
+}
+
+static enum visit_result count_context(void *state, const struct entry *entry, struct error *error)
+{
+    (void)error;
+    struct summary *summary = state;
+    summary->bytes += entry->context.size;
+    summary->with_results += entry->context.has_results;
+    count_version(summary, &entry->context);
+    if (entry->context.has_notes)
+        count_notes(summary, &entry->context.notes);
+    return VISIT_DONE;
+}
+
+static void print_presence(const char *label, uint64_t count, uint64_t total)
+{
+    if (count == 0)
+        printf("%-17snone\n", label);
+    else if (count == total)
+        printf("%-17sstored\n", label);
+    else
+        printf("%-17sstored in %" PRIu64 " of %" PRIu64 " contexts\n", label, count, total);
+}
+
+static void print_topic(const char *title, struct tally *tally)
+{
+    if (tally->row_count > 0)
+        printf("\n%s:\n", title);
+    tally_sort(tally);
+    for (size_t i = 0; i < tally->row_count; i++) {
+        printf("%9" PRIu64 "  ", tally->rows[i]->count);
+        text_print_safe(stdout, tally->rows[i]->text);
+        putchar('\n');
+    }
+}
+
+static void print_summary(struct summary *summary, const struct visitor *visitor)
+{
+    static const char *const titles[TOPIC_COUNT] = {
+        [TOPIC_VERSION] = "JIT-EE versions", [TOPIC_JIT_BUILD] = "JIT builds", [TOPIC_TIER] = "Tiers",
+        [TOPIC_PROGRAM] = "Programs",        [TOPIC_OUTCOME] = "Outcomes",
+    };
+    printf("Contexts:        %" PRIu64 "\n", visitor->visited);
+    if (visitor->skipped > 0)
+        printf("Damaged:         %" PRIu64 " more\n", visitor->skipped);
+    printf("Size:            %" PRIu64 " bytes (%.1f MiB), uncompressed\n", summary->bytes,
+           (double)summary->bytes / (1 << 20));
+    print_presence("Compile results:", summary->with_results, visitor->visited);
+    print_presence("Notes:", summary->with_notes, visitor->visited);
+    if (summary->samples.runs > 0)
+        printf("Samples:         %" PRIu64 " in these contexts, of %" PRIu64 "\n", summary->samples.in_contexts,
+               summary->samples.totals.samples);
+    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
+        print_topic(titles[topic], &summary->topics[topic]);
+}
+
+static bool run(struct request *request, struct error *error)
+{
+    struct summary summary = {0};
+    struct visitor visitor = {.visit = count_context, .state = &summary};
+    bool ok = visit_operands(request, request->operand_count, &visitor, error);
+    if (ok)
+        print_summary(&summary, &visitor);
+    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
+        tally_free(&summary.topics[topic]);
+    sample_tally_free(&summary.samples);
+    buffer_free(&summary.label);
+    return ok;
+}
+
+const struct verb info_verb = {
+    .name = "info",
+    .usage = "[RANGE] INPUT...",
+    .summary = "Summarise versions, JIT builds, tiers and size",
+    .details = "It also says whether compile results and samples are stored.",
+    .example = "app.mch",
+    .options = OPTIONS_SELECT,
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

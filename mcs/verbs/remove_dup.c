@@ -1,0 +1,58 @@
+#include "mcs/packets.h"
+#include "mcs/rewrite.h"
+
+// Upstream's oldest rule: equal IL, an equal shape of signature and locals, and as many entries in every map.
+static bool legacy_key(const struct context *context, struct identity *key)
+{
+    struct packets packets;
+    struct compiled_method method;
+    struct error ignored;
+    if (!packets_open(&packets, context, &ignored) || !packets_compiled_method(&packets, &method, &ignored))
+        return false;
+    const struct wire_method_info *info = &method.info;
+    const uint32_t shape[] = {
+        info->max_stack,
+        info->eh_count,
+        info->options,
+        info->region_kind,
+        method.os,
+        info->arguments.call_conv,
+        info->arguments.flags,
+        info->arguments.result_type,
+        info->arguments.argument_count,
+        info->arguments.signature_size,
+        info->locals.argument_count,
+        info->locals.signature_size,
+    };
+    uint32_t counts[PACKET_ID_COUNT];
+    for (unsigned id = 0; id < PACKET_ID_COUNT; id++)
+        counts[id] = packets_map(&packets, id).count;
+    const struct identity parts[] = {hash_128(method.il.bytes, method.il.size), hash_128(shape, sizeof shape),
+                                     hash_128(counts, sizeof counts)};
+    *key = hash_128(parts, sizeof parts);
+    return true;
+}
+
+static bool run(struct request *request, struct error *error)
+{
+    if ((request->options & OPTION_LOOSE) && (request->options & OPTION_LEGACY))
+        return error_set(error, "-loose and -legacy are two rules; choose one");
+    request->options |= OPTION_DEDUP;
+    struct merge_options options = rewrite_options(request);
+    if (request->options & OPTION_LEGACY)
+        options.key = legacy_key;
+    return rewrite_operands(request, &options, error);
+}
+
+const struct verb remove_dup_verb = {
+    .name = "removeDup",
+    .usage = "INPUT OUTPUT [-loose | -legacy] [-thin]",
+    .summary = "Keep one context of each identity",
+    .details = "Contexts of one identity compile to the same code, apart from addresses.\n"
+               "-loose and -legacy also drop contexts whose code differs.",
+    .example = "all.mch unique.mch",
+    .options = OPTION_LOOSE | OPTION_LEGACY | OPTION_THIN,
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,87 @@
+#include "mcs/visit.h"
+
+#include <inttypes.h>
+
+#include "mcs/log.h"
+
+// A collection of another version fails in the same way for each of its contexts, which is worth saying only once.
+struct repeats {
+    struct error cause;
+    uint64_t count;
+};
+
+static void flush_repeats(struct repeats *repeats)
+{
+    if (repeats->count > 0)
+        log_error("%" PRIu64 " more %s skipped for that reason", repeats->count,
+                  repeats->count == 1 ? "context was" : "contexts were");
+    repeats->count = 0;
+    repeats->cause.text[0] = '\0';
+}
+
+static void report_skipped(struct repeats *repeats, const struct entry *entry, const struct error *cause)
+{
+    // What follows a colon is detail, such as the first packet that did not fit.
+    if (strncmp(cause->text, repeats->cause.text, strcspn(cause->text, ":") + 1) == 0) {
+        repeats->count++;
+        return;
+    }
+    flush_repeats(repeats);
+    repeats->cause = *cause;
+    log_error("%s: context %" PRIu64 " at offset %" PRIu64 ": %s", entry->input->name, entry->number, entry->offset,
+              cause->text);
+}
+
+static bool visit_all(struct reader *reader, struct visitor *visitor, struct repeats *repeats, struct error *error)
+{
+    struct entry entry;
+    // Once stdout has failed there is nobody to print for; main reports that.
+    while (!ferror(stdout)) {
+        enum read_result read = reader_next(reader, &entry, error);
+        if (read == READ_END || read == READ_FAILED)
+            return read == READ_END;
+        if (read == READ_DAMAGED) {
+            flush_repeats(repeats);
+            log_error("%s", error->text);
+            visitor->skipped++;
+            continue;
+        }
+        enum visit_result result = visitor->visit(visitor->state, &entry, error);
+        if (result == VISIT_FAILED)
+            return false;
+        if (result == VISIT_SKIPPED)
+            report_skipped(repeats, &entry, error);
+        ++*(result == VISIT_DONE ? &visitor->visited : &visitor->skipped);
+    }
+    return true;
+}
+
+bool inputs_add_operands(struct inputs *inputs, const struct request *request, size_t count, struct error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!inputs_add_pattern(inputs, request->operands[i], false, NULL, error))
+            return false;
+    return true;
+}
+
+bool visit_inputs(const struct inputs *inputs, const struct selection *selection, struct visitor *visitor,
+                  struct error *error)
+{
+    struct reader_options options = {.check = CHECK_EVERYTHING, .selection = selection, .warn = log_warning_text};
+    struct reader *reader = reader_open(inputs, &options);
+    struct repeats repeats = {0};
+    bool ok = visit_all(reader, visitor, &repeats, error);
+    flush_repeats(&repeats);
+    visitor->passed = reader_counts(reader).passed;
+    reader_close(reader);
+    return ok;
+}
+
+bool visit_operands(const struct request *request, size_t count, struct visitor *visitor, struct error *error)
+{
+    struct inputs inputs = {0};
+    bool ok = inputs_add_operands(&inputs, request, count, error) &&
+              visit_inputs(&inputs, &request->selection, visitor, error);
+    inputs_free(&inputs);
+    return ok;
+}
