@@ -1,0 +1,19 @@
+// Joins the JSON results of the shards of one run.
+#ifndef JITRR_REPLAY_REPORT_JOIN_H
+#define JITRR_REPLAY_REPORT_JOIN_H
+
+#include <jansson.h>
+
+#include "replay/diff/result.h"
+
+struct joined {
+    json_t *replay;           // the result of `jitrr replay`, or NULL when the shards are of asmdiffs
+    struct diff_result diffs; // finished
+};
+
+// The files may come in any order. It is an error when a shard is missing, repeated or from another run.
+// `joined` must be zeroed, and freed even after a failure.
+bool join_results(struct joined *joined, char *const *paths, size_t count, struct error *error);
+void joined_free(struct joined *joined);
+
+#endif

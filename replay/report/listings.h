@@ -1,0 +1,12 @@
+// The files base/CONTEXT.dasm and diff/CONTEXT.dasm of a report.
+#ifndef JITRR_REPLAY_REPORT_LISTINGS_H
+#define JITRR_REPLAY_REPORT_LISTINGS_H
+
+#include "replay/diff/result.h"
+
+// Replaces the listings of an earlier report, and touches no other file.
+bool listings_write(const struct diff_result *result, const char *folder, struct error *error);
+// Appends the hunks that `diff -u` finds between two written listings: none if they are equal or it cannot be run.
+void listings_diff(const char *folder, uint64_t context, struct buffer *hunks);
+
+#endif
