@@ -7,6 +7,7 @@ Compiled workloads and recordings are kept in build/test-cache. Downloads (other
 build/downloads, or in the folder that JITRR_DOWNLOADS names, which several checkouts may share.
 """
 
+import os
 import shutil
 
 import pytest
@@ -57,6 +58,23 @@ def dotnet(runtime):
 @pytest.fixture(scope="session")
 def stock_jit(runtime):
     return runtime.jit
+
+
+@pytest.fixture
+def faulty_jit(stock_jit, monkeypatch):
+    """faulty_jit(action="segv", method="Main") is the path of a JIT that does so in this test's later commands.
+
+    tests/faulty_jit/faulty_jit.h lists the settings. Each call replaces those of the last.
+    """
+
+    def configure(real=stock_jit, **settings):
+        for name in [name for name in os.environ if name.startswith("FAULTY_JIT_")]:
+            monkeypatch.delenv(name)
+        for name, value in {"real": real, **settings}.items():
+            monkeypatch.setenv(f"FAULTY_JIT_{name.upper()}", str(value))
+        return paths.FAULTY_JIT
+
+    return configure
 
 
 @pytest.fixture(scope="session")

@@ -11,3 +11,4 @@ DOWNLOADS = Path(os.environ.get("JITRR_DOWNLOADS") or BUILD / "downloads")
 WORKLOADS = ROOT / "tests" / "workloads"
 SHARED_INPUTS = ROOT.parent / "shared" / "inputs"
 SHIM = BUILD / "lib" / "jitrr" / "libjitrr-shim.so"
+FAULTY_JIT = BUILD / "tests" / "faulty_jit" / "libclrjit.so"

@@ -1,0 +1,87 @@
+// A wrapper around the real JIT that misbehaves on request, under `collect --jit` and `replay --jit` alike.
+//
+// FAULTY_JIT_REAL is the path of the real JIT, of which the wrapper loads a private copy. Each other setting is a JIT
+// option (FaultyJitAction), so that the two sides of a diff can differ, or else a variable (FAULTY_JIT_ACTION).
+//
+//   Action   segv, abort, hang, kill, exit    end the process, or never return
+//            error                            return "internal error" without compiling
+//            assert                           call doAssert, then go on
+//            miss                             ask about a class that does not exist (for replay only)
+//            flip-code, flip-data, flip-unwind, flip-gc, flip-eh, flip-debug
+//                                             change one bit of that section, if the method has it
+//   Method   act only on methods that match this pattern: "Method" or "Class:Method"
+//   Nth      act only on the Nth matching compile of each process, from 1
+//   After    first let the JIT make this many calls, or all of them if it makes fewer
+//   Text     the expression that `assert` reports
+//   Guid     if set, report another JIT-EE GUID
+//   Checked  if set, ask and report what a Checked build does, and obey JitDump
+#ifndef JITRR_TESTS_FAULTY_JIT_H
+#define JITRR_TESTS_FAULTY_JIT_H
+
+#include "interface/native.h"
+
+enum action {
+    ACTION_NONE,
+    ACTION_SEGV,
+    ACTION_ABORT,
+    ACTION_HANG,
+    ACTION_KILL,
+    ACTION_EXIT,
+    ACTION_ERROR,
+    ACTION_ASSERT,
+    ACTION_MISS,
+    ACTION_FLIP_CODE,
+    ACTION_FLIP_DATA,
+    ACTION_FLIP_UNWIND,
+    ACTION_FLIP_GC,
+    ACTION_FLIP_EH,
+    ACTION_FLIP_DEBUG,
+    ACTION_COUNT
+};
+
+enum {
+    TEXT_SIZE = 1024
+};
+
+struct settings {
+    enum action action;
+    char method[TEXT_SIZE];
+    unsigned long nth;
+    unsigned long after;
+    char text[TEXT_SIZE];
+    bool other_guid;
+    bool checked;
+    char dump[TEXT_SIZE];
+    char dump_file[TEXT_SIZE];
+};
+
+extern struct settings settings;
+
+// Stands between the real JIT and whoever answers it, for one compile.
+struct proxy {
+    struct jit_info outer;
+    struct jit_info *inner;
+    method_handle method;
+    enum action action; // ACTION_NONE for a method that was not chosen, and once it has interrupted
+    unsigned long calls;
+    struct alloc_mem_arguments memory;
+    uint8_t *gc_info;
+};
+
+void settings_read(struct jit_host *host);
+bool method_matches(struct jit_info *info, method_handle method, const char *pattern);
+void method_name(struct jit_info *info, method_handle method, char name[TEXT_SIZE]);
+
+// The table for `outer`: every call is counted and passed on.
+const struct jit_info_vtable *proxy_vtable(void);
+
+void faults_hook(struct jit_info_vtable *vt);
+// Carries out an action that happens at one point of the compile, if the proxy has one.
+void faults_interrupt(struct proxy *proxy);
+void faults_finish(struct proxy *proxy);
+
+void checked_hook(struct jit_info_vtable *vt);
+void checked_begin(struct proxy *proxy);
+void checked_finish(struct proxy *proxy, uint32_t code_size);
+
+#endif
