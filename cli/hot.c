@@ -1,0 +1,209 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+
+#include "cli/command.h"
+#include "cli/hot_ranking.h"
+#include "cli/options.h"
+#include "shared/collection/output.h"
+
+enum {
+    KEY_TOP = 0x2000,
+    KEY_JSON,
+    DEFAULT_TOP = 25,
+    BAR_WIDTH = 20,
+};
+
+struct hot_options {
+    struct inputs inputs;
+    struct filter filter;
+    size_t top;
+    const char *json_path;
+};
+
+static size_t parse_top(const char *argument, struct argp_state *state)
+{
+    char *end;
+    long top = strtol(argument, &end, 10);
+    if (end == argument || *end != '\0' || top < 0)
+        argp_error(state, "--top takes a number of methods, not '%s'", argument);
+    return top == 0 ? SIZE_MAX : (size_t)top;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct hot_options *options = state->input;
+    struct error error;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->filter;
+        return 0;
+    case KEY_TOP:
+        options->top = parse_top(argument, state);
+        return 0;
+    case KEY_JSON:
+        options->json_path = argument;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (!inputs_add(&options->inputs, argument, &error))
+            exit(cli_fail("%s", error.text));
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        argp_error(state, "no INPUT was given");
+        return EINVAL;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"top", KEY_TOP, "N", 0, "List this many methods (default: 25); 0 lists all", 0},
+            {"json", KEY_JSON, "FILE", 0, "Also write the whole ranking as JSON; '-' writes it in place of the list",
+             0},
+            {0},
+        },
+    .parser = parse_option,
+    .args_doc = "INPUT...",
+    .doc = "Rank recorded methods by the CPU time that was sampled in them.\v"
+           "Example:\n"
+           "  jitrr collect --sample -o app.mch -- dotnet app.dll\n"
+           "  jitrr hot app.mch\n"
+           "  jitrr disasm --hot 1 app.mch",
+    .children = (const struct argp_child[]){{&filter_parser, 0, NULL, 0}, {0}},
+};
+
+static double ratio(uint64_t part, uint64_t whole)
+{
+    return whole > 0 ? (double)part / (double)whole : 0;
+}
+
+static double interval_milliseconds(const struct sample_totals *totals)
+{
+    return ratio(totals->cpu_nanoseconds, totals->samples) / 1e6;
+}
+
+static uint64_t remainder_of(uint64_t whole, uint64_t part)
+{
+    return whole > part ? whole - part : 0;
+}
+
+// In compiled code whose context was filtered out or left behind.
+static uint64_t unrecorded_samples(const struct sample_tally *tally)
+{
+    const struct sample_totals *totals = &tally->totals;
+    return remainder_of(remainder_of(remainder_of(totals->samples, totals->precompiled), totals->native),
+                        tally->in_contexts);
+}
+
+static void print_totals(const struct sample_tally *tally)
+{
+    const struct sample_totals *totals = &tally->totals;
+    printf("%" PRIu64 " sample%s from %zu process%s", totals->samples, totals->samples == 1 ? "" : "s", tally->runs,
+           tally->runs == 1 ? "" : "es");
+    if (totals->samples == 0) {
+        puts("");
+        return;
+    }
+    printf(", one for each %.1f ms of CPU time\n", interval_milliseconds(totals));
+    printf("%.1f%% in recorded methods, ", 100 * ratio(tally->in_contexts, totals->samples));
+    if (unrecorded_samples(tally) > 0)
+        printf("%.1f%% in other compiled methods, ", 100 * ratio(unrecorded_samples(tally), totals->samples));
+    printf("%.1f%% in precompiled code, %.1f%% in native code\n", 100 * ratio(totals->precompiled, totals->samples),
+           100 * ratio(totals->native, totals->samples));
+}
+
+static void print_methods(const struct hot_ranking *ranking, size_t top)
+{
+    size_t count = ranking->count < top ? ranking->count : top;
+    int tier_width = (int)strlen("Tier");
+    for (size_t i = 0; i < count; i++)
+        if ((int)strlen(tier_name(ranking->methods[i].tier)) > tier_width)
+            tier_width = (int)strlen(tier_name(ranking->methods[i].tier));
+    printf("\n%6s  %-*s  %8s  %7s  %-*s  Method\n", "Share", BAR_WIDTH, "", "Samples", "Context", tier_width, "Tier");
+    for (size_t i = 0; i < count; i++) {
+        const struct hot_method *method = &ranking->methods[i];
+        char bar[BAR_WIDTH + 1] = "#";
+        double length = ratio(method->samples, ranking->methods[0].samples);
+        memset(bar, '#', (size_t)(BAR_WIDTH * length + 0.5));
+        printf("%5.1f%%  %-*s  %8" PRIu64 "  %7" PRIu64 "  %-*s  %s\n",
+               100 * ratio(method->samples, ranking->tally.totals.samples), BAR_WIDTH, bar, method->samples,
+               method->context, tier_width, tier_name(method->tier), method->name);
+    }
+    if (count < ranking->count)
+        printf("and %zu more; --top 0 lists them all\n", ranking->count - count);
+}
+
+static void print_ranking(const struct hot_ranking *ranking, size_t top)
+{
+    print_totals(&ranking->tally);
+    if (ranking->count > 0)
+        print_methods(ranking, top);
+    else if (ranking->tally.totals.samples == 0)
+        cli_message("the program was too brief or, with --sample=manual, never called jitrr_sample_start");
+    else
+        cli_message("no sample fell in these methods");
+    if (ranking->tally.totals.precompiled > ranking->tally.in_contexts)
+        cli_message(
+            "precompiled code took more time than these methods; 'collect --all-methods' has the JIT compile it");
+}
+
+static json_int_t json_count(uint64_t count)
+{
+    return count < INT64_MAX ? (json_int_t)count : INT64_MAX;
+}
+
+static bool write_json(const struct hot_ranking *ranking, const char *path, struct error *error)
+{
+    struct output *output = output_open(path, error);
+    if (output == NULL)
+        return false;
+    json_t *methods = json_array();
+    for (size_t i = 0; i < ranking->count; i++) {
+        const struct hot_method *method = &ranking->methods[i];
+        json_array_append_new(methods, json_pack("{s:s, s:s, s:I, s:I}", "name", method->name, "tier",
+                                                 tier_name(method->tier), "samples", json_count(method->samples),
+                                                 "context", json_count(method->context)));
+    }
+    const struct sample_totals *totals = &ranking->tally.totals;
+    json_t *object =
+        json_pack("{s:I, s:I, s:I, s:I, s:f, s:I, s:o}", "samples", json_count(totals->samples), "precompiled",
+                  json_count(totals->precompiled), "native", json_count(totals->native), "unrecorded",
+                  json_count(unrecorded_samples(&ranking->tally)), "interval_ms", interval_milliseconds(totals),
+                  "processes", json_count(ranking->tally.runs), "methods", methods);
+    json_dumpf(object, output_stream(output), JSON_INDENT(2) | JSON_REAL_PRECISION(4));
+    fputc('\n', output_stream(output));
+    json_decref(object);
+    return output_commit(output, error);
+}
+
+static int run(const struct hot_options *options, struct hot_ranking *ranking)
+{
+    struct error error;
+    if (!hot_ranking_read(ranking, &options->inputs, &options->filter, &error))
+        return cli_fail("%s", error.text);
+    if (ranking->contexts > 0 && ranking->tally.runs == 0)
+        return cli_fail("%s no samples: " SAMPLES_ADVICE,
+                        options->inputs.count == 1 ? "the collection has" : "the collections have");
+    if (ranking->matched == 0 && !filter_is_empty(&options->filter))
+        return cli_fail("no context matches %s", filter_describe(&options->filter, error.text, sizeof error.text));
+    if (ranking->contexts > 0 && (options->json_path == NULL || strcmp(options->json_path, "-") != 0))
+        print_ranking(ranking, options->top);
+    if (options->json_path != NULL && !write_json(ranking, options->json_path, &error))
+        return cli_fail("%s", error.text);
+    return ranking->damaged > 0 ? EXIT_ERROR : 0;
+}
+
+int hot_main(int argc, char **argv)
+{
+    struct hot_options options = {.top = DEFAULT_TOP};
+    cli_parse(&parser, argc, argv, 0, &options);
+    struct hot_ranking ranking = {0};
+    int status = run(&options, &ranking);
+    hot_ranking_free(&ranking);
+    filter_free(&options.filter);
+    inputs_free(&options.inputs);
+    return status;
+}
