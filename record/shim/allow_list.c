@@ -24,7 +24,8 @@ static struct {
     char *text; // what the entries point into
     char *log_path;
     char *events_path;
-    bool trial_records;
+    bool records_allowed;
+    bool records_refused;
 } state;
 
 static atomic_int log_failure;
@@ -200,7 +201,9 @@ static bool keep_path(char **kept, const char *path, struct error *error)
 
 bool allow_list_start(const char *list_path, const char *log_path, struct error *error)
 {
-    state.trial_records = getenv(TRIAL_RECORDS_VARIABLE) != NULL;
+    const char *records = getenv(TRIAL_RECORDS_VARIABLE);
+    state.records_allowed = records && strcmp(records, TRIAL_RECORDS_ALLOWED) == 0;
+    state.records_refused = records && strcmp(records, TRIAL_RECORDS_REFUSED) == 0;
     bool started = keep_path(&state.events_path, getenv(TRIAL_EVENTS_VARIABLE), error) &&
                    keep_path(&state.log_path, log_path, error) &&
                    (!list_path || list_path[0] == '\0' || read_list(list_path, error));
@@ -252,12 +255,12 @@ bool allow_list_begin_compile(const struct method_name *name)
 
 bool allow_list_wants_context(bool allowed)
 {
-    return !state.events_path || (allowed && state.trial_records);
+    return !state.events_path || (allowed ? state.records_allowed : state.records_refused);
 }
 
 void allow_list_end_compile(const struct method_name *name, enum tier tier)
 {
-    log_line(state.events_path, (char[]){EVENT_ENDED, (char)('a' + tier), '\0'}, name->text);
+    log_event(tier_is_optimized(tier) ? EVENT_OPTIMIZED : EVENT_ENDED, name->text);
 }
 
 int allow_list_log_failure(void)

@@ -7,16 +7,19 @@
 #include "shared/method_name.h"
 #include "shared/tier.h"
 
-// bisect sets these for a trial: the file for its events, and whether the allowed methods' contexts are wanted.
+// bisect sets these for a trial: the file for its events, and whose contexts it wants, if any.
 #define TRIAL_EVENTS_VARIABLE "JITRR_TRIAL_EVENTS"
 #define TRIAL_RECORDS_VARIABLE "JITRR_TRIAL_RECORDS"
+#define TRIAL_RECORDS_ALLOWED "allowed"
+#define TRIAL_RECORDS_REFUSED "refused"
 
 // An event is a line: one of these letters, then its text.
 enum trial_event {
-    EVENT_PROCESS = 'P', // a process has read the list
-    EVENT_ERROR = 'E',   // why it could not
-    EVENT_BEGAN = 'B',   // a name
-    EVENT_ENDED = 'D',   // the letter 'a' + its enum tier, then a name
+    EVENT_PROCESS = 'P',   // a process has read the list
+    EVENT_ERROR = 'E',     // why it could not
+    EVENT_BEGAN = 'B',     // a name
+    EVENT_ENDED = 'D',     // a name, compiled without optimisation
+    EVENT_OPTIMIZED = 'O', // a name
 };
 
 // Call it once, before the first compile. The paths are absolute, and either may be NULL. The log is appended to.
