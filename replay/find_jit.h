@@ -3,6 +3,7 @@
 #define JITRR_REPLAY_FIND_JIT_H
 
 #include "replay/jit.h"
+#include "shared/interface/layout.h"
 #include "shared/jit_build.h"
 
 // Tells the user something, as cli_message does.
@@ -23,6 +24,8 @@ struct chosen_jit {
 // Finds and loads a JIT. The default is the installed build that `notes` name, else the newest with their GUID.
 // With no notes it is the newest that this program can drive.
 bool jit_choose(struct chosen_jit *chosen, const struct notes *notes, notify_function *notify, struct error *error);
+// False when the JIT has another GUID. The error names both versions.
+bool chosen_jit_fits(const struct chosen_jit *chosen, const struct interface_layout *layout, struct error *error);
 // Appends, for example, "10.0.12 (/path/libclrjit.so), the build that made the recording".
 void chosen_jit_describe(const struct chosen_jit *chosen, struct buffer *text);
 

@@ -26,6 +26,7 @@ struct jit_settings {
     bool ignore_recorded;
     bool use_environment; // DOTNET_ and COMPlus_ variables, after everything else
     bool print_directly;  // leaves the JIT's output uncaptured, so that it shows under a debugger and before a crash
+    bool break_on_assert; // raises SIGTRAP while the JIT is still on the stack
     enum listing_mode listing;
 };
 
@@ -36,6 +37,10 @@ void jit_settings_truncate(struct jit_settings *settings, size_t count);
 void jit_settings_free(struct jit_settings *settings);
 // The value of the last option of that name, or NULL.
 const char *jit_settings_find(const struct jit_settings *settings, const char *name);
+// Whether any of the options makes listings, dumps or the like.
+bool jit_settings_make_output(const struct jit_settings *settings);
+// The value of DOTNET_name, else of COMPlus_name, or NULL.
+const char *jit_environment_value(const char *name);
 
 // Loading one file twice gives two independent instances.
 struct jit *jit_load(const char *path, struct error *error);

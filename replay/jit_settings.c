@@ -1,12 +1,25 @@
 #include <stdlib.h>
 
 #include "replay/jit.h"
+#include "shared/jit_options.h"
 #include "shared/memory.h"
+
+static const char *const prefixes[] = {"DOTNET_", "COMPlus_"};
+
+const char *jit_environment_value(const char *name)
+{
+    const char *value = NULL;
+    for (size_t i = 0; i < COUNT_OF(prefixes) && value == NULL; i++) {
+        char *variable = must_format("%s%s", prefixes[i], name);
+        value = getenv(variable);
+        free(variable);
+    }
+    return value;
+}
 
 // People paste options from their environment.
 static const char *without_prefix(const char *text)
 {
-    static const char *const prefixes[] = {"DOTNET_", "COMPlus_"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         if (strncmp(text, prefixes[i], strlen(prefixes[i])) == 0)
             return text + strlen(prefixes[i]);
@@ -49,4 +62,13 @@ const char *jit_settings_find(const struct jit_settings *settings, const char *n
             return settings->options[i].value;
     }
     return NULL;
+}
+
+bool jit_settings_make_output(const struct jit_settings *settings)
+{
+    for (size_t i = 0; i < settings->option_count; i++) {
+        if (jit_option_makes_output(settings->options[i].name))
+            return true;
+    }
+    return false;
 }

@@ -38,14 +38,15 @@ struct work_result {
 };
 
 struct pool_job {
-    const char *activity; // for the progress line, such as "Replaying"
+    const char *activity; // for the progress line, such as "Replaying"; NULL for none
     bool reads_results;   // the checksum of the compile results is checked too
     notify_function *notify;
     // Those not yet loaded are chosen when the first context has been read, or when it is clear that there is none.
     struct chosen_jit *jits;
     size_t jit_count;
     void *state;
-    // Once, after the JITs are loaded and before any worker is forked. May be NULL.
+    // Once, after the JITs are loaded and before any worker is forked. Only damage may be received
+    // before it. May be NULL.
     void (*start)(void *state);
     // In a worker. It may run again for a context when a neighbour kills the worker.
     void (*run)(void *state, const struct context *context, struct buffer *result);

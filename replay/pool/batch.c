@@ -1,0 +1,163 @@
+#include "replay/pool/batch.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "shared/memory.h"
+
+enum {
+    CHUNK_SIZE = 256 << 10, // some milliseconds of compiling
+    WINDOW_CHUNKS = 96,
+    WINDOW_CHUNKS_PER_WORKER = 8,
+    ITEM_ALIGNMENT = 64,
+};
+
+static size_t divide_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit;
+}
+
+static size_t stored_size(size_t context_size)
+{
+    return divide_up(sizeof(struct context) + context_size, ITEM_ALIGNMENT) * ITEM_ALIGNMENT;
+}
+
+bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error)
+{
+    size_t window = WINDOW_CHUNKS + (size_t)WINDOW_CHUNKS_PER_WORKER * intake->options->workers;
+    size_t chunks = window + divide_up(stored_size(CONTEXT_SIZE_LIMIT + CONTEXT_FRAMING_SIZE), CHUNK_SIZE);
+    // Only the pages that are used take memory.
+    void *memory =
+        mmap(NULL, chunks * CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return error_errno(error, "cannot map memory to share with the workers (-j 0 needs none)");
+    *queue = (struct batch_queue){
+        .intake = intake,
+        .memory = memory,
+        .memory_size = chunks * CHUNK_SIZE,
+        .chunk_is_taken = must_allocate(chunks, sizeof(bool)),
+        .window = window,
+        .end = &queue->first,
+    };
+    return true;
+}
+
+// The lowest free run, so that the same few pages serve again and again. A giant may reach past the window.
+static bool find_chunks(const struct batch_queue *queue, size_t count, size_t *first)
+{
+    *first = 0;
+    for (size_t chunk = 0; *first < queue->window; chunk++) {
+        if (queue->chunk_is_taken[chunk])
+            *first = chunk + 1;
+        else if (chunk + 1 - *first == count)
+            return true;
+    }
+    return false;
+}
+
+static bool hold_entry(struct batch_queue *queue)
+{
+    queue->holds_entry = queue->holds_entry || intake_next(queue->intake);
+    return queue->holds_entry;
+}
+
+static size_t entry_size(const struct intake *intake)
+{
+    return intake->is_damaged ? 0 : stored_size(intake->entry.context.size);
+}
+
+static void add_entry(struct batch_queue *queue, struct batch *batch)
+{
+    struct intake *intake = queue->intake;
+    struct batch_item *item = &batch->items[batch->count++];
+    item->number = intake->entry.number;
+    queue->holds_entry = false;
+    if (!intake->is_damaged) {
+        const struct context *original = &intake->entry.context;
+        struct context *copy = (struct context *)(queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used);
+        uint8_t *bytes = memcpy(copy + 1, original->bytes, original->size);
+        batch->used += stored_size(original->size);
+        if (context_open(copy, bytes, original->size, CHECK_FRAMING, &intake->damage))
+            item->context = copy;
+        else
+            error_prefix(&intake->damage, "%s changed while it was read", intake->entry.input->name);
+    }
+    if (item->context == NULL)
+        item->cause = must_duplicate(intake->damage.text);
+}
+
+struct batch *batch_queue_fill(struct batch_queue *queue)
+{
+    if (!hold_entry(queue))
+        return NULL;
+    size_t first_size = entry_size(queue->intake);
+    size_t chunk_count = first_size == 0 ? 1 : divide_up(first_size, CHUNK_SIZE);
+    size_t first_chunk;
+    if (!find_chunks(queue, chunk_count, &first_chunk))
+        return NULL;
+    memset(queue->chunk_is_taken + first_chunk, true, chunk_count);
+    struct batch *batch = must_allocate(1, sizeof *batch);
+    batch->first_chunk = first_chunk;
+    batch->chunk_count = chunk_count;
+    // The first batches are small, so that a short run uses every worker too.
+    size_t limit = 1 + queue->batches_made++ / queue->intake->options->workers;
+    do {
+        add_entry(queue, batch);
+    } while (batch->count < limit && batch->count < BATCH_CONTEXT_LIMIT && hold_entry(queue) &&
+             batch->used + entry_size(queue->intake) <= chunk_count * CHUNK_SIZE);
+    *queue->end = batch;
+    queue->end = &batch->next;
+    return batch;
+}
+
+static void drop_first(struct batch_queue *queue)
+{
+    struct batch *batch = queue->first;
+    queue->first = batch->next;
+    if (queue->first == NULL)
+        queue->end = &queue->first;
+    memset(queue->chunk_is_taken + batch->first_chunk, false, batch->chunk_count);
+    if (batch->first_chunk + batch->chunk_count > queue->window)
+        madvise(queue->memory + batch->first_chunk * CHUNK_SIZE, batch->chunk_count * CHUNK_SIZE, MADV_REMOVE);
+    for (size_t i = 0; i < batch->count; i++)
+        free(batch->items[i].cause);
+    buffer_free(&batch->results);
+    free(batch);
+}
+
+static bool deliver_batch(struct intake *intake, const struct batch *batch)
+{
+    const uint8_t *next_result = batch->results.bytes;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct batch_item *item = &batch->items[i];
+        struct work_result result = {
+            .number = item->number, .cause = item->cause, .context = item->context, .stage = item->stage};
+        if (item->cause != NULL) {
+            result.status = item->context != NULL ? WORK_DIED : WORK_DAMAGED;
+        } else {
+            result.bytes = (struct span){next_result + sizeof(uint64_t), load_u64(next_result)};
+            next_result = result.bytes.bytes + result.bytes.size;
+        }
+        if (!intake_deliver(intake, result))
+            return false;
+    }
+    return true;
+}
+
+bool batch_queue_deliver(struct batch_queue *queue)
+{
+    while (queue->first != NULL && queue->first->done) {
+        if (!deliver_batch(queue->intake, queue->first))
+            return false;
+        drop_first(queue);
+    }
+    return true;
+}
+
+void batch_queue_close(struct batch_queue *queue)
+{
+    while (queue->first != NULL)
+        drop_first(queue);
+    munmap(queue->memory, queue->memory_size);
+    free(queue->chunk_is_taken);
+}

@@ -1,0 +1,237 @@
+#include "replay/pool/pool.h"
+
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "replay/pool/progress.h"
+#include "replay/pool/worker.h"
+#include "shared/memory.h"
+
+enum {
+    WATCH_MILLISECONDS = 50,
+    BLAMELESS_DEATH_LIMIT = 5,
+};
+
+struct pool {
+    struct batch_queue queue;
+    struct worker *workers;
+    struct pollfd *sockets;
+    size_t worker_count;
+    double timeout_seconds;
+    double last_watch;
+    struct error *error;
+};
+
+unsigned pool_default_workers(void)
+{
+    cpu_set_t cores;
+    long count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : sysconf(_SC_NPROCESSORS_ONLN);
+    return count < 1 ? 1 : count > WORKER_LIMIT ? WORKER_LIMIT : (unsigned)count;
+}
+
+static bool has_work(const struct batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->items[i].cause == NULL)
+            return true;
+    }
+    return false;
+}
+
+static bool assign(struct pool *pool, struct worker *worker, struct batch *batch)
+{
+    // Damage can come before the JITs are loaded, and a worker forked then would lack them.
+    batch->done = !has_work(batch);
+    if (batch->done)
+        return true;
+    worker->batches[worker->batch_count++] = batch;
+    if (worker->process == 0)
+        return worker_start(worker, &pool->queue, pool->error);
+    worker_send(worker, batch);
+    return true;
+}
+
+static bool hand_out(struct pool *pool)
+{
+    for (size_t depth = 0; depth < WORKER_DEPTH; depth++) {
+        for (struct worker *worker = pool->workers; worker < pool->workers + pool->worker_count; worker++) {
+            if (worker->batch_count > depth)
+                continue;
+            struct batch *batch = batch_queue_fill(&pool->queue);
+            if (batch == NULL)
+                return true;
+            if (!assign(pool, worker, batch))
+                return false;
+        }
+    }
+    return true;
+}
+
+static char *describe_death(const struct pool *pool, const struct worker *worker, int status)
+{
+    if (worker->timed_out)
+        return must_format("hung: timed out after %g s", pool->timeout_seconds);
+    if (!WIFSIGNALED(status))
+        return must_format("crashed: exited with status %d", WEXITSTATUS(status));
+    int number = WTERMSIG(status);
+    bool from_outside = number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
+    const char *name = sigabbrev_np(number);
+    return must_format("%s SIG%s", from_outside ? "was killed by" : "crashed with", name != NULL ? name : "RT");
+}
+
+static struct batch_item *find_culprit(const struct worker *worker)
+{
+    const struct context *context = atomic_load(&worker->status->context);
+    // It may have got on to another context just before the kill.
+    bool moved_on = worker->timed_out && atomic_load(&worker->status->contexts_begun) != worker->watched;
+    if (context == NULL || moved_on || worker->batch_count == 0)
+        return NULL;
+    struct batch *batch = worker->batches[0];
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->items[i].context == context && batch->items[i].cause == NULL)
+            return &batch->items[i];
+    }
+    return NULL;
+}
+
+static bool replace_worker(struct pool *pool, struct worker *worker)
+{
+    char *cause = describe_death(pool, worker, worker_stop(worker));
+    struct batch_item *culprit = find_culprit(worker);
+    if (culprit != NULL) {
+        culprit->cause = cause;
+        culprit->stage = atomic_load(&worker->status->stage);
+        worker->blameless_deaths = 0;
+    } else {
+        bool hopeless = ++worker->blameless_deaths >= BLAMELESS_DEATH_LIMIT;
+        if (hopeless)
+            error_set(pool->error, "workers keep dying outside any context; the last %s", cause);
+        free(cause);
+        if (hopeless)
+            return false;
+    }
+    return worker->batch_count == 0 || worker_start(worker, &pool->queue, pool->error);
+}
+
+// Only time that this process watched counts, so that suspending the whole run fails no context.
+static void watch_for_hangs(struct pool *pool)
+{
+    const double longest_step = 4.0 * WATCH_MILLISECONDS / 1000;
+    double now = seconds_now();
+    double step = now - pool->last_watch < longest_step ? now - pool->last_watch : longest_step;
+    pool->last_watch = now;
+    for (struct worker *worker = pool->workers; worker < pool->workers + pool->worker_count; worker++) {
+        if (worker->process == 0 || worker->timed_out)
+            continue;
+        uint64_t begun = atomic_load(&worker->status->contexts_begun);
+        bool stalled = begun == worker->watched && atomic_load(&worker->status->context) != NULL;
+        worker->watched = begun;
+        worker->stalled_seconds = stalled ? worker->stalled_seconds + step : 0;
+        if (worker->stalled_seconds >= pool->timeout_seconds) {
+            worker->timed_out = true;
+            kill(worker->process, SIGKILL);
+        }
+    }
+}
+
+static bool wait_for_results(struct pool *pool)
+{
+    for (size_t i = 0; i < pool->worker_count; i++)
+        pool->sockets[i] = (struct pollfd){pool->workers[i].process != 0 ? pool->workers[i].socket : -1, POLLIN, 0};
+    poll(pool->sockets, pool->worker_count, pool->timeout_seconds > 0 ? WATCH_MILLISECONDS : -1);
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        struct worker *worker = &pool->workers[i];
+        if (pool->sockets[i].revents != 0 && !worker_receive(worker) && !replace_worker(pool, worker))
+            return false;
+    }
+    if (pool->timeout_seconds > 0)
+        watch_for_hangs(pool);
+    return true;
+}
+
+static enum pool_ending drive(struct pool *pool)
+{
+    struct batch_queue *queue = &pool->queue;
+    for (;;) {
+        if (!hand_out(pool))
+            return POOL_FAILED;
+        if (queue->first == NULL)
+            return queue->intake->ending;
+        if (!queue->first->done && !wait_for_results(pool))
+            return POOL_FAILED;
+        if (!batch_queue_deliver(queue))
+            return POOL_FINISHED;
+    }
+}
+
+static enum pool_ending run_workers(struct pool *pool, struct worker_status *statuses)
+{
+    // If the caller of this program ignores SIGCHLD, waitpid would not tell how a worker ended.
+    signal(SIGCHLD, SIG_DFL);
+    pool->workers = must_allocate(pool->worker_count, sizeof *pool->workers);
+    pool->sockets = must_allocate(pool->worker_count, sizeof *pool->sockets);
+    for (size_t i = 0; i < pool->worker_count; i++)
+        pool->workers[i].status = &statuses[i];
+    enum pool_ending ending = drive(pool);
+    for (size_t i = 0; i < pool->worker_count; i++)
+        worker_stop(&pool->workers[i]);
+    free(pool->workers);
+    free(pool->sockets);
+    return ending;
+}
+
+static enum pool_ending run_forked(struct intake *intake, struct error *error)
+{
+    struct pool pool = {
+        .worker_count = intake->options->workers,
+        .timeout_seconds = intake->options->timeout_seconds,
+        .error = error,
+    };
+    if (!batch_queue_open(&pool.queue, intake, error))
+        return POOL_FAILED;
+    size_t size = pool.worker_count * sizeof(struct worker_status);
+    void *statuses = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    enum pool_ending ending = POOL_FAILED;
+    if (statuses == MAP_FAILED) {
+        error_errno(error, "cannot map memory to share with the workers");
+    } else {
+        ending = run_workers(&pool, statuses);
+        munmap(statuses, size);
+    }
+    batch_queue_close(&pool.queue);
+    return ending;
+}
+
+static enum pool_ending run_in_process(struct intake *intake)
+{
+    struct buffer bytes = {0};
+    for (bool wants_more = true; wants_more && intake_next(intake);) {
+        struct work_result result = {.number = intake->entry.number};
+        if (intake->is_damaged) {
+            result.status = WORK_DAMAGED;
+            result.cause = intake->damage.text;
+        } else {
+            bytes.size = 0;
+            result.context = &intake->entry.context;
+            intake->job->run(intake->job->state, result.context, &bytes);
+            result.bytes = (struct span){bytes.bytes, bytes.size};
+        }
+        wants_more = intake_deliver(intake, result);
+    }
+    buffer_free(&bytes);
+    return intake->ending;
+}
+
+enum pool_ending pool_run(const struct pool_options *options, const struct pool_job *job, struct error *error)
+{
+    struct intake intake;
+    intake_open(&intake, options, job, error);
+    enum pool_ending ending = options->workers == 0 ? run_in_process(&intake) : run_forked(&intake, error);
+    intake_close(&intake);
+    return ending;
+}

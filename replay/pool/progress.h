@@ -1,0 +1,19 @@
+// One line on stderr that is drawn over and over. It shows on a terminal only, and not in a short run.
+#ifndef JITRR_REPLAY_POOL_PROGRESS_H
+#define JITRR_REPLAY_POOL_PROGRESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+void progress_begin(void);
+bool progress_is_due(void);
+// `fraction` is less than 0 when it is unknown.
+void progress_show(const char *activity, uint64_t contexts, double fraction);
+// Makes room for a message.
+void progress_erase(void);
+void progress_end(void);
+
+// Coarse, and no system call.
+double seconds_now(void);
+
+#endif
