@@ -69,7 +69,7 @@ static const char *const flag_names[64] = {
 
 static uint64_t flag_if(bool condition, unsigned bit)
 {
-    return (uint64_t)condition << bit;
+    return condition ? UINT64_C(1) << bit : 0;
 }
 
 static uint64_t flags_of_kind(uint32_t kind)
