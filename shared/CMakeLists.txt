@@ -9,5 +9,5 @@ add_library(jitrr_core STATIC ${core_sources} ${GENERATED_DIR}/interface/layout_
 add_dependencies(jitrr_core generated_interface)
 
 file(GLOB collection_sources CONFIGURE_DEPENDS collection/*.c)
-add_library(jitrr_shared STATIC ${collection_sources} error.c)
+add_library(jitrr_shared STATIC ${collection_sources})
 target_link_libraries(jitrr_shared PUBLIC jitrr_core ZLIB::ZLIB PkgConfig::LIBZIP Threads::Threads)

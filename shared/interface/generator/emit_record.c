@@ -4,11 +4,11 @@
 #include "shared/interface/generator/emit.h"
 #include "shared/memory.h"
 
-static const struct side record_side = {"record", "recording"};
+static const struct side record_side = {"record", "capture"};
 
 void emit_record_header(const struct spec *spec)
 {
-    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"record/recorder/recording.h\"\n\n");
+    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"record/recorder/capture.h\"\n\n");
     emit_encoders(spec, &record_side);
     emit_slot_declarations(spec, &record_side);
 }
@@ -34,7 +34,7 @@ static void emit_runtime_call(const struct slot *slot)
     printf("    ");
     if (slot->result.type != NULL)
         printf("%s = ", c_declaration(slot->result.type->c_type, "result"));
-    printf("recording->runtime->vt->%s(recording->runtime", slot->c_name);
+    printf("capture->runtime->vt->%s(capture->runtime", slot->c_name);
     emit_arguments(slot);
     printf(");\n");
 }
@@ -58,21 +58,21 @@ static void emit_value(const struct slot *slot)
 static void emit_body(const struct slot *slot)
 {
     const char *key = slot->key_size > 0 ? "&key" : "NULL";
-    printf("    struct recording *recording = recording_of(self);\n");
+    printf("    struct capture *capture = capture_of(self);\n");
     emit_key(&record_side, slot);
     if (slot->kind == SLOT_QUERY) {
         for (size_t i = 0; i < slot->parameters.count; i++)
             emit_output_preparation(slot, &slot->parameters.items[i]);
-        printf("    RUNTIME_CALL call = call_begin(recording, %s, %s);\n", packet_constant(slot), key);
+        printf("    RUNTIME_CALL call = call_begin(capture, %s, %s);\n", packet_constant(slot), key);
         emit_runtime_call(slot);
         emit_value(slot);
         printf("    call_answered(&call, &value);\n");
     } else {
         if (slot->kind == SLOT_REPORT) {
             emit_value(slot);
-            printf("    recording_add_result(recording, %s, %s, &value);\n", packet_constant(slot), key);
+            printf("    capture_add_result(capture, %s, %s, &value);\n", packet_constant(slot), key);
         }
-        printf("    RUNTIME_CALL call = call_begin_unlogged(recording);\n");
+        printf("    RUNTIME_CALL call = call_begin_unlogged(capture);\n");
         emit_runtime_call(slot);
     }
     if (slot->result.type != NULL)

@@ -1,0 +1,133 @@
+// Irregular queries about the method being compiled: its flags, debug information, OSR entry and profile.
+#include <stdlib.h>
+
+#include "interface/record_slots.h"
+#include "shared/interface/contents.h"
+
+uint32_t record_get_jit_flags(struct jit_info *self, struct jit_flags *flags, uint32_t size)
+{
+    struct capture *capture = capture_of(self);
+    struct get_jit_flags_key key = {0};
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_JIT_FLAGS, &key);
+    uint32_t written = capture->runtime->vt->get_jit_flags(capture->runtime, flags, size);
+    flags->flags = capture->facts.jit_flags;
+    call_answered(&call, &(struct get_jit_flags_value){
+                             capture_encode_blob(capture, PACKET_GET_JIT_FLAGS, flags, written), written});
+    return written;
+}
+
+void record_get_boundaries(struct jit_info *self, method_handle method, uint32_t *count, void **offsets,
+                           uint32_t *implicit)
+{
+    struct capture *capture = capture_of(self);
+    struct get_boundaries_key key = {method};
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_BOUNDARIES, &key);
+    capture->runtime->vt->get_boundaries(capture->runtime, method, count, offsets, implicit);
+    uint32_t stored = capture_encode_blob(capture, PACKET_GET_BOUNDARIES, *offsets, *count * sizeof(uint32_t));
+    call_answered(&call, &(struct get_boundaries_value){*count, stored, *implicit});
+}
+
+void record_get_vars(struct jit_info *self, method_handle method, uint32_t *count, void **variables,
+                     bool *extend_others)
+{
+    struct capture *capture = capture_of(self);
+    struct get_vars_key key = {method};
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_VARS, &key);
+    capture->runtime->vt->get_vars(capture->runtime, method, count, variables, extend_others);
+    uint32_t stored = capture_encode_blob(capture, PACKET_GET_VARS, *variables, *count * sizeof(struct il_variable));
+    call_answered(&call, &(struct get_vars_value){*count, stored, *extend_others});
+}
+
+void *record_get_osr_info(struct jit_info *self, uint32_t *il_offset)
+{
+    struct capture *capture = capture_of(self);
+    struct get_osr_info_key key = {0};
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_OSR_INFO, &key);
+    void *info = capture->runtime->vt->get_osr_info(capture->runtime, il_offset);
+    size_t size = info != NULL ? patchpoint_info_size(info) : 0;
+    call_answered(
+        &call, &(struct get_osr_info_value){capture_encode_blob(capture, PACKET_GET_OSR_INFO, info, size), *il_offset});
+    return info;
+}
+
+static size_t profile_size(const struct pgo_schema_entry *schema, uint32_t count)
+{
+    size_t size = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t entry_size = pgo_entry_data_size(schema[i].kind, schema[i].count);
+        if (entry_size > 0 && schema[i].offset + entry_size > size)
+            size = schema[i].offset + entry_size;
+    }
+    return size;
+}
+
+// Running code updates a profile while the JIT reads it, so the JIT gets the very copy that is recorded.
+static void *snapshot_profile(struct capture *capture, const struct pgo_schema_entry *schema, uint32_t count,
+                              void *data, size_t size)
+{
+    struct held_copy *copy = calloc(1, sizeof *copy + size);
+    if (copy == NULL) {
+        capture->log.active = false;
+        return data;
+    }
+    copy->next = capture->held_copies;
+    capture->held_copies = copy;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t end = schema[i].offset + pgo_entry_data_size(schema[i].kind, schema[i].count);
+        size_t item_size = pgo_entry_data_size(schema[i].kind, 1);
+        // An item at a time, so that none is torn.
+        for (size_t at = schema[i].offset; at < end; at += item_size) {
+            const void *item = (const uint8_t *)data + at;
+            uint64_t value =
+                item_size == sizeof(uint64_t) ? *(const volatile uint64_t *)item : *(const volatile uint32_t *)item;
+            memcpy((uint8_t *)copy->words + at, &value, item_size);
+        }
+    }
+    return copy->words;
+}
+
+int32_t record_get_pgo_instrumentation_results(struct jit_info *self, method_handle method, void **schema,
+                                               uint32_t *count, void **data, uint32_t *source, bool *is_dynamic)
+{
+    enum {
+        ID = PACKET_GET_PGO_INSTRUMENTATION_RESULTS
+    };
+    struct capture *capture = capture_of(self);
+    struct get_pgo_instrumentation_results_key key = {method};
+    RUNTIME_CALL call = call_begin(capture, ID, &key);
+    int32_t result = capture->runtime->vt->get_pgo_instrumentation_results(capture->runtime, method, schema, count,
+                                                                           data, source, is_dynamic);
+    struct get_pgo_instrumentation_results_value value = {
+        .schema = BLOB_NONE, .data = BLOB_NONE, .result = result, .source = *source, .is_dynamic = *is_dynamic};
+    if (*schema != NULL && capture->log.active) {
+        value.count = *count;
+        value.schema = capture_encode_blob(capture, ID, *schema, *count * sizeof(struct pgo_schema_entry));
+    }
+    if (*schema != NULL && *data != NULL && capture->log.active) {
+        // At least a word, because the JIT tells a profile without data from one whose data is empty.
+        size_t size = profile_size(*schema, *count);
+        value.data_size = (uint32_t)(size > 0 ? size : sizeof(uint64_t));
+        *data = snapshot_profile(capture, *schema, *count, *data, value.data_size);
+        value.data = capture_encode_blob(capture, ID, *data, value.data_size);
+    }
+    call_answered(&call, &value);
+    return result;
+}
+
+int32_t record_alloc_pgo_instrumentation_by_schema(struct jit_info *self, method_handle method,
+                                                   struct pgo_schema_entry *schema, uint32_t count, uint64_t *data)
+{
+    enum {
+        ID = PACKET_ALLOC_PGO_INSTRUMENTATION_BY_SCHEMA
+    };
+    struct capture *capture = capture_of(self);
+    struct alloc_pgo_instrumentation_by_schema_key key = {method};
+    capture->events.instrumented = true;
+    *data = 0;
+    RUNTIME_CALL call = call_begin(capture, ID, &key);
+    int32_t result =
+        capture->runtime->vt->alloc_pgo_instrumentation_by_schema(capture->runtime, method, schema, count, data);
+    uint32_t stored = capture_encode_blob(capture, ID, schema, count * sizeof *schema);
+    call_answered(&call, &(struct alloc_pgo_instrumentation_by_schema_value){*data, stored, count, result});
+    return result;
+}

@@ -1,0 +1,204 @@
+// The course of one recorded compile.
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "interface/record_slots.h"
+#include "shared/interface/contents.h"
+
+static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct capture *idle_captures;
+static atomic_uint compile_count;
+// The initial-exec model lets a signal handler read it on any thread.
+static _Thread_local struct capture *innermost __attribute__((tls_model("initial-exec")));
+
+static struct capture *take_capture(void)
+{
+    pthread_mutex_lock(&idle_lock);
+    struct capture *capture = idle_captures;
+    if (capture != NULL)
+        idle_captures = capture->outer;
+    pthread_mutex_unlock(&idle_lock);
+    return capture != NULL ? capture : calloc(1, sizeof *capture);
+}
+
+static void give_back(struct capture *capture)
+{
+    while (capture->held_copies != NULL) {
+        struct held_copy *copy = capture->held_copies;
+        capture->held_copies = copy->next;
+        free(copy);
+    }
+    pthread_mutex_lock(&idle_lock);
+    capture->outer = idle_captures;
+    idle_captures = capture;
+    pthread_mutex_unlock(&idle_lock);
+}
+
+void *capture_scratch(struct capture *capture, size_t size)
+{
+    region_empty(&capture->scratch);
+    void *room = region_extend(&capture->scratch, size);
+    if (room == NULL)
+        capture->log.active = false;
+    return room;
+}
+
+static void learn_facts(struct capture *capture)
+{
+    struct jit_info *runtime = capture->runtime;
+    const struct method_info *method = capture->method;
+    struct compile_facts *facts = &capture->facts;
+    *facts = (struct compile_facts){
+        .compile_number = atomic_fetch_add(&compile_count, 1) + 1, .jit = capture->setup->jit, .wanted = true};
+    if (!names_spell_method(runtime, method->method, &method->arguments, &capture->own_name, &facts->name))
+        facts->name = (struct method_name){"?:?", {1, 1, 3, 3, 3, 3, 3}};
+    facts->assembly =
+        runtime->vt->get_class_assembly_name(runtime, runtime->vt->get_method_class(runtime, method->method));
+    if (facts->assembly == NULL)
+        facts->assembly = "";
+    struct jit_flags flags = {0};
+    runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
+    facts->jit_flags = flags.flags;
+}
+
+static void begin_log(struct capture *capture, uint32_t flags)
+{
+    call_log_reset(&capture->log, layout_for_guid(&capture->setup->interface_guid), capture->facts.wanted);
+    region_empty(&capture->unpatched);
+    region_empty(&capture->method_names);
+    capture_add_method_name(capture, capture->method->method, &capture->facts.name);
+    capture_add_options(capture);
+    struct compile_method_value value = {.flags = flags, .os = TARGET_OS_UNIX};
+    encode_method_info(capture, PACKET_COMPILE_METHOD, &value.info, capture->method);
+    call_log_add_answer(&capture->log, PACKET_COMPILE_METHOD, &(struct compile_method_key){0}, &value, false);
+}
+
+static struct span text_section(const char *text)
+{
+    return (struct span){(const uint8_t *)text, text != NULL ? strlen(text) + 1 : 0};
+}
+
+static void write_context(struct capture *capture)
+{
+    const struct recorder_setup *setup = capture->setup;
+    const struct compile_facts *facts = &capture->facts;
+    struct notes notes = {
+        .header = {.interface_guid = setup->interface_guid,
+                   .run_id = setup->run_id,
+                   .compile_number = facts->compile_number,
+                   .il_hash = hash_64(capture->method->il, capture->method->il_size),
+                   .code_address = facts->code_address,
+                   .result_code = facts->result_code,
+                   .ending = (uint8_t)facts->ending,
+                   .tier = (uint8_t)facts->tier},
+        .sections = {[NOTE_METHOD_NAME] = text_section(facts->name.text),
+                     [NOTE_ASSEMBLY] = text_section(facts->assembly),
+                     [NOTE_ENTRY_ASSEMBLY] = text_section(setup->entry_assembly),
+                     [NOTE_JIT_VERSION] = text_section(setup->jit_version),
+                     [NOTE_JIT_BUILD_ID] = text_section(setup->jit_build_id),
+                     [NOTE_METHOD_NAMES] = region_contents(&capture->method_names)},
+    };
+    bool complete = capture->log.active && !capture->unpatched.failed && !capture->method_names.failed;
+    capture->written = true;
+    setup->write(facts, complete ? context_write(&capture->writer, &capture->log, &notes) : (struct span){0});
+}
+
+static void note_ending(struct capture *capture, enum recorded_ending ending)
+{
+    capture->compiling = false;
+    capture->facts.ending = ending;
+    capture->facts.tier = tier_of_compile(capture->facts.jit_flags, capture->events);
+    capture->log.size_at_end_of_compile = capture->log.entries.size;
+}
+
+static void finish(struct capture *capture, enum recorded_ending ending, const uint8_t *entry)
+{
+    note_ending(capture, ending);
+    capture->setup->ended(&capture->facts);
+    if (capture->facts.wanted && !capture->written) {
+        capture_add_outputs(capture, entry);
+        // While an exception is on its way out, the runtime is asked nothing.
+        if (ending == ENDING_RETURNED)
+            capture_ask_extra_questions(capture);
+        write_context(capture);
+    }
+    innermost = capture->outer;
+    give_back(capture);
+}
+
+static void finish_if_thrown(struct capture *const *unfinished)
+{
+    if (*unfinished != NULL) {
+        (*unfinished)->facts.result_code = RESULT_INTERNAL_ERROR;
+        finish(*unfinished, ENDING_THREW, NULL);
+    }
+}
+
+static void begin(struct capture *capture, const struct recorder_setup *setup, struct jit_info *runtime,
+                  const struct method_info *method)
+{
+    capture->info.vt = &record_slots;
+    capture->runtime = runtime;
+    capture->asking_extra = false;
+    capture->keeps_results = !setup->thin;
+    capture->written = false;
+    capture->setup = setup;
+    capture->method = method;
+    capture->events = (struct tier_events){0};
+    capture->blocks = (struct alloc_mem_arguments){0};
+    capture->gc_info = (struct span){0};
+    learn_facts(capture);
+    setup->plan(&capture->facts);
+    capture->outer = innermost;
+    innermost = capture;
+}
+
+uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *runtime, struct method_info *method,
+                          uint32_t flags, uint8_t **entry, uint32_t *code_size)
+{
+    struct capture *capture = take_capture();
+    if (capture == NULL) {
+        setup->write(&(struct compile_facts){.name.text = "", .assembly = ""}, (struct span){0});
+        return setup->jit->vt->compile_method(setup->jit, runtime, method, flags, entry, code_size);
+    }
+    begin(capture, setup, runtime, method);
+    begin_log(capture, flags);
+
+    struct compile_facts *facts = &capture->facts;
+    __attribute__((cleanup(finish_if_thrown))) struct capture *unfinished = capture;
+    capture->in_runtime = false;
+    capture->compiling = true;
+    uint32_t result = facts->jit->vt->compile_method(facts->jit, &capture->info, method, flags, entry, code_size);
+    unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores): the clean-up reads it
+
+    facts->result_code = result;
+    if (result == 0) {
+        facts->code_address = capture->blocks.hot;
+        facts->code_size = *code_size;
+    }
+    finish(capture, ENDING_RETURNED, result == 0 ? *entry : NULL);
+    return result;
+}
+
+static bool save_unfinished(struct capture *capture)
+{
+    if (capture->written || !capture->facts.wanted)
+        return false;
+    note_ending(capture, ENDING_CRASHED);
+    capture_add_outputs(capture, NULL);
+    write_context(capture);
+    return true;
+}
+
+bool recorder_save_crash(void)
+{
+    return innermost != NULL && innermost->compiling && !innermost->in_runtime && save_unfinished(innermost);
+}
+
+// The runtime usually ends the process from inside this call, where a signal would not count as the JIT's.
+int32_t record_do_assert(struct jit_info *self, const char *file, int32_t line, const char *expression)
+{
+    save_unfinished(capture_of(self));
+    return record_do_assert_plainly(self, file, line, expression);
+}

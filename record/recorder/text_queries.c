@@ -1,0 +1,108 @@
+// Irregular queries that answer with text.
+#include "interface/record_slots.h"
+
+typedef size_t (*print_slot)(struct jit_info *self, uint64_t handle, char *buffer, size_t capacity, size_t *required);
+
+// The four print queries are stored alike, and always with their whole text.
+static size_t record_print(struct capture *capture, unsigned id, print_slot print, uint64_t handle, char *buffer,
+                           size_t capacity, size_t *required)
+{
+    struct print_method_name_key key = {handle};
+    RUNTIME_CALL call = call_begin(capture, id, &key);
+    size_t needed = 0;
+    size_t written = print(capture->runtime, handle, buffer, capacity, &needed);
+    if (required != NULL)
+        *required = needed;
+
+    char *text = buffer;
+    size_t length = written;
+    if (needed > capacity) {
+        text = capture_scratch(capture, needed);
+        length = text != NULL ? print(capture->runtime, handle, text, needed, NULL) : 0;
+    }
+    call_answered(&call, &(struct print_method_name_value){
+                             (uint32_t)needed, capture_encode_blob(capture, id, text, length), (uint32_t)length});
+    return written;
+}
+
+size_t record_print_method_name(struct jit_info *self, method_handle handle, char *buffer, size_t capacity,
+                                size_t *required)
+{
+    struct capture *capture = capture_of(self);
+    return record_print(capture, PACKET_PRINT_METHOD_NAME, capture->runtime->vt->print_method_name, handle, buffer,
+                        capacity, required);
+}
+
+size_t record_print_class_name(struct jit_info *self, class_handle handle, char *buffer, size_t capacity,
+                               size_t *required)
+{
+    struct capture *capture = capture_of(self);
+    return record_print(capture, PACKET_PRINT_CLASS_NAME, capture->runtime->vt->print_class_name, handle, buffer,
+                        capacity, required);
+}
+
+size_t record_print_field_name(struct jit_info *self, field_handle handle, char *buffer, size_t capacity,
+                               size_t *required)
+{
+    struct capture *capture = capture_of(self);
+    return record_print(capture, PACKET_PRINT_FIELD_NAME, capture->runtime->vt->print_field_name, handle, buffer,
+                        capacity, required);
+}
+
+size_t record_print_object_description(struct jit_info *self, object_handle handle, char *buffer, size_t capacity,
+                                       size_t *required)
+{
+    struct capture *capture = capture_of(self);
+    return record_print(capture, PACKET_PRINT_OBJECT_DESCRIPTION, capture->runtime->vt->print_object_description,
+                        handle, buffer, capacity, required);
+}
+
+int32_t record_get_string_literal(struct jit_info *self, module_handle module, uint32_t token, uint16_t *buffer,
+                                  int32_t capacity, int32_t start)
+{
+    struct capture *capture = capture_of(self);
+    struct get_string_literal_key key = {module, token, capacity, start};
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_STRING_LITERAL, &key);
+    int32_t length = capture->runtime->vt->get_string_literal(capture->runtime, module, token, buffer, capacity, start);
+    int32_t copied = length < capacity ? length : capacity;
+    size_t size = copied > 0 ? (size_t)copied * sizeof *buffer : 0;
+    call_answered(&call, &(struct get_string_literal_value){
+                             length, capture_encode_blob(capture, PACKET_GET_STRING_LITERAL, buffer, size)});
+    return length;
+}
+
+static uint32_t encode_names(struct capture *capture, const char *const *names, size_t count)
+{
+    uint32_t *offsets = names != NULL && count > 0 ? capture_scratch(capture, count * sizeof *offsets) : NULL;
+    for (size_t i = 0; offsets != NULL && i < count; i++)
+        offsets[i] = capture_encode_string(capture, PACKET_GET_METHOD_NAME_FROM_METADATA, names[i]);
+    return capture_encode_blob(capture, PACKET_GET_METHOD_NAME_FROM_METADATA, offsets, count * sizeof *offsets);
+}
+
+const char *record_get_method_name_from_metadata(struct jit_info *self, method_handle method, const char **class_name,
+                                                 const char **name_space, const char **enclosing_names,
+                                                 size_t enclosing_capacity)
+{
+    enum {
+        ID = PACKET_GET_METHOD_NAME_FROM_METADATA
+    };
+    struct capture *capture = capture_of(self);
+    struct get_method_name_from_metadata_key key = {method, class_name != NULL, name_space != NULL,
+                                                    (uint32_t)enclosing_capacity};
+    if (class_name != NULL)
+        *class_name = NULL;
+    if (name_space != NULL)
+        *name_space = NULL;
+    for (size_t i = 0; enclosing_names != NULL && i < enclosing_capacity; i++)
+        enclosing_names[i] = NULL;
+    RUNTIME_CALL call = call_begin(capture, ID, &key);
+    const char *name = capture->runtime->vt->get_method_name_from_metadata(
+        capture->runtime, method, class_name, name_space, enclosing_names, enclosing_capacity);
+    struct get_method_name_from_metadata_value value;
+    value.name = capture_encode_string(capture, ID, name);
+    value.class_name = capture_encode_string(capture, ID, class_name != NULL ? *class_name : NULL);
+    value.name_space = capture_encode_string(capture, ID, name_space != NULL ? *name_space : NULL);
+    value.enclosing_names = encode_names(capture, enclosing_names, enclosing_capacity);
+    call_answered(&call, &value);
+    return name;
+}
