@@ -1,0 +1,85 @@
+// The obvious command often records the wrong code: the SDK's, or a Debug build, or nothing that got hot.
+#include <inttypes.h>
+
+#include "cli/collect_summary.h"
+#include "cli/command.h"
+
+struct share {
+    size_t processes;
+    uint64_t compiled;
+    uint64_t recorded;
+    uint64_t optimized;
+};
+
+struct tally {
+    struct share sdk;
+    struct share user;
+    bool ran_sdk_command; // such as `dotnet run`, rather than a compiler that the user started to record it
+    const char *debug_assembly;
+};
+
+static struct tally tally_processes(const struct recording *recording)
+{
+    struct tally tally = {0};
+    for (size_t i = 0; i < recording->process_count; i++) {
+        const struct process_facts *process = &recording->processes[i];
+        if (process->state != PROCESS_RECORDED)
+            continue;
+        struct share *share = process->is_sdk ? &tally.sdk : &tally.user;
+        share->processes++;
+        share->compiled += tier_counts_total(process->compiled);
+        share->recorded += tier_counts_total(process->recorded);
+        share->optimized += process->optimized;
+        tally.ran_sdk_command |= process->is_sdk && strcmp(process->entry_assembly, "dotnet") == 0;
+        if (!process->is_sdk && process->debug_assembly[0] != '\0' && tally.debug_assembly == NULL)
+            tally.debug_assembly = process->debug_assembly;
+    }
+    return tally;
+}
+
+static void explain_nothing(const struct collect_result *result, const struct tally *tally)
+{
+    const struct launch_settings *settings = result->settings;
+    uint64_t compiled = tally->sdk.compiled + tally->user.compiled;
+    char filter[512];
+    if (result->recording->process_count == 0)
+        cli_message("nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
+                    "container, under sudo or in a server that was already up, see 'jitrr env --help'");
+    else if (tally->sdk.processes + tally->user.processes == 0)
+        cli_message("nothing was recorded: no .NET process could be, for the reasons above");
+    else if (result->recording->size_reached || collect_had_failure(result->recording))
+        cli_message("nothing was recorded before recording stopped");
+    else if (compiled == 0 || filter_is_empty(settings->filter))
+        cli_message("nothing was recorded: .NET started, but the JIT compiled no method");
+    else
+        cli_message("nothing was recorded: none of the %" PRIu64 " compiles matches %s. A method that is precompiled, "
+                    "inlined or never hot may not reach the JIT; %s--log-compiled FILE lists those that do",
+                    compiled, filter_describe(settings->filter, filter, sizeof filter),
+                    settings->all_methods ? "" : "--all-methods compiles more, and ");
+}
+
+static bool expects_optimized_code(const struct launch_settings *settings)
+{
+    return !settings->all_methods && settings->allow_list == NULL && !filter_has(settings->filter, FILTER_TIER);
+}
+
+void collect_print_advice(const struct collect_result *result)
+{
+    struct tally tally = tally_processes(result->recording);
+    uint64_t recorded = tally.sdk.recorded + tally.user.recorded;
+    if (recorded == 0 && !result->saved)
+        explain_nothing(result, &tally);
+
+    const struct share *subject = tally.user.recorded != 0 ? &tally.user : &tally.sdk;
+    if (tally.debug_assembly != NULL)
+        cli_message("%s is a Debug build, so the JIT never optimises it. Build with '-c Release'",
+                    tally.debug_assembly);
+    else if (recorded != 0 && subject->optimized == 0 && expects_optimized_code(result->settings))
+        cli_message("none of the program's methods was optimised: tiering waits until a method has been hot for a "
+                    "while. Run a longer workload, or pass --all-methods");
+
+    if (tally.sdk.recorded > tally.user.recorded && (tally.ran_sdk_command || tally.user.processes != 0))
+        cli_message("%" PRIu64 "%% of the compiles are from the SDK's own processes. Build first and record only the "
+                    "program, as in 'jitrr collect -- dotnet bin/Release/net10.0/app.dll', or pass --assembly NAME",
+                    tally.sdk.recorded * 100 / recorded);
+}

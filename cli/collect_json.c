@@ -1,0 +1,89 @@
+#include <jansson.h>
+
+#include "cli/collect_summary.h"
+#include "shared/collection/output.h"
+#include "shared/text.h"
+
+// Names come from other processes, and need not be UTF-8. An empty one is null.
+static json_t *json_text(const char *text)
+{
+    if (text[0] == '\0')
+        return json_null();
+    struct buffer safe = {0};
+    text_append_safe(&safe, text, strlen(text));
+    json_t *string = json_string(buffer_text(&safe));
+    buffer_free(&safe);
+    return string;
+}
+
+static void set_count(json_t *object, const char *key, uint64_t count)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+static void add_count(json_t *object, const char *key, uint64_t count)
+{
+    set_count(object, key, (uint64_t)json_integer_value(json_object_get(object, key)) + count);
+}
+
+static void add_counts(json_t *object, const struct process_facts *process)
+{
+    add_count(object, "succeeded", process->succeeded);
+    add_count(object, "rejected", process->rejected);
+    add_count(object, "threw", process->threw);
+    add_count(object, "crashed", process->crashed);
+    for (enum tier tier = 0; tier < TIER_COUNT; tier++) {
+        if (process->recorded[tier] != 0)
+            add_count(json_object_get(object, "tiers"), tier_name(tier), process->recorded[tier]);
+    }
+}
+
+static json_t *describe_process(const struct process_facts *process)
+{
+    const char *problem = process->write_error != 0 ? strerror(process->write_error) : process->problem;
+    json_t *object = json_pack(
+        "{s:o, s:i, s:b, s:b, s:o, s:o, s:I, s:{}}", "name", json_text(process->entry_assembly), "pid", process->pid,
+        "sdk", process->is_sdk, "recorded", process->state == PROCESS_RECORDED, "problem", json_text(problem), "jit",
+        json_text(process->jit_version), "compiles", (json_int_t)tier_counts_total(process->recorded), "tiers");
+    add_counts(object, process);
+    return object;
+}
+
+static json_t *describe_result(const struct collect_result *result)
+{
+    const struct recording *recording = result->recording;
+    json_t *object = json_object();
+    set_count(object, "compiles", result->merged.loaded);
+    set_count(object, "duplicates", result->merged.duplicates);
+    set_count(object, "contexts", result->merged.saved);
+    set_count(object, "processes", 0);
+    set_count(object, "not_recorded", 0);
+    set_count(object, "damaged", result->merged.damaged);
+    set_count(object, "bytes", result->merged.bytes);
+    set_count(object, "exit_status", (uint64_t)result->exit_status);
+    json_object_set_new(object, "max_size_reached", json_boolean(recording->size_reached));
+    json_object_set_new(object, "tiers", json_object());
+    add_counts(object, &(struct process_facts){0});
+
+    json_t *processes = json_array();
+    for (size_t i = 0; i < recording->process_count; i++) {
+        const struct process_facts *process = &recording->processes[i];
+        add_count(object, process->state == PROCESS_RECORDED ? "processes" : "not_recorded", 1);
+        add_counts(object, process);
+        json_array_append_new(processes, describe_process(process));
+    }
+    json_object_set_new(object, "by_process", processes);
+    return object;
+}
+
+bool collect_save_json(const struct collect_result *result, const char *path, struct error *error)
+{
+    struct output *output = output_open(path, error);
+    if (output == NULL)
+        return false;
+    json_t *object = describe_result(result);
+    json_dumpf(object, output_stream(output), JSON_INDENT(2));
+    json_decref(object);
+    fputc('\n', output_stream(output));
+    return output_commit(output, error);
+}

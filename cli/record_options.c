@@ -1,0 +1,152 @@
+#include "cli/record_options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/options.h"
+#include "replay/find_jit.h"
+#include "shared/memory.h"
+
+enum {
+    OPTION_THIN = 0x100,
+    OPTION_ALL_METHODS,
+    OPTION_SAMPLE,
+    OPTION_MAX_SIZE,
+    OPTION_JIT,
+    OPTION_LOG_COMPILED,
+    OPTION_ALLOW,
+    OPTION_GOOD_JIT,
+};
+
+static const struct argp_option option_table[] = {
+    {"all-methods", OPTION_ALL_METHODS, NULL, 0,
+     "Turn ReadyToRun and tiering off, so that every method that runs is compiled once, optimised", 0},
+    {"thin", OPTION_THIN, NULL, 0, "Leave out the compile results, which only 'replay --verify' needs", 0},
+    {"max-size", OPTION_MAX_SIZE, "N", 0, "Stop recording at N bytes over all processes; N may end in K, M or G", 0},
+    {"sample", OPTION_SAMPLE, "manual", OPTION_ARG_OPTIONAL,
+     "Sample what is hot, for 'jitrr hot'; 'manual' waits for the program to call jitrr_sample_start", 0},
+    {"jit", OPTION_JIT, "JIT", 0, "Compile with this JIT: a library, its folder or a version such as 10.0.0", 0},
+    {"jit_path", 0, NULL, OPTION_ALIAS, NULL, 0},
+    {"log-compiled", OPTION_LOG_COMPILED, "FILE", 0, "Write the name of every method that is compiled", 0},
+    {"allow", OPTION_ALLOW, "FILE", 0, "Optimise only the methods that FILE names", 0},
+    {"good-jit", OPTION_GOOD_JIT, "JIT", 0, "Give the methods that --allow leaves out to this JIT instead", 0},
+    {0},
+};
+
+// 0 for what is not a size.
+static uint64_t parse_size(const char *text)
+{
+    static const char units[] = "KMGT";
+    char *end;
+    errno = 0;
+    uint64_t number = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)text[0]) || errno != 0)
+        return 0;
+    unsigned shift = 0;
+    const char *unit = *end != '\0' ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit != NULL) {
+        shift = 10 * (unsigned)(unit - units + 1);
+        end++;
+    }
+    bool well_ended = *end == '\0' || strcasecmp(end, "B") == 0 || (unit != NULL && strcasecmp(end, "iB") == 0);
+    return well_ended && number <= UINT64_MAX >> shift ? number << shift : 0;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct record_options *options = state->input;
+    struct launch_settings *settings = &options->settings;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->filter;
+        settings->filter = &options->filter;
+        return 0;
+    case OPTION_THIN:
+        settings->thin = true;
+        return 0;
+    case OPTION_ALL_METHODS:
+        settings->all_methods = true;
+        return 0;
+    case OPTION_SAMPLE:
+        if (argument != NULL && strcmp(argument, "manual") != 0)
+            argp_error(state, "--sample takes nothing or 'manual', not '%s'", argument);
+        settings->sample = argument != NULL ? SAMPLER_MANUAL : SAMPLER_ON;
+        return 0;
+    case OPTION_MAX_SIZE:
+        settings->max_size = parse_size(argument);
+        if (settings->max_size == 0)
+            argp_error(state, "--max-size takes a size above 0, such as 500M, not '%s'", argument);
+        return 0;
+    case OPTION_JIT:
+        settings->jit = argument;
+        return 0;
+    case OPTION_LOG_COMPILED:
+        settings->compiled_log = argument;
+        return 0;
+    case OPTION_ALLOW:
+        settings->allow_list = argument;
+        return 0;
+    case OPTION_GOOD_JIT:
+        settings->good_jit = argument;
+        return 0;
+    case ARGP_KEY_END:
+        if (settings->good_jit != NULL && settings->allow_list == NULL)
+            argp_error(state, "--good-jit compiles what --allow leaves out, so it needs --allow");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_child children[] = {{&filter_parser, 0, "Record only some methods:", 0}, {0}};
+const struct argp record_parser = {.options = option_table, .parser = parse_option, .children = children};
+
+static const char *keep(struct record_options *options, char *text)
+{
+    buffer_append(&options->owned, (const void *)&text, sizeof text);
+    return text;
+}
+
+const char *record_options_absolute(struct record_options *options, const char *path)
+{
+    if (path == NULL || path[0] == '/')
+        return path;
+    const char *current = keep(options, get_current_dir_name());
+    return current != NULL ? keep(options, must_format("%s/%s", current, path)) : path;
+}
+
+static bool resolve_jit(struct record_options *options, const char **jit, bool elsewhere, struct error *error)
+{
+    if (*jit == NULL || (elsewhere && **jit == '/'))
+        return true;
+    *jit = keep(options, jit_locate(*jit, cli_message, error));
+    return *jit != NULL;
+}
+
+bool record_options_resolve(struct record_options *options, struct error *error)
+{
+    struct launch_settings *settings = &options->settings;
+    bool elsewhere = settings->shim != NULL;
+    if (!elsewhere)
+        settings->shim = keep(options, launch_find_shim(error));
+    if (settings->shim == NULL)
+        return false;
+    if (!elsewhere && settings->allow_list != NULL && access(settings->allow_list, R_OK) != 0)
+        return error_errno(error, "cannot read %s", settings->allow_list);
+    settings->allow_list = record_options_absolute(options, settings->allow_list);
+    settings->compiled_log = record_options_absolute(options, settings->compiled_log);
+    return resolve_jit(options, &settings->jit, elsewhere, error) &&
+           resolve_jit(options, &settings->good_jit, elsewhere, error);
+}
+
+void record_options_free(struct record_options *options)
+{
+    char **owned = (char **)options->owned.bytes;
+    for (size_t i = 0; i < options->owned.size / sizeof *owned; i++)
+        free(owned[i]);
+    buffer_free(&options->owned);
+    filter_free(&options->filter);
+}

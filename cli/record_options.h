@@ -1,0 +1,26 @@
+// The options that collect and env share.
+#ifndef JITRR_CLI_RECORD_OPTIONS_H
+#define JITRR_CLI_RECORD_OPTIONS_H
+
+#include <argp.h>
+
+#include "record/launch.h"
+#include "shared/buffer.h"
+
+struct record_options {
+    struct launch_settings settings; // holds names as typed, until they are resolved
+    struct filter filter;
+    struct buffer owned; // an array of the `char *` that resolving made
+};
+
+// An argp child. Its input is a zeroed `struct record_options`.
+extern const struct argp record_parser;
+
+// Finds the shim and the JITs, and makes paths absolute. Where the shim was given, the program has other mounts than
+// this process, so absolute paths are left as they are.
+bool record_options_resolve(struct record_options *options, struct error *error);
+// Lasts as long as the options.
+const char *record_options_absolute(struct record_options *options, const char *path);
+void record_options_free(struct record_options *options);
+
+#endif
