@@ -8,15 +8,21 @@
 #include "record/shim/report.h"
 #include "record/shim/single_file.h"
 #include "record/shim/stand_in.h"
+#include "shared/jit_build.h"
+
+#define RUNTIME_LIBRARY_NAME "libcoreclr.so"
 
 typedef void *dlopen_function(const char *path, int mode);
 
-static bool awaits_alternate;
+static atomic_bool awaits_alternate;
 static atomic_bool jit_was_asked_for;
 
 __attribute__((constructor)) static void enter_single_file_app(void)
 {
-    if (!single_file_detect() || !report_open())
+    if (!single_file_detect())
+        return;
+    single_file_drop_inherited_request();
+    if (!report_open())
         return;
     jit_was_asked_for = true;
     struct guid guid;
@@ -32,7 +38,7 @@ __attribute__((constructor)) static void enter_single_file_app(void)
 static bool runtime_is_loaded_from(const char *folder, size_t length)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*slibcoreclr.so", (int)length, folder);
+    snprintf(path, sizeof path, "%.*s" RUNTIME_LIBRARY_NAME, (int)length, folder);
     void *runtime = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
     if (runtime != NULL)
         dlclose(runtime);
@@ -42,12 +48,14 @@ static bool runtime_is_loaded_from(const char *folder, size_t length)
 static bool takes_over(const char *path)
 {
     const char *name = basename(path);
-    if (awaits_alternate && strcmp(name, ALTERNATE_JIT_NAME) == 0) {
-        single_file_restore_environment();
+    if (strcmp(name, RUNTIME_LIBRARY_NAME) == 0 && !single_file_detect())
+        single_file_drop_inherited_request();
+    if (strcmp(name, JIT_LIBRARY_NAME) != 0)
+        return false;
+    if (atomic_exchange(&awaits_alternate, false))
         return true;
-    }
-    return strcmp(name, "libclrjit.so") == 0 && runtime_is_loaded_from(path, (size_t)(name - path)) &&
-           !atomic_exchange(&jit_was_asked_for, true) && report_open() && stand_in_for_library(path);
+    return runtime_is_loaded_from(path, (size_t)(name - path)) && !atomic_exchange(&jit_was_asked_for, true) &&
+           report_open() && stand_in_for_library(path);
 }
 
 __attribute__((noinline)) static const char *redirect(const char *path)

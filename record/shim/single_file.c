@@ -5,6 +5,9 @@
 
 #include "record/control.h"
 #include "shared/interface/layout.h"
+#include "shared/jit_build.h"
+
+#define REQUEST_MARK "JITRR_SET_ALTJIT"
 
 // The runtime exports this. At start-up it is there only if the runtime is part of the program.
 extern const char linked_runtime_info[] __asm__("DotNetRuntimeInfo") __attribute__((weak, visibility("default")));
@@ -44,13 +47,18 @@ bool single_file_ask_for_alternate(struct guid *guid, struct error *error)
                                 "JIT of the same .NET version ('jitrr jits' lists them), and that one will compile");
     if (getenv("DOTNET_AltJit") != NULL || getenv("DOTNET_AltJitName") != NULL)
         return error_set(error, "it is a single-file app, and DOTNET_AltJit, the only way into one, is taken");
-    if (setenv("DOTNET_AltJitName", ALTERNATE_JIT_NAME, 1) != 0 || setenv("DOTNET_AltJit", "*", 1) != 0)
+    // With the usual name, a child that inherits these but not the shim still finds a JIT.
+    if (setenv(REQUEST_MARK, "1", 1) != 0 || setenv("DOTNET_AltJitName", JIT_LIBRARY_NAME, 1) != 0 ||
+        setenv("DOTNET_AltJit", "*", 1) != 0)
         return error_errno(error, "cannot set DOTNET_AltJit");
     return true;
 }
 
-void single_file_restore_environment(void)
+void single_file_drop_inherited_request(void)
 {
+    if (getenv(REQUEST_MARK) == NULL)
+        return;
+    unsetenv(REQUEST_MARK);
     unsetenv("DOTNET_AltJit");
     unsetenv("DOTNET_AltJitName");
 }

@@ -6,12 +6,10 @@
 #include "shared/error.h"
 #include "shared/guid.h"
 
-#define ALTERNATE_JIT_NAME "libjitrr-alternate.so"
-
 bool single_file_detect(void);
 // Call it before the runtime starts. Gives the GUID of the JIT inside.
 bool single_file_ask_for_alternate(struct guid *guid, struct error *error);
-// Call it once the runtime has asked, so that the program and its children see their own environment.
-void single_file_restore_environment(void);
+// A single-file app hands the request on to its children. Call this before any runtime starts.
+void single_file_drop_inherited_request(void);
 
 #endif

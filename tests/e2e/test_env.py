@@ -169,10 +169,13 @@ def test_a_single_file_app_is_told_that_it_needs_a_jit(jitrr, published, tmp_pat
 
 def test_a_single_file_app_with_a_jit(jitrr, published, stock_jit, tmp_path):
     out = tmp_path / "out.mch"
-    steps = ["compile=Shipped", "managed-faults", "variable=DOTNET_AltJit"]
+    child = shell_words(scripted("compile=InChild", "variable=DOTNET_AltJit"))
+    single_child = shell_words([published["single"], "compile=InSingleChild"])
+    bare_child = "LD_PRELOAD= " + shell_words(scripted("say=bare"))
+    steps = ["compile=Shipped", "managed-faults", f"shell={child} && {single_child} && {bare_child}"]
     result = jitrr("collect", "-o", out, "--jit", stock_jit, "--", published["single"], *steps)
-    assert result.stdout == "NullReferenceException\nDivideByZeroException\nunset\n"
-    assert {"Main", "Shipped"} <= method_names(out)
+    assert result.stdout == "NullReferenceException\nDivideByZeroException\nunset\nbare\n"
+    assert {"Main", "Shipped", "InChild", "InSingleChild"} <= method_names(out)
     assert_verifies(jitrr, out)
 
 

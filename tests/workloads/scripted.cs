@@ -1,5 +1,6 @@
 // Does what its arguments say, one step each, so that a test can put a recorded process in any state.
 using System;
+using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Reflection.Emit;
@@ -90,6 +91,7 @@ static unsafe class Scripted
                 case "read": Console.ReadLine(); break;
                 case "take-descriptor": TakeDescriptor(value); break;
                 case "fork": CompileInChild(value); break;
+                case "shell": Process.Start("sh", ["-c", value]).WaitForExit(); break;
                 case "endless": CompileForEver(); break;
                 case "managed-faults": CatchFault(null); CatchFault(""); break;
                 case "native-fault": strlen(8); break;
