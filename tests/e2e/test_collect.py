@@ -102,7 +102,9 @@ def test_tier1_code_from_a_read_only_install_replays_without_the_program(jitrr, 
     app = workload("tiers").copy_to(tmp_path / "app")
     read_only = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && exec "$@"'
     selected = ["--tier", "Tier1", "--method", "Tiers:TotalArea"]
-    run(*namespace("--mount"), "sh", "-c", read_only, runtime.root, jitrr, "collect", "-o", out, *selected, *app.command)
+    run(
+        *namespace("--mount"), "sh", "-c", read_only, runtime.root, jitrr, "collect", "-o", out, *selected, *app.command
+    )
     shutil.rmtree(app.path.parent)
     assert assert_verifies(jitrr, out) == 1
     assert "Dynamic PGO" in jitrr("disasm", out).stdout

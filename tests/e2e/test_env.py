@@ -50,7 +50,9 @@ def published(tmp_path_factory, runtime):
     shutil.copy(paths.WORKLOADS / "scripted.cs", folder)
     project = folder / "shipped.csproj"
     project.write_text(PROJECT.format(version=runtime.version))
-    downloads.fetch_or_skip("the runtime pack", runtime.host, "restore", project, "--packages", paths.DOWNLOADS / "nuget")
+    downloads.fetch_or_skip(
+        "the runtime pack", runtime.host, "restore", project, "--packages", paths.DOWNLOADS / "nuget"
+    )
     run(runtime.host, "publish", "--no-restore", project, "-o", folder / "single", env=SDK_ENVIRONMENT)
     return {"folder": folder / "bin/Release/net10.0/linux-x64/shipped", "single": folder / "single" / "shipped"}
 
@@ -148,7 +150,9 @@ def test_a_service_that_cannot_be_recorded_says_so_and_runs(variables, tmp_path,
     assert cause in result.stderr
 
 
-@pytest.mark.parametrize("words", [[], ["here"], ["-o", "d", "--shim", "relative.so"], ["-o", "d", "--shim", "/a b.so"]])
+@pytest.mark.parametrize(
+    "words", [[], ["here"], ["-o", "d", "--shim", "relative.so"], ["-o", "d", "--shim", "/a b.so"]]
+)
 def test_a_wrong_command_line(jitrr, words):
     assert jitrr("env", *words, status=64).stdout == ""
 
