@@ -3,6 +3,7 @@
 #define JITRR_REPLAY_COMPILE_H
 
 #include "replay/jit.h"
+#include "shared/interface/layout.h"
 #include "shared/tier.h"
 
 enum compile_outcome {
@@ -42,8 +43,13 @@ struct compilation {
 // The context must be one that layout_for_context accepts, with the JIT's GUID. A JIT that crashes takes the process.
 void compile_context(struct jit *jit, const struct jit_settings *settings, const struct context *context,
                      struct compilation *compilation);
+// The same for a compiler that is ready, whose options and memory are the caller's business.
+void compile_with(struct jit_compiler *compiler, const struct interface_layout *layout,
+                  const struct jit_settings *settings, const struct context *context, struct compilation *compilation);
 // The compile results that are stored in the context, for comparing. Nothing else reads them.
 bool compilation_load_stored(struct compilation *compilation, const struct context *context, struct error *error);
+// For contexts with or without notes. The name is valid until `storage` changes.
+const char *context_method_name(const struct context *context, struct buffer *storage);
 // A bit for each section that differs.
 unsigned compilation_differences(const struct compilation *left, const struct compilation *right);
 void compilation_free(struct compilation *compilation);

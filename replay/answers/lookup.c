@@ -1,0 +1,157 @@
+// Finds recorded answers, in place.
+#include "interface/replay_slots.h"
+#include "shared/memory.h"
+
+static _Noreturn void fail_on_malformed(struct replay *replay, unsigned id)
+{
+    buffer_printf(&replay->compilation->message, "the recorded answers to %s are malformed",
+                  replay->layout->packets[id].name);
+    replay_abandon(replay, COMPILE_FAILED);
+}
+
+static void open_map(struct replay *replay, unsigned id, enum map_state state)
+{
+    if (!layout_open_map(replay->layout, replay->context, id, &replay->maps[id]))
+        fail_on_malformed(replay, id);
+    replay->map_states[id] = (uint8_t)state;
+}
+
+void replay_begin_answers(struct replay *replay)
+{
+    memset(replay->map_states, MAP_UNOPENED, sizeof replay->map_states);
+    replay->changed_answers.size = 0;
+    struct span section = replay->context->notes.sections[NOTE_LATER_ANSWERS];
+    struct changed_answer changed = {0};
+    while (layout_next_later_answer(replay->layout, &section, &changed.from, &changed.key, &changed.value)) {
+        buffer_append(&replay->changed_answers, &changed, sizeof changed);
+        open_map(replay, changed.from.map_id, MAP_OPEN_WITH_LATER_ANSWERS);
+    }
+    if (section.size > 0)
+        fail_on_malformed(replay, PACKET_NOTES);
+}
+
+const struct map *replay_map(struct replay *replay, unsigned id)
+{
+    if (replay->map_states[id] == MAP_UNOPENED)
+        open_map(replay, id, MAP_OPEN);
+    return &replay->maps[id];
+}
+
+// Counts the call, and returns the later answer that holds for it, if one does.
+static const struct changed_answer *count_call(struct replay *replay, unsigned id, const void *key)
+{
+    struct changed_answer *answers = (void *)replay->changed_answers.bytes;
+    size_t count = replay->changed_answers.size / sizeof *answers;
+    size_t key_size = replay->maps[id].key_size;
+    const struct changed_answer *holding = NULL;
+    uint32_t call_number = 0;
+    for (struct changed_answer *answer = answers; answer < answers + count; answer++) {
+        if (answer->from.map_id != id || (key_size > 0 && memcmp(answer->key, key, key_size) != 0))
+            continue;
+        // A listing's questions are not calls, or making one would change the code.
+        if (call_number == 0)
+            call_number = replay->naming ? answer->call_count + 1 : ++answer->call_count;
+        if (answer->from.call_number > call_number)
+            break;
+        holding = answer;
+    }
+    return holding;
+}
+
+const void *replay_find(struct replay *replay, unsigned id, const void *key)
+{
+    const struct map *map = replay_map(replay, id);
+    if (replay->map_states[id] == MAP_OPEN_WITH_LATER_ANSWERS) {
+        const struct changed_answer *later = count_call(replay, id, key);
+        if (later != NULL && later->from.threw)
+            replay_throw(replay, id);
+        if (later != NULL)
+            return later->value;
+    }
+    if (map->key_size == 0)
+        return map->count > 0 ? map->values : NULL;
+    return map_find(map, key);
+}
+
+const void *replay_answer(struct replay *replay, unsigned id, const void *key)
+{
+    const void *value = replay_find(replay, id, key);
+    if (value == NULL)
+        replay_miss(replay, id, key);
+    return value;
+}
+
+uint32_t replay_find_blob(struct replay *replay, unsigned pool, const void *bytes, size_t size)
+{
+    const struct map *map = replay_map(replay, pool);
+    for (size_t offset = sizeof(uint32_t); offset + size <= map->pool_size;) {
+        size_t stored_size = load_u32(map->pool + offset - sizeof(uint32_t));
+        if (stored_size == size && memcmp(map->pool + offset, bytes, size) == 0)
+            return (uint32_t)offset;
+        offset += stored_size + sizeof(uint32_t);
+    }
+    return BLOB_UNKNOWN;
+}
+
+uint32_t replay_find_handles(struct replay *replay, const class_handle *handles, uint32_t count)
+{
+    const struct map *map = replay_map(replay, PACKET_INSTANTIATIONS);
+    // The JIT nearly always hands back a pointer that it was given.
+    size_t distance = (uintptr_t)handles - (uintptr_t)map->values;
+    if (distance < map->count * sizeof *handles)
+        return (uint32_t)(distance / sizeof *handles);
+    for (uint32_t index = 0; count <= map->count && index <= map->count - count; index++)
+        if (memcmp(map_value(map, index), handles, count * sizeof *handles) == 0)
+            return index;
+    return BLOB_UNKNOWN;
+}
+
+const uint8_t *replay_decode_blob(struct replay *replay, unsigned pool, uint32_t offset, size_t size)
+{
+    if (offset == BLOB_NONE || size == 0)
+        return NULL;
+    struct span blob = map_blob(replay_map(replay, pool), offset);
+    if (blob.size < size)
+        fail_on_malformed(replay, pool);
+    return blob.bytes;
+}
+
+const char *replay_decode_string(struct replay *replay, unsigned pool, uint32_t offset)
+{
+    if (offset == BLOB_NONE)
+        return NULL;
+    const char *text = map_string(replay_map(replay, pool), offset);
+    if (text == NULL)
+        fail_on_malformed(replay, pool);
+    return text;
+}
+
+const class_handle *replay_decode_handles(struct replay *replay, uint32_t index, uint32_t count)
+{
+    if (count == 0)
+        return NULL;
+    const struct map *map = replay_map(replay, PACKET_INSTANTIATIONS);
+    if (index > map->count || count > map->count - index)
+        fail_on_malformed(replay, PACKET_INSTANTIATIONS);
+    return map_value(map, index);
+}
+
+void replay_copy_blob(struct replay *replay, unsigned pool, uint32_t offset, void *to, size_t size)
+{
+    const uint8_t *bytes = replay_decode_blob(replay, pool, offset, size);
+    if (bytes != NULL && to != NULL)
+        memcpy(to, bytes, size);
+}
+
+void *replay_allocate(struct replay *replay, size_t size)
+{
+    void *block = must_allocate(size, 1);
+    buffer_append(&replay->allocations, &block, sizeof block);
+    return block;
+}
+
+void *replay_clone_blob(struct replay *replay, unsigned pool, uint32_t offset, size_t size)
+{
+    const uint8_t *bytes = replay_decode_blob(replay, pool, offset, size);
+    return bytes != NULL ? memcpy(replay_allocate(replay, size), bytes, size) : NULL;
+}

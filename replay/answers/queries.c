@@ -1,0 +1,260 @@
+// The irregular queries.
+#include <stdlib.h>
+
+#include "interface/replay_slots.h"
+#include "shared/interface/contents.h"
+
+// Upstream stores one answer for each key, and adds the effect of setMethodAttribs itself. Our notes have the real
+// ones.
+static uint32_t inlining_flag(const struct replay *replay, method_handle method)
+{
+    for (size_t at = 0; at < replay->bad_inlinees.size; at += sizeof method)
+        if (load_u64(replay->bad_inlinees.bytes + at) == method)
+            return METHOD_DONT_INLINE;
+    return 0;
+}
+
+void replay_set_method_attribs(struct jit_info *self, method_handle method, uint32_t attributes)
+{
+    struct replay *replay = replay_of(self);
+    tier_events_note_attributes(&replay->events, attributes);
+    if (!replay->context->has_notes && (attributes & ATTRIBUTE_BAD_INLINEE))
+        buffer_append(&replay->bad_inlinees, &method, sizeof method);
+}
+
+uint32_t replay_get_method_attribs(struct jit_info *self, method_handle method)
+{
+    return replay_get_method_attribs_plainly(self, method) | inlining_flag(replay_of(self), method);
+}
+
+void replay_get_call_info(struct jit_info *self, const struct resolved_token *token,
+                          const struct resolved_token *constrained, method_handle caller, uint32_t flags,
+                          struct call_info *info)
+{
+    replay_get_call_info_plainly(self, token, constrained, caller, flags, info);
+    info->method_flags |= inlining_flag(replay_of(self), info->method);
+}
+
+bool replay_resolve_virtual_method(struct jit_info *self, struct devirtualization *info)
+{
+    struct replay *replay = replay_of(self);
+    struct resolve_virtual_method_key key = {info->virtual_method, info->object_class, info->context,
+                                             .has_token = info->virtual_token != NULL};
+    if (info->virtual_token != NULL)
+        encode_resolved_token(replay, PACKET_RESOLVE_TOKEN, &key.token, info->virtual_token);
+    const struct resolve_virtual_method_value *value = replay_answer(replay, PACKET_RESOLVE_VIRTUAL_METHOD, &key);
+    info->method = value->method;
+    info->is_instantiating_stub = value->is_instantiating_stub;
+    info->was_array_interface = value->was_array_interface;
+    info->exact_context = value->exact_context;
+    info->detail = value->detail;
+    decode_resolved_token(replay, PACKET_RESOLVE_TOKEN, &value->token, &info->token);
+    decode_resolved_token(replay, PACKET_RESOLVE_TOKEN, &value->unboxed_token, &info->unboxed_token);
+    return value->result;
+}
+
+bool replay_convert_pinvoke_calli_to_call(struct jit_info *self, struct resolved_token *token, bool must_convert)
+{
+    (void)must_convert;
+    struct convert_pinvoke_calli_to_call_key key = {token->scope, token->token};
+    const struct convert_pinvoke_calli_to_call_value *value =
+        replay_answer(replay_of(self), PACKET_CONVERT_PINVOKE_CALLI_TO_CALL, &key);
+    if (value->method != 0)
+        token->method = value->method;
+    return value->method != 0;
+}
+
+int32_t replay_get_string_literal(struct jit_info *self, module_handle module, uint32_t token, uint16_t *buffer,
+                                  int32_t capacity, int32_t start)
+{
+    struct replay *replay = replay_of(self);
+    struct get_string_literal_key key = {module, token, capacity, start};
+    const struct get_string_literal_value *value = replay_answer(replay, PACKET_GET_STRING_LITERAL, &key);
+    int32_t copied = value->length < capacity ? value->length : capacity;
+    if (copied > 0)
+        replay_copy_blob(replay, PACKET_GET_STRING_LITERAL, value->characters, buffer, (size_t)copied * sizeof *buffer);
+    return value->length;
+}
+
+const char *replay_get_method_name_from_metadata(struct jit_info *self, method_handle method, const char **class_name,
+                                                 const char **name_space, const char **enclosing_names,
+                                                 size_t enclosing_capacity)
+{
+    enum {
+        ID = PACKET_GET_METHOD_NAME_FROM_METADATA
+    };
+    struct replay *replay = replay_of(self);
+    struct get_method_name_from_metadata_key key = {method, class_name != NULL, name_space != NULL,
+                                                    (uint32_t)enclosing_capacity};
+    const struct get_method_name_from_metadata_value *value = replay_answer(replay, ID, &key);
+    if (class_name != NULL)
+        *class_name = replay_decode_string(replay, ID, value->class_name);
+    if (name_space != NULL)
+        *name_space = replay_decode_string(replay, ID, value->name_space);
+    const uint8_t *offsets =
+        replay_decode_blob(replay, ID, value->enclosing_names, enclosing_capacity * sizeof(uint32_t));
+    for (size_t i = 0; enclosing_names != NULL && i < enclosing_capacity; i++)
+        enclosing_names[i] =
+            offsets != NULL ? replay_decode_string(replay, ID, load_u32(offsets + i * sizeof(uint32_t))) : NULL;
+    return replay_decode_string(replay, ID, value->name);
+}
+
+uint32_t replay_get_class_gclayout(struct jit_info *self, class_handle cls, uint8_t *slots)
+{
+    struct replay *replay = replay_of(self);
+    const struct get_class_gclayout_value *value = replay_answer(replay, PACKET_GET_CLASS_GCLAYOUT, &cls);
+    replay_copy_blob(replay, PACKET_GET_CLASS_GCLAYOUT, value->slots, slots, value->slot_count);
+    return value->result;
+}
+
+uint32_t replay_get_type_layout(struct jit_info *self, class_handle cls, struct type_layout_node *nodes, size_t *count)
+{
+    struct replay *replay = replay_of(self);
+    struct partial_type_layout_key key = {cls, *count};
+    unsigned id = PACKET_PARTIAL_TYPE_LAYOUT;
+    const struct get_type_layout_value *value = replay_find(replay, id, &key);
+    if (value == NULL) {
+        id = PACKET_GET_TYPE_LAYOUT;
+        value = replay_answer(replay, id, &cls);
+        bool is_exact = value->result == LAYOUT_PARTIAL ? value->count == *count : value->count <= *count;
+        // Upstream cuts a longer answer short, which gives other field counts than the runtime does.
+        if (!is_exact && (replay->context->has_notes || value->count < *count))
+            replay_miss(replay, PACKET_PARTIAL_TYPE_LAYOUT, &key);
+    }
+    bool is_cut = value->count > *count;
+    if (!is_cut)
+        *count = value->count;
+    const struct wire_type_layout_node *stored =
+        (const void *)replay_decode_blob(replay, id, value->nodes, *count * sizeof *stored);
+    for (size_t i = 0; stored != NULL && i < *count; i++)
+        decode_type_layout_node(replay, id, &stored[i], &nodes[i]);
+    return is_cut ? LAYOUT_PARTIAL : value->result;
+}
+
+int32_t replay_get_exact_classes(struct jit_info *self, class_handle base, int32_t capacity, class_handle *classes)
+{
+    struct replay *replay = replay_of(self);
+    struct get_exact_classes_key key = {base, capacity};
+    const struct get_exact_classes_value *value = replay_answer(replay, PACKET_GET_EXACT_CLASSES, &key);
+    if (value->count > 0 && value->count <= capacity)
+        replay_copy_blob(replay, PACKET_GET_EXACT_CLASSES, value->classes, classes,
+                         (size_t)value->count * sizeof *classes);
+    return value->count;
+}
+
+static bool answer_with_content(struct replay *replay, unsigned id, const void *key, uint8_t *buffer, int32_t size)
+{
+    const struct get_object_content_value *value = replay_answer(replay, id, key);
+    if (value->result && size > 0)
+        replay_copy_blob(replay, id, value->content, buffer, (size_t)size);
+    return value->result;
+}
+
+bool replay_get_static_field_content(struct jit_info *self, field_handle field, uint8_t *buffer, int32_t size,
+                                     int32_t offset, bool ignore_movable)
+{
+    struct get_static_field_content_key key = {field, size, ignore_movable, offset};
+    return answer_with_content(replay_of(self), PACKET_GET_STATIC_FIELD_CONTENT, &key, buffer, size);
+}
+
+bool replay_get_object_content(struct jit_info *self, object_handle object, uint8_t *buffer, int32_t size,
+                               int32_t offset)
+{
+    struct get_object_content_key key = {object, size, offset};
+    return answer_with_content(replay_of(self), PACKET_GET_OBJECT_CONTENT, &key, buffer, size);
+}
+
+uint32_t replay_get_jit_flags(struct jit_info *self, struct jit_flags *flags, uint32_t size)
+{
+    struct replay *replay = replay_of(self);
+    const struct get_jit_flags_value *value =
+        replay_answer(replay, PACKET_GET_JIT_FLAGS, &(struct get_jit_flags_key){0});
+    replay_copy_blob(replay, PACKET_GET_JIT_FLAGS, value->flags, flags, value->size < size ? value->size : size);
+    return value->size;
+}
+
+void replay_get_boundaries(struct jit_info *self, method_handle method, uint32_t *count, void **offsets,
+                           uint32_t *implicit)
+{
+    struct replay *replay = replay_of(self);
+    const struct get_boundaries_value *value = replay_answer(replay, PACKET_GET_BOUNDARIES, &method);
+    *count = value->count;
+    *offsets = replay_clone_blob(replay, PACKET_GET_BOUNDARIES, value->offsets, value->count * sizeof(uint32_t));
+    *implicit = value->implicit;
+}
+
+void replay_get_vars(struct jit_info *self, method_handle method, uint32_t *count, void **variables,
+                     bool *extend_others)
+{
+    struct replay *replay = replay_of(self);
+    const struct get_vars_value *value = replay_answer(replay, PACKET_GET_VARS, &method);
+    *count = value->count;
+    *variables =
+        replay_clone_blob(replay, PACKET_GET_VARS, value->variables, value->count * sizeof(struct il_variable));
+    *extend_others = value->extend_others;
+}
+
+void *replay_get_osr_info(struct jit_info *self, uint32_t *il_offset)
+{
+    struct replay *replay = replay_of(self);
+    const struct get_osr_info_value *value = replay_answer(replay, PACKET_GET_OSR_INFO, &(struct get_osr_info_key){0});
+    *il_offset = value->il_offset;
+    const uint8_t *header = replay_decode_blob(replay, PACKET_GET_OSR_INFO, value->info, PATCHPOINT_HEADER_SIZE);
+    return replay_clone_blob(replay, PACKET_GET_OSR_INFO, value->info, header ? patchpoint_info_size(header) : 0);
+}
+
+int32_t replay_get_pgo_instrumentation_results(struct jit_info *self, method_handle method, void **schema,
+                                               uint32_t *count, void **data, uint32_t *source, bool *is_dynamic)
+{
+    enum {
+        ID = PACKET_GET_PGO_INSTRUMENTATION_RESULTS
+    };
+    struct replay *replay = replay_of(self);
+    const struct get_pgo_instrumentation_results_value *value = replay_answer(replay, ID, &method);
+    *schema = replay_clone_blob(replay, ID, value->schema, value->count * sizeof(struct pgo_schema_entry));
+    *count = value->count;
+    *data = replay_clone_blob(replay, ID, value->data, value->data_size);
+    *source = value->source;
+    *is_dynamic = value->is_dynamic;
+    return value->result;
+}
+
+int32_t replay_alloc_pgo_instrumentation_by_schema(struct jit_info *self, method_handle method,
+                                                   struct pgo_schema_entry *schema, uint32_t count, uint64_t *data)
+{
+    enum {
+        ID = PACKET_ALLOC_PGO_INSTRUMENTATION_BY_SCHEMA
+    };
+    struct replay *replay = replay_of(self);
+    replay->events.instrumented = true;
+    const struct alloc_pgo_instrumentation_by_schema_value *value = replay_answer(replay, ID, &method);
+    const struct wire_pgo_schema_entry *stored =
+        (const void *)replay_decode_blob(replay, ID, value->schema, value->count * sizeof *stored);
+    if (value->count != count || (stored == NULL && count > 0))
+        replay_miss(replay, ID, &method);
+    // The runtime lays the data out by the kinds and counts, so its answer holds for no others.
+    for (uint32_t i = 0; i < count; i++) {
+        if (stored[i].kind != schema[i].kind || stored[i].count != schema[i].count)
+            replay_miss(replay, ID, &method);
+        schema[i].offset = stored[i].offset;
+    }
+    *data = value->data;
+    return value->result;
+}
+
+void *replay_allocate_array(struct jit_info *self, size_t size)
+{
+    return replay_allocate(replay_of(self), size);
+}
+
+void *replay_long_lifetime_malloc(struct jit_info *self, size_t size)
+{
+    (void)self;
+    return malloc(size);
+}
+
+void replay_long_lifetime_free(struct jit_info *self, void *block)
+{
+    (void)self;
+    free(block);
+}

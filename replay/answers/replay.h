@@ -1,0 +1,114 @@
+// One compile in progress, as the replayer's slots see it.
+#ifndef JITRR_REPLAY_ANSWERS_REPLAY_H
+#define JITRR_REPLAY_ANSWERS_REPLAY_H
+
+#include <setjmp.h>
+
+#include "replay/answers/sections.h"
+#include "shared/interface/layout.h"
+
+// What a key holds for a blob that was never recorded.
+#define BLOB_UNKNOWN (BLOB_NONE - 1)
+
+// Queries leave the JIT by longjmp: it has the effect of the runtime's exception, and needs no C++ frame to land in.
+struct trap {
+    jmp_buf landing;
+    bool is_for_names; // runWithSPMIErrorTrap's: it takes missing answers as well as exceptions
+    struct trap *outer;
+};
+
+enum map_state {
+    MAP_UNOPENED,
+    MAP_OPEN,
+    MAP_OPEN_WITH_LATER_ANSWERS,
+};
+
+struct changed_answer {
+    struct later_answer from;
+    const uint8_t *key;
+    const uint8_t *value;
+    uint32_t call_count; // of the key, kept in its first entry
+};
+
+// A piece of a recorded name, which the JIT is given as if it were a class. Its address is its handle.
+struct name_piece {
+    struct span text;
+    class_handle handle;
+};
+
+struct replay {
+    struct jit_info info; // what the JIT calls; first, so that a slot finds the rest
+    const struct context *context;
+    const struct interface_layout *layout;
+    const struct jit_settings *settings;
+    struct compilation *compilation;
+    method_handle method;
+    struct trap *trap; // the innermost
+    struct trap whole_compile;
+    bool naming; // inside a trap for names
+    bool threw;
+    struct tier_events events;
+
+    uint8_t map_states[MAP_ID_COUNT]; // enum map_state
+    struct map maps[MAP_ID_COUNT];
+    struct buffer changed_answers;
+    struct buffer bad_inlinees;
+    struct name_piece name_pieces[16];
+    unsigned next_name_piece;
+
+    struct code_blocks blocks;
+    struct buffer writable;
+    struct buffer boundaries;
+    struct buffer variables;
+    struct buffer allocations; // pointers, freed when the compile ends
+};
+
+static inline struct replay *replay_of(struct jit_info *info)
+{
+    return (struct replay *)info;
+}
+
+void replay_begin_answers(struct replay *replay);
+const struct map *replay_map(struct replay *replay, unsigned id);
+// The answer to this call, or NULL. It throws if the runtime did and the packet has no field to say so.
+const void *replay_find(struct replay *replay, unsigned id, const void *key);
+// The same, but a missing answer ends the compile.
+const void *replay_answer(struct replay *replay, unsigned id, const void *key) __attribute__((returns_nonnull));
+_Noreturn void replay_miss(struct replay *replay, unsigned id, const void *key);
+_Noreturn void replay_throw(struct replay *replay, unsigned id);
+_Noreturn void replay_abandon(struct replay *replay, enum compile_outcome outcome);
+
+// What a key holds for these contents.
+uint32_t replay_find_blob(struct replay *replay, unsigned pool, const void *bytes, size_t size);
+uint32_t replay_find_handles(struct replay *replay, const class_handle *handles, uint32_t count);
+
+static inline uint32_t replay_encode_blob(struct replay *replay, unsigned pool, const void *bytes, size_t size)
+{
+    return bytes != NULL && size > 0 ? replay_find_blob(replay, pool, bytes, size) : BLOB_NONE;
+}
+
+static inline uint32_t replay_encode_string(struct replay *replay, unsigned pool, const char *text)
+{
+    return text != NULL ? replay_find_blob(replay, pool, text, strlen(text) + 1) : BLOB_NONE;
+}
+
+static inline uint32_t replay_encode_handles(struct replay *replay, const class_handle *handles, uint32_t count)
+{
+    return count > 0 ? replay_find_handles(replay, handles, count) : BLOB_NONE;
+}
+
+// The contents in place, or NULL for none. The compile fails if they are not all there.
+const uint8_t *replay_decode_blob(struct replay *replay, unsigned pool, uint32_t offset, size_t size);
+const char *replay_decode_string(struct replay *replay, unsigned pool, uint32_t offset);
+const class_handle *replay_decode_handles(struct replay *replay, uint32_t index, uint32_t count);
+void replay_copy_blob(struct replay *replay, unsigned pool, uint32_t offset, void *to, size_t size);
+
+// Zeroed memory that lasts until the compile ends.
+void *replay_allocate(struct replay *replay, size_t size) __attribute__((returns_nonnull));
+// An aligned copy of a blob, which lasts as long. NULL for none.
+void *replay_clone_blob(struct replay *replay, unsigned pool, uint32_t offset, size_t size);
+
+// Moves the code, the data and the debug information into the compilation's sections.
+void replay_finish_outputs(struct replay *replay);
+
+#endif
