@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -101,7 +100,8 @@ static size_t keep_timers_running(void)
     return 0;
 }
 
-// Finds new threads, and does what the handler cannot. It sleeps for as long as the process does.
+// Finds new threads, and does what the handler cannot. It does not wait on the CPU clock of the process, since the
+// program would then read that clock only to the tick.
 static void *watch(void *unused)
 {
     for (;;) {
@@ -111,7 +111,6 @@ static void *watch(void *unused)
         size_t threads = keep_timers_running();
         classify_samples();
         pthread_mutex_unlock(&lock);
-        clock_nanosleep(CLOCK_PROCESS_CPUTIME_ID, 0, &(struct timespec){.tv_nsec = 1000L * 1000}, NULL);
         usleep((useconds_t)(PAUSE_MICROSECONDS + threads * PAUSE_MICROSECONDS_PER_THREAD));
     }
     return unused;
