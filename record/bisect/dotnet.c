@@ -128,8 +128,9 @@ static bool observe_processes(const struct recording *recording, struct observat
     for (size_t i = 0; i < recording->process_count; i++) {
         const struct process_facts *process = &recording->processes[i];
         seen->obeyed |= process->state == PROCESS_RECORDED;
-        if (process->write_error != 0)
-            return error_set(error, "cannot write in %s: %s", recording->directory, strerror(process->write_error));
+        int failure = process->write_error != 0 ? process->write_error : process->log_error;
+        if (failure != 0)
+            return error_set(error, "cannot write in %s: %s", recording->directory, strerror(failure));
         if (process->state == PROCESS_NOT_RECORDED)
             snprintf(seen->remark, sizeof seen->remark, "%s ran outside the allow list: %s",
                      process->entry_assembly[0] ? process->entry_assembly : "a process", process->problem);

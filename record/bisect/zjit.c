@@ -95,6 +95,10 @@ static bool open_log(struct zjit *zjit)
 struct target *zjit_target(const char *directory, struct error *error)
 {
     static const struct setting none[] = {{0}};
+    if (strpbrk(directory, " \t\n")) {
+        error_set(error, "RUBYOPT has no way to quote the space in %s; set TMPDIR to another place", directory);
+        return NULL;
+    }
     struct zjit *zjit = must_allocate(1, sizeof *zjit);
     *zjit = (struct zjit){{run, free_zjit, none, none}, must_format("%s/compiled", directory), -1, -1};
     if (open_log(zjit))

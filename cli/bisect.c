@@ -1,0 +1,360 @@
+#include "cli/bisect.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "record/bisect/zjit.h"
+#include "replay/temporary_folder.h"
+#include "shared/collection/merge.h"
+#include "shared/collection/output.h"
+#include "shared/interface/layout.h"
+#include "shared/memory.h"
+#include "shared/text.h"
+
+#define DEFAULT_OUTPUT "jitrr-bisect"
+
+enum {
+    EXIT_NO_CULPRIT = 1,
+    REPEAT_LIMIT = 100000,
+    LARGEST_EXIT_CODE = 255,
+};
+
+enum {
+    KEY_TARGET = 0x100,
+    KEY_JIT,
+    KEY_GOOD_JIT,
+    KEY_TIMEOUT,
+    KEY_EXIT_CODE,
+    KEY_MATCH,
+    KEY_REPEAT,
+    KEY_NO_SWITCHES,
+    KEY_JSON,
+};
+
+static const struct argp_option option_table[] = {
+    {"output", 'o', "DIR", 0, "Where the bundle goes (default: " DEFAULT_OUTPUT ")", 0},
+    {"json", KEY_JSON, "FILE", 0, "Write the result as JSON", 0},
+    {"target", KEY_TARGET, "NAME", 0, "dotnet (the default) or zjit", 0},
+    {"jit", KEY_JIT, "JIT", 0, "Suspect this JIT instead of the runtime's own", 0},
+    {"good-jit", KEY_GOOD_JIT, "JIT", 0, "Give the other methods to this JIT instead of leaving them unoptimised", 0},
+    {"no-switches", KEY_NO_SWITCHES, NULL, 0, "Do not go on to try the JIT's optimisation switches", 0},
+    {NULL, 0, NULL, 0, "Any exit status but 0, any signal and a timeout count as the failure:", 1},
+    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Kill a run that takes longer (default: wait for ever)", 0},
+    {"exit-code", KEY_EXIT_CODE, "N", 0, "Only this exit status counts; a signal is 128 plus its number", 0},
+    {"match", KEY_MATCH, "REGEX", 0, "Only a run that prints a matching line counts", 0},
+    {"repeat", KEY_REPEAT, "N", 0, "For a flaky failure: a list passes only if N runs in a row do", 0},
+    {0},
+};
+
+static long parse_number(struct argp_state *state, const char *option, const char *argument, long least, long most)
+{
+    char *end;
+    long number = strtol(argument, &end, 10);
+    if (end == argument || *end != '\0' || number < least || number > most)
+        argp_error(state, "%s takes a number from %ld to %ld, not '%s'", option, least, most, argument);
+    return number;
+}
+
+static double parse_seconds(struct argp_state *state, const char *argument)
+{
+    char *end;
+    double seconds = strtod(argument, &end);
+    if (end == argument || *end != '\0' || !(seconds >= 0))
+        argp_error(state, "--timeout takes a number of seconds, not '%s'", argument);
+    return seconds;
+}
+
+static const regex_t *parse_expression(struct argp_state *state, const char *argument)
+{
+    static regex_t expression;
+    int failure = regcomp(&expression, argument, REG_EXTENDED | REG_NOSUB);
+    if (failure != 0) {
+        char why[128];
+        regerror(failure, &expression, why, sizeof why);
+        argp_error(state, "--match takes an extended regular expression, and '%s' is none: %s", argument, why);
+    }
+    return &expression;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct bisect_options *options = state->input;
+    switch (key) {
+    case 'o':
+        options->output = argument;
+        return 0;
+    case KEY_JSON:
+        options->json = argument;
+        return 0;
+    case KEY_TARGET:
+        options->zjit = strcmp(argument, "zjit") == 0;
+        if (!options->zjit && strcmp(argument, "dotnet") != 0)
+            argp_error(state, "--target takes dotnet or zjit, not '%s'", argument);
+        return 0;
+    case KEY_JIT:
+        options->jit.name = argument;
+        return 0;
+    case KEY_GOOD_JIT:
+        options->good_jit.name = argument;
+        return 0;
+    case KEY_NO_SWITCHES:
+        options->skip_switches = true;
+        return 0;
+    case KEY_TIMEOUT:
+        options->rules.timeout = parse_seconds(state, argument);
+        return 0;
+    case KEY_EXIT_CODE:
+        options->rules.has_exit_code = true;
+        options->rules.exit_code = (int)parse_number(state, "--exit-code", argument, 0, LARGEST_EXIT_CODE);
+        return 0;
+    case KEY_MATCH:
+        options->match = argument;
+        options->rules.match = parse_expression(state, argument);
+        return 0;
+    case KEY_REPEAT:
+        options->repeat = (unsigned)parse_number(state, "--repeat", argument, 1, REPEAT_LIMIT);
+        return 0;
+    case ARGP_KEY_ARG:
+        options->rules.command = &state->argv[state->next - 1];
+        state->next = state->argc;
+        return 0;
+    case ARGP_KEY_END:
+        if (!options->rules.command)
+            argp_error(state, "no COMMAND: put the one that fails after --");
+        if (options->zjit && (options->jit.name || options->good_jit.name))
+            argp_error(state, "--jit and --good-jit name .NET JITs, so they do not go with --target zjit");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp parser = {
+    .options = option_table,
+    .parser = parse_option,
+    .args_doc = "-- COMMAND...",
+    .doc = "Find the methods whose optimisation makes COMMAND fail, and write a bug report.\v"
+           "Exit status: 0 culprits were found, 1 none were (the message says why), 255 an error.\n\n"
+           "Examples:\n"
+           "  jitrr bisect -o bug -- dotnet bin/Release/net10.0/app.dll\n"
+           "  jitrr bisect --good-jit 10.0.12 --match 'Expected:' -- ./run-tests\n"
+           "  jitrr bisect --target zjit -- ruby script.rb",
+};
+
+// A JIT that the shim cannot use would otherwise show only as a command that ignores the allow list.
+static bool check_jit(struct chosen_jit *chosen, const char *option, struct error *error)
+{
+    if (!chosen->name)
+        return true;
+    if (!jit_choose(chosen, NULL, cli_message, error))
+        return error_prefix(error, "%s", option);
+    return layout_for_guid(jit_guid(chosen->jit)) || chosen_jit_fits(chosen, layout_newest(), error) ||
+           error_prefix(error, "%s: bisect cannot use it", option);
+}
+
+// An output that cannot be written should not be found out hours later.
+static bool check_writable(const char *path, struct error *error)
+{
+    struct output *output = output_open(path, error);
+    output_discard(output);
+    return output != NULL;
+}
+
+static bool prepare_output(const char *directory, bool *created, struct error *error)
+{
+    char *path = must_format("%s/" BUNDLE_LIST, directory);
+    *created = access(directory, F_OK) != 0;
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    bool ready = directory[0] != '\0' ? check_writable(path, error) : error_set(error, "-o needs a directory's name");
+    free(path);
+    return ready;
+}
+
+// Nothing to save removes the file, which an earlier bundle may have left.
+static bool save(const struct bisect_options *options, const char *name, const struct buffer *text, struct error *error)
+{
+    char *path = must_format("%s/%s", options->output, name);
+    bool saved = text && text->size > 0
+                     ? output_save(path, text->bytes, text->size, error)
+                     : unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot replace %s", path);
+    free(path);
+    return saved;
+}
+
+static bool save_list(const struct bisection *bisection, const struct bisect_options *options, struct error *error)
+{
+    static const char *const outdated[] = {BUNDLE_CONTEXTS, BUNDLE_BAD_LISTINGS, BUNDLE_GOOD_LISTINGS, BUNDLE_REPORT};
+    struct buffer list = {0};
+    methods_write_list(&bisection->trials.methods, &bisection->smallest, &list);
+    bool saved = save(options, BUNDLE_LIST, &list, error);
+    for (size_t i = 0; saved && i < COUNT_OF(outdated); i++)
+        saved = save(options, outdated[i], NULL, error);
+    buffer_free(&list);
+    return saved;
+}
+
+static bool save_contexts(const char *collection, const struct bisect_options *options, struct error *error)
+{
+    if (!collection)
+        return true;
+    char *path = must_format("%s/" BUNDLE_CONTEXTS, options->output);
+    struct inputs inputs = {0};
+    struct merge_counts counts;
+    bool saved = inputs_add(&inputs, collection, error) &&
+                 merge_collections(&inputs, path, &(struct merge_options){0}, &counts, error);
+    inputs_free(&inputs);
+    free(path);
+    return saved;
+}
+
+// The report is written even when the listings cannot be made.
+static bool save_bundle(struct bisection *bisection, struct bisect_options *options, struct error *error)
+{
+    const struct dotnet_evidence *evidence = dotnet_evidence(bisection->trials.target);
+    if (!save_contexts(evidence->allowed, options, error))
+        return false;
+    if (!options->skip_switches) {
+        bisection_try_switches(bisection);
+        bisect_tell_cures(bisection);
+    }
+
+    struct bundle bundle = {0};
+    struct error why;
+    if (!bundle_gather(&bundle, evidence, &options->good_jit, &why))
+        cli_message("warning: the bundle lacks listings: %s", why.text);
+    struct buffer report = {0};
+    bundle_write_report(&bundle, bisection, options, &report);
+    bool saved = save(options, BUNDLE_BAD_LISTINGS, &bundle.bad_listings, error) &&
+                 save(options, BUNDLE_GOOD_LISTINGS, &bundle.good_listings, error) &&
+                 save(options, BUNDLE_REPORT, &report, error);
+    if (saved)
+        printf("The bundle is in %s. Read " BUNDLE_REPORT " before you file it.\n", options->output);
+    buffer_free(&report);
+    bundle_free(&bundle);
+    return saved;
+}
+
+static bool save_findings(struct bisection *bisection, struct bisect_options *options, struct error *error)
+{
+    if (bisection->smallest.count == 0)
+        return true;
+    if (!save_list(bisection, options, error))
+        return false;
+    if (bisection_has_culprits(bisection) && !options->zjit)
+        return save_bundle(bisection, options, error);
+    if (bisection_has_culprits(bisection))
+        printf("The list is in %s/" BUNDLE_LIST ".\n", options->output);
+    else
+        printf("The smallest list that has failed, of %zu, is in %s/" BUNDLE_LIST ".\n", bisection->smallest.count,
+               options->output);
+    return true;
+}
+
+static bool save_json(const struct bisection *bisection, const char *path, struct error *error)
+{
+    static const char *const verdicts[] = {
+        [VERDICT_FOUND] = "found",
+        [VERDICT_JIT_CRASHES] = "found",
+        [VERDICT_NO_RUNTIME] = "no-runtime",
+        [VERDICT_NOTHING_OPTIMIZED] = "nothing-optimized",
+        [VERDICT_DOES_NOT_FAIL] = "does-not-fail",
+        [VERDICT_FAILS_OTHERWISE] = "does-not-fail",
+        [VERDICT_FAILS_REGARDLESS] = "always-fails",
+        [VERDICT_ONLY_PRECOMPILED] = "precompiled",
+        [VERDICT_CONTRADICTION] = "contradiction",
+        [VERDICT_UNLISTABLE] = "contradiction",
+        [VERDICT_STOPPED] = "stopped",
+    };
+    json_t *culprits = json_array();
+    for (size_t i = 0; bisection_has_culprits(bisection) && i < bisection->smallest.count; i++) {
+        const char *name = bisection->trials.methods.items[bisection->smallest.items[i]]->name;
+        struct buffer safe = {0};
+        text_append_safe(&safe, name, strlen(name));
+        json_array_append_new(culprits, json_string(buffer_text(&safe)));
+        buffer_free(&safe);
+    }
+    json_t *cures = json_array();
+    for (size_t i = 0; i < bisection->cure_count; i++)
+        json_array_append_new(cures, json_sprintf("%s=%s", bisection->cures[i].name, bisection->cures[i].value));
+    json_t *result = json_pack("{sosIssso}", "culprits", culprits, "runs", (json_int_t)bisection->trials.runs,
+                               "verdict", verdicts[bisection->verdict], "cures", cures);
+    struct output *output = output_open(path, error);
+    if (output) {
+        json_dumpf(result, output_stream(output), JSON_INDENT(2));
+        fputc('\n', output_stream(output));
+    }
+    json_decref(result);
+    return output && output_commit(output, error);
+}
+
+static int bisect_in(const char *scratch, struct bisect_options *options)
+{
+    struct error error;
+    struct target *target = options->zjit ? zjit_target(scratch, &error)
+                                          : dotnet_target(scratch, options->jit.path, options->good_jit.path, &error);
+    if (!target)
+        return cli_fail("%s", error.text);
+    struct bisection bisection = {
+        .trials = {.target = target,
+                   .rules = &options->rules,
+                   .repeat = options->repeat,
+                   .directory = scratch,
+                   .after_run = bisect_tell_run},
+        .on_fallback = bisect_tell_fallback,
+    };
+    bisection_run(&bisection);
+    bisect_tell_verdict(&bisection, options);
+
+    int status = bisection_has_culprits(&bisection) ? EXIT_SUCCESS : EXIT_NO_CULPRIT;
+    if (!save_findings(&bisection, options, &error))
+        status = cli_fail("%s", error.text);
+    if (options->json && !save_json(&bisection, options->json, &error))
+        status = cli_fail("%s", error.text);
+    if (bisection.trials.broken)
+        status = cli_fail("%s", bisection.trials.error.text);
+    bisection_free(&bisection);
+    target->free(target);
+    return status;
+}
+
+int bisect_main(int argc, char **argv)
+{
+    struct bisect_options options = {.repeat = 1, .output = DEFAULT_OUTPUT};
+    cli_parse(&parser, argc, argv, ARGP_IN_ORDER, &options);
+    struct error error;
+    if (!check_jit(&options.jit, "--jit", &error) || !check_jit(&options.good_jit, "--good-jit", &error))
+        return cli_fail("%s", error.text);
+
+    trial_catch_interrupts();
+    bool created = false;
+    char *scratch = NULL;
+    if (prepare_output(options.output, &created, &error) && (!options.json || check_writable(options.json, &error)))
+        scratch = temporary_folder_make(&error);
+    // The command may change its directory.
+    char *absolute = scratch ? realpath(scratch, NULL) : NULL;
+    int status = scratch ? bisect_in(absolute ? absolute : scratch, &options) : cli_fail("%s", error.text);
+    free(absolute);
+    if (scratch)
+        temporary_folder_remove(scratch);
+    if (created)
+        rmdir(options.output); // if it is still empty
+    free(options.jit.path);
+    free(options.good_jit.path);
+
+    // A shell stops its loop only for a command that died of the signal.
+    if (trial_interrupt()) {
+        fflush(stdout);
+        signal(trial_interrupt(), SIG_DFL);
+        raise(trial_interrupt());
+    }
+    return status;
+}

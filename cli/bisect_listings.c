@@ -1,0 +1,248 @@
+// Reads the culprits' contexts, and replays them for their listings.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cli/bisect.h"
+#include "cli/command.h"
+#include "interface/wire.h"
+#include "replay/compile.h"
+#include "replay/pool/pool.h"
+#include "shared/interface/layout.h"
+#include "shared/memory.h"
+#include "shared/method_name.h"
+#include "shared/text.h"
+
+enum {
+    INLINE_PASS = 0 // the decision for a call that was inlined
+};
+
+struct listing_job {
+    struct bundle *bundle;
+    struct chosen_jit *jit;
+    struct buffer *listings; // the bundle's bad ones, or its good ones
+    size_t unlisted;
+};
+
+// A job's result is this, then the listing or else why there is none.
+struct PACKED listing_header {
+    bool listed;
+    uint32_t code_size;
+};
+
+static void add_line_once(struct buffer *lines, const char *text)
+{
+    struct buffer line = {0};
+    buffer_printf(&line, "\n");
+    text_append_safe(&line, text, strlen(text));
+    buffer_printf(&line, "\n");
+    const char *known = buffer_text(lines);
+    if (strncmp(known, buffer_text(&line) + 1, line.size - 1) != 0 && !strstr(known, buffer_text(&line)))
+        buffer_append(lines, line.bytes + 1, line.size - 1);
+    buffer_free(&line);
+}
+
+static void read_inlinees(const struct interface_layout *layout, const struct context *context, struct buffer *inlinees)
+{
+    struct map decisions;
+    if (!layout_open_map(layout, context, PACKET_REPORT_INLINING_DECISION, &decisions))
+        return;
+    for (uint32_t i = 0; i < decisions.count; i++) {
+        const struct report_inlining_decision_value *call = map_value(&decisions, i);
+        struct method_name name = {.text = "(a method whose name was not recorded)"};
+        if (call->decision != INLINE_PASS)
+            continue;
+        struct method_name found;
+        if (method_names_find(context->notes.sections[NOTE_METHOD_NAMES], call->inlinee, &found))
+            name = found;
+        add_line_once(inlinees, name.text);
+    }
+}
+
+static void add_option(struct buffer *options, char *option)
+{
+    add_line_once(options, option);
+    free(option);
+}
+
+// Those that were set, which may have happened inside the command.
+static void read_options(const struct interface_layout *layout, const struct context *context, struct buffer *options)
+{
+    struct map numbers;
+    for (uint32_t i = 0; layout_open_map(layout, context, PACKET_GET_INT_CONFIG_VALUE, &numbers) && i < numbers.count;
+         i++) {
+        const struct get_int_config_value_key *key = map_key(&numbers, i);
+        const struct get_int_config_value_value *value = map_value(&numbers, i);
+        const char *name = map_string(&numbers, key->name);
+        if (name && value->result != key->fallback)
+            add_option(options, must_format("DOTNET_%s=%x", name, (unsigned)value->result));
+    }
+    struct map texts;
+    for (uint32_t i = 0; layout_open_map(layout, context, PACKET_GET_STRING_CONFIG_VALUE, &texts) && i < texts.count;
+         i++) {
+        const char *name = map_string(&texts, load_u32(map_key(&texts, i)));
+        const char *value = map_string(&texts, load_u32(map_value(&texts, i)));
+        if (name && value)
+            add_option(options, must_format("DOTNET_%s=%s", name, value));
+    }
+}
+
+static bool add_context(struct bundle *bundle, const struct entry *entry, struct error *error)
+{
+    const struct context *context = &entry->context;
+    const struct interface_layout *layout = layout_for_context(context, error);
+    if (!layout)
+        return false;
+    bundle->contexts = must_resize(bundle->contexts, bundle->context_count + 1, sizeof *bundle->contexts);
+    struct bundled_context *added = &bundle->contexts[bundle->context_count++];
+    *added = (struct bundled_context){
+        .number = entry->number,
+        .name = must_duplicate(notes_text(&context->notes, NOTE_METHOD_NAME)),
+        .assembly = must_duplicate(notes_text(&context->notes, NOTE_ASSEMBLY)),
+        .tier = context->notes.header.tier,
+        .crashed = context->notes.header.ending == ENDING_CRASHED,
+    };
+    read_inlinees(layout, context, &added->inlinees);
+    read_options(layout, context, &bundle->jit_options);
+    return true;
+}
+
+static bool read_contexts(struct bundle *bundle, const char *path, struct error *error)
+{
+    struct inputs inputs = {0};
+    if (!inputs_add(&inputs, path, error))
+        return false;
+    struct reader *reader = reader_open(&inputs, &(struct reader_options){.check = CHECK_EVERYTHING});
+    struct entry entry;
+    enum read_result result;
+    while ((result = reader_next(reader, &entry, error)) == READ_CONTEXT && add_context(bundle, &entry, error))
+        continue;
+    reader_close(reader);
+    inputs_free(&inputs);
+    return result == READ_END;
+}
+
+// The passing run also left out the methods that no run had logged before it.
+static bool is_culprit(const struct bundle *bundle, const struct context *context)
+{
+    for (size_t i = 0; i < bundle->context_count; i++) {
+        if (strcmp(bundle->contexts[i].name, notes_text(&context->notes, NOTE_METHOD_NAME)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void list_context(void *state, const struct context *context, struct buffer *result)
+{
+    const struct listing_job *job = state;
+    if (!is_culprit(job->bundle, context))
+        return;
+    struct compilation compilation = {0};
+    compile_context(job->jit->jit, &(struct jit_settings){.listing = LISTING_PLAIN}, context, &compilation);
+    struct listing_header header = {compilation.outcome == COMPILE_OK, compilation.code_size};
+    const struct buffer *text = header.listed ? &compilation.printed : &compilation.message;
+    buffer_append(result, &header, sizeof header);
+    buffer_append(result, text->bytes, text->size);
+    compilation_free(&compilation);
+}
+
+static void append_safe_lines(struct buffer *to, const char *text, size_t size)
+{
+    for (size_t at = 0; at < size;) {
+        const char *end = memchr(text + at, '\n', size - at);
+        size_t length = end ? (size_t)(end - text) - at : size - at;
+        text_append_safe(to, text + at, length);
+        buffer_append(to, "\n", 1);
+        at += length + 1;
+    }
+}
+
+static bool receive_listing(void *state, const struct work_result *result)
+{
+    struct listing_job *job = state;
+    if (result->status == WORK_DAMAGED || !is_culprit(job->bundle, result->context))
+        return true;
+    struct listing_header header = {0};
+    const char *text = result->cause;
+    size_t size = result->status == WORK_DIED ? strlen(text) : result->bytes.size - sizeof header;
+    if (result->status == WORK_DONE) {
+        memcpy(&header, result->bytes.bytes, sizeof header);
+        text = (const char *)result->bytes.bytes + sizeof header;
+    }
+    if (!header.listed) {
+        job->unlisted++;
+        buffer_printf(job->listings, "; No listing for ");
+        text_append_safe(job->listings, result->name, strlen(result->name));
+        buffer_printf(job->listings, ": ");
+    }
+    append_safe_lines(job->listings, text, size);
+
+    if (job->listings == &job->bundle->bad_listings && result->number <= job->bundle->context_count) {
+        struct bundled_context *context = &job->bundle->contexts[result->number - 1];
+        context->died = result->status == WORK_DIED;
+        context->bad_result = header.listed ? must_format("%" PRIu32 " bytes of code", header.code_size)
+                                            : must_format("%.*s", (int)size, text);
+    }
+    return true;
+}
+
+static bool list_collection(struct listing_job *job, const char *path, struct error *error)
+{
+    struct pool_options options = {.workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    struct pool_job work = {
+        .activity = "Listing",
+        .notify = cli_message,
+        .jits = job->jit,
+        .jit_count = 1,
+        .state = job,
+        .run = list_context,
+        .receive = receive_listing,
+    };
+    bool listed = inputs_add(&options.inputs, path, error) && pool_run(&options, &work, error) == POOL_FINISHED;
+    inputs_free(&options.inputs);
+    return listed;
+}
+
+// The good JIT's code for the very same contexts is the closest comparison. It may ask what the bad one did not, and
+// an unoptimised compile always does, so the passing run's contexts stand in.
+static bool list_good_code(struct bundle *bundle, const struct dotnet_evidence *evidence, struct chosen_jit *good_jit,
+                           struct error *error)
+{
+    struct listing_job job = {bundle, good_jit->name ? good_jit : &bundle->jit, &bundle->good_listings, 0};
+    if (good_jit->name) {
+        if (!list_collection(&job, evidence->allowed, error))
+            return false;
+        bundle->good_is_replay = job.unlisted == 0 || !evidence->refused;
+    }
+    if (bundle->good_is_replay || !evidence->refused)
+        return true;
+    bundle->good_listings.size = 0;
+    return list_collection(&job, evidence->refused, error);
+}
+
+bool bundle_gather(struct bundle *bundle, const struct dotnet_evidence *evidence, struct chosen_jit *good_jit,
+                   struct error *error)
+{
+    bundle->jit.name = evidence->jit;
+    if (evidence->jit)
+        jit_build_read(&bundle->jit.build, evidence->jit);
+    if (!evidence->allowed)
+        return error_set(error, "the failing run ended before the JIT had finished any compile of a culprit");
+    struct listing_job job = {bundle, &bundle->jit, &bundle->bad_listings, 0};
+    return read_contexts(bundle, evidence->allowed, error) && list_collection(&job, evidence->allowed, error) &&
+           list_good_code(bundle, evidence, good_jit, error);
+}
+
+void bundle_free(struct bundle *bundle)
+{
+    for (size_t i = 0; i < bundle->context_count; i++) {
+        free(bundle->contexts[i].name);
+        free(bundle->contexts[i].assembly);
+        free(bundle->contexts[i].bad_result);
+        buffer_free(&bundle->contexts[i].inlinees);
+    }
+    free(bundle->contexts);
+    free(bundle->jit.path);
+    buffer_free(&bundle->jit_options);
+    buffer_free(&bundle->bad_listings);
+    buffer_free(&bundle->good_listings);
+}

@@ -1,0 +1,224 @@
+// report.md. Whatever comes from the program stands in indented blocks, where no name can turn into markup.
+#include <inttypes.h>
+
+#include "cli/bisect.h"
+#include "shared/text.h"
+
+struct report {
+    const struct bundle *bundle;
+    const struct bisection *bisection;
+    const struct bisect_options *options;
+    struct buffer *text;
+};
+
+static void write_block_line(struct buffer *text, const char *label, const char *value)
+{
+    buffer_printf(text, "    %s", label);
+    text_append_safe(text, value, strlen(value));
+    buffer_printf(text, "\n");
+}
+
+static void write_build(struct buffer *text, const char *label, const struct jit_build *build)
+{
+    buffer_printf(text, "- %s: ", label);
+    text_append_safe(text, build->version, strlen(build->version));
+    buffer_printf(text, "%s, build id %s\n", build->version[0] ? "" : "unknown",
+                  build->build_id[0] ? build->build_id : "unknown");
+}
+
+// The path of somebody's own build means nothing to the reader, and may give their name away.
+static const char *jit_argument(const struct jit_build *build, const char *placeholder)
+{
+    return jit_build_is_local(build) || build->version[0] == '\0' ? placeholder : build->version;
+}
+
+static bool crash_replays(const struct bundle *bundle)
+{
+    for (size_t i = 0; i < bundle->context_count; i++) {
+        if (bundle->contexts[i].crashed && bundle->contexts[i].died)
+            return true;
+    }
+    return false;
+}
+
+static void write_finding(const struct report *report)
+{
+    const struct bisection *bisection = report->bisection;
+    bool several = bisection->smallest.count > 1;
+    const char *treatment = report->options->good_jit.name ? "compiled by the bad JIT" : "optimised";
+    if (bisection->verdict == VERDICT_JIT_CRASHES)
+        buffer_printf(report->text, "# The JIT crashes on this method\n\n");
+    else
+        buffer_printf(report->text, "# The %s when %s %s\n\n", bisection->jit_crashed ? "JIT crashes" : "program fails",
+                      several ? "these methods are all" : "this method is", treatment);
+    for (size_t i = 0; i < bisection->smallest.count; i++)
+        write_block_line(report->text, "", bisection->trials.methods.items[bisection->smallest.items[i]]->name);
+
+    if (bisection->verdict == VERDICT_JIT_CRASHES) {
+        buffer_printf(report->text, "\nThe program ends with %s, whether or not the method is %s.\n",
+                      bisection->symptom, treatment);
+        return;
+    }
+    buffer_printf(report->text, "\nWith nothing else %s, the program fails: %s. It does not when %s is %s instead.\n",
+                  treatment, bisection->symptom, several ? "any one of them" : "that method",
+                  report->options->good_jit.name ? "compiled by the good JIT" : "left unoptimised");
+    buffer_printf(report->text, "`jitrr bisect` found and confirmed this in %zu runs.\n", bisection->trials.runs);
+    if (bisection->trials.settings[0].name)
+        buffer_printf(report->text, "The failure first showed in precompiled (ReadyToRun) code, and the JIT repeats it "
+                                    "under the options below.\n");
+    if (bisection->trials.flaky)
+        buffer_printf(report->text, "The failure is flaky: a pass stands for %u runs in a row.\n",
+                      bisection->trials.repeat);
+    if (bisection->passed_run > 0)
+        buffer_printf(report->text, "The failure can vanish when more methods are %s.\n", treatment);
+}
+
+static void write_other_causes(const struct report *report)
+{
+    if (report->options->good_jit.name || crash_replays(report->bundle))
+        return;
+    buffer_printf(
+        report->text,
+        "\n## First, rule out the program\n\n"
+        "This does not yet show that the JIT is wrong. Correct optimisation also exposes these faults, in the method "
+        "or in what was inlined into it:\n\n"
+        "- **A race.** Optimised code is faster, and may read a shared field once or keep it in a register unless it "
+        "is `volatile` or under a lock.\n"
+        "- **An object's lifetime.** Optimised code lets go of an object after its last use, so a finalizer can run, "
+        "or a weak reference, timer or delegate held by native code can die, while the method is still running. "
+        "`GC.KeepAlive` prevents that.\n"
+        "- **Unsafe code.** A pointer to unpinned memory, an overrun, an uninitialised local under `SkipLocalsInit`, "
+        "`Unsafe.As` or a wrong P/Invoke signature can be harmless until the stack's layout changes.\n"
+        "- **A dependence on frames.** Inlining and tail calls change stack traces, `Assembly.GetCallingAssembly` and "
+        "the depth of the stack.\n\n"
+        "If another runtime build works, `jitrr bisect --good-jit VERSION` shows whether the JIT is the difference.\n");
+}
+
+static void write_environment(const struct report *report)
+{
+    buffer_printf(report->text, "\n## Versions and options\n\n");
+    write_build(report->text, report->options->good_jit.name ? "Bad JIT" : "JIT", &report->bundle->jit.build);
+    if (report->options->good_jit.name)
+        write_build(report->text, "Good JIT", &report->options->good_jit.build);
+    buffer_printf(report->text, "- jitrr: " JITRR_VERSION "\n");
+    bundle_describe_machine(report->text);
+    bundle_describe_settings(report->bundle, report->bisection->trials.settings, report->text);
+}
+
+static void write_context(struct buffer *text, const struct bundled_context *context)
+{
+    buffer_printf(text, "\nContext %" PRIu64 ", %s:\n\n", context->number,
+                  context->crashed ? "in which the JIT crashed" : tier_name(context->tier));
+    write_block_line(text, "method:   ", context->name);
+    write_block_line(text, "assembly: ", context->assembly);
+    write_block_line(text, "replay:   ", context->bad_result ? context->bad_result : "not tried");
+    const char *names = (const char *)context->inlinees.bytes;
+    for (size_t at = 0; at < context->inlinees.size;) {
+        size_t length = strcspn(names + at, "\n");
+        buffer_printf(text, "    %s%.*s\n", at == 0 ? "inlinees: " : "          ", (int)length, names + at);
+        at += length + 1;
+    }
+    if (context->inlinees.size == 0 && tier_is_optimized(context->tier) && !context->crashed)
+        write_block_line(text, "inlinees: ", "none");
+}
+
+static void write_contexts(const struct report *report)
+{
+    const struct bundle *bundle = report->bundle;
+    buffer_printf(report->text, "\n## The compiles\n\n");
+    if (bundle->context_count == 0) {
+        buffer_printf(report->text, "The failing run ended before the JIT had finished a compile of this, so there is "
+                                    "no context. After a timeout, that points to a hang in the JIT.\n");
+        return;
+    }
+    buffer_printf(report->text, "`" BUNDLE_CONTEXTS "` holds them, from a failing run, in SuperPMI's container format. "
+                                "A fault in an inlinee shows as its caller's.\n");
+    for (size_t i = 0; i < bundle->context_count; i++)
+        write_context(report->text, &bundle->contexts[i]);
+
+    const char *bad = jit_argument(&bundle->jit.build, "BAD_JIT");
+    buffer_printf(report->text, "\n## Replay\n\nNeither the program nor a runtime is needed:\n\n");
+    buffer_printf(report->text, "    jitrr replay --jit %s " BUNDLE_CONTEXTS "\n", bad);
+    buffer_printf(report->text, "    jitrr disasm --jit %s " BUNDLE_CONTEXTS "\n", bad);
+    if (report->options->good_jit.name)
+        buffer_printf(report->text, "    jitrr asmdiffs --base %s --diff %s " BUNDLE_CONTEXTS "\n", bad,
+                      jit_argument(&report->options->good_jit.build, "GOOD_JIT"));
+    if (bundle->bad_listings.size > 0)
+        buffer_printf(report->text, "\n`" BUNDLE_BAD_LISTINGS "` has the listings of these contexts.\n");
+    if (bundle->good_listings.size > 0)
+        buffer_printf(report->text, "`" BUNDLE_GOOD_LISTINGS "` has %s.\n",
+                      bundle->good_is_replay           ? "the good JIT's listings of the same contexts"
+                      : report->options->good_jit.name ? "the good JIT's listings, from another run"
+                                                       : "the unoptimised listings, from another run");
+}
+
+static void write_switches(const struct report *report)
+{
+    const struct bisection *bisection = report->bisection;
+    buffer_printf(report->text, "\n## Switches\n\n");
+    if (bisection->switches_tried == 0) {
+        buffer_printf(report->text, "None was tried.\n");
+        return;
+    }
+    buffer_printf(report->text, "%zu were tried, one at a time, with every method allowed. %s\n",
+                  bisection->switches_tried, bisection->cure_count > 0 ? "These cure the failure:" : "None cures it.");
+    if (bisection->cure_count > 0)
+        buffer_printf(report->text, "\n| Switch | Turns off |\n|---|---|\n");
+    for (size_t i = 0; i < bisection->cure_count; i++) {
+        const struct setting *cure = &bisection->cures[i];
+        buffer_printf(report->text, "| `%s=%s` | %s |\n", cure->name, cure->value, cure->turns_off);
+    }
+}
+
+static void write_workaround(const struct report *report)
+{
+    const struct bisection *bisection = report->bisection;
+    struct buffer *text = report->text;
+    buffer_printf(text, "\n## Workaround\n\n");
+    if (bisection->cure_count > 0) {
+        buffer_printf(text, "- With no change to the program, set `%s=%s`", bisection->cures[0].name,
+                      bisection->cures[0].value);
+        for (const struct setting *setting = bisection->trials.settings; setting->name; setting++)
+            buffer_printf(text, " and `%s=%s`", setting->name, setting->value);
+        buffer_printf(text, ".\n");
+    }
+    if (bisection->verdict == VERDICT_JIT_CRASHES) {
+        buffer_printf(text, "- Rewrite the method, or avoid calling it: `NoOptimization` does not help.\n");
+        return;
+    }
+    if (report->options->good_jit.name)
+        buffer_printf(text, "- Use the runtime that the good JIT comes from.\n");
+    buffer_printf(text, "- If the source is yours, mark %s `[MethodImpl(MethodImplOptions.NoOptimization)]`. ",
+                  bisection->smallest.count > 1 ? "one of the methods" : "the method");
+    if (bisection->without_culprits == TRIAL_PASSED)
+        buffer_printf(text, "The program passed with every other method allowed.\n");
+    else
+        buffer_printf(text, "That is not enough by itself: the program still failed with every other method allowed, "
+                            "so bisect again afterwards.\n");
+}
+
+static void write_disclosure(const struct report *report)
+{
+    buffer_printf(report->text,
+                  "\n## What this bundle discloses\n\n"
+                  "`" BUNDLE_CONTEXTS
+                  "` holds the IL of the methods above and of those that the JIT considered inlining; "
+                  "the names of the methods, types and assemblies involved; their profile counts; addresses in the "
+                  "process; the JIT's options; and whatever data the JIT read, such as string literals and the values "
+                  "of `static readonly` fields, which can be secrets. The listings show some of the same. "
+                  "`mcs dump " BUNDLE_CONTEXTS "` prints all of it.\n\n"
+                  "No file holds the command line, the program's output, or any variable but the options above.\n");
+}
+
+void bundle_write_report(const struct bundle *bundle, const struct bisection *bisection,
+                         const struct bisect_options *options, struct buffer *report)
+{
+    struct report parts = {bundle, bisection, options, report};
+    write_finding(&parts);
+    write_other_causes(&parts);
+    write_environment(&parts);
+    write_contexts(&parts);
+    write_switches(&parts);
+    write_workaround(&parts);
+    write_disclosure(&parts);
+}

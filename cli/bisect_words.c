@@ -1,0 +1,223 @@
+// What jitrr bisect says: a line on stderr for each run, and the verdict on stdout.
+#include <stdio.h>
+
+#include "cli/bisect.h"
+#include "cli/command.h"
+#include "shared/text.h"
+
+enum {
+    SHOWN_LINES = 10
+};
+
+static void describe_request(const struct request *request, struct buffer *line)
+{
+    if (request->purpose == PURPOSE_CONFIRMATION)
+        buffer_printf(line, "confirming, ");
+    if (request->progress.found > 0)
+        buffer_printf(line, "%zu found, ", request->progress.found);
+    if (request->progress.candidates > 0)
+        buffer_printf(line, "%zu candidate%s left, ", request->progress.candidates,
+                      request->progress.candidates == 1 ? "" : "s");
+    if (!request->allowed)
+        buffer_printf(line, "everything allowed");
+    else if (request->allowed->count == 0)
+        buffer_printf(line, "nothing allowed");
+    else if (request->evidence == EVIDENCE_REFUSED)
+        buffer_printf(line, "all the other methods allowed");
+    else
+        buffer_printf(line, "%zu allowed", request->allowed->count);
+}
+
+void bisect_tell_run(const struct trials *trials, const struct request *request)
+{
+    struct buffer line = {0};
+    if (request->with) {
+        buffer_printf(&line, "with %s=%s", request->with->name, request->with->value);
+    } else {
+        buffer_printf(&line, "run %zu: ", trials->runs);
+        describe_request(request, &line);
+    }
+    if (trials->last.outcome == TRIAL_PASSED)
+        cli_message("%s: passes", buffer_text(&line));
+    else
+        cli_message("%s: fails%s (%s%s)", buffer_text(&line),
+                    trials->last.outcome == TRIAL_FAILED ? "" : " in another way", trials->last.ending,
+                    trials->seen.crashed_in ? "; the JIT crashed" : "");
+    buffer_free(&line);
+}
+
+void bisect_tell_fallback(const struct setting *setting, bool precompiled_code_suspected)
+{
+    cli_message("%s; retrying with %s off (%s=%s)",
+                precompiled_code_suspected ? "the culprit is precompiled, but the JIT has not shown the fault yet"
+                                           : "the culprit may be precompiled, which no allow list reaches",
+                setting->turns_off, setting->name, setting->value);
+}
+
+static void show_last_output(const struct trial *trial)
+{
+    const char *text = (const char *)trial->output.bytes;
+    size_t start = trial->output.size;
+    for (unsigned lines = 0; start > 0; start--) {
+        if (text[start - 1] == '\n' && lines++ == SHOWN_LINES)
+            break;
+    }
+    if (start == trial->output.size)
+        return;
+    cli_message("the last run's output ended with:");
+    text_print_safe_lines(stderr, text + start, trial->output.size - start);
+}
+
+static void tell_caveats(const struct bisection *bisection)
+{
+    if (bisection->trials.settings[0].name) {
+        printf("The culprit is normally precompiled. It was found with");
+        for (const struct setting *setting = bisection->trials.settings; setting->name; setting++)
+            printf(" %s=%s", setting->name, setting->value);
+        puts(".");
+    }
+    if (bisection->without_culprits == TRIAL_FAILED)
+        puts(
+            "The command also fails with all the other methods allowed, so there is more than one way to the failure.");
+    if (bisection->trials.flaky)
+        puts("The failure is flaky: some lists failed only when they were run again.");
+    if (bisection->passed_run > 0)
+        printf("Allowing more can hide this failure: run %zu passed, and run %zu failed with a part of its list.\n",
+               bisection->passed_run, bisection->failed_run);
+}
+
+static void tell_culprits(const struct bisection *bisection, const struct bisect_options *options)
+{
+    size_t count = bisection->smallest.count;
+    const char *treatment = options->zjit            ? "compiled by ZJIT"
+                            : options->good_jit.name ? "kept from the good JIT"
+                                                     : "optimised";
+    if (bisection->verdict == VERDICT_JIT_CRASHES)
+        printf("The JIT itself crashes on this method, whether or not it is %s:\n", treatment);
+    else if (count == 1)
+        printf("The command fails when this method is %s:\n", treatment);
+    else
+        printf("The command fails when these %zu methods are all %s:\n", count, treatment);
+    for (size_t i = 0; i < count; i++) {
+        fputs("  ", stdout);
+        text_print_safe(stdout, bisection->trials.methods.items[bisection->smallest.items[i]]->name);
+        putchar('\n');
+    }
+    printf("Confirmed after %zu runs (%s%s).\n", bisection->trials.runs, bisection->symptom,
+           bisection->jit_crashed ? "; the JIT itself crashed" : "");
+    tell_caveats(bisection);
+}
+
+static void tell_no_runtime(const struct bisect_options *options)
+{
+    if (options->zjit)
+        puts("No Ruby with ZJIT ran, so there is no verdict. It takes Ruby 4.0 or later, built with ZJIT, and the\n"
+             "command must let RUBYOPT reach it.");
+    else
+        puts("No .NET ran under the shim, so there is no verdict. The command must start the .NET 10 process itself\n"
+             "and let LD_PRELOAD reach it: run jitrr inside the container, and have a script start a service.");
+}
+
+static void tell_no_failure(const struct bisection *bisection, const struct bisect_options *options)
+{
+    if (bisection->verdict == VERDICT_FAILS_OTHERWISE) {
+        printf("The command does not fail in the way that --exit-code or --match asks for (%s).\n",
+               bisection->trials.last.ending);
+        return;
+    }
+    puts("The command does not fail with everything allowed, so there is nothing to bisect.");
+    if (bisection->trials.last.matched && !options->rules.has_exit_code)
+        puts("Its output does match, but it exits with 0. Add --exit-code 0 to count that as the failure.");
+    else if (options->repeat == 1)
+        puts("If it fails only now and then, add --repeat N.");
+}
+
+static void tell_nothing_optimized(const struct bisection *bisection, const struct bisect_options *options)
+{
+    printf("Nothing was optimised, so there is no verdict. The command %s, but ended before any method was hot;\n%s.\n",
+           bisection->failed_at_first ? "failed" : "passed",
+           options->zjit ? "ruby --zjit-call-threshold=2 compiles sooner"
+                         : "DOTNET_TieredCompilation=0 optimises from the start");
+}
+
+static void tell_fails_regardless(const struct bisection *bisection, const struct bisect_options *options)
+{
+    if (options->good_jit.name)
+        puts("The command fails with the good JIT too, so no difference between the two JITs is to blame.\n"
+             "Without --good-jit, bisect can tell whether optimisation is.");
+    else
+        printf("The command fails with %s too, so optimisation is not to blame.\n",
+               options->zjit ? "nothing compiled" : "nothing optimised and nothing precompiled");
+    if (bisection->first.suspects == 0)
+        puts("It ends before the JIT optimises any method. Check that this is the failure that you are after.");
+    else if (!options->rules.has_exit_code && !options->match)
+        puts("If those are two different failures, tell them apart with --exit-code or --match.");
+}
+
+static void tell_contradiction(const struct bisection *bisection)
+{
+    if (bisection->verdict == VERDICT_UNLISTABLE)
+        puts("The trials contradict each other: the command fails with no list, yet passes with a list of every\n"
+             "method that it compiled. Perhaps the culprit has another name in each run.");
+    else if (bisection->passed_run > 0)
+        printf("The trials contradict each other: run %zu failed, and run %zu passed with the same methods allowed.\n",
+               bisection->failed_run, bisection->passed_run);
+    else
+        puts("The trials contradict each other: the command now fails with nothing allowed.");
+    printf("There is no verdict. If the failure is flaky, %s --repeat N.\n",
+           bisection->trials.repeat > 1 ? "raise" : "add");
+}
+
+static void tell_no_culprit(const struct bisection *bisection, const struct bisect_options *options)
+{
+    switch (bisection->verdict) {
+    case VERDICT_NO_RUNTIME:
+        tell_no_runtime(options);
+        break;
+    case VERDICT_NOTHING_OPTIMIZED:
+        tell_nothing_optimized(bisection, options);
+        break;
+    case VERDICT_DOES_NOT_FAIL:
+    case VERDICT_FAILS_OTHERWISE:
+        tell_no_failure(bisection, options);
+        break;
+    case VERDICT_FAILS_REGARDLESS:
+        tell_fails_regardless(bisection, options);
+        break;
+    case VERDICT_ONLY_PRECOMPILED:
+        puts("The command fails only with precompiled (ReadyToRun) code, which the JIT did not make and bisect cannot\n"
+             "narrow down. DOTNET_ReadyToRun=0 avoids the failure.");
+        break;
+    default:
+        tell_contradiction(bisection);
+    }
+}
+
+void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_options *options)
+{
+    if (bisection_has_culprits(bisection)) {
+        tell_culprits(bisection, options);
+        return;
+    }
+    if (bisection->verdict == VERDICT_STOPPED) {
+        if (trial_interrupt())
+            cli_message("interrupted after %zu runs", bisection->trials.runs);
+        return;
+    }
+    if (bisection->trials.last.outcome != TRIAL_PASSED)
+        show_last_output(&bisection->trials.last);
+    tell_no_culprit(bisection, options);
+    if (bisection->first.remark[0] != '\0')
+        cli_message("note: %s", bisection->first.remark);
+}
+
+void bisect_tell_cures(const struct bisection *bisection)
+{
+    if (bisection->cure_count == 0) {
+        printf("None of the %zu switches that were tried cures it.\n", bisection->switches_tried);
+        return;
+    }
+    puts("Each of these switches cures it:");
+    for (size_t i = 0; i < bisection->cure_count; i++)
+        printf("  %s=%s\n", bisection->cures[i].name, bisection->cures[i].value);
+}
