@@ -8,7 +8,8 @@
 #include "shared/text.h"
 
 enum {
-    ROWS_SHOWN = 5
+    ROWS_SHOWN = 5,
+    LONG_NAME = 90,
 };
 
 struct terminal {
@@ -71,6 +72,16 @@ static void print_tiers(const struct terminal *terminal, const struct diff_resul
     }
 }
 
+// A signature can fill several lines, and the context number already tells overloads apart.
+static void print_name(FILE *stream, const char *name)
+{
+    const char *parameters = strchr(name, '(');
+    if (strlen(name) > LONG_NAME && parameters != NULL)
+        fprintf(stream, "%.*s(...)", (int)(parameters - name), name);
+    else
+        fputs(name, stream);
+}
+
 static void print_leaderboard(const struct terminal *terminal, const struct diff_result *result,
                               const struct leaderboard *board)
 {
@@ -82,7 +93,9 @@ static void print_leaderboard(const struct terminal *terminal, const struct diff
         if (board->kind == RANK_HOTTEST)
             fprintf(terminal->stream, "%6.1f%% of samples", diff_result_sample_share(result, method->samples));
         print_change(terminal, method->bytes[SIDE_BASE], method->bytes[SIDE_DIFF]);
-        fprintf(terminal->stream, "  #%-6" PRIu64 " %s (%s)", method->context, method->name, tier_name(method->tier));
+        fprintf(terminal->stream, "  #%-6" PRIu64 " ", method->context);
+        print_name(terminal->stream, method->name);
+        fprintf(terminal->stream, " (%s)", tier_name(method->tier));
         if (difference_change(method) == 0)
             fprintf(terminal->stream, ": %s", phrase_sections(method->sections).text);
         fputc('\n', terminal->stream);

@@ -64,16 +64,23 @@ function pairLines(left, right, keys, rows) {
 
 // Rows of {base, diff}, where each is {number, text} or undefined.
 function alignListings(listing) {
-  const lines = (text) => text.trimEnd().split("\n").map((line, i) => ({ number: i + 1, text: line.trimEnd() }));
+  const lines = (text) =>
+    text
+      .trimEnd()
+      .split("\n")
+      .map((line, i) => ({ number: i + 1, text: line.trimEnd() }));
   const rows = [];
   pairLines(lines(listing.base), lines(listing.diff), [withoutNumbering, mnemonic], rows);
   return rows;
 }
 
-// For each of the two lines, its words as {text, changed}.
+// For each of the two lines, its words as {text, changed}. Nothing for lines that have too little in common.
 function compareWords(left, right) {
   const words = [left, right].map((line) => line.match(/\w+|\s+|./g) ?? []);
   const pairs = commonPairs(...words);
+  const solid = (own) => own.filter((word) => /\w/.test(word)).length;
+  const shared = solid(pairs.map(([i]) => words[0][i]));
+  if (mnemonic(left) !== mnemonic(right) && 2 * shared < Math.max(...words.map(solid))) return [];
   return words.map((own, side) => {
     const kept = new Set(pairs.map((pair) => pair[side]));
     return own.map((text, i) => ({ text, changed: !kept.has(i) && text.trim() !== "" }));

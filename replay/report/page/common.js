@@ -39,7 +39,10 @@ function nameNodes(name) {
   return parts ? [parts[1], element("b", {}, parts[2]), span("muted", parts[3])] : [name || "(no name)"];
 }
 
-for (const method of [result, ...result.tiers, ...result.methods]) {
-  method.change = method.diff_bytes - method.base_bytes;
-  method.percent = percentChange(method);
+// Namespaces would push the method's own name out of a table's cell.
+const withoutNamespaces = (name) => name.replace(/(?<=^|[[(,:])(?:\w+\.)+(?=[\w<])/g, "");
+
+for (const sizes of [result, ...result.tiers, ...result.methods]) {
+  sizes.change = sizes.diff_bytes - sizes.base_bytes;
+  sizes.percent = percentChange(sizes);
 }

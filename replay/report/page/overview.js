@@ -10,14 +10,21 @@ function drawHeader() {
   byId("headline").append(headline, ...(detail ? [element("small", {}, detail.replace(/\.$/, ""))] : []));
   const entry = (title, ...parts) => element("div", {}, element("dt", {}, title), element("dd", {}, ...parts));
   const code = (text) => element("code", {}, text);
-  const side = (title, { jit, path, options }) => entry(title, element("b", { title: path }, jit), ...options.map(code));
+  const side = (title, { jit, path, options }) =>
+    entry(title, element("b", { title: path }, jit), ...options.map(code));
   const moreInputs = result.inputs.length > 3 ? [`and ${count(result.inputs.length - 3)} more`] : [];
-  byId("setup").append(side("Base", result.base), side("Diff", result.diff), entry("Inputs", ...result.inputs.slice(0, 3).map(code), ...moreInputs));
+  byId("setup").append(
+    side("Base", result.base),
+    side("Diff", result.diff),
+    entry("Inputs", ...result.inputs.slice(0, 3).map(code), ...moreInputs),
+  );
 
   // The figures below say the same as these.
   const remarks = result.findings.slice(1).filter((text) => !/^Code size|of the samples/.test(text));
   if (result.methods.length < result.different) {
-    remarks.unshift(`The chart and the table have only ${count(result.methods.length)} of the methods; details.csv has them all.`);
+    remarks.unshift(
+      `The chart and the table have only ${count(result.methods.length)} of the methods; details.csv has them all.`,
+    );
   }
   byId("notices").append(
     element("p", { className: "muted" }, remarks.join(" ")),
@@ -28,13 +35,19 @@ function drawHeader() {
 function drawFigures() {
   const figure = (title, value, kind, note) =>
     element("div", { className: "card" }, span("muted", title), span(`value ${kind}`, value), span("muted", note));
-  const bytesOf = (direction) => result.methods.reduce((sum, { change }) => sum + (Math.sign(change) === direction ? change : 0), 0);
+  const bytesOf = (direction) =>
+    result.methods.reduce((sum, { change }) => sum + (Math.sign(change) === direction ? change : 0), 0);
   const failed = result.base_failed + result.diff_failed + result.damaged;
-  const problems = `${count(result.base_missing)} base, ${count(result.diff_missing)} diff misses; ${count(failed)} failed`;
+  const problems = `${count(result.base_missing + result.diff_missing)} missed, ${count(failed)} failed`;
   const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}`;
   byId("figures").append(
-    figure("Code size", signedPercent(result.percent), tone(result.change), `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`),
-    ...(sampled ? [figure("Samples in changed methods", sampleShare(result.changed_samples), "hot", samples)] : []),
+    figure(
+      "Code size",
+      signedPercent(result.percent),
+      tone(result.change),
+      `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`,
+    ),
+    ...(sampled ? [figure("In changed methods", sampleShare(result.changed_samples), "hot", samples)] : []),
     figure("Smaller", count(result.smaller), tone(-result.smaller), `${signed(bytesOf(-1))} bytes`),
     figure("Larger", count(result.larger), tone(result.larger), `${signed(bytesOf(1))} bytes`),
     figure("Not compared", count(result.contexts - result.compared), tone(failed), problems),
@@ -70,14 +83,18 @@ function drawTiers() {
   byId("tiers-card").hidden = result.tiers.length === 0;
   const cell = (className, text) => element("td", { className }, text);
   for (const tier of result.tiers) {
-    byId("tiers").tBodies[0].append(element("tr", {},
-      cell("", tier.tier),
-      cell("number", count(tier.compared)),
-      cell("number", count(tier.different)),
-      cell("number wide", count(tier.base_bytes)),
-      cell(`number ${tone(tier.change)}`, signed(tier.change)),
-      cell(`number ${tone(tier.change)}`, signedPercent(tier.percent)),
-    ));
+    byId("tiers").tBodies[0].append(
+      element(
+        "tr",
+        {},
+        cell("", tier.tier),
+        cell("number", count(tier.compared)),
+        cell("number", count(tier.different)),
+        cell("number wide", count(tier.base_bytes)),
+        cell(`number ${tone(tier.change)}`, signed(tier.change)),
+        cell(`number ${tone(tier.change)}`, signedPercent(tier.percent)),
+      ),
+    );
   }
 }
 
@@ -85,17 +102,32 @@ function drawSections() {
   byId("sections-card").hidden = result.methods.length === 0;
   for (const section of new Set(result.methods.flatMap((method) => method.sections))) {
     const takes = (method) => method.sections.includes(section);
-    byId("sections").append(toggleButton(takes, {}, `${section} `, span("muted", count(result.methods.filter(takes).length))));
+    byId("sections").append(
+      toggleButton(takes, {}, `${section} `, span("muted", count(result.methods.filter(takes).length))),
+    );
   }
 }
 
 function drawProblems(kind) {
   byId(`${kind}-card`).hidden = result[kind].length === 0;
   for (const problem of result[kind]) {
-    const summary = element("summary", {}, span("badge", problem.side), ` ${counted(problem.count, "context")} `, element("code", {}, problem.cause));
+    const summary = element(
+      "summary",
+      {},
+      span("badge", problem.side),
+      ` ${counted(problem.count, "context")} `,
+      element("code", {}, problem.cause),
+    );
     const first = element("p", {}, `First in context ${problem.context}: `, element("code", {}, problem.name));
     const message = problem.message === problem.cause ? [] : [element("pre", {}, problem.message)];
-    const details = element("details", { open: kind === "failures" }, summary, first, ...message, element("pre", {}, problem.command));
+    const details = element(
+      "details",
+      { open: problem === result.failures[0] },
+      summary,
+      first,
+      ...message,
+      element("pre", {}, problem.command),
+    );
     byId(kind).append(element("li", {}, details));
   }
 }

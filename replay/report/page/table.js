@@ -5,8 +5,19 @@ const ROWS_AT_A_TIME = 100;
 const largestChange = result.methods.reduce((most, method) => Math.max(most, Math.abs(method.change)), 1);
 
 function nameCell(method) {
-  const open = element("button", { type: "button", className: "name", title: method.name }, ...nameNodes(method.name));
-  return [element("div", { className: "name-cell" }, open, ...(listings.has(method.context) ? [span("badge", "listing")] : []))];
+  const open = element(
+    "button",
+    { type: "button", className: "name", title: method.name },
+    ...nameNodes(withoutNamespaces(method.name)),
+  );
+  return [
+    element(
+      "div",
+      { className: "name-cell" },
+      open,
+      ...(listings.has(method.context) ? [span("badge", "listing")] : []),
+    ),
+  ];
 }
 
 function changeBar(method) {
@@ -18,14 +29,33 @@ function changeBar(method) {
 const toned = (method, text) => [span(tone(method.change), text)];
 const bySize = (method) => Math.abs(method.change);
 const columns = [
-  { id: "context", title: "Context", kind: "number wide", ascending: true, key: (m) => m.context, cell: (m) => [m.context] },
-  { id: "name", title: "Method", kind: "", ascending: true, key: (m) => m.searchText, cell: nameCell },
+  {
+    id: "context",
+    title: "Context",
+    kind: "number wide",
+    ascending: true,
+    key: (m) => m.context,
+    cell: (m) => [m.context],
+  },
+  { id: "name", title: "Method", kind: "", ascending: true, key: (m) => m.sortText, cell: nameCell },
   { id: "tier", title: "Tier", kind: "wide", ascending: true, key: (m) => m.tier, cell: (m) => [m.tier] },
-  { id: "samples", title: "Samples", kind: "number", key: (m) => m.samples, cell: (m) => [m.samples > 0 ? span("hot", sampleShare(m.samples)) : ""] },
+  {
+    id: "samples",
+    title: "Samples",
+    kind: "number",
+    key: (m) => m.samples,
+    cell: (m) => [m.samples > 0 ? span("hot", sampleShare(m.samples)) : ""],
+  },
   { id: "base", title: "Base", kind: "number wide", key: (m) => m.base_bytes, cell: (m) => [count(m.base_bytes)] },
   { id: "change", title: "Change", kind: "number", key: (m) => m.change, cell: (m) => toned(m, signed(m.change)) },
-  { id: "percent", title: "%", kind: sampled ? "number wide" : "number", key: (m) => m.percent, cell: (m) => toned(m, signedPercent(m.percent)) },
-  { id: "impact", title: "Either way", kind: "wide", key: bySize, cell: changeBar },
+  {
+    id: "percent",
+    title: "%",
+    kind: sampled ? "number wide" : "number",
+    key: (m) => m.percent,
+    cell: (m) => toned(m, signedPercent(m.percent)),
+  },
+  { id: "impact", title: "Magnitude", kind: "wide", key: bySize, cell: changeBar },
 ].filter((column) => sampled || column.id !== "samples");
 
 const table = {
@@ -38,7 +68,9 @@ const table = {
 };
 
 function methodRow(method) {
-  const cells = columns.map((column) => element("td", { className: `${column.kind} ${column.id}` }, ...column.cell(method)));
+  const cells = columns.map((column) =>
+    element("td", { className: `${column.kind} ${column.id}` }, ...column.cell(method)),
+  );
   return element("tr", { onclick: () => openMethod(method, table.matching) }, ...cells);
 }
 
@@ -54,7 +86,9 @@ function applyFilters() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
   const [direction, tier, listed] = [byId("direction").value, byId("tier").value, byId("listed").checked];
   const tests = [
-    ...words.map((word) => (method) => method.searchText.includes(word) || String(method.context) === word.replace(/^#/, "")),
+    ...words.map(
+      (word) => (method) => method.searchText.includes(word) || String(method.context) === word.replace(/^#/, ""),
+    ),
     direction && ((method) => Math.sign(method.change) === Number(direction)),
     tier && ((method) => method.tier === tier),
     listed && ((method) => listings.has(method.context)),
@@ -71,7 +105,9 @@ function applyFilters() {
 function applySort() {
   const { key } = table.column;
   const order = (left, right) => (left < right ? -1 : left > right ? 1 : 0) * (table.ascending ? 1 : -1);
-  table.sorted = [...result.methods].sort((a, b) => order(key(a), key(b)) || bySize(b) - bySize(a) || a.context - b.context);
+  table.sorted = [...result.methods].sort(
+    (a, b) => order(key(a), key(b)) || bySize(b) - bySize(a) || a.context - b.context,
+  );
   for (const column of columns) {
     column.heading.ariaSort = column !== table.column ? null : table.ascending ? "ascending" : "descending";
   }
@@ -129,19 +165,22 @@ function openLinkedMethod() {
 
 function setUpTable() {
   byId("methods-card").hidden = result.methods.length === 0;
-  for (const method of result.methods) method.searchText = method.name.toLowerCase();
+  for (const method of result.methods) {
+    method.searchText = method.name.toLowerCase();
+    method.sortText = withoutNamespaces(method.searchText);
+  }
   for (const column of columns) column.heading = byId("methods").tHead.rows[0].appendChild(headingCell(column));
   byId("tier").append(...result.tiers.filter((tier) => tier.different > 0).map(({ tier }) => new Option(tier)));
-  for (const id of ["search", "direction", "tier", "listed"]) byId(id).addEventListener(id === "search" ? "input" : "change", applyFilters);
+  for (const id of ["search", "direction", "tier", "listed"])
+    byId(id).addEventListener(id === "search" ? "input" : "change", applyFilters);
   byId("clear").onclick = clearFilters;
   byId("more").onclick = drawMoreRows;
   byId("methods").onkeydown = moveFocus;
   document.onkeydown = focusSearch;
-  // Scrolling on for ever would put whatever follows the table out of reach.
-  if (result.misses.length === 0) {
-    const nearEnd = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && drawMoreRows(), { rootMargin: "600px" });
-    nearEnd.observe(byId("more"));
-  }
+  const nearEnd = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && drawMoreRows(), {
+    rootMargin: "600px",
+  });
+  nearEnd.observe(byId("more"));
   window.onhashchange = openLinkedMethod;
   applySort();
   openLinkedMethod();

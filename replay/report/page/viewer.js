@@ -4,6 +4,7 @@
 const CONTEXT_LINES = 4;
 // Folding fewer lines than this would save nothing.
 const SHORTEST_FOLD = 4;
+const LONG_LINE = 60;
 const viewer = { method: null, neighbours: [], rows: [], changes: [], position: -1 };
 
 function isChanged({ base, diff }, quiet) {
@@ -15,7 +16,12 @@ function sideCell(side, line, words, changed) {
   if (!line) return span(`side ${side} absent`);
   const parts = words ? words.map((word) => (word.changed ? element("mark", {}, word.text) : word.text)) : [line.text];
   const kind = line.text.startsWith(";") ? "comment" : /^\S+:/.test(line.text) ? "label" : "";
-  return span(`side ${side} ${changed ? "changed" : ""}`, span("line-number", line.number), span(`code ${kind}`, ...parts));
+  const code = element(
+    "span",
+    { className: `code ${kind}`, title: line.text.length > LONG_LINE ? line.text.trim() : "" },
+    ...parts,
+  );
+  return span(`side ${side} ${changed ? "changed" : ""}`, span("line-number", line.number), code);
 }
 
 function rowElement({ base, diff, changed }) {
@@ -29,7 +35,8 @@ function rowElement({ base, diff, changed }) {
 }
 
 function foldElement(rows) {
-  const fold = element("button", { type: "button", className: "fold" }, `Show ${counted(rows.length, "unchanged line")}`);
+  const kind = rows.some((row) => isChanged(row, false)) ? "unchanged or renumbered line" : "unchanged line";
+  const fold = element("button", { type: "button", className: "fold" }, `Show ${counted(rows.length, kind)}`);
   fold.onclick = () => {
     fold.replaceWith(fragmentOf(rows.map(rowElement)));
     byId("viewer-body").focus({ preventScroll: true });
@@ -47,7 +54,11 @@ function unchangedElements(rows, isFirst, isLast) {
   const head = isFirst ? 0 : CONTEXT_LINES;
   const tail = rows.length - (isLast ? 0 : CONTEXT_LINES);
   if (byId("whole").checked || (isFirst && isLast) || tail - head < SHORTEST_FOLD) return rows.map(rowElement);
-  return [...rows.slice(0, head).map(rowElement), foldElement(rows.slice(head, tail)), ...rows.slice(tail).map(rowElement)];
+  return [
+    ...rows.slice(0, head).map(rowElement),
+    foldElement(rows.slice(head, tail)),
+    ...rows.slice(tail).map(rowElement),
+  ];
 }
 
 // Alternate runs of changed and unchanged rows.
@@ -66,10 +77,16 @@ function listingElement() {
   const quiet = byId("quiet").checked && rows.some((row) => isChanged(row, true) && !row.base?.text.startsWith(";"));
   for (const row of rows) row.changed = isChanged(row, quiet);
   const heading = (side) => span(`side ${side}`, `${sideTitle(side)} · ${counted(method[`${side}_bytes`], "byte")}`);
-  const listing = element("div", { className: "listing" }, element("div", { className: "row headings" }, heading("base"), heading("diff")));
+  const listing = element(
+    "div",
+    { className: byId("whole").checked ? "listing" : "listing brief" },
+    element("div", { className: "row headings" }, heading("base"), heading("diff")),
+  );
   runsOf(rows).forEach((run, i, runs) => {
     if (run[0].changed) viewer.changes.push(element("div", { className: "change" }, fragmentOf(run.map(rowElement))));
-    listing.append(run[0].changed ? viewer.changes.at(-1) : fragmentOf(unchangedElements(run, i === 0, i === runs.length - 1)));
+    listing.append(
+      run[0].changed ? viewer.changes.at(-1) : fragmentOf(unchangedElements(run, i === 0, i === runs.length - 1)),
+    );
   });
   return listing;
 }
@@ -79,12 +96,20 @@ function sideTitle(side) {
 }
 
 function adviceElement(method) {
-  const command = (side) => `${result[side].replay_command.replace(" replay ", " disasm --diffable ")} -c ${method.context}`;
+  const command = (side) =>
+    `${result[side].replay_command.replace(" replay ", " disasm --diffable ")} -c ${method.context}`;
   return element(
     "div",
     { className: "advice" },
-    element("p", {}, "Only the most interesting differences have listings. For this one, run asmdiffs again with ",
-      element("code", {}, `-c ${method.context}`), " or a higher ", element("code", {}, "--listings"), ", or compare:"),
+    element(
+      "p",
+      {},
+      "Only the most interesting differences have listings. For this one, run asmdiffs again with ",
+      element("code", {}, `-c ${method.context}`),
+      " or a higher ",
+      element("code", {}, "--listings"),
+      ", or compare:",
+    ),
     element("pre", {}, command("base")),
     element("pre", {}, command("diff")),
   );
@@ -98,7 +123,9 @@ function drawListing() {
   body.replaceChildren(listed ? listingElement() : adviceElement(viewer.method));
   if (listed && viewer.changes.length === 0) {
     const sections = viewer.method.sections.join(", ");
-    body.prepend(element("p", { className: "notice" }, `The listings are equal: they do not show the change in ${sections}.`));
+    body.prepend(
+      element("p", { className: "notice" }, `The listings are equal: they do not show the change in ${sections}.`),
+    );
   }
   body.scrollTop = 0;
   byId("viewer").classList.toggle("unlisted", !listed);
