@@ -32,7 +32,7 @@ struct comparison {
     const char *name;
     enum tier tier;
     struct span samples; // as in the notes
-    unsigned sections; // a bit for each that differs; 0 unless both sides are STATUS_OK
+    unsigned sections;   // a bit for each that differs; 0 unless both sides are STATUS_OK
     struct side_outcome sides[SIDE_COUNT];
 };
 

@@ -16,8 +16,9 @@ static void warn(struct diff_setup *setup, const char *text)
 static void describe_jit(struct side_setup *side, const struct chosen_jit *chosen)
 {
     const struct jit_build *build = &chosen->build;
-    char *name = jit_build_is_local(build) ? must_format("local build%s%.8s", build->build_id[0] ? " " : "", build->build_id)
-                                           : must_duplicate(build->version);
+    char *name = jit_build_is_local(build)
+                     ? must_format("local build%s%.8s", build->build_id[0] ? " " : "", build->build_id)
+                     : must_duplicate(build->version);
     side->jit = safe_copy(chosen->path != NULL ? name : "none");
     side->build = safe_copy(build->build_id[0] != '\0' ? build->build_id : build->version);
     side->path = safe_copy(chosen->path != NULL ? chosen->path : "");

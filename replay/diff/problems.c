@@ -5,7 +5,7 @@
 #include "shared/memory.h"
 
 // A Checked JIT says "Assertion failed 'EXPRESSION' in 'METHOD' during 'PHASE' (IL size ...)".
-static size_t length_without_method(const char *message)
+size_t problem_cause_length(const char *message)
 {
     const char *assertion = strstr(message, "Assertion failed '");
     const char *method = assertion != NULL ? strstr(assertion, "' in '") : NULL;
@@ -28,7 +28,7 @@ void problems_add(struct problems *problems, const struct comparison *comparison
 {
     const struct side_outcome *outcome = &comparison->sides[side];
     const char *cause = outcome->status == STATUS_MISSING ? outcome->query : outcome->message;
-    struct problem *group = group_for(problems, cause, length_without_method(cause));
+    struct problem *group = group_for(problems, cause, problem_cause_length(cause));
     problems->contexts++;
     if (group->count++ > 0 && group->context < comparison->context)
         return;

@@ -19,6 +19,9 @@ struct problems {
     uint64_t contexts;
 };
 
+// How much of a message is the same in every method that has the problem.
+size_t problem_cause_length(const char *message);
+
 void problems_add(struct problems *problems, const struct comparison *comparison, enum side side);
 // The commonest first.
 void problems_sort(struct problems *problems);

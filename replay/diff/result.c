@@ -46,7 +46,8 @@ static struct difference *add_difference(struct diff_result *result, const struc
     const struct diff_setup *setup = &result->setup;
     result->changed_samples += samples;
     if (setup->fail_on >= 0)
-        result->over_limit += percent_change(difference->bytes[SIDE_BASE], difference->bytes[SIDE_DIFF]) > setup->fail_on;
+        result->over_limit +=
+            percent_change(difference->bytes[SIDE_BASE], difference->bytes[SIDE_DIFF]) > setup->fail_on;
 
     size_t length = setup->listing_limit > LEADERS_SHOWN ? setup->listing_limit : LEADERS_SHOWN;
     bool leads = false;
@@ -239,7 +240,8 @@ bool diff_result_keep_listing(struct diff_result *result, struct difference *dif
         return error_errno(error, "cannot keep a listing");
     text_print_safe_lines(stream, (const char *)text.bytes, text.size);
     bool kept = fclose(stream) == 0 || error_errno(error, "cannot keep a listing");
-    kept = kept && spool_append(&result->spool, (struct span){(uint8_t *)safe, size}, &difference->listings[side], error);
+    kept =
+        kept && spool_append(&result->spool, (struct span){(uint8_t *)safe, size}, &difference->listings[side], error);
     free(safe);
     return kept;
 }

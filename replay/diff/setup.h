@@ -14,7 +14,7 @@ struct side_setup {
     char *jit;   // for people, such as "10.0.12"
     char *build; // tells builds apart, on any machine
     char *path;
-    char *reason; // why it was the default, or ""
+    char *reason;             // why it was the default, or ""
     struct text_list options; // each is NAME=VALUE
     char *replay_command;     // reproduces a context once "-c NUMBER" is added
 };

@@ -1,4 +1,4 @@
-// details.csv: a row for each context, in the columns of upstream's `superpmi -applyDiff -details`.
+// details.csv: a row for each context, in the columns of upstream's `superpmi -details`.
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -28,28 +28,30 @@ static bool has_own_column(const char *metric)
            strcmp(metric, "TieringName") == 0;
 }
 
-static void write_metric_heading(FILE *stream, const char *side, const char *metric)
+struct columns {
+    const char *headings;
+    size_t side_count;
+    const char *metric_prefixes[SIDE_COUNT];
+};
+
+static void write_metric_heading(FILE *stream, const char *prefix, const char *metric)
 {
     struct buffer heading = {0};
-    buffer_printf(&heading, "%s %s", side, metric);
+    buffer_printf(&heading, "%s%s", prefix, metric);
     fputc(',', stream);
-    if (strpbrk(metric, ",\"") != NULL)
+    if (strpbrk(metric, ",\"=+-@") != NULL)
         write_text(stream, buffer_text(&heading));
     else
         fputs(buffer_text(&heading), stream);
     buffer_free(&heading);
 }
 
-static void write_headings(FILE *stream, const struct text_list *metrics)
+static void write_headings(FILE *stream, const struct columns *columns, const struct text_list *metrics)
 {
-    fputs("Context,Context size,Method full name,Tier name,Base result,Diff result,MinOpts,Has diff,"
-          "Base instructions,Diff instructions,Base ActualCodeBytes,Diff ActualCodeBytes",
-          stream);
+    fputs(columns->headings, stream);
     for (size_t i = 0; i < metrics->count; i++) {
-        if (!has_own_column(metrics->items[i])) {
-            write_metric_heading(stream, "Base", metrics->items[i]);
-            write_metric_heading(stream, "Diff", metrics->items[i]);
-        }
+        for (size_t side = 0; side < columns->side_count && !has_own_column(metrics->items[i]); side++)
+            write_metric_heading(stream, columns->metric_prefixes[side], metrics->items[i]);
     }
     fputc('\n', stream);
 }
@@ -68,39 +70,62 @@ static void write_metric(FILE *stream, struct span metrics, const char *wanted)
         write_text(stream, last);
 }
 
-static void write_row(FILE *stream, const struct comparison *row, const struct text_list *metrics)
+static void write_row(FILE *stream, const struct comparison *row, size_t side_count, const struct text_list *metrics)
 {
     static const char *const results[STATUS_COUNT] = {
         [STATUS_OK] = "Success", [STATUS_MISSING] = "Miss", [STATUS_FAILED] = "Error", [STATUS_UNKNOWN] = ""};
-    const struct side_outcome *base = &row->sides[SIDE_BASE];
-    const struct side_outcome *diff = &row->sides[SIDE_DIFF];
-    bool min_opts = row->tier != TIER_UNKNOWN && !tier_is_optimized(row->tier);
+    const struct side_outcome *sides_end = row->sides + side_count;
     fprintf(stream, "%" PRIu64 ",%" PRIu32 ",", row->context, row->context_size);
     write_text(stream, row->name);
+    fprintf(stream, ",%s", tier_name(row->tier));
+    for (const struct side_outcome *side = row->sides; side < sides_end; side++)
+        fprintf(stream, ",%s", results[side->status]);
+    fputs(row->tier != TIER_UNKNOWN && !tier_is_optimized(row->tier) ? ",True" : ",False", stream);
+    if (side_count == SIDE_COUNT)
+        fputs(comparison_changes_code(row) ? ",True" : ",False", stream);
     // Upstream counts the instructions that the JIT executes only under Pin, and otherwise writes 0 too.
-    fprintf(stream, ",%s,%s,%s,%s,%s,0,0,%" PRIu32 ",%" PRIu32, tier_name(row->tier), results[base->status],
-            results[diff->status], min_opts ? "True" : "False", comparison_changes_code(row) ? "True" : "False",
-            base->code_size, diff->code_size);
+    fputs(side_count == SIDE_COUNT ? ",0,0" : ",0", stream);
+    for (const struct side_outcome *side = row->sides; side < sides_end; side++)
+        fprintf(stream, ",%" PRIu32, side->code_size);
     for (size_t i = 0; i < metrics->count; i++) {
-        if (!has_own_column(metrics->items[i])) {
-            write_metric(stream, base->metrics, metrics->items[i]);
-            write_metric(stream, diff->metrics, metrics->items[i]);
-        }
+        if (has_own_column(metrics->items[i]))
+            continue;
+        for (const struct side_outcome *side = row->sides; side < sides_end; side++)
+            write_metric(stream, side->metrics, metrics->items[i]);
     }
     fputc('\n', stream);
 }
 
-bool report_write_details(FILE *stream, const struct diff_result *result, struct error *error)
+static bool write_table(FILE *stream, const struct columns *columns, const struct diff_result *result,
+                        struct error *error)
 {
-    write_headings(stream, &result->metric_names);
+    write_headings(stream, columns, &result->metric_names);
     struct buffer storage = {0};
     bool read = true;
     for (size_t i = 0; read && i < diff_result_detail_count(result); i++) {
         struct comparison row;
         read = diff_result_detail(result, i, &storage, &row, error);
         if (read)
-            write_row(stream, &row, &result->metric_names);
+            write_row(stream, &row, columns->side_count, &result->metric_names);
     }
     buffer_free(&storage);
     return read;
+}
+
+bool report_write_details(FILE *stream, const struct diff_result *result, struct error *error)
+{
+    static const struct columns columns = {
+        "Context,Context size,Method full name,Tier name,Base result,Diff result,MinOpts,Has diff,"
+        "Base instructions,Diff instructions,Base ActualCodeBytes,Diff ActualCodeBytes",
+        SIDE_COUNT,
+        {"Base ", "Diff "},
+    };
+    return write_table(stream, &columns, result, error);
+}
+
+bool report_write_replay_details(FILE *stream, const struct diff_result *result, struct error *error)
+{
+    static const struct columns columns = {
+        "Context,Context size,Method full name,Tier name,Result,MinOpts,Instructions,ActualCodeBytes", 1, {""}};
+    return write_table(stream, &columns, result, error);
 }

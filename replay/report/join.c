@@ -100,8 +100,8 @@ bool join_results(struct joined *joined, char *const *paths, size_t count, struc
     for (size_t i = 0; added && i < count; i++) {
         struct result_file file;
         bool leads;
-        added = result_file_open(&file, paths[i], error) && shard_set_add(&shards, paths[i], file.head, &leads, error) &&
-                add_shard(joined, &file, leads, error);
+        added = result_file_open(&file, paths[i], error) &&
+                shard_set_add(&shards, paths[i], file.head, &leads, error) && add_shard(joined, &file, leads, error);
         if (!added)
             error_prefix(error, "%s", paths[i]);
         result_file_close(&file);

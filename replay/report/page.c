@@ -3,8 +3,8 @@
 #include "replay/report/to_json.h"
 
 // The assembler looks for the file where the compiler looks for headers.
-#define EMBED(symbol, file)                                                                                            \
-    __asm__(".pushsection .rodata\n.hidden " #symbol "\n.globl " #symbol "\n" #symbol ":\n"                            \
+#define EMBED(symbol, file)                                                                 \
+    __asm__(".pushsection .rodata\n.hidden " #symbol "\n.globl " #symbol "\n" #symbol ":\n" \
             ".incbin \"replay/report/page/" file "\"\n.byte 0\n.popsection")
 
 EMBED(page_template, "index.html");

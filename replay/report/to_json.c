@@ -128,10 +128,10 @@ static json_t *problems_json(const struct diff_setup *setup, const struct proble
         for (size_t i = 0; i < sides[side].count; i++) {
             const struct problem *group = &sides[side].groups[i];
             json_t *command = json_sprintf("%s -c %" PRIu64, setup->sides[side].replay_command, group->context);
-            json_array_append_new(array, json_pack("{ss ss sI sI ss ss so}", "side", side_name(side), "cause",
-                                                   group->cause, "count", (json_int_t)group->count, "context",
-                                                   (json_int_t)group->context, "name", group->name, "message",
-                                                   group->message, "command", command));
+            json_array_append_new(array,
+                                  json_pack("{ss ss sI sI ss ss so}", "side", side_name(side), "cause", group->cause,
+                                            "count", (json_int_t)group->count, "context", (json_int_t)group->context,
+                                            "name", group->name, "message", group->message, "command", command));
         }
     }
     return array;
@@ -163,7 +163,8 @@ static json_t *head_json(const struct diff_result *result)
     for (enum side side = 0; side < SIDE_COUNT; side++)
         json_object_set_new(head, side_name(side), side_json(&setup->sides[side]));
     json_object_set_new(
-        head, "shard", json_pack("{sI sI}", "index", (json_int_t)setup->shard, "count", (json_int_t)setup->shard_count));
+        head, "shard",
+        json_pack("{sI sI}", "index", (json_int_t)setup->shard, "count", (json_int_t)setup->shard_count));
     json_object_set_new(head, "run", run_json(setup));
     json_object_set_new(head, "tiers", tiers_json(result));
     json_object_set_new(head, "misses", problems_json(setup, result->misses));
