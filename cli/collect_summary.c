@@ -8,6 +8,11 @@
 #include "shared/memory.h"
 #include "shared/text.h"
 
+enum {
+    KIBIBYTE = 1 << 10,
+    MEBIBYTE = 1 << 20,
+};
+
 // The processes of one program that fared alike. A test run may start hundreds.
 struct group {
     const struct process_facts *first;
@@ -105,12 +110,15 @@ static void print_troubles(const struct group *group, const struct collect_resul
 static void print_totals(const struct collect_result *result)
 {
     const struct merge_counts *merged = &result->merged;
-    if (result->saved)
-        cli_message("wrote %s: %" PRIu64 " context%s, %.1f MB (%" PRIu64 " compile%s, %" PRIu64 " duplicate%s)",
-                    result->output, merged->saved, plural(merged->saved, "s"), (double)merged->bytes / (1 << 20),
-                    merged->loaded, plural(merged->loaded, "s"), merged->duplicates, plural(merged->duplicates, "s"));
-    else
+    if (!result->saved) {
         cli_message("%s was not written", result->output);
+        return;
+    }
+    bool is_small = merged->bytes < MEBIBYTE;
+    cli_message("wrote %s: %" PRIu64 " context%s, %.1f %s (%" PRIu64 " compile%s, %" PRIu64 " duplicate%s)",
+                result->output, merged->saved, plural(merged->saved, "s"),
+                (double)merged->bytes / (is_small ? KIBIBYTE : MEBIBYTE), is_small ? "KiB" : "MiB", merged->loaded,
+                plural(merged->loaded, "s"), merged->duplicates, plural(merged->duplicates, "s"));
 }
 
 void collect_print_summary(const struct collect_result *result)

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "shared/tier.h"
+#include "shared/filter.h"
 
 #define SHIM_FILE_NAME "libjitrr-shim.so"
 #define CONTROL_FILE_NAME "jitrr.state"
@@ -22,7 +22,16 @@
 #define VARIABLE_ALLOW "JITRR_ALLOW"
 #define VARIABLE_LOG_COMPILED "JITRR_LOG_COMPILED"
 #define VARIABLE_SAMPLE "JITRR_SAMPLE" // "on" or "manual"
-#define VARIABLE_FILTER "JITRR_FILTER" // as filter_encode spells it
+
+// Each value of a filter has a variable: the prefix and a number from 1. No separator is safe in every kind of file.
+static const struct filter_variable {
+    enum filter_kind kind;
+    const char *prefix;
+} filter_variables[] = {
+    {FILTER_METHOD, "JITRR_METHOD_"},
+    {FILTER_ASSEMBLY, "JITRR_ASSEMBLY_"},
+    {FILTER_TIER, "JITRR_TIER_"},
+};
 
 enum process_state {
     PROCESS_STARTING,

@@ -24,21 +24,27 @@ struct environment environment_inherit(void)
     return environment;
 }
 
-void environment_set(struct environment *environment, const char *name, const char *value)
+static void remove_by_prefix(struct environment *environment, const char *prefix)
 {
-    size_t length = strlen(name);
     size_t kept = 0;
     for (size_t i = 0; i < environment->count; i++) {
         char *entry = environment->entries[i];
         environment->entries[i] = NULL;
-        if (strncmp(entry, name, length) == 0 && entry[length] == '=')
+        if (strncmp(entry, prefix, strlen(prefix)) == 0)
             free(entry);
         else
             environment->entries[kept++] = entry;
     }
     environment->count = kept;
+}
+
+void environment_set(struct environment *environment, const char *name, const char *value)
+{
+    char *prefix = must_format("%s=", name);
+    remove_by_prefix(environment, prefix);
     if (value != NULL)
-        environment_append(environment, must_format("%s=%s", name, value));
+        environment_append(environment, must_format("%s%s", prefix, value));
+    free(prefix);
 }
 
 void environment_free(struct environment *environment)
@@ -49,13 +55,15 @@ void environment_free(struct environment *environment)
     *environment = (struct environment){0};
 }
 
-static void set_filter(struct environment *environment, const struct filter *filter)
+static void set_filter(struct environment *environment, const struct filter_variable *variable,
+                       const struct filter *filter)
 {
-    char *encoded = NULL;
-    if (filter != NULL && !filter_is_empty(filter) && (encoded = filter_encode(filter)) == NULL)
-        abort();
-    environment_set(environment, VARIABLE_FILTER, encoded);
-    free(encoded);
+    remove_by_prefix(environment, variable->prefix);
+    unsigned number = 0;
+    for (size_t at = 0; filter != NULL && at < filter->size; at += strlen(filter->terms + at) + 1) {
+        if (filter->terms[at] == (char)variable->kind)
+            environment_append(environment, must_format("%s%u=%s", variable->prefix, ++number, filter->terms + at + 1));
+    }
 }
 
 // It also removes what an enclosing recording has set.
@@ -67,7 +75,8 @@ static void apply_settings(struct environment *environment, const struct launch_
     snprintf(max_size, sizeof max_size, "%" PRIu64, settings->max_size);
 
     environment_set(environment, VARIABLE_DIRECTORY, directory);
-    set_filter(environment, settings->filter);
+    for (size_t i = 0; i < COUNT_OF(filter_variables); i++)
+        set_filter(environment, &filter_variables[i], settings->filter);
     environment_set(environment, VARIABLE_THIN, settings->thin ? "1" : NULL);
     environment_set(environment, VARIABLE_NO_CONTEXTS, settings->no_contexts ? "1" : NULL);
     environment_set(environment, VARIABLE_MAX_SIZE, settings->max_size != 0 ? max_size : NULL);

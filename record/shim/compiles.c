@@ -135,8 +135,18 @@ static bool read_max_size(uint64_t *max_size, struct error *error)
 
 static bool read_filter(struct error *error)
 {
-    const char *encoded = getenv(VARIABLE_FILTER);
-    return encoded == NULL || filter_decode(&filter, encoded, error) || error_prefix(error, VARIABLE_FILTER);
+    for (size_t i = 0; i < COUNT_OF(filter_variables); i++) {
+        for (unsigned number = 1;; number++) {
+            char name[32];
+            snprintf(name, sizeof name, "%s%u", filter_variables[i].prefix, number);
+            const char *value = getenv(name);
+            if (value == NULL)
+                break;
+            if (!filter_add(&filter, filter_variables[i].kind, value, error))
+                return error_prefix(error, "%s", name);
+        }
+    }
+    return true;
 }
 
 static void start_sampler(const char *directory)

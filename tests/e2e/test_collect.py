@@ -119,7 +119,7 @@ def test_a_compile_inside_a_compile_gets_its_own_context(jitrr, recording):
     outer = next(context for context in contexts[handler:] if context.notes.compile_number < number)
     assert outer.name.startswith("MissingAssembly:")
     assert recorded.summary["threw"] > 0
-    assert_verifies(jitrr, recorded)
+    assert_verifies(jitrr, recorded.path)
 
 
 @pytest.mark.parametrize(
@@ -144,9 +144,10 @@ def test_a_filter_that_catches_nothing_is_explained(jitrr, out):
 
 
 def test_max_size_holds_over_all_processes(jitrr, out, workload):
-    script = f"{shell_words([*workload('threads').command, 20])} &" * 3 + " wait"
+    command = [*workload("threads").command, 20]
+    script = f"{shell_words(command)} &" * 3 + " wait"
     result = jitrr.with_json("collect", "-o", out, "--max-size", "300K", "--", "sh", "-c", script)
-    assert len(result.stdout.split()) == 3
+    assert sorted(result.stdout) == sorted(3 * run(*command).stdout)
     assert "reaching --max-size (307200 bytes)" in result.stderr
     assert result.json["max_size_reached"]
     assert 0 < out.stat().st_size <= 300 * 1024

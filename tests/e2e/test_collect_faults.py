@@ -2,10 +2,12 @@
 
 import json
 import os
+import pty
 import re
 import resource
 import shutil
 import signal
+import sys
 
 import pytest
 
@@ -19,6 +21,7 @@ from support.collecting import (
     shell_words,
     started,
 )
+from support.dotnet import Runtime
 from support.programs import run
 
 GUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -136,6 +139,31 @@ def test_a_script_that_builds_and_runs_on_several_runtimes(jitrr, out, dotnet, c
     assert_verifies(jitrr, out)
 
 
+@pytest.mark.parametrize("action", ["segv", "abort"])
+def test_a_crash_of_the_jit_is_saved_and_the_program_dies_alike(jitrr, out, runtime, faulty_jit, action):
+    jit = faulty_jit(action=action, method="Scripted:Divide", after=8)
+    steps = ["compile=Early", "say=before", "managed-faults"]
+    # With no recorder, the JIT can only be replaced in a copy of the runtime.
+    copy = Runtime(out.with_name("dotnet"), runtime.version)
+    shutil.copytree(runtime.root / "host", copy.root / "host")
+    shutil.copytree(runtime.folder, copy.folder)
+    shutil.copy(runtime.host, copy.host)
+    shutil.copy(jit, copy.jit)
+    plain = run(copy.host, *scripted(*steps)[1:], status=None, cwd=out.parent)
+    shutil.rmtree(copy.root)
+    assert plain.returncode < 0
+
+    command = ["--jit", jit, "--", *scripted(*steps)]
+    result = jitrr.with_json("collect", "-o", out, *command, status=plain.returncode, cwd=out.parent)
+    assert result.stdout == plain.stdout == "before\n"
+    assert "the JIT crashed while it compiled Scripted:Divide" in result.stderr
+    assert result.json["crashed"] == 1
+    assert {"Early", "Divide"} <= method_names(out)
+    replayed = jitrr.with_json("replay", "--jit", jit, out, status=1)
+    assert (replayed.json["failed"], replayed.json["ok"]) == (1, result.json["contexts"] - 1)
+    assert f"SIG{action.upper().replace('ABORT', 'ABRT')}" in replayed.output
+
+
 def test_faults_outside_the_jit_go_where_they_would(jitrr, out):
     command = scripted("managed-faults", "native-fault")
     plain = run(*command, status=None, cwd=out.parent)
@@ -157,6 +185,31 @@ def test_a_signal_ends_the_command_and_keeps_its_contexts(jitrr, out, number, se
         assert collect.wait() in (-number, 128 + number)
     assert "Early" in method_names(out)
     assert_verifies(jitrr, out)
+
+
+def test_ctrl_c_on_a_terminal_reaches_the_command_once(jitrr, out):
+    counter = """
+import signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGUSR1})
+print("ready", flush=True)
+print("sender", signal.sigwaitinfo({signal.SIGINT}).si_pid, flush=True)
+signal.sigwait({signal.SIGUSR1})
+sys.exit(4 if signal.SIGINT in signal.sigpending() else 3)
+"""
+    keyboard, terminal = pty.openpty()
+    on_terminal = ["sh", "-c", 'exec "$@" <> "$0"', os.ttyname(terminal)]
+    with started(*on_terminal, jitrr, "collect", "-o", out, sys.executable, "-c", counter) as collect:
+        assert collect.stdout.readline() == "ready\n"
+        # Stopped, collect cannot pass the signal on so early that the two become one.
+        collect.send_signal(signal.SIGSTOP)
+        os.waitpid(collect.pid, os.WUNTRACED)
+        os.write(keyboard, b"\x03")
+        assert collect.stdout.readline() == "sender 0\n"
+        collect.send_signal(signal.SIGCONT)
+        collect.send_signal(signal.SIGUSR1)
+        assert collect.wait() == 3
+    os.close(keyboard)
+    os.close(terminal)
 
 
 def test_killing_32_compiling_threads_keeps_every_finished_context(jitrr, out):

@@ -97,7 +97,7 @@ def test_replicas_that_are_all_pid_1_share_a_directory(jitrr, variables, tmp_pat
     settings = [f"{name}={value}" for name, value in variables("-o", tmp_path).items()]
     replica = [*namespace("--pid", "--fork"), "env", "DOTNET_EnableDiagnostics=0", *settings]
     script = "".join(f"{shell_words([*replica, *scripted(f'compile=Replica{n}', 'pid')])} & " for n in range(4))
-    assert run("sh", "-c", script + "wait").stdout == "1\n" * 4
+    assert run("sh", "-c", script + "wait").stdout.replace("\n", "") == "1" * 4
     assert len(list(tmp_path.iterdir())) == 4
     assert {f"Replica{n}" for n in range(4)} <= method_names(tmp_path)
     assert_verifies(jitrr, tmp_path)
@@ -140,6 +140,7 @@ def test_a_running_service_begins_a_new_file_when_its_own_is_deleted(variables, 
     [
         ({"JITRR_DIRECTORY": "/dev/null/recording"}, "cannot write in /dev/null/recording: Not a directory"),
         ({"JITRR_MAX_SIZE": "plenty"}, "JITRR_MAX_SIZE must be a number"),
+        ({"JITRR_TIER_1": "Tier9"}, "JITRR_TIER_1: "),
         ({"JITRR_JIT": "/absent/libclrjit.so"}, "/absent/libclrjit.so"),
     ],
 )
