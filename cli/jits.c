@@ -53,7 +53,8 @@ static int print_named(char *const *names)
     return 0;
 }
 
-static error_t parse_option(int key, char *argument, struct argp_state *state) // NOLINT(readability-non-const-parameter)
+static error_t parse_option(int key, char *argument,
+                            struct argp_state *state) // NOLINT(readability-non-const-parameter)
 {
     (void)argument;
     if (key != ARGP_KEY_ARGS)

@@ -16,6 +16,8 @@ enum {
     KEY_TIMEOUT,
     KEY_MCH_FILES,
     KEY_PATH_FILTER,
+    KEY_JIT,
+    KEY_JIT_OPTION,
 };
 
 static const struct argp_option filter_options[] = {
@@ -111,15 +113,6 @@ static unsigned parse_workers(const char *argument, struct argp_state *state)
     return (unsigned)workers;
 }
 
-static double parse_timeout(const char *argument, struct argp_state *state)
-{
-    char *end;
-    double seconds = strtod(argument, &end);
-    if (end == argument || *end != '\0' || !(seconds >= 0 && seconds < 1e9))
-        argp_error(state, "--timeout takes a number of seconds, not '%s'", argument);
-    return seconds;
-}
-
 static void add_numbers(struct selection *selection, const char *argument, struct argp_state *state)
 {
     struct error error;
@@ -153,7 +146,8 @@ static error_t parse_select(int key, char *argument, struct argp_state *state)
         pool->workers = parse_workers(argument, state);
         return 0;
     case KEY_TIMEOUT:
-        pool->timeout_seconds = parse_timeout(argument, state);
+        if (!pool_set_timeout(pool, argument, &error))
+            argp_error(state, "%s", error.text);
         return 0;
     case KEY_PATH_FILTER:
         take_path_filters(select, argument, state);
@@ -183,6 +177,40 @@ void select_options_free(struct select_options *select)
     selection_free(&select->pool.selection);
     buffer_free(&select->paths);
     buffer_free(&select->path_filters);
+}
+
+static const struct argp_option replay_options[] = {
+    {"jit", KEY_JIT, "JIT", 0,
+     "A library, its folder, or a version such as 10.0.0 (default: the build that made the recording)", 0},
+    {"jit_path", 0, NULL, OPTION_ALIAS, NULL, 0},
+    {"jit-option", KEY_JIT_OPTION, "K=V", 0, "A JIT option, which beats a recorded one; numbers are hexadecimal", 0},
+    {"jitoption", 0, NULL, OPTION_ALIAS, NULL, 0},
+    {0},
+};
+
+static error_t parse_replay(int key, char *argument, struct argp_state *state)
+{
+    struct replay_options *options = state->input;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &options->select;
+    else if (key == KEY_JIT)
+        options->jit.name = argument;
+    else if (key == KEY_JIT_OPTION)
+        cli_add_jit_option(state, &options->settings, argument);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp_child replay_children[] = {{&select_parser, 0, "Choosing contexts, and running them:", 1},
+                                                    {0}};
+const struct argp replay_parser = {.options = replay_options, .parser = parse_replay, .children = replay_children};
+
+void replay_options_free(struct replay_options *options)
+{
+    select_options_free(&options->select);
+    jit_settings_free(&options->settings);
+    free(options->jit.path);
 }
 
 void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings, const char *argument)

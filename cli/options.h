@@ -20,6 +20,16 @@ struct select_options {
 extern const struct argp select_parser;
 void select_options_free(struct select_options *select);
 
+struct replay_options {
+    struct select_options select;
+    struct chosen_jit jit;
+    struct jit_settings settings;
+};
+
+// All of the above, --jit and --jit-option. Its input is a zeroed `struct replay_options`.
+extern const struct argp replay_parser;
+void replay_options_free(struct replay_options *options);
+
 // Adds the argument of --jit-option or the like, K=V, as a forced option. Anything else is a usage error.
 // jit_settings_free frees them.
 void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings, const char *argument);

@@ -47,7 +47,8 @@ static char *locate_version(const char *version, notify_function *notify, struct
     if (runtime_pack_fetch(version, &cause))
         path = find_release(version);
     if (path == NULL)
-        error_set(error, "cannot fetch the JIT of .NET %s: %.600s\nInstall the .NET runtime %s, or give the path of its %s",
+        error_set(error,
+                  "cannot fetch the JIT of .NET %s: %.600s\nInstall the .NET runtime %s, or give the path of its %s",
                   version, cause.text, version, JIT_LIBRARY_NAME);
     return path;
 }
@@ -94,8 +95,9 @@ static bool choose_default(struct chosen_jit *chosen, const struct notes *notes,
     chosen->reason = "the build that made the recording";
     if (found == NULL) {
         found = find_newest(&jits, guid);
-        chosen->reason = notes != NULL ? "the newest with the recording's GUID, as the build that made it is not installed"
-                                       : "the newest installed";
+        chosen->reason = notes != NULL
+                             ? "the newest with the recording's GUID, as the build that made it is not installed"
+                             : "the newest installed";
     }
     if (found != NULL)
         chosen->path = must_duplicate(found->path);

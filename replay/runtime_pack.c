@@ -15,18 +15,19 @@
 #define PROJECT_NAME "fetch.csproj"
 
 // It refers to no framework, so that the pack is all that restore needs.
-static const char project_text[] = "<Project Sdk=\"Microsoft.NET.Sdk\">\n"
-                                   "  <PropertyGroup>\n"
-                                   "    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>\n"
-                                   "    <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>\n"
-                                   "    <NuGetAudit>false</NuGetAudit>\n"
-                                   "    <RestoreRootConfigDirectory>$(JITRR_FEEDS_FROM)</RestoreRootConfigDirectory>\n"
-                                   "    <RestorePackagesPath>$(JITRR_PACKAGES)</RestorePackagesPath>\n"
-                                   "  </PropertyGroup>\n"
-                                   "  <ItemGroup>\n"
-                                   "    <PackageDownload Include=\"" RUNTIME_PACK "\" Version=\"[$(JITRR_PACK)]\" />\n"
-                                   "  </ItemGroup>\n"
-                                   "</Project>\n";
+static const char project_text[] =
+    "<Project Sdk=\"Microsoft.NET.Sdk\">\n"
+    "  <PropertyGroup>\n"
+    "    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>\n"
+    "    <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>\n"
+    "    <NuGetAudit>false</NuGetAudit>\n"
+    "    <RestoreRootConfigDirectory>$(JITRR_FEEDS_FROM)</RestoreRootConfigDirectory>\n"
+    "    <RestorePackagesPath>$(JITRR_PACKAGES)</RestorePackagesPath>\n"
+    "  </PropertyGroup>\n"
+    "  <ItemGroup>\n"
+    "    <PackageDownload Include=\"" RUNTIME_PACK "\" Version=\"[$(JITRR_PACK)]\" />\n"
+    "  </ItemGroup>\n"
+    "</Project>\n";
 
 struct restore {
     const char *version;

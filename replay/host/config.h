@@ -6,7 +6,7 @@
 
 // A zeroed one has no values.
 struct config {
-    struct buffer values;  // a name and a value in turn, each terminated; the first of a name holds
+    struct buffer values; // a name and a value in turn, each terminated; the first of a name holds
     bool uses_environment;
     struct buffer sources; // all that the values were made from
     struct buffer scratch;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "replay/compile.h"
 #include "replay/pool/progress.h"
 #include "shared/interface/layout.h"
 #include "shared/samples.h"
@@ -145,7 +146,7 @@ bool intake_deliver(struct intake *intake, struct work_result result)
 {
     const struct context *context = result.context;
     if (context != NULL) {
-        result.name = notes_text(&context->notes, NOTE_METHOD_NAME);
+        result.name = context_method_name(context, &intake->name);
         result.tier = (enum tier)context->notes.header.tier;
         result.samples = samples_count(samples_section(context));
     }

@@ -1,7 +1,6 @@
 #include "replay/pool/pool.h"
 
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -26,13 +25,6 @@ struct pool {
     double last_watch;
     struct error *error;
 };
-
-unsigned pool_default_workers(void)
-{
-    cpu_set_t cores;
-    long count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : sysconf(_SC_NPROCESSORS_ONLN);
-    return count < 1 ? 1 : count > WORKER_LIMIT ? WORKER_LIMIT : (unsigned)count;
-}
 
 static bool has_work(const struct batch *batch)
 {

@@ -17,6 +17,11 @@ struct pool_options {
     double timeout_seconds; // for one context; 0 for none
 };
 
+// `argument` is a number of seconds.
+bool pool_set_timeout(struct pool_options *options, const char *argument, struct error *error);
+// False when writing a report to `path`, which may be NULL, would destroy an input.
+bool pool_spares_inputs(const struct pool_options *options, const char *path, struct error *error);
+
 enum work_status {
     WORK_DONE,
     WORK_DIED, // the worker crashed, hung or was killed during this context

@@ -1,0 +1,196 @@
+#include <inttypes.h>
+
+#include "cli/command.h"
+#include "cli/options.h"
+#include "cli/replay_summary.h"
+#include "replay/tally.h"
+
+enum {
+    KEY_VERIFY = 0x100,
+    KEY_JSON,
+    KEY_DETAILS,
+};
+
+struct replay {
+    struct replayer replayer;
+    struct replay_options options;
+    const char *json_path;
+    const char *details_path;
+    struct output *json;
+    FILE *printed;
+    struct tally tally;
+    bool stopped;
+    struct error error;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct replay *replay = state->input;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &replay->options;
+    else if (key == KEY_VERIFY)
+        replay->replayer.verifies = true;
+    else if (key == KEY_JSON)
+        replay->json_path = argument;
+    else if (key == KEY_DETAILS)
+        replay->details_path = argument;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static const struct argp_option options[] = {
+    {"verify", KEY_VERIFY, NULL, 0, "Compare each result with the one that was recorded", 0},
+    {"json", KEY_JSON, "FILE", 0, "Write the totals, and every context that was not clean", 0},
+    {0},
+};
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "INPUT...",
+    .doc = "Compile recorded methods again, with no runtime.\v"
+           "An INPUT is a .mc or .mch file, one gzipped or zipped, a directory of them, or - for a pipe.\n\n"
+           "Exit status: 0 clean, 1 a compile failed, crashed or hung, 2 mismatches, 3 missing answers, 254 the JIT "
+           "would not load or has another GUID, 255 any other error.\n\n"
+           "Example:\n"
+           "  jitrr replay --verify app.mch\n"
+           "  gdb --args jitrr replay -j 0 -c 42 --jit ./libclrjit.so app.mch",
+    .children = (const struct argp_child[]){{&replay_parser, 0, NULL, 0}, {0}},
+};
+
+// A stripped collection is refused at once, not after a long run.
+static bool can_verify(struct replay *replay, const struct comparison *comparison)
+{
+    const struct side_outcome *stored = &comparison->sides[SIDE_DIFF];
+    if (stored->status != STATUS_FAILED || replay->tally.ok > 0)
+        return true;
+    return error_set(&replay->error, "cannot verify context %" PRIu64 ": %s", comparison->context, stored->message);
+}
+
+static bool receive(void *state, const struct work_result *work)
+{
+    struct replay *replay = state;
+    if (work->status == WORK_DAMAGED) {
+        cli_message("%s", work->cause);
+        tally_add_damage(&replay->tally, work);
+        return true;
+    }
+    struct replayed replayed = replayer_read(work);
+    jit_output_write(replay->printed, replayed.printed[SIDE_BASE]);
+    replay->stopped = !can_verify(replay, &replayed.comparison);
+    tally_add(&replay->tally, work, &replayed, &replay->options.jit);
+    return !replay->stopped;
+}
+
+static bool open_outputs(struct replay *replay)
+{
+    const struct pool_options *pool = &replay->options.select.pool;
+    struct error *error = &replay->error;
+    return pool_spares_inputs(pool, replay->json_path, error) &&
+           pool_spares_inputs(pool, replay->details_path, error) &&
+           (replay->json_path == NULL || (replay->json = output_open(replay->json_path, error)) != NULL) &&
+           (replay->printed = jit_output_open(&replay->options.settings, error)) != NULL;
+}
+
+static int run(struct replay *replay)
+{
+    struct replay_options *given = &replay->options;
+    replay->replayer.jits = &given->jit;
+    replay->replayer.jit_count = 1;
+    replay->replayer.settings[SIDE_BASE] = given->settings;
+    replay->replayer.settings[SIDE_BASE].print_directly = given->select.pool.workers == 0;
+    struct pool_job job = {
+        .activity = jit_settings_make_output(&given->settings) ? NULL : "Replaying",
+        .reads_results = replay->replayer.verifies,
+        .notify = cli_message,
+        .jits = &given->jit,
+        .jit_count = 1,
+        .state = replay,
+        .run = replayer_run,
+        .receive = receive,
+    };
+    struct error error;
+    enum pool_ending ending = pool_run(&given->select.pool, &job, &error);
+    if (replay->stopped)
+        return EXIT_ERROR;
+    replay->error = error;
+    return (int)ending;
+}
+
+// What `jitrr report` needs to be equal in all the shards of a run.
+static json_t *describe_run(const struct replay *replay)
+{
+    const struct replay_options *given = &replay->options;
+    char fingerprint[IDENTITY_TEXT_SIZE] = "";
+    struct error ignored;
+    if (replay->json != NULL)
+        selection_fingerprint(&given->select.pool.selection, &given->select.pool.inputs, fingerprint, &ignored);
+    json_t *jit_options = json_array();
+    struct buffer text = {0};
+    for (size_t i = 0; i < given->settings.option_count; i++, text.size = 0) {
+        buffer_printf(&text, "%s=%s", given->settings.options[i].name, given->settings.options[i].value);
+        json_array_append_new(jit_options, json_safe_string(buffer_text(&text)));
+    }
+    buffer_free(&text);
+    return json_pack("{ss ss so sb}", "inputs", fingerprint, "jit", given->jit.build.build_id, "options", jit_options,
+                     "verify", replay->replayer.verifies);
+}
+
+static json_t *describe_setup(const struct replay *replay)
+{
+    const struct selection *selection = &replay->options.select.pool.selection;
+    bool is_shard = selection->shard_count > 0;
+    json_t *result = cli_describe_replay(&replay->options, replay->replayer.verifies ? " --verify" : "");
+    json_object_set_new(result, "command", json_string("replay"));
+    json_object_set_new(result, "shard",
+                        json_pack("{sI sI}", "index", (json_int_t)(is_shard ? selection->shard : 1), "count",
+                                  (json_int_t)(is_shard ? selection->shard_count : 1)));
+    json_object_set_new(result, "run", describe_run(replay));
+    return result;
+}
+
+static bool write_json(struct replay *replay, const json_t *result)
+{
+    struct output *output = replay->json;
+    replay->json = NULL;
+    return output == NULL || replay_write_result(result, output, &replay->error);
+}
+
+static bool takes_stdout(const char *path)
+{
+    return path != NULL && strcmp(path, "-") == 0;
+}
+
+static int conclude(struct replay *replay, const json_t *result)
+{
+    cli_warn_of_jit_options(&replay->options.jit, &replay->options.settings);
+    bool is_quiet = takes_stdout(replay->json_path) || takes_stdout(replay->details_path);
+    int status = is_quiet ? replay_result_status(result) : replay_print_result(result);
+    fflush(stdout);
+    if (!write_json(replay, result))
+        return cli_fail("%s", replay->error.text);
+    return status;
+}
+
+int replay_main(int argc, char **argv)
+{
+    static struct replay replay;
+    cli_parse(&parser, argc, argv, 0, &replay);
+    replay.tally = tally_create(replay.replayer.verifies);
+    int status = open_outputs(&replay) ? run(&replay) : EXIT_ERROR;
+    json_t *result = status == 0 ? describe_setup(&replay) : json_object();
+    tally_finish(&replay.tally, result);
+    if (status == 0)
+        status = conclude(&replay, result);
+    else
+        cli_message("%s", replay.error.text);
+    if (!jit_output_close(replay.printed, &replay.error))
+        status = cli_fail("%s", replay.error.text);
+
+    json_decref(result);
+    output_discard(replay.json);
+    replayer_free(&replay.replayer);
+    replay_options_free(&replay.options);
+    return status;
+}

@@ -1,0 +1,24 @@
+// Words for the object that `jitrr replay --json` writes. It may have been joined from shards, or be anyone's file.
+#ifndef JITRR_CLI_REPLAY_SUMMARY_H
+#define JITRR_CLI_REPLAY_SUMMARY_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "cli/options.h"
+#include "shared/collection/output.h"
+
+// The start of such an object: the JIT, and the command, ending in `flags`, that repeats a context once "-c N" is
+// added.
+json_t *cli_describe_replay(const struct replay_options *options, const char *flags);
+// Prints the failures, the mismatches and the misses, each grouped by cause, and then the totals.
+// Returns the exit status.
+int replay_print_result(const json_t *result);
+// The first half of that.
+void replay_print_problems(FILE *stream, const json_t *result);
+int replay_result_status(const json_t *result);
+// Writes it as --json does, and commits the output.
+bool replay_write_result(const json_t *result, struct output *output, struct error *error);
+bool replay_save_result(const json_t *result, const char *path, struct error *error);
+
+#endif
