@@ -25,7 +25,7 @@ foreach(source ${suite_sources})
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
 
-foreach(folder faulty_jit fuzz)
+foreach(folder faulty_jit fuzz slots)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

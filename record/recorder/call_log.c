@@ -11,6 +11,7 @@ void call_log_reset(struct call_log *log, const struct interface_layout *layout,
 {
     log->layout = layout;
     region_empty(&log->entries);
+    region_empty(&log->instantiations);
     memset(log->tallies, 0, sizeof log->tallies);
     log->later_answers_size = 0;
     log->active = active && number_table_reset(&log->index, TYPICAL_ENTRY_COUNT);
@@ -174,6 +175,24 @@ void call_log_add_result(struct call_log *log, unsigned map_id, const void *key,
         index_entry(log, slot, hash, append_pair(log, map_id, ENTRY_RESULT, key, value));
 }
 
+// A reader finds a run of handles by its first match in the packet, so that is where it must be said to lie.
+static uint32_t place_instantiation(struct call_log *log, const void *handles, size_t size)
+{
+    struct region *pool = &log->instantiations;
+    size_t old_size = pool->size;
+    region_append(pool, handles, size);
+    if (pool->failed) {
+        log->active = false;
+        return BLOB_NONE;
+    }
+    size_t match = 0;
+    while (load_u64(pool->bytes + match) != load_u64(handles) || !bytes_equal(pool->bytes + match, handles, size))
+        match += sizeof(class_handle);
+    pool->size = match + size > old_size ? match + size : old_size;
+    log->tallies[PACKET_INSTANTIATIONS].count = (uint32_t)(pool->size / sizeof(class_handle));
+    return (uint32_t)(match / sizeof(class_handle));
+}
+
 uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *bytes, size_t size)
 {
     if (!log->active || bytes == NULL || size == 0)
@@ -189,8 +208,7 @@ uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *byte
     memcpy(entry + 1, bytes, size);
     struct map_tally *tally = &log->tallies[pool];
     if (pool == PACKET_INSTANTIATIONS) {
-        entry->pool_offset = tally->count;
-        tally->count += (uint32_t)(size / sizeof(class_handle));
+        entry->pool_offset = place_instantiation(log, bytes, size);
     } else {
         entry->pool_offset = tally->pool_size + (uint32_t)sizeof(uint32_t);
         tally->pool_size = entry->pool_offset + (uint32_t)size;

@@ -37,6 +37,7 @@ struct call_log {
     const struct interface_layout *layout;
     bool active; // when false, as after running out of memory, nothing is logged
     struct region entries;
+    struct region instantiations;
     struct number_table index; // from hashes to entries
     struct map_tally tallies[MAP_ID_COUNT];
     size_t later_answers_size;     // as the notes will store them

@@ -113,7 +113,7 @@ uint32_t replay_get_array_rank(struct jit_info *self, class_handle cls)
 // The JIT names the class of the method being compiled by its real handle, when it matches JitDisasm's patterns.
 static bool is_owner(struct replay *replay, class_handle cls)
 {
-    const struct get_method_class_value *owner = replay_find(replay, PACKET_GET_METHOD_CLASS, &replay->method);
+    const struct get_method_class_value *owner = map_find(replay_map(replay, PACKET_GET_METHOD_CLASS), &replay->method);
     return owner != NULL && owner->result == cls;
 }
 
@@ -183,8 +183,9 @@ size_t replay_print_object_description(struct jit_info *self, object_handle hand
 const char *replay_get_class_assembly_name(struct jit_info *self, class_handle cls)
 {
     struct replay *replay = replay_of(self);
-    if (replay_find(replay, PACKET_GET_CLASS_ASSEMBLY_NAME, &cls) != NULL)
-        return replay_get_class_assembly_name_plainly(self, cls);
+    const struct get_class_assembly_name_value *value = replay_find(replay, PACKET_GET_CLASS_ASSEMBLY_NAME, &cls);
+    if (value != NULL)
+        return replay_decode_string(replay, PACKET_GET_CLASS_ASSEMBLY_NAME, value->result);
     return is_owner(replay, cls) ? notes_text(&replay->context->notes, NOTE_ASSEMBLY) : "<unknown assembly>";
 }
 
