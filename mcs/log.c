@@ -9,10 +9,10 @@
 #include "shared/collection/files.h"
 #include "shared/text.h"
 
-// Upstream's letters. Nothing is logged as missing, issue, verbose or debug, but scripts name those too.
+// Errors, warnings, missing answers, issues, information, verbose, debug, all and quiet.
 #define LEVEL_LETTERS "ewminvdaq"
 
-static const char *levels = "ewn";
+static const char *levels = "ewminv";
 static bool stdout_taken;
 static bool has_errors;
 static FILE *log_file;
@@ -66,8 +66,7 @@ static void print_line(FILE *stream, const char *prefix, const char *text)
     fputc('\n', stream);
 }
 
-__attribute__((format(printf, 4, 0))) static void log_line(char level, FILE *stream, const char *prefix,
-                                                           const char *format, va_list arguments)
+void log_line(char level, FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
     char *text;
     if (vasprintf(&text, format, arguments) < 0)

@@ -2,6 +2,9 @@
 #ifndef JITRR_MCS_LOG_H
 #define JITRR_MCS_LOG_H
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "shared/error.h"
 
 // `letters` is the argument of -verbosity.
@@ -12,6 +15,9 @@ bool log_close_file(struct error *error);
 // Sends summaries to stderr if the verb's output, `path`, is stdout.
 void log_note_output(const char *path);
 
+// Prints a line if the level with this letter is on, and adds it to the log file in any case.
+void log_line(char level, FILE *stream, const char *prefix, const char *format, va_list arguments)
+    __attribute__((format(printf, 4, 0)));
 // Makes the exit status 255, whether or not it is printed.
 void log_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void log_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
