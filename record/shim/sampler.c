@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "record/shim/report.h"
 #include "record/shim/sampler_code.h"
 #include "record/shim/sampler_file.h"
 #include "record/shim/sampler_timers.h"
@@ -87,7 +87,7 @@ static void give_up(const char *reason)
 {
     switch_off();
     sampled_process = 0;
-    dprintf(STDERR_FILENO, "jitrr: sampling has stopped in process %d: %s\n", getpid(), reason);
+    report_warning(reason);
 }
 
 // Returns the number of threads.
@@ -96,7 +96,7 @@ static size_t keep_timers_running(void)
     struct sigaction action;
     if (sigaction(SIGPROF, NULL, &action) == 0 && action.sa_sigaction == take_sample)
         return timers_update();
-    give_up("the program has taken SIGPROF");
+    give_up("sampling has stopped: the program has taken SIGPROF");
     return 0;
 }
 
@@ -189,9 +189,9 @@ void sampler_add_body(uint32_t compile_number, uint64_t address, uint32_t size, 
     if (!lock_if_sampled())
         return;
     if (!samples_file_reserve(compile_number))
-        give_up("its file of samples cannot grow");
+        give_up("sampling has stopped: its file of samples cannot grow");
     else if (!code_add_body(compile_number, address, size))
-        give_up("out of memory");
+        give_up("sampling has stopped: out of memory");
     else if (recorded && samples->header.first_recorded == 0)
         samples->header.first_recorded = compile_number;
     pthread_mutex_unlock(&lock);
