@@ -172,7 +172,7 @@ bool sampler_start(enum sampler_mode mode, const char *path, uint64_t run_id, st
         return true;
     if (!signal_is_free(error) || (samples = samples_file_create(path, run_id, error)) == NULL || !start_watcher(error))
         return false;
-    // Not SA_ONSTACK: with it, programs that take null-reference faults crash.
+    // Not SA_ONSTACK: the runtime leaves frames on the alternate stack while it handles a fault on the ordinary one.
     struct sigaction action = {.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigfillset(&action.sa_mask);
     sigaction(SIGPROF, &action, NULL);
