@@ -45,13 +45,13 @@ static double score(enum ranking_kind kind, const struct difference *difference)
     }
 }
 
-static size_t find_place(const struct ranking *ranking, enum ranking_kind kind, const struct difference *difference)
+static size_t find_place(const struct leaders *ranking, enum ranking_kind kind, const struct difference *difference)
 {
     double own = score(kind, difference);
     size_t low = 0;
     for (size_t high = ranking->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        const struct difference *rival = ranking->leaders[middle];
+        const struct difference *rival = ranking->items[middle];
         double theirs = score(kind, rival);
         if (theirs > own || (theirs == own && rival->context < difference->context))
             low = middle + 1;
@@ -61,21 +61,21 @@ static size_t find_place(const struct ranking *ranking, enum ranking_kind kind, 
     return low;
 }
 
-size_t ranking_offer(struct ranking *ranking, enum ranking_kind kind, size_t limit, struct difference *difference)
+size_t leaders_offer(struct leaders *ranking, enum ranking_kind kind, size_t limit, struct difference *difference)
 {
     size_t place = score(kind, difference) > 0 ? find_place(ranking, kind, difference) : limit;
     if (place >= limit)
         return SIZE_MAX;
     if (ranking->count < limit)
-        ranking->leaders = must_resize(ranking->leaders, ++ranking->count, sizeof(struct difference *));
-    memmove(ranking->leaders + place + 1, ranking->leaders + place,
+        ranking->items = must_resize(ranking->items, ++ranking->count, sizeof(struct difference *));
+    memmove(ranking->items + place + 1, ranking->items + place,
             (ranking->count - 1 - place) * sizeof(struct difference *));
-    ranking->leaders[place] = difference;
+    ranking->items[place] = difference;
     return place;
 }
 
-void ranking_free(struct ranking *ranking)
+void leaders_free(struct leaders *ranking)
 {
-    free(ranking->leaders);
-    *ranking = (struct ranking){0};
+    free(ranking->items);
+    *ranking = (struct leaders){0};
 }

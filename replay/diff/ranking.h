@@ -27,15 +27,15 @@ enum ranking_kind {
 };
 
 // The leaders of one kind, the first first. Ties go to the lower context, so the order of arrival never matters, and
-// the leaders of a whole run are always among the leaders of its shards. A zeroed ranking is empty.
-struct ranking {
-    struct difference **leaders;
+// the leaders of a whole run are always among the leaders of its shards. A zeroed one is empty.
+struct leaders {
+    struct difference **items;
     size_t count;
 };
 
 // Keeps at most `limit` leaders. Returns the place that the difference took, from 0, or SIZE_MAX.
-size_t ranking_offer(struct ranking *ranking, enum ranking_kind kind, size_t limit, struct difference *difference);
-void ranking_free(struct ranking *ranking);
+size_t leaders_offer(struct leaders *ranking, enum ranking_kind kind, size_t limit, struct difference *difference);
+void leaders_free(struct leaders *ranking);
 
 int64_t difference_change(const struct difference *difference);
 bool difference_is_listed(const struct difference *difference);

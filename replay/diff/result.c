@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "replay/replayer.h"
 #include "shared/memory.h"
 #include "shared/text.h"
 
@@ -52,7 +53,7 @@ static struct difference *add_difference(struct diff_result *result, const struc
     size_t length = setup->listing_limit > LEADERS_SHOWN ? setup->listing_limit : LEADERS_SHOWN;
     bool leads = false;
     for (enum ranking_kind kind = 0; kind < RANK_KIND_COUNT; kind++)
-        leads |= ranking_offer(&result->rankings[kind], kind, length, difference) < setup->listing_limit;
+        leads |= leaders_offer(&result->rankings[kind], kind, length, difference) < setup->listing_limit;
     return leads ? difference : NULL;
 }
 
@@ -201,7 +202,7 @@ void diff_result_free(struct diff_result *result)
     }
     free(result->differences);
     for (enum ranking_kind kind = 0; kind < RANK_KIND_COUNT; kind++)
-        ranking_free(&result->rankings[kind]);
+        leaders_free(&result->rankings[kind]);
     text_list_free(&result->metric_names);
     buffer_free(&result->details);
     spool_free(&result->spool);
@@ -211,9 +212,9 @@ void diff_result_free(struct diff_result *result)
 
 void diff_result_choose(const struct diff_result *result, struct buffer *chosen)
 {
-    for (const struct ranking *ranking = result->rankings; ranking < result->rankings + RANK_KIND_COUNT; ranking++) {
+    for (const struct leaders *ranking = result->rankings; ranking < result->rankings + RANK_KIND_COUNT; ranking++) {
         size_t count = ranking->count < result->setup.listing_limit ? ranking->count : result->setup.listing_limit;
-        buffer_append(chosen, ranking->leaders, count * sizeof(struct difference *));
+        buffer_append(chosen, ranking->items, count * sizeof(struct difference *));
     }
     struct difference **items = (struct difference **)chosen->bytes;
     size_t count = chosen->size / sizeof(struct difference *);
@@ -283,10 +284,8 @@ double diff_result_sample_share(const struct diff_result *result, uint64_t sampl
 int diff_result_status(const struct diff_result *result)
 {
     if (result->damaged > 0)
-        return 255;
-    if (result->failures[SIDE_BASE].contexts + result->failures[SIDE_DIFF].contexts > 0)
-        return 1;
-    if ((result->setup.fail_on >= 0 ? result->over_limit : result->all.different) > 0)
-        return 2;
-    return result->misses[SIDE_BASE].contexts + result->misses[SIDE_DIFF].contexts > 0 ? 3 : 0;
+        return POOL_FAILED;
+    return replay_exit_status(result->failures[SIDE_BASE].contexts + result->failures[SIDE_DIFF].contexts > 0,
+                              (result->setup.fail_on >= 0 ? result->over_limit : result->all.different) > 0,
+                              result->misses[SIDE_BASE].contexts + result->misses[SIDE_DIFF].contexts > 0);
 }

@@ -40,7 +40,7 @@ struct diff_result {
     uint64_t changed_samples;
 
     struct difference **differences; // once finished: the hottest first, then by context
-    struct ranking rankings[RANK_KIND_COUNT];
+    struct leaders rankings[RANK_KIND_COUNT];
     struct text_list metric_names; // once finished: sorted
     struct buffer details;         // of struct detail; once finished: by context
     struct spool spool;            // the comparisons and the listings

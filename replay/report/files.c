@@ -25,6 +25,16 @@ static bool make_folders(const char *folder, enum side side, struct error *error
     return made;
 }
 
+static bool is_standard_output(const char *path)
+{
+    return path != NULL && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
+bool report_files_take_stdout(const struct report_files *files)
+{
+    return is_standard_output(files->json_path) || is_standard_output(files->details_path);
+}
+
 static bool open_if_named(struct output **output, const char *path, struct error *error)
 {
     return path == NULL || (*output = output_open(path, error)) != NULL;

@@ -113,7 +113,7 @@ static void write_tiers(FILE *stream, const struct diff_result *result)
 
 static void write_leaderboard(FILE *stream, const struct diff_result *result, const struct leaderboard *board)
 {
-    const struct ranking *ranking = &result->rankings[board->kind];
+    const struct leaders *ranking = &result->rankings[board->kind];
     bool sampled = result->samples.runs > 0;
     bool same_size = board->kind == RANK_SAME_SIZE;
     if (ranking->count > 0)
@@ -121,7 +121,7 @@ static void write_leaderboard(FILE *stream, const struct diff_result *result, co
                 board->title, sampled ? " Samples |" : "", same_size ? "Changed" : "Change | %", sampled ? "--:|" : "",
                 same_size ? "---" : "--:|--:");
     for (size_t i = 0; i < ranking->count && i < LEADERS_SHOWN; i++) {
-        const struct difference *method = ranking->leaders[i];
+        const struct difference *method = ranking->items[i];
         fputc('|', stream);
         if (sampled)
             fprintf(stream, " %.1f%% |", diff_result_sample_share(result, method->samples));
@@ -203,10 +203,10 @@ static void write_examples(FILE *stream, const struct diff_result *result, const
     const struct difference *shown[COUNT_OF(kinds) * EXAMPLES_OF_EACH_KIND];
     size_t shown_count = 0;
     for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        const struct ranking *ranking = &result->rankings[kinds[i / EXAMPLES_OF_EACH_KIND]];
+        const struct leaders *ranking = &result->rankings[kinds[i / EXAMPLES_OF_EACH_KIND]];
         if (i % EXAMPLES_OF_EACH_KIND >= ranking->count)
             continue;
-        const struct difference *method = ranking->leaders[i % EXAMPLES_OF_EACH_KIND];
+        const struct difference *method = ranking->items[i % EXAMPLES_OF_EACH_KIND];
         bool wanted = difference_is_listed(method);
         for (size_t j = 0; j < shown_count; j++)
             wanted &= shown[j] != method;

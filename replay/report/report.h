@@ -14,6 +14,7 @@ struct report_files {
     struct output *details;
 };
 
+bool report_files_take_stdout(const struct report_files *files);
 // Before the long work, so that an unwritable place is noticed at once.
 bool report_files_open(struct report_files *files, struct error *error);
 bool report_files_write(struct report_files *files, const struct diff_result *result, struct error *error);

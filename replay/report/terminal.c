@@ -85,11 +85,11 @@ static void print_name(FILE *stream, const char *name)
 static void print_leaderboard(const struct terminal *terminal, const struct diff_result *result,
                               const struct leaderboard *board)
 {
-    const struct ranking *ranking = &result->rankings[board->kind];
+    const struct leaders *ranking = &result->rankings[board->kind];
     if (ranking->count > 0)
         fprintf(terminal->stream, "\n%s%s%s\n", terminal->bold, board->title, terminal->plain);
     for (size_t i = 0; i < ranking->count && i < ROWS_SHOWN; i++) {
-        const struct difference *method = ranking->leaders[i];
+        const struct difference *method = ranking->items[i];
         if (board->kind == RANK_HOTTEST)
             fprintf(terminal->stream, "%6.1f%% of samples", diff_result_sample_share(result, method->samples));
         print_change(terminal, method->bytes[SIDE_BASE], method->bytes[SIDE_DIFF]);
