@@ -44,7 +44,7 @@ static void explain_nothing(const struct collect_result *result, const struct ta
     char filter[512];
     if (result->recording->process_count == 0)
         cli_message("nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
-                    "container, under sudo or in a server that was already up, see 'jitrr env --help'");
+                    "container, as another user or in a server that was already up, see 'jitrr env --help'");
     else if (tally->sdk.processes + tally->user.processes == 0)
         cli_message("nothing was recorded: no .NET process could be, for the reasons above");
     else if (result->recording->size_reached || collect_had_failure(result->recording))
@@ -78,7 +78,8 @@ void collect_print_advice(const struct collect_result *result)
         cli_message("none of the program's methods was optimised: tiering waits until a method has been hot for a "
                     "while. Run a longer workload, or pass --all-methods");
 
-    if (tally.sdk.recorded > tally.user.recorded && (tally.ran_sdk_command || tally.user.processes != 0))
+    if (recorded != 0 && tally.sdk.recorded > tally.user.recorded &&
+        (tally.ran_sdk_command || tally.user.processes != 0))
         cli_message("%" PRIu64 "%% of the compiles are from the SDK's own processes. Build first and record only the "
                     "program, as in 'jitrr collect -- dotnet bin/Release/net10.0/app.dll', or pass --assembly NAME",
                     tally.sdk.recorded * 100 / recorded);
