@@ -1,0 +1,116 @@
+"""Identities across runs, and what each rule of dedup keeps."""
+
+import re
+from collections import defaultdict
+
+import pytest
+
+from support import container
+from support.paths import WORKLOADS
+
+# The argument decides which class the profile shows, and so which one Tier1 inlines. The twins share their IL.
+PROFILED_PROGRAM = """
+using System.Linq;
+using System.Runtime.CompilerServices;
+
+interface IStep { int Next(int value); }
+sealed class Add : IStep { public int Next(int value) => value + 7; }
+sealed class Scale : IStep { public int Next(int value) => value * 31; }
+
+static class Program
+{
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Walk(IStep[] steps)
+    {
+        int value = 1;
+        foreach (IStep step in steps)
+            value = step.Next(value);
+        return value;
+    }
+
+    static int FirstTwin() => 5;
+    static int SecondTwin() => 5;
+
+    static void Main(string[] args)
+    {
+        IStep[] steps = Enumerable.Repeat<IStep>(args[0] == "add" ? new Add() : new Scale(), 50).ToArray();
+        int start = FirstTwin() + SecondTwin();
+        System.Console.WriteLine(Tiering.RunUntilOptimized(() => start + Walk(steps), nameof(Walk)));
+    }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def profiled_runs(jitrr, csharp, tmp_path_factory):
+    program = csharp(PROFILED_PROGRAM, WORKLOADS / "common" / "Tiering.cs", name="profiled")
+    folder = tmp_path_factory.mktemp("runs")
+    for step in ("add", "scale"):
+        jitrr("collect", "-o", folder / f"{step}.mch", "--", *program.command, step)
+    return folder
+
+
+def named(path, prefix, tier):
+    return [context for context in container.read(path) if context.name.startswith(prefix) and context.tier == tier]
+
+
+def listings(jitrr, path):
+    """The diffable listing of each context, without the comments that describe its profile."""
+    pieces = jitrr("disasm", "--diffable", path).stdout.split("; Assembly listing for method ")[1:]
+    assert len(pieces) == len(container.read(path))
+    return [re.sub(r"^\s*(;.*)?\n", "", piece, flags=re.MULTILINE) for piece in pieces]
+
+
+def test_two_runs_of_one_program_merge_into_little_more_than_one(jitrr, mcs, recording, csc_command, tmp_path):
+    runs = [recording("csc", all_methods=True).path, tmp_path / "second.mch"]
+    jitrr("collect", "--all-methods", "--thin", "-o", runs[1], "--", *csc_command)
+    mcs("merge", tmp_path / "both.mch", *runs, "-dedup", "-thin")
+    first, second, both = (
+        [line.split(maxsplit=2)[2] for line in mcs("hash", path).stdout.splitlines()]
+        for path in (*runs, tmp_path / "both.mch")
+    )
+    assert len(first) > 10_000
+    assert len(both) <= 1.03 * min(len(first), len(second))
+    assert set(both) == set(first) | set(second)
+
+
+def test_dedup_never_merges_contexts_whose_code_differs(jitrr, mcs, profiled_runs, tmp_path):
+    mcs("merge", tmp_path / "all.mch", profiled_runs)
+    mcs("merge", tmp_path / "unique.mch", profiled_runs, "-dedup")
+    everything = container.read(tmp_path / "all.mch")
+    code_by_identity = defaultdict(set)
+    for context, listing in zip(everything, listings(jitrr, tmp_path / "all.mch"), strict=True):
+        code_by_identity[context.notes.identity].add(listing)
+
+    assert len(code_by_identity) < len(everything)
+    assert [code for code in code_by_identity.values() if len(code) > 1] == []
+    kept = [context.notes.identity for context in container.read(tmp_path / "unique.mch")]
+    assert kept == list(code_by_identity)
+    walks = named(tmp_path / "unique.mch", "Program:Walk(", "Tier1")
+    assert len(set.union(*(code_by_identity[context.notes.identity] for context in walks))) == 2
+
+
+@pytest.mark.parametrize("command", ["merge out.mch {} -loose", "removeDup -loose {} out.mch"])
+def test_loose_keeps_one_context_for_each_method_il_and_tier(mcs, profiled_runs, tmp_path, command):
+    mcs(*(word.format(profiled_runs) for word in command.split()), cwd=tmp_path)
+    firsts = {}
+    for path in sorted(profiled_runs.glob("*.mch")):
+        for context in container.read(path):
+            firsts.setdefault((context.assembly, context.name, context.notes.il_hash, context.tier), context)
+    assert container.read(tmp_path / "out.mch") == list(firsts.values())
+    assert len(named(tmp_path / "out.mch", "Program:Walk(", "Tier1")) == 1
+
+
+@pytest.mark.parametrize(("options", "kept"), [((), 2), (("-loose",), 2), (("-legacy",), 1)])
+def test_only_legacy_takes_two_methods_with_one_il_for_one(mcs, profiled_runs, tmp_path, options, kept):
+    mcs("copy", "--method", "Program:*Twin", profiled_runs, tmp_path / "twins.mch")
+    assert (
+        mcs("-removeDup", *options, tmp_path / "twins.mch", tmp_path / "out.mch").stdout == f"Loaded 4, Saved {kept}\n"
+    )
+
+
+def test_dedup_prefers_the_copy_with_compile_results(mcs, recording, tmp_path):
+    full = recording("tiers").path
+    mcs("strip", full, tmp_path / "thin.mch")
+    mcs("merge", tmp_path / "out.mch", tmp_path / "thin.mch", full, "-dedup")
+    assert (tmp_path / "out.mch").read_bytes() == full.read_bytes()
