@@ -5,15 +5,38 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "shared/hash_avx2.h"
+
+#ifdef __x86_64__
+// Shorter inputs are hashed without vectors.
+#define WANTS_AVX2(size) ((size) > XXH3_MIDSIZE_MAX && __builtin_cpu_supports("avx2"))
+#endif
+
 uint64_t hash_64(const void *bytes, size_t size)
 {
+#ifdef WANTS_AVX2
+    if (WANTS_AVX2(size))
+        return hash_64_avx2(bytes, size);
+#endif
     return XXH3_64bits(bytes, size);
+}
+
+static XXH128_hash_t native_hash_128(const void *bytes, size_t size)
+{
+#ifdef WANTS_AVX2
+    if (WANTS_AVX2(size)) {
+        XXH128_hash_t hash;
+        hash_128_avx2(bytes, size, &hash.low64, &hash.high64);
+        return hash;
+    }
+#endif
+    return XXH3_128bits(bytes, size);
 }
 
 struct identity hash_128(const void *bytes, size_t size)
 {
     XXH128_canonical_t canonical;
-    XXH128_canonicalFromHash(&canonical, XXH3_128bits(bytes, size));
+    XXH128_canonicalFromHash(&canonical, native_hash_128(bytes, size));
     struct identity identity;
     memcpy(identity.bytes, canonical.digest, sizeof identity.bytes);
     return identity;
