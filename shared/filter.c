@@ -7,8 +7,6 @@
 #include "shared/name_glob.h"
 
 #define OPTIMIZED "optimized"
-// Ends each term of an encoded filter.
-#define TERM_END '\n'
 
 static const char *next_term(const struct filter *filter, const char *term)
 {
@@ -54,7 +52,7 @@ static bool refuse_tier(const char *name, struct error *error)
 
 bool filter_add(struct filter *filter, enum filter_kind kind, const char *text, struct error *error)
 {
-    if (text[0] == '\0' || strchr(text, TERM_END) != NULL)
+    if (text[0] == '\0' || strchr(text, '\n') != NULL)
         return error_set(error, "%s needs one line of text", option_name((char)kind));
     uint32_t tiers = kind == FILTER_TIER ? tiers_named(text) : 0;
     if (kind == FILTER_TIER && tiers == 0)
@@ -117,34 +115,6 @@ bool filter_takes(const struct filter *filter, const struct notes *notes)
     return filter_takes_tier(filter, notes->header.tier) &&
            filter_takes_assembly(filter, notes_text(notes, NOTE_ASSEMBLY)) &&
            filter_takes_method(filter, notes_text(notes, NOTE_METHOD_NAME));
-}
-
-char *filter_encode(const struct filter *filter)
-{
-    char *encoded = calloc(filter->size + 1, 1);
-    for (size_t i = 0; encoded != NULL && i < filter->size; i++)
-        encoded[i] = (char)(filter->terms[i] == '\0' ? TERM_END : filter->terms[i]);
-    // Shells drop a line end from the end of a value.
-    if (encoded != NULL && filter->size > 0)
-        encoded[filter->size - 1] = '\0';
-    return encoded;
-}
-
-bool filter_decode(struct filter *filter, const char *encoded, struct error *error)
-{
-    while (*encoded != '\0') {
-        if (*encoded != FILTER_METHOD && *encoded != FILTER_ASSEMBLY && *encoded != FILTER_TIER)
-            return error_set(error, "'%.100s' is not an encoded filter", encoded);
-        const char *end = strchrnul(encoded, TERM_END);
-        char *text = strndup(encoded + 1, (size_t)(end - encoded - 1));
-        bool added =
-            text ? filter_add(filter, (enum filter_kind)encoded[0], text, error) : error_set(error, "out of memory");
-        free(text);
-        if (!added)
-            return false;
-        encoded = *end == '\0' ? end : end + 1;
-    }
-    return true;
 }
 
 const char *filter_describe(const struct filter *filter, char *text, size_t size)

@@ -32,10 +32,6 @@ bool filter_takes_tier(const struct filter *filter, enum tier tier);
 // All three.
 bool filter_takes(const struct filter *filter, const struct notes *notes);
 
-// The filter as one string for the environment, which the caller frees. NULL when memory runs out.
-char *filter_encode(const struct filter *filter);
-// Adds the terms of such a string.
-bool filter_decode(struct filter *filter, const char *encoded, struct error *error);
 // As on a command line, such as "--method 'A:*' --tier 'Tier1'", cut to fit. Returns `text`.
 const char *filter_describe(const struct filter *filter, char *text, size_t size);
 

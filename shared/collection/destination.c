@@ -4,10 +4,12 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "shared/collection/files.h"
@@ -17,6 +19,7 @@ enum {
     LINK_LIMIT = 40,
     PRIVATE_MODE = 0600,
     ORDINARY_MODE = 0666,
+    RESERVE_SIZE = 8 << 20,
 };
 
 // `name` in the folder of `path`.
@@ -112,6 +115,10 @@ static bool open_path(struct destination *destination, const char *path)
         (void)!fchown(destination->file, old.st_uid, old.st_gid);
         fchmod(destination->file, old.st_mode & ACCESSPERMS);
     }
+    // On ext4 that makes writing a quarter quicker. But there it would also turn off the flush that keeps a power
+    // failure from leaving zeros in place of a replaced file.
+    struct statfs system;
+    destination->reserves = !exists && fstatfs(destination->file, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC;
     return true;
 }
 
@@ -141,6 +148,18 @@ bool destination_open_scratch(struct destination *destination, struct error *err
     return opened;
 }
 
+bool destination_write(struct destination *destination, const void *bytes, size_t size)
+{
+    uint64_t start = destination->size;
+    destination->size += size;
+    if (destination->reserves && start >= RESERVE_SIZE && destination->size > destination->reserved) {
+        destination->reserved = destination->size + RESERVE_SIZE;
+        destination->reserves =
+            fallocate(destination->file, FALLOC_FL_KEEP_SIZE, (off_t)start, (off_t)size + RESERVE_SIZE) == 0;
+    }
+    return file_write(destination->file, bytes, size);
+}
+
 static bool link_draft(const struct destination *destination, const char *path)
 {
     return linkat(AT_FDCWD, destination->draft_path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
@@ -166,6 +185,8 @@ static bool publish(struct destination *destination)
 // A network file system may report a failed write only when a descriptor is closed.
 static bool is_written(const struct destination *destination)
 {
+    if (destination->reserved > 0 && ftruncate(destination->file, (off_t)destination->size) != 0)
+        return false;
     if (destination->durable && fsync(destination->file) != 0)
         return false;
     int copy = fcntl(destination->file, F_DUPFD_CLOEXEC, 0);
@@ -180,7 +201,8 @@ bool destination_commit(struct destination *destination, struct error *error)
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    bool published = destination->target == NULL || publish(destination) || fail(destination, error);
+    bool published =
+        destination->target == NULL || publish(destination) || error_errno(error, "cannot write %s", destination->name);
     destination_discard(destination);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return published;

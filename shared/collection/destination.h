@@ -2,6 +2,7 @@
 #ifndef JITRR_SHARED_COLLECTION_DESTINATION_H
 #define JITRR_SHARED_COLLECTION_DESTINATION_H
 
+#include "shared/bytes.h"
 #include "shared/error.h"
 
 struct destination {
@@ -11,11 +12,16 @@ struct destination {
     char *draft_path; // NULL unless this is a draft
     bool draft_has_name;
     bool durable;
+    bool reserves; // room on the disk ahead of the writes
+    uint64_t size;
+    uint64_t reserved;
 };
 
 // After a failure there is nothing to close.
 bool destination_open(struct destination *destination, const char *path, struct error *error);
 bool destination_open_scratch(struct destination *destination, struct error *error);
+// On failure errno says why.
+bool destination_write(struct destination *destination, const void *bytes, size_t size);
 // Each closes it.
 bool destination_commit(struct destination *destination, struct error *error);
 void destination_discard(struct destination *destination);

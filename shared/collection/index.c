@@ -113,7 +113,7 @@ struct index_writer *index_writer_open(const char *path, struct error *error)
 
 static void write_pending(struct index_writer *writer)
 {
-    if (writer->failure == 0 && !file_write(writer->destination.file, writer->pending.bytes, writer->pending.size))
+    if (writer->failure == 0 && !destination_write(&writer->destination, writer->pending.bytes, writer->pending.size))
         writer->failure = errno;
     writer->pending.size = 0;
 }

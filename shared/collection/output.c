@@ -10,8 +10,10 @@
 #include "shared/memory.h"
 
 enum {
-    // A block ends with a whole context, so a damaged gzip member costs no context of another.
-    BLOCK_SIZE = 1 << 20
+    // Plain blocks are cut to whole multiples of this, which lets the kernel fill large pages and never half of one.
+    PLAIN_BLOCK_SIZE = 512 << 10,
+    // These end with a whole context instead, so that a damaged member costs no context of another.
+    GZIP_BLOCK_SIZE = 1 << 20,
 };
 
 struct output {
@@ -26,8 +28,8 @@ struct output {
 
 static void write_job(void *owner, struct job *job)
 {
-    const struct output *output = owner;
-    job->failure = file_write(output->destination.file, job->input.bytes, job->input.size) ? 0 : errno;
+    struct output *output = owner;
+    job->failure = destination_write(&output->destination, job->input.bytes, job->input.size) ? 0 : errno;
 }
 
 static void deflate_job(void *owner, struct job *job)
@@ -43,7 +45,7 @@ static void retire_oldest(struct output *output)
     if (output->failure == 0)
         output->failure = job->failure;
     if (output->failure == 0 && output->compressed &&
-        !file_write(output->destination.file, job->output.bytes, job->output.size))
+        !destination_write(&output->destination, job->output.bytes, job->output.size))
         output->failure = errno;
     pipeline_release(output->pipeline);
 }
@@ -56,21 +58,30 @@ static void begin_block(struct output *output)
     output->block->size = 0;
 }
 
-static void submit_block(struct output *output)
+// The last `kept` bytes go to the next block.
+static void submit_block(struct output *output, size_t kept)
 {
     // What the program has printed comes first.
     if (output->submitted == 0 && output->destination.draft_path == NULL)
         fflush(stdout);
-    output->submitted += output->block->size;
-    if (output->failure == 0)
-        pipeline_submit(output->pipeline);
+    struct buffer *full = output->block;
+    full->size -= kept;
+    output->submitted += full->size;
+    if (output->failure != 0) {
+        full->size = 0;
+        return;
+    }
+    pipeline_submit(output->pipeline);
     begin_block(output);
+    if (kept > 0)
+        buffer_append(output->block, full->bytes + full->size, kept);
 }
 
 static bool end_write(struct output *output)
 {
-    if (output->block->size >= BLOCK_SIZE)
-        submit_block(output);
+    size_t size = output->block->size;
+    if (size >= (output->compressed ? GZIP_BLOCK_SIZE : PLAIN_BLOCK_SIZE))
+        submit_block(output, output->compressed ? 0 : size % PLAIN_BLOCK_SIZE);
     return output->failure == 0;
 }
 
@@ -103,9 +114,9 @@ struct output *output_open_scratch(struct error *error)
 
 bool output_write(struct output *output, const void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size; done += BLOCK_SIZE) {
-        buffer_append(output->block, (const uint8_t *)bytes + done,
-                      size - done < BLOCK_SIZE ? size - done : BLOCK_SIZE);
+    for (size_t done = 0, step; done < size; done += step) {
+        step = size - done < PLAIN_BLOCK_SIZE ? size - done : PLAIN_BLOCK_SIZE;
+        buffer_append(output->block, (const uint8_t *)bytes + done, step);
         end_write(output);
     }
     return output->failure == 0;
@@ -156,7 +167,7 @@ bool output_finish(struct output *output, struct error *error)
     if (output->pipeline != NULL) {
         // An empty file is not valid gzip.
         if (output->block->size > 0 || output->submitted == 0)
-            submit_block(output);
+            submit_block(output, 0);
         while (pipeline_depth(output->pipeline) > 0)
             retire_oldest(output);
         stop_writing(output);

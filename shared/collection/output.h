@@ -1,6 +1,6 @@
 // A file that appears whole or not at all: it has no name until it is committed, so it may replace an input.
 // "-" is standard output. That, devices and FIFOs are written directly. A name that ends in ".gz" is compressed.
-// Past its first megabyte an output has threads, so a forked child must leave it alone.
+// A large output has threads, so a forked child must leave it alone.
 #ifndef JITRR_SHARED_COLLECTION_OUTPUT_H
 #define JITRR_SHARED_COLLECTION_OUTPUT_H
 

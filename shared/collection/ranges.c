@@ -96,7 +96,7 @@ static bool parse_line(const char *line, struct buffer *found, struct error *err
         line += strspn(line, SEPARATORS);
         if (*line == '\0' || *line == '#' || (!first && isalpha((unsigned char)*line)))
             return true;
-        struct range range;
+        struct range range = {0};
         if (!parse_range(&line, &range, error))
             return false;
         buffer_append(found, &range, sizeof range);

@@ -23,15 +23,14 @@ bool ranking_add(struct ranking *ranking, const struct entry *entry, struct erro
                                   .input = entry->input,
                                   .offset = entry->offset,
                                   .in_place = entry->in_place,
-                                  .stored_offset = ranking->stored_size,
+                                  .stored_offset = ranking->store.size,
                                   .size = context->size};
     if (candidate.samples == 0)
         return true;
     if (ranking_count(ranking) == 0 && !destination_open_scratch(&ranking->store, error))
         return false;
     buffer_append(&ranking->candidates, &candidate, sizeof candidate);
-    ranking->stored_size += context->size;
-    return file_write(ranking->store.file, context->bytes, context->size) ||
+    return destination_write(&ranking->store, context->bytes, context->size) ||
            error_errno(error, "cannot write %s", ranking->store.name);
 }
 

@@ -10,7 +10,6 @@ struct ranking {
     struct buffer candidates;
     size_t taken;
     struct destination store; // open when there are candidates
-    uint64_t stored_size;
     struct buffer context;
 };
 

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "shared/filter.h"
 #include "tests/unit/collections.h"
 
@@ -92,22 +90,15 @@ START_TEST(tiers_may_be_spelled_loosely)
 }
 END_TEST
 
-START_TEST(a_filter_survives_the_environment)
+START_TEST(a_filter_is_described_as_it_was_given)
 {
     struct filter filter = {0};
-    struct filter copy = {0};
     struct error error;
     ck_assert(filter_add(&filter, FILTER_METHOD, "A:b c", &error) && filter_add(&filter, FILTER_TIER, "tier1", &error));
     ck_assert(!filter_add(&filter, FILTER_METHOD, "two\nlines", &error));
-    char *encoded = filter_encode(&filter);
-    ck_assert(filter_decode(&copy, encoded, &error));
     char text[100];
-    ck_assert_str_eq(filter_describe(&copy, text, sizeof text), "--method 'A:b c' --tier 'tier1'");
-    ck_assert(!filter_takes_tier(&copy, TIER_0));
-    ck_assert(!filter_decode(&copy, "?", &error));
-    free(encoded);
+    ck_assert_str_eq(filter_describe(&filter, text, sizeof text), "--method 'A:b c' --tier 'tier1'");
     filter_free(&filter);
-    filter_free(&copy);
 }
 END_TEST
 
@@ -119,7 +110,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, values_of_one_kind_are_alternatives);
     tcase_add_loop_test(tests, each_tier_is_taken_by_its_own_name_alone, TIER_0, TIER_COUNT);
     tcase_add_test(tests, tiers_may_be_spelled_loosely);
-    tcase_add_test(tests, a_filter_survives_the_environment);
+    tcase_add_test(tests, a_filter_is_described_as_it_was_given);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -1,7 +1,9 @@
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -33,6 +35,20 @@ START_TEST(an_output_appears_only_when_it_is_committed)
     output_discard(output);
     ck_assert_uint_eq(load("out.mch").size, bytes.size);
     ck_assert_uint_eq(count_files("."), 1);
+}
+END_TEST
+
+START_TEST(a_large_output_takes_no_more_room_than_it_needs)
+{
+    struct span bytes = made_collection(500, 20000);
+    ck_assert(output_save("out.mch", bytes.bytes, bytes.size, &error));
+    struct span written = load("out.mch");
+    assert_same_bytes(written, bytes);
+    struct stat status;
+    ck_assert_int_eq(stat("out.mch", &status), 0);
+    struct statfs system;
+    if (statfs(".", &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+        ck_assert_uint_lt((size_t)status.st_blocks * 512, bytes.size + bytes.size / 50);
 }
 END_TEST
 
@@ -144,6 +160,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("output");
     TCase *tests = add_case_in_folder(suite, "output");
     tcase_add_test(tests, an_output_appears_only_when_it_is_committed);
+    tcase_add_test(tests, a_large_output_takes_no_more_room_than_it_needs);
     tcase_add_test(tests, a_kill_half_way_leaves_nothing);
     tcase_add_loop_test(tests, a_failed_write_leaves_the_old_file, 0, 4);
     tcase_add_test(tests, paths_that_cannot_be_written_are_named);

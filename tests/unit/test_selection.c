@@ -173,11 +173,11 @@ START_TEST(no_damage_to_an_index_changes_what_is_read)
     save("a.mch", all);
     build_index("a.mch");
     struct span index = load("a.mch.mct");
-    for (size_t at = 0; at < 2 * index.size; at++) {
-        uint8_t bit = (uint8_t)(at < index.size ? 1U << at % 8 : 0);
-        ((uint8_t *)index.bytes)[at % index.size] ^= bit;
-        save("a.mch.mct", (struct span){index.bytes, at < index.size ? index.size : at - index.size});
-        ((uint8_t *)index.bytes)[at % index.size] ^= bit;
+    bool cuts = _i;
+    for (size_t at = 0; at < index.size; at++) {
+        ((uint8_t *)index.bytes)[at] ^= 1U << at % 8;
+        save("a.mch.mct", (struct span){index.bytes, cuts ? at : index.size});
+        ((uint8_t *)index.bytes)[at] ^= 1U << at % 8;
         struct reading *reading = read_numbers("a.mch", "5");
         assert_same_bytes(reading->bytes, wanted);
         ck_assert(!index_verify("a.mch", &error));
@@ -308,7 +308,7 @@ Suite *test_suite(void)
     tests = add_case_in_folder(suite, "index");
     tcase_add_loop_test(tests, an_index_spares_reading_the_rest, 0, 2);
     tcase_add_loop_test(tests, a_stale_index_is_never_trusted, 0, 4);
-    tcase_add_test(tests, no_damage_to_an_index_changes_what_is_read);
+    tcase_add_loop_test(tests, no_damage_to_an_index_changes_what_is_read, 0, 2);
     tcase_add_test(tests, a_damaged_collection_gets_no_index);
     tests = add_case_in_folder(suite, "shards");
     tcase_add_test(tests, shards_split_the_inputs_evenly);
