@@ -114,8 +114,10 @@ static void print_misses(const struct terminal *terminal, const struct problems 
         fprintf(terminal->stream, "\n%sMissing answers in %s%s\n", terminal->bold, side_name(side), terminal->plain);
     for (size_t i = 0; i < misses->count && i < ROWS_SHOWN; i++) {
         const struct problem *group = &misses->groups[i];
-        fprintf(terminal->stream, "%10s  %s, first in #%" PRIu64 " %s\n", phrase_count(group->count).text, group->cause,
-                group->context, group->name);
+        fprintf(terminal->stream, "%10s  %s, first in #%" PRIu64 " ", phrase_count(group->count).text, group->cause,
+                group->context);
+        print_name(terminal->stream, group->name);
+        fputc('\n', terminal->stream);
     }
     print_rest(terminal->stream, misses);
 }

@@ -27,7 +27,7 @@ function drawHeader() {
     );
   }
   byId("notices").append(
-    element("p", { className: "muted" }, remarks.join(" ")),
+    ...remarks.map((text) => element("div", { className: "muted" }, text)),
     ...result.warnings.map((text) => element("p", { className: "notice" }, `Warning: ${text}`)),
   );
 }
@@ -38,7 +38,7 @@ function drawFigures() {
   const bytesOf = (direction) =>
     result.methods.reduce((sum, { change }) => sum + (Math.sign(change) === direction ? change : 0), 0);
   const failed = result.base_failed + result.diff_failed + result.damaged;
-  const problems = `${count(result.base_missing + result.diff_missing)} missed, ${count(failed)} failed`;
+  const problems = `Missed: ${count(result.base_missing)} base, ${count(result.diff_missing)} diff. Failed: ${count(failed)}`;
   const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}`;
   byId("figures").append(
     figure(
