@@ -1,10 +1,11 @@
-// Nothing is kept by handle, since handles are reused once a dynamic method or a collectible assembly is gone.
 #include "record/names/names.h"
 
+#include "record/names/name_cache.h"
 #include "record/names/signature.h"
 
 enum {
-    TOKEN_ROW_MASK = 0xffffff
+    TOKEN_ROW_MASK = 0xffffff,
+    JIT_FLAG_FROZEN_ALLOCATION = 1 << 9, // the runtime allows it only in code that it cannot unload
 };
 
 struct request {
@@ -12,11 +13,17 @@ struct request {
     const struct sig_info *signature;
 };
 
+// 0 for dynamic methods, stubs and the methods of arrays.
+static uint32_t row_of(struct jit_info *runtime, method_handle method)
+{
+    return runtime->vt->get_method_def_from_method(runtime, method) & TOKEN_ROW_MASK;
+}
+
 // NULL when the method has no row in metadata that can be read.
 static const struct module *module_of_method(const struct speller *speller, uint32_t *row)
 {
     struct jit_info *runtime = speller->runtime;
-    *row = runtime->vt->get_method_def_from_method(runtime, speller->method) & TOKEN_ROW_MASK;
+    *row = row_of(runtime, speller->method);
     const char *assembly = *row != 0 ? runtime->vt->get_class_assembly_name(runtime, speller->owner) : NULL;
     const struct module *module = assembly != NULL ? module_of_assembly(assembly) : NULL;
     // Hot reload adds rows that the image lacks.
@@ -48,11 +55,32 @@ static void spell_everything(void *argument)
 bool names_spell_method(struct jit_info *runtime, method_handle method, const struct sig_info *signature,
                         struct name_buffer *buffer, struct method_name *name)
 {
+    if (name_cache_find(method, name))
+        return true;
     struct request request = {{.runtime = runtime, .buffer = buffer, .method = method}, signature};
     buffer->length = 0;
     if (!runtime->vt->run_with_error_trap(runtime, spell_everything, &request) || request.speller.out_of_memory)
         return false;
     buffer->text[buffer->length] = '\0';
     *name = (struct method_name){buffer->text, request.speller.parts};
+    return true;
+}
+
+// Handles are reused once a dynamic method or a collectible assembly is gone. But code that stays keeps its callees.
+static bool stays_for_good(struct jit_info *runtime, method_handle compiled, method_handle callee)
+{
+    struct jit_flags flags = {0};
+    runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
+    return (flags.flags & JIT_FLAG_FROZEN_ALLOCATION) != 0 && row_of(runtime, compiled) != 0 &&
+           row_of(runtime, callee) != 0;
+}
+
+bool names_spell_callee(struct jit_info *runtime, method_handle compiled, method_handle callee,
+                        struct name_buffer *buffer, struct method_name *name)
+{
+    if (!names_spell_method(runtime, callee, NULL, buffer, name))
+        return false;
+    if (name->text == buffer->text && stays_for_good(runtime, compiled, callee))
+        name_cache_add(callee, name);
     return true;
 }

@@ -1,0 +1,220 @@
+"""collect --sample and jitrr hot."""
+
+import json
+import signal
+import struct
+from collections import Counter
+
+import pytest
+
+from support import container
+from support.paths import ROOT, WORKLOADS
+from support.programs import run
+
+HEAVY, LIGHT, OUTSIDE = (f"Work:Spin[Work+{kind}](ulong):ulong" for kind in ("Heavy", "Light", "Outside"))
+NO_TIERING = {"DOTNET_TieredCompilation": "0"}
+
+
+@pytest.fixture(scope="module")
+def sampled(csharp):
+    return csharp(WORKLOADS / "sampling" / "Sampled.cs").command
+
+
+@pytest.fixture(scope="module")
+def brief_runs(jitrr, sampled, tmp_path_factory):
+    paths = [tmp_path_factory.mktemp("sampled") / "run.mch" for _ in range(2)]
+    for path in paths:
+        jitrr("collect", "--sample", "-o", path, "--", *sampled, "brief", env=NO_TIERING)
+    return paths
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "sampled.mch"
+
+
+def by_name(ranking):
+    counts = Counter()
+    for method in ranking["methods"]:
+        counts[method["name"]] += method["samples"]
+    return counts
+
+
+def milliseconds_in(ranking, name):
+    return by_name(ranking)[name] * ranking["interval_ms"]
+
+
+@pytest.mark.parametrize("tiering", ["1", "0"])
+def test_samples_follow_the_work(jitrr, sampled, path, tiering):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "ratio", env={"DOTNET_TieredCompilation": tiering})
+    ranking = jitrr.json("hot", path)
+    counts = by_name(ranking)
+    assert 2.4 <= counts[HEAVY] / counts[LIGHT] <= 3.7
+    assert ranking["samples"] == counts.total() + ranking["precompiled"] + ranking["native"]
+    assert 1 <= ranking["interval_ms"] <= 20
+    tiers = {method["tier"] for method in ranking["methods"] if method["name"] == HEAVY}
+    assert tiers == {"FullOpts"} if tiering == "0" else len(tiers) > 1
+
+    listing = jitrr("disasm", "--hot", "1", path).stdout
+    assert listing.count("; Assembly listing for method ") == 1
+    assert f"; Assembly listing for method {HEAVY}" in listing
+
+
+def test_a_benchmark_brackets_a_region(jitrr, sampled, path):
+    result = jitrr("collect", "--sample=manual", "-o", path, "--", *sampled, "bracket")
+    assert result.stdout == "1\n1\n"
+    counts = by_name(jitrr.json("hot", path))
+    assert counts[HEAVY] > 0
+    assert counts[OUTSIDE] == 0
+
+
+def test_brackets_do_nothing_without_the_sampler(jitrr, sampled, path):
+    assert jitrr("collect", "-o", path, "--", *sampled, "bracket").stdout == "0\n0\n"
+
+
+def test_a_region_that_never_starts_is_explained(jitrr, sampled, path):
+    jitrr("collect", "--sample=manual", "-o", path, "--", *sampled, "brief")
+    result = jitrr.with_json("hot", path)
+    assert (result.json["samples"], result.json["methods"]) == (0, [])
+    assert "jitrr_sample_start" in result.stderr
+
+
+def test_a_new_thread_is_sampled(jitrr, sampled, path):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "thread")
+    assert milliseconds_in(jitrr.json("hot", path), HEAVY) > 200
+
+
+def test_precompiled_and_native_code_count_as_such(jitrr, sampled, path):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "elsewhere", env=NO_TIERING)
+    ranking = jitrr.json("hot", path)
+    assert ranking["precompiled"] > ranking["samples"] / 4
+    assert ranking["native"] > ranking["samples"] / 4
+    assert "--all-methods" in jitrr("hot", path).stderr
+
+
+def test_methods_that_a_filter_leaves_out_still_count_in_the_shares(jitrr, sampled, path):
+    jitrr("collect", "--sample", "--method", "*Light*", "-o", path, "--", *sampled, "brief")
+    ranking = jitrr.json("hot", path)
+    assert ranking["unrecorded"] > by_name(ranking)[LIGHT] > 0
+
+
+def test_reused_code_memory_goes_to_its_new_method(jitrr, sampled, path):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "reuse")
+    addresses = {"Idle": set(), "Busy": set()}
+    for context in container.read(path):
+        addresses.get(context.name.split(":")[1][:4], set()).add(context.notes.code_address)
+    assert addresses["Idle"] & addresses["Busy"]
+    dynamic = {name for name in by_name(jitrr.json("hot", path)) if ":Idle" in name or ":Busy" in name}
+    assert dynamic == {f"(dynamicClass):Busy{turn}(int)" for turn in (1, 3, 5, 7)}
+
+
+def test_a_killed_program_keeps_its_samples(jitrr, sampled, path):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "kill", status=-signal.SIGKILL)
+    assert milliseconds_in(jitrr.json("hot", path), HEAVY) > 250
+
+
+def test_a_forked_child_is_not_sampled(jitrr, sampled, path):
+    result = jitrr("collect", "--sample", "-o", path, "--", *sampled, "fork", env=NO_TIERING)
+    assert result.stdout == "child's status 0\n"
+    # The parent makes one call, and the child 3,000.
+    assert by_name(jitrr.json("hot", path))[OUTSIDE] <= 1
+
+
+def test_a_program_that_is_execed_survives(jitrr, sampled, path):
+    assert jitrr("collect", "--sample", "-o", path, "--", *sampled, "exec").stdout == "survived\n"
+    assert by_name(jitrr.json("hot", path))[HEAVY] > 0
+
+
+def test_the_sampler_stands_aside_when_sigprof_is_taken(jitrr, sampled, path):
+    command = ["sh", "-c", 'trap "" PROF; exec "$@"', "sh", *sampled, "brief"]
+    assert "SIGPROF is taken" in jitrr("collect", "--sample", "-o", path, "--", *command).stderr
+    assert jitrr.json("replay", "--verify", path)["verified"] > 0
+    assert "no samples" in jitrr("hot", path, status=255).stderr
+
+
+def test_the_sampler_stands_aside_when_sigprof_is_taken_later(jitrr, sampled, path):
+    assert "has taken SIGPROF" in jitrr("collect", "--sample", "-o", path, "--", *sampled, "take").stderr
+
+
+def test_twenty_stressful_runs_end_normally_and_verify(jitrr, csharp, tmp_path):
+    stress = csharp(WORKLOADS / "sampling" / "Stress.cs")
+    for number in range(20):
+        result = jitrr("collect", "--sample", "-o", tmp_path / f"{number}.mch", "--", *stress.command)
+        assert result.stdout == "0 sleeps interrupted\n"
+    ranking = jitrr.json("hot", tmp_path)
+    assert ranking["processes"] == 20
+    assert ranking["samples"] > 200
+    replay = jitrr.json("replay", "--verify", tmp_path)
+    assert replay["verified"] == replay["contexts"] > 0
+
+
+def test_samples_survive_strip_and_copy(jitrr, mcs, brief_runs, path):
+    ranking = jitrr.json("hot", brief_runs[0])
+    mcs("strip", brief_runs[0], path)
+    assert jitrr.json("hot", path) == ranking
+    mcs("copy", "--hot", "1", brief_runs[0], path)
+    copied = jitrr.json("hot", path)
+    assert by_name(copied) == {HEAVY: by_name(ranking)[HEAVY]}
+    assert copied["samples"] == ranking["samples"]
+
+
+def test_samples_add_up_in_a_dedup(jitrr, mcs, brief_runs, path):
+    first, second = (jitrr.json("hot", one) for one in brief_runs)
+    mcs("merge", path, *brief_runs, "-dedup")
+    assert [context.name for context in container.read(path)].count(HEAVY) == 1
+    for both in (jitrr.json("hot", path), jitrr.json("hot", *brief_runs), jitrr.json("hot", path, *brief_runs)):
+        assert by_name(both) == by_name(first) + by_name(second)
+        assert both["samples"] == first["samples"] + second["samples"]
+
+
+def test_the_list_has_shares_and_bars(jitrr, brief_runs):
+    ranking = jitrr.json("hot", brief_runs[0])
+    hottest = ranking["methods"][0]
+    rows = [line.split() for line in jitrr("hot", "--top", "1", brief_runs[0]).stdout.splitlines()]
+    share = f"{hottest['samples'] / ranking['samples']:.1%}"
+    assert rows[-2] == [share, "#" * 20, str(hottest["samples"]), str(hottest["context"]), "FullOpts", HEAVY]
+    assert rows[-1][:3] == ["and", str(len(ranking["methods"]) - 1), "more;"]
+    assert container.read(brief_runs[0])[hottest["context"] - 1].name == HEAVY
+
+
+def test_a_filter_keeps_the_totals(jitrr, brief_runs):
+    filtered = json.loads(jitrr("hot", "--method", "Work:Spin*Light*", "--json", "-", brief_runs[0]).stdout)
+    assert list(by_name(filtered)) == [LIGHT]
+    assert filtered["samples"] == jitrr.json("hot", brief_runs[0])["samples"]
+    assert "NoSuch" in jitrr("hot", "--method", "NoSuch:*", brief_runs[0], status=255).stderr
+
+
+def test_without_samples_it_says_how_to_get_them(jitrr, recording):
+    for command in (["hot"], ["replay", "--hot", "1"], ["disasm", "--hot", "1"], ["asmdiffs", "--hot", "1"]):
+        assert "collect --sample" in jitrr(*command, recording("tiers"), status=255).stderr
+
+
+def test_an_empty_collection_ranks_nothing(jitrr, path):
+    path.touch()
+    ranking = jitrr.json("hot", path)
+    assert (ranking["samples"], ranking["methods"]) == (0, [])
+
+
+def test_damage_is_named_and_the_rest_is_ranked(jitrr, brief_runs, path):
+    path.write_bytes(brief_runs[0].read_bytes() + brief_runs[1].read_bytes()[:100])
+    result = jitrr.with_json("hot", path, status=255)
+    assert str(path) in result.stderr
+    assert result.json == jitrr.json("hot", brief_runs[0])
+
+
+def test_odd_names_and_counts_stay_harmless(jitrr, brief_runs, path):
+    context = container.read(brief_runs[0])[0]
+    notes = context.notes
+    notes.sections[container.NOTE_METHOD_NAME] = b"\x1b[2J\xff\0"
+    notes.sections[container.NOTE_SAMPLES] = struct.pack("<QIQ4Q", 1, 1, 2**64 - 1, 0, 5, 5, 0) + b"cut"
+    context.notes = notes
+    result = jitrr.with_json("hot", container.write(path, [context]))
+    assert "\x1b" not in result.stdout
+    assert result.json["methods"][0]["name"].lower() == r"\x1b[2j\xff"
+
+
+def test_the_benchmark_shows_no_extra_compilation(tmp_path):
+    table = run(ROOT / "scripts" / "bench", "sampler", "--small", "--folder", tmp_path).stdout
+    rows = {cells[1].strip(): cells[2].strip() for cells in (line.split("|") for line in table.splitlines())}
+    assert rows["Compilations during and after it"] == "0"
+    assert {f"Iterations a second, sampler {phase}" for phase in ("off", "on", "off again")} < rows.keys()

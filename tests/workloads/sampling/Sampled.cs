@@ -1,0 +1,179 @@
+// Spends CPU time in known places. Its argument names the scenario.
+using System;
+using System.Linq;
+using System.Reflection.Emit;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+static class Work
+{
+    // Each kind of work has a body of its own.
+    public struct Heavy;
+    public struct Light;
+    public struct Outside;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static ulong Spin<T>(ulong x)
+    {
+        for (int i = 0; i < 50_000; i++)
+            x = (x ^ (x >> 29)) * 6364136223846793005 + 1;
+        return x;
+    }
+
+    [DllImport("libc")]
+    static extern long clock();
+
+    // CPU time, so that a busy machine changes nothing.
+    public static void Repeat(int milliseconds, Action action)
+    {
+        for (long end = clock() + 1000L * milliseconds; clock() < end;)
+            action();
+    }
+
+    public static void For<T>(int milliseconds) => Repeat(milliseconds, () => Spin<T>(1));
+
+    public static void Times<T>(int calls)
+    {
+        for (int i = 0; i < calls; i++)
+            Spin<T>(1);
+    }
+}
+
+static unsafe class Sampled
+{
+    const int SIGKILL = 9, SIGPROF = 27, SIG_IGN = 1;
+
+    [DllImport("libc")] static extern int fork();
+    [DllImport("libc")] static extern int waitpid(int process, int* status, int options);
+    [DllImport("libc")] static extern int execv(string path, string[] arguments);
+    [DllImport("libc")] static extern int raise(int signal);
+    [DllImport("libc")] static extern nint signal(int signal, nint handler);
+    [DllImport("libc")] static extern void _exit(int status);
+    [DllImport("libc")] static extern nint memset(byte[] bytes, int value, nint size);
+    [DllImport("jitrr-shim")] static extern int jitrr_sample_start();
+    [DllImport("jitrr-shim")] static extern int jitrr_sample_stop();
+
+    // The turns are long next to the sampler's interval, so chance has little say.
+    static void Ratio()
+    {
+        for (int round = 0; round < 30; round++)
+        {
+            Work.Times<Work.Heavy>(600);
+            Work.Times<Work.Light>(200);
+        }
+    }
+
+    static void Bracket()
+    {
+        Work.For<Work.Outside>(200);
+        Console.WriteLine(jitrr_sample_start());
+        Work.For<Work.Heavy>(200);
+        Console.WriteLine(jitrr_sample_stop());
+        Work.For<Work.Outside>(200);
+    }
+
+    static void OnNewThread()
+    {
+        var thread = new Thread(() => Work.For<Work.Heavy>(400));
+        thread.Start();
+        thread.Join();
+    }
+
+    static void Elsewhere()
+    {
+        var bytes = new byte[1 << 20];
+        Work.Repeat(400, () => memset(bytes, 1, bytes.Length));
+        var number = System.Numerics.BigInteger.Pow(3, 20_000);
+        Work.Repeat(400, () => GC.KeepAlive(number * number));
+    }
+
+    // The child must compile nothing, since it shares its code pages with the parent.
+    static void ChildsPart(bool isChild)
+    {
+        int started = jitrr_sample_start();
+        Work.Times<Work.Outside>(isChild ? 3000 : 0);
+        if (isChild)
+            _exit(started);
+    }
+
+    static void Fork()
+    {
+        Marshal.PrelinkAll(typeof(Sampled));
+        Work.Times<Work.Outside>(1);
+        ChildsPart(false);
+        int child = fork(), status;
+        ChildsPart(child == 0);
+        waitpid(child, &status, 0);
+        Console.WriteLine($"child's status {status}");
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static Delegate RunDynamic(string name, int milliseconds)
+    {
+        var method = new DynamicMethod(name, null, [typeof(int)]);
+        ILGenerator il = method.GetILGenerator();
+        Label top = il.DefineLabel();
+        il.MarkLabel(top);
+        foreach (OpCode code in new[] { OpCodes.Ldarg_0, OpCodes.Ldc_I4_1, OpCodes.Sub, OpCodes.Dup })
+            il.Emit(code);
+        il.Emit(OpCodes.Starg_S, (byte)0);
+        il.Emit(OpCodes.Brtrue, top);
+        il.Emit(OpCodes.Ret);
+        var countDown = method.CreateDelegate<Action<int>>();
+        countDown(1);
+        Work.Repeat(milliseconds, () => countDown(1_000_000));
+        return countDown;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void RunAndDrop(string name, int milliseconds) => RunDynamic(name, milliseconds);
+
+    static void ReuseCode()
+    {
+        // It keeps the code heap, which would otherwise be given back whole.
+        Delegate anchor = RunDynamic("Anchor", 0);
+        foreach (int turn in Enumerable.Range(0, 8))
+        {
+            RunAndDrop(turn % 2 == 0 ? $"Idle{turn}" : $"Busy{turn}", turn % 2 * 100);
+            for (int i = 0; i < 4; i++)
+            {
+                GC.Collect();
+                GC.WaitForPendingFinalizers();
+            }
+        }
+        GC.KeepAlive(anchor);
+    }
+
+    static void Main(string[] arguments)
+    {
+        switch (arguments[0])
+        {
+            case "ratio": Ratio(); break;
+            case "bracket": Bracket(); break;
+            case "thread": OnNewThread(); break;
+            case "elsewhere": Elsewhere(); break;
+            case "fork": Fork(); break;
+            case "reuse": ReuseCode(); break;
+            case "brief":
+                Work.For<Work.Heavy>(300);
+                Work.For<Work.Light>(100);
+                break;
+            case "kill":
+                Work.For<Work.Heavy>(500);
+                raise(SIGKILL);
+                break;
+            case "exec":
+                Work.For<Work.Heavy>(100);
+                execv("/bin/sh", ["sh", "-c", "i=0; while [ $i -lt 100000 ]; do i=$((i + 1)); done; echo survived", null]);
+                break;
+            case "take":
+                signal(SIGPROF, SIG_IGN);
+                Work.For<Work.Heavy>(200);
+                Thread.Sleep(200);
+                Work.For<Work.Heavy>(200);
+                break;
+            default: throw new ArgumentException(arguments[0]);
+        }
+    }
+}
