@@ -108,5 +108,6 @@ void capture_add_options(struct capture *capture);
 void capture_add_outputs(struct capture *capture, const uint8_t *entry);
 void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name);
 void capture_ask_extra_questions(struct capture *capture);
+void capture_foresee_questions(struct capture *capture);
 
 #endif

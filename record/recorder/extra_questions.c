@@ -78,6 +78,7 @@ static void ask_in_trap(void *argument)
 {
     struct capture *capture = argument;
     ask_what_upstream_expects(capture);
+    capture_foresee_questions(capture);
 }
 
 void capture_ask_extra_questions(struct capture *capture)

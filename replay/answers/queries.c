@@ -35,6 +35,19 @@ void replay_get_call_info(struct jit_info *self, const struct resolved_token *to
     info->method_flags |= inlining_flag(replay_of(self), info->method);
 }
 
+// An answer that was recorded under other flags holds too, when they differ only in what the runtime ignores.
+void replay_get_function_entry_point(struct jit_info *self, method_handle method, struct const_lookup *entry,
+                                     uint32_t access_flags)
+{
+    static const uint32_t flips[] = {0, ACCESS_NOT_NULL, ACCESS_SAME_THIS, ACCESS_NOT_NULL | ACCESS_SAME_THIS};
+    const struct map *map = replay_map(replay_of(self), PACKET_GET_FUNCTION_ENTRY_POINT);
+    size_t flip = 0;
+    while (flip < COUNT_OF(flips) &&
+           map_find(map, &(struct get_function_entry_point_key){method, access_flags ^ flips[flip]}) == NULL)
+        flip++;
+    replay_get_function_entry_point_plainly(self, method, entry, access_flags ^ flips[flip % COUNT_OF(flips)]);
+}
+
 bool replay_resolve_virtual_method(struct jit_info *self, struct devirtualization *info)
 {
     struct replay *replay = replay_of(self);

@@ -19,6 +19,9 @@ enum {
     ATTRIBUTE_SWITCHED_TO_OPTIMIZED = 8,
     // getMethodAttribs and getCallInfo
     METHOD_DONT_INLINE = 0x10000000,
+    // getFunctionEntryPoint: what the JIT knows of the object at a call. The runtime ignores both.
+    ACCESS_SAME_THIS = 1,
+    ACCESS_NOT_NULL = 4,
     // recordRelocation and getRelocTypeHint
     RELOCATION_ABSOLUTE_64 = 0xa,
     RELOCATION_RELATIVE_32 = 0x10,

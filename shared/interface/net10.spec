@@ -288,6 +288,7 @@ query getThreadTLSIndex(out address indirection) -> u32 packet 88 4/12
 query getAddrOfCaptureThreadGlobal(out address indirection) -> address packet 27 4/16
 query getHelperFtn(u32 helper, out const_lookup entry optional, out method method) packet 233 4/20
 query getFunctionEntryPoint(method method, out const_lookup entry as entry_point, bits access_flags) packet 60 12/12
+    wrap replay
 query getFunctionFixedEntryPoint(method method, bool is_unsafe_pointer, out const_lookup entry) packet 61 8/12
     key (method)
 query getLazyStringLiteralHelper(module module) -> u32 packet 147 8/4

@@ -1,0 +1,135 @@
+// What another JIT, or this one under other options, most often asks beyond what was recorded. Each question is about
+// something that the compile has already made the runtime load, or about a helper in the core library.
+#include "interface/record_slots.h"
+#include "shared/interface/contents.h"
+
+enum {
+    CALL_KIND_DIRECT = 0,
+    CALL_KIND_VTABLE = 4,
+    METHOD_IS_DELEGATE_INVOKE = 0x40000,
+    METHOD_IS_PINVOKE = 0x80000,
+};
+
+static void ask_helper(struct capture *capture, uint32_t helper)
+{
+    if (helper == 0 || call_log_find(&capture->log, PACKET_GET_HELPER_FTN, &helper) != NULL)
+        return;
+    struct const_lookup entry;
+    record_get_helper_ftn(&capture->info, helper, &entry, NULL);
+    record_get_reloc_type_hint(&capture->info, entry.target);
+}
+
+static void ask_entry_point(struct capture *capture, method_handle method)
+{
+    struct get_function_entry_point_key key = {method, ACCESS_NOT_NULL};
+    if (call_log_find(&capture->log, PACKET_GET_FUNCTION_ENTRY_POINT, &key) != NULL)
+        return;
+    struct const_lookup entry;
+    record_get_function_entry_point(&capture->info, method, &entry, key.access_flags);
+    record_get_reloc_type_hint(&capture->info, entry.target);
+}
+
+static void ask_about_inlinee(struct capture *capture, const struct get_method_info_value *answer)
+{
+    if (!answer->result)
+        return;
+    method_handle method = answer->info.method;
+    // The JIT asks for the signature of a call that stays, to learn the class of its result.
+    struct sig_info sig;
+    if (answer->info.arguments.result_class != 0)
+        record_get_method_sig(&capture->info, method, &sig, 0);
+    ask_entry_point(capture, method);
+}
+
+// A call that was inlined, made direct or removed may stay under another JIT.
+static void ask_about_call(struct capture *capture, const struct get_call_info_value *answer)
+{
+    method_handle method = answer->info.method;
+    if (answer->info.kind == CALL_KIND_VTABLE)
+        record_get_method_vtable_offset(&capture->info, method, NULL, NULL, NULL);
+    else if (answer->info.kind == CALL_KIND_DIRECT &&
+             !(answer->info.method_flags & (METHOD_IS_PINVOKE | METHOD_IS_DELEGATE_INVOKE)))
+        ask_entry_point(capture, method);
+}
+
+static void ask_about_field(struct capture *capture, field_handle field)
+{
+    if (call_log_find(&capture->log, PACKET_GET_FIELD_CLASS, &field) == NULL)
+        record_get_field_class(&capture->info, field);
+    if (tier_is_optimized(capture->facts.tier) &&
+        call_log_find(&capture->log, PACKET_GET_FIELD_TYPE, &(struct get_field_type_key){field, 0}) == NULL)
+        record_get_field_type(&capture->info, field, NULL, 0);
+}
+
+static void follow_up_optimized(struct capture *capture, unsigned map_id, const void *value)
+{
+    switch (map_id) {
+    case PACKET_GET_CALL_INFO:
+        ask_about_call(capture, value);
+        break;
+    case PACKET_GET_METHOD_INFO:
+        ask_about_inlinee(capture, value);
+        break;
+    case PACKET_RESOLVE_VIRTUAL_METHOD:
+        if (((const struct resolve_virtual_method_value *)value)->result)
+            ask_entry_point(capture, ((const struct resolve_virtual_method_value *)value)->method);
+        break;
+    case PACKET_GET_NEW_HELPER:
+        ask_helper(capture, ((const struct get_new_helper_value *)value)->result);
+        break;
+    case PACKET_GET_NEW_ARR_HELPER:
+    case PACKET_GET_CASTING_HELPER:
+    case PACKET_GET_BOX_HELPER:
+    case PACKET_GET_UN_BOX_HELPER:
+        ask_helper(capture, load_u32(value));
+        break;
+    default:
+        break;
+    }
+}
+
+// Logging moves the entry, so everything is read from it before the first question.
+static void follow_up(struct capture *capture, const struct log_entry *entry)
+{
+    const void *key = log_entry_bytes(entry);
+    const void *value = log_entry_bytes(entry) + capture->log.layout->packets[entry->map_id].key.size;
+    if (entry->map_id == PACKET_GET_FIELD_INFO)
+        ask_about_field(capture, ((const struct get_field_info_key *)key)->token.field);
+    else if (tier_is_optimized(capture->facts.tier))
+        follow_up_optimized(capture, entry->map_id, value);
+}
+
+// The JIT picks these by itself, late in a compile.
+static void ask_common_helpers(struct capture *capture)
+{
+    static const uint32_t helpers[] = {
+        60,  66,  67,  68, // storing into an array; failed range, overflow and division checks
+        83,  84,  86,  87, // write barriers
+        123, 124, 125,     // filling, zeroing and copying memory
+    };
+    for (size_t i = 0; i < COUNT_OF(helpers); i++)
+        ask_helper(capture, helpers[i]);
+}
+
+static void ask_instruction_sets(struct capture *capture)
+{
+    static const uint32_t sets[] = {2, 3, 4, 5, 6, 8, 10}; // SSE4.2, AVX, AVX2, AVX-512 v1 and v2, AVX10.1, APX
+    struct jit_flags flags = {0};
+    capture->runtime->vt->get_jit_flags(capture->runtime, &flags, sizeof flags);
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        record_notify_instruction_set_usage(&capture->info, sets[i], (flags.instruction_sets[0] >> sets[i]) & 1);
+}
+
+void capture_foresee_questions(struct capture *capture)
+{
+    const struct call_log *log = &capture->log;
+    if (tier_is_optimized(capture->facts.tier)) {
+        ask_common_helpers(capture);
+        ask_instruction_sets(capture);
+    }
+    for (size_t offset = 0; offset < log->size_at_end_of_compile; offset = call_log_next(log, offset)) {
+        const struct log_entry *entry = call_log_entry(log, offset);
+        if (entry->kind == ENTRY_FIRST_ANSWER && !entry->threw)
+            follow_up(capture, entry);
+    }
+}
