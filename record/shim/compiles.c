@@ -21,6 +21,10 @@
 
 #define JIT_FLAG_IL_STUB (UINT64_C(1) << 16)
 
+enum {
+    EXIT_PATIENCE_MS = 500
+};
+
 static struct recorder_setup setup;
 static struct jit_build jit_build;
 static struct entry_assembly entry_assembly;
@@ -28,6 +32,8 @@ static struct jit_compiler *jit_for_the_rest; // of the methods, which the allow
 static struct filter filter;
 static bool writes_contexts;
 static bool is_alternate_jit;
+static atomic_int unwritten; // contexts of compiles that have ended
+static atomic_bool exiting;
 
 static void plan(struct compile_facts *facts)
 {
@@ -62,6 +68,12 @@ static void ended(struct compile_facts *facts)
         return;
     }
     facts->wanted = facts->wanted && filter_takes_tier(&filter, facts->tier);
+    if (facts->wanted)
+        unwritten++;
+    if (facts->wanted && exiting) {
+        unwritten--;
+        facts->wanted = false;
+    }
     shim_facts->compiled[facts->tier]++;
     if (facts->tier == TIER_DEBUG)
         note_debug_build(facts->assembly);
@@ -103,6 +115,16 @@ static void write_context(const struct compile_facts *facts, struct span context
     else if (sink_append(context))
         count_context(facts);
     shim_facts->writers--;
+    if (facts->ending != ENDING_CRASHED)
+        unwritten--;
+}
+
+// Tiering compiles in the background until the last moment, and an exit would cut its context short.
+__attribute__((destructor)) static void finish_writing(void)
+{
+    exiting = true;
+    for (int waited = 0; unwritten > 0 && waited < EXIT_PATIENCE_MS; waited++)
+        usleep(1000);
 }
 
 // It names the file, so it must differ among processes that have one id, as replicas in containers do.
@@ -121,6 +143,7 @@ static uint64_t new_run_id(void)
 
 static void restart_in_child(void)
 {
+    unwritten = 0;
     setup.run_id = new_run_id();
     sink_restart(setup.run_id);
 }

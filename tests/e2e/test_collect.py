@@ -19,6 +19,9 @@ from support.collecting import (
 )
 from support.programs import Program, run
 
+# Otherwise a slow machine gives the framework time to get hot.
+NOTHING_GETS_HOT = {"DOTNET_TC_CallCountingDelayMs": "FFFFFF"}
+
 
 @pytest.fixture
 def out(tmp_path):
@@ -44,7 +47,7 @@ def test_processes_are_merged_into_one_deduplicated_indexed_collection(jitrr, ou
 
 def test_summary_counts_each_tier_as_the_jit_does(jitrr, out):
     listing = out.with_name("summary.txt")
-    settings = {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": listing}
+    settings = {**NOTHING_GETS_HOT, "DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": listing}
     result = jitrr.with_json("collect", "-o", out, "--", *scripted("compile=A", "managed-faults"), env=settings)
     by_jit = Counter(re.findall(r"JIT compiled .* \[([^,\]]+), IL size", listing.read_text()))
     assert result.json["tiers"] == by_jit
@@ -210,7 +213,7 @@ def test_advice_for_a_debug_build(jitrr, out, workload):
 
 def test_advice_when_nothing_was_optimised(jitrr, out, recording):
     advice = "none of the program's methods was optimised"
-    assert advice in jitrr("collect", "-o", out, "--", *scripted("say=hello")).stderr
+    assert advice in jitrr("collect", "-o", out, "--", *scripted("say=hello"), env=NOTHING_GETS_HOT).stderr
     assert advice not in recording("tiers").stderr
     assert "Debug build" not in recording("tiers").stderr
 

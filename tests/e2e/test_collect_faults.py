@@ -223,6 +223,17 @@ def test_killing_32_compiling_threads_keeps_every_finished_context(jitrr, out):
     assert_verifies(jitrr, out)
 
 
+def test_an_exit_among_32_compiling_threads_tears_no_context(jitrr, out):
+    summary = out.with_name("summary.json")
+    with started(jitrr, "collect", "-o", out, "--json", summary, *scripted("endless", "read", "exit=0")) as collect:
+        for _ in range(300):
+            collect.stdout.readline()
+        collect.communicate("\n")
+    counts = json.loads(summary.read_text())
+    assert (collect.returncode, counts["damaged"]) == (0, 0)
+    assert counts["succeeded"] == counts["compiles"] > 300
+
+
 def test_a_torn_last_context_is_reported_and_the_rest_are_kept(jitrr, out):
     script = f'{shell_words(scripted("compile=Whole", "compile=Torn"))}; truncate -s -9 "$JITRR_DIRECTORY"/*.mc'
     selected = ["--method", "*:Whole", "--method", "*:Torn"]
