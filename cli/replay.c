@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "cli/replay_summary.h"
+#include "replay/details_file.h"
 #include "replay/tally.h"
 
 enum {
@@ -17,6 +18,7 @@ struct replay {
     const char *json_path;
     const char *details_path;
     struct output *json;
+    struct details_file details;
     FILE *printed;
     struct tally tally;
     bool stopped;
@@ -42,6 +44,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static const struct argp_option options[] = {
     {"verify", KEY_VERIFY, NULL, 0, "Compare each result with the one that was recorded", 0},
     {"json", KEY_JSON, "FILE", 0, "Write the totals, and every context that was not clean", 0},
+    {"details", KEY_DETAILS, "FILE", 0, "Write a CSV row for each context, in upstream's columns", 0},
     {0},
 };
 
@@ -78,7 +81,8 @@ static bool receive(void *state, const struct work_result *work)
     }
     struct replayed replayed = replayer_read(work);
     jit_output_write(replay->printed, replayed.printed[SIDE_BASE]);
-    replay->stopped = !can_verify(replay, &replayed.comparison);
+    replay->stopped = !can_verify(replay, &replayed.comparison) ||
+                      !details_file_add(&replay->details, &replayed.comparison, &replay->error);
     tally_add(&replay->tally, work, &replayed, &replay->options.jit);
     return !replay->stopped;
 }
@@ -90,6 +94,7 @@ static bool open_outputs(struct replay *replay)
     return pool_spares_inputs(pool, replay->json_path, error) &&
            pool_spares_inputs(pool, replay->details_path, error) &&
            (replay->json_path == NULL || (replay->json = output_open(replay->json_path, error)) != NULL) &&
+           details_file_open(&replay->details, replay->details_path, false, error) &&
            (replay->printed = jit_output_open(&replay->options.settings, error)) != NULL;
 }
 
@@ -168,7 +173,7 @@ static int conclude(struct replay *replay, const json_t *result)
     bool is_quiet = takes_stdout(replay->json_path) || takes_stdout(replay->details_path);
     int status = is_quiet ? replay_result_status(result) : replay_print_result(result);
     fflush(stdout);
-    if (!write_json(replay, result))
+    if (!write_json(replay, result) || !details_file_commit(&replay->details, &replay->error))
         return cli_fail("%s", replay->error.text);
     return status;
 }
@@ -190,6 +195,7 @@ int replay_main(int argc, char **argv)
 
     json_decref(result);
     output_discard(replay.json);
+    details_file_close(&replay.details);
     replayer_free(&replay.replayer);
     replay_options_free(&replay.options);
     return status;
