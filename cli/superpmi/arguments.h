@@ -1,0 +1,32 @@
+// Upstream's command line.
+#ifndef JITRR_CLI_SUPERPMI_ARGUMENTS_H
+#define JITRR_CLI_SUPERPMI_ARGUMENTS_H
+
+#include "replay/replayer.h"
+
+struct arguments {
+    const char *input;
+    struct pool_options pool; // but for its inputs
+    struct chosen_jit jits[SIDE_COUNT];
+    size_t jit_count;
+    struct jit_settings settings[SIDE_COUNT];
+    bool is_parallel;
+    bool applies_diff;
+    bool breaks_on_error;
+    bool wants_help;
+    bool wants_version;
+    unsigned failure_limit; // 0 for none
+    unsigned repeat_count;
+    const char *identity; // of -matchHash
+    const char *failing_list_path;
+    const char *details_path;
+    const char *repro_prefix;
+    const char *requests_path; // of -streaming
+    const char *log_path;
+};
+
+bool arguments_parse(struct arguments *arguments, char **argv, struct error *error);
+void arguments_free(struct arguments *arguments);
+void arguments_print_help(FILE *stream);
+
+#endif

@@ -1,0 +1,108 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/superpmi/messages.h"
+#include "cli/superpmi/modes.h"
+#include "cli/superpmi/session.h"
+#include "mcs/log.h"
+#include "shared/memory.h"
+
+// People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
+static bool is_being_debugged(void)
+{
+    static const char label[] = "TracerPid:\t";
+    FILE *status = fopen("/proc/self/status", "re");
+    bool is_traced = false;
+    for (char line[256]; status != NULL && fgets(line, sizeof line, status) != NULL;) {
+        if (strncmp(line, label, sizeof label - 1) == 0)
+            is_traced = line[sizeof label - 1] != '0';
+    }
+    if (status != NULL)
+        fclose(status);
+    return is_traced;
+}
+
+// NULL when there is none.
+static char *jit_beside_program(void)
+{
+    char *program = realpath("/proc/self/exe", NULL);
+    if (program == NULL)
+        return NULL;
+    char *path = must_format("%.*s/" JIT_LIBRARY_NAME, (int)(strrchr(program, '/') - program), program);
+    free(program);
+    if (access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+// Upstream takes an index in place of its collection: X.mch.mct or X.mct for X.mch.
+static char *collection_for(const char *input)
+{
+    const char *dot = strrchr(input, '.');
+    if (dot == NULL || strcasecmp(dot, ".mct") != 0)
+        return must_duplicate(input);
+    char *path = must_format("%.*s.mch", (int)(dot - input), input);
+    if (access(path, F_OK) != 0)
+        path[dot - input] = '\0';
+    return path;
+}
+
+static int fail(const struct error *error)
+{
+    say(LEVEL_ERROR, "%s", error->text);
+    return EXIT_FATAL;
+}
+
+static int run(struct arguments *arguments)
+{
+    struct error error;
+    char *neighbour = jit_beside_program();
+    for (size_t side = 0; side < arguments->jit_count; side++) {
+        if (arguments->jits[side].name == NULL)
+            arguments->jits[side].name = neighbour;
+    }
+    bool breaks = arguments->breaks_on_error || arguments->settings[SIDE_BASE].break_on_assert;
+    if (breaks || (!arguments->is_parallel && is_being_debugged()))
+        arguments->pool.workers = 0;
+    char *collection = collection_for(arguments->input);
+    arguments->input = collection;
+    int status;
+    if (!inputs_add(&arguments->pool.inputs, collection, &error) ||
+        !pool_spares_inputs(&arguments->pool, arguments->log_path, &error) ||
+        (arguments->log_path != NULL && !log_open_file(arguments->log_path, &error)))
+        status = fail(&error);
+    else
+        status = arguments->requests_path != NULL ? serve_requests(arguments) : replay_collection(arguments);
+    free(collection);
+    free(neighbour);
+    return log_close_file(&error) ? status : fail(&error);
+}
+
+int main(int argc, char **argv)
+{
+    static struct arguments arguments;
+    struct error error;
+    int status = 0;
+    log_set_verbosity(DEFAULT_LEVELS, &error);
+    if (argc < 2) {
+        arguments_print_help(stderr);
+        return EXIT_FATAL;
+    }
+    if (!arguments_parse(&arguments, argv, &error)) {
+        // -v q must not hide why the command line was refused.
+        log_set_verbosity(DEFAULT_LEVELS, &error);
+        status = fail(&error);
+    } else if (arguments.wants_help) {
+        arguments_print_help(stdout);
+    } else if (arguments.wants_version) {
+        puts("superpmi (jitrr) " JITRR_VERSION);
+    } else {
+        status = run(&arguments);
+    }
+    arguments_free(&arguments);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    error_set(&error, "cannot write to standard output");
+    return fail(&error);
+}

@@ -1,0 +1,201 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cli/superpmi/exclusions.h"
+#include "cli/superpmi/messages.h"
+#include "cli/superpmi/modes.h"
+#include "cli/superpmi/session.h"
+#include "replay/details_file.h"
+#include "shared/memory.h"
+
+struct counts {
+    uint64_t loaded;
+    uint64_t jitted;
+    uint64_t errors;
+    uint64_t excluded;
+    uint64_t missing;
+    uint64_t diffs;
+    uint64_t damaged;
+};
+
+struct run {
+    struct session session;
+    struct exclusions exclusions;
+    struct output *failing_list;
+    struct details_file details;
+    struct counts counts;
+    bool stopped;
+    struct error error;
+};
+
+enum choice {
+    CHOICE_COMPILE,
+    CHOICE_EXCLUDED,
+    CHOICE_NOT_SELECTED,
+};
+
+static enum choice choose(const struct run *run, const struct context *context)
+{
+    const char *wanted = run->session.arguments->identity;
+    if (wanted == NULL && run->exclusions.identities.size == 0)
+        return CHOICE_COMPILE;
+    struct identity identity = context_identity(context);
+    char text[IDENTITY_TEXT_SIZE];
+    identity_format(&identity, text);
+    if (wanted != NULL && strcasecmp(wanted, text) != 0)
+        return CHOICE_NOT_SELECTED;
+    return exclusions_contain(&run->exclusions, text) ? CHOICE_EXCLUDED : CHOICE_COMPILE;
+}
+
+static void compile_if_chosen(void *state, const struct context *context, struct buffer *result)
+{
+    if (choose(state, context) == CHOICE_COMPILE)
+        replayer_run(state, context, result);
+}
+
+static void announce_jits(void *state)
+{
+    const struct arguments *arguments = ((struct run *)state)->session.arguments;
+    for (size_t side = 0; side < arguments->jit_count; side++) {
+        struct buffer text = {0};
+        chosen_jit_describe(&arguments->jits[side], &text);
+        if (arguments->jits[side].reason != NULL)
+            say(LEVEL_VERBOSE, "Using the JIT %s", buffer_text(&text));
+        buffer_free(&text);
+    }
+}
+
+static void list_as_failing(struct run *run, uint64_t number)
+{
+    if (run->failing_list != NULL)
+        fprintf(output_stream(run->failing_list), "%" PRIu64 "\r\n", number);
+}
+
+static bool write_repro(struct run *run, const struct work_result *work)
+{
+    const struct arguments *arguments = run->session.arguments;
+    if (arguments->repro_prefix == NULL || arguments->pool.selection.has_numbers)
+        return true;
+    char *path = must_format("%s-%" PRIu64 ".mc", arguments->repro_prefix, work->number);
+    bool written = output_save(path, work->context->bytes, work->context->size, &run->error);
+    if (written)
+        say(LEVEL_NORMAL, "Wrote out repro to '%s'", path);
+    free(path);
+    return written;
+}
+
+static bool count_result(struct run *run, const struct work_result *work)
+{
+    const struct arguments *arguments = run->session.arguments;
+    struct replayed replayed = replayer_read(work);
+    struct comparison *comparison = &replayed.comparison;
+    if (run->session.replayer.verifies && comparison->sides[SIDE_DIFF].status == STATUS_FAILED)
+        return error_set(&run->error, "-applyDiff needs a second JIT or stored results, but in context %" PRIu64 ": %s",
+                         work->number, comparison->sides[SIDE_DIFF].message);
+    enum side_status status = session_report(&run->session, work, &replayed);
+    bool differs = arguments->applies_diff && comparison_changes_code(comparison);
+    run->counts.jitted++;
+    run->counts.errors += status == STATUS_FAILED;
+    run->counts.missing += status == STATUS_MISSING;
+    run->counts.diffs += differs;
+    if (differs && arguments->details_path == NULL)
+        say(LEVEL_ISSUE, "<ASM_DIFF> main method %" PRIu64 " of size %" PRIu32 " differs", work->number,
+            replayed.il_size);
+    if (status != STATUS_OK || (differs && arguments->details_path == NULL))
+        list_as_failing(run, work->number);
+    return details_file_add(&run->details, comparison, &run->error) &&
+           (comparison->sides[SIDE_BASE].status != STATUS_FAILED || write_repro(run, work));
+}
+
+static bool receive(void *state, const struct work_result *work)
+{
+    struct run *run = state;
+    if (work->status == WORK_DAMAGED) {
+        session_report_damage(work);
+        run->counts.damaged++;
+        list_as_failing(run, work->number);
+        return true;
+    }
+    enum choice choice = choose(run, work->context);
+    run->counts.loaded += choice != CHOICE_NOT_SELECTED;
+    run->counts.excluded += choice == CHOICE_EXCLUDED;
+    run->stopped = choice == CHOICE_COMPILE && !count_result(run, work);
+    unsigned limit = run->session.arguments->failure_limit;
+    bool at_limit = limit > 0 && run->counts.errors >= limit;
+    if (at_limit)
+        say(LEVEL_ERROR, "Stopped at the failure limit of %u.", limit);
+    return !run->stopped && !at_limit;
+}
+
+static bool open_files(struct run *run, struct arguments *arguments)
+{
+    struct error *error = &run->error;
+    const char *failing = arguments->failing_list_path;
+    if (arguments->repro_prefix != NULL && arguments->pool.selection.has_numbers)
+        say(LEVEL_WARNING, "-reproName writes nothing with -compile; 'mcs copy' extracts a context");
+    return session_open(&run->session, arguments, error) && pool_spares_inputs(&arguments->pool, failing, error) &&
+           pool_spares_inputs(&arguments->pool, arguments->details_path, error) &&
+           exclusions_load(&run->exclusions, arguments->input, error) &&
+           (failing == NULL || (run->failing_list = output_open(failing, error)) != NULL) &&
+           details_file_open(&run->details, arguments->details_path, arguments->applies_diff, error);
+}
+
+static bool commit_files(struct run *run)
+{
+    struct output *failing_list = run->failing_list;
+    run->failing_list = NULL;
+    return (failing_list == NULL || output_commit(failing_list, &run->error)) &&
+           details_file_commit(&run->details, &run->error);
+}
+
+static enum pool_ending replay_all(struct run *run, struct arguments *arguments)
+{
+    if (!open_files(run, arguments))
+        return POOL_FAILED;
+    struct pool_job job = session_job(&run->session);
+    job.start = announce_jits;
+    job.run = compile_if_chosen;
+    job.receive = receive;
+    struct error error;
+    enum pool_ending ending = pool_run(&arguments->pool, &job, &error);
+    if (run->stopped)
+        return POOL_FAILED;
+    if (ending != POOL_FINISHED) {
+        run->error = error;
+        return ending;
+    }
+    if (arguments->identity != NULL && run->counts.loaded == 0) {
+        error_set(&run->error, "no context of %s has the identity %s", arguments->input, arguments->identity);
+        return POOL_FAILED;
+    }
+    return commit_files(run) ? POOL_FINISHED : POOL_FAILED;
+}
+
+// Scripts parse this line, two spaces and all.
+static int summarize(const struct counts *counts, bool applies_diff)
+{
+    char diffs[32] = "";
+    if (applies_diff)
+        snprintf(diffs, sizeof diffs, " Diffs %" PRIu64, counts->diffs);
+    say(LEVEL_NORMAL, "Loaded %" PRIu64 "  Jitted %" PRIu64 "  FailedCompile %" PRIu64 " Excluded %" PRIu64 " Missing %" PRIu64 "%s",
+        counts->loaded, counts->jitted, counts->errors + counts->missing, counts->excluded, counts->missing, diffs);
+    return counts->damaged > 0 ? EXIT_FATAL
+                               : replay_exit_status(counts->errors > 0, counts->diffs > 0, counts->missing > 0);
+}
+
+int replay_collection(struct arguments *arguments)
+{
+    static struct run run;
+    int status = (int)replay_all(&run, arguments);
+    if (status == POOL_FINISHED) {
+        for (enum side side = 0; side < arguments->jit_count; side++)
+            session_warn_of_options(&run.session, side, 0);
+        status = summarize(&run.counts, arguments->applies_diff);
+    } else {
+        say(LEVEL_ERROR, "%s", run.error.text);
+    }
+    output_discard(run.failing_list);
+    details_file_close(&run.details);
+    buffer_free(&run.exclusions.identities);
+    return session_close(&run.session, status);
+}

@@ -1,0 +1,30 @@
+// What a whole replay and -streaming have in common.
+#ifndef JITRR_CLI_SUPERPMI_SESSION_H
+#define JITRR_CLI_SUPERPMI_SESSION_H
+
+#include "cli/superpmi/arguments.h"
+
+enum {
+    EXIT_FATAL = 255
+};
+
+struct session {
+    struct replayer replayer;
+    struct arguments *arguments;
+    FILE *printed[SIDE_COUNT];
+};
+
+// Close it even after a failure.
+bool session_open(struct session *session, struct arguments *arguments, struct error *error);
+// A job whose state is `session`, which may be the start of a larger struct. The caller adds `receive`.
+struct pool_job session_job(struct session *session);
+// Passes on what the JITs printed, and logs errors and misses. Returns the graver of the JITs' statuses.
+enum side_status session_report(struct session *session, const struct work_result *work,
+                                const struct replayed *replayed);
+void session_report_damage(const struct work_result *work);
+// Of the options from the one at `first`.
+void session_warn_of_options(const struct session *session, enum side side, size_t first);
+// Returns `status`, unless what the JITs printed could not be written.
+int session_close(struct session *session, int status);
+
+#endif
