@@ -158,8 +158,12 @@ static json_t *describe_setup(const struct replay *replay)
 static bool write_json(struct replay *replay, const json_t *result)
 {
     struct output *output = replay->json;
+    if (output == NULL)
+        return true;
     replay->json = NULL;
-    return output == NULL || replay_write_result(result, output, &replay->error);
+    json_dumpf(result, output_stream(output), JSON_INDENT(1));
+    fputc('\n', output_stream(output));
+    return output_commit(output, &replay->error);
 }
 
 static bool takes_stdout(const char *path)

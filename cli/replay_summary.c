@@ -193,16 +193,3 @@ int replay_print_result(const json_t *result)
     putchar('\n');
     return replay_result_status(result);
 }
-
-bool replay_write_result(const json_t *result, struct output *output, struct error *error)
-{
-    json_dumpf(result, output_stream(output), JSON_INDENT(1));
-    fputc('\n', output_stream(output));
-    return output_commit(output, error);
-}
-
-bool replay_save_result(const json_t *result, const char *path, struct error *error)
-{
-    struct output *output = output_open(path, error);
-    return output != NULL && replay_write_result(result, output, error);
-}

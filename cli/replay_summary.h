@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "cli/options.h"
-#include "shared/collection/output.h"
 
 // The start of such an object: the JIT, and the command, ending in `flags`, that repeats a context once "-c N" is
 // added.
@@ -17,8 +16,5 @@ int replay_print_result(const json_t *result);
 // The first half of that.
 void replay_print_problems(FILE *stream, const json_t *result);
 int replay_result_status(const json_t *result);
-// Writes it as --json does, and commits the output.
-bool replay_write_result(const json_t *result, struct output *output, struct error *error);
-bool replay_save_result(const json_t *result, const char *path, struct error *error);
 
 #endif

@@ -19,7 +19,8 @@ bool details_file_commit(struct details_file *file, struct error *error)
     if (file->output == NULL)
         return true;
     FILE *stream = output_stream(file->output);
-    if (!diff_result_finish(&file->rows, error) || !(file->has_two_sides ? report_write_details : report_write_replay_details)(stream, &file->rows, error))
+    if (!diff_result_finish(&file->rows, error) ||
+        !(file->has_two_sides ? report_write_details : report_write_replay_details)(stream, &file->rows, error))
         return false;
     struct output *output = file->output;
     file->output = NULL;

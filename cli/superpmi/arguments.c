@@ -238,7 +238,8 @@ static void complete_sides(struct arguments *arguments)
 
 bool arguments_parse(struct arguments *arguments, char **argv, struct error *error)
 {
-    *arguments = (struct arguments){.pool = {.workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS}, .repeat_count = 1};
+    *arguments =
+        (struct arguments){.pool = {.workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS}, .repeat_count = 1};
     struct parser parser = {.arguments = arguments, .rest = argv + 1, .error = error};
     while (*parser.rest != NULL) {
         const char *word = *parser.rest++;

@@ -177,7 +177,8 @@ static int summarize(const struct counts *counts, bool applies_diff)
     char diffs[32] = "";
     if (applies_diff)
         snprintf(diffs, sizeof diffs, " Diffs %" PRIu64, counts->diffs);
-    say(LEVEL_NORMAL, "Loaded %" PRIu64 "  Jitted %" PRIu64 "  FailedCompile %" PRIu64 " Excluded %" PRIu64 " Missing %" PRIu64 "%s",
+    say(LEVEL_NORMAL,
+        "Loaded %" PRIu64 "  Jitted %" PRIu64 "  FailedCompile %" PRIu64 " Excluded %" PRIu64 " Missing %" PRIu64 "%s",
         counts->loaded, counts->jitted, counts->errors + counts->missing, counts->excluded, counts->missing, diffs);
     return counts->damaged > 0 ? EXIT_FATAL
                                : replay_exit_status(counts->errors > 0, counts->diffs > 0, counts->missing > 0);

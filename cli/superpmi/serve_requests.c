@@ -1,4 +1,5 @@
-// -streaming. Every request is answered, even a malformed one or one that crashes the JIT, so no client is left waiting.
+// -streaming. Every request is answered, even a malformed one or one that crashes the JIT, so no client is left
+// waiting.
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>

@@ -113,7 +113,7 @@ static bool admit(struct intake *intake, const struct context *context)
 {
     const struct interface_layout *layout = layout_for_context(context, intake->error);
     if (layout == NULL)
-        return refuse_entry(intake, POOL_FAILED);
+        return refuse_entry(intake, context->has_notes ? POOL_JIT_REFUSED : POOL_FAILED);
     if (!intake->started && !start(intake, context))
         return false;
     for (size_t i = 0; i < intake->job->jit_count; i++) {
