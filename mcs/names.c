@@ -73,7 +73,13 @@ static bool append_member(struct buffer *text, const struct packets *packets, ui
 
 bool names_append_field(struct buffer *text, const struct packets *packets, uint64_t cls, uint64_t field)
 {
-    return append_member(text, packets, cls, printed_name(packets, PACKET_PRINT_FIELD_NAME, field));
+    if (append_member(text, packets, cls, printed_name(packets, PACKET_PRINT_FIELD_NAME, field)))
+        return true;
+    // A release JIT seldom asks for a field's name, but the class alone helps.
+    if (!names_append_class(text, packets, cls))
+        return false;
+    buffer_printf(text, ":<field>");
+    return true;
 }
 
 static bool append_method_from_metadata(struct buffer *text, const struct packets *packets, uint64_t method)

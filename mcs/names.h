@@ -10,7 +10,7 @@ void names_append_compiled_method(struct buffer *text, const struct context *con
 // Each is false, and appends nothing, when the context has no name for the handle.
 bool names_append_method(struct buffer *text, const struct packets *packets, uint64_t method);
 bool names_append_class(struct buffer *text, const struct packets *packets, uint64_t cls);
-// With its class, `cls`, where that is known.
+// As Class:Field, with whichever of the two is known.
 bool names_append_field(struct buffer *text, const struct packets *packets, uint64_t cls, uint64_t field);
 
 #endif

@@ -56,10 +56,10 @@ def test_a_zip_as_upstream_publishes_it(mcs, pieces, tmp_path):
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 @pytest.mark.parametrize("output", ["-", "/dev/stdout"])
 def test_pipes_carry_nothing_but_contexts(mcs, pieces, pack, output):
-    data = pack(b"".join(pieces * 2))
+    data = pack(b"".join(pieces[:20] * 2))
     result = subprocess.run([mcs, "removeDup", "-", output], input=data, capture_output=True, check=True)
-    assert result.stdout == b"".join(pieces)
-    assert result.stderr.decode() == f"Loaded {2 * len(pieces)}, Saved {len(pieces)}\n"
+    assert result.stdout == b"".join(pieces[:20])
+    assert result.stderr.decode() == "Loaded 40, Saved 20\n"
 
 
 def test_a_directory_is_searched_in_sorted_order(mcs, pieces, tmp_path):

@@ -189,6 +189,7 @@ def test_ildump_names_tokens_and_lists_handlers(mcs, tiers, recording):
     text = mcs("ildump", "--method", "Tiers:AreaOfTemporary", "--tier", "Tier0", tiers).stdout
     assert re.search(r"newobj +Square:\.ctor\(int\):this /\* 0x06\w{6} \*/", text)
     assert re.search(r"call +Square:Area\(\):int:this", text)
+    assert re.search(r"ldfld +Square:<field> /\* 0x04", mcs("ildump", "--method", "Square:Area", tiers).stdout)
     text = mcs("ildump", "--method", "ControlFlow:Handlers", "--tier", "Tier0", recording("control_flow")).stdout
     assert re.findall(r"\.try IL_\w+ to IL_\w+ (\w+) .*handler IL_", text) == ["filter", "finally", "catch", "catch"]
 
