@@ -15,8 +15,8 @@ enum {
     TARGET_OS_UNIX = 1,
     // setMethodAttribs
     ATTRIBUTE_BAD_INLINEE = 1,
-    ATTRIBUTE_SWITCHED_TO_MIN_OPTS = 4,
-    ATTRIBUTE_SWITCHED_TO_OPTIMIZED = 8,
+    ATTRIBUTE_SWITCHED_TO_MIN_OPTS = 8,
+    ATTRIBUTE_SWITCHED_TO_OPTIMIZED = 0x10,
     // getMethodAttribs and getCallInfo
     METHOD_DONT_INLINE = 0x10000000,
     // getFunctionEntryPoint: what the JIT knows of the object at a call. The runtime ignores both.
