@@ -13,7 +13,7 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 enum {
-    // The watcher's pause grows with the threads that it must list, which keeps its cost under 0.5% of one core.
+    // The watcher's pause grows with the threads that it must list, so that its share of one core stays small.
     PAUSE_MICROSECONDS = 10 * 1000,
     PAUSE_MICROSECONDS_PER_THREAD = 200,
 };

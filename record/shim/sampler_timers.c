@@ -3,10 +3,14 @@
 #include <dirent.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <time.h>
 
+#define THREADS_FOLDER "/proc/self/task"
+
 enum {
-    ASKED_INTERVAL_NANOSECONDS = 1000 * 1000
+    ASKED_INTERVAL_NANOSECONDS = 1000 * 1000,
+    QUIET_LISTINGS_SKIPPED = 7,
 };
 
 struct thread_timer {
@@ -17,6 +21,8 @@ struct thread_timer {
 
 // In the order in which the kernel lists the threads, so each is found at the head of what is left.
 static struct thread_timer *timers;
+static size_t timer_count;
+static unsigned listings_to_skip;
 
 // What pthread_getcpuclockid gives, for a thread that is known only by its id.
 static clockid_t cpu_clock_of(pid_t thread)
@@ -53,11 +59,11 @@ static struct thread_timer *take_timer(pid_t thread)
     return entry;
 }
 
-size_t timers_update(void)
+static void list_threads(void)
 {
-    DIR *threads = opendir("/proc/self/task");
+    DIR *threads = opendir(THREADS_FOLDER);
     if (threads == NULL)
-        return 0;
+        return;
     struct thread_timer *kept = NULL;
     struct thread_timer **end = &kept;
     size_t count = 0;
@@ -70,13 +76,28 @@ size_t timers_update(void)
     }
     *end = NULL;
     closedir(threads);
+    bool is_quiet = timers == NULL && count == timer_count;
     timers_delete();
     timers = kept;
-    return count;
+    timer_count = count;
+    listings_to_skip = is_quiet ? QUIET_LISTINGS_SKIPPED : 0;
+}
+
+// Counting the threads costs far less than listing them, but misses one that took the place of another.
+size_t timers_update(void)
+{
+    struct stat folder;
+    if (listings_to_skip > 0 && stat(THREADS_FOLDER, &folder) == 0 && folder.st_nlink == timer_count + 2)
+        listings_to_skip--;
+    else
+        list_threads();
+    return timer_count;
 }
 
 void timers_delete(void)
 {
+    timer_count = 0;
+    listings_to_skip = 0;
     while (timers != NULL) {
         struct thread_timer *entry = timers;
         timers = entry->next;

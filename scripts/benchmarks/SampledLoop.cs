@@ -28,6 +28,10 @@ static unsafe class SampledLoop
     static delegate* unmanaged<int> Export(string name) =>
         (delegate* unmanaged<int>)NativeLibrary.GetExport(NativeLibrary.GetMainProgramHandle(), name);
 
+    // Of the whole process, so the sampler's own thread counts against it and other programs do not.
+    [DllImport("libc", EntryPoint = "clock")]
+    static extern long CpuMicroseconds();
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     static ulong Work(ulong x)
     {
@@ -40,15 +44,14 @@ static unsafe class SampledLoop
     [MethodImpl(MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining)]
     static void Measure(Phase phase, int round, double seconds)
     {
-        long start = Stopwatch.GetTimestamp(), iterations = 0;
-        double elapsed;
+        long end = Stopwatch.GetTimestamp() + (long)(seconds * Stopwatch.Frequency);
+        long start = CpuMicroseconds(), iterations = 0;
         do
         {
             state = Work(state);
             iterations += Batch;
-            elapsed = (double)(Stopwatch.GetTimestamp() - start) / Stopwatch.Frequency;
-        } while (elapsed < seconds);
-        phase.Speeds[round] = (long)(iterations / elapsed);
+        } while (Stopwatch.GetTimestamp() < end);
+        phase.Speeds[round] = iterations * 1_000_000 / (CpuMicroseconds() - start);
         long compiles = JitInfo.GetCompiledMethodCount();
         phase.Compiles += compiles - compilesSeen;
         compilesSeen = compiles;

@@ -42,7 +42,9 @@ def sampler(bench: Bench) -> Iterator[Row]:
 
     for name, phase in zip(PHASES, phases, strict=True):
         speeds = [speed / 1e6 for speed in phase["speeds"]]
-        yield Row(f"Iterations a second, sampler {name}", speeds, "{:.1f} M", None, f"{phase['compiles']} compilations")
+        yield Row(
+            f"Iterations a CPU second, sampler {name}", speeds, "{:.1f} M", None, f"{phase['compiles']} compilations"
+        )
     before, during, after = (phase["speeds"] for phase in phases)
     slowdown = [1 - on / median(around) for on, *around in zip(during, before, after, strict=True)]
     taken = f"{hot['samples']} samples, one for each {hot['interval_ms']:.1f} ms"

@@ -217,4 +217,4 @@ def test_the_benchmark_shows_no_extra_compilation(tmp_path):
     table = run(ROOT / "scripts" / "bench", "sampler", "--small", "--folder", tmp_path).stdout
     rows = {cells[1].strip(): cells[2].strip() for cells in (line.split("|") for line in table.splitlines())}
     assert rows["Compilations during and after it"] == "0"
-    assert {f"Iterations a second, sampler {phase}" for phase in ("off", "on", "off again")} < rows.keys()
+    assert {f"Iterations a CPU second, sampler {phase}" for phase in ("off", "on", "off again")} < rows.keys()
