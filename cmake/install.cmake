@@ -1,10 +1,43 @@
-set(programs jitrr)
-foreach(program mcs superpmi)
-  if(TARGET ${program})
-    list(APPEND programs ${program})
-  endif()
-endforeach()
+# What is installed, and the packages. The folders are fixed, not GNUInstallDirs', because the programs find the shim
+# at ../lib/jitrr from wherever they are: that is what lets the tree move.
+set(programs jitrr mcs superpmi)
 
 # Everything that is installed, and no test.
 add_custom_target(product ALL)
 add_dependencies(product ${programs} jitrr_shim)
+
+install(TARGETS ${programs} RUNTIME DESTINATION bin)
+install(TARGETS jitrr_shim LIBRARY DESTINATION lib/jitrr)
+install(FILES LICENSE README.md DESTINATION share/doc/jitrr OPTIONAL)
+install(DIRECTORY docs DESTINATION share/doc/jitrr)
+foreach(program ${programs})
+  install(FILES cmake/completion.bash DESTINATION share/bash-completion/completions RENAME ${program})
+endforeach()
+
+if(NOT JITRR_SANITIZE)
+  set(man_dir ${CMAKE_BINARY_DIR}/share/man/man1)
+  add_custom_command(
+    OUTPUT ${man_dir}/jitrr.1
+    COMMAND ${CMAKE_CURRENT_LIST_DIR}/man_pages.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${man_dir}
+    DEPENDS ${programs} cmake/man_pages.sh cmake/help_to_man.awk
+    COMMENT "Making the man pages from --help"
+    VERBATIM)
+  add_custom_target(man_pages DEPENDS ${man_dir}/jitrr.1)
+  add_dependencies(product man_pages)
+  install(DIRECTORY ${man_dir} DESTINATION share/man)
+endif()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_FILE_NAME jitrr-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The jitrr authors")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Records what the JIT of a stock .NET runtime compiles, and compiles it again on any
+build of that JIT, with no runtime and no application.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The JIT that replay loads needs it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libstdc++6)
+# Mono's C# compiler is /usr/bin/mcs too.
+set(CPACK_DEBIAN_PACKAGE_CONFLICTS mono-mcs)
+include(CPack)
