@@ -18,7 +18,7 @@ static void name_callee(struct capture *capture, method_handle method)
         !number_table_fill(named, slot, method, 1))
         return;
     struct method_name name;
-    if (names_spell_method(capture->runtime, method, NULL, &capture->callee_name, &name))
+    if (names_spell_callee(capture->runtime, capture->method->method, method, &capture->callee_name, &name))
         capture_add_method_name(capture, method, &name);
 }
 

@@ -8,6 +8,10 @@ enum {
     CALL_KIND_VTABLE = 4,
     METHOD_IS_DELEGATE_INVOKE = 0x40000,
     METHOD_IS_PINVOKE = 0x80000,
+    FIELD_NEEDS_CLASS_INITIALIZATION = 0x20,
+    // Up to here are arithmetic, allocation, casts, exceptions, write barriers and static bases. Some later helpers
+    // exist only for precompiled code or for other targets.
+    LAST_GENERAL_HELPER = 102,
 };
 
 static void ask_helper(struct capture *capture, uint32_t helper)
@@ -52,13 +56,36 @@ static void ask_about_call(struct capture *capture, const struct get_call_info_v
         ask_entry_point(capture, method);
 }
 
-static void ask_about_field(struct capture *capture, field_handle field)
+static void ask_about_class_initialization(struct capture *capture, class_handle owner)
 {
+    struct const_lookup address;
+    int32_t offset;
+    if (record_get_is_class_inited_flag_address(&capture->info, owner, &address, &offset))
+        record_get_reloc_type_hint(&capture->info, address.target + (uint64_t)offset);
+    for (int is_gc = 0; is_gc <= 1; is_gc++)
+        if (record_get_static_base_address(&capture->info, owner, is_gc, &address))
+            record_get_reloc_type_hint(&capture->info, address.target);
+}
+
+// An access that was removed may stay under another JIT.
+static void ask_about_field(struct capture *capture, const struct get_field_info_key *question,
+                            const struct get_field_info_value *answer)
+{
+    field_handle field = question->token.field;
+    class_handle owner = question->token.cls;
+    uint64_t address = answer->info.lookup.target;
+    bool needs_initialization = answer->info.flags & FIELD_NEEDS_CLASS_INITIALIZATION;
     if (call_log_find(&capture->log, PACKET_GET_FIELD_CLASS, &field) == NULL)
         record_get_field_class(&capture->info, field);
-    if (tier_is_optimized(capture->facts.tier) &&
-        call_log_find(&capture->log, PACKET_GET_FIELD_TYPE, &(struct get_field_type_key){field, 0}) == NULL)
+    if (!tier_is_optimized(capture->facts.tier))
+        return;
+    if (call_log_find(&capture->log, PACKET_GET_FIELD_TYPE, &(struct get_field_type_key){field, 0}) == NULL)
         record_get_field_type(&capture->info, field, NULL, 0);
+    if (address != 0)
+        record_get_reloc_type_hint(&capture->info, address);
+    // With an address, the class's statics are already allocated.
+    if (address != 0 && needs_initialization)
+        ask_about_class_initialization(capture, owner);
 }
 
 static void follow_up_optimized(struct capture *capture, unsigned map_id, const void *value)
@@ -94,7 +121,7 @@ static void follow_up(struct capture *capture, const struct log_entry *entry)
     const void *key = log_entry_bytes(entry);
     const void *value = log_entry_bytes(entry) + capture->log.layout->packets[entry->map_id].key.size;
     if (entry->map_id == PACKET_GET_FIELD_INFO)
-        ask_about_field(capture, ((const struct get_field_info_key *)key)->token.field);
+        ask_about_field(capture, key, value);
     else if (tier_is_optimized(capture->facts.tier))
         follow_up_optimized(capture, entry->map_id, value);
 }
@@ -109,6 +136,8 @@ static void ask_common_helpers(struct capture *capture)
     };
     for (size_t i = 0; i < COUNT_OF(helpers); i++)
         ask_helper(capture, helpers[i]);
+    for (uint32_t helper = 1; capture->setup->thorough && helper <= LAST_GENERAL_HELPER; helper++)
+        ask_helper(capture, helper);
 }
 
 static void ask_instruction_sets(struct capture *capture)

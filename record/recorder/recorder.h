@@ -33,6 +33,7 @@ struct recorder_setup {
     const char *jit_version;
     const char *jit_build_id;
     bool thin;
+    bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
     // The hooks run on the compiling thread, many at once.
     void (*plan)(struct compile_facts *facts);
     // Runs after every compile, wanted or not, and may still clear `wanted`.

@@ -201,6 +201,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, struct j
         .jit_version = jit_build.version,
         .jit_build_id = jit_build.build_id,
         .thin = getenv(VARIABLE_THIN) != NULL,
+        .thorough = getenv(TRIAL_RECORDS_VARIABLE) != NULL,
         .plan = plan,
         .ended = ended,
         .write = write_context,

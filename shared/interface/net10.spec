@@ -177,14 +177,14 @@ query getTokenTypeAsHandle(in resolved_token token as token_member) -> class pac
 custom getStringLiteral(module module, token token, out u16 buffer, i32 capacity, i32 start) -> i32
     packet 175 20/8 value (i32 length, bytes characters)
 custom printObjectDescription(object handle, out char buffer, size capacity, out size required) -> size
-    packet 197 8/12 key (handle) value (u32 required, bytes text, u32 length)
+    packet 197 8/12 key (handle) value (u32 required, string text, u32 length)
 query asCorInfoType(class cls) -> u32 packet 2 8/4 wrap replay
 query getClassNameFromMetadata(class cls, out string name_space) -> string packet 166 12/8
     key (cls, asked name_space) value (result, name_space)
 query getTypeInstantiationArgument(class cls, u32 index) -> class packet 167 12/8 wrap replay
 query getMethodInstantiationArgument(method method, u32 index) -> class packet 227 12/8
 custom printClassName(class handle, out char buffer, size capacity, out size required) -> size
-    packet 149 8/12 key (handle) value (u32 required, bytes text, u32 length)
+    packet 149 8/12 key (handle) value (u32 required, string text, u32 length)
 query isValueClass(class cls) -> bool packet 105 8/4
 query getClassAttribs(class cls) -> bits packet 41 8/4
 query getClassAssemblyName(class cls) -> string packet 225 8/4 wrap replay
@@ -240,7 +240,7 @@ query getArrayIntrinsicID(method method) -> u32 packet 66 8/4
 query getArrayInitializationData(field field, u32 size) -> address packet 31 12/8
 query canAccessClass(in resolved_token token, method caller, out helper_desc access_helper) -> u32 packet 3 72/60
 custom printFieldName(field handle, out char buffer, size capacity, out size required) -> size
-    packet 10 8/12 key (handle) value (u32 required, bytes text, u32 length)
+    packet 10 8/12 key (handle) value (u32 required, string text, u32 length)
 query getFieldClass(field field) -> class packet 53 8/8
 query getFieldType(field field, out class struct_type, class owner_hint) -> u32 packet 59 16/12
 query getFieldOffset(field field) -> u32 packet 57 8/4
@@ -275,7 +275,7 @@ query getEEInfo(out ee_info info) packet 50 4/76
 query getAsyncInfo(out async_info info) packet 230 4/100
 query getMethodDefFromMethod(method method) -> token packet 72 8/4 wrap replay
 custom printMethodName(method handle, out char buffer, size capacity, out size required) -> size
-    packet 6 8/12 key (handle) value (u32 required, bytes text, u32 length)
+    packet 6 8/12 key (handle) value (u32 required, string text, u32 length)
 custom getMethodNameFromMetadata(method method, out string class_name, out string name_space,
                                  out string enclosing_names, size enclosing_capacity as u32) -> string packet 161 20/16
     key (method, asked class_name, asked name_space, enclosing_capacity)
