@@ -58,7 +58,7 @@ static bool confirm(struct guide *guide, uint64_t number)
 static bool load(struct guide *guide, const struct input *input)
 {
     struct error error;
-    if (!scanner_open(&guide->probe, input, true, &error) || !scanner_measure(&guide->probe, &guide->end.offset))
+    if (!scanner_open(&guide->probe, input, NULL, true, &error) || !scanner_measure(&guide->probe, &guide->end.offset))
         return false;
     if (!index_open(&guide->index, guide->path, &error))
         return distrust(guide, "is damaged or cannot be read");

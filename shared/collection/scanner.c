@@ -12,10 +12,11 @@ enum {
     TRUSTED_SIZE = 1 << 20,
 };
 
-bool scanner_open(struct scanner *scanner, const struct input *input, bool single_threaded, struct error *error)
+bool scanner_open(struct scanner *scanner, const struct input *input, zip_t *archive, bool single_threaded,
+                  struct error *error)
 {
     *scanner = (struct scanner){.window = {.read = window_read_stream, .source = &scanner->stream}};
-    if (!stream_open(&scanner->stream, input, error))
+    if (!stream_open(&scanner->stream, input, archive, error))
         return false;
     struct window *window = &scanner->window;
     if (window_need(window, ARCHIVE_MAGIC_SIZE) && archive_recognize(window_bytes(window)))

@@ -22,8 +22,9 @@ struct scanner {
     uint64_t checked_end; // of the last context that was framed well and yet damaged
 };
 
-// Close it even when this fails.
-bool scanner_open(struct scanner *scanner, const struct input *input, bool single_threaded, struct error *error);
+// `archive` is as for stream_open. Close it even when this fails.
+bool scanner_open(struct scanner *scanner, const struct input *input, zip_t *archive, bool single_threaded,
+                  struct error *error);
 // The offset at which the next context or damage starts. It may read, which ends the life of the last context.
 uint64_t scanner_offset(struct scanner *scanner);
 // The context lasts until the next call of any of these.

@@ -26,25 +26,22 @@ zip_t *archive_open(const char *path, struct error *error)
     return archive;
 }
 
-static bool open_member(struct stream *stream, struct error *error)
+static bool open_member(struct stream *stream, zip_t *archive, struct error *error)
 {
     const struct input *input = stream->input;
-    stream->archive = archive_open(input->path, error);
-    if (stream->archive == NULL)
-        return false;
     zip_stat_t status;
-    if (zip_stat_index(stream->archive, input->zip_index, 0, &status) == 0) {
+    if (zip_stat_index(archive, input->zip_index, 0, &status) == 0) {
         stream->size = status.size;
-        stream->member = zip_fopen_index(stream->archive, input->zip_index, 0);
+        stream->member = zip_fopen_index(archive, input->zip_index, 0);
     }
-    return stream->member != NULL || error_set(error, "cannot read %s: %s", input->name, zip_strerror(stream->archive));
+    return stream->member != NULL || error_set(error, "cannot read %s: %s", input->name, zip_strerror(archive));
 }
 
-bool stream_open(struct stream *stream, const struct input *input, struct error *error)
+bool stream_open(struct stream *stream, const struct input *input, zip_t *archive, struct error *error)
 {
     *stream = (struct stream){.input = input, .file = -1};
     if (input->kind == INPUT_ZIP_MEMBER)
-        return open_member(stream, error);
+        return open_member(stream, archive, error);
     stream->file = strcmp(input->path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                  : open(input->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     struct stat status;
@@ -104,8 +101,6 @@ void stream_close(struct stream *stream)
 {
     if (stream->member != NULL)
         zip_fclose(stream->member);
-    if (stream->archive != NULL)
-        zip_discard(stream->archive);
     if (stream->file >= 0)
         close(stream->file);
     *stream = (struct stream){.file = -1};

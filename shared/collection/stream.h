@@ -21,7 +21,6 @@ enum flow {
 struct stream {
     const struct input *input;
     int file;
-    zip_t *archive;
     zip_file_t *member;
     uint64_t position;
     uint64_t size; // of a file or a member when it was opened; what is appended later is not read
@@ -31,8 +30,8 @@ struct stream {
 bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE]);
 zip_t *archive_open(const char *path, struct error *error);
 
-// Close it even when this fails.
-bool stream_open(struct stream *stream, const struct input *input, struct error *error);
+// `archive` is the open zip when the input is a member of one. Close the stream even when this fails.
+bool stream_open(struct stream *stream, const struct input *input, zip_t *archive, struct error *error);
 // `size` is the room at `to`, and becomes the number of bytes that were read.
 enum flow stream_read(struct stream *stream, uint8_t *to, size_t *size, struct error *error);
 // Only for a file.

@@ -8,16 +8,34 @@
 
 #define NO_NUMBER UINT64_MAX
 
-static uint64_t stored_size(const struct input *input)
+static void close_archive(struct walk *walk)
+{
+    if (walk->archive != NULL)
+        zip_discard(walk->archive);
+    walk->archive = NULL;
+}
+
+// A zip stays open from one member to the next, since opening it takes a time that grows with their number.
+static bool open_archive(struct walk *walk, const struct input *input, struct error *error)
+{
+    if (input->kind != INPUT_ZIP_MEMBER || (walk->archive != NULL && strcmp(walk->archive_path, input->path) == 0))
+        return true;
+    close_archive(walk);
+    walk->archive_path = input->path;
+    walk->archive = archive_open(input->path, error);
+    return walk->archive != NULL;
+}
+
+static uint64_t stored_size(struct walk *walk, const struct input *input)
 {
     struct stat status;
     if (input->kind == INPUT_FILE)
         return stat(input->path, &status) == 0 ? (uint64_t)status.st_size : 0;
-    struct stream member;
+    zip_stat_t member;
     struct error error;
-    uint64_t size = stream_open(&member, input, &error) ? member.size : 0;
-    stream_close(&member);
-    return size;
+    return open_archive(walk, input, &error) && zip_stat_index(walk->archive, input->zip_index, 0, &member) == 0
+               ? member.size
+               : 0;
 }
 
 void walk_start(struct walk *walk, const struct inputs *inputs, const struct reader_options *options)
@@ -28,7 +46,7 @@ void walk_start(struct walk *walk, const struct inputs *inputs, const struct rea
             walk->stored_total = 0;
             break;
         }
-        walk->stored_total += stored_size(&inputs->items[i]);
+        walk->stored_total += stored_size(walk, &inputs->items[i]);
     }
 }
 
@@ -38,7 +56,7 @@ static bool measure(const struct input *input, uint64_t *size)
         return false;
     struct scanner scanner;
     struct error error;
-    bool measured = scanner_open(&scanner, input, true, &error) && scanner_measure(&scanner, size);
+    bool measured = scanner_open(&scanner, input, NULL, true, &error) && scanner_measure(&scanner, size);
     scanner_close(&scanner);
     return measured;
 }
@@ -83,9 +101,11 @@ static bool open_input(struct walk *walk, struct error *error)
 {
     const struct input *input = &walk->inputs->items[walk->current];
     const struct selection *selection = walk->options.selection;
+    if (!open_archive(walk, input, error))
+        return false;
     walk->is_open = true;
     walk->numbers_before = walk->passed;
-    if (!scanner_open(&walk->scanner, input, walk->options.single_threaded, error))
+    if (!scanner_open(&walk->scanner, input, walk->archive, walk->options.single_threaded, error))
         return false;
     if ((selection->has_numbers && !selection->inverted) || walk->part_start > walk->bytes_before)
         walk->guide = guide_open(input, walk->options.warn);
@@ -214,6 +234,7 @@ void walk_finish(struct walk *walk)
 {
     if (walk->is_open)
         close_input(walk);
+    close_archive(walk);
     buffer_free(&walk->folded);
     free(walk->input_sizes);
     walk->input_sizes = NULL;

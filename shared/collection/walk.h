@@ -21,6 +21,8 @@ struct walk {
     bool is_open;
     uint64_t numbers_before; // of the inputs before it
     uint64_t bytes_before;
+    zip_t *archive;
+    const char *archive_path;
     struct scanner scanner;
     struct guide *guide;
     struct side_file samples;

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "shared/collection/index.h"
@@ -179,6 +180,25 @@ START_TEST(an_empty_result_is_written_unless_it_is_unwanted)
 }
 END_TEST
 
+static long peak_kilobytes(void)
+{
+    struct rusage usage;
+    ck_assert_int_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+START_TEST(memory_does_not_grow_with_the_input)
+{
+    struct span piece = made_collection(100, 10000);
+    for (size_t size = 0; size < 100 << 20; size += piece.size)
+        append_to_file("a.mc", piece);
+    long before = peak_kilobytes();
+    merge("a.mc", "out.mch", (struct merge_options){.index = true});
+    ck_assert_int_lt(peak_kilobytes() - before, 25 << 10);
+    ck_assert(unlink("a.mc") == 0 && unlink("out.mch") == 0);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("merge");
@@ -192,5 +212,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_damaged_input_is_replaced_only_on_request);
     tcase_add_test(tests, an_output_that_a_search_finds_is_neither_doubled_nor_lost);
     tcase_add_test(tests, an_empty_result_is_written_unless_it_is_unwanted);
+    tcase_add_test(tests, memory_does_not_grow_with_the_input);
     return suite;
 }
