@@ -1,0 +1,163 @@
+// Each input is read as a list of numbers, as a collection and, with its framing and checksums mended, as a context.
+#include "tests/fuzz/target.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "mcs/il/listing.h"
+#include "mcs/print/dump.h"
+#include "shared/collection/files.h"
+#include "shared/collection/reader.h"
+#include "shared/memory.h"
+#include "shared/name_glob.h"
+#include "shared/samples.h"
+
+enum {
+    LONGEST_LIST = 1024
+};
+
+uint64_t fuzz_contexts_printed;
+
+static void require(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+static void read_as_list(struct span text)
+{
+    struct ranges ranges = {0};
+    struct error error;
+    if (text.size > LONGEST_LIST || !ranges_add_text(&ranges, text, &error))
+        return;
+    for (size_t i = 0; i < ranges.count; i++) {
+        struct range range = ranges.items[i];
+        require(range.first > 0 && ranges_contain(&ranges, range.first) && ranges_contain(&ranges, range.last) &&
+                !ranges_contain(&ranges, range.last + 1));
+    }
+    ranges_free(&ranges);
+}
+
+static void ignore_warning(const char *text)
+{
+    (void)text;
+}
+
+static void read_all(const struct inputs *inputs, struct span stored)
+{
+    struct reader *reader = reader_open(
+        inputs, &(struct reader_options){.check = CHECK_EVERYTHING, .warn = ignore_warning, .single_threaded = true});
+    struct entry entry;
+    struct error error;
+    enum read_result result;
+    uint64_t count = 0;
+    while ((result = reader_next(reader, &entry, &error)) == READ_CONTEXT || result == READ_DAMAGED) {
+        require(entry.number == ++count);
+        if (result == READ_CONTEXT && entry.in_place)
+            require(memcmp(stored.bytes + entry.offset, entry.context.bytes, entry.context.size) == 0);
+    }
+    // No byte of a plain file may be lost in silence.
+    struct reader_counts counts = reader_counts(reader);
+    if (result == READ_END && counts.damaged == 0 && counts.contexts > 0 && stored.bytes[0] == CONTEXT_OPENING[0])
+        require(counts.bytes == stored.size);
+    reader_close(reader);
+}
+
+static void read_as_collection(struct span stored)
+{
+    int file = memfd_create("input", MFD_CLOEXEC);
+    require(file >= 0 && file_write(file, stored.bytes, stored.size));
+    char *path = must_format("/proc/self/fd/%d", file);
+    struct inputs inputs = {0};
+    struct error error;
+    if (inputs_add(&inputs, path, &error))
+        read_all(&inputs, stored);
+    inputs_free(&inputs);
+    free(path);
+    close(file);
+}
+
+// Keeps the packets that fit, but for repeated ones, and gives them the framing and the checksums of a context.
+static void mend(struct span input, struct buffer *mended)
+{
+    bool seen[PACKET_ID_COUNT] = {[PACKET_RESULT_CHECKSUM] = true};
+    uint64_t input_sum = 0;
+    uint64_t result_sum = 0;
+    size_t notes_end = 0;
+    buffer_append(mended, CONTEXT_OPENING "size", CONTEXT_HEADER_SIZE);
+    for (size_t at = CONTEXT_HEADER_SIZE, size; at + PACKET_FRAMING_SIZE <= input.size; at += size) {
+        size = PACKET_FRAMING_SIZE + (size_t)load_u32(input.bytes + at + 1);
+        size = size < input.size - at ? size : input.size - at;
+        uint8_t id = input.bytes[at];
+        if (seen[id])
+            continue;
+        seen[id] = true;
+        uint8_t *packet = memcpy(buffer_extend(mended, size), input.bytes + at, size);
+        store_u32(packet + 1, (uint32_t)(size - PACKET_FRAMING_SIZE));
+        packet[size - 1] = PACKET_CLOSING;
+        *(packet_is_result(id) ? &result_sum : &input_sum) += checksum_share(packet);
+        if (id == PACKET_NOTES && size >= PACKET_FRAMING_SIZE + sizeof input_sum)
+            notes_end = mended->size - 1;
+    }
+    if (notes_end > 0)
+        store_u64(mended->bytes + notes_end - sizeof input_sum, input_sum);
+    if (result_sum != 0)
+        result_checksum_write_packet(buffer_extend(mended, RESULT_CHECKSUM_PACKET_SIZE), result_sum);
+    buffer_append(mended, CONTEXT_CLOSING, 2);
+    store_u32(mended->bytes + 2, (uint32_t)(mended->size - CONTEXT_FRAMING_SIZE));
+}
+
+// Whatever is accepted must still be whole when it has been rewritten.
+static void rewrite(const struct context *context)
+{
+    struct buffer copy = {0};
+    struct buffer samples = {0};
+    struct context reopened;
+    struct error error;
+    samples_combine(&samples, samples_section(context));
+    samples_replace(context, (struct span){samples.bytes, samples.size}, &copy);
+    require(context_open(&reopened, copy.bytes, copy.size, CHECK_EVERYTHING, &error));
+    copy.size = 0;
+    context_copy_thin(context, &copy);
+    require(context_open(&reopened, copy.bytes, copy.size, CHECK_EVERYTHING, &error) && !reopened.has_results);
+    buffer_free(&copy);
+    buffer_free(&samples);
+}
+
+static void use_context(const struct context *context)
+{
+    static FILE *nowhere;
+    if (nowhere == NULL)
+        require((nowhere = fopen("/dev/null", "we")) != NULL);
+    struct error error;
+    bool dumped = dump_context(nowhere, context, 1, false, &error);
+    fuzz_contexts_printed += il_print_context(nowhere, context, 1, &error) && dumped;
+    context_identity(context);
+    glob_matches_method("*`?:*a(*)", notes_text(&context->notes, NOTE_METHOD_NAME));
+    if (context->has_notes)
+        rewrite(context);
+}
+
+static void read_as_context(struct span input)
+{
+    struct buffer mended = {0};
+    mend(input, &mended);
+    // With no spare room after it, a read past its end is caught.
+    uint8_t *bytes = memcpy(must_allocate(mended.size, 1), mended.bytes, mended.size);
+    struct context context;
+    struct error error;
+    if (context_open(&context, bytes, mended.size, CHECK_EVERYTHING, &error))
+        use_context(&context);
+    free(bytes);
+    buffer_free(&mended);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct span input = {bytes, size};
+    read_as_list(input);
+    read_as_collection(input);
+    read_as_context(input);
+    return 0;
+}

@@ -1,0 +1,11 @@
+#ifndef JITRR_TESTS_FUZZ_TARGET_H
+#define JITRR_TESTS_FUZZ_TARGET_H
+
+#include "shared/bytes.h"
+
+// How many contexts have been printed in full, which shows that inputs get past the checksums.
+extern uint64_t fuzz_contexts_printed;
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+#endif
