@@ -15,6 +15,7 @@
 enum {
     // The watcher's pause grows with the threads that it must list, so that its share of one core stays small.
     PAUSE_MICROSECONDS = 10 * 1000,
+    SETTLED_PAUSE_MICROSECONDS = 30 * 1000,
     PAUSE_MICROSECONDS_PER_THREAD = 200,
 };
 
@@ -109,9 +110,10 @@ static void *watch(void *unused)
         while (!is_on)
             pthread_cond_wait(&switched_on, &lock);
         size_t threads = keep_timers_running();
+        size_t pause = timers_are_settled() ? SETTLED_PAUSE_MICROSECONDS : PAUSE_MICROSECONDS;
         classify_samples();
         pthread_mutex_unlock(&lock);
-        usleep((useconds_t)(PAUSE_MICROSECONDS + threads * PAUSE_MICROSECONDS_PER_THREAD));
+        usleep((useconds_t)(pause + threads * PAUSE_MICROSECONDS_PER_THREAD));
     }
     return unused;
 }

@@ -1,7 +1,6 @@
 #include "record/shim/sampler_timers.h"
 
 #include <dirent.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -10,7 +9,7 @@
 
 enum {
     ASKED_INTERVAL_NANOSECONDS = 1000 * 1000,
-    QUIET_LISTINGS_SKIPPED = 7,
+    LISTINGS_SKIPPED_WHEN_SETTLED = 3,
 };
 
 struct thread_timer {
@@ -22,6 +21,7 @@ struct thread_timer {
 // In the order in which the kernel lists the threads, so each is found at the head of what is left.
 static struct thread_timer *timers;
 static size_t timer_count;
+static bool is_settled;
 static unsigned listings_to_skip;
 
 // What pthread_getcpuclockid gives, for a thread that is known only by its id.
@@ -59,6 +59,16 @@ static struct thread_timer *take_timer(pid_t thread)
     return entry;
 }
 
+static void delete_all(void)
+{
+    while (timers != NULL) {
+        struct thread_timer *entry = timers;
+        timers = entry->next;
+        timer_delete(entry->timer);
+        free(entry);
+    }
+}
+
 static void list_threads(void)
 {
     DIR *threads = opendir(THREADS_FOLDER);
@@ -76,11 +86,11 @@ static void list_threads(void)
     }
     *end = NULL;
     closedir(threads);
-    bool is_quiet = timers == NULL && count == timer_count;
-    timers_delete();
+    is_settled = timers == NULL && count == timer_count;
+    delete_all();
     timers = kept;
     timer_count = count;
-    listings_to_skip = is_quiet ? QUIET_LISTINGS_SKIPPED : 0;
+    listings_to_skip = is_settled ? LISTINGS_SKIPPED_WHEN_SETTLED : 0;
 }
 
 // Counting the threads costs far less than listing them, but misses one that took the place of another.
@@ -94,16 +104,16 @@ size_t timers_update(void)
     return timer_count;
 }
 
+bool timers_are_settled(void)
+{
+    return is_settled;
+}
+
 void timers_delete(void)
 {
     timer_count = 0;
     listings_to_skip = 0;
-    while (timers != NULL) {
-        struct thread_timer *entry = timers;
-        timers = entry->next;
-        timer_delete(entry->timer);
-        free(entry);
-    }
+    delete_all();
 }
 
 uint64_t timers_nanoseconds(const siginfo_t *signal)

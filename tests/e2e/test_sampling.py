@@ -53,7 +53,7 @@ def test_samples_follow_the_work(jitrr, sampled, path, tiering):
     assert ranking["samples"] == counts.total() + ranking["precompiled"] + ranking["native"]
     assert 1 <= ranking["interval_ms"] <= 20
     tiers = {method["tier"] for method in ranking["methods"] if method["name"] == HEAVY}
-    assert tiers == {"FullOpts"} if tiering == "0" else len(tiers) > 1
+    assert (tiers == {"FullOpts"}) if tiering == "0" else (len(tiers) > 1)
 
     listing = jitrr("disasm", "--hot", "1", path).stdout
     assert listing.count("; Assembly listing for method ") == 1
@@ -111,6 +111,15 @@ def test_reused_code_memory_goes_to_its_new_method(jitrr, sampled, path):
 def test_a_killed_program_keeps_its_samples(jitrr, sampled, path):
     jitrr("collect", "--sample", "-o", path, "--", *sampled, "kill", status=-signal.SIGKILL)
     assert milliseconds_in(jitrr.json("hot", path), HEAVY) > 250
+
+
+def test_a_directory_is_read_with_its_side_files(jitrr, sampled, tmp_path):
+    variables = dict(line.split("=", 1) for line in jitrr("env", "--sample", "-o", tmp_path).stdout.splitlines())
+    run(*sampled, "brief", env=variables)
+    assert by_name(jitrr.json("hot", tmp_path))[HEAVY] > 0
+    [side_file] = tmp_path.glob("*.samples")
+    side_file.write_text("something else")
+    assert f"{side_file}: it is not a file of samples" in jitrr("hot", tmp_path, status=255).stderr
 
 
 def test_a_forked_child_is_not_sampled(jitrr, sampled, path):
