@@ -66,6 +66,19 @@ static size_t entry_size(const struct intake *intake)
     return intake->is_damaged ? 0 : stored_size(intake->entry.context.size);
 }
 
+// The bytes follow the struct.
+static const struct context *store(const struct context *original, void *place)
+{
+    struct context *copy = place;
+    *copy = *original;
+    copy->bytes = memcpy(copy + 1, original->bytes, original->size);
+    for (struct span *section = copy->notes.sections; section < copy->notes.sections + NOTE_TAG_COUNT; section++) {
+        if (section->bytes != NULL)
+            section->bytes = copy->bytes + (section->bytes - original->bytes);
+    }
+    return copy;
+}
+
 static void add_entry(struct batch_queue *queue, struct batch *batch)
 {
     struct intake *intake = queue->intake;
@@ -73,17 +86,11 @@ static void add_entry(struct batch_queue *queue, struct batch *batch)
     item->number = intake->entry.number;
     queue->holds_entry = false;
     if (!intake->is_damaged) {
-        const struct context *original = &intake->entry.context;
-        struct context *copy = (struct context *)(queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used);
-        uint8_t *bytes = memcpy(copy + 1, original->bytes, original->size);
-        batch->used += stored_size(original->size);
-        if (context_open(copy, bytes, original->size, CHECK_FRAMING, &intake->damage))
-            item->context = copy;
-        else
-            error_prefix(&intake->damage, "%s changed while it was read", intake->entry.input->name);
-    }
-    if (item->context == NULL)
+        item->context = store(&intake->entry.context, queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used);
+        batch->used += entry_size(intake);
+    } else {
         item->cause = must_duplicate(intake->damage.text);
+    }
 }
 
 struct batch *batch_queue_fill(struct batch_queue *queue)

@@ -13,6 +13,8 @@
 
 enum {
     KEPT_BUFFER_SIZE = 1 << 20,
+    PREFETCH_LIMIT = 256 << 10,
+    CACHE_LINE_SIZE = 64,
 };
 
 struct order {
@@ -58,8 +60,17 @@ static void empty_buffer(struct buffer *buffer)
     buffer->size = 0;
 }
 
+// Another core wrote the context. Fetching it in one sweep costs far less than a cache miss for each query.
+static void prefetch(const struct context *context)
+{
+    size_t size = sizeof *context + (context->size < PREFETCH_LIMIT ? context->size : PREFETCH_LIMIT);
+    for (size_t at = 0; at < size; at += CACHE_LINE_SIZE)
+        __builtin_prefetch((const uint8_t *)context + at);
+}
+
 static void run_context(const struct pool_job *job, const struct context *context, struct buffer *result)
 {
+    prefetch(context);
     pool_mark_stage(0);
     atomic_fetch_add(&own_status->contexts_begun, 1);
     atomic_store_explicit(&own_status->context, context, memory_order_release);
