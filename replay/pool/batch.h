@@ -6,7 +6,7 @@
 #include "replay/pool/intake.h"
 
 enum {
-    BATCH_CONTEXT_LIMIT = 64,
+    BATCH_CONTEXT_LIMIT = 128,
 };
 
 struct batch_item {
