@@ -9,7 +9,6 @@ enum {
     CHUNK_SIZE = 512 << 10, // some milliseconds of compiling
     WINDOW_CHUNKS = 48,
     WINDOW_CHUNKS_PER_WORKER = 4,
-    ITEM_ALIGNMENT = 64,
 };
 
 static size_t divide_up(size_t size, size_t unit)
@@ -19,7 +18,7 @@ static size_t divide_up(size_t size, size_t unit)
 
 static size_t stored_size(size_t context_size)
 {
-    return divide_up(sizeof(struct context) + context_size, ITEM_ALIGNMENT) * ITEM_ALIGNMENT;
+    return divide_up(sizeof(struct context) + context_size, CACHE_LINE_SIZE) * CACHE_LINE_SIZE;
 }
 
 bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error)
@@ -135,6 +134,11 @@ static void drop_first(struct batch_queue *queue)
 static bool deliver_batch(struct intake *intake, const struct batch *batch)
 {
     const uint8_t *next_result = batch->results.bytes;
+    // They have left this core's cache by now, and the misses of one sweep overlap.
+    for (size_t i = 0; i < batch->count; i++) {
+        for (size_t at = 0; batch->items[i].context != NULL && at < offsetof(struct context, packet_offsets); at += CACHE_LINE_SIZE)
+            __builtin_prefetch((const uint8_t *)batch->items[i].context + at);
+    }
     for (size_t i = 0; i < batch->count; i++) {
         const struct batch_item *item = &batch->items[i];
         struct work_result result = {

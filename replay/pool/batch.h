@@ -7,6 +7,7 @@
 
 enum {
     BATCH_CONTEXT_LIMIT = 128,
+    CACHE_LINE_SIZE = 64,
 };
 
 struct batch_item {

@@ -14,7 +14,6 @@
 enum {
     KEPT_BUFFER_SIZE = 1 << 20,
     PREFETCH_LIMIT = 256 << 10,
-    CACHE_LINE_SIZE = 64,
 };
 
 struct order {
