@@ -21,13 +21,39 @@ static unsigned stage_after(const struct side_outcome *base)
     return base->status == STATUS_OK ? STAGE_BASE_OK + base->code_size : STAGE_BASE_NOT_OK;
 }
 
-static struct side_outcome compile_side(struct replayer *replayer, enum side side, const struct context *context)
+static void compile(const struct replayer *replayer, enum side side, const struct context *context,
+                    struct compilation *compilation)
 {
-    struct compilation *compilation = &replayer->compilations[side];
     unsigned repeats = replayer->repeats;
     do {
         compile_context(replayer->jits[side].jit, &replayer->settings[side], context, compilation);
     } while (compilation->outcome == COMPILE_OK && repeats-- > 0);
+}
+
+void replayer_run_ahead(void *state, const struct context *context)
+{
+    struct replayer *replayer = state;
+    struct compilation compilation = {0};
+    compile(replayer, SIDE_BASE, context, &compilation);
+    buffer_append(&replayer->ahead, &compilation, sizeof compilation);
+}
+
+static void take_ahead(struct replayer *replayer, struct compilation *compilation)
+{
+    compilation_free(compilation);
+    memcpy(compilation, replayer->ahead.bytes + replayer->ahead_taken, sizeof *compilation);
+    replayer->ahead_taken += sizeof *compilation;
+    if (replayer->ahead_taken == replayer->ahead.size)
+        replayer->ahead_taken = replayer->ahead.size = 0;
+}
+
+static struct side_outcome compile_side(struct replayer *replayer, enum side side, const struct context *context)
+{
+    struct compilation *compilation = &replayer->compilations[side];
+    if (side == SIDE_BASE && replayer->ahead.size > 0)
+        take_ahead(replayer, compilation);
+    else
+        compile(replayer, side, context, compilation);
     struct side_outcome outcome = {.metrics = {compilation->metrics.bytes, compilation->metrics.size}};
     if (compilation->outcome == COMPILE_OK) {
         outcome.code_size = compilation->code_size;

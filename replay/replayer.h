@@ -14,6 +14,8 @@ struct replayer {
     bool verifies;    // with one JIT: the stored results are the diff side
     unsigned repeats; // how many times more each context is compiled
     struct compilation compilations[SIDE_COUNT];
+    struct buffer ahead; // the base's compilations from replayer_run_ahead
+    size_t ahead_taken;  // in bytes
 };
 
 // It points into the work result. A side that there is not has STATUS_UNKNOWN; one that is stored results has
@@ -27,6 +29,9 @@ struct replayed {
 
 // For pool_job.run. `state` points to a replayer, or to a struct that starts with one.
 void replayer_run(void *state, const struct context *context, struct buffer *result);
+// For pool_job.run_ahead: the base's compile. Two JITs that take turns at every context evict each other's code from
+// the processor's caches.
+void replayer_run_ahead(void *state, const struct context *context);
 // For any work result but a damaged one.
 struct replayed replayer_read(const struct work_result *work);
 // Frees the compilations; the JITs and the settings are the caller's.

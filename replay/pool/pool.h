@@ -55,6 +55,9 @@ struct pool_job {
     void (*start)(void *state);
     // In a worker. It may run again for a context when a neighbour kills the worker.
     void (*run)(void *state, const struct context *context, struct buffer *result);
+    // Optional: a first part of `run`, which a worker does for a few contexts in a row before it runs them in the same
+    // order. Without workers it is not called.
+    void (*run_ahead)(void *state, const struct context *context);
     // In this process, in the order of the selection. False ends the run early.
     bool (*receive)(void *state, const struct work_result *result);
 };

@@ -67,13 +67,16 @@ static void prefetch(const struct context *context)
         __builtin_prefetch((const uint8_t *)context + at);
 }
 
-static void run_context(const struct pool_job *job, const struct context *context, struct buffer *result)
+static void begin_context(const struct context *context)
 {
     prefetch(context);
     pool_mark_stage(0);
     atomic_fetch_add(&own_status->contexts_begun, 1);
     atomic_store_explicit(&own_status->context, context, memory_order_release);
-    job->run(job->state, context, result);
+}
+
+static void end_context(void)
+{
     atomic_store_explicit(&own_status->context, NULL, memory_order_release);
 }
 
@@ -84,8 +87,15 @@ static void serve(int socket, const struct pool_job *job)
     struct order order;
     while (receive_all(socket, &order, sizeof order)) {
         buffer_extend(&reply, sizeof(uint64_t));
+        for (size_t i = 0; job->run_ahead != NULL && i < order.count; i++) {
+            begin_context(order.contexts[i]);
+            job->run_ahead(job->state, order.contexts[i]);
+            end_context();
+        }
         for (size_t i = 0; i < order.count; i++) {
-            run_context(job, order.contexts[i], &result);
+            begin_context(order.contexts[i]);
+            job->run(job->state, order.contexts[i], &result);
+            end_context();
             store_u64(buffer_extend(&reply, sizeof(uint64_t)), result.size);
             buffer_append(&reply, result.bytes, result.size);
             empty_buffer(&result);
