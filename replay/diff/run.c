@@ -1,12 +1,9 @@
 #include "replay/diff/run.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "replay/replayer.h"
-#include "shared/memory.h"
+#include "shared/collection/output.h"
 
 // A context that may come to be listed. It is kept, since an input such as a pipe cannot be read again.
 struct kept_context {
@@ -102,7 +99,7 @@ static enum pool_ending run_pass(struct pass *pass, const struct pool_options *o
 }
 
 // Leaves in `pass->kept` only the chosen contexts, and writes them to `file` in that order.
-static bool write_chosen(struct pass *pass, int file, struct error *error)
+static bool write_chosen(struct pass *pass, struct output *file, struct error *error)
 {
     struct buffer chosen = {0};
     diff_result_choose(pass->result, &chosen);
@@ -113,33 +110,28 @@ static bool write_chosen(struct pass *pass, int file, struct error *error)
         if (find_difference(&chosen, kept[i].difference->context) == NULL)
             continue;
         kept[count++] = kept[i];
-        written = spool_read(&pass->contexts, kept[i].bytes, &pass->scratch, error) &&
-                  (write(file, pass->scratch.bytes, pass->scratch.size) == (ssize_t)pass->scratch.size ||
-                   error_errno(error, "cannot keep the contexts that are to be listed"));
+        written = spool_read(&pass->contexts, kept[i].bytes, &pass->scratch, error);
+        output_write(file, pass->scratch.bytes, pass->scratch.size);
     }
     pass->kept.size = count * sizeof *kept;
     buffer_free(&chosen);
-    return written;
+    return written && output_finish(file, error);
 }
 
 static enum pool_ending make_listings(struct pass *pass, struct error *error)
 {
-    int file = memfd_create("listed.mch", MFD_CLOEXEC);
-    if (file < 0) {
-        error_errno(error, "cannot keep the contexts that are to be listed");
+    struct output *file = output_open_scratch(error);
+    if (file == NULL)
         return POOL_FAILED;
-    }
     for (enum side side = 0; side < SIDE_COUNT; side++)
         pass->replayer.settings[side].listing = LISTING_DIFFABLE;
     const struct pool_options *first = pass->request->pool;
     struct pool_options options = {.workers = first->workers, .timeout_seconds = first->timeout_seconds};
-    char *path = must_format("/proc/self/fd/%d", file);
     enum pool_ending ending = POOL_FAILED;
-    if (write_chosen(pass, file, error) && inputs_add(&options.inputs, path, error))
+    if (write_chosen(pass, file, error) && inputs_add(&options.inputs, output_draft_path(file), error))
         ending = run_pass(pass, &options, (struct pool_job){.activity = "Listing", .receive = receive_listings}, error);
     inputs_free(&options.inputs);
-    free(path);
-    close(file);
+    output_discard(file);
     return ending;
 }
 
