@@ -1,6 +1,6 @@
 #include "cli/bisect.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -179,25 +179,32 @@ static bool prepare_output(const char *directory, bool *created, struct error *e
     return ready;
 }
 
-// Nothing to save removes the file, which an earlier bundle may have left.
 static bool save(const struct bisect_options *options, const char *name, const struct buffer *text, struct error *error)
 {
     char *path = must_format("%s/%s", options->output, name);
-    bool saved = text && text->size > 0
-                     ? output_save(path, text->bytes, text->size, error)
-                     : unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot replace %s", path);
+    bool saved = text->size == 0 || output_save(path, text->bytes, text->size, error);
     free(path);
     return saved;
 }
 
+// Its files would pass for parts of the new one. Where there is no list, files of these names are somebody else's.
+static void remove_earlier_bundle(const char *directory)
+{
+    static const char *const names[] = {BUNDLE_CONTEXTS, BUNDLE_BAD_LISTINGS, BUNDLE_GOOD_LISTINGS, BUNDLE_REPORT};
+    int folder = open(directory, O_PATH | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    for (size_t i = 0; i < COUNT_OF(names) && faccessat(folder, BUNDLE_LIST, F_OK, 0) == 0; i++)
+        unlinkat(folder, names[i], 0);
+    close(folder);
+}
+
 static bool save_list(const struct bisection *bisection, const struct bisect_options *options, struct error *error)
 {
-    static const char *const outdated[] = {BUNDLE_CONTEXTS, BUNDLE_BAD_LISTINGS, BUNDLE_GOOD_LISTINGS, BUNDLE_REPORT};
+    remove_earlier_bundle(options->output);
     struct buffer list = {0};
     methods_write_list(&bisection->trials.methods, &bisection->smallest, &list);
     bool saved = save(options, BUNDLE_LIST, &list, error);
-    for (size_t i = 0; saved && i < COUNT_OF(outdated); i++)
-        saved = save(options, outdated[i], NULL, error);
     buffer_free(&list);
     return saved;
 }
@@ -265,6 +272,7 @@ static bool save_json(const struct bisection *bisection, const char *path, struc
         [VERDICT_FOUND] = "found",
         [VERDICT_JIT_CRASHES] = "found",
         [VERDICT_NO_RUNTIME] = "no-runtime",
+        [VERDICT_OUT_OF_REACH] = "no-runtime",
         [VERDICT_NOTHING_OPTIMIZED] = "nothing-optimized",
         [VERDICT_DOES_NOT_FAIL] = "does-not-fail",
         [VERDICT_FAILS_OTHERWISE] = "does-not-fail",

@@ -90,7 +90,7 @@ static void tell_culprits(const struct bisection *bisection, const struct bisect
 {
     size_t count = bisection->smallest.count;
     const char *treatment = options->zjit            ? "compiled by ZJIT"
-                            : options->good_jit.name ? "kept from the good JIT"
+                            : options->good_jit.name ? "compiled by the bad JIT"
                                                      : "optimised";
     if (bisection->verdict == VERDICT_JIT_CRASHES)
         printf("The JIT itself crashes on this method, whether or not it is %s:\n", treatment);
@@ -148,6 +148,11 @@ static void tell_fails_regardless(const struct bisection *bisection, const struc
     else
         printf("The command fails with %s too, so optimisation is not to blame.\n",
                options->zjit ? "nothing compiled" : "nothing optimised and nothing precompiled");
+    for (size_t i = 0; i < bisection->trials.methods.count; i++) {
+        const struct method *method = bisection->trials.methods.items[i];
+        if (method->open_compiles > 0)
+            cli_message("note: when the last run ended, the JIT was still compiling %s", method->name);
+    }
     if (bisection->first.suspects == 0)
         puts("It ends before the JIT optimises any method. Check that this is the failure that you are after.");
     else if (!options->rules.has_exit_code && !options->match)
@@ -173,6 +178,10 @@ static void tell_no_culprit(const struct bisection *bisection, const struct bise
     switch (bisection->verdict) {
     case VERDICT_NO_RUNTIME:
         tell_no_runtime(options);
+        break;
+    case VERDICT_OUT_OF_REACH:
+        puts("The command fails with nothing allowed too, but the list does not reach all its processes, so there is\n"
+             "no verdict.");
         break;
     case VERDICT_NOTHING_OPTIMIZED:
         tell_nothing_optimized(bisection, options);

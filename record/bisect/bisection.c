@@ -47,6 +47,11 @@ static bool is_innocent(const struct bisection *bisection, size_t item)
     return !item_set_contains(&bisection->smallest, item);
 }
 
+static bool was_unfinished(const struct bisection *bisection, size_t item)
+{
+    return bisection->trials.methods.items[item]->open_compiles > 0;
+}
+
 static bool crashed_the_jit(const struct bisection *bisection, size_t item)
 {
     return bisection->trials.methods.items[item]->name == bisection->trials.seen.crashed_in;
@@ -116,17 +121,24 @@ static bool reproduce(struct bisection *bisection)
     return true;
 }
 
+// A compile that never ended may have crashed the JIT, or have been going on in the background when the program failed.
+static bool jit_crashes_regardless(struct bisection *bisection)
+{
+    bisection->smallest = methods_where(bisection, was_unfinished);
+    bool crashes = bisection->smallest.count > 0 && reproduce(bisection) && bisection->jit_crashed;
+    item_set_free(&bisection->smallest);
+    if (crashes)
+        bisection->smallest = methods_where(bisection, crashed_the_jit);
+    return crashes;
+}
+
 static bool check_cure(struct bisection *bisection)
 {
     if (!fails(bisection, PURPOSE_BASELINE, &nothing))
         return bisection->first.suspects > 0 || conclude(bisection, VERDICT_NOTHING_OPTIMIZED);
-    if (bisection->trials.seen.crashed_in) {
-        bisection->smallest = methods_where(bisection, crashed_the_jit);
-        if (reproduce(bisection) && bisection->jit_crashed)
-            return conclude(bisection, VERDICT_JIT_CRASHES);
-        item_set_free(&bisection->smallest);
-    }
-    return check_precompiled_code(bisection);
+    if (jit_crashes_regardless(bisection))
+        return conclude(bisection, VERDICT_JIT_CRASHES);
+    return bisection->first.escaped ? conclude(bisection, VERDICT_OUT_OF_REACH) : check_precompiled_code(bisection);
 }
 
 // Whether a set both failed and passed.

@@ -8,6 +8,7 @@ enum verdict {
     VERDICT_FOUND,
     VERDICT_JIT_CRASHES, // on the culprit, whether or not it is allowed
     VERDICT_NO_RUNTIME,
+    VERDICT_OUT_OF_REACH, // it fails with nothing allowed, but some process ignores the list
     VERDICT_NOTHING_OPTIMIZED,
     VERDICT_DOES_NOT_FAIL,
     VERDICT_FAILS_OTHERWISE,

@@ -84,6 +84,8 @@ static bool take_event(const struct dotnet *dotnet, const char *line, struct met
 static bool read_events(const struct dotnet *dotnet, const char *path, struct methods *methods,
                         struct observation *seen, struct error *error)
 {
+    for (size_t i = 0; i < methods->count; i++)
+        methods->items[i]->open_compiles = 0;
     FILE *file = fopen(path, "re");
     if (!file)
         return errno == ENOENT || error_errno(error, "cannot read %s", path);
@@ -110,7 +112,7 @@ static bool crashed_in(const struct recording *recording, const char *name)
 }
 
 // The JIT may have crashed or hung in a compile that never ended, whose tier is not known.
-static void close_open_compiles(const struct recording *recording, struct methods *methods, struct observation *seen)
+static void suspect_open_compiles(const struct recording *recording, struct methods *methods, struct observation *seen)
 {
     for (size_t i = 0; i < methods->count; i++) {
         struct method *method = methods->items[i];
@@ -119,7 +121,6 @@ static void close_open_compiles(const struct recording *recording, struct method
             if (crashed_in(recording, method->name))
                 seen->crashed_in = method->name;
         }
-        method->open_compiles = 0;
     }
 }
 
@@ -128,6 +129,7 @@ static bool observe_processes(const struct recording *recording, struct observat
     for (size_t i = 0; i < recording->process_count; i++) {
         const struct process_facts *process = &recording->processes[i];
         seen->obeyed |= process->state == PROCESS_RECORDED;
+        seen->escaped |= process->state == PROCESS_NOT_RECORDED;
         int failure = process->write_error != 0 ? process->write_error : process->log_error;
         if (failure != 0)
             return error_set(error, "cannot write in %s: %s", recording->directory, strerror(failure));
@@ -146,29 +148,45 @@ static bool save_contexts(const struct dotnet *dotnet, const struct recording *r
                           struct error *error)
 {
     free(*path);
-    *path = must_format("%s/%s", dotnet->directory, name);
+    *path = NULL;
+    if (!recording_holds_contexts(recording))
+        return true;
+    char *merged = must_format("%s/%s", dotnet->directory, name);
     struct inputs inputs = {0};
     struct merge_counts counts;
     bool saved = inputs_add(&inputs, recording->directory, error) &&
-                 merge_collections(&inputs, *path, &(struct merge_options){.dedup = DEDUP_IDENTITY}, &counts, error);
+                 merge_collections(&inputs, merged, &(struct merge_options){.dedup = DEDUP_IDENTITY}, &counts, error);
     inputs_free(&inputs);
+    if (saved && counts.saved > 0)
+        *path = merged;
+    else
+        free(merged);
     return saved;
+}
+
+// The command may run several runtimes, such as the SDK's and the program's.
+static const char *jit_at_work(const struct recording *recording)
+{
+    const char *path = "";
+    for (size_t i = 0; i < recording->process_count; i++) {
+        const struct process_facts *process = &recording->processes[i];
+        if (tier_counts_total(process->recorded) > 0)
+            return process->jit_path;
+        if (process->state == PROCESS_RECORDED)
+            path = process->jit_path;
+    }
+    return path;
 }
 
 static bool keep_evidence(struct dotnet *dotnet, const struct recording *recording, enum evidence evidence,
                           struct error *error)
 {
-    const struct process_facts *writer = NULL;
-    for (size_t i = 0; i < recording->process_count; i++) {
-        if (tier_counts_total(recording->processes[i].recorded) > 0 || recording->processes[i].crashed > 0)
-            writer = &recording->processes[i];
-    }
-    if (!writer || evidence == EVIDENCE_NONE)
+    if (evidence == EVIDENCE_NONE)
         return true;
     if (evidence == EVIDENCE_REFUSED)
         return save_contexts(dotnet, recording, "refused.mch", &dotnet->evidence.refused, error);
     free(dotnet->evidence.jit);
-    dotnet->evidence.jit = must_duplicate(dotnet->jit ? dotnet->jit : writer->jit_path);
+    dotnet->evidence.jit = must_duplicate(dotnet->jit ? dotnet->jit : jit_at_work(recording));
     return save_contexts(dotnet, recording, "allowed.mch", &dotnet->evidence.allowed, error);
 }
 
@@ -184,7 +202,7 @@ static bool run(struct target *target, const struct run_plan *plan, struct metho
     bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.entries}, trial, error) &&
                recording_end(&recording, error) && observe_processes(&recording, seen, error) &&
                read_events(dotnet, events, methods, seen, error);
-    close_open_compiles(&recording, methods, seen);
+    suspect_open_compiles(&recording, methods, seen);
     // Only a failing run's contexts show the fault.
     if (ran && (plan->evidence != EVIDENCE_ALLOWED || trial->outcome == TRIAL_FAILED))
         ran = keep_evidence(dotnet, &recording, plan->evidence, error);

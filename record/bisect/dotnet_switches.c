@@ -14,7 +14,6 @@ const struct setting dotnet_switches[] = {
     {"DOTNET_JitEnableHeadTailMerge", "0", "head and tail merging"},
     {"DOTNET_JitEnablePostorderLocalAssertionProp", "0", "postorder assertion propagation"},
     {"DOTNET_JitEnableCrossBlockLocalAssertionProp", "0", "assertion propagation across blocks"},
-    {"DOTNET_JitConstCSE", "1", "common constants"},
     {"DOTNET_JitCloneLoopsSizeLimit", "0", "loop cloning"},
     {"DOTNET_JitLoopInversionSizeLimit", "0", "loop inversion"},
     {"DOTNET_JitAlignLoops", "0", "loop alignment"},

@@ -8,7 +8,7 @@
 struct method {
     char *name;        // a line of an allow list
     bool suspect;      // allowing it changed how it was compiled
-    int open_compiles; // begun and not ended, in the run that is being read
+    int open_compiles; // begun and never ended, in the last run
 };
 
 // A zeroed table is empty.

@@ -27,10 +27,12 @@ struct run_plan {
 };
 
 struct observation {
-    bool obeyed;            // some process took the allow list and wrote the log
-    size_t suspects;        // compiles that the allow list could have changed
-    const char *crashed_in; // the method that the JIT itself crashed on, or NULL; the table of methods owns it
-    char remark[640];       // something about the run that helps to explain a verdict, or ""
+    bool obeyed;     // some process took the allow list and wrote the log
+    bool escaped;    // some process is known not to have
+    size_t suspects; // compiles that the allow list could have changed
+    // The method that the JIT itself crashed on, or NULL. Only a run that keeps its evidence can tell.
+    const char *crashed_in;
+    char remark[640]; // something about the run that helps to explain a verdict, or ""
 };
 
 struct target {
