@@ -28,8 +28,9 @@ static void *load_copy(const char *path)
     while (sendfile(copy, original, NULL, 1 << 30) > 0)
         continue;
     close(original);
-    char name[32];
-    snprintf(name, sizeof name, "/proc/self/fd/%d", copy);
+    // Not /proc/self, which a debugger would read as its own.
+    char name[48];
+    snprintf(name, sizeof name, "/proc/%d/fd/%d", getpid(), copy);
     return dlopen(name, RTLD_NOW);
 }
 
