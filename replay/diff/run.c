@@ -91,6 +91,7 @@ static enum pool_ending run_pass(struct pass *pass, const struct pool_options *o
     job.jit_count = SIDE_COUNT;
     job.state = pass;
     job.run = replayer_run;
+    job.run_ahead = replayer_run_ahead;
     enum pool_ending ending = pool_run(options, &job, error);
     if (!pass->stopped)
         return ending;

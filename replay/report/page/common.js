@@ -39,8 +39,8 @@ function nameNodes(name) {
   return parts ? [parts[1], element("b", {}, parts[2]), span("muted", parts[3])] : [name || "(no name)"];
 }
 
-// Namespaces would push the method's own name out of a table's cell.
-const withoutNamespaces = (name) => name.replace(/(?<=^|[[(,:])(?:\w+\.)+(?=[\w<])/g, "");
+// Namespaces and a class's type arguments would push the method's own name out of a table's cell.
+const shortName = (name) => name.replace(/(?<=^|[[(,:])(?:\w+\.)+(?=[\w<])/g, "").replace(/\[[^:]{20,}\]:/, "[…]:");
 
 for (const sizes of [result, ...result.tiers, ...result.methods]) {
   sizes.change = sizes.diff_bytes - sizes.base_bytes;

@@ -8,7 +8,7 @@ function nameCell(method) {
   const open = element(
     "button",
     { type: "button", className: "name", title: method.name },
-    ...nameNodes(withoutNamespaces(method.name)),
+    ...nameNodes(shortName(method.name)),
   );
   return [
     element(
@@ -167,7 +167,7 @@ function setUpTable() {
   byId("methods-card").hidden = result.methods.length === 0;
   for (const method of result.methods) {
     method.searchText = method.name.toLowerCase();
-    method.sortText = withoutNamespaces(method.searchText);
+    method.sortText = shortName(method.searchText);
   }
   for (const column of columns) column.heading = byId("methods").tHead.rows[0].appendChild(headingCell(column));
   byId("tier").append(...result.tiers.filter((tier) => tier.different > 0).map(({ tier }) => new Option(tier)));

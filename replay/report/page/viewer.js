@@ -83,7 +83,7 @@ function listingElement() {
     element("div", { className: "row headings" }, heading("base"), heading("diff")),
   );
   runsOf(rows).forEach((run, i, runs) => {
-    if (run[0].changed) viewer.changes.push(element("div", { className: "change" }, fragmentOf(run.map(rowElement))));
+    if (run[0].changed) viewer.changes.push(element("div", { className: "hunk" }, fragmentOf(run.map(rowElement))));
     listing.append(
       run[0].changed ? viewer.changes.at(-1) : fragmentOf(unchangedElements(run, i === 0, i === runs.length - 1)),
     );
