@@ -10,7 +10,7 @@ static void print_jit(const char *version, const char *path)
 {
     struct guid guid;
     char text[GUID_TEXT_SIZE];
-    bool loads = jit_probe_guid(path, &guid);
+    bool loads = jit_probe(path, &guid) == PROBE_LOADED;
     struct buffer line = {0};
     buffer_printf(&line, "%-9s %-36s  %-7s  %s", version, loads ? guid_format(&guid, text) : "(does not load)",
                   loads && layout_for_guid(&guid) != NULL ? "yes" : "no", path);

@@ -81,7 +81,7 @@ static const struct installed_jit *find_newest(const struct installed_jits *jits
 {
     for (size_t i = 0; i < jits->count; i++) {
         struct guid guid;
-        if (jit_probe_guid(jits->items[i].path, &guid) && guid_equal(&guid, wanted))
+        if (jit_probe(jits->items[i].path, &guid) == PROBE_LOADED && guid_equal(&guid, wanted))
             return &jits->items[i];
     }
     return NULL;
@@ -116,9 +116,13 @@ bool jit_choose(struct chosen_jit *chosen, const struct notes *notes, notify_fun
         chosen->path = jit_locate(chosen->name, notify, error);
     if (chosen->name != NULL ? chosen->path == NULL : !choose_default(chosen, notes, error))
         return false;
+    // What is not a library is for jit_load to explain.
+    bool is_local = jit_build_read(&chosen->build, chosen->path) && jit_build_is_local(&chosen->build);
+    struct guid guid;
+    if (is_local && chosen->is_distrusted && jit_probe(chosen->path, &guid) == PROBE_DIED)
+        return error_set(error, "cannot load the JIT %s: it crashes or hangs as it starts", chosen->path);
     chosen->jit = jit_load(chosen->path, error);
-    return chosen->jit != NULL &&
-           (jit_build_read(&chosen->build, chosen->path) || error_errno(error, "cannot read %s", chosen->path));
+    return chosen->jit != NULL;
 }
 
 bool chosen_jit_fits(const struct chosen_jit *chosen, const struct interface_layout *layout, struct error *error)

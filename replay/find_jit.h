@@ -14,7 +14,9 @@ typedef void notify_function(const char *format, ...) __attribute__((format(prin
 char *jit_locate(const char *name, notify_function *notify, struct error *error);
 
 struct chosen_jit {
-    const char *name; // as for jit_locate, or NULL for the default; jit_choose fills in the rest
+    const char *name; // as for jit_locate, or NULL for the default
+    bool is_distrusted; // a local build is first started in a child process, in case it crashes
+    // jit_choose fills in the rest.
     char *path;
     struct jit_build build;
     const char *reason; // why it is the default, such as "the build that made the recording"; NULL if it was named

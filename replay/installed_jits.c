@@ -184,11 +184,11 @@ void installed_jits_free(struct installed_jits *jits)
     *jits = (struct installed_jits){0};
 }
 
-bool jit_probe_guid(const char *path, struct guid *guid)
+enum probe jit_probe(const char *path, struct guid *guid)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
+        return PROBE_REFUSED;
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
@@ -200,7 +200,8 @@ bool jit_probe_guid(const char *path, struct guid *guid)
     close(ends[1]);
     bool answered = read(ends[0], guid, sizeof *guid) == sizeof *guid;
     close(ends[0]);
+    int status = 0;
     if (child > 0)
-        waitpid(child, NULL, 0);
-    return answered;
+        waitpid(child, &status, 0);
+    return answered ? PROBE_LOADED : WIFSIGNALED(status) ? PROBE_DIED : PROBE_REFUSED;
 }

@@ -24,8 +24,14 @@ struct installed_jits {
 struct installed_jits installed_jits_find(void);
 void installed_jits_free(struct installed_jits *jits);
 
-// Asks the library in a child process, so that no JIT, however old or broken, can harm this one.
-bool jit_probe_guid(const char *path, struct guid *guid);
+enum probe {
+    PROBE_LOADED,
+    PROBE_REFUSED, // jit_load would say why
+    PROBE_DIED,    // it crashed or hung
+};
+
+// Loads the library in a child process, so that no JIT, however old or broken, can harm this one.
+enum probe jit_probe(const char *path, struct guid *guid);
 // Where the runtime packs are kept. The caller frees it. NULL for a user who has no home.
 char *nuget_packages_folder(void);
 // The first `dotnet` that has an SDK: on PATH, in DOTNET_ROOT or in the usual folders. Else NULL. The caller frees it.

@@ -36,18 +36,17 @@ static bool stop_at_first_context(void *state, const struct work_result *work)
 // So that a wrong JIT is refused before the first request.
 static enum pool_ending load_jit(struct session *session, struct error *error)
 {
-    struct pool_options options = session->arguments->pool;
-    for (size_t i = 0; i < options.inputs.count; i++) {
-        if (options.inputs.items[i].kind == INPUT_PIPE) {
+    const struct pool_options *options = &session->arguments->pool;
+    for (size_t i = 0; i < options->inputs.count; i++) {
+        if (options->inputs.items[i].kind == INPUT_PIPE) {
             error_set(error, "-streaming needs a collection that it can read again, not a pipe");
             return POOL_FAILED;
         }
     }
-    options.workers = 0;
     struct pool_job job = session_job(session);
     job.run = do_nothing;
     job.receive = stop_at_first_context;
-    return pool_run(&options, &job, error);
+    return pool_run(options, &job, error);
 }
 
 static bool receive(void *state, const struct work_result *work)

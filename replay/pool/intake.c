@@ -51,6 +51,7 @@ static bool load_jits(struct intake *intake, const struct context *first)
     const struct pool_job *job = intake->job;
     const struct notes *notes = first != NULL && first->has_notes ? &first->notes : NULL;
     for (size_t i = 0; i < job->jit_count; i++) {
+        job->jits[i].is_distrusted = intake->options->workers > 0;
         if (job->jits[i].jit == NULL && !jit_choose(&job->jits[i], notes, job->notify, intake->error))
             return stop(intake, POOL_JIT_REFUSED);
     }

@@ -42,11 +42,12 @@ def test_jits_are_found_on_path_in_dotnet_root_and_in_the_nuget_cache(jitrr, run
     assert rows(jitrr, "10.0.100-rc.1", env=env)[0][-1] == str(preview)
 
 
-def test_a_jit_that_crashes_as_it_starts_is_listed_as_such(jitrr, faulty_jit, runtime, tmp_path):
+def test_a_jit_that_crashes_as_it_starts_is_listed_as_such_and_refused(jitrr, faulty_jit, runtime, tmp_path):
     broken = install(in_root(tmp_path, "10.0.999"), faulty_jit(real=tmp_path / "absent"))
     listed = jitrr("jits", env={"DOTNET_ROOT": tmp_path}, cwd=tmp_path).stdout
     assert re.search(rf"10\.0\.999 +\(does not load\) +no +{re.escape(str(broken))}", listed)
     assert str(runtime.jit) in listed
+    assert "as it starts" in jitrr("replay", "--jit", broken, five.write(tmp_path), cwd=tmp_path, status=254).stderr
 
 
 def test_a_jit_is_named_by_library_folder_link_or_version(jitrr, runtime, tmp_path):
