@@ -14,7 +14,7 @@ typedef void notify_function(const char *format, ...) __attribute__((format(prin
 char *jit_locate(const char *name, notify_function *notify, struct error *error);
 
 struct chosen_jit {
-    const char *name; // as for jit_locate, or NULL for the default
+    const char *name;   // as for jit_locate, or NULL for the default
     bool is_distrusted; // a local build is first started in a child process, in case it crashes
     // jit_choose fills in the rest.
     char *path;

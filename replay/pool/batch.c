@@ -136,7 +136,8 @@ static bool deliver_batch(struct intake *intake, const struct batch *batch)
     const uint8_t *next_result = batch->results.bytes;
     // They have left this core's cache by now, and the misses of one sweep overlap.
     for (size_t i = 0; i < batch->count; i++) {
-        for (size_t at = 0; batch->items[i].context != NULL && at < offsetof(struct context, packet_offsets); at += CACHE_LINE_SIZE)
+        for (size_t at = 0; batch->items[i].context != NULL && at < offsetof(struct context, packet_offsets);
+             at += CACHE_LINE_SIZE)
             __builtin_prefetch((const uint8_t *)batch->items[i].context + at);
     }
     for (size_t i = 0; i < batch->count; i++) {

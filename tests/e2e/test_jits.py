@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from support import container, five
-from support.downloads import RUNTIME_PACK
 from support.dotnet import FRAMEWORK
+from support.downloads import RUNTIME_PACK
 from support.programs import run
 
 GUID = "7a8cbc56-9e19-4321-80b9-a0d2c578c945"

@@ -127,7 +127,15 @@ def test_the_spellings_of_superpmi_py(jitrr, stock_jit, tmp_path):
     result = jitrr.json("replay", "--verify", *spellings, *inputs, status=2)
     assert [mismatch["context"] for mismatch in result["mismatches"]] == [5, 10]
     rows = five.read_csv(details)
-    assert list(rows[0])[:7] == "Context,Context size,Method full name,Tier name,Result,MinOpts,Instructions".split(",")
+    assert list(rows[0])[:7] == [
+        "Context",
+        "Context size",
+        "Method full name",
+        "Tier name",
+        "Result",
+        "MinOpts",
+        "Instructions",
+    ]
     assert [(row["Result"], row["MinOpts"]) for row in rows[:3]] == [("Success", "False")] * 2 + [("Success", "True")]
     assert "-filter 'none.mch'" in jitrr("replay", "-filter", "none.mch", tmp_path, status=255).stderr
 
@@ -149,7 +157,15 @@ def test_an_empty_collection_is_valid(jitrr, tmp_path):
 
 @pytest.mark.parametrize(
     "arguments",
-    [(), ("-j", "many"), ("-j", "-1"), ("--timeout", "soon"), ("--shard", "3/2"), ("--jit-option", "Bare"), ("-c", "0")],
+    [
+        (),
+        ("-j", "many"),
+        ("-j", "-1"),
+        ("--timeout", "soon"),
+        ("--shard", "3/2"),
+        ("--jit-option", "Bare"),
+        ("-c", "0"),
+    ],
 )
 def test_a_wrong_command_line_exits_64(jitrr, tmp_path, arguments):
     inputs = [five.write(tmp_path)] if arguments else []

@@ -148,7 +148,9 @@ def gdb():
 
     def debug(commands, *program):
         script = [part for command in ("set breakpoint pending on", *commands) for part in ("-ex", command)]
-        return run("gdb", "-nx", "-batch", *script, "--args", *program, env={"DEBUGINFOD_URLS": None}, timeout=120).stdout
+        return run(
+            "gdb", "-nx", "-batch", *script, "--args", *program, env={"DEBUGINFOD_URLS": None}, timeout=120
+        ).stdout
 
     return debug
 

@@ -20,7 +20,10 @@ def contexts():
     recorded = container.read(record("tiers").path)
     last = [context for context in recorded if context.tier == "Tier1"]
     pools = [recorded] * 4 + [last]
-    return [next(each for each in pool if each.name.startswith(f"{name}(")) for name, pool in zip(METHODS, pools)]
+    return [
+        next(each for each in pool if each.name.startswith(f"{name}("))
+        for name, pool in zip(METHODS, pools, strict=True)
+    ]
 
 
 def write(folder, name="five.mch"):
@@ -35,7 +38,7 @@ def plant_wrong_code(context):
 
 
 def keyed_map(entries, pool):
-    keys, values = zip(*sorted(entries))
+    keys, values = zip(*sorted(entries), strict=True)
     return bytearray(b"LWM1" + struct.pack("<II", len(keys), len(pool)) + b"".join(keys + values) + pool)
 
 
