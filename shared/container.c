@@ -26,26 +26,13 @@ bool map_open(struct map *map, struct span payload, uint32_t key_size, uint32_t 
     return true;
 }
 
-// Orders like memcmp, which costs more to call than most keys do to compare.
-static inline int compare_keys(const uint8_t *left, const uint8_t *right, size_t size)
-{
-    size_t at = 0;
-    for (; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t))
-        if (load_u64(left + at) != load_u64(right + at))
-            return __builtin_bswap64(load_u64(left + at)) < __builtin_bswap64(load_u64(right + at)) ? -1 : 1;
-    for (; at < size; at++)
-        if (left[at] != right[at])
-            return left[at] - right[at];
-    return 0;
-}
-
 const void *map_find(const struct map *map, const void *key)
 {
     uint32_t low = 0;
     uint32_t high = map->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        int order = compare_keys(map_key(map, middle), key, map->key_size);
+        int order = map_compare_keys(map_key(map, middle), key, map->key_size);
         if (order == 0)
             return map_value(map, middle);
         if (order < 0)

@@ -47,6 +47,19 @@ struct span map_blob(const struct map *map, uint32_t offset);
 // The same, and NULL unless the blob ends with a terminator.
 const char *map_string(const struct map *map, uint32_t offset);
 
+// Orders like memcmp, which costs more to call than most keys do to compare.
+static inline int map_compare_keys(const uint8_t *left, const uint8_t *right, size_t size)
+{
+    size_t at = 0;
+    for (; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t))
+        if (load_u64(left + at) != load_u64(right + at))
+            return __builtin_bswap64(load_u64(left + at)) < __builtin_bswap64(load_u64(right + at)) ? -1 : 1;
+    for (; at < size; at++)
+        if (left[at] != right[at])
+            return left[at] - right[at];
+    return 0;
+}
+
 static inline const void *map_key(const struct map *map, uint32_t index)
 {
     return map->keys + (size_t)index * map->key_size;

@@ -4,12 +4,24 @@
 #include "shared/interface/contents.h"
 
 enum {
-    TYPICAL_ENTRY_COUNT = 256
+    TYPICAL_ENTRY_COUNT = 256,
+    PENDING_LIMIT = 128 << 10,
+};
+
+// A key follows, and room for a value.
+struct PACKED pending_answer {
+    uint16_t map_id;
+    bool threw;
+    bool is_extra;
 };
 
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active)
 {
+    for (unsigned id = 0; log->layout != layout && id < MAP_ID_COUNT; id++)
+        log->sizes[id] =
+            (struct pair_sizes){(uint16_t)layout->packets[id].key.size, (uint16_t)layout->packets[id].value.size};
     log->layout = layout;
+    region_empty(&log->pending);
     region_empty(&log->entries);
     region_empty(&log->instantiations);
     memset(log->tallies, 0, sizeof log->tallies);
@@ -83,20 +95,18 @@ static bool has_exception_field(const struct packet_layout *packet)
 static struct log_entry *append_pair(struct call_log *log, unsigned map_id, enum entry_kind kind, const void *key,
                                      const void *value)
 {
-    const struct packet_layout *packet = &log->layout->packets[map_id];
-    struct log_entry *entry = append(log, map_id, kind, packet->key.size + packet->value.size);
+    struct pair_sizes sizes = log->sizes[map_id];
+    struct log_entry *entry = append(log, map_id, kind, (size_t)sizes.key + sizes.value);
     if (entry == NULL)
         return NULL;
-    uint8_t *to = (uint8_t *)(entry + 1);
-    if (packet->key.size > 0)
-        to = mempcpy(to, key, packet->key.size);
+    uint8_t *to = copy_small((uint8_t *)(entry + 1), key, sizes.key);
     entry->threw = value == NULL;
     if (value != NULL) {
-        memcpy(to, value, packet->value.size);
+        copy_small(to, value, sizes.value);
     } else {
-        memset(to, 0, packet->value.size);
-        if (has_exception_field(packet))
-            store_u32(to + packet->value.size - sizeof(uint32_t), EXCEPTION_FROM_RUNTIME);
+        memset(to, 0, sizes.value);
+        if (has_exception_field(&log->layout->packets[map_id]))
+            store_u32(to + sizes.value - sizeof(uint32_t), EXCEPTION_FROM_RUNTIME);
     }
     if (call_log_entry_is_in_packet(log, entry))
         log->tallies[map_id].count++;
@@ -121,11 +131,11 @@ static void index_entry(struct call_log *log, struct number_slot *slot, uint64_t
 static void add_repeated_answer(struct call_log *log, struct number_slot *slot, const void *key, const void *value)
 {
     struct log_entry *first = entry_of(log, slot);
-    const struct packet_layout *packet = &log->layout->packets[first->map_id];
+    struct pair_sizes sizes = log->sizes[first->map_id];
     const struct log_entry *latest = call_log_entry(log, first->latest);
     uint32_t call_number = ++first->call_count;
     if (latest->threw == (value == NULL) &&
-        (value == NULL || bytes_equal(log_entry_bytes(latest) + packet->key.size, value, packet->value.size)))
+        (value == NULL || bytes_equal(log_entry_bytes(latest) + sizes.key, value, sizes.value)))
         return;
     struct log_entry *later = append_pair(log, first->map_id, ENTRY_LATER_ANSWER, key, value);
     if (later != NULL) {
@@ -134,11 +144,9 @@ static void add_repeated_answer(struct call_log *log, struct number_slot *slot, 
     }
 }
 
-void call_log_add_answer(struct call_log *log, unsigned map_id, const void *key, const void *value, bool is_extra)
+static void enter_answer(struct call_log *log, unsigned map_id, const void *key, const void *value, bool is_extra)
 {
-    if (!log->active)
-        return;
-    size_t key_size = log->layout->packets[map_id].key.size;
+    size_t key_size = log->sizes[map_id].key;
     uint64_t hash = hash_key(map_id, key, key_size);
     struct number_slot *slot = search(log, hash, map_id, false, key, key_size);
     if (is_extra) {
@@ -160,11 +168,42 @@ void call_log_add_answer(struct call_log *log, unsigned map_id, const void *key,
     index_entry(log, slot, hash, entry);
 }
 
+void call_log_settle(struct call_log *log)
+{
+    const uint8_t *pending = log->pending.bytes;
+    for (size_t at = 0; at < log->pending.size && log->active;) {
+        const struct pending_answer *answer = (const void *)(pending + at);
+        struct pair_sizes sizes = log->sizes[answer->map_id];
+        const uint8_t *key = (const uint8_t *)(answer + 1);
+        enter_answer(log, answer->map_id, key, answer->threw ? NULL : key + sizes.key, answer->is_extra);
+        at += sizeof *answer + sizes.key + sizes.value;
+    }
+    log->pending.size = 0;
+}
+
+void call_log_add_answer(struct call_log *log, unsigned map_id, const void *key, const void *value, bool is_extra)
+{
+    if (!log->active)
+        return;
+    struct pair_sizes sizes = log->sizes[map_id];
+    struct pending_answer *answer = region_extend(&log->pending, sizeof *answer + sizes.key + sizes.value);
+    if (answer == NULL) {
+        log->active = false;
+        return;
+    }
+    *answer = (struct pending_answer){(uint16_t)map_id, value == NULL, is_extra};
+    uint8_t *after_key = copy_small((uint8_t *)(answer + 1), key, sizes.key);
+    if (value != NULL)
+        copy_small(after_key, value, sizes.value);
+    if (log->pending.size > PENDING_LIMIT)
+        call_log_settle(log);
+}
+
 void call_log_add_result(struct call_log *log, unsigned map_id, const void *key, const void *value)
 {
     if (!log->active)
         return;
-    size_t key_size = log->layout->packets[map_id].key.size;
+    size_t key_size = log->sizes[map_id].key;
     if (key_size == 0) {
         append_pair(log, map_id, ENTRY_RESULT, key, value);
         return;
@@ -222,11 +261,12 @@ uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handle
     return call_log_add_blob(log, PACKET_INSTANTIATIONS, handles, count * sizeof *handles);
 }
 
-const void *call_log_find(const struct call_log *log, unsigned map_id, const void *key)
+const void *call_log_find(struct call_log *log, unsigned map_id, const void *key)
 {
+    call_log_settle(log);
     if (!log->active)
         return NULL;
-    size_t key_size = log->layout->packets[map_id].key.size;
+    size_t key_size = log->sizes[map_id].key;
     const struct number_slot *slot = search(log, hash_key(map_id, key, key_size), map_id, false, key, key_size);
     return slot->number == 0 || entry_of(log, slot)->threw ? NULL : log_entry_bytes(entry_of(log, slot)) + key_size;
 }

@@ -33,12 +33,20 @@ struct map_tally {
     uint32_t pool_size;
 };
 
+struct pair_sizes {
+    uint16_t key;
+    uint16_t value;
+};
+
 struct call_log {
     const struct interface_layout *layout;
     bool active; // when false, as after running out of memory, nothing is logged
+    // Between two calls the JIT pushes the index out of the cache, so answers wait here and are entered in batches.
+    struct region pending;
     struct region entries;
     struct region instantiations;
-    struct number_table index; // from hashes to entries
+    struct number_table index;             // from hashes to entries
+    struct pair_sizes sizes[MAP_ID_COUNT]; // the layout's, in few cache lines
     struct map_tally tallies[MAP_ID_COUNT];
     size_t later_answers_size;     // as the notes will store them
     size_t size_at_end_of_compile; // of `entries`; only extra answers and results follow
@@ -47,13 +55,15 @@ struct call_log {
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active);
 // `value` is NULL when the runtime threw.
 void call_log_add_answer(struct call_log *log, unsigned map_id, const void *key, const void *value, bool is_extra);
+// Enters the pending answers. It must come before the entries are walked.
+void call_log_settle(struct call_log *log);
 // In a keyed map the first value under a key stays.
 void call_log_add_result(struct call_log *log, unsigned map_id, const void *key, const void *value);
 // Each returns what a key or value stores for it. Equal contents are kept once.
 uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *bytes, size_t size);
 uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handles, uint32_t count);
 // The first value logged under the key, or NULL. It moves when the log grows.
-const void *call_log_find(const struct call_log *log, unsigned map_id, const void *key);
+const void *call_log_find(struct call_log *log, unsigned map_id, const void *key);
 // Whether an answer is stored in its packet; the others are in the notes.
 bool call_log_entry_is_in_packet(const struct call_log *log, const struct log_entry *entry);
 

@@ -20,20 +20,23 @@ static uint32_t stored_count(const struct map_tally *tally)
 
 static size_t payload_size(const struct call_log *log, unsigned id)
 {
-    const struct packet_layout *packet = &log->layout->packets[id];
     const struct map_tally *tally = &log->tallies[id];
-    return MAP_HEADER_SIZE + (size_t)stored_count(tally) * (packet->key.size + packet->value.size) + tally->pool_size;
+    size_t entry_size = (size_t)log->sizes[id].key + log->sizes[id].value;
+    return MAP_HEADER_SIZE + stored_count(tally) * entry_size + tally->pool_size;
 }
 
-struct map context_writer_map(const struct context_writer *writer, const struct call_log *log, unsigned map_id)
+static uint8_t *pool_of(const struct context_writer *writer, const struct call_log *log, unsigned id)
 {
-    const struct packet_layout *packet = &log->layout->packets[map_id];
-    struct span payload = {0};
-    if (!is_absent(&log->tallies[map_id]))
-        payload = (struct span){writer->maps.bytes + writer->payload_offsets[map_id], payload_size(log, map_id)};
-    struct map map;
-    map_open(&map, payload, packet->key.size, packet->value.size);
-    return map;
+    return writer->maps.bytes + writer->payload_offsets[id] + payload_size(log, id) - log->tallies[id].pool_size;
+}
+
+struct span context_writer_blob(const struct context_writer *writer, const struct call_log *log, unsigned pool,
+                                uint32_t offset)
+{
+    if (offset == BLOB_NONE || log->tallies[pool].pool_size == 0)
+        return (struct span){0};
+    return map_blob(&(struct map){.pool = pool_of(writer, log, pool), .pool_size = log->tallies[pool].pool_size},
+                    offset);
 }
 
 // Adds the framing of a map and leaves room for its contents.
@@ -50,7 +53,7 @@ static void begin_map(struct context_writer *writer, const struct call_log *log,
     *at++ = (uint8_t)id;
     if (!is_packet)
         *at++ = (uint8_t)(id >> 8);
-    const char *tag = log->layout->packets[id].key.size > 0 ? MAP_TAG_KEYED : MAP_TAG_DENSE;
+    const char *tag = log->sizes[id].key > 0 ? MAP_TAG_KEYED : MAP_TAG_DENSE;
     const uint32_t header[] = {(uint32_t)size, load_u32(tag), stored_count(tally), tally->pool_size};
     memcpy(at, header, sizeof header);
     uint8_t *payload = at + sizeof(uint32_t);
@@ -68,7 +71,7 @@ static void place_blob(const struct context_writer *writer, const struct call_lo
         memcpy(payload + MAP_HEADER_SIZE + blob->pool_offset * sizeof(uint64_t), log_entry_bytes(blob), blob->size);
         return;
     }
-    uint8_t *pool = payload + payload_size(log, blob->map_id) - log->tallies[blob->map_id].pool_size;
+    uint8_t *pool = pool_of(writer, log, blob->map_id);
     store_u32(pool + blob->pool_offset - sizeof(uint32_t), blob->size);
     memcpy(pool + blob->pool_offset, log_entry_bytes(blob), blob->size);
 }
@@ -110,33 +113,26 @@ static bool precedes(const struct sort_item *left, const struct sort_item *right
 {
     if (left->key_start != right->key_start)
         return left->key_start < right->key_start;
-    return memcmp(left->pair, right->pair, key_size) < 0;
+    return map_compare_keys(left->pair, right->pair, key_size) < 0;
 }
 
 // A Shell sort, because qsort may call malloc. Upstream's readers bisect on the raw bytes of keys.
 static void sort_by_key(struct sort_item *items, size_t count, size_t key_size)
 {
-    static const size_t gaps[] = {44842, 8858, 1750, 701, 301, 132, 57, 23, 10, 4, 1};
-    for (const size_t *gap = gaps; gap < gaps + COUNT_OF(gaps); gap++) {
-        for (size_t i = *gap; i < count; i++) {
+    static const size_t gaps[] = {1, 7, 23, 57, 132, 301, 701, 1750, 8858, 44842};
+    size_t rounds = 1;
+    while (rounds < COUNT_OF(gaps) && 2 * gaps[rounds] < count)
+        rounds++;
+    while (rounds-- > 0) {
+        size_t gap = gaps[rounds];
+        for (size_t i = gap; i < count; i++) {
             struct sort_item item = items[i];
             size_t hole = i;
-            for (; hole >= *gap && precedes(&item, &items[hole - *gap], key_size); hole -= *gap)
-                items[hole] = items[hole - *gap];
+            for (; hole >= gap && precedes(&item, &items[hole - gap], key_size); hole -= gap)
+                items[hole] = items[hole - gap];
             items[hole] = item;
         }
     }
-}
-
-static inline uint8_t *copy_part(uint8_t *to, const uint8_t *from, size_t size)
-{
-    if (size == sizeof(uint64_t))
-        store_u64(to, load_u64(from));
-    else if (size == sizeof(uint32_t))
-        store_u32(to, load_u32(from));
-    else
-        memcpy(to, from, size);
-    return to + size;
 }
 
 static void fill_map(const struct context_writer *writer, const struct call_log *log, unsigned id)
@@ -144,16 +140,16 @@ static void fill_map(const struct context_writer *writer, const struct call_log 
     size_t count = log->tallies[id].count;
     if (count == 0 || id == PACKET_INSTANTIATIONS)
         return;
-    size_t key_size = log->layout->packets[id].key.size;
-    size_t value_size = log->layout->packets[id].value.size;
+    size_t key_size = log->sizes[id].key;
+    size_t value_size = log->sizes[id].value;
     struct sort_item *items = (struct sort_item *)(void *)writer->sorted.bytes + writer->next_sorted[id] - count;
     if (key_size > 0 && count > 1)
         sort_by_key(items, count, key_size);
     uint8_t *key = writer->maps.bytes + writer->payload_offsets[id] + MAP_HEADER_SIZE;
     uint8_t *value = key + count * key_size;
     for (size_t i = 0; i < count; i++) {
-        key = copy_part(key, items[i].pair, key_size);
-        value = copy_part(value, items[i].pair + key_size, value_size);
+        key = copy_small(key, items[i].pair, key_size);
+        value = copy_small(value, items[i].pair + key_size, value_size);
     }
 }
 

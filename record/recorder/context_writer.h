@@ -20,6 +20,7 @@ struct span context_write(struct context_writer *writer, const struct call_log *
 
 // For the writer. The pools must be in place.
 bool identity_compute(struct context_writer *writer, const struct call_log *log, struct notes *notes);
-struct map context_writer_map(const struct context_writer *writer, const struct call_log *log, unsigned map_id);
+struct span context_writer_blob(const struct context_writer *writer, const struct call_log *log, unsigned pool,
+                                uint32_t offset);
 
 #endif

@@ -20,7 +20,7 @@ struct hashing {
 #define HEAP_ADDRESSES_START (UINT64_C(1) << 46)
 #define HEAP_ADDRESSES_END (UINT64_C(1) << 47)
 
-static uint64_t renumber(const struct hashing *hashing, uint64_t address)
+static inline uint64_t renumber(const struct hashing *hashing, uint64_t address)
 {
     if (address < SMALLEST_ADDRESS)
         return address;
@@ -58,8 +58,7 @@ static void add_record(const struct hashing *hashing, const struct record_layout
 // NOLINTNEXTLINE(misc-no-recursion): the elements of an array hold no arrays.
 static void add_blob(const struct hashing *hashing, const struct field *field, unsigned pool, uint32_t offset)
 {
-    struct map map = context_writer_map(hashing->writer, hashing->log, pool);
-    struct span blob = map_blob(&map, offset);
+    struct span blob = context_writer_blob(hashing->writer, hashing->log, pool, offset);
     region_append(hashing->input, &blob.size, sizeof blob.size);
     if (field->kind == FIELD_ARRAY) {
         for (size_t at = 0; at < blob.size; at += field->element->size)
@@ -80,23 +79,25 @@ static void add_record(const struct hashing *hashing, const struct record_layout
                        unsigned pool)
 {
     size_t start = hashing->input->size;
-    region_append(hashing->input, bytes, record->size);
-    for (const struct field *field = record->fields; field < record->fields + record->field_count; field++) {
-        if (field->kind < FIELD_ADDRESS || hashing->input->failed)
-            continue;
-        uint8_t *at = hashing->input->bytes + start + field->offset;
-        if (field->kind <= FIELD_CLASS) {
-            renumber_at(hashing, at);
-        } else if (field->kind == FIELD_CONTEXT) {
-            store_u64(at, renumber(hashing, load_u64(at) & ~UINT64_C(1)) | (load_u64(at) & 1));
-        } else if (field->kind == FIELD_RANDOM) {
+    uint8_t *copy = region_extend(hashing->input, record->size);
+    if (copy == NULL)
+        return;
+    copy_small(copy, bytes, record->size);
+    for (uint32_t i = 0; i < record->varying_count; i++) {
+        struct varying_field field = record->varying[i];
+        uint8_t *at = hashing->input->bytes + start + field.offset;
+        const uint8_t *original = bytes + field.offset;
+        if (field.kind <= FIELD_CLASS) {
+            store_u64(at, renumber(hashing, load_u64(original)));
+        } else if (field.kind == FIELD_CONTEXT) {
+            store_u64(at, renumber(hashing, load_u64(original) & ~UINT64_C(1)) | (load_u64(original) & 1));
+        } else if (field.kind == FIELD_RANDOM) {
             store_u64(at, 0);
-        } else if (load_u32(at) != BLOB_NONE) {
-            uint32_t offset = load_u32(at);
+        } else if (load_u32(original) != BLOB_NONE) {
             store_u32(at, 0);
             // The signatures of stubs have addresses in them, and the JIT learns nothing from a signature's bytes.
-            if (field->kind != FIELD_SIGNATURE)
-                add_blob(hashing, field, pool, offset);
+            if (field.kind != FIELD_SIGNATURE)
+                add_blob(hashing, &record->fields[field.index], pool, load_u32(original));
         }
     }
 }
@@ -109,9 +110,8 @@ static void add_profile(const struct hashing *hashing, const uint8_t *bytes)
     };
     struct get_pgo_instrumentation_results_value value;
     memcpy(&value, bytes, sizeof value);
-    struct map map = context_writer_map(hashing->writer, hashing->log, ID);
-    struct span schema = map_blob(&map, value.schema);
-    struct span data = map_blob(&map, value.data);
+    struct span schema = context_writer_blob(hashing->writer, hashing->log, ID, value.schema);
+    struct span data = context_writer_blob(hashing->writer, hashing->log, ID, value.data);
     value.data = BLOB_NONE;
     add_record(hashing, &hashing->log->layout->packets[ID].value, (const uint8_t *)&value, ID);
 
@@ -132,7 +132,9 @@ static void add_answer(const struct hashing *hashing, const struct log_entry *en
     const struct packet_layout *packet = &hashing->log->layout->packets[entry->map_id];
     struct later_answer call = {entry->map_id, entry->threw,
                                 entry->kind == ENTRY_LATER_ANSWER ? entry->call_number : 1};
-    region_append(hashing->input, &call, sizeof call);
+    void *to = region_extend(hashing->input, sizeof call);
+    if (to != NULL)
+        memcpy(to, &call, sizeof call);
     add_record(hashing, &packet->key, log_entry_bytes(entry), packet->pool);
     const uint8_t *value = log_entry_bytes(entry) + packet->key.size;
     if (entry->map_id == PACKET_GET_PGO_INSTRUMENTATION_RESULTS)

@@ -99,6 +99,7 @@ static void write_context(struct capture *capture)
                      [NOTE_JIT_BUILD_ID] = text_section(setup->jit_build_id),
                      [NOTE_METHOD_NAMES] = region_contents(&capture->method_names)},
     };
+    call_log_settle(&capture->log);
     bool complete = capture->log.active && !capture->unpatched.failed && !capture->method_names.failed;
     capture->written = true;
     setup->write(facts, complete ? context_write(&capture->writer, &capture->log, &notes) : (struct span){0});
@@ -109,6 +110,7 @@ static void note_ending(struct capture *capture, enum recorded_ending ending)
     capture->compiling = false;
     capture->facts.ending = ending;
     capture->facts.tier = tier_of_compile(capture->facts.jit_flags, capture->events);
+    call_log_settle(&capture->log);
     capture->log.size_at_end_of_compile = capture->log.entries.size;
 }
 

@@ -28,6 +28,21 @@ static inline void *region_extend(struct region *region, size_t size)
     return region->bytes + region->size - size;
 }
 
+// Like mempcpy, which costs more to call than most keys and values do to copy.
+static inline uint8_t *copy_small(uint8_t *to, const void *from, size_t size)
+{
+    const uint8_t *bytes = from;
+    if (size >= 8 && size <= 16) {
+        store_u64(to, load_u64(bytes));
+        store_u64(to + size - 8, load_u64(bytes + size - 8));
+    } else if (size == 4) {
+        store_u32(to, load_u32(bytes));
+    } else if (size > 0) {
+        memcpy(to, bytes, size);
+    }
+    return to + size;
+}
+
 static inline struct span region_contents(const struct region *region)
 {
     return (struct span){region->bytes, region->size};

@@ -29,10 +29,19 @@ struct field {
     const struct record_layout *element;
 };
 
+// A field of kind FIELD_ADDRESS or later, whose bytes differ from run to run. Identities walk only these.
+struct varying_field {
+    uint16_t offset;
+    uint8_t kind;
+    uint8_t index;
+};
+
 struct record_layout {
     uint32_t size;
     uint32_t field_count;
     const struct field *fields;
+    uint32_t varying_count;
+    const struct varying_field *varying;
 };
 
 struct packet_layout {

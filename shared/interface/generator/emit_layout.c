@@ -5,27 +5,49 @@
 #include "shared/interface/generator/emit.h"
 #include "shared/memory.h"
 
-// Nested structures are flattened. Returns the offset after the last field.
+struct progress {
+    unsigned offset;
+    unsigned count;
+    const char *varying; // their initialisers
+    unsigned varying_count;
+};
+
+static bool varies(const char *kind)
+{
+    return strcmp(kind, "FIELD_UNSIGNED") != 0 && strcmp(kind, "FIELD_SIGNED") != 0 && strcmp(kind, "FIELD_BITS") != 0;
+}
+
+static void emit_field(const struct member *member, const char *name, struct progress *progress)
+{
+    const char *kind = member->type->field_kind;
+    printf("    {\"%s\", %s, %u, %u, %s},\n", name, kind, progress->offset, member_wire_size(member),
+           member->element ? must_format("&%s_record", member->element->name) : "NULL");
+    if (varies(kind)) {
+        progress->varying = must_format("%s{%u, %s, %u}, ", progress->varying, progress->offset, kind, progress->count);
+        progress->varying_count++;
+    }
+    progress->offset += member_wire_size(member);
+    progress->count++;
+}
+
+// Nested structures are flattened.
 // NOLINTNEXTLINE(misc-no-recursion)
-static unsigned emit_fields(const struct members *members, const char *path, unsigned offset)
+static void emit_fields(const struct members *members, const char *path, struct progress *progress)
 {
     for (size_t i = 0; i < members->count; i++) {
         const struct member *member = &members->items[i];
         const struct type *type = member_stored_type(member);
-        unsigned size = member_wire_size(member);
-        for (unsigned index = 0; size > 0 && index < (member->repeat ? member->repeat : 1); index++) {
+        for (unsigned index = 0; type->storage != STORED_NEVER && index < (member->repeat ? member->repeat : 1);
+             index++) {
             const char *name = must_format("%s%s", path, wire_field_name(member));
             if (member->repeat)
                 name = must_format("%s[%u]", name, index);
             if (type->storage == STORED_RECORD)
-                emit_fields(type->members, must_format("%s.", name), offset);
+                emit_fields(type->members, must_format("%s.", name), progress);
             else
-                printf("    {\"%s\", %s, %u, %u, %s},\n", name, member->type->field_kind, offset, size,
-                       member->element ? must_format("&%s_record", member->element->name) : "NULL");
-            offset += size;
+                emit_field(member, name, progress);
         }
     }
-    return offset;
 }
 
 // Returns the initialiser of its record_layout.
@@ -33,10 +55,15 @@ static const char *emit_record(const char *name, const struct members *members)
 {
     if (members->count == 0)
         return "{0}";
+    struct progress progress = {.varying = ""};
     printf("static const struct field %s_fields[] = {\n", name);
-    unsigned size = emit_fields(members, "", 0);
-    printf("};\n\n");
-    return must_format("{%u, COUNT_OF(%s_fields), %s_fields}", size, name, name);
+    emit_fields(members, "", &progress);
+    printf("};\n");
+    if (progress.varying_count > 0)
+        printf("static const struct varying_field %s_varying[] = {%s};\n", name, progress.varying);
+    printf("\n");
+    return must_format("{%u, %u, %s_fields, %u, %s}", progress.offset, progress.count, name, progress.varying_count,
+                       progress.varying_count > 0 ? must_format("%s_varying", name) : "NULL");
 }
 
 static bool is_array_element(const struct spec *spec, const struct type *type)
