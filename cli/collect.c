@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/record_options.h"
 #include "record/command_run.h"
+#include "record/lone_file.h"
 #include "shared/collection/output.h"
 #include "shared/memory.h"
 
@@ -127,16 +128,31 @@ static void warn(const char *text)
     cli_message("%s", text);
 }
 
-static bool merge_recording(struct collect_result *result, struct error *error)
+static bool make_collection(struct collect_result *result, const struct inputs *inputs, bool is_still,
+                            struct error *error)
+{
+    const struct merge_options options = {
+        .dedup = DEDUP_IDENTITY, .index = !is_stream(result->output), .skip_if_empty = true, .warn = warn};
+    enum move_result moved =
+        is_still && options.index ? lone_file_move(inputs, result->output, &result->merged, error) : MOVE_UNSUITABLE;
+    if (moved == MOVE_FAILED)
+        warn(error->text);
+    return moved != MOVE_UNSUITABLE || merge_collections(inputs, result->output, &options, &result->merged, error);
+}
+
+// `is_still` says that no process can write to the recording any more.
+static bool merge_recording(struct collect_result *result, bool is_still, struct error *error)
 {
     if (!recording_holds_contexts(result->recording))
         return true;
-    const struct merge_options options = {
-        .dedup = DEDUP_IDENTITY, .index = !is_stream(result->output), .skip_if_empty = true, .warn = warn};
     struct inputs inputs = {0};
-    bool merged = inputs_add(&inputs, result->recording->directory, error) &&
-                  merge_collections(&inputs, result->output, &options, &result->merged, error);
+    bool merged =
+        inputs_add(&inputs, result->recording->directory, error) && make_collection(result, &inputs, is_still, error);
     inputs_free(&inputs);
+    for (size_t i = 0; i < result->recording->process_count; i++) {
+        result->merged.loaded += result->recording->processes[i].repeated;
+        result->merged.duplicates += result->recording->processes[i].repeated;
+    }
     result->saved = merged && result->merged.saved != 0;
     return merged;
 }
@@ -154,7 +170,7 @@ static bool finish(const struct collect_options *options, struct recording *reco
     bool ended = recording_end(recording, &error);
     if (!ended)
         cli_message("%s", error.text);
-    bool merged = merge_recording(&result, &error);
+    bool merged = merge_recording(&result, ended, &error);
     if (merged)
         recording_remove(recording);
 

@@ -65,6 +65,7 @@ struct process_facts {
     _Atomic uint32_t rejected; // the JIT returned an error
     _Atomic uint32_t threw;
     _Atomic uint32_t crashed;
+    _Atomic uint32_t repeated; // of those, the ones left out because the process had written their identity before
 };
 
 // All zeros is a valid start.

@@ -4,15 +4,15 @@
 #include "shared/interface/contents.h"
 
 enum {
-    TYPICAL_ENTRY_COUNT = 256,
+    TYPICAL_BLOB_COUNT = 64,
     PENDING_LIMIT = 128 << 10,
 };
 
 // A key follows, and room for a value.
-struct PACKED pending_answer {
+struct PACKED pending_pair {
     uint16_t map_id;
     bool threw;
-    bool is_extra;
+    uint8_t kind; // enum entry_kind
 };
 
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active)
@@ -26,7 +26,9 @@ void call_log_reset(struct call_log *log, const struct interface_layout *layout,
     region_empty(&log->instantiations);
     memset(log->tallies, 0, sizeof log->tallies);
     log->later_answers_size = 0;
-    log->active = active && number_table_reset(&log->index, TYPICAL_ENTRY_COUNT);
+    log->pending_count = 0;
+    log->answer_index.slots = NULL;
+    log->active = active && number_table_reset(&log->blob_index, TYPICAL_BLOB_COUNT);
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word)
@@ -35,7 +37,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ (hash >> 32);
 }
 
-static uint64_t hash_key(unsigned map_id, const uint8_t *key, size_t size)
+static inline uint64_t hash_key(unsigned map_id, const uint8_t *key, size_t size)
 {
     if (size > 16)
         return hash_64(key, size) + map_id;
@@ -64,17 +66,18 @@ static struct log_entry *entry_of(const struct call_log *log, const struct numbe
 static inline struct number_slot *search(const struct call_log *log, uint64_t hash, unsigned map_id, bool is_blob,
                                          const void *key, size_t size)
 {
-    struct number_slot *slot = number_table_search(&log->index, hash);
-    for (; slot->number != 0; slot = number_table_search_on(&log->index, slot)) {
+    const struct number_table *index = is_blob ? &log->blob_index : &log->answer_index;
+    struct number_slot *slot = number_table_search(index, hash);
+    for (; slot->number != 0; slot = number_table_search_on(index, slot)) {
         const struct log_entry *entry = entry_of(log, slot);
-        if (entry->map_id == map_id && (entry->kind == ENTRY_BLOB) == is_blob && (!is_blob || entry->size == size) &&
+        if (entry->map_id == map_id && (!is_blob || entry->size == size) &&
             bytes_equal(log_entry_bytes(entry), key, size))
             break;
     }
     return slot;
 }
 
-static struct log_entry *append(struct call_log *log, unsigned map_id, enum entry_kind kind, size_t size)
+static inline struct log_entry *append(struct call_log *log, unsigned map_id, enum entry_kind kind, size_t size)
 {
     size_t offset = log->entries.size;
     struct log_entry *entry = region_extend(&log->entries, log_entry_span(size));
@@ -86,14 +89,13 @@ static struct log_entry *append(struct call_log *log, unsigned map_id, enum entr
     return entry;
 }
 
-// Upstream gives some packets a last field for the code of an exception.
-static bool has_exception_field(const struct packet_layout *packet)
+bool packet_has_exception_field(const struct packet_layout *packet)
 {
     return strcmp(packet->value.fields[packet->value.field_count - 1].name, "exception") == 0;
 }
 
-static struct log_entry *append_pair(struct call_log *log, unsigned map_id, enum entry_kind kind, const void *key,
-                                     const void *value)
+static inline struct log_entry *append_pair(struct call_log *log, unsigned map_id, enum entry_kind kind,
+                                            const void *key, const void *value)
 {
     struct pair_sizes sizes = log->sizes[map_id];
     struct log_entry *entry = append(log, map_id, kind, (size_t)sizes.key + sizes.value);
@@ -105,7 +107,7 @@ static struct log_entry *append_pair(struct call_log *log, unsigned map_id, enum
         copy_small(to, value, sizes.value);
     } else {
         memset(to, 0, sizes.value);
-        if (has_exception_field(&log->layout->packets[map_id]))
+        if (packet_has_exception_field(&log->layout->packets[map_id]))
             store_u32(to + sizes.value - sizeof(uint32_t), EXCEPTION_FROM_RUNTIME);
     }
     if (call_log_entry_is_in_packet(log, entry))
@@ -115,16 +117,11 @@ static struct log_entry *append_pair(struct call_log *log, unsigned map_id, enum
     return entry;
 }
 
-bool call_log_entry_is_in_packet(const struct call_log *log, const struct log_entry *entry)
+static inline void index_entry(struct call_log *log, struct number_slot *slot, uint64_t hash,
+                               const struct log_entry *entry)
 {
-    if (entry->kind == ENTRY_FIRST_ANSWER)
-        return !entry->threw || has_exception_field(&log->layout->packets[entry->map_id]);
-    return entry->kind == ENTRY_EXTRA_ANSWER || entry->kind == ENTRY_RESULT;
-}
-
-static void index_entry(struct call_log *log, struct number_slot *slot, uint64_t hash, const struct log_entry *entry)
-{
-    if (entry != NULL && !number_table_fill(&log->index, slot, hash, entry->latest + 1))
+    if (entry != NULL && !number_table_fill(entry->kind == ENTRY_BLOB ? &log->blob_index : &log->answer_index, slot,
+                                            hash, entry->latest + 1))
         log->active = false;
 }
 
@@ -144,17 +141,14 @@ static void add_repeated_answer(struct call_log *log, struct number_slot *slot, 
     }
 }
 
-static void enter_answer(struct call_log *log, unsigned map_id, const void *key, const void *value, bool is_extra)
+static void enter_pair(struct call_log *log, unsigned map_id, enum entry_kind kind, const void *key, const void *value)
 {
     size_t key_size = log->sizes[map_id].key;
     uint64_t hash = hash_key(map_id, key, key_size);
     struct number_slot *slot = search(log, hash, map_id, false, key, key_size);
-    if (is_extra) {
-        if (slot->number == 0 && value != NULL)
-            index_entry(log, slot, hash, append_pair(log, map_id, ENTRY_EXTRA_ANSWER, key, value));
-        return;
-    }
     if (slot->number != 0) {
+        if (kind != ENTRY_FIRST_ANSWER)
+            return;
         if (entry_of(log, slot)->kind != ENTRY_EXTRA_ANSWER) {
             add_repeated_answer(log, slot, key, value);
             return;
@@ -162,7 +156,7 @@ static void enter_answer(struct call_log *log, unsigned map_id, const void *key,
         entry_of(log, slot)->kind = ENTRY_WITHDRAWN;
         log->tallies[map_id].count--;
     }
-    struct log_entry *entry = append_pair(log, map_id, ENTRY_FIRST_ANSWER, key, value);
+    struct log_entry *entry = append_pair(log, map_id, kind, key, value);
     if (entry != NULL)
         entry->call_count = 1;
     index_entry(log, slot, hash, entry);
@@ -170,28 +164,30 @@ static void enter_answer(struct call_log *log, unsigned map_id, const void *key,
 
 void call_log_settle(struct call_log *log)
 {
+    if (log->answer_index.slots == NULL && log->active)
+        log->active = number_table_reset(&log->answer_index, log->pending_count * 3 / 4);
     const uint8_t *pending = log->pending.bytes;
     for (size_t at = 0; at < log->pending.size && log->active;) {
-        const struct pending_answer *answer = (const void *)(pending + at);
+        const struct pending_pair *answer = (const void *)(pending + at);
         struct pair_sizes sizes = log->sizes[answer->map_id];
         const uint8_t *key = (const uint8_t *)(answer + 1);
-        enter_answer(log, answer->map_id, key, answer->threw ? NULL : key + sizes.key, answer->is_extra);
+        enter_pair(log, answer->map_id, answer->kind, key, answer->threw ? NULL : key + sizes.key);
         at += sizeof *answer + sizes.key + sizes.value;
     }
     log->pending.size = 0;
 }
 
-void call_log_add_answer(struct call_log *log, unsigned map_id, const void *key, const void *value, bool is_extra)
+static inline void add_pending(struct call_log *log, unsigned map_id, enum entry_kind kind, const void *key,
+                               const void *value)
 {
-    if (!log->active)
-        return;
     struct pair_sizes sizes = log->sizes[map_id];
-    struct pending_answer *answer = region_extend(&log->pending, sizeof *answer + sizes.key + sizes.value);
+    struct pending_pair *answer = region_extend(&log->pending, sizeof *answer + sizes.key + sizes.value);
     if (answer == NULL) {
         log->active = false;
         return;
     }
-    *answer = (struct pending_answer){(uint16_t)map_id, value == NULL, is_extra};
+    *answer = (struct pending_pair){(uint16_t)map_id, value == NULL, (uint8_t)kind};
+    log->pending_count++;
     uint8_t *after_key = copy_small((uint8_t *)(answer + 1), key, sizes.key);
     if (value != NULL)
         copy_small(after_key, value, sizes.value);
@@ -199,19 +195,18 @@ void call_log_add_answer(struct call_log *log, unsigned map_id, const void *key,
         call_log_settle(log);
 }
 
+void call_log_add_answer(struct call_log *log, unsigned map_id, const void *key, const void *value, bool is_extra)
+{
+    if (log->active && (value != NULL || !is_extra))
+        add_pending(log, map_id, is_extra ? ENTRY_EXTRA_ANSWER : ENTRY_FIRST_ANSWER, key, value);
+}
+
 void call_log_add_result(struct call_log *log, unsigned map_id, const void *key, const void *value)
 {
-    if (!log->active)
-        return;
-    size_t key_size = log->sizes[map_id].key;
-    if (key_size == 0) {
+    if (log->active && log->sizes[map_id].key == 0)
         append_pair(log, map_id, ENTRY_RESULT, key, value);
-        return;
-    }
-    uint64_t hash = hash_key(map_id, key, key_size);
-    struct number_slot *slot = search(log, hash, map_id, false, key, key_size);
-    if (slot->number == 0)
-        index_entry(log, slot, hash, append_pair(log, map_id, ENTRY_RESULT, key, value));
+    else if (log->active)
+        add_pending(log, map_id, ENTRY_RESULT, key, value);
 }
 
 // A reader finds a run of handles by its first match in the packet, so that is where it must be said to lie.

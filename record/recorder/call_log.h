@@ -45,7 +45,10 @@ struct call_log {
     struct region pending;
     struct region entries;
     struct region instantiations;
-    struct number_table index;             // from hashes to entries
+    uint32_t pending_count;
+    // From hashes to entries. The first is made when it is known how large it must be.
+    struct number_table answer_index;
+    struct number_table blob_index;
     struct pair_sizes sizes[MAP_ID_COUNT]; // the layout's, in few cache lines
     struct map_tally tallies[MAP_ID_COUNT];
     size_t later_answers_size;     // as the notes will store them
@@ -64,8 +67,16 @@ uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *byte
 uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handles, uint32_t count);
 // The first value logged under the key, or NULL. It moves when the log grows.
 const void *call_log_find(struct call_log *log, unsigned map_id, const void *key);
+// Upstream gives some packets a last field for the code of an exception.
+bool packet_has_exception_field(const struct packet_layout *packet);
+
 // Whether an answer is stored in its packet; the others are in the notes.
-bool call_log_entry_is_in_packet(const struct call_log *log, const struct log_entry *entry);
+static inline bool call_log_entry_is_in_packet(const struct call_log *log, const struct log_entry *entry)
+{
+    if (entry->kind == ENTRY_FIRST_ANSWER)
+        return !entry->threw || packet_has_exception_field(&log->layout->packets[entry->map_id]);
+    return entry->kind == ENTRY_EXTRA_ANSWER || entry->kind == ENTRY_RESULT;
+}
 
 // Entries are walked by offset, from 0 to the size of `entries`.
 static inline struct log_entry *call_log_entry(const struct call_log *log, size_t offset)

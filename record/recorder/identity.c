@@ -154,7 +154,7 @@ bool identity_compute(struct context_writer *writer, const struct call_log *log,
 {
     struct hashing hashing = {writer, log, &writer->identity_input};
     region_empty(hashing.input);
-    if (!number_table_reset(&writer->addresses, log->index.count))
+    if (!number_table_reset(&writer->addresses, log->answer_index.count / 2))
         return false;
     struct span name = notes->sections[NOTE_METHOD_NAME];
     region_append(hashing.input, name.bytes, name.size);

@@ -20,7 +20,7 @@ bool number_table_reset(struct number_table *table, uint32_t expected_count)
     return add_slots(table, capacity);
 }
 
-static bool grow(struct number_table *table)
+bool number_table_grow(struct number_table *table)
 {
     uint32_t old_capacity = table->mask + 1;
     if (!add_slots(table, 4 * old_capacity))
@@ -34,13 +34,4 @@ static bool grow(struct number_table *table)
         *slot = *old;
     }
     return true;
-}
-
-bool number_table_fill(struct number_table *table, struct number_slot *slot, uint64_t key, uint32_t number)
-{
-    // A table that could not grow takes no more, so that searches still end.
-    if (table->memory.failed)
-        return false;
-    *slot = (struct number_slot){key, number};
-    return ++table->count <= table->mask / 2 || grow(table);
 }

@@ -18,8 +18,18 @@ struct number_table {
 
 // Empties it. False when memory ran out; then nothing else may be called.
 bool number_table_reset(struct number_table *table, uint32_t expected_count);
+bool number_table_grow(struct number_table *table);
+
 // Fills a free slot that a search ended on. Slots move, so the pointer is dead afterwards.
-bool number_table_fill(struct number_table *table, struct number_slot *slot, uint64_t key, uint32_t number);
+static inline bool number_table_fill(struct number_table *table, struct number_slot *slot, uint64_t key,
+                                     uint32_t number)
+{
+    // A table that could not grow takes no more, so that searches still end.
+    if (table->memory.failed)
+        return false;
+    *slot = (struct number_slot){key, number};
+    return ++table->count <= table->mask / 2 || number_table_grow(table);
+}
 
 static inline struct number_slot *number_table_search_from(const struct number_table *table, uint32_t index,
                                                            uint64_t key)

@@ -49,8 +49,11 @@ static void learn_facts(struct capture *capture)
     struct jit_info *runtime = capture->runtime;
     const struct method_info *method = capture->method;
     struct compile_facts *facts = &capture->facts;
-    *facts = (struct compile_facts){
-        .compile_number = atomic_fetch_add(&compile_count, 1) + 1, .jit = capture->setup->jit, .wanted = true};
+    *facts = (struct compile_facts){.compile_number = atomic_fetch_add(&compile_count, 1) + 1,
+                                    .jit = capture->setup->jit,
+                                    .jit_version = capture->setup->jit_version,
+                                    .jit_build_id = capture->setup->jit_build_id,
+                                    .wanted = true};
     if (!names_spell_method(runtime, method->method, &method->arguments, &capture->own_name, &facts->name))
         facts->name = (struct method_name){"?:?", {1, 1, 3, 3, 3, 3, 3}};
     facts->assembly =
@@ -95,14 +98,16 @@ static void write_context(struct capture *capture)
         .sections = {[NOTE_METHOD_NAME] = text_section(facts->name.text),
                      [NOTE_ASSEMBLY] = text_section(facts->assembly),
                      [NOTE_ENTRY_ASSEMBLY] = text_section(setup->entry_assembly),
-                     [NOTE_JIT_VERSION] = text_section(setup->jit_version),
-                     [NOTE_JIT_BUILD_ID] = text_section(setup->jit_build_id),
+                     [NOTE_JIT_VERSION] = text_section(facts->jit_version),
+                     [NOTE_JIT_BUILD_ID] = text_section(facts->jit_build_id),
                      [NOTE_METHOD_NAMES] = region_contents(&capture->method_names)},
     };
     call_log_settle(&capture->log);
     bool complete = capture->log.active && !capture->unpatched.failed && !capture->method_names.failed;
     capture->written = true;
-    setup->write(facts, complete ? context_write(&capture->writer, &capture->log, &notes) : (struct span){0});
+    struct span context = complete ? context_write(&capture->writer, &capture->log, &notes) : (struct span){0};
+    capture->facts.identity = notes.header.identity;
+    setup->write(facts, context);
 }
 
 static void note_ending(struct capture *capture, enum recorded_ending ending)

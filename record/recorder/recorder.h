@@ -15,6 +15,8 @@ struct compile_facts {
     uint32_t compile_number;
     // What `plan` may change.
     struct jit_compiler *jit;
+    const char *jit_version;
+    const char *jit_build_id;
     uint64_t jit_flags;
     bool wanted; // false: compile it, but write no context
     // Known once the compile has ended.
@@ -23,6 +25,7 @@ struct compile_facts {
     enum tier tier;
     uint64_t code_address;
     uint32_t code_size;
+    struct identity identity; // known to `write` alone
 };
 
 struct recorder_setup {

@@ -32,6 +32,8 @@ static struct jit_compiler *jit_for_the_rest; // of the methods, which the allow
 static struct filter filter;
 static bool writes_contexts;
 static bool is_alternate_jit;
+static bool is_sampled; // then every body needs its own context, to take its samples
+static struct jit_build build_for_the_rest;
 static atomic_int unwritten; // contexts of compiles that have ended
 static atomic_bool exiting;
 
@@ -46,10 +48,13 @@ static void plan(struct compile_facts *facts)
         return;
     }
     bool allowed = allow_list_begin_compile(&facts->name);
-    if (!allowed && jit_for_the_rest != NULL)
+    if (!allowed && jit_for_the_rest != NULL) {
         facts->jit = jit_for_the_rest;
-    else if (!allowed)
+        facts->jit_version = build_for_the_rest.version;
+        facts->jit_build_id = build_for_the_rest.build_id;
+    } else if (!allowed) {
         facts->jit_flags = jit_flags_minimally_optimized(facts->jit_flags);
+    }
     facts->wanted = writes_contexts && sink_is_open() && allow_list_wants_context(allowed) &&
                     filter_takes_assembly(&filter, facts->assembly) && filter_takes_method(&filter, facts->name.text);
 }
@@ -112,7 +117,7 @@ static void write_context(const struct compile_facts *facts, struct span context
         REPORT_TEXT(crashed_method, facts->name.text);
     if (context.size == 0)
         shim_facts->lost++;
-    else if (sink_append(context))
+    else if (sink_append(context, is_sampled ? NULL : &facts->identity))
         count_context(facts);
     shim_facts->writers--;
     if (facts->ending != ENDING_CRASHED)
@@ -175,7 +180,8 @@ static bool read_filter(struct error *error)
 static void start_sampler(const char *directory)
 {
     const char *mode = getenv(VARIABLE_SAMPLE);
-    if (mode == NULL)
+    is_sampled = mode != NULL;
+    if (!is_sampled)
         return;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%016" PRIx64 SIDE_FILE_SUFFIX, directory, setup.run_id);
@@ -184,11 +190,17 @@ static void start_sampler(const char *directory)
         report_warning(error.text);
 }
 
-const struct recorder_setup *compiles_start(const struct real_jit *jit, struct jit_compiler *good_jit,
+static void read_build(struct jit_build *build, const struct real_jit *jit)
+{
+    if (jit->compiler == NULL || !jit_build_read(build, jit->path))
+        *build = (struct jit_build){.version = JIT_VERSION_LOCAL};
+}
+
+const struct recorder_setup *compiles_start(const struct real_jit *jit, const struct real_jit *good_jit,
                                             struct error *error)
 {
-    if (!jit_build_read(&jit_build, jit->path))
-        jit_build = (struct jit_build){.version = JIT_VERSION_LOCAL};
+    read_build(&jit_build, jit);
+    read_build(&build_for_the_rest, good_jit);
     REPORT_TEXT(jit_version, jit_build.version);
     REPORT_TEXT(jit_path, jit->path);
     // The facts may be shared with other processes, so the name is not taken from there.
@@ -206,7 +218,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, struct j
         .ended = ended,
         .write = write_context,
     };
-    jit_for_the_rest = good_jit;
+    jit_for_the_rest = good_jit->compiler;
     writes_contexts = getenv(VARIABLE_NO_CONTEXTS) == NULL;
     is_alternate_jit = single_file_detect();
 

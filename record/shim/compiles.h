@@ -6,7 +6,7 @@
 #include "record/shim/real_jit.h"
 
 // Takes its settings from the environment. `good_jit` may be NULL. Returns NULL on failure.
-const struct recorder_setup *compiles_start(const struct real_jit *jit, struct jit_compiler *good_jit,
+const struct recorder_setup *compiles_start(const struct real_jit *jit, const struct real_jit *good_jit,
                                             struct error *error);
 
 #endif

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/recorder/number_table.h"
 #include "record/shim/report.h"
 
 #define NAME_FORMAT "%016" PRIx64 ".mc"
@@ -27,6 +28,7 @@ static struct {
     int file;
     dev_t device;
     ino_t inode;
+    struct number_table identities;
 } sink = {.lock = PTHREAD_MUTEX_INITIALIZER, .file = -1};
 
 bool sink_within_file_limit(uint64_t size)
@@ -66,6 +68,7 @@ void sink_restart(uint64_t run_id)
 {
     pthread_mutex_init(&sink.lock, NULL);
     close_file();
+    sink.identities = (struct number_table){0};
     snprintf(sink.name, NAME_ROOM, NAME_FORMAT, run_id);
 }
 
@@ -123,12 +126,28 @@ static bool reserve(size_t size)
     return false;
 }
 
-bool sink_append(struct span context)
+// It remembers 95 bits of each identity. Without memory everything is new, and the merge drops the repeats.
+static bool is_repeat(const struct identity *identity)
+{
+    if (identity == NULL || (sink.identities.slots == NULL && !number_table_reset(&sink.identities, 0)))
+        return false;
+    uint32_t rest = load_u32(identity->bytes + sizeof(uint64_t)) | 1;
+    struct number_slot *slot = number_table_search(&sink.identities, load_u64(identity->bytes));
+    if (slot->number != 0)
+        return slot->number == rest;
+    number_table_fill(&sink.identities, slot, load_u64(identity->bytes), rest);
+    return false;
+}
+
+bool sink_append(struct span context, const struct identity *identity)
 {
     int program_errno = errno;
     bool written = false;
     pthread_mutex_lock(&sink.lock);
-    if (sink_is_open() && reserve(context.size)) {
+    if (sink_is_open() && is_repeat(identity)) {
+        shim_facts->repeated++;
+        written = true;
+    } else if (sink_is_open() && reserve(context.size)) {
         int failure = write_whole(context);
         written = failure == 0;
         if (!written) {

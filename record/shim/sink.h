@@ -6,6 +6,7 @@
 
 #include "shared/bytes.h"
 #include "shared/error.h"
+#include "shared/hash.h"
 
 // The file is named after the run, and appears with its first context. A `max_size` of 0 sets no limit.
 bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struct error *error);
@@ -13,7 +14,8 @@ bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struc
 void sink_restart(uint64_t run_id);
 bool sink_is_open(void);
 // Writes all of the context or none. Safe on many threads, and in the signal handler of one that was in the JIT.
-bool sink_append(struct span context);
+// With an identity, a context whose identity was written before is only counted.
+bool sink_append(struct span context, const struct identity *identity);
 
 // Whether a file may grow to `size` without raising SIGXFSZ.
 bool sink_within_file_limit(uint64_t size);

@@ -65,7 +65,7 @@ static bool start_recording(struct jit_host *host, struct error *error)
     if (!check_runtime(error) || !load_named_jit(&main_jit, VARIABLE_JIT, host, error) ||
         !load_named_jit(&good_jit, VARIABLE_GOOD_JIT, host, error))
         return false;
-    setup = compiles_start(&main_jit, good_jit.compiler, error);
+    setup = compiles_start(&main_jit, &good_jit, error);
     if (setup == NULL)
         return false;
     real_jit_start(&main_jit, recorder_wrap_host(host));
