@@ -6,16 +6,6 @@
 #include "shared/bytes.h"
 #include "shared/text.h"
 
-#pragma weak collect_main
-#pragma weak replay_main
-#pragma weak asmdiffs_main
-#pragma weak disasm_main
-#pragma weak bisect_main
-#pragma weak hot_main
-#pragma weak report_main
-#pragma weak jits_main
-#pragma weak env_main
-
 static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
