@@ -42,7 +42,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 }
 
 static const struct argp_option options[] = {
-    {"verify", KEY_VERIFY, NULL, 0, "Compare each result with the one that was recorded", 0},
+    {"verify", KEY_VERIFY, NULL, 0, "Compare each result with the recorded one", 0},
     {"json", KEY_JSON, "FILE", 0, "Write the totals, and every context that was not clean", 0},
     {"details", KEY_DETAILS, "FILE", 0, "Write a CSV row for each context, in upstream's columns", 0},
     {0},
