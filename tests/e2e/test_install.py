@@ -82,7 +82,7 @@ def test_the_tarball_works_for_an_unprivileged_user_with_spaces_in_every_path(tr
     assert "AreaOfTemporary" in (report / "index.html").read_text()
 
 
-def test_the_installed_programs_use_the_shim_beside_them(tree, tmp_path):
+def test_the_installed_programs_use_the_shim_beside_them(tmp_path):
     installed = tmp_path / "prefix"
     run("cmake", "--install", BUILD, "--prefix", installed)
     moved = installed.rename(tmp_path / "moved")

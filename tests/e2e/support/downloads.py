@@ -60,7 +60,8 @@ def install_ruby(folder):
     conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if conda is None:
         pytest.skip("there is no Ruby with ZJIT on PATH, and no micromamba, mamba or conda to fetch one")
-    fetch_or_skip("Ruby 4", conda, "create", "-qy", "-p", folder / "env", "-c", "conda-forge", "ruby=4.0")
+    channel = ("--override-channels", "--channel", "conda-forge")
+    fetch_or_skip("Ruby 4", conda, "create", "--quiet", "--yes", *channel, "--prefix", folder / "env", "ruby=4.0")
 
 
 def ruby_with_zjit():
