@@ -13,13 +13,15 @@ static void open_map(struct replay *replay, unsigned id, enum map_state state)
 {
     if (!layout_open_map(replay->layout, replay->context, id, &replay->maps[id]))
         fail_on_malformed(replay, id);
+    if (replay->map_states[id] == MAP_UNOPENED)
+        replay->map_indexes[id] = map_index_build(&replay->maps[id], &replay->index_slots);
     replay->map_states[id] = (uint8_t)state;
 }
 
 void replay_begin_answers(struct replay *replay)
 {
     memset(replay->map_states, MAP_UNOPENED, sizeof replay->map_states);
-    replay->changed_answers.size = 0;
+    replay->changed_answers.size = replay->index_slots.size = 0;
     struct span section = replay->context->notes.sections[NOTE_LATER_ANSWERS];
     struct changed_answer changed = {0};
     while (layout_next_later_answer(replay->layout, &section, &changed.from, &changed.key, &changed.value)) {
@@ -70,7 +72,7 @@ const void *replay_find(struct replay *replay, unsigned id, const void *key)
     }
     if (map->key_size == 0)
         return map->count > 0 ? map->values : NULL;
-    return map_find(map, key);
+    return map_index_find(map, replay->map_indexes[id], &replay->index_slots, key);
 }
 
 const void *replay_answer(struct replay *replay, unsigned id, const void *key)

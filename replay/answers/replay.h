@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 
+#include "replay/answers/map_index.h"
 #include "replay/answers/sections.h"
 #include "shared/interface/layout.h"
 
@@ -51,6 +52,8 @@ struct replay {
 
     uint8_t map_states[MAP_ID_COUNT]; // enum map_state
     struct map maps[MAP_ID_COUNT];
+    struct map_index map_indexes[MAP_ID_COUNT];
+    struct buffer index_slots;
     struct buffer changed_answers;
     struct buffer bad_inlinees;
     struct name_piece name_pieces[16];
