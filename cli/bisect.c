@@ -1,4 +1,5 @@
 #include "cli/bisect.h"
+#include "cli/json.h"
 
 #include <fcntl.h>
 #include <jansson.h>
@@ -295,13 +296,9 @@ static bool save_json(const struct bisection *bisection, const char *path, struc
         json_array_append_new(cures, json_sprintf("%s=%s", bisection->cures[i].name, bisection->cures[i].value));
     json_t *result = json_pack("{sosIssso}", "culprits", culprits, "runs", (json_int_t)bisection->trials.runs,
                                "verdict", verdicts[bisection->verdict], "cures", cures);
-    struct output *output = output_open(path, error);
-    if (output) {
-        json_dumpf(result, output_stream(output), JSON_INDENT(2));
-        fputc('\n', output_stream(output));
-    }
+    bool saved = cli_save_json(path, result, error);
     json_decref(result);
-    return output && output_commit(output, error);
+    return saved;
 }
 
 static int bisect_in(const char *scratch, struct bisect_options *options)

@@ -1,7 +1,7 @@
 #include <jansson.h>
 
 #include "cli/collect_summary.h"
-#include "shared/collection/output.h"
+#include "cli/json.h"
 #include "shared/text.h"
 
 // Names come from other processes, and need not be UTF-8. An empty one is null.
@@ -78,12 +78,8 @@ static json_t *describe_result(const struct collect_result *result)
 
 bool collect_save_json(const struct collect_result *result, const char *path, struct error *error)
 {
-    struct output *output = output_open(path, error);
-    if (output == NULL)
-        return false;
     json_t *object = describe_result(result);
-    json_dumpf(object, output_stream(output), JSON_INDENT(2));
+    bool saved = cli_save_json(path, object, error);
     json_decref(object);
-    fputc('\n', output_stream(output));
-    return output_commit(output, error);
+    return saved;
 }

@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/hot_ranking.h"
+#include "cli/json.h"
 #include "cli/options.h"
 #include "shared/collection/output.h"
 
@@ -173,10 +174,9 @@ static bool write_json(const struct hot_ranking *ranking, const char *path, stru
                   json_count(totals->precompiled), "native", json_count(totals->native), "unrecorded",
                   json_count(unrecorded_samples(&ranking->tally)), "interval_ms", interval_milliseconds(totals),
                   "processes", json_count(ranking->tally.runs), "methods", methods);
-    json_dumpf(object, output_stream(output), JSON_INDENT(2) | JSON_REAL_PRECISION(4));
-    fputc('\n', output_stream(output));
+    bool written = cli_commit_json(output, object, error);
     json_decref(object);
-    return output_commit(output, error);
+    return written;
 }
 
 static int run(const struct hot_options *options, struct hot_ranking *ranking)

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
+#include "cli/json.h"
 #include "cli/options.h"
 #include "cli/replay_summary.h"
 #include "replay/details_file.h"
@@ -161,9 +162,7 @@ static bool write_json(struct replay *replay, const json_t *result)
     if (output == NULL)
         return true;
     replay->json = NULL;
-    json_dumpf(result, output_stream(output), JSON_INDENT(1));
-    fputc('\n', output_stream(output));
-    return output_commit(output, &replay->error);
+    return cli_commit_json(output, result, &replay->error);
 }
 
 static bool takes_stdout(const char *path)

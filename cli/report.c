@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
+#include "cli/json.h"
 #include "cli/replay_summary.h"
 #include "cli/report_options.h"
 #include "replay/report/join.h"
@@ -69,16 +70,6 @@ static int report_diffs(struct arguments *arguments, const struct diff_result *r
     return arguments->passes_status ? diff_result_status(result) : 0;
 }
 
-static bool save_json(const json_t *result, const char *path, struct error *error)
-{
-    struct output *output = output_open(path, error);
-    if (output == NULL)
-        return false;
-    json_dumpf(result, output_stream(output), JSON_INDENT(1));
-    fputc('\n', output_stream(output));
-    return output_commit(output, error);
-}
-
 static int report_replay(struct arguments *arguments, const json_t *result)
 {
     struct report_files *files = &arguments->files;
@@ -86,7 +77,7 @@ static int report_replay(struct arguments *arguments, const json_t *result)
         cli_message("warning: -o and --details are for results of asmdiffs; replay has only its summary and --json");
     int status = report_files_take_stdout(files) ? replay_result_status(result) : replay_print_result(result);
     struct error error;
-    if (files->json_path != NULL && !save_json(result, files->json_path, &error))
+    if (files->json_path != NULL && !cli_save_json(files->json_path, result, &error))
         return cli_fail("%s", error.text);
     return arguments->passes_status ? status : 0;
 }

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
-#include "mcs/csv.h"
 #include "mcs/jit_flags.h"
 #include "mcs/names.h"
 #include "mcs/visit.h"
+#include "shared/csv.h"
 #include "shared/method_name.h"
 #include "shared/text.h"
 

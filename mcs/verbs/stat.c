@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "mcs/csv.h"
 #include "mcs/log.h"
 #include "mcs/packets.h"
 #include "mcs/visit.h"
 #include "shared/collection/output.h"
+#include "shared/csv.h"
 #include "shared/text.h"
 
 struct table {

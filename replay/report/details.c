@@ -3,22 +3,13 @@
 #include <stdlib.h>
 
 #include "replay/report/report.h"
+#include "shared/csv.h"
 
 static bool is_number(const char *text)
 {
     char *end;
     strtod(text, &end);
     return *end == '\0' && text[strspn(text, "0123456789+-.eE")] == '\0';
-}
-
-// A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first.
-static void write_text(FILE *stream, const char *text)
-{
-    char first = text[strspn(text, " ")];
-    fputs(first != '\0' && strchr("=+-@", first) != NULL ? "\"'" : "\"", stream);
-    for (const char *quote; (quote = strchr(text, '"')) != NULL; text = quote + 1)
-        fprintf(stream, "%.*s\"\"", (int)(quote - text), text);
-    fprintf(stream, "%s\"", text);
 }
 
 // These have columns of their own, filled from the interface, since a release JIT reports nothing.
@@ -40,7 +31,7 @@ static void write_metric_heading(FILE *stream, const char *prefix, const char *m
     buffer_printf(&heading, "%s%s", prefix, metric);
     fputc(',', stream);
     if (strpbrk(metric, ",\"=+-@") != NULL)
-        write_text(stream, buffer_text(&heading));
+        csv_print_cell(stream, buffer_text(&heading), true);
     else
         fputs(buffer_text(&heading), stream);
     buffer_free(&heading);
@@ -67,7 +58,7 @@ static void write_metric(FILE *stream, struct span metrics, const char *wanted)
     if (is_number(last))
         fputs(last, stream);
     else
-        write_text(stream, last);
+        csv_print_cell(stream, last, true);
 }
 
 static void write_row(FILE *stream, const struct comparison *row, size_t side_count, const struct text_list *metrics)
@@ -76,7 +67,7 @@ static void write_row(FILE *stream, const struct comparison *row, size_t side_co
         [STATUS_OK] = "Success", [STATUS_MISSING] = "Miss", [STATUS_FAILED] = "Error", [STATUS_UNKNOWN] = ""};
     const struct side_outcome *sides_end = row->sides + side_count;
     fprintf(stream, "%" PRIu64 ",%" PRIu32 ",", row->context, row->context_size);
-    write_text(stream, row->name);
+    csv_print_cell(stream, row->name, true);
     fprintf(stream, ",%s", tier_name(row->tier));
     for (const struct side_outcome *side = row->sides; side < sides_end; side++)
         fprintf(stream, ",%s", results[side->status]);

@@ -1,6 +1,6 @@
-// Cells for the verbs that write CSV.
-#ifndef JITRR_MCS_CSV_H
-#define JITRR_MCS_CSV_H
+// Cells of CSV files.
+#ifndef JITRR_SHARED_CSV_H
+#define JITRR_SHARED_CSV_H
 
 #include <stdbool.h>
 #include <stdio.h>
