@@ -55,24 +55,16 @@ static void note_abandoned(struct replay *replay)
     }
 }
 
-static enum tier replayed_tier(const struct replay *replay)
-{
-    struct map map;
-    if (!layout_open_map(replay->layout, replay->context, PACKET_GET_JIT_FLAGS, &map) || map.count == 0)
-        return replay->context->notes.header.tier;
-    struct span flags = map_blob(&map, ((const struct get_jit_flags_value *)map_value(&map, 0))->flags);
-    return flags.size >= sizeof(uint64_t) ? tier_of_compile(load_u64(flags.bytes), replay->events) : TIER_UNKNOWN;
-}
-
 static void begin(struct replay *replay, const struct interface_layout *layout, const struct context *context,
                   struct compilation *compilation)
 {
     replay->info.vt = &replay_slots;
     replay->context = context;
-    replay->layout = layout;
+    if (replay->layout != layout)
+        replay_use_layout(replay, layout);
     replay->compilation = compilation;
     replay->trap = NULL;
-    replay->naming = replay->threw = false;
+    replay->naming = replay->threw = replay->knows_flags = false;
     replay->events = (struct tier_events){0};
     replay->blocks = (struct code_blocks){0};
     replay->bad_inlinees.size = replay->boundaries.size = replay->variables.size = 0;
@@ -90,13 +82,14 @@ void compile_with(struct jit_compiler *compiler, const struct interface_layout *
         call_jit(&replay, compiler);
     else
         note_abandoned(&replay);
-    compilation->tier = replayed_tier(&replay);
+    compilation->tier =
+        replay.knows_flags ? tier_of_compile(replay.jit_flags, replay.events) : context->notes.header.tier;
     buffer_text(&compilation->message);
 
     void **allocations = (void *)replay.allocations.bytes;
     for (size_t i = 0; i < replay.allocations.size / sizeof *allocations; i++)
         free(allocations[i]);
-    replay.allocations.size = 0;
+    replay.allocations.size = replay.small_used = 0;
 }
 
 void compile_context(struct jit *jit, const struct jit_settings *settings, const struct context *context,

@@ -9,24 +9,41 @@ static _Noreturn void fail_on_malformed(struct replay *replay, unsigned id)
     replay_abandon(replay, COMPILE_FAILED);
 }
 
-static void open_map(struct replay *replay, unsigned id, enum map_state state)
+void replay_use_layout(struct replay *replay, const struct interface_layout *layout)
 {
-    if (!layout_open_map(replay->layout, replay->context, id, &replay->maps[id]))
+    replay->layout = layout;
+    for (unsigned id = 0; id < MAP_ID_COUNT; id++)
+        map_open(&replay->maps[id].map, (struct span){0}, layout->packets[id].key.size, layout->packets[id].value.size);
+}
+
+static void open_map(struct replay *replay, unsigned id)
+{
+    struct answer_map *answers = &replay->maps[id];
+    struct map *map = &answers->map;
+    if (!(id < PACKET_ID_COUNT ? map_open(map, context_payload(replay->context, id), map->key_size, map->value_size)
+                               : layout_open_map(replay->layout, replay->context, id, map)))
         fail_on_malformed(replay, id);
-    if (replay->map_states[id] == MAP_UNOPENED)
-        replay->map_indexes[id] = map_index_build(&replay->maps[id], &replay->index_slots);
-    replay->map_states[id] = (uint8_t)state;
+    answer_map_index(answers, &replay->index_slots);
+    answers->opened_in = replay->compile_number;
+    answers->has_later_answers = false;
+}
+
+static inline struct answer_map *opened_map(struct replay *replay, unsigned id)
+{
+    if (replay->maps[id].opened_in != replay->compile_number)
+        open_map(replay, id);
+    return &replay->maps[id];
 }
 
 void replay_begin_answers(struct replay *replay)
 {
-    memset(replay->map_states, MAP_UNOPENED, sizeof replay->map_states);
+    replay->compile_number++;
     replay->changed_answers.size = replay->index_slots.size = 0;
     struct span section = replay->context->notes.sections[NOTE_LATER_ANSWERS];
     struct changed_answer changed = {0};
     while (layout_next_later_answer(replay->layout, &section, &changed.from, &changed.key, &changed.value)) {
         buffer_append(&replay->changed_answers, &changed, sizeof changed);
-        open_map(replay, changed.from.map_id, MAP_OPEN_WITH_LATER_ANSWERS);
+        opened_map(replay, changed.from.map_id)->has_later_answers = true;
     }
     if (section.size > 0)
         fail_on_malformed(replay, PACKET_NOTES);
@@ -34,9 +51,7 @@ void replay_begin_answers(struct replay *replay)
 
 const struct map *replay_map(struct replay *replay, unsigned id)
 {
-    if (replay->map_states[id] == MAP_UNOPENED)
-        open_map(replay, id, MAP_OPEN);
-    return &replay->maps[id];
+    return &opened_map(replay, id)->map;
 }
 
 // Counts the call, and returns the later answer that holds for it, if one does.
@@ -44,7 +59,7 @@ static const struct changed_answer *count_call(struct replay *replay, unsigned i
 {
     struct changed_answer *answers = (void *)replay->changed_answers.bytes;
     size_t count = replay->changed_answers.size / sizeof *answers;
-    size_t key_size = replay->maps[id].key_size;
+    size_t key_size = replay->maps[id].map.key_size;
     const struct changed_answer *holding = NULL;
     uint32_t call_number = 0;
     for (struct changed_answer *answer = answers; answer < answers + count; answer++) {
@@ -62,17 +77,15 @@ static const struct changed_answer *count_call(struct replay *replay, unsigned i
 
 const void *replay_find(struct replay *replay, unsigned id, const void *key)
 {
-    const struct map *map = replay_map(replay, id);
-    if (replay->map_states[id] == MAP_OPEN_WITH_LATER_ANSWERS) {
+    const struct answer_map *answers = opened_map(replay, id);
+    if (answers->has_later_answers) {
         const struct changed_answer *later = count_call(replay, id, key);
         if (later != NULL && later->from.threw)
             replay_throw(replay, id);
         if (later != NULL)
             return later->value;
     }
-    if (map->key_size == 0)
-        return map->count > 0 ? map->values : NULL;
-    return map_index_find(map, replay->map_indexes[id], &replay->index_slots, key);
+    return answer_map_find(answers, &replay->index_slots, key);
 }
 
 const void *replay_answer(struct replay *replay, unsigned id, const void *key)
@@ -147,6 +160,11 @@ void replay_copy_blob(struct replay *replay, unsigned pool, uint32_t offset, voi
 
 void *replay_allocate(struct replay *replay, size_t size)
 {
+    if (size < sizeof replay->small_allocations - replay->small_used) {
+        void *small = memset(replay->small_allocations + replay->small_used, 0, size);
+        replay->small_used += (size + 15) & ~(size_t)15;
+        return small;
+    }
     void *block = must_allocate(size, 1);
     buffer_append(&replay->allocations, &block, sizeof block);
     return block;

@@ -183,6 +183,8 @@ uint32_t replay_get_jit_flags(struct jit_info *self, struct jit_flags *flags, ui
     const struct get_jit_flags_value *value =
         replay_answer(replay, PACKET_GET_JIT_FLAGS, &(struct get_jit_flags_key){0});
     replay_copy_blob(replay, PACKET_GET_JIT_FLAGS, value->flags, flags, value->size < size ? value->size : size);
+    replay->knows_flags = value->flags != BLOB_NONE && value->size >= sizeof flags->flags;
+    replay->jit_flags = replay->knows_flags ? flags->flags : 0;
     return value->size;
 }
 

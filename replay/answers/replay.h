@@ -4,7 +4,7 @@
 
 #include <setjmp.h>
 
-#include "replay/answers/map_index.h"
+#include "replay/answers/answer_map.h"
 #include "replay/answers/sections.h"
 #include "shared/interface/layout.h"
 
@@ -16,12 +16,6 @@ struct trap {
     jmp_buf landing;
     bool is_for_names; // runWithSPMIErrorTrap's: it takes missing answers as well as exceptions
     struct trap *outer;
-};
-
-enum map_state {
-    MAP_UNOPENED,
-    MAP_OPEN,
-    MAP_OPEN_WITH_LATER_ANSWERS,
 };
 
 struct changed_answer {
@@ -48,11 +42,11 @@ struct replay {
     struct trap whole_compile;
     bool naming; // inside a trap for names
     bool threw;
+    bool knows_flags;
+    uint64_t jit_flags;
     struct tier_events events;
 
-    uint8_t map_states[MAP_ID_COUNT]; // enum map_state
-    struct map maps[MAP_ID_COUNT];
-    struct map_index map_indexes[MAP_ID_COUNT];
+    uint64_t compile_number;
     struct buffer index_slots;
     struct buffer changed_answers;
     struct buffer bad_inlinees;
@@ -64,6 +58,9 @@ struct replay {
     struct buffer boundaries;
     struct buffer variables;
     struct buffer allocations; // pointers, freed when the compile ends
+    size_t small_used;
+    struct answer_map maps[MAP_ID_COUNT];
+    _Alignas(16) uint8_t small_allocations[64 << 10];
 };
 
 static inline struct replay *replay_of(struct jit_info *info)
@@ -71,6 +68,8 @@ static inline struct replay *replay_of(struct jit_info *info)
     return (struct replay *)info;
 }
 
+// Once for each layout, and then once for each compile.
+void replay_use_layout(struct replay *replay, const struct interface_layout *layout);
 void replay_begin_answers(struct replay *replay);
 const struct map *replay_map(struct replay *replay, unsigned id);
 // The answer to this call, or NULL. It throws if the runtime did and the packet has no field to say so.
