@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "shared/collection/files.h"
 #include "shared/memory.h"
 
 enum {
@@ -33,9 +34,7 @@ bool recording_create(struct recording *recording, const char *parent, struct er
 {
     *recording = (struct recording){.control_file = -1};
     if (parent == NULL)
-        parent = getenv("TMPDIR");
-    if (parent == NULL || parent[0] == '\0')
-        parent = "/tmp";
+        parent = temporary_files_folder();
     char *absolute = realpath(parent, NULL);
     if (absolute == NULL)
         return error_errno(error, "cannot write in %s", parent);

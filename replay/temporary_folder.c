@@ -4,13 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "shared/collection/files.h"
 #include "shared/memory.h"
 
 char *temporary_folder_make(struct error *error)
 {
-    const char *parent = getenv("TMPDIR");
-    if (parent == NULL || parent[0] == '\0')
-        parent = "/tmp";
+    const char *parent = temporary_files_folder();
     char *folder = must_format("%s/jitrr-XXXXXX", parent);
     if (mkdtemp(folder) != NULL)
         return folder;

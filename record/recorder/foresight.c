@@ -8,6 +8,7 @@ enum {
     CALL_KIND_VTABLE = 4,
     METHOD_IS_DELEGATE_INVOKE = 0x40000,
     METHOD_IS_PINVOKE = 0x80000,
+    FIELD_IS_STATIC = 0x1,
     FIELD_NEEDS_CLASS_INITIALIZATION = 0x20,
     // Up to here are arithmetic, allocation, casts, exceptions, write barriers and static bases. Some later helpers
     // exist only for precompiled code or for other targets.
@@ -74,9 +75,12 @@ static void ask_about_field(struct capture *capture, const struct get_field_info
     field_handle field = question->token.field;
     class_handle owner = question->token.cls;
     uint64_t address = answer->info.lookup.target;
+    bool is_static = answer->info.flags & FIELD_IS_STATIC;
     bool needs_initialization = answer->info.flags & FIELD_NEEDS_CLASS_INITIALIZATION;
     if (call_log_find(&capture->log, PACKET_GET_FIELD_CLASS, &field) == NULL)
         record_get_field_class(&capture->info, field);
+    if (is_static && call_log_find(&capture->log, PACKET_GET_CLASS_ATTRIBS, &owner) == NULL)
+        record_get_class_attribs(&capture->info, owner);
     if (!tier_is_optimized(capture->facts.tier))
         return;
     if (call_log_find(&capture->log, PACKET_GET_FIELD_TYPE, &(struct get_field_type_key){field, 0}) == NULL)

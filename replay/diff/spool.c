@@ -5,23 +5,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "shared/collection/files.h"
 #include "shared/memory.h"
 
 enum {
     PENDING_LIMIT = 1 << 20
 };
 
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
-}
-
 static bool create_file(struct spool *spool, struct error *error)
 {
-    char *path = must_format("%s/jitrr-XXXXXX", temporary_folder());
+    char *path = must_format("%s/jitrr-XXXXXX", temporary_files_folder());
     spool->file = mkostemp(path, O_CLOEXEC);
-    bool created = spool->file >= 0 || error_errno(error, "cannot make a temporary file in %s", temporary_folder());
+    bool created =
+        spool->file >= 0 || error_errno(error, "cannot make a temporary file in %s", temporary_files_folder());
     if (created)
         unlink(path);
     free(path);
@@ -36,7 +32,7 @@ static bool flush(struct spool *spool, struct error *error)
         ssize_t count = pwrite(spool->file, spool->pending.bytes + done, spool->pending.size - done,
                                (off_t)(spool->flushed + done));
         if (count < 0 && errno != EINTR) {
-            error_errno(error, "cannot write a temporary file in %s", temporary_folder());
+            error_errno(error, "cannot write a temporary file in %s", temporary_files_folder());
             if (spool->flushed == 0)
                 close(spool->file);
             return false;
@@ -67,7 +63,8 @@ bool spool_read(const struct spool *spool, struct spooled place, struct buffer *
         return true;
     }
     ssize_t count = pread(spool->file, buffer_extend(record, place.size), place.size, (off_t)place.offset);
-    return count == (ssize_t)place.size || error_errno(error, "cannot read a temporary file in %s", temporary_folder());
+    return count == (ssize_t)place.size ||
+           error_errno(error, "cannot read a temporary file in %s", temporary_files_folder());
 }
 
 void spool_free(struct spool *spool)

@@ -138,9 +138,7 @@ bool destination_open(struct destination *destination, const char *path, struct 
 
 bool destination_open_scratch(struct destination *destination, struct error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    if (folder == NULL || folder[0] == '\0')
-        folder = P_tmpdir;
+    const char *folder = temporary_files_folder();
     *destination = (struct destination){.file = -1, .name = must_format("a temporary file in %s", folder)};
     char *inside = must_format("%s/", folder);
     bool opened = open_draft(destination, inside, PRIVATE_MODE) || fail(destination, error);

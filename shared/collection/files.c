@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -73,4 +74,10 @@ bool file_is_same(const struct stat *left, const struct stat *right)
 bool path_ends_with(const char *path, const char *suffix)
 {
     return strlen(path) >= strlen(suffix) && strcasecmp(path + strlen(path) - strlen(suffix), suffix) == 0;
+}
+
+const char *temporary_files_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
 }

@@ -15,6 +15,8 @@ bool file_read_at(int file, void *to, size_t size, uint64_t offset);
 // Going over the limit on a file's size is a failure here, not a fatal signal.
 bool file_write(int file, const void *bytes, size_t size);
 
+// TMPDIR, or its default.
+const char *temporary_files_folder(void);
 bool file_is_same(const struct stat *left, const struct stat *right);
 // Letter case is ignored.
 bool path_ends_with(const char *path, const char *suffix);
