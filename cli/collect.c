@@ -9,6 +9,7 @@
 #include "cli/record_options.h"
 #include "record/command_run.h"
 #include "record/lone_file.h"
+#include "shared/collection/files.h"
 #include "shared/collection/output.h"
 #include "shared/memory.h"
 
@@ -81,11 +82,11 @@ static bool is_stream(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
-static bool check_writable(const char *path, struct error *error)
+static bool check_writable(const char *path, bool is_collection, struct error *error)
 {
     if (path == NULL || is_stream(path))
         return true;
-    struct output *output = output_open(path, error);
+    struct output *output = is_collection ? output_open_collection(path, error) : output_open(path, error);
     bool opened = output != NULL;
     output_discard(output);
     return opened;
@@ -107,6 +108,8 @@ static bool start_log(const struct launch_settings *settings, struct error *erro
         return true;
     if (settings->allow_list != NULL && is_same_file(log, settings->allow_list))
         return error_set(error, "--log-compiled would overwrite %s, which --allow reads", log);
+    if (path_names_collection(log))
+        return error_set(error, "cannot write the log to %s, which is the name of a collection", log);
     int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (file < 0)
         return error_errno(error, "cannot write %s", log);
@@ -193,7 +196,7 @@ static int collect(struct collect_options *options, struct command_run *run)
     const struct launch_settings *settings = &options->record.settings;
     struct recording recording;
     struct error error;
-    bool ready = check_writable(options->output, &error) && check_writable(options->json, &error) &&
+    bool ready = check_writable(options->output, true, &error) && check_writable(options->json, false, &error) &&
                  record_options_resolve(&options->record, &error) && start_log(settings, &error);
     command_hold_signals(run);
     if (!ready || !create_recording(&recording, options->output, &error)) {

@@ -182,6 +182,9 @@ static bool write_json(const struct hot_ranking *ranking, const char *path, stru
 static int run(const struct hot_options *options, struct hot_ranking *ranking)
 {
     struct error error;
+    if (options->json_path != NULL && strcmp(options->json_path, "-") != 0 &&
+        inputs_include(&options->inputs, options->json_path))
+        return cli_fail("%s is an input, and would be overwritten", options->json_path);
     if (!hot_ranking_read(ranking, &options->inputs, &options->filter, &error))
         return cli_fail("%s", error.text);
     if (ranking->contexts > 0 && ranking->tally.runs == 0)

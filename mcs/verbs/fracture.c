@@ -62,7 +62,7 @@ static bool start_piece(struct fracture *fracture, struct error *error)
     if (inputs_include(fracture->inputs, path))
         error_set(error, "the piece %s would replace an input; choose another PREFIX", path);
     else
-        piece = output_open(path, error);
+        piece = output_open_collection(path, error);
     free(path);
     if (piece == NULL)
         return false;

@@ -81,3 +81,9 @@ const char *temporary_files_folder(void)
     const char *folder = getenv("TMPDIR");
     return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
 }
+
+bool path_names_collection(const char *path)
+{
+    return path_ends_with(path, ".mc") || path_ends_with(path, ".mch") || path_ends_with(path, ".mc.gz") ||
+           path_ends_with(path, ".mch.gz");
+}

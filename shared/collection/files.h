@@ -20,5 +20,6 @@ const char *temporary_files_folder(void);
 bool file_is_same(const struct stat *left, const struct stat *right);
 // Letter case is ignored.
 bool path_ends_with(const char *path, const char *suffix);
+bool path_names_collection(const char *path);
 
 #endif

@@ -41,8 +41,7 @@ static void append(struct inputs *inputs, struct input input)
 static bool is_collection_name(const char *path)
 {
     // macOS keeps the attributes of NAME in ._NAME.
-    return strncmp(basename(path), "._", 2) != 0 && (path_ends_with(path, ".mc") || path_ends_with(path, ".mch") ||
-                                                     path_ends_with(path, ".mc.gz") || path_ends_with(path, ".mch.gz"));
+    return strncmp(basename(path), "._", 2) != 0 && path_names_collection(path);
 }
 
 static int compare_names(const void *left, const void *right)

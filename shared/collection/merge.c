@@ -40,7 +40,7 @@ static bool open_product(struct product *product, const struct merge *merge, str
 {
     if (strcmp(merge->path, "-") == 0 && isatty(STDOUT_FILENO))
         return error_set(error, "standard output is a terminal, and a collection is not text");
-    product->output = output_open(merge->path, error);
+    product->output = output_open_collection(merge->path, error);
     if (product->output == NULL)
         return false;
     // Upstream's tools would trust an index that was left from the file that this one replaces.

@@ -96,7 +96,7 @@ static struct output *create(const struct destination *destination, bool compres
     return output;
 }
 
-struct output *output_open(const char *path, struct error *error)
+struct output *output_open_collection(const char *path, struct error *error)
 {
     if (path_ends_with(path, ".zip")) {
         error_set(error, "cannot write %s: a zip is only read; a name that ends in .gz is compressed", path);
@@ -104,6 +104,15 @@ struct output *output_open(const char *path, struct error *error)
     }
     struct destination destination;
     return destination_open(&destination, path, error) ? create(&destination, path_ends_with(path, ".gz")) : NULL;
+}
+
+// `--json *.mch`, with the report's own name forgotten, must not cost the first collection.
+struct output *output_open(const char *path, struct error *error)
+{
+    if (!path_names_collection(path))
+        return output_open_collection(path, error);
+    error_set(error, "cannot write a report to %s, which is the name of a collection", path);
+    return NULL;
 }
 
 struct output *output_open_scratch(struct error *error)
@@ -204,7 +213,7 @@ void output_discard(struct output *output)
 
 bool output_save(const char *path, const void *bytes, size_t size, struct error *error)
 {
-    struct output *output = output_open(path, error);
+    struct output *output = output_open_collection(path, error);
     if (output == NULL)
         return false;
     output_write(output, bytes, size);

@@ -11,6 +11,8 @@
 struct output;
 
 // NULL on failure. Open it before long work, so that an unwritable path is noticed at once.
+struct output *output_open_collection(const char *path, struct error *error);
+// The same for anything else, which is refused the name of a collection.
 struct output *output_open(const char *path, struct error *error);
 // A failed write is remembered for output_commit. Each returns false once one is known, for callers that stop early.
 bool output_write(struct output *output, const void *bytes, size_t size);
@@ -33,7 +35,7 @@ struct output *output_open_scratch(struct error *error);
 // Where a finished output can be read until it is committed or discarded. NULL for one that is written directly.
 const char *output_draft_path(const struct output *output);
 
-// Opens, writes and commits.
+// Opens, writes and commits, under any name.
 bool output_save(const char *path, const void *bytes, size_t size, struct error *error);
 
 #endif

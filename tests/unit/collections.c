@@ -159,7 +159,7 @@ void append_to_file(const char *path, struct span bytes)
 void save_contexts(const char *path, struct span collection)
 {
     struct error error;
-    struct output *output = output_open(path, &error);
+    struct output *output = output_open_collection(path, &error);
     ck_assert_msg(output != NULL, "%s", error.text);
     while (collection.size > 0) {
         struct span first = contexts_of(collection, 1, 1);

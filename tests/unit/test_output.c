@@ -22,7 +22,7 @@ static const char *text_of(const char *path)
 START_TEST(an_output_appears_only_when_it_is_committed)
 {
     struct span bytes = made_collection(100, 20000);
-    struct output *output = output_open("out.mch", &error);
+    struct output *output = output_open_collection("out.mch", &error);
     ck_assert(output_write(output, bytes.bytes, bytes.size) && output_finish(output, &error));
     ck_assert_uint_eq(count_files("."), 0);
     ck_assert_uint_eq(output_size(output), bytes.size);
@@ -30,7 +30,7 @@ START_TEST(an_output_appears_only_when_it_is_committed)
     struct span written = load("out.mch");
     assert_same_bytes(written, bytes);
 
-    output = output_open("out.mch", &error);
+    output = output_open_collection("out.mch", &error);
     output_write(output, "x", 1);
     output_discard(output);
     ck_assert_uint_eq(load("out.mch").size, bytes.size);
@@ -58,7 +58,7 @@ START_TEST(a_kill_half_way_leaves_nothing)
     save("out.mch", old);
     pid_t child = fork();
     if (child == 0) {
-        if (output_write(output_open("out.mch", &error), bytes.bytes, bytes.size))
+        if (output_write(output_open_collection("out.mch", &error), bytes.bytes, bytes.size))
             raise(SIGKILL);
         _exit(1);
     }
@@ -94,7 +94,7 @@ START_TEST(paths_that_cannot_be_written_are_named)
         {"out.zip", "a zip is only read"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        ck_assert_ptr_null(output_open(cases[i][0], &error));
+        ck_assert_ptr_null(output_open_collection(cases[i][0], &error));
         assert_mentions(error.text, cases[i][1]);
     }
 }
@@ -133,7 +133,7 @@ START_TEST(standard_output_keeps_its_order)
     fflush(stdout);
     ck_assert_int_eq(dup2(open("log", O_WRONLY | O_APPEND), STDOUT_FILENO), STDOUT_FILENO);
     printf(" printed");
-    struct output *output = output_open(names[_i], &error);
+    struct output *output = output_open_collection(names[_i], &error);
     fprintf(output_stream(output), " %d", 1);
     output_write(output, " 2", 2);
     ck_assert(output_commit(output, &error));
