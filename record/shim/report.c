@@ -82,6 +82,18 @@ static bool join(const char *directory)
     return shared != NULL;
 }
 
+// With its parents. A failure is reported when the directory is used.
+static void make_directory(const char *directory)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/", directory);
+    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
 bool report_open(void)
 {
     const char *directory = getenv(VARIABLE_DIRECTORY);
@@ -89,7 +101,7 @@ bool report_open(void)
         return false;
     attended = getenv(VARIABLE_ATTENDED) != NULL;
     if (!attended)
-        mkdir(directory, 0777);
+        make_directory(directory);
     // Processes that nobody attends have nothing to share but the size.
     if ((attended || getenv(VARIABLE_MAX_SIZE) != NULL) && !join(directory)) {
         if (attended && errno == ENOENT)

@@ -58,7 +58,7 @@ def published(tmp_path_factory, runtime):
 
 
 def test_the_directory_is_an_input_as_it_is(jitrr, mcs, variables, tmp_path):
-    directory = tmp_path / "recording"
+    directory = tmp_path / "made" / "with its parents"
     result = run(*scripted("compile=Served", "say=hello"), env=variables("-o", directory))
     assert (result.stdout, result.stderr) == ("hello\n", "")
     assert "Served" in method_names(directory)
