@@ -53,6 +53,7 @@ struct call_log {
     struct map_tally tallies[MAP_ID_COUNT];
     size_t later_answers_size;     // as the notes will store them
     size_t size_at_end_of_compile; // of `entries`; only extra answers and results follow
+    uint32_t code_size;            // that the compile made
 };
 
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active);

@@ -160,6 +160,8 @@ bool identity_compute(struct context_writer *writer, const struct call_log *log,
     region_append(hashing.input, name.bytes, name.size);
     region_append(hashing.input, &notes->header.interface_guid, sizeof(struct guid));
     region_append(hashing.input, &notes->header.ending, sizeof notes->header.ending);
+    // The JIT can fold a test on the bits of an address, such as its alignment, which renumbering hides.
+    region_append(hashing.input, &log->code_size, sizeof log->code_size);
     // Two JIT builds may ask the same and make different code, and both results are worth keeping.
     struct span build = notes->sections[NOTE_JIT_BUILD_ID];
     region_append(hashing.input, build.bytes, build.size);

@@ -40,6 +40,22 @@ static class Program
 }
 """
 
+ALIGNMENT_PROGRAM = """
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+static unsafe class Program
+{
+    static readonly long Buffer =
+        (long)NativeMemory.AlignedAlloc(128, 64) + int.Parse(System.Environment.GetCommandLineArgs()[1]);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Folded(int value) => (Buffer & 63) == 0 ? value * value * value : value + 1;
+
+    static void Main() => System.Console.WriteLine(Buffer != 0 ? Folded(3) : 0);
+}
+"""
+
 
 @pytest.fixture(scope="module")
 def profiled_runs(jitrr, csharp, tmp_path_factory):
@@ -114,3 +130,14 @@ def test_dedup_prefers_the_copy_with_compile_results(mcs, recording, tmp_path):
     mcs("strip", full, tmp_path / "thin.mch")
     mcs("merge", tmp_path / "out.mch", tmp_path / "thin.mch", full, "-dedup")
     assert (tmp_path / "out.mch").read_bytes() == full.read_bytes()
+
+
+def test_code_that_depends_on_the_bits_of_an_address_is_kept(jitrr, mcs, csharp, tmp_path):
+    command = csharp(ALIGNMENT_PROGRAM, name="alignment").command
+    runs = {offset: tmp_path / f"{offset}.mch" for offset in (0, 8, 64)}
+    for offset, path in runs.items():
+        jitrr("collect", "--all-methods", "--method", "Program:Folded", "-o", path, "--", *command, offset)
+    mcs("merge", tmp_path / "all.mch", *runs.values(), "-dedup")
+    aligned, unaligned = listings(jitrr, tmp_path / "all.mch")
+    assert "imul" in aligned
+    assert "imul" not in unaligned
