@@ -174,11 +174,12 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     begin_log(capture, flags);
 
     struct compile_facts *facts = &capture->facts;
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the clean-up reads it.
     __attribute__((cleanup(finish_if_thrown))) struct capture *unfinished = capture;
     capture->in_runtime = false;
     capture->compiling = true;
     uint32_t result = facts->jit->vt->compile_method(facts->jit, &capture->info, method, flags, entry, code_size);
-    unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores): the clean-up reads it
+    unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 
     facts->result_code = result;
     if (result == 0) {
