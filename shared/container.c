@@ -1,10 +1,5 @@
 #include "shared/container.h"
 
-bool packet_is_result(unsigned id)
-{
-    return (id >= 113 && id <= 133) || id == 138 || id == 146 || id == 176 || id == 179 || id == 180 || id == 185;
-}
-
 bool map_open(struct map *map, struct span payload, uint32_t key_size, uint32_t value_size)
 {
     *map = (struct map){.key_size = key_size, .value_size = value_size};

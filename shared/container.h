@@ -25,7 +25,10 @@ enum {
 };
 
 // Whether a packet holds what the JIT made rather than what it asked. The answer is the same in every .NET version.
-bool packet_is_result(unsigned id);
+static inline bool packet_is_result(unsigned id)
+{
+    return (id >= 113 && id <= 133) || id == 138 || id == 146 || id == 176 || id == 179 || id == 180 || id == 185;
+}
 
 // A map, used in place. A zeroed one is empty.
 struct map {

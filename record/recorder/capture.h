@@ -44,16 +44,20 @@ static inline struct capture *capture_of(struct jit_info *info)
     return (struct capture *)info;
 }
 
+// A key or value, with its size as a constant.
+#define RECORD(...) ((struct span){(const uint8_t *)(__VA_ARGS__), sizeof *(__VA_ARGS__)})
+#define NO_KEY ((struct span){0})
+
 // A call to the runtime. If it goes out of scope unanswered, the runtime threw, and that is logged.
 struct runtime_call {
     struct capture *capture;
     unsigned map_id; // 0: nothing is left to log
-    const void *key;
+    struct span key;
 };
 
 #define RUNTIME_CALL __attribute__((cleanup(call_end), unused)) struct runtime_call
 
-static inline struct runtime_call call_begin(struct capture *capture, unsigned map_id, const void *key)
+static inline struct runtime_call call_begin(struct capture *capture, unsigned map_id, struct span key)
 {
     capture->in_runtime = true;
     return (struct runtime_call){capture, map_id, key};
@@ -61,26 +65,28 @@ static inline struct runtime_call call_begin(struct capture *capture, unsigned m
 
 static inline struct runtime_call call_begin_unlogged(struct capture *capture)
 {
-    return call_begin(capture, 0, NULL);
+    return call_begin(capture, 0, NO_KEY);
 }
 
-static inline void call_answered(struct runtime_call *call, const void *value)
+static inline __attribute__((always_inline)) void call_answered(struct runtime_call *call, struct span value)
 {
-    call_log_add_answer(&call->capture->log, call->map_id, call->key, value, call->capture->asking_extra);
+    enum entry_kind kind = call->capture->asking_extra ? ENTRY_EXTRA_ANSWER : ENTRY_FIRST_ANSWER;
+    call_log_add(&call->capture->log, call->map_id, kind, call->key, value);
     call->map_id = 0;
 }
 
 static inline void call_end(struct runtime_call *call)
 {
-    if (call->map_id != 0)
-        call_answered(call, NULL);
+    if (call->map_id != 0 && !call->capture->asking_extra)
+        call_log_add_exception(&call->capture->log, call->map_id, call->key.bytes);
     call->capture->in_runtime = false;
 }
 
-static inline void capture_add_result(struct capture *capture, unsigned map_id, const void *key, const void *value)
+static inline __attribute__((always_inline)) void capture_add_result(struct capture *capture, unsigned map_id,
+                                                                     struct span key, struct span value)
 {
     if (capture->keeps_results)
-        call_log_add_result(&capture->log, map_id, key, value);
+        call_log_add(&capture->log, map_id, ENTRY_RESULT, key, value);
 }
 
 static inline uint32_t capture_encode_blob(struct capture *capture, unsigned pool, const void *bytes, size_t size)

@@ -7,11 +7,6 @@ struct sort_item {
     const uint8_t *pair;
 };
 
-static bool is_absent(const struct map_tally *tally)
-{
-    return tally->count == 0 && tally->pool_size == 0;
-}
-
 // Upstream reads no pool after no entries, so a pool that only the notes use gets one entry of zeros.
 static uint32_t stored_count(const struct map_tally *tally)
 {
@@ -21,7 +16,7 @@ static uint32_t stored_count(const struct map_tally *tally)
 static size_t payload_size(const struct call_log *log, unsigned id)
 {
     const struct map_tally *tally = &log->tallies[id];
-    size_t entry_size = (size_t)log->sizes[id].key + log->sizes[id].value;
+    size_t entry_size = (size_t)log->tallies[id].key_size + log->tallies[id].value_size;
     return MAP_HEADER_SIZE + stored_count(tally) * entry_size + tally->pool_size;
 }
 
@@ -43,8 +38,6 @@ struct span context_writer_blob(const struct context_writer *writer, const struc
 static void begin_map(struct context_writer *writer, const struct call_log *log, unsigned id)
 {
     const struct map_tally *tally = &log->tallies[id];
-    if (is_absent(tally))
-        return;
     size_t size = payload_size(log, id);
     bool is_packet = id < PACKET_ID_COUNT;
     uint8_t *at = region_extend(&writer->maps, size + PACKET_FRAMING_SIZE);
@@ -53,7 +46,7 @@ static void begin_map(struct context_writer *writer, const struct call_log *log,
     *at++ = (uint8_t)id;
     if (!is_packet)
         *at++ = (uint8_t)(id >> 8);
-    const char *tag = log->sizes[id].key > 0 ? MAP_TAG_KEYED : MAP_TAG_DENSE;
+    const char *tag = log->tallies[id].key_size > 0 ? MAP_TAG_KEYED : MAP_TAG_DENSE;
     const uint32_t header[] = {(uint32_t)size, load_u32(tag), stored_count(tally), tally->pool_size};
     memcpy(at, header, sizeof header);
     uint8_t *payload = at + sizeof(uint32_t);
@@ -88,9 +81,9 @@ static void add_later_answer(struct context_writer *writer, const struct log_ent
 static bool distribute_entries(struct context_writer *writer, const struct call_log *log)
 {
     uint32_t total = 0;
-    for (unsigned id = 0; id < MAP_ID_COUNT; id++) {
-        writer->next_sorted[id] = total;
-        total += log->tallies[id].count;
+    for (const uint16_t *id = writer->used; id < writer->used + writer->used_count; id++) {
+        writer->next_sorted[*id] = total;
+        total += log->tallies[*id].count;
     }
     struct sort_item *items = region_extend(&writer->sorted, total * sizeof *items);
     if (items == NULL)
@@ -101,7 +94,7 @@ static bool distribute_entries(struct context_writer *writer, const struct call_
         if (entry->kind == ENTRY_BLOB)
             place_blob(writer, log, entry);
         else if (call_log_entry_is_in_packet(log, entry))
-            // Entries are padded to 8 bytes, and 4-byte keys are unique, so what follows a short key never decides.
+            // Entries are padded, and 4-byte keys are unique, so what follows a short key never decides.
             items[writer->next_sorted[entry->map_id]++] = (struct sort_item){__builtin_bswap64(load_u64(pair)), pair};
         else if (entry->kind != ENTRY_WITHDRAWN)
             add_later_answer(writer, entry);
@@ -140,8 +133,8 @@ static void fill_map(const struct context_writer *writer, const struct call_log 
     size_t count = log->tallies[id].count;
     if (count == 0 || id == PACKET_INSTANTIATIONS)
         return;
-    size_t key_size = log->sizes[id].key;
-    size_t value_size = log->sizes[id].value;
+    size_t key_size = log->tallies[id].key_size;
+    size_t value_size = log->tallies[id].value_size;
     struct sort_item *items = (struct sort_item *)(void *)writer->sorted.bytes + writer->next_sorted[id] - count;
     if (key_size > 0 && count > 1)
         sort_by_key(items, count, key_size);
@@ -153,11 +146,26 @@ static void fill_map(const struct context_writer *writer, const struct call_log 
     }
 }
 
-static void begin_packets(struct context_writer *writer, const struct call_log *log, bool results)
+static void list_used_maps(struct context_writer *writer, const struct call_log *log)
 {
-    for (unsigned id = 0; id < PACKET_ID_COUNT; id++)
-        if (!is_absent(&log->tallies[id]) && packet_is_result(id) == results)
-            begin_map(writer, log, id);
+    writer->used_count = 0;
+    for (unsigned id = 0; id < MAP_ID_COUNT; id++) {
+        writer->used[writer->used_count] = (uint16_t)id;
+        writer->used_count += (log->tallies[id].count | log->tallies[id].pool_size) != 0;
+    }
+}
+
+enum map_place {
+    AMONG_INPUTS,
+    AMONG_RESULTS,
+    IN_NOTES,
+};
+
+static void begin_maps(struct context_writer *writer, const struct call_log *log, enum map_place place)
+{
+    for (const uint16_t *id = writer->used; id < writer->used + writer->used_count; id++)
+        if (place == (*id >= PACKET_ID_COUNT ? IN_NOTES : packet_is_result(*id) ? AMONG_RESULTS : AMONG_INPUTS))
+            begin_map(writer, log, *id);
 }
 
 static uint64_t add_up_shares(const uint8_t *packet, const uint8_t *end)
@@ -174,19 +182,19 @@ struct span context_write(struct context_writer *writer, const struct call_log *
     region_empty(maps);
     region_empty(&writer->sorted);
     region_empty(&writer->later_answers);
+    list_used_maps(writer, log);
 
     // The maps of the notes are built ahead of the context and copied in. Room for everything else is made in place.
-    for (unsigned id = PACKET_ID_COUNT; id < MAP_ID_COUNT; id++)
-        begin_map(writer, log, id);
+    begin_maps(writer, log, IN_NOTES);
     size_t start = maps->size;
     notes->sections[NOTE_MAPS].size = start;
     notes->sections[NOTE_LATER_ANSWERS].size = log->later_answers_size;
     region_extend(maps, CONTEXT_HEADER_SIZE);
-    begin_packets(writer, log, false);
+    begin_maps(writer, log, AMONG_INPUTS);
     size_t notes_offset = maps->size;
     region_extend(maps, notes_packet_size(notes));
     size_t results_offset = maps->size;
-    begin_packets(writer, log, true);
+    begin_maps(writer, log, AMONG_RESULTS);
     size_t results_end = maps->size;
     if (results_end > results_offset)
         region_extend(maps, RESULT_CHECKSUM_PACKET_SIZE);
@@ -195,8 +203,8 @@ struct span context_write(struct context_writer *writer, const struct call_log *
     if (maps->failed || size > CONTEXT_SIZE_LIMIT || !distribute_entries(writer, log))
         return (struct span){0};
 
-    for (unsigned id = 0; id < MAP_ID_COUNT; id++)
-        fill_map(writer, log, id);
+    for (size_t i = 0; i < writer->used_count; i++)
+        fill_map(writer, log, writer->used[i]);
     if (!identity_compute(writer, log, notes))
         return (struct span){0};
     uint8_t *bytes = maps->bytes;

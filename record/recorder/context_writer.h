@@ -11,6 +11,8 @@ struct context_writer {
     struct region later_answers;
     struct region identity_input;
     struct number_table addresses;
+    uint16_t used[MAP_ID_COUNT]; // the maps that have anything in them
+    size_t used_count;
     uint32_t next_sorted[MAP_ID_COUNT];
     uint32_t payload_offsets[MAP_ID_COUNT]; // in `maps`
 };

@@ -17,7 +17,7 @@ enum {
 
 static void ask_helper(struct capture *capture, uint32_t helper)
 {
-    if (helper == 0 || call_log_find(&capture->log, PACKET_GET_HELPER_FTN, &helper) != NULL)
+    if (helper == 0 || call_log_has(&capture->log, PACKET_GET_HELPER_FTN, &helper))
         return;
     struct const_lookup entry;
     record_get_helper_ftn(&capture->info, helper, &entry, NULL);
@@ -27,7 +27,7 @@ static void ask_helper(struct capture *capture, uint32_t helper)
 static void ask_entry_point(struct capture *capture, method_handle method)
 {
     struct get_function_entry_point_key key = {method, ACCESS_NOT_NULL};
-    if (call_log_find(&capture->log, PACKET_GET_FUNCTION_ENTRY_POINT, &key) != NULL)
+    if (call_log_has(&capture->log, PACKET_GET_FUNCTION_ENTRY_POINT, &key))
         return;
     struct const_lookup entry;
     record_get_function_entry_point(&capture->info, method, &entry, key.access_flags);
@@ -77,13 +77,13 @@ static void ask_about_field(struct capture *capture, const struct get_field_info
     uint64_t address = answer->info.lookup.target;
     bool is_static = answer->info.flags & FIELD_IS_STATIC;
     bool needs_initialization = answer->info.flags & FIELD_NEEDS_CLASS_INITIALIZATION;
-    if (call_log_find(&capture->log, PACKET_GET_FIELD_CLASS, &field) == NULL)
+    if (!call_log_has(&capture->log, PACKET_GET_FIELD_CLASS, &field))
         record_get_field_class(&capture->info, field);
-    if (is_static && call_log_find(&capture->log, PACKET_GET_CLASS_ATTRIBS, &owner) == NULL)
+    if (is_static && !call_log_has(&capture->log, PACKET_GET_CLASS_ATTRIBS, &owner))
         record_get_class_attribs(&capture->info, owner);
     if (!tier_is_optimized(capture->facts.tier))
         return;
-    if (call_log_find(&capture->log, PACKET_GET_FIELD_TYPE, &(struct get_field_type_key){field, 0}) == NULL)
+    if (!call_log_has(&capture->log, PACKET_GET_FIELD_TYPE, &(struct get_field_type_key){field, 0}))
         record_get_field_type(&capture->info, field, NULL, 0);
     if (address != 0)
         record_get_reloc_type_hint(&capture->info, address);

@@ -1,5 +1,6 @@
-// The identity of a context: the hash of the JIT's calls in their order, with each address replaced by the order in
-// which it was first seen, so that another run of the same program gives the same one.
+// The identity of a context: the hash of the JIT's answers in their order, with each address replaced by the order in
+// which it was first seen, so that another run of the same program gives the same one. The keys need no hashing:
+// what one build of the JIT asks next follows from its options and the answers so far.
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -135,7 +136,8 @@ static void add_answer(const struct hashing *hashing, const struct log_entry *en
     void *to = region_extend(hashing->input, sizeof call);
     if (to != NULL)
         memcpy(to, &call, sizeof call);
-    add_record(hashing, &packet->key, log_entry_bytes(entry), packet->pool);
+    if (entry->map_id == PACKET_GET_INT_CONFIG_VALUE || entry->map_id == PACKET_GET_STRING_CONFIG_VALUE)
+        add_record(hashing, &packet->key, log_entry_bytes(entry), packet->pool);
     const uint8_t *value = log_entry_bytes(entry) + packet->key.size;
     if (entry->map_id == PACKET_GET_PGO_INSTRUMENTATION_RESULTS)
         add_profile(hashing, value);

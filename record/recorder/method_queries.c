@@ -8,11 +8,11 @@ uint32_t record_get_jit_flags(struct jit_info *self, struct jit_flags *flags, ui
 {
     struct capture *capture = capture_of(self);
     struct get_jit_flags_key key = {0};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_JIT_FLAGS, &key);
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_JIT_FLAGS, RECORD(&key));
     uint32_t written = capture->runtime->vt->get_jit_flags(capture->runtime, flags, size);
     flags->flags = capture->facts.jit_flags;
-    call_answered(&call, &(struct get_jit_flags_value){
-                             capture_encode_blob(capture, PACKET_GET_JIT_FLAGS, flags, written), written});
+    call_answered(&call, RECORD(&(struct get_jit_flags_value){
+                             capture_encode_blob(capture, PACKET_GET_JIT_FLAGS, flags, written), written}));
     return written;
 }
 
@@ -21,10 +21,10 @@ void record_get_boundaries(struct jit_info *self, method_handle method, uint32_t
 {
     struct capture *capture = capture_of(self);
     struct get_boundaries_key key = {method};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_BOUNDARIES, &key);
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_BOUNDARIES, RECORD(&key));
     capture->runtime->vt->get_boundaries(capture->runtime, method, count, offsets, implicit);
     uint32_t stored = capture_encode_blob(capture, PACKET_GET_BOUNDARIES, *offsets, *count * sizeof(uint32_t));
-    call_answered(&call, &(struct get_boundaries_value){*count, stored, *implicit});
+    call_answered(&call, RECORD(&(struct get_boundaries_value){*count, stored, *implicit}));
 }
 
 void record_get_vars(struct jit_info *self, method_handle method, uint32_t *count, void **variables,
@@ -32,21 +32,21 @@ void record_get_vars(struct jit_info *self, method_handle method, uint32_t *coun
 {
     struct capture *capture = capture_of(self);
     struct get_vars_key key = {method};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_VARS, &key);
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_VARS, RECORD(&key));
     capture->runtime->vt->get_vars(capture->runtime, method, count, variables, extend_others);
     uint32_t stored = capture_encode_blob(capture, PACKET_GET_VARS, *variables, *count * sizeof(struct il_variable));
-    call_answered(&call, &(struct get_vars_value){*count, stored, *extend_others});
+    call_answered(&call, RECORD(&(struct get_vars_value){*count, stored, *extend_others}));
 }
 
 void *record_get_osr_info(struct jit_info *self, uint32_t *il_offset)
 {
     struct capture *capture = capture_of(self);
     struct get_osr_info_key key = {0};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_OSR_INFO, &key);
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_OSR_INFO, RECORD(&key));
     void *info = capture->runtime->vt->get_osr_info(capture->runtime, il_offset);
     size_t size = info != NULL ? patchpoint_info_size(info) : 0;
-    call_answered(
-        &call, &(struct get_osr_info_value){capture_encode_blob(capture, PACKET_GET_OSR_INFO, info, size), *il_offset});
+    call_answered(&call, RECORD(&(struct get_osr_info_value){
+                             capture_encode_blob(capture, PACKET_GET_OSR_INFO, info, size), *il_offset}));
     return info;
 }
 
@@ -94,7 +94,7 @@ int32_t record_get_pgo_instrumentation_results(struct jit_info *self, method_han
     };
     struct capture *capture = capture_of(self);
     struct get_pgo_instrumentation_results_key key = {method};
-    RUNTIME_CALL call = call_begin(capture, ID, &key);
+    RUNTIME_CALL call = call_begin(capture, ID, RECORD(&key));
     int32_t result = capture->runtime->vt->get_pgo_instrumentation_results(capture->runtime, method, schema, count,
                                                                            data, source, is_dynamic);
     struct get_pgo_instrumentation_results_value value = {
@@ -110,7 +110,7 @@ int32_t record_get_pgo_instrumentation_results(struct jit_info *self, method_han
         *data = snapshot_profile(capture, *schema, *count, *data, value.data_size);
         value.data = capture_encode_blob(capture, ID, *data, value.data_size);
     }
-    call_answered(&call, &value);
+    call_answered(&call, RECORD(&value));
     return result;
 }
 
@@ -124,10 +124,10 @@ int32_t record_alloc_pgo_instrumentation_by_schema(struct jit_info *self, method
     struct alloc_pgo_instrumentation_by_schema_key key = {method};
     capture->events.instrumented = true;
     *data = 0;
-    RUNTIME_CALL call = call_begin(capture, ID, &key);
+    RUNTIME_CALL call = call_begin(capture, ID, RECORD(&key));
     int32_t result =
         capture->runtime->vt->alloc_pgo_instrumentation_by_schema(capture->runtime, method, schema, count, data);
     uint32_t stored = capture_encode_blob(capture, ID, schema, count * sizeof *schema);
-    call_answered(&call, &(struct alloc_pgo_instrumentation_by_schema_value){*data, stored, count, result});
+    call_answered(&call, RECORD(&(struct alloc_pgo_instrumentation_by_schema_value){*data, stored, count, result}));
     return result;
 }

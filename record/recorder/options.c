@@ -41,12 +41,13 @@ void capture_add_options(struct capture *capture)
         unsigned id = option->text != NULL ? PACKET_GET_STRING_CONFIG_VALUE : PACKET_GET_INT_CONFIG_VALUE;
         uint32_t name = capture_encode_string(capture, id, option->name);
         if (option->text != NULL)
-            call_log_add_answer(
-                &capture->log, id, &(struct get_string_config_value_key){name},
-                &(struct get_string_config_value_value){capture_encode_string(capture, id, option->text)}, false);
+            call_log_add(
+                &capture->log, id, ENTRY_FIRST_ANSWER, RECORD(&(struct get_string_config_value_key){name}),
+                RECORD(&(struct get_string_config_value_value){capture_encode_string(capture, id, option->text)}));
         else
-            call_log_add_answer(&capture->log, id, &(struct get_int_config_value_key){name, option->fallback},
-                                &(struct get_int_config_value_value){option->value}, false);
+            call_log_add(&capture->log, id, ENTRY_FIRST_ANSWER,
+                         RECORD(&(struct get_int_config_value_key){name, option->fallback}),
+                         RECORD(&(struct get_int_config_value_value){option->value}));
     }
 }
 

@@ -40,8 +40,8 @@ void record_record_relocation(struct jit_info *self, uint64_t location, void *wr
         struct unpatched_field field = {.writable = writable, .size = relocation_field_size(type)};
         memcpy(&field.value, writable, field.size);
         region_append(&capture->unpatched, &field, sizeof field);
-        capture_add_result(capture, PACKET_RECORD_RELOCATION, NULL,
-                           &(struct record_relocation_value){location, target, type, delta});
+        capture_add_result(capture, PACKET_RECORD_RELOCATION, NO_KEY,
+                           RECORD(&(struct record_relocation_value){location, target, type, delta}));
     }
     RUNTIME_CALL call = call_begin_unlogged(capture);
     capture->runtime->vt->record_relocation(capture->runtime, location, writable, target, type, delta);
@@ -54,7 +54,8 @@ void record_set_patchpoint_info(struct jit_info *self, void *info)
     struct capture *capture = capture_of(self);
     struct set_patchpoint_info_value value = {
         capture_encode_blob(capture, PACKET_SET_PATCHPOINT_INFO, info, patchpoint_info_size(info))};
-    capture_add_result(capture, PACKET_SET_PATCHPOINT_INFO, &(struct set_patchpoint_info_key){0}, &value);
+    capture_add_result(capture, PACKET_SET_PATCHPOINT_INFO, RECORD(&(struct set_patchpoint_info_key){0}),
+                       RECORD(&value));
     RUNTIME_CALL call = call_begin_unlogged(capture);
     capture->runtime->vt->set_patchpoint_info(capture->runtime, info);
 }
@@ -65,7 +66,7 @@ void record_set_boundaries(struct jit_info *self, method_handle method, uint32_t
     struct set_boundaries_value value = {
         method, count,
         capture_encode_blob(capture, PACKET_SET_BOUNDARIES, mappings, count * sizeof(struct offset_mapping))};
-    capture_add_result(capture, PACKET_SET_BOUNDARIES, &(struct set_boundaries_key){0}, &value);
+    capture_add_result(capture, PACKET_SET_BOUNDARIES, RECORD(&(struct set_boundaries_key){0}), RECORD(&value));
     RUNTIME_CALL call = call_begin_unlogged(capture);
     capture->runtime->vt->set_boundaries(capture->runtime, method, count, mappings);
 }
@@ -78,7 +79,7 @@ void record_set_vars(struct jit_info *self, method_handle method, uint32_t count
     if (copy != NULL)
         native_variables_clear_garbage(memcpy(copy, variables, size), count);
     struct set_vars_value value = {method, count, capture_encode_blob(capture, PACKET_SET_VARS, copy, size)};
-    capture_add_result(capture, PACKET_SET_VARS, &(struct set_vars_key){0}, &value);
+    capture_add_result(capture, PACKET_SET_VARS, RECORD(&(struct set_vars_key){0}), RECORD(&value));
     RUNTIME_CALL call = call_begin_unlogged(capture);
     capture->runtime->vt->set_vars(capture->runtime, method, count, variables);
 }
@@ -114,19 +115,19 @@ static void add_blocks(struct capture *capture)
     value.hot = encode_unpatched_block(capture, blocks->hot_writable, blocks->hot_size);
     value.cold = encode_unpatched_block(capture, blocks->cold_writable, blocks->cold_size);
     value.data = encode_unpatched_block(capture, blocks->data_writable, blocks->data_size);
-    capture_add_result(capture, PACKET_ALLOC_MEM, &(struct alloc_mem_key){0}, &value);
+    capture_add_result(capture, PACKET_ALLOC_MEM, RECORD(&(struct alloc_mem_key){0}), RECORD(&value));
 }
 
 void capture_add_outputs(struct capture *capture, const uint8_t *entry)
 {
     const struct compile_facts *facts = &capture->facts;
-    capture_add_result(capture, PACKET_COMPILE_RESULT, &(struct compile_result_key){0},
-                       &(struct compile_result_value){(uintptr_t)entry, facts->code_size, facts->result_code});
+    capture_add_result(capture, PACKET_COMPILE_RESULT, RECORD(&(struct compile_result_key){0}),
+                       RECORD(&(struct compile_result_value){(uintptr_t)entry, facts->code_size, facts->result_code}));
     if (entry == NULL || !capture->keeps_results)
         return;
     add_blocks(capture);
     struct span gc_info = capture->gc_info;
     struct alloc_gc_info_value value = {
         gc_info.size, capture_encode_blob(capture, PACKET_ALLOC_GC_INFO, gc_info.bytes, gc_info.size)};
-    capture_add_result(capture, PACKET_ALLOC_GC_INFO, &(struct alloc_gc_info_key){0}, &value);
+    capture_add_result(capture, PACKET_ALLOC_GC_INFO, RECORD(&(struct alloc_gc_info_key){0}), RECORD(&value));
 }

@@ -74,7 +74,8 @@ static void begin_log(struct capture *capture, uint32_t flags)
     capture_add_options(capture);
     struct compile_method_value value = {.flags = flags, .os = TARGET_OS_UNIX};
     encode_method_info(capture, PACKET_COMPILE_METHOD, &value.info, capture->method);
-    call_log_add_answer(&capture->log, PACKET_COMPILE_METHOD, &(struct compile_method_key){0}, &value, false);
+    call_log_add(&capture->log, PACKET_COMPILE_METHOD, ENTRY_FIRST_ANSWER, RECORD(&(struct compile_method_key){0}),
+                 RECORD(&value));
 }
 
 static struct span text_section(const char *text)

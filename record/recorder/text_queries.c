@@ -8,7 +8,7 @@ static size_t record_print(struct capture *capture, unsigned id, print_slot prin
                            size_t capacity, size_t *required)
 {
     struct print_method_name_key key = {handle};
-    RUNTIME_CALL call = call_begin(capture, id, &key);
+    RUNTIME_CALL call = call_begin(capture, id, RECORD(&key));
     size_t needed = 0;
     size_t written = print(capture->runtime, handle, buffer, capacity, &needed);
     if (required != NULL)
@@ -20,8 +20,8 @@ static size_t record_print(struct capture *capture, unsigned id, print_slot prin
         text = capture_scratch(capture, needed);
         length = text != NULL ? print(capture->runtime, handle, text, needed, NULL) : 0;
     }
-    call_answered(&call, &(struct print_method_name_value){
-                             (uint32_t)needed, capture_encode_blob(capture, id, text, length), (uint32_t)length});
+    call_answered(&call, RECORD(&(struct print_method_name_value){
+                             (uint32_t)needed, capture_encode_blob(capture, id, text, length), (uint32_t)length}));
     return written;
 }
 
@@ -62,12 +62,12 @@ int32_t record_get_string_literal(struct jit_info *self, module_handle module, u
 {
     struct capture *capture = capture_of(self);
     struct get_string_literal_key key = {module, token, capacity, start};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_STRING_LITERAL, &key);
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_STRING_LITERAL, RECORD(&key));
     int32_t length = capture->runtime->vt->get_string_literal(capture->runtime, module, token, buffer, capacity, start);
     int32_t copied = length < capacity ? length : capacity;
     size_t size = copied > 0 ? (size_t)copied * sizeof *buffer : 0;
-    call_answered(&call, &(struct get_string_literal_value){
-                             length, capture_encode_blob(capture, PACKET_GET_STRING_LITERAL, buffer, size)});
+    call_answered(&call, RECORD(&(struct get_string_literal_value){
+                             length, capture_encode_blob(capture, PACKET_GET_STRING_LITERAL, buffer, size)}));
     return length;
 }
 
@@ -95,7 +95,7 @@ const char *record_get_method_name_from_metadata(struct jit_info *self, method_h
         *name_space = NULL;
     for (size_t i = 0; enclosing_names != NULL && i < enclosing_capacity; i++)
         enclosing_names[i] = NULL;
-    RUNTIME_CALL call = call_begin(capture, ID, &key);
+    RUNTIME_CALL call = call_begin(capture, ID, RECORD(&key));
     const char *name = capture->runtime->vt->get_method_name_from_metadata(
         capture->runtime, method, class_name, name_space, enclosing_names, enclosing_capacity);
     struct get_method_name_from_metadata_value value;
@@ -103,6 +103,6 @@ const char *record_get_method_name_from_metadata(struct jit_info *self, method_h
     value.class_name = capture_encode_string(capture, ID, class_name != NULL ? *class_name : NULL);
     value.name_space = capture_encode_string(capture, ID, name_space != NULL ? *name_space : NULL);
     value.enclosing_names = encode_names(capture, enclosing_names, enclosing_capacity);
-    call_answered(&call, &value);
+    call_answered(&call, RECORD(&value));
     return name;
 }

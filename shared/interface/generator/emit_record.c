@@ -57,7 +57,7 @@ static void emit_value(const struct slot *slot)
 
 static void emit_body(const struct slot *slot)
 {
-    const char *key = slot->key_size > 0 ? "&key" : "NULL";
+    const char *key = slot->key_size > 0 ? "RECORD(&key)" : "NO_KEY";
     printf("    struct capture *capture = capture_of(self);\n");
     emit_key(&record_side, slot);
     if (slot->kind == SLOT_QUERY) {
@@ -66,11 +66,11 @@ static void emit_body(const struct slot *slot)
         printf("    RUNTIME_CALL call = call_begin(capture, %s, %s);\n", packet_constant(slot), key);
         emit_runtime_call(slot);
         emit_value(slot);
-        printf("    call_answered(&call, &value);\n");
+        printf("    call_answered(&call, RECORD(&value));\n");
     } else {
         if (slot->kind == SLOT_REPORT) {
             emit_value(slot);
-            printf("    capture_add_result(capture, %s, %s, &value);\n", packet_constant(slot), key);
+            printf("    capture_add_result(capture, %s, %s, RECORD(&value));\n", packet_constant(slot), key);
         }
         printf("    RUNTIME_CALL call = call_begin_unlogged(capture);\n");
         emit_runtime_call(slot);
