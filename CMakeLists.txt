@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(jitrr VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record and replay the .NET JIT")
 
 option(JITRR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -24,6 +24,10 @@ include_directories(${CMAKE_SOURCE_DIR} ${GENERATED_DIR})
 if(JITRR_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+elseif(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  # Every query of the JIT's passes through several files. The assembler then runs at link time, and embeds files.
+  add_compile_options(-flto=auto -fno-plt)
+  add_link_options(-flto=auto -Wa,-I${CMAKE_SOURCE_DIR} -Wno-stringop-overread)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -8,7 +8,7 @@ target_link_libraries(jitrr_record PUBLIC jitrr_shared)
 file(GLOB recorder_sources CONFIGURE_DEPENDS recorder/*.c names/*.c)
 set_source_files_properties(${GENERATED_DIR}/interface/record_slots.c PROPERTIES GENERATED ON)
 add_library(jitrr_recorder STATIC ${recorder_sources} ${GENERATED_DIR}/interface/record_slots.c)
-target_compile_options(jitrr_recorder PUBLIC -fexceptions -fno-plt)
+target_compile_options(jitrr_recorder PUBLIC -fexceptions)
 target_link_libraries(jitrr_recorder PUBLIC jitrr_core Threads::Threads)
 
 file(GLOB shim_sources CONFIGURE_DEPENDS shim/*.c)
