@@ -4,7 +4,7 @@
 typedef uint16_t slot;
 
 enum {
-    FEWEST_INDEXED = 5,
+    FEWEST_INDEXED = 8,
     WORD_SIZE = sizeof(uint64_t),
 };
 

@@ -59,12 +59,15 @@ static void empty_buffer(struct buffer *buffer)
     buffer->size = 0;
 }
 
-// Another core wrote the context. Fetching it in one sweep costs far less than a cache miss for each query.
+// Another core wrote the context. Reading it in one sweep costs far less than a cache miss for each query.
+// These are real loads: a processor may drop prefetch hints, and a compiler a function that has only those.
 static void prefetch(const struct context *context)
 {
-    size_t size = sizeof *context + (context->size < PREFETCH_LIMIT ? context->size : PREFETCH_LIMIT);
+    // In our own contexts, all that the JIT asks for comes before the notes.
+    size_t asked = context->has_notes ? context->packet_offsets[PACKET_NOTES] : context->size;
+    size_t size = sizeof *context + (asked < PREFETCH_LIMIT ? asked : PREFETCH_LIMIT);
     for (size_t at = 0; at < size; at += CACHE_LINE_SIZE)
-        __builtin_prefetch((const uint8_t *)context + at);
+        (void)((const volatile uint8_t *)context)[at];
 }
 
 static void begin_context(const struct context *context)
