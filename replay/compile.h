@@ -50,6 +50,8 @@ void compile_with(struct jit_compiler *compiler, const struct interface_layout *
 bool compilation_load_stored(struct compilation *compilation, const struct context *context, struct error *error);
 // For contexts with or without notes. The name is valid until `storage` changes.
 const char *context_method_name(const struct context *context, struct buffer *storage);
+// For comparing two JITs: gives all the dispatch cells of one question the address of the first.
+void compilation_unify_dispatch_cells(struct compilation *compilation, const struct context *context);
 // A bit for each section that differs.
 unsigned compilation_differences(const struct compilation *left, const struct compilation *right);
 void compilation_free(struct compilation *compilation);

@@ -72,6 +72,19 @@ static struct side_outcome load_stored(struct compilation *stored, const struct 
     return (struct side_outcome){.status = STATUS_FAILED, .message = error->text};
 }
 
+static unsigned differing_sections(struct replayer *replayer, const struct context *context)
+{
+    struct compilation *base = &replayer->compilations[SIDE_BASE];
+    struct compilation *diff = &replayer->compilations[SIDE_DIFF];
+    unsigned sections = compilation_differences(base, diff);
+    // Against stored results, even the addresses must be the same.
+    if (sections == 0 || replayer->jit_count < SIDE_COUNT)
+        return sections;
+    compilation_unify_dispatch_cells(base, context);
+    compilation_unify_dispatch_cells(diff, context);
+    return compilation_differences(base, diff);
+}
+
 void replayer_run(void *state, const struct context *context, struct buffer *result)
 {
     struct replayer *replayer = state;
@@ -87,7 +100,7 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
     }
     comparison.tier = compilations[SIDE_BASE].tier;
     if (sides[SIDE_BASE].status == STATUS_OK && sides[SIDE_DIFF].status == STATUS_OK)
-        comparison.sections = compilation_differences(&compilations[SIDE_BASE], &compilations[SIDE_DIFF]);
+        comparison.sections = differing_sections(replayer, context);
     comparison_pack(&comparison, result);
 
     struct trailer trailer = {.il_size = compilations[SIDE_BASE].il_size};
