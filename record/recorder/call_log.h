@@ -62,7 +62,8 @@ struct call_log {
     struct number_table blob_index;
     size_t later_answers_size;     // as the notes will store them
     size_t size_at_end_of_compile; // of `entries`; only extra answers and results follow
-    uint32_t code_size;            // that the compile made
+    size_t instantiations_at_end_of_compile;
+    uint32_t code_size; // that the compile made
     struct map_tally tallies[MAP_ID_COUNT];
 };
 

@@ -145,11 +145,13 @@ static void add_answer(const struct hashing *hashing, const struct log_entry *en
         add_record(hashing, &packet->value, value, packet->pool);
 }
 
-static void add_instantiation(const struct hashing *hashing, const struct log_entry *entry)
+// They come last, since where a blob lies among the answers depends on when the log entered its batches.
+static void add_instantiations(const struct hashing *hashing)
 {
-    const struct record_layout *handle = &hashing->log->layout->packets[PACKET_INSTANTIATIONS].value;
-    for (size_t at = 0; at < entry->size; at += handle->size)
-        add_record(hashing, handle, log_entry_bytes(entry) + at, PACKET_INSTANTIATIONS);
+    const struct call_log *log = hashing->log;
+    const struct record_layout *handle = &log->layout->packets[PACKET_INSTANTIATIONS].value;
+    for (size_t at = 0; at < log->instantiations_at_end_of_compile; at += handle->size)
+        add_record(hashing, handle, log->instantiations.bytes + at, PACKET_INSTANTIATIONS);
 }
 
 bool identity_compute(struct context_writer *writer, const struct call_log *log, struct notes *notes)
@@ -172,9 +174,8 @@ bool identity_compute(struct context_writer *writer, const struct call_log *log,
         const struct log_entry *entry = call_log_entry(log, offset);
         if (entry->kind == ENTRY_FIRST_ANSWER || entry->kind == ENTRY_LATER_ANSWER)
             add_answer(&hashing, entry);
-        else if (entry->kind == ENTRY_BLOB && entry->map_id == PACKET_INSTANTIATIONS)
-            add_instantiation(&hashing, entry);
     }
+    add_instantiations(&hashing);
     notes->header.identity = hash_128(hashing.input->bytes, hashing.input->size);
     return !hashing.input->failed && !writer->addresses.memory.failed;
 }

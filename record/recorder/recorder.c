@@ -118,6 +118,7 @@ static void note_ending(struct capture *capture, enum recorded_ending ending)
     capture->facts.tier = tier_of_compile(capture->facts.jit_flags, capture->events);
     call_log_settle(&capture->log);
     capture->log.size_at_end_of_compile = capture->log.entries.size;
+    capture->log.instantiations_at_end_of_compile = capture->log.instantiations.size;
     capture->log.code_size = capture->facts.code_size;
 }
 

@@ -157,7 +157,7 @@ def gdb():
 
 def test_gdb_stops_inside_the_jit_on_a_chosen_context(gdb, jitrr, stock_jit, tmp_path):
     # A stock JIT has no symbols, so this stops in its first query and returns to the caller.
-    commands = ("tbreak slab_take", "run", "finish", "info symbol $pc", "backtrace", "continue")
+    commands = ("tbreak allocate_slab", "run", "finish", "info symbol $pc", "backtrace", "continue")
     output = gdb(commands, jitrr, "replay", "-j", 0, "-c", 3, five.write(tmp_path))
     (innermost,) = [line for line in output.splitlines() if line.startswith("#0 ")]
     assert innermost.endswith(f" from {stock_jit}")
