@@ -9,12 +9,22 @@ build/downloads, or in the folder that JITRR_DOWNLOADS names, which several chec
 
 import os
 import shutil
+import signal
 
 import pytest
 
 from support import dotnet as sdk
 from support import downloads, paths, recordings, workloads
 from support.programs import Build, SanitizedProgram, run
+
+
+def pytest_sessionstart():
+    # nohup and a shell's & leave signals ignored, and every program that a test starts would inherit that.
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            # Unlike SIG_IGN, a handler ends at exec.
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -53,12 +53,8 @@ def namespace(*options):
 @contextlib.contextmanager
 def started(*command, env=None):
     """A process with pipes, in a group of its own that is killed afterwards."""
-
-    def take_interrupts():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    options = {"text": True, "bufsize": 1, "start_new_session": True, "preexec_fn": take_interrupts}
+    options = {"text": True, "bufsize": 1, "start_new_session": True}
     with subprocess.Popen(list(map(str, command)), env=environment(env), **pipes, **options) as process:
         try:
             yield process
