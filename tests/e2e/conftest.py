@@ -18,8 +18,12 @@ from support import downloads, paths, recordings, workloads
 from support.programs import Build, SanitizedProgram, run
 
 
-def pytest_sessionstart():
-    # nohup and a shell's & leave signals ignored, and every program that a test starts would inherit that.
+@pytest.fixture(scope="session", autouse=True)
+def default_signals():
+    """nohup and a shell's & leave signals ignored, and every program that a test starts would inherit that.
+
+    pytest_sessionstart would not do: given no path, pytest loads this file after that hook.
+    """
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:
         if signal.getsignal(number) == signal.SIG_IGN:
