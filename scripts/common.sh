@@ -37,13 +37,20 @@ find_tools() {
     done
 }
 
+# set_up JOB: runs scripts/setup, unless that has done the job since it last changed.
 set_up() {
-    scripts/setup "$@"
+    local stamp
+    stamp=$tools/set-up/$1-$HOSTNAME-$(cksum <scripts/setup | tr ' ' -)
+    if [[ ! -e $stamp ]]; then
+        scripts/setup "$1"
+        mkdir -p "${stamp%/*}" && touch "$stamp"
+    fi
     find_tools
 }
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
+    [[ ! -f $1/build.ninja || $# -gt 1 ]] || return 0
     [[ -f $1/CMakeCache.txt ]] || set -- "$@" -G Ninja
     cmake -S . -B "$@" --log-level=WARNING >/dev/null
 }

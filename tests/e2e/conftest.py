@@ -1,10 +1,8 @@
-"""The fixtures of the end-to-end tests.
+"""The fixtures of the end-to-end tests, which scripts/test runs.
 
-    scripts/test                            everything
-    scripts/test tests/e2e/test_NAME.py     builds, then runs pytest alone with these arguments
-
-Compiled workloads and recordings are kept in build/test-cache. Downloads (other runtimes, Ruby) are kept in
-build/downloads, or in the folder that JITRR_DOWNLOADS names, which several checkouts may share.
+A test that takes more than about two seconds, or that downloads something, is marked `slow`: --quick leaves it out.
+Downloads, compiled workloads and recordings are kept in build/downloads, or in the folder that JITRR_DOWNLOADS names,
+which several checkouts may share.
 """
 
 import os
@@ -13,9 +11,9 @@ import signal
 
 import pytest
 
+from support import cache, downloads, paths, recordings, workloads
 from support import dotnet as sdk
-from support import downloads, paths, recordings, workloads
-from support.programs import Build, SanitizedProgram, run
+from support.programs import Build, SanitizedProgram
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,6 +27,12 @@ def default_signals():
         if signal.getsignal(number) == signal.SIG_IGN:
             # Unlike SIG_IGN, a handler ends at exec.
             signal.signal(number, lambda *_: None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def bounded_cache():
+    yield
+    cache.remove_unused(recordings.RECORDINGS)
 
 
 @pytest.fixture(scope="session")
@@ -49,12 +53,8 @@ def superpmi():
 
 @pytest.fixture(scope="session")
 def sanitized():
-    """.jitrr, .mcs and .superpmi under ASan and UBSan. They cannot record: the runtime will not load their shim."""
-    folder = paths.SANITIZED_BUILD
-    if not (folder / "build.ninja").exists():
-        run("cmake", "-S", paths.ROOT, "-B", folder, "-G", "Ninja", "-DJITRR_SANITIZE=ON")
-    run("cmake", "--build", folder, "--target", "product")
-    return Build(folder, SanitizedProgram)
+    """.jitrr, .mcs and .superpmi, in a thorough run under ASan and UBSan. The runtime will not load their shim."""
+    return Build(paths.SANITIZED_BUILD if paths.THOROUGH else paths.BUILD, SanitizedProgram)
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support import container
+from support.paths import WORKLOADS
 from support.programs import run
 from support.reports import NO_PROMOTION, change, details, fault, files, listed
 
@@ -227,10 +228,10 @@ def test_upstream_spellings(jitrr, optimized, stock_jit, tmp_path):
     assert jitrr.json("asmdiffs", "-jit_path", stock_jit, "-filter", "control", "-c", "1", optimized)["compared"] == 1
 
 
-def test_a_release_fixes_a_miscompile(jitrr, csharp, shared_inputs, other_runtime, runtime, tmp_path):
+def test_a_release_fixes_a_miscompile(jitrr, csharp, other_runtime, runtime, tmp_path):
     if runtime.version != "10.0.12":
         pytest.skip("the fix is known to be in 10.0.12")
-    program = csharp(shared_inputs / "miscompiles" / "widened_iv.cs")
+    program = csharp(WORKLOADS / "miscompiles" / "widened_iv.cs")
     jitrr("collect", "-o", tmp_path / "app.mch", "--", *program.command, env={"DOTNET_TieredCompilation": 0})
     base = other_runtime("10.0.0").jit
     result = jitrr.json("asmdiffs", "--base", base, "-o", tmp_path, tmp_path / "app.mch", status=2)

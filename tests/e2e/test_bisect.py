@@ -218,7 +218,7 @@ MISCOMPILES = [
 @pytest.mark.parametrize("with_good_jit", [False, True])
 @pytest.mark.parametrize(("program", "env", "culprit"), MISCOMPILES)
 def test_finds_a_real_miscompile(request, bisect, jitrr, bug, program, env, culprit, with_good_jit):
-    source = request.getfixturevalue("shared_inputs") / "miscompiles" / f"{program}.cs"
+    source = WORKLOADS / "miscompiles" / f"{program}.cs"
     assembly = request.getfixturevalue("csharp")(source)
     bad, good = map(request.getfixturevalue("other_runtime"), ("10.0.0", "10.0.12"))
     good_jit = ["--good-jit", good.jit] if with_good_jit else []

@@ -1,9 +1,14 @@
-"""Folders that are made once and kept between test runs."""
+"""Folders that are made once and kept between test runs. Several runs, of several checkouts, may use them at once."""
 
+import contextlib
 import fcntl
 import hashlib
 import shutil
+import time
 from pathlib import Path
+
+# Longer than any run of the tests.
+UNUSED_SECONDS = 60 * 60
 
 
 def digest(*parts):
@@ -15,16 +20,36 @@ def digest(*parts):
     return state.hexdigest()[:16]
 
 
-def cached_folder(folder, fill, key=""):
-    """Returns `folder`, first calling fill(folder) on an empty one unless it was filled under this key before."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with open(folder.with_name(folder.name + ".stamp"), "a+", encoding="ascii") as stamp:
-        fcntl.flock(stamp, fcntl.LOCK_EX)
-        stamp.seek(0)
-        if stamp.read() != f"filled {key}" or not folder.is_dir():
-            stamp.truncate(0)
+@contextlib.contextmanager
+def locked(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "a", encoding="ascii") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def cached_folder(folder, fill):
+    """Returns `folder`, first calling fill(folder) on an empty one unless that was done before."""
+    stamp = Path(f"{folder}.stamp")
+    with locked(Path(f"{folder}.lock")):
+        if not (stamp.exists() and folder.is_dir()):
+            stamp.unlink(missing_ok=True)
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             fill(folder)
-            stamp.write(f"filled {key}")
+        stamp.touch()
     return folder
+
+
+def remove_unused(parent):
+    """Removes the cached folders that nobody has asked for lately."""
+
+    def is_unused(stamp):
+        with contextlib.suppress(FileNotFoundError):
+            return time.time() - stamp.stat().st_mtime > UNUSED_SECONDS
+
+    for stamp in filter(is_unused, parent.glob("*.stamp")):
+        with locked(stamp.with_suffix(".lock")):
+            if is_unused(stamp):
+                stamp.unlink()
+                shutil.rmtree(stamp.with_suffix(""), ignore_errors=True)

@@ -19,6 +19,10 @@ SDK_ENVIRONMENT = {
     "MSBUILDDISABLENODEREUSE": "1",
     "UseSharedCompilation": "false",
 }
+# One warm compiler serves every compile of a run, and ends by itself.
+COMPILER_SERVER = ("-shared:jitrr-tests", "-keepalive:120")
+# It outlives the test that starts it, and so must not take on that test's settings.
+PLAIN = {"LD_PRELOAD": None, "TMPDIR": None, "DOTNET_TieredPGO": 0, "DOTNET_gcServer": 0}
 
 
 @dataclass(frozen=True)
@@ -104,16 +108,17 @@ def fsc_command(folder):
     return [stock_runtime().host, tools / "fsc.dll", *options, "--optimize+", *references, *files]
 
 
-def compile_csharp(*sources, name=None, optimize=True, library=False, references=(), absent=(), runtime=None):
+def compile_csharp(*sources, name=None, optimize=True, library=False, references=(), absent=(), runtime=None, flags=()):
     """Compiles sources, each a Path or C# text, into a cached Assembly, which tests must not change.
 
     It is named after the first file. The assemblies in `references` are copied beside it, and those in `absent` are
-    not. With `runtime` it is built for that Runtime instead of .NET 10.
+    not. With `runtime` it is built for that Runtime instead of .NET 10. `flags` go to the compiler.
     """
     name = name or (sources[0].stem if isinstance(sources[0], Path) else "app")
     major = (runtime or stock_runtime()).version.split(".")[0]
     libraries = [assembly.path for assembly in (*references, *absent)]
     options = ["-unsafe", "-optimize+" if optimize else "-debug:embedded", f"-target:{'library' if library else 'exe'}"]
+    options += flags
     configuration = {
         "runtimeOptions": {
             "framework": {"name": FRAMEWORK, "version": f"{major}.0.0"},
@@ -128,11 +133,13 @@ def compile_csharp(*sources, name=None, optimize=True, library=False, references
                 files[index] = folder / f"source{index}.cs"
                 files[index].write_text(source, encoding="utf-8")
         linked = [f"-r:{path}" for path in libraries]
-        run(*csc(*options, *linked, f"-out:{folder}/{name}.dll", *files, runtime=runtime))
+        run(*csc(*COMPILER_SERVER, *options, *linked, f"-out:{folder}/{name}.dll", *files, runtime=runtime), env=PLAIN)
         for assembly in references:
             shutil.copy(assembly.path, folder)
         if not library:
             (folder / f"{name}.runtimeconfig.json").write_text(json.dumps(configuration), encoding="utf-8")
 
-    key = digest(*sources, *libraries, len(references), options, configuration, str(sdk_folder()))
+    # Symbols name their source files.
+    paths = list(map(str, sources)) if any(option.startswith("-debug") for option in options) else []
+    key = digest(*sources, paths, *libraries, len(references), options, configuration, str(sdk_folder()))
     return Assembly(cached_folder(CACHE / "csharp" / f"{name}-{key}", build) / f"{name}.dll")

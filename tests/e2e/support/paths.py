@@ -6,9 +6,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = ROOT / "build"
 SANITIZED_BUILD = BUILD / "sanitized"
-CACHE = BUILD / "test-cache"
-DOWNLOADS = Path(os.environ.get("JITRR_DOWNLOADS") or BUILD / "downloads")
+DOWNLOADS = Path(os.environ.get("JITRR_DOWNLOADS") or BUILD / "downloads").resolve()
+CACHE = DOWNLOADS / "test-cache"
 WORKLOADS = ROOT / "tests" / "workloads"
 SHARED_INPUTS = ROOT.parent / "shared" / "inputs"
 SHIM = BUILD / "lib" / "jitrr" / "libjitrr-shim.so"
 FAULTY_JIT = BUILD / "tests" / "faulty_jit" / "libclrjit.so"
+# See scripts/test --help.
+THOROUGH = bool(os.environ.get("JITRR_THOROUGH"))

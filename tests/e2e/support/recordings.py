@@ -1,16 +1,19 @@
 """Recordings that many tests read. Each is kept until the program, the recorder or the runtime changes."""
 
+import functools
 import json
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from support.cache import cached_folder, digest
 from support.dotnet import csc_command, fsc_command, stock_runtime
-from support.paths import BUILD, CACHE, SHIM, WORKLOADS
-from support.programs import Build
+from support.paths import BUILD, CACHE, ROOT, SHIM, THOROUGH, WORKLOADS
+from support.programs import Build, run
 from support.workloads import build_workload
 
 COMPILERS = {"csc": csc_command, "fsc": fsc_command}
+RECORDINGS = CACHE / "recordings"
 
 
 @dataclass(frozen=True)
@@ -29,19 +32,35 @@ class Recording:
         return str(self.path)
 
 
-def record(name, all_methods=False):
-    """The Recording of a workload, "csc" or "fsc"."""
-    jitrr = Build(BUILD).jitrr
-    folder = CACHE / "recordings" / f"{name}-{'all' if all_methods else 'default'}"
-    path = folder / f"{name}.mch"
-    if name in COMPILERS:
-        command, sources = COMPILERS[name](folder), sorted(WORKLOADS.glob("compilers/*"))
-    else:
-        command, sources = build_workload(name).command, []
+@functools.cache
+def recorder_digest():
+    """The shim's code, and of jitrr only the sources of collect, so that work on replay keeps the recordings."""
+    if THOROUGH:
+        return digest(SHIM, Build(BUILD).jitrr.path)
+    with tempfile.TemporaryDirectory() as folder:
+        code = Path(folder, "shim")
+        run("objcopy", "--strip-all", "--remove-section=.note.gnu.build-id", SHIM, code)
+        return digest(code, *sorted(ROOT.glob("cli/collect*.c")), *sorted(ROOT.glob("record/launch/*.c")))
 
-    def collect(_):
-        result = jitrr.with_json("collect", "-o", path, *(["--all-methods"] if all_methods else []), "--", *command)
+
+def record_command(name, command, *options, env=None, inputs=()):
+    """The Recording of `collect OPTIONS -- command(folder)`. `inputs` are the files it reads outside the cache."""
+
+    def collect(folder):
+        arguments = ("-o", folder / f"{name}.mch", *options, "--", *command(folder))
+        result = Build(BUILD).jitrr.with_json("collect", *arguments, env=env)
         (folder / "result.json").write_text(json.dumps([result.json, result.stdout, result.stderr]), encoding="utf-8")
 
-    cached_folder(folder, collect, digest(jitrr.path, SHIM, stock_runtime(), command, *sources))
-    return Recording(path, *json.loads((folder / "result.json").read_text(encoding="utf-8")))
+    words = [str(word).removeprefix(str(ROOT)) for word in (*options, *command(Path()))]
+    folder = RECORDINGS / f"{name}-{digest(recorder_digest(), stock_runtime(), words, env, *inputs)}"
+    cached_folder(folder, collect)
+    return Recording(folder / f"{name}.mch", *json.loads((folder / "result.json").read_text(encoding="utf-8")))
+
+
+@functools.cache
+def record(name, all_methods=False):
+    """The Recording of a workload, "csc" or "fsc"."""
+    options = ["--all-methods"] if all_methods else []
+    if name in COMPILERS:
+        return record_command(name, COMPILERS[name], *options, inputs=sorted(WORKLOADS.glob("compilers/*")))
+    return record_command(name, lambda _: build_workload(name).command, *options)
