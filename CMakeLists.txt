@@ -41,9 +41,7 @@ include_directories(SYSTEM ${XXHASH_INCLUDE_DIRS})
 # The tests are built without these.
 set(STRICT_WARNINGS -Wconversion -Werror)
 
-foreach(folder shared record replay mcs cli)
-  add_subdirectory(${folder})
-endforeach()
+include(cmake/folders.cmake)
 include(cmake/install.cmake)
 
 if(JITRR_TESTS AND EXISTS ${CMAKE_SOURCE_DIR}/tests/CMakeLists.txt)

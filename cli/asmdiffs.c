@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "cli/report_options.h"
-#include "replay/diff/describe.h"
-#include "shared/memory.h"
+#include "replay/compare/describe.h"
+#include "shared/support/memory.h"
 
 enum {
     KEY_BASE = 0x100,

@@ -8,14 +8,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bisect/zjit.h"
 #include "cli/command.h"
-#include "record/bisect/zjit.h"
-#include "replay/temporary_folder.h"
 #include "shared/collection/merge.h"
 #include "shared/collection/output.h"
 #include "shared/interface/layout.h"
-#include "shared/memory.h"
-#include "shared/text.h"
+#include "shared/support/memory.h"
+#include "shared/support/temporary_folder.h"
+#include "shared/support/text.h"
 
 #define DEFAULT_OUTPUT "jitrr-bisect"
 

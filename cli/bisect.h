@@ -2,10 +2,10 @@
 #ifndef JITRR_CLI_BISECT_H
 #define JITRR_CLI_BISECT_H
 
-#include "record/bisect/bisection.h"
-#include "record/bisect/dotnet.h"
-#include "replay/find_jit.h"
-#include "shared/tier.h"
+#include "bisect/bisection.h"
+#include "bisect/dotnet.h"
+#include "replay/jit/find_jit.h"
+#include "shared/format/tier.h"
 
 #define BUNDLE_LIST "jitlist.txt"
 #define BUNDLE_CONTEXTS "repro.mc"

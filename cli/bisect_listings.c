@@ -5,12 +5,12 @@
 #include "cli/bisect.h"
 #include "cli/command.h"
 #include "interface/wire.h"
-#include "replay/compile.h"
+#include "replay/answers/compile.h"
 #include "replay/pool/pool.h"
+#include "shared/format/method_name.h"
 #include "shared/interface/layout.h"
-#include "shared/memory.h"
-#include "shared/method_name.h"
-#include "shared/text.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 enum {
     INLINE_PASS = 0 // the decision for a call that was inlined

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "cli/bisect.h"
-#include "shared/memory.h"
-#include "shared/text.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 // The rest of the first line that starts with `key`, after `separator`. The caller frees it.
 static char *read_field(const char *path, const char *key, const char *separator)

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "cli/bisect.h"
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 struct report {
     const struct bundle *bundle;

@@ -3,7 +3,7 @@
 
 #include "cli/bisect.h"
 #include "cli/command.h"
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 enum {
     SHOWN_LINES = 10

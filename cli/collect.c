@@ -7,11 +7,11 @@
 #include "cli/collect_summary.h"
 #include "cli/command.h"
 #include "cli/record_options.h"
-#include "record/command_run.h"
-#include "record/lone_file.h"
-#include "shared/collection/files.h"
+#include "record/launch/command_run.h"
+#include "record/launch/lone_file.h"
 #include "shared/collection/output.h"
-#include "shared/memory.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 #define DEFAULT_OUTPUT "jitrr.mch"
 

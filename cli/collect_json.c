@@ -2,7 +2,7 @@
 
 #include "cli/collect_summary.h"
 #include "cli/json.h"
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 // Names come from other processes, and need not be UTF-8. An empty one is null.
 static json_t *json_text(const char *text)

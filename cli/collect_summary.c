@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "shared/memory.h"
-#include "shared/text.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 enum {
     KIBIBYTE = 1 << 10,

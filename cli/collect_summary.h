@@ -2,7 +2,7 @@
 #ifndef JITRR_CLI_COLLECT_SUMMARY_H
 #define JITRR_CLI_COLLECT_SUMMARY_H
 
-#include "record/launch.h"
+#include "record/launch/launch.h"
 #include "shared/collection/merge.h"
 
 struct collect_result {

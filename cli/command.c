@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 void cli_parse(const struct argp *parser, int argc, char **argv, unsigned flags, void *input)
 {

@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "cli/replay_summary.h"
-#include "replay/tally.h"
+#include "replay/report/tally.h"
 
 enum {
     KEY_DIFFABLE = 0x100,

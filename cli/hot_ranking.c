@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 static int compare_heat(const void *left, const void *right)
 {

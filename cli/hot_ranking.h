@@ -3,7 +3,7 @@
 #define JITRR_CLI_HOT_RANKING_H
 
 #include "shared/collection/reader.h"
-#include "shared/samples.h"
+#include "shared/format/samples.h"
 
 struct hot_method {
     char *name; // safe to print

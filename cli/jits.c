@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "replay/find_jit.h"
-#include "replay/installed_jits.h"
-#include "shared/text.h"
+#include "replay/jit/find_jit.h"
+#include "replay/jit/installed_jits.h"
+#include "shared/support/text.h"
 
 static void print_jit(const char *version, const char *path)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "shared/bytes.h"
-#include "shared/text.h"
+#include "shared/base/bytes.h"
+#include "shared/support/text.h"
 
 static const struct command {
     const char *name;

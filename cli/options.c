@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     KEY_METHOD = 0x1000,

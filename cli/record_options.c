@@ -7,8 +7,8 @@
 
 #include "cli/command.h"
 #include "cli/options.h"
-#include "replay/find_jit.h"
-#include "shared/memory.h"
+#include "replay/jit/find_jit.h"
+#include "shared/support/memory.h"
 
 enum {
     OPTION_THIN = 0x100,

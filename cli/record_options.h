@@ -4,8 +4,8 @@
 
 #include <argp.h>
 
-#include "record/launch.h"
-#include "shared/buffer.h"
+#include "record/launch/launch.h"
+#include "shared/support/buffer.h"
 
 struct record_options {
     struct launch_settings settings; // holds names as typed, until they are resolved

@@ -4,8 +4,8 @@
 #include "cli/json.h"
 #include "cli/options.h"
 #include "cli/replay_summary.h"
-#include "replay/details_file.h"
-#include "replay/tally.h"
+#include "replay/report/details_file.h"
+#include "replay/report/tally.h"
 
 enum {
     KEY_VERIFY = 0x100,

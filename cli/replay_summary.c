@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "replay/diff/problems.h"
-#include "replay/tally.h"
-#include "shared/memory.h"
-#include "shared/text.h"
+#include "replay/compare/problems.h"
+#include "replay/report/tally.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 enum {
     GROUPS_SHOWN = 10,

@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "mcs/options.h"
-#include "shared/memory.h"
-#include "shared/text.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 enum {
     NAME_SIZE = 64

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "shared/collection/files.h"
-#include "shared/text.h"
+#include "shared/support/files.h"
+#include "shared/support/text.h"
 
 // Errors, warnings, missing answers, issues, information, verbose, debug, all and quiet.
 #define LEVEL_LETTERS "ewminvdaq"

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "shared/error.h"
+#include "shared/base/error.h"
 
 // `letters` is the argument of -verbosity.
 bool log_set_verbosity(const char *letters, struct error *error);

@@ -3,7 +3,7 @@
 #include "mcs/arguments.h"
 #include "mcs/help.h"
 #include "mcs/log.h"
-#include "shared/collection/files.h"
+#include "shared/support/files.h"
 
 enum {
     EXIT_ERROR = 255

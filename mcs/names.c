@@ -1,7 +1,7 @@
 #include "mcs/names.h"
 
-#include "shared/method_name.h"
-#include "shared/text.h"
+#include "shared/format/method_name.h"
+#include "shared/support/text.h"
 
 // The print packets share one layout.
 static struct span printed_name(const struct packets *packets, unsigned id, uint64_t handle)

@@ -2,7 +2,7 @@
 #ifndef JITRR_MCS_TALLY_H
 #define JITRR_MCS_TALLY_H
 
-#include "shared/buffer.h"
+#include "shared/support/buffer.h"
 
 struct tally_row {
     char *text;

@@ -12,7 +12,7 @@ file(GLOB suite_sources CONFIGURE_DEPENDS unit/test_*.c)
 file(GLOB support_sources CONFIGURE_DEPENDS unit/*.c)
 list(FILTER support_sources EXCLUDE REGEX "/test_[^/]*$")
 add_library(unit_support STATIC ${support_sources})
-target_link_libraries(unit_support PUBLIC jitrr_recorder jitrr_record jitrr_replay PkgConfig::CHECK)
+target_link_libraries(unit_support PUBLIC jitrr_guest jitrr_bisect jitrr_report PkgConfig::CHECK)
 target_compile_definitions(unit_support PUBLIC SOURCE_DIR="${CMAKE_SOURCE_DIR}" BUILD_DIR="${CMAKE_BINARY_DIR}")
 target_compile_options(unit_support PUBLIC -Werror)
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "mcs/log.h"
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 struct parser {
     struct arguments *arguments;

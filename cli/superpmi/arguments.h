@@ -2,7 +2,7 @@
 #ifndef JITRR_CLI_SUPERPMI_ARGUMENTS_H
 #define JITRR_CLI_SUPERPMI_ARGUMENTS_H
 
-#include "replay/replayer.h"
+#include "replay/compare/replayer.h"
 
 struct arguments {
     const char *input;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static int compare_texts(const void *left, const void *right)
 {

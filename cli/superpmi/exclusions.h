@@ -2,7 +2,7 @@
 #ifndef JITRR_CLI_SUPERPMI_EXCLUSIONS_H
 #define JITRR_CLI_SUPERPMI_EXCLUSIONS_H
 
-#include "shared/context.h"
+#include "shared/format/context.h"
 
 // A zeroed one excludes nothing.
 struct exclusions {

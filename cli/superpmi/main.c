@@ -5,7 +5,7 @@
 #include "cli/superpmi/modes.h"
 #include "cli/superpmi/session.h"
 #include "mcs/log.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 // People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
 static bool is_being_debugged(void)

@@ -5,8 +5,8 @@
 #include "cli/superpmi/messages.h"
 #include "cli/superpmi/modes.h"
 #include "cli/superpmi/session.h"
-#include "replay/details_file.h"
-#include "shared/memory.h"
+#include "replay/report/details_file.h"
+#include "shared/support/memory.h"
 
 struct counts {
     uint64_t loaded;

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "mcs/il/opcodes.h"
 #include "mcs/il/tokens.h"
 #include "mcs/names.h"
+#include "shared/metadata/opcodes.h"
 
 enum clause_flag {
     CLAUSE_FILTER = 1,

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "shared/method_name.h"
-#include "shared/samples.h"
-#include "shared/text.h"
-#include "shared/tier.h"
+#include "shared/format/method_name.h"
+#include "shared/format/samples.h"
+#include "shared/format/tier.h"
+#include "shared/support/text.h"
 
 const char *notes_outcome(const struct notes *notes)
 {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "shared/notes.h"
+#include "shared/format/notes.h"
 
 // Leaves out the maps and the later answers, which need a layout.
 void notes_print(FILE *stream, const struct notes *notes);

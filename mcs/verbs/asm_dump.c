@@ -5,7 +5,7 @@
 #include "mcs/names.h"
 #include "mcs/visit.h"
 #include "shared/collection/output.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     BYTES_PER_LINE = 16

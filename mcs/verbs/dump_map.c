@@ -3,9 +3,9 @@
 #include "mcs/jit_flags.h"
 #include "mcs/names.h"
 #include "mcs/visit.h"
-#include "shared/csv.h"
-#include "shared/method_name.h"
-#include "shared/text.h"
+#include "shared/format/method_name.h"
+#include "shared/support/csv.h"
+#include "shared/support/text.h"
 
 // Class:Method, without instantiations or parameters.
 static void append_short_name(struct buffer *text, const struct context *context, uint64_t method)

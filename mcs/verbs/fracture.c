@@ -6,7 +6,7 @@
 #include "mcs/log.h"
 #include "mcs/visit.h"
 #include "shared/collection/output.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     SPARE_DESCRIPTORS = 32

@@ -3,9 +3,9 @@
 #include "mcs/print/notes.h"
 #include "mcs/tally.h"
 #include "mcs/visit.h"
+#include "shared/format/samples.h"
 #include "shared/interface/layout.h"
-#include "shared/samples.h"
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 enum topic {
     TOPIC_VERSION,

@@ -6,8 +6,8 @@
 #include "mcs/packets.h"
 #include "mcs/visit.h"
 #include "shared/collection/output.h"
-#include "shared/csv.h"
-#include "shared/text.h"
+#include "shared/support/csv.h"
+#include "shared/support/text.h"
 
 struct table {
     FILE *stream;

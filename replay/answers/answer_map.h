@@ -3,8 +3,8 @@
 #ifndef JITRR_REPLAY_ANSWERS_ANSWER_MAP_H
 #define JITRR_REPLAY_ANSWERS_ANSWER_MAP_H
 
-#include "shared/buffer.h"
-#include "shared/container.h"
+#include "shared/format/container.h"
+#include "shared/support/buffer.h"
 
 struct answer_map {
     _Alignas(64) struct map map; // its sizes stay from compile to compile

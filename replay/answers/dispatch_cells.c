@@ -2,7 +2,7 @@
 // call number. Two JITs that ask a different number of times then make code that differs in nothing but those
 // addresses.
 #include "interface/wire.h"
-#include "replay/compile.h"
+#include "replay/answers/compile.h"
 
 static uint64_t cell_of(const void *answer)
 {

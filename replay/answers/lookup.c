@@ -1,6 +1,6 @@
 // Finds recorded answers, in place.
 #include "interface/replay_slots.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static _Noreturn void fail_on_malformed(struct replay *replay, unsigned id)
 {

@@ -4,7 +4,7 @@
 
 #include "interface/native.h"
 #include "interface/wire.h"
-#include "replay/compile.h"
+#include "replay/answers/compile.h"
 
 enum block {
     BLOCK_HOT,

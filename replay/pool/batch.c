@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     CHUNK_SIZE = 256 << 10, // some milliseconds of compiling

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "replay/compile.h"
+#include "replay/answers/compile.h"
 #include "replay/pool/progress.h"
+#include "shared/format/samples.h"
 #include "shared/interface/layout.h"
-#include "shared/samples.h"
 
 static void warn_below_progress(const char *text)
 {

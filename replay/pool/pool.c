@@ -9,7 +9,7 @@
 
 #include "replay/pool/progress.h"
 #include "replay/pool/worker.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     WATCH_MILLISECONDS = 50,

@@ -2,7 +2,7 @@
 #ifndef JITRR_REPLAY_POOL_POOL_H
 #define JITRR_REPLAY_POOL_POOL_H
 
-#include "replay/find_jit.h"
+#include "replay/jit/find_jit.h"
 #include "shared/collection/reader.h"
 
 enum {

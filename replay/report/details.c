@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "replay/report/report.h"
-#include "shared/csv.h"
+#include "shared/support/csv.h"
 
 static bool is_number(const char *text)
 {

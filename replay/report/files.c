@@ -7,7 +7,7 @@
 #include "replay/report/listings.h"
 #include "replay/report/report.h"
 #include "replay/report/to_json.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 typedef bool report_writer(FILE *stream, const struct diff_result *result, struct error *error);
 

@@ -2,7 +2,7 @@
 #ifndef JITRR_REPLAY_REPORT_FROM_JSON_H
 #define JITRR_REPLAY_REPORT_FROM_JSON_H
 
-#include "replay/diff/result.h"
+#include "replay/compare/result.h"
 #include "replay/report/result_file.h"
 
 // Replaces `setup` with the file's, as that of a whole run.

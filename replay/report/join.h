@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "replay/diff/result.h"
+#include "replay/compare/result.h"
 
 struct joined {
     json_t *replay;           // the result of `jitrr replay`, or NULL when the shards are of asmdiffs

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "shared/collection/output.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 // The contexts whose listings are ours, one on each line. Upstream's tools, and people, use the same file names.
 #define MANIFEST_NAME ".jitrr-listings"

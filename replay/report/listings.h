@@ -2,7 +2,7 @@
 #ifndef JITRR_REPLAY_REPORT_LISTINGS_H
 #define JITRR_REPLAY_REPORT_LISTINGS_H
 
-#include "replay/diff/result.h"
+#include "replay/compare/result.h"
 
 // Replaces the listings of an earlier report, and touches no other file.
 bool listings_write(const struct diff_result *result, const char *folder, struct error *error);

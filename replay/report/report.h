@@ -2,7 +2,7 @@
 #ifndef JITRR_REPLAY_REPORT_REPORT_H
 #define JITRR_REPLAY_REPORT_REPORT_H
 
-#include "replay/diff/result.h"
+#include "replay/compare/result.h"
 #include "shared/collection/output.h"
 
 // The caller sets the paths that it wants, and leaves the rest zero.

@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "shared/buffer.h"
-#include "shared/error.h"
+#include "shared/base/error.h"
+#include "shared/support/buffer.h"
 
 struct shard {
     const char *path;

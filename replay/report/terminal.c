@@ -5,7 +5,7 @@
 
 #include "replay/report/report.h"
 #include "replay/report/words.h"
-#include "shared/text.h"
+#include "shared/support/text.h"
 
 enum {
     ROWS_SHOWN = 5,

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "replay/diff/result.h"
+#include "replay/compare/result.h"
 
 enum {
     // Raised when `jitrr report` could misread an older or newer result.

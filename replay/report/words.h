@@ -2,7 +2,7 @@
 #ifndef JITRR_REPLAY_REPORT_WORDS_H
 #define JITRR_REPLAY_REPORT_WORDS_H
 
-#include "replay/diff/result.h"
+#include "replay/compare/result.h"
 
 #define ONLY_THE_JIT_CHANGED "Only the JIT changed: the IL, the framework's too, is the recorded one."
 

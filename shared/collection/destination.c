@@ -12,8 +12,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "shared/collection/files.h"
-#include "shared/memory.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 enum {
     LINK_LIMIT = 40,

@@ -2,8 +2,8 @@
 #ifndef JITRR_SHARED_COLLECTION_DESTINATION_H
 #define JITRR_SHARED_COLLECTION_DESTINATION_H
 
-#include "shared/bytes.h"
-#include "shared/error.h"
+#include "shared/base/bytes.h"
+#include "shared/base/error.h"
 
 struct destination {
     int file;

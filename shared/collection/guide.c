@@ -5,7 +5,7 @@
 
 #include "shared/collection/gzip_member.h"
 #include "shared/collection/scanner.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     SHORTEST_PLAIN_JUMP = 64 << 10,

@@ -5,11 +5,11 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "shared/collection/files.h"
 #include "shared/collection/gzip_member.h"
 #include "shared/collection/pipeline.h"
-#include "shared/memory.h"
-#include "shared/notes.h"
+#include "shared/format/notes.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 #define CUT_SHORT "the gzip data is cut short"
 #define CORRUPT "the gzip data is corrupt"

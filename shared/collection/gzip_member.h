@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "shared/buffer.h"
-#include "shared/bytes.h"
+#include "shared/base/bytes.h"
+#include "shared/support/buffer.h"
 
 // Of any gzip member: the magic and the method.
 #define GZIP_OPENING "\x1f\x8b\x08"

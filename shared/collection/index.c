@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "shared/collection/destination.h"
-#include "shared/collection/files.h"
-#include "shared/memory.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 #define INDEX_MARK "INDX"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static bool add_single_file(struct inputs *inputs, const char *path, struct error *error)
 {

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/collection/files.h"
 #include "shared/collection/index.h"
 #include "shared/collection/stream.h"
-#include "shared/memory.h"
-#include "shared/samples.h"
+#include "shared/format/samples.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 #define COLLECTION_NAMES "*.mc or *.mch, plain or gzipped"
 

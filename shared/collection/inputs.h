@@ -2,8 +2,8 @@
 #ifndef JITRR_SHARED_COLLECTION_INPUTS_H
 #define JITRR_SHARED_COLLECTION_INPUTS_H
 
-#include "shared/bytes.h"
-#include "shared/error.h"
+#include "shared/base/bytes.h"
+#include "shared/base/error.h"
 
 enum input_kind {
     INPUT_FILE,       // plain or gzip, told apart by its first bytes

@@ -5,8 +5,8 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "shared/memory.h"
-#include "shared/samples.h"
+#include "shared/format/samples.h"
+#include "shared/support/memory.h"
 
 enum {
     FIRST_SLOT_BITS = 10

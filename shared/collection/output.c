@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "shared/collection/destination.h"
-#include "shared/collection/files.h"
 #include "shared/collection/gzip_member.h"
 #include "shared/collection/pipeline.h"
-#include "shared/memory.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 enum {
     // Plain blocks are cut to whole multiples of this, which lets the kernel fill large pages and never half of one.

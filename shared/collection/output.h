@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "shared/context.h"
+#include "shared/format/context.h"
 
 struct output;
 

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     THREAD_LIMIT = 8,

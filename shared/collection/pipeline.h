@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "shared/buffer.h"
+#include "shared/support/buffer.h"
 
 // Its buffers are kept from one use to the next.
 struct job {

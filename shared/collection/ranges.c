@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/buffer.h"
-#include "shared/collection/files.h"
-#include "shared/memory.h"
+#include "shared/support/buffer.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 // Spreadsheets add the quotes and the semicolons.
 #define SEPARATORS " \t,;\""

@@ -2,8 +2,8 @@
 #ifndef JITRR_SHARED_COLLECTION_RANGES_H
 #define JITRR_SHARED_COLLECTION_RANGES_H
 
-#include "shared/bytes.h"
-#include "shared/error.h"
+#include "shared/base/bytes.h"
+#include "shared/base/error.h"
 
 struct range {
     uint64_t first;

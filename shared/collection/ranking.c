@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "shared/collection/files.h"
-#include "shared/samples.h"
+#include "shared/format/samples.h"
+#include "shared/support/files.h"
 
 struct candidate {
     uint64_t samples;

@@ -7,8 +7,8 @@
 
 #include "shared/collection/ranking.h"
 #include "shared/collection/walk.h"
-#include "shared/memory.h"
-#include "shared/text.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 struct reader {
     const struct selection *selection;

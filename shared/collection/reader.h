@@ -3,7 +3,7 @@
 #define JITRR_SHARED_COLLECTION_READER_H
 
 #include "shared/collection/selection.h"
-#include "shared/context.h"
+#include "shared/format/context.h"
 
 // Takes a line for the user. The text may come from a collection, so it must be escaped (shared/text.h).
 typedef void warning_handler(const char *text);

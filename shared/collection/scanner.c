@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "shared/collection/files.h"
 #include "shared/collection/gzip_member.h"
+#include "shared/support/files.h"
 
 enum {
     MARK_SIZE = 2, // of a context's opening, and of its closing

@@ -3,7 +3,7 @@
 #define JITRR_SHARED_COLLECTION_SCANNER_H
 
 #include "shared/collection/gunzip.h"
-#include "shared/context.h"
+#include "shared/format/context.h"
 
 enum scan_result {
     SCAN_CONTEXT,

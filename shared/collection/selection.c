@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/buffer.h"
-#include "shared/collection/files.h"
+#include "shared/support/buffer.h"
+#include "shared/support/files.h"
 
 enum {
     SHARD_LIMIT = 10000,

@@ -4,7 +4,7 @@
 
 #include "shared/collection/inputs.h"
 #include "shared/collection/ranges.h"
-#include "shared/filter.h"
+#include "shared/format/filter.h"
 
 // A zeroed selection takes everything.
 struct selection {

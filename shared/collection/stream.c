@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "shared/collection/files.h"
+#include "shared/support/files.h"
 
 bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE])
 {

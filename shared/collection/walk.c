@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "shared/collection/files.h"
-#include "shared/memory.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 #define NO_NUMBER UINT64_MAX
 

@@ -4,7 +4,7 @@
 
 #include "shared/collection/guide.h"
 #include "shared/collection/scanner.h"
-#include "shared/samples.h"
+#include "shared/format/samples.h"
 
 struct walk {
     const struct inputs *inputs;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 enum {
     FIRST_READ_SIZE = 16 << 10,

@@ -1,6 +1,6 @@
 file(GLOB generator_sources CONFIGURE_DEPENDS generator/*.c)
 list(FILTER generator_sources EXCLUDE REGEX "/main\\.c$")
-add_library(interface_generator STATIC ${generator_sources} ../memory.c)
+add_library(interface_generator STATIC ${generator_sources} ../support/memory.c)
 add_executable(generate_interface generator/main.c)
 target_link_libraries(generate_interface PRIVATE interface_generator)
 set_target_properties(generate_interface PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tools)

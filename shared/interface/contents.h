@@ -3,8 +3,8 @@
 #define JITRR_SHARED_INTERFACE_CONTENTS_H
 
 #include "interface/native.h"
-#include "shared/bytes.h"
-#include "shared/tier.h"
+#include "shared/base/bytes.h"
+#include "shared/format/tier.h"
 
 // What upstream stores for an exception from the runtime.
 #define EXCEPTION_FROM_RUNTIME UINT32_C(0xe06d7363)

@@ -2,7 +2,7 @@
 #ifndef JITRR_SHARED_INTERFACE_LAYOUT_H
 #define JITRR_SHARED_INTERFACE_LAYOUT_H
 
-#include "shared/context.h"
+#include "shared/format/context.h"
 
 enum field_kind {
     FIELD_UNSIGNED,

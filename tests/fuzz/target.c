@@ -7,11 +7,11 @@
 
 #include "mcs/il/listing.h"
 #include "mcs/print/dump.h"
-#include "shared/collection/files.h"
+#include "shared/base/name_glob.h"
 #include "shared/collection/reader.h"
-#include "shared/memory.h"
-#include "shared/name_glob.h"
-#include "shared/samples.h"
+#include "shared/format/samples.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 enum {
     LONGEST_LIST = 1024

@@ -1,7 +1,7 @@
 #ifndef JITRR_TESTS_FUZZ_TARGET_H
 #define JITRR_TESTS_FUZZ_TARGET_H
 
-#include "shared/bytes.h"
+#include "shared/base/bytes.h"
 
 // How many contexts have been printed in full, which shows that inputs get past the checksums.
 extern uint64_t fuzz_contexts_printed;

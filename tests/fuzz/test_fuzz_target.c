@@ -1,7 +1,7 @@
 // A short, seeded run of the fuzz target that needs no libFuzzer.
 #include <stdlib.h>
 
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 #include "tests/fuzz/target.h"
 #include "tests/unit/collections.h"
 

@@ -4,8 +4,8 @@
 #define JITRR_TESTS_SLOTS_EXERCISE_H
 
 #include "interface/native.h"
-#include "shared/buffer.h"
-#include "shared/bytes.h"
+#include "shared/base/bytes.h"
+#include "shared/support/buffer.h"
 
 struct exercise {
     const char *slot;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "shared/interface/generator/emit.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static void emit_member(bool filling, const struct member *member, const char *scope);
 

@@ -1,8 +1,8 @@
 // Prints a line for each slot: its name, its packet, and "ok", "FAILED: why" or "not exercised".
 #include <stdio.h>
 
-#include "record/recorder/recorder.h"
-#include "replay/compile.h"
+#include "record/guest/log/recorder.h"
+#include "replay/answers/compile.h"
 #include "tests/slots/exercise.h"
 
 unsigned runtime_calls;

@@ -7,10 +7,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "shared/collection/files.h"
 #include "shared/collection/output.h"
-#include "shared/memory.h"
-#include "shared/samples.h"
+#include "shared/format/samples.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 enum {
     INPUT_PACKET = 2,

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "record/bisect/bisection.h"
-#include "shared/memory.h"
+#include "bisect/bisection.h"
+#include "shared/support/memory.h"
 #include "tests/unit/suite.h"
 
 enum {

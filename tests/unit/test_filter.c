@@ -1,4 +1,4 @@
-#include "shared/filter.h"
+#include "shared/format/filter.h"
 #include "tests/unit/collections.h"
 
 #define GENERIC "Ns.List`1[Ns.Pair`2[int,byte[]]]:Add[long](int[],Ns.Box`1[int]):bool:this"

@@ -1,4 +1,4 @@
-#include "shared/hash.h"
+#include "shared/base/hash.h"
 #include "tests/unit/collections.h"
 
 #define XXH_INLINE_ALL

@@ -1,4 +1,4 @@
-#include "shared/samples.h"
+#include "shared/format/samples.h"
 #include "tests/unit/suite.h"
 
 #define SECTION(...)                                                                                            \

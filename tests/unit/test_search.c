@@ -1,9 +1,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "record/bisect/search.h"
-#include "shared/hash.h"
-#include "shared/memory.h"
+#include "bisect/search.h"
+#include "shared/base/hash.h"
+#include "shared/support/memory.h"
 #include "tests/unit/suite.h"
 
 enum {

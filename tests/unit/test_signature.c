@@ -1,7 +1,7 @@
 // Signature blobs that no C# compiler writes. tests/e2e/test_names.py has the real ones.
 #include <stdlib.h>
 
-#include "record/names/signature.h"
+#include "record/guest/names/signature.h"
 #include "tests/unit/suite.h"
 
 #define BLOB(...)                                                              \

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "shared/interface/generator/emit.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 // Starts the statement for one member, and adds an index to both expressions if it is an array.
 static void begin_statement(const struct member *member, const char *scope, const char **wire, const char **native)

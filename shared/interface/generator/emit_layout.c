@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "shared/interface/generator/emit.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 struct progress {
     unsigned offset;

@@ -2,13 +2,13 @@
 #include <stdio.h>
 
 #include "shared/interface/generator/emit.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static const struct side record_side = {"record", "capture"};
 
 void emit_record_header(const struct spec *spec)
 {
-    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"record/recorder/capture.h\"\n\n");
+    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"record/guest/log/capture.h\"\n\n");
     emit_encoders(spec, &record_side);
     emit_slot_declarations(spec, &record_side);
 }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "shared/interface/generator/emit.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static const struct side replay_side = {"replay", "replay"};
 

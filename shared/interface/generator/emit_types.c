@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "shared/bytes.h"
+#include "shared/base/bytes.h"
 #include "shared/interface/generator/emit.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 const char *c_declaration(const char *type, const char *name)
 {
@@ -68,7 +68,7 @@ static void emit_interface(const struct spec *spec, const char *interface)
 void emit_native_header(const struct spec *spec)
 {
     printf("#pragma once\n\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
-           "#include \"shared/guid.h\"\n\n");
+           "#include \"shared/base/guid.h\"\n\n");
     static const char *const handles[] = {"method", "class", "context", "field", "module", "object", "arg_list"};
     for (size_t i = 0; i < COUNT_OF(handles); i++)
         printf("typedef uint64_t %s_handle;\n", handles[i]);
@@ -117,7 +117,7 @@ static void emit_wire_structure(const char *tag, const struct members *members)
 
 void emit_wire_header(const struct spec *spec)
 {
-    printf("#pragma once\n\n#include \"shared/notes.h\"\n\n");
+    printf("#pragma once\n\n#include \"shared/format/notes.h\"\n\n");
     for (size_t i = 0; i < spec->type_count; i++)
         if (spec->types[i]->storage == STORED_RECORD)
             emit_wire_structure(must_format("wire_%s", spec->types[i]->name), spec->types[i]->members);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static void skip_blanks(struct lexer *lexer)
 {

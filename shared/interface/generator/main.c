@@ -1,9 +1,9 @@
 // generate_interface SPEC FOLDER writes the code for one version of the JIT-EE interface.
 #include <stdio.h>
 
-#include "shared/bytes.h"
+#include "shared/base/bytes.h"
 #include "shared/interface/generator/emit.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 static const struct {
     const char *name;

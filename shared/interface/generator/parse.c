@@ -1,9 +1,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "shared/bytes.h"
+#include "shared/base/bytes.h"
 #include "shared/interface/generator/lexer.h"
-#include "shared/memory.h"
+#include "shared/support/memory.h"
 
 struct parser {
     struct lexer lexer;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/bytes.h"
+#include "shared/base/bytes.h"
 
 #define TYPE(name_, c_type_, storage_, native, wire, kind)                                                         \
     {                                                                                                              \

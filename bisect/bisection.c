@@ -1,0 +1,262 @@
+#include "bisect/bisection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "shared/support/memory.h"
+
+enum {
+    // Names that are made up anew in each run would go on appearing for ever.
+    WIDENING_LIMIT = 6
+};
+
+static const struct item_set nothing;
+
+// Each step of the inquiry returns whether to go on, and gives the verdict when it is not to.
+static bool conclude(struct bisection *bisection, enum verdict verdict)
+{
+    bisection->verdict = verdict;
+    return false;
+}
+
+// After an interrupt or an error nothing fails any more, and bisection_run disregards the verdict that follows.
+static bool fails(struct bisection *bisection, enum purpose purpose, const struct item_set *allowed)
+{
+    return trials_try(&bisection->trials, &(struct request){.purpose = purpose, .allowed = allowed}) == TRIAL_FAILED;
+}
+
+static bool is_stopped(const struct bisection *bisection)
+{
+    return bisection->trials.broken || trial_interrupt();
+}
+
+static bool is_anything(const struct bisection *bisection, size_t item)
+{
+    (void)bisection;
+    (void)item;
+    return true;
+}
+
+static bool is_suspect(const struct bisection *bisection, size_t item)
+{
+    return bisection->trials.methods.items[item]->suspect;
+}
+
+static bool is_innocent(const struct bisection *bisection, size_t item)
+{
+    return !item_set_contains(&bisection->smallest, item);
+}
+
+static bool was_unfinished(const struct bisection *bisection, size_t item)
+{
+    return bisection->trials.methods.items[item]->open_compiles > 0;
+}
+
+static bool crashed_the_jit(const struct bisection *bisection, size_t item)
+{
+    return bisection->trials.methods.items[item]->name == bisection->trials.seen.crashed_in;
+}
+
+static struct item_set methods_where(const struct bisection *bisection, bool (*test)(const struct bisection *, size_t))
+{
+    size_t count = bisection->trials.methods.count;
+    struct item_set set = {must_allocate(count + 1, sizeof(size_t)), 0};
+    for (size_t item = 0; item < count; item++) {
+        if (test(bisection, item))
+            set.items[set.count++] = item;
+    }
+    return set;
+}
+
+static bool check_failure(struct bisection *bisection)
+{
+    enum trial_outcome outcome = trials_try(&bisection->trials, &(struct request){.purpose = PURPOSE_BASELINE});
+    bisection->first = bisection->trials.seen;
+    bisection->failed_at_first = outcome == TRIAL_FAILED;
+    if (!bisection->first.obeyed)
+        return conclude(bisection, VERDICT_NO_RUNTIME);
+    if (bisection->failed_at_first)
+        return true;
+    if (outcome == TRIAL_FAILED_OTHERWISE)
+        return conclude(bisection, VERDICT_FAILS_OTHERWISE);
+    return conclude(bisection, bisection->first.suspects > 0 ? VERDICT_DOES_NOT_FAIL : VERDICT_NOTHING_OPTIMIZED);
+}
+
+static bool fall_back(struct bisection *bisection, bool suspected)
+{
+    if (is_stopped(bisection) || !trials_add_fallback(&bisection->trials))
+        return false;
+    const struct setting *added = bisection->trials.settings;
+    while (added[1].name)
+        added++;
+    bisection->on_fallback(added, suspected);
+    return true;
+}
+
+// An empty list leaves precompiled code as it is, so a failure may still come from the optimiser.
+static bool check_precompiled_code(struct bisection *bisection)
+{
+    if (!fall_back(bisection, false))
+        return conclude(bisection,
+                        bisection->first.suspects > 0 ? VERDICT_FAILS_REGARDLESS : VERDICT_NOTHING_OPTIMIZED);
+    if (fails(bisection, PURPOSE_BASELINE, &nothing))
+        return conclude(bisection, VERDICT_FAILS_REGARDLESS);
+    if (fails(bisection, PURPOSE_BASELINE, NULL))
+        return true;
+    while (fall_back(bisection, true)) {
+        if (fails(bisection, PURPOSE_BASELINE, NULL))
+            return true;
+    }
+    return conclude(bisection, VERDICT_ONLY_PRECOMPILED);
+}
+
+// Runs the smallest set again, and keeps its contexts.
+static bool reproduce(struct bisection *bisection)
+{
+    struct request request = {PURPOSE_CONFIRMATION, &bisection->smallest, .evidence = EVIDENCE_ALLOWED};
+    if (trials_try(&bisection->trials, &request) != TRIAL_FAILED)
+        return false;
+    memcpy(bisection->symptom, bisection->trials.last.ending, sizeof bisection->symptom);
+    bisection->jit_crashed = bisection->trials.seen.crashed_in != NULL;
+    return true;
+}
+
+// A compile that never ended may have crashed the JIT, or have been going on in the background when the program failed.
+static bool jit_crashes_regardless(struct bisection *bisection)
+{
+    bisection->smallest = methods_where(bisection, was_unfinished);
+    bool crashes = bisection->smallest.count > 0 && reproduce(bisection) && bisection->jit_crashed;
+    item_set_free(&bisection->smallest);
+    if (crashes)
+        bisection->smallest = methods_where(bisection, crashed_the_jit);
+    return crashes;
+}
+
+static bool check_cure(struct bisection *bisection)
+{
+    if (!fails(bisection, PURPOSE_BASELINE, &nothing))
+        return bisection->first.suspects > 0 || conclude(bisection, VERDICT_NOTHING_OPTIMIZED);
+    if (jit_crashes_regardless(bisection))
+        return conclude(bisection, VERDICT_JIT_CRASHES);
+    return bisection->first.escaped ? conclude(bisection, VERDICT_OUT_OF_REACH) : check_precompiled_code(bisection);
+}
+
+// Whether a set both failed and passed.
+static bool is_contradicted(struct bisection *bisection)
+{
+    const struct past_trial *passed;
+    const struct past_trial *failed;
+    if (!trials_find_disagreement(&bisection->trials, &passed, &failed))
+        return false;
+    bisection->passed_run = passed->run;
+    bisection->failed_run = failed->run;
+    return trials_same_set(passed, failed);
+}
+
+// A run with no list may compile a method that the runs before it did not, such as one that they inlined, or one that
+// only a slower run calls often enough. So the list grows until it fails.
+static bool list_candidates(struct bisection *bisection)
+{
+    struct item_set set = methods_where(bisection, is_suspect);
+    for (unsigned round = 0; round < WIDENING_LIMIT && !is_stopped(bisection); round++) {
+        struct request request = {PURPOSE_SEARCH, &set, .progress = {.candidates = set.count}};
+        if (trials_try(&bisection->trials, &request) == TRIAL_FAILED) {
+            bisection->smallest = set;
+            return set.count > 0 || conclude(bisection, VERDICT_CONTRADICTION);
+        }
+        bool nothing_new = set.count == bisection->trials.methods.count;
+        if (nothing_new && (!fails(bisection, PURPOSE_BASELINE, NULL) || set.count == bisection->trials.methods.count))
+            break;
+        item_set_free(&set);
+        set = methods_where(bisection, is_anything);
+    }
+    item_set_free(&set);
+    return conclude(bisection, is_contradicted(bisection) ? VERDICT_CONTRADICTION : VERDICT_UNLISTABLE);
+}
+
+static enum answer ask(void *user, const struct item_set *set, struct search_progress progress)
+{
+    struct bisection *bisection = user;
+    enum trial_outcome outcome =
+        trials_try(&bisection->trials, &(struct request){PURPOSE_SEARCH, set, .progress = progress});
+    if (outcome == TRIAL_INTERRUPTED)
+        return ANSWER_STOP;
+    return outcome == TRIAL_FAILED ? ANSWER_FAILS : ANSWER_PASSES;
+}
+
+// A failure that comes and goes makes an innocent method look needed, so no earlier answer is taken on trust.
+static bool each_is_needed(struct bisection *bisection)
+{
+    const struct item_set *culprits = &bisection->smallest;
+    bool needed = true;
+    for (size_t i = 0; needed && i < culprits->count; i++) {
+        struct item_set others = item_set_copy(culprits);
+        others.count--;
+        memmove(others.items + i, others.items + i + 1, (others.count - i) * sizeof(size_t));
+        needed = !fails(bisection, PURPOSE_CONFIRMATION, &others);
+        item_set_free(&others);
+    }
+    return needed;
+}
+
+// A set that passed although a part of it failed is run again: either it hides the failure, or it passed by chance.
+static void retry_disagreement(struct bisection *bisection)
+{
+    const struct past_trial *passed;
+    const struct past_trial *failed;
+    if (!trials_find_disagreement(&bisection->trials, &passed, &failed))
+        return;
+    struct item_set set = item_set_copy(&passed->allowed);
+    fails(bisection, PURPOSE_CONFIRMATION, passed->everything ? NULL : &set);
+    item_set_free(&set);
+}
+
+static bool confirm(struct bisection *bisection)
+{
+    bool confirmed = reproduce(bisection) && each_is_needed(bisection);
+    if (confirmed)
+        retry_disagreement(bisection);
+    if (is_contradicted(bisection) || !confirmed)
+        return conclude(bisection, VERDICT_CONTRADICTION);
+
+    struct item_set others = methods_where(bisection, is_innocent);
+    struct request request = {PURPOSE_CONFIRMATION, &others, .evidence = EVIDENCE_REFUSED};
+    bisection->without_culprits = trials_try(&bisection->trials, &request);
+    item_set_free(&others);
+    return !is_contradicted(bisection) || conclude(bisection, VERDICT_CONTRADICTION);
+}
+
+void bisection_run(struct bisection *bisection)
+{
+    if (check_failure(bisection) && check_cure(bisection) && list_candidates(bisection) &&
+        search_minimize(&bisection->smallest, ask, bisection) && confirm(bisection))
+        bisection->verdict = VERDICT_FOUND;
+    if (is_stopped(bisection))
+        bisection->verdict = VERDICT_STOPPED;
+}
+
+void bisection_try_switches(struct bisection *bisection)
+{
+    for (const struct setting *setting = bisection->trials.target->switches; setting->name; setting++) {
+        enum trial_outcome outcome = trials_try(&bisection->trials, &(struct request){PURPOSE_SWITCH, .with = setting});
+        if (outcome == TRIAL_INTERRUPTED)
+            return;
+        bisection->switches_tried++;
+        if (outcome == TRIAL_PASSED && bisection->trials.seen.obeyed) {
+            bisection->cures = must_resize(bisection->cures, bisection->cure_count + 1, sizeof *setting);
+            bisection->cures[bisection->cure_count++] = *setting;
+        }
+    }
+}
+
+bool bisection_has_culprits(const struct bisection *bisection)
+{
+    return bisection->verdict == VERDICT_FOUND || bisection->verdict == VERDICT_JIT_CRASHES;
+}
+
+void bisection_free(struct bisection *bisection)
+{
+    trials_free(&bisection->trials);
+    item_set_free(&bisection->smallest);
+    free(bisection->cures);
+}

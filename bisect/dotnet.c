@@ -1,0 +1,244 @@
+#include "bisect/dotnet.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/control/allow_list.h"
+#include "record/launch/launch.h"
+#include "shared/collection/merge.h"
+#include "shared/support/memory.h"
+
+struct dotnet {
+    struct target target;
+    const char *directory;
+    char *shim;
+    const char *jit;
+    const char *good_jit;
+    struct dotnet_evidence evidence;
+};
+
+// Without tiering, what was precompiled is optimised at its first call instead of running as Tier0.
+static const struct setting fallbacks[] = {
+    {"DOTNET_ReadyToRun", "0", "ReadyToRun"},
+    {"DOTNET_TieredCompilation", "0", "tiering"},
+    {0},
+};
+
+static bool is_turned_off(const char *knob)
+{
+    char name[64];
+    snprintf(name, sizeof name, "DOTNET_%s", knob);
+    if (!getenv(name))
+        snprintf(name, sizeof name, "COMPlus_%s", knob);
+    const char *value = getenv(name);
+    return value && strcmp(value, "0") == 0;
+}
+
+static struct environment trial_environment(const struct dotnet *dotnet, const struct run_plan *plan,
+                                            const struct recording *recording, const char *events)
+{
+    static const char *const records[] = {
+        [EVIDENCE_ALLOWED] = TRIAL_RECORDS_ALLOWED,
+        [EVIDENCE_REFUSED] = TRIAL_RECORDS_REFUSED,
+    };
+    struct launch_settings settings = {
+        .shim = dotnet->shim,
+        .no_contexts = plan->evidence == EVIDENCE_NONE,
+        .jit = dotnet->jit,
+        .good_jit = dotnet->good_jit,
+        .allow_list = plan->allow_list,
+    };
+    struct environment environment = launch_environment(&settings, recording);
+    environment_set(&environment, TRIAL_EVENTS_VARIABLE, events);
+    environment_set(&environment, TRIAL_RECORDS_VARIABLE, records[plan->evidence]);
+    for (const struct setting *setting = plan->settings; setting->name; setting++)
+        environment_set(&environment, setting->name, setting->value);
+    return environment;
+}
+
+static void mark_suspect(struct method *method, struct observation *seen)
+{
+    method->suspect = true;
+    seen->suspects++;
+}
+
+static bool take_event(const struct dotnet *dotnet, const char *line, struct methods *methods, struct observation *seen,
+                       struct error *error)
+{
+    if (line[0] == EVENT_ERROR)
+        return error_set(error, "%s", line + 1);
+    if (line[0] == EVENT_BEGAN)
+        methods_add(methods, line + 1)->open_compiles++;
+    if (line[0] == EVENT_ENDED || line[0] == EVENT_OPTIMIZED) {
+        struct method *method = methods_add(methods, line + 1);
+        method->open_compiles--;
+        // Two JITs can differ at any tier.
+        if (line[0] == EVENT_OPTIMIZED || dotnet->good_jit)
+            mark_suspect(method, seen);
+    }
+    return true;
+}
+
+static bool read_events(const struct dotnet *dotnet, const char *path, struct methods *methods,
+                        struct observation *seen, struct error *error)
+{
+    for (size_t i = 0; i < methods->count; i++)
+        methods->items[i]->open_compiles = 0;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return errno == ENOENT || error_errno(error, "cannot read %s", path);
+    bool sound = true;
+    char *line = NULL;
+    size_t capacity = 0;
+    for (ssize_t size; sound && (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n';) {
+        line[size - 1] = '\0';
+        sound = take_event(dotnet, line, methods, seen, error);
+    }
+    free(line);
+    fclose(file);
+    return sound;
+}
+
+static bool crashed_in(const struct recording *recording, const char *name)
+{
+    for (size_t i = 0; i < recording->process_count; i++) {
+        const char *start = recording->processes[i].crashed_method; // a long name is cut
+        if (start[0] != '\0' && strncmp(name, start, sizeof recording->processes[i].crashed_method - 1) == 0)
+            return true;
+    }
+    return false;
+}
+
+// The JIT may have crashed or hung in a compile that never ended, whose tier is not known.
+static void suspect_open_compiles(const struct recording *recording, struct methods *methods, struct observation *seen)
+{
+    for (size_t i = 0; i < methods->count; i++) {
+        struct method *method = methods->items[i];
+        if (method->open_compiles > 0) {
+            mark_suspect(method, seen);
+            if (crashed_in(recording, method->name))
+                seen->crashed_in = method->name;
+        }
+    }
+}
+
+static bool observe_processes(const struct recording *recording, struct observation *seen, struct error *error)
+{
+    for (size_t i = 0; i < recording->process_count; i++) {
+        const struct process_facts *process = &recording->processes[i];
+        seen->obeyed |= process->state == PROCESS_RECORDED;
+        seen->escaped |= process->state == PROCESS_NOT_RECORDED;
+        int failure = process->write_error != 0 ? process->write_error : process->log_error;
+        if (failure != 0)
+            return error_set(error, "cannot write in %s: %s", recording->directory, strerror(failure));
+        if (process->state == PROCESS_NOT_RECORDED)
+            snprintf(seen->remark, sizeof seen->remark, "%s ran outside the allow list: %s",
+                     process->entry_assembly[0] ? process->entry_assembly : "a process", process->problem);
+        else if (process->debug_assembly[0] != '\0' && seen->remark[0] == '\0')
+            snprintf(seen->remark, sizeof seen->remark,
+                     "%s is a Debug build, which the JIT never optimises; build it with -c Release",
+                     process->debug_assembly);
+    }
+    return true;
+}
+
+static bool save_contexts(const struct dotnet *dotnet, const struct recording *recording, const char *name, char **path,
+                          struct error *error)
+{
+    free(*path);
+    *path = NULL;
+    if (!recording_holds_contexts(recording))
+        return true;
+    char *merged = must_format("%s/%s", dotnet->directory, name);
+    struct inputs inputs = {0};
+    struct merge_counts counts;
+    bool saved = inputs_add(&inputs, recording->directory, error) &&
+                 merge_collections(&inputs, merged, &(struct merge_options){.dedup = DEDUP_IDENTITY}, &counts, error);
+    inputs_free(&inputs);
+    if (saved && counts.saved > 0)
+        *path = merged;
+    else
+        free(merged);
+    return saved;
+}
+
+// The command may run several runtimes, such as the SDK's and the program's.
+static const char *jit_at_work(const struct recording *recording)
+{
+    const char *path = "";
+    for (size_t i = 0; i < recording->process_count; i++) {
+        const struct process_facts *process = &recording->processes[i];
+        if (tier_counts_total(process->recorded) > 0)
+            return process->jit_path;
+        if (process->state == PROCESS_RECORDED)
+            path = process->jit_path;
+    }
+    return path;
+}
+
+static bool keep_evidence(struct dotnet *dotnet, const struct recording *recording, enum evidence evidence,
+                          struct error *error)
+{
+    if (evidence == EVIDENCE_NONE)
+        return true;
+    if (evidence == EVIDENCE_REFUSED)
+        return save_contexts(dotnet, recording, "refused.mch", &dotnet->evidence.refused, error);
+    free(dotnet->evidence.jit);
+    dotnet->evidence.jit = must_duplicate(dotnet->jit ? dotnet->jit : jit_at_work(recording));
+    return save_contexts(dotnet, recording, "allowed.mch", &dotnet->evidence.allowed, error);
+}
+
+static bool run(struct target *target, const struct run_plan *plan, struct methods *methods, struct trial *trial,
+                struct observation *seen, struct error *error)
+{
+    struct dotnet *dotnet = (struct dotnet *)target;
+    struct recording recording;
+    if (!recording_create(&recording, dotnet->directory, error))
+        return false;
+    char *events = must_format("%s/events", recording.directory);
+    struct environment environment = trial_environment(dotnet, plan, &recording, events);
+    bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.entries}, trial, error) &&
+               recording_end(&recording, error) && observe_processes(&recording, seen, error) &&
+               read_events(dotnet, events, methods, seen, error);
+    suspect_open_compiles(&recording, methods, seen);
+    // Only a failing run's contexts show the fault.
+    if (ran && (plan->evidence != EVIDENCE_ALLOWED || trial->outcome == TRIAL_FAILED))
+        ran = keep_evidence(dotnet, &recording, plan->evidence, error);
+    environment_free(&environment);
+    free(events);
+    recording_remove(&recording);
+    recording_free(&recording);
+    return ran;
+}
+
+static void free_dotnet(struct target *target)
+{
+    struct dotnet *dotnet = (struct dotnet *)target;
+    free(dotnet->shim);
+    free(dotnet->evidence.allowed);
+    free(dotnet->evidence.refused);
+    free(dotnet->evidence.jit);
+    free(dotnet);
+}
+
+struct target *dotnet_target(const char *directory, const char *jit, const char *good_jit, struct error *error)
+{
+    char *shim = launch_find_shim(error);
+    if (!shim)
+        return NULL;
+    const struct setting *none = &fallbacks[COUNT_OF(fallbacks) - 1];
+    struct dotnet *dotnet = must_allocate(1, sizeof *dotnet);
+    dotnet->target = (struct target){run, free_dotnet, is_turned_off("ReadyToRun") ? none : fallbacks, dotnet_switches};
+    dotnet->directory = directory;
+    dotnet->shim = shim;
+    dotnet->jit = jit;
+    dotnet->good_jit = good_jit;
+    return &dotnet->target;
+}
+
+const struct dotnet_evidence *dotnet_evidence(const struct target *target)
+{
+    return &((const struct dotnet *)target)->evidence;
+}

@@ -1,0 +1,32 @@
+#include "bisect/dotnet.h"
+
+// Those that a release build reads, the narrowest first, since the first that cures is offered as the workaround.
+const struct setting dotnet_switches[] = {
+    {"DOTNET_JitEnableStrengthReduction", "0", "strength reduction"},
+    {"DOTNET_JitEnableInductionVariableOpts", "0", "induction variable optimisations"},
+    {"DOTNET_JitObjectStackAllocationConditionalEscape", "0", "conditional escape analysis"},
+    {"DOTNET_JitObjectStackAllocationArray", "0", "stack allocation of arrays"},
+    {"DOTNET_JitObjectStackAllocation", "0", "stack allocation of objects"},
+    {"DOTNET_JitEnablePhysicalPromotion", "0", "physical promotion of structs"},
+    {"DOTNET_JitEnregStructLocals", "0", "structs in registers"},
+    {"DOTNET_EnableMultiRegLocals", "0", "locals in several registers"},
+    {"DOTNET_EnableEHWriteThru", "0", "registers for locals that live into handlers"},
+    {"DOTNET_JitEnableHeadTailMerge", "0", "head and tail merging"},
+    {"DOTNET_JitEnablePostorderLocalAssertionProp", "0", "postorder assertion propagation"},
+    {"DOTNET_JitEnableCrossBlockLocalAssertionProp", "0", "assertion propagation across blocks"},
+    {"DOTNET_JitCloneLoopsSizeLimit", "0", "loop cloning"},
+    {"DOTNET_JitLoopInversionSizeLimit", "0", "loop inversion"},
+    {"DOTNET_JitAlignLoops", "0", "loop alignment"},
+    {"DOTNET_TailCallLoopOpt", "0", "recursion as a loop"},
+    {"DOTNET_FastTailCalls", "0", "fast tail calls"},
+    {"DOTNET_JitInlineMethodsWithEH", "0", "inlining of methods with handlers"},
+    {"DOTNET_JitEnableGuardedDevirtualization", "0", "guarded devirtualisation"},
+    {"DOTNET_TC_OnStackReplacement", "0", "on-stack replacement"},
+    {"DOTNET_TieredPGO", "0", "dynamic profile data"},
+    {"DOTNET_JitDisablePGO", "1", "all profile data"},
+    {"DOTNET_EnableAVX512", "0", "AVX-512"},
+    {"DOTNET_EnableAVX2", "0", "AVX2"},
+    {"DOTNET_EnableHWIntrinsic", "0", "hardware intrinsics"},
+    {"DOTNET_JitNoInline", "1", "inlining"},
+    {0},
+};

@@ -1,0 +1,55 @@
+// One run of the command, and whether it showed the failure that is being looked for.
+#ifndef JITRR_RECORD_BISECT_TRIAL_H
+#define JITRR_RECORD_BISECT_TRIAL_H
+
+#include <regex.h>
+
+#include "shared/base/error.h"
+#include "shared/support/buffer.h"
+
+struct trial_rules {
+    char *const *command;
+    double timeout; // in seconds; 0 for none
+    // Each of these narrows what counts as the failure.
+    bool has_exit_code;
+    int exit_code;        // a signal counts as 128 more than its number, as in a shell
+    const regex_t *match; // for a line of stdout or stderr; may be NULL
+};
+
+// What a target adds to a run.
+struct trial_setup {
+    char *const *environment;
+    // Lines that the runtime prints because it is being bisected. May be NULL.
+    bool (*is_noise)(void *user, const char *line);
+    void *user;
+    // When `log` is set, the non-blocking `log_pipe` is read into it during the run.
+    struct buffer *log;
+    int log_pipe;
+};
+
+enum trial_outcome {
+    TRIAL_PASSED,
+    TRIAL_FAILED,
+    TRIAL_FAILED_OTHERWISE, // not in the way that the rules ask for
+    TRIAL_INTERRUPTED,
+};
+
+// Zero it once and reuse it.
+struct trial {
+    enum trial_outcome outcome;
+    char ending[64];      // such as "exit status 1"
+    bool matched;         // a line matched the rules' expression
+    struct buffer output; // its last lines
+};
+
+// Every process that the command started is gone when this returns. False when the command could not be run.
+bool trial_run(const struct trial_rules *rules, const struct trial_setup *setup, struct trial *trial,
+               struct error *error);
+void trial_free(struct trial *trial);
+
+// From now on SIGINT, SIGTERM and SIGHUP interrupt trials instead of ending this process.
+void trial_catch_interrupts(void);
+// The signal that came, or 0.
+int trial_interrupt(void);
+
+#endif

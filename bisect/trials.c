@@ -1,0 +1,147 @@
+#include "bisect/trials.h"
+
+#include <stdlib.h>
+
+#include "shared/collection/output.h"
+#include "shared/support/memory.h"
+
+static struct past_trial *history(const struct trials *trials, size_t *count)
+{
+    *count = trials->history.size / sizeof(struct past_trial);
+    return (struct past_trial *)trials->history.bytes;
+}
+
+static void forget_history(struct trials *trials)
+{
+    size_t count;
+    struct past_trial *past = history(trials, &count);
+    for (size_t i = 0; i < count; i++)
+        item_set_free(&past[i].allowed);
+    buffer_free(&trials->history);
+}
+
+static size_t fallbacks_in_force(const struct trials *trials)
+{
+    size_t count = 0;
+    while (trials->settings[count].name)
+        count++;
+    return count;
+}
+
+bool trials_add_fallback(struct trials *trials)
+{
+    size_t count = fallbacks_in_force(trials);
+    if (count == FALLBACK_LIMIT || !trials->target->fallbacks[count].name)
+        return false;
+    trials->settings[count] = trials->target->fallbacks[count];
+    forget_history(trials);
+    return true;
+}
+
+static bool write_list(struct trials *trials, const struct item_set *allowed, const char *path)
+{
+    struct buffer text = {0};
+    methods_write_list(&trials->methods, allowed, &text);
+    bool written = output_save(path, buffer_text(&text), text.size, &trials->error);
+    buffer_free(&text);
+    return written;
+}
+
+static enum trial_outcome run_once(struct trials *trials, const struct request *request, const struct run_plan *plan)
+{
+    if (trials->broken || trial_interrupt())
+        return TRIAL_INTERRUPTED;
+    trials->seen = (struct observation){0};
+    trials->broken =
+        !trials->target->run(trials->target, plan, &trials->methods, &trials->last, &trials->seen, &trials->error);
+    if (trials->broken || trials->last.outcome == TRIAL_INTERRUPTED)
+        return TRIAL_INTERRUPTED;
+    trials->runs += request->purpose != PURPOSE_SWITCH;
+    trials->after_run(trials, request);
+    // Its outcome says nothing about the list, and would send the search astray.
+    if (!trials->seen.obeyed && request->allowed) {
+        trials->broken = true;
+        error_set(&trials->error, "run %zu ended (%s) before any process had read the allow list, unlike the first run",
+                  trials->runs, trials->last.ending);
+        return TRIAL_INTERRUPTED;
+    }
+    return trials->last.outcome;
+}
+
+static enum trial_outcome run_repeatedly(struct trials *trials, const struct request *request, const char *list)
+{
+    struct setting settings[FALLBACK_LIMIT + 2] = {0};
+    memcpy(settings, trials->settings, sizeof trials->settings);
+    if (request->with)
+        settings[fallbacks_in_force(trials)] = *request->with;
+    struct run_plan plan = {trials->rules, list, settings, request->evidence};
+
+    enum trial_outcome worst = TRIAL_PASSED;
+    for (unsigned i = 0; i < trials->repeat; i++) {
+        enum trial_outcome outcome = run_once(trials, request, &plan);
+        trials->flaky |= outcome == TRIAL_FAILED && i > 0;
+        if (outcome == TRIAL_FAILED || outcome == TRIAL_INTERRUPTED || !trials->seen.obeyed)
+            return outcome;
+        if (outcome == TRIAL_FAILED_OTHERWISE)
+            worst = outcome;
+    }
+    return worst;
+}
+
+enum trial_outcome trials_try(struct trials *trials, const struct request *request)
+{
+    char *list = request->allowed ? must_format("%s/allowed.txt", trials->directory) : NULL;
+    if (list && !trials->broken)
+        trials->broken = !write_list(trials, request->allowed, list);
+    enum trial_outcome outcome = run_repeatedly(trials, request, list);
+    free(list);
+
+    if (outcome != TRIAL_INTERRUPTED && !request->with) {
+        struct past_trial past = {.everything = !request->allowed, .run = trials->runs, .outcome = outcome};
+        if (request->allowed)
+            past.allowed = item_set_copy(request->allowed);
+        buffer_append(&trials->history, &past, sizeof past);
+    }
+    return outcome;
+}
+
+static bool covers(const struct past_trial *whole, const struct past_trial *part)
+{
+    return whole->everything || (!part->everything && item_set_includes(&whole->allowed, &part->allowed));
+}
+
+// The same set is the strongest evidence, so it is preferred. Another kind of failure may hide the one that is sought,
+// so it disagrees only with the same set.
+bool trials_find_disagreement(const struct trials *trials, const struct past_trial **passed,
+                              const struct past_trial **failed)
+{
+    size_t count;
+    const struct past_trial *past = history(trials, &count);
+    *passed = NULL;
+    for (size_t whole = 0; whole < count; whole++) {
+        for (size_t part = 0; part < count && past[whole].outcome != TRIAL_FAILED; part++) {
+            if (past[part].outcome != TRIAL_FAILED || !covers(&past[whole], &past[part]))
+                continue;
+            bool same = covers(&past[part], &past[whole]);
+            if (same || (!*passed && past[whole].outcome == TRIAL_PASSED)) {
+                *passed = &past[whole];
+                *failed = &past[part];
+            }
+            if (same)
+                return true;
+        }
+    }
+    return *passed != NULL;
+}
+
+bool trials_same_set(const struct past_trial *left, const struct past_trial *right)
+{
+    return covers(left, right) && covers(right, left);
+}
+
+void trials_free(struct trials *trials)
+{
+    forget_history(trials);
+    methods_free(&trials->methods);
+    trial_free(&trials->last);
+}

@@ -1,0 +1,63 @@
+// Tries sets of methods on a target: it repeats runs, counts them, and remembers which answers disagree.
+#ifndef JITRR_RECORD_BISECT_TRIALS_H
+#define JITRR_RECORD_BISECT_TRIALS_H
+
+#include "bisect/target.h"
+
+enum {
+    FALLBACK_LIMIT = 4
+};
+
+enum purpose {
+    PURPOSE_BASELINE,
+    PURPOSE_SEARCH,
+    PURPOSE_CONFIRMATION,
+    PURPOSE_SWITCH,
+};
+
+struct request {
+    enum purpose purpose;
+    const struct item_set *allowed; // NULL allows everything, also what no run has logged yet
+    struct search_progress progress;
+    const struct setting *with; // a switch, or NULL
+    enum evidence evidence;
+};
+
+// The answer for one set.
+struct past_trial {
+    bool everything;
+    struct item_set allowed;
+    size_t run; // the number of its last run
+    enum trial_outcome outcome;
+};
+
+struct trials {
+    // The caller sets these, and zeroes the rest.
+    struct target *target;
+    const struct trial_rules *rules;
+    unsigned repeat; // a set passes only when this many runs in a row do not fail
+    const char *directory;
+    void (*after_run)(const struct trials *trials, const struct request *request);
+
+    struct methods methods;
+    struct setting settings[FALLBACK_LIMIT + 1]; // the fallbacks in force
+    size_t runs;                                 // but for those of switches
+    bool flaky;                                  // some set failed only when it was run again
+    struct trial last;
+    struct observation seen; // in the last run
+    struct buffer history;   // of struct past_trial, under the settings in force
+    bool broken;
+    struct error error;
+};
+
+// TRIAL_INTERRUPTED also stands for an error, which sets `broken`. Every later trial then gives the same.
+enum trial_outcome trials_try(struct trials *trials, const struct request *request);
+// Puts the target's next fallback in force. False when there is none.
+bool trials_add_fallback(struct trials *trials);
+// Finds a set that passed although a part of it, or the very same set, failed. The results last until the next trial.
+bool trials_find_disagreement(const struct trials *trials, const struct past_trial **passed,
+                              const struct past_trial **failed);
+bool trials_same_set(const struct past_trial *left, const struct past_trial *right);
+void trials_free(struct trials *trials);
+
+#endif

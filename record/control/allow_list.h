@@ -1,0 +1,40 @@
+// The per-method switch that a release JIT lacks, and the log of names to set it with.
+// Both files hold a name on each line, so a log is a list that allows everything in it. See docs/bisect.md.
+#ifndef JITRR_RECORD_SHIM_ALLOW_LIST_H
+#define JITRR_RECORD_SHIM_ALLOW_LIST_H
+
+#include "shared/base/error.h"
+#include "shared/format/method_name.h"
+#include "shared/format/tier.h"
+
+// bisect sets these for a trial: the file for its events, and whose contexts it wants, if any.
+#define TRIAL_EVENTS_VARIABLE "JITRR_TRIAL_EVENTS"
+#define TRIAL_RECORDS_VARIABLE "JITRR_TRIAL_RECORDS"
+#define TRIAL_RECORDS_ALLOWED "allowed"
+#define TRIAL_RECORDS_REFUSED "refused"
+
+// An event is a line: one of these letters, then its text.
+enum trial_event {
+    EVENT_PROCESS = 'P',   // a process has read the list
+    EVENT_ERROR = 'E',     // why it could not
+    EVENT_BEGAN = 'B',     // a name
+    EVENT_ENDED = 'D',     // a name, compiled without optimisation
+    EVENT_OPTIMIZED = 'O', // a name
+};
+
+// Call it once, before the first compile. The paths are absolute, and either may be NULL. The log is appended to.
+// After a failure every method is allowed, and the caller must report the error.
+bool allow_list_start(const char *list_path, const char *log_path, struct error *error);
+
+// These run on the compiling threads, many at once.
+
+// Logs the name, before the JIT can crash on it, and tells whether the method is allowed. One that is not goes to the
+// good JIT or gets jit_flags_minimally_optimized, whatever its tier: the JIT optimises some Tier0 requests.
+bool allow_list_begin_compile(const struct method_name *name);
+// False for a context that a trial has no use for. Outside a trial it is always true.
+bool allow_list_wants_context(bool allowed);
+void allow_list_end_compile(const struct method_name *name, enum tier tier);
+// The errno of the first line that could not be logged, or 0.
+int allow_list_log_failure(void);
+
+#endif

@@ -1,0 +1,213 @@
+#include "record/guest/log/call_log.h"
+
+#include "interface/wire.h"
+#include "shared/interface/contents.h"
+
+enum {
+    TYPICAL_BLOB_COUNT = 64,
+    LARGEST_VALUE_SIZE = 512,
+};
+
+void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active)
+{
+    for (unsigned id = 0; log->layout != layout && id < MAP_ID_COUNT; id++) {
+        log->tallies[id].key_size = (uint16_t)layout->packets[id].key.size;
+        log->tallies[id].value_size = (uint16_t)layout->packets[id].value.size;
+    }
+    for (unsigned id = 0; id < MAP_ID_COUNT; id++)
+        log->tallies[id].count = log->tallies[id].pool_size = 0;
+    log->layout = layout;
+    region_empty(&log->pending);
+    region_empty(&log->entries);
+    region_empty(&log->instantiations);
+    log->later_answers_size = 0;
+    log->pending_count = 0;
+    log->answer_index.slots = NULL;
+    log->active = active && number_table_reset(&log->blob_index, TYPICAL_BLOB_COUNT);
+}
+
+bool packet_has_exception_field(const struct packet_layout *packet)
+{
+    return strcmp(packet->value.fields[packet->value.field_count - 1].name, "exception") == 0;
+}
+
+void call_log_add_exception(struct call_log *log, unsigned map_id, const void *key)
+{
+    const struct map_tally *tally = &log->tallies[map_id];
+    uint8_t value[LARGEST_VALUE_SIZE] = {0};
+    if (packet_has_exception_field(&log->layout->packets[map_id]))
+        store_u32(value + tally->value_size - sizeof(uint32_t), EXCEPTION_FROM_RUNTIME);
+    struct log_entry *entry = call_log_add(log, map_id, ENTRY_FIRST_ANSWER, (struct span){key, tally->key_size},
+                                           (struct span){value, tally->value_size});
+    if (entry != NULL)
+        entry->threw = true;
+}
+
+static struct log_entry *entry_of(const struct call_log *log, const struct number_slot *slot)
+{
+    return call_log_entry(log, slot->number - 1);
+}
+
+// Whether they have one map, one key and one answer.
+static inline bool pairs_equal(const struct log_entry *left, const struct log_entry *right)
+{
+    uint64_t difference = (uint64_t)(left->map_id ^ right->map_id) | (left->threw ^ right->threw);
+    const uint8_t *ours = log_entry_bytes(left);
+    const uint8_t *theirs = log_entry_bytes(right);
+    for (size_t chunk = 0; chunk < left->size && difference == 0; chunk += LOG_CHUNK_SIZE)
+        for (size_t at = chunk; at < chunk + LOG_CHUNK_SIZE; at += sizeof(uint64_t))
+            difference |= load_u64(ours + at) ^ load_u64(theirs + at);
+    return difference == 0;
+}
+
+// From `slot` on, the slot of the entry with this key, or the free one where it belongs.
+static struct number_slot *find_key(const struct call_log *log, struct number_slot *slot, unsigned map_id,
+                                    const void *key)
+{
+    size_t size = log->tallies[map_id].key_size;
+    while (slot->number != 0 && (entry_of(log, slot)->map_id != map_id ||
+                                 map_compare_keys(log_entry_bytes(entry_of(log, slot)), key, size) != 0))
+        slot = number_table_search_on(&log->answer_index, slot);
+    return slot;
+}
+
+// The room for it is reserved.
+static inline struct log_entry *keep(struct call_log *log, const struct log_entry *pending, enum entry_kind kind)
+{
+    struct log_entry *entry = call_log_entry(log, log->entries.size);
+    *entry = *pending;
+    entry->kind = (uint8_t)kind;
+    entry->call_count = 1;
+    entry->latest = (uint32_t)log->entries.size;
+    for (size_t chunk = 0; chunk < pending->size; chunk += LOG_CHUNK_SIZE)
+        memcpy((uint8_t *)(entry + 1) + chunk, log_entry_bytes(pending) + chunk, LOG_CHUNK_SIZE);
+    log->entries.size += log_entry_span(pending->size);
+    if (call_log_entry_is_in_packet(log, entry))
+        log->tallies[entry->map_id].count++;
+    else
+        log->later_answers_size += sizeof(struct later_answer) + entry->size;
+    return entry;
+}
+
+// For a key that is there already. True when the entry is to take the place of the one that has it.
+static bool enter_changed(struct call_log *log, struct log_entry *first, const struct log_entry *pending)
+{
+    if (pending->kind != ENTRY_FIRST_ANSWER)
+        return false;
+    if (first->kind == ENTRY_EXTRA_ANSWER) {
+        first->kind = ENTRY_WITHDRAWN;
+        log->tallies[first->map_id].count--;
+        return true;
+    }
+    first->call_count++;
+    if (!pairs_equal(call_log_entry(log, first->latest), pending)) {
+        struct log_entry *later = keep(log, pending, ENTRY_LATER_ANSWER);
+        later->call_number = first->call_count;
+        first->latest = later->latest;
+    }
+    return false;
+}
+
+static inline void enter(struct call_log *log, const struct log_entry *pending)
+{
+    if (pending->kind == ENTRY_RESULT && log->tallies[pending->map_id].key_size == 0) {
+        keep(log, pending, ENTRY_RESULT);
+        return;
+    }
+    struct number_slot *slot = number_table_search(&log->answer_index, pending->key_hash);
+    if (slot->number != 0) {
+        struct log_entry *first = entry_of(log, slot);
+        if (first->kind == ENTRY_FIRST_ANSWER && pairs_equal(call_log_entry(log, first->latest), pending)) {
+            first->call_count += pending->kind == ENTRY_FIRST_ANSWER;
+            return;
+        }
+        slot = find_key(log, slot, pending->map_id, log_entry_bytes(pending));
+        if (slot->number != 0 && !enter_changed(log, entry_of(log, slot), pending))
+            return;
+    }
+    if (!number_table_fill(&log->answer_index, slot, pending->key_hash, keep(log, pending, pending->kind)->latest + 1))
+        log->active = false;
+}
+
+void call_log_settle(struct call_log *log)
+{
+    if (log->answer_index.slots == NULL && log->active)
+        log->active = number_table_reset(&log->answer_index, log->pending_count);
+    if (log->active && region_extend(&log->entries, log->pending.size) != NULL)
+        log->entries.size -= log->pending.size;
+    else
+        log->active = false;
+    for (size_t at = 0; at < log->pending.size && log->active;) {
+        const struct log_entry *pending = (const void *)(log->pending.bytes + at);
+        at += log_entry_span(pending->size);
+        enter(log, pending);
+    }
+    log->pending.size = 0;
+}
+
+bool call_log_has(struct call_log *log, unsigned map_id, const void *key)
+{
+    call_log_settle(log);
+    if (!log->active)
+        return false;
+    uint64_t hash = log_key_hash(map_id, key, log->tallies[map_id].key_size);
+    return find_key(log, number_table_search(&log->answer_index, hash), map_id, key)->number != 0;
+}
+
+// A reader finds a run of handles by its first match in the packet, so that is where it must be said to lie.
+static uint32_t place_instantiation(struct call_log *log, const void *handles, size_t size)
+{
+    struct region *pool = &log->instantiations;
+    size_t old_size = pool->size;
+    region_append(pool, handles, size);
+    if (pool->failed) {
+        log->active = false;
+        return BLOB_NONE;
+    }
+    size_t match = 0;
+    while (load_u64(pool->bytes + match) != load_u64(handles) || memcmp(pool->bytes + match, handles, size) != 0)
+        match += sizeof(class_handle);
+    pool->size = match + size > old_size ? match + size : old_size;
+    log->tallies[PACKET_INSTANTIATIONS].count = (uint32_t)(pool->size / sizeof(class_handle));
+    return (uint32_t)(match / sizeof(class_handle));
+}
+
+static uint32_t keep_blob(struct call_log *log, struct number_slot *slot, uint64_t hash, unsigned pool,
+                          struct span blob)
+{
+    uint32_t offset = (uint32_t)log->entries.size;
+    struct log_entry *entry = region_extend(&log->entries, log_entry_span(blob.size));
+    if (entry == NULL || !number_table_fill(&log->blob_index, slot, hash, offset + 1)) {
+        log->active = false;
+        return BLOB_NONE;
+    }
+    *entry = (struct log_entry){.map_id = (uint16_t)pool, .kind = ENTRY_BLOB, .size = (uint32_t)blob.size};
+    memcpy(entry + 1, blob.bytes, blob.size);
+    struct map_tally *tally = &log->tallies[pool];
+    if (pool == PACKET_INSTANTIATIONS) {
+        entry->pool_offset = place_instantiation(log, blob.bytes, blob.size);
+    } else {
+        entry->pool_offset = tally->pool_size + (uint32_t)sizeof(uint32_t);
+        tally->pool_size = entry->pool_offset + (uint32_t)blob.size;
+    }
+    return entry->pool_offset;
+}
+
+uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *bytes, size_t size)
+{
+    if (!log->active || bytes == NULL || size == 0)
+        return BLOB_NONE;
+    uint64_t hash = hash_64(bytes, size) + pool;
+    struct number_slot *slot = number_table_search(&log->blob_index, hash);
+    for (; slot->number != 0; slot = number_table_search_on(&log->blob_index, slot)) {
+        const struct log_entry *entry = entry_of(log, slot);
+        if (entry->map_id == pool && entry->size == size && memcmp(log_entry_bytes(entry), bytes, size) == 0)
+            return entry->pool_offset;
+    }
+    return keep_blob(log, slot, hash, pool, (struct span){bytes, size});
+}
+
+uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handles, uint32_t count)
+{
+    return call_log_add_blob(log, PACKET_INSTANTIATIONS, handles, count * sizeof *handles);
+}

@@ -1,0 +1,145 @@
+// The calls of one compile in their order, each distinct one once. Nothing here uses malloc.
+//
+// The order of a JIT's queries cannot be predicted, so a branch on the size of a key or value costs more than the work
+// on it. Hence a slot logs with its own constant sizes, and everything after that works on whole chunks.
+#ifndef JITRR_RECORD_RECORDER_CALL_LOG_H
+#define JITRR_RECORD_RECORDER_CALL_LOG_H
+
+#include "record/guest/log/number_table.h"
+#include "shared/interface/layout.h"
+
+enum {
+    LOG_CHUNK_SIZE = 32,
+    LOG_PENDING_LIMIT = 96 << 10,
+};
+
+enum entry_kind {
+    ENTRY_FIRST_ANSWER,
+    ENTRY_LATER_ANSWER,
+    ENTRY_EXTRA_ANSWER, // to a question of ours, which is no call of the JIT's
+    ENTRY_WITHDRAWN,    // an extra answer that the JIT then asked for itself
+    ENTRY_RESULT,
+    ENTRY_BLOB,
+};
+
+// A key and a value follow, with zeros up to a whole chunk; or a blob's bytes.
+struct log_entry {
+    uint16_t map_id;
+    uint8_t kind; // enum entry_kind
+    bool threw;
+    uint32_t size; // of what follows, without the padding
+    union {
+        uint64_t key_hash; // while it is pending
+        struct {
+            union {
+                uint32_t call_count;  // of a first answer's key
+                uint32_t call_number; // from which a later answer holds
+                uint32_t pool_offset; // of a blob; an index in the instantiations packet
+            };
+            uint32_t latest; // where the newest answer to a first answer's key is
+        };
+    };
+};
+
+// The layout's sizes are repeated here, to keep a map's facts in one cache line.
+struct map_tally {
+    uint32_t count;
+    uint32_t pool_size;
+    uint16_t key_size;
+    uint16_t value_size;
+};
+
+struct call_log {
+    const struct interface_layout *layout;
+    bool active; // when false, as after running out of memory, nothing is logged
+    // Between two calls the JIT pushes the index out of the cache, so entries wait here and are entered in batches.
+    struct region pending;
+    uint32_t pending_count;
+    struct region entries;
+    struct region instantiations;
+    // From hashes to entries. The first is made when it is known how large it must be.
+    struct number_table answer_index;
+    struct number_table blob_index;
+    size_t later_answers_size;     // as the notes will store them
+    size_t size_at_end_of_compile; // of `entries`; only extra answers and results follow
+    size_t instantiations_at_end_of_compile;
+    uint32_t code_size; // that the compile made
+    struct map_tally tallies[MAP_ID_COUNT];
+};
+
+void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active);
+// Enters what is pending. It must come before the entries are walked.
+void call_log_settle(struct call_log *log);
+// The runtime threw in place of an answer.
+void call_log_add_exception(struct call_log *log, unsigned map_id, const void *key);
+// Each returns what a key or value stores for it. Equal contents are kept once.
+uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *bytes, size_t size);
+uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handles, uint32_t count);
+// Whether anything is logged under the key.
+bool call_log_has(struct call_log *log, unsigned map_id, const void *key);
+// Upstream gives some packets a last field for the code of an exception.
+bool packet_has_exception_field(const struct packet_layout *packet);
+
+static inline size_t log_entry_span(size_t size)
+{
+    return sizeof(struct log_entry) + ((size + LOG_CHUNK_SIZE - 1) & ~(size_t)(LOG_CHUNK_SIZE - 1));
+}
+
+// A key is empty, 4 bytes, or at least a word.
+static inline __attribute__((always_inline)) uint64_t log_key_hash(unsigned map_id, const uint8_t *key, size_t size)
+{
+    uint64_t hash = size >= 8 ? load_u64(key + size - 8) : size > 0 ? load_u32(key) : 0;
+    for (size_t at = 0; at + 8 < size; at += 8)
+        hash = (hash << 23 | hash >> 41) + load_u64(key + at);
+    hash = (hash + ((uint64_t)map_id << 52)) * UINT64_C(0xff51afd7ed558ccd);
+    return hash ^ (hash >> 32);
+}
+
+// Returns the entry, until the log is next used, or NULL. A keyed map keeps its first result or extra answer for a key.
+static inline __attribute__((always_inline)) struct log_entry *
+call_log_add(struct call_log *log, unsigned map_id, enum entry_kind kind, struct span key, struct span value)
+{
+    if (log->pending.size > LOG_PENDING_LIMIT)
+        call_log_settle(log);
+    size_t size = key.size + value.size;
+    struct log_entry *entry = log->active ? region_extend(&log->pending, log_entry_span(size)) : NULL;
+    if (entry == NULL) {
+        log->active = false;
+        return NULL;
+    }
+    log->pending_count++;
+    *entry = (struct log_entry){(uint16_t)map_id, (uint8_t)kind, false, (uint32_t)size,
+                                .key_hash = log_key_hash(map_id, key.bytes, key.size)};
+    memset((uint8_t *)entry + log_entry_span(size) - LOG_CHUNK_SIZE, 0, LOG_CHUNK_SIZE);
+    uint8_t *bytes = (uint8_t *)(entry + 1);
+    if (key.size > 0)
+        memcpy(bytes, key.bytes, key.size);
+    memcpy(bytes + key.size, value.bytes, value.size);
+    return entry;
+}
+
+// Whether an answer is stored in its packet; the others are in the notes.
+static inline bool call_log_entry_is_in_packet(const struct call_log *log, const struct log_entry *entry)
+{
+    if (entry->threw)
+        return entry->kind == ENTRY_FIRST_ANSWER && packet_has_exception_field(&log->layout->packets[entry->map_id]);
+    return (1U << entry->kind) & (1U << ENTRY_FIRST_ANSWER | 1U << ENTRY_EXTRA_ANSWER | 1U << ENTRY_RESULT);
+}
+
+// Entries are walked by offset, from 0 to the size of `entries`.
+static inline struct log_entry *call_log_entry(const struct call_log *log, size_t offset)
+{
+    return (struct log_entry *)(void *)(log->entries.bytes + offset);
+}
+
+static inline size_t call_log_next(const struct call_log *log, size_t offset)
+{
+    return offset + log_entry_span(call_log_entry(log, offset)->size);
+}
+
+static inline const uint8_t *log_entry_bytes(const struct log_entry *entry)
+{
+    return (const uint8_t *)(entry + 1);
+}
+
+#endif

@@ -1,0 +1,119 @@
+// One compile in progress, as the recorder's slots see it.
+#ifndef JITRR_RECORD_RECORDER_CAPTURE_H
+#define JITRR_RECORD_RECORDER_CAPTURE_H
+
+#include "record/guest/log/context_writer.h"
+#include "record/guest/log/recorder.h"
+#include "record/guest/names/names.h"
+
+// Memory that the JIT holds a pointer to, and that therefore cannot be in a region.
+struct held_copy {
+    struct held_copy *next;
+    uint64_t words[];
+};
+
+// Reused from compile to compile, for its memory.
+struct capture {
+    struct jit_info info; // what the JIT calls; first, so that a slot finds the rest
+    struct jit_info *runtime;
+    volatile bool compiling;
+    volatile bool in_runtime;
+    bool asking_extra; // the questions are ours, or for a listing: they do not count as the JIT's calls
+    bool keeps_results;
+    bool written;
+    struct call_log log;
+
+    const struct recorder_setup *setup;
+    const struct method_info *method;
+    struct compile_facts facts;
+    struct tier_events events;
+    struct alloc_mem_arguments blocks;
+    struct span gc_info;
+    struct region unpatched; // relocated fields as the JIT wrote them
+    struct region scratch;
+    struct region method_names;
+    struct held_copy *held_copies;
+    struct name_buffer own_name;
+    struct name_buffer callee_name;
+    struct context_writer writer;
+    struct capture *outer; // the compile that this one runs inside, or the next idle capture
+};
+
+static inline struct capture *capture_of(struct jit_info *info)
+{
+    return (struct capture *)info;
+}
+
+// A key or value, with its size as a constant.
+#define RECORD(...) ((struct span){(const uint8_t *)(__VA_ARGS__), sizeof *(__VA_ARGS__)})
+#define NO_KEY ((struct span){0})
+
+// A call to the runtime. If it goes out of scope unanswered, the runtime threw, and that is logged.
+struct runtime_call {
+    struct capture *capture;
+    unsigned map_id; // 0: nothing is left to log
+    struct span key;
+};
+
+#define RUNTIME_CALL __attribute__((cleanup(call_end), unused)) struct runtime_call
+
+static inline struct runtime_call call_begin(struct capture *capture, unsigned map_id, struct span key)
+{
+    capture->in_runtime = true;
+    return (struct runtime_call){capture, map_id, key};
+}
+
+static inline struct runtime_call call_begin_unlogged(struct capture *capture)
+{
+    return call_begin(capture, 0, NO_KEY);
+}
+
+static inline __attribute__((always_inline)) void call_answered(struct runtime_call *call, struct span value)
+{
+    enum entry_kind kind = call->capture->asking_extra ? ENTRY_EXTRA_ANSWER : ENTRY_FIRST_ANSWER;
+    call_log_add(&call->capture->log, call->map_id, kind, call->key, value);
+    call->map_id = 0;
+}
+
+static inline void call_end(struct runtime_call *call)
+{
+    if (call->map_id != 0 && !call->capture->asking_extra)
+        call_log_add_exception(&call->capture->log, call->map_id, call->key.bytes);
+    call->capture->in_runtime = false;
+}
+
+static inline __attribute__((always_inline)) void capture_add_result(struct capture *capture, unsigned map_id,
+                                                                     struct span key, struct span value)
+{
+    if (capture->keeps_results)
+        call_log_add(&capture->log, map_id, ENTRY_RESULT, key, value);
+}
+
+static inline uint32_t capture_encode_blob(struct capture *capture, unsigned pool, const void *bytes, size_t size)
+{
+    if (bytes == NULL || size == 0 || (!capture->keeps_results && packet_is_result(pool)))
+        return BLOB_NONE;
+    return call_log_add_blob(&capture->log, pool, bytes, size);
+}
+
+static inline uint32_t capture_encode_string(struct capture *capture, unsigned pool, const char *text)
+{
+    return text != NULL ? capture_encode_blob(capture, pool, text, strlen(text) + 1) : BLOB_NONE;
+}
+
+static inline uint32_t capture_encode_handles(struct capture *capture, const class_handle *handles, uint32_t count)
+{
+    return count > 0 ? call_log_add_instantiation(&capture->log, handles, count) : BLOB_NONE;
+}
+
+// Uninitialised room until the next call of this. When memory runs out the context is given up, and this is NULL.
+void *capture_scratch(struct capture *capture, size_t size);
+
+// The steps of a compile that have files of their own.
+void capture_add_options(struct capture *capture);
+void capture_add_outputs(struct capture *capture, const uint8_t *entry);
+void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name);
+void capture_ask_extra_questions(struct capture *capture);
+void capture_foresee_questions(struct capture *capture);
+
+#endif

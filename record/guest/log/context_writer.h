@@ -1,0 +1,28 @@
+// Lays a call log out as a method context. It is async-signal-safe, so that a crash can be saved like any compile.
+#ifndef JITRR_RECORD_RECORDER_CONTEXT_WRITER_H
+#define JITRR_RECORD_RECORDER_CONTEXT_WRITER_H
+
+#include "record/guest/log/call_log.h"
+
+// Zero it once and reuse it; it keeps its memory.
+struct context_writer {
+    struct region maps; // the finished context is at its end
+    struct region sorted;
+    struct region later_answers;
+    struct region identity_input;
+    struct number_table addresses;
+    uint16_t used[MAP_ID_COUNT]; // the maps that have anything in them
+    size_t used_count;
+    uint32_t next_sorted[MAP_ID_COUNT];
+    uint32_t payload_offsets[MAP_ID_COUNT]; // in `maps`
+};
+
+// `notes` lacks the identity, the later answers and the maps. No bytes when memory ran out or the context is too large.
+struct span context_write(struct context_writer *writer, const struct call_log *log, struct notes *notes);
+
+// For the writer. The pools must be in place.
+bool identity_compute(struct context_writer *writer, const struct call_log *log, struct notes *notes);
+struct span context_writer_blob(const struct context_writer *writer, const struct call_log *log, unsigned pool,
+                                uint32_t offset);
+
+#endif

@@ -1,0 +1,60 @@
+// Turns one call of compileMethod into one method context. The shim decides what to record and where it goes.
+#ifndef JITRR_RECORD_RECORDER_RECORDER_H
+#define JITRR_RECORD_RECORDER_RECORDER_H
+
+#include "interface/native.h"
+#include "shared/base/guid.h"
+#include "shared/format/method_name.h"
+#include "shared/format/notes.h"
+#include "shared/format/tier.h"
+
+// One compile, as the hooks see it.
+struct compile_facts {
+    struct method_name name;
+    const char *assembly;
+    uint32_t compile_number;
+    // What `plan` may change.
+    struct jit_compiler *jit;
+    const char *jit_version;
+    const char *jit_build_id;
+    uint64_t jit_flags;
+    bool wanted; // false: compile it, but write no context
+    // Known once the compile has ended.
+    enum recorded_ending ending;
+    uint32_t result_code;
+    enum tier tier;
+    uint64_t code_address;
+    uint32_t code_size;
+    struct identity identity; // known to `write` alone
+};
+
+struct recorder_setup {
+    struct guid interface_guid;
+    struct jit_compiler *jit;
+    uint64_t run_id;
+    const char *entry_assembly;
+    const char *jit_version;
+    const char *jit_build_id;
+    bool thin;
+    bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
+    // The hooks run on the compiling thread, many at once.
+    void (*plan)(struct compile_facts *facts);
+    // Runs after every compile, wanted or not, and may still clear `wanted`.
+    void (*ended)(struct compile_facts *facts);
+    // Gets the whole context, or no bytes when memory ran out or the size limit was passed.
+    // After a crash it runs in the signal handler, and `ended` does not run.
+    void (*write)(const struct compile_facts *facts, struct span context);
+};
+
+// The host to start a JIT with. It forwards to `runtime_host` and keeps the options that every context will hold.
+struct jit_host *recorder_wrap_host(struct jit_host *runtime_host);
+
+// Stands in for compileMethod. The runtime's exceptions pass through it.
+uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *runtime, struct method_info *method,
+                          uint32_t flags, uint8_t **entry, uint32_t *code_size);
+
+// For a fatal signal's handler. If this thread is inside the JIT, and not in a call from it to the runtime, writes
+// the compile's context so far, once, and returns true.
+bool recorder_save_crash(void);
+
+#endif

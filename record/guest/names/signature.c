@@ -1,0 +1,304 @@
+#include "record/guest/names/signature.h"
+
+#include "record/guest/names/enums.h"
+
+// In the first byte of a method's signature, and in the JIT's copy of it.
+enum {
+    CONVENTION_GENERIC = 0x10,
+    CONVENTION_HAS_THIS = 0x20,
+    CONVENTION_EXPLICIT_THIS = 0x40,
+};
+
+enum {
+    CLASS_IS_SHARED = 0x20000 // it is the canonical type, or is made from it
+};
+
+struct blob_reader {
+    struct speller *speller;
+    const struct module *module;
+    struct span blob;
+    unsigned depth;
+    unsigned shared_variables; // seen so far inside other types
+};
+
+static void spell_this(struct speller *speller, uint32_t convention)
+{
+    speller->parts.result_end = spelled_length(speller);
+    if ((convention & (CONVENTION_HAS_THIS | CONVENTION_EXPLICIT_THIS)) == CONVENTION_HAS_THIS)
+        spell_text(speller, ":this");
+}
+
+// Returns the number of parameters. The result's type comes next, and then theirs.
+static uint32_t take_method_header(struct span *blob, uint32_t *convention)
+{
+    *convention = blob_take_byte(blob);
+    if ((*convention & CONVENTION_GENERIC) != 0)
+        blob_take_number(blob);
+    return blob_take_number(blob);
+}
+
+// Returns the rank.
+static uint32_t take_array_shape(struct span *blob)
+{
+    uint32_t rank = blob_take_number(blob);
+    for (int list = 0; list < 2; list++) // the sizes, then the lower bounds
+        for (uint32_t count = blob_take_number(blob); count > 0 && blob->bytes != NULL; count--)
+            blob_take_number(blob);
+    return rank;
+}
+
+static void skip_type(struct span *blob, unsigned depth);
+
+// Skips what follows the code of a type.
+static void skip_operands(struct span *blob, enum element_type element, unsigned depth)
+{
+    uint32_t types = 0;
+    uint32_t convention;
+    switch (element) {
+    case ELEMENT_VALUE_TYPE:
+    case ELEMENT_CLASS:
+    case ELEMENT_CLASS_VARIABLE:
+    case ELEMENT_METHOD_VARIABLE:
+        blob_take_number(blob);
+        break;
+    case ELEMENT_POINTER:
+    case ELEMENT_BY_REF:
+    case ELEMENT_VECTOR:
+        types = 1;
+        break;
+    case ELEMENT_ARRAY:
+        skip_type(blob, depth + 1);
+        take_array_shape(blob);
+        break;
+    case ELEMENT_INSTANTIATION:
+        skip_type(blob, depth + 1);
+        types = blob_take_number(blob);
+        break;
+    case ELEMENT_FUNCTION_POINTER:
+        types = take_method_header(blob, &convention) + 1;
+        break;
+    default:
+        break;
+    }
+    for (; types > 0 && blob->bytes != NULL; types--)
+        skip_type(blob, depth + 1);
+}
+
+static void skip_type(struct span *blob, unsigned depth)
+{
+    if (depth < METADATA_DEPTH_LIMIT)
+        skip_operands(blob, blob_take_element(blob), depth);
+    else
+        *blob = (struct span){0};
+}
+
+static void spell_primitive(struct speller *speller, enum element_type element)
+{
+    // The JIT's numbering has the native integers before the floating-point types, and is otherwise the same.
+    if (element == ELEMENT_NATIVE_INT || element == ELEMENT_NATIVE_UINT)
+        spell_jit_type(speller, element == ELEMENT_NATIVE_INT ? JIT_TYPE_NATIVE_INT : JIT_TYPE_NATIVE_UINT);
+    else if (element < ELEMENT_FLOAT)
+        spell_jit_type(speller, element);
+    else
+        spell_jit_type(speller, element <= ELEMENT_DOUBLE ? element + 2 : 0);
+}
+
+static void spell_type_name(const struct blob_reader *reader, struct token type, unsigned depth)
+{
+    struct type_name name = metadata_type_name(&reader->module->metadata, type);
+    if (name.outer.table == type.table && depth < METADATA_DEPTH_LIMIT) {
+        spell_type_name(reader, name.outer, depth + 1);
+        spell_text(reader->speller, "+");
+    }
+    if (name.space[0] != '\0') {
+        spell_text(reader->speller, name.space);
+        spell_text(reader->speller, ".");
+    }
+    spell_text(reader->speller, name.name);
+}
+
+static void read_type(struct blob_reader *reader);
+
+// Returns false for an enum, whose type arguments are not spelled.
+static bool read_named_type(struct blob_reader *reader, enum element_type element)
+{
+    struct token type = blob_take_type(&reader->blob);
+    enum element_type underlying =
+        element == ELEMENT_VALUE_TYPE ? enums_underlying_type(reader->module, type) : ELEMENT_NONE;
+    if (underlying != ELEMENT_NONE)
+        spell_primitive(reader->speller, underlying);
+    else
+        spell_type_name(reader, type, 0);
+    return underlying == ELEMENT_NONE;
+}
+
+static void read_list(struct blob_reader *reader, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && reader->blob.bytes != NULL; i++) {
+        if (i > 0)
+            spell_text(reader->speller, ",");
+        read_type(reader);
+    }
+}
+
+// The runtime keeps one form of a type that is made from a shared one: Func<__Canon, string> is
+// Func<__Canon, __Canon>, and __Canon[][] is __Canon[].
+static void read_components(struct blob_reader *reader, uint32_t count)
+{
+    struct speller *speller = reader->speller;
+    struct blob_reader before = *reader;
+    size_t start = speller->buffer->length;
+    read_list(reader, count);
+    if (reader->shared_variables > before.shared_variables) {
+        speller->buffer->length = start;
+        speller->canonical = true;
+        read_list(&before, count);
+        speller->canonical = false;
+    }
+}
+
+static void read_instantiation(struct blob_reader *reader)
+{
+    struct speller *speller = reader->speller;
+    bool has_arguments = read_named_type(reader, blob_take_element(&reader->blob));
+    size_t name_end = speller->buffer->length;
+    spell_text(speller, "[");
+    read_components(reader, blob_take_number(&reader->blob));
+    spell_text(speller, "]");
+    if (!has_arguments)
+        speller->buffer->length = name_end;
+}
+
+static void read_variable(struct blob_reader *reader, enum element_type element)
+{
+    struct speller *speller = reader->speller;
+    struct jit_info *runtime = speller->runtime;
+    uint32_t index = blob_take_number(&reader->blob);
+    class_handle type = element == ELEMENT_CLASS_VARIABLE
+                            ? runtime->vt->get_type_instantiation_argument(runtime, speller->owner, index)
+                            : runtime->vt->get_method_instantiation_argument(runtime, speller->method, index);
+    if (type == 0) {
+        spell_jit_type(speller, 0);
+        return;
+    }
+    spell_type(speller, type);
+    if (reader->depth > 1 && !speller->canonical)
+        reader->shared_variables += (runtime->vt->get_class_attribs(runtime, type) & CLASS_IS_SHARED) != 0;
+}
+
+static void read_element(struct blob_reader *reader, enum element_type element)
+{
+    struct speller *speller = reader->speller;
+    switch (element) {
+    case ELEMENT_STRING:
+        spell_text(speller, "System.String");
+        break;
+    case ELEMENT_OBJECT:
+        spell_text(speller, "System.Object");
+        break;
+    case ELEMENT_TYPED_BY_REF:
+        spell_text(speller, "System.TypedReference");
+        break;
+    case ELEMENT_POINTER:
+    case ELEMENT_FUNCTION_POINTER:
+    case ELEMENT_BY_REF:
+        skip_operands(&reader->blob, element, reader->depth);
+        spell_jit_type(speller, element == ELEMENT_BY_REF ? JIT_TYPE_BY_REF : JIT_TYPE_POINTER);
+        break;
+    case ELEMENT_VECTOR:
+    case ELEMENT_ARRAY:
+        read_components(reader, 1);
+        spell_array_brackets(speller, element == ELEMENT_ARRAY ? take_array_shape(&reader->blob) : 1);
+        break;
+    case ELEMENT_VALUE_TYPE:
+    case ELEMENT_CLASS:
+        read_named_type(reader, element);
+        break;
+    case ELEMENT_INSTANTIATION:
+        read_instantiation(reader);
+        break;
+    case ELEMENT_CLASS_VARIABLE:
+    case ELEMENT_METHOD_VARIABLE:
+        read_variable(reader, element);
+        break;
+    default:
+        spell_primitive(speller, element);
+    }
+}
+
+static bool is_reference(enum element_type element, struct span operands)
+{
+    if (element == ELEMENT_INSTANTIATION)
+        element = blob_take_element(&operands);
+    return element == ELEMENT_CLASS || element == ELEMENT_STRING || element == ELEMENT_OBJECT ||
+           element == ELEMENT_VECTOR || element == ELEMENT_ARRAY;
+}
+
+static void read_type(struct blob_reader *reader)
+{
+    if (reader->depth++ >= METADATA_DEPTH_LIMIT)
+        reader->blob = (struct span){0};
+    enum element_type element = blob_take_element(&reader->blob);
+    if (reader->speller->canonical && is_reference(element, reader->blob)) {
+        skip_operands(&reader->blob, element, reader->depth);
+        spell_text(reader->speller, CANONICAL_TYPE);
+    } else {
+        read_element(reader, element);
+    }
+    reader->depth--;
+}
+
+void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob)
+{
+    uint32_t convention;
+    uint32_t count = take_method_header(&blob, &convention);
+    struct blob_reader result = {.speller = speller, .module = module, .blob = blob};
+    struct blob_reader parameters = result;
+    skip_type(&parameters.blob, 0);
+    spell_text(speller, "(");
+    read_list(&parameters, count);
+    spell_text(speller, ")");
+    speller->parts.parameters_end = spelled_length(speller);
+    if (blob_take_element(&blob) != ELEMENT_VOID) {
+        spell_text(speller, ":");
+        read_type(&result);
+    }
+    spell_this(speller, convention);
+}
+
+static void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_handle class)
+{
+    if (jit_type_has_class(jit_type) && class != 0)
+        spell_class(speller, class);
+    else
+        spell_jit_type(speller, jit_type);
+}
+
+void spell_signature_from_runtime(struct speller *speller, const struct sig_info *signature)
+{
+    struct jit_info *runtime = speller->runtime;
+    struct sig_info asked = {0};
+    if (signature == NULL) {
+        runtime->vt->get_method_sig(runtime, speller->method, &asked, 0);
+        signature = &asked;
+    }
+    spell_text(speller, "(");
+    arg_list_handle argument = signature->arguments;
+    for (uint32_t i = 0; i < signature->argument_count; i++) {
+        if (i > 0)
+            spell_text(speller, ",");
+        class_handle class = 0;
+        uint32_t jit_type = runtime->vt->get_arg_type(runtime, signature, argument, &class) & JIT_TYPE_MASK;
+        if (jit_type_has_class(jit_type))
+            class = runtime->vt->get_arg_class(runtime, signature, argument);
+        spell_jit_type_or_class(speller, jit_type, class);
+        argument = runtime->vt->get_arg_next(runtime, argument);
+    }
+    spell_text(speller, ")");
+    speller->parts.parameters_end = spelled_length(speller);
+    if (signature->result_type != JIT_TYPE_VOID) {
+        spell_text(speller, ":");
+        spell_jit_type_or_class(speller, signature->result_type, signature->result_class);
+    }
+    spell_this(speller, signature->call_conv);
+}

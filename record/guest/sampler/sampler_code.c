@@ -1,0 +1,126 @@
+#include "record/guest/sampler/sampler_code.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "record/guest/names/mappings.h"
+
+// The bodies are in a radix tree that only grows, so the signal handler reads it with no lock.
+// No two bodies share a granule, since each is aligned and has a header before it.
+enum {
+    GRANULE_BITS = 3,
+    LEAF_BITS = 16,
+    BRANCH_BITS = 32,
+    ADDRESS_BITS = 48,
+    GRANULES_PER_LEAF = 1 << (LEAF_BITS - GRANULE_BITS),
+    LEAVES_PER_BRANCH = 1 << (BRANCH_BITS - LEAF_BITS),
+    BRANCH_COUNT = 1 << (ADDRESS_BITS - BRANCH_BITS),
+    DEFERRED_LIMIT = 1 << 13,
+};
+
+struct leaf {
+    _Atomic uint32_t compile_numbers[GRANULES_PER_LEAF];
+};
+
+struct branch {
+    struct leaf *_Atomic leaves[LEAVES_PER_BRANCH];
+};
+
+struct code_range {
+    uintptr_t start;
+    uintptr_t end;
+    bool precompiled;
+};
+
+static struct branch *_Atomic branches[BRANCH_COUNT];
+
+static _Atomic uintptr_t deferred[DEFERRED_LIMIT];
+static atomic_size_t deferred_count;
+static size_t classified_count;
+
+static struct code_range *ranges;
+static size_t range_count;
+static size_t range_capacity;
+
+static struct leaf *make_leaf(uintptr_t address)
+{
+    if (address >> ADDRESS_BITS != 0)
+        return NULL;
+    struct branch *branch = branches[address >> BRANCH_BITS];
+    if (branch == NULL)
+        branches[address >> BRANCH_BITS] = branch = calloc(1, sizeof *branch);
+    if (branch == NULL)
+        return NULL;
+    struct leaf *_Atomic *link = &branch->leaves[(address >> LEAF_BITS) % LEAVES_PER_BRANCH];
+    if (*link == NULL)
+        *link = calloc(1, sizeof(struct leaf));
+    return *link;
+}
+
+bool code_add_body(uint32_t compile_number, uintptr_t address, uint32_t size)
+{
+    for (uintptr_t granule = address >> GRANULE_BITS; granule << GRANULE_BITS < address + size; granule++) {
+        struct leaf *leaf = make_leaf(granule << GRANULE_BITS);
+        if (leaf == NULL)
+            return false;
+        atomic_store_explicit(&leaf->compile_numbers[granule % GRANULES_PER_LEAF], compile_number,
+                              memory_order_release);
+    }
+    return true;
+}
+
+uint32_t code_body_at(uintptr_t address)
+{
+    struct branch *branch = address >> ADDRESS_BITS == 0 ? branches[address >> BRANCH_BITS] : NULL;
+    struct leaf *leaf = branch != NULL ? branch->leaves[(address >> LEAF_BITS) % LEAVES_PER_BRANCH] : NULL;
+    return leaf != NULL ? leaf->compile_numbers[(address >> GRANULE_BITS) % GRANULES_PER_LEAF] : 0;
+}
+
+void code_defer(uintptr_t address)
+{
+    deferred[deferred_count++ % DEFERRED_LIMIT] = address;
+}
+
+static bool add_range(const struct mapping *mapping, void *state)
+{
+    (void)state;
+    if (!mapping->executable)
+        return true;
+    if (range_count == range_capacity) {
+        struct code_range *grown = reallocarray(ranges, 2 * range_capacity + 64, sizeof *ranges);
+        if (grown == NULL)
+            return false;
+        ranges = grown;
+        range_capacity = 2 * range_capacity + 64;
+    }
+    const char *file = strrchr(mapping->path, '/');
+    bool is_assembly = file != NULL && (strstr(file, ".dll") != NULL || strstr(file, ".exe") != NULL);
+    ranges[range_count++] = (struct code_range){mapping->start, mapping->end, is_assembly};
+    return true;
+}
+
+static const struct code_range *range_at(uintptr_t address)
+{
+    for (size_t i = 0; i < range_count; i++)
+        if (ranges[i].start <= address && address < ranges[i].end)
+            return &ranges[i];
+    return NULL;
+}
+
+uint64_t code_count_precompiled(void)
+{
+    uint64_t count = 0;
+    bool ranges_are_fresh = false;
+    for (size_t end = deferred_count; classified_count != end; classified_count++) {
+        uintptr_t address = atomic_exchange(&deferred[classified_count % DEFERRED_LIMIT], 0);
+        if (address != 0 && range_at(address) == NULL && !ranges_are_fresh) {
+            range_count = 0;
+            mappings_visit(add_range, NULL);
+            ranges_are_fresh = true;
+        }
+        const struct code_range *range = range_at(address);
+        count += range != NULL && range->precompiled;
+    }
+    return count;
+}

@@ -1,0 +1,78 @@
+// Makes room for SIGPROF on the alternate signal stacks.
+//
+// The runtime handles a null reference on a stack of 12 KiB and fills nearly 10. A signal that arrives then is put on
+// the same stack, whatever its flags, and the kernel kills the process when it does not fit. Blocking SIGPROF for that
+// handler is no cure, since it never returns to unblock it. So under the sampler each stack is swapped for a larger
+// one.
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "record/control/control.h"
+
+enum {
+    ROOMY_SIZE = 128 << 10,
+    GUARD_SIZE = 64 << 10, // a page on any system
+};
+
+static bool swaps_stacks;
+static pthread_key_t roomy_stack_key;
+static _Thread_local stack_t programs_stack;
+
+static int kernel_sigaltstack(const stack_t *stack, stack_t *old)
+{
+    return (int)syscall(SYS_sigaltstack, stack, old);
+}
+
+static void free_roomy_stack(void *stack)
+{
+    stack_t current;
+    if (kernel_sigaltstack(NULL, &current) == 0 &&
+        (current.ss_sp != stack || kernel_sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0))
+        munmap((char *)stack - GUARD_SIZE, GUARD_SIZE + ROOMY_SIZE);
+}
+
+// The runtime sets up its first threads before it loads the JIT, so this cannot wait for sampler_start.
+__attribute__((constructor)) static void decide_on_swapping(void)
+{
+    swaps_stacks = getenv(VARIABLE_SAMPLE) != NULL && pthread_key_create(&roomy_stack_key, free_roomy_stack) == 0;
+}
+
+// This thread's own, or NULL when memory has run out.
+static void *roomy_stack(void)
+{
+    void *stack = pthread_getspecific(roomy_stack_key);
+    if (stack != NULL)
+        return stack;
+    char *guard = mmap(NULL, GUARD_SIZE + ROOMY_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (guard == MAP_FAILED)
+        return NULL;
+    stack = guard + GUARD_SIZE;
+    if (mprotect(stack, ROOMY_SIZE, PROT_READ | PROT_WRITE) == 0 && pthread_setspecific(roomy_stack_key, stack) == 0)
+        return stack;
+    munmap(guard, GUARD_SIZE + ROOMY_SIZE);
+    return NULL;
+}
+
+__attribute__((visibility("default"))) int sigaltstack(const stack_t *restrict ss, stack_t *restrict oss)
+{
+    if (!swaps_stacks)
+        return kernel_sigaltstack(ss, oss);
+    stack_t roomy = {.ss_size = ROOMY_SIZE};
+    if (ss != NULL && ss->ss_flags == 0 && ss->ss_size < ROOMY_SIZE)
+        roomy.ss_sp = roomy_stack();
+    if (kernel_sigaltstack(roomy.ss_sp != NULL ? &roomy : ss, oss) != 0)
+        return -1;
+    // A program may free the stack that it gets back.
+    if (oss != NULL && oss->ss_sp != NULL && oss->ss_sp == pthread_getspecific(roomy_stack_key)) {
+        oss->ss_sp = programs_stack.ss_sp;
+        oss->ss_size = programs_stack.ss_size;
+    }
+    if (roomy.ss_sp != NULL)
+        programs_stack = *ss;
+    return 0;
+}

@@ -1,0 +1,125 @@
+#include "record/guest/sampler/sampler_timers.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#define THREADS_FOLDER "/proc/self/task"
+
+enum {
+    ASKED_INTERVAL_NANOSECONDS = 1000 * 1000,
+    LISTINGS_SKIPPED_WHEN_SETTLED = 3,
+};
+
+struct thread_timer {
+    struct thread_timer *next;
+    pid_t thread;
+    timer_t timer;
+};
+
+// In the order in which the kernel lists the threads, so each is found at the head of what is left.
+static struct thread_timer *timers;
+static size_t timer_count;
+static bool is_settled;
+static unsigned listings_to_skip;
+
+// What pthread_getcpuclockid gives, for a thread that is known only by its id.
+static clockid_t cpu_clock_of(pid_t thread)
+{
+    enum {
+        PER_THREAD_SCHEDULER_CLOCK = 6
+    };
+    return (clockid_t)(~(unsigned)thread << 3 | PER_THREAD_SCHEDULER_CLOCK);
+}
+
+static struct thread_timer *start_timer(pid_t thread)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF, .sigev_value.sival_ptr = &timers};
+    event._sigev_un._tid = thread;
+    struct thread_timer *entry = calloc(1, sizeof *entry);
+    if (entry == NULL || timer_create(cpu_clock_of(thread), &event, &entry->timer) != 0) {
+        free(entry);
+        return NULL;
+    }
+    entry->thread = thread;
+    const struct timespec interval = {.tv_nsec = ASKED_INTERVAL_NANOSECONDS};
+    timer_settime(entry->timer, 0, &(struct itimerspec){interval, interval}, NULL);
+    return entry;
+}
+
+static struct thread_timer *take_timer(pid_t thread)
+{
+    struct thread_timer **link = &timers;
+    while (*link != NULL && (*link)->thread != thread)
+        link = &(*link)->next;
+    struct thread_timer *entry = *link;
+    if (entry != NULL)
+        *link = entry->next;
+    return entry;
+}
+
+static void delete_all(void)
+{
+    while (timers != NULL) {
+        struct thread_timer *entry = timers;
+        timers = entry->next;
+        timer_delete(entry->timer);
+        free(entry);
+    }
+}
+
+static void list_threads(void)
+{
+    DIR *threads = opendir(THREADS_FOLDER);
+    if (threads == NULL)
+        return;
+    struct thread_timer *kept = NULL;
+    struct thread_timer **end = &kept;
+    size_t count = 0;
+    for (struct dirent *file; (file = readdir(threads)) != NULL;) {
+        pid_t thread = (pid_t)strtol(file->d_name, NULL, 10);
+        if (thread > 0 && ((*end = take_timer(thread)) != NULL || (*end = start_timer(thread)) != NULL)) {
+            end = &(*end)->next;
+            count++;
+        }
+    }
+    *end = NULL;
+    closedir(threads);
+    is_settled = timers == NULL && count == timer_count;
+    delete_all();
+    timers = kept;
+    timer_count = count;
+    listings_to_skip = is_settled ? LISTINGS_SKIPPED_WHEN_SETTLED : 0;
+}
+
+// Counting the threads costs far less than listing them, but misses one that took the place of another.
+size_t timers_update(void)
+{
+    struct stat folder;
+    if (listings_to_skip > 0 && stat(THREADS_FOLDER, &folder) == 0 && folder.st_nlink == timer_count + 2)
+        listings_to_skip--;
+    else
+        list_threads();
+    return timer_count;
+}
+
+bool timers_are_settled(void)
+{
+    return is_settled;
+}
+
+void timers_delete(void)
+{
+    timer_count = 0;
+    listings_to_skip = 0;
+    delete_all();
+}
+
+uint64_t timers_nanoseconds(const siginfo_t *signal)
+{
+    if (signal->si_code != SI_TIMER || signal->si_value.sival_ptr != &timers)
+        return 0;
+    // The kernel looks at CPU timers once a tick, and reports the intervals that it passed over.
+    return ((uint64_t)signal->si_overrun + 1) * ASKED_INTERVAL_NANOSECONDS;
+}

@@ -1,0 +1,234 @@
+#include "record/guest/shim/compiles.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "record/control/allow_list.h"
+#include "record/guest/sampler/sampler.h"
+#include "record/guest/shim/entry_assembly.h"
+#include "record/guest/shim/report.h"
+#include "record/guest/shim/single_file.h"
+#include "record/guest/shim/sink.h"
+#include "shared/base/jit_build.h"
+#include "shared/format/filter.h"
+#include "shared/format/samples.h"
+
+#define JIT_FLAG_IL_STUB (UINT64_C(1) << 16)
+
+enum {
+    EXIT_PATIENCE_MS = 500
+};
+
+static struct recorder_setup setup;
+static struct jit_build jit_build;
+static struct entry_assembly entry_assembly;
+static struct jit_compiler *jit_for_the_rest; // of the methods, which the allow list leaves out
+static struct filter filter;
+static bool writes_contexts;
+static bool is_alternate_jit;
+static bool is_sampled; // then every body needs its own context, to take its samples
+static struct jit_build build_for_the_rest;
+static atomic_int unwritten; // contexts of compiles that have ended
+static atomic_bool exiting;
+
+static void plan(struct compile_facts *facts)
+{
+    // Without the flag the JIT compiles as a runtime's own does, and the context is an ordinary one.
+    if (is_alternate_jit)
+        facts->jit_flags &= ~JIT_FLAG_ALT_JIT;
+    if (shim_control->ended) {
+        facts->wanted = false;
+        sampler_stop();
+        return;
+    }
+    bool allowed = allow_list_begin_compile(&facts->name);
+    if (!allowed && jit_for_the_rest != NULL) {
+        facts->jit = jit_for_the_rest;
+        facts->jit_version = build_for_the_rest.version;
+        facts->jit_build_id = build_for_the_rest.build_id;
+    } else if (!allowed) {
+        facts->jit_flags = jit_flags_minimally_optimized(facts->jit_flags);
+    }
+    facts->wanted = writes_contexts && sink_is_open() && allow_list_wants_context(allowed) &&
+                    filter_takes_assembly(&filter, facts->assembly) && filter_takes_method(&filter, facts->name.text);
+}
+
+static void note_debug_build(const char *assembly)
+{
+    static atomic_bool noted;
+    if (assembly[0] != '\0' && !atomic_exchange(&noted, true))
+        REPORT_TEXT(debug_assembly, assembly);
+}
+
+static void ended(struct compile_facts *facts)
+{
+    if (shim_control->ended) {
+        facts->wanted = false;
+        return;
+    }
+    facts->wanted = facts->wanted && filter_takes_tier(&filter, facts->tier);
+    if (facts->wanted)
+        unwritten++;
+    if (facts->wanted && exiting) {
+        unwritten--;
+        facts->wanted = false;
+    }
+    shim_facts->compiled[facts->tier]++;
+    if (facts->tier == TIER_DEBUG)
+        note_debug_build(facts->assembly);
+    allow_list_end_compile(&facts->name, facts->tier);
+    if (allow_list_log_failure() != 0)
+        shim_facts->log_error = allow_list_log_failure();
+    if (facts->ending == ENDING_RETURNED && facts->result_code == 0)
+        sampler_add_body(facts->compile_number, facts->code_address, facts->code_size, facts->wanted);
+}
+
+static bool is_always_optimized(const struct compile_facts *facts)
+{
+    return (facts->jit_flags & JIT_FLAG_IL_STUB) != 0 ||
+           (facts->tier == TIER_FULL_OPTS && strcmp(facts->assembly, "System.Private.CoreLib") == 0);
+}
+
+static void count_context(const struct compile_facts *facts)
+{
+    shim_facts->recorded[facts->tier]++;
+    if (tier_is_optimized(facts->tier) && !is_always_optimized(facts))
+        shim_facts->optimized++;
+    if (facts->ending == ENDING_CRASHED)
+        shim_facts->crashed++;
+    else if (facts->ending == ENDING_THREW)
+        shim_facts->threw++;
+    else if (facts->result_code != 0)
+        shim_facts->rejected++;
+    else
+        shim_facts->succeeded++;
+}
+
+static void write_context(const struct compile_facts *facts, struct span context)
+{
+    shim_facts->writers++;
+    if (facts->ending == ENDING_CRASHED)
+        REPORT_TEXT(crashed_method, facts->name.text);
+    if (context.size == 0)
+        shim_facts->lost++;
+    else if (sink_append(context, is_sampled ? NULL : &facts->identity))
+        count_context(facts);
+    shim_facts->writers--;
+    if (facts->ending != ENDING_CRASHED)
+        unwritten--;
+}
+
+// Tiering compiles in the background until the last moment, and an exit would cut its context short.
+__attribute__((destructor)) static void finish_writing(void)
+{
+    exiting = true;
+    for (int waited = 0; unwritten > 0 && waited < EXIT_PATIENCE_MS; waited++)
+        usleep(1000);
+}
+
+// It names the file, so it must differ among processes that have one id, as replicas in containers do.
+static uint64_t new_run_id(void)
+{
+    struct {
+        uint64_t random;
+        struct timespec time;
+        int64_t process;
+    } seed = {.process = getpid()};
+    if (getrandom(&seed.random, sizeof seed.random, GRND_NONBLOCK) < 0)
+        seed.random = (uintptr_t)&seed;
+    clock_gettime(CLOCK_REALTIME, &seed.time);
+    return hash_64(&seed, sizeof seed);
+}
+
+static void restart_in_child(void)
+{
+    unwritten = 0;
+    setup.run_id = new_run_id();
+    sink_restart(setup.run_id);
+}
+
+static bool read_max_size(uint64_t *max_size, struct error *error)
+{
+    const char *text = getenv(VARIABLE_MAX_SIZE);
+    char *end = "";
+    *max_size = text != NULL ? strtoull(text, &end, 10) : 0;
+    return *end == '\0' || error_set(error, VARIABLE_MAX_SIZE " must be a number of bytes, not '%s'", text);
+}
+
+static bool read_filter(struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(filter_variables); i++) {
+        for (unsigned number = 1;; number++) {
+            char name[32];
+            snprintf(name, sizeof name, "%s%u", filter_variables[i].prefix, number);
+            const char *value = getenv(name);
+            if (value == NULL)
+                break;
+            if (!filter_add(&filter, filter_variables[i].kind, value, error))
+                return error_prefix(error, "%s", name);
+        }
+    }
+    return true;
+}
+
+static void start_sampler(const char *directory)
+{
+    const char *mode = getenv(VARIABLE_SAMPLE);
+    is_sampled = mode != NULL;
+    if (!is_sampled)
+        return;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%016" PRIx64 SIDE_FILE_SUFFIX, directory, setup.run_id);
+    struct error error;
+    if (!sampler_start(strcmp(mode, "manual") == 0 ? SAMPLER_MANUAL : SAMPLER_ON, path, setup.run_id, &error))
+        report_warning(error.text);
+}
+
+static void read_build(struct jit_build *build, const struct real_jit *jit)
+{
+    if (jit->compiler == NULL || !jit_build_read(build, jit->path))
+        *build = (struct jit_build){.version = JIT_VERSION_LOCAL};
+}
+
+const struct recorder_setup *compiles_start(const struct real_jit *jit, const struct real_jit *good_jit,
+                                            struct error *error)
+{
+    read_build(&jit_build, jit);
+    read_build(&build_for_the_rest, good_jit);
+    REPORT_TEXT(jit_version, jit_build.version);
+    REPORT_TEXT(jit_path, jit->path);
+    // The facts may be shared with other processes, so the name is not taken from there.
+    entry_assembly_find(&entry_assembly);
+    setup = (struct recorder_setup){
+        .interface_guid = jit->guid,
+        .jit = jit->compiler,
+        .run_id = new_run_id(),
+        .entry_assembly = entry_assembly.name,
+        .jit_version = jit_build.version,
+        .jit_build_id = jit_build.build_id,
+        .thin = getenv(VARIABLE_THIN) != NULL,
+        .thorough = getenv(TRIAL_RECORDS_VARIABLE) != NULL,
+        .plan = plan,
+        .ended = ended,
+        .write = write_context,
+    };
+    jit_for_the_rest = good_jit->compiler;
+    writes_contexts = getenv(VARIABLE_NO_CONTEXTS) == NULL;
+    is_alternate_jit = single_file_detect();
+
+    const char *directory = getenv(VARIABLE_DIRECTORY);
+    uint64_t max_size;
+    if (!read_max_size(&max_size, error) || !read_filter(error) ||
+        !sink_start(directory, setup.run_id, max_size, error) ||
+        !allow_list_start(getenv(VARIABLE_ALLOW), getenv(VARIABLE_LOG_COMPILED), error))
+        return NULL;
+    start_sampler(directory);
+    pthread_atfork(NULL, NULL, restart_in_child);
+    return &setup;
+}

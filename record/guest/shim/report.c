@@ -1,0 +1,149 @@
+#include "record/guest/shim/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "record/guest/shim/entry_assembly.h"
+#include "record/guest/shim/sink.h"
+#include "shared/base/error.h"
+
+static struct control private_control;
+static bool attended;
+
+struct control *shim_control = &private_control;
+struct process_facts *shim_facts = &private_control.others;
+
+void report_copy_text(char *to, size_t size, const char *text)
+{
+    size_t length = strnlen(text, size - 1);
+    memcpy(to, text, length);
+    to[length] = '\0';
+}
+
+static void say(const char *opening, const char *text)
+{
+    const struct iovec parts[] = {
+        {"jitrr: ", strlen("jitrr: ")}, {(char *)opening, strlen(opening)}, {(char *)text, strlen(text)}, {"\n", 1}};
+    if (!attended && writev(STDERR_FILENO, parts, COUNT_OF(parts)) < 0)
+        return;
+}
+
+// A store into a page with no block behind it would raise SIGBUS on a full disk.
+static struct control *map_control(int file, size_t start, size_t size)
+{
+    errno = sink_within_file_limit(start + size) ? posix_fallocate(file, (off_t)start, (off_t)size) : EFBIG;
+    void *mapped = errno != 0 ? MAP_FAILED : mmap(NULL, start + size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+static void claim_facts(int file)
+{
+    size_t index = atomic_fetch_add(&shim_control->process_count, 1);
+    struct control *longer = map_control(file, sizeof *longer + index * sizeof *shim_facts, sizeof *shim_facts);
+    shim_facts = longer != NULL ? &longer->processes[index] : &shim_control->others;
+}
+
+static int open_control_file(const char *directory)
+{
+    char path[PATH_MAX + sizeof CONTROL_FILE_NAME];
+    snprintf(path, sizeof path, "%s/" CONTROL_FILE_NAME, directory);
+    int file = attended ? -1 : open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0)
+        return attended || errno == EEXIST ? open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC) : -1;
+    // Replicas may run as different users, so the file is as open as its directory.
+    struct stat status;
+    if (stat(directory, &status) == 0)
+        fchmod(file, status.st_mode & 0666);
+    return file;
+}
+
+static bool join(const char *directory)
+{
+    int file = open_control_file(directory);
+    if (file < 0)
+        return false;
+    struct control *shared = map_control(file, 0, sizeof *shared);
+    int failure = errno;
+    if (shared != NULL) {
+        shim_control = shared;
+        if (attended)
+            claim_facts(file);
+    }
+    close(file);
+    errno = failure;
+    return shared != NULL;
+}
+
+// With its parents. A failure is reported when the directory is used.
+static void make_directory(const char *directory)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/", directory);
+    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
+bool report_open(void)
+{
+    const char *directory = getenv(VARIABLE_DIRECTORY);
+    if (directory == NULL || directory[0] == '\0')
+        return false;
+    attended = getenv(VARIABLE_ATTENDED) != NULL;
+    if (!attended)
+        make_directory(directory);
+    // Processes that nobody attends have nothing to share but the size.
+    if ((attended || getenv(VARIABLE_MAX_SIZE) != NULL) && !join(directory)) {
+        if (attended && errno == ENOENT)
+            return false;
+        struct error error;
+        error_errno(&error, "cannot write in %s", directory);
+        attended = false;
+        report_not_recorded(error.text);
+        return false;
+    }
+    shim_facts->pid = getpid();
+    struct entry_assembly entry;
+    entry_assembly_find(&entry);
+    REPORT_TEXT(entry_assembly, entry.name);
+    shim_facts->is_sdk = entry.is_sdk;
+    return !shim_control->ended;
+}
+
+void report_not_recorded(const char *reason)
+{
+    REPORT_TEXT(problem, reason);
+    shim_facts->state = PROCESS_NOT_RECORDED;
+    say("this process is not recorded: ", reason);
+}
+
+void report_warning(const char *text)
+{
+    REPORT_TEXT(problem, text);
+    say("", text);
+}
+
+void report_write_error(int error_number)
+{
+    int32_t none = 0;
+    if (atomic_compare_exchange_strong(&shim_facts->write_error, &none, error_number))
+        say("recording stopped, since " VARIABLE_DIRECTORY " cannot be written: ", strerrordesc_np(error_number));
+}
+
+void report_size_reached(void)
+{
+    static atomic_bool said;
+    shim_control->size_reached = true;
+    if (!atomic_exchange(&said, true))
+        say("recording stopped, since it has reached ", VARIABLE_MAX_SIZE);
+}

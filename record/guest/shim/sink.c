@@ -1,0 +1,163 @@
+#include "record/guest/shim/sink.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "record/guest/log/number_table.h"
+#include "record/guest/shim/report.h"
+
+#define NAME_FORMAT "%016" PRIx64 ".mc"
+
+enum {
+    NAME_ROOM = 32
+};
+
+static struct {
+    pthread_mutex_t lock;
+    char path[PATH_MAX];
+    char *name; // in `path`
+    uint64_t max_size;
+    atomic_bool failed;
+    int file;
+    dev_t device;
+    ino_t inode;
+    struct number_table identities;
+} sink = {.lock = PTHREAD_MUTEX_INITIALIZER, .file = -1};
+
+bool sink_within_file_limit(uint64_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
+}
+
+bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struct error *error)
+{
+    if (strlen(directory) + NAME_ROOM >= sizeof sink.path)
+        return error_set(error, "the path in " VARIABLE_DIRECTORY " is too long");
+    if (faccessat(AT_FDCWD, directory, W_OK | X_OK, AT_EACCESS) != 0)
+        return error_errno(error, "cannot write in %s", directory);
+    sink.name = stpcpy(stpcpy(sink.path, directory), "/");
+    sink.max_size = max_size;
+    sink_restart(run_id);
+    return true;
+}
+
+// The program may have closed the descriptor, and its number may now stand for one of the program's own files.
+static bool file_is_ours(struct stat *status)
+{
+    return sink.file >= 0 && fstat(sink.file, status) == 0 && status->st_dev == sink.device &&
+           status->st_ino == sink.inode;
+}
+
+static void close_file(void)
+{
+    struct stat status;
+    if (file_is_ours(&status))
+        close(sink.file);
+    sink.file = -1;
+}
+
+void sink_restart(uint64_t run_id)
+{
+    pthread_mutex_init(&sink.lock, NULL);
+    close_file();
+    sink.identities = (struct number_table){0};
+    snprintf(sink.name, NAME_ROOM, NAME_FORMAT, run_id);
+}
+
+bool sink_is_open(void)
+{
+    if (shim_control->size_reached)
+        report_size_reached();
+    return !sink.failed && !shim_control->ended && !shim_control->size_reached;
+}
+
+static bool open_file(struct stat *status)
+{
+    close_file();
+    int file = open(sink.path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (file >= 0 && file <= STDERR_FILENO) {
+        // In the place of a closed standard stream it would receive the program's output.
+        int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(file);
+        file = moved;
+    }
+    if (file < 0 || fstat(file, status) != 0)
+        return false;
+    sink.file = file;
+    sink.device = status->st_dev;
+    sink.inode = status->st_ino;
+    return true;
+}
+
+// Returns an errno, or 0.
+static int write_whole(struct span context)
+{
+    struct stat status;
+    if (!(file_is_ours(&status) && status.st_nlink > 0) && !open_file(&status))
+        return errno;
+    if (!sink_within_file_limit((uint64_t)status.st_size + context.size))
+        return EFBIG;
+    for (size_t done = 0; done < context.size;) {
+        ssize_t written = write(sink.file, context.bytes + done, context.size - done);
+        if (written > 0) {
+            done += (size_t)written;
+        } else if (written == 0 || errno != EINTR) {
+            int failure = written == 0 ? ENOSPC : errno;
+            // Should this fail too, readers drop the torn context.
+            return ftruncate(sink.file, status.st_size) == 0 ? failure : errno;
+        }
+    }
+    return 0;
+}
+
+static bool reserve(size_t size)
+{
+    if (sink.max_size == 0 || atomic_fetch_add(&shim_control->size, size) + size <= sink.max_size)
+        return true;
+    report_size_reached();
+    return false;
+}
+
+// It remembers 95 bits of each identity. Without memory everything is new, and the merge drops the repeats.
+static bool is_repeat(const struct identity *identity)
+{
+    if (identity == NULL || (sink.identities.slots == NULL && !number_table_reset(&sink.identities, 0)))
+        return false;
+    uint32_t rest = load_u32(identity->bytes + sizeof(uint64_t)) | 1;
+    struct number_slot *slot = number_table_search(&sink.identities, load_u64(identity->bytes));
+    if (slot->number != 0)
+        return slot->number == rest;
+    number_table_fill(&sink.identities, slot, load_u64(identity->bytes), rest);
+    return false;
+}
+
+bool sink_append(struct span context, const struct identity *identity)
+{
+    int program_errno = errno;
+    bool written = false;
+    pthread_mutex_lock(&sink.lock);
+    if (sink_is_open() && is_repeat(identity)) {
+        shim_facts->repeated++;
+        written = true;
+    } else if (sink_is_open() && reserve(context.size)) {
+        int failure = write_whole(context);
+        written = failure == 0;
+        if (!written) {
+            sink.failed = true;
+            report_write_error(failure);
+        }
+    }
+    if (!written)
+        close_file();
+    pthread_mutex_unlock(&sink.lock);
+    errno = program_errno;
+    return written;
+}

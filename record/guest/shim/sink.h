@@ -1,0 +1,23 @@
+// The file that this process appends its contexts to. Whatever goes wrong stops the recording, never the program.
+#ifndef JITRR_RECORD_SHIM_SINK_H
+#define JITRR_RECORD_SHIM_SINK_H
+
+#include <stdbool.h>
+
+#include "shared/base/bytes.h"
+#include "shared/base/error.h"
+#include "shared/base/hash.h"
+
+// The file is named after the run, and appears with its first context. A `max_size` of 0 sets no limit.
+bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struct error *error);
+// For a forked child, whose parent goes on with the old file.
+void sink_restart(uint64_t run_id);
+bool sink_is_open(void);
+// Writes all of the context or none. Safe on many threads, and in the signal handler of one that was in the JIT.
+// With an identity, a context whose identity was written before is only counted.
+bool sink_append(struct span context, const struct identity *identity);
+
+// Whether a file may grow to `size` without raising SIGXFSZ.
+bool sink_within_file_limit(uint64_t size);
+
+#endif

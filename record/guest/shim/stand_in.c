@@ -1,0 +1,129 @@
+#include "record/guest/shim/stand_in.h"
+
+#include <stdlib.h>
+
+#include "record/guest/shim/compiles.h"
+#include "record/guest/shim/crash.h"
+#include "record/guest/shim/real_jit.h"
+#include "record/guest/shim/report.h"
+#include "shared/interface/layout.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+// Makes the runtime turn from its alternate JIT to its own.
+#define RESULT_SKIPPED 0x80000004U
+
+static struct real_jit own_jit; // stays empty in a single-file app, but for the GUID
+static struct real_jit main_jit;
+static struct real_jit good_jit;
+static const struct recorder_setup *setup; // NULL while the process is not recorded
+
+bool stand_in_for_library(const char *path)
+{
+    struct error error;
+    if (real_jit_load(&own_jit, path, &error))
+        return true;
+    report_not_recorded(error.text);
+    return false;
+}
+
+void stand_in_for_linked_jit(const struct guid *guid)
+{
+    own_jit.guid = *guid;
+}
+
+static bool check_runtime(struct error *error)
+{
+    if (layout_for_guid(&own_jit.guid) != NULL)
+        return true;
+    char found[GUID_TEXT_SIZE];
+    char known[GUID_TEXT_SIZE];
+    return error_set(error, "its .NET is not supported: jitrr knows %s (JIT-EE GUID %s), but the GUID is %s in %s",
+                     layout_newest()->name, guid_format(&layout_newest()->guid, known),
+                     guid_format(&own_jit.guid, found), own_jit.path);
+}
+
+// Does nothing when the variable is not set.
+static bool load_named_jit(struct real_jit *jit, const char *variable, struct jit_host *host, struct error *error)
+{
+    const char *path = getenv(variable);
+    if (path == NULL)
+        return true;
+    if (!real_jit_load(jit, path, error))
+        return false;
+    real_jit_start(jit, host);
+    if (guid_equal(&jit->guid, &own_jit.guid))
+        return true;
+    char found[GUID_TEXT_SIZE];
+    char needed[GUID_TEXT_SIZE];
+    return error_set(error, "its runtime needs a JIT with the JIT-EE GUID %s, but the GUID is %s in %s",
+                     guid_format(&own_jit.guid, needed), guid_format(&jit->guid, found), path);
+}
+
+static bool start_recording(struct jit_host *host, struct error *error)
+{
+    main_jit = own_jit;
+    if (!check_runtime(error) || !load_named_jit(&main_jit, VARIABLE_JIT, host, error) ||
+        !load_named_jit(&good_jit, VARIABLE_GOOD_JIT, host, error))
+        return false;
+    setup = compiles_start(&main_jit, &good_jit, error);
+    if (setup == NULL)
+        return false;
+    real_jit_start(&main_jit, recorder_wrap_host(host));
+    crash_install_handlers();
+    shim_facts->state = PROCESS_RECORDED;
+    return true;
+}
+
+static uint32_t compile_method(struct jit_compiler *self, struct jit_info *runtime, struct method_info *method,
+                               uint32_t flags, uint8_t **entry, uint32_t *code_size)
+{
+    (void)self;
+    return setup != NULL ? recorder_compile(setup, runtime, method, flags, entry, code_size) : RESULT_SKIPPED;
+}
+
+static void process_shutdown_work(struct jit_compiler *self, struct jit_info *runtime)
+{
+    (void)self;
+    if (setup == NULL)
+        return;
+    main_jit.compiler->vt->process_shutdown_work(main_jit.compiler, runtime);
+    if (good_jit.compiler != NULL && good_jit.compiler != main_jit.compiler)
+        good_jit.compiler->vt->process_shutdown_work(good_jit.compiler, runtime);
+}
+
+static void get_version_identifier(struct jit_compiler *self, struct guid *guid)
+{
+    (void)self;
+    *guid = own_jit.guid;
+}
+
+static void set_target_os(struct jit_compiler *self, uint32_t os)
+{
+    (void)self;
+    if (setup == NULL)
+        return;
+    main_jit.compiler->vt->set_target_os(main_jit.compiler, os);
+    if (good_jit.compiler != NULL)
+        good_jit.compiler->vt->set_target_os(good_jit.compiler, os);
+}
+
+EXPORTED void jitStartup(struct jit_host *host) // NOLINT(readability-identifier-naming)
+{
+    if (own_jit.startup != NULL)
+        real_jit_start(&own_jit, host);
+    struct error error;
+    if (!start_recording(host, &error))
+        report_not_recorded(error.text);
+}
+
+EXPORTED struct jit_compiler *getJit(void) // NOLINT(readability-identifier-naming)
+{
+    static const struct jit_compiler_vtable vtable = {
+        .compile_method = compile_method,
+        .process_shutdown_work = process_shutdown_work,
+        .get_version_identifier = get_version_identifier,
+        .set_target_os = set_target_os,
+    };
+    static struct jit_compiler stand_in = {&vtable};
+    return setup == NULL && own_jit.startup != NULL ? own_jit.compiler : &stand_in;
+}

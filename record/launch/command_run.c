@@ -1,0 +1,106 @@
+#include "record/launch/command_run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    STATUS_CANNOT_RUN = 126,
+    STATUS_NOT_FOUND = 127,
+    STATUS_SIGNAL_BASE = 128,
+};
+
+static sigset_t awaited_signals(void)
+{
+    static const int numbers[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&set, numbers[i]);
+    return set;
+}
+
+void command_hold_signals(struct command_run *run)
+{
+    *run = (struct command_run){0};
+    sigset_t held = awaited_signals();
+    // These two become errors of the write that raised them.
+    sigaddset(&held, SIGPIPE);
+    sigaddset(&held, SIGXFSZ);
+    sigprocmask(SIG_BLOCK, &held, &run->inherited_mask);
+}
+
+// Returns the child, or -1 with errno set. posix_spawn would refuse a script that has no #! line.
+static pid_t start(const struct command_run *run, char *const *arguments, const struct environment *environment)
+{
+    int failures[2];
+    if (pipe2(failures, O_CLOEXEC) != 0)
+        return -1;
+    sighandler_t inherited_action = signal(SIGCHLD, SIG_DFL);
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGCHLD, inherited_action);
+        sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
+        execvpe(arguments[0], arguments, environment->entries);
+        _exit(write(failures[1], &errno, sizeof errno) < 0 ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
+    }
+    int failure = errno;
+    close(failures[1]);
+    if (child > 0 && read(failures[0], &failure, sizeof failure) > 0) {
+        waitpid(child, NULL, 0);
+        child = -1;
+    }
+    close(failures[0]);
+    errno = failure;
+    return child;
+}
+
+// The terminal sends these to the whole foreground group, and a second Ctrl-C often means "do not clean up".
+static bool came_from_keyboard(const siginfo_t *info)
+{
+    return (info->si_signo == SIGINT || info->si_signo == SIGQUIT) && info->si_code == SI_KERNEL;
+}
+
+static int wait_for(pid_t child)
+{
+    sigset_t awaited = awaited_signals();
+    int status = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        siginfo_t info;
+        if (sigwaitinfo(&awaited, &info) > 0 && info.si_signo != SIGCHLD && !came_from_keyboard(&info) &&
+            info.si_pid != child)
+            kill(child, info.si_signo);
+    }
+    return status;
+}
+
+bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
+                 struct error *error)
+{
+    pid_t child = start(run, arguments, environment);
+    if (child < 0) {
+        run->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+        return error_errno(error, "cannot run %s", arguments[0]);
+    }
+    int status = wait_for(child);
+    run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    run->exit_status = run->signal != 0 ? STATUS_SIGNAL_BASE + run->signal : WEXITSTATUS(status);
+    return true;
+}
+
+void command_die_alike(const struct command_run *run)
+{
+    // A core dump of this process could overwrite the command's.
+    if (run->signal == 0 || prctl(PR_SET_DUMPABLE, 0) != 0)
+        return;
+    fflush(NULL);
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, run->signal);
+    signal(run->signal, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    raise(run->signal);
+}

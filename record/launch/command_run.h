@@ -1,0 +1,24 @@
+// Runs the user's command in the foreground, as if nothing stood between it and the shell.
+#ifndef JITRR_RECORD_COMMAND_RUN_H
+#define JITRR_RECORD_COMMAND_RUN_H
+
+#include <signal.h>
+
+#include "record/launch/launch.h"
+
+struct command_run {
+    sigset_t inherited_mask;
+    int exit_status; // as a shell reports it
+    int signal;      // that killed the command, or 0
+};
+
+// From here on only SIGKILL ends this process, so that it lives to save what was recorded.
+void command_hold_signals(struct command_run *run);
+// Waits for the command alone, not for what it leaves running, and passes signals on to it.
+// False when it could not be started: the status is then 126 or 127.
+bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
+                 struct error *error);
+// Dies of the command's signal, if there was one: a shell that sees a mere status goes on after Ctrl-C.
+void command_die_alike(const struct command_run *run);
+
+#endif

@@ -1,0 +1,126 @@
+#include "record/launch/launch.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "shared/support/buffer.h"
+#include "shared/support/memory.h"
+
+static void environment_append(struct environment *environment, char *entry)
+{
+    environment->entries = must_resize(environment->entries, environment->count + 2, sizeof(char *));
+    environment->entries[environment->count++] = entry;
+    environment->entries[environment->count] = NULL;
+}
+
+struct environment environment_inherit(void)
+{
+    struct environment environment = {0};
+    for (char **entry = environ; *entry != NULL; entry++)
+        environment_append(&environment, must_duplicate(*entry));
+    return environment;
+}
+
+static void remove_by_prefix(struct environment *environment, const char *prefix)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < environment->count; i++) {
+        char *entry = environment->entries[i];
+        environment->entries[i] = NULL;
+        if (strncmp(entry, prefix, strlen(prefix)) == 0)
+            free(entry);
+        else
+            environment->entries[kept++] = entry;
+    }
+    environment->count = kept;
+}
+
+void environment_set(struct environment *environment, const char *name, const char *value)
+{
+    char *prefix = must_format("%s=", name);
+    remove_by_prefix(environment, prefix);
+    if (value != NULL)
+        environment_append(environment, must_format("%s%s", prefix, value));
+    free(prefix);
+}
+
+void environment_free(struct environment *environment)
+{
+    for (size_t i = 0; i < environment->count; i++)
+        free(environment->entries[i]);
+    free(environment->entries);
+    *environment = (struct environment){0};
+}
+
+static void set_filter(struct environment *environment, const struct filter_variable *variable,
+                       const struct filter *filter)
+{
+    remove_by_prefix(environment, variable->prefix);
+    unsigned number = 0;
+    for (size_t at = 0; filter != NULL && at < filter->size; at += strlen(filter->terms + at) + 1) {
+        if (filter->terms[at] == (char)variable->kind)
+            environment_append(environment, must_format("%s%u=%s", variable->prefix, ++number, filter->terms + at + 1));
+    }
+}
+
+// It also removes what an enclosing recording has set.
+static void apply_settings(struct environment *environment, const struct launch_settings *settings,
+                           const char *directory)
+{
+    static const char *const sample_modes[] = {[SAMPLER_OFF] = NULL, [SAMPLER_ON] = "on", [SAMPLER_MANUAL] = "manual"};
+    char max_size[24];
+    snprintf(max_size, sizeof max_size, "%" PRIu64, settings->max_size);
+
+    environment_set(environment, VARIABLE_DIRECTORY, directory);
+    for (size_t i = 0; i < COUNT_OF(filter_variables); i++)
+        set_filter(environment, &filter_variables[i], settings->filter);
+    environment_set(environment, VARIABLE_THIN, settings->thin ? "1" : NULL);
+    environment_set(environment, VARIABLE_NO_CONTEXTS, settings->no_contexts ? "1" : NULL);
+    environment_set(environment, VARIABLE_MAX_SIZE, settings->max_size != 0 ? max_size : NULL);
+    environment_set(environment, VARIABLE_JIT, settings->jit);
+    environment_set(environment, VARIABLE_GOOD_JIT, settings->good_jit);
+    environment_set(environment, VARIABLE_ALLOW, settings->allow_list);
+    environment_set(environment, VARIABLE_LOG_COMPILED, settings->compiled_log);
+    environment_set(environment, VARIABLE_SAMPLE, sample_modes[settings->sample]);
+    if (settings->all_methods) {
+        environment_set(environment, "DOTNET_ReadyToRun", "0");
+        environment_set(environment, "DOTNET_TieredCompilation", "0");
+    }
+}
+
+// The shim goes last, since some libraries insist on being first. An enclosing recording's shim is dropped.
+static void set_preload(struct environment *environment, const char *shim)
+{
+    const char *inherited = getenv("LD_PRELOAD");
+    char *libraries = must_duplicate(inherited != NULL ? inherited : "");
+    struct buffer preload = {0};
+    char *rest;
+    for (char *library = strtok_r(libraries, " :", &rest); library != NULL; library = strtok_r(NULL, " :", &rest)) {
+        if (strstr(basename(library), SHIM_FILE_NAME) == NULL)
+            buffer_printf(&preload, "%s:", library);
+    }
+    buffer_printf(&preload, "%s", shim);
+    environment_set(environment, "LD_PRELOAD", buffer_text(&preload));
+    buffer_free(&preload);
+    free(libraries);
+}
+
+struct environment launch_environment(const struct launch_settings *settings, const struct recording *recording)
+{
+    struct environment environment = environment_inherit();
+    set_preload(&environment, settings->shim);
+    environment_set(&environment, VARIABLE_ATTENDED, "1");
+    apply_settings(&environment, settings, recording->directory);
+    return environment;
+}
+
+struct environment launch_variables(const struct launch_settings *settings, const char *directory)
+{
+    struct environment environment = {0};
+    environment_set(&environment, "LD_PRELOAD", settings->shim);
+    apply_settings(&environment, settings, directory);
+    return environment;
+}

@@ -1,0 +1,46 @@
+// The environment that puts a command under the shim.
+#ifndef JITRR_RECORD_LAUNCH_H
+#define JITRR_RECORD_LAUNCH_H
+
+#include "record/guest/sampler/sampler.h"
+#include "record/launch/recording.h"
+#include "shared/format/filter.h"
+
+// Zero is the default of each. Paths are absolute, since the command may change its directory.
+struct launch_settings {
+    const char *shim; // from launch_find_shim
+    const struct filter *filter;
+    bool thin;
+    bool all_methods; // turns ReadyToRun and tiering off
+    bool no_contexts; // count, log and steer compiles, but write no context
+    uint64_t max_size;
+    const char *jit;      // a library to use instead of each runtime's own
+    const char *good_jit; // compiles what the allow list leaves out
+    const char *allow_list;
+    const char *compiled_log;
+    enum sampler_mode sample;
+};
+
+// "NAME=value" strings, with a NULL after the last, as execve takes them.
+struct environment {
+    char **entries;
+    size_t count;
+};
+
+// The shim of this installation, by a path that LD_PRELOAD can hold. The caller frees it. NULL on failure.
+char *launch_find_shim(struct error *error);
+// LD_PRELOAD has no way to quote a space or a colon.
+bool launch_can_preload(const char *path);
+
+// This process's environment, plus what records into `recording`. The user's own LD_PRELOAD is kept.
+struct environment launch_environment(const struct launch_settings *settings, const struct recording *recording);
+// Only the variables that record into `directory`, for a program that no launcher attends.
+struct environment launch_variables(const struct launch_settings *settings, const char *directory);
+
+// A copy of this process's.
+struct environment environment_inherit(void);
+// Replaces any earlier value. NULL removes it.
+void environment_set(struct environment *environment, const char *name, const char *value);
+void environment_free(struct environment *environment);
+
+#endif

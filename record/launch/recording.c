@@ -1,0 +1,165 @@
+#include "record/launch/recording.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+
+enum {
+    // Later processes lengthen the file themselves.
+    RESERVED_PROCESSES = 16,
+    // A process that was killed while it wrote never says that it has finished.
+    WRITER_PATIENCE_MS = 1000,
+};
+
+static bool create_control_file(struct recording *recording, struct error *error)
+{
+    char *path = must_format("%s/" CONTROL_FILE_NAME, recording->directory);
+    recording->control_file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    free(path);
+    if (recording->control_file >= 0)
+        errno = posix_fallocate(recording->control_file, 0,
+                                sizeof(struct control) + RESERVED_PROCESSES * sizeof(struct process_facts));
+    return errno == 0 || error_errno(error, "cannot write in %s", recording->directory);
+}
+
+bool recording_create(struct recording *recording, const char *parent, struct error *error)
+{
+    *recording = (struct recording){.control_file = -1};
+    if (parent == NULL)
+        parent = temporary_files_folder();
+    char *absolute = realpath(parent, NULL);
+    if (absolute == NULL)
+        return error_errno(error, "cannot write in %s", parent);
+    recording->directory = must_format("%s/jitrr-XXXXXX", absolute);
+    free(absolute);
+
+    if (mkdtemp(recording->directory) == NULL)
+        error_errno(error, "cannot write in %s", parent);
+    else if (create_control_file(recording, error))
+        return true;
+    else
+        recording_remove(recording);
+    recording_free(recording);
+    return false;
+}
+
+static void wait_for_writers(const struct process_facts *process, int *patience)
+{
+    for (; process->writers != 0 && *patience > 0; --*patience)
+        usleep(1000);
+}
+
+#define TERMINATE(text) ((text)[sizeof(text) - 1] = '\0')
+
+static void keep_process(struct recording *recording, const struct process_facts *process)
+{
+    if (process->state == PROCESS_STARTING)
+        return;
+    struct process_facts *copy = &recording->processes[recording->process_count++];
+    memcpy(copy, process, sizeof *copy);
+    TERMINATE(copy->entry_assembly);
+    TERMINATE(copy->jit_version);
+    TERMINATE(copy->jit_path);
+    TERMINATE(copy->debug_assembly);
+    TERMINATE(copy->crashed_method);
+    TERMINATE(copy->problem);
+}
+
+static void gather_facts(struct recording *recording, const struct control *control, size_t room)
+{
+    size_t count = control->process_count;
+    if (count > room)
+        count = room;
+    recording->processes = must_allocate(count + 1, sizeof *recording->processes);
+    int patience = WRITER_PATIENCE_MS;
+    for (size_t i = 0; i <= count; i++) {
+        const struct process_facts *process = i < count ? &control->processes[i] : &control->others;
+        wait_for_writers(process, &patience);
+        keep_process(recording, process);
+    }
+    recording->size_reached = control->size_reached;
+}
+
+bool recording_end(struct recording *recording, struct error *error)
+{
+    // The end is announced before the file is measured, so a process that joins later sees it.
+    const uint32_t ended = 1;
+    struct stat status;
+    if (pwrite(recording->control_file, &ended, sizeof ended, offsetof(struct control, ended)) < 0 ||
+        fstat(recording->control_file, &status) != 0)
+        return error_errno(error, "cannot end the recording in %s", recording->directory);
+    if (status.st_nlink == 0 || (size_t)status.st_size < sizeof(struct control))
+        return error_set(error, "the command deleted the recording in %s", recording->directory);
+
+    size_t size = (size_t)status.st_size;
+    struct control *control = mmap(NULL, size, PROT_READ, MAP_SHARED, recording->control_file, 0);
+    if (control == MAP_FAILED)
+        return error_errno(error, "cannot read %s/" CONTROL_FILE_NAME, recording->directory);
+    gather_facts(recording, control, (size - sizeof *control) / sizeof control->processes[0]);
+    munmap(control, size);
+    return true;
+}
+
+static bool is_file_of_contexts(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+    return dot != NULL && strcmp(dot, ".mc") == 0;
+}
+
+bool recording_holds_contexts(const struct recording *recording)
+{
+    DIR *directory = opendir(recording->directory);
+    // One that cannot be read must not be taken for empty, and deleted.
+    if (directory == NULL)
+        return errno != ENOENT;
+    const struct dirent *entry = readdir(directory);
+    while (entry != NULL && !is_file_of_contexts(entry))
+        entry = readdir(directory);
+    bool found = entry != NULL;
+    closedir(directory);
+    return found;
+}
+
+void recording_remove(const struct recording *recording)
+{
+    DIR *directory = opendir(recording->directory);
+    if (directory == NULL)
+        return;
+    for (const struct dirent *entry; (entry = readdir(directory)) != NULL;)
+        unlinkat(dirfd(directory), entry->d_name, 0);
+    closedir(directory);
+    rmdir(recording->directory);
+}
+
+void recording_free(struct recording *recording)
+{
+    if (recording->directory != NULL && recording->control_file >= 0)
+        close(recording->control_file);
+    free(recording->directory);
+    free(recording->processes);
+    *recording = (struct recording){.control_file = -1};
+}
+
+uint64_t tier_counts_total(const _Atomic uint32_t counts[TIER_COUNT])
+{
+    uint64_t total = 0;
+    for (enum tier tier = 0; tier < TIER_COUNT; tier++)
+        total += counts[tier];
+    return total;
+}
+
+uint64_t tier_counts_optimized(const _Atomic uint32_t counts[TIER_COUNT])
+{
+    uint64_t total = 0;
+    for (enum tier tier = 0; tier < TIER_COUNT; tier++)
+        total += tier_is_optimized(tier) ? counts[tier] : 0;
+    return total;
+}

@@ -1,0 +1,34 @@
+// A directory that the processes of one command record into. Any command that takes an INPUT can read it.
+#ifndef JITRR_RECORD_RECORDING_H
+#define JITRR_RECORD_RECORDING_H
+
+#include <stddef.h>
+
+#include "record/control/control.h"
+#include "shared/base/error.h"
+
+struct recording {
+    char *directory; // absolute
+    int control_file;
+    // Set by recording_end.
+    struct process_facts *processes; // the .NET processes that loaded the shim, in the order they did
+    size_t process_count;
+    bool size_reached;
+};
+
+// Makes a new directory in `parent`, or among the temporary files when that is NULL.
+bool recording_create(struct recording *recording, const char *parent, struct error *error);
+// Stops the processes that are still running from writing, and gathers the facts.
+bool recording_end(struct recording *recording, struct error *error);
+// Whether any process has begun a file of contexts.
+bool recording_holds_contexts(const struct recording *recording);
+// Deletes the directory with the files in it.
+void recording_remove(const struct recording *recording);
+// Leaves the directory.
+void recording_free(struct recording *recording);
+
+// Sums of `compiled` or `recorded`.
+uint64_t tier_counts_total(const _Atomic uint32_t counts[TIER_COUNT]);
+uint64_t tier_counts_optimized(const _Atomic uint32_t counts[TIER_COUNT]);
+
+#endif

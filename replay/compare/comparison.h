@@ -1,0 +1,51 @@
+// What became of one context on the two sides. Every figure in every report is derived from these.
+#ifndef JITRR_REPLAY_DIFF_COMPARISON_H
+#define JITRR_REPLAY_DIFF_COMPARISON_H
+
+#include "replay/answers/compile.h"
+
+enum side {
+    SIDE_BASE,
+    SIDE_DIFF,
+    SIDE_COUNT
+};
+
+enum side_status {
+    STATUS_OK,
+    STATUS_MISSING,
+    STATUS_FAILED,
+    STATUS_UNKNOWN, // lost when the other side took the process with it
+    STATUS_COUNT
+};
+
+struct side_outcome {
+    enum side_status status;
+    uint32_t code_size;
+    const char *query;   // the one that had no answer, or ""
+    const char *message; // "" when all went well
+    struct span metrics; // a name and a value in turn, each a terminated string
+};
+
+struct comparison {
+    uint64_t context;
+    uint32_t context_size;
+    const char *name;
+    enum tier tier;
+    struct span samples; // as in the notes
+    unsigned sections;   // a bit for each that differs; 0 unless both sides are STATUS_OK
+    struct side_outcome sides[SIDE_COUNT];
+};
+
+// "base" or "diff".
+const char *side_name(enum side side);
+// Whether more than the debug info differs.
+bool comparison_changes_code(const struct comparison *comparison);
+
+// Appends flat bytes, in which every text has been made safe to print.
+void comparison_pack(const struct comparison *comparison, struct buffer *packed);
+// Takes a comparison off the front of `packed`, and points into it.
+bool comparison_unpack(struct span *packed, struct comparison *comparison);
+// Takes the next metric off `metrics`. False at their end.
+bool metrics_next(struct span *metrics, const char **name, const char **value);
+
+#endif

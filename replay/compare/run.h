@@ -1,0 +1,20 @@
+// Compiles the selected contexts on both sides and compares them; then lists the most interesting differences.
+#ifndef JITRR_REPLAY_DIFF_RUN_H
+#define JITRR_REPLAY_DIFF_RUN_H
+
+#include "replay/compare/result.h"
+#include "replay/pool/pool.h"
+
+struct diff_request {
+    const struct pool_options *pool;
+    struct chosen_jit jits[SIDE_COUNT];
+    struct jit_settings settings[SIDE_COUNT];
+    bool makes_listings;
+    notify_function *notify;
+};
+
+// Needs `listing_limit` and `fail_on` in the result's setup, and leaves the result finished.
+// What options such as JitDump make a JIT print is appended to its JitStdOutFile, or goes to standard output.
+enum pool_ending diff_run(struct diff_request *request, struct diff_result *result, struct error *error);
+
+#endif

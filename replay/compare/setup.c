@@ -1,0 +1,44 @@
+#include "replay/compare/setup.h"
+
+#include <stdlib.h>
+
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
+
+char *safe_copy(const char *text)
+{
+    struct buffer copy = {0};
+    text_append_safe(&copy, text, strlen(text));
+    buffer_text(&copy);
+    return (char *)copy.bytes;
+}
+
+void text_list_add(struct text_list *list, const char *text)
+{
+    list->items = must_resize(list->items, list->count + 1, sizeof *list->items);
+    list->items[list->count++] = safe_copy(text);
+}
+
+void text_list_free(struct text_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (struct text_list){0};
+}
+
+void diff_setup_free(struct diff_setup *setup)
+{
+    for (struct side_setup *side = setup->sides; side < setup->sides + SIDE_COUNT; side++) {
+        free(side->jit);
+        free(side->build);
+        free(side->path);
+        free(side->reason);
+        text_list_free(&side->options);
+        free(side->replay_command);
+    }
+    text_list_free(&setup->inputs);
+    free(setup->fingerprint);
+    text_list_free(&setup->warnings);
+    *setup = (struct diff_setup){0};
+}

@@ -1,0 +1,132 @@
+#include "replay/jit/config.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "interface/wire.h"
+#include "replay/jit/capture.h"
+#include "shared/format/jit_options.h"
+
+static void add_value(struct buffer *values, const char *name, const char *value)
+{
+    buffer_append(values, name, strlen(name) + 1);
+    buffer_append(values, value, strlen(value) + 1);
+}
+
+static void add_user_options(struct buffer *values, const struct jit_settings *settings, bool forced)
+{
+    for (size_t i = settings->option_count; i-- > 0;) {
+        if (settings->options[i].forced == forced)
+            add_value(values, settings->options[i].name, settings->options[i].value);
+    }
+}
+
+static bool may_replay(const char *name)
+{
+    return name != NULL && !jit_option_makes_output(name);
+}
+
+// The default in an option's key is not matched: the user had set the option, whatever another build's default is.
+static void add_recorded_integers(struct buffer *values, const struct context *context)
+{
+    struct map map;
+    if (!map_open(&map, context_payload(context, PACKET_GET_INT_CONFIG_VALUE), sizeof(struct get_int_config_value_key),
+                  sizeof(struct get_int_config_value_value)))
+        return;
+    for (uint32_t i = 0; i < map.count; i++) {
+        const struct get_int_config_value_key *key = map_key(&map, i);
+        const struct get_int_config_value_value *value = map_value(&map, i);
+        const char *name = map_string(&map, key->name);
+        char text[sizeof "ffffffff"];
+        snprintf(text, sizeof text, "%" PRIx32, (uint32_t)value->result);
+        if (may_replay(name))
+            add_value(values, name, text);
+    }
+}
+
+static void add_recorded_strings(struct buffer *values, const struct context *context)
+{
+    struct map map;
+    if (!map_open(&map, context_payload(context, PACKET_GET_STRING_CONFIG_VALUE),
+                  sizeof(struct get_string_config_value_key), sizeof(struct get_string_config_value_value)))
+        return;
+    for (uint32_t i = 0; i < map.count; i++) {
+        const struct get_string_config_value_key *key = map_key(&map, i);
+        const struct get_string_config_value_value *value = map_value(&map, i);
+        const char *name = map_string(&map, key->name);
+        const char *text = map_string(&map, value->result);
+        if (text != NULL && may_replay(name))
+            add_value(values, name, text);
+    }
+}
+
+static void add_output_options(struct buffer *values, const struct jit_settings *settings)
+{
+    const char *file = settings->print_directly ? NULL : capture_path();
+    if (file != NULL)
+        add_value(values, "JitStdOutFile", file);
+    if (settings->listing != LISTING_NONE)
+        add_value(values, "JitDisasm", "*");
+    if (settings->listing == LISTING_DIFFABLE)
+        add_value(values, "JitDisasmDiffable", "1");
+}
+
+static void add_payload(struct buffer *sources, const struct context *context, unsigned id)
+{
+    struct span payload = context_payload(context, id);
+    buffer_append(sources, &payload.size, sizeof payload.size);
+    buffer_append(sources, payload.bytes, payload.size);
+}
+
+static void list_sources(struct buffer *sources, const struct jit_settings *settings, const struct context *context)
+{
+    uint8_t modes[] = {settings->ignore_recorded, settings->use_environment, settings->print_directly,
+                       (uint8_t)settings->listing};
+    sources->size = 0;
+    buffer_append(sources, modes, sizeof modes);
+    add_payload(sources, context, PACKET_GET_INT_CONFIG_VALUE);
+    add_payload(sources, context, PACKET_GET_STRING_CONFIG_VALUE);
+    for (size_t i = 0; i < settings->option_count; i++) {
+        buffer_append(sources, &settings->options[i].forced, sizeof(bool));
+        add_value(sources, settings->options[i].name, settings->options[i].value);
+    }
+}
+
+bool config_update(struct config *config, const struct jit_settings *settings, const struct context *context)
+{
+    list_sources(&config->scratch, settings, context);
+    if (config->scratch.size == config->sources.size &&
+        memcmp(config->scratch.bytes, config->sources.bytes, config->sources.size) == 0)
+        return false;
+    config->sources.size = 0;
+    buffer_append(&config->sources, config->scratch.bytes, config->scratch.size);
+
+    config->values.size = 0;
+    add_output_options(&config->values, settings);
+    add_user_options(&config->values, settings, true);
+    if (!settings->ignore_recorded) {
+        add_recorded_integers(&config->values, context);
+        add_recorded_strings(&config->values, context);
+    }
+    add_user_options(&config->values, settings, false);
+    config->uses_environment = settings->use_environment;
+    return true;
+}
+
+void config_invalidate(struct config *config)
+{
+    config->sources.size = 0;
+}
+
+const char *config_value(const struct config *config, const char *name)
+{
+    for (size_t at = 0; at < config->values.size;) {
+        const char *candidate = (const char *)config->values.bytes + at;
+        size_t name_size = strlen(candidate) + 1;
+        if (strcmp(candidate, name) == 0)
+            return candidate + name_size;
+        at += name_size + strlen(candidate + name_size) + 1;
+    }
+    return config->uses_environment ? jit_environment_value(name) : NULL;
+}

@@ -1,0 +1,40 @@
+// The JITs on this machine: in .NET installs, and in the runtime packs of the NuGet cache.
+#ifndef JITRR_REPLAY_INSTALLED_JITS_H
+#define JITRR_REPLAY_INSTALLED_JITS_H
+
+#include <stddef.h>
+
+#include "shared/base/guid.h"
+#include "shared/base/jit_build.h"
+
+#define RUNTIME_PACK "Microsoft.NETCore.App.Runtime.linux-x64"
+
+struct installed_jit {
+    char *path;    // the real one
+    char *release; // the name of its folder, which also tells previews apart
+    struct jit_build build;
+};
+
+// Newest first; of one release, that of the `dotnet` on PATH is first.
+struct installed_jits {
+    struct installed_jit *items;
+    size_t count;
+};
+
+struct installed_jits installed_jits_find(void);
+void installed_jits_free(struct installed_jits *jits);
+
+enum probe {
+    PROBE_LOADED,
+    PROBE_REFUSED, // jit_load would say why
+    PROBE_DIED,    // it crashed or hung
+};
+
+// Loads the library in a child process, so that no JIT, however old or broken, can harm this one.
+enum probe jit_probe(const char *path, struct guid *guid);
+// Where the runtime packs are kept. The caller frees it. NULL for a user who has no home.
+char *nuget_packages_folder(void);
+// The first `dotnet` that has an SDK: on PATH, in DOTNET_ROOT or in the usual folders. Else NULL. The caller frees it.
+char *dotnet_program(void);
+
+#endif

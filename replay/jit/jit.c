@@ -1,0 +1,193 @@
+#include "replay/jit/jit.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "interface/native.h"
+#include "replay/jit/capture.h"
+#include "replay/jit/config.h"
+#include "replay/jit/known_options.h"
+#include "replay/jit/library.h"
+#include "replay/jit/slabs.h"
+#include "shared/base/jit_build.h"
+#include "shared/interface/layout.h"
+#include "shared/support/memory.h"
+
+enum {
+    TARGET_OS_UNIX = 1,
+    // Earlier JITs cannot start without their runtime, and have getVersionIdentifier in another slot.
+    FIRST_LOADABLE_MAJOR = 5,
+};
+
+struct host {
+    struct jit_host interface;
+    struct jit *jit;
+};
+
+struct jit {
+    void (*startup)(struct jit_host *host);
+    struct jit_compiler *compiler;
+    struct guid guid;
+    // The JIT reads its options again only when it is given another host, so two take turns.
+    struct host hosts[2];
+    size_t startups;
+    struct config config;
+    struct known_options *known_options;
+};
+
+// The one that is in jitStartup.
+static struct jit *starting;
+
+static struct jit *owner(struct jit_host *host)
+{
+    return ((struct host *)host)->jit;
+}
+
+static void *allocate_memory(struct jit_host *host, size_t size)
+{
+    (void)host;
+    return malloc(size);
+}
+
+static void free_memory(struct jit_host *host, void *block)
+{
+    (void)host;
+    free(block);
+}
+
+static const char *read_option(struct jit *jit, const char *name, bool is_integer)
+{
+    const char *value = config_value(&jit->config, name);
+    if (value != NULL || jit->startups == 0)
+        known_options_add(jit->known_options, name, is_integer);
+    return value;
+}
+
+static int32_t get_int_config_value(struct jit_host *host, const char *name, int32_t fallback)
+{
+    const char *text = read_option(owner(host), name, true);
+    if (text == NULL)
+        return fallback;
+    char *end;
+    uint32_t value = (uint32_t)strtoul(text, &end, 16);
+    return end != text ? (int32_t)value : fallback;
+}
+
+static const char *get_string_config_value(struct jit_host *host, const char *name)
+{
+    const char *text = read_option(owner(host), name, false);
+    return text != NULL ? must_duplicate(text) : NULL;
+}
+
+static void free_string_config_value(struct jit_host *host, const char *value)
+{
+    // Starting one JIT has made another drop its options. They are one underneath, as two wrappers of a library are.
+    if (starting != NULL && starting != owner(host))
+        config_invalidate(&owner(host)->config);
+    free((void *)value);
+}
+
+static void *allocate_slab(struct jit_host *host, size_t size, size_t *actual_size)
+{
+    (void)host;
+    *actual_size = size;
+    return slab_take(size);
+}
+
+static void free_slab(struct jit_host *host, void *slab, size_t size)
+{
+    (void)host;
+    (void)slab;
+    (void)size;
+    slab_give_back();
+}
+
+static const struct jit_host_vtable host_vtable = {
+    .allocate_memory = allocate_memory,
+    .free_memory = free_memory,
+    .get_int_config_value = get_int_config_value,
+    .get_string_config_value = get_string_config_value,
+    .free_string_config_value = free_string_config_value,
+    .allocate_slab = allocate_slab,
+    .free_slab = free_slab,
+};
+
+static void start(struct jit *jit)
+{
+    starting = jit;
+    jit->startup(&jit->hosts[jit->startups % COUNT_OF(jit->hosts)].interface);
+    jit->startups++;
+    starting = NULL;
+}
+
+static void *open_library(const char *path, struct error *error)
+{
+    char *real_path = realpath(path, NULL);
+    struct jit_build build;
+    void *library = NULL;
+    if (real_path == NULL || !jit_build_read(&build, real_path))
+        error_errno(error, "it is not a readable library for linux-x64");
+    else if (!jit_build_is_local(&build) && strtol(build.version, NULL, 10) < FIRST_LOADABLE_MAJOR)
+        error_set(error, "it is of .NET Core 3.1 or earlier, not of %s", layout_newest()->name);
+    else
+        library = library_load_instance(real_path, error);
+    free(real_path);
+    return library;
+}
+
+static bool attach(struct jit *jit, void *library, struct error *error)
+{
+    struct jit_compiler *(*get_jit)(void) = (struct jit_compiler * (*)(void)) dlsym(library, "getJit");
+    jit->startup = (void (*)(struct jit_host *))dlsym(library, "jitStartup");
+    if (get_jit == NULL || jit->startup == NULL)
+        return error_set(error, "it is not a JIT: it does not export jitStartup and getJit");
+    jit->known_options = known_options_create();
+    if (jit->known_options == NULL)
+        return error_errno(error, "cannot map memory");
+    for (size_t i = 0; i < COUNT_OF(jit->hosts); i++)
+        jit->hosts[i] = (struct host){{&host_vtable}, jit};
+    start(jit);
+    jit->compiler = get_jit();
+    if (jit->compiler == NULL)
+        return error_set(error, "it did not start: getJit returned null");
+    jit->compiler->vt->get_version_identifier(jit->compiler, &jit->guid);
+    if (layout_for_guid(&jit->guid) != NULL)
+        jit->compiler->vt->set_target_os(jit->compiler, TARGET_OS_UNIX);
+    return true;
+}
+
+struct jit *jit_load(const char *path, struct error *error)
+{
+    void *library = open_library(path, error);
+    struct jit *jit = must_allocate(1, sizeof *jit);
+    if (library != NULL && attach(jit, library, error))
+        return jit;
+    free(jit);
+    error_prefix(error, "cannot load the JIT %s", path);
+    return NULL;
+}
+
+const struct guid *jit_guid(const struct jit *jit)
+{
+    return &jit->guid;
+}
+
+bool jit_option_is_suspect(const struct jit *jit, const struct jit_option *option, struct buffer *why)
+{
+    return known_options_doubt(jit->known_options, option, why);
+}
+
+struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_settings *settings,
+                                       const struct context *context)
+{
+    if (config_update(&jit->config, settings, context))
+        start(jit);
+    return jit->compiler;
+}
+
+void jit_end_compile(struct jit *jit, struct buffer *printed)
+{
+    (void)jit;
+    slabs_take_back_all();
+    capture_take(printed);
+}

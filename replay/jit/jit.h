@@ -1,0 +1,58 @@
+// A JIT library, loaded with no runtime behind it, and the host that gives it options and memory.
+#ifndef JITRR_REPLAY_JIT_H
+#define JITRR_REPLAY_JIT_H
+
+#include "shared/format/context.h"
+
+struct jit;
+struct jit_compiler;
+
+struct jit_option {
+    const char *name; // without DOTNET_
+    const char *value;
+    bool forced; // beats the recorded value, which beats an option that is not forced
+};
+
+enum listing_mode {
+    LISTING_NONE,
+    LISTING_PLAIN,
+    LISTING_DIFFABLE,
+};
+
+// The options may change between compiles. Of two with one name and force, the later holds.
+struct jit_settings {
+    const struct jit_option *options;
+    size_t option_count;
+    bool ignore_recorded;
+    bool use_environment; // DOTNET_ and COMPlus_ variables, after everything else
+    bool print_directly;  // leaves the JIT's output uncaptured, so that it shows under a debugger and before a crash
+    bool break_on_assert; // raises SIGTRAP while the JIT is still on the stack
+    enum listing_mode listing;
+};
+
+// Adds "NAME=VALUE" to settings that have no other options than those added so. False when it is not of that form.
+bool jit_settings_add(struct jit_settings *settings, const char *text, bool forced);
+// Drops the options that were added after the first `count`.
+void jit_settings_truncate(struct jit_settings *settings, size_t count);
+void jit_settings_free(struct jit_settings *settings);
+// The value of the last option of that name, or NULL.
+const char *jit_settings_find(const struct jit_settings *settings, const char *name);
+// Whether any of the options makes listings, dumps or the like.
+bool jit_settings_make_output(const struct jit_settings *settings);
+// The value of DOTNET_name, else of COMPlus_name, or NULL.
+const char *jit_environment_value(const char *name);
+
+// Loading one file twice gives two independent instances.
+struct jit *jit_load(const char *path, struct error *error);
+const struct guid *jit_guid(const struct jit *jit);
+// Whether the JIT would ignore or misread the option. If so, appends a sentence that says why, with the nearest real
+// name. Ask after the compiles: what a JIT reads in a forked worker counts too.
+bool jit_option_is_suspect(const struct jit *jit, const struct jit_option *option, struct buffer *why);
+
+// Readies the JIT for one compile. It reads its options again when they differ from those of the last compile.
+struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_settings *settings,
+                                       const struct context *context);
+// Takes back the JIT's memory, even from an abandoned compile, and appends whatever it printed to `printed`.
+void jit_end_compile(struct jit *jit, struct buffer *printed);
+
+#endif

@@ -1,0 +1,58 @@
+#include "replay/jit/library.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "shared/support/memory.h"
+#include "shared/support/temporary_folder.h"
+
+static bool copy_file(const char *from_path, const char *to_path)
+{
+    int from = open(from_path, O_RDONLY | O_CLOEXEC);
+    if (from < 0)
+        return false;
+    int to = open(to_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
+    ssize_t step = to < 0 ? -1 : 1;
+    while (step > 0)
+        step = sendfile(to, from, NULL, 1 << 30);
+    close(from);
+    return to >= 0 && close(to) == 0 && step == 0;
+}
+
+// The runtime's build puts a library's symbols beside it, and that is where a debugger looks.
+static bool link_symbols(const char *original, const char *copy)
+{
+    char *symbols = must_format("%s.dbg", original);
+    char *link = must_format("%s.dbg", copy);
+    bool linked = access(symbols, R_OK) != 0 || symlink(symbols, link) == 0;
+    free(symbols);
+    free(link);
+    return linked;
+}
+
+// The copy is deleted at once, so that no way of ending leaves it behind. A debugger has read it by then.
+static void *load_copy(const char *real_path)
+{
+    struct error ignored;
+    char *folder = temporary_folder_make(&ignored);
+    if (folder == NULL)
+        return NULL;
+    char *copy = must_format("%s%s", folder, strrchr(real_path, '/'));
+    void *library = copy_file(real_path, copy) && link_symbols(real_path, copy) ? dlopen(copy, RTLD_NOW) : NULL;
+    free(copy);
+    temporary_folder_remove(folder);
+    return library;
+}
+
+void *library_load_instance(const char *real_path, struct error *error)
+{
+    void *loaded = dlopen(real_path, RTLD_NOW | RTLD_NOLOAD);
+    void *library = loaded != NULL ? load_copy(real_path) : dlopen(real_path, RTLD_NOW);
+    if (library == NULL && loaded == NULL)
+        error_set(error, "%s", dlerror());
+    return library != NULL ? library : loaded;
+}

@@ -1,0 +1,117 @@
+#include "shared/base/jit_build.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "shared/base/bytes.h"
+
+// The major version that the runtime's build gives to everything that is not an official build.
+enum {
+    UNOFFICIAL_MAJOR = 42
+};
+
+static bool take_number(struct span *text, unsigned *number)
+{
+    size_t length = 0;
+    for (*number = 0; length < text->size && length < 9 && text->bytes[length] - (unsigned)'0' < 10; length++)
+        *number = *number * 10 + (text->bytes[length] - (unsigned)'0');
+    if (length == 0 || length == text->size || text->bytes[length] != '.')
+        return false;
+    *text = (struct span){text->bytes + length + 1, text->size - length - 1};
+    return true;
+}
+
+// In "10.0.1226.42308" the third number is the patch followed by two digits of the year.
+static void find_version(struct jit_build *build, struct span data)
+{
+    static const char marker[] = "@(#)Version ";
+    const uint8_t *found = memmem(data.bytes, data.size, marker, sizeof marker - 1);
+    if (found == NULL)
+        return;
+    found += sizeof marker - 1;
+    struct span text = {found, data.size - (size_t)(found - data.bytes)};
+    unsigned major;
+    unsigned minor;
+    unsigned patch;
+    if (!take_number(&text, &major) || !take_number(&text, &minor) || !take_number(&text, &patch))
+        return;
+    if (major != UNOFFICIAL_MAJOR)
+        snprintf(build->version, sizeof build->version, "%u.%u.%u", major, minor, patch / 100);
+}
+
+static size_t note_padded(uint32_t size)
+{
+    return ((size_t)size + 3) & ~(size_t)3;
+}
+
+static void find_build_id(struct jit_build *build, struct span notes)
+{
+    Elf64_Nhdr note;
+    for (size_t at = 0; at + sizeof note <= notes.size;) {
+        memcpy(&note, notes.bytes + at, sizeof note);
+        size_t name = at + sizeof note;
+        size_t id = name + note_padded(note.n_namesz);
+        at = id + note_padded(note.n_descsz);
+        if (at > notes.size || note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof ELF_NOTE_GNU ||
+            memcmp(notes.bytes + name, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) != 0)
+            continue;
+        for (size_t i = 0; i < note.n_descsz && 2 * i + 2 < sizeof build->build_id; i++)
+            snprintf(build->build_id + 2 * i, 3, "%02x", notes.bytes[id + i]);
+    }
+}
+
+static bool holds(struct span file, uint64_t offset, uint64_t size)
+{
+    return offset <= file.size && size <= file.size - offset;
+}
+
+static bool read_segments(struct jit_build *build, struct span file)
+{
+    Elf64_Ehdr header;
+    Elf64_Phdr segment;
+    memcpy(&header, file.bytes, sizeof header);
+    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64 ||
+        !holds(file, header.e_phoff, header.e_phnum * sizeof segment))
+        return false;
+    // Backwards, since the version is in the small writable segment near the end.
+    for (size_t i = header.e_phnum; i-- > 0;) {
+        memcpy(&segment, file.bytes + header.e_phoff + i * sizeof segment, sizeof segment);
+        if (!holds(file, segment.p_offset, segment.p_filesz))
+            return false;
+        struct span contents = {file.bytes + segment.p_offset, segment.p_filesz};
+        if (segment.p_type == PT_NOTE)
+            find_build_id(build, contents);
+        else if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) && jit_build_is_local(build))
+            find_version(build, contents);
+    }
+    return true;
+}
+
+bool jit_build_read(struct jit_build *build, const char *path)
+{
+    *build = (struct jit_build){.version = JIT_VERSION_LOCAL};
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    struct stat status;
+    void *bytes = MAP_FAILED;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size >= sizeof(Elf64_Ehdr))
+        bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    bool is_elf = bytes != MAP_FAILED && read_segments(build, (struct span){bytes, (size_t)status.st_size});
+    if (bytes != MAP_FAILED)
+        munmap(bytes, (size_t)status.st_size);
+    if (!is_elf)
+        errno = ENOEXEC;
+    return is_elf;
+}
+
+bool jit_build_is_local(const struct jit_build *build)
+{
+    return strcmp(build->version, JIT_VERSION_LOCAL) == 0;
+}

@@ -1,0 +1,124 @@
+#include "shared/base/name_glob.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "shared/base/bytes.h"
+
+struct extent {
+    size_t start;
+    size_t end;
+};
+
+// A part of a text with up to two holes in it, so that each short form of a name is matched without a copy.
+struct view {
+    const char *text;
+    struct extent whole;
+    struct extent holes[2];
+    bool ignore_case;
+};
+
+static size_t skip_holes(const struct view *view, size_t at)
+{
+    for (size_t i = 0; i < COUNT_OF(view->holes); i++)
+        if (at == view->holes[i].start)
+            at = view->holes[i].end;
+    return at;
+}
+
+static size_t next_character(const struct view *view, size_t at)
+{
+    do
+        at = skip_holes(view, at + 1);
+    while (at < view->whole.end && (view->text[at] & 0xc0) == 0x80);
+    return at;
+}
+
+static bool bytes_match(const struct view *view, char left, char right)
+{
+    char lower = (char)(left | 0x20);
+    return left == right || (view->ignore_case && lower >= 'a' && lower <= 'z' && lower == (right | 0x20));
+}
+
+static bool view_matches(const struct view *view, const char *glob, const char *glob_end)
+{
+    const char *after_star = NULL;
+    size_t star_end = 0;
+    for (size_t at = skip_holes(view, view->whole.start); at < view->whole.end;) {
+        if (glob < glob_end && *glob == '*') {
+            after_star = ++glob;
+            star_end = at;
+        } else if (glob < glob_end && (*glob == '?' || bytes_match(view, *glob, view->text[at]))) {
+            at = *glob++ == '?' ? next_character(view, at) : skip_holes(view, at + 1);
+        } else if (after_star != NULL) {
+            glob = after_star;
+            at = star_end = next_character(view, star_end);
+        } else {
+            return false;
+        }
+    }
+    while (glob < glob_end && *glob == '*')
+        glob++;
+    return glob == glob_end;
+}
+
+// The bracketed group that ends at `end`, which is empty when there is none.
+static struct extent group_before(const char *name, size_t end, char opening, char closing)
+{
+    size_t depth = 0;
+    for (size_t at = end; at > 0 && name[end - 1] == closing; at--) {
+        depth += name[at - 1] == closing;
+        if (name[at - 1] == opening && --depth == 0)
+            return (struct extent){at - 1, end};
+    }
+    return (struct extent){end, end};
+}
+
+bool glob_matches_method(const char *glob, const char *name)
+{
+    size_t length = strlen(name);
+    const char *last_parenthesis = strrchr(name, ')');
+    struct extent parameters =
+        group_before(name, last_parenthesis ? (size_t)(last_parenthesis + 1 - name) : length, '(', ')');
+    const char *colon = memchr(name, ':', parameters.start);
+    size_t class_end = colon ? (size_t)(colon - name) : 0;
+    const struct extent instantiations[] = {group_before(name, class_end, '[', ']'),
+                                            group_before(name, parameters.start, '[', ']')};
+    size_t this_length = strlen(":this");
+    bool has_this = length >= parameters.end + this_length && strcmp(name + length - this_length, ":this") == 0;
+    const struct extent forms[] = {
+        {0, parameters.start},
+        {0, length},
+        {0, parameters.end},
+        {0, has_this ? length - this_length : 0},
+        {class_end + 1, parameters.start},
+        {class_end + 1, parameters.end},
+    };
+
+    const char *glob_end = glob + strlen(glob);
+    for (unsigned omitted = 0; omitted < 4; omitted++) {
+        struct view view = {.text = name};
+        bool is_new_form = true;
+        for (unsigned i = 0; i < COUNT_OF(instantiations); i++) {
+            if (omitted & (1U << i)) {
+                view.holes[i] = instantiations[i];
+                is_new_form &= instantiations[i].start < instantiations[i].end;
+            }
+        }
+        for (size_t i = 0; is_new_form && i < COUNT_OF(forms); i++) {
+            view.whole = forms[i];
+            if ((i == 0 || view.whole.start < view.whole.end) && view_matches(&view, glob, glob_end))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool glob_matches_assembly(const char *glob, const char *assembly)
+{
+    struct view view = {.text = assembly, .whole = {0, strlen(assembly)}, .ignore_case = true};
+    const char *end = glob + strlen(glob);
+    size_t extension = strlen(".dll");
+    return view_matches(&view, glob, end) || (strlen(glob) > extension && strcasecmp(end - extension, ".dll") == 0 &&
+                                              view_matches(&view, glob, end - extension));
+}

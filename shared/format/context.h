@@ -1,0 +1,43 @@
+// One method context, checked and then used in place.
+#ifndef JITRR_SHARED_CONTEXT_H
+#define JITRR_SHARED_CONTEXT_H
+
+#include "shared/format/notes.h"
+#include "shared/support/buffer.h"
+
+// The framing is always checked.
+enum context_check {
+    CHECK_FRAMING, // for bytes whose checksums were checked before
+    CHECK_INPUTS,  // for replay, which never reads the compile results
+    CHECK_EVERYTHING,
+};
+
+struct context {
+    const uint8_t *bytes; // from the opening to the closing
+    size_t size;
+    bool has_results;
+    bool has_notes; // when false, `notes` is all zero
+    struct notes notes;
+    uint32_t packet_offsets[PACKET_ID_COUNT]; // 0 for a packet that is absent
+};
+
+// `bytes` is exactly one context. The error gives the cause alone, such as "its checksum does not match".
+bool context_open(struct context *context, const uint8_t *bytes, size_t size, enum context_check check,
+                  struct error *error);
+
+// Its bytes are NULL when the packet is absent.
+static inline struct span context_payload(const struct context *context, unsigned id)
+{
+    uint32_t offset = context->packet_offsets[id];
+    if (offset == 0)
+        return (struct span){0};
+    return (struct span){context->bytes + offset + PACKET_HEADER_SIZE, load_u32(context->bytes + offset + 1)};
+}
+
+// The one in the notes, or else the hash of the input packets.
+struct identity context_identity(const struct context *context);
+// Each appends a whole context to `copy`.
+void context_copy_thin(const struct context *context, struct buffer *copy);
+void context_copy_with_notes(const struct context *context, const struct notes *notes, struct buffer *copy);
+
+#endif

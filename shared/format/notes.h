@@ -1,0 +1,84 @@
+// What upstream's packets have no place for. It lives in packet 22, which upstream's tools keep and ignore.
+// The packet is a dense map of one blob: the header, the sections, the closing magic and the checksum.
+#ifndef JITRR_SHARED_NOTES_H
+#define JITRR_SHARED_NOTES_H
+
+#include "shared/base/error.h"
+#include "shared/base/guid.h"
+#include "shared/base/hash.h"
+#include "shared/format/container.h"
+
+// Each is 8 bytes with its terminator. The notes have two, so that damage to one cannot pass them off as foreign.
+#define NOTES_OPENING "jitrr:n"
+#define NOTES_CLOSING "jitrr:c"
+#define RESULT_CHECKSUM_OPENING "jitrr:r"
+
+enum {
+    PACKET_NOTES = 22,
+    PACKET_RESULT_CHECKSUM = 119,
+    NOTES_FORMAT_VERSION = 1,
+    NOTES_MAGIC_SIZE = 8,
+    // From the start of a payload to its only blob.
+    SINGLE_BLOB_OFFSET = MAP_HEADER_SIZE + 8,
+    RESULT_CHECKSUM_PACKET_SIZE = PACKET_FRAMING_SIZE + SINGLE_BLOB_OFFSET + NOTES_MAGIC_SIZE + 8,
+};
+
+// How compileMethod ended when it was recorded.
+enum recorded_ending {
+    ENDING_RETURNED = 0,
+    ENDING_THREW = 1,   // an exception from the runtime passed through the JIT
+    ENDING_CRASHED = 2, // the JIT faulted, and the context holds the queries up to then
+};
+
+struct PACKED notes_header {
+    char magic[NOTES_MAGIC_SIZE];
+    uint32_t format_version;
+    struct guid interface_guid;
+    struct identity identity;
+    uint64_t run_id;         // random, one for each recorded process
+    uint32_t compile_number; // within the run, from 1
+    uint64_t il_hash;
+    uint64_t code_address;
+    uint32_t result_code; // of compileMethod: 0 is success
+    uint8_t ending;       // enum recorded_ending
+    uint8_t tier;         // enum tier
+};
+
+// A section is a tag byte, a 32-bit size and the bytes. Texts include their terminator. The numbers are stored.
+enum note_tag {
+    NOTE_METHOD_NAME = 0,
+    NOTE_ASSEMBLY = 1,
+    NOTE_ENTRY_ASSEMBLY = 2,
+    NOTE_JIT_VERSION = 3,  // such as "10.0.12"
+    NOTE_JIT_BUILD_ID = 4, // the library's GNU build id in hexadecimal
+    NOTE_LATER_ANSWERS = 5,
+    NOTE_METHOD_NAMES = 6, // method_name.h
+    NOTE_MAPS = 7,         // maps whose keys upstream's packets cannot hold
+    NOTE_SAMPLES = 8,      // samples.h
+    NOTE_TAG_COUNT
+};
+
+struct notes {
+    struct notes_header header;
+    struct span sections[NOTE_TAG_COUNT];
+};
+
+// Whether a payload claims, at either end, to be notes.
+bool notes_recognize(struct span payload);
+bool notes_parse(struct notes *notes, struct span payload, struct error *error);
+// "" when the section is absent.
+const char *notes_text(const struct notes *notes, enum note_tag tag);
+
+// A checksum is the sum of the shares of its packets, so it survives tools that reorder them.
+// `packet` points at the id. The notes' own share leaves out the stored checksum.
+uint64_t checksum_share(const uint8_t *packet);
+uint64_t notes_stored_checksum(struct span payload);
+bool result_checksum_parse(struct span payload, uint64_t *checksum);
+
+// The writers are async-signal-safe, and return the end of the packet they wrote.
+size_t notes_packet_size(const struct notes *notes);
+// `other_inputs` is the sum of the shares of the context's other input packets.
+uint8_t *notes_write_packet(uint8_t *to, const struct notes *notes, uint64_t other_inputs);
+uint8_t *result_checksum_write_packet(uint8_t *to, uint64_t checksum);
+
+#endif

@@ -1,0 +1,36 @@
+// The instructions of ECMA-335, partition III.
+#ifndef JITRR_MCS_IL_OPCODES_H
+#define JITRR_MCS_IL_OPCODES_H
+
+#include <stdbool.h>
+
+#include "shared/base/bytes.h"
+
+enum operand {
+    OPERAND_NONE,
+    OPERAND_UINT8,
+    OPERAND_UINT16,
+    OPERAND_INT8,
+    OPERAND_INT32,
+    OPERAND_INT64,
+    OPERAND_FLOAT32,
+    OPERAND_FLOAT64,
+    OPERAND_SHORT_BRANCH,
+    OPERAND_BRANCH,
+    OPERAND_SWITCH,    // a count, then that many branches
+    OPERAND_TOKEN,     // of a type, a method or a field
+    OPERAND_STRING,    // a token
+    OPERAND_SIGNATURE, // a token
+};
+
+struct instruction {
+    const char *name;
+    enum operand operand;
+    const uint8_t *operand_bytes;
+    size_t end; // the offset of the next instruction, from which branches count
+};
+
+// False when the bytes at `offset` are no instruction, or when the IL ends inside it.
+bool il_decode(struct span il, size_t offset, struct instruction *instruction);
+
+#endif

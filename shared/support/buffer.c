@@ -1,0 +1,51 @@
+#include "shared/support/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shared/support/memory.h"
+
+void *buffer_extend(struct buffer *buffer, size_t size)
+{
+    // One byte is always spare, for buffer_text.
+    if (buffer->bytes == NULL || size >= buffer->capacity - buffer->size) {
+        size_t needed = buffer->size + size + 64;
+        buffer->capacity = needed > buffer->capacity * 2 ? needed : buffer->capacity * 2;
+        buffer->bytes = must_resize(buffer->bytes, buffer->capacity, 1);
+    }
+    buffer->size += size;
+    return buffer->bytes + buffer->size - size;
+}
+
+void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
+{
+    if (size > 0)
+        memcpy(buffer_extend(buffer, size), bytes, size);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length <= 0)
+        return;
+    va_start(arguments, format);
+    vsnprintf(buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+const char *buffer_text(struct buffer *buffer)
+{
+    *(char *)buffer_extend(buffer, 0) = '\0';
+    return (const char *)buffer->bytes;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->bytes);
+    *buffer = (struct buffer){0};
+}

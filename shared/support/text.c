@@ -1,0 +1,104 @@
+#include "shared/support/text.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+
+// The length of the printable character at `text`, or 0.
+static size_t printable_length(const uint8_t *text, size_t available)
+{
+    if (text[0] < 0x80)
+        return text[0] >= ' ' && text[0] != 0x7f;
+    size_t length = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
+    if (text[0] < 0xc2 || text[0] > 0xf4 || length > available)
+        return 0;
+    uint32_t code = text[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3fU);
+    }
+    static const uint32_t smallest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return code < smallest[length] || code > 0x10ffff || surrogate || reorders_text ? 0 : length;
+}
+
+static void append_escaped(struct buffer *to, const char *text, size_t length, bool keep_lines)
+{
+    size_t run = 0;
+    for (size_t at = 0; at < length;) {
+        size_t step = printable_length((const uint8_t *)text + at, length - at);
+        if (step == 0 && !(keep_lines && (text[at] == '\n' || text[at] == '\t'))) {
+            buffer_append(to, text + run, at - run);
+            buffer_printf(to, "\\x%02x", (uint8_t)text[at]);
+            run = at + 1;
+        }
+        at += step ? step : 1;
+    }
+    if (length > run)
+        buffer_append(to, text + run, length - run);
+}
+
+static void print_escaped(FILE *stream, const char *text, size_t length, bool keep_lines)
+{
+    struct buffer escaped = {0};
+    append_escaped(&escaped, text, length, keep_lines);
+    fputs(buffer_text(&escaped), stream);
+    buffer_free(&escaped);
+}
+
+void text_append_safe(struct buffer *to, const char *text, size_t length)
+{
+    append_escaped(to, text, length, false);
+}
+
+void text_print_safe(FILE *stream, const char *text)
+{
+    print_escaped(stream, text, strlen(text), false);
+}
+
+void text_print_safe_lines(FILE *stream, const char *text, size_t length)
+{
+    print_escaped(stream, text, length, true);
+}
+
+enum {
+    LONGEST_WORD = 64
+};
+
+static size_t smaller(size_t left, size_t right)
+{
+    return left < right ? left : right;
+}
+
+static size_t edit_distance(const char *left, const char *right)
+{
+    size_t length = strnlen(right, LONGEST_WORD);
+    size_t row[LONGEST_WORD + 1];
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; left[i] != '\0'; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (tolower((unsigned char)left[i]) != tolower((unsigned char)right[j - 1]));
+            diagonal = row[j];
+            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+const char *text_nearest(const char *word, const char *const *candidates, size_t count)
+{
+    const char *nearest = NULL;
+    size_t best = strlen(word) / 3 + 2;
+    for (size_t i = 0; i < count; i++) {
+        size_t distance = edit_distance(word, candidates[i]);
+        if (distance < best) {
+            best = distance;
+            nearest = candidates[i];
+        }
+    }
+    return nearest;
+}
