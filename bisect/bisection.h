@@ -1,6 +1,5 @@
 // The whole inquiry: whether the JIT is to blame, which methods it is, and which switches cure the failure.
-#ifndef JITRR_RECORD_BISECT_BISECTION_H
-#define JITRR_RECORD_BISECT_BISECTION_H
+#pragma once
 
 #include "bisect/trials.h"
 
@@ -44,5 +43,3 @@ void bisection_run(struct bisection *bisection);
 void bisection_try_switches(struct bisection *bisection);
 bool bisection_has_culprits(const struct bisection *bisection);
 void bisection_free(struct bisection *bisection);
-
-#endif

@@ -1,6 +1,5 @@
 // The .NET JIT, with the shim as its allow list and log.
-#ifndef JITRR_RECORD_BISECT_DOTNET_H
-#define JITRR_RECORD_BISECT_DOTNET_H
+#pragma once
 
 #include "bisect/target.h"
 
@@ -18,5 +17,3 @@ const struct dotnet_evidence *dotnet_evidence(const struct target *target);
 
 // Defined in dotnet_switches.c.
 extern const struct setting dotnet_switches[];
-
-#endif

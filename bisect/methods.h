@@ -1,6 +1,5 @@
 // The methods that trials have logged, numbered in the order in which they first appeared.
-#ifndef JITRR_RECORD_BISECT_METHODS_H
-#define JITRR_RECORD_BISECT_METHODS_H
+#pragma once
 
 #include "bisect/search.h"
 #include "shared/support/buffer.h"
@@ -24,5 +23,3 @@ struct method *methods_find(const struct methods *methods, const char *name);
 // Appends an allow list.
 void methods_write_list(const struct methods *methods, const struct item_set *set, struct buffer *text);
 void methods_free(struct methods *methods);
-
-#endif

@@ -1,6 +1,5 @@
 // Delta debugging over numbered items. It knows nothing of what they are, nor of how a set is tried.
-#ifndef JITRR_RECORD_BISECT_SEARCH_H
-#define JITRR_RECORD_BISECT_SEARCH_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -33,5 +32,3 @@ struct item_set item_set_copy(const struct item_set *set);
 bool item_set_contains(const struct item_set *set, size_t item);
 bool item_set_includes(const struct item_set *whole, const struct item_set *part);
 void item_set_free(struct item_set *set);
-
-#endif

@@ -1,6 +1,5 @@
 // Runs a command so that nothing it starts can outlive it, not even a daemon, nor when the caller is killed.
-#ifndef JITRR_RECORD_BISECT_SUPERVISOR_H
-#define JITRR_RECORD_BISECT_SUPERVISOR_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -23,5 +22,3 @@ bool supervisor_start(struct supervisor *supervisor, const struct supervised_com
 void supervisor_stop(const struct supervisor *supervisor);
 // Waits, and gives the command's wait status. False with errno set when it could not be run.
 bool supervisor_finish(struct supervisor *supervisor, int *status);
-
-#endif

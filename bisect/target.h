@@ -1,6 +1,5 @@
 // What bisect needs from a runtime: to run the command with an allow list, and to learn what was compiled.
-#ifndef JITRR_RECORD_BISECT_TARGET_H
-#define JITRR_RECORD_BISECT_TARGET_H
+#pragma once
 
 #include "bisect/methods.h"
 #include "bisect/trial.h"
@@ -45,5 +44,3 @@ struct target {
     // Each turns one optimisation off.
     const struct setting *switches;
 };
-
-#endif

@@ -1,6 +1,5 @@
 // One run of the command, and whether it showed the failure that is being looked for.
-#ifndef JITRR_RECORD_BISECT_TRIAL_H
-#define JITRR_RECORD_BISECT_TRIAL_H
+#pragma once
 
 #include <regex.h>
 
@@ -51,5 +50,3 @@ void trial_free(struct trial *trial);
 void trial_catch_interrupts(void);
 // The signal that came, or 0.
 int trial_interrupt(void);
-
-#endif

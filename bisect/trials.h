@@ -1,6 +1,5 @@
 // Tries sets of methods on a target: it repeats runs, counts them, and remembers which answers disagree.
-#ifndef JITRR_RECORD_BISECT_TRIALS_H
-#define JITRR_RECORD_BISECT_TRIALS_H
+#pragma once
 
 #include "bisect/target.h"
 
@@ -59,5 +58,3 @@ bool trials_find_disagreement(const struct trials *trials, const struct past_tri
                               const struct past_trial **failed);
 bool trials_same_set(const struct past_trial *left, const struct past_trial *right);
 void trials_free(struct trials *trials);
-
-#endif

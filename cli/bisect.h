@@ -1,6 +1,5 @@
 // The parts of jitrr bisect: what it says, and the bundle that it writes.
-#ifndef JITRR_CLI_BISECT_H
-#define JITRR_CLI_BISECT_H
+#pragma once
 
 #include "bisect/bisection.h"
 #include "bisect/dotnet.h"
@@ -65,5 +64,3 @@ void bundle_write_report(const struct bundle *bundle, const struct bisection *bi
 // bisect_machine.c. Each appends lines of Markdown.
 void bundle_describe_machine(struct buffer *report);
 void bundle_describe_settings(const struct bundle *bundle, const struct setting *added, struct buffer *report);
-
-#endif

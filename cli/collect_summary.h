@@ -1,6 +1,5 @@
 // What collect says when the command has ended.
-#ifndef JITRR_CLI_COLLECT_SUMMARY_H
-#define JITRR_CLI_COLLECT_SUMMARY_H
+#pragma once
 
 #include "record/launch/launch.h"
 #include "shared/collection/merge.h"
@@ -22,5 +21,3 @@ bool collect_had_failure(const struct recording *recording);
 void collect_print_advice(const struct collect_result *result);
 
 bool collect_save_json(const struct collect_result *result, const char *path, struct error *error);
-
-#endif

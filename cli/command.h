@@ -1,6 +1,5 @@
 // The commands of jitrr. Each has a file, and a row in main.c.
-#ifndef JITRR_CLI_COMMAND_H
-#define JITRR_CLI_COMMAND_H
+#pragma once
 
 #include <argp.h>
 
@@ -26,5 +25,3 @@ void cli_parse(const struct argp *parser, int argc, char **argv, unsigned flags,
 void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // The same, and returns EXIT_ERROR.
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#endif

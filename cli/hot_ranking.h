@@ -1,6 +1,5 @@
 // Methods by their samples. Contexts of one name and tier, as from several runs, count as one method.
-#ifndef JITRR_CLI_HOT_RANKING_H
-#define JITRR_CLI_HOT_RANKING_H
+#pragma once
 
 #include "shared/collection/reader.h"
 #include "shared/format/samples.h"
@@ -26,5 +25,3 @@ struct hot_ranking {
 bool hot_ranking_read(struct hot_ranking *ranking, const struct inputs *inputs, const struct filter *filter,
                       struct error *error);
 void hot_ranking_free(struct hot_ranking *ranking);
-
-#endif

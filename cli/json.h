@@ -1,6 +1,5 @@
 // The file of --json.
-#ifndef JITRR_CLI_JSON_H
-#define JITRR_CLI_JSON_H
+#pragma once
 
 #include <jansson.h>
 
@@ -9,5 +8,3 @@
 // Writes the object and commits the output.
 bool cli_commit_json(struct output *output, const json_t *object, struct error *error);
 bool cli_save_json(const char *path, const json_t *object, struct error *error);
-
-#endif

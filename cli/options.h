@@ -1,6 +1,5 @@
 // Options that several commands share. Each parser is an argp child, and is given its input in ARGP_KEY_INIT.
-#ifndef JITRR_CLI_OPTIONS_H
-#define JITRR_CLI_OPTIONS_H
+#pragma once
 
 #include <argp.h>
 
@@ -39,5 +38,3 @@ void cli_warn_of_jit_options(const struct chosen_jit *chosen, const struct jit_s
 // Appends the shell-quoted `jitrr replay` command for these inputs, JIT and options. Add " -c N" for one context.
 void cli_replay_command(struct buffer *command, const struct select_options *select, const struct chosen_jit *chosen,
                         const struct jit_settings *settings);
-
-#endif

@@ -1,6 +1,5 @@
 // The options that collect and env share.
-#ifndef JITRR_CLI_RECORD_OPTIONS_H
-#define JITRR_CLI_RECORD_OPTIONS_H
+#pragma once
 
 #include <argp.h>
 
@@ -22,5 +21,3 @@ bool record_options_resolve(struct record_options *options, struct error *error)
 // Lasts as long as the options.
 const char *record_options_absolute(struct record_options *options, const char *path);
 void record_options_free(struct record_options *options);
-
-#endif

@@ -1,6 +1,5 @@
 // Words for the object that `jitrr replay --json` writes. It may have been joined from shards, or be anyone's file.
-#ifndef JITRR_CLI_REPLAY_SUMMARY_H
-#define JITRR_CLI_REPLAY_SUMMARY_H
+#pragma once
 
 #include <jansson.h>
 #include <stdio.h>
@@ -16,5 +15,3 @@ int replay_print_result(const json_t *result);
 // The first half of that.
 void replay_print_problems(FILE *stream, const json_t *result);
 int replay_result_status(const json_t *result);
-
-#endif

@@ -1,6 +1,5 @@
 // The reports that asmdiffs and report have in common.
-#ifndef JITRR_CLI_REPORT_OPTIONS_H
-#define JITRR_CLI_REPORT_OPTIONS_H
+#pragma once
 
 #include <argp.h>
 
@@ -11,5 +10,3 @@ extern const struct argp report_files_parser;
 
 // Writes the opened files, the warnings and the summary. False, after a message, when a file could not be written.
 bool cli_report(struct report_files *files, const struct diff_result *result);
-
-#endif

@@ -1,11 +1,8 @@
 // The flags of a compile, with upstream's pseudo-flags for its profile data in the top bits.
-#ifndef JITRR_MCS_JIT_FLAGS_H
-#define JITRR_MCS_JIT_FLAGS_H
+#pragma once
 
 #include "mcs/packets.h"
 
 bool jit_flags_read(const struct packets *packets, uint64_t *flags, struct error *error);
 // Each name has a space before it, as in upstream.
 void jit_flags_append_names(struct buffer *text, uint64_t flags);
-
-#endif

@@ -1,6 +1,5 @@
 // Messages, in upstream's levels.
-#ifndef JITRR_MCS_LOG_H
-#define JITRR_MCS_LOG_H
+#pragma once
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,5 +25,3 @@ void log_summary(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // For the library's warning_handler.
 void log_warning_text(const char *text);
 bool log_has_errors(void);
-
-#endif

@@ -1,6 +1,5 @@
 // The names that a context happens to hold. All are appended as safe text.
-#ifndef JITRR_MCS_NAMES_H
-#define JITRR_MCS_NAMES_H
+#pragma once
 
 #include "mcs/packets.h"
 
@@ -12,5 +11,3 @@ bool names_append_method(struct buffer *text, const struct packets *packets, uin
 bool names_append_class(struct buffer *text, const struct packets *packets, uint64_t cls);
 // As Class:Field, with whichever of the two is known.
 bool names_append_field(struct buffer *text, const struct packets *packets, uint64_t cls, uint64_t field);
-
-#endif

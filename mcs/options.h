@@ -1,6 +1,5 @@
 // The options: one table for parsing and help.
-#ifndef JITRR_MCS_OPTIONS_H
-#define JITRR_MCS_OPTIONS_H
+#pragma once
 
 #include "mcs/verb.h"
 
@@ -19,5 +18,3 @@ extern const size_t option_count;
 const char *option_name(const struct mcs_option *option);
 // Letter case is ignored. NULL when there is none.
 const struct mcs_option *option_find(const char *name);
-
-#endif

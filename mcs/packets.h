@@ -1,6 +1,5 @@
 // Typed access to the packets of a context whose layout is known.
-#ifndef JITRR_MCS_PACKETS_H
-#define JITRR_MCS_PACKETS_H
+#pragma once
 
 #include "interface/wire.h"
 #include "shared/interface/layout.h"
@@ -27,5 +26,3 @@ bool packets_compiled_method(const struct packets *packets, struct compiled_meth
 // Appends upstream's name for the packet, such as "GetClassSize". A compile result's starts with `result_prefix`.
 void packet_append_title(struct buffer *text, const struct interface_layout *layout, unsigned id,
                          const char *result_prefix);
-
-#endif

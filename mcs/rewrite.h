@@ -1,6 +1,5 @@
 // What the verbs that write one collection share.
-#ifndef JITRR_MCS_REWRITE_H
-#define JITRR_MCS_REWRITE_H
+#pragma once
 
 #include "mcs/verb.h"
 #include "shared/collection/merge.h"
@@ -12,5 +11,3 @@ bool rewrite_inputs(const struct inputs *inputs, const char *output, const struc
                     struct error *error);
 // The same, for the operands INPUT OUTPUT.
 bool rewrite_operands(const struct request *request, const struct merge_options *options, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Counts of how often each text occurs.
-#ifndef JITRR_MCS_TALLY_H
-#define JITRR_MCS_TALLY_H
+#pragma once
 
 #include "shared/support/buffer.h"
 
@@ -20,5 +19,3 @@ void tally_add(struct tally *tally, const char *text);
 // Puts the most frequent row first.
 void tally_sort(struct tally *tally);
 void tally_free(struct tally *tally);
-
-#endif

@@ -1,6 +1,5 @@
 // A verb, and the command line that it is given.
-#ifndef JITRR_MCS_VERB_H
-#define JITRR_MCS_VERB_H
+#pragma once
 
 #include <limits.h>
 #include <stdio.h>
@@ -59,5 +58,3 @@ extern const size_t verb_count;
 
 // Letter case is ignored. NULL when there is none.
 const struct verb *verb_find(const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 // The loop of the verbs that look at each context.
-#ifndef JITRR_MCS_VISIT_H
-#define JITRR_MCS_VISIT_H
+#pragma once
 
 #include "mcs/verb.h"
 #include "shared/collection/reader.h"
@@ -27,5 +26,3 @@ bool visit_inputs(const struct inputs *inputs, const struct selection *selection
                   struct error *error);
 // Both of the above.
 bool visit_operands(const struct request *request, size_t count, struct visitor *visitor, struct error *error);
-
-#endif

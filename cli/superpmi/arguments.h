@@ -1,6 +1,5 @@
 // Upstream's command line.
-#ifndef JITRR_CLI_SUPERPMI_ARGUMENTS_H
-#define JITRR_CLI_SUPERPMI_ARGUMENTS_H
+#pragma once
 
 #include "replay/compare/replayer.h"
 
@@ -28,5 +27,3 @@ struct arguments {
 bool arguments_parse(struct arguments *arguments, char **argv, struct error *error);
 void arguments_free(struct arguments *arguments);
 void arguments_print_help(FILE *stream);
-
-#endif

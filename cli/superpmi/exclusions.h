@@ -1,6 +1,5 @@
 // The .exc file beside a collection: the identities of contexts that are not to be compiled, one on each line.
-#ifndef JITRR_CLI_SUPERPMI_EXCLUSIONS_H
-#define JITRR_CLI_SUPERPMI_EXCLUSIONS_H
+#pragma once
 
 #include "shared/format/context.h"
 
@@ -12,5 +11,3 @@ struct exclusions {
 // Reads X.mch.exc or else X.exc. It is no error if there is neither.
 bool exclusions_load(struct exclusions *exclusions, const char *collection, struct error *error);
 bool exclusions_contain(const struct exclusions *exclusions, const char identity[IDENTITY_TEXT_SIZE]);
-
-#endif

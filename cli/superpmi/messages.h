@@ -1,6 +1,5 @@
 // Upstream's kinds of message, each under its letter of -verbosity and with its prefix.
-#ifndef JITRR_CLI_SUPERPMI_MESSAGES_H
-#define JITRR_CLI_SUPERPMI_MESSAGES_H
+#pragma once
 
 enum level {
     LEVEL_ERROR = 'e',
@@ -16,5 +15,3 @@ enum level {
 void say(enum level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // A notify_function.
 void say_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-#endif

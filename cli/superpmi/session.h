@@ -1,6 +1,5 @@
 // What a whole replay and -streaming have in common.
-#ifndef JITRR_CLI_SUPERPMI_SESSION_H
-#define JITRR_CLI_SUPERPMI_SESSION_H
+#pragma once
 
 #include "cli/superpmi/arguments.h"
 
@@ -26,5 +25,3 @@ void session_report_damage(const struct work_result *work);
 void session_warn_of_options(const struct session *session, enum side side, size_t first);
 // Returns `status`, unless what the JITs printed could not be written.
 int session_close(struct session *session, int status);
-
-#endif

@@ -1,6 +1,5 @@
 // The IL of the compiled method, in the manner of ildasm.
-#ifndef JITRR_MCS_IL_LISTING_H
-#define JITRR_MCS_IL_LISTING_H
+#pragma once
 
 #include <stdio.h>
 
@@ -8,5 +7,3 @@
 
 // Bytes that are no instruction are listed as bytes. False when the context's layout is unknown or it holds no IL.
 bool il_print_context(FILE *stream, const struct context *context, uint64_t number, struct error *error);
-
-#endif

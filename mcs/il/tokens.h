@@ -1,6 +1,5 @@
 // What the tokens in a method's IL stand for, as far as the JIT asked.
-#ifndef JITRR_MCS_IL_TOKENS_H
-#define JITRR_MCS_IL_TOKENS_H
+#pragma once
 
 #include "mcs/packets.h"
 
@@ -9,5 +8,3 @@ bool token_append_name(struct buffer *text, const struct packets *packets, const
                        uint32_t token);
 bool token_append_string(struct buffer *text, const struct packets *packets, const struct compiled_method *method,
                          uint32_t token);
-
-#endif

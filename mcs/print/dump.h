@@ -1,6 +1,5 @@
 // Everything in a context, as text.
-#ifndef JITRR_MCS_PRINT_DUMP_H
-#define JITRR_MCS_PRINT_DUMP_H
+#pragma once
 
 #include <stdio.h>
 
@@ -8,5 +7,3 @@
 
 // `simple` leaves the name out of the heading. False when the context's layout is unknown or does not fit it.
 bool dump_context(FILE *stream, const struct context *context, uint64_t number, bool simple, struct error *error);
-
-#endif

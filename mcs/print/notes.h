@@ -1,6 +1,5 @@
 // The notes of a context, a field to a line.
-#ifndef JITRR_MCS_PRINT_NOTES_H
-#define JITRR_MCS_PRINT_NOTES_H
+#pragma once
 
 #include <stdio.h>
 
@@ -10,5 +9,3 @@
 void notes_print(FILE *stream, const struct notes *notes);
 // Such as "succeeded" or "the JIT crashed".
 const char *notes_outcome(const struct notes *notes);
-
-#endif

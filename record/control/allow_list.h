@@ -1,7 +1,6 @@
 // The per-method switch that a release JIT lacks, and the log of names to set it with.
 // Both files hold a name on each line, so a log is a list that allows everything in it. See docs/bisect.md.
-#ifndef JITRR_RECORD_SHIM_ALLOW_LIST_H
-#define JITRR_RECORD_SHIM_ALLOW_LIST_H
+#pragma once
 
 #include "shared/base/error.h"
 #include "shared/format/method_name.h"
@@ -36,5 +35,3 @@ bool allow_list_wants_context(bool allowed);
 void allow_list_end_compile(const struct method_name *name, enum tier tier);
 // The errno of the first line that could not be logged, or 0.
 int allow_list_log_failure(void);
-
-#endif

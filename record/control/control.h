@@ -1,7 +1,6 @@
 // What the shim and its launcher share: the variables that set it up, and the control file in a recording's directory.
 // Every process maps that file, whose blocks are allocated beforehand, so it can report even when the disk is full.
-#ifndef JITRR_RECORD_CONTROL_H
-#define JITRR_RECORD_CONTROL_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -78,5 +77,3 @@ struct control {
     struct process_facts others;
     struct process_facts processes[];
 };
-
-#endif

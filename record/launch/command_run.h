@@ -1,6 +1,5 @@
 // Runs the user's command in the foreground, as if nothing stood between it and the shell.
-#ifndef JITRR_RECORD_COMMAND_RUN_H
-#define JITRR_RECORD_COMMAND_RUN_H
+#pragma once
 
 #include <signal.h>
 
@@ -20,5 +19,3 @@ bool command_run(struct command_run *run, char *const *arguments, const struct e
                  struct error *error);
 // Dies of the command's signal, if there was one: a shell that sees a mere status goes on after Ctrl-C.
 void command_die_alike(const struct command_run *run);
-
-#endif

@@ -1,6 +1,5 @@
 // The environment that puts a command under the shim.
-#ifndef JITRR_RECORD_LAUNCH_H
-#define JITRR_RECORD_LAUNCH_H
+#pragma once
 
 #include "record/guest/sampler/sampler.h"
 #include "record/launch/recording.h"
@@ -42,5 +41,3 @@ struct environment environment_inherit(void);
 // Replaces any earlier value. NULL removes it.
 void environment_set(struct environment *environment, const char *name, const char *value);
 void environment_free(struct environment *environment);
-
-#endif

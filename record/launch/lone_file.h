@@ -1,6 +1,5 @@
 // A recording of one process is usually a finished collection already, and moving it spares writing it twice.
-#ifndef JITRR_RECORD_LONE_FILE_H
-#define JITRR_RECORD_LONE_FILE_H
+#pragma once
 
 #include "shared/collection/merge.h"
 
@@ -13,5 +12,3 @@ enum move_result {
 // Moves the only input to `output` and indexes it, if that gives what a merge with dedup would.
 enum move_result lone_file_move(const struct inputs *inputs, const char *output, struct merge_counts *counts,
                                 struct error *error);
-
-#endif

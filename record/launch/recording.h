@@ -1,6 +1,5 @@
 // A directory that the processes of one command record into. Any command that takes an INPUT can read it.
-#ifndef JITRR_RECORD_RECORDING_H
-#define JITRR_RECORD_RECORDING_H
+#pragma once
 
 #include <stddef.h>
 
@@ -30,5 +29,3 @@ void recording_free(struct recording *recording);
 // Sums of `compiled` or `recorded`.
 uint64_t tier_counts_total(const _Atomic uint32_t counts[TIER_COUNT]);
 uint64_t tier_counts_optimized(const _Atomic uint32_t counts[TIER_COUNT]);
-
-#endif

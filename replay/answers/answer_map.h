@@ -1,7 +1,6 @@
 // One of a context's maps, opened for a compile. Between two queries the JIT pushes it out of the nearest caches, so
 // all that a look-up needs is in one cache line, and a hash table stands in for the many misses of a binary search.
-#ifndef JITRR_REPLAY_ANSWERS_ANSWER_MAP_H
-#define JITRR_REPLAY_ANSWERS_ANSWER_MAP_H
+#pragma once
 
 #include "shared/format/container.h"
 #include "shared/support/buffer.h"
@@ -18,5 +17,3 @@ struct answer_map {
 void answer_map_index(struct answer_map *answers, struct buffer *slots);
 // As map_find. A dense map has one answer.
 const void *answer_map_find(const struct answer_map *answers, const struct buffer *slots, const void *key);
-
-#endif

@@ -1,6 +1,5 @@
 // Runs a JIT on one context in this process, and compares what compiles made.
-#ifndef JITRR_REPLAY_COMPILE_H
-#define JITRR_REPLAY_COMPILE_H
+#pragma once
 
 #include "replay/jit/jit.h"
 #include "shared/format/tier.h"
@@ -57,5 +56,3 @@ unsigned compilation_differences(const struct compilation *left, const struct co
 void compilation_free(struct compilation *compilation);
 // Such as "GC info".
 const char *section_name(enum section section);
-
-#endif

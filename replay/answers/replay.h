@@ -1,6 +1,5 @@
 // One compile in progress, as the replayer's slots see it.
-#ifndef JITRR_REPLAY_ANSWERS_REPLAY_H
-#define JITRR_REPLAY_ANSWERS_REPLAY_H
+#pragma once
 
 #include <setjmp.h>
 
@@ -112,5 +111,3 @@ void *replay_clone_blob(struct replay *replay, unsigned pool, uint32_t offset, s
 
 // Moves the code, the data and the debug information into the compilation's sections.
 void replay_finish_outputs(struct replay *replay);
-
-#endif

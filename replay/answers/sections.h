@@ -1,6 +1,5 @@
 // Builds a compilation's sections, in one form whether the JIT has just made them or they were stored.
-#ifndef JITRR_REPLAY_ANSWERS_SECTIONS_H
-#define JITRR_REPLAY_ANSWERS_SECTIONS_H
+#pragma once
 
 #include "interface/native.h"
 #include "interface/wire.h"
@@ -34,5 +33,3 @@ void sections_add_unwind_info(struct compilation *compilation, const struct allo
 void sections_set_eh_count(struct compilation *compilation, uint32_t count);
 void sections_set_eh_clause(struct compilation *compilation, uint32_t index, const void *clause);
 void sections_set_debug_info(struct compilation *compilation, struct span boundaries, struct span variables);
-
-#endif

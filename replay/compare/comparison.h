@@ -1,6 +1,5 @@
 // What became of one context on the two sides. Every figure in every report is derived from these.
-#ifndef JITRR_REPLAY_DIFF_COMPARISON_H
-#define JITRR_REPLAY_DIFF_COMPARISON_H
+#pragma once
 
 #include "replay/answers/compile.h"
 
@@ -47,5 +46,3 @@ void comparison_pack(const struct comparison *comparison, struct buffer *packed)
 bool comparison_unpack(struct span *packed, struct comparison *comparison);
 // Takes the next metric off `metrics`. False at their end.
 bool metrics_next(struct span *metrics, const char **name, const char **value);
-
-#endif

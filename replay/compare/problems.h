@@ -1,6 +1,5 @@
 // Misses grouped by query, or failures grouped by message.
-#ifndef JITRR_REPLAY_DIFF_PROBLEMS_H
-#define JITRR_REPLAY_DIFF_PROBLEMS_H
+#pragma once
 
 #include "replay/compare/comparison.h"
 
@@ -26,5 +25,3 @@ void problems_add(struct problems *problems, const struct comparison *comparison
 // The commonest first.
 void problems_sort(struct problems *problems);
 void problems_free(struct problems *problems);
-
-#endif

@@ -1,6 +1,5 @@
 // The methods that differ, and which of them are the most interesting.
-#ifndef JITRR_REPLAY_DIFF_RANKING_H
-#define JITRR_REPLAY_DIFF_RANKING_H
+#pragma once
 
 #include "replay/compare/comparison.h"
 #include "replay/compare/spool.h"
@@ -41,5 +40,3 @@ int64_t difference_change(const struct difference *difference);
 bool difference_is_listed(const struct difference *difference);
 // From `base` to `diff`. Growth from nothing counts as 100.
 double percent_change(uint64_t base, uint64_t diff);
-
-#endif

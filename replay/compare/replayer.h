@@ -1,6 +1,5 @@
 // The pool's job of compiling each context with one JIT or two, and comparing what comes out.
-#ifndef JITRR_REPLAY_REPLAYER_H
-#define JITRR_REPLAY_REPLAYER_H
+#pragma once
 
 #include <stdio.h>
 
@@ -48,5 +47,3 @@ FILE *jit_output_open(const struct jit_settings *settings, struct error *error);
 void jit_output_write(FILE *stream, struct span printed);
 // Leaves stdout open. False if a write failed.
 bool jit_output_close(FILE *stream, struct error *error);
-
-#endif

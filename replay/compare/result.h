@@ -1,6 +1,5 @@
 // The result of asmdiffs. A run and `jitrr report` both build it from comparisons, so their reports cannot disagree.
-#ifndef JITRR_REPLAY_DIFF_RESULT_H
-#define JITRR_REPLAY_DIFF_RESULT_H
+#pragma once
 
 #include "replay/compare/problems.h"
 #include "replay/compare/ranking.h"
@@ -73,5 +72,3 @@ size_t diff_result_listed(const struct diff_result *result);
 double diff_result_sample_share(const struct diff_result *result, uint64_t samples);
 // The exit status of asmdiffs.
 int diff_result_status(const struct diff_result *result);
-
-#endif

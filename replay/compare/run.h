@@ -1,6 +1,5 @@
 // Compiles the selected contexts on both sides and compares them; then lists the most interesting differences.
-#ifndef JITRR_REPLAY_DIFF_RUN_H
-#define JITRR_REPLAY_DIFF_RUN_H
+#pragma once
 
 #include "replay/compare/result.h"
 #include "replay/pool/pool.h"
@@ -16,5 +15,3 @@ struct diff_request {
 // Needs `listing_limit` and `fail_on` in the result's setup, and leaves the result finished.
 // What options such as JitDump make a JIT print is appended to its JitStdOutFile, or goes to standard output.
 enum pool_ending diff_run(struct diff_request *request, struct diff_result *result, struct error *error);
-
-#endif

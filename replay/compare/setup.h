@@ -1,6 +1,5 @@
 // What a comparison was asked to do, in the words that its reports use.
-#ifndef JITRR_REPLAY_DIFF_SETUP_H
-#define JITRR_REPLAY_DIFF_SETUP_H
+#pragma once
 
 #include "replay/compare/comparison.h"
 
@@ -37,5 +36,3 @@ char *safe_copy(const char *text);
 void text_list_add(struct text_list *list, const char *text);
 void text_list_free(struct text_list *list);
 void diff_setup_free(struct diff_setup *setup);
-
-#endif

@@ -1,6 +1,5 @@
 // Records kept in an unnamed temporary file, so that memory does not grow with them. A zeroed spool is empty.
-#ifndef JITRR_REPLAY_DIFF_SPOOL_H
-#define JITRR_REPLAY_DIFF_SPOOL_H
+#pragma once
 
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
@@ -21,5 +20,3 @@ bool spool_append(struct spool *spool, struct span record, struct spooled *place
 // Replaces the contents of `record`.
 bool spool_read(const struct spool *spool, struct spooled place, struct buffer *record, struct error *error);
 void spool_free(struct spool *spool);
-
-#endif

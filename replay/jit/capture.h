@@ -1,6 +1,5 @@
 // Catches what JITs print. A JIT keeps the first file that it opens, so a process must not fork once it has compiled.
-#ifndef JITRR_REPLAY_HOST_CAPTURE_H
-#define JITRR_REPLAY_HOST_CAPTURE_H
+#pragma once
 
 #include "shared/support/buffer.h"
 
@@ -8,5 +7,3 @@
 const char *capture_path(void);
 // Appends what was printed since the last call. It makes no system call when that is nothing.
 void capture_take(struct buffer *printed);
-
-#endif

@@ -1,6 +1,5 @@
 // The option values that one JIT is given: the user's, the recorded ones and the environment's, by precedence.
-#ifndef JITRR_REPLAY_HOST_CONFIG_H
-#define JITRR_REPLAY_HOST_CONFIG_H
+#pragma once
 
 #include "replay/jit/jit.h"
 
@@ -18,5 +17,3 @@ bool config_update(struct config *config, const struct jit_settings *settings, c
 void config_invalidate(struct config *config);
 // NULL when the option is not set.
 const char *config_value(const struct config *config, const char *name);
-
-#endif

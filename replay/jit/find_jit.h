@@ -1,6 +1,5 @@
 // From the way a user names a JIT, or from a recording, to a library.
-#ifndef JITRR_REPLAY_FIND_JIT_H
-#define JITRR_REPLAY_FIND_JIT_H
+#pragma once
 
 #include "replay/jit/jit.h"
 #include "shared/base/jit_build.h"
@@ -30,5 +29,3 @@ bool jit_choose(struct chosen_jit *chosen, const struct notes *notes, notify_fun
 bool chosen_jit_fits(const struct chosen_jit *chosen, const struct interface_layout *layout, struct error *error);
 // Appends, for example, "10.0.12 (/path/libclrjit.so), the build that made the recording".
 void chosen_jit_describe(const struct chosen_jit *chosen, struct buffer *text);
-
-#endif

@@ -1,6 +1,5 @@
 // The JITs on this machine: in .NET installs, and in the runtime packs of the NuGet cache.
-#ifndef JITRR_REPLAY_INSTALLED_JITS_H
-#define JITRR_REPLAY_INSTALLED_JITS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -36,5 +35,3 @@ enum probe jit_probe(const char *path, struct guid *guid);
 char *nuget_packages_folder(void);
 // The first `dotnet` that has an SDK: on PATH, in DOTNET_ROOT or in the usual folders. Else NULL. The caller frees it.
 char *dotnet_program(void);
-
-#endif

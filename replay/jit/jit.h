@@ -1,6 +1,5 @@
 // A JIT library, loaded with no runtime behind it, and the host that gives it options and memory.
-#ifndef JITRR_REPLAY_JIT_H
-#define JITRR_REPLAY_JIT_H
+#pragma once
 
 #include "shared/format/context.h"
 
@@ -54,5 +53,3 @@ struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_setting
                                        const struct context *context);
 // Takes back the JIT's memory, even from an abandoned compile, and appends whatever it printed to `printed`.
 void jit_end_compile(struct jit *jit, struct buffer *printed);
-
-#endif

@@ -1,10 +1,7 @@
 // Fetches a released JIT. `dotnet` does the work, so the user's feeds, proxies and signature checks all apply.
-#ifndef JITRR_REPLAY_RUNTIME_PACK_H
-#define JITRR_REPLAY_RUNTIME_PACK_H
+#pragma once
 
 #include "shared/base/error.h"
 
 // Restores the runtime pack into the NuGet cache. `version` has only letters, digits, dots and hyphens.
 bool runtime_pack_fetch(const char *version, struct error *error);
-
-#endif

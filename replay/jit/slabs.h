@@ -1,6 +1,5 @@
 // The memory in which a JIT compiles. A process runs one compile at a time, so all its JITs share it.
-#ifndef JITRR_REPLAY_HOST_SLABS_H
-#define JITRR_REPLAY_HOST_SLABS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -9,5 +8,3 @@ void *slab_take(size_t size);
 void slab_give_back(void);
 // Also the slabs that an abandoned compile never gave back.
 void slabs_take_back_all(void);
-
-#endif

@@ -1,7 +1,6 @@
 // A few contexts that go to a worker together. They lie, already opened, in memory that the parent mapped before it
 // forked, so a pointer into it holds in every worker.
-#ifndef JITRR_REPLAY_POOL_BATCH_H
-#define JITRR_REPLAY_POOL_BATCH_H
+#pragma once
 
 #include "replay/pool/intake.h"
 
@@ -47,5 +46,3 @@ struct batch *batch_queue_fill(struct batch_queue *queue);
 // Delivers the oldest batches, as far as they are done. False when the job wants no more.
 bool batch_queue_deliver(struct batch_queue *queue);
 void batch_queue_close(struct batch_queue *queue);
-
-#endif

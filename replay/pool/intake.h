@@ -1,6 +1,5 @@
 // The pool's two ends: reading contexts that the JITs can take, and handing their results to the job.
-#ifndef JITRR_REPLAY_POOL_INTAKE_H
-#define JITRR_REPLAY_POOL_INTAKE_H
+#pragma once
 
 #include "replay/pool/pool.h"
 
@@ -26,5 +25,3 @@ bool intake_next(struct intake *intake);
 // Fills in what the context tells about itself. False when the job wants no more.
 bool intake_deliver(struct intake *intake, struct work_result result);
 void intake_close(struct intake *intake);
-
-#endif

@@ -1,6 +1,5 @@
 // Runs a job on every selected context in forked workers, and hands back the results in order.
-#ifndef JITRR_REPLAY_POOL_POOL_H
-#define JITRR_REPLAY_POOL_POOL_H
+#pragma once
 
 #include "replay/jit/find_jit.h"
 #include "shared/collection/reader.h"
@@ -74,5 +73,3 @@ enum pool_ending pool_run(const struct pool_options *options, const struct pool_
 void pool_mark_stage(unsigned stage);
 // One for each core that this process may use.
 unsigned pool_default_workers(void);
-
-#endif

@@ -1,6 +1,5 @@
 // One line on stderr that is drawn over and over. It shows on a terminal only, and not in a short run.
-#ifndef JITRR_REPLAY_POOL_PROGRESS_H
-#define JITRR_REPLAY_POOL_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,5 +14,3 @@ void progress_end(void);
 
 // Coarse, and no system call.
 double seconds_now(void);
-
-#endif

@@ -1,6 +1,5 @@
 // One forked process that runs batches, as the parent sees it.
-#ifndef JITRR_REPLAY_POOL_WORKER_H
-#define JITRR_REPLAY_POOL_WORKER_H
+#pragma once
 
 #include <stdatomic.h>
 #include <sys/types.h>
@@ -39,5 +38,3 @@ void worker_send(const struct worker *worker, const struct batch *batch);
 bool worker_receive(struct worker *worker);
 // Ends the process, and returns its status as waitpid gives it.
 int worker_stop(struct worker *worker);
-
-#endif

@@ -1,6 +1,5 @@
 // The file of -details. Its columns depend on the metrics of every context, so the rows wait until the end.
-#ifndef JITRR_REPLAY_DETAILS_FILE_H
-#define JITRR_REPLAY_DETAILS_FILE_H
+#pragma once
 
 #include "replay/compare/result.h"
 #include "shared/collection/output.h"
@@ -18,5 +17,3 @@ bool details_file_add(struct details_file *file, const struct comparison *compar
 bool details_file_commit(struct details_file *file, struct error *error);
 // Drops the file unless it was committed.
 void details_file_close(struct details_file *file);
-
-#endif

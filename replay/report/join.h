@@ -1,6 +1,5 @@
 // Joins the JSON results of the shards of one run.
-#ifndef JITRR_REPLAY_REPORT_JOIN_H
-#define JITRR_REPLAY_REPORT_JOIN_H
+#pragma once
 
 #include <jansson.h>
 
@@ -15,5 +14,3 @@ struct joined {
 // `joined` must be zeroed, and freed even after a failure.
 bool join_results(struct joined *joined, char *const *paths, size_t count, struct error *error);
 void joined_free(struct joined *joined);
-
-#endif

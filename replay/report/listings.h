@@ -1,6 +1,5 @@
 // The files base/CONTEXT.dasm and diff/CONTEXT.dasm of a report.
-#ifndef JITRR_REPLAY_REPORT_LISTINGS_H
-#define JITRR_REPLAY_REPORT_LISTINGS_H
+#pragma once
 
 #include "replay/compare/result.h"
 
@@ -8,5 +7,3 @@
 bool listings_write(const struct diff_result *result, const char *folder, struct error *error);
 // Appends the hunks that `diff -u` finds between two written listings: none if they are equal or it cannot be run.
 void listings_diff(const char *folder, uint64_t context, struct buffer *hunks);
-
-#endif

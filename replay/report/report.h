@@ -1,6 +1,5 @@
 // The reports of a finished comparison.
-#ifndef JITRR_REPLAY_REPORT_REPORT_H
-#define JITRR_REPLAY_REPORT_REPORT_H
+#pragma once
 
 #include "replay/compare/result.h"
 #include "shared/collection/output.h"
@@ -31,5 +30,3 @@ bool report_write_replay_details(FILE *stream, const struct diff_result *result,
 bool report_write_page(FILE *stream, const struct diff_result *result, struct error *error);
 // It quotes from the listings, which must be in `folder`.
 void report_write_markdown(FILE *stream, const struct diff_result *result, const char *folder);
-
-#endif

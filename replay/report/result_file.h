@@ -1,6 +1,5 @@
 // A file that --json wrote. Its members are parsed on demand, since a tree of millions of details would be huge.
-#ifndef JITRR_REPLAY_REPORT_RESULT_FILE_H
-#define JITRR_REPLAY_REPORT_RESULT_FILE_H
+#pragma once
 
 #include <jansson.h>
 
@@ -21,5 +20,3 @@ typedef bool element_visitor(void *state, json_t *element, struct error *error);
 // Calls `visit` on each element of the array `key`, until it fails.
 bool result_file_each(const struct result_file *file, const char *key, element_visitor *visit, void *state,
                       struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Checks that results are the shards of one run, each of them once.
-#ifndef JITRR_REPLAY_REPORT_SHARDS_H
-#define JITRR_REPLAY_REPORT_SHARDS_H
+#pragma once
 
 #include <jansson.h>
 
@@ -27,5 +26,3 @@ struct shard_set {
 bool shard_set_add(struct shard_set *set, const char *path, json_t *head, bool *leads, struct error *error);
 bool shard_set_check_complete(struct shard_set *set, struct error *error);
 void shard_set_free(struct shard_set *set);
-
-#endif

@@ -1,6 +1,5 @@
 // What became of the contexts of a replay, gathered into the object that --json writes.
-#ifndef JITRR_REPLAY_TALLY_H
-#define JITRR_REPLAY_TALLY_H
+#pragma once
 
 #include <jansson.h>
 
@@ -29,5 +28,3 @@ void tally_finish(struct tally *tally, json_t *result);
 
 // A JSON string of text that may hold any bytes.
 json_t *json_safe_string(const char *text);
-
-#endif

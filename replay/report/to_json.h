@@ -1,6 +1,5 @@
 // A result as JSON. The long arrays are written an element at a time, so memory does not grow with them.
-#ifndef JITRR_REPLAY_REPORT_TO_JSON_H
-#define JITRR_REPLAY_REPORT_TO_JSON_H
+#pragma once
 
 #include <stdio.h>
 
@@ -17,5 +16,3 @@ extern const char *const side_status_names[STATUS_COUNT];
 bool result_write_json(FILE *stream, const struct diff_result *result, struct error *error);
 // For a <script> element: no '<' appears, the details are left out, and so are the methods that a page cannot hold.
 bool result_write_page_json(FILE *stream, const struct diff_result *result, struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // The numbers and sentences that the reports have in common.
-#ifndef JITRR_REPLAY_REPORT_WORDS_H
-#define JITRR_REPLAY_REPORT_WORDS_H
+#pragma once
 
 #include "replay/compare/result.h"
 
@@ -36,5 +35,3 @@ enum {
 };
 
 extern const struct leaderboard leaderboards[LEADERBOARD_COUNT];
-
-#endif

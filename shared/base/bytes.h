@@ -1,6 +1,5 @@
 // Nothing in a collection is aligned. Files and supported hosts are both little-endian.
-#ifndef JITRR_SHARED_BYTES_H
-#define JITRR_SHARED_BYTES_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -37,5 +36,3 @@ static inline void store_u64(void *to, uint64_t value)
 {
     memcpy(to, &value, sizeof value);
 }
-
-#endif

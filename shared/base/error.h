@@ -1,6 +1,5 @@
 // Libraries describe a failure here; commands decide what to do about it.
-#ifndef JITRR_SHARED_ERROR_H
-#define JITRR_SHARED_ERROR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -14,5 +13,3 @@ bool error_set(struct error *error, const char *format, ...) __attribute__((form
 bool error_errno(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Puts the text and ": " before the error that is already there.
 bool error_prefix(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-#endif

@@ -1,6 +1,5 @@
 // The GUID that names a version of the JIT-EE interface.
-#ifndef JITRR_SHARED_GUID_H
-#define JITRR_SHARED_GUID_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,5 +16,3 @@ enum {
 bool guid_equal(const struct guid *left, const struct guid *right);
 // Lower case, with hyphens. Returns `text`.
 const char *guid_format(const struct guid *guid, char text[GUID_TEXT_SIZE]);
-
-#endif

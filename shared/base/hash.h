@@ -1,6 +1,5 @@
 // XXH3. It is compiled in, since the shim may depend on no library but libc.
-#ifndef JITRR_SHARED_HASH_H
-#define JITRR_SHARED_HASH_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -17,5 +16,3 @@ uint64_t hash_64(const void *bytes, size_t size);
 struct identity hash_128(const void *bytes, size_t size);
 // 32 upper-case hexadecimal digits.
 void identity_format(const struct identity *identity, char text[IDENTITY_TEXT_SIZE]);
-
-#endif

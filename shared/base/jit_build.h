@@ -1,6 +1,5 @@
 // Which build a JIT library is. Patch releases share a GUID, so only this tells them apart.
-#ifndef JITRR_SHARED_JIT_BUILD_H
-#define JITRR_SHARED_JIT_BUILD_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -16,5 +15,3 @@ struct jit_build {
 // Reads a few pages of the file and runs none of it. False, with errno set, unless it is a 64-bit ELF file.
 bool jit_build_read(struct jit_build *build, const char *path);
 bool jit_build_is_local(const struct jit_build *build);
-
-#endif

@@ -1,6 +1,5 @@
 // Globs for names. Only * and ? are special, since brackets are part of the names themselves.
-#ifndef JITRR_SHARED_NAME_GLOB_H
-#define JITRR_SHARED_NAME_GLOB_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -8,5 +7,3 @@
 bool glob_matches_method(const char *glob, const char *name);
 // Letter case is ignored, as the runtime ignores it, and the glob may end in ".dll".
 bool glob_matches_assembly(const char *glob, const char *assembly);
-
-#endif

@@ -1,6 +1,5 @@
 // Where an output's bytes go: a draft that takes its name when it is committed, or else a stream or a device.
-#ifndef JITRR_SHARED_COLLECTION_DESTINATION_H
-#define JITRR_SHARED_COLLECTION_DESTINATION_H
+#pragma once
 
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
@@ -25,5 +24,3 @@ bool destination_write(struct destination *destination, const void *bytes, size_
 // Each closes it.
 bool destination_commit(struct destination *destination, struct error *error);
 void destination_discard(struct destination *destination);
-
-#endif

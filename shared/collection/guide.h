@@ -1,7 +1,6 @@
 // Finds contexts through the index beside an input. Each answer is first checked against the input itself, so a copy
 // of both files is as good as the originals. An index that fails a check is named in a warning and not used again.
-#ifndef JITRR_SHARED_COLLECTION_GUIDE_H
-#define JITRR_SHARED_COLLECTION_GUIDE_H
+#pragma once
 
 #include "shared/collection/index.h"
 
@@ -20,5 +19,3 @@ struct guide *guide_open(const struct input *input, warning_handler *warn);
 bool guide_advance(struct guide *guide, struct place *place, struct place goal);
 // Closing NULL does nothing.
 void guide_close(struct guide *guide);
-
-#endif

@@ -1,6 +1,5 @@
 // Inflates any gzip: jitrr's own members in parallel, others in turn. After damage it goes on at the next member.
-#ifndef JITRR_SHARED_COLLECTION_GUNZIP_H
-#define JITRR_SHARED_COLLECTION_GUNZIP_H
+#pragma once
 
 #include "shared/collection/window.h"
 
@@ -17,5 +16,3 @@ bool gunzip_measure(struct gunzip *gunzip, uint64_t *size);
 // Only when it could be measured. Goes to the member that holds `position`, so to that or somewhat before it.
 void gunzip_seek(struct gunzip *gunzip, uint64_t position);
 void gunzip_close(struct gunzip *gunzip);
-
-#endif

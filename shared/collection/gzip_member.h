@@ -1,6 +1,5 @@
 // The gzip members that jitrr writes. Each states its sizes in its header, so they can be found without inflating them.
-#ifndef JITRR_SHARED_COLLECTION_GZIP_MEMBER_H
-#define JITRR_SHARED_COLLECTION_GZIP_MEMBER_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -34,5 +33,3 @@ bool member_parse_header(const uint8_t header[MEMBER_HEADER_SIZE], struct member
 bool members_deflate(struct span plain, struct buffer *stored);
 // `stored` starts with a header that parses. Replaces `plain` with as much as could be inflated.
 enum member_fault member_inflate(struct span stored, struct buffer *plain);
-
-#endif

@@ -1,6 +1,5 @@
 // The .mct beside a collection, in upstream's layout. The reader uses it by itself, and checks every entry it uses.
-#ifndef JITRR_SHARED_COLLECTION_INDEX_H
-#define JITRR_SHARED_COLLECTION_INDEX_H
+#pragma once
 
 #include "shared/collection/reader.h"
 
@@ -43,5 +42,3 @@ void index_writer_discard(struct index_writer *writer);
 bool index_build(const char *path, warning_handler *warn, uint64_t *count, struct error *error);
 // Compares every entry of the index beside `path` with the collection. True when there is no index.
 bool index_verify(const char *path, struct error *error);
-
-#endif

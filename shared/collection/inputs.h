@@ -1,6 +1,5 @@
 // INPUT arguments, expanded into the files that they stand for.
-#ifndef JITRR_SHARED_COLLECTION_INPUTS_H
-#define JITRR_SHARED_COLLECTION_INPUTS_H
+#pragma once
 
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
@@ -37,5 +36,3 @@ bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursi
 // Whether `path` is one of the files, under any name.
 bool inputs_include(const struct inputs *inputs, const char *path);
 void inputs_free(struct inputs *inputs);
-
-#endif

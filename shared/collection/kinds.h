@@ -1,6 +1,5 @@
 // What a dedup remembers about each kind of context that it has met.
-#ifndef JITRR_SHARED_COLLECTION_KINDS_H
-#define JITRR_SHARED_COLLECTION_KINDS_H
+#pragma once
 
 #include "shared/collection/merge.h"
 
@@ -23,5 +22,3 @@ struct kinds {
 struct kind *kinds_find(struct kinds *kinds, const struct context *context, const struct merge_options *options);
 void kind_add_samples(struct kind *kind, struct span samples);
 void kinds_free(struct kinds *kinds);
-
-#endif

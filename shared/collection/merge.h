@@ -1,6 +1,5 @@
 // Copies the selected contexts of the inputs into one collection: merge, copy, strip, removeDup and repair.
-#ifndef JITRR_SHARED_COLLECTION_MERGE_H
-#define JITRR_SHARED_COLLECTION_MERGE_H
+#pragma once
 
 #include "shared/collection/reader.h"
 
@@ -41,5 +40,3 @@ struct merge_counts {
 // Every checksum is checked. Damage is skipped and counted, and is no failure. After a failure nothing was written.
 bool merge_collections(const struct inputs *inputs, const char *output_path, const struct merge_options *options,
                        struct merge_counts *counts, struct error *error);
-
-#endif

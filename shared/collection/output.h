@@ -1,8 +1,7 @@
 // A file that appears whole or not at all: it has no name until it is committed, so it may replace an input.
 // "-" is standard output. That, devices and FIFOs are written directly. A name that ends in ".gz" is compressed.
 // A large output has threads, so a forked child must leave it alone.
-#ifndef JITRR_SHARED_COLLECTION_OUTPUT_H
-#define JITRR_SHARED_COLLECTION_OUTPUT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -37,5 +36,3 @@ const char *output_draft_path(const struct output *output);
 
 // Opens, writes and commits, under any name.
 bool output_save(const char *path, const void *bytes, size_t size, struct error *error);
-
-#endif

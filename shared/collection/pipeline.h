@@ -1,6 +1,5 @@
 // Hands blocks of bytes to threads and takes them back in the same order. One thread owns the pipeline.
-#ifndef JITRR_SHARED_COLLECTION_PIPELINE_H
-#define JITRR_SHARED_COLLECTION_PIPELINE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -29,5 +28,3 @@ struct job *pipeline_oldest(struct pipeline *pipeline);
 void pipeline_release(struct pipeline *pipeline);
 // Jobs that have not started are dropped. Destroying NULL does nothing.
 void pipeline_destroy(struct pipeline *pipeline);
-
-#endif

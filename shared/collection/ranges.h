@@ -1,6 +1,5 @@
 // Sets of context numbers: "3-8,14" on a command line, or a .mcl file.
-#ifndef JITRR_SHARED_COLLECTION_RANGES_H
-#define JITRR_SHARED_COLLECTION_RANGES_H
+#pragma once
 
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
@@ -31,5 +30,3 @@ static inline bool ranges_contain(const struct ranges *ranges, uint64_t number)
 {
     return ranges_next(ranges, number) == number;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Puts sampled contexts in order, hottest first. They wait in a temporary file, so one pass over a pipe is enough.
-#ifndef JITRR_SHARED_COLLECTION_RANKING_H
-#define JITRR_SHARED_COLLECTION_RANKING_H
+#pragma once
 
 #include "shared/collection/destination.h"
 #include "shared/collection/reader.h"
@@ -19,5 +18,3 @@ size_t ranking_count(const struct ranking *ranking);
 // Only after the last addition. Ties go by number.
 enum read_result ranking_next(struct ranking *ranking, struct entry *entry, struct error *error);
 void ranking_free(struct ranking *ranking);
-
-#endif

@@ -1,6 +1,5 @@
 // Reads the selected contexts of the inputs, one at a time, in memory that does not grow with them.
-#ifndef JITRR_SHARED_COLLECTION_READER_H
-#define JITRR_SHARED_COLLECTION_READER_H
+#pragma once
 
 #include "shared/collection/selection.h"
 #include "shared/format/context.h"
@@ -50,5 +49,3 @@ void reader_close(struct reader *reader);
 
 // Calls `warn`, or prints the line to stderr after the program's name when that is NULL.
 void collection_warn(warning_handler *warn, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-#endif

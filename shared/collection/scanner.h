@@ -1,6 +1,5 @@
 // Splits one input into contexts and stretches of damage. After damage it goes on at the next whole context.
-#ifndef JITRR_SHARED_COLLECTION_SCANNER_H
-#define JITRR_SHARED_COLLECTION_SCANNER_H
+#pragma once
 
 #include "shared/collection/gunzip.h"
 #include "shared/format/context.h"
@@ -35,5 +34,3 @@ bool scanner_measure(struct scanner *scanner, uint64_t *size);
 // Only when it could be measured.
 void scanner_seek(struct scanner *scanner, uint64_t offset);
 void scanner_close(struct scanner *scanner);
-
-#endif

@@ -1,6 +1,5 @@
 // Which contexts a command works on. The parts apply in this order: numbers, filter, hottest, shard.
-#ifndef JITRR_SHARED_COLLECTION_SELECTION_H
-#define JITRR_SHARED_COLLECTION_SELECTION_H
+#pragma once
 
 #include "shared/collection/inputs.h"
 #include "shared/collection/ranges.h"
@@ -27,5 +26,3 @@ void selection_free(struct selection *selection);
 // size and some samples of each file; of a pipe it covers nothing.
 bool selection_fingerprint(const struct selection *selection, const struct inputs *inputs,
                            char text[IDENTITY_TEXT_SIZE], struct error *error);
-
-#endif

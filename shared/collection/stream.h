@@ -1,6 +1,5 @@
 // The bytes of one input as they are stored: in a file, a pipe or a zip.
-#ifndef JITRR_SHARED_COLLECTION_STREAM_H
-#define JITRR_SHARED_COLLECTION_STREAM_H
+#pragma once
 
 #include <zip.h>
 
@@ -37,5 +36,3 @@ enum flow stream_read(struct stream *stream, uint8_t *to, size_t *size, struct e
 // Only for a file.
 void stream_seek(struct stream *stream, uint64_t position);
 void stream_close(struct stream *stream);
-
-#endif

@@ -1,6 +1,5 @@
 // Goes through the inputs in order and numbers their contexts. It gives those whose number and position are wanted.
-#ifndef JITRR_SHARED_COLLECTION_WALK_H
-#define JITRR_SHARED_COLLECTION_WALK_H
+#pragma once
 
 #include "shared/collection/guide.h"
 #include "shared/collection/scanner.h"
@@ -38,5 +37,3 @@ bool walk_take_part(struct walk *walk);
 enum read_result walk_next(struct walk *walk, struct entry *entry, struct error *error);
 double walk_progress(const struct walk *walk);
 void walk_finish(struct walk *walk);
-
-#endif

@@ -1,6 +1,5 @@
 // Looks ahead in a flow of bytes. It reads rather than maps, so bytes that were checked cannot change or vanish.
-#ifndef JITRR_SHARED_COLLECTION_WINDOW_H
-#define JITRR_SHARED_COLLECTION_WINDOW_H
+#pragma once
 
 #include "shared/collection/stream.h"
 
@@ -48,5 +47,3 @@ static inline void window_consume(struct window *window, size_t size)
     window->start += size;
     window->offset += size;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The framing of .mc and .mch files: contexts, their packets, and the map in each packet. See docs/format.md.
-#ifndef JITRR_SHARED_CONTAINER_H
-#define JITRR_SHARED_CONTAINER_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -72,5 +71,3 @@ static inline const void *map_value(const struct map *map, uint32_t index)
 {
     return map->values + (size_t)index * map->value_size;
 }
-
-#endif

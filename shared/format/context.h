@@ -1,6 +1,5 @@
 // One method context, checked and then used in place.
-#ifndef JITRR_SHARED_CONTEXT_H
-#define JITRR_SHARED_CONTEXT_H
+#pragma once
 
 #include "shared/format/notes.h"
 #include "shared/support/buffer.h"
@@ -39,5 +38,3 @@ struct identity context_identity(const struct context *context);
 // Each appends a whole context to `copy`.
 void context_copy_thin(const struct context *context, struct buffer *copy);
 void context_copy_with_notes(const struct context *context, const struct notes *notes, struct buffer *copy);
-
-#endif

@@ -1,7 +1,6 @@
 // --method, --assembly and --tier. Values of one kind are alternatives; every kind that is given must match.
 // The shim uses this too: it needs only libc, never exits, and matching neither allocates nor writes.
-#ifndef JITRR_SHARED_FILTER_H
-#define JITRR_SHARED_FILTER_H
+#pragma once
 
 #include "shared/format/notes.h"
 #include "shared/format/tier.h"
@@ -34,5 +33,3 @@ bool filter_takes(const struct filter *filter, const struct notes *notes);
 
 // As on a command line, such as "--method 'A:*' --tier 'Tier1'", cut to fit. Returns `text`.
 const char *filter_describe(const struct filter *filter, char *text, size_t size);
-
-#endif

@@ -1,7 +1,6 @@
 // A method's name as the JIT spells it, with the places where its parts end:
 //     Namespace.Class[class arguments]:Method[method arguments](parameters):result:this
-#ifndef JITRR_SHARED_METHOD_NAME_H
-#define JITRR_SHARED_METHOD_NAME_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -32,5 +31,3 @@ struct PACKED stored_method_name {
 // Takes the next entry off `section`. False at its end, and at an entry that is malformed.
 bool method_names_next(struct span *section, uint64_t *method, struct method_name *name);
 bool method_names_find(struct span section, uint64_t method, struct method_name *name);
-
-#endif

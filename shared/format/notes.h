@@ -1,7 +1,6 @@
 // What upstream's packets have no place for. It lives in packet 22, which upstream's tools keep and ignore.
 // The packet is a dense map of one blob: the header, the sections, the closing magic and the checksum.
-#ifndef JITRR_SHARED_NOTES_H
-#define JITRR_SHARED_NOTES_H
+#pragma once
 
 #include "shared/base/error.h"
 #include "shared/base/guid.h"
@@ -80,5 +79,3 @@ size_t notes_packet_size(const struct notes *notes);
 // `other_inputs` is the sum of the shares of the context's other input packets.
 uint8_t *notes_write_packet(uint8_t *to, const struct notes *notes, uint64_t other_inputs);
 uint8_t *result_checksum_write_packet(uint8_t *to, uint64_t checksum);
-
-#endif

@@ -1,6 +1,5 @@
 // The sampler's counts: in a context's notes, and in the side file where a sampled process keeps them.
-#ifndef JITRR_SHARED_SAMPLES_H
-#define JITRR_SHARED_SAMPLES_H
+#pragma once
 
 #include "shared/format/context.h"
 
@@ -74,5 +73,3 @@ bool side_file_load(struct side_file *file, const char *contexts_path, struct er
 // If the file has samples for `context`, appends to `copy` the context with them and returns true. Thread-safe.
 bool side_file_fold(const struct side_file *file, const struct context *context, struct buffer *copy);
 void side_file_free(struct side_file *file);
-
-#endif

@@ -1,6 +1,5 @@
 // How hard the JIT worked on a method, and the flags with which the runtime asks for it.
-#ifndef JITRR_SHARED_TIER_H
-#define JITRR_SHARED_TIER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -47,5 +46,3 @@ const char *tier_name(enum tier tier);
 bool tier_is_optimized(enum tier tier);
 // The same request with optimisation and instrumentation turned off.
 uint64_t jit_flags_minimally_optimized(uint64_t jit_flags);
-
-#endif

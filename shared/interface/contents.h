@@ -1,6 +1,5 @@
 // What the recorder and the replayer both must know about data that passes through the interface.
-#ifndef JITRR_SHARED_INTERFACE_CONTENTS_H
-#define JITRR_SHARED_INTERFACE_CONTENTS_H
+#pragma once
 
 #include "interface/native.h"
 #include "shared/base/bytes.h"
@@ -66,5 +65,3 @@ void native_variables_clear_garbage(uint8_t *variables, size_t count);
 
 // Copies `text` as the runtime's print queries do, and returns the number of bytes before the terminator.
 size_t print_query_copy(struct span text, char *buffer, size_t capacity, size_t *required);
-
-#endif

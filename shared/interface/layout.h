@@ -1,6 +1,5 @@
 // What the packets of one JIT-EE version hold, as data. The tables are generated from the version's .spec file.
-#ifndef JITRR_SHARED_INTERFACE_LAYOUT_H
-#define JITRR_SHARED_INTERFACE_LAYOUT_H
+#pragma once
 
 #include "shared/format/context.h"
 
@@ -90,5 +89,3 @@ struct PACKED later_answer {
 // Takes the next entry off `section`. False at its end, and at an entry that is malformed.
 bool layout_next_later_answer(const struct interface_layout *layout, struct span *section, struct later_answer *answer,
                               const uint8_t **key, const uint8_t **value);
-
-#endif

@@ -1,6 +1,5 @@
 // An assembly's ECMA-335 metadata, read in place. Every read is bounds-checked: what is out of range is 0 or empty.
-#ifndef JITRR_RECORD_NAMES_METADATA_H
-#define JITRR_RECORD_NAMES_METADATA_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -103,5 +102,3 @@ uint32_t blob_take_number(struct span *blob);
 struct token blob_take_type(struct span *blob);
 // Skips the modifiers before the code.
 enum element_type blob_take_element(struct span *blob);
-
-#endif

@@ -1,6 +1,5 @@
 // The instructions of ECMA-335, partition III.
-#ifndef JITRR_MCS_IL_OPCODES_H
-#define JITRR_MCS_IL_OPCODES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -32,5 +31,3 @@ struct instruction {
 
 // False when the bytes at `offset` are no instruction, or when the IL ends inside it.
 bool il_decode(struct span il, size_t offset, struct instruction *instruction);
-
-#endif

@@ -1,6 +1,5 @@
 // Growing bytes, text or an array. A zeroed buffer is empty. Not for the shim: see memory.h.
-#ifndef JITRR_SHARED_BUFFER_H
-#define JITRR_SHARED_BUFFER_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ void buffer_printf(struct buffer *buffer, const char *format, ...) __attribute__
 // The contents as a string; its terminator is not counted in `size`.
 const char *buffer_text(struct buffer *buffer);
 void buffer_free(struct buffer *buffer);
-
-#endif

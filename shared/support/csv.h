@@ -1,11 +1,8 @@
 // Cells of CSV files.
-#ifndef JITRR_SHARED_CSV_H
-#define JITRR_SHARED_CSV_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
 
 // `text` is safe already (shared/text.h). It is quoted if need be, and never left to start a formula.
 void csv_print_cell(FILE *stream, const char *text, bool always_quote);
-
-#endif

@@ -1,6 +1,5 @@
 // System calls on files, repeated until they are done. On failure errno says why.
-#ifndef JITRR_SHARED_COLLECTION_FILES_H
-#define JITRR_SHARED_COLLECTION_FILES_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/stat.h>
@@ -21,5 +20,3 @@ bool file_is_same(const struct stat *left, const struct stat *right);
 // Letter case is ignored.
 bool path_ends_with(const char *path, const char *suffix);
 bool path_names_collection(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 // Allocation for the programs: running out of memory ends the process. The shim must not use these.
-#ifndef JITRR_SHARED_MEMORY_H
-#define JITRR_SHARED_MEMORY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -9,5 +8,3 @@ void *must_allocate(size_t count, size_t item_size) __attribute__((returns_nonnu
 void *must_resize(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
 char *must_duplicate(const char *text) __attribute__((returns_nonnull));
 char *must_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
-
-#endif

@@ -1,6 +1,5 @@
 // Words for people.
-#ifndef JITRR_SHARED_TEXT_H
-#define JITRR_SHARED_TEXT_H
+#pragma once
 
 #include <stddef.h>
 #include <stdio.h>
@@ -15,5 +14,3 @@ void text_print_safe_lines(FILE *stream, const char *text, size_t length);
 
 // The candidate that `word` is probably a typo of, or NULL. Letter case is ignored.
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
-
-#endif

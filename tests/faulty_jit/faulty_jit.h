@@ -15,8 +15,7 @@
 //   Text     the expression that `assert` reports
 //   Guid     if set, report another JIT-EE GUID
 //   Checked  if set, ask and report what a Checked build does, and obey JitDump
-#ifndef JITRR_TESTS_FAULTY_JIT_H
-#define JITRR_TESTS_FAULTY_JIT_H
+#pragma once
 
 #include "interface/native.h"
 
@@ -83,5 +82,3 @@ void faults_finish(struct proxy *proxy);
 void checked_hook(struct jit_info_vtable *vt);
 void checked_begin(struct proxy *proxy);
 void checked_finish(struct proxy *proxy, uint32_t code_size);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef JITRR_TESTS_FUZZ_TARGET_H
-#define JITRR_TESTS_FUZZ_TARGET_H
+#pragma once
 
 #include "shared/base/bytes.h"
 
@@ -7,5 +6,3 @@
 extern uint64_t fuzz_contexts_printed;
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-
-#endif

@@ -1,7 +1,6 @@
 // Takes single slots through the recorder and the replayer, with made-up arguments and answers. This reaches the slots
 // that the real JIT uses only ahead of time, under a profiler or on other targets.
-#ifndef JITRR_TESTS_SLOTS_EXERCISE_H
-#define JITRR_TESTS_SLOTS_EXERCISE_H
+#pragma once
 
 #include "interface/native.h"
 #include "shared/base/bytes.h"
@@ -36,5 +35,3 @@ extern struct buffer transcript;
 void note_value(uint64_t value);
 void note_bytes(const void *bytes, size_t size);
 void note_string(const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 // Made-up collections, and a plain way to read them back.
-#ifndef JITRR_TESTS_UNIT_COLLECTIONS_H
-#define JITRR_TESTS_UNIT_COLLECTIONS_H
+#pragma once
 
 #include "shared/collection/reader.h"
 #include "tests/unit/suite.h"
@@ -65,5 +64,3 @@ const char *summary_of(struct reading *reading);
 void keep_warning(const char *text);
 // Since the last reading began, a line each.
 const char *warnings(void);
-
-#endif

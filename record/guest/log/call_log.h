@@ -2,8 +2,7 @@
 //
 // The order of a JIT's queries cannot be predicted, so a branch on the size of a key or value costs more than the work
 // on it. Hence a slot logs with its own constant sizes, and everything after that works on whole chunks.
-#ifndef JITRR_RECORD_RECORDER_CALL_LOG_H
-#define JITRR_RECORD_RECORDER_CALL_LOG_H
+#pragma once
 
 #include "record/guest/log/number_table.h"
 #include "shared/interface/layout.h"
@@ -141,5 +140,3 @@ static inline const uint8_t *log_entry_bytes(const struct log_entry *entry)
 {
     return (const uint8_t *)(entry + 1);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // One compile in progress, as the recorder's slots see it.
-#ifndef JITRR_RECORD_RECORDER_CAPTURE_H
-#define JITRR_RECORD_RECORDER_CAPTURE_H
+#pragma once
 
 #include "record/guest/log/context_writer.h"
 #include "record/guest/log/recorder.h"
@@ -115,5 +114,3 @@ void capture_add_outputs(struct capture *capture, const uint8_t *entry);
 void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name);
 void capture_ask_extra_questions(struct capture *capture);
 void capture_foresee_questions(struct capture *capture);
-
-#endif

@@ -1,6 +1,5 @@
 // Lays a call log out as a method context. It is async-signal-safe, so that a crash can be saved like any compile.
-#ifndef JITRR_RECORD_RECORDER_CONTEXT_WRITER_H
-#define JITRR_RECORD_RECORDER_CONTEXT_WRITER_H
+#pragma once
 
 #include "record/guest/log/call_log.h"
 
@@ -24,5 +23,3 @@ struct span context_write(struct context_writer *writer, const struct call_log *
 bool identity_compute(struct context_writer *writer, const struct call_log *log, struct notes *notes);
 struct span context_writer_blob(const struct context_writer *writer, const struct call_log *log, unsigned pool,
                                 uint32_t offset);
-
-#endif

@@ -1,6 +1,5 @@
 // A hash table from 64-bit keys to numbers that are not zero, in a region.
-#ifndef JITRR_RECORD_RECORDER_NUMBER_TABLE_H
-#define JITRR_RECORD_RECORDER_NUMBER_TABLE_H
+#pragma once
 
 #include "record/guest/log/region.h"
 
@@ -53,5 +52,3 @@ static inline struct number_slot *number_table_search_on(const struct number_tab
 {
     return number_table_search_from(table, (uint32_t)(slot - table->slots) + 1, slot->key);
 }
-
-#endif

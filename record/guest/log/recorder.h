@@ -1,6 +1,5 @@
 // Turns one call of compileMethod into one method context. The shim decides what to record and where it goes.
-#ifndef JITRR_RECORD_RECORDER_RECORDER_H
-#define JITRR_RECORD_RECORDER_RECORDER_H
+#pragma once
 
 #include "interface/native.h"
 #include "shared/base/guid.h"
@@ -56,5 +55,3 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
 // For a fatal signal's handler. If this thread is inside the JIT, and not in a call from it to the runtime, writes
 // the compile's context so far, once, and returns true.
 bool recorder_save_crash(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Growing memory straight from the kernel: it can be used in a signal handler, and running out is not fatal.
-#ifndef JITRR_RECORD_RECORDER_REGION_H
-#define JITRR_RECORD_RECORDER_REGION_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -47,5 +46,3 @@ static inline struct span region_contents(const struct region *region)
 {
     return (struct span){region->bytes, region->size};
 }
-
-#endif

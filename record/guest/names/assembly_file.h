@@ -1,6 +1,5 @@
 // Reads an assembly from the file that the runtime has mapped or would most likely load.
-#ifndef JITRR_RECORD_NAMES_ASSEMBLY_FILE_H
-#define JITRR_RECORD_NAMES_ASSEMBLY_FILE_H
+#pragma once
 
 #include "shared/metadata/metadata.h"
 
@@ -9,5 +8,3 @@ typedef void metadata_user(const struct metadata *metadata, void *state);
 // Tries NAME.dll wherever it is mapped from, then in `folder`, which may be NULL, then among the runtime's libraries.
 // Calls `use` once if it is found. The metadata is unmapped afterwards.
 void assembly_file_read(const char *name, const char *folder, metadata_user *use, void *state);
-
-#endif

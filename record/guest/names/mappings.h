@@ -1,6 +1,5 @@
 // This process's memory map.
-#ifndef JITRR_RECORD_NAMES_MAPPINGS_H
-#define JITRR_RECORD_NAMES_MAPPINGS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,5 +16,3 @@ struct mapping {
 
 // Visits the mappings in ascending order until `visit` returns false. Returns false if the map cannot be read.
 bool mappings_visit(bool (*visit)(const struct mapping *mapping, void *state), void *state);
-
-#endif

@@ -1,6 +1,5 @@
 // The metadata of the modules that the runtime has loaded.
-#ifndef JITRR_RECORD_NAMES_MODULES_H
-#define JITRR_RECORD_NAMES_MODULES_H
+#pragma once
 
 #include "shared/metadata/metadata.h"
 
@@ -12,5 +11,3 @@ struct module {
 // `assembly_name` is the runtime's own pointer to the name, which lies in the metadata. The result may be used for as
 // long as that assembly stays loaded. NULL for a module that was built in memory. Thread-safe.
 const struct module *module_of_assembly(const char *assembly_name);
-
-#endif

@@ -1,6 +1,5 @@
 // Names by handle, for methods that are never unloaded. It takes no lock, and only grows.
-#ifndef JITRR_RECORD_NAMES_NAME_CACHE_H
-#define JITRR_RECORD_NAMES_NAME_CACHE_H
+#pragma once
 
 #include "shared/format/method_name.h"
 
@@ -8,5 +7,3 @@
 bool name_cache_find(uint64_t method, struct method_name *name);
 // Does nothing when the cache is full.
 void name_cache_add(uint64_t method, const struct method_name *name);
-
-#endif

@@ -1,6 +1,5 @@
 // Spells a method's name as the JIT would, without making the runtime load anything.
-#ifndef JITRR_RECORD_NAMES_NAMES_H
-#define JITRR_RECORD_NAMES_NAMES_H
+#pragma once
 
 #include "interface/native.h"
 #include "shared/format/method_name.h"
@@ -20,5 +19,3 @@ bool names_spell_method(struct jit_info *runtime, method_handle method, const st
 // The same for a method that the compile of `compiled` asked about, and faster from the second time.
 bool names_spell_callee(struct jit_info *runtime, method_handle compiled, method_handle callee,
                         struct name_buffer *buffer, struct method_name *name);
-
-#endif

@@ -1,6 +1,5 @@
 // Spells "(parameters):result:this", and notes where the first two end.
-#ifndef JITRR_RECORD_NAMES_SIGNATURE_H
-#define JITRR_RECORD_NAMES_SIGNATURE_H
+#pragma once
 
 #include "record/guest/names/modules.h"
 #include "record/guest/names/speller.h"
@@ -11,5 +10,3 @@ void spell_signature_from_blob(struct speller *speller, const struct module *mod
 // For methods with no metadata to read: stubs, the methods of arrays, and those made by Reflection.Emit. Their
 // signatures were built from loaded types. `signature` may be NULL.
 void spell_signature_from_runtime(struct speller *speller, const struct sig_info *signature);
-
-#endif

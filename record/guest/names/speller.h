@@ -1,6 +1,5 @@
 // The pieces of a name. Those that ask the runtime may throw.
-#ifndef JITRR_RECORD_NAMES_SPELLER_H
-#define JITRR_RECORD_NAMES_SPELLER_H
+#pragma once
 
 #include "record/guest/names/names.h"
 
@@ -48,5 +47,3 @@ uint32_t spell_class(struct speller *speller, class_handle class);
 // As spell_class, but a primitive or an enum is its JIT type.
 void spell_type(struct speller *speller, class_handle type);
 void spell_method_arguments(struct speller *speller);
-
-#endif

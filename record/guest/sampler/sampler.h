@@ -1,6 +1,5 @@
 // Counts where a process spends its CPU time, by compiled body. It also exports jitrr_sample_start and _stop.
-#ifndef JITRR_RECORD_SHIM_SAMPLER_H
-#define JITRR_RECORD_SHIM_SAMPLER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,5 +22,3 @@ void sampler_add_body(uint32_t compile_number, uint64_t address, uint32_t size, 
 
 // Ends sampling for good, for when recording stops. Not needed at exit: the side file is always up to date.
 void sampler_stop(void);
-
-#endif

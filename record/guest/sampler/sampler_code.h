@@ -1,6 +1,5 @@
 // Whose code an address is in.
-#ifndef JITRR_RECORD_SHIM_SAMPLER_CODE_H
-#define JITRR_RECORD_SHIM_SAMPLER_CODE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -15,5 +14,3 @@ uint32_t code_body_at(uintptr_t address);
 void code_defer(uintptr_t address);
 // How many of the addresses deferred since the last call are in ReadyToRun images. One thread at a time.
 uint64_t code_count_precompiled(void);
-
-#endif

@@ -1,6 +1,5 @@
 // The side file, mapped so that the signal handler counts straight into it and a killed process loses nothing.
-#ifndef JITRR_RECORD_SHIM_SAMPLER_FILE_H
-#define JITRR_RECORD_SHIM_SAMPLER_FILE_H
+#pragma once
 
 #include "shared/format/samples.h"
 
@@ -13,5 +12,3 @@ struct mapped_samples {
 struct mapped_samples *samples_file_create(const char *path, uint64_t run_id, struct error *error);
 // Makes sure that the disk has room for a compile's count. One thread at a time.
 bool samples_file_reserve(uint32_t compile_number);
-
-#endif

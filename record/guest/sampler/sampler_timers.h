@@ -2,8 +2,7 @@
 //
 // The kernel may hand the signal of a timer for the whole process to a sleeping thread, whose call then fails with
 // EINTR; a thread's own timer fires only as it runs. Unlike setitimer's, these timers also end at fork and at exec.
-#ifndef JITRR_RECORD_SHIM_SAMPLER_TIMERS_H
-#define JITRR_RECORD_SHIM_SAMPLER_TIMERS_H
+#pragma once
 
 #include <signal.h>
 #include <stdbool.h>
@@ -17,5 +16,3 @@ bool timers_are_settled(void);
 void timers_delete(void);
 // The CPU time that a signal stands for, or 0 if it is not from one of these timers. Async-signal-safe.
 uint64_t timers_nanoseconds(const siginfo_t *signal);
-
-#endif

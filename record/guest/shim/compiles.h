@@ -1,6 +1,5 @@
 // What happens around each compile: the filter, the allow list, the counts, the sampler and the sink.
-#ifndef JITRR_RECORD_SHIM_COMPILES_H
-#define JITRR_RECORD_SHIM_COMPILES_H
+#pragma once
 
 #include "record/guest/log/recorder.h"
 #include "record/guest/shim/real_jit.h"
@@ -8,5 +7,3 @@
 // Takes its settings from the environment. `good_jit` may be NULL. Returns NULL on failure.
 const struct recorder_setup *compiles_start(const struct real_jit *jit, const struct real_jit *good_jit,
                                             struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Names the program. The runtime has not loaded it when the JIT starts, so this follows the rules of the .NET host.
-#ifndef JITRR_RECORD_SHIM_ENTRY_ASSEMBLY_H
-#define JITRR_RECORD_SHIM_ENTRY_ASSEMBLY_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -11,5 +10,3 @@ struct entry_assembly {
 };
 
 void entry_assembly_find(struct entry_assembly *entry);
-
-#endif

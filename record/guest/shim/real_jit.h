@@ -1,6 +1,5 @@
 // A JIT library that the shim has loaded.
-#ifndef JITRR_RECORD_SHIM_REAL_JIT_H
-#define JITRR_RECORD_SHIM_REAL_JIT_H
+#pragma once
 
 #include "interface/native.h"
 #include "shared/base/error.h"
@@ -18,5 +17,3 @@ struct real_jit {
 bool real_jit_load(struct real_jit *jit, const char *path, struct error *error);
 // A JIT tells its GUID only once it is started. Started again with another host, it reads its options anew.
 void real_jit_start(struct real_jit *jit, struct jit_host *host);
-
-#endif

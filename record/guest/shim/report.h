@@ -1,6 +1,5 @@
 // This process's side of the control file. With no launcher to read it, problems go to stderr.
-#ifndef JITRR_RECORD_SHIM_REPORT_H
-#define JITRR_RECORD_SHIM_REPORT_H
+#pragma once
 
 #include <stddef.h>
 
@@ -22,5 +21,3 @@ void report_size_reached(void);
 // Cuts what does not fit. Async-signal-safe.
 void report_copy_text(char *to, size_t size, const char *text);
 #define REPORT_TEXT(field, text) report_copy_text(shim_facts->field, sizeof shim_facts->field, text)
-
-#endif

@@ -1,7 +1,6 @@
 // A self-contained single-file app has its JIT linked in, so there is no dlopen to catch. Its runtime can still be
 // told to try an "alternate JIT" first, and the shim poses as that.
-#ifndef JITRR_RECORD_SHIM_SINGLE_FILE_H
-#define JITRR_RECORD_SHIM_SINGLE_FILE_H
+#pragma once
 
 #include "shared/base/error.h"
 #include "shared/base/guid.h"
@@ -11,5 +10,3 @@ bool single_file_detect(void);
 bool single_file_ask_for_alternate(struct guid *guid, struct error *error);
 // A single-file app hands the request on to its children. Call this before any runtime starts.
 void single_file_drop_inherited_request(void);
-
-#endif

@@ -1,6 +1,5 @@
 // The file that this process appends its contexts to. Whatever goes wrong stops the recording, never the program.
-#ifndef JITRR_RECORD_SHIM_SINK_H
-#define JITRR_RECORD_SHIM_SINK_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ bool sink_append(struct span context, const struct identity *identity);
 
 // Whether a file may grow to `size` without raising SIGXFSZ.
 bool sink_within_file_limit(uint64_t size);
-
-#endif

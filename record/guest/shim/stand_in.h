@@ -1,6 +1,5 @@
 // The JIT that the runtime sees: jitStartup, getJit and the compiler, which hands its work to a real one.
-#ifndef JITRR_RECORD_SHIM_STAND_IN_H
-#define JITRR_RECORD_SHIM_STAND_IN_H
+#pragma once
 
 #include "shared/base/guid.h"
 
@@ -9,5 +8,3 @@
 // `path` is the runtime's own JIT. False when it does not load, which the runtime should find out for itself.
 bool stand_in_for_library(const char *path);
 void stand_in_for_linked_jit(const struct guid *guid);
-
-#endif

@@ -1,6 +1,5 @@
 // The generated files. Each function writes one to standard output.
-#ifndef JITRR_SHARED_INTERFACE_GENERATOR_EMIT_H
-#define JITRR_SHARED_INTERFACE_GENERATOR_EMIT_H
+#pragma once
 
 #include "shared/interface/generator/spec.h"
 
@@ -47,5 +46,3 @@ void emit_slot_declarations(const struct spec *spec, const struct side *side);
 void emit_slot_table(const struct spec *spec, const struct side *side);
 // The name of the generated body: the slot's own, unless a hand-written one wraps it.
 const char *generated_body_name(const struct side *side, const struct slot *slot);
-
-#endif

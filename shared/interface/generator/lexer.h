@@ -1,6 +1,5 @@
 // The words, numbers, quoted texts and punctuation of a .spec file.
-#ifndef JITRR_SHARED_INTERFACE_GENERATOR_LEXER_H
-#define JITRR_SHARED_INTERFACE_GENERATOR_LEXER_H
+#pragma once
 
 #include "shared/interface/generator/spec.h"
 
@@ -17,5 +16,3 @@ void lexer_expect(struct lexer *lexer, const char *token);
 const char *lexer_word(struct lexer *lexer);
 const char *lexer_quoted(struct lexer *lexer);
 unsigned lexer_number(struct lexer *lexer);
-
-#endif

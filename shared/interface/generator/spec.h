@@ -1,6 +1,5 @@
 // A .spec file in memory. The generator is a short-lived build tool: it frees nothing and exits on the first error.
-#ifndef JITRR_SHARED_INTERFACE_GENERATOR_SPEC_H
-#define JITRR_SHARED_INTERFACE_GENERATOR_SPEC_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -123,5 +122,3 @@ unsigned member_wire_size(const struct member *member);
 bool slot_is_in(const struct slot *slot, const char *interface);
 // Whether the slot's key says if the JIT passed this pointer.
 bool slot_keys_presence(const struct slot *slot, const struct member *parameter);
-
-#endif
