@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/collection/reader.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 
 struct hot_method {
     char *name; // safe to print

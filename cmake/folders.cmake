@@ -1,5 +1,15 @@
 # Each folder is a target, which names the folders that it may use.
 
+# A target sees its own folder through a link, and others only through the targets that it uses. So a forbidden include
+# is not found.
+function(expose_folder target folder)
+  set(view ${CMAKE_BINARY_DIR}/include/${target})
+  get_filename_component(parent ${view}/${folder} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${CMAKE_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${view})
+endfunction()
+
 # add_folder(TARGET FOLDER [OBJECT] [EXCEPT FILE...] [USES TARGET...])
 function(add_folder target folder)
   cmake_parse_arguments(arg OBJECT "" "EXCEPT;USES" ${ARGN})
@@ -14,6 +24,7 @@ function(add_folder target folder)
   endif()
   target_compile_options(${target} PRIVATE ${STRICT_WARNINGS})
   target_link_libraries(${target} PUBLIC ${arg_USES})
+  expose_folder(${target} ${folder})
   add_dependencies(${target} generated_interface)
 endfunction()
 
@@ -71,6 +82,8 @@ target_compile_options(jitrr_shim PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(jitrr_shim PRIVATE jitrr_guest ${CMAKE_DL_LIBS})
 # With a soname, [DllImport("jitrr-shim")] finds the preloaded library.
 target_link_options(jitrr_shim PRIVATE -Wl,--no-undefined -Wl,--as-needed -Wl,-soname,libjitrr-shim.so)
+# Nothing defines the wrappers, so a call that would end the user's process does not link.
+target_link_options(jitrr_shim PRIVATE -Wl,--wrap=exit -Wl,--wrap=_exit -Wl,--wrap=abort)
 add_dependencies(jitrr jitrr_shim)
 
 # report/page.c embeds these.

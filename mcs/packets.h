@@ -3,6 +3,7 @@
 
 #include "interface/wire.h"
 #include "shared/interface/layout.h"
+#include "shared/support/buffer.h"
 
 struct packets {
     const struct context *context;

@@ -4,6 +4,8 @@ if(NOT CHECK_FOUND)
   return()
 endif()
 
+include_directories(${CMAKE_SOURCE_DIR})
+
 # bin/ and lib/ hold only what is installed.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -3,6 +3,8 @@
 
 #include "shared/format/context.h"
 
+#include "shared/support/buffer.h"
+
 // A zeroed one excludes nothing.
 struct exclusions {
     struct buffer identities; // sorted texts of IDENTITY_TEXT_SIZE

@@ -4,6 +4,7 @@
 
 #include "mcs/names.h"
 #include "mcs/print/notes.h"
+#include "shared/support/describe.h"
 
 struct dump {
     FILE *stream;

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "shared/collection/samples.h"
 #include "shared/format/method_name.h"
-#include "shared/format/samples.h"
 #include "shared/format/tier.h"
 #include "shared/support/text.h"
 

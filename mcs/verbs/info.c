@@ -3,7 +3,7 @@
 #include "mcs/print/notes.h"
 #include "mcs/tally.h"
 #include "mcs/visit.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/interface/layout.h"
 #include "shared/support/text.h"
 

@@ -32,6 +32,12 @@ static const struct filter_variable {
     {FILTER_TIER, "JITRR_TIER_"},
 };
 
+enum sampler_mode {
+    SAMPLER_OFF,
+    SAMPLER_ON,
+    SAMPLER_MANUAL, // waits for jitrr_sample_start
+};
+
 enum process_state {
     PROCESS_STARTING,
     PROCESS_RECORDED,

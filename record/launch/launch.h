@@ -1,7 +1,6 @@
 // The environment that puts a command under the shim.
 #pragma once
 
-#include "record/guest/sampler/sampler.h"
 #include "record/launch/recording.h"
 #include "shared/format/filter.h"
 

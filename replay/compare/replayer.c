@@ -1,6 +1,6 @@
 #include "replay/compare/replayer.h"
 
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/support/text.h"
 
 // A worker sends the packed comparison, then this, then what each JIT printed.

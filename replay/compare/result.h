@@ -4,7 +4,7 @@
 #include "replay/compare/problems.h"
 #include "replay/compare/ranking.h"
 #include "replay/compare/setup.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 
 enum {
     // Each ranking is at least this long, however few listings are asked for.

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "replay/compare/replayer.h"
+#include "shared/collection/context_copy.h"
 #include "shared/collection/output.h"
 
 // A context that may come to be listed. It is kept, since an input such as a pipe cannot be read again.

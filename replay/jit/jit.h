@@ -3,6 +3,8 @@
 
 #include "shared/format/context.h"
 
+#include "shared/support/buffer.h"
+
 struct jit;
 struct jit_compiler;
 

@@ -4,7 +4,7 @@
 
 #include "replay/answers/compile.h"
 #include "replay/pool/progress.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/interface/layout.h"
 
 static void warn_below_progress(const char *text)

@@ -1,6 +1,8 @@
 // The ways out of a query other than an answer, and the traps that they land in.
 #include "interface/replay_slots.h"
 
+#include "shared/support/describe.h"
+
 void replay_abandon(struct replay *replay, enum compile_outcome outcome)
 {
     replay->compilation->outcome = outcome;

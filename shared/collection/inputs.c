@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "shared/collection/index.h"
+#include "shared/collection/samples.h"
 #include "shared/collection/stream.h"
-#include "shared/format/samples.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 

@@ -5,7 +5,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/support/memory.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include "shared/collection/index.h"
 #include "shared/collection/kinds.h"
 #include "shared/collection/output.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/support/memory.h"
 
 // A collection that is being written, with its index.

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "shared/collection/context_copy.h"
 #include "shared/collection/destination.h"
 #include "shared/collection/gzip_member.h"
 #include "shared/collection/pipeline.h"

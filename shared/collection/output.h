@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "shared/format/context.h"
+#include "shared/support/buffer.h"
 
 struct output;
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/support/files.h"
 
 struct candidate {

@@ -3,6 +3,7 @@
 
 #include "shared/collection/selection.h"
 #include "shared/format/context.h"
+#include "shared/support/buffer.h"
 
 // Takes a line for the user. The text may come from a collection, so it must be escaped (shared/text.h).
 typedef void warning_handler(const char *text);

@@ -1,9 +1,10 @@
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "shared/collection/context_copy.h"
 #include "shared/support/memory.h"
 
 // The most that was seen of one compile or, under RUN_ITSELF, of one run.

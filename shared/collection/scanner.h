@@ -3,6 +3,7 @@
 
 #include "shared/collection/gunzip.h"
 #include "shared/format/context.h"
+#include "shared/support/buffer.h"
 
 enum scan_result {
     SCAN_CONTEXT,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "shared/collection/guide.h"
+#include "shared/collection/samples.h"
 #include "shared/collection/scanner.h"
-#include "shared/format/samples.h"
 
 struct walk {
     const struct inputs *inputs;

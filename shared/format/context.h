@@ -2,7 +2,6 @@
 #pragma once
 
 #include "shared/format/notes.h"
-#include "shared/support/buffer.h"
 
 // The framing is always checked.
 enum context_check {
@@ -35,6 +34,17 @@ static inline struct span context_payload(const struct context *context, unsigne
 
 // The one in the notes, or else the hash of the input packets.
 struct identity context_identity(const struct context *context);
-// Each appends a whole context to `copy`.
-void context_copy_thin(const struct context *context, struct buffer *copy);
-void context_copy_with_notes(const struct context *context, const struct notes *notes, struct buffer *copy);
+static inline size_t packet_size(const uint8_t *packet)
+{
+    return PACKET_FRAMING_SIZE + (size_t)load_u32(packet + 1);
+}
+
+static inline const uint8_t *packets_begin(const struct context *context)
+{
+    return context->bytes + CONTEXT_HEADER_SIZE;
+}
+
+static inline const uint8_t *packets_end(const struct context *context)
+{
+    return context->bytes + context->size - (CONTEXT_FRAMING_SIZE - CONTEXT_HEADER_SIZE);
+}

@@ -1,6 +1,8 @@
 file(GLOB generator_sources CONFIGURE_DEPENDS generator/*.c)
 list(FILTER generator_sources EXCLUDE REGEX "/main\\.c$")
 add_library(interface_generator STATIC ${generator_sources} ../support/memory.c)
+target_include_directories(interface_generator PUBLIC ${CMAKE_SOURCE_DIR})
+target_compile_options(interface_generator PRIVATE ${STRICT_WARNINGS})
 add_executable(generate_interface generator/main.c)
 target_link_libraries(generate_interface PRIVATE interface_generator)
 set_target_properties(generate_interface PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tools)

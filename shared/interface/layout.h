@@ -74,10 +74,6 @@ const struct interface_layout *layout_for_context(const struct context *context,
 // False when the packet does not fit the layout. An absent packet is an empty map.
 bool layout_open_map(const struct interface_layout *layout, const struct context *context, unsigned id,
                      struct map *map);
-// Appends "name=value" for each field, on one line. Methods are named where the notes know them.
-void layout_describe(struct buffer *text, const struct record_layout *record, const void *bytes, const struct map *map,
-                     const struct context *context);
-
 // NOTE_LATER_ANSWERS is a run of these, each followed by a key and a value in the layout of `map_id`.
 // One holds from its call of that key, counted from 1, until the next one for the key.
 struct PACKED later_answer {

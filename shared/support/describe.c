@@ -1,4 +1,5 @@
-// Any key or value in words, from its layout.
+#include "shared/support/describe.h"
+
 #include <inttypes.h>
 
 #include "shared/format/method_name.h"

@@ -8,8 +8,9 @@
 #include "mcs/il/listing.h"
 #include "mcs/print/dump.h"
 #include "shared/base/name_glob.h"
+#include "shared/collection/context_copy.h"
 #include "shared/collection/reader.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 

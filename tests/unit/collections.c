@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 #include "shared/collection/output.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 

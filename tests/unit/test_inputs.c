@@ -4,7 +4,7 @@
 #include <zip.h>
 
 #include "shared/collection/index.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "tests/unit/collections.h"
 
 static const struct span words = {(const uint8_t *)"some words\n", 11};

@@ -5,7 +5,7 @@
 
 #include "shared/collection/index.h"
 #include "shared/collection/merge.h"
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "tests/unit/collections.h"
 
 static struct merge_counts counts;

@@ -1,4 +1,4 @@
-#include "shared/format/samples.h"
+#include "shared/collection/samples.h"
 #include "tests/unit/suite.h"
 
 #define SECTION(...)                                                                                            \

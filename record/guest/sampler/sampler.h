@@ -4,13 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "record/control/control.h"
 #include "shared/base/error.h"
-
-enum sampler_mode {
-    SAMPLER_OFF,
-    SAMPLER_ON,
-    SAMPLER_MANUAL, // waits for jitrr_sample_start
-};
 
 // Call it once, before the first compile. `path` is the side file to create: RUN.samples for RUN.mc (shared/samples.h).
 // False when the sampler stands aside, with the reason to tell the user. It is off in a forked child of its own accord.
