@@ -18,7 +18,7 @@ struct parser {
     struct error *error;
 };
 
-// Upstream takes a switch for the first of these that it is a prefix of, so "-v" is -verbosity and "-d" is -dump.
+// In upstream's order, so "-v" is -verbosity and "-d" is -dump.
 static const char *const upstream_switches[] = {
     "help",         "ASMDump", "concat",   "copy",   "dump",   "fracture",
     "dumpMap",      "dumpToc", "jitflags", "ildump", "merge",  "printJITEEVersion",
@@ -26,16 +26,6 @@ static const char *const upstream_switches[] = {
     "removeDup",    "stat",    "strip",    "thin",   "legacy", "verbosity",
     "writeLogFile", "simple",
 };
-
-static const char *expand_switch(const char *name)
-{
-    if (strcmp(name, "?") == 0)
-        return "help";
-    for (size_t i = 0; name[0] != '\0' && i < COUNT_OF(upstream_switches); i++)
-        if (strncasecmp(name, upstream_switches[i], strlen(name)) == 0)
-            return upstream_switches[i];
-    return name;
-}
 
 static bool reject_word(const char *word, const char *name, bool may_be_option, struct error *error)
 {
@@ -83,7 +73,7 @@ static bool take_switch(struct parser *parser, char *word)
     char *equals = strchr(start, '=');
     char written[NAME_SIZE];
     snprintf(written, sizeof written, "%.*s", (int)strcspn(start, "="), start);
-    const char *name = expand_switch(written);
+    const char *name = text_expand_switch(written, upstream_switches, COUNT_OF(upstream_switches));
 
     const struct mcs_option *option = option_find(name);
     if (option != NULL)

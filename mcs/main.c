@@ -1,5 +1,3 @@
-#include <signal.h>
-
 #include "mcs/arguments.h"
 #include "mcs/help.h"
 #include "mcs/log.h"
@@ -49,8 +47,6 @@ int main(int argc, char **argv)
         help_print_overview(stderr);
         return EXIT_ERROR;
     }
-    // A file-size limit is then a failed write, like a full disk.
-    signal(SIGXFSZ, SIG_IGN);
 
     struct request request;
     struct error error;

@@ -1,11 +1,29 @@
 #include "shared/support/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
+
+#include "shared/support/memory.h"
+
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+// Handled rather than ignored or blocked, since the programs that jitrr starts would inherit those.
+__attribute__((constructor)) static void survive_file_size_limit(void)
+{
+    struct sigaction inherited;
+    if (sigaction(SIGXFSZ, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
+}
 
 // Another program may have left a shared pipe or terminal non-blocking.
 static bool should_retry(int file, short event)
@@ -37,33 +55,41 @@ bool file_read_at(int file, void *to, size_t size, uint64_t offset)
     return true;
 }
 
-static bool write_all(int file, const uint8_t *bytes, size_t size)
+bool file_read_rest(int file, struct buffer *to, size_t limit)
+{
+    char block[1 << 14];
+    ssize_t count;
+    for (size_t done = 0; (count = file_read_some(file, block, sizeof block)) > 0;) {
+        buffer_append(to, block, (size_t)count);
+        done += (size_t)count;
+        if (done > limit) {
+            errno = EFBIG;
+            return false;
+        }
+    }
+    return count == 0;
+}
+
+bool file_read_whole(const char *path, struct buffer *to, size_t limit)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (file < 0)
+        return false;
+    bool is_read = file_read_rest(file, to, limit);
+    close(file);
+    return is_read;
+}
+
+bool file_write(int file, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, bytes + done, size - done);
+        ssize_t count = write(file, (const uint8_t *)bytes + done, size - done);
         if (count >= 0)
             done += (size_t)count;
         else if (!should_retry(file, POLLOUT))
             return false;
     }
     return true;
-}
-
-bool file_write(int file, const void *bytes, size_t size)
-{
-    // Blocked rather than ignored, since the programs that jitrr starts would inherit that.
-    sigset_t too_large;
-    sigset_t before;
-    sigemptyset(&too_large);
-    sigaddset(&too_large, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &too_large, &before);
-    bool written = write_all(file, bytes, size);
-    int cause = errno;
-    if (!written && cause == EFBIG)
-        sigtimedwait(&too_large, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    errno = cause;
-    return written;
 }
 
 bool file_is_same(const struct stat *left, const struct stat *right)
@@ -76,14 +102,53 @@ bool path_ends_with(const char *path, const char *suffix)
     return strlen(path) >= strlen(suffix) && strcasecmp(path + strlen(path) - strlen(suffix), suffix) == 0;
 }
 
+bool path_names_collection(const char *path)
+{
+    return path_ends_with(path, ".mc") || path_ends_with(path, ".mch") || path_ends_with(path, ".mc.gz") ||
+           path_ends_with(path, ".mch.gz");
+}
+
 const char *temporary_files_folder(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
 }
 
-bool path_names_collection(const char *path)
+int temporary_file_open(struct error *error)
 {
-    return path_ends_with(path, ".mc") || path_ends_with(path, ".mch") || path_ends_with(path, ".mc.gz") ||
-           path_ends_with(path, ".mch.gz");
+    char *path = must_format("%s/jitrr-XXXXXX", temporary_files_folder());
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0)
+        error_errno(error, "cannot make a temporary file in %s", temporary_files_folder());
+    else
+        unlink(path);
+    free(path);
+    return file;
+}
+
+char *temporary_folder_make(struct error *error)
+{
+    return temporary_folder_make_in(temporary_files_folder(), error);
+}
+
+char *temporary_folder_make_in(const char *parent, struct error *error)
+{
+    char *folder = must_format("%s/jitrr-XXXXXX", parent);
+    if (mkdtemp(folder) != NULL)
+        return folder;
+    error_errno(error, "cannot make a folder in %s", parent);
+    free(folder);
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
+{
+    (void)status, (void)kind, (void)position;
+    return remove(path);
+}
+
+void temporary_folder_remove(char *folder)
+{
+    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(folder);
 }

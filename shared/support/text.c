@@ -1,7 +1,6 @@
 #include "shared/support/text.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 
 // The length of the printable character at `text`, or 0.
@@ -63,6 +62,28 @@ void text_print_safe_lines(FILE *stream, const char *text, size_t length)
     print_escaped(stream, text, length, true);
 }
 
+json_t *json_safe_text(const char *text)
+{
+    struct buffer safe = {0};
+    text_append_safe(&safe, text, strlen(text));
+    json_t *string = json_string(buffer_text(&safe));
+    buffer_free(&safe);
+    return string;
+}
+
+void csv_print_cell(FILE *stream, const char *text, bool always_quote)
+{
+    const char *quote = always_quote || strpbrk(text, ",\"") != NULL ? "\"" : "";
+    // A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first.
+    fprintf(stream, "%s%s", quote, strspn(text + strspn(text, " "), "=+-@") > 0 ? "'" : "");
+    for (; *text != '\0'; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputs(quote, stream);
+}
+
 enum {
     LONGEST_WORD = 64
 };
@@ -101,4 +122,14 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
         }
     }
     return nearest;
+}
+
+const char *text_expand_switch(const char *name, const char *const *names, size_t count)
+{
+    if (strcmp(name, "?") == 0)
+        return "help";
+    for (size_t i = 0; name[0] != '\0' && i < count; i++)
+        if (strncasecmp(name, names[i], strlen(name)) == 0)
+            return names[i];
+    return name;
 }

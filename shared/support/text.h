@@ -1,7 +1,8 @@
 // Words for people.
 #pragma once
 
-#include <stddef.h>
+#include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "shared/support/buffer.h"
@@ -11,6 +12,12 @@ void text_append_safe(struct buffer *to, const char *text, size_t length);
 void text_print_safe(FILE *stream, const char *text);
 // The same, but line ends and tabs are kept.
 void text_print_safe_lines(FILE *stream, const char *text, size_t length);
+json_t *json_safe_text(const char *text);
+// `text` is safe already. It is quoted if need be, and never left to start a formula.
+void csv_print_cell(FILE *stream, const char *text, bool always_quote);
 
 // The candidate that `word` is probably a typo of, or NULL. Letter case is ignored.
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
+// Upstream's tools take a switch for the first of `names` that it is a prefix of, in any letter case, and "?" for
+// "help". `name` has no dashes, and is returned when nothing fits.
+const char *text_expand_switch(const char *name, const char *const *names, size_t count);

@@ -1,0 +1,50 @@
+#include "shared/support/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "shared/support/files.h"
+
+int child_call(int (*body)(const void *argument, int pipe), const void *argument, struct buffer *output)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return -1;
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(body(argument, ends[1]));
+    close(ends[1]);
+    file_read_rest(ends[0], output, SIZE_MAX);
+    close(ends[0]);
+    int status = 0;
+    if (child > 0)
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    return child > 0 ? status : -1;
+}
+
+static int become_command(const void *argument, int pipe)
+{
+    const struct child_command *command = argument;
+    dup2(pipe, STDOUT_FILENO);
+    if (command->with_errors)
+        dup2(pipe, STDERR_FILENO);
+    for (char *const *variable = command->variables; variable != NULL && *variable != NULL; variable++) {
+        if (strchr(*variable, '=') != NULL)
+            putenv(*variable);
+        else
+            unsetenv(*variable);
+    }
+    if (command->folder == NULL || chdir(command->folder) == 0)
+        execvp(command->arguments[0], command->arguments);
+    return 127;
+}
+
+int child_run(const struct child_command *command, struct buffer *output)
+{
+    return child_call(become_command, command, output);
+}

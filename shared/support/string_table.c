@@ -1,0 +1,62 @@
+#include "shared/support/string_table.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shared/support/memory.h"
+
+static int compare_texts(const void *left, const void *right)
+{
+    return strcmp(((const struct string_row *)left)->text, ((const struct string_row *)right)->text);
+}
+
+struct string_row *string_table_find(const struct string_table *table, const char *text)
+{
+    struct string_row **found = tfind(&(struct string_row){.text = (char *)text}, &table->tree, compare_texts);
+    return found != NULL ? *found : NULL;
+}
+
+struct string_row *string_table_add(struct string_table *table, const char *text)
+{
+    struct string_row *row = string_table_find(table, text);
+    if (row == NULL) {
+        row = must_allocate(1, sizeof *row);
+        *row = (struct string_row){.text = must_duplicate(text), .number = table->count};
+        tsearch(row, &table->tree, compare_texts);
+        table->rows = must_resize(table->rows, table->count + 1, sizeof(struct string_row *));
+        table->rows[table->count++] = row;
+    }
+    row->count++;
+    return row;
+}
+
+static int compare_counts(const void *left, const void *right)
+{
+    const struct string_row *first = *(struct string_row *const *)left;
+    const struct string_row *second = *(struct string_row *const *)right;
+    if (first->count != second->count)
+        return first->count > second->count ? -1 : 1;
+    return compare_texts(first, second);
+}
+
+void string_table_sort(struct string_table *table)
+{
+    if (table->count > 1)
+        qsort(table->rows, table->count, sizeof(struct string_row *), compare_counts);
+}
+
+static void free_row(void *item)
+{
+    struct string_row *row = item;
+    free(row->text);
+    free(row->value);
+    free(row);
+}
+
+void string_table_free(struct string_table *table)
+{
+    tdestroy(table->tree, free_row);
+    free(table->rows);
+    *table = (struct string_table){0};
+}

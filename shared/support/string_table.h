@@ -1,0 +1,26 @@
+// Distinct strings in the order in which they first came, and how often each did.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct string_row {
+    char *text;
+    uint64_t count;
+    size_t number; // how many others came before it
+    void *value;   // NULL at first; one block of the caller's, which is freed with the table
+};
+
+// A zeroed one is empty.
+struct string_table {
+    struct string_row **rows;
+    size_t count;
+    void *tree;
+};
+
+// Counts the text once more. A row with a count of 1 is new.
+struct string_row *string_table_add(struct string_table *table, const char *text) __attribute__((returns_nonnull));
+struct string_row *string_table_find(const struct string_table *table, const char *text);
+// The commonest first, then by text.
+void string_table_sort(struct string_table *table);
+void string_table_free(struct string_table *table);
