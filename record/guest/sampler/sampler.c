@@ -5,10 +5,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#include "record/guest/sampler/sampler_code.h"
-#include "record/guest/sampler/sampler_file.h"
-#include "record/guest/sampler/sampler_timers.h"
-#include "record/guest/shim/report.h"
+#include "record/guest/sampler/parts.h"
+#include "record/guest/shim/status.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -88,7 +86,7 @@ static void give_up(const char *reason)
 {
     switch_off();
     sampled_process = 0;
-    report_warning(reason);
+    status_warning(reason);
 }
 
 // Returns the number of threads.

@@ -1,5 +1,4 @@
-#include "record/guest/shim/compiles.h"
-
+// What happens around each compile: the filter, the allow list, the counts, the sampler and the sink.
 #include <inttypes.h>
 #include <limits.h>
 #include <pthread.h>
@@ -11,10 +10,9 @@
 
 #include "record/control/allow_list.h"
 #include "record/guest/sampler/sampler.h"
-#include "record/guest/shim/entry_assembly.h"
-#include "record/guest/shim/report.h"
-#include "record/guest/shim/single_file.h"
+#include "record/guest/shim/shim.h"
 #include "record/guest/shim/sink.h"
+#include "record/guest/shim/status.h"
 #include "shared/base/jit_build.h"
 #include "shared/format/filter.h"
 #include "shared/format/samples.h"
@@ -63,7 +61,7 @@ static void note_debug_build(const char *assembly)
 {
     static atomic_bool noted;
     if (assembly[0] != '\0' && !atomic_exchange(&noted, true))
-        REPORT_TEXT(debug_assembly, assembly);
+        STATUS_TEXT(debug_assembly, assembly);
 }
 
 static void ended(struct compile_facts *facts)
@@ -114,7 +112,7 @@ static void write_context(const struct compile_facts *facts, struct span context
 {
     shim_facts->writers++;
     if (facts->ending == ENDING_CRASHED)
-        REPORT_TEXT(crashed_method, facts->name.text);
+        STATUS_TEXT(crashed_method, facts->name.text);
     if (context.size == 0)
         shim_facts->lost++;
     else if (sink_append(context, is_sampled ? NULL : &facts->identity))
@@ -187,7 +185,7 @@ static void start_sampler(const char *directory)
     snprintf(path, sizeof path, "%s/%016" PRIx64 SIDE_FILE_SUFFIX, directory, setup.run_id);
     struct error error;
     if (!sampler_start(strcmp(mode, "manual") == 0 ? SAMPLER_MANUAL : SAMPLER_ON, path, setup.run_id, &error))
-        report_warning(error.text);
+        status_warning(error.text);
 }
 
 static void read_build(struct jit_build *build, const struct real_jit *jit)
@@ -201,8 +199,8 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
 {
     read_build(&jit_build, jit);
     read_build(&build_for_the_rest, good_jit);
-    REPORT_TEXT(jit_version, jit_build.version);
-    REPORT_TEXT(jit_path, jit->path);
+    STATUS_TEXT(jit_version, jit_build.version);
+    STATUS_TEXT(jit_path, jit->path);
     // The facts may be shared with other processes, so the name is not taken from there.
     entry_assembly_find(&entry_assembly);
     setup = (struct recorder_setup){

@@ -1,10 +1,9 @@
-#include "record/guest/shim/crash.h"
-
+// Saves the compile in which the JIT crashes, and then lets the program die as it would have.
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
-#include "record/guest/log/recorder.h"
+#include "record/guest/shim/shim.h"
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
 static struct sigaction earlier_actions[NSIG];

@@ -1,10 +1,11 @@
-#include "record/guest/shim/entry_assembly.h"
-
+// Names the program. The runtime has not loaded it when the JIT starts, so this follows the rules of the .NET host.
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "record/guest/shim/shim.h"
 
 static char *assembly_extension(const char *path)
 {

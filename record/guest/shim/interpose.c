@@ -5,9 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "record/guest/shim/report.h"
-#include "record/guest/shim/single_file.h"
-#include "record/guest/shim/stand_in.h"
+#include "record/guest/shim/shim.h"
+#include "record/guest/shim/status.h"
 #include "shared/base/jit_build.h"
 
 #define RUNTIME_LIBRARY_NAME "libcoreclr.so"
@@ -22,16 +21,16 @@ __attribute__((constructor)) static void enter_single_file_app(void)
     if (!single_file_detect())
         return;
     single_file_drop_inherited_request();
-    if (!report_open())
+    if (!status_open())
         return;
     jit_was_asked_for = true;
     struct guid guid;
     struct error error;
     awaits_alternate = single_file_ask_for_alternate(&guid, &error);
     if (awaits_alternate)
-        stand_in_for_linked_jit(&guid);
+        pose_as_linked_jit(&guid);
     else
-        report_not_recorded(error.text);
+        status_not_recorded(error.text);
 }
 
 // A replayer loads JITs too, and is left alone.
@@ -55,7 +54,7 @@ static bool takes_over(const char *path)
     if (atomic_exchange(&awaits_alternate, false))
         return true;
     return runtime_is_loaded_from(path, (size_t)(name - path)) && !atomic_exchange(&jit_was_asked_for, true) &&
-           report_open() && stand_in_for_library(path);
+           status_open() && pose_as_library(path);
 }
 
 __attribute__((noinline)) static const char *redirect(const char *path)

@@ -1,7 +1,7 @@
-#include "record/guest/shim/real_jit.h"
-
 #include <dlfcn.h>
 #include <link.h>
+
+#include "record/guest/shim/shim.h"
 
 bool real_jit_load(struct real_jit *jit, const char *path, struct error *error)
 {

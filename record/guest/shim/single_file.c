@@ -1,9 +1,10 @@
-#include "record/guest/shim/single_file.h"
-
+// A self-contained single-file app has its JIT linked in, so there is no dlopen to catch. Its runtime can still be
+// told to try an "alternate JIT" first, and the shim poses as that.
 #include <link.h>
 #include <stdlib.h>
 
 #include "record/control/control.h"
+#include "record/guest/shim/shim.h"
 #include "shared/base/jit_build.h"
 #include "shared/interface/layout.h"
 

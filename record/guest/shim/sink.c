@@ -6,12 +6,12 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "record/guest/log/number_table.h"
-#include "record/guest/shim/report.h"
+#include "record/guest/shim/status.h"
+#include "shared/base/file_room.h"
 
 #define NAME_FORMAT "%016" PRIx64 ".mc"
 
@@ -30,12 +30,6 @@ static struct {
     ino_t inode;
     struct number_table identities;
 } sink = {.lock = PTHREAD_MUTEX_INITIALIZER, .file = -1};
-
-bool sink_within_file_limit(uint64_t size)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
-}
 
 bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struct error *error)
 {
@@ -75,7 +69,7 @@ void sink_restart(uint64_t run_id)
 bool sink_is_open(void)
 {
     if (shim_control->size_reached)
-        report_size_reached();
+        status_size_reached();
     return !sink.failed && !shim_control->ended && !shim_control->size_reached;
 }
 
@@ -103,7 +97,7 @@ static int write_whole(struct span context)
     struct stat status;
     if (!(file_is_ours(&status) && status.st_nlink > 0) && !open_file(&status))
         return errno;
-    if (!sink_within_file_limit((uint64_t)status.st_size + context.size))
+    if (!file_may_grow_to((uint64_t)status.st_size + context.size))
         return EFBIG;
     for (size_t done = 0; done < context.size;) {
         ssize_t written = write(sink.file, context.bytes + done, context.size - done);
@@ -122,7 +116,7 @@ static bool reserve(size_t size)
 {
     if (sink.max_size == 0 || atomic_fetch_add(&shim_control->size, size) + size <= sink.max_size)
         return true;
-    report_size_reached();
+    status_size_reached();
     return false;
 }
 
@@ -152,7 +146,7 @@ bool sink_append(struct span context, const struct identity *identity)
         written = failure == 0;
         if (!written) {
             sink.failed = true;
-            report_write_error(failure);
+            status_write_error(failure);
         }
     }
     if (!written)

@@ -15,6 +15,3 @@ bool sink_is_open(void);
 // Writes all of the context or none. Safe on many threads, and in the signal handler of one that was in the JIT.
 // With an identity, a context whose identity was written before is only counted.
 bool sink_append(struct span context, const struct identity *identity);
-
-// Whether a file may grow to `size` without raising SIGXFSZ.
-bool sink_within_file_limit(uint64_t size);

@@ -1,11 +1,8 @@
-#include "record/guest/shim/stand_in.h"
-
+// The JIT that the runtime sees: jitStartup, getJit and the compiler, which hands its work to a real one.
 #include <stdlib.h>
 
-#include "record/guest/shim/compiles.h"
-#include "record/guest/shim/crash.h"
-#include "record/guest/shim/real_jit.h"
-#include "record/guest/shim/report.h"
+#include "record/guest/shim/shim.h"
+#include "record/guest/shim/status.h"
 #include "shared/interface/layout.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -17,16 +14,16 @@ static struct real_jit main_jit;
 static struct real_jit good_jit;
 static const struct recorder_setup *setup; // NULL while the process is not recorded
 
-bool stand_in_for_library(const char *path)
+bool pose_as_library(const char *path)
 {
     struct error error;
     if (real_jit_load(&own_jit, path, &error))
         return true;
-    report_not_recorded(error.text);
+    status_not_recorded(error.text);
     return false;
 }
 
-void stand_in_for_linked_jit(const struct guid *guid)
+void pose_as_linked_jit(const struct guid *guid)
 {
     own_jit.guid = *guid;
 }
@@ -113,7 +110,7 @@ EXPORTED void jitStartup(struct jit_host *host) // NOLINT(readability-identifier
         real_jit_start(&own_jit, host);
     struct error error;
     if (!start_recording(host, &error))
-        report_not_recorded(error.text);
+        status_not_recorded(error.text);
 }
 
 EXPORTED struct jit_compiler *getJit(void) // NOLINT(readability-identifier-naming)
@@ -124,6 +121,6 @@ EXPORTED struct jit_compiler *getJit(void) // NOLINT(readability-identifier-nami
         .get_version_identifier = get_version_identifier,
         .set_target_os = set_target_os,
     };
-    static struct jit_compiler stand_in = {&vtable};
-    return setup == NULL && own_jit.startup != NULL ? own_jit.compiler : &stand_in;
+    static struct jit_compiler compiler = {&vtable};
+    return setup == NULL && own_jit.startup != NULL ? own_jit.compiler : &compiler;
 }

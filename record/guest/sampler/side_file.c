@@ -1,11 +1,12 @@
-#include "record/guest/sampler/sampler_file.h"
-
+// The side file, mapped so that the signal handler counts straight into it and a killed process loses nothing.
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
+
+#include "record/guest/sampler/parts.h"
+#include "shared/base/file_room.h"
 
 enum {
     GROWTH = 32 << 10,
@@ -17,17 +18,13 @@ enum {
 static char *file_path;
 static size_t file_size;
 
-// A store into a hole on a full disk would raise SIGBUS, and passing the limit on files SIGXFSZ.
 static bool grow(int file, size_t size)
 {
-    struct rlimit limit;
-    if (size > MAPPED_SIZE || (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur))
-        errno = EFBIG;
-    else
-        errno = posix_fallocate(file, (off_t)file_size, (off_t)(size - file_size));
-    if (errno == 0)
-        file_size = size;
-    return errno == 0;
+    errno = EFBIG;
+    if (size > MAPPED_SIZE || !file_allocate(file, file_size, size - file_size))
+        return false;
+    file_size = size;
+    return true;
 }
 
 struct mapped_samples *samples_file_create(const char *path, uint64_t run_id, struct error *error)

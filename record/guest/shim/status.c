@@ -1,4 +1,4 @@
-#include "record/guest/shim/report.h"
+#include "record/guest/shim/status.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,9 +11,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "record/guest/shim/entry_assembly.h"
-#include "record/guest/shim/sink.h"
-#include "shared/base/error.h"
+#include "record/guest/shim/shim.h"
+#include "shared/base/file_room.h"
 
 static struct control private_control;
 static bool attended;
@@ -21,7 +20,7 @@ static bool attended;
 struct control *shim_control = &private_control;
 struct process_facts *shim_facts = &private_control.others;
 
-void report_copy_text(char *to, size_t size, const char *text)
+void status_copy_text(char *to, size_t size, const char *text)
 {
     size_t length = strnlen(text, size - 1);
     memcpy(to, text, length);
@@ -36,11 +35,11 @@ static void say(const char *opening, const char *text)
         return;
 }
 
-// A store into a page with no block behind it would raise SIGBUS on a full disk.
 static struct control *map_control(int file, size_t start, size_t size)
 {
-    errno = sink_within_file_limit(start + size) ? posix_fallocate(file, (off_t)start, (off_t)size) : EFBIG;
-    void *mapped = errno != 0 ? MAP_FAILED : mmap(NULL, start + size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (!file_allocate(file, start, size))
+        return NULL;
+    void *mapped = mmap(NULL, start + size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     return mapped == MAP_FAILED ? NULL : mapped;
 }
 
@@ -94,7 +93,7 @@ static void make_directory(const char *directory)
     }
 }
 
-bool report_open(void)
+bool status_open(void)
 {
     const char *directory = getenv(VARIABLE_DIRECTORY);
     if (directory == NULL || directory[0] == '\0')
@@ -109,38 +108,38 @@ bool report_open(void)
         struct error error;
         error_errno(&error, "cannot write in %s", directory);
         attended = false;
-        report_not_recorded(error.text);
+        status_not_recorded(error.text);
         return false;
     }
     shim_facts->pid = getpid();
     struct entry_assembly entry;
     entry_assembly_find(&entry);
-    REPORT_TEXT(entry_assembly, entry.name);
+    STATUS_TEXT(entry_assembly, entry.name);
     shim_facts->is_sdk = entry.is_sdk;
     return !shim_control->ended;
 }
 
-void report_not_recorded(const char *reason)
+void status_not_recorded(const char *reason)
 {
-    REPORT_TEXT(problem, reason);
+    STATUS_TEXT(problem, reason);
     shim_facts->state = PROCESS_NOT_RECORDED;
     say("this process is not recorded: ", reason);
 }
 
-void report_warning(const char *text)
+void status_warning(const char *text)
 {
-    REPORT_TEXT(problem, text);
+    STATUS_TEXT(problem, text);
     say("", text);
 }
 
-void report_write_error(int error_number)
+void status_write_error(int error_number)
 {
     int32_t none = 0;
     if (atomic_compare_exchange_strong(&shim_facts->write_error, &none, error_number))
         say("recording stopped, since " VARIABLE_DIRECTORY " cannot be written: ", strerrordesc_np(error_number));
 }
 
-void report_size_reached(void)
+void status_size_reached(void)
 {
     static atomic_bool said;
     shim_control->size_reached = true;

@@ -1,9 +1,13 @@
-#include "record/guest/sampler/sampler_timers.h"
-
+// A SIGPROF timer on the CPU clock of each thread.
+//
+// The kernel may hand the signal of a timer for the whole process to a sleeping thread, whose call then fails with
+// EINTR; a thread's own timer fires only as it runs. Unlike setitimer's, these timers also end at fork and at exec.
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
+
+#include "record/guest/sampler/parts.h"
 
 #define THREADS_FOLDER "/proc/self/task"
 

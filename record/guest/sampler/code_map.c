@@ -1,10 +1,9 @@
-#include "record/guest/sampler/sampler_code.h"
-
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "record/guest/names/mappings.h"
+#include "record/guest/sampler/parts.h"
 
 // The bodies are in a radix tree that only grows, so the signal handler reads it with no lock.
 // No two bodies share a granule, since each is aligned and has a header before it.

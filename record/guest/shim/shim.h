@@ -1,0 +1,52 @@
+// What the shim's files offer each other.
+#pragma once
+
+#include <limits.h>
+
+#include "interface/native.h"
+#include "record/guest/log/recorder.h"
+
+// real_jit.c: a JIT library that the shim has loaded.
+
+struct real_jit {
+    const char *path; // kept by the loader
+    void (*startup)(struct jit_host *host);
+    struct jit_compiler *(*get_compiler)(void);
+    // Set by real_jit_start.
+    struct jit_compiler *compiler;
+    struct guid guid;
+};
+
+bool real_jit_load(struct real_jit *jit, const char *path, struct error *error);
+// A JIT tells its GUID only once it is started. Started again with another host, it reads its options anew.
+void real_jit_start(struct real_jit *jit, struct jit_host *host);
+
+// exported_jit.c. Call one of these before the runtime calls jitStartup.
+
+// `path` is the runtime's own JIT. False when it does not load, which the runtime should find out for itself.
+bool pose_as_library(const char *path);
+void pose_as_linked_jit(const struct guid *guid);
+
+// compiles.c. Takes its settings from the environment. Returns NULL on failure.
+const struct recorder_setup *compiles_start(const struct real_jit *jit, const struct real_jit *good_jit,
+                                            struct error *error);
+
+// crash.c. Call it once the runtime has its own handlers, as it has when it starts the JIT.
+void crash_install_handlers(void);
+
+// single_file.c
+
+bool single_file_detect(void);
+// Call it before the runtime starts. Gives the GUID of the JIT inside.
+bool single_file_ask_for_alternate(struct guid *guid, struct error *error);
+// A single-file app hands the request on to its children. Call this before any runtime starts.
+void single_file_drop_inherited_request(void);
+
+// entry_assembly.c
+
+struct entry_assembly {
+    char name[NAME_MAX + 1]; // the simple name, which is all that is kept of the command line
+    bool is_sdk;
+};
+
+void entry_assembly_find(struct entry_assembly *entry);
