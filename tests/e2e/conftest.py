@@ -11,7 +11,7 @@ import signal
 
 import pytest
 
-from support import cache, downloads, paths, recordings, workloads
+from support import cache, downloads, nuget, paths, recordings, workloads
 from support import dotnet as sdk
 from support.programs import Build, SanitizedProgram
 
@@ -93,7 +93,7 @@ def faulty_jit(stock_jit, monkeypatch):
 
 @pytest.fixture(scope="session")
 def other_runtime():
-    """other_runtime("10.0.0"), ("9") or ("8") is like `runtime`, in a root of its own. It skips when offline."""
+    """other_runtime("10.0.0"), ("8"), ("9") or ("11") is like `runtime`, in a root of its own. Skips offline."""
     return downloads.other_runtime
 
 
@@ -141,9 +141,9 @@ def fsc_command(tmp_path):
 @pytest.fixture
 def xunit_project(tmp_path, dotnet, monkeypatch):
     """A restored copy of the project whose 4 tests call the assembly Inventory: the folder for `dotnet test`."""
-    for name, value in sdk.SDK_ENVIRONMENT.items():
+    for name, value in nuget.SDK_ENVIRONMENT.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setenv("NUGET_PACKAGES", str(paths.DOWNLOADS / "nuget"))
+    monkeypatch.setenv("NUGET_PACKAGES", str(nuget.PACKAGES))
     project = shutil.copytree(paths.WORKLOADS / "xunit", tmp_path / "xunit") / "Inventory.Tests"
-    downloads.fetch_or_skip("xunit", dotnet, "restore", project)
+    nuget.fetch_or_skip("xunit", dotnet, "restore", project)
     return project

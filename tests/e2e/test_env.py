@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import container, downloads, paths
+from support import container, paths
 from support.collecting import (
     NOT_RECORDED,
     assert_verifies,
@@ -16,7 +16,7 @@ from support.collecting import (
     shell_words,
     started,
 )
-from support.dotnet import SDK_ENVIRONMENT
+from support.nuget import PACKAGES, SDK_ENVIRONMENT, fetch_or_skip
 from support.programs import run
 
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
@@ -50,9 +50,7 @@ def published(tmp_path_factory, runtime):
     shutil.copy(paths.WORKLOADS / "scripted.cs", folder)
     project = folder / "shipped.csproj"
     project.write_text(PROJECT.format(version=runtime.version))
-    downloads.fetch_or_skip(
-        "the runtime pack", runtime.host, "restore", project, "--packages", paths.DOWNLOADS / "nuget"
-    )
+    fetch_or_skip("the runtime pack", runtime.host, "restore", project, "--packages", PACKAGES)
     run(runtime.host, "publish", "--no-restore", project, "-o", folder / "single", env=SDK_ENVIRONMENT)
     return {"folder": folder / "bin/Release/net10.0/linux-x64/shipped", "single": folder / "single" / "shipped"}
 

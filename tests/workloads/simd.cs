@@ -29,7 +29,8 @@ static class Simd
             .ExtractMostSignificantBits());
 
     [MethodImpl(Optimized)]
-    static int WeightedSum(int[] values) => Vector512.Sum(Vector512.Create(values) * Vector512<int>.Indices);
+    static int WeightedSum(int[] values) => Vector512.Sum(
+        Vector512.Create(values) * Vector512.Create(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
 
     [MethodImpl(Optimized)]
     static int Distance(Vector128<byte> left, Vector128<byte> right) =>
@@ -48,7 +49,7 @@ static class Simd
     {
         int[] values = Enumerable.Range(1, 64).ToArray();
         Console.WriteLine($"{Dot(values, values)} {Reverse(Vector128.Create(values))} {CountAbove(values)}");
-        Console.WriteLine($"{WeightedSum(values)} {Distance(Vector128<byte>.Indices, Vector128<byte>.One)}");
+        Console.WriteLine($"{WeightedSum(values)} {Distance(Vector128.Create(values).AsByte(), Vector128<byte>.One)}");
         Console.WriteLine($"{Transform(new Vector3(1, 2, 3))} {Polynomial(16)} {Unoptimized(2)}");
     }
 }

@@ -7,18 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from support.cache import cached_folder, digest
+from support.nuget import package
 from support.paths import CACHE, WORKLOADS
 from support.programs import run
 
 FRAMEWORK = "Microsoft.NETCore.App"
-# Without these the SDK leaves servers running after a test.
-SDK_ENVIRONMENT = {
-    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
-    "DOTNET_CLI_USE_MSBUILD_SERVER": "0",
-    "DOTNET_NOLOGO": "1",
-    "MSBUILDDISABLENODEREUSE": "1",
-    "UseSharedCompilation": "false",
-}
+WEB_FRAMEWORK = "Microsoft.AspNetCore.App"
+# The release that stands for each major version besides the installed one.
+RELEASES = {"8": "8.0.34", "9": "9.0.23", "11": "11.0.0"}
+# The SDK's C# compiler needs .NET 10. These run on the older versions.
+OLDER_COMPILERS = {"8": ("4.0.1", "tasks/netcoreapp3.1/bincore"), "9": ("4.14.0", "tasks/netcore/bincore")}
 # One warm compiler serves every compile of a run, and ends by itself.
 COMPILER_SERVER = ("-shared:jitrr-tests", "-keepalive:120")
 # It outlives the test that starts it, and so must not take on that test's settings.
@@ -31,6 +29,10 @@ class Runtime:
 
     root: Path
     version: str
+
+    @property
+    def major(self):
+        return self.version.split(".")[0]
 
     @property
     def host(self):
@@ -48,11 +50,12 @@ class Runtime:
 @dataclass(frozen=True)
 class Assembly:
     path: Path
+    runtime: Runtime = None
 
     @property
     def command(self):
-        """The command line that runs it on the stock runtime."""
-        return [stock_runtime().host, self.path]
+        """The command line that runs it on the runtime that it was built for."""
+        return self.command_on(self.runtime or stock_runtime())
 
     def command_on(self, runtime):
         return [runtime.host, self.path]
@@ -60,7 +63,7 @@ class Assembly:
     def copy_to(self, folder):
         """A copy, with all that lies beside it, for a test to change or delete."""
         shutil.copytree(self.path.parent, folder, dirs_exist_ok=True)
-        return Assembly(folder / self.path.name)
+        return Assembly(folder / self.path.name, self.runtime)
 
 
 def newest_10(folder):
@@ -81,22 +84,29 @@ def sdk_folder():
     return newest_10(stock_runtime().root / "sdk")
 
 
-def framework_references(runtime=None):
-    """The reference assemblies of .NET 10, or else the assemblies of `runtime` itself."""
-    if runtime is not None:
-        return [path for path in sorted(runtime.folder.glob("System*.dll")) if "Native" not in path.name]
-    return sorted((newest_10(stock_runtime().root / "packs" / f"{FRAMEWORK}.Ref") / "ref" / "net10.0").glob("*.dll"))
+@functools.cache
+def framework_references(runtime=None, framework=FRAMEWORK):
+    """The reference assemblies for `runtime`, or else for .NET 10."""
+    major, name = (runtime or stock_runtime()).major, f"{framework}.Ref"
+    pack = package(name, RELEASES[major]) if major in RELEASES else newest_10(stock_runtime().root / "packs" / name)
+    return sorted((pack / "ref" / f"net{major}.0").glob("*.dll"))
 
 
-def csc(*args, runtime=None):
+def csc(*args, runtime=None, on=None):
+    """The command line of a C# compiler that builds for `runtime` and runs on `on`. Both are .NET 10 by default."""
+    on = on or stock_runtime()
+    folder = sdk_folder() / "Roslyn" / "bincore"
+    if on.major in OLDER_COMPILERS:
+        version, place = OLDER_COMPILERS[on.major]
+        folder = package("Microsoft.Net.Compilers.Toolset", version) / place
     references = [f"-r:{path}" for path in framework_references(runtime)]
-    compiler = sdk_folder() / "Roslyn" / "bincore" / "csc.dll"
-    return [stock_runtime().host, compiler, "-nologo", "-noconfig", "-deterministic", *references, *args]
+    return [on.host, folder / "csc.dll", "-nologo", "-noconfig", "-deterministic", *references, *args]
 
 
-def csc_command(folder):
-    """The C# compiler at work on a small program. It writes into `folder`."""
-    return csc("-optimize", "-nullable:enable", f"-out:{folder}/Ledger.dll", WORKLOADS / "compilers" / "Ledger.cs")
+def csc_command(folder, runtime=None):
+    """A C# compiler at work on a small program, running on `runtime`. It writes into `folder`."""
+    files = (f"-out:{folder}/Ledger.dll", WORKLOADS / "compilers" / "Ledger.cs")
+    return csc("-optimize", "-nullable:enable", *files, runtime=runtime, on=runtime)
 
 
 def fsc_command(folder):
@@ -108,20 +118,23 @@ def fsc_command(folder):
     return [stock_runtime().host, tools / "fsc.dll", *options, "--optimize+", *references, *files]
 
 
-def compile_csharp(*sources, name=None, optimize=True, library=False, references=(), absent=(), runtime=None, flags=()):
+def compile_csharp(
+    *sources, name=None, optimize=True, library=False, references=(), absent=(), runtime=None, flags=(), web=False
+):
     """Compiles sources, each a Path or C# text, into a cached Assembly, which tests must not change.
 
     It is named after the first file. The assemblies in `references` are copied beside it, and those in `absent` are
-    not. With `runtime` it is built for that Runtime instead of .NET 10. `flags` go to the compiler.
+    not. With `runtime` it is built for that Runtime instead of .NET 10. `flags` go to the compiler. With `web` it uses
+    ASP.NET Core.
     """
     name = name or (sources[0].stem if isinstance(sources[0], Path) else "app")
-    major = (runtime or stock_runtime()).version.split(".")[0]
+    major = (runtime or stock_runtime()).major
     libraries = [assembly.path for assembly in (*references, *absent)]
     options = ["-unsafe", "-optimize+" if optimize else "-debug:embedded", f"-target:{'library' if library else 'exe'}"]
-    options += flags
+    options += [*flags, *(f"-r:{path}" for path in (framework_references(runtime, WEB_FRAMEWORK) if web else ()))]
     configuration = {
         "runtimeOptions": {
-            "framework": {"name": FRAMEWORK, "version": f"{major}.0.0"},
+            "framework": {"name": WEB_FRAMEWORK if web else FRAMEWORK, "version": f"{major}.0.0"},
             "configProperties": {"System.Globalization.Invariant": True},
         }
     }
@@ -142,4 +155,4 @@ def compile_csharp(*sources, name=None, optimize=True, library=False, references
     # Symbols name their source files.
     paths = list(map(str, sources)) if any(option.startswith("-debug") for option in options) else []
     key = digest(*sources, paths, *libraries, len(references), options, configuration, str(sdk_folder()))
-    return Assembly(cached_folder(CACHE / "csharp" / f"{name}-{key}", build) / f"{name}.dll")
+    return Assembly(cached_folder(CACHE / "csharp" / f"{name}-{key}", build) / f"{name}.dll", runtime)

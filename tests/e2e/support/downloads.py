@@ -6,49 +6,41 @@ import shutil
 import pytest
 
 from support.cache import cached_folder
-from support.dotnet import FRAMEWORK, SDK_ENVIRONMENT, Runtime, stock_runtime
+from support.dotnet import FRAMEWORK, RELEASES, WEB_FRAMEWORK, Runtime, stock_runtime
+from support.nuget import fetch_or_skip, package
 from support.paths import DOWNLOADS
 from support.programs import run
 
 RUNTIME_PACK = f"{FRAMEWORK}.Runtime.linux-x64"
-RELEASES = {"8": "8.0.0", "9": "9.0.4"}
-PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
-  <PropertyGroup><TargetFramework>net10.0</TargetFramework><NuGetAudit>false</NuGetAudit></PropertyGroup>
-  <ItemGroup><PackageDownload Include="{package}" Version="[{version}]" /></ItemGroup>
-</Project>
-"""
 
 
-def fetch_or_skip(what, *command):
-    result = run(*command, status=None, env=SDK_ENVIRONMENT)
-    if result.returncode != 0:
-        errors = [line for line in result.output.splitlines() if "error" in line] or [result.output[-300:]]
-        pytest.skip(f"could not fetch {what}: {errors[0].strip()}")
+def copy_runtime_pack(framework, version, folder, rid="linux-x64"):
+    pack = package(f"{framework}.Runtime.{rid}", version) / "runtimes" / rid
+    for part in (*pack.glob("native"), *pack.glob("lib/net*")):
+        shutil.copytree(part, folder, dirs_exist_ok=True)
 
 
 def assemble_root(runtime):
     """The runtime pack has all of a .NET root but the dotnet program, and any version of that will do."""
-    work = runtime.root / "restore"
-    work.mkdir()
-    project = work / "fetch.csproj"
-    project.write_text(PROJECT.format(package=RUNTIME_PACK, version=runtime.version), encoding="utf-8")
-    fetch_or_skip(f".NET {runtime.version}", stock_runtime().host, "restore", project, "--packages", work / "packages")
-    pack = work / "packages" / RUNTIME_PACK.lower() / runtime.version / "runtimes" / "linux-x64"
-    for part in (pack / "native", *pack.glob("lib/net*")):
-        shutil.copytree(part, runtime.folder, dirs_exist_ok=True)
+    copy_runtime_pack(FRAMEWORK, runtime.version, runtime.folder)
     resolver = runtime.root / "host" / "fxr" / runtime.version
     resolver.mkdir(parents=True)
     shutil.move(runtime.folder / "libhostfxr.so", resolver)
     shutil.copy(stock_runtime().host, runtime.host)
-    shutil.rmtree(work)
 
 
 @functools.cache
-def other_runtime(version):
-    """A Runtime in a root of its own. `version` is "8", "9" or a whole one such as "10.0.0"."""
+def other_runtime(version, web=False):
+    """A Runtime in a root of its own. `version` is "8", "9", "11" or a whole one such as "10.0.0".
+
+    With `web` the root has ASP.NET Core too.
+    """
     version = RELEASES.get(str(version), version)
     runtime = Runtime(DOWNLOADS / f"dotnet-{version}", version)
     cached_folder(runtime.root, lambda _: assemble_root(runtime))
+    if web:
+        folder = runtime.root / "shared" / WEB_FRAMEWORK / version
+        cached_folder(folder, lambda _: copy_runtime_pack(WEB_FRAMEWORK, version, folder))
     return runtime
 
 

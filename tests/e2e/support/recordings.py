@@ -58,9 +58,10 @@ def record_command(name, command, *options, env=None, inputs=()):
 
 
 @functools.cache
-def record(name, all_methods=False):
-    """The Recording of a workload, "csc" or "fsc"."""
+def record(name, all_methods=False, runtime=None):
+    """The Recording of a workload, "csc" or "fsc". All but the last can run on another `runtime`."""
     options = ["--all-methods"] if all_methods else []
     if name in COMPILERS:
-        return record_command(name, COMPILERS[name], *options, inputs=sorted(WORKLOADS.glob("compilers/*")))
-    return record_command(name, lambda _: build_workload(name).command, *options)
+        command = functools.partial(COMPILERS[name], runtime=runtime) if runtime else COMPILERS[name]
+        return record_command(name, command, *options, inputs=sorted(WORKLOADS.glob("compilers/*")))
+    return record_command(name, lambda _: build_workload(name, runtime=runtime).command, *options)

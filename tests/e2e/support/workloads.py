@@ -20,12 +20,12 @@ NAMES = (
 )
 
 
-def build_workload(name, optimize=True):
-    """The Assembly of tests/workloads/NAME.cs."""
+def build_workload(name, optimize=True, runtime=None):
+    """The Assembly of tests/workloads/NAME.cs, for `runtime` or else for .NET 10."""
     source = WORKLOADS / f"{name}.cs"
     text = source.read_text(encoding="utf-8")
     helpers = [path for path in sorted(WORKLOADS.glob("common/*.cs")) if f"{path.stem}." in text]
     absent = []
     if "using Absent;" in text:
-        absent = [compile_csharp(WORKLOADS / "libraries" / "Absent.cs", library=True)]
-    return compile_csharp(source, *helpers, optimize=optimize, absent=absent)
+        absent = [compile_csharp(WORKLOADS / "libraries" / "Absent.cs", library=True, runtime=runtime)]
+    return compile_csharp(source, *helpers, optimize=optimize, absent=absent, runtime=runtime)

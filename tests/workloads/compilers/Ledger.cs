@@ -1,4 +1,5 @@
-// Input for the C# compiler, which is the program that gets recorded. It uses many features to wake much of it.
+// Input for the C# compiler, which is the program that gets recorded. It uses many features to wake much of it,
+// but only those of C# 10, the newest whose compiler runs on .NET 8.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -24,14 +25,14 @@ public interface IStore<T> where T : class
     IAsyncEnumerable<T> ReadAsync();
 }
 
-public sealed class TextStore(string text) : IStore<Entry>
+public sealed record TextStore(string Text) : IStore<Entry>
 {
     public event Action<int>? Skipped;
 
     IEnumerable<(int Number, string[] Words)> Lines()
     {
         int number = 0;
-        foreach (string line in text.Split('\n'))
+        foreach (string line in Text.Split('\n'))
             yield return (++number, line.Split(' '));
     }
 
@@ -40,8 +41,8 @@ public sealed class TextStore(string text) : IStore<Entry>
         foreach (var (number, words) in Lines())
         {
             await Task.Yield();
-            if (words is [var account, var kind, var amount] && Enum.TryParse(kind, out Kind parsed))
-                yield return new Entry(account, parsed, decimal.Parse(amount));
+            if (words is { Length: 3 } && Enum.TryParse(words[1], out Kind parsed))
+                yield return new Entry(words[0], parsed, decimal.Parse(words[^1]));
             else
                 Skipped?.Invoke(number);
         }
@@ -54,7 +55,7 @@ public static class Program
     {
         var store = new TextStore("ann Deposit 30\nann Fee 2\nbob Deposit 7\n?");
         store.Skipped += number => Console.Error.WriteLine($"Skipped line {number}");
-        List<Entry> entries = [];
+        List<Entry> entries = new();
         try
         {
             await foreach (Entry entry in store.ReadAsync())
