@@ -5,6 +5,8 @@ if(NOT CHECK_FOUND)
 endif()
 
 include_directories(${CMAKE_SOURCE_DIR})
+add_compile_options(-fno-lto)
+add_link_options(-fno-lto)
 
 # bin/ and lib/ hold only what is installed.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -27,8 +29,8 @@ foreach(source ${suite_sources})
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
 
-foreach(folder faulty_jit fuzz slots)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+file(GLOB folder_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${folder_lists})
+  get_filename_component(folder ${list} DIRECTORY)
+  add_subdirectory(${folder})
 endforeach()

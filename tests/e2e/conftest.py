@@ -1,6 +1,6 @@
 """The fixtures of the end-to-end tests, which scripts/test runs.
 
-A test that takes more than about two seconds, or that downloads something, is marked `slow`: --quick leaves it out.
+A test that takes more than about three seconds is marked `slow`: --quick leaves it out.
 Downloads, compiled workloads and recordings are kept in build/downloads, or in the folder that JITRR_DOWNLOADS names,
 which several checkouts may share.
 """

@@ -228,6 +228,7 @@ def test_upstream_spellings(jitrr, optimized, stock_jit, tmp_path):
     assert jitrr.json("asmdiffs", "-jit_path", stock_jit, "-filter", "control", "-c", "1", optimized)["compared"] == 1
 
 
+@pytest.mark.slow
 def test_a_release_fixes_a_miscompile(jitrr, csharp, other_runtime, runtime, tmp_path):
     if runtime.version != "10.0.12":
         pytest.skip("the fix is known to be in 10.0.12")

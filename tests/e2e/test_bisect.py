@@ -84,6 +84,7 @@ def test_names_a_pair_among_500(bisect, steps, bug, jitrr):
     assert jitrr.json("replay", bug / "repro.mc")["ok"] == 2
 
 
+@pytest.mark.slow
 def test_the_report_is_ready_to_file(bisect, faults, bug, runtime, jitrr):
     knobs = {"DOTNET_TC_CallCountingDelayMs": 0, "DOTNET_JitAlignLoops": 0, "API_TOKEN": "hunter2"}
     result = bisect("--", *faults, "tier1", "private-argument", env=knobs)
@@ -199,6 +200,7 @@ def test_names_the_method_of_a_compile_that_never_ended(bisect, faults, faulty_j
     assert "there is no context" in (bug / "report.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_example_script_bisects_a_service(bisect, csharp):
     if shutil.which("curl") is None:
         pytest.skip("curl is not installed")
@@ -217,6 +219,7 @@ MISCOMPILES = [
 
 @pytest.mark.parametrize("with_good_jit", [False, True])
 @pytest.mark.parametrize(("program", "env", "culprit"), MISCOMPILES)
+@pytest.mark.slow
 def test_finds_a_real_miscompile(request, bisect, jitrr, bug, program, env, culprit, with_good_jit):
     source = WORKLOADS / "miscompiles" / f"{program}.cs"
     assembly = request.getfixturevalue("csharp")(source)

@@ -59,10 +59,12 @@ def test_removes_an_earlier_bundle_but_no_other_file(bisect, script, tmp_path):
     assert not report.exists()
 
 
+@pytest.mark.slow
 def test_reduces_the_pair(bisect, ruby, shared_inputs):
     assert labels(bisect("--", ruby, "--zjit-call-threshold=2", shared_inputs / "zjit-pair.rb")) == ["m07", "m23"]
 
 
+@pytest.mark.slow
 def test_a_later_ruby_does_not_wipe_the_log(bisect, script, ruby):
     assert labels(bisect(*script(f"steps step_9; status=$?; {ruby} -e 1; exit $status"))) == ["step_9"]
 
@@ -120,6 +122,7 @@ def test_says_why_there_is_no_culprit(bisect, script, text, words):
     assert words in bisect(*script(text), status=1).stdout
 
 
+@pytest.mark.slow
 def test_gives_no_verdict_when_nothing_was_compiled(bisect, ruby):
     result = bisect("--", ruby, "--disable-gems", "-e", "exit 1", status=1)
     assert result.json["verdict"] == "nothing-optimized"

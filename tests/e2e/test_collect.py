@@ -218,6 +218,7 @@ def test_advice_when_nothing_was_optimised(jitrr, out, recording):
     assert "Debug build" not in recording("tiers").stderr
 
 
+@pytest.mark.slow
 def test_dotnet_test_with_an_assembly_filter(jitrr, out, dotnet, xunit_project):
     command = [dotnet, "test", "-c", "Release", "--no-restore"]
     result = jitrr.with_json("collect", "-o", out, "--", *command, cwd=xunit_project)

@@ -125,6 +125,7 @@ def test_a_library_that_is_no_jit(jitrr, out, runtime):
     assert "is not a JIT" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_script_that_builds_and_runs_on_several_runtimes(jitrr, out, dotnet, csharp, other_runtime, xunit_project):
     commands = [[dotnet, "build", "--no-restore", xunit_project.with_name("Inventory")], scripted("say=ran on 10")]
     for major in ("8", "9"):

@@ -156,6 +156,7 @@ def test_a_wrong_command_line(jitrr, words):
     assert jitrr("env", *words, status=64).stdout == ""
 
 
+@pytest.mark.slow
 def test_a_self_contained_app(jitrr, published, tmp_path):
     out = tmp_path / "out.mch"
     summary = jitrr.json("collect", "-o", out, "--", published["folder"], "compile=Shipped")
@@ -164,12 +165,14 @@ def test_a_self_contained_app(jitrr, published, tmp_path):
     assert_verifies(jitrr, out)
 
 
+@pytest.mark.slow
 def test_a_single_file_app_is_told_that_it_needs_a_jit(jitrr, published, tmp_path):
     result = jitrr("collect", "--", published["single"], "say=ran", cwd=tmp_path, status=NOT_RECORDED)
     assert result.stdout == "ran\n"
     assert re.search(r"shipped \(1 process\): not recorded: it is a single-file app.*--jit", result.stderr)
 
 
+@pytest.mark.slow
 def test_a_single_file_app_with_a_jit(jitrr, published, stock_jit, tmp_path):
     out = tmp_path / "out.mch"
     child = shell_words(scripted("compile=InChild", "variable=DOTNET_AltJit"))
@@ -182,6 +185,7 @@ def test_a_single_file_app_with_a_jit(jitrr, published, stock_jit, tmp_path):
     assert_verifies(jitrr, out)
 
 
+@pytest.mark.slow
 def test_a_single_file_app_with_a_jit_of_another_guid_runs_on_its_own(jitrr, published, other_runtime, tmp_path):
     command = ["--jit", other_runtime("9").jit, "--", published["single"], "say=ran"]
     result = jitrr("collect", *command, cwd=tmp_path, status=NOT_RECORDED)

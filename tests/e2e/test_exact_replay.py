@@ -29,6 +29,7 @@ def summary_settings(file):
 
 @MODES
 @pytest.mark.parametrize("compiler", ["csc_command", "fsc_command"])
+@pytest.mark.slow
 def test_compilers_replay_exactly_and_no_compile_is_lost(jitrr, request, tmp_path, compiler, mode):
     collection, summary = tmp_path / "compiler.mch", tmp_path / "summary.txt"
     command = request.getfixturevalue(compiler)

@@ -98,6 +98,7 @@ def test_the_shim_needs_only_libc_and_libgcc(tree):
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-shlibdeps is not installed")
+@pytest.mark.slow
 def test_the_deb_holds_the_same_tree_and_names_its_libraries(tree, tmp_path):
     package = pack("DEB", tmp_path / "package")
     run("dpkg-deb", "--extract", package, tmp_path / "root")
@@ -135,6 +136,7 @@ def test_completion(tree, line, expected):
     assert result.stdout.split() == expected
 
 
+@pytest.mark.slow
 def test_the_demo_ends_with_a_report_of_real_differences():
     result = run(ROOT / "scripts/demo")
     report = Path(result.stdout.splitlines()[-1].split(": ", 1)[1])

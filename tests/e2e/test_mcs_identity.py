@@ -77,6 +77,7 @@ def listings(jitrr, path):
     return [re.sub(r"^\s*(;.*)?\n", "", piece, flags=re.MULTILINE) for piece in pieces]
 
 
+@pytest.mark.slow
 def test_two_runs_of_one_program_merge_into_little_more_than_one(jitrr, mcs, recording, csc_command, tmp_path):
     runs = [recording("csc", all_methods=True).path, tmp_path / "second.mch"]
     jitrr("collect", "--all-methods", "--thin", "-o", runs[1], "--", *csc_command)

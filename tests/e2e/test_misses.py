@@ -13,10 +13,12 @@ def share_missing(jitrr, collection, *options):
 @pytest.mark.parametrize(
     "option", ["JitEnablePhysicalPromotion=0", "JitObjectStackAllocation=0", "JitEnableStrengthReduction=0"]
 )
+@pytest.mark.slow
 def test_options_miss_at_most_one_percent(jitrr, recording, option):
     assert share_missing(jitrr, recording("csc", all_methods=True), "--jit-option", option) <= 0.01
 
 
+@pytest.mark.slow
 def test_the_first_release_misses_little_and_differs_only_where_the_listings_do(jitrr, recording, other_runtime):
     base = other_runtime("10.0.0").jit
     result = jitrr.json(

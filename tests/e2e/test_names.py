@@ -37,6 +37,7 @@ def test_awkward_signatures_are_spelled_as_in_live_listings(jitrr, signatures, t
     assert replayed == {title: live[title] for title in replayed}
 
 
+@pytest.mark.slow
 def test_the_compilers_names_are_those_of_the_jits_summary(jitrr, csc_command, tmp_path):
     summary = tmp_path / "summary.txt"
     options = {"DOTNET_ReadyToRun": "0", "DOTNET_JitDisasmSummary": "1", "DOTNET_JitStdOutFile": summary}

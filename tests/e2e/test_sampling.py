@@ -145,6 +145,7 @@ def test_the_sampler_stands_aside_when_sigprof_is_taken_later(jitrr, sampled, pa
     assert "has taken SIGPROF" in jitrr("collect", "--sample", "-o", path, "--", *sampled, "take").stderr
 
 
+@pytest.mark.slow
 def test_twenty_stressful_runs_end_normally_and_verify(jitrr, csharp, tmp_path):
     stress = csharp(WORKLOADS / "sampling" / "Stress.cs")
     for number in range(20):
@@ -222,6 +223,7 @@ def test_odd_names_and_counts_stay_harmless(jitrr, brief_runs, path):
     assert result.json["methods"][0]["name"].lower() == r"\x1b[2j\xff"
 
 
+@pytest.mark.slow
 def test_the_benchmark_shows_no_extra_compilation(tmp_path):
     table = run(ROOT / "scripts" / "bench", "sampler", "--small", "--folder", tmp_path).stdout
     rows = {cells[1].strip(): cells[2].strip() for cells in (line.split("|") for line in table.splitlines())}

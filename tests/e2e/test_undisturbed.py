@@ -46,6 +46,7 @@ def test_workloads_load_and_resolve_the_same(with_and_without, workload, load_wa
     assert sorted(recorded.splitlines()) == sorted(plain.splitlines())
 
 
+@pytest.mark.slow
 def test_the_csharp_compiler_loads_the_same(with_and_without, csc_command, load_watcher):
     plain, recorded = with_and_without([*csc_command, "-parallel-"], "LOAD_LOG", load_watcher)
     assert plain.count("load ") > 20
