@@ -2,6 +2,9 @@
 #pragma once
 
 #include <argp.h>
+#include <jansson.h>
+
+#include "shared/collection/output.h"
 
 enum {
     EXIT_USAGE = 64,
@@ -21,7 +24,18 @@ int env_main(int argc, char **argv);
 
 // Long options may have one dash. A wrong command line exits with EXIT_USAGE.
 void cli_parse(const struct argp *parser, int argc, char **argv, unsigned flags, void *input);
+// The argument of `option` as a whole number. Anything else is a usage error.
+long cli_number(struct argp_state *state, const char *option, const char *argument, long least, long most);
+// For ARGP_KEY_ARG under ARGP_IN_ORDER: this word and all that follow, which end the parsing.
+char **cli_take_command(struct argp_state *state);
+
 // A line on stderr after the program's name. Control characters are escaped.
 void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // The same, and returns EXIT_ERROR.
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// cli_message as a warning_handler.
+void cli_warn(const char *text);
+
+// Writes the file of --json and commits it.
+bool cli_commit_json(struct output *output, const json_t *object, struct error *error);
+bool cli_save_json(const char *path, const json_t *object, struct error *error);

@@ -1,13 +1,11 @@
 #include <errno.h>
 #include <inttypes.h>
-#include <jansson.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "cli/command.h"
 #include "cli/hot_ranking.h"
-#include "cli/json.h"
 #include "cli/options.h"
-#include "shared/collection/output.h"
 
 enum {
     KEY_TOP = 0x2000,
@@ -23,15 +21,6 @@ struct hot_options {
     const char *json_path;
 };
 
-static size_t parse_top(const char *argument, struct argp_state *state)
-{
-    char *end;
-    long top = strtol(argument, &end, 10);
-    if (end == argument || *end != '\0' || top < 0)
-        argp_error(state, "--top takes a number of methods, not '%s'", argument);
-    return top == 0 ? SIZE_MAX : (size_t)top;
-}
-
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct hot_options *options = state->input;
@@ -41,7 +30,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         state->child_inputs[0] = &options->filter;
         return 0;
     case KEY_TOP:
-        options->top = parse_top(argument, state);
+        options->top = (size_t)cli_number(state, "--top", argument, 0, LONG_MAX);
         return 0;
     case KEY_JSON:
         options->json_path = argument;
@@ -118,7 +107,7 @@ static void print_totals(const struct sample_tally *tally)
 
 static void print_methods(const struct hot_ranking *ranking, size_t top)
 {
-    size_t count = ranking->count < top ? ranking->count : top;
+    size_t count = top > 0 && top < ranking->count ? top : ranking->count;
     int tier_width = (int)strlen("Tier");
     for (size_t i = 0; i < count; i++)
         if ((int)strlen(tier_name(ranking->methods[i].tier)) > tier_width)
@@ -128,7 +117,7 @@ static void print_methods(const struct hot_ranking *ranking, size_t top)
         const struct hot_method *method = &ranking->methods[i];
         char bar[BAR_WIDTH + 1] = "#";
         double length = ratio(method->samples, ranking->methods[0].samples);
-        memset(bar, '#', (size_t)(BAR_WIDTH * length + 0.5));
+        memset(bar, '#', (size_t)((double)BAR_WIDTH * length + 0.5));
         printf("%5.1f%%  %-*s  %8" PRIu64 "  %7" PRIu64 "  %-*s  %s\n",
                100 * ratio(method->samples, ranking->tally.totals.samples), BAR_WIDTH, bar, method->samples,
                method->context, tier_width, tier_name(method->tier), method->name);
@@ -158,9 +147,6 @@ static json_int_t json_count(uint64_t count)
 
 static bool write_json(const struct hot_ranking *ranking, const char *path, struct error *error)
 {
-    struct output *output = output_open(path, error);
-    if (output == NULL)
-        return false;
     json_t *methods = json_array();
     for (size_t i = 0; i < ranking->count; i++) {
         const struct hot_method *method = &ranking->methods[i];
@@ -174,7 +160,7 @@ static bool write_json(const struct hot_ranking *ranking, const char *path, stru
                   json_count(totals->precompiled), "native", json_count(totals->native), "unrecorded",
                   json_count(unrecorded_samples(&ranking->tally)), "interval_ms", interval_milliseconds(totals),
                   "processes", json_count(ranking->tally.runs), "methods", methods);
-    bool written = cli_commit_json(output, object, error);
+    bool written = cli_save_json(path, object, error);
     json_decref(object);
     return written;
 }

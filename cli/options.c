@@ -104,15 +104,6 @@ static void expand_inputs(struct select_options *select)
         exit(cli_fail("no input's path matches -filter '%s'", word_list(&select->path_filters)[0]));
 }
 
-static unsigned parse_workers(const char *argument, struct argp_state *state)
-{
-    char *end;
-    long workers = strtol(argument, &end, 10);
-    if (end == argument || *end != '\0' || workers < 0 || workers > WORKER_LIMIT)
-        argp_error(state, "-j takes a number of workers from 0 to %d, not '%s'", WORKER_LIMIT, argument);
-    return (unsigned)workers;
-}
-
 static void add_numbers(struct selection *selection, const char *argument, struct argp_state *state)
 {
     struct error error;
@@ -143,7 +134,7 @@ static error_t parse_select(int key, char *argument, struct argp_state *state)
             argp_error(state, "%s", error.text);
         return 0;
     case 'j':
-        pool->workers = parse_workers(argument, state);
+        pool->workers = (unsigned)cli_number(state, "-j", argument, 0, WORKER_LIMIT);
         return 0;
     case KEY_TIMEOUT:
         if (!pool_set_timeout(pool, argument, &error))
@@ -262,7 +253,7 @@ void cli_replay_command(struct buffer *command, const struct select_options *sel
         append_option(&words, "--jit-option", option);
         free(option);
     }
-    if (select->pool.timeout_seconds != DEFAULT_TIMEOUT_SECONDS)
+    if (select->pool.timeout_seconds != (double)DEFAULT_TIMEOUT_SECONDS)
         buffer_printf(&words, " --timeout %g", select->pool.timeout_seconds);
     for (size_t i = 0; i < word_count(&select->paths); i++) {
         const char *path = word_list(&select->paths)[i];
