@@ -1,4 +1,4 @@
-#include "cli/bisect.h"
+#include "bisect/bundle/bundle.h"
 #include "cli/json.h"
 
 #include <fcntl.h>

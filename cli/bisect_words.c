@@ -1,7 +1,7 @@
 // What jitrr bisect says: a line on stderr for each run, and the verdict on stdout.
 #include <stdio.h>
 
-#include "cli/bisect.h"
+#include "bisect/bundle/bundle.h"
 #include "cli/command.h"
 #include "shared/support/text.h"
 

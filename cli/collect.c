@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/collect_summary.h"
+#include "cli/collect.h"
 #include "cli/command.h"
 #include "cli/record_options.h"
 #include "record/launch/command_run.h"

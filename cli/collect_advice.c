@@ -1,7 +1,7 @@
 // The obvious command often records the wrong code: the SDK's, or a Debug build, or nothing that got hot.
 #include <inttypes.h>
 
-#include "cli/collect_summary.h"
+#include "cli/collect.h"
 #include "cli/command.h"
 
 struct share {

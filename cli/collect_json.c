@@ -1,6 +1,6 @@
 #include <jansson.h>
 
-#include "cli/collect_summary.h"
+#include "cli/collect.h"
 #include "cli/json.h"
 #include "shared/support/text.h"
 

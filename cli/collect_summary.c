@@ -1,4 +1,4 @@
-#include "cli/collect_summary.h"
+#include "cli/collect.h"
 
 #include <inttypes.h>
 #include <stdio.h>

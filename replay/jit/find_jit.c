@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "replay/jit/installed_jits.h"
-#include "replay/jit/runtime_pack.h"
+#include "shared/support/nuget.h"
 #include "shared/support/memory.h"
 
 // Such as "10.0.0" or "10.0.0-rc.2.25502.107".

@@ -1,4 +1,4 @@
-#include "replay/jit/runtime_pack.h"
+#include "shared/support/nuget.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -5,7 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "cli/bisect.h"
+#include "bisect/bundle/bundle.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 

@@ -1,7 +1,7 @@
 // report.md. Whatever comes from the program stands in indented blocks, where no name can turn into markup.
 #include <inttypes.h>
 
-#include "cli/bisect.h"
+#include "bisect/bundle/bundle.h"
 #include "shared/support/text.h"
 
 struct report {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/bisect.h"
+#include "bisect/bundle/bundle.h"
 #include "cli/command.h"
 #include "interface/wire.h"
 #include "replay/answers/compile.h"
