@@ -39,7 +39,7 @@ static bool is_anything(const struct bisection *bisection, size_t item)
 
 static bool is_suspect(const struct bisection *bisection, size_t item)
 {
-    return bisection->trials.methods.items[item]->suspect;
+    return trials_method(&bisection->trials, item)->suspect;
 }
 
 static bool is_innocent(const struct bisection *bisection, size_t item)
@@ -49,12 +49,12 @@ static bool is_innocent(const struct bisection *bisection, size_t item)
 
 static bool was_unfinished(const struct bisection *bisection, size_t item)
 {
-    return bisection->trials.methods.items[item]->open_compiles > 0;
+    return trials_method(&bisection->trials, item)->open_compiles > 0;
 }
 
 static bool crashed_the_jit(const struct bisection *bisection, size_t item)
 {
-    return bisection->trials.methods.items[item]->name == bisection->trials.seen.crashed_in;
+    return bisection->trials.methods.rows[item]->text == bisection->trials.seen.crashed_in;
 }
 
 static struct item_set methods_where(const struct bisection *bisection, bool (*test)(const struct bisection *, size_t))
@@ -252,6 +252,11 @@ void bisection_try_switches(struct bisection *bisection)
 bool bisection_has_culprits(const struct bisection *bisection)
 {
     return bisection->verdict == VERDICT_FOUND || bisection->verdict == VERDICT_JIT_CRASHES;
+}
+
+const char *bisection_culprit(const struct bisection *bisection, size_t index)
+{
+    return bisection->trials.methods.rows[bisection->smallest.items[index]]->text;
 }
 
 void bisection_free(struct bisection *bisection)

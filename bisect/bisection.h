@@ -42,4 +42,5 @@ void bisection_run(struct bisection *bisection);
 // Tries each of the target's switches, with everything allowed.
 void bisection_try_switches(struct bisection *bisection);
 bool bisection_has_culprits(const struct bisection *bisection);
+const char *bisection_culprit(const struct bisection *bisection, size_t index);
 void bisection_free(struct bisection *bisection);

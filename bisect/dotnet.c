@@ -1,4 +1,4 @@
-#include "bisect/dotnet.h"
+#include "bisect/target.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -64,8 +64,8 @@ static void mark_suspect(struct method *method, struct observation *seen)
     seen->suspects++;
 }
 
-static bool take_event(const struct dotnet *dotnet, const char *line, struct methods *methods, struct observation *seen,
-                       struct error *error)
+static bool take_event(const struct dotnet *dotnet, const char *line, struct string_table *methods,
+                       struct observation *seen, struct error *error)
 {
     if (line[0] == EVENT_ERROR)
         return error_set(error, "%s", line + 1);
@@ -81,11 +81,11 @@ static bool take_event(const struct dotnet *dotnet, const char *line, struct met
     return true;
 }
 
-static bool read_events(const struct dotnet *dotnet, const char *path, struct methods *methods,
+static bool read_events(const struct dotnet *dotnet, const char *path, struct string_table *methods,
                         struct observation *seen, struct error *error)
 {
     for (size_t i = 0; i < methods->count; i++)
-        methods->items[i]->open_compiles = 0;
+        ((struct method *)methods->rows[i]->value)->open_compiles = 0;
     FILE *file = fopen(path, "re");
     if (!file)
         return errno == ENOENT || error_errno(error, "cannot read %s", path);
@@ -112,14 +112,15 @@ static bool crashed_in(const struct recording *recording, const char *name)
 }
 
 // The JIT may have crashed or hung in a compile that never ended, whose tier is not known.
-static void suspect_open_compiles(const struct recording *recording, struct methods *methods, struct observation *seen)
+static void suspect_open_compiles(const struct recording *recording, struct string_table *methods,
+                                  struct observation *seen)
 {
     for (size_t i = 0; i < methods->count; i++) {
-        struct method *method = methods->items[i];
+        struct method *method = methods->rows[i]->value;
         if (method->open_compiles > 0) {
             mark_suspect(method, seen);
-            if (crashed_in(recording, method->name))
-                seen->crashed_in = method->name;
+            if (crashed_in(recording, methods->rows[i]->text))
+                seen->crashed_in = methods->rows[i]->text;
         }
     }
 }
@@ -190,7 +191,7 @@ static bool keep_evidence(struct dotnet *dotnet, const struct recording *recordi
     return save_contexts(dotnet, recording, "allowed.mch", &dotnet->evidence.allowed, error);
 }
 
-static bool run(struct target *target, const struct run_plan *plan, struct methods *methods, struct trial *trial,
+static bool run(struct target *target, const struct run_plan *plan, struct string_table *methods, struct trial *trial,
                 struct observation *seen, struct error *error)
 {
     struct dotnet *dotnet = (struct dotnet *)target;

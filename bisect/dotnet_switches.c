@@ -1,4 +1,4 @@
-#include "bisect/dotnet.h"
+#include "bisect/target.h"
 
 // Those that a release build reads, the narrowest first, since the first that cures is offered as the workaround.
 const struct setting dotnet_switches[] = {

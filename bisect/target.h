@@ -1,8 +1,18 @@
 // What bisect needs from a runtime: to run the command with an allow list, and to learn what was compiled.
 #pragma once
 
-#include "bisect/methods.h"
+#include "bisect/search.h"
 #include "bisect/trial.h"
+#include "shared/support/string_table.h"
+
+// The methods that trials have logged are a string_table of lines for an allow list. This is the value of a row.
+struct method {
+    bool suspect;      // allowing it changed how it was compiled
+    int open_compiles; // begun and never ended, in the last run
+};
+
+// Finds the method, or adds it.
+struct method *methods_add(struct string_table *methods, const char *name);
 
 // An environment variable that steers the runtime. A list of them ends with a NULL name.
 struct setting {
@@ -36,7 +46,7 @@ struct observation {
 
 struct target {
     // Runs the command once, and adds what it compiled to `methods`. `seen` starts zeroed.
-    bool (*run)(struct target *target, const struct run_plan *plan, struct methods *methods, struct trial *trial,
+    bool (*run)(struct target *target, const struct run_plan *plan, struct string_table *methods, struct trial *trial,
                 struct observation *seen, struct error *error);
     void (*free)(struct target *target);
     // Added one after another to bring precompiled code within the allow list's reach. With the first, none runs.
@@ -44,3 +54,21 @@ struct target {
     // Each turns one optimisation off.
     const struct setting *switches;
 };
+
+// `directory` is for scratch files. Each returns NULL on failure.
+
+// Ruby's ZJIT, which has an allow list and a log of its own.
+struct target *zjit_target(const char *directory, struct error *error);
+// The .NET JIT, with the shim as its allow list and log. `jit` replaces the runtime's own, and `good_jit` compiles the
+// methods that are not allowed; either may be NULL. The paths are absolute and must outlive the target.
+struct target *dotnet_target(const char *directory, const char *jit, const char *good_jit, struct error *error);
+
+// What the runs that kept evidence left behind. A path is NULL when there is no such file.
+struct dotnet_evidence {
+    char *allowed; // a collection
+    char *refused;
+    char *jit; // the library that compiled the allowed methods
+};
+
+const struct dotnet_evidence *dotnet_evidence(const struct target *target);
+extern const struct setting dotnet_switches[];

@@ -38,11 +38,25 @@ bool trials_add_fallback(struct trials *trials)
     return true;
 }
 
-static bool write_list(struct trials *trials, const struct item_set *allowed, const char *path)
+struct method *methods_add(struct string_table *methods, const char *name)
+{
+    struct string_row *row = string_table_add(methods, name);
+    if (!row->value)
+        row->value = must_allocate(1, sizeof(struct method));
+    return row->value;
+}
+
+const struct method *trials_method(const struct trials *trials, size_t item)
+{
+    return trials->methods.rows[item]->value;
+}
+
+bool trials_save_list(const struct trials *trials, const struct item_set *set, const char *path, struct error *error)
 {
     struct buffer text = {0};
-    methods_write_list(&trials->methods, allowed, &text);
-    bool written = output_save(path, buffer_text(&text), text.size, &trials->error);
+    for (size_t i = 0; i < set->count; i++)
+        buffer_printf(&text, "%s\n", trials->methods.rows[set->items[i]]->text);
+    bool written = output_save(path, buffer_text(&text), text.size, error);
     buffer_free(&text);
     return written;
 }
@@ -92,7 +106,7 @@ enum trial_outcome trials_try(struct trials *trials, const struct request *reque
 {
     char *list = request->allowed ? must_format("%s/allowed.txt", trials->directory) : NULL;
     if (list && !trials->broken)
-        trials->broken = !write_list(trials, request->allowed, list);
+        trials->broken = !trials_save_list(trials, request->allowed, list, &trials->error);
     enum trial_outcome outcome = run_repeatedly(trials, request, list);
     free(list);
 
@@ -142,6 +156,6 @@ bool trials_same_set(const struct past_trial *left, const struct past_trial *rig
 void trials_free(struct trials *trials)
 {
     forget_history(trials);
-    methods_free(&trials->methods);
+    string_table_free(&trials->methods);
     trial_free(&trials->last);
 }

@@ -38,7 +38,7 @@ struct trials {
     const char *directory;
     void (*after_run)(const struct trials *trials, const struct request *request);
 
-    struct methods methods;
+    struct string_table methods;
     struct setting settings[FALLBACK_LIMIT + 1]; // the fallbacks in force
     size_t runs;                                 // but for those of switches
     bool flaky;                                  // some set failed only when it was run again
@@ -57,4 +57,7 @@ bool trials_add_fallback(struct trials *trials);
 bool trials_find_disagreement(const struct trials *trials, const struct past_trial **passed,
                               const struct past_trial **failed);
 bool trials_same_set(const struct past_trial *left, const struct past_trial *right);
+const struct method *trials_method(const struct trials *trials, size_t item);
+// Writes an allow list.
+bool trials_save_list(const struct trials *trials, const struct item_set *set, const char *path, struct error *error);
 void trials_free(struct trials *trials);

@@ -1,4 +1,4 @@
-#include "bisect/zjit.h"
+#include "bisect/target.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -22,7 +22,7 @@ struct zjit {
 // ZJIT prints every allow list that it reads, and the names in it must not satisfy --match.
 static bool is_list_echo(void *methods, const char *line)
 {
-    return strcmp(line, "JIT list:") == 0 || (strncmp(line, "  ", 2) == 0 && methods_find(methods, line + 2));
+    return strcmp(line, "JIT list:") == 0 || (strncmp(line, "  ", 2) == 0 && string_table_find(methods, line + 2));
 }
 
 static struct environment ruby_environment(const struct zjit *zjit, const struct run_plan *plan)
@@ -47,7 +47,7 @@ static bool log_was_opened(const struct zjit *zjit)
     return opened;
 }
 
-static bool run(struct target *target, const struct run_plan *plan, struct methods *methods, struct trial *trial,
+static bool run(struct target *target, const struct run_plan *plan, struct string_table *methods, struct trial *trial,
                 struct observation *seen, struct error *error)
 {
     const struct zjit *zjit = (const struct zjit *)target;

@@ -1,20 +1,13 @@
-#include "bisect/bundle/bundle.h"
-#include "cli/json.h"
+#include "cli/bisect.h"
 
-#include <fcntl.h>
-#include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "bisect/zjit.h"
 #include "cli/command.h"
-#include "shared/collection/merge.h"
-#include "shared/collection/output.h"
-#include "shared/interface/layout.h"
-#include "shared/support/memory.h"
-#include "shared/support/temporary_folder.h"
+#include "record/launch/collect.h"
+#include "replay/pool/pool.h"
+#include "shared/support/files.h"
 #include "shared/support/text.h"
 
 #define DEFAULT_OUTPUT "jitrr-bisect"
@@ -52,24 +45,6 @@ static const struct argp_option option_table[] = {
     {0},
 };
 
-static long parse_number(struct argp_state *state, const char *option, const char *argument, long least, long most)
-{
-    char *end;
-    long number = strtol(argument, &end, 10);
-    if (end == argument || *end != '\0' || number < least || number > most)
-        argp_error(state, "%s takes a number from %ld to %ld, not '%s'", option, least, most, argument);
-    return number;
-}
-
-static double parse_seconds(struct argp_state *state, const char *argument)
-{
-    char *end;
-    double seconds = strtod(argument, &end);
-    if (end == argument || *end != '\0' || !(seconds >= 0))
-        argp_error(state, "--timeout takes a number of seconds, not '%s'", argument);
-    return seconds;
-}
-
 static const regex_t *parse_expression(struct argp_state *state, const char *argument)
 {
     static regex_t expression;
@@ -85,6 +60,8 @@ static const regex_t *parse_expression(struct argp_state *state, const char *arg
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct bisect_options *options = state->input;
+    struct pool_options limit = {0};
+    struct error error;
     switch (key) {
     case 'o':
         options->output = argument;
@@ -107,22 +84,23 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->skip_switches = true;
         return 0;
     case KEY_TIMEOUT:
-        options->rules.timeout = parse_seconds(state, argument);
+        if (!pool_set_timeout(&limit, argument, &error))
+            argp_error(state, "%s", error.text);
+        options->rules.timeout = limit.timeout_seconds;
         return 0;
     case KEY_EXIT_CODE:
         options->rules.has_exit_code = true;
-        options->rules.exit_code = (int)parse_number(state, "--exit-code", argument, 0, LARGEST_EXIT_CODE);
+        options->rules.exit_code = (int)cli_number(state, "--exit-code", argument, 0, LARGEST_EXIT_CODE);
         return 0;
     case KEY_MATCH:
         options->match = argument;
         options->rules.match = parse_expression(state, argument);
         return 0;
     case KEY_REPEAT:
-        options->repeat = (unsigned)parse_number(state, "--repeat", argument, 1, REPEAT_LIMIT);
+        options->repeat = (unsigned)cli_number(state, "--repeat", argument, 1, REPEAT_LIMIT);
         return 0;
     case ARGP_KEY_ARG:
-        options->rules.command = &state->argv[state->next - 1];
-        state->next = state->argc;
+        options->rules.command = cli_take_command(state);
         return 0;
     case ARGP_KEY_END:
         if (!options->rules.command)
@@ -158,104 +136,25 @@ static bool check_jit(struct chosen_jit *chosen, const char *option, struct erro
            error_prefix(error, "%s: bisect cannot use it", option);
 }
 
-// An output that cannot be written should not be found out hours later.
-static bool check_writable(const char *path, struct error *error)
-{
-    struct output *output = output_open(path, error);
-    output_discard(output);
-    return output != NULL;
-}
-
-static bool prepare_output(const char *directory, bool *created, struct error *error)
-{
-    char *path = must_format("%s/" BUNDLE_LIST, directory);
-    *created = access(directory, F_OK) != 0;
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    bool ready = directory[0] != '\0' ? check_writable(path, error) : error_set(error, "-o needs a directory's name");
-    free(path);
-    return ready;
-}
-
-static bool save(const struct bisect_options *options, const char *name, const struct buffer *text, struct error *error)
-{
-    char *path = must_format("%s/%s", options->output, name);
-    bool saved = text->size == 0 || output_save(path, text->bytes, text->size, error);
-    free(path);
-    return saved;
-}
-
-// Its files would pass for parts of the new one. Where there is no list, files of these names are somebody else's.
-static void remove_earlier_bundle(const char *directory)
-{
-    static const char *const names[] = {BUNDLE_CONTEXTS, BUNDLE_BAD_LISTINGS, BUNDLE_GOOD_LISTINGS, BUNDLE_REPORT};
-    int folder = open(directory, O_PATH | O_CLOEXEC);
-    if (folder < 0)
-        return;
-    for (size_t i = 0; i < COUNT_OF(names) && faccessat(folder, BUNDLE_LIST, F_OK, 0) == 0; i++)
-        unlinkat(folder, names[i], 0);
-    close(folder);
-}
-
-static bool save_list(const struct bisection *bisection, const struct bisect_options *options, struct error *error)
-{
-    remove_earlier_bundle(options->output);
-    struct buffer list = {0};
-    methods_write_list(&bisection->trials.methods, &bisection->smallest, &list);
-    bool saved = save(options, BUNDLE_LIST, &list, error);
-    buffer_free(&list);
-    return saved;
-}
-
-static bool save_contexts(const char *collection, const struct bisect_options *options, struct error *error)
-{
-    if (!collection)
-        return true;
-    char *path = must_format("%s/" BUNDLE_CONTEXTS, options->output);
-    struct inputs inputs = {0};
-    struct merge_counts counts;
-    bool saved = inputs_add(&inputs, collection, error) &&
-                 merge_collections(&inputs, path, &(struct merge_options){0}, &counts, error);
-    inputs_free(&inputs);
-    free(path);
-    return saved;
-}
-
-// The report is written even when the listings cannot be made.
 static bool save_bundle(struct bisection *bisection, struct bisect_options *options, struct error *error)
 {
-    const struct dotnet_evidence *evidence = dotnet_evidence(bisection->trials.target);
-    if (!save_contexts(evidence->allowed, options, error))
+    if (!bundle_save_contexts(bisection, options->output, error))
         return false;
     if (!options->skip_switches) {
         bisection_try_switches(bisection);
         bisect_tell_cures(bisection);
     }
-
-    struct bundle bundle = {0};
-    struct error why;
-    if (!bundle_gather(&bundle, evidence, &options->good_jit, &why))
-        cli_message("warning: the bundle lacks listings: %s", why.text);
-    struct buffer report = {0};
-    bundle_write_report(&bundle, bisection, options, &report);
-    bool saved = save(options, BUNDLE_BAD_LISTINGS, &bundle.bad_listings, error) &&
-                 save(options, BUNDLE_GOOD_LISTINGS, &bundle.good_listings, error) &&
-                 save(options, BUNDLE_REPORT, &report, error);
-    if (saved)
-        printf("The bundle is in %s. Read " BUNDLE_REPORT " before you file it.\n", options->output);
-    buffer_free(&report);
-    bundle_free(&bundle);
-    return saved;
+    if (!bundle_save_report(bisection, options, error))
+        return false;
+    printf("The bundle is in %s. Read " BUNDLE_REPORT " before you file it.\n", options->output);
+    return true;
 }
 
 static bool save_findings(struct bisection *bisection, struct bisect_options *options, struct error *error)
 {
     if (bisection->smallest.count == 0)
         return true;
-    if (!save_list(bisection, options, error))
+    if (!bundle_save_list(bisection, options->output, error))
         return false;
     if (bisection_has_culprits(bisection) && !options->zjit)
         return save_bundle(bisection, options, error);
@@ -284,13 +183,8 @@ static bool save_json(const struct bisection *bisection, const char *path, struc
         [VERDICT_STOPPED] = "stopped",
     };
     json_t *culprits = json_array();
-    for (size_t i = 0; bisection_has_culprits(bisection) && i < bisection->smallest.count; i++) {
-        const char *name = bisection->trials.methods.items[bisection->smallest.items[i]]->name;
-        struct buffer safe = {0};
-        text_append_safe(&safe, name, strlen(name));
-        json_array_append_new(culprits, json_string(buffer_text(&safe)));
-        buffer_free(&safe);
-    }
+    for (size_t i = 0; bisection_has_culprits(bisection) && i < bisection->smallest.count; i++)
+        json_array_append_new(culprits, json_safe_text(bisection_culprit(bisection, i)));
     json_t *cures = json_array();
     for (size_t i = 0; i < bisection->cure_count; i++)
         json_array_append_new(cures, json_sprintf("%s=%s", bisection->cures[i].name, bisection->cures[i].value));
@@ -333,16 +227,16 @@ static int bisect_in(const char *scratch, struct bisect_options *options)
 
 int bisect_main(int argc, char **argv)
 {
-    struct bisect_options options = {.repeat = 1, .output = DEFAULT_OUTPUT};
+    struct bisect_options options = {.repeat = 1, .output = DEFAULT_OUTPUT, .notify = cli_message};
     cli_parse(&parser, argc, argv, ARGP_IN_ORDER, &options);
     struct error error;
     if (!check_jit(&options.jit, "--jit", &error) || !check_jit(&options.good_jit, "--good-jit", &error))
         return cli_fail("%s", error.text);
 
     trial_catch_interrupts();
-    bool created = false;
+    bool created = access(options.output, F_OK) != 0;
     char *scratch = NULL;
-    if (prepare_output(options.output, &created, &error) && (!options.json || check_writable(options.json, &error)))
+    if (bundle_prepare(options.output, &error) && output_is_writable(options.json, &error))
         scratch = temporary_folder_make(&error);
     // The command may change its directory.
     char *absolute = scratch ? realpath(scratch, NULL) : NULL;

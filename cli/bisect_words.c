@@ -1,7 +1,6 @@
-// What jitrr bisect says: a line on stderr for each run, and the verdict on stdout.
 #include <stdio.h>
 
-#include "bisect/bundle/bundle.h"
+#include "cli/bisect.h"
 #include "cli/command.h"
 #include "shared/support/text.h"
 
@@ -100,7 +99,7 @@ static void tell_culprits(const struct bisection *bisection, const struct bisect
         printf("The command fails when these %zu methods are all %s:\n", count, treatment);
     for (size_t i = 0; i < count; i++) {
         fputs("  ", stdout);
-        text_print_safe(stdout, bisection->trials.methods.items[bisection->smallest.items[i]]->name);
+        text_print_safe(stdout, bisection_culprit(bisection, i));
         putchar('\n');
     }
     printf("Confirmed after %zu runs (%s%s).\n", bisection->trials.runs, bisection->symptom,
@@ -149,9 +148,9 @@ static void tell_fails_regardless(const struct bisection *bisection, const struc
         printf("The command fails with %s too, so optimisation is not to blame.\n",
                options->zjit ? "nothing compiled" : "nothing optimised and nothing precompiled");
     for (size_t i = 0; i < bisection->trials.methods.count; i++) {
-        const struct method *method = bisection->trials.methods.items[i];
-        if (method->open_compiles > 0)
-            cli_message("note: when the last run ended, the JIT was still compiling %s", method->name);
+        if (trials_method(&bisection->trials, i)->open_compiles > 0)
+            cli_message("note: when the last run ended, the JIT was still compiling %s",
+                        bisection->trials.methods.rows[i]->text);
     }
     if (bisection->first.suspects == 0)
         puts("It ends before the JIT optimises any method. Check that this is the failure that you are after.");

@@ -11,43 +11,43 @@ struct share {
     uint64_t optimized;
 };
 
-struct tally {
+struct shares {
     struct share sdk;
     struct share user;
     bool ran_sdk_command; // such as `dotnet run`, rather than a compiler that the user started to record it
     const char *debug_assembly;
 };
 
-static struct tally tally_processes(const struct recording *recording)
+static struct shares share_out(const struct recording *recording)
 {
-    struct tally tally = {0};
+    struct shares shares = {0};
     for (size_t i = 0; i < recording->process_count; i++) {
         const struct process_facts *process = &recording->processes[i];
         if (process->state != PROCESS_RECORDED)
             continue;
-        struct share *share = process->is_sdk ? &tally.sdk : &tally.user;
+        struct share *share = process->is_sdk ? &shares.sdk : &shares.user;
         share->processes++;
         share->compiled += tier_counts_total(process->compiled);
         share->recorded += tier_counts_total(process->recorded);
         share->optimized += process->optimized;
-        tally.ran_sdk_command |= process->is_sdk && strcmp(process->entry_assembly, "dotnet") == 0;
-        if (!process->is_sdk && process->debug_assembly[0] != '\0' && tally.debug_assembly == NULL)
-            tally.debug_assembly = process->debug_assembly;
+        shares.ran_sdk_command |= process->is_sdk && strcmp(process->entry_assembly, "dotnet") == 0;
+        if (!process->is_sdk && process->debug_assembly[0] != '\0' && shares.debug_assembly == NULL)
+            shares.debug_assembly = process->debug_assembly;
     }
-    return tally;
+    return shares;
 }
 
-static void explain_nothing(const struct collect_result *result, const struct tally *tally)
+static void explain_nothing(const struct collect *result, const struct shares *shares)
 {
     const struct launch_settings *settings = result->settings;
-    uint64_t compiled = tally->sdk.compiled + tally->user.compiled;
+    uint64_t compiled = shares->sdk.compiled + shares->user.compiled;
     char filter[512];
-    if (result->recording->process_count == 0)
+    if (result->recording.process_count == 0)
         cli_message("nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
                     "container, as another user or in a server that was already up, see 'jitrr env --help'");
-    else if (tally->sdk.processes + tally->user.processes == 0)
+    else if (shares->sdk.processes + shares->user.processes == 0)
         cli_message("nothing was recorded: no .NET process could be, for the reasons above");
-    else if (result->recording->size_reached || collect_had_failure(result->recording))
+    else if (result->recording.size_reached || collect_had_failure(result))
         cli_message("nothing was recorded before recording stopped");
     else if (compiled == 0 || filter_is_empty(settings->filter))
         cli_message("nothing was recorded: .NET started, but the JIT compiled no method");
@@ -63,24 +63,24 @@ static bool expects_optimized_code(const struct launch_settings *settings)
     return !settings->all_methods && settings->allow_list == NULL && !filter_has(settings->filter, FILTER_TIER);
 }
 
-void collect_print_advice(const struct collect_result *result)
+void collect_print_advice(const struct collect *result)
 {
-    struct tally tally = tally_processes(result->recording);
-    uint64_t recorded = tally.sdk.recorded + tally.user.recorded;
+    struct shares shares = share_out(&result->recording);
+    uint64_t recorded = shares.sdk.recorded + shares.user.recorded;
     if (recorded == 0 && !result->saved)
-        explain_nothing(result, &tally);
+        explain_nothing(result, &shares);
 
-    const struct share *subject = tally.user.recorded != 0 ? &tally.user : &tally.sdk;
-    if (tally.debug_assembly != NULL)
+    const struct share *subject = shares.user.recorded != 0 ? &shares.user : &shares.sdk;
+    if (shares.debug_assembly != NULL)
         cli_message("%s is a Debug build, so the JIT never optimises it. Build with '-c Release'",
-                    tally.debug_assembly);
+                    shares.debug_assembly);
     else if (recorded != 0 && subject->optimized == 0 && expects_optimized_code(result->settings))
         cli_message("none of the program's methods was optimised: tiering waits until a method has been hot for a "
                     "while. Run a longer workload, or pass --all-methods");
 
-    if (recorded != 0 && tally.sdk.recorded > tally.user.recorded &&
-        (tally.ran_sdk_command || tally.user.processes != 0))
+    if (recorded != 0 && shares.sdk.recorded > shares.user.recorded &&
+        (shares.ran_sdk_command || shares.user.processes != 0))
         cli_message("%" PRIu64 "%% of the compiles are from the SDK's own processes. Build first and record only the "
                     "program, as in 'jitrr collect -- dotnet bin/Release/net10.0/app.dll', or pass --assembly NAME",
-                    tally.sdk.recorded * 100 / recorded);
+                    shares.sdk.recorded * 100 / recorded);
 }

@@ -1,19 +1,13 @@
 #include <jansson.h>
 
 #include "cli/collect.h"
-#include "cli/json.h"
+#include "cli/command.h"
 #include "shared/support/text.h"
 
 // Names come from other processes, and need not be UTF-8. An empty one is null.
 static json_t *json_text(const char *text)
 {
-    if (text[0] == '\0')
-        return json_null();
-    struct buffer safe = {0};
-    text_append_safe(&safe, text, strlen(text));
-    json_t *string = json_string(buffer_text(&safe));
-    buffer_free(&safe);
-    return string;
+    return text[0] != '\0' ? json_safe_text(text) : json_null();
 }
 
 static void set_count(json_t *object, const char *key, uint64_t count)
@@ -49,9 +43,9 @@ static json_t *describe_process(const struct process_facts *process)
     return object;
 }
 
-static json_t *describe_result(const struct collect_result *result)
+bool collect_save_json(const struct collect *result, int exit_status, const char *path, struct error *error)
 {
-    const struct recording *recording = result->recording;
+    const struct recording *recording = &result->recording;
     json_t *object = json_object();
     set_count(object, "compiles", result->merged.loaded);
     set_count(object, "duplicates", result->merged.duplicates);
@@ -60,7 +54,7 @@ static json_t *describe_result(const struct collect_result *result)
     set_count(object, "not_recorded", 0);
     set_count(object, "damaged", result->merged.damaged);
     set_count(object, "bytes", result->merged.bytes);
-    set_count(object, "exit_status", (uint64_t)result->exit_status);
+    set_count(object, "exit_status", (uint64_t)exit_status);
     json_object_set_new(object, "max_size_reached", json_boolean(recording->size_reached));
     json_object_set_new(object, "tiers", json_object());
     add_counts(object, &(struct process_facts){0});
@@ -73,12 +67,6 @@ static json_t *describe_result(const struct collect_result *result)
         json_array_append_new(processes, describe_process(process));
     }
     json_object_set_new(object, "by_process", processes);
-    return object;
-}
-
-bool collect_save_json(const struct collect_result *result, const char *path, struct error *error)
-{
-    json_t *object = describe_result(result);
     bool saved = cli_save_json(path, object, error);
     json_decref(object);
     return saved;

@@ -88,7 +88,7 @@ static void print_group(const struct group *group)
     buffer_free(&line);
 }
 
-static void print_troubles(const struct group *group, const struct collect_result *result)
+static void print_troubles(const struct group *group, const struct collect *result)
 {
     const struct process_facts *first = group->first;
     const char *name = first->entry_assembly;
@@ -96,7 +96,7 @@ static void print_troubles(const struct group *group, const struct collect_resul
         cli_message("%s: %s", name, first->problem);
     if (first->write_error != 0)
         cli_message("%s: recording stopped early, though the program ran on: cannot write in %s: %s", name,
-                    result->recording->directory, strerror(first->write_error));
+                    result->recording.directory, strerror(first->write_error));
     if (first->log_error != 0)
         cli_message("%s: cannot write %s: %s", name, result->settings->compiled_log, strerror(first->log_error));
     if (group->lost != 0)
@@ -107,7 +107,7 @@ static void print_troubles(const struct group *group, const struct collect_resul
                     first->crashed != 0 && result->saved ? "; 'jitrr replay' on the collection repeats that" : "");
 }
 
-static void print_totals(const struct collect_result *result)
+static void print_totals(const struct collect *result)
 {
     const struct merge_counts *merged = &result->merged;
     if (!result->saved) {
@@ -121,9 +121,9 @@ static void print_totals(const struct collect_result *result)
                 plural(merged->loaded, "s"), merged->duplicates, plural(merged->duplicates, "s"));
 }
 
-void collect_print_summary(const struct collect_result *result)
+void collect_print_summary(const struct collect *result)
 {
-    const struct recording *recording = result->recording;
+    const struct recording *recording = &result->recording;
     struct group *groups = must_allocate(recording->process_count + 1, sizeof *groups);
     size_t count = group_processes(recording, groups);
     print_totals(result);
@@ -135,14 +135,4 @@ void collect_print_summary(const struct collect_result *result)
     if (recording->size_reached)
         cli_message("recording stopped on reaching --max-size (%" PRIu64 " bytes); later compiles are left out",
                     result->settings->max_size);
-}
-
-bool collect_had_failure(const struct recording *recording)
-{
-    for (size_t i = 0; i < recording->process_count; i++) {
-        const struct process_facts *process = &recording->processes[i];
-        if (process->write_error != 0 || process->log_error != 0 || process->lost != 0)
-            return true;
-    }
-    return false;
 }

@@ -106,8 +106,9 @@ const struct argp record_parser = {.options = option_table, .parser = parse_opti
 
 static const char *keep(struct record_options *options, char *text)
 {
-    buffer_append(&options->owned, (const void *)&text, sizeof text);
-    return text;
+    const char *kept = text != NULL ? string_table_add(&options->owned, text)->text : NULL;
+    free(text);
+    return kept;
 }
 
 const char *record_options_absolute(struct record_options *options, const char *path)
@@ -144,9 +145,6 @@ bool record_options_resolve(struct record_options *options, struct error *error)
 
 void record_options_free(struct record_options *options)
 {
-    char **owned = (char **)options->owned.bytes;
-    for (size_t i = 0; i < options->owned.size / sizeof *owned; i++)
-        free(owned[i]);
-    buffer_free(&options->owned);
+    string_table_free(&options->owned);
     filter_free(&options->filter);
 }

@@ -4,12 +4,12 @@
 #include <argp.h>
 
 #include "record/launch/launch.h"
-#include "shared/support/buffer.h"
+#include "shared/support/string_table.h"
 
 struct record_options {
     struct launch_settings settings; // holds names as typed, until they are resolved
     struct filter filter;
-    struct buffer owned; // an array of the `char *` that resolving made
+    struct string_table owned; // the texts that resolving made
 };
 
 // An argp child. Its input is a zeroed `struct record_options`.

@@ -1,8 +1,7 @@
-// The parts of jitrr bisect: what it says, and the bundle that it writes.
+// The folder that a bisection leaves behind: the culprits, their contexts and listings, and a bug report.
 #pragma once
 
 #include "bisect/bisection.h"
-#include "bisect/dotnet.h"
 #include "replay/jit/find_jit.h"
 #include "shared/format/tier.h"
 
@@ -22,13 +21,16 @@ struct bisect_options {
     struct chosen_jit good_jit;
     const char *output;
     const char *json;
+    notify_function *notify;
 };
 
-// bisect_words.c
-void bisect_tell_run(const struct trials *trials, const struct request *request);
-void bisect_tell_fallback(const struct setting *setting, bool precompiled_code_suspected);
-void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_options *options);
-void bisect_tell_cures(const struct bisection *bisection);
+// Makes the folder, and sees that it can be written.
+bool bundle_prepare(const char *folder, struct error *error);
+// Replaces an earlier bundle with the smallest list that has failed.
+bool bundle_save_list(const struct bisection *bisection, const char *folder, struct error *error);
+bool bundle_save_contexts(const struct bisection *bisection, const char *folder, struct error *error);
+// With the listings, where they can be made.
+bool bundle_save_report(const struct bisection *bisection, struct bisect_options *options, struct error *error);
 
 // One context of a culprit, and what became of replaying it.
 struct bundled_context {
@@ -36,31 +38,30 @@ struct bundled_context {
     char *name;
     char *assembly;
     enum tier tier;
-    bool crashed;           // when it was recorded
-    bool died;              // when it was replayed
-    char *bad_result;       // such as "54 bytes of code"
-    struct buffer inlinees; // a name on each line, escaped
+    bool crashed;     // when it was recorded
+    bool died;        // when it was replayed
+    char *bad_result; // such as "54 bytes of code"
+    struct string_table inlinees;
 };
 
 struct bundle {
+    const struct bisection *bisection;
+    struct bisect_options *options;
     struct chosen_jit jit; // the one at fault
     struct bundled_context *contexts;
     size_t context_count;
-    struct buffer jit_options; // "NAME=VALUE" on each line, escaped
+    struct string_table jit_options; // "NAME=VALUE"
     struct buffer bad_listings;
     struct buffer good_listings;
     bool good_is_replay; // the good listings are of the very same contexts
 };
 
-// bisect_listings.c. Replays the evidence in workers, so a JIT that crashes cannot take the findings with it.
-bool bundle_gather(struct bundle *bundle, const struct dotnet_evidence *evidence, struct chosen_jit *good_jit,
-                   struct error *error);
+// Replays the evidence in workers, so a JIT that crashes cannot take the findings with it.
+bool bundle_gather(struct bundle *bundle, struct error *error);
 void bundle_free(struct bundle *bundle);
 
-// bisect_report.c
-void bundle_write_report(const struct bundle *bundle, const struct bisection *bisection,
-                         const struct bisect_options *options, struct buffer *report);
-
-// bisect_machine.c. Each appends lines of Markdown.
-void bundle_describe_machine(struct buffer *report);
-void bundle_describe_settings(const struct bundle *bundle, const struct setting *added, struct buffer *report);
+// Each appends lines of Markdown.
+void bundle_write_report(const struct bundle *bundle, struct buffer *text);
+void bundle_describe_machine(struct buffer *text);
+void bundle_describe_settings(const struct bundle *bundle, struct buffer *text);
+void bundle_write_block_line(struct buffer *text, const char *label, const char *value);

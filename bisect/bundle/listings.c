@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "bisect/bundle/bundle.h"
-#include "cli/command.h"
 #include "interface/wire.h"
 #include "replay/answers/compile.h"
 #include "replay/pool/pool.h"
@@ -29,19 +28,8 @@ struct PACKED listing_header {
     uint32_t code_size;
 };
 
-static void add_line_once(struct buffer *lines, const char *text)
-{
-    struct buffer line = {0};
-    buffer_printf(&line, "\n");
-    text_append_safe(&line, text, strlen(text));
-    buffer_printf(&line, "\n");
-    const char *known = buffer_text(lines);
-    if (strncmp(known, buffer_text(&line) + 1, line.size - 1) != 0 && !strstr(known, buffer_text(&line)))
-        buffer_append(lines, line.bytes + 1, line.size - 1);
-    buffer_free(&line);
-}
-
-static void read_inlinees(const struct interface_layout *layout, const struct context *context, struct buffer *inlinees)
+static void read_inlinees(const struct interface_layout *layout, const struct context *context,
+                          struct string_table *inlinees)
 {
     struct map decisions;
     if (!layout_open_map(layout, context, PACKET_REPORT_INLINING_DECISION, &decisions))
@@ -54,18 +42,19 @@ static void read_inlinees(const struct interface_layout *layout, const struct co
         struct method_name found;
         if (method_names_find(context->notes.sections[NOTE_METHOD_NAMES], call->inlinee, &found))
             name = found;
-        add_line_once(inlinees, name.text);
+        string_table_add(inlinees, name.text);
     }
 }
 
-static void add_option(struct buffer *options, char *option)
+static void add_option(struct string_table *options, char *option)
 {
-    add_line_once(options, option);
+    string_table_add(options, option);
     free(option);
 }
 
 // Those that were set, which may have happened inside the command.
-static void read_options(const struct interface_layout *layout, const struct context *context, struct buffer *options)
+static void read_options(const struct interface_layout *layout, const struct context *context,
+                         struct string_table *options)
 {
     struct map numbers;
     for (uint32_t i = 0; layout_open_map(layout, context, PACKET_GET_INT_CONFIG_VALUE, &numbers) && i < numbers.count;
@@ -190,7 +179,7 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
     struct pool_options options = {.workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
     struct pool_job work = {
         .activity = "Listing",
-        .notify = cli_message,
+        .notify = job->bundle->options->notify,
         .jits = job->jit,
         .jit_count = 1,
         .state = job,
@@ -219,9 +208,9 @@ static bool list_good_code(struct bundle *bundle, const struct dotnet_evidence *
     return list_collection(&job, evidence->refused, error);
 }
 
-bool bundle_gather(struct bundle *bundle, const struct dotnet_evidence *evidence, struct chosen_jit *good_jit,
-                   struct error *error)
+bool bundle_gather(struct bundle *bundle, struct error *error)
 {
+    const struct dotnet_evidence *evidence = dotnet_evidence(bundle->bisection->trials.target);
     bundle->jit.name = evidence->jit;
     if (evidence->jit)
         jit_build_read(&bundle->jit.build, evidence->jit);
@@ -229,7 +218,7 @@ bool bundle_gather(struct bundle *bundle, const struct dotnet_evidence *evidence
         return error_set(error, "the failing run ended before the JIT had finished any compile of a culprit");
     struct listing_job job = {bundle, &bundle->jit, &bundle->bad_listings, 0};
     return read_contexts(bundle, evidence->allowed, error) && list_collection(&job, evidence->allowed, error) &&
-           list_good_code(bundle, evidence, good_jit, error);
+           list_good_code(bundle, evidence, &bundle->options->good_jit, error);
 }
 
 void bundle_free(struct bundle *bundle)
@@ -238,11 +227,11 @@ void bundle_free(struct bundle *bundle)
         free(bundle->contexts[i].name);
         free(bundle->contexts[i].assembly);
         free(bundle->contexts[i].bad_result);
-        buffer_free(&bundle->contexts[i].inlinees);
+        string_table_free(&bundle->contexts[i].inlinees);
     }
     free(bundle->contexts);
     free(bundle->jit.path);
-    buffer_free(&bundle->jit_options);
+    string_table_free(&bundle->jit_options);
     buffer_free(&bundle->bad_listings);
     buffer_free(&bundle->good_listings);
 }

@@ -7,7 +7,6 @@
 
 #include "bisect/bundle/bundle.h"
 #include "shared/support/memory.h"
-#include "shared/support/text.h"
 
 // The rest of the first line that starts with `key`, after `separator`. The caller frees it.
 static char *read_field(const char *path, const char *key, const char *separator)
@@ -37,7 +36,7 @@ static bool starts_with_any(const char *text, const char *const *starts)
     return false;
 }
 
-void bundle_describe_machine(struct buffer *report)
+void bundle_describe_machine(struct buffer *text)
 {
     static const char *const instruction_sets[] = {
         "sse",       "ssse",       "avx",    "bmi",  "fma",   "f16c", "popcnt",    "abm",     "aes", "vaes",
@@ -47,15 +46,15 @@ void bundle_describe_machine(struct buffer *report)
     char *system = read_field("/etc/os-release", "PRETTY_NAME", "=\"");
     char *model = read_field("/proc/cpuinfo", "model name", ": ");
     char *flags = read_field("/proc/cpuinfo", "flags", ": ");
-    buffer_printf(report, "- System: %s, Linux %s, %s, glibc %s\n", system, kernel.release, kernel.machine,
+    buffer_printf(text, "- System: %s, Linux %s, %s, glibc %s\n", system, kernel.release, kernel.machine,
                   gnu_get_libc_version());
-    buffer_printf(report, "- CPU: %s\n- CPU features:", model);
+    buffer_printf(text, "- CPU: %s\n- CPU features:", model);
     char *rest;
     for (const char *flag = strtok_r(flags, " ", &rest); flag; flag = strtok_r(NULL, " ", &rest)) {
         if (starts_with_any(flag, instruction_sets))
-            buffer_printf(report, " %s", flag);
+            buffer_printf(text, " %s", flag);
     }
-    buffer_printf(report, "\n");
+    buffer_printf(text, "\n");
     free(system);
     free(model);
     free(flags);
@@ -70,35 +69,22 @@ static bool steers_code(const char *variable)
     return starts_with_any(variable, prefixes) && starts_with_any(strchr(variable, '_') + 1, knobs);
 }
 
-static void add_setting(struct buffer *lines, const char *text, size_t length)
+void bundle_describe_settings(const struct bundle *bundle, struct buffer *text)
 {
-    struct buffer line = {0};
-    buffer_printf(&line, "    ");
-    text_append_safe(&line, text, length);
-    buffer_printf(&line, "\n");
-    if (!strstr(buffer_text(lines), buffer_text(&line)))
-        buffer_append(lines, line.bytes, line.size);
-    buffer_free(&line);
-}
-
-void bundle_describe_settings(const struct bundle *bundle, const struct setting *added, struct buffer *report)
-{
-    struct buffer lines = {0};
+    struct string_table lines = {0};
     for (char **variable = environ; *variable; variable++) {
         if (steers_code(*variable))
-            add_setting(&lines, *variable, strlen(*variable));
+            string_table_add(&lines, *variable);
     }
-    for (; added->name; added++)
-        buffer_printf(&lines, "    %s=%s    (set by bisect)\n", added->name, added->value);
-    const char *options = (const char *)bundle->jit_options.bytes;
-    for (size_t at = 0; at < bundle->jit_options.size;) {
-        size_t length = strcspn(options + at, "\n");
-        add_setting(&lines, options + at, length);
-        at += length + 1;
+    for (const struct setting *added = bundle->bisection->trials.settings; added->name; added++) {
+        char *line = must_format("%s=%s    (set by bisect)", added->name, added->value);
+        string_table_add(&lines, line);
+        free(line);
     }
-    if (lines.size > 0)
-        buffer_printf(report, "\nOptions:\n\n%s", buffer_text(&lines));
-    else
-        buffer_printf(report, "\nOptions: none in the environment.\n");
-    buffer_free(&lines);
+    for (size_t i = 0; i < bundle->jit_options.count; i++)
+        string_table_add(&lines, bundle->jit_options.rows[i]->text);
+    buffer_printf(text, "\nOptions:%s\n", lines.count > 0 ? "\n" : " none in the environment.");
+    for (size_t i = 0; i < lines.count; i++)
+        bundle_write_block_line(text, "", lines.rows[i]->text);
+    string_table_free(&lines);
 }

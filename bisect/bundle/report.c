@@ -4,14 +4,7 @@
 #include "bisect/bundle/bundle.h"
 #include "shared/support/text.h"
 
-struct report {
-    const struct bundle *bundle;
-    const struct bisection *bisection;
-    const struct bisect_options *options;
-    struct buffer *text;
-};
-
-static void write_block_line(struct buffer *text, const char *label, const char *value)
+void bundle_write_block_line(struct buffer *text, const char *label, const char *value)
 {
     buffer_printf(text, "    %s", label);
     text_append_safe(text, value, strlen(value));
@@ -41,44 +34,43 @@ static bool crash_replays(const struct bundle *bundle)
     return false;
 }
 
-static void write_finding(const struct report *report)
+static void write_finding(const struct bundle *bundle, struct buffer *text)
 {
-    const struct bisection *bisection = report->bisection;
+    const struct bisection *bisection = bundle->bisection;
     bool several = bisection->smallest.count > 1;
-    const char *treatment = report->options->good_jit.name ? "compiled by the bad JIT" : "optimised";
+    const char *treatment = bundle->options->good_jit.name ? "compiled by the bad JIT" : "optimised";
     if (bisection->verdict == VERDICT_JIT_CRASHES)
-        buffer_printf(report->text, "# The JIT crashes on this method\n\n");
+        buffer_printf(text, "# The JIT crashes on this method\n\n");
     else
-        buffer_printf(report->text, "# The %s when %s %s\n\n", bisection->jit_crashed ? "JIT crashes" : "program fails",
+        buffer_printf(text, "# The %s when %s %s\n\n", bisection->jit_crashed ? "JIT crashes" : "program fails",
                       several ? "these methods are all" : "this method is", treatment);
     for (size_t i = 0; i < bisection->smallest.count; i++)
-        write_block_line(report->text, "", bisection->trials.methods.items[bisection->smallest.items[i]]->name);
+        bundle_write_block_line(text, "", bisection_culprit(bisection, i));
 
     if (bisection->verdict == VERDICT_JIT_CRASHES) {
-        buffer_printf(report->text, "\nThe program ends with %s, whether or not the method is %s.\n",
-                      bisection->symptom, treatment);
+        buffer_printf(text, "\nThe program ends with %s, whether or not the method is %s.\n", bisection->symptom,
+                      treatment);
         return;
     }
-    buffer_printf(report->text, "\nWith nothing else %s, the program fails: %s. It does not when %s is %s instead.\n",
+    buffer_printf(text, "\nWith nothing else %s, the program fails: %s. It does not when %s is %s instead.\n",
                   treatment, bisection->symptom, several ? "any one of them" : "that method",
-                  report->options->good_jit.name ? "compiled by the good JIT" : "left unoptimised");
-    buffer_printf(report->text, "`jitrr bisect` found and confirmed this in %zu runs.\n", bisection->trials.runs);
+                  bundle->options->good_jit.name ? "compiled by the good JIT" : "left unoptimised");
+    buffer_printf(text, "`jitrr bisect` found and confirmed this in %zu runs.\n", bisection->trials.runs);
     if (bisection->trials.settings[0].name)
-        buffer_printf(report->text, "The failure first showed in precompiled (ReadyToRun) code, and the JIT repeats it "
-                                    "under the options below.\n");
+        buffer_printf(text, "The failure first showed in precompiled (ReadyToRun) code, and the JIT repeats it "
+                            "under the options below.\n");
     if (bisection->trials.flaky)
-        buffer_printf(report->text, "The failure is flaky: a pass stands for %u runs in a row.\n",
-                      bisection->trials.repeat);
+        buffer_printf(text, "The failure is flaky: a pass stands for %u runs in a row.\n", bisection->trials.repeat);
     if (bisection->passed_run > 0)
-        buffer_printf(report->text, "The failure can vanish when more methods are %s.\n", treatment);
+        buffer_printf(text, "The failure can vanish when more methods are %s.\n", treatment);
 }
 
-static void write_other_causes(const struct report *report)
+static void write_other_causes(const struct bundle *bundle, struct buffer *text)
 {
-    if (report->options->good_jit.name || crash_replays(report->bundle))
+    if (bundle->options->good_jit.name || crash_replays(bundle))
         return;
     buffer_printf(
-        report->text,
+        text,
         "\n## First, rule out the program\n\n"
         "This does not yet show that the JIT is wrong. Correct optimisation also exposes these faults, in the method "
         "or in what was inlined into it:\n\n"
@@ -94,86 +86,80 @@ static void write_other_causes(const struct report *report)
         "If another runtime build works, `jitrr bisect --good-jit VERSION` shows whether the JIT is the difference.\n");
 }
 
-static void write_environment(const struct report *report)
+static void write_environment(const struct bundle *bundle, struct buffer *text)
 {
-    buffer_printf(report->text, "\n## Versions and options\n\n");
-    write_build(report->text, report->options->good_jit.name ? "Bad JIT" : "JIT", &report->bundle->jit.build);
-    if (report->options->good_jit.name)
-        write_build(report->text, "Good JIT", &report->options->good_jit.build);
-    buffer_printf(report->text, "- jitrr: " JITRR_VERSION "\n");
-    bundle_describe_machine(report->text);
-    bundle_describe_settings(report->bundle, report->bisection->trials.settings, report->text);
+    buffer_printf(text, "\n## Versions and options\n\n");
+    write_build(text, bundle->options->good_jit.name ? "Bad JIT" : "JIT", &bundle->jit.build);
+    if (bundle->options->good_jit.name)
+        write_build(text, "Good JIT", &bundle->options->good_jit.build);
+    buffer_printf(text, "- jitrr: " JITRR_VERSION "\n");
+    bundle_describe_machine(text);
+    bundle_describe_settings(bundle, text);
 }
 
 static void write_context(struct buffer *text, const struct bundled_context *context)
 {
     buffer_printf(text, "\nContext %" PRIu64 ", %s:\n\n", context->number,
                   context->crashed ? "in which the JIT crashed" : tier_name(context->tier));
-    write_block_line(text, "method:   ", context->name);
-    write_block_line(text, "assembly: ", context->assembly);
-    write_block_line(text, "replay:   ", context->bad_result ? context->bad_result : "not tried");
-    const char *names = (const char *)context->inlinees.bytes;
-    for (size_t at = 0; at < context->inlinees.size;) {
-        size_t length = strcspn(names + at, "\n");
-        buffer_printf(text, "    %s%.*s\n", at == 0 ? "inlinees: " : "          ", (int)length, names + at);
-        at += length + 1;
-    }
-    if (context->inlinees.size == 0 && tier_is_optimized(context->tier) && !context->crashed)
-        write_block_line(text, "inlinees: ", "none");
+    bundle_write_block_line(text, "method:   ", context->name);
+    bundle_write_block_line(text, "assembly: ", context->assembly);
+    bundle_write_block_line(text, "replay:   ", context->bad_result ? context->bad_result : "not tried");
+    for (size_t i = 0; i < context->inlinees.count; i++)
+        bundle_write_block_line(text, i == 0 ? "inlinees: " : "          ", context->inlinees.rows[i]->text);
+    if (context->inlinees.count == 0 && tier_is_optimized(context->tier) && !context->crashed)
+        bundle_write_block_line(text, "inlinees: ", "none");
 }
 
-static void write_contexts(const struct report *report)
+static void write_contexts(const struct bundle *bundle, struct buffer *text)
 {
-    const struct bundle *bundle = report->bundle;
-    buffer_printf(report->text, "\n## The compiles\n\n");
+    buffer_printf(text, "\n## The compiles\n\n");
     if (bundle->context_count == 0) {
-        buffer_printf(report->text, "The failing run ended before the JIT had finished a compile of this, so there is "
-                                    "no context. After a timeout, that points to a hang in the JIT.\n");
+        buffer_printf(text, "The failing run ended before the JIT had finished a compile of this, so there is "
+                            "no context. After a timeout, that points to a hang in the JIT.\n");
         return;
     }
-    buffer_printf(report->text, "`" BUNDLE_CONTEXTS "` holds them, from a failing run, in SuperPMI's container format. "
-                                "A fault in an inlinee shows as its caller's.\n");
+    buffer_printf(text, "`" BUNDLE_CONTEXTS "` holds them, from a failing run, in SuperPMI's container format. "
+                        "A fault in an inlinee shows as its caller's.\n");
     for (size_t i = 0; i < bundle->context_count; i++)
-        write_context(report->text, &bundle->contexts[i]);
+        write_context(text, &bundle->contexts[i]);
 
     const char *bad = jit_argument(&bundle->jit.build, "BAD_JIT");
-    buffer_printf(report->text, "\n## Replay\n\nNeither the program nor a runtime is needed:\n\n");
-    buffer_printf(report->text, "    jitrr replay --jit %s " BUNDLE_CONTEXTS "\n", bad);
-    buffer_printf(report->text, "    jitrr disasm --jit %s " BUNDLE_CONTEXTS "\n", bad);
-    if (report->options->good_jit.name)
-        buffer_printf(report->text, "    jitrr asmdiffs --base %s --diff %s " BUNDLE_CONTEXTS "\n", bad,
-                      jit_argument(&report->options->good_jit.build, "GOOD_JIT"));
+    buffer_printf(text, "\n## Replay\n\nNeither the program nor a runtime is needed:\n\n");
+    buffer_printf(text, "    jitrr replay --jit %s " BUNDLE_CONTEXTS "\n", bad);
+    buffer_printf(text, "    jitrr disasm --jit %s " BUNDLE_CONTEXTS "\n", bad);
+    if (bundle->options->good_jit.name)
+        buffer_printf(text, "    jitrr asmdiffs --base %s --diff %s " BUNDLE_CONTEXTS "\n", bad,
+                      jit_argument(&bundle->options->good_jit.build, "GOOD_JIT"));
     if (bundle->bad_listings.size > 0)
-        buffer_printf(report->text, "\n`" BUNDLE_BAD_LISTINGS "` has the listings of these contexts.\n");
+        buffer_printf(text, "\n`" BUNDLE_BAD_LISTINGS "` has the listings of these contexts.\n");
     if (bundle->good_listings.size > 0)
-        buffer_printf(report->text, "`" BUNDLE_GOOD_LISTINGS "` has %s.\n",
+        buffer_printf(text, "`" BUNDLE_GOOD_LISTINGS "` has %s.\n",
                       bundle->good_is_replay           ? "the good JIT's listings of the same contexts"
-                      : report->options->good_jit.name ? "the good JIT's listings, from another run"
+                      : bundle->options->good_jit.name ? "the good JIT's listings, from another run"
                                                        : "the unoptimised listings, from another run");
 }
 
-static void write_switches(const struct report *report)
+static void write_switches(const struct bundle *bundle, struct buffer *text)
 {
-    const struct bisection *bisection = report->bisection;
-    buffer_printf(report->text, "\n## Switches\n\n");
+    const struct bisection *bisection = bundle->bisection;
+    buffer_printf(text, "\n## Switches\n\n");
     if (bisection->switches_tried == 0) {
-        buffer_printf(report->text, "None was tried.\n");
+        buffer_printf(text, "None was tried.\n");
         return;
     }
-    buffer_printf(report->text, "%zu were tried, one at a time, with every method allowed. %s\n",
-                  bisection->switches_tried, bisection->cure_count > 0 ? "These cure the failure:" : "None cures it.");
+    buffer_printf(text, "%zu were tried, one at a time, with every method allowed. %s\n", bisection->switches_tried,
+                  bisection->cure_count > 0 ? "These cure the failure:" : "None cures it.");
     if (bisection->cure_count > 0)
-        buffer_printf(report->text, "\n| Switch | Turns off |\n|---|---|\n");
+        buffer_printf(text, "\n| Switch | Turns off |\n|---|---|\n");
     for (size_t i = 0; i < bisection->cure_count; i++) {
         const struct setting *cure = &bisection->cures[i];
-        buffer_printf(report->text, "| `%s=%s` | %s |\n", cure->name, cure->value, cure->turns_off);
+        buffer_printf(text, "| `%s=%s` | %s |\n", cure->name, cure->value, cure->turns_off);
     }
 }
 
-static void write_workaround(const struct report *report)
+static void write_workaround(const struct bundle *bundle, struct buffer *text)
 {
-    const struct bisection *bisection = report->bisection;
-    struct buffer *text = report->text;
+    const struct bisection *bisection = bundle->bisection;
     buffer_printf(text, "\n## Workaround\n\n");
     if (bisection->cure_count > 0) {
         buffer_printf(text, "- With no change to the program, set `%s=%s`", bisection->cures[0].name,
@@ -186,7 +172,7 @@ static void write_workaround(const struct report *report)
         buffer_printf(text, "- Rewrite the method, or avoid calling it: `NoOptimization` does not help.\n");
         return;
     }
-    if (report->options->good_jit.name)
+    if (bundle->options->good_jit.name)
         buffer_printf(text, "- Use the runtime that the good JIT comes from.\n");
     buffer_printf(text, "- If the source is yours, mark %s `[MethodImpl(MethodImplOptions.NoOptimization)]`. ",
                   bisection->smallest.count > 1 ? "one of the methods" : "the method");
@@ -197,28 +183,25 @@ static void write_workaround(const struct report *report)
                             "so bisect again afterwards.\n");
 }
 
-static void write_disclosure(const struct report *report)
+static void write_disclosure(struct buffer *text)
 {
-    buffer_printf(report->text,
-                  "\n## What this bundle discloses\n\n"
-                  "`" BUNDLE_CONTEXTS
-                  "` holds the IL of the methods above and of those that the JIT considered inlining; "
-                  "the names of the methods, types and assemblies involved; their profile counts; addresses in the "
-                  "process; the JIT's options; and whatever data the JIT read, such as string literals and the values "
-                  "of `static readonly` fields, which can be secrets. The listings show some of the same. "
-                  "`mcs dump " BUNDLE_CONTEXTS "` prints all of it.\n\n"
-                  "No file holds the command line, the program's output, or any variable but the options above.\n");
+    buffer_printf(
+        text, "\n## What this bundle discloses\n\n"
+              "`" BUNDLE_CONTEXTS "` holds the IL of the methods above and of those that the JIT considered inlining; "
+              "the names of the methods, types and assemblies involved; their profile counts; addresses in the "
+              "process; the JIT's options; and whatever data the JIT read, such as string literals and the values "
+              "of `static readonly` fields, which can be secrets. The listings show some of the same. "
+              "`mcs dump " BUNDLE_CONTEXTS "` prints all of it.\n\n"
+              "No file holds the command line, the program's output, or any variable but the options above.\n");
 }
 
-void bundle_write_report(const struct bundle *bundle, const struct bisection *bisection,
-                         const struct bisect_options *options, struct buffer *report)
+void bundle_write_report(const struct bundle *bundle, struct buffer *text)
 {
-    struct report parts = {bundle, bisection, options, report};
-    write_finding(&parts);
-    write_other_causes(&parts);
-    write_environment(&parts);
-    write_contexts(&parts);
-    write_switches(&parts);
-    write_workaround(&parts);
-    write_disclosure(&parts);
+    write_finding(bundle, text);
+    write_other_causes(bundle, text);
+    write_environment(bundle, text);
+    write_contexts(bundle, text);
+    write_switches(bundle, text);
+    write_workaround(bundle, text);
+    write_disclosure(text);
 }

@@ -27,9 +27,7 @@ void command_hold_signals(struct command_run *run)
 {
     *run = (struct command_run){0};
     sigset_t held = awaited_signals();
-    // These two become errors of the write that raised them.
-    sigaddset(&held, SIGPIPE);
-    sigaddset(&held, SIGXFSZ);
+    sigaddset(&held, SIGPIPE); // becomes an error of the write that raised it
     sigprocmask(SIG_BLOCK, &held, &run->inherited_mask);
 }
 

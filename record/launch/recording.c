@@ -38,15 +38,13 @@ bool recording_create(struct recording *recording, const char *parent, struct er
     char *absolute = realpath(parent, NULL);
     if (absolute == NULL)
         return error_errno(error, "cannot write in %s", parent);
-    recording->directory = must_format("%s/jitrr-XXXXXX", absolute);
-    free(absolute);
-
-    if (mkdtemp(recording->directory) == NULL)
+    recording->directory = temporary_folder_make_in(absolute, &(struct error){0});
+    if (recording->directory == NULL)
         error_errno(error, "cannot write in %s", parent);
-    else if (create_control_file(recording, error))
+    free(absolute);
+    if (recording->directory != NULL && create_control_file(recording, error))
         return true;
-    else
-        recording_remove(recording);
+    recording_remove(recording);
     recording_free(recording);
     return false;
 }
@@ -108,12 +106,6 @@ bool recording_end(struct recording *recording, struct error *error)
     return true;
 }
 
-static bool is_file_of_contexts(const struct dirent *entry)
-{
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot != NULL && strcmp(dot, ".mc") == 0;
-}
-
 bool recording_holds_contexts(const struct recording *recording)
 {
     DIR *directory = opendir(recording->directory);
@@ -121,7 +113,7 @@ bool recording_holds_contexts(const struct recording *recording)
     if (directory == NULL)
         return errno != ENOENT;
     const struct dirent *entry = readdir(directory);
-    while (entry != NULL && !is_file_of_contexts(entry))
+    while (entry != NULL && !path_ends_with(entry->d_name, ".mc"))
         entry = readdir(directory);
     bool found = entry != NULL;
     closedir(directory);
@@ -130,13 +122,8 @@ bool recording_holds_contexts(const struct recording *recording)
 
 void recording_remove(const struct recording *recording)
 {
-    DIR *directory = opendir(recording->directory);
-    if (directory == NULL)
-        return;
-    for (const struct dirent *entry; (entry = readdir(directory)) != NULL;)
-        unlinkat(dirfd(directory), entry->d_name, 0);
-    closedir(directory);
-    rmdir(recording->directory);
+    if (recording->directory != NULL)
+        temporary_folder_remove(must_duplicate(recording->directory));
 }
 
 void recording_free(struct recording *recording)
@@ -153,13 +140,5 @@ uint64_t tier_counts_total(const _Atomic uint32_t counts[TIER_COUNT])
     uint64_t total = 0;
     for (enum tier tier = 0; tier < TIER_COUNT; tier++)
         total += counts[tier];
-    return total;
-}
-
-uint64_t tier_counts_optimized(const _Atomic uint32_t counts[TIER_COUNT])
-{
-    uint64_t total = 0;
-    for (enum tier tier = 0; tier < TIER_COUNT; tier++)
-        total += tier_is_optimized(tier) ? counts[tier] : 0;
     return total;
 }

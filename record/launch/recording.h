@@ -26,6 +26,5 @@ void recording_remove(const struct recording *recording);
 // Leaves the directory.
 void recording_free(struct recording *recording);
 
-// Sums of `compiled` or `recorded`.
+// The sum of `compiled` or `recorded`.
 uint64_t tier_counts_total(const _Atomic uint32_t counts[TIER_COUNT]);
-uint64_t tier_counts_optimized(const _Atomic uint32_t counts[TIER_COUNT]);

@@ -1,28 +1,12 @@
 #include "replay/jit/find_jit.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "replay/jit/installed_jits.h"
-#include "shared/support/nuget.h"
+#include "shared/support/dotnet_install.h"
 #include "shared/support/memory.h"
-
-// Such as "10.0.0" or "10.0.0-rc.2.25502.107".
-static bool is_version(const char *text)
-{
-    for (int part = 0; part < 3; part++) {
-        size_t digits = strspn(text, "0123456789");
-        if (digits == 0 || (part < 2 && text[digits] != '.'))
-            return false;
-        text += digits + (part < 2);
-    }
-    if (*text == '-') {
-        while (isalnum((unsigned char)*text) || *text == '.' || *text == '-')
-            text++;
-    }
-    return *text == '\0';
-}
+#include "shared/support/nuget.h"
 
 static char *find_release(const char *version)
 {
@@ -44,7 +28,7 @@ static char *locate_version(const char *version, notify_function *notify, struct
     notify(".NET %s is not installed: fetching " RUNTIME_PACK " %s with 'dotnet restore'", version, version);
     struct error cause;
     error_set(&cause, "its runtime pack has no " JIT_LIBRARY_NAME);
-    if (runtime_pack_fetch(version, &cause))
+    if (nuget_fetch(RUNTIME_PACK, version, &cause))
         path = find_release(version);
     if (path == NULL)
         error_set(error,
@@ -60,7 +44,7 @@ char *jit_locate(const char *name, notify_function *notify, struct error *error)
     char *library = is_folder ? must_format("%s/" JIT_LIBRARY_NAME, name) : must_duplicate(name);
     char *path = realpath(library, NULL);
     // A folder such as a report's may well be named after a version.
-    if (path == NULL && is_version(name))
+    if (path == NULL && version_is_exact(name))
         path = locate_version(name, notify, error);
     else if (path == NULL)
         error_errno(error, "cannot find the JIT (a library, its folder, or a version such as 10.0.0): %s", library);

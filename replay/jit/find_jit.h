@@ -4,9 +4,7 @@
 #include "replay/jit/jit.h"
 #include "shared/base/jit_build.h"
 #include "shared/interface/layout.h"
-
-// Tells the user something, as cli_message does.
-typedef void notify_function(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#include "shared/support/nuget.h"
 
 // `name` is a library, its folder, or a version. A version that is not installed is fetched, after saying so.
 // Returns the real path, which the caller frees, or NULL.

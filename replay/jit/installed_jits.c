@@ -1,121 +1,19 @@
 #include "replay/jit/installed_jits.h"
 
 #include <dirent.h>
-#include <fcntl.h>
-#include <pwd.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "replay/jit/jit.h"
+#include "shared/support/child.h"
+#include "shared/support/dotnet_install.h"
 #include "shared/support/memory.h"
+#include "shared/support/nuget.h"
 
 enum {
     PROBE_SECONDS = 20,
 };
-
-static const char *home_folder(void)
-{
-    const char *home = getenv("HOME");
-    if (home != NULL && home[0] != '\0')
-        return home;
-    const struct passwd *user = getpwuid(getuid());
-    return user != NULL ? user->pw_dir : NULL;
-}
-
-char *nuget_packages_folder(void)
-{
-    const char *chosen = getenv("NUGET_PACKAGES");
-    if (chosen != NULL && chosen[0] != '\0')
-        return must_duplicate(chosen);
-    const char *home = home_folder();
-    return home != NULL ? must_format("%s/.nuget/packages", home) : NULL;
-}
-
-// Roots are kept as terminated strings, one after another.
-static void add_root(struct buffer *roots, const char *root)
-{
-    if (root != NULL && root[0] != '\0')
-        buffer_append(roots, root, strlen(root) + 1);
-}
-
-static void add_roots_on_path(struct buffer *roots)
-{
-    for (const char *path = getenv("PATH"); path != NULL && *path != '\0'; path += *path == ':') {
-        size_t length = strcspn(path, ":");
-        char *program = must_format("%.*s/dotnet", (int)length, path);
-        char *real = realpath(program, NULL);
-        if (real != NULL) {
-            *strrchr(real, '/') = '\0';
-            add_root(roots, real);
-        }
-        free(real);
-        free(program);
-        path += length;
-    }
-}
-
-static void add_registered_root(struct buffer *roots, const char *path)
-{
-    FILE *file = fopen(path, "re");
-    char line[4096];
-    if (file == NULL)
-        return;
-    if (fgets(line, sizeof line, file) != NULL) {
-        line[strcspn(line, "\r\n")] = '\0';
-        add_root(roots, line);
-    }
-    fclose(file);
-}
-
-static struct buffer dotnet_roots(void)
-{
-    static const char *const usual[] = {"/usr/share/dotnet",       "/usr/lib/dotnet", "/usr/lib64/dotnet",
-                                        "/usr/local/share/dotnet", "/opt/dotnet",     "/snap/dotnet-sdk/current"};
-    struct buffer roots = {0};
-    add_roots_on_path(&roots);
-    add_root(&roots, getenv("DOTNET_ROOT_X64"));
-    add_root(&roots, getenv("DOTNET_ROOT"));
-    add_registered_root(&roots, "/etc/dotnet/install_location_x64");
-    add_registered_root(&roots, "/etc/dotnet/install_location");
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        add_root(&roots, usual[i]);
-    const char *home = home_folder();
-    if (home != NULL)
-        buffer_printf(&roots, "%s/.dotnet%c", home, '\0');
-    return roots;
-}
-
-static bool has_file(const char *folder, const char *name)
-{
-    char *path = must_format("%s/%s", folder, name);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
-}
-
-char *dotnet_program(void)
-{
-    struct buffer roots = dotnet_roots();
-    char *program = NULL;
-    for (size_t at = 0; at < roots.size && program == NULL; at += strlen((char *)roots.bytes + at) + 1) {
-        const char *root = (char *)roots.bytes + at;
-        if (has_file(root, "dotnet") && has_file(root, "sdk"))
-            program = must_format("%s/dotnet", root);
-    }
-    buffer_free(&roots);
-    return program;
-}
-
-// "10.0.0" is newer than "10.0.0-rc.2".
-static bool is_newer(const char *left, const char *right)
-{
-    size_t length = strcspn(left, "-");
-    if (length == strcspn(right, "-") && strncmp(left, right, length) == 0 && left[length] != right[length])
-        return left[length] == '\0';
-    return strverscmp(left, right) > 0;
-}
 
 static bool is_listed(const struct installed_jits *jits, const char *path)
 {
@@ -136,7 +34,7 @@ static void add_jit(struct installed_jits *jits, const char *path, const char *r
     jit.release = must_duplicate(release);
     jits->items = must_resize(jits->items, jits->count + 1, sizeof jit);
     size_t at = jits->count++;
-    for (; at > 0 && is_newer(release, jits->items[at - 1].release); at--)
+    for (; at > 0 && version_is_newer(release, jits->items[at - 1].release); at--)
         jits->items[at] = jits->items[at - 1];
     jits->items[at] = jit;
 }
@@ -161,12 +59,12 @@ struct installed_jits installed_jits_find(void)
 {
     static const char inside_pack[] = "runtimes/linux-x64/native";
     struct installed_jits jits = {0};
-    struct buffer roots = dotnet_roots();
-    for (size_t at = 0; at < roots.size; at += strlen((char *)roots.bytes + at) + 1) {
-        add_releases(&jits, (char *)roots.bytes + at, "shared/Microsoft.NETCore.App", ".");
-        add_releases(&jits, (char *)roots.bytes + at, "packs/" RUNTIME_PACK, inside_pack);
+    struct string_table roots = dotnet_roots();
+    for (size_t i = 0; i < roots.count; i++) {
+        add_releases(&jits, roots.rows[i]->text, "shared/" BASE_FRAMEWORK, ".");
+        add_releases(&jits, roots.rows[i]->text, "packs/" RUNTIME_PACK, inside_pack);
     }
-    buffer_free(&roots);
+    string_table_free(&roots);
     char *packages = nuget_packages_folder();
     if (packages != NULL)
         add_releases(&jits, packages, "microsoft.netcore.app.runtime.linux-x64", inside_pack);
@@ -184,24 +82,21 @@ void installed_jits_free(struct installed_jits *jits)
     *jits = (struct installed_jits){0};
 }
 
+static int write_guid(const void *path, int pipe)
+{
+    alarm(PROBE_SECONDS);
+    struct error error;
+    const struct jit *jit = jit_load(path, &error);
+    return jit == NULL || write(pipe, jit_guid(jit), sizeof(struct guid)) < 0;
+}
+
 enum probe jit_probe(const char *path, struct guid *guid)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return PROBE_REFUSED;
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        alarm(PROBE_SECONDS);
-        struct error error;
-        const struct jit *jit = jit_load(path, &error);
-        _exit(jit == NULL || write(ends[1], jit_guid(jit), sizeof *guid) < 0);
-    }
-    close(ends[1]);
-    bool answered = read(ends[0], guid, sizeof *guid) == sizeof *guid;
-    close(ends[0]);
-    int status = 0;
-    if (child > 0)
-        waitpid(child, &status, 0);
-    return answered ? PROBE_LOADED : WIFSIGNALED(status) ? PROBE_DIED : PROBE_REFUSED;
+    struct buffer answer = {0};
+    int status = child_call(write_guid, path, &answer);
+    bool answered = answer.size == sizeof *guid;
+    if (answered)
+        memcpy(guid, answer.bytes, sizeof *guid);
+    buffer_free(&answer);
+    return answered ? PROBE_LOADED : status > 0 && WIFSIGNALED(status) ? PROBE_DIED : PROBE_REFUSED;
 }

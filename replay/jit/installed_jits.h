@@ -6,8 +6,6 @@
 #include "shared/base/guid.h"
 #include "shared/base/jit_build.h"
 
-#define RUNTIME_PACK "Microsoft.NETCore.App.Runtime.linux-x64"
-
 struct installed_jit {
     char *path;    // the real one
     char *release; // the name of its folder, which also tells previews apart
@@ -31,7 +29,3 @@ enum probe {
 
 // Loads the library in a child process, so that no JIT, however old or broken, can harm this one.
 enum probe jit_probe(const char *path, struct guid *guid);
-// Where the runtime packs are kept. The caller frees it. NULL for a user who has no home.
-char *nuget_packages_folder(void);
-// The first `dotnet` that has an SDK: on PATH, in DOTNET_ROOT or in the usual folders. Else NULL. The caller frees it.
-char *dotnet_program(void);

@@ -1,16 +1,14 @@
 #include "shared/support/nuget.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "replay/jit/installed_jits.h"
-#include "shared/base/bytes.h"
-#include "shared/support/buffer.h"
-#include "shared/support/temporary_folder.h"
+#include "shared/support/child.h"
+#include "shared/support/dotnet_install.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
 
 #define PROJECT_NAME "fetch.csproj"
 
@@ -25,45 +23,45 @@ static const char project_text[] =
     "    <RestorePackagesPath>$(JITRR_PACKAGES)</RestorePackagesPath>\n"
     "  </PropertyGroup>\n"
     "  <ItemGroup>\n"
-    "    <PackageDownload Include=\"" RUNTIME_PACK "\" Version=\"[$(JITRR_PACK)]\" />\n"
+    "    <PackageDownload Include=\"$(JITRR_PACKAGE)\" Version=\"[$(JITRR_RELEASE)]\" />\n"
     "  </ItemGroup>\n"
     "</Project>\n";
 
 struct restore {
+    const char *package;
     const char *version;
     char *dotnet;
     char *packages;
     char *folder;
 };
 
-static bool write_project(void)
+char *nuget_packages_folder(void)
 {
-    FILE *file = fopen(PROJECT_NAME, "we");
-    if (file == NULL)
-        return false;
-    fputs(project_text, file);
-    return fclose(file) == 0;
+    const char *chosen = getenv("NUGET_PACKAGES");
+    return chosen != NULL && chosen[0] != '\0' ? must_duplicate(chosen) : home_path(".nuget/packages");
 }
 
-static _Noreturn void become_dotnet(const struct restore *restore, int log)
+static int become_dotnet(const void *argument, int log)
 {
-    char here[PATH_MAX];
+    const struct restore *restore = argument;
+    const char *here = getcwd(NULL, 0);
     // A nuget.config that applies where the user is applies to this restore too.
-    setenv("JITRR_FEEDS_FROM", getcwd(here, sizeof here) != NULL ? here : restore->folder, true);
+    setenv("JITRR_FEEDS_FROM", here != NULL ? here : restore->folder, true);
     setenv("JITRR_PACKAGES", restore->packages, true);
-    setenv("JITRR_PACK", restore->version, true);
+    setenv("JITRR_PACKAGE", restore->package, true);
+    setenv("JITRR_RELEASE", restore->version, true);
     setenv("DOTNET_NOLOGO", "1", true);
     // Standard input may be the collection.
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(log, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
     // The temporary folder is open to all, so nothing above the project may add to the build.
-    if (chdir(restore->folder) == 0 && write_project())
+    if (chdir(restore->folder) == 0 && file_write(creat(PROJECT_NAME, 0666), project_text, strlen(project_text)))
         execl(restore->dotnet, "dotnet", "restore", PROJECT_NAME, "--disable-build-servers", "-noAutoResponse",
               "-p:ImportDirectoryBuildProps=false", "-p:ImportDirectoryBuildTargets=false",
               "-p:ImportDirectoryPackagesProps=false", NULL);
     perror("error running dotnet");
-    _exit(EXIT_FAILURE);
+    return EXIT_FAILURE;
 }
 
 static bool report_failure(struct buffer *log, struct error *error)
@@ -76,42 +74,20 @@ static bool report_failure(struct buffer *log, struct error *error)
     return error_set(error, "dotnet restore failed: %.*s", (int)strcspn(text, "\n"), text);
 }
 
-static bool run_restore(const struct restore *restore, struct error *error)
+bool nuget_fetch(const char *package, const char *version, struct error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return error_errno(error, "cannot run dotnet");
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0)
-        become_dotnet(restore, ends[1]);
-    close(ends[1]);
-    struct buffer log = {0};
-    char chunk[4096];
-    for (ssize_t size; (size = read(ends[0], chunk, sizeof chunk)) > 0;)
-        buffer_append(&log, chunk, (size_t)size);
-    close(ends[0]);
-    int status = 0;
-    if (child > 0)
-        waitpid(child, &status, 0);
-    bool restored = child < 0 ? error_set(error, "cannot run dotnet") : status == 0 || report_failure(&log, error);
-    buffer_free(&log);
-    return restored;
-}
-
-bool runtime_pack_fetch(const char *version, struct error *error)
-{
-    struct restore restore = {.version = version, .dotnet = dotnet_program(), .packages = nuget_packages_folder()};
+    struct restore restore = {package, version, .dotnet = dotnet_with_sdk(), .packages = nuget_packages_folder()};
     bool fetched = false;
-    if (restore.dotnet == NULL) {
+    if (restore.dotnet == NULL)
         error_set(error, "there is no .NET SDK");
-    } else if (restore.packages == NULL) {
+    else if (restore.packages == NULL)
         error_set(error, "neither HOME nor NUGET_PACKAGES is set");
-    } else {
+    else
         restore.folder = temporary_folder_make(error);
-    }
     if (restore.folder != NULL) {
-        fetched = run_restore(&restore, error);
+        struct buffer log = {0};
+        fetched = child_call(become_dotnet, &restore, &log) == 0 || report_failure(&log, error);
+        buffer_free(&log);
         temporary_folder_remove(restore.folder);
     }
     free(restore.dotnet);

@@ -36,8 +36,8 @@ static void read_list(const char *path, struct run *run)
     fclose(list);
 }
 
-static bool pretend(struct target *target, const struct run_plan *plan, struct methods *methods, struct trial *trial,
-                    struct observation *seen, struct error *error)
+static bool pretend(struct target *target, const struct run_plan *plan, struct string_table *methods,
+                    struct trial *trial, struct observation *seen, struct error *error)
 {
     (void)target;
     (void)error;
@@ -87,7 +87,7 @@ static enum verdict inquire(bool (*behaviour)(const struct run *), unsigned repe
 static void assert_culprit(size_t culprit)
 {
     ck_assert_uint_eq(bisection.smallest.count, 1);
-    ck_assert_uint_eq(strtoul(bisection.trials.methods.items[bisection.smallest.items[0]]->name, NULL, 10), culprit);
+    ck_assert_uint_eq(strtoul(bisection.trials.methods.rows[bisection.smallest.items[0]]->text, NULL, 10), culprit);
 }
 
 static void set_up(void)

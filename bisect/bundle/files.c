@@ -1,0 +1,83 @@
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bisect/bundle/bundle.h"
+#include "record/launch/collect.h"
+#include "shared/collection/output.h"
+#include "shared/support/memory.h"
+
+bool bundle_prepare(const char *folder, struct error *error)
+{
+    if (folder[0] == '\0')
+        return error_set(error, "-o needs a directory's name");
+    char *path = must_format("%s/" BUNDLE_LIST, folder);
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    bool ready = output_is_writable(path, error);
+    free(path);
+    return ready;
+}
+
+// Its files would pass for parts of the new one. Where there is no list, files of these names are somebody else's.
+static void remove_earlier_bundle(const char *directory)
+{
+    static const char *const names[] = {BUNDLE_CONTEXTS, BUNDLE_BAD_LISTINGS, BUNDLE_GOOD_LISTINGS, BUNDLE_REPORT};
+    int folder = open(directory, O_PATH | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    for (size_t i = 0; i < COUNT_OF(names) && faccessat(folder, BUNDLE_LIST, F_OK, 0) == 0; i++)
+        unlinkat(folder, names[i], 0);
+    close(folder);
+}
+
+bool bundle_save_list(const struct bisection *bisection, const char *folder, struct error *error)
+{
+    remove_earlier_bundle(folder);
+    char *path = must_format("%s/" BUNDLE_LIST, folder);
+    bool saved = trials_save_list(&bisection->trials, &bisection->smallest, path, error);
+    free(path);
+    return saved;
+}
+
+bool bundle_save_contexts(const struct bisection *bisection, const char *folder, struct error *error)
+{
+    const char *collection = dotnet_evidence(bisection->trials.target)->allowed;
+    if (!collection)
+        return true;
+    char *path = must_format("%s/" BUNDLE_CONTEXTS, folder);
+    struct inputs inputs = {0};
+    struct merge_counts counts;
+    bool saved = inputs_add(&inputs, collection, error) &&
+                 merge_collections(&inputs, path, &(struct merge_options){0}, &counts, error);
+    inputs_free(&inputs);
+    free(path);
+    return saved;
+}
+
+static bool save(const struct bisect_options *options, const char *name, const struct buffer *text, struct error *error)
+{
+    char *path = must_format("%s/%s", options->output, name);
+    bool saved = text->size == 0 || output_save(path, text->bytes, text->size, error);
+    free(path);
+    return saved;
+}
+
+bool bundle_save_report(const struct bisection *bisection, struct bisect_options *options, struct error *error)
+{
+    struct bundle bundle = {.bisection = bisection, .options = options};
+    if (!bundle_gather(&bundle, error))
+        options->notify("warning: the bundle lacks listings: %s", error->text);
+    struct buffer report = {0};
+    bundle_write_report(&bundle, &report);
+    bool saved = save(options, BUNDLE_BAD_LISTINGS, &bundle.bad_listings, error) &&
+                 save(options, BUNDLE_GOOD_LISTINGS, &bundle.good_listings, error) &&
+                 save(options, BUNDLE_REPORT, &report, error);
+    buffer_free(&report);
+    bundle_free(&bundle);
+    return saved;
+}

@@ -1,0 +1,108 @@
+#include "record/launch/collect.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "record/launch/lone_file.h"
+#include "shared/collection/output.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+
+// A device or a FIFO, as opposed to a file that will be made or replaced.
+static bool is_stream(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+static bool opens(struct output *output)
+{
+    output_discard(output);
+    return output != NULL;
+}
+
+bool output_is_writable(const char *path, struct error *error)
+{
+    return path == NULL || is_stream(path) || opens(output_open(path, error));
+}
+
+static bool is_same_file(const char *left_path, const char *right_path)
+{
+    struct stat left;
+    struct stat right;
+    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 && S_ISREG(left.st_mode) &&
+           file_is_same(&left, &right);
+}
+
+// The processes append to it.
+static bool start_log(const struct launch_settings *settings, struct error *error)
+{
+    const char *log = settings->compiled_log;
+    if (log == NULL)
+        return true;
+    if (settings->allow_list != NULL && is_same_file(log, settings->allow_list))
+        return error_set(error, "--log-compiled would overwrite %s, which --allow reads", log);
+    if (path_names_collection(log))
+        return error_set(error, "cannot write the log to %s, which is the name of a collection", log);
+    int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (file < 0)
+        return error_errno(error, "cannot write %s", log);
+    close(file);
+    return true;
+}
+
+bool collect_begin(struct collect *collect, struct error *error)
+{
+    bool is_file = !is_stream(collect->output);
+    char *copy = must_duplicate(collect->output);
+    // Beside the output there should be room, whereas /tmp is often memory.
+    bool begun = (!is_file || opens(output_open_collection(collect->output, error))) &&
+                 start_log(collect->settings, error) &&
+                 recording_create(&collect->recording, is_file ? dirname(copy) : NULL, error);
+    free(copy);
+    return begun;
+}
+
+static bool make_collection(struct collect *collect, const struct inputs *inputs, struct error *error)
+{
+    const struct merge_options options = {
+        .dedup = DEDUP_IDENTITY, .index = !is_stream(collect->output), .skip_if_empty = true, .warn = collect->warn};
+    enum move_result moved = collect->ended && options.index
+                                 ? lone_file_move(inputs, collect->output, &collect->merged, error)
+                                 : MOVE_UNSUITABLE;
+    if (moved == MOVE_FAILED)
+        collect->warn(error->text);
+    return moved != MOVE_UNSUITABLE || merge_collections(inputs, collect->output, &options, &collect->merged, error);
+}
+
+bool collect_end(struct collect *collect, struct error *error)
+{
+    struct recording *recording = &collect->recording;
+    collect->ended = recording_end(recording, error);
+    if (!collect->ended)
+        collect->warn(error->text);
+    struct inputs inputs = {0};
+    bool merged = !recording_holds_contexts(recording) ||
+                  (inputs_add(&inputs, recording->directory, error) && make_collection(collect, &inputs, error));
+    inputs_free(&inputs);
+    for (size_t i = 0; i < recording->process_count; i++) {
+        collect->merged.loaded += recording->processes[i].repeated;
+        collect->merged.duplicates += recording->processes[i].repeated;
+    }
+    collect->saved = merged && collect->merged.saved != 0;
+    if (merged)
+        recording_remove(recording);
+    return merged;
+}
+
+bool collect_had_failure(const struct collect *collect)
+{
+    for (size_t i = 0; i < collect->recording.process_count; i++) {
+        const struct process_facts *process = &collect->recording.processes[i];
+        if (process->write_error != 0 || process->log_error != 0 || process->lost != 0)
+            return true;
+    }
+    return false;
+}

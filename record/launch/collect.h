@@ -1,0 +1,26 @@
+// Turns what the processes of a command record into one collection.
+#pragma once
+
+#include "record/launch/launch.h"
+#include "shared/collection/merge.h"
+
+struct collect {
+    // The caller sets these, and zeroes the rest.
+    const struct launch_settings *settings;
+    const char *output;
+    warning_handler *warn;
+
+    struct recording recording; // the caller frees it
+    bool ended;                 // its facts could be read
+    bool saved;                 // the output was written
+    struct merge_counts merged;
+};
+
+// Checks what should not be found out after a long run, and makes the recording.
+bool collect_begin(struct collect *collect, struct error *error);
+// After the command. On failure the recording's directory stays.
+bool collect_end(struct collect *collect, struct error *error);
+// Whether a write failed, or a context was lost otherwise.
+bool collect_had_failure(const struct collect *collect);
+// Whether an output that is no collection could be written now. NULL can.
+bool output_is_writable(const char *path, struct error *error);
