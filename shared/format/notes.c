@@ -24,7 +24,7 @@ bool notes_parse(struct notes *notes, struct span payload, struct error *error)
         return error_set(error, "its notes are cut short");
     memcpy(&notes->header, payload.bytes + SINGLE_BLOB_OFFSET, sizeof notes->header);
     memset(notes->sections, 0, sizeof notes->sections);
-    if (notes->header.format_version != NOTES_FORMAT_VERSION)
+    if (notes->header.format_version == 0 || notes->header.format_version > NOTES_FORMAT_VERSION)
         return error_set(error, "its notes have format version %u and this jitrr reads version %d: use a newer jitrr",
                          notes->header.format_version, NOTES_FORMAT_VERSION);
 
@@ -97,7 +97,8 @@ uint8_t *notes_write_packet(uint8_t *to, const struct notes *notes, uint64_t oth
 {
     struct notes_header header = notes->header;
     memcpy(header.magic, NOTES_OPENING, NOTES_MAGIC_SIZE);
-    header.format_version = NOTES_FORMAT_VERSION;
+    if (header.format_version == 0)
+        header.format_version = NOTES_FORMAT_VERSION;
 
     size_t packet_size = notes_packet_size(notes);
     uint8_t *at = mempcpy(begin_single_blob_packet(to, PACKET_NOTES, packet_size), &header, sizeof header);

@@ -54,6 +54,12 @@ enum note_tag {
     NOTE_METHOD_NAMES = 6, // method_name.h
     NOTE_MAPS = 7,         // maps whose keys upstream's packets cannot hold
     NOTE_SAMPLES = 8,      // samples.h
+    // From format 2.
+    NOTE_ORIGIN = 9,   // origin.h
+    NOTE_MODULES = 10, // definitions.h, like the next two
+    NOTE_DEFINITIONS = 11,
+    NOTE_CLASS_NAMES = 12,
+    NOTE_SAMPLE_PLACES = 13, // samples.h
     NOTE_TAG_COUNT
 };
 
@@ -76,6 +82,7 @@ bool result_checksum_parse(struct span payload, uint64_t *checksum);
 
 // The writers are async-signal-safe, and return the end of the packet they wrote.
 size_t notes_packet_size(const struct notes *notes);
+// Notes that were read keep their format version.
 // `other_inputs` is the sum of the shares of the context's other input packets.
 uint8_t *notes_write_packet(uint8_t *to, const struct notes *notes, uint64_t other_inputs);
 uint8_t *result_checksum_write_packet(uint8_t *to, uint64_t checksum);

@@ -7,8 +7,9 @@
 #define SAMPLES_ADVICE "record with 'jitrr collect --sample' to get them"
 // The side file of RUN.mc is RUN.samples.
 #define SIDE_FILE_SUFFIX ".samples"
-// 8 bytes with its terminator.
+// Each is 8 bytes with its terminator.
 #define SIDE_FILE_OPENING "jitrr:s"
+#define SIDE_FILE_OPENING_2 "jitrr:p"
 
 // What is neither precompiled nor native fell in code that the JIT compiled, recorded or not.
 struct sample_totals {
@@ -33,10 +34,43 @@ static inline struct span samples_section(const struct context *context)
     return context->notes.sections[NOTE_SAMPLES];
 }
 
-// A side file is this, then a 64-bit count for each compile number from 0. The process counts straight into it.
+// What `place` means under compile number 0: parts of the run's native samples. The rest were in other libraries.
+enum native_place {
+    NATIVE_IN_JIT = 0,
+    NATIVE_IN_RUNTIME = 1, // its library and the stubs that it makes
+};
+
+// NOTE_SAMPLE_PLACES is a run of these: for each entry of NOTE_SAMPLES, where its samples fell and its run's native
+// places. Of two entries for one run, compile and place, the larger holds.
+struct PACKED stored_place {
+    uint64_t run_id;
+    uint32_t compile_number;
+    uint32_t place; // the offset in the code of the instruction that was to run next
+    uint64_t samples;
+};
+
+// Takes the next entry off `section`.
+static inline bool sample_places_next(struct span *section, struct stored_place *place)
+{
+    if (section->size < sizeof *place)
+        return false;
+    memcpy(place, section->bytes, sizeof *place);
+    *section = (struct span){section->bytes + sizeof *place, section->size - sizeof *place};
+    return true;
+}
+
+// The process counts straight into its side file. After this header, one that opens with SIDE_FILE_OPENING has a 64-bit
+// count for each compile number from 0, and one that opens with SIDE_FILE_OPENING_2 has places.
 struct side_file_header {
     char magic[NOTES_MAGIC_SIZE];
     uint64_t run_id;
     uint64_t first_recorded; // the number of the compile whose context carries the totals even with no samples
     struct sample_totals totals;
+};
+
+// They are in no order. A place may come more than once, and then its counts add up. Unused ones have no samples.
+struct side_file_place {
+    uint32_t compile_number;
+    uint32_t place;
+    uint64_t samples;
 };

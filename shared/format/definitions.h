@@ -1,0 +1,43 @@
+// What a context's handles stand for, in terms that outlast the process. Format 1 has none of it.
+#pragma once
+
+#include "shared/format/notes.h"
+
+enum {
+    PDB_ID_SIZE = 20
+};
+
+// NOTE_MODULES is a run of these, each followed by its assembly's simple name and a terminator.
+struct PACKED stored_module {
+    struct guid id;              // the MVID; zeros for a module that was built in memory
+    uint8_t pdb_id[PDB_ID_SIZE]; // the GUID and stamp of its portable PDB, as the PDB has them; zeros if unknown
+};
+
+// NOTE_DEFINITIONS is a run of these, each followed by its signature and a terminator. The compiled method is first.
+struct PACKED stored_definition {
+    uint64_t method;
+    uint32_t token;
+    uint16_t module; // its place in NOTE_MODULES, from 0
+};
+
+struct method_definition {
+    uint64_t method;
+    uint32_t token; // a MethodDef, or 0 for a dynamic method, a stub or a method of an array
+    struct stored_module module;
+    const char *assembly;
+    // With the assembly, it names the method in every build and on every .NET version:
+    //     Shop.Crate`1[Shop.Size]:Fill[System.__Canon](!0,int&,!!0[]):System.Span`1[char]:this
+    // ":async" follows for the body of a runtime-async method, which has the token of its thunk.
+    const char *signature;
+};
+
+// Takes the next entry off `section`, which starts as NOTE_DEFINITIONS. False at its end, and at a malformed entry.
+bool definitions_next(const struct notes *notes, struct span *section, struct method_definition *definition);
+bool definitions_find(const struct notes *notes, uint64_t method, struct method_definition *definition);
+bool definition_of_compiled(const struct notes *notes, struct method_definition *definition);
+
+// NOTE_CLASS_NAMES is a run of handles, each followed by a name and a terminator. It is spelled as in a signature, but
+// a primitive that stands alone has its full name: "System.Int32", "int[]", "System.Nullable`1[int]".
+bool class_names_next(struct span *section, uint64_t *class, const char **name);
+// NULL when the class has no name here.
+const char *class_names_find(const struct notes *notes, uint64_t class);
