@@ -5,7 +5,8 @@
 #include "cli/options.h"
 #include "cli/replay_summary.h"
 #include "replay/report/details_file.h"
-#include "replay/report/tally.h"
+#include "replay/report/replay_totals.h"
+#include "shared/support/text.h"
 
 enum {
     KEY_VERIFY = 0x100,
@@ -21,7 +22,7 @@ struct replay {
     struct output *json;
     struct details_file details;
     FILE *printed;
-    struct tally tally;
+    struct replay_totals totals;
     bool stopped;
     struct error error;
 };
@@ -67,7 +68,7 @@ static const struct argp parser = {
 static bool can_verify(struct replay *replay, const struct comparison *comparison)
 {
     const struct side_outcome *stored = &comparison->sides[SIDE_DIFF];
-    if (stored->status != STATUS_FAILED || replay->tally.ok > 0)
+    if (stored->status != STATUS_FAILED || replay->totals.ok > 0)
         return true;
     return error_set(&replay->error, "cannot verify context %" PRIu64 ": %s", comparison->context, stored->message);
 }
@@ -77,14 +78,14 @@ static bool receive(void *state, const struct work_result *work)
     struct replay *replay = state;
     if (work->status == WORK_DAMAGED) {
         cli_message("%s", work->cause);
-        tally_add_damage(&replay->tally, work);
+        replay_totals_add_damage(&replay->totals, work);
         return true;
     }
     struct replayed replayed = replayer_read(work);
     jit_output_write(replay->printed, replayed.printed[SIDE_BASE]);
     replay->stopped = !can_verify(replay, &replayed.comparison) ||
                       !details_file_add(&replay->details, &replayed.comparison, &replay->error);
-    tally_add(&replay->tally, work, &replayed, &replay->options.jit);
+    replay_totals_add(&replay->totals, work, &replayed, &replay->options.jit);
     return !replay->stopped;
 }
 
@@ -136,7 +137,7 @@ static json_t *describe_run(const struct replay *replay)
     struct buffer text = {0};
     for (size_t i = 0; i < given->settings.option_count; i++, text.size = 0) {
         buffer_printf(&text, "%s=%s", given->settings.options[i].name, given->settings.options[i].value);
-        json_array_append_new(jit_options, json_safe_string(buffer_text(&text)));
+        json_array_append_new(jit_options, json_safe_text(buffer_text(&text)));
     }
     buffer_free(&text);
     return json_pack("{ss ss so sb}", "inputs", fingerprint, "jit", given->jit.build.build_id, "options", jit_options,
@@ -185,10 +186,10 @@ int replay_main(int argc, char **argv)
 {
     static struct replay replay;
     cli_parse(&parser, argc, argv, 0, &replay);
-    replay.tally = tally_create(replay.replayer.verifies);
+    replay.totals = replay_totals_create(replay.replayer.verifies);
     int status = open_outputs(&replay) ? run(&replay) : EXIT_ERROR;
     json_t *result = status == 0 ? describe_setup(&replay) : json_object();
-    tally_finish(&replay.tally, result);
+    replay_totals_finish(&replay.totals, result);
     if (status == 0)
         status = conclude(&replay, result);
     else

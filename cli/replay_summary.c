@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "replay/compare/problems.h"
-#include "replay/report/tally.h"
+#include "replay/compare/replayer.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 
@@ -33,8 +33,8 @@ json_t *cli_describe_replay(const struct replay_options *options, const char *fl
         chosen_jit_describe(&options->jit, &jit);
     cli_replay_command(&command, &options->select, &options->jit, &options->settings);
     buffer_printf(&command, "%s", flags);
-    json_t *result = json_pack("{so so}", "jit", json_safe_string(buffer_text(&jit)), "reproduce",
-                               json_safe_string(buffer_text(&command)));
+    json_t *result = json_pack("{so so}", "jit", json_safe_text(buffer_text(&jit)), "reproduce",
+                               json_safe_text(buffer_text(&command)));
     buffer_free(&jit);
     buffer_free(&command);
     return result;

@@ -163,13 +163,13 @@ static const struct flag flags[] = {
 
 static const struct flag *find_flag(const char *word, struct error *error)
 {
-    const char *name = strcmp(word, "-?") == 0 ? "help" : word + (word[1] == '-' ? 2 : 1);
     const char *names[COUNT_OF(flags)];
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (name[0] != '\0' && strncasecmp(name, flags[i].name, strlen(name)) == 0)
-            return &flags[i];
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
         names[i] = flags[i].name;
-    }
+    const char *name = text_expand_switch(word + (word[1] == '-' ? 2 : 1), names, COUNT_OF(names));
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (name == names[i])
+            return &flags[i];
     const char *nearest = text_nearest(name, names, COUNT_OF(names));
     if (nearest != NULL)
         error_set(error, "'%s' is not a flag. Did you mean '-%s'?", word, nearest);

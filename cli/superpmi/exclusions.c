@@ -1,15 +1,10 @@
-#include "cli/superpmi/exclusions.h"
-
-#include <stdio.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/superpmi/session.h"
+#include "shared/support/files.h"
 #include "shared/support/memory.h"
-
-static int compare_texts(const void *left, const void *right)
-{
-    return strcasecmp(left, right);
-}
 
 static char *find_file(const char *collection)
 {
@@ -22,38 +17,20 @@ static char *find_file(const char *collection)
     return path;
 }
 
-static bool read_identities(struct buffer *identities, FILE *file, const char *path, struct error *error)
-{
-    char word[IDENTITY_TEXT_SIZE + 1];
-    _Static_assert(IDENTITY_TEXT_SIZE == 33, "the width in the format");
-    while (fscanf(file, "%33s", word) == 1) {
-        if (strlen(word) != IDENTITY_TEXT_SIZE - 1)
-            return error_set(error, "%s: '%s' is not an identity as 'mcs hash' prints it", path, word);
-        buffer_append(identities, word, IDENTITY_TEXT_SIZE);
-    }
-    if (identities->size > 0)
-        qsort(identities->bytes, identities->size / IDENTITY_TEXT_SIZE, IDENTITY_TEXT_SIZE, compare_texts);
-    return !ferror(file) || error_errno(error, "cannot read %s", path);
-}
-
-bool exclusions_load(struct exclusions *exclusions, const char *collection, struct error *error)
+bool exclusions_load(struct string_table *identities, const char *collection, struct error *error)
 {
     char *path = find_file(collection);
-    bool loaded = access(path, F_OK) != 0;
-    if (!loaded) {
-        FILE *file = fopen(path, "re");
-        loaded = file != NULL ? read_identities(&exclusions->identities, file, path, error)
-                              : error_errno(error, "cannot read %s", path);
-        if (file != NULL)
-            fclose(file);
+    struct buffer text = {0};
+    bool loaded =
+        access(path, F_OK) != 0 || file_read_whole(path, &text, SIZE_MAX) || error_errno(error, "cannot read %s", path);
+    for (char *rest = (char *)buffer_text(&text), *word; loaded && (word = strtok_r(rest, " \t\r\n", &rest)) != NULL;) {
+        if (strlen(word) != IDENTITY_TEXT_SIZE - 1)
+            loaded = error_set(error, "%s: '%.33s' is not an identity as 'mcs hash' prints it", path, word);
+        for (char *digit = word; *digit != '\0'; digit++)
+            *digit = (char)toupper((unsigned char)*digit);
+        string_table_add(identities, word);
     }
+    buffer_free(&text);
     free(path);
     return loaded;
-}
-
-bool exclusions_contain(const struct exclusions *exclusions, const char identity[IDENTITY_TEXT_SIZE])
-{
-    const struct buffer *all = &exclusions->identities;
-    return all->size > 0 &&
-           bsearch(identity, all->bytes, all->size / IDENTITY_TEXT_SIZE, IDENTITY_TEXT_SIZE, compare_texts) != NULL;
 }

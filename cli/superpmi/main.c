@@ -1,11 +1,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/superpmi/messages.h"
-#include "cli/superpmi/modes.h"
 #include "cli/superpmi/session.h"
 #include "mcs/log.h"
 #include "shared/support/memory.h"
+
+#define DEFAULT_LEVELS "ewminv"
 
 // People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
 static bool is_being_debugged(void)

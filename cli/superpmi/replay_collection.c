@@ -1,9 +1,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/superpmi/exclusions.h"
-#include "cli/superpmi/messages.h"
-#include "cli/superpmi/modes.h"
 #include "cli/superpmi/session.h"
 #include "replay/report/details_file.h"
 #include "shared/support/memory.h"
@@ -20,7 +17,7 @@ struct counts {
 
 struct run {
     struct session session;
-    struct exclusions exclusions;
+    struct string_table exclusions;
     struct output *failing_list;
     struct details_file details;
     struct counts counts;
@@ -37,14 +34,14 @@ enum choice {
 static enum choice choose(const struct run *run, const struct context *context)
 {
     const char *wanted = run->session.arguments->identity;
-    if (wanted == NULL && run->exclusions.identities.size == 0)
+    if (wanted == NULL && run->exclusions.count == 0)
         return CHOICE_COMPILE;
     struct identity identity = context_identity(context);
     char text[IDENTITY_TEXT_SIZE];
     identity_format(&identity, text);
     if (wanted != NULL && strcasecmp(wanted, text) != 0)
         return CHOICE_NOT_SELECTED;
-    return exclusions_contain(&run->exclusions, text) ? CHOICE_EXCLUDED : CHOICE_COMPILE;
+    return string_table_find(&run->exclusions, text) != NULL ? CHOICE_EXCLUDED : CHOICE_COMPILE;
 }
 
 static void compile_if_chosen(void *state, const struct context *context, struct buffer *result)
@@ -197,6 +194,6 @@ int replay_collection(struct arguments *arguments)
     }
     output_discard(run.failing_list);
     details_file_close(&run.details);
-    buffer_free(&run.exclusions.identities);
+    string_table_free(&run.exclusions);
     return session_close(&run.session, status);
 }

@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "cli/superpmi/messages.h"
-#include "cli/superpmi/modes.h"
 #include "cli/superpmi/session.h"
 
 // Not the exit statuses: there a miss is 3.

@@ -3,7 +3,28 @@
 #include <inttypes.h>
 #include <signal.h>
 
-#include "cli/superpmi/messages.h"
+#include "mcs/log.h"
+
+void say(enum level level, const char *format, ...)
+{
+    static const char *const prefixes[LEVEL_WARNING + 1] = {[LEVEL_ERROR] = "ERROR: ",
+                                                            [LEVEL_WARNING] = "WARNING: ",
+                                                            [LEVEL_MISSING] = "MISSING: ",
+                                                            [LEVEL_ISSUE] = "ISSUE: "};
+    const char *prefix = prefixes[level];
+    va_list arguments;
+    va_start(arguments, format);
+    log_line((char)level, prefix != NULL ? stderr : stdout, prefix != NULL ? prefix : "", format, arguments);
+    va_end(arguments);
+}
+
+__attribute__((format(printf, 1, 2))) static void say_notice(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_line(LEVEL_WARNING, stderr, "WARNING: ", format, arguments);
+    va_end(arguments);
+}
 
 bool session_open(struct session *session, struct arguments *arguments, struct error *error)
 {

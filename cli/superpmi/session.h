@@ -2,10 +2,30 @@
 #pragma once
 
 #include "cli/superpmi/arguments.h"
+#include "shared/support/string_table.h"
 
 enum {
     EXIT_FATAL = 255
 };
+
+// Upstream's kinds of message, each under its letter of -verbosity.
+enum level {
+    LEVEL_ERROR = 'e',
+    LEVEL_WARNING = 'w',
+    LEVEL_MISSING = 'm',
+    LEVEL_ISSUE = 'i',
+    LEVEL_NORMAL = 'n',
+    LEVEL_VERBOSE = 'v',
+};
+
+void say(enum level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// The two ways in which superpmi runs. Each returns the exit status.
+int replay_collection(struct arguments *arguments);
+int serve_requests(struct arguments *arguments);
+
+// Reads the identities that X.mch.exc, or else X.exc, excludes from X.mch. It is no error if there is neither.
+bool exclusions_load(struct string_table *identities, const char *collection, struct error *error);
 
 struct session {
     struct replayer replayer;

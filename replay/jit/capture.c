@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "shared/support/files.h"
+
 // The file is in memory, and its first page is mapped to show whether the JIT has appended anything. A page can be
 // mapped only while some of it is in the file, so the file always keeps one byte.
 enum {
@@ -37,13 +39,7 @@ void capture_take(struct buffer *printed)
     fflush(NULL);
     if (first_page == NULL || first_page[KEPT_SIZE] == '\0')
         return;
-    off_t end = lseek(file, 0, SEEK_END);
-    for (off_t at = KEPT_SIZE; at < end;) {
-        size_t wanted = (size_t)(end - at);
-        ssize_t got = pread(file, buffer_extend(printed, wanted), wanted, at);
-        printed->size -= wanted - (got > 0 ? (size_t)got : 0);
-        at = got > 0 ? at + got : end;
-    }
-    if (ftruncate(file, KEPT_SIZE) != 0)
+    if (lseek(file, KEPT_SIZE, SEEK_SET) < 0 || !file_read_rest(file, printed, SIZE_MAX) ||
+        ftruncate(file, KEPT_SIZE) != 0)
         buffer_printf(printed, "cannot empty the file of the JIT's output\n");
 }

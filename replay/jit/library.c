@@ -4,23 +4,18 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "shared/support/files.h"
 #include "shared/support/memory.h"
-#include "shared/support/temporary_folder.h"
 
 static bool copy_file(const char *from_path, const char *to_path)
 {
-    int from = open(from_path, O_RDONLY | O_CLOEXEC);
-    if (from < 0)
-        return false;
+    struct buffer bytes = {0};
     int to = open(to_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
-    ssize_t step = to < 0 ? -1 : 1;
-    while (step > 0)
-        step = sendfile(to, from, NULL, 1 << 30);
-    close(from);
-    return to >= 0 && close(to) == 0 && step == 0;
+    bool copied = to >= 0 && file_read_whole(from_path, &bytes, SIZE_MAX) && file_write(to, bytes.bytes, bytes.size);
+    buffer_free(&bytes);
+    return to >= 0 && close(to) == 0 && copied;
 }
 
 // The runtime's build puts a library's symbols beside it, and that is where a debugger looks.

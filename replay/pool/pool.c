@@ -113,7 +113,7 @@ static bool replace_worker(struct pool *pool, struct worker *worker)
 // Only time that this process watched counts, so that suspending the whole run fails no context.
 static void watch_for_hangs(struct pool *pool)
 {
-    const double longest_step = 4.0 * WATCH_MILLISECONDS / 1000;
+    const double longest_step = 4.0 * (int)WATCH_MILLISECONDS / 1000;
     double now = seconds_now();
     double step = now - pool->last_watch < longest_step ? now - pool->last_watch : longest_step;
     pool->last_watch = now;

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "shared/support/files.h"
+
 enum {
     KEPT_BUFFER_SIZE = 1 << 20,
     PREFETCH_LIMIT = 256 << 10,
@@ -43,12 +45,9 @@ static bool send_all(int socket, const void *bytes, size_t size)
 
 static bool receive_all(int socket, void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t step = read(socket, (uint8_t *)bytes + done, size - done);
-        if (step == 0 || (step < 0 && errno != EINTR))
+    for (ssize_t done = 0, step; (size_t)done < size; done += step)
+        if ((step = file_read_some(socket, (uint8_t *)bytes + done, size - (size_t)done)) <= 0)
             return false;
-        done += step > 0 ? (size_t)step : 0;
-    }
     return true;
 }
 

@@ -1,0 +1,27 @@
+// What became of the contexts of a replay, gathered into the object that --json writes.
+#pragma once
+
+#include <jansson.h>
+
+#include "replay/compare/replayer.h"
+
+struct replay_totals {
+    bool verifies;
+    json_int_t ok;
+    json_int_t verified;
+    json_int_t unverifiable; // no results are stored
+    json_int_t other_build;  // of the mismatched, those that another build of the JIT recorded
+    json_int_t code_bytes;
+    // Each holds an object for each such context.
+    json_t *misses;
+    json_t *failures;
+    json_t *mismatches;
+    json_t *damage;
+};
+
+struct replay_totals replay_totals_create(bool verifies);
+void replay_totals_add_damage(struct replay_totals *totals, const struct work_result *work);
+void replay_totals_add(struct replay_totals *totals, const struct work_result *work, const struct replayed *replayed,
+                       const struct chosen_jit *chosen);
+// Adds the counts and the lists to `result`, and frees the totals.
+void replay_totals_finish(struct replay_totals *totals, json_t *result);
