@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "cli/report_options.h"
-#include "replay/compare/describe.h"
+#include "replay/compare/run.h"
 #include "shared/support/memory.h"
 
 enum {
@@ -191,18 +191,12 @@ static void complete_setup(struct diff_setup *setup, const struct arguments *arg
     }
 }
 
-static bool spares(const struct inputs *inputs, const char *path, struct error *error)
-{
-    return path == NULL || strcmp(path, "-") == 0 || !inputs_include(inputs, path) ||
-           error_set(error, "%s is an input, and would be overwritten", path);
-}
-
 static int compare(struct arguments *arguments, struct diff_request *request, struct diff_result *result)
 {
     struct error error;
-    const struct inputs *inputs = &arguments->select.pool.inputs;
+    const struct pool_options *pool = &arguments->select.pool;
     struct report_files *files = &arguments->files;
-    if (!spares(inputs, files->json_path, &error) || !spares(inputs, files->details_path, &error) ||
+    if (!pool_spares_inputs(pool, files->json_path, &error) || !pool_spares_inputs(pool, files->details_path, &error) ||
         !begin_setup(&result->setup, arguments, &error) || !report_files_open(files, &error))
         return cli_fail("%s", error.text);
     enum pool_ending ending = diff_run(request, result, &error);

@@ -5,7 +5,7 @@
 #include "cli/json.h"
 #include "cli/replay_summary.h"
 #include "cli/report_options.h"
-#include "replay/report/join.h"
+#include "replay/report/json.h"
 
 enum {
     KEY_EXIT_STATUS = 0x100

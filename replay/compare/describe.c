@@ -1,7 +1,7 @@
-#include "replay/compare/describe.h"
-
+// Puts a request that has run into words.
 #include <stdlib.h>
 
+#include "replay/compare/run.h"
 #include "shared/support/memory.h"
 
 static void warn(struct diff_setup *setup, const char *text)

@@ -2,26 +2,23 @@
 #pragma once
 
 #include "replay/compare/comparison.h"
-
-struct problem {
-    char *cause;
-    uint64_t count;
-    uint64_t context; // the lowest that has it; the name and the message are that one's
-    char *name;
-    char *message;
-};
+#include "shared/support/string_table.h"
 
 // A zeroed one is empty.
 struct problems {
-    struct problem *groups;
-    size_t count;
+    struct string_table causes;
     uint64_t contexts;
+};
+
+struct problem {
+    const char *cause;
+    uint64_t count;
+    uint64_t context; // the lowest that has it; the name and the message are that one's
+    const char *name;
+    const char *message;
 };
 
 // How much of a message is the same in every method that has the problem.
 size_t problem_cause_length(const char *message);
-
 void problems_add(struct problems *problems, const struct comparison *comparison, enum side side);
-// The commonest first.
-void problems_sort(struct problems *problems);
-void problems_free(struct problems *problems);
+const struct problem *problem_at(const struct problems *problems, size_t index);

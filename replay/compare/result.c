@@ -26,7 +26,6 @@ static void add_to_totals(struct totals *totals, const struct comparison *compar
     }
 }
 
-// Returns the difference if it took a place that earns listings.
 static struct difference *add_difference(struct diff_result *result, const struct comparison *comparison,
                                          uint64_t samples)
 {
@@ -49,12 +48,7 @@ static struct difference *add_difference(struct diff_result *result, const struc
     if (setup->fail_on >= 0)
         result->over_limit +=
             percent_change(difference->bytes[SIDE_BASE], difference->bytes[SIDE_DIFF]) > setup->fail_on;
-
-    size_t length = setup->listing_limit > LEADERS_SHOWN ? setup->listing_limit : LEADERS_SHOWN;
-    bool leads = false;
-    for (enum ranking_kind kind = 0; kind < RANK_KIND_COUNT; kind++)
-        leads |= leaders_offer(&result->rankings[kind], kind, length, difference) < setup->listing_limit;
-    return leads ? difference : NULL;
+    return difference;
 }
 
 static int compare_texts(const void *left, const void *right)
@@ -104,10 +98,10 @@ static bool add_detail(struct diff_result *result, const struct comparison *comp
     return comparison_unpack(&packed, safe) || error_set(error, "the result of a context is malformed");
 }
 
-bool diff_result_add(struct diff_result *result, const struct comparison *comparison, struct difference **candidate,
+bool diff_result_add(struct diff_result *result, const struct comparison *comparison, struct difference **added,
                      struct error *error)
 {
-    *candidate = NULL;
+    *added = NULL;
     struct comparison safe;
     if (!add_detail(result, comparison, &safe, error))
         return false;
@@ -117,7 +111,7 @@ bool diff_result_add(struct diff_result *result, const struct comparison *compar
     add_to_totals(&result->all, &safe);
     add_to_totals(&result->tiers[safe.tier], &safe);
     if (comparison_changes_code(&safe))
-        *candidate = add_difference(result, &safe, samples);
+        *added = add_difference(result, &safe, samples);
     else if (safe.sections != 0)
         result->debug_info_only++;
     return true;
@@ -155,27 +149,19 @@ struct difference *find_difference(const struct buffer *differences, uint64_t co
     return found != NULL ? *found : NULL;
 }
 
-static void drop_unchosen_listings(struct diff_result *result)
-{
-    struct buffer chosen = {0};
-    diff_result_choose(result, &chosen);
-    for (size_t i = 0; i < result->all.different; i++) {
-        struct difference *difference = result->differences[i];
-        if (difference_is_listed(difference) && find_difference(&chosen, difference->context) == NULL)
-            memset(difference->listings, 0, sizeof difference->listings);
-    }
-    buffer_free(&chosen);
-}
-
 bool diff_result_finish(struct diff_result *result, struct error *error)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        problems_sort(&result->misses[side]);
-        problems_sort(&result->failures[side]);
+        string_table_sort(&result->misses[side].causes);
+        string_table_sort(&result->failures[side].causes);
     }
     if (result->all.different > 0)
         qsort(result->differences, result->all.different, sizeof(struct difference *), hottest_first);
-    drop_unchosen_listings(result);
+    diff_result_rank(result);
+    for (size_t i = 0; i < result->all.different; i++) {
+        if (!result->differences[i]->leads)
+            memset(result->differences[i]->listings, 0, sizeof result->differences[i]->listings);
+    }
 
     struct detail *details = (struct detail *)result->details.bytes;
     size_t count = diff_result_detail_count(result);
@@ -192,8 +178,8 @@ void diff_result_free(struct diff_result *result)
 {
     diff_setup_free(&result->setup);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        problems_free(&result->misses[side]);
-        problems_free(&result->failures[side]);
+        string_table_free(&result->misses[side].causes);
+        string_table_free(&result->failures[side].causes);
     }
     sample_tally_free(&result->samples);
     for (size_t i = 0; i < result->all.different; i++) {
@@ -202,31 +188,12 @@ void diff_result_free(struct diff_result *result)
     }
     free(result->differences);
     for (enum ranking_kind kind = 0; kind < RANK_KIND_COUNT; kind++)
-        leaders_free(&result->rankings[kind]);
+        free(result->rankings[kind].items);
     text_list_free(&result->metric_names);
     buffer_free(&result->details);
     spool_free(&result->spool);
     buffer_free(&result->packed);
     *result = (struct diff_result){0};
-}
-
-void diff_result_choose(const struct diff_result *result, struct buffer *chosen)
-{
-    for (const struct leaders *ranking = result->rankings; ranking < result->rankings + RANK_KIND_COUNT; ranking++) {
-        size_t count = ranking->count < result->setup.listing_limit ? ranking->count : result->setup.listing_limit;
-        buffer_append(chosen, ranking->items, count * sizeof(struct difference *));
-    }
-    struct difference **items = (struct difference **)chosen->bytes;
-    size_t count = chosen->size / sizeof(struct difference *);
-    if (count == 0)
-        return;
-    qsort(items, count, sizeof(struct difference *), differences_by_context);
-    size_t kept = 1;
-    for (size_t i = 1; i < count; i++) {
-        if (items[i] != items[kept - 1])
-            items[kept++] = items[i];
-    }
-    chosen->size = kept * sizeof(struct difference *);
 }
 
 bool diff_result_keep_listing(struct diff_result *result, struct difference *difference, enum side side,

@@ -2,13 +2,37 @@
 #pragma once
 
 #include "replay/compare/problems.h"
-#include "replay/compare/ranking.h"
 #include "replay/compare/setup.h"
+#include "replay/compare/spool.h"
 #include "shared/collection/samples.h"
 
-enum {
-    // Each ranking is at least this long, however few listings are asked for.
-    LEADERS_SHOWN = 10
+struct difference {
+    uint64_t context;
+    uint64_t samples;
+    char *name;
+    enum tier tier;
+    unsigned sections;
+    uint32_t bytes[SIDE_COUNT];
+    bool leads;                          // in some ranking, so that it deserves listings
+    struct spooled listings[SIDE_COUNT]; // empty until they are made
+};
+
+enum ranking_kind {
+    RANK_HOTTEST,
+    RANK_MOST_BYTES_SAVED,
+    RANK_MOST_BYTES_ADDED,
+    RANK_MOST_PERCENT_SAVED,
+    RANK_MOST_PERCENT_ADDED,
+    RANK_SAME_SIZE, // the smallest first
+    RANK_SMALLEST,  // the easiest to read
+    RANK_KIND_COUNT
+};
+
+// The differences of one kind, the most interesting first. Ties go to the lower context, so the order of arrival never
+// matters, and the leaders of a whole run are always among the leaders of its shards.
+struct leaders {
+    struct difference **items;
+    size_t count;
 };
 
 // Of contexts that both sides compiled.
@@ -46,15 +70,15 @@ struct diff_result {
     struct buffer packed;
 };
 
-// `candidate` is set to the difference if it may come to deserve listings.
-bool diff_result_add(struct diff_result *result, const struct comparison *comparison, struct difference **candidate,
+// `added` is set to the difference, or to NULL when the code is the same.
+bool diff_result_add(struct diff_result *result, const struct comparison *comparison, struct difference **added,
                      struct error *error);
-// Drops the listings that did not stay among the most interesting. Fails when a context was added twice.
+// Drops the listings that are not among the most interesting. Fails when a context was added twice.
 bool diff_result_finish(struct diff_result *result, struct error *error);
 void diff_result_free(struct diff_result *result);
 
-// Appends to `chosen` a pointer to each difference that deserves listings, in the order of their contexts.
-void diff_result_choose(const struct diff_result *result, struct buffer *chosen);
+// The part of finishing that fills `rankings`.
+void diff_result_rank(struct diff_result *result);
 bool diff_result_keep_listing(struct diff_result *result, struct difference *difference, enum side side,
                               struct span text, struct error *error);
 
@@ -72,3 +96,8 @@ size_t diff_result_listed(const struct diff_result *result);
 double diff_result_sample_share(const struct diff_result *result, uint64_t samples);
 // The exit status of asmdiffs.
 int diff_result_status(const struct diff_result *result);
+
+int64_t difference_change(const struct difference *difference);
+bool difference_is_listed(const struct difference *difference);
+// From `base` to `diff`. Growth from nothing counts as 100.
+double percent_change(uint64_t base, uint64_t diff);

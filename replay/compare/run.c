@@ -44,10 +44,10 @@ static bool take_comparison(struct pass *pass, const struct work_result *work)
         // Both sides may append to one file.
         fflush(pass->printed[side]);
     }
-    struct difference *candidate;
-    if (!diff_result_add(pass->result, &replayed.comparison, &candidate, &pass->error))
+    struct difference *difference;
+    if (!diff_result_add(pass->result, &replayed.comparison, &difference, &pass->error))
         return false;
-    return candidate == NULL || !pass->request->makes_listings || keep_context(pass, candidate, work->context);
+    return difference == NULL || !pass->request->makes_listings || keep_context(pass, difference, work->context);
 }
 
 static bool receive_comparison(void *state, const struct work_result *work)
@@ -103,20 +103,17 @@ static enum pool_ending run_pass(struct pass *pass, const struct pool_options *o
 // Leaves in `pass->kept` only the chosen contexts, and writes them to `file` in that order.
 static bool write_chosen(struct pass *pass, struct output *file, struct error *error)
 {
-    struct buffer chosen = {0};
-    diff_result_choose(pass->result, &chosen);
     struct kept_context *kept = (struct kept_context *)pass->kept.bytes;
     size_t count = 0;
     bool written = true;
     for (size_t i = 0; written && i < pass->kept.size / sizeof *kept; i++) {
-        if (find_difference(&chosen, kept[i].difference->context) == NULL)
+        if (!kept[i].difference->leads)
             continue;
         kept[count++] = kept[i];
         written = spool_read(&pass->contexts, kept[i].bytes, &pass->scratch, error);
         output_write(file, pass->scratch.bytes, pass->scratch.size);
     }
     pass->kept.size = count * sizeof *kept;
-    buffer_free(&chosen);
     return written && output_finish(file, error);
 }
 
@@ -165,7 +162,7 @@ enum pool_ending diff_run(struct diff_request *request, struct diff_result *resu
     enum pool_ending ending = compare_all(&pass, error);
     if (ending == POOL_FINISHED && !diff_result_finish(result, error))
         ending = POOL_FAILED;
-    if (ending == POOL_FINISHED && pass.kept.size > 0)
+    if (ending == POOL_FINISHED && pass.kept.size > 0 && result->setup.listing_limit > 0)
         ending = make_listings(&pass, error);
 
     replayer_free(&pass.replayer);

@@ -15,3 +15,9 @@ struct diff_request {
 // Needs `listing_limit` and `fail_on` in the result's setup, and leaves the result finished.
 // What options such as JitDump make a JIT print is appended to its JitStdOutFile, or goes to standard output.
 enum pool_ending diff_run(struct diff_request *request, struct diff_result *result, struct error *error);
+
+#define ALIGN_LOOPS_OPTION "JitAlignLoops"
+
+// Fills in the JITs, their options and the warnings. Unless `setup->align_loops`, the first option of each side must be
+// the one that turns alignment off, which the user did not type and the reports do not list.
+void diff_describe(struct diff_setup *setup, const struct diff_request *request);

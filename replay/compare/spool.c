@@ -1,43 +1,22 @@
 #include "replay/compare/spool.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 enum {
     PENDING_LIMIT = 1 << 20
 };
 
-static bool create_file(struct spool *spool, struct error *error)
-{
-    char *path = must_format("%s/jitrr-XXXXXX", temporary_files_folder());
-    spool->file = mkostemp(path, O_CLOEXEC);
-    bool created =
-        spool->file >= 0 || error_errno(error, "cannot make a temporary file in %s", temporary_files_folder());
-    if (created)
-        unlink(path);
-    free(path);
-    return created;
-}
-
 static bool flush(struct spool *spool, struct error *error)
 {
-    if (spool->flushed == 0 && !create_file(spool, error))
+    if (spool->flushed == 0 && (spool->file = temporary_file_open(error)) < 0)
         return false;
-    for (size_t done = 0; done < spool->pending.size;) {
-        ssize_t count = pwrite(spool->file, spool->pending.bytes + done, spool->pending.size - done,
-                               (off_t)(spool->flushed + done));
-        if (count < 0 && errno != EINTR) {
-            error_errno(error, "cannot write a temporary file in %s", temporary_files_folder());
-            if (spool->flushed == 0)
-                close(spool->file);
-            return false;
-        }
-        done += count > 0 ? (size_t)count : 0;
+    if (!file_write(spool->file, spool->pending.bytes, spool->pending.size)) {
+        error_errno(error, "cannot write a temporary file in %s", temporary_files_folder());
+        if (spool->flushed == 0)
+            close(spool->file);
+        return false;
     }
     spool->flushed += spool->pending.size;
     spool->pending.size = 0;
@@ -62,8 +41,7 @@ bool spool_read(const struct spool *spool, struct spooled place, struct buffer *
         buffer_append(record, spool->pending.bytes + (place.offset - spool->flushed), place.size);
         return true;
     }
-    ssize_t count = pread(spool->file, buffer_extend(record, place.size), place.size, (off_t)place.offset);
-    return count == (ssize_t)place.size ||
+    return file_read_at(spool->file, buffer_extend(record, place.size), place.size, place.offset) ||
            error_errno(error, "cannot read a temporary file in %s", temporary_files_folder());
 }
 

@@ -1,16 +1,14 @@
-#include "replay/report/from_json.h"
-
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "replay/report/to_json.h"
+#include "replay/report/json.h"
 
 struct loading {
     struct diff_result *result;
     uint64_t rows;
     uint64_t last_context;
-    struct buffer candidates; // for listings, in the order of their contexts
+    struct buffer differences; // pointers, in the order of their contexts
     struct buffer metrics[SIDE_COUNT];
     struct buffer samples;
 };
@@ -30,6 +28,19 @@ static bool within(json_int_t number, json_int_t most, const char *key, struct e
     return (number >= 0 && number <= most) || error_set(error, "'%s' is out of range", key);
 }
 
+static bool each(json_t *object, const char *key, bool (*visit)(void *, json_t *, struct error *), void *state,
+                 struct error *error)
+{
+    json_t *array = json_object_get(object, key);
+    if (!json_is_array(array))
+        return error_set(error, "it has no array '%s'", key);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (!visit(state, json_array_get(array, i), error))
+            return error_prefix(error, "in '%s'", key);
+    }
+    return true;
+}
+
 static bool add_text(void *list, json_t *text, struct error *error)
 {
     if (!json_is_string(text))
@@ -45,23 +56,18 @@ static bool read_side(struct side_setup *side, json_t *object, struct error *err
     const char *path;
     const char *reason;
     const char *command;
-    json_t *options;
-    if (!unpack(object, error, "{ss ss ss ss so ss}", "jit", &jit, "build", &build, "path", &path, "reason", &reason,
-                "options", &options, "replay_command", &command))
+    if (!unpack(object, error, "{ss ss ss ss ss}", "jit", &jit, "build", &build, "path", &path, "reason", &reason,
+                "replay_command", &command))
         return false;
     *side = (struct side_setup){.jit = safe_copy(jit),
                                 .build = safe_copy(build),
                                 .path = safe_copy(path),
                                 .reason = safe_copy(reason),
                                 .replay_command = safe_copy(command)};
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        if (!add_text(&side->options, json_array_get(options, i), error))
-            return false;
-    }
-    return true;
+    return each(object, "options", add_text, &side->options, error);
 }
 
-bool setup_from_json(struct diff_setup *setup, const struct result_file *file, struct error *error)
+bool setup_from_json(struct diff_setup *setup, json_t *file, struct error *error)
 {
     diff_setup_free(setup);
     const char *fingerprint;
@@ -70,7 +76,7 @@ bool setup_from_json(struct diff_setup *setup, const struct result_file *file, s
     json_t *fail_on;
     json_t *base;
     json_t *diff;
-    if (!unpack(file->head, error, "{s{ss sb sI so} so so}", "run", "inputs", &fingerprint, "align_loops", &align_loops,
+    if (!unpack(file, error, "{s{ss sb sI so} so so}", "run", "inputs", &fingerprint, "align_loops", &align_loops,
                 "listings", &listing_limit, "fail_on", &fail_on, "base", &base, "diff", &diff) ||
         !within(listing_limit, UINT32_MAX, "listings", error))
         return false;
@@ -83,8 +89,8 @@ bool setup_from_json(struct diff_setup *setup, const struct result_file *file, s
         .fail_on = json_is_number(fail_on) ? json_number_value(fail_on) : -1,
     };
     return read_side(&setup->sides[SIDE_BASE], base, error) && read_side(&setup->sides[SIDE_DIFF], diff, error) &&
-           result_file_each(file, "inputs", add_text, &setup->inputs, error) &&
-           result_file_each(file, "warnings", add_text, &setup->warnings, error);
+           each(file, "inputs", add_text, &setup->inputs, error) &&
+           each(file, "warnings", add_text, &setup->warnings, error);
 }
 
 static bool read_metrics(json_t *object, struct buffer *metrics, struct error *error)
@@ -194,11 +200,11 @@ static bool add_detail(void *state, json_t *object, struct error *error)
         return error_set(error, "context %" PRIu64 " is out of order", row.context);
     loading->last_context = row.context;
     loading->rows++;
-    struct difference *candidate;
-    if (!diff_result_add(loading->result, &row, &candidate, error))
+    struct difference *difference;
+    if (!diff_result_add(loading->result, &row, &difference, error))
         return false;
-    if (candidate != NULL)
-        buffer_append(&loading->candidates, &candidate, sizeof(struct difference *));
+    if (difference != NULL)
+        buffer_append(&loading->differences, &difference, sizeof(struct difference *));
     return true;
 }
 
@@ -209,7 +215,7 @@ static bool add_listing(void *state, json_t *object, struct error *error)
     const char *texts[SIDE_COUNT];
     if (!unpack(object, error, "{sI ss ss}", "context", &context, "base", &texts[SIDE_BASE], "diff", &texts[SIDE_DIFF]))
         return false;
-    struct difference *difference = find_difference(&loading->candidates, (uint64_t)context);
+    struct difference *difference = find_difference(&loading->differences, (uint64_t)context);
     for (enum side side = 0; difference != NULL && side < SIDE_COUNT; side++) {
         struct span text = {(const uint8_t *)texts[side], strlen(texts[side])};
         if (!diff_result_keep_listing(loading->result, difference, side, text, error))
@@ -218,12 +224,12 @@ static bool add_listing(void *state, json_t *object, struct error *error)
     return true;
 }
 
-bool result_add_json(struct diff_result *result, const struct result_file *file, struct error *error)
+bool result_add_json(struct diff_result *result, json_t *file, struct error *error)
 {
     json_int_t format;
     json_int_t contexts;
     json_int_t damaged;
-    if (!unpack(file->head, error, "{sI sI sI}", "format", &format, "contexts", &contexts, "damaged", &damaged) ||
+    if (!unpack(file, error, "{sI sI sI}", "format", &format, "contexts", &contexts, "damaged", &damaged) ||
         !within(contexts, INT64_MAX, "contexts", error) || !within(damaged, contexts, "damaged", error))
         return false;
     if (format != RESULT_FORMAT)
@@ -231,11 +237,11 @@ bool result_add_json(struct diff_result *result, const struct result_file *file,
     result->damaged += (uint64_t)damaged;
 
     struct loading loading = {.result = result};
-    bool added = result_file_each(file, "details", add_detail, &loading, error) &&
-                 result_file_each(file, "listings", add_listing, &loading, error);
+    bool added = each(file, "details", add_detail, &loading, error) &&
+                 each(file, "listings", add_listing, &loading, error);
     if (added && loading.rows != (uint64_t)(contexts - damaged))
         added = error_set(error, "it has details of %" PRIu64 " contexts, not %lld", loading.rows, contexts - damaged);
-    buffer_free(&loading.candidates);
+    buffer_free(&loading.differences);
     buffer_free(&loading.metrics[SIDE_BASE]);
     buffer_free(&loading.metrics[SIDE_DIFF]);
     buffer_free(&loading.samples);

@@ -1,14 +1,10 @@
-#include "replay/report/listings.h"
-
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/collection/output.h"
+#include "replay/report/report.h"
+#include "shared/support/child.h"
 #include "shared/support/memory.h"
 
 // The contexts whose listings are ours, one on each line. Upstream's tools, and people, use the same file names.
@@ -82,32 +78,12 @@ bool listings_write(const struct diff_result *result, const char *folder, struct
     return written;
 }
 
-static void capture(char *const *command, struct buffer *output)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    pid_t child;
-    bool started = posix_spawnp(&child, command[0], &actions, NULL, command, environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    char block[4096];
-    for (ssize_t count; (count = TEMP_FAILURE_RETRY(read(ends[0], block, sizeof block))) > 0;)
-        buffer_append(output, block, (size_t)count);
-    close(ends[0]);
-    if (started)
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-}
-
 void listings_diff(const char *folder, uint64_t context, struct buffer *hunks)
 {
     char *base = listing_path(folder, SIDE_BASE, context);
     char *diff = listing_path(folder, SIDE_DIFF, context);
     struct buffer output = {0};
-    capture((char *[]){"diff", "-u", "--", base, diff, NULL}, &output);
+    child_run(&(struct child_command){.arguments = (char *[]){"diff", "-u", "--", base, diff, NULL}}, &output);
     const char *first = strstr(buffer_text(&output), "\n@@ ");
     if (first != NULL)
         buffer_printf(hunks, "%s", first + 1);

@@ -1,12 +1,12 @@
 // summary.md, which is short enough to paste into a pull request.
 #include <inttypes.h>
 
-#include "replay/report/listings.h"
 #include "replay/report/report.h"
 #include "replay/report/words.h"
 
 // GitHub takes a comment of at most 65,536 characters.
 enum {
+    LEADERS_SHOWN = 10,
     TEXT_LIMIT = 240,
     COMMAND_LIMIT = 1000,
     FAILURES_SHOWN = 5,
@@ -138,19 +138,19 @@ static void write_leaderboard(FILE *stream, const struct diff_result *result, co
 
 static void write_rest(FILE *stream, const struct problems *problems, size_t shown)
 {
-    if (problems->count > shown)
-        fprintf(stream, "\nAnd %zu more, which index.html has.\n", problems->count - shown);
+    if (problems->causes.count > shown)
+        fprintf(stream, "\nAnd %zu more, which index.html has.\n", problems->causes.count - shown);
 }
 
 static void write_misses(FILE *stream, const struct problems *misses, enum side side)
 {
-    if (misses->count > 0)
+    if (misses->causes.count > 0)
         fprintf(stream, "\n### Missing answers in %s\n\n| Contexts | Query | First context |\n|--:|---|--:|\n",
                 side_name(side));
-    for (size_t i = 0; i < misses->count && i < LEADERS_SHOWN; i++) {
-        fprintf(stream, "| %s | ", phrase_count(misses->groups[i].count).text);
-        write_code(stream, misses->groups[i].cause, TEXT_LIMIT, IN_TABLE);
-        fprintf(stream, " | %" PRIu64 " |\n", misses->groups[i].context);
+    for (size_t i = 0; i < misses->causes.count && i < LEADERS_SHOWN; i++) {
+        fprintf(stream, "| %s | ", phrase_count(problem_at(misses, i)->count).text);
+        write_code(stream, problem_at(misses, i)->cause, TEXT_LIMIT, IN_TABLE);
+        fprintf(stream, " | %" PRIu64 " |\n", problem_at(misses, i)->context);
     }
     write_rest(stream, misses, LEADERS_SHOWN);
 }
@@ -158,10 +158,10 @@ static void write_misses(FILE *stream, const struct problems *misses, enum side 
 static void write_failures(FILE *stream, const struct diff_result *result, enum side side)
 {
     const struct problems *failures = &result->failures[side];
-    if (failures->count > 0)
+    if (failures->causes.count > 0)
         fprintf(stream, "\n### Failures in %s\n\n", side_name(side));
-    for (size_t i = 0; i < failures->count && i < FAILURES_SHOWN; i++) {
-        const struct problem *group = &failures->groups[i];
+    for (size_t i = 0; i < failures->causes.count && i < FAILURES_SHOWN; i++) {
+        const struct problem *group = problem_at(failures, i);
         struct buffer command = {0};
         buffer_printf(&command, "%s -c %" PRIu64, result->setup.sides[side].replay_command, group->context);
         fprintf(stream, "- %s: ", phrase_counted(group->count, "context").text);

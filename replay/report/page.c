@@ -1,6 +1,6 @@
 // index.html: the files in page/ and the result, in one file that needs nothing else.
 #include "replay/report/report.h"
-#include "replay/report/to_json.h"
+#include "replay/report/json.h"
 
 // The assembler looks for the file where the compiler looks for headers.
 #define EMBED(symbol, file)                                                                 \

@@ -30,3 +30,8 @@ bool report_write_replay_details(FILE *stream, const struct diff_result *result,
 bool report_write_page(FILE *stream, const struct diff_result *result, struct error *error);
 // It quotes from the listings, which must be in `folder`.
 void report_write_markdown(FILE *stream, const struct diff_result *result, const char *folder);
+
+// Replaces the files base/CONTEXT.dasm and diff/CONTEXT.dasm of an earlier report, and touches no other.
+bool listings_write(const struct diff_result *result, const char *folder, struct error *error);
+// Appends the hunks that `diff -u` finds between two written listings: none if they are equal or it cannot be run.
+void listings_diff(const char *folder, uint64_t context, struct buffer *hunks);

@@ -104,16 +104,16 @@ static void print_leaderboard(const struct terminal *terminal, const struct diff
 
 static void print_rest(FILE *stream, const struct problems *problems)
 {
-    if (problems->count > ROWS_SHOWN)
-        fprintf(stream, "%10s  and %zu more; --json has them all\n", "", problems->count - ROWS_SHOWN);
+    if (problems->causes.count > ROWS_SHOWN)
+        fprintf(stream, "%10s  and %zu more; --json has them all\n", "", problems->causes.count - ROWS_SHOWN);
 }
 
 static void print_misses(const struct terminal *terminal, const struct problems *misses, enum side side)
 {
-    if (misses->count > 0)
+    if (misses->causes.count > 0)
         fprintf(terminal->stream, "\n%sMissing answers in %s%s\n", terminal->bold, side_name(side), terminal->plain);
-    for (size_t i = 0; i < misses->count && i < ROWS_SHOWN; i++) {
-        const struct problem *group = &misses->groups[i];
+    for (size_t i = 0; i < misses->causes.count && i < ROWS_SHOWN; i++) {
+        const struct problem *group = problem_at(misses, i);
         fprintf(terminal->stream, "%10s  %s, first in #%" PRIu64 " ", phrase_count(group->count).text, group->cause,
                 group->context);
         print_name(terminal->stream, group->name);
@@ -125,10 +125,10 @@ static void print_misses(const struct terminal *terminal, const struct problems 
 static void print_failures(const struct terminal *terminal, const struct diff_result *result, enum side side)
 {
     const struct problems *failures = &result->failures[side];
-    if (failures->count > 0)
+    if (failures->causes.count > 0)
         fprintf(terminal->stream, "\n%sFailures in %s%s\n", terminal->bold, side_name(side), terminal->plain);
-    for (size_t i = 0; i < failures->count && i < ROWS_SHOWN; i++) {
-        const struct problem *group = &failures->groups[i];
+    for (size_t i = 0; i < failures->causes.count && i < ROWS_SHOWN; i++) {
+        const struct problem *group = problem_at(failures, i);
         fprintf(terminal->stream, "%10s  %s\n", phrase_count(group->count).text, group->cause);
         fprintf(terminal->stream, "%10s  first in #%" PRIu64 " %s\n", "", group->context, group->name);
         fprintf(terminal->stream, "%10s  %s -c %" PRIu64 "\n", "", result->setup.sides[side].replay_command,

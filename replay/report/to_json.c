@@ -1,8 +1,7 @@
-#include "replay/report/to_json.h"
-
+// The long arrays are written an element at a time, so memory does not grow with them.
 #include <inttypes.h>
-#include <jansson.h>
 
+#include "replay/report/json.h"
 #include "replay/report/words.h"
 
 enum {
@@ -125,8 +124,8 @@ static json_t *problems_json(const struct diff_setup *setup, const struct proble
 {
     json_t *array = json_array();
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < sides[side].count; i++) {
-            const struct problem *group = &sides[side].groups[i];
+        for (size_t i = 0; i < sides[side].causes.count; i++) {
+            const struct problem *group = problem_at(&sides[side], i);
             json_t *command = json_sprintf("%s -c %" PRIu64, setup->sides[side].replay_command, group->context);
             json_array_append_new(array,
                                   json_pack("{ss ss sI sI ss ss so}", "side", side_name(side), "cause", group->cause,

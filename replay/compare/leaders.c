@@ -1,7 +1,7 @@
-#include "replay/compare/ranking.h"
-
+// Which of the methods that differ are the most interesting.
 #include <stdlib.h>
 
+#include "replay/compare/result.h"
 #include "shared/support/memory.h"
 
 int64_t difference_change(const struct difference *difference)
@@ -45,37 +45,25 @@ static double score(enum ranking_kind kind, const struct difference *difference)
     }
 }
 
-static size_t find_place(const struct leaders *ranking, enum ranking_kind kind, const struct difference *difference)
+static int leader_first(const void *left_item, const void *right_item, void *kind)
 {
-    double own = score(kind, difference);
-    size_t low = 0;
-    for (size_t high = ranking->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        const struct difference *rival = ranking->items[middle];
-        double theirs = score(kind, rival);
-        if (theirs > own || (theirs == own && rival->context < difference->context))
-            low = middle + 1;
-        else
-            high = middle;
+    const struct difference *left = *(struct difference *const *)left_item;
+    const struct difference *right = *(struct difference *const *)right_item;
+    double lead = score(*(enum ranking_kind *)kind, left) - score(*(enum ranking_kind *)kind, right);
+    return lead > 0 || (lead == 0 && left->context < right->context) ? -1 : 1;
+}
+
+void diff_result_rank(struct diff_result *result)
+{
+    for (enum ranking_kind kind = 0; kind < RANK_KIND_COUNT; kind++) {
+        struct leaders *leaders = &result->rankings[kind];
+        leaders->items = must_allocate(result->all.different + 1, sizeof(struct difference *));
+        for (size_t i = 0; i < result->all.different; i++) {
+            if (score(kind, result->differences[i]) > 0)
+                leaders->items[leaders->count++] = result->differences[i];
+        }
+        qsort_r(leaders->items, leaders->count, sizeof(struct difference *), leader_first, &kind);
+        for (size_t i = 0; i < leaders->count && i < result->setup.listing_limit; i++)
+            leaders->items[i]->leads = true;
     }
-    return low;
-}
-
-size_t leaders_offer(struct leaders *ranking, enum ranking_kind kind, size_t limit, struct difference *difference)
-{
-    size_t place = score(kind, difference) > 0 ? find_place(ranking, kind, difference) : limit;
-    if (place >= limit)
-        return SIZE_MAX;
-    if (ranking->count < limit)
-        ranking->items = must_resize(ranking->items, ++ranking->count, sizeof(struct difference *));
-    memmove(ranking->items + place + 1, ranking->items + place,
-            (ranking->count - 1 - place) * sizeof(struct difference *));
-    ranking->items[place] = difference;
-    return place;
-}
-
-void leaders_free(struct leaders *ranking)
-{
-    free(ranking->items);
-    *ranking = (struct leaders){0};
 }
