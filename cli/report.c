@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/replay_summary.h"
 #include "cli/report_options.h"
 #include "replay/report/json.h"

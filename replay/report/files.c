@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "replay/report/report.h"
 #include "replay/report/json.h"
+#include "replay/report/report.h"
 #include "shared/support/memory.h"
 
 typedef bool report_writer(FILE *stream, const struct diff_result *result, struct error *error);

@@ -237,8 +237,8 @@ bool result_add_json(struct diff_result *result, json_t *file, struct error *err
     result->damaged += (uint64_t)damaged;
 
     struct loading loading = {.result = result};
-    bool added = each(file, "details", add_detail, &loading, error) &&
-                 each(file, "listings", add_listing, &loading, error);
+    bool added =
+        each(file, "details", add_detail, &loading, error) && each(file, "listings", add_listing, &loading, error);
     if (added && loading.rows != (uint64_t)(contexts - damaged))
         added = error_set(error, "it has details of %" PRIu64 " contexts, not %lld", loading.rows, contexts - damaged);
     buffer_free(&loading.differences);

@@ -149,7 +149,8 @@ static bool add_replay(json_t *total, json_t *file, bool leads, struct error *er
             if (sum < 0 || __builtin_add_overflow(json_integer_value(earlier), sum, &sum))
                 return error_set(error, "'%s' is out of range", key);
             json_object_set_new(total, key, json_integer(sum));
-        } else if (json_is_array(earlier) && (json_array_size(value) == 0 || json_is_object(json_array_get(value, 0)))) {
+        } else if (json_is_array(earlier) &&
+                   (json_array_size(value) == 0 || json_is_object(json_array_get(value, 0)))) {
             json_array_extend(earlier, value);
         } else if (leads || earlier == NULL) {
             json_object_set(total, key, value);
@@ -214,8 +215,8 @@ bool join_results(struct joined *joined, char *const *paths, size_t count, struc
                 check_new(shards, shard, error);
         if (outranks(shard, leader))
             leader = shard;
-        added = (added && add_shard(joined, shard, file, shard == leader, error)) ||
-                error_prefix(error, "%s", shard->path);
+        added =
+            (added && add_shard(joined, shard, file, shard == leader, error)) || error_prefix(error, "%s", shard->path);
         json_decref(file);
     }
     bool complete = added && check_complete(shards, count, error);

@@ -14,7 +14,7 @@ extern const char *const side_status_names[STATUS_COUNT];
 
 // All that `jitrr report` needs to write the same reports.
 bool result_write_json(FILE *stream, const struct diff_result *result, struct error *error);
-// For a <script> element: no '<' appears, the details are left out, and so are the methods that a page cannot hold.
+// The details are left out, and so are the methods that a page cannot hold.
 bool result_write_page_json(FILE *stream, const struct diff_result *result, struct error *error);
 
 // Replaces `setup` with the file's, as that of a whole run. The file may be anyone's, so every value is checked.

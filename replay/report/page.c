@@ -1,53 +1,63 @@
-// index.html: the files in page/ and the result, in one file that needs nothing else.
-#include "replay/report/report.h"
-#include "replay/report/json.h"
+#include "replay/report/page.h"
 
-// The assembler looks for the file where the compiler looks for headers.
-#define EMBED(symbol, file)                                                                 \
-    __asm__(".pushsection .rodata\n.hidden " #symbol "\n.globl " #symbol "\n" #symbol ":\n" \
-            ".incbin \"replay/report/page/" file "\"\n.byte 0\n.popsection")
+#include "shared/base/bytes.h"
 
-EMBED(page_template, "index.html");
-EMBED(page_style, "style.css");
-EMBED(page_common_script, "common.js");
-EMBED(page_align_script, "align.js");
-EMBED(page_viewer_script, "viewer.js");
-EMBED(page_table_script, "table.js");
-EMBED(page_overview_script, "overview.js");
-extern const char page_template[], page_style[], page_common_script[], page_align_script[], page_viewer_script[],
-    page_table_script[], page_overview_script[];
+EMBED(page_base_style, "replay/report/page/base.css");
+EMBED(page_dom_script, "replay/report/page/dom.js");
 
-// In the order of the template. The part with no contents is the result.
-static const struct {
-    const char *reference;
-    const char *opening;
-    const char *contents;
-    const char *closing;
-} parts[] = {
-    {"<link rel=\"stylesheet\" href=\"style.css\">", "<style>\n", page_style, "</style>"},
-    {"<!-- result -->", "<script id=\"result\" type=\"application/json\">\n", NULL, "</script>"},
-    {"<script src=\"common.js\"></script>", "<script>\n", page_common_script, "</script>"},
-    {"<script src=\"align.js\"></script>", "<script>\n", page_align_script, "</script>"},
-    {"<script src=\"viewer.js\"></script>", "<script>\n", page_viewer_script, "</script>"},
-    {"<script src=\"table.js\"></script>", "<script>\n", page_table_script, "</script>"},
-    {"<script src=\"overview.js\"></script>", "<script>\n", page_overview_script, "</script>"},
-};
+static const struct page_file common_files[] = {{"base.css", page_base_style}, {"dom.js", page_dom_script}};
 
-bool report_write_page(FILE *stream, const struct diff_result *result, struct error *error)
+static const char *find_file(const struct page_file *files, size_t count, const char *line, size_t length)
 {
-    const char *rest = page_template;
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        const char *reference = strstr(rest, parts[i].reference);
-        if (reference == NULL)
-            return error_set(error, "the template of index.html lacks %s", parts[i].reference);
-        fprintf(stream, "%.*s%s", (int)(reference - rest), rest, parts[i].opening);
-        if (parts[i].contents != NULL)
-            fputs(parts[i].contents, stream);
-        else if (!result_write_page_json(stream, result, error))
-            return false;
-        fputs(parts[i].closing, stream);
-        rest = reference + strlen(parts[i].reference);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = memmem(line, length, files[i].name, strlen(files[i].name));
+        if (name != NULL && name > line && strchr("\"/", name[-1]) != NULL)
+            return files[i].text;
     }
-    fputs(rest, stream);
+    return NULL;
+}
+
+static ssize_t write_escaped(void *stream, const char *text, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '<')
+            fputs("\\u003c", stream);
+        else
+            putc_unlocked(text[i], stream);
+    }
+    return (ssize_t)size;
+}
+
+static bool write_data(FILE *stream, const struct page *page, struct error *error)
+{
+    FILE *escaping = fopencookie(stream, "w", (cookie_io_functions_t){.write = write_escaped});
+    if (escaping == NULL)
+        return error_errno(error, "cannot write index.html");
+    fputs("<script id=\"result\" type=\"application/json\">\n", stream);
+    bool written = page->write_data(escaping, page->data, error);
+    fclose(escaping);
+    fputs("</script>\n", stream);
+    return written;
+}
+
+bool page_write(FILE *stream, const struct page *page, struct error *error)
+{
+    size_t length;
+    for (const char *line = page->template; *line != '\0'; line += length) {
+        length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        const char *text = find_file(common_files, COUNT_OF(common_files), line, length);
+        if (text == NULL)
+            text = find_file(page->files, page->file_count, line, length);
+        if (text != NULL)
+            fprintf(stream,
+                    memmem(line, length, "<link", strlen("<link")) != NULL ? "<style>\n%s</style>\n"
+                                                                           : "<script>\n%s</script>\n",
+                    text);
+        else if (strncmp(line, "<!-- result -->\n", length) != 0)
+            fwrite(line, 1, length, stream);
+        else if (!write_data(stream, page, error))
+            return false;
+    }
     return true;
 }

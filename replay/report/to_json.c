@@ -18,15 +18,9 @@ struct writer {
     struct buffer text;
 };
 
-static int collect_text(const char *text, size_t size, void *state)
+static int collect_text(const char *text, size_t size, void *buffer)
 {
-    struct writer *writer = state;
-    for (const char *bracket; writer->for_page && (bracket = memchr(text, '<', size)) != NULL; text = bracket + 1) {
-        buffer_append(&writer->text, text, (size_t)(bracket - text));
-        buffer_append(&writer->text, "\\u003c", strlen("\\u003c"));
-        size -= (size_t)(bracket + 1 - text);
-    }
-    buffer_append(&writer->text, text, size);
+    buffer_append(buffer, text, size);
     return 0;
 }
 
@@ -34,7 +28,7 @@ static int collect_text(const char *text, size_t size, void *state)
 static void write_value(struct writer *writer, json_t *value, size_t flags)
 {
     writer->text.size = 0;
-    json_dump_callback(value, collect_text, writer, flags | JSON_REAL_PRECISION(15));
+    json_dump_callback(value, collect_text, &writer->text, flags | JSON_REAL_PRECISION(15));
     while (writer->text.size > 0 && writer->text.bytes[writer->text.size - 1] == '\n')
         writer->text.size--;
     fputs(buffer_text(&writer->text), writer->stream);

@@ -132,12 +132,6 @@ function drawProblems(kind) {
   }
 }
 
-byId("theme").onclick = () => {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = dark ? "light" : "dark";
-};
-
 drawHeader();
 drawFigures();
 drawChart();

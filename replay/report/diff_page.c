@@ -1,0 +1,27 @@
+// index.html of a comparison.
+#include "replay/report/json.h"
+#include "replay/report/page.h"
+#include "replay/report/report.h"
+
+EMBED(diff_template, "replay/report/page/index.html");
+EMBED(diff_style, "replay/report/page/style.css");
+EMBED(diff_result_script, "replay/report/page/result.js");
+EMBED(diff_align_script, "replay/report/page/align.js");
+EMBED(diff_viewer_script, "replay/report/page/viewer.js");
+EMBED(diff_table_script, "replay/report/page/table.js");
+EMBED(diff_overview_script, "replay/report/page/overview.js");
+
+static const struct page_file files[] = {
+    {"style.css", diff_style},         {"result.js", diff_result_script}, {"align.js", diff_align_script},
+    {"viewer.js", diff_viewer_script}, {"table.js", diff_table_script},   {"overview.js", diff_overview_script},
+};
+
+static bool write_data(FILE *stream, const void *result, struct error *error)
+{
+    return result_write_page_json(stream, result, error);
+}
+
+bool report_write_page(FILE *stream, const struct diff_result *result, struct error *error)
+{
+    return page_write(stream, &(struct page){diff_template, files, COUNT_OF(files), write_data, result}, error);
+}
