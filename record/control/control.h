@@ -20,7 +20,12 @@
 #define VARIABLE_GOOD_JIT "JITRR_GOOD_JIT"
 #define VARIABLE_ALLOW "JITRR_ALLOW"
 #define VARIABLE_LOG_COMPILED "JITRR_LOG_COMPILED"
-#define VARIABLE_SAMPLE "JITRR_SAMPLE" // "on" or "manual"
+#define VARIABLE_SAMPLE "JITRR_SAMPLE"             // "on" or "manual"
+#define VARIABLE_SAMPLE_AFTER "JITRR_SAMPLE_AFTER" // milliseconds
+#define VARIABLE_KEEP_DUPLICATES "JITRR_KEEP_DUPLICATES"
+#define VARIABLE_LEAN "JITRR_LEAN"
+#define VARIABLE_AOT "JITRR_AOT"       // record crossgen2 and ilc, and leave runtimes alone
+#define VARIABLE_DOTNET "JITRR_DOTNET" // the host that apps are to run on
 
 // Each value of a filter has a variable: the prefix and a number from 1. No separator is safe in every kind of file.
 static const struct filter_variable {
@@ -52,6 +57,7 @@ struct process_facts {
     char entry_assembly[79];
     char jit_version[40];
     char jit_path[512];       // of the JIT that compiled, cut if longer
+    char runtime_jit[512];    // the path of the runtime's own, or "" in a single-file app
     char debug_assembly[80];  // the first one seen that was built without optimisation
     char crashed_method[160]; // set when the JIT crashed
     char problem[400];        // why it was not recorded, or a warning
