@@ -1,9 +1,9 @@
-#include "mcs/arguments.h"
+#include "mcs/command_line.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
-#include "mcs/options.h"
+#include "mcs/log.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 
@@ -18,6 +18,26 @@ struct parser {
     struct error *error;
 };
 
+const struct mcs_option options[] = {
+    {"-thin", NULL, "Leave out the compile results", OPTION_THIN},
+    {"-recursive", NULL, "Try each pattern in the folders below too", OPTION_RECURSIVE},
+    {"-dedup", NULL, "Keep one context of each identity", OPTION_DEDUP},
+    {"-loose", NULL, "Keep one context of each method, IL and tier", OPTION_LOOSE},
+    {"-legacy", NULL, "Compare only IL, signature shapes and map sizes", OPTION_LEGACY},
+    {"-simple", NULL, "Leave the method's name out of each heading", OPTION_SIMPLE},
+    {"-mcl", "RANGE", "Take RANGE as the range, whatever its file is called", OPTION_RANGE},
+    {"--method", "GLOB", "Only methods such as 'Namespace.Class:Method*'", OPTION_METHOD},
+    {"--assembly", "GLOB", "Only the methods of these assemblies", OPTION_ASSEMBLY},
+    {"--tier", "NAME", "Only this tier; 'optimized' takes every optimising one", OPTION_TIER},
+    {"--hot", "N", "Only the N contexts with the most samples", OPTION_HOT},
+    {"-input", "FILE", "Take FILE as the next file, whatever it looks like", OPTION_INPUT},
+    {"-verbosity", "LETTERS", "Print e errors, w warnings, n summaries, a all, q nothing", OPTION_VERBOSITY},
+    {"-writeLogFile", "FILE", "Append every message to FILE too", OPTION_LOG},
+    {"--help", NULL, "Print this help", OPTION_HELP},
+    {"--version", NULL, "Print the version", OPTION_VERSION},
+};
+const size_t option_count = COUNT_OF(options);
+
 // In upstream's order, so "-v" is -verbosity and "-d" is -dump.
 static const char *const upstream_switches[] = {
     "help",         "ASMDump", "concat",   "copy",   "dump",   "fracture",
@@ -26,6 +46,46 @@ static const char *const upstream_switches[] = {
     "removeDup",    "stat",    "strip",    "thin",   "legacy", "verbosity",
     "writeLogFile", "simple",
 };
+
+static const char *option_name(const struct mcs_option *option)
+{
+    return option->spelling + strspn(option->spelling, "-");
+}
+
+static const struct mcs_option *option_find(const char *name)
+{
+    for (size_t i = 0; i < option_count; i++)
+        if (strcasecmp(name, option_name(&options[i])) == 0)
+            return &options[i];
+    return NULL;
+}
+
+static bool apply_option(struct request *request, enum option_bit bit, char *value, struct error *error)
+{
+    request->options |= bit;
+    switch (bit) {
+    case OPTION_RANGE:
+        return selection_add_numbers(&request->selection, value, error);
+    case OPTION_METHOD:
+        return filter_add(&request->selection.filter, FILTER_METHOD, value, error);
+    case OPTION_ASSEMBLY:
+        return filter_add(&request->selection.filter, FILTER_ASSEMBLY, value, error);
+    case OPTION_TIER:
+        return filter_add(&request->selection.filter, FILTER_TIER, value, error);
+    case OPTION_HOT:
+        return selection_set_hottest(&request->selection, value, error);
+    case OPTION_VERBOSITY:
+        return log_set_verbosity(value, error);
+    case OPTION_INPUT:
+        request->operands[request->operand_count++] = value;
+        return true;
+    case OPTION_LOG:
+        request->log_path = value;
+        return true;
+    default:
+        return true;
+    }
+}
 
 static bool reject_word(const char *word, const char *name, bool may_be_option, struct error *error)
 {
@@ -63,8 +123,7 @@ static bool take_option(struct parser *parser, const struct mcs_option *option, 
             return error_set(parser->error, "%s needs %s after it", option->spelling, option->value_name);
         value = *parser->next++;
     }
-    parser->request->options |= option->bit;
-    return option->apply == NULL || option->apply(parser->request, value, parser->error);
+    return apply_option(parser->request, option->bit, value, parser->error);
 }
 
 static bool take_switch(struct parser *parser, char *word)
@@ -110,7 +169,7 @@ static bool reject_options(const struct verb *verb, unsigned bits, struct error 
 {
     if (bits & OPTION_RANGE)
         return error_set(error, "%s takes no range", verb->name);
-    if (bits & OPTION_FILTER)
+    if (bits & OPTIONS_FILTER)
         return error_set(error, "%s takes no --method, --assembly or --tier; copy does", verb->name);
     const struct mcs_option *option = options;
     while ((option->bit & bits) == 0)
@@ -129,12 +188,13 @@ static bool check_request(const struct request *request, struct error *error)
     const struct verb *verb = request->verb;
     if (verb == NULL && request->operand_count > 0)
         return reject_word(request->operands[0], request->operands[0], false, error);
-    if (request->wants_help || request->wants_version)
+    if (request->options & (OPTION_HELP | OPTION_VERSION))
         return true;
     if (verb == NULL)
         return error_set(error, "no verb was given. 'mcs --help' lists them.");
-    if (request->options & ~verb->options)
-        return reject_options(verb, request->options & ~verb->options, error);
+    unsigned foreign = request->options & ~(verb->options | OPTIONS_OF_ANY_VERB);
+    if (foreign != 0)
+        return reject_options(verb, foreign, error);
     if (request->operand_count < verb->min_operands || request->operand_count > verb->max_operands)
         return error_set(error, "too %s arguments. Usage: mcs %s %s",
                          request->operand_count < verb->min_operands ? "few" : "many", verb->name, verb->usage);

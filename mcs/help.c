@@ -1,6 +1,5 @@
-#include "mcs/help.h"
-
-#include "mcs/options.h"
+// --help, from the tables of verbs and options.
+#include "mcs/command_line.h"
 
 enum {
     SUMMARY_COLUMN = 23
@@ -18,7 +17,7 @@ static void print_options(FILE *stream, unsigned bits)
 {
     fputs("\nOptions:\n", stream);
     for (const struct mcs_option *option = options; option < options + option_count; option++)
-        if (option->bit == 0 || (option->bit & bits))
+        if (option->bit & (bits | OPTIONS_OF_ANY_VERB))
             print_row(stream, option->spelling, option->value_name, option->summary);
 }
 

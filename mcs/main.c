@@ -1,5 +1,4 @@
-#include "mcs/arguments.h"
-#include "mcs/help.h"
+#include "mcs/command_line.h"
 #include "mcs/log.h"
 #include "shared/support/files.h"
 
@@ -23,11 +22,11 @@ static bool open_log(const struct request *request, struct error *error)
 
 static bool run(struct request *request, struct error *error)
 {
-    if (request->wants_version)
+    if (request->options & OPTION_VERSION)
         puts("mcs " JITRR_VERSION);
-    else if (request->wants_help && request->verb == NULL)
+    else if ((request->options & OPTION_HELP) && request->verb == NULL)
         help_print_overview(stdout);
-    else if (request->wants_help)
+    else if (request->options & OPTION_HELP)
         help_print_verb(stdout, request->verb);
     else
         return open_log(request, error) && request->verb->run(request, error);

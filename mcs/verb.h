@@ -6,10 +6,9 @@
 
 #include "shared/collection/selection.h"
 
-// The options that only some verbs take.
 enum option_bit {
     OPTION_RANGE = 1 << 0,
-    OPTION_FILTER = 1 << 1,
+    OPTION_METHOD = 1 << 1,
     OPTION_HOT = 1 << 2,
     OPTION_THIN = 1 << 3,
     OPTION_RECURSIVE = 1 << 4,
@@ -17,7 +16,16 @@ enum option_bit {
     OPTION_LOOSE = 1 << 6,
     OPTION_LEGACY = 1 << 7,
     OPTION_SIMPLE = 1 << 8,
-    OPTIONS_SELECT = OPTION_RANGE | OPTION_FILTER | OPTION_HOT,
+    OPTION_ASSEMBLY = 1 << 9,
+    OPTION_TIER = 1 << 10,
+    OPTION_INPUT = 1 << 11,
+    OPTION_VERBOSITY = 1 << 12,
+    OPTION_LOG = 1 << 13,
+    OPTION_HELP = 1 << 14,
+    OPTION_VERSION = 1 << 15,
+    OPTIONS_FILTER = OPTION_METHOD | OPTION_ASSEMBLY | OPTION_TIER,
+    OPTIONS_SELECT = OPTION_RANGE | OPTIONS_FILTER | OPTION_HOT,
+    OPTIONS_OF_ANY_VERB = OPTION_INPUT | OPTION_VERBOSITY | OPTION_LOG | OPTION_HELP | OPTION_VERSION,
 };
 
 enum {
@@ -31,8 +39,6 @@ struct request {
     unsigned options; // the bits of those that were given
     struct selection selection;
     const char *log_path;
-    bool wants_help;
-    bool wants_version;
 };
 
 struct verb {

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 
 #include "mcs/print/notes.h"
-#include "mcs/tally.h"
 #include "mcs/visit.h"
 #include "shared/collection/samples.h"
 #include "shared/interface/layout.h"
+#include "shared/support/string_table.h"
 #include "shared/support/text.h"
 
 enum topic {
@@ -20,7 +20,7 @@ struct summary {
     uint64_t bytes;
     uint64_t with_results;
     uint64_t with_notes;
-    struct tally topics[TOPIC_COUNT];
+    struct string_table topics[TOPIC_COUNT];
     struct sample_tally samples;
     struct buffer label;
 };
@@ -37,7 +37,7 @@ static void count_version(struct summary *summary, const struct context *context
     else
         buffer_printf(&summary->label, "not recorded; the packets %s %s", layout != NULL ? "fit" : "do not fit",
                       (layout != NULL ? layout : layout_newest())->name);
-    tally_add(&summary->topics[TOPIC_VERSION], buffer_text(&summary->label));
+    string_table_add(&summary->topics[TOPIC_VERSION], buffer_text(&summary->label));
 }
 
 static const char *text_or_unknown(const struct notes *notes, enum note_tag tag)
@@ -52,10 +52,10 @@ static void count_notes(struct summary *summary, const struct notes *notes)
     summary->label.size = 0;
     buffer_printf(&summary->label, "%s (build id %s)", text_or_unknown(notes, NOTE_JIT_VERSION),
                   text_or_unknown(notes, NOTE_JIT_BUILD_ID));
-    tally_add(&summary->topics[TOPIC_JIT_BUILD], buffer_text(&summary->label));
-    tally_add(&summary->topics[TOPIC_TIER], tier_name(notes->header.tier));
-    tally_add(&summary->topics[TOPIC_PROGRAM], text_or_unknown(notes, NOTE_ENTRY_ASSEMBLY));
-    tally_add(&summary->topics[TOPIC_OUTCOME], notes_outcome(notes));
+    string_table_add(&summary->topics[TOPIC_JIT_BUILD], buffer_text(&summary->label));
+    string_table_add(&summary->topics[TOPIC_TIER], tier_name(notes->header.tier));
+    string_table_add(&summary->topics[TOPIC_PROGRAM], text_or_unknown(notes, NOTE_ENTRY_ASSEMBLY));
+    string_table_add(&summary->topics[TOPIC_OUTCOME], notes_outcome(notes));
     sample_tally_add(&summary->samples, notes->sections[NOTE_SAMPLES]);
 }
 
@@ -81,14 +81,14 @@ static void print_presence(const char *label, uint64_t count, uint64_t total)
         printf("%-17sstored in %" PRIu64 " of %" PRIu64 " contexts\n", label, count, total);
 }
 
-static void print_topic(const char *title, struct tally *tally)
+static void print_topic(const char *title, struct string_table *table)
 {
-    if (tally->row_count > 0)
+    if (table->count > 0)
         printf("\n%s:\n", title);
-    tally_sort(tally);
-    for (size_t i = 0; i < tally->row_count; i++) {
-        printf("%9" PRIu64 "  ", tally->rows[i]->count);
-        text_print_safe(stdout, tally->rows[i]->text);
+    string_table_sort(table);
+    for (size_t i = 0; i < table->count; i++) {
+        printf("%9" PRIu64 "  ", table->rows[i]->count);
+        text_print_safe(stdout, table->rows[i]->text);
         putchar('\n');
     }
 }
@@ -121,7 +121,7 @@ static bool run(struct request *request, struct error *error)
     if (ok)
         print_summary(&summary, &visitor);
     for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
-        tally_free(&summary.topics[topic]);
+        string_table_free(&summary.topics[topic]);
     sample_tally_free(&summary.samples);
     buffer_free(&summary.label);
     return ok;

@@ -6,7 +6,6 @@
 #include "mcs/packets.h"
 #include "mcs/visit.h"
 #include "shared/collection/output.h"
-#include "shared/support/csv.h"
 #include "shared/support/text.h"
 
 struct table {

@@ -1,39 +1,33 @@
 #include "record/launch/lone_file.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "shared/collection/index.h"
-#include "shared/collection/kinds.h"
+#include "shared/support/digest_table.h"
 #include "shared/support/files.h"
-
-// A merge that follows will say it.
-static void ignore_warning(const char *text)
-{
-    (void)text;
-}
 
 // Whether every context is whole, is the first of its kind, and has no samples to be folded in.
 static bool index_if_finished(const struct inputs *inputs, struct index_writer *index, struct merge_counts *counts)
 {
     const struct merge_options options = {.dedup = DEDUP_IDENTITY};
     struct reader *reader =
-        reader_open(inputs, &(struct reader_options){.check = CHECK_EVERYTHING, .warn = ignore_warning});
-    struct kinds kinds = {0};
+        reader_open(inputs, &(struct reader_options){.check = CHECK_EVERYTHING, .warn = warning_ignore});
+    struct digest_table seen = {0};
     struct entry entry;
     struct error error;
     enum read_result result;
     while ((result = reader_next(reader, &entry, &error)) == READ_CONTEXT && entry.in_place) {
-        struct kind *kind = kinds_find(&kinds, &entry.context, &options);
-        if (kind->kept != 0)
+        digest_table_at(&seen, dedup_key(&entry.context, &options), 0);
+        if (seen.count == counts->saved)
             break;
-        kind->kept = 1;
         index_writer_add(index, &entry.context, entry.offset);
         counts->passed = counts->loaded = ++counts->saved;
         counts->bytes += entry.context.size;
     }
-    kinds_free(&kinds);
+    free(seen.slots);
     reader_close(reader);
     return result == READ_END && counts->saved > 0;
 }

@@ -69,11 +69,6 @@ static bool compare_entries(const struct index *index, struct reader *reader, st
            error_set(error, "it is stale: it has %u entries for %" PRIu64 " contexts", index->count, count);
 }
 
-static void ignore_warning(const char *text)
-{
-    (void)text;
-}
-
 bool index_verify(const char *path, struct error *error)
 {
     char *index_path = must_format("%s" INDEX_SUFFIX, path);
@@ -82,7 +77,7 @@ bool index_verify(const char *path, struct error *error)
     bool verified = access(index_path, F_OK) != 0;
     if (!verified && add_single_file(&inputs, path, error) && index_open(&index, index_path, error)) {
         struct reader *reader =
-            reader_open(&inputs, &(struct reader_options){.check = CHECK_FRAMING, .warn = ignore_warning});
+            reader_open(&inputs, &(struct reader_options){.check = CHECK_FRAMING, .warn = warning_ignore});
         verified = compare_entries(&index, reader, error) || error_prefix(error, "%s", index_path);
         reader_close(reader);
         index_close(&index);

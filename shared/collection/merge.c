@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "shared/collection/index.h"
-#include "shared/collection/kinds.h"
 #include "shared/collection/output.h"
 #include "shared/collection/samples.h"
 #include "shared/support/memory.h"
@@ -17,12 +16,20 @@ struct product {
     uint64_t count;
 };
 
+// What is remembered of the contexts that have one dedup key.
+struct group {
+    uint64_t kept : 63;       // the number in the output of the context that stands for them; 0 in a new group
+    uint64_t has_results : 1; // that context
+    size_t samples;           // of the contexts that were dropped: a place among the merge's, from 1
+};
+
 struct merge {
     const char *path;
     const struct merge_options *options;
     struct merge_counts *counts;
-    struct kinds kinds;
-    bool tracks_kinds;
+    struct digest_table groups;
+    struct buffer samples; // of buffers
+    bool tracks_groups;
     bool needs_second_pass;          // a duplicate had something that the kept context lacks
     const struct input *guid_source; // of the first context with notes
     struct guid guid;
@@ -96,24 +103,43 @@ static bool check_version(struct merge *merge, const struct entry *entry, struct
                      guid_format(guid, second));
 }
 
+static struct group *group_of(struct merge *merge, const struct context *context)
+{
+    return digest_table_at(&merge->groups, dedup_key(context, merge->options), sizeof(struct group));
+}
+
+// Adds the context's samples to the group's, and returns those; NULL while there are none.
+static const struct buffer *pool_samples(struct merge *merge, struct group *group, const struct context *context)
+{
+    if (group->samples == 0 && samples_section(context).size == 0)
+        return NULL;
+    if (group->samples == 0) {
+        buffer_append(&merge->samples, &(struct buffer){0}, sizeof(struct buffer));
+        group->samples = merge->samples.size / sizeof(struct buffer);
+    }
+    struct buffer *pooled = (struct buffer *)(void *)merge->samples.bytes + group->samples - 1;
+    samples_combine(pooled, samples_section(context));
+    return pooled;
+}
+
 // Whether the context is written, as number `number`. A duplicate is when it replaces a copy without results.
 static bool admit(struct merge *merge, const struct entry *entry, uint64_t number, bool *duplicate)
 {
     const struct context *context = &entry->context;
-    struct kind *kind = kinds_find(&merge->kinds, context, merge->options);
+    struct group *group = group_of(merge, context);
     bool has_results = context->has_results && !merge->options->thin;
     bool dedups = merge->options->dedup != DEDUP_NONE;
-    *duplicate = kind->kept != 0 && (dedups || entry->input->is_old_output);
+    *duplicate = group->kept != 0 && (dedups || entry->input->is_old_output);
     if (*duplicate && !dedups)
         return false;
-    if (*duplicate && (kind->has_results || !has_results)) {
-        kind_add_samples(kind, samples_section(context));
-        merge->needs_second_pass |= kind->samples != NULL;
+    if (*duplicate && (group->has_results || !has_results)) {
+        pool_samples(merge, group, context);
+        merge->needs_second_pass |= group->samples != 0;
         return false;
     }
     merge->needs_second_pass |= *duplicate;
-    kind->kept = number & INT64_MAX;
-    kind->has_results = has_results;
+    group->kept = number & INT64_MAX;
+    group->has_results = has_results;
     return true;
 }
 
@@ -122,7 +148,7 @@ static bool take_context(struct merge *merge, const struct entry *entry, struct 
     if (!check_version(merge, entry, error))
         return false;
     bool duplicate = false;
-    bool admitted = !merge->tracks_kinds || admit(merge, entry, product->count + 1, &duplicate);
+    bool admitted = !merge->tracks_groups || admit(merge, entry, product->count + 1, &duplicate);
     merge->counts->loaded++;
     merge->counts->duplicates += duplicate;
     merge->counts->saved += !duplicate;
@@ -158,15 +184,15 @@ static bool settle_context(struct merge *merge, struct entry *entry, struct buff
                            struct error *error)
 {
     struct context *context = &entry->context;
-    struct kind *kind = kinds_find(&merge->kinds, context, merge->options);
-    if (kind->kept > entry->number) {
-        kind_add_samples(kind, samples_section(context));
+    struct group *group = group_of(merge, context);
+    if (group->kept > entry->number) {
+        pool_samples(merge, group, context);
         return true;
     }
-    if (kind->samples != NULL && context->has_notes) {
-        kind_add_samples(kind, samples_section(context));
+    if (group->samples != 0 && context->has_notes) {
+        const struct buffer *pooled = pool_samples(merge, group, context);
         copy->size = 0;
-        samples_replace(context, (struct span){kind->samples->bytes, kind->samples->size}, copy);
+        samples_replace(context, (struct span){pooled->bytes, pooled->size}, copy);
         if (!context_open(context, copy->bytes, copy->size, CHECK_FRAMING, error))
             return false;
     }
@@ -248,12 +274,15 @@ bool merge_collections(const struct inputs *inputs, const char *output_path, con
 {
     *counts = (struct merge_counts){0};
     struct merge merge = {.path = output_path, .options = options, .counts = counts};
-    merge.tracks_kinds =
+    merge.tracks_groups =
         options->dedup != DEDUP_NONE || (inputs->count > 0 && inputs->items[inputs->count - 1].is_old_output);
     struct product product = {0};
     bool merged = check_inputs(&merge, inputs, error) && open_product(&product, &merge, error) &&
                   fill_product(&merge, inputs, &product, error) && publish(&merge, inputs, &product, error);
     discard_product(&product);
-    kinds_free(&merge.kinds);
+    free(merge.groups.slots);
+    for (size_t at = 0; at < merge.samples.size; at += sizeof(struct buffer))
+        buffer_free((void *)(merge.samples.bytes + at));
+    buffer_free(&merge.samples);
     return merged;
 }

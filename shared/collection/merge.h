@@ -37,6 +37,9 @@ struct merge_counts {
     uint64_t bytes;         // of the output, before compression
 };
 
+// Equal for the contexts of one kind.
+struct identity dedup_key(const struct context *context, const struct merge_options *options);
+
 // Every checksum is checked. Damage is skipped and counted, and is no failure. After a failure nothing was written.
 bool merge_collections(const struct inputs *inputs, const char *output_path, const struct merge_options *options,
                        struct merge_counts *counts, struct error *error);

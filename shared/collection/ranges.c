@@ -1,24 +1,18 @@
 #include "shared/collection/ranges.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "shared/base/list_file.h"
 #include "shared/support/buffer.h"
-#include "shared/support/files.h"
 #include "shared/support/memory.h"
 
 // Spreadsheets add the quotes and the semicolons.
 #define SEPARATORS " \t,;\""
 #define BLANKS " \t"
 #define DIGITS "0123456789"
-
-enum {
-    LIST_SIZE_LIMIT = 256 << 20,
-    LIST_READ_SIZE = 64 << 10,
-};
 
 static int compare_ranges(const void *left, const void *right)
 {
@@ -103,94 +97,33 @@ static bool parse_line(const char *line, struct buffer *found, struct error *err
     }
 }
 
-static char plain_character(unsigned code)
-{
-    enum {
-        END_OF_DOS_FILE = 0x1a,
-        NO_BREAK_SPACE = 0xa0,
-        BYTE_ORDER_MARK = 0xfeff
-    };
-    if (code == END_OF_DOS_FILE || code == NO_BREAK_SPACE || code == BYTE_ORDER_MARK)
-        return ' ';
-    return (char)(code < 0x80 ? code : '?');
-}
+struct listed {
+    struct buffer found;
+    bool has_heading;
+};
 
-// Appends the text as ASCII. It may be UTF-8 or, as PowerShell writes it, UTF-16.
-static void decode(struct span text, struct buffer *plain)
+static bool take_line(void *state, char *line, struct error *error)
 {
-    const uint8_t *bytes = text.bytes;
-    bool big_endian = text.size >= 2 && (bytes[0] == 0 || (bytes[0] == 0xfe && bytes[1] == 0xff));
-    bool wide = big_endian || (text.size >= 2 && (bytes[1] == 0 || (bytes[0] == 0xff && bytes[1] == 0xfe)));
-    for (size_t at = 0; at < text.size;) {
-        unsigned code = bytes[at++];
-        if (wide && at < text.size) {
-            code = big_endian ? code << 8 | bytes[at] : code | (unsigned)bytes[at] << 8;
-            at++;
-        } else if (code >= 0xc0) {
-            for (code &= 0x1f; at < text.size && (bytes[at] & 0xc0) == 0x80; at++)
-                code = code << 6 | (bytes[at] & 0x3fU);
-            code = code < 0x80 ? '?' : code;
-        }
-        *(char *)buffer_extend(plain, 1) = plain_character(code);
-    }
-}
-
-static bool parse_lines(char *text, struct buffer *found, struct error *error)
-{
-    size_t heading = 0;
-    for (size_t number = 1; *text != '\0'; number++) {
-        char *line = text;
-        char *end = line + strcspn(line, "\r\n");
-        text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
-        *end = '\0';
-        line += strspn(line, SEPARATORS);
-        if (*line != '\0' && *line != '#' && strpbrk(line, DIGITS) == NULL)
-            heading = number;
-        else if (!parse_line(line, found, error))
-            return error_prefix(error, "line %zu", number);
-    }
-    return found->size > 0 || heading == 0 || error_set(error, "line %zu has words, and no line has a number", heading);
-}
-
-bool ranges_add_text(struct ranges *ranges, struct span text, struct error *error)
-{
-    struct buffer plain = {0};
-    struct buffer found = {0};
-    decode(text, &plain);
-    bool parsed = strlen(buffer_text(&plain)) == plain.size
-                      ? parse_lines((char *)plain.bytes, &found, error)
-                      : error_set(error, "it is not text, so it is not a list of context numbers");
-    buffer_free(&plain);
-    if (parsed)
-        add_found(ranges, &found);
-    else
-        buffer_free(&found);
-    return parsed;
-}
-
-static bool read_list(int file, struct buffer *text, struct error *error)
-{
-    while (text->size <= LIST_SIZE_LIMIT) {
-        ssize_t count = file_read_some(file, buffer_extend(text, LIST_READ_SIZE), LIST_READ_SIZE);
-        if (count < 0)
-            return error_errno(error, "cannot read it");
-        text->size -= LIST_READ_SIZE - (size_t)count;
-        if (count == 0)
-            return true;
-    }
-    return error_set(error, "a list of context numbers may have at most %d MiB", LIST_SIZE_LIMIT >> 20);
+    struct listed *listed = state;
+    line += strspn(line, SEPARATORS);
+    bool is_heading = *line != '\0' && *line != '#' && strpbrk(line, DIGITS) == NULL;
+    listed->has_heading |= is_heading;
+    return is_heading || parse_line(line, &listed->found, error);
 }
 
 static bool add_file(struct ranges *ranges, const char *path, struct error *error)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
+    if (access(path, R_OK) != 0)
         return error_errno(error, "'%s' is neither numbers such as 3-8,14 nor a list that can be read", path);
-    struct buffer text = {0};
-    bool added = read_list(file, &text, error) && ranges_add_text(ranges, (struct span){text.bytes, text.size}, error);
-    buffer_free(&text);
-    close(file);
-    return added || error_prefix(error, "%s", path);
+    struct listed listed = {0};
+    bool added = list_file_read(path, take_line, &listed, error) &&
+                 (listed.found.size > 0 || !listed.has_heading ||
+                  error_set(error, "%s: it has words, and no line has a number", path));
+    if (added)
+        add_found(ranges, &listed.found);
+    else
+        buffer_free(&listed.found);
+    return added;
 }
 
 bool ranges_are_inline(const char *argument)

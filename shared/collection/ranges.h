@@ -19,8 +19,6 @@ struct ranges {
 bool ranges_are_inline(const char *argument);
 // Adds an inline list, or else the list in the file that `argument` names.
 bool ranges_add_argument(struct ranges *ranges, const char *argument, struct error *error);
-// Adds the contents of a .mcl file. The error names the line.
-bool ranges_add_text(struct ranges *ranges, struct span text, struct error *error);
 void ranges_add(struct ranges *ranges, uint64_t first, uint64_t last);
 // The smallest member that is at least `number`, or 0.
 uint64_t ranges_next(const struct ranges *ranges, uint64_t number);

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "shared/collection/ranking.h"
+#include "shared/collection/hottest.h"
 #include "shared/collection/walk.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
@@ -18,9 +18,14 @@ struct reader {
     uint64_t unfiltered;    // whole contexts that reached the filter
     uint64_t without_notes; // of those
     uint64_t matched;
-    struct ranking ranking;
+    struct hottest hottest;
     uint64_t *shard_loads; // the bytes dealt to each shard; NULL unless contexts are dealt
 };
+
+void warning_ignore(const char *text)
+{
+    (void)text;
+}
 
 void collection_warn(warning_handler *warn, const char *format, ...)
 {
@@ -84,7 +89,7 @@ static bool check_filter(const struct reader *reader, struct error *error)
 
 static bool check_samples(const struct reader *reader, struct error *error)
 {
-    return reader->selection->hottest == 0 || ranking_count(&reader->ranking) > 0 ||
+    return reader->selection->hottest == 0 || hottest_count(&reader->hottest) > 0 ||
            error_set(error, "--hot needs samples, and %s has any: " SAMPLES_ADVICE,
                      reader->selection->has_numbers || reader->matched < reader->unfiltered ? "no selected context"
                                                                                             : "no context");
@@ -103,7 +108,7 @@ static bool passes_filter(struct reader *reader, const struct context *context)
 // The whole selection but for dealt shards. Damage comes as it is met, so before the hottest contexts.
 static enum read_result next_selected(struct reader *reader, struct entry *entry, struct error *error)
 {
-    uint64_t hottest = reader->selection->hottest;
+    uint64_t wanted = reader->selection->hottest;
     while (!reader->walked) {
         enum read_result result = walk_next(&reader->walk, entry, error);
         if (result == READ_END) {
@@ -113,13 +118,13 @@ static enum read_result next_selected(struct reader *reader, struct entry *entry
         } else if (result != READ_CONTEXT) {
             return result;
         } else if (passes_filter(reader, &entry->context)) {
-            if (hottest == 0)
+            if (wanted == 0)
                 return READ_CONTEXT;
-            if (!ranking_add(&reader->ranking, entry, error))
+            if (!hottest_add(&reader->hottest, entry, error))
                 return READ_FAILED;
         }
     }
-    return reader->ranking.taken < hottest ? ranking_next(&reader->ranking, entry, error) : READ_END;
+    return reader->hottest.taken < wanted ? hottest_next(&reader->hottest, entry, error) : READ_END;
 }
 
 // Every shard deals every context to the shard that has the fewest bytes so far, and keeps its own.
@@ -161,11 +166,11 @@ struct reader_counts reader_counts(const struct reader *reader)
 
 double reader_progress(const struct reader *reader)
 {
-    uint64_t hottest = reader->selection->hottest;
-    if (hottest == 0)
+    uint64_t wanted = reader->selection->hottest;
+    if (wanted == 0)
         return reader->walked ? 1 : walk_progress(&reader->walk);
-    uint64_t count = ranking_count(&reader->ranking) < hottest ? ranking_count(&reader->ranking) : hottest;
-    return count > 0 ? (double)reader->ranking.taken / (double)count : 0;
+    uint64_t count = hottest_count(&reader->hottest) < wanted ? hottest_count(&reader->hottest) : wanted;
+    return count > 0 ? (double)reader->hottest.taken / (double)count : 0;
 }
 
 void reader_close(struct reader *reader)
@@ -173,7 +178,7 @@ void reader_close(struct reader *reader)
     if (reader == NULL)
         return;
     walk_finish(&reader->walk);
-    ranking_free(&reader->ranking);
+    hottest_free(&reader->hottest);
     free(reader->shard_loads);
     free(reader);
 }

@@ -5,8 +5,9 @@
 #include "shared/format/context.h"
 #include "shared/support/buffer.h"
 
-// Takes a line for the user. The text may come from a collection, so it must be escaped (shared/text.h).
+// Takes a line for the user. The text may come from a collection, so it must be escaped (shared/support/text.h).
 typedef void warning_handler(const char *text);
+warning_handler warning_ignore;
 
 struct reader_options {
     enum context_check check;          // mind that 0 is CHECK_FRAMING

@@ -7,14 +7,7 @@
 #include "shared/collection/context_copy.h"
 #include "shared/support/memory.h"
 
-// The most that was seen of one compile or, under RUN_ITSELF, of one run.
-struct tally_slot {
-    bool used;
-    uint64_t run_id;
-    uint64_t compile_number;
-    struct sample_totals seen;
-};
-
+// In place of a compile's number.
 static const uint64_t RUN_ITSELF = UINT64_MAX;
 
 static size_t entry_count(struct span section)
@@ -72,39 +65,14 @@ void samples_replace(const struct context *context, struct span section, struct 
     context_copy_with_notes(context, &notes, copy);
 }
 
-static struct tally_slot *probe(const struct sample_tally *tally, uint64_t run_id, uint64_t compile_number)
-{
-    const uint64_t key[] = {run_id, compile_number};
-    for (uint64_t i = hash_64(key, sizeof key);; i++) {
-        struct tally_slot *slot = &tally->slots[i & (tally->slot_count - 1)];
-        if (!slot->used || (slot->run_id == run_id && slot->compile_number == compile_number))
-            return slot;
-    }
-}
-
-static void grow(struct sample_tally *tally)
-{
-    struct tally_slot *old = tally->slots;
-    size_t old_count = tally->slot_count;
-    tally->slot_count = old_count > 0 ? 2 * old_count : 64;
-    tally->slots = must_allocate(tally->slot_count, sizeof *tally->slots);
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i].used)
-            *probe(tally, old[i].run_id, old[i].compile_number) = old[i];
-    free(old);
-}
-
+// The most that was seen of one compile or of one run.
 static struct sample_totals *seen_of(struct sample_tally *tally, uint64_t run_id, uint64_t compile_number)
 {
-    if (2 * tally->slots_used >= tally->slot_count)
-        grow(tally);
-    struct tally_slot *slot = probe(tally, run_id, compile_number);
-    if (!slot->used) {
-        *slot = (struct tally_slot){.used = true, .run_id = run_id, .compile_number = compile_number};
-        tally->slots_used++;
-        tally->runs += compile_number == RUN_ITSELF;
-    }
-    return &slot->seen;
+    const uint64_t key[] = {run_id, compile_number};
+    size_t known = tally->seen.count;
+    struct sample_totals *seen = digest_table_at(&tally->seen, hash_128(key, sizeof key), sizeof *seen);
+    tally->runs += compile_number == RUN_ITSELF && tally->seen.count > known;
+    return seen;
 }
 
 // Adds to `sum` what `value` has over `seen`.
@@ -134,7 +102,7 @@ uint64_t sample_tally_add(struct sample_tally *tally, struct span section)
 
 void sample_tally_free(struct sample_tally *tally)
 {
-    free(tally->slots);
+    free(tally->seen.slots);
     *tally = (struct sample_tally){0};
 }
 

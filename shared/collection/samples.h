@@ -3,6 +3,7 @@
 
 #include "shared/format/samples.h"
 #include "shared/support/buffer.h"
+#include "shared/support/digest_table.h"
 
 uint64_t samples_count(struct span section);
 // For dedup: makes `combined`, which is empty or a section, the union of itself and `section`.
@@ -15,9 +16,7 @@ struct sample_tally {
     struct sample_totals totals; // each run once
     uint64_t in_contexts;        // each compile once
     size_t runs;                 // 0: nothing was sampled
-    struct tally_slot *slots;
-    size_t slot_count;
-    size_t slots_used;
+    struct digest_table seen;
 };
 
 // Returns the samples in `section` that the tally had not seen, which is all of them unless an input was given twice.

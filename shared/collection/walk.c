@@ -108,7 +108,7 @@ static bool open_input(struct walk *walk, struct error *error)
     if (!scanner_open(&walk->scanner, input, walk->archive, walk->options.single_threaded, error))
         return false;
     if ((selection->has_numbers && !selection->inverted) || walk->part_start > walk->bytes_before)
-        walk->guide = guide_open(input, walk->options.warn);
+        walk->seeker = index_seeker_open(input, walk->options.warn);
     if (input->kind == INPUT_FILE && path_ends_with(input->path, ".mc") &&
         !side_file_load(&walk->samples, input->path, error)) {
         collection_warn(walk->options.warn, "ignoring samples: %s", error->text);
@@ -123,8 +123,8 @@ static void close_input(struct walk *walk)
     if (walk->input_sizes != NULL)
         walk->bytes_before += walk->input_sizes[walk->current];
     scanner_close(&walk->scanner);
-    guide_close(walk->guide);
-    walk->guide = NULL;
+    index_seeker_close(walk->seeker);
+    walk->seeker = NULL;
     side_file_free(&walk->samples);
     walk->is_open = false;
     walk->current++;
@@ -138,7 +138,7 @@ static void jump_ahead(struct walk *walk)
         goal = (struct place){1, walk->part_start - walk->bytes_before};
     else if (goal.number == place.number)
         return;
-    if (guide_advance(walk->guide, &place, goal)) {
+    if (index_seeker_advance(walk->seeker, &place, goal)) {
         scanner_seek(&walk->scanner, place.offset);
         walk->passed = walk->numbers_before + place.number - 1;
     }
@@ -189,7 +189,7 @@ enum read_result walk_next(struct walk *walk, struct entry *entry, struct error 
         // Even when nothing is selected the first context is read, to refuse a file that is not a collection.
         if (next_number(walk) == NO_NUMBER && walk->passed > 0)
             return READ_END;
-        if (walk->guide != NULL && next_number(walk) != NO_NUMBER)
+        if (walk->seeker != NULL && next_number(walk) != NO_NUMBER)
             jump_ahead(walk);
         entry->offset = scanner_offset(&walk->scanner);
         uint64_t position = walk->bytes_before + entry->offset;

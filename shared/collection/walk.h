@@ -1,7 +1,7 @@
 // Goes through the inputs in order and numbers their contexts. It gives those whose number and position are wanted.
 #pragma once
 
-#include "shared/collection/guide.h"
+#include "shared/collection/index_seeker.h"
 #include "shared/collection/samples.h"
 #include "shared/collection/scanner.h"
 
@@ -23,7 +23,7 @@ struct walk {
     zip_t *archive;
     const char *archive_path;
     struct scanner scanner;
-    struct guide *guide;
+    struct index_seeker *seeker;
     struct side_file samples;
     struct buffer folded;
 

@@ -26,11 +26,11 @@ static void require(bool holds)
         abort();
 }
 
-static void read_as_list(struct span text)
+static void read_as_list(const char *path)
 {
     struct ranges ranges = {0};
     struct error error;
-    if (text.size > LONGEST_LIST || !ranges_add_text(&ranges, text, &error))
+    if (!ranges_add_argument(&ranges, path, &error))
         return;
     for (size_t i = 0; i < ranges.count; i++) {
         struct range range = ranges.items[i];
@@ -40,15 +40,10 @@ static void read_as_list(struct span text)
     ranges_free(&ranges);
 }
 
-static void ignore_warning(const char *text)
-{
-    (void)text;
-}
-
 static void read_all(const struct inputs *inputs, struct span stored)
 {
     struct reader *reader = reader_open(
-        inputs, &(struct reader_options){.check = CHECK_EVERYTHING, .warn = ignore_warning, .single_threaded = true});
+        inputs, &(struct reader_options){.check = CHECK_EVERYTHING, .warn = warning_ignore, .single_threaded = true});
     struct entry entry;
     struct error error;
     enum read_result result;
@@ -65,7 +60,7 @@ static void read_all(const struct inputs *inputs, struct span stored)
     reader_close(reader);
 }
 
-static void read_as_collection(struct span stored)
+static void read_as_file(struct span stored)
 {
     int file = memfd_create("input", MFD_CLOEXEC);
     require(file >= 0 && file_write(file, stored.bytes, stored.size));
@@ -75,6 +70,8 @@ static void read_as_collection(struct span stored)
     if (inputs_add(&inputs, path, &error))
         read_all(&inputs, stored);
     inputs_free(&inputs);
+    if (stored.size <= LONGEST_LIST)
+        read_as_list(path);
     free(path);
     close(file);
 }
@@ -157,8 +154,7 @@ static void read_as_context(struct span input)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct span input = {bytes, size};
-    read_as_list(input);
-    read_as_collection(input);
+    read_as_file(input);
     read_as_context(input);
     return 0;
 }

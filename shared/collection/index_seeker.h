@@ -10,12 +10,12 @@ struct place {
     uint64_t offset;
 };
 
-struct guide;
+struct index_seeker;
 
 // NULL when there is no index that can be used.
-struct guide *guide_open(const struct input *input, warning_handler *warn);
+struct index_seeker *index_seeker_open(const struct input *input, warning_handler *warn);
 // Moves `place` on to the first place whose number and offset are both at least those of `goal`, or else to the end.
 // False when that is so near that reading on is quicker, or when the index cannot say.
-bool guide_advance(struct guide *guide, struct place *place, struct place goal);
+bool index_seeker_advance(struct index_seeker *seeker, struct place *place, struct place goal);
 // Closing NULL does nothing.
-void guide_close(struct guide *guide);
+void index_seeker_close(struct index_seeker *seeker);

@@ -1,0 +1,80 @@
+#include "shared/collection/hottest.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shared/collection/samples.h"
+#include "shared/support/files.h"
+
+struct candidate {
+    uint64_t samples;
+    uint64_t number;
+    const struct input *input;
+    uint64_t offset;
+    bool in_place;
+    uint64_t stored_offset;
+    size_t size;
+};
+
+bool hottest_add(struct hottest *hottest, const struct entry *entry, struct error *error)
+{
+    const struct context *context = &entry->context;
+    struct candidate candidate = {.samples = samples_count(samples_section(context)),
+                                  .number = entry->number,
+                                  .input = entry->input,
+                                  .offset = entry->offset,
+                                  .in_place = entry->in_place,
+                                  .stored_offset = hottest->stored,
+                                  .size = context->size};
+    if (candidate.samples == 0)
+        return true;
+    if (hottest_count(hottest) == 0 && (hottest->store = temporary_file_open(error)) < 0)
+        return false;
+    hottest->stored += context->size;
+    buffer_append(&hottest->candidates, &candidate, sizeof candidate);
+    return file_write(hottest->store, context->bytes, context->size) ||
+           error_errno(error, "cannot write a temporary file in %s", temporary_files_folder());
+}
+
+size_t hottest_count(const struct hottest *hottest)
+{
+    return hottest->candidates.size / sizeof(struct candidate);
+}
+
+static int compare_candidates(const void *left_candidate, const void *right_candidate)
+{
+    const struct candidate *left = left_candidate;
+    const struct candidate *right = right_candidate;
+    if (left->samples != right->samples)
+        return left->samples > right->samples ? -1 : 1;
+    return (left->number > right->number) - (left->number < right->number);
+}
+
+enum read_result hottest_next(struct hottest *hottest, struct entry *entry, struct error *error)
+{
+    if (hottest->taken == hottest_count(hottest))
+        return READ_END;
+    struct candidate *candidates = (void *)hottest->candidates.bytes;
+    if (hottest->taken == 0)
+        qsort(candidates, hottest_count(hottest), sizeof *candidates, compare_candidates);
+    const struct candidate *next = &candidates[hottest->taken++];
+    entry->number = next->number;
+    entry->input = next->input;
+    entry->offset = next->offset;
+    entry->in_place = next->in_place;
+    hottest->context.size = 0;
+    uint8_t *bytes = buffer_extend(&hottest->context, next->size);
+    if (!file_read_at(hottest->store, bytes, next->size, next->stored_offset)) {
+        error_errno(error, "cannot read a temporary file in %s", temporary_files_folder());
+        return READ_FAILED;
+    }
+    return context_open(&entry->context, bytes, next->size, CHECK_FRAMING, error) ? READ_CONTEXT : READ_FAILED;
+}
+
+void hottest_free(struct hottest *hottest)
+{
+    if (hottest_count(hottest) > 0)
+        close(hottest->store);
+    buffer_free(&hottest->candidates);
+    buffer_free(&hottest->context);
+}

@@ -1,0 +1,15 @@
+// Values of one size, each under a 128-bit hash.
+#pragma once
+
+#include "shared/base/hash.h"
+
+// A zeroed one is empty.
+struct digest_table {
+    uint8_t *slots; // each a key and a value; free them when done
+    size_t slot_count;
+    size_t count;
+    uint64_t multiplier;
+};
+
+// Adds a zeroed value when the key is new. The result lasts until the next call. `value_size` is a multiple of 8.
+void *digest_table_at(struct digest_table *table, struct identity key, size_t value_size);
