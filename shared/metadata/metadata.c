@@ -35,7 +35,7 @@ static struct token decode(uint32_t coded, const uint8_t tables[4])
     return (struct token){tables[coded & 3], coded >> 2};
 }
 
-static uint32_t cell(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column)
+uint32_t metadata_cell(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column)
 {
     const struct table_layout *table = &metadata->tables[id];
     if (row == 0 || row > table->count)
@@ -46,13 +46,12 @@ static uint32_t cell(const struct metadata *metadata, enum metadata_table id, ui
 
 static const char *string_cell(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column)
 {
-    uint32_t offset = cell(metadata, id, row, column);
+    uint32_t offset = metadata_cell(metadata, id, row, column);
     return offset < metadata->strings.size ? (const char *)metadata->strings.bytes + offset : "";
 }
 
-static struct span blob_cell(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column)
+struct span metadata_blob(const struct metadata *metadata, uint32_t offset)
 {
-    uint32_t offset = cell(metadata, id, row, column);
     if (offset >= metadata->blobs.size)
         return (struct span){0};
     struct span rest = {metadata->blobs.bytes + offset, metadata->blobs.size - offset};
@@ -65,12 +64,16 @@ const char *metadata_assembly_name(const struct metadata *metadata)
     return string_cell(metadata, TABLE_ASSEMBLY, 1, ASSEMBLY_NAME);
 }
 
-const uint8_t *metadata_version_id(const struct metadata *metadata)
+const uint8_t *metadata_guid(const struct metadata *metadata, uint32_t number)
 {
-    size_t number = cell(metadata, TABLE_MODULE, 1, MODULE_VERSION_ID);
     if (number == 0 || number > metadata->guids.size / METADATA_VERSION_ID_SIZE)
         return NULL;
-    return metadata->guids.bytes + (number - 1) * METADATA_VERSION_ID_SIZE;
+    return metadata->guids.bytes + (size_t)(number - 1) * METADATA_VERSION_ID_SIZE;
+}
+
+const uint8_t *metadata_version_id(const struct metadata *metadata)
+{
+    return metadata_guid(metadata, metadata_cell(metadata, TABLE_MODULE, 1, MODULE_VERSION_ID));
 }
 
 const char *metadata_reference_name(const struct metadata *metadata, uint32_t assembly_ref)
@@ -80,19 +83,20 @@ const char *metadata_reference_name(const struct metadata *metadata, uint32_t as
 
 struct span metadata_method_signature(const struct metadata *metadata, uint32_t method_def)
 {
-    return blob_cell(metadata, TABLE_METHOD_DEF, method_def, METHOD_SIGNATURE);
+    return metadata_blob(metadata, metadata_cell(metadata, TABLE_METHOD_DEF, method_def, METHOD_SIGNATURE));
 }
 
 static struct token enclosing_type(const struct metadata *metadata, uint32_t type_def)
 {
-    bool nested = (cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FLAGS) & TYPE_VISIBILITY) >= TYPE_NESTED_PUBLIC;
+    bool nested =
+        (metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FLAGS) & TYPE_VISIBILITY) >= TYPE_NESTED_PUBLIC;
     uint32_t low = 0;
     uint32_t high = nested ? metadata->tables[TABLE_NESTED_CLASS].count : 0;
     while (low < high) {
         uint32_t row = low + (high - low) / 2 + 1;
-        uint32_t inner = cell(metadata, TABLE_NESTED_CLASS, row, NESTED_INNER);
+        uint32_t inner = metadata_cell(metadata, TABLE_NESTED_CLASS, row, NESTED_INNER);
         if (inner == type_def)
-            return (struct token){TABLE_TYPE_DEF, cell(metadata, TABLE_NESTED_CLASS, row, NESTED_OUTER)};
+            return (struct token){TABLE_TYPE_DEF, metadata_cell(metadata, TABLE_NESTED_CLASS, row, NESTED_OUTER)};
         if (inner < type_def)
             low = row;
         else
@@ -115,10 +119,10 @@ struct type_name metadata_type_name(const struct metadata *metadata, struct toke
         return name_at(metadata, type, TYPE_NAME, enclosing_type(metadata, type.row));
     case TABLE_TYPE_REF:
         return name_at(metadata, type, TYPE_NAME,
-                       decode(cell(metadata, type.table, type.row, TYPE_REF_SCOPE), scope_tables));
+                       decode(metadata_cell(metadata, type.table, type.row, TYPE_REF_SCOPE), scope_tables));
     case TABLE_EXPORTED_TYPE:
         return name_at(metadata, type, EXPORTED_TYPE_NAME,
-                       decode(cell(metadata, type.table, type.row, EXPORTED_TYPE_SCOPE), export_tables));
+                       decode(metadata_cell(metadata, type.table, type.row, EXPORTED_TYPE_SCOPE), export_tables));
     default:
         return (struct type_name){"", "", {TABLE_NONE, 0}};
     }
@@ -141,9 +145,9 @@ static bool is_runtime_handle(const struct metadata *metadata, struct token type
 
 enum element_type metadata_enum_type(const struct metadata *metadata, uint32_t type_def)
 {
-    if ((cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FLAGS) & TYPE_SEALED) == 0)
+    if ((metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FLAGS) & TYPE_SEALED) == 0)
         return ELEMENT_NONE;
-    struct token base = decode(cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_BASE), type_tables);
+    struct token base = decode(metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_BASE), type_tables);
     if (base.table == TABLE_TYPE_DEF && is_runtime_handle(metadata, (struct token){TABLE_TYPE_DEF, type_def}))
         return ELEMENT_NATIVE_INT;
     if (!is_system_type(metadata, base, "Enum"))
@@ -151,10 +155,11 @@ enum element_type metadata_enum_type(const struct metadata *metadata, uint32_t t
     bool indirect = metadata->tables[TABLE_FIELD_POINTER].count > 0;
     uint32_t field_count = metadata->tables[TABLE_FIELD].count;
     // An enum has one instance field.
-    for (uint32_t i = cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FIELDS); i <= field_count; i++) {
-        uint32_t field = indirect ? cell(metadata, TABLE_FIELD_POINTER, i, 0) : i;
-        if ((cell(metadata, TABLE_FIELD, field, FIELD_FLAGS) & FIELD_STATIC) == 0) {
-            struct span signature = blob_cell(metadata, TABLE_FIELD, field, FIELD_SIGNATURE);
+    for (uint32_t i = metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FIELDS); i <= field_count; i++) {
+        uint32_t field = indirect ? metadata_cell(metadata, TABLE_FIELD_POINTER, i, 0) : i;
+        if ((metadata_cell(metadata, TABLE_FIELD, field, FIELD_FLAGS) & FIELD_STATIC) == 0) {
+            struct span signature =
+                metadata_blob(metadata, metadata_cell(metadata, TABLE_FIELD, field, FIELD_SIGNATURE));
             blob_take_byte(&signature);
             return blob_take_element(&signature);
         }

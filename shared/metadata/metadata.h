@@ -19,6 +19,9 @@ enum metadata_table {
     TABLE_ASSEMBLY_REF = 0x23,
     TABLE_EXPORTED_TYPE = 0x27,
     TABLE_NESTED_CLASS = 0x29,
+    TABLE_DOCUMENT = 0x30,
+    TABLE_METHOD_DEBUG_INFORMATION = 0x31,
+    TABLE_CUSTOM_DEBUG_INFORMATION = 0x37,
     TABLES_READ,
     TABLE_NONE = 0xff,
 };
@@ -27,6 +30,7 @@ enum {
     METADATA_OPENING_SIZE = 4,
     METADATA_COLUMN_LIMIT = 9,
     METADATA_VERSION_ID_SIZE = 16,
+    METADATA_PDB_ID_SIZE = 20,
     // Of types inside types. It stops the cycles of malformed metadata.
     METADATA_DEPTH_LIMIT = 100,
 };
@@ -69,6 +73,8 @@ struct metadata {
     struct span strings;
     struct span blobs;
     struct span guids;
+    const uint8_t *pdb_id; // NULL unless this is a portable PDB
+    bool is_cut;           // some stream lies past the end
     struct table_layout tables[TABLES_READ];
 };
 
@@ -86,6 +92,11 @@ struct type_name {
 
 // `bytes` starts at the root and may go on past the metadata.
 bool metadata_open(struct metadata *metadata, struct span bytes);
+uint32_t metadata_cell(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column);
+// Each takes the value of a cell.
+struct span metadata_blob(const struct metadata *metadata, uint32_t offset);
+const uint8_t *metadata_guid(const struct metadata *metadata, uint32_t number);
+
 const char *metadata_assembly_name(const struct metadata *metadata);
 // The id that differs between builds of an assembly. NULL when there is none.
 const uint8_t *metadata_version_id(const struct metadata *metadata);

@@ -1,10 +1,11 @@
-// Finds the streams and tables behind a metadata root (ECMA-335, II.22 and II.24).
+// Finds the streams and tables behind a metadata root (ECMA-335, II.22 and II.24, and the portable PDB's).
 #include "shared/metadata/metadata.h"
 
 enum {
     ROOT_VERSION_OFFSET = 16,
     STREAM_HEADER_SIZE = 8,
     TABLES_HEADER_SIZE = 24,
+    PDB_HEADER_SIZE = 32,
     TABLE_ID_COUNT = 64,
     WIDE_STRINGS = 0x01,
     WIDE_GUIDS = 0x02,
@@ -13,6 +14,10 @@ enum {
 };
 
 #define BIT(table) (UINT64_C(1) << (table))
+#define ATTRIBUTE_TABLES                                                                                         \
+    (BIT(0x00) | BIT(0x01) | BIT(0x02) | BIT(0x04) | BIT(0x06) | BIT(0x08) | BIT(0x09) | BIT(0x0a) | BIT(0x0e) | \
+     BIT(0x11) | BIT(0x14) | BIT(0x17) | BIT(0x1a) | BIT(0x1b) | BIT(0x20) | BIT(0x23) | BIT(0x26) | BIT(0x27) | \
+     BIT(0x28) | BIT(0x2a) | BIT(0x2b) | BIT(0x2c))
 
 // A column that points at a row: its letter in `columns`, the bits that say which table, and the tables.
 static const struct index_kind {
@@ -28,21 +33,25 @@ static const struct index_kind {
     {'y', 0, BIT(0x17)},
     {'o', 0, BIT(0x1a)},
     {'a', 0, BIT(0x23)},
-    {'T', 2, BIT(0x02) | BIT(0x01) | BIT(0x1b)},                         // TypeDefOrRef
-    {'R', 2, BIT(0x00) | BIT(0x1a) | BIT(0x23) | BIT(0x01)},             // ResolutionScope
-    {'P', 3, BIT(0x02) | BIT(0x01) | BIT(0x1a) | BIT(0x06) | BIT(0x1b)}, // MemberRefParent
-    {'C', 2, BIT(0x04) | BIT(0x08) | BIT(0x17)},                         // HasConstant
-    {'K', 3, BIT(0x06) | BIT(0x0a)},                                     // CustomAttributeType
-    {'H', 1, BIT(0x04) | BIT(0x08)},                                     // HasFieldMarshal
-    {'D', 2, BIT(0x02) | BIT(0x06) | BIT(0x20)},                         // HasDeclSecurity
-    {'E', 1, BIT(0x14) | BIT(0x17)},                                     // HasSemantics
-    {'M', 1, BIT(0x06) | BIT(0x0a)},                                     // MethodDefOrRef
-    {'F', 1, BIT(0x04) | BIT(0x06)},                                     // MemberForwarded
-    {'I', 2, BIT(0x26) | BIT(0x23) | BIT(0x27)},                         // Implementation
-    {'A', 5,                                                             // HasCustomAttribute
-     BIT(0x00) | BIT(0x01) | BIT(0x02) | BIT(0x04) | BIT(0x06) | BIT(0x08) | BIT(0x09) | BIT(0x0a) | BIT(0x0e) |
-         BIT(0x11) | BIT(0x14) | BIT(0x17) | BIT(0x1a) | BIT(0x1b) | BIT(0x20) | BIT(0x23) | BIT(0x26) | BIT(0x27) |
-         BIT(0x28) | BIT(0x2a) | BIT(0x2b) | BIT(0x2c)},
+    {'G', 0, BIT(0x2a)},
+    {'d', 0, BIT(0x30)},
+    {'v', 0, BIT(0x33)},
+    {'c', 0, BIT(0x34)},
+    {'i', 0, BIT(0x35)},
+    {'T', 2, BIT(0x02) | BIT(0x01) | BIT(0x1b)},                                            // TypeDefOrRef
+    {'R', 2, BIT(0x00) | BIT(0x1a) | BIT(0x23) | BIT(0x01)},                                // ResolutionScope
+    {'P', 3, BIT(0x02) | BIT(0x01) | BIT(0x1a) | BIT(0x06) | BIT(0x1b)},                    // MemberRefParent
+    {'C', 2, BIT(0x04) | BIT(0x08) | BIT(0x17)},                                            // HasConstant
+    {'K', 3, BIT(0x06) | BIT(0x0a)},                                                        // CustomAttributeType
+    {'H', 1, BIT(0x04) | BIT(0x08)},                                                        // HasFieldMarshal
+    {'D', 2, BIT(0x02) | BIT(0x06) | BIT(0x20)},                                            // HasDeclSecurity
+    {'E', 1, BIT(0x14) | BIT(0x17)},                                                        // HasSemantics
+    {'M', 1, BIT(0x06) | BIT(0x0a)},                                                        // MethodDefOrRef
+    {'F', 1, BIT(0x04) | BIT(0x06)},                                                        // MemberForwarded
+    {'I', 2, BIT(0x26) | BIT(0x23) | BIT(0x27)},                                            // Implementation
+    {'O', 1, BIT(0x02) | BIT(0x06)},                                                        // TypeOrMethodDef
+    {'A', 5, ATTRIBUTE_TABLES},                                                             // HasCustomAttribute
+    {'B', 5, ATTRIBUTE_TABLES | BIT(0x30) | BIT(0x32) | BIT(0x33) | BIT(0x34) | BIT(0x35)}, // HasCustomDebugInformation
 };
 
 // 2 and 4 are numbers of that size; s, g and b point into the heaps of strings, GUIDs and blobs.
@@ -89,6 +98,17 @@ static const char *const columns[TABLES_READ] = {
     [0x27] = "44ssI",     // ExportedType
     [0x28] = "44sI",      // ManifestResource
     [0x29] = "tt",        // NestedClass
+    [0x2a] = "22Os",      // GenericParam
+    [0x2b] = "Mb",        // MethodSpec
+    [0x2c] = "GT",        // GenericParamConstraint
+    [0x30] = "bgbg",      // Document
+    [0x31] = "db",        // MethodDebugInformation
+    [0x32] = "mivc44",    // LocalScope
+    [0x33] = "22s",       // LocalVariable
+    [0x34] = "sb",        // LocalConstant
+    [0x35] = "ib",        // ImportScope
+    [0x36] = "mm",        // StateMachineMethod
+    [0x37] = "Bgb",       // CustomDebugInformation
 };
 
 struct table_sizes {
@@ -113,14 +133,10 @@ static bool column_is_wide(char letter, const struct table_sizes *sizes)
            (letter == 'g' && (sizes->flags & WIDE_GUIDS) != 0) || (letter == 'b' && (sizes->flags & WIDE_BLOBS) != 0);
 }
 
-// Returns where the rows start, which is past the end of a stream that is too short.
-static size_t read_table_sizes(struct table_sizes *sizes, struct span stream)
+// Reads a count from `at` on for each table in the mask at `mask_at`. The result may be past the end of the stream.
+static size_t read_row_counts(struct table_sizes *sizes, struct span stream, size_t mask_at, size_t at)
 {
-    size_t at = TABLES_HEADER_SIZE;
-    if (stream.size < at)
-        return at;
-    sizes->flags = stream.bytes[6];
-    uint64_t present = load_u64(stream.bytes + 8);
+    uint64_t present = at <= stream.size ? load_u64(stream.bytes + mask_at) : 0;
     for (unsigned table = 0; table < TABLE_ID_COUNT; table++) {
         if ((present & BIT(table)) == 0)
             continue;
@@ -128,28 +144,35 @@ static size_t read_table_sizes(struct table_sizes *sizes, struct span stream)
             sizes->rows[table] = load_u32(stream.bytes + at);
         at += sizeof(uint32_t);
     }
-    return (sizes->flags & EXTRA_WORD) != 0 ? at + sizeof(uint32_t) : at;
+    return at;
 }
 
-static bool lay_out_tables(struct metadata *metadata, struct span stream)
+static bool lay_out_tables(struct metadata *metadata, struct span stream, struct span pdb)
 {
-    struct table_sizes sizes = {0};
-    size_t at = read_table_sizes(&sizes, stream);
+    if (stream.size < TABLES_HEADER_SIZE)
+        return false;
+    struct table_sizes own = {.flags = stream.bytes[6]};
+    size_t at = read_row_counts(&own, stream, 8, TABLES_HEADER_SIZE);
+    at += (own.flags & EXTRA_WORD) != 0 ? sizeof(uint32_t) : 0;
+    // A PDB points into its assembly's tables too.
+    struct table_sizes sizes = own;
+    if (read_row_counts(&sizes, pdb, PDB_HEADER_SIZE - sizeof(uint64_t), PDB_HEADER_SIZE) <= pdb.size)
+        metadata->pdb_id = pdb.bytes;
     for (unsigned id = 0; id < TABLES_READ && at <= stream.size; id++) {
         struct table_layout *table = &metadata->tables[id];
-        for (size_t column = 0; columns[id][column] != '\0'; column++) {
+        for (size_t column = 0; columns[id] != NULL && columns[id][column] != '\0'; column++) {
             table->row_size = (uint8_t)(table->row_size + (column_is_wide(columns[id][column], &sizes) ? 4 : 2));
             table->offsets[column + 1] = table->row_size;
         }
         table->rows = stream.bytes + at;
-        table->count = sizes.rows[id];
+        table->count = own.rows[id];
         at += (size_t)table->count * table->row_size;
     }
     return at <= stream.size;
 }
 
 // Empty when it is absent or out of bounds.
-static struct span find_stream(struct span root, const char *wanted)
+static struct span find_stream(struct metadata *metadata, struct span root, const char *wanted)
 {
     size_t at = ROOT_VERSION_OFFSET + (size_t)load_u32(root.bytes + ROOT_VERSION_OFFSET - 4) + 4;
     unsigned count = at <= root.size ? root.bytes[at - 2] : 0;
@@ -159,6 +182,7 @@ static struct span find_stream(struct span root, const char *wanted)
         at += STREAM_HEADER_SIZE;
         const char *name = (const char *)root.bytes + at;
         size_t length = strnlen(name, root.size - at);
+        metadata->is_cut |= offset + size > root.size;
         if (length == strlen(wanted) && memcmp(name, wanted, length) == 0 && offset + size <= root.size)
             return (struct span){root.bytes + offset, size};
         at += (length + 4) & ~(size_t)3;
@@ -170,13 +194,14 @@ bool metadata_open(struct metadata *metadata, struct span bytes)
 {
     if (bytes.size < ROOT_VERSION_OFFSET || memcmp(bytes.bytes, METADATA_OPENING, METADATA_OPENING_SIZE) != 0)
         return false;
-    *metadata = (struct metadata){.root = bytes.bytes,
-                                  .strings = find_stream(bytes, "#Strings"),
-                                  .blobs = find_stream(bytes, "#Blob"),
-                                  .guids = find_stream(bytes, "#GUID")};
+    *metadata = (struct metadata){.root = bytes.bytes};
+    metadata->strings = find_stream(metadata, bytes, "#Strings");
+    metadata->blobs = find_stream(metadata, bytes, "#Blob");
+    metadata->guids = find_stream(metadata, bytes, "#GUID");
     // So that every string has a terminator.
     while (metadata->strings.size > 0 && metadata->strings.bytes[metadata->strings.size - 1] != '\0')
         metadata->strings.size--;
-    struct span tables = find_stream(bytes, "#~");
-    return lay_out_tables(metadata, tables.size > 0 ? tables : find_stream(bytes, "#-"));
+    struct span tables = find_stream(metadata, bytes, "#~");
+    return lay_out_tables(metadata, tables.size > 0 ? tables : find_stream(metadata, bytes, "#-"),
+                          find_stream(metadata, bytes, "#Pdb"));
 }

@@ -1,0 +1,16 @@
+// The PE file around an assembly's metadata, and what it says of its PDB.
+#pragma once
+
+#include "shared/metadata/metadata.h"
+
+struct image {
+    struct metadata metadata;
+    bool names_pdb;
+    bool has_portable_pdb;
+    uint8_t pdb_id[METADATA_PDB_ID_SIZE];
+    struct span pdb_sha256;   // of the PDB with its id zeroed; may be empty
+    struct span embedded_pdb; // its size in 4 bytes, then raw deflate; may be empty
+};
+
+// False for anything but an assembly. The spans point into `file`.
+bool image_open(struct image *image, struct span file);
