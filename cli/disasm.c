@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "cli/replay_summary.h"
-#include "replay/report/tally.h"
+#include "replay/report/replay_totals.h"
 
 enum {
     KEY_DIFFABLE = 0x100,
@@ -14,7 +14,7 @@ struct disasm {
     struct replayer replayer;
     struct replay_options options;
     FILE *listings;
-    struct tally tally;
+    struct replay_totals totals;
 };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -58,7 +58,7 @@ static bool receive(void *state, const struct work_result *work)
     struct disasm *disasm = state;
     if (work->status == WORK_DAMAGED) {
         cli_message("%s", work->cause);
-        tally_add_damage(&disasm->tally, work);
+        replay_totals_add_damage(&disasm->totals, work);
         return true;
     }
     struct replayed replayed = replayer_read(work);
@@ -68,7 +68,7 @@ static bool receive(void *state, const struct work_result *work)
         cli_message("context %" PRIu64 " has no code, as when it was recorded: %s", work->number, work->name);
     else if (outcome->status == STATUS_OK && replayed.printed[SIDE_BASE].size == 0)
         cli_message("the JIT printed no listing of context %" PRIu64 ": %s", work->number, work->name);
-    tally_add(&disasm->tally, work, &replayed, &disasm->options.jit);
+    replay_totals_add(&disasm->totals, work, &replayed, &disasm->options.jit);
     return !ferror(disasm->listings);
 }
 
@@ -97,11 +97,11 @@ int disasm_main(int argc, char **argv)
 {
     static struct disasm disasm = {.options.settings.listing = LISTING_PLAIN};
     cli_parse(&parser, argc, argv, 0, &disasm);
-    disasm.tally = tally_create(false);
+    disasm.totals = replay_totals_create(false);
     struct error error;
     int status = (int)run(&disasm, &error);
     json_t *result = cli_describe_replay(&disasm.options, "");
-    tally_finish(&disasm.tally, result);
+    replay_totals_finish(&disasm.totals, result);
     if (status == 0) {
         fflush(stdout);
         replay_print_problems(stderr, result);
