@@ -3,6 +3,7 @@ project(jitrr VERSION 0.1.0 LANGUAGES C DESCRIPTION "Record and replay the .NET 
 
 option(JITRR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(JITRR_TESTS "Build the test suites" ON)
+set(JITRR_HOST_BUILD "" CACHE PATH "For a cross build: a finished build for this machine, whose programs it runs")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -19,6 +20,7 @@ set(GENERATED_DIR ${CMAKE_BINARY_DIR}/generated)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 JITRR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
+add_compile_options(--include=${CMAKE_SOURCE_DIR}/cmake/libc.h)
 add_link_options(-Wl,--gc-sections)
 include_directories(${GENERATED_DIR})
 if(JITRR_SANITIZE)
@@ -37,7 +39,9 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+add_library(ZLIB::ZLIB ALIAS PkgConfig::ZLIB)
+pkg_check_modules(LIBCRYPTO REQUIRED IMPORTED_TARGET libcrypto)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)

@@ -16,9 +16,13 @@ endforeach()
 
 if(NOT JITRR_SANITIZE)
   set(man_dir ${CMAKE_BINARY_DIR}/share/man/man1)
+  set(runnable_programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  if(JITRR_HOST_BUILD)
+    set(runnable_programs ${JITRR_HOST_BUILD}/bin)
+  endif()
   add_custom_command(
     OUTPUT ${man_dir}/jitrr.1
-    COMMAND ${CMAKE_CURRENT_LIST_DIR}/man_pages.sh ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${man_dir}
+    COMMAND ${CMAKE_CURRENT_LIST_DIR}/man_pages.sh ${runnable_programs} ${man_dir}
     DEPENDS ${programs} cmake/man_pages.sh cmake/help_to_man.awk
     COMMENT "Making the man pages from --help"
     VERBATIM)
@@ -27,7 +31,11 @@ if(NOT JITRR_SANITIZE)
   install(DIRECTORY ${man_dir} DESTINATION share/man)
 endif()
 
-set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_GENERATOR TGZ)
+# dpkg-shlibdeps knows only this machine's libraries.
+if(NOT CMAKE_CROSSCOMPILING)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_FILE_NAME jitrr-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The jitrr authors")
 set(CPACK_PACKAGE_DESCRIPTION

@@ -1,4 +1,4 @@
-"""Other .NET runtimes, and Ruby. Each is fetched once, and a test that cannot have it is skipped."""
+"""Other .NET runtimes, and programs from conda-forge. Each is fetched once, and a test that cannot have it is skipped."""
 
 import functools
 import shutil
@@ -20,9 +20,9 @@ def copy_runtime_pack(framework, version, folder, rid="linux-x64"):
         shutil.copytree(part, folder, dirs_exist_ok=True)
 
 
-def assemble_root(runtime):
+def assemble_root(runtime, rid="linux-x64"):
     """The runtime pack has all of a .NET root but the dotnet program, and any version of that will do."""
-    copy_runtime_pack(FRAMEWORK, runtime.version, runtime.folder)
+    copy_runtime_pack(FRAMEWORK, runtime.version, runtime.folder, rid)
     resolver = runtime.root / "host" / "fxr" / runtime.version
     resolver.mkdir(parents=True)
     shutil.move(runtime.folder / "libhostfxr.so", resolver)
@@ -48,16 +48,21 @@ def has_zjit(ruby):
     return run(ruby, "--zjit", "-e", "exit RubyVM::ZJIT.enabled?", status=None).returncode == 0
 
 
-def install_ruby(folder):
-    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    if conda is None:
-        pytest.skip("there is no Ruby with ZJIT on PATH, and no micromamba, mamba or conda to fetch one")
-    channel = ("--override-channels", "--channel", "conda-forge")
-    fetch_or_skip("Ruby 4", conda, "create", "--quiet", "--yes", *channel, "--prefix", folder / "env", "ruby=4.0")
+def conda_package(name, version):
+    """The prefix that holds this package of conda-forge."""
+
+    def install(folder):
+        conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+        if conda is None:
+            pytest.skip(f"there is no micromamba, mamba or conda to fetch {name} {version}")
+        options = ("--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix", folder / "env")
+        fetch_or_skip(f"{name} {version}", conda, "create", *options, f"{name}={version}")
+
+    return cached_folder(DOWNLOADS / f"{name}-{version}", install) / "env"
 
 
 def ruby_with_zjit():
     installed = shutil.which("ruby")
     if installed and has_zjit(installed):
         return installed
-    return cached_folder(DOWNLOADS / "ruby-4.0", install_ruby) / "env" / "bin" / "ruby"
+    return conda_package("ruby", "4.0") / "bin" / "ruby"
