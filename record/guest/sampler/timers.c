@@ -9,6 +9,11 @@
 
 #include "record/guest/sampler/parts.h"
 
+// musl has the name that the manual gives.
+#ifndef sigev_notify_thread_id
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
+
 #define THREADS_FOLDER "/proc/self/task"
 
 enum {
@@ -40,7 +45,7 @@ static clockid_t cpu_clock_of(pid_t thread)
 static struct thread_timer *start_timer(pid_t thread)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF, .sigev_value.sival_ptr = &timers};
-    event._sigev_un._tid = thread;
+    event.sigev_notify_thread_id = thread;
     struct thread_timer *entry = calloc(1, sizeof *entry);
     if (entry == NULL || timer_create(cpu_clock_of(thread), &event, &entry->timer) != 0) {
         free(entry);
