@@ -22,7 +22,7 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 JITRR_VERSION="${PROJEC
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
 add_compile_options(--include=${CMAKE_SOURCE_DIR}/cmake/libc.h)
 add_link_options(-Wl,--gc-sections)
-include_directories(${GENERATED_DIR})
+include_directories(${GENERATED_DIR}/all)
 if(JITRR_SANITIZE)
   set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O1 -g1")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -25,16 +25,14 @@ function(add_folder target folder)
   target_compile_options(${target} PRIVATE ${STRICT_WARNINGS})
   target_link_libraries(${target} PUBLIC ${arg_USES})
   expose_folder(${target} ${folder})
-  add_dependencies(${target} generated_interface)
+  add_dependencies(${target} common_header)
 endfunction()
 
-function(add_program program main library)
+function(add_program program main)
   add_executable(${program} ${main})
   target_compile_options(${program} PRIVATE ${STRICT_WARNINGS})
-  target_link_libraries(${program} PRIVATE ${library})
+  target_link_libraries(${program} PRIVATE ${ARGN})
 endfunction()
-
-add_subdirectory(shared/interface)
 
 # What the shim may link: it needs only libc, and nothing in it exits.
 add_folder(jitrr_base shared/base)
@@ -43,8 +41,9 @@ add_folder(jitrr_metadata shared/metadata USES jitrr_base)
 add_folder(jitrr_interface shared/interface EXCEPT generator/ USES jitrr_format)
 add_folder(jitrr_control record/control USES jitrr_format)
 
-add_folder(jitrr_support shared/support USES jitrr_interface jitrr_metadata PkgConfig::JANSSON)
-add_folder(jitrr_collection shared/collection USES jitrr_support ZLIB::ZLIB PkgConfig::LIBZIP Threads::Threads)
+add_folder(jitrr_support shared/support USES jitrr_interface jitrr_metadata PkgConfig::JANSSON PkgConfig::ZLIB
+           PkgConfig::LIBCRYPTO)
+add_folder(jitrr_collection shared/collection USES jitrr_support PkgConfig::LIBZIP Threads::Threads)
 
 add_folder(jitrr_guest record/guest EXCEPT shim/ sampler/ USES jitrr_control jitrr_interface jitrr_metadata Threads::Threads)
 add_folder(jitrr_launch record/launch USES jitrr_control jitrr_collection)
@@ -52,7 +51,8 @@ add_folder(jitrr_launch record/launch USES jitrr_control jitrr_collection)
 add_folder(jitrr_jit replay/jit USES jitrr_collection ${CMAKE_DL_LIBS})
 add_folder(jitrr_answers replay/answers USES jitrr_jit)
 add_folder(jitrr_pool replay/pool USES jitrr_answers m)
-add_folder(jitrr_compare replay/compare USES jitrr_pool)
+add_folder(jitrr_explain replay/explain USES jitrr_pool)
+add_folder(jitrr_compare replay/compare USES jitrr_explain)
 add_folder(jitrr_report replay/report USES jitrr_compare)
 
 add_folder(jitrr_bisect bisect USES jitrr_launch jitrr_compare)
@@ -60,18 +60,11 @@ add_folder(jitrr_mcs mcs EXCEPT main.c USES jitrr_collection)
 add_folder(jitrr_cli cli EXCEPT main.c superpmi/ USES jitrr_bisect jitrr_report)
 add_folder(jitrr_superpmi cli/superpmi EXCEPT main.c USES jitrr_report jitrr_mcs)
 
-add_program(jitrr cli/main.c jitrr_cli)
-add_program(mcs mcs/main.c jitrr_mcs)
-add_program(superpmi cli/superpmi/main.c jitrr_superpmi)
+include(cmake/versions.cmake)
 
-file(GLOB record_port CONFIGURE_DEPENDS record/port/*.c)
-file(GLOB replay_port CONFIGURE_DEPENDS replay/port/*.c)
-set(generated ${GENERATED_DIR}/interface)
-set_source_files_properties(${generated}/layout_tables.c ${generated}/record_slots.c ${generated}/replay_slots.c
-                            PROPERTIES GENERATED ON)
-target_sources(jitrr_interface PRIVATE ${generated}/layout_tables.c)
-target_sources(jitrr_guest PRIVATE ${record_port} ${generated}/record_slots.c)
-target_sources(jitrr_answers PRIVATE ${replay_port} ${generated}/replay_slots.c)
+add_program(jitrr cli/main.c jitrr_cli replay_ports)
+add_program(mcs mcs/main.c jitrr_mcs)
+add_program(superpmi cli/superpmi/main.c jitrr_superpmi replay_ports)
 
 # The runtime's exceptions unwind through the recorder and the shim.
 target_compile_options(jitrr_guest PUBLIC -fexceptions)
@@ -79,13 +72,15 @@ file(GLOB shim_sources CONFIGURE_DEPENDS record/guest/shim/*.c record/guest/samp
 add_library(jitrr_shim MODULE ${shim_sources})
 set_target_properties(jitrr_shim PROPERTIES OUTPUT_NAME jitrr-shim)
 target_compile_options(jitrr_shim PRIVATE ${STRICT_WARNINGS})
-target_link_libraries(jitrr_shim PRIVATE jitrr_guest ${CMAKE_DL_LIBS})
+target_link_libraries(jitrr_shim PRIVATE jitrr_guest record_ports ${CMAKE_DL_LIBS})
 # With a soname, [DllImport("jitrr-shim")] finds the preloaded library.
 target_link_options(jitrr_shim PRIVATE -Wl,--no-undefined -Wl,--as-needed -Wl,-soname,libjitrr-shim.so)
 # Nothing defines the wrappers, so a call that would end the user's process does not link.
-target_link_options(jitrr_shim PRIVATE -Wl,--wrap=exit -Wl,--wrap=_exit -Wl,--wrap=abort)
+# clang calls abort by itself when a clean-up throws.
+target_link_options(jitrr_shim PRIVATE -Wl,--wrap=exit -Wl,--wrap=_exit $<$<C_COMPILER_ID:GNU>:LINKER:--wrap=abort>)
 add_dependencies(jitrr jitrr_shim)
 
-# report/page.c embeds these.
-file(GLOB page_files CONFIGURE_DEPENDS replay/report/page/*)
-set_source_files_properties(replay/report/page.c PROPERTIES OBJECT_DEPENDS "${page_files}")
+# These sources embed the pages' files.
+file(GLOB page_files CONFIGURE_DEPENDS replay/*/page/*)
+file(GLOB page_sources CONFIGURE_DEPENDS replay/report/*page*.c)
+set_source_files_properties(${page_sources} PROPERTIES OBJECT_DEPENDS "${page_files}")

@@ -5,4 +5,4 @@
 
 bool jit_flags_read(const struct packets *packets, uint64_t *flags, struct error *error);
 // Each name has a space before it, as in upstream.
-void jit_flags_append_names(struct buffer *text, uint64_t flags);
+void jit_flags_append_names(struct buffer *text, const struct interface_layout *layout, uint64_t flags);

@@ -8,10 +8,26 @@ bool packets_open(struct packets *packets, const struct context *context, struct
     return packets->layout != NULL;
 }
 
+struct packet packets_get(const struct packets *packets, const char *name)
+{
+    return packet_named(packets->layout, packets->context, name);
+}
+
+struct row packets_find(const struct packets *packets, const char *name, uint64_t handle)
+{
+    struct packet packet = packets_get(packets, name);
+    return packet_find(&packet, handle);
+}
+
+struct row packets_first(const struct packets *packets, const char *name)
+{
+    struct packet packet = packets_get(packets, name);
+    return packet_value(&packet, 0);
+}
+
 struct map packets_map(const struct packets *packets, unsigned id)
 {
-    struct map map;
-    return layout_open_map(packets->layout, packets->context, id, &map) ? map : (struct map){0};
+    return packet_numbered(packets->layout, packets->context, id).map;
 }
 
 bool packets_check(const struct packets *packets, struct error *error)
@@ -33,14 +49,14 @@ bool packets_check(const struct packets *packets, struct error *error)
 
 bool packets_compiled_method(const struct packets *packets, struct compiled_method *method, struct error *error)
 {
-    struct map map = packets_map(packets, PACKET_COMPILE_METHOD);
-    if (map.count == 0)
+    struct row request = packets_first(packets, "compileMethod");
+    if (request.bytes == NULL)
         return error_set(error, "it does not say which method was compiled");
-    const struct compile_method_value *value = map_value(&map, 0);
-    *method = (struct compiled_method){value->info, value->os, map_blob(&map, value->info.il)};
-    if (method->il.size < value->info.il_size)
+    *method = (struct compiled_method){request, row_number(&request, "info.method"), row_number(&request, "info.scope"),
+                                       row_blob(&request, "info.il")};
+    if (method->il.size < row_number(&request, "info.il_size"))
         return error_set(error, "its IL is shorter than it claims");
-    method->il.size = value->info.il_size;
+    method->il.size = row_number(&request, "info.il_size");
     return true;
 }
 
@@ -48,15 +64,18 @@ void packet_append_title(struct buffer *text, const struct interface_layout *lay
                          const char *result_prefix)
 {
     // Every other title is the name of the packet's query with a capital.
-    static const char *const irregular[MAP_ID_COUNT] = {
-        [PACKET_NOTES] = "ErrorList",
-        [PACKET_RESULT_CHECKSUM] = "MessageLog",
-        [PACKET_COMPILE_RESULT] = "CompileMethod",
-        [PACKET_INSTANTIATIONS] = "SigInstHandleMap",
-        [PACKET_RESULT_INSTANTIATIONS] = "CrSigInstHandleMap",
-        [PACKET_CALL_SITE_WITH_SIGNATURE] = "RecordCallSiteWithSignature",
-        [PACKET_CALL_SITE_WITHOUT_SIGNATURE] = "RecordCallSiteWithoutSignature",
+    static const char *const irregular[][2] = {
+        {"notes", "ErrorList"},
+        {"resultChecksum", "MessageLog"},
+        {"compileResult", "CompileMethod"},
+        {"instantiations", "SigInstHandleMap"},
+        {"resultInstantiations", "CrSigInstHandleMap"},
+        {"callSiteWithSignature", "RecordCallSiteWithSignature"},
+        {"callSiteWithoutSignature", "RecordCallSiteWithoutSignature"},
     };
-    const char *name = irregular[id] != NULL ? irregular[id] : layout->packets[id].name;
+    const char *name = layout->packets[id].name;
+    for (size_t i = 0; i < COUNT_OF(irregular); i++)
+        if (strcmp(name, irregular[i][0]) == 0)
+            name = irregular[i][1];
     buffer_printf(text, "%s%c%s", packet_is_result(id) ? result_prefix : "", toupper((unsigned char)name[0]), name + 1);
 }

@@ -1,8 +1,7 @@
-// Typed access to the packets of a context whose layout is known.
+// The packets of a context whose layout is known.
 #pragma once
 
-#include "interface/wire.h"
-#include "shared/interface/layout.h"
+#include "shared/interface/rows.h"
 #include "shared/support/buffer.h"
 
 struct packets {
@@ -12,14 +11,18 @@ struct packets {
 
 // What the runtime handed to compileMethod.
 struct compiled_method {
-    struct wire_method_info info;
-    uint32_t os;
+    struct row request;
+    uint64_t handle;
+    uint64_t scope;
     struct span il;
 };
 
 // The error says which version is lacking.
 bool packets_open(struct packets *packets, const struct context *context, struct error *error);
 // Empty when the packet is absent or does not fit.
+struct packet packets_get(const struct packets *packets, const char *name);
+struct row packets_find(const struct packets *packets, const char *name, uint64_t handle);
+struct row packets_first(const struct packets *packets, const char *name);
 struct map packets_map(const struct packets *packets, unsigned id);
 // False when some packet, or some map or answer in the notes, does not fit the layout.
 bool packets_check(const struct packets *packets, struct error *error);

@@ -3,17 +3,12 @@
 #include <stdlib.h>
 
 #include "bisect/bundle/bundle.h"
-#include "interface/wire.h"
 #include "replay/answers/compile.h"
 #include "replay/pool/pool.h"
 #include "shared/format/method_name.h"
-#include "shared/interface/layout.h"
+#include "shared/support/describe.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
-
-enum {
-    INLINE_PASS = 0 // the decision for a call that was inlined
-};
 
 struct listing_job {
     struct bundle *bundle;
@@ -31,48 +26,32 @@ struct PACKED listing_header {
 static void read_inlinees(const struct interface_layout *layout, const struct context *context,
                           struct string_table *inlinees)
 {
-    struct map decisions;
-    if (!layout_open_map(layout, context, PACKET_REPORT_INLINING_DECISION, &decisions))
-        return;
-    for (uint32_t i = 0; i < decisions.count; i++) {
-        const struct report_inlining_decision_value *call = map_value(&decisions, i);
-        struct method_name name = {.text = "(a method whose name was not recorded)"};
-        if (call->decision != INLINE_PASS)
-            continue;
-        struct method_name found;
-        if (method_names_find(context->notes.sections[NOTE_METHOD_NAMES], call->inlinee, &found))
-            name = found;
-        string_table_add(inlinees, name.text);
+    struct packet decisions = packet_named(layout, context, "reportInliningDecision");
+    for (uint32_t i = 0; i < decisions.map.count; i++) {
+        struct row call = packet_value(&decisions, i);
+        struct method_name name;
+        bool is_named =
+            method_names_find(context->notes.sections[NOTE_METHOD_NAMES], row_number(&call, "inlinee"), &name);
+        if (row_is(&call, "decision", "PASS"))
+            string_table_add(inlinees, is_named ? name.text : "(a method whose name was not recorded)");
     }
-}
-
-static void add_option(struct string_table *options, char *option)
-{
-    string_table_add(options, option);
-    free(option);
 }
 
 // Those that were set, which may have happened inside the command.
 static void read_options(const struct interface_layout *layout, const struct context *context,
                          struct string_table *options)
 {
-    struct map numbers;
-    for (uint32_t i = 0; layout_open_map(layout, context, PACKET_GET_INT_CONFIG_VALUE, &numbers) && i < numbers.count;
-         i++) {
-        const struct get_int_config_value_key *key = map_key(&numbers, i);
-        const struct get_int_config_value_value *value = map_value(&numbers, i);
-        const char *name = map_string(&numbers, key->name);
-        if (name && value->result != key->fallback)
-            add_option(options, must_format("DOTNET_%s=%x", name, (unsigned)value->result));
+    struct buffer recorded = {0};
+    describe_recorded_options(&recorded, layout, context);
+    for (size_t at = 0; at < recorded.size;) {
+        const char *name = (const char *)recorded.bytes + at;
+        const char *value = name + strlen(name) + 1;
+        char *option = must_format("DOTNET_%s=%s", name, value);
+        string_table_add(options, option);
+        free(option);
+        at += strlen(name) + strlen(value) + 2;
     }
-    struct map texts;
-    for (uint32_t i = 0; layout_open_map(layout, context, PACKET_GET_STRING_CONFIG_VALUE, &texts) && i < texts.count;
-         i++) {
-        const char *name = map_string(&texts, load_u32(map_key(&texts, i)));
-        const char *value = map_string(&texts, load_u32(map_value(&texts, i)));
-        if (name && value)
-            add_option(options, must_format("DOTNET_%s=%s", name, value));
-    }
+    buffer_free(&recorded);
 }
 
 static bool add_context(struct bundle *bundle, const struct entry *entry, struct error *error)

@@ -6,12 +6,6 @@
 #include "mcs/names.h"
 #include "shared/metadata/opcodes.h"
 
-enum clause_flag {
-    CLAUSE_FILTER = 1,
-    CLAUSE_FINALLY = 2,
-    CLAUSE_FAULT = 4,
-};
-
 struct listing {
     FILE *stream;
     struct packets packets;
@@ -126,34 +120,45 @@ static void print_instructions(struct listing *listing)
     }
 }
 
-static void append_block(struct buffer *line, const char *keyword, uint32_t offset, uint32_t length)
+static void append_block(struct buffer *line, const char *keyword, uint64_t offset, uint64_t length)
 {
-    buffer_printf(line, "%s IL_%04" PRIx32 " to ", keyword, offset);
-    append_label(line, offset, length);
+    buffer_printf(line, "%s IL_%04" PRIx64 " to ", keyword, offset);
+    append_label(line, offset, (int64_t)length);
 }
 
-static void print_clause(struct listing *listing, const struct wire_eh_clause *clause)
+static void print_clause(struct listing *listing, const struct row *row)
 {
     struct buffer *line = &listing->line;
-    append_block(line, "  .try", clause->try_offset, clause->try_length);
-    if (clause->flags & CLAUSE_FILTER) {
-        buffer_printf(line, " filter IL_%04" PRIx32, clause->class_or_filter);
-    } else if (clause->flags & (CLAUSE_FINALLY | CLAUSE_FAULT)) {
-        buffer_printf(line, clause->flags & CLAUSE_FINALLY ? " finally" : " fault");
+    uint32_t class_or_filter = (uint32_t)row_number(row, "clause.class_or_filter");
+    append_block(line, "  .try", row_number(row, "clause.try_offset"), row_number(row, "clause.try_length"));
+    if (row_is(row, "clause.flags", "FILTER")) {
+        buffer_printf(line, " filter IL_%04" PRIx32, class_or_filter);
+    } else if (row_is(row, "clause.flags", "FINALLY")) {
+        buffer_printf(line, " finally");
+    } else if (row_is(row, "clause.flags", "FAULT")) {
+        buffer_printf(line, " fault");
     } else {
         buffer_printf(line, " catch ");
-        append_token(listing, OPERAND_TOKEN, clause->class_or_filter);
+        append_token(listing, OPERAND_TOKEN, class_or_filter);
     }
-    append_block(line, " handler", clause->handler_offset, clause->handler_length);
+    append_block(line, " handler", row_number(row, "clause.handler_offset"), row_number(row, "clause.handler_length"));
     end_line(listing);
 }
 
+// The keys are in the order of their bytes, so clause 256 comes before clause 1.
 static void print_clauses(struct listing *listing)
 {
-    struct map map = packets_map(&listing->packets, PACKET_GET_EHINFO);
-    struct get_ehinfo_key key = {.method = listing->method.info.method};
-    for (const struct get_ehinfo_value *value; (value = map_find(&map, &key)) != NULL; key.index++)
-        print_clause(listing, &value->clause);
+    struct packet clauses = packets_get(&listing->packets, "getEHinfo");
+    for (uint32_t printed = 0, skipped = 0, i = 0; skipped < clauses.map.count; i = (i + 1) % clauses.map.count) {
+        struct row key = packet_key(&clauses, i);
+        struct row value = packet_value(&clauses, i);
+        skipped++;
+        if (row_number(&key, "method") == listing->method.handle && row_number(&key, "index") == printed) {
+            print_clause(listing, &value);
+            printed++;
+            skipped = 0;
+        }
+    }
 }
 
 bool il_print_context(FILE *stream, const struct context *context, uint64_t number, struct error *error)
@@ -162,12 +167,12 @@ bool il_print_context(FILE *stream, const struct context *context, uint64_t numb
     if (!packets_open(&listing.packets, context, error) ||
         !packets_compiled_method(&listing.packets, &listing.method, error))
         return false;
-    const struct wire_method_info *info = &listing.method.info;
+    const struct row *request = &listing.method.request;
     names_append_compiled_method(&listing.line, context);
     fprintf(stream, "// method context #%" PRIu64 "\n.method ", number);
     end_line(&listing);
-    fprintf(stream, "{\n  // Code size %" PRIu32 ", locals %" PRIu32 "\n  .maxstack %" PRIu32 "\n", info->il_size,
-            info->locals.argument_count, info->max_stack);
+    fprintf(stream, "{\n  // Code size %zu, locals %" PRIu64 "\n  .maxstack %" PRIu64 "\n", listing.method.il.size,
+            row_number(request, "info.locals.argument_count"), row_number(request, "info.max_stack"));
     print_instructions(&listing);
     print_clauses(&listing);
     fputs("}\n", stream);

@@ -7,30 +7,31 @@ enum {
 };
 
 // An inlinee may resolve the same token under other generic arguments, so the context must match too.
-static const struct resolve_token_value *find_resolution(const struct packets *packets,
-                                                         const struct compiled_method *method, uint32_t token)
+static struct row find_resolution(const struct packets *packets, const struct compiled_method *method, uint32_t token)
 {
-    struct map map = packets_map(packets, PACKET_RESOLVE_TOKEN);
-    for (uint32_t i = 0; i < map.count; i++) {
-        const struct resolve_token_key *key = map_key(&map, i);
-        if (key->token.token == token && key->token.scope == method->info.scope &&
-            (key->token.context == METHOD_BEING_COMPILED_CONTEXT || key->token.context == method->info.method))
-            return map_value(&map, i);
+    struct packet tokens = packets_get(packets, "resolveToken");
+    for (uint32_t i = 0; i < tokens.map.count; i++) {
+        struct row key = packet_key(&tokens, i);
+        uint64_t context = row_number(&key, "token.context");
+        if (row_number(&key, "token.token") == token && row_number(&key, "token.scope") == method->scope &&
+            (context == METHOD_BEING_COMPILED_CONTEXT || context == method->handle))
+            return packet_value(&tokens, i);
     }
-    return NULL;
+    return (struct row){0};
 }
 
 bool token_append_name(struct buffer *text, const struct packets *packets, const struct compiled_method *method,
                        uint32_t token)
 {
-    const struct resolve_token_value *resolved = find_resolution(packets, method, token);
-    if (resolved == NULL || resolved->exception != 0)
+    struct row resolved = find_resolution(packets, method, token);
+    if (resolved.bytes == NULL || row_number(&resolved, "exception") != 0)
         return false;
-    if (resolved->token.method != 0)
-        return names_append_method(text, packets, resolved->token.method);
-    if (resolved->token.field != 0)
-        return names_append_field(text, packets, resolved->token.cls, resolved->token.field);
-    return names_append_class(text, packets, resolved->token.cls);
+    uint64_t cls = row_number(&resolved, "token.cls");
+    uint64_t callee = row_number(&resolved, "token.method");
+    uint64_t field = row_number(&resolved, "token.field");
+    if (callee != 0)
+        return names_append_method(text, packets, callee);
+    return field != 0 ? names_append_field(text, packets, cls, field) : names_append_class(text, packets, cls);
 }
 
 // As C# would write it.
@@ -50,15 +51,15 @@ static void append_literal(struct buffer *text, const uint8_t *utf16, size_t len
 bool token_append_string(struct buffer *text, const struct packets *packets, const struct compiled_method *method,
                          uint32_t token)
 {
-    struct map map = packets_map(packets, PACKET_GET_STRING_LITERAL);
-    for (uint32_t i = 0; i < map.count; i++) {
-        const struct get_string_literal_key *key = map_key(&map, i);
-        const struct get_string_literal_value *value = map_value(&map, i);
-        struct span characters = map_blob(&map, value->characters);
-        bool is_whole = key->start == 0 && value->length >= 0 && value->length <= key->capacity &&
-                        (size_t)value->length <= characters.size / 2;
-        if (key->module == method->info.scope && key->token == token && is_whole) {
-            append_literal(text, characters.bytes, (size_t)value->length);
+    struct packet literals = packets_get(packets, "getStringLiteral");
+    for (uint32_t i = 0; i < literals.map.count; i++) {
+        struct row key = packet_key(&literals, i);
+        struct row value = packet_value(&literals, i);
+        struct span characters = row_blob(&value, "characters");
+        uint64_t length = row_number(&value, "length");
+        bool is_whole = row_number(&key, "start") == 0 && length <= characters.size / 2;
+        if (row_number(&key, "module") == method->scope && row_number(&key, "token") == token && is_whole) {
+            append_literal(text, characters.bytes, length);
             return true;
         }
     }

@@ -29,15 +29,12 @@ static void print_code(FILE *stream, const struct packets *packets)
     fprintf(stream, ";; Method \"%s\"\n", buffer_text(&name));
     buffer_free(&name);
 
-    struct map map = packets_map(packets, PACKET_ALLOC_MEM);
-    if (map.count == 0) {
+    struct row code = packets_first(packets, "allocMem");
+    if (code.bytes == NULL)
         fputs(";; The compile produced no code\n", stream);
-        return;
-    }
-    const struct alloc_mem_value *code = map_value(&map, 0);
-    print_block(stream, "hot", map_blob(&map, code->hot), code->hot_address);
-    print_block(stream, "cold", map_blob(&map, code->cold), code->cold_address);
-    print_block(stream, "data", map_blob(&map, code->data), code->data_address);
+    print_block(stream, "hot", row_blob(&code, "hot"), row_number(&code, "hot_address"));
+    print_block(stream, "cold", row_blob(&code, "cold"), row_number(&code, "cold_address"));
+    print_block(stream, "data", row_blob(&code, "data"), row_number(&code, "data_address"));
 }
 
 static enum visit_result write_file(void *prefix, const struct entry *entry, struct error *error)

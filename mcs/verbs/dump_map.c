@@ -4,7 +4,6 @@
 #include "mcs/names.h"
 #include "mcs/visit.h"
 #include "shared/format/method_name.h"
-#include "shared/support/csv.h"
 #include "shared/support/text.h"
 
 // Class:Method, without instantiations or parameters.
@@ -32,15 +31,15 @@ static enum visit_result print_row(void *state, const struct entry *entry, struc
     struct buffer *cell = state;
     printf("%" PRIu64 ",", entry->number);
     cell->size = 0;
-    append_short_name(cell, &entry->context, method.info.method);
+    append_short_name(cell, &entry->context, method.handle);
     csv_print_cell(stdout, buffer_text(cell), false);
     putchar(',');
     cell->size = 0;
     names_append_compiled_method(cell, &entry->context);
     csv_print_cell(stdout, buffer_text(cell), true);
     cell->size = 0;
-    jit_flags_append_names(cell, flags);
-    printf(", %s, %" PRIu32 "\n", buffer_text(cell), method.os);
+    jit_flags_append_names(cell, packets.layout, flags);
+    printf(", %s, %" PRIu64 "\n", buffer_text(cell), row_number(&method.request, "os"));
     return VISIT_DONE;
 }
 

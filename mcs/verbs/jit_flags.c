@@ -2,13 +2,27 @@
 #include <stdlib.h>
 
 #include "mcs/jit_flags.h"
-#include "mcs/tally.h"
 #include "mcs/visit.h"
+#include "shared/support/string_table.h"
 
+// A row's text is its bits in hexadecimal, and then their names, which depend on the version.
 struct flag_counts {
-    struct tally sets; // by their bits in hexadecimal
-    uint64_t bits[64];
+    struct string_table sets;
+    struct string_table bits;
 };
+
+enum {
+    DIGITS = 16
+};
+
+static void count(struct string_table *table, const struct interface_layout *layout, uint64_t flags)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "%0*" PRIx64, DIGITS, flags);
+    jit_flags_append_names(&text, layout, flags);
+    string_table_add(table, buffer_text(&text));
+    buffer_free(&text);
+}
 
 static enum visit_result count_flags(void *state, const struct entry *entry, struct error *error)
 {
@@ -17,36 +31,36 @@ static enum visit_result count_flags(void *state, const struct entry *entry, str
     if (!packets_open(&packets, &entry->context, error) || !jit_flags_read(&packets, &flags, error))
         return VISIT_SKIPPED;
     struct flag_counts *counts = state;
-    char text[2 * sizeof flags + 1];
-    snprintf(text, sizeof text, "%016" PRIx64, flags);
-    tally_add(&counts->sets, text);
-    for (unsigned bit = 0; bit < COUNT_OF(counts->bits); bit++)
-        counts->bits[bit] += flags >> bit & 1;
+    count(&counts->sets, packets.layout, flags);
+    for (; flags != 0; flags &= flags - 1)
+        count(&counts->bits, packets.layout, flags & -flags);
     return VISIT_DONE;
 }
 
-static void print_share(uint64_t count, uint64_t total, uint64_t flags)
+static void print_share(const struct string_row *row, uint64_t total)
 {
-    struct buffer names = {0};
-    jit_flags_append_names(&names, flags);
-    printf("%8" PRIu64 " %7.2f%% %s\n", count, 100.0 * (double)count / (double)total, buffer_text(&names));
-    buffer_free(&names);
+    printf("%8" PRIu64 " %7.2f%% %s\n", row->count, 100.0 * (double)row->count / (double)total, row->text + DIGITS);
+}
+
+static int compare_bits(const void *left, const void *right)
+{
+    return strcmp((*(struct string_row *const *)left)->text, (*(struct string_row *const *)right)->text);
 }
 
 static void print_counts(struct flag_counts *counts, uint64_t total)
 {
     printf("\nGrouped Flag Appearances (%" PRIu64 " contexts)\n\n", total);
     puts("bits                count  percent  parsed");
-    tally_sort(&counts->sets);
-    for (size_t i = 0; i < counts->sets.row_count; i++) {
-        const struct tally_row *row = counts->sets.rows[i];
-        printf("%s ", row->text);
-        print_share(row->count, total, strtoull(row->text, NULL, 16));
+    string_table_sort(&counts->sets);
+    for (size_t i = 0; i < counts->sets.count; i++) {
+        printf("%.*s ", DIGITS, counts->sets.rows[i]->text);
+        print_share(counts->sets.rows[i], total);
     }
     puts("\nIndividual Flag Appearances\n");
-    for (unsigned bit = 0; bit < COUNT_OF(counts->bits); bit++)
-        if (counts->bits[bit] > 0)
-            print_share(counts->bits[bit], total, UINT64_C(1) << bit);
+    if (counts->bits.count > 0)
+        qsort((void *)counts->bits.rows, counts->bits.count, sizeof(struct string_row *), compare_bits);
+    for (size_t i = 0; i < counts->bits.count; i++)
+        print_share(counts->bits.rows[i], total);
 }
 
 static bool run(struct request *request, struct error *error)
@@ -56,7 +70,8 @@ static bool run(struct request *request, struct error *error)
     bool ok = visit_operands(request, request->operand_count, &visitor, error);
     if (ok && (visitor.visited > 0 || visitor.skipped == 0))
         print_counts(&counts, visitor.visited);
-    tally_free(&counts.sets);
+    string_table_free(&counts.sets);
+    string_table_free(&counts.bits);
     return ok;
 }
 

@@ -9,21 +9,23 @@ static bool legacy_key(const struct context *context, struct identity *key)
     struct error ignored;
     if (!packets_open(&packets, context, &ignored) || !packets_compiled_method(&packets, &method, &ignored))
         return false;
-    const struct wire_method_info *info = &method.info;
-    const uint32_t shape[] = {
-        info->max_stack,
-        info->eh_count,
-        info->options,
-        info->region_kind,
-        method.os,
-        info->arguments.call_conv,
-        info->arguments.flags,
-        info->arguments.result_type,
-        info->arguments.argument_count,
-        info->arguments.signature_size,
-        info->locals.argument_count,
-        info->locals.signature_size,
+    static const char *const fields[] = {
+        "info.max_stack",
+        "info.eh_count",
+        "info.options",
+        "info.region_kind",
+        "os",
+        "info.arguments.call_conv",
+        "info.arguments.flags",
+        "info.arguments.result_type",
+        "info.arguments.argument_count",
+        "info.arguments.signature_size",
+        "info.locals.argument_count",
+        "info.locals.signature_size",
     };
+    uint64_t shape[COUNT_OF(fields)];
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        shape[i] = row_number(&method.request, fields[i]);
     uint32_t counts[PACKET_ID_COUNT];
     for (unsigned id = 0; id < PACKET_ID_COUNT; id++)
         counts[id] = packets_map(&packets, id).count;

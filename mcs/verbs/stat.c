@@ -45,8 +45,8 @@ static void start_table(struct table *table)
 // Upstream's collector stores the command line, ours only the entry assembly.
 static void print_process(FILE *stream, const struct packets *packets)
 {
-    struct map map = packets_map(packets, PACKET_PROCESS_NAME);
-    const char *name = map.count > 0 ? map_string(&map, load_u32(map_value(&map, 0))) : NULL;
+    struct row process = packets_first(packets, "processName");
+    const char *name = row_string(&process, "command_line");
     if (name == NULL)
         name = notes_text(&packets->context->notes, NOTE_ENTRY_ASSEMBLY);
     struct buffer safe = {0};

@@ -1,13 +1,6 @@
 // Questions of our own, asked after a compile: names for listings, and what another JIT is likely to ask.
 // None of them may load an assembly or change what a later compile is told.
-#include "interface/record_slots.h"
-
-void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name)
-{
-    struct stored_method_name stored = {method, name->parts};
-    region_append(&capture->method_names, &stored, sizeof stored);
-    region_append(&capture->method_names, name->text, name->parts.length + 1);
-}
+#include "record/port/port.h"
 
 static void name_callee(struct capture *capture, method_handle method)
 {
@@ -31,7 +24,7 @@ static method_handle callee_in(const struct log_entry *entry)
         return load_u64(key + sizeof(struct get_call_info_key) + offsetof(struct get_call_info_value, info.method));
     case PACKET_RESOLVE_VIRTUAL_METHOD:
         return load_u64(key + sizeof(struct resolve_virtual_method_key) +
-                        offsetof(struct resolve_virtual_method_value, method));
+                        offsetof(struct resolve_virtual_method_value, answer.method));
     case PACKET_CAN_INLINE:
         return load_u64(key + offsetof(struct can_inline_key, callee));
     case PACKET_GET_FUNCTION_ENTRY_POINT:
@@ -60,10 +53,9 @@ static void name_callees(struct capture *capture)
 // Upstream's tools, which do not read the notes, expect these in every context.
 static void ask_what_upstream_expects(struct capture *capture)
 {
-    static const uint32_t builtin_classes[] = {0, 1, 2, 3, 4, 5, 7};
     struct jit_info *self = &capture->info;
-    for (size_t i = 0; i < COUNT_OF(builtin_classes); i++)
-        record_get_builtin_class(self, builtin_classes[i]);
+    for (size_t i = 0; i < COUNT_OF(classes_upstream_expects); i++)
+        record_get_builtin_class(self, classes_upstream_expects[i]);
     char text[256];
     record_print_method_name(self, capture->method->method, text, sizeof text, NULL);
     class_handle owner = record_get_method_class(self, capture->method->method);

@@ -1,27 +1,11 @@
 // What another JIT, or this one under other options, most often asks beyond what was recorded. Each question is about
 // something that the compile has already made the runtime load, or about a helper in the core library.
-#include "interface/record_slots.h"
-#include "shared/interface/contents.h"
-
-enum {
-    CALL_KIND_DIRECT = 0,
-    CALL_KIND_VTABLE = 4,
-    METHOD_IS_DELEGATE_INVOKE = 0x40000,
-    METHOD_IS_PINVOKE = 0x80000,
-    FIELD_IS_STATIC = 0x1,
-    FIELD_NEEDS_CLASS_INITIALIZATION = 0x20,
-    // Up to here are arithmetic, allocation, casts, exceptions, write barriers and static bases. Some later helpers
-    // exist only for precompiled code or for other targets.
-    LAST_GENERAL_HELPER = 102,
-};
+#include "record/port/port.h"
 
 static void ask_helper(struct capture *capture, uint32_t helper)
 {
-    if (helper == 0 || call_log_has(&capture->log, PACKET_GET_HELPER_FTN, &helper))
-        return;
-    struct const_lookup entry;
-    record_get_helper_ftn(&capture->info, helper, &entry, NULL);
-    record_get_reloc_type_hint(&capture->info, entry.target);
+    if (helper != HELPER_UNDEF && !call_log_has(&capture->log, PACKET_GET_HELPER_FTN, &helper))
+        record_get_reloc_type_hint(&capture->info, capture_ask_helper(capture, helper));
 }
 
 static void ask_entry_point(struct capture *capture, method_handle method)
@@ -53,7 +37,7 @@ static void ask_about_call(struct capture *capture, const struct get_call_info_v
     if (answer->info.kind == CALL_KIND_VTABLE)
         record_get_method_vtable_offset(&capture->info, method, NULL, NULL, NULL);
     else if (answer->info.kind == CALL_KIND_DIRECT &&
-             !(answer->info.method_flags & (METHOD_IS_PINVOKE | METHOD_IS_DELEGATE_INVOKE)))
+             !(answer->info.method_flags & (METHOD_FLAG_PINVOKE | METHOD_FLAG_DELEGATE_INVOKE)))
         ask_entry_point(capture, method);
 }
 
@@ -75,8 +59,8 @@ static void ask_about_field(struct capture *capture, const struct get_field_info
     field_handle field = question->token.field;
     class_handle owner = question->token.cls;
     uint64_t address = answer->info.lookup.target;
-    bool is_static = answer->info.flags & FIELD_IS_STATIC;
-    bool needs_initialization = answer->info.flags & FIELD_NEEDS_CLASS_INITIALIZATION;
+    bool is_static = answer->info.flags & FIELD_FLAG_STATIC;
+    bool needs_initialization = answer->info.flags & FIELD_FLAG_NEEDS_CLASS_INITIALIZATION;
     if (!call_log_has(&capture->log, PACKET_GET_FIELD_CLASS, &field))
         record_get_field_class(&capture->info, field);
     if (is_static && !call_log_has(&capture->log, PACKET_GET_CLASS_ATTRIBS, &owner))
@@ -103,7 +87,7 @@ static void follow_up_optimized(struct capture *capture, unsigned map_id, const 
         break;
     case PACKET_RESOLVE_VIRTUAL_METHOD:
         if (((const struct resolve_virtual_method_value *)value)->result)
-            ask_entry_point(capture, ((const struct resolve_virtual_method_value *)value)->method);
+            ask_entry_point(capture, ((const struct resolve_virtual_method_value *)value)->answer.method);
         break;
     case PACKET_GET_NEW_HELPER:
         ask_helper(capture, ((const struct get_new_helper_value *)value)->result);
@@ -130,27 +114,22 @@ static void follow_up(struct capture *capture, const struct log_entry *entry)
         follow_up_optimized(capture, entry->map_id, value);
 }
 
-// The JIT picks these by itself, late in a compile.
 static void ask_common_helpers(struct capture *capture)
 {
-    static const uint32_t helpers[] = {
-        60,  66,  67,  68, // storing into an array; failed range, overflow and division checks
-        83,  84,  86,  87, // write barriers
-        123, 124, 125,     // filling, zeroing and copying memory
-    };
-    for (size_t i = 0; i < COUNT_OF(helpers); i++)
-        ask_helper(capture, helpers[i]);
-    for (uint32_t helper = 1; capture->setup->thorough && helper <= LAST_GENERAL_HELPER; helper++)
+    for (size_t i = 0; i < COUNT_OF(common_helpers); i++)
+        ask_helper(capture, common_helpers[i]);
+    for (uint32_t helper = 1; capture->setup->thorough && helper <= last_general_helper[0]; helper++)
         ask_helper(capture, helper);
 }
 
 static void ask_instruction_sets(struct capture *capture)
 {
-    static const uint32_t sets[] = {2, 3, 4, 5, 6, 8, 10}; // SSE4.2, AVX, AVX2, AVX-512 v1 and v2, AVX10.1, APX
     struct jit_flags flags = {0};
     capture->runtime->vt->get_jit_flags(capture->runtime, &flags, sizeof flags);
-    for (size_t i = 0; i < COUNT_OF(sets); i++)
-        record_notify_instruction_set_usage(&capture->info, sets[i], (flags.instruction_sets[0] >> sets[i]) & 1);
+    for (size_t i = 0; i < COUNT_OF(foreseen_instruction_sets); i++) {
+        uint32_t set = foreseen_instruction_sets[i];
+        record_notify_instruction_set_usage(&capture->info, set, (flags.instruction_sets[set / 64] >> set % 64) & 1);
+    }
 }
 
 void capture_foresee_questions(struct capture *capture)

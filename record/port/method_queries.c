@@ -1,8 +1,7 @@
 // Irregular queries about the method being compiled: its flags, debug information, OSR entry and profile.
 #include <stdlib.h>
 
-#include "interface/record_slots.h"
-#include "shared/interface/contents.h"
+#include "record/port/port.h"
 
 uint32_t record_get_jit_flags(struct jit_info *self, struct jit_flags *flags, uint32_t size)
 {
@@ -10,7 +9,7 @@ uint32_t record_get_jit_flags(struct jit_info *self, struct jit_flags *flags, ui
     struct get_jit_flags_key key = {0};
     RUNTIME_CALL call = call_begin(capture, PACKET_GET_JIT_FLAGS, RECORD(&key));
     uint32_t written = capture->runtime->vt->get_jit_flags(capture->runtime, flags, size);
-    flags->flags = capture->facts.jit_flags;
+    flags->flags = capture->jit_flags;
     call_answered(&call, RECORD(&(struct get_jit_flags_value){
                              capture_encode_blob(capture, PACKET_GET_JIT_FLAGS, flags, written), written}));
     return written;
@@ -86,32 +85,24 @@ static void *snapshot_profile(struct capture *capture, const struct pgo_schema_e
     return copy->words;
 }
 
-int32_t record_get_pgo_instrumentation_results(struct jit_info *self, method_handle method, void **schema,
-                                               uint32_t *count, void **data, uint32_t *source, bool *is_dynamic)
+void capture_profile(struct capture *capture, struct get_pgo_instrumentation_results_value *value, const void *schema,
+                     uint32_t count, void **data)
 {
     enum {
         ID = PACKET_GET_PGO_INSTRUMENTATION_RESULTS
     };
-    struct capture *capture = capture_of(self);
-    struct get_pgo_instrumentation_results_key key = {method};
-    RUNTIME_CALL call = call_begin(capture, ID, RECORD(&key));
-    int32_t result = capture->runtime->vt->get_pgo_instrumentation_results(capture->runtime, method, schema, count,
-                                                                           data, source, is_dynamic);
-    struct get_pgo_instrumentation_results_value value = {
-        .schema = BLOB_NONE, .data = BLOB_NONE, .result = result, .source = *source, .is_dynamic = *is_dynamic};
-    if (*schema != NULL && capture->log.active) {
-        value.count = *count;
-        value.schema = capture_encode_blob(capture, ID, *schema, *count * sizeof(struct pgo_schema_entry));
-    }
-    if (*schema != NULL && *data != NULL && capture->log.active) {
-        // At least a word, because the JIT tells a profile without data from one whose data is empty.
-        size_t size = profile_size(*schema, *count);
-        value.data_size = (uint32_t)(size > 0 ? size : sizeof(uint64_t));
-        *data = snapshot_profile(capture, *schema, *count, *data, value.data_size);
-        value.data = capture_encode_blob(capture, ID, *data, value.data_size);
-    }
-    call_answered(&call, RECORD(&value));
-    return result;
+    value->schema = value->data = BLOB_NONE;
+    if (schema == NULL || !capture->log.active)
+        return;
+    value->count = count;
+    value->schema = capture_encode_blob(capture, ID, schema, count * sizeof(struct pgo_schema_entry));
+    if (*data == NULL)
+        return;
+    // At least a word, because the JIT tells a profile without data from one whose data is empty.
+    size_t size = profile_size(schema, count);
+    value->data_size = (uint32_t)(size > 0 ? size : sizeof(uint64_t));
+    *data = snapshot_profile(capture, schema, count, *data, value->data_size);
+    value->data = capture_encode_blob(capture, ID, *data, value->data_size);
 }
 
 int32_t record_alloc_pgo_instrumentation_by_schema(struct jit_info *self, method_handle method,

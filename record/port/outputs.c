@@ -1,25 +1,10 @@
 // The slots through which the JIT hands over what it made.
-#include "interface/record_slots.h"
-#include "shared/interface/contents.h"
-
-struct unpatched_field {
-    const uint8_t *writable;
-    uint64_t value;
-    size_t size;
-};
+#include "record/port/port.h"
 
 void record_set_method_attribs(struct jit_info *self, method_handle method, uint32_t attributes)
 {
     tier_events_note_attributes(&capture_of(self)->events, attributes);
     record_set_method_attribs_plainly(self, method, attributes);
-}
-
-void record_alloc_mem(struct jit_info *self, struct alloc_mem_arguments *arguments)
-{
-    struct capture *capture = capture_of(self);
-    RUNTIME_CALL call = call_begin_unlogged(capture);
-    capture->runtime->vt->alloc_mem(capture->runtime, arguments);
-    capture->blocks = *arguments;
 }
 
 void *record_alloc_gc_info(struct jit_info *self, size_t size)
@@ -32,14 +17,15 @@ void *record_alloc_gc_info(struct jit_info *self, size_t size)
 }
 
 // The runtime patches the field at once, with a distance that a replay cannot always compute.
-void record_record_relocation(struct jit_info *self, uint64_t location, void *writable, uint64_t target, uint16_t type,
-                              int32_t delta)
+void record_record_relocation(struct jit_info *self, uint64_t location, void *writable, uint64_t target,
+                              relocation_number type, int32_t delta)
 {
     struct capture *capture = capture_of(self);
     if (capture->keeps_results && capture->log.active) {
-        struct unpatched_field field = {.writable = writable, .size = relocation_field_size(type)};
-        memcpy(&field.value, writable, field.size);
-        region_append(&capture->unpatched, &field, sizeof field);
+        // A call for thread-local storage is only marked, before the JIT has written it.
+        if (type != RELOCATION_ARM64_TLS_CALL)
+            capture_save_unpatched(capture, writable,
+                                   type == RELOCATION_ABSOLUTE_64 ? sizeof(uint64_t) : sizeof(uint32_t));
         capture_add_result(capture, PACKET_RECORD_RELOCATION, NO_KEY,
                            RECORD(&(struct record_relocation_value){location, target, type, delta}));
     }
@@ -84,38 +70,19 @@ void record_set_vars(struct jit_info *self, method_handle method, uint32_t count
     capture->runtime->vt->set_vars(capture->runtime, method, count, variables);
 }
 
-static uint32_t encode_unpatched_block(struct capture *capture, const uint8_t *writable, size_t size)
+void capture_encode_code(struct capture *capture, struct alloc_mem_value *value)
 {
-    uint8_t *copy = size > 0 ? capture_scratch(capture, size) : NULL;
-    if (copy == NULL)
-        return BLOB_NONE;
-    memcpy(copy, writable, size);
-    const struct unpatched_field *fields = (const void *)capture->unpatched.bytes;
-    for (size_t i = capture->unpatched.size / sizeof *fields; i-- > 0;) {
-        size_t offset = (uintptr_t)fields[i].writable - (uintptr_t)writable;
-        if (offset < size && fields[i].size <= size - offset)
-            memcpy(copy + offset, &fields[i].value, fields[i].size);
-    }
-    return capture_encode_blob(capture, PACKET_ALLOC_MEM, copy, size);
-}
-
-static void add_blocks(struct capture *capture)
-{
-    const struct alloc_mem_arguments *blocks = &capture->blocks;
-    struct alloc_mem_value value = {
-        .hot_size = blocks->hot_size,
-        .cold_size = blocks->cold_size,
-        .data_size = blocks->data_size,
-        .eh_count = blocks->eh_count,
-        .flags = blocks->flags,
-        .hot_address = blocks->hot,
-        .cold_address = blocks->cold_size > 0 ? blocks->cold : 0,
-        .data_address = blocks->data_size > 0 ? blocks->data : 0,
-    };
-    value.hot = encode_unpatched_block(capture, blocks->hot_writable, blocks->hot_size);
-    value.cold = encode_unpatched_block(capture, blocks->cold_writable, blocks->cold_size);
-    value.data = encode_unpatched_block(capture, blocks->data_writable, blocks->data_size);
-    capture_add_result(capture, PACKET_ALLOC_MEM, RECORD(&(struct alloc_mem_key){0}), RECORD(&value));
+    const struct code_extents *extents = &capture->extents;
+    value->eh_count = capture->eh_count;
+    value->hot_size = extents->sizes[BLOCK_HOT];
+    value->cold_size = extents->sizes[BLOCK_COLD];
+    value->data_size = extents->sizes[BLOCK_DATA];
+    value->hot_address = extents->addresses[BLOCK_HOT];
+    value->cold_address = extents->addresses[BLOCK_COLD];
+    value->data_address = extents->addresses[BLOCK_DATA];
+    value->hot = capture_encode_blocks(capture, PACKET_ALLOC_MEM, BLOCK_HOT);
+    value->cold = capture_encode_blocks(capture, PACKET_ALLOC_MEM, BLOCK_COLD);
+    value->data = capture_encode_blocks(capture, PACKET_ALLOC_MEM, BLOCK_DATA);
 }
 
 void capture_add_outputs(struct capture *capture, const uint8_t *entry)
@@ -125,7 +92,7 @@ void capture_add_outputs(struct capture *capture, const uint8_t *entry)
                        RECORD(&(struct compile_result_value){(uintptr_t)entry, facts->code_size, facts->result_code}));
     if (entry == NULL || !capture->keeps_results)
         return;
-    add_blocks(capture);
+    capture_add_code(capture);
     struct span gc_info = capture->gc_info;
     struct alloc_gc_info_value value = {
         gc_info.size, capture_encode_blob(capture, PACKET_ALLOC_GC_INFO, gc_info.bytes, gc_info.size)};

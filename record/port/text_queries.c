@@ -1,5 +1,5 @@
 // Irregular queries that answer with text.
-#include "interface/record_slots.h"
+#include "record/port/port.h"
 
 typedef size_t (*print_slot)(struct jit_info *self, uint64_t handle, char *buffer, size_t capacity, size_t *required);
 
@@ -69,40 +69,4 @@ int32_t record_get_string_literal(struct jit_info *self, module_handle module, u
     call_answered(&call, RECORD(&(struct get_string_literal_value){
                              length, capture_encode_blob(capture, PACKET_GET_STRING_LITERAL, buffer, size)}));
     return length;
-}
-
-static uint32_t encode_names(struct capture *capture, const char *const *names, size_t count)
-{
-    uint32_t *offsets = names != NULL && count > 0 ? capture_scratch(capture, count * sizeof *offsets) : NULL;
-    for (size_t i = 0; offsets != NULL && i < count; i++)
-        offsets[i] = capture_encode_string(capture, PACKET_GET_METHOD_NAME_FROM_METADATA, names[i]);
-    return capture_encode_blob(capture, PACKET_GET_METHOD_NAME_FROM_METADATA, offsets, count * sizeof *offsets);
-}
-
-const char *record_get_method_name_from_metadata(struct jit_info *self, method_handle method, const char **class_name,
-                                                 const char **name_space, const char **enclosing_names,
-                                                 size_t enclosing_capacity)
-{
-    enum {
-        ID = PACKET_GET_METHOD_NAME_FROM_METADATA
-    };
-    struct capture *capture = capture_of(self);
-    struct get_method_name_from_metadata_key key = {method, class_name != NULL, name_space != NULL,
-                                                    (uint32_t)enclosing_capacity};
-    if (class_name != NULL)
-        *class_name = NULL;
-    if (name_space != NULL)
-        *name_space = NULL;
-    for (size_t i = 0; enclosing_names != NULL && i < enclosing_capacity; i++)
-        enclosing_names[i] = NULL;
-    RUNTIME_CALL call = call_begin(capture, ID, RECORD(&key));
-    const char *name = capture->runtime->vt->get_method_name_from_metadata(
-        capture->runtime, method, class_name, name_space, enclosing_names, enclosing_capacity);
-    struct get_method_name_from_metadata_value value;
-    value.name = capture_encode_string(capture, ID, name);
-    value.class_name = capture_encode_string(capture, ID, class_name != NULL ? *class_name : NULL);
-    value.name_space = capture_encode_string(capture, ID, name_space != NULL ? *name_space : NULL);
-    value.enclosing_names = encode_names(capture, enclosing_names, enclosing_capacity);
-    call_answered(&call, RECORD(&value));
-    return name;
 }

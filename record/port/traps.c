@@ -1,5 +1,5 @@
 // The runtime's error traps call back into the JIT. They are not stored: what is thrown inside them is.
-#include "interface/record_slots.h"
+#include "record/port/port.h"
 
 struct trapped_call {
     struct capture *capture;

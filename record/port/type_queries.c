@@ -1,6 +1,5 @@
 // Irregular queries about types, calls and the contents of objects.
-#include "interface/record_slots.h"
-#include "shared/interface/contents.h"
+#include "record/port/port.h"
 
 bool record_resolve_virtual_method(struct jit_info *self, struct devirtualization *info)
 {
@@ -12,14 +11,8 @@ bool record_resolve_virtual_method(struct jit_info *self, struct devirtualizatio
     memset(&info->method, 0, sizeof *info - offsetof(struct devirtualization, method));
     RUNTIME_CALL call = call_begin(capture, PACKET_RESOLVE_VIRTUAL_METHOD, RECORD(&key));
     bool result = capture->runtime->vt->resolve_virtual_method(capture->runtime, info);
-    struct resolve_virtual_method_value value = {.result = result,
-                                                 .method = info->method,
-                                                 .is_instantiating_stub = info->is_instantiating_stub,
-                                                 .was_array_interface = info->was_array_interface,
-                                                 .exact_context = info->exact_context,
-                                                 .detail = info->detail};
-    encode_resolved_token(capture, PACKET_RESOLVE_TOKEN, &value.token, &info->token);
-    encode_resolved_token(capture, PACKET_RESOLVE_TOKEN, &value.unboxed_token, &info->unboxed_token);
+    struct resolve_virtual_method_value value = {.result = result};
+    encode_devirtualization_answer(capture, PACKET_RESOLVE_TOKEN, &value.answer, info);
     call_answered(&call, RECORD(&value));
     return result;
 }
@@ -52,7 +45,7 @@ uint32_t record_get_class_gclayout(struct jit_info *self, class_handle cls, uint
 static struct get_type_layout_value encode_layout(struct capture *capture, unsigned pool, uint32_t result,
                                                   const struct type_layout_node *nodes, size_t count)
 {
-    if (result == LAYOUT_FAILED)
+    if (result == TYPE_LAYOUT_FAILED)
         count = 0;
     struct wire_type_layout_node *stored = capture_scratch(capture, count * sizeof *stored);
     for (size_t i = 0; stored != NULL && i < count; i++)
@@ -82,13 +75,13 @@ uint32_t record_get_type_layout(struct jit_info *self, class_handle cls, struct 
     RUNTIME_CALL call = call_begin(capture, PACKET_PARTIAL_TYPE_LAYOUT, RECORD(&key));
     uint32_t result = capture->runtime->vt->get_type_layout(capture->runtime, cls, nodes, count);
     // The two maps have values alike, and the shorter key is the start of the longer.
-    if (result != LAYOUT_PARTIAL) {
+    if (result != TYPE_LAYOUT_PARTIAL) {
         call.map_id = PACKET_GET_TYPE_LAYOUT;
         call.key.size = sizeof(struct get_type_layout_key);
     }
     struct get_type_layout_value value = encode_layout(capture, call.map_id, result, nodes, *count);
     call_answered(&call, RECORD(&value));
-    if (result == LAYOUT_PARTIAL)
+    if (result == TYPE_LAYOUT_PARTIAL)
         add_longest_layout(capture, cls);
     return result;
 }

@@ -3,45 +3,64 @@
 
 #include <stdlib.h>
 
-#include "interface/replay_slots.h"
-#include "shared/interface/contents.h"
+#include "replay/answers/replay.h"
+#include "shared/interface/rows.h"
 
-static const char *result_code_name(uint32_t code)
+// For a context that did not get as far as code, or has no notes. Nothing is ever mapped at a code address.
+#define SPARE_CODE_ADDRESS UINT64_C(0x100000000000)
+
+// The blocks lie as the runtime's do. One buffer backs them all: the JIT assumes one distance to their writable views.
+void replay_place_blocks(struct replay *replay, struct code_block *blocks, size_t count)
 {
-    static const char *const names[] = {"bad code", "out of memory",     "internal error",
-                                        "skipped",  "recoverable error", "implementation limit"};
-    return code - RESULT_BAD_CODE < COUNT_OF(names) ? names[code - RESULT_BAD_CODE] : "unknown error";
+    uint64_t recorded = replay->context->notes.header.code_address;
+    uint64_t end = recorded != 0 ? recorded : SPARE_CODE_ADDRESS;
+    replay->extents = (struct code_extents){0};
+    for (struct code_block *block = blocks; block < blocks + count; block++) {
+        block->address = (end + block->alignment - 1) & ~((uint64_t)block->alignment - 1);
+        end = block->address + block->size;
+        code_extents_add(&replay->extents, block);
+    }
+    uint64_t start = blocks[0].address;
+    replay->writable.size = 0;
+    memset(buffer_extend(&replay->writable, end - start), 0, end - start);
+    for (struct code_block *block = blocks; block < blocks + count; block++) {
+        block->writable = block->size > 0 ? replay->writable.bytes + (block->address - start) : NULL;
+        block->address = block->size > 0 ? block->address : 0;
+    }
 }
 
-static bool was_recorded(const struct context *context, enum recorded_ending ending, uint32_t result_code)
+static void add_code(const struct replay *replay)
 {
+    const struct code_extents *extents = &replay->extents;
+    for (enum block_kind kind = BLOCK_HOT; kind < BLOCK_KIND_COUNT; kind++)
+        if (extents->sizes[kind] > 0)
+            buffer_append(&replay->compilation->sections[kind == BLOCK_DATA ? SECTION_DATA : SECTION_CODE],
+                          replay->writable.bytes + (extents->addresses[kind] - extents->addresses[BLOCK_HOT]),
+                          extents->sizes[kind]);
+}
+
+static bool was_recorded(const struct replay *replay, enum recorded_ending ending, uint32_t result_code)
+{
+    const struct notes_header *header = &replay->context->notes.header;
     // Without notes, only the results say how it ended. Upstream accepts bad IL and every replayed exception.
-    if (!context->has_notes)
-        return ending == ENDING_THREW || result_code == RESULT_BAD_CODE;
-    return context->notes.header.ending == ending &&
-           (ending == ENDING_THREW || context->notes.header.result_code == result_code);
+    if (!replay->context->has_notes)
+        return ending == ENDING_THREW || result_code == layout_constant(replay->layout, "result_code", "BAD_CODE");
+    return header->ending == ending && (ending == ENDING_THREW || header->result_code == result_code);
 }
 
 static void call_jit(struct replay *replay, struct jit_compiler *compiler)
 {
     struct compilation *compilation = replay->compilation;
     replay_begin_answers(replay);
-    const struct compile_method_value *request =
-        replay_answer(replay, PACKET_COMPILE_METHOD, &(struct compile_method_key){0});
-    struct method_info method = {0};
-    decode_method_info(replay, PACKET_COMPILE_METHOD, &request->info, &method);
-    replay->method = method.method;
-    compilation->il_size = method.il_size;
-
-    uint8_t *entry = NULL;
     uint32_t code_size = 0;
-    uint32_t result =
-        compiler->vt->compile_method(compiler, &replay->info, &method, request->flags, &entry, &code_size);
-    replay_finish_outputs(replay);
+    uint32_t result = replay->layout->replay->compile(replay, compiler, &code_size);
+    add_code(replay);
     sections_set_result(compilation, ENDING_RETURNED, result, code_size);
-    if (result != 0 && !was_recorded(replay->context, ENDING_RETURNED, result)) {
+    if (result != 0 && !was_recorded(replay, ENDING_RETURNED, result)) {
+        const struct meaning *known = meaning_of(layout_meanings(replay->layout, "result_code"), result);
         compilation->outcome = COMPILE_FAILED;
-        buffer_printf(&compilation->message, "the JIT returned %#x (%s)", result, result_code_name(result));
+        buffer_printf(&compilation->message, "the JIT returned %#x (%s)", result,
+                      known != NULL ? known->text : "unknown error");
     }
 }
 
@@ -49,7 +68,7 @@ static void note_abandoned(struct replay *replay)
 {
     struct compilation *compilation = replay->compilation;
     sections_set_result(compilation, replay->threw ? ENDING_THREW : ENDING_CRASHED, 0, 0);
-    if (replay->threw && was_recorded(replay->context, ENDING_THREW, 0)) {
+    if (replay->threw && was_recorded(replay, ENDING_THREW, 0)) {
         compilation->outcome = COMPILE_OK;
         compilation->message.size = 0;
     }
@@ -58,7 +77,7 @@ static void note_abandoned(struct replay *replay)
 static void begin(struct replay *replay, const struct interface_layout *layout, const struct context *context,
                   struct compilation *compilation)
 {
-    replay->info.vt = &replay_slots;
+    replay->info.vt = layout->replay->slots;
     replay->context = context;
     if (replay->layout != layout)
         replay_use_layout(replay, layout);
@@ -66,7 +85,7 @@ static void begin(struct replay *replay, const struct interface_layout *layout, 
     replay->trap = NULL;
     replay->naming = replay->threw = replay->knows_flags = false;
     replay->events = (struct tier_events){0};
-    replay->blocks = (struct code_blocks){0};
+    replay->extents = (struct code_extents){0};
     replay->bad_inlinees.size = replay->boundaries.size = replay->variables.size = 0;
 }
 
@@ -83,7 +102,7 @@ void compile_with(struct jit_compiler *compiler, const struct interface_layout *
     else
         note_abandoned(&replay);
     compilation->tier =
-        replay.knows_flags ? tier_of_compile(replay.jit_flags, replay.events) : context->notes.header.tier;
+        replay.knows_flags ? layout->replay->tier(replay.jit_flags, replay.events) : context->notes.header.tier;
     buffer_text(&compilation->message);
 
     void **allocations = (void *)replay.allocations.bytes;
@@ -100,12 +119,17 @@ void compile_context(struct jit *jit, const struct jit_settings *settings, const
     jit_end_compile(jit, &compilation->printed);
 }
 
-static void append_printed(struct buffer *name, const struct context *context, unsigned id, uint64_t handle)
+bool compilation_load_stored(struct compilation *compilation, const struct context *context, struct error *error)
 {
-    struct map map;
-    layout_open_map(layout_newest(), context, id, &map);
-    const struct print_method_name_value *printed = map_find(&map, &handle);
-    struct span text = map_blob(&map, printed != NULL ? printed->text : BLOB_NONE);
+    compilation_reset(compilation);
+    const struct interface_layout *layout = layout_for_context(context, error);
+    return layout != NULL && layout->replay->load_stored(compilation, context, error);
+}
+
+static void append_printed(struct buffer *name, const struct packet packet, uint64_t handle)
+{
+    struct row printed = packet_find(&packet, handle);
+    struct span text = row_blob(&printed, "text");
     if (text.bytes != NULL)
         buffer_append(name, text.bytes, strnlen((const char *)text.bytes, text.size));
     else
@@ -116,14 +140,18 @@ const char *context_method_name(const struct context *context, struct buffer *st
 {
     if (context->has_notes)
         return notes_text(&context->notes, NOTE_METHOD_NAME);
-    struct map map;
-    layout_open_map(layout_newest(), context, PACKET_COMPILE_METHOD, &map);
-    method_handle method = map.count > 0 ? ((const struct compile_method_value *)map_value(&map, 0))->info.method : 0;
-    layout_open_map(layout_newest(), context, PACKET_GET_METHOD_CLASS, &map);
-    const struct get_method_class_value *owner = map_find(&map, &method);
+    struct error ignored;
+    const struct interface_layout *layout = layout_for_context(context, &ignored);
+    if (layout == NULL)
+        return "<unknown>:<unknown>";
+    struct packet requests = packet_named(layout, context, "compileMethod");
+    struct row request = packet_value(&requests, 0);
+    uint64_t method = row_number(&request, "info.method");
+    struct packet owners = packet_named(layout, context, "getMethodClass");
+    struct row owner = packet_find(&owners, method);
     storage->size = 0;
-    append_printed(storage, context, PACKET_PRINT_CLASS_NAME, owner != NULL ? owner->result : 0);
+    append_printed(storage, packet_named(layout, context, "printClassName"), row_number(&owner, "result"));
     buffer_append(storage, ":", 1);
-    append_printed(storage, context, PACKET_PRINT_METHOD_NAME, method);
+    append_printed(storage, packet_named(layout, context, "printMethodName"), method);
     return buffer_text(storage);
 }

@@ -1,5 +1,5 @@
 // Finds recorded answers, in place.
-#include "interface/replay_slots.h"
+#include "replay/answers/replay.h"
 #include "shared/support/memory.h"
 
 static _Noreturn void fail_on_malformed(struct replay *replay, unsigned id)

@@ -52,7 +52,7 @@ struct replay {
     struct name_piece name_pieces[16];
     unsigned next_name_piece;
 
-    struct code_blocks blocks;
+    struct code_extents extents;
     struct buffer writable;
     struct buffer boundaries;
     struct buffer variables;
@@ -60,6 +60,15 @@ struct replay {
     size_t small_used;
     struct answer_map maps[MAP_ID_COUNT];
     _Alignas(16) uint8_t small_allocations[64 << 10];
+};
+
+// What depends on the version.
+struct replay_port {
+    const struct jit_info_vtable *slots;
+    // Calls compileMethod, and adds the debug information to the compilation.
+    uint32_t (*compile)(struct replay *replay, struct jit_compiler *compiler, uint32_t *code_size);
+    enum tier (*tier)(uint64_t jit_flags, struct tier_events events);
+    bool (*load_stored)(struct compilation *compilation, const struct context *context, struct error *error);
 };
 
 static inline struct replay *replay_of(struct jit_info *info)
@@ -78,6 +87,8 @@ const void *replay_answer(struct replay *replay, unsigned id, const void *key) _
 _Noreturn void replay_miss(struct replay *replay, unsigned id, const void *key);
 _Noreturn void replay_throw(struct replay *replay, unsigned id);
 _Noreturn void replay_abandon(struct replay *replay, enum compile_outcome outcome);
+// False when the function was left by an exception, or for names by a missing answer.
+bool replay_run_trapped(struct replay *replay, bool is_for_names, trapped_function function, void *argument);
 
 // What a key holds for these contents.
 uint32_t replay_find_blob(struct replay *replay, unsigned pool, const void *bytes, size_t size);
@@ -109,5 +120,5 @@ void *replay_allocate(struct replay *replay, size_t size) __attribute__((returns
 // An aligned copy of a blob, which lasts as long. NULL for none.
 void *replay_clone_blob(struct replay *replay, unsigned pool, uint32_t offset, size_t size);
 
-// Moves the code, the data and the debug information into the compilation's sections.
-void replay_finish_outputs(struct replay *replay);
+// Gives each block its address and its memory.
+void replay_place_blocks(struct replay *replay, struct code_block *blocks, size_t count);

@@ -1,19 +1,7 @@
 #include "replay/answers/sections.h"
 
-#include "shared/interface/contents.h"
-
-enum {
-    // ECMA-335 gives a method's clauses a 24-bit size.
-    LARGEST_EH_COUNT = (1 << 24) / sizeof(struct eh_clause)
-};
-
-enum block code_blocks_find(const struct code_blocks *blocks, uint64_t address)
-{
-    enum block block = BLOCK_HOT;
-    while (block < BLOCK_COUNT && address - blocks->addresses[block] >= blocks->sizes[block])
-        block++;
-    return block;
-}
+// ECMA-335 gives a method's clauses a 24-bit size.
+#define LARGEST_EH_SIZE ((size_t)1 << 24)
 
 static void empty_sections(struct compilation *compilation)
 {
@@ -46,55 +34,37 @@ void sections_set_result(struct compilation *compilation, enum recorded_ending e
 }
 
 // An address in the method's own blocks becomes an offset, with the block's number where no address has bits.
-static uint64_t relative_address(const struct code_blocks *blocks, uint64_t address)
+static uint64_t relative_address(const struct code_extents *extents, uint64_t address)
 {
-    enum block block = code_blocks_find(blocks, address);
-    return block == BLOCK_COUNT ? address : (uint64_t)(block + 1) << 60 | (address - blocks->addresses[block]);
+    for (uint64_t kind = BLOCK_HOT; kind < BLOCK_KIND_COUNT; kind++)
+        if (address - extents->addresses[kind] < extents->sizes[kind])
+            return (kind + 1) << 60 | (address - extents->addresses[kind]);
+    return address;
 }
 
-void sections_add_relocation(struct compilation *compilation, const struct code_blocks *blocks,
-                             const struct record_relocation_value *relocation)
+void sections_add_relocation(struct compilation *compilation, const struct code_extents *extents,
+                             struct relocation relocation)
 {
-    struct record_relocation_value relative = {relative_address(blocks, relocation->location),
-                                               relative_address(blocks, relocation->target), relocation->type,
-                                               relocation->delta};
-    buffer_append(&compilation->sections[SECTION_RELOCATIONS], &relative, sizeof relative);
+    relocation.location = relative_address(extents, relocation.location);
+    relocation.target = relative_address(extents, relocation.target);
+    buffer_append(&compilation->sections[SECTION_RELOCATIONS], &relocation, sizeof relocation);
 }
 
-void sections_add_unwind_info(struct compilation *compilation, const struct alloc_unwind_info_value *info,
-                              const uint8_t *block)
-{
-    struct buffer *section = &compilation->sections[SECTION_UNWIND_INFO];
-    const uint32_t header[] = {info->cold_code != 0, info->start, info->end, info->function_kind, info->size};
-    buffer_append(section, header, sizeof header);
-    buffer_append(section, block, block != NULL ? info->size : 0);
-}
-
-void sections_set_eh_count(struct compilation *compilation, uint32_t count)
+void sections_set_eh_count(struct compilation *compilation, uint32_t count, size_t clause_size)
 {
     struct buffer *section = &compilation->sections[SECTION_EH_CLAUSES];
-    size_t size = (count < LARGEST_EH_COUNT ? count : LARGEST_EH_COUNT) * sizeof(struct eh_clause);
+    size_t size = count * clause_size < LARGEST_EH_SIZE ? count * clause_size : LARGEST_EH_SIZE;
     section->size = 0;
     memset(buffer_extend(section, size), 0, size);
 }
 
-void sections_set_eh_clause(struct compilation *compilation, uint32_t index, const void *clause)
+void sections_set_eh_clause(struct compilation *compilation, uint32_t index, const void *clause, size_t clause_size)
 {
     struct buffer *section = &compilation->sections[SECTION_EH_CLAUSES];
-    if (index < section->size / sizeof(struct eh_clause))
-        memcpy(section->bytes + index * sizeof(struct eh_clause), clause, sizeof(struct eh_clause));
+    if (index < section->size / clause_size)
+        memcpy(section->bytes + index * clause_size, clause, clause_size);
     else
-        buffer_append(section, clause, sizeof(struct eh_clause));
-}
-
-void sections_set_debug_info(struct compilation *compilation, struct span boundaries, struct span variables)
-{
-    struct buffer *section = &compilation->sections[SECTION_DEBUG_INFO];
-    buffer_append(section, &boundaries.size, sizeof boundaries.size);
-    buffer_append(section, boundaries.bytes, boundaries.size);
-    buffer_append(section, variables.bytes, variables.size);
-    native_variables_clear_garbage(section->bytes + section->size - variables.size,
-                                   variables.size / sizeof(struct native_variable));
+        buffer_append(section, clause, clause_size);
 }
 
 unsigned compilation_differences(const struct compilation *left, const struct compilation *right)

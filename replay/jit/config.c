@@ -1,12 +1,8 @@
 #include "replay/jit/config.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "interface/wire.h"
 #include "replay/jit/capture.h"
 #include "shared/format/jit_options.h"
+#include "shared/support/describe.h"
 
 static void add_value(struct buffer *values, const char *name, const char *value)
 {
@@ -22,42 +18,16 @@ static void add_user_options(struct buffer *values, const struct jit_settings *s
     }
 }
 
-static bool may_replay(const char *name)
+static void add_recorded(struct config *config, const struct interface_layout *layout, const struct context *context)
 {
-    return name != NULL && !jit_option_makes_output(name);
-}
-
-// The default in an option's key is not matched: the user had set the option, whatever another build's default is.
-static void add_recorded_integers(struct buffer *values, const struct context *context)
-{
-    struct map map;
-    if (!map_open(&map, context_payload(context, PACKET_GET_INT_CONFIG_VALUE), sizeof(struct get_int_config_value_key),
-                  sizeof(struct get_int_config_value_value)))
-        return;
-    for (uint32_t i = 0; i < map.count; i++) {
-        const struct get_int_config_value_key *key = map_key(&map, i);
-        const struct get_int_config_value_value *value = map_value(&map, i);
-        const char *name = map_string(&map, key->name);
-        char text[sizeof "ffffffff"];
-        snprintf(text, sizeof text, "%" PRIx32, (uint32_t)value->result);
-        if (may_replay(name))
-            add_value(values, name, text);
-    }
-}
-
-static void add_recorded_strings(struct buffer *values, const struct context *context)
-{
-    struct map map;
-    if (!map_open(&map, context_payload(context, PACKET_GET_STRING_CONFIG_VALUE),
-                  sizeof(struct get_string_config_value_key), sizeof(struct get_string_config_value_value)))
-        return;
-    for (uint32_t i = 0; i < map.count; i++) {
-        const struct get_string_config_value_key *key = map_key(&map, i);
-        const struct get_string_config_value_value *value = map_value(&map, i);
-        const char *name = map_string(&map, key->name);
-        const char *text = map_string(&map, value->result);
-        if (text != NULL && may_replay(name))
-            add_value(values, name, text);
+    config->scratch.size = 0;
+    describe_recorded_options(&config->scratch, layout, context);
+    for (size_t at = 0; at < config->scratch.size;) {
+        const char *name = (const char *)config->scratch.bytes + at;
+        const char *value = name + strlen(name) + 1;
+        if (!jit_option_makes_output(name))
+            add_value(&config->values, name, value);
+        at += strlen(name) + strlen(value) + 2;
     }
 }
 
@@ -93,7 +63,8 @@ static void list_sources(struct buffer *sources, const struct jit_settings *sett
     }
 }
 
-bool config_update(struct config *config, const struct jit_settings *settings, const struct context *context)
+bool config_update(struct config *config, const struct interface_layout *layout, const struct jit_settings *settings,
+                   const struct context *context)
 {
     list_sources(&config->scratch, settings, context);
     if (config->scratch.size == config->sources.size &&
@@ -105,10 +76,8 @@ bool config_update(struct config *config, const struct jit_settings *settings, c
     config->values.size = 0;
     add_output_options(&config->values, settings);
     add_user_options(&config->values, settings, true);
-    if (!settings->ignore_recorded) {
-        add_recorded_integers(&config->values, context);
-        add_recorded_strings(&config->values, context);
-    }
+    if (!settings->ignore_recorded)
+        add_recorded(config, layout, context);
     add_user_options(&config->values, settings, false);
     config->uses_environment = settings->use_environment;
     return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/jit/jit.h"
+#include "shared/interface/layout.h"
 
 // A zeroed one has no values.
 struct config {
@@ -12,7 +13,8 @@ struct config {
 };
 
 // True when the values have changed.
-bool config_update(struct config *config, const struct jit_settings *settings, const struct context *context);
+bool config_update(struct config *config, const struct interface_layout *layout, const struct jit_settings *settings,
+                   const struct context *context);
 // Makes the next update a change.
 void config_invalidate(struct config *config);
 // NULL when the option is not set.

@@ -3,18 +3,17 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "interface/native.h"
 #include "replay/jit/capture.h"
 #include "replay/jit/config.h"
 #include "replay/jit/known_options.h"
 #include "replay/jit/library.h"
 #include "replay/jit/slabs.h"
 #include "shared/base/jit_build.h"
-#include "shared/interface/layout.h"
+#include "shared/interface/jit.h"
+#include "shared/support/describe.h"
 #include "shared/support/memory.h"
 
 enum {
-    TARGET_OS_UNIX = 1,
     // Earlier JITs cannot start without their runtime, and have getVersionIdentifier in another slot.
     FIRST_LOADABLE_MAJOR = 5,
 };
@@ -28,6 +27,8 @@ struct jit {
     void (*startup)(struct jit_host *host);
     struct jit_compiler *compiler;
     struct guid guid;
+    const struct interface_layout *layout; // NULL for a version that is not known
+    struct buffer name;
     // The JIT reads its options again only when it is given another host, so two take turns.
     struct host hosts[2];
     size_t startups;
@@ -55,10 +56,17 @@ static void free_memory(struct jit_host *host, void *block)
     free(block);
 }
 
-static const char *read_option(struct jit *jit, const char *name, bool is_integer)
+// How a JIT spells a name depends on its version, which it tells only once it is started. Until then it gets defaults.
+static const char *read_option(struct jit *jit, const char *spelled, bool is_integer)
 {
+    if (jit->layout == NULL)
+        return NULL;
+    jit->name.size = 0;
+    size_t size = option_text_size(spelled, layout_has_utf16_options(jit->layout));
+    option_text_decode(&jit->name, jit->layout, (struct span){(const uint8_t *)spelled, size});
+    const char *name = buffer_text(&jit->name);
     const char *value = config_value(&jit->config, name);
-    if (value != NULL || jit->startups == 0)
+    if (value != NULL || jit->startups == 1)
         known_options_add(jit->known_options, name, is_integer);
     return value;
 }
@@ -76,7 +84,10 @@ static int32_t get_int_config_value(struct jit_host *host, const char *name, int
 static const char *get_string_config_value(struct jit_host *host, const char *name)
 {
     const char *text = read_option(owner(host), name, false);
-    return text != NULL ? must_duplicate(text) : NULL;
+    struct buffer value = {0};
+    if (text != NULL)
+        option_text_encode(&value, owner(host)->layout, text);
+    return (const char *)value.bytes;
 }
 
 static void free_string_config_value(struct jit_host *host, const char *value)
@@ -151,8 +162,13 @@ static bool attach(struct jit *jit, void *library, struct error *error)
     if (jit->compiler == NULL)
         return error_set(error, "it did not start: getJit returned null");
     jit->compiler->vt->get_version_identifier(jit->compiler, &jit->guid);
-    if (layout_for_guid(&jit->guid) != NULL)
-        jit->compiler->vt->set_target_os(jit->compiler, TARGET_OS_UNIX);
+    jit->layout = layout_for_guid(&jit->guid);
+    if (jit->layout == NULL)
+        return true;
+    if (jit->layout->replay == NULL)
+        return error_set(error, "this build of jitrr cannot replay %s", jit->layout->name);
+    start(jit);
+    jit->compiler->vt->set_target_os(jit->compiler, (uint32_t)layout_constant(jit->layout, "target_os", "UNIX"));
     return true;
 }
 
@@ -180,7 +196,7 @@ bool jit_option_is_suspect(const struct jit *jit, const struct jit_option *optio
 struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_settings *settings,
                                        const struct context *context)
 {
-    if (config_update(&jit->config, settings, context))
+    if (config_update(&jit->config, jit->layout, settings, context))
         start(jit);
     return jit->compiler;
 }

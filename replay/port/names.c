@@ -4,14 +4,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "interface/replay_slots.h"
+#include "replay/port/port.h"
 #include "shared/format/method_name.h"
-#include "shared/interface/contents.h"
 
 enum {
-    TYPE_VOID = 1,
-    TYPE_CLASS = 0x14,
-    CALL_CONV_HAS_THIS = 0x20,
     TOKEN_NO_METHOD = 0x06000000,
 };
 
@@ -67,8 +63,8 @@ void replay_get_method_sig(struct jit_info *self, method_handle method, struct s
     struct span type_arguments = bracketed_part(&name, ends->method_end, ends->method_arguments_end);
     struct span parameters = bracketed_part(&name, ends->method_arguments_end, ends->parameters_end);
     struct span result = part(&name, ends->parameters_end + 1, ends->result_end);
-    *sig = (struct sig_info){.call_conv = ends->length > ends->result_end ? CALL_CONV_HAS_THIS : 0,
-                             .result_type = result.size > 0 ? TYPE_CLASS : TYPE_VOID,
+    *sig = (struct sig_info){.call_conv = ends->length > ends->result_end ? CALL_CONVENTION_HAS_THIS : 0,
+                             .result_type = result.size > 0 ? JIT_TYPE_CLASS : JIT_TYPE_VOID,
                              .argument_count = parameters.size > 0,
                              .method_inst_count = type_arguments.size > 0};
     sig->result_class = sig->result_sig_class = add_piece(replay, result)->handle;
@@ -83,7 +79,7 @@ uint32_t replay_get_arg_type(struct jit_info *self, const struct sig_info *sig, 
         return replay_get_arg_type_plainly(self, sig, argument, value_class);
     if (value_class != NULL)
         *value_class = 0;
-    return TYPE_CLASS;
+    return JIT_TYPE_CLASS;
 }
 
 class_handle replay_get_arg_class(struct jit_info *self, const struct sig_info *sig, arg_list_handle argument)
@@ -100,7 +96,7 @@ uint32_t replay_as_cor_info_type(struct jit_info *self, class_handle cls)
 {
     struct replay *replay = replay_of(self);
     if (replay->naming && replay_find(replay, PACKET_AS_COR_INFO_TYPE, &cls) == NULL)
-        return TYPE_CLASS;
+        return JIT_TYPE_CLASS;
     return replay_as_cor_info_type_plainly(self, cls);
 }
 
@@ -111,7 +107,7 @@ uint32_t replay_get_array_rank(struct jit_info *self, class_handle cls)
 }
 
 // The JIT names the class of the method being compiled by its real handle, when it matches JitDisasm's patterns.
-static bool is_owner(struct replay *replay, class_handle cls)
+bool replay_is_owner(struct replay *replay, class_handle cls)
 {
     const struct get_method_class_value *owner = map_find(replay_map(replay, PACKET_GET_METHOD_CLASS), &replay->method);
     return owner != NULL && owner->result == cls;
@@ -123,7 +119,7 @@ class_handle replay_get_type_instantiation_argument(struct jit_info *self, class
     if (!replay->naming)
         return replay_get_type_instantiation_argument_plainly(self, cls, index);
     struct method_name name;
-    if (index > 0 || !is_owner(replay, cls) || !find_name(replay, replay->method, &name))
+    if (index > 0 || !replay_is_owner(replay, cls) || !find_name(replay, replay->method, &name))
         return 0;
     struct span arguments = bracketed_part(&name, name.parts.class_end, name.parts.class_arguments_end);
     return arguments.size > 0 ? add_piece(replay, arguments)->handle : 0;
@@ -162,7 +158,7 @@ size_t replay_print_class_name(struct jit_info *self, class_handle handle, char 
     if (piece != NULL)
         return print_query_copy(piece->text, buffer, capacity, required);
     struct method_name name;
-    if (is_owner(replay, handle) && find_name(replay, replay->method, &name))
+    if (replay_is_owner(replay, handle) && find_name(replay, replay->method, &name))
         return print_query_copy(part(&name, 0, name.parts.class_end), buffer, capacity, required);
     return print_recorded(replay, PACKET_PRINT_CLASS_NAME, "class", handle, buffer, capacity, required);
 }
@@ -178,15 +174,6 @@ size_t replay_print_object_description(struct jit_info *self, object_handle hand
 {
     return print_recorded(replay_of(self), PACKET_PRINT_OBJECT_DESCRIPTION, "object", handle, buffer, capacity,
                           required);
-}
-
-const char *replay_get_class_assembly_name(struct jit_info *self, class_handle cls)
-{
-    struct replay *replay = replay_of(self);
-    const struct get_class_assembly_name_value *value = replay_find(replay, PACKET_GET_CLASS_ASSEMBLY_NAME, &cls);
-    if (value != NULL)
-        return replay_decode_string(replay, PACKET_GET_CLASS_ASSEMBLY_NAME, value->result);
-    return is_owner(replay, cls) ? notes_text(&replay->context->notes, NOTE_ASSEMBLY) : "<unknown assembly>";
 }
 
 uint32_t replay_get_method_hash(struct jit_info *self, method_handle method)

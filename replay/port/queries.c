@@ -1,8 +1,7 @@
 // The irregular queries.
 #include <stdlib.h>
 
-#include "interface/replay_slots.h"
-#include "shared/interface/contents.h"
+#include "replay/port/port.h"
 
 // Upstream stores one answer for each key, and adds the effect of setMethodAttribs itself. Our notes have the real
 // ones.
@@ -10,7 +9,7 @@ static uint32_t inlining_flag(const struct replay *replay, method_handle method)
 {
     for (size_t at = 0; at < replay->bad_inlinees.size; at += sizeof method)
         if (load_u64(replay->bad_inlinees.bytes + at) == method)
-            return METHOD_DONT_INLINE;
+            return METHOD_FLAG_DONT_INLINE;
     return 0;
 }
 
@@ -56,13 +55,7 @@ bool replay_resolve_virtual_method(struct jit_info *self, struct devirtualizatio
     if (info->virtual_token != NULL)
         encode_resolved_token(replay, PACKET_RESOLVE_TOKEN, &key.token, info->virtual_token);
     const struct resolve_virtual_method_value *value = replay_answer(replay, PACKET_RESOLVE_VIRTUAL_METHOD, &key);
-    info->method = value->method;
-    info->is_instantiating_stub = value->is_instantiating_stub;
-    info->was_array_interface = value->was_array_interface;
-    info->exact_context = value->exact_context;
-    info->detail = value->detail;
-    decode_resolved_token(replay, PACKET_RESOLVE_TOKEN, &value->token, &info->token);
-    decode_resolved_token(replay, PACKET_RESOLVE_TOKEN, &value->unboxed_token, &info->unboxed_token);
+    decode_devirtualization_answer(replay, PACKET_RESOLVE_TOKEN, &value->answer, info);
     return value->result;
 }
 
@@ -89,29 +82,6 @@ int32_t replay_get_string_literal(struct jit_info *self, module_handle module, u
     return value->length;
 }
 
-const char *replay_get_method_name_from_metadata(struct jit_info *self, method_handle method, const char **class_name,
-                                                 const char **name_space, const char **enclosing_names,
-                                                 size_t enclosing_capacity)
-{
-    enum {
-        ID = PACKET_GET_METHOD_NAME_FROM_METADATA
-    };
-    struct replay *replay = replay_of(self);
-    struct get_method_name_from_metadata_key key = {method, class_name != NULL, name_space != NULL,
-                                                    (uint32_t)enclosing_capacity};
-    const struct get_method_name_from_metadata_value *value = replay_answer(replay, ID, &key);
-    if (class_name != NULL)
-        *class_name = replay_decode_string(replay, ID, value->class_name);
-    if (name_space != NULL)
-        *name_space = replay_decode_string(replay, ID, value->name_space);
-    const uint8_t *offsets =
-        replay_decode_blob(replay, ID, value->enclosing_names, enclosing_capacity * sizeof(uint32_t));
-    for (size_t i = 0; enclosing_names != NULL && i < enclosing_capacity; i++)
-        enclosing_names[i] =
-            offsets != NULL ? replay_decode_string(replay, ID, load_u32(offsets + i * sizeof(uint32_t))) : NULL;
-    return replay_decode_string(replay, ID, value->name);
-}
-
 uint32_t replay_get_class_gclayout(struct jit_info *self, class_handle cls, uint8_t *slots)
 {
     struct replay *replay = replay_of(self);
@@ -129,7 +99,7 @@ uint32_t replay_get_type_layout(struct jit_info *self, class_handle cls, struct 
     if (value == NULL) {
         id = PACKET_GET_TYPE_LAYOUT;
         value = replay_answer(replay, id, &cls);
-        bool is_exact = value->result == LAYOUT_PARTIAL ? value->count == *count : value->count <= *count;
+        bool is_exact = value->result == TYPE_LAYOUT_PARTIAL ? value->count == *count : value->count <= *count;
         // Upstream cuts a longer answer short, which gives other field counts than the runtime does.
         if (!is_exact && (replay->context->has_notes || value->count < *count))
             replay_miss(replay, PACKET_PARTIAL_TYPE_LAYOUT, &key);
@@ -141,7 +111,7 @@ uint32_t replay_get_type_layout(struct jit_info *self, class_handle cls, struct 
         (const void *)replay_decode_blob(replay, id, value->nodes, *count * sizeof *stored);
     for (size_t i = 0; stored != NULL && i < *count; i++)
         decode_type_layout_node(replay, id, &stored[i], &nodes[i]);
-    return is_cut ? LAYOUT_PARTIAL : value->result;
+    return is_cut ? TYPE_LAYOUT_PARTIAL : value->result;
 }
 
 int32_t replay_get_exact_classes(struct jit_info *self, class_handle base, int32_t capacity, class_handle *classes)
@@ -214,24 +184,22 @@ void *replay_get_osr_info(struct jit_info *self, uint32_t *il_offset)
     struct replay *replay = replay_of(self);
     const struct get_osr_info_value *value = replay_answer(replay, PACKET_GET_OSR_INFO, &(struct get_osr_info_key){0});
     *il_offset = value->il_offset;
-    const uint8_t *header = replay_decode_blob(replay, PACKET_GET_OSR_INFO, value->info, PATCHPOINT_HEADER_SIZE);
+    const uint8_t *header =
+        replay_decode_blob(replay, PACKET_GET_OSR_INFO, value->info, sizeof(struct patchpoint_header));
     return replay_clone_blob(replay, PACKET_GET_OSR_INFO, value->info, header ? patchpoint_info_size(header) : 0);
 }
 
-int32_t replay_get_pgo_instrumentation_results(struct jit_info *self, method_handle method, void **schema,
-                                               uint32_t *count, void **data, uint32_t *source, bool *is_dynamic)
+const struct get_pgo_instrumentation_results_value *replay_profile(struct replay *replay, method_handle method,
+                                                                   void **schema, uint32_t *count, void **data)
 {
     enum {
         ID = PACKET_GET_PGO_INSTRUMENTATION_RESULTS
     };
-    struct replay *replay = replay_of(self);
     const struct get_pgo_instrumentation_results_value *value = replay_answer(replay, ID, &method);
     *schema = replay_clone_blob(replay, ID, value->schema, value->count * sizeof(struct pgo_schema_entry));
     *count = value->count;
     *data = replay_clone_blob(replay, ID, value->data, value->data_size);
-    *source = value->source;
-    *is_dynamic = value->is_dynamic;
-    return value->result;
+    return value;
 }
 
 int32_t replay_alloc_pgo_instrumentation_by_schema(struct jit_info *self, method_handle method,

@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
+#include "common/packet_ids.h"
 #include "shared/base/bytes.h"
+#include "shared/format/limits.h"
 
 #define CONTEXT_OPENING "mc"
 #define CONTEXT_CLOSING "42"
@@ -11,6 +13,8 @@
 #define MAP_TAG_DENSE "DWM1"
 // The offset of a null or empty blob.
 #define BLOB_NONE UINT32_MAX
+// What upstream stores for an exception from the runtime.
+#define EXCEPTION_FROM_RUNTIME UINT32_C(0xe06d7363)
 
 enum {
     CONTEXT_HEADER_SIZE = 6, // the opening and the size of the packets
@@ -19,14 +23,14 @@ enum {
     PACKET_HEADER_SIZE = 5, // the id and the size of the payload
     PACKET_FRAMING_SIZE = PACKET_HEADER_SIZE + 1,
     PACKET_CLOSING = 0x42,
-    PACKET_ID_COUNT = 256,
     MAP_HEADER_SIZE = 12, // the tag, the number of entries and the size of the pool
 };
 
 // Whether a packet holds what the JIT made rather than what it asked. The answer is the same in every .NET version.
 static inline bool packet_is_result(unsigned id)
 {
-    return (id >= 113 && id <= 133) || id == 138 || id == 146 || id == 176 || id == 179 || id == 180 || id == 185;
+    static const bool results[MAP_ID_COUNT] = RESULT_PACKETS;
+    return results[id];
 }
 
 // A map, used in place. A zeroed one is empty.

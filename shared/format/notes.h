@@ -13,8 +13,6 @@
 #define RESULT_CHECKSUM_OPENING "jitrr:r"
 
 enum {
-    PACKET_NOTES = 22,
-    PACKET_RESULT_CHECKSUM = 119,
     NOTES_FORMAT_VERSION = 1,
     NOTES_MAGIC_SIZE = 8,
     // From the start of a payload to its only blob.

@@ -1,4 +1,4 @@
-// How hard the JIT worked on a method, and the flags with which the runtime asks for it.
+// How hard the JIT worked on a method.
 #pragma once
 
 #include <stdbool.h>
@@ -21,18 +21,6 @@ enum tier {
     TIER_COUNT
 };
 
-#define JIT_FLAG_SPEED_OPT (UINT64_C(1) << 0)
-#define JIT_FLAG_SIZE_OPT (UINT64_C(1) << 1)
-#define JIT_FLAG_DEBUG_CODE (UINT64_C(1) << 2)
-#define JIT_FLAG_MIN_OPT (UINT64_C(1) << 5)
-#define JIT_FLAG_OSR (UINT64_C(1) << 7)
-#define JIT_FLAG_ALT_JIT (UINT64_C(1) << 8)
-#define JIT_FLAG_BBINSTR (UINT64_C(1) << 18)
-#define JIT_FLAG_BBINSTR_IF_LOOPS (UINT64_C(1) << 19)
-#define JIT_FLAG_BBOPT (UINT64_C(1) << 20)
-#define JIT_FLAG_TIER0 (UINT64_C(1) << 26)
-#define JIT_FLAG_TIER1 (UINT64_C(1) << 27)
-
 // What the JIT did of its own accord during a compile.
 struct tier_events {
     bool switched_to_optimized;
@@ -40,9 +28,6 @@ struct tier_events {
     bool instrumented;
 };
 
-enum tier tier_of_compile(uint64_t jit_flags, struct tier_events events);
 // As the JIT's listings spell it, such as "Instrumented Tier0".
 const char *tier_name(enum tier tier);
 bool tier_is_optimized(enum tier tier);
-// The same request with optimisation and instrumentation turned off.
-uint64_t jit_flags_minimally_optimized(uint64_t jit_flags);

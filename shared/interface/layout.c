@@ -1,9 +1,11 @@
 #include "shared/interface/layout.h"
 
-extern const struct interface_layout net10_layout;
-
-// Newest first.
-static const struct interface_layout *const layouts[] = {&net10_layout};
+// The build names the versions.
+#define VERSION(id) extern const struct interface_layout id##_layout;
+VERSIONS
+#undef VERSION
+#define VERSION(id) &id##_layout,
+static const struct interface_layout *const layouts[] = {VERSIONS};
 
 const struct interface_layout *layout_for_guid(const struct guid *guid)
 {
@@ -16,6 +18,31 @@ const struct interface_layout *layout_for_guid(const struct guid *guid)
 const struct interface_layout *layout_newest(void)
 {
     return layouts[0];
+}
+
+const struct meanings *layout_meanings(const struct interface_layout *layout, const char *name)
+{
+    const struct meanings *const *meanings = layout->meanings;
+    while (*meanings != NULL && strcmp((*meanings)->name, name) != 0)
+        meanings++;
+    return *meanings;
+}
+
+const struct meaning *meaning_of(const struct meanings *meanings, uint64_t value)
+{
+    for (uint32_t i = 0; meanings != NULL && i < meanings->count; i++)
+        if (meanings->items[i].value == value)
+            return &meanings->items[i];
+    return NULL;
+}
+
+uint64_t layout_constant(const struct interface_layout *layout, const char *meanings, const char *name)
+{
+    const struct meanings *found = layout_meanings(layout, meanings);
+    for (uint32_t i = 0; found != NULL && i < found->count; i++)
+        if (strcmp(found->items[i].name, name) == 0)
+            return found->items[i].value;
+    return 0;
 }
 
 // NOTE_MAPS is a run of a 16-bit id, a 32-bit size and a payload.

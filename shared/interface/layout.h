@@ -1,4 +1,5 @@
-// What the packets of one JIT-EE version hold, as data. The tables are generated from the version's .spec file.
+// The descriptor of one JIT-EE version: what its packets hold and what its numbers mean, as data, and its ports.
+// It is generated from the version's .spec file.
 #pragma once
 
 #include "shared/format/context.h"
@@ -14,10 +15,25 @@ enum field_kind {
     FIELD_RANDOM,  // differs from run to run without changing the code's shape
     // The rest are offsets of blobs in the pool.
     FIELD_STRING,
+    FIELD_UTF16,
     FIELD_BYTES,
     FIELD_SIGNATURE, // bytes that the JIT hands back but never reads
     FIELD_MEMORY,    // bytes that may have addresses in them
     FIELD_ARRAY,     // of `element`
+};
+
+struct meaning {
+    const char *name;
+    uint64_t value;   // a flag's mask; a negative number as its 32 bits
+    const char *text; // for people, or NULL
+};
+
+// An enum, or a set of flags.
+struct meanings {
+    const char *name;
+    const struct meaning *items;
+    uint32_t count;
+    bool are_flags;
 };
 
 struct field {
@@ -26,6 +42,7 @@ struct field {
     uint16_t offset;
     uint8_t size;
     const struct record_layout *element;
+    const struct meanings *meanings; // or NULL
 };
 
 // A field of kind FIELD_ADDRESS or later, whose bytes differ from run to run. Identities walk only these.
@@ -51,17 +68,20 @@ struct packet_layout {
 };
 
 enum {
-    // Maps in NOTE_MAPS are numbered from PACKET_ID_COUNT.
-    MAP_ID_COUNT = PACKET_ID_COUNT + 8,
     NOTE_MAP_HEADER_SIZE = 6,
 };
 
 struct interface_layout {
     const char *name; // such as ".NET 10"
+    unsigned major;
     struct guid guid;
     const struct packet_layout *packets; // MAP_ID_COUNT of them
     const char *const *slot_names;
     size_t slot_count;
+    const struct meanings *const *meanings; // with a NULL after the last
+    // NULL in a program that has no such port. The version can then still be printed and merged.
+    const struct record_port *record;
+    const struct replay_port *replay;
 };
 
 // NULL for a version that this build does not know.
@@ -70,6 +90,17 @@ const struct interface_layout *layout_newest(void);
 // The layout that the notes name or, without notes, the one that the sizes of all input packets fit.
 // The error says which version is lacking.
 const struct interface_layout *layout_for_context(const struct context *context, struct error *error);
+
+// NULL when the version has no such enum, or the enum no such member.
+const struct meanings *layout_meanings(const struct interface_layout *layout, const char *name);
+const struct meaning *meaning_of(const struct meanings *meanings, uint64_t value);
+// Such as ("result_code", "SKIPPED"). 0 when the version has no such name.
+uint64_t layout_constant(const struct interface_layout *layout, const char *meanings, const char *name);
+
+static inline bool layout_has_utf16_options(const struct interface_layout *layout)
+{
+    return layout->packets[PACKET_GET_INT_CONFIG_VALUE].key.fields[0].kind == FIELD_UTF16;
+}
 
 // False when the packet does not fit the layout. An absent packet is an empty map.
 bool layout_open_map(const struct interface_layout *layout, const struct context *context, unsigned id,

@@ -1,5 +1,6 @@
 #include "shared/support/describe.h"
 
+#include <iconv.h>
 #include <inttypes.h>
 
 #include "shared/format/method_name.h"
@@ -8,6 +9,77 @@
 
 static void describe_blob(struct buffer *text, const struct field *field, struct span blob, const struct map *map,
                           const struct context *context);
+
+// Stops at what is no character.
+static void convert(struct buffer *to, const char *to_code, const char *from_code, struct span text)
+{
+    iconv_t converter = iconv_open(to_code, from_code);
+    size_t room = 2 * text.size;
+    char *in = (char *)text.bytes;
+    char *out = buffer_extend(to, room);
+    iconv(converter, &in, &text.size, &out, &room);
+    iconv_close(converter);
+    to->size -= room;
+}
+
+static void decode_text(struct buffer *to, struct span text, bool is_utf16)
+{
+    size_t start = to->size;
+    if (is_utf16)
+        convert(to, "UTF-8", "UTF-16LE", text);
+    else
+        buffer_append(to, text.bytes, text.size);
+    to->size = start + strlen(buffer_text(to) + start);
+    buffer_append(to, "", 1);
+}
+
+void option_text_decode(struct buffer *to, const struct interface_layout *layout, struct span text)
+{
+    decode_text(to, text, layout_has_utf16_options(layout));
+}
+
+void option_text_encode(struct buffer *to, const struct interface_layout *layout, const char *text)
+{
+    if (layout_has_utf16_options(layout))
+        convert(to, "UTF-16LE", "UTF-8", (struct span){(const uint8_t *)text, strlen(text)});
+    else
+        buffer_append(to, text, strlen(text));
+    buffer_append(to, "\0", 2);
+}
+
+// The default in an option's key is not matched: the user had set the option, whatever another build's default is.
+void describe_recorded_options(struct buffer *options, const struct interface_layout *layout,
+                               const struct context *context)
+{
+    static const unsigned ids[] = {PACKET_GET_INT_CONFIG_VALUE, PACKET_GET_STRING_CONFIG_VALUE};
+    for (size_t kind = 0; kind < COUNT_OF(ids); kind++) {
+        struct packet packet = packet_numbered(layout, context, ids[kind]);
+        for (uint32_t i = 0; i < packet.map.count; i++) {
+            struct row key = packet_key(&packet, i);
+            struct row value = packet_value(&packet, i);
+            bool is_number = ids[kind] == PACKET_GET_INT_CONFIG_VALUE;
+            if (row_blob(&key, "name").bytes == NULL || (!is_number && row_blob(&value, "result").bytes == NULL))
+                continue;
+            option_text_decode(options, layout, row_blob(&key, "name"));
+            if (is_number)
+                buffer_printf(options, "%" PRIx64 "%c", row_number(&value, "result"), '\0');
+            else
+                option_text_decode(options, layout, row_blob(&value, "result"));
+        }
+    }
+}
+
+static void describe_meaning(struct buffer *text, const struct meanings *meanings, uint64_t number)
+{
+    const char *separator = "<";
+    for (const struct meaning *item = meanings->items; item < meanings->items + meanings->count; item++) {
+        if (meanings->are_flags ? (number & item->value) != 0 : number == item->value) {
+            buffer_printf(text, "%s%s", separator, item->name);
+            separator = "|";
+        }
+    }
+    buffer_append(text, ">", *separator == '|');
+}
 
 // NOLINTNEXTLINE(misc-no-recursion): the elements of an array hold no arrays.
 void layout_describe(struct buffer *text, const struct record_layout *record, const void *bytes, const struct map *map,
@@ -24,6 +96,8 @@ void layout_describe(struct buffer *text, const struct record_layout *record, co
         else
             buffer_printf(text, field->kind == FIELD_UNSIGNED ? "%" PRIu64 : "%#" PRIx64, number);
 
+        if (field->meanings != NULL)
+            describe_meaning(text, field->meanings, number);
         struct method_name name;
         if (field->kind == FIELD_METHOD && context != NULL &&
             method_names_find(context->notes.sections[NOTE_METHOD_NAMES], number, &name)) {
@@ -40,10 +114,13 @@ static void describe_blob(struct buffer *text, const struct field *field, struct
 {
     if (blob.bytes == NULL) {
         buffer_printf(text, "none");
-    } else if (field->kind == FIELD_STRING) {
+    } else if (field->kind == FIELD_STRING || field->kind == FIELD_UTF16) {
+        struct buffer decoded = {0};
+        decode_text(&decoded, blob, field->kind == FIELD_UTF16);
         buffer_append(text, "\"", 1);
-        text_append_safe(text, (const char *)blob.bytes, strnlen((const char *)blob.bytes, blob.size));
+        text_append_safe(text, buffer_text(&decoded), decoded.size - 1);
         buffer_append(text, "\"", 1);
+        buffer_free(&decoded);
     } else if (field->kind == FIELD_ARRAY) {
         buffer_append(text, "[", 1);
         for (size_t at = 0; blob.size - at >= field->element->size; at += field->element->size) {

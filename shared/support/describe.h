@@ -1,9 +1,16 @@
 // Any key or value in words, from its layout.
 #pragma once
 
-#include "shared/interface/layout.h"
+#include "shared/interface/rows.h"
 #include "shared/support/buffer.h"
 
 // Appends "name=value" for each field, on one line. Methods are named where the notes know them.
 void layout_describe(struct buffer *text, const struct record_layout *record, const void *bytes, const struct map *map,
                      const struct context *context);
+// Appends the options that were set when the context was recorded: a name and a value in turn, each terminated, in
+// UTF-8.
+void describe_recorded_options(struct buffer *options, const struct interface_layout *layout,
+                               const struct context *context);
+// Appends a terminated option's name or value, with its terminator, in or from the version's own encoding.
+void option_text_decode(struct buffer *to, const struct interface_layout *layout, struct span text);
+void option_text_encode(struct buffer *to, const struct interface_layout *layout, const char *text);

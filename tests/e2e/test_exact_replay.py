@@ -109,7 +109,7 @@ def test_keys_are_sorted_as_upstream_reads_them(recording):
 def test_slots_that_no_workload_reaches_go_through_record_and_replay(recording):
     recordings = [recording(name, all_methods) for name in NAMES for all_methods in (False, name == "generics")]
     stored = {packet for path in set(map(str, recordings)) for each in container.read(path) for packet in each.packets}
-    slots = [line.split(" ", 2) for line in run(paths.BUILD / "tests" / "slot_round_trip").stdout.splitlines()]
+    slots = [line.split(" ", 2) for line in run(paths.BUILD / "tests" / "slot_round_trip_net10").stdout.splitlines()]
     assert len(slots) == 176
     unreached = {name: outcome for name, packet, outcome in slots if int(packet) not in stored}
     print("No workload stores a call of:", *unreached)

@@ -7,16 +7,22 @@ import pytest
 from support import paths
 from support.programs import run
 
-NET10 = paths.ROOT / "shared" / "interface" / "net10.spec"
-NEXT_VERSION = f'extends "{NET10.name}"\nversion net11 ".NET 11" "0d18a7df-af1f-4481-a72f-aa6cf8aa0a65"\n'
+SPECS = paths.ROOT / "shared" / "interface"
+NET10 = SPECS / "net10.spec"
+NEXT_VERSION = f'extends "{NET10.name}"\nversion 99 "99999999-af1f-4481-a72f-aa6cf8aa0a65"\n'
+
+
+def listed_slots(version):
+    return re.sub("#.*", "", (SPECS / f"net{version}.slots").read_text()).split()
 
 
 @pytest.fixture
 def generate(tmp_path):
     (tmp_path / NET10.name).write_bytes(NET10.read_bytes())
 
-    def generate_from(entries, status=0):
-        (tmp_path / "next.spec").write_text(NEXT_VERSION + entries)
+    def generate_from(entries, slots=None, status=0, header=NEXT_VERSION):
+        (tmp_path / "next.spec").write_text(header + entries)
+        (tmp_path / "next.slots").write_text("\n".join(slots or listed_slots(10)))
         return run(paths.BUILD / "tools" / "generate_interface", tmp_path / "next.spec", tmp_path, status=status)
 
     return generate_from
@@ -27,12 +33,13 @@ def slot_names(folder):
 
 
 def test_one_entry_gives_a_query_everywhere(generate, tmp_path):
-    generate("query canOmitPinning(class cls, out u32 reason) -> bool packet 243 8/8 after isIntrinsic\n")
+    first, *rest = listed_slots(10)
+    generate("query canOmitPinning(class cls, out u32 reason) -> bool packet 243 8/8", [first, "canOmitPinning", *rest])
     assert slot_names(tmp_path)[:3] == ["isIntrinsic", "canOmitPinning", "notifyMethodInfoUsage"]
     expected = {
         "native.h": "bool (*can_omit_pinning)(struct jit_info *self, class_handle cls, uint32_t *reason);",
         "wire.h": "struct PACKED can_omit_pinning_value {\n    uint32_t reason;\n    uint32_t result;\n};",
-        "layout_tables.c": 'can_omit_pinning_key_fields[] = {\n    {"cls", FIELD_CLASS, 0, 8, NULL},\n};',
+        "layout_tables.c": 'can_omit_pinning_key_fields[] = {\n    {"cls", FIELD_CLASS, 0, 8, NULL, NULL},\n};',
         "record_slots.c": "call_begin(capture, PACKET_CAN_OMIT_PINNING, RECORD(&key))",
         "replay_slots.c": "replay_answer(replay, PACKET_CAN_OMIT_PINNING, &key)",
     }
@@ -40,12 +47,29 @@ def test_one_entry_gives_a_query_everywhere(generate, tmp_path):
         assert text in (tmp_path / file).read_text(), file
 
 
-def test_a_version_removes_and_replaces(generate, tmp_path):
-    generate("")
-    before = slot_names(tmp_path)
-    generate("remove getUnboxedEntry\nquery getClassSize(class cls) -> u64 packet 47 8/8\n")
-    assert slot_names(tmp_path) == [name for name in before if name != "getUnboxedEntry"]
+def test_a_version_removes_replaces_and_moves(generate, tmp_path):
+    slots = [name for name in reversed(listed_slots(10)) if name != "getUnboxedEntry"]
+    generate("remove getUnboxedEntry\nquery getClassSize(class cls) -> u64 packet 47 8/8\n", slots)
+    assert slot_names(tmp_path) == slots
     assert "uint64_t (*get_class_size)(" in (tmp_path / "native.h").read_text()
+
+
+def test_a_made_up_version_is_recorded_and_replayed():
+    lines = run(paths.BUILD / "tests" / "slot_round_trip_net99").stdout.splitlines()
+    assert lines[:2] == ["getClassSize 47 ok", "canOmitPinning 243 ok"]
+    assert {"getSwiftLowering 216 ok", "getCallInfo 37 ok"} <= set(lines)
+    assert not any(line.startswith("getUnboxedEntry ") for line in lines)
+
+
+@pytest.mark.parametrize("spec", sorted(SPECS.glob("*.spec")), ids=lambda spec: spec.stem)
+def test_slots_are_in_the_order_that_was_measured_in_the_runtime(spec):
+    table = paths.ROOT.parent / "shared" / "reference" / f"jit-ee-{spec.stem[3:]}-slots.tsv"
+    if not table.exists():
+        pytest.skip(f"{table} is absent")
+    measured = [line.split("\t")[1].lower() for line in table.read_text().splitlines()[1:]]
+    header = (paths.BUILD / "generated" / spec.stem / "interface" / "native.h").read_text()
+    built = re.findall(r"\(\*(\w+)\)\(struct jit_info", header)
+    assert [name.replace("_", "") for name in built] == [name.replace("_", "") for name in measured]
 
 
 @pytest.mark.parametrize(
@@ -59,9 +83,51 @@ def test_a_version_removes_and_replaces(generate, tmp_path):
         ("forward fresh() -> u32", "needs 'wrap replay'"),
         ("remove nothing", "no slot is named 'nothing'"),
         ("query fresh(class cls -> u32", "expected ',', found '->'"),
+        ("query fresh(class cls) -> u32 packet 243 8/4", "fresh is not in "),
+        ("query getClassSize(class cls) -> u32 packet 47 8/4 after isIntrinsic", "'after' does not start an entry"),
+        ("query getIntConfigValue(string name) -> i32 packet 151 4/4", "is a map, not a slot"),
+        ("map getIntConfigValue 243 4/4 key (string name) value (i32 result)", "common to all versions"),
+        ("query fresh(u32 a, u16 b as u16) -> u32 packet 243 6/4", "a key takes 0 bytes, 4, or at least 8, not 6"),
+        ("report fresh(class cls) packet 243 0/8", "so stripping would keep it"),
+        ("query fresh(class cls) -> u32 packet 116 8/4", "so stripping would drop it"),
+        ("query fresh(class cls) -> u32 packet 300 8/4", "packet ids end at 263"),
+        ("results 243", "stands in the first spec alone"),
+        ("struct const_lookup 16/12 (u32 access_type, u64 target)", "the view entry_point must be replaced too"),
+        ("struct const_lookup 16/84 (lookup inner)", "contains itself"),
+        ("enum call_kind u32 (DIRECT, STUB = 0)", "STUB has the name or the number of DIRECT"),
+        ("flags fresh u8 (HIGH = 8)", "HIGH does not fit in a u8"),
+        ("list fresh of helper (NOTHING)", "fresh lists NOTHING, which helper lacks"),
     ],
 )
 def test_errors_name_the_line(generate, entry, message):
     error = generate(entry, status=1).stderr
     assert "next.spec:3: " in error
     assert message in error
+
+
+def test_errors_in_the_list_of_slots_name_the_line(generate):
+    slots = listed_slots(10)
+    assert "next.slots:2: isIntrinsic is listed twice" in generate("", slots[:1] + slots, status=1).stderr
+    assert "next.slots:1: unheardOf is not described" in generate("", ["unheardOf", *slots], status=1).stderr
+    assert re.search(r"net10.spec:\d+: isIntrinsic is not in ", generate("", slots[1:], status=1).stderr)
+
+
+def test_a_version_needs_a_guid_of_its_own(generate):
+    same = NEXT_VERSION.replace("99999999-af1f-4481-a72f-aa6cf8aa0a65", "7a8cbc56-9e19-4321-80b9-a0d2c578c945")
+    assert "next.spec:2: its GUID is that of" in generate("", header=same, status=1).stderr
+
+
+def test_a_version_without_ports_is_printed_but_neither_recorded_nor_replayed(jitrr, workload, tmp_path):
+    portless = paths.BUILD / "tests" / "slots"
+    stored = paths.ROOT / "tests" / "data" / "format-1.mch"
+    refused = run(portless / "portless_jitrr", "replay", stored, status=None)
+    assert refused.returncode == 254
+    assert "cannot replay .NET 10" in refused.stderr
+
+    settings = jitrr("env", "-o", tmp_path / "recording", "--shim", portless / "libportless_shim.so").stdout
+    variables = dict(line.split("=", 1) for line in settings.splitlines() if not line.startswith("#"))
+    command = workload("statics").command
+    recorded = run(*command, env=variables)
+    assert recorded.stdout == run(*command).stdout
+    assert "cannot record .NET 10" in recorded.stderr
+    assert not list(tmp_path.glob("recording/*.mc"))

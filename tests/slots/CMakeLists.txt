@@ -1,14 +1,36 @@
 add_executable(generate_exercises generate_exercises.c)
 target_link_libraries(generate_exercises PRIVATE interface_generator)
 
-add_custom_command(
-  OUTPUT exercises.c
-  COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=detect_leaks=0
-          $<TARGET_FILE:generate_exercises> ${CMAKE_SOURCE_DIR}/shared/interface/net10.spec exercises.c
-  DEPENDS generate_exercises ${CMAKE_SOURCE_DIR}/shared/interface/net10.spec
-  VERBATIM)
-add_executable(slot_round_trip round_trip.c irregular.c values.c exercises.c)
-target_link_libraries(slot_round_trip PRIVATE jitrr_guest jitrr_answers)
-set_target_properties(generate_exercises slot_round_trip PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
-add_test(NAME slot_round_trip COMMAND slot_round_trip)
+# A made-up version, which is in no program's table of versions.
+add_version(net99.spec)
+
+add_custom_target(slot_round_trip)
 add_dependencies(unit_tests slot_round_trip)
+foreach(id ${VERSIONS} net99)
+  set(spec ${CMAKE_SOURCE_DIR}/shared/interface/${id}.spec)
+  set(program slot_round_trip_${id})
+  add_executable(${program} round_trip.c irregular.c values.c ${id}_exercises.c)
+  if(id STREQUAL net99)
+    set(spec ${CMAKE_CURRENT_SOURCE_DIR}/${id}.spec)
+    target_link_libraries(${program} PRIVATE ${id}_layout)
+  endif()
+  add_custom_command(
+    OUTPUT ${id}_exercises.c
+    COMMAND ${CMAKE_COMMAND} -E env ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:generate_exercises> ${spec} ${id}_exercises.c
+    DEPENDS generate_exercises ${spec} ${specs}
+    VERBATIM)
+  target_link_libraries(${program} PRIVATE ${id}_structs ${id}_record_port ${id}_replay_port)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+  add_test(NAME ${program} COMMAND ${program})
+  add_dependencies(slot_round_trip ${program})
+endforeach()
+
+# The programs as they are for a version that has a layout and no ports.
+add_program(portless_jitrr ${CMAKE_SOURCE_DIR}/cli/main.c jitrr_cli)
+add_dependencies(slot_round_trip portless_jitrr)
+if(NOT JITRR_SANITIZE)
+  add_library(portless_shim MODULE $<TARGET_OBJECTS:jitrr_shim>)
+  target_link_libraries(portless_shim PRIVATE jitrr_guest ${CMAKE_DL_LIBS})
+  set_target_properties(portless_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(slot_round_trip portless_shim)
+endif()

@@ -109,8 +109,7 @@ static void emit_call(const struct slot *slot)
 
 static bool is_regular(const struct slot *slot)
 {
-    return slot_is_in(slot, "jit_info") && slot->kind != SLOT_CUSTOM &&
-           !(slot->kind == SLOT_FORWARD && slot->wraps_replay);
+    return slot->kind != SLOT_NONE && slot->kind != SLOT_CUSTOM && !(slot->kind == SLOT_FORWARD && slot->wraps_replay);
 }
 
 int main(int argc, char **argv)
@@ -125,7 +124,7 @@ int main(int argc, char **argv)
     printf("#include \"tests/slots/exercise.h\"\n\n#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n\n");
     for (size_t i = 0; i < spec.slot_count; i++) {
         const struct slot *slot = spec.slots[i];
-        if (slot_is_in(slot, "jit_info"))
+        if (slot->kind != SLOT_NONE)
             all = must_format("%s{\"%s\", %u, NULL},\n", all, slot->name, slot->packet);
         if (!is_regular(slot))
             continue;

@@ -1,5 +1,5 @@
 // The irregular slots that workloads may not reach.
-#include "shared/interface/contents.h"
+#include "shared/interface/both_ports.h"
 #include "tests/slots/exercise.h"
 
 bool traps_are_open;

@@ -51,7 +51,7 @@ static const char *check_replay(struct jit_compiler *compiler, const struct buff
         return error.text;
     if (current->packet != 0 && context_payload(&context, current->packet).bytes == NULL)
         return "its packet is absent";
-    compile_with(compiler, layout_newest(), &(struct jit_settings){0}, &context, &compilation);
+    compile_with(compiler, &port_layout, &(struct jit_settings){0}, &context, &compilation);
     if (strcmp(current->slot, "doAssert") == 0)
         return strcmp(buffer_text(&compilation.message), "lower.cpp:12: node != nullptr") == 0 ? NULL : "no assert";
     if (compilation.outcome != COMPILE_OK)
@@ -71,7 +71,7 @@ static const char *round_trip(void)
     add_regular_answers(&answers);
     add_irregular_answers(&answers);
     struct jit_compiler compiler = {&(struct jit_compiler_vtable){.compile_method = compile_method}};
-    struct recorder_setup setup = {.interface_guid = layout_newest()->guid,
+    struct recorder_setup setup = {.layout = &port_layout,
                                    .jit = &compiler,
                                    .plan = leave_facts_alone,
                                    .ended = leave_facts_alone,

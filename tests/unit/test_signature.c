@@ -1,7 +1,7 @@
 // Signature blobs that no C# compiler writes. tests/e2e/test_names.py has the real ones.
 #include <stdlib.h>
 
-#include "record/guest/names/signature.h"
+#include "record/port/port.h"
 #include "tests/unit/suite.h"
 
 #define BLOB(...)                                                              \
@@ -27,7 +27,7 @@ static char *spell(struct span blob)
 {
     static const struct module empty;
     struct name_buffer buffer = {0};
-    struct speller speller = {.buffer = &buffer};
+    struct speller speller = {.buffer = &buffer, .spell_primitive = names_spell_primitive};
     spell_signature_from_blob(&speller, &empty, blob);
     buffer.text[buffer.length] = '\0';
     return buffer.text;

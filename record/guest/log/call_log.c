@@ -1,11 +1,9 @@
 #include "record/guest/log/call_log.h"
 
-#include "interface/wire.h"
-#include "shared/interface/contents.h"
+#include "shared/interface/jit.h"
 
 enum {
     TYPICAL_BLOB_COUNT = 64,
-    LARGEST_VALUE_SIZE = 512,
 };
 
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active)

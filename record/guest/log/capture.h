@@ -3,7 +3,7 @@
 
 #include "record/guest/log/context_writer.h"
 #include "record/guest/log/recorder.h"
-#include "record/guest/names/names.h"
+#include "record/guest/names/speller.h"
 
 // Memory that the JIT holds a pointer to, and that therefore cannot be in a region.
 struct held_copy {
@@ -26,7 +26,12 @@ struct capture {
     const struct method_info *method;
     struct compile_facts facts;
     struct tier_events events;
-    struct alloc_mem_arguments blocks;
+    uint64_t jit_flags; // as the JIT is told them
+    uint64_t il_hash;
+    struct region blocks;
+    struct code_extents extents;
+    uint32_t eh_count;
+    uint32_t allocation_flags;
     struct span gc_info;
     struct region unpatched; // relocated fields as the JIT wrote them
     struct region scratch;
@@ -36,6 +41,16 @@ struct capture {
     struct name_buffer callee_name;
     struct context_writer writer;
     struct capture *outer; // the compile that this one runs inside, or the next idle capture
+};
+
+// The steps of a compile that depend on the version, in their order.
+struct record_port {
+    const struct jit_info_vtable *slots;
+    void (*learn_facts)(struct capture *capture); // those that `plan` goes by
+    void (*log_request)(struct capture *capture, uint32_t flags);
+    enum tier (*tier)(uint64_t jit_flags, struct tier_events events);
+    void (*add_outputs)(struct capture *capture, const uint8_t *entry);
+    void (*ask_extra_questions)(struct capture *capture);
 };
 
 static inline struct capture *capture_of(struct jit_info *info)
@@ -108,9 +123,13 @@ static inline uint32_t capture_encode_handles(struct capture *capture, const cla
 // Uninitialised room until the next call of this. When memory runs out the context is given up, and this is NULL.
 void *capture_scratch(struct capture *capture, size_t size);
 
-// The steps of a compile that have files of their own.
 void capture_add_options(struct capture *capture);
-void capture_add_outputs(struct capture *capture, const uint8_t *entry);
 void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name);
-void capture_ask_extra_questions(struct capture *capture);
-void capture_foresee_questions(struct capture *capture);
+// Writes the context so far as that of a crash, once.
+bool capture_save_unfinished(struct capture *capture);
+
+// blocks.c: the code and data as the JIT wrote them, before the runtime patched any of it.
+void capture_add_block(struct capture *capture, struct code_block block);
+void capture_save_unpatched(struct capture *capture, const void *writable, size_t size);
+// The whole extent of the blocks of one kind, as one blob.
+uint32_t capture_encode_blocks(struct capture *capture, unsigned pool, enum block_kind kind);

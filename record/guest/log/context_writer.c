@@ -1,7 +1,5 @@
 #include "record/guest/log/context_writer.h"
 
-#include "interface/wire.h"
-
 struct sort_item {
     uint64_t key_start; // its first bytes, as a number that orders like memcmp
     const uint8_t *pair;

@@ -5,9 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "interface/wire.h"
 #include "record/guest/log/context_writer.h"
-#include "shared/interface/contents.h"
 
 struct hashing {
     struct context_writer *writer;
@@ -42,10 +40,12 @@ static void renumber_at(const struct hashing *hashing, uint8_t *at)
     store_u64(at, renumber(hashing, load_u64(at)));
 }
 
-static bool is_mapped(uint64_t word)
+static bool is_address(const struct hashing *hashing, uint64_t word)
 {
     if (word < HEAP_ADDRESSES_START || word >= HEAP_ADDRESSES_END)
         return false;
+    if (number_table_search(&hashing->writer->addresses, word)->number != 0)
+        return true;
     int saved = errno;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     bool mapped = msync((void *)(uintptr_t)(word & ~(uint64_t)(getpagesize() - 1)), 1, MS_ASYNC) == 0;
@@ -71,7 +71,7 @@ static void add_blob(const struct hashing *hashing, const struct field *field, u
     if (field->kind != FIELD_MEMORY || hashing->input->failed)
         return;
     for (size_t at = 0; at + sizeof(uint64_t) <= blob.size; at += sizeof(uint64_t))
-        if (is_mapped(load_u64(blob.bytes + at)))
+        if (is_address(hashing, load_u64(blob.bytes + at)))
             renumber_at(hashing, hashing->input->bytes + start + at);
 }
 
@@ -103,31 +103,6 @@ static void add_record(const struct hashing *hashing, const struct record_layout
     }
 }
 
-// Profile data is hashed by its schema, which says where the handles are.
-static void add_profile(const struct hashing *hashing, const uint8_t *bytes)
-{
-    enum {
-        ID = PACKET_GET_PGO_INSTRUMENTATION_RESULTS
-    };
-    struct get_pgo_instrumentation_results_value value;
-    memcpy(&value, bytes, sizeof value);
-    struct span schema = context_writer_blob(hashing->writer, hashing->log, ID, value.schema);
-    struct span data = context_writer_blob(hashing->writer, hashing->log, ID, value.data);
-    value.data = BLOB_NONE;
-    add_record(hashing, &hashing->log->layout->packets[ID].value, (const uint8_t *)&value, ID);
-
-    size_t start = hashing->input->size;
-    region_append(hashing->input, data.bytes, data.size);
-    for (size_t at = 0; at < schema.size && !hashing->input->failed; at += sizeof(struct pgo_schema_entry)) {
-        struct pgo_schema_entry entry;
-        memcpy(&entry, schema.bytes + at, sizeof entry);
-        size_t end = entry.offset + pgo_entry_data_size(entry.kind, entry.count);
-        if (pgo_entry_holds_handles(entry.kind) && end <= data.size)
-            for (size_t item = entry.offset; item < end; item += sizeof(uint64_t))
-                renumber_at(hashing, hashing->input->bytes + start + item);
-    }
-}
-
 static void add_answer(const struct hashing *hashing, const struct log_entry *entry)
 {
     const struct packet_layout *packet = &hashing->log->layout->packets[entry->map_id];
@@ -139,10 +114,7 @@ static void add_answer(const struct hashing *hashing, const struct log_entry *en
     if (entry->map_id == PACKET_GET_INT_CONFIG_VALUE || entry->map_id == PACKET_GET_STRING_CONFIG_VALUE)
         add_record(hashing, &packet->key, log_entry_bytes(entry), packet->pool);
     const uint8_t *value = log_entry_bytes(entry) + packet->key.size;
-    if (entry->map_id == PACKET_GET_PGO_INSTRUMENTATION_RESULTS)
-        add_profile(hashing, value);
-    else
-        add_record(hashing, &packet->value, value, packet->pool);
+    add_record(hashing, &packet->value, value, packet->pool);
 }
 
 // They come last, since where a blob lies among the answers depends on when the log entered its batches.

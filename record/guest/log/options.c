@@ -2,35 +2,45 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "interface/wire.h"
 #include "record/guest/log/capture.h"
 #include "shared/format/jit_options.h"
 
+// The texts are in the version's own encoding.
 struct option {
     const struct option *next;
-    const char *text; // NULL for an integer
     int32_t fallback;
     int32_t value;
-    char name[];
+    size_t name_size;
+    size_t text_size; // 0 for an integer
+    char name[];      // and then the text
 };
 
 static struct jit_host *runtime_host;
+static bool is_utf16;
 static _Atomic(const struct option *) options;
+
+static bool makes_output(const char *name, size_t size)
+{
+    char ascii[128] = "";
+    for (size_t i = 0; i < size >> is_utf16 && i < sizeof ascii - 1; i++)
+        ascii[i] = name[i << is_utf16];
+    return jit_option_makes_output(ascii);
+}
 
 static void keep_option(const char *name, const char *text, int32_t fallback, int32_t value)
 {
-    if (jit_option_makes_output(name))
+    size_t name_size = option_text_size(name, is_utf16);
+    size_t text_size = text != NULL ? option_text_size(text, is_utf16) : 0;
+    if (makes_output(name, name_size))
         return;
     for (const struct option *kept = options; kept != NULL; kept = kept->next)
-        if (strcmp(kept->name, name) == 0 && kept->fallback == fallback)
+        if (kept->name_size == name_size && memcmp(kept->name, name, name_size) == 0 && kept->fallback == fallback)
             return;
-    struct option *option = malloc(sizeof *option + strlen(name) + 1 + (text != NULL ? strlen(text) + 1 : 0));
+    struct option *option = malloc(sizeof *option + name_size + text_size);
     if (option == NULL)
         return;
-    *option = (struct option){.next = options, .fallback = fallback, .value = value};
-    char *after_name = stpcpy(option->name, name) + 1;
-    if (text != NULL)
-        option->text = memcpy(after_name, text, strlen(text) + 1);
+    *option = (struct option){options, fallback, value, name_size, text_size};
+    memcpy(mempcpy(option->name, name, name_size), text != NULL ? text : "", text_size);
     while (!atomic_compare_exchange_weak(&options, &option->next, option)) {
     }
 }
@@ -38,16 +48,16 @@ static void keep_option(const char *name, const char *text, int32_t fallback, in
 void capture_add_options(struct capture *capture)
 {
     for (const struct option *option = options; option != NULL; option = option->next) {
-        unsigned id = option->text != NULL ? PACKET_GET_STRING_CONFIG_VALUE : PACKET_GET_INT_CONFIG_VALUE;
-        uint32_t name = capture_encode_string(capture, id, option->name);
-        if (option->text != NULL)
-            call_log_add(
-                &capture->log, id, ENTRY_FIRST_ANSWER, RECORD(&(struct get_string_config_value_key){name}),
-                RECORD(&(struct get_string_config_value_value){capture_encode_string(capture, id, option->text)}));
-        else
-            call_log_add(&capture->log, id, ENTRY_FIRST_ANSWER,
-                         RECORD(&(struct get_int_config_value_key){name, option->fallback}),
-                         RECORD(&(struct get_int_config_value_value){option->value}));
+        unsigned id = option->text_size > 0 ? PACKET_GET_STRING_CONFIG_VALUE : PACKET_GET_INT_CONFIG_VALUE;
+        // A string's key ends before the default.
+        uint32_t key[] = {capture_encode_blob(capture, id, option->name, option->name_size),
+                          (uint32_t)option->fallback};
+        uint32_t value = option->text_size > 0
+                             ? capture_encode_blob(capture, id, option->name + option->name_size, option->text_size)
+                             : (uint32_t)option->value;
+        call_log_add(&capture->log, id, ENTRY_FIRST_ANSWER,
+                     (struct span){(const uint8_t *)key, option->text_size > 0 ? sizeof key[0] : sizeof key},
+                     RECORD(&value));
     }
 }
 
@@ -99,7 +109,7 @@ static void free_slab(struct jit_host *self, void *slab, size_t size)
     runtime_host->vt->free_slab(runtime_host, slab, size);
 }
 
-struct jit_host *recorder_wrap_host(struct jit_host *host)
+struct jit_host *recorder_wrap_host(struct jit_host *host, const struct interface_layout *layout)
 {
     static const struct jit_host_vtable slots = {
         .allocate_memory = allocate_memory,
@@ -112,5 +122,6 @@ struct jit_host *recorder_wrap_host(struct jit_host *host)
     };
     static struct jit_host wrapper = {&slots};
     runtime_host = host;
+    is_utf16 = layout_has_utf16_options(layout);
     return &wrapper;
 }

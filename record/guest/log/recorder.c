@@ -3,8 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "interface/record_slots.h"
-#include "shared/interface/contents.h"
+#include "record/guest/log/capture.h"
 
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct capture *idle_captures;
@@ -44,38 +43,21 @@ void *capture_scratch(struct capture *capture, size_t size)
     return room;
 }
 
-static void learn_facts(struct capture *capture)
+void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name)
 {
-    struct jit_info *runtime = capture->runtime;
-    const struct method_info *method = capture->method;
-    struct compile_facts *facts = &capture->facts;
-    *facts = (struct compile_facts){.compile_number = atomic_fetch_add(&compile_count, 1) + 1,
-                                    .jit = capture->setup->jit,
-                                    .jit_version = capture->setup->jit_version,
-                                    .jit_build_id = capture->setup->jit_build_id,
-                                    .wanted = true};
-    if (!names_spell_method(runtime, method->method, &method->arguments, &capture->own_name, &facts->name))
-        facts->name = (struct method_name){"?:?", {1, 1, 3, 3, 3, 3, 3}};
-    facts->assembly =
-        runtime->vt->get_class_assembly_name(runtime, runtime->vt->get_method_class(runtime, method->method));
-    if (facts->assembly == NULL)
-        facts->assembly = "";
-    struct jit_flags flags = {0};
-    runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
-    facts->jit_flags = flags.flags;
+    struct stored_method_name stored = {method, name->parts};
+    region_append(&capture->method_names, &stored, sizeof stored);
+    region_append(&capture->method_names, name->text, name->parts.length + 1);
 }
 
 static void begin_log(struct capture *capture, uint32_t flags)
 {
-    call_log_reset(&capture->log, layout_for_guid(&capture->setup->interface_guid), capture->facts.wanted);
+    call_log_reset(&capture->log, capture->setup->layout, capture->facts.wanted);
+    region_empty(&capture->blocks);
     region_empty(&capture->unpatched);
     region_empty(&capture->method_names);
-    capture_add_method_name(capture, capture->method->method, &capture->facts.name);
     capture_add_options(capture);
-    struct compile_method_value value = {.flags = flags, .os = TARGET_OS_UNIX};
-    encode_method_info(capture, PACKET_COMPILE_METHOD, &value.info, capture->method);
-    call_log_add(&capture->log, PACKET_COMPILE_METHOD, ENTRY_FIRST_ANSWER, RECORD(&(struct compile_method_key){0}),
-                 RECORD(&value));
+    capture->setup->layout->record->log_request(capture, flags);
 }
 
 static struct span text_section(const char *text)
@@ -88,10 +70,10 @@ static void write_context(struct capture *capture)
     const struct recorder_setup *setup = capture->setup;
     const struct compile_facts *facts = &capture->facts;
     struct notes notes = {
-        .header = {.interface_guid = setup->interface_guid,
+        .header = {.interface_guid = setup->layout->guid,
                    .run_id = setup->run_id,
                    .compile_number = facts->compile_number,
-                   .il_hash = hash_64(capture->method->il, capture->method->il_size),
+                   .il_hash = capture->il_hash,
                    .code_address = facts->code_address,
                    .result_code = facts->result_code,
                    .ending = (uint8_t)facts->ending,
@@ -104,7 +86,8 @@ static void write_context(struct capture *capture)
                      [NOTE_METHOD_NAMES] = region_contents(&capture->method_names)},
     };
     call_log_settle(&capture->log);
-    bool complete = capture->log.active && !capture->unpatched.failed && !capture->method_names.failed;
+    bool complete =
+        capture->log.active && !capture->blocks.failed && !capture->unpatched.failed && !capture->method_names.failed;
     capture->written = true;
     struct span context = complete ? context_write(&capture->writer, &capture->log, &notes) : (struct span){0};
     capture->facts.identity = notes.header.identity;
@@ -115,7 +98,7 @@ static void note_ending(struct capture *capture, enum recorded_ending ending)
 {
     capture->compiling = false;
     capture->facts.ending = ending;
-    capture->facts.tier = tier_of_compile(capture->facts.jit_flags, capture->events);
+    capture->facts.tier = capture->setup->layout->record->tier(capture->jit_flags, capture->events);
     call_log_settle(&capture->log);
     capture->log.size_at_end_of_compile = capture->log.entries.size;
     capture->log.instantiations_at_end_of_compile = capture->log.instantiations.size;
@@ -127,10 +110,10 @@ static void finish(struct capture *capture, enum recorded_ending ending, const u
     note_ending(capture, ending);
     capture->setup->ended(&capture->facts);
     if (capture->facts.wanted && !capture->written) {
-        capture_add_outputs(capture, entry);
+        capture->setup->layout->record->add_outputs(capture, entry);
         // While an exception is on its way out, the runtime is asked nothing.
         if (ending == ENDING_RETURNED)
-            capture_ask_extra_questions(capture);
+            capture->setup->layout->record->ask_extra_questions(capture);
         write_context(capture);
     }
     innermost = capture->outer;
@@ -140,7 +123,8 @@ static void finish(struct capture *capture, enum recorded_ending ending, const u
 static void finish_if_thrown(struct capture *const *unfinished)
 {
     if (*unfinished != NULL) {
-        (*unfinished)->facts.result_code = RESULT_INTERNAL_ERROR;
+        (*unfinished)->facts.result_code =
+            (uint32_t)layout_constant((*unfinished)->setup->layout, "result_code", "INTERNAL_ERROR");
         finish(*unfinished, ENDING_THREW, NULL);
     }
 }
@@ -148,7 +132,7 @@ static void finish_if_thrown(struct capture *const *unfinished)
 static void begin(struct capture *capture, const struct recorder_setup *setup, struct jit_info *runtime,
                   const struct method_info *method)
 {
-    capture->info.vt = &record_slots;
+    capture->info.vt = setup->layout->record->slots;
     capture->runtime = runtime;
     capture->asking_extra = false;
     capture->keeps_results = !setup->thin;
@@ -156,9 +140,14 @@ static void begin(struct capture *capture, const struct recorder_setup *setup, s
     capture->setup = setup;
     capture->method = method;
     capture->events = (struct tier_events){0};
-    capture->blocks = (struct alloc_mem_arguments){0};
+    capture->extents = (struct code_extents){0};
     capture->gc_info = (struct span){0};
-    learn_facts(capture);
+    capture->facts = (struct compile_facts){.compile_number = atomic_fetch_add(&compile_count, 1) + 1,
+                                            .jit = setup->jit,
+                                            .jit_version = setup->jit_version,
+                                            .jit_build_id = setup->jit_build_id,
+                                            .wanted = true};
+    setup->layout->record->learn_facts(capture);
     setup->plan(&capture->facts);
     capture->outer = innermost;
     innermost = capture;
@@ -185,31 +174,24 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
 
     facts->result_code = result;
     if (result == 0) {
-        facts->code_address = capture->blocks.hot;
+        facts->code_address = capture->extents.addresses[BLOCK_HOT];
         facts->code_size = *code_size;
     }
     finish(capture, ENDING_RETURNED, result == 0 ? *entry : NULL);
     return result;
 }
 
-static bool save_unfinished(struct capture *capture)
+bool capture_save_unfinished(struct capture *capture)
 {
     if (capture->written || !capture->facts.wanted)
         return false;
     note_ending(capture, ENDING_CRASHED);
-    capture_add_outputs(capture, NULL);
+    capture->setup->layout->record->add_outputs(capture, NULL);
     write_context(capture);
     return true;
 }
 
 bool recorder_save_crash(void)
 {
-    return innermost != NULL && innermost->compiling && !innermost->in_runtime && save_unfinished(innermost);
-}
-
-// The runtime usually ends the process from inside this call, where a signal would not count as the JIT's.
-int32_t record_do_assert(struct jit_info *self, const char *file, int32_t line, const char *expression)
-{
-    save_unfinished(capture_of(self));
-    return record_do_assert_plainly(self, file, line, expression);
+    return innermost != NULL && innermost->compiling && !innermost->in_runtime && capture_save_unfinished(innermost);
 }

@@ -1,22 +1,25 @@
 // Turns one call of compileMethod into one method context. The shim decides what to record and where it goes.
 #pragma once
 
-#include "interface/native.h"
 #include "shared/base/guid.h"
 #include "shared/format/method_name.h"
 #include "shared/format/notes.h"
 #include "shared/format/tier.h"
+#include "shared/interface/jit.h"
+#include "shared/interface/layout.h"
 
 // One compile, as the hooks see it.
 struct compile_facts {
     struct method_name name;
     const char *assembly;
     uint32_t compile_number;
+    bool is_stub;
     // What `plan` may change.
     struct jit_compiler *jit;
     const char *jit_version;
     const char *jit_build_id;
-    uint64_t jit_flags;
+    bool hides_alternate; // the JIT is not told that it is the runtime's alternate one
+    bool minimally_optimized;
     bool wanted; // false: compile it, but write no context
     // Known once the compile has ended.
     enum recorded_ending ending;
@@ -28,7 +31,7 @@ struct compile_facts {
 };
 
 struct recorder_setup {
-    struct guid interface_guid;
+    const struct interface_layout *layout; // with a record port
     struct jit_compiler *jit;
     uint64_t run_id;
     const char *entry_assembly;
@@ -46,7 +49,7 @@ struct recorder_setup {
 };
 
 // The host to start a JIT with. It forwards to `runtime_host` and keeps the options that every context will hold.
-struct jit_host *recorder_wrap_host(struct jit_host *runtime_host);
+struct jit_host *recorder_wrap_host(struct jit_host *runtime_host, const struct interface_layout *layout);
 
 // Stands in for compileMethod. The runtime's exceptions pass through it.
 uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *runtime, struct method_info *method,

@@ -1,16 +1,12 @@
-#include "record/guest/names/signature.h"
-
+// Spells the types in a method's signature from its metadata.
 #include "record/guest/names/enums.h"
+#include "record/guest/names/speller.h"
 
 // In the first byte of a method's signature, and in the JIT's copy of it.
 enum {
     CONVENTION_GENERIC = 0x10,
     CONVENTION_HAS_THIS = 0x20,
     CONVENTION_EXPLICIT_THIS = 0x40,
-};
-
-enum {
-    CLASS_IS_SHARED = 0x20000 // it is the canonical type, or is made from it
 };
 
 struct blob_reader {
@@ -21,7 +17,7 @@ struct blob_reader {
     unsigned shared_variables; // seen so far inside other types
 };
 
-static void spell_this(struct speller *speller, uint32_t convention)
+void spell_this(struct speller *speller, uint32_t convention)
 {
     speller->parts.result_end = spelled_length(speller);
     if ((convention & (CONVENTION_HAS_THIS | CONVENTION_EXPLICIT_THIS)) == CONVENTION_HAS_THIS)
@@ -92,17 +88,6 @@ static void skip_type(struct span *blob, unsigned depth)
         *blob = (struct span){0};
 }
 
-static void spell_primitive(struct speller *speller, enum element_type element)
-{
-    // The JIT's numbering has the native integers before the floating-point types, and is otherwise the same.
-    if (element == ELEMENT_NATIVE_INT || element == ELEMENT_NATIVE_UINT)
-        spell_jit_type(speller, element == ELEMENT_NATIVE_INT ? JIT_TYPE_NATIVE_INT : JIT_TYPE_NATIVE_UINT);
-    else if (element < ELEMENT_FLOAT)
-        spell_jit_type(speller, element);
-    else
-        spell_jit_type(speller, element <= ELEMENT_DOUBLE ? element + 2 : 0);
-}
-
 static void spell_type_name(const struct blob_reader *reader, struct token type, unsigned depth)
 {
     struct type_name name = metadata_type_name(&reader->module->metadata, type);
@@ -126,7 +111,7 @@ static bool read_named_type(struct blob_reader *reader, enum element_type elemen
     enum element_type underlying =
         element == ELEMENT_VALUE_TYPE ? enums_underlying_type(reader->module, type) : ELEMENT_NONE;
     if (underlying != ELEMENT_NONE)
-        spell_primitive(reader->speller, underlying);
+        reader->speller->spell_primitive(reader->speller, underlying);
     else
         spell_type_name(reader, type, 0);
     return underlying == ELEMENT_NONE;
@@ -169,23 +154,6 @@ static void read_instantiation(struct blob_reader *reader)
         speller->buffer->length = name_end;
 }
 
-static void read_variable(struct blob_reader *reader, enum element_type element)
-{
-    struct speller *speller = reader->speller;
-    struct jit_info *runtime = speller->runtime;
-    uint32_t index = blob_take_number(&reader->blob);
-    class_handle type = element == ELEMENT_CLASS_VARIABLE
-                            ? runtime->vt->get_type_instantiation_argument(runtime, speller->owner, index)
-                            : runtime->vt->get_method_instantiation_argument(runtime, speller->method, index);
-    if (type == 0) {
-        spell_jit_type(speller, 0);
-        return;
-    }
-    spell_type(speller, type);
-    if (reader->depth > 1 && !speller->canonical)
-        reader->shared_variables += (runtime->vt->get_class_attribs(runtime, type) & CLASS_IS_SHARED) != 0;
-}
-
 static void read_element(struct blob_reader *reader, enum element_type element)
 {
     struct speller *speller = reader->speller;
@@ -203,7 +171,7 @@ static void read_element(struct blob_reader *reader, enum element_type element)
     case ELEMENT_FUNCTION_POINTER:
     case ELEMENT_BY_REF:
         skip_operands(&reader->blob, element, reader->depth);
-        spell_jit_type(speller, element == ELEMENT_BY_REF ? JIT_TYPE_BY_REF : JIT_TYPE_POINTER);
+        speller->spell_primitive(speller, element);
         break;
     case ELEMENT_VECTOR:
     case ELEMENT_ARRAY:
@@ -219,10 +187,11 @@ static void read_element(struct blob_reader *reader, enum element_type element)
         break;
     case ELEMENT_CLASS_VARIABLE:
     case ELEMENT_METHOD_VARIABLE:
-        read_variable(reader, element);
+        if (speller->spell_variable(speller, element, blob_take_number(&reader->blob)) && reader->depth > 1)
+            reader->shared_variables += !speller->canonical;
         break;
     default:
-        spell_primitive(speller, element);
+        speller->spell_primitive(speller, element);
     }
 }
 
@@ -264,41 +233,4 @@ void spell_signature_from_blob(struct speller *speller, const struct module *mod
         read_type(&result);
     }
     spell_this(speller, convention);
-}
-
-static void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_handle class)
-{
-    if (jit_type_has_class(jit_type) && class != 0)
-        spell_class(speller, class);
-    else
-        spell_jit_type(speller, jit_type);
-}
-
-void spell_signature_from_runtime(struct speller *speller, const struct sig_info *signature)
-{
-    struct jit_info *runtime = speller->runtime;
-    struct sig_info asked = {0};
-    if (signature == NULL) {
-        runtime->vt->get_method_sig(runtime, speller->method, &asked, 0);
-        signature = &asked;
-    }
-    spell_text(speller, "(");
-    arg_list_handle argument = signature->arguments;
-    for (uint32_t i = 0; i < signature->argument_count; i++) {
-        if (i > 0)
-            spell_text(speller, ",");
-        class_handle class = 0;
-        uint32_t jit_type = runtime->vt->get_arg_type(runtime, signature, argument, &class) & JIT_TYPE_MASK;
-        if (jit_type_has_class(jit_type))
-            class = runtime->vt->get_arg_class(runtime, signature, argument);
-        spell_jit_type_or_class(speller, jit_type, class);
-        argument = runtime->vt->get_arg_next(runtime, argument);
-    }
-    spell_text(speller, ")");
-    speller->parts.parameters_end = spelled_length(speller);
-    if (signature->result_type != JIT_TYPE_VOID) {
-        spell_text(speller, ":");
-        spell_jit_type_or_class(speller, signature->result_type, signature->result_class);
-    }
-    spell_this(speller, signature->call_conv);
 }

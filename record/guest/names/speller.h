@@ -1,21 +1,18 @@
-// The pieces of a name. Those that ask the runtime may throw.
+// Builds a method's name as the JIT would. What has to be asked of the runtime is left to the version's port.
 #pragma once
 
-#include "record/guest/names/names.h"
+#include "record/guest/names/modules.h"
+#include "shared/format/method_name.h"
+#include "shared/interface/jit.h"
 
 // What stands for any reference type in shared generic code.
 #define CANONICAL_TYPE "System.__Canon"
 
-// Those of the JIT's types (CorInfoType) that get special treatment.
-enum jit_type {
-    JIT_TYPE_VOID = 0x01,
-    JIT_TYPE_NATIVE_INT = 0x0c,
-    JIT_TYPE_NATIVE_UINT = 0x0d,
-    JIT_TYPE_POINTER = 0x11,
-    JIT_TYPE_BY_REF = 0x12,
-    JIT_TYPE_VALUE_CLASS = 0x13,
-    JIT_TYPE_CLASS = 0x14,
-    JIT_TYPE_MASK = 0x3f,
+// A name under construction. Zero it once and reuse it; it keeps its memory.
+struct name_buffer {
+    char *text;
+    size_t length;
+    size_t capacity;
 };
 
 struct speller {
@@ -26,6 +23,10 @@ struct speller {
     bool canonical; // every reference type is spelled as CANONICAL_TYPE
     method_handle method;
     class_handle owner;
+    // The JIT's word for a primitive, a pointer or a by-ref.
+    void (*spell_primitive)(struct speller *speller, enum element_type element);
+    // A type argument of the method or its class. Returns whether it is, or is made from, the canonical type.
+    bool (*spell_variable)(struct speller *speller, enum element_type element, uint32_t index);
 };
 
 static inline uint32_t spelled_length(const struct speller *speller)
@@ -33,17 +34,14 @@ static inline uint32_t spelled_length(const struct speller *speller)
     return (uint32_t)speller->buffer->length;
 }
 
+// printClassName or printMethodName.
+typedef size_t name_printer(struct jit_info *runtime, uint64_t handle, char *buffer, size_t capacity, size_t *required);
+
 // The buffer always has room for a terminator afterwards.
 void spell_text(struct speller *speller, const char *text);
-void spell_jit_type(struct speller *speller, uint32_t jit_type);
+void spell_printed(struct speller *speller, name_printer *print, uint64_t handle);
 void spell_array_brackets(struct speller *speller, uint32_t rank);
-// Whether the JIT spells a type of this kind by its class rather than by a word such as "int".
-bool jit_type_has_class(uint32_t jit_type);
-
-// These take handles, whose types are loaded already.
-void spell_method_name(struct speller *speller);
-// Returns where its type arguments begin.
-uint32_t spell_class(struct speller *speller, class_handle class);
-// As spell_class, but a primitive or an enum is its JIT type.
-void spell_type(struct speller *speller, class_handle type);
-void spell_method_arguments(struct speller *speller);
+// Ends the result, and adds ":this" if the first byte of the signature asks for it.
+void spell_this(struct speller *speller, uint32_t convention);
+// "(parameters):result:this", from a signature blob. The runtime would load each type that it was asked to name.
+void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob);

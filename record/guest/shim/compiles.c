@@ -17,8 +17,6 @@
 #include "shared/format/filter.h"
 #include "shared/format/samples.h"
 
-#define JIT_FLAG_IL_STUB (UINT64_C(1) << 16)
-
 enum {
     EXIT_PATIENCE_MS = 500
 };
@@ -38,8 +36,7 @@ static atomic_bool exiting;
 static void plan(struct compile_facts *facts)
 {
     // Without the flag the JIT compiles as a runtime's own does, and the context is an ordinary one.
-    if (is_alternate_jit)
-        facts->jit_flags &= ~JIT_FLAG_ALT_JIT;
+    facts->hides_alternate = is_alternate_jit;
     if (shim_control->ended) {
         facts->wanted = false;
         sampler_stop();
@@ -51,7 +48,7 @@ static void plan(struct compile_facts *facts)
         facts->jit_version = build_for_the_rest.version;
         facts->jit_build_id = build_for_the_rest.build_id;
     } else if (!allowed) {
-        facts->jit_flags = jit_flags_minimally_optimized(facts->jit_flags);
+        facts->minimally_optimized = true;
     }
     facts->wanted = writes_contexts && sink_is_open() && allow_list_wants_context(allowed) &&
                     filter_takes_assembly(&filter, facts->assembly) && filter_takes_method(&filter, facts->name.text);
@@ -89,8 +86,7 @@ static void ended(struct compile_facts *facts)
 
 static bool is_always_optimized(const struct compile_facts *facts)
 {
-    return (facts->jit_flags & JIT_FLAG_IL_STUB) != 0 ||
-           (facts->tier == TIER_FULL_OPTS && strcmp(facts->assembly, "System.Private.CoreLib") == 0);
+    return facts->is_stub || (facts->tier == TIER_FULL_OPTS && strcmp(facts->assembly, "System.Private.CoreLib") == 0);
 }
 
 static void count_context(const struct compile_facts *facts)
@@ -204,7 +200,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
     // The facts may be shared with other processes, so the name is not taken from there.
     entry_assembly_find(&entry_assembly);
     setup = (struct recorder_setup){
-        .interface_guid = jit->guid,
+        .layout = layout_for_guid(&jit->guid),
         .jit = jit->compiler,
         .run_id = new_run_id(),
         .entry_assembly = entry_assembly.name,

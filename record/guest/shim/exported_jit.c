@@ -6,8 +6,6 @@
 #include "shared/interface/layout.h"
 
 #define EXPORTED __attribute__((visibility("default")))
-// Makes the runtime turn from its alternate JIT to its own.
-#define RESULT_SKIPPED 0x80000004U
 
 static struct real_jit own_jit; // stays empty in a single-file app, but for the GUID
 static struct real_jit main_jit;
@@ -30,8 +28,9 @@ void pose_as_linked_jit(const struct guid *guid)
 
 static bool check_runtime(struct error *error)
 {
-    if (layout_for_guid(&own_jit.guid) != NULL)
-        return true;
+    const struct interface_layout *layout = layout_for_guid(&own_jit.guid);
+    if (layout != NULL)
+        return layout->record != NULL || error_set(error, "this build of jitrr cannot record %s", layout->name);
     char found[GUID_TEXT_SIZE];
     char known[GUID_TEXT_SIZE];
     return error_set(error, "its .NET is not supported: jitrr knows %s (JIT-EE GUID %s), but the GUID is %s in %s",
@@ -65,7 +64,7 @@ static bool start_recording(struct jit_host *host, struct error *error)
     setup = compiles_start(&main_jit, &good_jit, error);
     if (setup == NULL)
         return false;
-    real_jit_start(&main_jit, recorder_wrap_host(host));
+    real_jit_start(&main_jit, recorder_wrap_host(host, setup->layout));
     crash_install_handlers();
     shim_facts->state = PROCESS_RECORDED;
     return true;
@@ -75,7 +74,10 @@ static uint32_t compile_method(struct jit_compiler *self, struct jit_info *runti
                                uint32_t flags, uint8_t **entry, uint32_t *code_size)
 {
     (void)self;
-    return setup != NULL ? recorder_compile(setup, runtime, method, flags, entry, code_size) : RESULT_SKIPPED;
+    if (setup != NULL)
+        return recorder_compile(setup, runtime, method, flags, entry, code_size);
+    // This makes the runtime turn from its alternate JIT to its own.
+    return (uint32_t)layout_constant(layout_for_guid(&own_jit.guid), "result_code", "SKIPPED");
 }
 
 static void process_shutdown_work(struct jit_compiler *self, struct jit_info *runtime)

@@ -3,7 +3,6 @@
 
 #include <limits.h>
 
-#include "interface/native.h"
 #include "record/guest/log/recorder.h"
 
 // real_jit.c: a JIT library that the shim has loaded.

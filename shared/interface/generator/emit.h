@@ -4,6 +4,7 @@
 #include "shared/interface/generator/spec.h"
 
 void emit_native_header(const struct spec *spec);
+void emit_packet_ids(const struct spec *spec);
 void emit_wire_header(const struct spec *spec);
 void emit_layout(const struct spec *spec);
 void emit_record_header(const struct spec *spec);

@@ -35,8 +35,8 @@ void emit_encoding(const struct side *side, const struct member *member, const c
     else if (type->storage == STORED_STRING)
         printf("%s = %s_encode_string(%s, %s, %s);\n", wire, side->state, side->state, pool, native);
     else if (type->storage == STORED_BLOB)
-        printf("%s = %s_encode_blob(%s, %s, %s, %s%s);\n", wire, side->state, side->state, pool, native, scope,
-               member->sized_by);
+        printf("%s = %s_encode_blob(%s, %s, %s, %s%s * sizeof *%s);\n", wire, side->state, side->state, pool, native,
+               scope, member->sized_by, native);
     else if (type->storage == STORED_HANDLES)
         printf("%s = %s_encode_handles(%s, %s, %s%s);\n", wire, side->state, side->state, native, scope,
                member->sized_by);
@@ -141,19 +141,22 @@ const char *generated_body_name(const struct side *side, const struct slot *slot
     return must_format("%s_%s%s", side->prefix, slot->c_name, is_wrapped(side, slot) ? "_plainly" : "");
 }
 
+static void emit_declaration(const struct slot *slot, const char *name)
+{
+    emit_prototype(slot, name);
+    printf(" PER_VERSION(%s);\n", name);
+}
+
 void emit_slot_declarations(const struct spec *spec, const struct side *side)
 {
-    printf("extern const struct jit_info_vtable %s_slots;\n\n", side->prefix);
+    printf("extern const struct jit_info_vtable %s_slots PER_VERSION(%s_slots);\n\n", side->prefix, side->prefix);
     for (size_t i = 0; i < spec->slot_count; i++) {
         const struct slot *slot = spec->slots[i];
-        if (!slot_is_in(slot, "jit_info"))
+        if (slot->kind == SLOT_NONE)
             continue;
-        emit_prototype(slot, must_format("%s_%s", side->prefix, slot->c_name));
-        printf(";\n");
-        if (is_wrapped(side, slot)) {
-            emit_prototype(slot, generated_body_name(side, slot));
-            printf(";\n");
-        }
+        emit_declaration(slot, must_format("%s_%s", side->prefix, slot->c_name));
+        if (is_wrapped(side, slot))
+            emit_declaration(slot, generated_body_name(side, slot));
     }
 }
 
@@ -161,7 +164,7 @@ void emit_slot_table(const struct spec *spec, const struct side *side)
 {
     printf("const struct jit_info_vtable %s_slots = {\n", side->prefix);
     for (size_t i = 0; i < spec->slot_count; i++)
-        if (slot_is_in(spec->slots[i], "jit_info"))
+        if (spec->slots[i]->kind != SLOT_NONE)
             printf("    .%s = %s_%s,\n", spec->slots[i]->c_name, side->prefix, spec->slots[i]->c_name);
     printf("};\n");
 }

@@ -1,4 +1,5 @@
 // The description of every packet as data, for dumps, size checks and identities.
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,8 +21,9 @@ static bool varies(const char *kind)
 static void emit_field(const struct member *member, const char *name, struct progress *progress)
 {
     const char *kind = member->type->field_kind;
-    printf("    {\"%s\", %s, %u, %u, %s},\n", name, kind, progress->offset, member_wire_size(member),
-           member->element ? must_format("&%s_record", member->element->name) : "NULL");
+    printf("    {\"%s\", %s, %u, %u, %s, %s},\n", name, kind, progress->offset, member_wire_size(member),
+           member->element ? must_format("&%s_record", member->element->name) : "NULL",
+           member->type->meanings ? must_format("&%s_meanings", member->type->name) : "NULL");
     if (varies(kind)) {
         progress->varying = must_format("%s{%u, %s, %u}, ", progress->varying, progress->offset, kind, progress->count);
         progress->varying_count++;
@@ -85,13 +87,27 @@ static void emit_guid(const char *guid)
     printf("}},\n");
 }
 
+static void emit_meanings(const struct type *type)
+{
+    printf("static const struct meaning %s_items[] = {\n", type->name);
+    for (const struct meaning *meaning = type->meanings; meaning < type->meanings + type->meaning_count; meaning++)
+        printf("    {\"%s\", %#" PRIx64 ", %s},\n", meaning->name,
+               type->is_flags ? (uint64_t)meaning->value : (uint32_t)meaning->value,
+               meaning->text != NULL ? must_format("\"%s\"", meaning->text) : "NULL");
+    printf("};\nstatic const struct meanings %s_meanings = {\"%s\", %s_items, %zu, %d};\n\n", type->name, type->name,
+           type->name, type->meaning_count, type->is_flags);
+}
+
 void emit_layout(const struct spec *spec)
 {
-    // native.h is there for its checks of sizes.
-    printf("#include \"interface/native.h\"\n#include \"shared/interface/layout.h\"\n\n");
+    printf("#include \"interface/native.h\"\n\n");
+    const char *meanings = "";
     for (size_t i = 0; i < spec->type_count; i++) {
         const struct type *type = spec->types[i];
-        if (is_array_element(spec, type))
+        if (type->meanings != NULL && type->listed == NULL) {
+            emit_meanings(type);
+            meanings = must_format("%s&%s_meanings, ", meanings, type->name);
+        } else if (is_array_element(spec, type))
             printf("static const struct record_layout %s_record = %s;\n\n", type->name,
                    emit_record(type->name, type->members));
     }
@@ -99,7 +115,7 @@ void emit_layout(const struct spec *spec)
     const char *names = "";
     for (size_t i = 0; i < spec->slot_count; i++) {
         const struct slot *slot = spec->slots[i];
-        if (slot_is_in(slot, "jit_info"))
+        if (slot->kind != SLOT_NONE)
             names = must_format("%s    \"%s\",\n", names, slot->name);
         if (slot->packet == 0)
             continue;
@@ -110,7 +126,12 @@ void emit_layout(const struct spec *spec)
     }
     printf("static const struct packet_layout packets[MAP_ID_COUNT] = {\n%s};\n\n", rows);
     printf("static const char *const slot_names[] = {\n%s};\n\n", names);
-    printf("const struct interface_layout %s_layout = {\n    .name = \"%s\",\n", spec->id, spec->title);
+    printf("static const struct meanings *const meanings[] = {%sNULL};\n\n", meanings);
+    printf("extern const struct record_port record_port PER_VERSION(record_port) __attribute__((weak));\n"
+           "extern const struct replay_port replay_port PER_VERSION(replay_port) __attribute__((weak));\n\n");
+    printf("const struct interface_layout port_layout = {\n    .name = \"%s\",\n    .major = %u,\n", spec->title,
+           spec->major);
     emit_guid(spec->guid);
-    printf("    .packets = packets,\n    .slot_names = slot_names,\n    .slot_count = COUNT_OF(slot_names),\n};\n");
+    printf("    .packets = packets,\n    .slot_names = slot_names,\n    .slot_count = COUNT_OF(slot_names),\n"
+           "    .meanings = meanings,\n    .record = &record_port,\n    .replay = &replay_port,\n};\n");
 }

@@ -84,7 +84,7 @@ void emit_record_slots(const struct spec *spec)
     printf("#include \"interface/record_slots.h\"\n\n");
     for (size_t i = 0; i < spec->slot_count; i++) {
         const struct slot *slot = spec->slots[i];
-        if (!slot_is_in(slot, "jit_info") || slot->kind == SLOT_CUSTOM)
+        if (slot->kind == SLOT_NONE || slot->kind == SLOT_CUSTOM)
             continue;
         emit_prototype(slot, generated_body_name(&record_side, slot));
         printf("\n{\n");

@@ -47,7 +47,7 @@ void emit_replay_slots(const struct spec *spec)
     for (size_t i = 0; i < spec->slot_count; i++) {
         const struct slot *slot = spec->slots[i];
         bool has_body = slot->kind == SLOT_QUERY || (slot->kind != SLOT_CUSTOM && !slot->wraps_replay);
-        if (!slot_is_in(slot, "jit_info") || !has_body)
+        if (slot->kind == SLOT_NONE || !has_body)
             continue;
         emit_prototype(slot, generated_body_name(&replay_side, slot));
         printf("\n{\n");

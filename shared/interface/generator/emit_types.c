@@ -1,9 +1,9 @@
 // The structures and tables as the JIT sees them, and the packed forms in which they are stored.
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "shared/base/bytes.h"
 #include "shared/interface/generator/emit.h"
 #include "shared/support/memory.h"
 
@@ -19,8 +19,7 @@ static const char *with_repeat(const struct member *member, const char *name)
 
 void emit_prototype(const struct slot *slot, const char *name)
 {
-    printf("%s(struct %s *self", c_declaration(slot->result.type ? slot->result.type->c_type : "void", name),
-           slot->interface);
+    printf("%s(struct jit_info *self", c_declaration(slot->result.type ? slot->result.type->c_type : "void", name));
     for (size_t i = 0; i < slot->parameters.count; i++) {
         const struct member *parameter = &slot->parameters.items[i];
         const char *declarator = must_format("%s%s", parameter->direction == BY_VALUE ? "" : "*", parameter->name);
@@ -49,36 +48,51 @@ static void emit_native_structure(const struct type *type)
         if (member->negated)
             printf("    };\n");
     }
-    printf("};\n_Static_assert(sizeof(%s) == %u, \"the runtime's size\");\n\n", type->c_type, type->native_size);
+    printf("};\n_Static_assert(sizeof(%s) == %u, \"%s:%d: the runtime's size\");\n\n", type->c_type, type->native_size,
+           type->place.file, type->place.line);
 }
 
-static void emit_interface(const struct spec *spec, const char *interface)
+static char *upper_case(char *text)
 {
-    printf("struct %s {\n    const struct %s_vtable *vt;\n};\n\nstruct %s_vtable {\n", interface, interface, interface);
-    for (size_t i = 0; i < spec->slot_count; i++) {
-        if (slot_is_in(spec->slots[i], interface)) {
-            printf("    ");
-            emit_prototype(spec->slots[i], must_format("(*%s)", spec->slots[i]->c_name));
-            printf(";\n");
-        }
+    for (char *at = text; *at != '\0'; at++)
+        *at = (char)toupper((unsigned char)*at);
+    return text;
+}
+
+static void emit_meanings(const struct type *type)
+{
+    const char *prefix = upper_case(must_duplicate((type->listed != NULL ? type->listed : type)->name));
+    if (type->listed != NULL)
+        printf("static const %s %s[] = {\n", type->c_type, type->name);
+    else
+        printf("typedef %s %s_number;\n", type->c_type, type->name);
+    for (const struct meaning *meaning = type->meanings; meaning < type->meanings + type->meaning_count; meaning++) {
+        if (type->listed != NULL)
+            printf("    %s_%s,\n", prefix, meaning->name);
+        else
+            printf("#define %s_%s ((%s)%#" PRIx64 ")\n", prefix, meaning->name, type->c_type, (uint64_t)meaning->value);
     }
-    printf("};\n\n");
+    printf(type->listed != NULL ? "};\n\n" : "\n");
 }
 
 void emit_native_header(const struct spec *spec)
 {
-    printf("#pragma once\n\n#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
-           "#include \"shared/base/guid.h\"\n\n");
-    static const char *const handles[] = {"method", "class", "context", "field", "module", "object", "arg_list"};
-    for (size_t i = 0; i < COUNT_OF(handles); i++)
-        printf("typedef uint64_t %s_handle;\n", handles[i]);
-    printf("typedef void (*trapped_function)(void *argument);\n\n");
+    printf("#pragma once\n\n#include \"shared/interface/jit.h\"\n#include \"shared/interface/layout.h\"\n\n"
+           "#define PER_VERSION(name) __asm__(\"%s_\" #name)\n"
+           "extern const struct interface_layout port_layout PER_VERSION(layout);\n\n",
+           spec->id);
     for (size_t i = 0; i < spec->type_count; i++)
-        if (spec->types[i]->viewed == NULL)
+        if (spec->types[i]->meanings != NULL)
+            emit_meanings(spec->types[i]);
+        else if (spec->types[i]->viewed == NULL)
             emit_native_structure(spec->types[i]);
-    emit_interface(spec, "jit_info");
-    emit_interface(spec, "jit_host");
-    emit_interface(spec, "jit_compiler");
+    printf("struct jit_info_vtable {\n");
+    for (size_t i = 0; i < spec->slot_count && spec->slots[i]->kind != SLOT_NONE; i++) {
+        printf("    ");
+        emit_prototype(spec->slots[i], must_format("(*%s)", spec->slots[i]->c_name));
+        printf(";\n");
+    }
+    printf("};\n");
 }
 
 const char *wire_c_type(const struct member *member)
@@ -86,7 +100,7 @@ const char *wire_c_type(const struct member *member)
     const struct type *type = member_stored_type(member);
     if (type->storage == STORED_RECORD)
         return must_format("struct wire_%s", type->name);
-    return type == builtin_type("i32") ? "int32_t" : must_format("uint%u_t", 8 * member_wire_size(member));
+    return strcmp(type->c_type, "int32_t") == 0 ? "int32_t" : must_format("uint%u_t", 8 * member_wire_size(member));
 }
 
 const char *wire_field_name(const struct member *member)
@@ -98,10 +112,20 @@ const char *wire_field_name(const struct member *member)
 
 const char *packet_constant(const struct slot *slot)
 {
-    char *constant = must_format("PACKET_%s", slot->c_name);
-    for (char *at = constant; *at != '\0'; at++)
-        *at = (char)toupper((unsigned char)*at);
-    return constant;
+    return upper_case(must_format("PACKET_%s", slot->c_name));
+}
+
+void emit_packet_ids(const struct spec *spec)
+{
+    printf("#pragma once\n\n");
+    for (size_t i = 0; i < spec->slot_count; i++)
+        if (spec->slots[i]->is_common)
+            printf("enum { %s = %u };\n", packet_constant(spec->slots[i]), spec->slots[i]->packet);
+    printf("\n#define RESULT_PACKETS {");
+    for (unsigned id = 0; id < PACKET_ID_COUNT; id++)
+        if (spec->results[id])
+            printf("[%u] = true, ", id);
+    printf("}\n");
 }
 
 static void emit_wire_structure(const char *tag, const struct members *members)
@@ -117,14 +141,13 @@ static void emit_wire_structure(const char *tag, const struct members *members)
 
 void emit_wire_header(const struct spec *spec)
 {
-    printf("#pragma once\n\n#include \"shared/format/notes.h\"\n\n");
+    printf("#pragma once\n\n#include \"interface/native.h\"\n\n");
     for (size_t i = 0; i < spec->type_count; i++)
         if (spec->types[i]->storage == STORED_RECORD)
             emit_wire_structure(must_format("wire_%s", spec->types[i]->name), spec->types[i]->members);
     for (size_t i = 0; i < spec->slot_count; i++) {
         const struct slot *slot = spec->slots[i];
-        // shared/notes.h names the two packets that are the same in every version.
-        if (slot->packet == 0 || strcmp(slot->name, "notes") == 0 || strcmp(slot->name, "resultChecksum") == 0)
+        if (slot->packet == 0 || slot->is_common)
             continue;
         printf("enum { %s = %u };\n\n", packet_constant(slot), slot->packet);
         if (slot->key_size > 0)

@@ -91,7 +91,7 @@ const char *lexer_quoted(struct lexer *lexer)
 unsigned lexer_number(struct lexer *lexer)
 {
     char *end;
-    unsigned long number = strtoul(lexer->token, &end, 10);
+    unsigned long number = strtoul(lexer->token, &end, 0);
     if (end == lexer->token || *end != '\0')
         fail_expecting(lexer, "a number");
     advance(lexer);

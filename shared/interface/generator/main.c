@@ -12,7 +12,7 @@ static const struct {
     {"native.h", emit_native_header},      {"wire.h", emit_wire_header},
     {"layout_tables.c", emit_layout},      {"record_slots.h", emit_record_header},
     {"record_slots.c", emit_record_slots}, {"replay_slots.h", emit_replay_header},
-    {"replay_slots.c", emit_replay_slots},
+    {"replay_slots.c", emit_replay_slots}, {"packet_ids.h", emit_packet_ids},
 };
 
 int main(int argc, char **argv)

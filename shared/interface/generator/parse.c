@@ -8,7 +8,7 @@
 struct parser {
     struct lexer lexer;
     struct spec *spec;
-    const char *interface;
+    bool is_delta;
 };
 
 static struct type *find_declared_type(const struct spec *spec, const char *name)
@@ -32,14 +32,6 @@ static const struct type *find_type(const struct parser *parser, const char *nam
 static const struct type *parse_type(struct parser *parser)
 {
     return find_type(parser, lexer_word(&parser->lexer));
-}
-
-static const struct member *find_member(const struct members *members, const char *name)
-{
-    for (size_t i = 0; i < members->count; i++)
-        if (strcmp(members->items[i].name, name) == 0)
-            return &members->items[i];
-    return NULL;
 }
 
 static void add_member(const struct parser *parser, struct members *members, struct member member)
@@ -108,8 +100,27 @@ static void parse_members(struct parser *parser, struct members *members, const 
             member = parse_declaration(parser, word);
         }
         parse_qualifiers(parser, &member);
+        const struct member *twin = find_member(members, member.name);
+        if (twin != NULL && twin->origin == member.origin)
+            spec_fail(lexer->place, "'%s' is there twice", member.name);
         add_member(parser, members, member);
     }
+}
+
+// A redefinition keeps the address, so that everything which names the type gets the new one.
+static void declare_type(struct spec *spec, const struct type *type)
+{
+    struct type *entry = find_declared_type(spec, type->name);
+    if (entry != NULL && entry->place.file == type->place.file)
+        spec_fail(type->place, "%s is already described on line %d", type->name, entry->place.line);
+    if (builtin_type(type->name) != NULL)
+        spec_fail(type->place, "%s is a built-in type", type->name);
+    if (entry == NULL) {
+        if (spec->type_count == MAX_TYPES)
+            spec_fail(type->place, "more than %d types", MAX_TYPES);
+        entry = spec->types[spec->type_count++] = must_allocate(1, sizeof *entry);
+    }
+    *entry = *type;
 }
 
 static void parse_structure(struct parser *parser, bool is_view)
@@ -128,15 +139,60 @@ static void parse_structure(struct parser *parser, bool is_view)
     type.wire_size = lexer_number(lexer);
     type.storage = type.wire_size > 0 ? STORED_RECORD : STORED_NEVER;
     parse_members(parser, type.members, is_view ? type.viewed->members : NULL);
+    declare_type(parser->spec, &type);
+}
 
-    // A redefinition keeps the address, so that everything which names the type gets the new one.
-    struct type *entry = find_declared_type(parser->spec, type.name);
-    if (entry == NULL) {
-        if (parser->spec->type_count == MAX_TYPES)
-            spec_fail(type.place, "more than %d types", MAX_TYPES);
-        entry = parser->spec->types[parser->spec->type_count++] = must_allocate(1, sizeof *entry);
+// `enum NAME TYPE (...)` numbers its members, `flags NAME TYPE (...)` its bits. `list NAME of ENUM (...)` picks some.
+static void parse_meanings(struct parser *parser, bool is_flags, bool is_list)
+{
+    struct lexer *lexer = &parser->lexer;
+    struct place place = lexer->place;
+    const char *name = lexer_word(lexer);
+    if (is_list)
+        lexer_expect(lexer, "of");
+    const struct type *base = parse_type(parser);
+    if (base->storage != STORED_SCALAR)
+        spec_fail(place, "%s: %s is not a number", name, base->name);
+    struct type type = *base;
+    type.name = name;
+    type.place = place;
+    type.is_flags = is_flags;
+    type.listed = is_list ? base : NULL;
+    type.meanings = must_allocate(MAX_MEANINGS, sizeof *type.meanings);
+    type.meaning_count = 0;
+    lexer_expect(lexer, "(");
+    for (int64_t number = 0; !lexer_accept(lexer, ")"); number++) {
+        if (type.meaning_count == MAX_MEANINGS)
+            spec_fail(lexer->place, "%s has more than %d members", name, MAX_MEANINGS);
+        if (type.meaning_count > 0)
+            lexer_expect(lexer, ",");
+        struct meaning *meaning = &type.meanings[type.meaning_count++];
+        meaning->name = lexer_word(lexer);
+        if (lexer_accept(lexer, "="))
+            number = lexer_accept(lexer, "-") ? -(int64_t)lexer_number(lexer) : lexer_number(lexer);
+        meaning->value = is_flags ? (int64_t)(UINT64_C(1) << (number & 63)) : number;
+        meaning->text = *lexer->token == '"' ? lexer_quoted(lexer) : NULL;
+        if (number >> (8 * base->native_size - 1) > 1 || (is_flags && (uint64_t)number >= 8 * base->native_size))
+            spec_fail(lexer->place, "%s: %s does not fit in a %s", name, meaning->name, base->name);
+        for (const struct meaning *earlier = type.meanings; earlier < meaning; earlier++)
+            if (strcmp(earlier->name, meaning->name) == 0 || earlier->value == meaning->value)
+                spec_fail(lexer->place, "%s: %s has the name or the number of %s", name, meaning->name, earlier->name);
     }
-    *entry = type;
+    declare_type(parser->spec, &type);
+}
+
+// Files of every version are stripped alike, even those of one that is not known, so no delta may change this.
+static void parse_results(struct parser *parser)
+{
+    struct lexer *lexer = &parser->lexer;
+    if (parser->is_delta)
+        spec_fail(lexer->place, "'results' holds for all versions, so it stands in the first spec alone");
+    do {
+        unsigned first = lexer_number(lexer);
+        unsigned last = lexer_accept(lexer, "-") ? lexer_number(lexer) : first;
+        for (unsigned id = first; id <= last && id < PACKET_ID_COUNT; id++)
+            parser->spec->results[id] = true;
+    } while (lexer_accept(lexer, ","));
 }
 
 // An underscore goes before each word that follows a lower-case letter, and before a word after an abbreviation.
@@ -196,14 +252,12 @@ static void complete_packet(const struct parser *parser, struct slot *slot, cons
         add_member(parser, &slot->value, (struct member){.name = "exception", .type = builtin_type("bits")});
 }
 
-// Returns the name after `after`, or NULL.
-static const char *parse_clauses(struct parser *parser, struct slot *slot)
+static void parse_clauses(struct parser *parser, struct slot *slot)
 {
     struct lexer *lexer = &parser->lexer;
     struct members known = slot->parameters;
     if (slot->result.type != NULL)
         add_member(parser, &known, slot->result);
-    const char *predecessor = NULL;
     for (;;) {
         if (lexer_accept(lexer, "key")) {
             parse_members(parser, &slot->key, &known);
@@ -213,8 +267,8 @@ static const char *parse_clauses(struct parser *parser, struct slot *slot)
             slot->pool = lexer_number(lexer);
         } else if (lexer_accept(lexer, "throws")) {
             slot->throws = true;
-        } else if (lexer_accept(lexer, "after")) {
-            predecessor = lexer_word(lexer);
+        } else if (lexer_accept(lexer, "common")) {
+            slot->is_common = true;
         } else if (!lexer_accept(lexer, "wrap")) {
             break;
         } else if (lexer_accept(lexer, "record")) {
@@ -226,64 +280,62 @@ static const char *parse_clauses(struct parser *parser, struct slot *slot)
     }
     if (slot->packet != 0)
         complete_packet(parser, slot, &known);
-    return predecessor;
 }
 
-// The number of slots when there is none of that name. A bare packet and a slot may share a name.
-static size_t slot_index(const struct spec *spec, const char *name, bool is_packet)
+// The number of slots when there is none of that name.
+static size_t slot_index(const struct spec *spec, const char *name)
 {
     size_t index = 0;
-    while (index < spec->slot_count &&
-           (strcmp(spec->slots[index]->name, name) != 0 || (spec->slots[index]->kind == SLOT_NONE) != is_packet))
+    while (index < spec->slot_count && strcmp(spec->slots[index]->name, name) != 0)
         index++;
     return index;
 }
 
-static size_t existing_slot_index(const struct parser *parser, const char *name)
+static void declare_slot(struct spec *spec, struct slot *slot)
 {
-    size_t index = slot_index(parser->spec, name, false);
-    if (index == parser->spec->slot_count)
-        spec_fail(parser->lexer.place, "no slot is named '%s'", name);
-    return index;
-}
-
-static void place_slot(struct parser *parser, struct slot *slot, const char *predecessor)
-{
-    struct spec *spec = parser->spec;
-    size_t index = slot_index(spec, slot->name, slot->kind == SLOT_NONE);
-    if (index < spec->slot_count) {
-        if (strcmp(spec->slots[index]->place.file, slot->place.file) == 0)
-            spec_fail(slot->place, "%s is already described on line %d", slot->name, spec->slots[index]->place.line);
-    } else {
-        if (spec->slot_count == MAX_SLOTS)
-            spec_fail(slot->place, "more than %d slots", MAX_SLOTS);
-        if (predecessor != NULL)
-            index = existing_slot_index(parser, predecessor) + 1;
-        for (size_t i = spec->slot_count++; i > index; i--)
-            spec->slots[i] = spec->slots[i - 1];
-    }
+    size_t index = slot_index(spec, slot->name);
+    if (index == MAX_SLOTS)
+        spec_fail(slot->place, "more than %d slots", MAX_SLOTS);
+    const struct slot *earlier = index < spec->slot_count ? spec->slots[index] : NULL;
+    if (earlier != NULL && earlier->place.file == slot->place.file)
+        spec_fail(slot->place, "%s is already described on line %d", slot->name, earlier->place.line);
+    if (earlier != NULL && (earlier->kind == SLOT_NONE) != (slot->kind == SLOT_NONE))
+        spec_fail(slot->place, "%s is a %s in %s", slot->name, slot->kind == SLOT_NONE ? "slot" : "map, not a slot,",
+                  earlier->place.file);
+    if (earlier != NULL && earlier->is_common && !(slot->is_common && slot->packet == earlier->packet))
+        spec_fail(slot->place, "%s is common to all versions, as packet %u", slot->name, earlier->packet);
+    spec->slot_count += earlier == NULL;
     spec->slots[index] = slot;
 }
 
 static void parse_slot(struct parser *parser, enum slot_kind kind)
 {
     struct slot *slot = must_allocate(1, sizeof *slot);
-    *slot = (struct slot){.kind = kind, .interface = parser->interface, .place = parser->lexer.place};
+    *slot = (struct slot){.kind = kind, .place = parser->lexer.place};
     slot->name = lexer_word(&parser->lexer);
     slot->c_name = snake_case(slot->name);
     if (kind != SLOT_NONE)
         parse_signature(parser, slot);
     if (kind == SLOT_NONE || lexer_accept(&parser->lexer, "packet"))
         parse_packet_clause(&parser->lexer, slot);
-    place_slot(parser, slot, parse_clauses(parser, slot));
+    parse_clauses(parser, slot);
+    declare_slot(parser->spec, slot);
 }
 
-static void remove_slot(struct parser *parser)
+static void parse_removals(struct parser *parser)
 {
     struct spec *spec = parser->spec;
-    for (size_t i = existing_slot_index(parser, lexer_word(&parser->lexer)) + 1; i < spec->slot_count; i++)
-        spec->slots[i - 1] = spec->slots[i];
-    spec->slot_count--;
+    do {
+        struct place place = parser->lexer.place;
+        const char *name = lexer_word(&parser->lexer);
+        size_t index = slot_index(spec, name);
+        if (index == spec->slot_count)
+            spec_fail(place, "no slot is named '%s'", name);
+        if (spec->slots[index]->is_common)
+            spec_fail(place, "%s is common to all versions", name);
+        for (spec->slot_count--; index < spec->slot_count; index++)
+            spec->slots[index] = spec->slots[index + 1];
+    } while (lexer_accept(&parser->lexer, ","));
 }
 
 static void parse_statement(struct parser *parser)
@@ -304,10 +356,16 @@ static void parse_statement(struct parser *parser)
         parse_structure(parser, false);
     else if (lexer_accept(lexer, "view"))
         parse_structure(parser, true);
-    else if (lexer_accept(lexer, "interface"))
-        parser->interface = lexer_word(lexer);
+    else if (lexer_accept(lexer, "enum"))
+        parse_meanings(parser, false, false);
+    else if (lexer_accept(lexer, "flags"))
+        parse_meanings(parser, true, false);
+    else if (lexer_accept(lexer, "list"))
+        parse_meanings(parser, false, true);
+    else if (lexer_accept(lexer, "results"))
+        parse_results(parser);
     else if (lexer_accept(lexer, "remove"))
-        remove_slot(parser);
+        parse_removals(parser);
     else
         spec_fail(lexer->place, "'%s' does not start an entry", lexer->token);
 }
@@ -315,20 +373,25 @@ static void parse_statement(struct parser *parser)
 // NOLINTNEXTLINE(misc-no-recursion): a version extends the one before it.
 static void parse_file(struct spec *spec, const char *path)
 {
-    struct parser parser = {.spec = spec, .interface = "jit_info"};
+    struct parser parser = {.spec = spec};
     lexer_open(&parser.lexer, path);
-    if (lexer_accept(&parser.lexer, "extends")) {
+    parser.is_delta = lexer_accept(&parser.lexer, "extends");
+    if (parser.is_delta) {
         const char *slash = strrchr(path, '/');
         int folder_length = slash != NULL ? (int)(slash - path) + 1 : 0;
         parse_file(spec, must_format("%.*s%s", folder_length, path, lexer_quoted(&parser.lexer)));
     }
+    struct place place = parser.lexer.place;
     lexer_expect(&parser.lexer, "version");
-    spec->id = lexer_word(&parser.lexer);
-    spec->title = lexer_quoted(&parser.lexer);
-    struct place guid_place = parser.lexer.place;
-    spec->guid = lexer_quoted(&parser.lexer);
-    if (strlen(spec->guid) != 36 || strspn(spec->guid, "0123456789abcdef-") != 36)
-        spec_fail(guid_place, "'%s' is not a GUID", spec->guid);
+    spec->major = lexer_number(&parser.lexer);
+    spec->id = must_format("net%u", spec->major);
+    spec->title = must_format(".NET %u", spec->major);
+    const char *guid = lexer_quoted(&parser.lexer);
+    if (strlen(guid) != 36 || strspn(guid, "0123456789abcdef-") != 36)
+        spec_fail(place, "'%s' is not a GUID", guid);
+    if (parser.is_delta && strcmp(guid, spec->guid) == 0)
+        spec_fail(place, "its GUID is that of the version which it extends");
+    spec->guid = guid;
     while (!lexer_at(&parser.lexer, ""))
         parse_statement(&parser);
 }
@@ -336,5 +399,5 @@ static void parse_file(struct spec *spec, const char *path)
 void spec_read(struct spec *spec, const char *path)
 {
     parse_file(spec, path);
-    spec_check(spec);
+    spec_check(spec, must_format("%.*s.slots", (int)(strrchr(path, '.') - path), path));
 }

@@ -1,4 +1,4 @@
-// The built-in types, and the checks of a spec against the sizes that it states.
+// The built-in types, and what follows from a member's type.
 #include "shared/interface/generator/spec.h"
 
 #include <stdarg.h>
@@ -37,6 +37,8 @@ static const struct type builtin_types[] = {
     TYPE("object", "object_handle", STORED_SCALAR, 8, 8, "FIELD_ADDRESS"),
     TYPE("arg_list", "arg_list_handle", STORED_SCALAR, 8, 8, "FIELD_ADDRESS"),
     TYPE("string", "const char *", STORED_STRING, 8, 4, "FIELD_STRING"),
+    TYPE("utf16", "const uint16_t *", STORED_BLOB, 8, 4, "FIELD_UTF16"),
+    TYPE("words", "const uint32_t *", STORED_BLOB, 8, 4, "FIELD_BYTES"),
     TYPE("bytes", "const uint8_t *", STORED_BLOB, 8, 4, "FIELD_BYTES"),
     TYPE("signature", "const uint8_t *", STORED_BLOB, 8, 4, "FIELD_SIGNATURE"),
     TYPE("memory", "const uint8_t *", STORED_BLOB, 8, 4, "FIELD_MEMORY"),
@@ -45,10 +47,7 @@ static const struct type builtin_types[] = {
     TYPE("none", "void", STORED_NEVER, 0, 0, NULL),
     TYPE("char", "char", STORED_NEVER, 1, 0, NULL),
     TYPE("pointer", "void *", STORED_NEVER, 8, 0, NULL),
-    TYPE("code", "uint8_t *", STORED_NEVER, 8, 0, NULL),
     TYPE("callback", "trapped_function", STORED_NEVER, 8, 0, NULL),
-    TYPE("guid", "struct guid", STORED_NEVER, 16, 0, NULL),
-    TYPE("jit_info", "struct jit_info", STORED_NEVER, 8, 0, NULL),
 };
 
 void spec_fail(struct place place, const char *format, ...)
@@ -81,9 +80,12 @@ unsigned member_wire_size(const struct member *member)
     return member->stored_as != NULL && type->storage == STORED_SCALAR ? type->native_size : type->wire_size;
 }
 
-bool slot_is_in(const struct slot *slot, const char *interface)
+const struct member *find_member(const struct members *members, const char *name)
 {
-    return slot->kind != SLOT_NONE && strcmp(slot->interface, interface) == 0;
+    for (size_t i = 0; i < members->count; i++)
+        if (strcmp(members->items[i].name, name) == 0)
+            return &members->items[i];
+    return NULL;
 }
 
 bool slot_keys_presence(const struct slot *slot, const struct member *parameter)
@@ -92,45 +94,4 @@ bool slot_keys_presence(const struct slot *slot, const struct member *parameter)
         if (slot->key.items[i].origin == FROM_PRESENCE && strcmp(slot->key.items[i].name, parameter->name) == 0)
             return true;
     return false;
-}
-
-static void check_size(struct place place, const char *name, const char *part, const struct members *members,
-                       unsigned stated)
-{
-    unsigned size = 0;
-    for (size_t i = 0; i < members->count; i++) {
-        const struct member *member = &members->items[i];
-        if (member->stored_as == NULL && member->type->storage == STORED_NEVER)
-            spec_fail(place, "%s: '%s' is a %s, which cannot be stored", name, member->name, member->type->name);
-        size += member_wire_size(member) * (member->repeat ? member->repeat : 1);
-    }
-    if (size != stated)
-        spec_fail(place, "%s: the fields of its %s take %u bytes, not %u", name, part, size, stated);
-}
-
-static void check_slot(const struct spec *spec, const struct slot *slot)
-{
-    if (slot->packet == 0 && (slot->kind == SLOT_QUERY || slot->kind == SLOT_REPORT))
-        spec_fail(slot->place, "%s has no packet", slot->name);
-    bool needs_answer = slot->kind == SLOT_FORWARD && slot->result.type != NULL && slot_is_in(slot, "jit_info");
-    if (needs_answer && !slot->wraps_replay)
-        spec_fail(slot->place, "%s returns a value that is not stored, so it needs 'wrap replay'", slot->name);
-    if (slot->packet == 0)
-        return;
-    check_size(slot->place, slot->name, "key", &slot->key, slot->key_size);
-    check_size(slot->place, slot->name, "value", &slot->value, slot->value_size);
-    for (size_t i = 0; spec->slots[i] != slot; i++)
-        if (spec->slots[i]->packet == slot->packet)
-            spec_fail(slot->place, "%s: packet %u is taken by %s", slot->name, slot->packet, spec->slots[i]->name);
-}
-
-void spec_check(const struct spec *spec)
-{
-    for (size_t i = 0; i < spec->type_count; i++) {
-        const struct type *type = spec->types[i];
-        if (type->storage == STORED_RECORD)
-            check_size(type->place, type->name, "stored form", type->members, type->wire_size);
-    }
-    for (size_t i = 0; i < spec->slot_count; i++)
-        check_slot(spec, spec->slots[i]);
 }

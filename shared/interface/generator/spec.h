@@ -3,11 +3,15 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+
+#include "shared/format/limits.h"
 
 enum {
     MAX_MEMBERS = 24,
     MAX_TYPES = 128,
     MAX_SLOTS = 320,
+    MAX_MEANINGS = 256,
 };
 
 struct place {
@@ -60,6 +64,13 @@ struct members {
     size_t count;
 };
 
+// A named number: a member of an enum or of a list, or the mask of a flag.
+struct meaning {
+    const char *name;
+    int64_t value;
+    const char *text; // or NULL
+};
+
 struct type {
     const char *name;
     const char *c_type;
@@ -69,6 +80,10 @@ struct type {
     const char *field_kind;
     const struct type *viewed; // a view's structure
     struct members *members;
+    struct meaning *meanings; // of an enum, flags or a list, which are otherwise copies of a built-in type
+    size_t meaning_count;
+    bool is_flags;
+    const struct type *listed; // a list's enum
     struct place place;
 };
 
@@ -83,7 +98,6 @@ enum slot_kind {
 struct slot {
     const char *name;
     const char *c_name;
-    const char *interface;
     enum slot_kind kind;
     struct members parameters;
     struct member result; // no type for void
@@ -94,6 +108,7 @@ struct slot {
     struct members key;
     struct members value;
     bool throws;
+    bool is_common; // every version has this packet, and code outside the ports may use its id
     bool wraps_record;
     bool wraps_replay;
     struct place place;
@@ -103,15 +118,18 @@ struct spec {
     const char *id;
     const char *title;
     const char *guid;
-    struct type *types[MAX_TYPES]; // the structures and views
+    unsigned major;
+    bool results[PACKET_ID_COUNT];
+    struct type *types[MAX_TYPES]; // all but the built-in ones, each after those that it uses
     size_t type_count;
-    struct slot *slots[MAX_SLOTS];
+    struct slot *slots[MAX_SLOTS]; // in the order of the table, and then the bare packets
     size_t slot_count;
 };
 
 // Reads, completes and checks the file.
 void spec_read(struct spec *spec, const char *path);
-void spec_check(const struct spec *spec);
+// Puts the types and the slots in order, too.
+void spec_check(struct spec *spec, const char *slot_list);
 _Noreturn void spec_fail(struct place place, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 const struct type *builtin_type(const char *name);
@@ -119,6 +137,6 @@ const struct type *builtin_type(const char *name);
 const struct type *member_stored_type(const struct member *member);
 // Of one element.
 unsigned member_wire_size(const struct member *member);
-bool slot_is_in(const struct slot *slot, const char *interface);
+const struct member *find_member(const struct members *members, const char *name);
 // Whether the slot's key says if the JIT passed this pointer.
 bool slot_keys_presence(const struct slot *slot, const struct member *parameter);

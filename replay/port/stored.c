@@ -1,20 +1,17 @@
 // Reads the compile results that a context stores. Only --verify comes here, after its compile.
-#include "replay/answers/sections.h"
-#include "shared/interface/contents.h"
-#include "shared/interface/layout.h"
+#include "replay/port/port.h"
 
 struct stored {
     const struct context *context;
-    const struct interface_layout *layout;
     struct compilation *compilation;
-    struct code_blocks blocks;
+    struct code_extents extents;
     unsigned malformed_packet;
 };
 
 static struct map open_map(struct stored *stored, unsigned id)
 {
     struct map map;
-    if (!layout_open_map(stored->layout, stored->context, id, &map))
+    if (!layout_open_map(&port_layout, stored->context, id, &map))
         stored->malformed_packet = id;
     return map;
 }
@@ -38,8 +35,8 @@ static void load_blocks(struct stored *stored)
     const struct alloc_mem_value *blocks = only_value(stored, PACKET_ALLOC_MEM, &map);
     if (blocks == NULL)
         return;
-    stored->blocks = (struct code_blocks){{blocks->hot_address, blocks->cold_address, blocks->data_address},
-                                          {blocks->hot_size, blocks->cold_size, blocks->data_size}};
+    stored->extents = (struct code_extents){{blocks->hot_address, blocks->cold_address, blocks->data_address},
+                                            {blocks->hot_size, blocks->cold_size, blocks->data_size}};
     add_blob(stored, SECTION_CODE, &map, blocks->hot);
     add_blob(stored, SECTION_CODE, &map, blocks->cold);
     add_blob(stored, SECTION_DATA, &map, blocks->data);
@@ -49,7 +46,7 @@ static void load_blocks(struct stored *stored)
 static void unpatch(const struct stored *stored, const struct record_relocation_value *relocation)
 {
     struct buffer *code = &stored->compilation->sections[SECTION_CODE];
-    uint64_t offset = relocation->location - stored->blocks.addresses[BLOCK_HOT];
+    uint64_t offset = relocation->location - stored->extents.addresses[BLOCK_HOT];
     if (relocation->type == RELOCATION_RELATIVE_32 && offset < code->size && code->size - offset >= sizeof(uint32_t))
         store_u32(code->bytes + offset, 0);
 }
@@ -58,22 +55,24 @@ static void load_tables(struct stored *stored)
 {
     struct map map = open_map(stored, PACKET_RECORD_RELOCATION);
     for (uint32_t i = 0; i < map.count; i++) {
-        sections_add_relocation(stored->compilation, &stored->blocks, map_value(&map, i));
+        const struct record_relocation_value *at = map_value(&map, i);
+        sections_add_relocation(stored->compilation, &stored->extents,
+                                (struct relocation){at->location, at->target, at->type, at->delta});
         if (!stored->context->has_notes)
-            unpatch(stored, map_value(&map, i));
+            unpatch(stored, at);
     }
     map = open_map(stored, PACKET_ALLOC_UNWIND_INFO);
     for (uint32_t i = 0; i < map.count; i++) {
         const struct alloc_unwind_info_value *info = map_value(&map, i);
         struct span block = map_blob(&map, info->block);
-        sections_add_unwind_info(stored->compilation, info, block.size >= info->size ? block.bytes : NULL);
+        add_unwind_info(stored->compilation, info, block.size >= info->size ? block.bytes : NULL);
     }
     const struct set_ehcount_value *count = only_value(stored, PACKET_SET_EHCOUNT, &map);
     if (count != NULL)
-        sections_set_eh_count(stored->compilation, count->count);
+        sections_set_eh_count(stored->compilation, count->count, sizeof(struct eh_clause));
     map = open_map(stored, PACKET_SET_EHINFO);
     for (uint32_t i = 0; i < map.count; i++)
-        sections_set_eh_clause(stored->compilation, load_u32(map_key(&map, i)), map_value(&map, i));
+        sections_set_eh_clause(stored->compilation, load_u32(map_key(&map, i)), map_value(&map, i), map.value_size);
 }
 
 static void load_blobs(struct stored *stored)
@@ -89,8 +88,8 @@ static void load_blobs(struct stored *stored)
     struct map variables_map;
     const struct set_boundaries_value *boundaries = only_value(stored, PACKET_SET_BOUNDARIES, &map);
     const struct set_vars_value *variables = only_value(stored, PACKET_SET_VARS, &variables_map);
-    sections_set_debug_info(stored->compilation, map_blob(&map, boundaries != NULL ? boundaries->mappings : BLOB_NONE),
-                            map_blob(&variables_map, variables != NULL ? variables->variables : BLOB_NONE));
+    add_debug_info(stored->compilation, map_blob(&map, boundaries != NULL ? boundaries->mappings : BLOB_NONE),
+                   map_blob(&variables_map, variables != NULL ? variables->variables : BLOB_NONE));
 }
 
 static enum recorded_ending stored_ending(const struct context *context, uint32_t result_code)
@@ -98,16 +97,12 @@ static enum recorded_ending stored_ending(const struct context *context, uint32_
     if (context->has_notes)
         return context->notes.header.ending;
     // Upstream writes a compile that threw as an internal error.
-    return result_code == RESULT_INTERNAL_ERROR ? ENDING_THREW : ENDING_RETURNED;
+    return result_code == RESULT_CODE_INTERNAL_ERROR ? ENDING_THREW : ENDING_RETURNED;
 }
 
-bool compilation_load_stored(struct compilation *compilation, const struct context *context, struct error *error)
+bool load_stored(struct compilation *compilation, const struct context *context, struct error *error)
 {
-    compilation_reset(compilation);
-    struct stored stored = {
-        .context = context, .layout = layout_for_context(context, error), .compilation = compilation};
-    if (stored.layout == NULL)
-        return false;
+    struct stored stored = {.context = context, .compilation = compilation};
     struct map map;
     const struct compile_result_value *result = only_value(&stored, PACKET_COMPILE_RESULT, &map);
     if (result != NULL) {
@@ -119,6 +114,6 @@ bool compilation_load_stored(struct compilation *compilation, const struct conte
     compilation->tier = context->notes.header.tier;
     if (stored.malformed_packet != 0)
         return error_set(error, "its stored results of %s are malformed",
-                         stored.layout->packets[stored.malformed_packet].name);
+                         port_layout.packets[stored.malformed_packet].name);
     return result != NULL || error_set(error, "it has no stored compile results");
 }

@@ -1,6 +1,5 @@
 // The ways out of a query other than an answer, and the traps that they land in.
-#include "interface/replay_slots.h"
-
+#include "replay/answers/replay.h"
 #include "shared/support/describe.h"
 
 void replay_abandon(struct replay *replay, enum compile_outcome outcome)
@@ -34,7 +33,7 @@ void replay_throw(struct replay *replay, unsigned id)
     replay_abandon(replay, COMPILE_FAILED);
 }
 
-static bool run_trapped(struct replay *replay, bool is_for_names, trapped_function function, void *argument)
+bool replay_run_trapped(struct replay *replay, bool is_for_names, trapped_function function, void *argument)
 {
     struct trap trap;
     trap.is_for_names = is_for_names;
@@ -50,14 +49,4 @@ static bool run_trapped(struct replay *replay, bool is_for_names, trapped_functi
     replay->trap = trap.outer;
     replay->naming = was_naming;
     return completed;
-}
-
-bool replay_run_with_error_trap(struct jit_info *self, trapped_function function, void *argument)
-{
-    return run_trapped(replay_of(self), false, function, argument);
-}
-
-bool replay_run_with_spmi_error_trap(struct jit_info *self, trapped_function function, void *argument)
-{
-    return run_trapped(replay_of(self), true, function, argument);
 }

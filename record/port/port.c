@@ -1,0 +1,54 @@
+// The start of a compile, and the port as the recorder sees it.
+#include "record/port/port.h"
+
+static void learn_facts(struct capture *capture)
+{
+    struct jit_info *runtime = capture->runtime;
+    const struct method_info *method = capture->method;
+    struct compile_facts *facts = &capture->facts;
+    if (!names_spell_method(runtime, method->method, &method->arguments, &capture->own_name, &facts->name))
+        facts->name = (struct method_name){"?:?", {1, 1, 3, 3, 3, 3, 3}};
+    facts->assembly = runtime_assembly_name(runtime, runtime->vt->get_method_class(runtime, method->method));
+    if (facts->assembly == NULL)
+        facts->assembly = "";
+    struct jit_flags flags = {0};
+    runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
+    capture->jit_flags = flags.flags;
+    facts->is_stub = (flags.flags & JIT_FLAG_IL_STUB) != 0;
+}
+
+static uint64_t minimally_optimized(uint64_t jit_flags)
+{
+    // TIER0 goes too: with it and MIN_OPT, a method with stackalloc in a loop overflows its stack.
+    uint64_t cleared = JIT_FLAG_SPEED_OPT | JIT_FLAG_SIZE_OPT | JIT_FLAG_BBINSTR | JIT_FLAG_BBINSTR_IF_LOOPS |
+                       JIT_FLAG_BBOPT | JIT_FLAG_TIER0 | JIT_FLAG_TIER1;
+    return (jit_flags & ~cleared) | JIT_FLAG_MIN_OPT;
+}
+
+static void log_request(struct capture *capture, uint32_t flags)
+{
+    const struct method_info *method = capture->method;
+    if (capture->facts.hides_alternate)
+        capture->jit_flags &= ~JIT_FLAG_ALT_JIT;
+    if (capture->facts.minimally_optimized)
+        capture->jit_flags = minimally_optimized(capture->jit_flags);
+    if (!capture->log.active)
+        return;
+    capture->il_hash = hash_64(method->il, method->il_size);
+    capture_add_method_name(capture, method->method, &capture->facts.name);
+    struct compile_method_value value = {.flags = flags, .os = TARGET_OS_UNIX};
+    encode_method_info(capture, PACKET_COMPILE_METHOD, &value.info, method);
+    call_log_add(&capture->log, PACKET_COMPILE_METHOD, ENTRY_FIRST_ANSWER, RECORD(&(struct compile_method_key){0}),
+                 RECORD(&value));
+}
+
+// The runtime usually ends the process from inside this call, where a signal would not count as the JIT's.
+int32_t record_do_assert(struct jit_info *self, const char *file, int32_t line, const char *expression)
+{
+    capture_save_unfinished(capture_of(self));
+    return record_do_assert_plainly(self, file, line, expression);
+}
+
+const struct record_port record_port PER_VERSION(record_port) = {
+    &record_slots, learn_facts, log_request, tier_of_compile, capture_add_outputs, capture_ask_extra_questions,
+};

@@ -1,0 +1,23 @@
+// The memory for a method's code and data.
+#include "replay/port/port.h"
+
+static uint32_t data_alignment(uint32_t flags)
+{
+    return flags & ALLOCATION_DATA_64 ? 64 : flags & ALLOCATION_DATA_32 ? 32 : flags & ALLOCATION_DATA_16 ? 16 : 8;
+}
+
+void replay_alloc_mem(struct jit_info *self, struct alloc_mem_arguments *asked)
+{
+    struct code_block blocks[] = {
+        {.kind = BLOCK_HOT, .size = asked->hot_size, .alignment = asked->flags & ALLOCATION_CODE_32 ? 32 : 1},
+        {.kind = BLOCK_COLD, .size = asked->cold_size, .alignment = 1},
+        {.kind = BLOCK_DATA, .size = asked->data_size, .alignment = data_alignment(asked->flags)},
+    };
+    replay_place_blocks(replay_of(self), blocks, COUNT_OF(blocks));
+    asked->hot = blocks[0].address;
+    asked->hot_writable = blocks[0].writable;
+    asked->cold = blocks[1].address;
+    asked->cold_writable = blocks[1].writable;
+    asked->data = blocks[2].address;
+    asked->data_writable = blocks[2].writable;
+}

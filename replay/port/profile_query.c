@@ -1,0 +1,12 @@
+// The slot through which the JIT gets a method's profile.
+#include "replay/port/port.h"
+
+int32_t replay_get_pgo_instrumentation_results(struct jit_info *self, method_handle method, void **schema,
+                                               uint32_t *count, void **data, uint32_t *source, bool *is_dynamic)
+{
+    const struct get_pgo_instrumentation_results_value *value =
+        replay_profile(replay_of(self), method, schema, count, data);
+    *source = value->source;
+    *is_dynamic = value->is_dynamic;
+    return value->result;
+}
