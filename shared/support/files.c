@@ -108,6 +108,18 @@ bool path_names_collection(const char *path)
            path_ends_with(path, ".mch.gz");
 }
 
+bool folder_make_all(const char *path, struct error *error)
+{
+    for (const char *slash = path; *slash != '\0' && (slash = strchr(slash + 1, '/')) != NULL;) {
+        char *above = must_format("%.*s", (int)(slash - path), path);
+        mkdir(above, ACCESSPERMS);
+        free(above);
+    }
+    struct stat status;
+    return mkdir(path, ACCESSPERMS) == 0 || (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
+           error_errno(error, "cannot make the folder %s", path);
+}
+
 const char *temporary_files_folder(void)
 {
     const char *folder = getenv("TMPDIR");

@@ -22,6 +22,8 @@ bool file_is_same(const struct stat *left, const struct stat *right);
 // Letter case is ignored.
 bool path_ends_with(const char *path, const char *suffix);
 bool path_names_collection(const char *path);
+// With the folders above it, where they are missing.
+bool folder_make_all(const char *path, struct error *error);
 
 // TMPDIR, or its default.
 const char *temporary_files_folder(void);
