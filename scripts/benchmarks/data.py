@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import json
 import os
 import shutil
 import struct
@@ -12,12 +11,12 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks.runs import BenchError, Word, call, say
+from support import dotnet, downloads
+from support.paths import BUILD, SHIM
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / "build"
 JITRR = BUILD / "bin" / "jitrr"
 MCS = BUILD / "bin" / "mcs"
-SHIM = BUILD / "lib" / "jitrr" / "libjitrr-shim.so"
+SETTINGS = {False: "default settings", True: "`--all-methods`"}
 CONTEXT_HEADER = struct.Struct("<2sI")
 CONTEXT_CLOSING_SIZE = 2
 
@@ -40,28 +39,16 @@ def contexts(paths: Iterable[Path]) -> Iterator[bytes]:
             yield from map(file.read, context_sizes(path))
 
 
-def newest_10(folder: Path) -> Path:
-    releases = [entry for entry in folder.glob("10.*") if "-" not in entry.name]
-    if not releases:
-        raise BenchError(f"{folder} holds no .NET 10: run scripts/setup")
-    return max(releases, key=lambda entry: [int(part) for part in entry.name.split(".")])
-
-
-def dotnet_root() -> Path:
-    fetched = Path(os.environ.get("JITRR_DOWNLOADS", BUILD / "downloads")) / "sdk"
-    roots = [Path(shutil.which("dotnet") or "/").resolve().parent, fetched, fetched / "lib" / "dotnet"]
-    return next((root for root in roots if any(root.glob("sdk/10.*"))), roots[0])
-
-
 @dataclass
 class Bench:
     folder: Path
+    version: str  # of .NET
     rounds: int
     small: bool
 
-    @cached_property
-    def dotnet(self) -> Path:
-        return dotnet_root() / "dotnet"
+    def runtime(self, web: bool = False) -> dotnet.Runtime:
+        stock = dotnet.stock_runtime()
+        return stock if self.version == stock.major else downloads.other_runtime(self.version, web)
 
     @cached_property
     def files(self) -> Path:
@@ -80,8 +67,10 @@ class Bench:
         return self.files / "scratch"
 
     def empty_scratch(self) -> None:
-        shutil.rmtree(self.scratch)
-        self.scratch.mkdir(exist_ok=True)
+        """Keeps the folders."""
+        for path in self.scratch.rglob("*"):
+            if not path.is_dir():
+                path.unlink()
 
     def made(self, name: str, make: Callable[[Path], object]) -> Path:
         path, finished = self.files / name, self.files / f"{name}.finished"
@@ -92,32 +81,24 @@ class Bench:
             finished.touch()
         return path
 
-    def csc(self, *words: Word) -> list[Word]:
-        root = self.dotnet.parent
-        libraries = newest_10(root / "packs" / "Microsoft.NETCore.App.Ref") / "ref" / "net10.0"
-        references = [f"-r:{path}" for path in sorted(libraries.glob("*.dll"))]
-        compiler = newest_10(root / "sdk") / "Roslyn" / "bincore" / "csc.dll"
-        return [self.dotnet, compiler, "-nologo", "-noconfig", "-deterministic", "-optimize", *references, *words]
+    def workload(self, name: str = "Ledger") -> list[Word]:
+        """Those with different names can run at once."""
+        (self.scratch / name).mkdir(exist_ok=True)
+        runtime = self.runtime()
+        return list(
+            dotnet.csc("-version", on=runtime) if self.small else dotnet.csc_command(self.scratch / name, runtime)
+        )
 
-    def workload(self) -> list[Word]:
-        if self.small:
-            return self.csc("-version")
-        source = ROOT / "tests" / "workloads" / "compilers" / "Ledger.cs"
-        return self.csc("-nullable:enable", f"-out:{self.scratch}/Ledger.dll", source)
+    def program(self, source: Path, web: bool = False) -> list[Word]:
+        return list(dotnet.compile_csharp(source, runtime=self.runtime(web), web=web).command)
 
-    def program(self, source: Path) -> list[Word]:
-        def build(path: Path) -> None:
-            call(*self.csc("-unsafe", f"-out:{path}", source))
-            options = {"framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"}}
-            path.with_suffix(".runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}))
-
-        return [self.dotnet, self.made(f"{source.stem}-{source.stat().st_mtime_ns}.dll", build)]
-
-    def collect_command(self, output: Path, all_methods: bool) -> list[Word]:
-        return [JITRR, "collect", "-o", output, *(["--all-methods"] if all_methods else []), "--", *self.workload()]
+    def collect_command(self, output: Path, all_methods: bool, *options: str) -> list[Word]:
+        methods = ["--all-methods"] if all_methods else []
+        return [JITRR, "collect", "-o", output, *methods, *options, "--", *self.workload()]
 
     def recording(self, all_methods: bool) -> Path:
         name = "all.mch" if all_methods else "default.mch"
+        os.environ["DOTNET_ROOT"] = str(self.runtime().root)  # where replay finds the JIT
         return self.made(name, lambda path: call(*self.collect_command(path, all_methods)))
 
     def indexed(self, name: str, pieces: Iterable[bytes]) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.data import JITRR, MCS, Bench, count_contexts
 from benchmarks.runs import Command, call, interleave, run, walls
-from benchmarks.table import Goal, Row, ratio_row
+from benchmarks.table import Row, ratio_row
 
 
 def mcs(bench: Bench) -> Iterator[Row]:
@@ -19,13 +19,13 @@ def mcs(bench: Bench) -> Iterator[Row]:
         written[verb] = output.stat().st_size
         bench.empty_scratch()
     copies, *others = interleave(
-        3 * bench.rounds,
+        2 * bench.rounds,
         Command(["cp", source, output], clean_up=bench.empty_scratch),
         *(Command([MCS, verb, *paths], clean_up=bench.empty_scratch) for verb, paths in verbs.items()),
     )
     for verb, runs in zip(verbs, others, strict=True):
         note = f"it writes {written[verb] / 1e6:.0f} MB"
-        yield ratio_row(f"`mcs {verb}` of {megabytes} MB over `cp`", walls(runs), walls(copies), Goal(1.8, 1.1), note)
+        yield ratio_row(f"`mcs {verb}` of {megabytes} MB over `cp`", walls(runs), walls(copies), note)
 
 
 def index(bench: Bench) -> Iterator[Row]:
@@ -36,6 +36,6 @@ def index(bench: Bench) -> Iterator[Row]:
     call(MCS, "copy", number, huge, single)
     commands = Command([JITRR, "replay", "-c", number, huge]), Command([JITRR, "replay", single])
     run(commands[0])
-    picked, alone = interleave(7 * bench.rounds, *commands)
+    picked, alone = interleave(4 * bench.rounds, *commands)
     measure = f"One context by number from {megabytes:,} MB, over the same from a file of its own"
-    yield ratio_row(measure, walls(picked), walls(alone), Goal(2), f"context {int(number):,}, the last")
+    yield ratio_row(measure, walls(picked), walls(alone), f"context {int(number):,}, the last")

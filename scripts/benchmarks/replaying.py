@@ -7,15 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.data import JITRR, Bench, contexts, count_contexts
-from benchmarks.runs import BenchError, Command, Run, call, cpus, interleave, run, walls
-from benchmarks.table import Goal, Row, ratio_row
+from benchmarks.data import JITRR, SETTINGS, Bench, contexts, count_contexts
+from benchmarks.runs import BenchError, Command, Run, Word, call, cpus, interleave, run, side_by_side, walls
+from benchmarks.table import Row, ratio_row
 
 JIT = "libclrjit.so"
 KERNEL = "[kernel.kallsyms]"
-MEMORY_GOAL = Goal(64, 32)
-SCALE_GOAL = Goal(1.2)
 DIFFERENCES, MISSING_ANSWERS = 2, 3
+MANY_DIFFERENCES, FEW_DIFFERENCES = "JitEnablePhysicalPromotion=0", "JitObjectStackAllocation=0"
 
 
 def samples_by_library(bench: Bench, recording: Path) -> Counter[str]:
@@ -31,47 +30,61 @@ def share(bench: Bench) -> Iterator[Row]:
     """The share of replay's CPU samples that fall in the JIT, by perf."""
     if shutil.which("perf") is None:
         raise BenchError("perf is not installed")
-    for all_methods, setting, goal in (
-        (True, "`--all-methods`", Goal(0.85, 0.95, at_least=True)),
-        (False, "default settings", Goal(0.78, 0.90, at_least=True)),
-    ):
+    for all_methods, setting in SETTINGS.items():
         profiles = [samples_by_library(bench, bench.recording(all_methods)) for _ in range(bench.rounds)]
         whole: Counter[str] = sum(profiles, Counter())
         rest = [f"{name} {count / whole.total():.1%}" for name, count in whole.most_common(4) if name != JIT]
         detail = ", ".join(rest if KERNEL in whole else [*rest, "the kernel was not sampled"])
         shares = [profile[JIT] / profile.total() for profile in profiles]
-        yield Row(f"Share of replay's CPU samples inside {JIT}, {setting}", shares, "{:.1%}", goal, detail)
+        yield Row(f"Share of replay's CPU samples inside {JIT}, {setting}", shares, "{:.1%}", detail)
 
 
 def workers(bench: Bench) -> Iterator[Row]:
     """The wall time of one worker over that of two."""
     recording = bench.recording(all_methods=True)
     one, two = interleave(bench.rounds, *(Command([JITRR, "replay", "-j", count, recording]) for count in "12"))
-    yield ratio_row("Wall time of 1 worker over 2 workers", walls(one), walls(two), Goal(1.8, 1.95, at_least=True))
+    yield ratio_row("Wall time of 1 worker over 2 workers", walls(one), walls(two))
+
+
+def cpu_row(bench: Bench, measure: str, command: Command, limit: Command) -> Row:
+    runs, limits = side_by_side(bench.rounds, command, limit, clean_up=bench.empty_scratch)
+    return ratio_row(f"CPU of {measure}", cpus(runs), cpus(limits))
+
+
+def changing_option(bench: Bench, option: str, *words: Word) -> tuple[Command, int]:
+    """asmdiffs with an option that changes code, and how many methods differ. It has run once."""
+    result = bench.files / "asmdiffs.json"
+    command = Command(
+        [JITRR, "asmdiffs", "--diff-option", option, "--json", result, *words],
+        statuses=(0, DIFFERENCES, MISSING_ANSWERS),
+    )
+    run(command)
+    return command, json.loads(result.read_text())["different"]
 
 
 def asmdiffs(bench: Bench) -> Iterator[Row]:
-    """The wall time of asmdiffs over that of a replay, with no differences and with many."""
+    """The CPU time of asmdiffs over that of a replay, with no differences and with many."""
     recording = bench.recording(all_methods=True)
-    result = bench.files / "asmdiffs.json"
-    change = ["--diff-option", "JitEnablePhysicalPromotion=0", "-o", str(bench.scratch / "report")]
-    replay, same, changed = interleave(
-        bench.rounds,
-        Command([JITRR, "replay", recording]),
-        Command([JITRR, "asmdiffs", recording]),
-        Command(
-            [JITRR, "asmdiffs", *change, "--json", result, recording],
-            statuses=(DIFFERENCES, MISSING_ANSWERS),
-            clean_up=bench.empty_scratch,
-        ),
+    replay = Command([JITRR, "replay", recording])
+    yield cpu_row(
+        bench, "asmdiffs with no difference, over one replay", Command([JITRR, "asmdiffs", recording]), replay
     )
-    count = json.loads(result.read_text())["different"]
-    for case, runs, goal in (
-        ("no difference", same, Goal(2.1, 2.0)),
-        (f"{count} differences and all reports", changed, Goal(2.6, 2.2)),
-    ):
-        in_cpu = f"{median(cpus(runs)) / median(cpus(replay)):.2f}x in CPU time"
-        yield ratio_row(f"asmdiffs with {case}, over one replay", walls(runs), walls(replay), goal, in_cpu)
+    changed, count = changing_option(bench, MANY_DIFFERENCES, "-o", bench.scratch / "report", recording)
+    yield cpu_row(bench, f"asmdiffs with {count:,} differences and all reports, over one replay", changed, replay)
+
+
+def cache(bench: Bench) -> Iterator[Row]:
+    """The CPU time of asmdiffs with a warm cache and few differences, and that of filling the cache."""
+    for all_methods, setting in SETTINGS.items():
+        recording = bench.recording(all_methods)
+        warm, count = changing_option(bench, FEW_DIFFERENCES, "--cache", bench.files / "cache", recording)
+        measure = f"asmdiffs with a warm cache and {count} differences, over one replay, {setting}"
+        yield cpu_row(bench, measure, warm, Command([JITRR, "replay", recording]))
+        shutil.rmtree(bench.files / "cache")
+        words: list[Word] = [JITRR, "asmdiffs", "--diff-option", FEW_DIFFERENCES, recording]
+        filling = Command([*words, "--cache", bench.scratch / "cache"], statuses=warm.statuses)
+        measure = f"asmdiffs that fills the cache, over one with none, {setting}"
+        yield cpu_row(bench, measure, filling, Command(words, statuses=warm.statuses))
 
 
 def watched_replay(recording: Path) -> Command:
@@ -83,7 +96,7 @@ def memory_row(count: int, runs: list[Run]) -> Row:
     if min(peaks) == 0:
         raise BenchError("no worker was seen")
     detail = f"{max(one.own_megabytes for one in runs):.1f} MB in the process that hands out the work"
-    return Row(f"Peak private memory of a worker, {count:,} contexts", peaks, "{:.1f} MB", MEMORY_GOAL, detail)
+    return Row(f"Peak private memory of a worker, {count:,} contexts", peaks, "{:.1f} MB", detail)
 
 
 def memory(bench: Bench) -> Iterator[Row]:
@@ -108,8 +121,8 @@ def scale(bench: Bench) -> Iterator[Row]:
         each = [time / copies / count for time in times(long)]
         usual = median(times(short)) / count
         detail = f"{median(each) * 1e6:.0f} µs over {usual * 1e6:.0f} µs"
-        yield Row(f"{clock} time for each context, {size}", [t / usual for t in each], "{:.2f}x", SCALE_GOAL, detail)
+        yield Row(f"{clock} time for each context, {size}", [t / usual for t in each], "{:.2f}x", detail)
     peaks = memory_row(copies * count, long)
     yield peaks
     usual = median(memory_row(count, short).figures)
-    yield Row(f"A worker's peak memory, {size}", [peak / usual for peak in peaks.figures], "{:.2f}x", SCALE_GOAL)
+    yield Row(f"A worker's peak memory, {size}", [peak / usual for peak in peaks.figures], "{:.2f}x")

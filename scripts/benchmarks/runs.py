@@ -8,12 +8,14 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 Word = str | Path
 MEMORY_POLL_SECONDS = 0.02
+CORES = sorted(os.sched_getaffinity(0))
 
 
 class BenchError(Exception):
@@ -108,6 +110,25 @@ def interleave(rounds: int, *commands: Command) -> list[list[Run]]:
         for turn in range(first, first + len(commands)):
             runs[turn % len(commands)].append(run(commands[turn % len(commands)]))
     return runs
+
+
+def on_one_core(words: Sequence[Word]) -> list[Word]:
+    """.NET is told of every core, and so tiers and starts threads as it otherwise would."""
+    return ["taskset", "--cpu-list", str(CORES[-1]), "env", f"DOTNET_PROCESSOR_COUNT={len(CORES)}", *words]
+
+
+def side_by_side(rounds: int, *commands: Command, clean_up: Callable[[], object]) -> list[list[Run]]:
+    """The runs of each command, for their CPU times. A round's commands run at once and take turns on one core.
+
+    A shared machine's speed changes by a third within seconds. Here it does so for all of them alike.
+    """
+    pinned = [replace(command, words=on_one_core(command.words)) for command in commands]
+    results = []
+    with ThreadPoolExecutor(len(pinned)) as pool:
+        for _ in range(rounds):
+            results.append(list(pool.map(run, pinned)))
+            clean_up()
+    return [list(runs) for runs in zip(*results, strict=True)]
 
 
 def walls(runs: Sequence[Run]) -> list[float]:

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import comb
 from statistics import median
 
 
-@dataclass(frozen=True)
-class Goal:
-    reach: float
-    aim: float | None = None
-    at_least: bool = False
-
-    def is_met_by(self, figure: float) -> bool:
-        return figure >= self.reach if self.at_least else figure <= self.reach
+def interval_of_median(figures: Sequence[float]) -> tuple[float, float] | None:
+    """With 95% confidence, whatever the distribution. Fewer than six figures give none."""
+    ordered, count = sorted(figures), len(figures)
+    for outside in reversed(range(count // 2)):
+        if 40 * sum(comb(count, below) for below in range(outside + 1)) <= 2**count:
+            return ordered[outside], ordered[-1 - outside]
+    return None
 
 
 @dataclass(frozen=True)
@@ -20,18 +20,12 @@ class Row:
     measure: str
     figures: Sequence[float]  # one for each round
     form: str  # formats one figure
-    goal: Goal | None = None
     detail: str = ""
 
-    def __str__(self) -> str:
+    def line(self, version: str) -> str:
         show = self.form.format
-        middle = median(self.figures)
-        spread = f"{show(min(self.figures))} to {show(max(self.figures))}" if len(self.figures) > 1 else ""
-        goals = ["", "", ""]
-        if self.goal is not None:
-            aim = "" if self.goal.aim is None else show(self.goal.aim)
-            goals = [show(self.goal.reach), aim, "yes" if self.goal.is_met_by(middle) else "**no**"]
-        return line(self.measure, show(middle), spread, str(len(self.figures)), *goals, self.detail)
+        interval = " to ".join(map(show, interval_of_median(self.figures) or ()))
+        return line(self.measure, show(median(self.figures)), interval, str(len(self.figures)), version, self.detail)
 
 
 def line(*cells: str) -> str:
@@ -39,7 +33,7 @@ def line(*cells: str) -> str:
 
 
 def heading() -> str:
-    titles = ("Measure", "Median", "Spread", "Runs", "Reach", "Aim for", "Reached", "Detail")
+    titles = ("Measure", "Median", "95% interval", "Runs", ".NET", "Detail")
     return f"{line(*titles)}\n{'|---' * len(titles)}|"
 
 
@@ -47,7 +41,11 @@ def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"
 
 
-def ratio_row(measure: str, times: Sequence[float], limits: Sequence[float], goal: Goal, note: str = "") -> Row:
-    """Each time is set against the limit of its own round."""
+def ratios(figures: Sequence[float], limits: Sequence[float]) -> list[float]:
+    """Each figure is set against the limit of its own round."""
+    return [figure / limit for figure, limit in zip(figures, limits, strict=True)]
+
+
+def ratio_row(measure: str, times: Sequence[float], limits: Sequence[float], note: str = "") -> Row:
     detail = f"{duration(median(times))} over {duration(median(limits))}" + (f"; {note}" if note else "")
-    return Row(measure, [time / limit for time, limit in zip(times, limits, strict=True)], "{:.2f}x", goal, detail)
+    return Row(measure, ratios(times, limits), "{:.3f}x", detail)

@@ -1,4 +1,4 @@
-"""Other .NET runtimes, and programs from conda-forge. Each is fetched once, and a test that cannot have it is skipped."""
+"""Other .NET runtimes, and programs from conda-forge. Each is fetched once. A test that cannot have it is skipped."""
 
 import functools
 import shutil
