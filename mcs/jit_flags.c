@@ -1,4 +1,4 @@
-#include "mcs/jit_flags.h"
+#include "mcs/packets.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "mcs/names.h"
+#include "mcs/packets.h"
 
 #include "shared/format/method_name.h"
 #include "shared/support/text.h"

@@ -1,4 +1,4 @@
-// The packets of a context whose layout is known.
+// The packets of a context whose layout is known, and what they tell.
 #pragma once
 
 #include "shared/interface/rows.h"
@@ -30,3 +30,21 @@ bool packets_compiled_method(const struct packets *packets, struct compiled_meth
 // Appends upstream's name for the packet, such as "GetClassSize". A compile result's starts with `result_prefix`.
 void packet_append_title(struct buffer *text, const struct interface_layout *layout, unsigned id,
                          const char *result_prefix);
+
+// Names, as safe text. The first works on a context of any version, and appends "<unknown>" where there is no name.
+void names_append_compiled_method(struct buffer *text, const struct context *context);
+// Each is false, and appends nothing, when the context has no name for the handle.
+bool names_append_method(struct buffer *text, const struct packets *packets, uint64_t method);
+bool names_append_class(struct buffer *text, const struct packets *packets, uint64_t cls);
+// As Class:Field, with whichever of the two is known.
+bool names_append_field(struct buffer *text, const struct packets *packets, uint64_t cls, uint64_t field);
+// The same for the tokens in the method's IL, as far as the JIT asked.
+bool token_append_name(struct buffer *text, const struct packets *packets, const struct compiled_method *method,
+                       uint32_t token);
+bool token_append_string(struct buffer *text, const struct packets *packets, const struct compiled_method *method,
+                         uint32_t token);
+
+// With upstream's pseudo-flags for the method's profile in the top bits.
+bool jit_flags_read(const struct packets *packets, uint64_t *flags, struct error *error);
+// Each name has a space before it, as in upstream.
+void jit_flags_append_names(struct buffer *text, const struct interface_layout *layout, uint64_t flags);

@@ -1,9 +1,7 @@
-#include "mcs/print/dump.h"
+#include "mcs/print/print.h"
 
 #include <inttypes.h>
 
-#include "mcs/names.h"
-#include "mcs/print/notes.h"
 #include "shared/support/describe.h"
 
 struct dump {

@@ -1,4 +1,4 @@
-#include "mcs/print/notes.h"
+#include "mcs/print/print.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "mcs/log.h"
-#include "mcs/names.h"
+#include "mcs/packets.h"
 #include "mcs/visit.h"
 #include "shared/collection/output.h"
 #include "shared/support/memory.h"

@@ -1,4 +1,4 @@
-#include "mcs/print/dump.h"
+#include "mcs/print/print.h"
 #include "mcs/visit.h"
 
 static enum visit_result print_context(void *state, const struct entry *entry, struct error *error)

@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
-#include "mcs/jit_flags.h"
-#include "mcs/names.h"
+#include "mcs/packets.h"
 #include "mcs/visit.h"
 #include "shared/format/method_name.h"
 #include "shared/support/text.h"

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "mcs/names.h"
+#include "mcs/packets.h"
 #include "mcs/visit.h"
 
 static enum visit_result print_line(void *state, const struct entry *entry, struct error *error)

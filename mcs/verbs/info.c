@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "mcs/print/notes.h"
+#include "mcs/print/print.h"
 #include "mcs/visit.h"
 #include "shared/collection/samples.h"
 #include "shared/interface/layout.h"

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "mcs/jit_flags.h"
+#include "mcs/packets.h"
 #include "mcs/visit.h"
 #include "shared/support/string_table.h"
 

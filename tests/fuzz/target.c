@@ -5,8 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "mcs/il/listing.h"
-#include "mcs/print/dump.h"
+#include "mcs/print/print.h"
 #include "shared/base/name_glob.h"
 #include "shared/collection/context_copy.h"
 #include "shared/collection/reader.h"

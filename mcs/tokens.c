@@ -1,6 +1,4 @@
-#include "mcs/il/tokens.h"
-
-#include "mcs/names.h"
+#include "mcs/packets.h"
 
 enum {
     METHOD_BEING_COMPILED_CONTEXT = 1

@@ -1,9 +1,7 @@
-#include "mcs/il/listing.h"
+#include "mcs/print/print.h"
 
 #include <inttypes.h>
 
-#include "mcs/il/tokens.h"
-#include "mcs/names.h"
 #include "shared/metadata/opcodes.h"
 
 struct listing {

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "shared/support/text.h"
