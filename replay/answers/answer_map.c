@@ -1,4 +1,5 @@
-#include "replay/answers/answer_map.h"
+// The hash table over a map's keys.
+#include "replay/answers/replay.h"
 
 // A slot holds an entry's position plus one, or 0.
 typedef uint16_t slot;

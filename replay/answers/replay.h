@@ -3,9 +3,8 @@
 
 #include <setjmp.h>
 
-#include "replay/answers/answer_map.h"
-#include "replay/answers/sections.h"
-#include "shared/interface/layout.h"
+#include "replay/answers/compile.h"
+#include "shared/interface/jit.h"
 
 // What a key holds for a blob that was never recorded.
 #define BLOB_UNKNOWN (BLOB_NONE - 1)
@@ -16,6 +15,21 @@ struct trap {
     bool is_for_names; // runWithSPMIErrorTrap's: it takes missing answers as well as exceptions
     struct trap *outer;
 };
+
+// One of a context's maps, opened for a compile. Between two queries the JIT pushes it out of the nearest caches, so
+// all that a look-up needs is in one cache line, and a hash table stands in for the many misses of a binary search.
+struct answer_map {
+    _Alignas(64) struct map map; // its sizes stay from compile to compile
+    uint64_t opened_in;          // the number of a compile
+    uint32_t first_slot;
+    uint8_t slot_bits; // 0 for a map that has no table
+    bool has_later_answers;
+};
+
+// The tables of all maps go into `slots`.
+void answer_map_index(struct answer_map *answers, struct buffer *slots);
+// As map_find. A dense map has one answer.
+const void *answer_map_find(const struct answer_map *answers, const struct buffer *slots, const void *key);
 
 struct changed_answer {
     struct later_answer from;
@@ -122,3 +136,21 @@ void *replay_clone_blob(struct replay *replay, unsigned pool, uint32_t offset, s
 
 // Gives each block its address and its memory.
 void replay_place_blocks(struct replay *replay, struct code_block *blocks, size_t count);
+
+// Builds a compilation's sections, in one form whether the JIT has just made them or they were stored.
+struct relocation {
+    uint64_t location;
+    uint64_t target;
+    uint32_t type;
+    int32_t delta;
+};
+
+// Empties everything.
+void compilation_reset(struct compilation *compilation);
+// Comes last. A compile that made no code keeps no other section.
+void sections_set_result(struct compilation *compilation, enum recorded_ending ending, uint32_t result_code,
+                         uint32_t code_size);
+void sections_add_relocation(struct compilation *compilation, const struct code_extents *extents,
+                             struct relocation relocation);
+void sections_set_eh_count(struct compilation *compilation, uint32_t count, size_t clause_size);
+void sections_set_eh_clause(struct compilation *compilation, uint32_t index, const void *clause, size_t clause_size);

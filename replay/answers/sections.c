@@ -1,4 +1,5 @@
-#include "replay/answers/sections.h"
+// A compilation's sections.
+#include "replay/answers/replay.h"
 
 // ECMA-335 gives a method's clauses a 24-bit size.
 #define LARGEST_EH_SIZE ((size_t)1 << 24)

@@ -120,7 +120,7 @@ def test_a_version_needs_a_guid_of_its_own(generate):
 def test_a_version_without_ports_is_printed_but_neither_recorded_nor_replayed(jitrr, workload, tmp_path):
     portless = paths.BUILD / "tests" / "slots"
     stored = paths.ROOT / "tests" / "data" / "format-1.mch"
-    refused = run(portless / "portless_jitrr", "replay", stored, status=None)
+    refused = run(portless.parent / "portless_jitrr", "replay", stored, status=None)
     assert refused.returncode == 254
     assert "cannot replay .NET 10" in refused.stderr
 

@@ -126,7 +126,7 @@ def test_dump_names_queries_and_fields(mcs, tiers, contexts):
     assert text.startswith(f"{heading} {contexts[number - 1].name}\n")
     assert mcs("-dump", number, tiers, "-simple").stdout.startswith(f"{heading}\n")
     assert "  tier: Tier1\n" in text
-    assert re.search(r"^\d+-getMethodAttribs key method=0x\w+<Square:Area>, value result=0x\w+$", text, re.MULTILINE)
+    assert re.search(r"^\d+-getMethodAttribs key method=0x\w+<Square:Area>, value result=0x\w+<[A-Z_|]*VIRTUAL[A-Z_|]*>$", text, re.MULTILINE)
     assert re.search(r"^Compile results\n(.*\n)*AllocMem - 1\n0-allocMem .* hot_size=\d+ ", text, re.MULTILINE)
 
 
@@ -145,8 +145,8 @@ def test_dump_shows_later_answers_and_the_maps_in_the_notes(mcs, contexts, tmp_p
     notes.sections[container.NOTE_MAPS] = struct.pack("<HI", 256, len(payload)) + payload
     contexts[0].notes = notes
     text = mcs("dump", container.write(tmp_path / "in.mch", contexts[:1])).stdout
-    assert "from call 3: getMethodAttribs key method=0xab0, value result=0x17\n" in text
-    assert "0-partialTypeLayout key cls=0xcd0 capacity=8, value result=1 nodes=none count=0\n" in text
+    assert "from call 3: getMethodAttribs key method=0xab0, value result=0x17<FINAL>\n" in text
+    assert "0-partialTypeLayout key cls=0xcd0 capacity=8, value result=1<PARTIAL> nodes=none count=0\n" in text
 
 
 @pytest.mark.parametrize("verb", ["integ", "dump"])

@@ -1,9 +1,7 @@
 // generate_exercises SPEC OUTPUT writes a caller and a made-up answer for every regular slot. They work on the
 // structures in memory, and share no code with the conversions that they test.
-#include <stdio.h>
 
-#include "shared/interface/generator/emit.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 static void emit_member(bool filling, const struct member *member, const char *scope);
 

@@ -1,7 +1,6 @@
 // Holds a spec against the sizes that it states, the limits of the format and its version's list of slots.
-#include <string.h>
 
-#include "shared/interface/generator/lexer.h"
+#include "shared/interface/generator/generator.h"
 
 static void check_size(struct place place, const char *name, const char *part, const struct members *members,
                        unsigned stated)

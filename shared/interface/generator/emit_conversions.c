@@ -1,9 +1,6 @@
 // Code that moves members between memory and packets, and the parts that both sides' slots share.
-#include <stdio.h>
-#include <string.h>
 
-#include "shared/interface/generator/emit.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 // Starts the statement for one member, and adds an index to both expressions if it is an array.
 static void begin_statement(const struct member *member, const char *scope, const char **wire, const char **native)

@@ -1,10 +1,6 @@
 // The description of every packet as data, for dumps, size checks and identities.
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
-#include "shared/interface/generator/emit.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 struct progress {
     unsigned offset;

@@ -1,8 +1,6 @@
 // The recorder's slots: each asks the runtime and logs the call.
-#include <stdio.h>
 
-#include "shared/interface/generator/emit.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 static const struct side record_side = {"record", "capture"};
 

@@ -1,8 +1,6 @@
 // The replayer's slots: each finds its recorded answer, or does nothing when the JIT only tells.
-#include <stdio.h>
 
-#include "shared/interface/generator/emit.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 static const struct side replay_side = {"replay", "replay"};
 

@@ -1,11 +1,6 @@
 // The structures and tables as the JIT sees them, and the packed forms in which they are stored.
-#include <ctype.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
-#include "shared/interface/generator/emit.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 const char *c_declaration(const char *type, const char *name)
 {

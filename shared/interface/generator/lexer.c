@@ -1,12 +1,7 @@
-#include "shared/interface/generator/lexer.h"
+#include "shared/interface/generator/generator.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-#include "shared/support/memory.h"
 
 static void skip_blanks(struct lexer *lexer)
 {

@@ -1,9 +1,6 @@
 // generate_interface SPEC FOLDER writes the code for one version of the JIT-EE interface.
-#include <stdio.h>
 
-#include "shared/base/bytes.h"
-#include "shared/interface/generator/emit.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 static const struct {
     const char *name;

@@ -1,9 +1,5 @@
-#include <ctype.h>
-#include <string.h>
 
-#include "shared/base/bytes.h"
-#include "shared/interface/generator/lexer.h"
-#include "shared/support/memory.h"
+#include "shared/interface/generator/generator.h"
 
 struct parser {
     struct lexer lexer;

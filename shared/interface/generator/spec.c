@@ -1,12 +1,8 @@
 // The built-in types, and what follows from a member's type.
-#include "shared/interface/generator/spec.h"
+#include "shared/interface/generator/generator.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-#include "shared/base/bytes.h"
 
 #define TYPE(name_, c_type_, storage_, native, wire, kind)                                                         \
     {                                                                                                              \
