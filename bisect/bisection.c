@@ -30,13 +30,6 @@ static bool is_stopped(const struct bisection *bisection)
     return bisection->trials.broken || trial_interrupt();
 }
 
-static bool is_anything(const struct bisection *bisection, size_t item)
-{
-    (void)bisection;
-    (void)item;
-    return true;
-}
-
 static bool is_suspect(const struct bisection *bisection, size_t item)
 {
     return trials_method(&bisection->trials, item)->suspect;
@@ -57,12 +50,13 @@ static bool crashed_the_jit(const struct bisection *bisection, size_t item)
     return bisection->trials.methods.rows[item]->text == bisection->trials.seen.crashed_in;
 }
 
+// With no test, all of them.
 static struct item_set methods_where(const struct bisection *bisection, bool (*test)(const struct bisection *, size_t))
 {
     size_t count = bisection->trials.methods.count;
     struct item_set set = {must_allocate(count + 1, sizeof(size_t)), 0};
     for (size_t item = 0; item < count; item++) {
-        if (test(bisection, item))
+        if (!test || test(bisection, item))
             set.items[set.count++] = item;
     }
     return set;
@@ -150,7 +144,7 @@ static bool is_contradicted(struct bisection *bisection)
         return false;
     bisection->passed_run = passed->run;
     bisection->failed_run = failed->run;
-    return trials_same_set(passed, failed);
+    return passed->everything == failed->everything && passed->allowed.count == failed->allowed.count;
 }
 
 // A run with no list may compile a method that the runs before it did not, such as one that they inlined, or one that
@@ -168,7 +162,7 @@ static bool list_candidates(struct bisection *bisection)
         if (nothing_new && (!fails(bisection, PURPOSE_BASELINE, NULL) || set.count == bisection->trials.methods.count))
             break;
         item_set_free(&set);
-        set = methods_where(bisection, is_anything);
+        set = methods_where(bisection, NULL);
     }
     item_set_free(&set);
     return conclude(bisection, is_contradicted(bisection) ? VERDICT_CONTRADICTION : VERDICT_UNLISTABLE);

@@ -7,7 +7,9 @@
 
 #include "record/control/allow_list.h"
 #include "record/launch/launch.h"
+#include "replay/jit/jit.h"
 #include "shared/collection/merge.h"
+#include "shared/support/files.h"
 #include "shared/support/memory.h"
 
 struct dotnet {
@@ -25,16 +27,6 @@ static const struct setting fallbacks[] = {
     {"DOTNET_TieredCompilation", "0", "tiering"},
     {0},
 };
-
-static bool is_turned_off(const char *knob)
-{
-    char name[64];
-    snprintf(name, sizeof name, "DOTNET_%s", knob);
-    if (!getenv(name))
-        snprintf(name, sizeof name, "COMPlus_%s", knob);
-    const char *value = getenv(name);
-    return value && strcmp(value, "0") == 0;
-}
 
 static struct environment trial_environment(const struct dotnet *dotnet, const struct run_plan *plan,
                                             const struct recording *recording, const char *events)
@@ -58,12 +50,6 @@ static struct environment trial_environment(const struct dotnet *dotnet, const s
     return environment;
 }
 
-static void mark_suspect(struct method *method, struct observation *seen)
-{
-    method->suspect = true;
-    seen->suspects++;
-}
-
 static bool take_event(const struct dotnet *dotnet, const char *line, struct string_table *methods,
                        struct observation *seen, struct error *error)
 {
@@ -75,8 +61,9 @@ static bool take_event(const struct dotnet *dotnet, const char *line, struct str
         struct method *method = methods_add(methods, line + 1);
         method->open_compiles--;
         // Two JITs can differ at any tier.
-        if (line[0] == EVENT_OPTIMIZED || dotnet->good_jit)
-            mark_suspect(method, seen);
+        bool is_suspect = line[0] == EVENT_OPTIMIZED || dotnet->good_jit;
+        method->suspect |= is_suspect;
+        seen->suspects += is_suspect;
     }
     return true;
 }
@@ -86,18 +73,14 @@ static bool read_events(const struct dotnet *dotnet, const char *path, struct st
 {
     for (size_t i = 0; i < methods->count; i++)
         ((struct method *)methods->rows[i]->value)->open_compiles = 0;
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return errno == ENOENT || error_errno(error, "cannot read %s", path);
-    bool sound = true;
-    char *line = NULL;
-    size_t capacity = 0;
-    for (ssize_t size; sound && (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n';) {
-        line[size - 1] = '\0';
+    struct buffer text = {0};
+    bool sound =
+        file_read_whole(path, &text, SIZE_MAX) || errno == ENOENT || error_errno(error, "cannot read %s", path);
+    for (char *line = (char *)buffer_text(&text), *end; sound && (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
         sound = take_event(dotnet, line, methods, seen, error);
     }
-    free(line);
-    fclose(file);
+    buffer_free(&text);
     return sound;
 }
 
@@ -117,11 +100,10 @@ static void suspect_open_compiles(const struct recording *recording, struct stri
 {
     for (size_t i = 0; i < methods->count; i++) {
         struct method *method = methods->rows[i]->value;
-        if (method->open_compiles > 0) {
-            mark_suspect(method, seen);
-            if (crashed_in(recording, methods->rows[i]->text))
-                seen->crashed_in = methods->rows[i]->text;
-        }
+        method->suspect |= method->open_compiles > 0;
+        seen->suspects += method->open_compiles > 0;
+        if (method->open_compiles > 0 && crashed_in(recording, methods->rows[i]->text))
+            seen->crashed_in = methods->rows[i]->text;
     }
 }
 
@@ -229,9 +211,11 @@ struct target *dotnet_target(const char *directory, const char *jit, const char 
     char *shim = launch_find_shim(error);
     if (!shim)
         return NULL;
+    const char *precompiled = jit_environment_value("ReadyToRun");
     const struct setting *none = &fallbacks[COUNT_OF(fallbacks) - 1];
     struct dotnet *dotnet = must_allocate(1, sizeof *dotnet);
-    dotnet->target = (struct target){run, free_dotnet, is_turned_off("ReadyToRun") ? none : fallbacks, dotnet_switches};
+    dotnet->target = (struct target){run, free_dotnet, precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks,
+                                     dotnet_switches};
     dotnet->directory = directory;
     dotnet->shim = shim;
     dotnet->jit = jit;

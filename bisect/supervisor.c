@@ -1,5 +1,3 @@
-#include "bisect/supervisor.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +9,8 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "bisect/trial.h"
 
 struct report {
     int start_failure; // an errno, or 0
@@ -52,13 +52,12 @@ static bool kill_children(void)
     return killed;
 }
 
+// The supervisor has no use for its own streams, and ends soon after.
 static int spawn(const struct supervised_command *command, pid_t *process)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, command->input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, command->output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, command->output, STDERR_FILENO);
+    dup2(command->input, STDIN_FILENO);
+    dup2(command->output, STDOUT_FILENO);
+    dup2(command->output, STDERR_FILENO);
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;
@@ -66,11 +65,7 @@ static int spawn(const struct supervised_command *command, pid_t *process)
     posix_spawnattr_setsigmask(&attributes, &none);
     // With a group of its own, a script's `kill 0` does not reach the supervisor.
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-    int failure =
-        posix_spawnp(process, command->arguments[0], &actions, &attributes, command->arguments, command->environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
+    return posix_spawnp(process, command->arguments[0], NULL, &attributes, command->arguments, command->environment);
 }
 
 // Returns when the command has ended, which is left unreaped so that its group's id stays its own, or on SIGTERM.
@@ -135,13 +130,9 @@ bool supervisor_start(struct supervisor *supervisor, const struct supervised_com
     return process > 0;
 }
 
-void supervisor_stop(const struct supervisor *supervisor)
-{
-    kill(supervisor->process, SIGTERM);
-}
-
 bool supervisor_finish(struct supervisor *supervisor, int *status)
 {
+    kill(supervisor->process, SIGTERM);
     struct report report;
     if (TEMP_FAILURE_RETRY(read(supervisor->report, &report, sizeof report)) != sizeof report)
         report = (struct report){.start_failure = ECHILD};

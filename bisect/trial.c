@@ -1,16 +1,14 @@
 #include "bisect/trial.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "bisect/supervisor.h"
+#include "replay/pool/progress.h"
 #include "shared/base/bytes.h"
 
 enum {
@@ -103,13 +101,6 @@ static bool read_log(const struct trial_setup *setup)
     return size > 0;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 // Returns when the command is over or has to be stopped. Interrupts arrive only inside ppoll, so none is missed.
 static void attend(struct run *run, const struct supervisor *supervisor, const sigset_t *usual_mask)
 {
@@ -118,9 +109,9 @@ static void attend(struct run *run, const struct supervisor *supervisor, const s
         {.fd = run->output, .events = POLLIN},
         {.fd = run->setup->log ? run->setup->log_pipe : -1, .events = POLLIN},
     };
-    double deadline = now() + run->rules->timeout;
+    double deadline = seconds_now() + run->rules->timeout;
     while (!interrupt) {
-        double left = run->rules->timeout > 0 ? deadline - now() : 1;
+        double left = run->rules->timeout > 0 ? deadline - seconds_now() : 1;
         if (left <= 0) {
             run->timed_out = true;
             return;
@@ -186,7 +177,6 @@ static bool supervise(struct run *run, const struct supervised_command *command,
     bool ran = supervisor_start(&supervisor, command, error);
     if (ran) {
         attend(run, &supervisor, &usual_mask);
-        supervisor_stop(&supervisor);
         ran = supervisor_finish(&supervisor, &status) || error_errno(error, "cannot run %s", command->arguments[0]);
     }
     sigprocmask(SIG_SETMASK, &usual_mask, NULL);

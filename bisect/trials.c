@@ -148,11 +148,6 @@ bool trials_find_disagreement(const struct trials *trials, const struct past_tri
     return *passed != NULL;
 }
 
-bool trials_same_set(const struct past_trial *left, const struct past_trial *right)
-{
-    return covers(left, right) && covers(right, left);
-}
-
 void trials_free(struct trials *trials)
 {
     forget_history(trials);

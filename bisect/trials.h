@@ -56,7 +56,6 @@ bool trials_add_fallback(struct trials *trials);
 // Finds a set that passed although a part of it, or the very same set, failed. The results last until the next trial.
 bool trials_find_disagreement(const struct trials *trials, const struct past_trial **passed,
                               const struct past_trial **failed);
-bool trials_same_set(const struct past_trial *left, const struct past_trial *right);
 const struct method *trials_method(const struct trials *trials, size_t item);
 // Writes an allow list.
 bool trials_save_list(const struct trials *trials, const struct item_set *set, const char *path, struct error *error);

@@ -73,23 +73,10 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
 static void free_zjit(struct target *target)
 {
     struct zjit *zjit = (struct zjit *)target;
-    if (zjit->log >= 0)
-        close(zjit->log);
-    if (zjit->log_opens >= 0)
-        close(zjit->log_opens);
+    close(zjit->log);
+    close(zjit->log_opens);
     free(zjit->log_path);
     free(zjit);
-}
-
-static bool open_log(struct zjit *zjit)
-{
-    if (mkfifo(zjit->log_path, 0600) != 0)
-        return false;
-    zjit->log = open(zjit->log_path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    if (zjit->log < 0)
-        return false;
-    zjit->log_opens = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    return zjit->log_opens >= 0 && inotify_add_watch(zjit->log_opens, zjit->log_path, IN_OPEN) >= 0;
 }
 
 struct target *zjit_target(const char *directory, struct error *error)
@@ -101,7 +88,9 @@ struct target *zjit_target(const char *directory, struct error *error)
     }
     struct zjit *zjit = must_allocate(1, sizeof *zjit);
     *zjit = (struct zjit){{run, free_zjit, none, none}, must_format("%s/compiled", directory), -1, -1};
-    if (open_log(zjit))
+    if (mkfifo(zjit->log_path, 0600) == 0 && (zjit->log = open(zjit->log_path, O_RDWR | O_NONBLOCK | O_CLOEXEC)) >= 0 &&
+        (zjit->log_opens = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) >= 0 &&
+        inotify_add_watch(zjit->log_opens, zjit->log_path, IN_OPEN) >= 0)
         return &zjit->target;
     error_errno(error, "cannot set up the log %s", zjit->log_path);
     free_zjit(&zjit->target);

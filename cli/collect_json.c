@@ -10,14 +10,10 @@ static json_t *json_text(const char *text)
     return text[0] != '\0' ? json_safe_text(text) : json_null();
 }
 
-static void set_count(json_t *object, const char *key, uint64_t count)
-{
-    json_object_set_new(object, key, json_integer((json_int_t)count));
-}
-
 static void add_count(json_t *object, const char *key, uint64_t count)
 {
-    set_count(object, key, (uint64_t)json_integer_value(json_object_get(object, key)) + count);
+    json_object_set_new(object, key,
+                        json_integer(json_integer_value(json_object_get(object, key)) + (json_int_t)count));
 }
 
 static void add_counts(json_t *object, const struct process_facts *process)
@@ -47,14 +43,14 @@ bool collect_save_json(const struct collect *result, int exit_status, const char
 {
     const struct recording *recording = &result->recording;
     json_t *object = json_object();
-    set_count(object, "compiles", result->merged.loaded);
-    set_count(object, "duplicates", result->merged.duplicates);
-    set_count(object, "contexts", result->merged.saved);
-    set_count(object, "processes", 0);
-    set_count(object, "not_recorded", 0);
-    set_count(object, "damaged", result->merged.damaged);
-    set_count(object, "bytes", result->merged.bytes);
-    set_count(object, "exit_status", (uint64_t)exit_status);
+    add_count(object, "compiles", result->merged.loaded);
+    add_count(object, "duplicates", result->merged.duplicates);
+    add_count(object, "contexts", result->merged.saved);
+    add_count(object, "processes", 0);
+    add_count(object, "not_recorded", 0);
+    add_count(object, "damaged", result->merged.damaged);
+    add_count(object, "bytes", result->merged.bytes);
+    add_count(object, "exit_status", (uint64_t)exit_status);
     json_object_set_new(object, "max_size_reached", json_boolean(recording->size_reached));
     json_object_set_new(object, "tiers", json_object());
     add_counts(object, &(struct process_facts){0});

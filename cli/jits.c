@@ -6,6 +6,8 @@
 #include "replay/jit/installed_jits.h"
 #include "shared/support/text.h"
 
+#define HEADING "VERSION   JIT-EE GUID                           REPLAYS  PATH"
+
 static void print_jit(const char *version, const char *path)
 {
     struct guid guid;
@@ -19,18 +21,13 @@ static void print_jit(const char *version, const char *path)
     buffer_free(&line);
 }
 
-static void print_heading(void)
-{
-    printf("%-9s %-36s  %-7s  %s\n", "VERSION", "JIT-EE GUID", "REPLAYS", "PATH");
-}
-
 static int print_installed(void)
 {
     struct installed_jits jits = installed_jits_find();
     if (jits.count == 0)
         cli_message("no JIT was found through PATH or DOTNET_ROOT, in the usual folders or in the NuGet cache");
     else
-        print_heading();
+        puts(HEADING);
     for (size_t i = 0; i < jits.count; i++)
         print_jit(jits.items[i].release, jits.items[i].path);
     installed_jits_free(&jits);
@@ -46,7 +43,7 @@ static int print_named(char *const *names)
         if (path == NULL)
             return cli_fail("%s", error.text);
         if (name == names)
-            print_heading();
+            puts(HEADING);
         print_jit(jit_build_read(&build, path) ? build.version : "-", path);
         free(path);
     }

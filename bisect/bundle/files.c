@@ -1,11 +1,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bisect/bundle/bundle.h"
 #include "record/launch/collect.h"
 #include "shared/collection/output.h"
+#include "shared/support/files.h"
 #include "shared/support/memory.h"
 
 bool bundle_prepare(const char *folder, struct error *error)
@@ -13,12 +13,7 @@ bool bundle_prepare(const char *folder, struct error *error)
     if (folder[0] == '\0')
         return error_set(error, "-o needs a directory's name");
     char *path = must_format("%s/" BUNDLE_LIST, folder);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    bool ready = output_is_writable(path, error);
+    bool ready = folder_make_all(folder, error) && output_is_writable(path, error);
     free(path);
     return ready;
 }

@@ -5,9 +5,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "shared/base/file_room.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -80,16 +81,6 @@ static struct span unescape_in_place(char *text, size_t size)
     return (struct span){(const uint8_t *)text, length};
 }
 
-// Passing RLIMIT_FSIZE raises SIGXFSZ, which would kill the program.
-static bool fits_size_limit(int file, size_t size)
-{
-    struct rlimit limit;
-    struct stat status;
-    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || fstat(file, &status) != 0)
-        return true;
-    return (rlim_t)status.st_size + size <= limit.rlim_cur;
-}
-
 // One write with O_APPEND keeps a line whole among threads and processes, and leaves nothing for a kill to lose.
 // The file is opened each time because a program may close descriptors that it does not know. Returns an errno or 0.
 static int append_line(const char *path, const char *line, size_t size)
@@ -98,7 +89,8 @@ static int append_line(const char *path, const char *line, size_t size)
     if (file < 0)
         return errno;
     int failure = EFBIG;
-    if (fits_size_limit(file, size)) {
+    struct stat status;
+    if (fstat(file, &status) != 0 || file_may_grow_to((uint64_t)status.st_size + size)) {
         ssize_t written = TEMP_FAILURE_RETRY(write(file, line, size));
         failure = written < 0 ? errno : 0;
         if (written >= 0 && (size_t)written != size)

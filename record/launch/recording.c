@@ -49,12 +49,6 @@ bool recording_create(struct recording *recording, const char *parent, struct er
     return false;
 }
 
-static void wait_for_writers(const struct process_facts *process, int *patience)
-{
-    for (; process->writers != 0 && *patience > 0; --*patience)
-        usleep(1000);
-}
-
 #define TERMINATE(text) ((text)[sizeof(text) - 1] = '\0')
 
 static void keep_process(struct recording *recording, const struct process_facts *process)
@@ -80,7 +74,8 @@ static void gather_facts(struct recording *recording, const struct control *cont
     int patience = WRITER_PATIENCE_MS;
     for (size_t i = 0; i <= count; i++) {
         const struct process_facts *process = i < count ? &control->processes[i] : &control->others;
-        wait_for_writers(process, &patience);
+        for (; process->writers != 0 && patience > 0; patience--)
+            usleep(1000);
         keep_process(recording, process);
     }
     recording->size_reached = control->size_reached;

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,16 +30,7 @@ static int become_command(const void *argument, int pipe)
 {
     const struct child_command *command = argument;
     dup2(pipe, STDOUT_FILENO);
-    if (command->with_errors)
-        dup2(pipe, STDERR_FILENO);
-    for (char *const *variable = command->variables; variable != NULL && *variable != NULL; variable++) {
-        if (strchr(*variable, '=') != NULL)
-            putenv(*variable);
-        else
-            unsetenv(*variable);
-    }
-    if (command->folder == NULL || chdir(command->folder) == 0)
-        execvp(command->arguments[0], command->arguments);
+    execvp(command->arguments[0], command->arguments);
     return 127;
 }
 
