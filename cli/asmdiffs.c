@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/options.h"
-#include "cli/report_options.h"
+#include "cli/report.h"
 #include "replay/compare/run.h"
 #include "shared/support/memory.h"
 

@@ -127,26 +127,12 @@ static int details_by_context(const void *left, const void *right)
     return compare_numbers(((const struct detail *)left)->context, ((const struct detail *)right)->context);
 }
 
-static int differences_by_context(const void *left, const void *right)
+static int hottest_first(const void *left_item, const void *right_item)
 {
-    return compare_numbers((*(struct difference *const *)left)->context, (*(struct difference *const *)right)->context);
-}
-
-static int hottest_first(const void *left, const void *right)
-{
-    int order =
-        compare_numbers((*(struct difference *const *)right)->samples, (*(struct difference *const *)left)->samples);
-    return order != 0 ? order : differences_by_context(left, right);
-}
-
-struct difference *find_difference(const struct buffer *differences, uint64_t context)
-{
-    if (differences->size == 0)
-        return NULL;
-    const struct difference *key = &(struct difference){.context = context};
-    struct difference **found = bsearch(&key, differences->bytes, differences->size / sizeof(struct difference *),
-                                        sizeof(struct difference *), differences_by_context);
-    return found != NULL ? *found : NULL;
+    const struct difference *left = *(struct difference *const *)left_item;
+    const struct difference *right = *(struct difference *const *)right_item;
+    int order = compare_numbers(right->samples, left->samples);
+    return order != 0 ? order : compare_numbers(left->context, right->context);
 }
 
 bool diff_result_finish(struct diff_result *result, struct error *error)

@@ -82,9 +82,6 @@ void diff_result_rank(struct diff_result *result);
 bool diff_result_keep_listing(struct diff_result *result, struct difference *difference, enum side side,
                               struct span text, struct error *error);
 
-// The difference of `context` in an array of pointers that is in the order of contexts, or NULL.
-struct difference *find_difference(const struct buffer *differences, uint64_t context);
-
 // Damaged contexts have no details.
 size_t diff_result_detail_count(const struct diff_result *result);
 // The comparison points into `storage`.

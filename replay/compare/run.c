@@ -3,38 +3,18 @@
 #include <inttypes.h>
 
 #include "replay/compare/replayer.h"
-#include "shared/collection/context_copy.h"
 #include "shared/collection/output.h"
-
-// A context that may come to be listed. It is kept, since an input such as a pipe cannot be read again.
-struct kept_context {
-    struct difference *difference;
-    struct spooled bytes;
-};
 
 struct pass {
     struct replayer replayer; // first, for replayer_run
     struct diff_request *request;
     struct diff_result *result;
     FILE *printed[SIDE_COUNT];
-    struct spool contexts;
-    struct buffer kept; // of struct kept_context
-    struct buffer scratch;
+    struct output *kept;       // the contexts that differ, since an input such as a pipe cannot be read again
+    struct buffer differences; // a pointer for each of those
     bool stopped;
     struct error error; // why it stopped
 };
-
-static bool keep_context(struct pass *pass, struct difference *difference, const struct context *context)
-{
-    struct kept_context kept = {.difference = difference};
-    pass->scratch.size = 0;
-    context_copy_thin(context, &pass->scratch);
-    if (!spool_append(&pass->contexts, (struct span){pass->scratch.bytes, pass->scratch.size}, &kept.bytes,
-                      &pass->error))
-        return false;
-    buffer_append(&pass->kept, &kept, sizeof kept);
-    return true;
-}
 
 static bool take_comparison(struct pass *pass, const struct work_result *work)
 {
@@ -47,7 +27,11 @@ static bool take_comparison(struct pass *pass, const struct work_result *work)
     struct difference *difference;
     if (!diff_result_add(pass->result, &replayed.comparison, &difference, &pass->error))
         return false;
-    return difference == NULL || !pass->request->makes_listings || keep_context(pass, difference, work->context);
+    if (difference != NULL && pass->kept != NULL) {
+        output_write_context(pass->kept, work->context, true);
+        buffer_append(&pass->differences, &difference, sizeof(struct difference *));
+    }
+    return true;
 }
 
 static bool receive_comparison(void *state, const struct work_result *work)
@@ -69,7 +53,7 @@ static bool receive_listings(void *state, const struct work_result *work)
         pass->stopped = true;
         return error_set(&pass->error, "%s", work->cause);
     }
-    struct difference *difference = ((struct kept_context *)pass->kept.bytes)[work->number - 1].difference;
+    struct difference *difference = ((struct difference **)pass->differences.bytes)[work->number - 1];
     struct replayed replayed = replayer_read(work);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct side_outcome *outcome = &replayed.comparison.sides[side];
@@ -100,37 +84,22 @@ static enum pool_ending run_pass(struct pass *pass, const struct pool_options *o
     return POOL_FAILED;
 }
 
-// Leaves in `pass->kept` only the chosen contexts, and writes them to `file` in that order.
-static bool write_chosen(struct pass *pass, struct output *file, struct error *error)
-{
-    struct kept_context *kept = (struct kept_context *)pass->kept.bytes;
-    size_t count = 0;
-    bool written = true;
-    for (size_t i = 0; written && i < pass->kept.size / sizeof *kept; i++) {
-        if (!kept[i].difference->leads)
-            continue;
-        kept[count++] = kept[i];
-        written = spool_read(&pass->contexts, kept[i].bytes, &pass->scratch, error);
-        output_write(file, pass->scratch.bytes, pass->scratch.size);
-    }
-    pass->kept.size = count * sizeof *kept;
-    return written && output_finish(file, error);
-}
-
 static enum pool_ending make_listings(struct pass *pass, struct error *error)
 {
-    struct output *file = output_open_scratch(error);
-    if (file == NULL)
-        return POOL_FAILED;
+    const struct pool_options *first = pass->request->pool;
+    struct pool_options options = {
+        .selection.has_numbers = true, .workers = first->workers, .timeout_seconds = first->timeout_seconds};
+    for (size_t i = 0; i < pass->result->all.different; i++) {
+        if (((struct difference **)pass->differences.bytes)[i]->leads)
+            ranges_add(&options.selection.numbers, i + 1, i + 1);
+    }
     for (enum side side = 0; side < SIDE_COUNT; side++)
         pass->replayer.settings[side].listing = LISTING_DIFFABLE;
-    const struct pool_options *first = pass->request->pool;
-    struct pool_options options = {.workers = first->workers, .timeout_seconds = first->timeout_seconds};
     enum pool_ending ending = POOL_FAILED;
-    if (write_chosen(pass, file, error) && inputs_add(&options.inputs, output_draft_path(file), error))
+    if (output_finish(pass->kept, error) && inputs_add(&options.inputs, output_draft_path(pass->kept), error))
         ending = run_pass(pass, &options, (struct pool_job){.activity = "Listing", .receive = receive_listings}, error);
     inputs_free(&options.inputs);
-    output_discard(file);
+    selection_free(&options.selection);
     return ending;
 }
 
@@ -159,15 +128,16 @@ enum pool_ending diff_run(struct diff_request *request, struct diff_result *resu
         .request = request,
         .result = result,
     };
+    if (request->makes_listings && result->setup.listing_limit > 0 && (pass.kept = output_open_scratch(error)) == NULL)
+        return POOL_FAILED;
     enum pool_ending ending = compare_all(&pass, error);
     if (ending == POOL_FINISHED && !diff_result_finish(result, error))
         ending = POOL_FAILED;
-    if (ending == POOL_FINISHED && pass.kept.size > 0 && result->setup.listing_limit > 0)
+    if (ending == POOL_FINISHED && pass.differences.size > 0)
         ending = make_listings(&pass, error);
 
     replayer_free(&pass.replayer);
-    spool_free(&pass.contexts);
-    buffer_free(&pass.kept);
-    buffer_free(&pass.scratch);
+    output_discard(pass.kept);
+    buffer_free(&pass.differences);
     return ending;
 }

@@ -1,5 +1,6 @@
 #include "replay/compare/setup.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "shared/support/memory.h"
@@ -17,6 +18,16 @@ void text_list_add(struct text_list *list, const char *text)
 {
     list->items = must_resize(list->items, list->count + 1, sizeof *list->items);
     list->items[list->count++] = safe_copy(text);
+}
+
+void text_list_printf(struct text_list *list, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    text_list_add(list, text);
 }
 
 void text_list_free(struct text_list *list)

@@ -34,5 +34,6 @@ struct diff_setup {
 // A copy that is safe to print, for the caller to free.
 char *safe_copy(const char *text);
 void text_list_add(struct text_list *list, const char *text);
+void text_list_printf(struct text_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_list_free(struct text_list *list);
 void diff_setup_free(struct diff_setup *setup);

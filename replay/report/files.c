@@ -8,8 +8,6 @@
 #include "replay/report/report.h"
 #include "shared/support/memory.h"
 
-typedef bool report_writer(FILE *stream, const struct diff_result *result, struct error *error);
-
 static bool make_folders(const char *folder, enum side side, struct error *error)
 {
     char *path = must_format("%s/%s/", folder, side_name(side));
@@ -34,11 +32,6 @@ bool report_files_take_stdout(const struct report_files *files)
     return is_standard_output(files->json_path) || is_standard_output(files->details_path);
 }
 
-static bool open_if_named(struct output **output, const char *path, struct error *error)
-{
-    return path == NULL || (*output = output_open(path, error)) != NULL;
-}
-
 bool report_files_open(struct report_files *files, struct error *error)
 {
     if (files->folder != NULL) {
@@ -47,9 +40,11 @@ bool report_files_open(struct report_files *files, struct error *error)
         if (access(files->folder, W_OK) != 0)
             return error_errno(error, "cannot write in %s", files->folder);
     }
-    return open_if_named(&files->json, files->json_path, error) &&
-           open_if_named(&files->details, files->details_path, error);
+    return (files->json_path == NULL || (files->json = output_open(files->json_path, error)) != NULL) &&
+           (files->details_path == NULL || (files->details = output_open(files->details_path, error)) != NULL);
 }
+
+typedef bool report_writer(FILE *stream, const struct diff_result *result, struct error *error);
 
 // Takes the output, and leaves NULL in its place.
 static bool fill(struct output **opened, report_writer *writer, const struct diff_result *result, struct error *error)

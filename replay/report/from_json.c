@@ -8,7 +8,7 @@ struct loading {
     struct diff_result *result;
     uint64_t rows;
     uint64_t last_context;
-    struct buffer differences; // pointers, in the order of their contexts
+    size_t first_difference; // of this file; they are added in the order of their contexts
     struct buffer metrics[SIDE_COUNT];
     struct buffer samples;
 };
@@ -201,11 +201,14 @@ static bool add_detail(void *state, json_t *object, struct error *error)
     loading->last_context = row.context;
     loading->rows++;
     struct difference *difference;
-    if (!diff_result_add(loading->result, &row, &difference, error))
-        return false;
-    if (difference != NULL)
-        buffer_append(&loading->differences, &difference, sizeof(struct difference *));
-    return true;
+    return diff_result_add(loading->result, &row, &difference, error);
+}
+
+static int has_context(const void *context, const void *item)
+{
+    uint64_t wanted = (uint64_t) * (const json_int_t *)context;
+    uint64_t own = (*(struct difference *const *)item)->context;
+    return (wanted > own) - (wanted < own);
 }
 
 static bool add_listing(void *state, json_t *object, struct error *error)
@@ -215,10 +218,14 @@ static bool add_listing(void *state, json_t *object, struct error *error)
     const char *texts[SIDE_COUNT];
     if (!unpack(object, error, "{sI ss ss}", "context", &context, "base", &texts[SIDE_BASE], "diff", &texts[SIDE_DIFF]))
         return false;
-    struct difference *difference = find_difference(&loading->differences, (uint64_t)context);
+    size_t count = loading->result->all.different - loading->first_difference;
+    struct difference **difference = count == 0
+                                         ? NULL
+                                         : bsearch(&context, loading->result->differences + loading->first_difference,
+                                                   count, sizeof(struct difference *), has_context);
     for (enum side side = 0; difference != NULL && side < SIDE_COUNT; side++) {
         struct span text = {(const uint8_t *)texts[side], strlen(texts[side])};
-        if (!diff_result_keep_listing(loading->result, difference, side, text, error))
+        if (!diff_result_keep_listing(loading->result, *difference, side, text, error))
             return false;
     }
     return true;
@@ -236,12 +243,11 @@ bool result_add_json(struct diff_result *result, json_t *file, struct error *err
         return error_set(error, "it has format %lld, and this jitrr reads format %d", format, RESULT_FORMAT);
     result->damaged += (uint64_t)damaged;
 
-    struct loading loading = {.result = result};
+    struct loading loading = {.result = result, .first_difference = result->all.different};
     bool added =
         each(file, "details", add_detail, &loading, error) && each(file, "listings", add_listing, &loading, error);
     if (added && loading.rows != (uint64_t)(contexts - damaged))
         added = error_set(error, "it has details of %" PRIu64 " contexts, not %lld", loading.rows, contexts - damaged);
-    buffer_free(&loading.differences);
     buffer_free(&loading.metrics[SIDE_BASE]);
     buffer_free(&loading.metrics[SIDE_DIFF]);
     buffer_free(&loading.samples);
