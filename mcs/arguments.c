@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "mcs/log.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 
@@ -195,9 +194,16 @@ static bool check_request(const struct request *request, struct error *error)
     unsigned foreign = request->options & ~(verb->options | OPTIONS_OF_ANY_VERB);
     if (foreign != 0)
         return reject_options(verb, foreign, error);
-    if (request->operand_count < verb->min_operands || request->operand_count > verb->max_operands)
+    static const size_t fewest[] = {[OPERANDS_INPUTS] = 1,
+                                    [OPERANDS_INPUT_OUTPUT] = 2,
+                                    [OPERANDS_ONE] = 1,
+                                    [OPERANDS_TWO] = 2,
+                                    [OPERANDS_TWO_OR_MORE] = 2};
+    bool takes_more = verb->operands == OPERANDS_INPUTS || verb->operands == OPERANDS_TWO_OR_MORE;
+    if (request->operand_count < fewest[verb->operands] ||
+        (request->operand_count > fewest[verb->operands] && !takes_more))
         return error_set(error, "too %s arguments. Usage: mcs %s %s",
-                         request->operand_count < verb->min_operands ? "few" : "many", verb->name, verb->usage);
+                         request->operand_count < fewest[verb->operands] ? "few" : "many", verb->name, verb->usage);
     for (size_t i = 0; i < request->operand_count; i++)
         if (request->operands[i][0] == '\0')
             return error_set(error, "an argument is empty. Usage: mcs %s %s", verb->name, verb->usage);
@@ -224,5 +230,6 @@ bool request_parse(struct request *request, int argc, char **argv, struct error 
 void request_free(struct request *request)
 {
     free(request->operands);
+    inputs_free(&request->inputs);
     selection_free(&request->selection);
 }

@@ -28,7 +28,7 @@ void help_print_overview(FILE *stream)
           stream);
     for (size_t i = 0; i < verb_count; i++)
         print_row(stream, verbs[i]->name, NULL, verbs[i]->summary);
-    print_options(stream, UINT_MAX);
+    print_options(stream, ~0U);
     fputs("\nA verb may be written in any letter case, with or without a dash.\n"
           "An INPUT is a .mc or .mch file, either gzipped, a .zip, a directory, a quoted\n"
           "pattern, or - for a pipe. An OUTPUT named *.gz is compressed.\n" RANGE_HELP

@@ -81,29 +81,17 @@ void log_line(char level, FILE *stream, const char *prefix, const char *format, 
     free(text);
 }
 
-void log_error(const char *format, ...)
+void log_message(char level, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    log_line('e', stderr, "mcs: ", format, arguments);
+    log_line(level, level == 'n' && !stdout_taken ? stdout : stderr,
+             level == 'e'   ? "mcs: "
+             : level == 'w' ? "mcs: warning: "
+                            : "",
+             format, arguments);
     va_end(arguments);
-    has_errors = true;
-}
-
-void log_warning(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    log_line('w', stderr, "mcs: warning: ", format, arguments);
-    va_end(arguments);
-}
-
-void log_summary(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    log_line('n', stdout_taken ? stderr : stdout, "", format, arguments);
-    va_end(arguments);
+    has_errors |= level == 'e';
 }
 
 void log_warning_text(const char *text)

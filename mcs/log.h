@@ -17,11 +17,12 @@ void log_note_output(const char *path);
 // Prints a line if the level with this letter is on, and adds it to the log file in any case.
 void log_line(char level, FILE *stream, const char *prefix, const char *format, va_list arguments)
     __attribute__((format(printf, 4, 0)));
+void log_message(char level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Makes the exit status 255, whether or not it is printed.
-void log_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void log_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define log_error(...) log_message('e', __VA_ARGS__)
+#define log_warning(...) log_message('w', __VA_ARGS__)
 // A verb's closing line, such as "Loaded 75, Saved 12". Upstream prints it on stdout.
-void log_summary(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define log_summary(...) log_message('n', __VA_ARGS__)
 // For the library's warning_handler.
 void log_warning_text(const char *text);
 bool log_has_errors(void);

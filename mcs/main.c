@@ -1,5 +1,4 @@
 #include "mcs/command_line.h"
-#include "mcs/log.h"
 #include "shared/support/files.h"
 
 enum {
@@ -20,6 +19,16 @@ static bool open_log(const struct request *request, struct error *error)
     return log_open_file(request->log_path, error);
 }
 
+static bool find_inputs(struct request *request, struct error *error)
+{
+    enum operands operands = request->verb->operands;
+    size_t count = operands == OPERANDS_INPUTS ? request->operand_count : operands == OPERANDS_INPUT_OUTPUT;
+    for (size_t i = 0; i < count; i++)
+        if (!inputs_add_pattern(&request->inputs, request->operands[i], false, NULL, error))
+            return false;
+    return true;
+}
+
 static bool run(struct request *request, struct error *error)
 {
     if (request->options & OPTION_VERSION)
@@ -29,7 +38,7 @@ static bool run(struct request *request, struct error *error)
     else if (request->options & OPTION_HELP)
         help_print_verb(stdout, request->verb);
     else
-        return open_log(request, error) && request->verb->run(request, error);
+        return open_log(request, error) && find_inputs(request, error) && request->verb->run(request, error);
     return true;
 }
 

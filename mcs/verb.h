@@ -1,10 +1,10 @@
-// A verb, and the command line that it is given.
+// A verb, the command line that it is given, and the loops that verbs share.
 #pragma once
 
-#include <limits.h>
 #include <stdio.h>
 
-#include "shared/collection/selection.h"
+#include "mcs/log.h"
+#include "shared/collection/merge.h"
 
 enum option_bit {
     OPTION_RANGE = 1 << 0,
@@ -28,14 +28,21 @@ enum option_bit {
     OPTIONS_OF_ANY_VERB = OPTION_INPUT | OPTION_VERBOSITY | OPTION_LOG | OPTION_HELP | OPTION_VERSION,
 };
 
-enum {
-    ANY_NUMBER = INT_MAX
+enum operands {
+    OPERANDS_NONE,
+    OPERANDS_INPUTS,
+    OPERANDS_INPUT_OUTPUT,
+    // The verb finds the inputs of these itself.
+    OPERANDS_ONE,
+    OPERANDS_TWO,
+    OPERANDS_TWO_OR_MORE,
 };
 
 struct request {
     const struct verb *verb; // NULL when only help or the version is wanted
     char **operands;         // without the range
     size_t operand_count;
+    struct inputs inputs;
     unsigned options; // the bits of those that were given
     struct selection selection;
     const char *log_path;
@@ -48,8 +55,7 @@ struct verb {
     const char *details;
     const char *example; // what follows the name
     unsigned options;
-    size_t min_operands;
-    size_t max_operands;
+    enum operands operands;
     // False when it had to stop. An error that it logs and goes on from also makes the exit status 255.
     bool (*run)(struct request *request, struct error *error);
 };
@@ -64,3 +70,21 @@ extern const size_t verb_count;
 
 // Letter case is ignored. NULL when there is none.
 const struct verb *verb_find(const char *name);
+
+struct visitor {
+    // False skips the context: the error gives the cause alone, reading goes on, and the exit status is 255.
+    bool (*visit)(struct visitor *visitor, const struct entry *entry, struct error *error);
+    void *state;
+    bool failed; // `visit` sets it to stop with its error instead
+    // Set by the loop.
+    const struct request *request;
+    uint64_t visited;
+    uint64_t skipped; // damaged ones too
+    uint64_t passed;  // the number of the last context, selected or not
+};
+
+// Visits the selected contexts. Damage is logged and skipped.
+bool visit_inputs(const struct request *request, struct visitor *visitor, struct error *error);
+// Writes them to `output`, then reports what was saved and what was lost. The command line adds to `options`.
+bool rewrite_inputs(const struct request *request, const char *output, struct merge_options options,
+                    struct error *error);

@@ -1,8 +1,6 @@
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 
 #include <inttypes.h>
-
-#include "mcs/log.h"
 
 // A collection of another version fails in the same way for each of its contexts, which is worth saying only once.
 struct repeats {
@@ -46,42 +44,26 @@ static bool visit_all(struct reader *reader, struct visitor *visitor, struct rep
             visitor->skipped++;
             continue;
         }
-        enum visit_result result = visitor->visit(visitor->state, &entry, error);
-        if (result == VISIT_FAILED)
+        bool is_done = visitor->visit(visitor, &entry, error);
+        if (visitor->failed)
             return false;
-        if (result == VISIT_SKIPPED)
+        if (!is_done)
             report_skipped(repeats, &entry, error);
-        ++*(result == VISIT_DONE ? &visitor->visited : &visitor->skipped);
+        ++*(is_done ? &visitor->visited : &visitor->skipped);
     }
     return true;
 }
 
-bool inputs_add_operands(struct inputs *inputs, const struct request *request, size_t count, struct error *error)
+bool visit_inputs(const struct request *request, struct visitor *visitor, struct error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!inputs_add_pattern(inputs, request->operands[i], false, NULL, error))
-            return false;
-    return true;
-}
-
-bool visit_inputs(const struct inputs *inputs, const struct selection *selection, struct visitor *visitor,
-                  struct error *error)
-{
-    struct reader_options options = {.check = CHECK_EVERYTHING, .selection = selection, .warn = log_warning_text};
-    struct reader *reader = reader_open(inputs, &options);
+    struct reader *reader = reader_open(&request->inputs, &(struct reader_options){.check = CHECK_EVERYTHING,
+                                                                                   .selection = &request->selection,
+                                                                                   .warn = log_warning_text});
+    visitor->request = request;
     struct repeats repeats = {0};
     bool ok = visit_all(reader, visitor, &repeats, error);
     flush_repeats(&repeats);
     visitor->passed = reader_counts(reader).passed;
     reader_close(reader);
-    return ok;
-}
-
-bool visit_operands(const struct request *request, size_t count, struct visitor *visitor, struct error *error)
-{
-    struct inputs inputs = {0};
-    bool ok = inputs_add_operands(&inputs, request, count, error) &&
-              visit_inputs(&inputs, &request->selection, visitor, error);
-    inputs_free(&inputs);
     return ok;
 }

@@ -1,9 +1,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "mcs/log.h"
 #include "mcs/packets.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 #include "shared/collection/output.h"
 #include "shared/support/memory.h"
 
@@ -37,28 +36,26 @@ static void print_code(FILE *stream, const struct packets *packets)
     print_block(stream, "data", row_blob(&code, "data"), row_number(&code, "data_address"));
 }
 
-static enum visit_result write_file(void *prefix, const struct entry *entry, struct error *error)
+static bool write_file(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
     struct packets packets;
     if (!packets_open(&packets, &entry->context, error))
-        return VISIT_SKIPPED;
-    if (!entry->context.has_results) {
-        error_set(error, "it has no compile results; 'jitrr disasm' lists a method without them");
-        return VISIT_SKIPPED;
-    }
-    char *path = must_format("%s-%" PRIu64 ".asm", (const char *)prefix, entry->number);
+        return false;
+    if (!entry->context.has_results)
+        return error_set(error, "it has no compile results; 'jitrr disasm' lists a method without them");
+    char *path = must_format("%s-%" PRIu64 ".asm", visitor->request->operands[1], entry->number);
     struct output *output = output_open(path, error);
     free(path);
-    if (output == NULL)
-        return VISIT_FAILED;
-    print_code(output_stream(output), &packets);
-    return output_commit(output, error) ? VISIT_DONE : VISIT_FAILED;
+    if (output != NULL)
+        print_code(output_stream(output), &packets);
+    visitor->failed = output == NULL || !output_commit(output, error);
+    return true;
 }
 
 static bool run(struct request *request, struct error *error)
 {
-    struct visitor visitor = {.visit = write_file, .state = request->operands[1]};
-    if (!visit_operands(request, 1, &visitor, error))
+    struct visitor visitor = {.visit = write_file};
+    if (!visit_inputs(request, &visitor, error))
         return false;
     log_summary("Asm'd %" PRIu64, visitor.visited);
     return true;
@@ -72,7 +69,6 @@ const struct verb asm_dump_verb = {
                "'jitrr disasm' gives the JIT's own listing.",
     .example = "14 app.mch code",
     .options = OPTIONS_SELECT,
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_INPUT_OUTPUT,
     .run = run,
 };

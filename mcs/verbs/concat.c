@@ -1,7 +1,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "mcs/rewrite.h"
+#include "mcs/verb.h"
 
 static bool run(struct request *request, struct error *error)
 {
@@ -9,14 +9,9 @@ static bool run(struct request *request, struct error *error)
     if (strcmp(target, "-") == 0)
         return error_set(error, "concat cannot append to a pipe; 'mcs merge - INPUT...' writes to one");
     bool is_new = access(target, F_OK) != 0 && errno == ENOENT;
-
-    struct inputs inputs = {0};
-    struct merge_options options = rewrite_options(request);
-    bool ok = (is_new || inputs_add(&inputs, target, error)) &&
-              inputs_add_pattern(&inputs, request->operands[1], false, target, error) &&
-              rewrite_inputs(&inputs, target, &options, error);
-    inputs_free(&inputs);
-    return ok;
+    return (is_new || inputs_add(&request->inputs, target, error)) &&
+           inputs_add_pattern(&request->inputs, request->operands[1], false, target, error) &&
+           rewrite_inputs(request, target, (struct merge_options){0}, error);
 }
 
 const struct verb concat_verb = {
@@ -25,7 +20,6 @@ const struct verb concat_verb = {
     .summary = "Append one collection to another",
     .details = "FILE is created if need be. It is replaced in one step, so a failure leaves it as it was.",
     .example = "all.mch another.mc",
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_TWO,
     .run = run,
 };

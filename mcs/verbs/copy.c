@@ -1,9 +1,8 @@
-#include "mcs/rewrite.h"
+#include "mcs/verb.h"
 
 static bool run(struct request *request, struct error *error)
 {
-    struct merge_options options = rewrite_options(request);
-    return rewrite_operands(request, &options, error);
+    return rewrite_inputs(request, request->operands[1], (struct merge_options){0}, error);
 }
 
 const struct verb copy_verb = {
@@ -13,7 +12,6 @@ const struct verb copy_verb = {
     .details = "With neither, everything is copied. A filter that matches nothing is an error.",
     .example = "--method 'Program:Main' --tier optimized app.mch main.mch",
     .options = OPTIONS_SELECT | OPTION_THIN,
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_INPUT_OUTPUT,
     .run = run,
 };

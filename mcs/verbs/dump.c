@@ -1,17 +1,14 @@
 #include "mcs/print/print.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 
-static enum visit_result print_context(void *state, const struct entry *entry, struct error *error)
+static bool print_context(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
-    const struct request *request = state;
-    bool simple = request->options & OPTION_SIMPLE;
-    return dump_context(stdout, &entry->context, entry->number, simple, error) ? VISIT_DONE : VISIT_SKIPPED;
+    return dump_context(stdout, &entry->context, entry->number, visitor->request->options & OPTION_SIMPLE, error);
 }
 
 static bool run(struct request *request, struct error *error)
 {
-    struct visitor visitor = {.visit = print_context, .state = request};
-    return visit_operands(request, request->operand_count, &visitor, error);
+    return visit_inputs(request, &(struct visitor){.visit = print_context}, error);
 }
 
 const struct verb dump_verb = {
@@ -22,7 +19,6 @@ const struct verb dump_verb = {
                "changed on a later call, and its compile results.",
     .example = "14 app.mch",
     .options = OPTIONS_SELECT | OPTION_SIMPLE,
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
+    .operands = OPERANDS_INPUTS,
     .run = run,
 };

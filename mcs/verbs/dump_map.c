@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "mcs/packets.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 #include "shared/format/method_name.h"
 #include "shared/support/text.h"
 
@@ -18,16 +18,16 @@ static void append_short_name(struct buffer *text, const struct context *context
                      name.parts.method_end - name.parts.class_arguments_end);
 }
 
-static enum visit_result print_row(void *state, const struct entry *entry, struct error *error)
+static bool print_row(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
     struct packets packets;
     struct compiled_method method;
     uint64_t flags;
     if (!packets_open(&packets, &entry->context, error) || !packets_compiled_method(&packets, &method, error) ||
         !jit_flags_read(&packets, &flags, error))
-        return VISIT_SKIPPED;
+        return false;
 
-    struct buffer *cell = state;
+    struct buffer *cell = visitor->state;
     printf("%" PRIu64 ",", entry->number);
     cell->size = 0;
     append_short_name(cell, &entry->context, method.handle);
@@ -39,20 +39,15 @@ static enum visit_result print_row(void *state, const struct entry *entry, struc
     cell->size = 0;
     jit_flags_append_names(cell, packets.layout, flags);
     printf(", %s, %" PRIu64 "\n", buffer_text(cell), row_number(&method.request, "os"));
-    return VISIT_DONE;
+    return true;
 }
 
 static bool run(struct request *request, struct error *error)
 {
-    struct inputs inputs = {0};
     struct buffer cell = {0};
-    bool ok = inputs_add_operands(&inputs, request, request->operand_count, error);
-    if (ok) {
-        puts("index,method name,full signature,jit flags,os");
-        ok = visit_inputs(&inputs, &request->selection, &(struct visitor){.visit = print_row, .state = &cell}, error);
-    }
+    puts("index,method name,full signature,jit flags,os");
+    bool ok = visit_inputs(request, &(struct visitor){.visit = print_row, .state = &cell}, error);
     buffer_free(&cell);
-    inputs_free(&inputs);
     return ok;
 }
 
@@ -63,7 +58,6 @@ const struct verb dump_map_verb = {
     .details = "The columns are index, method name, full signature, jit flags and os.",
     .example = "app.mch",
     .options = OPTIONS_SELECT,
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
+    .operands = OPERANDS_INPUTS,
     .run = run,
 };

@@ -31,7 +31,6 @@ const struct verb dump_toc_verb = {
     .summary = "Print an index",
     .details = "Each line has a number, an offset and the characters of a hash, in hexadecimal.",
     .example = "app.mch.mct",
-    .min_operands = 1,
-    .max_operands = 1,
+    .operands = OPERANDS_ONE,
     .run = run,
 };

@@ -3,8 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "mcs/log.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 #include "shared/collection/output.h"
 #include "shared/support/memory.h"
 
@@ -73,15 +72,16 @@ static bool start_piece(struct fracture *fracture, struct error *error)
     return true;
 }
 
-static enum visit_result add_context(void *state, const struct entry *entry, struct error *error)
+static bool add_context(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
-    struct fracture *fracture = state;
-    if (fracture->room == 0 && !start_piece(fracture, error))
-        return VISIT_FAILED;
+    struct fracture *fracture = visitor->state;
+    visitor->failed = fracture->room == 0 && !start_piece(fracture, error);
+    if (visitor->failed)
+        return false;
     struct output *piece = fracture->waiting[fracture->waiting_count - 1];
-    if (output_write_context(piece, &entry->context, fracture->thin) && --fracture->room > 0)
-        return VISIT_DONE;
-    return output_finish(piece, error) ? VISIT_DONE : VISIT_FAILED;
+    if (!output_write_context(piece, &entry->context, fracture->thin) || --fracture->room == 0)
+        visitor->failed = !output_finish(piece, error);
+    return true;
 }
 
 static bool finish_last_piece(struct fracture *fracture, struct error *error)
@@ -110,22 +110,20 @@ static bool run(struct request *request, struct error *error)
         return error_set(error, "fracture needs one number, the contexts in each piece. Usage: mcs fracture %s",
                          request->verb->usage);
 
-    struct inputs inputs = {0};
     struct fracture fracture = {
-        .inputs = &inputs,
+        .inputs = &request->inputs,
         .prefix = request->operands[1],
         .piece_size = size->items[0].first,
         .thin = request->options & OPTION_THIN,
         .waiting_limit = claim_descriptors(),
     };
     struct visitor visitor = {.visit = add_context, .state = &fracture};
-    bool ok = inputs_add_operands(&inputs, request, 1, error) && visit_inputs(&inputs, NULL, &visitor, error) &&
-              finish_last_piece(&fracture, error);
+    selection_free(&request->selection);
+    bool ok = visit_inputs(request, &visitor, error) && finish_last_piece(&fracture, error);
     ok = release_pieces(&fracture, ok, error);
     if (ok)
         report(&fracture, visitor.visited);
     free(fracture.waiting);
-    inputs_free(&inputs);
     return ok;
 }
 
@@ -136,7 +134,6 @@ const struct verb fracture_verb = {
     .details = "The files are PREFIX-00000.mch, PREFIX-00001.mch and so on.",
     .example = "1000 app.mch part",
     .options = OPTION_RANGE | OPTION_THIN,
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_INPUT_OUTPUT,
     .run = run,
 };

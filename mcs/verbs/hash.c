@@ -1,27 +1,26 @@
 #include <inttypes.h>
 
 #include "mcs/packets.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 
-static enum visit_result print_line(void *state, const struct entry *entry, struct error *error)
+static bool print_line(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
     (void)error;
     struct identity identity = context_identity(&entry->context);
     char identity_text[IDENTITY_TEXT_SIZE];
     identity_format(&identity, identity_text);
 
-    struct buffer *name = state;
+    struct buffer *name = visitor->state;
     name->size = 0;
     names_append_compiled_method(name, &entry->context);
     printf("%" PRIu64 " %s %s\n", entry->number, identity_text, buffer_text(name));
-    return VISIT_DONE;
+    return true;
 }
 
 static bool run(struct request *request, struct error *error)
 {
     struct buffer name = {0};
-    bool ok =
-        visit_operands(request, request->operand_count, &(struct visitor){.visit = print_line, .state = &name}, error);
+    bool ok = visit_inputs(request, &(struct visitor){.visit = print_line, .state = &name}, error);
     buffer_free(&name);
     return ok;
 }
@@ -33,7 +32,6 @@ const struct verb hash_verb = {
     .details = "An identity does not depend on addresses, so two runs of a program can be compared.",
     .example = "app.mch",
     .options = OPTIONS_SELECT,
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
+    .operands = OPERANDS_INPUTS,
     .run = run,
 };

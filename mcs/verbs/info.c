@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "mcs/print/print.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 #include "shared/collection/samples.h"
 #include "shared/interface/layout.h"
 #include "shared/support/string_table.h"
@@ -59,16 +59,16 @@ static void count_notes(struct summary *summary, const struct notes *notes)
     sample_tally_add(&summary->samples, notes->sections[NOTE_SAMPLES]);
 }
 
-static enum visit_result count_context(void *state, const struct entry *entry, struct error *error)
+static bool count_context(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
     (void)error;
-    struct summary *summary = state;
+    struct summary *summary = visitor->state;
     summary->bytes += entry->context.size;
     summary->with_results += entry->context.has_results;
     count_version(summary, &entry->context);
     if (entry->context.has_notes)
         count_notes(summary, &entry->context.notes);
-    return VISIT_DONE;
+    return true;
 }
 
 static void print_presence(const char *label, uint64_t count, uint64_t total)
@@ -117,7 +117,7 @@ static bool run(struct request *request, struct error *error)
 {
     struct summary summary = {0};
     struct visitor visitor = {.visit = count_context, .state = &summary};
-    bool ok = visit_operands(request, request->operand_count, &visitor, error);
+    bool ok = visit_inputs(request, &visitor, error);
     if (ok)
         print_summary(&summary, &visitor);
     for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
@@ -134,7 +134,6 @@ const struct verb info_verb = {
     .details = "It also says whether compile results and samples are stored.",
     .example = "app.mch",
     .options = OPTIONS_SELECT,
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
+    .operands = OPERANDS_INPUTS,
     .run = run,
 };

@@ -1,43 +1,32 @@
 #include <inttypes.h>
 
-#include "mcs/log.h"
 #include "mcs/packets.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 #include "shared/collection/index.h"
 
 // The reader has checked the framing and the checksums by now.
-static enum visit_result check_context(void *state, const struct entry *entry, struct error *error)
+static bool check_context(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
-    uint64_t *without_checksum = state;
+    uint64_t *without_checksum = visitor->state;
     if (!entry->context.has_notes) {
         ++*without_checksum;
-        return VISIT_DONE;
+        return true;
     }
     struct packets packets;
     bool layout_known = packets_open(&packets, &entry->context, error);
-    return !layout_known || packets_check(&packets, error) ? VISIT_DONE : VISIT_SKIPPED;
-}
-
-// A bad index is never trusted and loses nothing, so it is no damage.
-static void check_index(const struct input *input)
-{
-    struct error error;
-    if (input->kind == INPUT_FILE && !index_verify(input->path, &error))
-        log_warning("%s; 'mcs toc' writes a new index", error.text);
+    return !layout_known || packets_check(&packets, error);
 }
 
 static bool run(struct request *request, struct error *error)
 {
     uint64_t without_checksum = 0;
     struct visitor visitor = {.visit = check_context, .state = &without_checksum};
-    struct inputs inputs = {0};
-    bool ok = inputs_add_operands(&inputs, request, request->operand_count, error) &&
-              visit_inputs(&inputs, NULL, &visitor, error);
-    for (size_t i = 0; ok && visitor.skipped == 0 && i < inputs.count; i++)
-        check_index(&inputs.items[i]);
-    inputs_free(&inputs);
-    if (!ok)
+    if (!visit_inputs(request, &visitor, error))
         return false;
+    // A bad index is never trusted and loses nothing, so it is no damage.
+    for (size_t i = 0; visitor.skipped == 0 && i < request->inputs.count; i++)
+        if (request->inputs.items[i].kind == INPUT_FILE && !index_verify(request->inputs.items[i].path, error))
+            log_warning("%s; 'mcs toc' writes a new index", error->text);
     if (without_checksum > 0)
         log_warning("%" PRIu64 " contexts were not recorded by jitrr and have no checksum, "
                     "so only their framing was checked",
@@ -54,7 +43,6 @@ const struct verb integ_verb = {
     .details = "It checks the framing, both checksums, the size of every map and the index.\n"
                "'mcs repair' keeps what is whole.",
     .example = "app.mch",
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
+    .operands = OPERANDS_INPUTS,
     .run = run,
 };

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "mcs/packets.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 #include "shared/support/string_table.h"
 
 // A row's text is its bits in hexadecimal, and then their names, which depend on the version.
@@ -24,17 +24,17 @@ static void count(struct string_table *table, const struct interface_layout *lay
     buffer_free(&text);
 }
 
-static enum visit_result count_flags(void *state, const struct entry *entry, struct error *error)
+static bool count_flags(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
     struct packets packets;
     uint64_t flags;
     if (!packets_open(&packets, &entry->context, error) || !jit_flags_read(&packets, &flags, error))
-        return VISIT_SKIPPED;
-    struct flag_counts *counts = state;
+        return false;
+    struct flag_counts *counts = visitor->state;
     count(&counts->sets, packets.layout, flags);
     for (; flags != 0; flags &= flags - 1)
         count(&counts->bits, packets.layout, flags & -flags);
-    return VISIT_DONE;
+    return true;
 }
 
 static void print_share(const struct string_row *row, uint64_t total)
@@ -67,7 +67,7 @@ static bool run(struct request *request, struct error *error)
 {
     struct flag_counts counts = {0};
     struct visitor visitor = {.visit = count_flags, .state = &counts};
-    bool ok = visit_operands(request, request->operand_count, &visitor, error);
+    bool ok = visit_inputs(request, &visitor, error);
     if (ok && (visitor.visited > 0 || visitor.skipped == 0))
         print_counts(&counts, visitor.visited);
     string_table_free(&counts.sets);
@@ -82,7 +82,6 @@ const struct verb jit_flags_verb = {
     .details = "The flags that start with HAS_ describe the method's profile data.",
     .example = "app.mch",
     .options = OPTIONS_SELECT,
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
+    .operands = OPERANDS_INPUTS,
     .run = run,
 };

@@ -1,16 +1,13 @@
-#include "mcs/rewrite.h"
+#include "mcs/verb.h"
 
 static bool run(struct request *request, struct error *error)
 {
     const char *output = request->operands[0];
-    struct inputs inputs = {0};
-    bool ok = true;
-    for (size_t i = 1; ok && i < request->operand_count; i++)
-        ok = inputs_add_pattern(&inputs, request->operands[i], request->options & OPTION_RECURSIVE, output, error);
-    struct merge_options options = rewrite_options(request);
-    ok = ok && rewrite_inputs(&inputs, output, &options, error);
-    inputs_free(&inputs);
-    return ok;
+    for (size_t i = 1; i < request->operand_count; i++)
+        if (!inputs_add_pattern(&request->inputs, request->operands[i], request->options & OPTION_RECURSIVE, output,
+                                error))
+            return false;
+    return rewrite_inputs(request, output, (struct merge_options){0}, error);
 }
 
 const struct verb merge_verb = {
@@ -20,7 +17,6 @@ const struct verb merge_verb = {
     .details = "The output comes first. Collections of two JIT-EE versions are refused.",
     .example = "all.mch 'runs/*.mc' -recursive -dedup -thin",
     .options = OPTION_RECURSIVE | OPTION_DEDUP | OPTION_LOOSE | OPTION_THIN,
-    .min_operands = 2,
-    .max_operands = ANY_NUMBER,
+    .operands = OPERANDS_TWO_OR_MORE,
     .run = run,
 };

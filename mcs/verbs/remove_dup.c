@@ -1,5 +1,5 @@
 #include "mcs/packets.h"
-#include "mcs/rewrite.h"
+#include "mcs/verb.h"
 
 // Upstream's oldest rule: equal IL, an equal shape of signature and locals, and as many entries in every map.
 static bool legacy_key(const struct context *context, struct identity *key)
@@ -40,10 +40,8 @@ static bool run(struct request *request, struct error *error)
     if ((request->options & OPTION_LOOSE) && (request->options & OPTION_LEGACY))
         return error_set(error, "-loose and -legacy are two rules; choose one");
     request->options |= OPTION_DEDUP;
-    struct merge_options options = rewrite_options(request);
-    if (request->options & OPTION_LEGACY)
-        options.key = legacy_key;
-    return rewrite_operands(request, &options, error);
+    return rewrite_inputs(request, request->operands[1],
+                          (struct merge_options){.key = request->options & OPTION_LEGACY ? legacy_key : NULL}, error);
 }
 
 const struct verb remove_dup_verb = {
@@ -54,7 +52,6 @@ const struct verb remove_dup_verb = {
                "-loose and -legacy also drop contexts whose code differs.",
     .example = "all.mch unique.mch",
     .options = OPTION_LOOSE | OPTION_LEGACY | OPTION_THIN,
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_INPUT_OUTPUT,
     .run = run,
 };

@@ -1,10 +1,8 @@
-#include "mcs/rewrite.h"
+#include "mcs/verb.h"
 
 static bool run(struct request *request, struct error *error)
 {
-    struct merge_options options = rewrite_options(request);
-    options.salvage = true;
-    return rewrite_operands(request, &options, error);
+    return rewrite_inputs(request, request->operands[1], (struct merge_options){.salvage = true}, error);
 }
 
 const struct verb repair_verb = {
@@ -15,7 +13,6 @@ const struct verb repair_verb = {
                "This is the only verb that replaces an input in which it found damage.",
     .example = "torn.mch whole.mch",
     .options = OPTION_THIN,
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_INPUT_OUTPUT,
     .run = run,
 };

@@ -2,9 +2,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "mcs/log.h"
 #include "mcs/packets.h"
-#include "mcs/visit.h"
+#include "mcs/verb.h"
 #include "shared/collection/output.h"
 #include "shared/support/text.h"
 
@@ -55,12 +54,12 @@ static void print_process(FILE *stream, const struct packets *packets)
     buffer_free(&safe);
 }
 
-static enum visit_result print_row(void *state, const struct entry *entry, struct error *error)
+static bool print_row(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
-    const struct table *table = state;
+    const struct table *table = visitor->state;
     struct packets packets;
     if (!packets_open(&packets, &entry->context, error) || !packets_check(&packets, error))
-        return VISIT_SKIPPED;
+        return false;
     print_process(table->stream, &packets);
     fprintf(table->stream, ",%" PRIu64 ",", entry->number);
     for (size_t i = 0; i < table->id_count; i++) {
@@ -71,13 +70,13 @@ static enum visit_result print_row(void *state, const struct entry *entry, struc
             fprintf(table->stream, "%" PRIu32 ",%zu,", packets_map(&packets, table->ids[i]).count, payload.size);
     }
     fputs("\r\n", table->stream);
-    return VISIT_DONE;
+    return true;
 }
 
-static bool write_table(const struct request *request, const struct inputs *inputs, struct error *error)
+static bool run(struct request *request, struct error *error)
 {
     const char *path = request->operands[1];
-    if (inputs_include(inputs, path))
+    if (inputs_include(&request->inputs, path))
         return error_set(error, "the table would replace the collection %s", path);
     struct output *output = output_open(path, error);
     if (output == NULL)
@@ -87,7 +86,7 @@ static bool write_table(const struct request *request, const struct inputs *inpu
     struct table table = {.stream = output_stream(output)};
     struct visitor visitor = {.visit = print_row, .state = &table};
     start_table(&table);
-    bool ok = visit_inputs(inputs, &request->selection, &visitor, error);
+    bool ok = visit_inputs(request, &visitor, error);
     if (!ok || (visitor.visited == 0 && visitor.skipped > 0)) {
         output_discard(output);
         return ok;
@@ -98,14 +97,6 @@ static bool write_table(const struct request *request, const struct inputs *inpu
     return true;
 }
 
-static bool run(struct request *request, struct error *error)
-{
-    struct inputs inputs = {0};
-    bool ok = inputs_add_operands(&inputs, request, 1, error) && write_table(request, &inputs, error);
-    inputs_free(&inputs);
-    return ok;
-}
-
 const struct verb stat_verb = {
     .name = "stat",
     .usage = "[RANGE] INPUT OUTPUT.csv",
@@ -113,7 +104,6 @@ const struct verb stat_verb = {
     .details = "A map has two columns: NAME for its entries and NAME SZ for its bytes.",
     .example = "app.mch sizes.csv",
     .options = OPTIONS_SELECT,
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_INPUT_OUTPUT,
     .run = run,
 };

@@ -1,13 +1,10 @@
-#include "mcs/rewrite.h"
+#include "mcs/verb.h"
 
 static bool run(struct request *request, struct error *error)
 {
-    struct merge_options options = rewrite_options(request);
-    if (request->selection.has_numbers)
-        request->selection.inverted = true;
-    else
-        options.thin = true;
-    return rewrite_operands(request, &options, error);
+    request->selection.inverted = request->selection.has_numbers;
+    return rewrite_inputs(request, request->operands[1],
+                          (struct merge_options){.thin = !request->selection.has_numbers}, error);
 }
 
 const struct verb strip_verb = {
@@ -17,7 +14,6 @@ const struct verb strip_verb = {
     .details = "With a RANGE, even an empty one, the compile results stay unless -thin is given.",
     .example = "app.mch thin.mch",
     .options = OPTION_RANGE | OPTION_THIN,
-    .min_operands = 2,
-    .max_operands = 2,
+    .operands = OPERANDS_INPUT_OUTPUT,
     .run = run,
 };

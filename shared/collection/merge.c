@@ -152,9 +152,9 @@ static bool take_context(struct merge *merge, const struct entry *entry, struct 
     merge->counts->loaded++;
     merge->counts->duplicates += duplicate;
     merge->counts->saved += !duplicate;
-    merge->counts->without_notes += !entry->context.has_notes;
-    if (merge->options->observe != NULL)
-        merge->options->observe(merge->options->observer, entry, duplicate);
+    struct identity key;
+    merge->counts->without_notes +=
+        !entry->context.has_notes && (merge->options->key == NULL || !merge->options->key(&entry->context, &key));
     return !admitted || add_to_product(product, &entry->context, merge->options->thin, error);
 }
 

@@ -22,9 +22,6 @@ struct merge_options {
     bool salvage;          // otherwise an output that is also an input is left alone when there is damage
     bool skip_if_empty;    // write nothing when there is no context
     warning_handler *warn; // also takes each damage; NULL prints to stderr
-    // Called for each whole context that is read. May be NULL.
-    void (*observe)(void *observer, const struct entry *entry, bool duplicate);
-    void *observer;
 };
 
 struct merge_counts {
@@ -32,7 +29,7 @@ struct merge_counts {
     uint64_t saved;
     uint64_t duplicates;
     uint64_t damaged;       // exit with 255 unless this is 0
-    uint64_t without_notes; // of those loaded
+    uint64_t without_notes; // of those loaded, and without a key of the options'
     uint64_t passed;        // as in reader_counts
     uint64_t bytes;         // of the output, before compression
 };

@@ -66,7 +66,6 @@ static bool check_numbers(struct reader *reader, struct error *error)
         selection->has_numbers && reader->walk.reached_end ? ranges_next(&selection->numbers, count + 1) : 0;
     if (absent == 0)
         return true;
-    reader->counts.past_the_end = true;
     error_set(error, "context %" PRIu64 " is past the end: there %s %" PRIu64 " context%s", absent,
               count == 1 ? "is" : "are", count, count == 1 ? "" : "s");
     if (!selection->inverted && count > 0 && absent == ranges_next(&selection->numbers, 1))

@@ -36,7 +36,6 @@ struct reader_counts {
     uint64_t damaged;  // that were returned
     uint64_t passed;   // the number of the last context that was read or skipped
     uint64_t bytes;    // of the contexts that were returned
-    bool past_the_end; // some selected number does not exist; that was a warning or, when none exists, a failure
 };
 
 struct reader;

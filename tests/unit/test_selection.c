@@ -50,7 +50,6 @@ START_TEST(a_number_past_the_end_is_reported)
     save("a.mc", made_collection(3, 10));
     struct reading *reading = read_numbers("a.mc", "3-5");
     ck_assert_str_eq(summary_of(reading), "3");
-    ck_assert(reading->counts.past_the_end);
     ck_assert_str_eq(warnings(), "context 4 is past the end: there are 3 contexts\n");
     ck_assert(read_numbers("a.mc", "7")->failed);
     selection.inverted = true;
