@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "cli/hot_ranking.h"
 #include "cli/options.h"
+#include "replay/explain/hot_methods.h"
 
 enum {
     KEY_TOP = 0x2000,
@@ -171,7 +171,7 @@ static int run(const struct hot_options *options, struct hot_ranking *ranking)
     if (options->json_path != NULL && strcmp(options->json_path, "-") != 0 &&
         inputs_include(&options->inputs, options->json_path))
         return cli_fail("%s is an input, and would be overwritten", options->json_path);
-    if (!hot_ranking_read(ranking, &options->inputs, &options->filter, &error))
+    if (!hot_ranking_read(ranking, &options->inputs, &options->filter, cli_warn, &error))
         return cli_fail("%s", error.text);
     if (ranking->contexts > 0 && ranking->tally.runs == 0)
         return cli_fail("%s no samples: " SAMPLES_ADVICE,
