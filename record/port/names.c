@@ -1,5 +1,4 @@
 // Spells a method's name as the JIT would, without making the runtime load anything.
-#include "record/guest/names/name_cache.h"
 #include "record/port/port.h"
 
 enum {

@@ -1,11 +1,7 @@
 #include "shared/base/hash.h"
 
-#include <string.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#include "shared/base/hash_avx2.h"
 
 #ifdef __x86_64__
 // Shorter inputs are hashed without vectors.
@@ -21,24 +17,14 @@ uint64_t hash_64(const void *bytes, size_t size)
     return XXH3_64bits(bytes, size);
 }
 
-static XXH128_hash_t native_hash_128(const void *bytes, size_t size)
-{
-#ifdef WANTS_AVX2
-    if (WANTS_AVX2(size)) {
-        XXH128_hash_t hash;
-        hash_128_avx2(bytes, size, &hash.low64, &hash.high64);
-        return hash;
-    }
-#endif
-    return XXH3_128bits(bytes, size);
-}
-
 struct identity hash_128(const void *bytes, size_t size)
 {
-    XXH128_canonical_t canonical;
-    XXH128_canonicalFromHash(&canonical, native_hash_128(bytes, size));
+#ifdef WANTS_AVX2
+    if (WANTS_AVX2(size))
+        return hash_128_avx2(bytes, size);
+#endif
     struct identity identity;
-    memcpy(identity.bytes, canonical.digest, sizeof identity.bytes);
+    XXH128_canonicalFromHash((XXH128_canonical_t *)&identity, XXH3_128bits(bytes, size));
     return identity;
 }
 

@@ -14,5 +14,8 @@ enum {
 
 uint64_t hash_64(const void *bytes, size_t size);
 struct identity hash_128(const void *bytes, size_t size);
+// The same, for processors that have AVX2. Only hash.c calls these.
+uint64_t hash_64_avx2(const void *bytes, size_t size);
+struct identity hash_128_avx2(const void *bytes, size_t size);
 // 32 upper-case hexadecimal digits.
 void identity_format(const struct identity *identity, char text[IDENTITY_TEXT_SIZE]);

@@ -1,4 +1,4 @@
-#include "shared/base/hash_avx2.h"
+#include "shared/base/hash.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -20,11 +20,11 @@ uint64_t hash_64_avx2(const void *bytes, size_t size)
     return XXH3_64bits(bytes, size);
 }
 
-void hash_128_avx2(const void *bytes, size_t size, uint64_t *low, uint64_t *high)
+struct identity hash_128_avx2(const void *bytes, size_t size)
 {
-    XXH128_hash_t hash = XXH3_128bits(bytes, size);
-    *low = hash.low64;
-    *high = hash.high64;
+    struct identity identity;
+    XXH128_canonicalFromHash((XXH128_canonical_t *)&identity, XXH3_128bits(bytes, size));
+    return identity;
 }
 
 #ifdef __clang__

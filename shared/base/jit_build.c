@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,17 +16,6 @@ enum {
     UNOFFICIAL_MAJOR = 42
 };
 
-static bool take_number(struct span *text, unsigned *number)
-{
-    size_t length = 0;
-    for (*number = 0; length < text->size && length < 9 && text->bytes[length] - (unsigned)'0' < 10; length++)
-        *number = *number * 10 + (text->bytes[length] - (unsigned)'0');
-    if (length == 0 || length == text->size || text->bytes[length] != '.')
-        return false;
-    *text = (struct span){text->bytes + length + 1, text->size - length - 1};
-    return true;
-}
-
 // In "10.0.1226.42308" the third number is the patch followed by two digits of the year.
 static void find_version(struct jit_build *build, struct span data)
 {
@@ -33,20 +23,12 @@ static void find_version(struct jit_build *build, struct span data)
     const uint8_t *found = memmem(data.bytes, data.size, marker, sizeof marker - 1);
     if (found == NULL)
         return;
-    found += sizeof marker - 1;
-    struct span text = {found, data.size - (size_t)(found - data.bytes)};
-    unsigned major;
-    unsigned minor;
-    unsigned patch;
-    if (!take_number(&text, &major) || !take_number(&text, &minor) || !take_number(&text, &patch))
-        return;
-    if (major != UNOFFICIAL_MAJOR)
+    char text[64];
+    snprintf(text, sizeof text, "%.*s", (int)MIN(sizeof text - 1, (size_t)(data.bytes + data.size - found)), found);
+    unsigned major, minor, patch;
+    // NOLINTNEXTLINE(cert-err34-c): nine digits cannot overflow.
+    if (sscanf(text + strlen(marker), "%9u.%9u.%9u", &major, &minor, &patch) == 3 && major != UNOFFICIAL_MAJOR)
         snprintf(build->version, sizeof build->version, "%u.%u.%u", major, minor, patch / 100);
-}
-
-static size_t note_padded(uint32_t size)
-{
-    return ((size_t)size + 3) & ~(size_t)3;
 }
 
 static void find_build_id(struct jit_build *build, struct span notes)
@@ -55,8 +37,8 @@ static void find_build_id(struct jit_build *build, struct span notes)
     for (size_t at = 0; at + sizeof note <= notes.size;) {
         memcpy(&note, notes.bytes + at, sizeof note);
         size_t name = at + sizeof note;
-        size_t id = name + note_padded(note.n_namesz);
-        at = id + note_padded(note.n_descsz);
+        size_t id = name + roundup((size_t)note.n_namesz, sizeof note.n_type);
+        at = id + roundup((size_t)note.n_descsz, sizeof note.n_type);
         if (at > notes.size || note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof ELF_NOTE_GNU ||
             memcmp(notes.bytes + name, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) != 0)
             continue;

@@ -4,7 +4,7 @@
 // on it. Hence a slot logs with its own constant sizes, and everything after that works on whole chunks.
 #pragma once
 
-#include "record/guest/log/number_table.h"
+#include "record/guest/log/region.h"
 #include "shared/interface/layout.h"
 
 enum {

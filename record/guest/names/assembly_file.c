@@ -1,4 +1,4 @@
-#include "record/guest/names/assembly_file.h"
+#include "record/guest/names/modules.h"
 
 #include <fcntl.h>
 #include <stdio.h>

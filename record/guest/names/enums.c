@@ -1,10 +1,9 @@
-#include "record/guest/names/enums.h"
+#include "record/guest/names/modules.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#include "record/guest/names/assembly_file.h"
 #include "shared/base/hash.h"
 
 enum {

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "record/guest/names/enums.h"
 #include "record/guest/names/mappings.h"
 
 enum {

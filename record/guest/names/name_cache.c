@@ -1,4 +1,4 @@
-#include "record/guest/names/name_cache.h"
+#include "record/guest/names/speller.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,5 +1,4 @@
 // Spells the types in a method's signature from its metadata.
-#include "record/guest/names/enums.h"
 #include "record/guest/names/speller.h"
 
 // In the first byte of a method's signature, and in the JIT's copy of it.

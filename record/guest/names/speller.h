@@ -45,3 +45,9 @@ void spell_array_brackets(struct speller *speller, uint32_t rank);
 void spell_this(struct speller *speller, uint32_t convention);
 // "(parameters):result:this", from a signature blob. The runtime would load each type that it was asked to name.
 void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob);
+
+// Names by handle, for methods that are never unloaded. It takes no lock, and only grows.
+// `name` then points into the cache.
+bool name_cache_find(uint64_t method, struct method_name *name);
+// Does nothing when the cache is full.
+void name_cache_add(uint64_t method, const struct method_name *name);

@@ -129,15 +129,11 @@ __attribute__((destructor)) static void finish_writing(void)
 // It names the file, so it must differ among processes that have one id, as replicas in containers do.
 static uint64_t new_run_id(void)
 {
-    struct {
-        uint64_t random;
-        struct timespec time;
-        int64_t process;
-    } seed = {.process = getpid()};
-    if (getrandom(&seed.random, sizeof seed.random, GRND_NONBLOCK) < 0)
-        seed.random = (uintptr_t)&seed;
-    clock_gettime(CLOCK_REALTIME, &seed.time);
-    return hash_64(&seed, sizeof seed);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t seed[] = {(uintptr_t)&now, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uint64_t)getpid()};
+    (void)!getrandom(seed, sizeof *seed, GRND_NONBLOCK);
+    return hash_64(seed, sizeof seed);
 }
 
 static void restart_in_child(void)

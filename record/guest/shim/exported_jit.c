@@ -1,4 +1,6 @@
 // The JIT that the runtime sees: jitStartup, getJit and the compiler, which hands its work to a real one.
+#include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 
 #include "record/guest/shim/shim.h"
@@ -11,6 +13,29 @@ static struct real_jit own_jit; // stays empty in a single-file app, but for the
 static struct real_jit main_jit;
 static struct real_jit good_jit;
 static const struct recorder_setup *setup; // NULL while the process is not recorded
+
+static bool real_jit_load(struct real_jit *jit, const char *path, struct error *error)
+{
+    void *library = dlopen(path, RTLD_LAZY);
+    struct link_map *loaded;
+    if (library == NULL || dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) != 0)
+        return error_set(error, "cannot load the JIT: %s", dlerror());
+    jit->path = loaded->l_name;
+    jit->startup = (void (*)(struct jit_host *))dlsym(library, "jitStartup");
+    jit->get_compiler = (struct jit_compiler * (*)(void)) dlsym(library, "getJit");
+    if (jit->startup == NULL || jit->get_compiler == NULL)
+        return error_set(error, "%s is not a JIT: it lacks jitStartup or getJit", path);
+    return true;
+}
+
+// A JIT tells its GUID only once it is started. Started again with another host, it reads its options anew.
+static void real_jit_start(struct real_jit *jit, struct jit_host *host)
+{
+    jit->startup(host);
+    jit->compiler = jit->get_compiler();
+    if (jit->compiler != NULL)
+        jit->compiler->vt->get_version_identifier(jit->compiler, &jit->guid);
+}
 
 bool pose_as_library(const char *path)
 {

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/guest/log/number_table.h"
+#include "record/guest/log/region.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/file_room.h"
 
