@@ -1,11 +1,11 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/options.h"
 #include "cli/replay_summary.h"
 #include "replay/report/details_file.h"
 #include "replay/report/replay_totals.h"
+#include "replay/report/report.h"
 #include "shared/support/text.h"
 
 enum {
@@ -17,9 +17,7 @@ enum {
 struct replay {
     struct replayer replayer;
     struct replay_options options;
-    const char *json_path;
-    const char *details_path;
-    struct output *json;
+    struct report_files files;
     struct details_file details;
     FILE *printed;
     struct replay_totals totals;
@@ -35,9 +33,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     else if (key == KEY_VERIFY)
         replay->replayer.verifies = true;
     else if (key == KEY_JSON)
-        replay->json_path = argument;
+        replay->files.json_path = argument;
     else if (key == KEY_DETAILS)
-        replay->details_path = argument;
+        replay->files.details_path = argument;
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -93,10 +91,11 @@ static bool open_outputs(struct replay *replay)
 {
     const struct pool_options *pool = &replay->options.select.pool;
     struct error *error = &replay->error;
-    return pool_spares_inputs(pool, replay->json_path, error) &&
-           pool_spares_inputs(pool, replay->details_path, error) &&
-           (replay->json_path == NULL || (replay->json = output_open(replay->json_path, error)) != NULL) &&
-           details_file_open(&replay->details, replay->details_path, false, error) &&
+    return pool_spares_inputs(pool, replay->files.json_path, error) &&
+           pool_spares_inputs(pool, replay->files.details_path, error) &&
+           (replay->files.json_path == NULL ||
+            (replay->files.json = output_open(replay->files.json_path, error)) != NULL) &&
+           details_file_open(&replay->details, replay->files.details_path, false, error) &&
            (replay->printed = jit_output_open(&replay->options.settings, error)) != NULL;
 }
 
@@ -131,7 +130,7 @@ static json_t *describe_run(const struct replay *replay)
     const struct replay_options *given = &replay->options;
     char fingerprint[IDENTITY_TEXT_SIZE] = "";
     struct error ignored;
-    if (replay->json != NULL)
+    if (replay->files.json != NULL)
         selection_fingerprint(&given->select.pool.selection, &given->select.pool.inputs, fingerprint, &ignored);
     json_t *jit_options = json_array();
     struct buffer text = {0};
@@ -157,27 +156,16 @@ static json_t *describe_setup(const struct replay *replay)
     return result;
 }
 
-static bool write_json(struct replay *replay, const json_t *result)
-{
-    struct output *output = replay->json;
-    if (output == NULL)
-        return true;
-    replay->json = NULL;
-    return cli_commit_json(output, result, &replay->error);
-}
-
-static bool takes_stdout(const char *path)
-{
-    return path != NULL && strcmp(path, "-") == 0;
-}
-
 static int conclude(struct replay *replay, const json_t *result)
 {
     cli_warn_of_jit_options(&replay->options.jit, &replay->options.settings);
-    bool is_quiet = takes_stdout(replay->json_path) || takes_stdout(replay->details_path);
+    bool is_quiet = report_files_take_stdout(&replay->files);
     int status = is_quiet ? replay_result_status(result) : replay_print_result(result);
     fflush(stdout);
-    if (!write_json(replay, result) || !details_file_commit(&replay->details, &replay->error))
+    struct output *json = replay->files.json;
+    replay->files.json = NULL;
+    if ((json != NULL && !cli_commit_json(json, result, &replay->error)) ||
+        !details_file_commit(&replay->details, &replay->error))
         return cli_fail("%s", replay->error.text);
     return status;
 }
@@ -198,7 +186,7 @@ int replay_main(int argc, char **argv)
         status = cli_fail("%s", replay.error.text);
 
     json_decref(result);
-    output_discard(replay.json);
+    report_files_close(&replay.files);
     details_file_close(&replay.details);
     replayer_free(&replay.replayer);
     replay_options_free(&replay.options);

@@ -20,11 +20,6 @@ struct problem_kind {
     size_t commands_shown;
 };
 
-struct group {
-    const char *cause;
-    const json_t *entries;
-};
-
 json_t *cli_describe_replay(const struct replay_options *options, const char *flags)
 {
     struct buffer jit = {0};
@@ -85,66 +80,46 @@ static void describe_mismatch(const json_t *entry, struct buffer *cause)
     }
 }
 
-// An object with an array of entries for each cause.
-static json_t *group_by_cause(const json_t *entries, const struct problem_kind *kind)
+static void print_example(FILE *stream, const json_t *entry, const char *cause, const char *command)
 {
-    json_t *groups = json_object();
-    struct buffer cause = {0};
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        json_t *entry = json_array_get(entries, i);
-        cause.size = 0;
-        kind->describe_cause(entry, &cause);
-        if (json_object_get(groups, buffer_text(&cause)) == NULL)
-            json_object_set_new(groups, buffer_text(&cause), json_array());
-        json_array_append(json_object_get(groups, buffer_text(&cause)), entry);
-    }
-    buffer_free(&cause);
-    return groups;
-}
-
-static int largest_first(const void *left_item, const void *right_item)
-{
-    const struct group *left = left_item;
-    const struct group *right = right_item;
-    if (json_array_size(left->entries) != json_array_size(right->entries))
-        return json_array_size(left->entries) > json_array_size(right->entries) ? -1 : 1;
-    return strcmp(left->cause, right->cause);
-}
-
-static void print_group(FILE *stream, const struct group *group, const struct problem_kind *kind, const char *command)
-{
-    size_t count = json_array_size(group->entries);
-    print_line(stream, "%s (%zu): %s", kind->label, count, group->cause);
-    for (size_t i = 0; i < count && i < kind->contexts_shown; i++) {
-        const json_t *entry = json_array_get(group->entries, i);
-        const char *message = text_of(entry, "message");
-        print_line(stream, "  context %lld: %s (%s)", count_of(entry, "context"), text_of(entry, "name"),
-                   text_of(entry, "tier"));
-        if (message[0] != '\0' && strcmp(message, group->cause) != 0)
-            print_line(stream, "    %s", message);
-        if (i < kind->commands_shown)
-            print_line(stream, "    %s -c %lld", command, count_of(entry, "context"));
-    }
-    if (count > kind->contexts_shown)
-        print_line(stream, "  and %zu more; --json lists them all", count - kind->contexts_shown);
+    const char *message = text_of(entry, "message");
+    print_line(stream, "  context %lld: %s (%s)", count_of(entry, "context"), text_of(entry, "name"),
+               text_of(entry, "tier"));
+    if (message[0] != '\0' && strcmp(message, cause) != 0)
+        print_line(stream, "    %s", message);
+    if (command != NULL)
+        print_line(stream, "    %s -c %lld", command, count_of(entry, "context"));
 }
 
 static void print_kind(FILE *stream, const json_t *result, const struct problem_kind *kind)
 {
-    json_t *by_cause = group_by_cause(json_object_get(result, kind->key), kind);
-    struct group *groups = must_allocate(json_object_size(by_cause) + 1, sizeof *groups);
-    size_t count = 0;
-    for (void *at = json_object_iter(by_cause); at != NULL; at = json_object_iter_next(by_cause, at))
-        groups[count++] = (struct group){json_object_iter_key(at), json_object_iter_value(at)};
-    qsort(groups, count, sizeof *groups, largest_first);
-    for (size_t i = 0; i < count && i < GROUPS_SHOWN; i++)
-        print_group(stream, &groups[i], kind, text_of(result, "reproduce"));
-    if (count > GROUPS_SHOWN)
-        print_line(stream, "%s: %zu more causes; --json lists them all", kind->label, count - GROUPS_SHOWN);
-    if (count > 0)
+    const json_t *entries = json_object_get(result, kind->key);
+    struct string_table causes = {0}; // each value is an array of its first entries
+    struct buffer text = {0};
+    for (size_t i = 0; i < json_array_size(entries); i++, text.size = 0) {
+        kind->describe_cause(json_array_get(entries, i), &text);
+        struct string_row *cause = string_table_add(&causes, buffer_text(&text));
+        if (cause->value == NULL)
+            cause->value = must_allocate(kind->contexts_shown, sizeof(json_t *));
+        if (cause->count <= kind->contexts_shown)
+            ((json_t **)cause->value)[cause->count - 1] = json_array_get(entries, i);
+    }
+    string_table_sort(&causes);
+    for (size_t i = 0; i < causes.count && i < GROUPS_SHOWN; i++) {
+        const struct string_row *cause = causes.rows[i];
+        print_line(stream, "%s (%zu): %s", kind->label, (size_t)cause->count, cause->text);
+        for (size_t shown = 0; shown < cause->count && shown < kind->contexts_shown; shown++)
+            print_example(stream, ((json_t **)cause->value)[shown], cause->text,
+                          shown < kind->commands_shown ? text_of(result, "reproduce") : NULL);
+        if (cause->count > kind->contexts_shown)
+            print_line(stream, "  and %zu more; --json lists them all", (size_t)cause->count - kind->contexts_shown);
+    }
+    if (causes.count > GROUPS_SHOWN)
+        print_line(stream, "%s: %zu more causes; --json lists them all", kind->label, causes.count - GROUPS_SHOWN);
+    if (causes.count > 0)
         fputc('\n', stream);
-    free(groups);
-    json_decref(by_cause);
+    buffer_free(&text);
+    string_table_free(&causes);
 }
 
 void replay_print_problems(FILE *stream, const json_t *result)

@@ -84,12 +84,12 @@ static bool write_repro(struct run *run, const struct work_result *work)
 static bool count_result(struct run *run, const struct work_result *work)
 {
     const struct arguments *arguments = run->session.arguments;
-    struct replayed replayed = replayer_read(work);
+    struct replayed replayed;
+    enum side_status status = session_report(&run->session, work, &replayed);
     struct comparison *comparison = &replayed.comparison;
     if (run->session.replayer.verifies && comparison->sides[SIDE_DIFF].status == STATUS_FAILED)
         return error_set(&run->error, "-applyDiff needs a second JIT or stored results, but in context %" PRIu64 ": %s",
                          work->number, comparison->sides[SIDE_DIFF].message);
-    enum side_status status = session_report(&run->session, work, &replayed);
     bool differs = arguments->applies_diff && comparison_changes_code(comparison);
     run->counts.jitted++;
     run->counts.errors += status == STATUS_FAILED;
@@ -108,7 +108,7 @@ static bool receive(void *state, const struct work_result *work)
 {
     struct run *run = state;
     if (work->status == WORK_DAMAGED) {
-        session_report_damage(work);
+        session_report(&run->session, work, NULL);
         run->counts.damaged++;
         list_as_failing(run, work->number);
         return true;

@@ -20,9 +20,7 @@ struct server {
 
 static void do_nothing(void *state, const struct context *context, struct buffer *result)
 {
-    (void)state;
-    (void)context;
-    (void)result;
+    (void)state, (void)context, (void)result;
 }
 
 static bool stop_at_first_context(void *state, const struct work_result *work)
@@ -50,11 +48,7 @@ static enum pool_ending load_jit(struct session *session, struct error *error)
 static bool receive(void *state, const struct work_result *work)
 {
     struct server *server = state;
-    if (work->status == WORK_DAMAGED) {
-        session_report_damage(work);
-        return true;
-    }
-    struct replayed replayed = replayer_read(work);
+    struct replayed replayed;
     enum side_status status = session_report(&server->session, work, &replayed);
     server->reply = status == STATUS_OK ? REPLY_SUCCESS : status == STATUS_MISSING ? REPLY_MISS : REPLY_ERROR;
     return true;

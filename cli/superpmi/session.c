@@ -75,9 +75,13 @@ static void break_and_repeat(struct session *session, const struct context *cont
     buffer_free(&ignored);
 }
 
-enum side_status session_report(struct session *session, const struct work_result *work,
-                                const struct replayed *replayed)
+enum side_status session_report(struct session *session, const struct work_result *work, struct replayed *replayed)
 {
+    if (work->status == WORK_DAMAGED) {
+        say(LEVEL_ERROR, "Method %" PRIu64 " is of low integrity. %s", work->number, work->cause);
+        return STATUS_FAILED;
+    }
+    *replayed = replayer_read(work);
     enum side_status gravest = STATUS_OK;
     for (enum side side = 0; side < session->replayer.jit_count; side++) {
         const struct side_outcome *outcome = &replayed->comparison.sides[side];
@@ -93,11 +97,6 @@ enum side_status session_report(struct session *session, const struct work_resul
     if (gravest == STATUS_FAILED && session->arguments->breaks_on_error)
         break_and_repeat(session, work->context);
     return gravest;
-}
-
-void session_report_damage(const struct work_result *work)
-{
-    say(LEVEL_ERROR, "Method %" PRIu64 " is of low integrity. %s", work->number, work->cause);
 }
 
 void session_warn_of_options(const struct session *session, enum side side, size_t first)

@@ -38,9 +38,8 @@ bool session_open(struct session *session, struct arguments *arguments, struct e
 // A job whose state is `session`, which may be the start of a larger struct. The caller adds `receive`.
 struct pool_job session_job(struct session *session);
 // Passes on what the JITs printed, and logs errors and misses. Returns the graver of the JITs' statuses.
-enum side_status session_report(struct session *session, const struct work_result *work,
-                                const struct replayed *replayed);
-void session_report_damage(const struct work_result *work);
+// Damage is a failure, and leaves `replayed` alone.
+enum side_status session_report(struct session *session, const struct work_result *work, struct replayed *replayed);
 // Of the options from the one at `first`.
 void session_warn_of_options(const struct session *session, enum side side, size_t first);
 // Returns `status`, unless what the JITs printed could not be written.

@@ -1,6 +1,5 @@
-#include "replay/jit/config.h"
+#include "replay/jit/host.h"
 
-#include "replay/jit/capture.h"
 #include "shared/format/jit_options.h"
 #include "shared/support/describe.h"
 
@@ -33,7 +32,7 @@ static void add_recorded(struct config *config, const struct interface_layout *l
 
 static void add_output_options(struct buffer *values, const struct jit_settings *settings)
 {
-    const char *file = settings->print_directly ? NULL : capture_path();
+    const char *file = settings->print_directly ? NULL : printed_text_path();
     if (file != NULL)
         add_value(values, "JitStdOutFile", file);
     if (settings->listing != LISTING_NONE)

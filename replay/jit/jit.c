@@ -1,13 +1,7 @@
-#include "replay/jit/jit.h"
-
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "replay/jit/capture.h"
-#include "replay/jit/config.h"
-#include "replay/jit/known_options.h"
-#include "replay/jit/library.h"
-#include "replay/jit/slabs.h"
+#include "replay/jit/host.h"
 #include "shared/base/jit_build.h"
 #include "shared/interface/jit.h"
 #include "shared/support/describe.h"
@@ -107,9 +101,7 @@ static void *allocate_slab(struct jit_host *host, size_t size, size_t *actual_si
 
 static void free_slab(struct jit_host *host, void *slab, size_t size)
 {
-    (void)host;
-    (void)slab;
-    (void)size;
+    (void)host, (void)slab, (void)size;
     slab_give_back();
 }
 
@@ -205,5 +197,5 @@ void jit_end_compile(struct jit *jit, struct buffer *printed)
 {
     (void)jit;
     slabs_take_back_all();
-    capture_take(printed);
+    printed_text_take(printed);
 }

@@ -1,10 +1,9 @@
-#include "replay/jit/known_options.h"
+#include "replay/jit/host.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
 enum {
@@ -54,17 +53,6 @@ void known_options_add(struct known_options *known, const char *name, bool is_in
     }
 }
 
-static const char *nearest_name(const struct known_options *known, const char *name)
-{
-    size_t count = count_of(known);
-    const char **names = (const char **)must_allocate(count + 1, sizeof *names);
-    for (size_t i = 0; i < count; i++)
-        names[i] = known->items[i].name;
-    const char *nearest = text_nearest(name, names, count);
-    free((void *)names);
-    return nearest;
-}
-
 static bool is_hexadecimal(const char *text)
 {
     char *end;
@@ -82,7 +70,11 @@ bool known_options_doubt(const struct known_options *known, const struct jit_opt
     if (found != NULL)
         return false;
     buffer_printf(why, "the JIT never read the option %s, so it had no effect.", option->name);
-    const char *nearest = nearest_name(known, option->name);
+    static const char *names[OPTION_LIMIT];
+    size_t count = count_of(known);
+    for (size_t i = 0; i < count; i++)
+        names[i] = known->items[i].name;
+    const char *nearest = text_nearest(option->name, names, count);
     if (nearest != NULL)
         buffer_printf(why, " Did you mean %s?", nearest);
     else

@@ -1,4 +1,4 @@
-#include "replay/jit/library.h"
+#include "replay/jit/host.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -18,17 +18,6 @@ static bool copy_file(const char *from_path, const char *to_path)
     return to >= 0 && close(to) == 0 && copied;
 }
 
-// The runtime's build puts a library's symbols beside it, and that is where a debugger looks.
-static bool link_symbols(const char *original, const char *copy)
-{
-    char *symbols = must_format("%s.dbg", original);
-    char *link = must_format("%s.dbg", copy);
-    bool linked = access(symbols, R_OK) != 0 || symlink(symbols, link) == 0;
-    free(symbols);
-    free(link);
-    return linked;
-}
-
 // The copy is deleted at once, so that no way of ending leaves it behind. A debugger has read it by then.
 static void *load_copy(const char *real_path)
 {
@@ -37,7 +26,12 @@ static void *load_copy(const char *real_path)
     if (folder == NULL)
         return NULL;
     char *copy = must_format("%s%s", folder, strrchr(real_path, '/'));
-    void *library = copy_file(real_path, copy) && link_symbols(real_path, copy) ? dlopen(copy, RTLD_NOW) : NULL;
+    // The runtime's build puts a library's symbols beside it, and that is where a debugger looks.
+    char *symbols = must_format("%s.dbg", real_path);
+    char *link = must_format("%s.dbg", copy);
+    void *library = copy_file(real_path, copy) && symlink(symbols, link) == 0 ? dlopen(copy, RTLD_NOW) : NULL;
+    free(symbols);
+    free(link);
     free(copy);
     temporary_folder_remove(folder);
     return library;

@@ -1,4 +1,4 @@
-#include "replay/jit/slabs.h"
+#include "replay/jit/host.h"
 
 #include <stdint.h>
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-#include "replay/pool/batch.h"
+#include "replay/pool/parts.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

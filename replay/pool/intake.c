@@ -1,4 +1,4 @@
-#include "replay/pool/intake.h"
+#include "replay/pool/parts.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,3 @@
-#include "replay/pool/pool.h"
-
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -7,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "replay/pool/parts.h"
 #include "replay/pool/progress.h"
-#include "replay/pool/worker.h"
 #include "shared/support/memory.h"
 
 enum {

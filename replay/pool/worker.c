@@ -1,4 +1,4 @@
-#include "replay/pool/worker.h"
+#include "replay/pool/parts.h"
 
 #include <errno.h>
 #include <signal.h>

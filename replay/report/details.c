@@ -4,6 +4,7 @@
 
 #include "replay/report/details_file.h"
 #include "replay/report/report.h"
+#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
 static bool is_number(const char *text)
@@ -20,30 +21,24 @@ static bool has_own_column(const char *metric)
            strcmp(metric, "TieringName") == 0;
 }
 
-struct columns {
-    const char *headings;
-    size_t side_count;
-    const char *metric_prefixes[SIDE_COUNT];
-};
-
-static void write_metric_heading(FILE *stream, const char *prefix, const char *metric)
+static void write_headings(FILE *stream, size_t side_count, const struct text_list *metrics)
 {
-    struct buffer heading = {0};
-    buffer_printf(&heading, "%s%s", prefix, metric);
-    fputc(',', stream);
-    if (strpbrk(metric, ",\"=+-@") != NULL)
-        csv_print_cell(stream, buffer_text(&heading), true);
-    else
-        fputs(buffer_text(&heading), stream);
-    buffer_free(&heading);
-}
-
-static void write_headings(FILE *stream, const struct columns *columns, const struct text_list *metrics)
-{
-    fputs(columns->headings, stream);
+    fputs("Context,Context size,Method full name,Tier name,", stream);
+    fputs(side_count == 1 ? "Result,MinOpts,Instructions,ActualCodeBytes"
+                          : "Base result,Diff result,MinOpts,Has diff,Base instructions,Diff instructions,"
+                            "Base ActualCodeBytes,Diff ActualCodeBytes",
+          stream);
     for (size_t i = 0; i < metrics->count; i++) {
-        for (size_t side = 0; side < columns->side_count && !has_own_column(metrics->items[i]); side++)
-            write_metric_heading(stream, columns->metric_prefixes[side], metrics->items[i]);
+        for (size_t side = 0; side < side_count && !has_own_column(metrics->items[i]); side++) {
+            char *heading = must_format("%s%s",
+                                        side_count == 1     ? ""
+                                        : side == SIDE_BASE ? "Base "
+                                                            : "Diff ",
+                                        metrics->items[i]);
+            fputc(',', stream);
+            csv_print_cell(stream, heading, strpbrk(heading, ",\"=+-@") != NULL);
+            free(heading);
+        }
     }
     fputc('\n', stream);
 }
@@ -88,17 +83,16 @@ static void write_row(FILE *stream, const struct comparison *row, size_t side_co
     fputc('\n', stream);
 }
 
-static bool write_table(FILE *stream, const struct columns *columns, const struct diff_result *result,
-                        struct error *error)
+static bool write_table(FILE *stream, size_t side_count, const struct diff_result *result, struct error *error)
 {
-    write_headings(stream, columns, &result->metric_names);
+    write_headings(stream, side_count, &result->metric_names);
     struct buffer storage = {0};
     bool read = true;
     for (size_t i = 0; read && i < diff_result_detail_count(result); i++) {
         struct comparison row;
         read = diff_result_detail(result, i, &storage, &row, error);
         if (read)
-            write_row(stream, &row, columns->side_count, &result->metric_names);
+            write_row(stream, &row, side_count, &result->metric_names);
     }
     buffer_free(&storage);
     return read;
@@ -106,20 +100,7 @@ static bool write_table(FILE *stream, const struct columns *columns, const struc
 
 bool report_write_details(FILE *stream, const struct diff_result *result, struct error *error)
 {
-    static const struct columns columns = {
-        "Context,Context size,Method full name,Tier name,Base result,Diff result,MinOpts,Has diff,"
-        "Base instructions,Diff instructions,Base ActualCodeBytes,Diff ActualCodeBytes",
-        SIDE_COUNT,
-        {"Base ", "Diff "},
-    };
-    return write_table(stream, &columns, result, error);
-}
-
-bool report_write_replay_details(FILE *stream, const struct diff_result *result, struct error *error)
-{
-    static const struct columns columns = {
-        "Context,Context size,Method full name,Tier name,Result,MinOpts,Instructions,ActualCodeBytes", 1, {""}};
-    return write_table(stream, &columns, result, error);
+    return write_table(stream, SIDE_COUNT, result, error);
 }
 
 bool details_file_open(struct details_file *file, const char *path, bool has_two_sides, struct error *error)
@@ -140,7 +121,7 @@ bool details_file_commit(struct details_file *file, struct error *error)
         return true;
     FILE *stream = output_stream(file->output);
     if (!diff_result_finish(&file->rows, error) ||
-        !(file->has_two_sides ? report_write_details : report_write_replay_details)(stream, &file->rows, error))
+        !write_table(stream, file->has_two_sides ? SIDE_COUNT : 1, &file->rows, error))
         return false;
     struct output *output = file->output;
     file->output = NULL;

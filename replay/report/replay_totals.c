@@ -69,11 +69,6 @@ void replay_totals_add(struct replay_totals *totals, const struct work_result *w
     }
 }
 
-static void set_count(json_t *result, const char *key, json_int_t count)
-{
-    json_object_set_new(result, key, json_integer(count));
-}
-
 static json_int_t length_of(const json_t *list)
 {
     return (json_int_t)json_array_size(list);
@@ -84,21 +79,15 @@ void replay_totals_finish(struct replay_totals *totals, json_t *result)
     json_int_t missing = length_of(totals->misses);
     json_int_t failed = length_of(totals->failures);
     json_int_t damaged = length_of(totals->damage);
-    set_count(result, "contexts", totals->ok + missing + failed + damaged);
-    set_count(result, "ok", totals->ok);
-    set_count(result, "missing", missing);
-    set_count(result, "failed", failed);
-    set_count(result, "damaged", damaged);
-    set_count(result, "code_bytes", totals->code_bytes);
-    if (totals->verifies) {
-        set_count(result, "verified", totals->verified);
-        set_count(result, "mismatched", length_of(totals->mismatches));
-        set_count(result, "without_results", totals->unverifiable);
-        set_count(result, "mismatched_from_other_builds", totals->other_build);
-        json_object_set(result, "mismatches", totals->mismatches);
-    }
+    json_object_update_new(result, json_pack("{sI sI sI sI sI sI}", "contexts", totals->ok + missing + failed + damaged,
+                                             "ok", totals->ok, "missing", missing, "failed", failed, "damaged", damaged,
+                                             "code_bytes", totals->code_bytes));
+    if (totals->verifies)
+        json_object_update_new(result, json_pack("{sI sI sI sI sO}", "verified", totals->verified, "mismatched",
+                                                 length_of(totals->mismatches), "without_results", totals->unverifiable,
+                                                 "mismatched_from_other_builds", totals->other_build, "mismatches",
+                                                 totals->mismatches));
     json_decref(totals->mismatches);
-    json_object_set_new(result, "misses", totals->misses);
-    json_object_set_new(result, "failures", totals->failures);
-    json_object_set_new(result, "damage", totals->damage);
+    json_object_update_new(result, json_pack("{so so so}", "misses", totals->misses, "failures", totals->failures,
+                                             "damage", totals->damage));
 }

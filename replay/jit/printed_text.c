@@ -1,4 +1,4 @@
-#include "replay/jit/capture.h"
+#include "replay/jit/host.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -16,7 +16,7 @@ static int file = -1;
 static const volatile char *first_page;
 static char path[32];
 
-const char *capture_path(void)
+const char *printed_text_path(void)
 {
     if (first_page != NULL)
         return path;
@@ -33,7 +33,7 @@ const char *capture_path(void)
     return path;
 }
 
-void capture_take(struct buffer *printed)
+void printed_text_take(struct buffer *printed)
 {
     // The JIT's stream is out of reach, but it is in this libc's list.
     fflush(NULL);

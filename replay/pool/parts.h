@@ -1,0 +1,113 @@
+// What the files of the pool offer each other.
+#pragma once
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+#include "replay/pool/pool.h"
+
+// intake.c: the pool's two ends: reading contexts that the JITs can take, and handing their results to the job.
+
+struct intake {
+    const struct pool_options *options;
+    const struct pool_job *job;
+    struct reader *reader;
+    struct entry entry; // the last that was read
+    struct error damage;
+    bool is_damaged;
+    bool started;
+    bool ended;
+    enum pool_ending ending;
+    struct error *error;
+    struct buffer name;
+    uint64_t delivered;
+};
+
+void intake_open(struct intake *intake, const struct pool_options *options, const struct pool_job *job,
+                 struct error *error);
+// False at the end, and at a failure, which `ending` then tells.
+bool intake_next(struct intake *intake);
+// Fills in what the context tells about itself. False when the job wants no more.
+bool intake_deliver(struct intake *intake, struct work_result result);
+void intake_close(struct intake *intake);
+
+// batch.c: a few contexts that go to a worker together. They lie, already opened, in memory that the parent mapped
+// before it forked, so a pointer into it holds in every worker.
+
+enum {
+    BATCH_CONTEXT_LIMIT = 128,
+    CACHE_LINE_SIZE = 64,
+};
+
+struct batch_item {
+    uint64_t number;
+    const struct context *context; // NULL if it is damaged
+    char *cause;                   // of the damage, or of the death of a worker; such an item is not run again
+    unsigned stage;
+};
+
+struct batch {
+    struct batch *next;
+    size_t first_chunk;
+    size_t chunk_count;
+    size_t used;
+    size_t count;
+    struct batch_item items[BATCH_CONTEXT_LIMIT];
+    bool done;
+    struct buffer results; // a 64-bit size and the bytes for each item that has no cause
+};
+
+// The batches that are not yet delivered, oldest first.
+struct batch_queue {
+    struct intake *intake;
+    bool holds_entry; // the intake's entry is in no batch yet
+    uint8_t *memory;
+    size_t memory_size;
+    bool *chunk_is_taken;
+    size_t window; // in chunks: how far the others may run ahead of a slow context
+    size_t batches_made;
+    struct batch *first;
+    struct batch **end;
+};
+
+bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error);
+// NULL at the end of the input, and until older batches have made room.
+struct batch *batch_queue_fill(struct batch_queue *queue);
+// Delivers the oldest batches, as far as they are done. False when the job wants no more.
+bool batch_queue_deliver(struct batch_queue *queue);
+void batch_queue_close(struct batch_queue *queue);
+
+// worker.c: one forked process that runs batches, as the parent sees it.
+
+enum {
+    // One batch waits while another runs, so that the worker never waits for the parent.
+    WORKER_DEPTH = 2,
+};
+
+// What a worker is doing. It is in shared memory, so it outlasts the worker.
+struct worker_status {
+    _Alignas(128) const struct context *_Atomic context; // NULL between contexts
+    _Atomic uint64_t contexts_begun;
+    _Atomic unsigned stage;
+};
+
+struct worker {
+    pid_t process; // 0 while there is none
+    int socket;
+    struct worker_status *status;
+    struct batch *batches[WORKER_DEPTH]; // oldest first
+    size_t batch_count;
+    uint64_t watched; // contexts_begun at the last look
+    double stalled_seconds;
+    bool timed_out;
+    unsigned blameless_deaths; // in a row
+};
+
+// The worker's batches go to the new process.
+bool worker_start(struct worker *worker, const struct batch_queue *queue, struct error *error);
+// A worker that has died is noticed by worker_receive, not here.
+void worker_send(const struct worker *worker, const struct batch *batch);
+// Takes the results of its oldest batch. False when the process has ended instead.
+bool worker_receive(struct worker *worker);
+// Ends the process, and returns its status as waitpid gives it.
+int worker_stop(struct worker *worker);
