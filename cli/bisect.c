@@ -132,7 +132,7 @@ static bool check_jit(struct chosen_jit *chosen, const char *option, struct erro
         return true;
     if (!jit_choose(chosen, NULL, cli_message, error))
         return error_prefix(error, "%s", option);
-    return layout_for_guid(jit_guid(chosen->jit)) || chosen_jit_fits(chosen, layout_newest(), error) ||
+    return layout_for_guid(jit_guid(chosen->jit)) || chosen_jit_fits(chosen, layout_default(), error) ||
            error_prefix(error, "%s: bisect cannot use it", option);
 }
 

@@ -68,8 +68,11 @@ function(add_version spec)
 endfunction()
 
 # The first is the one that the others extend, and the default where nothing names a version.
-set(VERSIONS net10)
+set(VERSIONS net10 net11 net9 net8)
 add_version(shared/interface/net10.spec)
+add_version(shared/interface/net11.spec)
+add_version(shared/interface/net9.spec)
+add_version(shared/interface/net8.spec EXTENDS net9 WITHOUT metadata_names.c metrics.c)
 
 # Of all that is generated, only this may be included anywhere.
 set(common_header ${GENERATED_DIR}/all/common/packet_ids.h)
@@ -89,4 +92,9 @@ foreach(id ${VERSIONS})
     endif()
   endforeach()
 endforeach()
-target_compile_definitions(jitrr_interface PRIVATE "VERSIONS=${table}")
+set(names ${VERSIONS})
+list(SORT names COMPARE NATURAL)
+string(REPLACE "net" "" names "${names}")
+string(REGEX REPLACE ";([0-9]+)$" " and \\1" names "${names}")
+string(REPLACE ";" ", " names "${names}")
+target_compile_definitions(jitrr_interface PRIVATE "VERSIONS=${table}" "VERSION_NAMES=\".NET ${names}\"")

@@ -36,7 +36,7 @@ static void count_version(struct summary *summary, const struct context *context
                       layout != NULL ? layout->name : "a layout that this build lacks");
     else
         buffer_printf(&summary->label, "not recorded; the packets %s %s", layout != NULL ? "fit" : "do not fit",
-                      (layout != NULL ? layout : layout_newest())->name);
+                      layout != NULL ? layout->name : layout_names);
     string_table_add(&summary->topics[TOPIC_VERSION], buffer_text(&summary->label));
 }
 

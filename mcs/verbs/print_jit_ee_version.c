@@ -5,7 +5,7 @@ static bool run(struct request *request, struct error *error)
 {
     (void)request, (void)error;
     char text[GUID_TEXT_SIZE];
-    puts(guid_format(&layout_newest()->guid, text));
+    puts(guid_format(&layout_default()->guid, text));
     return true;
 }
 

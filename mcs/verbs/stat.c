@@ -20,20 +20,20 @@ static int compare_columns(const void *left, const void *right)
     unsigned second = *(const unsigned *)right;
     if (packet_is_result(first) != packet_is_result(second))
         return packet_is_result(first) ? 1 : -1;
-    return strcasecmp(layout_newest()->packets[first].name, layout_newest()->packets[second].name);
+    return strcasecmp(layout_default()->packets[first].name, layout_default()->packets[second].name);
 }
 
 static void start_table(struct table *table)
 {
     for (unsigned id = 0; id < PACKET_ID_COUNT; id++)
-        if (layout_newest()->packets[id].name != NULL)
+        if (layout_default()->packets[id].name != NULL)
             table->ids[table->id_count++] = id;
     qsort(table->ids, table->id_count, sizeof table->ids[0], compare_columns);
 
     fputs("Title,MC#,", table->stream);
     for (size_t i = 0; i < table->id_count; i++) {
         struct buffer text = {0};
-        packet_append_title(&text, layout_newest(), table->ids[i], "CR_");
+        packet_append_title(&text, layout_default(), table->ids[i], "CR_");
         const char *title = buffer_text(&text);
         fprintf(table->stream, "%s,%s SZ,", title, title);
         buffer_free(&text);

@@ -73,7 +73,7 @@ static const struct installed_jit *find_newest(const struct installed_jits *jits
 
 static bool choose_default(struct chosen_jit *chosen, const struct notes *notes, struct error *error)
 {
-    const struct guid *guid = notes != NULL ? &notes->header.interface_guid : &layout_newest()->guid;
+    const struct guid *guid = notes != NULL ? &notes->header.interface_guid : &layout_default()->guid;
     struct installed_jits jits = installed_jits_find();
     const struct installed_jit *found = notes != NULL ? find_build(&jits, notes_text(notes, NOTE_JIT_BUILD_ID)) : NULL;
     chosen->reason = "the build that made the recording";

@@ -131,7 +131,7 @@ static void *open_library(const char *path, struct error *error)
     if (real_path == NULL || !jit_build_read(&build, real_path))
         error_errno(error, "it is not a readable library for linux-x64");
     else if (!jit_build_is_local(&build) && strtol(build.version, NULL, 10) < FIRST_LOADABLE_MAJOR)
-        error_set(error, "it is of .NET Core 3.1 or earlier, not of %s", layout_newest()->name);
+        error_set(error, "it is of .NET Core 3.1 or earlier, not of %s", layout_names);
     else
         library = library_load_instance(real_path, error);
     free(real_path);

@@ -47,6 +47,22 @@ void replay_get_function_entry_point(struct jit_info *self, method_handle method
     replay_get_function_entry_point_plainly(self, method, entry, access_flags ^ flips[flip % COUNT_OF(flips)]);
 }
 
+// Format 1 stored an absent token as zeros.
+bool replay_get_tail_call_helpers(struct jit_info *self, const struct resolved_token *token, const struct sig_info *sig,
+                                  uint32_t flags, struct tail_call_helpers *helpers)
+{
+    struct replay *replay = replay_of(self);
+    if (token != NULL || replay->context->notes.header.format_version != 1)
+        return replay_get_tail_call_helpers_plainly(self, token, sig, flags, helpers);
+    struct get_tail_call_helpers_key key = {.flags = flags};
+    encode_sig_info(replay, PACKET_GET_TAIL_CALL_HELPERS, &key.sig, sig);
+    const struct get_tail_call_helpers_value *value = replay_find(replay, PACKET_GET_TAIL_CALL_HELPERS, &key);
+    if (value == NULL)
+        return replay_get_tail_call_helpers_plainly(self, token, sig, flags, helpers);
+    decode_tail_call_helpers(replay, PACKET_GET_TAIL_CALL_HELPERS, &value->helpers, helpers);
+    return value->result;
+}
+
 bool replay_resolve_virtual_method(struct jit_info *self, struct devirtualization *info)
 {
     struct replay *replay = replay_of(self);

@@ -6,6 +6,7 @@ VERSIONS
 #undef VERSION
 #define VERSION(id) &id##_layout,
 static const struct interface_layout *const layouts[] = {VERSIONS};
+const char layout_names[] = VERSION_NAMES;
 
 const struct interface_layout *layout_for_guid(const struct guid *guid)
 {
@@ -15,7 +16,12 @@ const struct interface_layout *layout_for_guid(const struct guid *guid)
     return NULL;
 }
 
-const struct interface_layout *layout_newest(void)
+const struct interface_layout *layout_at(size_t index)
+{
+    return index < COUNT_OF(layouts) ? layouts[index] : NULL;
+}
+
+const struct interface_layout *layout_default(void)
 {
     return layouts[0];
 }
@@ -68,39 +74,41 @@ bool layout_open_map(const struct interface_layout *layout, const struct context
            (packet->name != NULL || payload.bytes == NULL);
 }
 
-static bool fits(const struct interface_layout *layout, const struct context *context, struct error *error)
+bool layout_fits(const struct interface_layout *layout, const struct context *context, struct error *error)
 {
     for (unsigned id = 0; id < PACKET_ID_COUNT; id++) {
         struct map map;
         if (context->packet_offsets[id] == 0 || packet_is_result(id) || layout_open_map(layout, context, id, &map))
             continue;
         const char *name = layout->packets[id].name;
-        return error_set(error,
-                         "it was recorded with another .NET version than %s, whose layout is the only one known: "
-                         "packet %u %s%s",
-                         layout->name, id, name ? "does not have the size of " : "is not one of its packets",
-                         name ? name : "");
+        return error_set(error, "in %s, packet %u %s%s", layout->name, id,
+                         name ? "does not have the size of " : "is not one of its packets", name ? name : "");
     }
     return true;
 }
 
 const struct interface_layout *layout_for_context(const struct context *context, struct error *error)
 {
-    if (!context->has_notes) {
-        for (size_t i = 0; i < COUNT_OF(layouts); i++)
-            if (fits(layouts[i], context, error))
-                return layouts[i];
+    const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
+    char guid[GUID_TEXT_SIZE];
+    if (context->has_notes && layout == NULL)
+        error_set(error, "it was recorded with JIT-EE version %s, whose layout is not known; jitrr knows %s",
+                  guid_format(&context->notes.header.interface_guid, guid), layout_names);
+    if (context->has_notes)
+        return layout;
+    if (layout != NULL && layout_fits(layout, context, error))
+        return layout;
+    if (layout != NULL) {
+        error_prefix(error, "it is of another .NET version than the rest of its file");
         return NULL;
     }
-    const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
-    if (layout == NULL) {
-        char recorded[GUID_TEXT_SIZE];
-        char known[GUID_TEXT_SIZE];
-        error_set(error, "it was recorded with JIT-EE version %s, whose layout is not known; %s is %s",
-                  guid_format(&context->notes.header.interface_guid, recorded), layout_newest()->name,
-                  guid_format(&layout_newest()->guid, known));
-    }
-    return layout;
+    struct error ignored;
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (layout_fits(layouts[i], context, i == 0 ? error : &ignored))
+            return layouts[i];
+    error_prefix(error, "it was recorded with another .NET version than %s, whose layouts are the only ones known",
+                 layout_names);
+    return NULL;
 }
 
 bool layout_next_later_answer(const struct interface_layout *layout, struct span *section, struct later_answer *answer,

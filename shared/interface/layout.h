@@ -84,10 +84,19 @@ struct interface_layout {
     const struct replay_port *replay;
 };
 
+// Such as ".NET 8, 9, 10 and 11".
+extern const char layout_names[];
+
 // NULL for a version that this build does not know.
 const struct interface_layout *layout_for_guid(const struct guid *guid);
-const struct interface_layout *layout_newest(void);
-// The layout that the notes name or, without notes, the one that the sizes of all input packets fit.
+// The known versions in turn, and then NULL.
+const struct interface_layout *layout_at(size_t index);
+// For what names no version and could be of any: the first of them.
+const struct interface_layout *layout_default(void);
+// Whether the sizes of all input packets fit. The error names one that does not.
+bool layout_fits(const struct interface_layout *layout, const struct context *context, struct error *error);
+// The layout that the notes name or, without notes, the one that the reader has put in their place
+// for the whole file, or else the first that fits.
 // The error says which version is lacking.
 const struct interface_layout *layout_for_context(const struct context *context, struct error *error);
 

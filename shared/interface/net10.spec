@@ -354,7 +354,7 @@ custom getVars(method method, out u32 count, out pointer variables, out bool ext
 custom setVars(method method, u32 count, pointer variables) packet 130 4/16
     key (u32 unused) value (method, count, array native_variable variables)
 forward reportRichMappings(pointer inline_tree, u32 node_count, pointer mappings, u32 mapping_count)
-forward reportMetadata(string key, bytes value, size size) wrap replay
+forward reportMetadata(string key, bytes value sized size, size size) wrap replay
 forward allocateArray(size size) -> pointer wrap replay
 forward freeArray(pointer array)
 query getArgNext(arg_list argument) -> arg_list packet 29 8/8 wrap replay
@@ -416,8 +416,9 @@ query getFieldThreadLocalStoreID(field field, out address indirection) -> u32 pa
 query getDelegateCtor(method method, class cls, method target, inout delegate_ctor_arguments arguments) -> method
     packet 49 24/40 key (method, cls, target)
 forward methodCompileComplete(method method)
-query getTailCallHelpers(in resolved_token token optional, in sig_info sig, bits flags, out tail_call_helpers helpers)
-    -> bool as u8 packet 178 152/29 value (result, helpers)
+query getTailCallHelpers(in resolved_token token optional empty, in sig_info sig, bits flags,
+                         out tail_call_helpers helpers) -> bool as u8 packet 178 152/29 value (result, helpers)
+    wrap replay
 query getAsyncResumptionStub() -> method packet 231 4/8
 custom convertPInvokeCalliToCall(inout resolved_token token, bool must_convert) -> bool packet 169 12/8
     key (module scope, token token) value (method method)

@@ -136,17 +136,6 @@ static void call_allocate_array(struct jit_info *info)
     note_bytes(memcpy(info->vt->allocate_array(info, 32), next_blob(), 32), 32);
 }
 
-static void answer_metadata(struct jit_info *self, const char *key, const uint8_t *value, size_t size)
-{
-    (void)self, (void)key, (void)value, (void)size;
-    runtime_calls++;
-}
-
-static void call_metadata(struct jit_info *info)
-{
-    info->vt->report_metadata(info, "LoopsFound", next_blob(), sizeof(int32_t));
-}
-
 static bool answer_log(struct jit_info *self, uint32_t level, const char *format, void *arguments)
 {
     (void)self, (void)level, (void)format, (void)arguments;
@@ -187,7 +176,6 @@ void add_irregular_answers(struct jit_info_vtable *runtime)
     runtime->run_with_error_trap = runtime->run_with_spmi_error_trap = answer_trap;
     runtime->long_lifetime_malloc = runtime->allocate_array = answer_allocation;
     runtime->long_lifetime_free = answer_free;
-    runtime->report_metadata = answer_metadata;
     runtime->log_msg = answer_log;
     runtime->do_assert = answer_assert;
     runtime->get_jit_flags = answer_flags;
@@ -205,7 +193,6 @@ const struct exercise irregular_exercises[] = {
     {"longLifetimeMalloc", 0, call_long_lifetime_memory},
     {"longLifetimeFree", 0, call_long_lifetime_memory},
     {"allocateArray", 0, call_allocate_array},
-    {"reportMetadata", 0, call_metadata},
     {"logMsg", 0, call_log},
     {"doAssert", 0, call_assert},
     {0},

@@ -3,6 +3,7 @@
 
 #include "record/guest/log/recorder.h"
 #include "replay/answers/compile.h"
+#include "shared/interface/rows.h"
 #include "tests/slots/exercise.h"
 
 unsigned runtime_calls;
@@ -49,7 +50,7 @@ static const char *check_replay(struct jit_compiler *compiler, const struct buff
     struct context context;
     if (!context_open(&context, written.bytes, written.size, CHECK_EVERYTHING, &error))
         return error.text;
-    if (current->packet != 0 && context_payload(&context, current->packet).bytes == NULL)
+    if (current->packet != 0 && packet_numbered(&port_layout, &context, current->packet).map.count == 0)
         return "its packet is absent";
     compile_with(compiler, &port_layout, &(struct jit_settings){0}, &context, &compilation);
     if (strcmp(current->slot, "doAssert") == 0)

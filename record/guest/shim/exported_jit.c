@@ -57,9 +57,7 @@ static bool check_runtime(struct error *error)
     if (layout != NULL)
         return layout->record != NULL || error_set(error, "this build of jitrr cannot record %s", layout->name);
     char found[GUID_TEXT_SIZE];
-    char known[GUID_TEXT_SIZE];
-    return error_set(error, "its .NET is not supported: jitrr knows %s (JIT-EE GUID %s), but the GUID is %s in %s",
-                     layout_newest()->name, guid_format(&layout_newest()->guid, known),
+    return error_set(error, "its .NET is not supported: jitrr knows %s, but the JIT-EE GUID is %s in %s", layout_names,
                      guid_format(&own_jit.guid, found), own_jit.path);
 }
 

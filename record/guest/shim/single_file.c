@@ -41,8 +41,7 @@ static int find_known_guid(struct dl_phdr_info *program, size_t info_size, void 
 bool single_file_ask_for_alternate(struct guid *guid, struct error *error)
 {
     if (dl_iterate_phdr(find_known_guid, guid) != 1)
-        return error_set(error, "it is a single-file app on an unsupported .NET; jitrr knows %s",
-                         layout_newest()->name);
+        return error_set(error, "it is a single-file app on an unsupported .NET; jitrr knows %s", layout_names);
     if (getenv(VARIABLE_JIT) == NULL)
         return error_set(error, "it is a single-file app, whose JIT is linked in and out of reach. Pass --jit with a "
                                 "JIT of the same .NET version ('jitrr jits' lists them), and that one will compile");

@@ -111,6 +111,10 @@ void emit_argument_encoding(const struct side *side, const struct slot *slot, co
     } else if (member->origin == FROM_NOWHERE) {
         if (member->constant != 0)
             printf("    %s = %u;\n", wire, member->constant);
+    } else if (member->empty_if_absent) {
+        emit_encoding(side, member, packet_constant(slot), wire,
+                      must_format("*(%s != NULL ? %s : &(%s){0})", member->name, member->name, member->type->c_type),
+                      "");
     } else {
         if (member->optional && member->direction == POINTER_IN)
             printf("    if (%s != NULL)\n    ", member->name);

@@ -60,6 +60,7 @@ struct member {
     const char *condition;
     bool negated;
     bool optional;
+    bool empty_if_absent; // stored as a zeroed structure is, and not as zeros
 };
 
 struct members {

@@ -45,6 +45,7 @@ static void parse_qualifiers(struct parser *parser, struct member *member)
         lexer_expect(lexer, "]");
     }
     member->optional |= lexer_accept(lexer, "optional");
+    member->empty_if_absent |= lexer_accept(lexer, "empty");
     if (lexer_accept(lexer, "as"))
         member->stored_as = parse_type(parser);
     if (lexer_accept(lexer, "sized"))

@@ -1,0 +1,131 @@
+""".NET 8, 9 and 11: recordings replay to the byte, list as they did live, and show what a later release changed."""
+
+import json
+import re
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support import container
+from support.collecting import started
+from support.dotnet import RELEASES, csc_command
+from support.paths import WORKLOADS
+from support.programs import run
+from support.workloads import NAMES
+
+NO_TIERING = {"DOTNET_TieredCompilation": 0}
+MODES = pytest.mark.parametrize(
+    "mode", [[], pytest.param(["--all-methods"], marks=pytest.mark.slow)], ids=["default", "all-methods"]
+)
+RUNTIME_ASYNC = ["-features:runtime-async=on"]
+
+
+@pytest.fixture(params=RELEASES)
+def version(request, other_runtime):
+    return other_runtime(request.param)
+
+
+@pytest.fixture
+def collection(tmp_path):
+    yield tmp_path / "recorded.mch"
+    (tmp_path / "recorded.mch").unlink(missing_ok=True)
+
+
+def assert_exact(jitrr, collection, runtime):
+    """Names no JIT: jitrr finds the build that made the recording."""
+    replay = jitrr.json("replay", "--verify", collection, env={"DOTNET_ROOT": runtime.root})
+    assert [replay[key] for key in ("missing", "failed", "damaged", "mismatched")] == [0] * 4
+    assert replay["verified"] == replay["contexts"] > 0
+    return replay["contexts"]
+
+
+def record_exactly(jitrr, collection, runtime, mode, command):
+    """Returns collect's Result."""
+    summary = collection.with_suffix(".txt")
+    env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": summary}
+    collect = jitrr.with_json("collect", "-o", collection, *mode, "--", *command, env=env)
+    assert collect.json["succeeded"] == summary.read_bytes().count(b"JIT compiled ")
+    assert assert_exact(jitrr, collection, runtime) == collect.json["contexts"]
+    return collect
+
+
+@MODES
+@pytest.mark.parametrize("name", NAMES)
+def test_workloads_replay_exactly(jitrr, workload, collection, version, name, mode):
+    command = workload(name, runtime=version).command
+    collect = record_exactly(jitrr, collection, version, mode, command)
+    assert collect.stdout == run(*command, env=NO_TIERING if mode else None).stdout
+
+
+@pytest.mark.slow
+def test_a_csharp_compiler_replays_exactly(jitrr, collection, version, tmp_path):
+    assert record_exactly(jitrr, collection, version, [], csc_command(tmp_path, version)).json["contexts"] > 1_000
+
+
+@MODES
+def test_runtime_async_methods_replay_exactly(jitrr, csharp, other_runtime, collection, mode):
+    runtime = other_runtime("11")
+    program = csharp(WORKLOADS / "versions" / "RuntimeAsync.cs", runtime=runtime, flags=RUNTIME_ASYNC)
+    assert record_exactly(jitrr, collection, runtime, mode, program.command).stdout == "(abab, 42) caught 19999900004\n"
+    names = [context.name for context in container.read(collection)]
+    assert any("IL_STUB_AsyncResume" in name for name in names)
+    assert not any(re.match(r"RuntimeAsync\+.*:MoveNext", name) for name in names)
+
+
+@pytest.mark.slow
+def test_a_web_service_under_load_replays_exactly(jitrr, csharp, other_runtime, collection):
+    runtime = other_runtime("11", web=True)
+    program = csharp(WORKLOADS / "web" / "Service.cs", runtime=runtime, web=True, flags=RUNTIME_ASYNC)
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with started(jitrr, "collect", "-o", collection, "--", *program.command) as service:
+        _, address = service.stdout.readline().split()
+
+        def order(number):
+            with opener.open(f"{address}/orders/{number}", timeout=60) as response:
+                return json.load(response)["id"]
+
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(order, range(3000))) == list(range(3000))
+        errors = service.communicate()[1]
+        assert service.returncode == 0, errors
+    assert assert_exact(jitrr, collection, runtime) > 500
+
+
+def listings(text):
+    return {listing.strip() for listing in text.split("; Assembly listing for method ")[1:]}
+
+
+@pytest.mark.parametrize("name", ["control_flow", "generics", "simd"])
+def test_diffable_listings_equal_the_live_ones(jitrr, workload, collection, version, name, tmp_path):
+    live, command = tmp_path / "live.txt", workload(name, runtime=version).command
+    run(
+        *command,
+        env={**NO_TIERING, "DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": live},
+    )
+    jitrr("collect", "-o", collection, "--", *command, env=NO_TIERING)
+    replayed = listings(jitrr("disasm", "--diffable", "--jit", version.jit, collection).stdout)
+    assert len(replayed) > 10
+    assert replayed == listings(live.read_text())
+
+
+def test_a_release_of_8_mends_a_miscompile(jitrr, csharp, other_runtime, collection):
+    first, last = other_runtime("8.0.0"), other_runtime("8")
+    program = csharp(WORKLOADS / "miscompiles" / "len_minus.cs", runtime=last)
+    jitrr("collect", "-o", collection, "--", *program.command, env=NO_TIERING)
+    result = jitrr.json("asmdiffs", "--base", first.jit, "--diff", last.jit, collection, status=2)
+    assert "Frames:TrailerOverlaps" in [method["name"].split("(")[0] for method in result["methods"]]
+    assert result["base_missing"] == result["diff_missing"] == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", ["8.0.0", "9.0.4"])
+def test_an_early_release_differs_and_misses_little(jitrr, recording, other_runtime, first):
+    base = other_runtime(first)
+    last = other_runtime(base.major)
+    compiler = recording("csc", all_methods=True, runtime=last)
+    result = jitrr.json("asmdiffs", "--base", base.jit, "--diff", last.jit, "--listings", "all", compiler, status=None)
+    assert result["contexts"] > 10_000
+    assert result["base_missing"] <= 0.001 * result["contexts"]
+    assert result["diff_missing"] == 0
+    assert any(listing["base"] != listing["diff"] for listing in result["listings"])
