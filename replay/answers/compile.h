@@ -28,6 +28,7 @@ enum section {
 // Zero it once and reuse it; it keeps its memory.
 struct compilation {
     enum compile_outcome outcome;
+    struct observer *observer; // set by the caller; NULL for none
     bool asserted;
     const char *missing_query; // the query's name, a static string; otherwise NULL
     struct buffer message;     // unless OK: the query with its arguments, "file:line: assertion", or the error

@@ -9,6 +9,7 @@ static uint32_t compile(struct replay *replay, struct jit_compiler *compiler, ui
     decode_method_info(replay, PACKET_COMPILE_METHOD, &request->info, &method);
     replay->method = method.method;
     replay->compilation->il_size = method.il_size;
+    observe_il(replay, &method);
     uint8_t *entry = NULL;
     uint32_t result = compiler->vt->compile_method(compiler, &replay->info, &method, request->flags, &entry, code_size);
     add_debug_info(replay->compilation, (struct span){replay->boundaries.bytes, replay->boundaries.size},

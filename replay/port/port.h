@@ -12,6 +12,12 @@ const struct get_pgo_instrumentation_results_value *replay_profile(struct replay
 bool replay_is_owner(struct replay *replay, class_handle cls) PER_VERSION(replay_is_owner);
 bool load_stored(struct compilation *compilation, const struct context *context, struct error *error)
     PER_VERSION(load_stored);
+// For the compilation's observer, if it has one.
+void observe_il(struct replay *replay, struct method_info *method) PER_VERSION(observe_il);
+void observe_call(struct replay *replay, const struct call_info *info) PER_VERSION(observe_call);
+void observe_devirtualization(struct replay *replay, method_handle declared, method_handle found)
+    PER_VERSION(observe_devirtualization);
+void observe_boundaries(struct replay *replay, uint32_t *count, void **offsets) PER_VERSION(observe_boundaries);
 
 static inline void add_debug_info(struct compilation *compilation, struct span boundaries, struct span variables)
 {

@@ -32,6 +32,7 @@ void replay_get_call_info(struct jit_info *self, const struct resolved_token *to
 {
     replay_get_call_info_plainly(self, token, constrained, caller, flags, info);
     info->method_flags |= inlining_flag(replay_of(self), info->method);
+    observe_call(replay_of(self), info);
 }
 
 // An answer that was recorded under other flags holds too, when they differ only in what the runtime ignores.
@@ -72,6 +73,8 @@ bool replay_resolve_virtual_method(struct jit_info *self, struct devirtualizatio
         encode_resolved_token(replay, PACKET_RESOLVE_TOKEN, &key.token, info->virtual_token);
     const struct resolve_virtual_method_value *value = replay_answer(replay, PACKET_RESOLVE_VIRTUAL_METHOD, &key);
     decode_devirtualization_answer(replay, PACKET_RESOLVE_TOKEN, &value->answer, info);
+    if (value->result)
+        observe_devirtualization(replay, info->virtual_method, info->method);
     return value->result;
 }
 
@@ -182,6 +185,7 @@ void replay_get_boundaries(struct jit_info *self, method_handle method, uint32_t
     *count = value->count;
     *offsets = replay_clone_blob(replay, PACKET_GET_BOUNDARIES, value->offsets, value->count * sizeof(uint32_t));
     *implicit = value->implicit;
+    observe_boundaries(replay, count, offsets);
 }
 
 void replay_get_vars(struct jit_info *self, method_handle method, uint32_t *count, void **variables,

@@ -229,12 +229,13 @@ query getMethodAttribs(method method) -> method_flag packet 70 8/4 wrap replay
 report setMethodAttribs(method method, attribute attributes) packet 129 8/4 key (method) wrap record wrap replay
 query getMethodSig(method method, out sig_info sig, class parent) packet 76 16/84 wrap replay
 query getMethodInfo(method method, out method_info info, context context) -> bool as u8 packet 74 16/213 throws
+    wrap replay
 query haveSameMethodDefinition(method first, method second) -> bool packet 213 16/4
 query getTypeDefinition(class cls) -> class packet 222 8/8
 query canInline(method caller, method callee) -> inline_decision packet 9 16/8 throws
-forward beginInlining(method inliner, method inlinee)
+forward beginInlining(method inliner, method inlinee) wrap replay
 report reportInliningDecision(method inliner, method inlinee, inline_decision decision, string reason)
-    packet 124 0/24
+    packet 124 0/24 wrap replay
 query canTailCall(method caller, method declared_callee, method exact_callee, bool has_prefix as u16) -> bool
     packet 12 26/4
 report reportTailCallDecision(method caller, method callee, bool has_prefix, tail_call_decision decision, string reason)
@@ -265,7 +266,7 @@ query getGSCookie(out random cookie, out address cookie_address) packet 62 4/16
 custom setPatchpointInfo(pointer info) packet 176 4/4 value (memory info)
 custom getOSRInfo(out u32 il_offset) -> pointer packet 177 4/8 value (memory info, il_offset)
 query resolveToken(inout resolved_token token) packet 109 24/44 throws
-    key (token as token_question) value (token as token_answer)
+    key (token as token_question) value (token as token_answer) wrap replay
 query findSig(module module, token token, context context, out sig_info sig) packet 25 20/84
 query findCallSiteSig(module module, token token, context context, out sig_info sig) packet 23 20/84
 query getTokenTypeAsHandle(in resolved_token token as token_member) -> class packet 89 16/8
@@ -353,7 +354,7 @@ custom getVars(method method, out u32 count, out pointer variables, out bool ext
     value (count, array il_variable variables, extend_others)
 custom setVars(method method, u32 count, pointer variables) packet 130 4/16
     key (u32 unused) value (method, count, array native_variable variables)
-forward reportRichMappings(pointer inline_tree, u32 node_count, pointer mappings, u32 mapping_count)
+forward reportRichMappings(pointer inline_tree, u32 node_count, pointer mappings, u32 mapping_count) wrap replay
 forward reportMetadata(string key, bytes value sized size, size size) wrap replay
 forward allocateArray(size size) -> pointer wrap replay
 forward freeArray(pointer array)
