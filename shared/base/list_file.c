@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <stdlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/base/bytes.h"
@@ -39,24 +39,23 @@ static bool read_file(const char *path, struct text *text, struct error *error)
     return text->size > SIZE_LIMIT ? error_set(error, "a list may have at most %d MiB", SIZE_LIMIT >> 20) : count == 0;
 }
 
-// PowerShell's `>` writes UTF-16.
-static bool decode(struct text *text, struct error *error)
+bool text_to_utf8(char **bytes, size_t *size, struct error *error)
 {
-    char *wide = text->bytes;
+    char *wide = *bytes;
     bool is_big_endian = wide[0] == '\0' || wide[0] == '\xfe';
-    if (text->size < 2 || (!is_big_endian && wide[1] != '\0' && wide[0] != '\xff'))
+    if (*size < 2 || (!is_big_endian && wide[1] != '\0' && wide[0] != '\xff'))
         return true;
-    size_t room = 2 * text->size;
+    size_t room = 2 * *size;
     char *from = wide;
-    char *to = text->bytes = calloc(room + 1, 1);
+    char *to = *bytes = calloc(room + 1, 1);
     iconv_t converter = iconv_open("UTF-8", is_big_endian ? "UTF-16BE" : "UTF-16LE");
     bool opened = (intptr_t)converter != -1;
-    bool decoded = to != NULL && opened && iconv(converter, &from, &text->size, &to, &room) != SIZE_MAX;
+    bool decoded = to != NULL && opened && iconv(converter, &from, size, &to, &room) != SIZE_MAX;
     if (!decoded)
         error_errno(error, "it is not text that can be read as UTF-16");
     if (opened)
         iconv_close(converter);
-    text->size = (size_t)(to - text->bytes);
+    *size = (size_t)(to - *bytes);
     free(wide);
     return decoded;
 }
@@ -91,7 +90,7 @@ static bool take_lines(char *text, list_line_taker *take, void *state, struct er
 bool list_file_read(const char *path, list_line_taker *take, void *state, struct error *error)
 {
     struct text text = {0};
-    bool is_read = read_file(path, &text, error) && decode(&text, error) &&
+    bool is_read = read_file(path, &text, error) && text_to_utf8(&text.bytes, &text.size, error) &&
                    (strlen(text.bytes) == text.size || error_set(error, "it is not text, so it is no list")) &&
                    take_lines(text.bytes, take, state, error);
     free(text.bytes);

@@ -1,6 +1,7 @@
 #include "shared/support/text.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <string.h>
 
 #include "shared/base/printable.h"
@@ -34,6 +35,11 @@ void text_append_safe(struct buffer *to, const char *text, size_t length)
     append_escaped(to, text, length, false);
 }
 
+void text_append_safe_lines(struct buffer *to, const char *text, size_t length)
+{
+    append_escaped(to, text, length, true);
+}
+
 void text_print_safe(FILE *stream, const char *text)
 {
     print_escaped(stream, text, strlen(text), false);
@@ -42,6 +48,36 @@ void text_print_safe(FILE *stream, const char *text)
 void text_print_safe_lines(FILE *stream, const char *text, size_t length)
 {
     print_escaped(stream, text, length, true);
+}
+
+void text_convert(struct buffer *to, const char *to_code, const char *from_code, struct span text)
+{
+    bool is_wide = strcmp(from_code, "UTF-8") != 0;
+    iconv_t converter = iconv_open(to_code, from_code);
+    size_t room = 2 * text.size;
+    char *in = (char *)text.bytes;
+    char *out = buffer_extend(to, room);
+    while (text.size > 0 && iconv(converter, &in, &text.size, &out, &room) == SIZE_MAX) {
+        size_t skipped = is_wide && text.size > 1 ? 2 : 1;
+        size_t added = is_wide ? 1 : 2;
+        out = mempcpy(out, "?", added);
+        room -= added;
+        in += skipped;
+        text.size -= skipped;
+    }
+    iconv_close(converter);
+    to->size -= room;
+}
+
+void text_append_quoted_utf16(struct buffer *to, struct span text)
+{
+    struct buffer plain = {0};
+    text_convert(&plain, "UTF-8", "UTF-16LE", text);
+    plain.size -= plain.size > 0 && plain.bytes[plain.size - 1] == '\0';
+    buffer_append(to, "\"", 1);
+    text_append_safe(to, buffer_text(&plain), plain.size);
+    buffer_append(to, "\"", 1);
+    buffer_free(&plain);
 }
 
 json_t *json_safe_text(const char *text)

@@ -1,0 +1,126 @@
+#include "shared/metadata/pdb.h"
+
+#include <stdio.h>
+
+// The columns that are read.
+enum {
+    DOCUMENT_NAME = 0,
+    DOCUMENT_CHECKSUM_KIND = 1,
+    DOCUMENT_CHECKSUM = 2,
+    DOCUMENT_LANGUAGE = 3,
+    METHOD_DOCUMENT = 0,
+    METHOD_SEQUENCE_POINTS = 1,
+    CUSTOM_PARENT = 0,
+    CUSTOM_KIND = 1,
+    CUSTOM_VALUE = 2,
+};
+
+enum {
+    PARENT_TAG_BITS = 5,
+    PARENT_IS_DOCUMENT = 22,
+    LINE_LIMIT = 0x20000000,
+};
+
+// The first word of each GUID tells it from the others that its column may hold.
+#define GUID_MD5 0x406ea660
+#define GUID_SHA1 0xff1816ec
+#define GUID_SHA256 0x8829d00f
+#define GUID_F_SHARP 0xab4f38c9
+#define GUID_EMBEDDED_SOURCE 0x0e8a571b
+
+static uint32_t guid_start(const struct metadata *pdb, enum metadata_table table, uint32_t row, unsigned column)
+{
+    const uint8_t *guid = metadata_guid(pdb, metadata_cell(pdb, table, row, column));
+    return guid != NULL ? load_u32(guid) : 0;
+}
+
+static struct span embedded_source(const struct metadata *pdb, uint32_t document)
+{
+    uint32_t parent = document << PARENT_TAG_BITS | PARENT_IS_DOCUMENT;
+    for (uint32_t row = 1; row <= pdb->tables[TABLE_CUSTOM_DEBUG_INFORMATION].count; row++)
+        if (metadata_cell(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_PARENT) == parent &&
+            guid_start(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_KIND) == GUID_EMBEDDED_SOURCE)
+            return metadata_blob(pdb, metadata_cell(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_VALUE));
+    return (struct span){0};
+}
+
+struct pdb_document pdb_document(const struct metadata *pdb, uint32_t row)
+{
+    static const uint32_t kinds[] = {
+        [CHECKSUM_MD5] = GUID_MD5, [CHECKSUM_SHA1] = GUID_SHA1, [CHECKSUM_SHA256] = GUID_SHA256};
+    struct pdb_document document = {
+        .checksum = metadata_blob(pdb, metadata_cell(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM)),
+        .embedded = embedded_source(pdb, row),
+        .is_f_sharp = guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_LANGUAGE) == GUID_F_SHARP,
+    };
+    for (enum checksum_kind kind = 0; kind < COUNT_OF(kinds); kind++)
+        if (kinds[kind] == guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM_KIND))
+            document.checksum_kind = kind;
+    return document;
+}
+
+void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, size_t room)
+{
+    struct span parts = metadata_blob(pdb, metadata_cell(pdb, TABLE_DOCUMENT, row, DOCUMENT_NAME));
+    const char separator[] = {(char)blob_take_byte(&parts), '\0'};
+    name[0] = '\0';
+    size_t length = 0;
+    for (const char *before = ""; parts.size > 0 && length < room; before = separator) {
+        struct span part = metadata_blob(pdb, blob_take_number(&parts));
+        length += (size_t)snprintf(name + length, room - length, "%s%.*s", before, (int)part.size,
+                                   part.size > 0 ? (const char *)part.bytes : "");
+    }
+}
+
+struct sequence_points pdb_sequence_points(const struct metadata *pdb, uint32_t method_def)
+{
+    struct sequence_points points = {
+        .rest =
+            metadata_blob(pdb, metadata_cell(pdb, TABLE_METHOD_DEBUG_INFORMATION, method_def, METHOD_SEQUENCE_POINTS)),
+        .last.document = metadata_cell(pdb, TABLE_METHOD_DEBUG_INFORMATION, method_def, METHOD_DOCUMENT),
+    };
+    blob_take_number(&points.rest); // the signature of the locals
+    if (points.last.document == 0)
+        points.last.document = blob_take_number(&points.rest);
+    return points;
+}
+
+// The sign is the lowest bit. The result wraps, for adding.
+static uint32_t take_signed(struct span *blob)
+{
+    size_t before = blob->size;
+    uint32_t number = blob_take_number(blob);
+    unsigned bits = before - blob->size == 1 ? 6 : before - blob->size == 2 ? 13 : 28;
+    return (number >> 1) - ((number & 1) << bits);
+}
+
+bool sequence_points_next(struct sequence_points *points, struct sequence_point *point)
+{
+    struct span *rest = &points->rest;
+    struct sequence_point *last = &points->last;
+    uint32_t step = 0;
+    for (;;) {
+        if (rest->size == 0)
+            return false;
+        step = blob_take_number(rest);
+        if (step != 0 || !points->started)
+            break;
+        last->document = blob_take_number(rest);
+    }
+    points->started = true;
+    last->il_offset += step;
+    uint32_t lines = blob_take_number(rest);
+    uint32_t columns = lines == 0 ? blob_take_number(rest) : take_signed(rest);
+    *point = (struct sequence_point){.il_offset = last->il_offset, .document = last->document};
+    if (lines != 0 || columns != 0) {
+        uint32_t (*take)(struct span *) = last->line == 0 ? blob_take_number : take_signed;
+        last->line += take(rest);
+        last->column += take(rest);
+        last->end_line = last->line + lines;
+        last->end_column = last->column + columns;
+        *point = *last;
+        if (last->line == 0 || last->line >= LINE_LIMIT)
+            *rest = (struct span){0};
+    }
+    return rest->bytes != NULL;
+}

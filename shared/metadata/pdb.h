@@ -1,0 +1,41 @@
+// A portable PDB, which is metadata with tables of its own: open it with metadata_open.
+#pragma once
+
+#include "shared/metadata/metadata.h"
+
+enum checksum_kind {
+    CHECKSUM_UNKNOWN,
+    CHECKSUM_MD5,
+    CHECKSUM_SHA1,
+    CHECKSUM_SHA256,
+};
+
+struct pdb_document {
+    enum checksum_kind checksum_kind;
+    struct span checksum;
+    struct span embedded; // 4 bytes of size and raw deflate, or 4 zeros and the text; may be empty
+    bool is_f_sharp;
+};
+
+struct sequence_point {
+    uint32_t il_offset;
+    uint32_t document; // a row, from 1
+    uint32_t line;     // 0 for hidden code
+    uint32_t column;
+    uint32_t end_line;
+    uint32_t end_column;
+};
+
+struct sequence_points {
+    struct span rest;           // its bytes are NULL after a malformed point
+    struct sequence_point last; // with the place of the last one that was not hidden
+    bool started;
+};
+
+struct pdb_document pdb_document(const struct metadata *pdb, uint32_t row);
+// A name that does not fit is cut.
+void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, size_t room);
+
+struct sequence_points pdb_sequence_points(const struct metadata *pdb, uint32_t method_def);
+// They come by IL offset. False after the last.
+bool sequence_points_next(struct sequence_points *points, struct sequence_point *point);

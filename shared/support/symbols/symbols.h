@@ -1,0 +1,33 @@
+// Source lines for the IL of recorded methods, from the assemblies and portable PDBs under --symbols.
+// A lookup that cannot be trusted gives nothing, and the cause is a warning that names the file, once.
+#pragma once
+
+#include "shared/format/definitions.h"
+
+struct symbols;
+struct module_symbols;
+struct source_file;
+
+// What these point at lasts until the symbols are closed.
+struct source_place {
+    const char *file; // the path that the compiler saw, as safe text
+    uint32_t line;    // from 1
+    uint32_t end_line;
+    uint32_t column; // from 1
+    uint32_t end_column;
+    struct source_file *source;
+};
+
+// Each path is an assembly, a PDB, a source file, or a folder that is searched recursively. NULL when one cannot be
+// read. The text given to `warn` must be escaped. The other functions take NULL for no symbols.
+struct symbols *symbols_open(char *const *paths, size_t count, void (*warn)(const char *text), struct error *error);
+// Those of the method's module, or NULL when there is no PDB for it. It is quick after the first call for a module.
+struct module_symbols *symbols_module(struct symbols *symbols, const struct method_definition *method);
+// The statement that holds `il_offset` of the method with this MethodDef token. False for hidden code too.
+bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t il_offset, struct source_place *place);
+// From the method's first line to its last, in the file of its first statement.
+bool symbols_find_method(struct module_symbols *module, uint32_t token, struct source_place *place);
+// A line of the place's file as safe text, which keeps its tabs. NULL when there is no such line, or no copy of the
+// file that has the compiler's checksum.
+const char *source_line_text(const struct source_place *place, uint32_t line);
+void symbols_close(struct symbols *symbols);
