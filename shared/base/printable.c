@@ -19,6 +19,8 @@ size_t printable_length(const char *characters, size_t available)
     }
     static const uint32_t smallest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
     bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    // With the two that end a line.
+    bool reorders_text = code == 0x61c || code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+                         (code >= 0x2066 && code <= 0x2069);
     return code < smallest[length] || code > 0x10ffff || surrogate || reorders_text ? 0 : length;
 }

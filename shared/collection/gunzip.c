@@ -33,6 +33,7 @@ struct gunzip {
     bool inflating;
     bool corrupt; // and that is still to be told
     bool lost;    // until a member gives bytes again, which keeps false starts quiet
+    uint64_t skipped;
 };
 
 static void inflate_job(void *owner, struct job *job)
@@ -186,7 +187,9 @@ enum flow gunzip_read(void *source, uint8_t *to, size_t *size, struct error *err
     enum flow flow;
     do {
         *size = room;
+        uint64_t before = gunzip->stored.offset;
         flow = take_step(gunzip, to, size, error);
+        gunzip->skipped += gunzip->lost ? gunzip->stored.offset - before : 0;
     } while (flow == FLOW_BYTES && *size == 0);
     gunzip->position += *size;
     return flow;
@@ -195,6 +198,11 @@ enum flow gunzip_read(void *source, uint8_t *to, size_t *size, struct error *err
 uint64_t gunzip_position(const struct gunzip *gunzip)
 {
     return gunzip->position;
+}
+
+uint64_t gunzip_skipped(const struct gunzip *gunzip)
+{
+    return gunzip->skipped;
 }
 
 // Hops from header to header as far as the member that holds `position`.

@@ -59,6 +59,7 @@ enum read_result hottest_next(struct hottest *hottest, struct entry *entry, stru
         qsort(candidates, hottest_count(hottest), sizeof *candidates, compare_candidates);
     const struct candidate *next = &candidates[hottest->taken++];
     entry->number = next->number;
+    entry->count = 1;
     entry->input = next->input;
     entry->offset = next->offset;
     entry->in_place = next->in_place;

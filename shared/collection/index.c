@@ -89,6 +89,24 @@ bool index_entry_describes(const struct index_entry *entry, const struct context
     return memcmp(entry, &expected, sizeof expected) == 0;
 }
 
+uint64_t index_number_at(const struct index *index, uint64_t offset)
+{
+    struct index_entry entry;
+    struct error ignored;
+    for (uint32_t low = 0, high = index->count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (!index_read(index, middle, &entry, &ignored) || !index_entry_is_sound(&entry))
+            break;
+        if (entry.offset == offset)
+            return entry.number;
+        if (entry.offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return 0;
+}
+
 void index_close(struct index *index)
 {
     if (index->file >= 0)

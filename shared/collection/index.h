@@ -25,6 +25,8 @@ bool index_read(const struct index *index, uint32_t position, struct index_entry
 bool index_entry_is_sound(const struct index_entry *entry);
 // Whether the entry is sound and names a context with this identity at this place.
 bool index_entry_describes(const struct index_entry *entry, const struct context *context, uint64_t offset);
+// The number of the context that starts at `offset`, or 0.
+uint64_t index_number_at(const struct index *index, uint64_t offset);
 void index_close(struct index *index);
 
 struct index_writer;

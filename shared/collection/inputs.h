@@ -3,6 +3,7 @@
 
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
+#include "shared/base/guid.h"
 
 enum input_kind {
     INPUT_FILE,       // plain or gzip, told apart by its first bytes
@@ -23,6 +24,7 @@ struct input {
 struct inputs {
     struct input *items;
     size_t count;
+    struct guid likely_version; // of the JIT that was named, for files that hold no GUID; may be zeros
 };
 
 // A file, a zip, "-", or a directory, which is searched recursively. It is an error when that holds no collection.

@@ -28,11 +28,9 @@ struct merge {
     const struct merge_options *options;
     struct merge_counts *counts;
     struct digest_table groups;
-    struct buffer samples; // of buffers
+    struct buffer samples; // of sample pools
     bool tracks_groups;
-    bool needs_second_pass;          // a duplicate had something that the kept context lacks
-    const struct input *guid_source; // of the first context with notes
-    struct guid guid;
+    bool needs_second_pass; // a duplicate had something that the kept context lacks
 };
 
 static bool has_index(const char *path)
@@ -84,41 +82,24 @@ static void discard_product(struct product *product)
     *product = (struct product){0};
 }
 
-static bool check_version(struct merge *merge, const struct entry *entry, struct error *error)
-{
-    const struct guid *guid = &entry->context.notes.header.interface_guid;
-    if (!entry->context.has_notes || merge->options->mixed_versions)
-        return true;
-    if (merge->guid_source == NULL) {
-        merge->guid_source = entry->input;
-        merge->guid = *guid;
-    }
-    char first[GUID_TEXT_SIZE];
-    char second[GUID_TEXT_SIZE];
-    return guid_equal(guid, &merge->guid) ||
-           error_set(error,
-                     "cannot merge two versions of the JIT-EE interface: %s has %s, and context %" PRIu64
-                     " in %s has %s",
-                     merge->guid_source->name, guid_format(&merge->guid, first), entry->number, entry->input->name,
-                     guid_format(guid, second));
-}
-
 static struct group *group_of(struct merge *merge, const struct context *context)
 {
     return digest_table_at(&merge->groups, dedup_key(context, merge->options), sizeof(struct group));
 }
 
 // Adds the context's samples to the group's, and returns those; NULL while there are none.
-static const struct buffer *pool_samples(struct merge *merge, struct group *group, const struct context *context)
+static struct sample_pool *pool_samples(struct merge *merge, struct group *group, const struct context *context,
+                                        bool is_kept)
 {
     if (group->samples == 0 && samples_section(context).size == 0)
         return NULL;
     if (group->samples == 0) {
-        buffer_append(&merge->samples, &(struct buffer){0}, sizeof(struct buffer));
-        group->samples = merge->samples.size / sizeof(struct buffer);
+        buffer_append(&merge->samples, &(struct sample_pool){0}, sizeof(struct sample_pool));
+        group->samples = merge->samples.size / sizeof(struct sample_pool);
     }
-    struct buffer *pooled = (struct buffer *)(void *)merge->samples.bytes + group->samples - 1;
-    samples_combine(pooled, samples_section(context));
+    struct sample_pool *pooled = (struct sample_pool *)(void *)merge->samples.bytes + group->samples - 1;
+    sample_pool_add(pooled, context,
+                    is_kept || (merge->options->dedup == DEDUP_IDENTITY && merge->options->key == NULL));
     return pooled;
 }
 
@@ -133,7 +114,7 @@ static bool admit(struct merge *merge, const struct entry *entry, uint64_t numbe
     if (*duplicate && !dedups)
         return false;
     if (*duplicate && (group->has_results || !has_results)) {
-        pool_samples(merge, group, context);
+        pool_samples(merge, group, context, false);
         merge->needs_second_pass |= group->samples != 0;
         return false;
     }
@@ -145,8 +126,6 @@ static bool admit(struct merge *merge, const struct entry *entry, uint64_t numbe
 
 static bool take_context(struct merge *merge, const struct entry *entry, struct product *product, struct error *error)
 {
-    if (!check_version(merge, entry, error))
-        return false;
     bool duplicate = false;
     bool admitted = !merge->tracks_groups || admit(merge, entry, product->count + 1, &duplicate);
     merge->counts->loaded++;
@@ -174,6 +153,7 @@ static bool copy_inputs(struct merge *merge, const struct inputs *inputs, struct
             result = READ_FAILED;
     } while (result == READ_CONTEXT || result == READ_DAMAGED);
     merge->counts->damaged = reader_counts(reader).damaged;
+    merge->counts->lost = reader_counts(reader).lost;
     merge->counts->passed = reader_counts(reader).passed;
     reader_close(reader);
     return result == READ_END;
@@ -186,13 +166,12 @@ static bool settle_context(struct merge *merge, struct entry *entry, struct buff
     struct context *context = &entry->context;
     struct group *group = group_of(merge, context);
     if (group->kept > entry->number) {
-        pool_samples(merge, group, context);
+        pool_samples(merge, group, context, false);
         return true;
     }
     if (group->samples != 0 && context->has_notes) {
-        const struct buffer *pooled = pool_samples(merge, group, context);
         copy->size = 0;
-        samples_replace(context, (struct span){pooled->bytes, pooled->size}, copy);
+        sample_pool_store(pool_samples(merge, group, context, true), context, copy);
         if (!context_open(context, copy->bytes, copy->size, CHECK_FRAMING, error))
             return false;
     }
@@ -259,7 +238,7 @@ static bool publish(struct merge *merge, const struct inputs *inputs, struct pro
 static bool check_inputs(const struct merge *merge, const struct inputs *inputs, struct error *error)
 {
     for (size_t i = 0; i < inputs->count; i++) {
-        struct inputs one = {&inputs->items[i], 1};
+        struct inputs one = {.items = &inputs->items[i], .count = 1};
         if (one.items->kind == INPUT_ZIP_MEMBER && inputs_include(&one, merge->path))
             return error_set(error, "cannot replace the zip %s with a collection: name another output", merge->path);
         if (one.items->is_old_output)
@@ -281,8 +260,8 @@ bool merge_collections(const struct inputs *inputs, const char *output_path, con
                   fill_product(&merge, inputs, &product, error) && publish(&merge, inputs, &product, error);
     discard_product(&product);
     free(merge.groups.slots);
-    for (size_t at = 0; at < merge.samples.size; at += sizeof(struct buffer))
-        buffer_free((void *)(merge.samples.bytes + at));
+    for (size_t at = 0; at < merge.samples.size; at += sizeof(struct sample_pool))
+        sample_pool_free((void *)(merge.samples.bytes + at));
     buffer_free(&merge.samples);
     return merged;
 }

@@ -18,7 +18,6 @@ struct merge_options {
     bool (*key)(const struct context *context, struct identity *key);
     bool thin;
     bool index;            // an index that is already beside the output is rewritten in any case
-    bool mixed_versions;   // otherwise two JIT-EE GUIDs are refused
     bool salvage;          // otherwise an output that is also an input is left alone when there is damage
     bool skip_if_empty;    // write nothing when there is no context
     warning_handler *warn; // also takes each damage; NULL prints to stderr
@@ -28,7 +27,8 @@ struct merge_counts {
     uint64_t loaded; // whole contexts that were selected: saved + duplicates
     uint64_t saved;
     uint64_t duplicates;
-    uint64_t damaged;       // exit with 255 unless this is 0
+    uint64_t damaged; // exit with 255 unless this is 0
+    struct lost lost;
     uint64_t without_notes; // of those loaded, and without a key of the options'
     uint64_t passed;        // as in reader_counts
     uint64_t bytes;         // of the output, before compression

@@ -54,6 +54,7 @@ void ranges_add(struct ranges *ranges, uint64_t first, uint64_t last)
 
 static bool parse_number(const char **at, uint64_t *number, struct error *error)
 {
+    *at += **at == '#' && isdigit((unsigned char)(*at)[1]);
     if (!isdigit((unsigned char)**at))
         return **at == '\0' ? error_set(error, "a range has no end")
                             : error_set(error, "'%.40s' is not a number or a range such as 3-8", *at);
@@ -77,18 +78,26 @@ static bool parse_range(const char **at, struct range *range, struct error *erro
         if (!parse_number(at, &range->last, error))
             return false;
     }
-    if (strchr(SEPARATORS "#", **at) == NULL)
+    if (strchr(SEPARATORS "#:", **at) == NULL)
         return error_set(error, "'%.40s' is not a number or a range such as 3-8", start);
     return range->first <= range->last ||
            error_set(error, "the range %" PRIu64 "-%" PRIu64 " runs backwards", range->first, range->last);
 }
 
-// Words after the numbers are a remark, as they are to upstream.
+// Reports print a context as "#3", and a comment starts the same way.
+static bool is_comment(const char *text)
+{
+    return text[0] == '#' && !isdigit((unsigned char)text[1]);
+}
+
+// Words after the numbers are a remark, as they are to upstream. So is "#3" after a plain number.
 static bool parse_line(const char *line, struct buffer *found, struct error *error)
 {
+    bool marked = line[strspn(line, SEPARATORS)] == '#';
     for (bool first = true;; first = false) {
         line += strspn(line, SEPARATORS);
-        if (*line == '\0' || *line == '#' || (!first && isalpha((unsigned char)*line)))
+        if (*line == '\0' || is_comment(line) || (!first && *line == '#' && !marked) ||
+            (!first && (isalpha((unsigned char)*line) || strchr("(<:", *line) != NULL)))
             return true;
         struct range range = {0};
         if (!parse_range(&line, &range, error))
@@ -99,16 +108,24 @@ static bool parse_line(const char *line, struct buffer *found, struct error *err
 
 struct listed {
     struct buffer found;
-    bool has_heading;
+    bool has_words; // or numbers in a comment, which were perhaps meant
+    bool has_marked;
+    bool has_plain;
 };
 
 static bool take_line(void *state, char *line, struct error *error)
 {
     struct listed *listed = state;
     line += strspn(line, SEPARATORS);
-    bool is_heading = *line != '\0' && *line != '#' && strpbrk(line, DIGITS) == NULL;
-    listed->has_heading |= is_heading;
-    return is_heading || parse_line(line, &listed->found, error);
+    if (*line == '\0' || is_comment(line) || strpbrk(line, DIGITS) == NULL) {
+        listed->has_words |= *line != '\0' && (*line != '#' || ranges_are_inline(line));
+        return true;
+    }
+    *(*line == '#' ? &listed->has_marked : &listed->has_plain) = true;
+    return parse_line(line, &listed->found, error) &&
+           (!listed->has_marked || !listed->has_plain ||
+            error_set(error, "some numbers have a '#' and some none, so those may be struck out; "
+                             "write them all alike, and start a comment with '# '"));
 }
 
 static bool add_file(struct ranges *ranges, const char *path, struct error *error)
@@ -117,8 +134,8 @@ static bool add_file(struct ranges *ranges, const char *path, struct error *erro
         return error_errno(error, "'%s' is neither numbers such as 3-8,14 nor a list that can be read", path);
     struct listed listed = {0};
     bool added = list_file_read(path, take_line, &listed, error) &&
-                 (listed.found.size > 0 || !listed.has_heading ||
-                  error_set(error, "%s: it has words, and no line has a number", path));
+                 (listed.found.size > 0 || !listed.has_words ||
+                  error_set(error, "%s: it has words, and no line has a number such as 3 or #3", path));
     if (added)
         add_found(ranges, &listed.found);
     else
@@ -128,7 +145,7 @@ static bool add_file(struct ranges *ranges, const char *path, struct error *erro
 
 bool ranges_are_inline(const char *argument)
 {
-    return argument[strspn(argument, DIGITS ",- ")] == '\0' && strpbrk(argument, DIGITS) != NULL;
+    return argument[strspn(argument, DIGITS ",- #")] == '\0' && strpbrk(argument, DIGITS) != NULL;
 }
 
 bool ranges_add_argument(struct ranges *ranges, const char *argument, struct error *error)

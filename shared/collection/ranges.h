@@ -15,7 +15,7 @@ struct ranges {
     size_t count;
 };
 
-// Whether an argument is only digits, commas, hyphens and spaces, with at least one digit.
+// Whether an argument is only digits, commas, hyphens, spaces and "#", with at least one digit.
 bool ranges_are_inline(const char *argument);
 // Adds an inline list, or else the list in the file that `argument` names.
 bool ranges_add_argument(struct ranges *ranges, const char *argument, struct error *error);

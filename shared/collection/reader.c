@@ -22,6 +22,8 @@ struct reader {
     uint64_t *shard_loads; // the bytes dealt to each shard; NULL unless contexts are dealt
 };
 
+static const struct selection everything;
+
 void warning_ignore(const char *text)
 {
     (void)text;
@@ -45,7 +47,6 @@ void collection_warn(warning_handler *warn, const char *format, ...)
 
 struct reader *reader_open(const struct inputs *inputs, const struct reader_options *options)
 {
-    static const struct selection everything;
     struct reader *reader = must_allocate(1, sizeof *reader);
     const struct selection *selection = options->selection ? options->selection : &everything;
     struct reader_options walk_options = *options;
@@ -86,12 +87,36 @@ static bool check_filter(const struct reader *reader, struct error *error)
                               : "'mcs hash' lists the names, and 'mcs info' the tiers");
 }
 
+// A selection by number may have stopped early, or jumped.
+static bool has_samples(const struct inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        if (inputs->items[i].kind == INPUT_PIPE)
+            return false;
+    struct walk walk;
+    walk_start(&walk, inputs, &(struct reader_options){.selection = &everything, .warn = warning_ignore});
+    struct entry entry;
+    struct error ignored;
+    enum read_result result;
+    do
+        result = walk_next(&walk, &entry, &ignored);
+    while (!walk.was_sampled && result != READ_END && result != READ_FAILED);
+    walk_finish(&walk);
+    return walk.was_sampled;
+}
+
 static bool check_samples(const struct reader *reader, struct error *error)
 {
-    return reader->selection->hottest == 0 || hottest_count(&reader->hottest) > 0 ||
-           error_set(error, "--hot needs samples, and %s has any: " SAMPLES_ADVICE,
-                     reader->selection->has_numbers || reader->matched < reader->unfiltered ? "no selected context"
-                                                                                            : "no context");
+    const struct selection *selection = reader->selection;
+    if (selection->hottest == 0 || hottest_count(&reader->hottest) > 0)
+        return true;
+    bool is_part = selection->has_numbers || reader->matched < reader->unfiltered;
+    if (reader->walk.was_sampled || (selection->has_numbers && has_samples(reader->walk.inputs)))
+        return error_set(error, "--hot needs samples, and none fell in %s, though the run was sampled: %s",
+                         is_part ? "the selected contexts" : "its contexts",
+                         is_part ? "'jitrr hot' shows where they did" : "it was too short, or ran other code");
+    return error_set(error, "--hot needs samples, and %s has any: " SAMPLES_ADVICE,
+                     is_part ? "no selected context" : "no context");
 }
 
 static bool passes_filter(struct reader *reader, const struct context *context)
@@ -149,7 +174,7 @@ enum read_result reader_next(struct reader *reader, struct entry *entry, struct 
         size_t size = result == READ_CONTEXT ? entry->context.size : 0;
         if (is_dealt_here(reader, size)) {
             reader->counts.contexts += result == READ_CONTEXT;
-            reader->counts.damaged += result == READ_DAMAGED;
+            reader->counts.damaged += result == READ_DAMAGED ? entry->count : 0;
             reader->counts.bytes += size;
             return result;
         }
@@ -160,6 +185,7 @@ struct reader_counts reader_counts(const struct reader *reader)
 {
     struct reader_counts counts = reader->counts;
     counts.passed = reader->walk.passed;
+    counts.lost = walk_lost(&reader->walk);
     return counts;
 }
 

@@ -17,10 +17,12 @@ struct reader_options {
 };
 
 struct entry {
+    // Without notes, its header still has the GUID of the version that its file fits, if there is one.
     struct context context; // its bytes last until the next call; not set for a damaged one
     uint64_t number;        // from 1, across all inputs, whatever is selected; a damaged context takes one too
     const struct input *input;
     uint64_t offset; // in the input, after decompression
+    uint64_t count;  // 1, but for damage that is known to have cost more contexts, from `number` on
     bool in_place;   // the file at input->path holds exactly these bytes at `offset`
 };
 
@@ -31,11 +33,17 @@ enum read_result {
     READ_FAILED, // stop: an unreadable file, a filter that matched nothing, --hot without samples...
 };
 
+struct lost {
+    uint64_t bytes;   // in damage, selected or not
+    bool may_be_more; // some damage counts as one context, and may have been many
+};
+
 struct reader_counts {
     uint64_t contexts; // that were returned
     uint64_t damaged;  // that were returned
     uint64_t passed;   // the number of the last context that was read or skipped
     uint64_t bytes;    // of the contexts that were returned
+    struct lost lost;
 };
 
 struct reader;

@@ -1,14 +1,12 @@
 #include "shared/collection/samples.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "shared/collection/context_copy.h"
-#include "shared/support/memory.h"
 
 // In place of a compile's number.
 static const uint64_t RUN_ITSELF = UINT64_MAX;
+static const uint64_t FIRST_NATIVE_PLACE = UINT64_C(1) << 32;
 
 static size_t entry_count(struct span section)
 {
@@ -58,11 +56,51 @@ void samples_combine(struct buffer *combined, struct span section)
         combine_entry(combined, entry_at(section, i));
 }
 
-void samples_replace(const struct context *context, struct span section, struct buffer *copy)
+void sample_pool_add(struct sample_pool *pool, const struct context *context, bool same_code)
+{
+    samples_combine(&pool->counts, samples_section(context));
+    struct span rest = context->notes.sections[NOTE_SAMPLE_PLACES];
+    for (struct stored_place place; sample_places_next(&rest, &place);)
+        if (same_code || place.compile_number == 0)
+            buffer_append(&pool->places, &place, sizeof place);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    return memcmp(left, right, offsetof(struct stored_place, samples));
+}
+
+static struct span distinct_places(struct buffer *all)
+{
+    struct stored_place *places = (void *)all->bytes;
+    size_t count = all->size / sizeof *places;
+    if (count == 0)
+        return (struct span){0};
+    qsort(places, count, sizeof *places, compare_places);
+    size_t last = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (compare_places(&places[i], &places[last]) != 0)
+            places[++last] = places[i];
+        else if (places[i].samples > places[last].samples)
+            places[last] = places[i];
+    }
+    all->size = (last + 1) * sizeof *places;
+    return (struct span){all->bytes, all->size};
+}
+
+void sample_pool_store(struct sample_pool *pool, const struct context *context, struct buffer *copy)
 {
     struct notes notes = context->notes;
-    notes.sections[NOTE_SAMPLES] = section;
+    notes.sections[NOTE_SAMPLES] = (struct span){pool->counts.bytes, pool->counts.size};
+    if (notes.header.format_version > 1)
+        notes.sections[NOTE_SAMPLE_PLACES] = distinct_places(&pool->places);
     context_copy_with_notes(context, &notes, copy);
+}
+
+void sample_pool_free(struct sample_pool *pool)
+{
+    buffer_free(&pool->counts);
+    buffer_free(&pool->places);
 }
 
 // The most that was seen of one compile or of one run.
@@ -100,73 +138,17 @@ uint64_t sample_tally_add(struct sample_tally *tally, struct span section)
     return added;
 }
 
+void sample_tally_add_native(struct sample_tally *tally, const struct notes *notes)
+{
+    struct span rest = notes->sections[NOTE_SAMPLE_PLACES];
+    for (struct stored_place place; sample_places_next(&rest, &place);)
+        if (place.compile_number == 0 && place.place <= NATIVE_IN_RUNTIME)
+            add_news(place.place == NATIVE_IN_JIT ? &tally->in_jit : &tally->in_runtime,
+                     &seen_of(tally, place.run_id, FIRST_NATIVE_PLACE + place.place)->samples, place.samples);
+}
+
 void sample_tally_free(struct sample_tally *tally)
 {
     free(tally->seen.slots);
     *tally = (struct sample_tally){0};
-}
-
-static bool read_side_file(struct side_file *file, FILE *stream, const char *path, struct error *error)
-{
-    static const struct side_file_header unwritten;
-    size_t header_size = fread(&file->header, 1, sizeof file->header, stream);
-    uint8_t block[1 << 14];
-    while (!feof(stream) && !ferror(stream))
-        buffer_append(&file->counts, block, fread(block, 1, sizeof block, stream));
-    // The totals are read last, so that those of a process that is still running cover its counts.
-    if (ferror(stream) || fseek(stream, 0, SEEK_SET) != 0 ||
-        fread(&file->header, 1, header_size, stream) != header_size)
-        return error_errno(error, "cannot read %s", path);
-    // A process can be killed between making the file and writing its header.
-    if (memcmp(&file->header, &unwritten, sizeof unwritten) == 0)
-        return true;
-    if (header_size < sizeof file->header || memcmp(file->header.magic, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) != 0)
-        return error_set(error, "%s: it is not a file of samples, or it is damaged", path);
-    return true;
-}
-
-bool side_file_load(struct side_file *file, const char *contexts_path, struct error *error)
-{
-    *file = (struct side_file){0};
-    const char *suffix = strrchr(contexts_path, '.');
-    if (suffix == NULL || strcmp(suffix, ".mc") != 0)
-        return true;
-    char *path = must_format("%.*s" SIDE_FILE_SUFFIX, (int)(suffix - contexts_path), contexts_path);
-    FILE *stream = fopen(path, "re");
-    bool loaded;
-    if (stream == NULL) {
-        loaded = errno == ENOENT || errno == ENAMETOOLONG || error_errno(error, "cannot open %s", path);
-    } else {
-        loaded = read_side_file(file, stream, path, error);
-        fclose(stream);
-    }
-    if (!loaded)
-        side_file_free(file);
-    free(path);
-    return loaded;
-}
-
-bool side_file_fold(const struct side_file *file, const struct context *context, struct buffer *copy)
-{
-    struct stored_samples entry = {.run_id = context->notes.header.run_id,
-                                   .compile_number = context->notes.header.compile_number,
-                                   .run = file->header.totals};
-    if (!context->has_notes || entry.run_id != file->header.run_id ||
-        entry.compile_number >= file->counts.size / sizeof(uint64_t))
-        return false;
-    entry.samples = load_u64(file->counts.bytes + entry.compile_number * sizeof(uint64_t));
-    if (entry.samples == 0 && entry.compile_number != file->header.first_recorded)
-        return false;
-    struct buffer combined = {0};
-    samples_combine(&combined, samples_section(context));
-    combine_entry(&combined, entry);
-    samples_replace(context, (struct span){combined.bytes, combined.size}, copy);
-    buffer_free(&combined);
-    return true;
-}
-
-void side_file_free(struct side_file *file)
-{
-    buffer_free(&file->counts);
-    *file = (struct side_file){0};
 }

@@ -103,6 +103,7 @@ static bool find_context(struct scanner *scanner, uint64_t end)
 
 static void rejoin_source(struct scanner *scanner)
 {
+    scanner->claimed_size = scanner->packed_size = 0;
     window_restart(&scanner->window, scanner->gunzip ? gunzip_position(scanner->gunzip) : scanner->stream.position);
 }
 
@@ -140,10 +141,37 @@ static enum scan_result report_stop(struct scanner *scanner, struct error *error
     return SCAN_DAMAGED;
 }
 
+// Where the packets say that the context ends, whatever its header does.
+static uint64_t packed_size(struct window *window)
+{
+    size_t size = CONTEXT_HEADER_SIZE;
+    for (unsigned count = 0; count < PACKET_ID_COUNT && window_need(window, size + PACKET_HEADER_SIZE); count++) {
+        size_t end = size + PACKET_FRAMING_SIZE + load_u32(window_bytes(window) + size + 1);
+        if (end > TRUSTED_SIZE || !window_need(window, end) || window_bytes(window)[end - 1] != PACKET_CLOSING)
+            break;
+        size = end;
+    }
+    return size + MARK_SIZE;
+}
+
+static void guess_sizes(struct scanner *scanner, bool opens)
+{
+    struct window *window = &scanner->window;
+    uint64_t claimed = window_size(window) >= CONTEXT_HEADER_SIZE ? claimed_size(window) : CONTEXT_HEADER_SIZE;
+    scanner->claimed_size = opens && claimed <= CONTEXT_SIZE_LIMIT ? claimed : 0;
+    scanner->packed_size = packed_size(window);
+}
+
+bool scanner_lost_one_context(const struct scanner *scanner, uint64_t size)
+{
+    return size > 0 && (size <= scanner->claimed_size || size == scanner->packed_size);
+}
+
 // An input that does not start like a collection is none, unless a context follows.
 static enum scan_result report_bad_start(struct scanner *scanner, struct error *error)
 {
     struct window *window = &scanner->window;
+    guess_sizes(scanner, false);
     if (find_context(scanner, CONTEXT_SIZE_LIMIT)) {
         error_set(error, "it does not start with \"" CONTEXT_OPENING "\"");
         return SCAN_DAMAGED;
@@ -157,6 +185,7 @@ static enum scan_result report_bad_start(struct scanner *scanner, struct error *
     }
     // One bad file in a folder must not cost the others.
     error_set(error, "the file is not a collection");
+    scanner->claimed_size = UINT64_MAX;
     return window_need(window, 1) ? enter_damage(scanner, UINT64_MAX) : SCAN_DAMAGED;
 }
 
@@ -184,6 +213,7 @@ static enum scan_result report_bad_frame(struct scanner *scanner, struct error *
         error_set(error, "it is cut short in its header");
     else
         error_set(error, "it is cut short: it claims %" PRIu64 " bytes, and %" PRIu64 " are left", claimed, left);
+    guess_sizes(scanner, opens);
     return enter_damage(scanner, UINT64_MAX);
 }
 
@@ -201,6 +231,7 @@ enum scan_result scanner_next(struct scanner *scanner, enum context_check check,
         window_consume(window, size);
         return SCAN_CONTEXT;
     }
+    scanner->claimed_size = size;
     // A context that was cut may reach over whole ones, so they are looked for inside it. But damage within such
     // damage is skipped whole: otherwise nested contexts could make the same bytes be hashed again and again.
     if (offset < scanner->checked_end) {

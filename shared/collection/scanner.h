@@ -20,6 +20,9 @@ struct scanner {
     bool in_damage;       // the window starts at damage that has been reported
     uint64_t damage_end;  // where that ends at the latest
     uint64_t checked_end; // of the last context that was framed well and yet damaged
+    // The sizes that the last damage can have, if it is one context.
+    uint64_t claimed_size; // or less, when it is torn
+    uint64_t packed_size;
 };
 
 // `archive` is as for stream_open. Close it even when this fails.
@@ -30,6 +33,8 @@ uint64_t scanner_offset(struct scanner *scanner);
 // The context lasts until the next call of any of these.
 enum scan_result scanner_next(struct scanner *scanner, enum context_check check, struct context *context,
                               struct error *error);
+// Whether the last damage, which has turned out to be of this size, was one context and no more.
+bool scanner_lost_one_context(const struct scanner *scanner, uint64_t size);
 // The size after decompression. False for an input that can only be read from its start.
 bool scanner_measure(struct scanner *scanner, uint64_t *size);
 // Only when it could be measured.

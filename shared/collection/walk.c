@@ -122,6 +122,14 @@ static void close_input(struct walk *walk)
     walk->stored_before += walk->scanner.stream.size;
     if (walk->input_sizes != NULL)
         walk->bytes_before += walk->input_sizes[walk->current];
+    walk->lost_bytes += walk->losses.bytes;
+    if (walk->losses.doubt_number != 0 && walk->doubted == NULL) {
+        walk->doubted = &walk->inputs->items[walk->current];
+        walk->doubted_number = walk->numbers_before + walk->losses.doubt_number;
+    }
+    losses_free(&walk->losses);
+    walk->at_end = false;
+    walk->versions = 0;
     scanner_close(&walk->scanner);
     index_seeker_close(walk->seeker);
     walk->seeker = NULL;
@@ -140,6 +148,8 @@ static void jump_ahead(struct walk *walk)
         return;
     if (index_seeker_advance(walk->seeker, &place, goal)) {
         scanner_seek(&walk->scanner, place.offset);
+        walk->losses.doubt_number = 0;
+        walk->losses.whole += place.number - 1 - (walk->passed - walk->numbers_before);
         walk->passed = walk->numbers_before + place.number - 1;
     }
 }
@@ -164,20 +174,72 @@ static enum scan_result scan(struct walk *walk, bool wanted, struct entry *entry
 {
     entry->input = &walk->inputs->items[walk->current];
     entry->number = walk->passed + 1;
+    entry->count = 1;
     entry->in_place = entry->input->kind == INPUT_FILE && walk->scanner.gunzip == NULL;
     enum scan_result result =
         scanner_next(&walk->scanner, wanted ? walk->options.check : CHECK_FRAMING, &entry->context, error);
     if (result == SCAN_CONTEXT && wanted && !fold_samples(walk, entry, error))
         result = SCAN_DAMAGED;
+    if (result == SCAN_CONTEXT && wanted && !entry->context.has_notes)
+        walk_guess_version(walk, &entry->context);
     if (result == SCAN_DAMAGED)
         name_damage(entry, error);
     if (result == SCAN_CONTEXT || result == SCAN_DAMAGED)
         walk->passed++;
-    if (result == SCAN_END && walk->passed == walk->numbers_before)
-        collection_warn(walk->options.warn, "%s is empty", entry->input->name);
-    if (result == SCAN_END)
-        close_input(walk);
+    losses_note(&walk->losses, result, entry->number - walk->numbers_before, entry->offset);
+    walk->was_sampled |= result == SCAN_CONTEXT && samples_section(&entry->context).size > 0;
+    walk->at_end = result == SCAN_END;
     return result;
+}
+
+static bool is_selected(const struct walk *walk, uint64_t number)
+{
+    const struct selection *selection = walk->options.selection;
+    return !selection->has_numbers || ranges_contain(&selection->numbers, number) != selection->inverted;
+}
+
+// Takes the numbers from the index again after damage. True when `entry` is the wanted contexts that it has hidden.
+static bool renumber(struct walk *walk, struct entry *entry, struct error *error)
+{
+    entry->offset = scanner_offset(&walk->scanner);
+    uint64_t next =
+        walk->at_end ? losses_end(&walk->losses) : losses_resume(&walk->losses, &walk->scanner, entry->offset);
+    if (next == 0)
+        return false;
+    uint64_t first = walk->passed + 1;
+    walk->passed = walk->numbers_before + next - 1;
+    entry->input = &walk->inputs->items[walk->current];
+    entry->offset = walk->losses.damage_offset;
+    entry->count = 0;
+    for (uint64_t number = walk->passed; number >= first; number--) {
+        entry->count += is_selected(walk, number);
+        entry->number = is_selected(walk, number) ? number : entry->number;
+    }
+    error_set(error, "%s: contexts %" PRIu64 " to %" PRIu64 " were lost in that damage too", entry->input->name, first,
+              walk->passed);
+    return entry->count > 0 && walk->bytes_before + entry->offset >= walk->part_start;
+}
+
+static void end_input(struct walk *walk)
+{
+    if (walk->passed == walk->numbers_before)
+        collection_warn(walk->options.warn, "%s is empty", walk->inputs->items[walk->current].name);
+    losses_report(&walk->losses, &walk->scanner, walk->passed - walk->numbers_before, walk->options.warn);
+    close_input(walk);
+}
+
+// A selected number that comes after damage of an unknown number of contexts would pick some other method.
+static bool check_doubt(const struct walk *walk, struct error *error)
+{
+    const struct selection *selection = walk->options.selection;
+    bool is_earlier = walk->doubted != NULL;
+    uint64_t since = is_earlier ? walk->doubted_number : walk->numbers_before + walk->losses.doubt_number;
+    uint64_t number = is_earlier || walk->losses.doubt_number != 0 ? ranges_next(&selection->numbers, since + 1) : 0;
+    return number == 0 ||
+           error_set(error,
+                     "%s: context %" PRIu64 " cannot be found, since the damage at context %" PRIu64
+                     " hides how many were lost; select by name, or number them afresh with 'mcs repair'",
+                     (is_earlier ? walk->doubted : &walk->inputs->items[walk->current])->name, number, since);
 }
 
 enum read_result walk_next(struct walk *walk, struct entry *entry, struct error *error)
@@ -186,29 +248,38 @@ enum read_result walk_next(struct walk *walk, struct entry *entry, struct error 
     while (walk->current < walk->inputs->count) {
         if (!walk->is_open && !open_input(walk, error))
             return READ_FAILED;
+        if (renumber(walk, entry, error))
+            return READ_DAMAGED;
         // Even when nothing is selected the first context is read, to refuse a file that is not a collection.
         if (next_number(walk) == NO_NUMBER && walk->passed > 0)
-            return READ_END;
+            return check_doubt(walk, error) ? READ_END : READ_FAILED;
+        if (walk->at_end) {
+            end_input(walk);
+            continue;
+        }
         if (walk->seeker != NULL && next_number(walk) != NO_NUMBER)
             jump_ahead(walk);
         entry->offset = scanner_offset(&walk->scanner);
         uint64_t position = walk->bytes_before + entry->offset;
         if (position >= walk->part_end)
             return READ_END;
-        bool wanted =
-            position >= walk->part_start &&
-            (!selection->has_numbers || ranges_contain(&selection->numbers, walk->passed + 1) != selection->inverted);
+        bool wanted = position >= walk->part_start && is_selected(walk, walk->passed + 1);
         enum scan_result result = scan(walk, wanted, entry, error);
-        if (result == SCAN_FAILED)
+        if (result == SCAN_FAILED || (result == SCAN_CONTEXT && wanted && !check_doubt(walk, error)))
             return READ_FAILED;
         if (result != SCAN_END && wanted)
             return result == SCAN_CONTEXT ? READ_CONTEXT : READ_DAMAGED;
-        // It may have hidden contexts, and so changed the numbers after it.
         if (result == SCAN_DAMAGED && selection->has_numbers)
             collection_warn(walk->options.warn, "%s (it is not selected)", error->text);
     }
     walk->reached_end = true;
-    return READ_END;
+    return check_doubt(walk, error) ? READ_END : READ_FAILED;
+}
+
+struct lost walk_lost(const struct walk *walk)
+{
+    return (struct lost){walk->lost_bytes + walk->losses.bytes,
+                         walk->doubted != NULL || walk->losses.doubt_number != 0};
 }
 
 static double fraction(uint64_t done, uint64_t total)

@@ -109,17 +109,17 @@ static void mend(struct span input, struct buffer *mended)
 static void rewrite(const struct context *context)
 {
     struct buffer copy = {0};
-    struct buffer samples = {0};
+    struct sample_pool samples = {0};
     struct context reopened;
     struct error error;
-    samples_combine(&samples, samples_section(context));
-    samples_replace(context, (struct span){samples.bytes, samples.size}, &copy);
+    sample_pool_add(&samples, context, true);
+    sample_pool_store(&samples, context, &copy);
     require(context_open(&reopened, copy.bytes, copy.size, CHECK_EVERYTHING, &error));
     copy.size = 0;
     context_copy_thin(context, &copy);
     require(context_open(&reopened, copy.bytes, copy.size, CHECK_EVERYTHING, &error) && !reopened.has_results);
     buffer_free(&copy);
-    buffer_free(&samples);
+    sample_pool_free(&samples);
 }
 
 static void use_context(const struct context *context)

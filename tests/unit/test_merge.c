@@ -125,16 +125,13 @@ START_TEST(samples_add_up_whatever_the_output)
 }
 END_TEST
 
-START_TEST(two_versions_are_refused)
+START_TEST(two_versions_are_joined_and_never_duplicates)
 {
     add("a.mc", (struct recipe){.seed = 1, .guid = 0xaa});
     add("b.mc", (struct recipe){.seed = 2, .guid = 0xbb});
-    ck_assert(!try_merge("a.mc b.mc", "out.mch", (struct merge_options){.index = true}));
-    assert_mentions(error.text, "a.mc has 000000aa-");
-    assert_mentions(error.text, "b.mc has 000000bb-");
-    ck_assert_uint_eq(count_files("."), 2);
-    merge("a.mc b.mc", "out.mch", (struct merge_options){.mixed_versions = true});
-    assert_holds("out.mch", "1 2");
+    add("b.mc", (struct recipe){.seed = 1, .guid = 0xbb});
+    merge("a.mc b.mc", "out.mch", (struct merge_options){.dedup = DEDUP_IDENTITY});
+    assert_holds("out.mch", "1 2 1");
 }
 END_TEST
 
@@ -208,7 +205,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, loose_keeps_one_for_each_method_and_tier);
     tcase_add_test(tests, without_notes_only_copies_are_dropped);
     tcase_add_loop_test(tests, samples_add_up_whatever_the_output, 0, 3);
-    tcase_add_test(tests, two_versions_are_refused);
+    tcase_add_test(tests, two_versions_are_joined_and_never_duplicates);
     tcase_add_test(tests, a_damaged_input_is_replaced_only_on_request);
     tcase_add_test(tests, an_output_that_a_search_finds_is_neither_doubled_nor_lost);
     tcase_add_test(tests, an_empty_result_is_written_unless_it_is_unwanted);

@@ -38,6 +38,8 @@ static const struct {
     {TEXT("5-5\n1 - 3,2-4; 9"), "1-5 9-9 "},
     {TEXT("1-100\n5-6\n"), "1-100 "},
     {TEXT("Context\n\"3\"\n4 Class:Method2()\n6 # was 7\n"), "3-4 6-6 "},
+    {TEXT("#3\n#15 Class:Method2()\n# was 7\n#20-#21, #9"), "3-3 9-9 15-15 20-21 "},
+    {TEXT("3 #4\n5: Class:Method\n6 <Main>$"), "3-3 5-6 "},
     {TEXT("007\xc2\xa0\n5000000000"), "7-7 5000000000-5000000000 "},
 };
 
@@ -54,6 +56,11 @@ static const struct {
     {TEXT("1-2-3"), "'1-2-3' is not a number"},
     {TEXT("Run 2\n1"), "line 1: 'Run 2' is not a number"},
     {TEXT("99999999999999999999999"), "too large"},
+    {TEXT("# 3\n# 4\n"), "no line has a number"},
+    {TEXT("3\n#4\n"), "line 2: some numbers have a '#'"},
+    {TEXT("\xff\xfe"
+          "3\0\n"),
+     "UTF-16"},
     {TEXT("only words\n"), "no line has a number"},
     {TEXT("mc\1\0\0\0"), "not text"},
 };

@@ -108,7 +108,13 @@ START_TEST(the_hottest_come_first)
     ck_assert(filter_add(&selection.filter, FILTER_METHOD, "Idle", &error));
     reading = read_selected("a.mc", &selection);
     ck_assert(reading->failed);
-    assert_mentions(reading->error.text, "--sample");
+    assert_mentions(reading->error.text, "though the run was sampled");
+    ck_assert_ptr_null(strstr(reading->error.text, "--sample"));
+    filter_free(&selection.filter);
+    ck_assert(selection_add_numbers(&selection, "3", &error));
+    assert_mentions(read_selected("a.mc", &selection)->error.text, "though the run was sampled");
+    save("b.mc", made_collection(3, 10));
+    assert_mentions(read_selected("b.mc", &selection)->error.text, "--sample");
 }
 END_TEST
 

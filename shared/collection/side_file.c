@@ -1,0 +1,130 @@
+#include "shared/collection/side_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+
+static uint64_t order_of(const struct side_file_place *place)
+{
+    return (uint64_t)place->compile_number << 32 | place->place;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    return (order_of(left) > order_of(right)) - (order_of(left) < order_of(right));
+}
+
+static void take_places(struct side_file *file, struct span body)
+{
+    size_t step = file->has_places ? sizeof(struct side_file_place) : sizeof(uint64_t);
+    for (size_t at = 0; at + step <= body.size; at += step) {
+        struct side_file_place place = {(uint32_t)(at / step), 0, load_u64(body.bytes + at)};
+        if (file->has_places)
+            memcpy(&place, body.bytes + at, sizeof place);
+        if (place.samples > 0)
+            buffer_append(&file->places, &place, sizeof place);
+    }
+    struct side_file_place *places = (void *)file->places.bytes;
+    size_t count = file->places.size / sizeof *places;
+    if (count == 0)
+        return;
+    qsort(places, count, sizeof *places, compare_places);
+    size_t last = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (order_of(&places[i]) == order_of(&places[last]))
+            places[last].samples += places[i].samples;
+        else
+            places[++last] = places[i];
+    }
+    file->places.size = (last + 1) * sizeof *places;
+}
+
+static bool read_side_file(struct side_file *file, int descriptor, const char *path, struct error *error)
+{
+    static const struct side_file_header unwritten;
+    struct buffer bytes = {0};
+    // The totals are read last, so that those of a process that is still running cover its counts.
+    bool is_read = (file_read_rest(descriptor, &bytes, SIZE_MAX) &&
+                    pread(descriptor, &file->header, bytes.size > 0 ? sizeof file->header : 0, 0) >= 0) ||
+                   error_errno(error, "cannot read %s", path);
+    file->has_places = memcmp(file->header.magic, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE) == 0;
+    if (bytes.size >= sizeof file->header &&
+        (file->has_places || memcmp(file->header.magic, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) == 0))
+        take_places(file, (struct span){bytes.bytes + sizeof file->header, bytes.size - sizeof file->header});
+    // A process can be killed between making the file and writing its header.
+    else if (is_read && memcmp(&file->header, &unwritten, sizeof unwritten) != 0)
+        is_read = error_set(error, "%s: it is not a file of samples, or it is damaged", path);
+    buffer_free(&bytes);
+    return is_read;
+}
+
+bool side_file_load(struct side_file *file, const char *contexts_path, struct error *error)
+{
+    *file = (struct side_file){0};
+    const char *suffix = strrchr(contexts_path, '.');
+    if (suffix == NULL || strcmp(suffix, ".mc") != 0)
+        return true;
+    char *path = must_format("%.*s" SIDE_FILE_SUFFIX, (int)(suffix - contexts_path), contexts_path);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    bool loaded = descriptor >= 0
+                      ? read_side_file(file, descriptor, path, error)
+                      : errno == ENOENT || errno == ENAMETOOLONG || error_errno(error, "cannot open %s", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (!loaded)
+        side_file_free(file);
+    free(path);
+    return loaded;
+}
+
+// Returns the sum of the compile's samples.
+static uint64_t append_places(const struct side_file *file, uint32_t compile_number, struct buffer *stored)
+{
+    const struct side_file_place *places = (const void *)file->places.bytes;
+    size_t count = file->places.size / sizeof *places;
+    size_t at = 0;
+    for (size_t high = count; at < high;) {
+        size_t middle = at + (high - at) / 2;
+        if (places[middle].compile_number < compile_number)
+            at = middle + 1;
+        else
+            high = middle;
+    }
+    uint64_t sum = 0;
+    for (; at < count && places[at].compile_number == compile_number; at++) {
+        sum += places[at].samples;
+        struct stored_place place = {file->header.run_id, compile_number, places[at].place, places[at].samples};
+        if (file->has_places)
+            buffer_append(stored, &place, sizeof place);
+    }
+    return sum;
+}
+
+bool side_file_fold(const struct side_file *file, const struct context *context, struct buffer *copy)
+{
+    struct stored_samples entry = {.run_id = context->notes.header.run_id,
+                                   .compile_number = context->notes.header.compile_number,
+                                   .run = file->header.totals};
+    if (!context->has_notes || file->header.magic[0] == '\0' || entry.run_id != file->header.run_id)
+        return false;
+    struct sample_pool pool = {0};
+    entry.samples = append_places(file, entry.compile_number, &pool.places);
+    if (entry.samples == 0 && entry.compile_number != file->header.first_recorded)
+        return false;
+    append_places(file, 0, &pool.places);
+    sample_pool_add(&pool, context, true);
+    samples_combine(&pool.counts, (struct span){(const uint8_t *)&entry, sizeof entry});
+    sample_pool_store(&pool, context, copy);
+    sample_pool_free(&pool);
+    return true;
+}
+
+void side_file_free(struct side_file *file)
+{
+    buffer_free(&file->places);
+    *file = (struct side_file){0};
+}
