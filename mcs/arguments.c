@@ -29,6 +29,7 @@ const struct mcs_option options[] = {
     {"--assembly", "GLOB", "Only the methods of these assemblies", OPTION_ASSEMBLY},
     {"--tier", "NAME", "Only this tier; 'optimized' takes every optimising one", OPTION_TIER},
     {"--hot", "N", "Only the N contexts with the most samples", OPTION_HOT},
+    {"--find", "TEXT", "Search every part for TEXT, and exit 1 on a find", OPTION_FIND},
     {"-input", "FILE", "Take FILE as the next file, whatever it looks like", OPTION_INPUT},
     {"-verbosity", "LETTERS", "Print e errors, w warnings, n summaries, a all, q nothing", OPTION_VERBOSITY},
     {"-writeLogFile", "FILE", "Append every message to FILE too", OPTION_LOG},
@@ -78,6 +79,9 @@ static bool apply_option(struct request *request, enum option_bit bit, char *val
     case OPTION_INPUT:
         request->operands[request->operand_count++] = value;
         return true;
+    case OPTION_FIND:
+        request->sought[request->sought_count++] = value;
+        return value[0] != '\0' || error_set(error, "the TEXT of --find is empty");
     case OPTION_LOG:
         request->log_path = value;
         return true;
@@ -212,7 +216,8 @@ static bool check_request(const struct request *request, struct error *error)
 
 bool request_parse(struct request *request, int argc, char **argv, struct error *error)
 {
-    *request = (struct request){.operands = must_allocate((size_t)argc, sizeof(char *))};
+    *request = (struct request){.operands = must_allocate((size_t)argc, sizeof(char *)),
+                                .sought = must_allocate((size_t)argc, sizeof(char *))};
     struct parser parser = {.request = request, .next = argv + 1, .error = error};
     bool only_files = false;
     while (*parser.next != NULL) {
@@ -230,6 +235,7 @@ bool request_parse(struct request *request, int argc, char **argv, struct error 
 void request_free(struct request *request)
 {
     free(request->operands);
+    free(request->sought);
     inputs_free(&request->inputs);
     selection_free(&request->selection);
 }

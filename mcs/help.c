@@ -32,7 +32,7 @@ void help_print_overview(FILE *stream)
     fputs("\nA verb may be written in any letter case, with or without a dash.\n"
           "An INPUT is a .mc or .mch file, either gzipped, a .zip, a directory, a quoted\n"
           "pattern, or - for a pipe. An OUTPUT named *.gz is compressed.\n" RANGE_HELP
-          "The exit status is 0, or 255 after any error or damaged context.\n"
+          "The exit status is 0, 1 for a find of disclose, or 255 after any error or damage.\n"
           "\nExamples:\n"
           "  mcs merge all.mch first.mch second.mch -dedup\n"
           "  mcs copy --tier optimized all.mch optimized.mch.gz\n"

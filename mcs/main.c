@@ -63,5 +63,5 @@ int main(int argc, char **argv)
     if (!log_close_file(&error))
         log_error("%s", error.text);
     request_free(&request);
-    return log_has_errors() ? EXIT_ERROR : 0;
+    return log_has_errors() ? EXIT_ERROR : request.has_found;
 }

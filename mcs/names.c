@@ -1,5 +1,6 @@
 #include "mcs/packets.h"
 
+#include "shared/format/definitions.h"
 #include "shared/format/method_name.h"
 #include "shared/support/text.h"
 
@@ -32,7 +33,7 @@ static bool append_qualified(struct buffer *text, const char *name_space, const 
     return true;
 }
 
-// The notes name only methods, but a method's name starts with that of its class.
+// Format 1 names only methods, but a method's name starts with that of its class.
 static bool append_class_of_named_method(struct buffer *text, const struct packets *packets, uint64_t cls)
 {
     struct packet classes = packets_get(packets, "getMethodClass");
@@ -62,6 +63,7 @@ static bool append_class_from_metadata(struct buffer *text, const struct packets
 bool names_append_class(struct buffer *text, const struct packets *packets, uint64_t cls)
 {
     return append_class_of_named_method(text, packets, cls) ||
+           append_qualified(text, NULL, class_names_find(&packets->context->notes, cls)) ||
            append_span(text, printed_name(packets, "printClassName", cls)) ||
            append_class_from_metadata(text, packets, cls);
 }
@@ -122,4 +124,49 @@ void names_append_compiled_method(struct buffer *text, const struct context *con
     else if (!packets_open(&packets, context, &ignored) || !packets_compiled_method(&packets, &method, &ignored) ||
              !names_append_method(text, &packets, method.handle))
         buffer_printf(text, "<unknown>");
+}
+
+// What the packet says of the parameter. Its key also has the signature, which an argument list implies.
+static struct row find_parameter(const struct packets *packets, const char *query, uint64_t parameter)
+{
+    struct packet packet = packets_get(packets, query);
+    for (uint32_t i = 0; i < packet.map.count; i++) {
+        struct row key = packet_key(&packet, i);
+        if (row_number(&key, "argument") == parameter)
+            return packet_value(&packet, i);
+    }
+    return (struct row){0};
+}
+
+static void append_type(struct buffer *text, const struct packets *packets, uint64_t type, uint64_t cls)
+{
+    const struct meaning *meaning = meaning_of(layout_meanings(packets->layout, "jit_type"), type);
+    bool has_class = type == layout_constant(packets->layout, "jit_type", "CLASS") ||
+                     type == layout_constant(packets->layout, "jit_type", "VALUE_CLASS");
+    if (!has_class || !names_append_class(text, packets, cls))
+        buffer_printf(text, "%s", meaning != NULL ? meaning->text : "<unknown>");
+}
+
+void names_append_signature(struct buffer *text, const struct packets *packets, const struct compiled_method *method)
+{
+    const struct row *request = &method->request;
+    uint64_t parameter = row_number(request, "info.arguments.arguments");
+    buffer_append(text, "(", 1);
+    for (uint64_t i = 0; i < row_number(request, "info.arguments.argument_count"); i++) {
+        struct row type = find_parameter(packets, "getArgType", parameter);
+        struct row cls = find_parameter(packets, "getArgClass", parameter);
+        struct row next = packets_find(packets, "getArgNext", parameter);
+        buffer_append(text, ",", i > 0);
+        append_type(text, packets, row_number(&type, "result"),
+                    cls.bytes != NULL ? row_number(&cls, "result") : row_number(&type, "value_class"));
+        parameter = row_number(&next, "result");
+    }
+    buffer_append(text, ")", 1);
+    uint64_t result = row_number(request, "info.arguments.result_type");
+    if (result != layout_constant(packets->layout, "jit_type", "VOID")) {
+        buffer_append(text, ":", 1);
+        append_type(text, packets, result, row_number(request, "info.arguments.result_class"));
+    }
+    if (row_is(request, "info.arguments.call_conv", "HAS_THIS"))
+        buffer_printf(text, ":this");
 }

@@ -33,6 +33,8 @@ void packet_append_title(struct buffer *text, const struct interface_layout *lay
 
 // Names, as safe text. The first works on a context of any version, and appends "<unknown>" where there is no name.
 void names_append_compiled_method(struct buffer *text, const struct context *context);
+// What follows the name, as in "(int,System.String):bool:this", for a context without notes.
+void names_append_signature(struct buffer *text, const struct packets *packets, const struct compiled_method *method);
 // Each is false, and appends nothing, when the context has no name for the handle.
 bool names_append_method(struct buffer *text, const struct packets *packets, uint64_t method);
 bool names_append_class(struct buffer *text, const struct packets *packets, uint64_t cls);

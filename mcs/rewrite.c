@@ -4,6 +4,16 @@
 
 #include "mcs/verb.h"
 
+static void log_lost(const char *output, const struct merge_counts *counts)
+{
+    if (counts->lost.may_be_more)
+        log_error("%s lacks what was damaged: at least %" PRIu64 " bytes, and an unknown number of contexts", output,
+                  counts->lost.bytes);
+    else
+        log_error("%s lacks %" PRIu64 " damaged context%s (%" PRIu64 " bytes)", output, counts->damaged,
+                  counts->damaged == 1 ? "" : "s", counts->lost.bytes);
+}
+
 bool rewrite_inputs(const struct request *request, const char *output, struct merge_options options,
                     struct error *error)
 {
@@ -12,8 +22,6 @@ bool rewrite_inputs(const struct request *request, const char *output, struct me
     options.warn = log_warning_text;
     if (request->options & (OPTION_LOOSE | OPTION_DEDUP))
         options.dedup = request->options & OPTION_LOOSE ? DEDUP_LOOSE : DEDUP_IDENTITY;
-    // Only joining can mix versions. A file that is mixed already must stay open to being cut apart.
-    options.mixed_versions = request->inputs.count == 1 && options.dedup == DEDUP_NONE;
     struct merge_counts counts;
     log_note_output(output);
     if (!merge_collections(&request->inputs, output, &options, &counts, error))
@@ -24,6 +32,6 @@ bool rewrite_inputs(const struct request *request, const char *output, struct me
                     counts.without_notes);
     log_summary("Loaded %" PRIu64 ", Saved %" PRIu64, counts.passed - counts.damaged, counts.saved);
     if (counts.damaged > 0)
-        log_error("%s lacks %" PRIu64 " damaged context%s", output, counts.damaged, counts.damaged == 1 ? "" : "s");
+        log_lost(output, &counts);
     return true;
 }

@@ -23,6 +23,7 @@ enum option_bit {
     OPTION_LOG = 1 << 13,
     OPTION_HELP = 1 << 14,
     OPTION_VERSION = 1 << 15,
+    OPTION_FIND = 1 << 16,
     OPTIONS_FILTER = OPTION_METHOD | OPTION_ASSEMBLY | OPTION_TIER,
     OPTIONS_SELECT = OPTION_RANGE | OPTIONS_FILTER | OPTION_HOT,
     OPTIONS_OF_ANY_VERB = OPTION_INPUT | OPTION_VERBOSITY | OPTION_LOG | OPTION_HELP | OPTION_VERSION,
@@ -46,6 +47,9 @@ struct request {
     unsigned options; // the bits of those that were given
     struct selection selection;
     const char *log_path;
+    char **sought; // by --find
+    size_t sought_count;
+    bool has_found; // makes the exit status 1
 };
 
 struct verb {
@@ -60,9 +64,9 @@ struct verb {
     bool (*run)(struct request *request, struct error *error);
 };
 
-extern const struct verb asm_dump_verb, concat_verb, copy_verb, dump_verb, dump_map_verb, dump_toc_verb, fracture_verb,
-    hash_verb, il_dump_verb, info_verb, integ_verb, jit_flags_verb, merge_verb, print_jit_ee_version_verb,
-    remove_dup_verb, repair_verb, stat_verb, strip_verb, toc_verb;
+extern const struct verb asm_dump_verb, concat_verb, copy_verb, disclose_verb, dump_verb, dump_map_verb, dump_toc_verb,
+    fracture_verb, hash_verb, il_dump_verb, info_verb, integ_verb, jit_flags_verb, merge_verb,
+    print_jit_ee_version_verb, remove_dup_verb, repair_verb, stat_verb, strip_verb, toc_verb;
 
 // In the order of the help.
 extern const struct verb *const verbs[];

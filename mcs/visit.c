@@ -41,7 +41,7 @@ static bool visit_all(struct reader *reader, struct visitor *visitor, struct rep
         if (read == READ_DAMAGED) {
             flush_repeats(repeats);
             log_error("%s", error->text);
-            visitor->skipped++;
+            visitor->skipped += entry.count;
             continue;
         }
         bool is_done = visitor->visit(visitor, &entry, error);

@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "shared/collection/samples.h"
+#include "shared/format/definitions.h"
 #include "shared/format/method_name.h"
+#include "shared/format/origin.h"
 #include "shared/format/tier.h"
 #include "shared/support/text.h"
 
@@ -51,6 +53,40 @@ static void print_method_names(FILE *stream, struct span names)
     }
 }
 
+static void print_origin(FILE *stream, struct origin origin)
+{
+    print_text(stream, "target", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}));
+    print_text(stream, "host", origin_host_name(origin));
+    print_text(stream, "lean", origin.is_lean ? "yes" : "no");
+    fprintf(stream, "  process_id: %" PRIu32 "\n", origin.process_id);
+    fprintf(stream, "  stack: %" PRIu64 " bytes, %" PRIu64 " left\n", origin.stack_size, origin.stack_left);
+}
+
+static void print_definitions(FILE *stream, const struct notes *notes)
+{
+    struct method_definition definition;
+    for (struct span rest = notes->sections[NOTE_DEFINITIONS]; definitions_next(notes, &rest, &definition);) {
+        fprintf(stream, "  definition of %#" PRIx64 ": 0x%08" PRIx32 " in %s ", definition.method, definition.token,
+                guid_format(&definition.module.id, (char[GUID_TEXT_SIZE]){0}));
+        text_print_safe(stream, definition.assembly);
+        print_text(stream, "signature", definition.signature);
+    }
+    uint64_t cls;
+    const char *name;
+    for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &cls, &name);) {
+        char label[sizeof "class 0x0123456789abcdef"];
+        snprintf(label, sizeof label, "class %#" PRIx64, cls);
+        print_text(stream, label, name);
+    }
+}
+
+static void print_sample_places(FILE *stream, struct span places)
+{
+    for (struct stored_place place; sample_places_next(&places, &place);)
+        if (place.compile_number != 0)
+            fprintf(stream, "  samples at %#" PRIx32 ": %" PRIu64 "\n", place.place, place.samples);
+}
+
 void notes_print(FILE *stream, const struct notes *notes)
 {
     fprintf(stream, "Notes, format %" PRIu32 "\n", notes->header.format_version);
@@ -59,7 +95,11 @@ void notes_print(FILE *stream, const struct notes *notes)
     print_text(stream, "jit_version", notes_text(notes, NOTE_JIT_VERSION));
     print_text(stream, "jit_build_id", notes_text(notes, NOTE_JIT_BUILD_ID));
     print_header(stream, notes);
+    if (notes->sections[NOTE_ORIGIN].size > 0)
+        print_origin(stream, notes_origin(notes));
     if (notes->sections[NOTE_SAMPLES].size > 0)
         fprintf(stream, "  samples: %" PRIu64 "\n", samples_count(notes->sections[NOTE_SAMPLES]));
+    print_sample_places(stream, notes->sections[NOTE_SAMPLE_PLACES]);
     print_method_names(stream, notes->sections[NOTE_METHOD_NAMES]);
+    print_definitions(stream, notes);
 }

@@ -35,6 +35,8 @@ static bool print_row(struct visitor *visitor, const struct entry *entry, struct
     putchar(',');
     cell->size = 0;
     names_append_compiled_method(cell, &entry->context);
+    if (!entry->context.has_notes)
+        names_append_signature(cell, &packets, &method);
     csv_print_cell(stdout, buffer_text(cell), true);
     cell->size = 0;
     jit_flags_append_names(cell, packets.layout, flags);

@@ -3,6 +3,7 @@
 #include "mcs/print/print.h"
 #include "mcs/verb.h"
 #include "shared/collection/samples.h"
+#include "shared/format/origin.h"
 #include "shared/interface/layout.h"
 #include "shared/support/string_table.h"
 #include "shared/support/text.h"
@@ -10,6 +11,7 @@
 enum topic {
     TOPIC_VERSION,
     TOPIC_JIT_BUILD,
+    TOPIC_TARGET,
     TOPIC_TIER,
     TOPIC_PROGRAM,
     TOPIC_OUTCOME,
@@ -20,6 +22,7 @@ struct summary {
     uint64_t bytes;
     uint64_t with_results;
     uint64_t with_notes;
+    uint64_t lean;
     struct string_table topics[TOPIC_COUNT];
     struct sample_tally samples;
     struct buffer label;
@@ -53,6 +56,13 @@ static void count_notes(struct summary *summary, const struct notes *notes)
     buffer_printf(&summary->label, "%s (build id %s)", text_or_unknown(notes, NOTE_JIT_VERSION),
                   text_or_unknown(notes, NOTE_JIT_BUILD_ID));
     string_table_add(&summary->topics[TOPIC_JIT_BUILD], buffer_text(&summary->label));
+    struct origin origin = notes_origin(notes);
+    summary->lean += origin.is_lean != 0;
+    summary->label.size = 0;
+    buffer_printf(&summary->label, "%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}),
+                  origin_host_name(origin));
+    if (notes->sections[NOTE_ORIGIN].size > 0)
+        string_table_add(&summary->topics[TOPIC_TARGET], buffer_text(&summary->label));
     string_table_add(&summary->topics[TOPIC_TIER], tier_name(notes->header.tier));
     string_table_add(&summary->topics[TOPIC_PROGRAM], text_or_unknown(notes, NOTE_ENTRY_ASSEMBLY));
     string_table_add(&summary->topics[TOPIC_OUTCOME], notes_outcome(notes));
@@ -96,7 +106,8 @@ static void print_topic(const char *title, struct string_table *table)
 static void print_summary(struct summary *summary, const struct visitor *visitor)
 {
     static const char *const titles[TOPIC_COUNT] = {
-        [TOPIC_VERSION] = "JIT-EE versions", [TOPIC_JIT_BUILD] = "JIT builds", [TOPIC_TIER] = "Tiers",
+        [TOPIC_VERSION] = "JIT-EE versions", [TOPIC_JIT_BUILD] = "JIT builds",
+        [TOPIC_TARGET] = "Targets",          [TOPIC_TIER] = "Tiers",
         [TOPIC_PROGRAM] = "Programs",        [TOPIC_OUTCOME] = "Outcomes",
     };
     printf("Contexts:        %" PRIu64 "\n", visitor->visited);
@@ -106,6 +117,8 @@ static void print_summary(struct summary *summary, const struct visitor *visitor
            (double)summary->bytes / (1 << 20));
     print_presence("Compile results:", summary->with_results, visitor->visited);
     print_presence("Notes:", summary->with_notes, visitor->visited);
+    if (summary->lean > 0)
+        printf("Lean:            %" PRIu64 ", which hold only what their JIT asked\n", summary->lean);
     if (summary->samples.runs > 0)
         printf("Samples:         %" PRIu64 " in these contexts, of %" PRIu64 "\n", summary->samples.in_contexts,
                summary->samples.totals.samples);

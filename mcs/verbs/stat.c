@@ -5,40 +5,78 @@
 #include "mcs/packets.h"
 #include "mcs/verb.h"
 #include "shared/collection/output.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+#include "shared/support/string_table.h"
 #include "shared/support/text.h"
 
+// The columns depend on the versions that come, so the rows wait in a temporary file.
 struct table {
-    FILE *stream;
-    unsigned ids[PACKET_ID_COUNT]; // a pair of columns for each
-    size_t id_count;
+    struct string_table columns;           // by title; each has a pair of cells
+    const struct interface_layout *layout; // of the last row
+    uint32_t column_of[PACKET_ID_COUNT];   // in that layout
+    FILE *rows;
 };
+
+// A waiting row is its first two cells as a string, then one of these for each packet, and one that is not present.
+struct cell {
+    uint32_t is_present;
+    uint32_t column;
+    uint32_t entries;
+    uint32_t bytes;
+};
+
+static void use_layout(struct table *table, const struct interface_layout *layout)
+{
+    for (unsigned id = 0; layout != table->layout && id < PACKET_ID_COUNT; id++) {
+        struct buffer title = {0};
+        if (layout->packets[id].name != NULL) {
+            packet_append_title(&title, layout, id, "CR_");
+            struct string_row *column = string_table_add(&table->columns, buffer_text(&title));
+            if (column->value == NULL)
+                column->value = must_format("%d%s", packet_is_result(id), layout->packets[id].name);
+            table->column_of[id] = (uint32_t)column->number;
+        }
+        buffer_free(&title);
+    }
+    table->layout = layout;
+}
 
 // Queries before results, and by name within each.
 static int compare_columns(const void *left, const void *right)
 {
-    unsigned first = *(const unsigned *)left;
-    unsigned second = *(const unsigned *)right;
-    if (packet_is_result(first) != packet_is_result(second))
-        return packet_is_result(first) ? 1 : -1;
-    return strcasecmp(layout_default()->packets[first].name, layout_default()->packets[second].name);
+    return strcasecmp((*(struct string_row *const *)left)->value, (*(struct string_row *const *)right)->value);
 }
 
-static void start_table(struct table *table)
+static void print_table(struct table *table, FILE *stream)
 {
-    for (unsigned id = 0; id < PACKET_ID_COUNT; id++)
-        if (layout_default()->packets[id].name != NULL)
-            table->ids[table->id_count++] = id;
-    qsort(table->ids, table->id_count, sizeof table->ids[0], compare_columns);
+    if (table->layout == NULL)
+        use_layout(table, layout_default());
+    struct string_row **columns = table->columns.rows;
+    size_t count = table->columns.count;
+    qsort((void *)columns, count, sizeof(struct string_row *), compare_columns);
+    fputs("Title,MC#,", stream);
+    for (size_t i = 0; i < count; i++)
+        fprintf(stream, "%s,%s SZ,", columns[i]->text, columns[i]->text);
+    fputs("\r\n", stream);
 
-    fputs("Title,MC#,", table->stream);
-    for (size_t i = 0; i < table->id_count; i++) {
-        struct buffer text = {0};
-        packet_append_title(&text, layout_default(), table->ids[i], "CR_");
-        const char *title = buffer_text(&text);
-        fprintf(table->stream, "%s,%s SZ,", title, title);
-        buffer_free(&text);
+    struct cell *cells = must_allocate(count, sizeof *cells);
+    char *start = NULL;
+    size_t room = 0;
+    rewind(table->rows);
+    while (getdelim(&start, &room, '\0', table->rows) > 0) {
+        memset(cells, 0, count * sizeof *cells);
+        for (struct cell cell; fread(&cell, sizeof cell, 1, table->rows) == 1 && cell.is_present;)
+            cells[cell.column] = cell;
+        fputs(start, stream);
+        for (size_t i = 0; i < count; i++) {
+            const struct cell *cell = &cells[columns[i]->number];
+            fprintf(stream, cell->is_present ? "%" PRIu32 ",%" PRIu32 "," : ",,", cell->entries, cell->bytes);
+        }
+        fputs("\r\n", stream);
     }
-    fputs("\r\n", table->stream);
+    free(start);
+    free(cells);
 }
 
 // Upstream's collector stores the command line, ours only the entry assembly.
@@ -56,20 +94,20 @@ static void print_process(FILE *stream, const struct packets *packets)
 
 static bool print_row(struct visitor *visitor, const struct entry *entry, struct error *error)
 {
-    const struct table *table = visitor->state;
+    struct table *table = visitor->state;
     struct packets packets;
     if (!packets_open(&packets, &entry->context, error) || !packets_check(&packets, error))
         return false;
-    print_process(table->stream, &packets);
-    fprintf(table->stream, ",%" PRIu64 ",", entry->number);
-    for (size_t i = 0; i < table->id_count; i++) {
-        struct span payload = context_payload(&entry->context, table->ids[i]);
-        if (payload.bytes == NULL)
-            fputs(",,", table->stream);
-        else
-            fprintf(table->stream, "%" PRIu32 ",%zu,", packets_map(&packets, table->ids[i]).count, payload.size);
+    use_layout(table, packets.layout);
+    print_process(table->rows, &packets);
+    fprintf(table->rows, ",%" PRIu64 ",%c", entry->number, '\0');
+    for (unsigned id = 0; id < PACKET_ID_COUNT; id++) {
+        struct span payload = context_payload(&entry->context, id);
+        if (payload.bytes != NULL)
+            fwrite(&(struct cell){true, table->column_of[id], packets_map(&packets, id).count, (uint32_t)payload.size},
+                   sizeof(struct cell), 1, table->rows);
     }
-    fputs("\r\n", table->stream);
+    fwrite(&(struct cell){0}, sizeof(struct cell), 1, table->rows);
     return true;
 }
 
@@ -83,10 +121,17 @@ static bool run(struct request *request, struct error *error)
         return false;
     log_note_output(path);
 
-    struct table table = {.stream = output_stream(output)};
+    int file = temporary_file_open(error);
+    struct table table = {.rows = file >= 0 ? fdopen(file, "w+") : NULL};
     struct visitor visitor = {.visit = print_row, .state = &table};
-    start_table(&table);
-    bool ok = visit_inputs(request, &visitor, error);
+    bool ok = table.rows != NULL && visit_inputs(request, &visitor, error) &&
+              ((fflush(table.rows) == 0 && !ferror(table.rows)) ||
+               error_errno(error, "cannot write a temporary file in %s for %s", temporary_files_folder(), path));
+    if (ok)
+        print_table(&table, output_stream(output));
+    if (table.rows != NULL)
+        fclose(table.rows);
+    string_table_free(&table.columns);
     if (!ok || (visitor.visited == 0 && visitor.skipped > 0)) {
         output_discard(output);
         return ok;

@@ -7,9 +7,10 @@ import shutil
 import pytest
 
 from support import container
+from support.programs import run
 
 UPSTREAM_VERBS = "merge concat copy strip removeDup fracture toc dumpToc integ dumpMap dump ildump jitflags stat"
-VERBS = [*UPSTREAM_VERBS.split(), "ASMDump", "printJITEEVersion", "info", "hash", "repair"]
+VERBS = [*UPSTREAM_VERBS.split(), "ASMDump", "printJITEEVersion", "info", "hash", "repair", "disclose"]
 
 
 @pytest.fixture
@@ -39,6 +40,16 @@ def test_each_verb_has_help_with_an_example_that_parses(mcs, tmp_path, verb):
 def test_versions(mcs):
     assert re.fullmatch(r"mcs \d+\.\d+\.\d+\n", mcs("--version").stdout)
     assert mcs("-printJITEEVersion").stdout == "7a8cbc56-9e19-4321-80b9-a0d2c578c945\n"
+    assert mcs("-printJITEEVersion", 11).stdout == "0d18a7df-af1f-4481-a72f-aa6cf8aa0a65\n"
+    assert "MAJOR" in mcs("-printJITEEVersion", 7, status=255).stderr
+
+
+@pytest.mark.parametrize("major", ["8", "9", "11"])
+def test_the_version_is_that_of_the_jit_beside_mcs(mcs, other_runtime, tmp_path, major):
+    (tmp_path / "mcs").symlink_to(mcs.path)
+    (tmp_path / "libclrjit.so").symlink_to(other_runtime(major).jit)
+    printed = run(tmp_path / "mcs", "-printJITEEVersion").stdout
+    assert printed == mcs("-printJITEEVersion", major).stdout != mcs("-printJITEEVersion").stdout
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """What mcs reads and writes: files of every kind, lists, indexes and other versions."""
 
+import csv
 import gzip
+import re
 import shutil
 import subprocess
 import uuid
@@ -11,7 +13,8 @@ import pytest
 from support import container
 from support.paths import ROOT
 
-OTHER_GUID = uuid.UUID("0d18a7df-af1f-4481-a72f-aa6cf8aa0a65")
+OTHER_GUID = uuid.UUID("01234567-89ab-cdef-0123-456789abcdef")
+PACKET_GET_METHOD_ATTRIBS = 70
 NET10_GUID = "7a8cbc56-9e19-4321-80b9-a0d2c578c945"
 
 
@@ -227,14 +230,55 @@ def test_layout_verbs_name_the_version_that_they_lack(mcs, verb):
     assert str(OTHER_GUID) in mcs(verb, "other.mch", status=255).stderr
 
 
-@pytest.mark.parametrize("command", ["merge out.mch in.mch other.mch", "concat in.mch other.mch", "copy . out.mch"])
-@pytest.mark.usefixtures("other_version")
-def test_two_guids_are_not_joined(mcs, pieces, tmp_path, command):
-    result = mcs(*command.split(), status=255)
-    assert str(OTHER_GUID) in result.stderr
-    assert NET10_GUID in result.stderr
-    assert not (tmp_path / "out.mch").exists()
-    assert (tmp_path / "in.mch").read_bytes() == b"".join(pieces)
+def test_versions_are_joined_and_each_is_read_by_its_own_layout(mcs, recording, other_runtime, tmp_path):
+    parts = [recording("tiers", runtime=other_runtime(major)).path for major in ("8", "11")]
+    parts.append(recording("tiers").path)
+    mixed = tmp_path / "mixed.mch"
+    mcs("merge", mixed, *parts, "-dedup")
+    assert mixed.read_bytes() == b"".join(part.read_bytes() for part in parts)
+    info = mcs("info", mixed).stdout
+    assert all(version in info for version in ("(.NET 8)", "(.NET 11)", f"{NET10_GUID} (.NET 10)"))
+    assert "0 damaged" in mcs("integ", mixed).stdout
+    for verb in ("dump", "ildump", "jitflags", "disclose"):
+        mcs(verb, mixed)
+
+    def flags(path):
+        return [line.split(",", 1)[1] for line in mcs("dumpMap", path).stdout.splitlines()[1:]]
+
+    def sizes(path):
+        rows = csv.DictReader(mcs("stat", path, "-").stdout.splitlines())
+        return [{title: cell for title, cell in row.items() if cell and title != "MC#"} for row in rows]
+
+    assert flags(mixed) == [row for part in parts for row in flags(part)]
+    assert sizes(mixed) == [row for part in parts for row in sizes(part)]
+
+
+@pytest.mark.parametrize("major", ["8", "9", "10", "11"])
+def test_a_file_without_notes_has_one_version(mcs, recording, other_runtime, tmp_path, major):
+    """Its first context is cut down until it fits any version."""
+    contexts = container.read(recording("tiers", runtime=None if major == "10" else other_runtime(major)).path)
+    vague = container.Context({PACKET_GET_METHOD_ATTRIBS: contexts[0].packets[PACKET_GET_METHOD_ATTRIBS]})
+    path = container.write(tmp_path / "bare.mch", [vague, *(context.without_notes() for context in contexts)])
+    assert f"{len(contexts) + 1}  not recorded; the packets fit .NET {major}\n" in mcs("info", path).stdout
+    # The signature comes from the JIT's own questions.
+    rows = csv.reader(mcs("dumpMap", f"2-{len(contexts) + 1}", path).stdout.splitlines()[1:])
+    spelled = {row[2][row[2].rindex("(") :] for row in rows}
+    recorded = {context.name[context.name.rindex("(") :] for context in contexts}
+    plain = {signature for signature in recorded if re.fullmatch(r"\((int,?|long,?)+\)(:int|:long)?(:this)?", signature)}
+    assert plain
+    assert plain <= spelled
+
+
+def test_dedup_keeps_the_different_code_that_format_1_gave_one_identity(mcs, tmp_path):
+    """The file has same_identity_call.cs, its other build, the first again, and same_identity_bits.cs at 0 and 8."""
+    path = ROOT / "tests" / "e2e" / "fixtures" / "format-1-pairs.mch"
+    contexts = container.read(path)
+    assert len({context.notes.identity for context in contexts}) == 2
+    mcs("strip", path, tmp_path / "thin.mch")
+    for source in (path, tmp_path / "thin.mch"):
+        mcs("merge", tmp_path / "out.mch", source, source, "-dedup")
+        kept = [context.notes.run_id for context in container.read(tmp_path / "out.mch")]
+        assert kept == [contexts[i].notes.run_id for i in (0, 1, 3, 4)]
 
 
 def test_the_first_file_format_still_opens_whole(mcs, tmp_path):

@@ -91,14 +91,14 @@ def test_verbs_that_need_only_the_container(mcs):
     assert "75 whole, 0 damaged" in mcs("-integ", "merge.mch").stdout
     info = mcs("info", "merge.mch").stdout
     assert "386582 bytes" in info
-    assert "75  not recorded; the packets do not fit .NET 10" in info
+    assert "75  not recorded; the packets do not fit .NET 8, 9, 10 and 11" in info
 
 
 @pytest.mark.parametrize("command", ["dump", "ildump", "dumpMap", "jitflags", "stat out.csv", "ASMDump out"])
 def test_verbs_that_need_a_layout_say_once_which_they_have(mcs, command):
     verb, *output = command.split()
     result = mcs(verb, "merge.mch", *output, status=255)
-    assert "another .NET version than .NET 10" in result.stderr
+    assert "another .NET version than .NET 8, 9, 10 and 11" in result.stderr
     assert len(result.stderr.splitlines()) <= 2
 
 

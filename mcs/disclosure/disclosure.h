@@ -1,0 +1,44 @@
+// What a collection would tell its receiver.
+#pragma once
+
+#include "mcs/packets.h"
+#include "shared/support/string_table.h"
+
+enum topic {
+    TOPIC_PROGRAMS,
+    TOPIC_OPTIONS,
+    TOPIC_LITERALS,
+    TOPIC_VALUES,
+    TOPIC_ASSEMBLIES,
+    TOPIC_NAMES,
+    TOPIC_OTHER_TEXT,
+    TOPIC_COUNT
+};
+
+// A zeroed one is empty.
+struct disclosure {
+    struct string_table topics[TOPIC_COUNT]; // of safe text
+    struct buffer line;                      // that is being written
+};
+
+// Adds the line, unless it is empty, and starts the next.
+void disclosure_end_line(struct disclosure *disclosure, enum topic topic);
+// `packets` has no layout for a context of an unknown version, and then only its notes are listed.
+void disclosure_add(struct disclosure *disclosure, const struct packets *packets);
+// The literals, the statics and the constant objects.
+void disclosure_add_values(struct disclosure *disclosure, const struct packets *packets);
+// Appends in UTF-16 the characters that the JIT read of a string object, with `gap` for each that it did not.
+void string_object_append(struct buffer *utf16, const struct packets *packets, uint64_t object, char gap);
+
+struct needle {
+    const char *text;
+    struct buffer utf16;
+    bool is_number;
+    uint64_t number;
+    size_t number_size; // the fewest bytes that hold it: 1, 2, 4 or 8
+    uint64_t finds;
+};
+
+void needle_prepare(struct needle *needle, const char *text);
+// Prints a line for each part of the context that holds it.
+void needle_search(struct needle *needle, const struct packets *packets, uint64_t context_number);

@@ -1,0 +1,208 @@
+// Lists the data of the program that a context holds: literals, statics, and objects that the JIT took for constants.
+#include <inttypes.h>
+
+#include "mcs/disclosure/disclosure.h"
+#include "shared/support/text.h"
+
+enum {
+    STRING_LENGTH_LIMIT = 1 << 16
+};
+
+static void add_literals(struct disclosure *disclosure, const struct packets *packets)
+{
+    struct packet literals = packets_get(packets, "getStringLiteral");
+    for (uint32_t i = 0; i < literals.map.count; i++) {
+        struct row value = packet_value(&literals, i);
+        if (row_blob(&value, "characters").size > 0)
+            text_append_quoted_utf16(&disclosure->line, row_blob(&value, "characters"));
+        disclosure_end_line(disclosure, TOPIC_LITERALS);
+    }
+    struct packet descriptions = packets_get(packets, "printObjectDescription");
+    for (uint32_t i = 0; i < descriptions.map.count; i++) {
+        struct row value = packet_value(&descriptions, i);
+        struct span text = row_blob(&value, "text");
+        if (text.size > 0)
+            text_append_safe(&disclosure->line, (const char *)text.bytes, strnlen((const char *)text.bytes, text.size));
+        disclosure_end_line(disclosure, TOPIC_LITERALS);
+    }
+}
+
+void string_object_append(struct buffer *utf16, const struct packets *packets, uint64_t object, char gap)
+{
+    size_t start = utf16->size;
+    struct packet characters = packets_get(packets, "getStringChar");
+    for (uint32_t i = 0; i < characters.map.count; i++) {
+        struct row key = packet_key(&characters, i);
+        struct row value = packet_value(&characters, i);
+        uint64_t index = row_number(&key, "index");
+        if (row_number(&key, "object") != object || !row_number(&value, "result") || index >= STRING_LENGTH_LIMIT)
+            continue;
+        while (utf16->size <= start + 2 * index)
+            buffer_append(utf16, (char[]){gap, 0}, 2);
+        memcpy(utf16->bytes + start + 2 * index, &(uint16_t){(uint16_t)row_number(&value, "character")}, 2);
+    }
+}
+
+// The question that led the JIT to the field. It is the answer, with `question` as its key.
+static struct row find_field(const struct packets *packets, uint64_t field, struct row *question)
+{
+    struct packet fields = packets_get(packets, "getFieldInfo");
+    for (uint32_t i = 0; i < fields.map.count; i++) {
+        *question = packet_key(&fields, i);
+        if (row_number(question, "token.field") == field)
+            return packet_value(&fields, i);
+    }
+    return *question = (struct row){0};
+}
+
+static void append_field(struct buffer *line, const struct packets *packets, uint64_t field)
+{
+    struct row question;
+    struct row owner = packets_find(packets, "getFieldClass", field);
+    find_field(packets, field, &question);
+    uint64_t cls = owner.bytes != NULL ? row_number(&owner, "result") : row_number(&question, "token.cls");
+    if (!names_append_field(line, packets, cls, field))
+        buffer_printf(line, "<field>");
+    if (strstr(buffer_text(line), "<field>") != NULL)
+        buffer_printf(line, " 0x%08" PRIx64, row_number(&question, "token.token"));
+}
+
+static bool is_text(struct span bytes, size_t unit)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        if (i % unit == 0 ? bytes.bytes[i] < ' ' || bytes.bytes[i] > '~' : bytes.bytes[i] != 0)
+            return false;
+    return bytes.size % unit == 0;
+}
+
+// Where the type is not known, in each way that makes sense.
+static void append_bytes(struct buffer *line, struct span bytes, const struct row *field)
+{
+    bool is_word = bytes.size <= sizeof(uint64_t) && (bytes.size & (bytes.size - 1)) == 0;
+    if (bytes.size == sizeof(double) && row_is(field, "info.type", "DOUBLE")) {
+        buffer_printf(line, "%.17g", *(double *)memcpy(&(double){0}, bytes.bytes, bytes.size));
+    } else if (bytes.size == sizeof(float) && row_is(field, "info.type", "FLOAT")) {
+        buffer_printf(line, "%.9g", *(float *)memcpy(&(float){0}, bytes.bytes, bytes.size));
+    } else if (is_word) {
+        uint64_t number = *(uint64_t *)memcpy(&(uint64_t){0}, bytes.bytes, bytes.size);
+        uint64_t sign = UINT64_C(1) << (8 * bytes.size - 1);
+        bool is_signed = row_is(field, "info.type", "INT") || row_is(field, "info.type", "LONG") ||
+                         row_is(field, "info.type", "SHORT") || row_is(field, "info.type", "SBYTE");
+        buffer_printf(line, is_signed ? "%" PRId64 : "%" PRIu64, is_signed ? (number ^ sign) - sign : number);
+    } else {
+        for (size_t i = 0; i < bytes.size; i++)
+            buffer_printf(line, "%s%02x", i > 0 ? " " : "", bytes.bytes[i]);
+    }
+    if (is_text(bytes, 1)) {
+        buffer_printf(line, " (\"%.*s\")", (int)bytes.size, (const char *)bytes.bytes);
+    } else if (is_text(bytes, 2)) {
+        buffer_printf(line, " (");
+        text_append_quoted_utf16(line, bytes);
+        buffer_printf(line, ")");
+    }
+}
+
+// The bytes of an answer of getStaticFieldContent or getObjectContent. Those of a refusal mean nothing.
+static struct span content_of(const struct packet *packet, uint32_t index)
+{
+    struct row value = packet_value(packet, index);
+    return row_number(&value, "result") ? row_blob(&value, "content") : (struct span){0};
+}
+
+static void append_content(struct buffer *line, const struct packet *packet, uint32_t index, const struct row *field)
+{
+    struct row key = packet_key(packet, index);
+    if (row_number(&key, "offset") != 0)
+        buffer_printf(line, " +%" PRIu64, row_number(&key, "offset"));
+    buffer_printf(line, " = ");
+    append_bytes(line, content_of(packet, index), field);
+}
+
+// By the static that refers to it, where there is one.
+static void append_object(struct buffer *line, const struct packets *packets, uint64_t object)
+{
+    struct packet statics = packets_get(packets, "getStaticFieldContent");
+    for (uint32_t i = 0; i < statics.map.count; i++) {
+        struct span content = content_of(&statics, i);
+        struct row key = packet_key(&statics, i);
+        if (content.size == sizeof object && load_u64(content.bytes) == object) {
+            append_field(line, packets, row_number(&key, "field"));
+            return;
+        }
+    }
+    buffer_printf(line, "an object in ");
+    names_append_compiled_method(line, packets->context);
+}
+
+static void add_statics(struct disclosure *disclosure, const struct packets *packets)
+{
+    struct packet statics = packets_get(packets, "getStaticFieldContent");
+    for (uint32_t i = 0; i < statics.map.count; i++) {
+        struct span content = content_of(&statics, i);
+        if (content.size == 0)
+            continue;
+        struct row key = packet_key(&statics, i);
+        struct row field = find_field(packets, row_number(&key, "field"), &(struct row){0});
+        append_field(&disclosure->line, packets, row_number(&key, "field"));
+        if (row_is(&field, "info.type", "CLASS"))
+            buffer_printf(&disclosure->line,
+                          memcmp(content.bytes, &(uint64_t){0}, content.size < 8 ? content.size : 8) == 0
+                              ? " = null"
+                              : " = an object");
+        else
+            append_content(&disclosure->line, &statics, i, &field);
+        disclosure_end_line(disclosure, TOPIC_VALUES);
+    }
+}
+
+static void add_objects(struct disclosure *disclosure, const struct packets *packets)
+{
+    struct buffer *line = &disclosure->line;
+    struct packet contents = packets_get(packets, "getObjectContent");
+    for (uint32_t i = 0; i < contents.map.count; i++) {
+        struct row key = packet_key(&contents, i);
+        if (content_of(&contents, i).size == 0)
+            continue;
+        append_object(line, packets, row_number(&key, "object"));
+        append_content(line, &contents, i, &(struct row){0});
+        disclosure_end_line(disclosure, TOPIC_VALUES);
+    }
+    struct packet lengths = packets_get(packets, "getArrayOrStringLength");
+    for (uint32_t i = 0; i < lengths.map.count; i++) {
+        struct row key = packet_key(&lengths, i);
+        struct row value = packet_value(&lengths, i);
+        if ((int32_t)row_number(&value, "result") < 0)
+            continue;
+        append_object(line, packets, row_number(&key, "object"));
+        buffer_printf(line, " has length %" PRIu64, row_number(&value, "result"));
+        disclosure_end_line(disclosure, TOPIC_VALUES);
+    }
+}
+
+// The keys of one object lie together.
+static void add_strings(struct disclosure *disclosure, const struct packets *packets)
+{
+    struct packet characters = packets_get(packets, "getStringChar");
+    uint64_t last = 0;
+    for (uint32_t i = 0; i < characters.map.count; i++) {
+        struct row key = packet_key(&characters, i);
+        struct buffer text = {0};
+        if (row_number(&key, "object") != last)
+            string_object_append(&text, packets, last = row_number(&key, "object"), '?');
+        if (text.size > 0) {
+            append_object(&disclosure->line, packets, last);
+            buffer_printf(&disclosure->line, " has the characters ");
+            text_append_quoted_utf16(&disclosure->line, (struct span){text.bytes, text.size});
+            disclosure_end_line(disclosure, TOPIC_VALUES);
+        }
+        buffer_free(&text);
+    }
+}
+
+void disclosure_add_values(struct disclosure *disclosure, const struct packets *packets)
+{
+    add_literals(disclosure, packets);
+    add_statics(disclosure, packets);
+    add_objects(disclosure, packets);
+    add_strings(disclosure, packets);
+}
