@@ -11,7 +11,7 @@ enum result_code bits (
     OK, BAD_CODE = 0x80000001 "bad code", OUT_OF_MEMORY "out of memory", INTERNAL_ERROR "internal error",
     SKIPPED "skipped", RECOVERABLE_ERROR "recoverable error", IMPLEMENTATION_LIMIT "implementation limit")
 enum target_os u32 (WINDOWS, UNIX, APPLE)
-enum architecture bits (X86 = 0x14c, ARM = 0x1c4, X64 = 0x8664, ARM64 = 0xaa64)
+enum machine bits (X86 = 0x14c, ARM = 0x1c4, X64 = 0x8664, ARM64 = 0xaa64)
 flags jit_flag bits64 (
     SPEED_OPT, SIZE_OPT, DEBUG_CODE, DEBUG_EnC, DEBUG_INFO, MIN_OPT, ENABLE_CFG, OSR, ALT_JIT, FROZEN_ALLOC_ALLOWED,
     AOT = 11, PROF_ENTERLEAVE, PROF_NO_PINVOKE_INLINE, RELOC = 15, IL_STUB, PROCSPLIT, BBINSTR, BBINSTR_IF_LOOPS, BBOPT,
@@ -447,6 +447,6 @@ forward recordCallSite(u32 offset, in sig_info sig, method method)
 custom recordRelocation(address location, pointer writable, address target, relocation type, i32 delta)
     packet 122 0/24 value (location, target, type, delta)
 query getRelocTypeHint(address target) -> relocation packet 84 8/4
-query getExpectedTargetArchitecture() -> architecture packet 183 4/4
+query getExpectedTargetArchitecture() -> machine packet 183 4/4
 custom getJitFlags(out jit_flags flags, u32 size) -> u32 packet 154 4/8
     key (u32 unused) value (array jit_flags flags, u32 size)
