@@ -6,6 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = ROOT / "build"
 SANITIZED_BUILD = BUILD / "sanitized"
+BUILDS = BUILD / "test-builds"  # with other compilers
 DOWNLOADS = Path(os.environ.get("JITRR_DOWNLOADS") or BUILD / "downloads").resolve()
 CACHE = DOWNLOADS / "test-cache"
 WORKLOADS = ROOT / "tests" / "workloads"
