@@ -217,6 +217,9 @@ const struct get_pgo_instrumentation_results_value *replay_profile(struct replay
     };
     const struct get_pgo_instrumentation_results_value *value = replay_answer(replay, ID, &method);
     *schema = replay_clone_blob(replay, ID, value->schema, value->count * sizeof(struct pgo_schema_entry));
+    // The JIT tells a profile whose schema is empty from none.
+    if (*schema == NULL && value->result >= 0)
+        *schema = replay_allocate(replay, sizeof(struct pgo_schema_entry));
     *count = value->count;
     *data = replay_clone_blob(replay, ID, value->data, value->data_size);
     return value;
