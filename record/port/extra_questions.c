@@ -1,76 +1,124 @@
-// Questions of our own, asked after a compile: names for listings, and what another JIT is likely to ask.
-// None of them may load an assembly or change what a later compile is told.
+// Questions of our own, asked after a compile. None of them may load an assembly, run the program's code, or change
+// what a later compile is told. In crossgen2 and ilc most questions add to the output, so few are asked there.
+#include <stdlib.h>
+
 #include "record/port/port.h"
 
-static void name_callee(struct capture *capture, method_handle method)
-{
-    // The writer does not need this table yet.
-    struct number_table *named = &capture->writer.addresses;
-    struct number_slot *slot = number_table_search(named, method);
-    if (method == 0 || method == capture->method->method || slot->number != 0 ||
-        !number_table_fill(named, slot, method, 1))
-        return;
-    struct method_name name;
-    if (names_spell_callee(capture->runtime, capture->method->method, method, &capture->callee_name, &name))
-        capture_add_method_name(capture, method, &name);
-}
+struct walk {
+    struct capture *capture;
+    answer_visitor *const *visitors;
+    size_t offset;
+};
 
-// The method that a logged call shows to be a callee, or 0.
-static method_handle callee_in(const struct log_entry *entry)
+static void walk_on(void *argument)
 {
-    const uint8_t *key = log_entry_bytes(entry);
-    switch (entry->map_id) {
-    case PACKET_GET_CALL_INFO:
-        return load_u64(key + sizeof(struct get_call_info_key) + offsetof(struct get_call_info_value, info.method));
-    case PACKET_RESOLVE_VIRTUAL_METHOD:
-        return load_u64(key + sizeof(struct resolve_virtual_method_key) +
-                        offsetof(struct resolve_virtual_method_value, answer.method));
-    case PACKET_CAN_INLINE:
-        return load_u64(key + offsetof(struct can_inline_key, callee));
-    case PACKET_GET_FUNCTION_ENTRY_POINT:
-    case PACKET_GET_FUNCTION_FIXED_ENTRY_POINT:
-    case PACKET_GET_ADDRESS_OF_PINVOKE_TARGET:
-    case PACKET_GET_METHOD_VTABLE_OFFSET:
-        return load_u64(key);
-    default:
-        return 0;
+    struct walk *walk = argument;
+    const struct call_log *log = &walk->capture->log;
+    while (walk->offset < log->size_at_end_of_compile && log->active) {
+        size_t offset = walk->offset;
+        walk->offset = call_log_next(log, offset);
+        if (call_log_entry(log, offset)->kind != ENTRY_FIRST_ANSWER || call_log_entry(log, offset)->threw)
+            continue;
+        for (answer_visitor *const *visit = walk->visitors; *visit != NULL; visit++) {
+            const struct log_entry *entry = call_log_entry(log, offset);
+            (*visit)(walk->capture, entry->map_id, log_entry_bytes(entry),
+                     log_entry_bytes(entry) + log->tallies[entry->map_id].key_size);
+        }
     }
 }
 
-static void name_callees(struct capture *capture)
+void capture_visit_answers(struct capture *capture, answer_visitor *const *visitors)
 {
-    const struct call_log *log = &capture->log;
-    if (!number_table_reset(&capture->writer.addresses, log->tallies[PACKET_GET_CALL_INFO].count))
-        return;
-    for (size_t offset = 0; offset < log->size_at_end_of_compile; offset = call_log_next(log, offset)) {
-        const struct log_entry *entry = call_log_entry(log, offset);
-        method_handle callee = entry->kind == ENTRY_FIRST_ANSWER ? callee_in(entry) : 0;
-        if (callee != 0)
-            name_callee(capture, callee);
-    }
+    struct walk walk = {capture, visitors, 0};
+    size_t before;
+    do
+        before = walk.offset;
+    while (!capture->runtime->vt->run_with_error_trap(capture->runtime, walk_on, &walk) && walk.offset > before);
 }
 
-// Upstream's tools, which do not read the notes, expect these in every context.
-static void ask_what_upstream_expects(struct capture *capture)
+static void ask_constant_questions(void *argument)
 {
-    struct jit_info *self = &capture->info;
+    struct capture *capture = argument;
+    // Upstream's tools expect these in every context.
     for (size_t i = 0; i < COUNT_OF(classes_upstream_expects); i++)
-        record_get_builtin_class(self, classes_upstream_expects[i]);
+        record_get_builtin_class(&capture->info, classes_upstream_expects[i]);
+    if (tier_is_optimized(capture->facts.tier))
+        capture_foresee_constants(capture);
+}
+
+// A runtime is asked them once, and the entries that they made are then added to each log. They hold no blobs.
+static void add_constant_answers(struct capture *capture)
+{
+    struct kept_entries {
+        size_t size;
+        uint32_t count;
+        uint8_t bytes[];
+    };
+    static struct kept_entries *_Atomic kept[2];
+    struct kept_entries *_Atomic *ours = &kept[tier_is_optimized(capture->facts.tier)];
+    struct call_log *log = &capture->log;
+    struct kept_entries *entries = *ours;
+    if (entries != NULL) {
+        call_log_add_entries(log, (struct span){entries->bytes, entries->size}, entries->count);
+        return;
+    }
+    call_log_settle(log);
+    uint32_t count_before = log->pending_count;
+    if (capture->runtime->vt->run_with_error_trap(capture->runtime, ask_constant_questions, capture) && log->active &&
+        capture->setup->origin.host == HOST_RUNTIME && (entries = malloc(sizeof *entries + log->pending.size))) {
+        *entries = (struct kept_entries){log->pending.size, log->pending_count - count_before};
+        memcpy(entries->bytes, log->pending.bytes, entries->size);
+        *ours = entries;
+    }
+}
+
+static void print_class(struct capture *capture, class_handle class)
+{
     char text[256];
-    record_print_method_name(self, capture->method->method, text, sizeof text, NULL);
-    class_handle owner = record_get_method_class(self, capture->method->method);
-    record_print_class_name(self, owner, text, sizeof text, NULL);
+    if (class != 0)
+        record_print_class_name(&capture->info, class, text, sizeof text, NULL);
+}
+
+// Upstream's tools do not read the notes, and name the method from these.
+static void ask_what_upstream_expects(void *argument)
+{
+    struct capture *capture = argument;
+    struct jit_info *self = &capture->info;
+    const struct method_info *method = capture->method;
+    char text[256];
+    record_print_method_name(self, method->method, text, sizeof text, NULL);
+    class_handle owner = record_get_method_class(self, method->method);
+    print_class(capture, owner);
     record_get_class_attribs(self, owner);
     record_is_value_class(self, owner);
     record_as_cor_info_type(self, owner);
     record_get_array_rank(self, owner);
+    // A compile that failed may not have come as far as loading the parameters' types.
+    if (capture->facts.result_code != RESULT_CODE_OK || capture->setup->origin.host != HOST_RUNTIME)
+        return;
+    struct sig_info signature;
+    record_get_method_sig(self, method->method, &signature, 0);
+    print_class(capture, signature.result_class);
+    arg_list_handle parameter = signature.arguments;
+    for (uint32_t i = 0; i < signature.argument_count; i++) {
+        class_handle class = 0;
+        if (record_get_arg_type(self, &signature, parameter, &class) == JIT_TYPE_CLASS)
+            class = record_get_arg_class(self, &signature, parameter);
+        print_class(capture, class);
+        parameter = record_get_arg_next(self, parameter);
+    }
 }
 
-static void ask_in_trap(void *argument)
+static void ask_for_readers(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
-    struct capture *capture = argument;
-    ask_what_upstream_expects(capture);
-    capture_foresee_questions(capture);
+    (void)value;
+    char text[256];
+    // Upstream's packet has one answer for a type: the complete one, or else the longest that the JIT asks for.
+    if (map_id == PACKET_PARTIAL_TYPE_LAYOUT)
+        capture_ask_longest_layout(capture, load_u64(key));
+    // So that a user can see whose value a context gives away.
+    else if (map_id == PACKET_GET_STATIC_FIELD_CONTENT)
+        record_print_field_name(&capture->info, load_u64(key), text, sizeof text, NULL);
 }
 
 void capture_ask_extra_questions(struct capture *capture)
@@ -78,6 +126,12 @@ void capture_ask_extra_questions(struct capture *capture)
     if (!capture->log.active)
         return;
     capture->asking_extra = true;
-    name_callees(capture);
-    capture->runtime->vt->run_with_error_trap(capture->runtime, ask_in_trap, capture);
+    capture_find_references(capture);
+    if (capture->setup->origin.is_lean)
+        return;
+    add_constant_answers(capture);
+    capture->runtime->vt->run_with_error_trap(capture->runtime, ask_what_upstream_expects, capture);
+    capture_visit_answers(capture,
+                          (answer_visitor *[]){ask_for_readers, capture_answer_checked_jit, capture_foresee, NULL});
+    capture->runtime->vt->run_with_error_trap(capture->runtime, capture_ask_last_questions, capture);
 }

@@ -103,27 +103,21 @@ static void follow_up_optimized(struct capture *capture, unsigned map_id, const 
     }
 }
 
-// Logging moves the entry, so everything is read from it before the first question.
-static void follow_up(struct capture *capture, const struct log_entry *entry)
+void capture_foresee(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
-    const void *key = log_entry_bytes(entry);
-    const void *value = log_entry_bytes(entry) + capture->log.layout->packets[entry->map_id].key.size;
-    if (entry->map_id == PACKET_GET_FIELD_INFO)
+    if (map_id == PACKET_GET_FIELD_INFO)
         ask_about_field(capture, key, value);
-    else if (tier_is_optimized(capture->facts.tier))
-        follow_up_optimized(capture, entry->map_id, value);
+    else if (tier_is_optimized(capture->facts.tier) && capture->setup->origin.host == HOST_RUNTIME)
+        follow_up_optimized(capture, map_id, value);
 }
 
-static void ask_common_helpers(struct capture *capture)
+void capture_foresee_constants(struct capture *capture)
 {
     for (size_t i = 0; i < COUNT_OF(common_helpers); i++)
-        ask_helper(capture, common_helpers[i]);
-    for (uint32_t helper = 1; capture->setup->thorough && helper <= last_general_helper[0]; helper++)
-        ask_helper(capture, helper);
-}
-
-static void ask_instruction_sets(struct capture *capture)
-{
+        record_get_reloc_type_hint(&capture->info, capture_ask_helper(capture, common_helpers[i]));
+    // A compiler would make its output depend on them.
+    if (capture->setup->origin.host != HOST_RUNTIME || capture->setup->origin.architecture != ARCHITECTURE_X64)
+        return;
     struct jit_flags flags = {0};
     capture->runtime->vt->get_jit_flags(capture->runtime, &flags, sizeof flags);
     for (size_t i = 0; i < COUNT_OF(foreseen_instruction_sets); i++) {
@@ -132,16 +126,12 @@ static void ask_instruction_sets(struct capture *capture)
     }
 }
 
-void capture_foresee_questions(struct capture *capture)
+void capture_ask_last_questions(void *argument)
 {
-    const struct call_log *log = &capture->log;
-    if (tier_is_optimized(capture->facts.tier)) {
-        ask_common_helpers(capture);
-        ask_instruction_sets(capture);
-    }
-    for (size_t offset = 0; offset < log->size_at_end_of_compile; offset = call_log_next(log, offset)) {
-        const struct log_entry *entry = call_log_entry(log, offset);
-        if (entry->kind == ENTRY_FIRST_ANSWER && !entry->threw)
-            follow_up(capture, entry);
-    }
+    struct capture *capture = argument;
+    if (!tier_is_optimized(capture->facts.tier) || capture->setup->origin.host != HOST_RUNTIME)
+        return;
+    capture_visit_profiles(capture, capture_answer_checked_profile);
+    for (uint32_t helper = 1; capture->setup->thorough && helper <= last_general_helper[0]; helper++)
+        ask_helper(capture, helper);
 }

@@ -69,7 +69,7 @@ static void *snapshot_profile(struct capture *capture, const struct pgo_schema_e
         capture->log.active = false;
         return data;
     }
-    copy->next = capture->held_copies;
+    *copy = (struct held_copy){capture->held_copies, schema, count};
     capture->held_copies = copy;
     for (uint32_t i = 0; i < count; i++) {
         size_t end = schema[i].offset + pgo_entry_data_size(schema[i].kind, schema[i].count);

@@ -1,127 +1,84 @@
-// Spells a method's name as the JIT would, without making the runtime load anything.
+// Describes methods and classes, without making the runtime load anything that the program would not.
 #include "record/port/port.h"
 
 enum {
     TOKEN_ROW_MASK = 0xffffff
 };
 
-typedef class_handle argument_getter(struct jit_info *runtime, uint64_t handle, uint32_t index);
+struct request {
+    struct speller speller; // first, so that its callbacks find the rest
+    const struct capture *capture;
+    struct description *description;
+    bool wants_definition;
+    argument_getter *get_method_argument;
+    const char *assembly;
+    const struct module *module; // NULL when the method has no row in metadata that can be read
+    uint32_t row;                // 0 for dynamic methods, stubs and the methods of arrays
+    struct sig_info signature;   // of a method whose parameters are not spelled from `module`
+};
 
-static void spell_type(struct speller *speller, class_handle type);
-
-static void spell_jit_type(struct speller *speller, uint32_t jit_type)
+static bool in_runtime(const struct capture *capture)
 {
-    const struct meanings *types = layout_meanings(&port_layout, "jit_type");
-    spell_text(speller, types->items[jit_type < types->count ? jit_type : JIT_TYPE_UNDEF].text);
+    return capture->setup->origin.host == HOST_RUNTIME;
 }
 
-static bool jit_type_has_class(uint32_t jit_type)
+static void locate_method(struct request *request)
 {
-    return jit_type == JIT_TYPE_VALUE_CLASS || jit_type == JIT_TYPE_CLASS;
+    struct speller *speller = &request->speller;
+    struct jit_info *runtime = speller->runtime;
+    speller->owner = runtime->vt->get_method_class(runtime, speller->method);
+    uint32_t token = runtime->vt->get_method_def_from_method(runtime, speller->method);
+    request->row = token & TOKEN_ROW_MASK;
+    request->description->token = request->row != 0 ? token : 0;
+    // An array has no assembly of its own.
+    bool has_assembly = request->row != 0 || runtime->vt->get_array_rank(runtime, speller->owner) == 0;
+    request->assembly = has_assembly ? runtime_assembly_name(runtime, speller->owner) : NULL;
+    const struct module *module = NULL;
+    if (request->row != 0 && request->assembly != NULL)
+        module = (in_runtime(request->capture) ? module_of_assembly : module_of_input)(request->assembly);
+    // Hot reload adds rows that the image lacks.
+    request->module = module != NULL && request->row <= module->metadata.tables[TABLE_METHOD_DEF].count ? module : NULL;
 }
 
-void names_spell_primitive(struct speller *speller, enum element_type element)
+// The compilers do not answer the question that is meant for this.
+static class_handle argument_in_signature(struct jit_info *runtime, method_handle method, uint32_t index)
 {
-    static const uint8_t jit_types[] = {
-        [ELEMENT_FLOAT] = JIT_TYPE_FLOAT,
-        [ELEMENT_DOUBLE] = JIT_TYPE_DOUBLE,
-        [ELEMENT_POINTER] = JIT_TYPE_POINTER,
-        [ELEMENT_BY_REF] = JIT_TYPE_BY_REF,
-        [ELEMENT_NATIVE_INT] = JIT_TYPE_NATIVE_INT,
-        [ELEMENT_NATIVE_UINT] = JIT_TYPE_NATIVE_UINT,
-        [ELEMENT_FUNCTION_POINTER] = JIT_TYPE_POINTER,
-    };
-    // The JIT numbers the integers as metadata does.
-    spell_jit_type(speller, element < ELEMENT_FLOAT ? element : element < COUNT_OF(jit_types) ? jit_types[element] : 0);
+    struct sig_info signature = {0};
+    runtime->vt->get_method_sig(runtime, method, &signature, 0);
+    return index < signature.method_inst_count ? signature.method_inst[index] : 0;
 }
 
-static void spell_arguments(struct speller *speller, argument_getter *get_argument, uint64_t handle)
-{
-    uint32_t count = 0;
-    for (class_handle argument;
-         !speller->out_of_memory && (argument = get_argument(speller->runtime, handle, count));) {
-        spell_text(speller, count++ == 0 ? "[" : ",");
-        spell_type(speller, argument);
-    }
-    if (count > 0)
-        spell_text(speller, "]");
-}
-
-// Returns where its type arguments begin.
-static uint32_t spell_class(struct speller *speller, class_handle class)
+static bool spell_type_variable(struct speller *speller, enum element_type element, uint32_t index)
 {
     struct jit_info *runtime = speller->runtime;
-    uint32_t rank = runtime->vt->get_array_rank(runtime, class);
-    if (rank > 0) {
-        class_handle element = 0;
-        uint32_t jit_type = runtime->vt->get_child_type(runtime, class, &element);
-        if (jit_type_has_class(jit_type))
-            spell_class(speller, element);
-        else
-            spell_jit_type(speller, jit_type);
-        spell_array_brackets(speller, rank);
-        return spelled_length(speller);
-    }
-    spell_printed(speller, runtime->vt->print_class_name, class);
-    uint32_t name_end = spelled_length(speller);
-    spell_arguments(speller, runtime->vt->get_type_instantiation_argument, class);
-    return name_end;
+    const struct request *request = (struct request *)speller;
+    return spell_variable(speller, element == ELEMENT_CLASS_VARIABLE
+                                       ? runtime->vt->get_type_instantiation_argument(runtime, speller->owner, index)
+                                       : request->get_method_argument(runtime, speller->method, index));
 }
 
-// As spell_class, but a primitive or an enum is its JIT type.
-static void spell_type(struct speller *speller, class_handle type)
+// As the JIT asks about the parameters of the method that it compiles. It loads their types.
+static uint32_t ask_parameter(struct jit_info *runtime, const struct sig_info *signature, arg_list_handle argument,
+                              class_handle *class)
 {
-    uint32_t jit_type = speller->runtime->vt->as_cor_info_type(speller->runtime, type);
-    if (speller->canonical && jit_type == JIT_TYPE_CLASS)
-        spell_text(speller, CANONICAL_TYPE);
-    else if (jit_type_has_class(jit_type))
-        spell_class(speller, type);
-    else
-        spell_jit_type(speller, jit_type);
+    *class = 0;
+    uint32_t jit_type = runtime->vt->get_arg_type(runtime, signature, argument, class) &
+                        ~(TYPE_MODIFIER_PINNED | TYPE_MODIFIER_COPY_WITH_HELPER);
+    if (jit_type == JIT_TYPE_CLASS)
+        *class = runtime->vt->get_arg_class(runtime, signature, argument);
+    return jit_type;
 }
 
-static bool spell_variable(struct speller *speller, enum element_type element, uint32_t index)
-{
-    struct jit_info *runtime = speller->runtime;
-    class_handle type = element == ELEMENT_CLASS_VARIABLE
-                            ? runtime->vt->get_type_instantiation_argument(runtime, speller->owner, index)
-                            : runtime_method_argument(runtime, speller->method, index);
-    if (type == 0) {
-        spell_jit_type(speller, JIT_TYPE_UNDEF);
-        return false;
-    }
-    spell_type(speller, type);
-    return (runtime->vt->get_class_attribs(runtime, type) & CLASS_FLAG_SHARED) != 0;
-}
-
-static void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_handle class)
-{
-    if (jit_type_has_class(jit_type) && class != 0)
-        spell_class(speller, class);
-    else
-        spell_jit_type(speller, jit_type);
-}
-
-// For methods with no metadata to read: stubs, the methods of arrays, and those made by Reflection.Emit. Their
-// signatures were built from loaded types. `signature` may be NULL.
 static void spell_signature_from_runtime(struct speller *speller, const struct sig_info *signature)
 {
     struct jit_info *runtime = speller->runtime;
-    struct sig_info asked = {0};
-    if (signature == NULL) {
-        runtime->vt->get_method_sig(runtime, speller->method, &asked, 0);
-        signature = &asked;
-    }
     spell_text(speller, "(");
     arg_list_handle argument = signature->arguments;
     for (uint32_t i = 0; i < signature->argument_count; i++) {
         if (i > 0)
             spell_text(speller, ",");
-        class_handle class = 0;
-        uint32_t jit_type = runtime->vt->get_arg_type(runtime, signature, argument, &class) &
-                            ~(TYPE_MODIFIER_PINNED | TYPE_MODIFIER_COPY_WITH_HELPER);
-        if (jit_type_has_class(jit_type))
-            class = runtime->vt->get_arg_class(runtime, signature, argument);
+        class_handle class;
+        uint32_t jit_type = ask_parameter(runtime, signature, argument, &class);
         spell_jit_type_or_class(speller, jit_type, class);
         argument = runtime->vt->get_arg_next(runtime, argument);
     }
@@ -134,85 +91,173 @@ static void spell_signature_from_runtime(struct speller *speller, const struct s
     spell_this(speller, signature->call_conv);
 }
 
-struct request {
-    struct speller speller;
-    const struct sig_info *signature;
-};
-
-// 0 for dynamic methods, stubs and the methods of arrays.
-static uint32_t row_of(struct jit_info *runtime, method_handle method)
+// Its type arguments, its parameters and its result.
+static void spell_after_name(struct request *request)
 {
-    return runtime->vt->get_method_def_from_method(runtime, method) & TOKEN_ROW_MASK;
+    struct speller *speller = &request->speller;
+    const struct module *module = request->module;
+    const struct sig_info *signature = &request->signature;
+    struct span blob = module != NULL ? metadata_method_signature(&module->metadata, request->row)
+                                      : (struct span){signature->signature, signature->signature_size};
+    if (module != NULL ? signature_is_generic(blob) : signature->method_inst_count > 0)
+        spell_arguments(speller, request->get_method_argument, speller->method);
+    speller->parts.method_arguments_end = spelled_length(speller);
+    // The signatures of stubs, of dynamic methods and of arrays' methods are made of loaded types. Those that come from
+    // a TypeBuilder are not, and only the method that is being compiled has had its types loaded.
+    bool could_load = request->row != 0 && speller->method != request->capture->method->method;
+    if (in_runtime(request->capture) ? module != NULL || could_load : module != NULL && speller->exact)
+        spell_signature_from_blob(speller, module, blob);
+    else
+        spell_signature_from_runtime(speller, signature);
 }
 
-// NULL when the method has no row in metadata that can be read.
-static const struct module *module_of_method(const struct speller *speller, uint32_t *row)
+static void end_text(struct speller *speller)
 {
-    struct jit_info *runtime = speller->runtime;
-    *row = row_of(runtime, speller->method);
-    const char *assembly = *row != 0 ? runtime_assembly_name(runtime, speller->owner) : NULL;
-    const struct module *module = assembly != NULL ? module_of_assembly(assembly) : NULL;
-    // Hot reload adds rows that the image lacks.
-    return module != NULL && *row <= module->metadata.tables[TABLE_METHOD_DEF].count ? module : NULL;
+    spell_bytes(speller, "", 1);
 }
 
-static void spell_everything(void *argument)
+static void spell_definition(struct request *request, struct name_parts name)
+{
+    struct speller *speller = &request->speller;
+    speller->exact = true;
+    spell_class(speller, speller->owner);
+    spell_again(speller, name.class_arguments_end, name.method_end);
+    spell_after_name(request);
+    end_text(speller);
+    request->description->signature_size = spelled_length(speller) - (name.length + 1);
+    spell_text(speller, request->assembly != NULL ? request->assembly : "");
+    end_text(speller);
+}
+
+static void spell_method(void *argument)
 {
     struct request *request = argument;
     struct speller *speller = &request->speller;
-    speller->owner = speller->runtime->vt->get_method_class(speller->runtime, speller->method);
+    struct jit_info *runtime = speller->runtime;
+    locate_method(request);
+    const struct method_info *compiled = request->capture->method;
+    // This loads the type of the result, as the JIT's question about the call has.
+    if (speller->method == compiled->method)
+        request->signature = compiled->arguments;
+    else if (request->module == NULL || !in_runtime(request->capture))
+        runtime->vt->get_method_sig(runtime, speller->method, &request->signature, 0);
+
     speller->parts.class_end = spell_class(speller, speller->owner);
     speller->parts.class_arguments_end = spelled_length(speller);
     spell_text(speller, ":");
-    spell_printed(speller, speller->runtime->vt->print_method_name, speller->method);
+    spell_printed(speller, runtime->vt->print_method_name, speller->method);
     speller->parts.method_end = spelled_length(speller);
-    spell_arguments(speller, runtime_method_argument, speller->method);
-    speller->parts.method_arguments_end = spelled_length(speller);
-
-    uint32_t row;
-    const struct module *module = module_of_method(speller, &row);
-    if (module != NULL)
-        spell_signature_from_blob(speller, module, metadata_method_signature(&module->metadata, row));
-    else
-        spell_signature_from_runtime(speller, request->signature);
+    spell_after_name(request);
     speller->parts.length = spelled_length(speller);
+    end_text(speller);
+    request->description->name.parts = speller->parts;
+    request->description->module = request->module != NULL ? &request->module->ids : NULL;
+    if (request->wants_definition)
+        spell_definition(request, speller->parts);
 }
 
-bool names_spell_method(struct jit_info *runtime, method_handle method, const struct sig_info *signature,
-                        struct name_buffer *buffer, struct method_name *name)
+static void spell_lone_class(void *argument)
 {
-    if (name_cache_find(method, name))
-        return true;
-    struct request request = {{.runtime = runtime,
-                               .buffer = buffer,
-                               .method = method,
-                               .spell_primitive = names_spell_primitive,
-                               .spell_variable = spell_variable},
-                              signature};
+    struct request *request = argument;
+    struct speller *speller = &request->speller;
+    speller->exact = true;
+    request->description->name.parts.class_end = spell_class(speller, speller->owner);
+    request->description->name.parts.length = spelled_length(speller);
+    end_text(speller);
+}
+
+static struct request new_request(const struct capture *capture, struct name_buffer *buffer,
+                                  struct description *description)
+{
     buffer->length = 0;
-    if (!runtime->vt->run_with_error_trap(runtime, spell_everything, &request) || request.speller.out_of_memory)
+    *description = (struct description){0};
+    return (struct request){.speller = {.runtime = capture->runtime,
+                                        .buffer = buffer,
+                                        .spell_primitive = names_spell_primitive,
+                                        .spell_variable = spell_type_variable},
+                            .capture = capture,
+                            .description = description,
+                            .wants_definition = true,
+                            .get_method_argument =
+                                in_runtime(capture) ? runtime_method_argument : argument_in_signature};
+}
+
+static bool carry_out(struct request *request, trapped_function spell)
+{
+    struct speller *speller = &request->speller;
+    if (!speller->runtime->vt->run_with_error_trap(speller->runtime, spell, request) || speller->out_of_memory)
         return false;
-    buffer->text[buffer->length] = '\0';
-    *name = (struct method_name){buffer->text, request.speller.parts};
+    struct description *description = request->description;
+    description->name.text = speller->buffer->text;
+    description->size = spelled_length(speller);
+    description->fingerprint = hash_64(description->name.text, description->size);
     return true;
 }
 
-// Handles are reused once a dynamic method or a collectible assembly is gone. But code that stays keeps its callees,
-// and the runtime allows frozen allocations only in code that it cannot unload.
-static bool stays_for_good(struct jit_info *runtime, method_handle compiled, method_handle callee)
+// Handles are reused once a dynamic method or a collectible assembly is gone, and by each thread of a compiler. But
+// code that stays keeps all that it refers to, and the runtime allows frozen allocations only in such code.
+static bool stays_for_good(const struct capture *capture)
 {
-    struct jit_flags flags = {0};
-    runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
-    return (flags.flags & JIT_FLAG_FROZEN_ALLOC_ALLOWED) != 0 && row_of(runtime, compiled) != 0 &&
-           row_of(runtime, callee) != 0;
+    return in_runtime(capture) && (capture->jit_flags & JIT_FLAG_FROZEN_ALLOC_ALLOWED) != 0 && capture->own.token != 0;
 }
 
-bool names_spell_callee(struct jit_info *runtime, method_handle compiled, method_handle callee,
-                        struct name_buffer *buffer, struct method_name *name)
+static bool describe_method(struct request *request, method_handle method)
 {
-    if (!names_spell_method(runtime, callee, NULL, buffer, name))
+    if (name_cache_find(method, request->description))
+        return true;
+    request->speller.method = method;
+    if (!carry_out(request, spell_method))
         return false;
-    if (name->text == buffer->text && stays_for_good(runtime, compiled, callee))
-        name_cache_add(callee, name);
+    if (request->wants_definition && request->module != NULL && stays_for_good(request->capture))
+        name_cache_add(method, request->description);
+    return true;
+}
+
+// The JIT begins with these very questions. They are asked outside a trap, so that a type which fails to load ends the
+// compile as it would have, and is not looked for a second time.
+static void load_parameters_as_the_jit_will(struct request *request)
+{
+    struct jit_info *runtime = request->speller.runtime;
+    const struct sig_info *signature = &request->capture->method->arguments;
+    if (signature->argument_count == 0 || !in_runtime(request->capture))
+        return;
+    locate_method(request);
+    arg_list_handle argument = signature->arguments;
+    for (uint32_t i = 0; request->module == NULL && i < signature->argument_count; i++) {
+        ask_parameter(runtime, signature, argument, &(class_handle){0});
+        argument = runtime->vt->get_arg_next(runtime, argument);
+    }
+}
+
+void names_describe_compiled(struct capture *capture, bool wants_definition)
+{
+    static const char unknown[] = "?:?\0?:?\0";
+    struct request request = new_request(capture, &capture->own_name, &capture->own);
+    request.wants_definition = wants_definition;
+    request.speller.method = capture->method->method;
+    load_parameters_as_the_jit_will(&request);
+    if (!describe_method(&request, capture->method->method))
+        capture->own = (struct description){{unknown, {1, 1, 3, 3, 3, 3, 3}}, 4, sizeof unknown, .token = 0};
+    capture->facts.name = capture->own.name;
+}
+
+bool names_describe_callee(struct capture *capture, method_handle method, struct description *description)
+{
+    if (name_cache_find(method, description))
+        return true;
+    struct request request = new_request(capture, &capture->other_name, description);
+    return describe_method(&request, method);
+}
+
+bool names_describe_class(struct capture *capture, class_handle class, struct description *description)
+{
+    if (name_cache_find(class, description))
+        return true;
+    struct request request = new_request(capture, &capture->other_name, description);
+    request.speller.owner = class;
+    if (!carry_out(&request, spell_lone_class))
+        return false;
+    if (stays_for_good(capture))
+        name_cache_add(class, description);
     return true;
 }

@@ -16,21 +16,31 @@ void *record_alloc_gc_info(struct jit_info *self, size_t size)
     return info;
 }
 
+// crossgen2 throws from a relocation when it leaves the method to the runtime.
+static void note_refused_relocation(struct capture *const *refused)
+{
+    if (*refused != NULL)
+        call_log_add_refusal(&(*refused)->log, PACKET_RECORD_RELOCATION,
+                             (uint32_t)((*refused)->relocations.size / sizeof(struct relocated_field)));
+}
+
 // The runtime patches the field at once, with a distance that a replay cannot always compute.
 void record_record_relocation(struct jit_info *self, uint64_t location, void *writable, uint64_t target,
                               relocation_number type, int32_t delta)
 {
     struct capture *capture = capture_of(self);
-    if (capture->keeps_results && capture->log.active) {
+    if (capture->log.active) {
         // A call for thread-local storage is only marked, before the JIT has written it.
-        if (type != RELOCATION_ARM64_TLS_CALL)
-            capture_save_unpatched(capture, writable,
-                                   type == RELOCATION_ABSOLUTE_64 ? sizeof(uint64_t) : sizeof(uint32_t));
+        size_t size = type == RELOCATION_ABSOLUTE_64 ? sizeof(uint64_t) : sizeof(uint32_t);
+        capture_save_unpatched(capture, writable, type == RELOCATION_ARM64_TLS_CALL ? 0 : size, target);
         capture_add_result(capture, PACKET_RECORD_RELOCATION, NO_KEY,
                            RECORD(&(struct record_relocation_value){location, target, type, delta}));
     }
     RUNTIME_CALL call = call_begin_unlogged(capture);
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the clean-up reads it.
+    __attribute__((cleanup(note_refused_relocation))) struct capture *refused = capture;
     capture->runtime->vt->record_relocation(capture->runtime, location, writable, target, type, delta);
+    refused = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 }
 
 // These three copy before they forward, because the runtime takes the memory over.
@@ -70,6 +80,12 @@ void record_set_vars(struct jit_info *self, method_handle method, uint32_t count
     capture->runtime->vt->set_vars(capture->runtime, method, count, variables);
 }
 
+static uint32_t encode_blocks(struct capture *capture, enum block_kind kind)
+{
+    struct span blocks = capture->products.blocks[kind];
+    return capture_encode_blob(capture, PACKET_ALLOC_MEM, blocks.bytes, blocks.size);
+}
+
 void capture_encode_code(struct capture *capture, struct alloc_mem_value *value)
 {
     const struct code_extents *extents = &capture->extents;
@@ -80,9 +96,9 @@ void capture_encode_code(struct capture *capture, struct alloc_mem_value *value)
     value->hot_address = extents->addresses[BLOCK_HOT];
     value->cold_address = extents->addresses[BLOCK_COLD];
     value->data_address = extents->addresses[BLOCK_DATA];
-    value->hot = capture_encode_blocks(capture, PACKET_ALLOC_MEM, BLOCK_HOT);
-    value->cold = capture_encode_blocks(capture, PACKET_ALLOC_MEM, BLOCK_COLD);
-    value->data = capture_encode_blocks(capture, PACKET_ALLOC_MEM, BLOCK_DATA);
+    value->hot = encode_blocks(capture, BLOCK_HOT);
+    value->cold = encode_blocks(capture, BLOCK_COLD);
+    value->data = encode_blocks(capture, BLOCK_DATA);
 }
 
 void capture_add_outputs(struct capture *capture, const uint8_t *entry)
@@ -90,7 +106,10 @@ void capture_add_outputs(struct capture *capture, const uint8_t *entry)
     const struct compile_facts *facts = &capture->facts;
     capture_add_result(capture, PACKET_COMPILE_RESULT, RECORD(&(struct compile_result_key){0}),
                        RECORD(&(struct compile_result_value){(uintptr_t)entry, facts->code_size, facts->result_code}));
-    if (entry == NULL || !capture->keeps_results)
+    if (entry == NULL || !capture->log.active)
+        return;
+    capture_gather_blocks(capture);
+    if (!capture->keeps_results)
         return;
     capture_add_code(capture);
     struct span gc_info = capture->gc_info;

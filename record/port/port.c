@@ -1,13 +1,49 @@
 // The start of a compile, and the port as the recorder sees it.
 #include "record/port/port.h"
 
+#include "shared/metadata/opcodes.h"
+
+// Far below the sizes at which the JIT gives up optimising.
+enum {
+    MODEST_IL_SIZE = 1500,
+    MODEST_VARIABLE_COUNT = 500,
+};
+
+// Only for these does the JIT optimise or instrument Tier0 code of its own accord.
+static bool has_loop_or_tail_call(struct span il)
+{
+    struct instruction instruction;
+    for (size_t at = 0; at < il.size; at = instruction.end) {
+        if (!il_decode(il, at, &instruction) || instruction.operand == OPERAND_SWITCH ||
+            (instruction.operand == OPERAND_SHORT_BRANCH && (int8_t)*instruction.operand_bytes < 0) ||
+            (instruction.operand == OPERAND_BRANCH && (int32_t)load_u32(instruction.operand_bytes) < 0) ||
+            (instruction.name[0] == 't' && strcmp(instruction.name, "tail.") == 0))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t possible_tiers(const struct method_info *method, uint64_t flags)
+{
+    uint32_t tiers = 1U << tier_of_compile(flags, (struct tier_events){0});
+    if (method->il_size > MODEST_IL_SIZE ||
+        method->arguments.argument_count + method->locals.argument_count > MODEST_VARIABLE_COUNT)
+        tiers |= 1U << tier_of_compile(flags, (struct tier_events){.switched_to_min_opts = true});
+    if ((flags & (JIT_FLAG_TIER0 | JIT_FLAG_OSR)) &&
+        has_loop_or_tail_call((struct span){method->il, method->il_size})) {
+        tiers |= 1U << tier_of_compile(flags, (struct tier_events){.instrumented = true});
+        tiers |= (flags & JIT_FLAG_TIER0)
+                     ? 1U << tier_of_compile(flags, (struct tier_events){.switched_to_optimized = true})
+                     : 0;
+    }
+    return tiers;
+}
+
 static void learn_facts(struct capture *capture)
 {
     struct jit_info *runtime = capture->runtime;
     const struct method_info *method = capture->method;
     struct compile_facts *facts = &capture->facts;
-    if (!names_spell_method(runtime, method->method, &method->arguments, &capture->own_name, &facts->name))
-        facts->name = (struct method_name){"?:?", {1, 1, 3, 3, 3, 3, 3}};
     facts->assembly = runtime_assembly_name(runtime, runtime->vt->get_method_class(runtime, method->method));
     if (facts->assembly == NULL)
         facts->assembly = "";
@@ -15,6 +51,7 @@ static void learn_facts(struct capture *capture)
     runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
     capture->jit_flags = flags.flags;
     facts->is_stub = (flags.flags & JIT_FLAG_IL_STUB) != 0;
+    facts->possible_tiers = capture->setup->is_selective ? possible_tiers(method, flags.flags) : UINT32_MAX;
 }
 
 static uint64_t minimally_optimized(uint64_t jit_flags)
@@ -35,8 +72,9 @@ static void log_request(struct capture *capture, uint32_t flags)
     if (!capture->log.active)
         return;
     capture->il_hash = hash_64(method->il, method->il_size);
-    capture_add_method_name(capture, method->method, &capture->facts.name);
-    struct compile_method_value value = {.flags = flags, .os = TARGET_OS_UNIX};
+    capture->log.active = references_begin(&capture->references, method->method, &capture->own,
+                                           method->arguments.call_conv & CALL_CONVENTION_ASYNC);
+    struct compile_method_value value = {.flags = flags, .os = capture->setup->target_os};
     encode_method_info(capture, PACKET_COMPILE_METHOD, &value.info, method);
     call_log_add(&capture->log, PACKET_COMPILE_METHOD, ENTRY_FIRST_ANSWER, RECORD(&(struct compile_method_key){0}),
                  RECORD(&value));
@@ -50,5 +88,6 @@ int32_t record_do_assert(struct jit_info *self, const char *file, int32_t line, 
 }
 
 const struct record_port record_port PER_VERSION(record_port) = {
-    &record_slots, learn_facts, log_request, tier_of_compile, capture_add_outputs, capture_ask_extra_questions,
+    &record_slots,   learn_facts,         names_describe_compiled,     log_request,
+    tier_of_compile, capture_add_outputs, capture_ask_extra_questions,
 };

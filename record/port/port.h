@@ -4,21 +4,55 @@
 #include "interface/record_slots.h"
 #include "shared/interface/both_ports.h"
 
-// `name` lasts until `buffer` is used again. Thread-safe, and never throws. False when memory ran out or the runtime
-// threw. `signature` is the method's own, or NULL to have it asked for.
-bool names_spell_method(struct jit_info *runtime, method_handle method, const struct sig_info *signature,
-                        struct name_buffer *buffer, struct method_name *name) PER_VERSION(names_spell_method);
-// The same for a method that the compile of `compiled` asked about, and faster from the second time.
-bool names_spell_callee(struct jit_info *runtime, method_handle compiled, method_handle callee,
-                        struct name_buffer *buffer, struct method_name *name) PER_VERSION(names_spell_callee);
+// type_names.c. Those that ask the runtime may throw.
+
+typedef class_handle argument_getter(struct jit_info *runtime, uint64_t handle, uint32_t index);
+
+// Whether the JIT spells a type of this kind by its class rather than by a word such as "int".
+bool jit_type_has_class(uint32_t jit_type) PER_VERSION(jit_type_has_class);
 void names_spell_primitive(struct speller *speller, enum element_type element) PER_VERSION(names_spell_primitive);
+void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_handle class)
+    PER_VERSION(spell_jit_type_or_class);
+// Returns where its type arguments begin.
+uint32_t spell_class(struct speller *speller, class_handle class) PER_VERSION(spell_class);
+void spell_arguments(struct speller *speller, argument_getter *get_argument, uint64_t handle)
+    PER_VERSION(spell_arguments);
+// Returns whether it is, or is made from, the canonical type.
+bool spell_variable(struct speller *speller, class_handle type) PER_VERSION(spell_variable);
+
+// names.c
+
+// Sets `own` and the name among the facts. It throws where the JIT's first questions would.
+void names_describe_compiled(struct capture *capture, bool wants_definition) PER_VERSION(names_describe_compiled);
+// The texts last until either is called again. They never throw. False when memory ran out or the runtime threw.
+bool names_describe_callee(struct capture *capture, method_handle method, struct description *description)
+    PER_VERSION(names_describe_callee);
+bool names_describe_class(struct capture *capture, class_handle class, struct description *description)
+    PER_VERSION(names_describe_class);
+
+// The questions after a compile.
+
+// Logging moves `key` and `value`, so a visitor reads them before its first question.
+typedef void answer_visitor(struct capture *capture, unsigned map_id, const void *key, const void *value);
+// `item` says whether the handle is a class or a method.
+typedef void profile_visitor(struct capture *capture, uint32_t item, uint64_t handle);
+
+// `visitors` ends with NULL. An exception from the runtime ends only the visits of one answer.
+void capture_visit_answers(struct capture *capture, answer_visitor *const *visitors) PER_VERSION(capture_visit_answers);
+void capture_visit_profiles(struct capture *capture, profile_visitor *visit) PER_VERSION(capture_visit_profiles);
+void capture_ask_extra_questions(struct capture *capture) PER_VERSION(capture_ask_extra_questions);
+void capture_find_references(struct capture *capture) PER_VERSION(capture_find_references);
+void capture_ask_longest_layout(struct capture *capture, class_handle cls) PER_VERSION(capture_ask_longest_layout);
+void capture_foresee_constants(struct capture *capture) PER_VERSION(capture_foresee_constants);
+void capture_ask_last_questions(void *argument) PER_VERSION(capture_ask_last_questions);
+answer_visitor capture_foresee PER_VERSION(capture_foresee);
+answer_visitor capture_answer_checked_jit PER_VERSION(capture_answer_checked_jit);
+profile_visitor capture_answer_checked_profile PER_VERSION(capture_answer_checked_profile);
 
 // Fills in what every version stores of the blocks.
 void capture_encode_code(struct capture *capture, struct alloc_mem_value *value) PER_VERSION(capture_encode_code);
 void capture_add_code(struct capture *capture) PER_VERSION(capture_add_code);
 void capture_add_outputs(struct capture *capture, const uint8_t *entry) PER_VERSION(capture_add_outputs);
-void capture_ask_extra_questions(struct capture *capture) PER_VERSION(capture_ask_extra_questions);
-void capture_foresee_questions(struct capture *capture) PER_VERSION(capture_foresee_questions);
 // Fills in what every version stores of a profile, and gives the JIT the copy that is recorded.
 void capture_profile(struct capture *capture, struct get_pgo_instrumentation_results_value *value, const void *schema,
                      uint32_t count, void **data) PER_VERSION(capture_profile);

@@ -54,11 +54,10 @@ static struct get_type_layout_value encode_layout(struct capture *capture, unsig
                                           (uint32_t)count};
 }
 
-// Upstream's packet has one answer for a type: the complete one, or else the longest that the JIT asks for.
-static void add_longest_layout(struct capture *capture, class_handle cls)
+void capture_ask_longest_layout(struct capture *capture, class_handle cls)
 {
     struct get_type_layout_key key = {cls};
-    if (!capture->log.active || call_log_has(&capture->log, PACKET_GET_TYPE_LAYOUT, &key))
+    if (call_log_has(&capture->log, PACKET_GET_TYPE_LAYOUT, &key))
         return;
     struct type_layout_node nodes[256];
     size_t count = COUNT_OF(nodes);
@@ -81,8 +80,6 @@ uint32_t record_get_type_layout(struct jit_info *self, class_handle cls, struct 
     }
     struct get_type_layout_value value = encode_layout(capture, call.map_id, result, nodes, *count);
     call_answered(&call, RECORD(&value));
-    if (result == TYPE_LAYOUT_PARTIAL)
-        add_longest_layout(capture, cls);
     return result;
 }
 

@@ -1,4 +1,4 @@
-// Growing a file without the signals that would kill the process. Both are async-signal-safe.
+// Growing a file without the signals that would kill the process. All are async-signal-safe.
 #pragma once
 
 #include <errno.h>
@@ -8,10 +8,15 @@
 #include <sys/resource.h>
 
 // Passing RLIMIT_FSIZE raises SIGXFSZ.
-static inline bool file_may_grow_to(uint64_t size)
+static inline uint64_t file_size_limit(void)
 {
     struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
+static inline bool file_may_grow_to(uint64_t size)
+{
+    return size <= file_size_limit();
 }
 
 // For a part that will be mapped: a store into a page with no block behind it raises SIGBUS on a full disk. Sets errno.

@@ -13,7 +13,7 @@
 #define RESULT_CHECKSUM_OPENING "jitrr:r"
 
 enum {
-    NOTES_FORMAT_VERSION = 1,
+    NOTES_FORMAT_VERSION = 2,
     NOTES_MAGIC_SIZE = 8,
     // From the start of a payload to its only blob.
     SINGLE_BLOB_OFFSET = MAP_HEADER_SIZE + 8,

@@ -1,51 +1,55 @@
 // The code and data of a compile as the JIT wrote them.
 #include "record/guest/log/capture.h"
 
-struct unpatched_field {
-    const uint8_t *writable;
-    uint64_t value;
-    size_t size;
-};
-
 void capture_add_block(struct capture *capture, struct code_block block)
 {
     if (block.size == 0)
         return;
     code_extents_add(&capture->extents, &block);
+    if (!capture->log.active)
+        return;
     region_append(&capture->blocks, &block, sizeof block);
     // The JIT writes nothing into the gaps that alignment leaves.
-    if (capture->keeps_results && capture->log.active)
-        memset(block.writable, 0, block.size);
+    memset(block.writable, 0, block.size);
 }
 
-void capture_save_unpatched(struct capture *capture, const void *writable, size_t size)
+void capture_save_unpatched(struct capture *capture, const void *writable, size_t size, uint64_t target)
 {
-    struct unpatched_field field = {.writable = writable, .size = size};
-    memcpy(&field.value, writable, size);
-    region_append(&capture->unpatched, &field, sizeof field);
+    struct relocated_field field = {.writable = writable, .target = target, .size = size};
+    copy_small((uint8_t *)&field.value, writable, size);
+    region_append(&capture->relocations, &field, sizeof field);
 }
 
-static void copy_unpatched(const struct capture *capture, uint8_t *copy, const struct code_block *block)
+static void copy_unpatched(const struct compile_products *products, uint8_t *copy, const struct code_block *block)
 {
     memcpy(copy, block->writable, block->size);
-    const struct unpatched_field *fields = (const void *)capture->unpatched.bytes;
-    for (size_t i = capture->unpatched.size / sizeof *fields; i-- > 0;) {
-        size_t offset = (uintptr_t)fields[i].writable - (uintptr_t)block->writable;
-        if (offset < block->size && fields[i].size <= block->size - offset)
-            memcpy(copy + offset, &fields[i].value, fields[i].size);
+    for (size_t i = products->relocation_count; i-- > 0;) {
+        const struct relocated_field *field = &products->relocations[i];
+        size_t offset = (uintptr_t)field->writable - (uintptr_t)block->writable;
+        if (offset < block->size && field->size <= block->size - offset)
+            copy_small(copy + offset, &field->value, field->size);
     }
 }
 
-uint32_t capture_encode_blocks(struct capture *capture, unsigned pool, enum block_kind kind)
+void capture_gather_blocks(struct capture *capture)
 {
-    size_t size = capture->extents.sizes[kind];
-    uint8_t *copy = size > 0 ? capture_scratch(capture, size) : NULL;
-    if (copy == NULL)
-        return BLOB_NONE;
-    memset(copy, 0, size);
+    const struct code_extents *extents = &capture->extents;
+    struct compile_products *products = &capture->products;
+    size_t total = (size_t)extents->sizes[BLOCK_HOT] + extents->sizes[BLOCK_COLD] + extents->sizes[BLOCK_DATA];
+    region_empty(&capture->code);
+    uint8_t *copy = region_extend(&capture->code, total);
+    if (copy == NULL || capture->blocks.failed || capture->relocations.failed) {
+        capture->log.active = false;
+        return;
+    }
+    memset(copy, 0, total);
+    products->relocations = (const void *)capture->relocations.bytes;
+    products->relocation_count = capture->relocations.size / sizeof *products->relocations;
     const struct code_block *blocks = (const void *)capture->blocks.bytes;
-    for (size_t i = 0; i < capture->blocks.size / sizeof *blocks; i++)
-        if (blocks[i].kind == kind)
-            copy_unpatched(capture, copy + (blocks[i].address - capture->extents.addresses[kind]), &blocks[i]);
-    return capture_encode_blob(capture, pool, copy, size);
+    for (enum block_kind kind = 0; kind < BLOCK_KIND_COUNT; copy += extents->sizes[kind++]) {
+        products->blocks[kind] = (struct span){copy, extents->sizes[kind]};
+        for (size_t i = 0; i < capture->blocks.size / sizeof *blocks; i++)
+            if (blocks[i].kind == kind)
+                copy_unpatched(products, copy + (blocks[i].address - extents->addresses[kind]), &blocks[i]);
+    }
 }

@@ -143,6 +143,27 @@ void call_log_settle(struct call_log *log)
     log->pending.size = 0;
 }
 
+void call_log_add_refusal(struct call_log *log, unsigned map_id, uint32_t call_number)
+{
+    call_log_settle(log);
+    size_t size = log->tallies[map_id].value_size;
+    struct log_entry *entry = log->active ? region_extend(&log->entries, log_entry_span(size)) : NULL;
+    if (entry == NULL) {
+        log->active = false;
+        return;
+    }
+    memset(entry, 0, log_entry_span(size));
+    *entry = (struct log_entry){(uint16_t)map_id, ENTRY_LATER_ANSWER, true, (uint32_t)size, .call_number = call_number};
+    log->later_answers_size += sizeof(struct later_answer) + size;
+}
+
+void call_log_add_entries(struct call_log *log, struct span entries, uint32_t count)
+{
+    region_append(&log->pending, entries.bytes, entries.size);
+    log->pending_count += count;
+    log->active &= !log->pending.failed;
+}
+
 bool call_log_has(struct call_log *log, unsigned map_id, const void *key)
 {
     call_log_settle(log);

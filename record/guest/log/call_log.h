@@ -62,7 +62,6 @@ struct call_log {
     size_t later_answers_size;     // as the notes will store them
     size_t size_at_end_of_compile; // of `entries`; only extra answers and results follow
     size_t instantiations_at_end_of_compile;
-    uint32_t code_size; // that the compile made
     struct map_tally tallies[MAP_ID_COUNT];
 };
 
@@ -71,6 +70,10 @@ void call_log_reset(struct call_log *log, const struct interface_layout *layout,
 void call_log_settle(struct call_log *log);
 // The runtime threw in place of an answer.
 void call_log_add_exception(struct call_log *log, unsigned map_id, const void *key);
+// The same for the call with that number, counted from 1, of a slot whose calls are results.
+void call_log_add_refusal(struct call_log *log, unsigned map_id, uint32_t call_number);
+// Adds entries that were pending in another log.
+void call_log_add_entries(struct call_log *log, struct span entries, uint32_t count);
 // Each returns what a key or value stores for it. Equal contents are kept once.
 uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *bytes, size_t size);
 uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handles, uint32_t count);

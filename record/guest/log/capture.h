@@ -3,11 +3,13 @@
 
 #include "record/guest/log/context_writer.h"
 #include "record/guest/log/recorder.h"
-#include "record/guest/names/speller.h"
+#include "record/guest/log/references.h"
 
-// Memory that the JIT holds a pointer to, and that therefore cannot be in a region.
+// A profile's data, which the JIT holds a pointer to, and which therefore cannot be in a region.
 struct held_copy {
     struct held_copy *next;
+    const void *schema; // the runtime keeps it for the length of the compile
+    uint32_t schema_count;
     uint64_t words[];
 };
 
@@ -33,12 +35,16 @@ struct capture {
     uint32_t eh_count;
     uint32_t allocation_flags;
     struct span gc_info;
-    struct region unpatched; // relocated fields as the JIT wrote them
+    struct region relocations;
+    struct region code;
+    struct compile_products products;
     struct region scratch;
-    struct region method_names;
     struct held_copy *held_copies;
+    struct description own; // of the method being compiled
     struct name_buffer own_name;
-    struct name_buffer callee_name;
+    struct name_buffer other_name;
+    struct references references;
+    struct origin origin;
     struct context_writer writer;
     struct capture *outer; // the compile that this one runs inside, or the next idle capture
 };
@@ -46,7 +52,8 @@ struct capture {
 // The steps of a compile that depend on the version, in their order.
 struct record_port {
     const struct jit_info_vtable *slots;
-    void (*learn_facts)(struct capture *capture); // those that `plan` goes by
+    void (*learn_facts)(struct capture *capture); // those that `screen` goes by
+    void (*describe)(struct capture *capture, bool wants_definition);
     void (*log_request)(struct capture *capture, uint32_t flags);
     enum tier (*tier)(uint64_t jit_flags, struct tier_events events);
     void (*add_outputs)(struct capture *capture, const uint8_t *entry);
@@ -124,12 +131,11 @@ static inline uint32_t capture_encode_handles(struct capture *capture, const cla
 void *capture_scratch(struct capture *capture, size_t size);
 
 void capture_add_options(struct capture *capture);
-void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name);
 // Writes the context so far as that of a crash, once.
 bool capture_save_unfinished(struct capture *capture);
 
 // blocks.c: the code and data as the JIT wrote them, before the runtime patched any of it.
 void capture_add_block(struct capture *capture, struct code_block block);
-void capture_save_unpatched(struct capture *capture, const void *writable, size_t size);
-// The whole extent of the blocks of one kind, as one blob.
-uint32_t capture_encode_blocks(struct capture *capture, unsigned pool, enum block_kind kind);
+void capture_save_unpatched(struct capture *capture, const void *writable, size_t size, uint64_t target);
+// Fills in the blocks and the relocations of `products`, once the compile has succeeded.
+void capture_gather_blocks(struct capture *capture);

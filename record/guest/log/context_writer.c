@@ -174,7 +174,8 @@ static uint64_t add_up_shares(const uint8_t *packet, const uint8_t *end)
     return sum;
 }
 
-struct span context_write(struct context_writer *writer, const struct call_log *log, struct notes *notes)
+struct span context_write(struct context_writer *writer, const struct call_log *log,
+                          const struct compile_products *products, struct notes *notes)
 {
     struct region *maps = &writer->maps;
     region_empty(maps);
@@ -203,7 +204,7 @@ struct span context_write(struct context_writer *writer, const struct call_log *
 
     for (size_t i = 0; i < writer->used_count; i++)
         fill_map(writer, log, writer->used[i]);
-    if (!identity_compute(writer, log, notes))
+    if (!identity_compute(writer, log, products, notes))
         return (struct span){0};
     uint8_t *bytes = maps->bytes;
     notes->sections[NOTE_MAPS].bytes = bytes;

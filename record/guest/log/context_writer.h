@@ -2,6 +2,23 @@
 #pragma once
 
 #include "record/guest/log/call_log.h"
+#include "shared/interface/jit.h"
+
+// A field that the runtime patched, as the JIT wrote it.
+struct relocated_field {
+    const uint8_t *writable;
+    uint64_t target;
+    uint64_t value;
+    size_t size;
+};
+
+// What an identity covers beside the log and the notes.
+struct compile_products {
+    struct span blocks[BLOCK_KIND_COUNT]; // the whole extent of each kind, unpatched
+    const struct relocated_field *relocations;
+    size_t relocation_count;
+    struct span fingerprints;
+};
 
 // Zero it once and reuse it; it keeps its memory.
 struct context_writer {
@@ -17,9 +34,11 @@ struct context_writer {
 };
 
 // `notes` lacks the identity, the later answers and the maps. No bytes when memory ran out or the context is too large.
-struct span context_write(struct context_writer *writer, const struct call_log *log, struct notes *notes);
+struct span context_write(struct context_writer *writer, const struct call_log *log,
+                          const struct compile_products *products, struct notes *notes);
 
 // For the writer. The pools must be in place.
-bool identity_compute(struct context_writer *writer, const struct call_log *log, struct notes *notes);
+bool identity_compute(struct context_writer *writer, const struct call_log *log,
+                      const struct compile_products *products, struct notes *notes);
 struct span context_writer_blob(const struct context_writer *writer, const struct call_log *log, unsigned pool,
                                 uint32_t offset);

@@ -21,8 +21,12 @@ static struct capture *take_capture(void)
     return capture != NULL ? capture : calloc(1, sizeof *capture);
 }
 
-static void give_back(struct capture *capture)
+static void give_back(struct capture *const *taken)
 {
+    struct capture *capture = *taken;
+    if (capture == NULL)
+        return;
+    innermost = capture->outer;
     while (capture->held_copies != NULL) {
         struct held_copy *copy = capture->held_copies;
         capture->held_copies = copy->next;
@@ -34,6 +38,13 @@ static void give_back(struct capture *capture)
     pthread_mutex_unlock(&idle_lock);
 }
 
+void recorder_restart(void)
+{
+    pthread_mutex_init(&idle_lock, NULL);
+    idle_captures = NULL;
+    modules_restart();
+}
+
 void *capture_scratch(struct capture *capture, size_t size)
 {
     region_empty(&capture->scratch);
@@ -43,20 +54,32 @@ void *capture_scratch(struct capture *capture, size_t size)
     return room;
 }
 
-void capture_add_method_name(struct capture *capture, method_handle method, const struct method_name *name)
+// Whether the JIT overflows its stack depends on the thread.
+static void note_stack(struct origin *origin)
 {
-    struct stored_method_name stored = {method, name->parts};
-    region_append(&capture->method_names, &stored, sizeof stored);
-    region_append(&capture->method_names, name->text, name->parts.length + 1);
+    static _Thread_local void *end;
+    static _Thread_local size_t size;
+    pthread_attr_t attributes;
+    if (end == NULL && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &end, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    size_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)end;
+    origin->stack_size = size;
+    origin->stack_left = left <= size ? left : 0;
 }
 
 static void begin_log(struct capture *capture, uint32_t flags)
 {
     call_log_reset(&capture->log, capture->setup->layout, capture->facts.wanted);
-    region_empty(&capture->blocks);
-    region_empty(&capture->unpatched);
-    region_empty(&capture->method_names);
-    capture_add_options(capture);
+    if (capture->facts.wanted) {
+        region_empty(&capture->blocks);
+        region_empty(&capture->relocations);
+        capture->products = (struct compile_products){0};
+        capture->origin = capture->setup->origin;
+        note_stack(&capture->origin);
+        capture_add_options(capture);
+    }
     capture->setup->layout->record->log_request(capture, flags);
 }
 
@@ -83,13 +106,14 @@ static void write_context(struct capture *capture)
                      [NOTE_ENTRY_ASSEMBLY] = text_section(setup->entry_assembly),
                      [NOTE_JIT_VERSION] = text_section(facts->jit_version),
                      [NOTE_JIT_BUILD_ID] = text_section(facts->jit_build_id),
-                     [NOTE_METHOD_NAMES] = region_contents(&capture->method_names)},
+                     [NOTE_ORIGIN] = RECORD(&capture->origin)},
     };
     call_log_settle(&capture->log);
-    bool complete =
-        capture->log.active && !capture->blocks.failed && !capture->unpatched.failed && !capture->method_names.failed;
+    bool complete = capture->log.active && references_fill_notes(&capture->references, &notes);
+    capture->products.fingerprints = region_contents(&capture->references.fingerprints);
     capture->written = true;
-    struct span context = complete ? context_write(&capture->writer, &capture->log, &notes) : (struct span){0};
+    struct span context =
+        complete ? context_write(&capture->writer, &capture->log, &capture->products, &notes) : (struct span){0};
     capture->facts.identity = notes.header.identity;
     setup->write(facts, context);
 }
@@ -102,22 +126,20 @@ static void note_ending(struct capture *capture, enum recorded_ending ending)
     call_log_settle(&capture->log);
     capture->log.size_at_end_of_compile = capture->log.entries.size;
     capture->log.instantiations_at_end_of_compile = capture->log.instantiations.size;
-    capture->log.code_size = capture->facts.code_size;
 }
 
 static void finish(struct capture *capture, enum recorded_ending ending, const uint8_t *entry)
 {
     note_ending(capture, ending);
+    capture->facts.wanted &= !capture->written;
     capture->setup->ended(&capture->facts);
-    if (capture->facts.wanted && !capture->written) {
+    if (capture->facts.wanted) {
         capture->setup->layout->record->add_outputs(capture, entry);
         // While an exception is on its way out, the runtime is asked nothing.
         if (ending == ENDING_RETURNED)
             capture->setup->layout->record->ask_extra_questions(capture);
         write_context(capture);
     }
-    innermost = capture->outer;
-    give_back(capture);
 }
 
 static void finish_if_thrown(struct capture *const *unfinished)
@@ -147,18 +169,31 @@ static void begin(struct capture *capture, const struct recorder_setup *setup, s
                                             .jit_version = setup->jit_version,
                                             .jit_build_id = setup->jit_build_id,
                                             .wanted = true};
-    setup->layout->record->learn_facts(capture);
-    setup->plan(&capture->facts);
+    capture->facts.name.text = "";
     capture->outer = innermost;
     innermost = capture;
+    const struct record_port *port = setup->layout->record;
+    port->learn_facts(capture);
+    if (setup->screen != NULL && setup->screen(&capture->facts))
+        port->describe(capture, false);
+    setup->plan(&capture->facts);
+    if (capture->facts.wanted)
+        port->describe(capture, true);
+}
+
+// With nothing to log, to change or to find out, the JIT may as well talk to the runtime itself.
+static bool needs_watching(const struct compile_facts *facts)
+{
+    return facts->wanted || facts->hides_alternate || facts->minimally_optimized ||
+           __builtin_popcount(facts->possible_tiers) > 1;
 }
 
 uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *runtime, struct method_info *method,
                           uint32_t flags, uint8_t **entry, uint32_t *code_size)
 {
-    struct capture *capture = take_capture();
+    __attribute__((cleanup(give_back))) struct capture *capture = take_capture();
     if (capture == NULL) {
-        setup->write(&(struct compile_facts){.name.text = "", .assembly = ""}, (struct span){0});
+        setup->write(NULL, (struct span){0});
         return setup->jit->vt->compile_method(setup->jit, runtime, method, flags, entry, code_size);
     }
     begin(capture, setup, runtime, method);
@@ -169,12 +204,13 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     __attribute__((cleanup(finish_if_thrown))) struct capture *unfinished = capture;
     capture->in_runtime = false;
     capture->compiling = true;
-    uint32_t result = facts->jit->vt->compile_method(facts->jit, &capture->info, method, flags, entry, code_size);
+    struct jit_info *info = needs_watching(facts) ? &capture->info : runtime;
+    uint32_t result = facts->jit->vt->compile_method(facts->jit, info, method, flags, entry, code_size);
     unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 
     facts->result_code = result;
     if (result == 0) {
-        facts->code_address = capture->extents.addresses[BLOCK_HOT];
+        facts->code_address = info != runtime ? capture->extents.addresses[BLOCK_HOT] : (uintptr_t)*entry;
         facts->code_size = *code_size;
     }
     finish(capture, ENDING_RETURNED, result == 0 ? *entry : NULL);

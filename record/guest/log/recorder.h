@@ -3,17 +3,18 @@
 
 #include "shared/base/guid.h"
 #include "shared/format/method_name.h"
-#include "shared/format/notes.h"
+#include "shared/format/origin.h"
 #include "shared/format/tier.h"
 #include "shared/interface/jit.h"
 #include "shared/interface/layout.h"
 
 // One compile, as the hooks see it.
 struct compile_facts {
-    struct method_name name;
+    struct method_name name; // "" until it is needed
     const char *assembly;
     uint32_t compile_number;
     bool is_stub;
+    uint32_t possible_tiers; // a bit for each: the JIT may depart from the one that it is asked for
     // What `plan` may change.
     struct jit_compiler *jit;
     const char *jit_version;
@@ -37,14 +38,20 @@ struct recorder_setup {
     const char *entry_assembly;
     const char *jit_version;
     const char *jit_build_id;
+    struct origin origin; // without the stack
+    uint32_t target_os;   // as the JIT was told it
+    bool is_selective;    // not every compile is wanted, so it pays to work out `possible_tiers`
     bool thin;
     bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
     // The hooks run on the compiling thread, many at once.
+    // May clear `wanted`. Returns whether `plan` needs the name. Without this hook it does not.
+    bool (*screen)(struct compile_facts *facts);
     void (*plan)(struct compile_facts *facts);
     // Runs after every compile, wanted or not, and may still clear `wanted`.
     void (*ended)(struct compile_facts *facts);
     // Gets the whole context, or no bytes when memory ran out or the size limit was passed.
-    // After a crash it runs in the signal handler, and `ended` does not run.
+    // Without memory to begin with, `facts` is NULL. After a crash it runs in the signal handler, and `ended` does not
+    // run.
     void (*write)(const struct compile_facts *facts, struct span context);
 };
 
@@ -54,6 +61,9 @@ struct jit_host *recorder_wrap_host(struct jit_host *runtime_host, const struct 
 // Stands in for compileMethod. The runtime's exceptions pass through it.
 uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *runtime, struct method_info *method,
                           uint32_t flags, uint8_t **entry, uint32_t *code_size);
+
+// For a forked child, where a thread that is gone may have been at work.
+void recorder_restart(void);
 
 // For a fatal signal's handler. If this thread is inside the JIT, and not in a call from it to the runtime, writes
 // the compile's context so far, once, and returns true.

@@ -1,5 +1,3 @@
-#include "record/guest/names/modules.h"
-
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,53 +7,48 @@
 #include <unistd.h>
 
 #include "record/guest/names/mappings.h"
+#include "record/guest/names/modules.h"
 
 struct search {
     const char *name;
-    metadata_user *use;
-    void *state;
+    struct assembly_file *file;
     bool found;
     char *runtime_folder;
 };
 
-static void search_image(struct search *search, const uint8_t *at, const uint8_t *end)
+void assembly_file_close(const struct assembly_file *file)
 {
-    struct metadata metadata;
-    for (; (at = memmem(at, (size_t)(end - at), METADATA_OPENING, METADATA_OPENING_SIZE)) != NULL; at++) {
-        if (metadata_open(&metadata, (struct span){at, (size_t)(end - at)}) &&
-            strcasecmp(metadata_assembly_name(&metadata), search->name) == 0) {
-            search->use(&metadata, search->state);
-            search->found = true;
-            return;
-        }
-    }
+    munmap((void *)file->bytes.bytes, file->bytes.size);
 }
 
-static void search_file(struct search *search, const char *path)
+bool assembly_file_open(struct assembly_file *file, const char *path, const char *name)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return;
+    // Opening a device can have effects.
     struct stat status;
-    size_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-    uint8_t *image = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (image != MAP_FAILED) {
-        search_image(search, image, image + size);
-        munmap(image, size);
-    }
+    int descriptor = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return false;
+    size_t size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
+    file->bytes = (struct span){mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0), size};
+    close(descriptor);
+    if (file->bytes.bytes == MAP_FAILED)
+        return false;
+    if (image_open(&file->image, file->bytes) && strcasecmp(metadata_assembly_name(&file->image.metadata), name) == 0)
+        return true;
+    assembly_file_close(file);
+    return false;
 }
 
 static void search_folder(struct search *search, const char *folder)
 {
     char *path;
     if (!search->found && folder != NULL && asprintf(&path, "%s/%s.dll", folder, search->name) >= 0) {
-        search_file(search, path);
+        search->found = assembly_file_open(search->file, path, search->name);
         free(path);
     }
 }
 
-static bool search_mapping(const struct mapping *mapping, void *state)
+static bool search_by_file_name(const struct mapping *mapping, void *state)
 {
     struct search *search = state;
     const char *slash = strrchr(mapping->path, '/');
@@ -63,19 +56,34 @@ static bool search_mapping(const struct mapping *mapping, void *state)
         return true;
     size_t length = strlen(search->name);
     if (strncasecmp(slash + 1, search->name, length) == 0 && strcmp(slash + 1 + length, ".dll") == 0)
-        search_file(search, mapping->path);
+        search->found = assembly_file_open(search->file, mapping->path, search->name);
     else if (search->runtime_folder == NULL && strcmp(slash + 1, "System.Private.CoreLib.dll") == 0)
         search->runtime_folder = strndup(mapping->path, (size_t)(slash - mapping->path));
     return !search->found;
 }
 
-void assembly_file_read(const char *name, const char *folder, metadata_user *use, void *state)
+bool assembly_file_find(struct assembly_file *file, const char *name, const char *folder)
 {
-    struct search search = {.name = name, .use = use, .state = state};
+    struct search search = {.name = name, .file = file};
     if (strchr(name, '/') != NULL)
-        return;
-    mappings_visit(search_mapping, &search);
+        return false;
+    mappings_visit(search_by_file_name, &search);
     search_folder(&search, folder);
     search_folder(&search, search.runtime_folder);
     free(search.runtime_folder);
+    return search.found;
+}
+
+static bool search_by_contents(const struct mapping *mapping, void *state)
+{
+    struct search *search = state;
+    search->found = mapping->path[0] == '/' && assembly_file_open(search->file, mapping->path, search->name);
+    return !search->found;
+}
+
+bool assembly_file_find_mapped(struct assembly_file *file, const char *name)
+{
+    struct search search = {.name = name, .file = file};
+    mappings_visit(search_by_contents, &search);
+    return search.found;
 }

@@ -31,6 +31,12 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct assembly *buckets[BUCKET_COUNT]; // by the length of the name, since its letter case does not count
 static unsigned modules_learnt;
 
+void enums_restart(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    memset((void *)buckets, 0, sizeof buckets);
+}
+
 static struct assembly *assembly_named(const char *name)
 {
     size_t length = strlen(name);
@@ -75,9 +81,8 @@ static size_t count_enums(const struct metadata *metadata)
     return count;
 }
 
-static void list_types(const struct metadata *metadata, void *state)
+static void list_types(const struct metadata *metadata, struct assembly *assembly)
 {
-    struct assembly *assembly = state;
     free(assembly->types);
     assembly->slot_count = 2 * (count_enums(metadata) + metadata->tables[TABLE_EXPORTED_TYPE].count) + 1;
     assembly->types = calloc(assembly->slot_count, sizeof *assembly->types);
@@ -112,7 +117,11 @@ static bool has_types(struct assembly *assembly, const char *likely_folder)
 {
     if (assembly->types == NULL && assembly->last_search != modules_learnt) {
         assembly->last_search = modules_learnt;
-        assembly_file_read(assembly->name, likely_folder, list_types, assembly);
+        struct assembly_file file;
+        if (assembly_file_find(&file, assembly->name, likely_folder)) {
+            list_types(&file.image.metadata, assembly);
+            assembly_file_close(&file);
+        }
     }
     return assembly->types != NULL;
 }

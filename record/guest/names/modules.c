@@ -19,7 +19,6 @@ struct known_module {
     struct module module;
     uint8_t root[ROOT_SAMPLE_SIZE];
     const uint8_t *version_id_address;
-    uint8_t version_id[METADATA_VERSION_ID_SIZE];
     char name[];
 };
 
@@ -42,6 +41,33 @@ static bool find_root(struct known_module *known, const struct mapping *mapping)
     return false;
 }
 
+static void take_ids(struct module *module, const struct image *image)
+{
+    const uint8_t *id = metadata_version_id(&module->metadata);
+    if (id == NULL)
+        return;
+    memcpy(&module->ids.id, id, sizeof module->ids.id);
+    // The file may have been replaced since it was loaded.
+    const uint8_t *images_id = image != NULL ? metadata_version_id(&image->metadata) : NULL;
+    if (images_id != NULL && memcmp(images_id, id, sizeof module->ids.id) == 0 && image->has_portable_pdb)
+        memcpy(module->ids.pdb_id, image->pdb_id, sizeof module->ids.pdb_id);
+}
+
+// An image is mapped whole, or section by section from a file.
+static void find_ids(struct known_module *known, const struct mapping *mapping)
+{
+    struct assembly_file file;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (image_open(&file.image, (struct span){(const uint8_t *)mapping->start, mapping->end - mapping->start})) {
+        take_ids(&known->module, &file.image);
+    } else if (assembly_file_open(&file, mapping->path, known->name)) {
+        take_ids(&known->module, &file.image);
+        assembly_file_close(&file);
+    } else {
+        take_ids(&known->module, NULL);
+    }
+}
+
 static bool inspect_mapping(const struct mapping *mapping, void *state)
 {
     struct known_module *known = state;
@@ -52,19 +78,28 @@ static bool inspect_mapping(const struct mapping *mapping, void *state)
     if (mapping->start > (uintptr_t)known->name_address || !mapping->readable || is_heap)
         return false;
     known->has_metadata = find_root(known, mapping);
+    if (known->has_metadata)
+        find_ids(known, mapping);
     if (known->has_metadata && mapping->path[0] == '/')
         known->module.folder = strndup(mapping->path, (size_t)(strrchr(mapping->path, '/') - mapping->path));
     return false;
 }
 
-static struct known_module *discover(const char *assembly_name)
+static struct known_module *new_module(const char *assembly_name)
 {
     size_t name_size = strlen(assembly_name) + 1;
     struct known_module *known = calloc(1, sizeof *known + name_size);
+    if (known != NULL)
+        memcpy(known->name, assembly_name, name_size);
+    return known;
+}
+
+static struct known_module *discover(const char *assembly_name)
+{
+    struct known_module *known = new_module(assembly_name);
     if (known == NULL)
         return NULL;
     known->name_address = assembly_name;
-    memcpy(known->name, assembly_name, name_size);
     if (!mappings_visit(inspect_mapping, known)) {
         free(known); // out of descriptors, perhaps only for now
         return NULL;
@@ -72,8 +107,6 @@ static struct known_module *discover(const char *assembly_name)
     if (known->has_metadata) {
         memcpy(known->root, known->module.metadata.root, sizeof known->root);
         known->version_id_address = metadata_version_id(&known->module.metadata);
-        if (known->version_id_address != NULL)
-            memcpy(known->version_id, known->version_id_address, sizeof known->version_id);
         enums_learn(&known->module);
     }
     return known;
@@ -87,7 +120,7 @@ static bool is_current(const struct known_module *known)
     return !known->has_metadata ||
            (memcmp(known->root, known->module.metadata.root, sizeof known->root) == 0 &&
             (known->version_id_address == NULL ||
-             memcmp(known->version_id, known->version_id_address, sizeof known->version_id) == 0));
+             memcmp(&known->module.ids.id, known->version_id_address, sizeof known->module.ids.id) == 0));
 }
 
 static struct known_module *find_or_discover(const char *assembly_name)
@@ -116,4 +149,38 @@ const struct module *module_of_assembly(const char *assembly_name)
     const struct known_module *known = find_or_discover(assembly_name);
     pthread_mutex_unlock(&lock);
     return known != NULL && known->has_metadata ? &known->module : NULL;
+}
+
+// Its file stays mapped.
+static struct known_module *open_input(const char *assembly_name)
+{
+    struct known_module *known = new_module(assembly_name);
+    struct assembly_file file;
+    if (known != NULL &&
+        (assembly_file_find(&file, assembly_name, NULL) || assembly_file_find_mapped(&file, assembly_name))) {
+        known->has_metadata = true;
+        known->module.metadata = file.image.metadata;
+        take_ids(&known->module, &file.image);
+    }
+    return known;
+}
+
+const struct module *module_of_input(const char *assembly_name)
+{
+    pthread_mutex_lock(&lock);
+    struct known_module **link = &buckets[hash_64(assembly_name, strlen(assembly_name)) % BUCKET_COUNT];
+    while (*link != NULL && strcmp((*link)->name, assembly_name) != 0)
+        link = &(*link)->next;
+    if (*link == NULL)
+        *link = open_input(assembly_name);
+    const struct known_module *known = *link;
+    pthread_mutex_unlock(&lock);
+    return known != NULL && known->has_metadata ? &known->module : NULL;
+}
+
+void modules_restart(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    memset((void *)buckets, 0, sizeof buckets);
+    enums_restart();
 }

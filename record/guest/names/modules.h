@@ -1,28 +1,46 @@
-// The metadata of the modules that the runtime has loaded.
+// The metadata of the modules that the JIT's host has loaded. All of it is thread-safe.
 #pragma once
 
-#include "shared/metadata/metadata.h"
+#include "shared/format/definitions.h"
+#include "shared/metadata/image.h"
+
+// modules.c
 
 struct module {
     struct metadata metadata;
+    struct stored_module ids;
     char *folder; // that it was loaded from, or NULL
 };
 
 // `assembly_name` is the runtime's own pointer to the name, which lies in the metadata. The result may be used for as
-// long as that assembly stays loaded. NULL for a module that was built in memory. Thread-safe.
+// long as that assembly stays loaded. NULL for a module that was built in memory.
 const struct module *module_of_assembly(const char *assembly_name);
+// The same in crossgen2 and ilc, which hand out copies of names and keep their inputs mapped.
+const struct module *module_of_input(const char *assembly_name);
+// For a forked child, where a thread that is gone may have been at work.
+void modules_restart(void);
 
-// Tells enums from structs across assemblies, without the runtime: the JIT spells an enum as its underlying type.
-// Notes the enums of a loaded module, which then count for its assembly's name. Both functions are thread-safe.
+// assembly_file.c
+
+struct assembly_file {
+    struct span bytes;
+    struct image image;
+};
+
+// Fails unless it is the assembly of that name.
+bool assembly_file_open(struct assembly_file *file, const char *path, const char *name);
+// The file that the host has mapped or would most likely load: NAME.dll wherever it is mapped from, then in `folder`,
+// which may be NULL, then among the runtime's libraries.
+bool assembly_file_find(struct assembly_file *file, const char *name, const char *folder);
+// Looks into every mapped file, for one that is not named after its assembly.
+bool assembly_file_find_mapped(struct assembly_file *file, const char *name);
+void assembly_file_close(const struct assembly_file *file);
+
+// enums.c tells enums from structs across assemblies, without the runtime: the JIT spells one as its underlying type.
+
+// Notes the enums of a loaded module, which then count for its assembly's name.
 void enums_learn(const struct module *module);
-
 // The underlying type of `type`, a TypeDef or TypeRef of `module`. An assembly that was never learnt is read from its
 // file. ELEMENT_NONE for any other type, and when there is no such file.
 enum element_type enums_underlying_type(const struct module *module, struct token type);
-
-// Reads an assembly from the file that the runtime has mapped or would most likely load.
-typedef void metadata_user(const struct metadata *metadata, void *state);
-
-// Tries NAME.dll wherever it is mapped from, then in `folder`, which may be NULL, then among the runtime's libraries.
-// Calls `use` once if it is found. The metadata is unmapped afterwards.
-void assembly_file_read(const char *name, const char *folder, metadata_user *use, void *state);
+void enums_restart(void);

@@ -5,15 +5,15 @@
 #include <stdlib.h>
 
 enum {
-    SLOT_BITS = 17,
+    SLOT_BITS = 18,
     SLOT_COUNT = 1 << SLOT_BITS,
     PROBE_LIMIT = 8,
-    POOL_SIZE = 32 << 20,
+    POOL_SIZE = 96 << 20,
 };
 
 struct cached_name {
-    uint64_t method;
-    struct name_parts parts;
+    uint64_t handle;
+    struct description description;
     char text[];
 };
 
@@ -22,18 +22,18 @@ static _Atomic uint32_t slots[SLOT_COUNT];
 static char *pool;
 static atomic_size_t pool_used = sizeof(struct cached_name);
 
-static _Atomic uint32_t *slot_of(uint64_t method, unsigned probe)
+static _Atomic uint32_t *slot_of(uint64_t handle, unsigned probe)
 {
-    return &slots[((method * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS)) + probe) % SLOT_COUNT];
+    return &slots[((handle * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS)) + probe) % SLOT_COUNT];
 }
 
-bool name_cache_find(uint64_t method, struct method_name *name)
+bool name_cache_find(uint64_t handle, struct description *description)
 {
     uint32_t offset;
-    for (unsigned probe = 0; probe < PROBE_LIMIT && (offset = *slot_of(method, probe)) != 0; probe++) {
+    for (unsigned probe = 0; probe < PROBE_LIMIT && (offset = *slot_of(handle, probe)) != 0; probe++) {
         const struct cached_name *cached = (const struct cached_name *)(pool + offset);
-        if (cached->method == method) {
-            *name = (struct method_name){cached->text, cached->parts};
+        if (cached->handle == handle) {
+            *description = cached->description;
             return true;
         }
     }
@@ -46,19 +46,19 @@ static void allocate_pool(void)
     pool = malloc(POOL_SIZE);
 }
 
-void name_cache_add(uint64_t method, const struct method_name *name)
+void name_cache_add(uint64_t handle, const struct description *description)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, allocate_pool);
-    size_t size = (sizeof(struct cached_name) + name->parts.length + sizeof(uint64_t)) & ~(sizeof(uint64_t) - 1);
+    size_t size = (sizeof(struct cached_name) + description->size + sizeof(uint64_t)) & ~(sizeof(uint64_t) - 1);
     size_t offset = atomic_fetch_add(&pool_used, size);
     if (pool == NULL || offset + size > POOL_SIZE)
         return;
     struct cached_name *cached = (struct cached_name *)(pool + offset);
-    cached->method = method;
-    cached->parts = name->parts;
-    memcpy(cached->text, name->text, name->parts.length + 1);
+    cached->handle = handle;
+    cached->description = *description;
+    cached->description.name.text = memcpy(cached->text, description->name.text, description->size);
     for (unsigned probe = 0; probe < PROBE_LIMIT; probe++)
-        if (atomic_compare_exchange_strong(slot_of(method, probe), &(uint32_t){0}, (uint32_t)offset))
+        if (atomic_compare_exchange_strong(slot_of(handle, probe), &(uint32_t){0}, (uint32_t)offset))
             return;
 }

@@ -1,8 +1,11 @@
 // Spells the types in a method's signature from its metadata.
+#include <stdio.h>
+
 #include "record/guest/names/speller.h"
 
 // In the first byte of a method's signature, and in the JIT's copy of it.
 enum {
+    CONVENTION_KIND = 0xf,
     CONVENTION_GENERIC = 0x10,
     CONVENTION_HAS_THIS = 0x20,
     CONVENTION_EXPLICIT_THIS = 0x40,
@@ -30,6 +33,11 @@ static uint32_t take_method_header(struct span *blob, uint32_t *convention)
     if ((*convention & CONVENTION_GENERIC) != 0)
         blob_take_number(blob);
     return blob_take_number(blob);
+}
+
+bool signature_is_generic(struct span blob)
+{
+    return (blob_take_byte(&blob) & CONVENTION_GENERIC) != 0;
 }
 
 // Returns the rank.
@@ -107,8 +115,13 @@ static void read_type(struct blob_reader *reader);
 static bool read_named_type(struct blob_reader *reader, enum element_type element)
 {
     struct token type = blob_take_type(&reader->blob);
-    enum element_type underlying =
-        element == ELEMENT_VALUE_TYPE ? enums_underlying_type(reader->module, type) : ELEMENT_NONE;
+    if (reader->module == NULL) {
+        spell_text(reader->speller, element == ELEMENT_VALUE_TYPE ? "struct" : "class");
+        return true;
+    }
+    enum element_type underlying = element == ELEMENT_VALUE_TYPE && !reader->speller->exact
+                                       ? enums_underlying_type(reader->module, type)
+                                       : ELEMENT_NONE;
     if (underlying != ELEMENT_NONE)
         reader->speller->spell_primitive(reader->speller, underlying);
     else
@@ -151,6 +164,35 @@ static void read_instantiation(struct blob_reader *reader)
     spell_text(speller, "]");
     if (!has_arguments)
         speller->buffer->length = name_end;
+}
+
+static void read_signature(struct blob_reader *reader);
+
+// What the JIT's spelling leaves out, or fills in. False for an element that both spell alike.
+static bool read_exact_element(struct blob_reader *reader, enum element_type element)
+{
+    struct speller *speller = reader->speller;
+    char variable[sizeof "!!4294967295"];
+    switch (element) {
+    case ELEMENT_POINTER:
+    case ELEMENT_BY_REF:
+        read_type(reader);
+        spell_text(speller, element == ELEMENT_POINTER ? "*" : "&");
+        return true;
+    case ELEMENT_FUNCTION_POINTER:
+        spell_text(speller,
+                   reader->blob.size > 0 && (reader->blob.bytes[0] & CONVENTION_KIND) != 0 ? "unmanaged" : "managed");
+        read_signature(reader);
+        spell_text(speller, "*");
+        return true;
+    case ELEMENT_CLASS_VARIABLE:
+    case ELEMENT_METHOD_VARIABLE:
+        snprintf(variable, sizeof variable, "!!%u", blob_take_number(&reader->blob));
+        spell_text(speller, variable + (element == ELEMENT_CLASS_VARIABLE));
+        return true;
+    default:
+        return false;
+    }
 }
 
 static void read_element(struct blob_reader *reader, enum element_type element)
@@ -210,26 +252,31 @@ static void read_type(struct blob_reader *reader)
     if (reader->speller->canonical && is_reference(element, reader->blob)) {
         skip_operands(&reader->blob, element, reader->depth);
         spell_text(reader->speller, CANONICAL_TYPE);
-    } else {
+    } else if (!reader->speller->exact || !read_exact_element(reader, element)) {
         read_element(reader, element);
     }
     reader->depth--;
 }
 
-void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob)
+static void read_signature(struct blob_reader *reader)
 {
+    struct speller *speller = reader->speller;
     uint32_t convention;
-    uint32_t count = take_method_header(&blob, &convention);
-    struct blob_reader result = {.speller = speller, .module = module, .blob = blob};
-    struct blob_reader parameters = result;
-    skip_type(&parameters.blob, 0);
+    uint32_t count = take_method_header(&reader->blob, &convention);
+    struct blob_reader result = *reader;
+    skip_type(&reader->blob, reader->depth);
     spell_text(speller, "(");
-    read_list(&parameters, count);
+    read_list(reader, count);
     spell_text(speller, ")");
     speller->parts.parameters_end = spelled_length(speller);
-    if (blob_take_element(&blob) != ELEMENT_VOID) {
+    if (blob_take_element(&(struct span){result.blob.bytes, result.blob.size}) != ELEMENT_VOID) {
         spell_text(speller, ":");
         read_type(&result);
     }
     spell_this(speller, convention);
+}
+
+void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob)
+{
+    read_signature(&(struct blob_reader){.speller = speller, .module = module, .blob = blob});
 }

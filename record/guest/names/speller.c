@@ -24,12 +24,69 @@ static bool make_room(struct speller *speller, size_t size)
     return true;
 }
 
-void spell_text(struct speller *speller, const char *text)
+void spell_bytes(struct speller *speller, const char *bytes, size_t size)
 {
-    size_t length = strlen(text);
-    if (make_room(speller, length + 1)) {
-        memcpy(speller->buffer->text + speller->buffer->length, text, length);
-        speller->buffer->length += length;
+    if (make_room(speller, size + 1)) {
+        memcpy(speller->buffer->text + speller->buffer->length, bytes, size);
+        speller->buffer->length += size;
+    }
+}
+
+void spell_again(struct speller *speller, uint32_t start, uint32_t end)
+{
+    if (make_room(speller, end - start + 1))
+        spell_bytes(speller, speller->buffer->text + start, end - start);
+}
+
+// By the codes of a signature blob.
+static const struct {
+    const char *word;
+    const char *name; // in the namespace System
+} primitives[] = {
+    [ELEMENT_VOID] = {"void", "Void"},
+    {"bool", "Boolean"},
+    {"char", "Char"},
+    {"sbyte", "SByte"},
+    {"byte", "Byte"},
+    {"short", "Int16"},
+    {"ushort", "UInt16"},
+    {"int", "Int32"},
+    {"uint", "UInt32"},
+    {"long", "Int64"},
+    {"ulong", "UInt64"},
+    {"float", "Single"},
+    {"double", "Double"},
+    [ELEMENT_POINTER] = {"ptr", NULL},
+    [ELEMENT_BY_REF] = {"byref", NULL},
+    [ELEMENT_NATIVE_INT] = {"nint", "IntPtr"},
+    [ELEMENT_NATIVE_UINT] = {"nuint", "UIntPtr"},
+};
+
+void spell_exact_primitive(struct speller *speller, enum element_type element)
+{
+    const char *word = element < COUNT_OF(primitives) ? primitives[element].word : NULL;
+    spell_text(speller, word != NULL ? word : "?");
+}
+
+void spell_shorten_primitive(struct speller *speller, uint32_t start)
+{
+    static const char space[] = "System.";
+    if (speller->out_of_memory)
+        return;
+    char *text = speller->buffer->text + start;
+    speller->buffer->text[speller->buffer->length] = '\0';
+    if (strncmp(text, space, strlen(space)) != 0)
+        return;
+    const char *name = text + strlen(space);
+    size_t length = strcspn(name, "[*");
+    for (size_t i = 0; i < COUNT_OF(primitives); i++) {
+        if (primitives[i].name != NULL && strncmp(primitives[i].name, name, length) == 0 &&
+            primitives[i].name[length] == '\0') {
+            char *end = mempcpy(text, primitives[i].word, strlen(primitives[i].word));
+            memmove(end, name + length, strlen(name + length) + 1);
+            speller->buffer->length = start + strlen(text);
+            return;
+        }
     }
 }
 

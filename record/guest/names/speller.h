@@ -1,4 +1,4 @@
-// Builds a method's name as the JIT would. What has to be asked of the runtime is left to the version's port.
+// Builds the names of methods and classes. What has to be asked of the runtime is left to the version's port.
 #pragma once
 
 #include "record/guest/names/modules.h"
@@ -21,6 +21,8 @@ struct speller {
     struct name_parts parts;
     bool out_of_memory;
     bool canonical; // every reference type is spelled as CANONICAL_TYPE
+    // Not as the JIT would, but as definitions.h has it: the same on every version, and different for different types.
+    bool exact;
     method_handle method;
     class_handle owner;
     // The JIT's word for a primitive, a pointer or a by-ref.
@@ -34,20 +36,56 @@ static inline uint32_t spelled_length(const struct speller *speller)
     return (uint32_t)speller->buffer->length;
 }
 
-// printClassName or printMethodName.
+// printClassName, printMethodName or printFieldName.
 typedef size_t name_printer(struct jit_info *runtime, uint64_t handle, char *buffer, size_t capacity, size_t *required);
 
 // The buffer always has room for a terminator afterwards.
-void spell_text(struct speller *speller, const char *text);
+void spell_bytes(struct speller *speller, const char *bytes, size_t size);
+// Repeats a part of what is in the buffer.
+void spell_again(struct speller *speller, uint32_t start, uint32_t end);
 void spell_printed(struct speller *speller, name_printer *print, uint64_t handle);
 void spell_array_brackets(struct speller *speller, uint32_t rank);
+// The exact spelling's word for a primitive.
+void spell_exact_primitive(struct speller *speller, enum element_type element);
+// If the name from `start` on is that of a primitive or of an array of one, puts its word in the place of the name.
+void spell_shorten_primitive(struct speller *speller, uint32_t start);
+
+static inline void spell_text(struct speller *speller, const char *text)
+{
+    spell_bytes(speller, text, strlen(text));
+}
+
+// signature.c
+
 // Ends the result, and adds ":this" if the first byte of the signature asks for it.
 void spell_this(struct speller *speller, uint32_t convention);
 // "(parameters):result:this", from a signature blob. The runtime would load each type that it was asked to name.
+// Without a `module`, a type that the blob has only a token for is "class" or "struct".
 void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob);
+bool signature_is_generic(struct span blob);
 
-// Names by handle, for methods that are never unloaded. It takes no lock, and only grows.
-// `name` then points into the cache.
-bool name_cache_find(uint64_t method, struct method_name *name);
+// All that is recorded of a handle. That of a class has only a name and a fingerprint.
+struct description {
+    struct method_name name; // the signature and the assembly follow its text, each with a terminator
+    uint32_t signature_size;
+    uint32_t size; // of all the texts
+    uint64_t fingerprint;
+    uint32_t token;
+    const struct stored_module *module; // NULL for one that was built in memory
+};
+
+static inline const char *description_signature(const struct description *description)
+{
+    return description->name.text + description->name.parts.length + 1;
+}
+
+static inline const char *description_assembly(const struct description *description)
+{
+    return description_signature(description) + description->signature_size;
+}
+
+// name_cache.c keeps the descriptions of what is never unloaded. It takes no lock, and only grows.
+
+bool name_cache_find(uint64_t handle, struct description *description);
 // Does nothing when the cache is full.
-void name_cache_add(uint64_t method, const struct method_name *name);
+void name_cache_add(uint64_t handle, const struct description *description);

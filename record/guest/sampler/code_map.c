@@ -19,7 +19,7 @@ enum {
 };
 
 struct leaf {
-    _Atomic uint32_t compile_numbers[GRANULES_PER_LEAF];
+    _Atomic uint64_t bodies[GRANULES_PER_LEAF]; // the compile number, above the low half of the address
 };
 
 struct branch {
@@ -29,7 +29,7 @@ struct branch {
 struct code_range {
     uintptr_t start;
     uintptr_t end;
-    bool precompiled;
+    enum code_kind kind;
 };
 
 static struct branch *_Atomic branches[BRANCH_COUNT];
@@ -63,17 +63,18 @@ bool code_add_body(uint32_t compile_number, uintptr_t address, uint32_t size)
         struct leaf *leaf = make_leaf(granule << GRANULE_BITS);
         if (leaf == NULL)
             return false;
-        atomic_store_explicit(&leaf->compile_numbers[granule % GRANULES_PER_LEAF], compile_number,
-                              memory_order_release);
+        atomic_store_explicit(&leaf->bodies[granule % GRANULES_PER_LEAF],
+                              (uint64_t)compile_number << 32 | (uint32_t)address, memory_order_release);
     }
     return true;
 }
 
-uint32_t code_body_at(uintptr_t address)
+struct code_place code_place_of(uintptr_t address)
 {
     struct branch *branch = address >> ADDRESS_BITS == 0 ? branches[address >> BRANCH_BITS] : NULL;
     struct leaf *leaf = branch != NULL ? branch->leaves[(address >> LEAF_BITS) % LEAVES_PER_BRANCH] : NULL;
-    return leaf != NULL ? leaf->compile_numbers[(address >> GRANULE_BITS) % GRANULES_PER_LEAF] : 0;
+    uint64_t body = leaf != NULL ? leaf->bodies[(address >> GRANULE_BITS) % GRANULES_PER_LEAF] : 0;
+    return (struct code_place){(uint32_t)(body >> 32), (uint32_t)address - (uint32_t)body};
 }
 
 void code_defer(uintptr_t address)
@@ -81,9 +82,22 @@ void code_defer(uintptr_t address)
     deferred[deferred_count++ % DEFERRED_LIMIT] = address;
 }
 
-static bool add_range(const struct mapping *mapping, void *state)
+static enum code_kind kind_of(const struct mapping *mapping, const struct sampler_settings *settings)
 {
-    (void)state;
+    const char *file = strrchr(mapping->path, '/');
+    file = file != NULL ? file + 1 : mapping->path;
+    if (strstr(file, ".dll") != NULL || strstr(file, ".exe") != NULL)
+        return CODE_PRECOMPILED;
+    if (mapping->start <= settings->jit_code && settings->jit_code < mapping->end)
+        return CODE_JIT;
+    // Its stubs are in anonymous memory, which is mapped twice unless write-xor-execute is off.
+    bool is_runtime = (mapping->start <= settings->runtime_code && settings->runtime_code < mapping->end) ||
+                      strstr(file, "libclrgc") != NULL || strstr(file, "doublemapper") != NULL || file[0] == '\0';
+    return is_runtime ? CODE_RUNTIME : CODE_LIBRARY;
+}
+
+static bool add_range(const struct mapping *mapping, void *settings)
+{
     if (!mapping->executable)
         return true;
     if (range_count == range_capacity) {
@@ -93,9 +107,7 @@ static bool add_range(const struct mapping *mapping, void *state)
         ranges = grown;
         range_capacity = 2 * range_capacity + 64;
     }
-    const char *file = strrchr(mapping->path, '/');
-    bool is_assembly = file != NULL && (strstr(file, ".dll") != NULL || strstr(file, ".exe") != NULL);
-    ranges[range_count++] = (struct code_range){mapping->start, mapping->end, is_assembly};
+    ranges[range_count++] = (struct code_range){mapping->start, mapping->end, kind_of(mapping, settings)};
     return true;
 }
 
@@ -107,19 +119,17 @@ static const struct code_range *range_at(uintptr_t address)
     return NULL;
 }
 
-uint64_t code_count_precompiled(void)
+void code_count_deferred(const struct sampler_settings *settings, uint64_t counts[CODE_KIND_COUNT])
 {
-    uint64_t count = 0;
     bool ranges_are_fresh = false;
     for (size_t end = deferred_count; classified_count != end; classified_count++) {
         uintptr_t address = atomic_exchange(&deferred[classified_count % DEFERRED_LIMIT], 0);
         if (address != 0 && range_at(address) == NULL && !ranges_are_fresh) {
             range_count = 0;
-            mappings_visit(add_range, NULL);
+            mappings_visit(add_range, (void *)settings);
             ranges_are_fresh = true;
         }
         const struct code_range *range = range_at(address);
-        count += range != NULL && range->precompiled;
+        counts[range != NULL ? range->kind : CODE_LIBRARY]++;
     }
-    return count;
 }

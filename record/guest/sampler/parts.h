@@ -3,31 +3,44 @@
 
 #include <signal.h>
 
+#include "record/guest/sampler/sampler.h"
 #include "shared/format/samples.h"
 
 // code_map.c: whose code an address is in.
 
 // A body takes over from whatever was at its addresses. False when memory ran out.
 bool code_add_body(uint32_t compile_number, uintptr_t address, uint32_t size);
-// 0 outside compiled bodies. Async-signal-safe.
-uint32_t code_body_at(uintptr_t address);
-// Telling precompiled from native code takes the memory map, which a signal handler cannot read, so it is put off.
+
+struct code_place {
+    uint32_t compile_number; // 0 outside compiled bodies
+    uint32_t offset;
+};
+
+// Async-signal-safe.
+struct code_place code_place_of(uintptr_t address);
+// Telling the other kinds of code apart takes the memory map, which a signal handler cannot read, so it is put off.
 // Async-signal-safe.
 void code_defer(uintptr_t address);
-// How many of the addresses deferred since the last call are in ReadyToRun images.
-uint64_t code_count_precompiled(void);
+
+enum code_kind {
+    CODE_PRECOMPILED,
+    CODE_JIT,
+    CODE_RUNTIME,
+    CODE_LIBRARY,
+    CODE_KIND_COUNT
+};
+
+// Counts the addresses that were deferred since the last call.
+void code_count_deferred(const struct sampler_settings *settings, uint64_t counts[CODE_KIND_COUNT]);
 
 // side_file.c
 
-struct mapped_samples {
-    struct side_file_header header;
-    uint64_t counts[];
-};
-
 // NULL on failure, and then no file is left.
-struct mapped_samples *samples_file_create(const char *path, uint64_t run_id, struct error *error);
-// Makes sure that the disk has room for a compile's count.
-bool samples_file_reserve(uint32_t compile_number);
+struct side_file_header *side_file_create(const char *path, uint64_t run_id, struct error *error);
+// Makes sure that the disk has room for the places that will be counted before the next call.
+bool side_file_keep_room(void);
+// Async-signal-safe.
+void side_file_count(uint32_t compile_number, uint32_t place, uint64_t samples);
 
 // timers.c
 

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -18,10 +19,12 @@ enum {
 };
 
 static _Atomic pid_t sampled_process; // 0 before the start and after the end
-static struct mapped_samples *samples;
+static struct sampler_settings settings;
+static struct side_file_header *header;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t switched_on = PTHREAD_COND_INITIALIZER;
 static bool is_on;
+static bool is_delayed; // it will switch itself on
 
 static void add(uint64_t *count, uint64_t amount)
 {
@@ -43,14 +46,14 @@ static void take_sample(int number, siginfo_t *signal, void *context)
     uint64_t nanoseconds = timers_nanoseconds(signal);
     if (nanoseconds == 0)
         return;
-    add(&samples->header.totals.samples, 1);
-    add(&samples->header.totals.cpu_nanoseconds, nanoseconds);
+    add(&header->totals.samples, 1);
+    add(&header->totals.cpu_nanoseconds, nanoseconds);
     uintptr_t address = program_counter(context);
-    uint32_t compile_number = code_body_at(address);
-    if (compile_number != 0) {
-        add(&samples->counts[compile_number], 1);
+    struct code_place place = code_place_of(address);
+    if (place.compile_number != 0) {
+        side_file_count(place.compile_number, place.offset, 1);
     } else {
-        add(&samples->header.totals.native, 1); // until the watcher knows better
+        add(&header->totals.native, 1); // until the watcher knows better
         code_defer(address);
     }
 }
@@ -69,15 +72,18 @@ static bool lock_if_sampled(void)
 
 static void classify_samples(void)
 {
-    uint64_t precompiled = code_count_precompiled();
-    add(&samples->header.totals.native, -precompiled);
-    add(&samples->header.totals.precompiled, precompiled);
+    uint64_t counts[CODE_KIND_COUNT] = {0};
+    code_count_deferred(&settings, counts);
+    add(&header->totals.native, -counts[CODE_PRECOMPILED]);
+    add(&header->totals.precompiled, counts[CODE_PRECOMPILED]);
+    side_file_count(0, NATIVE_IN_JIT, counts[CODE_JIT]);
+    side_file_count(0, NATIVE_IN_RUNTIME, counts[CODE_RUNTIME]);
 }
 
 // The handler stays, for a signal that is already on its way.
 static void switch_off(void)
 {
-    is_on = false;
+    is_on = is_delayed = false;
     timers_delete();
     classify_samples();
 }
@@ -93,16 +99,35 @@ static void give_up(const char *reason)
 static size_t keep_timers_running(void)
 {
     struct sigaction action;
-    if (sigaction(SIGPROF, NULL, &action) == 0 && action.sa_sigaction == take_sample)
+    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_sigaction != take_sample)
+        give_up("sampling has stopped: the program has taken SIGPROF");
+    else if (!side_file_keep_room())
+        give_up("sampling has stopped: its file of samples cannot grow");
+    else
         return timers_update();
-    give_up("sampling has stopped: the program has taken SIGPROF");
     return 0;
+}
+
+// The program may take the decision into its own hands before the time is up.
+static void wait_out_delay(void)
+{
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    uint64_t nanoseconds = (uint64_t)end.tv_nsec + settings.delay_milliseconds % 1000 * 1000000;
+    end.tv_sec += (time_t)(settings.delay_milliseconds / 1000 + nanoseconds / 1000000000);
+    end.tv_nsec = (long)(nanoseconds % 1000000000);
+    pthread_mutex_lock(&lock);
+    while (is_delayed && pthread_cond_timedwait(&switched_on, &lock, &end) == 0) {
+    }
+    is_on |= is_delayed;
+    pthread_mutex_unlock(&lock);
 }
 
 // Finds new threads, and does what the handler cannot. It does not wait on the CPU clock of the process, since the
 // program would then read that clock only to the tick.
 static void *watch(void *unused)
 {
+    wait_out_delay();
     for (;;) {
         pthread_mutex_lock(&lock);
         while (!is_on)
@@ -139,6 +164,7 @@ EXPORTED int jitrr_sample_start(void)
     if (!lock_if_sampled())
         return 0;
     is_on = true;
+    is_delayed = false;
     bool started = keep_timers_running() > 0;
     pthread_cond_signal(&switched_on);
     pthread_mutex_unlock(&lock);
@@ -166,18 +192,22 @@ static bool signal_is_free(struct error *error)
     return true;
 }
 
-bool sampler_start(enum sampler_mode mode, const char *path, uint64_t run_id, struct error *error)
+bool sampler_start(const struct sampler_settings *wanted, const char *path, uint64_t run_id, struct error *error)
 {
-    if (mode == SAMPLER_OFF)
-        return true;
-    if (!signal_is_free(error) || (samples = samples_file_create(path, run_id, error)) == NULL || !start_watcher(error))
+    settings = *wanted;
+    if (!signal_is_free(error) || (header = side_file_create(path, run_id, error)) == NULL)
         return false;
     // Not SA_ONSTACK: the runtime leaves frames on the alternate stack while it handles a fault on the ordinary one.
     struct sigaction action = {.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigfillset(&action.sa_mask);
     sigaction(SIGPROF, &action, NULL);
+    is_delayed = !settings.is_manual && settings.delay_milliseconds > 0;
+    if (!start_watcher(error)) {
+        signal(SIGPROF, SIG_DFL);
+        return false;
+    }
     sampled_process = getpid();
-    if (mode == SAMPLER_ON && !jitrr_sample_start()) {
+    if (!settings.is_manual && settings.delay_milliseconds == 0 && !jitrr_sample_start()) {
         sampler_stop();
         return error_errno(error, "cannot give the threads CPU timers");
     }
@@ -188,12 +218,10 @@ void sampler_add_body(uint32_t compile_number, uint64_t address, uint32_t size, 
 {
     if (!lock_if_sampled())
         return;
-    if (!samples_file_reserve(compile_number))
-        give_up("sampling has stopped: its file of samples cannot grow");
-    else if (!code_add_body(compile_number, address, size))
+    if (!code_add_body(compile_number, address, size))
         give_up("sampling has stopped: out of memory");
-    else if (recorded && samples->header.first_recorded == 0)
-        samples->header.first_recorded = compile_number;
+    else if (recorded && header->first_recorded == 0)
+        header->first_recorded = compile_number;
     pthread_mutex_unlock(&lock);
 }
 

@@ -4,12 +4,19 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "record/control/control.h"
 #include "shared/base/error.h"
 
-// Call it once, before the first compile. `path` is the side file to create: RUN.samples for RUN.mc (shared/samples.h).
+struct sampler_settings {
+    bool is_manual; // it waits for jitrr_sample_start
+    uint64_t delay_milliseconds;
+    // An address in the code of each.
+    uintptr_t jit_code;
+    uintptr_t runtime_code;
+};
+
+// Call it once, before the first compile. `path` is the side file to create: RUN.samples for RUN.mc.
 // False when the sampler stands aside, with the reason to tell the user. It is off in a forked child of its own accord.
-bool sampler_start(enum sampler_mode mode, const char *path, uint64_t run_id, struct error *error);
+bool sampler_start(const struct sampler_settings *wanted, const char *path, uint64_t run_id, struct error *error);
 
 // Call it after every compile that made code, filtered out or not, since its memory may have been another body's.
 // `recorded` says whether a context is written for it. Thread-safe, and does nothing unless the sampler was started.

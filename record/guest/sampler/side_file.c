@@ -1,6 +1,7 @@
 // The side file, mapped so that the signal handler counts straight into it and a killed process loses nothing.
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,14 +10,24 @@
 #include "shared/base/file_room.h"
 
 enum {
-    GROWTH = 32 << 10,
-    // Address space for 16 million compiles. Only what the file has grown to is touched.
+    GROWTH = 64 << 10, // seconds' worth of samples, even on many cores
+    // Address space for 8 million places. Only what the file has grown to is touched.
     MAPPED_SIZE = 128 << 20,
+    INDEX_BITS = 18,
+    PROBE_LIMIT = 8,
 };
+
+static struct mapped_file {
+    struct side_file_header header;
+    struct side_file_place places[];
+} * mapped;
 
 // No descriptor is kept, since the program may close it.
 static char *file_path;
-static size_t file_size;
+static atomic_size_t file_size;
+static atomic_uint place_count;
+// Numbers of places, from 1. A place that is pushed out of here is added to the file again.
+static _Atomic uint32_t place_index[1 << INDEX_BITS];
 
 static bool grow(int file, size_t size)
 {
@@ -27,38 +38,65 @@ static bool grow(int file, size_t size)
     return true;
 }
 
-struct mapped_samples *samples_file_create(const char *path, uint64_t run_id, struct error *error)
+struct side_file_header *side_file_create(const char *path, uint64_t run_id, struct error *error)
 {
     int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0) {
         error_errno(error, "cannot create %s", path);
         return NULL;
     }
-    struct mapped_samples *samples = MAP_FAILED;
+    mapped = MAP_FAILED;
     file_path = realpath(path, NULL);
     if (file_path != NULL && grow(file, GROWTH))
-        samples = mmap(NULL, MAPPED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (samples == MAP_FAILED) {
+        mapped = mmap(NULL, MAPPED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED) {
         error_errno(error, "cannot write %s", path);
         unlink(path);
-        samples = NULL;
     } else {
-        memcpy(samples->header.magic, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE);
-        samples->header.run_id = run_id;
+        memcpy(mapped->header.magic, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE);
+        mapped->header.run_id = run_id;
     }
     close(file);
-    return samples;
+    return mapped != MAP_FAILED ? &mapped->header : NULL;
 }
 
-bool samples_file_reserve(uint32_t compile_number)
+static size_t size_with(size_t places)
 {
-    size_t offset = sizeof(struct mapped_samples) + compile_number * sizeof(uint64_t);
-    if (offset < file_size)
+    return sizeof *mapped + places * sizeof *mapped->places;
+}
+
+bool side_file_keep_room(void)
+{
+    if (size_with(place_count) + GROWTH / 2 <= file_size)
         return true;
     int file = open(file_path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return false;
-    bool grown = grow(file, (offset / GROWTH + 1) * GROWTH);
+    bool grown = grow(file, size_with(place_count) + GROWTH);
     close(file);
     return grown;
+}
+
+void side_file_count(uint32_t compile_number, uint32_t place, uint64_t samples)
+{
+    uint64_t home = ((uint64_t)compile_number << 32 | place) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - INDEX_BITS);
+    _Atomic uint32_t *slot = NULL;
+    for (unsigned probe = 0; probe < PROBE_LIMIT; probe++) {
+        slot = &place_index[(home + probe) % COUNT_OF(place_index)];
+        uint32_t number = *slot;
+        if (number == 0)
+            break;
+        struct side_file_place *known = &mapped->places[number - 1];
+        if (known->compile_number == compile_number && known->place == place) {
+            atomic_fetch_add((_Atomic uint64_t *)&known->samples, samples);
+            return;
+        }
+    }
+    uint32_t number = ++place_count;
+    if (size_with(number) > file_size)
+        return;
+    struct side_file_place *added = &mapped->places[number - 1];
+    *added = (struct side_file_place){compile_number, place, 0};
+    atomic_store((_Atomic uint64_t *)&added->samples, samples);
+    *slot = number;
 }

@@ -28,10 +28,19 @@ static struct jit_compiler *jit_for_the_rest; // of the methods, which the allow
 static struct filter filter;
 static bool writes_contexts;
 static bool is_alternate_jit;
-static bool is_sampled; // then every body needs its own context, to take its samples
+static bool keeps_repeats;
+static bool lists_names; // an allow list or a log goes by them
 static struct jit_build build_for_the_rest;
 static atomic_int unwritten; // contexts of compiles that have ended
 static atomic_bool exiting;
+
+static bool screen(struct compile_facts *facts)
+{
+    facts->wanted = writes_contexts && sink_is_open() &&
+                    (filter.tiers == 0 || (filter.tiers & facts->possible_tiers)) &&
+                    filter_takes_assembly(&filter, facts->assembly);
+    return lists_names || (facts->wanted && filter_has(&filter, FILTER_METHOD));
+}
 
 static void plan(struct compile_facts *facts)
 {
@@ -42,7 +51,7 @@ static void plan(struct compile_facts *facts)
         sampler_stop();
         return;
     }
-    bool allowed = allow_list_begin_compile(&facts->name);
+    bool allowed = !lists_names || allow_list_begin_compile(&facts->name);
     if (!allowed && jit_for_the_rest != NULL) {
         facts->jit = jit_for_the_rest;
         facts->jit_version = build_for_the_rest.version;
@@ -50,8 +59,8 @@ static void plan(struct compile_facts *facts)
     } else if (!allowed) {
         facts->minimally_optimized = true;
     }
-    facts->wanted = writes_contexts && sink_is_open() && allow_list_wants_context(allowed) &&
-                    filter_takes_assembly(&filter, facts->assembly) && filter_takes_method(&filter, facts->name.text);
+    facts->wanted =
+        facts->wanted && allow_list_wants_context(allowed) && filter_takes_method(&filter, facts->name.text);
 }
 
 static void note_debug_build(const char *assembly)
@@ -77,7 +86,8 @@ static void ended(struct compile_facts *facts)
     shim_facts->compiled[facts->tier]++;
     if (facts->tier == TIER_DEBUG)
         note_debug_build(facts->assembly);
-    allow_list_end_compile(&facts->name, facts->tier);
+    if (lists_names)
+        allow_list_end_compile(&facts->name, facts->tier);
     if (allow_list_log_failure() != 0)
         shim_facts->log_error = allow_list_log_failure();
     if (facts->ending == ENDING_RETURNED && facts->result_code == 0)
@@ -106,12 +116,16 @@ static void count_context(const struct compile_facts *facts)
 
 static void write_context(const struct compile_facts *facts, struct span context)
 {
+    if (facts == NULL) {
+        shim_facts->lost++;
+        return;
+    }
     shim_facts->writers++;
     if (facts->ending == ENDING_CRASHED)
         STATUS_TEXT(crashed_method, facts->name.text);
     if (context.size == 0)
         shim_facts->lost++;
-    else if (sink_append(context, is_sampled ? NULL : &facts->identity))
+    else if (sink_append(context, &facts->identity, keeps_repeats))
         count_context(facts);
     shim_facts->writers--;
     if (facts->ending != ENDING_CRASHED)
@@ -124,6 +138,8 @@ __attribute__((destructor)) static void finish_writing(void)
     exiting = true;
     for (int waited = 0; unwritten > 0 && waited < EXIT_PATIENCE_MS; waited++)
         usleep(1000);
+    if (setup.layout != NULL && getenv(VARIABLE_ATTENDED) != NULL)
+        sink_write_list();
 }
 
 // It names the file, so it must differ among processes that have one id, as replicas in containers do.
@@ -140,15 +156,18 @@ static void restart_in_child(void)
 {
     unwritten = 0;
     setup.run_id = new_run_id();
+    setup.origin.process_id = (uint32_t)getpid();
+    recorder_restart();
     sink_restart(setup.run_id);
 }
 
-static bool read_max_size(uint64_t *max_size, struct error *error)
+// 0 when the variable is not set.
+static bool read_number(const char *variable, const char *unit, uint64_t *number, struct error *error)
 {
-    const char *text = getenv(VARIABLE_MAX_SIZE);
+    const char *text = getenv(variable);
     char *end = "";
-    *max_size = text != NULL ? strtoull(text, &end, 10) : 0;
-    return *end == '\0' || error_set(error, VARIABLE_MAX_SIZE " must be a number of bytes, not '%s'", text);
+    *number = text != NULL ? strtoull(text, &end, 10) : 0;
+    return *end == '\0' || error_set(error, "%s must be a number of %s, not '%s'", variable, unit, text);
 }
 
 static bool read_filter(struct error *error)
@@ -167,16 +186,21 @@ static bool read_filter(struct error *error)
     return true;
 }
 
-static void start_sampler(const char *directory)
+static void start_sampler(const char *directory, const struct jit_host *host)
 {
     const char *mode = getenv(VARIABLE_SAMPLE);
-    is_sampled = mode != NULL;
-    if (!is_sampled)
+    if (mode == NULL)
         return;
+    // Every body needs its own context, to take its samples.
+    keeps_repeats = true;
+    struct sampler_settings settings = {.is_manual = strcmp(mode, "manual") == 0,
+                                        .jit_code = (uintptr_t)setup.jit->vt->compile_method,
+                                        .runtime_code = (uintptr_t)host->vt->allocate_memory};
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%016" PRIx64 SIDE_FILE_SUFFIX, directory, setup.run_id);
     struct error error;
-    if (!sampler_start(strcmp(mode, "manual") == 0 ? SAMPLER_MANUAL : SAMPLER_ON, path, setup.run_id, &error))
+    if (!read_number(VARIABLE_SAMPLE_AFTER, "milliseconds", &settings.delay_milliseconds, &error) ||
+        !sampler_start(&settings, path, setup.run_id, &error))
         status_warning(error.text);
 }
 
@@ -186,7 +210,16 @@ static void read_build(struct jit_build *build, const struct real_jit *jit)
         *build = (struct jit_build){.version = JIT_VERSION_LOCAL};
 }
 
+void compiles_set_target_os(uint32_t os)
+{
+    setup.target_os = os;
+    setup.origin.system = os == layout_constant(setup.layout, "target_os", "WINDOWS") ? SYSTEM_WINDOWS
+                          : os == layout_constant(setup.layout, "target_os", "APPLE") ? SYSTEM_APPLE
+                                                                                      : SYSTEM_LINUX;
+}
+
 const struct recorder_setup *compiles_start(const struct real_jit *jit, const struct real_jit *good_jit,
+                                            const struct jit_host *host, enum architecture architecture,
                                             struct error *error)
 {
     read_build(&jit_build, jit);
@@ -202,23 +235,33 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
         .entry_assembly = entry_assembly.name,
         .jit_version = jit_build.version,
         .jit_build_id = jit_build.build_id,
+        .origin = {.architecture = (uint8_t)architecture,
+                   .host = (uint8_t)(getenv(VARIABLE_AOT) != NULL ? entry_assembly.host : HOST_RUNTIME),
+                   .is_lean = getenv(VARIABLE_LEAN) != NULL,
+                   .process_id = (uint32_t)getpid()},
         .thin = getenv(VARIABLE_THIN) != NULL,
         .thorough = getenv(TRIAL_RECORDS_VARIABLE) != NULL,
+        .screen = screen,
         .plan = plan,
         .ended = ended,
         .write = write_context,
     };
+    compiles_set_target_os((uint32_t)layout_constant(setup.layout, "target_os", "UNIX"));
     jit_for_the_rest = good_jit->compiler;
+    keeps_repeats = getenv(VARIABLE_KEEP_DUPLICATES) != NULL;
+    lists_names = getenv(VARIABLE_ALLOW) != NULL || getenv(VARIABLE_LOG_COMPILED) != NULL ||
+                  getenv(TRIAL_EVENTS_VARIABLE) != NULL;
     writes_contexts = getenv(VARIABLE_NO_CONTEXTS) == NULL;
     is_alternate_jit = single_file_detect();
 
     const char *directory = getenv(VARIABLE_DIRECTORY);
     uint64_t max_size;
-    if (!read_max_size(&max_size, error) || !read_filter(error) ||
+    if (!read_number(VARIABLE_MAX_SIZE, "bytes", &max_size, error) || !read_filter(error) ||
         !sink_start(directory, setup.run_id, max_size, error) ||
         !allow_list_start(getenv(VARIABLE_ALLOW), getenv(VARIABLE_LOG_COMPILED), error))
         return NULL;
-    start_sampler(directory);
+    setup.is_selective = !writes_contexts || !filter_is_empty(&filter);
+    start_sampler(directory, host);
     pthread_atfork(NULL, NULL, restart_in_child);
     return &setup;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "record/guest/shim/shim.h"
+#include "shared/base/path.h"
 
 static char *assembly_extension(const char *path)
 {
@@ -56,7 +57,7 @@ static bool lies_in_sdk(const char *path)
 void entry_assembly_find(struct entry_assembly *entry)
 {
     char *path = realpath("/proc/self/exe", NULL);
-    const char *name = path != NULL ? basename(path) : program_invocation_short_name;
+    const char *name = path != NULL ? path_file_name(path) : program_invocation_short_name;
     if (strcmp(name, "dotnet") == 0) {
         free(path);
         path = assembly_argument();
@@ -64,11 +65,12 @@ void entry_assembly_find(struct entry_assembly *entry)
         entry->is_sdk = path == NULL;
         if (path != NULL) {
             *assembly_extension(path) = '\0';
-            name = basename(path);
+            name = path_file_name(path);
         }
     }
     snprintf(entry->name, sizeof entry->name, "%s", name);
+    entry->host = strcmp(name, "crossgen2") == 0 ? HOST_CROSSGEN2 : strcmp(name, "ilc") == 0 ? HOST_ILC : HOST_RUNTIME;
     if (path != NULL)
-        entry->is_sdk = lies_in_sdk(path);
+        entry->is_sdk = entry->host == HOST_RUNTIME && lies_in_sdk(path);
     free(path);
 }

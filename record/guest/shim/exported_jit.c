@@ -5,9 +5,7 @@
 
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
-#include "shared/interface/layout.h"
-
-#define EXPORTED __attribute__((visibility("default")))
+#include "shared/base/path.h"
 
 static struct real_jit own_jit; // stays empty in a single-file app, but for the GUID
 static struct real_jit main_jit;
@@ -20,6 +18,7 @@ static bool real_jit_load(struct real_jit *jit, const char *path, struct error *
     struct link_map *loaded;
     if (library == NULL || dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) != 0)
         return error_set(error, "cannot load the JIT: %s", dlerror());
+    jit->library = library;
     jit->path = loaded->l_name;
     jit->startup = (void (*)(struct jit_host *))dlsym(library, "jitStartup");
     jit->get_compiler = (struct jit_compiler * (*)(void)) dlsym(library, "getJit");
@@ -39,6 +38,7 @@ static void real_jit_start(struct real_jit *jit, struct jit_host *host)
 
 bool pose_as_library(const char *path)
 {
+    STATUS_TEXT(runtime_jit, path);
     struct error error;
     if (real_jit_load(&own_jit, path, &error))
         return true;
@@ -61,6 +61,21 @@ static bool check_runtime(struct error *error)
                      guid_format(&own_jit.guid, found), own_jit.path);
 }
 
+static bool find_architecture(enum architecture *architecture, struct error *error)
+{
+    const char *name = own_jit.path != NULL ? path_file_name(own_jit.path) : "";
+#ifdef __aarch64__
+    *architecture = ARCHITECTURE_ARM64;
+#else
+    *architecture = ARCHITECTURE_X64;
+#endif
+    if (strncmp(name, CROSS_JIT_PREFIX, strlen(CROSS_JIT_PREFIX)) != 0)
+        return true;
+    *architecture = strstr(name, "_arm64_") != NULL ? ARCHITECTURE_ARM64 : ARCHITECTURE_X64;
+    return *architecture == ARCHITECTURE_ARM64 || strstr(name, "_x64_") != NULL ||
+           error_set(error, "it compiles with %s, and jitrr records only for x64 and arm64", name);
+}
+
 // Does nothing when the variable is not set.
 static bool load_named_jit(struct real_jit *jit, const char *variable, struct jit_host *host, struct error *error)
 {
@@ -74,17 +89,21 @@ static bool load_named_jit(struct real_jit *jit, const char *variable, struct ji
         return true;
     char found[GUID_TEXT_SIZE];
     char needed[GUID_TEXT_SIZE];
-    return error_set(error, "its runtime needs a JIT with the JIT-EE GUID %s, but the GUID is %s in %s",
+    return error_set(error,
+                     "its runtime needs a JIT with the JIT-EE GUID %s, but the GUID is %s in %s. To compare major "
+                     "versions, use jitrr diff",
                      guid_format(&own_jit.guid, needed), guid_format(&jit->guid, found), path);
 }
 
 static bool start_recording(struct jit_host *host, struct error *error)
 {
     main_jit = own_jit;
-    if (!check_runtime(error) || !load_named_jit(&main_jit, VARIABLE_JIT, host, error) ||
+    enum architecture architecture;
+    if (!check_runtime(error) || !find_architecture(&architecture, error) ||
+        !load_named_jit(&main_jit, VARIABLE_JIT, host, error) ||
         !load_named_jit(&good_jit, VARIABLE_GOOD_JIT, host, error))
         return false;
-    setup = compiles_start(&main_jit, &good_jit, error);
+    setup = compiles_start(&main_jit, &good_jit, host, architecture, error);
     if (setup == NULL)
         return false;
     real_jit_start(&main_jit, recorder_wrap_host(host, setup->layout));
@@ -124,6 +143,7 @@ static void set_target_os(struct jit_compiler *self, uint32_t os)
     (void)self;
     if (setup == NULL)
         return;
+    compiles_set_target_os(os);
     main_jit.compiler->vt->set_target_os(main_jit.compiler, os);
     if (good_jit.compiler != NULL)
         good_jit.compiler->vt->set_target_os(good_jit.compiler, os);
@@ -148,4 +168,23 @@ EXPORTED struct jit_compiler *getJit(void) // NOLINT(readability-identifier-nami
     };
     static struct jit_compiler compiler = {&vtable};
     return setup == NULL && own_jit.startup != NULL ? own_jit.compiler : &compiler;
+}
+
+// crossgen2 and ilc import these two to read a profile.
+typedef uint32_t likely_getter(void *records, uint32_t capacity, void *schema, uint32_t schema_count, void *data,
+                               int32_t il_offset);
+EXPORTED likely_getter getLikelyClasses, getLikelyMethods; // NOLINT(readability-identifier-naming)
+
+uint32_t getLikelyClasses(void *records, uint32_t capacity, void *schema, uint32_t schema_count, void *data,
+                          int32_t il_offset)
+{
+    likely_getter *real = (likely_getter *)dlsym(own_jit.library, __func__);
+    return real(records, capacity, schema, schema_count, data, il_offset);
+}
+
+uint32_t getLikelyMethods(void *records, uint32_t capacity, void *schema, uint32_t schema_count, void *data,
+                          int32_t il_offset)
+{
+    likely_getter *real = (likely_getter *)dlsym(own_jit.library, __func__);
+    return real(records, capacity, schema, schema_count, data, il_offset);
 }

@@ -1,15 +1,28 @@
-// The way in. A stock runtime loads only the libclrjit.so beside it, so that one dlopen is answered with the shim.
+// The way in. A stock runtime loads only the libclrjit.so beside it, and crossgen2 and ilc a libclrjit_TARGET.so of
+// their own, so that dlopen is answered with the shim.
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/jit_build.h"
+#include "shared/base/path.h"
 
 #define RUNTIME_LIBRARY_NAME "libcoreclr.so"
+
+// The loader searches the RUNPATH of whoever called dlopen, so the hook must leave no frame, in any kind of build.
+#if __has_attribute(musttail)
+#define MAKES_TAIL_CALL
+#define TAIL_CALL __attribute__((musttail))
+#else
+#define MAKES_TAIL_CALL __attribute__((optimize("O2", "optimize-sibling-calls")))
+#define TAIL_CALL
+#endif
 
 typedef void *dlopen_function(const char *path, int mode);
 
@@ -21,7 +34,7 @@ __attribute__((constructor)) static void enter_single_file_app(void)
     if (!single_file_detect())
         return;
     single_file_drop_inherited_request();
-    if (!status_open())
+    if (getenv(VARIABLE_AOT) != NULL || !status_open())
         return;
     jit_was_asked_for = true;
     struct guid guid;
@@ -44,12 +57,29 @@ static bool runtime_is_loaded_from(const char *folder, size_t length)
     return runtime != NULL;
 }
 
+// The compilers load their JIT again for each function that they import from it.
+static bool takes_over_compiler(const char *path)
+{
+    static char *_Atomic taken;
+    if (taken != NULL)
+        return strcmp(path, taken) == 0;
+    struct entry_assembly entry;
+    entry_assembly_find(&entry);
+    if (entry.host == HOST_RUNTIME || access(path, F_OK) != 0 || atomic_exchange(&jit_was_asked_for, true) ||
+        !status_open() || !pose_as_library(path))
+        return false;
+    taken = strdup(path);
+    return true;
+}
+
 static bool takes_over(const char *path)
 {
-    const char *name = basename(path);
+    const char *name = path_file_name(path);
     if (strcmp(name, RUNTIME_LIBRARY_NAME) == 0 && !single_file_detect())
         single_file_drop_inherited_request();
-    if (strcmp(name, JIT_LIBRARY_NAME) != 0)
+    if (strncmp(name, CROSS_JIT_PREFIX, strlen(CROSS_JIT_PREFIX)) == 0)
+        return getenv(VARIABLE_AOT) != NULL && takes_over_compiler(path);
+    if (strcmp(name, JIT_LIBRARY_NAME) != 0 || getenv(VARIABLE_AOT) != NULL)
         return false;
     if (atomic_exchange(&awaits_alternate, false))
         return true;
@@ -63,11 +93,18 @@ __attribute__((noinline)) static const char *redirect(const char *path)
     return path != NULL && takes_over(path) && dladdr(&awaits_alternate, &shim) != 0 ? shim.dli_fname : path;
 }
 
-__attribute__((visibility("default"))) void *dlopen(const char *file, int mode)
+EXPORTED MAKES_TAIL_CALL void *dlopen(const char *file, int mode)
 {
     static dlopen_function *_Atomic next;
     if (next == NULL)
         next = (dlopen_function *)dlsym(RTLD_NEXT, "dlopen");
-    // A tail call, so that the loader sees the real caller and searches its RPATH.
-    return next(redirect(file), mode);
+    dlopen_function *real = next;
+    TAIL_CALL return real(redirect(file), mode);
+}
+
+// A program that was built with AddressSanitizer refuses to start unless that library is the first one loaded.
+// NOLINTNEXTLINE(*-reserved-identifier,cert-dcl*,readability-identifier-naming)
+EXPORTED const char *__asan_default_options(void)
+{
+    return "verify_asan_link_order=0";
 }

@@ -5,8 +5,13 @@
 
 #include "record/guest/log/recorder.h"
 
+#define EXPORTED __attribute__((visibility("default")))
+// Of the JITs of crossgen2 and ilc, such as libclrjit_universal_arm64_x64.so. The last word is where they run.
+#define CROSS_JIT_PREFIX "libclrjit_"
+
 // A JIT library that the shim has loaded.
 struct real_jit {
+    void *library;
     const char *path; // kept by the loader
     void (*startup)(struct jit_host *host);
     struct jit_compiler *(*get_compiler)(void);
@@ -21,9 +26,13 @@ struct real_jit {
 bool pose_as_library(const char *path);
 void pose_as_linked_jit(const struct guid *guid);
 
-// compiles.c. Takes its settings from the environment. Returns NULL on failure.
+// compiles.c
+
+// Takes its settings from the environment. Returns NULL on failure.
 const struct recorder_setup *compiles_start(const struct real_jit *jit, const struct real_jit *good_jit,
+                                            const struct jit_host *host, enum architecture architecture,
                                             struct error *error);
+void compiles_set_target_os(uint32_t os);
 
 // crash.c. Call it once the runtime has its own handlers, as it has when it starts the JIT.
 void crash_install_handlers(void);
@@ -41,6 +50,7 @@ void single_file_drop_inherited_request(void);
 struct entry_assembly {
     char name[NAME_MAX + 1]; // the simple name, which is all that is kept of the command line
     bool is_sdk;
+    enum host_kind host;
 };
 
 void entry_assembly_find(struct entry_assembly *entry);

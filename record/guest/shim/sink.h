@@ -13,5 +13,7 @@ bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struc
 void sink_restart(uint64_t run_id);
 bool sink_is_open(void);
 // Writes all of the context or none. Safe on many threads, and in the signal handler of one that was in the JIT.
-// With an identity, a context whose identity was written before is only counted.
-bool sink_append(struct span context, const struct identity *identity);
+// Unless it `keeps_repeats`, a context whose identity was written before is only counted.
+bool sink_append(struct span context, const struct identity *identity, bool keeps_repeats);
+// For the process's end. The list spares the launcher reading the contexts to index them.
+void sink_write_list(void);

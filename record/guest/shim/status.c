@@ -136,7 +136,7 @@ void status_write_error(int error_number)
 {
     int32_t none = 0;
     if (atomic_compare_exchange_strong(&shim_facts->write_error, &none, error_number))
-        say("recording stopped, since " VARIABLE_DIRECTORY " cannot be written: ", strerrordesc_np(error_number));
+        say("recording stopped, since " VARIABLE_DIRECTORY " cannot be written: ", strerror(error_number));
 }
 
 void status_size_reached(void)

@@ -7,6 +7,7 @@ container.write(other_path, contexts)    # with checksums that match again
 
 import ctypes
 import struct
+from collections import namedtuple
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ PACKET_RESULT_CHECKSUM = 119
 RESULT_PACKETS = frozenset([*range(113, 134), 138, 146, 176, 179, 180, 185])
 NOTE_METHOD_NAME, NOTE_ASSEMBLY, NOTE_ENTRY_ASSEMBLY, NOTE_JIT_VERSION, NOTE_JIT_BUILD_ID = range(5)
 NOTE_LATER_ANSWERS, NOTE_METHOD_NAMES, NOTE_MAPS, NOTE_SAMPLES = range(5, 9)
+NOTE_ORIGIN, NOTE_MODULES, NOTE_DEFINITIONS, NOTE_CLASS_NAMES, NOTE_SAMPLE_PLACES = range(9, 14)
 TIERS = (
     "Unknown",
     "Tier0",
@@ -37,6 +39,10 @@ SINGLE_BLOB_OFFSET = 20
 CHECKSUM_SIZE = 8
 NOTES_HEADER = struct.Struct("<8sI16s16sQIQQIBB")
 TAGGED_SIZE = struct.Struct("<BI")  # starts a packet, and a section of the notes
+
+Origin = namedtuple("Origin", "architecture system host is_lean process_id stack_size stack_left")
+Definition = namedtuple("Definition", "token module_id pdb_id assembly signature")
+Place = namedtuple("Place", "run_id compile_number place samples")
 
 xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
 xxh3.argtypes = (ctypes.c_char_p, ctypes.c_size_t)
@@ -97,6 +103,32 @@ class Notes:
 
     def text(self, tag):
         return self.sections.get(tag, b"\0")[:-1].decode(errors="replace")
+
+    def entries(self, tag, layout):
+        """Those of a section in which each is a fixed part and a text."""
+        data = self.sections.get(tag, b"")
+        while data:
+            text, _, rest = data[struct.calcsize(layout) :].partition(b"\0")
+            yield *struct.unpack_from(layout, data), text.decode(errors="replace")
+            data = rest
+
+    @property
+    def origin(self):
+        return Origin(*struct.unpack("<4BIQQ", self.sections[NOTE_ORIGIN]))
+
+    @property
+    def definitions(self):
+        """The compiled method's is first."""
+        modules = list(self.entries(NOTE_MODULES, "<16s20s"))
+        return [Definition(token, *modules[at], text) for _, token, at, text in self.entries(NOTE_DEFINITIONS, "<QIH")]
+
+    @property
+    def class_names(self):
+        return {name for _, name in self.entries(NOTE_CLASS_NAMES, "<Q")}
+
+    @property
+    def places(self):
+        return list(map(Place._make, struct.iter_unpack("<QIIQ", self.sections.get(NOTE_SAMPLE_PLACES, b""))))
 
     def set_text(self, tag, text):
         self.sections[tag] = text.encode() + b"\0"
