@@ -173,6 +173,7 @@ static struct request new_request(const struct capture *capture, struct name_buf
     *description = (struct description){0};
     return (struct request){.speller = {.runtime = capture->runtime,
                                         .buffer = buffer,
+                                        .handle_structs_are_integers = HANDLE_STRUCT_IS_INTEGER,
                                         .spell_primitive = names_spell_primitive,
                                         .spell_variable = spell_type_variable},
                             .capture = capture,

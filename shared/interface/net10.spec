@@ -26,6 +26,8 @@ enum jit_type u32 (
     INT "int", UINT "uint", LONG "long", ULONG "ulong", NATIVE_INT "nint", NATIVE_UINT "nuint", FLOAT "float",
     DOUBLE "double", STRING "string", POINTER "ptr", BY_REF "byref", VALUE_CLASS "struct", CLASS "class",
     TYPED_BY_REF "typedbyref", VARIABLE "var")
+# Whether RuntimeArgumentHandle and the two internal handle structs pass for native integers.
+enum handle_struct u32 (IS_INTEGER = 1)
 flags type_modifier bits (PINNED = 6, COPY_WITH_HELPER)
 flags call_convention bits (GENERIC = 4, HAS_THIS, EXPLICIT_THIS, TYPE_PARAMETER, ASYNC)
 flags method_flag bits (

@@ -10,6 +10,7 @@ flags jit_flag bits64 (
     TIER0, TIER1, NO_INLINING, USE_DISPATCH_HELPERS = 31)
 enum instruction_set u32 (X86BASE = 1, AVX, AVX2, AVX512, AVX512V2, AVX512V3, AVX10V1, AVX10V2, APX)
 list foreseen_instruction_sets of instruction_set (AVX, AVX2, AVX512, AVX512V2, AVX10V1, APX)
+enum handle_struct u32 (IS_INTEGER = 0)
 enum jit_type u32 (
     UNDEF "<UNDEF>", VOID "void", BOOL "bool", CHAR "char", SBYTE "sbyte", BYTE "byte", SHORT "short", USHORT "ushort",
     INT "int", UINT "uint", LONG "long", ULONG "ulong", NATIVE_INT "nint", NATIVE_UINT "nuint", FLOAT "float",

@@ -122,6 +122,9 @@ static bool read_named_type(struct blob_reader *reader, enum element_type elemen
     enum element_type underlying = element == ELEMENT_VALUE_TYPE && !reader->speller->exact
                                        ? enums_underlying_type(reader->module, type)
                                        : ELEMENT_NONE;
+    if (underlying == ELEMENT_NATIVE_INT && !reader->speller->handle_structs_are_integers &&
+        strcmp(metadata_type_name(&reader->module->metadata, type).space, "System") == 0)
+        underlying = ELEMENT_NONE;
     if (underlying != ELEMENT_NONE)
         reader->speller->spell_primitive(reader->speller, underlying);
     else

@@ -23,6 +23,7 @@ struct speller {
     bool canonical; // every reference type is spelled as CANONICAL_TYPE
     // Not as the JIT would, but as definitions.h has it: the same on every version, and different for different types.
     bool exact;
+    bool handle_structs_are_integers;
     method_handle method;
     class_handle owner;
     // The JIT's word for a primitive, a pointer or a by-ref.
