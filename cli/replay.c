@@ -12,6 +12,7 @@ enum {
     KEY_VERIFY = 0x100,
     KEY_JSON,
     KEY_DETAILS,
+    KEY_COSTLIEST,
 };
 
 struct replay {
@@ -19,8 +20,10 @@ struct replay {
     struct replay_options options;
     struct report_files files;
     struct details_file details;
+    long costliest;
     FILE *printed;
     struct replay_totals totals;
+    struct string_table left_out;
     bool stopped;
     struct error error;
 };
@@ -36,6 +39,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         replay->files.json_path = argument;
     else if (key == KEY_DETAILS)
         replay->files.details_path = argument;
+    else if (key == KEY_COSTLIEST)
+        replay->costliest = cli_number(state, "--costliest", argument, 1, 10000);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -44,7 +49,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static const struct argp_option options[] = {
     {"verify", KEY_VERIFY, NULL, 0, "Compare each result with the recorded one", 0},
     {"json", KEY_JSON, "FILE", 0, "Write the totals, and every context that was not clean", 0},
-    {"details", KEY_DETAILS, "FILE", 0, "Write a CSV row for each context, in upstream's columns", 0},
+    {"details", KEY_DETAILS, "FILE", 0, "Write a CSV row for each context: upstream's columns, CPU time and memory", 0},
+    {"costliest", KEY_COSTLIEST, "N", 0, "List the N compiles that take the most CPU time", 0},
     {0},
 };
 
@@ -55,7 +61,7 @@ static const struct argp parser = {
     .doc = "Compile recorded methods again, with no runtime.\v"
            "An INPUT is a .mc or .mch file, one gzipped or zipped, a directory of them, or - for a pipe.\n\n"
            "Exit status: 0 clean, 1 a compile failed, crashed or hung, 2 mismatches, 3 missing answers, 254 the JIT "
-           "would not load or has another GUID, 255 any other error.\n\n"
+           "would not load or fits no context, 255 any other error.\n\n"
            "Example:\n"
            "  jitrr replay --verify app.mch\n"
            "  gdb --args jitrr replay -j 0 -c 42 --jit ./libclrjit.so app.mch",
@@ -95,7 +101,7 @@ static bool open_outputs(struct replay *replay)
            pool_spares_inputs(pool, replay->files.details_path, error) &&
            (replay->files.json_path == NULL ||
             (replay->files.json = output_open(replay->files.json_path, error)) != NULL) &&
-           details_file_open(&replay->details, replay->files.details_path, false, error) &&
+           details_file_open(&replay->details, replay->files.details_path, DETAILS_OF_REPLAY, error) &&
            (replay->printed = jit_output_open(&replay->options.settings, error)) != NULL;
 }
 
@@ -106,12 +112,17 @@ static int run(struct replay *replay)
     replay->replayer.jit_count = 1;
     replay->replayer.settings[SIDE_BASE] = given->settings;
     replay->replayer.settings[SIDE_BASE].print_directly = given->select.pool.workers == 0;
+    replay->replayer.settings[SIDE_BASE].reports_metrics =
+        replay->files.json != NULL || replay->files.details_path != NULL;
+    replay->replayer.measures = replay->costliest > 0 || replay->files.details_path != NULL;
+    replay->totals.costliest_limit = (size_t)replay->costliest;
     struct pool_job job = {
         .activity = jit_settings_make_output(&given->settings) ? NULL : "Replaying",
         .reads_results = replay->replayer.verifies,
         .notify = cli_message,
         .jits = &given->jit,
         .jit_count = 1,
+        .left_out = &replay->left_out,
         .state = replay,
         .run = replayer_run,
         .receive = receive,
@@ -139,8 +150,9 @@ static json_t *describe_run(const struct replay *replay)
         json_array_append_new(jit_options, json_safe_text(buffer_text(&text)));
     }
     buffer_free(&text);
-    return json_pack("{ss ss so sb}", "inputs", fingerprint, "jit", given->jit.build.build_id, "options", jit_options,
-                     "verify", replay->replayer.verifies);
+    return json_pack("{ss ss so sb so*}", "inputs", fingerprint, "jit", given->jit.build.build_id, "options",
+                     jit_options, "verify", replay->replayer.verifies, "costliest",
+                     replay->costliest > 0 ? json_integer(replay->costliest) : NULL);
 }
 
 static json_t *describe_setup(const struct replay *replay)
@@ -153,6 +165,7 @@ static json_t *describe_setup(const struct replay *replay)
                         json_pack("{sI sI}", "index", (json_int_t)(is_shard ? selection->shard : 1), "count",
                                   (json_int_t)(is_shard ? selection->shard_count : 1)));
     json_object_set_new(result, "run", describe_run(replay));
+    replay_totals_add_left_out(&replay->left_out, result);
     return result;
 }
 
@@ -186,6 +199,7 @@ int replay_main(int argc, char **argv)
         status = cli_fail("%s", replay.error.text);
 
     json_decref(result);
+    string_table_free(&replay.left_out);
     report_files_close(&replay.files);
     details_file_close(&replay.details);
     replayer_free(&replay.replayer);

@@ -154,10 +154,51 @@ static void print_advice(const json_t *result)
                     count_of(result, "without_results"));
 }
 
+static int dearest_first(const void *left_entry, const void *right_entry)
+{
+    long long left = count_of(*(json_t *const *)left_entry, "cpu_microseconds");
+    long long right = count_of(*(json_t *const *)right_entry, "cpu_microseconds");
+    return (left < right) - (left > right);
+}
+
+// Joined shards have the costliest of each, in the order of their contexts.
+static void print_costliest(const json_t *result)
+{
+    const json_t *list = json_object_get(result, "costliest");
+    size_t count = json_array_size(list);
+    if (count == 0)
+        return;
+    json_t **entries = must_allocate(count, sizeof(json_t *));
+    for (size_t i = 0; i < count; i++)
+        entries[i] = json_array_get(list, i);
+    qsort(entries, count, sizeof(json_t *), dearest_first);
+    puts("Costliest compiles (timings, which vary from run to run):\n   CPU ms  Memory KiB  IL bytes  Code bytes  "
+         "Context  Method");
+    for (size_t i = 0; i < count && i < (size_t)count_of(json_object_get(result, "run"), "costliest"); i++) {
+        const json_t *entry = entries[i];
+        print_line(stdout, "%9.3f %11lld %9lld %11lld %8lld  %s (%s)",
+                   (double)count_of(entry, "cpu_microseconds") / 1000, count_of(entry, "memory_bytes") >> 10,
+                   count_of(entry, "il_bytes"), count_of(entry, "code_bytes"), count_of(entry, "context"),
+                   text_of(entry, "name"), text_of(entry, "tier"));
+    }
+    putchar('\n');
+    free(entries);
+}
+
+static void print_left_out(const json_t *result)
+{
+    json_t *versions = json_object_get(result, "left_out_versions");
+    for (void *at = json_object_iter(versions); at != NULL; at = json_object_iter_next(versions, at))
+        print_line(stdout, "Left out, as the JIT does not fit them: %lld of %s",
+                   json_integer_value(json_object_iter_value(at)), json_object_iter_key(at));
+}
+
 int replay_print_result(const json_t *result)
 {
+    print_costliest(result);
     replay_print_problems(stdout, result);
     print_advice(result);
+    print_left_out(result);
     print_line(stdout, "JIT: %s", text_of(result, "jit"));
     long long contexts = count_of(result, "contexts");
     printf("%lld context%s: %lld ok, %lld missing, %lld failed, %lld damaged", contexts, contexts == 1 ? "" : "s",

@@ -95,9 +95,19 @@ static bool take_jit_option(struct parser *parser, const char *operand)
     bool forced = *parser->rest != NULL && strcasecmp(*parser->rest, "force") == 0;
     parser->rest += forced;
     operand = *parser->rest;
-    if (operand == NULL || !jit_settings_add(field_of(parser), operand, forced))
+    struct jit_settings *settings = field_of(parser);
+    if (operand == NULL || !jit_settings_add(settings, operand, forced))
         return error_set(parser->error, "-%s takes [force] NAME=VALUE", parser->flag->name);
     parser->rest++;
+    // Upstream keeps the first of a name, and superpmi.py puts a side's own options before the common ones.
+    size_t last = settings->option_count - 1;
+    for (size_t i = 0; i < last; i++) {
+        if (settings->options[i].forced == forced &&
+            strcmp(settings->options[i].name, settings->options[last].name) == 0) {
+            jit_settings_truncate(settings, last);
+            break;
+        }
+    }
     return true;
 }
 
@@ -108,15 +118,25 @@ static bool take_verbosity(struct parser *parser, const char *operand)
 
 static bool take_target(struct parser *parser, const char *operand)
 {
-    if (strcasecmp(operand, "x64") == 0 || strcasecmp(operand, "amd64") == 0)
-        return true;
-    return error_set(parser->error, "-target %s is refused: only x64 collections can be replayed", operand);
+    struct arguments *arguments = parser->arguments;
+    const char *name = strcasecmp(operand, "amd64") == 0 ? "x64" : operand;
+    arguments->target =
+        strcasecmp(name, architecture_name(ARCHITECTURE_ARM64)) == 0 ? ARCHITECTURE_ARM64 : ARCHITECTURE_X64;
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        arguments->jits[side].architecture = &arguments->target;
+    return strcasecmp(name, architecture_name(arguments->target)) == 0 ||
+           error_set(parser->error, "-target %s is refused: only x64 and arm64 collections can be replayed", operand);
+}
+
+bool is_identity(const char *text)
+{
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    return digits == IDENTITY_TEXT_SIZE - 1 && text[digits] == '\0';
 }
 
 static bool take_identity(struct parser *parser, const char *operand)
 {
-    size_t digits = strspn(operand, "0123456789abcdefABCDEF");
-    if (digits != IDENTITY_TEXT_SIZE - 1 || operand[digits] != '\0')
+    if (!is_identity(operand))
         return error_set(parser->error, "-matchHash takes the 32 digits that 'mcs hash' prints, not '%s'", operand);
     return take_text(parser, operand);
 }
@@ -131,7 +151,7 @@ static const struct flag flags[] = {
     {"jit", "JIT", take_jit, 0, "A JIT: a library, its folder, or a version such as 10.0.0"},
     {"reproName", "PREFIX", take_text, AT(repro_prefix), "Write PREFIX-N.mc for each error of the first JIT"},
     {"failingMCList", "FILE", take_text, AT(failing_list_path), "List errors and misses; without -details, diffs too"},
-    {"target", "ARCH", take_target, 0, "Only x64"},
+    {"target", "ARCH", take_target, 0, "x64 or arm64: refuse a JIT or a collection for another"},
     {"boe", NULL, take_switch, AT(breaks_on_error), "Break on an error, then compile that context again"},
     {"boa", NULL, take_switch, AT(settings[SIDE_BASE].break_on_assert), "Break on an assert"},
     {"box", NULL, NULL, 0, "a recorded exception is replayed without being thrown, so there is none to break on"},
@@ -202,7 +222,6 @@ static bool take_positional(struct parser *parser, const char *word)
 
 static const char *find_conflict(const struct arguments *arguments)
 {
-    bool breaks = arguments->breaks_on_error || arguments->settings[SIDE_BASE].break_on_assert;
     bool reports = arguments->details_path != NULL || arguments->failing_list_path != NULL ||
                    arguments->repro_prefix != NULL || arguments->failure_limit > 0;
     bool selects = arguments->pool.selection.has_numbers || arguments->identity != NULL;
@@ -210,8 +229,6 @@ static const char *find_conflict(const struct arguments *arguments)
         return "no collection is named. 'superpmi --help' shows how.";
     if (arguments->pool.selection.has_numbers && arguments->identity != NULL)
         return "-matchHash cannot be used with -compile";
-    if (breaks && arguments->is_parallel)
-        return "-boe and -boa cannot be used with -parallel: they need the JIT in this process";
     if (arguments->settings[SIDE_DIFF].option_count > 0 && arguments->jit_count < SIDE_COUNT)
         return "-jit2option needs a second JIT, or -applyDiff";
     if (arguments->requests_path == NULL)
@@ -228,6 +245,9 @@ static void complete_sides(struct arguments *arguments)
     struct jit_settings *base = &arguments->settings[SIDE_BASE];
     struct jit_settings *diff = &arguments->settings[SIDE_DIFF];
     base->use_environment = diff->use_environment = true;
+    base->reports_metrics = diff->reports_metrics = arguments->details_path != NULL;
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        arguments->jits[side].is_alternate = jit_settings_apply_alt_jit(&arguments->settings[side], 0, 1) != 0;
     diff->ignore_recorded = base->ignore_recorded;
     diff->break_on_assert = base->break_on_assert;
     if (arguments->jit_count == 0)
@@ -259,7 +279,7 @@ void arguments_free(struct arguments *arguments)
     selection_free(&arguments->pool.selection);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         jit_settings_free(&arguments->settings[side]);
-        free(arguments->jits[side].path);
+        chosen_jit_free(&arguments->jits[side]);
     }
 }
 
@@ -273,7 +293,7 @@ void arguments_print_help(FILE *stream)
             fprintf(stream, "  -%s %-*s  %s\n", flag->name, (int)(22 - strlen(flag->name)),
                     flag->operand != NULL ? flag->operand : "", flag->help);
     }
-    fputs("\nExit status: 0 clean, 1 errors, 2 diffs, 3 misses, 254 the JIT would not load or has another GUID,\n"
+    fputs("\nExit status: 0 clean, 1 errors, 2 diffs, 3 misses, 254 the JIT would not load or fits no context,\n"
           "255 any other error.\n\n"
           "Example:\n"
           "  superpmi -p -f failing.mcl libclrjit.so app.mch\n"

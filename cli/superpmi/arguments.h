@@ -9,6 +9,7 @@ struct arguments {
     struct chosen_jit jits[SIDE_COUNT];
     size_t jit_count;
     struct jit_settings settings[SIDE_COUNT];
+    enum architecture target;
     bool is_parallel;
     bool applies_diff;
     bool breaks_on_error;
@@ -27,3 +28,5 @@ struct arguments {
 bool arguments_parse(struct arguments *arguments, char **argv, struct error *error);
 void arguments_free(struct arguments *arguments);
 void arguments_print_help(FILE *stream);
+// Whether it is one as `mcs hash` prints it, in either letter case.
+bool is_identity(const char *text);

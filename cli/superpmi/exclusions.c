@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cli/superpmi/session.h"
-#include "shared/support/files.h"
+#include "shared/base/list_file.h"
 #include "shared/support/memory.h"
 
 static char *find_file(const char *collection)
@@ -17,20 +17,22 @@ static char *find_file(const char *collection)
     return path;
 }
 
-bool exclusions_load(struct string_table *identities, const char *collection, struct error *error)
+static bool take_identities(void *identities, char *line, struct error *error)
 {
-    char *path = find_file(collection);
-    struct buffer text = {0};
-    bool loaded =
-        access(path, F_OK) != 0 || file_read_whole(path, &text, SIZE_MAX) || error_errno(error, "cannot read %s", path);
-    for (char *rest = (char *)buffer_text(&text), *word; loaded && (word = strtok_r(rest, " \t\r\n", &rest)) != NULL;) {
-        if (strlen(word) != IDENTITY_TEXT_SIZE - 1)
-            loaded = error_set(error, "%s: '%.33s' is not an identity as 'mcs hash' prints it", path, word);
+    for (char *word; (word = strtok_r(line, " \t,;", &line)) != NULL && word[0] != '#';) {
+        if (!is_identity(word))
+            return error_set(error, "'%.40s' is not an identity as 'mcs hash' prints it", word);
         for (char *digit = word; *digit != '\0'; digit++)
             *digit = (char)toupper((unsigned char)*digit);
         string_table_add(identities, word);
     }
-    buffer_free(&text);
+    return true;
+}
+
+bool exclusions_load(struct string_table *identities, const char *collection, struct error *error)
+{
+    char *path = find_file(collection);
+    bool loaded = access(path, F_OK) != 0 || list_file_read(path, take_identities, identities, error);
     free(path);
     return loaded;
 }

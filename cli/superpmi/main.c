@@ -22,17 +22,19 @@ static bool is_being_debugged(void)
     return is_traced;
 }
 
-// NULL when there is none.
+// The program's own folder if there is a JIT in it, else NULL.
 static char *jit_beside_program(void)
 {
-    char *program = realpath("/proc/self/exe", NULL);
-    if (program == NULL)
+    char *folder = realpath("/proc/self/exe", NULL);
+    if (folder == NULL)
         return NULL;
-    char *path = must_format("%.*s/" JIT_LIBRARY_NAME, (int)(strrchr(program, '/') - program), program);
-    free(program);
-    if (access(path, F_OK) == 0)
-        return path;
+    *strrchr(folder, '/') = '\0';
+    char *path = must_format("%s/" JIT_LIBRARY_NAME, folder);
+    bool is_there = access(path, F_OK) == 0;
     free(path);
+    if (is_there)
+        return folder;
+    free(folder);
     return NULL;
 }
 

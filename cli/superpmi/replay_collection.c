@@ -134,7 +134,8 @@ static bool open_files(struct run *run, struct arguments *arguments)
            pool_spares_inputs(&arguments->pool, arguments->details_path, error) &&
            exclusions_load(&run->exclusions, arguments->input, error) &&
            (failing == NULL || (run->failing_list = output_open(failing, error)) != NULL) &&
-           details_file_open(&run->details, arguments->details_path, arguments->applies_diff, error);
+           details_file_open(&run->details, arguments->details_path,
+                             arguments->applies_diff ? DETAILS_OF_SUPERPMI_DIFFS : DETAILS_OF_REPLAY, error);
 }
 
 static bool commit_files(struct run *run)

@@ -33,11 +33,9 @@ static bool stop_at_first_context(void *state, const struct work_result *work)
 static enum pool_ending load_jit(struct session *session, struct error *error)
 {
     const struct pool_options *options = &session->arguments->pool;
-    for (size_t i = 0; i < options->inputs.count; i++) {
-        if (options->inputs.items[i].kind == INPUT_PIPE) {
-            error_set(error, "-streaming needs a collection that it can read again, not a pipe");
-            return POOL_FAILED;
-        }
+    if (!pool_can_read_twice(options)) {
+        error_set(error, "-streaming needs a collection that it can read again, not a pipe");
+        return POOL_FAILED;
     }
     struct pool_job job = session_job(session);
     job.run = do_nothing;

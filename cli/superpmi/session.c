@@ -56,11 +56,24 @@ struct pool_job session_job(struct session *session)
     };
 }
 
+// Scripts parse upstream's form: "FILE (LINE) - TEXT".
+static void report_assert(uint64_t number, const char *message)
+{
+    for (const char *colon = strchr(message, ':'); colon != NULL; colon = strchr(colon + 1, ':')) {
+        int digits = (int)strspn(colon + 1, "-0123456789");
+        if (digits > 0 && strncmp(colon + 1 + digits, ": ", 2) == 0) {
+            say(LEVEL_ISSUE, "<ASSERT> #%" PRIu64 " %.*s (%.*s) - %s", number, (int)(colon - message), message, digits,
+                colon + 1, colon + 3 + digits);
+            return;
+        }
+    }
+}
+
 static void report_error(const struct work_result *work, const struct replayed *replayed, enum side side)
 {
     const char *message = replayed->comparison.sides[side].message;
     if (replayed->asserted[side])
-        say(LEVEL_ISSUE, "<ASSERT> #%" PRIu64 " %s", work->number, message);
+        report_assert(work->number, message);
     say(LEVEL_ERROR, "Method %" PRIu64 " (%s) failed to compile%s: %s", work->number, work->name,
         side == SIDE_DIFF ? " with the second JIT" : "", message);
 }
@@ -104,7 +117,7 @@ void session_warn_of_options(const struct session *session, enum side side, size
     const struct jit_settings *settings = &session->replayer.settings[side];
     for (size_t i = first; i < settings->option_count; i++) {
         struct buffer why = {0};
-        if (jit_option_is_suspect(session->replayer.jits[side].jit, &settings->options[i], &why))
+        if (chosen_jit_doubts_option(&session->replayer.jits[side], &settings->options[i], &why))
             say(LEVEL_WARNING, "%s", buffer_text(&why));
         buffer_free(&why);
     }

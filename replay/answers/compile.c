@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "replay/answers/replay.h"
+#include "replay/jit/host.h"
 #include "shared/interface/rows.h"
 
 // For a context that did not get as far as code, or has no notes. Nothing is ever mapped at a code address.
@@ -111,11 +112,26 @@ void compile_with(struct jit_compiler *compiler, const struct interface_layout *
     replay.allocations.size = replay.small_used = 0;
 }
 
+struct request {
+    struct jit *jit;
+    struct jit_compiler *compiler;
+    const struct jit_settings *settings;
+    const struct context *context;
+    struct compilation *compilation;
+};
+
+static void compile_as_requested(void *argument)
+{
+    const struct request *request = argument;
+    compile_with(request->compiler, layout_for_guid(jit_guid(request->jit)), request->settings, request->context,
+                 request->compilation);
+}
+
 void compile_context(struct jit *jit, const struct jit_settings *settings, const struct context *context,
                      struct compilation *compilation)
 {
-    compile_with(jit_begin_compile(jit, settings, context), layout_for_guid(jit_guid(jit)), settings, context,
-                 compilation);
+    struct request request = {jit, jit_begin_compile(jit, settings, context), settings, context, compilation};
+    run_on_recorded_stack(context, compile_as_requested, &request);
     jit_end_compile(jit, &compilation->printed);
 }
 

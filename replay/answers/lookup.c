@@ -91,7 +91,7 @@ const void *replay_find(struct replay *replay, unsigned id, const void *key)
 const void *replay_answer(struct replay *replay, unsigned id, const void *key)
 {
     const void *value = replay_find(replay, id, key);
-    if (value == NULL)
+    if (value == NULL && (value = replay_derive(replay, id, key)) == NULL)
         replay_miss(replay, id, key);
     return value;
 }

@@ -9,7 +9,7 @@
 // What a key holds for a blob that was never recorded.
 #define BLOB_UNKNOWN (BLOB_NONE - 1)
 
-// Queries leave the JIT by longjmp: it has the effect of the runtime's exception, and needs no C++ frame to land in.
+// Queries leave the JIT by longjmp, which needs no C++ frame to land in. An exception first unwinds the JIT's frames.
 struct trap {
     jmp_buf landing;
     bool is_for_names; // runWithSPMIErrorTrap's: it takes missing answers as well as exceptions
@@ -98,6 +98,8 @@ const struct map *replay_map(struct replay *replay, unsigned id);
 const void *replay_find(struct replay *replay, unsigned id, const void *key);
 // The same, but a missing answer ends the compile.
 const void *replay_answer(struct replay *replay, unsigned id, const void *key) __attribute__((returns_nonnull));
+// An answer that was not recorded, taken from another that holds the same fact; or NULL.
+const void *replay_derive(struct replay *replay, unsigned id, const void *key);
 _Noreturn void replay_miss(struct replay *replay, unsigned id, const void *key);
 _Noreturn void replay_throw(struct replay *replay, unsigned id);
 _Noreturn void replay_abandon(struct replay *replay, enum compile_outcome outcome);

@@ -1,7 +1,10 @@
 #include "replay/compare/replayer.h"
 
+#include <inttypes.h>
+#include <time.h>
+
+#include "replay/jit/host.h"
 #include "shared/collection/samples.h"
-#include "shared/support/text.h"
 
 // A worker sends the packed comparison, then this, then what each JIT printed.
 struct trailer {
@@ -21,39 +24,127 @@ static unsigned stage_after(const struct side_outcome *base)
     return base->status == STATUS_OK ? STAGE_BASE_OK + base->code_size : STAGE_BASE_NOT_OK;
 }
 
-static void compile(const struct replayer *replayer, enum side side, const struct context *context,
-                    struct compilation *compilation)
+uint64_t replayer_compile(struct replayer *replayer, enum side side, const struct context *context,
+                          uint64_t (*meter)(void))
 {
+    const struct jit_settings *settings = &replayer->settings[side];
+    struct compilation *compilation = &replayer->compilations[side];
+    const struct chosen_jit *chosen = chosen_jit_for(&replayer->jits[side], context);
+    struct jit *jit = chosen->jit;
     unsigned repeats = replayer->repeats;
+    uint64_t start = 0;
+    if (meter != NULL) {
+        // Neither the pages and statics of a JIT's first compile nor reading new options are part of the cost.
+        repeats += replayer->warmed[side] != jit && !(settings->print_directly && jit_settings_make_output(settings));
+        replayer->warmed[side] = jit;
+        jit_begin_compile(jit, settings, context);
+        slabs_peak();
+    }
     do {
-        compile_context(replayer->jits[side].jit, &replayer->settings[side], context, compilation);
+        start = meter != NULL ? meter() : 0;
+        if (replayer->compile != NULL)
+            replayer->compile(chosen, settings, context, compilation);
+        else
+            compile_context(jit, settings, context, compilation);
     } while (compilation->outcome == COMPILE_OK && repeats-- > 0);
+    return meter != NULL ? meter() - start : 0;
+}
+
+uint64_t cpu_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void compile(struct replayer *replayer, enum side side, const struct context *context)
+{
+    uint64_t nanoseconds = replayer_compile(replayer, side, context, replayer->measures ? cpu_nanoseconds : NULL);
+    if (replayer->measures)
+        buffer_printf(&replayer->compilations[side].metrics, METRIC_CPU_TIME "%c%" PRIu64 "%c" METRIC_MEMORY "%c%zu%c",
+                      0, (nanoseconds + 999) / 1000, 0, 0, slabs_peak(), 0);
+}
+
+// What the cache keeps of a compile that went well. Its metrics follow.
+struct summary {
+    struct identity sections;
+    uint32_t code_size;
+    uint32_t il_size;
+    uint32_t tier;
+};
+
+struct base_result {
+    struct compilation compilation;
+    bool is_cached; // it then has no sections, but only their hash
+    struct identity sections;
+};
+
+static struct identity hash_sections(const struct compilation *compilation)
+{
+    struct identity parts[SECTION_COUNT];
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        parts[i] = hash_128(compilation->sections[i].bytes, compilation->sections[i].size);
+    return hash_128(parts, sizeof parts);
+}
+
+// Leaves it in the base's place in `compilations`. True if it is from the cache.
+static bool obtain_base(struct replayer *replayer, const struct context *context, struct identity *sections)
+{
+    struct compilation *base = &replayer->compilations[SIDE_BASE];
+    struct cache_place place = {0};
+    if (replayer->cache != NULL && replayer->compile == NULL)
+        place = cache_find(replayer->cache, chosen_jit_for(replayer->jits, context), &replayer->settings[SIDE_BASE],
+                           context);
+    struct summary summary;
+    if (place.value.size >= sizeof summary) {
+        memcpy(&summary, place.value.bytes, sizeof summary);
+        compilation_free(base);
+        *base = (struct compilation){
+            .tier = (enum tier)summary.tier, .il_size = summary.il_size, .code_size = summary.code_size};
+        buffer_append(&base->metrics, place.value.bytes + sizeof summary, place.value.size - sizeof summary);
+        *sections = summary.sections;
+        return true;
+    }
+    compile(replayer, SIDE_BASE, context);
+    if (place.shelf != NULL && base->outcome == COMPILE_OK && base->printed.size == 0) {
+        struct buffer value = {0};
+        summary = (struct summary){hash_sections(base), base->code_size, base->il_size, base->tier};
+        buffer_append(&value, &summary, sizeof summary);
+        buffer_append(&value, base->metrics.bytes, base->metrics.size);
+        cache_keep(replayer->cache, &place, (struct span){value.bytes, value.size});
+        buffer_free(&value);
+    }
+    return false;
 }
 
 void replayer_run_ahead(void *state, const struct context *context)
 {
     struct replayer *replayer = state;
-    struct compilation compilation = {0};
-    compile(replayer, SIDE_BASE, context, &compilation);
-    buffer_append(&replayer->ahead, &compilation, sizeof compilation);
+    struct base_result result = {0};
+    result.is_cached = obtain_base(replayer, context, &result.sections);
+    result.compilation = replayer->compilations[SIDE_BASE];
+    replayer->compilations[SIDE_BASE] = (struct compilation){0};
+    buffer_append(&replayer->ahead, &result, sizeof result);
 }
 
-static void take_ahead(struct replayer *replayer, struct compilation *compilation)
+// As obtain_base.
+static bool take_base(struct replayer *replayer, const struct context *context, struct identity *sections)
 {
-    compilation_free(compilation);
-    memcpy(compilation, replayer->ahead.bytes + replayer->ahead_taken, sizeof *compilation);
-    replayer->ahead_taken += sizeof *compilation;
+    if (replayer->ahead.size == 0)
+        return obtain_base(replayer, context, sections);
+    struct base_result result;
+    memcpy(&result, replayer->ahead.bytes + replayer->ahead_taken, sizeof result);
+    replayer->ahead_taken += sizeof result;
     if (replayer->ahead_taken == replayer->ahead.size)
         replayer->ahead_taken = replayer->ahead.size = 0;
+    compilation_free(&replayer->compilations[SIDE_BASE]);
+    replayer->compilations[SIDE_BASE] = result.compilation;
+    *sections = result.sections;
+    return result.is_cached;
 }
 
-static struct side_outcome compile_side(struct replayer *replayer, enum side side, const struct context *context)
+static struct side_outcome outcome_of(struct compilation *compilation)
 {
-    struct compilation *compilation = &replayer->compilations[side];
-    if (side == SIDE_BASE && replayer->ahead.size > 0)
-        take_ahead(replayer, compilation);
-    else
-        compile(replayer, side, context, compilation);
     struct side_outcome outcome = {.metrics = {compilation->metrics.bytes, compilation->metrics.size}};
     if (compilation->outcome == COMPILE_OK) {
         outcome.code_size = compilation->code_size;
@@ -89,17 +180,29 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
 {
     struct replayer *replayer = state;
     struct compilation *compilations = replayer->compilations;
-    struct comparison comparison = {.sides = {compile_side(replayer, SIDE_BASE, context), {.status = STATUS_UNKNOWN}}};
+    struct identity cached_sections;
+    bool is_cached = take_base(replayer, context, &cached_sections);
+    struct comparison comparison = {.sides = {outcome_of(&compilations[SIDE_BASE]), {.status = STATUS_UNKNOWN}}};
     struct side_outcome *sides = comparison.sides;
     struct error error;
     if (replayer->jit_count == SIDE_COUNT) {
         pool_mark_stage(stage_after(&sides[SIDE_BASE]));
-        sides[SIDE_DIFF] = compile_side(replayer, SIDE_DIFF, context);
+        compile(replayer, SIDE_DIFF, context);
+        sides[SIDE_DIFF] = outcome_of(&compilations[SIDE_DIFF]);
     } else if (replayer->verifies && sides[SIDE_BASE].status == STATUS_OK) {
         sides[SIDE_DIFF] = load_stored(&compilations[SIDE_DIFF], context, &error);
     }
+    if (is_cached && sides[SIDE_DIFF].status == STATUS_OK) {
+        struct identity sections = hash_sections(&compilations[SIDE_DIFF]);
+        is_cached = memcmp(&sections, &cached_sections, sizeof sections) == 0;
+        if (!is_cached) {
+            pool_mark_stage(0);
+            compile(replayer, SIDE_BASE, context);
+            sides[SIDE_BASE] = outcome_of(&compilations[SIDE_BASE]);
+        }
+    }
     comparison.tier = compilations[SIDE_BASE].tier;
-    if (sides[SIDE_BASE].status == STATUS_OK && sides[SIDE_DIFF].status == STATUS_OK)
+    if (!is_cached && sides[SIDE_BASE].status == STATUS_OK && sides[SIDE_DIFF].status == STATUS_OK)
         comparison.sections = differing_sections(replayer, context);
     comparison_pack(&comparison, result);
 
@@ -150,7 +253,7 @@ struct replayed replayer_read(const struct work_result *work)
     if (work->status == WORK_DIED)
         replayed = replayed_death(work->stage, work->cause);
     else if (!unpack(work->bytes, &replayed))
-        replayed = replayed_death(0, "the JIT overwrote the worker's memory");
+        replayed = replayed_death(0, GARBLED_CAUSE);
     struct comparison *comparison = &replayed.comparison;
     comparison->context = work->number;
     comparison->context_size = (uint32_t)work->context->size;
@@ -165,29 +268,15 @@ void replayer_free(struct replayer *replayer)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         compilation_free(&replayer->compilations[side]);
+    buffer_free(&replayer->ahead);
 }
 
-FILE *jit_output_open(const struct jit_settings *settings, struct error *error)
+const char *metric_value(struct span metrics, const char *wanted)
 {
-    const char *path = jit_settings_find(settings, "JitStdOutFile");
-    if (path == NULL && settings->use_environment)
-        path = jit_environment_value("JitStdOutFile");
-    FILE *stream = path != NULL ? fopen(path, "ae") : stdout;
-    if (stream == NULL)
-        error_errno(error, "cannot open JitStdOutFile %s", path);
-    return stream;
-}
-
-void jit_output_write(FILE *stream, struct span printed)
-{
-    if (printed.size > 0)
-        text_print_safe_lines(stream, (const char *)printed.bytes, printed.size);
-}
-
-bool jit_output_close(FILE *stream, struct error *error)
-{
-    if (stream == NULL || stream == stdout)
-        return true;
-    bool failed_before = ferror(stream);
-    return (fclose(stream) == 0 && !failed_before) || error_errno(error, "cannot write JitStdOutFile");
+    const char *last = "";
+    for (const char *name, *value; metrics_next(&metrics, &name, &value);) {
+        if (strcmp(name, wanted) == 0)
+            last = value;
+    }
+    return last;
 }

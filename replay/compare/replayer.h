@@ -3,8 +3,13 @@
 
 #include <stdio.h>
 
+#include "replay/compare/cache.h"
 #include "replay/compare/comparison.h"
 #include "replay/pool/pool.h"
+
+// What a replayer that measures adds to the JIT's own metrics.
+#define METRIC_CPU_TIME "CpuMicroseconds"
+#define METRIC_MEMORY "JitMemoryBytes"
 
 struct replayer {
     struct chosen_jit *jits;
@@ -12,8 +17,14 @@ struct replayer {
     struct jit_settings settings[SIDE_COUNT];
     bool verifies;    // with one JIT: the stored results are the diff side
     unsigned repeats; // how many times more each context is compiled
+    bool measures;
+    // Optional, in place of compile_context.
+    void (*compile)(const struct chosen_jit *chosen, const struct jit_settings *settings, const struct context *context,
+                    struct compilation *compilation);
+    struct cache *cache; // optional, with two JITs: the base compiles only what it lacks, and what differs
     struct compilation compilations[SIDE_COUNT];
-    struct buffer ahead; // the base's compilations from replayer_run_ahead
+    const struct jit *warmed[SIDE_COUNT];
+    struct buffer ahead; // the base's results from replayer_run_ahead
     size_t ahead_taken;  // in bytes
 };
 
@@ -31,10 +42,18 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
 // For pool_job.run_ahead: the base's compile. Two JITs that take turns at every context evict each other's code from
 // the processor's caches.
 void replayer_run_ahead(void *state, const struct context *context);
+// One side's compile, into its place in `compilations`. With a `meter`, which gives a running count, it returns what
+// the compile alone took, in a process that has run this JIT before.
+uint64_t replayer_compile(struct replayer *replayer, enum side side, const struct context *context,
+                          uint64_t (*meter)(void));
+uint64_t cpu_nanoseconds(void);
 // For any work result but a damaged one.
 struct replayed replayer_read(const struct work_result *work);
 // Frees the compilations; the JITs and the settings are the caller's.
 void replayer_free(struct replayer *replayer);
+
+// The last value of that name, or "".
+const char *metric_value(struct span metrics, const char *wanted);
 
 // Upstream's: 1 for a failure outranks 2 for a difference, which outranks 3 for a miss.
 static inline int replay_exit_status(bool failed, bool differed, bool missed)

@@ -51,7 +51,7 @@ static void add_payload(struct buffer *sources, const struct context *context, u
 static void list_sources(struct buffer *sources, const struct jit_settings *settings, const struct context *context)
 {
     uint8_t modes[] = {settings->ignore_recorded, settings->use_environment, settings->print_directly,
-                       (uint8_t)settings->listing};
+                       (uint8_t)settings->listing, settings->reports_metrics};
     sources->size = 0;
     buffer_append(sources, modes, sizeof modes);
     add_payload(sources, context, PACKET_GET_INT_CONFIG_VALUE);
@@ -75,6 +75,8 @@ bool config_update(struct config *config, const struct interface_layout *layout,
     config->values.size = 0;
     add_output_options(&config->values, settings);
     add_user_options(&config->values, settings, true);
+    if (settings->reports_metrics)
+        add_value(&config->values, "JitReportMetrics", "1");
     if (!settings->ignore_recorded)
         add_recorded(config, layout, context);
     add_user_options(&config->values, settings, false);

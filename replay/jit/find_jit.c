@@ -1,130 +1,139 @@
 #include "replay/jit/find_jit.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "replay/jit/installed_jits.h"
 #include "shared/support/dotnet_install.h"
 #include "shared/support/memory.h"
-#include "shared/support/nuget.h"
 
-static char *find_release(const char *version)
+enum criterion {
+    SAME_BUILD,
+    SAME_RELEASE,
+    SAME_GUID,
+};
+
+static bool meets(const struct installed_jit *jit, const struct jit_need *need, enum criterion criterion)
 {
-    struct installed_jits jits = installed_jits_find();
+    struct guid guid;
+    switch (criterion) {
+    case SAME_BUILD:
+        return need->recorder.build_id[0] != '\0' && strcmp(jit->build.build_id, need->recorder.build_id) == 0;
+    case SAME_RELEASE:
+        return strcasecmp(jit->release, need->recorder.version) == 0;
+    default:
+        return jit_probe(jit->path, &guid) == PROBE_LOADED && guid_equal(&guid, &need->guid);
+    }
+}
+
+// The newest that meets it, or NULL.
+static char *find_installed(const struct jit_need *need, enum criterion criterion)
+{
+    struct installed_jits jits = installed_jits_for(need->target);
     char *path = NULL;
     for (size_t i = 0; i < jits.count && path == NULL; i++) {
-        if (strcasecmp(jits.items[i].release, version) == 0)
+        if (meets(&jits.items[i], need, criterion))
             path = must_duplicate(jits.items[i].path);
     }
     installed_jits_free(&jits);
     return path;
 }
 
-static char *locate_version(const char *version, notify_function *notify, struct error *error)
+static char *locate_version(const char *version, struct origin target, notify_function *notify, struct error *error)
 {
-    char *path = find_release(version);
+    struct jit_need need = {.target = target};
+    strncpy(need.recorder.version, version, sizeof need.recorder.version - 1);
+    char *path = find_installed(&need, SAME_RELEASE);
     if (path != NULL)
         return path;
-    notify(".NET %s is not installed: fetching " RUNTIME_PACK " %s with 'dotnet restore'", version, version);
+    bool is_native = target_is_native(target);
+    const char *pack = is_native ? RUNTIME_PACK : CROSSGEN_PACK;
+    char *library = is_native ? must_duplicate(JIT_LIBRARY_NAME) : target_cross_library(target);
+    notify(".NET %s is not installed: fetching %s %s with 'dotnet restore'", version, pack, version);
     struct error cause;
-    error_set(&cause, "its runtime pack has no " JIT_LIBRARY_NAME);
-    if (nuget_fetch(RUNTIME_PACK, version, &cause))
-        path = find_release(version);
+    error_set(&cause, "%s has no %s", pack, library);
+    if (nuget_fetch(pack, version, &cause))
+        path = find_installed(&need, SAME_RELEASE);
     if (path == NULL)
-        error_set(error,
-                  "cannot fetch the JIT of .NET %s: %.600s\nInstall the .NET runtime %s, or give the path of its %s",
-                  version, cause.text, version, JIT_LIBRARY_NAME);
+        error_set(error, "cannot fetch the JIT of .NET %s: %.600s\nInstall %s %s, or give the path of its %s", version,
+                  cause.text, is_native ? "the .NET runtime" : "the package " CROSSGEN_PACK, version, library);
+    free(library);
     return path;
 }
 
-char *jit_locate(const char *name, notify_function *notify, struct error *error)
+// A build of the runtime has the JITs for other targets beside its own.
+static char *library_in_folder(const char *folder, struct origin target)
+{
+    char *name = target_cross_library(target);
+    char *own = must_format("%s/" JIT_LIBRARY_NAME, folder);
+    char *cross = must_format("%s/%s", folder, name);
+    bool takes_own = access(cross, F_OK) != 0 || (target_is_native(target) && access(own, F_OK) == 0);
+    free(name);
+    free(takes_own ? cross : own);
+    return takes_own ? own : cross;
+}
+
+static char *locate(const char *name, struct origin target, notify_function *notify, struct error *error)
 {
     struct stat status;
     bool is_folder = stat(name, &status) == 0 && S_ISDIR(status.st_mode);
-    char *library = is_folder ? must_format("%s/" JIT_LIBRARY_NAME, name) : must_duplicate(name);
+    char *library = is_folder ? library_in_folder(name, target) : must_duplicate(name);
     char *path = realpath(library, NULL);
     // A folder such as a report's may well be named after a version.
     if (path == NULL && version_is_exact(name))
-        path = locate_version(name, notify, error);
+        path = locate_version(name, target, notify, error);
     else if (path == NULL)
         error_errno(error, "cannot find the JIT (a library, its folder, or a version such as 10.0.0): %s", library);
     free(library);
     return path;
 }
 
-static const struct installed_jit *find_build(const struct installed_jits *jits, const char *build_id)
+char *jit_locate(const char *name, notify_function *notify, struct error *error)
 {
-    for (size_t i = 0; i < jits->count && build_id[0] != '\0'; i++) {
-        if (strcmp(jits->items[i].build.build_id, build_id) == 0)
-            return &jits->items[i];
-    }
-    return NULL;
+    return locate(name, target_native(), notify, error);
 }
 
-static const struct installed_jit *find_newest(const struct installed_jits *jits, const struct guid *wanted)
+static bool take(struct chosen_jit *chosen, char *path, const char *reason)
 {
-    for (size_t i = 0; i < jits->count; i++) {
-        struct guid guid;
-        if (jit_probe(jits->items[i].path, &guid) == PROBE_LOADED && guid_equal(&guid, wanted))
-            return &jits->items[i];
-    }
-    return NULL;
+    chosen->path = path;
+    chosen->reason = reason;
+    return path != NULL;
 }
 
-static bool choose_default(struct chosen_jit *chosen, const struct notes *notes, struct error *error)
+static bool find_default(struct chosen_jit *chosen, const struct jit_need *need, notify_function *notify,
+                         struct error *error)
 {
-    const struct guid *guid = notes != NULL ? &notes->header.interface_guid : &layout_default()->guid;
-    struct installed_jits jits = installed_jits_find();
-    const struct installed_jit *found = notes != NULL ? find_build(&jits, notes_text(notes, NOTE_JIT_BUILD_ID)) : NULL;
-    chosen->reason = "the build that made the recording";
-    if (found == NULL) {
-        found = find_newest(&jits, guid);
-        chosen->reason = notes != NULL
-                             ? "the newest with the recording's GUID, as the build that made it is not installed"
-                             : "the newest installed";
-    }
-    if (found != NULL)
-        chosen->path = must_duplicate(found->path);
-    installed_jits_free(&jits);
-    if (chosen->path != NULL)
-        return true;
-    const struct interface_layout *layout = layout_for_guid(guid);
-    char text[GUID_TEXT_SIZE];
-    return error_set(error, "no installed JIT is of %s (JIT-EE GUID %s): install that runtime, or name a JIT",
-                     layout != NULL ? layout->name : "the recording's version", guid_format(guid, text));
+    static const char release[] = "the release that made the recording";
+    static const char newest[] = "the newest with the recording's GUID, as the build that made it is not installed";
+    const struct interface_layout *layout = layout_for_guid(&need->guid);
+    char guid[GUID_TEXT_SIZE];
+    char target[TARGET_TEXT_SIZE];
+    error_set(error, "no installed JIT is of %s (JIT-EE GUID %s) for %s: install that runtime, or name a JIT",
+              layout != NULL ? layout->name : "the recording's version", guid_format(&need->guid, guid),
+              origin_target(need->target, target));
+    // Another machine's JIT, or an AOT compiler's, is seldom here as the same file.
+    bool is_from_here = target_is_native(need->target) && need->target.host == HOST_RUNTIME;
+    const char *version = need->recorder.version;
+    return take(chosen, find_installed(need, SAME_BUILD), "the build that made the recording") ||
+           (is_from_here && take(chosen, find_installed(need, SAME_GUID), newest)) ||
+           (version_is_exact(version) && layout != NULL && strtoul(version, NULL, 10) == layout->major &&
+            take(chosen, locate_version(version, need->target, notify, error), release)) ||
+           (!is_from_here && take(chosen, find_installed(need, SAME_GUID), newest));
 }
 
-bool jit_choose(struct chosen_jit *chosen, const struct notes *notes, notify_function *notify, struct error *error)
+bool jit_find(struct chosen_jit *chosen, const struct jit_need *need, notify_function *notify, struct error *error)
 {
     if (chosen->name != NULL)
-        chosen->path = jit_locate(chosen->name, notify, error);
-    if (chosen->name != NULL ? chosen->path == NULL : !choose_default(chosen, notes, error))
-        return false;
-    // What is not a library is for jit_load to explain.
-    bool is_local = jit_build_read(&chosen->build, chosen->path) && jit_build_is_local(&chosen->build);
+        return take(chosen, locate(chosen->name, need != NULL ? need->target : target_native(), notify, error), NULL);
+    if (need != NULL)
+        return find_default(chosen, need, notify, error);
+    struct installed_jits jits = installed_jits_find();
     struct guid guid;
-    if (is_local && chosen->is_distrusted && jit_probe(chosen->path, &guid) == PROBE_DIED)
-        return error_set(error, "cannot load the JIT %s: it crashes or hangs as it starts", chosen->path);
-    chosen->jit = jit_load(chosen->path, error);
-    return chosen->jit != NULL;
-}
-
-bool chosen_jit_fits(const struct chosen_jit *chosen, const struct interface_layout *layout, struct error *error)
-{
-    if (guid_equal(jit_guid(chosen->jit), &layout->guid))
-        return true;
-    char needed[GUID_TEXT_SIZE];
-    char offered[GUID_TEXT_SIZE];
-    bool is_local = jit_build_is_local(&chosen->build);
-    return error_set(error, "it needs a JIT of %s (JIT-EE GUID %s), but %s is %s%s (JIT-EE GUID %s)", layout->name,
-                     guid_format(&layout->guid, needed), chosen->path, is_local ? "a local build" : "of .NET ",
-                     is_local ? "" : chosen->build.version, guid_format(jit_guid(chosen->jit), offered));
-}
-
-void chosen_jit_describe(const struct chosen_jit *chosen, struct buffer *text)
-{
-    buffer_printf(text, "%s (%s)", jit_build_is_local(&chosen->build) ? "a local build" : chosen->build.version,
-                  chosen->path);
-    if (chosen->reason != NULL)
-        buffer_printf(text, ", %s", chosen->reason);
+    for (size_t i = 0; i < jits.count && chosen->path == NULL; i++) {
+        if (jit_probe(jits.items[i].path, &guid) == PROBE_LOADED && layout_for_guid(&guid) != NULL)
+            take(chosen, must_duplicate(jits.items[i].path), "the newest installed");
+    }
+    installed_jits_free(&jits);
+    return chosen->path != NULL ||
+           error_set(error, "no installed JIT is of a version that jitrr replays: install .NET, or name a JIT");
 }

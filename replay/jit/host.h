@@ -45,6 +45,8 @@ void *slab_take(size_t size);
 void slab_give_back(void);
 // Also the slabs that an abandoned compile never gave back.
 void slabs_take_back_all(void);
+// The most bytes that were out at once since the last call.
+size_t slabs_peak(void);
 
 // printed_text.c: catches what JITs print. A JIT keeps the first file that it opens, so a process must not fork once it
 // has compiled.
@@ -53,3 +55,7 @@ void slabs_take_back_all(void);
 const char *printed_text_path(void);
 // Appends what was printed since the last call. It makes no system call when that is nothing.
 void printed_text_take(struct buffer *printed);
+
+// thread_stack.c: gives a compile as much stack as it had when it was recorded, so that an overflow repeats and none is
+// made up. Where the context does not say, `function` runs on the caller's stack.
+void run_on_recorded_stack(const struct context *context, void (*function)(void *argument), void *argument);

@@ -1,11 +1,12 @@
 #include "replay/jit/installed_jits.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "replay/jit/jit.h"
+#include "replay/jit/find_jit.h"
 #include "shared/support/child.h"
 #include "shared/support/dotnet_install.h"
 #include "shared/support/memory.h"
@@ -39,13 +40,13 @@ static void add_jit(struct installed_jits *jits, const char *path, const char *r
     jits->items[at] = jit;
 }
 
-// Looks for BASE/RELEASES/*/INSIDE/libclrjit.so.
+// Looks for BASE/RELEASES/*/INSIDE.
 static void add_releases(struct installed_jits *jits, const char *base, const char *releases, const char *inside)
 {
     char *folder = must_format("%s/%s", base, releases);
     DIR *listing = opendir(folder);
     for (struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
-        char *path = must_format("%s/%s/%s/" JIT_LIBRARY_NAME, folder, entry->d_name, inside);
+        char *path = must_format("%s/%s/%s", folder, entry->d_name, inside);
         if (entry->d_name[0] != '.')
             add_jit(jits, path, entry->d_name);
         free(path);
@@ -55,20 +56,43 @@ static void add_releases(struct installed_jits *jits, const char *base, const ch
     free(folder);
 }
 
+static void add_package(struct installed_jits *jits, const char *package, const char *inside)
+{
+    char *name = must_duplicate(package);
+    for (char *letter = name; *letter != '\0'; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    char *packages = nuget_packages_folder();
+    if (packages != NULL)
+        add_releases(jits, packages, name, inside);
+    free(packages);
+    free(name);
+}
+
 struct installed_jits installed_jits_find(void)
 {
-    static const char inside_pack[] = "runtimes/linux-x64/native";
+    char target[TARGET_TEXT_SIZE];
+    char *inside_pack = must_format("runtimes/%s/native/" JIT_LIBRARY_NAME, origin_target(target_native(), target));
     struct installed_jits jits = {0};
     struct string_table roots = dotnet_roots();
     for (size_t i = 0; i < roots.count; i++) {
-        add_releases(&jits, roots.rows[i]->text, "shared/" BASE_FRAMEWORK, ".");
+        add_releases(&jits, roots.rows[i]->text, "shared/" BASE_FRAMEWORK, JIT_LIBRARY_NAME);
         add_releases(&jits, roots.rows[i]->text, "packs/" RUNTIME_PACK, inside_pack);
     }
     string_table_free(&roots);
-    char *packages = nuget_packages_folder();
-    if (packages != NULL)
-        add_releases(&jits, packages, "microsoft.netcore.app.runtime.linux-x64", inside_pack);
-    free(packages);
+    add_package(&jits, RUNTIME_PACK, inside_pack);
+    free(inside_pack);
+    return jits;
+}
+
+struct installed_jits installed_jits_for(struct origin target)
+{
+    struct installed_jits jits = target_is_native(target) ? installed_jits_find() : (struct installed_jits){0};
+    char *library = target_cross_library(target);
+    char *inside_pack = must_format("tools/%s", library);
+    if (!target_is_native(target) || target.host != HOST_RUNTIME)
+        add_package(&jits, CROSSGEN_PACK, inside_pack);
+    free(inside_pack);
+    free(library);
     return jits;
 }
 

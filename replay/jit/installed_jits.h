@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "replay/jit/target.h"
 #include "shared/base/guid.h"
 #include "shared/base/jit_build.h"
 
@@ -18,7 +19,10 @@ struct installed_jits {
     size_t count;
 };
 
+// The runtimes' own.
 struct installed_jits installed_jits_find(void);
+// Those that run here and make code for `target`, crossgen2's too.
+struct installed_jits installed_jits_for(struct origin target);
 void installed_jits_free(struct installed_jits *jits);
 
 enum probe {

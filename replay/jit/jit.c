@@ -3,7 +3,9 @@
 
 #include "replay/jit/host.h"
 #include "shared/base/jit_build.h"
+#include "shared/format/origin.h"
 #include "shared/interface/jit.h"
+#include "shared/interface/rows.h"
 #include "shared/support/describe.h"
 #include "shared/support/memory.h"
 
@@ -23,6 +25,7 @@ struct jit {
     struct guid guid;
     const struct interface_layout *layout; // NULL for a version that is not known
     struct buffer name;
+    uint32_t target_systems[SYSTEM_COUNT]; // as the JIT numbers them
     // The JIT reads its options again only when it is given another host, so two take turns.
     struct host hosts[2];
     size_t startups;
@@ -32,6 +35,7 @@ struct jit {
 
 // The one that is in jitStartup.
 static struct jit *starting;
+static uint64_t context_number;
 
 static struct jit *owner(struct jit_host *host)
 {
@@ -68,8 +72,11 @@ static const char *read_option(struct jit *jit, const char *spelled, bool is_int
 static int32_t get_int_config_value(struct jit_host *host, const char *name, int32_t fallback)
 {
     const char *text = read_option(owner(host), name, true);
-    if (text == NULL)
-        return fallback;
+    if (text == NULL) {
+        bool asks_number =
+            context_number > 0 && strcmp(buffer_text(&owner(host)->name), "SuperPMIMethodContextNumber") == 0;
+        return asks_number ? (int32_t)context_number : fallback;
+    }
     char *end;
     uint32_t value = (uint32_t)strtoul(text, &end, 16);
     return end != text ? (int32_t)value : fallback;
@@ -129,9 +136,9 @@ static void *open_library(const char *path, struct error *error)
     struct jit_build build;
     void *library = NULL;
     if (real_path == NULL || !jit_build_read(&build, real_path))
-        error_errno(error, "it is not a readable library for linux-x64");
+        error_errno(error, "it is not a readable library for this machine");
     else if (!jit_build_is_local(&build) && strtol(build.version, NULL, 10) < FIRST_LOADABLE_MAJOR)
-        error_set(error, "it is of .NET Core 3.1 or earlier, not of %s", layout_names);
+        error_set(error, "it is of .NET Core 3.1 or earlier, which cannot run without its runtime");
     else
         library = library_load_instance(real_path, error);
     free(real_path);
@@ -160,7 +167,10 @@ static bool attach(struct jit *jit, void *library, struct error *error)
     if (jit->layout->replay == NULL)
         return error_set(error, "this build of jitrr cannot replay %s", jit->layout->name);
     start(jit);
-    jit->compiler->vt->set_target_os(jit->compiler, (uint32_t)layout_constant(jit->layout, "target_os", "UNIX"));
+    static const char *const systems[SYSTEM_COUNT] = {
+        [SYSTEM_LINUX] = "UNIX", [SYSTEM_WINDOWS] = "WINDOWS", [SYSTEM_APPLE] = "APPLE"};
+    for (size_t i = 0; i < SYSTEM_COUNT; i++)
+        jit->target_systems[i] = (uint32_t)layout_constant(jit->layout, "target_os", systems[i]);
     return true;
 }
 
@@ -185,11 +195,26 @@ bool jit_option_is_suspect(const struct jit *jit, const struct jit_option *optio
     return known_options_doubt(jit->known_options, option, why);
 }
 
+void jit_set_context_number(uint64_t number)
+{
+    context_number = number;
+}
+
+static uint32_t target_system(const struct jit *jit, const struct context *context)
+{
+    if (context->has_notes)
+        return jit->target_systems[notes_origin(&context->notes).system % SYSTEM_COUNT];
+    struct packet requests = packet_named(jit->layout, context, "compileMethod");
+    struct row request = packet_value(&requests, 0);
+    return (uint32_t)row_number(&request, "os");
+}
+
 struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_settings *settings,
                                        const struct context *context)
 {
     if (config_update(&jit->config, jit->layout, settings, context))
         start(jit);
+    jit->compiler->vt->set_target_os(jit->compiler, target_system(jit, context));
     return jit->compiler;
 }
 

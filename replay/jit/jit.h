@@ -29,6 +29,7 @@ struct jit_settings {
     bool print_directly;  // leaves the JIT's output uncaptured, so that it shows under a debugger and before a crash
     bool break_on_assert; // raises SIGTRAP while the JIT is still on the stack
     enum listing_mode listing;
+    bool reports_metrics; // asks a JIT that keeps its metrics to itself by default
 };
 
 // Adds "NAME=VALUE" to settings that have no other options than those added so. False when it is not of that form.
@@ -40,6 +41,8 @@ void jit_settings_free(struct jit_settings *settings);
 const char *jit_settings_find(const struct jit_settings *settings, const char *name);
 // Whether any of the options makes listings, dumps or the like.
 bool jit_settings_make_output(const struct jit_settings *settings);
+// The flags that the runtime gives a JIT, with `alt_jit_flag` set or cleared as a forced AltJit option says.
+uint64_t jit_settings_apply_alt_jit(const struct jit_settings *settings, uint64_t flags, uint64_t alt_jit_flag);
 // The value of DOTNET_name, else of COMPlus_name, or NULL.
 const char *jit_environment_value(const char *name);
 
@@ -50,6 +53,8 @@ const struct guid *jit_guid(const struct jit *jit);
 // name. Ask after the compiles: what a JIT reads in a forked worker counts too.
 bool jit_option_is_suspect(const struct jit *jit, const struct jit_option *option, struct buffer *why);
 
+// What JITs in this process are told from now on when they ask for the context's number, as dumps and time logs do.
+void jit_set_context_number(uint64_t number);
 // Readies the JIT for one compile. It reads its options again when they differ from those of the last compile.
 struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_settings *settings,
                                        const struct context *context);

@@ -64,6 +64,16 @@ const char *jit_settings_find(const struct jit_settings *settings, const char *n
     return NULL;
 }
 
+uint64_t jit_settings_apply_alt_jit(const struct jit_settings *settings, uint64_t flags, uint64_t alt_jit_flag)
+{
+    for (size_t i = 0; i < settings->option_count; i++) {
+        const struct jit_option *option = &settings->options[i];
+        if (option->forced && (strcmp(option->name, "AltJit") == 0 || strcmp(option->name, "AltJitNgen") == 0))
+            flags = option->value[0] != '\0' ? flags | alt_jit_flag : flags & ~alt_jit_flag;
+    }
+    return flags;
+}
+
 bool jit_settings_make_output(const struct jit_settings *settings)
 {
     for (size_t i = 0; i < settings->option_count; i++) {

@@ -17,6 +17,8 @@ struct block {
 
 static struct block *latest;
 static size_t slabs_out;
+static size_t bytes_out;
+static size_t most_bytes_out;
 
 static struct block *add_block(size_t size)
 {
@@ -38,6 +40,8 @@ void *slab_take(size_t size)
     void *slab = (uint8_t *)latest + latest->used;
     latest->used += size;
     slabs_out++;
+    bytes_out += size;
+    most_bytes_out = bytes_out > most_bytes_out ? bytes_out : most_bytes_out;
     return slab;
 }
 
@@ -50,7 +54,7 @@ void slab_give_back(void)
 
 void slabs_take_back_all(void)
 {
-    slabs_out = 0;
+    slabs_out = bytes_out = 0;
     if (latest == NULL)
         return;
     while (latest->earlier != NULL) {
@@ -59,4 +63,11 @@ void slabs_take_back_all(void)
         munmap(block, block->size);
     }
     latest->used = sizeof *latest;
+}
+
+size_t slabs_peak(void)
+{
+    size_t peak = most_bytes_out;
+    most_bytes_out = 0;
+    return peak;
 }

@@ -18,7 +18,16 @@ static size_t divide_up(size_t size, size_t unit)
 
 static size_t stored_size(size_t context_size)
 {
-    return divide_up(sizeof(struct context) + context_size, CACHE_LINE_SIZE) * CACHE_LINE_SIZE;
+    return divide_up(sizeof(struct stored_context) + context_size, CACHE_LINE_SIZE) * CACHE_LINE_SIZE;
+}
+
+struct batch_item *batch_runnable(struct batch *batch, size_t index)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->items[i].cause == NULL && index-- == 0)
+            return &batch->items[i];
+    }
+    return NULL;
 }
 
 bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error)
@@ -65,12 +74,13 @@ static size_t entry_size(const struct intake *intake)
     return intake->is_damaged ? 0 : stored_size(intake->entry.context.size);
 }
 
-// The bytes follow the struct.
-static const struct context *store(const struct context *original, void *place)
+static const struct context *store(const struct entry *entry, struct stored_context *place)
 {
-    struct context *copy = place;
+    const struct context *original = &entry->context;
+    struct context *copy = &place->context;
     *copy = *original;
-    copy->bytes = memcpy(copy + 1, original->bytes, original->size);
+    place->number = entry->number;
+    copy->bytes = memcpy(place + 1, original->bytes, original->size);
     for (struct span *section = copy->notes.sections; section < copy->notes.sections + NOTE_TAG_COUNT; section++) {
         if (section->bytes != NULL)
             section->bytes = copy->bytes + (section->bytes - original->bytes);
@@ -83,9 +93,10 @@ static void add_entry(struct batch_queue *queue, struct batch *batch)
     struct intake *intake = queue->intake;
     struct batch_item *item = &batch->items[batch->count++];
     item->number = intake->entry.number;
+    item->count = intake->entry.count;
     queue->holds_entry = false;
     if (!intake->is_damaged) {
-        item->context = store(&intake->entry.context, queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used);
+        item->context = store(&intake->entry, (void *)(queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used));
         batch->used += entry_size(intake);
     } else {
         item->cause = must_duplicate(intake->damage.text);
@@ -142,8 +153,11 @@ static bool deliver_batch(struct intake *intake, const struct batch *batch)
     }
     for (size_t i = 0; i < batch->count; i++) {
         const struct batch_item *item = &batch->items[i];
-        struct work_result result = {
-            .number = item->number, .cause = item->cause, .context = item->context, .stage = item->stage};
+        struct work_result result = {.number = item->number,
+                                     .count = item->count,
+                                     .cause = item->cause,
+                                     .context = item->context,
+                                     .stage = item->stage};
         if (item->cause != NULL) {
             result.status = item->context != NULL ? WORK_DIED : WORK_DAMAGED;
         } else {

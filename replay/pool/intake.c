@@ -1,11 +1,13 @@
 #include "replay/pool/parts.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "replay/answers/compile.h"
 #include "replay/pool/progress.h"
 #include "shared/collection/samples.h"
 #include "shared/interface/layout.h"
+#include "shared/support/memory.h"
 
 static void warn_below_progress(const char *text)
 {
@@ -13,9 +15,164 @@ static void warn_below_progress(const char *text)
     collection_warn(NULL, "%s", text);
 }
 
-static void ignore_warning(const char *text)
+static bool stop(struct intake *intake, enum pool_ending ending)
 {
-    (void)text;
+    intake->ended = true;
+    intake->ending = ending;
+    return false;
+}
+
+static bool refuse_entry(struct intake *intake, const struct entry *entry, enum pool_ending ending)
+{
+    error_prefix(intake->error, "%s: context %" PRIu64, entry->input->name, entry->number);
+    return stop(intake, ending);
+}
+
+static size_t count_named(const struct pool_job *job)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->jit_count; i++)
+        count += job->jits[i].name != NULL;
+    return count;
+}
+
+static void announce_later_jit(const struct intake *intake, const struct entry *entry, const struct chosen_jit *first)
+{
+    struct chosen_jit alone = *chosen_jit_for(first, &entry->context);
+    alone.next = NULL;
+    struct buffer text = {0};
+    chosen_jit_describe(&alone, &text);
+    intake->job->notify("context %" PRIu64 " and its like take the JIT %s", entry->number, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static bool provide_side(struct intake *intake, const struct entry *entry, const struct interface_layout *layout,
+                         struct chosen_jit *first)
+{
+    const struct pool_job *job = intake->job;
+    enum provision provision = chosen_jit_provide(first, &entry->context, layout, job->notify, intake->error);
+    intake->jit_changes += provision == PROVISION_NEW;
+    if (provision == PROVISION_NEW && intake->started && job->start != NULL && first->next != NULL)
+        announce_later_jit(intake, entry, first);
+    if (provision == PROVISION_FAILED)
+        return stop(intake, POOL_JIT_REFUSED);
+    if (provision == PROVISION_UNFIT && first->name == NULL)
+        return refuse_entry(intake, entry, POOL_JIT_REFUSED);
+    return provision != PROVISION_UNFIT;
+}
+
+// False when the run must end, and when a named JIT does not fit. The error says why.
+static bool provide_jits(struct intake *intake, const struct entry *entry)
+{
+    const struct pool_job *job = intake->job;
+    const struct context *context = &entry->context;
+    const struct interface_layout *layout = layout_for_context(context, intake->error);
+    if (layout == NULL && context->has_notes)
+        return count_named(job) == 0 && refuse_entry(intake, entry, POOL_JIT_REFUSED);
+    if (layout == NULL)
+        return refuse_entry(intake, entry, POOL_FAILED);
+    if (!context->has_notes && count_named(job) < job->jit_count) {
+        error_set(intake->error, "jitrr did not record it, so it does not say which JIT it needs: name a JIT");
+        return refuse_entry(intake, entry, POOL_FAILED);
+    }
+    // The named go first, so that no default is loaded for a context that is left out.
+    for (int named = 1; named >= 0; named--) {
+        for (size_t i = 0; i < job->jit_count; i++) {
+            if ((job->jits[i].name != NULL) == named && !provide_side(intake, entry, layout, &job->jits[i]))
+                return false;
+        }
+    }
+    return intake->admitted_any = true;
+}
+
+static void leave_out(struct intake *intake, const struct entry *entry)
+{
+    const struct context *context = &entry->context;
+    struct error ignored;
+    const struct interface_layout *layout = layout_for_context(context, &ignored);
+    struct origin origin = notes_origin(&context->notes);
+    char target[TARGET_TEXT_SIZE];
+    char kind[64];
+    snprintf(kind, sizeof kind, target_is_native(origin) ? "%s" : "%s for %s",
+             layout != NULL ? layout->name : "an unknown version of .NET", origin_target(origin, target));
+    struct string_row *row = string_table_add(&intake->left_out, kind);
+    if (row->value == NULL) {
+        error_prefix(intake->error, "%s: context %" PRIu64, entry->input->name, entry->number);
+        row->value = memcpy(must_allocate(1, sizeof ignored), intake->error, sizeof ignored);
+    }
+    if (intake->job->left_out != NULL)
+        string_table_add(intake->job->left_out, kind);
+}
+
+// Every shard must name the first JITs of the whole run, whichever build made its own part.
+static void provide_jits_of_whole_run(struct intake *intake)
+{
+    struct selection whole = intake->options->selection;
+    whole.shard = whole.shard_count = 0;
+    struct reader_options reading = {
+        .check = CHECK_INPUTS, .selection = &whole, .warn = warning_ignore, .single_threaded = true};
+    struct reader *reader = reader_open(&intake->inputs, &reading);
+    struct entry entry;
+    struct error ignored;
+    for (enum read_result result = READ_DAMAGED; result != READ_END && result != READ_FAILED;) {
+        result = reader_next(reader, &entry, &ignored);
+        if (result == READ_CONTEXT && (provide_jits(intake, &entry) || intake->ended))
+            break;
+    }
+    reader_close(reader);
+}
+
+bool pool_can_read_twice(const struct pool_options *options)
+{
+    for (size_t i = 0; i < options->inputs.count; i++) {
+        if (options->inputs.items[i].kind == INPUT_PIPE)
+            return false;
+    }
+    return true;
+}
+
+static bool start(struct intake *intake)
+{
+    if (!intake->started && intake->job->start != NULL)
+        intake->job->start(intake->job->state);
+    return intake->started = true;
+}
+
+static bool finish(struct intake *intake)
+{
+    const struct pool_job *job = intake->job;
+    if (intake->left_out.count > 0 && !intake->admitted_any) {
+        const struct error *why = intake->left_out.rows[0]->value;
+        error_set(intake->error,
+                  "%.800s\nA JIT replays only its own version and target. To compare two versions, "
+                  "record on each and use 'jitrr diff'.",
+                  why->text);
+        return stop(intake, POOL_JIT_REFUSED);
+    }
+    for (size_t i = 0; i < job->jit_count; i++) {
+        if (job->jits[i].jit == NULL && !jit_choose(&job->jits[i], NULL, job->notify, intake->error))
+            return stop(intake, POOL_JIT_REFUSED);
+    }
+    return start(intake) && stop(intake, POOL_FINISHED);
+}
+
+bool intake_next(struct intake *intake)
+{
+    while (!intake->ended) {
+        enum read_result result = reader_next(intake->reader, &intake->entry, &intake->damage);
+        intake->is_damaged = result == READ_DAMAGED;
+        if (result == READ_END)
+            return finish(intake);
+        if (result == READ_FAILED) {
+            *intake->error = intake->damage;
+            return stop(intake, POOL_FAILED);
+        }
+        if (intake->is_damaged || (provide_jits(intake, &intake->entry) && start(intake)))
+            return true;
+        if (!intake->ended)
+            leave_out(intake, &intake->entry);
+    }
+    return false;
 }
 
 void intake_open(struct intake *intake, const struct pool_options *options, const struct pool_job *job,
@@ -27,120 +184,17 @@ void intake_open(struct intake *intake, const struct pool_options *options, cons
         .warn = warn_below_progress,
         .single_threaded = options->workers <= 1,
     };
-    *intake = (struct intake){.options = options, .job = job, .error = error};
-    intake->reader = reader_open(&options->inputs, &reading);
+    *intake = (struct intake){.options = options, .inputs = options->inputs, .job = job, .error = error};
+    for (size_t i = 0; i < job->jit_count; i++)
+        job->jits[i].is_distrusted = options->workers > 0;
+    const struct interface_layout *likely = job->jit_count > 0 ? chosen_jit_likely_layout(job->jits) : NULL;
+    if (likely != NULL)
+        intake->inputs.likely_version = likely->guid;
+    if (options->selection.shard_count > 1 && pool_can_read_twice(options))
+        provide_jits_of_whole_run(intake);
+    intake->reader = reader_open(&intake->inputs, &reading);
     if (job->activity != NULL)
         progress_begin();
-}
-
-static bool stop(struct intake *intake, enum pool_ending ending)
-{
-    intake->ended = true;
-    intake->ending = ending;
-    return false;
-}
-
-static bool refuse_entry(struct intake *intake, enum pool_ending ending)
-{
-    error_prefix(intake->error, "%s: context %" PRIu64, intake->entry.input->name, intake->entry.number);
-    return stop(intake, ending);
-}
-
-static bool load_jits(struct intake *intake, const struct context *first)
-{
-    const struct pool_job *job = intake->job;
-    const struct notes *notes = first != NULL && first->has_notes ? &first->notes : NULL;
-    for (size_t i = 0; i < job->jit_count; i++) {
-        job->jits[i].is_distrusted = intake->options->workers > 0;
-        if (job->jits[i].jit == NULL && !jit_choose(&job->jits[i], notes, job->notify, intake->error))
-            return stop(intake, POOL_JIT_REFUSED);
-    }
-    return true;
-}
-
-static bool can_read_twice(const struct inputs *inputs)
-{
-    for (size_t i = 0; i < inputs->count; i++) {
-        if (inputs->items[i].kind == INPUT_PIPE)
-            return false;
-    }
-    return true;
-}
-
-// Every shard must take the default JIT of the whole run, whichever build made its own part.
-static bool load_jits_of_whole_run(struct intake *intake)
-{
-    struct selection whole = intake->options->selection;
-    whole.shard = whole.shard_count = 0;
-    struct reader_options reading = {CHECK_INPUTS, &whole, ignore_warning, true};
-    struct reader *reader = reader_open(&intake->options->inputs, &reading);
-    struct entry entry;
-    struct error ignored;
-    enum read_result result = READ_DAMAGED;
-    while (result == READ_DAMAGED)
-        result = reader_next(reader, &entry, &ignored);
-    bool loaded = load_jits(intake, result == READ_CONTEXT ? &entry.context : NULL);
-    reader_close(reader);
-    return loaded;
-}
-
-static bool lacks_a_jit(const struct pool_job *job)
-{
-    for (size_t i = 0; i < job->jit_count; i++) {
-        if (job->jits[i].jit == NULL && job->jits[i].name == NULL)
-            return true;
-    }
-    return false;
-}
-
-static bool start(struct intake *intake, const struct context *first)
-{
-    const struct pool_options *options = intake->options;
-    bool needs_default = lacks_a_jit(intake->job);
-    if (needs_default && first != NULL && !first->has_notes) {
-        error_set(intake->error, "jitrr did not record it, so it does not say which JIT it needs: name a JIT");
-        return refuse_entry(intake, POOL_FAILED);
-    }
-    bool is_part = needs_default && options->selection.shard_count > 1 && can_read_twice(&options->inputs);
-    if (!(is_part ? load_jits_of_whole_run(intake) : load_jits(intake, first)))
-        return false;
-    intake->started = true;
-    if (intake->job->start != NULL)
-        intake->job->start(intake->job->state);
-    return true;
-}
-
-static bool admit(struct intake *intake, const struct context *context)
-{
-    const struct interface_layout *layout = layout_for_context(context, intake->error);
-    if (layout == NULL)
-        return refuse_entry(intake, context->has_notes ? POOL_JIT_REFUSED : POOL_FAILED);
-    if (!intake->started && !start(intake, context))
-        return false;
-    for (size_t i = 0; i < intake->job->jit_count; i++) {
-        if (!chosen_jit_fits(&intake->job->jits[i], layout, intake->error))
-            return refuse_entry(intake, POOL_JIT_REFUSED);
-    }
-    return true;
-}
-
-bool intake_next(struct intake *intake)
-{
-    if (intake->ended)
-        return false;
-    enum read_result result = reader_next(intake->reader, &intake->entry, &intake->damage);
-    intake->is_damaged = result == READ_DAMAGED;
-    switch (result) {
-    case READ_CONTEXT:
-        return admit(intake, &intake->entry.context);
-    case READ_DAMAGED:
-        return true;
-    case READ_END:
-        return (intake->started || start(intake, NULL)) && stop(intake, POOL_FINISHED);
-    default:
-        *intake->error = intake->damage;
-        return stop(intake, POOL_FAILED);
-    }
 }
 
 bool intake_deliver(struct intake *intake, struct work_result result)
@@ -163,6 +217,12 @@ bool intake_deliver(struct intake *intake, struct work_result result)
 void intake_close(struct intake *intake)
 {
     progress_end();
+    for (size_t i = 0; intake->ended && intake->ending == POOL_FINISHED && i < intake->left_out.count; i++) {
+        const struct string_row *row = intake->left_out.rows[i];
+        intake->job->notify("left out %" PRIu64 " context%s of %s. The first is %s", row->count,
+                            row->count == 1 ? "" : "s", row->text, ((const struct error *)row->value)->text);
+    }
+    string_table_free(&intake->left_out);
     reader_close(intake->reader);
     buffer_free(&intake->name);
 }

@@ -11,6 +11,7 @@
 struct intake {
     const struct pool_options *options;
     const struct pool_job *job;
+    struct inputs inputs; // those of the options, with the version that the JIT suggests
     struct reader *reader;
     struct entry entry; // the last that was read
     struct error damage;
@@ -21,6 +22,9 @@ struct intake {
     struct error *error;
     struct buffer name;
     uint64_t delivered;
+    bool admitted_any;
+    unsigned jit_changes;         // a worker that was forked before the last one lacks a JIT
+    struct string_table left_out; // each value is the `struct error` that says why
 };
 
 void intake_open(struct intake *intake, const struct pool_options *options, const struct pool_job *job,
@@ -39,8 +43,15 @@ enum {
     CACHE_LINE_SIZE = 64,
 };
 
+// The bytes follow it.
+struct stored_context {
+    struct context context;
+    uint64_t number;
+};
+
 struct batch_item {
     uint64_t number;
+    uint64_t count;
     const struct context *context; // NULL if it is damaged
     char *cause;                   // of the damage, or of the death of a worker; such an item is not run again
     unsigned stage;
@@ -54,8 +65,13 @@ struct batch {
     size_t count;
     struct batch_item items[BATCH_CONTEXT_LIMIT];
     bool done;
+    bool goes_singly;      // each item gets a reply of its own, to find the one that garbles them
+    size_t replied;        // how many items have their results
     struct buffer results; // a 64-bit size and the bytes for each item that has no cause
 };
+
+// The item that has so many without a cause before it, and has none itself; or NULL.
+struct batch_item *batch_runnable(struct batch *batch, size_t index);
 
 // The batches that are not yet delivered, oldest first.
 struct batch_queue {
@@ -94,6 +110,7 @@ struct worker_status {
 struct worker {
     pid_t process; // 0 while there is none
     int socket;
+    unsigned jit_changes; // the intake's, when it was forked
     struct worker_status *status;
     struct batch *batches[WORKER_DEPTH]; // oldest first
     size_t batch_count;
@@ -103,11 +120,19 @@ struct worker {
     unsigned blameless_deaths; // in a row
 };
 
-// The worker's batches go to the new process.
-bool worker_start(struct worker *worker, const struct batch_queue *queue, struct error *error);
+// The worker's batches go to the new process, which keeps none of the sockets of `all` the workers.
+bool worker_start(struct worker *worker, const struct worker *all, const struct batch_queue *queue,
+                  struct error *error);
 // A worker that has died is noticed by worker_receive, not here.
-void worker_send(const struct worker *worker, const struct batch *batch);
-// Takes the results of its oldest batch. False when the process has ended instead.
-bool worker_receive(struct worker *worker);
+void worker_send(const struct worker *worker, struct batch *batch);
+
+enum reception {
+    RECEIVED,
+    WORKER_ENDED,
+    REPLY_GARBLED,
+};
+
+// Takes results of its oldest batch. The JIT can write anywhere in a worker, so no length is trusted.
+enum reception worker_receive(struct worker *worker);
 // Ends the process, and returns its status as waitpid gives it.
 int worker_stop(struct worker *worker);

@@ -24,24 +24,17 @@ struct pool {
     struct error *error;
 };
 
-static bool has_work(const struct batch *batch)
-{
-    for (size_t i = 0; i < batch->count; i++) {
-        if (batch->items[i].cause == NULL)
-            return true;
-    }
-    return false;
-}
-
 static bool assign(struct pool *pool, struct worker *worker, struct batch *batch)
 {
     // Damage can come before the JITs are loaded, and a worker forked then would lack them.
-    batch->done = !has_work(batch);
+    batch->done = batch_runnable(batch, 0) == NULL;
     if (batch->done)
         return true;
     worker->batches[worker->batch_count++] = batch;
+    if (worker->jit_changes != pool->queue.intake->jit_changes)
+        worker_stop(worker);
     if (worker->process == 0)
-        return worker_start(worker, &pool->queue, pool->error);
+        return worker_start(worker, pool->workers, &pool->queue, pool->error);
     worker_send(worker, batch);
     return true;
 }
@@ -89,7 +82,7 @@ static struct batch_item *find_culprit(const struct worker *worker)
     return NULL;
 }
 
-static bool replace_worker(struct pool *pool, struct worker *worker)
+static bool replace_dead_worker(struct pool *pool, struct worker *worker)
 {
     char *cause = describe_death(pool, worker, worker_stop(worker));
     struct batch_item *culprit = find_culprit(worker);
@@ -105,7 +98,27 @@ static bool replace_worker(struct pool *pool, struct worker *worker)
         if (hopeless)
             return false;
     }
-    return worker->batch_count == 0 || worker_start(worker, &pool->queue, pool->error);
+    return worker->batch_count == 0 || worker_start(worker, pool->workers, &pool->queue, pool->error);
+}
+
+static bool replace_garbled_worker(struct pool *pool, struct worker *worker)
+{
+    worker_stop(worker);
+    if (worker->batch_count == 0)
+        return true;
+    struct batch *batch = worker->batches[0];
+    struct batch_item *culprit = batch_runnable(batch, batch->replied);
+    if (batch->goes_singly && culprit != NULL)
+        culprit->cause = must_duplicate(GARBLED_CAUSE);
+    batch->goes_singly = true;
+    return worker_start(worker, pool->workers, &pool->queue, pool->error);
+}
+
+static bool take_reply(struct pool *pool, struct worker *worker)
+{
+    enum reception reception = worker_receive(worker);
+    return reception == RECEIVED ||
+           (reception == WORKER_ENDED ? replace_dead_worker : replace_garbled_worker)(pool, worker);
 }
 
 // Only time that this process watched counts, so that suspending the whole run fails no context.
@@ -135,8 +148,7 @@ static bool wait_for_results(struct pool *pool)
         pool->sockets[i] = (struct pollfd){pool->workers[i].process != 0 ? pool->workers[i].socket : -1, POLLIN, 0};
     poll(pool->sockets, pool->worker_count, pool->timeout_seconds > 0 ? WATCH_MILLISECONDS : -1);
     for (size_t i = 0; i < pool->worker_count; i++) {
-        struct worker *worker = &pool->workers[i];
-        if (pool->sockets[i].revents != 0 && !worker_receive(worker) && !replace_worker(pool, worker))
+        if (pool->sockets[i].revents != 0 && !take_reply(pool, &pool->workers[i]))
             return false;
     }
     if (pool->timeout_seconds > 0)
@@ -201,12 +213,13 @@ static enum pool_ending run_in_process(struct intake *intake)
 {
     struct buffer bytes = {0};
     for (bool wants_more = true; wants_more && intake_next(intake);) {
-        struct work_result result = {.number = intake->entry.number};
+        struct work_result result = {.number = intake->entry.number, .count = intake->entry.count};
         if (intake->is_damaged) {
             result.status = WORK_DAMAGED;
             result.cause = intake->damage.text;
         } else {
             bytes.size = 0;
+            jit_set_context_number(result.number);
             result.context = &intake->entry.context;
             intake->job->run(intake->job->state, result.context, &bytes);
             result.bytes = (struct span){bytes.bytes, bytes.size};

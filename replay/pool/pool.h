@@ -3,6 +3,7 @@
 
 #include "replay/jit/find_jit.h"
 #include "shared/collection/reader.h"
+#include "shared/support/string_table.h"
 
 enum {
     WORKER_LIMIT = 1024,
@@ -20,6 +21,8 @@ struct pool_options {
 bool pool_set_timeout(struct pool_options *options, const char *argument, struct error *error);
 // False when writing a report to `path`, which may be NULL, would destroy an input.
 bool pool_spares_inputs(const struct pool_options *options, const char *path, struct error *error);
+// False when an input is a pipe.
+bool pool_can_read_twice(const struct pool_options *options);
 
 enum work_status {
     WORK_DONE,
@@ -27,10 +30,13 @@ enum work_status {
     WORK_DAMAGED,
 };
 
+#define GARBLED_CAUSE "the JIT overwrote the worker's memory"
+
 // It lasts until the receiver returns.
 struct work_result {
     enum work_status status;
     uint64_t number;
+    uint64_t count;    // of damage: how many contexts it has cost
     const char *cause; // unless done: such as "crashed with SIGSEGV", or the reader's line about the damage
     // The rest is not set for a damaged context.
     const struct context *context;
@@ -45,12 +51,16 @@ struct pool_job {
     const char *activity; // for the progress line, such as "Replaying"; NULL for none
     bool reads_results;   // the checksum of the compile results is checked too
     notify_function *notify;
-    // Those not yet loaded are chosen when the first context has been read, or when it is clear that there is none.
+    // One for each side. Each context gets the JIT that it needs: see chosen_jit_for.
     struct chosen_jit *jits;
     size_t jit_count;
+    // Contexts of another version or target than a named JIT never reach the job. `notify` is told of them at the end,
+    // and the run is refused if there were no others. Optional: they are counted here under a text such as ".NET 9" or
+    // ".NET 10 for linux-arm64".
+    struct string_table *left_out;
     void *state;
-    // Once, after the JITs are loaded and before any worker is forked. Only damage may be received
-    // before it. May be NULL.
+    // Once, after the first JITs are loaded and before any worker is forked. Only damage may be received before it.
+    // May be NULL. If it is not, `notify` is told of each later JIT.
     void (*start)(void *state);
     // In a worker. It may run again for a context when a neighbour kills the worker.
     void (*run)(void *state, const struct context *context, struct buffer *result);
@@ -64,7 +74,7 @@ struct pool_job {
 // The values are exit statuses.
 enum pool_ending {
     POOL_FINISHED = 0,
-    POOL_JIT_REFUSED = 254, // a JIT was not found, would not load, or has another GUID than a context
+    POOL_JIT_REFUSED = 254, // a JIT was not found, would not load, or fits no context
     POOL_FAILED = 255,
 };
 

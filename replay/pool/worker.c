@@ -18,9 +18,10 @@ enum {
     PREFETCH_LIMIT = 256 << 10,
 };
 
-struct order {
-    size_t count;
-    const struct context *contexts[BATCH_CONTEXT_LIMIT];
+// An order is a count and as many pointers to contexts. Its reply is this, then a size and the bytes for each.
+struct reply_header {
+    uint64_t size;
+    uint64_t inverted_size;
 };
 
 // Set in a worker only.
@@ -72,6 +73,7 @@ static void prefetch(const struct context *context)
 static void begin_context(const struct context *context)
 {
     prefetch(context);
+    jit_set_context_number(((const struct stored_context *)context)->number);
     pool_mark_stage(0);
     atomic_fetch_add(&own_status->contexts_begun, 1);
     atomic_store_explicit(&own_status->context, context, memory_order_release);
@@ -86,23 +88,25 @@ static void serve(int socket, const struct pool_job *job)
 {
     struct buffer result = {0};
     struct buffer reply = {0};
-    struct order order;
-    while (receive_all(socket, &order, sizeof order)) {
-        buffer_extend(&reply, sizeof(uint64_t));
-        for (size_t i = 0; job->run_ahead != NULL && i < order.count; i++) {
-            begin_context(order.contexts[i]);
-            job->run_ahead(job->state, order.contexts[i]);
+    const struct context *contexts[BATCH_CONTEXT_LIMIT];
+    size_t count;
+    while (receive_all(socket, &count, sizeof count) && receive_all(socket, (void *)contexts, count * sizeof(void *))) {
+        buffer_extend(&reply, sizeof(struct reply_header));
+        for (size_t i = 0; job->run_ahead != NULL && i < count; i++) {
+            begin_context(contexts[i]);
+            job->run_ahead(job->state, contexts[i]);
             end_context();
         }
-        for (size_t i = 0; i < order.count; i++) {
-            begin_context(order.contexts[i]);
-            job->run(job->state, order.contexts[i], &result);
+        for (size_t i = 0; i < count; i++) {
+            begin_context(contexts[i]);
+            job->run(job->state, contexts[i], &result);
             end_context();
             store_u64(buffer_extend(&reply, sizeof(uint64_t)), result.size);
             buffer_append(&reply, result.bytes, result.size);
             empty_buffer(&result);
         }
-        store_u64(reply.bytes, reply.size - sizeof(uint64_t));
+        uint64_t size = reply.size - sizeof(struct reply_header);
+        memcpy(reply.bytes, &(struct reply_header){size, ~size}, sizeof(struct reply_header));
         if (!send_all(socket, reply.bytes, reply.size))
             return;
         empty_buffer(&reply);
@@ -130,7 +134,7 @@ static _Noreturn void become_worker(pid_t parent, int socket, const struct batch
     _exit(0);
 }
 
-bool worker_start(struct worker *worker, const struct batch_queue *queue, struct error *error)
+bool worker_start(struct worker *worker, const struct worker *all, const struct batch_queue *queue, struct error *error)
 {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
@@ -141,6 +145,10 @@ bool worker_start(struct worker *worker, const struct batch_queue *queue, struct
     pid_t parent = getpid();
     pid_t process = fork();
     if (process == 0) {
+        for (const struct worker *other = all; other < all + queue->intake->options->workers; other++) {
+            if (other->process != 0)
+                close(other->socket);
+        }
         close(sockets[0]);
         own_status = worker->status;
         become_worker(parent, sockets[1], queue);
@@ -154,6 +162,7 @@ bool worker_start(struct worker *worker, const struct batch_queue *queue, struct
     close(sockets[1]);
     worker->process = process;
     worker->socket = sockets[0];
+    worker->jit_changes = queue->intake->jit_changes;
     worker->timed_out = false;
     worker->stalled_seconds = 0;
     for (size_t i = 0; i < worker->batch_count; i++)
@@ -161,31 +170,60 @@ bool worker_start(struct worker *worker, const struct batch_queue *queue, struct
     return true;
 }
 
-void worker_send(const struct worker *worker, const struct batch *batch)
+void worker_send(const struct worker *worker, struct batch *batch)
 {
-    struct order order = {0};
-    for (size_t i = 0; i < batch->count; i++) {
-        if (batch->items[i].cause == NULL)
-            order.contexts[order.count++] = batch->items[i].context;
+    uintptr_t words[2 * BATCH_CONTEXT_LIMIT] = {0};
+    size_t order = 0;
+    size_t used = 1;
+    for (const struct batch_item *item = batch->items; item < batch->items + batch->count; item++) {
+        if (item->cause != NULL)
+            continue;
+        if (batch->goes_singly && words[order] > 0)
+            order = used++;
+        words[order]++;
+        words[used++] = (uintptr_t)item->context;
     }
-    send_all(worker->socket, &order, sizeof order);
+    batch->replied = batch->results.size = 0;
+    send_all(worker->socket, words, used * sizeof words[0]);
 }
 
-bool worker_receive(struct worker *worker)
+static bool count_results(struct batch *batch, size_t start)
 {
-    uint64_t size;
-    if (!receive_all(worker->socket, &size, sizeof size) || worker->batch_count == 0)
+    size_t count = 0;
+    for (size_t at = start, end = batch->results.size; at < end; count++) {
+        if (end - at < sizeof(uint64_t) || load_u64(batch->results.bytes + at) > end - at - sizeof(uint64_t))
+            return false;
+        at += sizeof(uint64_t) + load_u64(batch->results.bytes + at);
+    }
+    size_t replied = batch->replied + count;
+    if (replied > 0 && batch_runnable(batch, replied - 1) == NULL)
         return false;
+    batch->done = batch_runnable(batch, replied) == NULL;
+    batch->replied = replied;
+    return batch->done || (batch->goes_singly && count == 1);
+}
+
+enum reception worker_receive(struct worker *worker)
+{
+    struct reply_header header;
+    if (!receive_all(worker->socket, &header, sizeof header))
+        return WORKER_ENDED;
+    if (header.size != ~header.inverted_size || worker->batch_count == 0)
+        return REPLY_GARBLED;
     struct batch *batch = worker->batches[0];
-    batch->results.size = 0;
-    if (!receive_all(worker->socket, buffer_extend(&batch->results, size), size))
-        return false;
-    batch->done = true;
-    worker->batch_count--;
-    for (size_t i = 0; i < worker->batch_count; i++)
-        worker->batches[i] = worker->batches[i + 1];
+    size_t start = batch->results.size;
+    // In pieces, so that memory is taken only for bytes that really come.
+    for (size_t left = header.size, piece; left > 0; left -= piece) {
+        piece = left < KEPT_BUFFER_SIZE ? left : KEPT_BUFFER_SIZE;
+        if (!receive_all(worker->socket, buffer_extend(&batch->results, piece), piece))
+            return WORKER_ENDED;
+    }
+    if (!count_results(batch, start))
+        return REPLY_GARBLED;
+    if (batch->done)
+        memmove((void *)worker->batches, (void *)(worker->batches + 1), --worker->batch_count * sizeof(void *));
     worker->blameless_deaths = 0;
-    return true;
+    return RECEIVED;
 }
 
 int worker_stop(struct worker *worker)

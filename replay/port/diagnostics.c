@@ -9,6 +9,8 @@ int32_t replay_do_assert(struct jit_info *self, const char *file, int32_t line, 
     if (replay->settings->break_on_assert)
         raise(SIGTRAP);
     replay->compilation->asserted = true;
+    replay->threw = false;
+    replay->compilation->message.size = 0;
     buffer_printf(&replay->compilation->message, "%s:%d: %s", file != NULL ? file : "?", line,
                   expression != NULL ? expression : "");
     replay_abandon(replay, COMPILE_FAILED);

@@ -25,6 +25,9 @@ static void append_metric_value(struct buffer *text, const char *key, const uint
 
 void replay_report_metadata(struct jit_info *self, const char *key, const uint8_t *value, size_t size)
 {
+    // A release build reports this, but only a Checked build computes it.
+    if (size == sizeof(double) && load_u64(value) == 0 && strcmp(key, "PerfScore") == 0)
+        return;
     struct buffer *metrics = &replay_of(self)->compilation->metrics;
     buffer_append(metrics, key, strlen(key) + 1);
     append_metric_value(metrics, key, value, size);

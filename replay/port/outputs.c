@@ -20,6 +20,9 @@ void replay_record_relocation(struct jit_info *self, uint64_t location, void *wr
 {
     (void)writable;
     struct replay *replay = replay_of(self);
+    // crossgen2 throws from a relocation when it leaves the method to the runtime.
+    if (replay->context->notes.header.ending == ENDING_THREW)
+        replay_find(replay, PACKET_RECORD_RELOCATION, "");
     sections_add_relocation(replay->compilation, &replay->extents, (struct relocation){location, target, type, delta});
 }
 

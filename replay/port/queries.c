@@ -173,6 +173,8 @@ uint32_t replay_get_jit_flags(struct jit_info *self, struct jit_flags *flags, ui
         replay_answer(replay, PACKET_GET_JIT_FLAGS, &(struct get_jit_flags_key){0});
     replay_copy_blob(replay, PACKET_GET_JIT_FLAGS, value->flags, flags, value->size < size ? value->size : size);
     replay->knows_flags = value->flags != BLOB_NONE && value->size >= sizeof flags->flags;
+    if (replay->knows_flags)
+        flags->flags = jit_settings_apply_alt_jit(replay->settings, flags->flags, JIT_FLAG_ALT_JIT);
     replay->jit_flags = replay->knows_flags ? flags->flags : 0;
     return value->size;
 }

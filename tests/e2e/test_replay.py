@@ -9,7 +9,9 @@ import shutil
 import pytest
 
 from support import container, five
+from support.paths import WORKLOADS
 from support.programs import run
+from support.recordings import record_command
 
 TOTALS = ("contexts", "ok", "missing", "failed", "damaged")
 
@@ -37,7 +39,9 @@ def test_results_do_not_depend_on_the_number_of_workers(jitrr, recording, tmp_pa
         details = tmp_path / "details.csv"
         options = ("-j", workers, "--jit-option", five.CHANGING_OPTION, "-details", details)
         result = jitrr.with_json("replay", "--verify", *options, *[recording("tiers")] * 3, status=2)
-        outputs.add((result.stdout, json.dumps(result.json), details.read_text()))
+        rows = five.read_csv(details)
+        assert all(int(row.pop("CpuMicroseconds")) > 0 for row in rows)
+        outputs.add((result.stdout, json.dumps(result.json), json.dumps(rows)))
     assert len(outputs) == 1
 
 
@@ -247,13 +251,13 @@ def test_a_packet_of_another_size_is_refused_before_the_jit_sees_it(jitrr, stock
     next(iter(context.inputs.values())).extend(bytes(4))
     result = jitrr("replay", "--jit", stock_jit, container.write(tmp_path / "other.mc", [context]), status=255)
     assert "other.mc" in result.stderr
-    assert "another .NET version than .NET 10" in result.stderr
+    assert "another .NET version than .NET 8, 9, 10 and 11" in result.stderr
 
 
 def test_a_collection_of_net_core_3_1_is_refused(jitrr, stock_jit, shared_inputs):
     for jit in ((), ("--jit", stock_jit)):
         result = jitrr("replay", *jit, shared_inputs / "upstream-3.1" / "merge.mch", status=255)
-        assert "another .NET version than .NET 10" in result.stderr
+        assert "another .NET version than .NET 8, 9, 10 and 11" in result.stderr
 
 
 def test_a_recording_of_an_unknown_guid_is_refused_naming_both(jitrr, tmp_path):
@@ -262,7 +266,7 @@ def test_a_recording_of_an_unknown_guid_is_refused_naming_both(jitrr, tmp_path):
     notes.interface_guid = b"\x11" * 16
     contexts[3].notes = notes
     result = jitrr("replay", container.write(tmp_path / "newer.mch", contexts), status=254)
-    for part in ("newer.mch: context 4", "11111111-1111-1111-1111-111111111111", "7a8cbc56-"):
+    for part in ("newer.mch: context 4", "11111111-1111-1111-1111-111111111111", ".NET 8, 9, 10 and 11"):
         assert part in result.stderr
 
 
@@ -286,3 +290,18 @@ def test_no_sanitizer_finding(sanitized, recording, faulty_jit, tmp_path):
     sanitized.jitrr("disasm", "-j", 0, tiers)
     sanitized.superpmi("-p", "-a", "-jit2option", five.CHANGING_OPTION, "-f", tmp_path / "f.mcl", tiers, status=2)
     sanitized.superpmi("-streaming", "stdin", tiers, stdin="1!A=1!B=2\n2!\nx\n3\n")
+
+
+def test_the_costliest_compile_is_named_with_its_time_and_memory(jitrr, csharp, tmp_path):
+    program = csharp(WORKLOADS / "regressions" / "lambda_bloat.cs")
+    path = record_command("lambda_bloat", lambda _: program.command)
+    options = ("--method", "(dynamicClass):*", "--method", "Filters:*", "--details", tmp_path / "rows.csv")
+    result = jitrr.with_json("replay", "--costliest", 2, *options, path)
+    first, second = result.json["costliest"]
+    assert "ApplyFilter" in first["name"]
+    assert "ApplyFilter" in result.stdout.splitlines()[2]
+    rows = {int(row["Context"]): row for row in five.read_csv(tmp_path / "rows.csv")}
+    times = sorted((int(row["CpuMicroseconds"]) for row in rows.values()), reverse=True)
+    assert [first["cpu_microseconds"], second["cpu_microseconds"]] == times[:2]
+    memory = [int(row["JitMemoryBytes"]) for row in rows.values()]
+    assert first["memory_bytes"] == max(memory) > 2 * min(memory) > 0

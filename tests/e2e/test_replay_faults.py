@@ -21,6 +21,7 @@ CAUSES = {
     "kill": "was killed by SIGKILL",
     "exit": "crashed: exited with status 0",
     "hang": "hung: timed out after 2 s",
+    "garble": "the JIT overwrote the worker's memory",
     "error": "the JIT returned 0x80000003 (internal error)",
 }
 
@@ -39,9 +40,10 @@ def test_a_fault_on_context_2_of_5_is_named_and_the_others_finish(jitrr, faulty_
     assert [row["Result"] for row in rows] == ["Success", "Error", "Success", "Success", "Success"]
 
 
-def test_crashes_within_large_batches_lose_and_repeat_nothing(jitrr, faulty_jit, tmp_path):
+@pytest.mark.parametrize("action", ["segv", "garble"])
+def test_crashes_within_large_batches_lose_and_repeat_nothing(jitrr, faulty_jit, tmp_path, action):
     path = container.write(tmp_path / "many.mch", five.contexts()[:3] * 60)
-    jit = faulty_jit(action="segv", method=five.SECOND)
+    jit = faulty_jit(action=action, method=five.SECOND)
     result = jitrr.with_json("replay", "-j", 2, "--jit", jit, "--jit-option", "JitDisasm=RunOnce", path, status=1)
     assert [failure["context"] for failure in result.json["failures"]] == list(range(2, 181, 3))
     assert result.json["ok"] == 120

@@ -99,7 +99,7 @@ def test_one_corrupt_context_exits_255(superpmi, stock_jit, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        ("-target arm64", "only x64"),
+        ("-target x86", "only x64 and arm64"),
         ("-box", "-box is refused: "),
         ("-emitMethodStats h", "-emitMethodStats is refused: "),
         ("-stride 1 2", "--shard"),
@@ -114,7 +114,6 @@ def test_one_corrupt_context_exits_255(superpmi, stock_jit, tmp_path):
         ("-jit2option A=1", "needs a second JIT"),
         ("-details", "-details needs FILE"),
         ("-p -streaming stdin", "-streaming cannot be used"),
-        ("-p -boa", "cannot be used with -parallel"),
         ("-m 1234", "32 digits"),
         ("other.mch", "second collection"),
     ],
@@ -169,8 +168,13 @@ def test_contexts_are_matched_and_excluded_by_identity(superpmi, mcs, faulty_jit
     assert identity.upper() in mcs("hash", mch).stdout
     assert summary(superpmi("-m", identity, jit, mch, status=1)).startswith("Loaded 1  Jitted 1  FailedCompile 1 ")
     assert "no context" in superpmi("-m", "0" * 32, jit, mch, status=255).stderr
-    (tmp_path / "five.exc").write_text(f"{'F' * 32}\r\n{identity}\r\n")
-    assert summary(superpmi(jit, mch)) == "Loaded 5  Jitted 4  FailedCompile 0 Excluded 1 Missing 0"
+    for encoding, end in (("utf-8", "\r\n"), ("utf-8-sig", "\r"), ("utf-16", "\r\n"), ("utf-8", ", ")):
+        (tmp_path / "five.exc").write_bytes(f"# known\n{'F' * 32}{end}{identity}{end}".encode(encoding))
+        assert summary(superpmi(jit, mch)) == "Loaded 5  Jitted 4  FailedCompile 0 Excluded 1 Missing 0"
+    (tmp_path / "five.exc").write_text(f"{identity}\n{'G' * 32}\n")
+    message = superpmi(jit, mch, status=255).stderr
+    assert "five.exc" in message
+    assert f"'{'G' * 32}' is not an identity" in message
 
 
 def test_the_default_jit_and_an_index_as_the_input(superpmi, mcs, stock_jit, faulty_jit, mch, tmp_path):
@@ -211,3 +215,76 @@ def test_streaming_answers_every_request_at_once(superpmi, faulty_jit, mch):
 def test_streaming_from_a_file_ends_as_upstream_does(superpmi, stock_jit, mch, tmp_path, ending):
     (tmp_path / "requests").write_text("2\n1" + ending)
     assert superpmi("-streaming", tmp_path / "requests", stock_jit, mch).output == "[streaming] Done. Status=0\n" * 2
+
+
+# What superpmi.py needs of the program that it drives.
+
+RESULTS = {"Success", "Miss", "Error"}
+
+
+def run_as_the_script_does(superpmi, tmp_path, *arguments, status):
+    files = ("-f", tmp_path / "fail.mcl", "-details", tmp_path / "rows.csv", "-r", tmp_path / "repro")
+    result = superpmi("-v", "ewi", *files, "-p", *arguments, status=status)
+    return result, five.read_csv(tmp_path / "rows.csv")
+
+
+@pytest.mark.parametrize(
+    ("base", "diff", "status", "second_row"),
+    [
+        ("", "", 0, ["Success", "Success"]),
+        ("segv", "", 1, ["Error", "Error"]),
+        ("assert", "", 1, ["Error", "Error"]),
+        ("", "segv", 1, ["Success", "Error"]),
+        ("miss", "abort", 1, ["Error", "Error"]),
+        ("", "miss", 3, ["Success", "Miss"]),
+        ("", "flip-code", 2, ["Success", "Success"]),
+    ],
+)
+def test_every_row_of_a_diff_has_what_the_script_reads(
+    superpmi, faulty_jit, mch, tmp_path, base, diff, status, second_row
+):
+    jit = faulty_jit(method=five.SECOND)
+    sides = ("-jitoption", f"FaultyJitAction={base}", "-jit2option", f"FaultyJitAction={diff}")
+    checked = ("-jit2option", "force", "FaultyJitChecked=1")
+    _, rows = run_as_the_script_does(superpmi, tmp_path, "-a", *sides, *checked, jit, jit, mch, status=status)
+    assert [int(row["Context"]) for row in rows] == [1, 2, 3, 4, 5]
+    assert [rows[1]["Base result"], rows[1]["Diff result"]] == second_row
+    for row in rows:
+        assert {row["Base result"], row["Diff result"]} <= RESULTS
+        assert {row["MinOpts"], row["Has diff"]} <= {"True", "False"}
+        assert int(row["Context size"]) > 0
+        assert row["Method full name"].startswith("Tiers:")
+        assert (int(row["Base instructions"]), int(row["Diff instructions"])) == (0, 0)
+        assert float(row["Base PerfScore"]) == 0
+        assert float(row["Diff PerfScore"]) == 1.5 * int(row["Diff ActualCodeBytes"])
+    assert [row["Has diff"] == "True" for row in rows] == [False, status == 2, False, False, False]
+
+
+def test_an_assert_is_in_the_form_that_the_script_groups(superpmi, faulty_jit, mch, tmp_path):
+    text = "Assertion failed 'a ? b : c' in 'Tiers:LongLoop(int):long' during 'Morph' (IL size 35; hash 0x1f; Tier0)"
+    jit = faulty_jit(action="assert", method=five.SECOND, text=text)
+    result, rows = run_as_the_script_does(superpmi, tmp_path, jit, mch, status=1)
+    assert f"ISSUE: <ASSERT> #2 /runtime/src/coreclr/jit/morph.cpp (1234) - {text}" in result.stderr.splitlines()
+    assert [row["Result"] for row in rows] == ["Success", "Error", "Success", "Success", "Success"]
+
+
+def test_the_first_of_a_repeated_option_holds_and_the_last_in_jitrr(superpmi, jitrr, stock_jit, mch):
+    changing, plain = five.CHANGING_OPTION, five.CHANGING_OPTION.replace("=0", "=1")
+    for first, last, status in ((changing, plain, 2), (plain, changing, 0)):
+        superpmi("-a", "-jit2option", first, "-jit2option", last, stock_jit, stock_jit, mch, status=status)
+        jitrr("replay", "--verify", "--jit-option", first, "--jit-option", last, mch, status=2 - status)
+
+
+def test_breaking_goes_with_parallel(superpmi, stock_jit, mch):
+    assert summary(superpmi("-p", "-boa", "-boe", stock_jit, mch)) == CLEAN
+
+
+def test_a_checked_jit_learns_the_contexts_number_and_a_forced_alt_jit(superpmi, faulty_jit, mch, tmp_path):
+    jit = faulty_jit(checked=1)
+    env = {"DOTNET_JitDump": "*", "DOTNET_JitStdOutFile": tmp_path / "dump.txt"}
+    superpmi("-c", "2,4", jit, mch, env=env)
+    assert [line.split()[-1] for line in (tmp_path / "dump.txt").read_text().splitlines()] == ["2", "4"]
+    _, rows = run_as_the_script_does(superpmi, tmp_path, "-jitoption", "force", "AltJit=*", jit, mch, status=0)
+    assert {row["IsAltJit"] for row in rows} == {"1"}
+    _, rows = run_as_the_script_does(superpmi, tmp_path, "-jitoption", "AltJit=*", jit, mch, status=0)
+    assert "IsAltJit" not in rows[0]

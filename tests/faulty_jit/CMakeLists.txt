@@ -1,7 +1,13 @@
 # The runtime loads it, and so cannot have a sanitized one. The sanitized programs use the plain build's.
+function(add_faulty_jit name major folder)
+  add_library(${name} MODULE checked.c entry.c faults.c proxy.c settings.c ${ARGN})
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME clrjit LIBRARY_OUTPUT_DIRECTORY ${folder})
+  target_compile_options(${name} PRIVATE -fexceptions -Werror)
+  target_compile_definitions(${name} PRIVATE WRAPPED_MAJOR=${major})
+  target_link_libraries(${name} PRIVATE net${major}_structs ${CMAKE_DL_LIBS})
+endfunction()
+
 if(NOT JITRR_SANITIZE)
-  add_library(faulty_jit MODULE checked.c entry.c faults.c proxy.c settings.c)
-  set_target_properties(faulty_jit PROPERTIES OUTPUT_NAME clrjit LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_compile_options(faulty_jit PRIVATE -fexceptions -Werror)
-  target_link_libraries(faulty_jit PRIVATE net10_structs ${CMAKE_DL_LIBS})
+  add_faulty_jit(faulty_jit 10 ${CMAKE_CURRENT_BINARY_DIR})
+  add_faulty_jit(faulty_jit_11 11 ${CMAKE_CURRENT_BINARY_DIR}/net11)
 endif()

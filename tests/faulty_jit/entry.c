@@ -66,13 +66,10 @@ static uint32_t compile_method(struct jit_compiler *self, struct jit_info *info,
         proxy.action = settings.action;
     if (proxy.action == ACTION_ERROR)
         return RESULT_INTERNAL_ERROR;
-    if (settings.checked)
-        checked_begin(&proxy);
     struct jit_compiler *jit = real_jit();
-    uint32_t result = jit->vt->compile_method(jit, &proxy.outer, method, flags, entry, size);
+    uint32_t result = settings.checked ? checked_compile(&proxy, jit, method, flags, entry, size)
+                                       : jit->vt->compile_method(jit, &proxy.outer, method, flags, entry, size);
     faults_finish(&proxy);
-    if (settings.checked && result == 0)
-        checked_finish(&proxy, *size);
     return result;
 }
 

@@ -1,6 +1,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "tests/faulty_jit/faulty_jit.h"
@@ -15,6 +17,38 @@ static struct jit_info_vtable next;
 
 // The runtime takes a fault at a low address for a null reference, so this one is far from null.
 static volatile int *volatile unmapped = (int *)0x7ffffffff000;
+
+static void garble_reply(void)
+{
+    uint8_t junk[64];
+    memset(junk, 0x7f, sizeof junk);
+    for (int file = STDERR_FILENO + 1; file < 64; file++) {
+        struct ucred maker;
+        socklen_t size = sizeof maker;
+        if (getsockopt(file, SOL_SOCKET, SO_PEERCRED, &maker, &size) == 0 && maker.pid == getppid())
+            send(file, junk, sizeof junk, MSG_NOSIGNAL);
+    }
+}
+
+static void burn(unsigned long instructions)
+{
+    unsigned long rounds = instructions / 2;
+#ifdef __aarch64__
+    __asm__ volatile("1: subs %0, %0, 1\n b.ne 1b" : "+r"(rounds) : : "cc");
+#else
+    __asm__ volatile("1: dec %0\n jnz 1b" : "+r"(rounds) : : "cc");
+#endif
+}
+
+static void touch(unsigned long pages)
+{
+    size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
+    volatile char *memory = mmap(NULL, pages * page_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    madvise((void *)memory, pages * page_size, MADV_NOHUGEPAGE);
+    for (size_t i = 0; i < pages; i++)
+        memory[i * page_size] = 1;
+    munmap((void *)memory, pages * page_size);
+}
 
 void faults_interrupt(struct proxy *proxy)
 {
@@ -38,6 +72,15 @@ void faults_interrupt(struct proxy *proxy)
         break;
     case ACTION_MISS:
         info->vt->get_class_size(info, UNKNOWN_CLASS);
+        break;
+    case ACTION_BURN:
+        burn(settings.amount);
+        break;
+    case ACTION_TOUCH:
+        touch(settings.amount);
+        break;
+    case ACTION_GARBLE:
+        garble_reply();
         break;
     default:
         return;
@@ -95,10 +138,12 @@ void faults_hook(struct jit_info_vtable *vt)
 void faults_finish(struct proxy *proxy)
 {
     faults_interrupt(proxy);
+#if WRAPPED_MAJOR == 10
     if (proxy->action == ACTION_FLIP_CODE && proxy->memory.hot_size > 0)
         *(uint8_t *)proxy->memory.hot_writable ^= 1;
     if (proxy->action == ACTION_FLIP_DATA && proxy->memory.data_size > 0)
         *(uint8_t *)proxy->memory.data_writable ^= 1;
+#endif
     if (proxy->action == ACTION_FLIP_GC && proxy->gc_info != NULL)
         *proxy->gc_info ^= 1;
 }

@@ -7,14 +7,18 @@
 //            error                            return "internal error" without compiling
 //            assert                           call doAssert, then go on
 //            miss                             ask about a class that does not exist (for replay only)
+//            garble                           write to the socket on which a worker of jitrr replies
 //            flip-code, flip-data, flip-unwind, flip-gc, flip-eh, flip-debug
-//                                             change one bit of that section, if the method has it
+//                                             change one bit of that section, if the method has it (.NET 10 only)
+//            burn, touch                      run Amount instructions, or touch Amount fresh pages
 //   Method   act only on methods that match this pattern: "Method" or "Class:Method"
 //   Nth      act only on the Nth matching compile of each process, from 1
 //   After    first let the JIT make this many calls, or all of them if it makes fewer
 //   Text     the expression that `assert` reports
 //   Guid     if set, report another JIT-EE GUID
 //   Checked  if set, ask and report what a Checked build does, and obey JitDump
+//
+// The build has one for .NET 10, and one for .NET 11 in the folder net11.
 #pragma once
 
 #include "interface/native.h"
@@ -29,6 +33,9 @@ enum action {
     ACTION_ERROR,
     ACTION_ASSERT,
     ACTION_MISS,
+    ACTION_GARBLE,
+    ACTION_BURN,
+    ACTION_TOUCH,
     ACTION_FLIP_CODE,
     ACTION_FLIP_DATA,
     ACTION_FLIP_UNWIND,
@@ -47,6 +54,8 @@ struct settings {
     char method[TEXT_SIZE];
     unsigned long nth;
     unsigned long after;
+    unsigned long amount;
+    struct jit_host *host;
     char text[TEXT_SIZE];
     bool other_guid;
     bool checked;
@@ -65,6 +74,14 @@ struct proxy {
     unsigned long calls;
     struct alloc_mem_arguments memory;
     uint8_t *gc_info;
+    // What checked.c has seen of the compile.
+    bool optimizes;
+    bool dumps;
+    unsigned traps_open;
+    method_handle inlinee;
+    method_handle virtual_callee;
+    uint32_t virtual_callee_flags;
+    class_handle intrinsic_type;
 };
 
 void settings_read(struct jit_host *host);
@@ -80,5 +97,6 @@ void faults_interrupt(struct proxy *proxy);
 void faults_finish(struct proxy *proxy);
 
 void checked_hook(struct jit_info_vtable *vt);
-void checked_begin(struct proxy *proxy);
-void checked_finish(struct proxy *proxy, uint32_t code_size);
+// Calls the real JIT, and asks and reports what a Checked build would before and after.
+uint32_t checked_compile(struct proxy *proxy, struct jit_compiler *jit, struct method_info *method, uint32_t flags,
+                         uint8_t **entry, uint32_t *size);

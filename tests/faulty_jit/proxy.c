@@ -26,23 +26,25 @@ static any_slot begin_call(struct proxy *proxy, size_t slot)
     X(p##8) X(p##9) X(p##a) X(p##b) X(p##c) X(p##d) X(p##e) X(p##f)
 #define EVERY_SLOT(X) \
     SIXTEEN(X, 0x0) SIXTEEN(X, 0x1) SIXTEEN(X, 0x2) SIXTEEN(X, 0x3) SIXTEEN(X, 0x4) SIXTEEN(X, 0x5) \
-    SIXTEEN(X, 0x6) SIXTEEN(X, 0x7) SIXTEEN(X, 0x8) SIXTEEN(X, 0x9) SIXTEEN(X, 0xa)
+    SIXTEEN(X, 0x6) SIXTEEN(X, 0x7) SIXTEEN(X, 0x8) SIXTEEN(X, 0x9) SIXTEEN(X, 0xa) SIXTEEN(X, 0xb)
 // clang-format on
 
 EVERY_SLOT(DEFINE_SLOT)
 
 static struct jit_info_vtable vtable;
+static struct jit_info_vtable checked_vtable;
 
 __attribute__((constructor)) static void fill_vtable(void)
 {
     static const any_slot slots[] = {EVERY_SLOT(LIST_SLOT)};
-    _Static_assert(sizeof slots == sizeof vtable, "one function for each slot");
+    _Static_assert(sizeof slots >= sizeof vtable, "a function for each slot");
     memcpy(&vtable, slots, sizeof vtable);
     faults_hook(&vtable);
-    checked_hook(&vtable);
+    checked_vtable = vtable;
+    checked_hook(&checked_vtable);
 }
 
 const struct jit_info_vtable *proxy_vtable(void)
 {
-    return &vtable;
+    return settings.checked ? &checked_vtable : &vtable;
 }

@@ -34,8 +34,8 @@ static bool read_setting(struct jit_host *host, const char *setting, char value[
 static enum action parse_action(const char *name)
 {
     static const char *const names[ACTION_COUNT] = {
-        "",     "segv",      "abort",     "hang",        "kill",    "exit",    "error",      "assert",
-        "miss", "flip-code", "flip-data", "flip-unwind", "flip-gc", "flip-eh", "flip-debug",
+        "",       "segv", "abort", "hang",      "kill",      "exit",        "error",   "assert",  "miss",
+        "garble", "burn", "touch", "flip-code", "flip-data", "flip-unwind", "flip-gc", "flip-eh", "flip-debug",
     };
     for (enum action action = 0; action < ACTION_COUNT; action++)
         if (strcmp(name, names[action]) == 0)
@@ -50,6 +50,8 @@ void settings_read(struct jit_host *host)
     settings.action = read_setting(host, "Action", value) ? parse_action(value) : ACTION_NONE;
     settings.nth = read_setting(host, "Nth", value) ? strtoul(value, NULL, 10) : 0;
     settings.after = read_setting(host, "After", value) ? strtoul(value, NULL, 10) : 0;
+    settings.amount = read_setting(host, "Amount", value) ? strtoul(value, NULL, 10) : 0;
+    settings.host = host;
     settings.other_guid = read_setting(host, "Guid", value);
     settings.checked = read_setting(host, "Checked", value);
     read_setting(host, "Method", settings.method);
