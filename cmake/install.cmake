@@ -46,6 +46,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The JIT that replay loads needs it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libstdc++6)
+# tpdiff counts with it where the processor will not.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS valgrind)
 # Mono's C# compiler is /usr/bin/mcs too.
 set(CPACK_DEBIAN_PACKAGE_CONFLICTS mono-mcs)
 include(CPack)
