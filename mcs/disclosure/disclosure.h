@@ -25,6 +25,7 @@ struct disclosure {
 void disclosure_end_line(struct disclosure *disclosure, enum topic topic);
 // `packets` has no layout for a context of an unknown version, and then only its notes are listed.
 void disclosure_add(struct disclosure *disclosure, const struct packets *packets);
+void disclosure_free(struct disclosure *disclosure);
 // The literals, the statics and the constant objects.
 void disclosure_add_values(struct disclosure *disclosure, const struct packets *packets);
 // Appends in UTF-16 the characters that the JIT read of a string object, with `gap` for each that it did not.

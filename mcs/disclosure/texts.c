@@ -97,3 +97,10 @@ void disclosure_add(struct disclosure *disclosure, const struct packets *packets
         }
     }
 }
+
+void disclosure_free(struct disclosure *disclosure)
+{
+    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
+        string_table_free(&disclosure->topics[topic]);
+    buffer_free(&disclosure->line);
+}

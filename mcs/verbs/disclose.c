@@ -56,9 +56,7 @@ static bool list(const struct request *request, struct error *error)
         print_listing(&listing, &visitor);
     if (ok && visitor.skipped > 0)
         log_error("the list is not complete; --find searches contexts of any version, and 'mcs repair' drops damage");
-    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
-        string_table_free(&listing.disclosure.topics[topic]);
-    buffer_free(&listing.disclosure.line);
+    disclosure_free(&listing.disclosure);
     return ok;
 }
 
@@ -84,7 +82,7 @@ static bool search(struct request *request, struct error *error)
     for (size_t i = 0; i < request->sought_count; i++) {
         request->has_found |= needles[i].finds > 0;
         if (ok && needles[i].finds == 0)
-            log_summary("Text %zu of --find is in none of %" PRIu64 " contexts", i + 1, visitor.visited);
+            log_summary("Not found in %" PRIu64 " context%s: %s", visitor.visited, visitor.visited == 1 ? "" : "s", needles[i].text);
         buffer_free(&needles[i].utf16);
     }
     free(needles);

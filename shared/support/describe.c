@@ -1,6 +1,5 @@
 #include "shared/support/describe.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 
 #include "shared/format/method_name.h"
@@ -10,23 +9,11 @@
 static void describe_blob(struct buffer *text, const struct field *field, struct span blob, const struct map *map,
                           const struct context *context);
 
-// Stops at what is no character.
-static void convert(struct buffer *to, const char *to_code, const char *from_code, struct span text)
-{
-    iconv_t converter = iconv_open(to_code, from_code);
-    size_t room = 2 * text.size;
-    char *in = (char *)text.bytes;
-    char *out = buffer_extend(to, room);
-    iconv(converter, &in, &text.size, &out, &room);
-    iconv_close(converter);
-    to->size -= room;
-}
-
 static void decode_text(struct buffer *to, struct span text, bool is_utf16)
 {
     size_t start = to->size;
     if (is_utf16)
-        convert(to, "UTF-8", "UTF-16LE", text);
+        text_convert(to, "UTF-8", "UTF-16LE", text);
     else
         buffer_append(to, text.bytes, text.size);
     to->size = start + strlen(buffer_text(to) + start);
@@ -41,7 +28,7 @@ void option_text_decode(struct buffer *to, const struct interface_layout *layout
 void option_text_encode(struct buffer *to, const struct interface_layout *layout, const char *text)
 {
     if (layout_has_utf16_options(layout))
-        convert(to, "UTF-16LE", "UTF-8", (struct span){(const uint8_t *)text, strlen(text)});
+        text_convert(to, "UTF-16LE", "UTF-8", (struct span){(const uint8_t *)text, strlen(text)});
     else
         buffer_append(to, text, strlen(text));
     buffer_append(to, "\0", 2);

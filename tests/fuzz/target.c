@@ -5,10 +5,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "mcs/disclosure/disclosure.h"
 #include "mcs/print/print.h"
 #include "shared/base/name_glob.h"
 #include "shared/collection/context_copy.h"
-#include "shared/collection/reader.h"
+#include "shared/collection/merge.h"
 #include "shared/collection/samples.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
@@ -122,6 +123,19 @@ static void rewrite(const struct context *context)
     sample_pool_free(&samples);
 }
 
+static void disclose(const struct context *context)
+{
+    struct packets packets;
+    struct disclosure disclosure = {0};
+    packets_open(&packets, context, &(struct error){0});
+    disclosure_add(&disclosure, &packets);
+    disclosure_free(&disclosure);
+    struct needle needle;
+    needle_prepare(&needle, "-4815162342");
+    needle_search(&needle, &packets, 1);
+    buffer_free(&needle.utf16);
+}
+
 static void use_context(const struct context *context)
 {
     static FILE *nowhere;
@@ -131,6 +145,8 @@ static void use_context(const struct context *context)
     bool dumped = dump_context(nowhere, context, 1, false, &error);
     fuzz_contexts_printed += il_print_context(nowhere, context, 1, &error) && dumped;
     context_identity(context);
+    dedup_key(context, &(struct merge_options){.dedup = DEDUP_IDENTITY});
+    disclose(context);
     glob_matches_method("*`?:*a(*)", notes_text(&context->notes, NOTE_METHOD_NAME));
     if (context->has_notes)
         rewrite(context);
@@ -155,5 +171,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct span input = {bytes, size};
     read_as_file(input);
     read_as_context(input);
+    fuzz_symbols(input);
     return 0;
 }

@@ -4,5 +4,8 @@
 
 // How many contexts have been printed in full, which shows that inputs get past the checksums.
 extern uint64_t fuzz_contexts_printed;
+// The same for the sequence points of PDBs.
+extern uint64_t fuzz_points_read;
 
+void fuzz_symbols(struct span input);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -9,6 +9,17 @@ enum {
     ROUNDS = 3000
 };
 
+static void run_altered(struct span input, uint64_t *seed)
+{
+    uint8_t *bytes = memcpy(must_allocate(input.size, 1), input.bytes, input.size);
+    for (uint32_t changes = 1 + next_random(seed) % 4; changes > 0; changes--) {
+        size_t at = next_random(seed) % input.size;
+        bytes[at] = (uint8_t)next_random(seed);
+    }
+    LLVMFuzzerTestOneInput(bytes, input.size);
+    free(bytes);
+}
+
 START_TEST(altered_contexts_reach_the_printers_and_crash_nothing)
 {
     struct span collection = load(SOURCE_DIR "/tests/data/format-1.mch");
@@ -16,16 +27,19 @@ START_TEST(altered_contexts_reach_the_printers_and_crash_nothing)
     size_t number = 1;
     for (int round = 0; round < ROUNDS; round++, number++) {
         number = contexts_of(collection, 1, number - 1).size < collection.size ? number : 1;
-        struct span context = contexts_of(collection, number, number);
-        uint8_t *bytes = memcpy(must_allocate(context.size, 1), context.bytes, context.size);
-        for (uint32_t changes = 1 + next_random(&seed) % 4; changes > 0; changes--) {
-            size_t at = next_random(&seed) % context.size;
-            bytes[at] = (uint8_t)next_random(&seed);
-        }
-        LLVMFuzzerTestOneInput(bytes, context.size);
-        free(bytes);
+        run_altered(contexts_of(collection, number, number), &seed);
     }
     ck_assert_uint_gt(fuzz_contexts_printed, ROUNDS / 10);
+}
+END_TEST
+
+START_TEST(altered_symbols_reach_their_lines_and_crash_nothing)
+{
+    struct span file = load(_i ? SOURCE_DIR "/tests/fuzz/seeds/Seed.dll" : SOURCE_DIR "/tests/fuzz/seeds/Seed.pdb");
+    uint64_t seed = 1;
+    for (int round = 0; round < ROUNDS; round++)
+        run_altered(file, &seed);
+    ck_assert_uint_gt(fuzz_points_read, ROUNDS / 10);
 }
 END_TEST
 
@@ -34,6 +48,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("fuzz_target");
     TCase *tests = tcase_create("fuzz_target");
     tcase_add_test(tests, altered_contexts_reach_the_printers_and_crash_nothing);
+    tcase_add_loop_test(tests, altered_symbols_reach_their_lines_and_crash_nothing, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }
