@@ -10,7 +10,7 @@ import pytest
 from support import dotnet, paths
 from support.programs import SanitizedProgram, run
 
-PRINT_LINES = SanitizedProgram((paths.SANITIZED_BUILD if paths.THOROUGH else paths.BUILD) / "tests/symbols/print_lines")
+PRINT_LINES = SanitizedProgram((paths.SANITIZED_BUILD if paths.THOROUGH else paths.BUILD) / "tests/print_lines")
 SMALL = "public static class Small\n{\n    public static int Twice(int x)\n    {\n\treturn x * 2; // \x1b[2J\u202e\n    }\n}\n"
 SMALL_LINE = "(5,2,5,15)|\treturn x * 2; // \\x1b[2J\\xe2\\x80\\xae"
 # A constructor with code from two files, lines far apart both ways, hidden code, and a file without a checksum.
