@@ -6,30 +6,40 @@
 #include <unistd.h>
 
 #include "shared/collection/index.h"
+#include "shared/format/context_list.h"
+#include "shared/format/samples.h"
 #include "shared/support/digest_table.h"
 #include "shared/support/files.h"
+#include "shared/support/memory.h"
 
-// Whether every context is whole, is the first of its kind, and has no samples to be folded in.
-static bool index_if_finished(const struct inputs *inputs, struct index_writer *index, struct merge_counts *counts)
+// What the shim left beside the file of contexts.
+static char *path_beside(const char *contexts, const char *suffix)
 {
-    const struct merge_options options = {.dedup = DEDUP_IDENTITY};
-    struct reader *reader =
-        reader_open(inputs, &(struct reader_options){.check = CHECK_EVERYTHING, .warn = warning_ignore});
+    return must_format("%.*s%s", (int)(strlen(contexts) - strlen(".mc")), contexts, suffix);
+}
+
+// Whether the shim's list covers the whole file, no identity comes twice, and there are no samples to be folded in.
+static bool index_if_finished(const char *input, struct index_writer *index, struct merge_counts *counts)
+{
+    char *list_path = path_beside(input, CONTEXT_LIST_SUFFIX);
+    char *samples_path = path_beside(input, SIDE_FILE_SUFFIX);
+    struct buffer list = {0};
     struct digest_table seen = {0};
-    struct entry entry;
-    struct error error;
-    enum read_result result;
-    while ((result = reader_next(reader, &entry, &error)) == READ_CONTEXT && entry.in_place) {
-        digest_table_at(&seen, dedup_key(&entry.context, &options), 0);
-        if (seen.count == counts->saved)
-            break;
-        index_writer_add(index, &entry.context, entry.offset);
+    bool finished = access(samples_path, F_OK) != 0 && file_read_whole(list_path, &list, SIZE_MAX);
+    const struct listed_context *listed = (const void *)list.bytes;
+    for (size_t i = 0; finished && i < list.size / sizeof *listed; i++) {
+        digest_table_at(&seen, listed[i].identity, 0);
+        finished = seen.count == i + 1 && listed[i].offset == counts->bytes;
+        index_writer_add(index, listed[i].identity, listed[i].offset);
         counts->passed = counts->loaded = ++counts->saved;
-        counts->bytes += entry.context.size;
+        counts->bytes += listed[i].size;
     }
     free(seen.slots);
-    reader_close(reader);
-    return result == READ_END && counts->saved > 0;
+    buffer_free(&list);
+    free(samples_path);
+    free(list_path);
+    struct stat status;
+    return finished && counts->saved > 0 && stat(input, &status) == 0 && (uint64_t)status.st_size == counts->bytes;
 }
 
 // Links, devices, compression and other people's files are left to the merge.
@@ -51,7 +61,7 @@ enum move_result lone_file_move(const struct inputs *inputs, const char *output,
     if (inputs->count != 1 || !can_stand_for(inputs->items->path, output))
         return MOVE_UNSUITABLE;
     struct index_writer *index = index_writer_open(output, error);
-    if (index != NULL && index_if_finished(inputs, index, counts) && index_writer_finish(index, error) &&
+    if (index != NULL && index_if_finished(inputs->items->path, index, counts) && index_writer_finish(index, error) &&
         rename(inputs->items->path, output) == 0)
         return index_writer_commit(index, error) ? MOVE_DONE : MOVE_FAILED;
     index_writer_discard(index);

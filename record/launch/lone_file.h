@@ -1,4 +1,4 @@
-// A recording of one process is usually a finished collection already, and moving it spares writing it twice.
+// A recording of one process is usually a finished collection already, and moving it spares reading and writing it.
 #pragma once
 
 #include "shared/collection/merge.h"

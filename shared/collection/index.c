@@ -69,10 +69,9 @@ static struct index_entry with_check(struct index_entry entry)
     return entry;
 }
 
-static struct index_entry entry_for(const struct context *context, uint32_t number, uint64_t offset)
+static struct index_entry entry_for(struct identity identity, uint32_t number, uint64_t offset)
 {
     struct index_entry entry = {.offset = offset, .number = number};
-    struct identity identity = context_identity(context);
     identity_format(&identity, entry.identity);
     return with_check(entry);
 }
@@ -85,7 +84,7 @@ bool index_entry_is_sound(const struct index_entry *entry)
 
 bool index_entry_describes(const struct index_entry *entry, const struct context *context, uint64_t offset)
 {
-    struct index_entry expected = entry_for(context, entry->number, offset);
+    struct index_entry expected = entry_for(context_identity(context), entry->number, offset);
     return memcmp(entry, &expected, sizeof expected) == 0;
 }
 
@@ -136,11 +135,11 @@ static void write_pending(struct index_writer *writer)
     writer->pending.size = 0;
 }
 
-void index_writer_add(struct index_writer *writer, const struct context *context, uint64_t offset)
+void index_writer_add(struct index_writer *writer, struct identity identity, uint64_t offset)
 {
     if (++writer->count > UINT32_MAX)
         writer->failure = EOVERFLOW;
-    struct index_entry entry = entry_for(context, (uint32_t)writer->count, offset);
+    struct index_entry entry = entry_for(identity, (uint32_t)writer->count, offset);
     buffer_append(&writer->pending, &entry, sizeof entry);
     if (writer->pending.size >= WRITE_SIZE)
         write_pending(writer);

@@ -33,7 +33,7 @@ struct index_writer;
 
 // `path` is the collection's. The index appears whole or not at all, like an output.
 struct index_writer *index_writer_open(const char *path, struct error *error);
-void index_writer_add(struct index_writer *writer, const struct context *context, uint64_t offset);
+void index_writer_add(struct index_writer *writer, struct identity identity, uint64_t offset);
 // Writes all that is pending, so that a full disk is known before anything is committed.
 bool index_writer_finish(struct index_writer *writer, struct error *error);
 // Each frees the writer. Only a finished one may be committed. Discarding NULL does nothing.

@@ -20,7 +20,7 @@ static bool add_entries(struct index_writer *writer, struct reader *reader, warn
     for (;;) {
         enum read_result result = reader_next(reader, &entry, error);
         if (result == READ_CONTEXT)
-            index_writer_add(writer, &entry.context, entry.offset);
+            index_writer_add(writer, context_identity(&entry.context), entry.offset);
         else if (result == READ_DAMAGED)
             collection_warn(warn, "%s", error->text);
         else

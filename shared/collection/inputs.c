@@ -10,6 +10,7 @@
 #include "shared/collection/index.h"
 #include "shared/collection/samples.h"
 #include "shared/collection/stream.h"
+#include "shared/format/context_list.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -96,7 +97,7 @@ static bool is_wanted(const struct search *search, const char *name)
     if (search->pattern == NULL)
         return is_collection_name(name) || path_ends_with(name, ".zip");
     return fnmatch(search->pattern, name, FNM_PERIOD) == 0 && !path_ends_with(name, INDEX_SUFFIX) &&
-           !path_ends_with(name, SIDE_FILE_SUFFIX);
+           !path_ends_with(name, SIDE_FILE_SUFFIX) && !path_ends_with(name, CONTEXT_LIST_SUFFIX);
 }
 
 static bool visit_file(const struct search *search, const char *path, struct error *error)

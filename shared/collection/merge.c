@@ -58,7 +58,7 @@ static bool open_product(struct product *product, const struct merge *merge, str
 static bool add_to_product(struct product *product, const struct context *context, bool thin, struct error *error)
 {
     if (product->index != NULL)
-        index_writer_add(product->index, context, output_size(product->output));
+        index_writer_add(product->index, context_identity(context), output_size(product->output));
     product->count++;
     return output_write_context(product->output, context, thin) || output_finish(product->output, error);
 }

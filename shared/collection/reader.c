@@ -65,6 +65,8 @@ static bool check_numbers(struct reader *reader, struct error *error)
     uint64_t count = reader->walk.passed;
     uint64_t absent =
         selection->has_numbers && reader->walk.reached_end ? ranges_next(&selection->numbers, count + 1) : 0;
+    if (selection->has_numbers && !selection->inverted && selection->numbers.count == 0)
+        collection_warn(reader->walk.options.warn, "the list is empty, so no context is selected");
     if (absent == 0)
         return true;
     error_set(error, "context %" PRIu64 " is past the end: there %s %" PRIu64 " context%s", absent,

@@ -191,13 +191,13 @@ START_TEST(offsets_go_past_4_gib)
     for (int i = 0; i < FILLER_COUNT; i++, at += FILLER_SIZE) {
         ck_assert(pwrite(file, start, sizeof start, at) > 0 &&
                   pwrite(file, end, sizeof end, at + FILLER_SIZE - (off_t)sizeof end) > 0);
-        index_writer_add(index, &context, (uint64_t)at);
+        index_writer_add(index, context_identity(&context), (uint64_t)at);
     }
     close(file);
     struct span tail = made_collection(1, 10);
     append_to_file("huge.mch", tail);
     ck_assert(context_open(&context, tail.bytes, tail.size, CHECK_EVERYTHING, &error));
-    index_writer_add(index, &context, (uint64_t)at);
+    index_writer_add(index, context_identity(&context), (uint64_t)at);
     ck_assert(index_writer_finish(index, &error) && index_writer_commit(index, &error));
 
     struct selection selection = {0};

@@ -3,9 +3,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "record/launch/lone_file.h"
 #include "shared/collection/index.h"
 #include "shared/collection/merge.h"
 #include "shared/collection/samples.h"
+#include "shared/format/context_list.h"
 #include "tests/unit/collections.h"
 
 static struct merge_counts counts;
@@ -96,6 +98,60 @@ START_TEST(loose_keeps_one_for_each_method_and_tier)
     assert_holds("out.mch", "1 2 3:4 4 5 6");
     merge("a.mc", "out.mch", (struct merge_options){.dedup = DEDUP_LOOSE});
     assert_holds("out.mch", "1 2:4 4 5 6");
+}
+END_TEST
+
+// The samples of the only context, as "OFFSET:COUNT" and "native:COUNT".
+static void assert_places(const char *path, const char *expected)
+{
+    struct span bytes = load(path);
+    struct context context;
+    ck_assert(context_open(&context, bytes.bytes, bytes.size, CHECK_EVERYTHING, &error));
+    struct buffer text = {0};
+    struct span rest = context.notes.sections[NOTE_SAMPLE_PLACES];
+    for (struct stored_place place; sample_places_next(&rest, &place);)
+        buffer_printf(&text, "%s%u:%u ", place.compile_number ? "" : "native", place.place, (unsigned)place.samples);
+    ck_assert_str_eq(buffer_text(&text), expected);
+    buffer_free(&text);
+}
+
+START_TEST(places_are_joined_only_in_the_same_code)
+{
+    for (uint32_t run = 1; run <= 3; run++) {
+        uint32_t seed = run < 3 ? 1 : 2;
+        struct side_file_header header = {SIDE_FILE_OPENING_2, run, seed, {.samples = 100}};
+        const struct side_file_place places[] = {{seed, 8 * run, 1}, {0, NATIVE_IN_JIT, 5}, {0}, {seed, 8 * run, run}};
+        char path[32];
+        snprintf(path, sizeof path, "%u.mc", run);
+        add(path, (struct recipe){.seed = seed, .run_id = run});
+        snprintf(path, sizeof path, "%u" SIDE_FILE_SUFFIX, run);
+        save(path, (struct span){(const uint8_t *)&header, sizeof header});
+        append_to_file(path, (struct span){(const uint8_t *)places, sizeof places});
+    }
+    merge("1.mc 2.mc 1.mc", "out.mch", (struct merge_options){.dedup = DEDUP_IDENTITY});
+    assert_holds("out.mch", "1:5");
+    assert_places("out.mch", "native0:5 8:2 native0:5 16:3 ");
+    merge("1.mc 3.mc", "out.mch", (struct merge_options){.dedup = DEDUP_LOOSE});
+    assert_holds("out.mch", "1:6");
+    assert_places("out.mch", "native0:5 8:2 native0:5 ");
+}
+END_TEST
+
+// The file holds no context at all, so reading it would fail.
+START_TEST(a_lone_file_is_moved_unread_if_its_list_is_whole)
+{
+    static const struct listed_context lists[][2] = {
+        {{0, 3, {{1}}}, {3, 2, {{4}}}},
+        {{0, 3, {{1}}}, {3, 1, {{4}}}},
+        {{0, 2, {{1}}}, {3, 2, {{4}}}},
+        {{0, 3, {{1}}}, {3, 2, {{1}}}},
+    };
+    save("a.mc", (struct span){(const uint8_t *)"12345", 5});
+    save("a" CONTEXT_LIST_SUFFIX, (struct span){(const uint8_t *)lists[_i], sizeof lists[_i]});
+    struct inputs inputs = inputs_of("a.mc");
+    ck_assert_int_eq(lone_file_move(&inputs, "out.mch", &counts, &error), _i == 0 ? MOVE_DONE : MOVE_UNSUITABLE);
+    ck_assert_uint_eq(count_files("."), _i == 0 ? 3 : 2);
+    inputs_free(&inputs);
 }
 END_TEST
 
@@ -203,6 +259,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_plain_merge_joins_the_bytes_and_can_index_them);
     tcase_add_test(tests, dedup_keeps_crashes_and_prefers_results);
     tcase_add_test(tests, loose_keeps_one_for_each_method_and_tier);
+    tcase_add_test(tests, places_are_joined_only_in_the_same_code);
+    tcase_add_loop_test(tests, a_lone_file_is_moved_unread_if_its_list_is_whole, 0, 4);
     tcase_add_test(tests, without_notes_only_copies_are_dropped);
     tcase_add_loop_test(tests, samples_add_up_whatever_the_output, 0, 3);
     tcase_add_test(tests, two_versions_are_joined_and_never_duplicates);
