@@ -4,6 +4,7 @@
 
 struct packed_numbers {
     uint64_t context;
+    uint64_t base_context;
     uint32_t samples_size;
     uint32_t context_size;
     uint32_t tier;
@@ -64,6 +65,7 @@ void comparison_pack(const struct comparison *comparison, struct buffer *packed)
     const struct side_outcome *sides = comparison->sides;
     struct packed_numbers numbers = {
         .context = comparison->context,
+        .base_context = comparison->base_context,
         .samples_size = (uint32_t)comparison->samples.size,
         .context_size = comparison->context_size,
         .tier = comparison->tier < TIER_COUNT ? comparison->tier : TIER_UNKNOWN,
@@ -74,6 +76,7 @@ void comparison_pack(const struct comparison *comparison, struct buffer *packed)
     buffer_append(packed, &numbers, sizeof numbers);
     buffer_append(packed, comparison->samples.bytes, comparison->samples.size);
     pack_text(packed, comparison->name);
+    pack_text(packed, comparison->changes);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         pack_text(packed, sides[side].query);
         pack_text(packed, sides[side].message);
@@ -106,13 +109,14 @@ bool comparison_unpack(struct span *packed, struct comparison *comparison)
         return false;
     *comparison = (struct comparison){
         .context = numbers.context,
+        .base_context = numbers.base_context,
         .context_size = numbers.context_size,
         .tier = (enum tier)numbers.tier,
         .samples = {packed->bytes + sizeof numbers, numbers.samples_size},
         .sections = numbers.sections,
     };
     *packed = (struct span){packed->bytes + texts_offset, packed->size - texts_offset};
-    if (numbers.tier >= TIER_COUNT || !take_text(packed, &comparison->name))
+    if (numbers.tier >= TIER_COUNT || !take_text(packed, &comparison->name) || !take_text(packed, &comparison->changes))
         return false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct side_outcome *outcome = &comparison->sides[side];

@@ -1,4 +1,4 @@
-// What became of one context on the two sides. Every figure in every report is derived from these.
+// What became of one pair of compiles. Every figure in every report is derived from these.
 #pragma once
 
 #include "replay/answers/compile.h"
@@ -26,13 +26,15 @@ struct side_outcome {
 };
 
 struct comparison {
-    uint64_t context;
+    uint64_t context;      // of two, the diff side's
+    uint64_t base_context; // 0 when both sides compiled one context
     uint32_t context_size;
     const char *name;
     enum tier tier;
     struct span samples; // as in the notes
     unsigned sections;   // a bit for each that differs; 0 unless both sides are STATUS_OK
     struct side_outcome sides[SIDE_COUNT];
+    const char *changes; // of a difference that was explained: see changes.h. Otherwise NULL or ""
 };
 
 // "base" or "diff".

@@ -1,54 +1,116 @@
-// Puts a request that has run into words.
+// Puts the JITs and options of a run into words.
 #include <stdlib.h>
 
 #include "replay/compare/run.h"
+#include "shared/support/files.h"
 #include "shared/support/memory.h"
 
 static void warn(struct diff_setup *setup, const char *text)
 {
-    for (size_t i = 0; i < setup->warnings.count; i++) {
-        if (strcmp(setup->warnings.items[i], text) == 0)
-            return;
-    }
-    text_list_add(&setup->warnings, text);
+    if (!text_list_has(&setup->warnings, text))
+        text_list_add(&setup->warnings, text);
 }
 
 static void describe_jit(struct side_setup *side, const struct chosen_jit *chosen)
 {
+    struct buffer names = {0};
+    for (const struct chosen_jit *each = chosen; each != NULL && each->path != NULL; each = each->next) {
+        buffer_printf(&names, "%s", names.size > 0 ? ", " : "");
+        if (jit_build_is_local(&each->build))
+            buffer_printf(&names, "local build%s%.8s", each->build.build_id[0] ? " " : "", each->build.build_id);
+        else
+            buffer_printf(&names, "%s", each->build.version);
+    }
     const struct jit_build *build = &chosen->build;
-    char *name = jit_build_is_local(build)
-                     ? must_format("local build%s%.8s", build->build_id[0] ? " " : "", build->build_id)
-                     : must_duplicate(build->version);
-    side->jit = safe_copy(chosen->path != NULL ? name : "none");
+    side->jit = safe_copy(names.size > 0 ? buffer_text(&names) : "none");
     side->build = safe_copy(build->build_id[0] != '\0' ? build->build_id : build->version);
     side->path = safe_copy(chosen->path != NULL ? chosen->path : "");
     side->reason = safe_copy(chosen->reason != NULL ? chosen->reason : "");
-    free(name);
+    buffer_free(&names);
+}
+
+static uint64_t hash_of_file(const char *path)
+{
+    struct buffer bytes = {0};
+    uint64_t hash = file_read_whole(path, &bytes, SIZE_MAX) ? hash_64(bytes.bytes, bytes.size) : 0;
+    buffer_free(&bytes);
+    return hash;
+}
+
+static void add_suffix(char **text, const char *suffix)
+{
+    char *longer = must_format("%s build %.8s", *text, suffix);
+    free(*text);
+    *text = longer;
+}
+
+// Builds may share a version, and a library that was patched keeps even its build id.
+static void tell_builds_apart(struct side_setup sides[SIDE_COUNT], const struct chosen_jit jits[SIDE_COUNT])
+{
+    if (strcmp(sides[SIDE_BASE].jit, sides[SIDE_DIFF].jit) != 0 ||
+        strcmp(sides[SIDE_BASE].path, sides[SIDE_DIFF].path) == 0)
+        return;
+    if (strcmp(sides[SIDE_BASE].build, sides[SIDE_DIFF].build) == 0) {
+        uint64_t hashes[] = {hash_of_file(jits[SIDE_BASE].path), hash_of_file(jits[SIDE_DIFF].path)};
+        if (hashes[SIDE_BASE] == hashes[SIDE_DIFF])
+            return;
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            free(sides[side].build);
+            sides[side].build = must_format("%016llx", (unsigned long long)hashes[side]);
+        }
+    }
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        add_suffix(&sides[side].jit, sides[side].build);
+}
+
+void describe_jits(struct diff_setup *setup, const struct chosen_jit jits[SIDE_COUNT])
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        describe_jit(&setup->sides[side], &jits[side]);
+    tell_builds_apart(setup->sides, jits);
 }
 
 static void describe_options(struct diff_setup *setup, const struct diff_request *request, enum side side)
 {
-    const struct jit *jit = request->jits[side].jit;
     const struct jit_settings *settings = &request->settings[side];
-    struct buffer text = {0};
     for (size_t i = setup->align_loops ? 0 : 1; i < settings->option_count; i++) {
-        text.size = 0;
-        buffer_printf(&text, "%s=%s", settings->options[i].name, settings->options[i].value);
-        text_list_add(&setup->sides[side].options, buffer_text(&text));
-        text.size = 0;
-        if (jit != NULL && jit_option_is_suspect(jit, &settings->options[i], &text))
-            warn(setup, buffer_text(&text));
+        struct buffer doubt = {0};
+        text_list_printf(&setup->sides[side].options, "%s=%s", settings->options[i].name, settings->options[i].value);
+        if (request->jits[side].jit != NULL &&
+            chosen_jit_doubts_option(&request->jits[side], &settings->options[i], &doubt))
+            warn(setup, buffer_text(&doubt));
+        buffer_free(&doubt);
     }
-    buffer_free(&text);
 }
 
-static bool turns_alignment_off(const struct side_setup *side)
+// Whether an option of `side` acts, and has another value on the other side or none.
+static bool has_own_option(const struct diff_request *request, enum side side)
 {
-    for (size_t i = 0; i < side->options.count; i++) {
-        if (strcmp(side->options.items[i], ALIGN_LOOPS_OPTION "=0") == 0)
-            return true;
+    const struct jit_settings *settings = &request->settings[side];
+    struct buffer doubt = {0};
+    bool found = false;
+    for (const struct jit_option *option = settings->options;
+         !found && option < settings->options + settings->option_count; option++) {
+        const char *theirs = jit_settings_find(&request->settings[SIDE_DIFF - side], option->name);
+        found = (theirs == NULL || strcmp(theirs, jit_settings_find(settings, option->name)) != 0) &&
+                !chosen_jit_doubts_option(&request->jits[side], option, &doubt);
     }
-    return false;
+    buffer_free(&doubt);
+    return found;
+}
+
+static void alert_to_equal_sides(struct diff_setup *setup, const struct diff_request *request)
+{
+    const struct chosen_jit *jits = request->jits;
+    if (jits[SIDE_BASE].jit == NULL || jits[SIDE_DIFF].jit == NULL ||
+        strcmp(setup->sides[SIDE_BASE].build, setup->sides[SIDE_DIFF].build) != 0 ||
+        has_own_option(request, SIDE_BASE) || has_own_option(request, SIDE_DIFF))
+        return;
+    text_list_printf(
+        &setup->alerts,
+        "Both sides are the same JIT with the same options in effect, so it was only compared with itself. %s",
+        setup->inputs.count > 1 ? "The inputs were joined, not compared: use 'jitrr diff BASE DIFF' for two recordings."
+                                : "Name another JIT or option, or use 'jitrr diff' for two builds of a program.");
 }
 
 static void warn_of_idle_alignment(struct diff_setup *setup, const struct diff_request *request)
@@ -57,18 +119,20 @@ static void warn_of_idle_alignment(struct diff_setup *setup, const struct diff_r
         if (strcmp(jit_settings_find(&request->settings[side], ALIGN_LOOPS_OPTION), "0") != 0)
             return;
     }
-    if (!setup->align_loops &&
-        turns_alignment_off(&setup->sides[SIDE_BASE]) != turns_alignment_off(&setup->sides[SIDE_DIFF]))
+    if (!setup->align_loops && text_list_has(&setup->sides[SIDE_BASE].options, ALIGN_LOOPS_OPTION "=0") !=
+                                   text_list_has(&setup->sides[SIDE_DIFF].options, ALIGN_LOOPS_OPTION "=0"))
         warn(setup, "loop alignment is off on both sides anyway; add --align-loops to see what " ALIGN_LOOPS_OPTION
                     "=0 changes");
 }
 
 void diff_describe(struct diff_setup *setup, const struct diff_request *request)
 {
+    describe_jits(setup, request->jits);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        describe_jit(&setup->sides[side], &request->jits[side]);
+        setup->sides[side].subject = must_duplicate("");
         describe_options(setup, request, side);
     }
+    alert_to_equal_sides(setup, request);
     warn_of_idle_alignment(setup, request);
     const struct chosen_jit *base = &request->jits[SIDE_BASE];
     if (base->name == NULL && !jit_build_is_local(&base->build) && jit_build_is_local(&request->jits[SIDE_DIFF].build))

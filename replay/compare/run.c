@@ -39,7 +39,7 @@ static bool receive_comparison(void *state, const struct work_result *work)
     struct pass *pass = state;
     if (work->status == WORK_DAMAGED) {
         pass->request->notify("%s", work->cause);
-        pass->result->damaged++;
+        pass->result->damaged += work->count;
     } else {
         pass->stopped = !take_comparison(pass, work);
     }
@@ -64,7 +64,8 @@ static bool receive_listings(void *state, const struct work_result *work)
         }
     }
     for (enum side side = 0; side < SIDE_COUNT && !pass->stopped; side++)
-        pass->stopped = !diff_result_keep_listing(pass->result, difference, side, replayed.printed[side], &pass->error);
+        pass->stopped =
+            !diff_result_keep_listing(pass->result, difference, side, replayed.printed[side], NULL, &pass->error);
     return !pass->stopped;
 }
 
@@ -107,7 +108,8 @@ static enum pool_ending compare_all(struct pass *pass, struct error *error)
 {
     const struct jit_settings *settings = pass->request->settings;
     bool prints = jit_settings_make_output(&settings[SIDE_BASE]) || jit_settings_make_output(&settings[SIDE_DIFF]);
-    struct pool_job job = {.activity = prints ? NULL : "Comparing", .receive = receive_comparison};
+    struct pool_job job = {
+        .activity = prints ? NULL : "Comparing", .left_out = &pass->result->left_out, .receive = receive_comparison};
     bool opened = true;
     for (enum side side = 0; opened && side < SIDE_COUNT; side++)
         opened = (pass->printed[side] = jit_output_open(&settings[side], error)) != NULL;
@@ -124,6 +126,7 @@ enum pool_ending diff_run(struct diff_request *request, struct diff_result *resu
     struct pass pass = {
         .replayer = {.jits = request->jits,
                      .jit_count = SIDE_COUNT,
+                     .cache = request->cache,
                      .settings = {request->settings[SIDE_BASE], request->settings[SIDE_DIFF]}},
         .request = request,
         .result = result,

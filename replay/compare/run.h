@@ -1,6 +1,7 @@
 // Compiles the selected contexts on both sides and compares them; then lists the most interesting differences.
 #pragma once
 
+#include "replay/compare/cache.h"
 #include "replay/compare/result.h"
 #include "replay/pool/pool.h"
 
@@ -8,6 +9,7 @@ struct diff_request {
     const struct pool_options *pool;
     struct chosen_jit jits[SIDE_COUNT];
     struct jit_settings settings[SIDE_COUNT];
+    struct cache *cache; // open
     bool makes_listings;
     notify_function *notify;
 };
@@ -21,3 +23,5 @@ enum pool_ending diff_run(struct diff_request *request, struct diff_result *resu
 // Fills in the JITs, their options and the warnings. Unless `setup->align_loops`, the first option of each side must be
 // the one that turns alignment off, which the user did not type and the reports do not list.
 void diff_describe(struct diff_setup *setup, const struct diff_request *request);
+// The JITs alone. No two builds get one label.
+void describe_jits(struct diff_setup *setup, const struct chosen_jit jits[SIDE_COUNT]);

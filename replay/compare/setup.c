@@ -30,6 +30,15 @@ void text_list_printf(struct text_list *list, const char *format, ...)
     text_list_add(list, text);
 }
 
+bool text_list_has(const struct text_list *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(list->items[i], text) == 0)
+            return true;
+    }
+    return false;
+}
+
 void text_list_free(struct text_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
@@ -41,6 +50,7 @@ void text_list_free(struct text_list *list)
 void diff_setup_free(struct diff_setup *setup)
 {
     for (struct side_setup *side = setup->sides; side < setup->sides + SIDE_COUNT; side++) {
+        free(side->subject);
         free(side->jit);
         free(side->build);
         free(side->path);
@@ -50,6 +60,8 @@ void diff_setup_free(struct diff_setup *setup)
     }
     text_list_free(&setup->inputs);
     free(setup->fingerprint);
+    text_list_free(&setup->metrics);
+    text_list_free(&setup->alerts);
     text_list_free(&setup->warnings);
     *setup = (struct diff_setup){0};
 }

@@ -1,6 +1,7 @@
 // What a comparison was asked to do, in the words that its reports use.
 #pragma once
 
+#include "replay/compare/changes.h"
 #include "replay/compare/comparison.h"
 
 // Owns its texts, which are safe to print. A zeroed list is empty.
@@ -10,16 +11,18 @@ struct text_list {
 };
 
 struct side_setup {
-    char *jit;   // for people, such as "10.0.12"
-    char *build; // tells builds apart, on any machine
+    char *subject; // the recording, assembly or command of this side alone, or ""
+    char *jit;     // for people, such as "10.0.12"
+    char *build;   // tells builds apart, on any machine
     char *path;
     char *reason;             // why it was the default, or ""
     struct text_list options; // each is NAME=VALUE
-    char *replay_command;     // reproduces a context once "-c NUMBER" is added
+    char *replay_command;     // reproduces a context once "-c NUMBER" is added; "" when its recording is gone
 };
 
 // It owns every text, and none is NULL.
 struct diff_setup {
+    bool pairs_recordings; // `jitrr diff`, as opposed to asmdiffs
     struct side_setup sides[SIDE_COUNT];
     struct text_list inputs;
     char *fingerprint; // of the inputs and the selection
@@ -28,12 +31,24 @@ struct diff_setup {
     bool align_loops;
     uint32_t listing_limit; // for each ranking
     double fail_on;         // a percentage, or below 0
+    unsigned fail_on_new;   // a bit for each change_kind
+    bool skips_sites;
+    struct text_list metrics; // to be totalled whether or not they changed
+    struct text_list alerts;  // why the verdict may not mean what it seems to; every report starts with them
     struct text_list warnings;
+    int least_status; // what the alerts make of the exit status
 };
 
 // A copy that is safe to print, for the caller to free.
 char *safe_copy(const char *text);
 void text_list_add(struct text_list *list, const char *text);
 void text_list_printf(struct text_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool text_list_has(const struct text_list *list, const char *text);
 void text_list_free(struct text_list *list);
 void diff_setup_free(struct diff_setup *setup);
+
+// Whether only some differences are to fail the run.
+static inline bool diff_setup_has_gate(const struct diff_setup *setup)
+{
+    return setup->fail_on >= 0 || setup->fail_on_new != 0;
+}

@@ -7,13 +7,16 @@ EMBED(diff_template, "replay/report/page/index.html");
 EMBED(diff_style, "replay/report/page/style.css");
 EMBED(diff_result_script, "replay/report/page/result.js");
 EMBED(diff_align_script, "replay/report/page/align.js");
+EMBED(diff_listing_script, "replay/report/page/listing.js");
+EMBED(diff_address_script, "replay/report/page/address.js");
 EMBED(diff_viewer_script, "replay/report/page/viewer.js");
 EMBED(diff_table_script, "replay/report/page/table.js");
 EMBED(diff_overview_script, "replay/report/page/overview.js");
 
 static const struct page_file files[] = {
-    {"style.css", diff_style},         {"result.js", diff_result_script}, {"align.js", diff_align_script},
-    {"viewer.js", diff_viewer_script}, {"table.js", diff_table_script},   {"overview.js", diff_overview_script},
+    {"style.css", diff_style},           {"result.js", diff_result_script},     {"align.js", diff_align_script},
+    {"listing.js", diff_listing_script}, {"address.js", diff_address_script},   {"viewer.js", diff_viewer_script},
+    {"table.js", diff_table_script},     {"overview.js", diff_overview_script},
 };
 
 static bool write_data(FILE *stream, const void *result, struct error *error)

@@ -83,6 +83,7 @@ static bool write_folder(const char *folder, const struct diff_result *result, s
         return false;
     report_write_markdown(output_stream(summary), result, folder);
     return output_commit(summary, error) && write_in(folder, "details.csv", report_write_details, result, error) &&
+           write_in(folder, "diff.sarif", report_write_sarif, result, error) &&
            write_in(folder, "index.html", report_write_page, result, error);
 }
 

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 
 #include "replay/report/json.h"
+#include "replay/report/words.h"
+#include "shared/support/text.h"
 
 struct loading {
     struct diff_result *result;
+    json_t *methods; // by context, as text
     uint64_t rows;
     uint64_t last_context;
     size_t first_difference; // of this file; they are added in the order of their contexts
@@ -41,6 +44,37 @@ static bool each(json_t *object, const char *key, bool (*visit)(void *, json_t *
     return true;
 }
 
+// For the arrays that older results lack.
+static bool each_if_any(json_t *object, const char *key, bool (*visit)(void *, json_t *, struct error *), void *state,
+                        struct error *error)
+{
+    return json_object_get(object, key) == NULL || each(object, key, visit, state, error);
+}
+
+// The objects of an array, with their texts safe to print.
+static json_t *safe_objects(json_t *array)
+{
+    json_t *copies = json_array();
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        json_t *object = json_array_get(array, i);
+        json_t *copy = json_object();
+        for (void *at = json_object_iter(object); at != NULL; at = json_object_iter_next(object, at)) {
+            json_t *value = json_object_iter_value(at);
+            json_object_set_new(copy, json_object_iter_key(at),
+                                json_is_string(value) ? json_safe_text(json_string_value(value)) : json_incref(value));
+        }
+        json_array_append_new(copies, copy);
+    }
+    return copies;
+}
+
+static bool add_kind(void *kinds, json_t *name, struct error *error)
+{
+    enum change_kind kind = change_kind_named(json_is_string(name) ? json_string_value(name) : "");
+    *(unsigned *)kinds |= 1U << kind;
+    return kind < CHANGE_KIND_COUNT || error_set(error, "expected a kind of site");
+}
+
 static bool add_text(void *list, json_t *text, struct error *error)
 {
     if (!json_is_string(text))
@@ -59,7 +93,8 @@ static bool read_side(struct side_setup *side, json_t *object, struct error *err
     if (!unpack(object, error, "{ss ss ss ss ss}", "jit", &jit, "build", &build, "path", &path, "reason", &reason,
                 "replay_command", &command))
         return false;
-    *side = (struct side_setup){.jit = safe_copy(jit),
+    *side = (struct side_setup){.subject = safe_copy(""),
+                                .jit = safe_copy(jit),
                                 .build = safe_copy(build),
                                 .path = safe_copy(path),
                                 .reason = safe_copy(reason),
@@ -80,7 +115,9 @@ bool setup_from_json(struct diff_setup *setup, json_t *file, struct error *error
                 "listings", &listing_limit, "fail_on", &fail_on, "base", &base, "diff", &diff) ||
         !within(listing_limit, UINT32_MAX, "listings", error))
         return false;
+    json_t *run = json_object_get(file, "run");
     *setup = (struct diff_setup){
+        .skips_sites = json_is_true(json_object_get(run, "no_sites")) || json_object_get(file, "sites") == NULL,
         .fingerprint = safe_copy(fingerprint),
         .shard = 1,
         .shard_count = 1,
@@ -89,6 +126,9 @@ bool setup_from_json(struct diff_setup *setup, json_t *file, struct error *error
         .fail_on = json_is_number(fail_on) ? json_number_value(fail_on) : -1,
     };
     return read_side(&setup->sides[SIDE_BASE], base, error) && read_side(&setup->sides[SIDE_DIFF], diff, error) &&
+           each_if_any(run, "fail_on_new", add_kind, &setup->fail_on_new, error) &&
+           each_if_any(run, "metrics", add_text, &setup->metrics, error) &&
+           each_if_any(file, "alerts", add_text, &setup->alerts, error) &&
            each(file, "inputs", add_text, &setup->inputs, error) &&
            each(file, "warnings", add_text, &setup->warnings, error);
 }
@@ -190,6 +230,29 @@ static bool read_detail(struct loading *loading, json_t *object, struct comparis
            read_outcome(diff, &row->sides[SIDE_DIFF], &loading->metrics[SIDE_DIFF], error);
 }
 
+static bool index_method(void *methods, json_t *method, struct error *error)
+{
+    (void)error;
+    json_object_set(methods, phrase_count((uint64_t)json_integer_value(json_object_get(method, "context"))).text,
+                    method);
+    return true;
+}
+
+// NULL for a method that was not explained.
+static char *read_changes(json_t *method)
+{
+    if (json_object_get(method, "causes") == NULL)
+        return NULL;
+    json_t *changes = json_object();
+    for (const char *const *key = (const char *const[]){"causes", "new", "gone", NULL}; *key != NULL; key++)
+        json_object_set_new(changes, *key, safe_objects(json_object_get(method, *key)));
+    if (json_text(method, "unexplained")[0] != '\0')
+        json_object_set_new(changes, "unexplained", json_safe_text(json_text(method, "unexplained")));
+    char *text = json_dumps(changes, JSON_COMPACT | JSON_ENSURE_ASCII);
+    json_decref(changes);
+    return text;
+}
+
 static bool add_detail(void *state, json_t *object, struct error *error)
 {
     struct loading *loading = state;
@@ -201,7 +264,11 @@ static bool add_detail(void *state, json_t *object, struct error *error)
     loading->last_context = row.context;
     loading->rows++;
     struct difference *difference;
-    return diff_result_add(loading->result, &row, &difference, error);
+    char *changes = read_changes(json_object_get(loading->methods, phrase_count(row.context).text));
+    row.changes = changes;
+    bool added = diff_result_add(loading->result, &row, &difference, error);
+    free(changes);
+    return added;
 }
 
 static int has_context(const void *context, const void *item)
@@ -225,7 +292,13 @@ static bool add_listing(void *state, json_t *object, struct error *error)
                                                    count, sizeof(struct difference *), has_context);
     for (enum side side = 0; difference != NULL && side < SIDE_COUNT; side++) {
         struct span text = {(const uint8_t *)texts[side], strlen(texts[side])};
-        if (!diff_result_keep_listing(loading->result, *difference, side, text, error))
+        json_t *inlines = json_object_get(object, side == SIDE_BASE ? "base_inlines" : "diff_inlines");
+        json_t *source = json_object_get(object, side == SIDE_BASE ? "base_source" : "diff_source");
+        json_t *annotations =
+            json_is_string(inlines) ? json_pack("{sO so}", "inlines", inlines, "source", safe_objects(source)) : NULL;
+        bool kept = diff_result_keep_listing(loading->result, *difference, side, text, annotations, error);
+        json_decref(annotations);
+        if (!kept)
             return false;
     }
     return true;
@@ -242,12 +315,21 @@ bool result_add_json(struct diff_result *result, json_t *file, struct error *err
     if (format != RESULT_FORMAT)
         return error_set(error, "it has format %lld, and this jitrr reads format %d", format, RESULT_FORMAT);
     result->damaged += (uint64_t)damaged;
+    json_t *left_out = json_object_get(file, "left_out_versions");
+    for (void *at = json_object_iter(left_out); at != NULL; at = json_object_iter_next(left_out, at)) {
+        char *version = safe_copy(json_object_iter_key(at));
+        string_table_add(&result->left_out, version)->count +=
+            (uint64_t)json_integer_value(json_object_iter_value(at)) - 1;
+        free(version);
+    }
 
-    struct loading loading = {.result = result, .first_difference = result->all.different};
-    bool added =
-        each(file, "details", add_detail, &loading, error) && each(file, "listings", add_listing, &loading, error);
+    struct loading loading = {.result = result, .methods = json_object(), .first_difference = result->all.different};
+    bool added = each(file, "methods", index_method, loading.methods, error) &&
+                 each(file, "details", add_detail, &loading, error) &&
+                 each(file, "listings", add_listing, &loading, error);
     if (added && loading.rows != (uint64_t)(contexts - damaged))
         added = error_set(error, "it has details of %" PRIu64 " contexts, not %lld", loading.rows, contexts - damaged);
+    json_decref(loading.methods);
     buffer_free(&loading.metrics[SIDE_BASE]);
     buffer_free(&loading.metrics[SIDE_DIFF]);
     buffer_free(&loading.samples);

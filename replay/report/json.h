@@ -14,8 +14,13 @@ extern const char *const side_status_names[STATUS_COUNT];
 
 // All that `jitrr report` needs to write the same reports.
 bool result_write_json(FILE *stream, const struct diff_result *result, struct error *error);
-// The details are left out, and so are the methods that a page cannot hold.
+// With details only of what was not compared, and without the methods that a page cannot hold.
 bool result_write_page_json(FILE *stream, const struct diff_result *result, struct error *error);
+
+// Parts of both.
+json_t *result_head_json(const struct diff_result *result, bool for_page);
+json_t *text_list_json(const struct text_list *list);
+void json_set_count(json_t *object, const char *key, uint64_t count);
 
 // Replaces `setup` with the file's, as that of a whole run. The file may be anyone's, so every value is checked.
 bool setup_from_json(struct diff_setup *setup, json_t *file, struct error *error);

@@ -9,7 +9,7 @@
 #define EMBED(symbol, path)                                                                 \
     __asm__(".pushsection .rodata\n.hidden " #symbol "\n.globl " #symbol "\n" #symbol ":\n" \
             ".incbin \"" path "\"\n.byte 0\n.popsection");                                  \
-    extern const char symbol[]
+    extern const char symbol[] /* NOLINT(bugprone-macro-parentheses): it is a name */
 
 struct page_file {
     const char *name; // as the template's <link> or <script> has it, without folders

@@ -28,6 +28,7 @@ bool report_write_details(FILE *stream, const struct diff_result *result, struct
 // The base side alone, in the columns of a plain replay.
 bool report_write_replay_details(FILE *stream, const struct diff_result *result, struct error *error);
 bool report_write_page(FILE *stream, const struct diff_result *result, struct error *error);
+bool report_write_sarif(FILE *stream, const struct diff_result *result, struct error *error);
 // It quotes from the listings, which must be in `folder`.
 void report_write_markdown(FILE *stream, const struct diff_result *result, const char *folder);
 

@@ -1,11 +1,13 @@
 // The long arrays are written an element at a time, so memory does not grow with them.
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "replay/report/json.h"
-#include "replay/report/words.h"
+#include "shared/support/memory.h"
 
 enum {
-    PAGE_METHOD_LIMIT = 100000
+    PAGE_METHOD_LIMIT = 100000,
+    PAGE_FINDING_LIMIT = 5000,
 };
 
 const char *const side_status_names[STATUS_COUNT] = {
@@ -53,19 +55,6 @@ static void end_array(struct writer *writer)
     fputs(writer->separator[0] == ',' ? "\n  ]" : "]", writer->stream);
 }
 
-static void set_count(json_t *object, const char *key, uint64_t count)
-{
-    json_object_set_new(object, key, json_integer(count <= INT64_MAX ? (json_int_t)count : INT64_MAX));
-}
-
-static json_t *texts_json(const struct text_list *list)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, json_string(list->items[i]));
-    return array;
-}
-
 static json_t *sections_json(unsigned sections)
 {
     json_t *array = json_array();
@@ -76,131 +65,98 @@ static json_t *sections_json(unsigned sections)
     return array;
 }
 
-static json_t *side_json(const struct side_setup *side)
+static json_t *method_json(const struct difference *method, json_t *changes)
 {
-    return json_pack("{ss ss ss ss so ss}", "jit", side->jit, "build", side->build, "path", side->path, "reason",
-                     side->reason, "options", texts_json(&side->options), "replay_command", side->replay_command);
-}
-
-// What the shards of one run have in common.
-static json_t *run_json(const struct diff_setup *setup)
-{
-    const struct side_setup *base = &setup->sides[SIDE_BASE];
-    const struct side_setup *diff = &setup->sides[SIDE_DIFF];
-    return json_pack("{ss s[ss] s[oo] sb sI so}", "inputs", setup->fingerprint, "jits", base->build, diff->build,
-                     "options", texts_json(&base->options), texts_json(&diff->options), "align_loops",
-                     setup->align_loops, "listings", (json_int_t)setup->listing_limit, "fail_on",
-                     setup->fail_on >= 0 ? json_real(setup->fail_on) : json_null());
-}
-
-static json_t *with_totals(json_t *object, const struct totals *totals)
-{
-    set_count(object, "compared", totals->compared);
-    set_count(object, "different", totals->different);
-    set_count(object, "smaller", totals->smaller);
-    set_count(object, "larger", totals->larger);
-    set_count(object, "base_bytes", totals->bytes[SIDE_BASE]);
-    set_count(object, "diff_bytes", totals->bytes[SIDE_DIFF]);
+    json_t *object = json_pack("{sI ss ss}", "context", (json_int_t)method->context, "name", method->name, "tier",
+                               tier_name(method->tier));
+    if (method->base_context != 0)
+        json_set_count(object, "base_context", method->base_context);
+    json_set_count(object, "base_bytes", method->bytes[SIDE_BASE]);
+    json_set_count(object, "diff_bytes", method->bytes[SIDE_DIFF]);
+    json_object_set_new(object, "sections", sections_json(method->sections));
+    json_set_count(object, "samples", method->samples);
+    json_object_set_new(object, "hot", json_boolean(method->is_hot));
+    json_set_count(object, "rank", method->rank);
+    json_object_update_missing_new(object, changes);
     return object;
 }
 
-static json_t *tiers_json(const struct diff_result *result)
+static int hottest_then_by_context(const void *left_item, const void *right_item)
 {
-    json_t *array = json_array();
-    for (enum tier tier = 0; tier < TIER_COUNT; tier++) {
-        if (result->tiers[tier].compared > 0)
-            json_array_append_new(array, with_totals(json_pack("{ss}", "tier", tier_name(tier)), &result->tiers[tier]));
-    }
-    return array;
+    const struct difference *left = *(struct difference *const *)left_item;
+    const struct difference *right = *(struct difference *const *)right_item;
+    if (left->samples != right->samples)
+        return left->samples > right->samples ? -1 : 1;
+    return left->context < right->context ? -1 : 1;
 }
 
-static json_t *problems_json(const struct diff_setup *setup, const struct problems sides[SIDE_COUNT])
+static bool write_methods(struct writer *writer, const struct diff_result *result, struct error *error)
 {
-    json_t *array = json_array();
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < sides[side].causes.count; i++) {
-            const struct problem *group = problem_at(&sides[side], i);
-            json_t *command = json_sprintf("%s -c %" PRIu64, setup->sides[side].replay_command, group->context);
-            json_array_append_new(array,
-                                  json_pack("{ss ss sI sI ss ss so}", "side", side_name(side), "cause", group->cause,
-                                            "count", (json_int_t)group->count, "context", (json_int_t)group->context,
-                                            "name", group->name, "message", group->message, "command", command));
-        }
-    }
-    return array;
-}
-
-static json_t *head_json(const struct diff_result *result)
-{
-    const struct diff_setup *setup = &result->setup;
-    json_t *head = json_pack("{ss si}", "command", "asmdiffs", "format", RESULT_FORMAT);
-    set_count(head, "contexts", diff_result_contexts(result));
-    with_totals(head, &result->all);
-    set_count(head, "debug_info_only", result->debug_info_only);
-    set_count(head, "over_limit", result->over_limit);
-    set_count(head, "base_missing", result->misses[SIDE_BASE].contexts);
-    set_count(head, "diff_missing", result->misses[SIDE_DIFF].contexts);
-    set_count(head, "base_failed", result->failures[SIDE_BASE].contexts);
-    set_count(head, "diff_failed", result->failures[SIDE_DIFF].contexts);
-    set_count(head, "damaged", result->damaged);
-    set_count(head, "samples", result->samples.totals.samples);
-    set_count(head, "changed_samples", result->changed_samples);
-
-    struct text_list findings = {0};
-    describe_findings(result, &findings);
-    text_list_add(&findings, ONLY_THE_JIT_CHANGED);
-    json_object_set_new(head, "findings", texts_json(&findings));
-    text_list_free(&findings);
-    json_object_set_new(head, "warnings", texts_json(&setup->warnings));
-    json_object_set_new(head, "inputs", texts_json(&setup->inputs));
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        json_object_set_new(head, side_name(side), side_json(&setup->sides[side]));
-    json_object_set_new(
-        head, "shard",
-        json_pack("{sI sI}", "index", (json_int_t)setup->shard, "count", (json_int_t)setup->shard_count));
-    json_object_set_new(head, "run", run_json(setup));
-    json_object_set_new(head, "tiers", tiers_json(result));
-    json_object_set_new(head, "misses", problems_json(setup, result->misses));
-    json_object_set_new(head, "failures", problems_json(setup, result->failures));
-    return head;
-}
-
-static void write_methods(struct writer *writer, const struct diff_result *result)
-{
+    struct difference **methods = must_allocate(result->all.different + 1, sizeof(struct difference *));
+    for (size_t i = 0; i < result->all.different; i++)
+        methods[i] = result->differences[i];
+    if (!result->setup.pairs_recordings)
+        qsort(methods, result->all.different, sizeof(struct difference *), hottest_then_by_context);
     begin_array(writer, "methods");
-    for (size_t i = 0; i < result->all.different; i++) {
-        const struct difference *method = result->differences[i];
-        if (writer->for_page && i >= PAGE_METHOD_LIMIT && !difference_is_listed(method))
+    bool read = true;
+    for (size_t i = 0; read && i < result->all.different; i++) {
+        if (writer->for_page && methods[i]->rank > PAGE_METHOD_LIMIT && !difference_is_listed(methods[i]))
             continue;
-        json_t *element = json_pack("{sI ss ss}", "context", (json_int_t)method->context, "name", method->name, "tier",
-                                    tier_name(method->tier));
-        set_count(element, "base_bytes", method->bytes[SIDE_BASE]);
-        set_count(element, "diff_bytes", method->bytes[SIDE_DIFF]);
-        json_object_set_new(element, "sections", sections_json(method->sections));
-        set_count(element, "samples", method->samples);
-        write_element(writer, element);
+        json_t *changes = diff_result_json(result, methods[i]->changes, error);
+        if ((read = changes != NULL))
+            write_element(writer, method_json(methods[i], changes));
     }
     end_array(writer);
+    free(methods);
+    return read;
+}
+
+static void write_findings(struct writer *writer, const char *key, const struct string_table *findings)
+{
+    begin_array(writer, key);
+    for (size_t i = 0; i < findings->count && (!writer->for_page || i < PAGE_FINDING_LIMIT); i++) {
+        const struct finding *finding = findings->rows[i]->value;
+        json_t *contexts = json_array();
+        for (size_t j = 0; j < finding->count; j++)
+            json_array_append_new(contexts, json_integer((json_int_t)finding->methods[j]->context));
+        json_t *object = json_pack("{sI so}", "change", (json_int_t)finding->change, "contexts", contexts);
+        json_object_update_missing_new(object, json_loads(findings->rows[i]->text, 0, NULL));
+        write_element(writer, object);
+    }
+    end_array(writer);
+}
+
+static bool add_listing(json_t *object, const struct diff_result *result, const struct difference *method,
+                        enum side side, struct error *error)
+{
+    struct buffer text = {0};
+    json_t *annotations = diff_result_json(result, method->annotations[side], error);
+    bool read = annotations != NULL && spool_read(&result->spool, method->listings[side], &text, error);
+    json_object_set_new(object, side_name(side), json_string(buffer_text(&text)));
+    for (void *at = json_object_iter(annotations); at != NULL; at = json_object_iter_next(annotations, at)) {
+        text.size = 0;
+        buffer_printf(&text, "%s_%s", side_name(side), json_object_iter_key(at));
+        json_object_set(object, buffer_text(&text), json_object_iter_value(at));
+    }
+    json_decref(annotations);
+    buffer_free(&text);
+    return read;
 }
 
 static bool write_listings(struct writer *writer, const struct diff_result *result, struct error *error)
 {
     begin_array(writer, "listings");
-    struct buffer texts[SIDE_COUNT] = {0};
     bool read = true;
     for (size_t i = 0; read && i < result->all.different; i++) {
         const struct difference *method = result->differences[i];
         if (!difference_is_listed(method))
             continue;
-        for (enum side side = 0; read && side < SIDE_COUNT; side++)
-            read = spool_read(&result->spool, method->listings[side], &texts[side], error);
-        if (read)
-            write_element(writer, json_pack("{sI ss ss}", "context", (json_int_t)method->context, "base",
-                                            buffer_text(&texts[SIDE_BASE]), "diff", buffer_text(&texts[SIDE_DIFF])));
+        json_t *object = json_pack("{sI}", "context", (json_int_t)method->context);
+        read = add_listing(object, result, method, SIDE_BASE, error) &&
+               add_listing(object, result, method, SIDE_DIFF, error);
+        write_element(writer, object);
     }
     end_array(writer);
-    buffer_free(&texts[SIDE_BASE]);
-    buffer_free(&texts[SIDE_DIFF]);
     return read;
 }
 
@@ -208,7 +164,7 @@ static bool write_listings(struct writer *writer, const struct diff_result *resu
 static json_t *outcome_json(const struct side_outcome *outcome)
 {
     json_t *object = json_object();
-    set_count(object, "bytes", outcome->code_size);
+    json_set_count(object, "bytes", outcome->code_size);
     if (outcome->status != STATUS_OK)
         json_object_update_new(object, json_pack("{ss ss ss}", "status", side_status_names[outcome->status], "query",
                                                  outcome->query, "message", outcome->message));
@@ -230,9 +186,9 @@ static json_t *samples_json(struct span section)
         struct stored_samples stored;
         memcpy(&stored, section.bytes + at, sizeof stored);
         json_t *entry = json_pack("{so}", "run", json_sprintf("%016" PRIx64, stored.run_id));
-        set_count(entry, "compile", stored.compile_number);
-        set_count(entry, "samples", stored.samples);
-        set_count(entry, "run_samples", stored.run.samples);
+        json_set_count(entry, "compile", stored.compile_number);
+        json_set_count(entry, "samples", stored.samples);
+        json_set_count(entry, "run_samples", stored.run.samples);
         json_array_append_new(array, entry);
     }
     return array;
@@ -243,6 +199,8 @@ static json_t *detail_json(const struct comparison *row)
     json_t *object = json_pack("{sI sI ss ss so so}", "context", (json_int_t)row->context, "size",
                                (json_int_t)row->context_size, "name", row->name, "tier", tier_name(row->tier), "base",
                                outcome_json(&row->sides[SIDE_BASE]), "diff", outcome_json(&row->sides[SIDE_DIFF]));
+    if (row->base_context != 0)
+        json_set_count(object, "base_context", row->base_context);
     if (row->sections != 0)
         json_object_set_new(object, "sections", sections_json(row->sections));
     if (row->samples.size > 0)
@@ -250,16 +208,32 @@ static json_t *detail_json(const struct comparison *row)
     return object;
 }
 
+// What the page lists of a context that failed or missed. NULL for any other.
+static json_t *uncompared_json(const struct comparison *row)
+{
+    const struct side_outcome *sides = row->sides;
+    bool blames_base = sides[SIDE_BASE].status == STATUS_FAILED ||
+                       (sides[SIDE_BASE].status == STATUS_MISSING && sides[SIDE_DIFF].status != STATUS_FAILED);
+    enum side side = blames_base ? SIDE_BASE : SIDE_DIFF;
+    if (sides[side].status == STATUS_OK)
+        return NULL;
+    return json_pack("{sI sI ss ss sI ss ss ss}", "context", (json_int_t)row->context, "base_context",
+                     (json_int_t)(row->base_context != 0 ? row->base_context : row->context), "name", row->name, "tier",
+                     tier_name(row->tier), "base_bytes", (json_int_t)sides[SIDE_BASE].code_size, "side",
+                     side_name(side), "status", side_status_names[sides[side].status], "message", sides[side].message);
+}
+
 static bool write_details(struct writer *writer, const struct diff_result *result, struct error *error)
 {
-    begin_array(writer, "details");
+    begin_array(writer, writer->for_page ? "uncompared" : "details");
     struct buffer storage = {0};
     bool read = true;
     for (size_t i = 0; read && i < diff_result_detail_count(result); i++) {
         struct comparison row;
         read = diff_result_detail(result, i, &storage, &row, error);
-        if (read)
-            write_element(writer, detail_json(&row));
+        json_t *element = !read ? NULL : writer->for_page ? uncompared_json(&row) : detail_json(&row);
+        if (element != NULL)
+            write_element(writer, element);
     }
     end_array(writer);
     buffer_free(&storage);
@@ -269,9 +243,11 @@ static bool write_details(struct writer *writer, const struct diff_result *resul
 static bool write_result(struct writer *writer, const struct diff_result *result, struct error *error)
 {
     fputc('{', writer->stream);
-    write_value(writer, head_json(result), JSON_INDENT(2) | JSON_EMBED);
-    write_methods(writer, result);
-    bool written = write_listings(writer, result, error) && (writer->for_page || write_details(writer, result, error));
+    write_value(writer, result_head_json(result, writer->for_page), JSON_INDENT(2) | JSON_EMBED);
+    write_findings(writer, "sites", &result->new_sites);
+    write_findings(writer, "causes", &result->causes);
+    bool written = write_methods(writer, result, error) && write_listings(writer, result, error) &&
+                   write_details(writer, result, error);
     fputs("\n}\n", writer->stream);
     buffer_free(&writer->text);
     return written;

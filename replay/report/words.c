@@ -4,13 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 
-const struct leaderboard leaderboards[LEADERBOARD_COUNT] = {
-    {RANK_HOTTEST, "Hottest changed methods"},
-    {RANK_MOST_BYTES_SAVED, "Largest improvements"},
-    {RANK_MOST_BYTES_ADDED, "Largest regressions"},
-    {RANK_SAME_SIZE, "Changed at the same size"},
-};
-
 static struct phrase grouped(const char *sign, uint64_t count)
 {
     char digits[24];
@@ -64,76 +57,47 @@ struct phrase phrase_sections(unsigned sections)
     return phrase;
 }
 
-static void describe_differences(const struct diff_result *result, struct text_list *sentences)
+struct phrase phrase_share(const struct diff_result *result, uint64_t samples)
 {
-    const struct totals *all = &result->all;
-    if (diff_result_contexts(result) == 0)
-        text_list_printf(sentences, "Nothing was compared: there are no contexts.");
-    else if (all->compared == 0)
-        text_list_printf(sentences, "Nothing was compared: no context compiled on both sides.");
-    else if (all->different == 0)
-        text_list_printf(sentences, "No differences in %s.", phrase_counted(all->compared, "method").text);
-    else
-        text_list_printf(sentences, "%s of %s %s: %s smaller, %s larger, %s the same size.",
-                         phrase_count(all->different).text, phrase_counted(all->compared, "method").text,
-                         all->different == 1 ? "differs" : "differ", phrase_count(all->smaller).text,
-                         phrase_count(all->larger).text,
-                         phrase_count(all->different - all->smaller - all->larger).text);
+    struct phrase phrase = {"<0.1%"};
+    uint64_t total = result->samples.totals.samples;
+    double percent = total > 0 ? 100 * (double)samples / (double)total : 0;
+    if (samples == 0 || percent >= 0.1)
+        snprintf(phrase.text, sizeof phrase.text, "%.1f%%", percent);
+    return phrase;
 }
 
-static void describe_left_out(const struct diff_result *result, struct text_list *sentences)
+struct phrase phrase_sites(const uint64_t counts[CHANGE_KIND_COUNT])
 {
-    uint64_t contexts = diff_result_contexts(result);
-    const struct {
-        uint64_t count;
-        const char *what;
-    } reasons[] = {
-        {result->failures[SIDE_BASE].contexts, "failed in base"},
-        {result->failures[SIDE_DIFF].contexts, "failed in diff"},
-        {result->misses[SIDE_BASE].contexts, "missed in base"},
-        {result->misses[SIDE_DIFF].contexts, "missed in diff"},
-        {result->damaged, "damaged"},
-    };
-    struct buffer text = {0};
-    for (size_t i = 0; i < COUNT_OF(reasons); i++) {
-        if (reasons[i].count > 0)
-            buffer_printf(&text, "%s %s %s", text.size > 0 ? "," : ":", phrase_count(reasons[i].count).text,
-                          reasons[i].what);
+    static const char *const nouns[CHANGE_KIND_COUNT] = {"allocation", "range check", "call", "indirect call"};
+    struct phrase phrase = {0};
+    for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
+        size_t used = strlen(phrase.text);
+        if (counts[kind] > 0)
+            snprintf(phrase.text + used, sizeof phrase.text - used, "%s%.28s", used ? ", " : "",
+                     phrase_counted(counts[kind], nouns[kind]).text);
     }
-    if (contexts > result->all.compared)
-        text_list_printf(sentences, "The totals leave out %s of %s%s.",
-                         phrase_count(contexts - result->all.compared).text, phrase_counted(contexts, "context").text,
-                         buffer_text(&text));
-    buffer_free(&text);
+    return phrase;
 }
 
-void describe_findings(const struct diff_result *result, struct text_list *sentences)
+struct phrase phrase_metric(int64_t scaled)
 {
-    const struct diff_setup *setup = &result->setup;
-    uint64_t base = result->all.bytes[SIDE_BASE];
-    uint64_t diff = result->all.bytes[SIDE_DIFF];
-    describe_differences(result, sentences);
-    if (result->all.different > 0)
-        text_list_printf(sentences, "Code size goes from %s to %s bytes (%s, %s).", phrase_count(base).text,
-                         phrase_count(diff).text, phrase_change(base, diff).text,
-                         phrase_percent_change(base, diff).text);
-    if (result->samples.runs > 0)
-        text_list_printf(sentences, "%.1f%% of the samples lie in changed methods (%s of %s).",
-                         diff_result_sample_share(result, result->changed_samples),
-                         phrase_count(result->changed_samples).text, phrase_count(result->samples.totals.samples).text);
-    if (setup->fail_on >= 0)
-        text_list_printf(sentences, "%s grew by more than %g%%.", phrase_counted(result->over_limit, "method").text,
-                         setup->fail_on);
-    if (result->debug_info_only > 0)
-        text_list_printf(sentences, "%s changed in debug info alone, which does not count as a difference.",
-                         phrase_counted(result->debug_info_only, "method").text);
-    describe_left_out(result, sentences);
-    uint64_t optimized = result->tiers[TIER_UNKNOWN].compared;
-    for (enum tier tier = 0; tier < TIER_COUNT; tier++)
-        optimized += tier_is_optimized(tier) ? result->tiers[tier].compared : 0;
-    if (result->all.compared > 0 && optimized == 0)
-        text_list_add(sentences, "No optimised method was compared; 'jitrr collect --all-methods' records them.");
-    if (setup->shard_count > 1)
-        text_list_printf(sentences, "This is only shard %" PRIu32 " of %" PRIu32 "; 'jitrr report' joins them.",
-                         setup->shard, setup->shard_count);
+    uint64_t size = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
+    struct phrase phrase = grouped(scaled < 0 ? "-" : "", size / METRIC_SCALE);
+    size_t used = strlen(phrase.text);
+    if (size % METRIC_SCALE != 0)
+        snprintf(phrase.text + used, sizeof phrase.text - used, ".%03u", (unsigned)(size % METRIC_SCALE));
+    return phrase;
+}
+
+struct phrase phrase_place(const json_t *site)
+{
+    struct phrase phrase = {0};
+    const char *name = json_text(site, "file");
+    for (const char *slash; (slash = strpbrk(name, "/\\")) != NULL;)
+        name = slash + 1;
+    if (name[0] != '\0' && strlen(name) < 100)
+        snprintf(phrase.text, sizeof phrase.text, "%.100s:%lld", name,
+                 json_integer_value(json_object_get(site, "line")));
+    return phrase;
 }

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from support.reports import NO_PROMOTION, change, details, fault, files, listed, with_samples
+from support.reports import NO_PROMOTION, change, details, fault, files, listed, page_data, with_samples
 
 UPSTREAM_COLUMNS = (
     "Context,Context size,Method full name,Tier name,Base result,Diff result,MinOpts,Has diff,"
@@ -29,11 +29,6 @@ def report(jitrr, optimized, tmp_path_factory):
 
 def only_the_differences(report, optimized):
     return (*NO_PROMOTION, "-c", ",".join(str(method["context"]) for method in report.json["methods"]), optimized)
-
-
-def page_data(folder):
-    page = (folder / "index.html").read_text(encoding="utf-8")
-    return page.split('<script id="result" type="application/json">')[1].split("</script>")[0]
 
 
 def texts(result, folder):
@@ -59,8 +54,8 @@ def test_the_reports_agree(report):
 def test_the_extremes_are_shown_and_listed(report):
     methods = report.json["methods"]
     best, worst = min(methods, key=change), max(methods, key=change)
-    assert re.search(rf"Largest improvements\n +{change(best):,} .* #{best['context']} ", report.stdout)
-    assert re.search(rf"Largest regressions\n +\+{change(worst):,} .* #{worst['context']} ", report.stdout)
+    assert re.search(rf"Smaller by the most bytes\n +{change(best):,} .* #{best['context']} ", report.stdout)
+    assert re.search(rf"Larger by the most bytes\n +\+{change(worst):,} .* #{worst['context']} ", report.stdout)
     smallest = min(methods, key=lambda method: method["base_bytes"] + method["diff_bytes"])
     relative = max(methods, key=lambda method: change(method) / method["base_bytes"])
     assert {method["context"] for method in (best, worst, smallest, relative)} <= listed(report.folder)
@@ -86,7 +81,7 @@ def test_a_second_run_removes_only_its_own_listings(jitrr, report, optimized, tm
     jitrr("asmdiffs", "--listings", 0, *options, status=2)
     kept = files(tmp_path)
     assert {name: kept.pop(name) for name in theirs} == theirs
-    assert set(kept) == {".jitrr-listings", "details.csv", "index.html", "summary.md"}
+    assert set(kept) == {".jitrr-listings", "details.csv", "diff.sarif", "index.html", "summary.md"}
 
 
 def test_an_unwritable_folder_is_an_error(jitrr, optimized, tmp_path):
@@ -180,6 +175,10 @@ def test_samples_rank_the_changes(jitrr, report, optimized, tmp_path):
     for text in texts(result, tmp_path):
         assert "25.0% of the samples lie in changed methods" in text
     assert re.search(rf"Hottest changed methods\n +20.0% of samples .* #{hot} ", result.stdout)
+
+    sampled_once = with_samples(optimized, tmp_path / "once.mch", {warm: 1}, total=5000)
+    once = jitrr("asmdiffs", *NO_PROMOTION, "-c", warm, sampled_once, status=2).stdout
+    assert "Hottest" not in once and "<0.1% of the samples" in once
 
     hottest = jitrr.json("asmdiffs", *NO_PROMOTION, "--hot", 2, "-o", tmp_path, sampled, status=2)
     assert (hottest["contexts"], hottest["samples"], hottest["changed_samples"]) == (2, 1000, 200)

@@ -1,69 +1,15 @@
 """index.html, in a real browser."""
 
 import json
-import os
-import shutil
 
 import pytest
 
+from support import browser
+from support.browser import Keys
 from support.reports import NO_PROMOTION, change, fault, listed
 
-webdriver = pytest.importorskip("selenium.webdriver", reason="Selenium is not installed")
-Keys = webdriver.Keys
-BROWSER_OPTIONS = (
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-)
-
-
-class Page:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def open(self, folder, width=1300, fragment=""):
-        metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        self.driver.get("about:blank")
-        self.driver.get((folder / "index.html").as_uri() + fragment)
-
-    def find(self, selector):
-        return self.driver.find_element("css selector", selector)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)"
-        return self.driver.execute_script(script, selector)
-
-    def contexts(self):
-        return [int(text) for text in self.texts("#methods td.context")]
-
-    def press(self, *keys):
-        webdriver.ActionChains(self.driver).send_keys(*keys).perform()
-
-
-@pytest.fixture(scope="module")
-def driver():
-    browser, driver_path = shutil.which("chromium"), shutil.which("chromedriver")
-    if not browser or not driver_path:
-        pytest.skip("chromium and chromedriver are not both on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = browser
-    # Chromium refuses to run as root with its sandbox.
-    for option in (*BROWSER_OPTIONS, *(["--no-sandbox"] if os.geteuid() == 0 else [])):
-        options.add_argument(option)
-    service = webdriver.chrome.service.Service(driver_path)
-    with webdriver.Chrome(service=service, options=options) as started:
-        yield started
-
-
-@pytest.fixture
-def page(driver):
-    yield Page(driver)
-    assert driver.get_log("browser") == []
+driver, page = browser.driver, browser.page
+MANY = 5000
 
 
 @pytest.fixture(scope="module")
@@ -75,18 +21,53 @@ def report(jitrr, recording, tmp_path_factory):
     return result
 
 
+def rewritten(jitrr, report, folder, details, **members):
+    """A report of made-up rows."""
+    result = {**report.json, "contexts": len(details), "details": details, "methods": [], "listings": [], **members}
+    jitrr("report", "-o", folder, "-", stdin=json.dumps(result))
+    return folder
+
+
+def row(context, name, base=100, diff=110, **members):
+    sides = {"base": {"bytes": base}, "diff": {"bytes": diff}}
+    return {"context": context, "size": 1, "name": name, "tier": "Tier1", **sides, "sections": ["code"], **members}
+
+
+@pytest.fixture(scope="module")
+def long_report(jitrr, report, tmp_path_factory):
+    """Contexts 1 to MANY differ, by less as they go. The next 1,489 miss."""
+    rows = [
+        row(n, f"Shop.Stock.Shelf`1[System.Int32]:Count{n}(System.String):int", diff=9000 - n)
+        for n in range(1, MANY + 1)
+    ]
+    miss = {"bytes": 0, "status": "missing", "query": "canInline", "message": "canInline has no answer"}
+    rows += [{**row(MANY + n, f"Lost:Method{n}()", sections=[]), "diff": miss} for n in range(1, 1490)]
+    return rewritten(jitrr, report, tmp_path_factory.mktemp("long"), rows)
+
+
+def contexts(page):
+    return [int(text) for text in page.texts("#methods td.context")]
+
+
+def open_context(page):
+    """The context that the viewer shows, or None."""
+    facts = page.texts("#viewer[open] #viewer-facts span")
+    return next((int(fact.split()[1]) for fact in facts if fact.startswith("Context")), None)
+
+
 def contexts_of(methods):
     return [method["context"] for method in methods]
 
 
 def test_the_table_sorts(page, report):
+    ranked = sorted(report.methods, key=lambda method: method["rank"])
     page.open(report.folder)
     assert f"{len(report.methods)} of {report.json['compared']:,} methods differ" in page.find("h1").text
-    assert page.contexts() == contexts_of(sorted(report.methods, key=lambda method: -abs(change(method))))
+    assert contexts(page) == contexts_of(ranked)
     page.find("th.change button").click()
-    assert page.contexts() == contexts_of(sorted(report.methods, key=lambda method: -change(method)))
+    assert contexts(page) == contexts_of(sorted(ranked, key=lambda method: -change(method)))
     page.press(Keys.ENTER)
-    assert page.contexts() == contexts_of(sorted(report.methods, key=change))
+    assert contexts(page) == contexts_of(sorted(ranked, key=change))
     assert page.find("th.change").get_attribute("aria-sort") == "ascending"
 
 
@@ -94,13 +75,13 @@ def test_the_table_filters(page, report):
     page.open(report.folder)
     page.press("/", "system.TEXT")
     expected = {method["context"] for method in report.methods if "System.Text" in method["name"]}
-    assert set(page.contexts()) == expected and 0 < len(expected) < len(report.methods)
+    assert set(contexts(page)) == expected and 0 < len(expected) < len(report.methods)
     page.find("#clear").click()
-    page.find("#direction option[value='-1']").click()
-    assert set(page.contexts()) == {method["context"] for method in report.methods if change(method) < 0}
+    page.find("#size option[value='smaller']").click()
+    assert set(contexts(page)) == {method["context"] for method in report.methods if change(method) < 0}
     page.find("#clear").click()
     page.find("#listed").click()
-    assert set(page.contexts()) == listed(report.folder)
+    assert set(contexts(page)) == listed(report.folder)
 
 
 def test_the_bars_of_the_chart_divide_the_methods(page, report):
@@ -108,14 +89,14 @@ def test_the_bars_of_the_chart_divide_the_methods(page, report):
     found = []
     for bar in page.driver.find_elements("css selector", "#chart button:enabled"):
         bar.click()
-        assert len(page.contexts()) == int(bar.find_element("css selector", ".count").text)
-        found += page.contexts()
+        assert len(contexts(page)) == int(bar.find_element("css selector", ".count").text)
+        found += contexts(page)
     assert sorted(found) == contexts_of(report.methods)
 
 
 def test_a_diff_opens_by_keyboard_with_its_changes_marked(page, report):
     page.open(report.folder)
-    context = page.contexts()[0]
+    context = contexts(page)[0]
     page.find("#methods button.name").send_keys(Keys.ENTER)
     assert f"Context {context}" in page.find("#viewer-facts").text
     assert page.texts(".changed mark") and page.find(".fold").is_displayed()
@@ -124,8 +105,8 @@ def test_a_diff_opens_by_keyboard_with_its_changes_marked(page, report):
     page.press("n")
     assert f"Context {context}" not in page.texts("#viewer-facts span")
     page.press(Keys.ESCAPE)
+    page.wait(lambda: page.driver.switch_to.active_element == page.find("#methods tr:nth-child(2) button.name"))
     assert not page.find("#viewer").is_displayed()
-    assert page.driver.switch_to.active_element == page.find("#methods button.name")
 
 
 def test_the_two_columns_are_exactly_the_listings(page, report):
@@ -144,32 +125,148 @@ def test_a_method_without_listings_says_how_to_get_them(page, report):
     page.open(report.folder, fragment=f"#{context}")
     assert all(" disasm --diffable " in line and line.endswith(f" -c {context}") for line in page.texts(".advice pre"))
     assert len(page.texts(".advice pre")) == 2
+    assert page.texts(".advice code") == [f"-c {context} -o report-{context}"]
 
 
 def test_nothing_is_wider_than_a_phone(page, report):
     overflow = "const node = document.querySelector(arguments[0]); return node.scrollWidth - node.clientWidth"
     page.open(report.folder, width=360)
-    assert page.driver.execute_script(overflow, "html") == 0
+    assert page.run(overflow, "html") == 0
     assert page.find("td.name").size["width"] > 160
     page.find("#methods button.name").click()
     assert page.find(".diff.changed").is_displayed()
-    assert page.driver.execute_script(overflow, "#viewer-body") == 0
+    assert page.run(overflow, "#viewer-body") == 0
 
 
-def test_five_thousand_differences_are_drawn_as_needed(jitrr, page, report, tmp_path):
-    rows = [row for row in report.json["details"] if "code" in row.get("sections", [])]
-    details = [{**rows[number % len(rows)], "context": number} for number in range(1, 5001)]
-    jitrr("report", "-o", tmp_path, "-", stdin=json.dumps({**report.json, "contexts": 5000, "details": details}))
-    page.open(tmp_path)
-    assert page.find("#shown").text.startswith("5,000 of 5,000")
-    assert len(page.contexts()) == 100
-    page.driver.execute_script("document.getElementById('more').click()")
-    assert len(page.contexts()) == 200
+def test_names_have_room_at_every_width(page, report):
+    page.open(report.folder)
+    for width in (600, 721, 840, 960, 1101, 1400):
+        page.resize(width)
+        assert page.find("td.name").size["width"] > 350
+
+
+def test_five_thousand_differences_are_drawn_as_needed(page, long_report):
+    page.open(long_report)
+    assert page.find("#shown").text.startswith("5,000 of 6,489")
+    assert len(contexts(page)) == 100
+    page.run("document.getElementById('more').click()")
+    assert len(contexts(page)) == 200
     page.find("th.context button").click()
     page.press(Keys.ENTER)
-    assert page.contexts()[0] == 5000
+    assert contexts(page)[0] == 5000
     page.press("/", "#4321")
-    assert page.contexts() == [4321]
+    assert contexts(page) == [4321]
+
+
+def test_back_returns_to_the_list_and_the_address_has_its_state(page, long_report):
+    page.open(long_report)
+    page.press("/", "count1")
+    page.find("th.context button").click()
+    page.press(Keys.ENTER)
+    page.run("document.querySelector('#methods tbody tr:nth-child(60)').scrollIntoView()")
+    page.wait(lambda: "row=59" in page.driver.current_url)
+    address, chosen = page.driver.current_url, contexts(page)[62]
+    page.find("#methods tr:nth-child(63) button.name").click()
+    page.press("n", "p")
+    assert open_context(page) == chosen == 1937
+    page.driver.back()
+    page.wait(lambda: open_context(page) is None)
+    assert page.driver.current_url == address
+    page.driver.forward()
+    page.wait(lambda: open_context(page) == chosen)
+
+    page.open(long_report, fragment=f"#{chosen}&" + address.split("#")[1])
+    assert open_context(page) == chosen
+    page.run("history.back()")
+    page.wait(lambda: open_context(page) is None)
+    assert page.find("#search").get_attribute("value") == "count1" and contexts(page)[62] == chosen
+    assert 0 <= page.top("#methods tbody tr:nth-child(60)") < 60
+
+
+def test_every_missed_method_can_be_found_with_advice(page, long_report):
+    page.open(long_report)
+    assert "1,489 contexts missed answers in diff (22.9% of the code)" in page.find("h1").text
+    page.find("#list-missing").click()
+    assert page.find("#shown").text.startswith("1,489 of")
+    page.find("#clear").click()
+    page.press("/", "t.Method1489", Keys.ENTER)
+    assert open_context(page) == MANY + 1489
+    advice = page.find(".advice").text
+    assert "canInline has no answer" in advice and "jitrr diff" in advice and advice.endswith(f"-c {MANY + 1489}")
+
+
+def test_the_filter_takes_names_as_they_are_shown_and_as_they_are_written(page, long_report):
+    page.open(long_report)
+    shown = page.texts("#methods button.name")[6]
+    assert shown == "Shelf`1[Int32]:Count7(String):int"
+    for name in (shown, "Shelf.Count7(", "Shop.Stock.Shelf::count7("):
+        page.run("Object.assign(document.getElementById('search'), { value: arguments[0] }).oninput()", name)
+        assert contexts(page) == [7]
+
+
+def test_the_keys_lead_from_the_filter_through_every_row(page, report):
+    page.open(report.folder)
+    rows = contexts(page)
+    assert set(rows) > listed(report.folder)
+    page.press("/", Keys.DOWN, Keys.DOWN, Keys.UP, Keys.ENTER)
+    for key, expected in [*(("n", context) for context in rows[1:12]), *(("p", context) for context in rows[10::-1])]:
+        page.press(key)
+        assert open_context(page) == expected
+    assert not set(rows[:12]) <= listed(report.folder)
+
+
+def test_sorting_returns_to_the_top(page, long_report):
+    page.open(long_report, fragment="#row=80")
+    assert page.top("#methods tbody tr") < -1000
+    page.find("th.change button").click()
+    assert 0 < page.top("#methods tbody tr") < 300
+
+
+def test_a_link_works_past_the_filter_and_says_when_it_cannot(page, long_report):
+    page.open(long_report, fragment="#4321&search=count7")
+    assert open_context(page) == 4321
+    page.run("location.hash = '#999999'")
+    page.wait(lambda: "Context 999999 is not in this report" in page.find("#absent").text)
+    assert open_context(page) is None
+
+
+def test_a_few_samples_do_not_outrank_a_large_change(jitrr, page, report, tmp_path):
+    def samples(context, count):
+        return [{"run": "1", "compile": context, "samples": count, "run_samples": 5000}]
+
+    rows = [
+        row(1, "A:Few()", samples=samples(1, 1)),
+        row(2, "A:Large()", diff=900),
+        row(3, "A:Hot()", samples=samples(3, 50)),
+    ]
+    page.open(rewritten(jitrr, report, tmp_path, rows))
+    assert contexts(page) == [3, 2, 1]
+    assert page.texts("td.samples") == ["1.0%", "", "<0.1%"]
+
+
+def with_listings(jitrr, report, folder, base, diff):
+    listing = {"context": 1, "base": "\n".join(base), "diff": "\n".join(diff)}
+    return rewritten(jitrr, report, folder, [row(1, "A:Long()")], listings=[listing])
+
+
+def test_the_whole_listing_keeps_the_place(jitrr, page, report, tmp_path):
+    base = [f"  mov eax, {n}" for n in range(1000)]
+    diff = [f"  xor ecx, {n}" if n % 100 == 50 else line for n, line in enumerate(base)]
+    page.open(with_listings(jitrr, report, tmp_path, base, diff), fragment="#1")
+    page.press("jjjjj")
+    top = page.top(".hunk.current")
+    for _ in range(2):
+        page.find("#whole").click()
+        assert page.find("#position").text == "Change 5 of 10" and abs(page.top(".hunk.current") - top) < 2
+
+
+def test_equal_lines_stay_equal_among_thousands_of_changes(page, report):
+    page.open(report.folder)
+    unchanged = page.run("""
+        const lines = (op) => Array.from({ length: 4200 }, (_, i) => `  mov eax, ${i}\\n  ${op} r${i}`).join("\\n");
+        const listing = { base: lines("inc"), diff: lines("dec") };
+        return listingRows(listing).filter((row) => !isChanged(row, true) && row.base.text.includes("mov")).length""")
+    assert unchanged == 4200
 
 
 def test_names_stay_text(jitrr, faulty_jit, recording, page, tmp_path):

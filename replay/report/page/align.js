@@ -1,42 +1,71 @@
 // Lines up two listings. It knows nothing about the page.
 "use strict";
 
-// Beyond this many edits the search gives up, since its time and memory grow with their square.
+// The search's time grows with the square of the edits. Past this many it settles for the point that got furthest.
 const EDIT_LIMIT = 4000;
 
-// Myers's search. Row d of the result has, for each diagonal, how far d edits reach along `left`.
-function searchEdits(left, right) {
-  const trace = [];
-  for (let edits = 0; edits <= EDIT_LIMIT; edits++) {
-    const last = trace[edits - 1];
-    const reach = new Int32Array(edits + 1);
-    trace.push(reach);
-    for (let slot = 0; slot <= edits; slot++) {
-      let x = edits === 0 ? 0 : isInsertion(last, slot) ? last[slot] : last[slot - 1] + 1;
-      let y = x - (2 * slot - edits);
-      while (x < left.length && y < right.length && left[x] === right[y]) [x, y] = [x + 1, y + 1];
-      reach[slot] = x;
-      if (x >= left.length && y >= right.length) return { trace, slot };
+// A point on a shortest way of editing `left` into `right`, found by Myers's search from both ends.
+// The two must differ in their first and in their last elements.
+function middlePoint(left, right) {
+  const most = Math.min(EDIT_LIMIT, Math.ceil((left.length + right.length) / 2));
+  const skew = left.length - right.length;
+  // For each diagonal, how far along `left` the search has come from its end.
+  const reaches = [0, 1].map(() => new Int32Array(2 * most + 3).fill(-1));
+  const texts = [
+    [left, right],
+    [left.toReversed(), right.toReversed()],
+  ];
+  const zero = most + 1;
+  reaches[0][zero + 1] = reaches[1][zero + 1] = 0;
+  const point = (end, x, y) => (end === 0 ? [x, y] : [left.length - x, right.length - y]);
+  let furthest = { steps: 0 };
+  for (let edits = 0; edits <= most; edits++) {
+    for (const end of [0, 1]) {
+      const [reach, opposite, [across, down]] = [reaches[end], reaches[1 - end], texts[end]];
+      const last = Math.min(edits, 2 * left.length - edits);
+      for (let diagonal = Math.max(-edits, edits - 2 * right.length); diagonal <= last; diagonal += 2) {
+        let x = Math.max(reach[zero + diagonal - 1] + 1, reach[zero + diagonal + 1]);
+        if (x > left.length || x - diagonal > right.length) continue;
+        while (x < left.length && x - diagonal < right.length && across[x] === down[x - diagonal]) x++;
+        reach[zero + diagonal] = x;
+        const facing = Math.abs(skew - diagonal) <= most && Math.abs(skew % 2) !== end;
+        const met = facing ? opposite[zero + skew - diagonal] : -1;
+        if (met >= 0 && x + met >= left.length) return point(end, x, x - diagonal);
+        if (2 * x - diagonal > furthest.steps) furthest = { steps: 2 * x - diagonal, at: point(end, x, x - diagonal) };
+      }
     }
   }
-  return null;
+  return furthest.at;
 }
 
-const isInsertion = (last, slot) => slot === 0 || (slot < last.length && last[slot - 1] < last[slot]);
-
-// The index pairs of a longest common subsequence, in order; none when the two have too little in common.
-function commonPairs(left, right) {
-  const found = searchEdits(left, right);
-  if (found === null) return [];
-  const pairs = [];
-  for (let edits = found.trace.length - 1, slot = found.slot; edits >= 0; edits--) {
-    const last = found.trace[edits - 1];
-    const inserted = edits > 0 && isInsertion(last, slot);
-    const start = edits === 0 ? 0 : inserted ? last[slot] : last[slot - 1] + 1;
-    for (let x = found.trace[edits][slot] - 1; x >= start; x--) pairs.push([x, x - (2 * slot - edits)]);
-    if (!inserted) slot--;
+function addCommonPairs(left, right, x, y, pairs) {
+  let head = 0;
+  let tail = 0;
+  const shorter = Math.min(left.length, right.length);
+  for (; head < shorter && left[head] === right[head]; head++) pairs.push([x + head, y + head]);
+  while (head + tail < shorter && left[left.length - 1 - tail] === right[right.length - 1 - tail]) tail++;
+  if (head + tail < shorter) {
+    const [across, down] = [left.subarray(head, left.length - tail), right.subarray(head, right.length - tail)];
+    const [i, j] = middlePoint(across, down);
+    addCommonPairs(across.subarray(0, i), down.subarray(0, j), x + head, y + head, pairs);
+    addCommonPairs(across.subarray(i), down.subarray(j), x + head + i, y + head + j, pairs);
   }
-  return pairs.reverse();
+  for (; tail > 0; tail--) pairs.push([x + left.length - tail, y + right.length - tail]);
+}
+
+// The index pairs of a longest common subsequence of two lists of strings, in order.
+function commonPairs(left, right) {
+  const numbers = new Map(left.map((text, i) => [text, i]));
+  const inRight = new Set(right);
+  // What the other side lacks cannot pair, and would only slow the search.
+  const places = [
+    [...left.keys()].filter((i) => inRight.has(left[i])),
+    [...right.keys()].filter((i) => numbers.has(right[i])),
+  ];
+  const numbered = [left, right].map((texts, side) => Int32Array.from(places[side], (i) => numbers.get(texts[i])));
+  const pairs = [];
+  addCommonPairs(...numbered, 0, 0, pairs);
+  return pairs.map(([x, y]) => [places[0][x], places[1][y]]);
 }
 
 // One added block or local renumbers everything after it, which would bury the change itself.
@@ -62,15 +91,16 @@ function pairLines(left, right, keys, rows) {
   }
 }
 
+const linesOf = (text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line, i) => ({ number: i + 1, text: line.trimEnd() }));
+
 // Rows of {base, diff}, where each is {number, text} or undefined.
-function alignListings(listing) {
-  const lines = (text) =>
-    text
-      .trimEnd()
-      .split("\n")
-      .map((line, i) => ({ number: i + 1, text: line.trimEnd() }));
+function alignTexts(base, diff, keys) {
   const rows = [];
-  pairLines(lines(listing.base), lines(listing.diff), [withoutNumbering, mnemonic], rows);
+  pairLines(linesOf(base), linesOf(diff), keys, rows);
   return rows;
 }
 

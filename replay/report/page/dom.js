@@ -23,6 +23,23 @@ function nameNodes(name) {
 // Namespaces and a class's type arguments would push the method's own name out of a table's cell.
 const shortName = (name) => name.replace(/(?<=^|[[(,:])(?:\w+\.)+(?=[\w<])/g, "").replace(/\[[^:]{20,}\]:/, "[…]:");
 
+// What a filter searches: the name as it is, as tables show it, and as C# writes it, which is Class.Method.
+function searchText(name) {
+  const plain = name.replace(/`\d+/g, "").replace(/\[[^:]*\]:/, ":");
+  return [name, shortName(name), plain, plain.replace(/[:+]/g, ".")].join("\n").toLowerCase();
+}
+
+const searchWords = (text) => text.toLowerCase().replaceAll("::", ":").split(/\s+/).filter(Boolean);
+
+// The state of a page is in its address, as #CONTEXT&key=value. The context is under the key "open".
+const readAddress = () =>
+  Object.fromEntries(new URLSearchParams(location.hash.slice(1).replace(/^\d+(?=&|$)/, "open=$&")));
+
+function addressOf({ open, ...rest }) {
+  const settings = new URLSearchParams(Object.entries(rest).filter(([, value]) => value));
+  return `#${[open, settings.toString()].filter(Boolean).join("&")}`;
+}
+
 byId("theme").onclick = () => {
   const { dataset } = document.documentElement;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;

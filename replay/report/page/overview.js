@@ -3,24 +3,25 @@
 
 // The upper ends of the chart's bars on each side, in percent.
 const BAR_LIMITS = [1, 2, 5, 10, 20, 50, Infinity];
+const FINDINGS_AT_FIRST = 8;
 
 function drawHeader() {
-  const [headline, detail] = result.findings[0].split(/(?<=differs?): /);
-  document.title = `JIT diffs: ${headline}`;
+  const [headline, detail] = result.headline.split(/(?<=differs?): /);
+  document.title = `jitrr ${result.command}: ${headline}`;
+  byId("command").textContent = result.command;
+  byId("alerts").append(...result.alerts.map((text) => element("p", { className: "notice strong" }, text)));
   byId("headline").append(headline, ...(detail ? [element("small", {}, detail.replace(/\.$/, ""))] : []));
   const entry = (title, ...parts) => element("div", {}, element("dt", {}, title), element("dd", {}, ...parts));
-  const code = (text) => element("code", {}, text);
-  const side = (title, { jit, path, options }) =>
-    entry(title, element("b", { title: path }, jit), ...options.map(code));
+  const side = (title, { subject, jit, path, options }) =>
+    entry(title, ...(subject ? [code(subject), "on"] : []), element("b", { title: path }, jit), ...options.map(code));
   const moreInputs = result.inputs.length > 3 ? [`and ${count(result.inputs.length - 3)} more`] : [];
-  byId("setup").append(
-    side("Base", result.base),
-    side("Diff", result.diff),
-    entry("Inputs", ...result.inputs.slice(0, 3).map(code), ...moreInputs),
-  );
+  byId("setup").append(side("Base", result.base), side("Diff", result.diff));
+  if (!pairsRecordings) byId("setup").append(entry("Inputs", ...result.inputs.slice(0, 3).map(code), ...moreInputs));
 
   // The figures below say the same as these.
-  const remarks = result.findings.slice(1).filter((text) => !/^Code size|of the samples/.test(text));
+  const remarks = result.findings
+    .slice(result.alerts.length + 1)
+    .filter((text) => !/^Code size|of the samples/.test(text));
   if (result.methods.length < result.different) {
     remarks.unshift(
       `The chart and the table have only ${count(result.methods.length)} of the methods; details.csv has them all.`,
@@ -37,20 +38,63 @@ function drawFigures() {
     element("div", { className: "card" }, span("muted", title), span(`value ${kind}`, value), span("muted", note));
   const bytesOf = (direction) =>
     result.methods.reduce((sum, { change }) => sum + (Math.sign(change) === direction ? change : 0), 0);
+  const total = (sites) => Object.values(sites).reduce((sum, number) => sum + number, 0);
   const failed = result.base_failed + result.diff_failed + result.damaged;
   const problems = `Missed: ${count(result.base_missing)} base, ${count(result.diff_missing)} diff. Failed: ${count(failed)}`;
   const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}`;
+  const size = `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`;
+  const gone = `${count(total(result.gone_sites))} gone`;
+  const added = total(result.new_sites);
   byId("figures").append(
-    figure(
-      "Code size",
-      signedPercent(result.percent),
-      tone(result.change),
-      `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`,
-    ),
+    ...(result.run.no_sites ? [] : [figure("New sites", count(added), added > 0 ? "alarm" : "same", gone)]),
     ...(sampled ? [figure("In changed methods", sampleShare(result.changed_samples), "hot", samples)] : []),
+    figure("Code size", signedPercent(result.percent), tone(result.change), size),
     figure("Smaller", count(result.smaller), tone(-result.smaller), `${signed(bytesOf(-1))} bytes`),
     figure("Larger", count(result.larger), tone(result.larger), `${signed(bytesOf(1))} bytes`),
-    figure("Not compared", count(result.contexts - result.compared), tone(failed), problems),
+    figure("Not compared", count(result.contexts - result.compared), failed > 0 ? "alarm" : "same", problems),
+  );
+}
+
+// A card with the first few items, and a button for more.
+function drawFindings(id, items, itemElement) {
+  const list = byId(id);
+  const more = element("button", { type: "button", className: "more" });
+  const extend = (step) => {
+    list.append(...items.slice(list.children.length, list.children.length + step).map(itemElement));
+    more.hidden = list.children.length === items.length;
+    more.textContent = `Show more (${count(items.length - list.children.length)} left)`;
+  };
+  more.onclick = () => extend(ROWS_AT_A_TIME);
+  list.after(more);
+  list.parentElement.hidden = items.length === 0;
+  extend(FINDINGS_AT_FIRST);
+}
+
+// Opens the only method of a finding, or narrows the table to its several.
+function findingButton(name, { contexts }) {
+  const members = new Set(contexts);
+  const button = toggleButton(name, (method) => members.has(method.context), {}, counted(members.size, "method"));
+  if (members.size === 1) Object.assign(button, { textContent: "Open", onclick: () => followLink(contexts[0]) });
+  return button;
+}
+
+function drawSitesAndCauses() {
+  const siteButtons = result.sites.map((site, i) => findingButton(`site-${i + 1}`, site));
+  drawFindings("sites", result.sites, (site) => {
+    const item = siteElement(site, "new");
+    item.append(siteButtons[result.sites.indexOf(site)]);
+    return item;
+  });
+  const causes = pairsRecordings ? result.causes : [];
+  const causeButtons = causes.map((cause, i) => findingButton(`cause-${i + 1}`, cause));
+  drawFindings("causes", causes, (cause) =>
+    element(
+      "li",
+      { className: "site" },
+      element("span", { title: cause.method ?? "" }, shortName(cause.text)),
+      span(tone(cause.change), `${signed(cause.change)} bytes`),
+      causeButtons[causes.indexOf(cause)],
+    ),
   );
 }
 
@@ -75,7 +119,7 @@ function drawChart() {
     fill.style.height = methods > 0 ? `max(2px, ${(100 * methods) / tallest}%)` : "0";
     const label = `${counted(methods, "method")}: ${title}`;
     const properties = { title: label, ariaLabel: label, disabled: methods === 0 };
-    byId("chart").append(toggleButton(takes, properties, span("plot", fill), span("tick", range)));
+    byId("chart").append(toggleButton(title, takes, properties, span("plot", fill), span("tick", range)));
   }
 }
 
@@ -98,12 +142,22 @@ function drawTiers() {
   }
 }
 
+function drawMetrics() {
+  Object.assign(byId("metrics-card"), { hidden: result.metrics.length === 0, open: Boolean(result.run.metrics) });
+  for (const { name, base, diff, lower, higher } of result.metrics) {
+    const cells = [base, diff, lower, higher].map((number, i) =>
+      element("td", { className: i < 2 ? "number" : "number wide" }, count(number)),
+    );
+    byId("metrics").tBodies[0].append(element("tr", {}, element("td", {}, name), ...cells));
+  }
+}
+
 function drawSections() {
-  byId("sections-card").hidden = result.methods.length === 0;
+  byId("sections-card").hidden = result.methods.length === 0 || pairsRecordings;
   for (const section of new Set(result.methods.flatMap((method) => method.sections))) {
     const takes = (method) => method.sections.includes(section);
     byId("sections").append(
-      toggleButton(takes, {}, `${section} `, span("muted", count(result.methods.filter(takes).length))),
+      toggleButton(section, takes, {}, `${section} `, span("muted", count(result.methods.filter(takes).length))),
     );
   }
 }
@@ -126,16 +180,22 @@ function drawProblems(kind) {
       summary,
       first,
       ...message,
-      element("pre", {}, problem.command),
+      ...(result[problem.side].replay_command ? [element("pre", {}, problem.command)] : []),
     );
     byId(kind).append(element("li", {}, details));
   }
 }
 
-drawHeader();
-drawFigures();
-drawChart();
-drawTiers();
-drawSections();
-drawProblems("failures");
-drawProblems("misses");
+function drawOverview() {
+  drawHeader();
+  drawFigures();
+  drawSitesAndCauses();
+  drawChart();
+  drawTiers();
+  drawMetrics();
+  drawSections();
+  drawProblems("failures");
+  drawProblems("misses");
+  byId("advice-on-misses").textContent = result.advice_on_misses;
+  for (const list of ["failed", "missing"]) byId(`list-${list}`).onclick = () => changeTable({ list });
+}

@@ -4,11 +4,17 @@
 const result = JSON.parse(byId("result").textContent);
 const listings = new Map(result.listings.map((listing) => [listing.context, listing]));
 const sampled = result.samples > 0;
+const pairsRecordings = result.command === "diff";
 
 const sign = (number) => (number > 0 ? "+" : number < 0 ? "−" : "");
 const signed = (number) => sign(number) + count(Math.abs(number));
 const tone = (change) => (change < 0 ? "smaller" : change > 0 ? "larger" : "same");
-const sampleShare = (samples) => `${((100 * samples) / result.samples).toFixed(1)}%`;
+const code = (text) => element("code", {}, text);
+
+function sampleShare(samples) {
+  const percent = (100 * samples) / result.samples;
+  return samples > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(1)}%`;
+}
 
 function percentChange(sizes) {
   if (sizes.base_bytes === 0) return sizes.diff_bytes === 0 ? 0 : 100;
@@ -25,4 +31,37 @@ function signedPercent(percent) {
 for (const sizes of [result, ...result.tiers, ...result.methods]) {
   sizes.change = sizes.diff_bytes - sizes.base_bytes;
   sizes.percent = percentChange(sizes);
+}
+
+// The lists that the table can show. The rows of all but the first two have no change in size.
+const lists = [
+  { id: "", title: "Changed", rows: result.methods.filter((method) => !method.profile_only) },
+  {
+    id: "profile",
+    title: "Changed by the profile alone",
+    rows: result.methods.filter((method) => method.profile_only),
+  },
+  { id: "failed", title: "Failed", rows: result.uncompared.filter((row) => row.status === "failed") },
+  { id: "missing", title: "Missing answers", rows: result.uncompared.filter((row) => row.status === "missing") },
+  { id: "tier", title: "At another tier", rows: result.other_tier ?? [] },
+  { id: "base", title: "Only in base", rows: (result.only_base ?? []).map((name) => ({ name })) },
+  { id: "diff", title: "Only in diff", rows: (result.only_diff ?? []).map((name) => ({ name })) },
+];
+for (const list of lists) for (const row of list.rows) row.list = list;
+const allRows = lists.flatMap((list) => list.rows);
+const isChange = (row) => row.change !== undefined;
+
+// `how` is "new" or "gone". `site.text` has the words that every report uses.
+function siteElement(site, how) {
+  const place = site.line ? `${site.file.split(/[\\/]/).at(-1)}:${site.line}` : "";
+  return element(
+    "li",
+    { className: "site" },
+    span(how === "new" ? "badge alarm" : "badge muted", how),
+    span("", site.text),
+    ...(place ? [element("code", { title: site.file }, place)] : []),
+    ...(site.method
+      ? [element("span", { className: "muted", title: site.method }, `in ${shortName(site.method)}`)]
+      : []),
+  );
 }

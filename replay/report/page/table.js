@@ -1,23 +1,22 @@
-// The table of changed methods. It sorts and filters them all, but draws only as many as have been scrolled to.
+// The table of methods. It sorts and filters them all, but draws only as many as have been scrolled to.
 "use strict";
 
 const ROWS_AT_A_TIME = 100;
 const largestChange = result.methods.reduce((most, method) => Math.max(most, Math.abs(method.change)), 1);
+const table = { matching: [] };
+// The overview's buttons that narrow the table, as {button, takes}, by their names in the address.
+const toggles = new Map();
 
-function nameCell(method) {
-  const open = element(
-    "button",
-    { type: "button", className: "name", title: method.name },
-    ...nameNodes(shortName(method.name)),
-  );
-  return [
-    element(
-      "div",
-      { className: "name-cell" },
-      open,
-      ...(listings.has(method.context) ? [span("badge", "listing")] : []),
-    ),
+function nameCell(row) {
+  const name = nameNodes(shortName(row.name));
+  const badges = [
+    row.list.id !== "" && span(row.status ? "badge alarm" : "badge muted", row.list.title.toLowerCase()),
+    row.new?.length > 0 && span("badge alarm", `${count(row.new.length)} new`),
+    row.gone?.length > 0 && span("badge muted", `${count(row.gone.length)} gone`),
+    isChange(row) && listings.has(row.context) && span("badge wide", "listing"),
   ];
+  const open = element("button", { type: "button", className: "name", title: row.name }, ...name);
+  return [element("div", { className: "name-cell" }, open, span("badges", ...badges.filter(Boolean)))];
 }
 
 function changeBar(method) {
@@ -26,164 +25,167 @@ function changeBar(method) {
   return [span("bar-track", bar)];
 }
 
-const toned = (method, text) => [span(tone(method.change), text)];
-const bySize = (method) => Math.abs(method.change);
+const ofChange = (cell) => (row) => (isChange(row) ? cell(row) : []);
+const toned = (text) => ofChange((method) => [span(tone(method.change), text(method))]);
+const samplesCell = ({ samples, hot }) => (samples > 0 ? [span(hot ? "hot" : "muted", sampleShare(samples))] : []);
+// Columns of the kind "roomy" are the first to go on a narrow screen, and then those that are "wide".
 const columns = [
+  { id: "rank", title: "Rank", kind: "number wide", ascending: true, key: (m) => m.rank },
+  { id: "context", title: "Context", kind: "number roomy", ascending: true, key: (m) => m.context },
   {
-    id: "context",
-    title: "Context",
-    kind: "number wide",
+    id: "name",
+    title: "Method",
+    kind: "",
     ascending: true,
-    key: (m) => m.context,
-    cell: (m) => [m.context],
+    key: (m) => (m.sortText ??= shortName(m.name).toLowerCase()),
+    cell: nameCell,
   },
-  { id: "name", title: "Method", kind: "", ascending: true, key: (m) => m.sortText, cell: nameCell },
-  { id: "tier", title: "Tier", kind: "wide", ascending: true, key: (m) => m.tier, cell: (m) => [m.tier] },
+  { id: "tier", title: "Tier", kind: "roomy", ascending: true, key: (m) => m.tier },
+  { id: "samples", title: "Samples", kind: "number", key: (m) => m.samples, cell: samplesCell },
   {
-    id: "samples",
-    title: "Samples",
-    kind: "number",
-    key: (m) => m.samples,
-    cell: (m) => [m.samples > 0 ? span("hot", sampleShare(m.samples)) : ""],
+    id: "base",
+    title: "Base",
+    kind: "number roomy",
+    key: (m) => m.base_bytes,
+    cell: (m) => (m.base_bytes ? [count(m.base_bytes)] : []),
   },
-  { id: "base", title: "Base", kind: "number wide", key: (m) => m.base_bytes, cell: (m) => [count(m.base_bytes)] },
-  { id: "change", title: "Change", kind: "number", key: (m) => m.change, cell: (m) => toned(m, signed(m.change)) },
+  { id: "change", title: "Change", kind: "number", key: (m) => m.change, cell: toned((m) => signed(m.change)) },
   {
     id: "percent",
     title: "%",
     kind: sampled ? "number wide" : "number",
     key: (m) => m.percent,
-    cell: (m) => toned(m, signedPercent(m.percent)),
+    cell: toned((m) => signedPercent(m.percent)),
   },
-  { id: "impact", title: "Magnitude", kind: "wide", key: bySize, cell: changeBar },
+  {
+    id: "impact",
+    title: "Magnitude",
+    kind: "roomy",
+    key: (m) => m.change && Math.abs(m.change),
+    cell: ofChange(changeBar),
+  },
 ].filter((column) => sampled || column.id !== "samples");
 
-const table = {
-  column: columns.find((column) => column.id === (sampled ? "samples" : "impact")),
-  ascending: false,
-  // At most one of the overview's toggles, as {button, takes}, narrows the table too.
-  toggle: null,
-  sorted: [],
-  matching: [],
-};
-
-function methodRow(method) {
-  const cells = columns.map((column) =>
-    element("td", { className: `${column.kind} ${column.id}` }, ...column.cell(method)),
+function methodRow(row) {
+  const cells = columns.map(({ kind, id, cell, key }) =>
+    element("td", { className: `${kind} ${id}` }, ...(cell?.(row) ?? [key(row) ?? ""])),
   );
-  return element("tr", { onclick: () => openMethod(method, table.matching) }, ...cells);
+  return element("tr", row.context ? { onclick: () => followLink(row.context) } : { className: "inert" }, ...cells);
 }
 
-function drawMoreRows() {
+function drawRows(least) {
   const body = byId("methods").tBodies[0];
-  body.append(...table.matching.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME).map(methodRow));
+  body.append(fragmentOf(table.matching.slice(body.rows.length, least + ROWS_AT_A_TIME).map(methodRow)));
   const left = table.matching.length - body.rows.length;
   byId("more").hidden = left === 0;
   byId("more").textContent = `Show more (${count(left)} left)`;
+  return body.rows;
 }
 
-function applyFilters() {
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const [direction, tier, listed] = [byId("direction").value, byId("tier").value, byId("listed").checked];
-  const tests = [
-    ...words.map(
-      (word) => (method) => method.searchText.includes(word) || String(method.context) === word.replace(/^#/, ""),
-    ),
-    direction && ((method) => Math.sign(method.change) === Number(direction)),
-    tier && ((method) => method.tier === tier),
-    listed && ((method) => listings.has(method.context)),
-    table.toggle?.takes,
+const drawMoreRows = () => drawRows(byId("methods").tBodies[0].rows.length);
+
+// The address names a column, with a minus before it for the descending order.
+function orderOf(sort = "rank") {
+  const column = columns.find(({ id }) => id === sort.replace(/^-/, "")) ?? columns[0];
+  return { column, ascending: !sort.startsWith("-") };
+}
+
+function sortRows(rows, { column, ascending }) {
+  const order = (left, right) => (left < right ? -1 : left > right ? 1 : 0) * (ascending ? 1 : -1);
+  const lacks = (row) => Number(column.key(row) === undefined);
+  rows.sort((a, b) => lacks(a) - lacks(b) || order(column.key(a), column.key(b)) || (a.rank ?? 0) - (b.rank ?? 0));
+}
+
+function hasWord(row, word) {
+  row.searchText ??= searchText(row.name);
+  return row.searchText.includes(word) || String(row.context) === word.replace(/^#/, "");
+}
+
+function filtersOf({ search = "", size, tier, listed, only }) {
+  return [
+    ...searchWords(search).map((word) => (row) => hasWord(row, word)),
+    size && ((row) => tone(row.change) === size && isChange(row)),
+    tier && ((row) => row.tier === tier),
+    listed && ((row) => isChange(row) && listings.has(row.context)),
+    toggles.get(only)?.takes,
   ].filter(Boolean);
-  table.matching = table.sorted.filter((method) => tests.every((test) => test(method)));
-  const change = table.matching.reduce((sum, method) => sum + method.change, 0);
-  byId("shown").textContent = `${count(table.matching.length)} of ${count(result.different)}, ${signed(change)} bytes`;
-  byId("clear").disabled = tests.length === 0;
-  byId("methods").tBodies[0].replaceChildren();
-  drawMoreRows();
 }
 
-function applySort() {
-  const { key } = table.column;
-  const order = (left, right) => (left < right ? -1 : left > right ? 1 : 0) * (table.ascending ? 1 : -1);
-  table.sorted = [...result.methods].sort(
-    (a, b) => order(key(a), key(b)) || bySize(b) - bySize(a) || a.context - b.context,
-  );
+function drawTable(state) {
+  const filters = filtersOf(state);
+  const chosen = lists.find(({ id }) => id !== "" && id === state.list);
+  // A filter looks in every list, unless one was chosen.
+  const rows = chosen?.rows ?? (filters.length > 0 || lists[0].rows.length === 0 ? allRows : lists[0].rows);
+  table.matching = rows.filter((row) => filters.every((takes) => takes(row)));
+  const order = orderOf(state.sort);
+  sortRows(table.matching, order);
+
+  for (const id of ["search", "list", "size", "tier"]) byId(id).value = state[id] ?? "";
+  byId("listed").checked = Boolean(state.listed);
+  byId("clear").disabled = filters.length === 0 && !chosen;
+  for (const [name, { button }] of toggles) button.ariaPressed = String(name === state.only);
   for (const column of columns) {
-    column.heading.ariaSort = column !== table.column ? null : table.ascending ? "ascending" : "descending";
+    column.heading.ariaSort = column !== order.column ? null : order.ascending ? "ascending" : "descending";
   }
-  applyFilters();
+  const change = table.matching.reduce((sum, row) => sum + (row.change ?? 0), 0);
+  byId("shown").textContent = `${count(table.matching.length)} of ${count(allRows.length)}, ${signed(change)} bytes`;
+  byId("methods").tBodies[0].replaceChildren();
+  drawRows(0);
 }
 
-function setToggle(toggle) {
-  if (table.toggle) table.toggle.button.ariaPressed = "false";
-  table.toggle = toggle;
-  if (toggle) toggle.button.ariaPressed = "true";
-  applyFilters();
+function changeTable(changes) {
+  changeAddress({ ...changes, row: "" });
+  const { top } = byId("methods-card").getBoundingClientRect();
+  if (top < 0 || top > innerHeight - 150) byId("methods-card").scrollIntoView();
 }
 
 // A button that narrows the table to the methods that `takes` accepts.
-function toggleButton(takes, properties, ...children) {
+function toggleButton(name, takes, properties, ...children) {
   const button = element("button", { type: "button", ariaPressed: "false", ...properties }, ...children);
-  button.onclick = () => setToggle(table.toggle?.button === button ? null : { button, takes });
+  button.onclick = () => changeTable({ only: readAddress().only === name ? "" : name });
+  toggles.set(name, { button, takes: (row) => isChange(row) && takes(row) });
   return button;
 }
 
 function headingCell(column) {
   const sort = () => {
-    table.ascending = table.column === column ? !table.ascending : Boolean(column.ascending);
-    table.column = column;
-    applySort();
+    const order = orderOf(readAddress().sort);
+    const ascending = order.column === column ? !order.ascending : column.ascending;
+    changeTable({ sort: `${ascending ? "" : "-"}${column.id}` });
   };
   const button = element("button", { type: "button", onclick: sort }, column.title);
   return element("th", { scope: "col", className: `${column.kind} ${column.id}` }, button);
 }
 
-function clearFilters() {
-  byId("search").value = byId("direction").value = byId("tier").value = "";
-  byId("listed").checked = false;
-  setToggle(null);
-}
+const focusRow = (index) => drawRows(index)[index]?.querySelector("button").focus();
 
-function moveFocus(event) {
-  const row = event.target.closest("tbody tr");
-  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
-  if (!next) return;
+function handleKey(event) {
+  const inSearch = event.target === byId("search");
+  const index = inSearch ? -1 : event.target.closest("#methods tbody tr")?.sectionRowIndex;
+  if (byId("viewer").open || event.ctrlKey || event.metaKey || event.altKey) return;
+  if ((event.key === "/" && !inSearch) || (event.key === "ArrowUp" && index === 0)) byId("search").focus();
+  else if (event.key === "ArrowDown" && index !== undefined) focusRow(index + 1);
+  else if (event.key === "ArrowUp" && index > 0) focusRow(index - 1);
+  else if (event.key === "Enter" && inSearch) byId("methods").tBodies[0].rows[0]?.click();
+  else return;
   event.preventDefault();
-  next.querySelector("button").focus();
-}
-
-function focusSearch(event) {
-  if (event.key !== "/" || event.target === byId("search") || byId("viewer").open) return;
-  event.preventDefault();
-  byId("search").focus();
-}
-
-function openLinkedMethod() {
-  const method = result.methods.find(({ context }) => `#${context}` === location.hash);
-  if (method) openMethod(method, table.sorted);
 }
 
 function setUpTable() {
-  byId("methods-card").hidden = result.methods.length === 0;
-  for (const method of result.methods) {
-    method.searchText = method.name.toLowerCase();
-    method.sortText = shortName(method.searchText);
-  }
+  byId("methods-card").hidden = allRows.length === 0;
   for (const column of columns) column.heading = byId("methods").tHead.rows[0].appendChild(headingCell(column));
+  const offered = lists.filter((list) => list.id === "" || list.rows.length > 0);
+  byId("list").append(...offered.map(({ id, title, rows }) => new Option(`${title} (${count(rows.length)})`, id)));
+  byId("list").hidden = offered.length === 1;
   byId("tier").append(...result.tiers.filter((tier) => tier.different > 0).map(({ tier }) => new Option(tier)));
-  for (const id of ["search", "direction", "tier", "listed"])
-    byId(id).addEventListener(id === "search" ? "input" : "change", applyFilters);
-  byId("clear").onclick = clearFilters;
+  byId("search").oninput = () => changeTable({ search: byId("search").value });
+  for (const id of ["list", "size", "tier"]) byId(id).onchange = () => changeTable({ [id]: byId(id).value });
+  byId("listed").onchange = () => changeTable({ listed: byId("listed").checked ? "1" : "" });
+  byId("clear").onclick = () => changeTable({ search: "", list: "", size: "", tier: "", listed: "", only: "" });
   byId("more").onclick = drawMoreRows;
-  byId("methods").onkeydown = moveFocus;
-  document.onkeydown = focusSearch;
+  document.onkeydown = handleKey;
   const nearEnd = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && drawMoreRows(), {
     rootMargin: "600px",
   });
   nearEnd.observe(byId("more"));
-  window.onhashchange = openLinkedMethod;
-  applySort();
-  openLinkedMethod();
 }
-
-setUpTable();

@@ -1,178 +1,162 @@
-// The dialog that shows one method's listings side by side.
+// The dialog that shows one method: what changed and why, its listings, and its inline trees.
 "use strict";
 
-const CONTEXT_LINES = 4;
-// Folding fewer lines than this would save nothing.
-const SHORTEST_FOLD = 4;
-const LONG_LINE = 60;
-const viewer = { method: null, neighbours: [], rows: [], changes: [], position: -1 };
+const viewer = { method: null, rows: [], changes: [], position: -1, showsTrees: false };
 
-function isChanged({ base, diff }, quiet) {
-  if (!base || !diff) return true;
-  return quiet ? withoutNumbering(base.text) !== withoutNumbering(diff.text) : base.text !== diff.text;
+const paragraph = (...parts) => element("p", {}, ...parts);
+const commandElement = (text) => element("pre", {}, text);
+const contextOn = (side, method) => (side === "base" ? (method.base_context ?? method.context) : method.context);
+
+// There are none when the recordings were not kept.
+function commandsFor(method, sides, verb) {
+  const commandOf = (side) => `${result[side].replay_command.replace(" replay ", verb)} -c ${contextOn(side, method)}`;
+  return sides.filter((side) => result[side].replay_command).map((side) => commandElement(commandOf(side)));
 }
 
-function sideCell(side, line, words, changed) {
-  if (!line) return span(`side ${side} absent`);
-  const parts = words ? words.map((word) => (word.changed ? element("mark", {}, word.text) : word.text)) : [line.text];
-  const kind = line.text.startsWith(";") ? "comment" : /^\S+:/.test(line.text) ? "label" : "";
-  const code = element(
-    "span",
-    { className: `code ${kind}`, title: line.text.length > LONG_LINE ? line.text.trim() : "" },
-    ...parts,
-  );
-  return span(`side ${side} ${changed ? "changed" : ""}`, span("line-number", line.number), code);
-}
-
-function rowElement({ base, diff, changed }) {
-  const words = base && diff && base.text !== diff.text ? compareWords(base.text, diff.text) : [];
-  return element(
-    "div",
-    { className: changed ? "row changed" : "row" },
-    sideCell("base", base, words[0], changed),
-    sideCell("diff", diff, words[1], changed),
-  );
-}
-
-function foldElement(rows) {
-  const kind = rows.some((row) => isChanged(row, false)) ? "unchanged or renumbered line" : "unchanged line";
-  const fold = element("button", { type: "button", className: "fold" }, `Show ${counted(rows.length, kind)}`);
-  fold.onclick = () => {
-    fold.replaceWith(fragmentOf(rows.map(rowElement)));
-    byId("viewer-body").focus({ preventScroll: true });
-  };
-  return fold;
-}
-
-function fragmentOf(nodes) {
-  const fragment = document.createDocumentFragment();
-  for (const node of nodes) fragment.append(node);
-  return fragment;
-}
-
-function unchangedElements(rows, isFirst, isLast) {
-  const head = isFirst ? 0 : CONTEXT_LINES;
-  const tail = rows.length - (isLast ? 0 : CONTEXT_LINES);
-  if (byId("whole").checked || (isFirst && isLast) || tail - head < SHORTEST_FOLD) return rows.map(rowElement);
+function listingAdvice(method) {
+  const selection = pairsRecordings ? "--listings all" : `-c ${method.context}`;
   return [
-    ...rows.slice(0, head).map(rowElement),
-    foldElement(rows.slice(head, tail)),
-    ...rows.slice(tail).map(rowElement),
+    paragraph(
+      `Only the most interesting differences have listings. For this one, run ${result.command} again with `,
+      code(`${selection} -o report-${method.context}`),
+      ": in a folder of its own, it leaves this report as it is.",
+    ),
+    ...commandsFor(method, ["base", "diff"], " disasm --diffable "),
   ];
 }
 
-// Alternate runs of changed and unchanged rows.
-function runsOf(rows) {
-  const runs = [];
-  for (const row of rows) {
-    if (runs.length === 0 || runs.at(-1)[0].changed !== row.changed) runs.push([]);
-    runs.at(-1).push(row);
-  }
-  return runs;
+function problemAdvice(method) {
+  const failed = method.status === "failed";
+  return [
+    paragraph(failed ? `It failed in ${method.side}:` : `The ${method.side} JIT asked what was not recorded:`),
+    commandElement(method.message),
+    paragraph(failed ? "To see it again:" : result.advice_on_misses),
+    ...commandsFor(method, [method.side], " replay "),
+  ];
 }
 
-function listingElement() {
-  const { rows, method } = viewer;
-  // When numbering is all that changed, it is the change.
-  const quiet = byId("quiet").checked && rows.some((row) => isChanged(row, true) && !row.base?.text.startsWith(";"));
-  for (const row of rows) row.changed = isChanged(row, quiet);
-  const heading = (side) => span(`side ${side}`, `${sideTitle(side)} · ${counted(method[`${side}_bytes`], "byte")}`);
-  const listing = element(
-    "div",
-    { className: byId("whole").checked ? "listing" : "listing brief" },
-    element("div", { className: "row headings" }, heading("base"), heading("diff")),
-  );
-  runsOf(rows).forEach((run, i, runs) => {
-    if (run[0].changed) viewer.changes.push(element("div", { className: "hunk" }, fragmentOf(run.map(rowElement))));
-    listing.append(
-      run[0].changed ? viewer.changes.at(-1) : fragmentOf(unchangedElements(run, i === 0, i === runs.length - 1)),
-    );
-  });
-  return listing;
+function adviceFor(method) {
+  if (isChange(method)) return listingAdvice(method);
+  if (method.status) return problemAdvice(method);
+  const tiers = `It reached ${method.base_tier} in base and ${method.diff_tier} in diff, so it was not compared.`;
+  return [paragraph(`${tiers} With `, code("--all-methods"), " both sides optimise everything.")];
+}
+
+function storyElements(method) {
+  const sites = ["new", "gone"].flatMap((how) => (method[how] ?? []).map((site) => siteElement(site, how)));
+  const causes = (method.causes ?? []).map((cause) => cause.text).join("; ");
+  const lines = [...(pairsRecordings && causes ? [element("li", {}, `Why: ${causes}.`)] : []), ...sites];
+  return lines.length > 0 ? [element("ul", { id: "story", className: "sites" }, ...lines)] : [];
 }
 
 function sideTitle(side) {
-  return [side === "base" ? "Base:" : "Diff:", result[side].jit, ...result[side].options].join(" ");
+  const title = [side === "base" ? "Base:" : "Diff:", result[side].subject, result[side].jit, ...result[side].options];
+  return `${title.filter(Boolean).join(" ")} · ${counted(viewer.method[`${side}_bytes`], "byte")}`;
 }
 
-function adviceElement(method) {
-  const command = (side) =>
-    `${result[side].replay_command.replace(" replay ", " disasm --diffable ")} -c ${method.context}`;
-  return element(
-    "div",
-    { className: "advice" },
-    element(
-      "p",
-      {},
-      "Only the most interesting differences have listings. For this one, run asmdiffs again with ",
-      element("code", {}, `-c ${method.context}`),
-      " or a higher ",
-      element("code", {}, "--listings"),
-      ", or compare:",
-    ),
-    element("pre", {}, command("base")),
-    element("pre", {}, command("diff")),
-  );
+function drawBody() {
+  const { method, rows } = viewer;
+  const settings = {
+    titles: ["base", "diff"].map(sideTitle),
+    whole: byId("whole").checked,
+    quiet: byId("quiet").checked,
+  };
+  const content =
+    rows.length > 0 ? sideBySide(rows, settings) : element("div", { className: "advice" }, ...adviceFor(method));
+  viewer.changes = [...content.querySelectorAll(".hunk")];
+  const equal = viewer.showsTrees
+    ? "The inline trees are equal."
+    : `The listings are equal: they do not show the change in ${method.sections?.join(", ")}.`;
+  const notice = rows.length > 0 && viewer.changes.length === 0 ? [element("p", { className: "notice" }, equal)] : [];
+  byId("viewer-body").replaceChildren(...storyElements(method), ...notice, content);
+  byId("viewer").classList.toggle("unlisted", rows.length === 0);
+  byId("viewer").classList.toggle("trees", viewer.showsTrees);
 }
 
-function drawListing() {
-  const body = byId("viewer-body");
-  const listed = viewer.rows.length > 0;
-  viewer.changes = [];
-  viewer.position = -1;
-  body.replaceChildren(listed ? listingElement() : adviceElement(viewer.method));
-  if (listed && viewer.changes.length === 0) {
-    const sections = viewer.method.sections.join(", ");
-    body.prepend(
-      element("p", { className: "notice" }, `The listings are equal: they do not show the change in ${sections}.`),
-    );
-  }
-  body.scrollTop = 0;
-  byId("viewer").classList.toggle("unlisted", !listed);
-  byId("position").textContent = counted(viewer.changes.length, "change");
+function markChange(position) {
+  const { changes } = viewer;
+  changes[viewer.position]?.classList.remove("current");
+  viewer.position = position;
+  changes[position]?.classList.add("current");
+  byId("position").textContent =
+    position < 0 ? counted(changes.length, "change") : `Change ${position + 1} of ${count(changes.length)}`;
 }
 
 function stepChange(step) {
   const { changes } = viewer;
   if (changes.length === 0) return;
-  changes[viewer.position]?.classList.remove("current");
-  viewer.position = (Math.max(viewer.position, step < 0 ? 0 : -1) + step + changes.length) % changes.length;
-  changes[viewer.position].classList.add("current");
+  markChange((Math.max(viewer.position, step < 0 ? 0 : -1) + step + changes.length) % changes.length);
   changes[viewer.position].scrollIntoView({ block: "start" });
-  byId("position").textContent = `Change ${viewer.position + 1} of ${count(changes.length)}`;
 }
 
-// From a method with listings, the neighbours that have none are skipped.
-function neighbour(step) {
-  const { neighbours, method } = viewer;
-  for (let i = neighbours.indexOf(method) + step; i >= 0 && i < neighbours.length; i += step) {
-    if (listings.has(neighbours[i].context) || !listings.has(method.context)) return neighbours[i];
-  }
-  return null;
+// The first change in sight, or else the first row, stays where it is on the screen.
+function redrawInPlace() {
+  const body = byId("viewer-body");
+  const frame = body.getBoundingClientRect();
+  // On a phone, the rows of a change have no box of their own.
+  const topOf = (row) =>
+    (
+      row.element.querySelector(".diff:not(.absent)") ??
+      row.element.firstElementChild ??
+      row.element
+    ).getBoundingClientRect().top;
+  const inSight = viewer.rows.filter((row) => topOf(row) >= frame.top && topOf(row) < frame.bottom);
+  const current = viewer.rows.find((row) => viewer.changes[viewer.position]?.contains(row.element));
+  const anchor = inSight.includes(current) ? current : (inSight.find((row) => row.changed) ?? inSight[0]);
+  const top = anchor && topOf(anchor);
+  drawBody();
+  markChange(viewer.changes.findIndex((change) => change.contains(current?.element ?? null)));
+  if (anchor) body.scrollTop += topOf(anchor) - top;
+}
+
+function showView(showsTrees) {
+  const listing = isChange(viewer.method) && listings.get(viewer.method.context);
+  byId("show-trees").disabled = !listing?.base_inlines || !listing.diff_inlines;
+  viewer.showsTrees = showsTrees && !byId("show-trees").disabled;
+  viewer.rows = !listing ? [] : viewer.showsTrees ? treeRows(listing) : listingRows(listing);
+  byId("show-code").ariaPressed = String(!viewer.showsTrees);
+  byId("show-trees").ariaPressed = String(viewer.showsTrees);
+  drawBody();
+  markChange(-1);
+  byId("viewer-body").scrollTop = 0;
+  byId("viewer-body").focus();
+}
+
+// The rows of the table in their order, or the method's own list when a link led past the filter.
+function neighbours() {
+  const rows = table.matching.includes(viewer.method) ? table.matching : viewer.method.list.rows;
+  return rows.filter((row) => row.context);
 }
 
 function stepMethod(step) {
-  const method = neighbour(step);
-  if (method) openMethod(method, viewer.neighbours);
+  const rows = neighbours();
+  const method = rows[rows.indexOf(viewer.method) + step];
+  if (method) changeAddress({ open: method.context });
 }
 
-function openMethod(method, neighbours) {
-  const listing = listings.get(method.context);
-  Object.assign(viewer, { method, neighbours, rows: listing ? alignListings(listing) : [] });
-  byId("viewer-name").replaceChildren(...nameNodes(method.name));
-  byId("viewer-facts").replaceChildren(
+function factsOf(method) {
+  const facts = [`Context ${method.context}`, method.tier].filter(Boolean).map((text) => span("", text));
+  if (!isChange(method)) return [span("strong", method.list.title), ...facts];
+  const samples = method.hot ? `${sampleShare(method.samples)} of samples` : counted(method.samples, "sample");
+  return [
     span(`strong ${tone(method.change)}`, `${signed(method.change)} bytes (${signedPercent(method.percent)})`),
-    ...(method.samples > 0 ? [span("strong hot", `${sampleShare(method.samples)} of samples`)] : []),
-    span("", `Context ${method.context}`),
-    span("", method.tier),
+    ...(method.samples > 0 ? [span(method.hot ? "strong hot" : "", samples)] : []),
+    ...facts,
     span("", `Differs in ${method.sections.join(", ")}`),
-  );
-  byId("previous-method").disabled = neighbour(-1) === null;
-  byId("next-method").disabled = neighbour(1) === null;
+  ];
+}
+
+function openMethod(method) {
+  viewer.method = method;
+  byId("viewer-name").replaceChildren(...nameNodes(method.name));
+  byId("viewer-facts").replaceChildren(...factsOf(method));
+  const rows = neighbours();
+  const index = rows.indexOf(method);
+  byId("method-position").textContent = `Method ${count(index + 1)} of ${count(rows.length)}`;
+  byId("previous-method").disabled = index === 0;
+  byId("next-method").disabled = index === rows.length - 1;
   if (!byId("viewer").open) byId("viewer").showModal();
-  drawListing();
-  byId("viewer-body").focus();
-  history.replaceState(null, "", `#${method.context}`);
+  showView(viewer.showsTrees);
 }
 
 const viewerActions = [
@@ -180,13 +164,12 @@ const viewerActions = [
   { id: "next-method", key: "n", run: () => stepMethod(1) },
   { id: "previous-change", key: "k", run: () => stepChange(-1) },
   { id: "next-change", key: "j", run: () => stepChange(1) },
+  { id: "show-code", key: "c", run: () => showView(false) },
+  { id: "show-trees", key: "i", run: () => showView(true) },
   { id: "close", run: () => byId("viewer").close() },
 ];
 for (const action of viewerActions) byId(action.id).onclick = action.run;
-byId("whole").onchange = byId("quiet").onchange = drawListing;
+byId("whole").onchange = byId("quiet").onchange = redrawInPlace;
 byId("viewer").onkeydown = (event) => {
   if (!event.ctrlKey && !event.metaKey && !event.altKey) viewerActions.find(({ key }) => key === event.key)?.run();
-};
-byId("viewer").onclose = () => {
-  if (!byId("viewer").open) history.replaceState(null, "", location.href.split("#")[0]);
 };

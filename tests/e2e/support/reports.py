@@ -1,6 +1,7 @@
 """Reading what asmdiffs and report write, and making the collections that their tests need."""
 
 import csv
+import json
 import struct
 
 from support import container
@@ -24,6 +25,23 @@ def details(path):
 def files(folder):
     """The contents of every file, by relative path."""
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def page_data(folder):
+    page = (folder / "index.html").read_text(encoding="utf-8")
+    return page.split('<script id="result" type="application/json">')[1].split("</script>")[0]
+
+
+def openings(result, folder, skip=()):
+    """What each report says first, but for the terminal's lines that start with `skip`."""
+    [run] = json.loads((folder / "diff.sarif").read_text(encoding="utf-8"))["runs"]
+    return [
+        next(line for line in result.stdout.splitlines() if line and not line.startswith(skip)),
+        (folder / "summary.md").read_text(encoding="utf-8").splitlines()[2].strip("> *").replace("\\", ""),
+        result.json["findings"][0],
+        json.loads(page_data(folder))["findings"][0],
+        run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"],
+    ]
 
 
 def listed(folder, side="base"):
