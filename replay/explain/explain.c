@@ -1,0 +1,278 @@
+// Replays one context under watch, and puts what was seen together.
+#include <stdlib.h>
+
+#include "replay/explain/analysis.h"
+#include "shared/format/samples.h"
+
+enum {
+    PERCENT = 100
+};
+
+static const struct jit_option needed_options[] = {
+    {"RichDebugInfo", "1", true},
+    {"JitDisasmWithCodeBytes", "1", true},
+    {"JitDisasmDiffable", "0", true},
+};
+
+static int compare_targets(const void *left, const void *right)
+{
+    const struct seen_target *a = left, *b = right;
+    return a->percent != b->percent ? (a->percent < b->percent) - (a->percent > b->percent) : strcmp(a->name, b->name);
+}
+
+static struct profile gather_profile(struct analysis *analysis, uint64_t method, uint32_t il_offset)
+{
+    struct profile profile = {analysis->targets.count, 0};
+    uint64_t total = 0;
+    LIST_EACH (entry, analysis->handles.profile) {
+        if (entry->method != method || entry->il_offset != il_offset)
+            continue;
+        const char *name = handles_name(&analysis->handles, entry->handle);
+        uint32_t at = profile.first;
+        while (at < analysis->targets.count && strcmp(analysis->targets.items[at].name, name) != 0)
+            at++;
+        if (at == analysis->targets.count)
+            LIST_ADD(analysis->targets) = (struct seen_target){name, 0};
+        analysis->targets.items[at].percent += entry->weight;
+        total += entry->weight;
+    }
+    profile.count = analysis->targets.count - profile.first;
+    if (total == 0)
+        return (struct profile){0};
+    struct seen_target *targets = analysis->targets.items + profile.first;
+    for (uint32_t i = 0; i < profile.count; i++)
+        targets[i].percent = (uint32_t)((targets[i].percent * (uint64_t)PERCENT + total / 2) / total);
+    qsort(targets, profile.count, sizeof *targets, compare_targets);
+    return profile;
+}
+
+static void gather_profiles(struct analysis *analysis)
+{
+    const struct trace *trace = &analysis->trace;
+    LIST_RESIZE(analysis->frames, trace->nodes.count);
+    for (uint32_t node = 0; node < trace->nodes.count; node++)
+        analysis->frames.items[analysis->statements.nodes.items[node].frame].has_profile =
+            handles_read_profile(&analysis->handles, trace->nodes.items[node].method);
+    analysis->targets.count = analysis->facts.count = 0;
+    LIST_EACH (site, trace->sites) {
+        struct site_facts facts = {0};
+        if (site->node != NONE && (site->call.route != ROUTE_DIRECT || site->call.is_delegate_invoke))
+            facts.profile =
+                gather_profile(analysis, trace->nodes.items[site->node].method, trace->il.ops.items[site->op].offset);
+        LIST_ADD(analysis->facts) = facts;
+    }
+}
+
+static uint32_t frame_of(const struct analysis *analysis, uint32_t node)
+{
+    return node != NONE ? analysis->statements.nodes.items[node].frame : NO_FRAME;
+}
+
+static struct place in_frames(const struct analysis *analysis, struct place place)
+{
+    place.owner.frame = frame_of(analysis, place.owner.frame);
+    place.within.frame = frame_of(analysis, place.within.frame);
+    return place;
+}
+
+static void make_frame(struct analysis *analysis, const struct notes *notes, uint32_t number)
+{
+    const struct node *node = &analysis->trace.nodes.items[number];
+    const struct il_body *body = &analysis->trace.il.bodies.items[node->body];
+    struct frame *frame = &analysis->frames.items[frame_of(analysis, number)];
+    struct method_definition definition;
+    if (!definitions_find(notes, node->method, &definition))
+        definition = (struct method_definition){.assembly = ""};
+    *frame = (struct frame){
+        .name = handles_name(&analysis->handles, node->method),
+        .method = node->method,
+        .parent = frame_of(analysis, node->parent),
+        .call_offset = node->site != NONE ? trace_op(&analysis->trace, node->site)->offset : NO_OFFSET,
+        .depth = analysis->statements.nodes.items[number].depth,
+        .reason = node->reason,
+        .guarded = node->site != NONE && analysis_is_guarded(analysis, node->site),
+        .has_profile = frame->has_profile,
+        .il_size = body->size,
+        .il_hash = body->hash,
+        .assembly = definition.assembly,
+        .module = definition.module,
+        .token = definition.token,
+    };
+    if (frame->guarded)
+        frame->profile = analysis->facts.items[node->site].profile;
+}
+
+static int compare_offsets(const void *key, const void *instruction)
+{
+    const struct machine_instruction *it = instruction;
+    uint32_t offset = *(const uint32_t *)key;
+    return offset < it->offset ? -1 : offset - it->offset >= it->size;
+}
+
+// A sample names the instruction that was to run next, so the time went to the one before it, where that is known.
+static uint32_t instruction_before(const struct listing *listing, uint32_t instruction)
+{
+    uint32_t number = listing->instructions.items[instruction].block;
+    const struct flow_block *block = &listing->blocks.items[number];
+    if (instruction > block->first)
+        return instruction - 1;
+    if (block->edge_count[BACKWARD] != 1)
+        return instruction;
+    const struct flow_block *earlier = &listing->blocks.items[listing_edge(listing, number, BACKWARD, 0)];
+    return earlier->end > earlier->first ? earlier->end - 1 : instruction;
+}
+
+// None count unless each falls on the start of an instruction.
+static uint64_t spread_samples(struct analysis *analysis, struct span places)
+{
+    const struct listing *listing = &analysis->listing;
+    LIST_RESIZE(analysis->samples, listing->instructions.count);
+    memset(analysis->samples.items, 0, analysis->samples.count * sizeof(uint64_t));
+    uint64_t total = 0;
+    for (struct stored_place place; listing->instructions.count > 0 && sample_places_next(&places, &place);) {
+        if (place.compile_number == 0)
+            continue;
+        const struct machine_instruction *it = bsearch(&(uint32_t){place.place}, listing->instructions.items,
+                                                       listing->instructions.count, sizeof *it, compare_offsets);
+        if (it == NULL || (it->offset != place.place && !instruction_is(it, "align")))
+            return spread_samples(analysis, (struct span){0});
+        analysis->samples.items[instruction_before(listing, (uint32_t)(it - listing->instructions.items))] +=
+            place.samples;
+        total += place.samples;
+    }
+    for (uint32_t i = 0; total > 0 && i < listing->instructions.count; i++)
+        for (uint32_t frame = frame_of(analysis, statements_worker(&analysis->statements, i)); frame != NO_FRAME;
+             frame = analysis->frames.items[frame].parent)
+            analysis->frames.items[frame].samples += analysis->samples.items[i];
+    return total;
+}
+
+static void finish_sites(struct analysis *analysis)
+{
+    const struct listing *listing = &analysis->listing;
+    for (uint32_t i = 0; i < analysis->sites.count; i++) {
+        struct site *site = &analysis->sites.items[i];
+        site->place = in_frames(analysis, site->place);
+        const struct method_body *callee =
+            site->kind == SITE_CALL ? trace_method(&analysis->trace, site->handle) : NULL;
+        site->il_hash = callee != NULL ? analysis->trace.il.bodies.items[callee->body].hash : 0;
+        const struct flow_block *block =
+            &listing->blocks.items[listing->instructions.items[analysis->site_instructions.items[i]].block];
+        for (uint32_t at = block->first; at < block->end; at++)
+            site->samples += analysis->samples.items[at];
+    }
+}
+
+// A number is named where it is complete, and a call where its line does not name it.
+static const char *note_of(struct analysis *analysis, uint32_t instruction, const struct site *site)
+{
+    const struct listing *listing = &analysis->listing;
+    const struct machine_instruction *it = &listing->instructions.items[instruction];
+    if (site != NULL && site->kind != SITE_RANGE_CHECK)
+        return strchr(it->operands, ':') == NULL ? site->name : "";
+    bool is_call = it->flow == FLOW_CALL || it->flow == FLOW_TAIL_CALL;
+    if (!is_call && (strstr(it->operands, "0x") == NULL || instruction_is(it, "adrp")) && !instruction_is(it, "movk"))
+        return "";
+    const struct known_number *known =
+        handles_find(&analysis->handles,
+                     is_call ? listing_call_address(listing, instruction) : listing_result(listing, instruction));
+    bool is_repeated =
+        known != NULL &&
+        (is_call ? strchr(it->operands, ':') != NULL || strchr(it->operands, '_') != NULL : known->kind > NUMBER_ENTRY);
+    return known != NULL && !is_repeated ? known->name : "";
+}
+
+static void make_lines(struct analysis *analysis)
+{
+    uint32_t next_site = 0;
+    LIST_EACH (source, analysis->listing.lines) {
+        struct code_line line = {source->kind, source->text, .note = ""};
+        if (source->kind == LINE_INSTRUCTION) {
+            bool is_site = next_site < analysis->sites.count &&
+                           analysis->site_instructions.items[next_site] == source->instruction;
+            const struct site *site = is_site ? &analysis->sites.items[next_site++] : NULL;
+            line.offset = analysis->listing.instructions.items[source->instruction].offset;
+            line.place = site != NULL && site->place.within.first != NO_OFFSET
+                             ? site->place
+                             : in_frames(analysis, statements_place(&analysis->statements, source->instruction));
+            line.note = note_of(analysis, source->instruction, site);
+            line.samples = analysis->samples.items[source->instruction];
+        }
+        LIST_ADD(analysis->lines) = line;
+    }
+}
+
+// Offsets mean nothing in other code than was sampled.
+static bool repeats_recording(const struct chosen_jit *jit, const struct jit_settings *settings,
+                              const struct notes *notes)
+{
+    for (size_t i = 0; i < settings->option_count; i++)
+        if (strncmp(settings->options[i].name, "JitDisasm", strlen("JitDisasm")) != 0)
+            return false;
+    return !settings->ignore_recorded && strcmp(jit->build.build_id, notes_text(notes, NOTE_JIT_BUILD_ID)) == 0;
+}
+
+static void compile_watched(struct trace *trace, struct jit *jit, const struct jit_settings *settings,
+                            const struct context *context, struct compilation *compilation)
+{
+    struct jit_settings watched = *settings;
+    struct jit_option *options = must_allocate(settings->option_count + COUNT_OF(needed_options), sizeof *options);
+    for (size_t i = 0; i < settings->option_count; i++)
+        options[i] = settings->options[i];
+    memcpy(options + settings->option_count, needed_options, sizeof needed_options);
+    watched.options = options;
+    watched.option_count += COUNT_OF(needed_options);
+    watched.listing = LISTING_PLAIN;
+    watched.print_directly = false;
+    trace_begin(trace, context->has_notes && tier_is_optimized(context->notes.header.tier));
+    compilation->observer = &trace->observer;
+    compile_context(jit, &watched, context, compilation);
+    compilation->observer = NULL;
+    free(options);
+}
+
+bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,
+                     bool with_lines, struct compilation *compilation, struct buffer *packed)
+{
+    // One compile runs at a time in a process, and the lists in here are kept for the next.
+    static struct analysis it;
+    compile_watched(&it.trace, jit->jit, settings, context, compilation);
+    if (compilation->outcome != COMPILE_OK || compilation->code_size == 0)
+        return false;
+    const char *bytes = jit_settings_find(settings, "JitDisasmWithCodeBytes");
+    buffer_text(&compilation->printed);
+    listing_read(&it.listing, (char *)compilation->printed.bytes, bytes != NULL && strcmp(bytes, "0") != 0);
+    it.compilation = compilation;
+    statements_build(&it.statements, &it.trace, &it.listing);
+    handles_open(&it.handles, layout_for_guid(jit_guid(jit->jit)), context);
+    gather_profiles(&it);
+    analysis_find_sites(&it);
+    analysis_place_sites(&it);
+    for (uint32_t node = 0; node < it.trace.nodes.count; node++)
+        make_frame(&it, &context->notes, node);
+    struct span places = context->notes.sections[NOTE_SAMPLE_PLACES];
+    uint64_t samples = spread_samples(
+        &it, places.size > 0 && repeats_recording(jit, settings, &context->notes) ? places : (struct span){0});
+    finish_sites(&it);
+    it.lines.count = 0;
+    if (with_lines)
+        make_lines(&it);
+    struct explanation explanation = {
+        compilation->code_size,
+        it.listing.instruction_count,
+        it.listing.frame_bytes,
+        samples,
+        it.frames.items,
+        it.sites.items,
+        it.targets.items,
+        it.lines.items,
+        it.frames.count,
+        it.sites.count,
+        it.targets.count,
+        it.lines.count,
+        NULL,
+    };
+    explanation_pack(&explanation, packed);
+    compilation->printed.size = 0;
+    return true;
+}

@@ -1,0 +1,151 @@
+// What one compile made of its method: the inlines, and the calls, allocations and range checks in the code.
+// It holds IL offsets; sources.h turns them into lines.
+#pragma once
+
+#include "replay/answers/compile.h"
+#include "replay/jit/find_jit.h"
+#include "shared/format/definitions.h"
+
+#define NO_FRAME UINT32_MAX
+#define NO_OFFSET UINT32_MAX
+
+// Some IL of one frame: the instruction in question is at `first`, at `last`, or between them.
+struct il_range {
+    uint32_t frame; // or NO_FRAME
+    uint32_t first; // or NO_OFFSET
+    uint32_t last;
+};
+
+// Where code came from, as far as that is certain.
+struct place {
+    // Whose IL it is. Of several copies of one inlinee, this may name any.
+    struct il_range owner;
+    // The innermost frame that holds it, itself or through its inlinees. Never NO_FRAME; the owner when all is known.
+    struct il_range within;
+};
+
+enum dispatch {
+    DISPATCH_DIRECT,
+    DISPATCH_VIRTUAL,
+    DISPATCH_INTERFACE,
+    DISPATCH_DELEGATE,
+    DISPATCH_POINTER,
+};
+
+// A run of explanation.targets: what the profile saw at a call, commonest first.
+struct profile {
+    uint32_t first;
+    uint32_t count;
+};
+
+struct seen_target {
+    const char *name; // a class or, for a delegate, a method
+    uint32_t percent;
+};
+
+// The method itself, or one inlined copy of a callee. They are in preorder, with the method first.
+struct frame {
+    const char *name;
+    uint64_t method;      // its handle in the context
+    uint32_t parent;      // NO_FRAME for the first
+    uint32_t call_offset; // in the parent's IL, or NO_OFFSET
+    uint32_t depth;
+    const char *reason; // the JIT's, for inlining it
+    bool guarded;       // it runs only behind a test of the class or the delegate's target
+    struct profile profile;
+    bool has_profile; // the JIT had counts for this method
+    uint32_t il_size;
+    uint64_t il_hash; // with its tokens blanked, so it survives an edit elsewhere in the assembly
+    // For finding its symbols. Empty and zero in a recording of format 1.
+    const char *assembly;
+    struct stored_module module;
+    uint32_t token;
+    uint64_t samples; // that are known to lie in it or in its inlinees
+};
+
+enum site_kind {
+    SITE_CALL, // of a method; the JIT's helpers do not count
+    SITE_ALLOCATION,
+    SITE_RANGE_CHECK,
+    SITE_KIND_COUNT
+};
+
+enum allocation_form {
+    ALLOCATES_OBJECT,
+    ALLOCATES_ARRAY,
+    ALLOCATES_BOX,
+    ALLOCATES_STRING,
+};
+
+// One instruction of the code. IL that the JIT copied, as in a cloned loop, gives a site for each copy.
+struct site {
+    enum site_kind kind;
+    uint32_t offset; // in the code
+    struct place place;
+    bool only_throws; // every path from here ends in a throw
+    bool in_loop;
+    const char *name; // the callee or the allocated type; "" when unknown, and for a range check
+    uint64_t handle;  // of the same, or 0
+    uint64_t il_hash; // the callee's, as in a frame; 0 unless the JIT read its IL
+    enum allocation_form form;
+    enum dispatch dispatch;
+    bool guarded;       // one arm of a test of the class: direct when the guess holds, or else the fallback
+    const char *reason; // the JIT's, for not inlining the call; "" when it gave none
+    struct profile profile;
+    uint64_t samples; // in its straight run of instructions
+};
+
+enum line_kind {
+    LINE_OTHER, // comments, data and blank lines
+    LINE_LABEL,
+    LINE_INSTRUCTION,
+};
+
+// A line of the JIT's plain listing. Only `kind` and `text` are set unless it is an instruction.
+struct code_line {
+    enum line_kind kind;
+    const char *text;
+    const char *note; // the class or method that its number stands for, or ""
+    uint32_t offset;
+    struct place place;
+    uint64_t samples;
+};
+
+// No text is NULL. Texts come from a collection, so they must be escaped.
+struct explanation {
+    uint32_t code_size;
+    uint32_t instructions;
+    uint32_t frame_bytes;
+    uint64_t samples; // those that have a code offset
+    struct frame *frames;
+    struct site *sites; // in the order of the code
+    struct seen_target *targets;
+    struct code_line *lines; // only when they were asked for
+    uint32_t frame_count, site_count, target_count, line_count;
+    void *memory;
+};
+
+// In a worker: compile_context, with a plain listing whatever the settings say. When the compile made code, appends
+// the packed explanation to `packed` and returns true. `compilation` is what compile_context would have given, apart
+// from its debug information and what it printed.
+bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,
+                     bool with_lines, struct compilation *compilation, struct buffer *packed);
+// Takes a packed explanation, at any alignment, off the front of `packed`. False when it is malformed.
+bool explanation_unpack(struct span *packed, struct explanation *it);
+void explanation_free(struct explanation *explanation);
+
+// The call that brought an inlinee in.
+struct place frame_place(const struct frame *frame);
+// The same position as the frame's caller sees it. Its frame is NO_FRAME for the first frame.
+struct il_range range_in_parent(const struct explanation *explanation, struct il_range range);
+
+// "direct", "virtual", "interface", "delegate" or "pointer".
+const char *dispatch_name(enum dispatch dispatch);
+// "object", "array", "box" or "string".
+const char *allocation_form_name(enum allocation_form form);
+// A reason of the JIT's in plain words, or NULL.
+const char *inline_reason_meaning(const char *reason);
+// What the JIT says of a callee once the runtime remembers that it cannot be inlined.
+#define CACHED_REFUSAL "noinline per IL/cached result"
+// Whether later compiles will say that in place of this reason.
+bool inline_reason_lasts(const char *reason);

@@ -1,0 +1,276 @@
+// Ties each site in the code to the IL that it came from.
+#include "replay/explain/analysis.h"
+
+// A key is a class, a callee's name or, for what the code does not name, one of these.
+enum {
+    KEY_INDIRECT = 1, // also the low bit of a callee's key
+    KEY_CHECK,
+    KEY_OBJECT,
+    KEY_ARRAY,
+    KEY_BOX,
+};
+
+static uint64_t callee_key(const char *name, bool is_indirect)
+{
+    return (hash_64(name, strlen(name)) & ~(uint64_t)KEY_INDIRECT) | is_indirect;
+}
+
+static void suspect_site(struct analysis *analysis, uint64_t key, uint32_t site)
+{
+    matching_add_suspect(&analysis->matching, key, statements_step_of_site(&analysis->statements, site), site);
+}
+
+static void suspect_operations(struct analysis *analysis, uint64_t key, enum op_kind kind)
+{
+    for (uint32_t step = 0; step < analysis->statements.steps.count; step++)
+        if (analysis->trace.il.ops.items[analysis->statements.steps.items[step].op].kind == kind)
+            matching_add_suspect(&analysis->matching, key, step, NONE);
+}
+
+static void seek(struct analysis *analysis, uint64_t key, const struct site *site)
+{
+    uint32_t number = (uint32_t)(site - analysis->sites.items);
+    LIST_ADD(analysis->matching.findings) =
+        (struct finding){key, analysis->site_instructions.items[number], .number = number};
+}
+
+static void match(struct analysis *analysis)
+{
+    matching_run(&analysis->matching, &analysis->statements);
+    LIST_EACH (finding, analysis->matching.findings)
+        analysis->sites.items[finding->number].place = finding->place;
+    LIST_EACH (suspect, analysis->matching.suspects)
+        if (suspect->site != NONE)
+            analysis->facts.items[suspect->site].is_claimed |= suspect->is_certain;
+}
+
+static void forget(struct analysis *analysis)
+{
+    analysis->matching.findings.count = analysis->matching.suspects.count = 0;
+}
+
+static enum dispatch dispatch_of(const struct observed_call *call)
+{
+    return call->is_delegate_invoke       ? DISPATCH_DELEGATE
+           : call->route == ROUTE_DIRECT  ? DISPATCH_DIRECT
+           : call->of_interface           ? DISPATCH_INTERFACE
+           : call->route == ROUTE_POINTER ? DISPATCH_POINTER
+                                          : DISPATCH_VIRTUAL;
+}
+
+static bool has_inline(const struct trace *trace, uint32_t site)
+{
+    for (uint32_t at = trace->sites.items[site].first_target; at != NONE; at = trace->targets.items[at].next)
+        if (trace->targets.items[at].state == TARGET_INLINED)
+            return true;
+    return false;
+}
+
+bool analysis_is_guarded(const struct analysis *analysis, uint32_t site)
+{
+    const struct site_facts *facts = &analysis->facts.items[site];
+    return (facts->has_indirect_call || (facts->may_have_indirect_call && facts->profile.count > 0)) &&
+           (facts->has_direct_call || has_inline(&analysis->trace, site));
+}
+
+// What the JIT said of this callee at this site or, failing that, of a guess.
+static const char *reason_at(const struct analysis *analysis, uint32_t site, const char *callee)
+{
+    const struct trace *trace = &analysis->trace;
+    const char *reason = "";
+    for (uint32_t at = trace->sites.items[site].first_target; at != NONE; at = trace->targets.items[at].next) {
+        const struct target *target = &trace->targets.items[at];
+        if (target->state == TARGET_REFUSED &&
+            (reason[0] == '\0' || strcmp(handles_name(&analysis->handles, target->method), callee) == 0))
+            reason = target->reason;
+    }
+    return reason;
+}
+
+// Each field is set only when all the suspects that are left agree on it.
+static void describe_call(struct analysis *analysis, const struct finding *finding)
+{
+    struct site *site = &analysis->sites.items[finding->number];
+    struct site agreed = *site;
+    for (uint32_t i = 0; i < finding->suspect_count; i++) {
+        uint32_t origin = analysis->matching.verdicts.items[finding->first_suspect + i];
+        if (origin == NONE)
+            return;
+        const struct observed_call *call = &analysis->trace.sites.items[origin].call;
+        struct site one = *site;
+        if (finding->key == KEY_INDIRECT) {
+            one.handle = call->method;
+            one.name = handles_name(&analysis->handles, call->method);
+        }
+        one.dispatch = finding->key & KEY_INDIRECT ? dispatch_of(call) : DISPATCH_DIRECT;
+        one.reason = reason_at(analysis, origin, one.name);
+        one.guarded = analysis_is_guarded(analysis, origin);
+        one.profile = finding->suspect_count == 1 ? analysis->facts.items[origin].profile : site->profile;
+        agreed = i == 0 ? one : agreed;
+        agreed.name = agreed.handle == one.handle ? agreed.name : site->name;
+        agreed.handle = agreed.handle == one.handle ? agreed.handle : site->handle;
+        agreed.dispatch = agreed.dispatch == one.dispatch ? agreed.dispatch : site->dispatch;
+        agreed.reason = strcmp(agreed.reason, one.reason) == 0 ? agreed.reason : "";
+        agreed.guarded &= one.guarded;
+    }
+    *site = agreed;
+}
+
+static void match_calls(struct analysis *analysis)
+{
+    match(analysis);
+    LIST_EACH (suspect, analysis->matching.suspects) {
+        if (suspect->site == NONE)
+            continue;
+        struct site_facts *facts = &analysis->facts.items[suspect->site];
+        facts->has_direct_call |= suspect->is_certain && !(suspect->key & KEY_INDIRECT);
+        facts->has_indirect_call |= suspect->is_certain && (suspect->key & KEY_INDIRECT);
+        facts->may_have_indirect_call |= suspect->is_possible && (suspect->key & KEY_INDIRECT);
+    }
+    LIST_EACH (finding, analysis->matching.findings)
+        describe_call(analysis, finding);
+    forget(analysis);
+}
+
+static void place_named_calls(struct analysis *analysis)
+{
+    const struct trace *trace = &analysis->trace;
+    for (uint32_t i = 0; i < trace->sites.count; i++) {
+        const struct observed_call *call = &trace->sites.items[i].call;
+        bool is_indirect = dispatch_of(call) != DISPATCH_DIRECT;
+        if (call->method != 0 && (is_indirect || trace->sites.items[i].first_target == NONE))
+            suspect_site(analysis, callee_key(handles_name(&analysis->handles, call->method), is_indirect), i);
+    }
+    LIST_EACH (target, trace->targets)
+        if (target->state != TARGET_INLINED)
+            suspect_site(analysis, callee_key(handles_name(&analysis->handles, target->method), false), target->site);
+    LIST_EACH (site, analysis->sites) {
+        if (site->name[0] == '\0')
+            continue;
+        // A far or a native callee is called through a register too.
+        bool is_indirect = site->dispatch != DISPATCH_DIRECT &&
+                           matching_has_suspect(&analysis->matching, callee_key(site->name, true));
+        site->dispatch = is_indirect ? site->dispatch : DISPATCH_DIRECT;
+        seek(analysis, callee_key(site->name, is_indirect), site);
+    }
+    match_calls(analysis);
+}
+
+static void place_unnamed_calls(struct analysis *analysis)
+{
+    suspect_operations(analysis, KEY_INDIRECT, OP_CALL_POINTER);
+    for (uint32_t i = 0; i < analysis->trace.sites.count; i++) {
+        const struct observed_call *call = &analysis->trace.sites.items[i].call;
+        bool is_named = !analysis->listing.is_arm && (call->route == ROUTE_VTABLE || call->is_delegate_invoke);
+        if (dispatch_of(call) != DISPATCH_DIRECT && !is_named && !analysis->facts.items[i].has_indirect_call)
+            suspect_site(analysis, KEY_INDIRECT, i);
+    }
+    LIST_EACH (site, analysis->sites)
+        if (site->kind == SITE_CALL && site->name[0] == '\0' && site->dispatch != DISPATCH_DIRECT)
+            seek(analysis, KEY_INDIRECT, site);
+    match_calls(analysis);
+}
+
+static void match_allocations(struct analysis *analysis)
+{
+    match(analysis);
+    LIST_EACH (finding, analysis->matching.findings) {
+        struct site *site = &analysis->sites.items[finding->number];
+        bool all_box = finding->suspect_count > 0;
+        uint64_t cls = 0;
+        for (uint32_t i = 0; i < finding->suspect_count; i++) {
+            uint32_t origin = analysis->matching.verdicts.items[finding->first_suspect + i];
+            all_box &= trace_op(&analysis->trace, origin)->kind >= OP_BOX;
+            cls =
+                i == 0 || cls == analysis->trace.sites.items[origin].cls ? analysis->trace.sites.items[origin].cls : 0;
+        }
+        site->form = all_box ? ALLOCATES_BOX : site->form;
+        site->handle = site->handle != 0 ? site->handle : cls;
+    }
+    forget(analysis);
+}
+
+static bool may_allocate(const struct trace *trace, uint32_t site)
+{
+    enum op_kind kind = trace_op(trace, site)->kind;
+    return kind > OP_NEW_OBJECT || (kind == OP_NEW_OBJECT && !trace->sites.items[site].call.of_value_class);
+}
+
+// Shared generic code looks its classes up as it runs.
+static void place_allocations(struct analysis *analysis)
+{
+    const struct trace *trace = &analysis->trace;
+    LIST_EACH (facts, analysis->facts)
+        facts->is_claimed = false;
+    for (uint32_t i = 0; i < trace->sites.count; i++)
+        if (may_allocate(trace, i))
+            suspect_site(analysis, trace->sites.items[i].cls, i);
+    LIST_EACH (site, analysis->sites)
+        if (site->kind == SITE_ALLOCATION && site->form != ALLOCATES_STRING && site->handle != 0)
+            seek(analysis, site->handle, site);
+    match_allocations(analysis);
+
+    for (uint32_t i = 0; i < trace->sites.count; i++) {
+        enum op_kind kind = trace_op(trace, i)->kind;
+        if (!may_allocate(trace, i) || analysis->facts.items[i].is_claimed)
+            continue;
+        bool is_array =
+            kind == OP_NEW_ARRAY || strstr(handles_name(&analysis->handles, trace->sites.items[i].cls), ",]");
+        suspect_site(analysis, is_array ? KEY_ARRAY : KEY_OBJECT, i);
+        if (kind >= OP_BOX)
+            suspect_site(analysis, KEY_BOX, i);
+    }
+    LIST_EACH (site, analysis->sites)
+        if (site->kind == SITE_ALLOCATION && site->handle == 0)
+            seek(analysis,
+                 site->form == ALLOCATES_ARRAY ? KEY_ARRAY
+                 : site->form == ALLOCATES_BOX ? KEY_BOX
+                                               : KEY_OBJECT,
+                 site);
+    match_allocations(analysis);
+
+    LIST_EACH (site, analysis->sites) {
+        if (site->kind == SITE_ALLOCATION) {
+            site->name =
+                site->form == ALLOCATES_STRING ? "System.String" : handles_name(&analysis->handles, site->handle);
+            site->handle = site->form == ALLOCATES_STRING ? 0 : site->handle;
+        }
+    }
+}
+
+// The JIT expands the indexers of strings, spans and arrays of several dimensions itself.
+static bool may_index(const char *callee)
+{
+    static const char *const indexers[] = {"System.String:get_Chars(", "]:get_Item(", "]:Get(", "]:Set(", "]:Address("};
+    for (size_t i = 0; i < COUNT_OF(indexers); i++)
+        if (strstr(callee, indexers[i]) != NULL)
+            return true;
+    return callee[0] == '\0';
+}
+
+static void place_range_checks(struct analysis *analysis)
+{
+    suspect_operations(analysis, KEY_CHECK, OP_ELEMENT);
+    for (uint32_t i = 0; i < analysis->trace.sites.count; i++) {
+        const struct il_site *site = &analysis->trace.sites.items[i];
+        if (site->call.method != 0 && site->first_target == NONE && dispatch_of(&site->call) == DISPATCH_DIRECT &&
+            may_index(handles_name(&analysis->handles, site->call.method)))
+            suspect_site(analysis, KEY_CHECK, i);
+    }
+    LIST_EACH (site, analysis->sites)
+        if (site->kind == SITE_RANGE_CHECK)
+            seek(analysis, KEY_CHECK, site);
+    match(analysis);
+    forget(analysis);
+}
+
+void analysis_place_sites(struct analysis *analysis)
+{
+    LIST_EACH (site, analysis->sites)
+        site->place = statements_anywhere(&analysis->statements);
+    forget(analysis);
+    place_named_calls(analysis);
+    place_unnamed_calls(analysis);
+    place_allocations(analysis);
+    place_range_checks(analysis);
+}

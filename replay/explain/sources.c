@@ -1,0 +1,85 @@
+#include "replay/explain/sources.h"
+
+#include <stdlib.h>
+
+#include "replay/explain/list.h"
+
+static struct module_symbols *module_of(struct symbols *symbols, const struct frame *frame)
+{
+    struct method_definition definition = {frame->method, frame->token, frame->module, frame->assembly, ""};
+    return symbols != NULL && frame->token != 0 ? symbols_module(symbols, &definition) : NULL;
+}
+
+bool sources_find(struct symbols *symbols, const struct explanation *explanation, struct il_range range,
+                  struct source_place *source)
+{
+    if (range.frame == NO_FRAME || range.first == NO_OFFSET)
+        return false;
+    const struct frame *frame = &explanation->frames[range.frame];
+    struct module_symbols *module = module_of(symbols, frame);
+    if (module == NULL || !symbols_find_line(module, frame->token, range.first, source))
+        return false;
+    struct source_place other;
+    for (uint32_t offset = range.last; offset > range.first; offset--)
+        if (!symbols_find_line(module, frame->token, offset, &other) || !sources_are_same(source, &other))
+            return false;
+    return true;
+}
+
+// Only at a method's start: elsewhere, hidden code belongs to no line near it.
+static bool find_first_line(struct symbols *symbols, const struct frame *frame, uint32_t hidden,
+                            struct source_place *source)
+{
+    struct module_symbols *module = module_of(symbols, frame);
+    for (uint32_t offset = 0; module != NULL && offset < frame->il_size; offset++)
+        if (symbols_find_line(module, frame->token, offset, source))
+            return offset > hidden;
+    return false;
+}
+
+bool sources_find_nearest(struct symbols *symbols, const struct explanation *explanation, const struct place *place,
+                          struct source_place *source)
+{
+    if (sources_find(symbols, explanation, place->owner, source))
+        return true;
+    for (struct il_range range = place->within; range.frame != NO_FRAME; range = range_in_parent(explanation, range))
+        if (sources_find(symbols, explanation, range, source) ||
+            (range.first != NO_OFFSET &&
+             find_first_line(symbols, &explanation->frames[range.frame], range.last, source)))
+            return true;
+    return false;
+}
+
+bool sources_find_frame(struct symbols *symbols, const struct frame *frame, struct source_place *source)
+{
+    struct module_symbols *module = module_of(symbols, frame);
+    return module != NULL && symbols_find_method(module, frame->token, source);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    const struct line_time *a = left, *b = right;
+    if (a->samples != b->samples)
+        return a->samples > b->samples ? -1 : 1;
+    return a->source.line != b->source.line ? (a->source.line > b->source.line) - (a->source.line < b->source.line)
+                                            : strcmp(a->source.file, b->source.file);
+}
+
+struct line_time *sources_time_by_line(struct symbols *symbols, const struct explanation *explanation, size_t *count)
+{
+    struct line_time *times = must_allocate((size_t)explanation->line_count + 1, sizeof *times);
+    *count = 0;
+    for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count;
+         line++) {
+        struct source_place source;
+        if (line->samples == 0 || !sources_find_nearest(symbols, explanation, &line->place, &source))
+            continue;
+        size_t at = 0;
+        while (at < *count && !sources_are_same(&times[at].source, &source))
+            at++;
+        *count += at == *count;
+        times[at] = (struct line_time){source, times[at].samples + line->samples};
+    }
+    qsort(times, *count, sizeof *times, compare_times);
+    return times;
+}

@@ -1,0 +1,33 @@
+// Source lines for an explanation, and its parts as JSON. `symbols` may be NULL.
+#pragma once
+
+#include <jansson.h>
+
+#include "replay/explain/explanation.h"
+#include "shared/support/symbols/symbols.h"
+
+struct line_time {
+    struct source_place source;
+    uint64_t samples;
+};
+
+// False unless all of the range lies on one line.
+bool sources_find(struct symbols *symbols, const struct explanation *explanation, struct il_range range,
+                  struct source_place *source);
+// The innermost line that is known: the owner's, or else that of a call which leads to it. Code that the compiler
+// added, such as the allocation of a closure, has no line and gets the next one.
+bool sources_find_nearest(struct symbols *symbols, const struct explanation *explanation, const struct place *place,
+                          struct source_place *source);
+// From the frame's first line to its last.
+bool sources_find_frame(struct symbols *symbols, const struct frame *frame, struct source_place *source);
+// The samples of the explanation's lines by their nearest source line, hottest first. The caller frees them.
+struct line_time *sources_time_by_line(struct symbols *symbols, const struct explanation *explanation, size_t *count);
+
+static inline bool sources_are_same(const struct source_place *left, const struct source_place *right)
+{
+    return left->line == right->line && left->source == right->source;
+}
+
+// As --json has them. `method` is null when the owner is not certain.
+json_t *site_to_json(struct symbols *symbols, const struct explanation *explanation, const struct site *site);
+json_t *inline_to_json(struct symbols *symbols, const struct explanation *explanation, const struct frame *frame);
