@@ -95,7 +95,7 @@ static int collect(struct collect_options *options, struct command_run *run)
         return EXIT_NOT_RECORDED;
     }
 
-    struct environment environment = launch_environment(collect.settings, &collect.recording);
+    struct environment environment = collect_environment(&collect);
     bool recorded = false;
     if (command_run(run, options->command, &environment, &error)) {
         recorded = finish(&collect, options->json, run->exit_status);
@@ -104,7 +104,7 @@ static int collect(struct collect_options *options, struct command_run *run)
         recording_remove(&collect.recording);
     }
     environment_free(&environment);
-    recording_free(&collect.recording);
+    collect_free(&collect);
     return run->exit_status == 0 && !recorded ? EXIT_NOT_RECORDED : run->exit_status;
 }
 

@@ -4,6 +4,10 @@
 #include "cli/collect.h"
 #include "cli/command.h"
 
+enum {
+    NAMED_ENTRIES = 20
+};
+
 struct share {
     size_t processes;
     uint64_t compiled;
@@ -44,7 +48,7 @@ static void explain_nothing(const struct collect *result, const struct shares *s
     char filter[512];
     if (result->recording.process_count == 0)
         cli_message("nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
-                    "container, as another user or in a server that was already up, see 'jitrr env --help'");
+                    "container, on musl, as another user or in a server that was already up, see 'jitrr env --help'");
     else if (shares->sdk.processes + shares->user.processes == 0)
         cli_message("nothing was recorded: no .NET process could be, for the reasons above");
     else if (result->recording.size_reached || collect_had_failure(result))
@@ -63,12 +67,26 @@ static bool expects_optimized_code(const struct launch_settings *settings)
     return !settings->all_methods && settings->allow_list == NULL && !filter_has(settings->filter, FILTER_TIER);
 }
 
+static void name_unmatched_entries(const struct collect *result)
+{
+    const struct string_table *entries = &result->unmatched;
+    for (size_t i = 0; i < entries->count && i < NAMED_ENTRIES; i++)
+        cli_message("warning: %s: '%s' matches no method that was compiled", result->settings->allow_list,
+                    entries->rows[i]->text);
+    if (entries->count > NAMED_ENTRIES)
+        cli_message("warning: nor do %zu more entries", entries->count - NAMED_ENTRIES);
+    if (entries->count > 0)
+        cli_message("an entry is a name such as Namespace.Class:Method, with no wildcards; --log-compiled FILE lists them");
+}
+
 void collect_print_advice(const struct collect *result)
 {
     struct shares shares = share_out(&result->recording);
     uint64_t recorded = shares.sdk.recorded + shares.user.recorded;
     if (recorded == 0 && !result->saved)
         explain_nothing(result, &shares);
+    if (shares.sdk.processes + shares.user.processes > 0)
+        name_unmatched_entries(result);
 
     const struct share *subject = shares.user.recorded != 0 ? &shares.user : &shares.sdk;
     if (shares.debug_assembly != NULL)

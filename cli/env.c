@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/record_options.h"
+#include "record/control/allow_list.h"
 
 enum {
     OPTION_SHIM = 0x100,
@@ -96,13 +97,28 @@ static int print_variables(const struct environment *variables, bool for_shell)
     return 0;
 }
 
+static bool take_any(void *state, char *entry, struct error *error) // NOLINT(readability-non-const-parameter)
+{
+    (void)state;
+    (void)entry;
+    (void)error;
+    return true;
+}
+
+// With --shim the list is on the program's side.
+static bool check_list(const struct launch_settings *settings, struct error *error)
+{
+    return settings->allow_list == NULL || settings->shim != NULL ||
+           allow_list_read(settings->allow_list, take_any, NULL, error);
+}
+
 int env_main(int argc, char **argv)
 {
     struct env_options options = {0};
     cli_parse(&parser, argc, argv, 0, &options);
     struct error error;
     int status;
-    if (record_options_resolve(&options.record, &error)) {
+    if (check_list(&options.record.settings, &error) && record_options_resolve(&options.record, &error)) {
         struct environment variables =
             launch_variables(&options.record.settings, record_options_absolute(&options.record, options.directory));
         status = print_variables(&variables, options.for_shell);

@@ -12,6 +12,7 @@
 
 enum {
     OPTION_THIN = 0x100,
+    OPTION_KEEP_DUPLICATES,
     OPTION_ALL_METHODS,
     OPTION_SAMPLE,
     OPTION_MAX_SIZE,
@@ -25,6 +26,7 @@ static const struct argp_option option_table[] = {
     {"all-methods", OPTION_ALL_METHODS, NULL, 0,
      "Turn ReadyToRun and tiering off, so that every method that runs is compiled once, optimised", 0},
     {"thin", OPTION_THIN, NULL, 0, "Leave out the compile results, which only 'replay --verify' needs", 0},
+    {"keep-duplicates", OPTION_KEEP_DUPLICATES, NULL, 0, "Keep every compile, even one that repeats another", 0},
     {"max-size", OPTION_MAX_SIZE, "N", 0, "Stop recording at N bytes over all processes; N may end in K, M or G", 0},
     {"sample", OPTION_SAMPLE, "manual", OPTION_ARG_OPTIONAL,
      "Sample what is hot, for 'jitrr hot'; 'manual' waits for the program to call jitrr_sample_start", 0},
@@ -66,6 +68,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case OPTION_THIN:
         settings->thin = true;
+        return 0;
+    case OPTION_KEEP_DUPLICATES:
+        settings->keep_duplicates = true;
         return 0;
     case OPTION_ALL_METHODS:
         settings->all_methods = true;
@@ -135,8 +140,6 @@ bool record_options_resolve(struct record_options *options, struct error *error)
         settings->shim = keep(options, launch_find_shim(error));
     if (settings->shim == NULL)
         return false;
-    if (!elsewhere && settings->allow_list != NULL && access(settings->allow_list, R_OK) != 0)
-        return error_errno(error, "cannot read %s", settings->allow_list);
     settings->allow_list = record_options_absolute(options, settings->allow_list);
     settings->compiled_log = record_options_absolute(options, settings->compiled_log);
     return resolve_jit(options, &settings->jit, elsewhere, error) &&

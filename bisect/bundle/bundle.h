@@ -39,7 +39,6 @@ struct bundled_context {
     char *assembly;
     enum tier tier;
     bool crashed;     // when it was recorded
-    bool died;        // when it was replayed
     char *bad_result; // such as "54 bytes of code"
     struct string_table inlinees;
 };

@@ -15,6 +15,7 @@ struct listing_job {
     struct chosen_jit *jit;
     struct buffer *listings; // the bundle's bad ones, or its good ones
     size_t unlisted;
+    struct buffer unoptimized; // the listings that are set aside
 };
 
 // A job's result is this, then the listing or else why there is none.
@@ -113,14 +114,16 @@ static void list_context(void *state, const struct context *context, struct buff
     compilation_free(&compilation);
 }
 
+// Tabs and line ends stay.
 static void append_safe_lines(struct buffer *to, const char *text, size_t size)
 {
-    for (size_t at = 0; at < size;) {
-        const char *end = memchr(text + at, '\n', size - at);
-        size_t length = end ? (size_t)(end - text) - at : size - at;
-        text_append_safe(to, text + at, length);
-        buffer_append(to, "\n", 1);
-        at += length + 1;
+    for (size_t at = 0; at < size; at++) {
+        size_t end = at;
+        while (end < size && text[end] != '\n' && text[end] != '\t')
+            end++;
+        text_append_safe(to, text + at, end - at);
+        buffer_append(to, end < size ? text + end : "\n", 1);
+        at = end;
     }
 }
 
@@ -136,17 +139,22 @@ static bool receive_listing(void *state, const struct work_result *result)
         memcpy(&header, result->bytes.bytes, sizeof header);
         text = (const char *)result->bytes.bytes + sizeof header;
     }
+    struct buffer listing = {0};
     if (!header.listed) {
         job->unlisted++;
-        buffer_printf(job->listings, "; No listing for ");
-        text_append_safe(job->listings, result->name, strlen(result->name));
-        buffer_printf(job->listings, ": ");
+        buffer_printf(&listing, "; No listing for ");
+        text_append_safe(&listing, result->name, strlen(result->name));
+        buffer_printf(&listing, ": ");
     }
-    append_safe_lines(job->listings, text, size);
+    append_safe_lines(&listing, text, size);
+    // The last compile is the one that ran in the end, so it comes first.
+    struct buffer *earlier = header.listed && !tier_is_optimized(result->tier) ? &job->unoptimized : job->listings;
+    buffer_append(&listing, earlier->bytes, earlier->size);
+    buffer_free(earlier);
+    *earlier = listing;
 
     if (job->listings == &job->bundle->bad_listings && result->number <= job->bundle->context_count) {
         struct bundled_context *context = &job->bundle->contexts[result->number - 1];
-        context->died = result->status == WORK_DIED;
         context->bad_result = header.listed ? must_format("%" PRIu32 " bytes of code", header.code_size)
                                             : must_format("%.*s", (int)size, text);
     }
@@ -167,6 +175,10 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
     };
     bool listed = inputs_add(&options.inputs, path, error) && pool_run(&options, &work, error) == POOL_FINISHED;
     inputs_free(&options.inputs);
+    // Two JITs can differ at any tier. Otherwise code that was not optimised is not to blame.
+    if (job->listings->size == 0 || job->bundle->options->good_jit.name)
+        buffer_append(job->listings, job->unoptimized.bytes, job->unoptimized.size);
+    buffer_free(&job->unoptimized);
     return listed;
 }
 
@@ -175,7 +187,7 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
 static bool list_good_code(struct bundle *bundle, const struct dotnet_evidence *evidence, struct chosen_jit *good_jit,
                            struct error *error)
 {
-    struct listing_job job = {bundle, good_jit->name ? good_jit : &bundle->jit, &bundle->good_listings, 0};
+    struct listing_job job = {bundle, good_jit->name ? good_jit : &bundle->jit, &bundle->good_listings, .unlisted = 0};
     if (good_jit->name) {
         if (!list_collection(&job, evidence->allowed, error))
             return false;
@@ -195,7 +207,7 @@ bool bundle_gather(struct bundle *bundle, struct error *error)
         jit_build_read(&bundle->jit.build, evidence->jit);
     if (!evidence->allowed)
         return error_set(error, "the failing run ended before the JIT had finished any compile of a culprit");
-    struct listing_job job = {bundle, &bundle->jit, &bundle->bad_listings, 0};
+    struct listing_job job = {bundle, &bundle->jit, &bundle->bad_listings, .unlisted = 0};
     return read_contexts(bundle, evidence->allowed, error) && list_collection(&job, evidence->allowed, error) &&
            list_good_code(bundle, evidence, &bundle->options->good_jit, error);
 }

@@ -25,13 +25,14 @@ static const char *jit_argument(const struct jit_build *build, const char *place
     return jit_build_is_local(build) || build->version[0] == '\0' ? placeholder : build->version;
 }
 
-static bool crash_replays(const struct bundle *bundle)
+// Its class is "(dynamicClass)".
+static bool is_made_at_run_time(const struct bisection *bisection)
 {
-    for (size_t i = 0; i < bundle->context_count; i++) {
-        if (bundle->contexts[i].crashed && bundle->contexts[i].died)
-            return true;
+    for (size_t i = 0; i < bisection->smallest.count; i++) {
+        if (bisection_culprit(bisection, i)[0] != '(')
+            return false;
     }
-    return false;
+    return true;
 }
 
 static void write_finding(const struct bundle *bundle, struct buffer *text)
@@ -67,7 +68,7 @@ static void write_finding(const struct bundle *bundle, struct buffer *text)
 
 static void write_other_causes(const struct bundle *bundle, struct buffer *text)
 {
-    if (bundle->options->good_jit.name || crash_replays(bundle))
+    if (bundle->options->good_jit.name || bundle->bisection->jit_crashed)
         return;
     buffer_printf(
         text,
@@ -131,7 +132,8 @@ static void write_contexts(const struct bundle *bundle, struct buffer *text)
         buffer_printf(text, "    jitrr asmdiffs --base %s --diff %s " BUNDLE_CONTEXTS "\n", bad,
                       jit_argument(&bundle->options->good_jit.build, "GOOD_JIT"));
     if (bundle->bad_listings.size > 0)
-        buffer_printf(text, "\n`" BUNDLE_BAD_LISTINGS "` has the listings of these contexts.\n");
+        buffer_printf(text, "\n`" BUNDLE_BAD_LISTINGS "` has the listings of %s, the last compile first.\n",
+                      bundle->options->good_jit.name ? "these contexts" : "the optimised ones");
     if (bundle->good_listings.size > 0)
         buffer_printf(text, "`" BUNDLE_GOOD_LISTINGS "` has %s.\n",
                       bundle->good_is_replay           ? "the good JIT's listings of the same contexts"
@@ -169,13 +171,16 @@ static void write_workaround(const struct bundle *bundle, struct buffer *text)
         buffer_printf(text, ".\n");
     }
     if (bisection->verdict == VERDICT_JIT_CRASHES) {
-        buffer_printf(text, "- Rewrite the method, or avoid calling it: `NoOptimization` does not help.\n");
+        buffer_printf(text, "- Rewrite the method, or avoid calling it: leaving it unoptimised does not help.\n");
         return;
     }
     if (bundle->options->good_jit.name)
         buffer_printf(text, "- Use the runtime that the good JIT comes from.\n");
-    buffer_printf(text, "- If the source is yours, mark %s `[MethodImpl(MethodImplOptions.NoOptimization)]`. ",
-                  bisection->smallest.count > 1 ? "one of the methods" : "the method");
+    if (is_made_at_run_time(bisection))
+        buffer_printf(text, "- No attribute can mark a dynamic method: change or avoid the code that emits it. ");
+    else
+        buffer_printf(text, "- If the source is yours, mark %s `[MethodImpl(MethodImplOptions.NoOptimization)]`. ",
+                      bisection->smallest.count > 1 ? "one of the methods" : "the method");
     if (bisection->without_culprits == TRIAL_PASSED)
         buffer_printf(text, "The program passed with every other method allowed.\n");
     else
@@ -186,13 +191,15 @@ static void write_workaround(const struct bundle *bundle, struct buffer *text)
 static void write_disclosure(struct buffer *text)
 {
     buffer_printf(
-        text, "\n## What this bundle discloses\n\n"
-              "`" BUNDLE_CONTEXTS "` holds the IL of the methods above and of those that the JIT considered inlining; "
-              "the names of the methods, types and assemblies involved; their profile counts; addresses in the "
-              "process; the JIT's options; and whatever data the JIT read, such as string literals and the values "
-              "of `static readonly` fields, which can be secrets. The listings show some of the same. "
-              "`mcs dump " BUNDLE_CONTEXTS "` prints all of it.\n\n"
-              "No file holds the command line, the program's output, or any variable but the options above.\n");
+        text,
+        "\n## What this bundle discloses\n\n"
+        "`" BUNDLE_CONTEXTS "` holds the IL of the methods above and of those that the JIT considered inlining; "
+        "the names of the methods, types and assemblies involved; their profile counts; addresses in the "
+        "process; the JIT's options; and whatever data the JIT read, such as string literals and the values "
+        "of `static readonly` fields, which can be secrets. The listings show some of the same. "
+        "`mcs disclose " BUNDLE_CONTEXTS "` lists it, and with `--find TEXT` looks for a secret.\n\n"
+        "The command line, the environment and the program's output are not stored as such. But a value that the "
+        "program took from them into a `static readonly` field can be a constant in the contexts and the listings.\n");
 }
 
 void bundle_write_report(const struct bundle *bundle, struct buffer *text)

@@ -10,76 +10,26 @@
 
 #include "shared/base/file_room.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum {
-    ESCAPE_SIZE = 4, // \xNN
-    COMMENT = '#',
+struct entry {
+    struct span name;
+    char *line; // as the list spells it, with a line end
+    atomic_bool matched;
 };
 
 // Written by allow_list_start alone.
 static struct {
     bool has_list;
-    struct span *entries; // sorted
+    struct entry *entries; // sorted by name
     size_t entry_count;
-    char *text; // what the entries point into
+    size_t entry_room;
     char *log_path;
     char *events_path;
+    char *matches_path;
     bool records_allowed;
     bool records_refused;
 } state;
 
 static atomic_int log_failure;
-
-static bool is_blank(char character)
-{
-    return character == ' ' || character == '\t' || character == '\r';
-}
-
-// A dynamic method's name can be anything, and must come back from a list as it went in.
-static bool needs_escape(const char *text, size_t at)
-{
-    uint8_t byte = (uint8_t)text[at];
-    if (at == 0 && (byte == COMMENT || byte == (uint8_t)BYTE_ORDER_MARK[0]))
-        return true;
-    if (byte == ' ')
-        return at == 0 || text[at + 1] == '\0';
-    return byte < ' ' || byte == 0x7f || (byte == '\\' && text[at + 1] == 'x');
-}
-
-static char *write_escaped(char *to, const char *text)
-{
-    for (size_t at = 0; text[at] != '\0'; at++) {
-        if (needs_escape(text, at))
-            to += snprintf(to, ESCAPE_SIZE + 1, "\\x%02x", (uint8_t)text[at]);
-        else
-            *to++ = text[at];
-    }
-    return to;
-}
-
-static int hex_digit(char character)
-{
-    if (character >= '0' && character <= '9')
-        return character - '0';
-    int lower = character | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
-static struct span unescape_in_place(char *text, size_t size)
-{
-    size_t length = 0;
-    for (size_t at = 0; at < size; at++) {
-        char character = text[at];
-        if (character == '\\' && size - at >= ESCAPE_SIZE && text[at + 1] == 'x' && hex_digit(text[at + 2]) >= 0 &&
-            hex_digit(text[at + 3]) >= 0) {
-            character = (char)(hex_digit(text[at + 2]) * 16 + hex_digit(text[at + 3]));
-            at += ESCAPE_SIZE - 1;
-        }
-        text[length++] = character;
-    }
-    return (struct span){(const uint8_t *)text, length};
-}
 
 // One write with O_APPEND keeps a line whole among threads and processes, and leaves nothing for a kill to lose.
 // The file is opened each time because a program may close descriptors that it does not know. Returns an errno or 0.
@@ -90,7 +40,7 @@ static int append_line(const char *path, const char *line, size_t size)
         return errno;
     int failure = EFBIG;
     struct stat status;
-    if (fstat(file, &status) != 0 || file_may_grow_to((uint64_t)status.st_size + size)) {
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || file_may_grow_to((uint64_t)status.st_size + size)) {
         ssize_t written = TEMP_FAILURE_RETRY(write(file, line, size));
         failure = written < 0 ? errno : 0;
         if (written >= 0 && (size_t)written != size)
@@ -106,9 +56,9 @@ static void log_line(const char *path, const char *prefix, const char *text)
         return;
     int saved_errno = errno;
     int failure = ENOMEM;
-    char *line = malloc(strlen(prefix) + strlen(text) * ESCAPE_SIZE + 2);
+    char *line = malloc(strlen(prefix) + strlen(text) * ALLOW_LIST_ESCAPE_SIZE + 2);
     if (line) {
-        char *end = write_escaped(stpcpy(line, prefix), text);
+        char *end = allow_list_escape(stpcpy(line, prefix), text);
         *end++ = '\n';
         failure = append_line(path, line, (size_t)(end - line));
         free(line);
@@ -132,54 +82,55 @@ static int compare_entries(const void *left_entry, const void *right_entry)
     return memcmp(left->bytes, right->bytes, left->size);
 }
 
-static void add_entry(char *start, char *end)
+// Takes over `name`.
+static bool keep_entry(char *name, size_t length, const char *spelling)
 {
-    while (start < end && is_blank(*start))
-        start++;
-    while (start < end && is_blank(end[-1]))
-        end--;
-    if (start < end && *start != COMMENT)
-        state.entries[state.entry_count++] = unescape_in_place(start, (size_t)(end - start));
+    if (state.entry_count == state.entry_room) {
+        struct entry *entries = reallocarray(state.entries, 2 * state.entry_room + 1, sizeof *entries);
+        if (!entries) {
+            free(name);
+            return false;
+        }
+        state.entries = entries;
+        state.entry_room = 2 * state.entry_room + 1;
+    }
+    struct entry *entry = &state.entries[state.entry_count++];
+    *entry = (struct entry){.name = {(const uint8_t *)name, length}};
+    return !state.matches_path || asprintf(&entry->line, "%s\n", spelling) > 0;
 }
 
-static bool split_entries(char *text)
+// People put spaces where the JIT has none, as in `A:M(int, int)`.
+static void drop_loose_spaces(char *text)
 {
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
-    size_t lines = 1;
-    for (const char *at = text; *at != '\0'; at++)
-        lines += *at == '\n';
-    state.entries = calloc(lines, sizeof *state.entries);
-    if (!state.entries)
-        return false;
-    while (*text != '\0') {
-        char *end = strchrnul(text, '\n');
-        add_entry(text, end);
-        text = *end == '\0' ? end : end + 1;
+    char *to = text;
+    for (const char *at = text; *at != '\0'; at++) {
+        bool is_loose = *at == ' ' && (strchr(",:()[]", at[strspn(at, " ")]) || (to > text && strchr(",:([", to[-1])));
+        if (!is_loose)
+            *to++ = *at;
     }
-    qsort(state.entries, state.entry_count, sizeof *state.entries, compare_entries);
+    *to = '\0';
+}
+
+static bool add_entry(void *unused, char *spelling, struct error *error)
+{
+    (void)unused;
+    // A name may have such spaces of its own, so both readings count.
+    for (int reading = 0; reading < (strchr(spelling, ' ') ? 2 : 1); reading++) {
+        char *name = strdup(spelling);
+        if (name && reading == 1)
+            drop_loose_spaces(name);
+        if (!name || !keep_entry(name, allow_list_unescape(name), spelling))
+            return error_errno(error, "cannot keep it");
+    }
     return true;
 }
 
 static bool read_list(const char *path, struct error *error)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return error_errno(error, "cannot read the allow list %s", path);
-    size_t capacity = 0;
-    ssize_t size = getdelim(&state.text, &capacity, '\0', file);
-    bool failed = size < 0 && !feof(file);
-    if (failed)
-        error_errno(error, "cannot read the allow list %s", path);
-    fclose(file);
-    if (failed)
-        return false;
-    if (size > 0 && state.text[size - 1] == '\0')
-        return error_set(error, "the allow list %s is not UTF-8 text", path);
-    if (size > 0 && !split_entries(state.text))
-        return error_errno(error, "cannot read the allow list %s", path);
-    state.has_list = true;
-    return true;
+    state.has_list = allow_list_read(path, add_entry, NULL, error);
+    if (state.entry_count > 0)
+        qsort(state.entries, state.entry_count, sizeof *state.entries, compare_entries);
+    return state.has_list;
 }
 
 // The program may change its environment later.
@@ -197,6 +148,7 @@ bool allow_list_start(const char *list_path, const char *log_path, struct error 
     state.records_allowed = records && strcmp(records, TRIAL_RECORDS_ALLOWED) == 0;
     state.records_refused = records && strcmp(records, TRIAL_RECORDS_REFUSED) == 0;
     bool started = keep_path(&state.events_path, getenv(TRIAL_EVENTS_VARIABLE), error) &&
+                   keep_path(&state.matches_path, getenv(ALLOW_MATCHES_VARIABLE), error) &&
                    keep_path(&state.log_path, log_path, error) &&
                    (!list_path || list_path[0] == '\0' || read_list(list_path, error));
     log_event(started ? EVENT_PROCESS : EVENT_ERROR, started ? "" : error->text);
@@ -206,7 +158,19 @@ bool allow_list_start(const char *list_path, const char *log_path, struct error 
 static bool is_listed(const char *text, size_t length)
 {
     struct span key = {(const uint8_t *)text, length};
-    return state.entry_count > 0 && bsearch(&key, state.entries, state.entry_count, sizeof key, compare_entries);
+    struct entry *entry =
+        state.entry_count > 0 ? bsearch(&key, state.entries, state.entry_count, sizeof *entry, compare_entries) : NULL;
+    if (!entry || !state.matches_path)
+        return entry != NULL;
+    int saved_errno = errno;
+    while (entry > state.entries && compare_entries(&key, entry - 1) == 0)
+        entry--;
+    for (; entry < state.entries + state.entry_count && compare_entries(&key, entry) == 0; entry++) {
+        if (!atomic_exchange(&entry->matched, true))
+            append_line(state.matches_path, entry->line, strlen(entry->line));
+    }
+    errno = saved_errno;
+    return true;
 }
 
 // Namespace.Class:Method covers every instantiation of a generic class.
@@ -226,23 +190,26 @@ static bool is_listed_without_class_arguments(const struct method_name *name)
     return listed;
 }
 
+// Every form is looked up, since each entry that covers the method has matched.
 static bool is_allowed(const struct method_name *name)
 {
     const struct name_parts *parts = &name->parts;
-    if (!state.has_list || is_listed(name->text, parts->length) || is_listed(name->text, parts->method_end) ||
-        is_listed(name->text, parts->method_arguments_end) || is_listed_without_class_arguments(name))
-        return true;
+    const uint32_t ends[] = {parts->length, parts->method_end, parts->method_arguments_end, parts->parameters_end,
+                             parts->result_end};
     // Stubs and dynamic methods share the class "(dynamicClass)". A void one's whole name can be the start of
-    // another's.
-    bool dynamic = name->text[0] == '(';
-    return !dynamic && (is_listed(name->text, parts->parameters_end) || is_listed(name->text, parts->result_end));
+    // another's, so their signatures are not cut short.
+    size_t forms = name->text[0] == '(' ? 3 : COUNT_OF(ends);
+    bool allowed = is_listed_without_class_arguments(name);
+    for (size_t i = 0; i < forms; i++)
+        allowed |= is_listed(name->text, ends[i]);
+    return allowed;
 }
 
 bool allow_list_begin_compile(const struct method_name *name)
 {
     log_line(state.log_path, "", name->text);
     log_event(EVENT_BEGAN, name->text);
-    return is_allowed(name);
+    return !state.has_list || is_allowed(name);
 }
 
 bool allow_list_wants_context(bool allowed)

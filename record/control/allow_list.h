@@ -2,7 +2,7 @@
 // Both files hold a name on each line, so a log is a list that allows everything in it. See docs/bisect.md.
 #pragma once
 
-#include "shared/base/error.h"
+#include "shared/base/list_file.h"
 #include "shared/format/method_name.h"
 #include "shared/format/tier.h"
 
@@ -12,6 +12,9 @@
 #define TRIAL_RECORDS_ALLOWED "allowed"
 #define TRIAL_RECORDS_REFUSED "refused"
 
+// A file that gets each entry of the list, when it first covers a compile.
+#define ALLOW_MATCHES_VARIABLE "JITRR_ALLOW_MATCHES"
+
 // An event is a line: one of these letters, then its text.
 enum trial_event {
     EVENT_PROCESS = 'P',   // a process has read the list
@@ -20,6 +23,21 @@ enum trial_event {
     EVENT_ENDED = 'D',     // a name, compiled without optimisation
     EVENT_OPTIMIZED = 'O', // a name
 };
+
+// allow_list_text.c
+
+// Gives each entry as it is spelled in the file.
+bool allow_list_read(const char *path, list_line_taker *take, void *state, struct error *error);
+// Spells a name so that it comes back from a list as it went in. Returns the end, which is not terminated.
+char *allow_list_escape(char *to, const char *name);
+// Returns the new length.
+size_t allow_list_unescape(char *entry);
+
+enum {
+    ALLOW_LIST_ESCAPE_SIZE = 4 // \xNN, the most that a byte can take
+};
+
+// allow_list.c
 
 // Call it once, before the first compile. The paths are absolute, and either may be NULL. The log is appended to.
 // After a failure every method is allowed, and the caller must report the error.

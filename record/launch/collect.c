@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "record/launch/allowed.h"
 #include "record/launch/lone_file.h"
 #include "shared/collection/output.h"
 #include "shared/support/files.h"
@@ -62,16 +63,33 @@ bool collect_begin(struct collect *collect, struct error *error)
                  start_log(collect->settings, error) &&
                  recording_create(&collect->recording, is_file ? dirname(copy) : NULL, error);
     free(copy);
-    return begun;
+    if (!begun || collect->settings->allow_list == NULL ||
+        allowed_copy_list(collect->settings->allow_list, &collect->recording, error))
+        return begun;
+    recording_remove(&collect->recording);
+    recording_free(&collect->recording);
+    return false;
+}
+
+struct environment collect_environment(const struct collect *collect)
+{
+    struct environment environment = launch_environment(collect->settings, &collect->recording);
+    if (collect->settings->allow_list != NULL)
+        allowed_set_variables(&collect->recording, &environment);
+    return environment;
 }
 
 static bool make_collection(struct collect *collect, const struct inputs *inputs, struct error *error)
 {
     const struct merge_options options = {
-        .dedup = DEDUP_IDENTITY, .index = !is_stream(collect->output), .skip_if_empty = true, .warn = collect->warn};
-    enum move_result moved = collect->ended && options.index
-                                 ? lone_file_move(inputs, collect->output, &collect->merged, error)
-                                 : MOVE_UNSUITABLE;
+        .dedup = collect->settings->keep_duplicates ? DEDUP_NONE : DEDUP_IDENTITY,
+        .index = !is_stream(collect->output),
+        .skip_if_empty = true,
+        .warn = collect->warn,
+    };
+    bool can_move = collect->ended && !collect->recording.may_grow && options.index;
+    enum move_result moved =
+        can_move ? lone_file_move(inputs, collect->output, &collect->merged, error) : MOVE_UNSUITABLE;
     if (moved == MOVE_FAILED)
         collect->warn(error->text);
     return moved != MOVE_UNSUITABLE || merge_collections(inputs, collect->output, &options, &collect->merged, error);
@@ -92,6 +110,8 @@ bool collect_end(struct collect *collect, struct error *error)
         collect->merged.duplicates += recording->processes[i].repeated;
     }
     collect->saved = merged && collect->merged.saved != 0;
+    if (collect->settings->allow_list != NULL)
+        allowed_find_unmatched(recording, &collect->unmatched);
     if (merged)
         recording_remove(recording);
     return merged;
@@ -105,4 +125,10 @@ bool collect_had_failure(const struct collect *collect)
             return true;
     }
     return false;
+}
+
+void collect_free(struct collect *collect)
+{
+    recording_free(&collect->recording);
+    string_table_free(&collect->unmatched);
 }

@@ -3,6 +3,7 @@
 
 #include "record/launch/launch.h"
 #include "shared/collection/merge.h"
+#include "shared/support/string_table.h"
 
 struct collect {
     // The caller sets these, and zeroes the rest.
@@ -10,17 +11,21 @@ struct collect {
     const char *output;
     warning_handler *warn;
 
-    struct recording recording; // the caller frees it
+    struct recording recording;
     bool ended;                 // its facts could be read
     bool saved;                 // the output was written
     struct merge_counts merged;
+    struct string_table unmatched; // entries of the allow list that covered no compile
 };
 
 // Checks what should not be found out after a long run, and makes the recording.
 bool collect_begin(struct collect *collect, struct error *error);
+struct environment collect_environment(const struct collect *collect);
 // After the command. On failure the recording's directory stays.
 bool collect_end(struct collect *collect, struct error *error);
 // Whether a write failed, or a context was lost otherwise.
 bool collect_had_failure(const struct collect *collect);
+void collect_free(struct collect *collect);
+
 // Whether an output that is no collection could be written now. NULL can.
 bool output_is_writable(const char *path, struct error *error);

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "record/launch/group_witness.h"
+
 enum {
     STATUS_CANNOT_RUN = 126,
     STATUS_NOT_FOUND = 127,
@@ -56,22 +58,31 @@ static pid_t start(const struct command_run *run, char *const *arguments, const 
     return child;
 }
 
-// The terminal sends these to the whole foreground group, and a second Ctrl-C often means "do not clean up".
 static bool came_from_keyboard(const siginfo_t *info)
 {
     return (info->si_signo == SIGINT || info->si_signo == SIGQUIT) && info->si_code == SI_KERNEL;
 }
 
+// A second one often means "do not clean up", so the command must not get one that has reached it already.
+static void pass_on(const siginfo_t *info, pid_t child, struct group_witness *witness)
+{
+    bool reached_it = group_witness_got(witness, info->si_signo) && getpgid(child) == getpgrp();
+    if (!reached_it && !came_from_keyboard(info) && info->si_pid != child)
+        kill(child, info->si_signo);
+}
+
 static int wait_for(pid_t child)
 {
     sigset_t awaited = awaited_signals();
+    struct group_witness witness;
+    group_witness_start(&witness);
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t info;
-        if (sigwaitinfo(&awaited, &info) > 0 && info.si_signo != SIGCHLD && !came_from_keyboard(&info) &&
-            info.si_pid != child)
-            kill(child, info.si_signo);
+        if (sigwaitinfo(&awaited, &info) > 0 && info.si_signo != SIGCHLD)
+            pass_on(&info, child, &witness);
     }
+    group_witness_end(&witness);
     return status;
 }
 

@@ -6,8 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "record/control/allow_list.h"
 #include "shared/support/buffer.h"
 #include "shared/support/memory.h"
+
+enum {
+    DEEPEST_PROGRAM = 64 // in folders
+};
 
 static void environment_append(struct environment *environment, char *entry)
 {
@@ -78,11 +83,13 @@ static void apply_settings(struct environment *environment, const struct launch_
     for (size_t i = 0; i < COUNT_OF(filter_variables); i++)
         set_filter(environment, &filter_variables[i], settings->filter);
     environment_set(environment, VARIABLE_THIN, settings->thin ? "1" : NULL);
+    environment_set(environment, VARIABLE_KEEP_DUPLICATES, settings->keep_duplicates ? "1" : NULL);
     environment_set(environment, VARIABLE_NO_CONTEXTS, settings->no_contexts ? "1" : NULL);
     environment_set(environment, VARIABLE_MAX_SIZE, settings->max_size != 0 ? max_size : NULL);
     environment_set(environment, VARIABLE_JIT, settings->jit);
     environment_set(environment, VARIABLE_GOOD_JIT, settings->good_jit);
     environment_set(environment, VARIABLE_ALLOW, settings->allow_list);
+    environment_set(environment, ALLOW_MATCHES_VARIABLE, NULL);
     environment_set(environment, VARIABLE_LOG_COMPILED, settings->compiled_log);
     environment_set(environment, VARIABLE_SAMPLE, sample_modes[settings->sample]);
     if (settings->all_methods) {
@@ -102,6 +109,10 @@ static void set_preload(struct environment *environment, const char *shim)
         if (strstr(basename(library), SHIM_FILE_NAME) == NULL)
             buffer_printf(&preload, "%s:", library);
     }
+    // A way up to the root that only glibc knows. musl finds no such file and goes on, but would die of loading it.
+    buffer_printf(&preload, "$ORIGIN");
+    for (int depth = 0; depth < DEEPEST_PROGRAM; depth++)
+        buffer_printf(&preload, "/..");
     buffer_printf(&preload, "%s", shim);
     environment_set(environment, "LD_PRELOAD", buffer_text(&preload));
     buffer_free(&preload);

@@ -9,6 +9,7 @@ struct launch_settings {
     const char *shim; // from launch_find_shim
     const struct filter *filter;
     bool thin;
+    bool keep_duplicates;
     bool all_methods; // turns ReadyToRun and tiering off
     bool no_contexts; // count, log and steer compiles, but write no context
     uint64_t max_size;

@@ -76,6 +76,7 @@ static void gather_facts(struct recording *recording, const struct control *cont
         const struct process_facts *process = i < count ? &control->processes[i] : &control->others;
         for (; process->writers != 0 && patience > 0; patience--)
             usleep(1000);
+        recording->may_grow |= process->writers != 0;
         keep_process(recording, process);
     }
     recording->size_reached = control->size_reached;

@@ -13,6 +13,7 @@ struct recording {
     struct process_facts *processes; // the .NET processes that loaded the shim, in the order they did
     size_t process_count;
     bool size_reached;
+    bool may_grow; // some process had not finished a write
 };
 
 // Makes a new directory in `parent`, or among the temporary files when that is NULL.

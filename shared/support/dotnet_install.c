@@ -17,6 +17,15 @@ char *home_path(const char *inside)
     return user != NULL ? must_format("%s/%s", user->pw_dir, inside) : NULL;
 }
 
+char *cache_path(const char *inside)
+{
+    const char *chosen = getenv("XDG_CACHE_HOME");
+    char *cache = chosen != NULL && chosen[0] == '/' ? must_duplicate(chosen) : home_path(".cache");
+    char *path = cache != NULL ? must_format("%s/jitrr/%s", cache, inside) : NULL;
+    free(cache);
+    return path;
+}
+
 static void add_root(struct string_table *roots, const char *root)
 {
     if (root != NULL && root[0] != '\0')

@@ -13,6 +13,8 @@ struct string_table dotnet_roots(void);
 char *dotnet_with_sdk(void);
 // `inside` in the user's home, or NULL for a user who has none. The caller frees it.
 char *home_path(const char *inside);
+// Likewise, in what jitrr keeps between runs.
+char *cache_path(const char *inside);
 
 // Such as "10.0.0" or "10.0.0-rc.2.25502.107".
 bool version_is_exact(const char *text);

@@ -1,14 +1,21 @@
-// Fetches released packs. `dotnet` does the work, so the user's feeds, proxies and signature checks all apply.
+// Released packs. `dotnet restore` fetches them, so the user's feeds, folders, proxies and signature checks all apply.
 #pragma once
 
 #include "shared/base/error.h"
+#include "shared/support/string_table.h"
 
 #define RUNTIME_PACK "Microsoft.NETCore.App.Runtime.linux-x64"
+#define CROSSGEN_PACK "Microsoft.NETCore.App.Crossgen2.linux-x64"
 
 // Tells the user something, as cli_message does.
 typedef void notify_function(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// The NuGet cache. The caller frees it. NULL for a user who has no home.
+// Folders of PACKAGE/VERSION in lower case: NuGet's usual one, and links to the packs that it has put elsewhere.
+struct string_table nuget_folders(void);
+// The folder of the unpacked package, which is fetched if need be, after saying so; or NULL. The caller frees it.
+// `version` is exact, or a major for the newest that the feeds have. The folder is named after the exact one.
+char *nuget_package(const char *package, const char *version, notify_function *notify, struct error *error);
+
+// For replay/jit, until it uses the two above.
 char *nuget_packages_folder(void);
-// Restores a package into it. `version` is exact.
 bool nuget_fetch(const char *package, const char *version, struct error *error);

@@ -91,6 +91,10 @@ def test_the_report_is_ready_to_file(bisect, faults, bug, runtime, jitrr):
     assert names(result) == ["Faults:Hot"]
     assert re.search(r"Faults:Hot.*\(Tier1\)\n(;.*\n)*; optimized using .*PGO", (bug / "bad.asm").read_text())
 
+    listings = (bug / "bad.asm").read_text()
+    assert re.match(r"; Assembly listing for method Faults:Hot.*\(Tier1\)", listings)
+    assert "Tier0" not in listings
+
     report = (bug / "report.md").read_text()
     assert report.startswith("# The program fails when this method is optimised\n")
     assert report.index("A race") < report.index("lifetime") < report.index("Unsafe") < report.index("Versions")
@@ -126,6 +130,35 @@ def test_names_an_awkward_method(bisect, faults, bug, fault, env, culprit):
     result = bisect("--", *faults, fault, env=env)
     assert result.json["culprits"] == [culprit]
     assert "\x1b" not in result.output + (bug / "report.md").read_text() + (bug / "bad.asm").read_text()
+    assert ("NoOptimization" in (bug / "report.md").read_text()) == (fault != "dynamic")
+
+
+def test_the_listings_keep_their_tabs_and_the_report_owns_up_to_folded_values(bisect, csharp, bug):
+    source = """class App {
+        static readonly long Secret = long.Parse(System.Environment.GetEnvironmentVariable("SECRET"));
+        [System.Runtime.CompilerServices.MethodImpl(8)]
+        static bool Check(long value) => value switch { 0 => false, 1 => true, 2 => value > Secret, 3 => false,
+            4 => value < Secret, _ => value != Secret && Probe.CallerIsOptimized() };
+        [System.Runtime.CompilerServices.MethodImpl(8)] static long Touch() => Secret;
+        static int Main() => Check(Touch() + 1) ? 1 : 0;
+    }"""
+    bisect("--", *csharp(source, PROGRAMS / "Probe.cs").command, env={**NO_TIERING, "SECRET": 0x5EC2E7})
+    listings, report = (bug / "bad.asm").read_text(), (bug / "report.md").read_text()
+    assert "0x5EC2E7" in listings
+    assert "\t" in listings
+    assert r"\x09" not in listings
+    assert "any variable" not in report
+    assert "a value that the program took from them" in report
+
+
+@pytest.mark.slow
+def test_an_overflow_of_the_jits_stack_is_not_put_down_to_the_program(bisect, csharp, other_runtime, bug):
+    command = csharp(WORKLOADS / "miscompiles" / "deep_tree.cs").command_on(other_runtime("10.0.0"))
+    assert bisect("--", *command).json["culprits"] == ["(dynamicClass):LongSum(int):int"]
+    report = (bug / "report.md").read_text()
+    assert report.startswith("# The JIT crashes")
+    assert "race" not in report
+    assert "NoOptimization" not in report
 
 
 def test_retries_a_precompiled_culprit_with_ready_to_run_off(bisect, faults, bug):
@@ -275,7 +308,7 @@ def test_an_entry_may_leave_off_type_arguments(jitrr, faults, tmp_path):
     collect(jitrr, tmp_path, "--all-methods", "--allow", tmp_path / "list", "--", *faults, "precompiled", status=1)
 
 
-@pytest.mark.parametrize("content", [None, "Steps:Step7\n".encode("utf-16")])
+@pytest.mark.parametrize("content", [None, b"Steps:Step7\0\n"])
 def test_a_list_that_cannot_be_read_is_no_pass(jitrr, faults, tmp_path, content):
     if content:
         (tmp_path / "list").write_bytes(content)

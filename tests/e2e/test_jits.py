@@ -128,12 +128,35 @@ def local_feed(tmp_path):
     return {"cwd": tmp_path, "env": {"NUGET_PACKAGES": tmp_path / "the cache", "TMPDIR": tmp_path / "temporary"}}
 
 
-def test_a_version_that_is_not_installed_is_fetched_once(jitrr, stock_jit, local_feed, tmp_path):
-    install(tmp_path / "pack" / "runtimes/linux-x64/native", stock_jit)
+def publish_pack(folder, jit):
+    install(folder / "pack" / "runtimes/linux-x64/native", jit)
     metadata = f"<id>{RUNTIME_PACK}</id><version>10.0.777</version><authors>a</authors><description>d</description>"
-    (tmp_path / "pack" / f"{RUNTIME_PACK}.nuspec").write_text(f"<package><metadata>{metadata}</metadata></package>")
-    archive = shutil.make_archive(tmp_path / "archive", "zip", tmp_path / "pack")
-    shutil.move(archive, tmp_path / "feed" / f"{RUNTIME_PACK}.10.0.777.nupkg")
+    (folder / "pack" / f"{RUNTIME_PACK}.nuspec").write_text(f"<package><metadata>{metadata}</metadata></package>")
+    archive = shutil.make_archive(folder / "archive", "zip", folder / "pack")
+    shutil.move(archive, folder / "feed" / f"{RUNTIME_PACK}.10.0.777.nupkg")
+
+
+@pytest.mark.slow
+def test_the_folders_that_nuget_config_names_are_used(jitrr, stock_jit, local_feed, tmp_path):
+    publish_pack(tmp_path, stock_jit)
+    config = tmp_path / "nuget.config"
+    plain = config.read_text()
+    settings = [
+        '<config><add key="globalPackagesFolder" value="chosen"/></config>',
+        '<fallbackPackageFolders><add key="old" value="chosen"/></fallbackPackageFolders>',
+    ]
+    for number, setting in enumerate(settings):
+        config.write_text(plain.replace("</configuration>", f"{setting}</configuration>"))
+        home = tmp_path / f"home{number}"
+        home.mkdir()
+        env = {"HOME": home, "NUGET_PACKAGES": None, "XDG_CACHE_HOME": None}
+        assert rows(jitrr, "10.0.777", env=env, cwd=tmp_path)[0][-1].startswith(f"{tmp_path}/chosen/")
+        assert not list(home.glob(".nuget/packages/*"))
+        assert jitrr("jits", "10.0.777", env=env).stderr == ""
+
+
+def test_a_version_that_is_not_installed_is_fetched_once(jitrr, stock_jit, local_feed, tmp_path):
+    publish_pack(tmp_path, stock_jit)
     command = ("replay", "--verify", "--jit", "10.0.777", five.write(tmp_path))
     first = jitrr(*command, **local_feed)
     assert "10.0.777 is not installed: fetching" in first.stderr
