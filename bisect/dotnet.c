@@ -16,6 +16,7 @@ struct dotnet {
     struct target target;
     const char *directory;
     char *shim;
+    const struct runtime *runtime;
     const char *jit;
     const char *good_jit;
     struct dotnet_evidence evidence;
@@ -37,6 +38,7 @@ static struct environment trial_environment(const struct dotnet *dotnet, const s
     };
     struct launch_settings settings = {
         .shim = dotnet->shim,
+        .runtime = dotnet->runtime,
         .no_contexts = plan->evidence == EVIDENCE_NONE,
         .jit = dotnet->jit,
         .good_jit = dotnet->good_jit,
@@ -137,8 +139,10 @@ static bool save_contexts(const struct dotnet *dotnet, const struct recording *r
     char *merged = must_format("%s/%s", dotnet->directory, name);
     struct inputs inputs = {0};
     struct merge_counts counts;
-    bool saved = inputs_add(&inputs, recording->directory, error) &&
-                 merge_collections(&inputs, merged, &(struct merge_options){.dedup = DEDUP_IDENTITY}, &counts, error);
+    bool saved =
+        inputs_add(&inputs, recording->directory, error) &&
+        merge_collections(&inputs, merged, &(struct merge_options){.dedup = DEDUP_IDENTITY},
+                          &counts, error);
     inputs_free(&inputs);
     if (saved && counts.saved > 0)
         *path = merged;
@@ -151,12 +155,14 @@ static bool save_contexts(const struct dotnet *dotnet, const struct recording *r
 static const char *jit_at_work(const struct recording *recording)
 {
     const char *path = "";
+    int best = -1;
     for (size_t i = 0; i < recording->process_count; i++) {
         const struct process_facts *process = &recording->processes[i];
-        if (tier_counts_total(process->recorded) > 0)
-            return process->jit_path;
-        if (process->state == PROCESS_RECORDED)
+        int rank = 2 * (tier_counts_total(process->recorded) > 0) + !process->is_sdk;
+        if (process->state == PROCESS_RECORDED && rank > best) {
             path = process->jit_path;
+            best = rank;
+        }
     }
     return path;
 }
@@ -170,6 +176,8 @@ static bool keep_evidence(struct dotnet *dotnet, const struct recording *recordi
         return save_contexts(dotnet, recording, "refused.mch", &dotnet->evidence.refused, error);
     free(dotnet->evidence.jit);
     dotnet->evidence.jit = must_duplicate(dotnet->jit ? dotnet->jit : jit_at_work(recording));
+    free((void *)dotnet->target.switches);
+    dotnet->target.switches = dotnet_switches(dotnet->evidence.jit);
     return save_contexts(dotnet, recording, "allowed.mch", &dotnet->evidence.allowed, error);
 }
 
@@ -183,8 +191,10 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
     char *events = must_format("%s/events", recording.directory);
     struct environment environment = trial_environment(dotnet, plan, &recording, events);
     bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.entries}, trial, error) &&
-               recording_end(&recording, error) && observe_processes(&recording, seen, error) &&
-               read_events(dotnet, events, methods, seen, error);
+               recording_end(&recording, error) &&
+               (!dotnet->runtime || trial->outcome == TRIAL_INTERRUPTED ||
+                runtime_was_used(dotnet->runtime, &recording, error)) &&
+               observe_processes(&recording, seen, error) && read_events(dotnet, events, methods, seen, error);
     suspect_open_compiles(&recording, methods, seen);
     // Only a failing run's contexts show the fault.
     if (ran && (plan->evidence != EVIDENCE_ALLOWED || trial->outcome == TRIAL_FAILED))
@@ -200,13 +210,15 @@ static void free_dotnet(struct target *target)
 {
     struct dotnet *dotnet = (struct dotnet *)target;
     free(dotnet->shim);
+    free((void *)target->switches);
     free(dotnet->evidence.allowed);
     free(dotnet->evidence.refused);
     free(dotnet->evidence.jit);
     free(dotnet);
 }
 
-struct target *dotnet_target(const char *directory, const char *jit, const char *good_jit, struct error *error)
+struct target *dotnet_target(const char *directory, const struct runtime *runtime, const char *jit,
+                             const char *good_jit, struct error *error)
 {
     char *shim = launch_find_shim(error);
     if (!shim)
@@ -214,10 +226,11 @@ struct target *dotnet_target(const char *directory, const char *jit, const char 
     const char *precompiled = jit_environment_value("ReadyToRun");
     const struct setting *none = &fallbacks[COUNT_OF(fallbacks) - 1];
     struct dotnet *dotnet = must_allocate(1, sizeof *dotnet);
-    dotnet->target = (struct target){run, free_dotnet, precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks,
-                                     dotnet_switches};
+    dotnet->target =
+        (struct target){run, free_dotnet, precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks, NULL};
     dotnet->directory = directory;
     dotnet->shim = shim;
+    dotnet->runtime = runtime;
     dotnet->jit = jit;
     dotnet->good_jit = good_jit;
     return &dotnet->target;

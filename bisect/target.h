@@ -3,6 +3,7 @@
 
 #include "bisect/search.h"
 #include "bisect/trial.h"
+#include "record/launch/runtime.h"
 #include "shared/support/string_table.h"
 
 // The methods that trials have logged are a string_table of lines for an allow list. This is the value of a row.
@@ -51,7 +52,7 @@ struct target {
     void (*free)(struct target *target);
     // Added one after another to bring precompiled code within the allow list's reach. With the first, none runs.
     const struct setting *fallbacks;
-    // Each turns one optimisation off.
+    // Each turns one optimisation off. They may be unknown until a failing run has kept its evidence.
     const struct setting *switches;
 };
 
@@ -60,8 +61,9 @@ struct target {
 // Ruby's ZJIT, which has an allow list and a log of its own.
 struct target *zjit_target(const char *directory, struct error *error);
 // The .NET JIT, with the shim as its allow list and log. `jit` replaces the runtime's own, and `good_jit` compiles the
-// methods that are not allowed; either may be NULL. The paths are absolute and must outlive the target.
-struct target *dotnet_target(const char *directory, const char *jit, const char *good_jit, struct error *error);
+// methods that are not allowed. The last three may be NULL, and must outlive the target. The paths are absolute.
+struct target *dotnet_target(const char *directory, const struct runtime *runtime, const char *jit,
+                             const char *good_jit, struct error *error);
 
 // What the runs that kept evidence left behind. A path is NULL when there is no such file.
 struct dotnet_evidence {
@@ -71,4 +73,5 @@ struct dotnet_evidence {
 };
 
 const struct dotnet_evidence *dotnet_evidence(const struct target *target);
-extern const struct setting dotnet_switches[];
+// Those that the library has. The caller frees the list.
+struct setting *dotnet_switches(const char *jit);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/record_options.h"
 #include "record/launch/collect.h"
 #include "replay/pool/pool.h"
 #include "shared/support/files.h"
@@ -20,6 +21,7 @@ enum {
 
 enum {
     KEY_TARGET = 0x100,
+    KEY_RUNTIME,
     KEY_JIT,
     KEY_GOOD_JIT,
     KEY_TIMEOUT,
@@ -34,6 +36,7 @@ static const struct argp_option option_table[] = {
     {"output", 'o', "DIR", 0, "Where the bundle goes (default: " DEFAULT_OUTPUT ")", 0},
     {"json", KEY_JSON, "FILE", 0, "Write the result as JSON", 0},
     {"target", KEY_TARGET, "NAME", 0, "dotnet (the default) or zjit", 0},
+    {"runtime", KEY_RUNTIME, "VERSION", 0, "Run the app on this .NET, such as 9 or 9.0.23, fetching it if need be", 0},
     {"jit", KEY_JIT, "JIT", 0, "Suspect this JIT instead of the runtime's own", 0},
     {"good-jit", KEY_GOOD_JIT, "JIT", 0, "Give the other methods to this JIT instead of leaving them unoptimised", 0},
     {"no-switches", KEY_NO_SWITCHES, NULL, 0, "Do not go on to try the JIT's optimisation switches", 0},
@@ -74,6 +77,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         if (!options->zjit && strcmp(argument, "dotnet") != 0)
             argp_error(state, "--target takes dotnet or zjit, not '%s'", argument);
         return 0;
+    case KEY_RUNTIME:
+        options->runtime_version = cli_runtime_version(state, argument);
+        return 0;
     case KEY_JIT:
         options->jit.name = argument;
         return 0;
@@ -105,8 +111,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case ARGP_KEY_END:
         if (!options->rules.command)
             argp_error(state, "no COMMAND: put the one that fails after --");
-        if (options->zjit && (options->jit.name || options->good_jit.name))
-            argp_error(state, "--jit and --good-jit name .NET JITs, so they do not go with --target zjit");
+        if (options->zjit && (options->jit.name || options->good_jit.name || options->runtime_version))
+            argp_error(state, "--runtime, --jit and --good-jit are for .NET, so they do not go with --target zjit");
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -126,11 +132,12 @@ static const struct argp parser = {
 };
 
 // A JIT that the shim cannot use would otherwise show only as a command that ignores the allow list.
-static bool check_jit(struct chosen_jit *chosen, const char *option, struct error *error)
+static bool check_jit(struct chosen_jit *chosen, const char *option, const struct runtime *runtime, struct error *error)
 {
     if (!chosen->name)
         return true;
-    if (!jit_choose(chosen, NULL, cli_message, error))
+    if (!jit_choose(chosen, NULL, cli_message, error) ||
+        (runtime->version && !runtime_takes_jit(runtime, chosen->path, error)))
         return error_prefix(error, "%s", option);
     return layout_for_guid(jit_guid(chosen->jit)) || chosen_jit_fits(chosen, layout_default(), error) ||
            error_prefix(error, "%s: bisect cannot use it", option);
@@ -199,7 +206,8 @@ static int bisect_in(const char *scratch, struct bisect_options *options)
 {
     struct error error;
     struct target *target = options->zjit ? zjit_target(scratch, &error)
-                                          : dotnet_target(scratch, options->jit.path, options->good_jit.path, &error);
+                                          : dotnet_target(scratch, options->runtime_version ? &options->runtime : NULL,
+                                                          options->jit.path, options->good_jit.path, &error);
     if (!target)
         return cli_fail("%s", error.text);
     struct bisection bisection = {
@@ -230,7 +238,9 @@ int bisect_main(int argc, char **argv)
     struct bisect_options options = {.repeat = 1, .output = DEFAULT_OUTPUT, .notify = cli_message};
     cli_parse(&parser, argc, argv, ARGP_IN_ORDER, &options);
     struct error error;
-    if (!check_jit(&options.jit, "--jit", &error) || !check_jit(&options.good_jit, "--good-jit", &error))
+    if ((options.runtime_version && !runtime_prepare(&options.runtime, options.runtime_version, cli_message, &error)) ||
+        !check_jit(&options.jit, "--jit", &options.runtime, &error) ||
+        !check_jit(&options.good_jit, "--good-jit", &options.runtime, &error))
         return cli_fail("%s", error.text);
 
     trial_catch_interrupts();
@@ -246,6 +256,7 @@ int bisect_main(int argc, char **argv)
         temporary_folder_remove(scratch);
     if (created)
         rmdir(options.output); // if it is still empty
+    runtime_free(&options.runtime);
     free(options.jit.path);
     free(options.good_jit.path);
 

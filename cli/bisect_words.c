@@ -107,13 +107,15 @@ static void tell_culprits(const struct bisection *bisection, const struct bisect
     tell_caveats(bisection);
 }
 
-static void tell_no_runtime(const struct bisect_options *options)
+static void tell_no_runtime(const struct bisection *bisection, const struct bisect_options *options)
 {
     if (options->zjit)
         puts("No Ruby with ZJIT ran, so there is no verdict. It takes Ruby 4.0 or later, built with ZJIT, and the\n"
              "command must let RUBYOPT reach it.");
+    else if (bisection->first.escaped)
+        puts("The command started .NET, but bisect cannot steer its JIT, so there is no verdict.");
     else
-        puts("No .NET ran under the shim, so there is no verdict. The command must start the .NET 10 process itself\n"
+        puts("No .NET ran under the shim, so there is no verdict. The command must start the .NET process itself\n"
              "and let LD_PRELOAD reach it: run jitrr inside the container, and have a script start a service.");
 }
 
@@ -176,7 +178,7 @@ static void tell_no_culprit(const struct bisection *bisection, const struct bise
 {
     switch (bisection->verdict) {
     case VERDICT_NO_RUNTIME:
-        tell_no_runtime(options);
+        tell_no_runtime(bisection, options);
         break;
     case VERDICT_OUT_OF_REACH:
         puts("The command fails with nothing allowed too, but the list does not reach all its processes, so there is\n"
@@ -215,8 +217,13 @@ void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_
     if (bisection->trials.last.outcome != TRIAL_PASSED)
         show_last_output(&bisection->trials.last);
     tell_no_culprit(bisection, options);
-    if (bisection->first.remark[0] != '\0')
+    if (bisection->verdict == VERDICT_NO_RUNTIME && bisection->first.escaped) {
+        fputs("The reason: ", stdout);
+        text_print_safe(stdout, bisection->first.remark);
+        putchar('\n');
+    } else if (bisection->first.remark[0] != '\0') {
         cli_message("note: %s", bisection->first.remark);
+    }
 }
 
 void bisect_tell_cures(const struct bisection *bisection)

@@ -2,13 +2,13 @@
 
 #include "cli/command.h"
 #include "cli/record_options.h"
-#include "record/launch/command_run.h"
 
 #define DEFAULT_OUTPUT "jitrr.mch"
 
 enum {
     EXIT_NOT_RECORDED = 125,
     OPTION_JSON = 0x100,
+    OPTION_RUNTIME,
 };
 
 struct collect_options {
@@ -22,6 +22,7 @@ static const struct argp_option option_table[] = {
     {"output", 'o', "FILE", 0, "The collection to write (" DEFAULT_OUTPUT "); a name that ends in .gz is compressed",
      0},
     {"output_mch_path", 0, NULL, OPTION_ALIAS, NULL, 0},
+    {"runtime", OPTION_RUNTIME, "VERSION", 0, "Run the app on this .NET, such as 9 or 9.0.23, fetching it if need be", 0},
     {"json", OPTION_JSON, "FILE", 0, "Write the summary as JSON", 0},
     {0},
 };
@@ -37,6 +38,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         if (strcmp(argument, "-") == 0 || argument[0] == '\0')
             argp_error(state, "-o takes the name of a file, since standard output belongs to the command");
         options->output = argument;
+        return 0;
+    case OPTION_RUNTIME:
+        options->record.runtime_version = cli_runtime_version(state, argument);
         return 0;
     case OPTION_JSON:
         options->json = argument;
@@ -66,55 +70,58 @@ static const struct argp parser = {
 };
 
 // Returns whether the recording is whole and holds something.
-static bool finish(struct collect *collect, const char *json, int exit_status)
+static bool finish(struct collect *collect, const char *json)
 {
     struct error error;
+    struct error why;
     bool merged = collect_end(collect, &error);
+    bool on_runtime = collect_kept_to_runtime(collect, &why);
     collect_print_summary(collect);
     if (!merged)
         cli_message("%s. The recording is kept in %s, which every command reads as it is", error.text,
                     collect->recording.directory);
-    else if (collect->ended)
+    else if (collect->ended && on_runtime)
         collect_print_advice(collect);
+    if (!on_runtime)
+        cli_message("%s", why.text);
 
-    if (json != NULL && !collect_save_json(collect, exit_status, json, &error)) {
+    if (json != NULL && !collect_save_json(collect, json, &error)) {
         cli_message("%s", error.text);
         return false;
     }
-    return collect->ended && collect->saved && !collect_had_failure(collect);
+    return collect->ended && collect->saved && on_runtime && !collect_had_failure(collect);
 }
 
-static int collect(struct collect_options *options, struct command_run *run)
+static int run_and_record(struct collect_options *options, struct collect *collect)
 {
-    struct collect collect = {&options->record.settings, options->output, .warn = cli_warn};
     struct error error;
     bool ready = output_is_writable(options->json, &error) && record_options_resolve(&options->record, &error);
-    command_hold_signals(run);
-    if (!ready || !collect_begin(&collect, &error)) {
+    command_hold_signals(&collect->run);
+    if (!ready || !collect_begin(collect, &error)) {
         cli_message("%s; the command was not run", error.text);
         return EXIT_NOT_RECORDED;
     }
 
-    struct environment environment = collect_environment(&collect);
+    struct environment environment = collect_environment(collect);
     bool recorded = false;
-    if (command_run(run, options->command, &environment, &error)) {
-        recorded = finish(&collect, options->json, run->exit_status);
+    if (command_run(&collect->run, options->command, &environment, &error)) {
+        recorded = finish(collect, options->json);
     } else {
         cli_message("%s", error.text);
-        recording_remove(&collect.recording);
+        recording_remove(&collect->recording);
     }
     environment_free(&environment);
-    collect_free(&collect);
-    return run->exit_status == 0 && !recorded ? EXIT_NOT_RECORDED : run->exit_status;
+    return collect->run.exit_status == 0 && !recorded ? EXIT_NOT_RECORDED : collect->run.exit_status;
 }
 
 int collect_main(int argc, char **argv)
 {
     struct collect_options options = {.output = DEFAULT_OUTPUT};
     cli_parse(&parser, argc, argv, ARGP_IN_ORDER, &options);
-    struct command_run run;
-    int status = collect(&options, &run);
+    struct collect collect = {&options.record.settings, options.output, .warn = cli_warn};
+    int status = run_and_record(&options, &collect);
+    collect_free(&collect);
     record_options_free(&options.record);
-    command_die_alike(&run);
+    command_die_alike(&collect.run);
     return status;
 }

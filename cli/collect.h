@@ -7,4 +7,4 @@
 void collect_print_summary(const struct collect *result);
 // Why nothing was caught, or why it may not be the code that the user is after.
 void collect_print_advice(const struct collect *result);
-bool collect_save_json(const struct collect *result, int exit_status, const char *path, struct error *error);
+bool collect_save_json(const struct collect *result, const char *path, struct error *error);

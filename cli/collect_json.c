@@ -39,7 +39,7 @@ static json_t *describe_process(const struct process_facts *process)
     return object;
 }
 
-bool collect_save_json(const struct collect *result, int exit_status, const char *path, struct error *error)
+bool collect_save_json(const struct collect *result, const char *path, struct error *error)
 {
     const struct recording *recording = &result->recording;
     json_t *object = json_object();
@@ -50,7 +50,7 @@ bool collect_save_json(const struct collect *result, int exit_status, const char
     add_count(object, "not_recorded", 0);
     add_count(object, "damaged", result->merged.damaged);
     add_count(object, "bytes", result->merged.bytes);
-    add_count(object, "exit_status", (uint64_t)exit_status);
+    add_count(object, "exit_status", (uint64_t)result->run.exit_status);
     json_object_set_new(object, "max_size_reached", json_boolean(recording->size_reached));
     json_object_set_new(object, "tiers", json_object());
     add_counts(object, &(struct process_facts){0});

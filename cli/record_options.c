@@ -109,6 +109,13 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static const struct argp_child children[] = {{&filter_parser, 0, "Record only some methods:", 0}, {0}};
 const struct argp record_parser = {.options = option_table, .parser = parse_option, .children = children};
 
+const char *cli_runtime_version(struct argp_state *state, const char *argument)
+{
+    if (!runtime_is_version(argument))
+        argp_error(state, "--runtime takes a version such as 9.0.23, or a major such as 9, not '%s'", argument);
+    return argument;
+}
+
 static const char *keep(struct record_options *options, char *text)
 {
     const char *kept = text != NULL ? string_table_add(&options->owned, text)->text : NULL;
@@ -129,7 +136,7 @@ static bool resolve_jit(struct record_options *options, const char **jit, bool e
     if (*jit == NULL || (elsewhere && **jit == '/'))
         return true;
     *jit = keep(options, jit_locate(*jit, cli_message, error));
-    return *jit != NULL;
+    return *jit != NULL && (options->settings.runtime == NULL || runtime_takes_jit(&options->runtime, *jit, error));
 }
 
 bool record_options_resolve(struct record_options *options, struct error *error)
@@ -140,6 +147,11 @@ bool record_options_resolve(struct record_options *options, struct error *error)
         settings->shim = keep(options, launch_find_shim(error));
     if (settings->shim == NULL)
         return false;
+    if (options->runtime_version != NULL) {
+        if (!runtime_prepare(&options->runtime, options->runtime_version, cli_message, error))
+            return false;
+        settings->runtime = &options->runtime;
+    }
     settings->allow_list = record_options_absolute(options, settings->allow_list);
     settings->compiled_log = record_options_absolute(options, settings->compiled_log);
     return resolve_jit(options, &settings->jit, elsewhere, error) &&
@@ -149,5 +161,6 @@ bool record_options_resolve(struct record_options *options, struct error *error)
 void record_options_free(struct record_options *options)
 {
     string_table_free(&options->owned);
+    runtime_free(&options->runtime);
     filter_free(&options->filter);
 }

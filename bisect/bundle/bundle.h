@@ -17,7 +17,9 @@ struct bisect_options {
     const char *match; // as typed
     unsigned repeat;
     bool skip_switches;
-    struct chosen_jit jit; // its name is NULL unless the option was given
+    const char *runtime_version;
+    struct runtime runtime; // once that is found
+    struct chosen_jit jit;  // its name is NULL unless the option was given
     struct chosen_jit good_jit;
     const char *output;
     const char *json;

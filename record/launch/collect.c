@@ -127,6 +127,30 @@ bool collect_had_failure(const struct collect *collect)
     return false;
 }
 
+bool collect_kept_to_runtime(const struct collect *collect, struct error *error)
+{
+    const struct runtime *runtime = collect->settings->runtime;
+    return runtime == NULL || !collect->ended || runtime_was_used(runtime, &collect->recording, error);
+}
+
+bool collect_command(struct collect *collect, char *const *command, struct error *error)
+{
+    command_hold_signals(&collect->run);
+    bool collected = collect_begin(collect, error);
+    if (collected) {
+        struct environment environment = collect_environment(collect);
+        collected = command_run(&collect->run, command, &environment, error);
+        environment_free(&environment);
+        if (!collected)
+            recording_remove(&collect->recording);
+    }
+    collected = collected && collect_end(collect, error) && collect_kept_to_runtime(collect, error);
+    command_release_signals(&collect->run);
+    if (collected && (!collect->ended || collect_had_failure(collect)))
+        return error_set(error, "recording %s stopped early", command[0]);
+    return collected && (collect->saved || error_set(error, "nothing was recorded of %s", command[0]));
+}
+
 void collect_free(struct collect *collect)
 {
     recording_free(&collect->recording);

@@ -27,10 +27,14 @@ static sigset_t awaited_signals(void)
 
 void command_hold_signals(struct command_run *run)
 {
-    *run = (struct command_run){0};
     sigset_t held = awaited_signals();
     sigaddset(&held, SIGPIPE); // becomes an error of the write that raised it
     sigprocmask(SIG_BLOCK, &held, &run->inherited_mask);
+}
+
+void command_release_signals(const struct command_run *run)
+{
+    sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
 }
 
 // Returns the child, or -1 with errno set. posix_spawn would refuse a script that has no #! line.
@@ -44,6 +48,8 @@ static pid_t start(const struct command_run *run, char *const *arguments, const 
     if (child == 0) {
         signal(SIGCHLD, inherited_action);
         sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
+        if (run->output_to_stderr)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
         execvpe(arguments[0], arguments, environment->entries);
         _exit(write(failures[1], &errno, sizeof errno) < 0 ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
     }

@@ -6,6 +6,7 @@
 #include "record/launch/launch.h"
 
 struct command_run {
+    bool output_to_stderr; // the caller may set this
     sigset_t inherited_mask;
     int exit_status; // as a shell reports it
     int signal;      // that killed the command, or 0
@@ -13,6 +14,7 @@ struct command_run {
 
 // From here on only SIGKILL ends this process, so that it lives to save what was recorded.
 void command_hold_signals(struct command_run *run);
+void command_release_signals(const struct command_run *run);
 // Waits for the command alone, not for what it leaves running, and passes signals on to it.
 // False when it could not be started: the status is then 126 or 127.
 bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,

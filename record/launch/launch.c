@@ -119,12 +119,35 @@ static void set_preload(struct environment *environment, const char *shim)
     free(libraries);
 }
 
+static void set_runtime(struct environment *environment, const struct runtime *runtime)
+{
+    environment_set(environment, VARIABLE_DOTNET, runtime != NULL ? runtime->host : NULL);
+    if (runtime == NULL)
+        return;
+    remove_by_prefix(environment, "DOTNET_ROOT_");
+    environment_set(environment, "DOTNET_ROOT", runtime->root);
+    // The root has one version to roll forward to. The SDK finds its own, and so stays on that.
+    environment_set(environment, "DOTNET_ROLL_FORWARD", "Major");
+}
+
+static void set_variables(struct environment *environment, char *const *variables)
+{
+    for (; variables != NULL && *variables != NULL; variables++) {
+        size_t length = strcspn(*variables, "=");
+        char *name = must_format("%.*s", (int)length, *variables);
+        environment_set(environment, name, (*variables)[length] == '=' ? *variables + length + 1 : NULL);
+        free(name);
+    }
+}
+
 struct environment launch_environment(const struct launch_settings *settings, const struct recording *recording)
 {
     struct environment environment = environment_inherit();
     set_preload(&environment, settings->shim);
     environment_set(&environment, VARIABLE_ATTENDED, "1");
     apply_settings(&environment, settings, recording->directory);
+    set_runtime(&environment, settings->runtime);
+    set_variables(&environment, settings->variables);
     return environment;
 }
 

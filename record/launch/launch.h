@@ -1,12 +1,14 @@
 // The environment that puts a command under the shim.
 #pragma once
 
-#include "record/launch/recording.h"
+#include "record/launch/runtime.h"
 #include "shared/format/filter.h"
 
 // Zero is the default of each. Paths are absolute, since the command may change its directory.
 struct launch_settings {
     const char *shim; // from launch_find_shim
+    const struct runtime *runtime; // for the apps; otherwise each finds its own
+    char *const *variables; // more "NAME=value", then NULL
     const struct filter *filter;
     bool thin;
     bool keep_duplicates;

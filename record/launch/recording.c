@@ -60,6 +60,7 @@ static void keep_process(struct recording *recording, const struct process_facts
     TERMINATE(copy->entry_assembly);
     TERMINATE(copy->jit_version);
     TERMINATE(copy->jit_path);
+    TERMINATE(copy->runtime_jit);
     TERMINATE(copy->debug_assembly);
     TERMINATE(copy->crashed_method);
     TERMINATE(copy->problem);

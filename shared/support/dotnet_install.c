@@ -82,16 +82,31 @@ static bool has_file(const char *folder, const char *name)
     return exists;
 }
 
-char *dotnet_with_sdk(void)
+static char *dotnet_beside(const char *neighbour)
 {
     struct string_table roots = dotnet_roots();
     char *program = NULL;
     for (size_t i = 0; i < roots.count && program == NULL; i++) {
-        if (has_file(roots.rows[i]->text, "dotnet") && has_file(roots.rows[i]->text, "sdk"))
+        if (has_file(roots.rows[i]->text, "dotnet") && has_file(roots.rows[i]->text, neighbour))
             program = must_format("%s/dotnet", roots.rows[i]->text);
     }
     string_table_free(&roots);
     return program;
+}
+
+char *dotnet_program(void)
+{
+    return dotnet_beside("host");
+}
+
+char *dotnet_with_sdk(void)
+{
+    return dotnet_beside("sdk");
+}
+
+long version_major(const char *version)
+{
+    return strtol(version, NULL, 10);
 }
 
 bool version_is_exact(const char *text)

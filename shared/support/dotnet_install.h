@@ -9,7 +9,8 @@
 
 // Where one may be: beside each `dotnet` on PATH, in DOTNET_ROOT and in the usual folders, in that order.
 struct string_table dotnet_roots(void);
-// The first `dotnet` that has an SDK, or NULL. The caller frees it.
+// The first `dotnet`, and the first that has an SDK; or NULL. The caller frees it.
+char *dotnet_program(void);
 char *dotnet_with_sdk(void);
 // `inside` in the user's home, or NULL for a user who has none. The caller frees it.
 char *home_path(const char *inside);
@@ -20,3 +21,4 @@ char *cache_path(const char *inside);
 bool version_is_exact(const char *text);
 // "10.0.0" is newer than "10.0.0-rc.2".
 bool version_is_newer(const char *left, const char *right);
+long version_major(const char *version);

@@ -99,11 +99,13 @@ static char *find_restored(const struct restore *restore, struct error *error)
     char *found = NULL;
     const char *name;
     json_t *library;
-    json_object_foreach(json_object_get(assets, "libraries"), name, library) {
+    json_object_foreach(json_object_get(assets, "libraries"), name, library)
+    {
         const char *inside = json_string_value(json_object_get(library, "path"));
         if (inside == NULL || strncasecmp(name, restore->package, strcspn(name, "/")) != 0)
             continue;
-        for (void *folder = json_object_iter(json_object_get(assets, "packageFolders")); folder != NULL && found == NULL;
+        for (void *folder = json_object_iter(json_object_get(assets, "packageFolders"));
+             folder != NULL && found == NULL;
              folder = json_object_iter_next(json_object_get(assets, "packageFolders"), folder))
             found = find_in(json_object_iter_key(folder), inside);
         if (found != NULL)
@@ -164,7 +166,7 @@ static char *fetch(const char *package, const char *version, struct error *error
         temporary_folder_remove(restore.folder);
     }
     // Where no version is in the range, NuGet takes the next one above it.
-    if (found != NULL && strtol(basename(found), NULL, 10) != strtol(version, NULL, 10)) {
+    if (found != NULL && version_major(basename(found)) != version_major(version)) {
         error_set(error, "no feed has a release %s of %s", restore.range, package);
         free(found);
         found = NULL;

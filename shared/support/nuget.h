@@ -5,6 +5,7 @@
 #include "shared/support/string_table.h"
 
 #define RUNTIME_PACK "Microsoft.NETCore.App.Runtime.linux-x64"
+#define RUNTIME_PACK_FOLDER "microsoft.netcore.app.runtime.linux-x64"
 #define CROSSGEN_PACK "Microsoft.NETCore.App.Crossgen2.linux-x64"
 
 // Tells the user something, as cli_message does.

@@ -7,6 +7,7 @@ import signal
 
 import pytest
 
+from support.collecting import UNKNOWN_GUID, unknown_runtime
 from support.paths import ROOT, WORKLOADS
 
 PROGRAMS = WORKLOADS / "bisect"
@@ -198,9 +199,14 @@ def test_says_that_no_dotnet_ran(bisect, command):
     assert result.json["runs"] == 1
 
 
-def test_gives_no_verdict_when_a_process_is_out_of_reach(bisect, faults, csharp, other_runtime):
-    old = other_runtime("8")
-    failing = csharp("class App { static int Main() => 1; }", runtime=old).command_on(old)
+def test_gives_an_unknown_runtime_as_its_reason(bisect, csharp):
+    result = bisect("--", *csharp("class App { static int Main() => 1; }").command_on(unknown_runtime()), status=1)
+    assert UNKNOWN_GUID in result.stdout
+    assert "container" not in result.output
+
+
+def test_gives_no_verdict_when_a_process_is_out_of_reach(bisect, faults, csharp):
+    failing = csharp("class App { static int Main() => 1; }").command_on(unknown_runtime())
     script = f"{shlex.join(map(str, faults))} never && {shlex.join(map(str, failing))}"
     result = bisect("--", "sh", "-c", script, status=1)
     assert "no verdict" in result.stdout

@@ -11,15 +11,17 @@ import sys
 
 import pytest
 
-from support import container
+from support import container, nuget
 from support.collecting import (
     NOT_RECORDED,
+    UNKNOWN_GUID,
     assert_verifies,
     method_names,
     namespace,
     scripted,
     shell_words,
     started,
+    unknown_runtime,
 )
 from support.dotnet import Runtime
 from support.programs import run
@@ -132,12 +134,16 @@ def test_a_script_that_builds_and_runs_on_several_runtimes(jitrr, out, dotnet, c
         older = other_runtime(major)
         source = 'System.Console.WriteLine($"ran on {System.Environment.Version.Major}");'
         commands.append(csharp(source, name=f"on{major}", runtime=older).command_on(older))
+    commands.append(csharp('System.Console.WriteLine("ran on another");', name="onnext").command_on(unknown_runtime()))
     script = " && ".join(map(shell_words, commands))
-    result = jitrr.with_json("collect", "-o", out, "--assembly", "scripted", "--", "sh", "-c", script)
-    assert result.stdout.endswith("ran on 10\nran on 8\nran on 9\n")
-    assert [process["name"] for process in result.json["by_process"] if not process["recorded"]] == ["on8", "on9"]
-    assert re.search(rf"on8 \(1 process\): not recorded: .*not supported.*{GUID}.*{GUID}.*8\.0\.0", result.stderr)
-    assert_verifies(jitrr, out)
+    filters = ("--assembly", "scripted", "--assembly", "on*")
+    result = jitrr.with_json("collect", "-o", out, *filters, "--", "sh", "-c", script)
+    assert result.stdout.endswith("ran on 10\nran on 8\nran on 9\nran on another\n")
+    assert [process["name"] for process in result.json["by_process"] if not process["recorded"]] == ["onnext"]
+    assert re.search(rf"onnext \(1 process\): not recorded: .*not supported.*{UNKNOWN_GUID}", result.stderr)
+    assert {context.assembly for context in container.read(out)} == {"scripted", "on8", "on9"}
+    replayed = jitrr.json("replay", "--verify", out, env={"NUGET_PACKAGES": nuget.PACKAGES})
+    assert replayed["verified"] == result.json["contexts"]
 
 
 @pytest.mark.parametrize("action", ["segv", "abort"])

@@ -3,21 +3,53 @@
 import contextlib
 import os
 import shlex
+import shutil
 import signal
 import subprocess
+import uuid
 
 import pytest
 
-from support import container
+from support import container, nuget
+from support.cache import cached_folder
+from support.dotnet import FRAMEWORK, Runtime, stock_runtime
+from support.paths import DOWNLOADS
 from support.programs import environment, run
 from support.workloads import build_workload
 
 NOT_RECORDED = 125
+NET_10_GUID = "7a8cbc56-9e19-4321-80b9-a0d2c578c945"
+UNKNOWN_GUID = "12345678-9e19-4321-80b9-a0d2c578c945"
 
 
 def scripted(*steps):
     """The command line of tests/workloads/scripted.cs."""
     return [*build_workload("scripted").command, *steps]
+
+
+def fetched_runtimes(*versions):
+    """The environment in which --runtime finds these versions without the network. Skips if they cannot be had."""
+    for version in versions:
+        for framework in ("NETCore", "AspNetCore"):
+            nuget.package(f"Microsoft.{framework}.App.Runtime.linux-x64", version)
+    return {"NUGET_PACKAGES": nuget.PACKAGES, "XDG_CACHE_HOME": DOWNLOADS / "user-cache"}
+
+
+def unknown_runtime():
+    """The installed runtime with another JIT-EE GUID, as a preview has."""
+    stock = stock_runtime()
+    runtime = Runtime(DOWNLOADS / f"dotnet-unknown-{stock.version}", stock.version)
+
+    def fill(root):
+        shutil.copy(stock.host, root)
+        (root / "host").symlink_to(stock.root / "host")
+        shutil.copytree(stock.folder, root / "shared" / FRAMEWORK / stock.version)
+        for library in (runtime.jit, runtime.folder / "libcoreclr.so"):
+            known, unknown = (uuid.UUID(guid).bytes_le for guid in (NET_10_GUID, UNKNOWN_GUID))
+            library.write_bytes(library.read_bytes().replace(known, unknown))
+
+    cached_folder(runtime.root, fill)
+    return runtime
 
 
 def shell_words(command):
