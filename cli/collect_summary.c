@@ -121,18 +121,30 @@ static void print_totals(const struct collect *result)
                 plural(merged->loaded, "s"), merged->duplicates, plural(merged->duplicates, "s"));
 }
 
-void collect_print_summary(const struct collect *result)
+static void print_summary(const struct collect *result, bool with_counts)
 {
     const struct recording *recording = &result->recording;
     struct group *groups = must_allocate(recording->process_count + 1, sizeof *groups);
     size_t count = group_processes(recording, groups);
     print_totals(result);
-    for (size_t i = 0; i < count; i++)
-        print_group(&groups[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (with_counts || groups[i].first->state != PROCESS_RECORDED)
+            print_group(&groups[i]);
+    }
     for (size_t i = 0; i < count; i++)
         print_troubles(&groups[i], result);
     free(groups);
     if (recording->size_reached)
         cli_message("recording stopped on reaching --max-size (%" PRIu64 " bytes); later compiles are left out",
                     result->settings->max_size);
+}
+
+void collect_print_summary(const struct collect *result)
+{
+    print_summary(result, true);
+}
+
+void collect_print_outcome(const struct collect *result)
+{
+    print_summary(result, false);
 }

@@ -2,12 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "record/launch/group_witness.h"
+#include "shared/support/files.h"
 
 enum {
     STATUS_CANNOT_RUN = 126,
@@ -37,8 +41,10 @@ void command_release_signals(const struct command_run *run)
     sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
 }
 
+// The child gets `pipe_end`, if there is one, as `descriptor`.
 // Returns the child, or -1 with errno set. posix_spawn would refuse a script that has no #! line.
-static pid_t start(const struct command_run *run, char *const *arguments, const struct environment *environment)
+static pid_t start(const struct command_run *run, char *const *arguments, const struct environment *environment,
+                   int pipe_end, int descriptor)
 {
     int failures[2];
     if (pipe2(failures, O_CLOEXEC) != 0)
@@ -50,6 +56,8 @@ static pid_t start(const struct command_run *run, char *const *arguments, const 
         sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
         if (run->output_to_stderr)
             dup2(STDERR_FILENO, STDOUT_FILENO);
+        if (pipe_end >= 0 && dup2(pipe_end, descriptor) >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0)
+            fcntl(descriptor, F_SETFD, 0);
         execvpe(arguments[0], arguments, environment->entries);
         _exit(write(failures[1], &errno, sizeof errno) < 0 ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
     }
@@ -92,18 +100,76 @@ static int wait_for(pid_t child)
     return status;
 }
 
-bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
-                 struct error *error)
+static bool note_ending(struct command_run *run, int status)
 {
-    pid_t child = start(run, arguments, environment);
-    if (child < 0) {
-        run->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-        return error_errno(error, "cannot run %s", arguments[0]);
-    }
-    int status = wait_for(child);
     run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     run->exit_status = run->signal != 0 ? STATUS_SIGNAL_BASE + run->signal : WEXITSTATUS(status);
     return true;
+}
+
+bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
+                 struct error *error)
+{
+    pid_t child = start(run, arguments, environment, -1, -1);
+    if (child >= 0)
+        return note_ending(run, wait_for(child));
+    run->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+    return error_errno(error, "cannot run %s", arguments[0]);
+}
+
+// False at the end.
+static bool read_lines(int pipe_end, struct buffer *pending, const struct listener *listener)
+{
+    char bytes[1 << 16];
+    ssize_t size = file_read_some(pipe_end, bytes, sizeof bytes);
+    for (ssize_t at = 0; at < size; at++) {
+        if (bytes[at] != '\n') {
+            buffer_append(pending, bytes + at, 1);
+        } else {
+            listener->take(listener->state, buffer_text(pending));
+            pending->size = 0;
+        }
+    }
+    return size > 0;
+}
+
+static void listen_to(struct command_run *run, int pipe_end, const struct listener *listener)
+{
+    sigset_t interrupts = awaited_signals();
+    sigdelset(&interrupts, SIGCHLD);
+    struct pollfd watched[] = {{pipe_end, POLLIN, 0}, {signalfd(-1, &interrupts, SFD_CLOEXEC), POLLIN, 0}};
+    int patience =
+        listener->timeout > 0 && listener->timeout < INT_MAX / 1000 ? (int)(listener->timeout * 1000) + 1 : -1;
+    struct buffer pending = {0};
+    do
+        run->timed_out = TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), patience)) == 0;
+    while (!run->timed_out && watched[1].revents == 0 && read_lines(pipe_end, &pending, listener));
+    int interrupt = sigtimedwait(&interrupts, NULL, &(struct timespec){0});
+    if (interrupt > 0)
+        run->interrupt = interrupt;
+    buffer_free(&pending);
+    close(watched[1].fd);
+}
+
+bool command_run_listening(struct command_run *run, char *const *arguments, const struct environment *environment,
+                           const struct listener *listener, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_errno(error, "cannot make a pipe");
+    pid_t child = start(run, arguments, environment, ends[1], listener->descriptor);
+    if (child < 0)
+        error_errno(error, "cannot run %s", arguments[0]);
+    close(ends[1]);
+    int status = 0;
+    if (child >= 0) {
+        listen_to(run, ends[0], listener);
+        if (run->timed_out || run->interrupt != 0)
+            kill(child, SIGKILL);
+        waitpid(child, &status, 0);
+    }
+    close(ends[0]);
+    return child >= 0 && note_ending(run, status);
 }
 
 void command_die_alike(const struct command_run *run)

@@ -10,6 +10,16 @@ struct command_run {
     sigset_t inherited_mask;
     int exit_status; // as a shell reports it
     int signal;      // that killed the command, or 0
+    // Of command_run_listening.
+    bool timed_out;
+    int interrupt; // the signal that this process got, or 0
+};
+
+struct listener {
+    int descriptor; // on which the program writes
+    double timeout; // in seconds without a line; 0 for none
+    void (*take)(void *state, const char *line);
+    void *state;
 };
 
 // From here on only SIGKILL ends this process, so that it lives to save what was recorded.
@@ -19,5 +29,8 @@ void command_release_signals(const struct command_run *run);
 // False when it could not be started: the status is then 126 or 127.
 bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
                  struct error *error);
+// For a program of jitrr's own choosing, which is killed when it is silent for too long or this process gets a signal.
+bool command_run_listening(struct command_run *run, char *const *arguments, const struct environment *environment,
+                           const struct listener *listener, struct error *error);
 // Dies of the command's signal, if there was one: a shell that sees a mere status goes on after Ctrl-C.
 void command_die_alike(const struct command_run *run);

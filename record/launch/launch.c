@@ -71,6 +71,17 @@ static void set_filter(struct environment *environment, const struct filter_vari
     }
 }
 
+void launch_record_only(struct environment *environment, const char *assembly)
+{
+    struct filter filter = {0};
+    filter_add(&filter, FILTER_ASSEMBLY, assembly, &(struct error){0});
+    for (size_t i = 0; i < COUNT_OF(filter_variables); i++) {
+        if (filter_variables[i].kind == FILTER_ASSEMBLY)
+            set_filter(environment, &filter_variables[i], &filter);
+    }
+    filter_free(&filter);
+}
+
 // It also removes what an enclosing recording has set.
 static void apply_settings(struct environment *environment, const struct launch_settings *settings,
                            const char *directory)
@@ -84,6 +95,7 @@ static void apply_settings(struct environment *environment, const struct launch_
         set_filter(environment, &filter_variables[i], settings->filter);
     environment_set(environment, VARIABLE_THIN, settings->thin ? "1" : NULL);
     environment_set(environment, VARIABLE_KEEP_DUPLICATES, settings->keep_duplicates ? "1" : NULL);
+    environment_set(environment, VARIABLE_AOT, settings->aot ? "1" : NULL);
     environment_set(environment, VARIABLE_NO_CONTEXTS, settings->no_contexts ? "1" : NULL);
     environment_set(environment, VARIABLE_MAX_SIZE, settings->max_size != 0 ? max_size : NULL);
     environment_set(environment, VARIABLE_JIT, settings->jit);

@@ -6,13 +6,14 @@
 
 // Zero is the default of each. Paths are absolute, since the command may change its directory.
 struct launch_settings {
-    const char *shim; // from launch_find_shim
+    const char *shim;              // from launch_find_shim
     const struct runtime *runtime; // for the apps; otherwise each finds its own
-    char *const *variables; // more "NAME=value", then NULL
+    char *const *variables;        // more "NAME=value", then NULL
     const struct filter *filter;
     bool thin;
     bool keep_duplicates;
     bool all_methods; // turns ReadyToRun and tiering off
+    bool aot;         // records crossgen2 and ilc instead of runtimes
     bool no_contexts; // count, log and steer compiles, but write no context
     uint64_t max_size;
     const char *jit;      // a library to use instead of each runtime's own
@@ -28,6 +29,8 @@ struct environment {
     size_t count;
 };
 
+// A file of this installation's lib/jitrr. The caller frees it. NULL on failure.
+char *launch_find_installed(const char *name, struct error *error);
 // The shim of this installation, by a path that LD_PRELOAD can hold. The caller frees it. NULL on failure.
 char *launch_find_shim(struct error *error);
 // LD_PRELOAD has no way to quote a space or a colon.
@@ -35,6 +38,8 @@ bool launch_can_preload(const char *path);
 
 // This process's environment, plus what records into `recording`. The user's own LD_PRELOAD is kept.
 struct environment launch_environment(const struct launch_settings *settings, const struct recording *recording);
+// Replaces the assemblies of its filter.
+void launch_record_only(struct environment *environment, const char *assembly);
 // Only the variables that record into `directory`, for a program that no launcher attends.
 struct environment launch_variables(const struct launch_settings *settings, const char *directory);
 

@@ -25,7 +25,8 @@ static bool version_fits(const char *version, const char *wanted)
 {
     if (wanted == NULL)
         return strchr(version, '-') == NULL;
-    return version_is_exact(wanted) ? strcasecmp(version, wanted) == 0 : version_major(version) == version_major(wanted);
+    return version_is_exact(wanted) ? strcasecmp(version, wanted) == 0
+                                    : version_major(version) == version_major(wanted);
 }
 
 // Replaces `*newest` if `folder` has a newer version in it that fits. Frees `folder`.
@@ -118,7 +119,7 @@ static bool add_framework(const struct runtime *runtime, const char *framework, 
     char *folder = must_format("%s/shared/%s/%s", runtime->root, framework, runtime->version);
     bool is_there = access(folder, F_OK) == 0;
     char *installed = is_there ? NULL : find_installed(framework, runtime->version);
-    char *name = must_format("%s.Runtime.linux-x64", framework);
+    char *name = must_format("%s.Runtime." HOST_TARGET, framework);
     char *pack = is_there || installed != NULL ? NULL : nuget_package(name, runtime->version, notify, error);
     if (installed != NULL)
         is_there = fill_folder(folder, installed, "*", error);
@@ -205,8 +206,10 @@ bool runtime_prepare(struct runtime *runtime, const char *version, notify_functi
         return error_set(error, "a runtime is a version such as 9.0.23, or a major such as 9, not '%s'", version);
     if (version != NULL && !assemble_root(runtime, version, notify, error)) {
         struct error cause = *error;
-        return error_set(error, "cannot get .NET %s: %.700s\nInstall the .NET runtime %s, and for a web app ASP.NET "
-                                "Core's too, or choose another version", version, cause.text, version);
+        return error_set(error,
+                         "cannot get .NET %s: %.700s\nInstall the .NET runtime %s, and for a web app ASP.NET "
+                         "Core's too, or choose another version",
+                         version, cause.text, version);
     }
     char *root = realpath(runtime->root, NULL);
     if (root == NULL)

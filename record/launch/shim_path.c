@@ -15,21 +15,21 @@ bool launch_can_preload(const char *path)
     return strpbrk(path, " :$\n") == NULL;
 }
 
-static char *installed_shim(struct error *error)
+char *launch_find_installed(const char *name, struct error *error)
 {
     char *program = realpath("/proc/self/exe", NULL);
     if (program == NULL) {
-        error_errno(error, "cannot find the shim without /proc/self/exe");
+        error_errno(error, "cannot find %s without /proc/self/exe", name);
         return NULL;
     }
     *strrchr(program, '/') = '\0';
-    char *expected = must_format("%s/../lib/jitrr/" SHIM_FILE_NAME, program);
-    char *shim = realpath(expected, NULL);
-    if (shim == NULL)
-        error_errno(error, "cannot find the shim %s", expected);
+    char *expected = must_format("%s/../lib/jitrr/%s", program, name);
+    char *found = realpath(expected, NULL);
+    if (found == NULL)
+        error_errno(error, "cannot find %s", expected);
     free(expected);
     free(program);
-    return shim;
+    return found;
 }
 
 // Whoever could write in the directory could choose the code that is preloaded.
@@ -63,7 +63,7 @@ static char *link_to_shim(const char *shim, struct error *error)
 
 char *launch_find_shim(struct error *error)
 {
-    char *shim = installed_shim(error);
+    char *shim = launch_find_installed(SHIM_FILE_NAME, error);
     if (shim == NULL || launch_can_preload(shim))
         return shim;
     char *link = link_to_shim(shim, error);

@@ -4,9 +4,15 @@
 #include "shared/base/error.h"
 #include "shared/support/string_table.h"
 
-#define RUNTIME_PACK "Microsoft.NETCore.App.Runtime.linux-x64"
-#define RUNTIME_PACK_FOLDER "microsoft.netcore.app.runtime.linux-x64"
-#define CROSSGEN_PACK "Microsoft.NETCore.App.Crossgen2.linux-x64"
+#ifdef __aarch64__
+#define HOST_ARCHITECTURE "arm64"
+#else
+#define HOST_ARCHITECTURE "x64"
+#endif
+#define HOST_TARGET "linux-" HOST_ARCHITECTURE
+#define RUNTIME_PACK "Microsoft.NETCore.App.Runtime." HOST_TARGET
+#define RUNTIME_PACK_FOLDER "microsoft.netcore.app.runtime." HOST_TARGET
+#define CROSSGEN_PACK "Microsoft.NETCore.App.Crossgen2." HOST_TARGET
 
 // Tells the user something, as cli_message does.
 typedef void notify_function(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import sys
+import time
 
 import pytest
 
@@ -11,7 +12,7 @@ from support import container
 from support.collecting import NOT_RECORDED, assert_verifies, scripted, shell_words, started
 from support.programs import run
 
-# Real-time signals would queue, but these merge, so each is taken as soon as it comes.
+# Two that are pending would merge, so each is taken as soon as it comes.
 COUNT_SIGNALS = """
 import os, signal, sys
 if sys.argv[1] == "apart":
@@ -67,7 +68,7 @@ def test_one_sigterm_reaches_the_program_once(jitrr, tmp_path, place, ways):
             # Held up, collect passes its copy on only after the program has taken the first.
             os.kill(process.pid, signal.SIGSTOP)
             send(process.pid, program)
-            run("sleep", 0.05)
+            time.sleep(0.05)
             os.kill(process.pid, signal.SIGCONT)
             assert process.stdout.readline() == "1\n", send.__name__
         assert process.wait() == NOT_RECORDED

@@ -1,0 +1,205 @@
+#include "record/launch/compile.h"
+
+#include <stdlib.h>
+
+#include "cli/collect.h"
+#include "cli/command.h"
+#include "cli/options.h"
+#include "cli/record_options.h"
+#include "replay/pool/progress.h"
+#include "shared/support/text.h"
+
+#define DEFAULT_OUTPUT "jitrr.mch"
+
+enum {
+    EXIT_JIT_FAILED = 1,
+    SHOWN_REASONS = 10,
+};
+
+enum {
+    OPTION_JSON = 0x100,
+    OPTION_RUNTIME,
+    OPTION_READY_TO_RUN,
+    OPTION_TARGET,
+    OPTION_JIT,
+    OPTION_THIN,
+    OPTION_TIMEOUT,
+};
+
+struct compile_options {
+    struct record_options record;
+    struct compile_job job;
+    struct pool_options limits;
+    struct buffer references; // of `char *`
+    const char *output;
+    const char *json;
+};
+
+static const struct argp_option option_table[] = {
+    {"output", 'o', "FILE", 0, "The collection to write (" DEFAULT_OUTPUT "); a name that ends in .gz is compressed",
+     0},
+    {"json", OPTION_JSON, "FILE", 0, "Write the summary as JSON, with each method that was skipped", 0},
+    {"runtime", OPTION_RUNTIME, "VERSION", 0,
+     "Compile on this .NET, such as 9 or 9.0.23 (default: the newest installed)", 0},
+    {"reference", 'r', "PATH", 0, "An assembly, or a folder of them, that ASSEMBLY depends on", 0},
+    {"r2r", OPTION_READY_TO_RUN, NULL, 0, "Compile ReadyToRun code, with crossgen2", 0},
+    {"target", OPTION_TARGET, "RID", 0, "The same, for linux-x64, linux-arm64, osx-arm64, win-x64 or win-arm64", 0},
+    {"jit", OPTION_JIT, "JIT", 0, "Compile with this JIT: a library, its folder or a version such as 10.0.0", 0},
+    {"thin", OPTION_THIN, NULL, 0, "Leave out the compile results, which only 'replay --verify' needs", 0},
+    {"timeout", OPTION_TIMEOUT, "SECONDS", 0, "Skip a method that takes longer (default: 60); 0 waits for ever", 0},
+    {0},
+};
+
+static const char *parse_target(struct argp_state *state, const char *argument)
+{
+    for (const char *const *target = compile_targets; *target != NULL; target++) {
+        if (strcasecmp(*target, argument) == 0)
+            return *target;
+    }
+    argp_error(state, "--target takes linux-x64, linux-arm64, osx-arm64, win-x64 or win-arm64, not '%s'", argument);
+    return NULL;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct compile_options *options = state->input;
+    struct error error;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &options->record.filter;
+        options->record.settings.filter = &options->record.filter;
+        return 0;
+    case 'o':
+        if (strcmp(argument, "-") == 0 || argument[0] == '\0')
+            argp_error(state, "-o takes the name of a file");
+        options->output = argument;
+        return 0;
+    case 'r':
+        buffer_append(&options->references, (const void *)&argument, sizeof argument);
+        return 0;
+    case OPTION_JSON:
+        options->json = argument;
+        return 0;
+    case OPTION_RUNTIME:
+        options->record.runtime_version = cli_runtime_version(state, argument);
+        return 0;
+    case OPTION_TARGET:
+        options->job.target = parse_target(state, argument);
+        // fall through
+    case OPTION_READY_TO_RUN:
+        options->job.ready_to_run = true;
+        return 0;
+    case OPTION_JIT:
+        options->record.settings.jit = argument;
+        return 0;
+    case OPTION_THIN:
+        options->record.settings.thin = true;
+        return 0;
+    case OPTION_TIMEOUT:
+        if (!pool_set_timeout(&options->limits, argument, &error))
+            argp_error(state, "%s", error.text);
+        return 0;
+    case ARGP_KEY_ARGS:
+        options->job.assemblies = state->argv + state->next;
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        argp_error(state, "name an assembly, such as bin/Release/net10.0/Library.dll");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct argp_child children[] = {{&filter_parser, 0, "Record only some methods:", 0}, {0}};
+static const struct argp parser = {
+    .options = option_table,
+    .parser = parse_option,
+    .args_doc = "ASSEMBLY...",
+    .doc = "Record optimised code for every method of an assembly, and run none of it.\v"
+           "Exit status: 0 done, though methods may have been skipped; 1 the JIT crashed or hung; 255 an error.\n\n"
+           "Examples:\n"
+           "  jitrr compile -o library.mch bin/Release/net10.0/Library.dll\n"
+           "  jitrr compile --target linux-arm64 -o arm64.mch bin/Release/net10.0/Library.dll",
+    .children = children,
+};
+
+static void show_progress(const struct compile_job *job, double fraction)
+{
+    if (progress_is_due())
+        progress_show("Compiling", job->compiled, fraction);
+}
+
+static void print_counts(struct compile_job *job)
+{
+    // Rounded down, so that 100% means all.
+    size_t tenths = job->compiled * 1000 / job->methods;
+    cli_message("compiled %zu of %zu methods (%zu.%zu%%)", job->compiled, job->methods, tenths / 10, tenths % 10);
+    string_table_sort(&job->reasons);
+    for (size_t i = 0; i < job->reasons.count && i < SHOWN_REASONS; i++) {
+        fprintf(stderr, "  %zu skipped: ", (size_t)job->reasons.rows[i]->count);
+        text_print_safe(stderr, job->reasons.rows[i]->text);
+        fputc('\n', stderr);
+    }
+    if (job->reasons.count > SHOWN_REASONS)
+        fprintf(stderr, "  and more, for %zu other reasons; --json lists them\n", job->reasons.count - SHOWN_REASONS);
+}
+
+static bool save_json(const struct compile_job *job, const char *path, struct error *error)
+{
+    json_t *skipped = json_array();
+    for (const struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
+        for (size_t i = 0; i < input->method_count; i++) {
+            const struct compile_method *method = &input->methods[i];
+            if (!method->is_compiled)
+                json_array_append_new(
+                    skipped, json_pack("{s:o, s:o, s:o}", "name", json_safe_text(method->name), "assembly",
+                                       json_safe_text(input->name), "reason",
+                                       json_safe_text(method->reason != NULL ? method->reason : "was not reached")));
+        }
+    }
+    json_t *result = json_pack("{s:I, s:I, s:I, s:I, s:o}", "methods", (json_int_t)job->methods, "compiled",
+                               (json_int_t)job->compiled, "contexts", (json_int_t)job->collect->merged.saved, "failed",
+                               (json_int_t)job->failed, "skipped", skipped);
+    bool saved = cli_save_json(path, result, error);
+    json_decref(result);
+    return saved;
+}
+
+static int compile(struct compile_options *options)
+{
+    struct compile_job *job = &options->job;
+    struct error error;
+    if (!output_is_writable(options->json, &error) || !record_options_resolve(&options->record, &error))
+        return cli_fail("%s", error.text);
+    progress_begin();
+    bool compiled = compile_assemblies(job, &error);
+    progress_end();
+    if (job->collect->ended) {
+        collect_print_outcome(job->collect);
+        print_counts(job);
+    }
+    int status = compiled ? job->failed > 0 ? EXIT_JIT_FAILED : 0 : cli_fail("%s", error.text);
+    if (job->collect->ended && options->json != NULL && !save_json(job, options->json, &error))
+        status = cli_fail("%s", error.text);
+    return status;
+}
+
+int compile_main(int argc, char **argv)
+{
+    struct compile_options options = {.output = DEFAULT_OUTPUT, .limits.timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    cli_parse(&parser, argc, argv, 0, &options);
+    buffer_append(&options.references, (const void *)&(char *){NULL}, sizeof(char *));
+    struct collect collect = {&options.record.settings, options.output, .warn = cli_warn};
+    options.job.collect = &collect;
+    options.job.references = (char **)options.references.bytes;
+    options.job.timeout = options.limits.timeout_seconds;
+    options.job.notify = cli_message;
+    options.job.on_progress = show_progress;
+    int status = compile(&options);
+    compile_job_free(&options.job);
+    collect_free(&collect);
+    record_options_free(&options.record);
+    buffer_free(&options.references);
+    command_die_alike(&(struct command_run){.signal = collect.run.interrupt});
+    return status;
+}

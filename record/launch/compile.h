@@ -1,0 +1,49 @@
+// Records every method of whole assemblies, with no program to run them.
+#pragma once
+
+#include "record/launch/collect.h"
+
+struct compile_method {
+    uint32_t token;
+    bool is_generic;
+    bool is_compiled;
+    char *name;         // Namespace.Class:Method
+    const char *reason; // why not, such as "needs Absent, which was not found"; a row of the job's `reasons`
+};
+
+struct compile_input {
+    const char *path;
+    char *name;                     // the assembly's simple one; NULL if it was refused or filtered out
+    struct compile_method *methods; // those with IL, by token
+    size_t method_count;
+    struct string_table references; // the files of its dependencies, for crossgen2
+};
+
+struct compile_job {
+    // The caller sets these, and zeroes the rest.
+    struct collect *collect; // with no runtime in its settings, the newest install is taken
+    char *const *assemblies; // then NULL
+    char *const *references; // assemblies and folders, then NULL; may be NULL
+    bool ready_to_run;       // through crossgen2
+    const char *target;      // its runtime identifier; NULL for this machine's
+    double timeout;          // in seconds for one method; 0 for none
+    notify_function *notify;
+    void (*on_progress)(const struct compile_job *job, double fraction); // may be NULL
+
+    struct compile_input *inputs;
+    size_t input_count;
+    size_t refused; // inputs; `notify` was told why
+    size_t methods;
+    size_t compiled;
+    size_t failed;               // times that the JIT crashed or hung
+    struct string_table reasons; // counted by method
+};
+
+// False when an input was refused, too, though the others are then in the output.
+bool compile_assemblies(struct compile_job *job, struct error *error);
+void compile_job_free(struct compile_job *job);
+
+// The runtime identifiers that crossgen2 can compile for here, then NULL.
+extern const char *const compile_targets[];
+// By its first bytes, as opposed to a collection.
+bool file_is_assembly(const char *path);

@@ -1,0 +1,67 @@
+#nullable enable
+using System;
+using System.Globalization;
+using System.IO;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Runtime.Loader;
+
+namespace Jitrr.Driver;
+
+/// <summary>
+/// The managed half of <c>jitrr compile</c>, which starts it as
+/// <c>jitrr-driver list|references|FIRST_TOKEN ASSEMBLY [-p PACKAGES | -r PATH]...</c>
+/// </summary>
+internal static class Program
+{
+    public static readonly string Framework = Path.GetDirectoryName(typeof(object).Assembly.Location)!;
+
+    private static int Main(string[] arguments)
+    {
+        // It is built against whichever .NET is at hand, and an older one would refuse those references by version.
+        AssemblyLoadContext.Default.Resolving += LoadWhateverItsVersion;
+        return Run(arguments[0], arguments[1], arguments[2..]);
+    }
+
+    private static Assembly? LoadWhateverItsVersion(AssemblyLoadContext context, AssemblyName name)
+    {
+        foreach (AssemblyName own in typeof(Program).Assembly.GetReferencedAssemblies())
+        {
+            if (own.Name == name.Name)
+            {
+                return context.LoadFromAssemblyPath(Path.Combine(Framework, name.Name + ".dll"));
+            }
+        }
+        return null;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static int Run(string task, string path, string[] places)
+    {
+        try
+        {
+            var image = new Image(path);
+            var dependencies = new Dependencies(path, places);
+            if (int.TryParse(task, CultureInfo.InvariantCulture, out int firstToken))
+            {
+                new Compiler(image, dependencies).CompileFrom(firstToken);
+                return 0;
+            }
+            if (task == "list")
+            {
+                dependencies.LoadInput(image);
+            }
+            else
+            {
+                dependencies.ListClosure(image);
+            }
+            image.ListMethods();
+            return 0;
+        }
+        catch (Exception error) when (error is BadImageFormatException or IOException or UnauthorizedAccessException)
+        {
+            Launcher.Tell(Line.Error, error.Message);
+            return 1;
+        }
+    }
+}

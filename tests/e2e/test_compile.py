@@ -1,0 +1,162 @@
+"""jitrr compile, which records whole assemblies."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import time
+from collections import Counter
+
+import pytest
+
+from support import container
+from support.collecting import assert_verifies, fetched_runtimes, started
+from support.dotnet import framework_references
+from support.paths import WORKLOADS
+
+SOURCES = WORKLOADS / "compile"
+IMPOSSIBLE = "Kinds.Constrained:Impossible"
+THREE = "public class Three { int First() => 1; int Second() => 2; int Third() => 3; }"
+
+
+def build_kinds(csharp, runtime=None):
+    dependency = csharp(SOURCES / "Dependency.cs", library=True, runtime=runtime)
+    return csharp(SOURCES / "Kinds.cs", library=True, references=[dependency], runtime=runtime)
+
+
+@pytest.fixture(scope="module")
+def kinds(csharp):
+    return build_kinds(csharp)
+
+
+@pytest.fixture(scope="module")
+def three(csharp):
+    return csharp(THREE, name="Three", library=True).path
+
+
+@pytest.fixture
+def compile_(jitrr, tmp_path):
+    return lambda *args, **options: jitrr.with_json("compile", *args, cwd=tmp_path, **options)
+
+
+def skipped(result):
+    return {method["name"]: method["reason"] for method in result.json["skipped"]}
+
+
+def recorded(path):
+    """How many contexts each method has, named without signature and type arguments."""
+    return Counter(re.sub(r"\[.*?\]+(?=:|\()", "", context.name).split("(")[0] for context in container.read(path))
+
+
+@pytest.mark.parametrize("version", [None, "8.0.34", "9.0.23", "11.0.0"])
+def test_every_kind_of_method_is_compiled_and_none_runs(jitrr, compile_, csharp, other_runtime, tmp_path, version):
+    library = build_kinds(csharp, other_runtime("8") if version else None)
+    env = fetched_runtimes(version) if version else {}
+    result = compile_(*(["--runtime", version] if version else []), library.path, env=env)
+    assert not (tmp_path / "ran").exists()
+    assert list(skipped(result)) == [IMPOSSIBLE]
+    assert f"compiled {result.json['methods'] - 1} of {result.json['methods']} methods" in result.stderr
+    assert "1 skipped: is generic" in result.stderr
+
+    contexts = container.read(tmp_path / "jitrr.mch")
+    assert {context.assembly for context in contexts} == {"Kinds"}
+    counts = recorded(tmp_path / "jitrr.mch")
+    assert len([name for name in counts if "IL_STUB" not in name]) == result.json["compiled"]
+    assert counts["Kinds.Generic`1:Same"] == counts["Kinds.Constrained:Collection"] == 2
+    assert {"<Module>:cctor", "Kinds.Precise:.cctor", "Kinds.Precise:Virtual", "Kinds.IShape:Default"} <= set(counts)
+    assert jitrr.json("replay", "--verify", tmp_path / "jitrr.mch", env=env)["verified"] == result.json["contexts"]
+    # .NET 8 never optimises a static constructor.
+    assert len({context.tier for context in contexts if ":.cctor" not in context.name}) == 1
+    assert "(FullOpts)" in jitrr("disasm", "--method", "*:Private", tmp_path / "jitrr.mch", env=env).stdout
+
+
+@pytest.mark.slow
+def test_a_precompiled_library_is_compiled_whole_and_alike_twice(jitrr, compile_, runtime, tmp_path):
+    listings = []
+    for path in (tmp_path / "first.mch", tmp_path / "second.mch"):
+        result = compile_("-o", path, runtime.folder / "System.Linq.dll")
+        assert result.json["compiled"] >= 0.99 * result.json["methods"] > 1000
+        listings.append(jitrr("disasm", "--diffable", path).stdout)
+    assert listings[0] == listings[1]
+    assert assert_verifies(jitrr, path) > result.json["compiled"]
+
+
+def test_dependencies_come_from_references_and_deps_json(compile_, kinds, tmp_path):
+    library = shutil.copy(kinds.path, tmp_path)
+    result = compile_(library)
+    assert set(skipped(result)) == {IMPOSSIBLE, "Kinds.Precise:Virtual"}
+    assert "needs Dependency, which was not found" in skipped(result)["Kinds.Precise:Virtual"]
+    assert result.stderr.count("Dependency") == 1
+
+    assert list(skipped(compile_("-r", kinds.path.parent, library))) == [IMPOSSIBLE]
+    package = tmp_path / "packages" / "some.package" / "1.0.0" / "lib"
+    package.mkdir(parents=True)
+    shutil.copy(kinds.path.with_name("Dependency.dll"), package)
+    targets = {"net": {"Kinds/1.0.0": {}, "Some.Package/1.0.0": {"runtime": {"lib/Dependency.dll": {}}}}}
+    manifest = json.dumps({"runtimeTarget": {"name": "net"}, "targets": targets})
+    (tmp_path / "Kinds.deps.json").write_text(manifest, encoding="utf-8-sig")
+    assert list(skipped(compile_(library, env={"NUGET_PACKAGES": tmp_path / "packages"}))) == [IMPOSSIBLE]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_asp_net_is_found_and_a_debug_build_gets_a_warning(compile_, csharp, runtime):
+    if not (runtime.root / "shared" / "Microsoft.AspNetCore.App").is_dir():
+        pytest.skip("ASP.NET Core is not installed")
+    source = "class Web { int Status(Microsoft.AspNetCore.Http.HttpContext context) => context.Response.StatusCode; }"
+    result = compile_(csharp(source, name="Web", library=True, web=True, optimize=False).path)
+    assert (result.json["compiled"], result.json["skipped"]) == (2, [])
+    assert "Web.dll: it is a Debug build, so its code is not optimised" in result.stderr
+
+
+def test_bad_files_are_named_and_cost_only_themselves(jitrr, compile_, runtime, three, kinds, tmp_path):
+    (tmp_path / "cut.dll").write_bytes(kinds.path.read_bytes()[:-600])
+    (tmp_path / "text.dll").write_text("version https://git-lfs.github.com/spec/v1")
+    causes = {
+        runtime.jit: "native library",
+        framework_references()[0]: "reference assembly",
+        "cut.dll": "cut short",
+        "text.dll": "not a .NET assembly",
+        "absent.dll": "No such file",
+        runtime.folder: "no file",
+    }
+    result = compile_(*causes, three, status=255)
+    for path, cause in causes.items():
+        assert re.search(f"^jitrr: {re.escape(str(path))}: .*{cause}", result.stderr, re.MULTILINE)
+    assert result.json["compiled"] == assert_verifies(jitrr, tmp_path / "jitrr.mch") == 4
+
+    library = shutil.copy(three, tmp_path)
+    assert "would overwrite" in jitrr("compile", "-o", library, library, status=255).stderr
+    assert (tmp_path / "Three.dll").read_bytes() == three.read_bytes()
+
+
+def test_an_assembly_for_a_newer_runtime_is_refused(jitrr, three, tmp_path):
+    result = jitrr("compile", "--runtime", "9.0.23", three, cwd=tmp_path, env=fetched_runtimes("9.0.23"), status=255)
+    assert "Three.dll: it is built for .NET 10, which is newer than the runtime, 9.0.23" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_filters_choose_what_is_recorded(compile_, three, kinds, tmp_path):
+    assert compile_("--assembly", "three", "--method", "Three:*d", kinds.path, three).json["methods"] == 4
+    assert set(recorded(tmp_path / "jitrr.mch")) == {"Three:Second", "Three:Third"}
+
+
+@pytest.mark.parametrize(("action", "reason"), [("segv", "crashes the JIT"), ("hang", "hangs the JIT")])
+def test_a_method_that_stops_the_jit_costs_only_itself(compile_, faulty_jit, three, tmp_path, action, reason):
+    jit = faulty_jit(action=action, method="Three:Second")
+    result = compile_("--jit", jit, "--timeout", 60 if action == "segv" else 4, three, status=1)
+    assert list(skipped(result)) == ["Three:Second"]
+    assert f"Three:Second {reason}" in result.stderr
+    assert ("Three:Second" in recorded(tmp_path / "jitrr.mch")) == (action == "segv")
+    assert {"Three:First", "Three:Third", "Three:.ctor"} <= set(recorded(tmp_path / "jitrr.mch"))
+
+
+def test_ctrl_c_keeps_what_was_compiled(jitrr, faulty_jit, three, tmp_path):
+    jit = faulty_jit(action="hang", method="Three:Second")
+    with started(jitrr, "compile", "--jit", jit, "-o", tmp_path / "out.mch", three) as process:
+        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob("jitrr-*/*.mc")):
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait() == -signal.SIGINT
+        assert "crashes" not in process.stderr.read()
+    assert set(recorded(tmp_path / "out.mch")) == {"Three:First"}
