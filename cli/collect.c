@@ -22,7 +22,8 @@ static const struct argp_option option_table[] = {
     {"output", 'o', "FILE", 0, "The collection to write (" DEFAULT_OUTPUT "); a name that ends in .gz is compressed",
      0},
     {"output_mch_path", 0, NULL, OPTION_ALIAS, NULL, 0},
-    {"runtime", OPTION_RUNTIME, "VERSION", 0, "Run the app on this .NET, such as 9 or 9.0.23, fetching it if need be", 0},
+    {"runtime", OPTION_RUNTIME, "VERSION", 0, "Run the app on this .NET, such as 9 or 9.0.23, fetching it if need be",
+     0},
     {"json", OPTION_JSON, "FILE", 0, "Write the summary as JSON", 0},
     {0},
 };
@@ -65,7 +66,8 @@ static const struct argp parser = {
            "The exit status is the command's own, or 125 when that was 0 but recording failed or caught nothing.\n\n"
            "Examples:\n"
            "  jitrr collect -o app.mch -- dotnet bin/Release/net10.0/app.dll\n"
-           "  jitrr collect --assembly MyLibrary -- dotnet test -c Release",
+           "  jitrr collect --assembly MyLibrary -- dotnet test -c Release\n"
+           "  jitrr collect --aot -- dotnet publish -r linux-x64 -p:PublishAot=true",
     .children = children,
 };
 

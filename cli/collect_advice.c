@@ -46,7 +46,10 @@ static void explain_nothing(const struct collect *result, const struct shares *s
     const struct launch_settings *settings = result->settings;
     uint64_t compiled = shares->sdk.compiled + shares->user.compiled;
     char filter[512];
-    if (result->recording.process_count == 0)
+    if (result->recording.process_count == 0 && settings->aot)
+        cli_message("nothing was recorded: the command ran neither crossgen2 nor ilc. Publish with "
+                    "-p:PublishReadyToRun=true or -p:PublishAot=true, and delete obj first if that was done before");
+    else if (result->recording.process_count == 0)
         cli_message("nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
                     "container, on musl, as another user or in a server that was already up, see 'jitrr env --help'");
     else if (shares->sdk.processes + shares->user.processes == 0)
@@ -64,7 +67,8 @@ static void explain_nothing(const struct collect *result, const struct shares *s
 
 static bool expects_optimized_code(const struct launch_settings *settings)
 {
-    return !settings->all_methods && settings->allow_list == NULL && !filter_has(settings->filter, FILTER_TIER);
+    return !settings->all_methods && !settings->aot && settings->allow_list == NULL &&
+           !filter_has(settings->filter, FILTER_TIER);
 }
 
 static void name_unmatched_entries(const struct collect *result)
@@ -76,7 +80,8 @@ static void name_unmatched_entries(const struct collect *result)
     if (entries->count > NAMED_ENTRIES)
         cli_message("warning: nor do %zu more entries", entries->count - NAMED_ENTRIES);
     if (entries->count > 0)
-        cli_message("an entry is a name such as Namespace.Class:Method, with no wildcards; --log-compiled FILE lists them");
+        cli_message(
+            "an entry is a name such as Namespace.Class:Method, with no wildcards; --log-compiled FILE lists them");
 }
 
 void collect_print_advice(const struct collect *result)

@@ -14,6 +14,7 @@ enum {
     OPTION_THIN = 0x100,
     OPTION_KEEP_DUPLICATES,
     OPTION_ALL_METHODS,
+    OPTION_AOT,
     OPTION_SAMPLE,
     OPTION_MAX_SIZE,
     OPTION_JIT,
@@ -25,6 +26,7 @@ enum {
 static const struct argp_option option_table[] = {
     {"all-methods", OPTION_ALL_METHODS, NULL, 0,
      "Turn ReadyToRun and tiering off, so that every method that runs is compiled once, optimised", 0},
+    {"aot", OPTION_AOT, NULL, 0, "Record crossgen2 and ilc, as 'dotnet publish' runs them, instead of runtimes", 0},
     {"thin", OPTION_THIN, NULL, 0, "Leave out the compile results, which only 'replay --verify' needs", 0},
     {"keep-duplicates", OPTION_KEEP_DUPLICATES, NULL, 0, "Keep every compile, even one that repeats another", 0},
     {"max-size", OPTION_MAX_SIZE, "N", 0, "Stop recording at N bytes over all processes; N may end in K, M or G", 0},
@@ -75,6 +77,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case OPTION_ALL_METHODS:
         settings->all_methods = true;
         return 0;
+    case OPTION_AOT:
+        settings->aot = true;
+        return 0;
     case OPTION_SAMPLE:
         if (argument != NULL && strcmp(argument, "manual") != 0)
             argp_error(state, "--sample takes nothing or 'manual', not '%s'", argument);
@@ -98,6 +103,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         settings->good_jit = argument;
         return 0;
     case ARGP_KEY_END:
+        if (settings->aot &&
+            (settings->all_methods || settings->sample != SAMPLER_OFF || options->runtime_version != NULL))
+            argp_error(state, "--aot records no runtime, so --all-methods, --sample and --runtime do not go with it");
         if (settings->good_jit != NULL && settings->allow_list == NULL)
             argp_error(state, "--good-jit compiles what --allow leaves out, so it needs --allow");
         return 0;

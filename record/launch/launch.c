@@ -104,6 +104,11 @@ static void apply_settings(struct environment *environment, const struct launch_
     environment_set(environment, ALLOW_MATCHES_VARIABLE, NULL);
     environment_set(environment, VARIABLE_LOG_COMPILED, settings->compiled_log);
     environment_set(environment, VARIABLE_SAMPLE, sample_modes[settings->sample]);
+    // A build server that was already up would start the compilers unrecorded.
+    if (settings->aot) {
+        environment_set(environment, "MSBUILDDISABLENODEREUSE", "1");
+        environment_set(environment, "DOTNET_CLI_USE_MSBUILD_SERVER", "0");
+    }
     if (settings->all_methods) {
         environment_set(environment, "DOTNET_ReadyToRun", "0");
         environment_set(environment, "DOTNET_TieredCompilation", "0");
