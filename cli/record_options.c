@@ -11,11 +11,16 @@
 #include "shared/support/memory.h"
 
 enum {
+    LONGEST_DELAY = 1000000
+};
+
+enum {
     OPTION_THIN = 0x100,
     OPTION_KEEP_DUPLICATES,
     OPTION_ALL_METHODS,
     OPTION_AOT,
     OPTION_SAMPLE,
+    OPTION_SAMPLE_AFTER,
     OPTION_MAX_SIZE,
     OPTION_JIT,
     OPTION_LOG_COMPILED,
@@ -32,6 +37,7 @@ static const struct argp_option option_table[] = {
     {"max-size", OPTION_MAX_SIZE, "N", 0, "Stop recording at N bytes over all processes; N may end in K, M or G", 0},
     {"sample", OPTION_SAMPLE, "manual", OPTION_ARG_OPTIONAL,
      "Sample what is hot, for 'jitrr hot'; 'manual' waits for the program to call jitrr_sample_start", 0},
+    {"sample-after", OPTION_SAMPLE_AFTER, "SECONDS", 0, "Sample, but only from this long after each process starts", 0},
     {"jit", OPTION_JIT, "JIT", 0, "Compile with this JIT: a library, its folder or a version such as 10.0.0", 0},
     {"jit_path", 0, NULL, OPTION_ALIAS, NULL, 0},
     {"log-compiled", OPTION_LOG_COMPILED, "FILE", 0, "Write the name of every method that is compiled", 0},
@@ -57,6 +63,16 @@ static uint64_t parse_size(const char *text)
     }
     bool well_ended = *end == '\0' || strcasecmp(end, "B") == 0 || (unit != NULL && strcasecmp(end, "iB") == 0);
     return well_ended && number <= UINT64_MAX >> shift ? number << shift : 0;
+}
+
+static uint64_t parse_milliseconds(struct argp_state *state, const char *argument)
+{
+    char *end;
+    double seconds = strtod(argument, &end);
+    if (end == argument || *end != '\0' || !(seconds >= 0 && seconds <= LONGEST_DELAY))
+        argp_error(state, "--sample-after takes seconds from 0 to %d, such as 30 or 0.5, not '%s'", LONGEST_DELAY,
+                   argument);
+    return (uint64_t)(seconds * 1000);
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -85,6 +101,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
             argp_error(state, "--sample takes nothing or 'manual', not '%s'", argument);
         settings->sample = argument != NULL ? SAMPLER_MANUAL : SAMPLER_ON;
         return 0;
+    case OPTION_SAMPLE_AFTER:
+        settings->sample_after_ms = parse_milliseconds(state, argument);
+        settings->sample = settings->sample == SAMPLER_OFF ? SAMPLER_ON : settings->sample;
+        return 0;
     case OPTION_MAX_SIZE:
         settings->max_size = parse_size(argument);
         if (settings->max_size == 0)
@@ -103,6 +123,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         settings->good_jit = argument;
         return 0;
     case ARGP_KEY_END:
+        if (settings->sample == SAMPLER_MANUAL && settings->sample_after_ms != 0)
+            argp_error(state, "--sample=manual and --sample-after both say when to start; give one");
         if (settings->aot &&
             (settings->all_methods || settings->sample != SAMPLER_OFF || options->runtime_version != NULL))
             argp_error(state, "--aot records no runtime, so --all-methods, --sample and --runtime do not go with it");

@@ -82,14 +82,18 @@ void launch_record_only(struct environment *environment, const char *assembly)
     filter_free(&filter);
 }
 
+static void set_number(struct environment *environment, const char *name, uint64_t number)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%" PRIu64, number);
+    environment_set(environment, name, number != 0 ? text : NULL);
+}
+
 // It also removes what an enclosing recording has set.
 static void apply_settings(struct environment *environment, const struct launch_settings *settings,
                            const char *directory)
 {
     static const char *const sample_modes[] = {[SAMPLER_OFF] = NULL, [SAMPLER_ON] = "on", [SAMPLER_MANUAL] = "manual"};
-    char max_size[24];
-    snprintf(max_size, sizeof max_size, "%" PRIu64, settings->max_size);
-
     environment_set(environment, VARIABLE_DIRECTORY, directory);
     for (size_t i = 0; i < COUNT_OF(filter_variables); i++)
         set_filter(environment, &filter_variables[i], settings->filter);
@@ -97,13 +101,14 @@ static void apply_settings(struct environment *environment, const struct launch_
     environment_set(environment, VARIABLE_KEEP_DUPLICATES, settings->keep_duplicates ? "1" : NULL);
     environment_set(environment, VARIABLE_AOT, settings->aot ? "1" : NULL);
     environment_set(environment, VARIABLE_NO_CONTEXTS, settings->no_contexts ? "1" : NULL);
-    environment_set(environment, VARIABLE_MAX_SIZE, settings->max_size != 0 ? max_size : NULL);
+    set_number(environment, VARIABLE_MAX_SIZE, settings->max_size);
     environment_set(environment, VARIABLE_JIT, settings->jit);
     environment_set(environment, VARIABLE_GOOD_JIT, settings->good_jit);
     environment_set(environment, VARIABLE_ALLOW, settings->allow_list);
     environment_set(environment, ALLOW_MATCHES_VARIABLE, NULL);
     environment_set(environment, VARIABLE_LOG_COMPILED, settings->compiled_log);
     environment_set(environment, VARIABLE_SAMPLE, sample_modes[settings->sample]);
+    set_number(environment, VARIABLE_SAMPLE_AFTER, settings->sample_after_ms);
     // A build server that was already up would start the compilers unrecorded.
     if (settings->aot) {
         environment_set(environment, "MSBUILDDISABLENODEREUSE", "1");

@@ -21,6 +21,7 @@ struct launch_settings {
     const char *allow_list;
     const char *compiled_log;
     enum sampler_mode sample;
+    uint64_t sample_after_ms;
 };
 
 // "NAME=value" strings, with a NULL after the last, as execve takes them.
