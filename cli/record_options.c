@@ -16,6 +16,7 @@ enum {
 
 enum {
     OPTION_THIN = 0x100,
+    OPTION_LEAN,
     OPTION_KEEP_DUPLICATES,
     OPTION_ALL_METHODS,
     OPTION_AOT,
@@ -33,6 +34,7 @@ static const struct argp_option option_table[] = {
      "Turn ReadyToRun and tiering off, so that every method that runs is compiled once, optimised", 0},
     {"aot", OPTION_AOT, NULL, 0, "Record crossgen2 and ilc, as 'dotnet publish' runs them, instead of runtimes", 0},
     {"thin", OPTION_THIN, NULL, 0, "Leave out the compile results, which only 'replay --verify' needs", 0},
+    {"lean", OPTION_LEAN, NULL, 0, "Record only what this JIT asks: cheaper, but another JIT may miss answers", 0},
     {"keep-duplicates", OPTION_KEEP_DUPLICATES, NULL, 0, "Keep every compile, even one that repeats another", 0},
     {"max-size", OPTION_MAX_SIZE, "N", 0, "Stop recording at N bytes over all processes; N may end in K, M or G", 0},
     {"sample", OPTION_SAMPLE, "manual", OPTION_ARG_OPTIONAL,
@@ -86,6 +88,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case OPTION_THIN:
         settings->thin = true;
+        return 0;
+    case OPTION_LEAN:
+        settings->lean = true;
         return 0;
     case OPTION_KEEP_DUPLICATES:
         settings->keep_duplicates = true;

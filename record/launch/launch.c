@@ -98,6 +98,7 @@ static void apply_settings(struct environment *environment, const struct launch_
     for (size_t i = 0; i < COUNT_OF(filter_variables); i++)
         set_filter(environment, &filter_variables[i], settings->filter);
     environment_set(environment, VARIABLE_THIN, settings->thin ? "1" : NULL);
+    environment_set(environment, VARIABLE_LEAN, settings->lean ? "1" : NULL);
     environment_set(environment, VARIABLE_KEEP_DUPLICATES, settings->keep_duplicates ? "1" : NULL);
     environment_set(environment, VARIABLE_AOT, settings->aot ? "1" : NULL);
     environment_set(environment, VARIABLE_NO_CONTEXTS, settings->no_contexts ? "1" : NULL);

@@ -11,6 +11,7 @@ struct launch_settings {
     char *const *variables;        // more "NAME=value", then NULL
     const struct filter *filter;
     bool thin;
+    bool lean;
     bool keep_duplicates;
     bool all_methods; // turns ReadyToRun and tiering off
     bool aot;         // records crossgen2 and ilc instead of runtimes
