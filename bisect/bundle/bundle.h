@@ -59,6 +59,8 @@ struct bundle {
 
 // Replays the evidence in workers, so a JIT that crashes cannot take the findings with it.
 bool bundle_gather(struct bundle *bundle, struct error *error);
+// Whether another culprit has that method inlined.
+bool bundle_inlines(const struct bundle *bundle, const char *name);
 void bundle_free(struct bundle *bundle);
 
 // Each appends lines of Markdown.

@@ -100,6 +100,16 @@ static bool is_culprit(const struct bundle *bundle, const struct context *contex
     return false;
 }
 
+bool bundle_inlines(const struct bundle *bundle, const char *name)
+{
+    for (const struct bundled_context *caller = bundle->contexts; caller < bundle->contexts + bundle->context_count;
+         caller++) {
+        if (strcmp(caller->name, name) != 0 && string_table_find(&caller->inlinees, name))
+            return true;
+    }
+    return false;
+}
+
 static void list_context(void *state, const struct context *context, struct buffer *result)
 {
     const struct listing_job *job = state;
@@ -147,11 +157,16 @@ static bool receive_listing(void *state, const struct work_result *result)
         buffer_printf(&listing, ": ");
     }
     append_safe_lines(&listing, text, size);
-    // The last compile is the one that ran in the end, so it comes first.
+    // The last compile is the one that ran in the end, so it comes first. An inlinee's own code matters least.
     struct buffer *earlier = header.listed && !tier_is_optimized(result->tier) ? &job->unoptimized : job->listings;
-    buffer_append(&listing, earlier->bytes, earlier->size);
-    buffer_free(earlier);
-    *earlier = listing;
+    if (bundle_inlines(job->bundle, result->name)) {
+        buffer_append(earlier, listing.bytes, listing.size);
+        buffer_free(&listing);
+    } else {
+        buffer_append(&listing, earlier->bytes, earlier->size);
+        buffer_free(earlier);
+        *earlier = listing;
+    }
 
     if (job->listings == &job->bundle->bad_listings && result->number <= job->bundle->context_count) {
         struct bundled_context *context = &job->bundle->contexts[result->number - 1];

@@ -64,6 +64,14 @@ static void write_finding(const struct bundle *bundle, struct buffer *text)
         buffer_printf(text, "The failure is flaky: a pass stands for %u runs in a row.\n", bisection->trials.repeat);
     if (bisection->passed_run > 0)
         buffer_printf(text, "The failure can vanish when more methods are %s.\n", treatment);
+    for (size_t i = 0; i < bisection->smallest.count && !bundle->options->good_jit.name; i++) {
+        if (!bundle_inlines(bundle, bisection_culprit(bisection, i)))
+            continue;
+        buffer_printf(text,
+                      "\nThis one is inlined into another, and may be needed only for the profile that it gathers. "
+                      "Look at its caller's code first:\n\n");
+        bundle_write_block_line(text, "", bisection_culprit(bisection, i));
+    }
 }
 
 static void write_other_causes(const struct bundle *bundle, struct buffer *text)
