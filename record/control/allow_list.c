@@ -25,6 +25,7 @@ static struct {
     char *log_path;
     char *events_path;
     char *matches_path;
+    char *refused;
     bool records_allowed;
     bool records_refused;
 } state;
@@ -134,7 +135,7 @@ static bool read_list(const char *path, struct error *error)
 }
 
 // The program may change its environment later.
-static bool keep_path(char **kept, const char *path, struct error *error)
+static bool keep_setting(char **kept, const char *path, struct error *error)
 {
     if (!path || path[0] == '\0')
         return true;
@@ -147,9 +148,10 @@ bool allow_list_start(const char *list_path, const char *log_path, struct error 
     const char *records = getenv(TRIAL_RECORDS_VARIABLE);
     state.records_allowed = records && strcmp(records, TRIAL_RECORDS_ALLOWED) == 0;
     state.records_refused = records && strcmp(records, TRIAL_RECORDS_REFUSED) == 0;
-    bool started = keep_path(&state.events_path, getenv(TRIAL_EVENTS_VARIABLE), error) &&
-                   keep_path(&state.matches_path, getenv(ALLOW_MATCHES_VARIABLE), error) &&
-                   keep_path(&state.log_path, log_path, error) &&
+    bool started = keep_setting(&state.events_path, getenv(TRIAL_EVENTS_VARIABLE), error) &&
+                   keep_setting(&state.refused, getenv(REFUSED_METHODS_VARIABLE), error) &&
+                   keep_setting(&state.matches_path, getenv(ALLOW_MATCHES_VARIABLE), error) &&
+                   keep_setting(&state.log_path, log_path, error) &&
                    (!list_path || list_path[0] == '\0' || read_list(list_path, error));
     log_event(started ? EVENT_PROCESS : EVENT_ERROR, started ? "" : error->text);
     return started;
@@ -212,9 +214,25 @@ bool allow_list_begin_compile(const struct method_name *name)
     return !state.has_list || is_allowed(name);
 }
 
+bool allow_list_refuses(const struct method_name *name)
+{
+    char *line = state.refused ? malloc(strlen(name->text) * ALLOW_LIST_ESCAPE_SIZE + 1) : NULL;
+    if (!line)
+        return false;
+    size_t length = (size_t)(allow_list_escape(line, name->text) - line);
+    line[length++] = '\n';
+    const char *at = state.refused;
+    while (*at != '\0' && strncmp(at, line, length) != 0) {
+        at += strcspn(at, "\n");
+        at += *at == '\n';
+    }
+    free(line);
+    return *at != '\0';
+}
+
 bool allow_list_wants_context(bool allowed)
 {
-    return !state.events_path || (allowed ? state.records_allowed : state.records_refused);
+    return allowed ? !state.records_refused : !state.records_allowed;
 }
 
 void allow_list_end_compile(const struct method_name *name, enum tier tier)

@@ -6,7 +6,7 @@
 #include "shared/format/method_name.h"
 #include "shared/format/tier.h"
 
-// bisect sets these for a trial: the file for its events, and whose contexts it wants, if any.
+// The file for the events of a run that is watched, and whose contexts bisect wants, if not everybody's.
 #define TRIAL_EVENTS_VARIABLE "JITRR_TRIAL_EVENTS"
 #define TRIAL_RECORDS_VARIABLE "JITRR_TRIAL_RECORDS"
 #define TRIAL_RECORDS_ALLOWED "allowed"
@@ -14,6 +14,9 @@
 
 // A file that gets each entry of the list, when it first covers a compile.
 #define ALLOW_MATCHES_VARIABLE "JITRR_ALLOW_MATCHES"
+
+// Whole names of methods that are to get no code at all, each followed by a line end, spelled as in an event.
+#define REFUSED_METHODS_VARIABLE "JITRR_REFUSED"
 
 // An event is a line: one of these letters, then its text.
 enum trial_event {
@@ -48,6 +51,7 @@ bool allow_list_start(const char *list_path, const char *log_path, struct error 
 // Logs the name, before the JIT can crash on it, and tells whether the method is allowed. One that is not goes to the
 // good JIT or gets jit_flags_minimally_optimized, whatever its tier: the JIT optimises some Tier0 requests.
 bool allow_list_begin_compile(const struct method_name *name);
+bool allow_list_refuses(const struct method_name *name);
 // False for a context that a trial has no use for. Outside a trial it is always true.
 bool allow_list_wants_context(bool allowed);
 void allow_list_end_compile(const struct method_name *name, enum tier tier);
