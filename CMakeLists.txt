@@ -20,7 +20,7 @@ set(GENERATED_DIR ${CMAKE_BINARY_DIR}/generated)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 JITRR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
-add_compile_options(--include=${CMAKE_SOURCE_DIR}/cmake/libc.h)
+add_compile_options("SHELL:-include \"${CMAKE_SOURCE_DIR}/cmake/libc.h\"")
 add_link_options(-Wl,--gc-sections)
 include_directories(${GENERATED_DIR}/all)
 if(JITRR_SANITIZE)

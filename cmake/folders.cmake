@@ -1,10 +1,5 @@
 # Each folder is a target, which names the folders that it may use.
 
-# ccache shares objects between checkouts only with this spelling.
-get_directory_property(options COMPILE_OPTIONS)
-list(TRANSFORM options REPLACE "^--include=(.*)" "SHELL:-include \"\\1\"")
-set_directory_properties(PROPERTIES COMPILE_OPTIONS "${options}")
-
 # A target sees its own folder through a link, and others only through the targets that it uses. So a forbidden include
 # is not found.
 function(expose_folder target folder)
