@@ -1,0 +1,74 @@
+"""Recordings that the shims for musl and arm64 make replay here. arm64 is emulated."""
+
+import json
+
+import pytest
+
+from support import container, cross
+from support.cross import ARM64, MUSL
+from support.dotnet import stock_runtime
+from support.nuget import PACKAGES, package
+from support.paths import BUILD, SHIM
+from support.programs import run
+
+pytestmark = pytest.mark.slow
+# The first has every tier. In the second the runtime throws through the shim.
+WORKLOADS = ("tiers", "missing_assembly")
+
+
+def record(jitrr, workload, rid, build, folder, start):
+    """Records as in a container, by `jitrr env`. start(program, env) runs the program."""
+    recording = folder / "recording"
+    recording.mkdir()
+    lines = jitrr("env", "-o", recording, "--shim", build / SHIM.relative_to(BUILD)).stdout.splitlines()
+    env = {"DOTNET_ROOT": cross.foreign_runtime(rid).root, **dict(line.split("=", 1) for line in lines)}
+    for name in WORKLOADS:
+        result = start(cross.executable(workload(name), rid, folder / name), env)
+        assert (result.stdout, result.stderr) == (run(*workload(name).command).stdout, "")
+    contexts = [context for file in recording.glob("*.mc") for context in container.read(file)]
+    assert {"Tier0", "Instrumented Tier0", "Tier1-OSR", "Tier1"} <= {context.tier for context in contexts}
+    assert any(context.notes.ending for context in contexts)
+    return recording, len(contexts)
+
+
+def test_a_musl_recording_verifies_on_glibc(jitrr, workload, tmp_path):
+    def start(program, env):
+        return run(program, env={**env, "LD_LIBRARY_PATH": cross.musl_libraries()})
+
+    recording, count = record(jitrr, workload, MUSL, cross.cross_build(MUSL), tmp_path, start)
+    assert jitrr.json("replay", "--verify", recording)["verified"] == count
+
+
+@pytest.fixture(scope="module")
+def arm64_build():
+    return cross.cross_build(ARM64)
+
+
+@pytest.fixture(scope="module")
+def arm64_recording(jitrr, workload, arm64_build, tmp_path_factory):
+    def start(program, env):
+        return run(*cross.emulated(program, env=env))
+
+    return record(jitrr, workload, ARM64, arm64_build, tmp_path_factory.mktemp("arm64"), start)
+
+
+def test_an_arm64_recording_verifies_on_x64_with_no_jit_named(jitrr, arm64_recording):
+    recording, count = arm64_recording
+    package("Microsoft.NETCore.App.Crossgen2.linux-x64", stock_runtime().version)
+    assert jitrr.json("replay", "--verify", recording, env={"NUGET_PACKAGES": PACKAGES})["verified"] == count
+
+
+def test_the_arm64_tarball_merges_and_verifies_it(arm64_build, arm64_recording, tmp_path):
+    recording, count = arm64_recording
+    (tarball,) = arm64_build.glob("jitrr-*-linux-aarch64.tar.gz")
+    run("tar", "-xf", tarball, "--strip-components=1", "-C", tmp_path)
+    merged, jit = tmp_path / "merged.mch", cross.foreign_runtime(ARM64).jit
+
+    def arm64(program, *arguments):
+        env = {"DOTNET_ROOT": cross.foreign_runtime(ARM64).root}
+        return run(*cross.emulated(tmp_path / "bin" / program, *arguments, env=env))
+
+    arm64("mcs", "merge", merged, recording)
+    arm64("jitrr", "replay", "--verify", "--json", tmp_path / "result.json", merged)
+    assert json.loads((tmp_path / "result.json").read_text())["verified"] == count
+    assert f"Jitted {count} " in arm64("superpmi", jit, merged).output
