@@ -109,23 +109,29 @@ def test_diffable_listings_equal_the_live_ones(jitrr, workload, collection, vers
     assert replayed == listings(live.read_text())
 
 
-def test_a_release_of_8_mends_a_miscompile(jitrr, csharp, other_runtime, collection):
-    first, last = other_runtime("8.0.0"), other_runtime("8")
-    program = csharp(WORKLOADS / "miscompiles" / "len_minus.cs", runtime=last)
-    jitrr("collect", "-o", collection, "--", *program.command, env=NO_TIERING)
-    result = jitrr.json("asmdiffs", "--base", first.jit, "--diff", last.jit, collection, status=2)
-    assert "Frames:TrailerOverlaps" in [method["name"].split("(")[0] for method in result["methods"]]
+@pytest.mark.parametrize(
+    ("release", "source", "method"),
+    [
+        ("8.0.0", "miscompiles/len_minus.cs", "Frames:TrailerOverlaps"),
+        ("9.0.4", "versions/CountsDown.cs", "CountsDown:Sum"),
+    ],
+)
+def test_a_later_release_mends_one_method(jitrr, csharp, other_runtime, collection, release, source, method):
+    first = other_runtime(release)
+    last = other_runtime(first.major)
+    jitrr("collect", "-o", collection, "--", *csharp(WORKLOADS / source, runtime=last).command, env=NO_TIERING)
+    result = jitrr.json("asmdiffs", "--base", first.jit, "--diff", last.jit, "--listings", "all", collection, status=2)
+    assert [each["name"].split("(")[0] for each in result["methods"]] == [method]
+    assert result["listings"][0]["base"] != result["listings"][0]["diff"]
     assert result["base_missing"] == result["diff_missing"] == 0
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", ["8.0.0", "9.0.4"])
-def test_an_early_release_differs_and_misses_little(jitrr, recording, other_runtime, first):
-    base = other_runtime(first)
-    last = other_runtime(base.major)
-    compiler = recording("csc", all_methods=True, runtime=last)
-    result = jitrr.json("asmdiffs", "--base", base.jit, "--diff", last.jit, "--listings", "all", compiler, status=None)
-    assert result["contexts"] > 10_000
-    assert result["base_missing"] <= 0.001 * result["contexts"]
-    assert result["diff_missing"] == 0
-    assert any(listing["base"] != listing["diff"] for listing in result["listings"])
+@pytest.mark.parametrize("release", ["8.0.0", "9.0.4"])
+def test_an_early_release_misses_little(jitrr, recording, other_runtime, release):
+    first = other_runtime(release)
+    compiler = recording("csc", all_methods=True, runtime=other_runtime(first.major))
+    replay = jitrr.json("replay", "--jit", first.jit, compiler, status=None)
+    assert replay["contexts"] > 10_000
+    assert replay["missing"] <= 0.001 * replay["contexts"]
+    assert replay["failed"] == 0
