@@ -13,7 +13,7 @@ static void answer_about_field(struct capture *capture, field_handle field, bool
         record_is_value_class(&capture->info, record_get_field_class(&capture->info, field));
 }
 
-void capture_answer_checked_jit(struct capture *capture, unsigned map_id, const void *key, const void *value)
+bool capture_answer_checked_jit(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
     struct jit_info *self = &capture->info;
     // A compiler that is asked for a type's size adds a check of it to its output.
@@ -45,8 +45,9 @@ void capture_answer_checked_jit(struct capture *capture, unsigned map_id, const 
             record_can_allocate_on_stack(self, load_u64(key));
         break;
     default:
-        break;
+        return false;
     }
+    return true;
 }
 
 void capture_answer_checked_profile(struct capture *capture, uint32_t item, uint64_t handle)

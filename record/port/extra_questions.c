@@ -6,34 +6,35 @@
 
 struct walk {
     struct capture *capture;
-    answer_visitor *const *visitors;
-    size_t offset;
+    answer_visitor *visit;
+    size_t maps_begun;
+    uint32_t next; // in the chain of the map that was begun last
+    size_t visits;
 };
 
 static void walk_on(void *argument)
 {
     struct walk *walk = argument;
     const struct call_log *log = &walk->capture->log;
-    while (walk->offset < log->size_at_end_of_compile && log->active) {
-        size_t offset = walk->offset;
-        walk->offset = call_log_next(log, offset);
-        if (call_log_entry(log, offset)->kind != ENTRY_FIRST_ANSWER || call_log_entry(log, offset)->threw)
-            continue;
-        for (answer_visitor *const *visit = walk->visitors; *visit != NULL; visit++) {
-            const struct log_entry *entry = call_log_entry(log, offset);
-            (*visit)(walk->capture, entry->map_id, log_entry_bytes(entry),
-                     log_entry_bytes(entry) + log->tallies[entry->map_id].key_size);
-        }
+    while (log->active && (walk->next != 0 || walk->maps_begun < log->asked_count)) {
+        if (walk->next == 0)
+            walk->next = log->tallies[log->asked[walk->maps_begun++]].newest;
+        const struct log_entry *entry = call_log_follow(log, &walk->next);
+        const uint8_t *key = log_entry_bytes(entry);
+        walk->visits++;
+        if (!entry->threw &&
+            !walk->visit(walk->capture, entry->map_id, key, key + log->tallies[entry->map_id].key_size))
+            walk->next = 0;
     }
 }
 
-void capture_visit_answers(struct capture *capture, answer_visitor *const *visitors)
+void capture_visit_answers(struct capture *capture, answer_visitor *visit)
 {
-    struct walk walk = {capture, visitors, 0};
+    struct walk walk = {.capture = capture, .visit = visit};
     size_t before;
     do
-        before = walk.offset;
-    while (!capture->runtime->vt->run_with_error_trap(capture->runtime, walk_on, &walk) && walk.offset > before);
+        before = walk.visits;
+    while (!capture->runtime->vt->run_with_error_trap(capture->runtime, walk_on, &walk) && walk.visits > before);
 }
 
 static void ask_constant_questions(void *argument)
@@ -109,7 +110,7 @@ static void ask_what_upstream_expects(void *argument)
     }
 }
 
-static void ask_for_readers(struct capture *capture, unsigned map_id, const void *key, const void *value)
+static bool ask_for_readers(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
     (void)value;
     char text[256];
@@ -119,6 +120,9 @@ static void ask_for_readers(struct capture *capture, unsigned map_id, const void
     // So that a user can see whose value a context gives away.
     else if (map_id == PACKET_GET_STATIC_FIELD_CONTENT)
         record_print_field_name(&capture->info, load_u64(key), text, sizeof text, NULL);
+    else
+        return false;
+    return true;
 }
 
 void capture_ask_extra_questions(struct capture *capture)
@@ -131,7 +135,8 @@ void capture_ask_extra_questions(struct capture *capture)
         return;
     add_constant_answers(capture);
     capture->runtime->vt->run_with_error_trap(capture->runtime, ask_what_upstream_expects, capture);
-    capture_visit_answers(capture,
-                          (answer_visitor *[]){ask_for_readers, capture_answer_checked_jit, capture_foresee, NULL});
+    capture_visit_answers(capture, ask_for_readers);
+    capture_visit_answers(capture, capture_answer_checked_jit);
+    capture_visit_answers(capture, capture_foresee);
     capture->runtime->vt->run_with_error_trap(capture->runtime, capture_ask_last_questions, capture);
 }

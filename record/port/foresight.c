@@ -76,7 +76,7 @@ static void ask_about_field(struct capture *capture, const struct get_field_info
         ask_about_class_initialization(capture, owner);
 }
 
-static void follow_up_optimized(struct capture *capture, unsigned map_id, const void *value)
+static bool follow_up_optimized(struct capture *capture, unsigned map_id, const void *value)
 {
     switch (map_id) {
     case PACKET_GET_CALL_INFO:
@@ -99,16 +99,18 @@ static void follow_up_optimized(struct capture *capture, unsigned map_id, const 
         ask_helper(capture, load_u32(value));
         break;
     default:
-        break;
+        return false;
     }
+    return true;
 }
 
-void capture_foresee(struct capture *capture, unsigned map_id, const void *key, const void *value)
+bool capture_foresee(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
-    if (map_id == PACKET_GET_FIELD_INFO)
-        ask_about_field(capture, key, value);
-    else if (tier_is_optimized(capture->facts.tier) && capture->setup->origin.host == HOST_RUNTIME)
-        follow_up_optimized(capture, map_id, value);
+    if (map_id != PACKET_GET_FIELD_INFO)
+        return tier_is_optimized(capture->facts.tier) && capture->setup->origin.host == HOST_RUNTIME &&
+               follow_up_optimized(capture, map_id, value);
+    ask_about_field(capture, key, value);
+    return true;
 }
 
 void capture_foresee_constants(struct capture *capture)

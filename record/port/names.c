@@ -22,6 +22,23 @@ static bool in_runtime(const struct capture *capture)
     return capture->setup->origin.host == HOST_RUNTIME;
 }
 
+const char *names_assembly(const struct capture *capture, method_handle method)
+{
+    struct jit_info *runtime = capture->runtime;
+    class_handle owner = runtime->vt->get_method_class(runtime, method);
+    if (runtime->vt->get_array_rank(runtime, owner) > 0)
+        return NULL;
+    if (in_runtime(capture) || COMPILERS_NAME_ASSEMBLIES)
+        return runtime_assembly_name(runtime, owner);
+    uint32_t row = runtime->vt->get_method_def_from_method(runtime, method) & TOKEN_ROW_MASK;
+    char class_name[1024];
+    char method_name[1024];
+    runtime->vt->print_class_name(runtime, owner, class_name, sizeof class_name, NULL);
+    runtime->vt->print_method_name(runtime, method, method_name, sizeof method_name, NULL);
+    const struct module *module = row != 0 ? input_with_method(row, class_name, method_name) : NULL;
+    return module != NULL ? metadata_assembly_name(&module->metadata) : NULL;
+}
+
 static void locate_method(struct request *request)
 {
     struct speller *speller = &request->speller;
@@ -30,12 +47,10 @@ static void locate_method(struct request *request)
     uint32_t token = runtime->vt->get_method_def_from_method(runtime, speller->method);
     request->row = token & TOKEN_ROW_MASK;
     request->description->token = request->row != 0 ? token : 0;
-    // An array has no assembly of its own.
-    bool has_assembly = request->row != 0 || runtime->vt->get_array_rank(runtime, speller->owner) == 0;
-    request->assembly = has_assembly ? runtime_assembly_name(runtime, speller->owner) : NULL;
+    request->assembly = names_assembly(request->capture, speller->method);
     const struct module *module = NULL;
     if (request->row != 0 && request->assembly != NULL)
-        module = (in_runtime(request->capture) ? module_of_assembly : module_of_input)(request->assembly);
+        module = (in_runtime(request->capture) ? module_of_assembly : input_named)(request->assembly);
     // Hot reload adds rows that the image lacks.
     request->module = module != NULL && request->row <= module->metadata.tables[TABLE_METHOD_DEF].count ? module : NULL;
 }
@@ -166,6 +181,18 @@ static void spell_lone_class(void *argument)
     end_text(speller);
 }
 
+static void spell_field_name(void *argument)
+{
+    struct speller *speller = argument;
+    spell_printed(speller, speller->runtime->vt->print_field_name, speller->method);
+}
+
+static void spell_method_name(void *argument)
+{
+    struct speller *speller = argument;
+    spell_printed(speller, speller->runtime->vt->print_method_name, speller->method);
+}
+
 static struct request new_request(const struct capture *capture, struct name_buffer *buffer,
                                   struct description *description)
 {
@@ -202,18 +229,6 @@ static bool stays_for_good(const struct capture *capture)
     return in_runtime(capture) && (capture->jit_flags & JIT_FLAG_FROZEN_ALLOC_ALLOWED) != 0 && capture->own.token != 0;
 }
 
-static bool describe_method(struct request *request, method_handle method)
-{
-    if (name_cache_find(method, request->description))
-        return true;
-    request->speller.method = method;
-    if (!carry_out(request, spell_method))
-        return false;
-    if (request->wants_definition && request->module != NULL && stays_for_good(request->capture))
-        name_cache_add(method, request->description);
-    return true;
-}
-
 // The JIT begins with these very questions. They are asked outside a trap, so that a type which fails to load ends the
 // compile as it would have, and is not looked for a second time.
 static void load_parameters_as_the_jit_will(struct request *request)
@@ -233,32 +248,37 @@ static void load_parameters_as_the_jit_will(struct request *request)
 void names_describe_compiled(struct capture *capture, bool wants_definition)
 {
     static const char unknown[] = "?:?\0?:?\0";
-    struct request request = new_request(capture, &capture->own_name, &capture->own);
-    request.wants_definition = wants_definition;
-    request.speller.method = capture->method->method;
-    load_parameters_as_the_jit_will(&request);
-    if (!describe_method(&request, capture->method->method))
-        capture->own = (struct description){{unknown, {1, 1, 3, 3, 3, 3, 3}}, 4, sizeof unknown, .token = 0};
+    method_handle method = capture->method->method;
+    if (!name_cache_find(method, &capture->own)) {
+        struct request request = new_request(capture, &capture->own_name, &capture->own);
+        request.wants_definition = wants_definition;
+        request.speller.method = method;
+        load_parameters_as_the_jit_will(&request);
+        if (!carry_out(&request, spell_method))
+            capture->own = (struct description){{unknown, {1, 1, 3, 3, 3, 3, 3}}, 4, sizeof unknown, .token = 0};
+        else if (wants_definition && request.module != NULL && stays_for_good(capture))
+            name_cache_add(method, &capture->own);
+    }
     capture->facts.name = capture->own.name;
 }
 
-bool names_describe_callee(struct capture *capture, method_handle method, struct description *description)
+bool names_describe(struct capture *capture, struct reference reference, struct description *description)
 {
-    if (name_cache_find(method, description))
+    static const trapped_function spellers[] = {
+        [REFERENCE_CALLEE] = spell_method,           [REFERENCE_CLASS] = spell_lone_class,
+        [REFERENCE_INSTANTIATION] = spell_method,    [REFERENCE_FIELD] = spell_field_name,
+        [REFERENCE_METHOD_NAME] = spell_method_name,
+    };
+    // The cache has a method's whole description or nothing.
+    bool is_cacheable = reference.kind != REFERENCE_METHOD_NAME;
+    if (is_cacheable && name_cache_find(reference.handle, description))
         return true;
     struct request request = new_request(capture, &capture->other_name, description);
-    return describe_method(&request, method);
-}
-
-bool names_describe_class(struct capture *capture, class_handle class, struct description *description)
-{
-    if (name_cache_find(class, description))
-        return true;
-    struct request request = new_request(capture, &capture->other_name, description);
-    request.speller.owner = class;
-    if (!carry_out(&request, spell_lone_class))
+    request.speller.method = request.speller.owner = reference.handle;
+    if (!carry_out(&request, spellers[reference.kind]))
         return false;
-    if (stays_for_good(capture))
-        name_cache_add(class, description);
+    // A name without metadata is a poorer one, which must not become the method's own.
+    if (is_cacheable && (spellers[reference.kind] != spell_method || request.module != NULL) && stays_for_good(capture))
+        name_cache_add(reference.handle, description);
     return true;
 }

@@ -44,7 +44,7 @@ static void learn_facts(struct capture *capture)
     struct jit_info *runtime = capture->runtime;
     const struct method_info *method = capture->method;
     struct compile_facts *facts = &capture->facts;
-    facts->assembly = runtime_assembly_name(runtime, runtime->vt->get_method_class(runtime, method->method));
+    facts->assembly = names_assembly(capture, method->method);
     if (facts->assembly == NULL)
         facts->assembly = "";
     struct jit_flags flags = {0};
@@ -72,8 +72,9 @@ static void log_request(struct capture *capture, uint32_t flags)
     if (!capture->log.active)
         return;
     capture->il_hash = hash_64(method->il, method->il_size);
-    capture->log.active = references_begin(&capture->references, method->method, &capture->own,
-                                           method->arguments.call_conv & CALL_CONVENTION_ASYNC);
+    capture->log.active =
+        references_begin(&capture->references, method->method, &capture->own,
+                         method->arguments.call_conv & CALL_CONVENTION_ASYNC, capture->setup->origin.is_lean);
     struct compile_method_value value = {.flags = flags, .os = capture->setup->target_os};
     encode_method_info(capture, PACKET_COMPILE_METHOD, &value.info, method);
     call_log_add(&capture->log, PACKET_COMPILE_METHOD, ENTRY_FIRST_ANSWER, RECORD(&(struct compile_method_key){0}),

@@ -22,23 +22,24 @@ bool spell_variable(struct speller *speller, class_handle type) PER_VERSION(spel
 
 // names.c
 
+// NULL when it is not known, and for a method of an array.
+const char *names_assembly(const struct capture *capture, method_handle method) PER_VERSION(names_assembly);
 // Sets `own` and the name among the facts. It throws where the JIT's first questions would.
 void names_describe_compiled(struct capture *capture, bool wants_definition) PER_VERSION(names_describe_compiled);
-// The texts last until either is called again. They never throw. False when memory ran out or the runtime threw.
-bool names_describe_callee(struct capture *capture, method_handle method, struct description *description)
-    PER_VERSION(names_describe_callee);
-bool names_describe_class(struct capture *capture, class_handle class, struct description *description)
-    PER_VERSION(names_describe_class);
+// The texts last until the next call. It never throws. False when memory ran out or the runtime threw.
+bool names_describe(struct capture *capture, struct reference reference, struct description *description)
+    PER_VERSION(names_describe);
 
 // The questions after a compile.
 
-// Logging moves `key` and `value`, so a visitor reads them before its first question.
-typedef void answer_visitor(struct capture *capture, unsigned map_id, const void *key, const void *value);
+// Logging moves `key` and `value`, so a visitor reads them before its first question. It returns false to be
+// spared the other answers of that map.
+typedef bool answer_visitor(struct capture *capture, unsigned map_id, const void *key, const void *value);
 // `item` says whether the handle is a class or a method.
 typedef void profile_visitor(struct capture *capture, uint32_t item, uint64_t handle);
 
-// `visitors` ends with NULL. An exception from the runtime ends only the visits of one answer.
-void capture_visit_answers(struct capture *capture, answer_visitor *const *visitors) PER_VERSION(capture_visit_answers);
+// An exception from the runtime ends only one visit.
+void capture_visit_answers(struct capture *capture, answer_visitor *visit) PER_VERSION(capture_visit_answers);
 void capture_visit_profiles(struct capture *capture, profile_visitor *visit) PER_VERSION(capture_visit_profiles);
 void capture_ask_extra_questions(struct capture *capture) PER_VERSION(capture_ask_extra_questions);
 void capture_find_references(struct capture *capture) PER_VERSION(capture_find_references);

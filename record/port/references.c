@@ -5,30 +5,9 @@
 // In a profile, the numbers up to this one stand for what the runtime could not record.
 #define LAST_UNKNOWN_HANDLE 33
 
-static void refer_to_method(struct capture *capture, method_handle method, bool is_stored)
+static void refer(struct capture *capture, enum reference_kind kind, uint64_t handle)
 {
-    struct description description;
-    if (references_meet(&capture->references, method + !is_stored) &&
-        names_describe_callee(capture, method, &description))
-        references_add_method(&capture->references, method, &description, is_stored && !capture->setup->origin.is_lean);
-}
-
-static void refer_to_class(struct capture *capture, class_handle class)
-{
-    struct description description;
-    if (references_meet(&capture->references, class) && names_describe_class(capture, class, &description))
-        references_add_class(&capture->references, class, &description, !capture->setup->origin.is_lean);
-}
-
-// Its class is referred to with it.
-static void refer_by_name(struct capture *capture, name_printer *print, uint64_t handle)
-{
-    if (!references_meet(&capture->references, handle + 2))
-        return;
-    struct speller speller = {.runtime = capture->runtime, .buffer = &capture->other_name};
-    speller.buffer->length = 0;
-    spell_printed(&speller, print, handle);
-    references_add_fingerprint(&capture->references, hash_64(speller.buffer->text, speller.buffer->length));
+    references_meet(&capture->references, kind, handle);
 }
 
 static void refer_to_literal(struct capture *capture, const struct construct_string_literal_key *key)
@@ -43,69 +22,79 @@ static void refer_to_literal(struct capture *capture, const struct construct_str
 static void refer_to_call(struct capture *capture, const struct get_call_info_key *question,
                           const struct get_call_info_value *answer)
 {
-    refer_to_method(capture, answer->info.method, true);
+    refer(capture, REFERENCE_CALLEE, answer->info.method);
     // Shared code is called for one of many instantiations.
-    if (question->token.method != answer->info.method &&
-        question->token.method_spec_size + answer->info.sig.method_inst_count > 0)
-        refer_to_method(capture, question->token.method, false);
+    if (question->token.method != answer->info.method && answer->info.sig.method_inst_count > 0)
+        refer(capture, REFERENCE_INSTANTIATION, question->token.method);
 }
 
-static void follow_answer(struct capture *capture, unsigned map_id, const void *key, const void *value)
+// What follows from the tokens in the IL.
+static bool follow_tokens(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
-    const struct jit_info_vtable *slots = capture->runtime->vt;
     switch (map_id) {
     case PACKET_RESOLVE_TOKEN:
-        refer_to_class(capture, ((const struct resolve_token_value *)value)->token.cls);
-        refer_by_name(capture, slots->print_field_name, ((const struct resolve_token_value *)value)->token.field);
-        break;
+        refer(capture, REFERENCE_CLASS, ((const struct resolve_token_value *)value)->token.cls);
+        refer(capture, REFERENCE_FIELD, ((const struct resolve_token_value *)value)->token.field);
+        return true;
     case PACKET_EMBED_GENERIC_HANDLE:
-        refer_by_name(capture, slots->print_method_name, ((const struct embed_generic_handle_key *)key)->token.method);
-        break;
+        refer(capture, REFERENCE_METHOD_NAME, ((const struct embed_generic_handle_key *)key)->token.method);
+        return true;
     case PACKET_GET_STATIC_FIELD_CONTENT:
-        refer_to_class(capture, slots->get_field_class(capture->runtime, load_u64(key)));
-        break;
+        refer(capture, REFERENCE_CLASS, capture->runtime->vt->get_field_class(capture->runtime, load_u64(key)));
+        return true;
     case PACKET_CONSTRUCT_STRING_LITERAL:
         refer_to_literal(capture, key);
-        break;
+        return true;
     case PACKET_GET_CALL_INFO:
         refer_to_call(capture, key, value);
-        break;
-    case PACKET_RESOLVE_VIRTUAL_METHOD:
-        refer_to_class(capture, ((const struct resolve_virtual_method_key *)key)->object_class);
-        refer_to_method(capture, ((const struct resolve_virtual_method_value *)value)->answer.method, true);
-        break;
+        return true;
     case PACKET_CAN_INLINE:
-        refer_to_method(capture, ((const struct can_inline_key *)key)->callee, true);
-        break;
-    case PACKET_GET_METHOD_INFO:
+        refer(capture, REFERENCE_CALLEE, ((const struct can_inline_key *)key)->callee);
+        return true;
     case PACKET_GET_FUNCTION_ENTRY_POINT:
     case PACKET_GET_FUNCTION_FIXED_ENTRY_POINT:
     case PACKET_GET_ADDRESS_OF_PINVOKE_TARGET:
     case PACKET_GET_METHOD_VTABLE_OFFSET:
-        refer_to_method(capture, load_u64(key), true);
-        break;
+        refer(capture, REFERENCE_CALLEE, load_u64(key));
+        return true;
     case PACKET_EMBED_CLASS_HANDLE:
     case PACKET_GET_NEW_HELPER:
     case PACKET_GET_NEW_ARR_HELPER:
     case PACKET_GET_BOX_HELPER:
     case PACKET_GET_RUNTIME_TYPE_POINTER:
-        refer_to_class(capture, load_u64(key));
-        break;
+        refer(capture, REFERENCE_CLASS, load_u64(key));
+        return true;
     case PACKET_GET_TYPE_FOR_BOX:
-    case PACKET_GET_OBJECT_TYPE:
-        refer_to_class(capture, load_u64(value));
-        break;
+        refer(capture, REFERENCE_CLASS, load_u64(value));
+        return true;
     default:
-        break;
+        return false;
+    }
+}
+
+// The inlinees, whose IL has more tokens, and what follows from the objects that the program has made.
+static bool follow_objects(struct capture *capture, unsigned map_id, const void *key, const void *value)
+{
+    switch (map_id) {
+    case PACKET_GET_METHOD_INFO:
+        refer(capture, REFERENCE_CALLEE, load_u64(key));
+        return true;
+    case PACKET_RESOLVE_VIRTUAL_METHOD:
+        refer(capture, REFERENCE_CLASS, ((const struct resolve_virtual_method_key *)key)->object_class);
+        refer(capture, REFERENCE_CALLEE, ((const struct resolve_virtual_method_value *)value)->answer.method);
+        return true;
+    case PACKET_GET_OBJECT_TYPE:
+    case PACKET_GET_STATIC_FIELD_CURRENT_CLASS:
+        refer(capture, REFERENCE_CLASS, load_u64(value));
+        return true;
+    default:
+        return false;
     }
 }
 
 static void refer_to_profiled(struct capture *capture, uint32_t item, uint64_t handle)
 {
-    if (item == PROFILE_ITEM_CLASS)
-        refer_to_class(capture, handle);
-    else
-        refer_to_method(capture, handle, true);
+    refer(capture, item == PROFILE_ITEM_CLASS ? REFERENCE_CLASS : REFERENCE_CALLEE, handle);
 }
 
 void capture_visit_profiles(struct capture *capture, profile_visitor *visit)
@@ -123,8 +112,27 @@ void capture_visit_profiles(struct capture *capture, profile_visitor *visit)
     }
 }
 
+// Describes what was met since the last call.
+static void describe_references(struct capture *capture)
+{
+    struct references *references = &capture->references;
+    struct reference reference;
+    struct description description;
+    for (references_prefetch(references); references_next(references, &reference);)
+        if (names_describe(capture, reference, &description))
+            references_add(references, reference, &description);
+}
+
 void capture_find_references(struct capture *capture)
 {
-    capture_visit_answers(capture, (answer_visitor *[]){follow_answer, NULL});
+    capture_visit_answers(capture, follow_objects);
     capture_visit_profiles(capture, refer_to_profiled);
+    // A token means the same for as long as its module's id is the same, and a lean context has no other use for them.
+    if (capture->references.is_lean) {
+        describe_references(capture);
+        if (!capture->references.lacks_module)
+            return;
+    }
+    capture_visit_answers(capture, follow_tokens);
+    describe_references(capture);
 }

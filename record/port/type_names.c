@@ -80,28 +80,18 @@ void spell_arguments(struct speller *speller, argument_getter *get_argument, uin
         spell_text(speller, "]");
 }
 
-static void spell_array(struct speller *speller, class_handle array, uint32_t rank)
-{
-    struct jit_info *runtime = speller->runtime;
-    class_handle element = 0;
-    uint32_t jit_type = runtime->vt->get_child_type(runtime, array, &element);
-    if (speller->exact && !jit_type_has_class(jit_type)) {
-        // Only the array's own name tells an enum from its underlying type.
-        uint32_t start = spelled_length(speller);
-        spell_printed(speller, runtime->vt->print_class_name, array);
-        spell_shorten_primitive(speller, start);
-    } else {
-        spell_jit_type_or_class(speller, jit_type, element);
-        spell_array_brackets(speller, rank);
-    }
-}
-
 uint32_t spell_class(struct speller *speller, class_handle class)
 {
     struct jit_info *runtime = speller->runtime;
     uint32_t rank = runtime->vt->get_array_rank(runtime, class);
     if (rank > 0) {
-        spell_array(speller, class, rank);
+        class_handle element = 0;
+        uint32_t jit_type = runtime->vt->get_child_type(runtime, class, &element);
+        if (speller->exact && element != 0)
+            spell_type(speller, element);
+        else
+            spell_jit_type_or_class(speller, jit_type, element);
+        spell_array_brackets(speller, rank);
         return spelled_length(speller);
     }
     // Printing is the runtime's slowest answer, and a few classes are in most names.

@@ -28,6 +28,8 @@ enum jit_type u32 (
     TYPED_BY_REF "typedbyref", VARIABLE "var")
 # Whether RuntimeArgumentHandle and the two internal handle structs pass for native integers.
 enum handle_struct u32 (IS_INTEGER = 1)
+# Whether crossgen2 and ilc answer the questions that lead to the name of an assembly.
+enum compilers u32 (NAME_ASSEMBLIES = 1)
 flags type_modifier bits (PINNED = 6, COPY_WITH_HELPER)
 flags call_convention bits (GENERIC = 4, HAS_THIS, EXPLICIT_THIS, TYPE_PARAMETER, ASYNC)
 flags method_flag bits (

@@ -6,6 +6,7 @@ enum instruction_set u32 (
     X86BASE = 1, SSE, SSE2, SSE3, SSSE3, SSE41, SSE42, AVX, AVX2, AES, BMI1, BMI2, FMA, LZCNT, PCLMULQDQ, POPCNT,
     AVX512 = 23)
 list foreseen_instruction_sets of instruction_set (SSE41, SSE42, AVX, AVX2, BMI1, BMI2, AVX512)
+enum compilers u32 (NAME_ASSEMBLIES = 0)
 enum jit_type u32 (
     UNDEF "<UNDEF>", VOID "void", BOOL "bool", CHAR "ushort", SBYTE "byte", BYTE "ubyte", SHORT "short",
     USHORT "ushort", INT "int", UINT "uint", LONG "long", ULONG "ulong", NATIVE_INT "long", NATIVE_UINT "ulong",

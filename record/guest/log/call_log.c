@@ -13,11 +13,13 @@ void call_log_reset(struct call_log *log, const struct interface_layout *layout,
         log->tallies[id].value_size = (uint16_t)layout->packets[id].value.size;
     }
     for (unsigned id = 0; id < MAP_ID_COUNT; id++)
-        log->tallies[id].count = log->tallies[id].pool_size = 0;
+        log->tallies[id].count = log->tallies[id].pool_size = log->tallies[id].newest = 0;
     log->layout = layout;
     region_empty(&log->pending);
     region_empty(&log->entries);
     region_empty(&log->instantiations);
+    region_empty(&log->links);
+    log->asked_count = 0;
     log->later_answers_size = 0;
     log->pending_count = 0;
     log->answer_index.slots = NULL;
@@ -69,6 +71,20 @@ static struct number_slot *find_key(const struct call_log *log, struct number_sl
     return slot;
 }
 
+static inline void link_answer(struct call_log *log, unsigned map_id, uint32_t offset)
+{
+    struct answer_link *link = region_extend(&log->links, sizeof *link);
+    if (link == NULL) {
+        log->active = false;
+        return;
+    }
+    struct map_tally *tally = &log->tallies[map_id];
+    log->asked[log->asked_count] = (uint16_t)map_id;
+    log->asked_count += tally->newest == 0;
+    *link = (struct answer_link){offset, tally->newest};
+    tally->newest = (uint32_t)(log->links.size / sizeof *link);
+}
+
 // The room for it is reserved.
 static inline struct log_entry *keep(struct call_log *log, const struct log_entry *pending, enum entry_kind kind)
 {
@@ -80,6 +96,8 @@ static inline struct log_entry *keep(struct call_log *log, const struct log_entr
     for (size_t chunk = 0; chunk < pending->size; chunk += LOG_CHUNK_SIZE)
         memcpy((uint8_t *)(entry + 1) + chunk, log_entry_bytes(pending) + chunk, LOG_CHUNK_SIZE);
     log->entries.size += log_entry_span(pending->size);
+    if (kind <= ENTRY_LATER_ANSWER)
+        link_answer(log, entry->map_id, entry->latest);
     if (call_log_entry_is_in_packet(log, entry))
         log->tallies[entry->map_id].count++;
     else

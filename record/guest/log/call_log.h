@@ -46,6 +46,14 @@ struct map_tally {
     uint32_t pool_size;
     uint16_t key_size;
     uint16_t value_size;
+    uint32_t newest; // where the chain of its answers starts
+};
+
+// The answers that the JIT got are chained map by map, newest first: work on them is then all of one kind, and its
+// branches can be predicted. Links count from 1.
+struct answer_link {
+    uint32_t offset;
+    uint32_t older;
 };
 
 struct call_log {
@@ -59,8 +67,10 @@ struct call_log {
     // From hashes to entries. The first is made when it is known how large it must be.
     struct number_table answer_index;
     struct number_table blob_index;
-    size_t later_answers_size;     // as the notes will store them
-    size_t size_at_end_of_compile; // of `entries`; only extra answers and results follow
+    size_t later_answers_size; // as the notes will store them
+    struct region links;
+    uint16_t asked[MAP_ID_COUNT + 1]; // the maps that have a chain
+    size_t asked_count;
     size_t instantiations_at_end_of_compile;
     struct map_tally tallies[MAP_ID_COUNT];
 };
@@ -132,6 +142,14 @@ static inline bool call_log_entry_is_in_packet(const struct call_log *log, const
 static inline struct log_entry *call_log_entry(const struct call_log *log, size_t offset)
 {
     return (struct log_entry *)(void *)(log->entries.bytes + offset);
+}
+
+// Gives the answer of a link, and moves on to the next link, or to 0.
+static inline const struct log_entry *call_log_follow(const struct call_log *log, uint32_t *link)
+{
+    struct answer_link found = ((const struct answer_link *)(const void *)log->links.bytes)[*link - 1];
+    *link = found.older;
+    return call_log_entry(log, found.offset);
 }
 
 static inline size_t call_log_next(const struct call_log *log, size_t offset)

@@ -76,18 +76,32 @@ static void add_record(struct hashing *hashing, const struct record_layout *reco
     }
 }
 
-static void add_answer(struct hashing *hashing, const struct log_entry *entry)
+// An option's value, and an address that is new to the compile, say nothing of what they are for.
+static bool needs_key(unsigned map_id, const struct packet_layout *packet)
 {
-    const struct packet_layout *packet = &hashing->log->layout->packets[entry->map_id];
-    struct later_answer call = {entry->map_id, entry->threw,
-                                entry->kind == ENTRY_LATER_ANSWER ? entry->call_number : 1};
-    void *to = region_extend(hashing->input, sizeof call);
-    if (to != NULL)
-        memcpy(to, &call, sizeof call);
-    if (entry->map_id == PACKET_GET_INT_CONFIG_VALUE || entry->map_id == PACKET_GET_STRING_CONFIG_VALUE)
-        add_record(hashing, &packet->key, log_entry_bytes(entry), packet->pool);
-    const uint8_t *value = log_entry_bytes(entry) + packet->key.size;
-    add_record(hashing, &packet->value, value, packet->pool);
+    if (map_id == PACKET_GET_INT_CONFIG_VALUE || map_id == PACKET_GET_STRING_CONFIG_VALUE)
+        return true;
+    const struct record_layout *key = &packet->key;
+    bool is_plain = key->varying_count == 0 || (key->varying_count == 1 && key->varying[0].kind != FIELD_ADDRESS);
+    return is_plain && packet->value.varying_count > 0 && packet->value.varying[0].kind == FIELD_ADDRESS;
+}
+
+static void add_answers(struct hashing *hashing, uint16_t map_id)
+{
+    const struct call_log *log = hashing->log;
+    const struct packet_layout *packet = &log->layout->packets[map_id];
+    bool with_key = needs_key(map_id, packet);
+    region_append(hashing->input, &map_id, sizeof map_id);
+    for (uint32_t link = log->tallies[map_id].newest; link != 0;) {
+        const struct log_entry *entry = call_log_follow(log, &link);
+        const uint8_t marks[] = {link != 0, entry->threw, entry->kind == ENTRY_LATER_ANSWER};
+        region_append(hashing->input, marks, sizeof marks);
+        if (entry->kind == ENTRY_LATER_ANSWER)
+            region_append(hashing->input, &entry->call_number, sizeof entry->call_number);
+        if (with_key)
+            add_record(hashing, &packet->key, log_entry_bytes(entry), packet->pool);
+        add_record(hashing, &packet->value, log_entry_bytes(entry) + packet->key.size, packet->pool);
+    }
 }
 
 // They come last, since where a blob lies among the answers depends on when the log entered its batches.
@@ -116,11 +130,8 @@ bool identity_compute(struct context_writer *writer, const struct call_log *log,
     struct span build = notes->sections[NOTE_JIT_BUILD_ID];
     region_append(hashing.input, build.bytes, build.size);
 
-    for (size_t offset = 0; offset < log->size_at_end_of_compile; offset = call_log_next(log, offset)) {
-        const struct log_entry *entry = call_log_entry(log, offset);
-        if (entry->kind == ENTRY_FIRST_ANSWER || entry->kind == ENTRY_LATER_ANSWER)
-            add_answer(&hashing, entry);
-    }
+    for (size_t i = 0; i < log->asked_count; i++)
+        add_answers(&hashing, log->asked[i]);
     add_instantiations(&hashing);
     identity_add_code(&hashing, products, origin.architecture);
     notes->header.identity = hash_128(hashing.input->bytes, hashing.input->size);

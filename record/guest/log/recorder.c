@@ -124,7 +124,6 @@ static void note_ending(struct capture *capture, enum recorded_ending ending)
     capture->facts.ending = ending;
     capture->facts.tier = capture->setup->layout->record->tier(capture->jit_flags, capture->events);
     call_log_settle(&capture->log);
-    capture->log.size_at_end_of_compile = capture->log.entries.size;
     capture->log.instantiations_at_end_of_compile = capture->log.instantiations.size;
 }
 
@@ -197,6 +196,8 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
         return setup->jit->vt->compile_method(setup->jit, runtime, method, flags, entry, code_size);
     }
     begin(capture, setup, runtime, method);
+    if (capture->facts.refused)
+        return (uint32_t)layout_constant(setup->layout, "result_code", "IMPLEMENTATION_LIMIT");
     begin_log(capture, flags);
 
     struct compile_facts *facts = &capture->facts;

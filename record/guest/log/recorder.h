@@ -21,7 +21,8 @@ struct compile_facts {
     const char *jit_build_id;
     bool hides_alternate; // the JIT is not told that it is the runtime's alternate one
     bool minimally_optimized;
-    bool wanted; // false: compile it, but write no context
+    bool refused; // the JIT is not called, and the host is told that the method is beyond it
+    bool wanted;  // false: compile it, but write no context
     // Known once the compile has ended.
     enum recorded_ending ending;
     uint32_t result_code;

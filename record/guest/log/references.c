@@ -2,13 +2,35 @@
 
 enum {
     TYPICAL_COUNT = 64,
-    SMALLEST_HANDLE = 8,
+    KIND_SHIFT = 60,
 };
 
-bool references_meet(struct references *references, uint64_t handle)
+void references_meet(struct references *references, enum reference_kind kind, uint64_t handle)
 {
-    struct number_slot *slot = number_table_search(&references->met, handle);
-    return handle >= SMALLEST_HANDLE && slot->number == 0 && number_table_fill(&references->met, slot, handle, 1);
+    if (handle == 0)
+        return;
+    uint64_t key = handle ^ (uint64_t)kind << KIND_SHIFT;
+    struct number_slot *slot = number_table_search(&references->met, key);
+    if (slot->number != 0 || !number_table_fill(&references->met, slot, key, 1))
+        return;
+    name_cache_prefetch_slot(handle);
+    region_append(&references->queue, &(struct reference){kind, handle}, sizeof(struct reference));
+}
+
+void references_prefetch(const struct references *references)
+{
+    const struct reference *queue = (const void *)references->queue.bytes;
+    for (size_t i = references->taken / sizeof *queue; i < references->queue.size / sizeof *queue; i++)
+        name_cache_prefetch(queue[i].handle);
+}
+
+bool references_next(struct references *references, struct reference *reference)
+{
+    if (references->taken == references->queue.size)
+        return false;
+    memcpy(reference, references->queue.bytes + references->taken, sizeof *reference);
+    references->taken += sizeof *reference;
+    return true;
 }
 
 void references_add_fingerprint(struct references *references, uint64_t fingerprint)
@@ -34,12 +56,8 @@ static uint16_t place_of_module(struct region *modules, const struct description
     return place;
 }
 
-void references_add_method(struct references *references, method_handle method, const struct description *description,
-                           bool is_stored)
+static void store_method(struct references *references, method_handle method, const struct description *description)
 {
-    references_add_fingerprint(references, description->fingerprint);
-    if (!is_stored)
-        return;
     struct stored_method_name name = {method, description->name.parts};
     region_append(&references->method_names, &name, sizeof name);
     region_append(&references->method_names, description->name.text, name.parts.length + 1);
@@ -49,28 +67,39 @@ void references_add_method(struct references *references, method_handle method, 
     region_append(&references->definitions, description_signature(description), description->signature_size);
 }
 
-void references_add_class(struct references *references, class_handle class, const struct description *description,
-                          bool is_stored)
+void references_add(struct references *references, struct reference reference, const struct description *description)
 {
     references_add_fingerprint(references, description->fingerprint);
-    if (!is_stored)
-        return;
-    region_append(&references->class_names, &class, sizeof class);
-    region_append(&references->class_names, description->name.text, description->size);
+    if (reference.kind == REFERENCE_CALLEE && references->is_lean) {
+        references->lacks_module |= description->module == NULL;
+        if (description->module != NULL)
+            region_append(&references->fingerprints, &description->module->id, sizeof description->module->id);
+    } else if (reference.kind == REFERENCE_CALLEE) {
+        store_method(references, reference.handle, description);
+    } else if (reference.kind == REFERENCE_CLASS && !references->is_lean) {
+        region_append(&references->class_names, &reference.handle, sizeof reference.handle);
+        region_append(&references->class_names, description->name.text, description->size);
+    }
 }
 
 bool references_begin(struct references *references, method_handle method, const struct description *description,
-                      bool is_async)
+                      bool is_async, bool is_lean)
 {
+    region_empty(&references->queue);
     region_empty(&references->method_names);
     region_empty(&references->definitions);
     region_empty(&references->modules);
     region_empty(&references->class_names);
     region_empty(&references->fingerprints);
+    references->is_lean = is_lean;
+    references->lacks_module = false;
     if (!number_table_reset(&references->met, TYPICAL_COUNT))
         return false;
-    references_meet(references, method);
-    references_add_method(references, method, description, true);
+    references_meet(references, REFERENCE_CALLEE, method);
+    references->taken = references->queue.size;
+    references_add(references, (struct reference){REFERENCE_CALLEE, method}, description);
+    if (is_lean)
+        store_method(references, method, description);
     if (is_async && !references->definitions.failed) {
         references->definitions.size--;
         region_append(&references->definitions, ":async", sizeof ":async");
@@ -84,6 +113,7 @@ bool references_fill_notes(const struct references *references, struct notes *no
     notes->sections[NOTE_DEFINITIONS] = region_contents(&references->definitions);
     notes->sections[NOTE_MODULES] = region_contents(&references->modules);
     notes->sections[NOTE_CLASS_NAMES] = region_contents(&references->class_names);
-    return !(references->met.memory.failed || references->method_names.failed || references->definitions.failed ||
-             references->modules.failed || references->class_names.failed || references->fingerprints.failed);
+    return !(references->met.memory.failed || references->queue.failed || references->method_names.failed ||
+             references->definitions.failed || references->modules.failed || references->class_names.failed ||
+             references->fingerprints.failed);
 }

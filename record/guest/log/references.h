@@ -4,25 +4,44 @@
 #include "record/guest/log/region.h"
 #include "record/guest/names/speller.h"
 
+// Callees and classes are stored. The others count only for the identity.
+enum reference_kind {
+    REFERENCE_CALLEE,
+    REFERENCE_CLASS,
+    REFERENCE_INSTANTIATION, // a method
+    // Of these only the name is known. Their class is a reference of its own.
+    REFERENCE_FIELD,
+    REFERENCE_METHOD_NAME,
+};
+
+struct reference {
+    enum reference_kind kind;
+    uint64_t handle;
+};
+
 // Zero it once and reuse it; it keeps its memory.
 struct references {
+    bool is_lean;      // then only the compiled method is stored
+    bool lacks_module; // some method's was built in memory, and has no id
     struct number_table met;
+    struct region queue; // struct reference
+    size_t taken;        // of the queue's bytes
     struct region method_names;
     struct region definitions;
     struct region modules;
     struct region class_names;
-    struct region fingerprints; // of all that was met, stored or not, in order
+    struct region fingerprints; // of all that was added, in order
 };
 
 // The compiled method is the first. `is_async` tells a runtime-async body from its thunk.
 bool references_begin(struct references *references, method_handle method, const struct description *description,
-                      bool is_async);
-// True the first time, and never for the numbers that are too small to be handles.
-bool references_meet(struct references *references, uint64_t handle);
+                      bool is_async, bool is_lean);
+// Queues it, unless it is null or was met before.
+void references_meet(struct references *references, enum reference_kind kind, uint64_t handle);
+// The descriptions are scattered and cold, and fetching them all at once takes no longer than fetching one.
+void references_prefetch(const struct references *references);
+bool references_next(struct references *references, struct reference *reference);
+void references_add(struct references *references, struct reference reference, const struct description *description);
 void references_add_fingerprint(struct references *references, uint64_t fingerprint);
-void references_add_method(struct references *references, method_handle method, const struct description *description,
-                           bool is_stored);
-void references_add_class(struct references *references, class_handle class, const struct description *description,
-                          bool is_stored);
 // False when memory ran out.
 bool references_fill_notes(const struct references *references, struct notes *notes);

@@ -38,13 +38,6 @@ void region_empty(struct region *region)
     region->failed = false;
 }
 
-void region_append(struct region *region, const void *bytes, size_t size)
-{
-    void *to = region_extend(region, size);
-    if (to != NULL && size > 0)
-        memcpy(to, bytes, size);
-}
-
 static bool add_slots(struct number_table *table, uint32_t capacity)
 {
     struct number_slot *slots = region_extend(&table->memory, capacity * sizeof *slots);

@@ -16,7 +16,6 @@ struct region {
 bool region_reserve(struct region *region, size_t extra);
 // Empties it, and gives back the memory that an unusually large use left.
 void region_empty(struct region *region);
-void region_append(struct region *region, const void *bytes, size_t size);
 
 // Adds `size` uninitialised bytes and returns where they start, or NULL.
 static inline void *region_extend(struct region *region, size_t size)
@@ -25,6 +24,13 @@ static inline void *region_extend(struct region *region, size_t size)
         return NULL;
     region->size += size;
     return region->bytes + region->size - size;
+}
+
+static inline void region_append(struct region *region, const void *bytes, size_t size)
+{
+    void *to = region_extend(region, size);
+    if (to != NULL && size > 0)
+        memcpy(to, bytes, size);
 }
 
 // Like mempcpy, which costs more to call than most keys and values do to copy.

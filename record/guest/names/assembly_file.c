@@ -33,7 +33,8 @@ bool assembly_file_open(struct assembly_file *file, const char *path, const char
     close(descriptor);
     if (file->bytes.bytes == MAP_FAILED)
         return false;
-    if (image_open(&file->image, file->bytes) && strcasecmp(metadata_assembly_name(&file->image.metadata), name) == 0)
+    if (image_open(&file->image, file->bytes) &&
+        (name == NULL || strcasecmp(metadata_assembly_name(&file->image.metadata), name) == 0))
         return true;
     assembly_file_close(file);
     return false;
@@ -48,7 +49,7 @@ static void search_folder(struct search *search, const char *folder)
     }
 }
 
-static bool search_by_file_name(const struct mapping *mapping, void *state)
+static bool search_mapping(const struct mapping *mapping, void *state)
 {
     struct search *search = state;
     const char *slash = strrchr(mapping->path, '/');
@@ -67,23 +68,9 @@ bool assembly_file_find(struct assembly_file *file, const char *name, const char
     struct search search = {.name = name, .file = file};
     if (strchr(name, '/') != NULL)
         return false;
-    mappings_visit(search_by_file_name, &search);
+    mappings_visit(search_mapping, &search);
     search_folder(&search, folder);
     search_folder(&search, search.runtime_folder);
     free(search.runtime_folder);
-    return search.found;
-}
-
-static bool search_by_contents(const struct mapping *mapping, void *state)
-{
-    struct search *search = state;
-    search->found = mapping->path[0] == '/' && assembly_file_open(search->file, mapping->path, search->name);
-    return !search->found;
-}
-
-bool assembly_file_find_mapped(struct assembly_file *file, const char *name)
-{
-    struct search search = {.name = name, .file = file};
-    mappings_visit(search_by_contents, &search);
     return search.found;
 }

@@ -41,7 +41,7 @@ static bool find_root(struct known_module *known, const struct mapping *mapping)
     return false;
 }
 
-static void take_ids(struct module *module, const struct image *image)
+void module_take_ids(struct module *module, const struct image *image)
 {
     const uint8_t *id = metadata_version_id(&module->metadata);
     if (id == NULL)
@@ -59,12 +59,12 @@ static void find_ids(struct known_module *known, const struct mapping *mapping)
     struct assembly_file file;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (image_open(&file.image, (struct span){(const uint8_t *)mapping->start, mapping->end - mapping->start})) {
-        take_ids(&known->module, &file.image);
+        module_take_ids(&known->module, &file.image);
     } else if (assembly_file_open(&file, mapping->path, known->name)) {
-        take_ids(&known->module, &file.image);
+        module_take_ids(&known->module, &file.image);
         assembly_file_close(&file);
     } else {
-        take_ids(&known->module, NULL);
+        module_take_ids(&known->module, NULL);
     }
 }
 
@@ -85,20 +85,13 @@ static bool inspect_mapping(const struct mapping *mapping, void *state)
     return false;
 }
 
-static struct known_module *new_module(const char *assembly_name)
+static struct known_module *discover(const char *assembly_name)
 {
     size_t name_size = strlen(assembly_name) + 1;
     struct known_module *known = calloc(1, sizeof *known + name_size);
-    if (known != NULL)
-        memcpy(known->name, assembly_name, name_size);
-    return known;
-}
-
-static struct known_module *discover(const char *assembly_name)
-{
-    struct known_module *known = new_module(assembly_name);
     if (known == NULL)
         return NULL;
+    memcpy(known->name, assembly_name, name_size);
     known->name_address = assembly_name;
     if (!mappings_visit(inspect_mapping, known)) {
         free(known); // out of descriptors, perhaps only for now
@@ -147,33 +140,6 @@ const struct module *module_of_assembly(const char *assembly_name)
 {
     pthread_mutex_lock(&lock);
     const struct known_module *known = find_or_discover(assembly_name);
-    pthread_mutex_unlock(&lock);
-    return known != NULL && known->has_metadata ? &known->module : NULL;
-}
-
-// Its file stays mapped.
-static struct known_module *open_input(const char *assembly_name)
-{
-    struct known_module *known = new_module(assembly_name);
-    struct assembly_file file;
-    if (known != NULL &&
-        (assembly_file_find(&file, assembly_name, NULL) || assembly_file_find_mapped(&file, assembly_name))) {
-        known->has_metadata = true;
-        known->module.metadata = file.image.metadata;
-        take_ids(&known->module, &file.image);
-    }
-    return known;
-}
-
-const struct module *module_of_input(const char *assembly_name)
-{
-    pthread_mutex_lock(&lock);
-    struct known_module **link = &buckets[hash_64(assembly_name, strlen(assembly_name)) % BUCKET_COUNT];
-    while (*link != NULL && strcmp((*link)->name, assembly_name) != 0)
-        link = &(*link)->next;
-    if (*link == NULL)
-        *link = open_input(assembly_name);
-    const struct known_module *known = *link;
     pthread_mutex_unlock(&lock);
     return known != NULL && known->has_metadata ? &known->module : NULL;
 }

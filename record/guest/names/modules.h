@@ -15,10 +15,16 @@ struct module {
 // `assembly_name` is the runtime's own pointer to the name, which lies in the metadata. The result may be used for as
 // long as that assembly stays loaded. NULL for a module that was built in memory.
 const struct module *module_of_assembly(const char *assembly_name);
-// The same in crossgen2 and ilc, which hand out copies of names and keep their inputs mapped.
-const struct module *module_of_input(const char *assembly_name);
+// From its metadata and from the `image` of its file, which may be NULL.
+void module_take_ids(struct module *module, const struct image *image);
 // For a forked child, where a thread that is gone may have been at work.
 void modules_restart(void);
+
+// inputs.c: the same for crossgen2 and ilc, which hand out only copies of names.
+
+const struct module *input_named(const char *assembly_name);
+// The one that has a method of these names in this row.
+const struct module *input_with_method(uint32_t row, const char *class_name, const char *method_name);
 
 // assembly_file.c
 
@@ -27,13 +33,11 @@ struct assembly_file {
     struct image image;
 };
 
-// Fails unless it is the assembly of that name.
+// Fails unless it is the assembly of that name. With NULL any will do.
 bool assembly_file_open(struct assembly_file *file, const char *path, const char *name);
 // The file that the host has mapped or would most likely load: NAME.dll wherever it is mapped from, then in `folder`,
 // which may be NULL, then among the runtime's libraries.
 bool assembly_file_find(struct assembly_file *file, const char *name, const char *folder);
-// Looks into every mapped file, for one that is not named after its assembly.
-bool assembly_file_find_mapped(struct assembly_file *file, const char *name);
 void assembly_file_close(const struct assembly_file *file);
 
 // enums.c tells enums from structs across assemblies, without the runtime: the JIT spells one as its underlying type.

@@ -40,6 +40,18 @@ bool name_cache_find(uint64_t handle, struct description *description)
     return false;
 }
 
+void name_cache_prefetch_slot(uint64_t handle)
+{
+    __builtin_prefetch((const void *)slot_of(handle, 0));
+}
+
+void name_cache_prefetch(uint64_t handle)
+{
+    uint32_t offset = *slot_of(handle, 0);
+    for (size_t line = 0; offset != 0 && line < 4; line++)
+        __builtin_prefetch(pool + offset + line * 64);
+}
+
 // Not static memory, since the shim is also loaded into programs that never compile.
 static void allocate_pool(void)
 {

@@ -77,14 +77,10 @@ void spell_shorten_primitive(struct speller *speller, uint32_t start)
     speller->buffer->text[speller->buffer->length] = '\0';
     if (strncmp(text, space, strlen(space)) != 0)
         return;
-    const char *name = text + strlen(space);
-    size_t length = strcspn(name, "[*");
     for (size_t i = 0; i < COUNT_OF(primitives); i++) {
-        if (primitives[i].name != NULL && strncmp(primitives[i].name, name, length) == 0 &&
-            primitives[i].name[length] == '\0') {
-            char *end = mempcpy(text, primitives[i].word, strlen(primitives[i].word));
-            memmove(end, name + length, strlen(name + length) + 1);
-            speller->buffer->length = start + strlen(text);
+        if (primitives[i].name != NULL && strcmp(primitives[i].name, text + strlen(space)) == 0) {
+            speller->buffer->length = start;
+            spell_text(speller, primitives[i].word);
             return;
         }
     }

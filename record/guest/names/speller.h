@@ -48,7 +48,7 @@ void spell_printed(struct speller *speller, name_printer *print, uint64_t handle
 void spell_array_brackets(struct speller *speller, uint32_t rank);
 // The exact spelling's word for a primitive.
 void spell_exact_primitive(struct speller *speller, enum element_type element);
-// If the name from `start` on is that of a primitive or of an array of one, puts its word in the place of the name.
+// If the name from `start` on is that of a primitive, puts its word in the place of the name.
 void spell_shorten_primitive(struct speller *speller, uint32_t start);
 
 static inline void spell_text(struct speller *speller, const char *text)
@@ -88,5 +88,8 @@ static inline const char *description_assembly(const struct description *descrip
 // name_cache.c keeps the descriptions of what is never unloaded. It takes no lock, and only grows.
 
 bool name_cache_find(uint64_t handle, struct description *description);
+// For a lookup to come: the first, and a while later the second.
+void name_cache_prefetch_slot(uint64_t handle);
+void name_cache_prefetch(uint64_t handle);
 // Does nothing when the cache is full.
 void name_cache_add(uint64_t handle, const struct description *description);

@@ -51,6 +51,11 @@ static void plan(struct compile_facts *facts)
         sampler_stop();
         return;
     }
+    facts->refused = lists_names && allow_list_refuses(&facts->name);
+    if (facts->refused) {
+        facts->wanted = false;
+        return;
+    }
     bool allowed = !lists_names || allow_list_begin_compile(&facts->name);
     if (!allowed && jit_for_the_rest != NULL) {
         facts->jit = jit_for_the_rest;
@@ -133,9 +138,10 @@ static void write_context(const struct compile_facts *facts, struct span context
 }
 
 // Tiering compiles in the background until the last moment, and an exit would cut its context short.
-__attribute__((destructor)) static void finish_writing(void)
+__attribute__((destructor)) void compiles_finish(void)
 {
-    exiting = true;
+    if (atomic_exchange(&exiting, true))
+        return;
     for (int waited = 0; unwritten > 0 && waited < EXIT_PATIENCE_MS; waited++)
         usleep(1000);
     if (setup.layout != NULL && getenv(VARIABLE_ATTENDED) != NULL)
