@@ -56,6 +56,31 @@ static unsafe class Program
 }
 """
 
+# Through the local, the test is folded only after both calls were looked at.
+LATE_CHOICE_PROGRAM = """
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+static unsafe class Program
+{
+    static readonly long Buffer =
+        (long)NativeMemory.AlignedAlloc(128, 64) + int.Parse(System.Environment.GetCommandLineArgs()[1]);
+
+    [MethodImpl(MethodImplOptions.NoInlining)] static int Aligned() => 1;
+    [MethodImpl(MethodImplOptions.NoInlining)] static int Unaligned() => 2;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Chosen()
+    {
+        long address = Buffer;
+        address += address;
+        return 1 + ((address & 127) == 0 ? Aligned() : Unaligned());
+    }
+
+    static void Main() => System.Console.WriteLine(Buffer != 0 ? Chosen() : 0);
+}
+"""
+
 
 @pytest.fixture(scope="module")
 def profiled_runs(jitrr, csharp, tmp_path_factory):
@@ -142,3 +167,55 @@ def test_code_that_depends_on_the_bits_of_an_address_is_kept(jitrr, mcs, csharp,
     aligned, unaligned = listings(jitrr, tmp_path / "all.mch")
     assert "imul" in aligned
     assert "imul" not in unaligned
+
+
+def record_each(jitrr, folder, runs, *options):
+    """Records each command with its environment, and returns the paths."""
+    paths = [folder / f"run{number}.mch" for number in range(len(runs))]
+    for path, (command, env) in zip(paths, runs, strict=True):
+        jitrr("collect", *options, "-o", path, "--", *command, env=env)
+    return paths
+
+
+@pytest.mark.parametrize("mode", ["--thin", "--lean"])
+def test_code_of_one_size_that_differs_in_its_instructions_is_kept(jitrr, mcs, csharp, tmp_path, mode):
+    command = csharp(WORKLOADS / "faults" / "same_identity_bits.cs").command
+    runs = [(command, {"OFF": offset}) for offset in (0, 8, 64)]
+    paths = record_each(jitrr, tmp_path, runs, mode, "--all-methods", "--method", "P:Pick")
+    mcs("merge", tmp_path / "all.mch", *paths, "-dedup")
+    aligned, unaligned = listings(jitrr, tmp_path / "all.mch")
+    assert re.search(r"\band\b", aligned)
+    assert re.search(r"\bor\b", unaligned)
+
+
+@pytest.mark.parametrize("options", [(), ("--lean",)])
+def test_two_builds_that_differ_in_a_callee_are_both_kept(jitrr, mcs, csharp, tmp_path, options):
+    source = WORKLOADS / "faults" / "same_identity_call.cs"
+    runs = [(csharp(source, flags=flags).command, None) for flags in ([], ["-define:OTHER"], [])]
+    mcs("merge", tmp_path / "all.mch", *record_each(jitrr, tmp_path, runs, *options), "-dedup")
+    assert len(named(tmp_path / "all.mch", "Program:<Main>$", "Tier0")) == 2
+
+
+@pytest.mark.parametrize(("seed", "mode"), [(1, "--thin"), (2, "--lean")])
+def test_identities_are_equal_exactly_where_the_code_is(jitrr, csharp, tmp_path, seed, mode):
+    command = [*csharp(WORKLOADS / "identity" / "Twins.cs").command, seed, 300]
+    options = (mode, "--method", "*:Twin", "-o", tmp_path / "all.mch")
+    recipes = jitrr("collect", "--keep-duplicates", *options, "--", *command).stdout.splitlines()[1:]
+    identities = [context.notes.identity for context in container.read(tmp_path / "all.mch")]
+    assert len(identities) == 300
+    assert len(set(zip(identities, recipes, strict=True))) == len(set(identities)) == len(set(recipes)) < 300
+    assert len(set(zip(identities, listings(jitrr, tmp_path / "all.mch"), strict=True))) == len(set(identities))
+
+    jitrr("collect", mode, "--method", "*:Twin", "-o", tmp_path / "again.mch", "--", *command)
+    assert [context.notes.identity for context in container.read(tmp_path / "again.mch")] == [
+        *dict.fromkeys(identities)
+    ]
+
+
+def test_a_callee_that_the_bits_of_an_address_choose_late_is_told_apart(jitrr, mcs, csharp, tmp_path):
+    command = csharp(LATE_CHOICE_PROGRAM, name="late").command
+    runs = [([*command, offset], None) for offset in (0, 8, 64)]
+    paths = record_each(jitrr, tmp_path, runs, "--all-methods", "--method", "Program:Chosen")
+    mcs("merge", tmp_path / "all.mch", *paths, "-dedup")
+    calls = [re.findall(r"Program:(\w+)\(\)", listing)[1:] for listing in listings(jitrr, tmp_path / "all.mch")]
+    assert calls == [["Aligned"], ["Unaligned"]]

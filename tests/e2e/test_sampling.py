@@ -1,6 +1,7 @@
 """collect --sample and jitrr hot."""
 
 import json
+import re
 import signal
 import struct
 from collections import Counter
@@ -229,3 +230,38 @@ def test_the_benchmark_shows_no_extra_compilation(tmp_path):
     rows = {cells[1].strip(): cells[2].strip() for cells in (line.split("|") for line in table.splitlines())}
     assert rows["Compilations during and after it"] == "0"
     assert {f"Iterations a CPU second, sampler {phase}" for phase in ("off", "on", "off again")} < rows.keys()
+
+
+def test_samples_are_kept_by_their_place_in_the_code(jitrr, brief_runs):
+    [heavy] = [context for context in container.read(brief_runs[0]) if context.name == HEAVY]
+    places = [place for place in heavy.notes.places if place.compile_number != 0]
+    assert sum(place.samples for place in places) == by_name(jitrr.json("hot", brief_runs[0]))[HEAVY] > 0
+    listing = jitrr("disasm", "--method", "Work:Spin[Work+Heavy]", brief_runs[0]).stdout
+    blocks = re.findall(r"^(G_M\w+):\s+;; offset=0x(\w+).*\n((?:(?!G_M).*\n)*)", listing, re.MULTILINE)
+    [at] = [at for at, (label, _, body) in enumerate(blocks) if label in body]
+    loop = range(int(blocks[at][1], 16), int(blocks[at + 1][1], 16))
+    assert sum(place.samples for place in places if place.place in loop) >= 0.9 * sum(p.samples for p in places)
+
+
+def test_native_samples_are_split_by_library(jitrr, sampled, path):
+    def split(*arguments):
+        jitrr("collect", "--sample", "-o", path, *arguments)
+        places = [place for context in container.read(path) for place in context.notes.places]
+        in_jit, in_runtime = (max((p.samples for p in places if p[1:3] == (0, at)), default=0) for at in (0, 1))
+        return in_jit, in_runtime, jitrr.json("hot", path)["native"] - in_jit - in_runtime
+
+    in_jit, in_runtime, elsewhere = split("--", *sampled, "elsewhere")
+    assert elsewhere > 2 * (in_jit + in_runtime)
+    in_jit, in_runtime, elsewhere = split("--all-methods", "--method", "Sampled:*", "--", *sampled, "reuse")
+    assert in_jit > in_runtime > 0
+    assert elsewhere >= 0
+
+
+def test_a_warm_up_can_be_skipped(jitrr, sampled, path):
+    jitrr("collect", "--sample-after", "3600", "-o", path, "--", *sampled, "brief")
+    assert jitrr.json("hot", path)["samples"] == 0
+    jitrr("collect", "--sample-after", "0.05", "-o", path, "--", *sampled, "brief", env=NO_TIERING)
+    assert by_name(jitrr.json("hot", path))[LIGHT] > 0
+    # The program's own calls come first.
+    jitrr("collect", "--sample-after", "3600", "-o", path, "--", *sampled, "bracket")
+    assert by_name(jitrr.json("hot", path))[HEAVY] > 0

@@ -1,10 +1,12 @@
 """Recording changes neither the code that the JIT makes nor what the program loads."""
 
 import re
+import shutil
 
 import pytest
 
-from support.paths import WORKLOADS
+from support import container
+from support.paths import BUILD, ROOT, WORKLOADS
 from support.programs import run
 from support.workloads import NAMES
 
@@ -51,3 +53,42 @@ def test_the_csharp_compiler_loads_the_same(with_and_without, csc_command, load_
     plain, recorded = with_and_without([*csc_command, "-parallel-"], "LOAD_LOG", load_watcher)
     assert plain.count("load ") > 20
     assert recorded == plain
+
+
+@pytest.mark.parametrize("version", ["8", "10", "11"])
+def test_no_emitted_type_is_loaded_to_be_named(jitrr, csharp, runtime, other_runtime, tmp_path, version):
+    target = None if version == runtime.major else other_runtime(version)
+    unfinished = csharp(WORKLOADS / "faults" / "unfinished_type.cs", runtime=target)
+    assert jitrr("collect", "-o", tmp_path / "out.mch", "--", *unfinished.command).stdout == "2\ndone\n"
+
+    command = csharp(WORKLOADS / "guest" / "UnloadableTypes.cs", runtime=target).command
+    alone = run(*command).stdout
+    assert "TakesItsAddress ran" in alone
+    assert "resolve Never\nCallsIt threw" in alone
+    assert jitrr("collect", "-o", tmp_path / "out.mch", "--", *command).stdout == alone
+    [caller] = [context for context in container.read(tmp_path / "out.mch") if ":TakesItsAddress" in context.name]
+    assert caller.notes.definitions[1].signature == "Made:Takes(class,int[])"
+
+
+def test_a_child_that_was_forked_while_another_thread_named_a_method_compiles(jitrr, csharp, tmp_path):
+    program = csharp(WORKLOADS / "guest" / "ForkWhileNaming.cs").copy_to(tmp_path)
+    stopper = tmp_path / "libstopper.so"
+    run("cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", stopper, WORKLOADS / "guest" / "stopper.c")
+    env = {**NO_TIERING, "LD_PRELOAD": stopper, "DOTNET_EnableWriteXorExecute": 0}
+    assert jitrr("collect", "-o", tmp_path / "out.mch", "--", *program.command, env=env).stdout == "child 0\n"
+    assert any(":Fresh(" in context.name for context in container.read(tmp_path / "out.mch"))
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_the_hook_keeps_a_callers_runpath_even_when_it_is_not_optimised(tmp_path, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    (tmp_path / "plugin.c").write_text("int plugin;")
+    (tmp_path / "host.c").write_text('#include <dlfcn.h>\nint main(void) { return dlopen("libp.so", 1) ? 3 : 4; }')
+    (tmp_path / "rest.c").write_text("_Bool single_file_detect(void) { return 0; }")
+    hook = ["-D_GNU_SOURCE", f"-I{ROOT}", f"-I{BUILD}/generated/all", ROOT / "record/guest/shim/interpose.c", "rest.c"]
+    (tmp_path / "plugins").mkdir()
+    run(compiler, "-O0", "-shared", "-fPIC", "-o", "hook.so", *hook, cwd=tmp_path)
+    run("cc", "-shared", "-o", "plugins/libp.so", "plugin.c", cwd=tmp_path)
+    run("cc", "-o", "host", "host.c", "-Wl,--enable-new-dtags,-rpath,$ORIGIN/plugins", cwd=tmp_path)
+    run(tmp_path / "host", env={"LD_PRELOAD": tmp_path / "hook.so"}, status=3)
