@@ -1,5 +1,6 @@
 #include "record/launch/compile.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "cli/collect.h"
@@ -7,6 +8,7 @@
 #include "cli/options.h"
 #include "cli/record_options.h"
 #include "replay/pool/progress.h"
+#include "shared/support/files.h"
 #include "shared/support/text.h"
 
 #define DEFAULT_OUTPUT "jitrr.mch"
@@ -102,6 +104,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case ARGP_KEY_ARGS:
         options->job.assemblies = state->argv + state->next;
         return 0;
+    case ARGP_KEY_END:
+        if (options->job.target != NULL && options->record.settings.jit != NULL &&
+            !path_ends_with(options->record.settings.jit, ".so"))
+            argp_error(state, "with --target, --jit takes that target's library; for a release, pass --runtime");
+        return 0;
     case ARGP_KEY_NO_ARGS:
         argp_error(state, "name an assembly, such as bin/Release/net10.0/Library.dll");
         return 0;
@@ -123,10 +130,22 @@ static const struct argp parser = {
     .children = children,
 };
 
-static void show_progress(const struct compile_job *job, double fraction)
+// crossgen2 adds instantiations as it goes, so it may do more than there are methods.
+static void show_progress(size_t done, size_t methods)
 {
     if (progress_is_due())
-        progress_show("Compiling", job->compiled, fraction);
+        progress_show("Compiling", done, done < methods ? (double)done / (double)methods : -1);
+}
+
+__attribute__((format(printf, 1, 2))) static void notify(const char *format, ...)
+{
+    char text[sizeof(struct error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    progress_erase();
+    cli_warn(text);
 }
 
 static void print_counts(struct compile_job *job)
@@ -193,7 +212,7 @@ int compile_main(int argc, char **argv)
     options.job.collect = &collect;
     options.job.references = (char **)options.references.bytes;
     options.job.timeout = options.limits.timeout_seconds;
-    options.job.notify = cli_message;
+    options.job.notify = notify;
     options.job.on_progress = show_progress;
     int status = compile(&options);
     compile_job_free(&options.job);

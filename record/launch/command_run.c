@@ -17,6 +17,7 @@ enum {
     STATUS_CANNOT_RUN = 126,
     STATUS_NOT_FOUND = 127,
     STATUS_SIGNAL_BASE = 128,
+    LISTENER_DESCRIPTOR = 3,
 };
 
 static sigset_t awaited_signals(void)
@@ -41,10 +42,18 @@ void command_release_signals(const struct command_run *run)
     sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
 }
 
-// The child gets `pipe_end`, if there is one, as `descriptor`.
+static void connect_to_listener(const struct listener *listener, int pipe_end)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (listener->drops_output)
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    dup2(pipe_end, LISTENER_DESCRIPTOR);
+    fcntl(LISTENER_DESCRIPTOR, F_SETFD, 0);
+}
+
 // Returns the child, or -1 with errno set. posix_spawn would refuse a script that has no #! line.
 static pid_t start(const struct command_run *run, char *const *arguments, const struct environment *environment,
-                   int pipe_end, int descriptor)
+                   const struct listener *listener, int pipe_end)
 {
     int failures[2];
     if (pipe2(failures, O_CLOEXEC) != 0)
@@ -56,8 +65,8 @@ static pid_t start(const struct command_run *run, char *const *arguments, const 
         sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
         if (run->output_to_stderr)
             dup2(STDERR_FILENO, STDOUT_FILENO);
-        if (pipe_end >= 0 && dup2(pipe_end, descriptor) >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0)
-            fcntl(descriptor, F_SETFD, 0);
+        if (listener != NULL)
+            connect_to_listener(listener, pipe_end);
         execvpe(arguments[0], arguments, environment->entries);
         _exit(write(failures[1], &errno, sizeof errno) < 0 ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
     }
@@ -110,7 +119,7 @@ static bool note_ending(struct command_run *run, int status)
 bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
                  struct error *error)
 {
-    pid_t child = start(run, arguments, environment, -1, -1);
+    pid_t child = start(run, arguments, environment, NULL, -1);
     if (child >= 0)
         return note_ending(run, wait_for(child));
     run->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
@@ -133,16 +142,22 @@ static bool read_lines(int pipe_end, struct buffer *pending, const struct listen
     return size > 0;
 }
 
+static int patience_ms(const struct listener *listener)
+{
+    return listener->timeout > 0 && listener->timeout < INT_MAX / 1000 ? (int)(listener->timeout * 1000) + 1 : -1;
+}
+
 static void listen_to(struct command_run *run, int pipe_end, const struct listener *listener)
 {
     sigset_t interrupts = awaited_signals();
     sigdelset(&interrupts, SIGCHLD);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN) // under nohup
+        sigdelset(&interrupts, SIGHUP);
     struct pollfd watched[] = {{pipe_end, POLLIN, 0}, {signalfd(-1, &interrupts, SFD_CLOEXEC), POLLIN, 0}};
-    int patience =
-        listener->timeout > 0 && listener->timeout < INT_MAX / 1000 ? (int)(listener->timeout * 1000) + 1 : -1;
     struct buffer pending = {0};
     do
-        run->timed_out = TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), patience)) == 0;
+        run->timed_out = TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), patience_ms(listener))) == 0;
     while (!run->timed_out && watched[1].revents == 0 && read_lines(pipe_end, &pending, listener));
     int interrupt = sigtimedwait(&interrupts, NULL, &(struct timespec){0});
     if (interrupt > 0)
@@ -157,7 +172,7 @@ bool command_run_listening(struct command_run *run, char *const *arguments, cons
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_errno(error, "cannot make a pipe");
-    pid_t child = start(run, arguments, environment, ends[1], listener->descriptor);
+    pid_t child = start(run, arguments, environment, listener, ends[1]);
     if (child < 0)
         error_errno(error, "cannot run %s", arguments[0]);
     close(ends[1]);

@@ -15,9 +15,12 @@ struct command_run {
     int interrupt; // the signal that this process got, or 0
 };
 
+// The program writes its lines there.
+#define LISTENER_PATH "/dev/fd/3"
+
 struct listener {
-    int descriptor; // on which the program writes
-    double timeout; // in seconds without a line; 0 for none
+    bool drops_output; // its standard one
+    double timeout;    // in seconds without a line, or 0; `take` may change it
     void (*take)(void *state, const char *line);
     void *state;
 };

@@ -24,6 +24,18 @@ void compile_skip(struct compile_job *job, struct compile_method *method, const 
     method->reason = string_table_add(&job->reasons, reason)->text;
 }
 
+char *compile_note_failure(struct compile_job *job, const char *method)
+{
+    const struct command_run *run = &job->collect->run;
+    char *reason = run->timed_out ? must_format("hangs the JIT (for longer than %g s)", job->timeout)
+                   : run->signal != 0
+                       ? must_format("crashes the JIT (signal %d, %s)", run->signal, strsignal(run->signal))
+                       : must_format("crashes the JIT (exit status %d)", run->exit_status);
+    job->notify("%s %s", method, reason);
+    job->failed++;
+    return reason;
+}
+
 static int compare_tokens(const void *left, const void *right)
 {
     uint32_t first = ((const struct compile_method *)left)->token;

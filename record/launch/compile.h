@@ -28,7 +28,7 @@ struct compile_job {
     const char *target;      // its runtime identifier; NULL for this machine's
     double timeout;          // in seconds for one method; 0 for none
     notify_function *notify;
-    void (*on_progress)(const struct compile_job *job, double fraction); // may be NULL
+    void (*on_progress)(size_t done, size_t methods); // may be NULL
 
     struct compile_input *inputs;
     size_t input_count;

@@ -2,18 +2,31 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "record/control/allow_list.h"
 #include "record/launch/compile_steps.h"
+#include "shared/base/name_glob.h"
 #include "shared/format/definitions.h"
 #include "shared/support/dotnet_install.h"
 #include "shared/support/memory.h"
 
 const char *const compile_targets[] = {"linux-x64", "linux-arm64", "osx-arm64", "win-x64", "win-arm64", NULL};
 
+enum {
+    // Each failure means compiling the assembly again.
+    FAILURE_LIMIT = 20
+};
+
 struct crossgen {
     struct compile_job *job;
     const char *target;
     char *program;
-    char *framework; // the target's assemblies
+    char *framework;              // the target's assemblies
+    struct string_table failures; // the reasons, until it is known which methods have code
+    // Of the run under way.
+    struct listener listener;
+    char *current; // the method that the JIT is compiling
+    size_t begun;
+    size_t earlier_methods; // of the inputs that are done
 };
 
 static bool find_tools(struct crossgen *crossgen, struct error *error)
@@ -56,13 +69,20 @@ static void add_references(struct buffer *words, const struct crossgen *crossgen
     free(core);
 }
 
-static void ignore_line(void *state, const char *line)
+static void take_event(void *state, const char *line)
 {
-    (void)state;
-    (void)line;
+    struct crossgen *crossgen = state;
+    const struct compile_job *job = crossgen->job;
+    free(crossgen->current);
+    crossgen->current = line[0] == EVENT_BEGAN ? must_duplicate(line + 1) : NULL;
+    crossgen->listener.timeout = crossgen->current != NULL ? job->timeout : 0;
+    crossgen->begun += crossgen->current != NULL;
+    if (job->on_progress != NULL)
+        job->on_progress(crossgen->earlier_methods + crossgen->begun, job->methods);
 }
 
-static bool run_crossgen(const struct crossgen *crossgen, const struct compile_input *input, struct error *error)
+static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *input, const char *refused,
+                         struct error *error)
 {
     struct collect *collect = crossgen->job->collect;
     const char *architecture = strchr(crossgen->target, '-') + 1;
@@ -72,20 +92,54 @@ static bool run_crossgen(const struct crossgen *crossgen, const struct compile_i
     words_add(&words, must_format("%s%s", input->path[0] == '/' ? "" : "./", input->path));
     words_add(&words, must_format("-o:%s/image", collect->recording.directory));
     words_add(&words, must_duplicate("-O"));
+    // With one thread it is plain which method failed, and the contexts keep their order from run to run.
+    words_add(&words, must_duplicate("--parallelism:1"));
     words_add(&words, must_format("--targetarch:%s", architecture));
     words_add(&words, crossgen->target[0] == 'w' ? must_duplicate("--targetos:windows")
                                                  : must_format("--targetos:%.*s", system_length, crossgen->target));
     add_references(&words, crossgen, input);
     struct environment environment = collect_environment(collect);
-    bool ran = command_run_listening(&collect->run, (char **)words.bytes, &environment,
-                                     &(struct listener){STDOUT_FILENO, .take = ignore_line}, error);
+    environment_set(&environment, TRIAL_EVENTS_VARIABLE, LISTENER_PATH);
+    environment_set(&environment, REFUSED_METHODS_VARIABLE, refused);
+    crossgen->listener = (struct listener){.drops_output = true, .take = take_event, .state = crossgen};
+    crossgen->begun = 0;
+    take_event(crossgen, "");
+    bool ran = command_run_listening(&collect->run, (char **)words.bytes, &environment, &crossgen->listener, error);
     environment_free(&environment);
     words_free(&words);
-    if (ran && collect->run.interrupt != 0)
-        return error_set(error, "interrupted");
-    if (ran && collect->run.exit_status != 0) {
-        crossgen->job->notify("%s: crossgen2 failed with exit status %d", input->path, collect->run.exit_status);
-        crossgen->job->failed++;
+    return ran && (collect->run.interrupt == 0 || error_set(error, "interrupted"));
+}
+
+// The JIT's name has the signature, so of overloads it is the ones without code that get the reason.
+static void note_failure(struct crossgen *crossgen, struct compile_input *input)
+{
+    char *reason = compile_note_failure(crossgen->job, crossgen->current);
+    const char *kept = string_table_add(&crossgen->failures, reason)->text;
+    for (size_t i = 0; i < input->method_count; i++) {
+        if (glob_matches_method(input->methods[i].name, crossgen->current))
+            input->methods[i].reason = kept;
+    }
+    free(reason);
+}
+
+static bool compile_input(struct crossgen *crossgen, struct compile_input *input, struct error *error)
+{
+    const struct command_run *run = &crossgen->job->collect->run;
+    struct buffer refused = {0};
+    bool ran = run_crossgen(crossgen, input, NULL, error);
+    for (int failures = 0; ran && run->exit_status != 0 && crossgen->current != NULL && failures < FAILURE_LIMIT;
+         failures++) {
+        note_failure(crossgen, input);
+        buffer_printf(&refused, "%s\n", crossgen->current);
+        ran = run_crossgen(crossgen, input, buffer_text(&refused), error);
+    }
+    buffer_free(&refused);
+    crossgen->earlier_methods += input->method_count;
+    if (ran && run->exit_status != 0) {
+        crossgen->job->notify("%s: crossgen2 failed, with exit status %d", input->path, run->exit_status);
+        crossgen->job->refused++;
+        for (size_t i = 0; i < input->method_count; i++)
+            input->methods[i].reason = "has no code, as crossgen2 failed";
     }
     return ran;
 }
@@ -125,20 +179,22 @@ static bool read_recording(struct compile_job *job, struct error *error)
     return result == READ_END;
 }
 
-static void explain_the_rest(struct compile_job *job, struct compile_input *input)
+static void explain_the_rest(struct compile_job *job, struct compile_input *input, bool finished)
 {
     const struct filter *filter = job->collect->settings->filter;
     for (struct compile_method *method = input->methods; method < input->methods + input->method_count; method++) {
         if (method->is_compiled)
             continue;
-        if (filter != NULL && !filter_is_empty(filter))
+        if (method->reason != NULL)
+            compile_skip(job, method, method->reason);
+        else if (!finished)
+            compile_skip(job, method, "was not reached");
+        else if (filter != NULL && !filter_is_empty(filter))
             compile_skip(job, method, "is left out by the filter, or by crossgen2");
         else if (method->is_generic)
             compile_skip(job, method, "is generic, and crossgen2 found no instantiation that it can compile");
         else
-            compile_skip(job, method,
-                         job->failed > 0 ? "was not compiled before crossgen2 failed"
-                                         : "is left by crossgen2 to the runtime's JIT");
+            compile_skip(job, method, "is left by crossgen2 to the runtime's JIT");
     }
 }
 
@@ -146,14 +202,13 @@ bool crossgen_compile(struct compile_job *job, struct error *error)
 {
     struct crossgen crossgen = {job, .target = job->target != NULL ? job->target : HOST_TARGET};
     bool ran = find_tools(&crossgen, error);
-    for (size_t i = 0; ran && i < job->input_count; i++) {
-        if (job->on_progress != NULL)
-            job->on_progress(job, (double)i / (double)job->input_count);
-        ran = job->inputs[i].method_count == 0 || run_crossgen(&crossgen, &job->inputs[i], error);
-    }
-    ran = ran && read_recording(job, error);
     for (size_t i = 0; ran && i < job->input_count; i++)
-        explain_the_rest(job, &job->inputs[i]);
+        ran = job->inputs[i].method_count == 0 || compile_input(&crossgen, &job->inputs[i], error);
+    ran = read_recording(job, ran ? error : &(struct error){0}) && ran;
+    for (size_t i = 0; i < job->input_count; i++)
+        explain_the_rest(job, &job->inputs[i], ran);
+    string_table_free(&crossgen.failures);
+    free(crossgen.current);
     free(crossgen.program);
     free(crossgen.framework);
     return ran;

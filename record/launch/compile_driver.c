@@ -8,10 +8,6 @@
 
 #define DRIVER_FILE_NAME "jitrr-driver.dll"
 
-enum {
-    DRIVER_DESCRIPTOR = 3
-};
-
 // As in driver/Launcher.cs.
 enum line {
     LINE_ERROR = 'E',
@@ -51,7 +47,7 @@ static void end_method(struct driver *driver, const char *reason)
     job->compiled += reason == NULL;
     driver->current = NULL;
     if (job->on_progress != NULL)
-        job->on_progress(job, (double)job->compiled / (double)job->methods);
+        job->on_progress(job->compiled, job->methods);
 }
 
 static void take_line(void *state, const char *line)
@@ -108,7 +104,7 @@ static bool run_driver(struct driver *driver, const char *task, struct environme
     add_places(&words, driver->job);
     environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
     environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");
-    struct listener listener = {DRIVER_DESCRIPTOR, timeout, take_line, driver};
+    struct listener listener = {false, timeout, take_line, driver};
     bool ran = program != NULL &&
                command_run_listening(&collect->run, (char **)words.bytes, environment, &listener, driver->error);
     if (program == NULL)
@@ -119,24 +115,12 @@ static bool run_driver(struct driver *driver, const char *task, struct environme
     return ran && !driver->has_error;
 }
 
-static const char *describe_ending(const struct command_run *run, char *text, size_t size)
-{
-    if (run->timed_out)
-        snprintf(text, size, "it took longer than --timeout");
-    else if (run->signal != 0)
-        snprintf(text, size, "signal %d, %s", run->signal, strsignal(run->signal));
-    else
-        snprintf(text, size, "exit status %d", run->exit_status);
-    return text;
-}
-
 static bool check_ending(const struct command_run *run, struct error *error)
 {
-    char ending[80];
     if (run->interrupt != 0)
         return error_set(error, "interrupted");
-    return run->exit_status == 0 || error_set(error, "the runtime stopped as it read the assembly (%s)",
-                                              describe_ending(run, ending, sizeof ending));
+    return run->exit_status == 0 ||
+           error_set(error, "the runtime stopped as it read the assembly, with exit status %d", run->exit_status);
 }
 
 bool driver_list_methods(struct compile_job *job, struct compile_input *input, struct error *error)
@@ -165,7 +149,7 @@ bool driver_compile(struct compile_job *job, struct compile_input *input, struct
 {
     const struct command_run *run = &job->collect->run;
     for (uint32_t first = 0; input->method_count > 0;) {
-        char text[80];
+        char text[16];
         snprintf(text, sizeof text, "%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
         struct environment environment = recording_environment(job->collect, input->name);
@@ -173,10 +157,7 @@ bool driver_compile(struct compile_job *job, struct compile_input *input, struct
             return false;
         if (driver.current == NULL || run->interrupt != 0)
             return check_ending(run, error);
-        char *reason = must_format("%s the JIT (%s)", run->timed_out ? "hangs" : "crashes",
-                                   describe_ending(run, text, sizeof text));
-        job->notify("%s %s", driver.current->name, reason);
-        job->failed++;
+        char *reason = compile_note_failure(job, driver.current->name);
         first = driver.current->token + 1;
         end_method(&driver, reason);
         free(reason);

@@ -7,6 +7,8 @@
 void words_add(struct buffer *words, char *word);
 void words_free(struct buffer *words);
 void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason);
+// Counts and tells that the last run ended in the compile of that method. Returns the reason, which the caller frees.
+char *compile_note_failure(struct compile_job *job, const char *method);
 // NULL when the assembly has no such method with IL.
 struct compile_method *compile_find_method(const struct compile_input *input, uint32_t token);
 

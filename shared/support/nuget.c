@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <jansson.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -126,6 +127,10 @@ static int become_dotnet(const void *argument, int log)
     setenv("JITRR_PACKAGE", restore->package, true);
     setenv("JITRR_RANGE", restore->range, true);
     setenv("DOTNET_NOLOGO", "1", true);
+    // Ctrl-C must reach it, even while this process holds that back.
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
     // Standard input may be the collection.
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(log, STDOUT_FILENO);

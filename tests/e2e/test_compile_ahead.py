@@ -1,0 +1,124 @@
+"""Recording crossgen2 and ilc: jitrr compile --r2r, and jitrr collect --aot."""
+
+import re
+
+import pytest
+
+from support import container, nuget
+from support.collecting import NOT_RECORDED, fetched_runtimes, scripted, shell_words
+from support.paths import WORKLOADS
+from support.programs import run
+
+CROSSGEN = "Microsoft.NETCore.App.Crossgen2.linux-x64"
+THREE = "public class Three { int First() => 1; int Second() => 2; int Third() => 3; }"
+PACKS = {"NUGET_PACKAGES": nuget.PACKAGES}
+
+
+@pytest.fixture(scope="module")
+def crossgen(runtime):
+    return nuget.package(CROSSGEN, runtime.version) / "tools" / "crossgen2"
+
+
+@pytest.fixture(scope="module")
+def kinds(csharp, other_runtime):
+    options = {"library": True, "runtime": other_runtime("8")}
+    dependency = csharp(WORKLOADS / "compile" / "Dependency.cs", **options)
+    return csharp(WORKLOADS / "compile" / "Kinds.cs", references=[dependency], **options).path
+
+
+def listings(text):
+    return sorted(listing.strip() for listing in text.split("; Assembly listing for method ")[1:])
+
+
+def assert_verifies(jitrr, path, env=PACKS):
+    replayed = jitrr.json("replay", "--verify", path, env=env)
+    assert replayed["verified"] == replayed["contexts"] > 0
+    return replayed["jit"]
+
+
+@pytest.mark.parametrize(
+    ("target", "jit"),
+    [
+        ("linux-x64", "unix_x64"),
+        ("linux-arm64", "universal_arm64"),
+        ("osx-arm64", "universal_arm64"),
+        ("win-x64", "win_x64"),
+        ("win-arm64", "universal_arm64"),
+    ],
+)
+def test_each_target_gives_crossgens_own_code(jitrr, crossgen, kinds, runtime, tmp_path, target, jit):
+    pack = nuget.package(f"Microsoft.NETCore.App.Runtime.{target}", runtime.version) / "runtimes" / target
+    summary = jitrr.json("compile", "--target", target, kinds, cwd=tmp_path, env=PACKS)
+    assert summary["methods"] == summary["compiled"] + len(summary["skipped"])
+    assert 0 < len(summary["skipped"]) < 8
+    assert "Kinds.Precise:Virtual" not in [method["name"] for method in summary["skipped"]]
+    assert f"libclrjit_{jit}_x64.so" in assert_verifies(jitrr, tmp_path / "jitrr.mch")
+
+    system, architecture = target.replace("win", "windows").split("-")
+    options = ["JitDisasm=*", "JitDisasmDiffable=1", "JitStdOutFile=own.txt"]
+    references = [f"-r:{pack}/lib/net10.0/*.dll", f"-r:{kinds.with_name('Dependency.dll')}"]
+    references += [f"-r:{core}" for core in pack.glob("native/System.Private.CoreLib.dll")]
+    words = ["-O", "--parallelism:1", f"--targetos:{system}", f"--targetarch:{architecture}", *references]
+    run(crossgen, kinds, "-o:out.dll", *words, *(f"--codegenopt:{option}" for option in options), cwd=tmp_path)
+    ours = listings(jitrr("disasm", "--diffable", tmp_path / "jitrr.mch", env=PACKS).stdout)
+    assert len(ours) >= summary["compiled"]
+    assert set(ours) <= set(listings((tmp_path / "own.txt").read_text()))
+
+
+@pytest.mark.parametrize("version", ["8.0.34", "9.0.23", "11.0.0"])
+def test_each_versions_crossgen_is_recorded(jitrr, kinds, tmp_path, version):
+    nuget.package(CROSSGEN, version)
+    env = fetched_runtimes(version)
+    assert jitrr.json("compile", "--r2r", "--runtime", version, kinds, cwd=tmp_path, env=env)["compiled"] > 30
+    assert assert_verifies(jitrr, tmp_path / "jitrr.mch", env).startswith(version)
+
+
+@pytest.mark.usefixtures("crossgen")
+@pytest.mark.parametrize(("action", "reason"), [("segv", "crashes the JIT"), ("hang", "hangs the JIT")])
+def test_a_method_that_stops_crossgens_jit_costs_only_itself(jitrr, csharp, faulty_jit, tmp_path, action, reason):
+    words = ("--jit", faulty_jit(action=action, method="Three:Second"), "--timeout", 60 if action == "segv" else 2)
+    library = csharp(THREE, name="Three", library=True).path
+    summary = jitrr.json("compile", "--r2r", *words, library, cwd=tmp_path, env=PACKS, status=1)
+    (method,) = summary["skipped"]
+    assert (summary["compiled"], method["name"]) == (3, "Three:Second")
+    assert method["reason"].startswith(reason)
+
+
+def test_only_the_compiler_is_recorded_and_its_image_is_unchanged(jitrr, crossgen, kinds, runtime, tmp_path):
+    command = (crossgen, kinds, "-O", f"-r:{runtime.folder}/*.dll", f"-r:{kinds.with_name('Dependency.dll')}")
+    run(*command, "-o:out.dll", cwd=tmp_path)
+    plain = (tmp_path / "out.dll").read_bytes()
+    script = f"rm out.dll; {shell_words(scripted('compile=Live'))}; {shell_words(command)} -o:out.dll"
+    summary = jitrr.json("collect", "--aot", "--", "sh", "-c", script, cwd=tmp_path)
+    assert [process["name"] for process in summary["by_process"]] == ["crossgen2"]
+    assert (tmp_path / "out.dll").read_bytes() == plain
+    assert_verifies(jitrr, tmp_path / "jitrr.mch")
+    message = jitrr("collect", "--aot", "--", *scripted(), cwd=tmp_path, status=NOT_RECORDED).stderr
+    assert "neither crossgen2 nor ilc" in message
+
+
+@pytest.mark.slow
+def test_a_native_aot_publish_is_recorded_and_its_object_file_is_unchanged(jitrr, dotnet, tmp_path):
+    (tmp_path / "hello.csproj").write_text("""<Project Sdk="Microsoft.NET.Sdk">
+      <PropertyGroup>
+        <TargetFramework>net10.0</TargetFramework><OutputType>Exe</OutputType><PublishAot>true</PublishAot>
+        <RuntimeIdentifier>linux-x64</RuntimeIdentifier><NuGetAudit>false</NuGetAudit>
+        <InvariantGlobalization>true</InvariantGlobalization><EnableAotAnalyzer>false</EnableAotAnalyzer>
+      </PropertyGroup>
+    </Project>""")
+    (tmp_path / "hello.cs").write_text('System.Console.WriteLine("hello");')
+    nuget.fetch_or_skip("the Native AOT compiler", dotnet, "restore", tmp_path, "--packages", nuget.PACKAGES)
+    command = (dotnet, "publish", "--no-restore", "-o", "out")
+    options = {"cwd": tmp_path, "env": {**nuget.SDK_ENVIRONMENT, **PACKS}}
+    summary = jitrr.json("collect", "--aot", "--", *command, **options)
+    assert {process["name"] for process in summary["by_process"]} == {"ilc"}
+    assert run(tmp_path / "out" / "hello").stdout == "hello\n"
+    assert any(re.match("Program:<Main>", context.name) for context in container.read(tmp_path / "jitrr.mch"))
+    assert_verifies(jitrr, tmp_path / "jitrr.mch")
+
+    (recorded,) = tmp_path.glob("obj/**/hello.o")
+    under_jitrr = recorded.read_bytes()
+    recorded.unlink()
+    (ilc,) = nuget.PACKAGES.glob(f"runtime.linux-x64.microsoft.dotnet.ilcompiler/{summary['by_process'][0]['jit']}/*/ilc")
+    run(ilc, f"@{recorded.with_name('hello.ilc.rsp')}", cwd=tmp_path)
+    assert recorded.read_bytes() == under_jitrr
