@@ -14,6 +14,7 @@ from support import container
 from support.collecting import assert_verifies, fetched_runtimes, started
 from support.dotnet import framework_references
 from support.paths import WORKLOADS
+from support.programs import run
 
 SOURCES = WORKLOADS / "compile"
 IMPOSSIBLE = "Kinds.Constrained:Impossible"
@@ -98,6 +99,24 @@ def test_dependencies_come_from_references_and_deps_json(compile_, kinds, tmp_pa
     (tmp_path / "Kinds.deps.json").write_text(manifest, encoding="utf-8-sig")
     assert list(skipped(compile_(library, env={"NUGET_PACKAGES": tmp_path / "packages"}))) == [IMPOSSIBLE]
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_native_dependency_is_never_loaded(compile_, csharp, tmp_path):
+    (tmp_path / "native.c").write_text(
+        '#include <fcntl.h>\n__attribute__((constructor)) int fast(void) { return creat("ran", 0666); }'
+    )
+    run("gcc", "-shared", "-fPIC", "-o", "libnative.so", "native.c", cwd=tmp_path)
+    source = """using System.Runtime.InteropServices;
+        static class Native {
+            [DllImport("native"), SuppressGCTransition] static extern int fast();
+            [DllImport("native", EntryPoint = "fast")] static extern int usual();
+            static int Fast() => fast();
+            static int Usual() => usual();
+        }"""
+    result = compile_(csharp(source, name="Interop", library=True).path, env={"LD_LIBRARY_PATH": tmp_path})
+    assert not (tmp_path / "ran").exists()
+    assert result.json["compiled"] == 1
+    assert "native library native" in skipped(result)["Native:Fast"]
 
 
 def test_asp_net_is_found_and_a_debug_build_gets_a_warning(compile_, csharp, runtime):

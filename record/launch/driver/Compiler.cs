@@ -111,6 +111,10 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
         {
             return dependencies.DescribeLack(new AssemblyName(lacking));
         }
+        if (error is DllNotFoundException)
+        {
+            return $"cannot be compiled without loading the native library {error.Message}, which would run its code";
+        }
         return error.InnerException != null
             ? Describe(error.InnerException)
             : $"is refused by the runtime: {error.GetType().Name}: {error.Message}";

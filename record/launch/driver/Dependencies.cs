@@ -42,6 +42,12 @@ internal sealed class Dependencies : AssemblyLoadContext
     protected override Assembly? Load(AssemblyName assemblyName) =>
         Find(assemblyName.Name!, out _) is Image image ? LoadFromStream(image.Disarmed()) : null;
 
+    // The JIT asks for the address of a function that suppresses the GC transition, and loading a library runs its code.
+    protected override IntPtr LoadUnmanagedDll(string unmanagedDllName) =>
+        unmanagedDllName is "libc" or "libc.so.6" || File.Exists(Path.Combine(Program.Framework, unmanagedDllName + ".so"))
+            ? IntPtr.Zero
+            : throw new DllNotFoundException(unmanagedDllName);
+
     /// <summary>What to tell of a dependency that did not load.</summary>
     public string DescribeLack(AssemblyName name)
     {
