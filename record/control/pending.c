@@ -1,0 +1,44 @@
+#include "record/control/pending.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void complete(int directory, const char *name, int run_length)
+{
+    static struct pending_contexts pending;
+    int file = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return;
+    ssize_t size = read(file, &pending, sizeof pending);
+    close(file);
+    // On a full disk this makes the room.
+    unlinkat(directory, name, 0);
+    char contexts[NAME_MAX + 1];
+    snprintf(contexts, sizeof contexts, "%.*s.mc", run_length, name);
+    if (size != sizeof pending || pending.size > sizeof pending.bytes ||
+        (file = openat(directory, contexts, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)) < 0)
+        return;
+    // The process may have written some or all of them. Should this fail, readers report a torn context.
+    struct stat status;
+    if (fstat(file, &status) == 0 && (uint64_t)status.st_size - pending.offset < pending.size)
+        (void)!pwrite(file, pending.bytes, pending.size, (off_t)pending.offset);
+    close(file);
+}
+
+void pending_complete_all(const char *directory)
+{
+    DIR *files = opendir(directory);
+    if (files == NULL)
+        return;
+    for (const struct dirent *file; (file = readdir(files)) != NULL;) {
+        const char *suffix = strrchr(file->d_name, '.');
+        if (suffix != NULL && strcmp(suffix, PENDING_SUFFIX) == 0)
+            complete(dirfd(files), file->d_name, (int)(suffix - file->d_name));
+    }
+    closedir(files);
+}

@@ -1,0 +1,17 @@
+// The kernel takes a third of the time for a byte in a large write. So under a launcher a busy process gathers its
+// contexts first, in a mapped file beside RUN.mc, where they outlive whatever ends the process.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define PENDING_SUFFIX ".pending"
+
+struct pending_contexts {
+    _Atomic uint64_t offset; // in RUN.mc, where they belong
+    _Atomic uint64_t size;
+    uint8_t bytes[(256 << 10) - 2 * sizeof(uint64_t)];
+};
+
+// For the launcher, once the recording has ended: moves what each process left pending into its RUN.mc.
+void pending_complete_all(const char *directory);
