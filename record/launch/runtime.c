@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "shared/interface/layout.h"
 #include "shared/support/dotnet_install.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
@@ -168,22 +169,46 @@ static bool add_host(const struct runtime *runtime, struct error *error)
     return added;
 }
 
-static bool assemble_root(struct runtime *runtime, const char *version, notify_function *notify, struct error *error)
+static bool assemble_root(struct runtime *runtime, const char *roots, const char *version, notify_function *notify,
+                          struct error *error)
 {
     runtime->version = version_is_exact(version) ? must_duplicate(version) : newest_of_major(version, notify, error);
     if (runtime->version == NULL)
         return false;
-    char *inside = must_format("runtimes/%s", runtime->version);
-    runtime->root = cache_path(inside);
-    free(inside);
-    if (runtime->root == NULL)
-        return error_set(error, "neither HOME nor XDG_CACHE_HOME is set");
+    runtime->root = must_format("%s/%s", roots, runtime->version);
     if (!add_framework(runtime, BASE_FRAMEWORK, notify, error) || !add_resolver(runtime, error) ||
         !add_host(runtime, error))
         return false;
     if (!add_framework(runtime, WEB_FRAMEWORK, notify, error))
         notify("warning: going on without ASP.NET Core %s: %s", runtime->version, error->text);
     return true;
+}
+
+static bool is_supported(const char *version)
+{
+    const struct interface_layout *layout = layout_at(0);
+    for (size_t i = 1; layout != NULL && layout->major != version_major(version); i++)
+        layout = layout_at(i);
+    return layout != NULL;
+}
+
+static bool take_chosen(struct runtime *runtime, const char *version, notify_function *notify, struct error *error)
+{
+    if (!runtime_is_version(version) || !is_supported(version))
+        return error_set(error, "cannot run on .NET %s: jitrr knows %s. Install or choose one of those", version,
+                         layout_names);
+    char *roots = cache_path("runtimes");
+    struct error cause = {"there is no home folder"};
+    bool taken = roots != NULL && folder_make_all(roots, &cause);
+    if (!taken)
+        error_set(error, "%.700s. Set XDG_CACHE_HOME to a place for .NET %s", cause.text, version);
+    else if (!assemble_root(runtime, roots, version, notify, &cause))
+        taken = error_set(error,
+                          "cannot get .NET %s: %.700s\nInstall the .NET runtime %s, and for a web app ASP.NET "
+                          "Core's too, or choose another version",
+                          version, cause.text, version);
+    free(roots);
+    return taken;
 }
 
 static bool take_newest_install(struct runtime *runtime, struct error *error)
@@ -200,17 +225,8 @@ static bool take_newest_install(struct runtime *runtime, struct error *error)
 bool runtime_prepare(struct runtime *runtime, const char *version, notify_function *notify, struct error *error)
 {
     *runtime = (struct runtime){0};
-    if (version == NULL && !take_newest_install(runtime, error))
+    if (version != NULL ? !take_chosen(runtime, version, notify, error) : !take_newest_install(runtime, error))
         return false;
-    if (version != NULL && !runtime_is_version(version))
-        return error_set(error, "a runtime is a version such as 9.0.23, or a major such as 9, not '%s'", version);
-    if (version != NULL && !assemble_root(runtime, version, notify, error)) {
-        struct error cause = *error;
-        return error_set(error,
-                         "cannot get .NET %s: %.700s\nInstall the .NET runtime %s, and for a web app ASP.NET "
-                         "Core's too, or choose another version",
-                         version, cause.text, version);
-    }
     char *root = realpath(runtime->root, NULL);
     if (root == NULL)
         return error_errno(error, "cannot read %s", runtime->root);

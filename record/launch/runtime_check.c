@@ -41,7 +41,9 @@ bool runtime_was_used(const struct runtime *runtime, const struct recording *rec
         else if (!process->is_sdk)
             return explain_other_runtime(runtime, process, error);
     }
-    return used || error_set(error, "no app started on .NET %s. %sAn app that was built for a newer .NET cannot%s",
-                             runtime->version, recording->process_count > 0 ? "The SDK keeps to its own runtime. " : "",
-                             runtime->web_framework == NULL ? ", and nor can one that needs ASP.NET Core" : "");
+    if (!used && recording->process_count > 0)
+        return error_set(error, "no app started on .NET %s: only the SDK ran, and that keeps to its own runtime",
+                         runtime->version);
+    return used || error_set(error, "no app started on .NET %s. One cannot if it is built for a newer .NET%s",
+                             runtime->version, runtime->web_framework == NULL ? ", or needs ASP.NET Core" : "");
 }

@@ -110,6 +110,16 @@ def test_a_jit_of_another_major_version_is_refused(jitrr, stock_jit, tmp_path):
         assert result.stdout == ""
 
 
+@pytest.mark.parametrize(
+    ("version", "cache", "cause"), [("7.0.20", "cache", "jitrr knows .NET 8"), ("9.0.23", "file", "Set XDG_CACHE_HOME")]
+)
+def test_a_runtime_that_cannot_serve_is_refused_before_anything_is_fetched(jitrr, tmp_path, version, cache, cause):
+    (tmp_path / "file").touch()
+    options = {"cwd": tmp_path, "env": {"XDG_CACHE_HOME": tmp_path / cache}, "status": NOT_RECORDED}
+    (line,) = jitrr("collect", "--runtime", version, "true", **options).stderr.splitlines()
+    assert cause in line
+
+
 @pytest.mark.parametrize("version", ["net9.0", "9.0", "../9.0.4", ""])
 def test_what_is_no_version_is_a_wrong_command_line(jitrr, version):
     assert "such as 9.0.23" in jitrr("collect", "--runtime", version, "true", status=64).stderr
