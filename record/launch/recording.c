@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/control/pending.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -99,6 +100,7 @@ bool recording_end(struct recording *recording, struct error *error)
     if (control == MAP_FAILED)
         return error_errno(error, "cannot read %s/" CONTROL_FILE_NAME, recording->directory);
     gather_facts(recording, control, (size - sizeof *control) / sizeof control->processes[0]);
+    pending_complete_all(recording->directory);
     munmap(control, size);
     return true;
 }
