@@ -81,7 +81,7 @@ static bool apply_option(struct request *request, enum option_bit bit, char *val
         return true;
     case OPTION_FIND:
         request->sought[request->sought_count++] = value;
-        return value[0] != '\0' || error_set(error, "the TEXT of --find is empty");
+        return true;
     case OPTION_LOG:
         request->log_path = value;
         return true;
@@ -211,6 +211,9 @@ static bool check_request(const struct request *request, struct error *error)
     for (size_t i = 0; i < request->operand_count; i++)
         if (request->operands[i][0] == '\0')
             return error_set(error, "an argument is empty. Usage: mcs %s %s", verb->name, verb->usage);
+    for (size_t i = 0; i < request->sought_count; i++)
+        if (request->sought[i][0] == '\0')
+            return error_set(error, "the TEXT of --find is empty");
     return true;
 }
 

@@ -1,5 +1,3 @@
-#include "mcs/verb.h"
-
 #include <inttypes.h>
 
 #include "mcs/verb.h"

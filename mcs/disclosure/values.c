@@ -78,7 +78,7 @@ static bool is_text(struct span bytes, size_t unit)
 // Where the type is not known, in each way that makes sense.
 static void append_bytes(struct buffer *line, struct span bytes, const struct row *field)
 {
-    bool is_word = bytes.size <= sizeof(uint64_t) && (bytes.size & (bytes.size - 1)) == 0;
+    bool is_word = bytes.size > 0 && bytes.size <= sizeof(uint64_t) && (bytes.size & (bytes.size - 1)) == 0;
     if (bytes.size == sizeof(double) && row_is(field, "info.type", "DOUBLE")) {
         buffer_printf(line, "%.17g", *(double *)memcpy(&(double){0}, bytes.bytes, bytes.size));
     } else if (bytes.size == sizeof(float) && row_is(field, "info.type", "FLOAT")) {

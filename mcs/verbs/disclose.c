@@ -82,7 +82,8 @@ static bool search(struct request *request, struct error *error)
     for (size_t i = 0; i < request->sought_count; i++) {
         request->has_found |= needles[i].finds > 0;
         if (ok && needles[i].finds == 0)
-            log_summary("Not found in %" PRIu64 " context%s: %s", visitor.visited, visitor.visited == 1 ? "" : "s", needles[i].text);
+            log_summary("Not found in %" PRIu64 " context%s: %s", visitor.visited, visitor.visited == 1 ? "" : "s",
+                        needles[i].text);
         buffer_free(&needles[i].utf16);
     }
     free(needles);

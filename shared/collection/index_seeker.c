@@ -58,7 +58,8 @@ static bool confirm(struct index_seeker *seeker, uint64_t number)
 static bool load(struct index_seeker *seeker, const struct input *input)
 {
     struct error error;
-    if (!scanner_open(&seeker->probe, input, NULL, true, &error) || !scanner_measure(&seeker->probe, &seeker->end.offset))
+    if (!scanner_open(&seeker->probe, input, NULL, true, &error) ||
+        !scanner_measure(&seeker->probe, &seeker->end.offset))
         return false;
     if (!index_open(&seeker->index, seeker->path, &error))
         return distrust(seeker, "is damaged or cannot be read");

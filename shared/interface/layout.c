@@ -103,7 +103,7 @@ const struct interface_layout *layout_for_context(const struct context *context,
         return NULL;
     }
     struct error ignored;
-    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+    for (size_t i = 0; layout_at(i) != NULL; i++)
         if (layout_fits(layouts[i], context, i == 0 ? error : &ignored))
             return layouts[i];
     error_prefix(error, "it was recorded with another .NET version than %s, whose layouts are the only ones known",

@@ -20,10 +20,10 @@ static void grow(struct digest_table *table, size_t slot_size)
 {
     struct digest_table old = *table;
     // Random, so that no collection can be made to fill one run of slots.
-    if (old.slots == NULL && getrandom(&table->multiplier, sizeof table->multiplier, GRND_NONBLOCK) < 0)
+    if (old.slot_count == 0 && getrandom(&table->multiplier, sizeof table->multiplier, GRND_NONBLOCK) < 0)
         table->multiplier = UINT64_C(0x9e3779b97f4a7c15);
     table->multiplier |= 1;
-    table->slot_count = old.slots != NULL ? 2 * old.slot_count : 64;
+    table->slot_count = old.slot_count > 0 ? 2 * old.slot_count : 64;
     table->slots = must_allocate(table->slot_count, slot_size);
     for (size_t at = 0; at < old.slot_count * slot_size; at += slot_size)
         if (old.slots[at] != 0)

@@ -264,7 +264,9 @@ def test_a_file_without_notes_has_one_version(mcs, recording, other_runtime, tmp
     rows = csv.reader(mcs("dumpMap", f"2-{len(contexts) + 1}", path).stdout.splitlines()[1:])
     spelled = {row[2][row[2].rindex("(") :] for row in rows}
     recorded = {context.name[context.name.rindex("(") :] for context in contexts}
-    plain = {signature for signature in recorded if re.fullmatch(r"\((int,?|long,?)+\)(:int|:long)?(:this)?", signature)}
+    plain = {
+        signature for signature in recorded if re.fullmatch(r"\((int,?|long,?)+\)(:int|:long)?(:this)?", signature)
+    }
     assert plain
     assert plain <= spelled
 

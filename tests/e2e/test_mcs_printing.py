@@ -126,7 +126,11 @@ def test_dump_names_queries_and_fields(mcs, tiers, contexts):
     assert text.startswith(f"{heading} {contexts[number - 1].name}\n")
     assert mcs("-dump", number, tiers, "-simple").stdout.startswith(f"{heading}\n")
     assert "  tier: Tier1\n" in text
-    assert re.search(r"^\d+-getMethodAttribs key method=0x\w+<Square:Area>, value result=0x\w+<[A-Z_|]*VIRTUAL[A-Z_|]*>$", text, re.MULTILINE)
+    assert re.search(
+        r"^\d+-getMethodAttribs key method=0x\w+<Square:Area>, value result=0x\w+<[A-Z_|]*VIRTUAL[A-Z_|]*>$",
+        text,
+        re.MULTILINE,
+    )
     assert re.search(r"^Compile results\n(.*\n)*AllocMem - 1\n0-allocMem .* hot_size=\d+ ", text, re.MULTILINE)
 
 

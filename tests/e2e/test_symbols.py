@@ -11,7 +11,7 @@ from support import dotnet, paths
 from support.programs import SanitizedProgram, run
 
 PRINT_LINES = SanitizedProgram((paths.SANITIZED_BUILD if paths.THOROUGH else paths.BUILD) / "tests/print_lines")
-SMALL = "public static class Small\n{\n    public static int Twice(int x)\n    {\n\treturn x * 2; // \x1b[2J\u202e\n    }\n}\n"
+SMALL = "public class Small\n{\n  public int Twice(int x)\n  {\n\treturn x * 2; // \x1b[2J\u202e\n  }\n}\n"
 SMALL_LINE = "(5,2,5,15)|\treturn x * 2; // \\x1b[2J\\xe2\\x80\\xae"
 # A constructor with code from two files, lines far apart both ways, hidden code, and a file without a checksum.
 ODD = """partial class Parts { int first = System.Environment.ProcessId; public Parts(int n) {
@@ -25,9 +25,10 @@ ODD = """partial class Parts { int first = System.Environment.ProcessId; public 
     first++; } }
 """
 # Enough for the PDB's indexes to take four bytes.
-MANY = "partial class Parts { int second = 5;\n%s }" % "\n".join(
+METHODS = "\n".join(
     f"int M{n}(int a) {{ {' ' * (n % 200)}a += {n};\n{'a *= a; ' * (n % 5)}return a; }}" for n in range(4000)
 )
+MANY = f"partial class Parts {{ int second = 5;\n{METHODS} }}"
 
 
 @pytest.fixture(scope="module")
@@ -119,6 +120,17 @@ def test_lines_come_without_text_when_the_source_is_absent(small, tmp_path):
 def test_a_changed_source_is_named_and_gives_no_lines(small, tmp_path):
     (tmp_path / "Small.cs").write_text("\n" + SMALL)
     assert_no_lines(small(), tmp_path / "Small.cs", "has changed")
+
+
+def test_a_namesake_of_another_project_is_no_changed_source(oracle, tmp_path):
+    assembly = build(tmp_path / "bin", {"Small.cs": SMALL}, "-debug:portable", f"-pathmap:{tmp_path}/bin=/_/src/Ours")
+    (tmp_path / "bin" / "Small.cs").write_text("class Other {}")
+    questions = oracle(assembly)
+    result = PRINT_LINES(tmp_path, stdin=questions)
+    assert "(5,2,5,15)|no text" in result.stdout
+    assert result.stderr == ""
+    (tmp_path / "bin").rename(tmp_path / "Ours")
+    assert_no_lines(PRINT_LINES(tmp_path, stdin=questions), "Ours/Small.cs", "has changed")
 
 
 def test_a_path_in_a_pdb_is_shown_only_if_its_checksum_matches(oracle, tmp_path):

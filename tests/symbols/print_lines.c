@@ -11,6 +11,7 @@ static void warn(const char *text)
     fputc('\n', stderr);
 }
 
+// NOLINTBEGIN(cert-err34-c): the test writes the input.
 static bool read_bytes(uint8_t *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++)
@@ -44,3 +45,4 @@ int main(int argc, char **argv)
     symbols_close(symbols);
     return 0;
 }
+// NOLINTEND(cert-err34-c)

@@ -13,6 +13,7 @@ struct symbols {
     struct string_table pdbs;       // by PDB id; the same
     struct string_table modules;    // by module id; each value is a `struct module_symbols`
     struct string_table paths;      // that have been looked at
+    unsigned without_pdb;           // modules
 };
 
 struct found_file {
@@ -54,4 +55,4 @@ bool symbols_inflate(struct span stored, struct buffer *plain);
 bool checksum_matches(enum checksum_kind kind, struct span checksum, const struct buffer *bytes);
 
 // source.c
-void source_load(struct source_file *source, const struct module_symbols *module, uint32_t document);
+void source_load(struct source_file *source, const struct module_symbols *module, uint32_t row);

@@ -85,6 +85,20 @@ static void split_lines(struct source_file *source, const struct pdb_document *d
     }
 }
 
+// Whether the file's folder has the name that it had for the compiler, if that path has one below its root.
+static bool is_in_like_folder(const char *path, const char *copy)
+{
+    const char *from = path + strlen(path);
+    const char *at = copy + strlen(copy);
+    for (unsigned slashes = 0; slashes < 2 && from > path && at > copy;) {
+        bool is_slash = strchr("/\\", *--from) != NULL;
+        if (*--at != (is_slash ? '/' : *from))
+            return slashes == 1 && strcspn(path + 1, "/\\") + 1 >= (size_t)(from - path);
+        slashes += is_slash;
+    }
+    return true;
+}
+
 void source_load(struct source_file *source, const struct module_symbols *module, uint32_t row)
 {
     char path[PATH_MAX];
@@ -99,9 +113,13 @@ void source_load(struct source_file *source, const struct module_symbols *module
 
     struct buffer text = {0};
     bool found = read_embedded(&document, &text) || read_copy(&document, path, &text);
-    for (const char *copy = NULL; !found && (copy = symbols_next_named(module->symbols, path, copy)) != NULL;)
+    const char *other = is_ordinary_file(path) ? path : NULL;
+    for (const char *copy = NULL; !found && (copy = symbols_next_named(module->symbols, path, copy)) != NULL;) {
         found = read_copy(&document, copy, &text);
-    const char *other = is_ordinary_file(path) ? path : symbols_next_named(module->symbols, path, NULL);
+        // Many projects have a Program.cs.
+        if (other == NULL && is_in_like_folder(path, copy))
+            other = copy;
+    }
     source->has_changed = !found && other != NULL;
     if (found)
         split_lines(source, &document, &text);

@@ -17,6 +17,8 @@ enum {
     DEFLATE_RATIO_LIMIT = 1032,
     // Of a deterministic build's id, which are those of its checksum.
     ID_BYTES_FROM_CHECKSUM = 6,
+    // A published app has dozens of assemblies without their PDBs.
+    MISSING_PDBS_NAMED = 3,
     ROW_BITS = 24,
 };
 
@@ -130,8 +132,13 @@ static bool load_from_image(struct module_symbols *module, struct span file, con
     if (!image_open(&image, file))
         return error_set(error, "%s has changed", path);
     if (image.embedded_pdb.size == 0) {
-        error_set(error, image.names_pdb ? "the PDB of %s is not under --symbols" : "%s was built without a PDB", path);
-        return find_pdb(module, &image, metadata_assembly_name(&image.metadata), error);
+        if (find_pdb(module, &image, metadata_assembly_name(&image.metadata), error))
+            return true;
+        if (error->text[0] == '\0' && module->symbols->without_pdb++ < MISSING_PDBS_NAMED)
+            error_set(error,
+                      image.names_pdb ? "the PDB of %s is not under --symbols%s" : "%s was built without a PDB%s", path,
+                      module->symbols->without_pdb == MISSING_PDBS_NAMED ? "; others like it are not named" : "");
+        return false;
     }
     if (!symbols_inflate(image.embedded_pdb, &module->bytes) || open_pdb(module, &image) != NULL)
         return error_set(error, "the PDB that is embedded in %s is damaged", path);
