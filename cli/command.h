@@ -15,6 +15,7 @@ enum {
 int collect_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 int asmdiffs_main(int argc, char **argv);
+int explain_main(int argc, char **argv);
 int disasm_main(int argc, char **argv);
 int bisect_main(int argc, char **argv);
 int hot_main(int argc, char **argv);

@@ -62,7 +62,7 @@ static const struct argp parser = {
            "  jitrr collect --sample -o app.mch -- dotnet app.dll\n"
            "  jitrr hot app.mch\n"
            "  jitrr disasm --hot 1 app.mch",
-    .children = (const struct argp_child[]){{&filter_parser, 0, NULL, 0}, {0}},
+    .children = (const struct argp_child[]){{&recorded_filter_parser, 0, NULL, 0}, {0}},
 };
 
 static double ratio(uint64_t part, uint64_t whole)
@@ -88,8 +88,14 @@ static uint64_t unrecorded_samples(const struct sample_tally *tally)
                         tally->in_contexts);
 }
 
-static void print_totals(const struct sample_tally *tally)
+static uint64_t library_samples(const struct sample_tally *tally)
 {
+    return remainder_of(remainder_of(tally->totals.native, tally->in_jit), tally->in_runtime);
+}
+
+static void print_totals(const struct hot_ranking *ranking)
+{
+    const struct sample_tally *tally = &ranking->tally;
     const struct sample_totals *totals = &tally->totals;
     printf("%" PRIu64 " sample%s from %zu process%s", totals->samples, totals->samples == 1 ? "" : "s", tally->runs,
            tally->runs == 1 ? "" : "es");
@@ -103,6 +109,10 @@ static void print_totals(const struct sample_tally *tally)
         printf("%.1f%% in other compiled methods, ", 100 * ratio(unrecorded_samples(tally), totals->samples));
     printf("%.1f%% in precompiled code, %.1f%% in native code\n", 100 * ratio(totals->precompiled, totals->samples),
            100 * ratio(totals->native, totals->samples));
+    if (!ranking->has_format_1 && totals->native > 0)
+        printf("native code: %.1f%% in the JIT, %.1f%% in the runtime, %.1f%% in other libraries\n",
+               100 * ratio(tally->in_jit, totals->samples), 100 * ratio(tally->in_runtime, totals->samples),
+               100 * ratio(library_samples(tally), totals->samples));
 }
 
 static void print_methods(const struct hot_ranking *ranking, size_t top)
@@ -128,7 +138,7 @@ static void print_methods(const struct hot_ranking *ranking, size_t top)
 
 static void print_ranking(const struct hot_ranking *ranking, size_t top)
 {
-    print_totals(&ranking->tally);
+    print_totals(ranking);
     if (ranking->count > 0)
         print_methods(ranking, top);
     else if (ranking->tally.totals.samples == 0)
@@ -160,6 +170,10 @@ static bool write_json(const struct hot_ranking *ranking, const char *path, stru
                   json_count(totals->precompiled), "native", json_count(totals->native), "unrecorded",
                   json_count(unrecorded_samples(&ranking->tally)), "interval_ms", interval_milliseconds(totals),
                   "processes", json_count(ranking->tally.runs), "methods", methods);
+    if (!ranking->has_format_1)
+        json_object_update_new(object, json_pack("{s:I, s:I, s:I}", "native_jit", json_count(ranking->tally.in_jit),
+                                                 "native_runtime", json_count(ranking->tally.in_runtime),
+                                                 "native_libraries", json_count(library_samples(&ranking->tally))));
     bool written = cli_save_json(path, object, error);
     json_decref(object);
     return written;
@@ -176,8 +190,11 @@ static int run(const struct hot_options *options, struct hot_ranking *ranking)
     if (ranking->contexts > 0 && ranking->tally.runs == 0)
         return cli_fail("%s no samples: " SAMPLES_ADVICE,
                         options->inputs.count == 1 ? "the collection has" : "the collections have");
-    if (ranking->matched == 0 && !filter_is_empty(&options->filter))
-        return cli_fail("no context matches %s", filter_describe(&options->filter, error.text, sizeof error.text));
+    if (ranking->matched == 0 && !filter_is_empty(&options->filter)) {
+        cli_message(FILTER_NO_MATCH " %s", filter_describe(&options->filter, error.text, sizeof error.text));
+        cli_advise_on_methods(&options->inputs, &options->filter, NULL);
+        return EXIT_ERROR;
+    }
     if (ranking->contexts > 0 && (options->json_path == NULL || strcmp(options->json_path, "-") != 0))
         print_ranking(ranking, options->top);
     if (options->json_path != NULL && !write_json(ranking, options->json_path, &error))

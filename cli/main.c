@@ -14,6 +14,7 @@ static const struct command {
     {"collect", collect_main, "Run a command and record what the JIT compiles"},
     {"replay", replay_main, "Compile a recording again, with no runtime"},
     {"asmdiffs", asmdiffs_main, "Compare the code of two JIT builds or two sets of options"},
+    {"explain", explain_main, "Say what the JIT made of methods: inlines, calls, allocations, checks"},
     {"disasm", disasm_main, "Print the JIT's listings of recorded methods"},
     {"bisect", bisect_main, "Find the method whose optimisation makes a command fail"},
     {"hot", hot_main, "Rank recorded methods by their samples"},

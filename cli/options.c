@@ -6,11 +6,14 @@
 
 #include "cli/command.h"
 #include "shared/support/memory.h"
+#include "shared/support/symbols/symbols.h"
 
 enum {
     KEY_METHOD = 0x1000,
     KEY_ASSEMBLY,
     KEY_TIER,
+    KEY_PROCESS,
+    KEY_SYMBOLS,
     KEY_HOT,
     KEY_SHARD,
     KEY_TIMEOUT,
@@ -39,6 +42,26 @@ static error_t parse_filter(int key, char *argument, struct argp_state *state)
 }
 
 const struct argp filter_parser = {.options = filter_options, .parser = parse_filter};
+
+static error_t parse_process(int key, char *argument, struct argp_state *state)
+{
+    struct error error;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = state->input;
+    else if (key != KEY_PROCESS)
+        return ARGP_ERR_UNKNOWN;
+    else if (!filter_add(state->input, FILTER_PROCESS, argument, &error))
+        argp_error(state, "%s", error.text);
+    return 0;
+}
+
+const struct argp recorded_filter_parser = {
+    .options =
+        (const struct argp_option[]){
+            {"process", KEY_PROCESS, "GLOB", 0, "Only processes with this entry assembly or id", 0}, {0}},
+    .parser = parse_process,
+    .children = (const struct argp_child[]){{&filter_parser, 0, NULL, 0}, {0}},
+};
 
 static const struct argp_option select_options[] = {
     {"compile", 'c', "RANGE", 0, "Only these contexts: numbers such as 3-8,14, or a .mcl file", 0},
@@ -159,7 +182,7 @@ static error_t parse_select(int key, char *argument, struct argp_state *state)
     }
 }
 
-static const struct argp_child select_children[] = {{&filter_parser, 0, NULL, 0}, {0}};
+static const struct argp_child select_children[] = {{&recorded_filter_parser, 0, NULL, 0}, {0}};
 const struct argp select_parser = {.options = select_options, .parser = parse_select, .children = select_children};
 
 void select_options_free(struct select_options *select)
@@ -201,7 +224,32 @@ void replay_options_free(struct replay_options *options)
 {
     select_options_free(&options->select);
     jit_settings_free(&options->settings);
-    free(options->jit.path);
+    chosen_jit_free(&options->jit);
+}
+
+static error_t parse_symbols(int key, char *argument, struct argp_state *state)
+{
+    if (key != KEY_SYMBOLS)
+        return ARGP_ERR_UNKNOWN;
+    add_word(state->input, argument);
+    return 0;
+}
+
+const struct argp symbols_parser = {
+    .options = (const struct argp_option[]){{"symbols", KEY_SYMBOLS, "PATH", 0,
+                                             "Take source lines from this PDB, assembly, source file or folder", 0},
+                                            {0}},
+    .parser = parse_symbols,
+};
+
+struct symbols *cli_open_symbols(const struct buffer *paths)
+{
+    struct error error;
+    struct symbols *symbols =
+        paths->size > 0 ? symbols_open(word_list(paths), word_count(paths), cli_warn, &error) : NULL;
+    if (paths->size > 0 && symbols == NULL)
+        exit(cli_fail("%s", error.text));
+    return symbols;
 }
 
 void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings, const char *argument)
@@ -214,7 +262,7 @@ void cli_warn_of_jit_options(const struct chosen_jit *chosen, const struct jit_s
 {
     for (size_t i = 0; chosen->jit != NULL && i < settings->option_count; i++) {
         struct buffer why = {0};
-        if (jit_option_is_suspect(chosen->jit, &settings->options[i], &why))
+        if (chosen_jit_doubts_option(chosen, &settings->options[i], &why))
             cli_message("warning: %s", buffer_text(&why));
         buffer_free(&why);
     }
@@ -246,8 +294,9 @@ void cli_replay_command(struct buffer *command, const struct select_options *sel
 {
     struct buffer words = {0};
     append_option(&words, program_invocation_name, "replay");
-    if (chosen->path != NULL)
-        append_option(&words, "--jit", chosen->path);
+    const char *jit = chosen->next == NULL ? chosen->path : chosen->name;
+    if (jit != NULL)
+        append_option(&words, "--jit", jit);
     for (size_t i = 0; i < settings->option_count; i++) {
         char *option = must_format("%s=%s", settings->options[i].name, settings->options[i].value);
         append_option(&words, "--jit-option", option);

@@ -8,6 +8,9 @@
 // --method, --assembly and --tier. Its input is a zeroed `struct filter`.
 extern const struct argp filter_parser;
 
+// The same and --process, for what is recorded already.
+extern const struct argp recorded_filter_parser;
+
 struct select_options {
     struct pool_options pool;
     struct buffer paths;        // the INPUTs as typed, an array of `char *`
@@ -28,6 +31,15 @@ struct replay_options {
 // All of the above, --jit and --jit-option. Its input is a zeroed `struct replay_options`.
 extern const struct argp replay_parser;
 void replay_options_free(struct replay_options *options);
+
+// --symbols. Its input is a zeroed `struct buffer`, which gets an array of `char *`.
+extern const struct argp symbols_parser;
+// NULL without any. A path that cannot be read ends the program with EXIT_ERROR.
+struct symbols *cli_open_symbols(const struct buffer *paths);
+
+// After FILTER_NO_MATCH: names that are near those of --method or, given `options` to replay with, the methods into
+// which they were inlined.
+void cli_advise_on_methods(const struct inputs *inputs, const struct filter *filter, struct replay_options *options);
 
 // Adds the argument of --jit-option or the like, K=V, as a forced option. Anything else is a usage error.
 // jit_settings_free frees them.

@@ -23,6 +23,7 @@ struct analysis {
     struct matching matching;
     LIST(struct site_facts) facts;
     LIST(uint32_t) site_instructions; // of each of `sites`
+    LIST(uint32_t) checking_helpers;  // the calls that take the place of an element's check
     LIST(uint64_t) samples;           // of each instruction
     LIST(struct frame) frames;
     LIST(struct site) sites;

@@ -89,8 +89,9 @@ struct site {
     uint64_t il_hash; // the callee's, as in a frame; 0 unless the JIT read its IL
     enum allocation_form form;
     enum dispatch dispatch;
-    bool guarded;       // one arm of a test of the class: direct when the guess holds, or else the fallback
-    const char *reason; // the JIT's, for not inlining the call; "" when it gave none
+    bool guarded;            // one arm of a test of the class: direct when the guess holds, or else the fallback
+    const char *reason;      // the JIT's, for not inlining the call; "" when it gave none
+    bool reason_is_of_guess; // it is about the likeliest target of an indirect call
     struct profile profile;
     uint64_t samples; // in its straight run of instructions
 };

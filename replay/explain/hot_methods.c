@@ -49,6 +49,8 @@ static void add_context(struct hot_ranking *ranking, const struct entry *entry, 
 {
     const struct notes *notes = &entry->context.notes;
     uint64_t samples = sample_tally_add(&ranking->tally, samples_section(&entry->context));
+    sample_tally_add_native(&ranking->tally, notes);
+    ranking->has_format_1 |= samples_section(&entry->context).size > 0 && notes->header.format_version == 1;
     ranking->contexts++;
     if (!filter_takes(filter, notes))
         return;
@@ -75,7 +77,7 @@ bool hot_ranking_read(struct hot_ranking *ranking, const struct inputs *inputs, 
             add_context(ranking, &entry, filter, &methods);
         } else {
             warn(error->text);
-            ranking->damaged++;
+            ranking->damaged += entry.count;
         }
     }
     reader_close(reader);

@@ -16,6 +16,7 @@ struct hot_ranking {
     struct hot_method *methods; // those with samples that pass the filter, hottest first
     size_t count;
     struct sample_tally tally; // whatever the filter
+    bool has_format_1;         // whose native samples are not told apart
     uint64_t contexts;
     uint64_t matched;
     uint64_t damaged;

@@ -54,6 +54,19 @@ static struct op classify(const uint8_t *opcode, const struct instruction *instr
     return op_classes[*class - 1].op;
 }
 
+static uint32_t variable_of(const struct instruction *instruction)
+{
+    const char *kind = instruction->name + strlen("ld");
+    bool is_local = strncmp(kind, "loc", strlen("loc")) == 0;
+    if (!is_local && strncmp(kind, "arg", strlen("arg")) != 0)
+        return 0;
+    const uint8_t *operand = instruction->operand_bytes;
+    int number = instruction->operand == OPERAND_NONE    ? kind[strlen("loc.")] - '0'
+                 : instruction->operand == OPERAND_UINT8 ? operand[0]
+                                                         : operand[0] | operand[1] << 8;
+    return 2 * (uint32_t)number + 1 + is_local;
+}
+
 // Blanks the tokens in the copy, and returns how many operations there are before the end or the first bad one.
 static uint32_t scan(struct il_bodies *bodies, struct span il, uint8_t *copy)
 {
@@ -62,6 +75,7 @@ static uint32_t scan(struct il_bodies *bodies, struct span il, uint8_t *copy)
     for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end) {
         struct op op = classify(il.bytes + at, &instruction);
         op.offset = (uint32_t)at;
+        op.variable = op.kind == OP_MOVE ? variable_of(&instruction) : 0;
         if (instruction.operand == OPERAND_TOKEN || instruction.operand == OPERAND_STRING ||
             instruction.operand == OPERAND_SIGNATURE) {
             op.token = load_u32(instruction.operand_bytes);

@@ -23,6 +23,7 @@ enum op_kind {
 struct op {
     uint32_t offset;
     uint32_t token;
+    uint32_t variable; // that it loads or stores: a number of its own for each local and argument, or else 0
     uint8_t kind;
     bool ends_statement; // so does a call without a result
     bool returns;

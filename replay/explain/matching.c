@@ -4,7 +4,11 @@
 
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
-// The suspects and findings of one key.
+enum {
+    ROUNDS = 3
+};
+
+// The suspects of one key.
 struct inquiry {
     struct matching *matching;
     const struct statements *statements;
@@ -35,9 +39,7 @@ static int compare_suspects(const void *left, const void *right)
 static int compare_findings(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
-    return a->key != b->key           ? ORDER(a->key, b->key)
-           : a->mapping != b->mapping ? ORDER(a->mapping, b->mapping)
-                                      : ORDER(a->instruction, b->instruction);
+    return a->key != b->key ? ORDER(a->key, b->key) : ORDER(a->instruction, b->instruction);
 }
 
 static struct il_range range_of(const struct statements *statements, const struct suspect *suspect)
@@ -76,86 +78,128 @@ static struct place common_place(const struct statements *statements, struct sus
     return place;
 }
 
-static void conclude(const struct inquiry *inquiry, struct finding *finding, struct suspect *const *left,
-                     uint32_t count)
+// Copies of one statement have mappings to one step, so only a claim from another step rules a suspect out.
+static bool fits(const struct inquiry *inquiry, const struct finding *finding, const struct suspect *suspect)
 {
-    finding->place = common_place(inquiry->statements, left, count);
-    finding->first_suspect = inquiry->matching->verdicts.count;
-    finding->suspect_count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        LIST_ADD(inquiry->matching->verdicts) = left[i]->site;
-        left[i]->is_possible = true;
-        left[i]->is_certain |= count == 1;
-    }
+    return finding->mapped == NONE || ((suspect->claimed_at == NONE || suspect->claimed_at == finding->mapped) &&
+                                       statements_allow(inquiry->statements, suspect->step, finding->mapped));
 }
 
-// Copies of one statement have mappings to one step, so only a claim from another step rules a suspect out.
-static uint32_t narrow(const struct inquiry *inquiry, uint32_t mapped)
+static uint32_t narrow(const struct inquiry *inquiry, const struct finding *finding, struct suspect *low,
+                       const struct suspect *high)
 {
     struct matching *matching = inquiry->matching;
     matching->left.count = 0;
-    for (struct suspect *suspect = inquiry->suspects; suspect < inquiry->suspects_end; suspect++)
-        if (mapped == NONE || ((suspect->claimed_at == NONE || suspect->claimed_at == mapped) &&
-                               statements_allow(inquiry->statements, suspect->step, mapped)))
+    for (struct suspect *suspect = low; suspect <= high; suspect++)
+        if (fits(inquiry, finding, suspect))
             LIST_ADD(matching->left) = suspect;
     return matching->left.count;
 }
 
-// Only on a single path do instructions keep the order of the IL.
-static bool lie_on_one_path(const struct listing *listing, const struct finding *first, const struct finding *last)
+// As many findings under one mapping as it has suspects account for them all. More mean that the JIT moved code there.
+static void count_findings(const struct inquiry *inquiry, struct finding *findings, const struct finding *end)
 {
-    uint32_t end = listing->instructions.items[last->instruction].block;
-    for (uint32_t block = listing->instructions.items[first->instruction].block; block < end; block++)
+    for (struct finding *finding = findings; finding < end; finding++) {
+        if (finding->mapped == NONE || (finding > findings && finding[-1].mapping == finding->mapping))
+            continue;
+        uint32_t size = 0, count = narrow(inquiry, finding, inquiry->suspects, inquiry->suspects_end - 1);
+        for (const struct finding *other = findings; other < end; other++)
+            size += other->mapping == finding->mapping;
+        for (uint32_t i = 0; count == size && i < count; i++)
+            inquiry->matching->left.items[i]->claimed_at = finding->mapped;
+        for (struct finding *other = findings; count < size && other < end; other++)
+            other->mapped = other->mapping == finding->mapping ? NONE : other->mapped;
+    }
+}
+
+// Instructions keep the order of the IL on a single path, until an unrolled loop starts again.
+static bool continues_path(const struct listing *listing, const struct finding *first, const struct finding *next)
+{
+    uint32_t end = listing->instructions.items[next->instruction].block;
+    for (uint32_t block = listing->instructions.items[next[-1].instruction].block; block < end; block++)
         if (listing->blocks.items[block + 1].edge_count[BACKWARD] != 1 ||
             listing_edge(listing, block + 1, BACKWARD, 0) != block)
             return false;
+    for (; first < next; first++)
+        if (first->mapped == next->mapped && first->mapping != next->mapping)
+            return false;
+    return next[-1].mapped != NONE && next->mapped != NONE;
+}
+
+// The earliest and the latest suspect that each can have, if they all are to come in order.
+static bool order_path(const struct inquiry *inquiry, struct finding *first, struct finding *end)
+{
+    struct suspect *suspect = inquiry->suspects;
+    for (struct finding *finding = first; finding < end; finding++) {
+        while (suspect < inquiry->suspects_end && !fits(inquiry, finding, suspect))
+            suspect++;
+        if (suspect == inquiry->suspects_end)
+            return false;
+        finding->low = suspect++;
+    }
+    suspect = inquiry->suspects_end;
+    for (struct finding *finding = end; finding > first;) {
+        for (finding--, suspect--; !fits(inquiry, finding, suspect);)
+            suspect--;
+        finding->high = suspect;
+    }
+    for (struct finding *finding = first; finding < end; finding++)
+        if (finding->low == finding->high && finding->mapped != NONE)
+            finding->low->claimed_at = finding->mapped;
     return true;
 }
 
-// The findings under one mapping. More of them than the mapping allows means that the JIT moved code there.
-static void match_group(const struct inquiry *inquiry, struct finding *group, uint32_t size, bool is_last_round)
+static void order_findings(const struct inquiry *inquiry, struct finding *findings, const struct finding *end)
 {
-    const struct statements *statements = inquiry->statements;
-    uint32_t mapped = group->mapping != NONE ? statements->mapping_steps.items[group->mapping] : NONE;
-    uint32_t count = narrow(inquiry, mapped);
-    if (mapped != NONE && count == size) {
-        struct suspect **left = inquiry->matching->left.items;
-        bool in_order = lie_on_one_path(statements->listing, group, group + size - 1);
-        for (uint32_t i = 0; i < size; i++) {
-            left[i]->claimed_at = mapped;
-            conclude(inquiry, group + i, in_order ? left + i : left, in_order ? 1 : count);
+    for (struct finding *first = findings, *next; first < end; first = next) {
+        for (next = first + 1; next < end && continues_path(inquiry->statements->listing, first, next);)
+            next++;
+        if (order_path(inquiry, first, next))
+            continue;
+        for (struct finding *finding = first; finding < next; finding++) {
+            finding->low = inquiry->suspects;
+            finding->high = inquiry->suspects_end - 1;
         }
-    } else if (is_last_round) {
-        count = count < size ? narrow(inquiry, NONE) : count;
-        for (uint32_t i = 0; i < size; i++)
-            conclude(inquiry, group + i, inquiry->matching->left.items, count);
+    }
+}
+
+static void conclude(const struct inquiry *inquiry, struct finding *finding)
+{
+    struct matching *matching = inquiry->matching;
+    if (narrow(inquiry, finding, finding->low, finding->high) == 0) {
+        finding->mapped = NONE;
+        narrow(inquiry, finding, inquiry->suspects, inquiry->suspects_end - 1);
+    }
+    finding->place = common_place(inquiry->statements, matching->left.items, matching->left.count);
+    finding->first_suspect = matching->verdicts.count;
+    finding->suspect_count = matching->left.count;
+    for (uint32_t i = 0; i < matching->left.count; i++) {
+        LIST_ADD(matching->verdicts) = matching->left.items[i]->site;
+        matching->left.items[i]->is_possible = true;
+        matching->left.items[i]->is_certain |= matching->left.count == 1;
     }
 }
 
 // Each sure match rules suspects out for the others.
 static void match_key(const struct inquiry *inquiry, struct finding *findings, const struct finding *end)
 {
-    enum {
-        ROUNDS = 3
-    };
-    for (unsigned round = 1; round <= ROUNDS; round++) {
-        for (struct finding *group = findings, *next; group < end; group = next) {
-            for (next = group; next < end && next->mapping == group->mapping;)
-                next++;
-            if (group->place.within.frame == NO_FRAME)
-                match_group(inquiry, group, (uint32_t)(next - group), round == ROUNDS);
-        }
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        count_findings(inquiry, findings, end);
+        order_findings(inquiry, findings, end);
     }
+    for (struct finding *finding = findings; finding < end; finding++)
+        conclude(inquiry, finding);
 }
 
 void matching_run(struct matching *matching, const struct statements *statements)
 {
     if (matching->findings.count == 0)
         return;
-    const struct il_range unknown = {NO_FRAME, NO_OFFSET, NO_OFFSET};
-    LIST_EACH (finding, matching->findings)
-        *finding = (struct finding){finding->key, finding->instruction, finding->number,
-                                    statements->mappings.items[finding->instruction], .place = {unknown, unknown}};
+    LIST_EACH (finding, matching->findings) {
+        finding->mapping = statements->mappings.items[finding->instruction];
+        finding->mapped = finding->mapping != NONE ? statements->mapping_steps.items[finding->mapping] : NONE;
+        finding->place = statements_anywhere(statements);
+    }
     matching->verdicts.count = 0;
     LIST_RESIZE(matching->suspects, matching->suspects.count);
     qsort(matching->suspects.items, matching->suspects.count, sizeof(struct suspect), compare_suspects);
@@ -175,8 +219,4 @@ void matching_run(struct matching *matching, const struct statements *statements
         if (inquiry.suspects < inquiry.suspects_end)
             match_key(&inquiry, first, end);
     }
-    // The JIT made the rest itself.
-    LIST_EACH (finding, matching->findings)
-        if (finding->place.within.frame == NO_FRAME)
-            finding->place = statements_anywhere(statements);
 }

@@ -19,6 +19,8 @@ struct finding {
     uint32_t number; // the caller's
     // What matching finds.
     uint32_t mapping;
+    uint32_t mapped; // the mapping's step, or NONE when that tells nothing
+    struct suspect *low, *high;
     struct place place;     // its ranges name nodes
     uint32_t first_suspect; // in matching.verdicts
     uint32_t suspect_count;
@@ -33,5 +35,5 @@ struct matching {
 
 void matching_add_suspect(struct matching *matching, uint64_t key, uint32_t step, uint32_t site);
 bool matching_has_suspect(const struct matching *matching, uint64_t key);
-// Reorders both lists.
+// Reorders both lists. A finding without suspects, which the JIT made itself, may be anywhere.
 void matching_run(struct matching *matching, const struct statements *statements);

@@ -1,5 +1,6 @@
 // Ties each site in the code to the IL that it came from.
 #include "replay/explain/analysis.h"
+#include "shared/format/origin.h"
 
 // A key is a class, a callee's name or, for what the code does not name, one of these.
 enum {
@@ -38,7 +39,8 @@ static void match(struct analysis *analysis)
 {
     matching_run(&analysis->matching, &analysis->statements);
     LIST_EACH (finding, analysis->matching.findings)
-        analysis->sites.items[finding->number].place = finding->place;
+        if (finding->number != NONE)
+            analysis->sites.items[finding->number].place = finding->place;
     LIST_EACH (suspect, analysis->matching.suspects)
         if (suspect->site != NONE)
             analysis->facts.items[suspect->site].is_claimed |= suspect->is_certain;
@@ -66,6 +68,14 @@ static bool has_inline(const struct trace *trace, uint32_t site)
     return false;
 }
 
+// Only ilc guesses without a profile. Otherwise an inline means that the JIT knew the target.
+static bool may_stay_indirect(const struct analysis *analysis, uint32_t site)
+{
+    return dispatch_of(&analysis->trace.sites.items[site].call) != DISPATCH_DIRECT &&
+           (!has_inline(&analysis->trace, site) || analysis->facts.items[site].profile.count > 0 ||
+            notes_origin(&analysis->handles.context->notes).host == HOST_ILC);
+}
+
 bool analysis_is_guarded(const struct analysis *analysis, uint32_t site)
 {
     const struct site_facts *facts = &analysis->facts.items[site];
@@ -74,17 +84,17 @@ bool analysis_is_guarded(const struct analysis *analysis, uint32_t site)
 }
 
 // What the JIT said of this callee at this site or, failing that, of a guess.
-static const char *reason_at(const struct analysis *analysis, uint32_t site, const char *callee)
+static void add_reason(const struct analysis *analysis, uint32_t origin, struct site *site)
 {
     const struct trace *trace = &analysis->trace;
-    const char *reason = "";
-    for (uint32_t at = trace->sites.items[site].first_target; at != NONE; at = trace->targets.items[at].next) {
+    for (uint32_t at = trace->sites.items[origin].first_target; at != NONE; at = trace->targets.items[at].next) {
         const struct target *target = &trace->targets.items[at];
-        if (target->state == TARGET_REFUSED &&
-            (reason[0] == '\0' || strcmp(handles_name(&analysis->handles, target->method), callee) == 0))
-            reason = target->reason;
+        bool is_own = strcmp(handles_name(&analysis->handles, target->method), site->name) == 0;
+        if (target->state == TARGET_REFUSED && (is_own || site->reason[0] == '\0')) {
+            site->reason = target->reason;
+            site->reason_is_of_guess = site->dispatch != DISPATCH_DIRECT && (!is_own || target->was_found);
+        }
     }
-    return reason;
 }
 
 // Each field is set only when all the suspects that are left agree on it.
@@ -103,7 +113,7 @@ static void describe_call(struct analysis *analysis, const struct finding *findi
             one.name = handles_name(&analysis->handles, call->method);
         }
         one.dispatch = finding->key & KEY_INDIRECT ? dispatch_of(call) : DISPATCH_DIRECT;
-        one.reason = reason_at(analysis, origin, one.name);
+        add_reason(analysis, origin, &one);
         one.guarded = analysis_is_guarded(analysis, origin);
         one.profile = finding->suspect_count == 1 ? analysis->facts.items[origin].profile : site->profile;
         agreed = i == 0 ? one : agreed;
@@ -137,7 +147,7 @@ static void place_named_calls(struct analysis *analysis)
     const struct trace *trace = &analysis->trace;
     for (uint32_t i = 0; i < trace->sites.count; i++) {
         const struct observed_call *call = &trace->sites.items[i].call;
-        bool is_indirect = dispatch_of(call) != DISPATCH_DIRECT;
+        bool is_indirect = may_stay_indirect(analysis, i);
         if (call->method != 0 && (is_indirect || trace->sites.items[i].first_target == NONE))
             suspect_site(analysis, callee_key(handles_name(&analysis->handles, call->method), is_indirect), i);
     }
@@ -162,7 +172,7 @@ static void place_unnamed_calls(struct analysis *analysis)
     for (uint32_t i = 0; i < analysis->trace.sites.count; i++) {
         const struct observed_call *call = &analysis->trace.sites.items[i].call;
         bool is_named = !analysis->listing.is_arm && (call->route == ROUTE_VTABLE || call->is_delegate_invoke);
-        if (dispatch_of(call) != DISPATCH_DIRECT && !is_named && !analysis->facts.items[i].has_indirect_call)
+        if (may_stay_indirect(analysis, i) && !is_named && !analysis->facts.items[i].has_indirect_call)
             suspect_site(analysis, KEY_INDIRECT, i);
     }
     LIST_EACH (site, analysis->sites)
@@ -260,6 +270,8 @@ static void place_range_checks(struct analysis *analysis)
     LIST_EACH (site, analysis->sites)
         if (site->kind == SITE_RANGE_CHECK)
             seek(analysis, KEY_CHECK, site);
+    LIST_EACH (instruction, analysis->checking_helpers)
+        LIST_ADD(analysis->matching.findings) = (struct finding){KEY_CHECK, *instruction, .number = NONE};
     match(analysis);
     forget(analysis);
 }

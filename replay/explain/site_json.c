@@ -55,6 +55,8 @@ json_t *site_to_json(struct symbols *symbols, const struct explanation *explanat
         if (site->guarded)
             set(object, "arm", json_string(dispatch_name(site->dispatch)));
         set(object, "reason", text_or_null(site->reason));
+        if (site->reason_is_of_guess && site->reason[0] != '\0')
+            set(object, "reason_is_of_guess", json_true());
         add_profile(object, explanation, site->profile);
     } else if (site->kind == SITE_ALLOCATION) {
         set(object, "type", text_or_null(site->name));

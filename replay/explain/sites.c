@@ -119,6 +119,8 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
         struct site *site = add_site(analysis, SITE_CALL, instruction);
         site->name = name.size > 0 ? stored_name(analysis, name, &site->handle) : "";
         site->dispatch = callee.is_indirect ? DISPATCH_POINTER : DISPATCH_DIRECT;
+    } else if (begins(name, "ARRADDR_ST") || begins(name, "LDELEMA_REF")) {
+        LIST_ADD(analysis->checking_helpers) = instruction;
     } else if (begins(name, "NEW") || begins(name, "BOX") || begins(name, "READYTORUN_NEW") ||
                begins(name, "ALLOC_CONTINUATION")) {
         struct site *site = add_site(analysis, SITE_ALLOCATION, instruction);
@@ -135,7 +137,7 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
 
 void analysis_find_sites(struct analysis *analysis)
 {
-    analysis->sites.count = analysis->site_instructions.count = 0;
+    analysis->sites.count = analysis->site_instructions.count = analysis->checking_helpers.count = 0;
     const struct listing *listing = &analysis->listing;
     for (uint32_t i = 0; i < listing->instructions.count; i++) {
         const struct machine_instruction *it = &listing->instructions.items[i];

@@ -79,7 +79,9 @@ static void write_out(struct statements *all, uint32_t node, uint32_t depth, uin
             write_out(all, child, depth + 1, frames);
         }
         struct statement *current = &all->statements.items[statement];
+        current->has_pieces |= op->kind >= OP_CALL_POINTER;
         current->end_step = all->steps.count;
+        current->last_inlined_call = is_inlined ? step : current->last_inlined_call;
         current->returns_value = op->returns && step > current->first_step;
         current->work.last_offset = op->offset;
         current->work.total = current->work.own += op->kind != OP_MOVE && !is_inlined;
@@ -115,6 +117,22 @@ static void mark_mappings(struct statements *all)
             all->steps.items[step].mapped_before = all->steps.items[step - 1].mapped_before;
 }
 
+static bool feeds_next(const struct statements *all, const struct statement *statement)
+{
+    const struct step *last = &all->steps.items[statement->end_step - 1];
+    uint32_t variable = all->trace->il.ops.items[last->op].variable;
+    uint32_t end = all->nodes.items[last->node].end_step;
+    for (uint32_t step = statement->end_step; variable != 0 && step < end; step++) {
+        const struct step *at = &all->steps.items[step];
+        const struct op *op = &all->trace->il.ops.items[at->op];
+        if (at->node == last->node && op->variable == variable)
+            return !op->ends_statement;
+        if (at->node == last->node && all->statements.items[at->statement].is_mapped)
+            end = all->statements.items[at->statement].end_step;
+    }
+    return false;
+}
+
 static void add_inlinees(const struct statements *all, struct work *to, uint32_t count, uint32_t largest)
 {
     if (count > 0 &&
@@ -137,6 +155,7 @@ static void weigh_node(struct statements *all, uint32_t node)
         struct statement *statement = &all->statements.items[all->steps.items[slots[i]].statement];
         if (statement->first_step == slots[i]) {
             statement->earlier_mapped = earlier_mapped;
+            statement->feeds_next = feeds_next(all, statement);
             if (!statement->is_mapped || (statement->returns_value && returns == 1)) {
                 returns_work |= statement->returns_value;
                 work.own += statement->work.own;
@@ -207,26 +226,55 @@ void statements_build(struct statements *all, const struct trace *trace, const s
     map_instructions(all);
 }
 
+static bool holds(const struct statements *all, uint32_t member, uint32_t step)
+{
+    const struct statement *statement = &all->statements.items[all->steps.items[member].statement];
+    return step >= statement->first_step && step < statement->end_step;
+}
+
+// A statement's mapping may be that of any of its pieces, before or after its inlinees. So it may be the last before
+// `step` unless another is certain to come between.
+static bool may_be_last_before(const struct statements *all, uint32_t mapped, uint32_t step)
+{
+    uint32_t certain = all->steps.items[step].mapped_before;
+    while (certain != NONE && holds(all, certain, step))
+        certain = certain > 0 ? all->steps.items[certain - 1].mapped_before : NONE;
+    return mapped <= step && (certain == NONE || mapped >= certain || holds(all, mapped, certain));
+}
+
+// It follows the value from statement to statement: into the next one, and out of the inlinee that returns it.
 bool statements_allow(const struct statements *all, uint32_t step, uint32_t mapped)
 {
-    uint32_t before = all->steps.items[step].mapped_before, after = all->steps.items[step].mapped_after;
-    for (;;) {
+    bool follows = may_be_last_before(all, mapped, step), has_moved = false;
+    for (uint32_t after = all->steps.items[step].mapped_after;; has_moved = true) {
         const struct step *at = &all->steps.items[step];
         const struct statement *statement = &all->statements.items[at->statement];
-        bool is_neighbour = mapped == before || mapped == after;
-        if (all->steps.items[mapped].statement == at->statement ||
-            (is_neighbour && mapped >= statement->first_step && mapped < statement->end_step))
+        const struct node_steps *node = &all->nodes.items[at->node];
+        while (after != NONE && all->steps.items[after].statement == at->statement)
+            after = all->steps.items[after].mapped_after;
+        bool is_returned = at->node != 0 && statement->returns_value;
+        bool is_neighbour = follows || (after != NONE && holds(all, after, mapped));
+        if (all->steps.items[mapped].statement == at->statement || (is_neighbour && holds(all, step, mapped)))
             return true;
-        // An unmapped statement may have moved into what the inlinee returns.
-        bool leaves = at->node != 0 && (statement->returns_value ||
-                                        (!statement->is_mapped && after >= all->nodes.items[at->node].end_step));
-        if (!statement->is_mapped && !(leaves && statement->returns_value) &&
-            (is_neighbour || mapped == statement->earlier_mapped))
+        if (!statement->is_mapped &&
+            (is_returned ? statement->has_pieces && follows : is_neighbour || mapped == statement->earlier_mapped))
             return true;
-        if (!leaves)
+        // An argument that the inlinee does not use is evaluated without a mapping.
+        if (follows && !has_moved && step < statement->last_inlined_call)
+            return true;
+        // A statement in one piece takes its mapping with it when it moves.
+        bool moves_on = statement->is_mapped ? statement->feeds_next && statement->has_pieces
+                                             : statement->feeds_next || has_moved || after >= node->end_step;
+        if (is_returned && node->call_step == NONE)
+            return true;
+        if (is_returned) {
+            step = node->call_step;
+        } else if (moves_on && statement->end_step < node->end_step) {
+            step = statement->end_step;
+            after = all->steps.items[step - 1].mapped_after;
+        } else {
             return false;
-        if ((step = all->nodes.items[at->node].call_step) == NONE)
-            return true;
+        }
     }
 }
 

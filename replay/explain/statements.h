@@ -29,8 +29,11 @@ struct work {
 struct statement {
     uint32_t first_step;
     uint32_t end_step;
-    uint32_t earlier_mapped; // the node's last step with a mapping before it, or NONE
+    uint32_t last_inlined_call; // its step, or 0
+    uint32_t earlier_mapped;    // the node's last step with a mapping before it, or NONE
     bool is_mapped;
+    bool has_pieces; // calls split it
+    bool feeds_next; // it sets a variable that is read by the time of the next statement with a mapping
     bool returns_value;
     struct work work;
 };

@@ -27,7 +27,7 @@ static struct target *add_target(struct trace *trace, uint32_t site, uint64_t me
 {
     if (trace_target(trace, site, method) == NULL) {
         uint32_t *first = &trace->sites.items[site].first_target;
-        LIST_ADD(trace->targets) = (struct target){site, *first, method, TARGET_FOUND, ""};
+        LIST_ADD(trace->targets) = (struct target){site, *first, method, TARGET_FOUND, false, ""};
         *first = trace->targets.count - 1;
     }
     return trace_target(trace, site, method);
@@ -89,7 +89,7 @@ static void on_devirtualized(struct observer *observer, uint64_t virtual_method,
 {
     struct trace *trace = trace_of(observer);
     if (trace->current_site != NONE && trace->sites.items[trace->current_site].call.method == virtual_method) {
-        add_target(trace, trace->current_site, method);
+        add_target(trace, trace->current_site, method)->was_found = true;
         return;
     }
     uint32_t found = 0;
@@ -216,7 +216,7 @@ static void on_rich_mappings(struct observer *observer, const struct inline_node
     bool is_same_tree = node_count == trace->nodes.count;
     for (uint32_t i = 1; is_same_tree && i < node_count; i++)
         is_same_tree = nodes[i].method == trace->nodes.items[i].method;
-    if (node_count == 1) {
+    if (node_count == 1 && !is_same_tree) {
         trace->nodes.count = 1;
         trace->targets.count = 0;
     }

@@ -26,6 +26,7 @@ struct target {
     uint32_t next; // of the site, or NONE
     uint64_t method;
     enum target_state state;
+    bool was_found;
     const char *reason; // in the JIT's own memory
 };
 

@@ -15,11 +15,14 @@ struct view {
     const char *text;
     struct extent whole;
     struct extent holes[2];
+    size_t class_end; // before this, each arity such as "`1" is a hole too
     bool ignore_case;
 };
 
 static size_t skip_holes(const struct view *view, size_t at)
 {
+    if (at < view->class_end && view->text[at] == '`')
+        at += 1 + strspn(view->text + at + 1, "0123456789");
     for (size_t i = 0; i < COUNT_OF(view->holes); i++)
         if (at == view->holes[i].start)
             at = view->holes[i].end;
@@ -74,7 +77,7 @@ static struct extent group_before(const char *name, size_t end, char opening, ch
     return (struct extent){end, end};
 }
 
-bool glob_matches_method(const char *glob, const char *name)
+static bool matches_some_form(const char *glob, const char *name)
 {
     size_t length = strlen(name);
     const char *last_parenthesis = strrchr(name, ')');
@@ -96,9 +99,9 @@ bool glob_matches_method(const char *glob, const char *name)
     };
 
     const char *glob_end = glob + strlen(glob);
-    for (unsigned omitted = 0; omitted < 4; omitted++) {
-        struct view view = {.text = name};
-        bool is_new_form = true;
+    for (unsigned omitted = 0; omitted < 8; omitted++) {
+        struct view view = {.text = name, .class_end = omitted & 4 ? instantiations[0].start : 0};
+        bool is_new_form = !(omitted & 4) || memchr(name, '`', view.class_end) != NULL;
         for (unsigned i = 0; i < COUNT_OF(instantiations); i++) {
             if (omitted & (1U << i)) {
                 view.holes[i] = instantiations[i];
@@ -112,6 +115,20 @@ bool glob_matches_method(const char *glob, const char *name)
         }
     }
     return false;
+}
+
+// Only a class without wildcards may lack its namespace: "Shop*:*" means the namespace Shop.
+bool glob_matches_method(const char *glob, const char *name)
+{
+    char after_class = glob[strcspn(glob, "*?[:")];
+    bool names_class = after_class == ':' || (after_class == '[' && strchr(glob, ':') != NULL);
+    while (!matches_some_form(glob, name)) {
+        name += strcspn(name, ".+[:");
+        if (!names_class || (*name != '.' && *name != '+'))
+            return false;
+        name++;
+    }
+    return true;
 }
 
 bool glob_matches_assembly(const char *glob, const char *assembly)

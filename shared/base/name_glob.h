@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-// The glob may leave off the result, the parameters and either instantiation, or name the method without its class.
+// The glob may leave off the result, the parameters, either instantiation and the class's arity. It may name the method
+// without its class, and a class without its namespace or outer classes.
 bool glob_matches_method(const char *glob, const char *name);
 // Letter case is ignored, as the runtime ignores it, and the glob may end in ".dll".
 bool glob_matches_assembly(const char *glob, const char *assembly);

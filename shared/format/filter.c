@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "shared/base/name_glob.h"
+#include "shared/format/method_name.h"
+#include "shared/format/origin.h"
 
 #define OPTIMIZED "optimized"
 
@@ -16,7 +18,11 @@ static const char *next_term(const struct filter *filter, const char *term)
 
 static const char *option_name(char kind)
 {
-    return kind == FILTER_METHOD ? "--method" : kind == FILTER_ASSEMBLY ? "--assembly" : "--tier";
+    return kind == FILTER_METHOD     ? "--method"
+           : kind == FILTER_ASSEMBLY ? "--assembly"
+           : kind == FILTER_TIER     ? "--tier"
+           : kind == FILTER_PROCESS  ? "--process"
+                                     : "--inlinee";
 }
 
 static bool is_same_word(const char *left, const char *right)
@@ -78,21 +84,31 @@ bool filter_is_empty(const struct filter *filter)
     return filter->size == 0;
 }
 
+const char *filter_next(const struct filter *filter, enum filter_kind kind, const char *text)
+{
+    const char *term = next_term(filter, text != NULL ? text - 1 : NULL);
+    while (term != NULL && term[0] != (char)kind)
+        term = next_term(filter, term);
+    return term != NULL ? term + 1 : NULL;
+}
+
 bool filter_has(const struct filter *filter, enum filter_kind kind)
 {
-    for (const char *term = next_term(filter, NULL); term != NULL; term = next_term(filter, term))
-        if (term[0] == (char)kind)
-            return true;
-    return false;
+    return filter_next(filter, kind, NULL) != NULL;
 }
 
 static bool takes_text(const struct filter *filter, enum filter_kind kind, const char *text,
                        bool (*matches)(const char *glob, const char *text))
 {
-    for (const char *term = next_term(filter, NULL); term != NULL; term = next_term(filter, term))
-        if (term[0] == (char)kind && matches(term + 1, text))
+    for (const char *glob = NULL; (glob = filter_next(filter, kind, glob)) != NULL;)
+        if (matches(glob, text))
             return true;
     return !filter_has(filter, kind);
+}
+
+bool filter_takes_inlinee(const struct filter *filter, const char *name)
+{
+    return takes_text(filter, FILTER_INLINEE, name, glob_matches_method);
 }
 
 bool filter_takes_method(const struct filter *filter, const char *name)
@@ -110,10 +126,35 @@ bool filter_takes_tier(const struct filter *filter, enum tier tier)
     return filter->tiers == 0 || ((unsigned)tier < TIER_COUNT && (filter->tiers & (1U << tier)) != 0);
 }
 
+const char *filter_process_id(const struct notes *notes, char text[PROCESS_ID_TEXT_SIZE])
+{
+    uint32_t id = notes_origin(notes).process_id;
+    snprintf(text, PROCESS_ID_TEXT_SIZE, id != 0 ? "%u" : "%08x",
+             id != 0 ? id : (uint32_t)(notes->header.run_id >> 32));
+    return text;
+}
+
+static bool takes_process(const struct filter *filter, const struct notes *notes)
+{
+    char id[PROCESS_ID_TEXT_SIZE];
+    return takes_text(filter, FILTER_PROCESS, notes_text(notes, NOTE_ENTRY_ASSEMBLY), glob_matches_assembly) ||
+           takes_text(filter, FILTER_PROCESS, filter_process_id(notes, id), glob_matches_assembly);
+}
+
+static bool names_inlinee(const struct filter *filter, const struct notes *notes)
+{
+    uint64_t method;
+    struct method_name name;
+    for (struct span rest = notes->sections[NOTE_METHOD_NAMES]; method_names_next(&rest, &method, &name);)
+        if (filter_takes_inlinee(filter, name.text))
+            return true;
+    return !filter_has(filter, FILTER_INLINEE);
+}
+
 bool filter_takes(const struct filter *filter, const struct notes *notes)
 {
-    return filter_takes_tier(filter, notes->header.tier) &&
-           filter_takes_assembly(filter, notes_text(notes, NOTE_ASSEMBLY)) &&
+    return filter_takes_tier(filter, notes->header.tier) && takes_process(filter, notes) &&
+           names_inlinee(filter, notes) && filter_takes_assembly(filter, notes_text(notes, NOTE_ASSEMBLY)) &&
            filter_takes_method(filter, notes_text(notes, NOTE_METHOD_NAME));
 }
 

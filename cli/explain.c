@@ -1,0 +1,133 @@
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/explaining.h"
+#include "shared/support/files.h"
+
+enum {
+    KEY_JSON = 0x100,
+    KEY_TOP,
+    DEFAULT_TOP = 10,
+};
+
+struct explain {
+    struct explaining run; // first, so that its receiver finds the rest
+    struct survey survey;
+    const char *folder;
+    const char *json_path;
+    long top; // -1 unless given
+    struct output *json;
+    struct output *page;
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct explain *explain = state->input;
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &explain->run;
+    else if (key == KEY_TOP)
+        explain->top = cli_number(state, "--top", argument, 0, LONG_MAX);
+    else if (key != 'o' && key != KEY_JSON)
+        return ARGP_ERR_UNKNOWN;
+    else if (argument[0] == '\0')
+        argp_error(state, "the name of an output is empty");
+    else
+        *(key == 'o' ? &explain->folder : &explain->json_path) = argument;
+    return 0;
+}
+
+static const struct argp parser = {
+    .options =
+        (const struct argp_option[]){
+            {"output", 'o', "DIR", 0, "Write index.html, a page to browse the methods, to DIR", 0},
+            {"json", KEY_JSON, "FILE", 0, "Write every method's explanation; '-' writes it in place of the text", 0},
+            {"top", KEY_TOP, "N", 0,
+             "Print the N hottest methods; 0 prints all (default: all that were chosen by name or number, or else 10)",
+             0},
+            {0},
+        },
+    .parser = parse_option,
+    .args_doc = "INPUT...",
+    .doc = "Say what the JIT made of recorded methods: inlines, calls, allocations, range checks, and where the time "
+           "goes.\v"
+           "The inputs and the exit status are as for 'jitrr replay'.\n\n"
+           "Example:\n"
+           "  jitrr collect --sample -o app.mch -- dotnet bin/Release/net10.0/app.dll\n"
+           "  jitrr explain --symbols bin/Release --method Parser:Next --tier optimized app.mch\n"
+           "  jitrr explain --symbols bin/Release -o report app.mch",
+    .children = (const struct argp_child[]){{&explaining_parser, 0, NULL, 0}, {0}},
+};
+
+static bool receive(struct explaining *run, const struct work_result *work, struct span packed,
+                    const struct explanation *explanation)
+{
+    return survey_add(&((struct explain *)run)->survey, work, packed, explanation, &run->error);
+}
+
+static bool open_outputs(struct explain *explain, struct error *error)
+{
+    if (!pool_spares_inputs(&explain->run.options.select.pool, explain->json_path, error) ||
+        (explain->folder != NULL && !folder_make_all(explain->folder, error)) ||
+        (explain->json_path != NULL && (explain->json = output_open(explain->json_path, error)) == NULL))
+        return false;
+    if (explain->folder == NULL)
+        return true;
+    char *path = must_format("%s/index.html", explain->folder);
+    explain->page = output_open(path, error);
+    free(path);
+    return explain->page != NULL;
+}
+
+// Takes the output, and leaves NULL in its place.
+static bool fill(struct output **opened, survey_writer *write, const struct survey *survey, const json_t *summary,
+                 struct error *error)
+{
+    struct output *output = *opened;
+    if (output == NULL || !write(output_stream(output), survey, summary, error))
+        return output == NULL;
+    *opened = NULL;
+    return output_commit(output, error);
+}
+
+static bool report(struct explain *explain, const json_t *summary, struct error *error)
+{
+    const struct selection *selection = &explain->run.options.select.pool.selection;
+    bool is_chosen = selection->has_numbers || selection->hottest > 0 ||
+                     filter_has(&selection->filter, FILTER_METHOD) || filter_has(&selection->filter, FILTER_INLINEE);
+    size_t top = explain->top > 0          ? (size_t)explain->top
+                 : explain->top == 0       ? SIZE_MAX
+                 : explain->folder != NULL ? 0
+                 : is_chosen               ? SIZE_MAX
+                                           : DEFAULT_TOP;
+    bool json_takes_stdout = explain->json_path != NULL &&
+                             (strcmp(explain->json_path, "-") == 0 || strcmp(explain->json_path, "/dev/stdout") == 0);
+    if (!fill(&explain->json, survey_write_json, &explain->survey, summary, error) ||
+        !fill(&explain->page, survey_write_page, &explain->survey, summary, error) ||
+        (!json_takes_stdout && !explain_print(&explain->survey, top, error)))
+        return false;
+    if (explain->folder != NULL)
+        fprintf(json_takes_stdout ? stderr : stdout, "Open %s/index.html\n", explain->folder);
+    explaining_note_gaps(&explain->run);
+    return true;
+}
+
+int explain_main(int argc, char **argv)
+{
+    static struct explain explain = {.run.receive = receive, .top = -1};
+    cli_parse(&parser, argc, argv, 0, &explain);
+    explain.survey.symbols = cli_open_symbols(&explain.run.symbol_paths);
+    explain.run.replayer.compile = explain.folder != NULL ? explain_fully : explain_briefly;
+    struct error error;
+    int status = 0;
+    json_t *summary = NULL;
+    if (!open_outputs(&explain, &error) ||
+        ((summary = explaining_run(&explain.run, "Explaining", &status)) != NULL && !report(&explain, summary, &error)))
+        status = cli_fail("%s", error.text);
+    output_discard(explain.json);
+    output_discard(explain.page);
+    survey_free(&explain.survey);
+    explaining_finish(&explain.run, summary);
+    return status;
+}

@@ -1,0 +1,199 @@
+// One method: its findings, its source and its assembly. Choosing anything in one shows it in the other two.
+"use strict";
+
+// What is open: its detail, and for each instruction, source line and frame, its row.
+let opened = null;
+
+const lineKey = (file, line) => `${file}:${line}`;
+const instructionsWhere = (test) => opened.instructions.filter(test);
+
+function reveal(node) {
+  const pane = node?.closest("#panes > *");
+  if (!pane) return;
+  const above = node.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  if (above < 0 || above > pane.clientHeight - 40) pane.scrollTop += above - pane.clientHeight / 3;
+}
+
+// `row` is what was clicked, whose pane stays where it is.
+function choose(row, instructions, lines = instructions.map((instruction) => instruction.key)) {
+  for (const node of document.querySelectorAll(".chosen")) node.classList.remove("chosen");
+  const findings = instructions.flatMap((it) => opened.sites.get(it.offset) ?? opened.frames[it.frame] ?? []);
+  const groups = [
+    instructions.map((instruction) => instruction.row),
+    lines.flatMap((key) => opened.lines.get(key) ?? []),
+    row?.closest("#findings") ? [] : findings,
+  ];
+  row?.classList.add("chosen");
+  for (const rows of groups) {
+    for (const node of rows) node.classList.add("chosen");
+    if (rows[0]?.closest("#panes > *") !== row?.closest("#panes > *")) reveal(rows[0]);
+  }
+}
+
+function choosable(className, onChoose, ...children) {
+  const row = element("div", { className: `choice ${className}`, tabIndex: 0 }, ...children);
+  row.onclick = (event) => event.target.closest("a") || onChoose(row);
+  row.onkeydown = (event) => event.key === "Enter" && row.onclick(event);
+  return row;
+}
+
+function heat(samples) {
+  const cell = span("heat", share(samples, opened.samples));
+  cell.style.setProperty("--share", `${(100 * samples) / opened.samples}%`);
+  return opened.samples > 0 ? [cell] : [];
+}
+
+// The most optimised code of that name, which is also the first in the ranking.
+function calleeLink(name) {
+  const callee = name && result.methods.find((method) => method.name === name);
+  return callee ? [" ", element("a", { href: addressOf({ ...readAddress(), open: callee.context, at: "" }) }, "open")] : [];
+}
+
+function siteRow(kind, site) {
+  const onChoose = (row) => choose(row, instructionsWhere((it) => it.offset === site.offset));
+  const owner = kind === "allocations" && site.method && site.inline !== undefined;
+  const row = choosable(
+    `site ${kind}`,
+    onChoose,
+    ...siteTitle(kind, site),
+    ...(owner ? [span("muted", ` in ${briefName(site.method)}`)] : []),
+    ...siteLine(site),
+    ...siteMarks(site),
+    ...calleeLink(site.callee),
+    ...siteRemarks(site),
+  );
+  opened.sites.set(site.offset, row);
+  return row;
+}
+
+// Frame 0 is the method, and frame N its Nth inline. They are in preorder.
+function inlineRow(inline, frame) {
+  const { inlines, bodies } = opened.detail;
+  const after = inlines.findIndex((other, index) => index >= frame && other.depth <= inline.depth);
+  const end = after < 0 ? inlines.length + 1 : after + 1;
+  const [file, first, last] = bodies[frame] ?? [0, 1, 0];
+  const body = Array.from({ length: last - first + 1 }, (_, index) => lineKey(file, first + index));
+  const caller = bodies[(inline.inline ?? -1) + 1];
+  const lines = [...body, ...(caller && inline.line ? [lineKey(caller[0], inline.line)] : [])];
+  const onChoose = (row) => choose(row, instructionsWhere((it) => it.frame >= frame && it.frame < end), lines);
+  opened.frames[frame] = choosable(
+    "inline",
+    onChoose,
+    span("muted", inline.dispatch ? "guarded, inlined " : "inlined "),
+    briefName(inline.callee),
+    ...siteLine(inline),
+    ...(inline.samples ? [" ", span("hot", share(inline.samples, opened.samples))] : []),
+    ...siteRemarks(inline),
+  );
+  opened.frames[frame].title = `${inline.callee}\n“${inline.reason}”${meaningOf(inline.reason)}`;
+  return opened.frames[frame];
+}
+
+function inlineTree({ inlines, calls }) {
+  const lists = [0, ...inlines].map(() => element("ul", { className: "tree" }));
+  const items = [
+    ...inlines.map((site, index) => ({ site, nodes: [inlineRow(site, index + 1), lists[index + 1]] })),
+    ...calls.map((site) => ({ site, nodes: [siteRow("calls", site)] })),
+  ];
+  const order = ({ site }) => site.il_offset ?? Number.MAX_SAFE_INTEGER;
+  for (const { site, nodes } of items.sort((left, right) => order(left) - order(right)))
+    lists[(site.inline ?? -1) + 1].append(element("li", {}, ...nodes));
+  return lists[0];
+}
+
+function findings(detail) {
+  const heading = (title, note) => element("h2", {}, title, element("small", {}, note));
+  const part = (title, kind) => [
+    heading(title, count(detail[kind].length)),
+    ...detail[kind].map((site) => siteRow(kind, site)),
+  ];
+  return [
+    ...part("Allocations", "allocations"),
+    ...part("Range checks", "range_checks"),
+    heading("Inlines and calls", `${counted(detail.inlines.length, "inline")}, ${counted(detail.calls.length, "call")}`),
+    inlineTree(detail),
+  ];
+}
+
+function sourceRow(file, line, text) {
+  const key = lineKey(file, line);
+  const instructions = opened.byLine.get(key) ?? [];
+  const samples = instructions.reduce((sum, instruction) => sum + instruction.samples, 0);
+  const parts = [...heat(samples), span("gutter", String(line)), span("text", text)];
+  const row = choosable(instructions.length > 0 ? "line" : "line muted", (it) => choose(it, instructions), ...parts);
+  opened.lines.set(key, row);
+  return row;
+}
+
+// The method's lines, then each inlinee's once. Without the file there are only the numbers of the lines that have code.
+function source({ bodies, inlines, name }) {
+  const nodes = [];
+  const strays = opened.instructions.filter((it) => it.line).map((it) => [it.file, it.line, it.line]);
+  [...bodies, ...strays].forEach((body, frame) => {
+    const [file, first, last] = body ?? [0, 1, 0];
+    const { path, lines } = result.files[file] ?? {};
+    const numbers = Array.from({ length: last - first + 1 }, (_, index) => first + index).filter(
+      (line) => !opened.lines.has(lineKey(file, line)) && (line in lines || opened.byLine.has(lineKey(file, line))),
+    );
+    if (numbers.length === 0) return;
+    const indent = Math.min(...numbers.map((line) => (lines[line] ?? "").search(/\S/)).filter((at) => at >= 0));
+    const title = frame >= bodies.length ? "" : briefName(frame > 0 ? inlines[frame - 1].callee : name);
+    nodes.push(element("h2", { title: path }, fileName(path), element("small", {}, title)));
+    nodes.push(...numbers.map((line) => sourceRow(file, line, (lines[line] ?? "").slice(indent))));
+  });
+  return nodes;
+}
+
+function codeRow(entry) {
+  if (typeof entry === "string")
+    return [entry.startsWith("G_M") ? element("div", { className: "label" }, entry.split(" ")[0]) : element("div", { className: "comment" }, entry)];
+  const [text, offset, frame, samples, note, file, line] = entry;
+  if (text.startsWith("align")) return [];
+  const instruction = { offset, frame, samples, file, line, key: line && lineKey(file, line) };
+  const brief = text.includes(":") ? text.replace(/(?<=[ [\](,:])(?:[A-Za-z_]\w*\.)+(?=[\w<])/g, "") : text;
+  const parts = [span("gutter", hex(offset)), span("text", brief, span("comment", note && `  ; ${shortName(note)}`))];
+  instruction.row = choosable("instruction", (row) => choose(row, [instruction]), ...heat(samples), ...parts);
+  Object.assign(instruction.row, { tabIndex: -1, title: brief === text ? "" : text });
+  opened.instructions.push(instruction);
+  return [instruction.row];
+}
+
+function showDetail(detail) {
+  const samples = detail.code.reduce((sum, entry) => sum + (typeof entry === "string" ? 0 : entry[3]), 0);
+  opened = { detail, samples, instructions: [], frames: [], lines: new Map(), sites: new Map() };
+  const fill = (id, nodes) => {
+    byId(id).replaceChildren();
+    for (const node of nodes) byId(id).append(node);
+    byId(id).hidden = nodes.length === 0;
+    byId(id).scrollTop = 0;
+  };
+  fill("code", detail.code.flatMap(codeRow));
+  opened.byLine = Map.groupBy(opened.instructions, (instruction) => instruction.key);
+  fill("findings", findings(detail));
+  fill("source", source(detail));
+  for (const instruction of opened.instructions)
+    instruction.row.classList.toggle("is-site", opened.sites.has(instruction.offset));
+}
+
+// `at` is an offset in the code. Without it, the hottest instruction is chosen.
+function showMethod(method, at) {
+  const detail = withTexts(method.detail);
+  const facts = [
+    method.tier,
+    `Context ${method.context}`,
+    `Process ${method.process}`,
+    counted(method.bytes, "byte"),
+    detail && counted(detail.instructions, "instruction"),
+    detail && `A frame of ${counted(detail.frame_bytes, "byte")}`,
+    method.samples && `${counted(method.samples, "sample")}, ${share(method.samples, result.samples)} of all`,
+  ];
+  byId("method-name").replaceChildren(...nameNodes(method.name));
+  byId("facts").replaceChildren(...facts.filter(Boolean).map((fact) => span("", fact)));
+  byId("panes").hidden = !detail;
+  const command = element("pre", {}, `${result.replay.reproduce.replace(" replay ", " explain ")} -c ${method.context}`);
+  byId("method-notices").replaceChildren(...(detail ? [] : [notice("The page has no room for this method's code. To see it:"), command]));
+  if (!detail) return;
+  showDetail(detail);
+  const hottest = opened.instructions.reduce((best, it) => (it.samples > (best?.samples ?? 0) ? it : best), null);
+  choose(null, instructionsWhere((it) => (at ? String(it.offset) === at : it === hottest)));
+}
