@@ -73,11 +73,18 @@ static void add_constant_answers(struct capture *capture)
     }
 }
 
+// As if the runtime had printed it, which takes it long.
+static void add_printed(struct capture *capture, unsigned map_id, uint64_t handle, const char *text, uint32_t length)
+{
+    struct print_class_name_value value = {length + 1, capture_encode_blob(capture, map_id, text, length), length};
+    call_log_add(&capture->log, map_id, ENTRY_EXTRA_ANSWER, RECORD(&handle), RECORD(&value));
+}
+
 static void print_class(struct capture *capture, class_handle class)
 {
-    char text[256];
-    if (class != 0)
-        record_print_class_name(&capture->info, class, text, sizeof text, NULL);
+    struct description known;
+    if (class != 0 && names_describe(capture, (struct reference){REFERENCE_CLASS, class}, &known))
+        add_printed(capture, PACKET_PRINT_CLASS_NAME, class, known.name.text, known.name.parts.class_end);
 }
 
 // Upstream's tools do not read the notes, and name the method from these.
@@ -86,10 +93,11 @@ static void ask_what_upstream_expects(void *argument)
     struct capture *capture = argument;
     struct jit_info *self = &capture->info;
     const struct method_info *method = capture->method;
-    char text[256];
-    record_print_method_name(self, method->method, text, sizeof text, NULL);
+    const struct method_name *name = &capture->own.name;
+    uint32_t start = name->parts.class_arguments_end + 1;
+    add_printed(capture, PACKET_PRINT_METHOD_NAME, method->method, name->text + start, name->parts.method_end - start);
     class_handle owner = record_get_method_class(self, method->method);
-    print_class(capture, owner);
+    add_printed(capture, PACKET_PRINT_CLASS_NAME, owner, name->text, name->parts.class_end);
     record_get_class_attribs(self, owner);
     record_is_value_class(self, owner);
     record_as_cor_info_type(self, owner);
@@ -97,14 +105,17 @@ static void ask_what_upstream_expects(void *argument)
     // A compile that failed may not have come as far as loading the parameters' types.
     if (capture->facts.result_code != RESULT_CODE_OK || capture->setup->origin.host != HOST_RUNTIME)
         return;
-    struct sig_info signature;
-    record_get_method_sig(self, method->method, &signature, 0);
-    print_class(capture, signature.result_class);
-    arg_list_handle parameter = signature.arguments;
-    for (uint32_t i = 0; i < signature.argument_count; i++) {
-        class_handle class = 0;
-        if (record_get_arg_type(self, &signature, parameter, &class) == JIT_TYPE_CLASS)
-            class = record_get_arg_class(self, &signature, parameter);
+    const struct sig_info *signature = &method->arguments;
+    struct get_method_sig_value value;
+    encode_sig_info(capture, PACKET_GET_METHOD_SIG, &value.sig, signature);
+    call_log_add(&capture->log, PACKET_GET_METHOD_SIG, ENTRY_EXTRA_ANSWER,
+                 RECORD(&(struct get_method_sig_key){method->method, 0}), RECORD(&value));
+    print_class(capture, signature->result_class);
+    // The JIT has asked the same, so nothing is logged.
+    arg_list_handle parameter = signature->arguments;
+    for (uint32_t i = 0; i < signature->argument_count; i++) {
+        class_handle class;
+        ask_parameter(capture->runtime, signature, parameter, &class);
         print_class(capture, class);
         parameter = record_get_arg_next(self, parameter);
     }

@@ -11,6 +11,7 @@ struct request {
     struct description *description;
     bool wants_definition;
     argument_getter *get_method_argument;
+    bool is_located; // then the next three are known
     const char *assembly;
     const struct module *module; // NULL when the method has no row in metadata that can be read
     uint32_t row;                // 0 for dynamic methods, stubs and the methods of arrays
@@ -27,29 +28,36 @@ const char *names_assembly(const struct capture *capture, method_handle method)
     struct jit_info *runtime = capture->runtime;
     class_handle owner = runtime->vt->get_method_class(runtime, method);
     if (runtime->vt->get_array_rank(runtime, owner) > 0)
-        return NULL;
-    if (in_runtime(capture) || COMPILERS_NAME_ASSEMBLIES)
-        return runtime_assembly_name(runtime, owner);
+        return "";
+    if (in_runtime(capture) || COMPILERS_NAME_ASSEMBLIES) {
+        const char *name = runtime_assembly_name(runtime, owner);
+        return name != NULL ? name : "";
+    }
     uint32_t row = runtime->vt->get_method_def_from_method(runtime, method) & TOKEN_ROW_MASK;
     char class_name[1024];
     char method_name[1024];
     runtime->vt->print_class_name(runtime, owner, class_name, sizeof class_name, NULL);
     runtime->vt->print_method_name(runtime, method, method_name, sizeof method_name, NULL);
     const struct module *module = row != 0 ? input_with_method(row, class_name, method_name) : NULL;
-    return module != NULL ? metadata_assembly_name(&module->metadata) : NULL;
+    return module != NULL ? metadata_assembly_name(&module->metadata) : "";
 }
 
 static void locate_method(struct request *request)
 {
     struct speller *speller = &request->speller;
     struct jit_info *runtime = speller->runtime;
+    if (request->is_located)
+        return;
+    request->is_located = true;
     speller->owner = runtime->vt->get_method_class(runtime, speller->method);
     uint32_t token = runtime->vt->get_method_def_from_method(runtime, speller->method);
     request->row = token & TOKEN_ROW_MASK;
     request->description->token = request->row != 0 ? token : 0;
-    request->assembly = names_assembly(request->capture, speller->method);
+    const struct capture *capture = request->capture;
+    request->assembly =
+        speller->method == capture->method->method ? capture->facts.assembly : names_assembly(capture, speller->method);
     const struct module *module = NULL;
-    if (request->row != 0 && request->assembly != NULL)
+    if (request->row != 0 && request->assembly[0] != '\0')
         module = (in_runtime(request->capture) ? module_of_assembly : input_named)(request->assembly);
     // Hot reload adds rows that the image lacks.
     request->module = module != NULL && request->row <= module->metadata.tables[TABLE_METHOD_DEF].count ? module : NULL;
@@ -72,9 +80,8 @@ static bool spell_type_variable(struct speller *speller, enum element_type eleme
                                        : request->get_method_argument(runtime, speller->method, index));
 }
 
-// As the JIT asks about the parameters of the method that it compiles. It loads their types.
-static uint32_t ask_parameter(struct jit_info *runtime, const struct sig_info *signature, arg_list_handle argument,
-                              class_handle *class)
+uint32_t ask_parameter(struct jit_info *runtime, const struct sig_info *signature, arg_list_handle argument,
+                       class_handle *class)
 {
     *class = 0;
     uint32_t jit_type = runtime->vt->get_arg_type(runtime, signature, argument, class) &
@@ -140,7 +147,7 @@ static void spell_definition(struct request *request, struct name_parts name)
     spell_after_name(request);
     end_text(speller);
     request->description->signature_size = spelled_length(speller) - (name.length + 1);
-    spell_text(speller, request->assembly != NULL ? request->assembly : "");
+    spell_text(speller, request->assembly);
     end_text(speller);
 }
 

@@ -45,8 +45,6 @@ static void learn_facts(struct capture *capture)
     const struct method_info *method = capture->method;
     struct compile_facts *facts = &capture->facts;
     facts->assembly = names_assembly(capture, method->method);
-    if (facts->assembly == NULL)
-        facts->assembly = "";
     struct jit_flags flags = {0};
     runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
     capture->jit_flags = flags.flags;

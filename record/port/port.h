@@ -22,8 +22,11 @@ bool spell_variable(struct speller *speller, class_handle type) PER_VERSION(spel
 
 // names.c
 
-// NULL when it is not known, and for a method of an array.
+// "" when it is not known, and for a method of an array.
 const char *names_assembly(const struct capture *capture, method_handle method) PER_VERSION(names_assembly);
+// As the JIT asks about the parameters of the method that it compiles. It loads the type, and gives its JIT type.
+uint32_t ask_parameter(struct jit_info *runtime, const struct sig_info *signature, arg_list_handle argument,
+                       class_handle *class) PER_VERSION(ask_parameter);
 // Sets `own` and the name among the facts. It throws where the JIT's first questions would.
 void names_describe_compiled(struct capture *capture, bool wants_definition) PER_VERSION(names_describe_compiled);
 // The texts last until the next call. It never throws. False when memory ran out or the runtime threw.

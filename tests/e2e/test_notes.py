@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from support import container
-from support.collecting import assert_verifies
+from support.collecting import assert_verifies, method_names, scripted
 from support.paths import ROOT, WORKLOADS
 
 SIGNATURES = {
@@ -100,3 +100,15 @@ def test_the_second_file_format_still_opens_whole(mcs, tmp_path):
     assert all(definition.signature in dump for context in contexts for definition in context.notes.definitions)
     mcs("copy", path, tmp_path / "out.mch")
     assert (tmp_path / "out.mch").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize("ending", ["exit=0", "shell=kill -9 $PPID"])
+def test_contexts_that_wait_for_a_large_write_survive_the_process(jitrr, tmp_path, ending):
+    steps = [f"compile=Last{number}" for number in range(3)]
+    output, status = tmp_path / "out.mch", 0 if ending == "exit=0" else None
+    result = jitrr.with_json("collect", "--all-methods", "-o", output, "--", *scripted(*steps, ending), status=status)
+    assert output.stat().st_size > 2 << 20
+    assert method_names(output) >= {"Last0", "Last1", "Last2"}
+    numbers = sorted(context.notes.compile_number for context in container.read(output))
+    assert len(numbers) == result.json["contexts"] >= numbers[-1] - 2
+    assert_verifies(jitrr, output, "--method", "*Last*")

@@ -12,7 +12,7 @@ void call_log_reset(struct call_log *log, const struct interface_layout *layout,
         log->tallies[id].key_size = (uint16_t)layout->packets[id].key.size;
         log->tallies[id].value_size = (uint16_t)layout->packets[id].value.size;
     }
-    for (unsigned id = 0; id < MAP_ID_COUNT; id++)
+    for (unsigned id = 0; active && id < MAP_ID_COUNT; id++)
         log->tallies[id].count = log->tallies[id].pool_size = log->tallies[id].newest = 0;
     log->layout = layout;
     region_empty(&log->pending);

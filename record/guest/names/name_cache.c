@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     SLOT_BITS = 18,
@@ -17,14 +17,16 @@ struct cached_name {
     char text[];
 };
 
-// Offsets in the pool, and 0 where free. Pages of either that are never reached cost nothing.
-static _Atomic uint32_t slots[SLOT_COUNT];
-static char *pool;
-static atomic_size_t pool_used = sizeof(struct cached_name);
+// It starts with the slots, which hold offsets in it, and 0 where free. Pages that are never reached cost nothing.
+static char *_Atomic pool;
+static atomic_size_t pool_used = SLOT_COUNT * sizeof(uint32_t);
 
 static _Atomic uint32_t *slot_of(uint64_t handle, unsigned probe)
 {
-    return &slots[((handle * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS)) + probe) % SLOT_COUNT];
+    static _Atomic uint32_t none;
+    _Atomic uint32_t *slots = (void *)pool;
+    return slots == NULL ? &none
+                         : &slots[((handle * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS)) + probe) % SLOT_COUNT];
 }
 
 bool name_cache_find(uint64_t handle, struct description *description)
@@ -55,7 +57,12 @@ void name_cache_prefetch(uint64_t handle)
 // Not static memory, since the shim is also loaded into programs that never compile.
 static void allocate_pool(void)
 {
-    pool = malloc(POOL_SIZE);
+    void *mapped = mmap(NULL, POOL_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapped == MAP_FAILED)
+        return;
+    // It is read at random, and small pages cost a fault each and then a miss in the TLB.
+    madvise(mapped, POOL_SIZE, MADV_HUGEPAGE);
+    pool = mapped;
 }
 
 void name_cache_add(uint64_t handle, const struct description *description)

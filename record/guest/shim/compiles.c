@@ -144,8 +144,9 @@ __attribute__((destructor)) void compiles_finish(void)
         return;
     for (int waited = 0; unwritten > 0 && waited < EXIT_PATIENCE_MS; waited++)
         usleep(1000);
-    if (setup.layout != NULL && getenv(VARIABLE_ATTENDED) != NULL)
-        sink_write_list();
+    shim_facts->writers++;
+    sink_finish();
+    shim_facts->writers--;
 }
 
 // It names the file, so it must differ among processes that have one id, as replicas in containers do.
@@ -263,7 +264,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
     const char *directory = getenv(VARIABLE_DIRECTORY);
     uint64_t max_size;
     if (!read_number(VARIABLE_MAX_SIZE, "bytes", &max_size, error) || !read_filter(error) ||
-        !sink_start(directory, setup.run_id, max_size, error) ||
+        !sink_start(directory, setup.run_id, max_size, getenv(VARIABLE_ATTENDED) != NULL, error) ||
         !allow_list_start(getenv(VARIABLE_ALLOW), getenv(VARIABLE_LOG_COMPILED), error))
         return NULL;
     setup.is_selective = !writes_contexts || !filter_is_empty(&filter);

@@ -6,16 +6,20 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/control/pending.h"
 #include "record/guest/log/region.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/file_room.h"
 #include "shared/format/context_list.h"
 
 enum {
-    NAME_ROOM = 32
+    NAME_ROOM = 32,
+    // A process that writes less is not worth another file.
+    SIZE_TO_GATHER_FROM = 1 << 20,
 };
 
 static struct {
@@ -24,16 +28,18 @@ static struct {
     char *name;          // in `path`
     uint64_t max_size;
     atomic_bool failed;
-    // These three are also read without the lock.
-    atomic_int file;
-    _Atomic dev_t device;
-    _Atomic ino_t inode;
+    int file;
+    dev_t device;
+    ino_t inode;
     uint64_t size;
+    bool is_attended;
+    bool may_gather;
+    struct pending_contexts *pending;
     struct number_table identities;
     struct region listed; // struct listed_context
 } sink = {.lock = PTHREAD_MUTEX_INITIALIZER, .file = -1};
 
-bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struct error *error)
+bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, bool is_attended, struct error *error)
 {
     if (strlen(directory) + NAME_ROOM >= sizeof sink.path)
         return error_set(error, "the path in " VARIABLE_DIRECTORY " is too long");
@@ -41,6 +47,7 @@ bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struc
         return error_errno(error, "cannot write in %s", directory);
     sink.name = stpcpy(stpcpy(sink.path, directory), "/");
     sink.max_size = max_size;
+    sink.is_attended = is_attended;
     sink_restart(run_id);
     return true;
 }
@@ -67,6 +74,8 @@ void sink_restart(uint64_t run_id)
     sink.identities = (struct number_table){0};
     sink.listed = (struct region){0};
     sink.size = 0;
+    sink.may_gather = sink.is_attended;
+    sink.pending = NULL;
     snprintf(sink.name, NAME_ROOM, "%016" PRIx64, run_id);
 }
 
@@ -77,17 +86,17 @@ bool sink_is_open(void)
     return !sink.failed && !shim_control->ended && !shim_control->size_reached;
 }
 
-static int open_with_suffix(const char *suffix)
+static int open_with_suffix(const char *suffix, int mode)
 {
     char path[PATH_MAX];
     stpcpy(stpcpy(path, sink.path), suffix);
-    return open(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    return open(path, mode | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
 }
 
 static bool open_file(void)
 {
     close_file();
-    int file = open_with_suffix(".mc");
+    int file = open_with_suffix(".mc", O_WRONLY | O_APPEND);
     if (file >= 0 && file <= STDERR_FILENO) {
         // In the place of a closed standard stream it would receive the program's output.
         int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
@@ -104,24 +113,13 @@ static bool open_file(void)
     return true;
 }
 
-// What a write must know beforehand. It is found out before the lock is taken.
-struct outlook {
-    bool file_is_intact;
-    uint64_t size_limit;
-};
-
-static struct outlook look_out(void)
+// Returns an errno, or 0.
+static int write_whole(struct span context)
 {
     struct stat status;
-    return (struct outlook){file_is_ours(&status) && status.st_nlink > 0, file_size_limit()};
-}
-
-// Returns an errno, or 0.
-static int write_whole(struct span context, struct outlook outlook)
-{
-    if (!outlook.file_is_intact && !open_file())
+    if (!(file_is_ours(&status) && status.st_nlink > 0) && !open_file())
         return errno;
-    if (sink.size + context.size > outlook.size_limit)
+    if (!file_may_grow_to(sink.size + context.size))
         return EFBIG;
     for (size_t done = 0; done < context.size;) {
         ssize_t written = write(sink.file, context.bytes + done, context.size - done);
@@ -135,6 +133,50 @@ static int write_whole(struct span context, struct outlook outlook)
         }
     }
     sink.size += context.size;
+    return 0;
+}
+
+static void start_gathering(void)
+{
+    sink.may_gather = false;
+    // What is pending must fit later.
+    int file = file_size_limit() == RLIM_INFINITY ? open_with_suffix(PENDING_SUFFIX, O_RDWR | O_EXCL) : -1;
+    if (file < 0)
+        return;
+    void *mapped = MAP_FAILED;
+    if (file_allocate(file, 0, sizeof *sink.pending))
+        mapped = mmap(NULL, sizeof *sink.pending, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    sink.pending = mapped != MAP_FAILED ? mapped : NULL;
+    close(file);
+}
+
+static size_t pending_size(void)
+{
+    return sink.pending != NULL ? sink.pending->size : 0;
+}
+
+// Returns an errno, or 0. After a failure the contexts stay pending, for the launcher.
+static int write_pending(void)
+{
+    int failure = pending_size() > 0 ? write_whole((struct span){sink.pending->bytes, pending_size()}) : 0;
+    if (failure == 0 && sink.pending != NULL)
+        sink.pending->size = 0;
+    return failure;
+}
+
+// Returns an errno, or 0.
+static int take(struct span context)
+{
+    if (sink.may_gather && sink.size >= SIZE_TO_GATHER_FROM)
+        start_gathering();
+    struct pending_contexts *pending = sink.pending;
+    bool is_gathered = pending != NULL && context.size <= sizeof pending->bytes / 2;
+    int failure = !is_gathered || pending->size + context.size > sizeof pending->bytes ? write_pending() : 0;
+    if (failure != 0 || !is_gathered)
+        return failure != 0 ? failure : write_whole(context);
+    pending->offset = sink.size;
+    memcpy(pending->bytes + pending->size, context.bytes, context.size);
+    pending->size += context.size;
     return 0;
 }
 
@@ -163,18 +205,17 @@ bool sink_append(struct span context, const struct identity *identity, bool keep
 {
     int program_errno = errno;
     bool written = false;
-    struct outlook outlook = look_out();
     pthread_mutex_lock(&sink.lock);
     if (sink_is_open() && !keeps_repeats && is_repeat(identity)) {
         shim_facts->repeated++;
         written = true;
     } else if (sink_is_open() && reserve(context.size)) {
-        int failure = write_whole(context, outlook);
+        int failure = take(context);
         written = failure == 0;
-        if (written) {
-            struct listed_context listed = {sink.size - context.size, context.size, *identity};
+        if (written && sink.is_attended) {
+            struct listed_context listed = {sink.size + pending_size() - context.size, context.size, *identity};
             region_append(&sink.listed, &listed, sizeof listed);
-        } else {
+        } else if (!written) {
             sink.failed = true;
             status_write_error(failure);
         }
@@ -186,13 +227,12 @@ bool sink_append(struct span context, const struct identity *identity, bool keep
     return written;
 }
 
-void sink_write_list(void)
+void sink_finish(void)
 {
     if (pthread_mutex_trylock(&sink.lock) != 0)
         return;
-    int file = sink_is_open() && sink.listed.size > 0 && file_may_grow_to(sink.listed.size)
-                   ? open_with_suffix(CONTEXT_LIST_SUFFIX)
-                   : -1;
+    bool is_whole = sink.listed.size > 0 && sink_is_open() && write_pending() == 0;
+    int file = is_whole && file_may_grow_to(sink.listed.size) ? open_with_suffix(CONTEXT_LIST_SUFFIX, O_WRONLY) : -1;
     if (file >= 0) {
         // A list that is cut short does not cover the contexts, and is not used.
         (void)!write(file, sink.listed.bytes, sink.listed.size);

@@ -8,12 +8,12 @@
 #include "shared/base/hash.h"
 
 // The file is named after the run, and appears with its first context. A `max_size` of 0 sets no limit.
-bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, struct error *error);
+bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, bool is_attended, struct error *error);
 // For a forked child, whose parent goes on with the old file.
 void sink_restart(uint64_t run_id);
 bool sink_is_open(void);
 // Writes all of the context or none. Safe on many threads, and in the signal handler of one that was in the JIT.
 // Unless it `keeps_repeats`, a context whose identity was written before is only counted.
 bool sink_append(struct span context, const struct identity *identity, bool keeps_repeats);
-// For the process's end. The list spares the launcher reading the contexts to index them.
-void sink_write_list(void);
+// For the process's end: writes what is pending, and the list that spares the launcher reading the contexts.
+void sink_finish(void);
