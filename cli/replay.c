@@ -6,7 +6,6 @@
 #include "replay/report/details_file.h"
 #include "replay/report/replay_totals.h"
 #include "replay/report/report.h"
-#include "shared/support/text.h"
 
 enum {
     KEY_VERIFY = 0x100,
@@ -135,36 +134,15 @@ static int run(struct replay *replay)
     return (int)ending;
 }
 
-// What `jitrr report` needs to be equal in all the shards of a run.
-static json_t *describe_run(const struct replay *replay)
-{
-    const struct replay_options *given = &replay->options;
-    char fingerprint[IDENTITY_TEXT_SIZE] = "";
-    struct error ignored;
-    if (replay->files.json != NULL)
-        selection_fingerprint(&given->select.pool.selection, &given->select.pool.inputs, fingerprint, &ignored);
-    json_t *jit_options = json_array();
-    struct buffer text = {0};
-    for (size_t i = 0; i < given->settings.option_count; i++, text.size = 0) {
-        buffer_printf(&text, "%s=%s", given->settings.options[i].name, given->settings.options[i].value);
-        json_array_append_new(jit_options, json_safe_text(buffer_text(&text)));
-    }
-    buffer_free(&text);
-    return json_pack("{ss ss so sb so*}", "inputs", fingerprint, "jit", given->jit.build.build_id, "options",
-                     jit_options, "verify", replay->replayer.verifies, "costliest",
-                     replay->costliest > 0 ? json_integer(replay->costliest) : NULL);
-}
-
 static json_t *describe_setup(const struct replay *replay)
 {
-    const struct selection *selection = &replay->options.select.pool.selection;
-    bool is_shard = selection->shard_count > 0;
-    json_t *result = cli_describe_replay(&replay->options, replay->replayer.verifies ? " --verify" : "");
-    json_object_set_new(result, "command", json_string("replay"));
-    json_object_set_new(result, "shard",
-                        json_pack("{sI sI}", "index", (json_int_t)(is_shard ? selection->shard : 1), "count",
-                                  (json_int_t)(is_shard ? selection->shard_count : 1)));
-    json_object_set_new(result, "run", describe_run(replay));
+    const struct replay_options *given = &replay->options;
+    json_t *result = cli_describe_replay(given, replay->replayer.verifies ? " --verify" : "");
+    json_object_update_new(result, cli_describe_run("replay", &given->select.pool, replay->files.json != NULL));
+    json_object_update_new(json_object_get(result, "run"),
+                           json_pack("{ss so sb so*}", "jit", given->jit.build.build_id, "options",
+                                     cli_describe_options(&given->settings), "verify", replay->replayer.verifies,
+                                     "costliest", replay->costliest > 0 ? json_integer(replay->costliest) : NULL));
     replay_totals_add_left_out(&replay->left_out, result);
     return result;
 }

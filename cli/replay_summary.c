@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "replay/compare/problems.h"
-#include "replay/compare/replayer.h"
+#include "replay/report/replay_totals.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 
@@ -35,15 +35,28 @@ json_t *cli_describe_replay(const struct replay_options *options, const char *fl
     return result;
 }
 
-static const char *text_of(const json_t *object, const char *key)
+json_t *cli_describe_run(const char *command, const struct pool_options *pool, bool with_fingerprint)
 {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
+    const struct selection *selection = &pool->selection;
+    char fingerprint[IDENTITY_TEXT_SIZE] = "";
+    struct error ignored;
+    if (with_fingerprint)
+        selection_fingerprint(selection, &pool->inputs, fingerprint, &ignored);
+    bool is_shard = selection->shard_count > 0;
+    return json_pack("{ss s{sI sI} s{ss}}", "command", command, "shard", "index",
+                     (json_int_t)(is_shard ? selection->shard : 1), "count",
+                     (json_int_t)(is_shard ? selection->shard_count : 1), "run", "inputs", fingerprint);
 }
 
-static long long count_of(const json_t *object, const char *key)
+json_t *cli_describe_options(const struct jit_settings *settings)
 {
-    return json_integer_value(json_object_get(object, key));
+    json_t *options = json_array();
+    for (size_t i = 0; i < settings->option_count; i++) {
+        char *text = must_format("%s=%s", settings->options[i].name, settings->options[i].value);
+        json_array_append_new(options, json_safe_text(text));
+        free(text);
+    }
+    return options;
 }
 
 __attribute__((format(printf, 2, 3))) static void print_line(FILE *stream, const char *format, ...)
@@ -80,15 +93,19 @@ static void describe_mismatch(const json_t *entry, struct buffer *cause)
     }
 }
 
-static void print_example(FILE *stream, const json_t *entry, const char *cause, const char *command)
+// In a result of two JITs, the entry names the side, which has its own command.
+static void print_example(FILE *stream, const json_t *result, const json_t *entry, const char *cause, bool with_command)
 {
     const char *message = text_of(entry, "message");
-    print_line(stream, "  context %lld: %s (%s)", count_of(entry, "context"), text_of(entry, "name"),
-               text_of(entry, "tier"));
+    const char *side = text_of(entry, "side");
+    print_line(stream, "  context %lld: %s (%s)%s%s", count_of(entry, "context"), text_of(entry, "name"),
+               text_of(entry, "tier"), side[0] != '\0' ? " in the " : "", side);
     if (message[0] != '\0' && strcmp(message, cause) != 0)
         print_line(stream, "    %s", message);
-    if (command != NULL)
-        print_line(stream, "    %s -c %lld", command, count_of(entry, "context"));
+    if (with_command)
+        print_line(stream, "    %s -c %lld",
+                   text_of(side[0] != '\0' ? json_object_get(result, side) : result, "reproduce"),
+                   count_of(entry, "context"));
 }
 
 static void print_kind(FILE *stream, const json_t *result, const struct problem_kind *kind)
@@ -109,8 +126,7 @@ static void print_kind(FILE *stream, const json_t *result, const struct problem_
         const struct string_row *cause = causes.rows[i];
         print_line(stream, "%s (%zu): %s", kind->label, (size_t)cause->count, cause->text);
         for (size_t shown = 0; shown < cause->count && shown < kind->contexts_shown; shown++)
-            print_example(stream, ((json_t **)cause->value)[shown], cause->text,
-                          shown < kind->commands_shown ? text_of(result, "reproduce") : NULL);
+            print_example(stream, result, ((json_t **)cause->value)[shown], cause->text, shown < kind->commands_shown);
         if (cause->count > kind->contexts_shown)
             print_line(stream, "  and %zu more; --json lists them all", (size_t)cause->count - kind->contexts_shown);
     }

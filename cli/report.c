@@ -2,6 +2,7 @@
 #include "cli/report.h"
 #include "cli/command.h"
 #include "cli/replay_summary.h"
+#include "cli/tpdiff.h"
 #include "replay/report/json.h"
 
 enum {
@@ -83,7 +84,7 @@ static const struct argp parser = {
     .options = options,
     .parser = parse_option,
     .args_doc = "RESULT.json...",
-    .doc = "Join the results of the shards of asmdiffs or replay into the report of a single run.\v"
+    .doc = "Join the results of the shards of asmdiffs, replay or tpdiff into the report of a single run.\v"
            "Example:\n"
            "  jitrr asmdiffs --base 10.0.0 --shard 1/2 --json 1.json app.mch\n"
            "  jitrr asmdiffs --base 10.0.0 --shard 2/2 --json 2.json app.mch\n"
@@ -114,6 +115,16 @@ static int report_replay(struct arguments *arguments, const json_t *result)
     return arguments->passes_status ? status : 0;
 }
 
+static int report_costs(struct arguments *arguments, const json_t *result)
+{
+    struct error error;
+    if (!throughput_files_open(&arguments->files, &error))
+        return cli_fail("%s", error.text);
+    if (!tpdiff_report(&arguments->files, result))
+        return EXIT_ERROR;
+    return arguments->passes_status ? replay_result_status(result) : 0;
+}
+
 int report_main(int argc, char **argv)
 {
     struct arguments arguments = {0};
@@ -123,6 +134,8 @@ int report_main(int argc, char **argv)
     int status;
     if (!join_results(&joined, arguments.paths, arguments.path_count, &error))
         status = cli_fail("%s", error.text);
+    else if (strcmp(text_of(joined.replay, "command"), "tpdiff") == 0)
+        status = report_costs(&arguments, joined.replay);
     else if (joined.replay != NULL)
         status = report_replay(&arguments, joined.replay);
     else

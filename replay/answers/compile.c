@@ -132,7 +132,11 @@ void compile_context(struct jit *jit, const struct jit_settings *settings, const
 {
     struct request request = {jit, jit_begin_compile(jit, settings, context), settings, context, compilation};
     run_on_recorded_stack(context, compile_as_requested, &request);
-    jit_end_compile(jit, &compilation->printed);
+    if (!jit_end_compile(&compilation->printed) && compilation->outcome == COMPILE_OK) {
+        compilation->outcome = COMPILE_FAILED;
+        compilation->printed.size = 0;
+        buffer_printf(&compilation->message, "cannot keep the JIT's output: File too large; raise ulimit -f");
+    }
 }
 
 bool compilation_load_stored(struct compilation *compilation, const struct context *context, struct error *error)

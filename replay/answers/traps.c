@@ -2,6 +2,7 @@
 #include <unwind.h>
 
 #include "replay/answers/replay.h"
+#include "shared/format/origin.h"
 #include "shared/support/describe.h"
 
 // One for each trap, since the JIT may set and spring another trap while it cleans up.
@@ -51,6 +52,8 @@ void replay_miss(struct replay *replay, unsigned id, const void *key)
     buffer_printf(message, "%s(", packet->name);
     layout_describe(message, &packet->key, key, pool, replay->context);
     buffer_append(message, ")", 1);
+    if (notes_origin(&replay->context->notes).is_lean)
+        buffer_printf(message, "; the recording is lean, and holds only what its own JIT asked: record without --lean");
     replay->compilation->missing_query = packet->name;
     replay_abandon(replay, COMPILE_MISSING);
 }

@@ -22,7 +22,8 @@ static struct jit_need need_of(const struct chosen_jit *first, const struct note
     struct origin origin = notes != NULL ? notes_origin(notes) : target_native();
     if (first->architecture != NULL && (notes == NULL || first->is_alternate))
         origin.architecture = (uint8_t)*first->architecture;
-    struct jit_need need = {.target = {origin.architecture, origin.system, first->name == NULL ? origin.host : 0}};
+    struct jit_need need = {.target = {.architecture = origin.architecture, .system = origin.system}};
+    need.target.host = first->name == NULL ? origin.host : HOST_RUNTIME;
     if (notes != NULL)
         need.guid = notes->header.interface_guid;
     if (notes != NULL && first->name == NULL) {

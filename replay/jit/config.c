@@ -32,7 +32,9 @@ static void add_recorded(struct config *config, const struct interface_layout *l
 
 static void add_output_options(struct buffer *values, const struct jit_settings *settings)
 {
-    const char *file = settings->print_directly ? NULL : printed_text_path();
+    const char *file = settings->print_directly
+                           ? NULL
+                           : printed_text_path(settings->listing != LISTING_NONE || jit_settings_make_output(settings));
     if (file != NULL)
         add_value(values, "JitStdOutFile", file);
     if (settings->listing != LISTING_NONE)

@@ -49,11 +49,12 @@ static char *locate_version(const char *version, struct origin target, notify_fu
     bool is_native = target_is_native(target);
     const char *pack = is_native ? RUNTIME_PACK : CROSSGEN_PACK;
     char *library = is_native ? must_duplicate(JIT_LIBRARY_NAME) : target_cross_library(target);
-    notify(".NET %s is not installed: fetching %s %s with 'dotnet restore'", version, pack, version);
     struct error cause;
     error_set(&cause, "%s has no %s", pack, library);
-    if (nuget_fetch(pack, version, &cause))
+    char *folder = nuget_package(pack, version, notify, &cause);
+    if (folder != NULL)
         path = find_installed(&need, SAME_RELEASE);
+    free(folder);
     if (path == NULL)
         error_set(error, "cannot fetch the JIT of .NET %s: %.600s\nInstall %s %s, or give the path of its %s", version,
                   cause.text, is_native ? "the .NET runtime" : "the package " CROSSGEN_PACK, version, library);

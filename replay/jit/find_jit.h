@@ -8,10 +8,6 @@
 #include "shared/support/files.h"
 #include "shared/support/nuget.h"
 
-#ifndef CROSSGEN_PACK
-#define CROSSGEN_PACK "Microsoft.NETCore.App.Crossgen2.linux-x64"
-#endif
-
 // `name` is a library, its folder, or a version. A version that is not installed is fetched, after saying so.
 // Returns the real path of the JIT for this machine, which the caller frees, or NULL.
 char *jit_locate(const char *name, notify_function *notify, struct error *error);

@@ -52,9 +52,10 @@ size_t slabs_peak(void);
 // has compiled.
 
 // The value for JitStdOutFile. NULL if no file can be made.
-const char *printed_text_path(void);
+const char *printed_text_path(bool expects_text);
 // Appends what was printed since the last call. It makes no system call when that is nothing.
-void printed_text_take(struct buffer *printed);
+// False when some of it was lost.
+bool printed_text_take(struct buffer *printed);
 
 // thread_stack.c: gives a compile as much stack as it had when it was recorded, so that an overflow repeats and none is
 // made up. Where the context does not say, `function` runs on the caller's stack.

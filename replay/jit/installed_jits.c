@@ -61,17 +61,16 @@ static void add_package(struct installed_jits *jits, const char *package, const 
     char *name = must_duplicate(package);
     for (char *letter = name; *letter != '\0'; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    char *packages = nuget_packages_folder();
-    if (packages != NULL)
-        add_releases(jits, packages, name, inside);
-    free(packages);
+    struct string_table folders = nuget_folders();
+    for (size_t i = 0; i < folders.count; i++)
+        add_releases(jits, folders.rows[i]->text, name, inside);
+    string_table_free(&folders);
     free(name);
 }
 
 struct installed_jits installed_jits_find(void)
 {
-    char target[TARGET_TEXT_SIZE];
-    char *inside_pack = must_format("runtimes/%s/native/" JIT_LIBRARY_NAME, origin_target(target_native(), target));
+    static const char inside_pack[] = "runtimes/" HOST_TARGET "/native/" JIT_LIBRARY_NAME;
     struct installed_jits jits = {0};
     struct string_table roots = dotnet_roots();
     for (size_t i = 0; i < roots.count; i++) {
@@ -80,7 +79,6 @@ struct installed_jits installed_jits_find(void)
     }
     string_table_free(&roots);
     add_package(&jits, RUNTIME_PACK, inside_pack);
-    free(inside_pack);
     return jits;
 }
 

@@ -218,9 +218,8 @@ struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_setting
     return jit->compiler;
 }
 
-void jit_end_compile(struct jit *jit, struct buffer *printed)
+bool jit_end_compile(struct buffer *printed)
 {
-    (void)jit;
     slabs_take_back_all();
-    printed_text_take(printed);
+    return printed_text_take(printed);
 }

@@ -59,4 +59,5 @@ void jit_set_context_number(uint64_t number);
 struct jit_compiler *jit_begin_compile(struct jit *jit, const struct jit_settings *settings,
                                        const struct context *context);
 // Takes back the JIT's memory, even from an abandoned compile, and appends whatever it printed to `printed`.
-void jit_end_compile(struct jit *jit, struct buffer *printed);
+// False when some of that was lost.
+bool jit_end_compile(struct buffer *printed);

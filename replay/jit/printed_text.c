@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "shared/support/files.h"
@@ -15,9 +16,11 @@ enum {
 static int file = -1;
 static const volatile char *first_page;
 static char path[32];
+static bool is_wanted;
 
-const char *printed_text_path(void)
+const char *printed_text_path(bool expects_text)
 {
+    is_wanted |= expects_text;
     if (first_page != NULL)
         return path;
     file = memfd_create("jit-output", MFD_CLOEXEC);
@@ -33,13 +36,17 @@ const char *printed_text_path(void)
     return path;
 }
 
-void printed_text_take(struct buffer *printed)
+bool printed_text_take(struct buffer *printed)
 {
     // The JIT's stream is out of reach, but it is in this libc's list.
     fflush(NULL);
-    if (first_page == NULL || first_page[KEPT_SIZE] == '\0')
-        return;
-    if (lseek(file, KEPT_SIZE, SEEK_SET) < 0 || !file_read_rest(file, printed, SIZE_MAX) ||
-        ftruncate(file, KEPT_SIZE) != 0)
-        buffer_printf(printed, "cannot empty the file of the JIT's output\n");
+    if (first_page == NULL)
+        return !is_wanted;
+    if (first_page[KEPT_SIZE] == '\0')
+        return true;
+    // The file counts against `ulimit -f`, and the JIT ignores a write that fails.
+    struct rlimit limit;
+    bool is_whole = getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)lseek(file, 0, SEEK_END) < limit.rlim_cur;
+    return lseek(file, KEPT_SIZE, SEEK_SET) >= 0 && file_read_rest(file, printed, SIZE_MAX) &&
+           ftruncate(file, KEPT_SIZE) == 0 && is_whole;
 }

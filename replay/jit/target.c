@@ -4,14 +4,12 @@
 #include <stdio.h>
 
 #include "shared/support/memory.h"
+#include "shared/support/nuget.h"
 
 struct origin target_native(void)
 {
-#ifdef __aarch64__
-    return (struct origin){.architecture = ARCHITECTURE_ARM64};
-#else
-    return (struct origin){.architecture = ARCHITECTURE_X64};
-#endif
+    return (struct origin){.architecture =
+                               strcmp(HOST_ARCHITECTURE, "arm64") == 0 ? ARCHITECTURE_ARM64 : ARCHITECTURE_X64};
 }
 
 bool target_is_native(struct origin target)
@@ -34,7 +32,7 @@ char *target_cross_library(struct origin target)
 {
     bool is_arm = target.architecture == ARCHITECTURE_ARM64 || target.architecture == ARCHITECTURE_ARM;
     return must_format("libclrjit_%s_%s_%s.so", is_arm ? "universal" : system_family(target),
-                       architecture_name(target.architecture), architecture_name(target_native().architecture));
+                       architecture_name(target.architecture), HOST_ARCHITECTURE);
 }
 
 void target_of_library(const char *real_path, char text[TARGET_TEXT_SIZE])

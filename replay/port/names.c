@@ -6,6 +6,7 @@
 
 #include "replay/port/port.h"
 #include "shared/format/method_name.h"
+#include "shared/support/text.h"
 
 enum {
     TOKEN_NO_METHOD = 0x06000000,
@@ -125,6 +126,18 @@ class_handle replay_get_type_instantiation_argument(struct jit_info *self, class
     return arguments.size > 0 ? add_piece(replay, arguments)->handle : 0;
 }
 
+// A line end in a name would pass for a line of the listing. The JIT itself takes them out of an object's description.
+static size_t print_name(struct span name, char *buffer, size_t capacity, size_t *required)
+{
+    if (name.size == 0 || memchr(name.bytes, '\n', name.size) == NULL)
+        return print_query_copy(name, buffer, capacity, required);
+    struct buffer safe = {0};
+    text_append_safe(&safe, (const char *)name.bytes, name.size);
+    size_t length = print_query_copy((struct span){safe.bytes, safe.size}, buffer, capacity, required);
+    buffer_free(&safe);
+    return length;
+}
+
 // The four print queries are stored alike.
 static size_t print_recorded(struct replay *replay, unsigned id, const char *kind, uint64_t handle, char *buffer,
                              size_t capacity, size_t *required)
@@ -132,7 +145,8 @@ static size_t print_recorded(struct replay *replay, unsigned id, const char *kin
     const struct print_method_name_value *value = replay_find(replay, id, &handle);
     if (value != NULL) {
         const uint8_t *text = replay_decode_blob(replay, id, value->text, value->length);
-        return print_query_copy((struct span){text, text != NULL ? value->length : 0}, buffer, capacity, required);
+        return (id == PACKET_PRINT_OBJECT_DESCRIPTION ? print_query_copy : print_name)(
+            (struct span){text, text != NULL ? value->length : 0}, buffer, capacity, required);
     }
     char placeholder[48];
     int length = snprintf(placeholder, sizeof placeholder, "<%s %#" PRIx64 ">", kind, handle);
@@ -145,8 +159,8 @@ size_t replay_print_method_name(struct jit_info *self, method_handle handle, cha
     struct replay *replay = replay_of(self);
     struct method_name name;
     if (find_name(replay, handle, &name))
-        return print_query_copy(part(&name, name.parts.class_arguments_end + 1, name.parts.method_end), buffer,
-                                capacity, required);
+        return print_name(part(&name, name.parts.class_arguments_end + 1, name.parts.method_end), buffer, capacity,
+                          required);
     return print_recorded(replay, PACKET_PRINT_METHOD_NAME, "method", handle, buffer, capacity, required);
 }
 
@@ -156,10 +170,10 @@ size_t replay_print_class_name(struct jit_info *self, class_handle handle, char 
     struct replay *replay = replay_of(self);
     const struct name_piece *piece = piece_of(replay, handle);
     if (piece != NULL)
-        return print_query_copy(piece->text, buffer, capacity, required);
+        return print_name(piece->text, buffer, capacity, required);
     struct method_name name;
     if (replay_is_owner(replay, handle) && find_name(replay, replay->method, &name))
-        return print_query_copy(part(&name, 0, name.parts.class_end), buffer, capacity, required);
+        return print_name(part(&name, 0, name.parts.class_end), buffer, capacity, required);
     return print_recorded(replay, PACKET_PRINT_CLASS_NAME, "class", handle, buffer, capacity, required);
 }
 

@@ -61,8 +61,9 @@ static bool read_shard(struct shard *shard, json_t *file, struct error *error)
 {
     if (json_unpack(file, "{sO s{sI sI} sI sO}", "command", &shard->command, "shard", "index", &shard->index, "count",
                     &shard->count, "contexts", &shard->contexts, "run", &shard->run) != 0 ||
-        !json_is_object(shard->run) || (!is_of(shard, "asmdiffs") && !is_of(shard, "replay")))
-        return error_set(error, "it is not a result that asmdiffs or replay wrote with --json");
+        !json_is_object(shard->run) ||
+        (!is_of(shard, "asmdiffs") && !is_of(shard, "replay") && !is_of(shard, "tpdiff")))
+        return error_set(error, "it is not a result that asmdiffs, replay or tpdiff wrote with --json");
     if (shard->index < 1 || shard->index > shard->count)
         return error_set(error, "there is no shard %lld of %lld", shard->index, shard->count);
     return true;
@@ -137,7 +138,13 @@ static bool check_complete(const struct shard *shards, size_t count, struct erro
     return false;
 }
 
-// A replay's result is counts, which add up; lists of contexts, which are joined; and settings, which are the leader's.
+static bool is_setting(const char *key)
+{
+    return strcmp(key, "shard") == 0 || strcmp(key, "run") == 0 || strcmp(key, "base") == 0 || strcmp(key, "diff") == 0;
+}
+
+// A result of replay or tpdiff is numbers, which add up, in objects too; lists of contexts, which are joined; and
+// settings, which are the leader's.
 static bool add_replay(json_t *total, json_t *file, bool leads, struct error *error)
 {
     for (void *at = json_object_iter(file); at != NULL; at = json_object_iter_next(file, at)) {
@@ -145,10 +152,15 @@ static bool add_replay(json_t *total, json_t *file, bool leads, struct error *er
         json_t *value = json_object_iter_value(at);
         json_t *earlier = json_object_get(total, key);
         json_int_t sum = json_integer_value(value);
-        if (json_is_integer(value) && strcmp(key, "format") != 0) {
+        if (json_is_integer(value) && !json_is_real(earlier) && strcmp(key, "format") != 0) {
             if (sum < 0 || __builtin_add_overflow(json_integer_value(earlier), sum, &sum))
                 return error_set(error, "'%s' is out of range", key);
             json_object_set_new(total, key, json_integer(sum));
+        } else if (json_is_real(value) || (json_is_integer(value) && json_is_real(earlier))) {
+            json_object_set_new(total, key, json_real(json_number_value(earlier) + json_number_value(value)));
+        } else if (json_is_object(earlier) && json_is_object(value) && !is_setting(key)) {
+            if (!add_replay(earlier, value, leads, error))
+                return false;
         } else if (json_is_array(earlier) &&
                    (json_array_size(value) == 0 || json_is_object(json_array_get(value, 0)))) {
             json_array_extend(earlier, value);

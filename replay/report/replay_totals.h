@@ -31,3 +31,15 @@ void replay_totals_add(struct replay_totals *totals, const struct work_result *w
 void replay_totals_add_left_out(const struct string_table *left_out, json_t *result);
 // Adds the counts and the lists to `result`, and frees the totals.
 void replay_totals_finish(struct replay_totals *totals, json_t *result);
+
+// For reading a result, which may be anyone's file: "" and 0 stand for what is absent.
+static inline const char *text_of(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text != NULL ? text : "";
+}
+
+static inline long long count_of(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}

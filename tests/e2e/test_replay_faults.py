@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from support import container, five
+from support.paths import WORKLOADS
 from support.programs import run
 
 CAUSES = {
@@ -181,3 +182,35 @@ def test_superpmi_breaks_on_an_error_and_on_an_assert(gdb, superpmi, faulty_jit,
     assert "faults_interrupt" in output
     output = gdb(("run", "tbreak faults_interrupt", "continue", "continue"), superpmi, "-boe", jit, path)
     assert output.index("SIGTRAP") < output.index("faults_interrupt (") < output.index("FailedCompile 1 ")
+
+
+@pytest.mark.slow
+def test_a_stack_overflow_repeats_on_the_recorded_threads_stack(jitrr, csharp, other_runtime, stock_jit, tmp_path):
+    old, path = other_runtime("10.0.0"), tmp_path / "deep.mch"
+    command = csharp(WORKLOADS / "miscompiles" / "deep_tree.cs").command_on(old)
+    jitrr("collect", "--method", "*:LongSum", "-o", path, "--", *command, status=None)
+    (failure,) = jitrr.json("replay", "--jit", old.jit, path, status=1)["failures"]
+    assert "LongSum" in failure["name"]
+    assert failure["message"] == "crashed with SIGSEGV"
+
+    # With room, it compiles; and it does so again, however small the replayer's own stack is.
+    jitrr("collect", "--method", "*:LongSum", "-o", path, "--", *command, 2000, 8192)
+    run("sh", "-c", 'ulimit -s 128 && exec "$@"', "sh", jitrr, "replay", "--verify", "--jit", old.jit, path)
+    jitrr(
+        "collect",
+        "--method",
+        "*:LongSum",
+        "-o",
+        path,
+        "--",
+        *csharp(WORKLOADS / "miscompiles" / "deep_tree.cs").command,
+    )
+    jitrr("replay", "--verify", "--jit", stock_jit, path)
+    jitrr("replay", "--jit", old.jit, path, status=1)
+
+
+def test_a_listing_that_a_file_size_limit_would_cut_fails_its_context(jitrr, tmp_path):
+    for blocks in (0, 1):
+        command = (jitrr, "disasm", "-c", 5, five.write(tmp_path))
+        result = run("sh", "-c", f'ulimit -f {blocks} && exec "$@"', "sh", *command, status=1)
+        assert "File too large" in result.stderr

@@ -1,0 +1,121 @@
+"""tpdiff: instructions under valgrind, and the kernel's counters through an event that every machine has."""
+
+import shutil
+
+import pytest
+
+from support import container, five
+
+PAGES = 3000
+BURNT = 2_000_000
+FAULTS = ("--counter", "page-faults")
+
+
+def side(name, **settings):
+    return [word for key, value in settings.items() for word in (f"--{name}-option", f"FaultyJit{key}={value}")]
+
+
+def changes(result):
+    return [method["diff_instructions"] - method["base_instructions"] for method in result["methods"]]
+
+
+@pytest.fixture
+def valgrind():
+    if shutil.which("valgrind") is None:
+        pytest.skip("valgrind is not installed")
+    return ("--counter", "valgrind", "-j", 1)
+
+
+@pytest.fixture
+def page_faults(jitrr, tmp_path):
+    probe = jitrr("tpdiff", *FAULTS, "-c", 1, five.write(tmp_path), status=None)
+    if "not permitted" in probe.stderr:
+        pytest.skip("perf_event_open is not permitted")
+    return FAULTS
+
+
+@pytest.mark.slow
+def test_valgrind_finds_a_known_number_of_instructions_and_the_cache_changes_nothing(
+    jitrr, faulty_jit, valgrind, tmp_path
+):
+    path = container.write(tmp_path / "three.mch", five.contexts()[:3])
+    jit = faulty_jit(action="burn", method=five.SECOND)
+    sides = ("--jit", jit, *side("base", Amount=2), *side("diff", Amount=BURNT + 2))
+    command = ("tpdiff", *valgrind, *sides, "--cache", tmp_path / "cache", path)
+    first = jitrr.with_json(*command, "--details", tmp_path / "rows.csv")
+    assert (first.json["counter"], first.json["compared"]) == ("valgrind", 3)
+    assert changes(first.json) == pytest.approx([0, BURNT, 0], abs=100)
+    assert first.json["diff_instructions"] == sum(method["diff_instructions"] for method in first.json["methods"])
+    assert first.stderr.index("will take about") < first.stderr.index("counted 3 of 3")
+    assert "Counted by: valgrind" in first.stdout
+    assert five.SECOND in first.stdout.split("Most added\n")[1].splitlines()[1]
+    assert "Most saved" not in first.stdout
+    columns = [(row["Base instructions"], row["Diff instructions"]) for row in five.read_csv(tmp_path / "rows.csv")]
+    assert columns == [
+        (str(each["base_instructions"]), str(each["diff_instructions"])) for each in first.json["methods"]
+    ]
+
+    second = jitrr.with_json(*command)
+    assert "the cache had 3 of" in second.stderr
+    assert second.json["base_instructions"] == first.json["base_instructions"]
+    assert second.json["diff_instructions"] == pytest.approx(first.json["diff_instructions"], abs=100)
+
+
+@pytest.mark.slow
+def test_repeating_the_optimiser_is_more_work(jitrr, valgrind, tmp_path):
+    result = jitrr.json("tpdiff", *valgrind, "--diff-option", "JitOptRepeat=*", "-c", 4, five.write(tmp_path))
+    assert result["diff_instructions"] > 1.05 * result["base_instructions"] > 0
+    assert min(result["phase_timings"]["Do value numbering"].values()) > 0
+
+
+def test_the_kernels_counter_is_read_around_each_compile(jitrr, faulty_jit, page_faults, tmp_path):
+    options = ("--jit", faulty_jit(method=five.SECOND), *side("diff", Action="touch", Amount=PAGES))
+    result = jitrr.with_json("tpdiff", *page_faults, *options, five.write(tmp_path))
+    assert result.json["counter"] == "page-faults"
+    assert changes(result.json) == pytest.approx([0, PAGES, 0, 0, 0], abs=PAGES / 20)
+    assert " page faults (" in result.stdout.splitlines()[0]
+    assert "timings in cycles, which vary" in result.stdout
+    tiers = result.json["tiers"]
+    assert sum(tier["compared"] for tier in tiers.values()) == 5
+    assert tiers["Tier1"]["base_instructions"] == result.json["methods"][4]["base_instructions"]
+
+
+def test_shards_join_into_the_reports_of_one_run_with_its_failures(jitrr, faulty_jit, page_faults, tmp_path):
+    contexts = five.contexts()
+    notes = contexts[0].notes
+    notes.set_text(container.NOTE_METHOD_NAME, "A:</script>|`b`\x1b()")
+    contexts[0].notes = notes
+    path = container.write(tmp_path / "five.mch", contexts)
+    sides = (*side("base", Action="touch", Amount=9), *side("diff", Action="segv", Method=five.SECOND))
+    shards = [tmp_path / "1.json", tmp_path / "2.json"]
+    for index, file in enumerate(shards, 1):
+        options = ("--jit", faulty_jit(), *sides, "--shard", f"{index}/2", "--json", file)
+        assert "only shard" in jitrr("tpdiff", *page_faults, *options, path, status=None).stdout
+    joined = jitrr.with_json("report", "-o", tmp_path / "out", *shards)
+    assert [joined.json[key] for key in ("contexts", "compared", "failed")] == [5, 4, 1]
+    assert joined.json["base_instructions"] == sum(method["base_instructions"] for method in joined.json["methods"])
+    assert sum(tier["base_instructions"] for tier in joined.json["tiers"].values()) == joined.json["base_instructions"]
+    assert "leave out 1 failed" in joined.stdout
+    assert f"context 2: {five.SECOND}(" in joined.stdout
+    assert "FaultyJitAction=segv" in next(line for line in joined.stdout.splitlines() if line.endswith(" -c 2"))
+    rows = five.read_csv(tmp_path / "out" / "details.csv")
+    assert [row["Diff result"] for row in rows] == ["Success", "Error", "Success", "Success", "Success"]
+    summary, page = ((tmp_path / "out" / name).read_text() for name in ("summary.md", "index.html"))
+    assert "`` A:</script>\\|`b`\\x1b() (Tier0) ``" in summary
+    assert "A:\\u003c/script>" in page
+    assert "\x1b" not in summary + page + joined.stdout
+    jitrr("tpdiff", *page_faults, "--jit", faulty_jit(), *sides, path, status=1)
+
+
+def test_with_nothing_to_count_with_it_says_what_to_install(jitrr, stock_jit, tmp_path):
+    path = five.write(tmp_path)
+    command = ("tpdiff", "--jit", stock_jit, "--json", tmp_path / "result.json", path)
+    result = jitrr(*command, "--counter", "valgrind", env={"PATH": tmp_path}, status=255)
+    assert "install the package valgrind" in result.stderr
+    if jitrr(*command[:3], "--counter", "hardware", path, status=None).returncode != 0:
+        result = jitrr(*command, env={"PATH": tmp_path}, status=255)
+        assert "hardware counters: " in result.stderr
+        assert "install the package valgrind" in result.stderr
+    assert result.stdout == ""
+    assert not (tmp_path / "result.json").exists()
+    assert "not a pipe" in jitrr("tpdiff", "-", status=255).stderr
