@@ -29,6 +29,8 @@ RAW = ["\nFORGED", "\rline", "\u009b", "\u202e", "\u200f", "\u2028", "\x1b[0m"]
 # Each writes below the current folder.
 COMMANDS = [
     "jitrr replay --details out.csv --json out.json IN",
+    "jitrr disasm IN",
+    "jitrr explain -o out --json out.json IN",
     "jitrr asmdiffs --diff-option JITMinOpts=1 -o out --json out.json IN",
     "superpmi -v a -details out.csv IN",
     "mcs hash IN",
@@ -86,7 +88,9 @@ def test_a_limit_on_files_gives_a_message_and_leaves_no_temporary_file(command, 
 
     with (tmp_path / "stdout").open("w") as stdout:
         options = {"stdout": stdout, "preexec_fn": limit_files, "env": {"TMPDIR": tmp_path / "tmp"}}
-        result = command(line, recording("tiers").path, status=255, **options)
+        result = command(line, recording("tiers").path, status=None, **options)
+    # A listing that does not fit fails its context.
+    assert result.returncode in ((1, 255) if line.split()[1] in ("disasm", "explain") else (255,)), result
     assert "File too large" in result.stderr or "cannot write to standard output" in result.stderr
     assert not list((tmp_path / "tmp").iterdir())
     assert not [path for path in tmp_path.rglob("*") if path.is_dir() and "jitrr-" in path.name]
