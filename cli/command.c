@@ -71,7 +71,7 @@ void cli_warn(const char *text)
 
 bool cli_commit_json(struct output *output, const json_t *object, struct error *error)
 {
-    json_dumpf(object, output_stream(output), JSON_INDENT(2) | JSON_REAL_PRECISION(4));
+    json_dumpf(object, output_stream(output), JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     fputc('\n', output_stream(output));
     return output_commit(output, error);
 }
