@@ -6,10 +6,12 @@
 #include "cli/report.h"
 #include "replay/compare/run.h"
 #include "shared/support/memory.h"
+#include "shared/support/symbols/symbols.h"
 
 enum {
     KEY_ALIGN_LOOPS = 0x100,
     KEY_METRICS,
+    KEY_NO_SITES,
 };
 
 struct arguments {
@@ -17,12 +19,14 @@ struct arguments {
     struct select_options select;
     struct report_files files;
     struct cache cache;
+    struct buffer symbols;
     struct diff_setup *setup;
 };
 
 static const struct argp_option options[] = {
     {"align-loops", KEY_ALIGN_LOOPS, NULL, 0, "Leave loop alignment on, whose padding hides small changes in size", 0},
     {"alignloops", 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0},
+    {"no-sites", KEY_NO_SITES, NULL, 0, "Do not compile the differences again to find what is new and gone", 0},
     {"metrics", KEY_METRICS, "NAME,...", 0, "Total these metrics of the JITs (default: all that changed)", 0},
     {0},
 };
@@ -37,6 +41,14 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         state->child_inputs[2] = &arguments->cache;
         state->child_inputs[3] = arguments->setup;
         state->child_inputs[4] = &arguments->files;
+        state->child_inputs[5] = &arguments->symbols;
+        return 0;
+    case ARGP_KEY_END:
+        if (arguments->setup->skips_sites && arguments->setup->fail_on_new != 0)
+            argp_error(state, "--fail-on-new needs the sites that --no-sites leaves out");
+        return 0;
+    case KEY_NO_SITES:
+        arguments->setup->skips_sites = true;
         return 0;
     case KEY_ALIGN_LOOPS:
         arguments->setup->align_loops = true;
@@ -67,6 +79,7 @@ static const struct argp parser = {
                                             {&cache_parser, 0, NULL, 1},
                                             {&verdict_parser, 0, "The verdict and the reports:", 2},
                                             {&report_files_parser, 0, NULL, 2},
+                                            {&symbols_parser, 0, NULL, 2},
                                             {0}},
 };
 
@@ -76,6 +89,7 @@ static struct diff_request request_for(struct arguments *arguments)
         .pool = &arguments->select.pool,
         .makes_listings = arguments->files.folder != NULL || arguments->files.json_path != NULL,
         .cache = &arguments->cache,
+        .symbols = cli_open_symbols(&arguments->symbols),
         .notify = cli_message,
     };
     for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -97,7 +111,6 @@ static bool begin_setup(struct diff_setup *setup, const struct arguments *argume
     setup->fingerprint = must_duplicate(fingerprint);
     setup->shard = sharded ? pool->selection.shard : 1;
     setup->shard_count = sharded ? pool->selection.shard_count : 1;
-    setup->skips_sites = true;
     const struct buffer *paths = &arguments->select.paths;
     for (size_t i = 0; i < paths->size / sizeof(char *); i++)
         text_list_add(&setup->inputs, ((char *const *)paths->bytes)[i]);
@@ -148,6 +161,8 @@ int asmdiffs_main(int argc, char **argv)
         chosen_jit_free(&request.jits[side]);
         jit_settings_free(&request.settings[side]);
     }
+    symbols_close(request.symbols);
+    buffer_free(&arguments.symbols);
     jit_sides_free(&arguments.sides);
     report_files_close(&arguments.files);
     select_options_free(&arguments.select);

@@ -16,6 +16,7 @@ int collect_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 int asmdiffs_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
+int diff_main(int argc, char **argv);
 int disasm_main(int argc, char **argv);
 int bisect_main(int argc, char **argv);
 int hot_main(int argc, char **argv);

@@ -1,5 +1,6 @@
 #include "cli/comparing.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "cli/command.h"
@@ -16,6 +17,7 @@ enum {
     KEY_JIT_OPTION,
     KEY_LISTINGS,
     KEY_FAIL_ON,
+    KEY_FAIL_ON_NEW,
 };
 
 enum {
@@ -96,6 +98,9 @@ void jit_sides_free(struct jit_sides *sides)
 
 static const struct argp_option verdict_options[] = {
     {"fail-on", KEY_FAIL_ON, "PERCENT", 0, "Exit with 2 only when a method grew by more than PERCENT", 0},
+    {"fail-on-new", KEY_FAIL_ON_NEW, "KIND,...", 0,
+     "Exit with 2 only for a new allocation, range_check, call (was inlined) or indirect_call (was direct or inlined)",
+     0},
     {"listings", KEY_LISTINGS, "N", 0,
      "List the top N (default: 20), or 'all', of each kind: hottest, new sites, smaller and larger in bytes and in "
      "percent, same size, smallest",
@@ -123,6 +128,21 @@ static double parse_percent(const char *argument, struct argp_state *state)
     return percent;
 }
 
+static unsigned parse_kinds(char *argument, struct argp_state *state)
+{
+    unsigned kinds = 0;
+    for (char *name, *rest = argument; (name = strtok_r(rest, ",; ", &rest)) != NULL;) {
+        for (char *at = name; *at != '\0'; at++)
+            *at = *at == '-' ? '_' : (char)tolower((unsigned char)*at);
+        kinds |= 1U << change_kind_named(name);
+        if (kinds >= 1U << CHANGE_KIND_COUNT)
+            argp_error(state, "--fail-on-new takes allocation, range_check, call and indirect_call, not '%s'", name);
+    }
+    if (kinds == 0)
+        argp_error(state, "--fail-on-new needs a kind: allocation, range_check, call or indirect_call");
+    return kinds;
+}
+
 static error_t parse_verdict(int key, char *argument, struct argp_state *state)
 {
     struct diff_setup *setup = state->input;
@@ -133,6 +153,9 @@ static error_t parse_verdict(int key, char *argument, struct argp_state *state)
         return 0;
     case KEY_LISTINGS:
         setup->listing_limit = parse_listing_limit(argument, state);
+        return 0;
+    case KEY_FAIL_ON_NEW:
+        setup->fail_on_new |= parse_kinds(argument, state);
         return 0;
     case KEY_FAIL_ON:
         setup->fail_on = parse_percent(argument, state);

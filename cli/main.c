@@ -13,6 +13,7 @@ static const struct command {
 } commands[] = {
     {"collect", collect_main, "Run a command and record what the JIT compiles"},
     {"replay", replay_main, "Compile a recording again, with no runtime"},
+    {"diff", diff_main, "Compare the code of two builds, runtimes or recordings"},
     {"asmdiffs", asmdiffs_main, "Compare the code of two JIT builds or two sets of options"},
     {"explain", explain_main, "Say what the JIT made of methods: inlines, calls, allocations, checks"},
     {"disasm", disasm_main, "Print the JIT's listings of recorded methods"},

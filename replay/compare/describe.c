@@ -106,11 +106,18 @@ static void alert_to_equal_sides(struct diff_setup *setup, const struct diff_req
         strcmp(setup->sides[SIDE_BASE].build, setup->sides[SIDE_DIFF].build) != 0 ||
         has_own_option(request, SIDE_BASE) || has_own_option(request, SIDE_DIFF))
         return;
-    text_list_printf(
-        &setup->alerts,
+    diff_setup_alert(
+        setup, ALERT_ONLY_TELLS,
         "Both sides are the same JIT with the same options in effect, so it was only compared with itself. %s",
         setup->inputs.count > 1 ? "The inputs were joined, not compared: use 'jitrr diff BASE DIFF' for two recordings."
                                 : "Name another JIT or option, or use 'jitrr diff' for two builds of a program.");
+}
+
+void alert_to_lean_recording(struct diff_setup *setup)
+{
+    diff_setup_alert(setup, setup->fail_on_new != 0 ? ALERT_FAILS_GATE : ALERT_ONLY_TELLS,
+                     "A recording is lean: it lacks the names of callees and classes, which sites need, and the "
+                     "answers that other JITs and options need. Record without --lean.");
 }
 
 static void warn_of_idle_alignment(struct diff_setup *setup, const struct diff_request *request)
@@ -133,6 +140,8 @@ void diff_describe(struct diff_setup *setup, const struct diff_request *request)
         describe_options(setup, request, side);
     }
     alert_to_equal_sides(setup, request);
+    if (request->is_lean)
+        alert_to_lean_recording(setup);
     warn_of_idle_alignment(setup, request);
     const struct chosen_jit *base = &request->jits[SIDE_BASE];
     if (base->name == NULL && !jit_build_is_local(&base->build) && jit_build_is_local(&request->jits[SIDE_DIFF].build))

@@ -296,10 +296,11 @@ uint64_t diff_result_forbidden_sites(const struct diff_result *result)
 int diff_result_status(const struct diff_result *result)
 {
     const struct diff_setup *setup = &result->setup;
-    if (result->damaged > 0 || setup->least_status == POOL_FAILED)
+    if (result->damaged > 0 || setup->worst_alert == ALERT_IS_ERROR)
         return POOL_FAILED;
-    bool differed = diff_setup_has_gate(setup) ? result->over_limit > 0 || diff_result_forbidden_sites(result) > 0
+    bool differed = diff_setup_has_gate(setup) ? result->over_limit > 0 || diff_result_forbidden_sites(result) > 0 ||
+                                                     setup->worst_alert == ALERT_FAILS_GATE
                                                : result->all.different > result->profile_only;
-    return replay_exit_status(result->failed > 0 || setup->least_status == 1, differed || setup->least_status == 2,
+    return replay_exit_status(result->failed > 0 || setup->worst_alert == ALERT_IS_FAILURE, differed,
                               result->missed > 0 || (result->unexplained > 0 && setup->fail_on_new != 0));
 }

@@ -1,4 +1,4 @@
-// Compiles the selected contexts on both sides and compares them; then lists the most interesting differences.
+// asmdiffs: compiles each selected context on both sides, and hands those that differ to the pipeline.
 #pragma once
 
 #include "replay/compare/cache.h"
@@ -11,7 +11,9 @@ struct diff_request {
     struct jit_settings settings[SIDE_COUNT];
     struct cache *cache; // open
     bool makes_listings;
+    struct symbols *symbols; // may be NULL
     notify_function *notify;
+    bool is_lean; // set by the run, if any context is
 };
 
 // Needs `listing_limit` and `fail_on` in the result's setup, and leaves the result finished.
@@ -25,3 +27,4 @@ enum pool_ending diff_run(struct diff_request *request, struct diff_result *resu
 void diff_describe(struct diff_setup *setup, const struct diff_request *request);
 // The JITs alone. No two builds get one label.
 void describe_jits(struct diff_setup *setup, const struct chosen_jit jits[SIDE_COUNT]);
+void alert_to_lean_recording(struct diff_setup *setup);

@@ -20,14 +20,30 @@ void text_list_add(struct text_list *list, const char *text)
     list->items[list->count++] = safe_copy(text);
 }
 
-void text_list_printf(struct text_list *list, const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void add_formatted(struct text_list *list, const char *format,
+                                                                va_list arguments)
 {
     char text[1024];
+    vsnprintf(text, sizeof text, format, arguments);
+    text_list_add(list, text);
+}
+
+void text_list_printf(struct text_list *list, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    add_formatted(list, format, arguments);
     va_end(arguments);
-    text_list_add(list, text);
+}
+
+void diff_setup_alert(struct diff_setup *setup, enum alert_weight weight, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&setup->alerts, format, arguments);
+    va_end(arguments);
+    if (weight > setup->worst_alert)
+        setup->worst_alert = weight;
 }
 
 bool text_list_has(const struct text_list *list, const char *text)

@@ -20,6 +20,14 @@ struct side_setup {
     char *replay_command;     // reproduces a context once "-c NUMBER" is added; "" when its recording is gone
 };
 
+// What an alert does to the exit status, from the least to the most.
+enum alert_weight {
+    ALERT_ONLY_TELLS,
+    ALERT_FAILS_GATE,
+    ALERT_IS_FAILURE,
+    ALERT_IS_ERROR,
+};
+
 // It owns every text, and none is NULL.
 struct diff_setup {
     bool pairs_recordings; // `jitrr diff`, as opposed to asmdiffs
@@ -36,7 +44,7 @@ struct diff_setup {
     struct text_list metrics; // to be totalled whether or not they changed
     struct text_list alerts;  // why the verdict may not mean what it seems to; every report starts with them
     struct text_list warnings;
-    int least_status; // what the alerts make of the exit status
+    enum alert_weight worst_alert;
 };
 
 // A copy that is safe to print, for the caller to free.
@@ -45,6 +53,8 @@ void text_list_add(struct text_list *list, const char *text);
 void text_list_printf(struct text_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool text_list_has(const struct text_list *list, const char *text);
 void text_list_free(struct text_list *list);
+void diff_setup_alert(struct diff_setup *setup, enum alert_weight weight, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 void diff_setup_free(struct diff_setup *setup);
 
 // Whether only some differences are to fail the run.

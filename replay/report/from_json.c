@@ -119,6 +119,7 @@ bool setup_from_json(struct diff_setup *setup, json_t *file, struct error *error
     *setup = (struct diff_setup){
         .skips_sites = json_is_true(json_object_get(run, "no_sites")) || json_object_get(file, "sites") == NULL,
         .fingerprint = safe_copy(fingerprint),
+        .worst_alert = json_is_true(json_object_get(file, "alert_fails_gate")) ? ALERT_FAILS_GATE : ALERT_ONLY_TELLS,
         .shard = 1,
         .shard_count = 1,
         .align_loops = align_loops,

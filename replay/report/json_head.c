@@ -138,6 +138,8 @@ json_t *result_head_json(const struct diff_result *result, bool for_page)
     json_t *head =
         json_pack("{ss si}", "command", setup->pairs_recordings ? "diff" : "asmdiffs", "format", RESULT_FORMAT);
     add_sentences(head, result);
+    if (setup->worst_alert == ALERT_FAILS_GATE)
+        json_object_set_new(head, "alert_fails_gate", json_true());
     json_set_count(head, "contexts", diff_result_contexts(result));
     with_totals(head, &result->all);
     json_set_count(head, "debug_info_only", result->debug_info_only);

@@ -176,15 +176,16 @@ def test_a_bad_option_is_a_usage_error(jitrr, optimized, option):
 
 def test_only_the_chosen_differences_are_compiled_again(jitrr, faulty_jit, optimized, tmp_path):
     """In one process, the base JIT aborts at the given compile, which counts the compiles exactly."""
-    options = ("-j", 0, "--jit", faulty_jit(), *fault("diff", "flip-code"), "--listings", 3, "-c", "1-300", optimized)
+    options = ("-j", 0, "--jit", faulty_jit(), *fault("diff", "flip-code"), "--no-sites", "--listings", 3)
+    options += ("-c", "1-300", optimized)
 
     def abort_at(compile_number, status):
         base = (*fault("base", "abort"), "--base-option", f"FaultyJitNth={compile_number}")
         return jitrr("asmdiffs", "-o", tmp_path, *base, *options, status=status)
 
-    assert "300 of 300 methods differ" in abort_at(300 + 3 + 1, status=2).stdout
+    assert "300 of 300 methods differ" in abort_at(300 + 2 * 3 + 1, status=2).stdout
     assert len(listed(tmp_path)) == 3
-    abort_at(300 + 3, status=-6)
+    abort_at(300 + 2 * 3, status=-6)
 
 
 def test_a_pipe_gets_listings_too(jitrr, optimized, tmp_path):

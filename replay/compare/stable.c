@@ -1,0 +1,234 @@
+#include "replay/compare/stable.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "shared/format/definitions.h"
+#include "shared/interface/rows.h"
+
+// As in the JIT's diffable listings, which hide every large constant too and so cannot be compared.
+#define HIDDEN_NUMBER "0xD1FFAB1E"
+// Where Linux maps programs, libraries and heaps on x64.
+#define LOWEST_ADDRESS UINT64_C(0x500000000000)
+#define HIGHEST_ADDRESS UINT64_C(0x7FFFFFFFF000)
+
+enum {
+    ARGUMENT_LINES = 4, // how far before its call an argument is set
+    PATH_HASH_LENGTH = 64,
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// What comes just before a made-up number: in C#, in expression trees, in Visual Basic and in F#.
+static bool follows_marker(const char *name, const char *at)
+{
+    static const char *const markers[] = {">b__",          ">d__", "<>c__",          "<>c__DisplayClass",
+                                          "<>o__",         "|",    "AnonymousType",  "AnonymousDelegate",
+                                          "lambda_method", "$__",  "$StateMachine_", "@"};
+    for (size_t i = 0; i < COUNT_OF(markers); i++) {
+        size_t length = strlen(markers[i]);
+        if ((size_t)(at - name) >= length && memcmp(at - length, markers[i], length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static size_t made_up_length(const char *name, const char *at)
+{
+    // A file-local type is named after the path of its file.
+    if (*at == 'F' && at > name && at[-1] == '>' && strspn(at + 1, "0123456789ABCDEF") == PATH_HASH_LENGTH)
+        return 1 + PATH_HASH_LENGTH;
+    if (!isdigit((unsigned char)*at) || at == name || isdigit((unsigned char)at[-1]) || !follows_marker(name, at))
+        return 0;
+    size_t length = 0;
+    while (isdigit((unsigned char)at[length]) ||
+           ((at[length] == '_' || at[length] == '-') && isdigit((unsigned char)at[length + 1])))
+        length++;
+    return length;
+}
+
+void stable_name_append(struct buffer *to, const char *name, size_t length)
+{
+    const char *kept = name;
+    const char *end = name + length;
+    for (const char *at = name; at < end; at++) {
+        size_t skipped = made_up_length(name, at);
+        if (skipped > 0 && skipped <= (size_t)(end - at)) {
+            buffer_append(to, kept, (size_t)(at - kept));
+            kept = at + skipped;
+            at = kept - 1;
+        }
+    }
+    buffer_append(to, kept, (size_t)(end - kept));
+}
+
+void stable_method_append(struct buffer *to, const struct context *context, uint64_t method, const char *spelling)
+{
+    struct method_definition definition;
+    const char *name = definitions_find(&context->notes, method, &definition) ? definition.signature : spelling;
+    stable_name_append(to, name, strlen(name));
+}
+
+static const char *mnemonic_of(const struct code_line *line)
+{
+    return line->text + strspn(line->text, " \t");
+}
+
+// These helpers take an offset in the module's strings, or a number that a class got when it was built or loaded.
+static bool sets_moving_argument(const struct code_line *line, const struct code_line *end)
+{
+    for (const struct code_line *next = line + 1; next < end && next <= line + ARGUMENT_LINES; next++) {
+        const char *helper = strstr(next->text, "CORINFO_HELP_");
+        if (helper != NULL)
+            return strstr(helper, "STRCNS") != NULL || strstr(helper, "STATIC_BASE") != NULL ||
+                   strstr(helper, "CLASSINIT") != NULL;
+        if (next->kind != LINE_INSTRUCTION || !starts_with(mnemonic_of(next), "mov"))
+            break;
+    }
+    return false;
+}
+
+// On arm64 an address is built in three parts of 16 bits.
+static bool builds_address(const struct code_line *line, const struct code_line *end)
+{
+    if (!starts_with(mnemonic_of(line), "movz ") && !starts_with(mnemonic_of(line), "movk "))
+        return false;
+    while (line + 1 < end && starts_with(mnemonic_of(line + 1), "movk "))
+        line++;
+    return strstr(line->text, "LSL #32") != NULL;
+}
+
+static void append_hiding(struct buffer *to, const char *text, size_t length, uint64_t cookie, bool hides_all)
+{
+    const char *kept = text;
+    const char *end = text + length;
+    for (const char *at = text + 1; at < end; at++) {
+        if (!isdigit((unsigned char)*at) || strchr(" [#+-", at[-1]) == NULL || (at[-1] == '#' && at[1] != 'x'))
+            continue;
+        char *after;
+        uint64_t number = strtoull(at, &after, 0);
+        bool is_relocated = at - text >= 7 && (starts_with(at - 6, "reloc ") || starts_with(at - 7, "RELOC #"));
+        bool is_last = after == end || at[-1] == '#';
+        if (after <= end && (is_relocated || (number == cookie && cookie != 0) ||
+                             (number >= LOWEST_ADDRESS && number < HIGHEST_ADDRESS) ||
+                             (hides_all && is_last && at[-1] != '+' && at[-1] != '-'))) {
+            stable_name_append(to, kept, (size_t)(at - kept));
+            buffer_append(to, HIDDEN_NUMBER, strlen(HIDDEN_NUMBER));
+            kept = after;
+        }
+        at = after - 1;
+    }
+    stable_name_append(to, kept, (size_t)(end - kept));
+}
+
+// Whether the line loads the part of a virtual table that holds the slot of `call`. Any new virtual method moves both.
+static bool loads_slots(const struct code_line *line, const struct code_line *end, const struct site *call)
+{
+    if (call->kind != SITE_CALL || call->dispatch != DISPATCH_VIRTUAL || !starts_with(mnemonic_of(line), "mov ") ||
+        strstr(line->text, ", qword ptr [") == NULL)
+        return false;
+    while (++line < end && (line->kind != LINE_INSTRUCTION || line->offset < call->offset)) {
+        if (line->kind == LINE_INSTRUCTION && !starts_with(mnemonic_of(line), "pop") &&
+            strstr(line->text, " rsp, ") == NULL)
+            return false;
+    }
+    return line < end && strchr(line->text, '[') != NULL;
+}
+
+// Up to the end of the register in brackets.
+static void append_without_slot(struct buffer *to, const char *text)
+{
+    size_t bracket = strcspn(text, "[");
+    buffer_printf(to, "%.*s+slot]", (int)(bracket + strcspn(text + bracket, "+]")), text);
+}
+
+// Each version spells methods in its own way, so the signature takes the place of the name.
+static void append_call(struct buffer *to, const char *text, const struct site *site, const struct context *context)
+{
+    const char *operand = text + strspn(text, " \t");
+    operand += strcspn(operand, " ");
+    operand += strspn(operand, " ");
+    const char *colon = strchr(operand, ':');
+    bool is_bracketed = colon != NULL && operand[0] == '[' && operand[strlen(operand) - 1] == ']' &&
+                        strcspn(operand + 1, "[]") >= strcspn(operand + 1, "[:");
+    const char *comment = strstr(operand, " ; ") != NULL ? strstr(operand, " ; ") : strstr(operand, " // ");
+    const char *name = colon == NULL ? operand + strlen(operand) : operand;
+    if (comment != NULL)
+        name = comment;
+    else if (colon != NULL && operand[0] == '[')
+        name = is_bracketed ? operand + 1 : operand + strcspn(operand, "]") + (strchr(operand, ']') != NULL);
+    if (site->dispatch == DISPATCH_VIRTUAL && operand[0] == '[' && !is_bracketed)
+        append_without_slot(to, text);
+    else
+        append_hiding(to, text, (size_t)(name - text), 0, false);
+    buffer_printf(to, "%s", comment != NULL || colon == NULL ? " ; " : "");
+    stable_method_append(to, context, site->handle, site->name);
+    buffer_printf(to, "%s", is_bracketed && comment == NULL ? "]" : "");
+}
+
+static size_t length_before(const char *text, const char *marker)
+{
+    const char *found = strstr(text, marker);
+    size_t length = found != NULL ? (size_t)(found - text) : strlen(text);
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+static void append_instruction(struct buffer *to, const struct code_line *line, const struct code_line *end,
+                               uint64_t cookie)
+{
+    size_t start = to->size;
+    size_t length = length_before(line->text, strstr(line->text, " // ") != NULL ? " // " : " ; ");
+    bool moves = starts_with(mnemonic_of(line), "mov") && strchr(line->text, '[') == NULL;
+    append_hiding(to, line->text, length, cookie,
+                  moves && (line->note[0] != '\0' || sets_moving_argument(line, end) || builds_address(line, end)));
+    buffer_text(to);
+    char *renamed = strstr((char *)to->bytes + start, "NEWARR_1_OBJ");
+    if (renamed != NULL)
+        memcpy(renamed, "NEWARR_1_PTR", sizeof "NEWARR_1_PTR" - 1);
+    if (line->note[0] != '\0') {
+        buffer_printf(to, " ; ");
+        stable_name_append(to, line->note, strlen(line->note));
+    }
+}
+
+// The number that guards a frame against overruns, which each process draws anew.
+static uint64_t stack_cookie(const struct context *context)
+{
+    const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
+    struct packet packet = packet_named(layout, context, "getGSCookie");
+    struct row value = packet_value(&packet, 0);
+    return row_number(&value, "cookie");
+}
+
+void stable_listing_append(struct buffer *to, const struct explanation *explanation, const struct context *context)
+{
+    const struct code_line *end = explanation->lines + explanation->line_count;
+    const struct site *site = explanation->sites;
+    uint64_t cookie = stack_cookie(context);
+    const struct site *sites_end = site + explanation->site_count;
+    for (const struct code_line *line = explanation->lines; line < end; line++) {
+        while (line->kind == LINE_INSTRUCTION && site < sites_end && site->offset < line->offset)
+            site++;
+        if (starts_with(line->text, "; Emitting "))
+            continue;
+        if (starts_with(line->text, "; Assembly listing for method ")) {
+            buffer_printf(to, "; Assembly listing for method ");
+            stable_method_append(to, context, explanation->frames[0].method, explanation->frames[0].name);
+        } else if (line->kind != LINE_INSTRUCTION) {
+            buffer_append(to, line->text, length_before(line->text, ";; offset="));
+        } else if (site < sites_end && site->offset == line->offset && site->kind == SITE_CALL && site->handle != 0 &&
+                   !starts_with(mnemonic_of(line), "align")) {
+            append_call(to, line->text, site, context);
+        } else if (site < sites_end && loads_slots(line, end, site)) {
+            append_without_slot(to, line->text);
+        } else {
+            append_instruction(to, line, end, cookie);
+        }
+        buffer_append(to, "\n", 1);
+    }
+}
