@@ -13,11 +13,13 @@ enum {
 
 // argv[0] is "jitrr COMMAND". Each returns the exit status.
 int collect_main(int argc, char **argv);
+int compile_main(int argc, char **argv);
 int replay_main(int argc, char **argv);
 int asmdiffs_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
 int diff_main(int argc, char **argv);
 int disasm_main(int argc, char **argv);
+int tpdiff_main(int argc, char **argv);
 int bisect_main(int argc, char **argv);
 int hot_main(int argc, char **argv);
 int report_main(int argc, char **argv);

@@ -12,10 +12,12 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"collect", collect_main, "Run a command and record what the JIT compiles"},
+    {"compile", compile_main, "Record every method of an assembly, without running it"},
     {"replay", replay_main, "Compile a recording again, with no runtime"},
     {"diff", diff_main, "Compare the code of two builds, runtimes or recordings"},
     {"asmdiffs", asmdiffs_main, "Compare the code of two JIT builds or two sets of options"},
     {"explain", explain_main, "Say what the JIT made of methods: inlines, calls, allocations, checks"},
+    {"tpdiff", tpdiff_main, "Count the instructions that two JIT builds or sets of options spend"},
     {"disasm", disasm_main, "Print the JIT's listings of recorded methods"},
     {"bisect", bisect_main, "Find the method whose optimisation makes a command fail"},
     {"hot", hot_main, "Rank recorded methods by their samples"},
