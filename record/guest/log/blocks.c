@@ -15,6 +15,11 @@ void capture_add_block(struct capture *capture, struct code_block block)
 
 void capture_save_unpatched(struct capture *capture, const void *writable, size_t size, uint64_t target)
 {
+    // On arm64 Windows the kind of an absolute address also stands for one instruction, the first of a pair.
+    struct relocated_field *fields = (void *)capture->relocations.bytes;
+    size_t count = capture->relocations.size / sizeof *fields;
+    if (count > 0 && fields[count - 1].writable + sizeof(uint32_t) == writable && fields[count - 1].size > 0)
+        fields[count - 1].size = sizeof(uint32_t);
     struct relocated_field field = {.writable = writable, .target = target, .size = size};
     copy_small((uint8_t *)&field.value, writable, size);
     region_append(&capture->relocations, &field, sizeof field);

@@ -104,6 +104,20 @@ static void add_answers(struct hashing *hashing, uint16_t map_id)
     }
 }
 
+// The compile has pushed the layouts out of the cache. Fetched together, they take no longer than one.
+static void prefetch_layouts(const struct call_log *log)
+{
+    const struct packet_layout *packets = log->layout->packets;
+    for (size_t i = 0; i < log->asked_count; i++) {
+        __builtin_prefetch(&packets[log->asked[i]].key);
+        __builtin_prefetch(&packets[log->asked[i]].pool);
+    }
+    for (size_t i = 0; i < log->asked_count; i++) {
+        __builtin_prefetch(packets[log->asked[i]].key.varying);
+        __builtin_prefetch(packets[log->asked[i]].value.varying);
+    }
+}
+
 // They come last, since where a blob lies among the answers depends on when the log entered its batches.
 static void add_instantiations(struct hashing *hashing)
 {
@@ -117,6 +131,7 @@ bool identity_compute(struct context_writer *writer, const struct call_log *log,
                       const struct compile_products *products, struct notes *notes)
 {
     struct hashing hashing = {.writer = writer, .log = log, .input = &writer->identity_input};
+    prefetch_layouts(log);
     region_empty(hashing.input);
     if (!number_table_reset(&writer->addresses, log->answer_index.count / 2))
         return false;

@@ -138,10 +138,9 @@ static void write_context(const struct compile_facts *facts, struct span context
 }
 
 // Tiering compiles in the background until the last moment, and an exit would cut its context short.
-__attribute__((destructor)) void compiles_finish(void)
+__attribute__((destructor)) static void finish_writing(void)
 {
-    if (atomic_exchange(&exiting, true))
-        return;
+    exiting = true;
     for (int waited = 0; unwritten > 0 && waited < EXIT_PATIENCE_MS; waited++)
         usleep(1000);
     shim_facts->writers++;

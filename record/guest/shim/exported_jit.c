@@ -127,8 +127,6 @@ static void process_shutdown_work(struct jit_compiler *self, struct jit_info *ru
     (void)self;
     if (setup == NULL)
         return;
-    // Once the JIT has shut down, a thread that still compiles can crash, and any waiting would give it time to.
-    compiles_finish();
     main_jit.compiler->vt->process_shutdown_work(main_jit.compiler, runtime);
     if (good_jit.compiler != NULL && good_jit.compiler != main_jit.compiler)
         good_jit.compiler->vt->process_shutdown_work(good_jit.compiler, runtime);

@@ -33,8 +33,6 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
                                             const struct jit_host *host, enum architecture architecture,
                                             struct error *error);
 void compiles_set_target_os(uint32_t os);
-// Waits for the contexts that are being written, and takes no more. The end of the process calls it too.
-void compiles_finish(void);
 
 // crash.c. Call it once the runtime has its own handlers, as it has when it starts the JIT.
 void crash_install_handlers(void);
