@@ -29,6 +29,7 @@ struct analysis {
     LIST(struct site) sites;
     LIST(struct seen_target) targets;
     LIST(struct code_line) lines;
+    LIST(struct place) helper_checks;
 };
 
 // Fills in `sites` with what the listing says. A call through a register has DISPATCH_POINTER.

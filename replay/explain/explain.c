@@ -150,6 +150,8 @@ static uint64_t spread_samples(struct analysis *analysis, struct span places)
 static void finish_sites(struct analysis *analysis)
 {
     const struct listing *listing = &analysis->listing;
+    LIST_EACH (place, analysis->helper_checks)
+        *place = in_frames(analysis, *place);
     for (uint32_t i = 0; i < analysis->sites.count; i++) {
         struct site *site = &analysis->sites.items[i];
         site->place = in_frames(analysis, site->place);
@@ -258,19 +260,20 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     if (with_lines)
         make_lines(&it);
     struct explanation explanation = {
-        compilation->code_size,
-        it.listing.instruction_count,
-        it.listing.frame_bytes,
-        samples,
-        it.frames.items,
-        it.sites.items,
-        it.targets.items,
-        it.lines.items,
-        it.frames.count,
-        it.sites.count,
-        it.targets.count,
-        it.lines.count,
-        NULL,
+        .code_size = compilation->code_size,
+        .instructions = it.listing.instruction_count,
+        .frame_bytes = it.listing.frame_bytes,
+        .samples = samples,
+        .frames = it.frames.items,
+        .frame_count = it.frames.count,
+        .sites = it.sites.items,
+        .site_count = it.sites.count,
+        .targets = it.targets.items,
+        .target_count = it.targets.count,
+        .lines = it.lines.items,
+        .line_count = it.lines.count,
+        .helper_checks = it.helper_checks.items,
+        .helper_check_count = it.helper_checks.count,
     };
     explanation_pack(&explanation, packed);
     compilation->printed.size = 0;

@@ -1,4 +1,4 @@
-// A packed explanation is its size, the struct, its four arrays, and their texts in order. The pointers in it are junk.
+// A packed explanation is its size, the struct, its arrays, and their texts in order. The pointers in it are junk.
 #include <stdlib.h>
 
 #include "replay/explain/analysis.h"
@@ -43,6 +43,7 @@ void explanation_pack(const struct explanation *it, struct buffer *packed)
     buffer_append(packed, it->sites, it->site_count * sizeof *it->sites);
     buffer_append(packed, it->targets, it->target_count * sizeof *it->targets);
     buffer_append(packed, it->lines, it->line_count * sizeof *it->lines);
+    buffer_append(packed, it->helper_checks, it->helper_check_count * sizeof *it->helper_checks);
     visit_texts(it, append_text, packed);
     store_u64(packed->bytes + start, packed->size - start);
 }
@@ -66,7 +67,8 @@ bool explanation_unpack(struct span *packed, struct explanation *it)
     size_t sites = stored.frame_count * sizeof *it->frames;
     size_t targets = sites + stored.site_count * sizeof *it->sites;
     size_t lines = targets + stored.target_count * sizeof *it->targets;
-    size_t texts = lines + stored.line_count * sizeof *it->lines;
+    size_t helper_checks = lines + stored.line_count * sizeof *it->lines;
+    size_t texts = helper_checks + stored.helper_check_count * sizeof *it->helper_checks;
     if (stored.frame_count == 0 || texts > size - header)
         return false;
     char *memory = memcpy(must_allocate(size - header + 2, 1), packed->bytes + header, size - header);
@@ -75,6 +77,7 @@ bool explanation_unpack(struct span *packed, struct explanation *it)
     it->sites = (void *)(memory + sites);
     it->targets = (void *)(memory + targets);
     it->lines = (void *)(memory + lines);
+    it->helper_checks = (void *)(memory + helper_checks);
     visit_texts(it, take_text, &(struct texts){memory + texts, memory + size - header});
     *packed = (struct span){packed->bytes + size, packed->size - size};
     return true;

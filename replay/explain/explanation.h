@@ -121,8 +121,9 @@ struct explanation {
     struct frame *frames;
     struct site *sites; // in the order of the code
     struct seen_target *targets;
-    struct code_line *lines; // only when they were asked for
-    uint32_t frame_count, site_count, target_count, line_count;
+    struct code_line *lines;     // only when they were asked for
+    struct place *helper_checks; // array accesses whose check lies in a helper, and so is no site
+    uint32_t frame_count, site_count, target_count, line_count, helper_check_count;
     void *memory;
 };
 

@@ -20,6 +20,8 @@ static const struct address_source {
 } address_sources[] = {
     {"getHelperFtn", {"entry.target", "result", "indirection"}, NUMBER_HELPER, ""},
     {"getReadyToRunHelper", {"lookup.target"}, NUMBER_HELPER, "token.cls"},
+    {"getReadyToRunDelegateCtorHelper", {"lookup.constant.target"}, NUMBER_HELPER, ""},
+    {"getFieldInfo", {"info.lookup.target"}, NUMBER_HELPER, ""},
     {"getFunctionEntryPoint", {"entry.target"}, NUMBER_ENTRY, "method"},
     {"getFunctionFixedEntryPoint", {"entry.target"}, NUMBER_ENTRY, "method"},
     {"getAddressOfPInvokeTarget", {"entry.target"}, NUMBER_ENTRY, "method"},
@@ -75,13 +77,17 @@ static void add_source(struct handles *handles, const struct address_source *sou
     const struct meanings *helpers = layout_meanings(handles->layout, "helper");
     for (uint32_t i = 0; i < packet.map.count; i++) {
         struct row key = packet_key(&packet, i), value = packet_value(&packet, i);
-        const struct meaning *helper = meaning_of(helpers, row_number(&key, "helper"));
+        const struct meaning *helper =
+            meaning_of(helpers, row_number(&key, "helper") | row_number(&value, "info.helper"));
+        // A static field's lookup is its own address, unless a helper finds it.
+        if (row_number(&value, "info.lookup.target") != 0 && row_number(&value, "info.helper") == 0)
+            continue;
         for (size_t field = 0; field < COUNT_OF(source->addresses) && source->addresses[field] != NULL; field++)
             add_address(handles, row_number(&value, source->addresses[field]), source->kind,
                         row_number(&key, source->handle),
-                        source->kind != NUMBER_HELPER ? NULL
-                        : helper != NULL              ? helper->name
-                                                      : "");
+                        source->kind != NUMBER_HELPER          ? NULL
+                        : helper != NULL && helper->value != 0 ? helper->name
+                                                               : "");
     }
 }
 

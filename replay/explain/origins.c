@@ -92,7 +92,8 @@ static void add_reason(const struct analysis *analysis, uint32_t origin, struct 
         bool is_own = strcmp(handles_name(&analysis->handles, target->method), site->name) == 0;
         if (target->state == TARGET_REFUSED && (is_own || site->reason[0] == '\0')) {
             site->reason = target->reason;
-            site->reason_is_of_guess = site->dispatch != DISPATCH_DIRECT && (!is_own || target->was_found);
+            site->reason_is_of_guess = site->dispatch != DISPATCH_DIRECT && (!is_own || target->was_found) &&
+                                       strstr(target->reason, "not direct") == NULL;
         }
     }
 }
@@ -172,7 +173,10 @@ static void place_unnamed_calls(struct analysis *analysis)
     for (uint32_t i = 0; i < analysis->trace.sites.count; i++) {
         const struct observed_call *call = &analysis->trace.sites.items[i].call;
         bool is_named = !analysis->listing.is_arm && (call->route == ROUTE_VTABLE || call->is_delegate_invoke);
-        if (may_stay_indirect(analysis, i) && !is_named && !analysis->facts.items[i].has_indirect_call)
+        // Where the JIT inlines, it gives a verdict on every call but those that it expands.
+        bool is_expanded = analysis->trace.targets.count > 0 && analysis->trace.sites.items[i].first_target == NONE &&
+                           call->route == ROUTE_STUB;
+        if (may_stay_indirect(analysis, i) && !is_expanded && !is_named && !analysis->facts.items[i].has_indirect_call)
             suspect_site(analysis, KEY_INDIRECT, i);
     }
     LIST_EACH (site, analysis->sites)
@@ -249,13 +253,18 @@ static void place_allocations(struct analysis *analysis)
 }
 
 // The JIT expands the indexers of strings, spans and arrays of several dimensions itself.
-static bool may_index(const char *callee)
+static unsigned checks_in_call(const char *callee)
 {
-    static const char *const indexers[] = {"System.String:get_Chars(", "]:get_Item(", "]:Get(", "]:Set(", "]:Address("};
-    for (size_t i = 0; i < COUNT_OF(indexers); i++)
-        if (strstr(callee, indexers[i]) != NULL)
-            return true;
-    return callee[0] == '\0';
+    if (callee[0] == '\0' || strstr(callee, "System.String:get_Chars(") != NULL ||
+        strstr(callee, "]:get_Item(") != NULL)
+        return 1;
+    bool sets = strstr(callee, ":Set(") != NULL;
+    if (!sets && strstr(callee, ":Get(") == NULL && strstr(callee, ":Address(") == NULL)
+        return 0;
+    unsigned rank = !sets;
+    for (const char *at = strrchr(callee, '('); strncmp(at + 1, "int,", strlen("int,")) == 0; at += strlen("int,"))
+        rank++;
+    return rank;
 }
 
 static void place_range_checks(struct analysis *analysis)
@@ -263,8 +272,10 @@ static void place_range_checks(struct analysis *analysis)
     suspect_operations(analysis, KEY_CHECK, OP_ELEMENT);
     for (uint32_t i = 0; i < analysis->trace.sites.count; i++) {
         const struct il_site *site = &analysis->trace.sites.items[i];
-        if (site->call.method != 0 && site->first_target == NONE && dispatch_of(&site->call) == DISPATCH_DIRECT &&
-            may_index(handles_name(&analysis->handles, site->call.method)))
+        if (site->call.method == 0 || site->first_target != NONE)
+            continue;
+        for (unsigned checks = checks_in_call(handles_name(&analysis->handles, site->call.method)); checks > 0;
+             checks--)
             suspect_site(analysis, KEY_CHECK, i);
     }
     LIST_EACH (site, analysis->sites)
@@ -273,6 +284,16 @@ static void place_range_checks(struct analysis *analysis)
     LIST_EACH (instruction, analysis->checking_helpers)
         LIST_ADD(analysis->matching.findings) = (struct finding){KEY_CHECK, *instruction, .number = NONE};
     match(analysis);
+    // Other intrinsics check ranges too, so where the mapping speaks against every suspect, none is taken.
+    analysis->helper_checks.count = 0;
+    LIST_EACH (finding, analysis->matching.findings) {
+        bool is_contradicted = finding->mapping != NONE && finding->mapped == NONE;
+        struct place place = is_contradicted ? statements_anywhere(&analysis->statements) : finding->place;
+        if (finding->number != NONE)
+            analysis->sites.items[finding->number].place = place;
+        else
+            LIST_ADD(analysis->helper_checks) = place;
+    }
     forget(analysis);
 }
 

@@ -29,7 +29,7 @@ static const struct reason {
     {"does not return", "it only throws, so it is kept out of the way", true},
     {"no return opcode", "it never returns", true},
     {"has no body", "it has no IL: it is native code, or the runtime's own", false},
-    {"cannot get method info", "it has no IL: it is native code, or the runtime's own", false},
+    {"cannot get method info", "it has no IL, or is in an assembly that precompiled code must not depend on", false},
     {"has unmanaged calling convention", "it is native code", false},
     {"is synchronized", "it takes a lock through MethodImplOptions.Synchronized", true},
     {"uses stack crawl mark", "it looks at its caller's frame", true},
@@ -61,6 +61,8 @@ static const struct reason {
     {"argument types incompatible", "an argument's type does not match the parameter's", false},
     {"return type mismatch", "its result's type does not match the call's", false},
     {"compilation error", "it uses a type or a member that could not be loaded", false},
+    {"ldsfld of value class", "it reads a static struct through a helper, which the JIT takes for too costly", true},
+    {"unsupported opcode", "it has an instruction that cannot be inlined", false},
     {"debug codegen", "this method is compiled for debugging", false},
 };
 
