@@ -196,18 +196,3 @@ char *nuget_package(const char *package, const char *version, notify_function *n
         notify("asking the feeds for the newest %s of .NET %s", package, version);
     return fetch(package, version, error);
 }
-
-char *nuget_packages_folder(void)
-{
-    struct string_table folders = nuget_folders();
-    char *first = folders.count > 0 ? must_duplicate(folders.rows[0]->text) : NULL;
-    string_table_free(&folders);
-    return first;
-}
-
-bool nuget_fetch(const char *package, const char *version, struct error *error)
-{
-    char *folder = fetch(package, version, error);
-    free(folder);
-    return folder != NULL;
-}

@@ -22,7 +22,3 @@ struct string_table nuget_folders(void);
 // The folder of the unpacked package, which is fetched if need be, after saying so; or NULL. The caller frees it.
 // `version` is exact, or a major for the newest that the feeds have. The folder is named after the exact one.
 char *nuget_package(const char *package, const char *version, notify_function *notify, struct error *error);
-
-// For replay/jit, until it uses the two above.
-char *nuget_packages_folder(void);
-bool nuget_fetch(const char *package, const char *version, struct error *error);
