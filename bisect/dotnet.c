@@ -139,10 +139,8 @@ static bool save_contexts(const struct dotnet *dotnet, const struct recording *r
     char *merged = must_format("%s/%s", dotnet->directory, name);
     struct inputs inputs = {0};
     struct merge_counts counts;
-    bool saved =
-        inputs_add(&inputs, recording->directory, error) &&
-        merge_collections(&inputs, merged, &(struct merge_options){.dedup = DEDUP_IDENTITY},
-                          &counts, error);
+    bool saved = inputs_add(&inputs, recording->directory, error) &&
+                 merge_collections(&inputs, merged, &(struct merge_options){.dedup = DEDUP_IDENTITY}, &counts, error);
     inputs_free(&inputs);
     if (saved && counts.saved > 0)
         *path = merged;

@@ -113,7 +113,8 @@ static bool list_inputs(struct compile_job *job, struct error *error)
         return error_set(error, "none of the files can be compiled");
     if (filter != NULL && filter_has(filter, FILTER_ASSEMBLY))
         return error_set(error, "no assembly that has methods matches --assembly");
-    return error_set(error, "%s has no method with IL", job->input_count == 1 ? job->assemblies[0] : "each of the assemblies");
+    return error_set(error, "%s has no method with IL",
+                     job->input_count == 1 ? job->assemblies[0] : "each of the assemblies");
 }
 
 static bool compile_inputs(struct compile_job *job, struct error *error)
@@ -145,7 +146,8 @@ static bool record(struct compile_job *job, struct error *error)
         return error_set(error, "recording stopped early, so %s is not whole", collect->output);
     bool has_filter = collect->settings->filter != NULL && !filter_is_empty(collect->settings->filter);
     if (!collect->saved)
-        return error_set(error, "nothing was recorded%s", job->compiled > 0 && has_filter ? ": no method matches the filter" : "");
+        return error_set(error, "nothing was recorded%s",
+                         job->compiled > 0 && has_filter ? ": no method matches the filter" : "");
     return job->refused == 0 ||
            error_set(error, "%zu of the %zu files could not be compiled", job->refused, job->input_count);
 }

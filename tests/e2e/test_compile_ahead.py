@@ -119,6 +119,8 @@ def test_a_native_aot_publish_is_recorded_and_its_object_file_is_unchanged(jitrr
     (recorded,) = tmp_path.glob("obj/**/hello.o")
     under_jitrr = recorded.read_bytes()
     recorded.unlink()
-    (ilc,) = nuget.PACKAGES.glob(f"runtime.linux-x64.microsoft.dotnet.ilcompiler/{summary['by_process'][0]['jit']}/*/ilc")
+    (ilc,) = nuget.PACKAGES.glob(
+        f"runtime.linux-x64.microsoft.dotnet.ilcompiler/{summary['by_process'][0]['jit']}/*/ilc"
+    )
     run(ilc, f"@{recorded.with_name('hello.ilc.rsp')}", cwd=tmp_path)
     assert recorded.read_bytes() == under_jitrr
