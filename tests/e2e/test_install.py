@@ -80,6 +80,8 @@ def test_the_tarball_works_for_an_unprivileged_user_with_spaces_in_every_path(tr
     diffs = jitrr("asmdiffs", "--diff-option", option, "-o", report, collection, status=2)
     assert any(method["name"].startswith("Tiers:AreaOfTemporary(") for method in diffs["methods"])
     assert "AreaOfTemporary" in (report / "index.html").read_text()
+    whole = jitrr("compile", "-o", work / "my library.mch", app.path)
+    assert whole["compiled"] == whole["methods"] > 10
 
 
 def test_the_installed_programs_use_the_shim_beside_them(tmp_path):
