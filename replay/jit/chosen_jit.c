@@ -162,6 +162,13 @@ enum provision chosen_jit_provide(struct chosen_jit *first, const struct context
     return !route.fits ? PROVISION_UNFIT : known != NULL ? PROVISION_KNOWN : PROVISION_NEW;
 }
 
+bool chosen_jit_is_provided(const struct chosen_jit *first, const struct context *context)
+{
+    struct jit_need need = need_of(first, &context->notes);
+    const struct route *route = find_route(first, &need);
+    return context->has_notes && route != NULL && route->fits;
+}
+
 const struct chosen_jit *chosen_jit_for(const struct chosen_jit *first, const struct context *context)
 {
     if (first->next == NULL)

@@ -60,6 +60,8 @@ enum provision {
 // Finds and loads the JIT for a context, unless that was done. `layout` is the context's.
 enum provision chosen_jit_provide(struct chosen_jit *first, const struct context *context,
                                   const struct interface_layout *layout, notify_function *notify, struct error *error);
+// Whether a JIT that fits was provided for a context like this one.
+bool chosen_jit_is_provided(const struct chosen_jit *first, const struct context *context);
 // The one that was provided for the context. In a pool's job, every context has one.
 const struct chosen_jit *chosen_jit_for(const struct chosen_jit *first, const struct context *context);
 // Appends, for example, "10.0.12 (/path/libclrjit.so), the build that made the recording", then "; " and the next.

@@ -74,12 +74,18 @@ static size_t entry_size(const struct intake *intake)
     return intake->is_damaged ? 0 : stored_size(intake->entry.context.size);
 }
 
-static const struct context *store(const struct entry *entry, struct stored_context *place)
+static const struct context *store(const struct intake *intake, struct stored_context *place)
 {
+    const struct entry *entry = &intake->entry;
     const struct context *original = &entry->context;
     struct context *copy = &place->context;
-    *copy = *original;
     place->number = entry->number;
+    place->unread_in = intake->is_unread ? entry->input : NULL;
+    place->offset = entry->offset;
+    copy->size = original->size;
+    if (intake->is_unread)
+        return copy;
+    *copy = *original;
     copy->bytes = memcpy(place + 1, original->bytes, original->size);
     for (struct span *section = copy->notes.sections; section < copy->notes.sections + NOTE_TAG_COUNT; section++) {
         if (section->bytes != NULL)
@@ -96,7 +102,7 @@ static void add_entry(struct batch_queue *queue, struct batch *batch)
     item->count = intake->entry.count;
     queue->holds_entry = false;
     if (!intake->is_damaged) {
-        item->context = store(&intake->entry, (void *)(queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used));
+        item->context = store(intake, (void *)(queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used));
         batch->used += entry_size(intake);
     } else {
         item->cause = must_duplicate(intake->damage.text);

@@ -156,8 +156,21 @@ static bool finish(struct intake *intake)
     return start(intake) && stop(intake, POOL_FINISHED);
 }
 
+bool intake_admit(struct intake *intake, const struct entry *entry)
+{
+    if (intake->ending == POOL_FINISHED && provide_jits(intake, entry))
+        return start(intake);
+    if (intake->ending == POOL_FINISHED)
+        leave_out(intake, entry);
+    return false;
+}
+
 bool intake_next(struct intake *intake)
 {
+    intake->is_unread =
+        !intake->ended && intake->workers_read && intake->last_had_notes && reader_skip(intake->reader, &intake->entry);
+    if (intake->is_unread)
+        return true;
     while (!intake->ended) {
         enum read_result result = reader_next(intake->reader, &intake->entry, &intake->damage);
         intake->is_damaged = result == READ_DAMAGED;
@@ -167,10 +180,9 @@ bool intake_next(struct intake *intake)
             *intake->error = intake->damage;
             return stop(intake, POOL_FAILED);
         }
-        if (intake->is_damaged || (provide_jits(intake, &intake->entry) && start(intake)))
+        intake->last_had_notes = !intake->is_damaged && intake->entry.context.has_notes;
+        if (intake->is_damaged || intake_admit(intake, &intake->entry))
             return true;
-        if (!intake->ended)
-            leave_out(intake, &intake->entry);
     }
     return false;
 }
@@ -185,6 +197,7 @@ void intake_open(struct intake *intake, const struct pool_options *options, cons
         .single_threaded = options->workers <= 1,
     };
     *intake = (struct intake){.options = options, .inputs = options->inputs, .job = job, .error = error};
+    intake->workers_read = options->workers > 0;
     for (size_t i = 0; i < job->jit_count; i++)
         job->jits[i].is_distrusted = options->workers > 0;
     const struct interface_layout *likely = job->jit_count > 0 ? chosen_jit_likely_layout(job->jits) : NULL;

@@ -16,6 +16,9 @@ struct intake {
     struct entry entry; // the last that was read
     struct error damage;
     bool is_damaged;
+    bool is_unread;    // the entry is left for a worker to read
+    bool workers_read; // until one meets a context that it cannot take
+    bool last_had_notes;
     bool started;
     bool ended;
     enum pool_ending ending;
@@ -31,6 +34,8 @@ void intake_open(struct intake *intake, const struct pool_options *options, cons
                  struct error *error);
 // False at the end, and at a failure, which `ending` then tells.
 bool intake_next(struct intake *intake);
+// For a context that was left unread. False when it is left out, and when it ends the run.
+bool intake_admit(struct intake *intake, const struct entry *entry);
 // Fills in what the context tells about itself. False when the job wants no more.
 bool intake_deliver(struct intake *intake, struct work_result result);
 void intake_close(struct intake *intake);
@@ -47,6 +52,9 @@ enum {
 struct stored_context {
     struct context context;
     uint64_t number;
+    // Where to read it; NULL once it is read, checked and known to have its JITs.
+    const struct input *unread_in;
+    uint64_t offset;
 };
 
 struct batch_item {
@@ -93,6 +101,14 @@ struct batch *batch_queue_fill(struct batch_queue *queue);
 bool batch_queue_deliver(struct batch_queue *queue);
 void batch_queue_close(struct batch_queue *queue);
 
+// unread.c: contexts in plain files are read by the worker that compiles them, which saves a copy and keeps the parent
+// from being the limit. All that is irregular goes back to the parent.
+
+// In a worker. False when one is damaged, or needs a JIT that the worker lacks.
+bool unread_load(const struct pool_job *job, const struct context *const *contexts, size_t count);
+// In the parent, while no worker runs: reads all that the batches lack, and all later ones.
+void unread_take_back(struct batch_queue *queue);
+
 // worker.c: one forked process that runs batches, as the parent sees it.
 
 enum {
@@ -130,6 +146,7 @@ enum reception {
     RECEIVED,
     WORKER_ENDED,
     REPLY_GARBLED,
+    BATCH_RETURNED, // unread_load has failed
 };
 
 // Takes results of its oldest batch. The JIT can write anywhere in a worker, so no length is trusted.

@@ -101,24 +101,37 @@ static bool replace_dead_worker(struct pool *pool, struct worker *worker)
     return worker->batch_count == 0 || worker_start(worker, pool->workers, &pool->queue, pool->error);
 }
 
-static bool replace_garbled_worker(struct pool *pool, struct worker *worker)
+static void blame_for_garbling(struct batch *batch)
 {
-    worker_stop(worker);
-    if (worker->batch_count == 0)
-        return true;
-    struct batch *batch = worker->batches[0];
     struct batch_item *culprit = batch_runnable(batch, batch->replied);
     if (batch->goes_singly && culprit != NULL)
         culprit->cause = must_duplicate(GARBLED_CAUSE);
     batch->goes_singly = true;
-    return worker_start(worker, pool->workers, &pool->queue, pool->error);
+}
+
+// The others' sockets are new afterwards, so what poll said of them no longer holds.
+static bool take_back_reading(struct pool *pool, struct worker *garbler)
+{
+    for (size_t i = 0; i < pool->worker_count; i++) {
+        worker_stop(&pool->workers[i]);
+        pool->sockets[i].revents = 0;
+    }
+    unread_take_back(&pool->queue);
+    if (garbler != NULL && garbler->batch_count > 0)
+        blame_for_garbling(garbler->batches[0]);
+    for (struct worker *worker = pool->workers; worker < pool->workers + pool->worker_count; worker++) {
+        if (worker->batch_count > 0 && !worker_start(worker, pool->workers, &pool->queue, pool->error))
+            return false;
+    }
+    return true;
 }
 
 static bool take_reply(struct pool *pool, struct worker *worker)
 {
     enum reception reception = worker_receive(worker);
-    return reception == RECEIVED ||
-           (reception == WORKER_ENDED ? replace_dead_worker : replace_garbled_worker)(pool, worker);
+    if (reception == WORKER_ENDED)
+        return replace_dead_worker(pool, worker);
+    return reception == RECEIVED || take_back_reading(pool, reception == REPLY_GARBLED ? worker : NULL);
 }
 
 // Only time that this process watched counts, so that suspending the whole run fails no context.

@@ -24,6 +24,9 @@ struct reply_header {
     uint64_t inverted_size;
 };
 
+// In place of a size.
+#define RETURNED UINT64_MAX
+
 // Set in a worker only.
 static struct worker_status *own_status;
 
@@ -91,6 +94,10 @@ static void serve(int socket, const struct pool_job *job)
     const struct context *contexts[BATCH_CONTEXT_LIMIT];
     size_t count;
     while (receive_all(socket, &count, sizeof count) && receive_all(socket, (void *)contexts, count * sizeof(void *))) {
+        if (!unread_load(job, contexts, count)) {
+            send_all(socket, &(struct reply_header){RETURNED, ~RETURNED}, sizeof(struct reply_header));
+            return;
+        }
         buffer_extend(&reply, sizeof(struct reply_header));
         for (size_t i = 0; job->run_ahead != NULL && i < count; i++) {
             begin_context(contexts[i]);
@@ -210,6 +217,8 @@ enum reception worker_receive(struct worker *worker)
         return WORKER_ENDED;
     if (header.size != ~header.inverted_size || worker->batch_count == 0)
         return REPLY_GARBLED;
+    if (header.size == RETURNED)
+        return BATCH_RETURNED;
     struct batch *batch = worker->batches[0];
     size_t start = batch->results.size;
     // In pieces, so that memory is taken only for bytes that really come.

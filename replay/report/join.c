@@ -31,6 +31,7 @@ static json_t *load(const char *path, struct error *error)
         error_errno(error, "cannot open it");
         return NULL;
     }
+    int first = gzungetc(gzgetc(file), file);
     json_error_t problem;
     json_t *result = json_load_callback(read_block, file, 0, &problem);
     int status;
@@ -41,7 +42,7 @@ static json_t *load(const char *path, struct error *error)
         error_set(error, "its gzip data is damaged or cut short");
     else if (gztell(file) == 0)
         error_set(error, "it is empty");
-    else if (result == NULL && strncmp(problem.text, "'[' or '{' expected", strlen("'[' or '{' expected")) == 0)
+    else if (result == NULL && first != '{')
         error_set(error, "it is not a result that --json wrote");
     else
         error_set(error, "its JSON is damaged or cut short near byte %d", problem.position);
@@ -63,7 +64,7 @@ static bool read_shard(struct shard *shard, json_t *file, struct error *error)
                     &shard->count, "contexts", &shard->contexts, "run", &shard->run) != 0 ||
         !json_is_object(shard->run) ||
         (!is_of(shard, "asmdiffs") && !is_of(shard, "replay") && !is_of(shard, "tpdiff")))
-        return error_set(error, "it is not a result that asmdiffs, replay or tpdiff wrote with --json");
+        return error_set(error, "it is not a result that asmdiffs or replay wrote with --json, nor one of tpdiff");
     if (shard->index < 1 || shard->index > shard->count)
         return error_set(error, "there is no shard %lld of %lld", shard->index, shard->count);
     return true;

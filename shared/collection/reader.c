@@ -183,6 +183,17 @@ enum read_result reader_next(struct reader *reader, struct entry *entry, struct 
     }
 }
 
+bool reader_skip(struct reader *reader, struct entry *entry)
+{
+    const struct selection *selection = reader->selection;
+    if (reader->walked || !filter_is_empty(&selection->filter) || selection->hottest > 0 ||
+        reader->shard_loads != NULL || !walk_skip(&reader->walk, entry))
+        return false;
+    reader->counts.contexts++;
+    reader->counts.bytes += entry->context.size;
+    return true;
+}
+
 struct reader_counts reader_counts(const struct reader *reader)
 {
     struct reader_counts counts = reader->counts;

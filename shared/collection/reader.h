@@ -51,6 +51,9 @@ struct reader;
 // The inputs and the selection must outlive the reader. Files are opened as they are reached.
 struct reader *reader_open(const struct inputs *inputs, const struct reader_options *options);
 enum read_result reader_next(struct reader *reader, struct entry *entry, struct error *error);
+// Passes the next context without reading it, for a caller that will read and check it itself. Of the entry's context,
+// only the size is set. False where the selection or the input needs reader_next.
+bool reader_skip(struct reader *reader, struct entry *entry);
 struct reader_counts reader_counts(const struct reader *reader);
 // How much of the work has been read, from 0 to 1, or less than 0 when that is unknown.
 double reader_progress(const struct reader *reader);

@@ -245,6 +245,7 @@ static bool check_doubt(const struct walk *walk, struct error *error)
 enum read_result walk_next(struct walk *walk, struct entry *entry, struct error *error)
 {
     const struct selection *selection = walk->options.selection;
+    walk->has_skipped = false;
     while (walk->current < walk->inputs->count) {
         if (!walk->is_open && !open_input(walk, error))
             return READ_FAILED;

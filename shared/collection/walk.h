@@ -33,6 +33,8 @@ struct walk {
     bool at_end;       // of the input
     struct side_file samples;
     struct buffer folded;
+    uint8_t next_header[CONTEXT_HEADER_SIZE]; // if the last context was skipped
+    bool has_skipped;
 
     uint64_t stored_total; // the size of all inputs on disk; 0 when that is unknown
     uint64_t stored_before;
@@ -45,5 +47,7 @@ enum read_result walk_next(struct walk *walk, struct entry *entry, struct error 
 // For a context of the open input that has no notes.
 void walk_guess_version(struct walk *walk, struct context *context);
 struct lost walk_lost(const struct walk *walk);
+// As reader_skip.
+bool walk_skip(struct walk *walk, struct entry *entry);
 double walk_progress(const struct walk *walk);
 void walk_finish(struct walk *walk);

@@ -305,3 +305,21 @@ def test_the_costliest_compile_is_named_with_its_time_and_memory(jitrr, csharp, 
     assert [first["cpu_microseconds"], second["cpu_microseconds"]] == times[:2]
     memory = [int(row["JitMemoryBytes"]) for row in rows.values()]
     assert first["memory_bytes"] == max(memory) > 2 * min(memory) > 0
+
+
+def test_workers_read_their_own_contexts_and_return_what_is_damaged(jitrr, tmp_path):
+    contexts = five.contexts()[:3] * 100
+    path = container.write(tmp_path / "many.mch", contexts)
+    # The shell's own count takes in the children that it has waited for: the replay, and so its workers too.
+    script = '"$@" >/dev/null; read -r _ bytes < /proc/$$/io; echo $bytes'
+    for workers in (0, 2):
+        read = int(run("sh", "-c", script, "sh", jitrr, "replay", "-j", workers, path).stdout)
+        assert path.stat().st_size < read < 1.5 * path.stat().st_size
+
+    data = bytearray(path.read_bytes())
+    for number in (7, 250):
+        data[sum(len(each.to_bytes()) for each in contexts[: number - 1]) + 100] ^= 1
+    path.write_bytes(data)
+    results = [jitrr.json("replay", "--verify", "-j", workers, path, status=255) for workers in (0, 1, 3)]
+    assert results[0] == results[1] == results[2]
+    assert ([damage["context"] for damage in results[0]["damage"]], results[0]["verified"]) == ([7, 250], 298)
