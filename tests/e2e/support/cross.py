@@ -7,7 +7,7 @@ import pytest
 from support.cache import cached_folder, digest, locked
 from support.dotnet import FRAMEWORK, Runtime, stock_runtime
 from support.downloads import assemble_root
-from support.nuget import package
+from support.nuget import fetch_or_skip, package
 from support.paths import BUILDS, CACHE, DOWNLOADS, ROOT, WORKLOADS
 from support.programs import run
 
@@ -28,6 +28,7 @@ def cross_build(rid):
     """The build folder."""
     need("aarch64-linux-gnu-gcc", "musl-gcc")
     with locked(BUILDS / "cross.lock"):
+        fetch_or_skip("arm64's libraries", ROOT / "scripts" / "setup", "cross")
         run(ROOT / "scripts" / "cross-build", rid, *QUICK_BUILD, env={"JITRR_CROSS_BUILDS": BUILDS})
     return BUILDS / rid
 
