@@ -1,9 +1,7 @@
-#include "replay/compare/stable.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "shared/format/definitions.h"
+#include "replay/compare/stable.h"
 #include "shared/interface/rows.h"
 
 // As in the JIT's diffable listings, which hide every large constant too and so cannot be compared.
@@ -14,62 +12,13 @@
 
 enum {
     ARGUMENT_LINES = 4, // how far before its call an argument is set
-    PATH_HASH_LENGTH = 64,
+    DRAW_LIMIT = 100,
+    LEAST_DRAW = 1 << 20,
 };
 
 static bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-// What comes just before a made-up number: in C#, in expression trees, in Visual Basic and in F#.
-static bool follows_marker(const char *name, const char *at)
-{
-    static const char *const markers[] = {">b__",          ">d__", "<>c__",          "<>c__DisplayClass",
-                                          "<>o__",         "|",    "AnonymousType",  "AnonymousDelegate",
-                                          "lambda_method", "$__",  "$StateMachine_", "@"};
-    for (size_t i = 0; i < COUNT_OF(markers); i++) {
-        size_t length = strlen(markers[i]);
-        if ((size_t)(at - name) >= length && memcmp(at - length, markers[i], length) == 0)
-            return true;
-    }
-    return false;
-}
-
-static size_t made_up_length(const char *name, const char *at)
-{
-    // A file-local type is named after the path of its file.
-    if (*at == 'F' && at > name && at[-1] == '>' && strspn(at + 1, "0123456789ABCDEF") == PATH_HASH_LENGTH)
-        return 1 + PATH_HASH_LENGTH;
-    if (!isdigit((unsigned char)*at) || at == name || isdigit((unsigned char)at[-1]) || !follows_marker(name, at))
-        return 0;
-    size_t length = 0;
-    while (isdigit((unsigned char)at[length]) ||
-           ((at[length] == '_' || at[length] == '-') && isdigit((unsigned char)at[length + 1])))
-        length++;
-    return length;
-}
-
-void stable_name_append(struct buffer *to, const char *name, size_t length)
-{
-    const char *kept = name;
-    const char *end = name + length;
-    for (const char *at = name; at < end; at++) {
-        size_t skipped = made_up_length(name, at);
-        if (skipped > 0 && skipped <= (size_t)(end - at)) {
-            buffer_append(to, kept, (size_t)(at - kept));
-            kept = at + skipped;
-            at = kept - 1;
-        }
-    }
-    buffer_append(to, kept, (size_t)(end - kept));
-}
-
-void stable_method_append(struct buffer *to, const struct context *context, uint64_t method, const char *spelling)
-{
-    struct method_definition definition;
-    const char *name = definitions_find(&context->notes, method, &definition) ? definition.signature : spelling;
-    stable_name_append(to, name, strlen(name));
 }
 
 static const char *mnemonic_of(const struct code_line *line)
@@ -101,7 +50,48 @@ static bool builds_address(const struct code_line *line, const struct code_line 
     return strstr(line->text, "LSL #32") != NULL;
 }
 
-static void append_hiding(struct buffer *to, const char *text, size_t length, uint64_t cookie, bool hides_all)
+// Numbers that a process may have drawn at random: the guard of its stack frames, and seeds in static fields.
+struct draws {
+    uint64_t numbers[DRAW_LIMIT];
+    size_t count;
+};
+
+// The code has a half as a signed or an unsigned number.
+static void add_draw(struct draws *draws, uint64_t number)
+{
+    const uint64_t parts[] = {number, (uint32_t)number, (uint64_t)(int32_t)number, number >> 32, (uint64_t)(int32_t)(number >> 32)};
+    for (size_t i = 0; i < COUNT_OF(parts) && draws->count < DRAW_LIMIT; i++) {
+        if (parts[i] > LEAST_DRAW && -parts[i] > LEAST_DRAW)
+            draws->numbers[draws->count++] = parts[i];
+    }
+}
+
+static void find_draws(struct draws *draws, const struct context *context)
+{
+    const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
+    struct packet packet = packet_named(layout, context, "getGSCookie");
+    struct row value = packet_value(&packet, 0);
+    draws->numbers[0] = row_number(&value, "cookie");
+    draws->count = draws->numbers[0] != 0;
+    packet = packet_named(layout, context, "getStaticFieldContent");
+    for (uint32_t i = 0; i < packet.map.count; i++) {
+        value = packet_value(&packet, i);
+        struct span content = row_blob(&value, "content");
+        if (content.size == sizeof(uint32_t) || content.size == sizeof(uint64_t))
+            add_draw(draws, content.size == sizeof(uint32_t) ? load_u32(content.bytes) : load_u64(content.bytes));
+    }
+}
+
+static bool is_drawn(const struct draws *draws, uint64_t number)
+{
+    for (size_t i = 0; i < draws->count; i++) {
+        if (draws->numbers[i] == number)
+            return true;
+    }
+    return false;
+}
+
+static void append_hiding(struct buffer *to, const char *text, size_t length, const struct draws *draws, bool hides_all)
 {
     const char *kept = text;
     const char *end = text + length;
@@ -112,7 +102,7 @@ static void append_hiding(struct buffer *to, const char *text, size_t length, ui
         uint64_t number = strtoull(at, &after, 0);
         bool is_relocated = at - text >= 7 && (starts_with(at - 6, "reloc ") || starts_with(at - 7, "RELOC #"));
         bool is_last = after == end || at[-1] == '#';
-        if (after <= end && (is_relocated || (number == cookie && cookie != 0) ||
+        if (after <= end && (is_relocated || is_drawn(draws, number) ||
                              (number >= LOWEST_ADDRESS && number < HIGHEST_ADDRESS) ||
                              (hides_all && is_last && at[-1] != '+' && at[-1] != '-'))) {
             stable_name_append(to, kept, (size_t)(at - kept));
@@ -128,14 +118,16 @@ static void append_hiding(struct buffer *to, const char *text, size_t length, ui
 static bool loads_slots(const struct code_line *line, const struct code_line *end, const struct site *call)
 {
     if (call->kind != SITE_CALL || call->dispatch != DISPATCH_VIRTUAL || !starts_with(mnemonic_of(line), "mov ") ||
-        strstr(line->text, ", qword ptr [") == NULL)
+        strstr(line->text, ", qword ptr [r") == NULL)
         return false;
+    const char *target = mnemonic_of(line) + strlen("mov") + strspn(mnemonic_of(line) + strlen("mov"), " ");
     while (++line < end && (line->kind != LINE_INSTRUCTION || line->offset < call->offset)) {
         if (line->kind == LINE_INSTRUCTION && !starts_with(mnemonic_of(line), "pop") &&
             strstr(line->text, " rsp, ") == NULL)
             return false;
     }
-    return line < end && strchr(line->text, '[') != NULL;
+    const char *bracket = line < end ? strchr(line->text, '[') : NULL;
+    return bracket != NULL && strncmp(bracket + 1, target, strcspn(target, ",")) == 0;
 }
 
 // Up to the end of the register in brackets.
@@ -160,10 +152,10 @@ static void append_call(struct buffer *to, const char *text, const struct site *
         name = comment;
     else if (colon != NULL && operand[0] == '[')
         name = is_bracketed ? operand + 1 : operand + strcspn(operand, "]") + (strchr(operand, ']') != NULL);
-    if (site->dispatch == DISPATCH_VIRTUAL && operand[0] == '[' && !is_bracketed)
+    if (site->dispatch == DISPATCH_VIRTUAL && starts_with(operand, "[r") && !is_bracketed)
         append_without_slot(to, text);
     else
-        append_hiding(to, text, (size_t)(name - text), 0, false);
+        append_hiding(to, text, (size_t)(name - text), &(struct draws){0}, false);
     buffer_printf(to, "%s", comment != NULL || colon == NULL ? " ; " : "");
     stable_method_append(to, context, site->handle, site->name);
     buffer_printf(to, "%s", is_bracketed && comment == NULL ? "]" : "");
@@ -179,12 +171,12 @@ static size_t length_before(const char *text, const char *marker)
 }
 
 static void append_instruction(struct buffer *to, const struct code_line *line, const struct code_line *end,
-                               uint64_t cookie)
+                               const struct draws *draws)
 {
     size_t start = to->size;
     size_t length = length_before(line->text, strstr(line->text, " // ") != NULL ? " // " : " ; ");
     bool moves = starts_with(mnemonic_of(line), "mov") && strchr(line->text, '[') == NULL;
-    append_hiding(to, line->text, length, cookie,
+    append_hiding(to, line->text, length, draws,
                   moves && (line->note[0] != '\0' || sets_moving_argument(line, end) || builds_address(line, end)));
     buffer_text(to);
     char *renamed = strstr((char *)to->bytes + start, "NEWARR_1_OBJ");
@@ -196,20 +188,12 @@ static void append_instruction(struct buffer *to, const struct code_line *line, 
     }
 }
 
-// The number that guards a frame against overruns, which each process draws anew.
-static uint64_t stack_cookie(const struct context *context)
-{
-    const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
-    struct packet packet = packet_named(layout, context, "getGSCookie");
-    struct row value = packet_value(&packet, 0);
-    return row_number(&value, "cookie");
-}
-
 void stable_listing_append(struct buffer *to, const struct explanation *explanation, const struct context *context)
 {
     const struct code_line *end = explanation->lines + explanation->line_count;
     const struct site *site = explanation->sites;
-    uint64_t cookie = stack_cookie(context);
+    struct draws draws;
+    find_draws(&draws, context);
     const struct site *sites_end = site + explanation->site_count;
     for (const struct code_line *line = explanation->lines; line < end; line++) {
         while (line->kind == LINE_INSTRUCTION && site < sites_end && site->offset < line->offset)
@@ -227,7 +211,7 @@ void stable_listing_append(struct buffer *to, const struct explanation *explanat
         } else if (site < sites_end && loads_slots(line, end, site)) {
             append_without_slot(to, line->text);
         } else {
-            append_instruction(to, line, end, cookie);
+            append_instruction(to, line, end, &draws);
         }
         buffer_append(to, "\n", 1);
     }
