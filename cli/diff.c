@@ -80,12 +80,12 @@ static void check_sides(struct diff_arguments *arguments, struct argp_state *sta
     if (base->operand != NULL && diff->operand == NULL) {
         if (!is_recorded_here(base))
             argp_error(state, "%s is no assembly: name a second recording, or put -- before a command", base->operand);
-        if (base->runtime == diff->runtime && base->variables.count + diff->variables.count == 0)
+        if (base->version == diff->version && base->variables.count + diff->variables.count == 0)
             argp_error(state, "the sides are the same: name a second assembly, or a runtime or an option for one side");
         diff->operand = base->operand;
     }
     for (const struct diff_side *side = base; side <= diff; side++) {
-        if (!is_recorded_here(side) && (side->runtime != NULL || side->variables.count > 0))
+        if (!is_recorded_here(side) && (side->version != NULL || side->variables.count > 0))
             argp_error(
                 state,
                 "%s is a recording, so its runtime and options are settled; 'jitrr asmdiffs' replays it otherwise",
@@ -106,11 +106,11 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         break;
     case KEY_BASE_RUNTIME:
     case KEY_DIFF_RUNTIME:
-        arguments->sides[key - KEY_BASE_RUNTIME].runtime = cli_runtime_version(state, argument);
+        arguments->sides[key - KEY_BASE_RUNTIME].version = cli_runtime_version(state, argument);
         break;
     case KEY_RUNTIME:
         for (struct diff_side *side = arguments->sides; side < arguments->sides + SIDE_COUNT; side++)
-            side->runtime = side->runtime != NULL ? side->runtime : cli_runtime_version(state, argument);
+            side->version = side->version != NULL ? side->version : cli_runtime_version(state, argument);
         break;
     case KEY_BASE_OPTION:
     case KEY_DIFF_OPTION:
@@ -202,12 +202,11 @@ static void begin_setup(struct diff_setup *setup, const struct diff_arguments *a
     buffer_free(&command);
 }
 
-static bool open_side(struct diff_arguments *arguments, enum side side, const char *folder, struct inputs *inputs,
-                      struct error *error)
+static bool open_side(struct diff_arguments *arguments, enum side side, struct inputs *inputs, struct error *error)
 {
     struct diff_side *own = &arguments->sides[side];
     if (is_recorded_here(own))
-        return diff_record(arguments, side, folder, error) && inputs_add(inputs, own->recording, error);
+        return diff_record(arguments, side, inputs, error);
     struct pool_options options = {.inputs = *inputs};
     bool added = inputs_add(&options.inputs, own->operand, error);
     *inputs = options.inputs;
@@ -226,20 +225,21 @@ static bool spares_operands(const struct diff_arguments *arguments, const char *
     return true;
 }
 
-static bool prepare(struct diff_arguments *arguments, struct pipeline *pipeline, const char *folder,
-                    struct error *error)
+static bool prepare(struct diff_arguments *arguments, struct pipeline *pipeline, struct error *error)
 {
     struct report_files *files = &arguments->files;
     bool ready =
         spares_operands(arguments, files->json_path, error) && spares_operands(arguments, files->details_path, error);
     for (enum side side = 0; ready && side < SIDE_COUNT; side++) {
-        char *path = must_format("%s/%s.mch", folder, side_name(side));
-        ready = !is_recorded_here(&arguments->sides[side]) || spares_operands(arguments, path, error);
-        free(path);
+        struct diff_side *own = &arguments->sides[side];
+        if (arguments->keeps_recordings && is_recorded_here(own))
+            own->recording = must_format("%s/%s.mch", files->folder, side_name(side));
+        ready = spares_operands(arguments, own->recording, error) &&
+                (own->version == NULL || runtime_prepare(&own->runtime, own->version, cli_message, error));
     }
     ready = ready && report_files_open(files, error);
     for (enum side side = 0; ready && side < SIDE_COUNT; side++)
-        ready = open_side(arguments, side, folder, &pipeline->sources[side].inputs, error);
+        ready = open_side(arguments, side, &pipeline->sources[side].inputs, error);
     return ready;
 }
 
@@ -249,17 +249,17 @@ static void add_replay_command(struct diff_arguments *arguments, enum side side)
     struct select_options select = {.pool = arguments->limits};
     struct buffer command = {0};
     add_path(&select.paths, own->recording != NULL ? own->recording : own->operand);
-    if (own->recording == NULL || arguments->keeps_recordings)
+    if (own->recording != NULL || !is_recorded_here(own))
         cli_replay_command(&command, &select, &(struct chosen_jit){0}, &(struct jit_settings){0});
     arguments->setup->sides[side].replay_command = safe_copy(buffer_text(&command));
     buffer_free(&command);
     buffer_free(&select.paths);
 }
 
-static int compare(struct diff_arguments *arguments, struct pipeline *pipeline, const char *folder)
+static int compare(struct diff_arguments *arguments, struct pipeline *pipeline)
 {
     struct error error;
-    if (!prepare(arguments, pipeline, folder, &error))
+    if (!prepare(arguments, pipeline, &error))
         return cli_fail("%s", error.text);
     struct chosen_jit jits[SIDE_COUNT] = {0};
     enum pool_ending ending = recordings_compare(pipeline, jits, &arguments->limits.selection.filter, &error);
@@ -292,17 +292,12 @@ int diff_main(int argc, char **argv)
         .makes_listings = arguments.files.folder != NULL || arguments.files.json_path != NULL,
         .notify = cli_message,
     };
-    struct error error;
-    char *scratch = temporary_folder_make(&error);
-    int status = scratch == NULL
-                     ? cli_fail("%s", error.text)
-                     : compare(&arguments, &pipeline, arguments.keeps_recordings ? arguments.files.folder : scratch);
+    int status = compare(&arguments, &pipeline);
 
-    if (scratch != NULL)
-        temporary_folder_remove(scratch);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         inputs_free(&pipeline.sources[side].inputs);
         text_list_free(&arguments.sides[side].variables);
+        runtime_free(&arguments.sides[side].runtime);
         free(arguments.sides[side].recording);
     }
     symbols_close(pipeline.symbols);

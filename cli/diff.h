@@ -3,13 +3,15 @@
 
 #include "cli/comparing.h"
 #include "cli/report.h"
+#include "record/launch/runtime.h"
 #include "replay/pool/pool.h"
 
 struct diff_side {
     const char *operand; // a recording or an assembly; NULL when there is a command
-    const char *runtime;
+    const char *version;
+    struct runtime runtime;
     struct text_list variables; // "DOTNET_K=V"
-    char *recording;            // that was made, or NULL
+    char *recording;            // the path of one that was made and kept, or NULL
 };
 
 struct diff_arguments {
@@ -26,5 +28,6 @@ struct diff_arguments {
     int interrupt; // the signal with which the user ended a recording, or 0
 };
 
-// Records the command or compiles the assembly into `folder`. What went wrong, yet left a recording, becomes an alert.
-bool diff_record(struct diff_arguments *arguments, enum side side, const char *folder, struct error *error);
+// Records the command or compiles the assembly, and adds the recording to `inputs`. What went wrong, yet left a
+// recording, becomes an alert.
+bool diff_record(struct diff_arguments *arguments, enum side side, struct inputs *inputs, struct error *error);

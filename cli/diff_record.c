@@ -1,4 +1,5 @@
 // Records a side of jitrr diff.
+#include <fcntl.h>
 #include <stdlib.h>
 
 #include "cli/command.h"
@@ -71,31 +72,57 @@ static bool run_command(struct diff_arguments *arguments, enum side side, struct
     return collected;
 }
 
-bool diff_record(struct diff_arguments *arguments, enum side side, const char *folder, struct error *error)
+static bool record(struct diff_arguments *arguments, enum side side, const char *path, struct error *error)
 {
     struct diff_side *own = &arguments->sides[side];
     char **variables = must_allocate(own->variables.count + 1, sizeof *variables);
     for (size_t i = 0; i < own->variables.count; i++)
         variables[i] = own->variables.items[i];
-    own->recording = must_format("%s/%s.mch", folder, side_name(side));
     char *shim = launch_find_shim(error);
-    struct runtime runtime = {0};
     struct launch_settings settings = {
         .shim = shim,
-        .runtime = own->runtime != NULL ? &runtime : NULL,
+        .runtime = own->version != NULL ? &own->runtime : NULL,
         .variables = variables,
         .filter = &arguments->limits.selection.filter,
         .thin = true,
         .all_methods = arguments->all_methods,
         .sample = arguments->command != NULL && !arguments->no_samples ? SAMPLER_ON : SAMPLER_OFF,
     };
-    struct collect collect = {&settings, own->recording, .warn = cli_warn};
+    struct collect collect = {&settings, path, .warn = cli_warn};
     bool recorded = shim != NULL &&
-                    (own->runtime == NULL || runtime_prepare(&runtime, own->runtime, cli_message, error)) &&
+
                     (arguments->command != NULL ? run_command : compile)(arguments, side, &collect, error);
     collect_free(&collect);
-    runtime_free(&runtime);
     free(shim);
     free(variables);
     return recorded || error_prefix(error, "%s", side_name(side));
+}
+
+// The file stays open and loses its name, so that nothing is left behind however this process ends.
+static bool add_nameless(struct inputs *inputs, const char *path, struct error *error)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    char *link = must_format("/proc/self/fd/%d", file);
+    bool added = file >= 0 ? inputs_add(inputs, link, error) : error_errno(error, "cannot open %s", path);
+    if (added) {
+        free(inputs->items->name);
+        inputs->items->name = must_duplicate("the recording");
+    }
+    free(link);
+    return added;
+}
+
+bool diff_record(struct diff_arguments *arguments, enum side side, struct inputs *inputs, struct error *error)
+{
+    const char *kept = arguments->sides[side].recording;
+    if (kept != NULL)
+        return record(arguments, side, kept, error) && inputs_add(inputs, kept, error);
+    char *folder = temporary_folder_make(error);
+    if (folder == NULL)
+        return false;
+    char *path = must_format("%s/%s.mch", folder, side_name(side));
+    bool recorded = record(arguments, side, path, error) && add_nameless(inputs, path, error);
+    temporary_folder_remove(folder);
+    free(path);
+    return recorded;
 }

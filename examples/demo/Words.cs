@@ -1,4 +1,5 @@
 // The program that scripts/demo records: it counts the words of a file and prints the figures as JSON.
+// With CHANGED defined, it is the same program after a pull request.
 using System;
 using System.IO;
 using System.Linq;
@@ -12,6 +13,18 @@ static class Words
         public int Count, Letters, Shortest, Longest, Capitalized;
     }
 
+#if CHANGED
+    static object lastInitial;
+
+    static bool IsCapitalized(string word)
+    {
+        lastInitial = word[0];
+        return char.IsUpper(word[0]) && !char.IsUpper(word[word.Length / 2]);
+    }
+#else
+    static bool IsCapitalized(string word) => char.IsUpper(word[0]);
+#endif
+
     static Lengths Measure(string[] words)
     {
         var lengths = new Lengths { Shortest = int.MaxValue };
@@ -21,7 +34,7 @@ static class Words
             lengths.Letters += word.Length;
             lengths.Shortest = Math.Min(lengths.Shortest, word.Length);
             lengths.Longest = Math.Max(lengths.Longest, word.Length);
-            lengths.Capitalized += char.IsUpper(word[0]) ? 1 : 0;
+            lengths.Capitalized += IsCapitalized(word) ? 1 : 0;
         }
         return lengths;
     }

@@ -37,6 +37,12 @@ bool positions_agree(const struct account *own, struct il_range range, const str
 void accounts_add_sites(json_t *changes, const struct account accounts[SIDE_COUNT], struct symbols *symbols,
                         const struct string_table *reasons);
 
+// change_json.c
+
+// For a call, `was` is what the other side has in its place: "inlined" or "direct".
+json_t *change_json(const struct explanation *explanation, const struct site *site, const char *was, enum side side,
+                    struct symbols *symbols);
+
 // causes.c
 
 // What is known of the two sides of `jitrr diff`, beyond one pair.

@@ -57,7 +57,8 @@ static void note_run(struct reading *reading, const struct context *context, con
         catalog->layout = layout;
         note_features(catalog, context);
     }
-    catalog->has_versions |= layout != catalog->layout;
+    catalog->is_ahead_of_time |= origin.host != HOST_RUNTIME;
+    string_table_add(&catalog->jits, notes_text(&context->notes, NOTE_JIT_VERSION));
     catalog->is_lean |= origin.is_lean;
     string_table_add(&catalog->programs, notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY));
     char *target = must_format("%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}), origin_host_name(origin));
@@ -181,6 +182,7 @@ void catalog_free(struct catalog *catalog)
     string_table_free(&catalog->modules);
     string_table_free(&catalog->programs);
     string_table_free(&catalog->targets);
+    string_table_free(&catalog->jits);
     text_list_free(&catalog->options);
     text_list_free(&catalog->features);
 }

@@ -36,11 +36,12 @@ struct catalog {
     struct string_table modules;  // "ASSEMBLY", and "ASSEMBLY\nMVID" for each of its builds
     struct string_table programs; // entry assemblies
     struct string_table targets;
+    struct string_table jits; // the versions that made it
+    bool is_ahead_of_time;
     struct text_list options;  // of the JIT, as they were recorded
     struct text_list features; // of the processor, by name
     uint64_t feature_bits[2];
     const struct interface_layout *layout; // of the first context
-    bool has_versions;                     // more than one
     bool is_lean;
     uint64_t damaged;
 };

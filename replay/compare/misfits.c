@@ -120,11 +120,12 @@ void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SI
         has_empty_side |= catalogs[side].methods.count == 0;
         if (catalogs[side].methods.count == 0)
             diff_setup_alert(setup, ALERT_IS_ERROR, "The %s side is empty: it has no method.", side_name(side));
-        if (catalogs[side].has_versions)
-            text_list_printf(&setup->warnings,
-                             "the %s side holds several .NET versions; of a method that more than one compiled, only "
-                             "one compile counts",
-                             side_name(side));
+        if (catalogs[side].jits.count > 1)
+            text_list_printf(
+                &setup->warnings,
+                "the %s side holds several versions of .NET; of a method that more than one compiled, only "
+                "one compile counts",
+                side_name(side));
     }
     if (has_empty_side)
         return;
@@ -133,4 +134,15 @@ void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SI
     alert_to_machines(setup, catalogs);
     if (catalogs[SIDE_BASE].is_lean || catalogs[SIDE_DIFF].is_lean)
         alert_to_lean_recording(setup);
+}
+
+void alert_to_other_jit(struct diff_setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
+                        enum side side)
+{
+    for (; jit != NULL && jit->path != NULL; jit = jit->next) {
+        if (string_table_find(&catalog->jits, jit->build.version) == NULL && !catalog->is_ahead_of_time)
+            diff_setup_alert(setup, ALERT_FAILS_GATE,
+                             "The JIT that made the %s side is not at hand, so the code shown is that of %s.",
+                             side_name(side), jit->build.version);
+    }
 }

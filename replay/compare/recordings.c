@@ -1,7 +1,10 @@
 #include "replay/compare/recordings.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "replay/compare/live_options.h"
 #include "replay/compare/run.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
@@ -29,16 +32,49 @@ static bool has_no_own_build(const struct catalog *catalog, const struct catalog
     return has_none;
 }
 
+static bool names_option(const struct text_list *options, const char *option)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        if (strncmp(options->items[i], option, strcspn(option, "=") + 1) == 0)
+            return true;
+    }
+    return false;
+}
+
+// To those that the user asked for, it adds those that the JIT was seen to read.
+static void describe_options(struct diff_setup *setup, struct text_list *options, const struct catalog *catalog)
+{
+    for (size_t i = 0; i < options->count && catalog->methods.count > 0; i++) {
+        char *name = must_format("%.*s", (int)strcspn(options->items[i], "="), options->items[i]);
+        if (!names_option(&catalog->options, options->items[i]) && option_needs_runtime(name) == NULL)
+            text_list_printf(&setup->warnings,
+                             "the JIT never read the option %s. It may be misspelt, or an option of the runtime or of "
+                             "Checked builds",
+                             name);
+        free(name);
+    }
+    for (size_t i = 0; i < catalog->options.count; i++) {
+        if (!names_option(options, catalog->options.items[i]))
+            text_list_add(options, catalog->options.items[i]);
+    }
+}
+
+// The nearest installed JIT would hide what an upgrade changed. The text is the recording's, so it must name no file.
+static void name_recorded_jit(struct chosen_jit *jit, const struct catalog *catalog)
+{
+    const char *version = catalog->jits.count == 1 ? catalog->jits.rows[0]->text : "";
+    if (!catalog->is_ahead_of_time && isdigit((unsigned char)version[0]) &&
+        version[strspn(version, "0123456789.")] == '\0' && strchr(version, '.') != strrchr(version, '.') &&
+        access(version, F_OK) != 0)
+        jit->name = version;
+}
+
 static void assess(struct circumstances *circumstances, struct diff_setup *setup,
                    const struct catalog catalogs[SIDE_COUNT])
 {
     struct side_setup *sides = setup->sides;
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < catalogs[side].options.count; i++) {
-            if (!text_list_has(&sides[side].options, catalogs[side].options.items[i]))
-                text_list_add(&sides[side].options, catalogs[side].options.items[i]);
-        }
-    }
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        describe_options(setup, &sides[side].options, &catalogs[side]);
     struct buffer features = {0};
     circumstances->jit_differs = strcmp(sides[SIDE_BASE].build, sides[SIDE_DIFF].build) != 0 ||
                                  !has_all(&sides[SIDE_BASE].options, &sides[SIDE_DIFF].options) ||
@@ -47,6 +83,10 @@ static void assess(struct circumstances *circumstances, struct diff_setup *setup
     buffer_free(&features);
     circumstances->same_program = has_no_own_build(&catalogs[SIDE_BASE], &catalogs[SIDE_DIFF]) &&
                                   has_no_own_build(&catalogs[SIDE_DIFF], &catalogs[SIDE_BASE]);
+    if (circumstances->same_program && !circumstances->jit_differs && setup->alerts.count == 0)
+        diff_setup_alert(
+            setup, ALERT_ONLY_TELLS,
+            "Both sides are the same build, on the same JIT with the same options, so only the run can differ.");
     for (size_t i = 0; i < catalogs[SIDE_DIFF].methods.count; i++) {
         const struct method_entry *method = catalogs[SIDE_DIFF].methods.rows[i]->value;
         const struct method_entry *partner = method->partner;
@@ -132,6 +172,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
             error_prefix(error, "%s", side_name(side));
             ending = POOL_FAILED;
         }
+        name_recorded_jit(&jits[side], &catalogs[side]);
     }
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
         ending = catalog_fingerprint(&catalogs[side], &catalogs[SIDE_DIFF - side], pipeline, side, error);
@@ -139,6 +180,8 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         catalogs_pair(catalogs);
         describe_jits(setup, jits);
         alert_to_misfits(setup, catalogs);
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            alert_to_other_jit(setup, &jits[side], &catalogs[side], side);
         assess(&circumstances, setup, catalogs);
         pipeline->circumstances = &circumstances;
         bool added = add_methods(pipeline, &catalogs[SIDE_BASE], SIDE_BASE, error) &&

@@ -4,7 +4,6 @@
 
 #include "replay/compare/account.h"
 #include "shared/support/memory.h"
-#include "shared/support/text.h"
 
 struct site_state {
     bool is_taken;   // it has a counterpart, or does not count
@@ -203,6 +202,27 @@ static void find_lost_inlines(struct party *party)
     }
 }
 
+// One JIT leaves the check of an array of references to a helper, where another has it in the code.
+static void take_checks_of_helpers(struct party *party)
+{
+    const struct explanation *own = &party->account->explanation;
+    const struct explanation *theirs = &party->other->account->explanation;
+    uint32_t surplus =
+        theirs->helper_check_count > own->helper_check_count ? theirs->helper_check_count - own->helper_check_count : 0;
+    for (uint32_t check = 0; check < theirs->helper_check_count && surplus > 0; check++) {
+        uint32_t frame = theirs->helper_checks[check].owner.frame;
+        for (uint32_t i = 0; i < party->site_count; i++) {
+            uint32_t owner = party->sites[i].place.owner.frame;
+            if (party->sites[i].kind == SITE_RANGE_CHECK && !party->states[i].is_taken &&
+                (frame == NO_FRAME || owner == NO_FRAME || partner_of(party, owner) == frame)) {
+                take(party, i);
+                surplus--;
+                break;
+            }
+        }
+    }
+}
+
 // Whether a site whose owner is not known may belong to a callee that the other side calls.
 static bool may_be_called(const struct party *party, const struct site *site)
 {
@@ -222,51 +242,6 @@ static bool may_be_called(const struct party *party, const struct site *site)
     return false;
 }
 
-static json_t *site_text(const struct site *site, const char *was, const char *reason, enum side side)
-{
-    struct buffer text = {0};
-    if (site->kind == SITE_RANGE_CHECK)
-        buffer_printf(&text, "range check");
-    else if (site->kind == SITE_ALLOCATION)
-        buffer_printf(&text, "%s%s%s", site->form == ALLOCATES_BOX ? "box" : "allocation",
-                      site->name[0] != '\0' ? " of " : "", site->name);
-    else
-        buffer_printf(&text, "%s%scall to %.*s, %s %s", is_direct(site) ? "" : dispatch_name(site->dispatch),
-                      is_direct(site) ? "" : " ", (int)strcspn(site->name, "("),
-                      site->name[0] != '\0' ? site->name : "a method", side == SIDE_DIFF ? "no longer" : "now", was);
-    if (site->kind == SITE_CALL && side == SIDE_DIFF && reason[0] != '\0')
-        buffer_printf(&text, " (%s)", reason);
-    json_t *string = json_safe_text(buffer_text(&text));
-    buffer_free(&text);
-    return string;
-}
-
-static json_t *change_json(const struct party *party, uint32_t index, enum side side, struct symbols *symbols,
-                           const struct string_table *reasons)
-{
-    struct site site = party->sites[index];
-    const struct string_row *first_refusal = string_table_find(reasons, site.name);
-    if (first_refusal != NULL && side == SIDE_DIFF && strcmp(site.reason, CACHED_REFUSAL) == 0)
-        site.reason = first_refusal->value;
-    enum change_kind kind = site.kind == SITE_ALLOCATION    ? CHANGE_ALLOCATION
-                            : site.kind == SITE_RANGE_CHECK ? CHANGE_RANGE_CHECK
-                            : is_direct(&site)              ? CHANGE_CALL
-                                                            : CHANGE_INDIRECT_CALL;
-    json_t *object = json_pack("{ss so}", "kind", change_kind_names[kind], "text",
-                               site_text(&site, party->states[index].was, site.reason, side));
-    json_t *own = site_to_json(symbols, &party->account->explanation, &site);
-    // The same site in another caller must read the same.
-    static const char *const keys[] = {"method", "file",   "line",     "il_offset", "type",
-                                       "form",   "callee", "dispatch", "reason"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        json_object_set(object, keys[i], json_object_get(own, keys[i]));
-    json_object_update(object, json_object_get(own, "near"));
-    if (json_text(object, "method")[0] == '\0')
-        json_object_set_new(object, "method", json_safe_text(party->frames[site.place.within.frame].name));
-    json_decref(own);
-    return object;
-}
-
 static json_t *leftovers_json(struct party *party, enum side side, struct symbols *symbols,
                               const struct string_table *reasons)
 {
@@ -275,7 +250,12 @@ static json_t *leftovers_json(struct party *party, enum side side, struct symbol
         const struct site *site = &party->sites[i];
         if (site->kind == SITE_CALL ? party->states[i].was != NULL
                                     : !party->states[i].is_taken && !may_be_called(party, site)) {
-            json_array_append_new(array, change_json(party, i, side, symbols, reasons));
+            struct site told = *site;
+            const struct string_row *first_refusal = string_table_find(reasons, site->name);
+            if (first_refusal != NULL && side == SIDE_DIFF && strcmp(site->reason, CACHED_REFUSAL) == 0)
+                told.reason = first_refusal->value;
+            json_array_append_new(
+                array, change_json(&party->account->explanation, &told, party->states[i].was, side, symbols));
             take(party, i);
         }
     }
@@ -320,6 +300,8 @@ void accounts_add_sites(json_t *changes, const struct account accounts[SIDE_COUN
     for (enum side side = 0; side < SIDE_COUNT; side++)
         find_lost_inlines(&parties[side]);
     take_counterparts(&parties[SIDE_BASE], false);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        take_checks_of_helpers(&parties[side]);
     json_object_set_new(changes, "new", leftovers_json(&parties[SIDE_DIFF], SIDE_DIFF, symbols, reasons));
     json_object_set_new(changes, "gone", leftovers_json(&parties[SIDE_BASE], SIDE_BASE, symbols, reasons));
     for (enum side side = 0; side < SIDE_COUNT; side++) {

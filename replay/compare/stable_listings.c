@@ -59,7 +59,8 @@ struct draws {
 // The code has a half as a signed or an unsigned number.
 static void add_draw(struct draws *draws, uint64_t number)
 {
-    const uint64_t parts[] = {number, (uint32_t)number, (uint64_t)(int32_t)number, number >> 32, (uint64_t)(int32_t)(number >> 32)};
+    const uint64_t parts[] = {number, (uint32_t)number, (uint64_t)(int32_t)number, number >> 32,
+                              (uint64_t)(int32_t)(number >> 32)};
     for (size_t i = 0; i < COUNT_OF(parts) && draws->count < DRAW_LIMIT; i++) {
         if (parts[i] > LEAST_DRAW && -parts[i] > LEAST_DRAW)
             draws->numbers[draws->count++] = parts[i];
@@ -102,9 +103,9 @@ static void append_hiding(struct buffer *to, const char *text, size_t length, co
         uint64_t number = strtoull(at, &after, 0);
         bool is_relocated = at - text >= 7 && (starts_with(at - 6, "reloc ") || starts_with(at - 7, "RELOC #"));
         bool is_last = after == end || at[-1] == '#';
-        if (after <= end && (is_relocated || is_drawn(draws, number) ||
-                             (number >= LOWEST_ADDRESS && number < HIGHEST_ADDRESS) ||
-                             (hides_all && is_last && at[-1] != '+' && at[-1] != '-'))) {
+        if (after <= end &&
+            (is_relocated || is_drawn(draws, number) || (number >= LOWEST_ADDRESS && number < HIGHEST_ADDRESS) ||
+             (hides_all && is_last && at[-1] != '+' && at[-1] != '-'))) {
             stable_name_append(to, kept, (size_t)(at - kept));
             buffer_append(to, HIDDEN_NUMBER, strlen(HIDDEN_NUMBER));
             kept = after;

@@ -2,6 +2,7 @@
 
 #include "replay/compare/stable.h"
 #include "shared/format/definitions.h"
+#include "shared/support/text.h"
 
 enum {
     PATH_HASH_LENGTH = 64
@@ -42,12 +43,12 @@ void stable_name_append(struct buffer *to, const char *name, size_t length)
     for (const char *at = name; at < end; at++) {
         size_t skipped = made_up_length(name, at);
         if (skipped > 0 && skipped <= (size_t)(end - at)) {
-            buffer_append(to, kept, (size_t)(at - kept));
+            text_append_safe(to, kept, (size_t)(at - kept));
             kept = at + skipped;
             at = kept - 1;
         }
     }
-    buffer_append(to, kept, (size_t)(end - kept));
+    text_append_safe(to, kept, (size_t)(end - kept));
 }
 
 void stable_method_append(struct buffer *to, const struct context *context, uint64_t method, const char *spelling)

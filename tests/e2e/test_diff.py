@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from support import nuget
 from support.collecting import fetched_runtimes
 from support.paths import ROOT, WORKLOADS
 from support.recordings import record_command
@@ -120,6 +121,28 @@ def test_sides_that_do_not_fit_are_said_first_and_pass_no_gate(jitrr, shop, reco
     for words, (status, *sides) in cases.items():
         result = jitrr.with_json("diff", *sides, *GATE, "-o", tmp_path / "report", status=status)
         assert all(opening.startswith(words) for opening in openings(result, tmp_path / "report"))
+
+
+def test_another_program_fails_a_gate(jitrr, recording):
+    sides = [recording(name, all_methods=True) for name in ("tiers", "control_flow")]
+    result = jitrr("diff", *sides, "--method", "System.String:*", "--fail-on", 1000, status=2)
+    assert "The sides are different programs: the base is tiers, and the diff is control_flow." in result.stdout
+
+
+@pytest.mark.slow
+def test_another_target_fails_a_gate(jitrr, shop, runtime, tmp_path):
+    nuget.package("Microsoft.NETCore.App.Crossgen2.linux-x64", runtime.version)
+    env = fetched_runtimes()
+    jitrr("compile", "--r2r", "--target", "linux-arm64", "-o", tmp_path / "arm.mch", build_shop(), env=env)
+    result = jitrr("diff", shop.recordings[0], tmp_path / "arm.mch", "--fail-on", 1000, env=env, status=2)
+    assert "the base is linux-x64 (runtime), and the diff is linux-arm64 (crossgen2)" in result.stdout.split("Base:")[0]
+
+
+def test_equal_sides_and_idle_options_are_told_of(jitrr, shop):
+    result = jitrr.json("diff", build_shop(), shop.recordings[0], *GATE)
+    assert result["different"] == 0 < result["paired"] and result["alerts"][0].startswith("Both sides are the same build")
+    [warning] = jitrr.json("diff", build_shop(), "--diff-option", "JitNoInlien=1")["warnings"]
+    assert "never read the option JitNoInlien" in warning
 
 
 def test_an_option_acts_live_but_unasked_features_fail_the_gate(jitrr, csharp, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from support import browser
 from support.browser import Keys
 from support.reports import NO_PROMOTION, change, fault, listed
+from support.shop import build_shop
 
 driver, page = browser.driver, browser.page
 MANY = 5000
@@ -267,6 +268,32 @@ def test_equal_lines_stay_equal_among_thousands_of_changes(page, report):
         const listing = { base: lines("inc"), diff: lines("dec") };
         return listingRows(listing).filter((row) => !isChanged(row, true) && row.base.text.includes("mov")).length""")
     assert unchanged == 4200
+
+
+@pytest.fixture(scope="module")
+def shop(jitrr, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    jitrr("diff", build_shop(), build_shop(after=True), "-o", folder, status=2)
+    return folder
+
+
+def test_a_finding_leads_to_its_methods_with_their_source_and_inline_trees(page, shop):
+    page.open(shop)
+    assert "box of System.Int32" in page.find("#sites li").text
+    page.find("#sites li button").click()
+    assert sorted(page.texts("#methods button.name b")) == ["Buy", "Remember", "Sell"]
+    page.press("/", "Buy", Keys.ENTER)
+    assert "the IL of its inlinee Shop.Cart:Remember" in page.find("#story").text
+    assert any("Last = price;" in line for line in page.texts(".diff .source"))
+    page.press(Keys.ESCAPE)
+    page.wait(lambda: "search=Buy" in page.driver.current_url and open_context(page) is None)
+
+    page.open(shop, fragment="#search=Cart.Pay")
+    page.press("/", Keys.ENTER, "i")
+    [base], [diff] = page.texts(".base.changed .code"), page.texts(".diff.changed .code")
+    assert base.strip().startswith("inlines Shop.Cart:Round") and diff.strip().startswith("calls Shop.Cart:Round")
+    page.open(shop, fragment="#search=Removed")
+    assert page.texts("#methods .badge") == ["only in base"]
 
 
 def test_names_stay_text(jitrr, faulty_jit, recording, page, tmp_path):
