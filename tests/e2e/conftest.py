@@ -8,12 +8,19 @@ which several checkouts may share.
 import os
 import shutil
 import signal
+from collections import Counter
 
 import pytest
 
 from support import cache, downloads, nuget, paths, recordings, workloads
 from support import dotnet as sdk
 from support.programs import Build, SanitizedProgram
+
+
+def pytest_collection_modifyitems(items):
+    """A worker takes a whole file, so a long one must not start last."""
+    slow = Counter(item.path for item in items if item.get_closest_marker("slow"))
+    items.sort(key=lambda item: -slow[item.path])
 
 
 @pytest.fixture(scope="session", autouse=True)
