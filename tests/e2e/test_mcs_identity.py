@@ -8,6 +8,8 @@ import pytest
 from support import container
 from support.paths import WORKLOADS
 
+PACKET_PROFILE = 187
+
 # The argument decides which class the profile shows, and so which one Tier1 inlines. The twins share their IL.
 PROFILED_PROGRAM = """
 using System.Linq;
@@ -219,3 +221,10 @@ def test_a_callee_that_the_bits_of_an_address_choose_late_is_told_apart(jitrr, m
     mcs("merge", tmp_path / "all.mch", *paths, "-dedup")
     calls = [re.findall(r"Program:(\w+)\(\)", listing)[1:] for listing in listings(jitrr, tmp_path / "all.mch")]
     assert calls == [["Aligned"], ["Unaligned"]]
+
+
+def test_the_handles_in_a_precompiled_profile_do_not_keep_two_runs_apart(jitrr, workload, tmp_path):
+    runs = [(workload("generics").command, {"DOTNET_TieredCompilation": 0})] * 2
+    first, second = (container.read(path) for path in record_each(jitrr, tmp_path, runs))
+    assert any(len(context.packets.get(PACKET_PROFILE, b"")) > 200 for context in first)
+    assert [context.notes.identity for context in first] == [context.notes.identity for context in second]

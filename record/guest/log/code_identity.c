@@ -15,8 +15,8 @@ static uint64_t without_run(struct hashing *hashing, uint64_t constant)
 // An address comes only in "mov r64, imm64", after a REX or REX2 prefix. What merely looks like one is no address.
 static void settle_x64(struct hashing *hashing, uint8_t *code, size_t size)
 {
-    for (size_t at = 2; at + 1 + sizeof(uint64_t) <= size; at++) {
-        if ((code[at] & 0xf8) == 0xb8 && ((code[at - 1] & 0xfe) == 0x48 || code[at - 2] == 0xd5))
+    for (size_t at = 1; at + 1 + sizeof(uint64_t) <= size; at++) {
+        if ((code[at] & 0xf8) == 0xb8 && ((code[at - 1] & 0xfe) == 0x48 || (at > 1 && code[at - 2] == 0xd5)))
             store_u64(code + at + 1, without_run(hashing, load_u64(code + at + 1)));
     }
     uint32_t cookie = (uint32_t)hashing->cookie;

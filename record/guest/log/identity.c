@@ -7,8 +7,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-// Where the kernel puts the heaps and mappings of a position-independent program, emulated ones too.
+// Where the kernel puts the heaps and mappings of a position-independent program.
+#ifdef __x86_64__
+#define HEAP_ADDRESSES_START (UINT64_C(1) << 46)
+#else
 #define HEAP_ADDRESSES_START (UINT64_C(1) << 36)
+#endif
 #define HEAP_ADDRESSES_END (UINT64_C(1) << 48)
 
 bool identity_is_address(struct hashing *hashing, uint64_t word)
@@ -43,9 +47,13 @@ static void add_blob(struct hashing *hashing, const struct field *field, unsigne
     region_append(hashing->input, blob.bytes, blob.size);
     if (field->kind != FIELD_MEMORY || hashing->input->failed)
         return;
-    for (size_t at = 0; at + sizeof(uint64_t) <= blob.size; at += sizeof(uint64_t))
-        if (identity_is_address(hashing, load_u64(blob.bytes + at)))
+    // A precompiled profile packs its handles among 32-bit counts.
+    for (size_t at = 0; at + sizeof(uint64_t) <= blob.size; at += sizeof(uint32_t)) {
+        if (identity_is_address(hashing, load_u64(blob.bytes + at))) {
             store_u64(hashing->input->bytes + start + at, identity_renumber(hashing, load_u64(blob.bytes + at)));
+            at += sizeof(uint32_t);
+        }
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)

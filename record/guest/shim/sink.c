@@ -88,7 +88,7 @@ bool sink_is_open(void)
 
 static int open_with_suffix(const char *suffix, int mode)
 {
-    char path[PATH_MAX];
+    static char path[PATH_MAX]; // a signal handler has little stack
     stpcpy(stpcpy(path, sink.path), suffix);
     return open(path, mode | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
 }
