@@ -1,6 +1,10 @@
 // Spells types that are loaded already.
 #include "record/port/port.h"
 
+enum {
+    NESTING_LIMIT = 500
+};
+
 // The JIT numbers the integers as metadata does. These are the rest.
 static const uint8_t jit_types[] = {
     [ELEMENT_FLOAT] = JIT_TYPE_FLOAT,
@@ -80,7 +84,7 @@ void spell_arguments(struct speller *speller, argument_getter *get_argument, uin
         spell_text(speller, "]");
 }
 
-uint32_t spell_class(struct speller *speller, class_handle class)
+static uint32_t spell_class_within_limit(struct speller *speller, class_handle class)
 {
     struct jit_info *runtime = speller->runtime;
     uint32_t rank = runtime->vt->get_array_rank(runtime, class);
@@ -102,6 +106,18 @@ uint32_t spell_class(struct speller *speller, class_handle class)
         spell_printed(speller, runtime->vt->print_class_name, class);
     uint32_t name_end = spelled_length(speller);
     spell_arguments(speller, runtime->vt->get_type_instantiation_argument, class);
+    return name_end;
+}
+
+uint32_t spell_class(struct speller *speller, class_handle class)
+{
+    // The thread's stack is the program's.
+    speller->out_of_memory |= speller->depth >= NESTING_LIMIT;
+    if (speller->out_of_memory)
+        return spelled_length(speller);
+    speller->depth++;
+    uint32_t name_end = spell_class_within_limit(speller, class);
+    speller->depth--;
     return name_end;
 }
 

@@ -25,6 +25,11 @@ foreach(id ${VERSIONS} net99)
   add_dependencies(slot_round_trip ${program})
 endforeach()
 
+add_executable(test_after_compile after_compile.c)
+target_link_libraries(test_after_compile PRIVATE unit_support net10_structs net10_record_port)
+add_test(NAME test_after_compile COMMAND test_after_compile)
+add_dependencies(unit_tests test_after_compile)
+
 # The programs as they are for a version that has a layout and no ports.
 add_program(portless_jitrr ${CMAKE_SOURCE_DIR}/cli/main.c jitrr_cli)
 add_dependencies(slot_round_trip portless_jitrr)

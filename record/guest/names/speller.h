@@ -20,6 +20,7 @@ struct speller {
     struct name_buffer *buffer;
     struct name_parts parts;
     bool out_of_memory;
+    unsigned depth; // of classes within classes
     bool canonical; // every reference type is spelled as CANONICAL_TYPE
     // Not as the JIT would, but as definitions.h has it: the same on every version, and different for different types.
     bool exact;
