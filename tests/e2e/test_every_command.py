@@ -32,6 +32,7 @@ COMMANDS = [
     "jitrr disasm IN",
     "jitrr explain -o out --json out.json IN",
     "jitrr asmdiffs --diff-option JITMinOpts=1 -o out --json out.json IN",
+    "jitrr diff -o out --json out.json IN OTHER",
     "superpmi -v a -details out.csv IN",
     "mcs hash IN",
     "mcs dump IN",
@@ -45,17 +46,19 @@ COMMANDS = [
 
 @pytest.fixture(scope="module")
 def hostile(jitrr, csharp, tmp_path_factory):
-    """A folder with in.mch and the log of its compiles."""
+    """A folder with in.mch, the log of its compiles, and other.mch, in which the same methods have other code."""
     folder = tmp_path_factory.mktemp("hostile")
     options = ["--all-methods", "--method", "*:Evil*", "--log-compiled", folder / "log", "-o", folder / "in.mch"]
     jitrr("collect", *options, "--", *csharp(HOSTILE_PROGRAM, name="hostile").command)
+    other = csharp(HOSTILE_PROGRAM.replace("OpCodes.Mul", "OpCodes.Div"), name="hostile")
+    jitrr("collect", *options[:3], "-o", folder / "other.mch", "--", *other.command)
     return folder
 
 
 @pytest.fixture
-def command(jitrr, mcs, superpmi, tmp_path):
+def command(jitrr, mcs, superpmi, hostile, tmp_path):
     def start(line, path, **options):
-        program, *words = [path if word == "IN" else word for word in line.split()]
+        program, *words = [{"IN": path, "OTHER": hostile / "other.mch"}.get(word, word) for word in line.split()]
         return {"jitrr": jitrr, "mcs": mcs, "superpmi": superpmi}[program](*words, cwd=tmp_path, **options)
 
     return start
@@ -88,9 +91,9 @@ def test_a_limit_on_files_gives_a_message_and_leaves_no_temporary_file(command, 
 
     with (tmp_path / "stdout").open("w") as stdout:
         options = {"stdout": stdout, "preexec_fn": limit_files, "env": {"TMPDIR": tmp_path / "tmp"}}
-        result = command(line, recording("tiers").path, status=None, **options)
+        result = command(line.replace("OTHER", "IN"), recording("tiers").path, status=None, **options)
     # A listing that does not fit fails its context.
-    assert result.returncode in ((1, 255) if line.split()[1] in ("disasm", "explain") else (255,)), result
+    assert result.returncode in ((1, 255) if line.split()[1] in ("disasm", "explain", "diff") else (255,)), result
     assert "File too large" in result.stderr or "cannot write to standard output" in result.stderr
     assert not list((tmp_path / "tmp").iterdir())
     assert not [path for path in tmp_path.rglob("*") if path.is_dir() and "jitrr-" in path.name]
