@@ -91,7 +91,12 @@ static void print_call(const struct printing *printing, const struct site *site,
                      site->reason, indent + 4);
     if (survey_first_refusal(printing->survey, site) != NULL)
         print_reason(printing, "at first", survey_first_refusal(printing->survey, site), indent + 4);
-    print_profile(printing->it, site->profile, indent + 4);
+    bool is_told = false;
+    for (uint32_t i = 0; i < printing->it->frame_count; i++)
+        is_told |=
+            printing->it->frames[i].profile.count > 0 && printing->it->frames[i].profile.first == site->profile.first;
+    if (!is_told)
+        print_profile(printing->it, site->profile, indent + 4);
 }
 
 static void print_branches(const struct printing *printing, uint32_t parent)

@@ -166,11 +166,11 @@ static bool write_json(const struct hot_ranking *ranking, const char *path, stru
                                                  "context", json_count(method->context)));
     }
     const struct sample_totals *totals = &ranking->tally.totals;
-    json_t *object =
-        json_pack("{s:I, s:I, s:I, s:I, s:f, s:I, s:o}", "samples", json_count(totals->samples), "precompiled",
-                  json_count(totals->precompiled), "native", json_count(totals->native), "unrecorded",
-                  json_count(unrecorded_samples(&ranking->tally)), "interval_ms", round(1000 * interval_milliseconds(totals)) / 1000,
-                  "processes", json_count(ranking->tally.runs), "methods", methods);
+    json_t *object = json_pack("{s:I, s:I, s:I, s:I, s:f, s:I, s:o}", "samples", json_count(totals->samples),
+                               "precompiled", json_count(totals->precompiled), "native", json_count(totals->native),
+                               "unrecorded", json_count(unrecorded_samples(&ranking->tally)), "interval_ms",
+                               round(1000 * interval_milliseconds(totals)) / 1000, "processes",
+                               json_count(ranking->tally.runs), "methods", methods);
     if (!ranking->has_format_1)
         json_object_update_new(object, json_pack("{s:I, s:I, s:I}", "native_jit", json_count(ranking->tally.in_jit),
                                                  "native_runtime", json_count(ranking->tally.in_runtime),

@@ -242,11 +242,27 @@ const struct argp symbols_parser = {
     .parser = parse_symbols,
 };
 
+// Symbols are read as lines are printed, so their warnings wait for the end.
+static struct buffer symbol_warnings;
+
+static void keep_symbol_warning(const char *text)
+{
+    buffer_append(&symbol_warnings, text, strlen(text) + 1);
+}
+
+static void print_symbol_warnings(void)
+{
+    for (size_t at = 0; at < symbol_warnings.size; at += strlen((char *)symbol_warnings.bytes + at) + 1)
+        cli_warn((char *)symbol_warnings.bytes + at);
+    buffer_free(&symbol_warnings);
+}
+
 struct symbols *cli_open_symbols(const struct buffer *paths)
 {
     struct error error;
     struct symbols *symbols =
-        paths->size > 0 ? symbols_open(word_list(paths), word_count(paths), cli_warn, &error) : NULL;
+        paths->size > 0 ? symbols_open(word_list(paths), word_count(paths), keep_symbol_warning, &error) : NULL;
+    atexit(print_symbol_warnings);
     if (paths->size > 0 && symbols == NULL)
         exit(cli_fail("%s", error.text));
     return symbols;

@@ -75,6 +75,10 @@ static uint32_t scan(struct il_bodies *bodies, struct span il, uint8_t *copy)
     for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end) {
         struct op op = classify(il.bytes + at, &instruction);
         op.offset = (uint32_t)at;
+        int32_t distance = instruction.operand == OPERAND_SHORT_BRANCH ? (int8_t)instruction.operand_bytes[0]
+                           : instruction.operand == OPERAND_BRANCH     ? (int32_t)load_u32(instruction.operand_bytes)
+                                                                       : 0;
+        op.target = distance > 0 ? (uint32_t)instruction.end + (uint32_t)distance : 0;
         op.variable = op.kind == OP_MOVE ? variable_of(&instruction) : 0;
         if (instruction.operand == OPERAND_TOKEN || instruction.operand == OPERAND_STRING ||
             instruction.operand == OPERAND_SIGNATURE) {

@@ -24,6 +24,7 @@ struct op {
     uint32_t offset;
     uint32_t token;
     uint32_t variable; // that it loads or stores: a number of its own for each local and argument, or else 0
+    uint32_t target;   // the offset that it branches forward to, or else 0
     uint8_t kind;
     bool ends_statement; // so does a call without a result
     bool returns;

@@ -92,7 +92,7 @@ static uint32_t narrow(const struct inquiry *inquiry, const struct finding *find
     matching->left.count = 0;
     for (struct suspect *suspect = low; suspect <= high; suspect++)
         if (fits(inquiry, finding, suspect))
-            LIST_ADD(matching->left) = suspect;
+            LIST_ADD(matching->left) = suspect; // NOLINT(bugprone-sizeof-expression): a list of pointers
     return matching->left.count;
 }
 

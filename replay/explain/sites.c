@@ -27,8 +27,8 @@ static bool begins(struct span text, const char *start)
 static struct callee callee_in_text(const char *operands)
 {
     const char *inner = operands + (operands[0] == '[');
-    size_t letters = strspn(inner, "abcdefghijklmnopqrstuvwxyz0123456789");
-    bool is_register = islower((unsigned char)*inner) && strchr(" +-]", inner[letters]) != NULL;
+    // A class may be named like a register, but a colon or its arguments follow it at once.
+    bool is_register = islower((unsigned char)*inner) && strcspn(inner, "] ") <= strcspn(inner, ":[");
     struct callee callee = {text_span(inner), .is_indirect = is_register};
     if (is_register) {
         const char *end = strchr(inner, inner > operands ? ']' : ';');

@@ -1,10 +1,5 @@
 #include "replay/explain/statements.h"
 
-enum {
-    // An inlinee does nearly all the work when the rest is less than one part in this many.
-    SMALL_PART = 8,
-};
-
 #define UNSET (NONE - 1)
 
 static const struct il_body *body_of(const struct statements *all, uint32_t node)
@@ -26,12 +21,6 @@ uint32_t statements_step_of_site(const struct statements *all, uint32_t site)
     return slot != NONE ? all->slots.items[slot] : NONE;
 }
 
-static uint32_t call_op(const struct statements *all, uint32_t node)
-{
-    uint32_t site = all->trace->nodes.items[node].site;
-    return site != NONE ? all->trace->sites.items[site].op : NONE;
-}
-
 // Children are listed in the order of their calls.
 static void link_nodes(struct statements *all)
 {
@@ -43,7 +32,7 @@ static void link_nodes(struct statements *all)
     }
     for (uint32_t node = all->nodes.count; node-- > 1;) {
         uint32_t *link = &all->nodes.items[all->trace->nodes.items[node].parent].first_child;
-        while (*link != NONE && call_op(all, *link) < call_op(all, node))
+        while (*link != NONE && trace_call_op(all->trace, *link) < trace_call_op(all->trace, node))
             link = &all->nodes.items[*link].next_sibling;
         all->nodes.items[node].next_sibling = *link;
         *link = node;
@@ -70,9 +59,9 @@ static void write_out(struct statements *all, uint32_t node, uint32_t depth, uin
             statement = all->statements.count;
             LIST_ADD(all->statements) = (struct statement){step, .work.first_offset = op->offset};
         }
-        LIST_ADD(all->steps) = (struct step){node, body->first_op + i, statement, NONE, NONE};
+        LIST_ADD(all->steps) = (struct step){node, body->first_op + i, statement, NONE, NONE, NONE};
         bool is_inlined = false;
-        for (; child != NONE && call_op(all, child) == body->first_op + i;
+        for (; child != NONE && trace_call_op(all->trace, child) == body->first_op + i;
              child = all->nodes.items[child].next_sibling) {
             is_inlined = true;
             all->nodes.items[child].call_step = step;
@@ -117,6 +106,24 @@ static void mark_mappings(struct statements *all)
             all->steps.items[step].mapped_before = all->steps.items[step - 1].mapped_before;
 }
 
+static void mark_passed(struct statements *all)
+{
+    uint32_t passed = 0;
+    for (uint32_t step = 0; step < all->steps.count; step++) {
+        struct step *at = &all->steps.items[step];
+        const struct op *op = &all->trace->il.ops.items[at->op];
+        const struct node_steps *node = &all->nodes.items[at->node];
+        at->passed = passed = at->mapped_before == step ? step : passed < at->passed ? passed : at->passed;
+        const struct il_body *body = body_of(all, at->node);
+        uint32_t index = op->target != 0 ? il_body_op_at(&all->trace->il, body, op->target) : NONE;
+        uint32_t target = op->returns              ? node->end_step
+                          : index < body->op_count ? all->slots.items[node->first_slot + index]
+                                                   : NONE;
+        if (target < all->steps.count && passed < all->steps.items[target].passed)
+            all->steps.items[target].passed = passed;
+    }
+}
+
 static bool feeds_next(const struct statements *all, const struct statement *statement)
 {
     const struct step *last = &all->steps.items[statement->end_step - 1];
@@ -141,14 +148,13 @@ static void add_inlinees(const struct statements *all, struct work *to, uint32_t
     to->inlinees += count;
 }
 
-// With several returns, each is a statement of the inlinee's own.
 static void weigh_node(struct statements *all, uint32_t node)
 {
     struct node_steps *steps = &all->nodes.items[node];
     const uint32_t *slots = all->slots.items + steps->first_slot;
-    uint32_t op_count = body_of(all, node)->op_count, returns = 0, earlier_mapped = NONE;
+    uint32_t op_count = body_of(all, node)->op_count, earlier_mapped = NONE;
     for (uint32_t i = 0; i < op_count; i++)
-        returns += all->trace->il.ops.items[all->steps.items[slots[i]].op].returns;
+        steps->returns += all->trace->il.ops.items[all->steps.items[slots[i]].op].returns;
     struct work work = {.first_offset = NO_OFFSET};
     bool returns_work = false;
     for (uint32_t i = 0; i < op_count; i++) {
@@ -156,7 +162,7 @@ static void weigh_node(struct statements *all, uint32_t node)
         if (statement->first_step == slots[i]) {
             statement->earlier_mapped = earlier_mapped;
             statement->feeds_next = feeds_next(all, statement);
-            if (!statement->is_mapped || (statement->returns_value && returns == 1)) {
+            if (!statement->is_mapped || (statement->returns_value && steps->returns == 1)) {
                 returns_work |= statement->returns_value;
                 work.own += statement->work.own;
                 work.total += statement->work.total;
@@ -221,136 +227,8 @@ void statements_build(struct statements *all, const struct trace *trace, const s
     link_nodes(all);
     write_out(all, 0, 0, &(uint32_t){0});
     mark_mappings(all);
+    mark_passed(all);
     for (uint32_t node = all->nodes.count; node-- > 0;)
         weigh_node(all, node);
     map_instructions(all);
-}
-
-static bool holds(const struct statements *all, uint32_t member, uint32_t step)
-{
-    const struct statement *statement = &all->statements.items[all->steps.items[member].statement];
-    return step >= statement->first_step && step < statement->end_step;
-}
-
-// A statement's mapping may be that of any of its pieces, before or after its inlinees. So it may be the last before
-// `step` unless another is certain to come between.
-static bool may_be_last_before(const struct statements *all, uint32_t mapped, uint32_t step)
-{
-    uint32_t certain = all->steps.items[step].mapped_before;
-    while (certain != NONE && holds(all, certain, step))
-        certain = certain > 0 ? all->steps.items[certain - 1].mapped_before : NONE;
-    return mapped <= step && (certain == NONE || mapped >= certain || holds(all, mapped, certain));
-}
-
-// It follows the value from statement to statement: into the next one, and out of the inlinee that returns it.
-bool statements_allow(const struct statements *all, uint32_t step, uint32_t mapped)
-{
-    bool follows = may_be_last_before(all, mapped, step), has_moved = false;
-    for (uint32_t after = all->steps.items[step].mapped_after;; has_moved = true) {
-        const struct step *at = &all->steps.items[step];
-        const struct statement *statement = &all->statements.items[at->statement];
-        const struct node_steps *node = &all->nodes.items[at->node];
-        while (after != NONE && all->steps.items[after].statement == at->statement)
-            after = all->steps.items[after].mapped_after;
-        bool is_returned = at->node != 0 && statement->returns_value;
-        bool is_neighbour = follows || (after != NONE && holds(all, after, mapped));
-        if (all->steps.items[mapped].statement == at->statement || (is_neighbour && holds(all, step, mapped)))
-            return true;
-        if (!statement->is_mapped &&
-            (is_returned ? statement->has_pieces && follows : is_neighbour || mapped == statement->earlier_mapped))
-            return true;
-        // An argument that the inlinee does not use is evaluated without a mapping.
-        if (follows && !has_moved && step < statement->last_inlined_call)
-            return true;
-        // A statement in one piece takes its mapping with it when it moves.
-        bool moves_on = statement->is_mapped ? statement->feeds_next && statement->has_pieces
-                                             : statement->feeds_next || has_moved || after >= node->end_step;
-        if (is_returned && node->call_step == NONE)
-            return true;
-        if (is_returned) {
-            step = node->call_step;
-        } else if (moves_on && statement->end_step < node->end_step) {
-            step = statement->end_step;
-            after = all->steps.items[step - 1].mapped_after;
-        } else {
-            return false;
-        }
-    }
-}
-
-struct il_range statements_range_in_parent(const struct statements *all, struct il_range range)
-{
-    uint32_t op = call_op(all, range.frame);
-    uint32_t offset = op != NONE ? all->trace->il.ops.items[op].offset : NO_OFFSET;
-    return (struct il_range){all->trace->nodes.items[range.frame].parent, offset, offset};
-}
-
-// When an inlinee's caller is itself inlined, the rest of its statement may have no mapping. It then follows the
-// inlinee's last one. Returns the call of the outermost such statement, or else `step`.
-static uint32_t step_that_may_go_on(const struct statements *all, uint32_t mapping)
-{
-    uint32_t step = all->mapping_steps.items[mapping], found = step;
-    uint32_t next = mapping + 1 < all->mapping_steps.count ? all->mapping_steps.items[mapping + 1] : NONE;
-    for (const struct node_steps *node = &all->nodes.items[all->steps.items[step].node];
-         node->depth > 1 && node->call_step != NONE && all->steps.items[step].mapped_after >= node->end_step;
-         node = &all->nodes.items[all->steps.items[node->call_step].node]) {
-        const struct step *call = &all->steps.items[node->call_step];
-        uint32_t end = all->statements.items[call->statement].end_step;
-        if (next != NONE && all->steps.items[next].statement == call->statement)
-            break;
-        for (uint32_t rest = node->end_step; rest < end && rest < all->steps.items[step].mapped_after; rest++)
-            if (all->trace->il.ops.items[all->steps.items[rest].op].kind != OP_MOVE)
-                found = node->call_step;
-    }
-    return found;
-}
-
-// The JIT gives the prolog and each epilog a label of their own.
-static bool is_in_epilog(const struct listing *listing, uint32_t instruction)
-{
-    const struct flow_block *block = &listing->blocks.items[listing->instructions.items[instruction].block];
-    enum flow flow = listing->instructions.items[block->end - 1].flow;
-    return flow == FLOW_RETURN || (flow == FLOW_TAIL_CALL && instruction < block->end - 1);
-}
-
-struct place statements_anywhere(const struct statements *all)
-{
-    return (struct place){{all->nodes.count == 1 ? 0 : NO_FRAME, NO_OFFSET, NO_OFFSET}, {0, NO_OFFSET, NO_OFFSET}};
-}
-
-static struct place place_of(const struct statements *all, uint32_t instruction, bool roughly)
-{
-    static const struct il_range unknown = {NO_FRAME, NO_OFFSET, NO_OFFSET};
-    struct il_range range = {0, NO_OFFSET, NO_OFFSET};
-    uint32_t mapping = all->mappings.items[instruction];
-    if (is_in_epilog(all->listing, instruction) || all->listing->instructions.items[instruction].block == 0)
-        return (struct place){range, range};
-    if (mapping == NONE)
-        return statements_anywhere(all);
-    uint32_t step = step_that_may_go_on(all, mapping);
-    const struct step *at = &all->steps.items[step];
-    uint32_t offset = all->trace->il.ops.items[at->op].offset;
-    range = (struct il_range){at->node, offset, offset};
-    if (step != all->mapping_steps.items[mapping])
-        return (struct place){unknown, range};
-    const struct work *work = &all->statements.items[at->statement].work;
-    while (work->inlinees > 0) {
-        const struct work *largest = &all->nodes.items[work->largest].returned;
-        uint32_t rest = work->total - largest->total;
-        if (roughly ? rest * SMALL_PART > work->total : rest > 0)
-            return (struct place){unknown, range};
-        range = (struct il_range){work->largest, largest->first_offset, largest->last_offset};
-        work = largest;
-    }
-    return (struct place){range, range};
-}
-
-struct place statements_place(const struct statements *all, uint32_t instruction)
-{
-    return place_of(all, instruction, false);
-}
-
-uint32_t statements_worker(const struct statements *all, uint32_t instruction)
-{
-    return place_of(all, instruction, true).within.frame;
 }

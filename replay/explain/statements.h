@@ -13,6 +13,7 @@ struct step {
     uint32_t op;
     uint32_t statement;
     uint32_t mapped_before; // the nearest step with a mapping, itself included; or NONE
+    uint32_t passed;        // the last such step that no branch to here can skip, or 0
     uint32_t mapped_after;  // the next one
 };
 
@@ -44,6 +45,7 @@ struct node_steps {
     uint32_t end_step;
     uint32_t frame; // its place in preorder
     uint32_t depth;
+    uint32_t returns; // how many
     uint32_t first_child;
     uint32_t next_sibling;
     struct work returned; // what has no mapping of its own, and goes to the caller

@@ -78,3 +78,10 @@ static inline const struct op *trace_op(const struct trace *trace, uint32_t site
 {
     return &trace->il.ops.items[trace->sites.items[site].op];
 }
+
+// The call that a node was inlined at, or NONE.
+static inline uint32_t trace_call_op(const struct trace *trace, uint32_t node)
+{
+    uint32_t site = trace->nodes.items[node].site;
+    return site != NONE ? trace->sites.items[site].op : NONE;
+}

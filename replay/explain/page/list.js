@@ -30,10 +30,9 @@ function match(method, words) {
   const fits = (text) => words.every((word) => text.includes(word));
   method.search ??= searchText(method.name);
   if (fits(method.search) || words.join() === String(method.context)) return "";
-  method.inlinees ??= [...new Set(method.detail?.inlines.map((inline) => result.texts[inline.callee] ?? ""))].map((name) => [
-    name,
-    searchText(name),
-  ]);
+  method.inlinees ??= [...new Set(method.detail?.inlines.map((inline) => result.texts[inline.callee] ?? ""))].map(
+    (name) => [name, searchText(name)],
+  );
   return method.inlinees.find(([, text]) => fits(text))?.[0];
 }
 
@@ -95,7 +94,12 @@ function highlightCard(kind, index) {
     { className: `card ${kind}`, hidden: items.length === 0 },
     element("h2", {}, title, element("small", {}, sampled ? "in hot code" : "in loops")),
     element("ol", {}, ...items.slice(0, FIRST_HIGHLIGHTS)),
-    element("details", { hidden: rest.length === 0 }, element("summary", {}, `${rest.length} more`), element("ol", {}, ...rest)),
+    element(
+      "details",
+      { hidden: rest.length === 0 },
+      element("summary", {}, `${rest.length} more`),
+      element("ol", {}, ...rest),
+    ),
   );
 }
 
@@ -143,7 +147,10 @@ function start() {
     !result.has_symbols && "There are no source lines. Add --symbols with the folder of your build to get them.",
     lost.length > 0 && `${counted(lost.length, "method")} could not be compiled again; jitrr replay says why.`,
   ];
-  byId("notices").append(...notices.filter(Boolean).map((text) => notice(text)), Object.assign(notice(), { id: "absent" }));
+  byId("notices").append(
+    ...notices.filter(Boolean).map((text) => notice(text)),
+    Object.assign(notice(), { id: "absent" }),
+  );
   for (const [key, title] of COLUMNS) {
     const onclick = () => change({ sort: readAddress().sort === key ? "" : key });
     const button = element("button", { type: "button", onclick }, title);

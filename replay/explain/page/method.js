@@ -46,11 +46,17 @@ function heat(samples) {
 // The most optimised code of that name, which is also the first in the ranking.
 function calleeLink(name) {
   const callee = name && result.methods.find((method) => method.name === name);
-  return callee ? [" ", element("a", { href: addressOf({ ...readAddress(), open: callee.context, at: "" }) }, "open")] : [];
+  return callee
+    ? [" ", element("a", { href: addressOf({ ...readAddress(), open: callee.context, at: "" }) }, "open")]
+    : [];
 }
 
 function siteRow(kind, site) {
-  const onChoose = (row) => choose(row, instructionsWhere((it) => it.offset === site.offset));
+  const onChoose = (row) =>
+    choose(
+      row,
+      instructionsWhere((it) => it.offset === site.offset),
+    );
   const owner = kind === "allocations" && site.method && site.inline !== undefined;
   const row = choosable(
     `site ${kind}`,
@@ -75,7 +81,12 @@ function inlineRow(inline, frame) {
   const body = Array.from({ length: last - first + 1 }, (_, index) => lineKey(file, first + index));
   const caller = bodies[(inline.inline ?? -1) + 1];
   const lines = [...body, ...(caller && inline.line ? [lineKey(caller[0], inline.line)] : [])];
-  const onChoose = (row) => choose(row, instructionsWhere((it) => it.frame >= frame && it.frame < end), lines);
+  const onChoose = (row) =>
+    choose(
+      row,
+      instructionsWhere((it) => it.frame >= frame && it.frame < end),
+      lines,
+    );
   opened.frames[frame] = choosable(
     "inline",
     onChoose,
@@ -110,7 +121,10 @@ function findings(detail) {
   return [
     ...part("Allocations", "allocations"),
     ...part("Range checks", "range_checks"),
-    heading("Inlines and calls", `${counted(detail.inlines.length, "inline")}, ${counted(detail.calls.length, "call")}`),
+    heading(
+      "Inlines and calls",
+      `${counted(detail.inlines.length, "inline")}, ${counted(detail.calls.length, "call")}`,
+    ),
     inlineTree(detail),
   ];
 }
@@ -146,7 +160,11 @@ function source({ bodies, inlines, name }) {
 
 function codeRow(entry) {
   if (typeof entry === "string")
-    return [entry.startsWith("G_M") ? element("div", { className: "label" }, entry.split(" ")[0]) : element("div", { className: "comment" }, entry)];
+    return [
+      entry.startsWith("G_M")
+        ? element("div", { className: "label" }, entry.split(" ")[0])
+        : element("div", { className: "comment" }, entry),
+    ];
   const [text, offset, frame, samples, note, file, line] = entry;
   if (text.startsWith("align")) return [];
   const instruction = { offset, frame, samples, file, line, key: line && lineKey(file, line) };
@@ -190,10 +208,19 @@ function showMethod(method, at) {
   byId("method-name").replaceChildren(...nameNodes(method.name));
   byId("facts").replaceChildren(...facts.filter(Boolean).map((fact) => span("", fact)));
   byId("panes").hidden = !detail;
-  const command = element("pre", {}, `${result.replay.reproduce.replace(" replay ", " explain ")} -c ${method.context}`);
-  byId("method-notices").replaceChildren(...(detail ? [] : [notice("The page has no room for this method's code. To see it:"), command]));
+  const command = element(
+    "pre",
+    {},
+    `${result.replay.reproduce.replace(" replay ", " explain ")} -c ${method.context}`,
+  );
+  byId("method-notices").replaceChildren(
+    ...(detail ? [] : [notice("The page has no room for this method's code. To see it:"), command]),
+  );
   if (!detail) return;
   showDetail(detail);
   const hottest = opened.instructions.reduce((best, it) => (it.samples > (best?.samples ?? 0) ? it : best), null);
-  choose(null, instructionsWhere((it) => (at ? String(it.offset) === at : it === hottest)));
+  choose(
+    null,
+    instructionsWhere((it) => (at ? String(it.offset) === at : it === hottest)),
+  );
 }

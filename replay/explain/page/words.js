@@ -21,7 +21,7 @@ function share(part, whole) {
 
 const hex = (offset) => offset.toString(16).toUpperCase().padStart(4, "0");
 const fileName = (path) => path.slice(path.search(/[^/\\]*$/));
-const briefName = (name) => 
+const briefName = (name) =>
   shortName(name || "(no name)")
     .replace(/\)[^)]*$/, ")")
     .replace(/\[[^:(]{24,}\]\(/, "[…](");
@@ -29,8 +29,10 @@ const notice = (...children) => element("p", { className: "notice" }, ...childre
 const meaningOf = (reason) => (Object.hasOwn(result.meanings, reason) ? `: ${result.meanings[reason]}` : "");
 
 function siteTitle(kind, site) {
-  if (kind === "range_checks") return [span("muted", "check "), site.method ? briefName(site.method) : hex(site.offset)];
-  if (kind === "allocations") return [span("muted", `${site.form} `), site.type ? shortName(site.type) : "(type not known)"];
+  if (kind === "range_checks")
+    return [span("muted", "check "), site.method ? briefName(site.method) : hex(site.offset)];
+  if (kind === "allocations")
+    return [span("muted", `${site.form} `), site.type ? shortName(site.type) : "(type not known)"];
   const guard = site.arm === "direct" ? "guarded direct" : `fallback ${site.arm}`;
   return [span("muted", `${site.arm ? guard : site.dispatch} call `), briefName(site.callee)];
 }
@@ -48,7 +50,9 @@ const siteMarks = (site) => [
 function siteRemarks(site) {
   const seen = site.profile?.map((target) => `${shortName(target.name ?? "others")} ${target.percent}%`);
   return [
-    site.reason && !site.depth && `${site.reason_is_of_guess ? "Its likeliest target was not" : "Not"} inlined: “${site.reason}”${meaningOf(site.reason)}`,
+    site.reason &&
+      !site.depth &&
+      `${site.reason_is_of_guess ? "Its likeliest target was not" : "Not"} inlined: “${site.reason}”${meaningOf(site.reason)}`,
     site.first_reason && `At first: “${site.first_reason}”${meaningOf(site.first_reason)}`,
     seen && `The profile saw ${seen.join(", ")}`,
   ]
