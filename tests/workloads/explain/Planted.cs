@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
-using System.Threading;
 
 namespace Planted
 {
@@ -34,8 +33,8 @@ namespace Planted
 
         [MethodImpl(Apart)]
         public static Func<int> Closure(int seed)
-        { // closure
-            seed++;
+        {
+            seed++; // after closure
             return () => seed; // delegate
         }
 
@@ -54,6 +53,14 @@ namespace Planted
                 sum += values[i]; // removed check
             sum += values[index]; // kept check
             return sum;
+        }
+
+        [MethodImpl(Apart)]
+        public static int Grid(int[,] grid, int[] row, int index)
+        {
+            index += grid[index, index + 1]; // two checks
+            Kept = row;
+            return row[index]; // check after two
         }
 
         [MethodImpl(Apart)]
@@ -118,22 +125,22 @@ namespace Planted
 
     static class Program
     {
-        // With an argument it runs until Guarded has been compiled with its profile.
-        static void Main(string[] arguments)
+        static void Main()
         {
             int[] values = { 1, 2, 3 };
             Cases.Box(1);
             long sum = Cases.Array(1).Length + Cases.OnStack(2) + Cases.Checks(values, 1) + Cases.Calls(3);
-            sum += Cases.Nested(values, 2) + Cases.Throwing(1);
+            sum += Cases.Nested(values, 2) + Cases.Throwing(1) + Cases.Grid(new int[2, 2], values, 0);
             sum += Cases.Indirect(new Bird(), Cases.Closure(1), "ab", new byte[2], 1);
             IShape square = new Square(), circle = new Circle();
-            for (int round = 0; round < (arguments.Length > 0 ? 40 : 1); round++)
+            long Round()
             {
+                long areas = 0;
                 for (int i = 0; i < 200; i++)
-                    sum += Cases.Guarded(i % 8 == 7 ? circle : square);
-                Thread.Sleep(10);
+                    areas += Cases.Guarded(i % 8 == 7 ? circle : square);
+                return areas;
             }
-            Console.WriteLine(sum);
+            Console.WriteLine(sum + Tiering.RunUntilOptimized(Round, "Guarded"));
         }
     }
 }
