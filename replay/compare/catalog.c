@@ -106,7 +106,11 @@ static struct method_entry *entry_for(struct reading *reading, const struct cont
         return row->value;
     struct method_entry *method = row->value = must_allocate(1, sizeof *method);
     text->size = 0;
-    stable_name_append(text, definition->signature, strlen(definition->signature));
+    // A dynamic method has no metadata, and its parameters are spelled differently by each version.
+    const char *parameters = definition->token == 0 ? strrchr(definition->signature, '(') : NULL;
+    stable_name_append(text, definition->signature,
+                       parameters != NULL ? (size_t)(parameters - definition->signature)
+                                          : strlen(definition->signature));
     *method =
         (struct method_entry){.key = row->text, .mark = hash_64(text->bytes, text->size), .token = definition->token};
     buffer_printf(text, "\n%s", definition->assembly);

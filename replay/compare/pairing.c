@@ -86,7 +86,8 @@ static void pair_by(struct run base, struct run diff, enum evidence evidence)
         struct run left = take_run(&base, least, evidence);
         struct run right = take_run(&diff, least, evidence);
         // Dynamic methods that share a name need have nothing else in common, not even where their IL looks alike.
-        if (least->token != 0 || evidence <= SAME_CODE || (left.count == 1 && right.count == 1))
+        bool is_plain = evidence == SAME_IL ? left.count == 1 || right.count == 1 : left.count == 1 && right.count == 1;
+        if (least->token != 0 || evidence <= SAME_CODE || is_plain)
             pair_in_order(left, right);
     }
 }

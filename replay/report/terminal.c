@@ -83,7 +83,7 @@ static void print_tiers(const struct terminal *terminal, const struct diff_resul
 // A signature can fill several lines, and the context number already tells overloads apart.
 static void print_name(FILE *stream, const char *name)
 {
-    const char *parameters = strchr(name, '(');
+    const char *parameters = strchr(name + strcspn(name, ":"), '(');
     if (strlen(name) > LONG_NAME && parameters != NULL)
         fprintf(stream, "%.*s(...)", (int)(parameters - name), name);
     else

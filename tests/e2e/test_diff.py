@@ -205,9 +205,9 @@ def test_a_hot_loop_that_lost_its_inlines_comes_first(jitrr, shapes, tmp_path):
 
 
 @pytest.mark.slow
-def test_regressions_between_releases(jitrr, csharp, other_runtime):
+def test_regressions_between_releases(jitrr, csharp, other_runtime, runtime):
     env = fetched_runtimes("8.0.34", "9.0.23", "11.0.0")
-    versions = {8: "8.0.34", 9: "9.0.23", 10: "10", 11: "11.0.0"}
+    versions = {8: "8.0.34", 9: "9.0.23", 10: runtime.version, 11: "11.0.0"}
 
     def methods(name, base, diff, runs=False):
         program = csharp(WORKLOADS / "regressions" / f"{name}.cs", runtime=other_runtime("8"))

@@ -44,6 +44,7 @@ function drawFigures() {
   const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}`;
   const size = `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`;
   const gone = `${count(total(result.gone_sites))} gone`;
+  const unchecked = result.contexts - result.compared;
   const added = total(result.new_sites);
   byId("figures").append(
     ...(result.run.no_sites ? [] : [figure("New sites", count(added), added > 0 ? "alarm" : "same", gone)]),
@@ -51,7 +52,7 @@ function drawFigures() {
     figure("Code size", signedPercent(result.percent), tone(result.change), size),
     figure("Smaller", count(result.smaller), tone(-result.smaller), `${signed(bytesOf(-1))} bytes`),
     figure("Larger", count(result.larger), tone(result.larger), `${signed(bytesOf(1))} bytes`),
-    figure("Not compared", count(result.contexts - result.compared), failed > 0 ? "alarm" : "same", problems),
+    ...(unchecked > 0 ? [figure("Failed or missed", count(unchecked), failed > 0 ? "alarm" : "same", problems)] : []),
   );
 }
 

@@ -25,7 +25,7 @@ function percentChange(sizes) {
 function signedPercent(percent) {
   const size = Math.abs(percent);
   if (size === 0) return "0%";
-  return `${sign(percent)}${size.toFixed(size >= 0.005 ? 2 : Math.ceil(-Math.log10(size)))}%`;
+  return `${sign(percent)}${size.toFixed(size >= 100 ? 0 : size >= 0.005 ? 2 : Math.ceil(-Math.log10(size)))}%`;
 }
 
 for (const sizes of [result, ...result.tiers, ...result.methods]) {
