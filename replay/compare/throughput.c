@@ -41,6 +41,13 @@ static void add_phases(struct string_table *phases, const struct replayed *repla
     }
 }
 
+// A compile trains the processor for the next of that method, in either JIT, which would favour the diff.
+static void time_context(void *state, const struct context *context, struct buffer *result)
+{
+    replayer_compile(state, SIDE_BASE, context, NULL);
+    replayer_run(state, context, result);
+}
+
 static bool receive_timing(void *state, const struct work_result *work)
 {
     struct throughput *run = state;
@@ -91,7 +98,7 @@ enum pool_ending throughput_time(struct throughput *run, struct error *error)
         .jit_count = SIDE_COUNT,
         .left_out = &run->left_out,
         .state = run,
-        .run = replayer_run,
+        .run = time_context,
         .receive = receive_timing,
     };
     enum pool_ending ending = pool_run(run->pool, &job, error);
