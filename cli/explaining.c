@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/replay_summary.h"
+#include "shared/format/origin.h"
 #include "shared/support/text.h"
 
 enum {
@@ -72,6 +73,7 @@ static bool receive(void *state, const struct work_result *work)
         replay_totals_add(&run->totals, work, &replayed, &run->options.jit);
     }
     run->lacks_format_2 |= is_explained && work->context->notes.header.format_version < 2;
+    run->is_lean |= is_explained && notes_origin(&work->context->notes).is_lean;
     run->lacks_sample_offsets |= is_explained && work->samples > 0 && explanation.samples == 0;
     if (is_wanted && (is_explained || run->replayer.compile == NULL))
         run->stopped = !run->receive(run, work, rest.size > 0 ? rest : printed, is_explained ? &explanation : NULL);
@@ -130,6 +132,8 @@ void explaining_note_gaps(const struct explaining *run)
     if (run->lacks_format_2)
         cli_message(
             "a recording of format 1 has no types' names, source lines or time by instruction: record it again");
+    else if (run->is_lean)
+        cli_message("a recording made with --lean has no names of callees and types, and no lines of inlinees");
     else if (run->lacks_sample_offsets)
         cli_message("time by line and instruction is shown only for the JIT build and options that were sampled");
 }

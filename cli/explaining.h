@@ -13,6 +13,7 @@ struct explaining {
     struct replay_totals totals;
     uint64_t received;
     bool lacks_format_2;
+    bool is_lean;
     bool lacks_sample_offsets;
     // `explanation` is NULL when the replayer explains nothing; `printed` is it packed, or any listing that follows it.
     // False stops the run, with an error or a failed stream.

@@ -11,9 +11,11 @@ enum {
     KEY_BOX,
 };
 
-static uint64_t callee_key(const char *name, bool is_indirect)
+// One name may have several handles, such as a struct's method and its unboxing stub.
+static uint64_t callee_key(const struct analysis *analysis, uint64_t method, bool is_indirect)
 {
-    return (hash_64(name, strlen(name)) & ~(uint64_t)KEY_INDIRECT) | is_indirect;
+    const char *name = handles_name(&analysis->handles, method);
+    return (name[0] != '\0' ? hash_64(name, strlen(name)) : method) << 1 | is_indirect;
 }
 
 static void suspect_site(struct analysis *analysis, uint64_t key, uint32_t site)
@@ -89,7 +91,7 @@ static void add_reason(const struct analysis *analysis, uint32_t origin, struct 
     const struct trace *trace = &analysis->trace;
     for (uint32_t at = trace->sites.items[origin].first_target; at != NONE; at = trace->targets.items[at].next) {
         const struct target *target = &trace->targets.items[at];
-        bool is_own = strcmp(handles_name(&analysis->handles, target->method), site->name) == 0;
+        bool is_own = callee_key(analysis, target->method, false) == callee_key(analysis, site->handle, false);
         if (target->state == TARGET_REFUSED && (is_own || site->reason[0] == '\0')) {
             site->reason = target->reason;
             site->reason_is_of_guess = site->dispatch != DISPATCH_DIRECT && (!is_own || target->was_found) &&
@@ -150,19 +152,19 @@ static void place_named_calls(struct analysis *analysis)
         const struct observed_call *call = &trace->sites.items[i].call;
         bool is_indirect = may_stay_indirect(analysis, i);
         if (call->method != 0 && (is_indirect || trace->sites.items[i].first_target == NONE))
-            suspect_site(analysis, callee_key(handles_name(&analysis->handles, call->method), is_indirect), i);
+            suspect_site(analysis, callee_key(analysis, call->method, is_indirect), i);
     }
     LIST_EACH (target, trace->targets)
         if (target->state != TARGET_INLINED)
-            suspect_site(analysis, callee_key(handles_name(&analysis->handles, target->method), false), target->site);
+            suspect_site(analysis, callee_key(analysis, target->method, false), target->site);
     LIST_EACH (site, analysis->sites) {
-        if (site->name[0] == '\0')
+        if (site->handle == 0 || (site->kind != SITE_CALL && site->form != ALLOCATES_STRING))
             continue;
         // A far or a native callee is called through a register too.
         bool is_indirect = site->dispatch != DISPATCH_DIRECT &&
-                           matching_has_suspect(&analysis->matching, callee_key(site->name, true));
+                           matching_has_suspect(&analysis->matching, callee_key(analysis, site->handle, true));
         site->dispatch = is_indirect ? site->dispatch : DISPATCH_DIRECT;
-        seek(analysis, callee_key(site->name, is_indirect), site);
+        seek(analysis, callee_key(analysis, site->handle, is_indirect), site);
     }
     match_calls(analysis);
 }
@@ -180,7 +182,7 @@ static void place_unnamed_calls(struct analysis *analysis)
             suspect_site(analysis, KEY_INDIRECT, i);
     }
     LIST_EACH (site, analysis->sites)
-        if (site->kind == SITE_CALL && site->name[0] == '\0' && site->dispatch != DISPATCH_DIRECT)
+        if (site->kind == SITE_CALL && site->handle == 0 && site->dispatch != DISPATCH_DIRECT)
             seek(analysis, KEY_INDIRECT, site);
     match_calls(analysis);
 }

@@ -1,5 +1,6 @@
 // Finds the calls, allocations and range checks in the code.
 #include <ctype.h>
+#include <stdlib.h>
 
 #include "replay/answers/replay.h"
 #include "replay/explain/analysis.h"
@@ -104,6 +105,9 @@ static const char *stored_name(const struct analysis *analysis, struct span name
             return known->name;
         }
     }
+    // The replay's placeholder for a name that was not recorded.
+    const char *placeholder = memmem(name.bytes, name.size, "<method ", strlen("<method "));
+    *handle = placeholder != NULL ? strtoull(placeholder + strlen("<method "), NULL, 16) : 0;
     return "";
 }
 

@@ -119,6 +119,14 @@ def test_a_recording_of_format_1_is_explained_as_far_as_it_goes(jitrr):
     assert "format 1 has no types' names, source lines" in result.stderr
 
 
+def test_a_lean_recording_lacks_only_names(jitrr):
+    recorded = record_command("lean", lambda _: planted().command, "--lean", "--all-methods", "--assembly", "Planted")
+    result = jitrr.with_json("explain", "--symbols", planted().path, recorded)
+    calls = [(call["callee"], call["dispatch"], call["line"]) for call in by_name(result.json)["Indirect"]["calls"]]
+    assert calls == [(None, "virtual", line_of("virtual")), (None, "delegate", line_of("invoke"))]
+    assert "--lean has no names" in result.stderr
+
+
 def test_a_crash_costs_one_explanation(jitrr, faulty_jit, tmp_path):
     jit = faulty_jit(action="segv", method=five.SECOND, after=1000)
     result = jitrr.with_json("explain", "-j", 1, "--jit", jit, five.write(tmp_path), status=1)
