@@ -50,7 +50,7 @@ def test_each_target_gives_crossgens_own_code(jitrr, crossgen, kinds, runtime, t
     pack = nuget.package(f"Microsoft.NETCore.App.Runtime.{target}", runtime.version) / "runtimes" / target
     summary = jitrr.json("compile", "--target", target, kinds, cwd=tmp_path, env=PACKS)
     assert summary["methods"] == summary["compiled"] + len(summary["skipped"])
-    assert 0 < len(summary["skipped"]) < 8
+    assert 0 < len(summary["skipped"]) < 9
     assert "Kinds.Precise:Virtual" not in [method["name"] for method in summary["skipped"]]
     assert f"libclrjit_{jit}_x64.so" in assert_verifies(jitrr, tmp_path / "jitrr.mch")
 

@@ -195,7 +195,29 @@ internal sealed class TypeArguments(Module module, Image image)
                 AddInstantiations(heir, [], candidates);
             }
         }
+        foreach (Type other in parameters)
+        {
+            foreach (Type constraint in other.GetGenericParameterConstraints())
+            {
+                AddImplementedArguments(constraint, Array.IndexOf(constraint.GetGenericArguments(), parameter), candidates);
+            }
+        }
         return candidates;
+    }
+
+    // For TReader : IReader<TSource>, the sources that some reader is written for.
+    private void AddImplementedArguments(Type constraint, int position, List<Type> candidates)
+    {
+        foreach (Type heir in position < 0 ? [] : Heirs(Definition(constraint)))
+        {
+            foreach (Type implemented in heir.IsGenericTypeDefinition ? [] : heir.GetInterfaces())
+            {
+                if (Definition(implemented) == Definition(constraint))
+                {
+                    candidates.Add(implemented.GetGenericArguments()[position]);
+                }
+            }
+        }
     }
 
     // Over what has been chosen, as in TList : IList<T>.

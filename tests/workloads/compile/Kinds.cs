@@ -74,6 +74,10 @@ static class Constrained
     static int Collection<TList, T>(TList list) where TList : IList<T>, new() => list.Count;
     static int Enumeration<T>(T value) where T : struct, Enum => value.GetHashCode();
 
+    interface IReader<TSource>;
+    struct StreamReader : IReader<Stream>;
+    static int Linked<TReader, TSource>() where TReader : struct, IReader<TSource> => 9;
+
     interface IUnused;
     static int Impossible<T>() where T : struct, IUnused => 6;
 }
