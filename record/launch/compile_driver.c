@@ -25,6 +25,7 @@ struct driver {
     struct compile_job *job;
     struct compile_input *input;
     struct compile_method *current; // begun and not ended
+    struct listener listener;
     struct error *error;
     bool has_error;
 };
@@ -68,6 +69,7 @@ static void take_line(void *state, const char *line)
         driver->current = compile_find_method(input, (uint32_t)strtoul(line + 1, NULL, 10));
     else if (driver->current != NULL)
         end_method(driver, line[0] == LINE_SKIPPED ? line + 1 : NULL);
+    driver->listener.timeout = driver->current != NULL ? driver->job->timeout : 0;
 }
 
 static void add_option(struct buffer *words, const char *option, const char *value)
@@ -92,7 +94,7 @@ static void add_places(struct buffer *words, const struct compile_job *job)
 }
 
 // False when it could not be run, or refused the assembly. Frees `environment`.
-static bool run_driver(struct driver *driver, const char *task, struct environment *environment, double timeout)
+static bool run_driver(struct driver *driver, const char *task, struct environment *environment)
 {
     struct collect *collect = driver->job->collect;
     char *program = launch_find_installed(DRIVER_FILE_NAME, driver->error);
@@ -104,9 +106,9 @@ static bool run_driver(struct driver *driver, const char *task, struct environme
     add_places(&words, driver->job);
     environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
     environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");
-    struct listener listener = {false, timeout, take_line, driver};
-    bool ran = program != NULL &&
-               command_run_listening(&collect->run, (char **)words.bytes, environment, &listener, driver->error);
+    driver->listener = (struct listener){.take = take_line, .state = driver};
+    bool ran = program != NULL && command_run_listening(&collect->run, (char **)words.bytes, environment,
+                                                        &driver->listener, driver->error);
     if (program == NULL)
         error_prefix(driver->error, "this jitrr was built without a .NET SDK");
     words_free(&words);
@@ -127,7 +129,7 @@ bool driver_list_methods(struct compile_job *job, struct compile_input *input, s
 {
     struct driver driver = {job, input, .error = error};
     struct environment environment = environment_inherit();
-    return run_driver(&driver, job->ready_to_run ? "references" : "list", &environment, 0) &&
+    return run_driver(&driver, job->ready_to_run ? "references" : "list", &environment) &&
            check_ending(&job->collect->run, error);
 }
 
@@ -153,7 +155,7 @@ bool driver_compile(struct compile_job *job, struct compile_input *input, struct
         snprintf(text, sizeof text, "%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
         struct environment environment = recording_environment(job->collect, input->name);
-        if (!run_driver(&driver, text, &environment, job->timeout))
+        if (!run_driver(&driver, text, &environment))
             return false;
         if (driver.current == NULL || run->interrupt != 0)
             return check_ending(run, error);
