@@ -79,7 +79,17 @@ def test_the_shim_needs_only_libc_and_exports_only_its_entry_points():
     assert "libc.so.6" in needed
     assert needed <= {"libc.so.6", "libgcc_s.so.1", "ld-linux-x86-64.so.2"}
     exported = set(run("nm", "-D", "--defined-only", "--format=just-symbols", paths.SHIM).stdout.split())
-    assert exported == {"dlopen", "sigaltstack", "getJit", "jitStartup", "jitrr_sample_start", "jitrr_sample_stop"}
+    assert exported == {
+        "dlopen",
+        "sigaltstack",
+        "getJit",
+        "getLikelyClasses",
+        "getLikelyMethods",
+        "__asan_default_options",
+        "jitStartup",
+        "jitrr_sample_start",
+        "jitrr_sample_stop",
+    }
 
 
 def test_export_quotes_for_the_shell_and_keeps_its_preload(jitrr, tmp_path):
