@@ -257,8 +257,8 @@ int bisect_main(int argc, char **argv)
     if (created)
         rmdir(options.output); // if it is still empty
     runtime_free(&options.runtime);
-    free(options.jit.path);
-    free(options.good_jit.path);
+    chosen_jit_free(&options.jit);
+    chosen_jit_free(&options.good_jit);
 
     // A shell stops its loop only for a command that died of the signal.
     if (trial_interrupt()) {

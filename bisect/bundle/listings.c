@@ -236,7 +236,7 @@ void bundle_free(struct bundle *bundle)
         string_table_free(&bundle->contexts[i].inlinees);
     }
     free(bundle->contexts);
-    free(bundle->jit.path);
+    chosen_jit_free(&bundle->jit);
     string_table_free(&bundle->jit_options);
     buffer_free(&bundle->bad_listings);
     buffer_free(&bundle->good_listings);
