@@ -104,7 +104,12 @@ static bool add_other_cause(json_t *changes, const struct account accounts[SIDE_
         add_cause(causes, "profile", "the profile");
         return true;
     }
-    if (initializes_otherwise || (same_program && (is_tiered || json_array_size(sites) == 0))) {
+    // As for a method of the framework, between two builds of a program.
+    bool is_same_code = memcmp(&accounts[SIDE_BASE].explanation.frames->module.id,
+                               &accounts[SIDE_DIFF].explanation.frames->module.id, sizeof(struct guid)) == 0;
+    bool has_new_sites = json_array_size(sites) > 0;
+    if (initializes_otherwise || (same_program && (is_tiered || !has_new_sites)) ||
+        (is_same_code && is_tiered && !has_new_sites)) {
         add_cause(causes, "class_state", "the state of a class");
         return same_program || is_tiered;
     }

@@ -13,6 +13,10 @@ static void warn(struct diff_setup *setup, const char *text)
 
 static void describe_jit(struct side_setup *side, const struct chosen_jit *chosen)
 {
+    const struct jit_build *build = &chosen->build;
+    side->build = safe_copy(build->build_id[0] != '\0' ? build->build_id : build->version);
+    side->path = safe_copy(chosen->path != NULL ? chosen->path : "");
+    side->reason = safe_copy(chosen->reason != NULL ? chosen->reason : "");
     struct buffer names = {0};
     for (const struct chosen_jit *each = chosen; each != NULL && each->path != NULL; each = each->next) {
         buffer_printf(&names, "%s", names.size > 0 ? ", " : "");
@@ -21,11 +25,7 @@ static void describe_jit(struct side_setup *side, const struct chosen_jit *chose
         else
             buffer_printf(&names, "%s", each->build.version);
     }
-    const struct jit_build *build = &chosen->build;
     side->jit = safe_copy(names.size > 0 ? buffer_text(&names) : "none");
-    side->build = safe_copy(build->build_id[0] != '\0' ? build->build_id : build->version);
-    side->path = safe_copy(chosen->path != NULL ? chosen->path : "");
-    side->reason = safe_copy(chosen->reason != NULL ? chosen->reason : "");
     buffer_free(&names);
 }
 

@@ -23,7 +23,6 @@ struct party {
 
 // Counterparts are looked for in this order.
 enum likeness {
-    SAME_BOX, // one JIT boxes a Nullable where another allocates its value
     SAME_SOURCE,
     SAME_OFFSET,
     SAME_OFFSET_FROM_END,
@@ -44,6 +43,13 @@ static uint32_t partner_of(const struct party *party, uint32_t frame)
     return frame != NO_FRAME ? party->account->partners[frame] : NO_FRAME;
 }
 
+// One JIT has a helper box a Nullable, where another allocates its value.
+static bool may_box_value_of(const struct site *site, const struct site *nullable)
+{
+    return (site->form == ALLOCATES_OBJECT || site->form == ALLOCATES_BOX) && nullable->form == ALLOCATES_BOX &&
+           strncmp(nullable->name, "System.Nullable`1[", strlen("System.Nullable`1[")) == 0;
+}
+
 static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, enum likeness likeness)
 {
     const struct party *diff = base->other;
@@ -52,14 +58,11 @@ static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, e
     if (sites[0]->kind != sites[1]->kind || (sites[0]->kind == SITE_CALL && is_direct(sites[0]) != is_direct(sites[1])))
         return false;
     if (likeness == UNKNOWN_TYPE)
-        return sites[0]->kind == SITE_ALLOCATION && (names[0] == 0 || names[1] == 0);
+        return sites[0]->kind == SITE_ALLOCATION &&
+               (names[0] == 0 || names[1] == 0 || may_box_value_of(sites[0], sites[1]) ||
+                may_box_value_of(sites[1], sites[0]));
     struct il_range owners[] = {sites[0]->place.owner, sites[1]->place.owner};
     uint32_t partner = partner_of(base, owners[0].frame);
-    if (likeness == SAME_BOX)
-        return sites[0]->kind == SITE_ALLOCATION && partner != NO_FRAME && partner == owners[1].frame &&
-               !base->account->is_edited[owners[0].frame] &&
-               (sites[0]->form == ALLOCATES_BOX || sites[1]->form == ALLOCATES_BOX) &&
-               positions_agree(base->account, owners[0], diff->account, owners[1], false);
     if (names[0] != names[1] || (likeness <= SAME_FRAME && (partner == NO_FRAME || partner != owners[1].frame)))
         return false;
     switch (likeness) {

@@ -140,7 +140,9 @@ def test_another_target_fails_a_gate(jitrr, shop, runtime, tmp_path):
 
 def test_equal_sides_and_idle_options_are_told_of(jitrr, shop):
     result = jitrr.json("diff", build_shop(), shop.recordings[0], *GATE)
-    assert result["different"] == 0 < result["paired"] and result["alerts"][0].startswith("Both sides are the same build")
+    assert result["different"] == 0 < result["paired"] and result["alerts"][0].startswith(
+        "Both sides are the same build"
+    )
     [warning] = jitrr.json("diff", build_shop(), "--diff-option", "JitNoInlien=1")["warnings"]
     assert "never read the option JitNoInlien" in warning
 

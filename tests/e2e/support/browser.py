@@ -1,4 +1,4 @@
-"""A page in a real browser. A test module imports the fixtures `driver` and `page`, and runs in Chromium and Firefox."""
+"""A page in a real browser. A module that takes the fixtures `driver` and `page` runs in Chromium and Firefox."""
 
 import os
 import shutil
