@@ -3,6 +3,5 @@
 
 #include "replay/report/throughput.h"
 
-int tpdiff_main(int argc, char **argv);
 // Prints the summary and writes the files, which throughput_files_open has opened. False after a message.
 bool tpdiff_report(struct report_files *files, const json_t *result);

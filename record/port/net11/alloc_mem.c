@@ -1,14 +1,14 @@
 // The memory for a method's code and data, which the JIT asks for in chunks.
 #include "record/port/port.h"
 
-void record_alloc_mem(struct jit_info *self, struct alloc_mem_arguments *asked)
+void record_alloc_mem(struct jit_info *self, struct alloc_mem_arguments *arguments)
 {
     struct capture *capture = capture_of(self);
     RUNTIME_CALL call = call_begin_unlogged(capture);
-    capture->runtime->vt->alloc_mem(capture->runtime, asked);
-    capture->eh_count = asked->eh_count;
-    const struct chunk *chunks = asked->chunks;
-    for (const struct chunk *chunk = chunks; chunk < chunks + asked->chunk_count; chunk++) {
+    capture->runtime->vt->alloc_mem(capture->runtime, arguments);
+    capture->eh_count = arguments->eh_count;
+    const struct chunk *chunks = arguments->chunks;
+    for (const struct chunk *chunk = chunks; chunk < chunks + arguments->chunk_count; chunk++) {
         enum block_kind kind = chunk->flags & ALLOCATION_HOT_CODE    ? BLOCK_HOT
                                : chunk->flags & ALLOCATION_COLD_CODE ? BLOCK_COLD
                                                                      : BLOCK_DATA;

@@ -14,14 +14,14 @@ void stop_next_reader(void)
     stops = 1;
 }
 
-FILE *fopen64(const char *path, const char *mode)
+FILE *fopen64(const char *filename, const char *modes)
 {
-    if (stops && strcmp(path, "/proc/self/maps") == 0 && strcmp(mode, "re") == 0) {
+    if (stops && strcmp(filename, "/proc/self/maps") == 0 && strcmp(modes, "re") == 0) {
         stops = 0;
         for (stopped = 1; stopped;)
             usleep(1000);
     }
-    return ((FILE * (*)(const char *, const char *)) dlsym(RTLD_NEXT, "fopen64"))(path, mode);
+    return ((FILE * (*)(const char *, const char *)) dlsym(RTLD_NEXT, "fopen64"))(filename, modes);
 }
 
 int fork_once_stopped(void (*child)(void))
