@@ -16,7 +16,7 @@ static bool is_part_of_a_build(void)
 }
 
 // Only glibc passes the arguments, and only its shim is given the variable.
-__attribute__((constructor)) static void become_chosen_dotnet(int count, char **arguments)
+static void become_chosen_dotnet(int count, char **arguments)
 {
     (void)count;
     const char *chosen = getenv(VARIABLE_DOTNET);
@@ -26,3 +26,6 @@ __attribute__((constructor)) static void become_chosen_dotnet(int count, char **
         execv(chosen, arguments);
     free(program);
 }
+
+// Not a constructor: link-time optimisation merges those into one function, which passes no arguments on.
+__attribute__((used, section(".init_array"))) static void (*const at_start)(int, char **) = become_chosen_dotnet;
