@@ -1,5 +1,6 @@
 """jitrr replay: its inputs, its verdicts and its options."""
 
+import contextlib
 import gzip
 import json
 import os
@@ -275,9 +276,13 @@ def test_progress_shows_on_a_terminal_only(jitrr, faulty_jit, tmp_path):
     assert jitrr(*command, status=1).stderr == ""
     screen, terminal = pty.openpty()
     jitrr(*command, status=1, stderr=terminal, env={"TERM": "xterm"})
-    shown = os.read(screen, 4096)
-    os.close(screen)
     os.close(terminal)
+    shown = b""
+    # A terminal hands its output over in pieces, and fails once all is read.
+    with contextlib.suppress(OSError):
+        while piece := os.read(screen, 4096):
+            shown += piece
+    os.close(screen)
     assert b"Replaying: " in shown
     assert shown.endswith(b"\r\x1b[K")
 

@@ -105,11 +105,11 @@ static void emit_call(const struct slot *slot)
     printf("}\n\n");
 }
 
-// A hand-written replay of a forwarded slot needs arguments that mean something, but a metric can be any bytes.
+// The forwarded slots that hand out memory or answer have exercises of their own.
 static bool is_regular(const struct slot *slot)
 {
     return slot->kind != SLOT_NONE && slot->kind != SLOT_CUSTOM &&
-           !(slot->kind == SLOT_FORWARD && slot->wraps_replay && strcmp(slot->name, "reportMetadata") != 0);
+           !(slot->kind == SLOT_FORWARD && (slot->result.type != NULL || strcmp(slot->name, "longLifetimeFree") == 0));
 }
 
 int main(int argc, char **argv)
