@@ -71,7 +71,7 @@ static uint64_t parse_milliseconds(struct argp_state *state, const char *argumen
 {
     char *end;
     double seconds = strtod(argument, &end);
-    if (end == argument || *end != '\0' || !(seconds >= 0 && seconds <= LONGEST_DELAY))
+    if (end == argument || *end != '\0' || !(seconds >= 0 && seconds <= (double)LONGEST_DELAY))
         argp_error(state, "--sample-after takes seconds from 0 to %d, such as 30 or 0.5, not '%s'", LONGEST_DELAY,
                    argument);
     return (uint64_t)(seconds * 1000);

@@ -16,7 +16,7 @@ static bool parse_scaled(const char *text, int64_t *scaled)
     double number = strtod(text, &end);
     if (end == text || *end != '\0' || !(fabs(number) < 1e12))
         return false;
-    *scaled = llround(number * METRIC_SCALE);
+    *scaled = llround(number * (double)METRIC_SCALE);
     return true;
 }
 

@@ -49,7 +49,8 @@ static bool is_hot(struct span section)
     for (size_t at = 0; at + sizeof(struct stored_samples) <= section.size; at += sizeof(struct stored_samples)) {
         struct stored_samples stored;
         memcpy(&stored, section.bytes + at, sizeof stored);
-        parts += stored.run.samples > 0 ? HOT_PARTS_OF_RUN * (double)stored.samples / (double)stored.run.samples : 0;
+        parts +=
+            stored.run.samples > 0 ? (double)HOT_PARTS_OF_RUN * (double)stored.samples / (double)stored.run.samples : 0;
     }
     return parts >= 1 && samples_count(section) >= HOT_SAMPLES;
 }

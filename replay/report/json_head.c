@@ -102,8 +102,8 @@ static json_t *metrics_json(const struct diff_result *result, bool for_page)
         const struct metric_total *total = for_page ? shown_metric(result, i) : result->metrics.rows[i]->value;
         if (total != NULL && total->compared > 0)
             json_array_append_new(array, json_pack("{ss sf sf sI sI}", "name", result->metrics.rows[i]->text, "base",
-                                                   (double)total->sums[SIDE_BASE] / METRIC_SCALE, "diff",
-                                                   (double)total->sums[SIDE_DIFF] / METRIC_SCALE, "lower",
+                                                   (double)total->sums[SIDE_BASE] / (double)METRIC_SCALE, "diff",
+                                                   (double)total->sums[SIDE_DIFF] / (double)METRIC_SCALE, "lower",
                                                    (json_int_t)total->lower, "higher", (json_int_t)total->higher));
     }
     return array;
