@@ -25,7 +25,7 @@ static int compare_evidence(const struct method_entry *left, const struct method
     int order = strcmp(left->family, right->family);
     if (order == 0 && evidence <= SAME_CODE)
         order = compare_numbers(left->fingerprint.code_hash, right->fingerprint.code_hash);
-    if (order == 0 && evidence <= SAME_IL)
+    if (order == 0 && evidence <= SAME_IL && evidence != SAME_CODE)
         order = compare_numbers(left->fingerprint.il_hash, right->fingerprint.il_hash);
     if (order == 0 && (evidence == SAME_NAME_AND_CODE || evidence == SAME_NAME_AND_IL))
         order = strcmp(left->key, right->key);
