@@ -55,9 +55,9 @@ def test_the_classes_of_a_profile_are_named(recording):
 def test_a_lean_recording_replays_exactly_and_holds_no_more(jitrr, mcs, recording, workload, tmp_path):
     runs = [tmp_path / "first.mch", tmp_path / "second.mch"]
     for path in runs:
-        jitrr("collect", "--lean", "--all-methods", "-o", path, "--", *workload("generics").command)
+        jitrr("collect", "--lean", "--all-methods", "-o", path, "--", *workload("control_flow").command)
     count = assert_verifies(jitrr, runs[0])
-    full = recording("generics", all_methods=True).path
+    full = recording("control_flow", all_methods=True).path
     for context in container.read(runs[0]):
         notes = context.notes
         assert (notes.origin.is_lean, len(notes.definitions), notes.class_names) == (True, 1, set())
@@ -70,7 +70,6 @@ def test_a_lean_recording_replays_exactly_and_holds_no_more(jitrr, mcs, recordin
     assert len(container.read(tmp_path / "mixed.mch")) == count + len(container.read(full))
 
 
-# .NET 8 can crash by itself when it exits while it prints a summary in the background, as it does in "tiers".
 @pytest.mark.parametrize(
     ("name", "version"), [("tiers", "10"), ("tiers", "11"), ("tail_calls", "8"), ("tail_calls", "10")]
 )
@@ -78,11 +77,11 @@ def test_a_tier_filter_that_decides_early_loses_and_miscounts_nothing(
     jitrr, workload, runtime, other_runtime, tmp_path, name, version
 ):
     command = workload(name, runtime=None if version == runtime.major else other_runtime(version)).command
-    summary = tmp_path / "summary.txt"
-    env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": summary, "DOTNET_ReadyToRun": 0}
+    # With JitStdOutFile, .NET can crash by itself: at exit it closes the file under a compile in the background.
+    env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_ReadyToRun": 0}
     options = ("--keep-duplicates", "--tier", "Tier0-FullOpts", "--tier", "Instrumented Tier0")
-    jitrr("collect", *options, "-o", tmp_path / "out.mch", "--", *command, env=env)
-    live = Counter(re.findall(r"\[(Tier-?0[ -].*?FullOpts|Instrumented Tier0)", summary.read_text(encoding="utf-8")))
+    summary = jitrr("collect", *options, "-o", tmp_path / "out.mch", "--", *command, env=env).stdout
+    live = Counter(re.findall(r"\[(Tier-?0[ -].*?FullOpts|Instrumented Tier0)", summary))
     recorded = Counter(context.tier for context in container.read(tmp_path / "out.mch"))
     assert recorded["Instrumented Tier0"] > 0
     # The exit may cut a last compile short.

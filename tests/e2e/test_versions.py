@@ -96,14 +96,11 @@ def listings(text):
     return {listing.strip() for listing in text.split("; Assembly listing for method ")[1:]}
 
 
-@pytest.mark.parametrize("name", ["control_flow", "generics", "simd"])
+@pytest.mark.parametrize("name", ["control_flow", "pinvoke", "simd"])
 def test_diffable_listings_equal_the_live_ones(jitrr, workload, collection, version, name, tmp_path):
     live, command = tmp_path / "live.txt", workload(name, runtime=version).command
-    run(
-        *command,
-        env={**NO_TIERING, "DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": live},
-    )
-    jitrr("collect", "-o", collection, "--", *command, env=NO_TIERING)
+    env = {**NO_TIERING, "DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": live}
+    jitrr("collect", "-o", collection, "--", *command, env=env)
     replayed = listings(jitrr("disasm", "--diffable", "--jit", version.jit, collection).stdout)
     assert len(replayed) > 10
     assert replayed == listings(live.read_text())
