@@ -45,7 +45,9 @@ def record_exactly(jitrr, collection, runtime, mode, command):
     summary = collection.with_suffix(".txt")
     env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": summary}
     collect = jitrr.with_json("collect", "-o", collection, *mode, "--", *command, env=env)
-    assert collect.json["succeeded"] == summary.read_bytes().count(b"JIT compiled ")
+    # With tiering, the exit can cut a compile in the background short after the JIT has printed its line.
+    unfinished = summary.read_bytes().count(b"JIT compiled ") - collect.json["succeeded"]
+    assert unfinished in ((0,) if mode else (0, 1))
     assert assert_exact(jitrr, collection, runtime) == collect.json["contexts"]
     return collect
 
