@@ -39,6 +39,8 @@ struct shelf {
     int file; // or -1
     struct span bytes;
     struct digest_table values; // of struct span
+    struct buffer unwritten;    // whole records
+    uint64_t unwritten_count;
 };
 
 static uint64_t size_limit(const struct cache *cache)
@@ -129,24 +131,28 @@ static struct shelf *shelf_for(struct cache *cache, const struct chosen_jit *cho
     return cache->shelves = shelf;
 }
 
-// The identity will not do, since it hides addresses; nor will the checksum, which covers samples and the run's id.
+// The identity alone will not do, since it hides addresses; nor will the checksum as it is stored, whose share of the
+// notes covers samples and the run's id.
 static struct identity hash_inputs(const struct context *context)
 {
-    struct context packets = *context;
-    packets.has_notes = false;
-    packets.packet_offsets[PACKET_NOTES] = 0;
-    struct identity parts[NOTE_TAG_COUNT + 2] = {context_identity(&packets)};
+    if (!context->has_notes)
+        return context_identity(context);
     const struct notes_header *header = &context->notes.header;
     struct origin origin = notes_origin(&context->notes);
-    const uint64_t facts[] = {header->code_address, header->result_code, header->ending,   header->tier,
-                              origin.system,        origin.host,         origin.stack_left};
-    parts[1] = hash_128(facts, sizeof facts);
+    struct {
+        struct identity identity;
+        uint64_t facts[8];
+        uint64_t sections[NOTE_TAG_COUNT];
+    } parts = {header->identity,
+               {context_answers_checksum(context), header->code_address, header->result_code, header->ending,
+                header->tier, origin.system, origin.host, origin.stack_left},
+               {0}};
     for (unsigned tag = 0; tag < NOTE_TAG_COUNT; tag++) {
         struct span section = context->notes.sections[tag];
         if (section.size > 0 && tag != NOTE_SAMPLES && tag != NOTE_SAMPLE_PLACES && tag != NOTE_ORIGIN)
-            parts[2 + tag] = hash_128(section.bytes, section.size);
+            parts.sections[tag] = hash_64(section.bytes, section.size);
     }
-    return hash_128(parts, sizeof parts);
+    return hash_128(&parts, sizeof parts);
 }
 
 struct cache_place cache_find(struct cache *cache, const struct chosen_jit *chosen, const struct jit_settings *settings,
@@ -160,25 +166,36 @@ struct cache_place cache_find(struct cache *cache, const struct chosen_jit *chos
     return place;
 }
 
-void cache_keep(const struct cache *cache, const struct cache_place *place, struct span value)
+void cache_keep(const struct cache_place *place, struct span value)
 {
-    const struct shelf *shelf = place->shelf;
-    if (shelf == NULL || shelf->file < 0 || !is_as_loaded(shelf->chosen))
+    struct shelf *shelf = place->shelf;
+    if (shelf == NULL || shelf->file < 0)
         return;
-    struct buffer bytes = {0};
-    buffer_extend(&bytes, sizeof(struct record));
-    buffer_append(&bytes, value.bytes, value.size);
-    struct record *record = (void *)bytes.bytes;
+    struct record *record = buffer_extend(&shelf->unwritten, sizeof *record + value.size);
     *record = (struct record){.size = (uint32_t)value.size, .key = place->key};
     memcpy(record->opening, RECORD_OPENING, sizeof record->opening);
+    memcpy(record + 1, value.bytes, value.size);
     record->checksum = hash_64(&record->key, sizeof record->key + value.size);
-    if ((uint64_t)lseek(shelf->file, 0, SEEK_END) + bytes.size + SPARE_ROOM > size_limit(cache))
+    shelf->unwritten_count++;
+}
+
+static void append_unwritten(const struct cache *cache, const struct shelf *shelf)
+{
+    if ((uint64_t)lseek(shelf->file, 0, SEEK_END) + shelf->unwritten.size + SPARE_ROOM > size_limit(cache))
         cache->counts->problem = EFBIG;
-    else if (!file_write(shelf->file, bytes.bytes, bytes.size))
+    else if (!file_write(shelf->file, shelf->unwritten.bytes, shelf->unwritten.size))
         cache->counts->problem = errno;
     else
-        cache->counts->kept++;
-    buffer_free(&bytes);
+        cache->counts->kept += shelf->unwritten_count;
+}
+
+void cache_write(const struct cache *cache)
+{
+    for (struct shelf *shelf = cache->shelves; shelf != NULL; shelf = shelf->next) {
+        if (shelf->unwritten_count > 0 && is_as_loaded(shelf->chosen))
+            append_unwritten(cache, shelf);
+        shelf->unwritten.size = shelf->unwritten_count = 0;
+    }
 }
 
 struct stored_file {
@@ -260,6 +277,7 @@ void cache_close(struct cache *cache, notify_function *notify)
         munmap((void *)shelf->bytes.bytes, shelf->bytes.size);
         close(shelf->file);
         free(shelf->values.slots);
+        buffer_free(&shelf->unwritten);
     }
     munmap(counts, sizeof *counts);
     cache->counts = NULL;

@@ -30,6 +30,8 @@ bool cache_open(struct cache *cache, const char *purpose, struct error *error);
 // The settings of a JIT must not change while the cache is open, unless to such as make it print.
 struct cache_place cache_find(struct cache *cache, const struct chosen_jit *chosen, const struct jit_settings *settings,
                               const struct context *context);
-void cache_keep(const struct cache *cache, const struct cache_place *place, struct span value);
+void cache_keep(const struct cache_place *place, struct span value);
+// Appends all that was kept since the last call, in one write for each file.
+void cache_write(const struct cache *cache);
 // Says how much was found, and deletes the files that were used longest ago until the rest are within the limit.
 void cache_close(struct cache *cache, notify_function *notify);

@@ -111,7 +111,7 @@ static bool obtain_base(struct replayer *replayer, const struct context *context
         summary = (struct summary){hash_sections(base), base->code_size, base->il_size, base->tier};
         buffer_append(&value, &summary, sizeof summary);
         buffer_append(&value, base->metrics.bytes, base->metrics.size);
-        cache_keep(replayer->cache, &place, (struct span){value.bytes, value.size});
+        cache_keep(&place, (struct span){value.bytes, value.size});
         buffer_free(&value);
     }
     return false;
@@ -182,6 +182,8 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
     struct compilation *compilations = replayer->compilations;
     struct identity cached_sections;
     bool is_cached = take_base(replayer, context, &cached_sections);
+    if (replayer->cache != NULL)
+        cache_write(replayer->cache);
     struct comparison comparison = {.sides = {outcome_of(&compilations[SIDE_BASE]), {.status = STATUS_UNKNOWN}}};
     struct side_outcome *sides = comparison.sides;
     struct error error;

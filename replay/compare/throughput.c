@@ -134,7 +134,8 @@ static const char *count_side(struct replayer *replayer, enum side side, const s
             return buffer_text(&replayer->compilations[side].message);
         // When the replayer's buffers grew, the count depends on what was compiled before.
         if (!counter_lapsed() && (tries > 0 || mallinfo2().uordblks == heap_size)) {
-            cache_keep(replayer->cache, &place, (struct span){(const uint8_t *)count, sizeof *count});
+            cache_keep(&place, (struct span){(const uint8_t *)count, sizeof *count});
+            cache_write(replayer->cache);
             return NULL;
         }
     }

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -52,13 +53,10 @@ def cpu_row(bench: Bench, measure: str, command: Command, limit: Command) -> Row
 
 
 def changing_option(bench: Bench, option: str, *words: Word) -> tuple[Command, int]:
-    """asmdiffs with an option that changes code, and how many methods differ. It has run once."""
+    """asmdiffs with an option that changes code, and how many methods differ. It has run once, with --json to count."""
     result = bench.files / "asmdiffs.json"
-    command = Command(
-        [JITRR, "asmdiffs", "--diff-option", option, "--json", result, *words],
-        statuses=(0, DIFFERENCES, MISSING_ANSWERS),
-    )
-    run(command)
+    command = Command([JITRR, "asmdiffs", "--diff-option", option, *words], statuses=(0, DIFFERENCES, MISSING_ANSWERS))
+    run(replace(command, words=[*command.words, "--json", result]))
     return command, json.loads(result.read_text())["different"]
 
 

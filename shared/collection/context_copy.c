@@ -32,11 +32,10 @@ void context_copy_with_notes(const struct context *context, const struct notes *
     const uint8_t *old_notes = context->bytes + context->packet_offsets[PACKET_NOTES];
     const uint8_t *rest = old_notes + packet_size(old_notes);
     // Taken from the stored checksum, so that damage which went unchecked stays visible in the copy.
-    uint64_t other_inputs = notes_stored_checksum(context_payload(context, PACKET_NOTES)) - checksum_share(old_notes);
 
     size_t start = begin_copy(copy);
     buffer_append(copy, packets_begin(context), (size_t)(old_notes - packets_begin(context)));
-    notes_write_packet(buffer_extend(copy, notes_packet_size(notes)), notes, other_inputs);
+    notes_write_packet(buffer_extend(copy, notes_packet_size(notes)), notes, context_answers_checksum(context));
     buffer_append(copy, rest, (size_t)(packets_end(context) - rest));
     end_copy(copy, start);
 }

@@ -32,6 +32,13 @@ static inline struct span context_payload(const struct context *context, unsigne
     return (struct span){context->bytes + offset + PACKET_HEADER_SIZE, load_u32(context->bytes + offset + 1)};
 }
 
+// The checksum of the input packets but the notes, which it must have.
+static inline uint64_t context_answers_checksum(const struct context *context)
+{
+    return notes_stored_checksum(context_payload(context, PACKET_NOTES)) -
+           checksum_share(context->bytes + context->packet_offsets[PACKET_NOTES]);
+}
+
 // The one in the notes, or else the hash of the input packets.
 struct identity context_identity(const struct context *context);
 static inline size_t packet_size(const uint8_t *packet)
