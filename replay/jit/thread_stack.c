@@ -1,5 +1,4 @@
 #include <sys/mman.h>
-#include <ucontext.h>
 
 #include "replay/jit/host.h"
 #include "shared/format/origin.h"
@@ -7,16 +6,13 @@
 enum {
     GUARD_SIZE = 1 << 20, // more than any one frame of a JIT
     STACK_LIMIT = 1 << 30,
+    STACK_ALIGNMENT = 16,
     OWN_FRAMES_SIZE = 1 << 10, // between here and the JIT
 };
 
 static struct {
     uint8_t *guard; // the stack lies above it
     size_t capacity;
-    ucontext_t caller;
-    ucontext_t callee;
-    void (*function)(void *argument);
-    void *argument;
 } stack;
 
 static bool make_room(size_t size)
@@ -36,10 +32,20 @@ static bool make_room(size_t size)
     return true;
 }
 
-static void enter(void)
-{
-    stack.function(stack.argument);
-}
+// swapcontext would do, but for its two system calls. The frame is described, so that debuggers and unwinding pass it.
+void call_on_stack(void *argument, void (*function)(void *argument), void *top);
+__asm__(".pushsection .text\n.hidden call_on_stack\n.globl call_on_stack\n.type call_on_stack, %function\n"
+        ".p2align 4\ncall_on_stack:\n.cfi_startproc\n"
+#ifdef __x86_64__
+        "push %rbp\n.cfi_def_cfa_offset 16\n.cfi_offset %rbp, -16\n"
+        "mov %rsp, %rbp\n.cfi_def_cfa_register %rbp\n"
+        "mov %rdx, %rsp\ncall *%rsi\nleave\n.cfi_def_cfa %rsp, 8\n"
+#else
+        "stp x29, x30, [sp, -16]!\n.cfi_def_cfa_offset 16\n.cfi_offset x29, -16\n.cfi_offset x30, -8\n"
+        "mov x29, sp\n.cfi_def_cfa_register x29\n"
+        "mov sp, x2\nblr x1\nmov sp, x29\nldp x29, x30, [sp], 16\n.cfi_def_cfa sp, 0\n"
+#endif
+        "ret\n.cfi_endproc\n.size call_on_stack, .-call_on_stack\n.popsection");
 
 void run_on_recorded_stack(const struct context *context, void (*function)(void *argument), void *argument)
 {
@@ -48,16 +54,8 @@ void run_on_recorded_stack(const struct context *context, void (*function)(void 
     left = 0; // it cannot follow a change of stack
 #endif
     size_t size = (left < STACK_LIMIT ? left : STACK_LIMIT) + OWN_FRAMES_SIZE;
-    if (left == 0 || !make_room(size)) {
+    if (left == 0 || !make_room(size))
         function(argument);
-        return;
-    }
-    stack.function = function;
-    stack.argument = argument;
-    if (stack.callee.uc_link == NULL)
-        getcontext(&stack.callee);
-    stack.callee.uc_link = &stack.caller;
-    stack.callee.uc_stack = (stack_t){.ss_sp = stack.guard + GUARD_SIZE, .ss_size = size};
-    makecontext(&stack.callee, enter, 0);
-    swapcontext(&stack.caller, &stack.callee);
+    else
+        call_on_stack(argument, function, stack.guard + GUARD_SIZE + size - size % STACK_ALIGNMENT);
 }

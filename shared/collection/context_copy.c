@@ -31,10 +31,10 @@ void context_copy_with_notes(const struct context *context, const struct notes *
 {
     const uint8_t *old_notes = context->bytes + context->packet_offsets[PACKET_NOTES];
     const uint8_t *rest = old_notes + packet_size(old_notes);
-    // Taken from the stored checksum, so that damage which went unchecked stays visible in the copy.
 
     size_t start = begin_copy(copy);
     buffer_append(copy, packets_begin(context), (size_t)(old_notes - packets_begin(context)));
+    // It follows from the stored checksum, so damage that went unchecked stays visible in the copy.
     notes_write_packet(buffer_extend(copy, notes_packet_size(notes)), notes, context_answers_checksum(context));
     buffer_append(copy, rest, (size_t)(packets_end(context) - rest));
     end_copy(copy, start);
