@@ -3,6 +3,7 @@
 
 #include <setjmp.h>
 
+#include "replay/answers/answer_map.h"
 #include "replay/answers/compile.h"
 #include "shared/interface/jit.h"
 
@@ -15,21 +16,6 @@ struct trap {
     bool is_for_names; // runWithSPMIErrorTrap's: it takes missing answers as well as exceptions
     struct trap *outer;
 };
-
-// One of a context's maps, opened for a compile. Between two queries the JIT pushes it out of the nearest caches, so
-// all that a look-up needs is in one cache line, and a hash table stands in for the many misses of a binary search.
-struct answer_map {
-    _Alignas(64) struct map map; // its sizes stay from compile to compile
-    uint64_t opened_in;          // the number of a compile
-    uint32_t first_slot;
-    uint8_t slot_bits; // 0 for a map that has no table
-    bool has_later_answers;
-};
-
-// The tables of all maps go into `slots`.
-void answer_map_index(struct answer_map *answers, struct buffer *slots);
-// As map_find. A dense map has one answer.
-const void *answer_map_find(const struct answer_map *answers, const struct buffer *slots, const void *key);
 
 struct changed_answer {
     struct later_answer from;
@@ -98,6 +84,18 @@ const struct map *replay_map(struct replay *replay, unsigned id);
 const void *replay_find(struct replay *replay, unsigned id, const void *key);
 // The same, but a missing answer ends the compile.
 const void *replay_answer(struct replay *replay, unsigned id, const void *key) __attribute__((returns_nonnull));
+
+// The same, with the usual case inlined for a key of a constant size.
+static inline __attribute__((always_inline)) const void *replay_answer_sized(struct replay *replay, unsigned id,
+                                                                             const void *key, size_t size)
+{
+    const struct answer_map *answers = &replay->maps[id];
+    const void *value = NULL;
+    if (answers->opened_in == replay->compile_number && answers->slot_bits > 0 && !answers->has_later_answers)
+        value = answer_map_probe(answers, &replay->index_slots, key, size);
+    return value != NULL ? value : replay_answer(replay, id, key);
+}
+
 // An answer that was not recorded, taken from another that holds the same fact; or NULL.
 const void *replay_derive(struct replay *replay, unsigned id, const void *key);
 _Noreturn void replay_miss(struct replay *replay, unsigned id, const void *key);

@@ -29,8 +29,10 @@ static void emit_answer(const struct slot *slot)
 {
     printf("    struct replay *replay = replay_of(self);\n");
     emit_key(&replay_side, slot);
-    printf("    const struct %s_value *value = replay_answer(replay, %s, %s);\n", slot->c_name, packet_constant(slot),
-           slot->key_size > 0 ? "&key" : "NULL");
+    printf(slot->key_size > 0
+               ? "    const struct %s_value *value = replay_answer_sized(replay, %s, &key, sizeof key);\n"
+               : "    const struct %s_value *value = replay_answer(replay, %s, NULL);\n",
+           slot->c_name, packet_constant(slot));
     if (slot->throws)
         printf("    if (value->exception != 0)\n        replay_throw(replay, %s);\n", packet_constant(slot));
     for (size_t i = 0; i < slot->value.count; i++)
