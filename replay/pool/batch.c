@@ -6,9 +6,9 @@
 #include "shared/support/memory.h"
 
 enum {
-    CHUNK_SIZE = 256 << 10, // some milliseconds of compiling
-    WINDOW_CHUNKS = 96,
-    WINDOW_CHUNKS_PER_WORKER = 8,
+    CHUNK_SIZE = 1 << 20, // ten to twenty milliseconds of compiling
+    WINDOW_CHUNKS = 24,
+    WINDOW_CHUNKS_PER_WORKER = 4,
 };
 
 static size_t divide_up(size_t size, size_t unit)
