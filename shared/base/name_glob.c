@@ -5,6 +5,8 @@
 
 #include "shared/base/bytes.h"
 
+#define DIGITS "0123456789"
+
 struct extent {
     size_t start;
     size_t end;
@@ -22,7 +24,7 @@ struct view {
 static size_t skip_holes(const struct view *view, size_t at)
 {
     if (at < view->class_end && view->text[at] == '`')
-        at += 1 + strspn(view->text + at + 1, "0123456789");
+        at += 1 + strspn(view->text + at + 1, DIGITS);
     for (size_t i = 0; i < COUNT_OF(view->holes); i++)
         if (at == view->holes[i].start)
             at = view->holes[i].end;
@@ -37,10 +39,14 @@ static size_t next_character(const struct view *view, size_t at)
     return at;
 }
 
+static bool is_letter(char character)
+{
+    return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
+}
+
 static bool bytes_match(const struct view *view, char left, char right)
 {
-    char lower = (char)(left | 0x20);
-    return left == right || (view->ignore_case && lower >= 'a' && lower <= 'z' && lower == (right | 0x20));
+    return left == right || (view->ignore_case && is_letter(left) && (left | 0x20) == (right | 0x20));
 }
 
 static bool view_matches(const struct view *view, const char *glob, const char *glob_end)
@@ -117,9 +123,30 @@ static bool matches_some_form(const char *glob, const char *name)
     return false;
 }
 
+// Every form of a name has only words of the name itself, unless leaving out an arity joins two.
+static bool has_every_word(const char *glob, const char *name)
+{
+    for (const char *at = name; (at = strchr(at, '`')) != NULL;) {
+        at += 1 + strspn(at + 1, DIGITS);
+        if (is_letter(*at))
+            return true;
+    }
+    size_t length = strlen(name);
+    for (const char *end = glob; *end != '\0'; glob = end += *end != '\0') {
+        while (is_letter(*end))
+            end++;
+        if (memmem(name, length, glob, (size_t)(end - glob)) == NULL)
+            return false;
+    }
+    return true;
+}
+
 // Only a class without wildcards may lack its namespace: "Shop*:*" means the namespace Shop.
 bool glob_matches_method(const char *glob, const char *name)
 {
+    // The shim asks at every compile, and most names are far off.
+    if (!has_every_word(glob, name))
+        return false;
     char after_class = glob[strcspn(glob, "*?[:")];
     bool names_class = after_class == ':' || (after_class == '[' && strchr(glob, ':') != NULL);
     while (!matches_some_form(glob, name)) {
