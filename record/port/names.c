@@ -252,6 +252,24 @@ static void load_parameters_as_the_jit_will(struct request *request)
     }
 }
 
+static void spell_short_name(void *argument)
+{
+    struct speller *speller = argument;
+    struct jit_info *runtime = speller->runtime;
+    spell_printed(speller, runtime->vt->print_class_name, runtime->vt->get_method_class(runtime, speller->method));
+    spell_text(speller, ":");
+    spell_printed(speller, runtime->vt->print_method_name, speller->method);
+    end_text(speller);
+}
+
+const char *names_short_name(struct capture *capture)
+{
+    struct request request = new_request(capture, &capture->own_name, &capture->own);
+    request.speller.method = capture->method->method;
+    // The class of an array's method is not spelled as it is printed.
+    return capture->facts.assembly[0] != '\0' && carry_out(&request, spell_short_name) ? capture->own.name.text : NULL;
+}
+
 void names_describe_compiled(struct capture *capture, bool wants_definition)
 {
     static const char unknown[] = "?:?\0?:?\0";

@@ -87,6 +87,6 @@ int32_t record_do_assert(struct jit_info *self, const char *file, int32_t line, 
 }
 
 const struct record_port record_port PER_VERSION(record_port) = {
-    &record_slots,   learn_facts,         names_describe_compiled,     log_request,
-    tier_of_compile, capture_add_outputs, capture_ask_extra_questions,
+    &record_slots, learn_facts,     names_short_name,    names_describe_compiled,
+    log_request,   tier_of_compile, capture_add_outputs, capture_ask_extra_questions,
 };

@@ -27,6 +27,8 @@ const char *names_assembly(const struct capture *capture, method_handle method) 
 // As the JIT asks about the parameters of the method that it compiles. It loads the type, and gives its JIT type.
 uint32_t ask_parameter(struct jit_info *runtime, const struct sig_info *signature, arg_list_handle argument,
                        class_handle *class) PER_VERSION(ask_parameter);
+// "Class:Method", until `own` is next set; or NULL.
+const char *names_short_name(struct capture *capture) PER_VERSION(names_short_name);
 // Sets `own` and the name among the facts. It throws where the JIT's first questions would.
 void names_describe_compiled(struct capture *capture, bool wants_definition) PER_VERSION(names_describe_compiled);
 // The texts last until the next call. It never throws. False when memory ran out or the runtime threw.

@@ -124,7 +124,7 @@ static bool matches_some_form(const char *glob, const char *name)
 }
 
 // Every form of a name has only words of the name itself, unless leaving out an arity joins two.
-static bool has_every_word(const char *glob, const char *name)
+static bool has_every_word(const char *glob, const char *glob_end, const char *name)
 {
     for (const char *at = name; (at = strchr(at, '`')) != NULL;) {
         at += 1 + strspn(at + 1, DIGITS);
@@ -132,7 +132,7 @@ static bool has_every_word(const char *glob, const char *name)
             return true;
     }
     size_t length = strlen(name);
-    for (const char *end = glob; *end != '\0'; glob = end += *end != '\0') {
+    for (const char *end = glob; end < glob_end; glob = ++end) {
         while (is_letter(*end))
             end++;
         if (memmem(name, length, glob, (size_t)(end - glob)) == NULL)
@@ -141,11 +141,15 @@ static bool has_every_word(const char *glob, const char *name)
     return true;
 }
 
+bool glob_may_match_method(const char *glob, const char *short_name)
+{
+    return has_every_word(glob, glob + strcspn(glob, "*?[("), short_name);
+}
+
 // Only a class without wildcards may lack its namespace: "Shop*:*" means the namespace Shop.
 bool glob_matches_method(const char *glob, const char *name)
 {
-    // The shim asks at every compile, and most names are far off.
-    if (!has_every_word(glob, name))
+    if (!has_every_word(glob, strchr(glob, '\0'), name))
         return false;
     char after_class = glob[strcspn(glob, "*?[:")];
     bool names_class = after_class == ':' || (after_class == '[' && strchr(glob, ':') != NULL);

@@ -116,6 +116,11 @@ bool filter_takes_method(const struct filter *filter, const char *name)
     return takes_text(filter, FILTER_METHOD, name, glob_matches_method);
 }
 
+bool filter_may_take_method(const struct filter *filter, const char *short_name)
+{
+    return takes_text(filter, FILTER_METHOD, short_name, glob_may_match_method);
+}
+
 bool filter_takes_assembly(const struct filter *filter, const char *assembly)
 {
     return takes_text(filter, FILTER_ASSEMBLY, assembly, glob_matches_assembly);

@@ -39,6 +39,8 @@ const char *filter_next(const struct filter *filter, enum filter_kind kind, cons
 // `name` is the method's whole name. A glob may leave off its result, its parameters and its instantiations.
 bool filter_takes_method(const struct filter *filter, const char *name);
 bool filter_takes_inlinee(const struct filter *filter, const char *name);
+// As glob_may_match_method.
+bool filter_may_take_method(const struct filter *filter, const char *short_name);
 bool filter_takes_assembly(const struct filter *filter, const char *assembly);
 bool filter_takes_tier(const struct filter *filter, enum tier tier);
 // Every kind.

@@ -31,6 +31,7 @@ static const struct {
     {"Inner:M", "Ns.Outer`1+Inner[int]:M()", true},
     {"Outer+Inner:M", "Ns.Outer`1+Inner[int]:M()", true},
     {"Outer:M", "Ns.Outer`1+Inner[int]:M()", false},
+    {"Closure:Invoke", "Ns.Clos`12ure[int]:Invoke()", true},
     {"ist:Add", GENERIC, false},
     {"Lis*:Add", GENERIC, false},
     {"Pair:Add", GENERIC, false},
@@ -48,6 +49,27 @@ static const struct {
     {"C:M", "", false},
     {"x", "]):([", false},
 };
+
+static const struct {
+    const char *glob;
+    bool may_match;
+} short_name_cases[] = {
+    {"Ns.List`1:Add", true},      {"List:Add(int[],Ns.Box`1[int])", true},
+    {"List[Ns.Pair*]:Add", true}, {"Ns.Li*Box*", true},
+    {"*:bool:this", true},        {"Add[long]", true},
+    {"List:Remove", false},       {"Other.*", false},
+};
+
+START_TEST(a_short_name_turns_down_only_what_the_whole_name_would)
+{
+    struct filter filter = {0};
+    struct error error;
+    ck_assert(filter_add(&filter, FILTER_METHOD, short_name_cases[_i].glob, &error));
+    ck_assert_int_eq(filter_takes_method(&filter, GENERIC), short_name_cases[_i].may_match);
+    ck_assert_int_eq(filter_may_take_method(&filter, "Ns.List`1:Add"), short_name_cases[_i].may_match);
+    filter_free(&filter);
+}
+END_TEST
 
 START_TEST(method_globs_match_each_short_form)
 {
@@ -117,6 +139,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("filter");
     TCase *tests = tcase_create("filter");
     tcase_add_loop_test(tests, method_globs_match_each_short_form, 0, COUNT_OF(method_cases));
+    tcase_add_loop_test(tests, a_short_name_turns_down_only_what_the_whole_name_would, 0, COUNT_OF(short_name_cases));
     tcase_add_test(tests, values_of_one_kind_are_alternatives);
     tcase_add_loop_test(tests, each_tier_is_taken_by_its_own_name_alone, TIER_0, TIER_COUNT);
     tcase_add_test(tests, tiers_may_be_spelled_loosely);

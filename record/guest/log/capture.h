@@ -52,7 +52,8 @@ struct capture {
 // The steps of a compile that depend on the version, in their order.
 struct record_port {
     const struct jit_info_vtable *slots;
-    void (*learn_facts)(struct capture *capture); // those that `screen` goes by
+    void (*learn_facts)(struct capture *capture);       // those that `screen` goes by
+    const char *(*short_name)(struct capture *capture); // "Class:Method", or NULL
     void (*describe)(struct capture *capture, bool wants_definition);
     void (*log_request)(struct capture *capture, uint32_t flags);
     enum tier (*tier)(uint64_t jit_flags, struct tier_events events);

@@ -173,6 +173,8 @@ static void begin(struct capture *capture, const struct recorder_setup *setup, s
     innermost = capture;
     const struct record_port *port = setup->layout->record;
     port->learn_facts(capture);
+    const char *short_name = setup->may_want != NULL ? port->short_name(capture) : NULL;
+    capture->facts.wanted = short_name == NULL || setup->may_want(short_name);
     if (setup->screen != NULL && setup->screen(&capture->facts))
         port->describe(capture, false);
     setup->plan(&capture->facts);

@@ -44,6 +44,8 @@ struct recorder_setup {
     bool is_selective;    // not every compile is wanted, so it pays to work out `possible_tiers`
     bool thin;
     bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
+    // Optional: is given "Class:Method", which costs far less than the whole name. False clears `wanted`.
+    bool (*may_want)(const char *short_name);
     // The hooks run on the compiling thread, many at once.
     // May clear `wanted`. Returns whether `plan` needs the name. Without this hook it does not.
     bool (*screen)(struct compile_facts *facts);

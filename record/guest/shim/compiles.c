@@ -34,9 +34,14 @@ static struct jit_build build_for_the_rest;
 static atomic_int unwritten; // contexts of compiles that have ended
 static atomic_bool exiting;
 
+static bool may_want(const char *short_name)
+{
+    return filter_may_take_method(&filter, short_name);
+}
+
 static bool screen(struct compile_facts *facts)
 {
-    facts->wanted = writes_contexts && sink_is_open() &&
+    facts->wanted = facts->wanted && writes_contexts && sink_is_open() &&
                     (filter.tiers == 0 || (filter.tiers & facts->possible_tiers)) &&
                     filter_takes_assembly(&filter, facts->assembly);
     return lists_names || (facts->wanted && filter_has(&filter, FILTER_METHOD));
@@ -267,6 +272,8 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
         !allow_list_start(getenv(VARIABLE_ALLOW), getenv(VARIABLE_LOG_COMPILED), error))
         return NULL;
     setup.is_selective = !writes_contexts || !filter_is_empty(&filter);
+    // Globs that begin with a wildcard turn nothing down.
+    setup.may_want = may_want("") ? NULL : may_want;
     start_sampler(directory, host);
     pthread_atfork(NULL, NULL, restart_in_child);
     return &setup;
