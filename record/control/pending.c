@@ -3,14 +3,27 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+// The process may have written some or all of them, or died in a write before theirs. Should this fail, readers report
+// a torn context.
+static void complete_half(int file, const struct pending_contexts *half)
+{
+    struct stat status;
+    if (half->size > sizeof half->bytes || fstat(file, &status) != 0)
+        return;
+    uint64_t size = (uint64_t)status.st_size;
+    if (size < half->offset + half->size)
+        (void)!pwrite(file, half->bytes, half->size, (off_t)(size < half->offset ? size : half->offset));
+}
+
 static void complete(int directory, const char *name, int run_length)
 {
-    static struct pending_contexts pending;
+    static struct pending_file pending;
     int file = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return;
@@ -20,13 +33,12 @@ static void complete(int directory, const char *name, int run_length)
     unlinkat(directory, name, 0);
     char contexts[NAME_MAX + 1];
     snprintf(contexts, sizeof contexts, "%.*s.mc", run_length, name);
-    if (size != sizeof pending || pending.size > sizeof pending.bytes ||
+    if (size != sizeof pending ||
         (file = openat(directory, contexts, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)) < 0)
         return;
-    // The process may have written some or all of them. Should this fail, readers report a torn context.
-    struct stat status;
-    if (fstat(file, &status) == 0 && (uint64_t)status.st_size - pending.offset < pending.size)
-        (void)!pwrite(file, pending.bytes, pending.size, (off_t)pending.offset);
+    bool first = pending.halves[1].offset < pending.halves[0].offset;
+    complete_half(file, &pending.halves[first]);
+    complete_half(file, &pending.halves[!first]);
     close(file);
 }
 

@@ -13,5 +13,10 @@ struct pending_contexts {
     uint8_t bytes[(256 << 10) - 2 * sizeof(uint64_t)];
 };
 
+// One half is filled while the other is written.
+struct pending_file {
+    struct pending_contexts halves[2];
+};
+
 // For the launcher, once the recording has ended: moves what each process left pending into its RUN.mc.
 void pending_complete_all(const char *directory);

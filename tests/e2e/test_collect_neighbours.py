@@ -9,7 +9,7 @@ import time
 import pytest
 
 from support import container
-from support.collecting import NOT_RECORDED, assert_verifies, scripted, shell_words, started
+from support.collecting import NOT_RECORDED, assert_verifies, method_names, scripted, shell_words, started
 from support.programs import run
 
 # Two that are pending would merge, so each is taken as soon as it comes.
@@ -86,9 +86,39 @@ def test_a_native_child_runs_as_it_would_alone(jitrr, tmp_path, compiler):
     assert result.json["processes"] == 1
 
 
-def test_a_file_that_a_server_is_still_writing_never_becomes_the_output(jitrr, tmp_path):
+@pytest.fixture
+def slow_disk(tmp_path):
     (tmp_path / "slow.c").write_text(SLOW_DISK)
     run("gcc", "-shared", "-fPIC", "-o", "slow.so", "slow.c", cwd=tmp_path)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_threads_compile_on_during_a_slow_write_and_a_kill_then_loses_nothing(jitrr, tmp_path, slow_disk):
+    def pending_sizes():
+        for path in tmp_path.glob("jitrr-*/*.pending"):
+            data = path.read_bytes()
+            return [int.from_bytes(data[at + 8 : at + 16], "little") for at in (0, len(data) // 2)]
+        return [0]
+
+    script = f"LD_PRELOAD=$PWD/slow.so:$LD_PRELOAD exec {shell_words(scripted('pid', 'endless'))} >printed"
+    with started(jitrr, "collect", "-o", "out.mch", "--", "sh", "-c", script, cwd=tmp_path) as collect:
+        wait_until(lambda: any(pending_sizes()))
+        (tmp_path / "hold").touch()
+        wait_until(lambda: (tmp_path / "held").exists() and min(pending_sizes()) > 200_000)
+        os.kill(int((tmp_path / "printed").read_text().split()[0]), signal.SIGKILL)
+        assert collect.wait() == -signal.SIGKILL
+    finished = (tmp_path / "printed").read_text().split("\n")[1:-1]
+    assert set(finished) <= method_names(tmp_path / "out.mch")
+    assert_verifies(jitrr, tmp_path / "out.mch")
+
+
+def test_a_file_that_a_server_is_still_writing_never_becomes_the_output(jitrr, tmp_path, slow_disk):
     server = shell_words(scripted("shell=touch hold", "compile=Late", "shell=touch done"))
     script = f"LD_PRELOAD=$PWD/slow.so:$LD_PRELOAD {server} >/dev/null 2>&1 & until [ -e held ]; do sleep 0.02; done"
     try:

@@ -1,82 +1,56 @@
 #include "record/guest/shim/sink.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "record/control/pending.h"
 #include "record/guest/log/region.h"
+#include "record/guest/shim/run_file.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/file_room.h"
 #include "shared/format/context_list.h"
 
 enum {
-    NAME_ROOM = 32,
     // A process that writes less is not worth another file.
     SIZE_TO_GATHER_FROM = 1 << 20,
 };
 
 static struct {
     pthread_mutex_t lock;
-    char path[PATH_MAX]; // without the file's suffix
-    char *name;          // in `path`
+    // For the run's files. A writer takes it and then lets go of `lock`, so others gather on and the order is kept.
+    pthread_mutex_t file_lock;
     uint64_t max_size;
     atomic_bool failed;
-    int file;
-    dev_t device;
-    ino_t inode;
-    uint64_t size;
+    uint64_t size; // of all the contexts that were taken
     bool is_attended;
     bool may_gather;
-    struct pending_contexts *pending;
+    struct pending_file *mapped;
+    struct pending_contexts *filling; // in `mapped`
     struct number_table identities;
     struct region listed; // struct listed_context
-} sink = {.lock = PTHREAD_MUTEX_INITIALIZER, .file = -1};
+} sink;
 
 bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, bool is_attended, struct error *error)
 {
-    if (strlen(directory) + NAME_ROOM >= sizeof sink.path)
-        return error_set(error, "the path in " VARIABLE_DIRECTORY " is too long");
-    if (faccessat(AT_FDCWD, directory, W_OK | X_OK, AT_EACCESS) != 0)
-        return error_errno(error, "cannot write in %s", directory);
-    sink.name = stpcpy(stpcpy(sink.path, directory), "/");
+    if (!run_file_start(directory, error))
+        return false;
     sink.max_size = max_size;
     sink.is_attended = is_attended;
     sink_restart(run_id);
     return true;
 }
 
-// The program may have closed the descriptor, and its number may now stand for one of the program's own files.
-static bool file_is_ours(struct stat *status)
-{
-    return sink.file >= 0 && fstat(sink.file, status) == 0 && status->st_dev == sink.device &&
-           status->st_ino == sink.inode;
-}
-
-static void close_file(void)
-{
-    struct stat status;
-    if (file_is_ours(&status))
-        close(sink.file);
-    sink.file = -1;
-}
-
 void sink_restart(uint64_t run_id)
 {
     pthread_mutex_init(&sink.lock, NULL);
-    close_file();
+    pthread_mutex_init(&sink.file_lock, NULL);
+    run_file_restart(run_id);
     sink.identities = (struct number_table){0};
     sink.listed = (struct region){0};
     sink.size = 0;
     sink.may_gather = sink.is_attended;
-    sink.pending = NULL;
-    snprintf(sink.name, NAME_ROOM, "%016" PRIx64, run_id);
+    sink.filling = NULL;
 }
 
 bool sink_is_open(void)
@@ -86,98 +60,74 @@ bool sink_is_open(void)
     return !sink.failed && !shim_control->ended && !shim_control->size_reached;
 }
 
-static int open_with_suffix(const char *suffix, int mode)
-{
-    static char path[PATH_MAX]; // a signal handler has little stack
-    stpcpy(stpcpy(path, sink.path), suffix);
-    return open(path, mode | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-}
-
-static bool open_file(void)
-{
-    close_file();
-    int file = open_with_suffix(".mc", O_WRONLY | O_APPEND);
-    if (file >= 0 && file <= STDERR_FILENO) {
-        // In the place of a closed standard stream it would receive the program's output.
-        int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close(file);
-        file = moved;
-    }
-    struct stat status;
-    if (file < 0 || fstat(file, &status) != 0)
-        return false;
-    sink.file = file;
-    sink.device = status.st_dev;
-    sink.inode = status.st_ino;
-    sink.size = (uint64_t)status.st_size;
-    return true;
-}
-
-// Returns an errno, or 0.
-static int write_whole(struct span context)
-{
-    struct stat status;
-    if (!(file_is_ours(&status) && status.st_nlink > 0) && !open_file())
-        return errno;
-    if (!file_may_grow_to(sink.size + context.size))
-        return EFBIG;
-    for (size_t done = 0; done < context.size;) {
-        ssize_t written = write(sink.file, context.bytes + done, context.size - done);
-        if (written > 0) {
-            done += (size_t)written;
-        } else if (written == 0 || errno != EINTR) {
-            int failure = written == 0 ? ENOSPC : errno;
-            // Should this fail too, readers drop the torn context.
-            return done == 0 || ftruncate(sink.file, lseek(sink.file, 0, SEEK_CUR) - (off_t)done) == 0 ? failure
-                                                                                                       : errno;
-        }
-    }
-    sink.size += context.size;
-    return 0;
-}
-
 static void start_gathering(void)
 {
     sink.may_gather = false;
     // What is pending must fit later.
-    int file = file_size_limit() == RLIM_INFINITY ? open_with_suffix(PENDING_SUFFIX, O_RDWR | O_EXCL) : -1;
+    int file = file_size_limit() == RLIM_INFINITY ? run_file_open_beside(PENDING_SUFFIX, O_RDWR | O_EXCL) : -1;
     if (file < 0)
         return;
-    void *mapped = MAP_FAILED;
-    if (file_allocate(file, 0, sizeof *sink.pending))
-        mapped = mmap(NULL, sizeof *sink.pending, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    sink.pending = mapped != MAP_FAILED ? mapped : NULL;
+    sink.mapped = MAP_FAILED;
+    if (file_allocate(file, 0, sizeof *sink.mapped))
+        sink.mapped = mmap(NULL, sizeof *sink.mapped, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    sink.filling = sink.mapped != MAP_FAILED ? sink.mapped->halves : NULL;
     close(file);
 }
 
-static size_t pending_size(void)
+static bool write_out(struct span contexts)
 {
-    return sink.pending != NULL ? sink.pending->size : 0;
+    int failure = contexts.size > 0 ? run_file_append(contexts) : 0;
+    if (failure != 0) {
+        sink.failed = true;
+        status_write_error(failure);
+    }
+    return failure == 0;
 }
 
-// Returns an errno, or 0. After a failure the contexts stay pending, for the launcher.
-static int write_pending(void)
+// After a failure the contexts stay pending, for the launcher.
+static bool write_pending(struct pending_contexts *pending)
 {
-    int failure = pending_size() > 0 ? write_whole((struct span){sink.pending->bytes, pending_size()}) : 0;
-    if (failure == 0 && sink.pending != NULL)
-        sink.pending->size = 0;
-    return failure;
+    if (!write_out((struct span){pending->bytes, pending->size}))
+        return false;
+    pending->size = 0;
+    return true;
 }
 
-// Returns an errno, or 0.
-static int take(struct span context)
+static bool gather(struct span context)
 {
-    if (sink.may_gather && sink.size >= SIZE_TO_GATHER_FROM)
-        start_gathering();
-    struct pending_contexts *pending = sink.pending;
-    bool is_gathered = pending != NULL && context.size <= sizeof pending->bytes / 2;
-    int failure = !is_gathered || pending->size + context.size > sizeof pending->bytes ? write_pending() : 0;
-    if (failure != 0 || !is_gathered)
-        return failure != 0 ? failure : write_whole(context);
-    pending->offset = sink.size;
+    struct pending_contexts *pending = sink.filling;
+    if (pending == NULL || context.size > sizeof pending->bytes - pending->size)
+        return false;
+    pending->offset = sink.size - pending->size;
     memcpy(pending->bytes + pending->size, context.bytes, context.size);
     pending->size += context.size;
-    return 0;
+    return true;
+}
+
+static void list(struct span context, const struct identity *identity)
+{
+    if (sink.is_attended)
+        region_append(&sink.listed, &(struct listed_context){sink.size, context.size, *identity},
+                      sizeof(struct listed_context));
+    sink.size += context.size;
+}
+
+// For a context that there is no room to gather. It lets go of `lock`.
+static bool write_and_unlock(struct span context, const struct identity *identity)
+{
+    pthread_mutex_lock(&sink.file_lock);
+    bool is_open = !sink.failed;
+    struct pending_contexts *full = sink.filling;
+    if (is_open && full != NULL)
+        sink.filling = &sink.mapped->halves[full == sink.mapped->halves];
+    else if (is_open && sink.may_gather && sink.size >= SIZE_TO_GATHER_FROM)
+        start_gathering();
+    bool is_gathered = is_open && gather(context);
+    list(context, identity);
+    pthread_mutex_unlock(&sink.lock);
+    bool is_written = is_open && (full == NULL || write_pending(full)) && (is_gathered || write_out(context));
+    pthread_mutex_unlock(&sink.file_lock);
+    return is_gathered || is_written;
 }
 
 static bool reserve(size_t size)
@@ -201,42 +151,53 @@ static bool is_repeat(const struct identity *identity)
     return false;
 }
 
+static bool take(struct span context, const struct identity *identity, bool keeps_repeats)
+{
+    pthread_mutex_lock(&sink.lock);
+    bool is_taken = sink_is_open();
+    if (is_taken && !keeps_repeats && is_repeat(identity))
+        shim_facts->repeated++;
+    else if (!is_taken || !reserve(context.size))
+        is_taken = false;
+    else if (gather(context))
+        list(context, identity);
+    else
+        return write_and_unlock(context, identity);
+    pthread_mutex_unlock(&sink.lock);
+    return is_taken;
+}
+
 bool sink_append(struct span context, const struct identity *identity, bool keeps_repeats)
 {
     int program_errno = errno;
-    bool written = false;
-    pthread_mutex_lock(&sink.lock);
-    if (sink_is_open() && !keeps_repeats && is_repeat(identity)) {
-        shim_facts->repeated++;
-        written = true;
-    } else if (sink_is_open() && reserve(context.size)) {
-        int failure = take(context);
-        written = failure == 0;
-        if (written && sink.is_attended) {
-            struct listed_context listed = {sink.size + pending_size() - context.size, context.size, *identity};
-            region_append(&sink.listed, &listed, sizeof listed);
-        } else if (!written) {
-            sink.failed = true;
-            status_write_error(failure);
-        }
+    bool is_taken = take(context, identity, keeps_repeats);
+    if (!is_taken) {
+        pthread_mutex_lock(&sink.file_lock);
+        run_file_close();
+        pthread_mutex_unlock(&sink.file_lock);
     }
-    if (!written)
-        close_file();
-    pthread_mutex_unlock(&sink.lock);
     errno = program_errno;
-    return written;
+    return is_taken;
+}
+
+static void write_list(void)
+{
+    int file = file_may_grow_to(sink.listed.size) ? run_file_open_beside(CONTEXT_LIST_SUFFIX, O_WRONLY) : -1;
+    if (file >= 0) {
+        // A list that is cut short does not cover the contexts, and is not used.
+        (void)!write(file, sink.listed.bytes, sink.listed.size);
+        close(file);
+    }
 }
 
 void sink_finish(void)
 {
     if (pthread_mutex_trylock(&sink.lock) != 0)
         return;
-    bool is_whole = sink.listed.size > 0 && sink_is_open() && write_pending() == 0;
-    int file = is_whole && file_may_grow_to(sink.listed.size) ? open_with_suffix(CONTEXT_LIST_SUFFIX, O_WRONLY) : -1;
-    if (file >= 0) {
-        // A list that is cut short does not cover the contexts, and is not used.
-        (void)!write(file, sink.listed.bytes, sink.listed.size);
-        close(file);
+    if (pthread_mutex_trylock(&sink.file_lock) == 0) {
+        if (sink.listed.size > 0 && sink_is_open() && (sink.filling == NULL || write_pending(sink.filling)))
+            write_list();
+        pthread_mutex_unlock(&sink.file_lock);
     }
     pthread_mutex_unlock(&sink.lock);
 }

@@ -83,10 +83,10 @@ def namespace(*options):
 
 
 @contextlib.contextmanager
-def started(*command, env=None):
+def started(*command, env=None, cwd=None):
     """A process with pipes, in a group of its own that is killed afterwards."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    options = {"text": True, "bufsize": 1, "start_new_session": True}
+    options = {"text": True, "bufsize": 1, "start_new_session": True, "cwd": cwd}
     with subprocess.Popen(list(map(str, command)), env=environment(env), **pipes, **options) as process:
         try:
             yield process
