@@ -65,10 +65,12 @@ static void add_constant_answers(struct capture *capture)
     }
     call_log_settle(log);
     uint32_t count_before = log->pending_count;
-    if (capture->runtime->vt->run_with_error_trap(capture->runtime, ask_constant_questions, capture) && log->active &&
-        capture->setup->origin.host == HOST_RUNTIME && (entries = malloc(sizeof *entries + log->pending.size))) {
-        *entries = (struct kept_entries){log->pending.size, log->pending_count - count_before};
-        memcpy(entries->bytes, log->pending.bytes, entries->size);
+    bool is_whole = capture->runtime->vt->run_with_error_trap(capture->runtime, ask_constant_questions, capture);
+    size_t size = log->entries.size - log->settled_size;
+    if (is_whole && log->active && capture->setup->origin.host == HOST_RUNTIME &&
+        (entries = malloc(sizeof *entries + size)) != NULL) {
+        *entries = (struct kept_entries){size, log->pending_count - count_before};
+        memcpy(entries->bytes, call_log_entry(log, log->settled_size), size);
         *ours = entries;
     }
 }

@@ -4,6 +4,7 @@
 
 enum {
     TYPICAL_BLOB_COUNT = 64,
+    PENDING_LIMIT = 512 << 10,
 };
 
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active)
@@ -15,8 +16,9 @@ void call_log_reset(struct call_log *log, const struct interface_layout *layout,
     for (unsigned id = 0; active && id < MAP_ID_COUNT; id++)
         log->tallies[id].count = log->tallies[id].pool_size = log->tallies[id].newest = 0;
     log->layout = layout;
-    region_empty(&log->pending);
     region_empty(&log->entries);
+    log->settled_size = 0;
+    region_empty(&log->blobs);
     region_empty(&log->instantiations);
     region_empty(&log->links);
     log->asked_count = 0;
@@ -85,17 +87,18 @@ static inline void link_answer(struct call_log *log, unsigned map_id, uint32_t o
     tally->newest = (uint32_t)(log->links.size / sizeof *link);
 }
 
-// The room for it is reserved.
+// It stays where it is, unless gaps are being closed. `pending` is dead afterwards.
 static inline struct log_entry *keep(struct call_log *log, const struct log_entry *pending, enum entry_kind kind)
 {
-    struct log_entry *entry = call_log_entry(log, log->entries.size);
+    struct log_entry *entry = call_log_entry(log, log->settled_size);
+    const uint8_t *bytes = log_entry_bytes(pending);
     *entry = *pending;
+    for (size_t chunk = 0; entry != pending && chunk < entry->size; chunk += LOG_CHUNK_SIZE)
+        memcpy((uint8_t *)(entry + 1) + chunk, bytes + chunk, LOG_CHUNK_SIZE);
     entry->kind = (uint8_t)kind;
     entry->call_count = 1;
-    entry->latest = (uint32_t)log->entries.size;
-    for (size_t chunk = 0; chunk < pending->size; chunk += LOG_CHUNK_SIZE)
-        memcpy((uint8_t *)(entry + 1) + chunk, log_entry_bytes(pending) + chunk, LOG_CHUNK_SIZE);
-    log->entries.size += log_entry_span(pending->size);
+    entry->latest = (uint32_t)log->settled_size;
+    log->settled_size += log_entry_span(entry->size);
     if (kind <= ENTRY_LATER_ANSWER)
         link_answer(log, entry->map_id, entry->latest);
     if (call_log_entry_is_in_packet(log, entry))
@@ -130,7 +133,8 @@ static inline void enter(struct call_log *log, const struct log_entry *pending)
         keep(log, pending, ENTRY_RESULT);
         return;
     }
-    struct number_slot *slot = number_table_search(&log->answer_index, pending->key_hash);
+    uint64_t hash = pending->key_hash;
+    struct number_slot *slot = number_table_search(&log->answer_index, hash);
     if (slot->number != 0) {
         struct log_entry *first = entry_of(log, slot);
         if (first->kind == ENTRY_FIRST_ANSWER && pairs_equal(call_log_entry(log, first->latest), pending)) {
@@ -141,7 +145,7 @@ static inline void enter(struct call_log *log, const struct log_entry *pending)
         if (slot->number != 0 && !enter_changed(log, entry_of(log, slot), pending))
             return;
     }
-    if (!number_table_fill(&log->answer_index, slot, pending->key_hash, keep(log, pending, pending->kind)->latest + 1))
+    if (!number_table_fill(&log->answer_index, slot, hash, keep(log, pending, pending->kind)->latest + 1))
         log->active = false;
 }
 
@@ -149,16 +153,27 @@ void call_log_settle(struct call_log *log)
 {
     if (log->answer_index.slots == NULL && log->active)
         log->active = number_table_reset(&log->answer_index, log->pending_count);
-    if (log->active && region_extend(&log->entries, log->pending.size) != NULL)
-        log->entries.size -= log->pending.size;
-    else
-        log->active = false;
-    for (size_t at = 0; at < log->pending.size && log->active;) {
-        const struct log_entry *pending = (const void *)(log->pending.bytes + at);
+    // Closing the gaps that repeats leave costs a copy of each answer, so only a giant compile has it done.
+    bool leaves_gaps = log->entries.size - log->settled_size <= PENDING_LIMIT;
+    for (size_t at = log->settled_size; at < log->entries.size && log->active;) {
+        struct log_entry *pending = call_log_entry(log, at);
         at += log_entry_span(pending->size);
         enter(log, pending);
+        if (leaves_gaps && log->settled_size != at) {
+            pending->kind = ENTRY_WITHDRAWN;
+            log->settled_size = at;
+        }
     }
-    log->pending.size = 0;
+    log->entries.size = log->settled_size;
+}
+
+bool call_log_make_room(struct call_log *log, size_t size)
+{
+    if (log->entries.size - log->settled_size > PENDING_LIMIT)
+        call_log_settle(log);
+    if (size >= log->entries.capacity - log->entries.size && !region_reserve(&log->entries, size))
+        log->active = false;
+    return log->active;
 }
 
 void call_log_add_refusal(struct call_log *log, unsigned map_id, uint32_t call_number)
@@ -172,14 +187,15 @@ void call_log_add_refusal(struct call_log *log, unsigned map_id, uint32_t call_n
     }
     memset(entry, 0, log_entry_span(size));
     *entry = (struct log_entry){(uint16_t)map_id, ENTRY_LATER_ANSWER, true, (uint32_t)size, .call_number = call_number};
+    log->settled_size = log->entries.size;
     log->later_answers_size += sizeof(struct later_answer) + size;
 }
 
 void call_log_add_entries(struct call_log *log, struct span entries, uint32_t count)
 {
-    region_append(&log->pending, entries.bytes, entries.size);
+    region_append(&log->entries, entries.bytes, entries.size);
     log->pending_count += count;
-    log->active &= !log->pending.failed;
+    log->active &= !log->entries.failed;
 }
 
 bool call_log_has(struct call_log *log, unsigned map_id, const void *key)
@@ -212,13 +228,13 @@ static uint32_t place_instantiation(struct call_log *log, const void *handles, s
 static uint32_t keep_blob(struct call_log *log, struct number_slot *slot, uint64_t hash, unsigned pool,
                           struct span blob)
 {
-    uint32_t offset = (uint32_t)log->entries.size;
-    struct log_entry *entry = region_extend(&log->entries, log_entry_span(blob.size));
+    uint32_t offset = (uint32_t)log->blobs.size;
+    struct log_entry *entry = region_extend(&log->blobs, log_entry_span(blob.size));
     if (entry == NULL || !number_table_fill(&log->blob_index, slot, hash, offset + 1)) {
         log->active = false;
         return BLOB_NONE;
     }
-    *entry = (struct log_entry){.map_id = (uint16_t)pool, .kind = ENTRY_BLOB, .size = (uint32_t)blob.size};
+    *entry = (struct log_entry){.map_id = (uint16_t)pool, .size = (uint32_t)blob.size};
     memcpy(entry + 1, blob.bytes, blob.size);
     struct map_tally *tally = &log->tallies[pool];
     if (pool == PACKET_INSTANTIATIONS) {
@@ -237,7 +253,7 @@ uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *byte
     uint64_t hash = hash_64(bytes, size) + pool;
     struct number_slot *slot = number_table_search(&log->blob_index, hash);
     for (; slot->number != 0; slot = number_table_search_on(&log->blob_index, slot)) {
-        const struct log_entry *entry = entry_of(log, slot);
+        const struct log_entry *entry = call_log_blob(log, slot->number - 1);
         if (entry->map_id == pool && entry->size == size && memcmp(log_entry_bytes(entry), bytes, size) == 0)
             return entry->pool_offset;
     }

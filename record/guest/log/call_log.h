@@ -9,16 +9,14 @@
 
 enum {
     LOG_CHUNK_SIZE = 32,
-    LOG_PENDING_LIMIT = 96 << 10,
 };
 
 enum entry_kind {
     ENTRY_FIRST_ANSWER,
     ENTRY_LATER_ANSWER,
     ENTRY_EXTRA_ANSWER, // to a question of ours, which is no call of the JIT's
-    ENTRY_WITHDRAWN,    // an extra answer that the JIT then asked for itself
+    ENTRY_WITHDRAWN,    // a repeat, or an extra answer that the JIT then asked for itself
     ENTRY_RESULT,
-    ENTRY_BLOB,
 };
 
 // A key and a value follow, with zeros up to a whole chunk; or a blob's bytes.
@@ -59,10 +57,12 @@ struct answer_link {
 struct call_log {
     const struct interface_layout *layout;
     bool active; // when false, as after running out of memory, nothing is logged
-    // Between two calls the JIT pushes the index out of the cache, so entries wait here and are entered in batches.
-    struct region pending;
-    uint32_t pending_count;
+    // Between two calls the JIT pushes the index out of the cache, so the last entries wait, and are entered in
+    // batches.
     struct region entries;
+    size_t settled_size;
+    uint32_t pending_count;
+    struct region blobs;
     struct region instantiations;
     // From hashes to entries. The first is made when it is known how large it must be.
     struct number_table answer_index;
@@ -78,6 +78,8 @@ struct call_log {
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active);
 // Enters what is pending. It must come before the entries are walked.
 void call_log_settle(struct call_log *log);
+// For call_log_add, whose code is in every slot and must be short.
+bool call_log_make_room(struct call_log *log, size_t size) __attribute__((cold, noinline));
 // The runtime threw in place of an answer.
 void call_log_add_exception(struct call_log *log, unsigned map_id, const void *key);
 // The same for the call with that number, counted from 1, of a slot whose calls are results.
@@ -111,14 +113,12 @@ static inline __attribute__((always_inline)) uint64_t log_key_hash(unsigned map_
 static inline __attribute__((always_inline)) struct log_entry *
 call_log_add(struct call_log *log, unsigned map_id, enum entry_kind kind, struct span key, struct span value)
 {
-    if (log->pending.size > LOG_PENDING_LIMIT)
-        call_log_settle(log);
     size_t size = key.size + value.size;
-    struct log_entry *entry = log->active ? region_extend(&log->pending, log_entry_span(size)) : NULL;
-    if (entry == NULL) {
-        log->active = false;
+    bool has_room = log_entry_span(size) < log->entries.capacity - log->entries.size;
+    if (!log->active || (__builtin_expect(!has_room, false) && !call_log_make_room(log, log_entry_span(size))))
         return NULL;
-    }
+    struct log_entry *entry = (struct log_entry *)(void *)(log->entries.bytes + log->entries.size);
+    log->entries.size += log_entry_span(size);
     log->pending_count++;
     *entry = (struct log_entry){(uint16_t)map_id, (uint8_t)kind, false, (uint32_t)size,
                                 .key_hash = log_key_hash(map_id, key.bytes, key.size)};
@@ -142,6 +142,11 @@ static inline bool call_log_entry_is_in_packet(const struct call_log *log, const
 static inline struct log_entry *call_log_entry(const struct call_log *log, size_t offset)
 {
     return (struct log_entry *)(void *)(log->entries.bytes + offset);
+}
+
+static inline const struct log_entry *call_log_blob(const struct call_log *log, size_t offset)
+{
+    return (const struct log_entry *)(const void *)(log->blobs.bytes + offset);
 }
 
 // Gives the answer of a link, and moves on to the next link, or to 0.

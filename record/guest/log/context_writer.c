@@ -86,12 +86,12 @@ static bool distribute_entries(struct context_writer *writer, const struct call_
     struct sort_item *items = region_extend(&writer->sorted, total * sizeof *items);
     if (items == NULL)
         return false;
+    for (size_t offset = 0; offset < log->blobs.size; offset += log_entry_span(call_log_blob(log, offset)->size))
+        place_blob(writer, log, call_log_blob(log, offset));
     for (size_t offset = 0; offset < log->entries.size; offset = call_log_next(log, offset)) {
         const struct log_entry *entry = call_log_entry(log, offset);
         const uint8_t *pair = log_entry_bytes(entry);
-        if (entry->kind == ENTRY_BLOB)
-            place_blob(writer, log, entry);
-        else if (call_log_entry_is_in_packet(log, entry))
+        if (call_log_entry_is_in_packet(log, entry))
             // Entries are padded, and 4-byte keys are unique, so what follows a short key never decides.
             items[writer->next_sorted[entry->map_id]++] = (struct sort_item){__builtin_bswap64(load_u64(pair)), pair};
         else if (entry->kind != ENTRY_WITHDRAWN)

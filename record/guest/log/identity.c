@@ -126,7 +126,6 @@ static void prefetch_layouts(const struct call_log *log)
     }
 }
 
-// They come last, since where a blob lies among the answers depends on when the log entered its batches.
 static void add_instantiations(struct hashing *hashing)
 {
     const struct call_log *log = hashing->log;
