@@ -4,7 +4,7 @@ import ctypes
 import re
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,12 +17,20 @@ from support.paths import WORKLOADS
 
 # An idle thread that spins would count as work.
 NO_SPINNING = "DOTNET_ThreadPool_UnfairSemaphoreSpinLimit=0"
+# Methods that a timer calls go on tiering up for minutes.
+STRAGGLERS = 20
 
 
 @dataclass
 class Server:
     process: int
     address: str
+    pipes: "subprocess.Popen[str]"
+
+    def compiled_methods(self) -> int:
+        assert self.pipes.stdin is not None and self.pipes.stdout is not None
+        print(file=self.pipes.stdin, flush=True)
+        return int(self.pipes.stdout.readline())
 
     def cpu_seconds(self) -> float:
         clock = ctypes.c_int()
@@ -39,6 +47,23 @@ class Server:
         return int(count[1]) / (self.cpu_seconds() - before)
 
 
+def speeds(servers: Sequence[Server], seconds: int) -> list[float]:
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(lambda server: server.requests_a_cpu_second(seconds), servers))
+
+
+def warm_up(servers: Sequence[Server]) -> None:
+    """Until the JIT is all but done. It gets little of a core that is under load, so the load has pauses."""
+    before = 0
+    while True:
+        speeds(servers, 1)
+        time.sleep(1)
+        now = sum(server.compiled_methods() for server in servers)
+        if now - before <= STRAGGLERS:
+            return
+        before = now
+
+
 @contextmanager
 def started(*words: Word) -> Iterator[Server]:
     command = on_one_core(["env", NO_SPINNING, *words])
@@ -49,7 +74,7 @@ def started(*words: Word) -> Iterator[Server]:
         if not greeting:
             raise BenchError(f"the service does not start:\n{process.communicate()[1]}")
         try:
-            yield Server(int(greeting[0]), greeting[1])
+            yield Server(int(greeting[0]), greeting[1], process)
         finally:
             errors = process.communicate()[1]
         if process.returncode != 0:
@@ -60,14 +85,15 @@ def service(bench: Bench) -> Iterator[Row]:
     """Requests that a warm ASP.NET service answers while it is recorded and sampled, by wrk on loopback."""
     program = bench.program(WORKLOADS / "web" / "Service.cs", web=True)
     collect = (JITRR, "collect", "--tier", "optimized", "--sample", "-o", bench.scratch / "service.mch", "--")
-    warm_up, measured = (1, 1) if bench.small else (25, 8)
     rounds = []
-    # Two processes differ by more than two spans of one do, so each round starts a new pair.
-    for _ in range(bench.rounds):
-        with started(*collect, *program) as recorded, started(*program) as plain, ThreadPoolExecutor() as pool:
-            for seconds in (warm_up, measured):
-                speeds = list(pool.map(Server.requests_a_cpu_second, (recorded, plain), (seconds, seconds)))
-            rounds.append(speeds)
+    # Two processes differ by more than two spans of one do, so each round starts a new pair. The one that starts first
+    # tiers more of its start-up code, so they take turns.
+    for number in range(bench.rounds * (1 if bench.small else 2)):
+        order = -1 if number % 2 else 1
+        commands = ((*collect, *program), program)[::order]
+        with started(*commands[0]) as first, started(*commands[1]) as second:
+            warm_up((first, second))
+            rounds.append(speeds((first, second), 1 if bench.small else 6)[::order])
         bench.empty_scratch()
     with_jitrr, without = zip(*rounds, strict=True)
     measure = "Requests a CPU second of a warm service under `collect --tier optimized --sample`, over plain"

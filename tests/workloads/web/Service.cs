@@ -1,6 +1,8 @@
-// A small web service on a free loopback port. It prints its process id and its address, and ends with its input.
+// A small web service on a free loopback port. It prints its process id and its address, answers each line of its
+// input with the number of methods that were compiled, and ends with that input.
 using System;
 using System.Linq;
+using System.Runtime;
 using System.Threading.Tasks;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.Extensions.Logging;
@@ -29,7 +31,8 @@ static class Service
         app.MapGet("/orders/{id}", Describe);
         await app.StartAsync();
         Console.WriteLine($"{Environment.ProcessId} {app.Urls.Single()}");
-        Console.In.ReadToEnd();
+        while (Console.ReadLine() != null)
+            Console.WriteLine(JitInfo.GetCompiledMethodCount());
         await app.StopAsync();
     }
 }
