@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from support import container
-from support.paths import BUILD, ROOT, WORKLOADS
+from support.paths import BUILD, ROOT, SHIM, WORKLOADS
 from support.programs import run
 from support.workloads import NAMES
 
@@ -38,13 +38,19 @@ def load_watcher(csharp):
 @pytest.mark.parametrize("name", SINGLE_THREADED)
 def test_live_listings_are_the_same(with_and_without, workload, name):
     settings = {"DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": "1"}
-    # Code depends on how far apart the kernel happens to map things, so two plain runs can differ too.
-    for _ in range(8):
+    # Code depends on how far apart the kernel happens to map things, so one pair of plain runs in 20 differs too.
+    for _ in range(4):
         plain, recorded = with_and_without(workload(name).command, "DOTNET_JitStdOutFile", settings)
         if recorded == plain:
             break
     assert len(re.findall("^; Assembly listing for method", plain, re.MULTILINE)) > 3
     assert recorded == plain
+
+
+def test_the_shim_is_too_small_to_be_aligned_as_a_huge_page():
+    # That would move what the kernel maps after it, and with that how far the JIT's code is from an assembly's data.
+    segments = re.findall(r"LOAD +\S+ +(\S+) +\S+ +\S+ +(\S+)", run("readelf", "--segments", "--wide", SHIM).stdout)
+    assert max(int(start, 16) + int(size, 16) for start, size in segments) < 2 << 20
 
 
 @pytest.mark.parametrize("name", NAMES)

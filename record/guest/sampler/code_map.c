@@ -32,7 +32,11 @@ struct code_range {
     enum code_kind kind;
 };
 
-static struct branch *_Atomic branches[BRANCH_COUNT];
+struct trunk {
+    struct branch *_Atomic branches[BRANCH_COUNT];
+};
+
+static struct trunk *_Atomic trunk;
 
 static _Atomic uintptr_t deferred[DEFERRED_LIMIT];
 static atomic_size_t deferred_count;
@@ -44,11 +48,13 @@ static size_t range_capacity;
 
 static struct leaf *make_leaf(uintptr_t address)
 {
-    if (address >> ADDRESS_BITS != 0)
+    if (trunk == NULL)
+        trunk = calloc(1, sizeof(struct trunk));
+    if (trunk == NULL || address >> ADDRESS_BITS != 0)
         return NULL;
-    struct branch *branch = branches[address >> BRANCH_BITS];
+    struct branch *branch = trunk->branches[address >> BRANCH_BITS];
     if (branch == NULL)
-        branches[address >> BRANCH_BITS] = branch = calloc(1, sizeof *branch);
+        trunk->branches[address >> BRANCH_BITS] = branch = calloc(1, sizeof *branch);
     if (branch == NULL)
         return NULL;
     struct leaf *_Atomic *link = &branch->leaves[(address >> LEAF_BITS) % LEAVES_PER_BRANCH];
@@ -71,7 +77,8 @@ bool code_add_body(uint32_t compile_number, uintptr_t address, uint32_t size)
 
 struct code_place code_place_of(uintptr_t address)
 {
-    struct branch *branch = address >> ADDRESS_BITS == 0 ? branches[address >> BRANCH_BITS] : NULL;
+    struct branch *branch =
+        trunk != NULL && address >> ADDRESS_BITS == 0 ? trunk->branches[address >> BRANCH_BITS] : NULL;
     struct leaf *leaf = branch != NULL ? branch->leaves[(address >> LEAF_BITS) % LEAVES_PER_BRANCH] : NULL;
     uint64_t body = leaf != NULL ? leaf->bodies[(address >> GRANULE_BITS) % GRANULES_PER_LEAF] : 0;
     return (struct code_place){(uint32_t)(body >> 32), (uint32_t)address - (uint32_t)body};

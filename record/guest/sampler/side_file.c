@@ -27,7 +27,7 @@ static char *file_path;
 static atomic_size_t file_size;
 static atomic_uint place_count;
 // Numbers of places, from 1. A place that is pushed out of here is added to the file again.
-static _Atomic uint32_t place_index[1 << INDEX_BITS];
+static _Atomic uint32_t *place_index;
 
 static bool grow(int file, size_t size)
 {
@@ -47,7 +47,8 @@ struct side_file_header *side_file_create(const char *path, uint64_t run_id, str
     }
     mapped = MAP_FAILED;
     file_path = realpath(path, NULL);
-    if (file_path != NULL && grow(file, GROWTH))
+    place_index = calloc(1 << INDEX_BITS, sizeof *place_index);
+    if (file_path != NULL && place_index != NULL && grow(file, GROWTH))
         mapped = mmap(NULL, MAPPED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (mapped == MAP_FAILED) {
         error_errno(error, "cannot write %s", path);
@@ -82,7 +83,7 @@ void side_file_count(uint32_t compile_number, uint32_t place, uint64_t samples)
     uint64_t home = ((uint64_t)compile_number << 32 | place) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - INDEX_BITS);
     _Atomic uint32_t *slot = NULL;
     for (unsigned probe = 0; probe < PROBE_LIMIT; probe++) {
-        slot = &place_index[(home + probe) % COUNT_OF(place_index)];
+        slot = &place_index[(home + probe) % (1 << INDEX_BITS)];
         uint32_t number = *slot;
         if (number == 0)
             break;
