@@ -44,13 +44,11 @@ static void read_options(const struct interface_layout *layout, const struct con
 {
     struct buffer recorded = {0};
     describe_recorded_options(&recorded, layout, context);
-    for (size_t at = 0; at < recorded.size;) {
-        const char *name = (const char *)recorded.bytes + at;
-        const char *value = name + strlen(name) + 1;
+    struct span rest = {recorded.bytes, recorded.size};
+    for (const char *name, *value; text_take_pair(&rest, &name, &value);) {
         char *option = must_format("DOTNET_%s=%s", name, value);
         string_table_add(options, option);
         free(option);
-        at += strlen(name) + strlen(value) + 2;
     }
     buffer_free(&recorded);
 }

@@ -7,6 +7,7 @@
 #include "shared/format/origin.h"
 #include "shared/support/describe.h"
 #include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 struct reading {
     struct catalog *catalog;
@@ -68,7 +69,7 @@ static void note_run(struct reading *reading, const struct context *context, con
     reading->text.size = 0;
     describe_recorded_options(&reading->text, layout, context);
     struct span options = {reading->text.bytes, reading->text.size};
-    for (const char *name, *value; metrics_next(&options, &name, &value);) {
+    for (const char *name, *value; text_take_pair(&options, &name, &value);) {
         char *option = must_format("%s=%s", name, value);
         if (!jit_option_makes_output(name) && !text_list_has(&catalog->options, option))
             text_list_add(&catalog->options, option);

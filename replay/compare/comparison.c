@@ -23,22 +23,6 @@ bool comparison_changes_code(const struct comparison *comparison)
     return (comparison->sections & ~(1U << SECTION_DEBUG_INFO)) != 0;
 }
 
-static bool take_text(struct span *from, const char **text)
-{
-    const uint8_t *end = from->size > 0 ? memchr(from->bytes, 0, from->size) : NULL;
-    if (end == NULL)
-        return false;
-    *text = (const char *)from->bytes;
-    from->size -= (size_t)(end + 1 - from->bytes);
-    from->bytes = end + 1;
-    return true;
-}
-
-bool metrics_next(struct span *metrics, const char **name, const char **value)
-{
-    return take_text(metrics, name) && take_text(metrics, value);
-}
-
 static void pack_text(struct buffer *packed, const char *text)
 {
     if (text != NULL)
@@ -51,7 +35,7 @@ static void pack_metrics(struct buffer *packed, struct span metrics)
 {
     const char *name;
     const char *value;
-    while (metrics_next(&metrics, &name, &value)) {
+    while (text_take_pair(&metrics, &name, &value)) {
         if (name[0] != '\0') {
             pack_text(packed, name);
             pack_text(packed, value);
@@ -88,10 +72,10 @@ static bool take_metrics(struct span *packed, struct span *metrics)
 {
     *metrics = (struct span){packed->bytes, 0};
     const char *text;
-    while (take_text(packed, &text)) {
+    while (text_take(packed, &text)) {
         if (text[0] == '\0')
             return true;
-        if (!take_text(packed, &text))
+        if (!text_take(packed, &text))
             return false;
         metrics->size = (size_t)(packed->bytes - metrics->bytes);
     }
@@ -116,14 +100,14 @@ bool comparison_unpack(struct span *packed, struct comparison *comparison)
         .sections = numbers.sections,
     };
     *packed = (struct span){packed->bytes + texts_offset, packed->size - texts_offset};
-    if (numbers.tier >= TIER_COUNT || !take_text(packed, &comparison->name) || !take_text(packed, &comparison->changes))
+    if (numbers.tier >= TIER_COUNT || !text_take(packed, &comparison->name) || !text_take(packed, &comparison->changes))
         return false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct side_outcome *outcome = &comparison->sides[side];
         outcome->status = (enum side_status)numbers.status[side];
         outcome->code_size = numbers.code_size[side];
-        if (numbers.status[side] >= STATUS_COUNT || !take_text(packed, &outcome->query) ||
-            !take_text(packed, &outcome->message) || !take_metrics(packed, &outcome->metrics))
+        if (numbers.status[side] >= STATUS_COUNT || !text_take(packed, &outcome->query) ||
+            !text_take(packed, &outcome->message) || !take_metrics(packed, &outcome->metrics))
             return false;
     }
     return true;

@@ -46,5 +46,3 @@ bool comparison_changes_code(const struct comparison *comparison);
 void comparison_pack(const struct comparison *comparison, struct buffer *packed);
 // Takes a comparison off the front of `packed`, and points into it.
 bool comparison_unpack(struct span *packed, struct comparison *comparison);
-// Takes the next metric off `metrics`. False at their end.
-bool metrics_next(struct span *metrics, const char **name, const char **value);

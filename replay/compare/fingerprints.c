@@ -4,6 +4,7 @@
 #include "replay/compare/catalog.h"
 #include "replay/compare/stable.h"
 #include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 struct pass {
     const struct pair_source *source;
@@ -69,7 +70,7 @@ static bool receive(void *state, const struct work_result *work)
     size_t size = sizeof method->fingerprint;
     method->fingerprint.status = STATUS_FAILED;
     if (work->status == WORK_DONE && work->bytes.size > size &&
-        metrics_next(&(struct span){work->bytes.bytes + size, work->bytes.size - size}, &query, &message))
+        text_take_pair(&(struct span){work->bytes.bytes + size, work->bytes.size - size}, &query, &message))
         memcpy(&method->fingerprint, work->bytes.bytes, size);
     if (method->fingerprint.status != STATUS_OK) {
         method->query = must_duplicate(query);

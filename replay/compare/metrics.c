@@ -4,6 +4,7 @@
 
 #include "replay/compare/result.h"
 #include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 enum {
     // Far above what any JIT reports. It keeps details.csv a table.
@@ -26,7 +27,7 @@ static const char *find_value(struct span metrics, struct span *rest, const char
     const char *name;
     const char *value;
     for (int round = 0; round < 2; round++, *rest = metrics) {
-        while (metrics_next(rest, &name, &value)) {
+        while (text_take_pair(rest, &name, &value)) {
             if (strcmp(name, wanted) == 0)
                 return value;
         }
@@ -53,7 +54,7 @@ void diff_result_add_metrics(struct diff_result *result, const struct comparison
     struct span unmatched = sides[SIDE_DIFF].metrics;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct span rest = sides[side].metrics;
-        for (const char *name, *value; metrics_next(&rest, &name, &value);) {
+        for (const char *name, *value; text_take_pair(&rest, &name, &value);) {
             struct string_row *row = result->metrics.count < METRIC_LIMIT ? string_table_add(&result->metrics, name)
                                                                           : string_table_find(&result->metrics, name);
             if (row != NULL && row->value == NULL)

@@ -5,6 +5,7 @@
 
 #include "replay/jit/host.h"
 #include "shared/collection/samples.h"
+#include "shared/support/text.h"
 
 // A worker sends the packed comparison, then this, then what each JIT printed.
 struct trailer {
@@ -276,7 +277,7 @@ void replayer_free(struct replayer *replayer)
 const char *metric_value(struct span metrics, const char *wanted)
 {
     const char *last = "";
-    for (const char *name, *value; metrics_next(&metrics, &name, &value);) {
+    for (const char *name, *value; text_take_pair(&metrics, &name, &value);) {
         if (strcmp(name, wanted) == 0)
             last = value;
     }

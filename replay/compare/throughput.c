@@ -32,7 +32,7 @@ static void add_phases(struct string_table *phases, const struct replayed *repla
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct span timings = replayed->printed[side];
-        for (const char *name, *cycles; metrics_next(&timings, &name, &cycles);) {
+        for (const char *name, *cycles; text_take_pair(&timings, &name, &cycles);) {
             struct string_row *row = string_table_add(phases, name);
             if (row->value == NULL)
                 row->value = must_allocate(SIDE_COUNT, sizeof(uint64_t));

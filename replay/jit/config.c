@@ -2,6 +2,7 @@
 
 #include "shared/format/jit_options.h"
 #include "shared/support/describe.h"
+#include "shared/support/text.h"
 
 static void add_value(struct buffer *values, const char *name, const char *value)
 {
@@ -21,12 +22,10 @@ static void add_recorded(struct config *config, const struct interface_layout *l
 {
     config->scratch.size = 0;
     describe_recorded_options(&config->scratch, layout, context);
-    for (size_t at = 0; at < config->scratch.size;) {
-        const char *name = (const char *)config->scratch.bytes + at;
-        const char *value = name + strlen(name) + 1;
+    struct span rest = {config->scratch.bytes, config->scratch.size};
+    for (const char *name, *value; text_take_pair(&rest, &name, &value);) {
         if (!jit_option_makes_output(name))
             add_value(&config->values, name, value);
-        at += strlen(name) + strlen(value) + 2;
     }
 }
 
@@ -93,12 +92,10 @@ void config_invalidate(struct config *config)
 
 const char *config_value(const struct config *config, const char *name)
 {
-    for (size_t at = 0; at < config->values.size;) {
-        const char *candidate = (const char *)config->values.bytes + at;
-        size_t name_size = strlen(candidate) + 1;
+    struct span rest = {config->values.bytes, config->values.size};
+    for (const char *candidate, *value; text_take_pair(&rest, &candidate, &value);) {
         if (strcmp(candidate, name) == 0)
-            return candidate + name_size;
-        at += name_size + strlen(candidate + name_size) + 1;
+            return value;
     }
     return config->uses_environment ? jit_environment_value(name) : NULL;
 }

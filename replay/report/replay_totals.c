@@ -39,7 +39,7 @@ static json_t *add_context(json_t *list, const struct comparison *comparison)
 
 static void add_metrics(json_t *totals, struct span metrics)
 {
-    for (const char *name, *text; metrics_next(&metrics, &name, &text);) {
+    for (const char *name, *text; text_take_pair(&metrics, &name, &text);) {
         char *end;
         double value = strtod(text, &end);
         if (end == text || *end != '\0' || strcmp(name, METRIC_CPU_TIME) == 0 || strcmp(name, METRIC_MEMORY) == 0)

@@ -4,6 +4,7 @@
 
 #include "replay/report/json.h"
 #include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 enum {
     PAGE_METHOD_LIMIT = 100000,
@@ -171,7 +172,7 @@ static json_t *outcome_json(const struct side_outcome *outcome)
     if (outcome->metrics.size > 0) {
         json_t *metrics = json_object();
         struct span rest = outcome->metrics;
-        for (const char *name, *value; metrics_next(&rest, &name, &value);)
+        for (const char *name, *value; text_take_pair(&rest, &name, &value);)
             json_object_set_new(metrics, name, json_string(value));
         json_object_set_new(object, "metrics", metrics);
     }

@@ -6,6 +6,22 @@
 
 #include "shared/base/printable.h"
 
+bool text_take(struct span *from, const char **text)
+{
+    const uint8_t *end = from->size > 0 ? memchr(from->bytes, 0, from->size) : NULL;
+    if (end == NULL)
+        return false;
+    *text = (const char *)from->bytes;
+    from->size -= (size_t)(end + 1 - from->bytes);
+    from->bytes = end + 1;
+    return true;
+}
+
+bool text_take_pair(struct span *from, const char **name, const char **value)
+{
+    return text_take(from, name) && text_take(from, value);
+}
+
 static void append_escaped(struct buffer *to, const char *text, size_t length, bool keep_lines)
 {
     size_t run = 0;

@@ -8,6 +8,10 @@
 #include "shared/base/bytes.h"
 #include "shared/support/buffer.h"
 
+// Takes a terminated text off the start of `from`, or a name and its value. False when none is left.
+bool text_take(struct span *from, const char **text);
+bool text_take_pair(struct span *from, const char **name, const char **value);
+
 // Text from a collection must stay text: control characters and invalid UTF-8 become \xNN.
 void text_append_safe(struct buffer *to, const char *text, size_t length);
 void text_print_safe(FILE *stream, const char *text);

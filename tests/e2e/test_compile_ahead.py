@@ -6,6 +6,7 @@ import pytest
 
 from support import container, nuget
 from support.collecting import NOT_RECORDED, fetched_runtimes, scripted, shell_words
+from support.listings import listings
 from support.paths import WORKLOADS
 from support.programs import run
 
@@ -24,10 +25,6 @@ def kinds(csharp, other_runtime):
     options = {"library": True, "runtime": other_runtime("8")}
     dependency = csharp(WORKLOADS / "compile" / "Dependency.cs", **options)
     return csharp(WORKLOADS / "compile" / "Kinds.cs", references=[dependency], **options).path
-
-
-def listings(text):
-    return sorted(listing.strip() for listing in text.split("; Assembly listing for method ")[1:])
 
 
 def assert_verifies(jitrr, path, env=PACKS):

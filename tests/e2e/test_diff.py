@@ -123,6 +123,15 @@ def test_sides_that_do_not_fit_are_said_first_and_pass_no_gate(jitrr, shop, reco
         assert all(opening.startswith(words) for opening in openings(result, tmp_path / "report"))
 
 
+def test_dynamic_methods_of_one_name_pair_by_their_code_whatever_their_il(jitrr, csharp, tmp_path):
+    program = csharp(WORKLOADS / "diff" / "PaddedTwins.cs")
+    sides = [tmp_path / f"{nops}.mch" for nops in (1, 2)]
+    for side in sides:
+        jitrr("collect", "--method", "Twin", "-o", side, "--", *program.command, side.stem)
+    result = jitrr.json("diff", *sides)
+    assert (result["paired"], result["different"], result["only_base"], result["only_diff"]) == (2, 0, [], [])
+
+
 def test_another_program_fails_a_gate(jitrr, recording):
     sides = [recording(name, all_methods=True) for name in ("tiers", "control_flow")]
     result = jitrr("diff", *sides, "--method", "System.String:*", "--fail-on", 1000, status=2)

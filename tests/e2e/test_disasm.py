@@ -3,13 +3,8 @@
 import re
 
 from support import container, five
+from support.listings import HEADING, listings
 from support.programs import run
-
-HEADING = "; Assembly listing for method "
-
-
-def listings(text):
-    return [listing.strip() for listing in text.split(HEADING)[1:]]
 
 
 def methods(text):

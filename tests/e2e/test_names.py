@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import container
+from support.listings import listings_by_title
 from support.paths import WORKLOADS
 from support.programs import run
 
@@ -20,19 +21,15 @@ def recorded_names(path):
     return {context.name for context in container.read(path)}
 
 
-def listings(text):
-    return {listing.partition("\n")[0]: listing.strip() for listing in text.split("; Assembly listing for method ")[1:]}
-
-
 def test_awkward_signatures_are_spelled_as_in_live_listings(jitrr, signatures, tmp_path):
     options = {"DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": "1", "DOTNET_JitStdOutFile": tmp_path / "live.txt"}
     jitrr("collect", "--all-methods", "-o", tmp_path / "all.mch", "--", *signatures.command, env=options)
-    live = listings((tmp_path / "live.txt").read_text(encoding="utf-8"))
+    live = listings_by_title((tmp_path / "live.txt").read_text(encoding="utf-8"))
     names = recorded_names(tmp_path / "all.mch")
     assert names == {title.rpartition(" (")[0] for title in live}
     assert "Plain:Enums(uint,byte,short,sbyte,int,System.Nullable`1[uint]):ulong" in names
 
-    replayed = listings(jitrr("disasm", "--diffable", "--assembly", "Signatures", tmp_path / "all.mch").stdout)
+    replayed = listings_by_title(jitrr("disasm", "--diffable", "--assembly", "Signatures", tmp_path / "all.mch").stdout)
     assert len(replayed) > 50
     assert replayed == {title: live[title] for title in replayed}
 

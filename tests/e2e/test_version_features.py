@@ -6,6 +6,7 @@ import pytest
 
 from support import container
 from support.dotnet import RELEASES
+from support.listings import listings_by_title
 from support.nuget import PACKAGES, SDK_ENVIRONMENT, fetch_or_skip
 from support.paths import WORKLOADS
 from support.programs import run
@@ -38,18 +39,14 @@ def version(request, other_runtime):
     return other_runtime(request.param)
 
 
-def listings(text):
-    return {listing.partition("\n")[0]: listing.strip() for listing in text.split("; Assembly listing for method ")[1:]}
-
-
 def test_awkward_signatures_are_spelled_as_that_version_does(jitrr, csharp, version, tmp_path):
     shapes = csharp(WORKLOADS / "names" / "Shapes.cs", library=True, runtime=version)
     program = csharp(WORKLOADS / "names" / "Signatures.cs", references=[shapes], runtime=version)
     options = {"DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": tmp_path / "live.txt"}
     jitrr("collect", "-o", tmp_path / "all.mch", "--", *program.command, env={**options, **NO_TIERING})
-    replayed = listings(jitrr("disasm", "--diffable", "--jit", version.jit, tmp_path / "all.mch").stdout)
+    replayed = listings_by_title(jitrr("disasm", "--diffable", "--jit", version.jit, tmp_path / "all.mch").stdout)
     assert len(replayed) > 50
-    assert replayed == listings((tmp_path / "live.txt").read_text(encoding="utf-8"))
+    assert replayed == listings_by_title((tmp_path / "live.txt").read_text(encoding="utf-8"))
 
 
 def test_options_are_recorded_and_replayed_in_that_versions_encoding(jitrr, mcs, workload, version, tmp_path):
@@ -62,7 +59,7 @@ def test_options_are_recorded_and_replayed_in_that_versions_encoding(jitrr, mcs,
     forced = ["--jit", version.jit, "--jit-option", "JitEnablePhysicalPromotion=1", path]
     assert jitrr.json("replay", "--verify", *forced, status=None)["mismatched"] > 0
     listed = jitrr("replay", "--jit", version.jit, "--jit-option", "JitDisasm=Größe Main", path).stdout
-    assert [title.partition("(")[0] for title in listings(listed)] == ["ControlFlow:Main"]
+    assert [title.partition("(")[0] for title in listings_by_title(listed)] == ["ControlFlow:Main"]
 
 
 def test_samples_name_the_hot_method(jitrr, csharp, version, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from support import container
 from support.collecting import started
 from support.dotnet import RELEASES, csc_command
+from support.listings import listings
 from support.paths import WORKLOADS
 from support.programs import run
 from support.workloads import NAMES
@@ -98,18 +99,14 @@ def test_a_web_service_under_load_replays_exactly(jitrr, csharp, other_runtime, 
     assert assert_exact(jitrr, collection, runtime) > 500
 
 
-def listings(text):
-    return {listing.strip() for listing in text.split("; Assembly listing for method ")[1:]}
-
-
 @pytest.mark.parametrize("name", ["control_flow", "pinvoke", "simd"])
 def test_diffable_listings_equal_the_live_ones(jitrr, workload, collection, version, name, tmp_path):
     live, command = tmp_path / "live.txt", workload(name, runtime=version).command
     env = {**NO_TIERING, "DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": live}
     jitrr("collect", "-o", collection, "--", *command, env=env)
-    replayed = listings(jitrr("disasm", "--diffable", "--jit", version.jit, collection).stdout)
+    replayed = set(listings(jitrr("disasm", "--diffable", "--jit", version.jit, collection).stdout))
     assert len(replayed) > 10
-    assert replayed == listings(live.read_text())
+    assert replayed == set(listings(live.read_text()))
 
 
 @pytest.mark.parametrize(
