@@ -49,7 +49,7 @@ class Server:
 
 def speeds(servers: Sequence[Server], seconds: int) -> list[float]:
     with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda server: server.requests_a_cpu_second(seconds), servers))
+        return list(pool.map(Server.requests_a_cpu_second, servers, [seconds] * len(servers)))
 
 
 def warm_up(servers: Sequence[Server]) -> None:

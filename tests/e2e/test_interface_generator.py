@@ -41,7 +41,7 @@ def test_one_entry_gives_a_query_everywhere(generate, tmp_path):
         "wire.h": "struct PACKED can_omit_pinning_value {\n    uint32_t reason;\n    uint32_t result;\n};",
         "layout_tables.c": 'can_omit_pinning_key_fields[] = {\n    {"cls", FIELD_CLASS, 0, 8, NULL, NULL},\n};',
         "record_slots.c": "call_begin(capture, PACKET_CAN_OMIT_PINNING, RECORD(&key))",
-        "replay_slots.c": "replay_answer(replay, PACKET_CAN_OMIT_PINNING, &key)",
+        "replay_slots.c": "replay_answer_sized(replay, PACKET_CAN_OMIT_PINNING, &key, sizeof key)",
     }
     for file, text in expected.items():
         assert text in (tmp_path / file).read_text(), file
