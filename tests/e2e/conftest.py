@@ -8,6 +8,7 @@ which several checkouts may share.
 import os
 import shutil
 import signal
+import time
 from collections import Counter
 
 import pytest
@@ -133,6 +134,12 @@ def workload():
 def recording():
     """recording("tiers") or recording("csc", all_methods=True) is a Recording, with .path and .summary."""
     return recordings.record
+
+
+@pytest.fixture(scope="session")
+def hidden_stack_guard():
+    """For diffable listings of two runs. The guard is the uptime in ms, and the JIT hides only numbers from 2^18 on."""
+    time.sleep(max(0, 2**18 / 1000 - time.monotonic()))
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from support import container, five
 from support.listings import HEADING, listings
 from support.programs import run
@@ -11,6 +13,7 @@ def methods(text):
     return tuple(listing.split("(")[0] for listing in listings(text))
 
 
+@pytest.mark.usefixtures("hidden_stack_guard")
 def test_diffable_listings_equal_those_of_the_live_jit(jitrr, workload, tmp_path):
     live, path = tmp_path / "live.txt", tmp_path / "recorded.mch"
     command = workload("control_flow").command

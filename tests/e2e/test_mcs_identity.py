@@ -85,7 +85,7 @@ static unsafe class Program
 
 
 @pytest.fixture(scope="module")
-def profiled_runs(jitrr, csharp, tmp_path_factory):
+def profiled_runs(jitrr, csharp, hidden_stack_guard, tmp_path_factory):
     program = csharp(PROFILED_PROGRAM, WORKLOADS / "common" / "Tiering.cs", name="profiled")
     folder = tmp_path_factory.mktemp("runs")
     for step in ("add", "scale"):

@@ -36,6 +36,7 @@ def load_watcher(csharp):
 
 
 @pytest.mark.parametrize("name", SINGLE_THREADED)
+@pytest.mark.usefixtures("hidden_stack_guard")
 def test_live_listings_are_the_same(with_and_without, workload, name):
     settings = {"DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": "1"}
     # Code depends on how far apart the kernel happens to map things, so one pair of plain runs in 20 differs too.
