@@ -25,11 +25,18 @@ enum section {
     SECTION_COUNT
 };
 
+// Before .NET 11 the guard of stack frames is the machine's uptime in milliseconds, and its size shapes the code.
+static inline uint64_t steady_stack_guard(uint64_t recorded)
+{
+    return recorded != 0 && recorded >> 40 == 0 ? 0x51FFAB1E : recorded;
+}
+
 // Zero it once and reuse it; it keeps its memory.
 struct compilation {
     enum compile_outcome outcome;
     struct observer *observer; // set by the caller; NULL for none
     bool asserted;
+    bool guard_moved_code;     // its steady stack guard may take other instructions than the recorded one
     const char *missing_query; // the query's name, a static string; otherwise NULL
     struct buffer message;     // unless OK: the query with its arguments, "file:line: assertion", or the error
     enum tier tier;

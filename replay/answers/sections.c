@@ -13,7 +13,7 @@ static void empty_sections(struct compilation *compilation)
 void compilation_reset(struct compilation *compilation)
 {
     compilation->outcome = COMPILE_OK;
-    compilation->asserted = false;
+    compilation->asserted = compilation->guard_moved_code = false;
     compilation->missing_query = NULL;
     compilation->tier = TIER_UNKNOWN;
     compilation->il_size = compilation->code_size = 0;

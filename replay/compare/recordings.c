@@ -168,6 +168,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     pipeline->result->other_tier = json_array();
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
         pipeline->sources[side].jit = &jits[side];
+        pipeline->sources[side].settings.steadies_guard = true;
         if (!catalog_read(&catalogs[side], &pipeline->sources[side].inputs, filter, pipeline->notify, error)) {
             error_prefix(error, "%s", side_name(side));
             ending = POOL_FAILED;

@@ -1,19 +1,15 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "replay/compare/moving_numbers.h"
 #include "replay/compare/stable.h"
-#include "shared/interface/rows.h"
 
 // As in the JIT's diffable listings, which hide every large constant too and so cannot be compared.
 #define HIDDEN_NUMBER "0xD1FFAB1E"
-// Where Linux maps programs, libraries and heaps on x64.
-#define LOWEST_ADDRESS UINT64_C(0x500000000000)
-#define HIGHEST_ADDRESS UINT64_C(0x7FFFFFFFF000)
 
 enum {
     ARGUMENT_LINES = 4, // how far before its call an argument is set
-    DRAW_LIMIT = 100,
-    LEAST_DRAW = 1 << 20,
+    DATA_WORD_DIGITS = 16,
 };
 
 static bool starts_with(const char *text, const char *prefix)
@@ -40,72 +36,20 @@ static bool sets_moving_argument(const struct code_line *line, const struct code
     return false;
 }
 
-// On arm64 an address is built in three parts of 16 bits.
-static bool builds_address(const struct code_line *line, const struct code_line *end)
-{
-    if (!starts_with(mnemonic_of(line), "movz ") && !starts_with(mnemonic_of(line), "movk "))
-        return false;
-    while (line + 1 < end && starts_with(mnemonic_of(line + 1), "movk "))
-        line++;
-    return strstr(line->text, "LSL #32") != NULL;
-}
-
-// Numbers that a process may have drawn at random: the guard of its stack frames, and seeds in static fields.
-struct draws {
-    uint64_t numbers[DRAW_LIMIT];
-    size_t count;
-};
-
-// The code has a half as a signed or an unsigned number.
-static void add_draw(struct draws *draws, uint64_t number)
-{
-    const uint64_t parts[] = {number, (uint32_t)number, (uint64_t)(int32_t)number, number >> 32,
-                              (uint64_t)(int32_t)(number >> 32)};
-    for (size_t i = 0; i < COUNT_OF(parts) && draws->count < DRAW_LIMIT; i++) {
-        if (parts[i] > LEAST_DRAW && -parts[i] > LEAST_DRAW)
-            draws->numbers[draws->count++] = parts[i];
-    }
-}
-
-static void find_draws(struct draws *draws, const struct context *context)
-{
-    const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
-    struct packet packet = packet_named(layout, context, "getGSCookie");
-    struct row value = packet_value(&packet, 0);
-    draws->numbers[0] = row_number(&value, "cookie");
-    draws->count = draws->numbers[0] != 0;
-    packet = packet_named(layout, context, "getStaticFieldContent");
-    for (uint32_t i = 0; i < packet.map.count; i++) {
-        value = packet_value(&packet, i);
-        struct span content = row_blob(&value, "content");
-        if (content.size == sizeof(uint32_t) || content.size == sizeof(uint64_t))
-            add_draw(draws, content.size == sizeof(uint32_t) ? load_u32(content.bytes) : load_u64(content.bytes));
-    }
-}
-
-static bool is_drawn(const struct draws *draws, uint64_t number)
-{
-    for (size_t i = 0; i < draws->count; i++) {
-        if (draws->numbers[i] == number)
-            return true;
-    }
-    return false;
-}
-
 static void append_hiding(struct buffer *to, const char *text, size_t length, const struct draws *draws, bool hides_all)
 {
     const char *kept = text;
     const char *end = text + length;
     for (const char *at = text + 1; at < end; at++) {
-        if (!isdigit((unsigned char)*at) || strchr(" [#+-", at[-1]) == NULL || (at[-1] == '#' && at[1] != 'x'))
+        if (!isdigit((unsigned char)*at) || strchr(" [#+-", at[-1]) == NULL ||
+            (at - text >= 5 && starts_with(at - 5, "LSL #")))
             continue;
         char *after;
         uint64_t number = strtoull(at, &after, 0);
         bool is_relocated = at - text >= 7 && (starts_with(at - 6, "reloc ") || starts_with(at - 7, "RELOC #"));
         bool is_last = after == end || at[-1] == '#';
         if (after <= end &&
-            (is_relocated || is_drawn(draws, number) || (number >= LOWEST_ADDRESS && number < HIGHEST_ADDRESS) ||
-             (hides_all && is_last && at[-1] != '+' && at[-1] != '-'))) {
+            (is_relocated || number_moves(draws, number) || (hides_all && is_last && at[-1] != '+' && at[-1] != '-'))) {
             stable_name_append(to, kept, (size_t)(at - kept));
             buffer_append(to, HIDDEN_NUMBER, strlen(HIDDEN_NUMBER));
             kept = after;
@@ -172,13 +116,13 @@ static size_t length_before(const char *text, const char *marker)
 }
 
 static void append_instruction(struct buffer *to, const struct code_line *line, const struct code_line *end,
-                               const struct draws *draws)
+                               const struct draws *draws, bool builds_moving_number)
 {
     size_t start = to->size;
     size_t length = length_before(line->text, strstr(line->text, " // ") != NULL ? " // " : " ; ");
     bool moves = starts_with(mnemonic_of(line), "mov") && strchr(line->text, '[') == NULL;
     append_hiding(to, line->text, length, draws,
-                  moves && (line->note[0] != '\0' || sets_moving_argument(line, end) || builds_address(line, end)));
+                  moves && (line->note[0] != '\0' || sets_moving_argument(line, end) || builds_moving_number));
     buffer_text(to);
     char *renamed = strstr((char *)to->bytes + start, "NEWARR_1_OBJ");
     if (renamed != NULL)
@@ -189,6 +133,20 @@ static void append_instruction(struct buffer *to, const struct code_line *line, 
     }
 }
 
+// The JIT stores two addresses at once, as those of a new delegate, from one vector among the method's data.
+static void append_other(struct buffer *to, const char *text, const struct context *context)
+{
+    const char *end = text + length_before(text, ";; offset=");
+    for (const char *at = strstr(text, "\tdq\t"); at != NULL && at < end; at = strchr(at, ',')) {
+        at += strcspn(at, "0123456789ABCDEF");
+        if (at + DATA_WORD_DIGITS <= end && is_answered_address(context, strtoull(at, NULL, 16))) {
+            buffer_printf(to, "%.*s%s", (int)(at - text), text, HIDDEN_NUMBER);
+            text = at + DATA_WORD_DIGITS + (at[DATA_WORD_DIGITS] == 'h');
+        }
+    }
+    buffer_append(to, text, (size_t)(end - text));
+}
+
 void stable_listing_append(struct buffer *to, const struct explanation *explanation, const struct context *context)
 {
     const struct code_line *end = explanation->lines + explanation->line_count;
@@ -196,7 +154,10 @@ void stable_listing_append(struct buffer *to, const struct explanation *explanat
     struct draws draws;
     find_draws(&draws, context);
     const struct site *sites_end = site + explanation->site_count;
+    const struct code_line *moving_end = explanation->lines;
     for (const struct code_line *line = explanation->lines; line < end; line++) {
+        if (line >= moving_end)
+            moving_end = line + lines_of_moving_number(line, end, &draws, explanation->frames[0].method);
         while (line->kind == LINE_INSTRUCTION && site < sites_end && site->offset < line->offset)
             site++;
         if (starts_with(line->text, "; Emitting "))
@@ -205,14 +166,14 @@ void stable_listing_append(struct buffer *to, const struct explanation *explanat
             buffer_printf(to, "; Assembly listing for method ");
             stable_method_append(to, context, explanation->frames[0].method, explanation->frames[0].name);
         } else if (line->kind != LINE_INSTRUCTION) {
-            buffer_append(to, line->text, length_before(line->text, ";; offset="));
+            append_other(to, line->text, context);
         } else if (site < sites_end && site->offset == line->offset && site->kind == SITE_CALL && site->handle != 0 &&
                    !starts_with(mnemonic_of(line), "align")) {
             append_call(to, line->text, site, context);
         } else if (site < sites_end && loads_slots(line, end, site)) {
             append_without_slot(to, line->text);
         } else {
-            append_instruction(to, line, end, &draws);
+            append_instruction(to, line, end, &draws, line < moving_end);
         }
         buffer_append(to, "\n", 1);
     }

@@ -253,8 +253,9 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     for (uint32_t node = 0; node < it.trace.nodes.count; node++)
         make_frame(&it, &context->notes, node);
     struct span places = context->notes.sections[NOTE_SAMPLE_PLACES];
-    uint64_t samples = spread_samples(
-        &it, places.size > 0 && repeats_recording(jit, settings, &context->notes) ? places : (struct span){0});
+    bool places_hold =
+        places.size > 0 && !compilation->guard_moved_code && repeats_recording(jit, settings, &context->notes);
+    uint64_t samples = spread_samples(&it, places_hold ? places : (struct span){0});
     finish_sites(&it);
     it.lines.count = 0;
     if (with_lines)

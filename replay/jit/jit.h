@@ -30,6 +30,7 @@ struct jit_settings {
     bool break_on_assert; // raises SIGTRAP while the JIT is still on the stack
     enum listing_mode listing;
     bool reports_metrics; // asks a JIT that keeps its metrics to itself by default
+    bool steadies_guard;  // answers with steady_stack_guard()
 };
 
 // Adds "NAME=VALUE" to settings that have no other options than those added so. False when it is not of that form.

@@ -35,6 +35,16 @@ void replay_get_call_info(struct jit_info *self, const struct resolved_token *to
     observe_call(replay_of(self), info);
 }
 
+void replay_get_gs_cookie(struct jit_info *self, uint64_t *cookie, uint64_t *cookie_address)
+{
+    struct replay *replay = replay_of(self);
+    replay_get_gs_cookie_plainly(self, cookie, cookie_address);
+    if (replay->settings->steadies_guard && steady_stack_guard(*cookie) != *cookie) {
+        replay->compilation->guard_moved_code = *cookie <= UINT16_MAX || *cookie > INT32_MAX;
+        *cookie = steady_stack_guard(*cookie);
+    }
+}
+
 // An answer that was recorded under other flags holds too, when they differ only in what the runtime ignores.
 void replay_get_function_entry_point(struct jit_info *self, method_handle method, struct const_lookup *entry,
                                      uint32_t access_flags)

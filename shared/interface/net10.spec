@@ -266,7 +266,7 @@ query getUnmanagedCallConv(method method, in sig_info sig optional as sig_call_s
 query pInvokeMarshalingRequired(method method, in sig_info sig optional as sig_call_site) -> bool packet 108 24/4
 query satisfiesMethodConstraints(class parent, method method) -> bool packet 111 16/4
 report methodMustBeLoadedBeforeCodeIsRun(method method) packet 120 0/8
-query getGSCookie(out random cookie, out address cookie_address) packet 62 4/16
+query getGSCookie(out random cookie, out address cookie_address) packet 62 4/16 wrap replay
 custom setPatchpointInfo(pointer info) packet 176 4/4 value (memory info)
 custom getOSRInfo(out u32 il_offset) -> pointer packet 177 4/8 value (memory info, il_offset)
 query resolveToken(inout resolved_token token) packet 109 24/44 throws

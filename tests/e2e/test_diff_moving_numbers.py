@@ -1,0 +1,57 @@
+"""jitrr diff ignores the numbers that a run puts into code, and not those of the program. arm64 is emulated."""
+
+import pytest
+
+from support import cross
+from support.cross import ARM64
+from support.dotnet import stock_runtime
+from support.nuget import PACKAGES, package
+from support.paths import BUILD, SHIM, WORKLOADS
+from support.programs import run
+
+DAY = 24 * 60 * 60 * 1000
+# The stack guard is the uptime, which here needs 16, 31, 32 and 33 bits.
+UPTIMES = (40_000, DAY, 30 * DAY, 60 * DAY)
+ENV = {"NUGET_PACKAGES": PACKAGES}
+
+
+@pytest.fixture(params=["x64", pytest.param("arm64", marks=pytest.mark.slow)])
+def record(request, jitrr, mcs, csharp, tmp_path):
+    """record(uptime) is a recording that was made so many milliseconds after the machine started."""
+    is_arm64 = request.param == "arm64"
+    shim = (cross.cross_build(ARM64) if is_arm64 else BUILD) / SHIM.relative_to(BUILD)
+    if is_arm64:
+        package("Microsoft.NETCore.App.Crossgen2.linux-x64", stock_runtime().version)
+    clock = tmp_path / "uptime.so"
+    run("aarch64-linux-gnu-gcc" if is_arm64 else "cc", "-shared", "-fPIC", "-o", clock, WORKLOADS / "diff" / "uptime.c")
+
+    def record(uptime, flags=()):
+        program = csharp(WORKLOADS / "diff" / "MovingNumbers.cs", flags=list(flags))
+        folder = tmp_path / str(uptime)
+        folder.mkdir()
+        env = dict(line.split("=", 1) for line in jitrr("env", "-o", folder, "--shim", shim).stdout.splitlines())
+        env |= {"LD_PRELOAD": f"{env['LD_PRELOAD']}:{clock}", "UPTIME_MS": uptime, "DOTNET_TieredCompilation": 0}
+        if is_arm64:
+            executable = cross.executable(program, ARM64, tmp_path / f"program{len(flags)}")
+            run(*cross.emulated(executable, env={**env, "DOTNET_ROOT": cross.foreign_runtime(ARM64).root}))
+        else:
+            run(*program.command, env=env)
+        mcs("merge", folder.with_suffix(".mch"), folder)
+        return folder.with_suffix(".mch")
+
+    return record
+
+
+def test_two_runs_do_not_differ_at_any_uptime(jitrr, record):
+    first, *others = runs = [record(uptime) for uptime in UPTIMES]
+    guarded = [jitrr("disasm", "--method", "*:Guarded", path, env=ENV).stdout for path in runs]
+    assert len({listing.partition("; Total bytes of code")[2] for listing in guarded}) > 1
+    for other in others:
+        result = jitrr.json("diff", first, other, env=ENV)
+        assert result["paired"] >= 5
+        assert [method["name"] for method in result["methods"]] == []
+
+
+def test_a_large_constant_of_the_program_differs(jitrr, record):
+    result = jitrr.json("diff", record(DAY), record(2 * DAY, ["-define:LONGER"]), env=ENV, status=2)
+    assert [method["name"] for method in result["methods"]] == ["MovingNumbers:Advance(long):long"]
