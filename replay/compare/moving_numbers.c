@@ -1,7 +1,5 @@
 #include "replay/compare/moving_numbers.h"
 
-#include <stdlib.h>
-
 #include "shared/interface/rows.h"
 
 // Where Linux maps programs, libraries and heaps on x64.
@@ -48,10 +46,15 @@ bool number_moves(const struct draws *draws, uint64_t number)
     return number >= LOWEST_ADDRESS && number < HIGHEST_ADDRESS;
 }
 
+static bool has_size_of_address(uint64_t number)
+{
+    return number > UINT32_MAX && number >> 48 == 0;
+}
+
 bool is_answered_address(const struct context *context, uint64_t number)
 {
     const struct interface_layout *layout = layout_for_guid(&context->notes.header.interface_guid);
-    for (unsigned id = 0; number > UINT32_MAX && number >> 48 == 0 && id < MAP_ID_COUNT; id++) {
+    for (unsigned id = 0; has_size_of_address(number) && id < MAP_ID_COUNT; id++) {
         struct packet packet = packet_numbered(layout, context, id);
         for (uint32_t i = 0; i < packet.map.count; i++) {
             struct row value = packet_value(&packet, i);
@@ -66,26 +69,7 @@ bool is_answered_address(const struct context *context, uint64_t number)
 }
 
 // Kernels give an arm64 process 39 to 48 bits, and map the runtime and its heaps near the top of them.
-static bool could_be_arm64_address(uint64_t number, uint64_t method)
+bool could_be_arm64_address(uint64_t number, uint64_t method)
 {
-    return number > UINT32_MAX && number >> 48 == 0 && number > method / 4 && number / 4 < method;
-}
-
-size_t lines_of_moving_number(const struct code_line *line, const struct code_line *end, const struct draws *draws,
-                              uint64_t method)
-{
-    uint64_t number = 0;
-    size_t count = 0;
-    for (; line + count < end; count++) {
-        const char *text = line[count].text + strspn(line[count].text, " \t");
-        bool inverts = strncmp(text, "movn ", 5) == 0;
-        if (strchr(text, '#') == NULL ||
-            (count > 0 ? strncmp(text, "movk ", 5) != 0 : !inverts && strncmp(text, "movz ", 5) != 0))
-            break;
-        char *after;
-        uint64_t part = strtoull(strchr(text, '#') + 1, &after, 0);
-        uint64_t shift = strncmp(after, " LSL #", 6) == 0 ? strtoull(after + 6, NULL, 10) % 64 : 0;
-        number = inverts ? ~(part << shift) : (number & ~(UINT64_C(0xFFFF) << shift)) | part << shift;
-    }
-    return count > 0 && (number_moves(draws, number) || could_be_arm64_address(number, method)) ? count : 0;
+    return has_size_of_address(number) && number > method / 4 && number / 4 < method;
 }

@@ -1,7 +1,7 @@
 // Tells the numbers in a method's code that differ from run to run from those of the program.
 #pragma once
 
-#include "replay/explain/explanation.h"
+#include "replay/answers/compile.h"
 
 enum {
     DRAW_LIMIT = 100
@@ -17,6 +17,5 @@ void find_draws(struct draws *draws, const struct context *context);
 bool number_moves(const struct draws *draws, uint64_t number);
 // Whether the runtime gave the JIT exactly this address.
 bool is_answered_address(const struct context *context, uint64_t number);
-// On arm64 a number is built 16 bits at a time. How many lines from `line` on build one that moves, or 0.
-size_t lines_of_moving_number(const struct code_line *line, const struct code_line *end, const struct draws *draws,
-                              uint64_t method);
+// `method` is the handle of any method in that process.
+bool could_be_arm64_address(uint64_t number, uint64_t method);

@@ -116,11 +116,13 @@ static size_t length_before(const char *text, const char *marker)
 }
 
 static void append_instruction(struct buffer *to, const struct code_line *line, const struct code_line *end,
-                               const struct draws *draws, bool builds_moving_number)
+                               const struct draws *draws, uint64_t method)
 {
     size_t start = to->size;
     size_t length = length_before(line->text, strstr(line->text, " // ") != NULL ? " // " : " ; ");
     bool moves = starts_with(mnemonic_of(line), "mov") && strchr(line->text, '[') == NULL;
+    bool builds_moving_number =
+        number_moves(draws, line->whole_number) || could_be_arm64_address(line->whole_number, method);
     append_hiding(to, line->text, length, draws,
                   moves && (line->note[0] != '\0' || sets_moving_argument(line, end) || builds_moving_number));
     buffer_text(to);
@@ -154,10 +156,7 @@ void stable_listing_append(struct buffer *to, const struct explanation *explanat
     struct draws draws;
     find_draws(&draws, context);
     const struct site *sites_end = site + explanation->site_count;
-    const struct code_line *moving_end = explanation->lines;
     for (const struct code_line *line = explanation->lines; line < end; line++) {
-        if (line >= moving_end)
-            moving_end = line + lines_of_moving_number(line, end, &draws, explanation->frames[0].method);
         while (line->kind == LINE_INSTRUCTION && site < sites_end && site->offset < line->offset)
             site++;
         if (starts_with(line->text, "; Emitting "))
@@ -173,7 +172,7 @@ void stable_listing_append(struct buffer *to, const struct explanation *explanat
         } else if (site < sites_end && loads_slots(line, end, site)) {
             append_without_slot(to, line->text);
         } else {
-            append_instruction(to, line, end, &draws, line < moving_end);
+            append_instruction(to, line, end, &draws, explanation->frames[0].method);
         }
         buffer_append(to, "\n", 1);
     }

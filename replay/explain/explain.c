@@ -184,6 +184,16 @@ static const char *note_of(struct analysis *analysis, uint32_t instruction, cons
     return known != NULL && !is_repeated ? known->name : "";
 }
 
+static uint64_t whole_number_of(const struct listing *listing, uint32_t instruction)
+{
+    const struct machine_instruction *all = listing->instructions.items, *it = &all[instruction];
+    if (!instruction_is(it, "movz") && !instruction_is(it, "movn") && !instruction_is(it, "movk"))
+        return 0;
+    while (instruction + 1 < listing->instructions.count && instruction_is(&all[instruction + 1], "movk"))
+        instruction++;
+    return listing_result(listing, instruction);
+}
+
 static void make_lines(struct analysis *analysis)
 {
     uint32_t next_site = 0;
@@ -198,6 +208,7 @@ static void make_lines(struct analysis *analysis)
                              ? site->place
                              : in_frames(analysis, statements_place(&analysis->statements, source->instruction));
             line.note = note_of(analysis, source->instruction, site);
+            line.whole_number = whole_number_of(&analysis->listing, source->instruction);
             line.samples = analysis->samples.items[source->instruction];
         }
         LIST_ADD(analysis->lines) = line;

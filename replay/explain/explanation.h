@@ -110,6 +110,7 @@ struct code_line {
     uint32_t offset;
     struct place place;
     uint64_t samples;
+    uint64_t whole_number; // that it builds 16 bits of, on arm64; otherwise 0
 };
 
 // No text is NULL. Texts come from a collection, so they must be escaped.

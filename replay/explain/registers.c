@@ -78,6 +78,8 @@ static uint64_t value_after(const struct listing *listing, uint32_t instruction,
         uint64_t mask = UINT64_C(0xffff) << (shift != NULL ? strtoul(shift + strlen("LSL #"), NULL, 10) % 64 : 0);
         return (earlier & ~mask) | immediate(source);
     }
+    if (instruction_is(it, "movn"))
+        return ~immediate(source);
     if (instruction_is(it, "mov") || instruction_is(it, "movz") || instruction_is(it, "ldr")) {
         const char *address = strchr(source, '[');
         if (address != NULL && strpbrk(address, ",+-") != NULL)

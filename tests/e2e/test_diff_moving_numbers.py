@@ -1,8 +1,11 @@
 """jitrr diff ignores the numbers that a run puts into code, and not those of the program. arm64 is emulated."""
 
+import re
+
 import pytest
 
 from support import cross
+from support.collecting import env_variables
 from support.cross import ARM64
 from support.dotnet import stock_runtime
 from support.nuget import PACKAGES, package
@@ -10,7 +13,7 @@ from support.paths import BUILD, SHIM, WORKLOADS
 from support.programs import run
 
 DAY = 24 * 60 * 60 * 1000
-# The stack guard is the uptime, which here needs 16, 31, 32 and 33 bits.
+# The stack guard is the uptime, which here needs 16, 27, 32 and 33 bits.
 UPTIMES = (40_000, DAY, 30 * DAY, 60 * DAY)
 ENV = {"NUGET_PACKAGES": PACKAGES}
 
@@ -25,14 +28,14 @@ def record(request, jitrr, mcs, csharp, tmp_path):
     clock = tmp_path / "uptime.so"
     run("aarch64-linux-gnu-gcc" if is_arm64 else "cc", "-shared", "-fPIC", "-o", clock, WORKLOADS / "diff" / "uptime.c")
 
-    def record(uptime, flags=()):
-        program = csharp(WORKLOADS / "diff" / "MovingNumbers.cs", flags=list(flags))
+    def record(uptime, flags=(), sources=()):
+        program = csharp(WORKLOADS / "diff" / "MovingNumbers.cs", *sources, flags=list(flags))
         folder = tmp_path / str(uptime)
         folder.mkdir()
-        env = dict(line.split("=", 1) for line in jitrr("env", "-o", folder, "--shim", shim).stdout.splitlines())
+        env = env_variables(jitrr, "-o", folder, "--shim", shim)
         env |= {"LD_PRELOAD": f"{env['LD_PRELOAD']}:{clock}", "UPTIME_MS": uptime, "DOTNET_TieredCompilation": 0}
         if is_arm64:
-            executable = cross.executable(program, ARM64, tmp_path / f"program{len(flags)}")
+            executable = cross.executable(program, ARM64, tmp_path / f"program{uptime}")
             run(*cross.emulated(executable, env={**env, "DOTNET_ROOT": cross.foreign_runtime(ARM64).root}))
         else:
             run(*program.command, env=env)
@@ -55,3 +58,20 @@ def test_two_runs_do_not_differ_at_any_uptime(jitrr, record):
 def test_a_large_constant_of_the_program_differs(jitrr, record):
     result = jitrr.json("diff", record(DAY), record(2 * DAY, ["-define:LONGER"]), env=ENV, status=2)
     assert [method["name"] for method in result["methods"]] == ["MovingNumbers:Advance(long):long"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("record", ["arm64"], indirect=True)
+def test_an_address_with_a_label_between_its_parts_is_hidden(jitrr, record, tmp_path):
+    def filling(count):
+        names = ", ".join(f'"name {number}"' for number in range(count))
+        return f"""static class Long {{
+            static string[] names;
+            [System.Runtime.CompilerServices.ModuleInitializer] internal static void Fill() => names = [{names}];
+        }}"""
+
+    sides = [record(count * DAY, sources=[filling(count)]) for count in (400, 401)]
+    jitrr("diff", *sides, "--method", "Long:Fill", "-o", tmp_path / "report", env=ENV, status=2)
+    [listing] = [path.read_text() for path in (tmp_path / "report" / "base").glob("*.dasm")]
+    assert re.search(r"_IG\d+:\s+movk", listing)
+    assert set(re.findall(r"mov[zk] +\w+, #(\w+)", listing)) == {"0xD1FFAB1E"}

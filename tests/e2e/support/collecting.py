@@ -27,6 +27,11 @@ def scripted(*steps):
     return [*build_workload("scripted").command, *steps]
 
 
+def env_variables(jitrr, *options):
+    """What `jitrr env` prints, as a dictionary."""
+    return dict(line.split("=", 1) for line in jitrr("env", *options).stdout.splitlines())
+
+
 def fetched_runtimes(*versions):
     """The environment in which --runtime finds these versions without the network. Skips if they cannot be had."""
     for version in versions:
