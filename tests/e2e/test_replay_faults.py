@@ -108,7 +108,10 @@ def test_a_checked_jit_dumps_and_reports_metrics(jitrr, faulty_jit, tmp_path, wo
 
 
 def is_asleep_in_pause(process):
-    return Path(f"/proc/{process}/syscall").read_text().split()[0] == "34"
+    try:
+        return Path(f"/proc/{process}/syscall").read_text().split()[0] == "34"
+    except (FileNotFoundError, ProcessLookupError):  # it ended since it was listed
+        return False
 
 
 @contextmanager
