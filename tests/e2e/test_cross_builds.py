@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support import container, cross
+from support.collecting import env_variables
 from support.cross import ARM64, MUSL
 from support.dotnet import stock_runtime
 from support.nuget import PACKAGES, package
@@ -20,8 +21,8 @@ def record(jitrr, workload, rid, build, folder, start):
     """Records as in a container, by `jitrr env`. start(program, env) runs the program."""
     recording = folder / "recording"
     recording.mkdir()
-    lines = jitrr("env", "-o", recording, "--shim", build / SHIM.relative_to(BUILD)).stdout.splitlines()
-    env = {"DOTNET_ROOT": cross.foreign_runtime(rid).root, **dict(line.split("=", 1) for line in lines)}
+    variables = env_variables(jitrr, "-o", recording, "--shim", build / SHIM.relative_to(BUILD))
+    env = {"DOTNET_ROOT": cross.foreign_runtime(rid).root, **variables}
     for name in WORKLOADS:
         result = start(cross.executable(workload(name), rid, folder / name), env)
         assert (result.stdout, result.stderr) == (run(*workload(name).command).stdout, "")

@@ -9,6 +9,7 @@ from support import container, paths
 from support.collecting import (
     NOT_RECORDED,
     assert_verifies,
+    env_variables,
     method_names,
     namespace,
     recorded_contexts,
@@ -37,10 +38,7 @@ PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
 
 @pytest.fixture
 def variables(jitrr):
-    def parsed(*options):
-        return dict(line.split("=", 1) for line in jitrr("env", *options).stdout.splitlines())
-
-    return parsed
+    return lambda *options: env_variables(jitrr, *options)
 
 
 @pytest.fixture(scope="module")

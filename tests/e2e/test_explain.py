@@ -8,6 +8,7 @@ import re
 import pytest
 
 from support import cross, numbered_sites
+from support.collecting import env_variables
 from support.explaining import SPLIT, by_name, line_of, planted, record_planted, record_split, split
 from support.nuget import PACKAGES, package
 from support.paths import BUILD, SHIM, WORKLOADS
@@ -101,8 +102,8 @@ def test_planted_sites_as_the_arm64_runtime_compiles_them(jitrr, runtime, tmp_pa
     shim, folder = cross.cross_build(cross.ARM64) / SHIM.relative_to(BUILD), tmp_path / "recording"
     package("Microsoft.NETCore.App.Crossgen2.linux-x64", runtime.version)
     folder.mkdir()
-    lines = jitrr("env", "-o", folder, "--shim", shim, "--assembly", "Planted").stdout.splitlines()
-    env = {"DOTNET_ROOT": cross.foreign_runtime(cross.ARM64).root, **dict(line.split("=", 1) for line in lines)}
+    variables = env_variables(jitrr, "-o", folder, "--shim", shim, "--assembly", "Planted")
+    env = {"DOTNET_ROOT": cross.foreign_runtime(cross.ARM64).root, **variables}
     program = cross.executable(planted(), cross.ARM64, tmp_path / "app")
     for tiered in (0, 1):
         run(*cross.emulated(program, env={**env, "DOTNET_TieredCompilation": tiered}))

@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 from support import container
+from support.collecting import env_variables
 from support.paths import ROOT, WORKLOADS
 from support.programs import run
 
@@ -115,7 +116,7 @@ def test_a_killed_program_keeps_its_samples(jitrr, sampled, path):
 
 
 def test_a_directory_is_read_with_its_side_files(jitrr, sampled, tmp_path):
-    variables = dict(line.split("=", 1) for line in jitrr("env", "--sample", "-o", tmp_path).stdout.splitlines())
+    variables = env_variables(jitrr, "--sample", "-o", tmp_path)
     run(*sampled, "brief", env=variables)
     assert by_name(jitrr.json("hot", tmp_path))[HEAVY] > 0
     [side_file] = tmp_path.glob("*.samples")
