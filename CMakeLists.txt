@@ -50,7 +50,7 @@ include_directories(SYSTEM ${XXHASH_INCLUDE_DIRS})
 set(STRICT_WARNINGS -Wconversion -Werror)
 
 include(cmake/folders.cmake)
-add_subdirectory(record/launch/driver)
+add_subdirectory(record/launch/compile/driver)
 include(cmake/install.cmake)
 
 if(JITRR_TESTS)

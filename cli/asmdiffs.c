@@ -1,12 +1,12 @@
 // jitrr asmdiffs
+#include "replay/compare/jits/asmdiffs.h"
 #include "cli/command.h"
-#include "cli/comparing.h"
-#include "cli/options.h"
-#include "cli/replay_cache.h"
+#include "cli/options/comparing.h"
+#include "cli/options/options.h"
+#include "cli/options/replay_cache.h"
 #include "cli/report.h"
-#include "replay/compare/run.h"
 #include "shared/support/memory.h"
-#include "shared/support/symbols/symbols.h"
+#include "shared/symbols/symbols.h"
 
 enum {
     KEY_ALIGN_LOOPS = 0x100,

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/record_options.h"
+#include "cli/options/record_options.h"
 #include "record/launch/collect.h"
 #include "replay/pool/pool.h"
 #include "shared/support/files.h"

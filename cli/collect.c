@@ -1,7 +1,7 @@
 #include "cli/collect.h"
 
 #include "cli/command.h"
-#include "cli/record_options.h"
+#include "cli/options/record_options.h"
 
 #define DEFAULT_OUTPUT "jitrr.mch"
 

@@ -1,12 +1,12 @@
-#include "record/launch/compile.h"
+#include "record/launch/compile/compile.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 
 #include "cli/collect.h"
 #include "cli/command.h"
-#include "cli/options.h"
-#include "cli/record_options.h"
+#include "cli/options/options.h"
+#include "cli/options/record_options.h"
 #include "replay/pool/progress.h"
 #include "shared/support/files.h"
 #include "shared/support/text.h"

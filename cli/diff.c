@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/options.h"
-#include "cli/record_options.h"
-#include "record/launch/compile.h"
+#include "cli/options/options.h"
+#include "cli/options/record_options.h"
+#include "record/launch/compile/compile.h"
+#include "replay/compare/builds/recordings.h"
 #include "replay/compare/live_options.h"
-#include "replay/compare/recordings.h"
 #include "shared/support/memory.h"
 
 // Of each two, the base's is first.

@@ -1,9 +1,9 @@
 // jitrr diff: its arguments, and how each side becomes a recording.
 #pragma once
 
-#include "cli/comparing.h"
+#include "cli/options/comparing.h"
 #include "cli/report.h"
-#include "record/launch/runtime.h"
+#include "record/launch/runtime/runtime.h"
 #include "replay/pool/pool.h"
 
 struct diff_side {

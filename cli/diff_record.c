@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/diff.h"
-#include "record/launch/compile.h"
+#include "record/launch/compile/compile.h"
 #include "replay/pool/progress.h"
 #include "shared/support/memory.h"
 

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "cli/record_options.h"
+#include "cli/options/record_options.h"
 #include "record/control/allow_list.h"
 
 enum {

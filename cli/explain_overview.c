@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/explaining.h"
-#include "replay/report/words.h"
+#include "report/words.h"
 #include "shared/support/text.h"
 
 enum {

@@ -1,9 +1,9 @@
 // What explain and disasm share: their options, their replay, and their words.
 #pragma once
 
-#include "cli/options.h"
-#include "replay/report/explain_survey.h"
-#include "replay/report/replay_totals.h"
+#include "cli/options/options.h"
+#include "replay/explain/survey.h"
+#include "report/replay/replay_totals.h"
 
 // Its `receive` is given each context that was compiled and that passes --inlinee.
 struct explaining {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "cli/options.h"
-#include "replay/explain/hot_methods.h"
+#include "cli/options/options.h"
+#include "shared/collection/hot_methods.h"
 
 enum {
     KEY_TOP = 0x2000,

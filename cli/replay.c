@@ -1,11 +1,11 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "cli/replay_summary.h"
-#include "replay/report/details_file.h"
-#include "replay/report/replay_totals.h"
-#include "replay/report/report.h"
+#include "report/details_file.h"
+#include "report/replay/replay_totals.h"
+#include "report/report.h"
 
 enum {
     KEY_VERIFY = 0x100,

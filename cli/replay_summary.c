@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/command.h"
-#include "replay/compare/problems.h"
-#include "replay/report/replay_totals.h"
+#include "replay/run/problems.h"
+#include "report/replay/replay_totals.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 

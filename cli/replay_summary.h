@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 // The start of such an object: the JIT, and the command, ending in `flags`, that repeats a context once "-c N" is
 // added.

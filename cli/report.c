@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/replay_summary.h"
 #include "cli/tpdiff.h"
-#include "replay/report/json.h"
+#include "report/json/json.h"
 
 enum {
     KEY_EXIT_STATUS = 0x100,

@@ -3,7 +3,7 @@
 
 #include <argp.h>
 
-#include "replay/report/report.h"
+#include "report/report.h"
 
 // -o, --json and --details. Its input is a zeroed `struct report_files`.
 extern const struct argp report_files_parser;

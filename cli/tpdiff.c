@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/comparing.h"
-#include "cli/replay_cache.h"
+#include "cli/options/comparing.h"
+#include "cli/options/replay_cache.h"
 #include "cli/replay_summary.h"
 #include "cli/report.h"
-#include "replay/compare/throughput.h"
+#include "replay/cost/throughput.h"
 #include "shared/support/memory.h"
 
 #define LIST_NAME "contexts.mcl"

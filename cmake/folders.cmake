@@ -37,19 +37,23 @@ add_folder(jitrr_metadata shared/metadata USES jitrr_base)
 add_folder(jitrr_interface shared/interface EXCEPT generator/ USES jitrr_format)
 add_folder(jitrr_control record/control USES jitrr_format)
 
-add_folder(jitrr_support shared/support USES jitrr_interface jitrr_metadata PkgConfig::JANSSON PkgConfig::ZLIB
-           PkgConfig::LIBCRYPTO)
-add_folder(jitrr_collection shared/collection USES jitrr_support PkgConfig::LIBZIP Threads::Threads)
+add_folder(jitrr_support shared/support USES jitrr_interface jitrr_metadata PkgConfig::JANSSON)
+add_folder(jitrr_dotnet shared/dotnet USES jitrr_support)
+add_folder(jitrr_symbols shared/symbols USES jitrr_support PkgConfig::ZLIB PkgConfig::LIBCRYPTO)
+add_folder(jitrr_collection shared/collection USES jitrr_support PkgConfig::ZLIB PkgConfig::LIBCRYPTO PkgConfig::LIBZIP
+           Threads::Threads)
 
 add_folder(jitrr_guest record/guest EXCEPT shim/ sampler/ USES jitrr_control jitrr_interface jitrr_metadata Threads::Threads)
-add_folder(jitrr_launch record/launch USES jitrr_control jitrr_collection)
+add_folder(jitrr_launch record/launch USES jitrr_control jitrr_collection jitrr_dotnet)
 
-add_folder(jitrr_jit replay/jit USES jitrr_collection ${CMAKE_DL_LIBS})
+add_folder(jitrr_jit replay/jit USES jitrr_collection jitrr_dotnet ${CMAKE_DL_LIBS})
 add_folder(jitrr_answers replay/answers USES jitrr_jit)
 add_folder(jitrr_pool replay/pool USES jitrr_answers m)
-add_folder(jitrr_explain replay/explain USES jitrr_pool)
+add_folder(jitrr_run replay/run USES jitrr_pool)
+add_folder(jitrr_explain replay/explain USES jitrr_run jitrr_symbols)
 add_folder(jitrr_compare replay/compare USES jitrr_explain)
-add_folder(jitrr_report replay/report USES jitrr_compare)
+add_folder(jitrr_cost replay/cost USES jitrr_compare)
+add_folder(jitrr_report report USES jitrr_cost)
 
 add_folder(jitrr_bisect bisect USES jitrr_launch jitrr_compare)
 add_folder(jitrr_mcs mcs EXCEPT main.c USES jitrr_collection)
@@ -77,6 +81,6 @@ target_link_options(jitrr_shim PRIVATE -Wl,--wrap=exit -Wl,--wrap=_exit $<$<C_CO
 add_dependencies(jitrr jitrr_shim)
 
 # These sources embed the pages' files.
-file(GLOB page_files CONFIGURE_DEPENDS replay/*/page/*)
-file(GLOB page_sources CONFIGURE_DEPENDS replay/report/*page*.c)
+file(GLOB page_files CONFIGURE_DEPENDS report/page/* report/*/page/*)
+file(GLOB page_sources CONFIGURE_DEPENDS report/page.c report/*/*page*.c)
 set_source_files_properties(${page_sources} PROPERTIES OBJECT_DEPENDS "${page_files}")

@@ -1,7 +1,7 @@
 // Upstream's command line.
 #pragma once
 
-#include "replay/compare/replayer.h"
+#include "replay/run/replayer.h"
 
 struct arguments {
     const char *input;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/superpmi/session.h"
-#include "replay/report/details_file.h"
+#include "report/details_file.h"
 #include "shared/support/memory.h"
 
 struct counts {

@@ -1,7 +1,7 @@
 // The environment that puts a command under the shim.
 #pragma once
 
-#include "record/launch/runtime.h"
+#include "record/launch/runtime/runtime.h"
 #include "shared/format/filter.h"
 
 // Zero is the default of each. Paths are absolute, since the command may change its directory.

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "replay/compare/stable.h"
+#include "replay/explain/code/stable.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 

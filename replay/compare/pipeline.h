@@ -1,7 +1,7 @@
 // What asmdiffs and diff do with the pairs whose code differs: explain each, rank them, and list the leaders.
 #pragma once
 
-#include "replay/compare/account.h"
+#include "replay/compare/changes/account.h"
 #include "replay/compare/result.h"
 #include "replay/pool/pool.h"
 

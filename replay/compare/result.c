@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "replay/compare/replayer.h"
+#include "replay/run/replayer.h"
 #include "shared/support/memory.h"
 #include "shared/support/text.h"
 

@@ -2,9 +2,9 @@
 // disagree.
 #pragma once
 
-#include "replay/compare/problems.h"
 #include "replay/compare/setup.h"
-#include "replay/compare/spool.h"
+#include "replay/run/problems.h"
+#include "replay/run/spool.h"
 #include "shared/collection/samples.h"
 
 struct site_counts {

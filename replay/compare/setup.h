@@ -1,8 +1,8 @@
 // What a comparison was asked to do, in the words that its reports use.
 #pragma once
 
-#include "replay/compare/changes.h"
-#include "replay/compare/comparison.h"
+#include "replay/compare/changes/changes.h"
+#include "replay/run/comparison.h"
 
 // Owns its texts, which are safe to print. A zeroed list is empty.
 struct text_list {

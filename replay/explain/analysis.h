@@ -1,8 +1,8 @@
 // One explanation in the making.
 #pragma once
 
-#include "replay/explain/handles.h"
-#include "replay/explain/matching.h"
+#include "replay/explain/code/handles.h"
+#include "replay/explain/il/matching.h"
 
 // What the code shows of one of the trace's sites.
 struct site_facts {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "replay/explain/list.h"
+#include "shared/support/list.h"
 
 static struct module_symbols *module_of(struct symbols *symbols, const struct frame *frame)
 {

@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "replay/explain/explanation.h"
-#include "shared/support/symbols/symbols.h"
+#include "shared/symbols/symbols.h"
 
 struct line_time {
     struct source_place source;

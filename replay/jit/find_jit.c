@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "replay/jit/installed_jits.h"
-#include "shared/support/dotnet_install.h"
+#include "shared/dotnet/dotnet_install.h"
 #include "shared/support/memory.h"
 
 enum criterion {

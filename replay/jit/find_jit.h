@@ -4,9 +4,9 @@
 #include "replay/jit/jit.h"
 #include "replay/jit/target.h"
 #include "shared/base/jit_build.h"
+#include "shared/dotnet/nuget.h"
 #include "shared/interface/layout.h"
 #include "shared/support/files.h"
-#include "shared/support/nuget.h"
 
 // `name` is a library, its folder, or a version. A version that is not installed is fetched, after saying so.
 // Returns the real path of the JIT for this machine, which the caller frees, or NULL.

@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "replay/jit/find_jit.h"
+#include "shared/dotnet/dotnet_install.h"
+#include "shared/dotnet/nuget.h"
 #include "shared/support/child.h"
-#include "shared/support/dotnet_install.h"
 #include "shared/support/memory.h"
-#include "shared/support/nuget.h"
 
 enum {
     PROBE_SECONDS = 20,

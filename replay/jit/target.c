@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
+#include "shared/dotnet/nuget.h"
 #include "shared/support/memory.h"
-#include "shared/support/nuget.h"
 
 struct origin target_native(void)
 {

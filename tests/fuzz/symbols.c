@@ -1,7 +1,7 @@
 // Each input is read as an assembly and as a portable PDB.
 #include "shared/metadata/image.h"
 #include "shared/metadata/pdb.h"
-#include "shared/support/symbols/internal.h"
+#include "shared/symbols/internal.h"
 #include "tests/fuzz/target.h"
 
 enum {

@@ -2,8 +2,8 @@
 // Reads a line "MODULE_ID PDB_ID ASSEMBLY", then lines "TOKEN IL_OFFSET", and adds to each what the symbols say.
 #include <stdio.h>
 
-#include "shared/support/symbols/symbols.h"
 #include "shared/support/text.h"
+#include "shared/symbols/symbols.h"
 
 static void warn(const char *text)
 {

@@ -40,7 +40,7 @@ def recorder_digest():
     with tempfile.TemporaryDirectory() as folder:
         code = Path(folder, "shim")
         run("objcopy", "--strip-all", "--remove-section=.note.gnu.build-id", SHIM, code)
-        return digest(code, *sorted(ROOT.glob("cli/collect*.c")), *sorted(ROOT.glob("record/launch/*.c")))
+        return digest(code, *sorted(ROOT.glob("cli/collect*.c")), *sorted(ROOT.glob("record/launch/**/*.c")))
 
 
 def record_command(name, command, *options, env=None, inputs=()):

@@ -1,0 +1,179 @@
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "record/launch/compile/compile_steps.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+
+void words_add(struct buffer *words, char *word)
+{
+    buffer_append(words, (const void *)(char *[]){word, NULL}, 2 * sizeof word);
+    words->size -= sizeof word;
+}
+
+void words_free(struct buffer *words)
+{
+    for (size_t i = 0; i < words->size / sizeof(char *); i++)
+        free(((char **)words->bytes)[i]);
+    buffer_free(words);
+}
+
+void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason)
+{
+    method->reason = string_table_add(&job->reasons, reason)->text;
+}
+
+char *compile_note_failure(struct compile_job *job, const char *method)
+{
+    const struct command_run *run = &job->collect->run;
+    char *reason = run->timed_out ? must_format("hangs the JIT (for longer than %g s)", job->timeout)
+                   : run->signal != 0
+                       ? must_format("crashes the JIT (signal %d, %s)", run->signal, strsignal(run->signal))
+                       : must_format("crashes the JIT (exit status %d)", run->exit_status);
+    job->notify("%s %s", method, reason);
+    job->failed++;
+    return reason;
+}
+
+static int compare_tokens(const void *left, const void *right)
+{
+    uint32_t first = ((const struct compile_method *)left)->token;
+    uint32_t second = ((const struct compile_method *)right)->token;
+    return (first > second) - (first < second);
+}
+
+struct compile_method *compile_find_method(const struct compile_input *input, uint32_t token)
+{
+    if (input->method_count == 0)
+        return NULL;
+    return bsearch(&(struct compile_method){.token = token}, input->methods, input->method_count,
+                   sizeof *input->methods, compare_tokens);
+}
+
+bool file_is_assembly(const char *path)
+{
+    struct stat status;
+    char magic[2] = "";
+    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    file_read_at(file, magic, sizeof magic, 0);
+    close(file);
+    return memcmp(magic, "MZ", sizeof magic) == 0;
+}
+
+static void forget_input(struct compile_input *input)
+{
+    for (size_t i = 0; i < input->method_count; i++)
+        free(input->methods[i].name);
+    free(input->methods);
+    free(input->name);
+    string_table_free(&input->references);
+    *input = (struct compile_input){.path = input->path};
+}
+
+static bool check_file(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return error_errno(error, "cannot read it");
+    return S_ISREG(status.st_mode) || error_set(error, "it is no file; name the assemblies themselves");
+}
+
+// One bad file among many, as `bin/*.dll` gives, costs only itself.
+static bool list_inputs(struct compile_job *job, struct error *error)
+{
+    const struct filter *filter = job->collect->settings->filter;
+    for (char *const *path = job->references; path != NULL && *path != NULL; path++) {
+        if (access(*path, R_OK) != 0)
+            return error_errno(error, "cannot read the reference %s", *path);
+    }
+    while (job->assemblies[job->input_count] != NULL)
+        job->input_count++;
+    job->inputs = must_allocate(job->input_count, sizeof *job->inputs);
+    for (size_t i = 0; i < job->input_count && job->collect->run.interrupt == 0; i++) {
+        struct compile_input *input = &job->inputs[i];
+        input->path = job->assemblies[i];
+        if (!check_file(input->path, error) || !driver_list_methods(job, input, error)) {
+            error_prefix(error, "%s", input->path);
+            if (job->input_count == 1)
+                return false;
+            job->notify("%s", error->text);
+            job->refused++;
+            forget_input(input);
+        } else if (filter != NULL && !filter_takes_assembly(filter, input->name)) {
+            forget_input(input);
+        }
+        job->methods += input->method_count;
+    }
+    if (job->methods > 0)
+        return true;
+    if (job->refused == job->input_count)
+        return error_set(error, "none of the files can be compiled");
+    if (filter != NULL && filter_has(filter, FILTER_ASSEMBLY))
+        return error_set(error, "no assembly that has methods matches --assembly");
+    return error_set(error, "%s has no method with IL",
+                     job->input_count == 1 ? job->assemblies[0] : "each of the assemblies");
+}
+
+static bool compile_inputs(struct compile_job *job, struct error *error)
+{
+    if (job->ready_to_run)
+        return crossgen_compile(job, error);
+    for (size_t i = 0; i < job->input_count; i++) {
+        if (!driver_compile(job, &job->inputs[i], error))
+            return error_prefix(error, "%s", job->inputs[i].path);
+    }
+    return true;
+}
+
+// What was recorded is saved even after a failure.
+static bool record(struct compile_job *job, struct error *error)
+{
+    struct collect *collect = job->collect;
+    if (file_is_assembly(collect->output))
+        return error_set(error, "the output would overwrite the assembly %s", collect->output);
+    if (!list_inputs(job, error) || !collect_begin(collect, error))
+        return false;
+    bool compiled = compile_inputs(job, error);
+    struct error why;
+    if (!collect_end(collect, &why))
+        return error_set(error, "%.600s. The recording is kept in %s", why.text, collect->recording.directory);
+    if (!compiled)
+        return false;
+    if (!collect->ended || collect_had_failure(collect))
+        return error_set(error, "recording stopped early, so %s is not whole", collect->output);
+    bool has_filter = collect->settings->filter != NULL && !filter_is_empty(collect->settings->filter);
+    if (!collect->saved)
+        return error_set(error, "nothing was recorded%s",
+                         job->compiled > 0 && has_filter ? ": no method matches the filter" : "");
+    return job->refused == 0 ||
+           error_set(error, "%zu of the %zu files could not be compiled", job->refused, job->input_count);
+}
+
+bool compile_assemblies(struct compile_job *job, struct error *error)
+{
+    const struct launch_settings *given = job->collect->settings;
+    struct launch_settings settings = *given;
+    struct runtime newest = {0};
+    settings.runtime = given->runtime != NULL ? given->runtime : &newest;
+    settings.aot = job->ready_to_run;
+    bool compiled = (given->runtime != NULL || runtime_prepare(&newest, NULL, job->notify, error)) &&
+                    runtime_takes_jit(settings.runtime, settings.jit, error);
+    job->collect->settings = &settings;
+    command_hold_signals(&job->collect->run);
+    compiled = compiled && record(job, error);
+    command_release_signals(&job->collect->run);
+    job->collect->settings = given;
+    runtime_free(&newest);
+    return compiled;
+}
+
+void compile_job_free(struct compile_job *job)
+{
+    for (size_t i = 0; i < job->input_count; i++)
+        forget_input(&job->inputs[i]);
+    free(job->inputs);
+    string_table_free(&job->reasons);
+}

@@ -1,0 +1,217 @@
+// Has crossgen2 compile the assemblies, and learns from the recording which methods it took.
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "record/control/allow_list.h"
+#include "record/control/pending.h"
+#include "record/launch/compile/compile_steps.h"
+#include "shared/base/name_glob.h"
+#include "shared/dotnet/dotnet_install.h"
+#include "shared/format/definitions.h"
+#include "shared/support/memory.h"
+
+const char *const compile_targets[] = {"linux-x64", "linux-arm64", "osx-arm64", "win-x64", "win-arm64", NULL};
+
+enum {
+    // Each failure means compiling the assembly again.
+    FAILURE_LIMIT = 20
+};
+
+struct crossgen {
+    struct compile_job *job;
+    const char *target;
+    char *program;
+    char *framework;              // the target's assemblies
+    struct string_table failures; // the reasons, until it is known which methods have code
+    // Of the run under way.
+    struct listener listener;
+    char *current; // the method that the JIT is compiling
+    size_t begun;
+    size_t earlier_methods; // of the inputs that are done
+};
+
+static bool find_tools(struct crossgen *crossgen, struct error *error)
+{
+    const struct runtime *runtime = crossgen->job->collect->settings->runtime;
+    bool is_native = strcmp(crossgen->target, HOST_TARGET) == 0;
+    char *name = must_format(BASE_FRAMEWORK ".Runtime.%s", crossgen->target);
+    char *tools = nuget_package(CROSSGEN_PACK, runtime->version, crossgen->job->notify, error);
+    char *pack =
+        tools != NULL && !is_native ? nuget_package(name, runtime->version, crossgen->job->notify, error) : NULL;
+    if (tools != NULL)
+        crossgen->program = must_format("%s/tools/crossgen2", tools);
+    if (tools != NULL && is_native)
+        crossgen->framework = must_duplicate(runtime->framework);
+    else if (pack != NULL)
+        crossgen->framework = must_format("%s/runtimes/%s", pack, crossgen->target);
+    else
+        error_prefix(error, "cannot get %s %s, which a .NET SDK fetches from a NuGet feed",
+                     tools == NULL ? CROSSGEN_PACK : name, runtime->version);
+    free(pack);
+    free(tools);
+    free(name);
+    return crossgen->framework != NULL;
+}
+
+// crossgen2 takes a pattern, not a folder.
+static void add_references(struct buffer *words, const struct crossgen *crossgen, const struct compile_input *input)
+{
+    const struct runtime *runtime = crossgen->job->collect->settings->runtime;
+    for (size_t i = 0; i < input->references.count; i++)
+        words_add(words, must_format("-r:%s", input->references.rows[i]->text));
+    if (strcmp(crossgen->target, HOST_TARGET) == 0) {
+        words_add(words, must_format("-r:%s/*.dll", crossgen->framework));
+        return;
+    }
+    words_add(words, must_format("-r:%s/lib/net%ld.0/*.dll", crossgen->framework, version_major(runtime->version)));
+    char *core = must_format("%s/native/System.Private.CoreLib.dll", crossgen->framework);
+    if (access(core, F_OK) == 0)
+        words_add(words, must_format("-r:%s", core));
+    free(core);
+}
+
+static void take_event(void *state, const char *line)
+{
+    struct crossgen *crossgen = state;
+    const struct compile_job *job = crossgen->job;
+    free(crossgen->current);
+    crossgen->current = line[0] == EVENT_BEGAN ? must_duplicate(line + 1) : NULL;
+    crossgen->listener.timeout = crossgen->current != NULL ? job->timeout : 0;
+    crossgen->begun += crossgen->current != NULL;
+    if (job->on_progress != NULL)
+        job->on_progress(crossgen->earlier_methods + crossgen->begun, job->methods);
+}
+
+static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *input, const char *refused,
+                         struct error *error)
+{
+    struct collect *collect = crossgen->job->collect;
+    const char *architecture = strchr(crossgen->target, '-') + 1;
+    int system_length = (int)(architecture - crossgen->target) - 1;
+    struct buffer words = {0};
+    words_add(&words, must_duplicate(crossgen->program));
+    words_add(&words, must_format("%s%s", input->path[0] == '/' ? "" : "./", input->path));
+    words_add(&words, must_format("-o:%s/image", collect->recording.directory));
+    words_add(&words, must_duplicate("-O"));
+    // With one thread it is plain which method failed, and the contexts keep their order from run to run.
+    words_add(&words, must_duplicate("--parallelism:1"));
+    words_add(&words, must_format("--targetarch:%s", architecture));
+    words_add(&words, crossgen->target[0] == 'w' ? must_duplicate("--targetos:windows")
+                                                 : must_format("--targetos:%.*s", system_length, crossgen->target));
+    add_references(&words, crossgen, input);
+    struct environment environment = collect_environment(collect);
+    environment_set(&environment, TRIAL_EVENTS_VARIABLE, LISTENER_PATH);
+    environment_set(&environment, REFUSED_METHODS_VARIABLE, refused);
+    crossgen->listener = (struct listener){.drops_output = true, .take = take_event, .state = crossgen};
+    crossgen->begun = 0;
+    take_event(crossgen, "");
+    bool ran = command_run_listening(&collect->run, (char **)words.bytes, &environment, &crossgen->listener, error);
+    environment_free(&environment);
+    words_free(&words);
+    return ran && (collect->run.interrupt == 0 || error_set(error, "interrupted"));
+}
+
+// The JIT's name has the signature, so of overloads it is the ones without code that get the reason.
+static void note_failure(struct crossgen *crossgen, struct compile_input *input)
+{
+    char *reason = compile_note_failure(crossgen->job, crossgen->current);
+    const char *kept = string_table_add(&crossgen->failures, reason)->text;
+    for (size_t i = 0; i < input->method_count; i++) {
+        if (glob_matches_method(input->methods[i].name, crossgen->current))
+            input->methods[i].reason = kept;
+    }
+    free(reason);
+}
+
+static bool compile_input(struct crossgen *crossgen, struct compile_input *input, struct error *error)
+{
+    const struct command_run *run = &crossgen->job->collect->run;
+    struct buffer refused = {0};
+    bool ran = run_crossgen(crossgen, input, NULL, error);
+    for (int failures = 0; ran && run->exit_status != 0 && crossgen->current != NULL && failures < FAILURE_LIMIT;
+         failures++) {
+        note_failure(crossgen, input);
+        buffer_printf(&refused, "%s\n", crossgen->current);
+        ran = run_crossgen(crossgen, input, buffer_text(&refused), error);
+    }
+    buffer_free(&refused);
+    crossgen->earlier_methods += input->method_count;
+    if (ran && run->exit_status != 0) {
+        crossgen->job->notify("%s: crossgen2 failed, with exit status %d", input->path, run->exit_status);
+        crossgen->job->refused++;
+        for (size_t i = 0; i < input->method_count; i++)
+            input->methods[i].reason = "has no code, as crossgen2 failed";
+    }
+    return ran;
+}
+
+static void mark_compiled(struct compile_job *job, const struct notes *notes)
+{
+    struct method_definition definition;
+    if (notes->header.ending != ENDING_RETURNED || notes->header.result_code != 0 ||
+        !definition_of_compiled(notes, &definition))
+        return;
+    for (struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
+        struct compile_method *method = compile_find_method(input, definition.token);
+        if (method != NULL && !method->is_compiled && strcmp(input->name, definition.assembly) == 0) {
+            method->is_compiled = true;
+            job->compiled++;
+        }
+    }
+}
+
+static bool read_recording(struct compile_job *job, struct error *error)
+{
+    struct inputs inputs = {0};
+    pending_complete_all(job->collect->recording.directory);
+    if (!recording_holds_contexts(&job->collect->recording))
+        return true;
+    if (!inputs_add(&inputs, job->collect->recording.directory, error))
+        return false;
+    struct reader *reader =
+        reader_open(&inputs, &(struct reader_options){.check = CHECK_INPUTS, .warn = job->collect->warn});
+    struct entry entry;
+    enum read_result result;
+    while ((result = reader_next(reader, &entry, error)) == READ_CONTEXT || result == READ_DAMAGED) {
+        if (result == READ_CONTEXT)
+            mark_compiled(job, &entry.context.notes);
+    }
+    reader_close(reader);
+    inputs_free(&inputs);
+    return result == READ_END;
+}
+
+static void explain_the_rest(struct compile_job *job, struct compile_input *input, bool finished)
+{
+    const struct filter *filter = job->collect->settings->filter;
+    for (struct compile_method *method = input->methods; method < input->methods + input->method_count; method++) {
+        if (method->is_compiled)
+            continue;
+        if (method->reason != NULL)
+            compile_skip(job, method, method->reason);
+        else if (!finished)
+            compile_skip(job, method, "was not reached");
+        else if (filter != NULL && !filter_is_empty(filter))
+            compile_skip(job, method, "is left out by the filter, or by crossgen2");
+        else if (method->is_generic)
+            compile_skip(job, method, "is generic, and crossgen2 found no instantiation that it can compile");
+        else
+            compile_skip(job, method, "is left by crossgen2 to the runtime's JIT");
+    }
+}
+
+bool crossgen_compile(struct compile_job *job, struct error *error)
+{
+    struct crossgen crossgen = {job, .target = job->target != NULL ? job->target : HOST_TARGET};
+    bool ran = find_tools(&crossgen, error);
+    for (size_t i = 0; ran && i < job->input_count; i++)
+        ran = job->inputs[i].method_count == 0 || compile_input(&crossgen, &job->inputs[i], error);
+    ran = read_recording(job, ran ? error : &(struct error){0}) && ran;
+    for (size_t i = 0; i < job->input_count; i++)
+        explain_the_rest(job, &job->inputs[i], ran);
+    string_table_free(&crossgen.failures);
+    free(crossgen.current);
+    free(crossgen.program);
+    free(crossgen.framework);
+    return ran;
+}

@@ -1,0 +1,168 @@
+// Runs the C# driver, and starts it again after the method on which the JIT has crashed or hung.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "record/launch/compile/compile_steps.h"
+#include "shared/support/memory.h"
+
+#define DRIVER_FILE_NAME "jitrr-driver.dll"
+
+// As in driver/Launcher.cs.
+enum line {
+    LINE_ERROR = 'E',
+    LINE_WARNING = 'W',
+    LINE_ASSEMBLY = 'A',
+    LINE_REFERENCE = 'R',
+    LINE_METHOD = 'M',
+    LINE_GENERIC_METHOD = 'G',
+    LINE_BEGAN = 'B',
+    LINE_COMPILED = 'C',
+    LINE_SKIPPED = 'S',
+};
+
+struct driver {
+    struct compile_job *job;
+    struct compile_input *input;
+    struct compile_method *current; // begun and not ended
+    struct listener listener;
+    struct error *error;
+    bool has_error;
+};
+
+static void add_method(struct compile_input *input, const char *line)
+{
+    char *name;
+    uint32_t token = (uint32_t)strtoul(line + 1, &name, 10);
+    input->methods = must_resize(input->methods, input->method_count + 1, sizeof *input->methods);
+    input->methods[input->method_count++] =
+        (struct compile_method){token, line[0] == LINE_GENERIC_METHOD, .name = must_duplicate(name + (*name == ' '))};
+}
+
+static void end_method(struct driver *driver, const char *reason)
+{
+    struct compile_job *job = driver->job;
+    if (reason != NULL)
+        compile_skip(job, driver->current, reason);
+    driver->current->is_compiled = reason == NULL;
+    job->compiled += reason == NULL;
+    driver->current = NULL;
+    if (job->on_progress != NULL)
+        job->on_progress(job->compiled, job->methods);
+}
+
+static void take_line(void *state, const char *line)
+{
+    struct driver *driver = state;
+    struct compile_input *input = driver->input;
+    if (line[0] == LINE_ERROR)
+        driver->has_error = !error_set(driver->error, "%s", line + 1);
+    else if (line[0] == LINE_WARNING)
+        driver->job->notify("warning: %s: %s", input->path, line + 1);
+    else if (line[0] == LINE_ASSEMBLY)
+        input->name = must_duplicate(line + 1);
+    else if (line[0] == LINE_REFERENCE)
+        string_table_add(&input->references, line + 1);
+    else if (line[0] == LINE_METHOD || line[0] == LINE_GENERIC_METHOD)
+        add_method(input, line);
+    else if (line[0] == LINE_BEGAN)
+        driver->current = compile_find_method(input, (uint32_t)strtoul(line + 1, NULL, 10));
+    else if (driver->current != NULL)
+        end_method(driver, line[0] == LINE_SKIPPED ? line + 1 : NULL);
+    driver->listener.timeout = driver->current != NULL ? driver->job->timeout : 0;
+}
+
+static void add_option(struct buffer *words, const char *option, const char *value)
+{
+    words_add(words, must_duplicate(option));
+    words_add(words, must_duplicate(value));
+}
+
+static void add_places(struct buffer *words, const struct compile_job *job)
+{
+    const char *web = job->collect->settings->runtime->web_framework;
+    for (char *const *path = job->references; path != NULL && *path != NULL; path++)
+        add_option(words, "-r", *path);
+    for (char *const *path = job->assemblies; *path != NULL; path++)
+        add_option(words, "-r", *path);
+    if (web != NULL)
+        add_option(words, "-r", web);
+    struct string_table folders = nuget_folders();
+    for (size_t i = 0; i < folders.count; i++)
+        add_option(words, "-p", folders.rows[i]->text);
+    string_table_free(&folders);
+}
+
+// False when it could not be run, or refused the assembly. Frees `environment`.
+static bool run_driver(struct driver *driver, const char *task, struct environment *environment)
+{
+    struct collect *collect = driver->job->collect;
+    char *program = launch_find_installed(DRIVER_FILE_NAME, driver->error);
+    struct buffer words = {0};
+    add_option(&words, collect->settings->runtime->host, "exec");
+    add_option(&words, "--fx-version", collect->settings->runtime->version);
+    add_option(&words, program != NULL ? program : "", task);
+    words_add(&words, must_duplicate(driver->input->path));
+    add_places(&words, driver->job);
+    environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
+    environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");
+    driver->listener = (struct listener){.take = take_line, .state = driver};
+    bool ran = program != NULL && command_run_listening(&collect->run, (char **)words.bytes, environment,
+                                                        &driver->listener, driver->error);
+    if (program == NULL)
+        error_prefix(driver->error, "this jitrr was built without a .NET SDK");
+    words_free(&words);
+    environment_free(environment);
+    free(program);
+    return ran && !driver->has_error;
+}
+
+static bool check_ending(const struct command_run *run, struct error *error)
+{
+    if (run->interrupt != 0)
+        return error_set(error, "interrupted");
+    return run->exit_status == 0 ||
+           error_set(error, "the runtime stopped as it read the assembly, with exit status %d", run->exit_status);
+}
+
+bool driver_list_methods(struct compile_job *job, struct compile_input *input, struct error *error)
+{
+    struct driver driver = {job, input, .error = error};
+    struct environment environment = environment_inherit();
+    return run_driver(&driver, job->ready_to_run ? "references" : "list", &environment) &&
+           check_ending(&job->collect->run, error);
+}
+
+// The driver's own methods are compiled too, and must stay out of the recording.
+static struct environment recording_environment(const struct collect *collect, const char *assembly)
+{
+    struct environment environment = collect_environment(collect);
+    launch_record_only(&environment, assembly);
+    environment_set(&environment, "DOTNET_TieredCompilation", "0");
+    // None of the code runs, so mapping it twice would only cost time.
+    environment_set(&environment, "DOTNET_EnableWriteXorExecute", "0");
+    // The driver takes the precompiled code out of any other assembly, and so can use the framework's.
+    if (strcmp(assembly, "System.Private.CoreLib") == 0)
+        environment_set(&environment, "DOTNET_ReadyToRun", "0");
+    return environment;
+}
+
+bool driver_compile(struct compile_job *job, struct compile_input *input, struct error *error)
+{
+    const struct command_run *run = &job->collect->run;
+    for (uint32_t first = 0; input->method_count > 0;) {
+        char text[16];
+        snprintf(text, sizeof text, "%" PRIu32, first);
+        struct driver driver = {job, input, .error = error};
+        struct environment environment = recording_environment(job->collect, input->name);
+        if (!run_driver(&driver, text, &environment))
+            return false;
+        if (driver.current == NULL || run->interrupt != 0)
+            return check_ending(run, error);
+        char *reason = compile_note_failure(job, driver.current->name);
+        first = driver.current->token + 1;
+        end_method(&driver, reason);
+        free(reason);
+    }
+    return true;
+}

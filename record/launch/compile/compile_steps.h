@@ -1,0 +1,24 @@
+// What the files behind compile.h offer each other.
+#pragma once
+
+#include "record/launch/compile/compile.h"
+
+// Takes over `word`. The list, of `char *`, always has a NULL after its end.
+void words_add(struct buffer *words, char *word);
+void words_free(struct buffer *words);
+void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason);
+// Counts and tells that the last run ended in the compile of that method. Returns the reason, which the caller frees.
+char *compile_note_failure(struct compile_job *job, const char *method);
+// NULL when the assembly has no such method with IL.
+struct compile_method *compile_find_method(const struct compile_input *input, uint32_t token);
+
+// compile_driver.c: the runtime's JIT, through the C# driver.
+
+// Fills in the input, and compiles nothing. The error does not name the file.
+bool driver_list_methods(struct compile_job *job, struct compile_input *input, struct error *error);
+bool driver_compile(struct compile_job *job, struct compile_input *input, struct error *error);
+
+// compile_crossgen.c
+
+// All the inputs.
+bool crossgen_compile(struct compile_job *job, struct error *error);

@@ -1,0 +1,31 @@
+#nullable enable
+using System.IO;
+using System.Text;
+using Microsoft.Win32.SafeHandles;
+
+namespace Jitrr.Driver;
+
+/// <summary>The first letter of a line to the launcher. record/launch/compile/compile_driver.c reads them.</summary>
+internal enum Line
+{
+    Error = 'E',
+    Warning = 'W',
+    Assembly = 'A',
+    Reference = 'R',
+    Method = 'M', // token and name
+    GenericMethod = 'G', // likewise
+    Began = 'B', // a token
+    Compiled = 'C',
+    Skipped = 'S', // a reason
+}
+
+internal static class Launcher
+{
+    private const int Descriptor = 3;
+
+    // Unbuffered, so that the launcher knows which method the JIT died on.
+    private static readonly FileStream Pipe = new(new SafeFileHandle(Descriptor, false), FileAccess.Write, 0);
+
+    public static void Tell(Line kind, string text = "") =>
+        Pipe.Write(Encoding.UTF8.GetBytes((char)kind + text.Replace("\n", "\\x0a") + "\n"));
+}

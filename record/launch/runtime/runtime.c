@@ -1,0 +1,251 @@
+#include "record/launch/runtime/runtime.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shared/dotnet/dotnet_install.h"
+#include "shared/interface/layout.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+
+#define WEB_FRAMEWORK "Microsoft.AspNetCore.App"
+#define RESOLVER "libhostfxr.so"
+
+bool runtime_is_version(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return version_is_exact(text) || (digits > 0 && digits < 4 && text[digits] == '\0');
+}
+
+static bool version_fits(const char *version, const char *wanted)
+{
+    if (wanted == NULL)
+        return strchr(version, '-') == NULL;
+    return version_is_exact(wanted) ? strcasecmp(version, wanted) == 0
+                                    : version_major(version) == version_major(wanted);
+}
+
+// Replaces `*newest` if `folder` has a newer version in it that fits. Frees `folder`.
+static void look_in(char *folder, const char *wanted, char **newest)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
+        if (version_is_exact(entry->d_name) && version_fits(entry->d_name, wanted) &&
+            (*newest == NULL || version_is_newer(entry->d_name, basename(*newest)))) {
+            free(*newest);
+            *newest = must_format("%s/%s", folder, entry->d_name);
+        }
+    }
+    if (listing != NULL)
+        closedir(listing);
+    free(folder);
+}
+
+// ROOT/shared/FRAMEWORK/VERSION, or NULL.
+static char *find_installed(const char *framework, const char *wanted)
+{
+    struct string_table roots = dotnet_roots();
+    char *newest = NULL;
+    for (size_t i = 0; i < roots.count; i++)
+        look_in(must_format("%s/shared/%s", roots.rows[i]->text, framework), wanted, &newest);
+    string_table_free(&roots);
+    return newest;
+}
+
+// Without the feeds, what is here will do.
+static char *newest_of_major(const char *major, notify_function *notify, struct error *error)
+{
+    char *newest = find_installed(BASE_FRAMEWORK, major);
+    free(nuget_package(RUNTIME_PACK, major, notify, error));
+    struct string_table folders = nuget_folders();
+    for (size_t i = 0; i < folders.count; i++)
+        look_in(must_format("%s/" RUNTIME_PACK_FOLDER, folders.rows[i]->text), major, &newest);
+    string_table_free(&folders);
+    char *version = newest != NULL ? must_duplicate(basename(newest)) : NULL;
+    free(newest);
+    return version;
+}
+
+// The host looks for its neighbours beside its real path, so a symbolic link will not do.
+static bool copy_into(const char *folder, const char *file, struct error *error)
+{
+    char *copy = must_format("%s/%s", folder, basename(file));
+    struct buffer bytes = {0};
+    bool copied = linkat(AT_FDCWD, file, AT_FDCWD, copy, AT_SYMLINK_FOLLOW) == 0;
+    if (!copied && file_read_whole(file, &bytes, SIZE_MAX)) {
+        int output = open(copy, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0777);
+        copied = output >= 0 && file_write(output, bytes.bytes, bytes.size);
+        copied &= output >= 0 && close(output) == 0;
+    }
+    if (!copied)
+        error_errno(error, "cannot copy %s to %s", file, folder);
+    buffer_free(&bytes);
+    free(copy);
+    return copied;
+}
+
+// Copies the files below `source` that `pattern` matches. `folder` appears whole or not at all, even among rivals.
+static bool fill_folder(const char *folder, const char *source, const char *pattern, struct error *error)
+{
+    struct buffer whole = {0};
+    for (const char *at = source; *at != '\0'; at++)
+        buffer_printf(&whole, strchr("\\*?[{", *at) != NULL ? "\\%c" : "%c", *at);
+    buffer_printf(&whole, "/%s", pattern);
+    char *parent = must_format("%.*s", (int)(strrchr(folder, '/') - folder), folder);
+    char *draft = folder_make_all(parent, error) ? temporary_folder_make_in(parent, error) : NULL;
+    glob_t files = {0};
+    bool filled = draft != NULL && (glob(buffer_text(&whole), GLOB_BRACE | GLOB_MARK, NULL, &files) == 0 ||
+                                    error_set(error, "%s has no %s", source, pattern));
+    for (size_t i = 0; filled && i < files.gl_pathc; i++)
+        filled = path_ends_with(files.gl_pathv[i], "/") || copy_into(draft, files.gl_pathv[i], error);
+    if (filled && rename(draft, folder) != 0 && errno != ENOTEMPTY)
+        filled = error_errno(error, "cannot make %s", folder);
+    if (draft != NULL)
+        temporary_folder_remove(draft);
+    globfree(&files);
+    buffer_free(&whole);
+    free(parent);
+    return filled;
+}
+
+// An install has the files in one folder, and a pack in two.
+static bool add_framework(const struct runtime *runtime, const char *framework, notify_function *notify,
+                          struct error *error)
+{
+    char *folder = must_format("%s/shared/%s/%s", runtime->root, framework, runtime->version);
+    bool is_there = access(folder, F_OK) == 0;
+    char *installed = is_there ? NULL : find_installed(framework, runtime->version);
+    char *name = must_format("%s.Runtime." HOST_TARGET, framework);
+    char *pack = is_there || installed != NULL ? NULL : nuget_package(name, runtime->version, notify, error);
+    if (installed != NULL)
+        is_there = fill_folder(folder, installed, "*", error);
+    else if (pack != NULL)
+        is_there = fill_folder(folder, pack, "runtimes/*/{native,lib/*}/*", error);
+    free(pack);
+    free(name);
+    free(installed);
+    free(folder);
+    return is_there;
+}
+
+// A pack brings the resolver. An install keeps it beside the frameworks, where the newest serves them all.
+static bool add_resolver(const struct runtime *runtime, struct error *error)
+{
+    char *folder = must_format("%s/host/fxr/%s", runtime->root, runtime->version);
+    char *installed = find_installed(BASE_FRAMEWORK, runtime->version);
+    char *source = NULL;
+    if (installed != NULL)
+        look_in(must_format("%s/../../../host/fxr", installed), NULL, &source);
+    if (source == NULL)
+        source = must_format("%s/shared/" BASE_FRAMEWORK "/%s", runtime->root, runtime->version);
+    bool added = access(folder, F_OK) == 0 || fill_folder(folder, source, RESOLVER, error);
+    free(source);
+    free(installed);
+    free(folder);
+    return added;
+}
+
+// Any version of `dotnet` will do.
+static bool add_host(const struct runtime *runtime, struct error *error)
+{
+    char *host = must_format("%s/dotnet", runtime->root);
+    char *other = access(host, F_OK) != 0 ? dotnet_program() : NULL;
+    char *draft = other != NULL ? temporary_folder_make_in(runtime->root, error) : NULL;
+    if (draft != NULL) {
+        char *copy = must_format("%s/dotnet", draft);
+        if (copy_into(draft, other, error) && rename(copy, host) != 0)
+            error_errno(error, "cannot make %s", host);
+        free(copy);
+        temporary_folder_remove(draft);
+    }
+    bool added = access(host, F_OK) == 0 || (other == NULL && error_set(error, "no dotnet program was found"));
+    free(other);
+    free(host);
+    return added;
+}
+
+static bool assemble_root(struct runtime *runtime, const char *roots, const char *version, notify_function *notify,
+                          struct error *error)
+{
+    runtime->version = version_is_exact(version) ? must_duplicate(version) : newest_of_major(version, notify, error);
+    if (runtime->version == NULL)
+        return false;
+    runtime->root = must_format("%s/%s", roots, runtime->version);
+    if (!add_framework(runtime, BASE_FRAMEWORK, notify, error) || !add_resolver(runtime, error) ||
+        !add_host(runtime, error))
+        return false;
+    if (!add_framework(runtime, WEB_FRAMEWORK, notify, error))
+        notify("warning: going on without ASP.NET Core %s: %s", runtime->version, error->text);
+    return true;
+}
+
+static bool is_supported(const char *version)
+{
+    const struct interface_layout *layout = layout_at(0);
+    for (size_t i = 1; layout != NULL && layout->major != version_major(version); i++)
+        layout = layout_at(i);
+    return layout != NULL;
+}
+
+static bool take_chosen(struct runtime *runtime, const char *version, notify_function *notify, struct error *error)
+{
+    if (!runtime_is_version(version) || !is_supported(version))
+        return error_set(error, "cannot run on .NET %s: jitrr knows %s. Install or choose one of those", version,
+                         layout_names);
+    char *roots = cache_path("runtimes");
+    struct error cause = {"there is no home folder"};
+    bool taken = roots != NULL && folder_make_all(roots, &cause);
+    if (!taken)
+        error_set(error, "%.700s. Set XDG_CACHE_HOME to a place for .NET %s", cause.text, version);
+    else if (!assemble_root(runtime, roots, version, notify, &cause))
+        taken = error_set(error,
+                          "cannot get .NET %s: %.700s\nInstall the .NET runtime %s, and for a web app ASP.NET "
+                          "Core's too, or choose another version",
+                          version, cause.text, version);
+    free(roots);
+    return taken;
+}
+
+static bool take_newest_install(struct runtime *runtime, struct error *error)
+{
+    char *folder = find_installed(BASE_FRAMEWORK, NULL);
+    if (folder == NULL)
+        return error_set(error, "no .NET runtime was found through PATH or DOTNET_ROOT, or in the usual folders");
+    runtime->version = must_duplicate(basename(folder));
+    folder[strlen(folder) - strlen("/shared/" BASE_FRAMEWORK "/") - strlen(runtime->version)] = '\0';
+    runtime->root = folder;
+    return true;
+}
+
+bool runtime_prepare(struct runtime *runtime, const char *version, notify_function *notify, struct error *error)
+{
+    *runtime = (struct runtime){0};
+    if (version != NULL ? !take_chosen(runtime, version, notify, error) : !take_newest_install(runtime, error))
+        return false;
+    char *root = realpath(runtime->root, NULL);
+    if (root == NULL)
+        return error_errno(error, "cannot read %s", runtime->root);
+    free(runtime->root);
+    runtime->root = root;
+    runtime->host = must_format("%s/dotnet", root);
+    runtime->framework = must_format("%s/shared/" BASE_FRAMEWORK "/%s", root, runtime->version);
+    char *major = must_format("%ld", version_major(runtime->version));
+    look_in(must_format("%s/shared/" WEB_FRAMEWORK, root), major, &runtime->web_framework);
+    free(major);
+    return true;
+}
+
+void runtime_free(struct runtime *runtime)
+{
+    free(runtime->version);
+    free(runtime->root);
+    free(runtime->host);
+    free(runtime->framework);
+    free(runtime->web_framework);
+    *runtime = (struct runtime){0};
+}

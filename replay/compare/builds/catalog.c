@@ -1,0 +1,193 @@
+#include "replay/compare/builds/catalog.h"
+
+#include <stdlib.h>
+
+#include "replay/explain/code/stable.h"
+#include "shared/format/jit_options.h"
+#include "shared/format/origin.h"
+#include "shared/support/describe.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
+
+struct reading {
+    struct catalog *catalog;
+    uint64_t run_id; // of the last context
+    struct buffer text;
+};
+
+// Code that stays is preferred to code on its way to a higher tier.
+static int merit(enum tier tier)
+{
+    static const enum tier ladder[] = {TIER_0_INSTRUMENTED,
+                                       TIER_0,
+                                       TIER_DEBUG,
+                                       TIER_0_MIN_OPTS,
+                                       TIER_MIN_OPTS,
+                                       TIER_1_OSR_INSTRUMENTED,
+                                       TIER_1_OSR,
+                                       TIER_1_INSTRUMENTED,
+                                       TIER_0_FULL_OPTS,
+                                       TIER_FULL_OPTS,
+                                       TIER_1};
+    int place = COUNT_OF(ladder);
+    while (place > 0 && ladder[place - 1] != tier)
+        place--;
+    return place;
+}
+
+static void note_features(struct catalog *catalog, const struct context *context)
+{
+    struct packet packet = packet_named(catalog->layout, context, "getJitFlags");
+    struct row value = packet_value(&packet, 0);
+    struct row flags = row_element(&value, "flags", 0);
+    catalog->feature_bits[0] = row_number(&flags, "instruction_sets[0]");
+    catalog->feature_bits[1] = row_number(&flags, "instruction_sets[1]");
+    const struct meanings *sets = layout_meanings(catalog->layout, "instruction_set");
+    for (uint32_t i = 0; sets != NULL && i < sets->count; i++) {
+        uint64_t bit = sets->items[i].value;
+        if (catalog->feature_bits[bit / 64 % 2] >> bit % 64 & 1)
+            text_list_add(&catalog->features, sets->items[i].name);
+    }
+}
+
+static void note_run(struct reading *reading, const struct context *context, const struct interface_layout *layout)
+{
+    struct catalog *catalog = reading->catalog;
+    struct origin origin = notes_origin(&context->notes);
+    if (catalog->layout == NULL) {
+        catalog->layout = layout;
+        note_features(catalog, context);
+    }
+    catalog->is_ahead_of_time |= origin.host != HOST_RUNTIME;
+    string_table_add(&catalog->jits, notes_text(&context->notes, NOTE_JIT_VERSION));
+    catalog->is_lean |= origin.is_lean;
+    string_table_add(&catalog->programs, notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY));
+    char *target = must_format("%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}), origin_host_name(origin));
+    string_table_add(&catalog->targets, target);
+    free(target);
+
+    reading->text.size = 0;
+    describe_recorded_options(&reading->text, layout, context);
+    struct span options = {reading->text.bytes, reading->text.size};
+    for (const char *name, *value; text_take_pair(&options, &name, &value);) {
+        char *option = must_format("%s=%s", name, value);
+        if (!jit_option_makes_output(name) && !text_list_has(&catalog->options, option))
+            text_list_add(&catalog->options, option);
+        free(option);
+    }
+}
+
+static void note_modules(struct reading *reading, const struct notes *notes)
+{
+    struct span rest = notes->sections[NOTE_DEFINITIONS];
+    const char *last = NULL;
+    for (struct method_definition each; definitions_next(notes, &rest, &each); last = each.assembly) {
+        if (each.assembly == last)
+            continue;
+        reading->text.size = 0;
+        buffer_printf(&reading->text, "%s\n%016llx", each.assembly,
+                      (unsigned long long)hash_64(&each.module.id, sizeof each.module.id));
+        if (string_table_add(&reading->catalog->modules, buffer_text(&reading->text))->count == 1)
+            string_table_add(&reading->catalog->modules, each.assembly);
+    }
+}
+
+static struct method_entry *entry_for(struct reading *reading, const struct context *context,
+                                      const struct method_definition *definition)
+{
+    struct buffer *text = &reading->text;
+    text->size = 0;
+    buffer_printf(text, "%s\n%s\n", definition->assembly, definition->signature);
+    // Dynamic methods may share a name.
+    if (definition->token == 0)
+        buffer_printf(text, "%016llx",
+                      (unsigned long long)hash_64(&context->notes.header.identity, sizeof(struct identity)));
+    struct string_row *row = string_table_add(&reading->catalog->methods, buffer_text(text));
+    if (row->value != NULL)
+        return row->value;
+    struct method_entry *method = row->value = must_allocate(1, sizeof *method);
+    text->size = 0;
+    // A dynamic method has no metadata, and its parameters are spelled differently by each version.
+    const char *parameters = definition->token == 0 ? strrchr(definition->signature, '(') : NULL;
+    stable_name_append(text, definition->signature,
+                       parameters != NULL ? (size_t)(parameters - definition->signature)
+                                          : strlen(definition->signature));
+    *method =
+        (struct method_entry){.key = row->text, .mark = hash_64(text->bytes, text->size), .token = definition->token};
+    buffer_printf(text, "\n%s", definition->assembly);
+    method->family = string_table_add(&reading->catalog->families, buffer_text(text))->text;
+    return method;
+}
+
+static bool add_context(struct reading *reading, const struct entry *entry, struct error *error)
+{
+    const struct context *context = &entry->context;
+    const struct interface_layout *layout = layout_for_context(context, error);
+    struct method_definition definition;
+    if (layout == NULL)
+        return error_prefix(error, "%s", entry->input->name);
+    if (!definition_of_compiled(&context->notes, &definition))
+        return error_set(error,
+                         "%s lacks the signatures that pair methods, which recordings have from format 2 on: record it "
+                         "again with this jitrr",
+                         entry->input->name);
+    if (reading->catalog->layout == NULL || context->notes.header.run_id != reading->run_id)
+        note_run(reading, context, layout);
+    reading->run_id = context->notes.header.run_id;
+    note_modules(reading, &context->notes);
+
+    struct method_entry *method = entry_for(reading, context, &definition);
+    samples_combine(&method->samples, samples_section(context));
+    enum tier tier = (enum tier)context->notes.header.tier;
+    uint64_t samples = samples_count(samples_section(context));
+    int lead = merit(tier) - merit(method->tier);
+    if (method->number == 0 || lead > 0 || (lead == 0 && samples > method->own_samples)) {
+        free(method->name);
+        method->name = must_duplicate(context_method_name(context, &reading->text));
+        method->number = entry->number;
+        method->context_size = (uint32_t)context->size;
+        method->tier = tier;
+        method->own_samples = samples;
+    }
+    return true;
+}
+
+bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const struct filter *filter,
+                  notify_function *notify, struct error *error)
+{
+    struct selection selection = {.filter = *filter};
+    struct reader *reader =
+        reader_open(inputs, &(struct reader_options){.check = CHECK_INPUTS, .selection = &selection});
+    struct reading reading = {.catalog = catalog};
+    enum read_result result;
+    for (struct entry entry; (result = reader_next(reader, &entry, error)) == READ_CONTEXT || result == READ_DAMAGED;) {
+        if (result == READ_DAMAGED) {
+            notify("%s", error->text);
+            catalog->damaged += entry.count;
+        } else if (!add_context(&reading, &entry, error)) {
+            break;
+        }
+    }
+    reader_close(reader);
+    buffer_free(&reading.text);
+    return result == READ_END;
+}
+
+void catalog_free(struct catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        struct method_entry *method = catalog->methods.rows[i]->value;
+        buffer_free(&method->samples);
+        free(method->name);
+        free(method->query);
+        free(method->message);
+    }
+    string_table_free(&catalog->methods);
+    string_table_free(&catalog->families);
+    string_table_free(&catalog->modules);
+    string_table_free(&catalog->programs);
+    string_table_free(&catalog->targets);
+    string_table_free(&catalog->jits);
+    text_list_free(&catalog->options);
+    text_list_free(&catalog->features);
+}

@@ -1,0 +1,148 @@
+// Ways in which two recordings are not fit to be compared.
+#include "replay/compare/builds/recordings.h"
+#include "replay/compare/jits/asmdiffs.h"
+
+static void list_texts(struct buffer *text, const struct string_table *table)
+{
+    for (size_t i = 0; i < table->count && i < 3; i++)
+        buffer_printf(text, "%s%s", i > 0 ? ", " : "", table->rows[i]->text);
+}
+
+static bool share_a_text(const struct string_table *left, const struct string_table *right)
+{
+    for (size_t i = 0; i < left->count; i++) {
+        if (string_table_find(right, left->rows[i]->text) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static void alert_unless_shared(struct diff_setup *setup, const struct string_table *base,
+                                const struct string_table *diff, const char *what)
+{
+    if (share_a_text(base, diff))
+        return;
+    struct buffer text = {0};
+    buffer_printf(&text, "The sides are %s: the base is ", what);
+    list_texts(&text, base);
+    buffer_printf(&text, ", and the diff is ");
+    list_texts(&text, diff);
+    diff_setup_alert(setup, ALERT_FAILS_GATE, "%s.", buffer_text(&text));
+    buffer_free(&text);
+}
+
+static bool knows_feature(const struct catalog *catalog, const char *name)
+{
+    return layout_constant(catalog->layout, "instruction_set", name) != 0;
+}
+
+bool catalogs_differ_in_features(const struct catalog catalogs[SIDE_COUNT], struct buffer *names)
+{
+    if (catalogs[SIDE_BASE].layout == NULL || catalogs[SIDE_DIFF].layout == NULL)
+        return false;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct text_list *own = &catalogs[side].features;
+        const struct catalog *other = &catalogs[SIDE_DIFF - side];
+        for (size_t i = 0; i < own->count; i++) {
+            if (knows_feature(other, own->items[i]) && !text_list_has(&other->features, own->items[i]))
+                buffer_printf(names, "%s%s in %s", names->size > 0 ? ", " : "", own->items[i], side_name(side));
+        }
+    }
+    return names->size > 0 || (catalogs[SIDE_BASE].layout == catalogs[SIDE_DIFF].layout &&
+                               memcmp(catalogs[SIDE_BASE].feature_bits, catalogs[SIDE_DIFF].feature_bits,
+                                      sizeof catalogs->feature_bits) != 0);
+}
+
+static bool asked_for_features(const struct diff_setup *setup)
+{
+    for (const struct side_setup *side = setup->sides; side < setup->sides + SIDE_COUNT; side++) {
+        for (size_t i = 0; i < side->options.count; i++) {
+            if (strncmp(side->options.items[i], "Enable", strlen("Enable")) == 0 ||
+                strstr(side->options.items[i], "BitWidth") != NULL)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void alert_to_machines(struct diff_setup *setup, const struct catalog catalogs[SIDE_COUNT])
+{
+    alert_unless_shared(setup, &catalogs[SIDE_BASE].targets, &catalogs[SIDE_DIFF].targets, "for different targets");
+    struct buffer names = {0};
+    if (share_a_text(&catalogs[SIDE_BASE].targets, &catalogs[SIDE_DIFF].targets) && !asked_for_features(setup) &&
+        catalogs_differ_in_features(catalogs, &names))
+        diff_setup_alert(setup, ALERT_FAILS_GATE,
+                         "The sides were compiled for different CPU features%s%s. Record both on one machine.",
+                         names.size > 0 ? ", with only " : "", buffer_text(&names));
+    buffer_free(&names);
+}
+
+static void alert_to_tiers(struct diff_setup *setup, const struct catalog *diff)
+{
+    size_t paired = 0;
+    size_t compared = 0;
+    size_t optimized = 0;
+    const struct method_entry *debug = NULL;
+    for (size_t i = 0; i < diff->methods.count; i++) {
+        const struct method_entry *method = diff->methods.rows[i]->value;
+        if (method->partner == NULL)
+            continue;
+        paired++;
+        compared += method->tier == method->partner->tier;
+        optimized += method->tier == method->partner->tier && tier_is_optimized(method->tier) && method->token != 0;
+        if ((method->tier == TIER_DEBUG) != (method->partner->tier == TIER_DEBUG))
+            debug = method;
+    }
+    if (paired == 0)
+        diff_setup_alert(
+            setup, ALERT_IS_ERROR,
+            "The sides have nothing in common. Methods pair by the name of their assembly and by their signature.");
+    else if (debug != NULL)
+        diff_setup_alert(setup, compared == 0 ? ALERT_IS_ERROR : ALERT_FAILS_GATE,
+                         "%.*s is a Debug build in %s and a Release build in %s, so its methods were not compared. "
+                         "Build both with -c Release.",
+                         (int)strcspn(debug->key, "\n"), debug->key, debug->tier == TIER_DEBUG ? "diff" : "base",
+                         debug->tier == TIER_DEBUG ? "base" : "diff");
+    else if (2 * compared < paired)
+        diff_setup_alert(setup, compared == 0 ? ALERT_IS_ERROR : ALERT_FAILS_GATE,
+                         "Most methods reached another tier on each side, and were not compared. Record both sides "
+                         "alike, or both with --all-methods.");
+    else if (optimized == 0)
+        diff_setup_alert(
+            setup, ALERT_ONLY_TELLS,
+            "No optimised method was compared. Build with -c Release, and give a short run --all-methods.");
+}
+
+void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SIDE_COUNT])
+{
+    bool has_empty_side = false;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        has_empty_side |= catalogs[side].methods.count == 0;
+        if (catalogs[side].methods.count == 0)
+            diff_setup_alert(setup, ALERT_IS_ERROR, "The %s side is empty: it has no method.", side_name(side));
+        if (catalogs[side].jits.count > 1)
+            text_list_printf(
+                &setup->warnings,
+                "the %s side holds several versions of .NET; of a method that more than one compiled, only "
+                "one compile counts",
+                side_name(side));
+    }
+    if (has_empty_side)
+        return;
+    alert_to_tiers(setup, &catalogs[SIDE_DIFF]);
+    alert_unless_shared(setup, &catalogs[SIDE_BASE].programs, &catalogs[SIDE_DIFF].programs, "different programs");
+    alert_to_machines(setup, catalogs);
+    if (catalogs[SIDE_BASE].is_lean || catalogs[SIDE_DIFF].is_lean)
+        alert_to_lean_recording(setup);
+}
+
+void alert_to_other_jit(struct diff_setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
+                        enum side side)
+{
+    for (; jit != NULL && jit->path != NULL; jit = jit->next) {
+        if (string_table_find(&catalog->jits, jit->build.version) == NULL && !catalog->is_ahead_of_time)
+            diff_setup_alert(setup, ALERT_FAILS_GATE,
+                             "The JIT that made the %s side is not at hand, so the code shown is that of %s.",
+                             side_name(side), jit->build.version);
+    }
+}

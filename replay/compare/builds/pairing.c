@@ -1,0 +1,113 @@
+// Pairs the methods of two catalogs. Most families have one member; the rest are lambdas and the like, whose numbers
+// change with every edit above them.
+#include <stdlib.h>
+
+#include "replay/compare/builds/catalog.h"
+#include "shared/support/memory.h"
+
+// Within a family, pairs are made in this order.
+enum evidence {
+    SAME_NAME_AND_CODE,
+    SAME_CODE,
+    SAME_NAME_AND_IL,
+    SAME_IL,
+    SAME_ORDER,
+    EVIDENCE_COUNT
+};
+
+static int compare_numbers(uint64_t left, uint64_t right)
+{
+    return (left > right) - (left < right);
+}
+
+static int compare_evidence(const struct method_entry *left, const struct method_entry *right, enum evidence evidence)
+{
+    int order = strcmp(left->family, right->family);
+    if (order == 0 && evidence <= SAME_CODE)
+        order = compare_numbers(left->fingerprint.code_hash, right->fingerprint.code_hash);
+    if (order == 0 && evidence <= SAME_IL && evidence != SAME_CODE)
+        order = compare_numbers(left->fingerprint.il_hash, right->fingerprint.il_hash);
+    if (order == 0 && (evidence == SAME_NAME_AND_CODE || evidence == SAME_NAME_AND_IL))
+        order = strcmp(left->key, right->key);
+    return order;
+}
+
+static int by_evidence(const void *left_item, const void *right_item, void *evidence)
+{
+    const struct method_entry *left = *(struct method_entry *const *)left_item;
+    const struct method_entry *right = *(struct method_entry *const *)right_item;
+    int order = compare_evidence(left, right, *(enum evidence *)evidence);
+    if (order == 0)
+        order = compare_numbers(left->token, right->token);
+    return order != 0 ? order : compare_numbers(left->number, right->number);
+}
+
+// Methods that the evidence does not tell apart.
+struct run {
+    struct method_entry **first;
+    size_t count;
+};
+
+static void join(struct method_entry *left, struct method_entry *right)
+{
+    left->partner = right;
+    right->partner = left;
+}
+
+// Where one side has more, those that are skipped are the ones whose size fits worse than the next one's.
+static void pair_in_order(struct run left, struct run right)
+{
+    struct run fewer = left.count < right.count ? left : right;
+    struct run more = left.count < right.count ? right : left;
+    size_t at = 0;
+    for (size_t i = 0; i < fewer.count; i++) {
+        long size = fewer.first[i]->fingerprint.il_size;
+        while (more.count - at > fewer.count - i &&
+               labs(more.first[at + 1]->fingerprint.il_size - size) < labs(more.first[at]->fingerprint.il_size - size))
+            at++;
+        join(fewer.first[i], more.first[at++]);
+    }
+}
+
+static struct run take_run(struct run *rest, const struct method_entry *like, enum evidence evidence)
+{
+    struct run run = {rest->first, 0};
+    while (run.count < rest->count && compare_evidence(run.first[run.count], like, evidence) == 0)
+        run.count++;
+    *rest = (struct run){run.first + run.count, rest->count - run.count};
+    return run;
+}
+
+static void pair_by(struct run base, struct run diff, enum evidence evidence)
+{
+    while (base.count > 0 && diff.count > 0) {
+        const struct method_entry *least =
+            compare_evidence(*base.first, *diff.first, evidence) < 0 ? *base.first : *diff.first;
+        struct run left = take_run(&base, least, evidence);
+        struct run right = take_run(&diff, least, evidence);
+        // Dynamic methods that share a name need have nothing else in common, not even where their IL looks alike.
+        bool is_plain = evidence == SAME_IL ? left.count == 1 || right.count == 1 : left.count == 1 && right.count == 1;
+        if (least->token != 0 || evidence <= SAME_CODE || is_plain)
+            pair_in_order(left, right);
+    }
+}
+
+void catalogs_pair(struct catalog catalogs[SIDE_COUNT])
+{
+    for (enum evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
+        struct run singles[SIDE_COUNT];
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            const struct string_table *methods = &catalogs[side].methods;
+            singles[side] = (struct run){must_allocate(methods->count + 1, sizeof(struct method_entry *)), 0};
+            for (size_t i = 0; i < methods->count; i++) {
+                struct method_entry *method = methods->rows[i]->value;
+                if (method->partner == NULL)
+                    singles[side].first[singles[side].count++] = method;
+            }
+            qsort_r(singles[side].first, singles[side].count, sizeof(struct method_entry *), by_evidence, &evidence);
+        }
+        pair_by(singles[SIDE_BASE], singles[SIDE_DIFF], evidence);
+        free(singles[SIDE_BASE].first);
+        free(singles[SIDE_DIFF].first);
+    }
+}

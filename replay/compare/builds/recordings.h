@@ -1,0 +1,18 @@
+// diff: pairs the methods of two recordings, and hands those whose code differs to the pipeline.
+#pragma once
+
+#include "replay/compare/builds/catalog.h"
+
+// The caller fills in the pipeline but for its circumstances, and of the result's setup the limits, the subjects and
+// any live options. The rest of the setup is filled in, but for the replay commands, and the result is finished.
+enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT],
+                                    const struct filter *filter, struct error *error);
+
+// misfits.c
+
+// Adds an alert for each way in which the sides are not fit to be compared. The catalogs are paired.
+void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SIDE_COUNT]);
+void alert_to_other_jit(struct diff_setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
+                        enum side side);
+// Appends those features of the processor that only one side has, if it is clear that there are any.
+bool catalogs_differ_in_features(const struct catalog catalogs[SIDE_COUNT], struct buffer *names);

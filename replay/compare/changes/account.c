@@ -1,0 +1,188 @@
+#include "replay/compare/changes/account.h"
+
+#include <stdlib.h>
+
+#include "replay/explain/code/stable.h"
+#include "shared/support/memory.h"
+
+// "Shop.Cart:System.IDisposable.Dispose():void" gives "Dispose".
+static uint64_t member_hash(const char *signature)
+{
+    const char *end = strchr(signature, '(');
+    if (end == NULL)
+        return 0;
+    for (int depth = 0; end > signature && (depth > 0 || end[-1] == ']'); end--)
+        depth += (end[-1] == ']') - (end[-1] == '[');
+    const char *start = end;
+    while (start > signature && start[-1] != ':' && start[-1] != '.')
+        start--;
+    return hash_64(start, (size_t)(end - start));
+}
+
+static void append_mark(struct buffer *marks, struct buffer *name)
+{
+    struct mark mark = {name->size > 0 ? hash_64(name->bytes, name->size) : 0, member_hash(buffer_text(name))};
+    buffer_append(marks, &mark, sizeof mark);
+    name->size = 0;
+}
+
+void account_add_marks(struct buffer *packed, size_t start, const struct context *context)
+{
+    struct explanation explanation;
+    if (!explanation_unpack(&(struct span){packed->bytes + start, packed->size - start}, &explanation))
+        return;
+    struct buffer marks = {0};
+    struct buffer name = {0};
+    for (uint32_t i = 0; i < explanation.frame_count; i++) {
+        stable_method_append(&name, context, explanation.frames[i].method, explanation.frames[i].name);
+        append_mark(&marks, &name);
+    }
+    for (const struct site *site = explanation.sites; site < explanation.sites + explanation.site_count; site++) {
+        if (site->kind == SITE_CALL)
+            stable_method_append(&name, context, site->handle, site->name);
+        else
+            stable_name_append(&name, site->name, strlen(site->name));
+        append_mark(&marks, &name);
+    }
+    explanation_free(&explanation);
+    buffer_append(packed, marks.bytes, marks.size);
+    buffer_free(&marks);
+    buffer_free(&name);
+}
+
+bool account_unpack(struct span *packed, struct account *account)
+{
+    *account = (struct account){0};
+    if (!explanation_unpack(packed, &account->explanation))
+        return false;
+    size_t frame_count = account->explanation.frame_count;
+    size_t size = (frame_count + account->explanation.site_count) * sizeof(struct mark);
+    if (frame_count == 0 || packed->size < size) {
+        account_free(account);
+        return false;
+    }
+    account->frame_marks = memcpy(must_allocate(size, 1), packed->bytes, size);
+    account->site_marks = account->frame_marks + frame_count;
+    account->partners = memset(must_allocate(frame_count, sizeof(uint32_t)), 0xff, frame_count * sizeof(uint32_t));
+    account->is_edited = must_allocate(frame_count, sizeof(bool));
+    *packed = (struct span){packed->bytes + size, packed->size - size};
+    return true;
+}
+
+void account_free(struct account *account)
+{
+    explanation_free(&account->explanation);
+    free(account->frame_marks);
+    free(account->partners);
+    free(account->is_edited);
+    *account = (struct account){0};
+}
+
+bool positions_agree(const struct account *own, struct il_range range, const struct account *other,
+                     struct il_range theirs, bool from_end)
+{
+    if (range.frame == NO_FRAME || theirs.frame == NO_FRAME || range.first == NO_OFFSET || theirs.first == NO_OFFSET)
+        return false;
+    if (!from_end)
+        return range.first == theirs.first;
+    return own->explanation.frames[range.frame].il_size - range.first ==
+           other->explanation.frames[theirs.frame].il_size - theirs.first;
+}
+
+static void join_frames(struct account accounts[SIDE_COUNT], uint32_t base, uint32_t diff)
+{
+    accounts[SIDE_BASE].partners[base] = diff;
+    accounts[SIDE_DIFF].partners[diff] = base;
+    accounts[SIDE_BASE].is_edited[base] = accounts[SIDE_DIFF].is_edited[diff] =
+        accounts[SIDE_BASE].explanation.frames[base].il_hash != accounts[SIDE_DIFF].explanation.frames[diff].il_hash;
+}
+
+// The next inlinee of `parent` after `child` that has no partner yet, or NO_FRAME.
+static uint32_t next_single_child(const struct account *account, uint32_t parent, uint32_t child)
+{
+    const struct frame *frames = account->explanation.frames;
+    while (++child < account->explanation.frame_count && frames[child].depth > frames[parent].depth) {
+        if (frames[child].parent == parent && account->partners[child] == NO_FRAME)
+            return child;
+    }
+    return NO_FRAME;
+}
+
+enum closeness {
+    SAME_OFFSET,
+    SAME_OFFSET_FROM_END,
+    ANYWHERE,
+};
+
+static void match_children(struct account accounts[SIDE_COUNT], uint32_t parent, enum closeness closeness)
+{
+    const struct account *base = &accounts[SIDE_BASE];
+    const struct account *diff = &accounts[SIDE_DIFF];
+    uint32_t partner = base->partners[parent];
+    for (uint32_t own = parent; (own = next_single_child(base, parent, own)) != NO_FRAME;) {
+        struct il_range call = frame_place(&base->explanation.frames[own]).owner;
+        for (uint32_t theirs = partner; (theirs = next_single_child(diff, partner, theirs)) != NO_FRAME;) {
+            if (base->frame_marks[own].whole == diff->frame_marks[theirs].whole &&
+                (closeness == ANYWHERE ||
+                 positions_agree(base, call, diff, frame_place(&diff->explanation.frames[theirs]).owner,
+                                 closeness == SAME_OFFSET_FROM_END))) {
+                join_frames(accounts, own, theirs);
+                break;
+            }
+        }
+    }
+}
+
+// With its tokens blanked, IL that calls another method looks the same.
+static void notice_other_callees(struct account accounts[SIDE_COUNT])
+{
+    struct callee {
+        struct il_range at;
+        uint64_t member;
+    } * callees[SIDE_COUNT];
+    size_t counts[SIDE_COUNT] = {0};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct explanation *own = &accounts[side].explanation;
+        callees[side] = must_allocate((size_t)own->frame_count + own->site_count, sizeof(struct callee));
+        for (uint32_t i = 1; i < own->frame_count; i++) {
+            if (!own->frames[i].guarded)
+                callees[side][counts[side]++] =
+                    (struct callee){frame_place(&own->frames[i]).owner, accounts[side].frame_marks[i].member};
+        }
+        for (uint32_t i = 0; i < own->site_count; i++) {
+            const struct site *site = &own->sites[i];
+            if (site->kind == SITE_CALL && !site->guarded && site->dispatch < DISPATCH_DELEGATE &&
+                site->place.owner.first == site->place.owner.last)
+                callees[side][counts[side]++] = (struct callee){site->place.owner, accounts[side].site_marks[i].member};
+        }
+    }
+    for (const struct callee *base = callees[SIDE_BASE]; base < callees[SIDE_BASE] + counts[SIDE_BASE]; base++) {
+        uint32_t partner = base->at.frame != NO_FRAME && base->at.first != NO_OFFSET
+                               ? accounts[SIDE_BASE].partners[base->at.frame]
+                               : NO_FRAME;
+        bool is_replaced = false;
+        bool is_kept = partner == NO_FRAME;
+        for (const struct callee *diff = callees[SIDE_DIFF]; !is_kept && diff < callees[SIDE_DIFF] + counts[SIDE_DIFF];
+             diff++) {
+            if (diff->at.frame == partner && diff->at.first == base->at.first) {
+                is_replaced = true;
+                is_kept = diff->member == base->member || diff->member == 0 || base->member == 0;
+            }
+        }
+        if (is_replaced && !is_kept)
+            accounts[SIDE_BASE].is_edited[base->at.frame] = accounts[SIDE_DIFF].is_edited[partner] = true;
+    }
+    free(callees[SIDE_BASE]);
+    free(callees[SIDE_DIFF]);
+}
+
+void accounts_match(struct account accounts[SIDE_COUNT])
+{
+    join_frames(accounts, 0, 0);
+    for (uint32_t frame = 0; frame < accounts[SIDE_BASE].explanation.frame_count; frame++) {
+        for (enum closeness closeness = 0; closeness <= ANYWHERE && accounts[SIDE_BASE].partners[frame] != NO_FRAME;
+             closeness++)
+            match_children(accounts, frame, closeness);
+    }
+    notice_other_callees(accounts);
+}

@@ -1,0 +1,64 @@
+// The explanations of a pair of compiles, and what sets them apart.
+#pragma once
+
+#include "replay/compare/changes/changes.h"
+#include "replay/explain/sources.h"
+#include "replay/run/comparison.h"
+#include "shared/support/string_table.h"
+
+// Hashes by which a callee or a type is known again in another recording. 0 when it has no name.
+struct mark {
+    uint64_t whole;
+    uint64_t member; // of a method's own name, which an override shares with its declaration
+};
+
+struct account {
+    struct explanation explanation;
+    struct mark *frame_marks;
+    struct mark *site_marks;
+    // For each frame, set by accounts_match.
+    uint32_t *partners; // the same inline on the other side, or NO_FRAME
+    bool *is_edited;    // its IL is not its partner's
+};
+
+// In a worker: appends the marks to the packed explanation that `packed` holds from `start`.
+void account_add_marks(struct buffer *packed, size_t start, const struct context *context);
+// Takes an account off the front of `packed`.
+bool account_unpack(struct span *packed, struct account *account);
+void account_free(struct account *account);
+void accounts_match(struct account accounts[SIDE_COUNT]);
+// Whether both positions are known, and at the same distance from the start of their methods, or else from the end.
+bool positions_agree(const struct account *own, struct il_range range, const struct account *other,
+                     struct il_range theirs, bool from_end);
+
+// sites.c
+
+// Sets "new" and "gone". `reasons` has, by callee, why the diff first refused to inline it.
+void accounts_add_sites(json_t *changes, const struct account accounts[SIDE_COUNT], struct symbols *symbols,
+                        const struct string_table *reasons);
+
+// change_json.c
+
+// For a call, `was` is what the other side has in its place: "inlined" or "direct".
+json_t *change_json(const struct explanation *explanation, const struct site *site, const char *was, enum side side,
+                    struct symbols *symbols);
+
+// causes.c
+
+// What is known of the two sides of `jitrr diff`, beyond one pair.
+struct circumstances {
+    bool jit_differs;           // or its options, or the processor's features
+    bool same_program;          // every assembly that both sides have is one build
+    struct string_table edited; // the marks of the paired methods whose IL differs
+};
+
+// Sets "causes" and "profile_only", after the sites. With no circumstances, the sides are one context.
+void accounts_add_causes(json_t *changes, const struct account accounts[SIDE_COUNT],
+                         const struct circumstances *circumstances, enum tier tier, bool initializes_otherwise);
+// Adds the method to those that were edited.
+void circumstances_add_edit(struct circumstances *circumstances, uint64_t mark);
+
+// annotations.c
+
+// The inline tree as text, and the source lines among the instructions: see struct difference.
+json_t *account_annotations(const struct account *account, const struct context *context, struct symbols *symbols);

@@ -1,0 +1,82 @@
+// The JIT's listing of one method, with code bytes, read into instructions and blocks. x64, x86 and arm64 are known.
+#pragma once
+
+#include "replay/explain/explanation.h"
+#include "shared/support/list.h"
+
+enum flow {
+    FLOW_NEXT,
+    FLOW_CALL,
+    // The rest end a block.
+    FLOW_BRANCH,
+    FLOW_JUMP,
+    FLOW_SWITCH,
+    FLOW_TAIL_CALL,
+    FLOW_RETURN,
+    FLOW_TRAP, // follows a call that does not return
+};
+
+struct machine_instruction {
+    const char *mnemonic; // ends at a space
+    const char *operands;
+    uint32_t offset;
+    uint32_t size;
+    uint32_t block;
+    uint32_t label; // that it names, or NONE
+    enum flow flow;
+};
+
+struct flow_block {
+    uint32_t first;
+    uint32_t end;
+    uint32_t first_edge[2]; // in listing.edges: to the blocks after it, and to those before it
+    uint32_t edge_count[2];
+    bool only_throws;
+    bool in_loop;
+};
+
+enum direction {
+    FORWARD,
+    BACKWARD,
+};
+
+struct listing_line {
+    enum line_kind kind;
+    const char *text;
+    uint32_t instruction;
+};
+
+// Zero it once and reuse it.
+struct listing {
+    bool is_arm;
+    bool is_windows;
+    bool is_32_bit;
+    uint32_t frame_bytes;
+    uint32_t instruction_count; // without padding
+    LIST(struct listing_line) lines;
+    LIST(struct machine_instruction) instructions;
+    LIST(struct flow_block) blocks;
+    LIST(uint32_t) label_blocks;
+    LIST(uint32_t) case_labels;
+    LIST(uint32_t) edges;
+};
+
+// Cuts `text` into lines in place, and points into it.
+void listing_read(struct listing *listing, char *text, bool keeps_bytes);
+// Fills in the blocks' edges, and finds the loops and the paths that only throw.
+void listing_connect(struct listing *listing);
+// The block that a branch or a jump goes to, or NONE.
+uint32_t listing_target(const struct listing *listing, const struct machine_instruction *instruction);
+bool instruction_is(const struct machine_instruction *instruction, const char *mnemonic);
+
+// Each is 0 unless it is the same constant on every path. What is loaded from a constant address counts as that
+// address: a cell stands for what it holds.
+uint64_t listing_result(const struct listing *listing, uint32_t instruction);
+uint64_t listing_first_argument(const struct listing *listing, uint32_t call);
+uint64_t listing_call_address(const struct listing *listing, uint32_t call);
+
+static inline uint32_t listing_edge(const struct listing *listing, uint32_t block, enum direction direction,
+                                    uint32_t index)
+{
+    return listing->edges.items[listing->blocks.items[block].first_edge[direction] + index];
+}

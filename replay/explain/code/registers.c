@@ -1,0 +1,161 @@
+// The constant in a register, found by walking back to the instructions that set it.
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "replay/explain/code/listing.h"
+
+enum {
+    NAME_SIZE = 8,
+    // Beyond these the value counts as unknown.
+    DEPTH_LIMIT = 12,
+    BLOCK_LIMIT = 256,
+};
+
+struct register_name {
+    char text[NAME_SIZE];
+};
+
+// The widths of one register share a name: the 32-bit one gives the 64-bit one's.
+static struct register_name name_at(const char *text)
+{
+    struct register_name name = {{0}};
+    size_t length = 0;
+    while (islower((unsigned char)text[length]) || isdigit((unsigned char)text[length]))
+        length++;
+    if (!islower((unsigned char)text[0]) || length >= NAME_SIZE)
+        return name;
+    memcpy(name.text, text, length);
+    if (text[0] == 'e' || text[0] == 'w')
+        name.text[0] = text[0] == 'e' ? 'r' : 'x';
+    if (text[0] == 'r' && length > 2 && isdigit((unsigned char)text[1]) && text[length - 1] == 'd')
+        name.text[length - 1] = '\0';
+    return name;
+}
+
+static bool is_named(const char *text, struct register_name name)
+{
+    return memcmp(name_at(text).text, name.text, NAME_SIZE) == 0;
+}
+
+static const char *next_operand(const char *operands)
+{
+    const char *comma = strchr(operands, ',');
+    return comma != NULL ? comma + 1 + strspn(comma + 1, " ") : "";
+}
+
+static bool writes(const struct machine_instruction *it, struct register_name name)
+{
+    if (it->flow == FLOW_CALL)
+        return is_named("rax", name) || is_named("x0", name);
+    if (instruction_is(it, "ldp") && is_named(next_operand(it->operands), name))
+        return true;
+    return it->flow == FLOW_NEXT && is_named(it->operands, name) && !instruction_is(it, "cmp") &&
+           !instruction_is(it, "test") && !instruction_is(it, "push") && strncmp(it->mnemonic, "st", 2) != 0;
+}
+
+static uint64_t value_before(const struct listing *listing, uint32_t instruction, struct register_name name,
+                             unsigned depth);
+
+static uint64_t immediate(const char *text)
+{
+    const char *shift = strstr(text, "LSL #");
+    unsigned long bits = shift != NULL ? strtoul(shift + strlen("LSL #"), NULL, 10) % 64 : 0;
+    return strtoull(text + (text[0] == '#'), NULL, 0) << bits;
+}
+
+static uint64_t value_after(const struct listing *listing, uint32_t instruction, unsigned depth)
+{
+    const struct machine_instruction *it = &listing->instructions.items[instruction];
+    const char *source = next_operand(it->operands);
+    const char *relocation = strcasestr(source, "reloc ");
+    if (it->flow != FLOW_NEXT || depth > DEPTH_LIMIT)
+        return 0;
+    if (relocation != NULL)
+        return immediate(relocation + strlen("reloc "));
+    if (instruction_is(it, "movk")) {
+        uint64_t earlier = value_before(listing, instruction, name_at(it->operands), depth + 1);
+        const char *shift = strstr(source, "LSL #");
+        uint64_t mask = UINT64_C(0xffff) << (shift != NULL ? strtoul(shift + strlen("LSL #"), NULL, 10) % 64 : 0);
+        return (earlier & ~mask) | immediate(source);
+    }
+    if (instruction_is(it, "movn"))
+        return ~immediate(source);
+    if (instruction_is(it, "mov") || instruction_is(it, "movz") || instruction_is(it, "ldr")) {
+        const char *address = strchr(source, '[');
+        if (address != NULL && strpbrk(address, ",+-") != NULL)
+            return 0;
+        source = address != NULL ? address + 1 : source;
+        return islower((unsigned char)*source) ? value_before(listing, instruction, name_at(source), depth + 1)
+                                               : immediate(source);
+    }
+    // arm64 derives a constant from a nearby one.
+    bool adds = instruction_is(it, "add");
+    if ((adds || instruction_is(it, "sub")) && next_operand(source)[0] == '#') {
+        uint64_t base = value_before(listing, instruction, name_at(source), depth + 1);
+        uint64_t distance = immediate(next_operand(source));
+        return base == 0 ? 0 : adds ? base + distance : base - distance;
+    }
+    return 0;
+}
+
+static uint32_t last_write(const struct listing *listing, uint32_t first, uint32_t end, struct register_name name)
+{
+    while (end-- > first)
+        if (writes(&listing->instructions.items[end], name))
+            return end;
+    return NONE;
+}
+
+static uint64_t value_before(const struct listing *listing, uint32_t instruction, struct register_name name,
+                             unsigned depth)
+{
+    uint32_t start = listing->instructions.items[instruction].block;
+    if (name.text[0] == '\0')
+        return 0;
+    uint32_t write = last_write(listing, listing->blocks.items[start].first, instruction, name);
+    if (write != NONE)
+        return value_after(listing, write, depth);
+
+    // The blocks that pass the register on untouched.
+    uint32_t open[BLOCK_LIMIT] = {start};
+    uint64_t value = 0;
+    for (uint32_t done = 0, count = 1; done < count; done++) {
+        uint32_t ways_in = listing->blocks.items[open[done]].edge_count[BACKWARD];
+        if (ways_in == 0)
+            return 0;
+        for (uint32_t i = 0; i < ways_in; i++) {
+            uint32_t earlier = listing_edge(listing, open[done], BACKWARD, i), seen = 0;
+            const struct flow_block *block = &listing->blocks.items[earlier];
+            if ((write = last_write(listing, block->first, block->end, name)) != NONE) {
+                uint64_t written = value_after(listing, write, depth + DEPTH_LIMIT / 3);
+                if (written == 0 || (value != 0 && value != written))
+                    return 0;
+                value = written;
+                continue;
+            }
+            while (seen < count && open[seen] != earlier)
+                seen++;
+            if (seen == BLOCK_LIMIT)
+                return 0;
+            if (seen == count)
+                open[count++] = earlier;
+        }
+    }
+    return value;
+}
+
+uint64_t listing_result(const struct listing *listing, uint32_t instruction)
+{
+    return value_after(listing, instruction, 0);
+}
+
+uint64_t listing_first_argument(const struct listing *listing, uint32_t call)
+{
+    return value_before(listing, call, name_at(listing->is_arm ? "x0" : listing->is_windows ? "rcx" : "rdi"), 0);
+}
+
+uint64_t listing_call_address(const struct listing *listing, uint32_t call)
+{
+    const char *operand = listing->instructions.items[call].operands;
+    return strpbrk(operand, "+-") != NULL ? 0 : value_before(listing, call, name_at(operand + (operand[0] == '[')), 0);
+}

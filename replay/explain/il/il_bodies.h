@@ -1,0 +1,54 @@
+// The IL that one compile was given, as a list of operations.
+//
+// The JIT says which token it resolves, but not where in the IL it stands. So it gets a copy of the IL in which each
+// token of a call or an allocation is replaced by the number of its operation.
+#pragma once
+
+#include "shared/base/bytes.h"
+#include "shared/support/list.h"
+
+enum op_kind {
+    OP_MOVE, // of a local, an argument or a constant: next to no code
+    OP_WORK,
+    OP_ELEMENT, // of an array
+    OP_CALL_POINTER,
+    // The rest have their tokens replaced.
+    OP_CALL,
+    OP_NEW_OBJECT,
+    OP_NEW_ARRAY,
+    OP_BOX,
+    OP_CONSTRAINED, // may box
+};
+
+struct op {
+    uint32_t offset;
+    uint32_t token;
+    uint32_t variable; // that it loads or stores: a number of its own for each local and argument, or else 0
+    uint32_t target;   // the offset that it branches forward to, or else 0
+    uint8_t kind;
+    bool ends_statement; // so does a call without a result
+    bool returns;
+    bool is_nop;
+};
+
+struct il_body {
+    const uint8_t *original;
+    uint8_t *copy;
+    uint32_t size;
+    uint32_t first_op;
+    uint32_t op_count;
+    uint64_t hash; // with its tokens blanked
+};
+
+struct il_bodies {
+    LIST(struct il_body) bodies;
+    LIST(struct op) ops;
+};
+
+// Returns the body's number. The same address gives the same body: the JIT finds recursion by comparing them.
+uint32_t il_bodies_add(struct il_bodies *bodies, const uint8_t *il, uint32_t size);
+// The operation that a replaced token stands for, or NONE for a real token.
+uint32_t il_bodies_op_of_token(const struct il_bodies *bodies, uint32_t token);
+// The first operation of the body, counted from 0, that starts at or after `offset`.
+uint32_t il_body_op_at(const struct il_bodies *bodies, const struct il_body *body, uint32_t offset);
+void il_bodies_clear(struct il_bodies *bodies);

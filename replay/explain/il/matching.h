@@ -1,0 +1,39 @@
+// Which operation of the IL a call, an allocation or a check in the code came from.
+#pragma once
+
+#include "replay/explain/il/statements.h"
+
+// An operation that could have made an instruction with this key, such as a callee or a class.
+struct suspect {
+    uint64_t key;
+    uint32_t step;
+    uint32_t site;       // in the trace, or NONE
+    uint32_t claimed_at; // the step of the mapping under which its instruction was found, or NONE
+    bool is_certain;     // some instruction is known to be its
+    bool is_possible;
+};
+
+struct finding {
+    uint64_t key;
+    uint32_t instruction;
+    uint32_t number; // the caller's
+    // What matching finds.
+    uint32_t mapping;
+    uint32_t mapped; // the mapping's step, or NONE when that tells nothing
+    struct suspect *low, *high;
+    struct place place;     // its ranges name nodes
+    uint32_t first_suspect; // in matching.verdicts
+    uint32_t suspect_count;
+};
+
+struct matching {
+    LIST(struct suspect) suspects;
+    LIST(struct finding) findings;
+    LIST(uint32_t) verdicts; // for each finding, the sites of the suspects that are left
+    LIST(struct suspect *) left;
+};
+
+void matching_add_suspect(struct matching *matching, uint64_t key, uint32_t step, uint32_t site);
+bool matching_has_suspect(const struct matching *matching, uint64_t key);
+// Reorders both lists. A finding without suspects, which the JIT made itself, may be anywhere.
+void matching_run(struct matching *matching, const struct statements *statements);

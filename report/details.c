@@ -1,0 +1,151 @@
+// details.csv: a row for each context, in the columns of upstream's `superpmi -details`.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "report/details_file.h"
+#include "report/report.h"
+#include "shared/support/memory.h"
+#include "shared/support/text.h"
+
+static bool is_number(const char *text)
+{
+    char *end;
+    strtod(text, &end);
+    return *end == '\0' && text[strspn(text, "0123456789+-.eE")] == '\0';
+}
+
+// These have columns of their own, filled from the interface, since a release JIT reports nothing.
+static bool has_own_column(const char *metric, enum details_form form)
+{
+    return strcmp(metric, "ActualCodeBytes") == 0 || strcmp(metric, "MethodFullName") == 0 ||
+           strcmp(metric, "TieringName") == 0 || strcmp(metric, METRIC_INSTRUCTIONS) == 0 ||
+           (form == DETAILS_OF_SUPERPMI_DIFFS && strcmp(metric, "PerfScore") == 0);
+}
+
+static size_t sides_in(enum details_form form)
+{
+    return form == DETAILS_OF_REPLAY ? 1 : SIDE_COUNT;
+}
+
+static void write_headings(FILE *stream, enum details_form form, const struct text_list *metrics)
+{
+    size_t side_count = sides_in(form);
+    fputs("Context,Context size,Method full name,Tier name,", stream);
+    fputs(side_count == 1 ? "Result,MinOpts,Instructions,ActualCodeBytes"
+                          : "Base result,Diff result,MinOpts,Has diff,Base instructions,Diff instructions,"
+                            "Base ActualCodeBytes,Diff ActualCodeBytes",
+          stream);
+    if (form == DETAILS_OF_SUPERPMI_DIFFS)
+        fputs(",Base PerfScore,Diff PerfScore", stream);
+    for (size_t i = 0; i < metrics->count; i++) {
+        for (size_t side = 0; side < side_count && !has_own_column(metrics->items[i], form); side++) {
+            char *heading = must_format("%s%s",
+                                        side_count == 1     ? ""
+                                        : side == SIDE_BASE ? "Base "
+                                                            : "Diff ",
+                                        metrics->items[i]);
+            fputc(',', stream);
+            csv_print_cell(stream, heading, strpbrk(heading, ",\"=+-@") != NULL);
+            free(heading);
+        }
+    }
+    fputc('\n', stream);
+}
+
+static void write_metric(FILE *stream, const struct comparison *row, enum details_form form, const char *name,
+                         const char *absent)
+{
+    for (size_t side = 0; side < sides_in(form); side++) {
+        const char *value = metric_value(row->sides[side].metrics, name);
+        fputc(',', stream);
+        if (is_number(value))
+            fputs(value[0] != '\0' ? value : absent, stream);
+        else
+            csv_print_cell(stream, value, true);
+    }
+}
+
+static const char *result_name(const struct comparison *row, const struct side_outcome *side, enum details_form form)
+{
+    static const char *const names[STATUS_COUNT] = {
+        [STATUS_OK] = "Success", [STATUS_MISSING] = "Miss", [STATUS_FAILED] = "Error", [STATUS_UNKNOWN] = ""};
+    // Upstream does not go on to the second JIT when the first has failed.
+    bool is_lost = side->status == STATUS_UNKNOWN || row->sides[SIDE_BASE].status == STATUS_FAILED;
+    return names[form == DETAILS_OF_SUPERPMI_DIFFS && is_lost ? STATUS_FAILED : side->status];
+}
+
+static void write_row(FILE *stream, const struct comparison *row, enum details_form form,
+                      const struct text_list *metrics)
+{
+    size_t side_count = sides_in(form);
+    const struct side_outcome *sides_end = row->sides + side_count;
+    fprintf(stream, "%" PRIu64 ",%" PRIu32 ",", row->context, row->context_size);
+    csv_print_cell(stream, row->name, true);
+    fprintf(stream, ",%s", tier_name(row->tier));
+    for (const struct side_outcome *side = row->sides; side < sides_end; side++)
+        fprintf(stream, ",%s", result_name(row, side, form));
+    fputs(row->tier != TIER_UNKNOWN && !tier_is_optimized(row->tier) ? ",True" : ",False", stream);
+    if (side_count == SIDE_COUNT)
+        fputs(comparison_changes_code(row) ? ",True" : ",False", stream);
+    // Upstream too writes 0 for what it has not measured.
+    write_metric(stream, row, form, METRIC_INSTRUCTIONS, "0");
+    for (const struct side_outcome *side = row->sides; side < sides_end; side++)
+        fprintf(stream, ",%" PRIu32, side->code_size);
+    if (form == DETAILS_OF_SUPERPMI_DIFFS)
+        write_metric(stream, row, form, "PerfScore", "0");
+    for (size_t i = 0; i < metrics->count; i++) {
+        if (!has_own_column(metrics->items[i], form))
+            write_metric(stream, row, form, metrics->items[i], "");
+    }
+    fputc('\n', stream);
+}
+
+static bool write_table(FILE *stream, enum details_form form, const struct diff_result *result, struct error *error)
+{
+    write_headings(stream, form, &result->metric_names);
+    struct buffer storage = {0};
+    bool read = true;
+    for (size_t i = 0; read && i < diff_result_detail_count(result); i++) {
+        struct comparison row;
+        read = diff_result_detail(result, i, &storage, &row, error);
+        if (read)
+            write_row(stream, &row, form, &result->metric_names);
+    }
+    buffer_free(&storage);
+    return read;
+}
+
+bool report_write_details(FILE *stream, const struct diff_result *result, struct error *error)
+{
+    return write_table(stream, DETAILS_OF_DIFFS, result, error);
+}
+
+bool details_file_open(struct details_file *file, const char *path, enum details_form form, struct error *error)
+{
+    *file = (struct details_file){.form = form, .rows.setup.fail_on = -1};
+    return path == NULL || (file->output = output_open(path, error)) != NULL;
+}
+
+bool details_file_add(struct details_file *file, const struct comparison *comparison, struct error *error)
+{
+    struct difference *unused;
+    return file->output == NULL || diff_result_add(&file->rows, comparison, &unused, error);
+}
+
+bool details_file_commit(struct details_file *file, struct error *error)
+{
+    if (file->output == NULL)
+        return true;
+    FILE *stream = output_stream(file->output);
+    if (!diff_result_finish(&file->rows, error) || !write_table(stream, file->form, &file->rows, error))
+        return false;
+    struct output *output = file->output;
+    file->output = NULL;
+    return output_commit(output, error);
+}
+
+void details_file_close(struct details_file *file)
+{
+    output_discard(file->output);
+    diff_result_free(&file->rows);
+}

@@ -1,0 +1,211 @@
+// The page of `explain -o`: a row for every method, and the code and source of as many as fit.
+#include <stdlib.h>
+
+#include "replay/explain/survey.h"
+#include "report/page.h"
+#include "shared/support/text.h"
+
+EMBED(explain_template, "report/explain/page/explain.html");
+EMBED(explain_style, "report/explain/page/explain.css");
+EMBED(explain_words_script, "report/explain/page/words.js");
+EMBED(explain_method_script, "report/explain/page/method.js");
+EMBED(explain_list_script, "report/explain/page/list.js");
+
+enum {
+    // What a browser opens in about a second.
+    DETAIL_BYTES = 24 << 20,
+    LONGEST_SOURCE = 2000, // in lines, of one method
+};
+
+struct page_data {
+    const struct survey *survey;
+    const json_t *summary;
+};
+
+struct writing {
+    const struct survey *survey;
+    struct string_table file_numbers;
+    json_t *files; // {path, lines}, with only the lines that some method shows
+    json_t *meanings;
+    struct string_table text_numbers;
+    json_t *texts;
+    size_t size;
+};
+
+// Two builds may have different files under one path.
+static json_int_t add_source(struct writing *writing, const struct source_place *source, uint32_t last_line)
+{
+    char key[32];
+    snprintf(key, sizeof key, "%p", (void *)source->source);
+    const struct string_row *row = string_table_add(&writing->file_numbers, key);
+    if (row->count == 1)
+        json_array_append_new(writing->files, json_pack("{s:s, s:{}}", "path", source->file, "lines"));
+    json_t *lines = json_object_get(json_array_get(writing->files, row->number), "lines");
+    for (uint32_t line = source->line; line <= last_line && line - source->line < LONGEST_SOURCE; line++) {
+        snprintf(key, sizeof key, "%u", line);
+        const char *text = json_object_get(lines, key) == NULL ? source_line_text(source, line) : NULL;
+        if (text != NULL)
+            json_object_set_new(lines, key, json_string(text));
+    }
+    return (json_int_t)row->number;
+}
+
+// An instruction is [text, offset, frame, samples, note], and then its file and line if they are known.
+static json_t *line_to_json(struct writing *writing, const struct explanation *it, const struct code_line *line)
+{
+    struct buffer safe = {0};
+    for (const char *part = line->text + strspn(line->text, " "); *part != '\0';) {
+        size_t length = strcspn(part, "\t");
+        text_append_safe(&safe, part, length);
+        buffer_append(&safe, " ", part[length] == '\t');
+        part += length + (part[length] == '\t');
+    }
+    json_t *text = json_string(buffer_text(&safe));
+    buffer_free(&safe);
+    if (line->kind != LINE_INSTRUCTION)
+        return text;
+    json_t *entry = json_pack("[o, I, I, I, o]", text, (json_int_t)line->offset, (json_int_t)line->place.within.frame,
+                              (json_int_t)line->samples, json_safe_text(line->note));
+    struct source_place source;
+    if (sources_find_nearest(writing->survey->symbols, it, &line->place, &source)) {
+        json_array_append_new(entry, json_integer(add_source(writing, &source, source.line)));
+        json_array_append_new(entry, json_integer(source.line));
+    }
+    return entry;
+}
+
+static void add_meaning(struct writing *writing, const char *reason)
+{
+    if (reason != NULL && inline_reason_meaning(reason) != NULL)
+        json_object_set_new(writing->meanings, reason, json_string(inline_reason_meaning(reason)));
+}
+
+// Names and instructions repeat, so each string becomes its number in `texts`, still as a string.
+static void number_texts(struct writing *writing, json_t *value)
+{
+    if (json_is_string(value)) {
+        const struct string_row *row = string_table_add(&writing->text_numbers, json_string_value(value));
+        if (row->count == 1) {
+            json_array_append_new(writing->texts, json_copy(value));
+            writing->size += json_string_length(value);
+        }
+        char number[32];
+        snprintf(number, sizeof number, "%zu", row->number);
+        json_string_set_nocheck(value, number);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++)
+        number_texts(writing, json_array_get(value, i));
+    for (void *at = json_object_iter(value); at != NULL; at = json_object_iter_next(value, at))
+        number_texts(writing, json_object_iter_value(at));
+}
+
+static json_t *detail_to_json(struct writing *writing, const struct surveyed *method, const struct explanation *it)
+{
+    json_t *code = json_array(), *bodies = json_array();
+    for (uint32_t i = 0; i < it->line_count; i++)
+        if (it->lines[i].text[strspn(it->lines[i].text, " ")] != '\0')
+            json_array_append_new(code, line_to_json(writing, it, &it->lines[i]));
+    for (uint32_t i = 0; i < it->frame_count; i++) {
+        struct source_place body;
+        bool has_source = sources_find_frame(writing->survey->symbols, &it->frames[i], &body);
+        json_array_append_new(bodies, has_source ? json_pack("[I, I, I]", add_source(writing, &body, body.end_line),
+                                                             (json_int_t)body.line, (json_int_t)body.end_line)
+                                                 : json_null());
+        add_meaning(writing, it->frames[i].reason);
+    }
+    for (uint32_t i = 0; i < it->site_count; i++) {
+        add_meaning(writing, it->sites[i].reason);
+        add_meaning(writing, survey_first_refusal(writing->survey, &it->sites[i]));
+    }
+    json_t *detail = survey_method_to_json(writing->survey, method, it);
+    json_object_set_new(detail, "code", code);
+    json_object_set_new(detail, "bodies", bodies);
+    number_texts(writing, detail);
+    return detail;
+}
+
+// Marks their methods, which always get their details.
+static json_t *highlights_to_json(const struct survey *survey, bool *is_highlighted, struct error *error)
+{
+    json_t *kinds = json_array();
+    for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+        json_t *list = json_array();
+        json_array_append_new(kinds, list);
+        for (uint32_t i = 0; i < survey_highlight_count(survey, kind); i++) {
+            const struct highlight *highlight = &survey->highlights[kind][i];
+            const struct surveyed *method = &survey->methods.items[highlight->method];
+            struct explanation it;
+            if (!survey_load(survey, method, &it, error)) {
+                json_decref(kinds);
+                return NULL;
+            }
+            is_highlighted[highlight->method] = true;
+            json_array_append_new(list, json_pack("[I, I, I]", (json_int_t)method->context,
+                                                  (json_int_t)it.sites[highlight->site].offset,
+                                                  (json_int_t)highlight->samples));
+            explanation_free(&it);
+        }
+    }
+    return kinds;
+}
+
+static bool write_methods(FILE *stream, struct writing *writing, const bool *is_highlighted, struct error *error)
+{
+    const struct survey *survey = writing->survey;
+    uint32_t *ranking = survey_ranking(survey);
+    bool loaded = true;
+    for (uint32_t i = 0; loaded && i < survey->methods.count; i++) {
+        const struct surveyed *method = &survey->methods.items[ranking[i]];
+        json_t *row = json_pack(
+            "{s:I, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:I}", "context", (json_int_t)method->context, "name",
+            method->name, "tier", tier_name(method->tier), "process", method->process, "samples",
+            (json_int_t)method->samples, "bytes", (json_int_t)method->code_size, "inlines", (json_int_t)method->inlines,
+            "calls", (json_int_t)method->counts[SITE_CALL], "allocations", (json_int_t)method->counts[SITE_ALLOCATION],
+            "range_checks", (json_int_t)method->counts[SITE_RANGE_CHECK]);
+        struct explanation it;
+        if ((writing->size < DETAIL_BYTES || is_highlighted[ranking[i]]) &&
+            (loaded = survey_load(survey, method, &it, error))) {
+            json_object_set_new(row, "detail", detail_to_json(writing, method, &it));
+            explanation_free(&it);
+        }
+        char *text = json_dumps(row, JSON_COMPACT);
+        fprintf(stream, "%s%s\n", i > 0 ? "," : "", text);
+        writing->size += strlen(text);
+        free(text);
+        json_decref(row);
+    }
+    free(ranking);
+    return loaded;
+}
+
+static bool write_data(FILE *stream, const void *data, struct error *error)
+{
+    const struct survey *survey = ((const struct page_data *)data)->survey;
+    struct writing writing = {survey, .files = json_array(), .meanings = json_object(), .texts = json_array()};
+    bool *is_highlighted = must_allocate((size_t)survey->methods.count + 1, sizeof *is_highlighted);
+    json_t *highlights = highlights_to_json(survey, is_highlighted, error);
+    fputs("{\"methods\":[\n", stream);
+    bool written = highlights != NULL && write_methods(stream, &writing, is_highlighted, error);
+    fputs("],", stream);
+    json_t *rest =
+        json_pack("{s:o?, s:o, s:o, s:o, s:I, s:b, s:O}", "highlights", highlights, "texts", writing.texts, "files",
+                  writing.files, "meanings", writing.meanings, "samples", (json_int_t)survey->tally.totals.samples,
+                  "has_symbols", survey->symbols != NULL, "replay", ((const struct page_data *)data)->summary);
+    json_dumpf(rest, stream, JSON_COMPACT | JSON_EMBED);
+    fputs("}\n", stream);
+    json_decref(rest);
+    free(is_highlighted);
+    string_table_free(&writing.file_numbers);
+    string_table_free(&writing.text_numbers);
+    return written;
+}
+
+bool survey_write_page(FILE *stream, const struct survey *survey, const json_t *summary, struct error *error)
+{
+    const struct page_file files[] = {{"explain.css", explain_style},
+                                      {"words.js", explain_words_script},
+                                      {"method.js", explain_method_script},
+                                      {"list.js", explain_list_script}};
+    struct page page = {explain_template, files, COUNT_OF(files), write_data, &(struct page_data){survey, summary}};
+    return page_write(stream, &page, error);
+}

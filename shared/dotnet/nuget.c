@@ -1,0 +1,198 @@
+#include "shared/dotnet/nuget.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <jansson.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shared/dotnet/dotnet_install.h"
+#include "shared/support/child.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+
+#define PROJECT_NAME "fetch.csproj"
+#define LINKS "packages"
+
+// It refers to no framework, so that the pack is all that restore needs.
+static const char project_text[] =
+    "<Project Sdk=\"Microsoft.NET.Sdk\">\n"
+    "  <PropertyGroup>\n"
+    "    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>\n"
+    "    <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>\n"
+    "    <NuGetAudit>false</NuGetAudit>\n"
+    "    <RestoreRootConfigDirectory>$(JITRR_FEEDS_FROM)</RestoreRootConfigDirectory>\n"
+    "  </PropertyGroup>\n"
+    "  <ItemGroup>\n"
+    "    <PackageReference Include=\"$(JITRR_PACKAGE)\" Version=\"$(JITRR_RANGE)\" ExcludeAssets=\"all\" />\n"
+    "  </ItemGroup>\n"
+    "</Project>\n";
+
+struct restore {
+    const char *package;
+    char *range;
+    char *dotnet;
+    char *folder;
+};
+
+static void add_folder(struct string_table *folders, char *folder)
+{
+    if (folder != NULL)
+        string_table_add(folders, folder);
+    free(folder);
+}
+
+struct string_table nuget_folders(void)
+{
+    struct string_table folders = {0};
+    const char *chosen = getenv("NUGET_PACKAGES");
+    add_folder(&folders, chosen != NULL && chosen[0] != '\0' ? must_duplicate(chosen) : home_path(".nuget/packages"));
+    add_folder(&folders, cache_path(LINKS));
+    return folders;
+}
+
+// `inside` is PACKAGE/VERSION. NuGet writes this file last.
+static char *find_in(const char *folder, const char *inside)
+{
+    char *path = must_format("%s/%s/.nupkg.metadata", folder, inside);
+    char *found = realpath(path, NULL);
+    if (found != NULL)
+        *strrchr(found, '/') = '\0';
+    free(path);
+    return found;
+}
+
+static char *find_known(const char *inside)
+{
+    struct string_table folders = nuget_folders();
+    char *found = NULL;
+    for (size_t i = 0; i < folders.count && found == NULL; i++)
+        found = find_in(folders.rows[i]->text, inside);
+    string_table_free(&folders);
+    return found;
+}
+
+// Only a restore tells where nuget.config puts packages, and one takes seconds. Without the link it is run again.
+static void remember(const char *inside, const char *folder)
+{
+    char *known = find_known(inside);
+    char *links = cache_path(LINKS);
+    if (known == NULL && links != NULL) {
+        char *link = must_format("%s/%s", links, inside);
+        char *parent = must_format("%.*s", (int)(strrchr(link, '/') - link), link);
+        unlink(link);
+        if (folder_make_all(parent, &(struct error){0}) && symlink(folder, link) != 0)
+            rmdir(parent);
+        free(parent);
+        free(link);
+    }
+    free(links);
+    free(known);
+}
+
+static char *find_restored(const struct restore *restore, struct error *error)
+{
+    char *path = must_format("%s/obj/project.assets.json", restore->folder);
+    json_t *assets = json_load_file(path, 0, NULL);
+    free(path);
+    char *found = NULL;
+    const char *name;
+    json_t *library;
+    json_object_foreach(json_object_get(assets, "libraries"), name, library)
+    {
+        const char *inside = json_string_value(json_object_get(library, "path"));
+        if (inside == NULL || strncasecmp(name, restore->package, strcspn(name, "/")) != 0)
+            continue;
+        for (void *folder = json_object_iter(json_object_get(assets, "packageFolders"));
+             folder != NULL && found == NULL;
+             folder = json_object_iter_next(json_object_get(assets, "packageFolders"), folder))
+            found = find_in(json_object_iter_key(folder), inside);
+        if (found != NULL)
+            remember(inside, found);
+    }
+    json_decref(assets);
+    if (found == NULL)
+        error_set(error, "dotnet restore left no %s", restore->package);
+    return found;
+}
+
+static int become_dotnet(const void *argument, int log)
+{
+    const struct restore *restore = argument;
+    const char *here = getcwd(NULL, 0);
+    // A nuget.config that applies where the user is applies to this restore too.
+    setenv("JITRR_FEEDS_FROM", here != NULL ? here : restore->folder, true);
+    setenv("JITRR_PACKAGE", restore->package, true);
+    setenv("JITRR_RANGE", restore->range, true);
+    setenv("DOTNET_NOLOGO", "1", true);
+    // Ctrl-C must reach it, even while this process holds that back.
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    // Standard input may be the collection.
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(log, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    // The temporary folder is open to all, so nothing above the project may add to the build.
+    if (chdir(restore->folder) == 0 && file_write(creat(PROJECT_NAME, 0666), project_text, strlen(project_text)))
+        execl(restore->dotnet, "dotnet", "restore", PROJECT_NAME, "--disable-build-servers", "-noAutoResponse",
+              "-p:ImportDirectoryBuildProps=false", "-p:ImportDirectoryBuildTargets=false",
+              "-p:ImportDirectoryPackagesProps=false", NULL);
+    perror("error running dotnet");
+    return EXIT_FAILURE;
+}
+
+static bool report_failure(struct buffer *log, struct error *error)
+{
+    const char *text = buffer_text(log);
+    const char *first_error = strstr(text, "error ");
+    if (first_error != NULL)
+        text = first_error;
+    text += strspn(text, " \n");
+    return error_set(error, "dotnet restore failed: %.*s", (int)strcspn(text, "\n"), text);
+}
+
+static char *fetch(const char *package, const char *version, struct error *error)
+{
+    struct restore restore = {package, must_format(version_is_exact(version) ? "[%s]" : "%s.*", version),
+                              .dotnet = dotnet_with_sdk()};
+    if (restore.dotnet == NULL)
+        error_set(error, "there is no .NET SDK");
+    else
+        restore.folder = temporary_folder_make(error);
+    char *found = NULL;
+    if (restore.folder != NULL) {
+        struct buffer log = {0};
+        if (child_call(become_dotnet, &restore, &log) == 0 || report_failure(&log, error))
+            found = find_restored(&restore, error);
+        buffer_free(&log);
+        temporary_folder_remove(restore.folder);
+    }
+    // Where no version is in the range, NuGet takes the next one above it.
+    if (found != NULL && version_major(basename(found)) != version_major(version)) {
+        error_set(error, "no feed has a release %s of %s", restore.range, package);
+        free(found);
+        found = NULL;
+    }
+    free(restore.dotnet);
+    free(restore.range);
+    return found;
+}
+
+char *nuget_package(const char *package, const char *version, notify_function *notify, struct error *error)
+{
+    char *inside = must_format("%s/%s", package, version);
+    for (char *at = inside; *at != '\0'; at++)
+        *at = (char)tolower((unsigned char)*at);
+    char *found = find_known(inside);
+    free(inside);
+    if (found != NULL)
+        return found;
+    if (version_is_exact(version))
+        notify("%s %s is not installed: fetching it with 'dotnet restore'", package, version);
+    else
+        notify("asking the feeds for the newest %s of .NET %s", package, version);
+    return fetch(package, version, error);
+}

@@ -1,0 +1,58 @@
+// What the files of this folder share.
+#pragma once
+
+#include "shared/metadata/pdb.h"
+#include "shared/support/buffer.h"
+#include "shared/support/string_table.h"
+#include "shared/symbols/symbols.h"
+
+struct symbols {
+    void (*warn)(const char *text);
+    struct string_table files;      // by base name in lower case; each value is a `struct found_file`
+    struct string_table assemblies; // by module id; each value is a path
+    struct string_table pdbs;       // by PDB id; the same
+    struct string_table modules;    // by module id; each value is a `struct module_symbols`
+    struct string_table paths;      // that have been looked at
+    unsigned without_pdb;           // modules
+};
+
+struct found_file {
+    size_t size;
+    char paths[]; // each with its terminator
+};
+
+struct module_symbols {
+    struct symbols *symbols;
+    char *pdb_path;      // NULL when there is no PDB to use
+    struct buffer bytes; // of the PDB
+    struct metadata pdb;
+    struct source_file *sources; // one for each document
+};
+
+struct source_file {
+    char *name; // safe text; NULL until the file has been looked for
+    bool has_changed;
+    struct buffer text;   // safe lines, each with its terminator
+    struct buffer starts; // a size_t for each
+};
+
+enum {
+    ID_TEXT_SIZE = 2 * PDB_ID_SIZE + 1,
+    SYMBOL_FILE_LIMIT = 1 << 30,
+};
+
+// search.c
+const char *id_text(const uint8_t *id, size_t size, char text[ID_TEXT_SIZE]);
+// The files found that have the last part of `path`, which may be a Windows one, as their name: pass NULL for the
+// first.
+const char *symbols_next_named(const struct symbols *symbols, const char *path, const char *previous);
+bool symbols_search(struct symbols *symbols, const char *path, struct error *error);
+
+// symbols.c
+void symbols_warn(const struct symbols *symbols, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// `stored` is the size in 4 bytes, then raw deflate.
+bool symbols_inflate(struct span stored, struct buffer *plain);
+bool checksum_matches(enum checksum_kind kind, struct span checksum, const struct buffer *bytes);
+
+// source.c
+void source_load(struct source_file *source, const struct module_symbols *module, uint32_t row);

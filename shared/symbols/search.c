@@ -1,0 +1,123 @@
+// Notes which files lie under the paths, and the ids of the assemblies and PDBs among them.
+#include <ctype.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "shared/metadata/image.h"
+#include "shared/support/files.h"
+#include "shared/support/memory.h"
+#include "shared/symbols/internal.h"
+
+const char *id_text(const uint8_t *id, size_t size, char text[ID_TEXT_SIZE])
+{
+    for (size_t i = 0; i < size; i++)
+        snprintf(text + 2 * i, 3, "%02x", id[i]);
+    return text;
+}
+
+static const char *name_key(const char *path, char key[NAME_MAX + 1])
+{
+    for (const char *slash; (slash = strpbrk(path, "/\\")) != NULL;)
+        path = slash + 1;
+    size_t length = strnlen(path, NAME_MAX);
+    for (size_t i = 0; i < length; i++)
+        key[i] = (char)tolower((unsigned char)path[i]);
+    key[length] = '\0';
+    return key;
+}
+
+const char *symbols_next_named(const struct symbols *symbols, const char *path, const char *previous)
+{
+    const struct string_row *row = string_table_find(&symbols->files, name_key(path, (char[NAME_MAX + 1]){0}));
+    if (row == NULL)
+        return NULL;
+    const struct found_file *found = row->value;
+    const char *next = previous != NULL ? previous + strlen(previous) + 1 : found->paths;
+    return next < found->paths + found->size ? next : NULL;
+}
+
+static void note_name(struct symbols *symbols, const char *path)
+{
+    struct string_row *row = string_table_add(&symbols->files, name_key(path, (char[NAME_MAX + 1]){0}));
+    size_t size = row->value != NULL ? ((struct found_file *)row->value)->size : 0;
+    struct found_file *found = row->value = must_resize(row->value, 1, sizeof *found + size + strlen(path) + 1);
+    found->size = (size_t)(stpcpy(found->paths + size, path) + 1 - found->paths);
+}
+
+static void note_id(struct string_table *table, const uint8_t *id, size_t size, const char *path)
+{
+    struct string_row *row = string_table_add(table, id_text(id, size, (char[ID_TEXT_SIZE]){0}));
+    if (row->value == NULL)
+        row->value = must_duplicate(path);
+}
+
+// Mapped, since only a few pages of each are needed.
+static void note_contents(struct symbols *symbols, const char *path, size_t size)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (file >= 0)
+        close(file);
+    if (bytes == MAP_FAILED)
+        return;
+    struct image image;
+    struct metadata pdb;
+    if (image_open(&image, (struct span){bytes, size}))
+        note_id(&symbols->assemblies, metadata_version_id(&image.metadata), METADATA_VERSION_ID_SIZE, path);
+    else if (metadata_open(&pdb, (struct span){bytes, size}) && pdb.pdb_id != NULL && !pdb.is_cut)
+        note_id(&symbols->pdbs, pdb.pdb_id, PDB_ID_SIZE, path);
+    munmap(bytes, size);
+}
+
+static bool names_assembly(const char *path)
+{
+    return path_ends_with(path, ".dll") || path_ends_with(path, ".exe");
+}
+
+static void note_file(struct symbols *symbols, const char *path, const struct stat *status)
+{
+    if (!S_ISREG(status->st_mode) || string_table_add(&symbols->paths, path)->count > 1)
+        return;
+    note_name(symbols, path);
+    if (names_assembly(path) || path_ends_with(path, ".pdb"))
+        note_contents(symbols, path, (size_t)status->st_size);
+}
+
+// nftw passes no state.
+static _Thread_local struct symbols *searching;
+
+static int visit(const char *path, const struct stat *status, int kind, struct FTW *position)
+{
+    (void)position;
+    if (kind == FTW_F)
+        note_file(searching, path, status);
+    return 0;
+}
+
+// Naming an assembly finds the PDB beside it, and the other way round.
+static void note_siblings(struct symbols *symbols, const char *path)
+{
+    static const char *const suffixes[] = {"pdb", "dll", "exe"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        char *sibling = must_format("%.*s%s", (int)(strlen(path) - strlen(suffixes[i])), path, suffixes[i]);
+        struct stat status;
+        if (stat(sibling, &status) == 0)
+            note_file(symbols, sibling, &status);
+        free(sibling);
+    }
+}
+
+bool symbols_search(struct symbols *symbols, const char *path, struct error *error)
+{
+    searching = symbols;
+    if (access(path, R_OK) != 0 || nftw(path, visit, 16, 0) != 0)
+        return error_errno(error, "cannot read the symbols in %s", path);
+    if (names_assembly(path) || path_ends_with(path, ".pdb"))
+        note_siblings(symbols, path);
+    return true;
+}
