@@ -1,4 +1,4 @@
-// Signature blobs that no C# compiler writes. tests/e2e/test_names.py has the real ones.
+// Signature blobs that no C# compiler writes. tests/e2e/collect/test_names.py has the real ones.
 #include <stdlib.h>
 
 #include "record/port/port.h"

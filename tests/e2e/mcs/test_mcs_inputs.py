@@ -273,7 +273,7 @@ def test_a_file_without_notes_has_one_version(mcs, recording, other_runtime, tmp
 
 def test_dedup_keeps_the_different_code_that_format_1_gave_one_identity(mcs, tmp_path):
     """The file has same_identity_call.cs, its other build, the first again, and same_identity_bits.cs at 0 and 8."""
-    path = ROOT / "tests" / "e2e" / "fixtures" / "format-1-pairs.mch"
+    path = ROOT / "tests" / "data" / "format-1-pairs.mch"
     contexts = container.read(path)
     assert len({context.notes.identity for context in contexts}) == 2
     mcs("strip", path, tmp_path / "thin.mch")
