@@ -55,7 +55,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case KEY_METRICS:
         for (char *name, *rest = argument; (name = strtok_r(rest, ", ", &rest)) != NULL;)
-            text_list_add(&arguments->setup->metrics, name);
+            text_list_add_safe(&arguments->setup->metrics, name);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -113,7 +113,7 @@ static bool begin_setup(struct diff_setup *setup, const struct arguments *argume
     setup->shard_count = sharded ? pool->selection.shard_count : 1;
     const struct buffer *paths = &arguments->select.paths;
     for (size_t i = 0; i < paths->size / sizeof(char *); i++)
-        text_list_add(&setup->inputs, ((char *const *)paths->bytes)[i]);
+        text_list_add_safe(&setup->inputs, ((char *const *)paths->bytes)[i]);
     return true;
 }
 

@@ -54,7 +54,7 @@ static void add_option(struct diff_arguments *arguments, enum side side, const c
     const char *option = option_bare_name(argument);
     if (option[0] == '=' || strchr(option, '=') == NULL)
         argp_error(state, "an option is NAME=VALUE, such as EnableAVX2=0, not '%s'", argument);
-    text_list_add(&arguments->setup->sides[side].options, option);
+    text_list_add_safe(&arguments->setup->sides[side].options, option);
     text_list_printf(&arguments->sides[side].variables, "DOTNET_%s", option);
 }
 
@@ -197,7 +197,7 @@ static void begin_setup(struct diff_setup *setup, const struct diff_arguments *a
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const char *operand = arguments->sides[side].operand;
         setup->sides[side].subject = safe_copy(operand != NULL ? operand : buffer_text(&command));
-        text_list_add(&setup->inputs, setup->sides[side].subject);
+        text_list_add_safe(&setup->inputs, setup->sides[side].subject);
     }
     buffer_free(&command);
 }

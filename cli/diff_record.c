@@ -29,7 +29,7 @@ static void tell_of_skipped(struct diff_setup *setup, struct compile_job *job, e
     if (job->compiled < job->methods - job->methods / 10)
         diff_setup_alert(setup, ALERT_FAILS_GATE, "%s. Name dependencies with -r.", text);
     else
-        text_list_add(&setup->warnings, text);
+        text_list_add_safe(&setup->warnings, text);
     free(text);
 }
 
@@ -75,14 +75,11 @@ static bool run_command(struct diff_arguments *arguments, enum side side, struct
 static bool record(struct diff_arguments *arguments, enum side side, const char *path, struct error *error)
 {
     struct diff_side *own = &arguments->sides[side];
-    char **variables = must_allocate(own->variables.count + 1, sizeof *variables);
-    for (size_t i = 0; i < own->variables.count; i++)
-        variables[i] = own->variables.items[i];
     char *shim = launch_find_shim(error);
     struct launch_settings settings = {
         .shim = shim,
         .runtime = own->version != NULL ? &own->runtime : NULL,
-        .variables = variables,
+        .variables = own->variables.items,
         .filter = &arguments->limits.selection.filter,
         .thin = true,
         .all_methods = arguments->all_methods,
@@ -94,7 +91,6 @@ static bool record(struct diff_arguments *arguments, enum side side, const char 
                     (arguments->command != NULL ? run_command : compile)(arguments, side, &collect, error);
     collect_free(&collect);
     free(shim);
-    free(variables);
     return recorded || error_prefix(error, "%s", side_name(side));
 }
 

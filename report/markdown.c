@@ -50,7 +50,7 @@ void markdown_list(FILE *stream, const char *opening, const struct text_list *li
         markdown_code(stream, list->items[i], TEXT_LIMIT, IN_TEXT);
     }
     if (list->count > LEADERS_SHOWN)
-        fprintf(stream, " and %zu more", list->count - LEADERS_SHOWN);
+        fprintf(stream, " and %u more", list->count - LEADERS_SHOWN);
 }
 
 static void write_example(FILE *stream, const struct difference *method, struct buffer *hunks)

@@ -75,5 +75,5 @@ void diff_result_sort_metrics(struct diff_result *result)
     if (result->metrics.count > 0)
         qsort(result->metrics.rows, result->metrics.count, sizeof(struct string_row *), by_name);
     for (size_t i = 0; i < result->metrics.count; i++)
-        text_list_add(&result->metric_names, result->metrics.rows[i]->text);
+        text_list_add_safe(&result->metric_names, result->metrics.rows[i]->text);
 }

@@ -3,12 +3,8 @@
 
 #include "replay/compare/changes/changes.h"
 #include "replay/run/comparison.h"
-
-// Owns its texts, which are safe to print. A zeroed list is empty.
-struct text_list {
-    char **items;
-    size_t count;
-};
+#include "shared/support/text.h"
+#include "shared/support/text_list.h"
 
 struct side_setup {
     char *subject; // the recording, assembly or command of this side alone, or ""
@@ -28,7 +24,7 @@ enum alert_weight {
     ALERT_IS_ERROR,
 };
 
-// It owns every text, and none is NULL.
+// It owns every text. They are safe to print, and none is NULL.
 struct diff_setup {
     bool pairs_recordings; // `jitrr diff`, as opposed to asmdiffs
     struct side_setup sides[SIDE_COUNT];
@@ -47,12 +43,6 @@ struct diff_setup {
     enum alert_weight worst_alert;
 };
 
-// A copy that is safe to print, for the caller to free.
-char *safe_copy(const char *text);
-void text_list_add(struct text_list *list, const char *text);
-void text_list_printf(struct text_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool text_list_has(const struct text_list *list, const char *text);
-void text_list_free(struct text_list *list);
 void diff_setup_alert(struct diff_setup *setup, enum alert_weight weight, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void diff_setup_free(struct diff_setup *setup);

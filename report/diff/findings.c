@@ -70,18 +70,18 @@ static void describe_sites(const struct diff_result *result, struct text_list *s
 {
     const struct site_counts *sites = &result->sites;
     if (result->all.different > result->profile_only && !result->setup.skips_sites)
-        text_list_printf(sentences, "New: %s. Gone: %s.",
-                         site_total(sites->added) > 0 ? phrase_sites(sites->added).text : "nothing",
-                         site_total(sites->gone) > 0 ? phrase_sites(sites->gone).text : "nothing");
+        text_list_printf_safe(sentences, "New: %s. Gone: %s.",
+                              site_total(sites->added) > 0 ? phrase_sites(sites->added).text : "nothing",
+                              site_total(sites->gone) > 0 ? phrase_sites(sites->gone).text : "nothing");
     if (result->unexplained > 0)
-        text_list_printf(sentences, "%s could not be explained, and may have new sites.",
-                         phrase_counted(result->unexplained, "difference").text);
+        text_list_printf_safe(sentences, "%s could not be explained, and may have new sites.",
+                              phrase_counted(result->unexplained, "difference").text);
     if (result->setup.fail_on_new != 0)
-        text_list_printf(sentences, "%s of the kinds that --fail-on-new names.",
-                         phrase_counted(diff_result_forbidden_sites(result), "new site").text);
+        text_list_printf_safe(sentences, "%s of the kinds that --fail-on-new names.",
+                              phrase_counted(diff_result_forbidden_sites(result), "new site").text);
     if (result->profile_only > 0 && result->all.different > result->profile_only)
-        text_list_printf(sentences, "The profile or the state of classes alone explains %s, which no gate counts.",
-                         phrase_counted(result->profile_only, "difference").text);
+        text_list_printf_safe(sentences, "The profile or the state of classes alone explains %s, which no gate counts.",
+                              phrase_counted(result->profile_only, "difference").text);
 }
 
 static void describe_left_out(const struct diff_result *result, struct text_list *sentences)
@@ -104,15 +104,16 @@ static void describe_left_out(const struct diff_result *result, struct text_list
                           reasons[i].what);
     }
     if (contexts > result->all.compared)
-        text_list_printf(sentences, "The totals leave out %s of %s%s.",
-                         phrase_count(contexts - result->all.compared).text, phrase_counted(contexts, "context").text,
-                         buffer_text(&text));
+        text_list_printf_safe(sentences, "The totals leave out %s of %s%s.",
+                              phrase_count(contexts - result->all.compared).text,
+                              phrase_counted(contexts, "context").text, buffer_text(&text));
     buffer_free(&text);
     size_t other_tier = json_array_size(result->other_tier);
     if (other_tier + result->only[SIDE_BASE].count + result->only[SIDE_DIFF].count > 0)
-        text_list_printf(sentences, "Not compared: %s only in base, %s only in diff, %s at another tier on each side.",
-                         phrase_counted(result->only[SIDE_BASE].count, "method").text,
-                         phrase_count(result->only[SIDE_DIFF].count).text, phrase_count(other_tier).text);
+        text_list_printf_safe(sentences,
+                              "Not compared: %s only in base, %s only in diff, %s at another tier on each side.",
+                              phrase_counted(result->only[SIDE_BASE].count, "method").text,
+                              phrase_count(result->only[SIDE_DIFF].count).text, phrase_count(other_tier).text);
 }
 
 static void describe_absent_metrics(const struct diff_result *result, struct text_list *sentences)
@@ -122,9 +123,9 @@ static void describe_absent_metrics(const struct diff_result *result, struct tex
         const struct string_row *row = string_table_find(&result->metrics, wanted->items[i]);
         if (strcmp(wanted->items[i], "CodeSize") != 0 &&
             (row == NULL || ((struct metric_total *)row->value)->compared == 0))
-            text_list_printf(sentences,
-                             "The metric %s has no total, since the JITs did not both report it as a measure.",
-                             wanted->items[i]);
+            text_list_printf_safe(sentences,
+                                  "The metric %s has no total, since the JITs did not both report it as a measure.",
+                                  wanted->items[i]);
     }
 }
 
@@ -134,36 +135,37 @@ void describe_findings(const struct diff_result *result, struct text_list *sente
     struct buffer headline = {0};
     append_unchecked(&headline, result);
     append_differences(&headline, result);
-    text_list_add(sentences, buffer_text(&headline));
+    text_list_add_safe(sentences, buffer_text(&headline));
     buffer_free(&headline);
     describe_sites(result, sentences);
 
     uint64_t base = result->all.bytes[SIDE_BASE];
     uint64_t diff = result->all.bytes[SIDE_DIFF];
     if (result->all.different > 0)
-        text_list_printf(sentences, "Code size goes from %s to %s bytes (%s, %s).", phrase_count(base).text,
-                         phrase_count(diff).text, phrase_change(base, diff).text,
-                         phrase_percent_change(base, diff).text);
+        text_list_printf_safe(sentences, "Code size goes from %s to %s bytes (%s, %s).", phrase_count(base).text,
+                              phrase_count(diff).text, phrase_change(base, diff).text,
+                              phrase_percent_change(base, diff).text);
     if (result->samples.runs > 0)
-        text_list_printf(sentences, "%s of the samples lie in changed methods (%s of %s).",
-                         phrase_share(result, result->changed_samples).text, phrase_count(result->changed_samples).text,
-                         phrase_count(result->samples.totals.samples).text);
+        text_list_printf_safe(sentences, "%s of the samples lie in changed methods (%s of %s).",
+                              phrase_share(result, result->changed_samples).text,
+                              phrase_count(result->changed_samples).text,
+                              phrase_count(result->samples.totals.samples).text);
     if (setup->fail_on >= 0)
-        text_list_printf(sentences, "%s grew by more than %g%%.", phrase_counted(result->over_limit, "method").text,
-                         setup->fail_on);
+        text_list_printf_safe(sentences, "%s grew by more than %g%%.",
+                              phrase_counted(result->over_limit, "method").text, setup->fail_on);
     if (result->debug_info_only > 0)
-        text_list_printf(sentences, "%s changed in debug info alone, which does not count as a difference.",
-                         phrase_counted(result->debug_info_only, "method").text);
+        text_list_printf_safe(sentences, "%s changed in debug info alone, which does not count as a difference.",
+                              phrase_counted(result->debug_info_only, "method").text);
     describe_left_out(result, sentences);
     describe_absent_metrics(result, sentences);
     uint64_t optimized = result->tiers[TIER_UNKNOWN].compared;
     for (enum tier tier = 0; tier < TIER_COUNT; tier++)
         optimized += tier_is_optimized(tier) ? result->tiers[tier].compared : 0;
     if (result->all.compared > 0 && optimized == 0 && !setup->pairs_recordings)
-        text_list_add(sentences, "No optimised method was compared; 'jitrr collect --all-methods' records them.");
+        text_list_add_safe(sentences, "No optimised method was compared; 'jitrr collect --all-methods' records them.");
     if (setup->shard_count > 1)
-        text_list_printf(sentences, "This is only shard %" PRIu32 " of %" PRIu32 "; 'jitrr report' joins them.",
-                         setup->shard, setup->shard_count);
+        text_list_printf_safe(sentences, "This is only shard %" PRIu32 " of %" PRIu32 "; 'jitrr report' joins them.",
+                              setup->shard, setup->shard_count);
 }
 
 const char *describe_scope(const struct diff_setup *setup)

@@ -114,9 +114,9 @@ static void add_sentences(json_t *head, const struct diff_result *result)
     const struct diff_setup *setup = &result->setup;
     struct text_list findings = {0};
     for (size_t i = 0; i < setup->alerts.count; i++)
-        text_list_add(&findings, setup->alerts.items[i]);
+        text_list_add_safe(&findings, setup->alerts.items[i]);
     describe_findings(result, &findings);
-    text_list_add(&findings, describe_scope(setup));
+    text_list_add_safe(&findings, describe_scope(setup));
     json_object_update_new(head, json_pack("{so ss so so}", "alerts", text_list_json(&setup->alerts), "headline",
                                            findings.items[setup->alerts.count], "findings", text_list_json(&findings),
                                            "warnings", text_list_json(&setup->warnings)));

@@ -79,7 +79,7 @@ static bool add_text(void *list, json_t *text, struct error *error)
 {
     if (!json_is_string(text))
         return error_set(error, "expected text");
-    text_list_add(list, json_string_value(text));
+    text_list_add_safe(list, json_string_value(text));
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "shared/support/memory.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,12 +29,17 @@ char *must_duplicate(const char *text)
     return checked(strdup(text));
 }
 
-char *must_format(const char *format, ...)
+char *must_vformat(const char *format, va_list arguments)
 {
     char *text;
+    return checked(vasprintf(&text, format, arguments) >= 0 ? text : NULL);
+}
+
+char *must_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = must_vformat(format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return text;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "shared/base/printable.h"
+#include "shared/support/memory.h"
 
 bool text_take(struct span *from, const char **text)
 {
@@ -54,6 +55,21 @@ void text_append_safe(struct buffer *to, const char *text, size_t length)
 void text_append_safe_lines(struct buffer *to, const char *text, size_t length)
 {
     append_escaped(to, text, length, true);
+}
+
+char *safe_copy(const char *text)
+{
+    struct buffer copy = {0};
+    text_append_safe(&copy, text, strlen(text));
+    return (char *)buffer_text(&copy);
+}
+
+char *safe_vformat(const char *format, va_list arguments)
+{
+    char *text = must_vformat(format, arguments);
+    char *safe = safe_copy(text);
+    free(text);
+    return safe;
 }
 
 void text_print_safe(FILE *stream, const char *text)

@@ -15,7 +15,10 @@ bool text_take_pair(struct span *from, const char **name, const char **value);
 // Text from a collection must stay text: control characters and invalid UTF-8 become \xNN.
 void text_append_safe(struct buffer *to, const char *text, size_t length);
 void text_print_safe(FILE *stream, const char *text);
-// The same, but line ends and tabs are kept.
+// The caller frees these.
+char *safe_copy(const char *text) __attribute__((returns_nonnull));
+char *safe_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0), returns_nonnull));
+// Here line ends and tabs are kept.
 void text_append_safe_lines(struct buffer *to, const char *text, size_t length);
 void text_print_safe_lines(FILE *stream, const char *text, size_t length);
 // In double quotes, as safe text. A terminator at the end is left out.

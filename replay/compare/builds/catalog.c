@@ -46,7 +46,7 @@ static void note_features(struct catalog *catalog, const struct context *context
     for (uint32_t i = 0; sets != NULL && i < sets->count; i++) {
         uint64_t bit = sets->items[i].value;
         if (catalog->feature_bits[bit / 64 % 2] >> bit % 64 & 1)
-            text_list_add(&catalog->features, sets->items[i].name);
+            text_list_add_safe(&catalog->features, sets->items[i].name);
     }
 }
 
@@ -72,7 +72,7 @@ static void note_run(struct reading *reading, const struct context *context, con
     for (const char *name, *value; text_take_pair(&options, &name, &value);) {
         char *option = must_format("%s=%s", name, value);
         if (!jit_option_makes_output(name) && !text_list_has(&catalog->options, option))
-            text_list_add(&catalog->options, option);
+            text_list_add_safe(&catalog->options, option);
         free(option);
     }
 }

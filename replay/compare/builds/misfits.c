@@ -121,7 +121,7 @@ void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SI
         if (catalogs[side].methods.count == 0)
             diff_setup_alert(setup, ALERT_IS_ERROR, "The %s side is empty: it has no method.", side_name(side));
         if (catalogs[side].jits.count > 1)
-            text_list_printf(
+            text_list_printf_safe(
                 &setup->warnings,
                 "the %s side holds several versions of .NET; of a method that more than one compiled, only "
                 "one compile counts",

@@ -47,15 +47,16 @@ static void describe_options(struct diff_setup *setup, struct text_list *options
     for (size_t i = 0; i < options->count && catalog->methods.count > 0; i++) {
         char *name = must_format("%.*s", (int)strcspn(options->items[i], "="), options->items[i]);
         if (!names_option(&catalog->options, options->items[i]) && option_needs_runtime(name) == NULL)
-            text_list_printf(&setup->warnings,
-                             "the JIT never read the option %s. It may be misspelt, or an option of the runtime or of "
-                             "Checked builds",
-                             name);
+            text_list_printf_safe(
+                &setup->warnings,
+                "the JIT never read the option %s. It may be misspelt, or an option of the runtime or of "
+                "Checked builds",
+                name);
         free(name);
     }
     for (size_t i = 0; i < catalog->options.count; i++) {
         if (!names_option(options, catalog->options.items[i]))
-            text_list_add(options, catalog->options.items[i]);
+            text_list_add_safe(options, catalog->options.items[i]);
     }
 }
 
@@ -146,7 +147,7 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog *catalog
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
         if (method->partner == NULL)
-            text_list_add(unpaired, method->name);
+            text_list_add_safe(unpaired, method->name);
         else if (side == SIDE_DIFF && !add_pair(pipeline, method, error))
             return false;
         // Any context may be the one that carries its run's total.

@@ -8,7 +8,7 @@
 static void warn(struct diff_setup *setup, const char *text)
 {
     if (!text_list_has(&setup->warnings, text))
-        text_list_add(&setup->warnings, text);
+        text_list_add_safe(&setup->warnings, text);
 }
 
 static void describe_jit(struct side_setup *side, const struct chosen_jit *chosen)
@@ -75,7 +75,8 @@ static void describe_options(struct diff_setup *setup, const struct diff_request
     const struct jit_settings *settings = &request->settings[side];
     for (size_t i = setup->align_loops ? 0 : 1; i < settings->option_count; i++) {
         struct buffer doubt = {0};
-        text_list_printf(&setup->sides[side].options, "%s=%s", settings->options[i].name, settings->options[i].value);
+        text_list_printf_safe(&setup->sides[side].options, "%s=%s", settings->options[i].name,
+                              settings->options[i].value);
         if (request->jits[side].jit != NULL &&
             chosen_jit_doubts_option(&request->jits[side], &settings->options[i], &doubt))
             warn(setup, buffer_text(&doubt));

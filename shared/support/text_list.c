@@ -1,0 +1,51 @@
+#include "shared/support/text_list.h"
+
+#include "shared/support/text.h"
+
+void text_list_take(struct text_list *list, char *text)
+{
+    LIST_ADD(*list) = text;
+    list->items[list->count] = NULL;
+}
+
+void text_list_add(struct text_list *list, const char *text)
+{
+    text_list_take(list, must_duplicate(text));
+}
+
+void text_list_printf(struct text_list *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_list_take(list, must_vformat(format, arguments));
+    va_end(arguments);
+}
+
+void text_list_add_safe(struct text_list *list, const char *text)
+{
+    text_list_take(list, safe_copy(text));
+}
+
+void text_list_printf_safe(struct text_list *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_list_take(list, safe_vformat(format, arguments));
+    va_end(arguments);
+}
+
+bool text_list_has(const struct text_list *list, const char *text)
+{
+    LIST_EACH(item, *list) {
+        if (strcmp(*item, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+void text_list_free(struct text_list *list)
+{
+    LIST_EACH(item, *list)
+        free(*item);
+    LIST_FREE(*list);
+}
