@@ -134,9 +134,9 @@ static int compare(struct arguments *arguments, struct diff_request *request, st
     struct error error;
     const struct pool_options *pool = &arguments->select.pool;
     struct report_files *files = &arguments->files;
-    if (!pool_spares_inputs(pool, files->json_path, &error) || !pool_spares_inputs(pool, files->details_path, &error) ||
-        !begin_setup(&result->setup, arguments, &error) || !report_files_open(files, &error) ||
-        !cache_open(&arguments->cache, "asmdiffs", &error))
+    if (!inputs_spare(&pool->inputs, files->json_path, &error) ||
+        !inputs_spare(&pool->inputs, files->details_path, &error) || !begin_setup(&result->setup, arguments, &error) ||
+        !report_files_open(files, &error) || !cache_open(&arguments->cache, "asmdiffs", &error))
         return cli_fail("%s", error.text);
     enum pool_ending ending = diff_run(request, result, &error);
     cache_close(&arguments->cache, cli_message);

@@ -210,7 +210,7 @@ static bool open_side(struct diff_arguments *arguments, enum side side, struct i
     struct pool_options options = {.inputs = *inputs};
     bool added = inputs_add(&options.inputs, own->operand, error);
     *inputs = options.inputs;
-    return added && (pool_can_read_twice(&options) ||
+    return added && (inputs_can_be_read_twice(&options.inputs) ||
                      error_set(error, "%s is a pipe, and diff must read it more than once", own->operand));
 }
 

@@ -68,7 +68,7 @@ static bool receive(struct explaining *run, const struct work_result *work, stru
 
 static bool open_outputs(struct explain *explain, struct error *error)
 {
-    if (!pool_spares_inputs(&explain->run.options.select.pool, explain->json_path, error) ||
+    if (!inputs_spare(&explain->run.options.select.pool.inputs, explain->json_path, error) ||
         (explain->folder != NULL && !folder_make_all(explain->folder, error)) ||
         (explain->json_path != NULL && (explain->json = output_open(explain->json_path, error)) == NULL))
         return false;

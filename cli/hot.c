@@ -110,7 +110,7 @@ static void print_totals(const struct hot_ranking *ranking)
         printf("%.1f%% in other compiled methods, ", 100 * ratio(unrecorded_samples(tally), totals->samples));
     printf("%.1f%% in precompiled code, %.1f%% in native code\n", 100 * ratio(totals->precompiled, totals->samples),
            100 * ratio(totals->native, totals->samples));
-    if (!ranking->has_format_1 && totals->native > 0)
+    if (!ranking->tally.lacks_native_parts && totals->native > 0)
         printf("native code: %.1f%% in the JIT, %.1f%% in the runtime, %.1f%% in other libraries\n",
                100 * ratio(tally->in_jit, totals->samples), 100 * ratio(tally->in_runtime, totals->samples),
                100 * ratio(library_samples(tally), totals->samples));
@@ -118,29 +118,29 @@ static void print_totals(const struct hot_ranking *ranking)
 
 static void print_methods(const struct hot_ranking *ranking, size_t top)
 {
-    size_t count = top > 0 && top < ranking->count ? top : ranking->count;
+    size_t count = top > 0 && top < ranking->methods.count ? top : ranking->methods.count;
     int tier_width = (int)strlen("Tier");
     for (size_t i = 0; i < count; i++)
-        if ((int)strlen(tier_name(ranking->methods[i].tier)) > tier_width)
-            tier_width = (int)strlen(tier_name(ranking->methods[i].tier));
+        if ((int)strlen(tier_name(ranking->methods.items[i].tier)) > tier_width)
+            tier_width = (int)strlen(tier_name(ranking->methods.items[i].tier));
     printf("\n%6s  %-*s  %8s  %7s  %-*s  Method\n", "Share", BAR_WIDTH, "", "Samples", "Context", tier_width, "Tier");
     for (size_t i = 0; i < count; i++) {
-        const struct hot_method *method = &ranking->methods[i];
+        const struct hot_method *method = &ranking->methods.items[i];
         char bar[BAR_WIDTH + 1] = "#";
-        double length = ratio(method->samples, ranking->methods[0].samples);
+        double length = ratio(method->samples, ranking->methods.items[0].samples);
         memset(bar, '#', (size_t)((double)BAR_WIDTH * length + 0.5));
         printf("%5.1f%%  %-*s  %8" PRIu64 "  %7" PRIu64 "  %-*s  %s\n",
                100 * ratio(method->samples, ranking->tally.totals.samples), BAR_WIDTH, bar, method->samples,
                method->context, tier_width, tier_name(method->tier), method->name);
     }
-    if (count < ranking->count)
-        printf("and %zu more; --top 0 lists them all\n", ranking->count - count);
+    if (count < ranking->methods.count)
+        printf("and %zu more; --top 0 lists them all\n", ranking->methods.count - count);
 }
 
 static void print_ranking(const struct hot_ranking *ranking, size_t top)
 {
     print_totals(ranking);
-    if (ranking->count > 0)
+    if (ranking->methods.count > 0)
         print_methods(ranking, top);
     else if (ranking->tally.totals.samples == 0)
         cli_message("the program was too brief or, with --sample=manual, never called jitrr_sample_start");
@@ -159,8 +159,8 @@ static json_int_t json_count(uint64_t count)
 static bool write_json(const struct hot_ranking *ranking, const char *path, struct error *error)
 {
     json_t *methods = json_array();
-    for (size_t i = 0; i < ranking->count; i++) {
-        const struct hot_method *method = &ranking->methods[i];
+    for (size_t i = 0; i < ranking->methods.count; i++) {
+        const struct hot_method *method = &ranking->methods.items[i];
         json_array_append_new(methods, json_pack("{s:s, s:s, s:I, s:I}", "name", method->name, "tier",
                                                  tier_name(method->tier), "samples", json_count(method->samples),
                                                  "context", json_count(method->context)));
@@ -171,7 +171,7 @@ static bool write_json(const struct hot_ranking *ranking, const char *path, stru
                                "unrecorded", json_count(unrecorded_samples(&ranking->tally)), "interval_ms",
                                round(1000 * interval_milliseconds(totals)) / 1000, "processes",
                                json_count(ranking->tally.runs), "methods", methods);
-    if (!ranking->has_format_1)
+    if (!ranking->tally.lacks_native_parts)
         json_object_update_new(object, json_pack("{s:I, s:I, s:I}", "native_jit", json_count(ranking->tally.in_jit),
                                                  "native_runtime", json_count(ranking->tally.in_runtime),
                                                  "native_libraries", json_count(library_samples(&ranking->tally))));
@@ -183,10 +183,8 @@ static bool write_json(const struct hot_ranking *ranking, const char *path, stru
 static int run(const struct hot_options *options, struct hot_ranking *ranking)
 {
     struct error error;
-    if (options->json_path != NULL && strcmp(options->json_path, "-") != 0 &&
-        inputs_include(&options->inputs, options->json_path))
-        return cli_fail("%s is an input, and would be overwritten", options->json_path);
-    if (!hot_ranking_read(ranking, &options->inputs, &options->filter, cli_warn, &error))
+    if (!inputs_spare(&options->inputs, options->json_path, &error) ||
+        !hot_ranking_read(ranking, &options->inputs, &options->filter, cli_warn, &error))
         return cli_fail("%s", error.text);
     if (ranking->contexts > 0 && ranking->tally.runs == 0)
         return cli_fail("%s no samples: " SAMPLES_ADVICE,

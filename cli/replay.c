@@ -96,8 +96,8 @@ static bool open_outputs(struct replay *replay)
 {
     const struct pool_options *pool = &replay->options.select.pool;
     struct error *error = &replay->error;
-    return pool_spares_inputs(pool, replay->files.json_path, error) &&
-           pool_spares_inputs(pool, replay->files.details_path, error) &&
+    return inputs_spare(&pool->inputs, replay->files.json_path, error) &&
+           inputs_spare(&pool->inputs, replay->files.details_path, error) &&
            (replay->files.json_path == NULL ||
             (replay->files.json = output_open(replay->files.json_path, error)) != NULL) &&
            details_file_open(&replay->details, replay->files.details_path, DETAILS_OF_REPLAY, error) &&

@@ -186,10 +186,11 @@ static bool prepare(struct tpdiff *tpdiff)
 {
     const struct pool_options *pool = &tpdiff->select.pool;
     struct error *error = &tpdiff->error;
-    return (pool_can_read_twice(pool) ||
+    return (inputs_can_be_read_twice(&pool->inputs) ||
             error_set(error, "tpdiff reads its input twice, so it needs a file and not a pipe")) &&
-           choose_counter(tpdiff) && pool_spares_inputs(pool, tpdiff->files.json_path, error) &&
-           pool_spares_inputs(pool, tpdiff->files.details_path, error) && throughput_files_open(&tpdiff->files, error);
+           choose_counter(tpdiff) && inputs_spare(&pool->inputs, tpdiff->files.json_path, error) &&
+           inputs_spare(&pool->inputs, tpdiff->files.details_path, error) &&
+           throughput_files_open(&tpdiff->files, error);
 }
 
 static int run(struct tpdiff *tpdiff, struct buffer *counts)

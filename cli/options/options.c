@@ -113,7 +113,7 @@ static void expand_inputs(struct select_options *select)
     struct error error;
     if (!inputs_add_all(inputs, word_list(&select->paths), word_count(&select->paths), &error))
         exit(cli_fail("%s", error.text));
-    size_t kept = 0;
+    uint32_t kept = 0;
     for (size_t i = 0; i < inputs->count; i++) {
         if (passes_path_filters(select, &inputs->items[i])) {
             inputs->items[kept++] = inputs->items[i];

@@ -71,7 +71,7 @@ static int run(struct arguments *arguments)
     arguments->input = collection;
     int status;
     if (!inputs_add(&arguments->pool.inputs, collection, &error) ||
-        !pool_spares_inputs(&arguments->pool, arguments->log_path, &error) ||
+        !inputs_spare(&arguments->pool.inputs, arguments->log_path, &error) ||
         (arguments->log_path != NULL && !log_open_file(arguments->log_path, &error)))
         status = fail(&error);
     else

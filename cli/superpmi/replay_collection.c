@@ -130,8 +130,8 @@ static bool open_files(struct run *run, struct arguments *arguments)
     const char *failing = arguments->failing_list_path;
     if (arguments->repro_prefix != NULL && arguments->pool.selection.has_numbers)
         say(LEVEL_WARNING, "-reproName writes nothing with -compile; 'mcs copy' extracts a context");
-    return session_open(&run->session, arguments, error) && pool_spares_inputs(&arguments->pool, failing, error) &&
-           pool_spares_inputs(&arguments->pool, arguments->details_path, error) &&
+    return session_open(&run->session, arguments, error) && inputs_spare(&arguments->pool.inputs, failing, error) &&
+           inputs_spare(&arguments->pool.inputs, arguments->details_path, error) &&
            exclusions_load(&run->exclusions, arguments->input, error) &&
            (failing == NULL || (run->failing_list = output_open(failing, error)) != NULL) &&
            details_file_open(&run->details, arguments->details_path,

@@ -33,7 +33,7 @@ static bool stop_at_first_context(void *state, const struct work_result *work)
 static enum pool_ending load_jit(struct session *session, struct error *error)
 {
     const struct pool_options *options = &session->arguments->pool;
-    if (!pool_can_read_twice(options)) {
+    if (!inputs_can_be_read_twice(&options->inputs)) {
         error_set(error, "-streaming needs a collection that it can read again, not a pipe");
         return POOL_FAILED;
     }

@@ -122,15 +122,6 @@ static void provide_jits_of_whole_run(struct intake *intake)
     reader_close(reader);
 }
 
-bool pool_can_read_twice(const struct pool_options *options)
-{
-    for (size_t i = 0; i < options->inputs.count; i++) {
-        if (options->inputs.items[i].kind == INPUT_PIPE)
-            return false;
-    }
-    return true;
-}
-
 static bool start(struct intake *intake)
 {
     if (!intake->started && intake->job->start != NULL)
@@ -203,7 +194,7 @@ void intake_open(struct intake *intake, const struct pool_options *options, cons
     const struct interface_layout *likely = job->jit_count > 0 ? chosen_jit_likely_layout(job->jits) : NULL;
     if (likely != NULL)
         intake->inputs.likely_version = likely->guid;
-    if (options->selection.shard_count > 1 && pool_can_read_twice(options))
+    if (options->selection.shard_count > 1 && inputs_can_be_read_twice(&options->inputs))
         provide_jits_of_whole_run(intake);
     intake->reader = reader_open(&intake->inputs, &reading);
     if (job->activity != NULL)

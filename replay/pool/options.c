@@ -20,10 +20,3 @@ bool pool_set_timeout(struct pool_options *options, const char *argument, struct
     options->timeout_seconds = seconds;
     return true;
 }
-
-bool pool_spares_inputs(const struct pool_options *options, const char *path, struct error *error)
-{
-    if (path != NULL && strcmp(path, "-") != 0 && inputs_include(&options->inputs, path))
-        return error_set(error, "%s is an input, and would be overwritten", path);
-    return true;
-}

@@ -19,10 +19,6 @@ struct pool_options {
 
 // `argument` is a number of seconds.
 bool pool_set_timeout(struct pool_options *options, const char *argument, struct error *error);
-// False when writing a report to `path`, which may be NULL, would destroy an input.
-bool pool_spares_inputs(const struct pool_options *options, const char *path, struct error *error);
-// False when an input is a pipe.
-bool pool_can_read_twice(const struct pool_options *options);
 
 enum work_status {
     WORK_DONE,

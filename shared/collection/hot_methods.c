@@ -25,13 +25,14 @@ static int compare_names_then_heat(const void *left, const void *right)
     return order != 0 ? order : compare_heat(left, right);
 }
 
-static void rank(struct hot_ranking *ranking, struct hot_method *methods, size_t count)
+static void rank(struct hot_ranking *ranking)
 {
-    if (count == 0)
+    struct hot_method *methods = ranking->methods.items;
+    if (ranking->methods.count == 0)
         return;
-    qsort(methods, count, sizeof *methods, compare_names_then_heat);
-    size_t last = 0;
-    for (size_t i = 1; i < count; i++) {
+    LIST_SORT(ranking->methods, compare_names_then_heat);
+    uint32_t last = 0;
+    for (size_t i = 1; i < ranking->methods.count; i++) {
         if (compare_names(&methods[last], &methods[i]) == 0) {
             methods[last].samples += methods[i].samples;
             free(methods[i].name);
@@ -39,57 +40,48 @@ static void rank(struct hot_ranking *ranking, struct hot_method *methods, size_t
             methods[++last] = methods[i];
         }
     }
-    ranking->methods = methods;
-    ranking->count = last + 1;
-    qsort(methods, ranking->count, sizeof *methods, compare_heat);
+    ranking->methods.count = last + 1;
+    LIST_SORT(ranking->methods, compare_heat);
 }
 
-static void add_context(struct hot_ranking *ranking, const struct entry *entry, const struct filter *filter,
-                        struct buffer *methods)
+static void add_context(struct hot_ranking *ranking, const struct entry *entry, const struct filter *filter)
 {
     const struct notes *notes = &entry->context.notes;
     uint64_t samples = sample_tally_add(&ranking->tally, samples_section(&entry->context));
     sample_tally_add_native(&ranking->tally, notes);
-    ranking->has_format_1 |= samples_section(&entry->context).size > 0 && notes->header.format_version == 1;
     ranking->contexts++;
     if (!filter_takes(filter, notes))
         return;
     ranking->matched++;
-    if (samples == 0)
-        return;
-    const char *text = notes_text(notes, NOTE_METHOD_NAME);
-    struct buffer name = {0};
-    text_append_safe(&name, text, strlen(text));
-    buffer_append(&name, "", 1);
-    struct hot_method method = {(char *)name.bytes, notes->header.tier, samples, entry->number};
-    buffer_append(methods, &method, sizeof method);
+    if (samples > 0)
+        LIST_ADD(ranking->methods) = (struct hot_method){safe_copy(notes_text(notes, NOTE_METHOD_NAME)),
+                                                         notes->header.tier, samples, entry->number};
 }
 
 bool hot_ranking_read(struct hot_ranking *ranking, const struct inputs *inputs, const struct filter *filter,
                       warning_handler *warn, struct error *error)
 {
     struct reader *reader = reader_open(inputs, &(struct reader_options){.check = CHECK_INPUTS, .warn = warn});
-    struct buffer methods = {0};
     struct entry entry;
     enum read_result result;
     while ((result = reader_next(reader, &entry, error)) != READ_END && result != READ_FAILED) {
         if (result == READ_CONTEXT) {
-            add_context(ranking, &entry, filter, &methods);
+            add_context(ranking, &entry, filter);
         } else {
             warn(error->text);
             ranking->damaged += entry.count;
         }
     }
     reader_close(reader);
-    rank(ranking, (struct hot_method *)methods.bytes, methods.size / sizeof(struct hot_method));
+    rank(ranking);
     return result == READ_END;
 }
 
 void hot_ranking_free(struct hot_ranking *ranking)
 {
-    for (size_t i = 0; i < ranking->count; i++)
-        free(ranking->methods[i].name);
-    free(ranking->methods);
+    LIST_EACH (method, ranking->methods)
+        free(method->name);
+    LIST_FREE(ranking->methods);
     sample_tally_free(&ranking->tally);
     *ranking = (struct hot_ranking){0};
 }

@@ -3,6 +3,7 @@
 
 #include "shared/collection/reader.h"
 #include "shared/collection/samples.h"
+#include "shared/support/list.h"
 
 struct hot_method {
     char *name; // safe to print
@@ -13,10 +14,8 @@ struct hot_method {
 
 // A zeroed one is empty.
 struct hot_ranking {
-    struct hot_method *methods; // those with samples that pass the filter, hottest first
-    size_t count;
-    struct sample_tally tally; // whatever the filter
-    bool has_format_1;         // whose native samples are not told apart
+    LIST(struct hot_method) methods; // those with samples that pass the filter, hottest first
+    struct sample_tally tally;       // whatever the filter
     uint64_t contexts;
     uint64_t matched;
     uint64_t damaged;

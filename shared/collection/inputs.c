@@ -31,9 +31,8 @@ struct ancestor {
 
 static void append(struct inputs *inputs, struct input input)
 {
-    if ((inputs->count & (inputs->count - 1)) == 0)
-        inputs->items = must_resize(inputs->items, inputs->count * 2, sizeof *inputs->items);
-    size_t place = inputs->count++;
+    size_t place = inputs->count;
+    LIST_ADD(*inputs) = input;
     for (; place > 0 && inputs->items[place - 1].is_old_output; place--)
         inputs->items[place] = inputs->items[place - 1];
     inputs->items[place] = input;
@@ -68,7 +67,7 @@ static bool add_zip(struct inputs *inputs, const char *path, bool found, struct 
     zip_discard(archive);
     if (members.count == 0)
         return found || error_set(error, "%s holds no collection (" COLLECTION_NAMES ")", path);
-    qsort(members.items, members.count, sizeof *members.items, compare_names);
+    LIST_SORT(members, compare_names);
     for (size_t i = 0; i < members.count; i++)
         append(inputs, members.items[i]);
     free(members.items);
@@ -226,6 +225,20 @@ bool inputs_include(const struct inputs *inputs, const char *path)
             return true;
     }
     return false;
+}
+
+bool inputs_spare(const struct inputs *inputs, const char *path, struct error *error)
+{
+    return path == NULL || !inputs_include(inputs, path) ||
+           error_set(error, "%s is an input, and would be overwritten", path);
+}
+
+bool inputs_can_be_read_twice(const struct inputs *inputs)
+{
+    LIST_EACH (input, *inputs)
+        if (input->kind == INPUT_PIPE)
+            return false;
+    return true;
 }
 
 void inputs_free(struct inputs *inputs)

@@ -4,6 +4,7 @@
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
 #include "shared/base/guid.h"
+#include "shared/support/list.h"
 
 enum input_kind {
     INPUT_FILE,       // plain or gzip, told apart by its first bytes
@@ -22,8 +23,7 @@ struct input {
 
 // A zeroed list is empty.
 struct inputs {
-    struct input *items;
-    size_t count;
+    LIST_OF(struct input);
     struct guid likely_version; // of the JIT that was named, for files that hold no GUID; may be zeros
 };
 
@@ -37,4 +37,8 @@ bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursi
                         struct error *error);
 // Whether `path` is one of the files, under any name.
 bool inputs_include(const struct inputs *inputs, const char *path);
+// False when writing a report to `path`, which may be NULL or "-", would destroy an input.
+bool inputs_spare(const struct inputs *inputs, const char *path, struct error *error);
+// False when one is a pipe.
+bool inputs_can_be_read_twice(const struct inputs *inputs);
 void inputs_free(struct inputs *inputs);

@@ -92,9 +92,8 @@ static bool check_filter(const struct reader *reader, struct error *error)
 // A selection by number may have stopped early, or jumped.
 static bool has_samples(const struct inputs *inputs)
 {
-    for (size_t i = 0; i < inputs->count; i++)
-        if (inputs->items[i].kind == INPUT_PIPE)
-            return false;
+    if (!inputs_can_be_read_twice(inputs))
+        return false;
     struct walk walk;
     walk_start(&walk, inputs, &(struct reader_options){.selection = &everything, .warn = warning_ignore});
     struct entry entry;

@@ -92,7 +92,7 @@ void sample_pool_store(struct sample_pool *pool, const struct context *context, 
 {
     struct notes notes = context->notes;
     notes.sections[NOTE_SAMPLES] = (struct span){pool->counts.bytes, pool->counts.size};
-    if (notes.header.format_version > 1)
+    if (!notes_predate(&notes, FEATURE_SAMPLE_PLACES))
         notes.sections[NOTE_SAMPLE_PLACES] = distinct_places(&pool->places);
     context_copy_with_notes(context, &notes, copy);
 }
@@ -140,6 +140,7 @@ uint64_t sample_tally_add(struct sample_tally *tally, struct span section)
 
 void sample_tally_add_native(struct sample_tally *tally, const struct notes *notes)
 {
+    tally->lacks_native_parts |= notes->sections[NOTE_SAMPLES].size > 0 && notes_predate(notes, FEATURE_SAMPLE_PLACES);
     struct span rest = notes->sections[NOTE_SAMPLE_PLACES];
     for (struct stored_place place; sample_places_next(&rest, &place);)
         if (place.compile_number == 0 && place.place <= NATIVE_IN_RUNTIME)

@@ -26,8 +26,9 @@ struct sample_tally {
     struct sample_totals totals; // each run once
     uint64_t in_contexts;        // each compile once
     size_t runs;                 // 0: nothing was sampled
-    uint64_t in_jit;             // these two are parts of the native samples; format 1 has neither
+    uint64_t in_jit;             // these two are parts of the native samples
     uint64_t in_runtime;
+    bool lacks_native_parts; // some run did not count those two
     struct digest_table seen;
 };
 

@@ -18,29 +18,29 @@ static int compare_places(const void *left, const void *right)
     return (order_of(left) > order_of(right)) - (order_of(left) < order_of(right));
 }
 
-static void take_places(struct side_file *file, struct span body)
+// An older file has only a count for each compile, like the notes of the contexts beside it.
+static void take_places(struct side_file *file, struct span body, bool has_places)
 {
-    size_t step = file->has_places ? sizeof(struct side_file_place) : sizeof(uint64_t);
+    size_t step = has_places ? sizeof(struct side_file_place) : sizeof(uint64_t);
     for (size_t at = 0; at + step <= body.size; at += step) {
         struct side_file_place place = {(uint32_t)(at / step), 0, load_u64(body.bytes + at)};
-        if (file->has_places)
+        if (has_places)
             memcpy(&place, body.bytes + at, sizeof place);
         if (place.samples > 0)
-            buffer_append(&file->places, &place, sizeof place);
+            LIST_ADD(file->places) = place;
     }
-    struct side_file_place *places = (void *)file->places.bytes;
-    size_t count = file->places.size / sizeof *places;
-    if (count == 0)
+    struct side_file_place *places = file->places.items;
+    if (file->places.count == 0)
         return;
-    qsort(places, count, sizeof *places, compare_places);
-    size_t last = 0;
-    for (size_t i = 1; i < count; i++) {
+    LIST_SORT(file->places, compare_places);
+    uint32_t last = 0;
+    for (size_t i = 1; i < file->places.count; i++) {
         if (order_of(&places[i]) == order_of(&places[last]))
             places[last].samples += places[i].samples;
         else
             places[++last] = places[i];
     }
-    file->places.size = (last + 1) * sizeof *places;
+    file->places.count = last + 1;
 }
 
 static bool read_side_file(struct side_file *file, int descriptor, const char *path, struct error *error)
@@ -51,10 +51,11 @@ static bool read_side_file(struct side_file *file, int descriptor, const char *p
     bool is_read = (file_read_rest(descriptor, &bytes, SIZE_MAX) &&
                     pread(descriptor, &file->header, bytes.size > 0 ? sizeof file->header : 0, 0) >= 0) ||
                    error_errno(error, "cannot read %s", path);
-    file->has_places = memcmp(file->header.magic, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE) == 0;
+    bool has_places = memcmp(file->header.magic, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE) == 0;
     if (bytes.size >= sizeof file->header &&
-        (file->has_places || memcmp(file->header.magic, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) == 0))
-        take_places(file, (struct span){bytes.bytes + sizeof file->header, bytes.size - sizeof file->header});
+        (has_places || memcmp(file->header.magic, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) == 0))
+        take_places(file, (struct span){bytes.bytes + sizeof file->header, bytes.size - sizeof file->header},
+                    has_places);
     // A process can be killed between making the file and writing its header.
     else if (is_read && memcmp(&file->header, &unwritten, sizeof unwritten) != 0)
         is_read = error_set(error, "%s: it is not a file of samples, or it is damaged", path);
@@ -84,8 +85,8 @@ bool side_file_load(struct side_file *file, const char *contexts_path, struct er
 // Returns the sum of the compile's samples.
 static uint64_t append_places(const struct side_file *file, uint32_t compile_number, struct buffer *stored)
 {
-    const struct side_file_place *places = (const void *)file->places.bytes;
-    size_t count = file->places.size / sizeof *places;
+    const struct side_file_place *places = file->places.items;
+    size_t count = file->places.count;
     size_t at = 0;
     for (size_t high = count; at < high;) {
         size_t middle = at + (high - at) / 2;
@@ -98,8 +99,7 @@ static uint64_t append_places(const struct side_file *file, uint32_t compile_num
     for (; at < count && places[at].compile_number == compile_number; at++) {
         sum += places[at].samples;
         struct stored_place place = {file->header.run_id, compile_number, places[at].place, places[at].samples};
-        if (file->has_places)
-            buffer_append(stored, &place, sizeof place);
+        buffer_append(stored, &place, sizeof place);
     }
     return sum;
 }
@@ -125,6 +125,6 @@ bool side_file_fold(const struct side_file *file, const struct context *context,
 
 void side_file_free(struct side_file *file)
 {
-    buffer_free(&file->places);
+    LIST_FREE(file->places);
     *file = (struct side_file){0};
 }

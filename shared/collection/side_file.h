@@ -2,12 +2,12 @@
 #pragma once
 
 #include "shared/collection/samples.h"
+#include "shared/support/list.h"
 
 // A zeroed one has no samples.
 struct side_file {
     struct side_file_header header;
-    bool has_places;
-    struct buffer places; // of `struct side_file_place`, in order and each once
+    LIST(struct side_file_place) places; // in order and each once
 };
 
 // Reads the side file that lies beside the file of contexts at `contexts_path`. It is no error if there is none.

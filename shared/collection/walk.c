@@ -41,13 +41,9 @@ static uint64_t stored_size(struct walk *walk, const struct input *input)
 void walk_start(struct walk *walk, const struct inputs *inputs, const struct reader_options *options)
 {
     *walk = (struct walk){.inputs = inputs, .options = *options, .part_end = UINT64_MAX};
-    for (size_t i = 0; i < inputs->count; i++) {
-        if (inputs->items[i].kind == INPUT_PIPE) {
-            walk->stored_total = 0;
-            break;
-        }
-        walk->stored_total += stored_size(walk, &inputs->items[i]);
-    }
+    if (inputs_can_be_read_twice(inputs))
+        LIST_EACH (input, *inputs)
+            walk->stored_total += stored_size(walk, input);
 }
 
 static bool measure(const struct input *input, uint64_t *size)

@@ -45,6 +45,15 @@ bool notes_parse(struct notes *notes, struct span payload, struct error *error)
     return true;
 }
 
+bool notes_predate(const struct notes *notes, enum notes_feature feature)
+{
+    static const uint32_t first_format[FEATURE_COUNT] = {[FEATURE_DEFINITIONS] = 2,
+                                                         [FEATURE_SAMPLE_PLACES] = 2,
+                                                         [FEATURE_WHOLE_IDENTITY] = 2,
+                                                         [FEATURE_ABSENT_TOKENS] = 2};
+    return notes->header.format_version != 0 && notes->header.format_version < first_format[feature];
+}
+
 const char *notes_text(const struct notes *notes, enum note_tag tag)
 {
     return notes->sections[tag].size > 0 ? (const char *)notes->sections[tag].bytes : "";

@@ -66,6 +66,18 @@ struct notes {
     struct span sections[NOTE_TAG_COUNT];
 };
 
+// What some format of the notes does not store. Readers ask for one of these, never for the format's number.
+enum notes_feature {
+    FEATURE_DEFINITIONS,    // modules, methods' tokens and signatures, and classes' names
+    FEATURE_SAMPLE_PLACES,  // where in the code, or in which native library, the samples fell
+    FEATURE_WHOLE_IDENTITY, // one that covers the callees' names and the code
+    FEATURE_ABSENT_TOKENS,  // a key that tells a token that was not passed from one of zeros
+    FEATURE_COUNT
+};
+
+// Whether they were written before jitrr stored it. False for a context without notes.
+bool notes_predate(const struct notes *notes, enum notes_feature feature);
+
 // Whether a payload claims, at either end, to be notes.
 bool notes_recognize(struct span payload);
 bool notes_parse(struct notes *notes, struct span payload, struct error *error);
