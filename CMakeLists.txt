@@ -50,6 +50,9 @@ include_directories(SYSTEM ${XXHASH_INCLUDE_DIRS})
 set(STRICT_WARNINGS -Wconversion -Werror)
 
 include(cmake/folders.cmake)
+# valgrind's header is optional. Nothing reads this definition: it makes the folder compile again when the header comes.
+pkg_check_modules(VALGRIND QUIET valgrind)
+target_compile_definitions(jitrr_cost PRIVATE VALGRIND_INSTALLED=${VALGRIND_FOUND})
 add_subdirectory(record/launch/compile/driver)
 include(cmake/install.cmake)
 

@@ -37,22 +37,22 @@ find_tools() {
     done
 }
 
-# set_up JOB: runs scripts/setup, unless that has done the job since it last changed.
+# set_up JOB
 set_up() {
-    local stamp
-    stamp=$tools/set-up/$1-$HOSTNAME-$(cksum <scripts/setup | tr ' ' -)
-    if [[ ! -e $stamp ]]; then
-        scripts/setup "$1"
-        mkdir -p "${stamp%/*}" && touch "$stamp"
-    fi
+    scripts/setup "$1"
     find_tools
 }
 
 # configure FOLDER [CMAKE_OPTION...]
+# It runs every time, since a package or an SDK may have come since the last.
 configure() {
-    [[ ! -f $1/build.ninja || $# -gt 1 ]] || return 0
-    [[ -f $1/CMakeCache.txt ]] || set -- "$@" -G Ninja
-    cmake -S . -B "$@" --log-level=WARNING >/dev/null
+    local cache=$1/CMakeCache.txt before=
+    # CMake keeps what a failed run found, such as that there is no compiler, and never looks again.
+    if [[ -f $1/cmake_install.cmake && -f $cache ]]; then before=$(<"$cache"); else rm -rf "$cache" "$1/CMakeFiles"; fi
+    CMAKE_GENERATOR=Ninja cmake -S . -U DOTNET --log-level=WARNING -B "$@" >/dev/null && return
+    rm -rf "$cache" "$1"/CMakeFiles/[0-9]*
+    [[ -z $before ]] || echo "$before" >"$cache"
+    fail "cannot configure $1"
 }
 
 # A script's help is the comment at its top.
