@@ -82,16 +82,14 @@ void print_source_listing(FILE *stream, struct symbols *symbols, const struct ex
 {
     struct annotating state = {stream, symbols, it, .last.frame = 0};
     state.times = sources_time_by_line(symbols, it, &state.time_count);
-    const struct site *site = it->sites;
     for (const struct code_line *line = it->lines; line < it->lines + it->line_count; line++) {
-        bool is_instruction = line->kind == LINE_INSTRUCTION && strstr(line->text, " align ") == NULL;
+        bool is_instruction = line->kind == LINE_INSTRUCTION && !instruction_is(&line->code, "align");
         if (is_instruction)
             print_heading(&state, &line->place);
         if (line->kind != LINE_OTHER)
             print_margin(&state, line->samples);
         text_print_safe_lines(stream, line->text, strlen(line->text));
-        bool is_site = is_instruction && site < it->sites + it->site_count && site->offset == line->offset;
-        print_note(stream, line, is_site ? site++ : NULL);
+        print_note(stream, line, line->site != NONE ? &it->sites[line->site] : NULL);
         fprintf(stream, "\n%s", line == it->lines ? label : "");
     }
     free(state.times);

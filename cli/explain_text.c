@@ -14,7 +14,7 @@ enum {
 };
 
 // An inline or a call, under the frame that holds it.
-struct branch {
+struct twig {
     uint32_t parent;
     uint32_t offset;
     uint32_t frame; // or NO_FRAME for a call
@@ -24,14 +24,14 @@ struct branch {
 struct printing {
     const struct survey *survey;
     const struct explanation *it;
-    struct branch *branches;
+    struct twig *branches;
     size_t branch_count;
     struct string_table *told; // reasons whose meaning has been given
 };
 
-static int compare_branches(const void *left, const void *right)
+static int compare_twigs(const void *left, const void *right)
 {
-    const struct branch *a = left, *b = right;
+    const struct twig *a = left, *b = right;
     const uint32_t ours[] = {a->parent, a->offset, a->frame, a->site},
                    theirs[] = {b->parent, b->offset, b->frame, b->site};
     for (size_t i = 0; i < COUNT_OF(ours); i++)
@@ -104,13 +104,12 @@ static void print_branches(const struct printing *printing, uint32_t parent)
     const struct explanation *it = printing->it;
     uint32_t depth = it->frames[parent].depth;
     int indent = 4 + 2 * (int)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT);
-    for (const struct branch *branch = printing->branches; branch < printing->branches + printing->branch_count;
-         branch++) {
-        if (branch->parent == parent && branch->frame == NO_FRAME)
-            print_call(printing, &it->sites[branch->site], indent);
-        if (branch->parent != parent || branch->frame == NO_FRAME)
+    for (const struct twig *twig = printing->branches; twig < printing->branches + printing->branch_count; twig++) {
+        if (twig->parent == parent && twig->frame == NO_FRAME)
+            print_call(printing, &it->sites[twig->site], indent);
+        if (twig->parent != parent || twig->frame == NO_FRAME)
             continue;
-        const struct frame *frame = &it->frames[branch->frame];
+        const struct frame *frame = &it->frames[twig->frame];
         printf("%*s%sinlined ", indent, "", frame->guarded ? "guarded, " : "");
         print_short_name(stdout, frame->name);
         print_line_of(printing, frame_place(frame).owner);
@@ -120,22 +119,22 @@ static void print_branches(const struct printing *printing, uint32_t parent)
         }
         puts("");
         print_profile(it, frame->profile, indent + 4);
-        print_branches(printing, branch->frame);
+        print_branches(printing, twig->frame);
     }
 }
 
 static void print_tree(struct printing *printing, enum tier tier)
 {
     const struct explanation *it = printing->it;
-    printing->branches = must_allocate((size_t)it->frame_count + it->site_count, sizeof(struct branch));
+    printing->branches = must_allocate((size_t)it->frame_count + it->site_count, sizeof(struct twig));
     for (uint32_t i = 1; i < it->frame_count; i++)
         printing->branches[printing->branch_count++] =
-            (struct branch){it->frames[i].parent, it->frames[i].call_offset, i, 0};
+            (struct twig){it->frames[i].parent, it->frames[i].call_offset, i, 0};
     for (uint32_t i = 0; i < it->site_count; i++)
         if (it->sites[i].kind == SITE_CALL)
             printing->branches[printing->branch_count++] =
-                (struct branch){it->sites[i].place.within.frame, it->sites[i].place.within.first, NO_FRAME, i};
-    qsort(printing->branches, printing->branch_count, sizeof(struct branch), compare_branches);
+                (struct twig){it->sites[i].place.within.frame, it->sites[i].place.within.first, NO_FRAME, i};
+    qsort(printing->branches, printing->branch_count, sizeof(struct twig), compare_twigs);
     printf("  Inlines and calls: %s, %s%s\n", phrase_counted(it->frame_count - 1, "inline").text,
            phrase_counted(printing->branch_count - (it->frame_count - 1), "call").text,
            tier_is_optimized(tier) || it->frame_count > 1 || tier == TIER_UNKNOWN ? "" : "; this tier inlines nothing");
@@ -190,7 +189,7 @@ static int compare_heat(const void *left, const void *right)
 {
     const struct code_line *a = left, *b = right;
     return a->samples != b->samples ? (a->samples < b->samples) - (a->samples > b->samples)
-                                    : (a->offset > b->offset) - (a->offset < b->offset);
+                                    : ORDER(a->code.offset, b->code.offset);
 }
 
 // It reorders the lines.
@@ -211,7 +210,7 @@ static void print_time(struct symbols *symbols, const struct explanation *it)
     for (uint32_t i = 0; i < it->line_count && i < SHOWN_INSTRUCTIONS && it->lines[i].samples > 0; i++) {
         fputs(i == 0 ? "  Hottest instructions:\n    " : "    ", stdout);
         print_share(stdout, it->lines[i].samples, it->samples);
-        printf("  0x%04" PRIX32 "  ", it->lines[i].offset);
+        printf("  0x%04" PRIX32 "  ", it->lines[i].code.offset);
         text_print_safe(stdout, it->lines[i].text + strspn(it->lines[i].text, " "));
         puts("");
     }

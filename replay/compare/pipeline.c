@@ -77,16 +77,6 @@ static bool take_account(struct span *bytes, struct account *account, struct buf
     return false;
 }
 
-// Later compiles say only that the refusal was remembered.
-static void note_refusals(struct string_table *reasons, const struct explanation *explanation)
-{
-    for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++) {
-        if (site->kind == SITE_CALL && inline_reason_lasts(site->reason) &&
-            string_table_find(reasons, site->name) == NULL)
-            string_table_add(reasons, site->name)->value = must_duplicate(site->reason);
-    }
-}
-
 static json_t *changes_of(struct pass *pass, const struct pair *pair, struct span answers[SIDE_COUNT], enum tier tier)
 {
     const struct pipeline *pipeline = pass->pipeline;
@@ -98,7 +88,7 @@ static json_t *changes_of(struct pass *pass, const struct pair *pair, struct spa
     json_t *changes = json_pack("{s[] s[] s[]}", "causes", "new", "gone");
     if (has_both) {
         if (pipeline->circumstances != NULL)
-            note_refusals(&pass->reasons, &accounts[SIDE_DIFF].explanation);
+            refusals_add(&pass->reasons, &accounts[SIDE_DIFF].explanation);
         accounts_match(accounts);
         accounts_add_sites(changes, accounts, pipeline->symbols, &pass->reasons);
         accounts_add_causes(changes, accounts, pipeline->circumstances, tier, pair->initializes_otherwise);

@@ -22,13 +22,11 @@ struct analysis {
     struct handles handles;
     struct matching matching;
     LIST(struct site_facts) facts;
-    LIST(uint32_t) site_instructions; // of each of `sites`
-    LIST(uint32_t) checking_helpers;  // the calls that take the place of an element's check
-    LIST(uint64_t) samples;           // of each instruction
+    LIST(uint32_t) checking_helpers; // the calls that take the place of an element's check
+    LIST(uint64_t) samples;          // of each instruction
     LIST(struct frame) frames;
     LIST(struct site) sites;
     LIST(struct seen_target) targets;
-    LIST(struct code_line) lines;
     LIST(struct place) helper_checks;
 };
 

@@ -1,6 +1,4 @@
 // Replays one context under watch, and puts what was seen together.
-#include <stdlib.h>
-
 #include "replay/explain/analysis.h"
 #include "shared/format/samples.h"
 
@@ -17,7 +15,7 @@ static const struct jit_option needed_options[] = {
 static int compare_targets(const void *left, const void *right)
 {
     const struct seen_target *a = left, *b = right;
-    return a->percent != b->percent ? (a->percent < b->percent) - (a->percent > b->percent) : strcmp(a->name, b->name);
+    return a->percent != b->percent ? ORDER(b->percent, a->percent) : strcmp(a->name, b->name);
 }
 
 static struct profile gather_profile(struct analysis *analysis, uint64_t method, uint32_t il_offset)
@@ -152,36 +150,34 @@ static void finish_sites(struct analysis *analysis)
     const struct listing *listing = &analysis->listing;
     LIST_EACH (place, analysis->helper_checks)
         *place = in_frames(analysis, *place);
-    for (uint32_t i = 0; i < analysis->sites.count; i++) {
-        struct site *site = &analysis->sites.items[i];
+    LIST_EACH (site, analysis->sites) {
         site->place = in_frames(analysis, site->place);
         const struct method_body *callee =
             site->kind == SITE_CALL ? trace_method(&analysis->trace, site->handle) : NULL;
         site->il_hash = callee != NULL ? analysis->trace.il.bodies.items[callee->body].hash : 0;
-        const struct flow_block *block =
-            &listing->blocks.items[listing->instructions.items[analysis->site_instructions.items[i]].block];
+        const struct flow_block *block = listing_block_of(listing, site->instruction);
         for (uint32_t at = block->first; at < block->end; at++)
             site->samples += analysis->samples.items[at];
     }
 }
 
-// A number is named where it is complete, and a call where its line does not name it.
-static const char *note_of(struct analysis *analysis, uint32_t instruction, const struct site *site)
+// A number is named where it is complete.
+static uint64_t constant_of(const struct listing *listing, uint32_t instruction)
 {
-    const struct listing *listing = &analysis->listing;
     const struct machine_instruction *it = &listing->instructions.items[instruction];
+    if (instruction_calls(it))
+        return listing_call_address(listing, instruction);
+    bool has_number = (strstr(it->operands, "0x") != NULL && !instruction_is(it, "adrp")) || instruction_is(it, "movk");
+    return has_number ? listing_result(listing, instruction) : 0;
+}
+
+static const char *note_of(const struct code_line *line, const struct site *site)
+{
     if (site != NULL && site->kind != SITE_RANGE_CHECK)
-        return strchr(it->operands, ':') == NULL ? site->name : "";
-    bool is_call = it->flow == FLOW_CALL || it->flow == FLOW_TAIL_CALL;
-    if (!is_call && (strstr(it->operands, "0x") == NULL || instruction_is(it, "adrp")) && !instruction_is(it, "movk"))
-        return "";
-    const struct known_number *known =
-        handles_find(&analysis->handles,
-                     is_call ? listing_call_address(listing, instruction) : listing_result(listing, instruction));
+        return strchr(line->code.operands, ':') == NULL ? site->name : "";
     bool is_repeated =
-        known != NULL &&
-        (is_call ? strchr(it->operands, ':') != NULL || strchr(it->operands, '_') != NULL : known->kind > NUMBER_ENTRY);
-    return known != NULL && !is_repeated ? known->name : "";
+        instruction_calls(&line->code) ? line->code.callee_length > 0 : line->constant.kind > NUMBER_ENTRY;
+    return is_repeated ? "" : line->constant.name;
 }
 
 static uint64_t whole_number_of(const struct listing *listing, uint32_t instruction)
@@ -194,24 +190,22 @@ static uint64_t whole_number_of(const struct listing *listing, uint32_t instruct
     return listing_result(listing, instruction);
 }
 
-static void make_lines(struct analysis *analysis)
+static void finish_lines(struct analysis *analysis)
 {
-    uint32_t next_site = 0;
-    LIST_EACH (source, analysis->listing.lines) {
-        struct code_line line = {source->kind, source->text, .note = ""};
-        if (source->kind == LINE_INSTRUCTION) {
-            bool is_site = next_site < analysis->sites.count &&
-                           analysis->site_instructions.items[next_site] == source->instruction;
-            const struct site *site = is_site ? &analysis->sites.items[next_site++] : NULL;
-            line.offset = analysis->listing.instructions.items[source->instruction].offset;
-            line.place = site != NULL && site->place.within.first != NO_OFFSET
-                             ? site->place
-                             : in_frames(analysis, statements_place(&analysis->statements, source->instruction));
-            line.note = note_of(analysis, source->instruction, site);
-            line.whole_number = whole_number_of(&analysis->listing, source->instruction);
-            line.samples = analysis->samples.items[source->instruction];
-        }
-        LIST_ADD(analysis->lines) = line;
+    uint32_t instruction = 0, next_site = 0;
+    LIST_EACH (line, analysis->listing.lines) {
+        if (line->kind != LINE_INSTRUCTION)
+            continue;
+        if (next_site < analysis->sites.count && analysis->sites.items[next_site].instruction == instruction)
+            line->site = next_site++;
+        const struct site *site = line->site != NONE ? &analysis->sites.items[line->site] : NULL;
+        line->place = site != NULL && site->place.within.first != NO_OFFSET
+                          ? site->place
+                          : in_frames(analysis, statements_place(&analysis->statements, instruction));
+        line->constant = handles_find(&analysis->handles, constant_of(&analysis->listing, instruction));
+        line->note = note_of(line, site);
+        line->whole_number = whole_number_of(&analysis->listing, instruction);
+        line->samples = analysis->samples.items[instruction++];
     }
 }
 
@@ -268,9 +262,8 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         places.size > 0 && !compilation->guard_moved_code && repeats_recording(jit, settings, &context->notes);
     uint64_t samples = spread_samples(&it, places_hold ? places : (struct span){0});
     finish_sites(&it);
-    it.lines.count = 0;
     if (with_lines)
-        make_lines(&it);
+        finish_lines(&it);
     struct explanation explanation = {
         .code_size = compilation->code_size,
         .instructions = it.listing.instruction_count,
@@ -282,8 +275,8 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         .site_count = it.sites.count,
         .targets = it.targets.items,
         .target_count = it.targets.count,
-        .lines = it.lines.items,
-        .line_count = it.lines.count,
+        .lines = it.listing.lines.items,
+        .line_count = with_lines ? it.listing.lines.count : 0,
         .helper_checks = it.helper_checks.items,
         .helper_check_count = it.helper_checks.count,
     };

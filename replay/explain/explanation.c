@@ -1,6 +1,4 @@
 // A packed explanation is its size, the struct, its arrays, and their texts in order. The pointers in it are junk.
-#include <stdlib.h>
-
 #include "replay/explain/analysis.h"
 
 typedef void text_visitor(const char **text, void *state);
@@ -24,8 +22,12 @@ static void visit_texts(const struct explanation *it, text_visitor *visit, void 
     for (uint32_t i = 0; i < it->target_count; i++)
         visit(&it->targets[i].name, state);
     for (uint32_t i = 0; i < it->line_count; i++) {
-        visit(&it->lines[i].text, state);
-        visit(&it->lines[i].note, state);
+        struct code_line *line = &it->lines[i];
+        uintptr_t operands = (uintptr_t)line->code.operands - (uintptr_t)line->text;
+        visit(&line->text, state);
+        line->code.operands = line->text + operands;
+        visit(&line->constant.name, state);
+        visit(&line->note, state);
     }
 }
 
@@ -87,6 +89,51 @@ void explanation_free(struct explanation *explanation)
 {
     free(explanation->memory);
     *explanation = (struct explanation){0};
+}
+
+static struct il_range place_of_branch(const struct branch *branch)
+{
+    return branch->call != NULL ? branch->call->place.within : frame_place(branch->frame).within;
+}
+
+// At one offset, inlinees come before calls.
+static int compare_branches(const void *left, const void *right)
+{
+    const struct branch *a = left, *b = right;
+    struct il_range ours = place_of_branch(a), theirs = place_of_branch(b);
+    if (ours.frame != theirs.frame || ours.first != theirs.first)
+        return ours.frame != theirs.frame ? ORDER(ours.frame, theirs.frame) : ORDER(ours.first, theirs.first);
+    return a->call != b->call ? ORDER((uintptr_t)a->call, (uintptr_t)b->call) : ORDER(a->frame, b->frame);
+}
+
+// `firsts` says where each frame's branches start in `all`.
+static void add_subtree(struct inline_tree *tree, const struct explanation *it, const struct branch *all,
+                        const uint32_t *firsts, uint32_t frame)
+{
+    for (uint32_t i = firsts[frame]; i < firsts[frame + 1]; i++) {
+        LIST_ADD(*tree) = (struct branch){it->frames[frame].depth + 1, all[i].frame, all[i].call};
+        if (all[i].frame != NULL)
+            add_subtree(tree, it, all, firsts, (uint32_t)(all[i].frame - it->frames));
+    }
+}
+
+struct inline_tree explanation_tree(const struct explanation *it)
+{
+    struct inline_tree all = {0}, tree = {0};
+    for (uint32_t i = 1; i < it->frame_count; i++)
+        LIST_ADD(all) = (struct branch){.frame = &it->frames[i]};
+    for (uint32_t i = 0; i < it->site_count; i++)
+        if (it->sites[i].kind == SITE_CALL)
+            LIST_ADD(all) = (struct branch){.call = &it->sites[i]};
+    LIST_SORT(all, compare_branches);
+    uint32_t *firsts = must_allocate((size_t)it->frame_count + 1, sizeof *firsts);
+    for (uint32_t frame = 0, at = 0; frame <= it->frame_count; firsts[frame++] = at)
+        while (at < all.count && place_of_branch(&all.items[at]).frame < frame)
+            at++;
+    add_subtree(&tree, it, all.items, firsts, 0);
+    free(firsts);
+    LIST_FREE(all);
+    return tree;
 }
 
 struct place frame_place(const struct frame *frame)

@@ -5,9 +5,13 @@
 #include "replay/answers/compile.h"
 #include "replay/jit/find_jit.h"
 #include "shared/format/definitions.h"
+#include "shared/support/list.h"
+#include "shared/support/string_table.h"
 
 #define NO_FRAME UINT32_MAX
 #define NO_OFFSET UINT32_MAX
+// For comparing in a sort.
+#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 // Some IL of one frame: the instruction in question is at `first`, at `last`, or between them.
 struct il_range {
@@ -80,7 +84,8 @@ enum allocation_form {
 // One instruction of the code. IL that the JIT copied, as in a cloned loop, gives a site for each copy.
 struct site {
     enum site_kind kind;
-    uint32_t offset; // in the code
+    uint32_t offset;      // in the code
+    uint32_t instruction; // how many come before it
     struct place place;
     bool only_throws; // every path from here ends in a throw
     bool in_loop;
@@ -102,15 +107,60 @@ enum line_kind {
     LINE_INSTRUCTION,
 };
 
-// A line of the JIT's plain listing. Only `kind` and `text` are set unless it is an instruction.
+enum flow {
+    FLOW_NEXT,
+    FLOW_CALL,
+    // The rest end a block.
+    FLOW_BRANCH,
+    FLOW_JUMP,
+    FLOW_SWITCH,
+    FLOW_TAIL_CALL,
+    FLOW_RETURN,
+    FLOW_TRAP, // follows a call that does not return
+};
+
+struct machine_instruction {
+    char mnemonic[20];
+    const char *operands;     // to the end of the line
+    uint32_t operands_length; // without the JIT's comment
+    // Of a call: the part of `operands` that names the callee, if any.
+    uint32_t callee_start, callee_length;
+    bool calls_register; // or the address that one points to
+    enum flow flow;
+    uint32_t offset;
+    uint32_t size;
+    uint32_t block;
+    uint32_t label; // that it names, or NONE
+};
+
+enum number_kind {
+    NUMBER_UNKNOWN,
+    NUMBER_METHOD,
+    NUMBER_CLASS,
+    NUMBER_ENTRY, // where a method is called, or a cell that holds that
+    NUMBER_STUB,  // a cell through which a virtual call is dispatched
+    NUMBER_HELPER,
+};
+
+// A number, and what the runtime's answers say that it stands for.
+struct known_number {
+    uint64_t number;
+    enum number_kind kind;
+    uint64_t handle;  // the method or class; for a helper, the class that it was made for, or 0
+    const char *name; // a helper's has no CORINFO_HELP_
+};
+
+// A line of the JIT's plain listing. All but `kind` and `text` is empty unless it is an instruction.
 struct code_line {
     enum line_kind kind;
     const char *text;
-    const char *note; // the class or method that its number stands for, or ""
-    uint32_t offset;
+    struct machine_instruction code; // its operands point into `text`
+    uint32_t site;                   // that it is, or NONE
+    struct known_number constant;    // that it leaves in a register, or calls through one
+    const char *note;                // the name of that, or of its site's subject, if the text lacks it
+    uint64_t whole_number;           // that it builds 16 bits of, on arm64; otherwise 0
     struct place place;
     uint64_t samples;
-    uint64_t whole_number; // that it builds 16 bits of, on arm64; otherwise 0
 };
 
 // No text is NULL. Texts come from a collection, so they must be escaped.
@@ -137,6 +187,19 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
 bool explanation_unpack(struct span *packed, struct explanation *it);
 void explanation_free(struct explanation *explanation);
 
+// An inlinee, or a call that stayed.
+struct branch {
+    uint32_t depth;            // 1 directly under the method
+    const struct frame *frame; // or NULL
+    const struct site *call;   // or NULL
+};
+
+struct inline_tree {
+    LIST_OF(struct branch);
+};
+
+// In preorder, and each frame's own in the order of its IL. The caller frees the list.
+struct inline_tree explanation_tree(const struct explanation *explanation);
 // The call that brought an inlinee in.
 struct place frame_place(const struct frame *frame);
 // The same position as the frame's caller sees it. Its frame is NO_FRAME for the first frame.
@@ -150,5 +213,17 @@ const char *allocation_form_name(enum allocation_form form);
 const char *inline_reason_meaning(const char *reason);
 // What the JIT says of a callee once the runtime remembers that it cannot be inlined.
 #define CACHED_REFUSAL "noinline per IL/cached result"
-// Whether later compiles will say that in place of this reason.
-bool inline_reason_lasts(const char *reason);
+// Keeps in `refusals`, by callee, the first reason that later compiles will give as CACHED_REFUSAL.
+void refusals_add(struct string_table *refusals, const struct explanation *explanation);
+// The reason that the site's cached refusal stands for, or NULL.
+const char *refusals_find_first(const struct string_table *refusals, const struct site *site);
+
+static inline bool instruction_is(const struct machine_instruction *instruction, const char *mnemonic)
+{
+    return strcmp(instruction->mnemonic, mnemonic) == 0;
+}
+
+static inline bool instruction_calls(const struct machine_instruction *instruction)
+{
+    return instruction->flow == FLOW_CALL || instruction->flow == FLOW_TAIL_CALL;
+}

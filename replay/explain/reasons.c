@@ -66,20 +66,29 @@ static const struct reason {
     {"debug codegen", "this method is compiled for debugging", false},
 };
 
-static const struct reason *find_reason(const char *text)
+static struct reason find_reason(const char *text)
 {
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
         if (strcmp(reasons[i].text, text) == 0)
-            return &reasons[i];
-    return NULL;
+            return reasons[i];
+    return (struct reason){0};
 }
 
 const char *inline_reason_meaning(const char *reason)
 {
-    return find_reason(reason) != NULL ? find_reason(reason)->meaning : NULL;
+    return find_reason(reason).meaning;
 }
 
-bool inline_reason_lasts(const char *reason)
+void refusals_add(struct string_table *refusals, const struct explanation *explanation)
 {
-    return find_reason(reason) != NULL && find_reason(reason)->is_lasting;
+    for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++)
+        if (site->kind == SITE_CALL && find_reason(site->reason).is_lasting && !string_table_find(refusals, site->name))
+            string_table_add(refusals, site->name)->value = must_duplicate(site->reason);
+}
+
+const char *refusals_find_first(const struct string_table *refusals, const struct site *site)
+{
+    bool is_cached = strcmp(site->reason, CACHED_REFUSAL) == 0 && site->name[0] != '\0';
+    const struct string_row *row = is_cached ? string_table_find(refusals, site->name) : NULL;
+    return row != NULL ? row->value : NULL;
 }

@@ -58,10 +58,6 @@ static void note_sites(struct survey *survey, struct surveyed *method, const str
     bool is_optimized = tier_is_optimized(method->tier);
     for (uint32_t i = 0; i < explanation->site_count; i++) {
         const struct site *site = &explanation->sites[i];
-        if (site->kind == SITE_CALL && inline_reason_lasts(site->reason)) {
-            struct string_row *row = string_table_add(&survey->first_refusals, site->name);
-            row->value = row->value != NULL ? row->value : must_duplicate(site->reason);
-        }
         if (site->only_throws)
             continue;
         method->counts[site->kind]++;
@@ -90,6 +86,7 @@ bool survey_add(struct survey *survey, const struct work_result *work, struct sp
     describe_process(work->context, &text);
     method.process = string_table_add(&survey->texts, buffer_text(&text))->text;
     buffer_free(&text);
+    refusals_add(&survey->first_refusals, explanation);
     note_sites(survey, &method, explanation);
     LIST_ADD(survey->methods) = method;
     return true;
@@ -135,10 +132,7 @@ uint32_t survey_highlight_count(const struct survey *survey, enum site_kind kind
 
 const char *survey_first_refusal(const struct survey *survey, const struct site *call)
 {
-    const struct string_row *row = strcmp(call->reason, CACHED_REFUSAL) == 0 && call->name[0] != '\0'
-                                       ? string_table_find(&survey->first_refusals, call->name)
-                                       : NULL;
-    return row != NULL ? row->value : NULL;
+    return refusals_find_first(&survey->first_refusals, call);
 }
 
 void survey_free(struct survey *survey)

@@ -16,8 +16,8 @@ static void add_time(json_t *object, struct symbols *symbols, const struct expla
     free(times);
     for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count; line++)
         if (line->samples > 0)
-            json_array_append_new(instructions, json_pack("{s:I, s:o, s:I}", "offset", (json_int_t)line->offset, "text",
-                                                          json_safe_text(line->text + strspn(line->text, " ")),
+            json_array_append_new(instructions, json_pack("{s:I, s:o, s:I}", "offset", (json_int_t)line->code.offset,
+                                                          "text", json_safe_text(line->text + strspn(line->text, " ")),
                                                           "samples", (json_int_t)line->samples));
     json_object_set_new(object, "sampled_lines", lines);
     json_object_set_new(object, "sampled_instructions", instructions);

@@ -64,8 +64,9 @@ static json_t *line_to_json(struct writing *writing, const struct explanation *i
     buffer_free(&safe);
     if (line->kind != LINE_INSTRUCTION)
         return text;
-    json_t *entry = json_pack("[o, I, I, I, o]", text, (json_int_t)line->offset, (json_int_t)line->place.within.frame,
-                              (json_int_t)line->samples, json_safe_text(line->note));
+    json_t *entry =
+        json_pack("[o, I, I, I, o]", text, (json_int_t)line->code.offset, (json_int_t)line->place.within.frame,
+                  (json_int_t)line->samples, json_safe_text(line->note));
     struct source_place source;
     if (sources_find_nearest(writing->survey->symbols, it, &line->place, &source)) {
         json_array_append_new(entry, json_integer(add_source(writing, &source, source.line)));

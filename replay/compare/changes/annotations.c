@@ -1,99 +1,36 @@
 // What the page shows beside a listing: the inline tree, and the source lines.
-#include <stdlib.h>
-
 #include "replay/compare/changes/account.h"
 #include "replay/explain/code/stable.h"
-#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
-// An inlinee or a call, under the frame whose IL has it.
-struct branch {
-    uint32_t parent;
-    uint32_t offset;
-    uint32_t frame; // or NO_FRAME
-    const struct site *call;
-};
-
-struct tree {
-    const struct explanation *explanation;
-    const struct context *context;
-    struct branch *branches;
-    size_t *firsts; // for each frame, where its branches start
-    struct buffer line;
-    struct buffer text;
-};
-
-static int in_il_order(const void *left_item, const void *right_item)
+static void add_line(struct buffer *text, const struct context *context, struct branch branch)
 {
-    const struct branch *left = left_item;
-    const struct branch *right = right_item;
-    if (left->parent != right->parent)
-        return left->parent < right->parent ? -1 : 1;
-    if (left->offset != right->offset)
-        return left->offset < right->offset ? -1 : 1;
-    if (left->frame != right->frame)
-        return left->frame < right->frame ? -1 : 1;
-    return (left->call > right->call) - (left->call < right->call);
-}
-
-static void add_line(struct tree *tree, uint32_t depth, const char *verb, uint64_t method, const char *name,
-                     const char *remark)
-{
-    tree->line.size = 0;
-    buffer_printf(&tree->line, "%*s%s ", (int)(2 * depth), "", verb);
-    stable_method_append(&tree->line, tree->context, method, name[0] != '\0' ? name : "(unknown)");
-    if (remark[0] != '\0')
-        buffer_printf(&tree->line, " ; %s", remark);
-    text_append_safe(&tree->text, (const char *)tree->line.bytes, tree->line.size);
-    buffer_append(&tree->text, "\n", 1);
-}
-
-static void add_subtree(struct tree *tree, uint32_t index)
-{
-    const struct frame *frame = &tree->explanation->frames[index];
-    add_line(tree, frame->depth, index == 0 ? "compiles" : "inlines", frame->method, frame->name,
-             frame->guarded ? "guarded" : "");
-    for (const struct branch *branch = tree->branches + tree->firsts[index];
-         branch < tree->branches + tree->firsts[index + 1]; branch++) {
-        const struct site *call = branch->call;
-        if (call == NULL)
-            add_subtree(tree, branch->frame);
-        else
-            add_line(tree, frame->depth + 1, "calls", call->handle, call->name,
-                     call->dispatch != DISPATCH_DIRECT ? dispatch_name(call->dispatch) : call->reason);
-    }
+    const struct site *call = branch.call;
+    const char *name = call != NULL ? call->name : branch.frame->name;
+    const char *verb = call != NULL ? "calls" : branch.depth > 0 ? "inlines" : "compiles";
+    const char *remark = call == NULL                        ? (branch.frame->guarded ? "guarded" : "")
+                         : call->dispatch != DISPATCH_DIRECT ? dispatch_name(call->dispatch)
+                                                             : call->reason;
+    buffer_printf(text, "%*s%s ", (int)(2 * branch.depth), "", verb);
+    stable_method_append(text, context, call != NULL ? call->handle : branch.frame->method,
+                         name[0] != '\0' ? name : "(unknown)");
+    buffer_printf(text, "%s", remark[0] != '\0' ? " ; " : "");
+    text_append_safe(text, remark, strlen(remark));
+    buffer_append(text, "\n", 1);
 }
 
 static json_t *inlines_json(const struct explanation *explanation, const struct context *context)
 {
-    struct tree tree = {
-        .explanation = explanation,
-        .context = context,
-        .branches = must_allocate((size_t)explanation->frame_count + explanation->site_count, sizeof *tree.branches),
-        .firsts = must_allocate((size_t)explanation->frame_count + 1, sizeof *tree.firsts),
-    };
-    size_t count = 0;
-    for (uint32_t i = 1; i < explanation->frame_count; i++)
-        tree.branches[count++] =
-            (struct branch){explanation->frames[i].parent, explanation->frames[i].call_offset, i, NULL};
-    for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++) {
-        if (site->kind == SITE_CALL && !site->only_throws)
-            tree.branches[count++] =
-                (struct branch){site->place.within.frame, site->place.within.first, NO_FRAME, site};
-    }
-    qsort(tree.branches, count, sizeof *tree.branches, in_il_order);
-    for (size_t frame = 0, at = 0; frame <= explanation->frame_count; frame++) {
-        while (at < count && tree.branches[at].parent < frame)
-            at++;
-        tree.firsts[frame] = at;
-    }
-    add_subtree(&tree, 0);
-    json_t *text = json_string(buffer_text(&tree.text));
-    buffer_free(&tree.text);
-    buffer_free(&tree.line);
-    free(tree.branches);
-    free(tree.firsts);
-    return text;
+    struct buffer text = {0};
+    struct inline_tree tree = explanation_tree(explanation);
+    add_line(&text, context, (struct branch){.frame = explanation->frames});
+    LIST_EACH (branch, tree)
+        if (branch->call == NULL || !branch->call->only_throws)
+            add_line(&text, context, *branch);
+    json_t *json = json_string(buffer_text(&text));
+    buffer_free(&text);
+    LIST_FREE(tree);
+    return json;
 }
 
 static json_t *source_json(const struct explanation *explanation, struct symbols *symbols)

@@ -1,7 +1,5 @@
 #include "replay/explain/code/handles.h"
 
-#include <stdlib.h>
-
 #include "shared/format/method_name.h"
 #include "shared/interface/rows.h"
 
@@ -30,14 +28,15 @@ static const struct address_source {
 
 static int compare_numbers(const void *left, const void *right)
 {
-    const struct known_number *a = left, *b = right;
-    return (a->number > b->number) - (a->number < b->number);
+    return ORDER(((const struct known_number *)left)->number, ((const struct known_number *)right)->number);
 }
 
-static const struct known_number *search(const struct known_number *items, uint32_t count, uint64_t number)
+static struct known_number search(const struct known_numbers *all, uint64_t number)
 {
-    return count > 0 ? bsearch(&(struct known_number){.number = number}, items, count, sizeof *items, compare_numbers)
-                     : NULL;
+    struct known_number unknown = {number, .name = ""};
+    const struct known_number *found =
+        all->count > 0 ? bsearch(&unknown, all->items, all->count, sizeof unknown, compare_numbers) : NULL;
+    return found != NULL ? *found : unknown;
 }
 
 void handles_open(struct handles *handles, const struct interface_layout *layout, const struct context *context)
@@ -45,8 +44,7 @@ void handles_open(struct handles *handles, const struct interface_layout *layout
     handles->context = context;
     handles->layout = layout;
     handles->has_addresses = false;
-    handles->profile.count = 0;
-    LIST_RESIZE(handles->names, 0);
+    handles->names.count = handles->addresses.count = handles->profile.count = 0;
     uint64_t handle;
     struct method_name method;
     for (struct span rest = context->notes.sections[NOTE_METHOD_NAMES]; method_names_next(&rest, &handle, &method);)
@@ -54,13 +52,12 @@ void handles_open(struct handles *handles, const struct interface_layout *layout
     const char *name;
     for (struct span rest = context->notes.sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &handle, &name);)
         LIST_ADD(handles->names) = (struct known_number){handle, NUMBER_CLASS, handle, name};
-    qsort(handles->names.items, handles->names.count, sizeof(struct known_number), compare_numbers);
+    LIST_SORT(handles->names, compare_numbers);
 }
 
 const char *handles_name(const struct handles *handles, uint64_t handle)
 {
-    const struct known_number *found = search(handles->names.items, handles->names.count, handle);
-    return found != NULL ? found->name : "";
+    return search(&handles->names, handle).name;
 }
 
 static void add_address(struct handles *handles, uint64_t address, enum number_kind kind, uint64_t handle,
@@ -94,7 +91,6 @@ static void add_source(struct handles *handles, const struct address_source *sou
 static void read_addresses(struct handles *handles)
 {
     handles->has_addresses = true;
-    LIST_RESIZE(handles->addresses, 0);
     for (size_t i = 0; i < COUNT_OF(address_sources); i++)
         add_source(handles, &address_sources[i]);
     struct packet packet = packet_named(handles->layout, handles->context, "getCallInfo");
@@ -107,23 +103,22 @@ static void read_addresses(struct handles *handles)
     packet = packet_named(handles->layout, handles->context, "embedGenericHandle");
     for (uint32_t i = 0; i < packet.map.count; i++) {
         struct row value = packet_value(&packet, i);
-        const struct known_number *subject =
-            search(handles->names.items, handles->names.count, row_number(&value, "handle.compile_time_handle"));
-        if (subject != NULL)
-            add_address(handles, row_number(&value, "handle.lookup.constant.target"), subject->kind, subject->handle,
+        struct known_number subject = search(&handles->names, row_number(&value, "handle.compile_time_handle"));
+        if (subject.kind != NUMBER_UNKNOWN)
+            add_address(handles, row_number(&value, "handle.lookup.constant.target"), subject.kind, subject.handle,
                         NULL);
     }
-    qsort(handles->addresses.items, handles->addresses.count, sizeof(struct known_number), compare_numbers);
+    LIST_SORT(handles->addresses, compare_numbers);
 }
 
-const struct known_number *handles_find(struct handles *handles, uint64_t number)
+struct known_number handles_find(struct handles *handles, uint64_t number)
 {
-    const struct known_number *found = search(handles->names.items, handles->names.count, number);
-    if (found != NULL || number == 0)
+    struct known_number found = search(&handles->names, number);
+    if (found.kind != NUMBER_UNKNOWN || number == 0)
         return found;
     if (!handles->has_addresses)
         read_addresses(handles);
-    return search(handles->addresses.items, handles->addresses.count, number);
+    return search(&handles->addresses, number);
 }
 
 // A histogram is a sample of what the call saw. A static profile has only the likeliest, with its percentage.

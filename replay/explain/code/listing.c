@@ -1,7 +1,6 @@
 #include "replay/explain/code/listing.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 enum {
     X64_INDENT = 7,
@@ -19,17 +18,6 @@ struct reading {
     uint32_t offset;
     uint32_t last_constant; // of the prolog
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-bool instruction_is(const struct machine_instruction *instruction, const char *mnemonic)
-{
-    size_t length = strlen(mnemonic);
-    return strncmp(instruction->mnemonic, mnemonic, length) == 0 && instruction->mnemonic[length] <= ' ';
-}
 
 // Of "G_M000_IG12". A method's name, which has a colon, holds no label whatever it is.
 static uint32_t label_in(const char *text)
@@ -121,8 +109,40 @@ static void read_label(struct reading *reading, const char *text, uint32_t label
         reading->offset = (uint32_t)strtoul(offset + strlen("offset="), NULL, 16);
 }
 
-// Returns the line as it is shown, or NULL when it is no instruction.
-static const char *read_instruction(struct reading *reading, char *text)
+// "Name", "[Name]", "[rax+0x20]Name", "rax ; Name", or only a register.
+static void find_callee(struct machine_instruction *it)
+{
+    bool is_bracketed = it->operands[0] == '[';
+    const char *name = it->operands + is_bracketed;
+    // A class may be named like a register, but a colon or its arguments follow it at once.
+    it->calls_register = islower((unsigned char)*name) && strcspn(name, "] ") <= strcspn(name, ":[");
+    if (it->calls_register) {
+        name += strcspn(name, is_bracketed ? "]" : ";");
+        name += *name != '\0' ? 1 + strspn(name + 1, " ") : 0;
+    }
+    it->callee_start = (uint32_t)(name - it->operands);
+    it->callee_length = (uint32_t)strlen(name) - (is_bracketed && !it->calls_register && *name != '\0');
+}
+
+static struct machine_instruction take_apart(const struct listing *listing, const char *text)
+{
+    size_t length = strcspn(text, " ");
+    struct machine_instruction it = {.operands = text + length + strspn(text + length, " ")};
+    memcpy(it.mnemonic, text, length < sizeof it.mnemonic ? length : sizeof it.mnemonic - 1);
+    const char *end = strstr(text, " // ");
+    end = end != NULL ? end : strstr(text, " ; ");
+    for (end = end != NULL ? end : text + strlen(text); end > it.operands && end[-1] == ' ';)
+        end--;
+    it.operands_length = end > it.operands ? (uint32_t)(end - it.operands) : 0;
+    it.label = strchr(it.operands, ':') == NULL ? label_in(it.operands) : NONE;
+    it.flow = flow_of(listing, &it);
+    if (instruction_calls(&it))
+        find_callee(&it);
+    return it;
+}
+
+// Leaves the line alone if it is no instruction.
+static bool read_instruction(struct reading *reading, char *text, struct code_line *line)
 {
     struct listing *listing = reading->listing;
     uint32_t digits = 0;
@@ -130,12 +150,10 @@ static const char *read_instruction(struct reading *reading, char *text)
     for (; *mnemonic == ' ' || isdigit((unsigned char)*mnemonic) || (*mnemonic >= 'A' && *mnemonic <= 'F'); mnemonic++)
         digits += *mnemonic != ' ';
     if (!islower((unsigned char)*mnemonic))
-        return NULL;
-    const char *operands = mnemonic + strcspn(mnemonic, " ");
-    operands += strspn(operands, " ");
-    struct machine_instruction it = {mnemonic, operands, reading->offset, digits / 2,
-                                     .label = strchr(operands, ':') == NULL ? label_in(operands) : NONE};
-    it.flow = flow_of(listing, &it);
+        return false;
+    struct machine_instruction it = take_apart(listing, mnemonic);
+    it.offset = reading->offset;
+    it.size = digits / 2;
     if (reading->starts_block)
         start_block(listing);
     it.block = listing->blocks.count - 1;
@@ -147,28 +165,30 @@ static const char *read_instruction(struct reading *reading, char *text)
     reading->offset += it.size;
 
     size_t indent = listing->is_arm ? ARM_INDENT : X64_INDENT;
-    if (reading->keeps_bytes || (size_t)(mnemonic - text) < indent)
-        return text;
-    return memset(mnemonic - indent, ' ', indent);
+    if (!reading->keeps_bytes && (size_t)(mnemonic - text) >= indent)
+        line->text = memset(mnemonic - indent, ' ', indent);
+    line->code = it;
+    return true;
 }
 
-static struct listing_line read_line(struct reading *reading, char *text)
+static void read_line(struct reading *reading, char *text)
 {
     struct listing *listing = reading->listing;
-    const char *shown;
+    struct code_line line = {LINE_OTHER,          text,      .code.operands = text + strlen(text), .site = NONE,
+                             .constant.name = "", .note = ""};
     if (starts_with(text, "; Emitting ")) {
         listing->is_arm = strstr(text, "ARM") != NULL;
         listing->is_32_bit = strstr(text, "X64") == NULL && strstr(text, "ARM64") == NULL;
         listing->is_windows = strstr(text, "Windows") != NULL;
     } else if (starts_with(text, "G_M") && label_in(text) != NONE) {
         read_label(reading, text, label_in(text));
-        return (struct listing_line){LINE_LABEL, text, NONE};
-    } else if (text[0] == ' ' && reading->groups > 0 && (shown = read_instruction(reading, text)) != NULL) {
-        return (struct listing_line){LINE_INSTRUCTION, shown, listing->instructions.count - 1};
+        line.kind = LINE_LABEL;
+    } else if (text[0] == ' ' && reading->groups > 0 && read_instruction(reading, text, &line)) {
+        line.kind = LINE_INSTRUCTION;
     } else if (text[0] != ';' && label_in(text) != NONE) {
         LIST_ADD(listing->case_labels) = label_in(text);
     }
-    return (struct listing_line){LINE_OTHER, text, NONE};
+    LIST_ADD(listing->lines) = line;
 }
 
 void listing_read(struct listing *listing, char *text, bool keeps_bytes)
@@ -177,9 +197,7 @@ void listing_read(struct listing *listing, char *text, bool keeps_bytes)
     listing->label_blocks.count = listing->case_labels.count = 0;
     listing->frame_bytes = listing->instruction_count = 0;
     struct reading reading = {listing, keeps_bytes, .groups = 0};
-    while (text != NULL && *text != '\0') {
-        struct listing_line line = read_line(&reading, strsep(&text, "\n"));
-        LIST_ADD(listing->lines) = line;
-    }
+    while (text != NULL && *text != '\0')
+        read_line(&reading, strsep(&text, "\n"));
     listing_connect(listing);
 }

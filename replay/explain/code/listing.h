@@ -2,29 +2,6 @@
 #pragma once
 
 #include "replay/explain/explanation.h"
-#include "shared/support/list.h"
-
-enum flow {
-    FLOW_NEXT,
-    FLOW_CALL,
-    // The rest end a block.
-    FLOW_BRANCH,
-    FLOW_JUMP,
-    FLOW_SWITCH,
-    FLOW_TAIL_CALL,
-    FLOW_RETURN,
-    FLOW_TRAP, // follows a call that does not return
-};
-
-struct machine_instruction {
-    const char *mnemonic; // ends at a space
-    const char *operands;
-    uint32_t offset;
-    uint32_t size;
-    uint32_t block;
-    uint32_t label; // that it names, or NONE
-    enum flow flow;
-};
 
 struct flow_block {
     uint32_t first;
@@ -40,20 +17,14 @@ enum direction {
     BACKWARD,
 };
 
-struct listing_line {
-    enum line_kind kind;
-    const char *text;
-    uint32_t instruction;
-};
-
 // Zero it once and reuse it.
 struct listing {
     bool is_arm;
     bool is_windows;
     bool is_32_bit;
     uint32_t frame_bytes;
-    uint32_t instruction_count; // without padding
-    LIST(struct listing_line) lines;
+    uint32_t instruction_count;   // without padding
+    LIST(struct code_line) lines; // with what their text says
     LIST(struct machine_instruction) instructions;
     LIST(struct flow_block) blocks;
     LIST(uint32_t) label_blocks;
@@ -67,13 +38,22 @@ void listing_read(struct listing *listing, char *text, bool keeps_bytes);
 void listing_connect(struct listing *listing);
 // The block that a branch or a jump goes to, or NONE.
 uint32_t listing_target(const struct listing *listing, const struct machine_instruction *instruction);
-bool instruction_is(const struct machine_instruction *instruction, const char *mnemonic);
 
 // Each is 0 unless it is the same constant on every path. What is loaded from a constant address counts as that
 // address: a cell stands for what it holds.
 uint64_t listing_result(const struct listing *listing, uint32_t instruction);
 uint64_t listing_first_argument(const struct listing *listing, uint32_t call);
 uint64_t listing_call_address(const struct listing *listing, uint32_t call);
+
+static inline bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static inline struct flow_block *listing_block_of(const struct listing *listing, uint32_t instruction)
+{
+    return &listing->blocks.items[listing->instructions.items[instruction].block];
+}
 
 static inline uint32_t listing_edge(const struct listing *listing, uint32_t block, enum direction direction,
                                     uint32_t index)

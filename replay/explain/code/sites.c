@@ -1,7 +1,4 @@
 // Finds the calls, allocations and range checks in the code.
-#include <ctype.h>
-#include <stdlib.h>
-
 #include "replay/answers/replay.h"
 #include "replay/explain/analysis.h"
 
@@ -14,34 +11,9 @@ struct callee {
     uint64_t cls;     // that a helper was made for
 };
 
-static struct span text_span(const char *text)
-{
-    return (struct span){(const uint8_t *)text, strlen(text)};
-}
-
 static bool begins(struct span text, const char *start)
 {
     return text.size >= strlen(start) && memcmp(text.bytes, start, strlen(start)) == 0;
-}
-
-// "Name", "[Name]", "[rax+0x20]Name", "rax ; Name", or only a register.
-static struct callee callee_in_text(const char *operands)
-{
-    const char *inner = operands + (operands[0] == '[');
-    // A class may be named like a register, but a colon or its arguments follow it at once.
-    bool is_register = islower((unsigned char)*inner) && strcspn(inner, "] ") <= strcspn(inner, ":[");
-    struct callee callee = {text_span(inner), .is_indirect = is_register};
-    if (is_register) {
-        const char *end = strchr(inner, inner > operands ? ']' : ';');
-        callee.name = text_span(end != NULL ? end + 1 + strspn(end + 1, " ") : "");
-    } else if (inner > operands && callee.name.size > 0) {
-        callee.name.size--;
-    }
-    callee.is_helper = begins(callee.name, HELPER_PREFIX);
-    if (callee.is_helper)
-        callee.name =
-            (struct span){callee.name.bytes + strlen(HELPER_PREFIX), callee.name.size - strlen(HELPER_PREFIX)};
-    return callee;
 }
 
 static uint64_t relocation_target(const struct analysis *analysis, const struct machine_instruction *it)
@@ -58,20 +30,21 @@ static uint64_t relocation_target(const struct analysis *analysis, const struct 
 static struct callee callee_of(struct analysis *analysis, uint32_t instruction)
 {
     const struct machine_instruction *it = &analysis->listing.instructions.items[instruction];
-    struct callee callee = callee_in_text(it->operands);
+    struct callee callee = {{(const uint8_t *)it->operands + it->callee_start, it->callee_length},
+                            .is_indirect = it->calls_register};
+    if ((callee.is_helper = begins(callee.name, HELPER_PREFIX)))
+        callee.name =
+            (struct span){callee.name.bytes + strlen(HELPER_PREFIX), callee.name.size - strlen(HELPER_PREFIX)};
     uint64_t address = callee.name.size == 0                   ? listing_call_address(&analysis->listing, instruction)
                        : begins(callee.name, "READYTORUN_NEW") ? relocation_target(analysis, it)
                                                                : 0;
-    const struct known_number *known = handles_find(&analysis->handles, address);
-    if (known == NULL || known->kind < NUMBER_ENTRY)
+    struct known_number known = handles_find(&analysis->handles, address);
+    if (known.kind < NUMBER_ENTRY)
         return callee;
-    return (struct callee){text_span(known->name), known->kind == NUMBER_HELPER, known->kind == NUMBER_STUB,
-                           known->kind == NUMBER_HELPER ? known->handle : 0};
-}
-
-static bool is_call(const struct machine_instruction *it)
-{
-    return it->flow == FLOW_CALL || it->flow == FLOW_TAIL_CALL;
+    return (struct callee){{(const uint8_t *)known.name, strlen(known.name)},
+                           known.kind == NUMBER_HELPER,
+                           known.kind == NUMBER_STUB,
+                           known.kind == NUMBER_HELPER ? known.handle : 0};
 }
 
 static bool fails_range_check(struct analysis *analysis, uint32_t block)
@@ -81,7 +54,7 @@ static bool fails_range_check(struct analysis *analysis, uint32_t block)
         return false;
     // Debuggable code goes on after the call, with no trap between.
     for (uint32_t i = listing->blocks.items[block].first; i < listing->blocks.items[block].end; i++)
-        if (is_call(&listing->instructions.items[i]))
+        if (instruction_calls(&listing->instructions.items[i]))
             return begins(callee_of(analysis, i).name, "RNGCHKFAIL");
     return false;
 }
@@ -90,9 +63,9 @@ static struct site *add_site(struct analysis *analysis, enum site_kind kind, uin
 {
     const struct machine_instruction *it = &analysis->listing.instructions.items[instruction];
     const struct flow_block *block = &analysis->listing.blocks.items[it->block];
-    LIST_ADD(analysis->site_instructions) = instruction;
     LIST_ADD(analysis->sites) = (struct site){
-        kind, it->offset, .only_throws = block->only_throws, .in_loop = block->in_loop, .name = "", .reason = ""};
+        kind,       it->offset,  instruction, .only_throws = block->only_throws, .in_loop = block->in_loop,
+        .name = "", .reason = ""};
     return &analysis->sites.items[analysis->sites.count - 1];
 }
 
@@ -134,18 +107,18 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
         uint64_t number = begins(name, "READYTORUN") ? callee.cls
                           : begins(name, "ALLOC")    ? 0
                                                      : listing_first_argument(&analysis->listing, instruction);
-        const struct known_number *known = handles_find(&analysis->handles, number);
-        site->handle = known != NULL && known->kind == NUMBER_CLASS ? known->handle : number;
+        struct known_number known = handles_find(&analysis->handles, number);
+        site->handle = known.kind == NUMBER_CLASS ? known.handle : number;
     }
 }
 
 void analysis_find_sites(struct analysis *analysis)
 {
-    analysis->sites.count = analysis->site_instructions.count = analysis->checking_helpers.count = 0;
+    analysis->sites.count = analysis->checking_helpers.count = 0;
     const struct listing *listing = &analysis->listing;
     for (uint32_t i = 0; i < listing->instructions.count; i++) {
         const struct machine_instruction *it = &listing->instructions.items[i];
-        if (is_call(it))
+        if (instruction_calls(it))
             read_call(analysis, i);
         else if (fails_range_check(analysis, listing_target(listing, it)) ||
                  (it->flow == FLOW_BRANCH && fails_range_check(analysis, it->block + 1)))

@@ -1,6 +1,6 @@
 #include <ctype.h>
-#include <stdlib.h>
 
+#include "replay/explain/code/listing.h"
 #include "replay/explain/code/moving_numbers.h"
 #include "replay/explain/code/stable.h"
 
@@ -12,25 +12,15 @@ enum {
     DATA_WORD_DIGITS = 16,
 };
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static const char *mnemonic_of(const struct code_line *line)
-{
-    return line->text + strspn(line->text, " \t");
-}
-
 // These helpers take an offset in the module's strings, or a number that a class got when it was built or loaded.
 static bool sets_moving_argument(const struct code_line *line, const struct code_line *end)
 {
     for (const struct code_line *next = line + 1; next < end && next <= line + ARGUMENT_LINES; next++) {
-        const char *helper = strstr(next->text, "CORINFO_HELP_");
+        const char *helper = strstr(next->code.operands, "CORINFO_HELP_");
         if (helper != NULL)
             return strstr(helper, "STRCNS") != NULL || strstr(helper, "STATIC_BASE") != NULL ||
                    strstr(helper, "CLASSINIT") != NULL;
-        if (next->kind != LINE_INSTRUCTION || !starts_with(mnemonic_of(next), "mov"))
+        if (!starts_with(next->code.mnemonic, "mov"))
             break;
     }
     return false;
@@ -62,17 +52,16 @@ static void append_hiding(struct buffer *to, const char *text, size_t length, co
 // Whether the line loads the part of a virtual table that holds the slot of `call`. Any new virtual method moves both.
 static bool loads_slots(const struct code_line *line, const struct code_line *end, const struct site *call)
 {
-    if (call->kind != SITE_CALL || call->dispatch != DISPATCH_VIRTUAL || !starts_with(mnemonic_of(line), "mov ") ||
-        strstr(line->text, ", qword ptr [r") == NULL)
+    if (call->kind != SITE_CALL || call->dispatch != DISPATCH_VIRTUAL || !instruction_is(&line->code, "mov") ||
+        strstr(line->code.operands, ", qword ptr [r") == NULL)
         return false;
-    const char *target = mnemonic_of(line) + strlen("mov") + strspn(mnemonic_of(line) + strlen("mov"), " ");
-    while (++line < end && (line->kind != LINE_INSTRUCTION || line->offset < call->offset)) {
-        if (line->kind == LINE_INSTRUCTION && !starts_with(mnemonic_of(line), "pop") &&
-            strstr(line->text, " rsp, ") == NULL)
+    const char *target = line->code.operands;
+    while (++line < end && line->site == NONE)
+        if (line->kind == LINE_INSTRUCTION && !starts_with(line->code.mnemonic, "pop") &&
+            !starts_with(line->code.operands, "rsp, "))
             return false;
-    }
-    const char *bracket = line < end ? strchr(line->text, '[') : NULL;
-    return bracket != NULL && strncmp(bracket + 1, target, strcspn(target, ",")) == 0;
+    return line < end && line->code.operands[0] == '[' &&
+           strncmp(line->code.operands + 1, target, strcspn(target, ",")) == 0;
 }
 
 // Up to the end of the register in brackets.
@@ -83,44 +72,35 @@ static void append_without_slot(struct buffer *to, const char *text)
 }
 
 // Each version spells methods in its own way, so the signature takes the place of the name.
-static void append_call(struct buffer *to, const char *text, const struct site *site, const struct context *context)
+static void append_call(struct buffer *to, const struct code_line *line, const struct site *site,
+                        const struct context *context)
 {
-    const char *operand = text + strspn(text, " \t");
-    operand += strcspn(operand, " ");
-    operand += strspn(operand, " ");
-    const char *colon = strchr(operand, ':');
-    bool is_bracketed = colon != NULL && operand[0] == '[' && operand[strlen(operand) - 1] == ']' &&
-                        strcspn(operand + 1, "[]") >= strcspn(operand + 1, "[:");
-    const char *comment = strstr(operand, " ; ") != NULL ? strstr(operand, " ; ") : strstr(operand, " // ");
-    const char *name = colon == NULL ? operand + strlen(operand) : operand;
-    if (comment != NULL)
-        name = comment;
-    else if (colon != NULL && operand[0] == '[')
-        name = is_bracketed ? operand + 1 : operand + strcspn(operand, "]") + (strchr(operand, ']') != NULL);
-    if (site->dispatch == DISPATCH_VIRTUAL && starts_with(operand, "[r") && !is_bracketed)
-        append_without_slot(to, text);
+    const struct machine_instruction *it = &line->code;
+    bool is_in_place = it->callee_length > 0 && it->callee_start < it->operands_length;
+    const char *name = it->operands + (is_in_place ? it->callee_start : it->operands_length);
+    if (site->dispatch == DISPATCH_VIRTUAL && it->calls_register && starts_with(it->operands, "[r"))
+        append_without_slot(to, line->text);
     else
-        append_hiding(to, text, (size_t)(name - text), &(struct draws){0}, false);
-    buffer_printf(to, "%s", comment != NULL || colon == NULL ? " ; " : "");
+        append_hiding(to, line->text, (size_t)(name - line->text), &(struct draws){0}, false);
+    buffer_printf(to, "%s", is_in_place ? "" : " ; ");
     stable_method_append(to, context, site->handle, site->name);
-    buffer_printf(to, "%s", is_bracketed && comment == NULL ? "]" : "");
+    buffer_printf(to, "%s", is_in_place ? name + it->callee_length : "");
 }
 
-static size_t length_before(const char *text, const char *marker)
+// Without the spaces at its end.
+static size_t trimmed_length(const char *text, const char *end)
 {
-    const char *found = strstr(text, marker);
-    size_t length = found != NULL ? (size_t)(found - text) : strlen(text);
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    return length;
+    while (end > text && end[-1] == ' ')
+        end--;
+    return (size_t)(end - text);
 }
 
 static void append_instruction(struct buffer *to, const struct code_line *line, const struct code_line *end,
                                const struct draws *draws, uint64_t method)
 {
     size_t start = to->size;
-    size_t length = length_before(line->text, strstr(line->text, " // ") != NULL ? " // " : " ; ");
-    bool moves = starts_with(mnemonic_of(line), "mov") && strchr(line->text, '[') == NULL;
+    size_t length = trimmed_length(line->text, line->code.operands + line->code.operands_length);
+    bool moves = starts_with(line->code.mnemonic, "mov") && strchr(line->code.operands, '[') == NULL;
     bool builds_moving_number =
         number_moves(draws, line->whole_number) || could_be_arm64_address(line->whole_number, method);
     append_hiding(to, line->text, length, draws,
@@ -138,7 +118,8 @@ static void append_instruction(struct buffer *to, const struct code_line *line, 
 // The JIT stores two addresses at once, as those of a new delegate, from one vector among the method's data.
 static void append_other(struct buffer *to, const char *text, const struct context *context)
 {
-    const char *end = text + length_before(text, ";; offset=");
+    const char *offset = strstr(text, ";; offset=");
+    const char *end = text + trimmed_length(text, offset != NULL ? offset : text + strlen(text));
     for (const char *at = strstr(text, "\tdq\t"); at != NULL && at < end; at = strchr(at, ',')) {
         at += strcspn(at, "0123456789ABCDEF");
         if (at + DATA_WORD_DIGITS <= end && is_answered_address(context, strtoull(at, NULL, 16))) {
@@ -152,13 +133,12 @@ static void append_other(struct buffer *to, const char *text, const struct conte
 void stable_listing_append(struct buffer *to, const struct explanation *explanation, const struct context *context)
 {
     const struct code_line *end = explanation->lines + explanation->line_count;
-    const struct site *site = explanation->sites;
     struct draws draws;
     find_draws(&draws, context);
-    const struct site *sites_end = site + explanation->site_count;
+    uint32_t next_site = 0;
     for (const struct code_line *line = explanation->lines; line < end; line++) {
-        while (line->kind == LINE_INSTRUCTION && site < sites_end && site->offset < line->offset)
-            site++;
+        const struct site *site = next_site < explanation->site_count ? &explanation->sites[next_site] : NULL;
+        next_site += line->site != NONE;
         if (starts_with(line->text, "; Emitting "))
             continue;
         if (starts_with(line->text, "; Assembly listing for method ")) {
@@ -166,10 +146,9 @@ void stable_listing_append(struct buffer *to, const struct explanation *explanat
             stable_method_append(to, context, explanation->frames[0].method, explanation->frames[0].name);
         } else if (line->kind != LINE_INSTRUCTION) {
             append_other(to, line->text, context);
-        } else if (site < sites_end && site->offset == line->offset && site->kind == SITE_CALL && site->handle != 0 &&
-                   !starts_with(mnemonic_of(line), "align")) {
-            append_call(to, line->text, site, context);
-        } else if (site < sites_end && loads_slots(line, end, site)) {
+        } else if (site != NULL && line->site != NONE && site->kind == SITE_CALL && site->handle != 0) {
+            append_call(to, line, site, context);
+        } else if (site != NULL && loads_slots(line, end, site)) {
             append_without_slot(to, line->text);
         } else {
             append_instruction(to, line, end, &draws, explanation->frames[0].method);

@@ -1,9 +1,5 @@
 #include "replay/explain/il/matching.h"
 
-#include <stdlib.h>
-
-#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
-
 enum {
     ROUNDS = 3
 };

@@ -33,8 +33,7 @@ static void suspect_operations(struct analysis *analysis, uint64_t key, enum op_
 static void seek(struct analysis *analysis, uint64_t key, const struct site *site)
 {
     uint32_t number = (uint32_t)(site - analysis->sites.items);
-    LIST_ADD(analysis->matching.findings) =
-        (struct finding){key, analysis->site_instructions.items[number], .number = number};
+    LIST_ADD(analysis->matching.findings) = (struct finding){key, site->instruction, .number = number};
 }
 
 static void match(struct analysis *analysis)
