@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/control/pending.h"
+#include "shared/collection/run_tail.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -84,6 +84,46 @@ static void gather_facts(struct recording *recording, const struct control *cont
     recording->size_reached = control->size_reached;
 }
 
+static bool write_at(int file, const struct buffer *bytes, off_t offset)
+{
+    return lseek(file, offset, SEEK_SET) == offset && file_write(file, bytes->bytes, bytes->size);
+}
+
+// Leaves RUN.mc whole, so that it can be moved as it is.
+static void complete_run(const char *directory, const char *name)
+{
+    char *pending = must_format("%s/%s", directory, name);
+    char *run = path_with_suffix(pending, ".mc");
+    int file = open(run, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    struct buffer tail = {0};
+    struct stat status;
+    if (file >= 0 && file_read_whole(pending, &tail, sizeof(struct pending_file)) && fstat(file, &status) == 0) {
+        // The launcher tells of a process that was killed or could not write.
+        run_tail_extract(&tail, (uint64_t)status.st_size, &(struct error){0});
+        bool is_written = write_at(file, &tail, status.st_size);
+        // On a full disk this makes the room. Should the write fail again, readers report a torn context.
+        unlink(pending);
+        if (!is_written)
+            write_at(file, &tail, status.st_size);
+    }
+    if (file >= 0)
+        close(file);
+    buffer_free(&tail);
+    free(run);
+    free(pending);
+}
+
+static void complete_runs(const char *directory)
+{
+    DIR *files = opendir(directory);
+    if (files == NULL)
+        return;
+    for (const struct dirent *file; (file = readdir(files)) != NULL;)
+        if (path_ends_with(file->d_name, PENDING_SUFFIX))
+            complete_run(directory, file->d_name);
+    closedir(files);
+}
+
 bool recording_end(struct recording *recording, struct error *error)
 {
     // The end is announced before the file is measured, so a process that joins later sees it.
@@ -100,7 +140,7 @@ bool recording_end(struct recording *recording, struct error *error)
     if (control == MAP_FAILED)
         return error_errno(error, "cannot read %s/" CONTROL_FILE_NAME, recording->directory);
     gather_facts(recording, control, (size - sizeof *control) / sizeof control->processes[0]);
-    pending_complete_all(recording->directory);
+    complete_runs(recording->directory);
     munmap(control, size);
     return true;
 }

@@ -11,6 +11,7 @@
 #include "shared/collection/samples.h"
 #include "shared/collection/stream.h"
 #include "shared/format/context_list.h"
+#include "shared/format/pending.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -31,11 +32,25 @@ struct ancestor {
 
 static void append(struct inputs *inputs, struct input input)
 {
+    inputs->named++;
     size_t place = inputs->count;
     LIST_ADD(*inputs) = input;
     for (; place > 0 && inputs->items[place - 1].is_old_output; place--)
         inputs->items[place] = inputs->items[place - 1];
     inputs->items[place] = input;
+}
+
+static struct input *find_input(const struct inputs *inputs, const char *path)
+{
+    struct stat wanted;
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
+        return NULL;
+    LIST_EACH (input, *inputs)
+        if ((strcmp(input->path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input->path, &status)) == 0 &&
+            file_is_same(&status, &wanted))
+            return input;
+    return NULL;
 }
 
 static bool is_collection_name(const char *path)
@@ -74,6 +89,24 @@ static bool add_zip(struct inputs *inputs, const char *path, bool found, struct 
     return true;
 }
 
+// RUN.mc brings along what RUN.pending holds, in whichever order the two are named. False for one that is not needed.
+static bool join_run(struct inputs *inputs, const char *path)
+{
+    bool is_pending = path_ends_with(path, PENDING_SUFFIX);
+    if (!is_pending && !path_ends_with(path, ".mc"))
+        return true;
+    char *other = path_with_suffix(path, is_pending ? ".mc" : PENDING_SUFFIX);
+    struct input *found = find_input(inputs, other);
+    free(other);
+    if (found != NULL && !is_pending) {
+        free(found->path);
+        free(found->name);
+        memmove(found, found + 1, (size_t)(&inputs->items[--inputs->count] - found) * sizeof *found);
+    }
+    inputs->named += found != NULL && is_pending;
+    return found == NULL || !is_pending;
+}
+
 static bool add_file(struct inputs *inputs, const char *path, struct input input, struct error *error)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -84,24 +117,40 @@ static bool add_file(struct inputs *inputs, const char *path, struct input input
     close(file);
     if (is_zip)
         return add_zip(inputs, path, input.found, error);
-    input.kind = INPUT_FILE;
+    if (!join_run(inputs, path))
+        return true;
+    input.kind = path_ends_with(path, PENDING_SUFFIX) ? INPUT_PENDING : INPUT_FILE;
     input.path = must_duplicate(path);
     input.name = must_duplicate(path);
     append(inputs, input);
     return true;
 }
 
-static bool is_wanted(const struct search *search, const char *name)
+// Whether it is a RUN.pending whose RUN.mc is gone. Other programs' files may have such a name, but not that size.
+static bool is_orphan(const char *path)
 {
+    char *run = path_with_suffix(path, ".mc");
+    char *compressed = path_with_suffix(path, ".mc.gz");
+    struct stat status;
+    bool is_alone = access(run, F_OK) != 0 && access(compressed, F_OK) != 0;
+    free(run);
+    free(compressed);
+    return is_alone && stat(path, &status) == 0 && status.st_size == sizeof(struct pending_file);
+}
+
+static bool is_wanted(const struct search *search, const char *path)
+{
+    const char *name = basename(path);
     if (search->pattern == NULL)
-        return is_collection_name(name) || path_ends_with(name, ".zip");
+        return is_collection_name(name) || path_ends_with(name, ".zip") ||
+               (path_ends_with(name, PENDING_SUFFIX) && is_orphan(path));
     return fnmatch(search->pattern, name, FNM_PERIOD) == 0 && !path_ends_with(name, INDEX_SUFFIX) &&
            !path_ends_with(name, SIDE_FILE_SUFFIX) && !path_ends_with(name, CONTEXT_LIST_SUFFIX);
 }
 
 static bool visit_file(const struct search *search, const char *path, struct error *error)
 {
-    if (!is_wanted(search, basename(path)))
+    if (!is_wanted(search, path))
         return true;
     struct stat status;
     if (stat(path, &status) != 0)
@@ -161,11 +210,11 @@ static bool search_folder(const struct search *search, const char *prefix, const
 
 static bool add_folder(struct inputs *inputs, const char *path, const char *output, struct error *error)
 {
-    size_t count_before = inputs->count;
+    size_t named_before = inputs->named;
     char *prefix = must_format("%s%s", path, path_ends_with(path, "/") ? "" : "/");
     bool searched = search_folder(&(struct search){inputs, NULL, true, output}, prefix, NULL, error);
     free(prefix);
-    return searched && (inputs->count > count_before ||
+    return searched && (inputs->named > named_before ||
                         error_set(error, "%s holds no collection (" COLLECTION_NAMES ", or a zip of them)", path));
 }
 
@@ -205,26 +254,16 @@ bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursi
     bool has_wildcard = strpbrk(last_part, "*?[") != NULL;
     if (strcmp(pattern, "-") == 0 || access(pattern, F_OK) == 0 || errno != ENOENT || !(has_wildcard || recursive))
         return add_path(inputs, pattern, output, error);
-    size_t count_before = inputs->count;
+    size_t named_before = inputs->named;
     char *prefix = must_format("%.*s", (int)(last_part - pattern), pattern);
     bool searched = search_folder(&(struct search){inputs, last_part, recursive, output}, prefix, NULL, error);
     free(prefix);
-    return searched && (inputs->count > count_before || error_set(error, "no file matches %s", pattern));
+    return searched && (inputs->named > named_before || error_set(error, "no file matches %s", pattern));
 }
 
 bool inputs_include(const struct inputs *inputs, const char *path)
 {
-    struct stat wanted;
-    if (strcmp(path, "-") == 0 || stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
-        return false;
-    for (size_t i = 0; i < inputs->count; i++) {
-        const char *input = inputs->items[i].path;
-        struct stat status;
-        if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
-            file_is_same(&status, &wanted))
-            return true;
-    }
-    return false;
+    return find_input(inputs, path) != NULL;
 }
 
 bool inputs_spare(const struct inputs *inputs, const char *path, struct error *error)
@@ -243,9 +282,9 @@ bool inputs_can_be_read_twice(const struct inputs *inputs)
 
 void inputs_free(struct inputs *inputs)
 {
-    for (size_t i = 0; i < inputs->count; i++) {
-        free(inputs->items[i].path);
-        free(inputs->items[i].name);
+    LIST_EACH (input, *inputs) {
+        free(input->path);
+        free(input->name);
     }
     free(inputs->items);
     *inputs = (struct inputs){0};

@@ -9,6 +9,7 @@
 enum input_kind {
     INPUT_FILE,       // plain or gzip, told apart by its first bytes
     INPUT_ZIP_MEMBER, // the same, inside a zip
+    INPUT_PENDING,    // RUN.pending without its RUN.mc, which would bring it along
     INPUT_PIPE,       // "-", a FIFO or a device: it can be read only once
 };
 
@@ -24,6 +25,7 @@ struct input {
 // A zeroed list is empty.
 struct inputs {
     LIST_OF(struct input);
+    uint32_t named;             // files so far, with those that another brings along
     struct guid likely_version; // of the JIT that was named, for files that hold no GUID; may be zeros
 };
 

@@ -7,7 +7,9 @@
 #include "shared/collection/index.h"
 #include "shared/collection/output.h"
 #include "shared/collection/samples.h"
-#include "shared/support/memory.h"
+#include "shared/format/pending.h"
+#include "shared/support/files.h"
+#include "shared/support/list.h"
 
 // A collection that is being written, with its index.
 struct product {
@@ -28,7 +30,7 @@ struct merge {
     const struct merge_options *options;
     struct merge_counts *counts;
     struct digest_table groups;
-    struct buffer samples; // of sample pools
+    LIST(struct sample_pool) samples;
     bool tracks_groups;
     bool needs_second_pass; // a duplicate had something that the kept context lacks
 };
@@ -94,10 +96,10 @@ static struct sample_pool *pool_samples(struct merge *merge, struct group *group
     if (group->samples == 0 && samples_section(context).size == 0)
         return NULL;
     if (group->samples == 0) {
-        buffer_append(&merge->samples, &(struct sample_pool){0}, sizeof(struct sample_pool));
-        group->samples = merge->samples.size / sizeof(struct sample_pool);
+        LIST_ADD(merge->samples) = (struct sample_pool){0};
+        group->samples = merge->samples.count;
     }
-    struct sample_pool *pooled = (struct sample_pool *)(void *)merge->samples.bytes + group->samples - 1;
+    struct sample_pool *pooled = &merge->samples.items[group->samples - 1];
     sample_pool_add(pooled, context,
                     is_kept || (merge->options->dedup == DEDUP_IDENTITY && merge->options->key == NULL));
     return pooled;
@@ -232,7 +234,14 @@ static bool publish(struct merge *merge, const struct inputs *inputs, struct pro
                              merge->path);
         output_make_durable(product->output);
     }
-    return commit_product(product, error);
+    if (!commit_product(product, error))
+        return false;
+    // It would be taken for the end of the new file.
+    char *pending = path_with_suffix(merge->path, PENDING_SUFFIX);
+    if (path_ends_with(merge->path, ".mc"))
+        unlink(pending);
+    free(pending);
+    return true;
 }
 
 static bool check_inputs(const struct merge *merge, const struct inputs *inputs, struct error *error)
@@ -260,8 +269,8 @@ bool merge_collections(const struct inputs *inputs, const char *output_path, con
                   fill_product(&merge, inputs, &product, error) && publish(&merge, inputs, &product, error);
     discard_product(&product);
     free(merge.groups.slots);
-    for (size_t at = 0; at < merge.samples.size; at += sizeof(struct sample_pool))
-        sample_pool_free((void *)(merge.samples.bytes + at));
-    buffer_free(&merge.samples);
+    LIST_EACH (pool, merge.samples)
+        sample_pool_free(pool);
+    LIST_FREE(merge.samples);
     return merged;
 }

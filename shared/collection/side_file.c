@@ -66,10 +66,7 @@ static bool read_side_file(struct side_file *file, int descriptor, const char *p
 bool side_file_load(struct side_file *file, const char *contexts_path, struct error *error)
 {
     *file = (struct side_file){0};
-    const char *suffix = strrchr(contexts_path, '.');
-    if (suffix == NULL || strcmp(suffix, ".mc") != 0)
-        return true;
-    char *path = must_format("%.*s" SIDE_FILE_SUFFIX, (int)(suffix - contexts_path), contexts_path);
+    char *path = path_with_suffix(contexts_path, SIDE_FILE_SUFFIX);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     bool loaded = descriptor >= 0
                       ? read_side_file(file, descriptor, path, error)

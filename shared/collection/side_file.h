@@ -10,7 +10,7 @@ struct side_file {
     LIST(struct side_file_place) places; // in order and each once
 };
 
-// Reads the side file that lies beside the file of contexts at `contexts_path`. It is no error if there is none.
+// Reads the side file that lies beside the RUN.mc at `contexts_path`. It is no error if there is none.
 bool side_file_load(struct side_file *file, const char *contexts_path, struct error *error);
 // If the file has samples for `context`, appends to `copy` the context with them and returns true. Thread-safe.
 bool side_file_fold(const struct side_file *file, const struct context *context, struct buffer *copy);

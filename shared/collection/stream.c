@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "shared/collection/run_tail.h"
 #include "shared/support/files.h"
 
 bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE])
@@ -37,11 +38,42 @@ static bool open_member(struct stream *stream, zip_t *archive, struct error *err
     return stream->member != NULL || error_set(error, "cannot read %s: %s", input->name, zip_strerror(archive));
 }
 
-bool stream_open(struct stream *stream, const struct input *input, zip_t *archive, struct error *error)
+static bool read_member(zip_t *archive, const char *name, struct buffer *to, size_t limit)
 {
-    *stream = (struct stream){.input = input, .file = -1};
-    if (input->kind == INPUT_ZIP_MEMBER)
-        return open_member(stream, archive, error);
+    zip_file_t *member = zip_fopen(archive, name, 0);
+    errno = zip_name_locate(archive, name, 0) < 0 ? ENOENT : EIO;
+    if (member == NULL)
+        return false;
+    zip_int64_t count = zip_fread(member, buffer_extend(to, limit), limit);
+    to->size = count > 0 ? (size_t)count : 0;
+    zip_fclose(member);
+    return count >= 0;
+}
+
+// Reads RUN.pending into the tail. True when it lies beside a RUN.mc.gz, which cannot be continued.
+static bool read_pending(struct stream *stream, zip_t *archive)
+{
+    const struct input *input = stream->input;
+    const char *name = input->kind == INPUT_ZIP_MEMBER ? zip_get_name(archive, input->zip_index, 0) : input->path;
+    bool is_compressed = name != NULL && path_ends_with(name, ".mc.gz");
+    if (name == NULL || input->kind == INPUT_PIPE ||
+        !(is_compressed || input->kind == INPUT_PENDING || path_ends_with(name, ".mc")))
+        return false;
+    char *run = is_compressed ? path_with_suffix(name, "") : must_duplicate(name);
+    char *path = path_with_suffix(run, PENDING_SUFFIX);
+    bool is_read = input->kind == INPUT_ZIP_MEMBER
+                       ? read_member(archive, path, &stream->tail, sizeof(struct pending_file))
+                       : file_read_whole(path, &stream->tail, sizeof(struct pending_file));
+    if (!is_read && errno != ENOENT && errno != ENAMETOOLONG)
+        error_errno(&stream->loss, "cannot read %s", path);
+    free(path);
+    free(run);
+    return is_compressed;
+}
+
+static bool open_file(struct stream *stream, struct error *error)
+{
+    const struct input *input = stream->input;
     stream->file = strcmp(input->path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                  : open(input->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     struct stat status;
@@ -54,13 +86,35 @@ bool stream_open(struct stream *stream, const struct input *input, zip_t *archiv
     return true;
 }
 
+bool stream_open(struct stream *stream, const struct input *input, zip_t *archive, struct error *error)
+{
+    *stream = (struct stream){.input = input, .file = -1};
+    bool is_compressed = read_pending(stream, archive);
+    if (!(input->kind == INPUT_ZIP_MEMBER ? open_member(stream, archive, error) : open_file(stream, error)))
+        return false;
+    run_tail_extract(&stream->tail, is_compressed || input->kind == INPUT_PENDING ? RUN_IS_ABSENT : stream->size,
+                     &stream->loss);
+    if (is_compressed && stream->tail.size > 0) {
+        error_set(&stream->loss, "more contexts are in the run's " PENDING_SUFFIX " file: gunzip this one to get them");
+        stream->tail.size = 0;
+    }
+    stream->size += stream->tail.size;
+    return true;
+}
+
 static ssize_t read_stored(struct stream *stream, uint8_t *to, size_t size)
 {
+    uint64_t left = stream->size > stream->position ? stream->size - stream->position : 0;
+    if (left > 0 && left <= stream->tail.size) {
+        size = left < size ? (size_t)left : size;
+        memcpy(to, stream->tail.bytes + (stream->tail.size - left), size);
+        return (ssize_t)size;
+    }
     if (stream->input->kind == INPUT_ZIP_MEMBER)
         return zip_fread(stream->member, to, size);
     if (stream->input->kind == INPUT_PIPE)
         return file_read_some(stream->file, to, size);
-    uint64_t left = stream->size > stream->position ? stream->size - stream->position : 0;
+    left -= left > 0 ? stream->tail.size : 0;
     return TEMP_FAILURE_RETRY(pread(stream->file, to, left < size ? (size_t)left : size, (off_t)stream->position));
 }
 
@@ -85,8 +139,10 @@ enum flow stream_read(struct stream *stream, uint8_t *to, size_t *size, struct e
         error_errno(error, "cannot read %s", stream->input->name);
         return FLOW_FAILED;
     }
-    if (stream->position >= stream->size)
-        return FLOW_END;
+    if (stream->position >= stream->size) {
+        error_set(error, "%s", stream->loss.text);
+        return stream->loss.text[0] != '\0' ? FLOW_GAP : FLOW_END;
+    }
     error_set(error, stream->member ? "the zip is cut short" : "the file shrank while it was being read");
     return FLOW_GAP;
 }
@@ -103,5 +159,6 @@ void stream_close(struct stream *stream)
         zip_fclose(stream->member);
     if (stream->file >= 0)
         close(stream->file);
+    buffer_free(&stream->tail);
     *stream = (struct stream){.file = -1};
 }

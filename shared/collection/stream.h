@@ -4,6 +4,7 @@
 #include <zip.h>
 
 #include "shared/collection/inputs.h"
+#include "shared/support/buffer.h"
 
 enum {
     ARCHIVE_MAGIC_SIZE = 4
@@ -24,6 +25,8 @@ struct stream {
     uint64_t position;
     uint64_t size; // of a file or a member when it was opened; what is appended later is not read
     bool ended;
+    struct buffer tail; // the last bytes of `size`, which come from RUN.pending
+    struct error loss;  // why the end is missing, or ""
 };
 
 bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE]);

@@ -29,7 +29,7 @@ static bool open_archive(struct walk *walk, const struct input *input, struct er
 static uint64_t stored_size(struct walk *walk, const struct input *input)
 {
     struct stat status;
-    if (input->kind == INPUT_FILE)
+    if (input->kind != INPUT_ZIP_MEMBER)
         return stat(input->path, &status) == 0 ? (uint64_t)status.st_size : 0;
     zip_stat_t member;
     struct error error;
@@ -171,9 +171,11 @@ static enum scan_result scan(struct walk *walk, bool wanted, struct entry *entry
     entry->input = &walk->inputs->items[walk->current];
     entry->number = walk->passed + 1;
     entry->count = 1;
-    entry->in_place = entry->input->kind == INPUT_FILE && walk->scanner.gunzip == NULL;
     enum scan_result result =
         scanner_next(&walk->scanner, wanted ? walk->options.check : CHECK_FRAMING, &entry->context, error);
+    const struct stream *stream = &walk->scanner.stream;
+    entry->in_place = result == SCAN_CONTEXT && entry->input->kind == INPUT_FILE && walk->scanner.gunzip == NULL &&
+                      entry->offset + entry->context.size <= stream->size - stream->tail.size;
     if (result == SCAN_CONTEXT && wanted && !fold_samples(walk, entry, error))
         result = SCAN_DAMAGED;
     if (result == SCAN_CONTEXT && wanted && !entry->context.has_notes)

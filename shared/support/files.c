@@ -102,6 +102,12 @@ bool path_ends_with(const char *path, const char *suffix)
     return strlen(path) >= strlen(suffix) && strcasecmp(path + strlen(path) - strlen(suffix), suffix) == 0;
 }
 
+char *path_with_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(basename(path), '.');
+    return must_format("%.*s%s", (int)(dot != NULL ? (size_t)(dot - path) : strlen(path)), path, suffix);
+}
+
 bool path_names_collection(const char *path)
 {
     return path_ends_with(path, ".mc") || path_ends_with(path, ".mch") || path_ends_with(path, ".mc.gz") ||

@@ -21,6 +21,8 @@ bool file_write(int file, const void *bytes, size_t size);
 bool file_is_same(const struct stat *left, const struct stat *right);
 // Letter case is ignored.
 bool path_ends_with(const char *path, const char *suffix);
+// `suffix` takes the place of the name's last dot and what follows it, if it has one. The caller frees the result.
+char *path_with_suffix(const char *path, const char *suffix);
 bool path_names_collection(const char *path);
 // With the folders above it, where they are missing.
 bool folder_make_all(const char *path, struct error *error);

@@ -4,12 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "record/control/pending.h"
 #include "record/guest/log/region.h"
 #include "record/guest/shim/run_file.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/file_room.h"
 #include "shared/format/context_list.h"
+#include "shared/format/pending.h"
 
 enum {
     // A process that writes less is not worth another file.

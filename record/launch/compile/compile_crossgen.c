@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "record/control/allow_list.h"
-#include "record/control/pending.h"
 #include "record/launch/compile/compile_steps.h"
 #include "shared/base/name_glob.h"
 #include "shared/dotnet/dotnet_install.h"
@@ -163,7 +162,6 @@ static void mark_compiled(struct compile_job *job, const struct notes *notes)
 static bool read_recording(struct compile_job *job, struct error *error)
 {
     struct inputs inputs = {0};
-    pending_complete_all(job->collect->recording.directory);
     if (!recording_holds_contexts(&job->collect->recording))
         return true;
     if (!inputs_add(&inputs, job->collect->recording.directory, error))

@@ -17,6 +17,3 @@ struct pending_contexts {
 struct pending_file {
     struct pending_contexts halves[2];
 };
-
-// For the launcher, once the recording has ended: moves what each process left pending into its RUN.mc.
-void pending_complete_all(const char *directory);
