@@ -59,7 +59,11 @@ static void read_debug_entry(struct image *image, struct span file, struct span 
     } else if (type == DEBUG_EMBEDDED_PDB) {
         image->embedded_pdb = after(data, "MPDB", 4);
     } else if (type == DEBUG_PDB_CHECKSUM) {
-        image->pdb_sha256 = after(data, "SHA256", sizeof "SHA256");
+        static const char algorithms[][sizeof "SHA256"] = {"SHA256", "SHA384", "SHA512"};
+        for (size_t i = 0; i < COUNT_OF(algorithms) && image->pdb_checksum.size == 0; i++) {
+            image->pdb_algorithm = algorithms[i];
+            image->pdb_checksum = after(data, algorithms[i], sizeof algorithms[i]);
+        }
     }
 }
 

@@ -8,8 +8,9 @@ struct image {
     bool names_pdb;
     bool has_portable_pdb;
     uint8_t pdb_id[METADATA_PDB_ID_SIZE];
-    struct span pdb_sha256;   // of the PDB with its id zeroed; may be empty
-    struct span embedded_pdb; // its size in 4 bytes, then raw deflate; may be empty
+    const char *pdb_algorithm; // of the checksum, such as "SHA256"
+    struct span pdb_checksum;  // of the PDB with its id zeroed; may be empty
+    struct span embedded_pdb;  // its size in 4 bytes, then raw deflate; may be empty
 };
 
 // False for anything but an assembly. The spans point into `file`.

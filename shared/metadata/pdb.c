@@ -22,9 +22,11 @@ enum {
 };
 
 // The first word of each GUID tells it from the others that its column may hold.
-#define GUID_MD5 0x406ea660
-#define GUID_SHA1 0xff1816ec
-#define GUID_SHA256 0x8829d00f
+static const struct {
+    uint32_t guid;
+    const char *name;
+} algorithms[] = {
+    {0x406ea660, "MD5"}, {0xff1816ec, "SHA1"}, {0x8829d00f, "SHA256"}, {0xd99cfeb1, "SHA384"}, {0xef2d1afc, "SHA512"}};
 #define GUID_F_SHARP 0xab4f38c9
 #define GUID_EMBEDDED_SOURCE 0x0e8a571b
 
@@ -46,16 +48,14 @@ static struct span embedded_source(const struct metadata *pdb, uint32_t document
 
 struct pdb_document pdb_document(const struct metadata *pdb, uint32_t row)
 {
-    static const uint32_t kinds[] = {
-        [CHECKSUM_MD5] = GUID_MD5, [CHECKSUM_SHA1] = GUID_SHA1, [CHECKSUM_SHA256] = GUID_SHA256};
     struct pdb_document document = {
         .checksum = metadata_blob(pdb, metadata_cell(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM)),
         .embedded = embedded_source(pdb, row),
         .is_f_sharp = guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_LANGUAGE) == GUID_F_SHARP,
     };
-    for (enum checksum_kind kind = 0; kind < COUNT_OF(kinds); kind++)
-        if (kinds[kind] == guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM_KIND))
-            document.checksum_kind = kind;
+    for (size_t i = 0; i < COUNT_OF(algorithms); i++)
+        if (algorithms[i].guid == guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM_KIND))
+            document.algorithm = algorithms[i].name;
     return document;
 }
 

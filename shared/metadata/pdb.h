@@ -3,15 +3,8 @@
 
 #include "shared/metadata/metadata.h"
 
-enum checksum_kind {
-    CHECKSUM_UNKNOWN,
-    CHECKSUM_MD5,
-    CHECKSUM_SHA1,
-    CHECKSUM_SHA256,
-};
-
 struct pdb_document {
-    enum checksum_kind checksum_kind;
+    const char *algorithm; // of the checksum, such as "SHA256"; NULL when there is none, or it is not known
     struct span checksum;
     struct span embedded; // 4 bytes of size and raw deflate, or 4 zeros and the text; may be empty
     bool is_f_sharp;

@@ -4,6 +4,7 @@
 #include "shared/metadata/pdb.h"
 #include "shared/support/buffer.h"
 #include "shared/support/string_table.h"
+#include "shared/support/text_list.h"
 #include "shared/symbols/symbols.h"
 
 struct symbols {
@@ -32,8 +33,7 @@ struct module_symbols {
 struct source_file {
     char *name; // safe text; NULL until the file has been looked for
     bool has_changed;
-    struct buffer text;   // safe lines, each with its terminator
-    struct buffer starts; // a size_t for each
+    struct text_list lines; // safe text
 };
 
 enum {
@@ -52,7 +52,7 @@ bool symbols_search(struct symbols *symbols, const char *path, struct error *err
 void symbols_warn(const struct symbols *symbols, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // `stored` is the size in 4 bytes, then raw deflate.
 bool symbols_inflate(struct span stored, struct buffer *plain);
-bool checksum_matches(enum checksum_kind kind, struct span checksum, const struct buffer *bytes);
+bool checksum_matches(const char *algorithm, struct span checksum, const struct buffer *bytes);
 
 // source.c
 void source_load(struct source_file *source, const struct module_symbols *module, uint32_t row);

@@ -102,9 +102,9 @@ static int visit(const char *path, const struct stat *status, int kind, struct F
 // Naming an assembly finds the PDB beside it, and the other way round.
 static void note_siblings(struct symbols *symbols, const char *path)
 {
-    static const char *const suffixes[] = {"pdb", "dll", "exe"};
+    static const char *const suffixes[] = {".pdb", ".dll", ".exe"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        char *sibling = must_format("%.*s%s", (int)(strlen(path) - strlen(suffixes[i])), path, suffixes[i]);
+        char *sibling = path_with_suffix(path, suffixes[i]);
         struct stat status;
         if (stat(sibling, &status) == 0)
             note_file(symbols, sibling, &status);

@@ -22,7 +22,7 @@ static bool read_embedded(const struct pdb_document *document, struct buffer *te
     if (load_u32(stored.bytes) == 0)
         buffer_append(text, stored.bytes + sizeof(uint32_t), stored.size - sizeof(uint32_t));
     return (load_u32(stored.bytes) == 0 || symbols_inflate(stored, text)) &&
-           checksum_matches(document->checksum_kind, document->checksum, text);
+           checksum_matches(document->algorithm, document->checksum, text);
 }
 
 // Git changes line ends from one system to another, which moves no line.
@@ -35,7 +35,7 @@ static bool matches_with_line_ends(const struct pdb_document *document, const st
         else if (text->bytes[at] != '\r' || at + 1 == text->size || text->bytes[at + 1] != '\n')
             buffer_append(&converted, &text->bytes[at], 1);
     }
-    bool matches = checksum_matches(document->checksum_kind, document->checksum, &converted);
+    bool matches = checksum_matches(document->algorithm, document->checksum, &converted);
     buffer_free(&converted);
     return matches;
 }
@@ -52,7 +52,7 @@ static bool read_copy(const struct pdb_document *document, const char *path, str
 {
     text->size = 0;
     return is_ordinary_file(path) && file_read_whole(path, text, SOURCE_SIZE_LIMIT) &&
-           (checksum_matches(document->checksum_kind, document->checksum, text) ||
+           (checksum_matches(document->algorithm, document->checksum, text) ||
             matches_with_line_ends(document, text, "\n") || matches_with_line_ends(document, text, "\r\n"));
 }
 
@@ -79,9 +79,9 @@ static void split_lines(struct source_file *source, const struct pdb_document *d
         const char *line = at;
         while (at < end && line_end_size(at, document) == 0)
             at++;
-        buffer_append(&source->starts, &source->text.size, sizeof(size_t));
-        text_append_safe_lines(&source->text, line, (size_t)(at - line));
-        buffer_append(&source->text, "", 1);
+        struct buffer safe = {0};
+        text_append_safe_lines(&safe, line, (size_t)(at - line));
+        text_list_take(&source->lines, (char *)buffer_text(&safe));
     }
 }
 
@@ -103,12 +103,10 @@ void source_load(struct source_file *source, const struct module_symbols *module
 {
     char path[PATH_MAX];
     pdb_document_name(&module->pdb, row, path, sizeof path);
-    struct buffer name = {0};
-    text_append_safe(&name, path, strlen(path));
-    source->name = (char *)buffer_text(&name);
+    source->name = safe_copy(path);
     // A file that only a #line directive names has no checksum.
     struct pdb_document document = pdb_document(&module->pdb, row);
-    if (document.checksum_kind == CHECKSUM_UNKNOWN)
+    if (document.algorithm == NULL)
         return;
 
     struct buffer text = {0};
@@ -131,8 +129,5 @@ void source_load(struct source_file *source, const struct module_symbols *module
 
 const char *source_line_text(const struct source_place *place, uint32_t line)
 {
-    const struct source_file *source = place->source;
-    if (line == 0 || line > source->starts.size / sizeof(size_t))
-        return NULL;
-    return (const char *)source->text.bytes + ((const size_t *)(const void *)source->starts.bytes)[line - 1];
+    return line > 0 && line <= place->source->lines.count ? place->source->lines.items[line - 1] : NULL;
 }

@@ -46,13 +46,12 @@ bool symbols_inflate(struct span stored, struct buffer *plain)
     return inflated && inflater.avail_out == 0;
 }
 
-bool checksum_matches(enum checksum_kind kind, struct span checksum, const struct buffer *bytes)
+bool checksum_matches(const char *algorithm, struct span checksum, const struct buffer *bytes)
 {
-    const EVP_MD *method = kind == CHECKSUM_MD5 ? EVP_md5() : kind == CHECKSUM_SHA1 ? EVP_sha1() : EVP_sha256();
     uint8_t digest[EVP_MAX_MD_SIZE];
-    unsigned size;
-    return EVP_Digest(bytes->bytes, bytes->size, digest, &size, method, NULL) == 1 && size == checksum.size &&
-           memcmp(digest, checksum.bytes, size) == 0;
+    size_t size;
+    return EVP_Q_digest(NULL, algorithm, NULL, bytes->bytes, bytes->size, digest, &size) == 1 &&
+           size == checksum.size && memcmp(digest, checksum.bytes, size) == 0;
 }
 
 struct symbols *symbols_open(char *const *paths, size_t count, void (*warn)(const char *text), struct error *error)
@@ -71,11 +70,11 @@ struct symbols *symbols_open(char *const *paths, size_t count, void (*warn)(cons
 // A tool that rewrites an assembly may leave a stale checksum, so only one that the id was made from counts.
 static bool is_damaged(struct module_symbols *module, const struct image *image)
 {
-    if (image->pdb_sha256.size < ID_BYTES_FROM_CHECKSUM ||
-        memcmp(image->pdb_sha256.bytes, image->pdb_id, ID_BYTES_FROM_CHECKSUM) != 0)
+    if (image->pdb_checksum.size < ID_BYTES_FROM_CHECKSUM ||
+        memcmp(image->pdb_checksum.bytes, image->pdb_id, ID_BYTES_FROM_CHECKSUM) != 0)
         return false;
     memset(module->bytes.bytes + (module->pdb.pdb_id - module->bytes.bytes), 0, PDB_ID_SIZE);
-    return !checksum_matches(CHECKSUM_SHA256, image->pdb_sha256, &module->bytes);
+    return !checksum_matches(image->pdb_algorithm, image->pdb_checksum, &module->bytes);
 }
 
 // Why the module's bytes are not the PDB of the image; NULL when they are.
@@ -239,8 +238,7 @@ static void free_module(struct module_symbols *module)
 {
     for (size_t i = 0; module->sources != NULL && i < module->pdb.tables[TABLE_DOCUMENT].count; i++) {
         free(module->sources[i].name);
-        buffer_free(&module->sources[i].text);
-        buffer_free(&module->sources[i].starts);
+        text_list_free(&module->sources[i].lines);
     }
     free(module->sources);
     free(module->pdb_path);

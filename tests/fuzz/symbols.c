@@ -67,7 +67,7 @@ void fuzz_symbols(struct span input)
     struct metadata pdb;
     struct buffer embedded = {0};
     if (image_open(&image, input)) {
-        touch(image.pdb_sha256);
+        touch(image.pdb_checksum);
         read_metadata(&image.metadata);
         if (symbols_inflate(image.embedded_pdb, &embedded))
             input = (struct span){embedded.bytes, embedded.size};

@@ -90,6 +90,23 @@ def test_lines_agree_with_system_reflection_metadata(oracle, tmp_path, flags):
         assert text == [*texts.get(file, [])[int(line) - 1 :], "no text"][0]
 
 
+@pytest.mark.parametrize("algorithm", ["sha384", "sha512"])
+@pytest.mark.parametrize("flags", ["-debug:portable", "-debug:embedded -embed"])
+def test_long_checksums_find_the_text_and_tell_a_change(oracle, tmp_path, algorithm, flags):
+    assembly = build(tmp_path, {"Small.cs": SMALL}, f"-checksumalgorithm:{algorithm}", *flags.split())
+    questions = oracle(assembly)
+    assert SMALL_LINE in PRINT_LINES(assembly, stdin=questions).stdout
+    (tmp_path / "Small.cs").write_text("\n" + SMALL)
+    result = PRINT_LINES(assembly, stdin=questions)
+    if "-embed" in flags.split():
+        assert SMALL_LINE in result.stdout
+    else:
+        assert_no_lines(result, "has changed")
+        pdb = tmp_path / "Small.pdb"
+        pdb.write_bytes(pdb.read_bytes().replace(b"Small.cs", b"Smell.cs"))
+        assert_no_lines(PRINT_LINES(assembly, stdin=questions), "its checksum does not match")
+
+
 @pytest.mark.parametrize("places", [["."], ["Small.dll", "Small.cs"], ["Small.pdb", "Small.cs"]])
 def test_either_file_or_their_folder_will_do(small, tmp_path, places):
     result = small(*(tmp_path / place for place in places))
