@@ -49,7 +49,7 @@ static void write_headings(FILE *stream, enum details_form form, const struct te
             free(heading);
         }
     }
-    fputc('\n', stream);
+    fputs(form == DETAILS_OF_SUPERPMI_DIFFS ? ",Base size,Diff size\n" : "\n", stream);
 }
 
 static void write_metric(FILE *stream, const struct comparison *row, enum details_form form, const char *name,
@@ -97,6 +97,9 @@ static void write_row(FILE *stream, const struct comparison *row, enum details_f
         if (!has_own_column(metrics->items[i], form))
             write_metric(stream, row, form, metrics->items[i], "");
     }
+    // The names under which superpmi.py of .NET 9 reads ActualCodeBytes.
+    if (form == DETAILS_OF_SUPERPMI_DIFFS)
+        fprintf(stream, ",%" PRIu32 ",%" PRIu32, row->sides[SIDE_BASE].code_size, row->sides[SIDE_DIFF].code_size);
     fputc('\n', stream);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "mcs/log.h"
+#include "shared/support/files.h"
 #include "shared/support/text.h"
 
 struct parser {
@@ -142,7 +143,6 @@ static bool take_identity(struct parser *parser, const char *operand)
 }
 
 #define AT(member) offsetof(struct arguments, member)
-#define GONE "upstream has removed it; -details has its figures"
 
 // Any prefix of a name will do, and the first that fits is taken, so the order is that of upstream's parser.
 static const struct flag flags[] = {
@@ -150,7 +150,8 @@ static const struct flag flags[] = {
     {"load", "FILE", take_input, 0, "The collection"},
     {"jit", "JIT", take_jit, 0, "A JIT: a library, its folder, or a version such as 10.0.0"},
     {"reproName", "PREFIX", take_text, AT(repro_prefix), "Write PREFIX-N.mc for each error of the first JIT"},
-    {"failingMCList", "FILE", take_text, AT(failing_list_path), "List errors and misses; without -details, diffs too"},
+    {"failingMCList", "FILE", take_text, AT(paths[FILE_FAILING_LIST]),
+     "List errors and misses; without -details, diffs too"},
     {"target", "ARCH", take_target, 0, "x64 or arm64: refuse a JIT or a collection for another"},
     {"boe", NULL, take_switch, AT(breaks_on_error), "Break on an error, then compile that context again"},
     {"boa", NULL, take_switch, AT(settings[SIDE_BASE].break_on_assert), "Break on an assert"},
@@ -175,10 +176,10 @@ static const struct flag flags[] = {
     {"failureLimit", "N", take_count, AT(failure_limit), "Stop at the Nth error"},
     {"timeout", "SECONDS", take_timeout, 0, "Fail a context that takes longer (default: 60); 0 waits for ever"},
     {"diffMCList", NULL, NULL, 0, "upstream has removed it; -failingMCList and -details list the diffs"},
-    {"diffsInfo", NULL, NULL, 0, GONE},
-    {"metricsSummary", NULL, NULL, 0, GONE},
-    {"baseMetricsSummary", NULL, NULL, 0, GONE},
-    {"diffMetricsSummary", NULL, NULL, 0, GONE},
+    {"diffsInfo", "FILE", take_text, AT(paths[FILE_DIFFS_INFO]), "Write a CSV row for each diff"},
+    {"metricsSummary", "FILE", take_text, AT(paths[FILE_BASE_SUMMARY]), "Write a CSV of the totals"},
+    {"baseMetricsSummary", "FILE", take_text, AT(paths[FILE_BASE_SUMMARY]), "The same, for the first JIT"},
+    {"diffMetricsSummary", "FILE", take_text, AT(paths[FILE_DIFF_SUMMARY]), "The same, for the second"},
 };
 
 static const struct flag *find_flag(const char *word, struct error *error)
@@ -214,16 +215,15 @@ static bool take_flag(struct parser *parser, const char *word)
 
 static bool take_positional(struct parser *parser, const char *word)
 {
-    const char *dot = strrchr(word, '.');
-    bool is_library =
-        dot != NULL && (strcasecmp(dot, ".so") == 0 || strcasecmp(dot, ".dll") == 0 || strcasecmp(dot, ".dylib") == 0);
+    bool is_library = path_ends_with(word, ".so") || path_ends_with(word, ".dll") || path_ends_with(word, ".dylib");
     return (is_library ? take_jit : take_input)(parser, word);
 }
 
 static const char *find_conflict(const struct arguments *arguments)
 {
-    bool reports = arguments->details_path != NULL || arguments->failing_list_path != NULL ||
-                   arguments->repro_prefix != NULL || arguments->failure_limit > 0;
+    bool reports = arguments->details_path != NULL || arguments->repro_prefix != NULL || arguments->failure_limit > 0;
+    for (enum run_file file = 0; file < FILE_COUNT; file++)
+        reports |= arguments->paths[file] != NULL;
     bool selects = arguments->pool.selection.has_numbers || arguments->identity != NULL;
     if (arguments->input == NULL)
         return "no collection is named. 'superpmi --help' shows how.";
@@ -231,6 +231,9 @@ static const char *find_conflict(const struct arguments *arguments)
         return "-matchHash cannot be used with -compile";
     if (arguments->settings[SIDE_DIFF].option_count > 0 && arguments->jit_count < SIDE_COUNT)
         return "-jit2option needs a second JIT, or -applyDiff";
+    if ((arguments->paths[FILE_DIFFS_INFO] != NULL || arguments->paths[FILE_DIFF_SUMMARY] != NULL) &&
+        !arguments->applies_diff)
+        return "-diffsInfo and -diffMetricsSummary need -applyDiff";
     if (arguments->requests_path == NULL)
         return NULL;
     if (arguments->is_parallel || arguments->jit_count > 1 || arguments->applies_diff)
@@ -290,7 +293,7 @@ void arguments_print_help(FILE *stream)
           stream);
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         if (flag->take != NULL)
-            fprintf(stream, "  -%s %-*s  %s\n", flag->name, (int)(22 - strlen(flag->name)),
+            fprintf(stream, "  -%s %-*s  %s\n", flag->name, (int)(23 - strlen(flag->name)),
                     flag->operand != NULL ? flag->operand : "", flag->help);
     }
     fputs("\nExit status: 0 clean, 1 errors, 2 diffs, 3 misses, 254 the JIT would not load or fits no context,\n"

@@ -3,6 +3,15 @@
 
 #include "replay/run/replayer.h"
 
+// The files that a run writes, but for -details.
+enum run_file {
+    FILE_FAILING_LIST,
+    FILE_DIFFS_INFO,
+    FILE_BASE_SUMMARY,
+    FILE_DIFF_SUMMARY,
+    FILE_COUNT
+};
+
 struct arguments {
     const char *input;
     struct pool_options pool; // but for its inputs
@@ -18,7 +27,7 @@ struct arguments {
     unsigned failure_limit; // 0 for none
     unsigned repeat_count;
     const char *identity; // of -matchHash
-    const char *failing_list_path;
+    const char *paths[FILE_COUNT];
     const char *details_path;
     const char *repro_prefix;
     const char *requests_path; // of -streaming

@@ -4,15 +4,14 @@
 
 #include "cli/superpmi/session.h"
 #include "shared/base/list_file.h"
-#include "shared/support/memory.h"
+#include "shared/support/files.h"
 
 static char *find_file(const char *collection)
 {
     char *path = must_format("%s.exc", collection);
-    const char *dot = strrchr(collection, '.');
-    if (access(path, F_OK) != 0 && dot != NULL && strchr(dot, '/') == NULL) {
+    if (access(path, F_OK) != 0) {
         free(path);
-        path = must_format("%.*s.exc", (int)(dot - collection), collection);
+        path = path_with_suffix(collection, ".exc");
     }
     return path;
 }

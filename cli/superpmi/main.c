@@ -3,22 +3,18 @@
 
 #include "cli/superpmi/session.h"
 #include "mcs/log.h"
-#include "shared/support/memory.h"
+#include "shared/support/files.h"
 
 #define DEFAULT_LEVELS "ewminv"
 
 // People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
 static bool is_being_debugged(void)
 {
-    static const char label[] = "TracerPid:\t";
-    FILE *status = fopen("/proc/self/status", "re");
-    bool is_traced = false;
-    for (char line[256]; status != NULL && fgets(line, sizeof line, status) != NULL;) {
-        if (strncmp(line, label, sizeof label - 1) == 0)
-            is_traced = line[sizeof label - 1] != '0';
-    }
-    if (status != NULL)
-        fclose(status);
+    struct buffer status = {0};
+    bool is_traced = file_read_whole("/proc/self/status", &status, SIZE_MAX) &&
+                     strstr(buffer_text(&status), "\nTracerPid:\t") != NULL &&
+                     strstr(buffer_text(&status), "\nTracerPid:\t0") == NULL;
+    buffer_free(&status);
     return is_traced;
 }
 
@@ -41,12 +37,11 @@ static char *jit_beside_program(void)
 // Upstream takes an index in place of its collection: X.mch.mct or X.mct for X.mch.
 static char *collection_for(const char *input)
 {
-    const char *dot = strrchr(input, '.');
-    if (dot == NULL || strcasecmp(dot, ".mct") != 0)
+    if (!path_ends_with(input, ".mct"))
         return must_duplicate(input);
-    char *path = must_format("%.*s.mch", (int)(dot - input), input);
+    char *path = path_with_suffix(input, ".mch");
     if (access(path, F_OK) != 0)
-        path[dot - input] = '\0';
+        *strrchr(path, '.') = '\0';
     return path;
 }
 

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "cli/superpmi/metrics_summary.h"
 #include "cli/superpmi/session.h"
 #include "report/details_file.h"
 #include "shared/support/memory.h"
@@ -18,7 +19,8 @@ struct counts {
 struct run {
     struct session session;
     struct string_table exclusions;
-    struct output *failing_list;
+    struct output *files[FILE_COUNT]; // NULL where none is asked for
+    struct metrics_summary summaries[SIDE_COUNT];
     struct details_file details;
     struct counts counts;
     bool stopped;
@@ -62,10 +64,18 @@ static void announce_jits(void *state)
     }
 }
 
+__attribute__((format(printf, 3, 4))) static void write_to(struct run *run, enum run_file file, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (run->files[file] != NULL)
+        vfprintf(output_stream(run->files[file]), format, arguments);
+    va_end(arguments);
+}
+
 static void list_as_failing(struct run *run, uint64_t number)
 {
-    if (run->failing_list != NULL)
-        fprintf(output_stream(run->failing_list), "%" PRIu64 "\r\n", number);
+    write_to(run, FILE_FAILING_LIST, "%" PRIu64 "\r\n", number);
 }
 
 static bool write_repro(struct run *run, const struct work_result *work)
@@ -95,10 +105,17 @@ static bool count_result(struct run *run, const struct work_result *work)
     run->counts.errors += status == STATUS_FAILED;
     run->counts.missing += status == STATUS_MISSING;
     run->counts.diffs += differs;
-    if (differs && arguments->details_path == NULL)
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        metrics_summary_add(&run->summaries[side], comparison, side, arguments->applies_diff);
+    if (differs)
+        write_to(run, FILE_DIFFS_INFO, "%" PRIu64 ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 "\n", work->number,
+                 comparison->context_size, comparison->sides[SIDE_BASE].code_size,
+                 comparison->sides[SIDE_DIFF].code_size);
+    bool is_unlisted_diff = differs && arguments->details_path == NULL && run->files[FILE_DIFFS_INFO] == NULL;
+    if (is_unlisted_diff)
         say(LEVEL_ISSUE, "<ASM_DIFF> main method %" PRIu64 " of size %" PRIu32 " differs", work->number,
             replayed.il_size);
-    if (status != STATUS_OK || (differs && arguments->details_path == NULL))
+    if (status != STATUS_OK || is_unlisted_diff)
         list_as_failing(run, work->number);
     return details_file_add(&run->details, comparison, &run->error) &&
            (comparison->sides[SIDE_BASE].status != STATUS_FAILED || write_repro(run, work));
@@ -127,23 +144,34 @@ static bool receive(void *state, const struct work_result *work)
 static bool open_files(struct run *run, struct arguments *arguments)
 {
     struct error *error = &run->error;
-    const char *failing = arguments->failing_list_path;
     if (arguments->repro_prefix != NULL && arguments->pool.selection.has_numbers)
         say(LEVEL_WARNING, "-reproName writes nothing with -compile; 'mcs copy' extracts a context");
-    return session_open(&run->session, arguments, error) && inputs_spare(&arguments->pool.inputs, failing, error) &&
-           inputs_spare(&arguments->pool.inputs, arguments->details_path, error) &&
+    if (!session_open(&run->session, arguments, error))
+        return false;
+    for (enum run_file file = 0; file < FILE_COUNT; file++) {
+        const char *path = arguments->paths[file];
+        if (path != NULL && !(inputs_spare(&arguments->pool.inputs, path, error) &&
+                              (run->files[file] = output_open(path, error)) != NULL))
+            return false;
+    }
+    write_to(run, FILE_DIFFS_INFO, "Context,Context size,Base size,Diff size\n");
+    return inputs_spare(&arguments->pool.inputs, arguments->details_path, error) &&
            exclusions_load(&run->exclusions, arguments->input, error) &&
-           (failing == NULL || (run->failing_list = output_open(failing, error)) != NULL) &&
            details_file_open(&run->details, arguments->details_path,
                              arguments->applies_diff ? DETAILS_OF_SUPERPMI_DIFFS : DETAILS_OF_REPLAY, error);
 }
 
 static bool commit_files(struct run *run)
 {
-    struct output *failing_list = run->failing_list;
-    run->failing_list = NULL;
-    return (failing_list == NULL || output_commit(failing_list, &run->error)) &&
-           details_file_commit(&run->details, &run->error);
+    for (enum run_file file = 0; file < FILE_COUNT; file++) {
+        struct output *output = run->files[file];
+        run->files[file] = NULL;
+        if (output != NULL && file >= FILE_BASE_SUMMARY)
+            metrics_summary_write(&run->summaries[file - FILE_BASE_SUMMARY], output_stream(output));
+        if (output != NULL && !output_commit(output, &run->error))
+            return false;
+    }
+    return details_file_commit(&run->details, &run->error);
 }
 
 static enum pool_ending replay_all(struct run *run, struct arguments *arguments)
@@ -193,7 +221,8 @@ int replay_collection(struct arguments *arguments)
     } else {
         say(LEVEL_ERROR, "%s", run.error.text);
     }
-    output_discard(run.failing_list);
+    for (enum run_file file = 0; file < FILE_COUNT; file++)
+        output_discard(run.files[file]);
     details_file_close(&run.details);
     string_table_free(&run.exclusions);
     return session_close(&run.session, status);

@@ -106,7 +106,7 @@ def test_one_corrupt_context_exits_255(superpmi, stock_jit, tmp_path):
         ("-skipCleanup", "-skipCleanup is refused: "),
         ("-coredistools", "-coredistools is refused: "),
         ("-diffMCList x.mcl", "-failingMCList"),
-        ("-metricsSummary x.csv", "-details"),
+        ("-diffsInfo x.csv", "need -applyDiff"),
         ("-paralel", "Did you mean '-parallel'?"),
         ("-v q -v z", "-verbosity takes letters"),
         ("-failureLimit 0", "-failureLimit takes a number"),
