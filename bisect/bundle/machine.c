@@ -1,4 +1,5 @@
 // What a bug report says about the machine and the settings, leaving out all that is not the JIT's business.
+#include <fnmatch.h>
 #include <gnu/libc-version.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,20 +28,10 @@ static char *read_field(const char *path, const char *key, const char *separator
     return value ? value : must_duplicate("unknown");
 }
 
-static bool starts_with_any(const char *text, const char *const *starts)
-{
-    for (; *starts; starts++) {
-        if (strncmp(text, *starts, strlen(*starts)) == 0)
-            return true;
-    }
-    return false;
-}
-
 void bundle_describe_machine(struct buffer *text)
 {
-    static const char *const instruction_sets[] = {
-        "sse",       "ssse",       "avx",    "bmi",  "fma",   "f16c", "popcnt",    "abm",     "aes", "vaes",
-        "pclmulqdq", "vpclmulqdq", "sha_ni", "gfni", "movbe", "apx",  "serialize", "waitpkg", NULL};
+    static const char instruction_sets[] =
+        "@(sse|ssse|avx|bmi|fma|f16c|popcnt|abm|?(v)aes|?(v)pclmulqdq|sha_ni|gfni|movbe|apx|serialize|waitpkg)*";
     struct utsname kernel = {0};
     uname(&kernel);
     char *system = read_field("/etc/os-release", "PRETTY_NAME", "=\"");
@@ -51,7 +42,7 @@ void bundle_describe_machine(struct buffer *text)
     buffer_printf(text, "- CPU: %s\n- CPU features:", model);
     char *rest;
     for (const char *flag = strtok_r(flags, " ", &rest); flag; flag = strtok_r(NULL, " ", &rest)) {
-        if (starts_with_any(flag, instruction_sets))
+        if (fnmatch(instruction_sets, flag, FNM_EXTMATCH) == 0)
             buffer_printf(text, " %s", flag);
     }
     buffer_printf(text, "\n");
@@ -61,12 +52,13 @@ void bundle_describe_machine(struct buffer *text)
 }
 
 // The runtime reads these itself, so they are not among the JIT's recorded options.
+// Apps take their own configuration from DOTNET_ too, so only switches and numbers of the runtime's get through.
 static bool steers_code(const char *variable)
 {
-    static const char *const prefixes[] = {"DOTNET_", "COMPlus_", NULL};
-    static const char *const knobs[] = {"Tiered",    "TC_",         "OSR_",       "ReadyToRun=",     "Enable",
-                                        "gcServer=", "GCgen0size=", "MaxVectorT", "PreferredVector", NULL};
-    return starts_with_any(variable, prefixes) && starts_with_any(strchr(variable, '_') + 1, knobs);
+    static const char knobs[] =
+        "@(DOTNET|COMPlus)_@(@(Enable|TieredCompilation|ReadyToRun|gcServer)*([[:alnum:]_])=[01]|"
+        "@(TieredPGO|TC_|OSR_|GCgen0size|MaxVectorT|PreferredVector)*([[:alnum:]_])=?(0x)+([[:xdigit:]]))";
+    return strstr(variable, "__") == NULL && fnmatch(knobs, variable, FNM_EXTMATCH) == 0;
 }
 
 void bundle_describe_settings(const struct bundle *bundle, struct buffer *text)
