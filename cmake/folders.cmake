@@ -56,7 +56,7 @@ add_folder(jitrr_cost replay/cost USES jitrr_compare)
 add_folder(jitrr_report report USES jitrr_cost)
 
 add_folder(jitrr_bisect bisect USES jitrr_launch jitrr_compare)
-add_folder(jitrr_mcs mcs EXCEPT main.c USES jitrr_collection)
+add_folder(jitrr_mcs mcs EXCEPT main.c USES jitrr_collection m)
 add_folder(jitrr_cli cli EXCEPT main.c superpmi/ USES jitrr_bisect jitrr_report)
 add_folder(jitrr_superpmi cli/superpmi EXCEPT main.c USES jitrr_report jitrr_mcs)
 

@@ -28,18 +28,3 @@ void disclosure_add(struct disclosure *disclosure, const struct packets *packets
 void disclosure_free(struct disclosure *disclosure);
 // The literals, the statics and the constant objects.
 void disclosure_add_values(struct disclosure *disclosure, const struct packets *packets);
-// Appends in UTF-16 the characters that the JIT read of a string object, with `gap` for each that it did not.
-void string_object_append(struct buffer *utf16, const struct packets *packets, uint64_t object, char gap);
-
-struct needle {
-    const char *text;
-    struct buffer utf16;
-    bool is_number;
-    uint64_t number;
-    size_t number_size; // the fewest bytes that hold it: 1, 2, 4 or 8
-    uint64_t finds;
-};
-
-void needle_prepare(struct needle *needle, const char *text);
-// Prints a line for each part of the context that holds it.
-void needle_search(struct needle *needle, const struct packets *packets, uint64_t context_number);

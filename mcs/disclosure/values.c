@@ -27,9 +27,9 @@ static void add_literals(struct disclosure *disclosure, const struct packets *pa
     }
 }
 
-void string_object_append(struct buffer *utf16, const struct packets *packets, uint64_t object, char gap)
+// With "?" for each character that the JIT did not read.
+static void string_object_append(struct buffer *utf16, const struct packets *packets, uint64_t object)
 {
-    size_t start = utf16->size;
     struct packet characters = packets_get(packets, "getStringChar");
     for (uint32_t i = 0; i < characters.map.count; i++) {
         struct row key = packet_key(&characters, i);
@@ -37,9 +37,9 @@ void string_object_append(struct buffer *utf16, const struct packets *packets, u
         uint64_t index = row_number(&key, "index");
         if (row_number(&key, "object") != object || !row_number(&value, "result") || index >= STRING_LENGTH_LIMIT)
             continue;
-        while (utf16->size <= start + 2 * index)
-            buffer_append(utf16, (char[]){gap, 0}, 2);
-        memcpy(utf16->bytes + start + 2 * index, &(uint16_t){(uint16_t)row_number(&value, "character")}, 2);
+        while (utf16->size <= 2 * index)
+            buffer_append(utf16, "?", 2);
+        memcpy(utf16->bytes + 2 * index, &(uint16_t){(uint16_t)row_number(&value, "character")}, 2);
     }
 }
 
@@ -188,7 +188,7 @@ static void add_strings(struct disclosure *disclosure, const struct packets *pac
         struct row key = packet_key(&characters, i);
         struct buffer text = {0};
         if (row_number(&key, "object") != last)
-            string_object_append(&text, packets, last = row_number(&key, "object"), '?');
+            string_object_append(&text, packets, last = row_number(&key, "object"));
         if (text.size > 0) {
             append_object(&disclosure->line, packets, last);
             buffer_printf(&disclosure->line, " has the characters ");

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "mcs/disclosure/disclosure.h"
+#include "mcs/disclosure/needle.h"
 #include "mcs/verb.h"
 #include "shared/support/memory.h"
 
@@ -65,8 +65,7 @@ static bool search_context(struct visitor *visitor, const struct entry *entry, s
     struct needle *needles = visitor->state;
     struct packets packets;
     packets_open(&packets, &entry->context, error);
-    for (size_t i = 0; i < visitor->request->sought_count; i++)
-        needle_search(&needles[i], &packets, entry->number);
+    needles_search(needles, visitor->request->sought_count, &packets, entry->number);
     return true;
 }
 
@@ -80,11 +79,11 @@ static bool search(struct request *request, struct error *error)
     if (ok && visitor.skipped > 0)
         log_error("what is damaged was not searched; 'mcs repair' drops it");
     for (size_t i = 0; i < request->sought_count; i++) {
-        request->has_found |= needles[i].finds > 0;
-        if (ok && needles[i].finds == 0)
+        request->has_found |= needles[i].last_context > 0;
+        if (ok && needles[i].last_context == 0)
             log_summary("Not found in %" PRIu64 " context%s: %s", visitor.visited, visitor.visited == 1 ? "" : "s",
                         needles[i].text);
-        buffer_free(&needles[i].utf16);
+        needle_free(&needles[i]);
     }
     free(needles);
     return ok;
@@ -100,7 +99,8 @@ const struct verb disclose_verb = {
     .usage = "[RANGE] INPUT... [--find TEXT]...",
     .summary = "List what a collection would tell its receiver",
     .details = "It lists assemblies, names, string literals, and the values of statics and constant data.\n"
-               "--find searches every part instead, as UTF-8, as UTF-16 and, for a number, as an integer.\n"
+               "--find searches every part instead: for the text, and for the integer, float, double, decimal,\n"
+               "GUID, or bytes in hexadecimal or Base64 that it may spell.\n"
                "A find makes the exit status 1.",
     .example = "--find hunter2 --find 4711 repro.mc",
     .options = OPTIONS_SELECT | OPTION_FIND,

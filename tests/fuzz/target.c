@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "mcs/disclosure/disclosure.h"
+#include "mcs/disclosure/needle.h"
 #include "mcs/print/print.h"
 #include "shared/base/name_glob.h"
 #include "shared/collection/context_copy.h"
@@ -132,8 +132,8 @@ static void disclose(const struct context *context)
     disclosure_free(&disclosure);
     struct needle needle;
     needle_prepare(&needle, "-4815162342");
-    needle_search(&needle, &packets, 1);
-    buffer_free(&needle.utf16);
+    needles_search(&needle, 1, &packets, 1);
+    needle_free(&needle);
 }
 
 static void use_context(const struct context *context)
