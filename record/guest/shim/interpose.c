@@ -58,17 +58,23 @@ static bool runtime_is_loaded_from(const char *folder, size_t length)
 }
 
 // The compilers load their JIT again for each function that they import from it.
-static bool takes_over_compiler(const char *path)
+static bool takes_over_compiler(const char *asked)
 {
     static char *_Atomic taken;
     if (taken != NULL)
-        return strcmp(path, taken) == 0;
+        return strcmp(asked, taken) == 0;
+    // The ilc of .NET 8 gives a bare name, which the loader would find beside it through its RUNPATH.
+    char program[PATH_MAX] = "";
+    if (strchr(asked, '/') == NULL && realpath("/proc/self/exe", program) == NULL)
+        return false;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s%s", (int)(path_file_name(program) - program), program, asked);
     struct entry_assembly entry;
     entry_assembly_find(&entry);
     if (entry.host == HOST_RUNTIME || access(path, F_OK) != 0 || atomic_exchange(&jit_was_asked_for, true) ||
         !status_open() || !pose_as_library(path))
         return false;
-    taken = strdup(path);
+    taken = strdup(asked);
     return true;
 }
 
