@@ -33,8 +33,9 @@ void record_record_relocation(struct jit_info *self, uint64_t location, void *wr
         // A call for thread-local storage is only marked, before the JIT has written it.
         size_t size = type == RELOCATION_ABSOLUTE_64 ? sizeof(uint64_t) : sizeof(uint32_t);
         capture_save_unpatched(capture, writable, type == RELOCATION_ARM64_TLS_CALL ? 0 : size, target);
-        capture_add_result(capture, PACKET_RECORD_RELOCATION, NO_KEY,
-                           RECORD(&(struct record_relocation_value){location, target, type, delta}));
+        struct record_relocation_value value = {capture_stored_address(capture, location),
+                                                capture_stored_address(capture, target), type, delta};
+        capture_add_result(capture, PACKET_RECORD_RELOCATION, NO_KEY, RECORD(&value));
     }
     RUNTIME_CALL call = call_begin_unlogged(capture);
     // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the clean-up reads it.

@@ -17,8 +17,7 @@ void replay_place_blocks(struct replay *replay, struct code_block *blocks, size_
     uint64_t end = recorded != 0 ? recorded : SPARE_CODE_ADDRESS;
     replay->extents = (struct code_extents){0};
     for (struct code_block *block = blocks; block < blocks + count; block++) {
-        block->address = (end + block->alignment - 1) & ~((uint64_t)block->alignment - 1);
-        end = block->address + block->size;
+        end = code_block_place(block, end);
         code_extents_add(&replay->extents, block);
     }
     uint64_t start = blocks[0].address;

@@ -69,6 +69,13 @@ struct code_block {
     uint8_t *writable;
 };
 
+// Puts it at the first aligned address from `start` on, and returns its end.
+static inline uint64_t code_block_place(struct code_block *block, uint64_t start)
+{
+    block->address = (start + block->alignment - 1) & ~((uint64_t)block->alignment - 1);
+    return block->address + block->size;
+}
+
 // From the start of the first block of each kind to the end of the last.
 struct code_extents {
     uint64_t addresses[BLOCK_KIND_COUNT];

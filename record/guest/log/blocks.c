@@ -13,6 +13,16 @@ void capture_add_block(struct capture *capture, struct code_block block)
     memset(block.writable, 0, block.size);
 }
 
+uint64_t capture_stored_address(const struct capture *capture, uint64_t address)
+{
+    // Only a compiler's blocks are moved, and it has no second view of them.
+    const struct code_block *blocks = (const void *)capture->blocks.bytes;
+    for (size_t i = 0; capture->setup->origin.host != HOST_RUNTIME && i < capture->blocks.size / sizeof *blocks; i++)
+        if (address - (uintptr_t)blocks[i].writable < blocks[i].size)
+            return blocks[i].address + (address - (uintptr_t)blocks[i].writable);
+    return address;
+}
+
 void capture_save_unpatched(struct capture *capture, const void *writable, size_t size, uint64_t target)
 {
     // On arm64 Windows the kind of an absolute address also stands for one instruction, the first of a pair.

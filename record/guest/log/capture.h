@@ -137,6 +137,8 @@ bool capture_save_unfinished(struct capture *capture);
 
 // blocks.c: the code and data as the JIT wrote them, before the runtime patched any of it.
 void capture_add_block(struct capture *capture, struct code_block block);
+// An address within a block follows the block to where it is stored.
+uint64_t capture_stored_address(const struct capture *capture, uint64_t address);
 void capture_save_unpatched(struct capture *capture, const void *writable, size_t size, uint64_t target);
 // Fills in the blocks and the relocations of `products`, once the compile has succeeded.
 void capture_gather_blocks(struct capture *capture);
