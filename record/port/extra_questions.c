@@ -126,13 +126,12 @@ static void ask_what_upstream_expects(void *argument)
 static bool ask_for_readers(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
     (void)value;
-    char text[256];
     // Upstream's packet has one answer for a type: the complete one, or else the longest that the JIT asks for.
     if (map_id == PACKET_PARTIAL_TYPE_LAYOUT)
         capture_ask_longest_layout(capture, load_u64(key));
-    // So that a user can see whose value a context gives away.
+    // So that a user can see whose value a context gives away. The runtime would overrun a buffer that is too short.
     else if (map_id == PACKET_GET_STATIC_FIELD_CONTENT)
-        record_print_field_name(&capture->info, load_u64(key), text, sizeof text, NULL);
+        record_print_field_name(&capture->info, load_u64(key), NULL, 0, NULL);
     else
         return false;
     return true;

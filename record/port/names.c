@@ -10,12 +10,12 @@ struct request {
     const struct capture *capture;
     struct description *description;
     bool wants_definition;
-    argument_getter *get_method_argument;
     bool is_located; // then the next three are known
     const char *assembly;
     const struct module *module; // NULL when the method has no row in metadata that can be read
     uint32_t row;                // 0 for dynamic methods, stubs and the methods of arrays
-    struct sig_info signature;   // of a method whose parameters are not spelled from `module`
+    struct sig_info signature;   // always its type arguments, and the rest unless that is spelled from `module`
+    class_handle lone_argument;
 };
 
 static bool in_runtime(const struct capture *capture)
@@ -63,21 +63,13 @@ static void locate_method(struct request *request)
     request->module = module != NULL && request->row <= module->metadata.tables[TABLE_METHOD_DEF].count ? module : NULL;
 }
 
-// The compilers do not answer the question that is meant for this.
-static class_handle argument_in_signature(struct jit_info *runtime, method_handle method, uint32_t index)
-{
-    struct sig_info signature = {0};
-    runtime->vt->get_method_sig(runtime, method, &signature, 0);
-    return index < signature.method_inst_count ? signature.method_inst[index] : 0;
-}
-
 static bool spell_type_variable(struct speller *speller, enum element_type element, uint32_t index)
 {
     struct jit_info *runtime = speller->runtime;
-    const struct request *request = (struct request *)speller;
-    return spell_variable(speller, element == ELEMENT_CLASS_VARIABLE
-                                       ? runtime->vt->get_type_instantiation_argument(runtime, speller->owner, index)
-                                       : request->get_method_argument(runtime, speller->method, index));
+    const struct sig_info *signature = &((struct request *)speller)->signature;
+    if (element == ELEMENT_CLASS_VARIABLE)
+        return spell_variable(speller, runtime->vt->get_type_instantiation_argument(runtime, speller->owner, index));
+    return spell_variable(speller, index < signature->method_inst_count ? signature->method_inst[index] : 0);
 }
 
 uint32_t ask_parameter(struct jit_info *runtime, const struct sig_info *signature, arg_list_handle argument,
@@ -121,8 +113,11 @@ static void spell_after_name(struct request *request)
     const struct sig_info *signature = &request->signature;
     struct span blob = module != NULL ? metadata_method_signature(&module->metadata, request->row)
                                       : (struct span){signature->signature, signature->signature_size};
-    if (module != NULL ? signature_is_generic(blob) : signature->method_inst_count > 0)
-        spell_arguments(speller, request->get_method_argument, speller->method);
+    for (uint32_t i = 0; i < signature->method_inst_count; i++) {
+        spell_text(speller, i == 0 ? "[" : ",");
+        spell_type(speller, signature->method_inst[i]);
+    }
+    spell_text(speller, signature->method_inst_count > 0 ? "]" : "");
     speller->parts.method_arguments_end = spelled_length(speller);
     // The signatures of stubs, of dynamic methods and of arrays' methods are made of loaded types. Those that come from
     // a TypeBuilder are not, and only the method that is being compiled has had its types loaded.
@@ -151,19 +146,32 @@ static void spell_definition(struct request *request, struct name_parts name)
     end_text(speller);
 }
 
+static void learn_signature(struct request *request)
+{
+    struct jit_info *runtime = request->speller.runtime;
+    method_handle method = request->speller.method;
+    if (method == request->capture->method->method) {
+        request->signature = request->capture->method->arguments;
+        return;
+    }
+    const struct module *module = in_runtime(request->capture) ? request->module : NULL;
+    uint32_t arity = module != NULL ? signature_arity(metadata_method_signature(&module->metadata, request->row)) : 0;
+    if (module == NULL || arity > 1) {
+        // This loads the type of the result, as the JIT's question about the call has.
+        runtime->vt->get_method_sig(runtime, method, &request->signature, 0);
+    } else if (arity == 1) {
+        request->lone_argument = runtime_lone_type_argument(runtime, method);
+        request->signature = (struct sig_info){.method_inst_count = 1, .method_inst = &request->lone_argument};
+    }
+}
+
 static void spell_method(void *argument)
 {
     struct request *request = argument;
     struct speller *speller = &request->speller;
     struct jit_info *runtime = speller->runtime;
     locate_method(request);
-    const struct method_info *compiled = request->capture->method;
-    // This loads the type of the result, as the JIT's question about the call has.
-    if (speller->method == compiled->method)
-        request->signature = compiled->arguments;
-    else if (request->module == NULL || !in_runtime(request->capture))
-        runtime->vt->get_method_sig(runtime, speller->method, &request->signature, 0);
-
+    learn_signature(request);
     speller->parts.class_end = spell_class(speller, speller->owner);
     speller->parts.class_arguments_end = spelled_length(speller);
     spell_text(speller, ":");
@@ -188,10 +196,18 @@ static void spell_lone_class(void *argument)
     end_text(speller);
 }
 
+// The runtime copies the whole of a field's name, whatever room it is told of.
+static size_t print_field_name(struct jit_info *runtime, field_handle field, char *buffer, size_t capacity,
+                               size_t *required)
+{
+    runtime->vt->print_field_name(runtime, field, NULL, 0, required);
+    return *required <= capacity ? runtime->vt->print_field_name(runtime, field, buffer, capacity, required) : 0;
+}
+
 static void spell_field_name(void *argument)
 {
     struct speller *speller = argument;
-    spell_printed(speller, speller->runtime->vt->print_field_name, speller->method);
+    spell_printed(speller, print_field_name, speller->method);
 }
 
 static void spell_method_name(void *argument)
@@ -212,9 +228,7 @@ static struct request new_request(const struct capture *capture, struct name_buf
                                         .spell_variable = spell_type_variable},
                             .capture = capture,
                             .description = description,
-                            .wants_definition = true,
-                            .get_method_argument =
-                                in_runtime(capture) ? runtime_method_argument : argument_in_signature};
+                            .wants_definition = true};
 }
 
 static bool carry_out(struct request *request, trapped_function spell)

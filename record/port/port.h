@@ -6,8 +6,6 @@
 
 // type_names.c. Those that ask the runtime may throw.
 
-typedef class_handle argument_getter(struct jit_info *runtime, uint64_t handle, uint32_t index);
-
 // Whether the JIT spells a type of this kind by its class rather than by a word such as "int".
 bool jit_type_has_class(uint32_t jit_type) PER_VERSION(jit_type_has_class);
 void names_spell_primitive(struct speller *speller, enum element_type element) PER_VERSION(names_spell_primitive);
@@ -15,8 +13,8 @@ void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_h
     PER_VERSION(spell_jit_type_or_class);
 // Returns where its type arguments begin.
 uint32_t spell_class(struct speller *speller, class_handle class) PER_VERSION(spell_class);
-void spell_arguments(struct speller *speller, argument_getter *get_argument, uint64_t handle)
-    PER_VERSION(spell_arguments);
+// As spell_class, but a primitive is a word. For the JIT, so is an enum.
+void spell_type(struct speller *speller, class_handle type) PER_VERSION(spell_type);
 // Returns whether it is, or is made from, the canonical type.
 bool spell_variable(struct speller *speller, class_handle type) PER_VERSION(spell_variable);
 
@@ -65,7 +63,8 @@ void capture_profile(struct capture *capture, struct get_pgo_instrumentation_res
 
 // Questions that the versions ask in different ways.
 const char *runtime_assembly_name(struct jit_info *runtime, class_handle cls) PER_VERSION(runtime_assembly_name);
-class_handle runtime_method_argument(struct jit_info *runtime, method_handle method, uint32_t index)
-    PER_VERSION(runtime_method_argument);
+// Only of a method that has exactly one, and not in a compiler.
+class_handle runtime_lone_type_argument(struct jit_info *runtime, method_handle method)
+    PER_VERSION(runtime_lone_type_argument);
 // Recorded like the JIT's own question. Returns the address that code would refer to.
 uint64_t capture_ask_helper(struct capture *capture, uint32_t helper) PER_VERSION(capture_ask_helper);

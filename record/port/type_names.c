@@ -56,8 +56,7 @@ void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_h
         spell_jit_type(speller, jit_type);
 }
 
-// As spell_class, but a primitive is a word. For the JIT, so is an enum.
-static void spell_type(struct speller *speller, class_handle type)
+void spell_type(struct speller *speller, class_handle type)
 {
     if (speller->exact) {
         uint32_t start = spelled_length(speller);
@@ -72,16 +71,29 @@ static void spell_type(struct speller *speller, class_handle type)
         spell_jit_type_or_class(speller, jit_type, type);
 }
 
-void spell_arguments(struct speller *speller, argument_getter *get_argument, uint64_t handle)
+static void spell_arguments(struct speller *speller, class_handle class)
 {
+    struct jit_info *runtime = speller->runtime;
     uint32_t count = 0;
     for (class_handle argument;
-         !speller->out_of_memory && (argument = get_argument(speller->runtime, handle, count));) {
+         !speller->out_of_memory && (argument = runtime->vt->get_type_instantiation_argument(runtime, class, count));) {
         spell_text(speller, count++ == 0 ? "[" : ",");
         spell_type(speller, argument);
     }
     if (count > 0)
         spell_text(speller, "]");
+}
+
+static void spell_own_name(struct speller *speller, class_handle class)
+{
+    uint32_t jit_type = speller->runtime->vt->as_cor_info_type(speller->runtime, class);
+    for (size_t i = 0; i < COUNT_OF(unprintable_types); i++) {
+        if (jit_type == unprintable_types[i]) {
+            spell_jit_type(speller, jit_type);
+            return;
+        }
+    }
+    spell_printed(speller, speller->runtime->vt->print_class_name, class);
 }
 
 static uint32_t spell_class_within_limit(struct speller *speller, class_handle class)
@@ -103,9 +115,9 @@ static uint32_t spell_class_within_limit(struct speller *speller, class_handle c
     if (name_cache_find(class, &known))
         spell_bytes(speller, known.name.text, known.name.parts.class_end);
     else
-        spell_printed(speller, runtime->vt->print_class_name, class);
+        spell_own_name(speller, class);
     uint32_t name_end = spelled_length(speller);
-    spell_arguments(speller, runtime->vt->get_type_instantiation_argument, class);
+    spell_arguments(speller, class);
     return name_end;
 }
 

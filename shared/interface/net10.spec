@@ -26,6 +26,8 @@ enum jit_type u32 (
     INT "int", UINT "uint", LONG "long", ULONG "ulong", NATIVE_INT "nint", NATIVE_UINT "nuint", FLOAT "float",
     DOUBLE "double", STRING "string", POINTER "ptr", BY_REF "byref", VALUE_CLASS "struct", CLASS "class",
     TYPED_BY_REF "typedbyref", VARIABLE "var")
+# printClassName reads a type's method table, and these have none.
+list unprintable_types of jit_type (BY_REF, VARIABLE)
 # Whether RuntimeArgumentHandle and the two internal handle structs pass for native integers.
 enum handle_struct u32 (IS_INTEGER = 1)
 # Whether crossgen2 and ilc answer the questions that lead to the name of an assembly.

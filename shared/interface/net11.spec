@@ -15,6 +15,8 @@ enum jit_type u32 (
     UNDEF "<UNDEF>", VOID "void", BOOL "bool", CHAR "char", SBYTE "sbyte", BYTE "byte", SHORT "short", USHORT "ushort",
     INT "int", UINT "uint", LONG "long", ULONG "ulong", NATIVE_INT "nint", NATIVE_UINT "nuint", FLOAT "float",
     DOUBLE "double", POINTER "ptr", BY_REF "byref", VALUE_CLASS "struct", CLASS "class")
+# Here a type variable is UNDEF.
+list unprintable_types of jit_type (BY_REF, UNDEF)
 enum relocation u32 (NONE, ABSOLUTE_64, RELATIVE_32, ARM64_TLS_CALL = 10)
 flags allocation bits (HOT_CODE, COLD_CODE, DATA, HOLDS_CODE_POINTERS)
 enum helper u32 (

@@ -35,9 +35,9 @@ static uint32_t take_method_header(struct span *blob, uint32_t *convention)
     return blob_take_number(blob);
 }
 
-bool signature_is_generic(struct span blob)
+uint32_t signature_arity(struct span blob)
 {
-    return (blob_take_byte(&blob) & CONVENTION_GENERIC) != 0;
+    return (blob_take_byte(&blob) & CONVENTION_GENERIC) != 0 ? blob_take_number(&blob) : 0;
 }
 
 // Returns the rank.

@@ -64,7 +64,8 @@ void spell_this(struct speller *speller, uint32_t convention);
 // "(parameters):result:this", from a signature blob. The runtime would load each type that it was asked to name.
 // Without a `module`, a type that the blob has only a token for is "class" or "struct".
 void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob);
-bool signature_is_generic(struct span blob);
+// How many type parameters the method has.
+uint32_t signature_arity(struct span blob);
 
 // All that is recorded of a handle. That of a class has only a name and a fingerprint.
 struct description {

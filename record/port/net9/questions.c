@@ -1,11 +1,11 @@
 // Questions of ours that .NET 8 and 9 have other slots for.
 #include "record/port/port.h"
 
-class_handle runtime_method_argument(struct jit_info *runtime, method_handle method, uint32_t index)
+class_handle runtime_lone_type_argument(struct jit_info *runtime, method_handle method)
 {
     struct sig_info sig = {0};
     runtime->vt->get_method_sig(runtime, method, &sig, 0);
-    return index < sig.method_inst_count ? sig.method_inst[index] : 0;
+    return sig.method_inst_count > 0 ? sig.method_inst[0] : 0;
 }
 
 uint64_t capture_ask_helper(struct capture *capture, uint32_t helper)
