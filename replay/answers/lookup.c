@@ -20,8 +20,10 @@ static void open_map(struct replay *replay, unsigned id)
 {
     struct answer_map *answers = &replay->maps[id];
     struct map *map = &answers->map;
-    if (!(id < PACKET_ID_COUNT ? map_open(map, context_payload(replay->context, id), map->key_size, map->value_size)
-                               : layout_open_map(replay->layout, replay->context, id, map)))
+    // The usual case spares a look at the layout, which the JIT has pushed out of the cache.
+    struct span payload = id < PACKET_ID_COUNT ? context_payload(replay->context, id) : (struct span){0};
+    if (!(payload.bytes != NULL ? map_open(map, payload, map->key_size, map->value_size)
+                                : layout_open_map(replay->layout, replay->context, id, map)))
         fail_on_malformed(replay, id);
     answer_map_index(answers, &replay->index_slots);
     answers->opened_in = replay->compile_number;

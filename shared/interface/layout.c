@@ -69,7 +69,10 @@ static struct span note_map_payload(const struct context *context, unsigned id)
 bool layout_open_map(const struct interface_layout *layout, const struct context *context, unsigned id, struct map *map)
 {
     const struct packet_layout *packet = &layout->packets[id];
-    struct span payload = id < PACKET_ID_COUNT ? context_payload(context, id) : note_map_payload(context, id);
+    struct span payload = id < PACKET_ID_COUNT ? context_payload(context, id) : (struct span){0};
+    // Older files have a packet even for a map that is now in the notes.
+    if (payload.bytes == NULL && packet->is_in_notes)
+        payload = note_map_payload(context, id);
     return map_open(map, payload, packet->key.size, packet->value.size) &&
            (packet->name != NULL || payload.bytes == NULL);
 }

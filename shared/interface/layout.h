@@ -64,7 +64,8 @@ struct packet_layout {
     const char *name;         // of the query that feeds it; NULL when the version has no such packet
     struct record_layout key; // empty in a dense map
     struct record_layout value;
-    uint16_t pool; // the packet that holds this one's blobs: itself, with one exception
+    uint16_t pool;    // the packet that holds this one's blobs: itself, with one exception
+    bool is_in_notes; // upstream's tools of this version would reject it as a packet
 };
 
 enum {

@@ -80,6 +80,9 @@ remove getAsyncInfo, getAsyncResumptionStub, getCookieForInterpreterCalliSig, ge
 custom resolveVirtualMethod(inout devirtualization info) -> bool packet 160 92/150 pool 109
     key (method virtual_method, class object_class, context context, bool has_token, resolved_token token)
     value (bool result as u8, devirtualization_answer answer)
+# Upstream has this packet only from .NET 10 on.
+query notifyInstructionSetUsage(instruction_set instruction_set, bool supported) -> bool packet 229 8/4 in_notes
+    wrap replay
 query getTypeForBoxOnStack(class cls) -> class packet 221 8/8
 query getEEInfo(out ee_info info) packet 50 4/84
 forward getJitTimeLogFilename() -> pointer wrap replay

@@ -37,7 +37,7 @@ static void begin_map(struct context_writer *writer, const struct call_log *log,
 {
     const struct map_tally *tally = &log->tallies[id];
     size_t size = payload_size(log, id);
-    bool is_packet = id < PACKET_ID_COUNT;
+    bool is_packet = !log->layout->packets[id].is_in_notes;
     uint8_t *at = region_extend(&writer->maps, size + PACKET_FRAMING_SIZE);
     if (at == NULL)
         return;
@@ -162,7 +162,9 @@ enum map_place {
 static void begin_maps(struct context_writer *writer, const struct call_log *log, enum map_place place)
 {
     for (const uint16_t *id = writer->used; id < writer->used + writer->used_count; id++)
-        if (place == (*id >= PACKET_ID_COUNT ? IN_NOTES : packet_is_result(*id) ? AMONG_RESULTS : AMONG_INPUTS))
+        if (place == (log->layout->packets[*id].is_in_notes ? IN_NOTES
+                      : packet_is_result(*id)               ? AMONG_RESULTS
+                                                            : AMONG_INPUTS))
             begin_map(writer, log, *id);
 }
 

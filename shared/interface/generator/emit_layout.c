@@ -117,8 +117,8 @@ void emit_layout(const struct spec *spec)
             continue;
         const char *key = emit_record(must_format("%s_key", slot->c_name), &slot->key);
         const char *value = emit_record(must_format("%s_value", slot->c_name), &slot->value);
-        rows =
-            must_format("%s    [%u] = {\"%s\", %s, %s, %u},\n", rows, slot->packet, slot->name, key, value, slot->pool);
+        rows = must_format("%s    [%u] = {\"%s\", %s, %s, %u, %d},\n", rows, slot->packet, slot->name, key, value,
+                           slot->pool, slot->is_in_notes);
     }
     printf("static const struct packet_layout packets[MAP_ID_COUNT] = {\n%s};\n\n", rows);
     printf("static const char *const slot_names[] = {\n%s};\n\n", names);

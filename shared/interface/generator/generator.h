@@ -112,7 +112,8 @@ struct slot {
     struct members key;
     struct members value;
     bool throws;
-    bool is_common; // every version has this packet, and code outside the ports may use its id
+    bool is_common;   // every version has this packet, and code outside the ports may use its id
+    bool is_in_notes; // upstream's tools of this version have no such packet
     bool wraps_record;
     bool wraps_replay;
     struct place place;

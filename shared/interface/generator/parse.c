@@ -211,6 +211,7 @@ static const char *snake_case(const char *name)
 static void parse_packet_clause(struct lexer *lexer, struct slot *slot)
 {
     slot->pool = slot->packet = lexer_number(lexer);
+    slot->is_in_notes = slot->packet >= PACKET_ID_COUNT;
     slot->key_size = lexer_number(lexer);
     lexer_expect(lexer, "/");
     slot->value_size = lexer_number(lexer);
@@ -266,6 +267,8 @@ static void parse_clauses(struct parser *parser, struct slot *slot)
             slot->throws = true;
         } else if (lexer_accept(lexer, "common")) {
             slot->is_common = true;
+        } else if (lexer_accept(lexer, "in_notes")) {
+            slot->is_in_notes = true;
         } else if (!lexer_accept(lexer, "wrap")) {
             break;
         } else if (lexer_accept(lexer, "record")) {
