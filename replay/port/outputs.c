@@ -20,6 +20,10 @@ void replay_record_relocation(struct jit_info *self, uint64_t location, void *wr
 {
     (void)writable;
     struct replay *replay = replay_of(self);
+    // For an async method's table the JIT gives the writable address, which in a compiler is the only one.
+    uint64_t start = replay->extents.addresses[BLOCK_HOT];
+    if (location - start >= replay->writable.size)
+        location = start + (location - (uintptr_t)replay->writable.bytes);
     // crossgen2 throws from a relocation when it leaves the method to the runtime.
     if (replay->context->notes.header.ending == ENDING_THREW)
         replay_find(replay, PACKET_RECORD_RELOCATION, "");
