@@ -2,7 +2,7 @@
 #pragma once
 
 #include "shared/format/container.h"
-#include "shared/support/buffer.h"
+#include "shared/support/list.h"
 
 // Between two queries the JIT pushes it out of the nearest caches, so all that a look-up needs is in one cache line,
 // and the table stands in for the many misses of a binary search.
@@ -14,11 +14,13 @@ struct answer_map {
     bool has_later_answers;
 };
 
-// An entry's position plus one, or 0.
-typedef uint16_t answer_slot;
+// Each is an entry's position plus one, or 0.
+struct answer_slots {
+    LIST_OF(uint16_t);
+};
 
 // The tables of all maps go into `slots`.
-void answer_map_index(struct answer_map *answers, struct buffer *slots);
+void answer_map_index(struct answer_map *answers, struct answer_slots *slots);
 
 // A key is 4 bytes, or at least a word. The last word may overlap the one before it.
 static inline uint64_t key_last_word(const uint8_t *key, size_t size)
@@ -36,9 +38,9 @@ static inline size_t answer_map_first_probe(const struct answer_map *answers, co
 
 // For a map with a table. A caller that gives the key's size as a constant gets no loop over it.
 static inline __attribute__((always_inline)) const void *
-answer_map_probe(const struct answer_map *answers, const struct buffer *slots, const uint8_t *key, size_t size)
+answer_map_probe(const struct answer_map *answers, const struct answer_slots *slots, const uint8_t *key, size_t size)
 {
-    const answer_slot *table = (const answer_slot *)slots->bytes + answers->first_slot;
+    const uint16_t *table = slots->items + answers->first_slot;
     size_t mask = ((size_t)1 << answers->slot_bits) - 1;
     for (size_t probe = answer_map_first_probe(answers, key, size); table[probe] != 0; probe = (probe + 1) & mask) {
         const uint8_t *stored = answers->map.keys + (table[probe] - 1U) * size;
@@ -52,4 +54,4 @@ answer_map_probe(const struct answer_map *answers, const struct buffer *slots, c
 }
 
 // As map_find. A dense map has one answer.
-const void *answer_map_find(const struct answer_map *answers, const struct buffer *slots, const void *key);
+const void *answer_map_find(const struct answer_map *answers, const struct answer_slots *slots, const void *key);

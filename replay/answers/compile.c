@@ -86,7 +86,8 @@ static void begin(struct replay *replay, const struct interface_layout *layout, 
     replay->naming = replay->threw = replay->knows_flags = false;
     replay->events = (struct tier_events){0};
     replay->extents = (struct code_extents){0};
-    replay->bad_inlinees.size = replay->boundaries.size = replay->variables.size = 0;
+    replay->bad_inlinees.count = 0;
+    replay->boundaries.size = replay->variables.size = 0;
 }
 
 void compile_with(struct jit_compiler *compiler, const struct interface_layout *layout,
@@ -105,10 +106,9 @@ void compile_with(struct jit_compiler *compiler, const struct interface_layout *
         replay.knows_flags ? layout->replay->tier(replay.jit_flags, replay.events) : context->notes.header.tier;
     buffer_text(&compilation->message);
 
-    void **allocations = (void *)replay.allocations.bytes;
-    for (size_t i = 0; i < replay.allocations.size / sizeof *allocations; i++)
-        free(allocations[i]);
-    replay.allocations.size = replay.small_used = 0;
+    while (replay.allocations.count > 0)
+        free(replay.allocations.items[--replay.allocations.count]);
+    replay.small_used = 0;
 }
 
 struct request {

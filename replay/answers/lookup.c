@@ -40,11 +40,11 @@ static inline struct answer_map *opened_map(struct replay *replay, unsigned id)
 void replay_begin_answers(struct replay *replay)
 {
     replay->compile_number++;
-    replay->changed_answers.size = replay->index_slots.size = 0;
+    replay->changed_answers.count = replay->index_slots.count = 0;
     struct span section = replay->context->notes.sections[NOTE_LATER_ANSWERS];
     struct changed_answer changed = {0};
     while (layout_next_later_answer(replay->layout, &section, &changed.from, &changed.key, &changed.value)) {
-        buffer_append(&replay->changed_answers, &changed, sizeof changed);
+        LIST_ADD(replay->changed_answers) = changed;
         opened_map(replay, changed.from.map_id)->has_later_answers = true;
     }
     if (section.size > 0)
@@ -59,12 +59,10 @@ const struct map *replay_map(struct replay *replay, unsigned id)
 // Counts the call, and returns the later answer that holds for it, if one does.
 static const struct changed_answer *count_call(struct replay *replay, unsigned id, const void *key)
 {
-    struct changed_answer *answers = (void *)replay->changed_answers.bytes;
-    size_t count = replay->changed_answers.size / sizeof *answers;
     size_t key_size = replay->maps[id].map.key_size;
     const struct changed_answer *holding = NULL;
     uint32_t call_number = 0;
-    for (struct changed_answer *answer = answers; answer < answers + count; answer++) {
+    LIST_EACH(answer, replay->changed_answers) {
         if (answer->from.map_id != id || (key_size > 0 && memcmp(answer->key, key, key_size) != 0))
             continue;
         // A listing's questions are not calls, or making one would change the code.
@@ -167,9 +165,7 @@ void *replay_allocate(struct replay *replay, size_t size)
         replay->small_used += (size + 15) & ~(size_t)15;
         return small;
     }
-    void *block = must_allocate(size, 1);
-    buffer_append(&replay->allocations, &block, sizeof block);
-    return block;
+    return LIST_ADD(replay->allocations) = must_allocate(size, 1);
 }
 
 void *replay_clone_blob(struct replay *replay, unsigned pool, uint32_t offset, size_t size)

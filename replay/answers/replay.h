@@ -46,9 +46,9 @@ struct replay {
     struct tier_events events;
 
     uint64_t compile_number;
-    struct buffer index_slots;
-    struct buffer changed_answers;
-    struct buffer bad_inlinees;
+    struct answer_slots index_slots;
+    LIST(struct changed_answer) changed_answers;
+    LIST(method_handle) bad_inlinees;
     struct name_piece name_pieces[16];
     unsigned next_name_piece;
 
@@ -56,7 +56,7 @@ struct replay {
     struct buffer writable;
     struct buffer boundaries;
     struct buffer variables;
-    struct buffer allocations; // pointers, freed when the compile ends
+    LIST(void *) allocations; // freed when the compile ends
     size_t small_used;
     struct answer_map maps[MAP_ID_COUNT];
     _Alignas(16) uint8_t small_allocations[64 << 10];

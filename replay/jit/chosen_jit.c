@@ -35,11 +35,9 @@ static struct jit_need need_of(const struct chosen_jit *first, const struct note
 
 static const struct route *find_route(const struct chosen_jit *first, const struct jit_need *need)
 {
-    const struct route *routes = (const struct route *)first->routes.bytes;
-    for (size_t i = 0; i < first->routes.size / sizeof *routes; i++) {
-        if (memcmp(&routes[i].need, need, sizeof *need) == 0)
-            return &routes[i];
-    }
+    LIST_EACH(route, first->routes)
+        if (memcmp(&route->need, need, sizeof *need) == 0)
+            return route;
     return NULL;
 }
 
@@ -148,7 +146,7 @@ enum provision chosen_jit_provide(struct chosen_jit *first, const struct context
         return PROVISION_KNOWN;
     if (known != NULL) {
         route = *known;
-    } else if (first->routes.size == NEED_LIMIT * sizeof route) {
+    } else if (first->routes.count == NEED_LIMIT) {
         error_set(error, "the contexts come from more than %d builds of the JIT: name one", NEED_LIMIT);
         return PROVISION_FAILED;
     } else if (!find_or_add(first, &route, notify, error)) {
@@ -158,7 +156,7 @@ enum provision chosen_jit_provide(struct chosen_jit *first, const struct context
     route.fits =
         chosen_jit_fits(chosen, layout, error) && fits_target(first, chosen, context, route.need.target, error);
     if (known == NULL)
-        buffer_append(&first->routes, &route, sizeof route);
+        LIST_ADD(first->routes) = route;
     return !route.fits ? PROVISION_UNFIT : known != NULL ? PROVISION_KNOWN : PROVISION_NEW;
 }
 
@@ -209,5 +207,5 @@ void chosen_jit_free(struct chosen_jit *first)
         chosen_jit_free(first->next);
     free(first->next);
     free(first->path);
-    buffer_free(&first->routes);
+    LIST_FREE(first->routes);
 }

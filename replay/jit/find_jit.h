@@ -7,6 +7,7 @@
 #include "shared/dotnet/nuget.h"
 #include "shared/interface/layout.h"
 #include "shared/support/files.h"
+#include "shared/support/list.h"
 
 // `name` is a library, its folder, or a version. A version that is not installed is fetched, after saying so.
 // Returns the real path of the JIT for this machine, which the caller frees, or NULL.
@@ -34,7 +35,7 @@ struct chosen_jit {
     const char *reason; // why it is the default, such as "the build that made the recording"; NULL if it was named
     struct jit *jit;
     struct chosen_jit *next;
-    struct buffer routes; // in the first: which JIT each need was given
+    LIST(struct route) routes; // in the first: which JIT each need was given
 };
 
 // Sets `path` and `reason`. The default is the installed build that made the recording, else the nearest to it.

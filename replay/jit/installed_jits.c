@@ -18,10 +18,9 @@ enum {
 
 static bool is_listed(const struct installed_jits *jits, const char *path)
 {
-    for (size_t i = 0; i < jits->count; i++) {
-        if (strcmp(jits->items[i].path, path) == 0)
+    LIST_EACH(jit, *jits)
+        if (strcmp(jit->path, path) == 0)
             return true;
-    }
     return false;
 }
 
@@ -33,8 +32,8 @@ static void add_jit(struct installed_jits *jits, const char *path, const char *r
         return;
     }
     jit.release = must_duplicate(release);
-    jits->items = must_resize(jits->items, jits->count + 1, sizeof jit);
-    size_t at = jits->count++;
+    size_t at = jits->count;
+    LIST_ADD(*jits) = jit;
     for (; at > 0 && version_is_newer(release, jits->items[at - 1].release); at--)
         jits->items[at] = jits->items[at - 1];
     jits->items[at] = jit;
@@ -96,12 +95,11 @@ struct installed_jits installed_jits_for(struct origin target)
 
 void installed_jits_free(struct installed_jits *jits)
 {
-    for (size_t i = 0; i < jits->count; i++) {
-        free(jits->items[i].path);
-        free(jits->items[i].release);
+    LIST_EACH(jit, *jits) {
+        free(jit->path);
+        free(jit->release);
     }
-    free(jits->items);
-    *jits = (struct installed_jits){0};
+    LIST_FREE(*jits);
 }
 
 static int write_guid(const void *path, int pipe)

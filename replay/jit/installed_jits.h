@@ -1,11 +1,10 @@
 // The JITs on this machine: in .NET installs, and in the runtime packs of the NuGet cache.
 #pragma once
 
-#include <stddef.h>
-
 #include "replay/jit/target.h"
 #include "shared/base/guid.h"
 #include "shared/base/jit_build.h"
+#include "shared/support/list.h"
 
 struct installed_jit {
     char *path;    // the real one
@@ -15,8 +14,7 @@ struct installed_jit {
 
 // Newest first; of one release, that of the `dotnet` on PATH is first.
 struct installed_jits {
-    struct installed_jit *items;
-    size_t count;
+    LIST_OF(struct installed_jit);
 };
 
 // The runtimes' own.

@@ -7,8 +7,8 @@
 // ones.
 static uint32_t inlining_flag(const struct replay *replay, method_handle method)
 {
-    for (size_t at = 0; at < replay->bad_inlinees.size; at += sizeof method)
-        if (load_u64(replay->bad_inlinees.bytes + at) == method)
+    LIST_EACH(inlinee, replay->bad_inlinees)
+        if (*inlinee == method)
             return METHOD_FLAG_DONT_INLINE;
     return 0;
 }
@@ -18,7 +18,7 @@ void replay_set_method_attribs(struct jit_info *self, method_handle method, uint
     struct replay *replay = replay_of(self);
     tier_events_note_attributes(&replay->events, attributes);
     if (!replay->context->has_notes && (attributes & ATTRIBUTE_BAD_INLINEE))
-        buffer_append(&replay->bad_inlinees, &method, sizeof method);
+        LIST_ADD(replay->bad_inlinees) = method;
 }
 
 uint32_t replay_get_method_attribs(struct jit_info *self, method_handle method)
@@ -58,12 +58,12 @@ void replay_get_function_entry_point(struct jit_info *self, method_handle method
     replay_get_function_entry_point_plainly(self, method, entry, access_flags ^ flips[flip % COUNT_OF(flips)]);
 }
 
-// Format 1 stored an absent token as zeros.
+// Older notes come with an absent token stored as zeros.
 bool replay_get_tail_call_helpers(struct jit_info *self, const struct resolved_token *token, const struct sig_info *sig,
                                   uint32_t flags, struct tail_call_helpers *helpers)
 {
     struct replay *replay = replay_of(self);
-    if (token != NULL || replay->context->notes.header.format_version != 1)
+    if (token != NULL || !notes_predate(&replay->context->notes, FEATURE_ABSENT_TOKENS))
         return replay_get_tail_call_helpers_plainly(self, token, sig, flags, helpers);
     struct get_tail_call_helpers_key key = {.flags = flags};
     encode_sig_info(replay, PACKET_GET_TAIL_CALL_HELPERS, &key.sig, sig);
