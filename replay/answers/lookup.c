@@ -62,7 +62,7 @@ static const struct changed_answer *count_call(struct replay *replay, unsigned i
     size_t key_size = replay->maps[id].map.key_size;
     const struct changed_answer *holding = NULL;
     uint32_t call_number = 0;
-    LIST_EACH(answer, replay->changed_answers) {
+    LIST_EACH (answer, replay->changed_answers) {
         if (answer->from.map_id != id || (key_size > 0 && memcmp(answer->key, key, key_size) != 0))
             continue;
         // A listing's questions are not calls, or making one would change the code.

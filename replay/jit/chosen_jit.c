@@ -35,7 +35,7 @@ static struct jit_need need_of(const struct chosen_jit *first, const struct note
 
 static const struct route *find_route(const struct chosen_jit *first, const struct jit_need *need)
 {
-    LIST_EACH(route, first->routes)
+    LIST_EACH (route, first->routes)
         if (memcmp(&route->need, need, sizeof *need) == 0)
             return route;
     return NULL;

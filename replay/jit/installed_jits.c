@@ -18,7 +18,7 @@ enum {
 
 static bool is_listed(const struct installed_jits *jits, const char *path)
 {
-    LIST_EACH(jit, *jits)
+    LIST_EACH (jit, *jits)
         if (strcmp(jit->path, path) == 0)
             return true;
     return false;
@@ -95,7 +95,7 @@ struct installed_jits installed_jits_for(struct origin target)
 
 void installed_jits_free(struct installed_jits *jits)
 {
-    LIST_EACH(jit, *jits) {
+    LIST_EACH (jit, *jits) {
         free(jit->path);
         free(jit->release);
     }

@@ -7,7 +7,7 @@
 // ones.
 static uint32_t inlining_flag(const struct replay *replay, method_handle method)
 {
-    LIST_EACH(inlinee, replay->bad_inlinees)
+    LIST_EACH (inlinee, replay->bad_inlinees)
         if (*inlinee == method)
             return METHOD_FLAG_DONT_INLINE;
     return 0;

@@ -7,7 +7,7 @@
 #include "shared/base/name_glob.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/format/definitions.h"
-#include "shared/support/memory.h"
+#include "shared/support/text_list.h"
 
 const char *const compile_targets[] = {"linux-x64", "linux-arm64", "osx-arm64", "win-x64", "win-arm64", NULL};
 
@@ -53,19 +53,19 @@ static bool find_tools(struct crossgen *crossgen, struct error *error)
 }
 
 // crossgen2 takes a pattern, not a folder.
-static void add_references(struct buffer *words, const struct crossgen *crossgen, const struct compile_input *input)
+static void add_references(struct text_list *words, const struct crossgen *crossgen, const struct compile_input *input)
 {
     const struct runtime *runtime = crossgen->job->collect->settings->runtime;
     for (size_t i = 0; i < input->references.count; i++)
-        words_add(words, must_format("-r:%s", input->references.rows[i]->text));
+        text_list_printf(words, "-r:%s", input->references.rows[i]->text);
     if (strcmp(crossgen->target, HOST_TARGET) == 0) {
-        words_add(words, must_format("-r:%s/*.dll", crossgen->framework));
+        text_list_printf(words, "-r:%s/*.dll", crossgen->framework);
         return;
     }
-    words_add(words, must_format("-r:%s/lib/net%ld.0/*.dll", crossgen->framework, version_major(runtime->version)));
+    text_list_printf(words, "-r:%s/lib/net%ld.0/*.dll", crossgen->framework, version_major(runtime->version));
     char *core = must_format("%s/native/System.Private.CoreLib.dll", crossgen->framework);
     if (access(core, F_OK) == 0)
-        words_add(words, must_format("-r:%s", core));
+        text_list_printf(words, "-r:%s", core);
     free(core);
 }
 
@@ -87,16 +87,18 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
     struct collect *collect = crossgen->job->collect;
     const char *architecture = strchr(crossgen->target, '-') + 1;
     int system_length = (int)(architecture - crossgen->target) - 1;
-    struct buffer words = {0};
-    words_add(&words, must_duplicate(crossgen->program));
-    words_add(&words, must_format("%s%s", input->path[0] == '/' ? "" : "./", input->path));
-    words_add(&words, must_format("-o:%s/image", collect->recording.directory));
-    words_add(&words, must_duplicate("-O"));
+    struct text_list words = {0};
+    text_list_add(&words, crossgen->program);
+    text_list_printf(&words, "%s%s", input->path[0] == '/' ? "" : "./", input->path);
+    text_list_printf(&words, "-o:%s/image", collect->recording.directory);
+    text_list_add(&words, "-O");
     // With one thread it is plain which method failed, and the contexts keep their order from run to run.
-    words_add(&words, must_duplicate("--parallelism:1"));
-    words_add(&words, must_format("--targetarch:%s", architecture));
-    words_add(&words, crossgen->target[0] == 'w' ? must_duplicate("--targetos:windows")
-                                                 : must_format("--targetos:%.*s", system_length, crossgen->target));
+    text_list_add(&words, "--parallelism:1");
+    text_list_printf(&words, "--targetarch:%s", architecture);
+    if (crossgen->target[0] == 'w')
+        text_list_add(&words, "--targetos:windows");
+    else
+        text_list_printf(&words, "--targetos:%.*s", system_length, crossgen->target);
     add_references(&words, crossgen, input);
     struct environment environment = collect_environment(collect);
     environment_set(&environment, TRIAL_EVENTS_VARIABLE, LISTENER_PATH);
@@ -104,9 +106,9 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
     crossgen->listener = (struct listener){.drops_output = true, .take = take_event, .state = crossgen};
     crossgen->begun = 0;
     take_event(crossgen, "");
-    bool ran = command_run_listening(&collect->run, (char **)words.bytes, &environment, &crossgen->listener, error);
+    bool ran = command_run_listening(&collect->run, words.items, &environment, &crossgen->listener, error);
     environment_free(&environment);
-    words_free(&words);
+    text_list_free(&words);
     return ran && (collect->run.interrupt == 0 || error_set(error, "interrupted"));
 }
 
