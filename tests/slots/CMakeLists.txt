@@ -25,10 +25,18 @@ foreach(id ${VERSIONS} net99)
   add_dependencies(slot_round_trip ${program})
 endforeach()
 
-add_executable(test_after_compile after_compile.c)
-target_link_libraries(test_after_compile PRIVATE unit_support net10_structs net10_record_port)
-add_test(NAME test_after_compile COMMAND test_after_compile)
-add_dependencies(unit_tests test_after_compile)
+function(add_slot_suite name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE unit_support ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+  add_dependencies(unit_tests ${name})
+endfunction()
+
+add_slot_suite(test_after_compile after_compile.c net10_structs net10_record_port)
+add_slot_suite(test_upstream_packets upstream_packets.c)
+foreach(id ${VERSIONS})
+  add_slot_suite(test_preconditions_${id} preconditions.c ${id}_structs ${id}_record_port)
+endforeach()
 
 # The programs as they are for a version that has a layout and no ports.
 add_program(portless_jitrr ${CMAKE_SOURCE_DIR}/cli/main.c jitrr_cli)

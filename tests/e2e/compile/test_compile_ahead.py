@@ -7,7 +7,7 @@ import pytest
 from support import container, nuget
 from support.collecting import NOT_RECORDED, fetched_runtimes, scripted, shell_words
 from support.listings import listings
-from support.paths import WORKLOADS
+from support.paths import ROOT, WORKLOADS
 from support.programs import run
 
 CROSSGEN = "Microsoft.NETCore.App.Crossgen2.linux-x64"
@@ -68,6 +68,38 @@ def test_each_versions_crossgen_is_recorded(jitrr, kinds, tmp_path, version):
     env = fetched_runtimes(version)
     assert jitrr.json("compile", "--r2r", "--runtime", version, kinds, cwd=tmp_path, env=env)["compiled"] > 30
     assert assert_verifies(jitrr, tmp_path / "jitrr.mch", env).startswith(version)
+
+
+@pytest.mark.parametrize("target", ["linux-x64", "win-x64", "linux-arm64"])
+def test_net_11s_chunks_of_data_verify(jitrr, csharp, other_runtime, tmp_path, target):
+    options = {"library": True, "runtime": other_runtime("11"), "flags": ["-features:runtime-async=on"]}
+    library = csharp(WORKLOADS / "compile" / "Constants.cs", **options).path
+    nuget.package(CROSSGEN, "11.0.0")
+    nuget.package(f"Microsoft.NETCore.App.Runtime.{target}", "11.0.0")
+    words, env = ("--target", target, "--runtime", "11.0.0", library), fetched_runtimes("11.0.0")
+    assert jitrr.json("compile", *words, cwd=tmp_path, env=env)["compiled"] == 4
+    assert_verifies(jitrr, tmp_path / "jitrr.mch", env)
+
+
+def test_an_older_recording_of_net_11s_chunks_verifies(jitrr):
+    """Its Scale has a float and a double. If this fails, change the reader and not the file."""
+    nuget.package(CROSSGEN, "11.0.0")
+    assert_verifies(jitrr, ROOT / "tests" / "data" / "net11-r2r-format-2.mch")
+
+
+def test_net_8s_ilc_is_recorded_and_its_object_file_is_unchanged(jitrr, csharp, other_runtime, tmp_path):
+    pack = nuget.package("runtime.linux-x64.Microsoft.DotNet.ILCompiler", "8.0.34")
+    nuget.package(CROSSGEN, "8.0.34")
+    library = csharp(THREE, name="Three", library=True, runtime=other_runtime("8")).path
+    method = ("--singlemethodtypename:Three,Three", "--singlemethodname:Second", "--noscan", "-O", "-o:three.o")
+    command = (pack / "tools" / "ilc", library, f"-r:{pack}/sdk/*.dll", f"-r:{pack}/framework/*.dll", *method)
+    run(*command, cwd=tmp_path)
+    plain = (tmp_path / "three.o").read_bytes()
+    summary = jitrr.json("collect", "--aot", "--", *command, cwd=tmp_path)
+    assert [process["name"] for process in summary["by_process"]] == ["ilc"]
+    assert (tmp_path / "three.o").read_bytes() == plain
+    assert "Three:Second():int:this" in [context.name for context in container.read(tmp_path / "jitrr.mch")]
+    assert_verifies(jitrr, tmp_path / "jitrr.mch")
 
 
 @pytest.mark.usefixtures("crossgen")
