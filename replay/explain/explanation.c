@@ -106,14 +106,15 @@ static int compare_branches(const void *left, const void *right)
     return a->call != b->call ? ORDER((uintptr_t)a->call, (uintptr_t)b->call) : ORDER(a->frame, b->frame);
 }
 
-// `firsts` says where each frame's branches start in `all`.
-static void add_subtree(struct inline_tree *tree, const struct explanation *it, const struct branch *all,
+// Takes the frame's branches from `all`, where `firsts` says that they start.
+static void add_subtree(struct inline_tree *tree, const struct explanation *it, const struct inline_tree *all,
                         const uint32_t *firsts, uint32_t frame)
 {
-    for (uint32_t i = firsts[frame]; i < firsts[frame + 1]; i++) {
-        LIST_ADD(*tree) = (struct branch){it->frames[frame].depth + 1, all[i].frame, all[i].call};
-        if (all[i].frame != NULL)
-            add_subtree(tree, it, all, firsts, (uint32_t)(all[i].frame - it->frames));
+    for (uint32_t i = firsts[frame]; i < all->count && place_of_branch(&all->items[i]).frame == frame; i++) {
+        struct branch branch = {it->frames[frame].depth + 1, all->items[i].frame, all->items[i].call};
+        LIST_ADD(*tree) = branch;
+        if (branch.frame != NULL)
+            add_subtree(tree, it, all, firsts, (uint32_t)(branch.frame - it->frames));
     }
 }
 
@@ -126,11 +127,10 @@ struct inline_tree explanation_tree(const struct explanation *it)
         if (it->sites[i].kind == SITE_CALL)
             LIST_ADD(all) = (struct branch){.call = &it->sites[i]};
     LIST_SORT(all, compare_branches);
-    uint32_t *firsts = must_allocate((size_t)it->frame_count + 1, sizeof *firsts);
-    for (uint32_t frame = 0, at = 0; frame <= it->frame_count; firsts[frame++] = at)
-        while (at < all.count && place_of_branch(&all.items[at]).frame < frame)
-            at++;
-    add_subtree(&tree, it, all.items, firsts, 0);
+    uint32_t *firsts = must_allocate(it->frame_count, sizeof *firsts);
+    for (uint32_t i = all.count; i-- > 0;)
+        firsts[place_of_branch(&all.items[i]).frame] = i;
+    add_subtree(&tree, it, &all, firsts, 0);
     free(firsts);
     LIST_FREE(all);
     return tree;

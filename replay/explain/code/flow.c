@@ -1,6 +1,4 @@
 // How control passes between a listing's blocks.
-#include <stdlib.h>
-
 #include "replay/explain/code/listing.h"
 
 static uint32_t block_of_label(const struct listing *listing, uint32_t label)

@@ -1,6 +1,5 @@
 // The constant in a register, found by walking back to the instructions that set it.
 #include <ctype.h>
-#include <stdlib.h>
 
 #include "replay/explain/code/listing.h"
 
@@ -50,17 +49,21 @@ static bool writes(const struct machine_instruction *it, struct register_name na
     if (instruction_is(it, "ldp") && is_named(next_operand(it->operands), name))
         return true;
     return it->flow == FLOW_NEXT && is_named(it->operands, name) && !instruction_is(it, "cmp") &&
-           !instruction_is(it, "test") && !instruction_is(it, "push") && strncmp(it->mnemonic, "st", 2) != 0;
+           !instruction_is(it, "test") && !instruction_is(it, "push") && !starts_with(it->mnemonic, "st");
 }
 
 static uint64_t value_before(const struct listing *listing, uint32_t instruction, struct register_name name,
                              unsigned depth);
 
-static uint64_t immediate(const char *text)
+static unsigned shift_in(const char *text)
 {
     const char *shift = strstr(text, "LSL #");
-    unsigned long bits = shift != NULL ? strtoul(shift + strlen("LSL #"), NULL, 10) % 64 : 0;
-    return strtoull(text + (text[0] == '#'), NULL, 0) << bits;
+    return shift != NULL ? (unsigned)(strtoul(shift + strlen("LSL #"), NULL, 10) % 64) : 0;
+}
+
+static uint64_t immediate(const char *text)
+{
+    return strtoull(text + (text[0] == '#'), NULL, 0) << shift_in(text);
 }
 
 static uint64_t value_after(const struct listing *listing, uint32_t instruction, unsigned depth)
@@ -74,9 +77,7 @@ static uint64_t value_after(const struct listing *listing, uint32_t instruction,
         return immediate(relocation + strlen("reloc "));
     if (instruction_is(it, "movk")) {
         uint64_t earlier = value_before(listing, instruction, name_at(it->operands), depth + 1);
-        const char *shift = strstr(source, "LSL #");
-        uint64_t mask = UINT64_C(0xffff) << (shift != NULL ? strtoul(shift + strlen("LSL #"), NULL, 10) % 64 : 0);
-        return (earlier & ~mask) | immediate(source);
+        return (earlier & ~(UINT64_C(0xffff) << shift_in(source))) | immediate(source);
     }
     if (instruction_is(it, "movn"))
         return ~immediate(source);

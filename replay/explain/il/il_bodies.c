@@ -1,6 +1,6 @@
 #include "replay/explain/il/il_bodies.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
 #include "shared/base/hash.h"
 #include "shared/metadata/opcodes.h"
@@ -9,49 +9,39 @@
 #define TOKEN_TABLE UINT32_C(0xff000000)
 #define TOKEN_MARK UINT32_C(0x800000)
 
-// The first that the name starts with holds.
+// By an opcode's name up to its first dot. Any other is OP_WORK.
 static const struct {
-    const char *prefix;
+    const char *stems;
     struct op op;
 } op_classes[] = {
-    {"nop", {.kind = OP_MOVE, .is_nop = true}},
-    {"ldarg", {.kind = OP_MOVE}},
-    {"ldloc", {.kind = OP_MOVE}},
-    {"ldc.", {.kind = OP_MOVE}},
-    {"ldnull", {.kind = OP_MOVE}},
-    {"dup", {.kind = OP_MOVE}},
-    {"tail.", {.kind = OP_MOVE}},
-    {"starg", {.kind = OP_MOVE, .ends_statement = true}},
-    {"stloc", {.kind = OP_MOVE, .ends_statement = true}},
-    {"pop", {.kind = OP_MOVE, .ends_statement = true}},
-    {"ret", {.kind = OP_MOVE, .ends_statement = true, .returns = true}},
-    {"calli", {.kind = OP_CALL_POINTER}},
-    {"call", {.kind = OP_CALL}},
-    {"newobj", {.kind = OP_NEW_OBJECT}},
-    {"newarr", {.kind = OP_NEW_ARRAY}},
-    {"box", {.kind = OP_BOX}},
-    {"constrained.", {.kind = OP_CONSTRAINED}},
-    {"ldelem", {.kind = OP_ELEMENT}},
-    {"stelem", {.kind = OP_ELEMENT, .ends_statement = true}},
-    {"st", {.kind = OP_WORK, .ends_statement = true}},
-    {"b", {.kind = OP_WORK, .ends_statement = true}},
-    {"switch", {.kind = OP_WORK, .ends_statement = true}},
-    {"leave", {.kind = OP_WORK, .ends_statement = true}},
-    {"end", {.kind = OP_WORK, .ends_statement = true}},
-    {"init", {.kind = OP_WORK, .ends_statement = true}},
-    {"cp", {.kind = OP_WORK, .ends_statement = true}},
-    {"throw", {.kind = OP_WORK, .ends_statement = true}},
-    {"", {.kind = OP_WORK}},
+    {" nop ", {.kind = OP_MOVE, .is_nop = true}},
+    {" ldarg ldarga ldloc ldloca ldc ldnull dup tail ", {.kind = OP_MOVE}},
+    {" starg stloc pop ", {.kind = OP_MOVE, .ends_statement = true}},
+    {" ret ", {.kind = OP_MOVE, .ends_statement = true, .returns = true}},
+    {" calli ", {.kind = OP_CALL_POINTER}},
+    {" call callvirt ", {.kind = OP_CALL}},
+    {" newobj ", {.kind = OP_NEW_OBJECT}},
+    {" newarr ", {.kind = OP_NEW_ARRAY}},
+    {" box ", {.kind = OP_BOX}},
+    {" constrained ", {.kind = OP_CONSTRAINED}},
+    {" ldelem ldelema ", {.kind = OP_ELEMENT}},
+    {" stelem ", {.kind = OP_ELEMENT, .ends_statement = true}},
+    {" stind stfld stsfld stobj initobj initblk cpobj cpblk br brtrue brfalse beq bne bge bgt ble blt switch leave"
+     " endfinally endfilter throw rethrow break ",
+     {.kind = OP_WORK, .ends_statement = true}},
 };
 
 static struct op classify(const uint8_t *opcode, const struct instruction *instruction)
 {
     static uint8_t known[2][UINT8_MAX + 1]; // the class's number, plus 1
     uint8_t *class = &known[instruction->operand_bytes - opcode > 1][instruction->operand_bytes[-1]];
-    for (uint8_t i = 0; *class == 0; i++)
-        if (strncmp(instruction->name, op_classes[i].prefix, strlen(op_classes[i].prefix)) == 0)
-            *class = i + 1;
-    return op_classes[*class - 1].op;
+    if (*class == 0) {
+        char stem[16];
+        snprintf(stem, sizeof stem, " %.*s ", (int)strcspn(instruction->name, "."), instruction->name);
+        for (*class = 1; *class <= COUNT_OF(op_classes) && strstr(op_classes[*class - 1].stems, stem) == NULL;)
+            ++*class;
+    }
+    return *class <= COUNT_OF(op_classes) ? op_classes[*class - 1].op : (struct op){.kind = OP_WORK};
 }
 
 static uint32_t variable_of(const struct instruction *instruction)
@@ -75,6 +65,7 @@ static uint32_t scan(struct il_bodies *bodies, struct span il, uint8_t *copy)
     for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end) {
         struct op op = classify(il.bytes + at, &instruction);
         op.offset = (uint32_t)at;
+        op.first_site = op.last_site = NONE;
         int32_t distance = instruction.operand == OPERAND_SHORT_BRANCH ? (int8_t)instruction.operand_bytes[0]
                            : instruction.operand == OPERAND_BRANCH     ? (int32_t)load_u32(instruction.operand_bytes)
                                                                        : 0;

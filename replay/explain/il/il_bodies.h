@@ -25,6 +25,7 @@ struct op {
     uint32_t token;
     uint32_t variable; // that it loads or stores: a number of its own for each local and argument, or else 0
     uint32_t target;   // the offset that it branches forward to, or else 0
+    uint32_t first_site, last_site; // in the trace, or NONE
     uint8_t kind;
     bool ends_statement; // so does a call without a result
     bool returns;

@@ -26,22 +26,22 @@ static void suspect_site(struct analysis *analysis, uint64_t key, uint32_t site)
 static void suspect_operations(struct analysis *analysis, uint64_t key, enum op_kind kind)
 {
     for (uint32_t step = 0; step < analysis->statements.steps.count; step++)
-        if (analysis->trace.il.ops.items[analysis->statements.steps.items[step].op].kind == kind)
+        if (step_op(&analysis->statements, step)->kind == kind)
             matching_add_suspect(&analysis->matching, key, step, NONE);
 }
 
 static void seek(struct analysis *analysis, uint64_t key, const struct site *site)
 {
     uint32_t number = (uint32_t)(site - analysis->sites.items);
-    LIST_ADD(analysis->matching.findings) = (struct finding){key, site->instruction, .number = number};
+    LIST_ADD(analysis->matching.sightings) = (struct sighting){key, site->instruction, .number = number};
 }
 
 static void match(struct analysis *analysis)
 {
     matching_run(&analysis->matching, &analysis->statements);
-    LIST_EACH (finding, analysis->matching.findings)
-        if (finding->number != NONE)
-            analysis->sites.items[finding->number].place = finding->place;
+    LIST_EACH (sighting, analysis->matching.sightings)
+        if (sighting->number != NONE)
+            analysis->sites.items[sighting->number].place = sighting->place;
     LIST_EACH (suspect, analysis->matching.suspects)
         if (suspect->site != NONE)
             analysis->facts.items[suspect->site].is_claimed |= suspect->is_certain;
@@ -49,7 +49,7 @@ static void match(struct analysis *analysis)
 
 static void forget(struct analysis *analysis)
 {
-    analysis->matching.findings.count = analysis->matching.suspects.count = 0;
+    analysis->matching.sightings.count = analysis->matching.suspects.count = 0;
 }
 
 static enum dispatch dispatch_of(const struct observed_call *call)
@@ -63,8 +63,8 @@ static enum dispatch dispatch_of(const struct observed_call *call)
 
 static bool has_inline(const struct trace *trace, uint32_t site)
 {
-    for (uint32_t at = trace->sites.items[site].first_target; at != NONE; at = trace->targets.items[at].next)
-        if (trace->targets.items[at].state == TARGET_INLINED)
+    for (uint32_t at = trace->sites.items[site].first_callee; at != NONE; at = trace->callees.items[at].next)
+        if (trace->callees.items[at].state == CALLEE_INLINED)
             return true;
     return false;
 }
@@ -88,36 +88,36 @@ bool analysis_is_guarded(const struct analysis *analysis, uint32_t site)
 static void add_reason(const struct analysis *analysis, uint32_t origin, struct site *site)
 {
     const struct trace *trace = &analysis->trace;
-    for (uint32_t at = trace->sites.items[origin].first_target; at != NONE; at = trace->targets.items[at].next) {
-        const struct target *target = &trace->targets.items[at];
-        bool is_own = callee_key(analysis, target->method, false) == callee_key(analysis, site->handle, false);
-        if (target->state == TARGET_REFUSED && (is_own || site->reason[0] == '\0')) {
-            site->reason = target->reason;
-            site->reason_is_of_guess = site->dispatch != DISPATCH_DIRECT && (!is_own || target->was_found) &&
-                                       strstr(target->reason, "not direct") == NULL;
+    for (uint32_t at = trace->sites.items[origin].first_callee; at != NONE; at = trace->callees.items[at].next) {
+        const struct considered_callee *callee = &trace->callees.items[at];
+        bool is_own = callee_key(analysis, callee->method, false) == callee_key(analysis, site->handle, false);
+        if (callee->state == CALLEE_REFUSED && (is_own || site->reason[0] == '\0')) {
+            site->reason = callee->reason;
+            site->reason_is_of_guess = site->dispatch != DISPATCH_DIRECT && (!is_own || callee->was_found) &&
+                                       strstr(callee->reason, "not direct") == NULL;
         }
     }
 }
 
 // Each field is set only when all the suspects that are left agree on it.
-static void describe_call(struct analysis *analysis, const struct finding *finding)
+static void describe_call(struct analysis *analysis, const struct sighting *sighting)
 {
-    struct site *site = &analysis->sites.items[finding->number];
+    struct site *site = &analysis->sites.items[sighting->number];
     struct site agreed = *site;
-    for (uint32_t i = 0; i < finding->suspect_count; i++) {
-        uint32_t origin = analysis->matching.verdicts.items[finding->first_suspect + i];
+    for (uint32_t i = 0; i < sighting->suspect_count; i++) {
+        uint32_t origin = analysis->matching.left_sites.items[sighting->first_suspect + i];
         if (origin == NONE)
             return;
         const struct observed_call *call = &analysis->trace.sites.items[origin].call;
         struct site one = *site;
-        if (finding->key == KEY_INDIRECT) {
+        if (sighting->key == KEY_INDIRECT) {
             one.handle = call->method;
             one.name = handles_name(&analysis->handles, call->method);
         }
-        one.dispatch = finding->key & KEY_INDIRECT ? dispatch_of(call) : DISPATCH_DIRECT;
+        one.dispatch = sighting->key & KEY_INDIRECT ? dispatch_of(call) : DISPATCH_DIRECT;
         add_reason(analysis, origin, &one);
         one.guarded = analysis_is_guarded(analysis, origin);
-        one.profile = finding->suspect_count == 1 ? analysis->facts.items[origin].profile : site->profile;
+        one.profile = sighting->suspect_count == 1 ? analysis->facts.items[origin].profile : site->profile;
         agreed = i == 0 ? one : agreed;
         agreed.name = agreed.handle == one.handle ? agreed.name : site->name;
         agreed.handle = agreed.handle == one.handle ? agreed.handle : site->handle;
@@ -139,8 +139,8 @@ static void match_calls(struct analysis *analysis)
         facts->has_indirect_call |= suspect->is_certain && (suspect->key & KEY_INDIRECT);
         facts->may_have_indirect_call |= suspect->is_possible && (suspect->key & KEY_INDIRECT);
     }
-    LIST_EACH (finding, analysis->matching.findings)
-        describe_call(analysis, finding);
+    LIST_EACH (sighting, analysis->matching.sightings)
+        describe_call(analysis, sighting);
     forget(analysis);
 }
 
@@ -150,12 +150,12 @@ static void place_named_calls(struct analysis *analysis)
     for (uint32_t i = 0; i < trace->sites.count; i++) {
         const struct observed_call *call = &trace->sites.items[i].call;
         bool is_indirect = may_stay_indirect(analysis, i);
-        if (call->method != 0 && (is_indirect || trace->sites.items[i].first_target == NONE))
+        if (call->method != 0 && (is_indirect || trace->sites.items[i].first_callee == NONE))
             suspect_site(analysis, callee_key(analysis, call->method, is_indirect), i);
     }
-    LIST_EACH (target, trace->targets)
-        if (target->state != TARGET_INLINED)
-            suspect_site(analysis, callee_key(analysis, target->method, false), target->site);
+    LIST_EACH (callee, trace->callees)
+        if (callee->state != CALLEE_INLINED)
+            suspect_site(analysis, callee_key(analysis, callee->method, false), callee->site);
     LIST_EACH (site, analysis->sites) {
         if (site->handle == 0 || (site->kind != SITE_CALL && site->form != ALLOCATES_STRING))
             continue;
@@ -175,7 +175,7 @@ static void place_unnamed_calls(struct analysis *analysis)
         const struct observed_call *call = &analysis->trace.sites.items[i].call;
         bool is_named = !analysis->listing.is_arm && (call->route == ROUTE_VTABLE || call->is_delegate_invoke);
         // Where the JIT inlines, it gives a verdict on every call but those that it expands.
-        bool is_expanded = analysis->trace.targets.count > 0 && analysis->trace.sites.items[i].first_target == NONE &&
+        bool is_expanded = analysis->trace.callees.count > 0 && analysis->trace.sites.items[i].first_callee == NONE &&
                            call->route == ROUTE_STUB;
         if (may_stay_indirect(analysis, i) && !is_expanded && !is_named && !analysis->facts.items[i].has_indirect_call)
             suspect_site(analysis, KEY_INDIRECT, i);
@@ -189,12 +189,12 @@ static void place_unnamed_calls(struct analysis *analysis)
 static void match_allocations(struct analysis *analysis)
 {
     match(analysis);
-    LIST_EACH (finding, analysis->matching.findings) {
-        struct site *site = &analysis->sites.items[finding->number];
-        bool all_box = finding->suspect_count > 0;
+    LIST_EACH (sighting, analysis->matching.sightings) {
+        struct site *site = &analysis->sites.items[sighting->number];
+        bool all_box = sighting->suspect_count > 0;
         uint64_t cls = 0;
-        for (uint32_t i = 0; i < finding->suspect_count; i++) {
-            uint32_t origin = analysis->matching.verdicts.items[finding->first_suspect + i];
+        for (uint32_t i = 0; i < sighting->suspect_count; i++) {
+            uint32_t origin = analysis->matching.left_sites.items[sighting->first_suspect + i];
             all_box &= trace_op(&analysis->trace, origin)->kind >= OP_BOX;
             cls =
                 i == 0 || cls == analysis->trace.sites.items[origin].cls ? analysis->trace.sites.items[origin].cls : 0;
@@ -273,7 +273,7 @@ static void place_range_checks(struct analysis *analysis)
     suspect_operations(analysis, KEY_CHECK, OP_ELEMENT);
     for (uint32_t i = 0; i < analysis->trace.sites.count; i++) {
         const struct il_site *site = &analysis->trace.sites.items[i];
-        if (site->call.method == 0 || site->first_target != NONE)
+        if (site->call.method == 0 || site->first_callee != NONE)
             continue;
         for (unsigned checks = checks_in_call(handles_name(&analysis->handles, site->call.method)); checks > 0;
              checks--)
@@ -283,15 +283,15 @@ static void place_range_checks(struct analysis *analysis)
         if (site->kind == SITE_RANGE_CHECK)
             seek(analysis, KEY_CHECK, site);
     LIST_EACH (instruction, analysis->checking_helpers)
-        LIST_ADD(analysis->matching.findings) = (struct finding){KEY_CHECK, *instruction, .number = NONE};
+        LIST_ADD(analysis->matching.sightings) = (struct sighting){KEY_CHECK, *instruction, .number = NONE};
     match(analysis);
     // Other intrinsics check ranges too, so where the mapping speaks against every suspect, none is taken.
     analysis->helper_checks.count = 0;
-    LIST_EACH (finding, analysis->matching.findings) {
-        bool is_contradicted = finding->mapping != NONE && finding->mapped == NONE;
-        struct place place = is_contradicted ? statements_anywhere(&analysis->statements) : finding->place;
-        if (finding->number != NONE)
-            analysis->sites.items[finding->number].place = place;
+    LIST_EACH (sighting, analysis->matching.sightings) {
+        bool is_contradicted = sighting->mapping != NONE && sighting->mapped == NONE;
+        struct place place = is_contradicted ? statements_anywhere(&analysis->statements) : sighting->place;
+        if (sighting->number != NONE)
+            analysis->sites.items[sighting->number].place = place;
         else
             LIST_ADD(analysis->helper_checks) = place;
     }

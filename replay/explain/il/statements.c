@@ -94,7 +94,7 @@ static void mark_mappings(struct statements *all)
         LIST_ADD(all->mapping_steps) = step;
         if (step != NONE) {
             all->steps.items[step].mapped_before = step;
-            all->statements.items[all->steps.items[step].statement].is_mapped = true;
+            step_statement(all, step)->is_mapped = true;
         }
     }
     for (uint32_t step = all->steps.count, next = NONE; step-- > 0;) {
@@ -111,7 +111,7 @@ static void mark_passed(struct statements *all)
     uint32_t passed = 0;
     for (uint32_t step = 0; step < all->steps.count; step++) {
         struct step *at = &all->steps.items[step];
-        const struct op *op = &all->trace->il.ops.items[at->op];
+        const struct op *op = step_op(all, step);
         const struct node_steps *node = &all->nodes.items[at->node];
         at->passed = passed = at->mapped_before == step ? step : passed < at->passed ? passed : at->passed;
         const struct il_body *body = body_of(all, at->node);
@@ -126,16 +126,13 @@ static void mark_passed(struct statements *all)
 
 static bool feeds_next(const struct statements *all, const struct statement *statement)
 {
-    const struct step *last = &all->steps.items[statement->end_step - 1];
-    uint32_t variable = all->trace->il.ops.items[last->op].variable;
-    uint32_t end = all->nodes.items[last->node].end_step;
+    uint32_t node = all->steps.items[statement->end_step - 1].node, end = all->nodes.items[node].end_step;
+    uint32_t variable = step_op(all, statement->end_step - 1)->variable;
     for (uint32_t step = statement->end_step; variable != 0 && step < end; step++) {
-        const struct step *at = &all->steps.items[step];
-        const struct op *op = &all->trace->il.ops.items[at->op];
-        if (at->node == last->node && op->variable == variable)
-            return !op->ends_statement;
-        if (at->node == last->node && all->statements.items[at->statement].is_mapped)
-            end = all->statements.items[at->statement].end_step;
+        if (all->steps.items[step].node == node && step_op(all, step)->variable == variable)
+            return !step_op(all, step)->ends_statement;
+        if (all->steps.items[step].node == node && step_statement(all, step)->is_mapped)
+            end = step_statement(all, step)->end_step;
     }
     return false;
 }
@@ -154,11 +151,11 @@ static void weigh_node(struct statements *all, uint32_t node)
     const uint32_t *slots = all->slots.items + steps->first_slot;
     uint32_t op_count = body_of(all, node)->op_count, earlier_mapped = NONE;
     for (uint32_t i = 0; i < op_count; i++)
-        steps->returns += all->trace->il.ops.items[all->steps.items[slots[i]].op].returns;
+        steps->returns += step_op(all, slots[i])->returns;
     struct work work = {.first_offset = NO_OFFSET};
     bool returns_work = false;
     for (uint32_t i = 0; i < op_count; i++) {
-        struct statement *statement = &all->statements.items[all->steps.items[slots[i]].statement];
+        struct statement *statement = step_statement(all, slots[i]);
         if (statement->first_step == slots[i]) {
             statement->earlier_mapped = earlier_mapped;
             statement->feeds_next = feeds_next(all, statement);
@@ -177,7 +174,7 @@ static void weigh_node(struct statements *all, uint32_t node)
     if (!returns_work || work.total == 0 || steps->call_step == NONE)
         return;
     steps->returned = work;
-    struct work *callers = &all->statements.items[all->steps.items[steps->call_step].statement].work;
+    struct work *callers = &step_statement(all, steps->call_step)->work;
     callers->total += work.total;
     add_inlinees(all, callers, 1, node);
 }

@@ -4,6 +4,8 @@
 // and a value that is used once moves into the next statement. So a mapping is evidence, not an answer.
 #pragma once
 
+#include <sys/param.h>
+
 #include "replay/explain/code/listing.h"
 #include "replay/explain/il/trace.h"
 
@@ -51,6 +53,10 @@ struct node_steps {
     struct work returned; // what has no mapping of its own, and goes to the caller
 };
 
+struct step_range {
+    uint32_t first, end;
+};
+
 // Zero it once and reuse it.
 struct statements {
     const struct trace *trace;
@@ -69,9 +75,21 @@ void statements_build(struct statements *all, const struct trace *trace, const s
 uint32_t statements_step_of_site(const struct statements *all, uint32_t site);
 // Whether the code of `step` can follow a mapping of the step `mapped`.
 bool statements_allow(const struct statements *all, uint32_t step, uint32_t mapped);
+// It is not allowed for any `mapped` outside this.
+struct step_range statements_reach(const struct statements *all, uint32_t step);
 // Ranges in places name nodes, not frames.
 struct il_range statements_range_in_parent(const struct statements *all, struct il_range range);
 struct place statements_anywhere(const struct statements *all);
 struct place statements_place(const struct statements *all, uint32_t instruction);
 // The node whose time the instruction is: that of its place, or an inlinee that does nearly all the work there.
 uint32_t statements_worker(const struct statements *all, uint32_t instruction);
+
+static inline const struct op *step_op(const struct statements *all, uint32_t step)
+{
+    return &all->trace->il.ops.items[all->steps.items[step].op];
+}
+
+static inline struct statement *step_statement(const struct statements *all, uint32_t step)
+{
+    return &all->statements.items[all->steps.items[step].statement];
+}

@@ -15,22 +15,16 @@ const struct method_body *trace_method(const struct trace *trace, uint64_t metho
     return NULL;
 }
 
-struct target *trace_target(const struct trace *trace, uint32_t site, uint64_t method)
+// Unless the site has it already.
+static struct considered_callee *add_callee(struct trace *trace, uint32_t site, uint64_t method)
 {
-    for (uint32_t at = trace->sites.items[site].first_target; at != NONE; at = trace->targets.items[at].next)
-        if (trace->targets.items[at].method == method)
-            return &trace->targets.items[at];
-    return NULL;
-}
-
-static struct target *add_target(struct trace *trace, uint32_t site, uint64_t method)
-{
-    if (trace_target(trace, site, method) == NULL) {
-        uint32_t *first = &trace->sites.items[site].first_target;
-        LIST_ADD(trace->targets) = (struct target){site, *first, method, TARGET_FOUND, false, ""};
-        *first = trace->targets.count - 1;
-    }
-    return trace_target(trace, site, method);
+    uint32_t *first = &trace->sites.items[site].first_callee;
+    for (uint32_t at = *first; at != NONE; at = trace->callees.items[at].next)
+        if (trace->callees.items[at].method == method)
+            return &trace->callees.items[at];
+    LIST_ADD(trace->callees) = (struct considered_callee){site, *first, method, CALLEE_FOUND, false, ""};
+    *first = trace->callees.count - 1;
+    return &trace->callees.items[*first];
 }
 
 static const uint8_t *on_il(struct observer *observer, uint64_t method, const uint8_t *il, uint32_t size)
@@ -55,12 +49,14 @@ static uint32_t on_token(struct observer *observer, uint32_t token)
 static struct il_site *open_site(struct trace *trace)
 {
     bool in_inlinee = trace->open_decisions.count > 0;
-    uint32_t site = in_inlinee ? trace->open_decisions.items[0].first_site : 0;
-    while (site < trace->sites.count && trace->sites.items[site].op != trace->current_op)
-        site++;
-    if (site == trace->sites.count)
+    struct op *op = &trace->il.ops.items[trace->current_op];
+    uint32_t site = in_inlinee ? op->last_site : op->first_site;
+    if (site == NONE || (in_inlinee && site < trace->open_decisions.items[0].first_site)) {
+        op->last_site = site = trace->sites.count;
+        op->first_site = op->first_site != NONE ? op->first_site : site;
         LIST_ADD(trace->sites) =
-            (struct il_site){trace->current_op, in_inlinee ? NONE : 0, trace->current_class, .first_target = NONE};
+            (struct il_site){trace->current_op, in_inlinee ? NONE : 0, trace->current_class, .first_callee = NONE};
+    }
     trace->current_site = site;
     trace->current_op = NONE;
     return &trace->sites.items[site];
@@ -89,13 +85,13 @@ static void on_devirtualized(struct observer *observer, uint64_t virtual_method,
 {
     struct trace *trace = trace_of(observer);
     if (trace->current_site != NONE && trace->sites.items[trace->current_site].call.method == virtual_method) {
-        add_target(trace, trace->current_site, method)->was_found = true;
+        add_callee(trace, trace->current_site, method)->was_found = true;
         return;
     }
     uint32_t found = 0;
     for (uint32_t site = 0; site < trace->sites.count; site++) {
         if (trace->sites.items[site].node != NONE && trace->sites.items[site].call.method == virtual_method) {
-            add_target(trace, site, method);
+            add_callee(trace, site, method);
             trace->current_site = found++ == 0 ? site : NONE;
         }
     }
@@ -115,16 +111,16 @@ static bool is_indirect(const struct il_site *site)
 }
 
 // A guess may be inlined under another handle than it was checked under, such as a struct's unboxed entry.
-static struct target *next_candidate(const struct trace *trace, uint64_t method, bool takes_any_guess)
+static struct considered_callee *next_candidate(const struct trace *trace, uint64_t method, bool takes_any_guess)
 {
     const struct il_site *sites = trace->sites.items;
     for (uint32_t node = trace->nodes.count - 1; node != NONE; node = trace->nodes.items[node].parent) {
-        struct target *first = NULL;
-        LIST_EACH (target, trace->targets)
-            if (target->state == TARGET_CANDIDATE && sites[target->site].node == node &&
-                (takes_any_guess ? is_indirect(&sites[target->site]) : target->method == method) &&
-                (first == NULL || sites[target->site].op < sites[first->site].op))
-                first = target;
+        struct considered_callee *first = NULL;
+        LIST_EACH (callee, trace->callees)
+            if (callee->state == CALLEE_CANDIDATE && sites[callee->site].node == node &&
+                (takes_any_guess ? is_indirect(&sites[callee->site]) : callee->method == method) &&
+                (first == NULL || sites[callee->site].op < sites[first->site].op))
+                first = callee;
         if (first != NULL)
             return first;
     }
@@ -132,14 +128,14 @@ static struct target *next_candidate(const struct trace *trace, uint64_t method,
 }
 
 // The checks of a guarded call name the virtual method, and come in the order of the guesses.
-static struct target *unchecked_guess(const struct trace *trace, uint64_t method)
+static struct considered_callee *unchecked_guess(const struct trace *trace, uint64_t method)
 {
     const struct il_site *site = &trace->sites.items[trace->current_site];
-    struct target *oldest = NULL;
-    for (uint32_t at = site->first_target; at != NONE; at = trace->targets.items[at].next)
-        if (trace->targets.items[at].state == TARGET_FOUND &&
-            (method == site->call.method || method == trace->targets.items[at].method))
-            oldest = &trace->targets.items[at];
+    struct considered_callee *oldest = NULL;
+    for (uint32_t at = site->first_callee; at != NONE; at = trace->callees.items[at].next)
+        if (trace->callees.items[at].state == CALLEE_FOUND &&
+            (method == site->call.method || method == trace->callees.items[at].method))
+            oldest = &trace->callees.items[at];
     return oldest;
 }
 
@@ -150,16 +146,16 @@ static bool awaits_check(const struct trace *trace, uint64_t method)
     const struct il_site *site = &trace->sites.items[trace->current_site];
     bool is_its_own =
         method == 0 || method == site->call.method || trace_op(trace, trace->current_site)->kind == OP_NEW_OBJECT;
-    return unchecked_guess(trace, method) != NULL || (site->first_target == NONE && is_its_own);
+    return unchecked_guess(trace, method) != NULL || (site->first_callee == NONE && is_its_own);
 }
 
 static void end_attempt(struct trace *trace, struct open_decision attempt, bool inlined, const char *reason)
 {
-    struct target *target = next_candidate(trace, attempt.method, false);
-    if (target != NULL) {
-        target->method = attempt.method;
-        target->state = inlined ? TARGET_INLINED : TARGET_REFUSED;
-        target->reason = reason;
+    struct considered_callee *callee = next_candidate(trace, attempt.method, false);
+    if (callee != NULL) {
+        callee->method = attempt.method;
+        callee->state = inlined ? CALLEE_INLINED : CALLEE_REFUSED;
+        callee->reason = reason;
     }
     trace->current_op = trace->current_site = NONE;
     trace->open_decisions.count = 0;
@@ -168,7 +164,7 @@ static void end_attempt(struct trace *trace, struct open_decision attempt, bool 
         return;
     for (uint32_t site = attempt.first_site; site < trace->sites.count; site++)
         trace->sites.items[site].node = trace->nodes.count;
-    uint32_t site = target != NULL ? target->site : NONE;
+    uint32_t site = callee != NULL ? callee->site : NONE;
     LIST_ADD(trace->nodes) =
         (struct node){attempt.method, method->body, site != NONE ? trace->sites.items[site].node : 0, site, reason};
 }
@@ -190,10 +186,10 @@ static void on_decision(struct observer *observer, uint64_t inlinee, enum inline
         end_attempt(trace, opened, verdict == VERDICT_INLINED, reason);
     } else if (trace->current_site != NONE) {
         uint64_t method = inlinee != 0 ? inlinee : trace->sites.items[trace->current_site].call.method;
-        struct target *target = unchecked_guess(trace, method);
-        target = target != NULL ? target : add_target(trace, trace->current_site, method);
-        target->state = verdict == VERDICT_CANDIDATE ? TARGET_CANDIDATE : TARGET_REFUSED;
-        target->reason = verdict == VERDICT_CANDIDATE ? "" : reason;
+        struct considered_callee *callee = unchecked_guess(trace, method);
+        callee = callee != NULL ? callee : add_callee(trace, trace->current_site, method);
+        callee->state = verdict == VERDICT_CANDIDATE ? CALLEE_CANDIDATE : CALLEE_REFUSED;
+        callee->reason = verdict == VERDICT_CANDIDATE ? "" : reason;
     }
 }
 
@@ -218,11 +214,11 @@ static void on_rich_mappings(struct observer *observer, const struct inline_node
         is_same_tree = nodes[i].method == trace->nodes.items[i].method;
     if (node_count == 1 && !is_same_tree) {
         trace->nodes.count = 1;
-        trace->targets.count = 0;
+        trace->callees.count = 0;
     }
     LIST_EACH (site, trace->sites) {
         site->node = site->node < trace->nodes.count ? site->node : NONE;
-        site->first_target = site->first_target < trace->targets.count ? site->first_target : NONE;
+        site->first_callee = site->first_callee < trace->callees.count ? site->first_callee : NONE;
     }
     for (uint32_t parent = 0; is_same_tree && parent < node_count; parent++) {
         uint32_t child = nodes[parent].first_child;
@@ -252,9 +248,8 @@ void trace_begin(struct trace *trace, bool wants_boundaries)
         .rich_mappings = on_rich_mappings,
     };
     il_bodies_clear(&trace->il);
-    trace->methods.count = trace->sites.count = trace->targets.count = trace->nodes.count = 0;
-    trace->mappings.count = 0;
-    trace->open_decisions.count = 0;
+    trace->methods.count = trace->sites.count = trace->callees.count = trace->nodes.count = 0;
+    trace->mappings.count = trace->open_decisions.count = 0;
     trace->wants_boundaries = wants_boundaries;
     trace->current_op = trace->current_site = NONE;
 }

@@ -10,22 +10,22 @@ struct il_site {
     uint32_t node; // NONE in an inlinee that was given up
     uint64_t cls;
     struct observed_call call; // its method is 0 unless it calls
-    uint32_t first_target;     // or NONE
+    uint32_t first_callee;     // or NONE
 };
 
-enum target_state {
-    TARGET_FOUND, // by devirtualisation
-    TARGET_CANDIDATE,
-    TARGET_REFUSED,
-    TARGET_INLINED,
+enum callee_state {
+    CALLEE_FOUND, // by devirtualisation
+    CALLEE_CANDIDATE,
+    CALLEE_REFUSED,
+    CALLEE_INLINED,
 };
 
 // A method that the JIT considered for a call. A guarded call may have several.
-struct target {
+struct considered_callee {
     uint32_t site;
     uint32_t next; // of the site, or NONE
     uint64_t method;
-    enum target_state state;
+    enum callee_state state;
     bool was_found;
     const char *reason; // in the JIT's own memory
 };
@@ -55,7 +55,7 @@ struct trace {
     struct il_bodies il;
     LIST(struct method_body) methods;
     LIST(struct il_site) sites;
-    LIST(struct target) targets;
+    LIST(struct considered_callee) callees;
     LIST(struct node) nodes;
     LIST(struct rich_mapping) mappings; // by offset in the code
 
@@ -71,8 +71,6 @@ struct trace {
 void trace_begin(struct trace *trace, bool wants_boundaries);
 // NULL for a method whose IL the JIT did not get.
 const struct method_body *trace_method(const struct trace *trace, uint64_t method);
-// NULL when the site has no such target.
-struct target *trace_target(const struct trace *trace, uint32_t site, uint64_t method);
 
 static inline const struct op *trace_op(const struct trace *trace, uint32_t site)
 {
