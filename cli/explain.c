@@ -1,6 +1,4 @@
 #include <limits.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/explaining.h"
@@ -13,7 +11,7 @@ enum {
 };
 
 struct explain {
-    struct explaining run; // first, so that its receiver finds the rest
+    struct explaining run;
     struct survey survey;
     const char *folder;
     const char *json_path;
@@ -60,12 +58,6 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{&explaining_parser, 0, NULL, 0}, {0}},
 };
 
-static bool receive(struct explaining *run, const struct work_result *work, struct span packed,
-                    const struct explanation *explanation)
-{
-    return survey_add(&((struct explain *)run)->survey, work, packed, explanation, &run->error);
-}
-
 static bool open_outputs(struct explain *explain, struct error *error)
 {
     if (!inputs_spare(&explain->run.options.select.pool.inputs, explain->json_path, error) ||
@@ -81,8 +73,8 @@ static bool open_outputs(struct explain *explain, struct error *error)
 }
 
 // Takes the output, and leaves NULL in its place.
-static bool fill(struct output **opened, survey_writer *write, const struct survey *survey, const json_t *summary,
-                 struct error *error)
+static bool fill(struct output **opened, bool (*write)(FILE *, struct survey *, const json_t *, struct error *),
+                 struct survey *survey, const json_t *summary, struct error *error)
 {
     struct output *output = *opened;
     if (output == NULL || !write(output_stream(output), survey, summary, error))
@@ -103,9 +95,10 @@ static bool report(struct explain *explain, const json_t *summary, struct error 
                                            : DEFAULT_TOP;
     bool json_takes_stdout = explain->json_path != NULL &&
                              (strcmp(explain->json_path, "-") == 0 || strcmp(explain->json_path, "/dev/stdout") == 0);
+    survey_finish(&explain->survey);
     if (!fill(&explain->json, survey_write_json, &explain->survey, summary, error) ||
         !fill(&explain->page, survey_write_page, &explain->survey, summary, error) ||
-        (!json_takes_stdout && !explain_print(&explain->survey, top, error)))
+        (!json_takes_stdout && !survey_print(stdout, &explain->survey, top, error)))
         return false;
     if (explain->folder != NULL)
         fprintf(json_takes_stdout ? stderr : stdout, "Open %s/index.html\n", explain->folder);
@@ -115,15 +108,18 @@ static bool report(struct explain *explain, const json_t *summary, struct error 
 
 int explain_main(int argc, char **argv)
 {
-    static struct explain explain = {.run.receive = receive, .top = -1};
+    static struct explain explain = {.top = -1};
     cli_parse(&parser, argc, argv, 0, &explain);
     explain.survey.symbols = cli_open_symbols(&explain.run.symbol_paths);
-    explain.run.replayer.compile = explain.folder != NULL ? explain_fully : explain_briefly;
+    struct explain_job job = {.detail = explain.folder != NULL ? DETAIL_LINES : DETAIL_SITES,
+                              .receive = survey_add,
+                              .receiver = &explain.survey,
+                              .activity = "Explaining"};
     struct error error;
     int status = 0;
     json_t *summary = NULL;
     if (!open_outputs(&explain, &error) ||
-        ((summary = explaining_run(&explain.run, "Explaining", &status)) != NULL && !report(&explain, summary, &error)))
+        ((summary = explaining_run(&explain.run, job, &status)) != NULL && !report(&explain, summary, &error)))
         status = cli_fail("%s", error.text);
     output_discard(explain.json);
     output_discard(explain.page);

@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/options/options.h"
+#include "report/explain/explain.h"
 #include "shared/collection/hot_methods.h"
 
 enum {
@@ -191,7 +192,7 @@ static int run(const struct hot_options *options, struct hot_ranking *ranking)
                         options->inputs.count == 1 ? "the collection has" : "the collections have");
     if (ranking->matched == 0 && !filter_is_empty(&options->filter)) {
         cli_message(FILTER_NO_MATCH " %s", filter_describe(&options->filter, error.text, sizeof error.text));
-        cli_advise_on_methods(&options->inputs, &options->filter, NULL);
+        advise_on_methods(&options->inputs, &options->filter, NULL, cli_message);
         return EXIT_ERROR;
     }
     if (ranking->contexts > 0 && (options->json_path == NULL || strcmp(options->json_path, "-") != 0))

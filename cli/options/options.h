@@ -37,10 +37,6 @@ extern const struct argp symbols_parser;
 // NULL without any. A path that cannot be read ends the program with EXIT_ERROR.
 struct symbols *cli_open_symbols(const struct buffer *paths);
 
-// After FILTER_NO_MATCH: names that are near those of --method or, given `options` to replay with, the methods into
-// which they were inlined.
-void cli_advise_on_methods(const struct inputs *inputs, const struct filter *filter, struct replay_options *options);
-
 // Adds the argument of --jit-option or the like, K=V, as a forced option. Anything else is a usage error.
 // jit_settings_free frees them.
 void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings, const char *argument);

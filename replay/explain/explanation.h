@@ -199,7 +199,7 @@ struct inline_tree {
 };
 
 // In preorder, and each frame's own in the order of its IL. The caller frees the list.
-struct inline_tree explanation_tree(const struct explanation *explanation);
+struct inline_tree explanation_tree(const struct explanation *it);
 // The call that brought an inlinee in.
 struct place frame_place(const struct frame *frame);
 // The same position as the frame's caller sees it. Its frame is NO_FRAME for the first frame.

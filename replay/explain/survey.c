@@ -1,55 +1,19 @@
 #include "replay/explain/survey.h"
 
-#include <stdlib.h>
-
-#include "shared/format/origin.h"
 #include "shared/support/text.h"
 
-static void explain(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,
-                    bool with_lines, struct compilation *compilation)
-{
-    struct buffer packed = {0};
-    explain_compile(jit, settings, context, with_lines, compilation, &packed);
-    buffer_free(&compilation->printed);
-    compilation->printed = packed;
-}
+enum {
+    HIGHLIGHT_LIMIT = 50
+};
 
-void explain_briefly(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,
-                     struct compilation *compilation)
-{
-    explain(jit, settings, context, context->notes.sections[NOTE_SAMPLE_PLACES].size > 0, compilation);
-}
-
-void explain_fully(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,
-                   struct compilation *compilation)
-{
-    explain(jit, settings, context, true, compilation);
-}
-
-void describe_process(const struct context *context, struct buffer *text)
+char *describe_process(const struct context *context)
 {
     const char *name = notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY);
-    name = name[0] != '\0' ? name : "unnamed";
-    text_append_safe(text, name, strlen(name));
+    struct buffer text = {0};
+    text_append_safe(&text, name, strlen(name));
     char id[PROCESS_ID_TEXT_SIZE];
-    buffer_printf(text, " (%s)", filter_process_id(&context->notes, id));
-}
-
-static bool outranks(const struct highlight *left, const struct highlight *right)
-{
-    return left->samples != right->samples ? left->samples > right->samples : left->in_loop > right->in_loop;
-}
-
-static void consider(struct survey *survey, enum site_kind kind, struct highlight highlight)
-{
-    struct highlight *best = survey->highlights[kind];
-    uint32_t at = survey->highlight_counts[kind];
-    survey->highlight_counts[kind] += at < HIGHLIGHT_LIMIT;
-    for (; at > 0 && outranks(&highlight, &best[at - 1]); at--)
-        if (at < HIGHLIGHT_LIMIT)
-            best[at] = best[at - 1];
-    if (at < HIGHLIGHT_LIMIT)
-        best[at] = highlight;
+    buffer_printf(&text, "%s (%s)", name[0] != '\0' ? "" : "unnamed", filter_process_id(&context->notes, id));
+    return (char *)buffer_text(&text);
 }
 
 // Without samples, a loop in optimised code is the best sign of heat. A tier that inlines nothing refuses no call.
@@ -63,84 +27,94 @@ static void note_sites(struct survey *survey, struct surveyed *method, const str
         method->counts[site->kind]++;
         uint64_t samples = explanation->samples > 0 ? site->samples : method->samples;
         if ((samples > 0 || (site->in_loop && is_optimized)) && (is_optimized || site->kind != SITE_CALL))
-            consider(survey, site->kind, (struct highlight){survey->methods.count, i, samples, site->in_loop});
+            LIST_ADD(survey->highlights[site->kind]) =
+                (struct highlight){survey->methods.count, i, site->offset, samples, site->in_loop};
     }
 }
 
-bool survey_add(struct survey *survey, const struct work_result *work, struct span packed,
-                const struct explanation *explanation, struct error *error)
+// Takes the text.
+static const char *keep(struct survey *survey, char *text)
 {
-    struct surveyed method = {
-        .context = work->number,
-        .tier = work->tier,
-        .samples = sample_tally_add(&survey->tally, samples_section(work->context)),
-        .code_size = explanation->code_size,
-        .inlines = explanation->frame_count - 1,
-    };
-    if (!spool_append(&survey->spool, packed, &method.place, error))
-        return false;
-    struct buffer text = {0};
-    text_append_safe(&text, work->name, strlen(work->name));
-    method.name = string_table_add(&survey->texts, buffer_text(&text))->text;
-    text.size = 0;
-    describe_process(work->context, &text);
-    method.process = string_table_add(&survey->texts, buffer_text(&text))->text;
-    buffer_free(&text);
-    refusals_add(&survey->first_refusals, explanation);
-    note_sites(survey, &method, explanation);
-    LIST_ADD(survey->methods) = method;
-    return true;
+    const char *kept = string_table_add(&survey->texts, text)->text;
+    free(text);
+    return kept;
 }
 
-bool survey_load(const struct survey *survey, const struct surveyed *method, struct explanation *explanation,
-                 struct error *error)
+bool survey_add(void *state, const struct explained *it, struct error *error)
 {
-    struct buffer packed = {0};
-    bool loaded = spool_read(&survey->spool, method->place, &packed, error) &&
-                  (explanation_unpack(&(struct span){packed.bytes, packed.size}, explanation) ||
-                   error_set(error, "a temporary file was damaged"));
-    buffer_free(&packed);
-    return loaded;
+    struct survey *survey = state;
+    struct surveyed method = {
+        .context = it->work->number,
+        .name = keep(survey, safe_copy(it->work->name)),
+        .process = keep(survey, describe_process(it->work->context)),
+        .tier = it->work->tier,
+        .samples = sample_tally_add(&survey->tally, samples_section(it->work->context)),
+        .code_size = it->explanation.code_size,
+        .inlines = it->explanation.frame_count - 1,
+    };
+    if (!spool_append(&survey->spool, it->packed, &method.place, error))
+        return false;
+    refusals_add(&survey->refusals, &it->explanation);
+    note_sites(survey, &method, &it->explanation);
+    LIST_ADD(survey->ranking) = survey->methods.count;
+    LIST_ADD(survey->methods) = method;
+    return true;
 }
 
 static int compare_methods(const void *left, const void *right, void *methods)
 {
     const struct surveyed *a = (const struct surveyed *)methods + *(const uint32_t *)left;
     const struct surveyed *b = (const struct surveyed *)methods + *(const uint32_t *)right;
-    if (a->samples != b->samples)
-        return a->samples > b->samples ? -1 : 1;
-    int order = tier_is_optimized(b->tier) - tier_is_optimized(a->tier);
-    return order != 0 ? order : (a > b) - (a < b);
+    int by_tier = tier_is_optimized(b->tier) - tier_is_optimized(a->tier);
+    return a->samples != b->samples ? ORDER(b->samples, a->samples) : by_tier != 0 ? by_tier : ORDER(a, b);
 }
 
-uint32_t *survey_ranking(const struct survey *survey)
+static int compare_highlights(const void *left, const void *right)
 {
-    uint32_t *numbers = must_allocate((size_t)survey->methods.count + 1, sizeof *numbers);
-    for (uint32_t i = 0; i < survey->methods.count; i++)
-        numbers[i] = i;
-    qsort_r(numbers, survey->methods.count, sizeof *numbers, compare_methods, survey->methods.items);
-    return numbers;
+    const struct highlight *a = left, *b = right;
+    if (a->samples != b->samples || a->in_loop != b->in_loop)
+        return a->samples != b->samples ? ORDER(b->samples, a->samples) : b->in_loop - a->in_loop;
+    return a->method != b->method ? ORDER(a->method, b->method) : ORDER(a->site, b->site);
 }
 
-uint32_t survey_highlight_count(const struct survey *survey, enum site_kind kind)
+// Once there are samples, a site without any is no highlight.
+void survey_finish(struct survey *survey)
 {
-    uint32_t count = survey->highlight_counts[kind];
-    while (count > 0 && survey->tally.runs > 0 && survey->highlights[kind][count - 1].samples == 0)
-        count--;
-    return count;
+    if (survey->ranking.count > 0)
+        qsort_r(survey->ranking.items, survey->ranking.count, sizeof(uint32_t), compare_methods, survey->methods.items);
+    for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+        LIST_SORT(survey->highlights[kind], compare_highlights);
+        uint32_t count = 0;
+        LIST_EACH (highlight, survey->highlights[kind]) {
+            if (count++ == HIGHLIGHT_LIMIT || (survey->tally.runs > 0 && highlight->samples == 0))
+                survey->highlights[kind].count = count - 1;
+            else
+                survey->methods.items[highlight->method].has_highlight = true;
+        }
+    }
 }
 
-const char *survey_first_refusal(const struct survey *survey, const struct site *call)
+const struct explanation *survey_load(struct survey *survey, const struct surveyed *method, struct error *error)
 {
-    return refusals_find_first(&survey->first_refusals, call);
+    struct buffer packed = {0};
+    explanation_free(&survey->loaded);
+    bool loaded = spool_read(&survey->spool, method->place, &packed, error) &&
+                  (explanation_unpack(&(struct span){packed.bytes, packed.size}, &survey->loaded) ||
+                   error_set(error, "a temporary file was damaged"));
+    buffer_free(&packed);
+    return loaded ? &survey->loaded : NULL;
 }
 
 void survey_free(struct survey *survey)
 {
-    free(survey->methods.items);
+    LIST_FREE(survey->methods);
+    LIST_FREE(survey->ranking);
+    for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++)
+        LIST_FREE(survey->highlights[kind]);
     sample_tally_free(&survey->tally);
     string_table_free(&survey->texts);
-    string_table_free(&survey->first_refusals);
+    string_table_free(&survey->refusals);
     spool_free(&survey->spool);
+    explanation_free(&survey->loaded);
     symbols_close(survey->symbols);
 }

@@ -1,8 +1,5 @@
 // What `explain --json` writes.
-#include <stdlib.h>
-
-#include "replay/explain/survey.h"
-#include "shared/support/text.h"
+#include "report/explain/explain.h"
 
 static void add_time(json_t *object, struct symbols *symbols, const struct explanation *explanation)
 {
@@ -31,8 +28,9 @@ json_t *survey_method_to_json(const struct survey *survey, const struct surveyed
         json_array_append_new(inlines, inline_to_json(survey->symbols, explanation, &explanation->frames[i]));
     for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++) {
         json_t *entry = site_to_json(survey->symbols, explanation, site);
-        if (survey_first_refusal(survey, site) != NULL)
-            json_object_set_new(entry, "first_reason", json_safe_text(survey_first_refusal(survey, site)));
+        const char *first = refusals_find_first(&survey->refusals, site);
+        if (first != NULL)
+            json_object_set_new(entry, "first_reason", json_safe_text(first));
         json_array_append_new(sites[site->kind], entry);
     }
     json_t *object = json_pack(
@@ -46,21 +44,20 @@ json_t *survey_method_to_json(const struct survey *survey, const struct surveyed
     return object;
 }
 
-bool survey_write_json(FILE *stream, const struct survey *survey, const json_t *summary, struct error *error)
+bool survey_write_json(FILE *stream, struct survey *survey, const json_t *summary, struct error *error)
 {
     fputc('{', stream);
     json_dumpf(summary, stream, JSON_EMBED | JSON_REAL_PRECISION(4));
     fputs(",\n\"methods\": [", stream);
     LIST_EACH (method, survey->methods) {
-        struct explanation explanation;
-        if (!survey_load(survey, method, &explanation, error))
+        const struct explanation *explanation = survey_load(survey, method, error);
+        if (explanation == NULL)
             return false;
-        json_t *object = survey_method_to_json(survey, method, &explanation);
+        json_t *object = survey_method_to_json(survey, method, explanation);
         char *text = json_dumps(object, 0);
         fprintf(stream, "%s\n%s", method > survey->methods.items ? "," : "", text);
         free(text);
         json_decref(object);
-        explanation_free(&explanation);
     }
     fputs("\n]}\n", stream);
     return true;

@@ -1,9 +1,6 @@
 // The page of `explain -o`: a row for every method, and the code and source of as many as fit.
-#include <stdlib.h>
-
-#include "replay/explain/survey.h"
 #include "report/page.h"
-#include "shared/support/text.h"
+#include "report/explain/explain.h"
 
 EMBED(explain_template, "report/explain/page/explain.html");
 EMBED(explain_style, "report/explain/page/explain.css");
@@ -17,13 +14,9 @@ enum {
     LONGEST_SOURCE = 2000, // in lines, of one method
 };
 
-struct page_data {
-    const struct survey *survey;
-    const json_t *summary;
-};
-
 struct writing {
-    const struct survey *survey;
+    struct survey *survey;
+    const json_t *summary;
     struct string_table file_numbers;
     json_t *files; // {path, lines}, with only the lines that some method shows
     json_t *meanings;
@@ -116,7 +109,7 @@ static json_t *detail_to_json(struct writing *writing, const struct surveyed *me
     }
     for (uint32_t i = 0; i < it->site_count; i++) {
         add_meaning(writing, it->sites[i].reason);
-        add_meaning(writing, survey_first_refusal(writing->survey, &it->sites[i]));
+        add_meaning(writing, refusals_find_first(&writing->survey->refusals, &it->sites[i]));
     }
     json_t *detail = survey_method_to_json(writing->survey, method, it);
     json_object_set_new(detail, "code", code);
@@ -125,88 +118,70 @@ static json_t *detail_to_json(struct writing *writing, const struct surveyed *me
     return detail;
 }
 
-// Marks their methods, which always get their details.
-static json_t *highlights_to_json(const struct survey *survey, bool *is_highlighted, struct error *error)
+static json_t *highlights_to_json(const struct survey *survey)
 {
     json_t *kinds = json_array();
     for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++) {
-        json_t *list = json_array();
-        json_array_append_new(kinds, list);
-        for (uint32_t i = 0; i < survey_highlight_count(survey, kind); i++) {
-            const struct highlight *highlight = &survey->highlights[kind][i];
-            const struct surveyed *method = &survey->methods.items[highlight->method];
-            struct explanation it;
-            if (!survey_load(survey, method, &it, error)) {
-                json_decref(kinds);
-                return NULL;
-            }
-            is_highlighted[highlight->method] = true;
-            json_array_append_new(list, json_pack("[I, I, I]", (json_int_t)method->context,
-                                                  (json_int_t)it.sites[highlight->site].offset,
-                                                  (json_int_t)highlight->samples));
-            explanation_free(&it);
-        }
+        json_array_append_new(kinds, json_array());
+        LIST_EACH (highlight, survey->highlights[kind])
+            json_array_append_new(json_array_get(kinds, kind),
+                                  json_pack("[I, I, I]", (json_int_t)survey->methods.items[highlight->method].context,
+                                            (json_int_t)highlight->offset, (json_int_t)highlight->samples));
     }
     return kinds;
 }
 
-static bool write_methods(FILE *stream, struct writing *writing, const bool *is_highlighted, struct error *error)
+static bool write_methods(FILE *stream, struct writing *writing, struct error *error)
 {
-    const struct survey *survey = writing->survey;
-    uint32_t *ranking = survey_ranking(survey);
-    bool loaded = true;
-    for (uint32_t i = 0; loaded && i < survey->methods.count; i++) {
-        const struct surveyed *method = &survey->methods.items[ranking[i]];
+    struct survey *survey = writing->survey;
+    LIST_EACH (number, survey->ranking) {
+        const struct surveyed *method = &survey->methods.items[*number];
+        bool has_detail = writing->size < DETAIL_BYTES || method->has_highlight;
+        if (has_detail && survey_load(survey, method, error) == NULL)
+            return false;
         json_t *row = json_pack(
             "{s:I, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:I}", "context", (json_int_t)method->context, "name",
             method->name, "tier", tier_name(method->tier), "process", method->process, "samples",
             (json_int_t)method->samples, "bytes", (json_int_t)method->code_size, "inlines", (json_int_t)method->inlines,
             "calls", (json_int_t)method->counts[SITE_CALL], "allocations", (json_int_t)method->counts[SITE_ALLOCATION],
             "range_checks", (json_int_t)method->counts[SITE_RANGE_CHECK]);
-        struct explanation it;
-        if ((writing->size < DETAIL_BYTES || is_highlighted[ranking[i]]) &&
-            (loaded = survey_load(survey, method, &it, error))) {
-            json_object_set_new(row, "detail", detail_to_json(writing, method, &it));
-            explanation_free(&it);
-        }
+        if (has_detail)
+            json_object_set_new(row, "detail", detail_to_json(writing, method, &survey->loaded));
         char *text = json_dumps(row, JSON_COMPACT);
-        fprintf(stream, "%s%s\n", i > 0 ? "," : "", text);
+        fprintf(stream, "%s%s\n", number > survey->ranking.items ? "," : "", text);
         writing->size += strlen(text);
         free(text);
         json_decref(row);
     }
-    free(ranking);
-    return loaded;
+    return true;
 }
 
 static bool write_data(FILE *stream, const void *data, struct error *error)
 {
-    const struct survey *survey = ((const struct page_data *)data)->survey;
-    struct writing writing = {survey, .files = json_array(), .meanings = json_object(), .texts = json_array()};
-    bool *is_highlighted = must_allocate((size_t)survey->methods.count + 1, sizeof *is_highlighted);
-    json_t *highlights = highlights_to_json(survey, is_highlighted, error);
+    struct writing writing = *(const struct writing *)data;
+    const struct survey *survey = writing.survey;
     fputs("{\"methods\":[\n", stream);
-    bool written = highlights != NULL && write_methods(stream, &writing, is_highlighted, error);
+    bool written = write_methods(stream, &writing, error);
     fputs("],", stream);
-    json_t *rest =
-        json_pack("{s:o?, s:o, s:o, s:o, s:I, s:b, s:O}", "highlights", highlights, "texts", writing.texts, "files",
-                  writing.files, "meanings", writing.meanings, "samples", (json_int_t)survey->tally.totals.samples,
-                  "has_symbols", survey->symbols != NULL, "replay", ((const struct page_data *)data)->summary);
+    json_t *rest = json_pack("{s:o, s:o, s:o, s:o, s:I, s:b, s:O}", "highlights", highlights_to_json(survey), "texts",
+                             writing.texts, "files", writing.files, "meanings", writing.meanings, "samples",
+                             (json_int_t)survey->tally.totals.samples, "has_symbols", survey->symbols != NULL, "replay",
+                             writing.summary);
     json_dumpf(rest, stream, JSON_COMPACT | JSON_EMBED);
     fputs("}\n", stream);
     json_decref(rest);
-    free(is_highlighted);
     string_table_free(&writing.file_numbers);
     string_table_free(&writing.text_numbers);
     return written;
 }
 
-bool survey_write_page(FILE *stream, const struct survey *survey, const json_t *summary, struct error *error)
+bool survey_write_page(FILE *stream, struct survey *survey, const json_t *summary, struct error *error)
 {
     const struct page_file files[] = {{"explain.css", explain_style},
                                       {"words.js", explain_words_script},
                                       {"method.js", explain_method_script},
                                       {"list.js", explain_list_script}};
-    struct page page = {explain_template, files, COUNT_OF(files), write_data, &(struct page_data){survey, summary}};
+    struct writing writing = {survey, summary, .files = json_array(), .meanings = json_object(), .texts = json_array()};
+    struct page page = {explain_template, files, COUNT_OF(files), write_data, &writing};
     return page_write(stream, &page, error);
 }

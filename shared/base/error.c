@@ -7,6 +7,7 @@
 
 static void describe(struct error *error, const char *cause, const char *format, va_list arguments)
 {
+    error->is_no_match = false;
     int length = vsnprintf(error->text, sizeof error->text, format, arguments);
     if (cause == NULL || length < 0)
         return;

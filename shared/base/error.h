@@ -5,6 +5,7 @@
 
 struct error {
     char text[1024];
+    bool is_no_match; // a filter took no context
 };
 
 // Each returns false, for `return error_set(...)`.

@@ -84,9 +84,11 @@ static bool check_filter(const struct reader *reader, struct error *error)
         return true;
     char terms[sizeof error->text / 2];
     bool nameless = reader->unfiltered > 0 && reader->without_notes == reader->unfiltered;
-    return error_set(error, "no context matches %s (%s)", filter_describe(filter, terms, sizeof terms),
-                     nameless ? "only contexts that jitrr recorded have names and tiers"
-                              : "'mcs hash' lists the names, and 'mcs info' the tiers");
+    error_set(error, FILTER_NO_MATCH " %s (%s)", filter_describe(filter, terms, sizeof terms),
+              nameless ? "only contexts that jitrr recorded have names and tiers"
+                       : "'mcs hash' lists the names, and 'mcs info' the tiers");
+    error->is_no_match = true;
+    return false;
 }
 
 // A selection by number may have stopped early, or jumped.

@@ -177,7 +177,7 @@ struct module_symbols *symbols_module(struct symbols *symbols, const struct meth
     if (module == NULL) {
         module = row->value = must_allocate(1, sizeof *module);
         module->symbols = symbols;
-        struct error error = {""};
+        struct error error = {0};
         if (load_module(module, method, &error))
             module->sources = must_allocate(module->pdb.tables[TABLE_DOCUMENT].count, sizeof *module->sources);
         else if (error.text[0] != '\0')

@@ -24,7 +24,7 @@ int main(int argc, char **argv)
 {
     char assembly[256];
     struct method_definition method = {.assembly = assembly};
-    struct error error = {"the first line is wrong"};
+    struct error error = {.text = "the first line is wrong"};
     struct symbols *symbols = NULL;
     if (!read_bytes((uint8_t *)&method.module, sizeof method.module) || scanf("%255s", assembly) != 1 ||
         (symbols = symbols_open(argv + 1, (size_t)argc - 1, warn, &error)) == NULL) {

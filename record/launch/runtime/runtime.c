@@ -198,7 +198,7 @@ static bool take_chosen(struct runtime *runtime, const char *version, notify_fun
         return error_set(error, "cannot run on .NET %s: jitrr knows %s. Install or choose one of those", version,
                          layout_names);
     char *roots = cache_path("runtimes");
-    struct error cause = {"there is no home folder"};
+    struct error cause = {.text = "there is no home folder"};
     bool taken = roots != NULL && folder_make_all(roots, &cause);
     if (!taken)
         error_set(error, "%.700s. Set XDG_CACHE_HOME to a place for .NET %s", cause.text, version);

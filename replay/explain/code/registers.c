@@ -4,36 +4,25 @@
 #include "replay/explain/code/listing.h"
 
 enum {
-    NAME_SIZE = 8,
     // Beyond these the value counts as unknown.
     DEPTH_LIMIT = 12,
     BLOCK_LIMIT = 256,
 };
 
-struct register_name {
-    char text[NAME_SIZE];
-};
+// A register's letters as a number, or 0 for none.
+typedef uint64_t register_name;
 
 // The widths of one register share a name: the 32-bit one gives the 64-bit one's.
-static struct register_name name_at(const char *text)
+static register_name name_at(const char *text)
 {
-    struct register_name name = {{0}};
-    size_t length = 0;
-    while (islower((unsigned char)text[length]) || isdigit((unsigned char)text[length]))
-        length++;
-    if (!islower((unsigned char)text[0]) || length >= NAME_SIZE)
-        return name;
-    memcpy(name.text, text, length);
-    if (text[0] == 'e' || text[0] == 'w')
-        name.text[0] = text[0] == 'e' ? 'r' : 'x';
-    if (text[0] == 'r' && length > 2 && isdigit((unsigned char)text[1]) && text[length - 1] == 'd')
-        name.text[length - 1] = '\0';
-    return name;
-}
-
-static bool is_named(const char *text, struct register_name name)
-{
-    return memcmp(name_at(text).text, name.text, NAME_SIZE) == 0;
+    if (!islower((unsigned char)text[0]))
+        return 0;
+    register_name name = text[0] == 'e' ? 'r' : text[0] == 'w' ? 'x' : (uint8_t)text[0];
+    size_t length = 1;
+    for (; islower((unsigned char)text[length]) || isdigit((unsigned char)text[length]); length++)
+        name = name << 8 | (uint8_t)text[length];
+    bool has_suffix = text[0] == 'r' && isdigit((unsigned char)text[1]) && text[length - 1] == 'd';
+    return length >= sizeof name ? 0 : has_suffix ? name >> 8 : name;
 }
 
 static const char *next_operand(const char *operands)
@@ -42,18 +31,17 @@ static const char *next_operand(const char *operands)
     return comma != NULL ? comma + 1 + strspn(comma + 1, " ") : "";
 }
 
-static bool writes(const struct machine_instruction *it, struct register_name name)
+static bool writes(const struct machine_instruction *it, register_name name)
 {
     if (it->flow == FLOW_CALL)
-        return is_named("rax", name) || is_named("x0", name);
-    if (instruction_is(it, "ldp") && is_named(next_operand(it->operands), name))
+        return name == name_at("rax") || name == name_at("x0");
+    if (instruction_is(it, "ldp") && name_at(next_operand(it->operands)) == name)
         return true;
-    return it->flow == FLOW_NEXT && is_named(it->operands, name) && !instruction_is(it, "cmp") &&
+    return it->flow == FLOW_NEXT && name_at(it->operands) == name && !instruction_is(it, "cmp") &&
            !instruction_is(it, "test") && !instruction_is(it, "push") && !starts_with(it->mnemonic, "st");
 }
 
-static uint64_t value_before(const struct listing *listing, uint32_t instruction, struct register_name name,
-                             unsigned depth);
+static uint64_t value_before(const struct listing *listing, uint32_t instruction, register_name name, unsigned depth);
 
 static unsigned shift_in(const char *text)
 {
@@ -99,7 +87,7 @@ static uint64_t value_after(const struct listing *listing, uint32_t instruction,
     return 0;
 }
 
-static uint32_t last_write(const struct listing *listing, uint32_t first, uint32_t end, struct register_name name)
+static uint32_t last_write(const struct listing *listing, uint32_t first, uint32_t end, register_name name)
 {
     while (end-- > first)
         if (writes(&listing->instructions.items[end], name))
@@ -107,11 +95,10 @@ static uint32_t last_write(const struct listing *listing, uint32_t first, uint32
     return NONE;
 }
 
-static uint64_t value_before(const struct listing *listing, uint32_t instruction, struct register_name name,
-                             unsigned depth)
+static uint64_t value_before(const struct listing *listing, uint32_t instruction, register_name name, unsigned depth)
 {
     uint32_t start = listing->instructions.items[instruction].block;
-    if (name.text[0] == '\0')
+    if (name == 0)
         return 0;
     uint32_t write = last_write(listing, listing->blocks.items[start].first, instruction, name);
     if (write != NONE)

@@ -51,7 +51,8 @@ static struct carrier next_carrier(const struct statements *all, struct carrier 
         // With several returns, each is a statement of the inlinee's own.
         if (statement->is_mapped && !statement->has_pieces && node->returns > 1)
             return (struct carrier){.step = NONE};
-        return node->call_step != NONE ? carrier_at(all, node->call_step, it.after, true) : (struct carrier){.step = ANYWHERE};
+        return node->call_step != NONE ? carrier_at(all, node->call_step, it.after, true)
+                                       : (struct carrier){.step = ANYWHERE};
     }
     // A statement in one piece takes its mapping with it when it moves.
     bool moves_on = statement->is_mapped ? statement->feeds_next && statement->has_pieces
@@ -71,8 +72,8 @@ bool statements_allow(const struct statements *all, uint32_t step, uint32_t mapp
         bool is_neighbour = follows || (it.after != NONE && holds(all, it.after, mapped));
         if (step_statement(all, mapped) == statement || (is_neighbour && holds(all, it.step, mapped)))
             return true;
-        if (!statement->is_mapped &&
-            (is_returned(all, it.step) ? statement->has_pieces && follows : is_neighbour || mapped == statement->earlier_mapped))
+        if (!statement->is_mapped && (is_returned(all, it.step) ? statement->has_pieces && follows
+                                                                : is_neighbour || mapped == statement->earlier_mapped))
             return true;
         // An argument that the inlinee does not use is evaluated without a mapping.
         if (follows && !it.has_moved && it.step < statement->last_inlined_call)

@@ -76,7 +76,7 @@ static struct place common_place(const struct statements *statements, struct sus
 static bool fits(const struct inquiry *inquiry, const struct sighting *sighting, const struct suspect *suspect)
 {
     return sighting->mapped == NONE || ((suspect->claimed_at == NONE || suspect->claimed_at == sighting->mapped) &&
-                                       statements_allow(inquiry->statements, suspect->step, sighting->mapped));
+                                        statements_allow(inquiry->statements, suspect->step, sighting->mapped));
 }
 
 static uint32_t narrow(const struct inquiry *inquiry, const struct sighting *sighting, struct suspect *low,
@@ -84,7 +84,8 @@ static uint32_t narrow(const struct inquiry *inquiry, const struct sighting *sig
 {
     struct matching *matching = inquiry->matching;
     matching->left.count = 0;
-    for (struct suspect *suspect = MAX(low, sighting->reached); suspect <= high && suspect < sighting->reached_end; suspect++)
+    for (struct suspect *suspect = MAX(low, sighting->reached); suspect <= high && suspect < sighting->reached_end;
+         suspect++)
         if (fits(inquiry, sighting, suspect))
             LIST_ADD(matching->left) = suspect; // NOLINT(bugprone-sizeof-expression): a list of pointers
     return matching->left.count;
@@ -132,7 +133,8 @@ static bool order_path(const struct inquiry *inquiry, struct sighting *first, st
 {
     struct suspect *suspect = inquiry->suspects;
     for (struct sighting *sighting = first; sighting < end; sighting++) {
-        for (suspect = MAX(suspect, sighting->reached); suspect < sighting->reached_end && !fits(inquiry, sighting, suspect);)
+        for (suspect = MAX(suspect, sighting->reached);
+             suspect < sighting->reached_end && !fits(inquiry, sighting, suspect);)
             suspect++;
         if (suspect >= sighting->reached_end)
             return false;

@@ -21,8 +21,8 @@ struct sighting {
     uint32_t number; // the caller's
     // What matching finds.
     uint32_t mapping;
-    uint32_t mapped; // the mapping's step, or NONE when that tells nothing
-    struct sighting *earlier; // the last one before it that is mapped to the same step, or NULL
+    uint32_t mapped;                       // the mapping's step, or NONE when that tells nothing
+    struct sighting *earlier;              // the last one before it that is mapped to the same step, or NULL
     struct suspect *reached, *reached_end; // no others fit its mapping
     struct suspect *low, *high;
     struct place place;     // its ranges name nodes

@@ -1,78 +1,48 @@
 // Help with a --method that matched nothing.
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "cli/command.h"
-#include "cli/explaining.h"
-#include "shared/support/text.h"
+#include "report/explain/explain.h"
 
 enum {
     SHOWN = 8
 };
 
 struct host_search {
-    struct replayer replayer;
-    const struct filter *filter;
+    struct pool_options pool;
+    notify_function *say;
     size_t found;
 };
 
-static void ignore_notice(const char *format, ...)
+static bool name_host(void *state, const struct explained *it, struct error *error)
 {
-    (void)format;
-}
-
-static bool can_read_again(const struct inputs *inputs)
-{
-    for (size_t i = 0; i < inputs->count; i++)
-        if (inputs->items[i].kind == INPUT_PIPE)
-            return false;
-    return true;
-}
-
-static bool receive_host(void *state, const struct work_result *work)
-{
+    (void)error;
     struct host_search *search = state;
-    struct span packed = work->status == WORK_DONE ? replayer_read(work).printed[SIDE_BASE] : (struct span){0};
-    struct explanation explanation;
-    explanation_unpack(&packed, &explanation);
-    for (uint32_t i = 1; i < explanation.frame_count; i++) {
-        if (filter_takes_inlinee(search->filter, explanation.frames[i].name)) {
-            if (search->found++ < SHOWN)
-                cli_message("%s was inlined into %s (%s, context %" PRIu64 ")", explanation.frames[i].name, work->name,
-                            tier_name(work->tier), work->number);
-            break;
-        }
-    }
-    explanation_free(&explanation);
+    const struct frame *inlinee = it->explanation.frames + 1;
+    while (!filter_takes_inlinee(&search->pool.selection.filter, inlinee->name))
+        inlinee++;
+    if (search->found++ < SHOWN)
+        search->say("%s was inlined into %s (%s, context %" PRIu64 ")", inlinee->name, it->work->name,
+                    tier_name(it->work->tier), it->work->number);
     return true;
 }
 
-static bool name_hosts(struct replay_options *options)
+static bool name_hosts(const struct explain_job *failed, notify_function *say)
 {
-    struct pool_options pool = options->select.pool;
-    struct filter *filter = &pool.selection.filter;
+    struct host_search search = {*failed->pool, say, 0};
+    struct filter *filter = &search.pool.selection.filter;
     *filter = (struct filter){0};
-    pool.selection.hottest = 0;
+    search.pool.selection.hottest = 0;
     struct error error;
-    const char *glob = NULL;
-    while ((glob = filter_next(&options->select.pool.selection.filter, FILTER_METHOD, glob)) != NULL)
+    for (const char *glob = NULL; (glob = filter_next(&failed->pool->selection.filter, FILTER_METHOD, glob)) != NULL;)
         filter_add(filter, FILTER_INLINEE, glob, &error);
-    struct host_search search = {
-        {&options->jit, 1, .settings = {options->settings}, .compile = explain_briefly}, filter, 0};
-    struct pool_job job = {.notify = ignore_notice,
-                           .jits = &options->jit,
-                           .jit_count = 1,
-                           .state = &search,
-                           .run = replayer_run,
-                           .receive = receive_host};
+    struct explain_job job = {&search.pool, failed->jit, failed->settings, .receive = name_host, .receiver = &search};
     if (!filter_is_empty(filter))
-        pool_run(&pool, &job, &error);
+        explain_run(&job, &(enum explain_gap){0}, &error);
     if (search.found > SHOWN)
-        cli_message("and into %zu more", search.found - SHOWN);
+        say("and into %zu more", search.found - SHOWN);
     if (search.found > 0)
-        cli_message("%s selects %s", filter_describe(filter, error.text, sizeof error.text),
-                    search.found == 1 ? "that method" : "those methods");
-    replayer_free(&search.replayer);
+        say("%s selects %s", filter_describe(filter, error.text, sizeof error.text),
+            search.found == 1 ? "that method" : "those methods");
     filter_free(filter);
     return search.found > 0;
 }
@@ -115,10 +85,12 @@ static void gather_names(const struct inputs *inputs, const struct filter *filte
 }
 
 // Letter case aside, the method's own name must be the glob's, or else the nearest to it.
-static void suggest_for(const char *glob, const struct string_table *names, char *const *words)
+static void suggest_for(const char *glob, const struct string_table *names, const struct text_list *words,
+                        notify_function *say)
 {
     char *wanted = last_word(glob);
-    const char *nearest = wanted[0] != '\0' ? text_nearest(wanted, (const char *const *)words, names->count) : NULL;
+    const char *nearest =
+        wanted[0] != '\0' ? text_nearest(wanted, (const char *const *)words->items, names->count) : NULL;
     char *class = must_duplicate(glob + strspn(glob, "*"));
     class[strcspn(class, ":[`*(")] = '\0';
     const char *simple = strrchr(class, '.') != NULL && strchr(glob, ':') != NULL ? strrchr(class, '.') + 1 : class;
@@ -128,32 +100,31 @@ static void suggest_for(const char *glob, const struct string_table *names, char
         for (size_t i = 0; i < names->count && shown < SHOWN; i++) {
             const char *name = names->rows[i]->text;
             bool in_class = simple[0] != '\0' && strcasestr(name, simple) != NULL;
-            bool is_near = nearest != NULL ? strcasecmp(words[i], nearest) == 0 : in_class;
+            bool is_near = nearest != NULL ? strcasecmp(words->items[i], nearest) == 0 : in_class;
             if (is_near && (round == 1 || in_class))
-                cli_message("%s %s", shown++ == 0 ? "did you mean" : "          or", name);
+                say("%s %s", shown++ == 0 ? "did you mean" : "          or", name);
         }
     }
     free(class);
     free(wanted);
 }
 
-void cli_advise_on_methods(const struct inputs *inputs, const struct filter *filter, struct replay_options *options)
+void advise_on_methods(const struct inputs *inputs, const struct filter *filter, const struct explain_job *job,
+                       notify_function *say)
 {
-    if (!filter_has(filter, FILTER_METHOD) || !can_read_again(inputs))
+    if (!filter_has(filter, FILTER_METHOD) || !inputs_can_be_read_twice(inputs))
         return;
     struct string_table names = {0}, filtered_out = {0};
     gather_names(inputs, filter, &names, &filtered_out);
     for (size_t i = 0; i < filtered_out.count && i < SHOWN; i++)
-        cli_message("the other options leave out %s", filtered_out.rows[i]->text);
-    if (!(options != NULL && name_hosts(options)) && filtered_out.count == 0) {
-        char **words = must_allocate(names.count + 1, sizeof *words);
+        say("the other options leave out %s", filtered_out.rows[i]->text);
+    if (!(job != NULL && name_hosts(job, say)) && filtered_out.count == 0) {
+        struct text_list words = {0};
         for (size_t i = 0; i < names.count; i++)
-            words[i] = last_word(names.rows[i]->text);
+            text_list_take(&words, last_word(names.rows[i]->text));
         for (const char *glob = NULL; (glob = filter_next(filter, FILTER_METHOD, glob)) != NULL;)
-            suggest_for(glob, &names, words);
-        for (size_t i = 0; i < names.count; i++)
-            free(words[i]);
-        free((void *)words);
+            suggest_for(glob, &names, &words, say);
+        text_list_free(&words);
     }
     string_table_free(&names);
     string_table_free(&filtered_out);

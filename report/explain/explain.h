@@ -1,0 +1,61 @@
+// What people read of explanations.
+#pragma once
+
+#include "replay/explain/survey.h"
+#include "report/words.h"
+#include "shared/support/text.h"
+#include "shared/support/text_list.h"
+
+// The overview, if there are many methods or `top` is 0, and then the `top` hottest.
+bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error *error);
+// `summary` is that of the replay.
+bool survey_write_json(FILE *stream, struct survey *survey, const json_t *summary, struct error *error);
+bool survey_write_page(FILE *stream, struct survey *survey, const json_t *summary, struct error *error);
+json_t *survey_method_to_json(const struct survey *survey, const struct surveyed *method,
+                              const struct explanation *explanation);
+
+// A listing that waits, because another of its name may follow.
+struct held_listing {
+    const struct string_row *name;
+    char *label;
+    struct spooled place;
+};
+
+// The caller sets the first three, and leaves the rest zero.
+struct disassembly {
+    FILE *stream;
+    struct symbols *symbols;
+    bool labels_namesakes; // with their context and process
+    LIST(struct held_listing) held;
+    struct string_table names;
+    struct spool spool;
+};
+
+// For explain_job.receive: the first with DETAIL_LISTING, and the second with DETAIL_LINES.
+bool disassembly_add_plain(void *disassembly, const struct explained *it, struct error *error);
+bool disassembly_add_with_source(void *disassembly, const struct explained *it, struct error *error);
+// Prints the listings that waited, and frees them.
+bool disassembly_finish(struct disassembly *disassembly, struct error *error);
+
+// After a filter took nothing: names that are near those of --method or, given a job to replay with, the methods into
+// which they were inlined.
+void advise_on_methods(const struct inputs *inputs, const struct filter *filter, const struct explain_job *job,
+                       notify_function *say);
+
+// Prints one explanation. The texts that it is asked for are safe, and last until `texts` is freed.
+struct printer {
+    FILE *stream;
+    struct symbols *symbols;
+    const struct explanation *it;
+    struct text_list texts;
+};
+
+const char *formatted(struct printer *printer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Without namespaces and the result.
+const char *short_name(struct printer *printer, const char *name);
+// "Shop.cs:12" and then, if it is wanted and at hand, two spaces and the line's text.
+const char *source_text(struct printer *printer, const struct source_place *source, bool with_line);
+// With its owner, its marks, its line and a line end.
+void print_site(struct printer *printer, const struct site *site);
+struct phrase phrase_part(uint64_t part, uint64_t whole);
+void print_method(struct printer *printer, const struct survey *survey, const struct surveyed *method);

@@ -1,0 +1,88 @@
+// What stands out among many methods, and then the methods.
+#include <inttypes.h>
+
+#include "report/explain/explain.h"
+
+enum {
+    FEWEST_FOR_OVERVIEW = 5,
+    SHOWN = 10,
+};
+
+static void print_name(struct printer *printer, const struct survey *survey, const struct surveyed *method,
+                       uint64_t samples)
+{
+    if (survey->tally.runs > 0)
+        fprintf(printer->stream, "  %6s", phrase_part(samples, survey->tally.totals.samples).text);
+    fprintf(printer->stream, "  %s (-c %" PRIu64 ")", short_name(printer, method->name), method->context);
+}
+
+static bool print_highlights(struct printer *printer, struct survey *survey, enum site_kind kind, const char *title,
+                             struct error *error)
+{
+    for (uint32_t i = 0; i < survey->highlights[kind].count && i < SHOWN; i++) {
+        const struct highlight *highlight = &survey->highlights[kind].items[i];
+        const struct surveyed *method = &survey->methods.items[highlight->method];
+        if ((printer->it = survey_load(survey, method, error)) == NULL)
+            return false;
+        const struct site *site = &printer->it->sites[highlight->site];
+        if (i == 0)
+            fprintf(printer->stream, "\n%s, in %s:\n", title, survey->tally.runs > 0 ? "hot code" : "loops");
+        print_name(printer, survey, method, highlight->samples);
+        fputs(": ", printer->stream);
+        print_site(printer, site);
+        const char *first = refusals_find_first(&survey->refusals, site);
+        if (site->reason[0] != '\0')
+            fprintf(printer->stream, "%*s%s%s\n", survey->tally.runs > 0 ? 14 : 6, "",
+                    site->reason_is_of_guess ? "its likeliest target: " : "",
+                    formatted(printer, "%s", first != NULL ? first : site->reason));
+    }
+    return true;
+}
+
+static bool print_overview(struct printer *printer, struct survey *survey, struct error *error)
+{
+    uint64_t inlines = 0, counts[SITE_KIND_COUNT] = {0};
+    LIST_EACH (method, survey->methods) {
+        inlines += method->inlines;
+        for (size_t kind = 0; kind < SITE_KIND_COUNT; kind++)
+            counts[kind] += method->counts[kind];
+    }
+    fprintf(printer->stream, "%s with %s and, apart from paths that only throw, %s, %s and %s.\n",
+            phrase_counted(survey->methods.count, "method").text, phrase_counted(inlines, "inline").text,
+            phrase_counted(counts[SITE_CALL], "call").text, phrase_counted(counts[SITE_ALLOCATION], "allocation").text,
+            phrase_counted(counts[SITE_RANGE_CHECK], "range check").text);
+    if (survey->tally.runs == 0)
+        fputs("There are no samples to rank by: " SAMPLES_ADVICE ".\n", printer->stream);
+    for (uint32_t i = 0; i < survey->ranking.count && i < SHOWN; i++) {
+        const struct surveyed *method = &survey->methods.items[survey->ranking.items[i]];
+        if (method->samples == 0)
+            break;
+        fputs(i == 0 ? "\nHottest methods:\n" : "", printer->stream);
+        print_name(printer, survey, method, method->samples);
+        fprintf(printer->stream, ", %s\n", tier_name(method->tier));
+    }
+    return print_highlights(printer, survey, SITE_CALL, "Calls that were not inlined", error) &&
+           print_highlights(printer, survey, SITE_ALLOCATION, "Allocations", error) &&
+           print_highlights(printer, survey, SITE_RANGE_CHECK, "Range checks", error);
+}
+
+bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error *error)
+{
+    struct printer printer = {stream, survey->symbols, .it = NULL};
+    bool has_overview = survey->methods.count >= FEWEST_FOR_OVERVIEW || top == 0;
+    bool printed = !has_overview || print_overview(&printer, survey, error);
+    text_list_free(&printer.texts);
+    for (size_t i = 0; printed && i < survey->methods.count && i < top && !ferror(stream); i++) {
+        const struct surveyed *method = &survey->methods.items[survey->ranking.items[i]];
+        if ((printer.it = survey_load(survey, method, error)) == NULL)
+            return false;
+        fputs(i > 0 || has_overview ? "\n" : "", stream);
+        print_method(&printer, survey, method);
+        text_list_free(&printer.texts);
+    }
+    if (printed && top > 0 && top < survey->methods.count)
+        fprintf(stream, "\nand %s more: choose with --method or -c, or print all with --top 0\n",
+                phrase_count(survey->methods.count - top).text);
+    fputs(top == 0 ? "\n" : "", stream);
+    return printed;
+}

@@ -1,0 +1,223 @@
+// One method's explanation, for a terminal.
+#include <inttypes.h>
+
+#include "report/explain/explain.h"
+
+enum {
+    SHOWN_LINES = 10,
+    SHOWN_INSTRUCTIONS = 5,
+    SHOWN_TARGETS = 4,
+    DEEPEST_INDENT = 24,
+};
+
+const char *formatted(struct printer *printer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = safe_vformat(format, arguments);
+    va_end(arguments);
+    text_list_take(&printer->texts, text);
+    return text;
+}
+
+const char *short_name(struct printer *printer, const char *name)
+{
+    const char *end = strrchr(name, ')');
+    end = end != NULL ? end + 1 : name + strlen(name);
+    struct buffer text = {0};
+    size_t word = 0;
+    for (bool in_method = false; name < end; name++) {
+        buffer_append(&text, name, 1);
+        if (strchr("[](),:", *name) != NULL) {
+            in_method = *name == ':';
+            word = text.size;
+        } else if (*name == '.' && !in_method && memchr(text.bytes + word, '<', text.size - word) == NULL) {
+            text.size = word;
+        }
+    }
+    const char *safe = formatted(printer, "%s", text.size > 0 ? buffer_text(&text) : "(no name)");
+    buffer_free(&text);
+    return safe;
+}
+
+const char *source_text(struct printer *printer, const struct source_place *source, bool with_line)
+{
+    const char *slash = strrchr(source->file, strchr(source->file, '/') != NULL ? '/' : '\\');
+    const char *line = with_line ? source_line_text(source, source->line) : NULL;
+    // These are safe already, and a line keeps its tabs.
+    text_list_printf(&printer->texts, "%s:%" PRIu32 "%s%s", slash != NULL ? slash + 1 : source->file, source->line,
+                     line != NULL ? "  " : "", line != NULL ? line + strspn(line, " \t") : "");
+    return printer->texts.items[printer->texts.count - 1];
+}
+
+struct phrase phrase_part(uint64_t part, uint64_t whole)
+{
+    struct phrase phrase = {"<0.1%"};
+    double percent = whole > 0 ? 100 * (double)part / (double)whole : 0;
+    if (part == 0 || percent >= 0.05)
+        snprintf(phrase.text, sizeof phrase.text, "%.1f%%", percent);
+    return phrase;
+}
+
+static const char *marks_of(struct printer *printer, const struct site *site)
+{
+    return formatted(printer, "%s%s", site->in_loop ? "  [in a loop]" : "",
+                     site->only_throws ? "  [only on the way to a throw]" : "");
+}
+
+void print_site(struct printer *printer, const struct site *site)
+{
+    FILE *stream = printer->stream;
+    if (site->kind == SITE_ALLOCATION)
+        fputs(formatted(printer, "%s %s", allocation_form_name(site->form),
+                        site->name[0] != '\0' ? site->name : "(type not known)"),
+              stream);
+    else if (site->kind == SITE_CALL)
+        fprintf(stream, "%s call %s", dispatch_name(site->dispatch), short_name(printer, site->name));
+    else
+        fprintf(stream, "check at 0x%04" PRIX32, site->offset);
+    bool has_owner = site->place.owner.frame != NO_FRAME;
+    uint32_t frame = has_owner ? site->place.owner.frame : site->place.within.frame;
+    if (frame > 0)
+        fprintf(stream, "  %s %s", has_owner ? "in" : "somewhere under",
+                short_name(printer, printer->it->frames[frame].name));
+    fputs(marks_of(printer, site), stream);
+    struct source_place source;
+    bool is_own = sources_find(printer->symbols, printer->it, site->place.owner, &source);
+    if (is_own || sources_find_nearest(printer->symbols, printer->it, &site->place, &source))
+        fprintf(stream, "  %s%s", is_own ? "" : "from ", source_text(printer, &source, true));
+    fputc('\n', stream);
+}
+
+static void print_profile(struct printer *printer, struct profile profile, int indent)
+{
+    for (uint32_t i = 0; i < profile.count && i < SHOWN_TARGETS; i++) {
+        const struct seen_target *target = &printer->it->targets[profile.first + i];
+        fputs(formatted(printer, "%*s%s%s %" PRIu32 "%%", i == 0 ? indent : 0, "", i == 0 ? "the profile saw " : ", ",
+                        target->name[0] != '\0' ? target->name : "others", target->percent),
+              printer->stream);
+    }
+    if (profile.count > 0)
+        fputs(profile.count > SHOWN_TARGETS ? ", ...\n" : "\n", printer->stream);
+}
+
+// `told` has the reasons whose meaning has been given.
+static void print_reason(struct printer *printer, struct string_table *told, const char *lead, const char *reason,
+                         int indent)
+{
+    if (reason == NULL || reason[0] == '\0')
+        return;
+    const char *meaning = inline_reason_meaning(reason);
+    bool is_new = meaning != NULL && string_table_add(told, reason)->count == 1;
+    fprintf(printer->stream, "%*s%s: \"%s\"%s%s\n", indent, "", lead, formatted(printer, "%s", reason),
+            is_new ? ": " : "", is_new ? meaning : "");
+}
+
+static void print_callee(struct printer *printer, const char *name, struct il_range call)
+{
+    struct source_place source;
+    fputs(short_name(printer, name), printer->stream);
+    if (sources_find(printer->symbols, printer->it, call, &source))
+        fprintf(printer->stream, "  %s", source_text(printer, &source, false));
+}
+
+static void print_call(struct printer *printer, const struct survey *survey, struct string_table *told,
+                       const struct site *site, int indent)
+{
+    const char *arm = !site->guarded ? "" : site->dispatch == DISPATCH_DIRECT ? "guarded " : "fallback ";
+    fprintf(printer->stream, "%*s%s%s call ", indent, "", arm, dispatch_name(site->dispatch));
+    print_callee(printer, site->name, site->place.within);
+    fprintf(printer->stream, "%s\n", marks_of(printer, site));
+    print_reason(printer, told, site->reason_is_of_guess ? "its likeliest target was not inlined" : "not inlined",
+                 site->reason, indent + 4);
+    print_reason(printer, told, "at first", refusals_find_first(&survey->refusals, site), indent + 4);
+    // An inlinee may have shown the profile already.
+    for (uint32_t i = 0; site->profile.count > 0 && i < printer->it->frame_count; i++)
+        if (printer->it->frames[i].profile.count > 0 && printer->it->frames[i].profile.first == site->profile.first)
+            return;
+    print_profile(printer, site->profile, indent + 4);
+}
+
+static void print_inline(struct printer *printer, const struct frame *frame, int indent)
+{
+    fprintf(printer->stream, "%*s%sinlined ", indent, "", frame->guarded ? "guarded, " : "");
+    print_callee(printer, frame->name, frame_place(frame).owner);
+    if (frame->samples > 0)
+        fprintf(printer->stream, " %6s", phrase_part(frame->samples, printer->it->samples).text);
+    fputc('\n', printer->stream);
+    print_profile(printer, frame->profile, indent + 4);
+}
+
+static void print_tree(struct printer *printer, const struct survey *survey, enum tier tier)
+{
+    struct inline_tree tree = explanation_tree(printer->it);
+    uint32_t inlines = printer->it->frame_count - 1;
+    fprintf(printer->stream, "  Inlines and calls: %s, %s%s\n", phrase_counted(inlines, "inline").text,
+            phrase_counted(tree.count - inlines, "call").text,
+            tier_is_optimized(tier) || inlines > 0 || tier == TIER_UNKNOWN ? "" : "; this tier inlines nothing");
+    struct string_table told = {0};
+    LIST_EACH (branch, tree) {
+        int indent = 4 + 2 * (int)(branch->depth - 1 < DEEPEST_INDENT ? branch->depth - 1 : DEEPEST_INDENT);
+        if (branch->call != NULL)
+            print_call(printer, survey, &told, branch->call, indent);
+        else
+            print_inline(printer, branch->frame, indent);
+    }
+    string_table_free(&told);
+    LIST_FREE(tree);
+}
+
+static void print_sites(struct printer *printer, enum site_kind kind, const char *title)
+{
+    const struct explanation *it = printer->it;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < it->site_count; i++)
+        count += it->sites[i].kind == kind;
+    fprintf(printer->stream, count > 0 ? "  %s: %" PRIu32 "\n" : "  %s: none\n", title, count);
+    for (uint32_t i = 0; i < it->site_count; i++) {
+        if (it->sites[i].kind == kind) {
+            fputs("    ", printer->stream);
+            print_site(printer, &it->sites[i]);
+        }
+    }
+}
+
+static int compare_heat(const void *left, const void *right)
+{
+    const struct code_line *a = left, *b = right;
+    return a->samples != b->samples ? ORDER(b->samples, a->samples) : ORDER(a->code.offset, b->code.offset);
+}
+
+// It reorders the lines.
+static void print_time(struct printer *printer)
+{
+    const struct explanation *it = printer->it;
+    size_t count;
+    struct line_time *times = sources_time_by_line(printer->symbols, it, &count);
+    for (size_t i = 0; i < count && i < SHOWN_LINES; i++)
+        fprintf(printer->stream, "%s    %6s  %s\n", i == 0 ? "  Time by line:\n" : "",
+                phrase_part(times[i].samples, it->samples).text, source_text(printer, &times[i].source, true));
+    free(times);
+    qsort(it->lines, it->line_count, sizeof *it->lines, compare_heat);
+    for (uint32_t i = 0; i < it->line_count && i < SHOWN_INSTRUCTIONS && it->lines[i].samples > 0; i++)
+        fprintf(printer->stream, "%s    %6s  0x%04" PRIX32 "  %s\n", i == 0 ? "  Hottest instructions:\n" : "",
+                phrase_part(it->lines[i].samples, it->samples).text, it->lines[i].code.offset,
+                formatted(printer, "%s", it->lines[i].text + strspn(it->lines[i].text, " ")));
+}
+
+void print_method(struct printer *printer, const struct survey *survey, const struct surveyed *method)
+{
+    const struct explanation *it = printer->it;
+    fprintf(printer->stream, "%s\n  %s, context %" PRIu64 ", process %s\n  %s, %s, a frame of %s", method->name,
+            tier_name(method->tier), method->context, method->process, phrase_counted(it->code_size, "byte").text,
+            phrase_counted(it->instructions, "instruction").text, phrase_counted(it->frame_bytes, "byte").text);
+    if (method->samples > 0)
+        fprintf(printer->stream, "; %s, %.1f%% of all", phrase_counted(method->samples, "sample").text,
+                100 * (double)method->samples / (double)survey->tally.totals.samples);
+    fputc('\n', printer->stream);
+    print_tree(printer, survey, method->tier);
+    print_sites(printer, SITE_ALLOCATION, "Allocations");
+    print_sites(printer, SITE_RANGE_CHECK, "Range checks");
+    if (it->samples > 0)
+        print_time(printer);
+}
