@@ -47,7 +47,7 @@ static void explain_nothing(const struct collect *result, const struct shares *s
     uint64_t compiled = shares->sdk.compiled + shares->user.compiled;
     char filter[512];
     if (result->recording.process_count == 0 && settings->aot)
-        cli_message("nothing was recorded: the command ran neither crossgen2 nor ilc. Publish with "
+        cli_message("nothing was recorded: neither crossgen2 nor ilc started its JIT. Publish with "
                     "-p:PublishReadyToRun=true or -p:PublishAot=true, and delete obj first if that was done before");
     else if (result->recording.process_count == 0)
         cli_message("nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
