@@ -24,6 +24,7 @@
 #define VARIABLE_SAMPLE_AFTER "JITRR_SAMPLE_AFTER" // milliseconds
 #define VARIABLE_KEEP_DUPLICATES "JITRR_KEEP_DUPLICATES"
 #define VARIABLE_LEAN "JITRR_LEAN"
+#define VARIABLE_PRISTINE "JITRR_PRISTINE"
 #define VARIABLE_AOT "JITRR_AOT"       // record crossgen2 and ilc, and leave runtimes alone
 #define VARIABLE_DOTNET "JITRR_DOTNET" // the host that apps are to run on
 

@@ -101,6 +101,7 @@ static void apply_settings(struct environment *environment, const struct launch_
     environment_set(environment, VARIABLE_LEAN, settings->lean ? "1" : NULL);
     environment_set(environment, VARIABLE_KEEP_DUPLICATES, settings->keep_duplicates ? "1" : NULL);
     environment_set(environment, VARIABLE_AOT, settings->aot ? "1" : NULL);
+    environment_set(environment, VARIABLE_PRISTINE, NULL);
     environment_set(environment, VARIABLE_NO_CONTEXTS, settings->no_contexts ? "1" : NULL);
     set_number(environment, VARIABLE_MAX_SIZE, settings->max_size);
     environment_set(environment, VARIABLE_JIT, settings->jit);

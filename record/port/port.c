@@ -44,6 +44,7 @@ static void learn_facts(struct capture *capture)
     struct jit_info *runtime = capture->runtime;
     const struct method_info *method = capture->method;
     struct compile_facts *facts = &capture->facts;
+    capture->answers = capture->setup->is_pristine ? pristine_slots(runtime) : runtime->vt;
     facts->assembly = names_assembly(capture, method->method);
     struct jit_flags flags = {0};
     runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);

@@ -61,6 +61,9 @@ void capture_add_outputs(struct capture *capture, const uint8_t *entry) PER_VERS
 void capture_profile(struct capture *capture, struct get_pgo_instrumentation_results_value *value, const void *schema,
                      uint32_t count, void **data) PER_VERSION(capture_profile);
 
+// See pristine.h.
+const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime) PER_VERSION(pristine_slots);
+
 // Questions that the versions ask in different ways.
 const char *runtime_assembly_name(struct jit_info *runtime, class_handle cls) PER_VERSION(runtime_assembly_name);
 // Only of a method that has exactly one, and not in a compiler.

@@ -10,7 +10,7 @@ bool record_resolve_virtual_method(struct jit_info *self, struct devirtualizatio
         encode_resolved_token(capture, PACKET_RESOLVE_TOKEN, &key.token, info->virtual_token);
     memset(&info->method, 0, sizeof *info - offsetof(struct devirtualization, method));
     RUNTIME_CALL call = call_begin(capture, PACKET_RESOLVE_VIRTUAL_METHOD, RECORD(&key));
-    bool result = capture->runtime->vt->resolve_virtual_method(capture->runtime, info);
+    bool result = capture->answers->resolve_virtual_method(capture->runtime, info);
     struct resolve_virtual_method_value value = {.result = result};
     encode_devirtualization_answer(capture, PACKET_RESOLVE_TOKEN, &value.answer, info);
     call_answered(&call, RECORD(&value));
@@ -108,7 +108,7 @@ bool record_get_static_field_content(struct jit_info *self, field_handle field, 
     struct get_static_field_content_key key = {field, size, ignore_movable, offset};
     RUNTIME_CALL call = call_begin(capture, PACKET_GET_STATIC_FIELD_CONTENT, RECORD(&key));
     bool result =
-        capture->runtime->vt->get_static_field_content(capture->runtime, field, buffer, size, offset, ignore_movable);
+        capture->answers->get_static_field_content(capture->runtime, field, buffer, size, offset, ignore_movable);
     answer_with_content(&call, result, buffer, size);
     return result;
 }

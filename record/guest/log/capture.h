@@ -17,6 +17,7 @@ struct held_copy {
 struct capture {
     struct jit_info info; // what the JIT calls; first, so that a slot finds the rest
     struct jit_info *runtime;
+    const struct jit_info_vtable *answers; // the runtime's slots, or some in front of them
     volatile bool compiling;
     volatile bool in_runtime;
     bool asking_extra; // the questions are ours, or for a listing: they do not count as the JIT's calls
@@ -131,6 +132,8 @@ static inline uint32_t capture_encode_handles(struct capture *capture, const cla
 // Uninitialised room until the next call of this. When memory runs out the context is given up, and this is NULL.
 void *capture_scratch(struct capture *capture, size_t size);
 
+// Of this thread.
+struct capture *capture_innermost(void);
 void capture_add_options(struct capture *capture);
 // Writes the context so far as that of a crash, once.
 bool capture_save_unfinished(struct capture *capture);

@@ -207,7 +207,7 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     __attribute__((cleanup(finish_if_thrown))) struct capture *unfinished = capture;
     capture->in_runtime = false;
     capture->compiling = true;
-    struct jit_info *info = needs_watching(facts) ? &capture->info : runtime;
+    struct jit_info *info = setup->is_pristine || needs_watching(facts) ? &capture->info : runtime;
     uint32_t result = facts->jit->vt->compile_method(facts->jit, info, method, flags, entry, code_size);
     unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 
@@ -228,6 +228,11 @@ bool capture_save_unfinished(struct capture *capture)
     capture->setup->layout->record->add_outputs(capture, NULL);
     write_context(capture);
     return true;
+}
+
+struct capture *capture_innermost(void)
+{
+    return innermost;
 }
 
 bool recorder_save_crash(void)

@@ -42,6 +42,7 @@ struct recorder_setup {
     struct origin origin; // without the stack
     uint32_t target_os;   // as the JIT was told it
     bool is_selective;    // not every compile is wanted, so it pays to work out `possible_tiers`
+    bool is_pristine;     // the JIT learns nothing of what has run or was compiled before
     bool thin;
     bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
     // Optional: is given "Class:Method", which costs far less than the whole name. False clears `wanted`.

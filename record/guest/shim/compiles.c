@@ -250,6 +250,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
                    .host = (uint8_t)(getenv(VARIABLE_AOT) != NULL ? entry_assembly.host : HOST_RUNTIME),
                    .is_lean = getenv(VARIABLE_LEAN) != NULL,
                    .process_id = (uint32_t)getpid()},
+        .is_pristine = getenv(VARIABLE_PRISTINE) != NULL,
         .thin = getenv(VARIABLE_THIN) != NULL,
         .thorough = getenv(TRIAL_RECORDS_VARIABLE) != NULL,
         .screen = screen,

@@ -138,6 +138,7 @@ static struct environment recording_environment(const struct collect *collect, c
 {
     struct environment environment = collect_environment(collect);
     launch_record_only(&environment, assembly);
+    environment_set(&environment, VARIABLE_PRISTINE, "1");
     environment_set(&environment, "DOTNET_TieredCompilation", "0");
     // None of the code runs, so mapping it twice would only cost time.
     environment_set(&environment, "DOTNET_EnableWriteXorExecute", "0");

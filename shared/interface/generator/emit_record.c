@@ -32,7 +32,7 @@ static void emit_runtime_call(const struct slot *slot)
     printf("    ");
     if (slot->result.type != NULL)
         printf("%s = ", c_declaration(slot->result.type->c_type, "result"));
-    printf("capture->runtime->vt->%s(capture->runtime", slot->c_name);
+    printf("capture->answers->%s(capture->runtime", slot->c_name);
     emit_arguments(slot);
     printf(");\n");
 }

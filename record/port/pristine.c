@@ -1,0 +1,153 @@
+#include "record/port/pristine.h"
+
+enum {
+    CONTEXT_IS_CLASS = 1, // alone, it stands for the method being compiled
+    CLASS_IS_INITIALIZED = 1,
+    NUMBERED_CLASS_LIMIT = 256,
+    NO_SIZE_CHECK = 0xffff,
+    DICTIONARY_SLOT_OFFSET = 0x78, // past any type argument, and short to encode, as most are
+};
+
+// The driver has a copy of any other assembly to itself, and calls nothing in it.
+static bool code_never_runs(void)
+{
+    const struct compile_facts *facts = &capture_innermost()->facts;
+    return facts->wanted && strcmp(facts->assembly, "System.Private.CoreLib") != 0;
+}
+
+// The runtime still gives the answers about a class. It only does not see, during a question, that it is initialised.
+#define HIDDEN_CLASS __attribute__((cleanup(reveal), unused)) class_flags
+
+static class_flags hide(struct jit_info *runtime, class_handle cls)
+{
+    class_flags flags = runtime_initialization_flags(runtime, cls);
+    if (flags == NULL || !(*flags & CLASS_IS_INITIALIZED))
+        return NULL;
+    *flags &= (uint8_t)~CLASS_IS_INITIALIZED;
+    return flags;
+}
+
+static void reveal(const class_flags *hidden)
+{
+    if (*hidden != NULL)
+        **hidden |= CLASS_IS_INITIALIZED;
+}
+
+static class_flags hide_owner(struct jit_info *runtime, field_handle field)
+{
+    return runtime->vt->is_field_static(runtime, field) ? hide(runtime, runtime->vt->get_field_class(runtime, field))
+                                                        : NULL;
+}
+
+static class_handle class_of_context(struct jit_info *runtime, context_handle context)
+{
+    if (context == CONTEXT_IS_CLASS)
+        context = capture_innermost()->method->method;
+    return context & CONTEXT_IS_CLASS ? context - CONTEXT_IS_CLASS : runtime->vt->get_method_class(runtime, context);
+}
+
+static uint32_t init_class(struct jit_info *runtime, field_handle field, method_handle method, context_handle context)
+{
+    HIDDEN_CLASS hidden = field != 0 ? hide_owner(runtime, field) : hide(runtime, class_of_context(runtime, context));
+    return runtime->vt->init_class(runtime, field, method, context);
+}
+
+static void get_field_info(struct jit_info *runtime, const struct resolved_token *token, method_handle caller,
+                           uint32_t flags, struct field_info *info)
+{
+    HIDDEN_CLASS hidden = hide_owner(runtime, token->field);
+    runtime->vt->get_field_info(runtime, token, caller, flags, info);
+    if (code_never_runs())
+        info->helper = usual_statics_helper(info->helper);
+}
+
+static bool get_static_field_content(struct jit_info *runtime, field_handle field, uint8_t *buffer, int32_t size,
+                                     int32_t offset, bool ignore_movable)
+{
+    HIDDEN_CLASS hidden = hide_owner(runtime, field);
+    return runtime->vt->get_static_field_content(runtime, field, buffer, size, offset, ignore_movable);
+}
+
+static class_handle get_static_field_current_class(struct jit_info *runtime, field_handle field, bool *is_speculative)
+{
+    HIDDEN_CLASS hidden = hide_owner(runtime, field);
+    return runtime->vt->get_static_field_current_class(runtime, field, is_speculative);
+}
+
+// The runtime would refuse a bad inlinee to all later callers, even to those where it is not bad.
+static void set_method_attribs(struct jit_info *runtime, method_handle method, uint32_t attributes)
+{
+    runtime->vt->set_method_attribs(runtime, method, attributes & ~(uint32_t)ATTRIBUTE_BAD_INLINEE);
+}
+
+// A generic dictionary gives out slots in the order of asking, and later ones need a check of its size. The JIT tells
+// lookups apart by their signatures, so one slot will do for all.
+void pristine_settle_lookup(struct lookup *lookup)
+{
+    struct runtime_lookup *path = &lookup->runtime;
+    if (lookup->kind.needs_runtime_lookup && path->test_for_null && code_never_runs()) {
+        path->offsets[path->indirections - 1] = DICTIONARY_SLOT_OFFSET;
+        path->size_offset = NO_SIZE_CHECK;
+    }
+}
+
+// The runtime numbers classes as it meets them. Here that starts anew with each compile.
+uint32_t pristine_settle_number(class_handle cls, uint32_t number)
+{
+    static struct {
+        uint32_t compile_number, count;
+        class_handle classes[NUMBERED_CLASS_LIMIT];
+    } met;
+    if (!code_never_runs())
+        return number;
+    if (met.compile_number != capture_innermost()->facts.compile_number)
+        met.count = 0;
+    met.compile_number = capture_innermost()->facts.compile_number;
+    uint32_t at = 0;
+    while (at < met.count && met.classes[at] != cls)
+        at++;
+    if (at == met.count && at < NUMBERED_CLASS_LIMIT)
+        met.classes[met.count++] = cls;
+    return at + 1; // zero would make shorter code
+}
+
+static uint32_t get_thread_local_field_info(struct jit_info *runtime, field_handle field, bool is_gc)
+{
+    return pristine_settle_number(runtime->vt->get_field_class(runtime, field),
+                                  runtime->vt->get_thread_local_field_info(runtime, field, is_gc));
+}
+
+// A helper that is written in C# is called through a cell until it has run, and directly from then on.
+void pristine_settle_helper(struct const_lookup *entry)
+{
+    if (entry->access_type == ACCESS_THROUGH_CELL && code_never_runs())
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        *entry = (struct const_lookup){ACCESS_DIRECT, load_u64((const uint8_t *)entry->target)};
+}
+
+static void get_call_info(struct jit_info *runtime, const struct resolved_token *token,
+                          const struct resolved_token *constrained, method_handle caller, uint32_t flags,
+                          struct call_info *info)
+{
+    runtime->vt->get_call_info(runtime, token, constrained, caller, flags, info);
+    pristine_settle_lookup(&info->stub_lookup);
+}
+
+// The first compile of a process has no other beside it.
+const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime)
+{
+    static struct jit_info_vtable slots;
+    if (slots.init_class == NULL) {
+        slots = *runtime->vt;
+        slots.init_class = init_class;
+        slots.get_field_info = get_field_info;
+        slots.get_static_field_content = get_static_field_content;
+        slots.get_static_field_current_class = get_static_field_current_class;
+        slots.set_method_attribs = set_method_attribs;
+        slots.get_thread_local_field_info = get_thread_local_field_info;
+        slots.get_call_info = get_call_info;
+        pristine_front_lookups(&slots);
+        pristine_front_helpers(&slots);
+    }
+    return &slots;
+}
