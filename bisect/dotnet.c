@@ -29,8 +29,8 @@ static const struct setting fallbacks[] = {
     {0},
 };
 
-static struct environment trial_environment(const struct dotnet *dotnet, const struct run_plan *plan,
-                                            const struct recording *recording, const char *events)
+static struct text_list trial_environment(const struct dotnet *dotnet, const struct run_plan *plan,
+                                          const struct recording *recording, const char *events)
 {
     static const char *const records[] = {
         [EVIDENCE_ALLOWED] = TRIAL_RECORDS_ALLOWED,
@@ -44,7 +44,7 @@ static struct environment trial_environment(const struct dotnet *dotnet, const s
         .good_jit = dotnet->good_jit,
         .allow_list = plan->allow_list,
     };
-    struct environment environment = launch_environment(&settings, recording);
+    struct text_list environment = launch_environment(&settings, recording);
     environment_set(&environment, TRIAL_EVENTS_VARIABLE, events);
     environment_set(&environment, TRIAL_RECORDS_VARIABLE, records[plan->evidence]);
     for (const struct setting *setting = plan->settings; setting->name; setting++)
@@ -187,8 +187,8 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
     if (!recording_create(&recording, dotnet->directory, error))
         return false;
     char *events = must_format("%s/events", recording.directory);
-    struct environment environment = trial_environment(dotnet, plan, &recording, events);
-    bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.entries}, trial, error) &&
+    struct text_list environment = trial_environment(dotnet, plan, &recording, events);
+    bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.items}, trial, error) &&
                recording_end(&recording, error) &&
                (!dotnet->runtime || trial->outcome == TRIAL_INTERRUPTED ||
                 runtime_was_used(dotnet->runtime, &recording, error)) &&
@@ -197,7 +197,7 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
     // Only a failing run's contexts show the fault.
     if (ran && (plan->evidence != EVIDENCE_ALLOWED || trial->outcome == TRIAL_FAILED))
         ran = keep_evidence(dotnet, &recording, plan->evidence, error);
-    environment_free(&environment);
+    text_list_free(&environment);
     free(events);
     recording_remove(&recording);
     recording_free(&recording);

@@ -25,14 +25,14 @@ static bool is_list_echo(void *methods, const char *line)
     return strcmp(line, "JIT list:") == 0 || (strncmp(line, "  ", 2) == 0 && string_table_find(methods, line + 2));
 }
 
-static struct environment ruby_environment(const struct zjit *zjit, const struct run_plan *plan)
+static struct text_list ruby_environment(const struct zjit *zjit, const struct run_plan *plan)
 {
     const char *usual = getenv("RUBYOPT");
     struct buffer options = {0};
     buffer_printf(&options, "%s --zjit-log-compiled-iseqs=%s", usual ? usual : "", zjit->log_path);
     if (plan->allow_list)
         buffer_printf(&options, " --zjit-allowed-iseqs=%s", plan->allow_list);
-    struct environment environment = environment_inherit();
+    struct text_list environment = environment_inherit();
     environment_set(&environment, "RUBYOPT", buffer_text(&options));
     buffer_free(&options);
     return environment;
@@ -51,11 +51,11 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
                 struct observation *seen, struct error *error)
 {
     const struct zjit *zjit = (const struct zjit *)target;
-    struct environment environment = ruby_environment(zjit, plan);
+    struct text_list environment = ruby_environment(zjit, plan);
     struct buffer log = {0};
-    struct trial_setup setup = {environment.entries, is_list_echo, methods, &log, zjit->log};
+    struct trial_setup setup = {environment.items, is_list_echo, methods, &log, zjit->log};
     bool ran = trial_run(plan->rules, &setup, trial, error);
-    environment_free(&environment);
+    text_list_free(&environment);
     // Ruby takes a list that has gone for an empty one, and carries on.
     if (ran && plan->allow_list && access(plan->allow_list, R_OK) != 0)
         ran = error_errno(error, "cannot read the allow list %s", plan->allow_list);

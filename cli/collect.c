@@ -104,7 +104,7 @@ static int run_and_record(struct collect_options *options, struct collect *colle
         return EXIT_NOT_RECORDED;
     }
 
-    struct environment environment = collect_environment(collect);
+    struct text_list environment = collect_environment(collect);
     bool recorded = false;
     if (command_run(&collect->run, options->command, &environment, &error)) {
         recorded = finish(collect, options->json);
@@ -112,7 +112,7 @@ static int run_and_record(struct collect_options *options, struct collect *colle
         cli_message("%s", error.text);
         recording_remove(&collect->recording);
     }
-    environment_free(&environment);
+    text_list_free(&environment);
     return collect->run.exit_status == 0 && !recorded ? EXIT_NOT_RECORDED : collect->run.exit_status;
 }
 

@@ -32,7 +32,7 @@ struct compile_options {
     struct record_options record;
     struct compile_job job;
     struct pool_options limits;
-    struct buffer references; // of `char *`
+    struct text_list references;
     const char *output;
     const char *json;
 };
@@ -77,7 +77,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->output = argument;
         return 0;
     case 'r':
-        buffer_append(&options->references, (const void *)&argument, sizeof argument);
+        text_list_add(&options->references, argument);
         return 0;
     case OPTION_JSON:
         options->json = argument;
@@ -167,8 +167,7 @@ static bool save_json(const struct compile_job *job, const char *path, struct er
 {
     json_t *skipped = json_array();
     for (const struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
-        for (size_t i = 0; i < input->method_count; i++) {
-            const struct compile_method *method = &input->methods[i];
+        LIST_EACH (method, input->methods) {
             if (!method->is_compiled)
                 json_array_append_new(
                     skipped, json_pack("{s:o, s:o, s:o}", "name", json_safe_text(method->name), "assembly",
@@ -207,10 +206,9 @@ int compile_main(int argc, char **argv)
 {
     struct compile_options options = {.output = DEFAULT_OUTPUT, .limits.timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
     cli_parse(&parser, argc, argv, 0, &options);
-    buffer_append(&options.references, (const void *)&(char *){NULL}, sizeof(char *));
     struct collect collect = {&options.record.settings, options.output, .warn = cli_warn};
     options.job.collect = &collect;
-    options.job.references = (char **)options.references.bytes;
+    options.job.references = options.references.items;
     options.job.timeout = options.limits.timeout_seconds;
     options.job.notify = notify;
     options.job.on_progress = show_progress;
@@ -218,7 +216,7 @@ int compile_main(int argc, char **argv)
     compile_job_free(&options.job);
     collect_free(&collect);
     record_options_free(&options.record);
-    buffer_free(&options.references);
+    text_list_free(&options.references);
     command_die_alike(&(struct command_run){.signal = collect.run.interrupt});
     return status;
 }

@@ -82,17 +82,17 @@ static void print_export(const char *entry)
     puts("'");
 }
 
-static int print_variables(const struct environment *variables, bool for_shell)
+static int print_variables(const struct text_list *variables, bool for_shell)
 {
     for (size_t i = 0; i < variables->count && !for_shell; i++) {
-        if (strchr(variables->entries[i], '\n') != NULL)
+        if (strchr(variables->items[i], '\n') != NULL)
             return cli_fail("a line of NAME=value cannot hold a line break; use --export");
     }
     for (size_t i = 0; i < variables->count; i++) {
         if (for_shell)
-            print_export(variables->entries[i]);
+            print_export(variables->items[i]);
         else
-            puts(variables->entries[i]);
+            puts(variables->items[i]);
     }
     return 0;
 }
@@ -119,10 +119,10 @@ int env_main(int argc, char **argv)
     struct error error;
     int status;
     if (check_list(&options.record.settings, &error) && record_options_resolve(&options.record, &error)) {
-        struct environment variables =
+        struct text_list variables =
             launch_variables(&options.record.settings, record_options_absolute(&options.record, options.directory));
         status = print_variables(&variables, options.for_shell);
-        environment_free(&variables);
+        text_list_free(&variables);
     } else {
         status = cli_fail("%s", error.text);
     }

@@ -27,7 +27,7 @@ bool allowed_copy_list(const char *path, const struct recording *recording, stru
     return copied;
 }
 
-void allowed_set_variables(const struct recording *recording, struct environment *environment)
+void allowed_set_variables(const struct recording *recording, struct text_list *environment)
 {
     char *list = must_format(LIST_PATH, recording->directory);
     char *matches = must_format(MATCHES_PATH, recording->directory);

@@ -5,5 +5,5 @@
 #include "shared/support/string_table.h"
 
 bool allowed_copy_list(const char *path, const struct recording *recording, struct error *error);
-void allowed_set_variables(const struct recording *recording, struct environment *environment);
+void allowed_set_variables(const struct recording *recording, struct text_list *environment);
 void allowed_find_unmatched(const struct recording *recording, struct string_table *unmatched);

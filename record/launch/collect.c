@@ -71,9 +71,9 @@ bool collect_begin(struct collect *collect, struct error *error)
     return false;
 }
 
-struct environment collect_environment(const struct collect *collect)
+struct text_list collect_environment(const struct collect *collect)
 {
-    struct environment environment = launch_environment(collect->settings, &collect->recording);
+    struct text_list environment = launch_environment(collect->settings, &collect->recording);
     if (collect->settings->allow_list != NULL)
         allowed_set_variables(&collect->recording, &environment);
     return environment;
@@ -138,9 +138,9 @@ bool collect_command(struct collect *collect, char *const *command, struct error
     command_hold_signals(&collect->run);
     bool collected = collect_begin(collect, error);
     if (collected) {
-        struct environment environment = collect_environment(collect);
+        struct text_list environment = collect_environment(collect);
         collected = command_run(&collect->run, command, &environment, error);
-        environment_free(&environment);
+        text_list_free(&environment);
         if (!collected)
             recording_remove(&collect->recording);
     }

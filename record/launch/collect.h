@@ -24,7 +24,7 @@ bool collect_command(struct collect *collect, char *const *command, struct error
 
 // Checks what should not be found out after a long run, and makes the recording.
 bool collect_begin(struct collect *collect, struct error *error);
-struct environment collect_environment(const struct collect *collect);
+struct text_list collect_environment(const struct collect *collect);
 // After the command. On failure the recording's directory stays.
 bool collect_end(struct collect *collect, struct error *error);
 // Whether a write failed, or a context was lost otherwise.

@@ -52,7 +52,7 @@ static void connect_to_listener(const struct listener *listener, int pipe_end)
 }
 
 // Returns the child, or -1 with errno set. posix_spawn would refuse a script that has no #! line.
-static pid_t start(const struct command_run *run, char *const *arguments, const struct environment *environment,
+static pid_t start(const struct command_run *run, char *const *arguments, const struct text_list *environment,
                    const struct listener *listener, int pipe_end)
 {
     int failures[2];
@@ -67,7 +67,7 @@ static pid_t start(const struct command_run *run, char *const *arguments, const 
             dup2(STDERR_FILENO, STDOUT_FILENO);
         if (listener != NULL)
             connect_to_listener(listener, pipe_end);
-        execvpe(arguments[0], arguments, environment->entries);
+        execvpe(arguments[0], arguments, environment->items);
         _exit(write(failures[1], &errno, sizeof errno) < 0 ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
     }
     int failure = errno;
@@ -116,7 +116,7 @@ static bool note_ending(struct command_run *run, int status)
     return true;
 }
 
-bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
+bool command_run(struct command_run *run, char *const *arguments, const struct text_list *environment,
                  struct error *error)
 {
     pid_t child = start(run, arguments, environment, NULL, -1);
@@ -166,7 +166,7 @@ static void listen_to(struct command_run *run, int pipe_end, const struct listen
     close(watched[1].fd);
 }
 
-bool command_run_listening(struct command_run *run, char *const *arguments, const struct environment *environment,
+bool command_run_listening(struct command_run *run, char *const *arguments, const struct text_list *environment,
                            const struct listener *listener, struct error *error)
 {
     int ends[2];

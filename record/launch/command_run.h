@@ -30,10 +30,10 @@ void command_hold_signals(struct command_run *run);
 void command_release_signals(const struct command_run *run);
 // Waits for the command alone, not for what it leaves running, and passes signals on to it.
 // False when it could not be started: the status is then 126 or 127.
-bool command_run(struct command_run *run, char *const *arguments, const struct environment *environment,
+bool command_run(struct command_run *run, char *const *arguments, const struct text_list *environment,
                  struct error *error);
 // For a program of jitrr's own choosing, which is killed when it is silent for too long or this process gets a signal.
-bool command_run_listening(struct command_run *run, char *const *arguments, const struct environment *environment,
+bool command_run_listening(struct command_run *run, char *const *arguments, const struct text_list *environment,
                            const struct listener *listener, struct error *error);
 // Dies of the command's signal, if there was one: a shell that sees a mere status goes on after Ctrl-C.
 void command_die_alike(const struct command_run *run);

@@ -14,64 +14,49 @@ enum {
     DEEPEST_PROGRAM = 64 // in folders
 };
 
-static void environment_append(struct environment *environment, char *entry)
+struct text_list environment_inherit(void)
 {
-    environment->entries = must_resize(environment->entries, environment->count + 2, sizeof(char *));
-    environment->entries[environment->count++] = entry;
-    environment->entries[environment->count] = NULL;
-}
-
-struct environment environment_inherit(void)
-{
-    struct environment environment = {0};
+    struct text_list environment = {0};
     for (char **entry = environ; *entry != NULL; entry++)
-        environment_append(&environment, must_duplicate(*entry));
+        text_list_add(&environment, *entry);
     return environment;
 }
 
-static void remove_by_prefix(struct environment *environment, const char *prefix)
+static void remove_by_prefix(struct text_list *environment, const char *prefix)
 {
-    size_t kept = 0;
+    uint32_t kept = 0;
     for (size_t i = 0; i < environment->count; i++) {
-        char *entry = environment->entries[i];
-        environment->entries[i] = NULL;
+        char *entry = environment->items[i];
+        environment->items[i] = NULL;
         if (strncmp(entry, prefix, strlen(prefix)) == 0)
             free(entry);
         else
-            environment->entries[kept++] = entry;
+            environment->items[kept++] = entry;
     }
     environment->count = kept;
 }
 
-void environment_set(struct environment *environment, const char *name, const char *value)
+void environment_set(struct text_list *environment, const char *name, const char *value)
 {
     char *prefix = must_format("%s=", name);
     remove_by_prefix(environment, prefix);
     if (value != NULL)
-        environment_append(environment, must_format("%s%s", prefix, value));
+        text_list_printf(environment, "%s%s", prefix, value);
     free(prefix);
 }
 
-void environment_free(struct environment *environment)
-{
-    for (size_t i = 0; i < environment->count; i++)
-        free(environment->entries[i]);
-    free(environment->entries);
-    *environment = (struct environment){0};
-}
-
-static void set_filter(struct environment *environment, const struct filter_variable *variable,
+static void set_filter(struct text_list *environment, const struct filter_variable *variable,
                        const struct filter *filter)
 {
     remove_by_prefix(environment, variable->prefix);
     unsigned number = 0;
     for (size_t at = 0; filter != NULL && at < filter->size; at += strlen(filter->terms + at) + 1) {
         if (filter->terms[at] == (char)variable->kind)
-            environment_append(environment, must_format("%s%u=%s", variable->prefix, ++number, filter->terms + at + 1));
+            text_list_printf(environment, "%s%u=%s", variable->prefix, ++number, filter->terms + at + 1);
     }
 }
 
-void launch_record_only(struct environment *environment, const char *assembly)
+void launch_record_only(struct text_list *environment, const char *assembly)
 {
     struct filter filter = {0};
     filter_add(&filter, FILTER_ASSEMBLY, assembly, &(struct error){0});
@@ -82,7 +67,7 @@ void launch_record_only(struct environment *environment, const char *assembly)
     filter_free(&filter);
 }
 
-static void set_number(struct environment *environment, const char *name, uint64_t number)
+static void set_number(struct text_list *environment, const char *name, uint64_t number)
 {
     char text[24];
     snprintf(text, sizeof text, "%" PRIu64, number);
@@ -90,8 +75,7 @@ static void set_number(struct environment *environment, const char *name, uint64
 }
 
 // It also removes what an enclosing recording has set.
-static void apply_settings(struct environment *environment, const struct launch_settings *settings,
-                           const char *directory)
+static void apply_settings(struct text_list *environment, const struct launch_settings *settings, const char *directory)
 {
     static const char *const sample_modes[] = {[SAMPLER_OFF] = NULL, [SAMPLER_ON] = "on", [SAMPLER_MANUAL] = "manual"};
     environment_set(environment, VARIABLE_DIRECTORY, directory);
@@ -123,7 +107,7 @@ static void apply_settings(struct environment *environment, const struct launch_
 }
 
 // The shim goes last, since some libraries insist on being first. An enclosing recording's shim is dropped.
-static void set_preload(struct environment *environment, const char *shim)
+static void set_preload(struct text_list *environment, const char *shim)
 {
     const char *inherited = getenv("LD_PRELOAD");
     char *libraries = must_duplicate(inherited != NULL ? inherited : "");
@@ -143,7 +127,7 @@ static void set_preload(struct environment *environment, const char *shim)
     free(libraries);
 }
 
-static void set_runtime(struct environment *environment, const struct runtime *runtime)
+static void set_runtime(struct text_list *environment, const struct runtime *runtime)
 {
     environment_set(environment, VARIABLE_DOTNET, runtime != NULL ? runtime->host : NULL);
     if (runtime == NULL)
@@ -154,7 +138,7 @@ static void set_runtime(struct environment *environment, const struct runtime *r
     environment_set(environment, "DOTNET_ROLL_FORWARD", "Major");
 }
 
-static void set_variables(struct environment *environment, char *const *variables)
+static void set_variables(struct text_list *environment, char *const *variables)
 {
     for (; variables != NULL && *variables != NULL; variables++) {
         size_t length = strcspn(*variables, "=");
@@ -164,9 +148,9 @@ static void set_variables(struct environment *environment, char *const *variable
     }
 }
 
-struct environment launch_environment(const struct launch_settings *settings, const struct recording *recording)
+struct text_list launch_environment(const struct launch_settings *settings, const struct recording *recording)
 {
-    struct environment environment = environment_inherit();
+    struct text_list environment = environment_inherit();
     set_preload(&environment, settings->shim);
     environment_set(&environment, VARIABLE_ATTENDED, "1");
     apply_settings(&environment, settings, recording->directory);
@@ -175,9 +159,9 @@ struct environment launch_environment(const struct launch_settings *settings, co
     return environment;
 }
 
-struct environment launch_variables(const struct launch_settings *settings, const char *directory)
+struct text_list launch_variables(const struct launch_settings *settings, const char *directory)
 {
-    struct environment environment = {0};
+    struct text_list environment = {0};
     environment_set(&environment, "LD_PRELOAD", settings->shim);
     apply_settings(&environment, settings, directory);
     return environment;

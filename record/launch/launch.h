@@ -3,6 +3,7 @@
 
 #include "record/launch/runtime/runtime.h"
 #include "shared/format/filter.h"
+#include "shared/support/text_list.h"
 
 // Zero is the default of each. Paths are absolute, since the command may change its directory.
 struct launch_settings {
@@ -25,12 +26,6 @@ struct launch_settings {
     uint64_t sample_after_ms;
 };
 
-// "NAME=value" strings, with a NULL after the last, as execve takes them.
-struct environment {
-    char **entries;
-    size_t count;
-};
-
 // A file of this installation's lib/jitrr. The caller frees it. NULL on failure.
 char *launch_find_installed(const char *name, struct error *error);
 // The shim of this installation, by a path that LD_PRELOAD can hold. The caller frees it. NULL on failure.
@@ -39,14 +34,13 @@ char *launch_find_shim(struct error *error);
 bool launch_can_preload(const char *path);
 
 // This process's environment, plus what records into `recording`. The user's own LD_PRELOAD is kept.
-struct environment launch_environment(const struct launch_settings *settings, const struct recording *recording);
+struct text_list launch_environment(const struct launch_settings *settings, const struct recording *recording);
 // Replaces the assemblies of its filter.
-void launch_record_only(struct environment *environment, const char *assembly);
+void launch_record_only(struct text_list *environment, const char *assembly);
 // Only the variables that record into `directory`, for a program that no launcher attends.
-struct environment launch_variables(const struct launch_settings *settings, const char *directory);
+struct text_list launch_variables(const struct launch_settings *settings, const char *directory);
 
-// A copy of this process's.
-struct environment environment_inherit(void);
+// An environment is a list of "NAME=value". This one is a copy of this process's.
+struct text_list environment_inherit(void);
 // Replaces any earlier value. NULL removes it.
-void environment_set(struct environment *environment, const char *name, const char *value);
-void environment_free(struct environment *environment);
+void environment_set(struct text_list *environment, const char *name, const char *value);

@@ -6,19 +6,6 @@
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
-void words_add(struct buffer *words, char *word)
-{
-    buffer_append(words, (const void *)(char *[]){word, NULL}, 2 * sizeof word);
-    words->size -= sizeof word;
-}
-
-void words_free(struct buffer *words)
-{
-    for (size_t i = 0; i < words->size / sizeof(char *); i++)
-        free(((char **)words->bytes)[i]);
-    buffer_free(words);
-}
-
 void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason)
 {
     method->reason = string_table_add(&job->reasons, reason)->text;
@@ -45,10 +32,10 @@ static int compare_tokens(const void *left, const void *right)
 
 struct compile_method *compile_find_method(const struct compile_input *input, uint32_t token)
 {
-    if (input->method_count == 0)
+    if (input->methods.count == 0)
         return NULL;
-    return bsearch(&(struct compile_method){.token = token}, input->methods, input->method_count,
-                   sizeof *input->methods, compare_tokens);
+    return bsearch(&(struct compile_method){.token = token}, input->methods.items, input->methods.count,
+                   sizeof *input->methods.items, compare_tokens);
 }
 
 bool file_is_assembly(const char *path)
@@ -65,11 +52,11 @@ bool file_is_assembly(const char *path)
 
 static void forget_input(struct compile_input *input)
 {
-    for (size_t i = 0; i < input->method_count; i++)
-        free(input->methods[i].name);
-    free(input->methods);
+    LIST_EACH (method, input->methods)
+        free(method->name);
+    LIST_FREE(input->methods);
     free(input->name);
-    string_table_free(&input->references);
+    text_list_free(&input->references);
     *input = (struct compile_input){.path = input->path};
 }
 
@@ -105,7 +92,7 @@ static bool list_inputs(struct compile_job *job, struct error *error)
         } else if (filter != NULL && !filter_takes_assembly(filter, input->name)) {
             forget_input(input);
         }
-        job->methods += input->method_count;
+        job->methods += input->methods.count;
     }
     if (job->methods > 0)
         return true;

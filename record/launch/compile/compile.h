@@ -13,10 +13,9 @@ struct compile_method {
 
 struct compile_input {
     const char *path;
-    char *name;                     // the assembly's simple one; NULL if it was refused or filtered out
-    struct compile_method *methods; // those with IL, by token
-    size_t method_count;
-    struct string_table references; // the files of its dependencies, for crossgen2
+    char *name;                          // the assembly's simple one; NULL if it was refused or filtered out
+    LIST(struct compile_method) methods; // those with IL, by token
+    struct text_list references;         // the files of its dependencies, for crossgen2
 };
 
 struct compile_job {

@@ -56,8 +56,8 @@ static bool find_tools(struct crossgen *crossgen, struct error *error)
 static void add_references(struct text_list *words, const struct crossgen *crossgen, const struct compile_input *input)
 {
     const struct runtime *runtime = crossgen->job->collect->settings->runtime;
-    for (size_t i = 0; i < input->references.count; i++)
-        text_list_printf(words, "-r:%s", input->references.rows[i]->text);
+    LIST_EACH (path, input->references)
+        text_list_printf(words, "-r:%s", *path);
     if (strcmp(crossgen->target, HOST_TARGET) == 0) {
         text_list_printf(words, "-r:%s/*.dll", crossgen->framework);
         return;
@@ -100,14 +100,14 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
     else
         text_list_printf(&words, "--targetos:%.*s", system_length, crossgen->target);
     add_references(&words, crossgen, input);
-    struct environment environment = collect_environment(collect);
+    struct text_list environment = collect_environment(collect);
     environment_set(&environment, TRIAL_EVENTS_VARIABLE, LISTENER_PATH);
     environment_set(&environment, REFUSED_METHODS_VARIABLE, refused);
     crossgen->listener = (struct listener){.drops_output = true, .take = take_event, .state = crossgen};
     crossgen->begun = 0;
     take_event(crossgen, "");
     bool ran = command_run_listening(&collect->run, words.items, &environment, &crossgen->listener, error);
-    environment_free(&environment);
+    text_list_free(&environment);
     text_list_free(&words);
     return ran && (collect->run.interrupt == 0 || error_set(error, "interrupted"));
 }
@@ -117,9 +117,9 @@ static void note_failure(struct crossgen *crossgen, struct compile_input *input)
 {
     char *reason = compile_note_failure(crossgen->job, crossgen->current);
     const char *kept = string_table_add(&crossgen->failures, reason)->text;
-    for (size_t i = 0; i < input->method_count; i++) {
-        if (glob_matches_method(input->methods[i].name, crossgen->current))
-            input->methods[i].reason = kept;
+    LIST_EACH (method, input->methods) {
+        if (glob_matches_method(method->name, crossgen->current))
+            method->reason = kept;
     }
     free(reason);
 }
@@ -136,12 +136,12 @@ static bool compile_input(struct crossgen *crossgen, struct compile_input *input
         ran = run_crossgen(crossgen, input, buffer_text(&refused), error);
     }
     buffer_free(&refused);
-    crossgen->earlier_methods += input->method_count;
+    crossgen->earlier_methods += input->methods.count;
     if (ran && run->exit_status != 0) {
         crossgen->job->notify("%s: crossgen2 failed, with exit status %d", input->path, run->exit_status);
         crossgen->job->refused++;
-        for (size_t i = 0; i < input->method_count; i++)
-            input->methods[i].reason = "has no code, as crossgen2 failed";
+        LIST_EACH (method, input->methods)
+            method->reason = "has no code, as crossgen2 failed";
     }
     return ran;
 }
@@ -184,7 +184,7 @@ static bool read_recording(struct compile_job *job, struct error *error)
 static void explain_the_rest(struct compile_job *job, struct compile_input *input, bool finished)
 {
     const struct filter *filter = job->collect->settings->filter;
-    for (struct compile_method *method = input->methods; method < input->methods + input->method_count; method++) {
+    LIST_EACH (method, input->methods) {
         if (method->is_compiled)
             continue;
         if (method->reason != NULL)
@@ -205,7 +205,7 @@ bool crossgen_compile(struct compile_job *job, struct error *error)
     struct crossgen crossgen = {job, .target = job->target != NULL ? job->target : HOST_TARGET};
     bool ran = find_tools(&crossgen, error);
     for (size_t i = 0; ran && i < job->input_count; i++)
-        ran = job->inputs[i].method_count == 0 || compile_input(&crossgen, &job->inputs[i], error);
+        ran = job->inputs[i].methods.count == 0 || compile_input(&crossgen, &job->inputs[i], error);
     ran = read_recording(job, ran ? error : &(struct error){0}) && ran;
     for (size_t i = 0; i < job->input_count; i++)
         explain_the_rest(job, &job->inputs[i], ran);

@@ -34,8 +34,7 @@ static void add_method(struct compile_input *input, const char *line)
 {
     char *name;
     uint32_t token = (uint32_t)strtoul(line + 1, &name, 10);
-    input->methods = must_resize(input->methods, input->method_count + 1, sizeof *input->methods);
-    input->methods[input->method_count++] =
+    LIST_ADD(input->methods) =
         (struct compile_method){token, line[0] == LINE_GENERIC_METHOD, .name = must_duplicate(name + (*name == ' '))};
 }
 
@@ -62,7 +61,7 @@ static void take_line(void *state, const char *line)
     else if (line[0] == LINE_ASSEMBLY)
         input->name = must_duplicate(line + 1);
     else if (line[0] == LINE_REFERENCE)
-        string_table_add(&input->references, line + 1);
+        text_list_add(&input->references, line + 1);
     else if (line[0] == LINE_METHOD || line[0] == LINE_GENERIC_METHOD)
         add_method(input, line);
     else if (line[0] == LINE_BEGAN)
@@ -72,13 +71,13 @@ static void take_line(void *state, const char *line)
     driver->listener.timeout = driver->current != NULL ? driver->job->timeout : 0;
 }
 
-static void add_option(struct buffer *words, const char *option, const char *value)
+static void add_option(struct text_list *words, const char *option, const char *value)
 {
-    words_add(words, must_duplicate(option));
-    words_add(words, must_duplicate(value));
+    text_list_add(words, option);
+    text_list_add(words, value);
 }
 
-static void add_places(struct buffer *words, const struct compile_job *job)
+static void add_places(struct text_list *words, const struct compile_job *job)
 {
     const char *web = job->collect->settings->runtime->web_framework;
     for (char *const *path = job->references; path != NULL && *path != NULL; path++)
@@ -94,25 +93,25 @@ static void add_places(struct buffer *words, const struct compile_job *job)
 }
 
 // False when it could not be run, or refused the assembly. Frees `environment`.
-static bool run_driver(struct driver *driver, const char *task, struct environment *environment)
+static bool run_driver(struct driver *driver, const char *task, struct text_list *environment)
 {
     struct collect *collect = driver->job->collect;
     char *program = launch_find_installed(DRIVER_FILE_NAME, driver->error);
-    struct buffer words = {0};
+    struct text_list words = {0};
     add_option(&words, collect->settings->runtime->host, "exec");
     add_option(&words, "--fx-version", collect->settings->runtime->version);
     add_option(&words, program != NULL ? program : "", task);
-    words_add(&words, must_duplicate(driver->input->path));
+    text_list_add(&words, driver->input->path);
     add_places(&words, driver->job);
     environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
     environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");
     driver->listener = (struct listener){.take = take_line, .state = driver};
-    bool ran = program != NULL && command_run_listening(&collect->run, (char **)words.bytes, environment,
-                                                        &driver->listener, driver->error);
+    bool ran = program != NULL &&
+               command_run_listening(&collect->run, words.items, environment, &driver->listener, driver->error);
     if (program == NULL)
         error_prefix(driver->error, "this jitrr was built without a .NET SDK");
-    words_free(&words);
-    environment_free(environment);
+    text_list_free(&words);
+    text_list_free(environment);
     free(program);
     return ran && !driver->has_error;
 }
@@ -128,15 +127,15 @@ static bool check_ending(const struct command_run *run, struct error *error)
 bool driver_list_methods(struct compile_job *job, struct compile_input *input, struct error *error)
 {
     struct driver driver = {job, input, .error = error};
-    struct environment environment = environment_inherit();
+    struct text_list environment = environment_inherit();
     return run_driver(&driver, job->ready_to_run ? "references" : "list", &environment) &&
            check_ending(&job->collect->run, error);
 }
 
 // The driver's own methods are compiled too, and must stay out of the recording.
-static struct environment recording_environment(const struct collect *collect, const char *assembly)
+static struct text_list recording_environment(const struct collect *collect, const char *assembly)
 {
-    struct environment environment = collect_environment(collect);
+    struct text_list environment = collect_environment(collect);
     launch_record_only(&environment, assembly);
     environment_set(&environment, VARIABLE_PRISTINE, "1");
     environment_set(&environment, "DOTNET_TieredCompilation", "0");
@@ -151,11 +150,11 @@ static struct environment recording_environment(const struct collect *collect, c
 bool driver_compile(struct compile_job *job, struct compile_input *input, struct error *error)
 {
     const struct command_run *run = &job->collect->run;
-    for (uint32_t first = 0; input->method_count > 0;) {
+    for (uint32_t first = 0; input->methods.count > 0;) {
         char text[16];
         snprintf(text, sizeof text, "%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
-        struct environment environment = recording_environment(job->collect, input->name);
+        struct text_list environment = recording_environment(job->collect, input->name);
         if (!run_driver(&driver, text, &environment))
             return false;
         if (driver.current == NULL || run->interrupt != 0)

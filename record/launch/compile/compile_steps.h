@@ -3,9 +3,6 @@
 
 #include "record/launch/compile/compile.h"
 
-// Takes over `word`. The list, of `char *`, always has a NULL after its end.
-void words_add(struct buffer *words, char *word);
-void words_free(struct buffer *words);
 void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason);
 // Counts and tells that the last run ended in the compile of that method. Returns the reason, which the caller frees.
 char *compile_note_failure(struct compile_job *job, const char *method);
