@@ -1,7 +1,7 @@
 # Every build compiles the target, so that it cannot rot. Only the build that tests/fuzz/run makes has libFuzzer.
-add_library(fuzz_target OBJECT symbols.c target.c)
+add_library(fuzz_target OBJECT listing.c symbols.c target.c)
 target_compile_options(fuzz_target PRIVATE -Werror)
-target_link_libraries(fuzz_target PUBLIC jitrr_mcs jitrr_symbols)
+target_link_libraries(fuzz_target PUBLIC jitrr_mcs jitrr_report)
 
 add_executable(test_fuzz_target test_fuzz_target.c)
 target_link_libraries(test_fuzz_target PRIVATE fuzz_target unit_support)

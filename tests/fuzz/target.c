@@ -172,5 +172,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     read_as_file(input);
     read_as_context(input);
     fuzz_symbols(input);
+    fuzz_listing(input);
     return 0;
 }

@@ -6,6 +6,9 @@
 extern uint64_t fuzz_contexts_printed;
 // The same for the sequence points of PDBs.
 extern uint64_t fuzz_points_read;
+// And for the instructions of listings.
+extern uint64_t fuzz_instructions_read;
 
+void fuzz_listing(struct span input);
 void fuzz_symbols(struct span input);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

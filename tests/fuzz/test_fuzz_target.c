@@ -43,12 +43,24 @@ START_TEST(altered_symbols_reach_their_lines_and_crash_nothing)
 }
 END_TEST
 
+START_TEST(altered_listings_reach_their_instructions_and_crash_nothing)
+{
+    struct span file =
+        load(_i ? SOURCE_DIR "/tests/fuzz/seeds/switch-arm64.dasm" : SOURCE_DIR "/tests/fuzz/seeds/calls-x64.dasm");
+    uint64_t seed = 1;
+    for (int round = 0; round < ROUNDS; round++)
+        run_altered(file, &seed);
+    ck_assert_uint_gt(fuzz_instructions_read, ROUNDS);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("fuzz_target");
     TCase *tests = tcase_create("fuzz_target");
     tcase_add_test(tests, altered_contexts_reach_the_printers_and_crash_nothing);
     tcase_add_loop_test(tests, altered_symbols_reach_their_lines_and_crash_nothing, 0, 2);
+    tcase_add_loop_test(tests, altered_listings_reach_their_instructions_and_crash_nothing, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }
