@@ -236,10 +236,8 @@ void bisection_try_switches(struct bisection *bisection)
         if (outcome == TRIAL_INTERRUPTED)
             return;
         bisection->switches_tried++;
-        if (outcome == TRIAL_PASSED && bisection->trials.seen.obeyed) {
-            bisection->cures = must_resize(bisection->cures, bisection->cure_count + 1, sizeof *setting);
-            bisection->cures[bisection->cure_count++] = *setting;
-        }
+        if (outcome == TRIAL_PASSED && bisection->trials.seen.obeyed)
+            LIST_ADD(bisection->cures) = *setting;
     }
 }
 
@@ -257,5 +255,5 @@ void bisection_free(struct bisection *bisection)
 {
     trials_free(&bisection->trials);
     item_set_free(&bisection->smallest);
-    free(bisection->cures);
+    LIST_FREE(bisection->cures);
 }

@@ -33,8 +33,7 @@ struct bisection {
     // Runs that disagree, or 0. Beside culprits it means that allowing more can hide the failure.
     size_t passed_run;
     size_t failed_run;
-    struct setting *cures;
-    size_t cure_count;
+    LIST(struct setting) cures;
     size_t switches_tried;
 };
 

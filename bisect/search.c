@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/support/buffer.h"
-#include "shared/support/memory.h"
+#include "shared/support/list.h"
 
 struct known_answer {
     struct item_set set;
@@ -14,7 +13,7 @@ struct known_answer {
 struct search {
     search_oracle *oracle;
     void *user;
-    struct buffer answers;    // of struct known_answer
+    LIST(struct known_answer) answers;
     struct item_set smallest; // that has failed; it belongs to `answers`
     bool stopped;
 };
@@ -69,19 +68,16 @@ void item_set_free(struct item_set *set)
 // Takes the set.
 static void remember(struct search *search, struct item_set set, bool fails)
 {
-    buffer_append(&search->answers, &(struct known_answer){set, fails}, sizeof(struct known_answer));
+    LIST_ADD(search->answers) = (struct known_answer){set, fails};
     if (fails && (!search->smallest.items || set.count < search->smallest.count))
         search->smallest = set;
 }
 
 static const struct known_answer *recall(const struct search *search, const struct item_set *set)
 {
-    const struct known_answer *answers = (const struct known_answer *)search->answers.bytes;
-    for (size_t i = 0; i < search->answers.size / sizeof *answers; i++) {
-        if (answers[i].set.count == set->count &&
-            memcmp(answers[i].set.items, set->items, set->count * sizeof(size_t)) == 0)
-            return &answers[i];
-    }
+    LIST_EACH (answer, search->answers)
+        if (answer->set.count == set->count && memcmp(answer->set.items, set->items, set->count * sizeof(size_t)) == 0)
+            return answer;
     return NULL;
 }
 
@@ -168,9 +164,8 @@ bool search_minimize(struct item_set *set, search_oracle *oracle, void *user)
 
     item_set_free(set);
     *set = item_set_copy(&search.smallest);
-    struct known_answer *answers = (struct known_answer *)search.answers.bytes;
-    for (size_t i = 0; i < search.answers.size / sizeof *answers; i++)
-        item_set_free(&answers[i].set);
-    buffer_free(&search.answers);
+    LIST_EACH (answer, search.answers)
+        item_set_free(&answer->set);
+    LIST_FREE(search.answers);
     return !search.stopped;
 }

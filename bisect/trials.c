@@ -5,19 +5,11 @@
 #include "shared/collection/output.h"
 #include "shared/support/memory.h"
 
-static struct past_trial *history(const struct trials *trials, size_t *count)
-{
-    *count = trials->history.size / sizeof(struct past_trial);
-    return (struct past_trial *)trials->history.bytes;
-}
-
 static void forget_history(struct trials *trials)
 {
-    size_t count;
-    struct past_trial *past = history(trials, &count);
-    for (size_t i = 0; i < count; i++)
-        item_set_free(&past[i].allowed);
-    buffer_free(&trials->history);
+    LIST_EACH (past, trials->history)
+        item_set_free(&past->allowed);
+    LIST_FREE(trials->history);
 }
 
 static size_t fallbacks_in_force(const struct trials *trials)
@@ -114,7 +106,7 @@ enum trial_outcome trials_try(struct trials *trials, const struct request *reque
         struct past_trial past = {.everything = !request->allowed, .run = trials->runs, .outcome = outcome};
         if (request->allowed)
             past.allowed = item_set_copy(request->allowed);
-        buffer_append(&trials->history, &past, sizeof past);
+        LIST_ADD(trials->history) = past;
     }
     return outcome;
 }
@@ -129,17 +121,15 @@ static bool covers(const struct past_trial *whole, const struct past_trial *part
 bool trials_find_disagreement(const struct trials *trials, const struct past_trial **passed,
                               const struct past_trial **failed)
 {
-    size_t count;
-    const struct past_trial *past = history(trials, &count);
     *passed = NULL;
-    for (size_t whole = 0; whole < count; whole++) {
-        for (size_t part = 0; part < count && past[whole].outcome != TRIAL_FAILED; part++) {
-            if (past[part].outcome != TRIAL_FAILED || !covers(&past[whole], &past[part]))
+    LIST_EACH (whole, trials->history) {
+        LIST_EACH (part, trials->history) {
+            if (whole->outcome == TRIAL_FAILED || part->outcome != TRIAL_FAILED || !covers(whole, part))
                 continue;
-            bool same = covers(&past[part], &past[whole]);
-            if (same || (!*passed && past[whole].outcome == TRIAL_PASSED)) {
-                *passed = &past[whole];
-                *failed = &past[part];
+            bool same = covers(part, whole);
+            if (same || (!*passed && whole->outcome == TRIAL_PASSED)) {
+                *passed = whole;
+                *failed = part;
             }
             if (same)
                 return true;

@@ -43,8 +43,8 @@ struct trials {
     size_t runs;                                 // but for those of switches
     bool flaky;                                  // some set failed only when it was run again
     struct trial last;
-    struct observation seen; // in the last run
-    struct buffer history;   // of struct past_trial, under the settings in force
+    struct observation seen;         // in the last run
+    LIST(struct past_trial) history; // under the settings in force
     bool broken;
     struct error error;
 };

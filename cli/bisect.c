@@ -193,8 +193,8 @@ static bool save_json(const struct bisection *bisection, const char *path, struc
     for (size_t i = 0; bisection_has_culprits(bisection) && i < bisection->smallest.count; i++)
         json_array_append_new(culprits, json_safe_text(bisection_culprit(bisection, i)));
     json_t *cures = json_array();
-    for (size_t i = 0; i < bisection->cure_count; i++)
-        json_array_append_new(cures, json_sprintf("%s=%s", bisection->cures[i].name, bisection->cures[i].value));
+    LIST_EACH (cure, bisection->cures)
+        json_array_append_new(cures, json_sprintf("%s=%s", cure->name, cure->value));
     json_t *result = json_pack("{sosIssso}", "culprits", culprits, "runs", (json_int_t)bisection->trials.runs,
                                "verdict", verdicts[bisection->verdict], "cures", cures);
     bool saved = cli_save_json(path, result, error);

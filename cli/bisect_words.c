@@ -228,11 +228,11 @@ void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_
 
 void bisect_tell_cures(const struct bisection *bisection)
 {
-    if (bisection->cure_count == 0) {
+    if (bisection->cures.count == 0) {
         printf("None of the %zu switches that were tried cures it.\n", bisection->switches_tried);
         return;
     }
     puts("Each of these switches cures it:");
-    for (size_t i = 0; i < bisection->cure_count; i++)
-        printf("  %s=%s\n", bisection->cures[i].name, bisection->cures[i].value);
+    LIST_EACH (cure, bisection->cures)
+        printf("  %s=%s\n", cure->name, cure->value);
 }

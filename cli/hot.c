@@ -18,7 +18,7 @@ enum {
 
 struct hot_options {
     struct inputs inputs;
-    struct filter filter;
+    struct hot_ranking ranking;
     size_t top;
     const char *json_path;
 };
@@ -29,7 +29,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     struct error error;
     switch (key) {
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &options->filter;
+        state->child_inputs[0] = &options->ranking.filter;
         return 0;
     case KEY_TOP:
         options->top = (size_t)cli_number(state, "--top", argument, 0, LONG_MAX);
@@ -185,31 +185,29 @@ static int run(const struct hot_options *options, struct hot_ranking *ranking)
 {
     struct error error;
     if (!inputs_spare(&options->inputs, options->json_path, &error) ||
-        !hot_ranking_read(ranking, &options->inputs, &options->filter, cli_warn, &error))
+        !hot_ranking_read(ranking, &options->inputs, cli_warn, &error))
         return cli_fail("%s", error.text);
-    if (ranking->contexts > 0 && ranking->tally.runs == 0)
+    if (ranking->counts.contexts > 0 && ranking->tally.runs == 0)
         return cli_fail("%s no samples: " SAMPLES_ADVICE,
                         options->inputs.count == 1 ? "the collection has" : "the collections have");
-    if (ranking->matched == 0 && !filter_is_empty(&options->filter)) {
-        cli_message(FILTER_NO_MATCH " %s", filter_describe(&options->filter, error.text, sizeof error.text));
-        advise_on_methods(&options->inputs, &options->filter, NULL, cli_message);
+    if (ranking->matched == 0 && !filter_is_empty(&ranking->filter)) {
+        cli_message(FILTER_NO_MATCH " %s", filter_describe(&ranking->filter, error.text, sizeof error.text));
+        advise_on_methods(&options->inputs, &ranking->filter, NULL, cli_message);
         return EXIT_ERROR;
     }
-    if (ranking->contexts > 0 && (options->json_path == NULL || strcmp(options->json_path, "-") != 0))
+    if (ranking->counts.contexts > 0 && (options->json_path == NULL || strcmp(options->json_path, "-") != 0))
         print_ranking(ranking, options->top);
     if (options->json_path != NULL && !write_json(ranking, options->json_path, &error))
         return cli_fail("%s", error.text);
-    return ranking->damaged > 0 ? EXIT_ERROR : 0;
+    return ranking->counts.damaged > 0 ? EXIT_ERROR : 0;
 }
 
 int hot_main(int argc, char **argv)
 {
     struct hot_options options = {.top = DEFAULT_TOP};
     cli_parse(&parser, argc, argv, 0, &options);
-    struct hot_ranking ranking = {0};
-    int status = run(&options, &ranking);
-    hot_ranking_free(&ranking);
-    filter_free(&options.filter);
+    int status = run(&options, &options.ranking);
+    hot_ranking_free(&options.ranking);
     inputs_free(&options.inputs);
     return status;
 }

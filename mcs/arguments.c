@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "shared/support/memory.h"
+#include "shared/support/files.h"
 #include "shared/support/text.h"
 
 enum {
@@ -77,10 +77,10 @@ static bool apply_option(struct request *request, enum option_bit bit, char *val
     case OPTION_VERBOSITY:
         return log_set_verbosity(value, error);
     case OPTION_INPUT:
-        request->operands[request->operand_count++] = value;
+        text_list_add(&request->operands, value);
         return true;
     case OPTION_FIND:
-        request->sought[request->sought_count++] = value;
+        text_list_add(&request->sought, value);
         return true;
     case OPTION_LOG:
         request->log_path = value;
@@ -92,14 +92,11 @@ static bool apply_option(struct request *request, enum option_bit bit, char *val
 
 static bool reject_word(const char *word, const char *name, bool may_be_option, struct error *error)
 {
-    const char **names = must_allocate(verb_count + option_count, sizeof *names);
-    size_t count = 0;
-    for (size_t i = 0; i < verb_count; i++)
-        names[count++] = verbs[i]->name;
-    for (size_t i = 0; may_be_option && i < option_count; i++)
-        names[count++] = option_name(&options[i]);
-    const char *nearest = text_nearest(name, names, count);
-    free(names);
+    LIST(const char *) names = {0};
+    for (size_t i = 0; i < verb_count + (may_be_option ? option_count : 0); i++)
+        LIST_ADD(names) = i < verb_count ? verbs[i]->name : option_name(&options[i - verb_count]);
+    const char *nearest = text_nearest(name, names.items, names.count);
+    LIST_FREE(names);
 
     const char *kind = may_be_option ? "a verb or an option" : "a verb";
     if (nearest == NULL)
@@ -144,18 +141,12 @@ static bool take_switch(struct parser *parser, char *word)
     return verb != NULL ? take_verb(parser, verb, word) : reject_word(word, start, true, parser->error);
 }
 
-static bool names_list_file(const char *word)
-{
-    const char *extension = strrchr(word, '.');
-    return extension != NULL && strcasecmp(extension, ".mcl") == 0;
-}
-
 // Before the first file, a word may be the verb or a range. A range may also follow its verb, and a .mcl file is one
 // wherever it stands.
 static bool take_word(struct parser *parser, char *word)
 {
     struct request *request = parser->request;
-    bool before_files = request->operand_count == 0;
+    bool before_files = request->operands.count == 0;
     if (before_files && request->verb == NULL) {
         if (strcasecmp(word, "help") == 0)
             return take_option(parser, option_find(word), NULL);
@@ -164,7 +155,7 @@ static bool take_word(struct parser *parser, char *word)
     }
     bool takes_range = request->verb == NULL || (request->verb->options & OPTION_RANGE);
     bool in_place = before_files || parser->next - 1 == parser->after_verb;
-    bool is_range = names_list_file(word) || (takes_range && in_place && ranges_are_inline(word));
+    bool is_range = path_ends_with(word, ".mcl") || (takes_range && in_place && ranges_are_inline(word));
     return take_option(parser, option_find(is_range ? "mcl" : "input"), word);
 }
 
@@ -189,8 +180,8 @@ static bool reject_options(const struct verb *verb, unsigned bits, struct error 
 static bool check_request(const struct request *request, struct error *error)
 {
     const struct verb *verb = request->verb;
-    if (verb == NULL && request->operand_count > 0)
-        return reject_word(request->operands[0], request->operands[0], false, error);
+    if (verb == NULL && request->operands.count > 0)
+        return reject_word(request->operands.items[0], request->operands.items[0], false, error);
     if (request->options & (OPTION_HELP | OPTION_VERSION))
         return true;
     if (verb == NULL)
@@ -204,29 +195,24 @@ static bool check_request(const struct request *request, struct error *error)
                                     [OPERANDS_TWO] = 2,
                                     [OPERANDS_TWO_OR_MORE] = 2};
     bool takes_more = verb->operands == OPERANDS_INPUTS || verb->operands == OPERANDS_TWO_OR_MORE;
-    if (request->operand_count < fewest[verb->operands] ||
-        (request->operand_count > fewest[verb->operands] && !takes_more))
+    if (request->operands.count < fewest[verb->operands] ||
+        (request->operands.count > fewest[verb->operands] && !takes_more))
         return error_set(error, "too %s arguments. Usage: mcs %s %s",
-                         request->operand_count < fewest[verb->operands] ? "few" : "many", verb->name, verb->usage);
-    for (size_t i = 0; i < request->operand_count; i++)
-        if (request->operands[i][0] == '\0')
-            return error_set(error, "an argument is empty. Usage: mcs %s %s", verb->name, verb->usage);
-    for (size_t i = 0; i < request->sought_count; i++)
-        if (request->sought[i][0] == '\0')
-            return error_set(error, "the TEXT of --find is empty");
-    return true;
+                         request->operands.count < fewest[verb->operands] ? "few" : "many", verb->name, verb->usage);
+    if (text_list_has(&request->operands, ""))
+        return error_set(error, "an argument is empty. Usage: mcs %s %s", verb->name, verb->usage);
+    return !text_list_has(&request->sought, "") || error_set(error, "the TEXT of --find is empty");
 }
 
-bool request_parse(struct request *request, int argc, char **argv, struct error *error)
+bool request_parse(struct request *request, char **argv, struct error *error)
 {
-    *request = (struct request){.operands = must_allocate((size_t)argc, sizeof(char *)),
-                                .sought = must_allocate((size_t)argc, sizeof(char *))};
+    *request = (struct request){0};
     struct parser parser = {.request = request, .next = argv + 1, .error = error};
     bool only_files = false;
     while (*parser.next != NULL) {
         char *word = *parser.next++;
         if (only_files)
-            request->operands[request->operand_count++] = word;
+            text_list_add(&request->operands, word);
         else if (strcmp(word, "--") == 0)
             only_files = true;
         else if (!(word[0] == '-' && word[1] != '\0' ? take_switch(&parser, word) : take_word(&parser, word)))
@@ -237,8 +223,8 @@ bool request_parse(struct request *request, int argc, char **argv, struct error 
 
 void request_free(struct request *request)
 {
-    free(request->operands);
-    free(request->sought);
+    text_list_free(&request->operands);
+    text_list_free(&request->sought);
     inputs_free(&request->inputs);
     selection_free(&request->selection);
 }

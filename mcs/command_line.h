@@ -15,7 +15,7 @@ extern const struct mcs_option options[];
 extern const size_t option_count;
 
 // The request must be freed whether or not this succeeds.
-bool request_parse(struct request *request, int argc, char **argv, struct error *error);
+bool request_parse(struct request *request, char **argv, struct error *error);
 void request_free(struct request *request);
 
 void help_print_overview(FILE *stream);

@@ -59,25 +59,16 @@ void log_note_output(const char *path)
                                               file_is_same(&output, &standard));
 }
 
-static void print_line(FILE *stream, const char *prefix, const char *text)
-{
-    fputs(prefix, stream);
-    text_print_safe(stream, text);
-    fputc('\n', stream);
-}
-
 void log_line(char level, FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        return;
+    char *text = safe_vformat(format, arguments);
     if (level_is_on(level)) {
         if (stream != stdout)
             fflush(stdout);
-        print_line(stream, prefix, text);
+        fprintf(stream, "%s%s\n", prefix, text);
     }
     if (log_file != NULL)
-        print_line(log_file, prefix, text);
+        fprintf(log_file, "%s%s\n", prefix, text);
     free(text);
 }
 

@@ -12,9 +12,9 @@ static bool open_log(const struct request *request, struct error *error)
         return true;
     struct stat log;
     struct stat operand;
-    for (size_t i = 0; i < request->operand_count; i++)
-        if (stat(request->log_path, &log) == 0 && stat(request->operands[i], &operand) == 0 && S_ISREG(log.st_mode) &&
-            file_is_same(&log, &operand))
+    for (size_t i = 0; i < request->operands.count; i++)
+        if (stat(request->log_path, &log) == 0 && stat(request->operands.items[i], &operand) == 0 &&
+            S_ISREG(log.st_mode) && file_is_same(&log, &operand))
             return error_set(error, "the log %s is also one of the verb's files", request->log_path);
     return log_open_file(request->log_path, error);
 }
@@ -22,9 +22,9 @@ static bool open_log(const struct request *request, struct error *error)
 static bool find_inputs(struct request *request, struct error *error)
 {
     enum operands operands = request->verb->operands;
-    size_t count = operands == OPERANDS_INPUTS ? request->operand_count : operands == OPERANDS_INPUT_OUTPUT;
+    size_t count = operands == OPERANDS_INPUTS ? request->operands.count : operands == OPERANDS_INPUT_OUTPUT;
     for (size_t i = 0; i < count; i++)
-        if (!inputs_add_pattern(&request->inputs, request->operands[i], false, NULL, error))
+        if (!inputs_add_pattern(&request->inputs, request->operands.items[i], false, NULL, error))
             return false;
     return true;
 }
@@ -38,7 +38,10 @@ static bool run(struct request *request, struct error *error)
     else if (request->options & OPTION_HELP)
         help_print_verb(stdout, request->verb);
     else
-        return open_log(request, error) && find_inputs(request, error) && request->verb->run(request, error);
+        return open_log(request, error) && find_inputs(request, error) &&
+               (request->verb->run != NULL
+                    ? request->verb->run(request, error)
+                    : visit_inputs(request, &(struct visitor){.visit = request->verb->visit}, error));
     return true;
 }
 
@@ -58,7 +61,7 @@ int main(int argc, char **argv)
 
     struct request request;
     struct error error;
-    if (!request_parse(&request, argc, argv, &error) || !run(&request, &error) || !flush_stdout(&error))
+    if (!request_parse(&request, argv, &error) || !run(&request, &error) || !flush_stdout(&error))
         log_error("%s", error.text);
     if (!log_close_file(&error))
         log_error("%s", error.text);

@@ -50,13 +50,9 @@ static bool append_class_of_named_method(struct buffer *text, const struct packe
 
 static bool append_class_from_metadata(struct buffer *text, const struct packets *packets, uint64_t cls)
 {
-    struct packet names = packets_get(packets, "getClassNameFromMetadata");
-    for (uint32_t i = 0; i < names.map.count; i++) {
-        struct row key = packet_key(&names, i);
-        struct row value = packet_value(&names, i);
-        if (row_number(&key, "cls") == cls && row_number(&key, "wants_name_space"))
-            return append_qualified(text, row_string(&value, "name_space"), row_string(&value, "result"));
-    }
+    for (struct rows each = packets_rows(packets, "getClassNameFromMetadata"); rows_next(&each);)
+        if (row_number(&each.key, "cls") == cls && row_number(&each.key, "wants_name_space"))
+            return append_qualified(text, row_string(&each.value, "name_space"), row_string(&each.value, "result"));
     return false;
 }
 
@@ -88,14 +84,11 @@ bool names_append_field(struct buffer *text, const struct packets *packets, uint
 
 static bool append_method_from_metadata(struct buffer *text, const struct packets *packets, uint64_t method)
 {
-    struct packet names = packets_get(packets, "getMethodNameFromMetadata");
-    for (uint32_t i = 0; i < names.map.count; i++) {
-        struct row key = packet_key(&names, i);
-        struct row value = packet_value(&names, i);
-        const char *name = row_string(&value, "result");
-        if (row_number(&key, "method") != method || name == NULL)
+    for (struct rows each = packets_rows(packets, "getMethodNameFromMetadata"); rows_next(&each);) {
+        const char *name = row_string(&each.value, "result");
+        if (row_number(&each.key, "method") != method || name == NULL)
             continue;
-        if (append_qualified(text, row_string(&value, "name_space"), row_string(&value, "class_name")))
+        if (append_qualified(text, row_string(&each.value, "name_space"), row_string(&each.value, "class_name")))
             buffer_append(text, ":", 1);
         return append_qualified(text, NULL, name);
     }
@@ -129,12 +122,9 @@ void names_append_compiled_method(struct buffer *text, const struct context *con
 // What the packet says of the parameter. Its key also has the signature, which an argument list implies.
 static struct row find_parameter(const struct packets *packets, const char *query, uint64_t parameter)
 {
-    struct packet packet = packets_get(packets, query);
-    for (uint32_t i = 0; i < packet.map.count; i++) {
-        struct row key = packet_key(&packet, i);
-        if (row_number(&key, "argument") == parameter)
-            return packet_value(&packet, i);
-    }
+    for (struct rows each = packets_rows(packets, query); rows_next(&each);)
+        if (row_number(&each.key, "argument") == parameter)
+            return each.value;
     return (struct row){0};
 }
 

@@ -13,6 +13,18 @@ struct packet packets_get(const struct packets *packets, const char *name)
     return packet_named(packets->layout, packets->context, name);
 }
 
+struct rows packets_rows(const struct packets *packets, const char *name)
+{
+    return (struct rows){.packet = packets_get(packets, name)};
+}
+
+bool rows_next(struct rows *rows)
+{
+    rows->key = packet_key(&rows->packet, rows->next);
+    rows->value = packet_value(&rows->packet, rows->next);
+    return rows->next++ < rows->packet.map.count;
+}
+
 struct row packets_find(const struct packets *packets, const char *name, uint64_t handle)
 {
     struct packet packet = packets_get(packets, name);

@@ -17,10 +17,20 @@ struct compiled_method {
     struct span il;
 };
 
+// A walk over a packet: for (struct rows each = packets_rows(packets, "getFieldInfo"); rows_next(&each);)
+struct rows {
+    struct packet packet;
+    uint32_t next;
+    struct row key;
+    struct row value;
+};
+
 // The error says which version is lacking.
 bool packets_open(struct packets *packets, const struct context *context, struct error *error);
 // Empty when the packet is absent or does not fit.
 struct packet packets_get(const struct packets *packets, const char *name);
+struct rows packets_rows(const struct packets *packets, const char *name);
+bool rows_next(struct rows *rows);
 struct row packets_find(const struct packets *packets, const char *name, uint64_t handle);
 struct row packets_first(const struct packets *packets, const char *name);
 struct map packets_map(const struct packets *packets, unsigned id);

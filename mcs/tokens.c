@@ -7,13 +7,11 @@ enum {
 // An inlinee may resolve the same token under other generic arguments, so the context must match too.
 static struct row find_resolution(const struct packets *packets, const struct compiled_method *method, uint32_t token)
 {
-    struct packet tokens = packets_get(packets, "resolveToken");
-    for (uint32_t i = 0; i < tokens.map.count; i++) {
-        struct row key = packet_key(&tokens, i);
-        uint64_t context = row_number(&key, "token.context");
-        if (row_number(&key, "token.token") == token && row_number(&key, "token.scope") == method->scope &&
+    for (struct rows each = packets_rows(packets, "resolveToken"); rows_next(&each);) {
+        uint64_t context = row_number(&each.key, "token.context");
+        if (row_number(&each.key, "token.token") == token && row_number(&each.key, "token.scope") == method->scope &&
             (context == METHOD_BEING_COMPILED_CONTEXT || context == method->handle))
-            return packet_value(&tokens, i);
+            return each.value;
     }
     return (struct row){0};
 }
@@ -49,14 +47,11 @@ static void append_literal(struct buffer *text, const uint8_t *utf16, size_t len
 bool token_append_string(struct buffer *text, const struct packets *packets, const struct compiled_method *method,
                          uint32_t token)
 {
-    struct packet literals = packets_get(packets, "getStringLiteral");
-    for (uint32_t i = 0; i < literals.map.count; i++) {
-        struct row key = packet_key(&literals, i);
-        struct row value = packet_value(&literals, i);
-        struct span characters = row_blob(&value, "characters");
-        uint64_t length = row_number(&value, "length");
-        bool is_whole = row_number(&key, "start") == 0 && length <= characters.size / 2;
-        if (row_number(&key, "module") == method->scope && row_number(&key, "token") == token && is_whole) {
+    for (struct rows each = packets_rows(packets, "getStringLiteral"); rows_next(&each);) {
+        struct span characters = row_blob(&each.value, "characters");
+        uint64_t length = row_number(&each.value, "length");
+        bool is_whole = row_number(&each.key, "start") == 0 && length <= characters.size / 2;
+        if (row_number(&each.key, "module") == method->scope && row_number(&each.key, "token") == token && is_whole) {
             append_literal(text, characters.bytes, length);
             return true;
         }

@@ -5,6 +5,7 @@
 
 #include "mcs/log.h"
 #include "shared/collection/merge.h"
+#include "shared/support/text_list.h"
 
 enum option_bit {
     OPTION_RANGE = 1 << 0,
@@ -40,17 +41,17 @@ enum operands {
 };
 
 struct request {
-    const struct verb *verb; // NULL when only help or the version is wanted
-    char **operands;         // without the range
-    size_t operand_count;
+    const struct verb *verb;   // NULL when only help or the version is wanted
+    struct text_list operands; // without the range
     struct inputs inputs;
     unsigned options; // the bits of those that were given
     struct selection selection;
     const char *log_path;
-    char **sought; // by --find
-    size_t sought_count;
-    bool has_found; // makes the exit status 1
+    struct text_list sought; // by --find
+    bool has_found;          // makes the exit status 1
 };
+
+struct visitor;
 
 struct verb {
     const char *name;
@@ -62,6 +63,8 @@ struct verb {
     enum operands operands;
     // False when it had to stop. An error that it logs and goes on from also makes the exit status 255.
     bool (*run)(struct request *request, struct error *error);
+    // In place of `run`, for a verb that only prints each context.
+    bool (*visit)(struct visitor *visitor, const struct entry *entry, struct error *error);
 };
 
 extern const struct verb asm_dump_verb, concat_verb, copy_verb, disclose_verb, dump_verb, dump_map_verb, dump_toc_verb,
@@ -82,6 +85,7 @@ struct visitor {
     bool failed; // `visit` sets it to stop with its error instead
     // Set by the loop.
     const struct request *request;
+    struct buffer text; // empty at each visit, for its own use
     uint64_t visited;
     uint64_t skipped; // damaged ones too
     uint64_t passed;  // the number of the last context, selected or not

@@ -44,6 +44,7 @@ static bool visit_all(struct reader *reader, struct visitor *visitor, struct rep
             visitor->skipped += entry.count;
             continue;
         }
+        visitor->text.size = 0;
         bool is_done = visitor->visit(visitor, &entry, error);
         if (visitor->failed)
             return false;
@@ -65,5 +66,6 @@ bool visit_inputs(const struct request *request, struct visitor *visitor, struct
     flush_repeats(&repeats);
     visitor->passed = reader_counts(reader).passed;
     reader_close(reader);
+    buffer_free(&visitor->text);
     return ok;
 }

@@ -49,8 +49,7 @@ struct bundle {
     const struct bisection *bisection;
     struct bisect_options *options;
     struct chosen_jit jit; // the one at fault
-    struct bundled_context *contexts;
-    size_t context_count;
+    LIST(struct bundled_context) contexts;
     struct string_table jit_options; // "NAME=VALUE"
     struct buffer bad_listings;
     struct buffer good_listings;

@@ -45,22 +45,19 @@ static void read_options(const struct interface_layout *layout, const struct con
     struct buffer recorded = {0};
     describe_recorded_options(&recorded, layout, context);
     struct span rest = {recorded.bytes, recorded.size};
-    for (const char *name, *value; text_take_pair(&rest, &name, &value);) {
-        char *option = must_format("DOTNET_%s=%s", name, value);
-        string_table_add(options, option);
-        free(option);
-    }
+    for (const char *name, *value; text_take_pair(&rest, &name, &value);)
+        string_table_printf(options, "DOTNET_%s=%s", name, value);
     buffer_free(&recorded);
 }
 
-static bool add_context(struct bundle *bundle, const struct entry *entry, struct error *error)
+static bool add_context(void *state, struct entry *entry, struct error *error)
 {
+    struct bundle *bundle = state;
     const struct context *context = &entry->context;
     const struct interface_layout *layout = layout_for_context(context, error);
     if (!layout)
         return false;
-    bundle->contexts = must_resize(bundle->contexts, bundle->context_count + 1, sizeof *bundle->contexts);
-    struct bundled_context *added = &bundle->contexts[bundle->context_count++];
+    struct bundled_context *added = &LIST_ADD(bundle->contexts);
     *added = (struct bundled_context){
         .number = entry->number,
         .name = must_duplicate(notes_text(&context->notes, NOTE_METHOD_NAME)),
@@ -76,35 +73,27 @@ static bool add_context(struct bundle *bundle, const struct entry *entry, struct
 static bool read_contexts(struct bundle *bundle, const char *path, struct error *error)
 {
     struct inputs inputs = {0};
-    if (!inputs_add(&inputs, path, error))
-        return false;
-    struct reader *reader = reader_open(&inputs, &(struct reader_options){.check = CHECK_EVERYTHING});
-    struct entry entry;
-    enum read_result result;
-    while ((result = reader_next(reader, &entry, error)) == READ_CONTEXT && add_context(bundle, &entry, error))
-        continue;
-    reader_close(reader);
+    bool is_read =
+        inputs_add(&inputs, path, error) &&
+        reader_visit(&inputs, (struct reader_options){.check = CHECK_EVERYTHING}, add_context, bundle, NULL, error);
     inputs_free(&inputs);
-    return result == READ_END;
+    return is_read;
 }
 
 // The passing run also left out the methods that no run had logged before it.
 static bool is_culprit(const struct bundle *bundle, const struct context *context)
 {
-    for (size_t i = 0; i < bundle->context_count; i++) {
-        if (strcmp(bundle->contexts[i].name, notes_text(&context->notes, NOTE_METHOD_NAME)) == 0)
+    LIST_EACH (culprit, bundle->contexts)
+        if (strcmp(culprit->name, notes_text(&context->notes, NOTE_METHOD_NAME)) == 0)
             return true;
-    }
     return false;
 }
 
 bool bundle_inlines(const struct bundle *bundle, const char *name)
 {
-    for (const struct bundled_context *caller = bundle->contexts; caller < bundle->contexts + bundle->context_count;
-         caller++) {
+    LIST_EACH (caller, bundle->contexts)
         if (strcmp(caller->name, name) != 0 && string_table_find(&caller->inlinees, name))
             return true;
-    }
     return false;
 }
 
@@ -120,19 +109,6 @@ static void list_context(void *state, const struct context *context, struct buff
     buffer_append(result, &header, sizeof header);
     buffer_append(result, text->bytes, text->size);
     compilation_free(&compilation);
-}
-
-// Tabs and line ends stay.
-static void append_safe_lines(struct buffer *to, const char *text, size_t size)
-{
-    for (size_t at = 0; at < size; at++) {
-        size_t end = at;
-        while (end < size && text[end] != '\n' && text[end] != '\t')
-            end++;
-        text_append_safe(to, text + at, end - at);
-        buffer_append(to, end < size ? text + end : "\n", 1);
-        at = end;
-    }
 }
 
 static bool receive_listing(void *state, const struct work_result *result)
@@ -154,7 +130,8 @@ static bool receive_listing(void *state, const struct work_result *result)
         text_append_safe(&listing, result->name, strlen(result->name));
         buffer_printf(&listing, ": ");
     }
-    append_safe_lines(&listing, text, size);
+    text_append_safe_lines(&listing, text, size);
+    buffer_append(&listing, "\n", size > 0 && text[size - 1] != '\n');
     // The last compile is the one that ran in the end, so it comes first. An inlinee's own code matters least.
     struct buffer *earlier = header.listed && !tier_is_optimized(result->tier) ? &job->unoptimized : job->listings;
     if (bundle_inlines(job->bundle, result->name)) {
@@ -166,8 +143,8 @@ static bool receive_listing(void *state, const struct work_result *result)
         *earlier = listing;
     }
 
-    if (job->listings == &job->bundle->bad_listings && result->number <= job->bundle->context_count) {
-        struct bundled_context *context = &job->bundle->contexts[result->number - 1];
+    if (job->listings == &job->bundle->bad_listings && result->number <= job->bundle->contexts.count) {
+        struct bundled_context *context = &job->bundle->contexts.items[result->number - 1];
         context->bad_result = header.listed ? must_format("%" PRIu32 " bytes of code", header.code_size)
                                             : must_format("%.*s", (int)size, text);
     }
@@ -227,13 +204,13 @@ bool bundle_gather(struct bundle *bundle, struct error *error)
 
 void bundle_free(struct bundle *bundle)
 {
-    for (size_t i = 0; i < bundle->context_count; i++) {
-        free(bundle->contexts[i].name);
-        free(bundle->contexts[i].assembly);
-        free(bundle->contexts[i].bad_result);
-        string_table_free(&bundle->contexts[i].inlinees);
+    LIST_EACH (context, bundle->contexts) {
+        free(context->name);
+        free(context->assembly);
+        free(context->bad_result);
+        string_table_free(&context->inlinees);
     }
-    free(bundle->contexts);
+    LIST_FREE(bundle->contexts);
     chosen_jit_free(&bundle->jit);
     string_table_free(&bundle->jit_options);
     buffer_free(&bundle->bad_listings);

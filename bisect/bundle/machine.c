@@ -1,31 +1,24 @@
 // What a bug report says about the machine and the settings, leaving out all that is not the JIT's business.
 #include <fnmatch.h>
 #include <gnu/libc-version.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "bisect/bundle/bundle.h"
-#include "shared/support/memory.h"
+#include "shared/support/files.h"
 
-// The rest of the first line that starts with `key`, after `separator`. The caller frees it.
+// What follows `separator` in the first line that has `key`. The caller frees it.
 static char *read_field(const char *path, const char *key, const char *separator)
 {
-    FILE *file = fopen(path, "re");
-    char *line = NULL;
-    char *value = NULL;
-    for (size_t capacity = 0; file && !value && getline(&line, &capacity, file) > 0;) {
-        const char *start = strstr(line, separator);
-        if (start && strncmp(line, key, strlen(key)) == 0) {
-            start += strlen(separator);
-            value = must_format("%.*s", (int)strcspn(start, "\"\n"), start);
-        }
-    }
-    free(line);
-    if (file)
-        fclose(file);
-    return value ? value : must_duplicate("unknown");
+    struct buffer text = {0};
+    file_read_whole(path, &text, SIZE_MAX);
+    const char *line = strstr(buffer_text(&text), key);
+    const char *start = line ? strstr(line, separator) : NULL;
+    start = start ? start + strlen(separator) : "unknown";
+    char *value = must_format("%.*s", (int)strcspn(start, "\"\n"), start);
+    buffer_free(&text);
+    return value;
 }
 
 void bundle_describe_machine(struct buffer *text)
@@ -36,7 +29,7 @@ void bundle_describe_machine(struct buffer *text)
     uname(&kernel);
     char *system = read_field("/etc/os-release", "PRETTY_NAME", "=\"");
     char *model = read_field("/proc/cpuinfo", "model name", ": ");
-    char *flags = read_field("/proc/cpuinfo", "flags", ": ");
+    char *flags = read_field("/proc/cpuinfo", "\nflags", ": ");
     buffer_printf(text, "- System: %s, Linux %s, %s, glibc %s\n", system, kernel.release, kernel.machine,
                   gnu_get_libc_version());
     buffer_printf(text, "- CPU: %s\n- CPU features:", model);
@@ -68,11 +61,8 @@ void bundle_describe_settings(const struct bundle *bundle, struct buffer *text)
         if (steers_code(*variable))
             string_table_add(&lines, *variable);
     }
-    for (const struct setting *added = bundle->bisection->trials.settings; added->name; added++) {
-        char *line = must_format("%s=%s    (set by bisect)", added->name, added->value);
-        string_table_add(&lines, line);
-        free(line);
-    }
+    for (const struct setting *added = bundle->bisection->trials.settings; added->name; added++)
+        string_table_printf(&lines, "%s=%s    (set by bisect)", added->name, added->value);
     for (size_t i = 0; i < bundle->jit_options.count; i++)
         string_table_add(&lines, bundle->jit_options.rows[i]->text);
     buffer_printf(text, "\nOptions:%s\n", lines.count > 0 ? "\n" : " none in the environment.");

@@ -122,15 +122,15 @@ static void write_context(struct buffer *text, const struct bundled_context *con
 static void write_contexts(const struct bundle *bundle, struct buffer *text)
 {
     buffer_printf(text, "\n## The compiles\n\n");
-    if (bundle->context_count == 0) {
+    if (bundle->contexts.count == 0) {
         buffer_printf(text, "The failing run ended before the JIT had finished a compile of this, so there is "
                             "no context. After a timeout, that points to a hang in the JIT.\n");
         return;
     }
     buffer_printf(text, "`" BUNDLE_CONTEXTS "` holds them, from a failing run, in SuperPMI's container format. "
                         "A fault in an inlinee shows as its caller's.\n");
-    for (size_t i = 0; i < bundle->context_count; i++)
-        write_context(text, &bundle->contexts[i]);
+    LIST_EACH (context, bundle->contexts)
+        write_context(text, context);
 
     const char *bad = jit_argument(&bundle->jit.build, "BAD_JIT");
     buffer_printf(text, "\n## Replay\n\nNeither the program nor a runtime is needed:\n\n");
@@ -158,22 +158,20 @@ static void write_switches(const struct bundle *bundle, struct buffer *text)
         return;
     }
     buffer_printf(text, "%zu were tried, one at a time, with every method allowed. %s\n", bisection->switches_tried,
-                  bisection->cure_count > 0 ? "These cure the failure:" : "None cures it.");
-    if (bisection->cure_count > 0)
+                  bisection->cures.count > 0 ? "These cure the failure:" : "None cures it.");
+    if (bisection->cures.count > 0)
         buffer_printf(text, "\n| Switch | Turns off |\n|---|---|\n");
-    for (size_t i = 0; i < bisection->cure_count; i++) {
-        const struct setting *cure = &bisection->cures[i];
+    LIST_EACH (cure, bisection->cures)
         buffer_printf(text, "| `%s=%s` | %s |\n", cure->name, cure->value, cure->turns_off);
-    }
 }
 
 static void write_workaround(const struct bundle *bundle, struct buffer *text)
 {
     const struct bisection *bisection = bundle->bisection;
     buffer_printf(text, "\n## Workaround\n\n");
-    if (bisection->cure_count > 0) {
-        buffer_printf(text, "- With no change to the program, set `%s=%s`", bisection->cures[0].name,
-                      bisection->cures[0].value);
+    if (bisection->cures.count > 0) {
+        buffer_printf(text, "- With no change to the program, set `%s=%s`", bisection->cures.items[0].name,
+                      bisection->cures.items[0].value);
         for (const struct setting *setting = bisection->trials.settings; setting->name; setting++)
             buffer_printf(text, " and `%s=%s`", setting->name, setting->value);
         buffer_printf(text, ".\n");

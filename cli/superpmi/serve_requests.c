@@ -71,13 +71,10 @@ static bool parse_request(char *line, uint64_t *number, struct jit_settings *set
 static bool compile(struct server *server, uint64_t number, struct error *error)
 {
     struct pool_options options = server->session.arguments->pool;
-    options.selection = (struct selection){.has_numbers = true};
-    ranges_add(&options.selection.numbers, number, number);
+    options.selection = (struct selection){.has_numbers = true, .numbers = {&(struct range){number, number}, 1, 1}};
     struct pool_job job = session_job(&server->session);
     job.receive = receive;
-    bool finished = pool_run(&options, &job, error) == POOL_FINISHED;
-    selection_free(&options.selection);
-    return finished;
+    return pool_run(&options, &job, error) == POOL_FINISHED;
 }
 
 static void answer(struct server *server, char *line)

@@ -42,12 +42,11 @@ static void add_options(struct disclosure *disclosure, const struct packets *pac
 {
     struct buffer options = {0};
     describe_recorded_options(&options, packets->layout, packets->context);
-    for (const char *name = buffer_text(&options), *end = name + options.size; name < end;) {
-        const char *value = name + strlen(name) + 1;
+    struct span rest = {options.bytes, options.size};
+    for (const char *name, *value; text_take_pair(&rest, &name, &value);) {
         text_append_safe(&disclosure->line, name, strlen(name));
         buffer_append(&disclosure->line, "=", 1);
         add_text(disclosure, TOPIC_OPTIONS, value);
-        name = value + strlen(value) + 1;
     }
     buffer_free(&options);
 }

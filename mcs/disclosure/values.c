@@ -10,17 +10,13 @@ enum {
 
 static void add_literals(struct disclosure *disclosure, const struct packets *packets)
 {
-    struct packet literals = packets_get(packets, "getStringLiteral");
-    for (uint32_t i = 0; i < literals.map.count; i++) {
-        struct row value = packet_value(&literals, i);
-        if (row_blob(&value, "characters").size > 0)
-            text_append_quoted_utf16(&disclosure->line, row_blob(&value, "characters"));
+    for (struct rows each = packets_rows(packets, "getStringLiteral"); rows_next(&each);) {
+        if (row_blob(&each.value, "characters").size > 0)
+            text_append_quoted_utf16(&disclosure->line, row_blob(&each.value, "characters"));
         disclosure_end_line(disclosure, TOPIC_LITERALS);
     }
-    struct packet descriptions = packets_get(packets, "printObjectDescription");
-    for (uint32_t i = 0; i < descriptions.map.count; i++) {
-        struct row value = packet_value(&descriptions, i);
-        struct span text = row_blob(&value, "text");
+    for (struct rows each = packets_rows(packets, "printObjectDescription"); rows_next(&each);) {
+        struct span text = row_blob(&each.value, "text");
         if (text.size > 0)
             text_append_safe(&disclosure->line, (const char *)text.bytes, strnlen((const char *)text.bytes, text.size));
         disclosure_end_line(disclosure, TOPIC_LITERALS);
@@ -30,36 +26,30 @@ static void add_literals(struct disclosure *disclosure, const struct packets *pa
 // With "?" for each character that the JIT did not read.
 static void string_object_append(struct buffer *utf16, const struct packets *packets, uint64_t object)
 {
-    struct packet characters = packets_get(packets, "getStringChar");
-    for (uint32_t i = 0; i < characters.map.count; i++) {
-        struct row key = packet_key(&characters, i);
-        struct row value = packet_value(&characters, i);
-        uint64_t index = row_number(&key, "index");
-        if (row_number(&key, "object") != object || !row_number(&value, "result") || index >= STRING_LENGTH_LIMIT)
+    for (struct rows each = packets_rows(packets, "getStringChar"); rows_next(&each);) {
+        uint64_t index = row_number(&each.key, "index");
+        if (row_number(&each.key, "object") != object || !row_number(&each.value, "result") ||
+            index >= STRING_LENGTH_LIMIT)
             continue;
         while (utf16->size <= 2 * index)
             buffer_append(utf16, "?", 2);
-        memcpy(utf16->bytes + 2 * index, &(uint16_t){(uint16_t)row_number(&value, "character")}, 2);
+        memcpy(utf16->bytes + 2 * index, &(uint16_t){(uint16_t)row_number(&each.value, "character")}, 2);
     }
 }
 
-// The question that led the JIT to the field. It is the answer, with `question` as its key.
-static struct row find_field(const struct packets *packets, uint64_t field, struct row *question)
+// The question that led the JIT to the field, and its answer. Both are empty when there is none.
+static struct rows find_field(const struct packets *packets, uint64_t field)
 {
-    struct packet fields = packets_get(packets, "getFieldInfo");
-    for (uint32_t i = 0; i < fields.map.count; i++) {
-        *question = packet_key(&fields, i);
-        if (row_number(question, "token.field") == field)
-            return packet_value(&fields, i);
-    }
-    return *question = (struct row){0};
+    struct rows fields = packets_rows(packets, "getFieldInfo");
+    while (rows_next(&fields) && row_number(&fields.key, "token.field") != field)
+        continue;
+    return fields;
 }
 
 static void append_field(struct buffer *line, const struct packets *packets, uint64_t field)
 {
-    struct row question;
+    struct row question = find_field(packets, field).key;
     struct row owner = packets_find(packets, "getFieldClass", field);
-    find_field(packets, field, &question);
     uint64_t cls = owner.bytes != NULL ? row_number(&owner, "result") : row_number(&question, "token.cls");
     if (!names_append_field(line, packets, cls, field))
         buffer_printf(line, "<field>");
@@ -103,30 +93,26 @@ static void append_bytes(struct buffer *line, struct span bytes, const struct ro
 }
 
 // The bytes of an answer of getStaticFieldContent or getObjectContent. Those of a refusal mean nothing.
-static struct span content_of(const struct packet *packet, uint32_t index)
+static struct span content_of(const struct rows *answer)
 {
-    struct row value = packet_value(packet, index);
-    return row_number(&value, "result") ? row_blob(&value, "content") : (struct span){0};
+    return row_number(&answer->value, "result") ? row_blob(&answer->value, "content") : (struct span){0};
 }
 
-static void append_content(struct buffer *line, const struct packet *packet, uint32_t index, const struct row *field)
+static void append_content(struct buffer *line, const struct rows *answer, const struct row *field)
 {
-    struct row key = packet_key(packet, index);
-    if (row_number(&key, "offset") != 0)
-        buffer_printf(line, " +%" PRIu64, row_number(&key, "offset"));
+    if (row_number(&answer->key, "offset") != 0)
+        buffer_printf(line, " +%" PRIu64, row_number(&answer->key, "offset"));
     buffer_printf(line, " = ");
-    append_bytes(line, content_of(packet, index), field);
+    append_bytes(line, content_of(answer), field);
 }
 
 // By the static that refers to it, where there is one.
 static void append_object(struct buffer *line, const struct packets *packets, uint64_t object)
 {
-    struct packet statics = packets_get(packets, "getStaticFieldContent");
-    for (uint32_t i = 0; i < statics.map.count; i++) {
-        struct span content = content_of(&statics, i);
-        struct row key = packet_key(&statics, i);
+    for (struct rows each = packets_rows(packets, "getStaticFieldContent"); rows_next(&each);) {
+        struct span content = content_of(&each);
         if (content.size == sizeof object && load_u64(content.bytes) == object) {
-            append_field(line, packets, row_number(&key, "field"));
+            append_field(line, packets, row_number(&each.key, "field"));
             return;
         }
     }
@@ -136,21 +122,19 @@ static void append_object(struct buffer *line, const struct packets *packets, ui
 
 static void add_statics(struct disclosure *disclosure, const struct packets *packets)
 {
-    struct packet statics = packets_get(packets, "getStaticFieldContent");
-    for (uint32_t i = 0; i < statics.map.count; i++) {
-        struct span content = content_of(&statics, i);
+    for (struct rows each = packets_rows(packets, "getStaticFieldContent"); rows_next(&each);) {
+        struct span content = content_of(&each);
         if (content.size == 0)
             continue;
-        struct row key = packet_key(&statics, i);
-        struct row field = find_field(packets, row_number(&key, "field"), &(struct row){0});
-        append_field(&disclosure->line, packets, row_number(&key, "field"));
+        struct row field = find_field(packets, row_number(&each.key, "field")).value;
+        append_field(&disclosure->line, packets, row_number(&each.key, "field"));
         if (row_is(&field, "info.type", "CLASS"))
             buffer_printf(&disclosure->line,
                           memcmp(content.bytes, &(uint64_t){0}, content.size < 8 ? content.size : 8) == 0
                               ? " = null"
                               : " = an object");
         else
-            append_content(&disclosure->line, &statics, i, &field);
+            append_content(&disclosure->line, &each, &field);
         disclosure_end_line(disclosure, TOPIC_VALUES);
     }
 }
@@ -158,23 +142,18 @@ static void add_statics(struct disclosure *disclosure, const struct packets *pac
 static void add_objects(struct disclosure *disclosure, const struct packets *packets)
 {
     struct buffer *line = &disclosure->line;
-    struct packet contents = packets_get(packets, "getObjectContent");
-    for (uint32_t i = 0; i < contents.map.count; i++) {
-        struct row key = packet_key(&contents, i);
-        if (content_of(&contents, i).size == 0)
+    for (struct rows each = packets_rows(packets, "getObjectContent"); rows_next(&each);) {
+        if (content_of(&each).size == 0)
             continue;
-        append_object(line, packets, row_number(&key, "object"));
-        append_content(line, &contents, i, &(struct row){0});
+        append_object(line, packets, row_number(&each.key, "object"));
+        append_content(line, &each, &(struct row){0});
         disclosure_end_line(disclosure, TOPIC_VALUES);
     }
-    struct packet lengths = packets_get(packets, "getArrayOrStringLength");
-    for (uint32_t i = 0; i < lengths.map.count; i++) {
-        struct row key = packet_key(&lengths, i);
-        struct row value = packet_value(&lengths, i);
-        if ((int32_t)row_number(&value, "result") < 0)
+    for (struct rows each = packets_rows(packets, "getArrayOrStringLength"); rows_next(&each);) {
+        if ((int32_t)row_number(&each.value, "result") < 0)
             continue;
-        append_object(line, packets, row_number(&key, "object"));
-        buffer_printf(line, " has length %" PRIu64, row_number(&value, "result"));
+        append_object(line, packets, row_number(&each.key, "object"));
+        buffer_printf(line, " has length %" PRIu64, row_number(&each.value, "result"));
         disclosure_end_line(disclosure, TOPIC_VALUES);
     }
 }
@@ -182,13 +161,11 @@ static void add_objects(struct disclosure *disclosure, const struct packets *pac
 // The keys of one object lie together.
 static void add_strings(struct disclosure *disclosure, const struct packets *packets)
 {
-    struct packet characters = packets_get(packets, "getStringChar");
     uint64_t last = 0;
-    for (uint32_t i = 0; i < characters.map.count; i++) {
-        struct row key = packet_key(&characters, i);
+    for (struct rows each = packets_rows(packets, "getStringChar"); rows_next(&each);) {
         struct buffer text = {0};
-        if (row_number(&key, "object") != last)
-            string_object_append(&text, packets, last = row_number(&key, "object"));
+        if (row_number(&each.key, "object") != last)
+            string_object_append(&text, packets, last = row_number(&each.key, "object"));
         if (text.size > 0) {
             append_object(&disclosure->line, packets, last);
             buffer_printf(&disclosure->line, " has the characters ");

@@ -43,7 +43,7 @@ static bool write_file(struct visitor *visitor, const struct entry *entry, struc
         return false;
     if (!entry->context.has_results)
         return error_set(error, "it has no compile results; 'jitrr disasm' lists a method without them");
-    char *path = must_format("%s-%" PRIu64 ".asm", visitor->request->operands[1], entry->number);
+    char *path = must_format("%s-%" PRIu64 ".asm", visitor->request->operands.items[1], entry->number);
     struct output *output = output_open(path, error);
     free(path);
     if (output != NULL)

@@ -20,11 +20,6 @@ static bool list_context(struct visitor *visitor, const struct entry *entry, str
     return is_known;
 }
 
-static int compare_rows(const void *left, const void *right)
-{
-    return strcmp((*(struct string_row *const *)left)->text, (*(struct string_row *const *)right)->text);
-}
-
 static void print_listing(struct listing *listing, const struct visitor *visitor)
 {
     static const char *const titles[TOPIC_COUNT] = {
@@ -40,8 +35,7 @@ static void print_listing(struct listing *listing, const struct visitor *visitor
     for (enum topic topic = 0; topic < TOPIC_COUNT; topic++) {
         struct string_table *table = &listing->disclosure.topics[topic];
         printf("\n%s:%s\n", titles[topic], table->count > 0 ? "" : " none");
-        if (table->count > 0)
-            qsort((void *)table->rows, table->count, sizeof(struct string_row *), compare_rows);
+        string_table_sort_by_text(table);
         for (size_t i = 0; i < table->count; i++)
             printf("  %s\n", table->rows[i]->text);
     }
@@ -65,20 +59,20 @@ static bool search_context(struct visitor *visitor, const struct entry *entry, s
     struct needle *needles = visitor->state;
     struct packets packets;
     packets_open(&packets, &entry->context, error);
-    needles_search(needles, visitor->request->sought_count, &packets, entry->number);
+    needles_search(needles, visitor->request->sought.count, &packets, entry->number);
     return true;
 }
 
 static bool search(struct request *request, struct error *error)
 {
-    struct needle *needles = must_allocate(request->sought_count, sizeof *needles);
-    for (size_t i = 0; i < request->sought_count; i++)
-        needle_prepare(&needles[i], request->sought[i]);
+    struct needle *needles = must_allocate(request->sought.count, sizeof *needles);
+    for (size_t i = 0; i < request->sought.count; i++)
+        needle_prepare(&needles[i], request->sought.items[i]);
     struct visitor visitor = {.visit = search_context, .state = needles};
     bool ok = visit_inputs(request, &visitor, error);
     if (ok && visitor.skipped > 0)
         log_error("what is damaged was not searched; 'mcs repair' drops it");
-    for (size_t i = 0; i < request->sought_count; i++) {
+    for (size_t i = 0; i < request->sought.count; i++) {
         request->has_found |= needles[i].last_context > 0;
         if (ok && needles[i].last_context == 0)
             log_summary("Not found in %" PRIu64 " context%s: %s", visitor.visited, visitor.visited == 1 ? "" : "s",
@@ -91,7 +85,7 @@ static bool search(struct request *request, struct error *error)
 
 static bool run(struct request *request, struct error *error)
 {
-    return request->sought_count > 0 ? search(request, error) : list(request, error);
+    return request->sought.count > 0 ? search(request, error) : list(request, error);
 }
 
 const struct verb disclose_verb = {

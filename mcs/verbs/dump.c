@@ -6,11 +6,6 @@ static bool print_context(struct visitor *visitor, const struct entry *entry, st
     return dump_context(stdout, &entry->context, entry->number, visitor->request->options & OPTION_SIMPLE, error);
 }
 
-static bool run(struct request *request, struct error *error)
-{
-    return visit_inputs(request, &(struct visitor){.visit = print_context}, error);
-}
-
 const struct verb dump_verb = {
     .name = "dump",
     .usage = "[RANGE] INPUT... [-simple]",
@@ -20,5 +15,5 @@ const struct verb dump_verb = {
     .example = "14 app.mch",
     .options = OPTIONS_SELECT | OPTION_SIMPLE,
     .operands = OPERANDS_INPUTS,
-    .run = run,
+    .visit = print_context,
 };

@@ -27,9 +27,8 @@ static bool print_row(struct visitor *visitor, const struct entry *entry, struct
         !jit_flags_read(&packets, &flags, error))
         return false;
 
-    struct buffer *cell = visitor->state;
+    struct buffer *cell = &visitor->text;
     printf("%" PRIu64 ",", entry->number);
-    cell->size = 0;
     append_short_name(cell, &entry->context, method.handle);
     csv_print_cell(stdout, buffer_text(cell), false);
     putchar(',');
@@ -46,11 +45,8 @@ static bool print_row(struct visitor *visitor, const struct entry *entry, struct
 
 static bool run(struct request *request, struct error *error)
 {
-    struct buffer cell = {0};
     puts("index,method name,full signature,jit flags,os");
-    bool ok = visit_inputs(request, &(struct visitor){.visit = print_row, .state = &cell}, error);
-    buffer_free(&cell);
-    return ok;
+    return visit_inputs(request, &(struct visitor){.visit = print_row}, error);
 }
 
 const struct verb dump_map_verb = {

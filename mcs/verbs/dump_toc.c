@@ -14,7 +14,7 @@ static void print_entry(const struct index_entry *entry)
 static bool run(struct request *request, struct error *error)
 {
     struct index index;
-    if (!index_open(&index, request->operands[0], error))
+    if (!index_open(&index, request->operands.items[0], error))
         return false;
     uint32_t position = 0;
     struct index_entry entry;

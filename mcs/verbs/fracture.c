@@ -20,8 +20,7 @@ struct fracture {
     bool thin;
     uint64_t piece_count;
     uint64_t room; // for contexts in the last piece
-    struct output **waiting;
-    size_t waiting_count;
+    LIST(struct output *) waiting;
     size_t waiting_limit;
 };
 
@@ -42,31 +41,26 @@ static char *next_path(const struct fracture *fracture)
 // Commits the waiting pieces while `ok` holds, and discards the rest.
 static bool release_pieces(struct fracture *fracture, bool ok, struct error *error)
 {
-    for (size_t i = 0; i < fracture->waiting_count; i++) {
+    for (size_t i = 0; i < fracture->waiting.count; i++) {
         if (ok)
-            ok = output_commit(fracture->waiting[i], error);
+            ok = output_commit(fracture->waiting.items[i], error);
         else
-            output_discard(fracture->waiting[i]);
+            output_discard(fracture->waiting.items[i]);
     }
-    fracture->waiting_count = 0;
+    fracture->waiting.count = 0;
     return ok;
 }
 
 static bool start_piece(struct fracture *fracture, struct error *error)
 {
-    if (fracture->waiting_count == fracture->waiting_limit && !release_pieces(fracture, true, error))
+    if (fracture->waiting.count == fracture->waiting_limit && !release_pieces(fracture, true, error))
         return false;
     char *path = next_path(fracture);
-    struct output *piece = NULL;
-    if (inputs_include(fracture->inputs, path))
-        error_set(error, "the piece %s would replace an input; choose another PREFIX", path);
-    else
-        piece = output_open_collection(path, error);
+    struct output *piece = inputs_spare(fracture->inputs, path, error) ? output_open_collection(path, error) : NULL;
     free(path);
     if (piece == NULL)
         return false;
-    fracture->waiting = must_resize(fracture->waiting, fracture->waiting_count + 1, sizeof(struct output *));
-    fracture->waiting[fracture->waiting_count++] = piece;
+    LIST_ADD(fracture->waiting) = piece;
     fracture->piece_count++;
     fracture->room = fracture->piece_size;
     return true;
@@ -78,7 +72,7 @@ static bool add_context(struct visitor *visitor, const struct entry *entry, stru
     visitor->failed = fracture->room == 0 && !start_piece(fracture, error);
     if (visitor->failed)
         return false;
-    struct output *piece = fracture->waiting[fracture->waiting_count - 1];
+    struct output *piece = fracture->waiting.items[fracture->waiting.count - 1];
     if (!output_write_context(piece, &entry->context, fracture->thin) || --fracture->room == 0)
         visitor->failed = !output_finish(piece, error);
     return true;
@@ -89,7 +83,7 @@ static bool finish_last_piece(struct fracture *fracture, struct error *error)
     // An empty input gives one empty piece.
     if (fracture->piece_count == 0 && !start_piece(fracture, error))
         return false;
-    return fracture->room == 0 || output_finish(fracture->waiting[fracture->waiting_count - 1], error);
+    return fracture->room == 0 || output_finish(fracture->waiting.items[fracture->waiting.count - 1], error);
 }
 
 static void report(const struct fracture *fracture, uint64_t contexts)
@@ -112,7 +106,7 @@ static bool run(struct request *request, struct error *error)
 
     struct fracture fracture = {
         .inputs = &request->inputs,
-        .prefix = request->operands[1],
+        .prefix = request->operands.items[1],
         .piece_size = size->items[0].first,
         .thin = request->options & OPTION_THIN,
         .waiting_limit = claim_descriptors(),
@@ -123,7 +117,7 @@ static bool run(struct request *request, struct error *error)
     ok = release_pieces(&fracture, ok, error);
     if (ok)
         report(&fracture, visitor.visited);
-    free(fracture.waiting);
+    LIST_FREE(fracture.waiting);
     return ok;
 }
 

@@ -10,19 +10,9 @@ static bool print_line(struct visitor *visitor, const struct entry *entry, struc
     char identity_text[IDENTITY_TEXT_SIZE];
     identity_format(&identity, identity_text);
 
-    struct buffer *name = visitor->state;
-    name->size = 0;
-    names_append_compiled_method(name, &entry->context);
-    printf("%" PRIu64 " %s %s\n", entry->number, identity_text, buffer_text(name));
+    names_append_compiled_method(&visitor->text, &entry->context);
+    printf("%" PRIu64 " %s %s\n", entry->number, identity_text, buffer_text(&visitor->text));
     return true;
-}
-
-static bool run(struct request *request, struct error *error)
-{
-    struct buffer name = {0};
-    bool ok = visit_inputs(request, &(struct visitor){.visit = print_line, .state = &name}, error);
-    buffer_free(&name);
-    return ok;
 }
 
 const struct verb hash_verb = {
@@ -33,5 +23,5 @@ const struct verb hash_verb = {
     .example = "app.mch",
     .options = OPTIONS_SELECT,
     .operands = OPERANDS_INPUTS,
-    .run = run,
+    .visit = print_line,
 };

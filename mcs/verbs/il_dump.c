@@ -7,11 +7,6 @@ static bool print_context(struct visitor *visitor, const struct entry *entry, st
     return il_print_context(stdout, &entry->context, entry->number, error);
 }
 
-static bool run(struct request *request, struct error *error)
-{
-    return visit_inputs(request, &(struct visitor){.visit = print_context}, error);
-}
-
 const struct verb il_dump_verb = {
     .name = "ildump",
     .usage = "[RANGE] INPUT...",
@@ -20,5 +15,5 @@ const struct verb il_dump_verb = {
     .example = "--method 'Program:Main' app.mch",
     .options = OPTIONS_SELECT,
     .operands = OPERANDS_INPUTS,
-    .run = run,
+    .visit = print_context,
 };

@@ -25,7 +25,6 @@ struct summary {
     uint64_t lean;
     struct string_table topics[TOPIC_COUNT];
     struct sample_tally samples;
-    struct buffer label;
 };
 
 static void count_version(struct summary *summary, const struct context *context)
@@ -33,14 +32,13 @@ static void count_version(struct summary *summary, const struct context *context
     struct error ignored;
     const struct interface_layout *layout = layout_for_context(context, &ignored);
     char guid[GUID_TEXT_SIZE];
-    summary->label.size = 0;
+    struct string_table *versions = &summary->topics[TOPIC_VERSION];
     if (context->has_notes)
-        buffer_printf(&summary->label, "%s (%s)", guid_format(&context->notes.header.interface_guid, guid),
-                      layout != NULL ? layout->name : "a layout that this build lacks");
+        string_table_printf(versions, "%s (%s)", guid_format(&context->notes.header.interface_guid, guid),
+                            layout != NULL ? layout->name : "a layout that this build lacks");
     else
-        buffer_printf(&summary->label, "not recorded; the packets %s %s", layout != NULL ? "fit" : "do not fit",
-                      layout != NULL ? layout->name : layout_names);
-    string_table_add(&summary->topics[TOPIC_VERSION], buffer_text(&summary->label));
+        string_table_printf(versions, "not recorded; the packets %s %s", layout != NULL ? "fit" : "do not fit",
+                            layout != NULL ? layout->name : layout_names);
 }
 
 static const char *text_or_unknown(const struct notes *notes, enum note_tag tag)
@@ -52,17 +50,13 @@ static const char *text_or_unknown(const struct notes *notes, enum note_tag tag)
 static void count_notes(struct summary *summary, const struct notes *notes)
 {
     summary->with_notes++;
-    summary->label.size = 0;
-    buffer_printf(&summary->label, "%s (build id %s)", text_or_unknown(notes, NOTE_JIT_VERSION),
-                  text_or_unknown(notes, NOTE_JIT_BUILD_ID));
-    string_table_add(&summary->topics[TOPIC_JIT_BUILD], buffer_text(&summary->label));
+    string_table_printf(&summary->topics[TOPIC_JIT_BUILD], "%s (build id %s)", text_or_unknown(notes, NOTE_JIT_VERSION),
+                        text_or_unknown(notes, NOTE_JIT_BUILD_ID));
     struct origin origin = notes_origin(notes);
     summary->lean += origin.is_lean != 0;
-    summary->label.size = 0;
-    buffer_printf(&summary->label, "%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}),
-                  origin_host_name(origin));
     if (notes->sections[NOTE_ORIGIN].size > 0)
-        string_table_add(&summary->topics[TOPIC_TARGET], buffer_text(&summary->label));
+        string_table_printf(&summary->topics[TOPIC_TARGET], "%s (%s)",
+                            origin_target(origin, (char[TARGET_TEXT_SIZE]){0}), origin_host_name(origin));
     string_table_add(&summary->topics[TOPIC_TIER], tier_name(notes->header.tier));
     string_table_add(&summary->topics[TOPIC_PROGRAM], text_or_unknown(notes, NOTE_ENTRY_ASSEMBLY));
     string_table_add(&summary->topics[TOPIC_OUTCOME], notes_outcome(notes));
@@ -136,7 +130,6 @@ static bool run(struct request *request, struct error *error)
     for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
         string_table_free(&summary.topics[topic]);
     sample_tally_free(&summary.samples);
-    buffer_free(&summary.label);
     return ok;
 }
 

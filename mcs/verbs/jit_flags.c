@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "mcs/packets.h"
 #include "mcs/verb.h"
@@ -42,11 +41,6 @@ static void print_share(const struct string_row *row, uint64_t total)
     printf("%8" PRIu64 " %7.2f%% %s\n", row->count, 100.0 * (double)row->count / (double)total, row->text + DIGITS);
 }
 
-static int compare_bits(const void *left, const void *right)
-{
-    return strcmp((*(struct string_row *const *)left)->text, (*(struct string_row *const *)right)->text);
-}
-
 static void print_counts(struct flag_counts *counts, uint64_t total)
 {
     printf("\nGrouped Flag Appearances (%" PRIu64 " contexts)\n\n", total);
@@ -57,8 +51,7 @@ static void print_counts(struct flag_counts *counts, uint64_t total)
         print_share(counts->sets.rows[i], total);
     }
     puts("\nIndividual Flag Appearances\n");
-    if (counts->bits.count > 0)
-        qsort((void *)counts->bits.rows, counts->bits.count, sizeof(struct string_row *), compare_bits);
+    string_table_sort_by_text(&counts->bits);
     for (size_t i = 0; i < counts->bits.count; i++)
         print_share(counts->bits.rows[i], total);
 }

@@ -2,10 +2,10 @@
 
 static bool run(struct request *request, struct error *error)
 {
-    const char *output = request->operands[0];
-    for (size_t i = 1; i < request->operand_count; i++)
-        if (!inputs_add_pattern(&request->inputs, request->operands[i], request->options & OPTION_RECURSIVE, output,
-                                error))
+    const char *output = request->operands.items[0];
+    for (size_t i = 1; i < request->operands.count; i++)
+        if (!inputs_add_pattern(&request->inputs, request->operands.items[i], request->options & OPTION_RECURSIVE,
+                                output, error))
             return false;
     return rewrite_inputs(request, output, (struct merge_options){0}, error);
 }

@@ -40,7 +40,7 @@ static bool run(struct request *request, struct error *error)
     if ((request->options & OPTION_LOOSE) && (request->options & OPTION_LEGACY))
         return error_set(error, "-loose and -legacy are two rules; choose one");
     request->options |= OPTION_DEDUP;
-    return rewrite_inputs(request, request->operands[1],
+    return rewrite_inputs(request, request->operands.items[1],
                           (struct merge_options){.key = request->options & OPTION_LEGACY ? legacy_key : NULL}, error);
 }
 

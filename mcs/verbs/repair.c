@@ -2,7 +2,7 @@
 
 static bool run(struct request *request, struct error *error)
 {
-    return rewrite_inputs(request, request->operands[1], (struct merge_options){.salvage = true}, error);
+    return rewrite_inputs(request, request->operands.items[1], (struct merge_options){.salvage = true}, error);
 }
 
 const struct verb repair_verb = {

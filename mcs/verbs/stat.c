@@ -86,10 +86,9 @@ static void print_process(FILE *stream, const struct packets *packets)
     const char *name = row_string(&process, "command_line");
     if (name == NULL)
         name = notes_text(&packets->context->notes, NOTE_ENTRY_ASSEMBLY);
-    struct buffer safe = {0};
-    text_append_safe(&safe, name, strlen(name));
-    csv_print_cell(stream, buffer_text(&safe), false);
-    buffer_free(&safe);
+    char *safe = safe_copy(name);
+    csv_print_cell(stream, safe, false);
+    free(safe);
 }
 
 static bool print_row(struct visitor *visitor, const struct entry *entry, struct error *error)
@@ -113,10 +112,8 @@ static bool print_row(struct visitor *visitor, const struct entry *entry, struct
 
 static bool run(struct request *request, struct error *error)
 {
-    const char *path = request->operands[1];
-    if (inputs_include(&request->inputs, path))
-        return error_set(error, "the table would replace the collection %s", path);
-    struct output *output = output_open(path, error);
+    const char *path = request->operands.items[1];
+    struct output *output = inputs_spare(&request->inputs, path, error) ? output_open(path, error) : NULL;
     if (output == NULL)
         return false;
     log_note_output(path);

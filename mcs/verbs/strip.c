@@ -3,7 +3,7 @@
 static bool run(struct request *request, struct error *error)
 {
     request->selection.inverted = request->selection.has_numbers;
-    return rewrite_inputs(request, request->operands[1],
+    return rewrite_inputs(request, request->operands.items[1],
                           (struct merge_options){.thin = !request->selection.has_numbers}, error);
 }
 

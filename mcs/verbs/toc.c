@@ -5,8 +5,7 @@
 
 static bool run(struct request *request, struct error *error)
 {
-    for (size_t i = 0; i < request->inputs.count; i++) {
-        const struct input *input = &request->inputs.items[i];
+    LIST_EACH (input, request->inputs) {
         uint64_t count;
         if (input->kind != INPUT_FILE)
             log_error("%s cannot be indexed: an index lies beside a file and points into it", input->name);

@@ -30,24 +30,27 @@ struct batch_item *batch_runnable(struct batch *batch, size_t index)
     return NULL;
 }
 
+void *shared_memory_map(size_t size, struct error *error)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        error_errno(error, "cannot map memory to share with the workers (-j 0 needs none)");
+    return memory != MAP_FAILED ? memory : NULL;
+}
+
 bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error)
 {
     size_t window = WINDOW_CHUNKS + (size_t)WINDOW_CHUNKS_PER_WORKER * intake->options->workers;
     size_t chunks = window + divide_up(stored_size(CONTEXT_SIZE_LIMIT + CONTEXT_FRAMING_SIZE), CHUNK_SIZE);
-    // Only the pages that are used take memory.
-    void *memory =
-        mmap(NULL, chunks * CHUNK_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
-        return error_errno(error, "cannot map memory to share with the workers (-j 0 needs none)");
     *queue = (struct batch_queue){
         .intake = intake,
-        .memory = memory,
+        .memory = shared_memory_map(chunks * CHUNK_SIZE, error),
         .memory_size = chunks * CHUNK_SIZE,
         .chunk_is_taken = must_allocate(chunks, sizeof(bool)),
         .window = window,
         .end = &queue->first,
     };
-    return true;
+    return queue->memory != NULL;
 }
 
 // The lowest free run, so that the same few pages serve again and again. A giant may reach past the window.
@@ -190,6 +193,7 @@ void batch_queue_close(struct batch_queue *queue)
 {
     while (queue->first != NULL)
         drop_first(queue);
-    munmap(queue->memory, queue->memory_size);
+    if (queue->memory != NULL)
+        munmap(queue->memory, queue->memory_size);
     free(queue->chunk_is_taken);
 }

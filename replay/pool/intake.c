@@ -104,6 +104,12 @@ static void leave_out(struct intake *intake, const struct entry *entry)
         string_table_add(intake->job->left_out, kind);
 }
 
+static bool lacks_jits(void *intake, struct entry *entry, struct error *error)
+{
+    (void)error;
+    return !provide_jits(intake, entry) && !((struct intake *)intake)->ended;
+}
+
 // Every shard must name the first JITs of the whole run, whichever build made its own part.
 static void provide_jits_of_whole_run(struct intake *intake)
 {
@@ -111,15 +117,7 @@ static void provide_jits_of_whole_run(struct intake *intake)
     whole.shard = whole.shard_count = 0;
     struct reader_options reading = {
         .check = CHECK_INPUTS, .selection = &whole, .warn = warning_ignore, .single_threaded = true};
-    struct reader *reader = reader_open(&intake->inputs, &reading);
-    struct entry entry;
-    struct error ignored;
-    for (enum read_result result = READ_DAMAGED; result != READ_END && result != READ_FAILED;) {
-        result = reader_next(reader, &entry, &ignored);
-        if (result == READ_CONTEXT && (provide_jits(intake, &entry) || intake->ended))
-            break;
-    }
-    reader_close(reader);
+    reader_visit(&intake->inputs, reading, lacks_jits, intake, NULL, &(struct error){0});
 }
 
 static bool start(struct intake *intake)

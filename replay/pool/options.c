@@ -1,14 +1,11 @@
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "replay/pool/pool.h"
+#include "shared/collection/pipeline.h"
 
 unsigned pool_default_workers(void)
 {
-    cpu_set_t cores;
-    long count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : sysconf(_SC_NPROCESSORS_ONLN);
-    return count < 1 ? 1 : count > WORKER_LIMIT ? WORKER_LIMIT : (unsigned)count;
+    return usable_processors() < WORKER_LIMIT ? usable_processors() : WORKER_LIMIT;
 }
 
 bool pool_set_timeout(struct pool_options *options, const char *argument, struct error *error)

@@ -184,41 +184,26 @@ static enum pool_ending drive(struct pool *pool)
     }
 }
 
-static enum pool_ending run_workers(struct pool *pool, struct worker_status *statuses)
-{
-    // If the caller of this program ignores SIGCHLD, waitpid would not tell how a worker ended.
-    signal(SIGCHLD, SIG_DFL);
-    pool->workers = must_allocate(pool->worker_count, sizeof *pool->workers);
-    pool->sockets = must_allocate(pool->worker_count, sizeof *pool->sockets);
-    for (size_t i = 0; i < pool->worker_count; i++)
-        pool->workers[i].status = &statuses[i];
-    enum pool_ending ending = drive(pool);
-    for (size_t i = 0; i < pool->worker_count; i++)
-        worker_stop(&pool->workers[i]);
-    free(pool->workers);
-    free(pool->sockets);
-    return ending;
-}
-
 static enum pool_ending run_forked(struct intake *intake, struct error *error)
 {
-    struct pool pool = {
-        .worker_count = intake->options->workers,
-        .timeout_seconds = intake->options->timeout_seconds,
-        .error = error,
-    };
-    if (!batch_queue_open(&pool.queue, intake, error))
+    size_t count = intake->options->workers;
+    struct pool pool = {.worker_count = count, .timeout_seconds = intake->options->timeout_seconds, .error = error};
+    struct worker_status *statuses = shared_memory_map(count * sizeof *statuses, error);
+    if (statuses == NULL)
         return POOL_FAILED;
-    size_t size = pool.worker_count * sizeof(struct worker_status);
-    void *statuses = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    enum pool_ending ending = POOL_FAILED;
-    if (statuses == MAP_FAILED) {
-        error_errno(error, "cannot map memory to share with the workers");
-    } else {
-        ending = run_workers(&pool, statuses);
-        munmap(statuses, size);
-    }
+    // If the caller of this program ignores SIGCHLD, waitpid would not tell how a worker ended.
+    signal(SIGCHLD, SIG_DFL);
+    pool.workers = must_allocate(count, sizeof *pool.workers);
+    pool.sockets = must_allocate(count, sizeof *pool.sockets);
+    for (size_t i = 0; i < count; i++)
+        pool.workers[i].status = &statuses[i];
+    enum pool_ending ending = batch_queue_open(&pool.queue, intake, error) ? drive(&pool) : POOL_FAILED;
+    for (size_t i = 0; i < count; i++)
+        worker_stop(&pool.workers[i]);
     batch_queue_close(&pool.queue);
+    free(pool.workers);
+    free(pool.sockets);
+    munmap(statuses, count * sizeof *statuses);
     return ending;
 }
 

@@ -51,7 +51,7 @@ struct gunzip *gunzip_open(struct stream *stream, const struct window *stored, b
     struct gunzip *gunzip = must_allocate(1, sizeof *gunzip);
     gunzip->stream = stream;
     gunzip->stored = *stored;
-    gunzip->pipeline = pipeline_create(inflate_job, NULL, single_threaded ? 0 : pipeline_busy_threads());
+    gunzip->pipeline = pipeline_create(inflate_job, NULL, single_threaded ? 0 : usable_processors());
     return gunzip;
 }
 

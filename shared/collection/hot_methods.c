@@ -27,54 +27,44 @@ static int compare_names_then_heat(const void *left, const void *right)
 
 static void rank(struct hot_ranking *ranking)
 {
-    struct hot_method *methods = ranking->methods.items;
-    if (ranking->methods.count == 0)
-        return;
     LIST_SORT(ranking->methods, compare_names_then_heat);
-    uint32_t last = 0;
-    for (size_t i = 1; i < ranking->methods.count; i++) {
-        if (compare_names(&methods[last], &methods[i]) == 0) {
-            methods[last].samples += methods[i].samples;
-            free(methods[i].name);
+    struct hot_method *methods = ranking->methods.items;
+    uint32_t kept = 0;
+    LIST_EACH (method, ranking->methods) {
+        if (kept > 0 && compare_names(&methods[kept - 1], method) == 0) {
+            methods[kept - 1].samples += method->samples;
+            free(method->name);
         } else {
-            methods[++last] = methods[i];
+            methods[kept++] = *method;
         }
     }
-    ranking->methods.count = last + 1;
+    ranking->methods.count = kept;
     LIST_SORT(ranking->methods, compare_heat);
 }
 
-static void add_context(struct hot_ranking *ranking, const struct entry *entry, const struct filter *filter)
+static bool add_context(void *state, struct entry *entry, struct error *error)
 {
+    (void)error;
+    struct hot_ranking *ranking = state;
     const struct notes *notes = &entry->context.notes;
     uint64_t samples = sample_tally_add(&ranking->tally, samples_section(&entry->context));
     sample_tally_add_native(&ranking->tally, notes);
-    ranking->contexts++;
-    if (!filter_takes(filter, notes))
-        return;
+    if (!filter_takes(&ranking->filter, notes))
+        return true;
     ranking->matched++;
     if (samples > 0)
         LIST_ADD(ranking->methods) = (struct hot_method){safe_copy(notes_text(notes, NOTE_METHOD_NAME)),
                                                          notes->header.tier, samples, entry->number};
+    return true;
 }
 
-bool hot_ranking_read(struct hot_ranking *ranking, const struct inputs *inputs, const struct filter *filter,
-                      warning_handler *warn, struct error *error)
+bool hot_ranking_read(struct hot_ranking *ranking, const struct inputs *inputs, warning_handler *warn,
+                      struct error *error)
 {
-    struct reader *reader = reader_open(inputs, &(struct reader_options){.check = CHECK_INPUTS, .warn = warn});
-    struct entry entry;
-    enum read_result result;
-    while ((result = reader_next(reader, &entry, error)) != READ_END && result != READ_FAILED) {
-        if (result == READ_CONTEXT) {
-            add_context(ranking, &entry, filter);
-        } else {
-            warn(error->text);
-            ranking->damaged += entry.count;
-        }
-    }
-    reader_close(reader);
+    bool is_read = reader_visit(inputs, (struct reader_options){.check = CHECK_INPUTS, .warn = warn}, add_context,
+                                ranking, &ranking->counts, error);
     rank(ranking);
-    return result == READ_END;
+    return is_read;
 }
 
 void hot_ranking_free(struct hot_ranking *ranking)
@@ -83,5 +73,5 @@ void hot_ranking_free(struct hot_ranking *ranking)
         free(method->name);
     LIST_FREE(ranking->methods);
     sample_tally_free(&ranking->tally);
-    *ranking = (struct hot_ranking){0};
+    filter_free(&ranking->filter);
 }

@@ -12,16 +12,16 @@ struct hot_method {
     uint64_t context; // the hottest of them
 };
 
-// A zeroed one is empty.
+// Set the filter, and zero the rest.
 struct hot_ranking {
+    struct filter filter;
     LIST(struct hot_method) methods; // those with samples that pass the filter, hottest first
     struct sample_tally tally;       // whatever the filter
-    uint64_t contexts;
+    struct reader_counts counts;
     uint64_t matched;
-    uint64_t damaged;
 };
 
 // Each damaged context is named to `warn`.
-bool hot_ranking_read(struct hot_ranking *ranking, const struct inputs *inputs, const struct filter *filter,
-                      warning_handler *warn, struct error *error);
+bool hot_ranking_read(struct hot_ranking *ranking, const struct inputs *inputs, warning_handler *warn,
+                      struct error *error);
 void hot_ranking_free(struct hot_ranking *ranking);

@@ -19,26 +19,21 @@ struct candidate {
 bool hottest_add(struct hottest *hottest, const struct entry *entry, struct error *error)
 {
     const struct context *context = &entry->context;
-    struct candidate candidate = {.samples = samples_count(samples_section(context)),
-                                  .number = entry->number,
-                                  .input = entry->input,
-                                  .offset = entry->offset,
-                                  .in_place = entry->in_place,
-                                  .stored_offset = hottest->stored,
-                                  .size = context->size};
+    struct candidate candidate = {samples_count(samples_section(context)),
+                                  entry->number,
+                                  entry->input,
+                                  entry->offset,
+                                  entry->in_place,
+                                  hottest->stored,
+                                  context->size};
     if (candidate.samples == 0)
         return true;
-    if (hottest_count(hottest) == 0 && (hottest->store = temporary_file_open(error)) < 0)
+    if (hottest->count == 0 && (hottest->store = temporary_file_open(error)) < 0)
         return false;
     hottest->stored += context->size;
-    buffer_append(&hottest->candidates, &candidate, sizeof candidate);
+    LIST_ADD(*hottest) = candidate;
     return file_write(hottest->store, context->bytes, context->size) ||
            error_errno(error, "cannot write a temporary file in %s", temporary_files_folder());
-}
-
-size_t hottest_count(const struct hottest *hottest)
-{
-    return hottest->candidates.size / sizeof(struct candidate);
 }
 
 static int compare_candidates(const void *left_candidate, const void *right_candidate)
@@ -52,17 +47,13 @@ static int compare_candidates(const void *left_candidate, const void *right_cand
 
 enum read_result hottest_next(struct hottest *hottest, struct entry *entry, struct error *error)
 {
-    if (hottest->taken == hottest_count(hottest))
+    if (hottest->taken == hottest->count)
         return READ_END;
-    struct candidate *candidates = (void *)hottest->candidates.bytes;
     if (hottest->taken == 0)
-        qsort(candidates, hottest_count(hottest), sizeof *candidates, compare_candidates);
-    const struct candidate *next = &candidates[hottest->taken++];
-    entry->number = next->number;
-    entry->count = 1;
-    entry->input = next->input;
-    entry->offset = next->offset;
-    entry->in_place = next->in_place;
+        LIST_SORT(*hottest, compare_candidates);
+    const struct candidate *next = &hottest->items[hottest->taken++];
+    *entry = (struct entry){
+        .number = next->number, .count = 1, .input = next->input, .offset = next->offset, .in_place = next->in_place};
     hottest->context.size = 0;
     uint8_t *bytes = buffer_extend(&hottest->context, next->size);
     if (!file_read_at(hottest->store, bytes, next->size, next->stored_offset)) {
@@ -74,8 +65,8 @@ enum read_result hottest_next(struct hottest *hottest, struct entry *entry, stru
 
 void hottest_free(struct hottest *hottest)
 {
-    if (hottest_count(hottest) > 0)
+    if (hottest->count > 0)
         close(hottest->store);
-    buffer_free(&hottest->candidates);
+    LIST_FREE(*hottest);
     buffer_free(&hottest->context);
 }

@@ -5,7 +5,7 @@
 
 // A zeroed one is empty.
 struct hottest {
-    struct buffer candidates;
+    LIST_OF(struct candidate);
     size_t taken;
     int store; // open when there are candidates
     uint64_t stored;
@@ -14,7 +14,6 @@ struct hottest {
 
 // A context that no sample fell in is left out.
 bool hottest_add(struct hottest *hottest, const struct entry *entry, struct error *error);
-size_t hottest_count(const struct hottest *hottest);
 // Only after the last addition. Ties go by number.
 enum read_result hottest_next(struct hottest *hottest, struct entry *entry, struct error *error);
 void hottest_free(struct hottest *hottest);

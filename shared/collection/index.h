@@ -40,7 +40,7 @@ bool index_writer_finish(struct index_writer *writer, struct error *error);
 bool index_writer_commit(struct index_writer *writer, struct error *error);
 void index_writer_discard(struct index_writer *writer);
 
-// Writes the index of the collection at `path`. A damaged collection gets none: each damage goes to `warn`.
+// Writes the index of the file at `path`. A damaged collection gets none: each damage goes to `warn`.
 bool index_build(const char *path, warning_handler *warn, uint64_t *count, struct error *error);
 // Compares every entry of the index beside `path` with the collection. True when there is no index.
 bool index_verify(const char *path, struct error *error);

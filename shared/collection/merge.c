@@ -31,6 +31,8 @@ struct merge {
     struct merge_counts *counts;
     struct digest_table groups;
     LIST(struct sample_pool) samples;
+    struct product product; // that is being written
+    struct buffer copy;
     bool tracks_groups;
     bool needs_second_pass; // a duplicate had something that the kept context lacks
 };
@@ -126,8 +128,10 @@ static bool admit(struct merge *merge, const struct entry *entry, uint64_t numbe
     return true;
 }
 
-static bool take_context(struct merge *merge, const struct entry *entry, struct product *product, struct error *error)
+static bool take_context(void *state, struct entry *entry, struct error *error)
 {
+    struct merge *merge = state;
+    struct product *product = &merge->product;
     bool duplicate = false;
     bool admitted = !merge->tracks_groups || admit(merge, entry, product->count + 1, &duplicate);
     merge->counts->loaded++;
@@ -139,32 +143,11 @@ static bool take_context(struct merge *merge, const struct entry *entry, struct 
     return !admitted || add_to_product(product, &entry->context, merge->options->thin, error);
 }
 
-static bool copy_inputs(struct merge *merge, const struct inputs *inputs, struct product *product, struct error *error)
-{
-    const struct merge_options *options = merge->options;
-    struct reader *reader = reader_open(
-        inputs,
-        &(struct reader_options){.check = CHECK_EVERYTHING, .selection = options->selection, .warn = options->warn});
-    struct entry entry;
-    enum read_result result;
-    do {
-        result = reader_next(reader, &entry, error);
-        if (result == READ_DAMAGED)
-            collection_warn(options->warn, "%s", error->text);
-        else if (result == READ_CONTEXT && !take_context(merge, &entry, product, error))
-            result = READ_FAILED;
-    } while (result == READ_CONTEXT || result == READ_DAMAGED);
-    merge->counts->damaged = reader_counts(reader).damaged;
-    merge->counts->lost = reader_counts(reader).lost;
-    merge->counts->passed = reader_counts(reader).passed;
-    reader_close(reader);
-    return result == READ_END;
-}
-
 // A context that was replaced comes before its replacement, so it can still hand on its samples.
-static bool settle_context(struct merge *merge, struct entry *entry, struct buffer *copy, struct product *product,
-                           struct error *error)
+static bool settle_context(void *state, struct entry *entry, struct error *error)
 {
+    struct merge *merge = state;
+    struct buffer *copy = &merge->copy;
     struct context *context = &entry->context;
     struct group *group = group_of(merge, context);
     if (group->kept > entry->number) {
@@ -177,46 +160,42 @@ static bool settle_context(struct merge *merge, struct entry *entry, struct buff
         if (!context_open(context, copy->bytes, copy->size, CHECK_FRAMING, error))
             return false;
     }
-    return add_to_product(product, context, false, error);
+    return add_to_product(&merge->product, context, false, error);
 }
 
 // It reads what the first pass wrote rather than the inputs, which may be pipes and are larger.
-static bool copy_draft(struct merge *merge, struct output *draft, struct product *product, struct error *error)
+static bool copy_again(struct merge *merge, struct product draft, struct error *error)
 {
     struct inputs inputs = {0};
-    if (!output_finish(draft, error) ||
-        (output_size(draft) > 0 && !inputs_add(&inputs, output_draft_path(draft), error)))
-        return false;
-    struct reader *reader = reader_open(&inputs, &(struct reader_options){.check = CHECK_FRAMING});
-    struct buffer copy = {0};
-    struct entry entry;
-    enum read_result result;
-    do
-        result = reader_next(reader, &entry, error);
-    while (result == READ_CONTEXT && settle_context(merge, &entry, &copy, product, error));
-    buffer_free(&copy);
-    reader_close(reader);
+    bool copied =
+        output_finish(draft.output, error) &&
+        (output_size(draft.output) == 0 || inputs_add(&inputs, output_draft_path(draft.output), error)) &&
+        reader_visit(&inputs, (struct reader_options){.check = CHECK_FRAMING}, settle_context, merge, NULL, error);
     inputs_free(&inputs);
-    return result == READ_END;
+    return copied;
 }
 
-static bool fill_product(struct merge *merge, const struct inputs *inputs, struct product *product, struct error *error)
+static bool fill_product(struct merge *merge, const struct inputs *inputs, struct error *error)
 {
-    struct product draft = {0};
-    bool filled;
-    if (merge->options->dedup != DEDUP_NONE && output_draft_path(product->output) == NULL) {
-        // What has gone down a pipe cannot be amended.
-        draft.output = output_open_scratch(error);
-        filled = draft.output != NULL && copy_inputs(merge, inputs, &draft, error);
-    } else {
-        filled = copy_inputs(merge, inputs, product, error);
-        if (filled && merge->needs_second_pass) {
-            draft = *product;
-            *product = (struct product){0};
-            filled = open_product(product, merge, error);
-        }
+    const struct merge_options *options = merge->options;
+    struct product piped = {0};
+    // What has gone down a pipe cannot be amended.
+    if (options->dedup != DEDUP_NONE && output_draft_path(merge->product.output) == NULL) {
+        piped = merge->product;
+        merge->product = (struct product){.output = output_open_scratch(error)};
     }
-    filled = filled && (draft.output == NULL || copy_draft(merge, draft.output, product, error));
+    struct reader_counts counts = {0};
+    struct reader_options reading = {.check = CHECK_EVERYTHING, .selection = options->selection, .warn = options->warn};
+    bool filled = merge->product.output != NULL && reader_visit(inputs, reading, take_context, merge, &counts, error);
+    merge->counts->damaged = counts.damaged;
+    merge->counts->lost = counts.lost;
+    merge->counts->passed = counts.passed;
+    if (piped.output == NULL && !merge->needs_second_pass)
+        return filled;
+    struct product draft = merge->product;
+    merge->product = piped;
+    filled = filled && (piped.output != NULL || open_product(&merge->product, merge, error)) &&
+             copy_again(merge, draft, error);
     discard_product(&draft);
     return filled;
 }
@@ -264,10 +243,10 @@ bool merge_collections(const struct inputs *inputs, const char *output_path, con
     struct merge merge = {.path = output_path, .options = options, .counts = counts};
     merge.tracks_groups =
         options->dedup != DEDUP_NONE || (inputs->count > 0 && inputs->items[inputs->count - 1].is_old_output);
-    struct product product = {0};
-    bool merged = check_inputs(&merge, inputs, error) && open_product(&product, &merge, error) &&
-                  fill_product(&merge, inputs, &product, error) && publish(&merge, inputs, &product, error);
-    discard_product(&product);
+    bool merged = check_inputs(&merge, inputs, error) && open_product(&merge.product, &merge, error) &&
+                  fill_product(&merge, inputs, error) && publish(&merge, inputs, &merge.product, error);
+    discard_product(&merge.product);
+    buffer_free(&merge.copy);
     free(merge.groups.slots);
     LIST_EACH (pool, merge.samples)
         sample_pool_free(pool);

@@ -91,8 +91,8 @@ static struct output *create(const struct destination *destination, bool compres
     struct output *output = must_allocate(1, sizeof *output);
     output->destination = *destination;
     output->compressed = compressed;
-    output->pipeline = compressed ? pipeline_create(deflate_job, output, pipeline_busy_threads())
-                                  : pipeline_create(write_job, output, 1);
+    output->pipeline =
+        compressed ? pipeline_create(deflate_job, output, usable_processors()) : pipeline_create(write_job, output, 1);
     begin_block(output);
     return output;
 }

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/sysinfo.h>
 
 #include "shared/support/memory.h"
 
@@ -85,10 +86,10 @@ struct pipeline *pipeline_create(void (*work)(void *owner, struct job *job), voi
     return pipeline;
 }
 
-unsigned pipeline_busy_threads(void)
+unsigned usable_processors(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : THREAD_LIMIT;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : (unsigned)get_nprocs();
 }
 
 size_t pipeline_depth(const struct pipeline *pipeline)

@@ -16,8 +16,8 @@ struct pipeline;
 
 // Threads start with the second job, so small files never have any. With one thread, jobs run in order.
 struct pipeline *pipeline_create(void (*work)(void *owner, struct job *job), void *owner, unsigned threads);
-// The threads that are worth having for work that keeps a processor busy.
-unsigned pipeline_busy_threads(void);
+// The processors that this process may use.
+unsigned usable_processors(void);
 // The job to fill and submit next. NULL until the oldest is released when all are in use.
 struct job *pipeline_vacant(struct pipeline *pipeline);
 void pipeline_submit(struct pipeline *pipeline);

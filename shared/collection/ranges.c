@@ -6,8 +6,6 @@
 #include <unistd.h>
 
 #include "shared/base/list_file.h"
-#include "shared/support/buffer.h"
-#include "shared/support/memory.h"
 
 // Spreadsheets add the quotes and the semicolons.
 #define SEPARATORS " \t,;\""
@@ -21,35 +19,26 @@ static int compare_ranges(const void *left, const void *right)
     return (left_first > right_first) - (left_first < right_first);
 }
 
-// Adds the ranges in `found`, which may be in any order and overlap, and takes over its memory.
-static void add_found(struct ranges *ranges, struct buffer *found)
+// For ranges that were added in any order, and may overlap.
+static void normalize(struct ranges *ranges)
 {
-    buffer_append(found, ranges->items, ranges->count * sizeof *ranges->items);
-    free(ranges->items);
-    struct range *items = buffer_extend(found, 0);
-    size_t count = found->size / sizeof *items;
-    items -= count;
-    qsort(items, count, sizeof *items, compare_ranges);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
+    LIST_SORT(*ranges, compare_ranges);
+    struct range *items = ranges->items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < ranges->count; i++) {
         if (kept == 0 || items[i].first - 1 > items[kept - 1].last)
             items[kept++] = items[i];
         else if (items[i].last > items[kept - 1].last)
             items[kept - 1].last = items[i].last;
     }
-    *ranges = (struct ranges){items, kept};
+    ranges->count = kept;
 }
 
 void ranges_add(struct ranges *ranges, uint64_t first, uint64_t last)
 {
-    if (ranges->count > 0 && first - 1 > ranges->items[ranges->count - 1].last) {
-        ranges->items = must_resize(ranges->items, ranges->count + 1, sizeof *ranges->items);
-        ranges->items[ranges->count++] = (struct range){first, last};
-        return;
-    }
-    struct buffer found = {0};
-    buffer_append(&found, &(struct range){first, last}, sizeof(struct range));
-    add_found(ranges, &found);
+    LIST_ADD(*ranges) = (struct range){first, last};
+    if (ranges->count > 1 && first - 1 <= ranges->items[ranges->count - 2].last)
+        normalize(ranges);
 }
 
 static bool parse_number(const char **at, uint64_t *number, struct error *error)
@@ -91,7 +80,7 @@ static bool is_comment(const char *text)
 }
 
 // Words after the numbers are a remark, as they are to upstream. So is "#3" after a plain number.
-static bool parse_line(const char *line, struct buffer *found, struct error *error)
+static bool parse_line(const char *line, struct ranges *found, struct error *error)
 {
     bool marked = line[strspn(line, SEPARATORS)] == '#';
     for (bool first = true;; first = false) {
@@ -102,12 +91,12 @@ static bool parse_line(const char *line, struct buffer *found, struct error *err
         struct range range = {0};
         if (!parse_range(&line, &range, error))
             return false;
-        buffer_append(found, &range, sizeof range);
+        LIST_ADD(*found) = range;
     }
 }
 
 struct listed {
-    struct buffer found;
+    struct ranges *found;
     bool has_words; // or numbers in a comment, which were perhaps meant
     bool has_marked;
     bool has_plain;
@@ -122,7 +111,7 @@ static bool take_line(void *state, char *line, struct error *error)
         return true;
     }
     *(*line == '#' ? &listed->has_marked : &listed->has_plain) = true;
-    return parse_line(line, &listed->found, error) &&
+    return parse_line(line, listed->found, error) &&
            (!listed->has_marked || !listed->has_plain ||
             error_set(error, "some numbers have a '#' and some none, so those may be struck out; "
                              "write them all alike, and start a comment with '# '"));
@@ -132,15 +121,11 @@ static bool add_file(struct ranges *ranges, const char *path, struct error *erro
 {
     if (access(path, R_OK) != 0)
         return error_errno(error, "'%s' is neither numbers such as 3-8,14 nor a list that can be read", path);
-    struct listed listed = {0};
-    bool added = list_file_read(path, take_line, &listed, error) &&
-                 (listed.found.size > 0 || !listed.has_words ||
-                  error_set(error, "%s: it has words, and no line has a number such as 3 or #3", path));
-    if (added)
-        add_found(ranges, &listed.found);
-    else
-        buffer_free(&listed.found);
-    return added;
+    uint32_t count_before = ranges->count;
+    struct listed listed = {.found = ranges};
+    return list_file_read(path, take_line, &listed, error) &&
+           (ranges->count > count_before || !listed.has_words ||
+            error_set(error, "%s: it has words, and no line has a number such as 3 or #3", path));
 }
 
 bool ranges_are_inline(const char *argument)
@@ -150,15 +135,13 @@ bool ranges_are_inline(const char *argument)
 
 bool ranges_add_argument(struct ranges *ranges, const char *argument, struct error *error)
 {
-    if (!ranges_are_inline(argument))
-        return add_file(ranges, argument, error);
-    struct buffer found = {0};
-    if (!parse_line(argument, &found, error)) {
-        buffer_free(&found);
-        return error_prefix(error, "bad range '%.200s'", argument);
-    }
-    add_found(ranges, &found);
-    return true;
+    uint32_t count_before = ranges->count;
+    bool added = ranges_are_inline(argument)
+                     ? parse_line(argument, ranges, error) || error_prefix(error, "bad range '%.200s'", argument)
+                     : add_file(ranges, argument, error);
+    ranges->count = added ? ranges->count : count_before;
+    normalize(ranges);
+    return added;
 }
 
 uint64_t ranges_next(const struct ranges *ranges, uint64_t number)
@@ -179,6 +162,5 @@ uint64_t ranges_next(const struct ranges *ranges, uint64_t number)
 
 void ranges_free(struct ranges *ranges)
 {
-    free(ranges->items);
-    *ranges = (struct ranges){0};
+    LIST_FREE(*ranges);
 }

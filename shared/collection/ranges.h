@@ -3,6 +3,7 @@
 
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
+#include "shared/support/list.h"
 
 struct range {
     uint64_t first;
@@ -11,8 +12,7 @@ struct range {
 
 // Ascending and apart. A zeroed set is empty.
 struct ranges {
-    struct range *items;
-    size_t count;
+    LIST_OF(struct range);
 };
 
 // Whether an argument is only digits, commas, hyphens, spaces and "#", with at least one digit.

@@ -31,18 +31,15 @@ void warning_ignore(const char *text)
 
 void collection_warn(warning_handler *warn, const char *format, ...)
 {
-    char text[2 * sizeof(struct error)];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    char *text = warn != NULL ? must_vformat(format, arguments) : safe_vformat(format, arguments);
     va_end(arguments);
-    if (warn != NULL) {
+    if (warn != NULL)
         warn(text);
-        return;
-    }
-    fprintf(stderr, "%s: ", program_invocation_short_name);
-    text_print_safe(stderr, text);
-    fputc('\n', stderr);
+    else
+        fprintf(stderr, "%s: %s\n", program_invocation_short_name, text);
+    free(text);
 }
 
 struct reader *reader_open(const struct inputs *inputs, const struct reader_options *options)
@@ -91,27 +88,26 @@ static bool check_filter(const struct reader *reader, struct error *error)
     return false;
 }
 
+static bool is_unsampled(void *is_sampled, struct entry *entry, struct error *error)
+{
+    (void)error;
+    return !(*(bool *)is_sampled = samples_section(&entry->context).size > 0);
+}
+
 // A selection by number may have stopped early, or jumped.
 static bool has_samples(const struct inputs *inputs)
 {
-    if (!inputs_can_be_read_twice(inputs))
-        return false;
-    struct walk walk;
-    walk_start(&walk, inputs, &(struct reader_options){.selection = &everything, .warn = warning_ignore});
-    struct entry entry;
-    struct error ignored;
-    enum read_result result;
-    do
-        result = walk_next(&walk, &entry, &ignored);
-    while (!walk.was_sampled && result != READ_END && result != READ_FAILED);
-    walk_finish(&walk);
-    return walk.was_sampled;
+    bool is_sampled = false;
+    if (inputs_can_be_read_twice(inputs))
+        reader_visit(inputs, (struct reader_options){.warn = warning_ignore}, is_unsampled, &is_sampled, NULL,
+                     &(struct error){0});
+    return is_sampled;
 }
 
 static bool check_samples(const struct reader *reader, struct error *error)
 {
     const struct selection *selection = reader->selection;
-    if (selection->hottest == 0 || hottest_count(&reader->hottest) > 0)
+    if (selection->hottest == 0 || reader->hottest.count > 0)
         return true;
     bool is_part = selection->has_numbers || reader->matched < reader->unfiltered;
     if (reader->walk.was_sampled || (selection->has_numbers && has_samples(reader->walk.inputs)))
@@ -208,7 +204,7 @@ double reader_progress(const struct reader *reader)
     uint64_t wanted = reader->selection->hottest;
     if (wanted == 0)
         return reader->walked ? 1 : walk_progress(&reader->walk);
-    uint64_t count = hottest_count(&reader->hottest) < wanted ? hottest_count(&reader->hottest) : wanted;
+    uint64_t count = reader->hottest.count < wanted ? reader->hottest.count : wanted;
     return count > 0 ? (double)reader->hottest.taken / (double)count : 0;
 }
 
@@ -220,4 +216,20 @@ void reader_close(struct reader *reader)
     hottest_free(&reader->hottest);
     free(reader->shard_loads);
     free(reader);
+}
+
+bool reader_visit(const struct inputs *inputs, struct reader_options options, entry_visitor *visit, void *state,
+                  struct reader_counts *counts, struct error *error)
+{
+    struct reader *reader = reader_open(inputs, &options);
+    struct entry entry;
+    enum read_result result;
+    while ((result = reader_next(reader, &entry, error)) == READ_DAMAGED ||
+           (result == READ_CONTEXT && visit(state, &entry, error)))
+        if (result == READ_DAMAGED)
+            collection_warn(options.warn, "%s", error->text);
+    if (counts != NULL)
+        *counts = reader_counts(reader);
+    reader_close(reader);
+    return result == READ_END;
 }

@@ -59,5 +59,11 @@ struct reader_counts reader_counts(const struct reader *reader);
 double reader_progress(const struct reader *reader);
 void reader_close(struct reader *reader);
 
+// False stops the reading, and the error says why.
+typedef bool entry_visitor(void *state, struct entry *entry, struct error *error);
+// The usual loop, which tells each damage to the options' `warn`. True if it came to the end. `counts` may be NULL.
+bool reader_visit(const struct inputs *inputs, struct reader_options options, entry_visitor *visit, void *state,
+                  struct reader_counts *counts, struct error *error);
+
 // Calls `warn`, or prints the line to stderr after the program's name when that is NULL.
 void collection_warn(warning_handler *warn, const char *format, ...) __attribute__((format(printf, 2, 3)));

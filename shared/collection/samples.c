@@ -62,7 +62,7 @@ void sample_pool_add(struct sample_pool *pool, const struct context *context, bo
     struct span rest = context->notes.sections[NOTE_SAMPLE_PLACES];
     for (struct stored_place place; sample_places_next(&rest, &place);)
         if (same_code || place.compile_number == 0)
-            buffer_append(&pool->places, &place, sizeof place);
+            LIST_ADD(pool->places) = place;
 }
 
 static int compare_places(const void *left, const void *right)
@@ -70,22 +70,19 @@ static int compare_places(const void *left, const void *right)
     return memcmp(left, right, offsetof(struct stored_place, samples));
 }
 
-static struct span distinct_places(struct buffer *all)
+static struct span distinct_places(struct sample_pool *pool)
 {
-    struct stored_place *places = (void *)all->bytes;
-    size_t count = all->size / sizeof *places;
-    if (count == 0)
-        return (struct span){0};
-    qsort(places, count, sizeof *places, compare_places);
-    size_t last = 0;
-    for (size_t i = 1; i < count; i++) {
-        if (compare_places(&places[i], &places[last]) != 0)
-            places[++last] = places[i];
-        else if (places[i].samples > places[last].samples)
-            places[last] = places[i];
+    LIST_SORT(pool->places, compare_places);
+    struct stored_place *places = pool->places.items;
+    uint32_t kept = 0;
+    LIST_EACH (place, pool->places) {
+        if (kept == 0 || compare_places(place, &places[kept - 1]) != 0)
+            places[kept++] = *place;
+        else if (place->samples > places[kept - 1].samples)
+            places[kept - 1] = *place;
     }
-    all->size = (last + 1) * sizeof *places;
-    return (struct span){all->bytes, all->size};
+    pool->places.count = kept;
+    return (struct span){(const uint8_t *)places, kept * sizeof *places};
 }
 
 void sample_pool_store(struct sample_pool *pool, const struct context *context, struct buffer *copy)
@@ -93,14 +90,14 @@ void sample_pool_store(struct sample_pool *pool, const struct context *context, 
     struct notes notes = context->notes;
     notes.sections[NOTE_SAMPLES] = (struct span){pool->counts.bytes, pool->counts.size};
     if (!notes_predate(&notes, FEATURE_SAMPLE_PLACES))
-        notes.sections[NOTE_SAMPLE_PLACES] = distinct_places(&pool->places);
+        notes.sections[NOTE_SAMPLE_PLACES] = distinct_places(pool);
     context_copy_with_notes(context, &notes, copy);
 }
 
 void sample_pool_free(struct sample_pool *pool)
 {
     buffer_free(&pool->counts);
-    buffer_free(&pool->places);
+    LIST_FREE(pool->places);
 }
 
 // The most that was seen of one compile or of one run.

@@ -4,6 +4,7 @@
 #include "shared/format/samples.h"
 #include "shared/support/buffer.h"
 #include "shared/support/digest_table.h"
+#include "shared/support/list.h"
 
 uint64_t samples_count(struct span section);
 // For dedup: makes `combined`, which is empty or a section, the union of itself and `section`.
@@ -12,7 +13,7 @@ void samples_combine(struct buffer *combined, struct span section);
 // The samples of contexts that become one. A zeroed one is empty.
 struct sample_pool {
     struct buffer counts; // as NOTE_SAMPLES
-    struct buffer places; // as NOTE_SAMPLE_PLACES
+    LIST(struct stored_place) places;
 };
 
 // Offsets in the code are taken only from a context that has the same code as the one that is kept.

@@ -29,18 +29,7 @@ static void take_places(struct side_file *file, struct span body, bool has_place
         if (place.samples > 0)
             LIST_ADD(file->places) = place;
     }
-    struct side_file_place *places = file->places.items;
-    if (file->places.count == 0)
-        return;
     LIST_SORT(file->places, compare_places);
-    uint32_t last = 0;
-    for (size_t i = 1; i < file->places.count; i++) {
-        if (order_of(&places[i]) == order_of(&places[last]))
-            places[last].samples += places[i].samples;
-        else
-            places[++last] = places[i];
-    }
-    file->places.count = last + 1;
 }
 
 static bool read_side_file(struct side_file *file, int descriptor, const char *path, struct error *error)
@@ -80,7 +69,7 @@ bool side_file_load(struct side_file *file, const char *contexts_path, struct er
 }
 
 // Returns the sum of the compile's samples.
-static uint64_t append_places(const struct side_file *file, uint32_t compile_number, struct buffer *stored)
+static uint64_t append_places(const struct side_file *file, uint32_t compile_number, struct sample_pool *pool)
 {
     const struct side_file_place *places = file->places.items;
     size_t count = file->places.count;
@@ -93,10 +82,11 @@ static uint64_t append_places(const struct side_file *file, uint32_t compile_num
             high = middle;
     }
     uint64_t sum = 0;
-    for (; at < count && places[at].compile_number == compile_number; at++) {
+    for (size_t first = at; at < count && places[at].compile_number == compile_number; at++) {
+        if (at == first || places[at].place != places[at - 1].place)
+            LIST_ADD(pool->places) = (struct stored_place){file->header.run_id, compile_number, places[at].place, 0};
+        pool->places.items[pool->places.count - 1].samples += places[at].samples;
         sum += places[at].samples;
-        struct stored_place place = {file->header.run_id, compile_number, places[at].place, places[at].samples};
-        buffer_append(stored, &place, sizeof place);
     }
     return sum;
 }
@@ -109,10 +99,10 @@ bool side_file_fold(const struct side_file *file, const struct context *context,
     if (!context->has_notes || file->header.magic[0] == '\0' || entry.run_id != file->header.run_id)
         return false;
     struct sample_pool pool = {0};
-    entry.samples = append_places(file, entry.compile_number, &pool.places);
+    entry.samples = append_places(file, entry.compile_number, &pool);
     if (entry.samples == 0 && entry.compile_number != file->header.first_recorded)
         return false;
-    append_places(file, 0, &pool.places);
+    append_places(file, 0, &pool);
     sample_pool_add(&pool, context, true);
     samples_combine(&pool.counts, (struct span){(const uint8_t *)&entry, sizeof entry});
     sample_pool_store(&pool, context, copy);

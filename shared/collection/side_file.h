@@ -7,7 +7,7 @@
 // A zeroed one has no samples.
 struct side_file {
     struct side_file_header header;
-    LIST(struct side_file_place) places; // in order and each once
+    LIST(struct side_file_place) places; // in order
 };
 
 // Reads the side file that lies beside the RUN.mc at `contexts_path`. It is no error if there is none.

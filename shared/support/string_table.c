@@ -31,6 +31,27 @@ struct string_row *string_table_add(struct string_table *table, const char *text
     return row;
 }
 
+void string_table_printf(struct string_table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = must_vformat(format, arguments);
+    va_end(arguments);
+    string_table_add(table, text);
+    free(text);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    return compare_texts(*(struct string_row *const *)left, *(struct string_row *const *)right);
+}
+
+void string_table_sort_by_text(struct string_table *table)
+{
+    if (table->count > 1)
+        qsort(table->rows, table->count, sizeof(struct string_row *), compare_rows);
+}
+
 static int compare_counts(const void *left, const void *right)
 {
     const struct string_row *first = *(struct string_row *const *)left;

@@ -20,7 +20,9 @@ struct string_table {
 
 // Counts the text once more. A row with a count of 1 is new.
 struct string_row *string_table_add(struct string_table *table, const char *text) __attribute__((returns_nonnull));
+void string_table_printf(struct string_table *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
 struct string_row *string_table_find(const struct string_table *table, const char *text);
 // The commonest first, then by text.
 void string_table_sort(struct string_table *table);
+void string_table_sort_by_text(struct string_table *table);
 void string_table_free(struct string_table *table);

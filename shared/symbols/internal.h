@@ -9,17 +9,12 @@
 
 struct symbols {
     void (*warn)(const char *text);
-    struct string_table files;      // by base name in lower case; each value is a `struct found_file`
+    struct string_table files;      // by base name in lower case; each value is a `struct text_list` of paths
     struct string_table assemblies; // by module id; each value is a path
     struct string_table pdbs;       // by PDB id; the same
     struct string_table modules;    // by module id; each value is a `struct module_symbols`
     struct string_table paths;      // that have been looked at
     unsigned without_pdb;           // modules
-};
-
-struct found_file {
-    size_t size;
-    char paths[]; // each with its terminator
 };
 
 struct module_symbols {
@@ -43,9 +38,8 @@ enum {
 
 // search.c
 const char *id_text(const uint8_t *id, size_t size, char text[ID_TEXT_SIZE]);
-// The files found that have the last part of `path`, which may be a Windows one, as their name: pass NULL for the
-// first.
-const char *symbols_next_named(const struct symbols *symbols, const char *path, const char *previous);
+// The files found that have the last part of `path`, which may be a Windows one, as their name.
+struct text_list symbols_named(const struct symbols *symbols, const char *path);
 bool symbols_search(struct symbols *symbols, const char *path, struct error *error);
 
 // symbols.c

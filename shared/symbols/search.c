@@ -31,22 +31,10 @@ static const char *name_key(const char *path, char key[NAME_MAX + 1])
     return key;
 }
 
-const char *symbols_next_named(const struct symbols *symbols, const char *path, const char *previous)
+struct text_list symbols_named(const struct symbols *symbols, const char *path)
 {
     const struct string_row *row = string_table_find(&symbols->files, name_key(path, (char[NAME_MAX + 1]){0}));
-    if (row == NULL)
-        return NULL;
-    const struct found_file *found = row->value;
-    const char *next = previous != NULL ? previous + strlen(previous) + 1 : found->paths;
-    return next < found->paths + found->size ? next : NULL;
-}
-
-static void note_name(struct symbols *symbols, const char *path)
-{
-    struct string_row *row = string_table_add(&symbols->files, name_key(path, (char[NAME_MAX + 1]){0}));
-    size_t size = row->value != NULL ? ((struct found_file *)row->value)->size : 0;
-    struct found_file *found = row->value = must_resize(row->value, 1, sizeof *found + size + strlen(path) + 1);
-    found->size = (size_t)(stpcpy(found->paths + size, path) + 1 - found->paths);
+    return row != NULL ? *(struct text_list *)row->value : (struct text_list){0};
 }
 
 static void note_id(struct string_table *table, const uint8_t *id, size_t size, const char *path)
@@ -83,7 +71,10 @@ static void note_file(struct symbols *symbols, const char *path, const struct st
 {
     if (!S_ISREG(status->st_mode) || string_table_add(&symbols->paths, path)->count > 1)
         return;
-    note_name(symbols, path);
+    struct string_row *row = string_table_add(&symbols->files, name_key(path, (char[NAME_MAX + 1]){0}));
+    if (row->value == NULL)
+        row->value = must_allocate(1, sizeof(struct text_list));
+    text_list_add(row->value, path);
     if (names_assembly(path) || path_ends_with(path, ".pdb"))
         note_contents(symbols, path, (size_t)status->st_size);
 }

@@ -112,7 +112,9 @@ void source_load(struct source_file *source, const struct module_symbols *module
     struct buffer text = {0};
     bool found = read_embedded(&document, &text) || read_copy(&document, path, &text);
     const char *other = is_ordinary_file(path) ? path : NULL;
-    for (const char *copy = NULL; !found && (copy = symbols_next_named(module->symbols, path, copy)) != NULL;) {
+    struct text_list copies = symbols_named(module->symbols, path);
+    for (uint32_t i = 0; !found && i < copies.count; i++) {
+        const char *copy = copies.items[i];
         found = read_copy(&document, copy, &text);
         // Many projects have a Program.cs.
         if (other == NULL && is_in_like_folder(path, copy))

@@ -117,12 +117,12 @@ static bool find_pdb(struct module_symbols *module, const struct image *image, c
         return true;
     // Those with the right name are tried for their fault, or for a whole copy.
     char *name = must_format("%s.pdb", assembly);
-    path = NULL;
-    do
-        path = symbols_next_named(module->symbols, name, path);
-    while (path != NULL && !try_pdb(module, image, path, error));
+    struct text_list named = symbols_named(module->symbols, name);
     free(name);
-    return path != NULL;
+    LIST_EACH (other, named)
+        if (try_pdb(module, image, *other, error))
+            return true;
+    return false;
 }
 
 static bool load_from_image(struct module_symbols *module, struct span file, const char *path, struct error *error)
@@ -157,10 +157,10 @@ static bool load_module(struct module_symbols *module, const struct method_defin
         return loaded;
     }
     char *name = must_format("%s.dll", method->assembly);
-    path = symbols_next_named(module->symbols, name, NULL);
+    struct text_list named = symbols_named(module->symbols, name);
     free(name);
-    if (path != NULL)
-        error_set(error, "%s is of another build, or is damaged", path);
+    if (named.count > 0)
+        error_set(error, "%s is of another build, or is damaged", named.items[0]);
     struct image recorded = {0};
     memcpy(recorded.pdb_id, method->module.pdb_id, PDB_ID_SIZE);
     return find_pdb(module, &recorded, method->assembly, error);
@@ -251,6 +251,8 @@ void symbols_close(struct symbols *symbols)
         return;
     for (size_t i = 0; i < symbols->modules.count; i++)
         free_module(symbols->modules.rows[i]->value);
+    for (size_t i = 0; i < symbols->files.count; i++)
+        text_list_free(symbols->files.rows[i]->value);
     string_table_free(&symbols->files);
     string_table_free(&symbols->assemblies);
     string_table_free(&symbols->pdbs);

@@ -117,7 +117,7 @@ def test_concat_with_itself_doubles(mcs, pieces, tmp_path):
 def test_an_output_that_cannot_stand_for_the_input_never_replaces_it(mcs, tmp_path, command):
     (tmp_path / "in.mch").rename(tmp_path / "x-00001.mch")
     before = snapshot(tmp_path)
-    assert "would replace" in mcs(*command.split(), status=255).stderr
+    assert "x-00001.mch is an input" in mcs(*command.split(), status=255).stderr
     assert snapshot(tmp_path) == before
 
 
