@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from support import paths
+from support import crossgen_slots, paths
+from support.dotnet import RELEASES
 from support.programs import run
 
 SPECS = paths.ROOT / "shared" / "interface"
@@ -61,15 +62,11 @@ def test_a_made_up_version_is_recorded_and_replayed():
     assert not any(line.startswith("getUnboxedEntry ") for line in lines)
 
 
-@pytest.mark.parametrize("spec", sorted(SPECS.glob("*.spec")), ids=lambda spec: spec.stem)
-def test_slots_are_in_the_order_that_was_measured_in_the_runtime(spec):
-    table = paths.ROOT.parent / "shared" / "reference" / f"jit-ee-{spec.stem[3:]}-slots.tsv"
-    if not table.exists():
-        pytest.skip(f"{table} is absent")
-    measured = [line.split("\t")[1].lower() for line in table.read_text().splitlines()[1:]]
-    header = (paths.BUILD / "generated" / spec.stem / "interface" / "native.h").read_text()
-    built = re.findall(r"\(\*(\w+)\)\(struct jit_info", header)
-    assert [name.replace("_", "") for name in built] == [name.replace("_", "") for name in measured]
+@pytest.mark.parametrize("version", sorted(spec.stem.removeprefix("net") for spec in SPECS.glob("*.spec")))
+def test_slots_are_in_the_order_of_the_releases_crossgen2(version, runtime):
+    header = (paths.BUILD / "generated" / f"net{version}" / "interface" / "native.h").read_text()
+    built = [name.replace("_", "") for name in re.findall(r"\(\*(\w+)\)\(struct jit_info", header)]
+    assert built == crossgen_slots.slot_names(RELEASES.get(version, runtime.version))
 
 
 @pytest.mark.parametrize(
