@@ -49,6 +49,7 @@ void record_record_relocation(struct jit_info *self, uint64_t location, void *wr
 void record_set_patchpoint_info(struct jit_info *self, void *info)
 {
     struct capture *capture = capture_of(self);
+    capture->events.has_patchpoints = true;
     struct set_patchpoint_info_value value = {
         capture_encode_blob(capture, PACKET_SET_PATCHPOINT_INFO, info, patchpoint_info_size(info))};
     capture_add_result(capture, PACKET_SET_PATCHPOINT_INFO, RECORD(&(struct set_patchpoint_info_key){0}),

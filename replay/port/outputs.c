@@ -48,6 +48,7 @@ static void replace_contents(struct buffer *buffer, const void *bytes, size_t si
 
 void replay_set_patchpoint_info(struct jit_info *self, void *info)
 {
+    replay_of(self)->events.has_patchpoints = true;
     replace_contents(&replay_of(self)->compilation->sections[SECTION_PATCHPOINTS], info, patchpoint_info_size(info));
 }
 

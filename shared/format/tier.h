@@ -26,6 +26,7 @@ struct tier_events {
     bool switched_to_optimized;
     bool switched_to_min_opts;
     bool instrumented;
+    bool has_patchpoints;
 };
 
 // As the JIT's listings spell it, such as "Instrumented Tier0".

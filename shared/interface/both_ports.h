@@ -6,7 +6,9 @@
 
 static inline enum tier tier_of_compile(uint64_t jit_flags, struct tier_events events)
 {
-    bool instrumented = events.instrumented || (jit_flags & JIT_FLAG_BBINSTR);
+    // The JIT calls a method with loops instrumented even when it gives it no counters, as with an intrinsic.
+    bool instrumented = events.instrumented || (jit_flags & JIT_FLAG_BBINSTR) ||
+                        (events.has_patchpoints && (jit_flags & JIT_FLAG_BBINSTR_IF_LOOPS));
     if (jit_flags & JIT_FLAG_DEBUG_CODE)
         return TIER_DEBUG;
     if (events.switched_to_min_opts)
