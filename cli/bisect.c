@@ -238,15 +238,15 @@ int bisect_main(int argc, char **argv)
     struct bisect_options options = {.repeat = 1, .output = DEFAULT_OUTPUT, .notify = cli_message};
     cli_parse(&parser, argc, argv, ARGP_IN_ORDER, &options);
     struct error error;
-    if ((options.runtime_version && !runtime_prepare(&options.runtime, options.runtime_version, cli_message, &error)) ||
-        !check_jit(&options.jit, "--jit", &options.runtime, &error) ||
-        !check_jit(&options.good_jit, "--good-jit", &options.runtime, &error))
-        return cli_fail("%s", error.text);
+    bool is_ready =
+        (!options.runtime_version || runtime_prepare(&options.runtime, options.runtime_version, cli_message, &error)) &&
+        check_jit(&options.jit, "--jit", &options.runtime, &error) &&
+        check_jit(&options.good_jit, "--good-jit", &options.runtime, &error);
 
     trial_catch_interrupts();
     bool created = access(options.output, F_OK) != 0;
     char *scratch = NULL;
-    if (bundle_prepare(options.output, &error) && output_is_writable(options.json, &error))
+    if (is_ready && bundle_prepare(options.output, &error) && output_is_writable(options.json, &error))
         scratch = temporary_folder_make(&error);
     // The command may change its directory.
     char *absolute = scratch ? realpath(scratch, NULL) : NULL;
