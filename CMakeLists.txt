@@ -25,6 +25,8 @@ add_link_options(-Wl,--gc-sections)
 include_directories(${GENERATED_DIR}/all)
 if(JITRR_SANITIZE)
   set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O1 -g1")
+  # The runtime will not load a sanitized shim. scripts/test links lib to the plain build's.
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/unloadable)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 elseif(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)

@@ -8,14 +8,16 @@ which several checkouts may share.
 import os
 import shutil
 import signal
-import time
 from collections import Counter
 
 import pytest
 
-from support import cache, downloads, nuget, paths, recordings, workloads
+from support import cache, downloads, nuget, paths, recordings, steady, workloads
 from support import dotnet as sdk
 from support.programs import Build, SanitizedProgram
+
+# In a thorough run their tests get the sanitized programs. The others need valgrind, gdb, limits or the shipped files.
+SANITIZED_FOLDERS = {"asmdiffs", "bisect", "compile", "diff", "explain", "hot", "report"}
 
 
 def pytest_collection_modifyitems(items):
@@ -44,25 +46,30 @@ def bounded_cache():
 
 
 @pytest.fixture(scope="session")
-def jitrr():
-    """jitrr("replay", path, status=3) asserts the status and returns a Result. jitrr.json(...) reads --json."""
-    return Build(paths.BUILD).jitrr
-
-
-@pytest.fixture(scope="session")
-def mcs():
-    return Build(paths.BUILD).mcs
-
-
-@pytest.fixture(scope="session")
-def superpmi():
-    return Build(paths.BUILD).superpmi
-
-
-@pytest.fixture(scope="session")
 def sanitized():
-    """.jitrr, .mcs and .superpmi, in a thorough run under ASan and UBSan. The runtime will not load their shim."""
+    """.jitrr, .mcs and .superpmi, in a thorough run under ASan and UBSan, with the plain shim and driver."""
     return Build(paths.SANITIZED_BUILD if paths.THOROUGH else paths.BUILD, SanitizedProgram)
+
+
+@pytest.fixture(scope="module")
+def programs(request, sanitized):
+    return sanitized if request.path.parent.name in SANITIZED_FOLDERS else Build(paths.BUILD)
+
+
+@pytest.fixture(scope="module")
+def jitrr(programs):
+    """jitrr("replay", path, status=3) asserts the status and returns a Result. jitrr.json(...) reads --json."""
+    return programs.jitrr
+
+
+@pytest.fixture(scope="module")
+def mcs(programs):
+    return programs.mcs
+
+
+@pytest.fixture(scope="module")
+def superpmi(programs):
+    return programs.superpmi
 
 
 @pytest.fixture(scope="session")
@@ -136,10 +143,11 @@ def recording():
     return recordings.record
 
 
-@pytest.fixture(scope="session")
-def hidden_stack_guard():
-    """For diffable listings of two runs. The guard is the uptime in ms, and the JIT hides only numbers from 2^18 on."""
-    time.sleep(max(0, 2**18 / 1000 - time.monotonic()))
+@pytest.fixture
+def hidden_stack_guard(monkeypatch):
+    """For diffable listings of two runs."""
+    for name, value in steady.long_uptime().items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

@@ -65,9 +65,9 @@ static class Generics
     static int Unwrap<T>(object boxed, IList<object> covariant) where T : struct =>
         (((T?)boxed)?.ToString().Length ?? 0) + covariant.Count + Comparer<T>.Default.Compare(default, default);
 
-    static async Task<T> Later<T>(T value)
+    static async Task<T> Later<T>(Task start, T value)
     {
-        await Task.Yield();
+        await start;
         return value;
     }
 
@@ -84,7 +84,12 @@ static class Generics
 
     static void Main()
     {
-        Console.WriteLine($"{Later("async").Result} {Later(new Pair<byte, string>(1, "b")).Result}");
+        // Both resume on this thread, so that what is compiled, and when, is the same in every run.
+        TaskCompletionSource first = new(), second = new();
+        var (shared, exact) = (Later(first.Task, "async"), Later(second.Task, new Pair<byte, string>(1, "b")));
+        first.SetResult();
+        second.SetResult();
+        Console.WriteLine($"{shared.Result} {exact.Result}");
         Console.WriteLine(Tiering.RunUntilOptimized(
             Round, nameof(Largest), nameof(SumOfSquares), nameof(CountOf), nameof(Recycle), nameof(Unwrap)));
     }

@@ -1,10 +1,12 @@
 """What runs under jitrr collect beside .NET, or after it, fares as it would alone."""
 
 import os
+import re
 import shutil
 import signal
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -45,6 +47,23 @@ ssize_t write(int file, const void *bytes, size_t size)
 """
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_witness(collect):
+    """The `cat` by which collect tells a signal to its group."""
+    children = Path(f"/proc/{collect}/task/{collect}/children").read_text().split()
+    return any(Path(f"/proc/{child}/comm").read_text() == "cat\n" for child in children)
+
+
+def has_signal_pending(process):
+    return not re.search(r"^ShdPnd:\s0+$", Path(f"/proc/{process}/status").read_text(), re.MULTILINE)
+
+
 def to_group(collect, _):
     os.killpg(collect, signal.SIGTERM)
 
@@ -64,11 +83,12 @@ def as_timeout_does(collect, program):
 def test_one_sigterm_reaches_the_program_once(jitrr, tmp_path, place, ways):
     with started(jitrr, "collect", "-o", tmp_path / "out.mch", sys.executable, "-c", COUNT_SIGNALS, place) as process:
         program = int(process.stdout.readline())
+        wait_until(lambda: has_witness(process.pid))
         for send in ways:
             # Held up, collect passes its copy on only after the program has taken the first.
             os.kill(process.pid, signal.SIGSTOP)
             send(process.pid, program)
-            time.sleep(0.05)
+            wait_until(lambda: not has_signal_pending(program))
             os.kill(process.pid, signal.SIGCONT)
             assert process.stdout.readline() == "1\n", send.__name__
         assert process.wait() == NOT_RECORDED
@@ -90,13 +110,6 @@ def test_a_native_child_runs_as_it_would_alone(jitrr, tmp_path, compiler):
 def slow_disk(tmp_path):
     (tmp_path / "slow.c").write_text(SLOW_DISK)
     run("gcc", "-shared", "-fPIC", "-o", "slow.so", "slow.c", cwd=tmp_path)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_threads_compile_on_during_a_slow_write_and_a_kill_then_loses_nothing(jitrr, tmp_path, slow_disk):

@@ -9,6 +9,7 @@ import pytest
 from support import container
 from support.collecting import assert_verifies, method_names, scripted
 from support.paths import ROOT, WORKLOADS
+from support.steady import exit_after_tiering
 
 SIGNATURES = {
     "Shop.Described:Run(int):System.Object[]",
@@ -55,9 +56,9 @@ def test_the_classes_of_a_profile_are_named(recording):
 def test_a_lean_recording_replays_exactly_and_holds_no_more(jitrr, mcs, recording, workload, tmp_path):
     runs = [tmp_path / "first.mch", tmp_path / "second.mch"]
     for path in runs:
-        jitrr("collect", "--lean", "--all-methods", "-o", path, "--", *workload("control_flow").command)
+        jitrr("collect", "--lean", "--all-methods", "-o", path, "--", *workload("generics").command)
     count = assert_verifies(jitrr, runs[0])
-    full = recording("control_flow", all_methods=True).path
+    full = recording("generics", all_methods=True).path
     for context in container.read(runs[0]):
         notes = context.notes
         assert (notes.origin.is_lean, len(notes.definitions), notes.class_names) == (True, 1, set())
@@ -71,21 +72,20 @@ def test_a_lean_recording_replays_exactly_and_holds_no_more(jitrr, mcs, recordin
 
 
 @pytest.mark.parametrize(
-    ("name", "version"), [("tiers", "10"), ("tiers", "11"), ("tail_calls", "8"), ("tail_calls", "10")]
+    ("name", "version"),
+    [("tiers", "10"), ("tiers", "11"), ("tail_calls", "8"), ("tail_calls", "9"), ("tail_calls", "10")],
 )
 def test_a_tier_filter_that_decides_early_loses_and_miscounts_nothing(
     jitrr, workload, runtime, other_runtime, tmp_path, name, version
 ):
-    command = workload(name, runtime=None if version == runtime.major else other_runtime(version)).command
-    # With JitStdOutFile, .NET can crash by itself: at exit it closes the file under a compile in the background.
-    env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_ReadyToRun": 0}
+    target = None if version == runtime.major else other_runtime(version)
+    command, summary = workload(name, runtime=target).command, tmp_path / "summary.txt"
+    env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": summary, "DOTNET_ReadyToRun": 0}
     options = ("--keep-duplicates", "--tier", "Tier0-FullOpts", "--tier", "Instrumented Tier0")
-    summary = jitrr("collect", *options, "-o", tmp_path / "out.mch", "--", *command, env=env).stdout
-    live = Counter(re.findall(r"\[(Tier-?0[ -].*?FullOpts|Instrumented Tier0)", summary))
+    jitrr("collect", *options, "-o", tmp_path / "out.mch", "--", *command, env=env | exit_after_tiering(target))
+    live = Counter(re.findall(r"\[(Tier-?0[ -].*?FullOpts|Instrumented Tier0)", summary.read_text(encoding="utf-8")))
     recorded = Counter(context.tier for context in container.read(tmp_path / "out.mch"))
-    assert recorded["Instrumented Tier0"] > 0
-    # The exit may cut a last compile short.
-    assert 0 <= live.pop("Instrumented Tier0") - recorded["Instrumented Tier0"] <= 1
+    assert recorded["Instrumented Tier0"] == live.pop("Instrumented Tier0") > 0
     assert recorded["Tier0-FullOpts"] == live.total() > 0
 
 

@@ -8,6 +8,7 @@ import pytest
 from support import container
 from support.paths import BUILD, ROOT, SHIM, WORKLOADS
 from support.programs import run
+from support.steady import fixed_addresses
 from support.workloads import NAMES
 
 NO_TIERING = {"DOTNET_TieredCompilation": "0"}
@@ -21,8 +22,6 @@ def with_and_without(jitrr, tmp_path):
 
     def run_both(command, variable, settings):
         plain, recorded = tmp_path / "plain.txt", tmp_path / "recorded.txt"
-        for file in (plain, recorded):
-            file.unlink(missing_ok=True)
         run(*command, env={**NO_TIERING, **settings, variable: plain})
         jitrr("collect", "-o", tmp_path / "out.mch", "--", *command, env={**NO_TIERING, **settings, variable: recorded})
         return plain.read_text(errors="replace"), recorded.read_text(errors="replace")
@@ -39,11 +38,7 @@ def load_watcher(csharp):
 @pytest.mark.usefixtures("hidden_stack_guard")
 def test_live_listings_are_the_same(with_and_without, workload, name):
     settings = {"DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": "1"}
-    # Code depends on how far apart the kernel happens to map things, so one pair of plain runs in 20 differs too.
-    for _ in range(4):
-        plain, recorded = with_and_without(workload(name).command, "DOTNET_JitStdOutFile", settings)
-        if recorded == plain:
-            break
+    plain, recorded = with_and_without([*fixed_addresses(), *workload(name).command], "DOTNET_JitStdOutFile", settings)
     assert len(re.findall("^; Assembly listing for method", plain, re.MULTILINE)) > 3
     assert recorded == plain
 

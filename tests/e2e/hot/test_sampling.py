@@ -244,18 +244,17 @@ def test_samples_are_kept_by_their_place_in_the_code(jitrr, brief_runs):
     assert sum(place.samples for place in places if place.place in loop) >= 0.9 * sum(p.samples for p in places)
 
 
-def test_native_samples_are_split_by_library(jitrr, sampled, path):
-    def split(*arguments):
-        jitrr("collect", "--sample", "-o", path, *arguments)
-        places = [place for context in container.read(path) for place in context.notes.places]
-        in_jit, in_runtime = (max((p.samples for p in places if p[1:3] == (0, at)), default=0) for at in (0, 1))
-        return in_jit, in_runtime, jitrr.json("hot", path)["native"] - in_jit - in_runtime
-
-    in_jit, in_runtime, elsewhere = split("--", *sampled, "elsewhere")
-    assert elsewhere > 2 * (in_jit + in_runtime)
-    in_jit, in_runtime, elsewhere = split("--all-methods", "--method", "Sampled:*", "--", *sampled, "reuse")
-    assert in_jit > in_runtime > 0
-    assert elsewhere >= 0
+@pytest.mark.parametrize(("work", "library"), [("compile", "jit"), ("collect", "runtime"), ("elsewhere", "other")])
+def test_native_samples_are_split_by_library(jitrr, sampled, path, work, library):
+    jitrr("collect", "--sample", "--method", "Sampled:*", "-o", path, "--", *sampled, work)
+    places = [place for context in container.read(path) for place in context.notes.places]
+    jit, runtime = (max((p.samples for p in places if p[1:3] == (0, at)), default=0) for at in (0, 1))
+    ranking = jitrr.json("hot", path)
+    split = {"jit": jit, "runtime": runtime, "other": ranking["native"] - jit - runtime}
+    assert min(split.values()) >= 0
+    # Each works there for 400 ms or more, and starting takes a tenth of that.
+    assert split[library] * ranking["interval_ms"] > 250
+    assert split[library] > 2 / 3 * ranking["native"]
 
 
 def test_a_warm_up_can_be_skipped(jitrr, sampled, path):

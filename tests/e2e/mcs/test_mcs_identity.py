@@ -7,6 +7,7 @@ import pytest
 
 from support import container
 from support.paths import WORKLOADS
+from support.steady import long_uptime
 
 PACKET_PROFILE = 187
 
@@ -85,11 +86,11 @@ static unsafe class Program
 
 
 @pytest.fixture(scope="module")
-def profiled_runs(jitrr, csharp, hidden_stack_guard, tmp_path_factory):
+def profiled_runs(jitrr, csharp, tmp_path_factory):
     program = csharp(PROFILED_PROGRAM, WORKLOADS / "common" / "Tiering.cs", name="profiled")
     folder = tmp_path_factory.mktemp("runs")
     for step in ("add", "scale"):
-        jitrr("collect", "-o", folder / f"{step}.mch", "--", *program.command, step)
+        jitrr("collect", "-o", folder / f"{step}.mch", "--", *program.command, step, env=long_uptime())
     return folder
 
 

@@ -13,6 +13,7 @@ from support.dotnet import RELEASES, csc_command
 from support.listings import listings
 from support.paths import WORKLOADS
 from support.programs import run
+from support.steady import exit_after_tiering, fixed_addresses
 from support.workloads import NAMES
 
 NO_TIERING = {"DOTNET_TieredCompilation": 0}
@@ -44,10 +45,9 @@ def assert_exact(jitrr, collection, runtime):
 def record_exactly(jitrr, collection, runtime, mode, command):
     """Returns collect's Result."""
     summary = collection.with_suffix(".txt")
-    env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": summary}
+    env = {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": summary, **exit_after_tiering(runtime)}
     collect = jitrr.with_json("collect", "-o", collection, *mode, "--", *command, env=env)
-    # With tiering, the exit can come between a compile in the background and its line in the summary.
-    assert abs(summary.read_bytes().count(b"JIT compiled ") - collect.json["succeeded"]) <= (0 if mode else 1)
+    assert collect.json["succeeded"] == summary.read_bytes().count(b"JIT compiled ")
     assert assert_exact(jitrr, collection, runtime) == collect.json["contexts"]
     return collect
 
@@ -56,12 +56,7 @@ def record_exactly(jitrr, collection, runtime, mode, command):
 @pytest.mark.parametrize("name", NAMES)
 def test_workloads_replay_exactly(jitrr, workload, collection, version, name, mode):
     command = workload(name, runtime=version).command
-    if name == "generics" and not mode:
-        # It ends while tiering is busy, and the JIT closes its summary before the last compiles are over.
-        collect = jitrr.with_json("collect", "-o", collection, "--", *command)
-        assert assert_exact(jitrr, collection, version) == collect.json["contexts"]
-    else:
-        collect = record_exactly(jitrr, collection, version, mode, command)
+    collect = record_exactly(jitrr, collection, version, mode, command)
     assert collect.stdout == run(*command, env=NO_TIERING if mode else None).stdout
 
 
@@ -99,11 +94,13 @@ def test_a_web_service_under_load_replays_exactly(jitrr, csharp, other_runtime, 
     assert assert_exact(jitrr, collection, runtime) > 500
 
 
-@pytest.mark.parametrize("name", ["control_flow", "pinvoke", "simd"])
+@pytest.mark.parametrize("name", ["control_flow", "generics", "pinvoke", "simd"])
+@pytest.mark.usefixtures("hidden_stack_guard")
 def test_diffable_listings_equal_the_live_ones(jitrr, workload, collection, version, name, tmp_path):
-    live, command = tmp_path / "live.txt", workload(name, runtime=version).command
+    live, command = tmp_path / "live.txt", [*fixed_addresses(), *workload(name, runtime=version).command]
     env = {**NO_TIERING, "DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": live}
-    jitrr("collect", "-o", collection, "--", *command, env=env)
+    run(*command, env=env)
+    jitrr("collect", "-o", collection, "--", *command, env=NO_TIERING)
     replayed = set(listings(jitrr("disasm", "--diffable", "--jit", version.jit, collection).stdout))
     assert len(replayed) > 10
     assert replayed == set(listings(live.read_text()))

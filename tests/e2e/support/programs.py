@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -12,6 +13,11 @@ from pathlib import Path
 # Only there to end a hang.
 TIMEOUT_SECONDS = 900
 SANITIZER_STATUS = 99
+SANITIZER_SETTINGS = {
+    # A JIT that crashes must die of its signal, and some tests preload a library for the programs that jitrr starts.
+    "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:handle_segv=0:handle_sigbus=0:verify_asan_link_order=0",
+    "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
+}
 
 
 @dataclass
@@ -91,10 +97,10 @@ class SanitizedProgram(Program):
     """A program of the sanitized build. A sanitizer's report fails the test, whatever status was expected."""
 
     def __call__(self, *args, env=None, **options):
-        settings = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), f"exitcode={SANITIZER_STATUS}")
-        result = run(self.path, *args, env={**settings, **(env or {})}, **options)
-        assert result.returncode != SANITIZER_STATUS, str(result)
-        assert "Sanitizer:" not in result.stderr, str(result)
+        result = run(self.path, *args, env={**SANITIZER_SETTINGS, **(env or {})}, **options)
+        assert result.returncode not in (SANITIZER_STATUS, -signal.SIGSEGV), str(result)
+        # A worker's report does not set the status.
+        assert not re.search(r"Sanitizer:|: runtime error: ", result.stderr), str(result)
         return result
 
 

@@ -145,6 +145,31 @@ static unsafe class Sampled
         GC.KeepAlive(anchor);
     }
 
+    // The IL needs nothing of the runtime, and is emitted once, so nearly all the time is the JIT's.
+    static void Compile()
+    {
+        byte[] step = [0x02, 0x25, 0x5A, 0x17, 0x58, 0x10, 0x00]; // x = x * x + 1
+        byte[] body = [.. Enumerable.Repeat(step, 200).SelectMany(bytes => bytes), 0x02, 0x2A];
+        Work.Repeat(800, () =>
+        {
+            var method = new DynamicMethod("Squares", typeof(int), [typeof(int)]);
+            DynamicILInfo il = method.GetDynamicILInfo();
+            il.SetCode(body, 2);
+            il.SetLocalSignature(SignatureHelper.GetLocalVarSigHelper().GetSignature());
+            method.CreateDelegate<Func<int, int>>()(1);
+        });
+    }
+
+    // With an empty heap, a collection is mostly system calls.
+    static void Collect()
+    {
+        var live = new object[200_000];
+        for (int i = 0; i < live.Length; i++)
+            live[i] = new object();
+        Work.Repeat(800, GC.Collect);
+        GC.KeepAlive(live);
+    }
+
     static void Main(string[] arguments)
     {
         switch (arguments[0])
@@ -153,6 +178,8 @@ static unsafe class Sampled
             case "bracket": Bracket(); break;
             case "thread": OnNewThread(); break;
             case "elsewhere": Elsewhere(); break;
+            case "compile": Compile(); break;
+            case "collect": Collect(); break;
             case "fork": Fork(); break;
             case "reuse": ReuseCode(); break;
             case "brief":
