@@ -1,4 +1,4 @@
-"""Other .NET runtimes, and programs from conda-forge. Each is fetched once. A test that cannot have it is skipped."""
+"""Other .NET runtimes, and programs from conda-forge. Each is fetched once. Offline, their tests are skipped."""
 
 import functools
 import shutil
@@ -55,7 +55,7 @@ def conda_package(name, version):
         conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
         if conda is None:
             pytest.skip(f"there is no micromamba, mamba or conda to fetch {name} {version}")
-        options = ("--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix", folder / "env")
+        options = ("--yes", "--override-channels", "--channel", "conda-forge", "--prefix", folder / "env")
         fetch_or_skip(f"{name} {version}", conda, "create", *options, f"{name}={version}")
 
     return cached_folder(DOWNLOADS / f"{name}-{version}", install) / "env"

@@ -1,6 +1,7 @@
-"""Packages, which `dotnet restore` fetches once. A test that cannot have one is skipped."""
+"""Packages, which `dotnet restore` fetches once. Offline, a test that needs one is skipped."""
 
 import functools
+import re
 
 import pytest
 
@@ -22,13 +23,18 @@ PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
   <ItemGroup><PackageDownload Include="{name}" Version="[{version}]" /></ItemGroup>
 </Project>
 """
+# How NuGet, apt and the condas say that they reach no server. One that answers and lacks a package is a failure.
+OFFLINE = re.compile(
+    r"(Resource temporarily unavailable|Name or service not known) \(\S+:\d+\)|Network is unreachable"
+    r"|Temporary failure resolving|Could(n't| not) resolve|HTTP 000 CONNECTION FAILED"
+)
 
 
 def fetch_or_skip(what, *command):
-    result = run(*command, status=None, env=SDK_ENVIRONMENT)
-    if result.returncode != 0:
-        errors = [line for line in result.output.splitlines() if "error" in line] or [result.output[-300:]]
-        pytest.skip(f"could not fetch {what}: {errors[0].strip()}")
+    result = run(*command, status=None, env={**SDK_ENVIRONMENT, "DOTNET_CLI_UI_LANGUAGE": "en", "LC_ALL": "C.UTF-8"})
+    if result.returncode != 0 and (sign := OFFLINE.search(result.output)):
+        pytest.skip(f"cannot fetch {what} offline: {sign[0]}")
+    assert result.returncode == 0, f"cannot fetch {what}\n{result}"
 
 
 @functools.cache
