@@ -14,7 +14,7 @@ import pytest
 
 from support import cache, downloads, nuget, paths, recordings, steady, workloads
 from support import dotnet as sdk
-from support.programs import Build, SanitizedProgram
+from support.programs import SANITIZER_SETTINGS, Build, SanitizedProgram
 
 # In a thorough run their tests get the sanitized programs. The others need valgrind, gdb, limits or the shipped files.
 SANITIZED_FOLDERS = {"asmdiffs", "bisect", "compile", "diff", "explain", "hot", "report"}
@@ -53,7 +53,12 @@ def sanitized():
 
 @pytest.fixture(scope="module")
 def programs(request, sanitized):
-    return sanitized if request.path.parent.name in SANITIZED_FOLDERS else Build(paths.BUILD)
+    is_sanitized = request.path.parent.name in SANITIZED_FOLDERS
+    # Tests also start them by their paths, and through shells.
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in SANITIZER_SETTINGS.items() if is_sanitized else ():
+            patch.setenv(name, value)
+        yield sanitized if is_sanitized else Build(paths.BUILD)
 
 
 @pytest.fixture(scope="module")
