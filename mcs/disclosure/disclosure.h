@@ -24,7 +24,8 @@ struct disclosure {
 // Adds the line, unless it is empty, and starts the next.
 void disclosure_end_line(struct disclosure *disclosure, enum topic topic);
 // `packets` has no layout for a context of an unknown version, and then only its notes are listed.
-void disclosure_add(struct disclosure *disclosure, const struct packets *packets);
+// Without `with_names` it leaves out the names and the other text, which it would only escape and quote.
+void disclosure_add(struct disclosure *disclosure, const struct packets *packets, bool with_names);
 void disclosure_free(struct disclosure *disclosure);
 // The literals, the statics and the constant objects.
 void disclosure_add_values(struct disclosure *disclosure, const struct packets *packets);

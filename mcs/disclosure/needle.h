@@ -15,7 +15,8 @@ struct form {
     const char *name; // such as "a double"
     enum reach reach;
     struct buffer bytes;
-    size_t fewest; // of its first bytes that hold the value: a small integer may be stored in any width
+    size_t fewest;      // of its first bytes that hold the value: a small integer may be stored in any width
+    bool is_in_context; // its bytes are, somewhere; most contexts need no closer look
 };
 
 struct needle {

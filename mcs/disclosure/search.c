@@ -115,6 +115,8 @@ static bool packet_holds(const struct haystack *haystack, unsigned id, const str
     LIST_EACH (content, haystack->contents)
         if (holds((struct span){content->bytes, content->size}, form))
             return true;
+    if (!form->is_in_context)
+        return false;
     if (form->reach == REACH_ANY_BYTES || haystack->packet.layout == NULL)
         return holds(haystack->payload, form);
     // The numbers of the notes are jitrr's, but for those in their maps, which have ids of their own.
@@ -137,9 +139,9 @@ static void search_packet(struct needle *needles, size_t count, struct haystack 
 {
     const struct packets *packets = haystack->packets;
     haystack->payload = id < PACKET_ID_COUNT ? context_payload(packets->context, id) : (struct span){0};
-    if (id < PACKET_ID_COUNT && haystack->payload.bytes == NULL)
-        return;
     const char *name = packets->layout != NULL ? packets->layout->packets[id].name : NULL;
+    if (id < PACKET_ID_COUNT ? haystack->payload.bytes == NULL : name == NULL)
+        return;
     bool is_known = name != NULL && layout_open_map(packets->layout, packets->context, id, &(struct map){0});
     haystack->packet = is_known ? packet_numbered(packets->layout, packets->context, id) : (struct packet){0};
     if (haystack->packet.map.count > 0)
@@ -185,19 +187,21 @@ static bool listing_holds(const struct disclosure *listing, const struct needle 
 void needles_search(struct needle *needles, size_t count, const struct packets *packets, uint64_t context_number)
 {
     struct haystack haystack = {.packets = packets, .number = context_number};
+    const struct context *context = packets->context;
+    for (struct needle *needle = needles; needle < needles + count; needle++)
+        LIST_EACH (form, needle->forms)
+            form->is_in_context = (form->reach != REACH_CONTENTS || packets->layout == NULL) &&
+                                  memmem(context->bytes, context->size, form->bytes.bytes, form->fewest) != NULL;
     for (unsigned id = 0; id < MAP_ID_COUNT; id++)
         search_packet(needles, count, &haystack, id);
     // The list escapes text and puts names together, so what is copied from it may be in no packet as such.
     struct disclosure listing = {0};
-    bool is_listed = false;
-    for (struct needle *needle = needles; needle < needles + count; needle++) {
-        if (needle->last_context == context_number)
-            continue;
-        if (!is_listed)
-            disclosure_add(&listing, packets);
-        is_listed = true;
-        if (listing_holds(&listing, needle))
+    bool is_escaped = false;
+    for (size_t i = 0; i < count; i++)
+        is_escaped |= strpbrk(needles[i].text, "\\\"?") != NULL;
+    disclosure_add(&listing, packets, is_escaped);
+    for (struct needle *needle = needles; needle < needles + count; needle++)
+        if (needle->last_context != context_number && listing_holds(&listing, needle))
             report(needle, "text", "the list", &haystack);
-    }
     disclosure_free(&listing);
 }

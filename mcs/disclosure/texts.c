@@ -79,14 +79,15 @@ static void add_row(struct disclosure *disclosure, enum topic topic, struct row 
     }
 }
 
-void disclosure_add(struct disclosure *disclosure, const struct packets *packets)
+void disclosure_add(struct disclosure *disclosure, const struct packets *packets, bool with_names)
 {
-    add_notes(disclosure, &packets->context->notes);
+    if (with_names)
+        add_notes(disclosure, &packets->context->notes);
     if (packets->layout == NULL)
         return;
     add_options(disclosure, packets);
     disclosure_add_values(disclosure, packets);
-    for (unsigned id = 0; id < MAP_ID_COUNT; id++) {
+    for (unsigned id = 0; with_names && id < MAP_ID_COUNT; id++) {
         struct packet packet = packet_numbered(packets->layout, packets->context, id);
         enum topic topic =
             packet.map.count > 0 && packet.pool.pool_size > 0 ? topic_of(packet.layout->name) : TOPIC_COUNT;

@@ -15,7 +15,7 @@ static bool list_context(struct visitor *visitor, const struct entry *entry, str
     struct listing *listing = visitor->state;
     struct packets packets;
     bool is_known = packets_open(&packets, &entry->context, error) && packets_check(&packets, error);
-    disclosure_add(&listing->disclosure, &packets);
+    disclosure_add(&listing->disclosure, &packets, true);
     listing->with_results += entry->context.has_results;
     return is_known;
 }

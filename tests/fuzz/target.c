@@ -128,7 +128,7 @@ static void disclose(const struct context *context)
     struct packets packets;
     struct disclosure disclosure = {0};
     packets_open(&packets, context, &(struct error){0});
-    disclosure_add(&disclosure, &packets);
+    disclosure_add(&disclosure, &packets, true);
     disclosure_free(&disclosure);
     struct needle needle;
     needle_prepare(&needle, "-4815162342");
