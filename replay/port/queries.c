@@ -94,9 +94,17 @@ bool replay_convert_pinvoke_calli_to_call(struct jit_info *self, struct resolved
     struct convert_pinvoke_calli_to_call_key key = {token->scope, token->token};
     const struct convert_pinvoke_calli_to_call_value *value =
         replay_answer(replay_of(self), PACKET_CONVERT_PINVOKE_CALLI_TO_CALL, &key);
-    if (value->method != 0)
-        token->method = value->method;
-    return value->method != 0;
+    if (value->method == 0)
+        return false;
+    token->method = value->method;
+    // ilc also gives the stub's class. The packet has no place for it, but the JIT's next question repeats it.
+    const struct map *calls = replay_map(replay_of(self), PACKET_GET_CALL_INFO);
+    for (uint32_t i = 0; i < calls->count; i++) {
+        const struct get_call_info_key *call = map_key(calls, i);
+        if (call->token.method == value->method)
+            token->cls = call->token.cls;
+    }
+    return true;
 }
 
 int32_t replay_get_string_literal(struct jit_info *self, module_handle module, uint32_t token, uint16_t *buffer,

@@ -12,6 +12,11 @@ from support.programs import run
 
 CROSSGEN = "Microsoft.NETCore.App.Crossgen2.linux-x64"
 THREE = "public class Three { int First() => 1; int Second() => 2; int Third() => 3; }"
+# ilc turns the second into a call of a stub.
+CALLS = """public unsafe class Calls {
+    static int Plain() => 2;
+    static bool Marshalled(delegate* unmanaged<string, bool> target) => target("text");
+}"""
 PACKS = {"NUGET_PACKAGES": nuget.PACKAGES}
 
 
@@ -87,18 +92,19 @@ def test_an_older_recording_of_net_11s_chunks_verifies(jitrr):
     assert_verifies(jitrr, ROOT / "tests" / "data" / "net11-r2r-format-2.mch")
 
 
-def test_net_8s_ilc_is_recorded_and_its_object_file_is_unchanged(jitrr, csharp, other_runtime, tmp_path):
+@pytest.mark.parametrize("method", ["Plain", "Marshalled"])
+def test_net_8s_ilc_is_recorded_and_its_object_file_is_unchanged(jitrr, csharp, other_runtime, tmp_path, method):
     pack = nuget.package("runtime.linux-x64.Microsoft.DotNet.ILCompiler", "8.0.34")
     nuget.package(CROSSGEN, "8.0.34")
-    library = csharp(THREE, name="Three", library=True, runtime=other_runtime("8")).path
-    method = ("--singlemethodtypename:Three,Three", "--singlemethodname:Second", "--noscan", "-O", "-o:three.o")
-    command = (pack / "tools" / "ilc", library, f"-r:{pack}/sdk/*.dll", f"-r:{pack}/framework/*.dll", *method)
+    library = csharp(CALLS, name="Calls", library=True, runtime=other_runtime("8")).path
+    words = ("--singlemethodtypename:Calls,Calls", f"--singlemethodname:{method}", "--noscan", "-O", "-o:calls.o")
+    command = (pack / "tools" / "ilc", library, f"-r:{pack}/sdk/*.dll", f"-r:{pack}/framework/*.dll", *words)
     run(*command, cwd=tmp_path)
-    plain = (tmp_path / "three.o").read_bytes()
+    plain = (tmp_path / "calls.o").read_bytes()
     summary = jitrr.json("collect", "--aot", "--", *command, cwd=tmp_path)
     assert [process["name"] for process in summary["by_process"]] == ["ilc"]
-    assert (tmp_path / "three.o").read_bytes() == plain
-    assert "Three:Second():int:this" in [context.name for context in container.read(tmp_path / "jitrr.mch")]
+    assert (tmp_path / "calls.o").read_bytes() == plain
+    assert f"Calls:{method}" in [context.name.split("(")[0] for context in container.read(tmp_path / "jitrr.mch")]
     assert_verifies(jitrr, tmp_path / "jitrr.mch")
 
 
