@@ -54,7 +54,7 @@ static void gather_profiles(struct analysis *analysis)
     analysis->targets.count = analysis->facts.count = 0;
     LIST_EACH (site, trace->sites) {
         struct site_facts facts = {0};
-        if (site->node != NONE && (site->call.route != ROUTE_DIRECT || site->call.is_delegate_invoke))
+        if (site->node != NONE && dispatch_of(&site->call) != DISPATCH_DIRECT)
             facts.profile =
                 gather_profile(analysis, trace->nodes.items[site->node].method, trace->il.ops.items[site->op].offset);
         LIST_ADD(analysis->facts) = facts;
@@ -223,19 +223,19 @@ static void compile_watched(struct trace *trace, struct jit *jit, const struct j
                             const struct context *context, struct compilation *compilation)
 {
     struct jit_settings watched = *settings;
-    struct jit_option *options = must_allocate(settings->option_count + COUNT_OF(needed_options), sizeof *options);
-    for (size_t i = 0; i < settings->option_count; i++)
-        options[i] = settings->options[i];
-    memcpy(options + settings->option_count, needed_options, sizeof needed_options);
-    watched.options = options;
-    watched.option_count += COUNT_OF(needed_options);
+    LIST(struct jit_option) options = {0};
+    for (size_t i = 0; i < settings->option_count + COUNT_OF(needed_options); i++)
+        LIST_ADD(options) =
+            i < settings->option_count ? settings->options[i] : needed_options[i - settings->option_count];
+    watched.options = options.items;
+    watched.option_count = options.count;
     watched.listing = LISTING_PLAIN;
     watched.print_directly = false;
     trace_begin(trace, context->has_notes && tier_is_optimized(context->notes.header.tier));
     compilation->observer = &trace->observer;
     compile_context(jit, &watched, context, compilation);
     compilation->observer = NULL;
-    free(options);
+    LIST_FREE(options);
 }
 
 bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,

@@ -52,15 +52,6 @@ static void forget(struct analysis *analysis)
     analysis->matching.sightings.count = analysis->matching.suspects.count = 0;
 }
 
-static enum dispatch dispatch_of(const struct observed_call *call)
-{
-    return call->is_delegate_invoke       ? DISPATCH_DELEGATE
-           : call->route == ROUTE_DIRECT  ? DISPATCH_DIRECT
-           : call->of_interface           ? DISPATCH_INTERFACE
-           : call->route == ROUTE_POINTER ? DISPATCH_POINTER
-                                          : DISPATCH_VIRTUAL;
-}
-
 static bool has_inline(const struct trace *trace, uint32_t site)
 {
     for (uint32_t at = trace->sites.items[site].first_callee; at != NONE; at = trace->callees.items[at].next)
@@ -196,8 +187,8 @@ static void match_allocations(struct analysis *analysis)
         for (uint32_t i = 0; i < sighting->suspect_count; i++) {
             uint32_t origin = analysis->matching.left_sites.items[sighting->first_suspect + i];
             all_box &= trace_op(&analysis->trace, origin)->kind >= OP_BOX;
-            cls =
-                i == 0 || cls == analysis->trace.sites.items[origin].cls ? analysis->trace.sites.items[origin].cls : 0;
+            uint64_t own = analysis->trace.sites.items[origin].cls;
+            cls = i == 0 || cls == own ? own : 0;
         }
         site->form = all_box ? ALLOCATES_BOX : site->form;
         site->handle = site->handle != 0 ? site->handle : cls;

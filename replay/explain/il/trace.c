@@ -105,9 +105,13 @@ static void on_begin_inline(struct observer *observer, uint64_t inlinee)
     LIST_ADD(trace->open_decisions) = (struct open_decision){inlinee, trace->sites.count};
 }
 
-static bool is_indirect(const struct il_site *site)
+enum dispatch dispatch_of(const struct observed_call *call)
 {
-    return site->call.route != ROUTE_DIRECT || site->call.is_delegate_invoke;
+    return call->is_delegate_invoke       ? DISPATCH_DELEGATE
+           : call->route == ROUTE_DIRECT  ? DISPATCH_DIRECT
+           : call->of_interface           ? DISPATCH_INTERFACE
+           : call->route == ROUTE_POINTER ? DISPATCH_POINTER
+                                          : DISPATCH_VIRTUAL;
 }
 
 // A guess may be inlined under another handle than it was checked under, such as a struct's unboxed entry.
@@ -118,7 +122,8 @@ static struct considered_callee *next_candidate(const struct trace *trace, uint6
         struct considered_callee *first = NULL;
         LIST_EACH (callee, trace->callees)
             if (callee->state == CALLEE_CANDIDATE && sites[callee->site].node == node &&
-                (takes_any_guess ? is_indirect(&sites[callee->site]) : callee->method == method) &&
+                (takes_any_guess ? dispatch_of(&sites[callee->site].call) != DISPATCH_DIRECT
+                                 : callee->method == method) &&
                 (first == NULL || sites[callee->site].op < sites[first->site].op))
                 first = callee;
         if (first != NULL)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/answers/observer.h"
+#include "replay/explain/explanation.h"
 #include "replay/explain/il/il_bodies.h"
 
 // A call or an allocation that the JIT imported. Each inlined copy of a method has its own.
@@ -71,6 +72,7 @@ struct trace {
 void trace_begin(struct trace *trace, bool wants_boundaries);
 // NULL for a method whose IL the JIT did not get.
 const struct method_body *trace_method(const struct trace *trace, uint64_t method);
+enum dispatch dispatch_of(const struct observed_call *call);
 
 static inline const struct op *trace_op(const struct trace *trace, uint32_t site)
 {
