@@ -48,7 +48,10 @@ class Bench:
 
     def runtime(self, web: bool = False) -> dotnet.Runtime:
         stock = dotnet.stock_runtime()
-        return stock if self.version == stock.major else downloads.other_runtime(self.version, web)
+        if self.version != stock.major:
+            return downloads.other_runtime(self.version, web)
+        # Not every SDK comes with ASP.NET Core.
+        return downloads.other_runtime(stock.version, web) if web else stock
 
     @cached_property
     def files(self) -> Path:

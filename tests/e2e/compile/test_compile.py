@@ -120,11 +120,10 @@ def test_a_native_dependency_is_never_loaded(compile_, csharp, tmp_path):
     assert "native library native" in skipped(result)["Native:Fast"]
 
 
-def test_asp_net_is_found_and_a_debug_build_gets_a_warning(compile_, csharp, runtime):
-    if not (runtime.root / "shared" / "Microsoft.AspNetCore.App").is_dir():
-        pytest.skip("ASP.NET Core is not installed")
+def test_asp_net_is_found_and_a_debug_build_gets_a_warning(compile_, csharp, runtime, other_runtime):
+    env = {"DOTNET_ROOT": other_runtime(runtime.version, web=True).root}  # not every SDK comes with it
     source = "class Web { int Status(Microsoft.AspNetCore.Http.HttpContext context) => context.Response.StatusCode; }"
-    result = compile_(csharp(source, name="Web", library=True, web=True, optimize=False).path)
+    result = compile_(csharp(source, name="Web", library=True, web=True, optimize=False).path, env=env)
     assert (result.json["compiled"], result.json["skipped"]) == (2, [])
     assert "Web.dll: it is a Debug build, so its code is not optimised" in result.stderr
 
