@@ -4,9 +4,7 @@
 #include "cli/options/comparing.h"
 #include "cli/options/options.h"
 #include "cli/options/replay_cache.h"
-#include "cli/report.h"
-#include "shared/support/memory.h"
-#include "shared/symbols/symbols.h"
+#include "cli/options/reporting.h"
 
 enum {
     KEY_ALIGN_LOOPS = 0x100,
@@ -19,8 +17,8 @@ struct arguments {
     struct select_options select;
     struct report_files files;
     struct cache cache;
-    struct buffer symbols;
-    struct diff_setup *setup;
+    struct text_list symbols;
+    struct setup *setup;
 };
 
 static const struct argp_option options[] = {
@@ -83,88 +81,46 @@ static const struct argp parser = {
                                             {0}},
 };
 
-static struct diff_request request_for(struct arguments *arguments)
-{
-    struct diff_request request = {
-        .pool = &arguments->select.pool,
-        .makes_listings = arguments->files.folder != NULL || arguments->files.json_path != NULL,
-        .cache = &arguments->cache,
-        .symbols = cli_open_symbols(&arguments->symbols),
-        .notify = cli_message,
-    };
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        request.settings[side].reports_metrics = true;
-        if (!arguments->setup->align_loops)
-            jit_settings_add(&request.settings[side], ALIGN_LOOPS_OPTION "=0", true);
-    }
-    jit_sides_apply(&arguments->sides, request.jits, request.settings);
-    return request;
-}
-
-static bool begin_setup(struct diff_setup *setup, const struct arguments *arguments, struct error *error)
-{
-    const struct pool_options *pool = &arguments->select.pool;
-    char fingerprint[IDENTITY_TEXT_SIZE];
-    if (!selection_fingerprint(&pool->selection, &pool->inputs, fingerprint, error))
-        return false;
-    bool sharded = pool->selection.shard_count > 0;
-    setup->fingerprint = must_duplicate(fingerprint);
-    setup->shard = sharded ? pool->selection.shard : 1;
-    setup->shard_count = sharded ? pool->selection.shard_count : 1;
-    const struct buffer *paths = &arguments->select.paths;
-    for (size_t i = 0; i < paths->size / sizeof(char *); i++)
-        text_list_add_safe(&setup->inputs, ((char *const *)paths->bytes)[i]);
-    return true;
-}
-
-static void complete_setup(struct diff_setup *setup, const struct arguments *arguments,
-                           const struct diff_request *request)
-{
-    diff_describe(setup, request);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct buffer command = {0};
-        cli_replay_command(&command, &arguments->select, &request->jits[side], &request->settings[side]);
-        setup->sides[side].replay_command = safe_copy(buffer_text(&command));
-        buffer_free(&command);
-    }
-}
-
-static int compare(struct arguments *arguments, struct diff_request *request, struct diff_result *result)
-{
-    struct error error;
-    const struct pool_options *pool = &arguments->select.pool;
-    struct report_files *files = &arguments->files;
-    if (!inputs_spare(&pool->inputs, files->json_path, &error) ||
-        !inputs_spare(&pool->inputs, files->details_path, &error) || !begin_setup(&result->setup, arguments, &error) ||
-        !report_files_open(files, &error) || !cache_open(&arguments->cache, "asmdiffs", &error))
-        return cli_fail("%s", error.text);
-    enum pool_ending ending = diff_run(request, result, &error);
-    cache_close(&arguments->cache, cli_message);
-    if (ending != POOL_FINISHED) {
-        cli_message("%s", error.text);
-        return (int)ending;
-    }
-    complete_setup(&result->setup, arguments, request);
-    return cli_report(files, result) ? diff_result_status(result) : EXIT_ERROR;
-}
-
 int asmdiffs_main(int argc, char **argv)
 {
-    struct diff_result result = {0};
-    struct arguments arguments = {.setup = &result.setup};
+    struct result result = {.setup = setup_of(RUN_ASMDIFFS)};
+    struct setup *setup = &result.setup;
+    struct arguments arguments = {.setup = setup};
     cli_parse(&parser, argc, argv, 0, &arguments);
-    struct diff_request request = request_for(&arguments);
-    int status = compare(&arguments, &request, &result);
-
-    diff_result_free(&result);
+    const struct pool_options *pool = &arguments.select.pool;
+    struct report_files *files = &arguments.files;
+    struct chosen_jit jits[SIDE_COUNT] = {0};
+    struct jit_settings settings[SIDE_COUNT] = {{.reports_metrics = true}, {.reports_metrics = true}};
+    for (enum side side = 0; side < SIDE_COUNT && !setup->align_loops; side++)
+        jit_settings_add(&settings[side], ALIGN_LOOPS_OPTION "=0", true);
+    jit_sides_apply(&arguments.sides, jits, settings);
+    LIST_EACH (path, arguments.select.paths)
+        text_list_add_safe(&setup->inputs, *path);
+    struct pipeline pipeline = {
+        .result = &result,
+        .limits = pool,
+        .symbols = cli_open_symbols(&arguments.symbols),
+        .makes_listings = (files->folder != NULL || files->json_path != NULL) && setup->listing_limit > 0,
+        .notify = cli_message,
+    };
+    struct error error;
+    enum pool_ending ending = POOL_FAILED;
+    if (setup_note_selection(setup, &pool->inputs, &pool->selection, &error) &&
+        report_files_open(files, &pool->inputs, &error))
+        ending = asmdiffs_run(&pipeline, jits, settings, &arguments.cache, &error);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        chosen_jit_free(&request.jits[side]);
-        jit_settings_free(&request.settings[side]);
+        cli_note_commands(setup, side, &arguments.select, &jits[side], &settings[side]);
+        chosen_jit_free(&jits[side]);
+        jit_settings_free(&settings[side]);
     }
-    symbols_close(request.symbols);
-    buffer_free(&arguments.symbols);
+    int status = cli_conclude(ending, &error, files, &result);
+
+    result_free(&result);
+    symbols_close(pipeline.symbols);
+    pipeline_free(&pipeline);
+    text_list_free(&arguments.symbols);
     jit_sides_free(&arguments.sides);
-    report_files_close(&arguments.files);
+    report_files_close(files);
     select_options_free(&arguments.select);
     return status;
 }

@@ -40,6 +40,5 @@ int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // cli_message as a warning_handler.
 void cli_warn(const char *text);
 
-// Writes the file of --json and commits it.
-bool cli_commit_json(struct output *output, const json_t *object, struct error *error);
+// Writes the file of --json.
 bool cli_save_json(const char *path, const json_t *object, struct error *error);

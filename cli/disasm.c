@@ -26,7 +26,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         disasm->shows_source = true;
     else if (key != ARGP_KEY_END)
         return ARGP_ERR_UNKNOWN;
-    else if ((disasm->shows_source |= disasm->run.symbol_paths.size > 0) && *listing == LISTING_DIFFABLE)
+    else if ((disasm->shows_source |= disasm->run.symbol_paths.count > 0) && *listing == LISTING_DIFFABLE)
         argp_error(state, "--diffable leaves out the offsets and addresses that --source needs");
     return 0;
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "cli/command.h"
-#include "cli/replay_summary.h"
+#include "report/json/json.h"
 
 enum {
     KEY_INLINEE = 0x3000,
@@ -46,14 +46,8 @@ static void announce_jit(void *state)
 
 static void watch(void *state, const struct explained *it)
 {
-    struct explaining *run = state;
+    (void)state;
     const struct work_result *work = it->work;
-    if (work->status == WORK_DAMAGED) {
-        cli_message("%s", work->cause);
-        replay_totals_add_damage(&run->totals, work);
-        return;
-    }
-    replay_totals_add(&run->totals, work, &it->replayed, &run->options.jit);
     const struct side_outcome *outcome = &it->replayed.comparison.sides[SIDE_BASE];
     if (outcome->status == STATUS_OK && outcome->code_size == 0)
         cli_message("context %" PRIu64 " has no code, as when it was recorded: %s", work->number, work->name);
@@ -63,30 +57,26 @@ static void watch(void *state, const struct explained *it)
 
 json_t *explaining_run(struct explaining *run, struct explain_job job, int *status)
 {
-    struct string_table left_out = {0};
     job.pool = &run->options.select.pool;
     job.jit = &run->options.jit;
     job.settings = &run->options.settings;
     job.notify = cli_message;
-    job.left_out = &left_out;
+    job.result = &run->result;
     job.watcher = run;
     job.start = announce_jit;
     job.watch = watch;
-    run->totals = replay_totals_create(false);
+    run->result = (struct result){setup_of(RUN_REPLAY), .drops_clean_rows = true};
     struct error error;
     *status = (int)explain_run(&job, &run->gap, &error);
-    json_t *summary = cli_describe_replay(&run->options, "");
-    replay_totals_finish(&run->totals, summary);
-    replay_totals_add_left_out(&left_out, summary);
-    string_table_free(&left_out);
+    cli_note_side(&run->result.setup, SIDE_BASE, &run->options.select, job.jit, job.settings);
     if (*status == POOL_FINISHED) {
-        *status = replay_result_status(summary);
+        json_t *summary = result_finish(&run->result, &error) ? replay_json(&run->result, &error) : NULL;
+        *status = summary != NULL ? result_status(&run->result) : cli_fail("%s", error.text);
         return summary;
     }
     cli_message("%s", error.text);
     if (error.is_no_match)
         advise_on_methods(&job.pool->inputs, &job.pool->selection.filter, &job, cli_message);
-    json_decref(summary);
     return NULL;
 }
 
@@ -107,10 +97,14 @@ void explaining_finish(struct explaining *run, json_t *summary)
 {
     if (summary != NULL) {
         fflush(stdout);
-        replay_print_problems(stderr, summary);
-        cli_warn_of_jit_options(&run->options.jit, &run->options.settings);
+        struct document problems = {.is_for_terminal = true};
+        summarize_problems(&problems, &run->result);
+        document_write(&problems, stderr);
+        LIST_EACH (warning, run->result.setup.warnings)
+            cli_message("warning: %s", *warning);
     }
     json_decref(summary);
     replay_options_free(&run->options);
-    buffer_free(&run->symbol_paths);
+    result_free(&run->result);
+    text_list_free(&run->symbol_paths);
 }

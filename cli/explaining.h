@@ -3,12 +3,11 @@
 
 #include "cli/options/options.h"
 #include "report/explain/explain.h"
-#include "report/replay/replay_totals.h"
 
 struct explaining {
     struct replay_options options;
-    struct buffer symbol_paths;
-    struct replay_totals totals;
+    struct text_list symbol_paths;
+    struct result result;
     enum explain_gap gap;
 };
 

@@ -1,48 +1,11 @@
 // jitrr report
-#include "cli/report.h"
 #include "cli/command.h"
-#include "cli/replay_summary.h"
-#include "cli/tpdiff.h"
+#include "cli/options/reporting.h"
 #include "report/json/json.h"
 
 enum {
     KEY_EXIT_STATUS = 0x100,
-    KEY_JSON = 0x2000,
-    KEY_DETAILS,
 };
-
-static const struct argp_option file_options[] = {
-    {"output", 'o', "DIR", 0, "Write index.html, summary.md, details.csv and the listings to DIR", 0},
-    {"json", KEY_JSON, "FILE", 0, "Write the whole result to FILE, which 'jitrr report' can read", 0},
-    {"details", KEY_DETAILS, "FILE", 0, "Write details.csv, a row for each context, to FILE", 0},
-    {0},
-};
-
-static error_t parse_file_option(int key, char *argument, struct argp_state *state)
-{
-    struct report_files *files = state->input;
-    const char **path = key == 'o' ? &files->folder : key == KEY_JSON ? &files->json_path : &files->details_path;
-    if (key != 'o' && key != KEY_JSON && key != KEY_DETAILS)
-        return ARGP_ERR_UNKNOWN;
-    if (argument[0] == '\0')
-        argp_error(state, "the name of an output is empty");
-    *path = argument;
-    return 0;
-}
-
-const struct argp report_files_parser = {.options = file_options, .parser = parse_file_option};
-
-bool cli_report(struct report_files *files, const struct diff_result *result)
-{
-    for (size_t i = 0; i < result->setup.warnings.count; i++)
-        cli_message("warning: %s", result->setup.warnings.items[i]);
-    struct error error;
-    bool written = report_files_write(files, result, &error);
-    report_print_summary(report_files_take_stdout(files) ? stderr : stdout, result, written ? files->folder : NULL);
-    if (!written)
-        cli_message("%s", error.text);
-    return written;
-}
 
 struct arguments {
     struct report_files files;
@@ -93,54 +56,24 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{&report_files_parser, 0, NULL, 0}, {0}},
 };
 
-static int report_diffs(struct arguments *arguments, const struct diff_result *result)
-{
-    struct error error;
-    if (!report_files_open(&arguments->files, &error))
-        return cli_fail("%s", error.text);
-    if (!cli_report(&arguments->files, result))
-        return EXIT_ERROR;
-    return arguments->passes_status ? diff_result_status(result) : 0;
-}
-
-static int report_replay(struct arguments *arguments, const json_t *result)
-{
-    struct report_files *files = &arguments->files;
-    if (files->folder != NULL || files->details_path != NULL)
-        cli_message("warning: -o and --details are for results of asmdiffs; replay has only its summary and --json");
-    int status = report_files_take_stdout(files) ? replay_result_status(result) : replay_print_result(result);
-    struct error error;
-    if (files->json_path != NULL && !cli_save_json(files->json_path, result, &error))
-        return cli_fail("%s", error.text);
-    return arguments->passes_status ? status : 0;
-}
-
-static int report_costs(struct arguments *arguments, const json_t *result)
-{
-    struct error error;
-    if (!throughput_files_open(&arguments->files, &error))
-        return cli_fail("%s", error.text);
-    if (!tpdiff_report(&arguments->files, result))
-        return EXIT_ERROR;
-    return arguments->passes_status ? replay_result_status(result) : 0;
-}
-
 int report_main(int argc, char **argv)
 {
     struct arguments arguments = {0};
     cli_parse(&parser, argc, argv, 0, &arguments);
-    struct joined joined = {0};
+    struct report_files *files = &arguments.files;
+    struct result result = {0};
     struct error error;
-    int status;
-    if (!join_results(&joined, arguments.paths, arguments.path_count, &error))
-        status = cli_fail("%s", error.text);
-    else if (strcmp(text_of(joined.replay, "command"), "tpdiff") == 0)
-        status = report_costs(&arguments, joined.replay);
-    else if (joined.replay != NULL)
-        status = report_replay(&arguments, joined.replay);
-    else
-        status = report_diffs(&arguments, &joined.diffs);
-    report_files_close(&arguments.files);
-    joined_free(&joined);
+    bool joined = join_results(&result, arguments.paths, arguments.path_count, &error);
+    if (joined && result.setup.kind == RUN_REPLAY && (files->folder != NULL || files->details_path != NULL)) {
+        cli_message("warning: -o and --details are for results of asmdiffs; replay has only its summary and --json");
+        files->folder = files->details_path = NULL;
+    }
+    int status = EXIT_ERROR;
+    if (!joined || !report_files_open(files, &(struct inputs){0}, &error))
+        cli_message("%s", error.text);
+    else if (cli_report(files, &result))
+        status = arguments.passes_status ? result_status(&result) : 0;
+    report_files_close(files);
+    result_free(&result);
     return status;
 }

@@ -1,11 +1,20 @@
 // details.csv: a row for each context, in the columns of upstream's `superpmi -details`.
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "report/details_file.h"
-#include "report/report.h"
-#include "shared/support/memory.h"
-#include "shared/support/text.h"
+#include "replay/run/replayer.h"
+#include "report/files.h"
+
+enum details_form {
+    DETAILS_OF_REPLAY,
+    DETAILS_OF_DIFFS,
+    DETAILS_OF_SUPERPMI_DIFFS, // superpmi.py needs a result and a PerfScore in every row
+};
+
+struct table {
+    FILE *stream;
+    enum details_form form;
+    const struct text_list *metrics;
+};
 
 static bool is_number(const char *text)
 {
@@ -74,9 +83,12 @@ static const char *result_name(const struct comparison *row, const struct side_o
     return names[form == DETAILS_OF_SUPERPMI_DIFFS && is_lost ? STATUS_FAILED : side->status];
 }
 
-static void write_row(FILE *stream, const struct comparison *row, enum details_form form,
-                      const struct text_list *metrics)
+static void write_row(void *state, const struct comparison *row)
 {
+    const struct table *table = state;
+    FILE *stream = table->stream;
+    enum details_form form = table->form;
+    const struct text_list *metrics = table->metrics;
     size_t side_count = sides_in(form);
     const struct side_outcome *sides_end = row->sides + side_count;
     fprintf(stream, "%" PRIu64 ",%" PRIu32 ",", row->context, row->context_size);
@@ -103,52 +115,19 @@ static void write_row(FILE *stream, const struct comparison *row, enum details_f
     fputc('\n', stream);
 }
 
-static bool write_table(FILE *stream, enum details_form form, const struct diff_result *result, struct error *error)
+static bool write_table(FILE *stream, enum details_form form, const struct result *result, struct error *error)
 {
     write_headings(stream, form, &result->metric_names);
-    struct buffer storage = {0};
-    bool read = true;
-    for (size_t i = 0; read && i < diff_result_detail_count(result); i++) {
-        struct comparison row;
-        read = diff_result_detail(result, i, &storage, &row, error);
-        if (read)
-            write_row(stream, &row, form, &result->metric_names);
-    }
-    buffer_free(&storage);
-    return read;
+    return result_each_detail(result, write_row, &(struct table){stream, form, &result->metric_names}, error);
 }
 
-bool report_write_details(FILE *stream, const struct diff_result *result, struct error *error)
+bool report_write_details(FILE *stream, const void *data, struct error *error)
 {
-    return write_table(stream, DETAILS_OF_DIFFS, result, error);
+    const struct result *result = data;
+    return write_table(stream, result->setup.kind == RUN_REPLAY ? DETAILS_OF_REPLAY : DETAILS_OF_DIFFS, result, error);
 }
 
-bool details_file_open(struct details_file *file, const char *path, enum details_form form, struct error *error)
+bool report_write_superpmi_diffs(FILE *stream, const void *result, struct error *error)
 {
-    *file = (struct details_file){.form = form, .rows.setup.fail_on = -1};
-    return path == NULL || (file->output = output_open(path, error)) != NULL;
-}
-
-bool details_file_add(struct details_file *file, const struct comparison *comparison, struct error *error)
-{
-    struct difference *unused;
-    return file->output == NULL || diff_result_add(&file->rows, comparison, &unused, error);
-}
-
-bool details_file_commit(struct details_file *file, struct error *error)
-{
-    if (file->output == NULL)
-        return true;
-    FILE *stream = output_stream(file->output);
-    if (!diff_result_finish(&file->rows, error) || !write_table(stream, file->form, &file->rows, error))
-        return false;
-    struct output *output = file->output;
-    file->output = NULL;
-    return output_commit(output, error);
-}
-
-void details_file_close(struct details_file *file)
-{
-    output_discard(file->output);
-    diff_result_free(&file->rows);
+    return write_table(stream, DETAILS_OF_SUPERPMI_DIFFS, result, error);
 }

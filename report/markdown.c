@@ -1,100 +1,103 @@
-#include "report/markdown.h"
+// A document as GitHub's Markdown, in which a user's text stays text.
+#include <string.h>
 
-#include <inttypes.h>
+#include "report/document.h"
 
-#include "report/report.h"
-#include "report/words.h"
-
+// GitHub takes a comment of at most 65,536 characters.
 enum {
-    EXAMPLES_OF_EACH_KIND = 2,
-    EXAMPLE_LIMIT = 2400,
+    NAME_LIMIT = 200,
+    CODE_LIMIT = 1000,
 };
 
-// More backticks than `text` has in a row, and at least `least`.
-static void write_fence(FILE *stream, const char *text, size_t least)
+// More backticks than the text has in a row, and at least `least`.
+static void write_fence(FILE *stream, const char *text, int length, int least)
 {
-    while ((text = strchr(text, '`')) != NULL) {
-        size_t run = strspn(text, "`");
+    for (int i = 0, run = 0; i < length; i++) {
+        run = text[i] == '`' ? run + 1 : 0;
         least = run >= least ? run + 1 : least;
-        text += run;
     }
     while (least-- > 0)
         fputc('`', stream);
 }
 
 // Nothing is markup inside a code span, but for a bar in a table.
-void markdown_code(FILE *stream, const char *text, size_t limit, enum markdown_place place)
+static void write_code(FILE *stream, struct text_piece piece, bool in_table)
 {
-    size_t length = strnlen(text, limit);
+    const char *text = piece.text;
+    int limit = piece.mark == *NAME_MARK || in_table ? NAME_LIMIT : CODE_LIMIT;
+    int length = piece.length < limit ? piece.length : limit;
     while (length > 0 && (text[length] & 0xc0) == 0x80)
         length--;
-    const char *padding = text[0] == '\0' || strchr(text, '`') != NULL ? " " : "";
-    write_fence(stream, text, 1);
+    const char *padding = length == 0 || memchr(text, '`', (size_t)length) != NULL ? " " : "";
+    write_fence(stream, text, length, 1);
     fputs(padding, stream);
-    for (size_t i = 0; i < length; i++) {
-        if (place == IN_TABLE && text[i] == '|')
+    for (int i = 0; i < length; i++) {
+        if (in_table && text[i] == '|')
             fputs("\\|", stream);
-        else if (place == IN_TABLE && text[i] == '\\' && text[i + 1] == '|')
+        else if (in_table && text[i] == '\\' && text[i + 1] == '|')
             fputs("\\x5c", stream);
         else
             fputc(text[i], stream);
     }
-    fprintf(stream, "%s%s", text[length] != '\0' ? "..." : "", padding);
-    write_fence(stream, text, 1);
+    fprintf(stream, "%s%s", length < piece.length ? "..." : "", padding);
+    write_fence(stream, text, length, 1);
 }
 
-void markdown_list(FILE *stream, const char *opening, const struct text_list *list)
+// Returns where the cell ends.
+static const char *write_cell(FILE *stream, const char *rest, bool in_table)
 {
-    for (size_t i = 0; i < list->count && i < LEADERS_SHOWN; i++) {
-        fputs(i == 0 ? opening : ", ", stream);
-        markdown_code(stream, list->items[i], TEXT_LIMIT, IN_TEXT);
+    for (struct text_piece piece; document_take_piece(&rest, &piece);) {
+        if (piece.mark != '\0' && (piece.length > 0 || !in_table))
+            write_code(stream, piece, in_table);
+        for (int i = 0; piece.mark == '\0' && i < piece.length; i++)
+            fprintf(stream, strchr("\\`*_[]<>&|~#@$", piece.text[i]) != NULL ? "\\%c" : "%c", piece.text[i]);
     }
-    if (list->count > LEADERS_SHOWN)
-        fprintf(stream, " and %u more", list->count - LEADERS_SHOWN);
+    return rest;
 }
 
-static void write_example(FILE *stream, const struct difference *method, struct buffer *hunks)
+static void write_row(FILE *stream, const char *text, bool has_headings)
 {
-    bool cut = hunks->size > EXAMPLE_LIMIT;
-    if (cut) {
-        const uint8_t *line_end = memrchr(hunks->bytes, '\n', EXAMPLE_LIMIT);
-        hunks->size = line_end != NULL ? (size_t)(line_end + 1 - hunks->bytes) : 0;
+    for (const char *rest = text; rest == text || *rest++ == '\t'; fputc(' ', stream)) {
+        fputs("| ", stream);
+        rest = write_cell(stream, rest + (has_headings && *rest == '>'), true);
     }
-    const char *text = buffer_text(hunks);
-    uint32_t base = method->bytes[SIDE_BASE];
-    uint32_t diff = method->bytes[SIDE_DIFF];
-    fprintf(stream, "\n<details><summary>Context %" PRIu64 ": %s bytes (%s)</summary>\n\n", method->context,
-            phrase_change(base, diff).text, phrase_percent_change(base, diff).text);
-    markdown_code(stream, method->name, TEXT_LIMIT, IN_TEXT);
-    fputs("\n\n", stream);
-    write_fence(stream, text, 3);
-    fprintf(stream, "diff\n%s%s", text, cut ? "...\n" : "");
-    write_fence(stream, text, 3);
-    fputs("\n\n</details>\n", stream);
+    fputs(has_headings ? "|\n|" : "|", stream);
+    for (const char *rest = text; has_headings && rest != NULL; rest = strchr(rest + 1, '\t'))
+        fputs(rest[*rest == '\t'] == '>' ? "--:|" : "---|", stream);
 }
 
-void markdown_examples(FILE *stream, const struct diff_result *result, const char *folder)
+static void write_diff(FILE *stream, const char *text)
 {
-    static const enum ranking_kind kinds[] = {RANK_HOTTEST, RANK_MOST_NEW_SITES, RANK_MOST_PERCENT_SAVED,
-                                              RANK_MOST_PERCENT_ADDED, RANK_SAME_SIZE};
-    const struct difference *shown[COUNT_OF(kinds) * EXAMPLES_OF_EACH_KIND];
-    size_t shown_count = 0;
-    for (size_t i = 0; i < COUNT_OF(shown); i++) {
-        const struct leaders *ranking = &result->rankings[kinds[i / EXAMPLES_OF_EACH_KIND]];
-        if (i % EXAMPLES_OF_EACH_KIND >= ranking->count)
-            continue;
-        const struct difference *method = ranking->items[i % EXAMPLES_OF_EACH_KIND];
-        bool wanted = difference_is_listed(method);
-        for (size_t j = 0; j < shown_count; j++)
-            wanted &= shown[j] != method;
-        struct buffer hunks = {0};
-        if (wanted)
-            listings_diff(folder, method->context, &hunks);
-        if (hunks.size > 0) {
-            fputs(shown_count == 0 ? "\n### Examples\n" : "", stream);
-            write_example(stream, method, &hunks);
-            shown[shown_count++] = method;
-        }
-        buffer_free(&hunks);
+    write_fence(stream, text, (int)strlen(text), 3);
+    fprintf(stream, "diff\n%s", text);
+    write_fence(stream, text, (int)strlen(text), 3);
+}
+
+void markdown_write(FILE *stream, const struct document *document)
+{
+    static const char *const around[][2] = {
+        [BLOCK_TITLE] = {"## ", ""},
+        [BLOCK_HEADING] = {"### ", ""},
+        [BLOCK_ALERT] = {"> **", "**"},
+        [BLOCK_HEADLINE] = {"**", "**"},
+        [BLOCK_PARAGRAPH] = {"", ""},
+        [BLOCK_LINE] = {"", ""},
+        [BLOCK_ITEM] = {"- ", ""},
+        [BLOCK_SUBITEM] = {"  - ", ""},
+        [BLOCK_COLUMNS] = {"", ""},
+        [BLOCK_ROW] = {"", ""},
+        [BLOCK_FOLD] = {"<details><summary>", "</summary>"},
+        [BLOCK_DIFF] = {"", "\n\n</details>"},
+    };
+    LIST_EACH (block, document->blocks) {
+        const char *text = buffer_text(&block->text);
+        fprintf(stream, "%s%s", block->follows_gap ? "\n" : "", around[block->kind][0]);
+        if (block->kind == BLOCK_COLUMNS || block->kind == BLOCK_ROW)
+            write_row(stream, text, block->kind == BLOCK_COLUMNS);
+        else if (block->kind == BLOCK_DIFF)
+            write_diff(stream, text);
+        else
+            write_cell(stream, text, false);
+        fprintf(stream, "%s\n", around[block->kind][1]);
     }
 }

@@ -48,22 +48,28 @@ struct phrase phrase_percent_change(uint64_t base, uint64_t diff)
 
 struct phrase phrase_sections(unsigned sections)
 {
-    struct phrase phrase = {0};
-    for (enum section section = 0; section < SECTION_COUNT; section++) {
-        size_t used = strlen(phrase.text);
-        if (sections & 1U << section)
-            snprintf(phrase.text + used, sizeof phrase.text - used, "%s%s", used ? ", " : "", section_name(section));
-    }
+    struct phrase phrase;
+    struct buffer text = {0};
+    sections_append(&text, sections);
+    snprintf(phrase.text, sizeof phrase.text, "%s", buffer_text(&text));
+    buffer_free(&text);
     return phrase;
 }
 
-struct phrase phrase_share(const struct diff_result *result, uint64_t samples)
+struct phrase phrase_share(uint64_t part, uint64_t whole)
 {
     struct phrase phrase = {"<0.1%"};
-    uint64_t total = result->samples.totals.samples;
-    double percent = total > 0 ? 100 * (double)samples / (double)total : 0;
-    if (samples == 0 || percent >= 0.1)
+    double percent = whole > 0 ? 100 * (double)part / (double)whole : 0;
+    if (part == 0 || percent >= 0.1)
         snprintf(phrase.text, sizeof phrase.text, "%.1f%%", percent);
+    return phrase;
+}
+
+struct phrase phrase_others(uint64_t methods)
+{
+    struct phrase phrase = {0};
+    if (methods > 1)
+        snprintf(phrase.text, sizeof phrase.text, " and %.64s", phrase_counted(methods - 1, "other method").text);
     return phrase;
 }
 
@@ -90,14 +96,12 @@ struct phrase phrase_metric(int64_t scaled)
     return phrase;
 }
 
-struct phrase phrase_place(const json_t *site)
+struct phrase phrase_place(const char *file, uint32_t line)
 {
     struct phrase phrase = {0};
-    const char *name = json_text(site, "file");
-    for (const char *slash; (slash = strpbrk(name, "/\\")) != NULL;)
-        name = slash + 1;
-    if (name[0] != '\0' && strlen(name) < 100)
-        snprintf(phrase.text, sizeof phrase.text, "%.100s:%lld", name,
-                 json_integer_value(json_object_get(site, "line")));
+    for (const char *slash; (slash = strpbrk(file, "/\\")) != NULL;)
+        file = slash + 1;
+    if (file[0] != '\0' && strlen(file) < 100)
+        snprintf(phrase.text, sizeof phrase.text, "%.100s:%" PRIu32, file, line);
     return phrase;
 }

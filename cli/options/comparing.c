@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/options/options.h"
 #include "replay/compare/live_options.h"
-#include "shared/support/memory.h"
+#include "replay/result/changes.h"
 
 enum {
     KEY_BASE = 0x3000,
@@ -134,7 +134,7 @@ static unsigned parse_kinds(char *argument, struct argp_state *state)
     for (char *name, *rest = argument; (name = strtok_r(rest, ",; ", &rest)) != NULL;) {
         for (char *at = name; *at != '\0'; at++)
             *at = *at == '-' ? '_' : (char)tolower((unsigned char)*at);
-        kinds |= 1U << change_kind_named(name);
+        kinds |= 1U << text_index(name, change_kind_names, CHANGE_KIND_COUNT);
         if (kinds >= 1U << CHANGE_KIND_COUNT)
             argp_error(state, "--fail-on-new takes allocation, range_check, call and indirect_call, not '%s'", name);
     }
@@ -145,11 +145,10 @@ static unsigned parse_kinds(char *argument, struct argp_state *state)
 
 static error_t parse_verdict(int key, char *argument, struct argp_state *state)
 {
-    struct diff_setup *setup = state->input;
+    struct setup *setup = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
         setup->listing_limit = DEFAULT_LISTING_LIMIT;
-        setup->fail_on = -1;
         return 0;
     case KEY_LISTINGS:
         setup->listing_limit = parse_listing_limit(argument, state);

@@ -3,8 +3,8 @@
 
 #include <argp.h>
 
-#include "replay/compare/setup.h"
 #include "replay/jit/find_jit.h"
+#include "replay/result/setup.h"
 
 struct jit_sides {
     const char *names[SIDE_COUNT];
@@ -20,5 +20,5 @@ void jit_sides_apply(const struct jit_sides *sides, struct chosen_jit jits[SIDE_
                      struct jit_settings settings[SIDE_COUNT]);
 void jit_sides_free(struct jit_sides *sides);
 
-// --listings, --fail-on and the like. Its input is a zeroed `struct diff_setup`.
+// --listings, --fail-on and the like. Its input is a new `struct setup`.
 extern const struct argp verdict_parser;

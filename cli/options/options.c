@@ -1,11 +1,9 @@
 #include "cli/options/options.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "shared/support/memory.h"
 #include "shared/symbols/symbols.h"
 
 enum {
@@ -74,44 +72,29 @@ static const struct argp_option select_options[] = {
     {0},
 };
 
-static size_t word_count(const struct buffer *words)
-{
-    return words->size / sizeof(char *);
-}
-
-static char *const *word_list(const struct buffer *words)
-{
-    return (char *const *)words->bytes;
-}
-
-static void add_word(struct buffer *words, char *word)
-{
-    buffer_append(words, (const void *)&word, sizeof word);
-}
-
 // superpmi.py lets one -filter take several words. Here an INPUT may follow them too.
 static void take_path_filters(struct select_options *select, char *argument, struct argp_state *state)
 {
-    add_word(&select->path_filters, argument);
-    while (select->paths.size > 0 && state->next < state->argc && state->argv[state->next][0] != '-' &&
+    text_list_add(&select->path_filters, argument);
+    while (select->paths.count > 0 && state->next < state->argc && state->argv[state->next][0] != '-' &&
            access(state->argv[state->next], F_OK) != 0)
-        add_word(&select->path_filters, state->argv[state->next++]);
+        text_list_add(&select->path_filters, state->argv[state->next++]);
 }
 
 static bool passes_path_filters(const struct select_options *select, const struct input *input)
 {
-    for (size_t i = 0; i < word_count(&select->path_filters); i++) {
-        if (strcasestr(input->name, word_list(&select->path_filters)[i]) != NULL)
+    for (size_t i = 0; i < select->path_filters.count; i++) {
+        if (strcasestr(input->name, select->path_filters.items[i]) != NULL)
             return true;
     }
-    return select->path_filters.size == 0;
+    return select->path_filters.count == 0;
 }
 
 static void expand_inputs(struct select_options *select)
 {
     struct inputs *inputs = &select->pool.inputs;
     struct error error;
-    if (!inputs_add_all(inputs, word_list(&select->paths), word_count(&select->paths), &error))
+    if (!inputs_add_all(inputs, select->paths.items, select->paths.count, &error))
         exit(cli_fail("%s", error.text));
     uint32_t kept = 0;
     for (size_t i = 0; i < inputs->count; i++) {
@@ -123,8 +106,8 @@ static void expand_inputs(struct select_options *select)
         }
     }
     inputs->count = kept;
-    if (kept == 0 && select->path_filters.size > 0)
-        exit(cli_fail("no input's path matches -filter '%s'", word_list(&select->path_filters)[0]));
+    if (kept == 0 && select->path_filters.count > 0)
+        exit(cli_fail("no input's path matches -filter '%s'", select->path_filters.items[0]));
 }
 
 static void add_numbers(struct selection *selection, const char *argument, struct argp_state *state)
@@ -168,10 +151,10 @@ static error_t parse_select(int key, char *argument, struct argp_state *state)
         return 0;
     case KEY_MCH_FILES:
     case ARGP_KEY_ARG:
-        add_word(&select->paths, argument);
+        text_list_add(&select->paths, argument);
         return 0;
     case ARGP_KEY_END:
-        if (select->paths.size == 0)
+        if (select->paths.count == 0)
             argp_error(state, "no INPUT: name a collection, or a directory of them");
         return 0;
     case ARGP_KEY_SUCCESS:
@@ -189,8 +172,8 @@ void select_options_free(struct select_options *select)
 {
     inputs_free(&select->pool.inputs);
     selection_free(&select->pool.selection);
-    buffer_free(&select->paths);
-    buffer_free(&select->path_filters);
+    text_list_free(&select->paths);
+    text_list_free(&select->path_filters);
 }
 
 static const struct argp_option replay_options[] = {
@@ -231,7 +214,7 @@ static error_t parse_symbols(int key, char *argument, struct argp_state *state)
 {
     if (key != KEY_SYMBOLS)
         return ARGP_ERR_UNKNOWN;
-    add_word(state->input, argument);
+    text_list_add(state->input, argument);
     return 0;
 }
 
@@ -243,27 +226,27 @@ const struct argp symbols_parser = {
 };
 
 // Symbols are read as lines are printed, so their warnings wait for the end.
-static struct buffer symbol_warnings;
+static struct text_list symbol_warnings;
 
 static void keep_symbol_warning(const char *text)
 {
-    buffer_append(&symbol_warnings, text, strlen(text) + 1);
+    text_list_add(&symbol_warnings, text);
 }
 
 static void print_symbol_warnings(void)
 {
-    for (size_t at = 0; at < symbol_warnings.size; at += strlen((char *)symbol_warnings.bytes + at) + 1)
-        cli_warn((char *)symbol_warnings.bytes + at);
-    buffer_free(&symbol_warnings);
+    LIST_EACH (warning, symbol_warnings)
+        cli_warn(*warning);
+    text_list_free(&symbol_warnings);
 }
 
-struct symbols *cli_open_symbols(const struct buffer *paths)
+struct symbols *cli_open_symbols(const struct text_list *paths)
 {
     struct error error;
     struct symbols *symbols =
-        paths->size > 0 ? symbols_open(word_list(paths), word_count(paths), keep_symbol_warning, &error) : NULL;
+        paths->count > 0 ? symbols_open(paths->items, paths->count, keep_symbol_warning, &error) : NULL;
     atexit(print_symbol_warnings);
-    if (paths->size > 0 && symbols == NULL)
+    if (paths->count > 0 && symbols == NULL)
         exit(cli_fail("%s", error.text));
     return symbols;
 }
@@ -272,62 +255,4 @@ void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings,
 {
     if (!jit_settings_add(settings, argument, true))
         argp_error(state, "a JIT option is NAME=VALUE, such as JitObjectStackAllocation=0, not '%s'", argument);
-}
-
-void cli_warn_of_jit_options(const struct chosen_jit *chosen, const struct jit_settings *settings)
-{
-    for (size_t i = 0; chosen->jit != NULL && i < settings->option_count; i++) {
-        struct buffer why = {0};
-        if (chosen_jit_doubts_option(chosen, &settings->options[i], &why))
-            cli_message("warning: %s", buffer_text(&why));
-        buffer_free(&why);
-    }
-}
-
-static void append_word(struct buffer *command, const char *word)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
-    if (command->size > 0)
-        buffer_append(command, " ", 1);
-    if (word[0] != '\0' && word[strspn(word, plain)] == '\0') {
-        buffer_printf(command, "%s", word);
-        return;
-    }
-    buffer_append(command, "'", 1);
-    for (; *word != '\0'; word++)
-        buffer_printf(command, *word == '\'' ? "'\\'%c" : "%c", *word);
-    buffer_append(command, "'", 1);
-}
-
-static void append_option(struct buffer *command, const char *option, const char *argument)
-{
-    append_word(command, option);
-    append_word(command, argument);
-}
-
-void cli_replay_command(struct buffer *command, const struct select_options *select, const struct chosen_jit *chosen,
-                        const struct jit_settings *settings)
-{
-    struct buffer words = {0};
-    append_option(&words, program_invocation_name, "replay");
-    const char *jit = chosen->next == NULL ? chosen->path : chosen->name;
-    if (jit != NULL)
-        append_option(&words, "--jit", jit);
-    for (size_t i = 0; i < settings->option_count; i++) {
-        char *option = must_format("%s=%s", settings->options[i].name, settings->options[i].value);
-        append_option(&words, "--jit-option", option);
-        free(option);
-    }
-    if (select->pool.timeout_seconds != (double)DEFAULT_TIMEOUT_SECONDS)
-        buffer_printf(&words, " --timeout %g", select->pool.timeout_seconds);
-    for (size_t i = 0; i < word_count(&select->paths); i++) {
-        const char *path = word_list(&select->paths)[i];
-        if (path[0] == '-' && path[1] != '\0')
-            append_word(&words, "-mch_files");
-        append_word(&words, path);
-    }
-    for (size_t i = 0; i < word_count(&select->path_filters); i++)
-        append_option(&words, "-filter", word_list(&select->path_filters)[i]);
-    buffer_append(command, words.bytes, words.size);
-    buffer_free(&words);
 }

@@ -4,6 +4,7 @@
 #include <argp.h>
 
 #include "replay/pool/pool.h"
+#include "replay/result/setup.h"
 
 // --method, --assembly and --tier. Its input is a zeroed `struct filter`.
 extern const struct argp filter_parser;
@@ -13,8 +14,8 @@ extern const struct argp recorded_filter_parser;
 
 struct select_options {
     struct pool_options pool;
-    struct buffer paths;        // the INPUTs as typed, an array of `char *`
-    struct buffer path_filters; // of -filter, likewise
+    struct text_list paths;        // the INPUTs as typed
+    struct text_list path_filters; // of -filter
 };
 
 // The filters, -c, --hot, --shard, -j, --timeout, -filter, -mch_files and every INPUT. Its input is a zeroed
@@ -32,17 +33,18 @@ struct replay_options {
 extern const struct argp replay_parser;
 void replay_options_free(struct replay_options *options);
 
-// --symbols. Its input is a zeroed `struct buffer`, which gets an array of `char *`.
+// --symbols. Its input is a zeroed `struct text_list`.
 extern const struct argp symbols_parser;
 // NULL without any. A path that cannot be read ends the program with EXIT_ERROR.
-struct symbols *cli_open_symbols(const struct buffer *paths);
+struct symbols *cli_open_symbols(const struct text_list *paths);
 
 // Adds the argument of --jit-option or the like, K=V, as a forced option. Anything else is a usage error.
 // jit_settings_free frees them.
 void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings, const char *argument);
-// After the run: a message for each option that the JIT never read or could not read.
-void cli_warn_of_jit_options(const struct chosen_jit *chosen, const struct jit_settings *settings);
 
-// Appends the shell-quoted `jitrr replay` command for these inputs, JIT and options. Add " -c N" for one context.
-void cli_replay_command(struct buffer *command, const struct select_options *select, const struct chosen_jit *chosen,
-                        const struct jit_settings *settings);
+// Gives the side the shell-quoted commands that repeat a context of these inputs, with this JIT and these options.
+void cli_note_commands(struct setup *setup, enum side side, const struct select_options *select,
+                       const struct chosen_jit *chosen, const struct jit_settings *settings);
+// After a replay or tpdiff: that, the JIT and its options.
+void cli_note_side(struct setup *setup, enum side side, const struct select_options *select,
+                   const struct chosen_jit *chosen, const struct jit_settings *settings);

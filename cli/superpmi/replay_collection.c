@@ -3,7 +3,7 @@
 
 #include "cli/superpmi/metrics_summary.h"
 #include "cli/superpmi/session.h"
-#include "report/details_file.h"
+#include "report/files.h"
 #include "shared/support/memory.h"
 
 struct counts {
@@ -21,7 +21,8 @@ struct run {
     struct string_table exclusions;
     struct output *files[FILE_COUNT]; // NULL where none is asked for
     struct metrics_summary summaries[SIDE_COUNT];
-    struct details_file details;
+    struct report_files details;
+    struct result result; // for the details
     struct counts counts;
     bool stopped;
     struct error error;
@@ -117,7 +118,7 @@ static bool count_result(struct run *run, const struct work_result *work)
             replayed.il_size);
     if (status != STATUS_OK || is_unlisted_diff)
         list_as_failing(run, work->number);
-    return details_file_add(&run->details, comparison, &run->error) &&
+    return (run->details.details == NULL || result_add(&run->result, comparison, &run->error)) &&
            (comparison->sides[SIDE_BASE].status != STATUS_FAILED || write_repro(run, work));
 }
 
@@ -155,10 +156,10 @@ static bool open_files(struct run *run, struct arguments *arguments)
             return false;
     }
     write_to(run, FILE_DIFFS_INFO, "Context,Context size,Base size,Diff size\n");
-    return inputs_spare(&arguments->pool.inputs, arguments->details_path, error) &&
-           exclusions_load(&run->exclusions, arguments->input, error) &&
-           details_file_open(&run->details, arguments->details_path,
-                             arguments->applies_diff ? DETAILS_OF_SUPERPMI_DIFFS : DETAILS_OF_REPLAY, error);
+    run->details.details_path = arguments->details_path;
+    run->result.setup = setup_of(arguments->applies_diff ? RUN_ASMDIFFS : RUN_REPLAY);
+    return exclusions_load(&run->exclusions, arguments->input, error) &&
+           report_files_open(&run->details, &arguments->pool.inputs, error);
 }
 
 static bool commit_files(struct run *run)
@@ -171,7 +172,9 @@ static bool commit_files(struct run *run)
         if (output != NULL && !output_commit(output, &run->error))
             return false;
     }
-    return details_file_commit(&run->details, &run->error);
+    report_writer *write = run->result.setup.kind == RUN_REPLAY ? report_write_details : report_write_superpmi_diffs;
+    return result_finish(&run->result, &run->error) &&
+           report_fill(&run->details.details, write, &run->result, &run->error);
 }
 
 static enum pool_ending replay_all(struct run *run, struct arguments *arguments)
@@ -223,7 +226,8 @@ int replay_collection(struct arguments *arguments)
     }
     for (enum run_file file = 0; file < FILE_COUNT; file++)
         output_discard(run.files[file]);
-    details_file_close(&run.details);
+    report_files_close(&run.details);
+    result_free(&run.result);
     string_table_free(&run.exclusions);
     return session_close(&run.session, status);
 }

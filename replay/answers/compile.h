@@ -45,6 +45,7 @@ struct compilation {
     struct buffer sections[SECTION_COUNT];
     struct buffer metrics; // what the JIT reported: a name and a value in turn, each a terminated string
     struct buffer printed; // a listing, a dump, or whatever else the options made the JIT print
+    struct buffer payload; // the caller's: see replayer.compile
 };
 
 // The context must be one that layout_for_context accepts, with the JIT's GUID. A JIT that crashes takes the process.

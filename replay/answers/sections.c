@@ -87,6 +87,7 @@ void compilation_free(struct compilation *compilation)
     buffer_free(&compilation->message);
     buffer_free(&compilation->metrics);
     buffer_free(&compilation->printed);
+    buffer_free(&compilation->payload);
 }
 
 const char *section_name(enum section section)

@@ -2,17 +2,18 @@
 
 #include <inttypes.h>
 #include <malloc.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "replay/pool/progress.h"
-#include "shared/support/memory.h"
-#include "shared/support/text.h"
+#include "shared/collection/output.h"
+
+#define LIST_NAME "contexts.mcl"
 
 enum {
     COUNTING_TRIES = 3,
     PROGRESS_STEPS = 4,
     PROGRESS_SECONDS = 60,
+    VALGRIND_START_SECONDS = 15, // it translates the JIT's code in each worker
 };
 
 struct counted {
@@ -22,25 +23,6 @@ struct counted {
     char failure[156]; // "" when both were counted
 };
 
-static void add_problem(json_t *list, json_t *entry, enum side side, const char *message)
-{
-    json_object_update_new(entry, json_pack("{ss so}", "side", side_name(side), "message", json_safe_text(message)));
-    json_array_append_new(list, entry);
-}
-
-static void add_phases(struct string_table *phases, const struct replayed *replayed)
-{
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct span timings = replayed->printed[side];
-        for (const char *name, *cycles; text_take_pair(&timings, &name, &cycles);) {
-            struct string_row *row = string_table_add(phases, name);
-            if (row->value == NULL)
-                row->value = must_allocate(SIDE_COUNT, sizeof(uint64_t));
-            ((uint64_t *)row->value)[side] += strtoull(cycles, NULL, 10);
-        }
-    }
-}
-
 // A compile trains the processor for the next of that method, in either JIT, which would favour the diff.
 static void time_context(void *state, const struct context *context, struct buffer *result)
 {
@@ -48,63 +30,38 @@ static void time_context(void *state, const struct context *context, struct buff
     replayer_run(state, context, result);
 }
 
-static bool receive_timing(void *state, const struct work_result *work)
+// A context that one side does not compile is put down to that side, and the other's work on it counts for nothing.
+static bool add_uncounted(struct result *result, struct comparison row, struct error *error)
 {
-    struct throughput *run = state;
-    if (work->status == WORK_DAMAGED) {
-        run->notify("%s", work->cause);
-        run->damaged += work->count;
-        return true;
+    struct side_outcome blamed = row.sides[comparison_blame(&row)];
+    row.sections = 0;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        bool is_affected = row.sides[side].status == blamed.status;
+        row.sides[side] = is_affected ? (struct side_outcome){blamed.status, 0, blamed.query, .message = blamed.message}
+                                      : (struct side_outcome){.status = STATUS_UNKNOWN};
     }
-    struct replayed replayed = replayer_read(work);
-    const struct comparison *comparison = &replayed.comparison;
-    const struct side_outcome *sides = comparison->sides;
-    json_t *entry =
-        json_pack("{sI so ss sI}", "context", (json_int_t)work->number, "name", json_safe_text(work->name), "tier",
-                  tier_name(comparison->tier), "context_bytes", (json_int_t)comparison->context_size);
-    for (enum side_status status = STATUS_FAILED; status > STATUS_OK; status--) {
-        enum side side = sides[SIDE_BASE].status == status ? SIDE_BASE : SIDE_DIFF;
-        if (sides[side].status != status)
-            continue;
-        add_problem(status == STATUS_FAILED ? run->failures : run->misses, entry, side, sides[side].message);
-        if (status == STATUS_MISSING)
-            json_object_set_new(entry, "query", json_safe_text(sides[side].query));
-        json_object_set_new(entry, "both_sides", json_boolean(sides[SIDE_BASE].status == sides[SIDE_DIFF].status));
-        return true;
-    }
-    json_object_update_new(entry, json_pack("{sI sI sb}", "base_bytes", (json_int_t)sides[SIDE_BASE].code_size,
-                                            "diff_bytes", (json_int_t)sides[SIDE_DIFF].code_size, "differs",
-                                            comparison_changes_code(comparison)));
-    json_array_append_new(run->methods, entry);
-    buffer_printf(&run->numbers, "%" PRIu64 "\n", work->number);
-    run->compiled++;
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        run->cpu_microseconds += strtoull(metric_value(sides[side].metrics, METRIC_CPU_TIME), NULL, 10) / TIMING_ROUNDS;
-    add_phases(&run->phases, &replayed);
-    return true;
+    return result_add(result, &row, error);
 }
 
-enum pool_ending throughput_time(struct throughput *run, struct error *error)
+static bool take_timing(struct gathering *gathering, const struct work_result *work, struct replayed *replayed,
+                        struct error *error)
 {
-    run->methods = json_array();
-    run->misses = json_array();
-    run->failures = json_array();
-    run->replayer.compile = compile_timing_phases;
-    run->replayer.measures = true;
-    struct pool_job job = {
-        .activity = "Timing",
-        .notify = run->notify,
-        .jits = run->replayer.jits,
-        .jit_count = SIDE_COUNT,
-        .left_out = &run->left_out,
-        .state = run,
-        .run = time_context,
-        .receive = receive_timing,
-    };
-    enum pool_ending ending = pool_run(run->pool, &job, error);
-    run->replayer.compile = NULL;
-    memset((void *)run->replayer.warmed, 0, sizeof run->replayer.warmed);
-    return ending;
+    struct throughput *run = (struct throughput *)gathering;
+    struct comparison *row = &replayed->comparison;
+    if (row->sides[SIDE_BASE].status != STATUS_OK || row->sides[SIDE_DIFF].status != STATUS_OK)
+        return add_uncounted(gathering->result, *row, error);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        run->cpu_microseconds += metric_count(row->sides[side].metrics, METRIC_CPU_TIME) / TIMING_ROUNDS;
+        for (const char *name, *cycles; text_take_pair(&replayed->payloads[side], &name, &cycles);)
+            result_add_phase(gathering->result, name, side, strtoull(cycles, NULL, 10));
+    }
+    struct buffer packed = {0};
+    struct spooled place = {0};
+    comparison_pack(row, &packed);
+    bool kept = spool_append(&run->spool, (struct span){packed.bytes, packed.size}, &place, error);
+    LIST_ADD(run->compiled) = (struct detail){work->number, place};
+    buffer_free(&packed);
+    return kept;
 }
 
 struct counting_pass {
@@ -149,7 +106,8 @@ static void count_context(void *state, const struct context *context, struct buf
     const char *failure = NULL;
     for (enum side side = 0; side < SIDE_COUNT && failure == NULL; side++) {
         pool_mark_stage(counted.failed_side = side);
-        failure = count_side(&((struct counting_pass *)state)->run->replayer, side, context, &counted.counts[side]);
+        failure =
+            count_side(&((struct counting_pass *)state)->run->gathering.replayer, side, context, &counted.counts[side]);
     }
     snprintf(counted.failure, sizeof counted.failure, "%s", failure != NULL ? failure : "");
     buffer_append(result, &counted, sizeof counted);
@@ -170,115 +128,143 @@ static bool receive_counts(void *state, const struct work_result *work)
     uint64_t done = pass->counts->size / sizeof counted;
     bool ends_step = done * PROGRESS_STEPS / pass->total > (done - 1) * PROGRESS_STEPS / pass->total;
     if (pass->tells_progress && (ends_step || seconds_now() > pass->last_told + (double)PROGRESS_SECONDS)) {
-        pass->run->notify("counted %" PRIu64 " of %" PRIu64 " contexts", done, pass->total);
+        pass->run->gathering.notify("counted %" PRIu64 " of %" PRIu64 " contexts", done, pass->total);
         pass->last_told = seconds_now();
     }
     return true;
 }
 
-enum pool_ending throughput_count(struct throughput *run, enum counter counter, const char *path, struct buffer *counts,
-                                  struct error *error)
+// Appends a struct counted for each context of the list in `folder`.
+static enum pool_ending count_listed(struct throughput *run, const char *folder, struct buffer *counts,
+                                     struct error *error)
 {
-    bool is_slow = counter == COUNTER_VALGRIND;
+    const struct gathering *given = &run->gathering;
+    bool is_slow = run->counter == COUNTER_VALGRIND;
     struct counting_pass pass = {run, counts, 0, is_slow && !isatty(STDERR_FILENO), seconds_now()};
-    struct pool_options options = *run->pool;
+    struct pool_options options = *given->pool;
     options.selection = (struct selection){0};
     options.timeout_seconds *= is_slow ? 4 * VALGRIND_SLOWDOWN : 1;
     struct pool_job job = {
         .activity = "Counting",
-        .notify = run->notify,
-        .jits = run->replayer.jits,
+        .notify = given->notify,
+        .jits = given->replayer.jits,
         .jit_count = SIDE_COUNT,
         .state = &pass,
         .run = count_context,
         .receive = receive_counts,
     };
+    counter_choose(run->counter, folder);
+    char *list = must_format("%s/" LIST_NAME, folder);
     enum pool_ending ending = POOL_FAILED;
-    if (selection_add_numbers(&options.selection, path, error) &&
-        cache_open(run->replayer.cache, counter_names[counter], error)) {
+    if (selection_add_numbers(&options.selection, list, error) &&
+        cache_open(given->replayer.cache, counter_names[run->counter], error)) {
         for (uint64_t number = 0; (number = ranges_next(&options.selection.numbers, number + 1)) != 0;)
             pass.total++;
         ending = pool_run(&options, &job, error);
     }
-    cache_close(run->replayer.cache, run->notify);
+    cache_close(given->replayer.cache, given->notify);
+    replayer_free(&run->gathering.replayer);
     selection_free(&options.selection);
+    free(list);
     return ending;
 }
 
-static void add_to(json_t *object, const char *key, uint64_t amount)
+enum pool_ending throughput_count_for_parent(struct throughput *run, const char *folder, struct error *error)
 {
-    json_object_set_new(object, key,
-                        json_integer(json_integer_value(json_object_get(object, key)) + (json_int_t)amount));
+    struct buffer counts = {0};
+    run->counter = COUNTER_VALGRIND;
+    enum pool_ending ending = count_listed(run, folder, &counts, error);
+    if (ending == POOL_FINISHED && !file_write(STDOUT_FILENO, counts.bytes, counts.size)) {
+        error_errno(error, "cannot pass the counts on");
+        ending = POOL_FAILED;
+    }
+    buffer_free(&counts);
+    return ending;
 }
 
-static void add_counts(json_t *object, const struct counted *counted)
+static enum pool_ending count_under_valgrind(struct throughput *run, const char *folder, struct buffer *counts,
+                                             struct error *error)
 {
-    add_to(object, "base_instructions", counted->counts[SIDE_BASE]);
-    add_to(object, "diff_instructions", counted->counts[SIDE_DIFF]);
+    unsigned asked = run->gathering.pool->workers;
+    unsigned workers = asked < pool_default_workers() ? asked : pool_default_workers();
+    uint64_t seconds =
+        VALGRIND_START_SECONDS + run->cpu_microseconds * VALGRIND_SLOWDOWN / (workers > 0 ? workers : 1) / 1000000;
+    bool is_long = seconds >= 120;
+    run->gathering.notify("counting %" PRIu32 " contexts under valgrind, which will take about %" PRIu64 " %s",
+                          run->compiled.count, is_long ? seconds / 60 : seconds,
+                          is_long ? "minutes; --hot, --method, -c or --shard take fewer" : "seconds");
+    struct text_list words = {0};
+    text_list_add(&words, "tpdiff");
+    text_list_printf(&words, "--" COUNT_IN_OPTION "=%s", folder);
+    LIST_EACH (word, run->arguments)
+        text_list_add(&words, *word);
+    bool counted = counter_run_valgrind(folder, &words, counts, error);
+    text_list_free(&words);
+    return counted ? POOL_FINISHED : POOL_FAILED;
+}
+
+static enum pool_ending count(struct throughput *run, struct buffer *counts, struct error *error)
+{
+    char *folder = temporary_folder_make(error);
+    if (folder == NULL)
+        return POOL_FAILED;
+    struct buffer numbers = {0};
+    LIST_EACH (each, run->compiled)
+        buffer_printf(&numbers, "%" PRIu64 "\n", each->context);
+    char *list = must_format("%s/" LIST_NAME, folder);
+    enum pool_ending ending = POOL_FAILED;
+    if (output_save(list, numbers.bytes, numbers.size, error))
+        ending = (run->counter == COUNTER_VALGRIND ? count_under_valgrind : count_listed)(run, folder, counts, error);
+    free(list);
+    buffer_free(&numbers);
+    temporary_folder_remove(folder);
+    return ending;
 }
 
 static int by_context(const void *context, const void *counted)
 {
-    return (load_u64(context) > load_u64(counted)) - (load_u64(context) < load_u64(counted));
+    return ORDER(load_u64(context), load_u64(counted));
 }
 
-static json_t *describe_phases(const struct string_table *phases)
-{
-    json_t *described = json_object();
-    for (size_t i = 0; i < phases->count; i++) {
-        const uint64_t *cycles = phases->rows[i]->value;
-        json_object_set_new(described, phases->rows[i]->text,
-                            json_pack("{sI sI}", "base_cycles", (json_int_t)cycles[SIDE_BASE], "diff_cycles",
-                                      (json_int_t)cycles[SIDE_DIFF]));
-    }
-    return described;
-}
-
-void throughput_finish(struct throughput *run, struct span counts, json_t *result)
+static bool add_counted(struct result *result, struct comparison row, const struct buffer *counts, struct error *error)
 {
     static const struct counted lost = {.failure = "the input changed before it was counted"};
-    json_t *methods = json_array();
-    json_t *tiers = json_object();
-    add_counts(result, &lost);
-    for (size_t i = 0; i < json_array_size(run->methods); i++) {
-        json_t *method = json_incref(json_array_get(run->methods, i));
-        uint64_t context = (uint64_t)json_integer_value(json_object_get(method, "context"));
-        const struct counted *counted =
-            counts.size > 0 ? bsearch(&context, counts.bytes, counts.size / sizeof lost, sizeof lost, by_context)
-                            : NULL;
-        counted = counted != NULL ? counted : &lost;
-        if (counted->failure[0] != '\0') {
-            add_problem(run->failures, method, counted->failed_side != SIDE_BASE ? SIDE_DIFF : SIDE_BASE,
-                        counted->failure);
-            continue;
-        }
-        const char *tier = json_string_value(json_object_get(method, "tier"));
-        if (json_object_get(tiers, tier) == NULL)
-            json_object_set_new(tiers, tier, json_object());
-        add_to(json_object_get(tiers, tier), "compared", 1);
-        add_counts(json_object_get(tiers, tier), counted);
-        add_counts(method, counted);
-        add_counts(result, counted);
-        json_array_append_new(methods, method);
-    }
-    add_to(result, "compared", json_array_size(methods));
-    add_to(result, "missing", json_array_size(run->misses));
-    add_to(result, "failed", json_array_size(run->failures));
-    add_to(result, "damaged", run->damaged);
-    add_to(result, "contexts",
-           json_array_size(methods) + json_array_size(run->misses) + json_array_size(run->failures) + run->damaged);
-    json_object_update_new(result,
-                           json_pack("{so so so sO sO}", "tiers", tiers, "phase_timings", describe_phases(&run->phases),
-                                     "methods", methods, "misses", run->misses, "failures", run->failures));
+    const struct counted *counted =
+        counts->size > 0 ? bsearch(&row.context, counts->bytes, counts->size / sizeof lost, sizeof lost, by_context)
+                         : NULL;
+    counted = counted != NULL ? counted : &lost;
+    if (counted->failure[0] == '\0')
+        return result_add_counted(result, row, counted->counts, error);
+    row.sides[counted->failed_side != SIDE_BASE] = (struct side_outcome){STATUS_FAILED, .message = counted->failure};
+    return add_uncounted(result, row, error);
 }
 
-void throughput_free(struct throughput *run)
+enum pool_ending throughput_run(struct throughput *run, struct error *error)
 {
-    json_decref(run->methods);
-    json_decref(run->misses);
-    json_decref(run->failures);
-    buffer_free(&run->numbers);
-    string_table_free(&run->phases);
-    string_table_free(&run->left_out);
-    replayer_free(&run->replayer);
+    struct gathering *timing = &run->gathering;
+    struct replayer plain = timing->replayer;
+    timing->activity = "Timing";
+    timing->run = time_context;
+    timing->take = take_timing;
+    timing->replayer.compile = compile_timing_phases;
+    timing->replayer.measures = true;
+    enum pool_ending ending = gather(timing, error);
+    timing->replayer = plain;
+    struct buffer counts = {0};
+    struct buffer storage = {0};
+    if (ending == POOL_FINISHED && run->compiled.count > 0)
+        ending = count(run, &counts, error);
+    for (uint32_t i = 0; ending == POOL_FINISHED && i < run->compiled.count; i++) {
+        struct comparison row;
+        if (!comparison_read(&run->spool, run->compiled.items[i].comparison, &storage, &row, error) ||
+            !add_counted(timing->result, row, &counts, error))
+            ending = POOL_FAILED;
+    }
+    timing->result->setup.counter = counter_names[run->counter];
+    alert_to_unlike_builds(&timing->result->setup, plain.jits);
+    buffer_free(&counts);
+    buffer_free(&storage);
+    LIST_FREE(run->compiled);
+    spool_free(&run->spool);
+    return ending != POOL_FINISHED || result_finish(timing->result, error) ? ending : POOL_FAILED;
 }

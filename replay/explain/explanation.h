@@ -10,8 +10,6 @@
 
 #define NO_FRAME UINT32_MAX
 #define NO_OFFSET UINT32_MAX
-// For comparing in a sort.
-#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
 // Some IL of one frame: the instruction in question is at `first`, at `last`, or between them.
 struct il_range {
@@ -99,6 +97,7 @@ struct site {
     bool reason_is_of_guess; // it is about the likeliest target of an indirect call
     struct profile profile;
     uint64_t samples; // in its straight run of instructions
+    uint64_t id;      // see explanation_identify_sites
 };
 
 enum line_kind {
@@ -200,6 +199,8 @@ struct inline_tree {
 
 // In preorder, and each frame's own in the order of its IL. The caller frees the list.
 struct inline_tree explanation_tree(const struct explanation *it);
+// Gives each site an id from its assembly, its owner, its kind, its subject, and its order among the like.
+void explanation_identify_sites(const struct explanation *explanation);
 // The call that brought an inlinee in.
 struct place frame_place(const struct frame *frame);
 // The same position as the frame's caller sees it. Its frame is NO_FRAME for the first frame.

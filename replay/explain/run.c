@@ -3,11 +3,10 @@
 #include "shared/format/origin.h"
 
 struct run {
-    struct replayer replayer; // first, for replayer_run
+    struct gathering gathering;
     const struct explain_job *job;
     enum explain_gap gap;
-    uint64_t chosen;
-    struct error error;
+    bool was_ended; // by the receiver, with no error
 };
 
 // Of the run in progress, which its workers inherit.
@@ -18,15 +17,11 @@ static void compile(const struct chosen_jit *jit, const struct jit_settings *set
                     struct compilation *compilation)
 {
     bool has_samples = context->notes.sections[NOTE_SAMPLE_PLACES].size > 0;
-    struct buffer packed = {0};
     explain_compile(jit, settings, context, detail == DETAIL_LINES || (detail == DETAIL_SITES && has_samples),
-                    compilation, &packed);
-    if (detail == DETAIL_LISTING) {
+                    compilation, &compilation->payload);
+    compilation->printed.size = 0;
+    if (detail == DETAIL_LISTING)
         compile_context(jit->jit, settings, context, compilation);
-        buffer_append(&packed, compilation->printed.bytes, compilation->printed.size);
-    }
-    buffer_free(&compilation->printed);
-    compilation->printed = packed;
 }
 
 static void start(void *state)
@@ -58,25 +53,26 @@ static enum explain_gap gap_of(const struct explained *it)
                                                                                       : GAP_NONE;
 }
 
-static bool receive(void *state, const struct work_result *work)
+static bool take(struct gathering *gathering, const struct work_result *work, struct replayed *replayed,
+                 struct error *error)
 {
-    struct run *run = state;
+    struct run *run = (struct run *)gathering;
     const struct explain_job *job = run->job;
-    bool is_damaged = work->status == WORK_DAMAGED, goes_on = true;
-    struct explained it = {.work = work};
-    if (!is_damaged)
-        it.replayed = replayer_read(work);
-    it.packed = it.listing = it.replayed.printed[SIDE_BASE];
-    bool is_explained = run->replayer.compile != NULL && explanation_unpack(&it.listing, &it.explanation);
+    struct explained it = {work, *replayed, .packed = replayed->payloads[SIDE_BASE],
+                           .listing = replayed->printed[SIDE_BASE]};
+    bool is_explained = explanation_unpack(&replayed->payloads[SIDE_BASE], &it.explanation);
     if (is_explained && gap_of(&it) > run->gap)
         run->gap = gap_of(&it);
-    bool is_wanted = !is_damaged && has_wanted_inlinee(&job->pool->selection.filter, &it.explanation);
+    bool is_wanted = has_wanted_inlinee(&job->pool->selection.filter, &it.explanation);
+    bool goes_on = true;
     if (is_wanted && (is_explained || job->detail == DETAIL_LISTING))
-        goes_on = job->receive(job->receiver, &it, &run->error);
-    bool counts = is_wanted || it.replayed.comparison.sides[SIDE_BASE].status != STATUS_OK;
-    run->chosen += counts;
-    if ((counts || is_damaged) && job->watch != NULL)
-        job->watch(job->watcher, &it);
+        goes_on = job->receive(job->receiver, &it, error);
+    run->was_ended = !goes_on && error->text[0] == '\0';
+    if (is_wanted || replayed->comparison.sides[SIDE_BASE].status != STATUS_OK) {
+        if (job->watch != NULL)
+            job->watch(job->watcher, &it);
+        goes_on = goes_on && result_add(gathering->result, &replayed->comparison, error);
+    }
     explanation_free(&it.explanation);
     return goes_on;
 }
@@ -86,30 +82,27 @@ enum pool_ending explain_run(const struct explain_job *job, enum explain_gap *ga
     const struct filter *filter = &job->pool->selection.filter;
     bool by_inlinee = filter_has(filter, FILTER_INLINEE);
     detail = job->detail;
-    struct run run = {.replayer = {job->jit, 1, .settings = {*job->settings}}, job};
-    run.replayer.compile = job->detail != DETAIL_LISTING || by_inlinee ? compile : NULL;
-    struct pool_job pool_job = {
-        .activity = job->activity,
-        .notify = job->notify != NULL ? job->notify : ignore_notice,
-        .jits = job->jit,
-        .jit_count = 1,
-        .left_out = job->left_out,
-        .state = &run,
-        .start = start,
-        .run = replayer_run,
-        .receive = receive,
-    };
-    enum pool_ending ending = pool_run(job->pool, &pool_job, error);
-    replayer_free(&run.replayer);
+    struct result unwanted = {setup_of(RUN_REPLAY), .drops_clean_rows = true};
+    struct run run = {
+        .gathering = {.replayer = {job->jit,
+                                   1,
+                                   {*job->settings},
+                                   .compile = job->detail != DETAIL_LISTING || by_inlinee ? compile : NULL},
+                      .pool = job->pool,
+                      .result = job->result != NULL ? job->result : &unwanted,
+                      .activity = job->activity,
+                      .notify = job->notify != NULL ? job->notify : ignore_notice,
+                      .start = start,
+                      .take = take},
+        .job = job};
+    enum pool_ending ending = gather(&run.gathering, error);
     *gap = run.gap;
-    if (ending != POOL_FINISHED)
-        return ending;
-    if (run.error.text[0] != '\0')
-        *error = run.error;
-    else if (run.chosen == 0 && by_inlinee)
+    if (ending == POOL_FINISHED && run.gathering.result->rows == 0 && by_inlinee) {
+        char text[sizeof error->text];
         error_set(error, FILTER_NO_MATCH " %s: such a method is called, but the JIT did not inline it",
-                  filter_describe(filter, run.error.text, sizeof run.error.text));
-    else
-        return POOL_FINISHED;
-    return POOL_FAILED;
+                  filter_describe(filter, text, sizeof text));
+        ending = POOL_FAILED;
+    }
+    result_free(&unwanted);
+    return run.was_ended ? POOL_FINISHED : ending;
 }

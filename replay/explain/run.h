@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/explain/explanation.h"
-#include "replay/run/replayer.h"
+#include "replay/result/gather.h"
 
 enum explain_detail {
     DETAIL_SITES, // with lines only where there are samples
@@ -21,7 +21,7 @@ enum explain_gap {
 // It lasts until the callback returns.
 struct explained {
     const struct work_result *work;
-    struct replayed replayed; // unless it is damaged
+    struct replayed replayed;
     struct explanation explanation;
     struct span packed; // the same, to be kept
     struct span listing;
@@ -39,10 +39,10 @@ struct explain_job {
     // The rest is optional, and as in a pool's job.
     const char *activity;
     notify_function *notify;
-    struct string_table *left_out;
+    struct result *result; // of the replay; it is left unfinished
     void *watcher;
     void (*start)(void *watcher);
-    // Also for each context that was damaged, missed or failed, or that has no code.
+    // Also for each context that missed or failed, or that has no code.
     void (*watch)(void *watcher, const struct explained *it);
 };
 

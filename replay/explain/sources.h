@@ -1,7 +1,5 @@
-// Source lines for an explanation, and its parts as JSON. `symbols` may be NULL.
+// Source lines for an explanation. `symbols` may be NULL.
 #pragma once
-
-#include <jansson.h>
 
 #include "replay/explain/explanation.h"
 #include "shared/symbols/symbols.h"
@@ -27,7 +25,3 @@ static inline bool sources_are_same(const struct source_place *left, const struc
 {
     return left->line == right->line && left->source == right->source;
 }
-
-// As --json has them. `method` is null when the owner is not certain.
-json_t *site_to_json(struct symbols *symbols, const struct explanation *explanation, const struct site *site);
-json_t *inline_to_json(struct symbols *symbols, const struct explanation *explanation, const struct frame *frame);

@@ -8,6 +8,8 @@
 
 // A handle for dlsym. A second instance is a copy with the same file name; where none can be run, it is the first.
 void *library_load_instance(const char *real_path, struct error *error);
+// When set, libraries are loaded from memory, where no tool finds a file to read symbols from.
+extern bool library_hides_symbols;
 
 // config.c: the option values that one JIT is given: the user's, the recorded ones and the environment's, by
 // precedence.

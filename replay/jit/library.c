@@ -2,20 +2,39 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
-static bool copy_file(const char *from_path, const char *to_path)
+bool library_hides_symbols;
+
+static bool copy_into(int to, const char *from_path)
 {
     struct buffer bytes = {0};
-    int to = open(to_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
     bool copied = to >= 0 && file_read_whole(from_path, &bytes, SIZE_MAX) && file_write(to, bytes.bytes, bytes.size);
     buffer_free(&bytes);
+    return copied;
+}
+
+static bool copy_file(const char *from_path, const char *to_path)
+{
+    int to = open(to_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
+    bool copied = copy_into(to, from_path);
     return to >= 0 && close(to) == 0 && copied;
+}
+
+// The file stays open, since the loader would take the next library of that number for this one.
+static void *load_from_memory(const char *real_path)
+{
+    int file = memfd_create("jit", MFD_CLOEXEC);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    return copy_into(file, real_path) ? dlopen(path, RTLD_NOW) : NULL;
 }
 
 // The copy is deleted at once, so that no way of ending leaves it behind. A debugger has read it by then.
@@ -39,6 +58,9 @@ static void *load_copy(const char *real_path)
 
 void *library_load_instance(const char *real_path, struct error *error)
 {
+    void *hidden = library_hides_symbols ? load_from_memory(real_path) : NULL;
+    if (hidden != NULL)
+        return hidden;
     void *loaded = dlopen(real_path, RTLD_NOW | RTLD_NOLOAD);
     void *library = loaded != NULL ? load_copy(real_path) : dlopen(real_path, RTLD_NOW);
     if (library == NULL && loaded == NULL)

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "shared/support/digest_table.h"
-#include "shared/support/memory.h"
+#include "shared/support/list.h"
 
 #define RECORD_OPENING "jrr:"
 #define FILE_ENDING ".jitrr-cache"
@@ -207,37 +207,32 @@ static int latest_first(const void *left_file, const void *right_file)
 {
     const struct timespec *left = &((const struct stored_file *)left_file)->status.st_mtim;
     const struct timespec *right = &((const struct stored_file *)right_file)->status.st_mtim;
-    if (left->tv_sec != right->tv_sec)
-        return left->tv_sec < right->tv_sec ? 1 : -1;
-    return (left->tv_nsec < right->tv_nsec) - (left->tv_nsec > right->tv_nsec);
+    return left->tv_sec != right->tv_sec ? ORDER(right->tv_sec, left->tv_sec) : ORDER(right->tv_nsec, left->tv_nsec);
 }
 
 static void trim(const struct cache *cache)
 {
-    struct buffer found = {0};
+    LIST(struct stored_file) found = {0};
     DIR *listing = opendir(cache->folder);
     for (struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
         struct stored_file file;
         if (path_ends_with(entry->d_name, FILE_ENDING) &&
             fstatat(dirfd(listing), entry->d_name, &file.status, 0) == 0) {
             file.path = must_format("%s/%s", cache->folder, entry->d_name);
-            buffer_append(&found, &file, sizeof file);
+            LIST_ADD(found) = file;
         }
     }
     if (listing != NULL)
         closedir(listing);
-    struct stored_file *files = (void *)found.bytes;
-    size_t count = found.size / sizeof *files;
-    if (count > 0)
-        qsort(files, count, sizeof *files, latest_first);
+    LIST_SORT(found, latest_first);
     uint64_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        total += (uint64_t)files[i].status.st_size;
+    LIST_EACH (file, found) {
+        total += (uint64_t)file->status.st_size;
         if (total > size_limit(cache))
-            unlink(files[i].path);
-        free(files[i].path);
+            unlink(file->path);
+        free(file->path);
     }
-    buffer_free(&found);
+    LIST_FREE(found);
 }
 
 bool cache_open(struct cache *cache, const char *purpose, struct error *error)

@@ -23,6 +23,22 @@ bool comparison_changes_code(const struct comparison *comparison)
     return (comparison->sections & ~(1U << SECTION_DEBUG_INFO)) != 0;
 }
 
+enum side comparison_blame(const struct comparison *comparison)
+{
+    enum side_status base = comparison->sides[SIDE_BASE].status;
+    bool is_base =
+        base == STATUS_FAILED || (base == STATUS_MISSING && comparison->sides[SIDE_DIFF].status != STATUS_FAILED);
+    return is_base ? SIDE_BASE : SIDE_DIFF;
+}
+
+void sections_append(struct buffer *text, unsigned sections)
+{
+    for (enum section section = 0; section < SECTION_COUNT; section++) {
+        if (sections & 1U << section)
+            buffer_printf(text, "%s%s", section_name(section), sections >> section > 1 ? ", " : "");
+    }
+}
+
 static void pack_text(struct buffer *packed, const char *text)
 {
     if (text != NULL)
@@ -60,7 +76,6 @@ void comparison_pack(const struct comparison *comparison, struct buffer *packed)
     buffer_append(packed, &numbers, sizeof numbers);
     buffer_append(packed, comparison->samples.bytes, comparison->samples.size);
     pack_text(packed, comparison->name);
-    pack_text(packed, comparison->changes);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         pack_text(packed, sides[side].query);
         pack_text(packed, sides[side].message);
@@ -100,7 +115,7 @@ bool comparison_unpack(struct span *packed, struct comparison *comparison)
         .sections = numbers.sections,
     };
     *packed = (struct span){packed->bytes + texts_offset, packed->size - texts_offset};
-    if (numbers.tier >= TIER_COUNT || !text_take(packed, &comparison->name) || !text_take(packed, &comparison->changes))
+    if (numbers.tier >= TIER_COUNT || !text_take(packed, &comparison->name))
         return false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct side_outcome *outcome = &comparison->sides[side];
@@ -111,4 +126,12 @@ bool comparison_unpack(struct span *packed, struct comparison *comparison)
             return false;
     }
     return true;
+}
+
+bool comparison_read(const struct spool *spool, struct spooled place, struct buffer *storage,
+                     struct comparison *comparison, struct error *error)
+{
+    return spool_read(spool, place, storage, error) &&
+           (comparison_unpack(&(struct span){storage->bytes, storage->size}, comparison) ||
+            error_set(error, "a temporary file was damaged"));
 }

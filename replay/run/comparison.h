@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/answers/compile.h"
+#include "replay/run/spool.h"
 
 enum side {
     SIDE_BASE,
@@ -34,15 +35,21 @@ struct comparison {
     struct span samples; // as in the notes
     unsigned sections;   // a bit for each that differs; 0 unless both sides are STATUS_OK
     struct side_outcome sides[SIDE_COUNT];
-    const char *changes; // of a difference that was explained: see changes.h. Otherwise NULL or ""
 };
 
 // "base" or "diff".
 const char *side_name(enum side side);
 // Whether more than the debug info differs.
 bool comparison_changes_code(const struct comparison *comparison);
+// The side that a comparison without code on both is put down to: a failure before a miss, and the base first.
+enum side comparison_blame(const struct comparison *comparison);
+// Such as "code, GC info".
+void sections_append(struct buffer *text, unsigned sections);
 
 // Appends flat bytes, in which every text has been made safe to print.
 void comparison_pack(const struct comparison *comparison, struct buffer *packed);
 // Takes a comparison off the front of `packed`, and points into it.
 bool comparison_unpack(struct span *packed, struct comparison *comparison);
+// A packed one, which points into `storage`.
+bool comparison_read(const struct spool *spool, struct spooled place, struct buffer *storage,
+                     struct comparison *comparison, struct error *error);

@@ -7,9 +7,10 @@
 #include "shared/collection/samples.h"
 #include "shared/support/text.h"
 
-// A worker sends the packed comparison, then this, then what each JIT printed.
+// A worker sends the packed comparison, then this, then for each side what the JIT printed and the payload.
 struct trailer {
     size_t printed_sizes[SIDE_COUNT];
+    size_t payload_sizes[SIDE_COUNT];
     bool asserted[SIDE_COUNT];
     uint32_t il_size;
 };
@@ -43,6 +44,7 @@ uint64_t replayer_compile(struct replayer *replayer, enum side side, const struc
     }
     do {
         start = meter != NULL ? meter() : 0;
+        compilation->payload.size = 0;
         if (replayer->compile != NULL)
             replayer->compile(chosen, settings, context, compilation);
         else
@@ -125,19 +127,17 @@ void replayer_run_ahead(void *state, const struct context *context)
     result.is_cached = obtain_base(replayer, context, &result.sections);
     result.compilation = replayer->compilations[SIDE_BASE];
     replayer->compilations[SIDE_BASE] = (struct compilation){0};
-    buffer_append(&replayer->ahead, &result, sizeof result);
+    LIST_ADD(replayer->ahead) = result;
 }
 
 // As obtain_base.
 static bool take_base(struct replayer *replayer, const struct context *context, struct identity *sections)
 {
-    if (replayer->ahead.size == 0)
+    if (replayer->ahead.count == 0)
         return obtain_base(replayer, context, sections);
-    struct base_result result;
-    memcpy(&result, replayer->ahead.bytes + replayer->ahead_taken, sizeof result);
-    replayer->ahead_taken += sizeof result;
-    if (replayer->ahead_taken == replayer->ahead.size)
-        replayer->ahead_taken = replayer->ahead.size = 0;
+    struct base_result result = replayer->ahead.items[replayer->ahead_taken++];
+    if (replayer->ahead_taken == replayer->ahead.count)
+        replayer->ahead_taken = replayer->ahead.count = 0;
     compilation_free(&replayer->compilations[SIDE_BASE]);
     replayer->compilations[SIDE_BASE] = result.compilation;
     *sections = result.sections;
@@ -212,11 +212,14 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
     struct trailer trailer = {.il_size = compilations[SIDE_BASE].il_size};
     for (size_t side = 0; side < replayer->jit_count; side++) {
         trailer.printed_sizes[side] = compilations[side].printed.size;
+        trailer.payload_sizes[side] = compilations[side].payload.size;
         trailer.asserted[side] = compilations[side].asserted;
     }
     buffer_append(result, &trailer, sizeof trailer);
-    for (size_t side = 0; side < replayer->jit_count; side++)
+    for (size_t side = 0; side < replayer->jit_count; side++) {
         buffer_append(result, compilations[side].printed.bytes, compilations[side].printed.size);
+        buffer_append(result, compilations[side].payload.bytes, compilations[side].payload.size);
+    }
 }
 
 static bool unpack(struct span bytes, struct replayed *replayed)
@@ -228,11 +231,14 @@ static bool unpack(struct span bytes, struct replayed *replayed)
     replayed->il_size = trailer.il_size;
     size_t at = sizeof trailer;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        if (trailer.printed_sizes[side] > bytes.size - at)
+        if (trailer.printed_sizes[side] > bytes.size - at ||
+            trailer.payload_sizes[side] > bytes.size - at - trailer.printed_sizes[side])
             return false;
         replayed->printed[side] = (struct span){bytes.bytes + at, trailer.printed_sizes[side]};
         replayed->asserted[side] = trailer.asserted[side];
         at += trailer.printed_sizes[side];
+        replayed->payloads[side] = (struct span){bytes.bytes + at, trailer.payload_sizes[side]};
+        at += trailer.payload_sizes[side];
     }
     return true;
 }
@@ -271,7 +277,7 @@ void replayer_free(struct replayer *replayer)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         compilation_free(&replayer->compilations[side]);
-    buffer_free(&replayer->ahead);
+    LIST_FREE(replayer->ahead);
 }
 
 const char *metric_value(struct span metrics, const char *wanted)
@@ -282,4 +288,9 @@ const char *metric_value(struct span metrics, const char *wanted)
             last = value;
     }
     return last;
+}
+
+uint64_t metric_count(struct span metrics, const char *wanted)
+{
+    return strtoull(metric_value(metrics, wanted), NULL, 10);
 }

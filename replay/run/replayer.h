@@ -6,10 +6,13 @@
 #include "replay/pool/pool.h"
 #include "replay/run/cache.h"
 #include "replay/run/comparison.h"
+#include "shared/support/list.h"
 
 // What a replayer that measures adds to the JIT's own metrics.
 #define METRIC_CPU_TIME "CpuMicroseconds"
 #define METRIC_MEMORY "JitMemoryBytes"
+// What tpdiff counted.
+#define METRIC_INSTRUCTIONS "Instructions"
 
 struct replayer {
     struct chosen_jit *jits;
@@ -18,14 +21,14 @@ struct replayer {
     bool verifies;    // with one JIT: the stored results are the diff side
     unsigned repeats; // how many times more each context is compiled
     bool measures;
-    // Optional, in place of compile_context.
+    // Optional, in place of compile_context. What else it finds out goes in the compilation's payload.
     void (*compile)(const struct chosen_jit *chosen, const struct jit_settings *settings, const struct context *context,
                     struct compilation *compilation);
     struct cache *cache; // optional, with two JITs: the base compiles only what it lacks, and what differs
     struct compilation compilations[SIDE_COUNT];
     const struct jit *warmed[SIDE_COUNT];
-    struct buffer ahead; // the base's results from replayer_run_ahead
-    size_t ahead_taken;  // in bytes
+    LIST(struct base_result) ahead; // from replayer_run_ahead
+    uint32_t ahead_taken;
 };
 
 // It points into the work result. A side that there is not has STATUS_UNKNOWN; one that is stored results has
@@ -33,6 +36,7 @@ struct replayer {
 struct replayed {
     struct comparison comparison;
     struct span printed[SIDE_COUNT];
+    struct span payloads[SIDE_COUNT];
     bool asserted[SIDE_COUNT];
     uint32_t il_size;
 };
@@ -54,6 +58,7 @@ void replayer_free(struct replayer *replayer);
 
 // The last value of that name, or "".
 const char *metric_value(struct span metrics, const char *wanted);
+uint64_t metric_count(struct span metrics, const char *wanted);
 
 // Upstream's: 1 for a failure outranks 2 for a difference, which outranks 3 for a miss.
 static inline int replay_exit_status(bool failed, bool differed, bool missed)

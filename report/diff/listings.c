@@ -1,11 +1,9 @@
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "report/report.h"
+#include "report/files.h"
 #include "shared/support/child.h"
-#include "shared/support/memory.h"
 
 // The contexts whose listings are ours, one on each line. Upstream's tools, and people, use the same file names.
 #define MANIFEST_NAME ".jitrr-listings"
@@ -38,19 +36,19 @@ static bool remove_earlier(const char *folder, const char *manifest_path, struct
     return removed;
 }
 
-static bool write_manifest(const struct diff_result *result, const char *path, struct error *error)
+static bool write_manifest(const struct result *result, const char *path, struct error *error)
 {
     struct buffer lines = {0};
-    for (size_t i = 0; i < result->all.different; i++) {
-        if (difference_is_listed(result->differences[i]))
-            buffer_printf(&lines, "%" PRIu64 "\n", result->differences[i]->context);
+    LIST_EACH (method, result->differences) {
+        if (difference_is_listed(*method))
+            buffer_printf(&lines, "%" PRIu64 "\n", (*method)->context);
     }
     bool written = output_save(path, buffer_text(&lines), lines.size, error);
     buffer_free(&lines);
     return written;
 }
 
-static bool write_pair(const struct diff_result *result, const struct difference *difference, const char *folder,
+static bool write_pair(const struct result *result, const struct difference *difference, const char *folder,
                        struct error *error)
 {
     struct buffer text = {0};
@@ -65,16 +63,20 @@ static bool write_pair(const struct diff_result *result, const struct difference
     return written;
 }
 
-bool listings_write(const struct diff_result *result, const char *folder, struct error *error)
+bool listings_write(const struct result *result, const char *folder, struct error *error)
 {
+    bool written = true;
+    for (enum side side = 0; written && side < SIDE_COUNT; side++) {
+        char *own = must_format("%s/%s", folder, side_name(side));
+        written = folder_make_writable(own, error);
+        free(own);
+    }
     // In this order, a run that is killed leaves no listing that the manifest lacks.
     char *manifest = must_format("%s/" MANIFEST_NAME, folder);
-    bool written = remove_earlier(folder, manifest, error) && write_manifest(result, manifest, error);
+    written = written && remove_earlier(folder, manifest, error) && write_manifest(result, manifest, error);
     free(manifest);
-    for (size_t i = 0; written && i < result->all.different; i++) {
-        if (difference_is_listed(result->differences[i]))
-            written = write_pair(result, result->differences[i], folder, error);
-    }
+    LIST_EACH (method, result->differences)
+        written = written && (!difference_is_listed(*method) || write_pair(result, *method, folder, error));
     return written;
 }
 

@@ -1,11 +1,10 @@
 // diff.sarif: each new site as a result of SARIF 2.1.0, which a pull request shows on its line.
 #include <ctype.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "report/report.h"
+#include "report/diff/verdict.h"
+#include "report/json/json.h"
 #include "report/words.h"
-#include "shared/support/memory.h"
 
 enum {
     // GitHub refuses a file with more.
@@ -66,58 +65,55 @@ static json_t *message_json(const char *text)
 }
 
 // GitHub wants a file for every result, so a site with no line gets the input.
-static json_t *location_json(const struct diff_setup *setup, const json_t *site)
+static json_t *location_json(const struct setup *setup, const struct change *site)
 {
-    json_int_t line = json_integer_value(json_object_get(site, "line"));
+    json_int_t line = site->line;
     const char *input = setup->inputs.count > 0 ? setup->inputs.items[setup->inputs.count - 1] : "-";
     return json_pack("{s{s{so} so*} s[{ss ss}]}", "physicalLocation", "artifactLocation", "uri",
-                     uri_json(line > 0 ? json_text(site, "file") : input), "region",
+                     uri_json(line > 0 ? site->file : input), "region",
                      line > 0 ? json_pack("{sI}", "startLine", line) : NULL, "logicalLocations", "fullyQualifiedName",
-                     json_text(site, "method"), "kind", "function");
+                     site->method, "kind", "function");
 }
 
-static json_t *result_json(const struct diff_setup *setup, const struct string_row *row)
+static json_t *result_json(const struct setup *setup, const struct finding *finding)
 {
-    const struct finding *finding = row->value;
-    json_t *site = json_loads(row->text, 0, NULL);
-    struct buffer text = {0};
-    buffer_printf(&text, "New %s, in %s", json_text(site, "text"), finding->methods[0]->name);
-    if (finding->count > 1)
-        buffer_printf(&text, " and %s", phrase_counted(finding->count - 1, "other method").text);
-    bool fails = (setup->fail_on_new & 1U << change_kind_named(json_text(site, "kind"))) != 0;
-    json_t *result =
-        json_pack("{ss ss so s[o]}", "ruleId", json_text(site, "kind"), "level", fails ? "error" : "warning", "message",
-                  message_json(buffer_text(&text)), "locations", location_json(setup, site));
-    buffer_free(&text);
-    json_decref(site);
+    const struct change *site = finding->site;
+    char *text = must_format("New %s, in %s%s", site->text, finding->methods.items[0]->name,
+                             phrase_others(finding->methods.count).text);
+    json_t *result = json_pack("{ss ss so s[o] so*}", "ruleId", change_kind_names[site->kind], "level",
+                               setup->fail_on_new & 1U << site->kind ? "error" : "warning", "message",
+                               message_json(text), "locations", location_json(setup, site), "partialFingerprints",
+                               site->id != 0 ? json_pack("{so}", "jitrrSite/v1", site_id_json(site->id)) : NULL);
+    free(text);
     return result;
 }
 
 // With no result to show, these are all that tells an unchecked run from a clean one.
-static json_t *invocation_json(const struct diff_result *result)
+static json_t *invocation_json(const struct result *result)
 {
     const struct text_list *alerts = &result->setup.alerts;
-    struct text_list findings = {0};
-    describe_findings(result, &findings);
+    struct verdict verdict = verdict_of(result, false);
     json_t *notes = json_array();
     for (size_t i = 0; i <= alerts->count; i++)
-        json_array_append_new(notes, json_pack("{ss so}", "level", i < alerts->count ? "warning" : "note", "message",
-                                               message_json(i < alerts->count ? alerts->items[i] : findings.items[0])));
-    text_list_free(&findings);
-    int status = diff_result_status(result);
+        json_array_append_new(
+            notes, json_pack("{ss so}", "level", i < alerts->count ? "warning" : "note", "message",
+                             message_json(i < alerts->count ? alerts->items[i] : buffer_text(&verdict.headline))));
+    verdict_free(&verdict);
+    int status = result_status(result);
     return json_pack("{sb si so}", "executionSuccessful", status == 0 || status == 2, "exitCode", status,
                      "toolExecutionNotifications", notes);
 }
 
-bool report_write_sarif(FILE *stream, const struct diff_result *result, struct error *error)
+bool report_write_sarif(FILE *stream, const void *data, struct error *error)
 {
+    const struct result *result = data;
     json_t *rules = json_array();
     for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
         json_array_append_new(rules, json_pack("{ss s{ss}}", "id", change_kind_names[kind], "shortDescription", "text",
                                                rule_texts[kind]));
     json_t *results = json_array();
     for (size_t i = 0; i < result->new_sites.count && i < RESULT_LIMIT; i++)
-        json_array_append_new(results, result_json(&result->setup, result->new_sites.rows[i]));
+        json_array_append_new(results, result_json(&result->setup, &result->new_sites.items[i]));
     json_t *log =
         json_pack("{ss ss s[{s{s{ss so}} s[o] so}]}", "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
                   "version", "2.1.0", "runs", "tool", "driver", "name", "jitrr", "rules", rules, "invocations",

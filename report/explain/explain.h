@@ -11,6 +11,9 @@ bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error 
 // `summary` is that of the replay.
 bool survey_write_json(FILE *stream, struct survey *survey, const json_t *summary, struct error *error);
 bool survey_write_page(FILE *stream, struct survey *survey, const json_t *summary, struct error *error);
+// `method` is null when the owner is not certain.
+json_t *site_to_json(struct symbols *symbols, const struct explanation *explanation, const struct site *site);
+json_t *inline_to_json(struct symbols *symbols, const struct explanation *explanation, const struct frame *frame);
 json_t *survey_method_to_json(const struct survey *survey, const struct surveyed *method,
                               const struct explanation *explanation);
 

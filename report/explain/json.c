@@ -53,6 +53,7 @@ bool survey_write_json(FILE *stream, struct survey *survey, const json_t *summar
         const struct explanation *explanation = survey_load(survey, method, error);
         if (explanation == NULL)
             return false;
+        explanation_identify_sites(explanation);
         json_t *object = survey_method_to_json(survey, method, explanation);
         char *text = json_dumps(object, 0);
         fprintf(stream, "%s\n%s", method > survey->methods.items ? "," : "", text);

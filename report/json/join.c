@@ -1,10 +1,9 @@
 // Checks that results are the shards of one run, each of them once, and joins them.
-#include <stdlib.h>
+#include <inttypes.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#include "report/json/json.h"
-#include "shared/support/memory.h"
+#include "report/json/reading.h"
 
 enum {
     MISSING_NAMED = 20
@@ -12,7 +11,7 @@ enum {
 
 struct shard {
     const char *path;
-    json_t *command;
+    enum run_kind kind;
     json_t *run;
     json_int_t index;
     json_int_t count;
@@ -53,18 +52,16 @@ static json_t *load(const char *path, struct error *error)
     return NULL;
 }
 
-static bool is_of(const struct shard *shard, const char *command)
-{
-    return json_is_string(shard->command) && strcmp(json_string_value(shard->command), command) == 0;
-}
-
 static bool read_shard(struct shard *shard, json_t *file, struct error *error)
 {
-    if (json_unpack(file, "{sO s{sI sI} sI sO}", "command", &shard->command, "shard", "index", &shard->index, "count",
+    const char *command;
+    if (json_unpack(file, "{ss s{sI sI} sI sO}", "command", &command, "shard", "index", &shard->index, "count",
                     &shard->count, "contexts", &shard->contexts, "run", &shard->run) != 0 ||
         !json_is_object(shard->run) ||
-        (!is_of(shard, "asmdiffs") && !is_of(shard, "replay") && !is_of(shard, "tpdiff")))
+        (shard->kind = text_index(command, run_kind_names, RUN_KIND_COUNT)) == RUN_KIND_COUNT)
         return error_set(error, "it is not a result that asmdiffs or replay wrote with --json, nor one of tpdiff");
+    if (shard->kind == RUN_DIFF)
+        return error_set(error, "it is a result of diff, which has no shards: give diff itself -o DIR for its reports");
     if (shard->index < 1 || shard->index > shard->count)
         return error_set(error, "there is no shard %lld of %lld", shard->index, shard->count);
     return true;
@@ -91,9 +88,9 @@ static bool check_setting(const struct shard *shard, const struct shard *leader,
 
 static bool check_same_run(const struct shard *shard, const struct shard *leader, struct error *error)
 {
-    if (!json_equal(shard->command, leader->command))
-        return error_set(error, "it is a result of %s, and %s is one of %s", json_string_value(shard->command),
-                         leader->path, json_string_value(leader->command));
+    if (shard->kind != leader->kind)
+        return error_set(error, "it is a result of %s, and %s is one of %s", run_kind_names[shard->kind], leader->path,
+                         run_kind_names[leader->kind]);
     if (shard->count != leader->count)
         return error_set(error, "it is shard %lld of %lld, and %s is shard %lld of %lld", shard->index, shard->count,
                          leader->path, leader->index, leader->count);
@@ -139,75 +136,31 @@ static bool check_complete(const struct shard *shards, size_t count, struct erro
     return false;
 }
 
-static bool is_setting(const char *key)
+static bool add_shard(struct result *result, const struct shard *shard, json_t *file, bool leads, struct error *error)
 {
-    return strcmp(key, "shard") == 0 || strcmp(key, "run") == 0 || strcmp(key, "base") == 0 || strcmp(key, "diff") == 0;
-}
-
-// A result of replay or tpdiff is numbers, which add up, in objects too; lists of contexts, which are joined; and
-// settings, which are the leader's.
-static bool add_replay(json_t *total, json_t *file, bool leads, struct error *error)
-{
-    for (void *at = json_object_iter(file); at != NULL; at = json_object_iter_next(file, at)) {
-        const char *key = json_object_iter_key(at);
-        json_t *value = json_object_iter_value(at);
-        json_t *earlier = json_object_get(total, key);
-        json_int_t sum = json_integer_value(value);
-        if (json_is_integer(value) && !json_is_real(earlier) && strcmp(key, "format") != 0) {
-            if (sum < 0 || __builtin_add_overflow(json_integer_value(earlier), sum, &sum))
-                return error_set(error, "'%s' is out of range", key);
-            json_object_set_new(total, key, json_integer(sum));
-        } else if (json_is_real(value) || (json_is_integer(value) && json_is_real(earlier))) {
-            json_object_set_new(total, key, json_real(json_number_value(earlier) + json_number_value(value)));
-        } else if (json_is_object(earlier) && json_is_object(value) && !is_setting(key)) {
-            if (!add_replay(earlier, value, leads, error))
-                return false;
-        } else if (json_is_array(earlier) &&
-                   (json_array_size(value) == 0 || json_is_object(json_array_get(value, 0)))) {
-            json_array_extend(earlier, value);
-        } else if (leads || earlier == NULL) {
-            json_object_set(total, key, value);
-        }
+    struct reading reading = {result, error, false};
+    struct setup *setup = &result->setup;
+    if (leads) {
+        setup_free(setup);
+        *setup = setup_of(shard->kind);
+        setup->fingerprint = setup_text(setup, "%s", read_text(&reading, shard->run, "inputs"));
+        read_texts(&reading, read_optional(&reading, file, "alerts", JSON_ARRAY), &setup->alerts);
     }
-    return true;
-}
-
-static int by_context(const void *left, const void *right)
-{
-    json_int_t left_context = json_integer_value(json_object_get(*(json_t *const *)left, "context"));
-    json_int_t right_context = json_integer_value(json_object_get(*(json_t *const *)right, "context"));
-    return (left_context > right_context) - (left_context < right_context);
-}
-
-static void sort_by_context(json_t *array)
-{
-    size_t count = json_array_size(array);
-    json_t **elements = must_allocate(count, sizeof(json_t *));
-    for (size_t i = 0; i < count; i++)
-        elements[i] = json_incref(json_array_get(array, i));
-    qsort(elements, count, sizeof(json_t *), by_context);
-    for (size_t i = 0; i < count; i++)
-        json_array_set_new(array, i, elements[i]);
-    free(elements);
-}
-
-static void finish_replay(json_t *total)
-{
-    json_object_set_new(total, "shard", json_pack("{si si}", "index", 1, "count", 1));
-    for (void *at = json_object_iter(total); at != NULL; at = json_object_iter_next(total, at)) {
-        if (json_is_object(json_array_get(json_object_iter_value(at), 0)))
-            sort_by_context(json_object_iter_value(at));
+    uint64_t earlier = result_contexts(result);
+    (shard->kind == RUN_ASMDIFFS ? read_diffs
+     : shard->kind == RUN_REPLAY ? read_replay
+                                 : read_costs)(&reading, file, leads);
+    result->damaged += read_count(&reading, file, "damaged");
+    if (result_contexts(result) - earlier != read_count(&reading, file, "contexts"))
+        reading_fail(&reading, "it has details of %" PRIu64 " contexts, not %lld", result_contexts(result) - earlier,
+                     shard->contexts);
+    json_t *left_out = read_optional(&reading, file, "left_out_versions", JSON_OBJECT);
+    for (void *at = json_object_iter(left_out); at != NULL; at = json_object_iter_next(left_out, at)) {
+        const char *version = json_object_iter_key(at);
+        string_table_add(&result->left_out, result_text(result, version))->count +=
+            read_count(&reading, left_out, version) - 1;
     }
-}
-
-static bool add_shard(struct joined *joined, const struct shard *shard, json_t *file, bool leads, struct error *error)
-{
-    if (is_of(shard, "asmdiffs"))
-        return (!leads || setup_from_json(&joined->diffs.setup, file, error)) &&
-               result_add_json(&joined->diffs, file, error);
-    if (joined->replay == NULL)
-        joined->replay = json_object();
-    return add_replay(joined->replay, file, leads, error);
+    return !reading.failed;
 }
 
 // The leader is the lowest shard that has contexts. The joined result names its JITs and inputs.
@@ -216,7 +169,7 @@ static bool outranks(const struct shard *shard, const struct shard *leader)
     return (shard->contexts > 0) != (leader->contexts > 0) ? shard->contexts > 0 : shard->index < leader->index;
 }
 
-bool join_results(struct joined *joined, char *const *paths, size_t count, struct error *error)
+bool join_results(struct result *result, char *const *paths, size_t count, struct error *error)
 {
     struct shard *shards = must_allocate(count, sizeof *shards);
     const struct shard *leader = shards;
@@ -229,22 +182,12 @@ bool join_results(struct joined *joined, char *const *paths, size_t count, struc
         if (outranks(shard, leader))
             leader = shard;
         added =
-            (added && add_shard(joined, shard, file, shard == leader, error)) || error_prefix(error, "%s", shard->path);
+            (added && add_shard(result, shard, file, shard == leader, error)) || error_prefix(error, "%s", shard->path);
         json_decref(file);
     }
     bool complete = added && check_complete(shards, count, error);
-    for (size_t i = 0; i < count; i++) {
-        json_decref(shards[i].command);
+    for (size_t i = 0; i < count; i++)
         json_decref(shards[i].run);
-    }
     free(shards);
-    if (complete && joined->replay != NULL)
-        finish_replay(joined->replay);
-    return complete && diff_result_finish(&joined->diffs, error);
-}
-
-void joined_free(struct joined *joined)
-{
-    json_decref(joined->replay);
-    diff_result_free(&joined->diffs);
+    return complete && result_finish(result, error);
 }

@@ -1,18 +1,12 @@
 // The long arrays are written an element at a time, so memory does not grow with them.
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "report/json/json.h"
-#include "shared/support/memory.h"
-#include "shared/support/text.h"
 
 enum {
     PAGE_METHOD_LIMIT = 100000,
     PAGE_FINDING_LIMIT = 5000,
 };
-
-const char *const side_status_names[STATUS_COUNT] = {
-    [STATUS_OK] = "ok", [STATUS_MISSING] = "missing", [STATUS_FAILED] = "failed", [STATUS_UNKNOWN] = "unknown"};
 
 struct writer {
     FILE *stream;
@@ -56,29 +50,65 @@ static void end_array(struct writer *writer)
     fputs(writer->separator[0] == ',' ? "\n  ]" : "]", writer->stream);
 }
 
-static json_t *sections_json(unsigned sections)
+static json_t *text_or_null(const char *text)
 {
-    json_t *array = json_array();
-    for (enum section section = 0; section < SECTION_COUNT; section++) {
-        if (sections & 1U << section)
-            json_array_append_new(array, json_string(section_name(section)));
-    }
-    return array;
+    return text[0] != '\0' ? json_string(text) : json_null();
 }
 
-static json_t *method_json(const struct difference *method, json_t *changes)
+static json_t *change_json(const struct change *site)
 {
-    json_t *object = json_pack("{sI ss ss}", "context", (json_int_t)method->context, "name", method->name, "tier",
-                               tier_name(method->tier));
+    json_t *object =
+        json_pack("{ss so* ss ss}", "kind", change_kind_names[site->kind], "id",
+                  site->id != 0 ? site_id_json(site->id) : NULL, "text", site->text, "method", site->method);
+    json_set_text(object, "file", site->file);
+    if (site->line != 0)
+        json_set_count(object, "line", site->line);
+    if (site->il_offset != NONE)
+        json_set_count(object, "il_offset", site->il_offset);
+    if (site->kind == CHANGE_ALLOCATION)
+        json_object_update_new(object, json_pack("{so ss}", "type", text_or_null(site->type), "form", site->form));
+    else if (site->kind != CHANGE_RANGE_CHECK)
+        json_object_update_new(object, json_pack("{so ss so}", "callee", text_or_null(site->callee), "dispatch",
+                                                 site->dispatch, "reason", text_or_null(site->reason)));
+    return object;
+}
+
+static json_t *cause_json(struct cause cause, bool among_many)
+{
+    char *text = cause_text(cause, among_many);
+    json_t *object = json_pack("{ss ss}", "kind", cause_kind_names[cause.kind], "text", text);
+    json_set_text(object, "method", cause.method);
+    free(text);
+    return object;
+}
+
+static void add_changes(json_t *object, const struct changes *changes)
+{
+    json_t *causes = json_array();
+    json_t *sites[] = {json_array(), json_array()};
+    LIST_EACH (cause, changes->causes)
+        json_array_append_new(causes, cause_json(*cause, false));
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        LIST_EACH (site, changes->sites[side])
+            json_array_append_new(sites[side], change_json(site));
+    }
+    json_object_update_new(object, json_pack("{so so so ss* so*}", "causes", causes, "new", sites[SIDE_DIFF], "gone",
+                                             sites[SIDE_BASE], "unexplained", changes->unexplained, "profile_only",
+                                             changes->profile_only ? json_true() : NULL));
+}
+
+static json_t *method_json(const struct difference *method)
+{
+    json_t *object = context_json(method->context, method->name, method->tier);
     if (method->base_context != 0)
         json_set_count(object, "base_context", method->base_context);
-    json_set_count(object, "base_bytes", method->bytes[SIDE_BASE]);
-    json_set_count(object, "diff_bytes", method->bytes[SIDE_DIFF]);
+    json_set_counts(object, "bytes", (uint64_t[]){method->bytes[SIDE_BASE], method->bytes[SIDE_DIFF]});
     json_object_set_new(object, "sections", sections_json(method->sections));
     json_set_count(object, "samples", method->samples);
     json_object_set_new(object, "hot", json_boolean(method->is_hot));
     json_set_count(object, "rank", method->rank);
-    json_object_update_missing_new(object, changes);
+    if (method->changes.were_sought)
+        add_changes(object, &method->changes);
     return object;
 }
 
@@ -91,48 +121,45 @@ static int hottest_then_by_context(const void *left_item, const void *right_item
     return left->context < right->context ? -1 : 1;
 }
 
-static bool write_methods(struct writer *writer, const struct diff_result *result, struct error *error)
+static void write_methods(struct writer *writer, const struct result *result)
 {
-    struct difference **methods = must_allocate(result->all.different + 1, sizeof(struct difference *));
-    for (size_t i = 0; i < result->all.different; i++)
-        methods[i] = result->differences[i];
-    if (!result->setup.pairs_recordings)
-        qsort(methods, result->all.different, sizeof(struct difference *), hottest_then_by_context);
-    begin_array(writer, "methods");
-    bool read = true;
-    for (size_t i = 0; read && i < result->all.different; i++) {
-        if (writer->for_page && methods[i]->rank > PAGE_METHOD_LIMIT && !difference_is_listed(methods[i]))
-            continue;
-        json_t *changes = diff_result_json(result, methods[i]->changes, error);
-        if ((read = changes != NULL))
-            write_element(writer, method_json(methods[i], changes));
+    struct differences methods = {0};
+    LIST_EACH (method, result->differences) {
+        if (!writer->for_page || (*method)->rank <= PAGE_METHOD_LIMIT || difference_is_listed(*method))
+            LIST_ADD(methods) = *method;
     }
+    if (result->setup.kind == RUN_ASMDIFFS)
+        LIST_SORT(methods, hottest_then_by_context);
+    begin_array(writer, "methods");
+    LIST_EACH (method, methods)
+        write_element(writer, method_json(*method));
     end_array(writer);
-    free(methods);
-    return read;
+    LIST_FREE(methods);
 }
 
-static void write_findings(struct writer *writer, const char *key, const struct string_table *findings)
+static void write_findings(struct writer *writer, const char *key, const struct findings *findings)
 {
     begin_array(writer, key);
     for (size_t i = 0; i < findings->count && (!writer->for_page || i < PAGE_FINDING_LIMIT); i++) {
-        const struct finding *finding = findings->rows[i]->value;
+        const struct finding *finding = &findings->items[i];
         json_t *contexts = json_array();
-        for (size_t j = 0; j < finding->count; j++)
-            json_array_append_new(contexts, json_integer((json_int_t)finding->methods[j]->context));
+        LIST_EACH (method, finding->methods)
+            json_array_append_new(contexts, json_integer((json_int_t)(*method)->context));
         json_t *object = json_pack("{sI so}", "change", (json_int_t)finding->change, "contexts", contexts);
-        json_object_update_missing_new(object, json_loads(findings->rows[i]->text, 0, NULL));
+        json_object_update_new(object,
+                               finding->site != NULL ? change_json(finding->site) : cause_json(finding->cause, true));
         write_element(writer, object);
     }
     end_array(writer);
 }
 
-static bool add_listing(json_t *object, const struct diff_result *result, const struct difference *method,
-                        enum side side, struct error *error)
+static bool add_listing(json_t *object, const struct result *result, const struct difference *method, enum side side,
+                        struct error *error)
 {
     struct buffer text = {0};
-    json_t *annotations = diff_result_json(result, method->annotations[side], error);
-    bool read = annotations != NULL && spool_read(&result->spool, method->listings[side], &text, error);
+    bool read = spool_read(&result->spool, method->annotations[side], &text, error);
+    json_t *annotations = json_loads(buffer_text(&text), 0, NULL);
+    read = read && spool_read(&result->spool, method->listings[side], &text, error);
     json_object_set_new(object, side_name(side), json_string(buffer_text(&text)));
     for (void *at = json_object_iter(annotations); at != NULL; at = json_object_iter_next(annotations, at)) {
         text.size = 0;
@@ -144,12 +171,12 @@ static bool add_listing(json_t *object, const struct diff_result *result, const 
     return read;
 }
 
-static bool write_listings(struct writer *writer, const struct diff_result *result, struct error *error)
+static bool write_listings(struct writer *writer, const struct result *result, struct error *error)
 {
     begin_array(writer, "listings");
     bool read = true;
-    for (size_t i = 0; read && i < result->all.different; i++) {
-        const struct difference *method = result->differences[i];
+    for (size_t i = 0; read && i < result->differences.count; i++) {
+        const struct difference *method = result->differences.items[i];
         if (!difference_is_listed(method))
             continue;
         json_t *object = json_pack("{sI}", "context", (json_int_t)method->context);
@@ -213,9 +240,7 @@ static json_t *detail_json(const struct comparison *row)
 static json_t *uncompared_json(const struct comparison *row)
 {
     const struct side_outcome *sides = row->sides;
-    bool blames_base = sides[SIDE_BASE].status == STATUS_FAILED ||
-                       (sides[SIDE_BASE].status == STATUS_MISSING && sides[SIDE_DIFF].status != STATUS_FAILED);
-    enum side side = blames_base ? SIDE_BASE : SIDE_DIFF;
+    enum side side = comparison_blame(row);
     if (sides[side].status == STATUS_OK)
         return NULL;
     return json_pack("{sI sI ss ss sI ss ss ss}", "context", (json_int_t)row->context, "base_context",
@@ -224,42 +249,43 @@ static json_t *uncompared_json(const struct comparison *row)
                      side_name(side), "status", side_status_names[sides[side].status], "message", sides[side].message);
 }
 
-static bool write_details(struct writer *writer, const struct diff_result *result, struct error *error)
+static void write_detail(void *state, const struct comparison *row)
 {
-    begin_array(writer, writer->for_page ? "uncompared" : "details");
-    struct buffer storage = {0};
-    bool read = true;
-    for (size_t i = 0; read && i < diff_result_detail_count(result); i++) {
-        struct comparison row;
-        read = diff_result_detail(result, i, &storage, &row, error);
-        json_t *element = !read ? NULL : writer->for_page ? uncompared_json(&row) : detail_json(&row);
-        if (element != NULL)
-            write_element(writer, element);
-    }
-    end_array(writer);
-    buffer_free(&storage);
-    return read;
+    struct writer *writer = state;
+    json_t *element = writer->for_page ? uncompared_json(row) : detail_json(row);
+    if (element != NULL)
+        write_element(writer, element);
 }
 
-static bool write_result(struct writer *writer, const struct diff_result *result, struct error *error)
+static bool write_result(struct writer *writer, const struct result *result, struct error *error)
 {
     fputc('{', writer->stream);
     write_value(writer, result_head_json(result, writer->for_page), JSON_INDENT(2) | JSON_EMBED);
     write_findings(writer, "sites", &result->new_sites);
     write_findings(writer, "causes", &result->causes);
-    bool written = write_methods(writer, result, error) && write_listings(writer, result, error) &&
-                   write_details(writer, result, error);
+    write_methods(writer, result);
+    bool written = write_listings(writer, result, error);
+    begin_array(writer, writer->for_page ? "uncompared" : "details");
+    written = written && result_each_detail(result, write_detail, writer, error);
+    end_array(writer);
     fputs("\n}\n", writer->stream);
     buffer_free(&writer->text);
     return written;
 }
 
-bool result_write_json(FILE *stream, const struct diff_result *result, struct error *error)
+bool report_write_json(FILE *stream, const void *data, struct error *error)
 {
-    return write_result(&(struct writer){.stream = stream}, result, error);
+    const struct result *result = data;
+    if (result->setup.kind == RUN_ASMDIFFS || result->setup.kind == RUN_DIFF)
+        return write_result(&(struct writer){.stream = stream}, result, error);
+    json_t *object = outcomes_json(result, error);
+    json_dumpf(object, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', stream);
+    json_decref(object);
+    return object != NULL;
 }
 
-bool result_write_page_json(FILE *stream, const struct diff_result *result, struct error *error)
+bool result_write_page_json(FILE *stream, const void *result, struct error *error)
 {
     return write_result(&(struct writer){.stream = stream, .for_page = true}, result, error);
 }

@@ -126,6 +126,15 @@ bool folder_make_all(const char *path, struct error *error)
            error_errno(error, "cannot make the folder %s", path);
 }
 
+bool folder_make_writable(const char *path, struct error *error)
+{
+    char *inside = must_format("%s/.", path);
+    bool made =
+        folder_make_all(path, error) && (access(inside, W_OK) == 0 || error_errno(error, "cannot write in %s", path));
+    free(inside);
+    return made;
+}
+
 const char *temporary_files_folder(void)
 {
     const char *folder = getenv("TMPDIR");

@@ -26,6 +26,8 @@ char *path_with_suffix(const char *path, const char *suffix);
 bool path_names_collection(const char *path);
 // With the folders above it, where they are missing.
 bool folder_make_all(const char *path, struct error *error);
+// The same, and it is an error unless files can be made in it.
+bool folder_make_writable(const char *path, struct error *error);
 
 // TMPDIR, or its default.
 const char *temporary_files_folder(void);

@@ -39,4 +39,9 @@ static inline void *list_reserve(void *items, uint32_t *capacity, uint32_t count
          (item)++)
 #define LIST_SORT(list, compare) \
     ((list).count > 1 ? qsort((list).items, (list).count, sizeof(__typeof__(*(list).items)), compare) : (void)0)
+#define LIST_SORT_WITH(list, compare, state)                                                                   \
+    ((list).count > 1 ? qsort_r((list).items, (list).count, sizeof(__typeof__(*(list).items)), compare, state) \
+                      : (void)0)
+// For a comparing function: below 0 when `left` is the lesser number.
+#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 #define LIST_FREE(list) (free((void *)(list).items), (list).items = NULL, (list).count = (list).capacity = 0)

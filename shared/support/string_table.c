@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "shared/support/memory.h"
+#include "shared/support/text.h"
 
 static int compare_texts(const void *left, const void *right)
 {
@@ -59,6 +60,21 @@ static int compare_counts(const void *left, const void *right)
     if (first->count != second->count)
         return first->count > second->count ? -1 : 1;
     return compare_texts(first, second);
+}
+
+const char *string_table_keep_safe(struct string_table *table, const char *text)
+{
+    char *safe = safe_copy(text);
+    const char *kept = string_table_add(table, safe)->text;
+    free(safe);
+    return kept;
+}
+
+void *string_row_value(struct string_row *row, size_t size)
+{
+    if (row->value == NULL)
+        row->value = must_allocate(1, size);
+    return row->value;
 }
 
 void string_table_sort(struct string_table *table)

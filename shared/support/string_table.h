@@ -22,6 +22,10 @@ struct string_table {
 struct string_row *string_table_add(struct string_table *table, const char *text) __attribute__((returns_nonnull));
 void string_table_printf(struct string_table *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
 struct string_row *string_table_find(const struct string_table *table, const char *text);
+// The table's copy of the text, made safe to print.
+const char *string_table_keep_safe(struct string_table *table, const char *text) __attribute__((returns_nonnull));
+// The row's value, which starts as `size` zeroed bytes.
+void *string_row_value(struct string_row *row, size_t size) __attribute__((returns_nonnull));
 // The commonest first, then by text.
 void string_table_sort(struct string_table *table);
 void string_table_sort_by_text(struct string_table *table);

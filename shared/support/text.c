@@ -160,6 +160,14 @@ static size_t edit_distance(const char *left, const char *right)
     return row[length];
 }
 
+unsigned text_index(const char *text, const char *const *names, unsigned count)
+{
+    unsigned index = 0;
+    while (index < count && strcmp(text, names[index]) != 0)
+        index++;
+    return index;
+}
+
 const char *text_nearest(const char *word, const char *const *candidates, size_t count)
 {
     const char *nearest = NULL;

@@ -29,6 +29,8 @@ json_t *json_safe_text(const char *text);
 // `text` is safe already. It is quoted if need be, and never left to start a formula.
 void csv_print_cell(FILE *stream, const char *text, bool always_quote);
 
+// The place of `text` among the names, or `count`.
+unsigned text_index(const char *text, const char *const *names, unsigned count);
 // The candidate that `word` is probably a typo of, or NULL. Letter case is ignored.
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
 // Upstream's tools take a switch for the first of `names` that it is a prefix of, in any letter case, and "?" for

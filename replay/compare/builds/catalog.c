@@ -60,6 +60,7 @@ static void note_run(struct reading *reading, const struct context *context, con
     }
     catalog->is_ahead_of_time |= origin.host != HOST_RUNTIME;
     string_table_add(&catalog->jits, notes_text(&context->notes, NOTE_JIT_VERSION));
+    string_table_add(&catalog->jit_builds, notes_text(&context->notes, NOTE_JIT_BUILD_ID));
     catalog->is_lean |= origin.is_lean;
     string_table_add(&catalog->programs, notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY));
     char *target = must_format("%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}), origin_host_name(origin));
@@ -188,6 +189,8 @@ void catalog_free(struct catalog *catalog)
     string_table_free(&catalog->programs);
     string_table_free(&catalog->targets);
     string_table_free(&catalog->jits);
+    string_table_free(&catalog->jit_builds);
+    free(catalog->jit_path);
     text_list_free(&catalog->options);
     text_list_free(&catalog->features);
 }

@@ -36,7 +36,9 @@ struct catalog {
     struct string_table modules;  // "ASSEMBLY", and "ASSEMBLY\nMVID" for each of its builds
     struct string_table programs; // entry assemblies
     struct string_table targets;
-    struct string_table jits; // the versions that made it
+    struct string_table jits;       // the versions that made it
+    struct string_table jit_builds; // and their build ids
+    char *jit_path; // of such a build, once one was found
     bool is_ahead_of_time;
     struct text_list options;  // of the JIT, as they were recorded
     struct text_list features; // of the processor, by name

@@ -1,16 +1,9 @@
 // Replays a catalog's methods, to learn which have the same code as another recording's.
-#include <stdlib.h>
-
 #include "replay/compare/builds/catalog.h"
 #include "replay/explain/code/stable.h"
-#include "shared/support/memory.h"
-#include "shared/support/text.h"
 
 struct pass {
-    const struct pair_source *source;
-    struct method_entry **methods; // in the order of their numbers
-    size_t received;
-    bool has_changed; // the input
+    struct side_pass pass;
     struct compilation compilation;
     struct buffer packed;
     struct buffer listing;
@@ -40,8 +33,8 @@ static void run(void *state, const struct context *context, struct buffer *resul
     struct pass *pass = state;
     struct compilation *compilation = &pass->compilation;
     pass->packed.size = pass->listing.size = 0;
-    bool has_code = explain_compile(chosen_jit_for(pass->source->jit, context), &pass->source->settings, context, true,
-                                    compilation, &pass->packed);
+    bool has_code = explain_compile(chosen_jit_for(pass->pass.source->jit, context), &pass->pass.source->settings,
+                                    context, true, compilation, &pass->packed);
     struct fingerprint fingerprint = {.status = statuses[compilation->outcome]};
     struct explanation explanation;
     if (has_code && explanation_unpack(&(struct span){pass->packed.bytes, pass->packed.size}, &explanation)) {
@@ -60,11 +53,10 @@ static void run(void *state, const struct context *context, struct buffer *resul
                   buffer_text(&compilation->message), '\0');
 }
 
-static bool receive(void *state, const struct work_result *work)
+static bool take(void *state, void *item, const struct work_result *work, struct error *error)
 {
-    struct pass *pass = state;
-    struct method_entry *method = pass->methods[pass->received++];
-    pass->has_changed = work->status == WORK_DAMAGED || work->number != method->number;
+    (void)state, (void)error;
+    struct method_entry *method = item;
     const char *query = "";
     const char *message = work->status == WORK_DIED ? work->cause : GARBLED_CAUSE;
     size_t size = sizeof method->fingerprint;
@@ -76,45 +68,22 @@ static bool receive(void *state, const struct work_result *work)
         method->query = must_duplicate(query);
         method->message = must_duplicate(message);
     }
-    return !pass->has_changed;
-}
-
-static int by_number(const void *left, const void *right)
-{
-    return (*(struct method_entry *const *)left)->number < (*(struct method_entry *const *)right)->number ? -1 : 1;
+    return true;
 }
 
 enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other,
                                      const struct pipeline *pipeline, enum side side, struct error *error)
 {
-    struct pass pass = {&pipeline->sources[side],
-                        .methods = must_allocate(catalog->methods.count + 1, sizeof(struct method_entry *))};
-    size_t count = 0;
+    struct pass pass = {
+        .pass = {&pipeline->sources[side], pipeline->limits, "Comparing", pipeline->notify, run, .take = take}};
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
         if (string_table_find(&other->families, method->family) != NULL)
-            pass.methods[count++] = method;
+            LIST_ADD(pass.pass.wanted) = (struct numbered){method->number, method};
     }
-    qsort(pass.methods, count, sizeof(struct method_entry *), by_number);
-    struct pool_options options = pipeline_pool_options(pipeline, side);
-    for (size_t i = 0; i < count; i++)
-        ranges_add(&options.selection.numbers, pass.methods[i]->number, pass.methods[i]->number);
-    struct pool_job job = {.activity = "Comparing",
-                           .notify = pipeline->notify,
-                           .jits = pass.source->jit,
-                           .jit_count = 1,
-                           .state = &pass,
-                           .run = run,
-                           .receive = receive};
-    enum pool_ending ending = count > 0 ? pool_run(&options, &job, error) : POOL_FINISHED;
-    if (ending == POOL_FINISHED && (pass.has_changed || pass.received < count)) {
-        error_set(error, INPUT_CHANGED);
-        ending = POOL_FAILED;
-    }
-    selection_free(&options.selection);
+    enum pool_ending ending = side_pass_run(&pass.pass, error);
     compilation_free(&pass.compilation);
     buffer_free(&pass.packed);
     buffer_free(&pass.listing);
-    free(pass.methods);
     return ending;
 }

@@ -17,8 +17,8 @@ static bool share_a_text(const struct string_table *left, const struct string_ta
     return false;
 }
 
-static void alert_unless_shared(struct diff_setup *setup, const struct string_table *base,
-                                const struct string_table *diff, const char *what)
+static void alert_unless_shared(struct setup *setup, const struct string_table *base, const struct string_table *diff,
+                                const char *what)
 {
     if (share_a_text(base, diff))
         return;
@@ -27,7 +27,7 @@ static void alert_unless_shared(struct diff_setup *setup, const struct string_ta
     list_texts(&text, base);
     buffer_printf(&text, ", and the diff is ");
     list_texts(&text, diff);
-    diff_setup_alert(setup, ALERT_FAILS_GATE, "%s.", buffer_text(&text));
+    setup_alert(setup, ALERT_FAILS_GATE, "%s.", buffer_text(&text));
     buffer_free(&text);
 }
 
@@ -53,7 +53,7 @@ bool catalogs_differ_in_features(const struct catalog catalogs[SIDE_COUNT], stru
                                       sizeof catalogs->feature_bits) != 0);
 }
 
-static bool asked_for_features(const struct diff_setup *setup)
+static bool asked_for_features(const struct setup *setup)
 {
     for (const struct side_setup *side = setup->sides; side < setup->sides + SIDE_COUNT; side++) {
         for (size_t i = 0; i < side->options.count; i++) {
@@ -65,19 +65,19 @@ static bool asked_for_features(const struct diff_setup *setup)
     return false;
 }
 
-static void alert_to_machines(struct diff_setup *setup, const struct catalog catalogs[SIDE_COUNT])
+static void alert_to_machines(struct setup *setup, const struct catalog catalogs[SIDE_COUNT])
 {
     alert_unless_shared(setup, &catalogs[SIDE_BASE].targets, &catalogs[SIDE_DIFF].targets, "for different targets");
     struct buffer names = {0};
     if (share_a_text(&catalogs[SIDE_BASE].targets, &catalogs[SIDE_DIFF].targets) && !asked_for_features(setup) &&
         catalogs_differ_in_features(catalogs, &names))
-        diff_setup_alert(setup, ALERT_FAILS_GATE,
-                         "The sides were compiled for different CPU features%s%s. Record both on one machine.",
-                         names.size > 0 ? ", with only " : "", buffer_text(&names));
+        setup_alert(setup, ALERT_FAILS_GATE,
+                    "The sides were compiled for different CPU features%s%s. Record both on one machine.",
+                    names.size > 0 ? ", with only " : "", buffer_text(&names));
     buffer_free(&names);
 }
 
-static void alert_to_tiers(struct diff_setup *setup, const struct catalog *diff)
+static void alert_to_tiers(struct setup *setup, const struct catalog *diff)
 {
     size_t paired = 0;
     size_t compared = 0;
@@ -94,38 +94,36 @@ static void alert_to_tiers(struct diff_setup *setup, const struct catalog *diff)
             debug = method;
     }
     if (paired == 0)
-        diff_setup_alert(
+        setup_alert(
             setup, ALERT_IS_ERROR,
             "The sides have nothing in common. Methods pair by the name of their assembly and by their signature.");
     else if (debug != NULL)
-        diff_setup_alert(setup, compared == 0 ? ALERT_IS_ERROR : ALERT_FAILS_GATE,
-                         "%.*s is a Debug build in %s and a Release build in %s, so its methods were not compared. "
-                         "Build both with -c Release.",
-                         (int)strcspn(debug->key, "\n"), debug->key, debug->tier == TIER_DEBUG ? "diff" : "base",
-                         debug->tier == TIER_DEBUG ? "base" : "diff");
+        setup_alert(setup, compared == 0 ? ALERT_IS_ERROR : ALERT_FAILS_GATE,
+                    "%.*s is a Debug build in %s and a Release build in %s, so its methods were not compared. "
+                    "Build both with -c Release.",
+                    (int)strcspn(debug->key, "\n"), debug->key, debug->tier == TIER_DEBUG ? "diff" : "base",
+                    debug->tier == TIER_DEBUG ? "base" : "diff");
     else if (2 * compared < paired)
-        diff_setup_alert(setup, compared == 0 ? ALERT_IS_ERROR : ALERT_FAILS_GATE,
-                         "Most methods reached another tier on each side, and were not compared. Record both sides "
-                         "alike, or both with --all-methods.");
+        setup_alert(setup, compared == 0 ? ALERT_IS_ERROR : ALERT_FAILS_GATE,
+                    "Most methods reached another tier on each side, and were not compared. Record both sides "
+                    "alike, or both with --all-methods.");
     else if (optimized == 0)
-        diff_setup_alert(
-            setup, ALERT_ONLY_TELLS,
-            "No optimised method was compared. Build with -c Release, and give a short run --all-methods.");
+        setup_alert(setup, ALERT_ONLY_TELLS,
+                    "No optimised method was compared. Build with -c Release, and give a short run --all-methods.");
 }
 
-void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SIDE_COUNT])
+void alert_to_misfits(struct setup *setup, const struct catalog catalogs[SIDE_COUNT])
 {
     bool has_empty_side = false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         has_empty_side |= catalogs[side].methods.count == 0;
         if (catalogs[side].methods.count == 0)
-            diff_setup_alert(setup, ALERT_IS_ERROR, "The %s side is empty: it has no method.", side_name(side));
+            setup_alert(setup, ALERT_IS_ERROR, "The %s side is empty: it has no method.", side_name(side));
         if (catalogs[side].jits.count > 1)
-            text_list_printf_safe(
-                &setup->warnings,
-                "the %s side holds several versions of .NET; of a method that more than one compiled, only "
-                "one compile counts",
-                side_name(side));
+            setup_warn(setup,
+                       "the %s side holds several versions of .NET; of a method that more than one compiled, only "
+                       "one compile counts",
+                       side_name(side));
     }
     if (has_empty_side)
         return;
@@ -136,13 +134,16 @@ void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SI
         alert_to_lean_recording(setup);
 }
 
-void alert_to_other_jit(struct diff_setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
+void alert_to_other_jit(struct setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
                         enum side side)
 {
     for (; jit != NULL && jit->path != NULL; jit = jit->next) {
-        if (string_table_find(&catalog->jits, jit->build.version) == NULL && !catalog->is_ahead_of_time)
-            diff_setup_alert(setup, ALERT_FAILS_GATE,
-                             "The JIT that made the %s side is not at hand, so the code shown is that of %s.",
-                             side_name(side), jit->build.version);
+        // A distribution's build of a version is not Microsoft's. A JIT with no build id has only its version.
+        bool is_same_version = string_table_find(&catalog->jits, jit->build.version) != NULL;
+        if (!catalog->is_ahead_of_time &&
+            !(is_same_version && string_table_find(&catalog->jit_builds, jit->build.build_id) != NULL))
+            setup_alert(setup, ALERT_FAILS_GATE,
+                        "The JIT that made the %s side is not at hand, so the code shown is that of %s%s.",
+                        side_name(side), is_same_version ? "another build of " : "", jit->build.version);
     }
 }

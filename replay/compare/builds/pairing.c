@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "replay/compare/builds/catalog.h"
-#include "shared/support/memory.h"
 
 // Within a family, pairs are made in this order.
 enum evidence {
@@ -15,18 +14,13 @@ enum evidence {
     EVIDENCE_COUNT
 };
 
-static int compare_numbers(uint64_t left, uint64_t right)
-{
-    return (left > right) - (left < right);
-}
-
 static int compare_evidence(const struct method_entry *left, const struct method_entry *right, enum evidence evidence)
 {
     int order = strcmp(left->family, right->family);
     if (order == 0 && evidence <= SAME_CODE)
-        order = compare_numbers(left->fingerprint.code_hash, right->fingerprint.code_hash);
+        order = ORDER(left->fingerprint.code_hash, right->fingerprint.code_hash);
     if (order == 0 && evidence <= SAME_IL && evidence != SAME_CODE)
-        order = compare_numbers(left->fingerprint.il_hash, right->fingerprint.il_hash);
+        order = ORDER(left->fingerprint.il_hash, right->fingerprint.il_hash);
     if (order == 0 && (evidence == SAME_NAME_AND_CODE || evidence == SAME_NAME_AND_IL))
         order = strcmp(left->key, right->key);
     return order;
@@ -38,8 +32,8 @@ static int by_evidence(const void *left_item, const void *right_item, void *evid
     const struct method_entry *right = *(struct method_entry *const *)right_item;
     int order = compare_evidence(left, right, *(enum evidence *)evidence);
     if (order == 0)
-        order = compare_numbers(left->token, right->token);
-    return order != 0 ? order : compare_numbers(left->number, right->number);
+        order = ORDER(left->token, right->token);
+    return order != 0 ? order : ORDER(left->number, right->number);
 }
 
 // Methods that the evidence does not tell apart.
@@ -95,19 +89,18 @@ static void pair_by(struct run base, struct run diff, enum evidence evidence)
 void catalogs_pair(struct catalog catalogs[SIDE_COUNT])
 {
     for (enum evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
-        struct run singles[SIDE_COUNT];
+        LIST(struct method_entry *) singles[SIDE_COUNT] = {0};
         for (enum side side = 0; side < SIDE_COUNT; side++) {
-            const struct string_table *methods = &catalogs[side].methods;
-            singles[side] = (struct run){must_allocate(methods->count + 1, sizeof(struct method_entry *)), 0};
-            for (size_t i = 0; i < methods->count; i++) {
-                struct method_entry *method = methods->rows[i]->value;
+            for (size_t i = 0; i < catalogs[side].methods.count; i++) {
+                struct method_entry *method = catalogs[side].methods.rows[i]->value;
                 if (method->partner == NULL)
-                    singles[side].first[singles[side].count++] = method;
+                    LIST_ADD(singles[side]) = method;
             }
-            qsort_r(singles[side].first, singles[side].count, sizeof(struct method_entry *), by_evidence, &evidence);
+            LIST_SORT_WITH(singles[side], by_evidence, &evidence);
         }
-        pair_by(singles[SIDE_BASE], singles[SIDE_DIFF], evidence);
-        free(singles[SIDE_BASE].first);
-        free(singles[SIDE_DIFF].first);
+        pair_by((struct run){singles[SIDE_BASE].items, singles[SIDE_BASE].count},
+                (struct run){singles[SIDE_DIFF].items, singles[SIDE_DIFF].count}, evidence);
+        LIST_FREE(singles[SIDE_BASE]);
+        LIST_FREE(singles[SIDE_DIFF]);
     }
 }

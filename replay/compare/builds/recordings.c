@@ -1,13 +1,12 @@
 #include "replay/compare/builds/recordings.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "replay/compare/jits/asmdiffs.h"
 #include "replay/compare/live_options.h"
-#include "shared/support/memory.h"
-#include "shared/support/text.h"
+#include "replay/jit/installed_jits.h"
+#include "shared/dotnet/dotnet_install.h"
 
 static bool has_all(const struct text_list *list, const struct text_list *wanted)
 {
@@ -42,16 +41,15 @@ static bool names_option(const struct text_list *options, const char *option)
 }
 
 // To those that the user asked for, it adds those that the JIT was seen to read.
-static void describe_options(struct diff_setup *setup, struct text_list *options, const struct catalog *catalog)
+static void describe_options(struct setup *setup, struct text_list *options, const struct catalog *catalog)
 {
     for (size_t i = 0; i < options->count && catalog->methods.count > 0; i++) {
         char *name = must_format("%.*s", (int)strcspn(options->items[i], "="), options->items[i]);
         if (!names_option(&catalog->options, options->items[i]) && option_needs_runtime(name) == NULL)
-            text_list_printf_safe(
-                &setup->warnings,
-                "the JIT never read the option %s. It may be misspelt, or an option of the runtime or of "
-                "Checked builds",
-                name);
+            setup_warn(setup,
+                       "the JIT never read the option %s. It may be misspelt, or an option of the runtime or of "
+                       "Checked builds",
+                       name);
         free(name);
     }
     for (size_t i = 0; i < catalog->options.count; i++) {
@@ -61,17 +59,22 @@ static void describe_options(struct diff_setup *setup, struct text_list *options
 }
 
 // The nearest installed JIT would hide what an upgrade changed. The text is the recording's, so it must name no file.
-static void name_recorded_jit(struct chosen_jit *jit, const struct catalog *catalog)
+static void name_recorded_jit(struct chosen_jit *jit, struct catalog *catalog)
 {
     const char *version = catalog->jits.count == 1 ? catalog->jits.rows[0]->text : "";
-    if (!catalog->is_ahead_of_time && isdigit((unsigned char)version[0]) &&
-        version[strspn(version, "0123456789.")] == '\0' && strchr(version, '.') != strrchr(version, '.') &&
-        access(version, F_OK) != 0)
-        jit->name = version;
+    if (catalog->is_ahead_of_time || !version_is_exact(version) || access(version, F_OK) == 0)
+        return;
+    jit->name = version;
+    // Several builds of one version may be installed.
+    struct installed_jits installed = installed_jits_find();
+    LIST_EACH(each, installed) {
+        if (jit->name == version && string_table_find(&catalog->jit_builds, each->build.build_id) != NULL)
+            jit->name = catalog->jit_path = must_duplicate(each->path);
+    }
+    installed_jits_free(&installed);
 }
 
-static void assess(struct circumstances *circumstances, struct diff_setup *setup,
-                   const struct catalog catalogs[SIDE_COUNT])
+static void assess(struct circumstances *circumstances, struct setup *setup, const struct catalog catalogs[SIDE_COUNT])
 {
     struct side_setup *sides = setup->sides;
     for (enum side side = 0; side < SIDE_COUNT; side++)
@@ -85,7 +88,7 @@ static void assess(struct circumstances *circumstances, struct diff_setup *setup
     circumstances->same_program = has_no_own_build(&catalogs[SIDE_BASE], &catalogs[SIDE_DIFF]) &&
                                   has_no_own_build(&catalogs[SIDE_DIFF], &catalogs[SIDE_BASE]);
     if (circumstances->same_program && !circumstances->jit_differs && setup->alerts.count == 0)
-        diff_setup_alert(
+        setup_alert(
             setup, ALERT_ONLY_TELLS,
             "Both sides are the same build, on the same JIT with the same options, so only the run can differ.");
     for (size_t i = 0; i < catalogs[SIDE_DIFF].methods.count; i++) {
@@ -102,10 +105,8 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
     const struct method_entry *const methods[SIDE_COUNT] = {diff->partner, diff};
     const struct method_entry *base = diff->partner;
     if (base->tier != diff->tier) {
-        json_array_append_new(pipeline->result->other_tier,
-                              json_pack("{sI so ss ss}", "context", (json_int_t)diff->number, "name",
-                                        json_safe_text(diff->name), "base_tier", tier_name(base->tier), "diff_tier",
-                                        tier_name(diff->tier)));
+        LIST_ADD(pipeline->result->other_tier) =
+            (struct other_tier){diff->number, result_text(pipeline->result, diff->name), {base->tier, diff->tier}};
         return true;
     }
     samples_combine(&diff->samples, (struct span){base->samples.bytes, base->samples.size});
@@ -124,10 +125,9 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
                                                        .query = method->query,
                                                        .message = method->message};
     }
-    struct difference *unused;
     if (base->fingerprint.status != STATUS_OK || diff->fingerprint.status != STATUS_OK ||
         base->fingerprint.code_hash == diff->fingerprint.code_hash)
-        return diff_result_add(pipeline->result, &comparison, &unused, error);
+        return result_add(pipeline->result, &comparison, error);
     comparison.sections = 1U << SECTION_CODE;
     struct pair pair = {{base->number, diff->number},
                         .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
@@ -141,7 +141,7 @@ static int by_text(const void *left, const void *right)
 
 static bool add_methods(struct pipeline *pipeline, const struct catalog *catalog, enum side side, struct error *error)
 {
-    struct diff_result *result = pipeline->result;
+    struct result *result = pipeline->result;
     struct text_list *unpaired = &result->only[side];
     result->damaged += catalog->damaged;
     for (size_t i = 0; i < catalog->methods.count; i++) {
@@ -154,19 +154,17 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog *catalog
         if (method->partner == NULL || method->partner->tier != method->tier)
             sample_tally_add(&result->samples, (struct span){method->samples.bytes, method->samples.size});
     }
-    if (unpaired->count > 0)
-        qsort(unpaired->items, unpaired->count, sizeof(char *), by_text);
+    LIST_SORT(*unpaired, by_text);
     return true;
 }
 
 enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT],
                                     const struct filter *filter, struct error *error)
 {
-    struct diff_setup *setup = &pipeline->result->setup;
+    struct setup *setup = &pipeline->result->setup;
     struct catalog catalogs[SIDE_COUNT] = {0};
     struct circumstances circumstances = {0};
     enum pool_ending ending = POOL_FINISHED;
-    pipeline->result->other_tier = json_array();
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
         pipeline->sources[side].jit = &jits[side];
         pipeline->sources[side].settings.steadies_guard = true;

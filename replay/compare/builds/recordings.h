@@ -11,8 +11,8 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
 // misfits.c
 
 // Adds an alert for each way in which the sides are not fit to be compared. The catalogs are paired.
-void alert_to_misfits(struct diff_setup *setup, const struct catalog catalogs[SIDE_COUNT]);
-void alert_to_other_jit(struct diff_setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
+void alert_to_misfits(struct setup *setup, const struct catalog catalogs[SIDE_COUNT]);
+void alert_to_other_jit(struct setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
                         enum side side);
 // Appends those features of the processor that only one side has, if it is clear that there are any.
 bool catalogs_differ_in_features(const struct catalog catalogs[SIDE_COUNT], struct buffer *names);

@@ -1,10 +1,8 @@
 // The explanations of a pair of compiles, and what sets them apart.
 #pragma once
 
-#include "replay/compare/changes/changes.h"
 #include "replay/explain/sources.h"
-#include "replay/run/comparison.h"
-#include "shared/support/string_table.h"
+#include "replay/result/result.h"
 
 // Hashes by which a callee or a type is known again in another recording. 0 when it has no name.
 struct mark {
@@ -31,17 +29,23 @@ void accounts_match(struct account accounts[SIDE_COUNT]);
 bool positions_agree(const struct account *own, struct il_range range, const struct account *other,
                      struct il_range theirs, bool from_end);
 
+// Two matched accounts, and where their changes go.
+struct explained_pair {
+    struct account sides[SIDE_COUNT];
+    struct symbols *symbols; // may be NULL
+    struct result *result;
+    struct changes *changes;
+};
+
 // sites.c
 
-// Sets "new" and "gone". `reasons` has, by callee, why the diff first refused to inline it.
-void accounts_add_sites(json_t *changes, const struct account accounts[SIDE_COUNT], struct symbols *symbols,
-                        const struct string_table *reasons);
+// `refusals` has, by callee, why the diff first refused to inline it.
+void explained_pair_find_sites(struct explained_pair *pair, const struct string_table *refusals);
 
-// change_json.c
+// change.c
 
 // For a call, `was` is what the other side has in its place: "inlined" or "direct".
-json_t *change_json(const struct explanation *explanation, const struct site *site, const char *was, enum side side,
-                    struct symbols *symbols);
+void explained_pair_add_site(struct explained_pair *pair, enum side side, const struct site *site, const char *was);
 
 // causes.c
 
@@ -52,9 +56,9 @@ struct circumstances {
     struct string_table edited; // the marks of the paired methods whose IL differs
 };
 
-// Sets "causes" and "profile_only", after the sites. With no circumstances, the sides are one context.
-void accounts_add_causes(json_t *changes, const struct account accounts[SIDE_COUNT],
-                         const struct circumstances *circumstances, enum tier tier, bool initializes_otherwise);
+// After the sites. With no circumstances, the sides are one context.
+void explained_pair_find_causes(struct explained_pair *pair, const struct circumstances *circumstances, enum tier tier,
+                                bool initializes_otherwise);
 // Adds the method to those that were edited.
 void circumstances_add_edit(struct circumstances *circumstances, uint64_t mark);
 

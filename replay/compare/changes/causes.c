@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "replay/compare/changes/account.h"
-#include "shared/support/text.h"
 
 struct mark_text {
     char text[sizeof "0123456789abcdef"];
@@ -20,24 +19,14 @@ void circumstances_add_edit(struct circumstances *circumstances, uint64_t mark)
     string_table_add(&circumstances->edited, mark_text(mark).text);
 }
 
-static void add_cause(json_t *causes, const char *kind, const char *text)
+static void add_edit(struct explained_pair *pair, const char *name, bool is_own)
 {
-    json_array_append_new(causes, json_pack("{ss ss}", "kind", kind, "text", text));
-}
-
-static void add_edit(json_t *causes, const char *name, bool is_own)
-{
-    json_t *method = json_safe_text(name);
-    for (size_t i = 0; i < json_array_size(causes); i++) {
-        if (json_equal(json_object_get(json_array_get(causes, i), "method"), method)) {
-            json_decref(method);
+    const char *method = result_text(pair->result, name);
+    LIST_EACH (cause, pair->changes->causes) {
+        if (strcmp(cause->method, method) == 0)
             return;
-        }
     }
-    json_t *text =
-        is_own ? json_string("its own IL") : json_sprintf("the IL of its inlinee %s", json_string_value(method));
-    json_array_append_new(causes,
-                          json_pack("{ss so so}", "kind", is_own ? "il" : "inlinee", "text", text, "method", method));
+    LIST_ADD(pair->changes->causes) = (struct cause){is_own ? CAUSE_IL : CAUSE_INLINEE, method};
 }
 
 // A callee that only this side inlines. Returns its name as the other side spells it if its IL differs there, or NULL.
@@ -55,20 +44,20 @@ static const char *find_edited_callee(const struct account *own, uint32_t frame,
     return is_edited ? own->explanation.frames[frame].name : NULL;
 }
 
-static void add_edits(json_t *causes, const struct account accounts[SIDE_COUNT],
-                      const struct circumstances *circumstances)
+static void add_edits(struct explained_pair *pair, const struct circumstances *circumstances)
 {
+    const struct account *accounts = pair->sides;
     const struct account *diff = &accounts[SIDE_DIFF];
     for (uint32_t i = 0; i < diff->explanation.frame_count; i++) {
         if (diff->is_edited[i] ||
             (diff->partners[i] == NO_FRAME && find_edited_callee(diff, i, &accounts[SIDE_BASE], circumstances) != NULL))
-            add_edit(causes, diff->explanation.frames[i].name, i == 0);
+            add_edit(pair, diff->explanation.frames[i].name, i == 0);
     }
     const struct account *base = &accounts[SIDE_BASE];
     for (uint32_t i = 1; i < base->explanation.frame_count; i++) {
         const char *name = base->partners[i] == NO_FRAME ? find_edited_callee(base, i, diff, circumstances) : NULL;
         if (name != NULL)
-            add_edit(causes, name, false);
+            add_edit(pair, name, false);
     }
 }
 
@@ -82,52 +71,47 @@ static bool has_profile(const struct account *account)
 }
 
 // No profile makes a callee unfit for inlining everywhere; an attribute does.
-static bool has_lasting_refusal(const json_t *sites)
+static bool has_lasting_refusal(const struct change_list *sites)
 {
-    for (size_t i = 0; i < json_array_size(sites); i++) {
-        if (strcmp(json_text(json_array_get(sites, i), "reason"), CACHED_REFUSAL) == 0)
+    LIST_EACH (site, *sites) {
+        if (strcmp(site->reason, CACHED_REFUSAL) == 0)
             return true;
     }
     return false;
 }
 
-// With the same IL and the same JIT. Returns whether the cause may differ between two runs of one program.
-static bool add_other_cause(json_t *changes, const struct account accounts[SIDE_COUNT], bool same_program,
-                            enum tier tier, bool initializes_otherwise)
+// With the same IL and the same JIT.
+static enum cause_kind other_cause(const struct explained_pair *pair, bool same_program, enum tier tier,
+                                   bool initializes_otherwise)
 {
-    json_t *causes = json_object_get(changes, "causes");
-    const json_t *sites = json_object_get(changes, "new");
+    const struct account *base = &pair->sides[SIDE_BASE];
+    const struct account *diff = &pair->sides[SIDE_DIFF];
+    const struct change_list *new_sites = &pair->changes->sites[SIDE_DIFF];
     bool is_tiered = tier != TIER_FULL_OPTS;
-    if (is_tiered && tier_is_optimized(tier) &&
-        (has_profile(&accounts[SIDE_BASE]) || has_profile(&accounts[SIDE_DIFF])) &&
-        (same_program || !has_lasting_refusal(sites))) {
-        add_cause(causes, "profile", "the profile");
-        return true;
-    }
+    if (is_tiered && tier_is_optimized(tier) && (has_profile(base) || has_profile(diff)) &&
+        (same_program || !has_lasting_refusal(new_sites)))
+        return CAUSE_PROFILE;
     // As for a method of the framework, between two builds of a program.
-    bool is_same_code = memcmp(&accounts[SIDE_BASE].explanation.frames->module.id,
-                               &accounts[SIDE_DIFF].explanation.frames->module.id, sizeof(struct guid)) == 0;
-    bool has_new_sites = json_array_size(sites) > 0;
-    if (initializes_otherwise || (same_program && (is_tiered || !has_new_sites)) ||
-        (is_same_code && is_tiered && !has_new_sites)) {
-        add_cause(causes, "class_state", "the state of a class");
-        return same_program || is_tiered;
-    }
-    add_cause(causes, "declarations", "the types, fields, methods or strings that the IL names");
-    return false;
+    bool is_same_code = guid_equal(&base->explanation.frames->module.id, &diff->explanation.frames->module.id);
+    if (initializes_otherwise || (same_program && (is_tiered || new_sites->count == 0)) ||
+        (is_same_code && is_tiered && new_sites->count == 0))
+        return CAUSE_CLASS_STATE;
+    return CAUSE_DECLARATIONS;
 }
 
-void accounts_add_causes(json_t *changes, const struct account accounts[SIDE_COUNT],
-                         const struct circumstances *circumstances, enum tier tier, bool initializes_otherwise)
+void explained_pair_find_causes(struct explained_pair *pair, const struct circumstances *circumstances, enum tier tier,
+                                bool initializes_otherwise)
 {
-    json_t *causes = json_array();
-    json_object_set_new(changes, "causes", causes);
+    struct changes *changes = pair->changes;
     // A dynamic method is in no assembly, and may differ in the same program.
-    if (circumstances != NULL && (!circumstances->same_program || accounts[SIDE_DIFF].explanation.frames[0].token == 0))
-        add_edits(causes, accounts, circumstances);
-    if (circumstances == NULL || circumstances->jit_differs)
-        add_cause(causes, "jit", "the JIT, its options or its target");
-    else if (json_array_size(causes) == 0 &&
-             add_other_cause(changes, accounts, circumstances->same_program, tier, initializes_otherwise))
-        json_object_set_new(changes, "profile_only", json_true());
+    if (circumstances != NULL &&
+        (!circumstances->same_program || pair->sides[SIDE_DIFF].explanation.frames[0].token == 0))
+        add_edits(pair, circumstances);
+    if (circumstances == NULL || circumstances->jit_differs) {
+        LIST_ADD(changes->causes) = (struct cause){CAUSE_JIT, ""};
+    } else if (changes->causes.count == 0) {
+        enum cause_kind kind = other_cause(pair, circumstances->same_program, tier, initializes_otherwise);
+        LIST_ADD(changes->causes) = (struct cause){kind, ""};
+        changes->profile_only = kind != CAUSE_DECLARATIONS && (circumstances->same_program || tier != TIER_FULL_OPTS);
+    }
 }

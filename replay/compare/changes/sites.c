@@ -245,24 +245,20 @@ static bool may_be_called(const struct party *party, const struct site *site)
     return false;
 }
 
-static json_t *leftovers_json(struct party *party, enum side side, struct symbols *symbols,
-                              const struct string_table *reasons)
+static void add_leftovers(struct explained_pair *pair, struct party *party, enum side side,
+                          const struct string_table *refusals)
 {
-    json_t *array = json_array();
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
         if (site->kind == SITE_CALL ? party->states[i].was != NULL
                                     : !party->states[i].is_taken && !may_be_called(party, site)) {
             struct site told = *site;
-            const struct string_row *first_refusal = string_table_find(reasons, site->name);
-            if (first_refusal != NULL && side == SIDE_DIFF && strcmp(site->reason, CACHED_REFUSAL) == 0)
-                told.reason = first_refusal->value;
-            json_array_append_new(
-                array, change_json(&party->account->explanation, &told, party->states[i].was, side, symbols));
+            const char *first_refusal = side == SIDE_DIFF ? refusals_find_first(refusals, site) : NULL;
+            told.reason = first_refusal != NULL ? first_refusal : site->reason;
+            explained_pair_add_site(pair, side, &told, party->states[i].was);
             take(party, i);
         }
     }
-    return array;
 }
 
 static struct party party_of(const struct account *account, struct symbols *symbols, struct party *other)
@@ -293,21 +289,20 @@ static struct party party_of(const struct account *account, struct symbols *symb
     return party;
 }
 
-void accounts_add_sites(json_t *changes, const struct account accounts[SIDE_COUNT], struct symbols *symbols,
-                        const struct string_table *reasons)
+void explained_pair_find_sites(struct explained_pair *pair, const struct string_table *refusals)
 {
     struct party parties[SIDE_COUNT];
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        parties[side] = party_of(&accounts[side], symbols, &parties[SIDE_DIFF - side]);
+        parties[side] = party_of(&pair->sides[side], pair->symbols, &parties[SIDE_DIFF - side]);
     take_counterparts(&parties[SIDE_BASE], true);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         find_lost_inlines(&parties[side]);
     take_counterparts(&parties[SIDE_BASE], false);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         take_checks_of_helpers(&parties[side]);
-    json_object_set_new(changes, "new", leftovers_json(&parties[SIDE_DIFF], SIDE_DIFF, symbols, reasons));
-    json_object_set_new(changes, "gone", leftovers_json(&parties[SIDE_BASE], SIDE_BASE, symbols, reasons));
     for (enum side side = 0; side < SIDE_COUNT; side++) {
+        explanation_identify_sites(&pair->sides[side].explanation);
+        add_leftovers(pair, &parties[side], side, refusals);
         free(parties[side].states);
         free(parties[side].is_called);
     }

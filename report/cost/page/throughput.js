@@ -1,7 +1,6 @@
 // The page of tpdiff. Its words and numbers come ready made.
 "use strict";
 
-const costs = JSON.parse(byId("result").textContent);
 const costRows = [];
 
 function costRow(cells) {
@@ -14,19 +13,28 @@ function costRow(cells) {
   return row;
 }
 
-function costTable({ title, headings, rows }) {
-  const heading = (text, index) => element("th", { className: index < headings.length - 1 ? "number" : "" }, text);
-  const head = element("thead", {}, element("tr", {}, ...headings.map(heading)));
-  const table = element("table", {}, head, element("tbody", {}, ...rows.map(costRow)));
-  return element("section", { className: "card" }, element("h2", {}, title), element("div", { tabIndex: 0 }, table));
+function costHeading(text) {
+  return element("th", { className: text[0] === ">" ? "number" : "" }, text.replace(/^>/, ""));
 }
 
-byId("headline").append(costs.sentences[0]);
-byId("notices").append(...costs.sentences.slice(1).map((text) => element("p", { className: "notice" }, text)));
-for (const [label, text] of costs.setup) {
-  byId("setup").append(element("div", {}, element("dt", {}, label), element("dd", {}, text)));
-}
-byId("main").append(...costs.tables.map(costTable));
+let lastRows;
+
+// How to show each kind of block of the summary.
+const blockWriters = {
+  alert: (text) => byId("headline").before(element("p", { className: "notice strong" }, text)),
+  headline: (text) => byId("headline").append(text),
+  line: (text) => byId("notices").append(element("p", { className: "notice" }, text)),
+  item: (text) => byId("setup").append(element("div", {}, text)),
+  heading: (text) => byId("main").append(element("section", { className: "card" }, element("h2", {}, text))),
+  columns: (...headings) => {
+    lastRows = element("tbody", {});
+    const head = element("thead", {}, element("tr", {}, ...headings.map(costHeading)));
+    byId("main").lastElementChild.append(element("div", { tabIndex: 0 }, element("table", {}, head, lastRows)));
+  },
+  row: (...cells) => lastRows.append(costRow(cells)),
+};
+
+for (const [kind, cells] of JSON.parse(byId("result").textContent)) blockWriters[kind](...cells);
 byId("search").oninput = ({ target }) => {
   const words = searchWords(target.value);
   for (const { row, text } of costRows) {

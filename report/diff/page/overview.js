@@ -6,11 +6,10 @@ const BAR_LIMITS = [1, 2, 5, 10, 20, 50, Infinity];
 const FINDINGS_AT_FIRST = 8;
 
 function drawHeader() {
-  const [headline, detail] = result.headline.split(/(?<=differs?): /);
-  document.title = `jitrr ${result.command}: ${headline}`;
+  document.title = `jitrr ${result.command}: ${result.title}`;
   byId("command").textContent = result.command;
   byId("alerts").append(...result.alerts.map((text) => element("p", { className: "notice strong" }, text)));
-  byId("headline").append(headline, ...(detail ? [element("small", {}, detail.replace(/\.$/, ""))] : []));
+  byId("headline").append(result.title, ...(result.breakdown ? [element("small", {}, result.breakdown)] : []));
   const entry = (title, ...parts) => element("div", {}, element("dt", {}, title), element("dd", {}, ...parts));
   const side = (title, { subject, jit, path, options }) =>
     entry(title, ...(subject ? [code(subject), "on"] : []), element("b", { title: path }, jit), ...options.map(code));
@@ -18,10 +17,7 @@ function drawHeader() {
   byId("setup").append(side("Base", result.base), side("Diff", result.diff));
   if (!pairsRecordings) byId("setup").append(entry("Inputs", ...result.inputs.slice(0, 3).map(code), ...moreInputs));
 
-  // The figures below say the same as these.
-  const remarks = result.findings
-    .slice(result.alerts.length + 1)
-    .filter((text) => !/^Code size|of the samples/.test(text));
+  const remarks = [...result.remarks];
   if (result.methods.length < result.different) {
     remarks.unshift(
       `The chart and the table have only ${count(result.methods.length)} of the methods; details.csv has them all.`,

@@ -8,9 +8,9 @@ const commandElement = (text) => element("pre", {}, text);
 const contextOn = (side, method) => (side === "base" ? (method.base_context ?? method.context) : method.context);
 
 // There are none when the recordings were not kept.
-function commandsFor(method, sides, verb) {
-  const commandOf = (side) => `${result[side].replay_command.replace(" replay ", verb)} -c ${contextOn(side, method)}`;
-  return sides.filter((side) => result[side].replay_command).map((side) => commandElement(commandOf(side)));
+function commandsFor(method, sides, key) {
+  const commandOf = (side) => `${result[side][key]} -c ${contextOn(side, method)}`;
+  return sides.filter((side) => result[side][key]).map((side) => commandElement(commandOf(side)));
 }
 
 function listingAdvice(method) {
@@ -21,7 +21,7 @@ function listingAdvice(method) {
       code(`${selection} -o report-${method.context}`),
       ": in a folder of its own, it leaves this report as it is.",
     ),
-    ...commandsFor(method, ["base", "diff"], " disasm --diffable "),
+    ...commandsFor(method, ["base", "diff"], "disasm_command"),
   ];
 }
 
@@ -31,7 +31,7 @@ function problemAdvice(method) {
     paragraph(failed ? `It failed in ${method.side}:` : `The ${method.side} JIT asked what was not recorded:`),
     commandElement(method.message),
     paragraph(failed ? "To see it again:" : result.advice_on_misses),
-    ...commandsFor(method, [method.side], " replay "),
+    ...commandsFor(method, [method.side], "replay_command"),
   ];
 }
 

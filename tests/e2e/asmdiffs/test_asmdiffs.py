@@ -1,5 +1,6 @@
 """What asmdiffs finds, and its exit status."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -62,7 +63,7 @@ def test_one_changed_bit_is_a_difference_in_its_section(jitrr, faulty_jit, tiere
     result = jitrr.with_json("asmdiffs", "--jit", faulty_jit(), *fault("diff", action), *EVERYTHING, tiered, status=2)
     [method] = result.json["methods"]
     assert (method["sections"], change(method)) == ([section], 0)
-    assert f"(Tier1): {section}\n" in result.stdout
+    assert re.search(rf"  {section} +{method['context']}  Tier1  ", result.stdout)
 
 
 def test_debug_info_is_counted_apart(jitrr, faulty_jit, tiered):

@@ -54,8 +54,8 @@ def test_the_reports_agree(report):
 def test_the_extremes_are_shown_and_listed(report):
     methods = report.json["methods"]
     best, worst = min(methods, key=change), max(methods, key=change)
-    assert re.search(rf"Smaller by the most bytes\n +{change(best):,} .* #{best['context']} ", report.stdout)
-    assert re.search(rf"Larger by the most bytes\n +\+{change(worst):,} .* #{worst['context']} ", report.stdout)
+    assert re.search(rf"Smaller by the most bytes\n.*\n.* {change(best):,} .* {best['context']} ", report.stdout)
+    assert re.search(rf"Larger by the most bytes\n.*\n.* \+{change(worst):,} .* {worst['context']} ", report.stdout)
     smallest = min(methods, key=lambda method: method["base_bytes"] + method["diff_bytes"])
     relative = max(methods, key=lambda method: change(method) / method["base_bytes"])
     assert {method["context"] for method in (best, worst, smallest, relative)} <= listed(report.folder)
@@ -174,7 +174,7 @@ def test_samples_rank_the_changes(jitrr, report, optimized, tmp_path):
     assert {hot, warm} <= listed(tmp_path)
     for text in texts(result, tmp_path):
         assert "25.0% of the samples lie in changed methods" in text
-    assert re.search(rf"Hottest changed methods\n +20.0% of samples .* #{hot} ", result.stdout)
+    assert re.search(rf"Hottest changed methods\n +Samples .*\n +20.0% .* {hot} ", result.stdout)
 
     sampled_once = with_samples(optimized, tmp_path / "once.mch", {warm: 1}, total=5000)
     once = jitrr("asmdiffs", *NO_PROMOTION, "-c", warm, sampled_once, status=2).stdout

@@ -1,0 +1,55 @@
+// The commands that a report gives for repeating one context.
+#include <errno.h>
+
+#include "cli/options/options.h"
+
+static void append_word(struct buffer *command, const char *before, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    const char *quote = word[0] != '\0' && word[strspn(word, plain)] == '\0' ? "" : "'";
+    buffer_printf(command, "%s%s", before, quote);
+    for (; *word != '\0'; word++)
+        buffer_printf(command, *word == '\'' ? "'\\'%c" : "%c", *word);
+    buffer_printf(command, "%s", quote);
+}
+
+void cli_note_commands(struct setup *setup, enum side side, const struct select_options *select,
+                       const struct chosen_jit *chosen, const struct jit_settings *settings)
+{
+    struct buffer program = {0};
+    struct buffer rest = {0};
+    append_word(&program, "", program_invocation_name);
+    const char *jit = chosen->next == NULL ? chosen->path : chosen->name;
+    if (jit != NULL)
+        append_word(&rest, " --jit ", jit);
+    for (size_t i = 0; i < settings->option_count; i++) {
+        char *option = must_format("%s=%s", settings->options[i].name, settings->options[i].value);
+        append_word(&rest, " --jit-option ", option);
+        free(option);
+    }
+    if (select->pool.timeout_seconds != (double)DEFAULT_TIMEOUT_SECONDS)
+        buffer_printf(&rest, " --timeout %g", select->pool.timeout_seconds);
+    LIST_EACH (path, select->paths)
+        append_word(&rest, (*path)[0] == '-' && (*path)[1] != '\0' ? " -mch_files " : " ", *path);
+    LIST_EACH (filter, select->path_filters)
+        append_word(&rest, " -filter ", *filter);
+    setup->sides[side].replay_command = setup_text(setup, "%s replay%s%s", buffer_text(&program), buffer_text(&rest),
+                                                   setup->verifies ? " --verify" : "");
+    setup->sides[side].disasm_command =
+        setup_text(setup, "%s disasm --diffable%s", buffer_text(&program), buffer_text(&rest));
+    buffer_free(&program);
+    buffer_free(&rest);
+}
+
+void cli_note_side(struct setup *setup, enum side side, const struct select_options *select,
+                   const struct chosen_jit *chosen, const struct jit_settings *settings)
+{
+    struct buffer jit = {0};
+    if (chosen->jit != NULL)
+        chosen_jit_describe(chosen, &jit);
+    setup->sides[side].jit = setup_text(setup, "%s", buffer_text(&jit));
+    setup->sides[side].build = setup_text(setup, "%s", chosen->build.build_id);
+    buffer_free(&jit);
+    setup_note_options(setup, side, chosen, settings, 0);
+    cli_note_commands(setup, side, select, chosen, settings);
+}

@@ -1,0 +1,172 @@
+#include "diff/sides.h"
+
+#include <fcntl.h>
+
+#include "record/launch/compile/compile.h"
+#include "replay/compare/builds/recordings.h"
+#include "replay/pool/progress.h"
+
+bool diff_side_is_recording(const struct diff_side *side)
+{
+    return side->operand != NULL && !file_is_assembly(side->operand);
+}
+
+static void show_progress(size_t done, size_t methods)
+{
+    if (progress_is_due())
+        progress_show("Compiling", done, done < methods ? (double)done / (double)methods : -1);
+}
+
+static void tell_of_skipped(struct setup *setup, struct compile_job *job, enum side side)
+{
+    if (job->failed > 0)
+        setup_alert(setup, ALERT_IS_FAILURE, "The JIT crashed or hung in %s; 'jitrr compile' names the methods.",
+                    side_name(side));
+    if (job->compiled == job->methods || job->reasons.count == 0)
+        return;
+    string_table_sort(&job->reasons);
+    char *text = must_format(
+        "%zu of %zu methods in %s could not be compiled, and so were not compared. The commonest reason: %s",
+        job->methods - job->compiled, job->methods, side_name(side), job->reasons.rows[0]->text);
+    // Some generic methods can never be, but more than a few point to a missing dependency.
+    if (job->compiled < job->methods - job->methods / 10)
+        setup_alert(setup, ALERT_FAILS_GATE, "%s. Name dependencies with -r.", text);
+    else
+        setup_warn(setup, "%s", text);
+    free(text);
+}
+
+static bool compile(struct diff_job *job, enum side side, struct collect *collect, struct error *error)
+{
+    struct compile_job compiling = {
+        .collect = collect,
+        .assemblies = (char *[]){(char *)job->sides[side].operand, NULL},
+        .references = job->references.count > 0 ? job->references.items : (char *[]){NULL},
+        .timeout = job->pipeline.limits->timeout_seconds,
+        .notify = job->pipeline.notify,
+        .on_progress = show_progress,
+    };
+    progress_begin();
+    bool compiled = compile_assemblies(&compiling, error);
+    progress_end();
+    job->interrupt = collect->run.interrupt;
+    if (compiled)
+        tell_of_skipped(&job->pipeline.result->setup, &compiling, side);
+    compile_job_free(&compiling);
+    return compiled;
+}
+
+static bool run_command(struct diff_job *job, enum side side, struct collect *collect, struct error *error)
+{
+    job->pipeline.notify("recording the %s side", side_name(side));
+    collect->run.output_to_stderr = true;
+    bool collected = collect_command(collect, job->command, error);
+    int status = collect->run.exit_status;
+    if (collect->run.signal == SIGINT || collect->run.signal == SIGTERM || collect->run.signal == SIGHUP) {
+        job->interrupt = collect->run.signal;
+        return error_set(error, "the command was interrupted");
+    }
+    if (status != 0 && !collected)
+        return error_prefix(error, "the command ended with status %d", status);
+    if (status != 0)
+        setup_alert(&job->pipeline.result->setup, ALERT_IS_FAILURE,
+                    "The command failed in %s, with status %d, so that side holds only what ran until then.",
+                    side_name(side), status);
+    return collected;
+}
+
+static bool record(struct diff_job *job, enum side side, const char *path, struct error *error)
+{
+    struct diff_side *own = &job->sides[side];
+    char *shim = launch_find_shim(error);
+    struct launch_settings settings = {
+        .shim = shim,
+        .runtime = own->version != NULL ? &own->runtime : NULL,
+        .variables = own->variables.items,
+        .filter = &job->pipeline.limits->selection.filter,
+        .thin = true,
+        .all_methods = job->all_methods,
+        .sample = job->command != NULL && !job->no_samples ? SAMPLER_ON : SAMPLER_OFF,
+    };
+    struct collect collect = {&settings, path, .warn = job->warn};
+    bool recorded = shim != NULL && (job->command != NULL ? run_command : compile)(job, side, &collect, error);
+    collect_free(&collect);
+    free(shim);
+    return recorded || error_prefix(error, "%s", side_name(side));
+}
+
+// The file stays open and loses its name, so that nothing is left behind however this process ends.
+static bool add_nameless(struct inputs *inputs, const char *path, struct error *error)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    char *link = must_format("/proc/self/fd/%d", file);
+    bool added = file >= 0 ? inputs_add(inputs, link, error) : error_errno(error, "cannot open %s", path);
+    if (added) {
+        free(inputs->items->name);
+        inputs->items->name = must_duplicate("the recording");
+    }
+    free(link);
+    return added;
+}
+
+static bool open_side(struct diff_job *job, enum side side, struct error *error)
+{
+    const char *operand = job->sides[side].operand;
+    const char *kept = job->sides[side].kept_path;
+    struct inputs *inputs = &job->pipeline.sources[side].inputs;
+    if (diff_side_is_recording(&job->sides[side]))
+        return inputs_add(inputs, operand, error) &&
+               (inputs_can_be_read_twice(inputs) ||
+                error_set(error, "%s is a pipe, and diff must read it more than once", operand));
+    if (kept != NULL)
+        return record(job, side, kept, error) && inputs_add(inputs, kept, error);
+    char *folder = temporary_folder_make(error);
+    if (folder == NULL)
+        return false;
+    char *path = must_format("%s/%s.mch", folder, side_name(side));
+    bool recorded = record(job, side, path, error) && add_nameless(inputs, path, error);
+    temporary_folder_remove(folder);
+    free(path);
+    return recorded;
+}
+
+// Reports are made to be posted, and a command's arguments may hold a password.
+static const char *name_program(struct setup *setup, char **command)
+{
+    bool is_hosted = command[1] != NULL && file_is_assembly(command[1]);
+    return setup_text(setup, "%s%s%s%s", command[0], is_hosted ? " " : "", is_hosted ? command[1] : "",
+                      command[1 + is_hosted] != NULL ? " ..." : "");
+}
+
+enum pool_ending diff_job_run(struct diff_job *job, struct error *error)
+{
+    struct pipeline *pipeline = &job->pipeline;
+    struct setup *setup = &pipeline->result->setup;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct diff_side *own = &job->sides[side];
+        setup->sides[side].subject =
+            own->operand != NULL ? setup_text(setup, "%s", own->operand) : name_program(setup, job->command);
+        text_list_add(&setup->inputs, setup->sides[side].subject);
+        if (own->version != NULL && !runtime_prepare(&own->runtime, own->version, pipeline->notify, error))
+            return POOL_FAILED;
+    }
+    if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error))
+        return POOL_FAILED;
+    struct chosen_jit jits[SIDE_COUNT] = {0};
+    enum pool_ending ending = recordings_compare(pipeline, jits, &pipeline->limits->selection.filter, error);
+    chosen_jit_free(&jits[SIDE_BASE]);
+    chosen_jit_free(&jits[SIDE_DIFF]);
+    return ending;
+}
+
+void diff_job_free(struct diff_job *job)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        inputs_free(&job->pipeline.sources[side].inputs);
+        text_list_free(&job->sides[side].variables);
+        runtime_free(&job->sides[side].runtime);
+        free(job->sides[side].kept_path);
+    }
+    text_list_free(&job->references);
+    pipeline_free(&job->pipeline);
+}

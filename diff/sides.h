@@ -1,0 +1,29 @@
+// jitrr diff: makes a recording of each side, and compares the two.
+#pragma once
+
+#include "record/launch/runtime/runtime.h"
+#include "replay/compare/pipeline.h"
+
+struct diff_side {
+    const char *operand; // a recording or an assembly; NULL when there is a command
+    const char *version;
+    struct text_list variables; // "DOTNET_K=V"
+    char *kept_path;            // where the recording that is made stays, or NULL
+    struct runtime runtime;
+};
+
+struct diff_job {
+    struct diff_side sides[SIDE_COUNT];
+    char **command;
+    struct text_list references;
+    bool all_methods;
+    bool no_samples;
+    struct pipeline pipeline; // as for recordings_compare; its limits have the filter
+    warning_handler *warn;
+    int interrupt; // the signal with which the user ended a recording, or 0
+};
+
+bool diff_side_is_recording(const struct diff_side *side);
+// What went wrong with a side, yet left a recording, becomes an alert.
+enum pool_ending diff_job_run(struct diff_job *job, struct error *error);
+void diff_job_free(struct diff_job *job);

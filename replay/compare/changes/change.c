@@ -1,0 +1,53 @@
+// A site that is new or gone, as a result keeps it.
+#include "replay/compare/changes/account.h"
+
+static void describe(struct buffer *text, const struct site *site, const char *was, enum side side)
+{
+    bool is_direct = site->dispatch == DISPATCH_DIRECT;
+    if (site->kind == SITE_RANGE_CHECK)
+        buffer_printf(text, "range check");
+    else if (site->kind == SITE_ALLOCATION)
+        buffer_printf(text, "%s%s%s", site->form == ALLOCATES_BOX ? "box" : "allocation",
+                      site->name[0] != '\0' ? " of " : "", site->name);
+    else
+        buffer_printf(text, "%s%scall to %.*s, %s %s", is_direct ? "" : dispatch_name(site->dispatch),
+                      is_direct ? "" : " ", (int)strcspn(site->name, "("),
+                      site->name[0] != '\0' ? site->name : "a method", side == SIDE_DIFF ? "no longer" : "now", was);
+    if (site->kind == SITE_CALL && side == SIDE_DIFF && site->reason[0] != '\0')
+        buffer_printf(text, " (%s%s)", site->reason_is_of_guess ? "the likeliest target: " : "", site->reason);
+}
+
+void explained_pair_add_site(struct explained_pair *pair, enum side side, const struct site *site, const char *was)
+{
+    const struct explanation *explanation = &pair->sides[side].explanation;
+    const struct il_range *owner = &site->place.owner;
+    bool has_owner = owner->frame != NO_FRAME;
+    bool calls = site->kind == SITE_CALL;
+    bool allocates = site->kind == SITE_ALLOCATION;
+    struct source_place source;
+    if (!sources_find_nearest(pair->symbols, explanation, &site->place, &source))
+        source = (struct source_place){.file = ""};
+    struct buffer text = {0};
+    describe(&text, site, was, side);
+    struct result *result = pair->result;
+    LIST_ADD(pair->changes->sites[side]) = (struct change){
+        .kind = allocates                           ? CHANGE_ALLOCATION
+                : !calls                            ? CHANGE_RANGE_CHECK
+                : site->dispatch == DISPATCH_DIRECT ? CHANGE_CALL
+                                                    : CHANGE_INDIRECT_CALL,
+        .id = site->id,
+        .text = result_text(result, buffer_text(&text)),
+        .method = result_text(result, explanation->frames[has_owner ? owner->frame : site->place.within.frame].name),
+        .file = result_text(result, source.file),
+        .line = source.line,
+        .il_offset = has_owner && owner->first == owner->last ? owner->first : NONE,
+        .type = allocates ? result_text(result, site->name) : "",
+        .form = allocates ? allocation_form_name(site->form) : "",
+        .callee = calls ? result_text(result, site->name) : "",
+        .dispatch = !calls          ? ""
+                    : site->guarded ? "guarded"
+                                    : dispatch_name(site->dispatch),
+        .reason = calls ? result_text(result, site->reason) : "",
+    };
+    buffer_free(&text);
+}

@@ -1,0 +1,68 @@
+// Names each site by what it is, and not by its line or offset, so that an edit elsewhere leaves the name alone.
+#include <ctype.h>
+
+#include "replay/explain/code/stable.h"
+#include "shared/base/hash.h"
+#include "shared/support/list.h"
+
+// The compiler numbers a lambda by its method, which moves, and then among that method's own: <Sum>b__6_1.
+static void append_lambda_number(struct buffer *text, const char *name)
+{
+    const char *end = name + strcspn(name, "(");
+    const char *start = end;
+    while (start > name && isdigit((unsigned char)start[-1]))
+        start--;
+    buffer_append(text, start, (size_t)(end - start));
+}
+
+static uint32_t holder_of(const struct site *site)
+{
+    return site->place.owner.frame != NO_FRAME ? site->place.owner.frame : site->place.within.frame;
+}
+
+static bool is_pinned(const struct site *site)
+{
+    const struct il_range *at = &site->place.owner;
+    return at->frame != NO_FRAME && at->first != NO_OFFSET && at->first == at->last;
+}
+
+// Equal sites of one frame, in the order of the IL.
+static int by_place(const void *left_item, const void *right_item)
+{
+    const struct site *left = *(struct site *const *)left_item;
+    const struct site *right = *(struct site *const *)right_item;
+    int order = left->id != right->id ? ORDER(left->id, right->id) : ORDER(holder_of(left), holder_of(right));
+    if (order == 0)
+        order = ORDER(left->place.owner.first, right->place.owner.first);
+    return order != 0 ? order : ORDER(left->offset, right->offset);
+}
+
+void explanation_identify_sites(const struct explanation *explanation)
+{
+    LIST(struct site *) sites = {0};
+    struct buffer text = {0};
+    for (struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++) {
+        const struct frame *owner = &explanation->frames[holder_of(site)];
+        text.size = 0;
+        buffer_printf(&text, "%s\n%s\n", owner->assembly,
+                      (const char *[]){"call", "allocation", "range_check"}[site->kind]);
+        stable_name_append(&text, site->name, strlen(site->name));
+        stable_name_append(&text, owner->name, strlen(owner->name));
+        append_lambda_number(&text, owner->name);
+        site->id = hash_64(text.bytes, text.size);
+        LIST_ADD(sites) = site;
+    }
+    LIST_SORT(sites, by_place);
+    struct site last = {0};
+    uint64_t order = 0;
+    LIST_EACH (each, sites) {
+        struct site *site = *each;
+        // Copies of one operation, as in a cloned loop, are one site.
+        bool is_copy = is_pinned(site) && is_pinned(&last) && site->place.owner.first == last.place.owner.first;
+        order = site->id != last.id || holder_of(site) != holder_of(&last) ? 0 : order + !is_copy;
+        last = *site;
+        site->id = hash_64((uint64_t[]){site->id, order}, 2 * sizeof order);
+    }
+    LIST_FREE(sites);
+    buffer_free(&text);
+}

@@ -1,0 +1,65 @@
+// What changed in a method, and why. The texts are the result's: safe to print, and "" where they do not apply.
+#pragma once
+
+#include "replay/run/comparison.h"
+#include "shared/support/list.h"
+
+enum change_kind {
+    CHANGE_ALLOCATION,
+    CHANGE_RANGE_CHECK,
+    CHANGE_CALL,          // that the other side inlined
+    CHANGE_INDIRECT_CALL, // that the other side called directly or inlined
+    CHANGE_KIND_COUNT
+};
+
+// A site that only one side has. Apart from its id, it reads the same in every method that inlines it.
+struct change {
+    enum change_kind kind;
+    uint64_t id; // 0 when a stored result has none
+    const char *text;
+    const char *method; // whose IL it is, or else the innermost that holds it
+    const char *file;
+    uint32_t line;
+    uint32_t il_offset; // or NONE
+    const char *type;   // these two are an allocation's, and the rest a call's
+    const char *form;
+    const char *callee;
+    const char *dispatch;
+    const char *reason;
+};
+
+enum cause_kind {
+    CAUSE_IL,
+    CAUSE_INLINEE,
+    CAUSE_JIT,
+    CAUSE_DECLARATIONS,
+    CAUSE_PROFILE,
+    CAUSE_CLASS_STATE,
+    CAUSE_KIND_COUNT
+};
+
+struct cause {
+    enum cause_kind kind;
+    const char *method; // whose IL changed
+};
+
+struct change_list {
+    LIST_OF(struct change);
+};
+
+struct changes {
+    bool were_sought;
+    const char *unexplained;              // why they could not be found, or NULL
+    bool profile_only;                    // the cause may differ between two runs of one program
+    struct change_list sites[SIDE_COUNT]; // the base's are gone, and the diff's are new
+    LIST(struct cause) causes;
+};
+
+// As in the options and the JSON.
+extern const char *const change_kind_names[CHANGE_KIND_COUNT];
+extern const char *const cause_kind_names[CAUSE_KIND_COUNT];
+
+// The caller frees it. Among many methods, their own IL and an inlinee's are told alike.
+char *cause_text(struct cause cause, bool among_many);
+void changes_count(const struct change_list *sites, uint64_t counts[CHANGE_KIND_COUNT]);
+void changes_free(struct changes *changes);

@@ -1,0 +1,33 @@
+// Misses grouped by query, failures by message, or mismatches by section.
+#pragma once
+
+#include "replay/run/comparison.h"
+#include "shared/support/string_table.h"
+
+enum {
+    PROBLEM_EXAMPLE_LIMIT = 5
+};
+
+// A zeroed one is empty.
+struct problems {
+    struct string_table causes; // of struct problem
+    uint64_t contexts;
+};
+
+struct problem_example {
+    uint64_t context;
+    enum tier tier;
+    char *name;
+    char *message;
+};
+
+struct problem {
+    const char *cause;
+    uint64_t count;
+    struct problem_example examples[PROBLEM_EXAMPLE_LIMIT]; // the lowest contexts that have it
+};
+
+// A side that compiled is a mismatch.
+void problems_add(struct problems *problems, const struct comparison *comparison, enum side side);
+const struct problem *problem_at(const struct problems *problems, size_t index);
+void problems_free(struct problems *problems);
