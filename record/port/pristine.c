@@ -3,7 +3,7 @@
 enum {
     CONTEXT_IS_CLASS = 1, // alone, it stands for the method being compiled
     CLASS_IS_INITIALIZED = 1,
-    NUMBERED_CLASS_LIMIT = 256,
+    NUMBERED_LIMIT = 256,
     NO_SIZE_CHECK = 0xffff,
     DICTIONARY_SLOT_OFFSET = 0x78, // past any type argument, and short to encode, as most are
 };
@@ -58,7 +58,7 @@ static void get_field_info(struct jit_info *runtime, const struct resolved_token
     HIDDEN_CLASS hidden = hide_owner(runtime, token->field);
     runtime->vt->get_field_info(runtime, token, caller, flags, info);
     if (code_never_runs())
-        info->helper = usual_statics_helper(info->helper);
+        pristine_settle_thread_static(token->field, info);
 }
 
 static bool get_static_field_content(struct jit_info *runtime, field_handle field, uint8_t *buffer, int32_t size,
@@ -91,12 +91,12 @@ void pristine_settle_lookup(struct lookup *lookup)
     }
 }
 
-// The runtime numbers classes as it meets them. Here that starts anew with each compile.
-uint32_t pristine_settle_number(class_handle cls, uint32_t number)
+// The runtime numbers classes and fields as it meets them. Here that starts anew with each compile.
+uint32_t pristine_settle_number(uint64_t handle, uint32_t number)
 {
     static struct {
         uint32_t compile_number, count;
-        class_handle classes[NUMBERED_CLASS_LIMIT];
+        uint64_t handles[NUMBERED_LIMIT];
     } met;
     if (!code_never_runs())
         return number;
@@ -104,10 +104,10 @@ uint32_t pristine_settle_number(class_handle cls, uint32_t number)
         met.count = 0;
     met.compile_number = capture_innermost()->facts.compile_number;
     uint32_t at = 0;
-    while (at < met.count && met.classes[at] != cls)
+    while (at < met.count && met.handles[at] != handle)
         at++;
-    if (at == met.count && at < NUMBERED_CLASS_LIMIT)
-        met.classes[met.count++] = cls;
+    if (at == met.count && at < NUMBERED_LIMIT)
+        met.handles[met.count++] = handle;
     return at + 1; // zero would make shorter code
 }
 

@@ -19,9 +19,10 @@ class_flags runtime_initialization_flags(struct jit_info *runtime, class_handle 
 }
 // NOLINTEND(performance-no-int-to-ptr)
 
-uint32_t usual_statics_helper(uint32_t helper)
+// Only the first few classes get room in the thread's own data.
+void pristine_settle_thread_static(field_handle field, struct field_info *info)
 {
-    return helper == HELPER_GETDYNAMIC_NONGCTHREADSTATIC_BASE_NOCTOR_OPTIMIZED2
-               ? HELPER_GETDYNAMIC_NONGCTHREADSTATIC_BASE_NOCTOR_OPTIMIZED
-               : helper;
+    (void)field;
+    if (info->helper == HELPER_GETDYNAMIC_NONGCTHREADSTATIC_BASE_NOCTOR_OPTIMIZED2)
+        info->helper = HELPER_GETDYNAMIC_NONGCTHREADSTATIC_BASE_NOCTOR_OPTIMIZED;
 }

@@ -36,7 +36,10 @@ class_flags runtime_initialization_flags(struct jit_info *runtime, class_handle 
 }
 // NOLINTEND(performance-no-int-to-ptr)
 
-uint32_t usual_statics_helper(uint32_t helper)
+// The classes of a module share one block.
+void pristine_settle_thread_static(field_handle field, struct field_info *info)
 {
-    return helper;
+    if (info->helper == HELPER_GETSHARED_GCTHREADSTATIC_BASE_NOCTOR_OPTIMIZED ||
+        info->helper == HELPER_GETSHARED_NONGCTHREADSTATIC_BASE_NOCTOR_OPTIMIZED)
+        info->offset = pristine_settle_number(field, 0) * (uint32_t)sizeof(void *);
 }
