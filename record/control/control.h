@@ -25,8 +25,10 @@
 #define VARIABLE_KEEP_DUPLICATES "JITRR_KEEP_DUPLICATES"
 #define VARIABLE_LEAN "JITRR_LEAN"
 #define VARIABLE_PRISTINE "JITRR_PRISTINE"
-#define VARIABLE_AOT "JITRR_AOT"       // record crossgen2 and ilc, and leave runtimes alone
-#define VARIABLE_DOTNET "JITRR_DOTNET" // the host that apps are to run on
+#define VARIABLE_AOT "JITRR_AOT"                   // record crossgen2 and ilc, and leave runtimes alone
+#define VARIABLE_DOTNET "JITRR_DOTNET"             // the host that apps are to run on
+#define VARIABLE_USUAL_DOTNET "JITRR_USUAL_DOTNET" // the one that they would have run on
+#define VARIABLE_UNDER_DOTNET "JITRR_UNDER_DOTNET" // a .NET process started this one
 
 // Each value of a filter has a variable: the prefix and a number from 1. No separator is safe in every kind of file.
 static const struct filter_variable {

@@ -7,12 +7,9 @@
 #include <unistd.h>
 
 #include "record/control/allow_list.h"
+#include "shared/dotnet/dotnet_install.h"
 #include "shared/support/buffer.h"
 #include "shared/support/memory.h"
-
-enum {
-    DEEPEST_PROGRAM = 64 // in folders
-};
 
 struct text_list environment_inherit(void)
 {
@@ -118,10 +115,9 @@ static void set_preload(struct text_list *environment, const char *shim)
             buffer_printf(&preload, "%s:", library);
     }
     // A way up to the root that only glibc knows. musl finds no such file and goes on, but would die of loading it.
-    buffer_printf(&preload, "$ORIGIN");
-    for (int depth = 0; depth < DEEPEST_PROGRAM; depth++)
-        buffer_printf(&preload, "/..");
-    buffer_printf(&preload, "%s", shim);
+    // The program's own folder may have been removed, so it serves only on a system that has no /lib.
+    buffer_printf(&preload, "%s/../../../../../../../../../../../..%s", access("/lib", F_OK) == 0 ? "/$LIB" : "$ORIGIN",
+                  shim);
     environment_set(environment, "LD_PRELOAD", buffer_text(&preload));
     buffer_free(&preload);
     free(libraries);
@@ -129,7 +125,11 @@ static void set_preload(struct text_list *environment, const char *shim)
 
 static void set_runtime(struct text_list *environment, const struct runtime *runtime)
 {
+    char *usual = runtime != NULL ? dotnet_with_sdk() : NULL;
     environment_set(environment, VARIABLE_DOTNET, runtime != NULL ? runtime->host : NULL);
+    environment_set(environment, VARIABLE_USUAL_DOTNET, usual);
+    environment_set(environment, VARIABLE_UNDER_DOTNET, NULL);
+    free(usual);
     if (runtime == NULL)
         return;
     remove_by_prefix(environment, "DOTNET_ROOT_");

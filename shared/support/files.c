@@ -116,14 +116,18 @@ bool path_names_collection(const char *path)
 
 bool folder_make_all(const char *path, struct error *error)
 {
-    for (const char *slash = path; *slash != '\0' && (slash = strchr(slash + 1, '/')) != NULL;) {
-        char *above = must_format("%.*s", (int)(slash - path), path);
-        mkdir(above, ACCESSPERMS);
-        free(above);
-    }
     struct stat status;
-    return mkdir(path, ACCESSPERMS) == 0 || (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
-           error_errno(error, "cannot make the folder %s", path);
+    const char *end = path;
+    bool is_there;
+    do {
+        end = strchrnul(end + (*end == '/'), '/');
+        char *part = must_format("%.*s", (int)(end - path), path);
+        is_there = mkdir(part, ACCESSPERMS) == 0 ||
+                   (errno == EEXIST && (*end != '\0' || (stat(part, &status) == 0 && S_ISDIR(status.st_mode)))) ||
+                   error_errno(error, "cannot make the folder %s", path);
+        free(part);
+    } while (is_there && *end != '\0');
+    return is_there;
 }
 
 bool folder_make_writable(const char *path, struct error *error)

@@ -81,6 +81,8 @@ static bool takes_over_compiler(const char *asked)
 static bool takes_over(const char *path)
 {
     const char *name = path_file_name(path);
+    if (strcmp(name, RUNTIME_LIBRARY_NAME) == 0)
+        chosen_runtime_note_start();
     if (strcmp(name, RUNTIME_LIBRARY_NAME) == 0 && !single_file_detect())
         single_file_drop_inherited_request();
     if (strncmp(name, CROSS_JIT_PREFIX, strlen(CROSS_JIT_PREFIX)) == 0)

@@ -34,6 +34,9 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
                                             struct error *error);
 void compiles_set_target_os(uint32_t os);
 
+// chosen_runtime.c. Call it when the host has found its runtime, and before that starts.
+void chosen_runtime_note_start(void);
+
 // crash.c. Call it once the runtime has its own handlers, as it has when it starts the JIT.
 void crash_install_handlers(void);
 

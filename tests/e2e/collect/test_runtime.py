@@ -6,11 +6,17 @@ import shutil
 import pytest
 
 from support import container
-from support.collecting import NOT_RECORDED, assert_verifies, fetched_runtimes, shell_words
-from support.dotnet import FRAMEWORK, stock_runtime
+from support.collecting import NOT_RECORDED, assert_verifies, fetched_runtimes, namespace, shell_words
+from support.dotnet import FRAMEWORK, sdk_folder, stock_runtime
 from support.paths import WORKLOADS
+from support.programs import run
 
 SAY_VERSION = "class App { static void Main() => System.Console.WriteLine(System.Environment.Version); }"
+START = """
+var child = System.Diagnostics.Process.Start(args[0], args[1..]);
+child.WaitForExit();
+return child.ExitCode;
+"""
 SERVE_ONCE = """
 using Microsoft.AspNetCore.Builder;
 var builder = WebApplication.CreateEmptyBuilder(new());
@@ -73,6 +79,42 @@ def test_the_sdk_keeps_its_own_runtime_and_both_versions_are_recorded(jitrr, old
     }
     replayed = jitrr.json("replay", "--verify", tmp_path / "jitrr.mch", env=env)
     assert replayed["verified"] == len(container.read(tmp_path / "jitrr.mch"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("child", ["command", "assembly", "launcher"])
+def test_the_sdk_that_an_app_starts_fares_as_it_would_alone(jitrr, csharp, other_runtime, tmp_path, child):
+    compiler = sdk_folder() / "Roslyn" / "bincore" / "csc"
+    if child == "launcher" and not compiler.exists():
+        pytest.skip("this SDK's compiler has no launcher")
+    words = {
+        "command": ("dotnet", "--version"),
+        "assembly": ("dotnet", "exec", f"{compiler}.dll", "-version"),
+        "launcher": (compiler, "-version"),
+    }[child]
+    command = (*csharp(START, runtime=other_runtime("8")).command_on(stock_runtime()), *words)
+    env = {**fetched_runtimes("9.0.23"), "DOTNET_HOST_PATH": None, "DOTNET_ROOT": stock_runtime().root}
+    result = jitrr.with_json("collect", "--runtime", "9.0.23", "--", *command, cwd=tmp_path, env=env)
+    assert result.stdout == run(*command, cwd=tmp_path, env={**env, "DOTNET_ROLL_FORWARD": "Major"}).stdout != ""
+    assert [process["jit"] for process in result.json["by_process"] if not process["sdk"]] == ["9.0.23"]
+    assert {process["jit"] for process in result.json["by_process"] if process["sdk"]} == {stock_runtime().version}
+
+
+def test_an_unwritable_home_is_named_as_the_cause(jitrr, tmp_path):
+    (tmp_path / "home").mkdir(0o555)
+    env = {"HOME": tmp_path / "home", "XDG_CACHE_HOME": None}
+    # In a namespace with no ids, not even root may write there.
+    words = (*namespace()[:1], "--user", jitrr, "collect", "--runtime", "10.0.0", "true")
+    assert "Permission denied" in run(*words, cwd=tmp_path, env=env, status=NOT_RECORDED).stderr
+
+
+def test_a_program_whose_folder_is_gone_still_gets_the_shim(jitrr, tmp_path):
+    (tmp_path / "gone").mkdir()
+    shutil.copy(shutil.which("cat"), tmp_path / "gone")
+    script = "exec 5<gone/cat; rm -r gone; /proc/self/fd/5 /proc/self/maps 2>&1"
+    output = jitrr("collect", "--", "sh", "-c", script, cwd=tmp_path, status=NOT_RECORDED).stdout
+    assert "ld.so:" not in output
+    assert "/libjitrr-shim.so\n" in output
 
 
 @pytest.mark.slow
