@@ -31,6 +31,19 @@ static void find_version(struct jit_build *build, struct span data)
         snprintf(build->version, sizeof build->version, "%u.%u.%u", major, minor, patch / 100);
 }
 
+// A pre-release has the number of the release that follows it. Only the folder of its install or pack tells them apart.
+static void find_pre_release(struct jit_build *build, const char *path)
+{
+    static const char *const kinds[] = {"alpha", "preview", "rc"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        char start[sizeof build->version + sizeof "/-preview."];
+        snprintf(start, sizeof start, "/%s-%s.", build->version, kinds[i]);
+        const char *folder = strstr(path, start);
+        if (folder != NULL)
+            snprintf(build->version, sizeof build->version, "%.*s", (int)strcspn(folder + 1, "/"), folder + 1);
+    }
+}
+
 static void find_build_id(struct jit_build *build, struct span notes)
 {
     Elf64_Nhdr note;
@@ -88,6 +101,7 @@ bool jit_build_read(struct jit_build *build, const char *path)
     bool is_elf = bytes != MAP_FAILED && read_segments(build, (struct span){bytes, (size_t)status.st_size});
     if (bytes != MAP_FAILED)
         munmap(bytes, (size_t)status.st_size);
+    find_pre_release(build, path);
     if (!is_elf)
         errno = ENOEXEC;
     return is_elf;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "shared/dotnet/nuget.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -62,9 +63,9 @@ struct string_table dotnet_roots(void)
                                         "/usr/local/share/dotnet", "/opt/dotnet",     "/snap/dotnet-sdk/current"};
     struct string_table roots = {0};
     add_roots_on_path(&roots);
-    add_root(&roots, getenv("DOTNET_ROOT_X64"));
+    add_root(&roots, getenv(HOST_ROOT_VARIABLE));
     add_root(&roots, getenv("DOTNET_ROOT"));
-    add_registered_root(&roots, "/etc/dotnet/install_location_x64");
+    add_registered_root(&roots, "/etc/dotnet/install_location_" HOST_ARCHITECTURE);
     add_registered_root(&roots, "/etc/dotnet/install_location");
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         add_root(&roots, usual[i]);

@@ -118,7 +118,43 @@ static char *find_restored(const struct restore *restore, struct error *error)
     return found;
 }
 
-static int become_dotnet(const void *argument, int log)
+static void prepare_for_dotnet(int output)
+{
+    setenv("DOTNET_NOLOGO", "1", true);
+    // Its pipes would stay behind after Ctrl-C.
+    setenv("DOTNET_EnableDiagnostics", "0", true);
+    // Ctrl-C must reach it, even while this process holds that back.
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    // Standard input may be the collection.
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+}
+
+static int become_locals(const void *folder, int output)
+{
+    char *dotnet = dotnet_with_sdk();
+    prepare_for_dotnet(output);
+    if (dotnet != NULL && chdir(folder) == 0)
+        execl(dotnet, "dotnet", "nuget", "locals", "global-packages", "--list", NULL);
+    free(dotnet);
+    return EXIT_FAILURE;
+}
+
+char *nuget_configured_folder(const char *folder)
+{
+    static const char label[] = "global-packages: ";
+    struct buffer output = {0};
+    const char *line = child_call(become_locals, folder, &output) == 0 ? strstr(buffer_text(&output), label) : NULL;
+    const char *path = line != NULL ? line + strlen(label) : NULL;
+    char *found = path != NULL ? must_format("%.*s", (int)strcspn(path, "\n"), path) : NULL;
+    buffer_free(&output);
+    return found;
+}
+
+static int become_restore(const void *argument, int log)
 {
     const struct restore *restore = argument;
     const char *here = getcwd(NULL, 0);
@@ -126,15 +162,7 @@ static int become_dotnet(const void *argument, int log)
     setenv("JITRR_FEEDS_FROM", here != NULL ? here : restore->folder, true);
     setenv("JITRR_PACKAGE", restore->package, true);
     setenv("JITRR_RANGE", restore->range, true);
-    setenv("DOTNET_NOLOGO", "1", true);
-    // Ctrl-C must reach it, even while this process holds that back.
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    // Standard input may be the collection.
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(log, STDOUT_FILENO);
-    dup2(log, STDERR_FILENO);
+    prepare_for_dotnet(log);
     // The temporary folder is open to all, so nothing above the project may add to the build.
     if (chdir(restore->folder) == 0 && file_write(creat(PROJECT_NAME, 0666), project_text, strlen(project_text)))
         execl(restore->dotnet, "dotnet", "restore", PROJECT_NAME, "--disable-build-servers", "-noAutoResponse",
@@ -158,6 +186,14 @@ static char *fetch(const char *package, const char *version, struct error *error
 {
     struct restore restore = {package, must_format(version_is_exact(version) ? "[%s]" : "%s.*", version),
                               .dotnet = dotnet_with_sdk()};
+    // An interrupt waits until the folder is gone.
+    sigset_t interrupts;
+    sigset_t inherited;
+    sigemptyset(&interrupts);
+    sigaddset(&interrupts, SIGINT);
+    sigaddset(&interrupts, SIGTERM);
+    sigaddset(&interrupts, SIGHUP);
+    sigprocmask(SIG_BLOCK, &interrupts, &inherited);
     if (restore.dotnet == NULL)
         error_set(error, "there is no .NET SDK");
     else
@@ -165,11 +201,12 @@ static char *fetch(const char *package, const char *version, struct error *error
     char *found = NULL;
     if (restore.folder != NULL) {
         struct buffer log = {0};
-        if (child_call(become_dotnet, &restore, &log) == 0 || report_failure(&log, error))
+        if (child_call(become_restore, &restore, &log) == 0 || report_failure(&log, error))
             found = find_restored(&restore, error);
         buffer_free(&log);
         temporary_folder_remove(restore.folder);
     }
+    sigprocmask(SIG_SETMASK, &inherited, NULL);
     // Where no version is in the range, NuGet takes the next one above it.
     if (found != NULL && version_major(basename(found)) != version_major(version)) {
         error_set(error, "no feed has a release %s of %s", restore.range, package);

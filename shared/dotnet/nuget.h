@@ -6,8 +6,10 @@
 
 #ifdef __aarch64__
 #define HOST_ARCHITECTURE "arm64"
+#define HOST_ROOT_VARIABLE "DOTNET_ROOT_ARM64"
 #else
 #define HOST_ARCHITECTURE "x64"
+#define HOST_ROOT_VARIABLE "DOTNET_ROOT_X64"
 #endif
 #define HOST_TARGET "linux-" HOST_ARCHITECTURE
 #define RUNTIME_PACK "Microsoft.NETCore.App.Runtime." HOST_TARGET
@@ -19,6 +21,8 @@ typedef void notify_function(const char *format, ...) __attribute__((format(prin
 
 // Folders of PACKAGE/VERSION in lower case: NuGet's usual one, and links to the packs that it has put elsewhere.
 struct string_table nuget_folders(void);
+// Asks the SDK, which takes a while, where the nuget.config that applies in `folder` puts packages. NULL if it fails.
+char *nuget_configured_folder(const char *folder);
 // The folder of the unpacked package, which is fetched if need be, after saying so; or NULL. The caller frees it.
 // `version` is exact, or a major for the newest that the feeds have. The folder is named after the exact one.
 char *nuget_package(const char *package, const char *version, notify_function *notify, struct error *error);

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -57,7 +58,18 @@ static void forget_input(struct compile_input *input)
     LIST_FREE(input->methods);
     free(input->name);
     text_list_free(&input->references);
+    text_list_free(&input->package_folders);
     *input = (struct compile_input){.path = input->path};
+}
+
+static bool check_spelling(const char *path, struct error *error)
+{
+    char *here = path[0] != '/' ? getcwd(NULL, 0) : NULL;
+    json_t *text = json_sprintf("%s/%s", here != NULL ? here : "", path);
+    bool is_text = text != NULL;
+    json_decref(text);
+    free(here);
+    return is_text || error_set(error, "its full path is not UTF-8, and .NET can open no other; rename or move it");
 }
 
 static bool check_file(const char *path, struct error *error)
@@ -65,7 +77,8 @@ static bool check_file(const char *path, struct error *error)
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return error_errno(error, "cannot read it");
-    return S_ISREG(status.st_mode) || error_set(error, "it is no file; name the assemblies themselves");
+    return S_ISREG(status.st_mode) ? check_spelling(path, error)
+                                   : error_set(error, "it is no file; name the assemblies themselves");
 }
 
 // One bad file among many, as `bin/*.dll` gives, costs only itself.
@@ -75,6 +88,8 @@ static bool list_inputs(struct compile_job *job, struct error *error)
     for (char *const *path = job->references; path != NULL && *path != NULL; path++) {
         if (access(*path, R_OK) != 0)
             return error_errno(error, "cannot read the reference %s", *path);
+        if (!check_spelling(*path, error))
+            return error_prefix(error, "the reference %s", *path);
     }
     while (job->assemblies[job->input_count] != NULL)
         job->input_count++;

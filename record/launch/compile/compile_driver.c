@@ -1,5 +1,6 @@
 // Runs the C# driver, and starts it again after the method on which the JIT has crashed or hung.
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@
 enum line {
     LINE_ERROR = 'E',
     LINE_WARNING = 'W',
+    LINE_LACKS_PACKAGE = 'L',
     LINE_ASSEMBLY = 'A',
     LINE_REFERENCE = 'R',
     LINE_METHOD = 'M',
@@ -28,6 +30,7 @@ struct driver {
     struct listener listener;
     struct error *error;
     bool has_error;
+    bool lacks_package;
 };
 
 static void add_method(struct compile_input *input, const char *line)
@@ -55,9 +58,11 @@ static void take_line(void *state, const char *line)
     struct driver *driver = state;
     struct compile_input *input = driver->input;
     if (line[0] == LINE_ERROR)
-        driver->has_error = !error_set(driver->error, "%s", line + 1);
+        driver->has_error = line[1] != '\0' && !error_set(driver->error, "%s", line + 1);
     else if (line[0] == LINE_WARNING)
         driver->job->notify("warning: %s: %s", input->path, line + 1);
+    else if (line[0] == LINE_LACKS_PACKAGE)
+        driver->lacks_package = true;
     else if (line[0] == LINE_ASSEMBLY)
         input->name = must_duplicate(line + 1);
     else if (line[0] == LINE_REFERENCE)
@@ -77,19 +82,26 @@ static void add_option(struct text_list *words, const char *option, const char *
     text_list_add(words, value);
 }
 
+// The host's resolver looks for packages in these.
+static void add_package_folders(struct text_list *words, const struct compile_input *input)
+{
+    struct string_table folders = nuget_folders();
+    LIST_EACH (folder, input->package_folders)
+        add_option(words, "--additionalprobingpath", *folder);
+    for (size_t i = 0; i < folders.count; i++)
+        add_option(words, "--additionalprobingpath", folders.rows[i]->text);
+    string_table_free(&folders);
+}
+
 static void add_places(struct text_list *words, const struct compile_job *job)
 {
     const char *web = job->collect->settings->runtime->web_framework;
     for (char *const *path = job->references; path != NULL && *path != NULL; path++)
-        add_option(words, "-r", *path);
+        text_list_add(words, *path);
     for (char *const *path = job->assemblies; *path != NULL; path++)
-        add_option(words, "-r", *path);
+        text_list_add(words, *path);
     if (web != NULL)
-        add_option(words, "-r", web);
-    struct string_table folders = nuget_folders();
-    for (size_t i = 0; i < folders.count; i++)
-        add_option(words, "-p", folders.rows[i]->text);
-    string_table_free(&folders);
+        text_list_add(words, web);
 }
 
 // False when it could not be run, or refused the assembly. Frees `environment`.
@@ -100,11 +112,14 @@ static bool run_driver(struct driver *driver, const char *task, struct text_list
     struct text_list words = {0};
     add_option(&words, collect->settings->runtime->host, "exec");
     add_option(&words, "--fx-version", collect->settings->runtime->version);
+    add_package_folders(&words, driver->input);
     add_option(&words, program != NULL ? program : "", task);
     text_list_add(&words, driver->input->path);
     add_places(&words, driver->job);
     environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
+    // The pipes of a runtime that is killed would stay behind. Without its debugger it would ask for other code.
     environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");
+    environment_set(environment, "TMPDIR", "/dev/null");
     driver->listener = (struct listener){.take = take_line, .state = driver};
     bool ran = program != NULL &&
                command_run_listening(&collect->run, words.items, environment, &driver->listener, driver->error);
@@ -124,12 +139,32 @@ static bool check_ending(const struct command_run *run, struct error *error)
            error_set(error, "the runtime stopped as it read the assembly, with exit status %d", run->exit_status);
 }
 
+static bool list_methods(struct driver *driver, const char *task)
+{
+    struct text_list environment = environment_inherit();
+    return run_driver(driver, task, &environment) && check_ending(&driver->job->collect->run, driver->error);
+}
+
+static void add_configured_folder(struct compile_input *input, const char *where)
+{
+    char *folder = nuget_configured_folder(where);
+    if (folder != NULL)
+        text_list_take(&input->package_folders, folder);
+}
+
 bool driver_list_methods(struct compile_job *job, struct compile_input *input, struct error *error)
 {
     struct driver driver = {job, input, .error = error};
-    struct text_list environment = environment_inherit();
-    return run_driver(&driver, job->ready_to_run ? "references" : "list", &environment) &&
-           check_ending(&job->collect->run, error);
+    if (!list_methods(&driver, job->ready_to_run ? "try-references" : "try-list"))
+        return false;
+    if (!driver.lacks_package)
+        return true;
+    // The assembly is where it was built, or was copied out of the project that the user is in.
+    char *path = must_duplicate(input->path);
+    add_configured_folder(input, dirname(path));
+    add_configured_folder(input, ".");
+    free(path);
+    return list_methods(&driver, job->ready_to_run ? "references" : "list");
 }
 
 // The driver's own methods are compiled too, and must stay out of the recording.

@@ -15,6 +15,7 @@
 
 #define WEB_FRAMEWORK "Microsoft.AspNetCore.App"
 #define RESOLVER "libhostfxr.so"
+#define ANY_RELEASE "release"
 
 bool runtime_is_version(const char *text)
 {
@@ -22,10 +23,11 @@ bool runtime_is_version(const char *text)
     return version_is_exact(text) || (digits > 0 && digits < 4 && text[digits] == '\0');
 }
 
+// NULL takes pre-releases too.
 static bool version_fits(const char *version, const char *wanted)
 {
-    if (wanted == NULL)
-        return strchr(version, '-') == NULL;
+    if (wanted == NULL || strcmp(wanted, ANY_RELEASE) == 0)
+        return wanted == NULL || strchr(version, '-') == NULL;
     return version_is_exact(wanted) ? strcasecmp(version, wanted) == 0
                                     : version_major(version) == version_major(wanted);
 }
@@ -213,7 +215,9 @@ static bool take_chosen(struct runtime *runtime, const char *version, notify_fun
 
 static bool take_newest_install(struct runtime *runtime, struct error *error)
 {
-    char *folder = find_installed(BASE_FRAMEWORK, NULL);
+    char *folder = find_installed(BASE_FRAMEWORK, ANY_RELEASE);
+    if (folder == NULL)
+        folder = find_installed(BASE_FRAMEWORK, NULL);
     if (folder == NULL)
         return error_set(error, "no .NET runtime was found through PATH or DOTNET_ROOT, or in the usual folders");
     runtime->version = must_duplicate(basename(folder));

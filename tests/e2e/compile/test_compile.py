@@ -1,6 +1,5 @@
 """jitrr compile, which records whole assemblies."""
 
-import json
 import os
 import re
 import shutil
@@ -11,8 +10,8 @@ from collections import Counter
 import pytest
 
 from support import container
-from support.collecting import assert_verifies, fetched_runtimes, started
-from support.dotnet import framework_references
+from support.collecting import assert_verifies, fetched_runtimes, namespace, started
+from support.dotnet import FRAMEWORK, framework_references
 from support.paths import WORKLOADS
 from support.programs import run
 
@@ -84,21 +83,13 @@ def test_a_precompiled_library_is_compiled_whole_and_alike_twice(jitrr, compile_
     assert assert_verifies(jitrr, path) > result.json["compiled"]
 
 
-def test_dependencies_come_from_references_and_deps_json(compile_, kinds, tmp_path):
+def test_dependencies_come_from_references(compile_, kinds, tmp_path):
     library = shutil.copy(kinds.path, tmp_path)
     result = compile_(library)
     assert set(skipped(result)) == {IMPOSSIBLE, "Kinds.Precise:Virtual"}
     assert "needs Dependency, which was not found" in skipped(result)["Kinds.Precise:Virtual"]
     assert result.stderr.count("Dependency") == 1
-
     assert list(skipped(compile_("-r", kinds.path.parent, library))) == [IMPOSSIBLE]
-    package = tmp_path / "packages" / "some.package" / "1.0.0" / "lib"
-    package.mkdir(parents=True)
-    shutil.copy(kinds.path.with_name("Dependency.dll"), package)
-    targets = {"net": {"Kinds/1.0.0": {}, "Some.Package/1.0.0": {"runtime": {"lib/Dependency.dll": {}}}}}
-    manifest = json.dumps({"runtimeTarget": {"name": "net"}, "targets": targets})
-    (tmp_path / "Kinds.deps.json").write_text(manifest, encoding="utf-8-sig")
-    assert list(skipped(compile_(library, env={"NUGET_PACKAGES": tmp_path / "packages"}))) == [IMPOSSIBLE]
     assert not (tmp_path / "ran").exists()
 
 
@@ -172,10 +163,51 @@ def test_a_method_that_stops_the_jit_costs_only_itself(compile_, faulty_jit, thr
 
 def test_ctrl_c_keeps_what_was_compiled(jitrr, faulty_jit, three, tmp_path):
     jit = faulty_jit(action="hang", method="Three:Second")
-    with started(jitrr, "compile", "--jit", jit, "-o", tmp_path / "out.mch", three) as process:
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    with started(
+        jitrr, "compile", "--jit", jit, "-o", tmp_path / "out.mch", three, env={"TMPDIR": temporary}
+    ) as process:
         while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob("jitrr-*/*.mc")):
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait() == -signal.SIGINT
         assert "crashes" not in process.stderr.read()
     assert set(recorded(tmp_path / "out.mch")) == {"Three:First"}
+    assert not list(temporary.iterdir())
+
+
+@pytest.mark.slow
+def test_ctrl_c_during_a_fetch_leaves_no_project_and_no_pipe(jitrr, three, tmp_path):
+    (tmp_path / "nuget.config").write_text("<configuration><packageSources><clear/></packageSources></configuration>")
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    env = {"TMPDIR": temporary, "XDG_CACHE_HOME": tmp_path / "cache"}
+    with started(jitrr, "compile", "--runtime", "10.0.777", three, env=env, cwd=tmp_path) as process:
+        while process.poll() is None and not list(temporary.glob("jitrr-*/fetch.csproj")):
+            time.sleep(0.01)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait() == -signal.SIGINT
+    assert not [path for path in temporary.iterdir() if path.name.startswith(("jitrr", "clr-", "dotnet-"))]
+
+
+def test_a_path_that_dotnet_cannot_open_is_told_as_such(jitrr, three, tmp_path):
+    folder = tmp_path / os.fsdecode(b"\xff")
+    folder.mkdir()
+    shutil.copy(three, folder)
+    for words, cwd in [([folder / "Three.dll"], tmp_path), (["Three.dll"], folder), (["-r", folder, three], tmp_path)]:
+        assert "path is not UTF-8" in jitrr("compile", *words, cwd=cwd, status=255).stderr
+
+
+@pytest.mark.slow
+def test_a_pre_release_serves_when_it_is_the_only_runtime(jitrr, runtime, three, tmp_path):
+    version = f"{runtime.version}-rc.2.25502.107"
+    folder = tmp_path / "root" / "shared" / FRAMEWORK / version
+    shutil.copytree(runtime.folder, folder)
+    shutil.copytree(runtime.root / "host", tmp_path / "root" / "host")
+    shutil.copy(runtime.host, tmp_path / "root")
+    hide = f'mount -t tmpfs none {runtime.root} && exec "$@"'
+    env = {"DOTNET_ROOT": tmp_path / "root", "HOME": tmp_path}
+    run(*namespace("--mount"), "sh", "-c", hide, "sh", jitrr, "compile", three, cwd=tmp_path, env=env)
+    contexts = container.read(tmp_path / "jitrr.mch")
+    assert {context.notes.text(container.NOTE_JIT_VERSION) for context in contexts} == {version}

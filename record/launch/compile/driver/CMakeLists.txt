@@ -14,7 +14,7 @@ list(GET compilers -1 compiler)
 list(GET frameworks -1 framework)
 
 # Against the runtime's own libraries, Main needs only the core one, which binds to any version.
-set(references Private.CoreLib Runtime Collections Collections.Immutable Memory Reflection.Metadata Text.Json)
+set(references Private.CoreLib Runtime Collections Collections.Immutable Memory Reflection.Metadata)
 list(TRANSFORM references REPLACE ".+" "-r:${framework}/System.\\0.dll")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cs)

@@ -4,7 +4,6 @@ using System.Collections.Generic;
 using System.IO;
 using System.Reflection;
 using System.Runtime.Loader;
-using System.Text.Json;
 
 namespace Jitrr.Driver;
 
@@ -13,19 +12,56 @@ internal sealed class Dependencies : AssemblyLoadContext
 {
     private readonly string input;
     private readonly List<string> places = []; // assemblies and folders
-    private readonly List<string> packageFolders = [];
+    private readonly List<Manifest> manifests = [];
     private readonly Dictionary<string, string> unusable = [];
-    private List<string>? packageFiles;
+    private readonly List<string> warnings = [];
 
-    public Dependencies(string input, string[] options)
+    public Dependencies(string input, string[] others)
     {
         this.input = Path.GetFullPath(input);
         places.Add(Path.GetDirectoryName(this.input)!);
-        for (int i = 0; i < options.Length; i += 2)
+        foreach (string place in others)
         {
-            (options[i] == "-p" ? packageFolders : places).Add(Path.GetFullPath(options[i + 1]));
+            places.Add(Path.TrimEndingDirectorySeparator(Path.GetFullPath(place)));
+        }
+        AddManifest(this.input);
+        // An app's deps.json also says which code the libraries beside it get on this system.
+        foreach (string place in places)
+        {
+            string[] files = Directory.Exists(Path.Combine(place, "runtimes")) ? Directory.GetFiles(place, "*.deps.json") : [];
+            Array.Sort(files, StringComparer.Ordinal);
+            foreach (string file in files)
+            {
+                string owner = file[..^"deps.json".Length] + "dll";
+                if (owner != this.input)
+                {
+                    AddManifest(owner);
+                }
+            }
         }
     }
+
+    private void AddManifest(string assembly)
+    {
+        string manifest = Path.ChangeExtension(assembly, ".deps.json");
+        if (!File.Exists(manifest) || !File.Exists(assembly))
+        {
+            return;
+        }
+        // The host ends the process over JSON that lacks some of its keys.
+        Launcher.Tell(Line.Error, $".NET cannot read {manifest}; build it again, or delete it");
+        try
+        {
+            manifests.Add(new Manifest(Path.GetDirectoryName(assembly)!, new AssemblyDependencyResolver(assembly)));
+        }
+        catch (InvalidOperationException error)
+        {
+            warnings.Add($"cannot read {manifest}: {error.Message.ReplaceLineEndings(" ").Trim()}");
+        }
+        Launcher.Tell(Line.Error);
+    }
+
+    public void TellWarnings() => warnings.ForEach(warning => Launcher.Tell(Line.Warning, warning));
 
     public Assembly LoadInput(Image image)
     {
@@ -59,9 +95,28 @@ internal sealed class Dependencies : AssemblyLoadContext
         return $"needs {name.Name}{version}, which was not found; name it or its folder with -r";
     }
 
+    public bool MayLackPackage(Image first) => manifests.Count > 0 && Closure(first).Exists(found => found.Path == null);
+
     /// <summary>For crossgen2, which finds nothing by itself.</summary>
     public void ListClosure(Image first)
     {
+        foreach (Found found in Closure(first))
+        {
+            if (found.Path != null)
+            {
+                Launcher.Tell(Line.Reference, found.Path);
+            }
+            else if (found.IsDirect)
+            {
+                Launcher.Tell(Line.Warning, "it " + DescribeLack(found.Name));
+            }
+        }
+    }
+
+    /// <summary>All that it needs besides the framework.</summary>
+    private List<Found> Closure(Image first)
+    {
+        var closure = new List<Found>();
         var seen = new HashSet<string> { first.Name };
         var images = new List<Image> { first };
         for (int i = 0; i < images.Count; i++)
@@ -74,15 +129,16 @@ internal sealed class Dependencies : AssemblyLoadContext
                 }
                 if (Find(name.Name!, out string path) is Image image)
                 {
-                    Launcher.Tell(Line.Reference, path);
+                    closure.Add(new Found(name, path, i == 0));
                     images.Add(image);
                 }
-                else if (i == 0 && FrameworkVersion(name.Name!) == null)
+                else if (!File.Exists(Path.Combine(Program.Framework, name.Name + ".dll")))
                 {
-                    Launcher.Tell(Line.Warning, "it " + DescribeLack(name));
+                    closure.Add(new Found(name, null, i == 0));
                 }
             }
         }
+        return closure;
     }
 
     private static Version? FrameworkVersion(string name)
@@ -115,66 +171,30 @@ internal sealed class Dependencies : AssemblyLoadContext
         return null;
     }
 
-    private IEnumerable<string> Candidates(string name)
+    // The host's resolver takes a package's code for this system over the stub that lies beside the assembly.
+    private List<string> Candidates(string name)
     {
+        var paths = new List<string?>();
+        var assembly = new AssemblyName { Name = name };
         foreach (string place in places)
         {
-            foreach (string path in new[] { place, Path.Combine(place, name + ".dll"), Path.Combine(place, name + ".exe") })
+            foreach ((string folder, AssemblyDependencyResolver resolver) in manifests)
             {
-                if (IsFileOf(name, path))
+                if (folder == place && resolver.ResolveAssemblyToPath(assembly) is string path && path.Contains("/runtimes/"))
                 {
-                    yield return path;
+                    paths.Add(path);
                 }
             }
+            paths.AddRange(new[] { place, Path.Combine(place, name + ".dll"), Path.Combine(place, name + ".exe") });
         }
-        foreach (string path in packageFiles ??= ReadPackageFiles())
+        foreach ((_, AssemblyDependencyResolver resolver) in manifests)
         {
-            if (IsFileOf(name, path))
-            {
-                yield return path;
-            }
+            paths.Add(resolver.ResolveAssemblyToPath(assembly));
         }
+        return paths.FindAll(path => name.Equals(Path.GetFileNameWithoutExtension(path), StringComparison.OrdinalIgnoreCase) && File.Exists(path))!;
     }
 
-    private static bool IsFileOf(string name, string path) =>
-        Path.GetFileNameWithoutExtension(path).Equals(name, StringComparison.OrdinalIgnoreCase) && File.Exists(path);
+    private sealed record Manifest(string Folder, AssemblyDependencyResolver Resolver);
 
-    // A library's build leaves its packages in NuGet's folder, and only deps.json tells where.
-    private List<string> ReadPackageFiles()
-    {
-        var files = new List<string>();
-        string manifest = Path.ChangeExtension(input, ".deps.json");
-        try
-        {
-            if (File.Exists(manifest))
-            {
-                AddPackageFiles(File.ReadAllText(manifest), files);
-            }
-        }
-        catch (Exception error) when (error is JsonException or KeyNotFoundException or InvalidOperationException or IOException)
-        {
-            Launcher.Tell(Line.Warning, $"cannot read {manifest}: {error.Message}");
-        }
-        return files;
-    }
-
-    private void AddPackageFiles(string manifest, List<string> files)
-    {
-        using JsonDocument document = JsonDocument.Parse(manifest);
-        string target = document.RootElement.GetProperty("runtimeTarget").GetProperty("name").GetString() ?? "";
-        foreach (JsonProperty library in document.RootElement.GetProperty("targets").GetProperty(target).EnumerateObject())
-        {
-            if (!library.Value.TryGetProperty("runtime", out JsonElement assets))
-            {
-                continue;
-            }
-            foreach (JsonProperty asset in assets.EnumerateObject())
-            {
-                foreach (string folder in packageFolders)
-                {
-                    files.Add(Path.Combine(folder, library.Name.ToLowerInvariant(), asset.Name));
-                }
-            }
-        }
-    }
+    private sealed record Found(AssemblyName Name, string? Path, bool IsDirect);
 }

@@ -8,8 +8,9 @@ namespace Jitrr.Driver;
 /// <summary>The first letter of a line to the launcher. record/launch/compile/compile_driver.c reads them.</summary>
 internal enum Line
 {
-    Error = 'E',
+    Error = 'E', // with no text, it takes the last one back
     Warning = 'W',
+    LacksPackage = 'L',
     Assembly = 'A',
     Reference = 'R',
     Method = 'M', // token and name

@@ -10,7 +10,8 @@ namespace Jitrr.Driver;
 
 /// <summary>
 /// The managed half of <c>jitrr compile</c>, which starts it as
-/// <c>jitrr-driver list|references|FIRST_TOKEN ASSEMBLY [-p PACKAGES | -r PATH]...</c>
+/// <c>jitrr-driver [try-]list|[try-]references|FIRST_TOKEN ASSEMBLY [PLACE]...</c>.
+/// With <c>try-</c> it stops at a dependency that another folder of packages might hold.
 /// </summary>
 internal static class Program
 {
@@ -47,7 +48,12 @@ internal static class Program
                 new Compiler(image, dependencies).CompileFrom(firstToken);
                 return 0;
             }
-            if (task == "list")
+            if (task is "try-list" or "try-references" && dependencies.MayLackPackage(image))
+            {
+                Launcher.Tell(Line.LacksPackage);
+                return 0;
+            }
+            if (task is "list" or "try-list")
             {
                 dependencies.LoadInput(image);
             }
@@ -55,6 +61,7 @@ internal static class Program
             {
                 dependencies.ListClosure(image);
             }
+            dependencies.TellWarnings();
             image.ListMethods();
             return 0;
         }
