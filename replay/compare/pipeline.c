@@ -106,7 +106,7 @@ static bool keep_listing(struct pass *pass, struct difference *difference, struc
     bool kept = true;
     if (take_account(&answer, &account, &text)) {
         if (pipeline->circumstances != NULL) {
-            stable_listing_append(&text, &account.explanation, context);
+            stable_listing_append(&text, &account.explanation, context, true);
             answer = (struct span){text.bytes, text.size};
         }
         json_t *annotations = account_annotations(&account, context, pipeline->symbols);

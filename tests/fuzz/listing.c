@@ -34,7 +34,7 @@ void fuzz_listing(struct span input)
     struct buffer stable = {0};
     if (listing.lines.count > 0)
         stable_listing_append(&stable, &explanation,
-                              &(struct context){.notes.header.interface_guid = layout_default()->guid});
+                              &(struct context){.notes.header.interface_guid = layout_default()->guid}, true);
     buffer_free(&stable);
     LIST_FREE(calls);
     free(text);

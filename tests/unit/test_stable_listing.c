@@ -56,8 +56,8 @@ START_TEST(only_what_moves_is_left_out)
         .line_count = listing.lines.count,
     };
     struct buffer text = {0};
-    stable_listing_append(&text, &explanation,
-                          &(struct context){.notes.header.interface_guid = layout_default()->guid});
+    stable_listing_append(&text, &explanation, &(struct context){.notes.header.interface_guid = layout_default()->guid},
+                          true);
     ck_assert_str_eq(buffer_text(&text) + strlen("G_M000_IG01:\n"), listings[_i].stable);
     buffer_free(&text);
 }

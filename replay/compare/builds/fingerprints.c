@@ -9,20 +9,15 @@ struct pass {
     struct buffer listing;
 };
 
-static void hash_listing(struct fingerprint *fingerprint, struct buffer *listing)
+static uint32_t count_class_checks(const struct explanation *explanation)
 {
-    char *kept = (char *)buffer_text(listing);
-    for (char *line = kept, *end; (end = strchr(line, '\n')) != NULL; line = end + 1) {
-        if (line[0] != ';' && line < end)
-            kept = (char *)memmove(kept, line, (size_t)(end + 1 - line)) + (end + 1 - line);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < explanation->line_count; i++) {
+        const char *helper = strstr(explanation->lines[i].code.operands, "CORINFO_HELP_");
+        helper = helper != NULL ? helper : strstr(explanation->lines[i].note, "CORINFO_HELP_");
+        count += helper != NULL && (strstr(helper, "STATIC_BASE") != NULL || strstr(helper, "INITCLASS") != NULL);
     }
-    listing->size = (size_t)(kept - (char *)listing->bytes);
-    fingerprint->code_hash = hash_64(listing->bytes, listing->size);
-    for (const char *helper = buffer_text(listing); (helper = strstr(helper, "CORINFO_HELP_")) != NULL; helper++) {
-        size_t length = strcspn(helper, "\n");
-        fingerprint->class_checks += memmem(helper, length, "STATIC_BASE", strlen("STATIC_BASE")) != NULL ||
-                                     memmem(helper, length, "INITCLASS", strlen("INITCLASS")) != NULL;
-    }
+    return count;
 }
 
 // It sends the fingerprint, and then the query and the message, each terminated.
@@ -41,8 +36,9 @@ static void run(void *state, const struct context *context, struct buffer *resul
         fingerprint.code_size = explanation.code_size;
         fingerprint.il_size = explanation.frames[0].il_size;
         fingerprint.il_hash = explanation.frames[0].il_hash;
-        stable_listing_append(&pass->listing, &explanation, context);
-        hash_listing(&fingerprint, &pass->listing);
+        fingerprint.class_checks = count_class_checks(&explanation);
+        stable_listing_append(&pass->listing, &explanation, context, false);
+        fingerprint.code_hash = hash_64(pass->listing.bytes, pass->listing.size);
         explanation_free(&explanation);
     } else if (has_code) {
         fingerprint.status = STATUS_FAILED;

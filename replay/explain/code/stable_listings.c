@@ -130,7 +130,8 @@ static void append_other(struct buffer *to, const char *text, const struct conte
     buffer_append(to, text, (size_t)(end - text));
 }
 
-void stable_listing_append(struct buffer *to, const struct explanation *explanation, const struct context *context)
+void stable_listing_append(struct buffer *to, const struct explanation *explanation, const struct context *context,
+                           bool with_comments)
 {
     const struct code_line *end = explanation->lines + explanation->line_count;
     struct draws draws;
@@ -139,7 +140,7 @@ void stable_listing_append(struct buffer *to, const struct explanation *explanat
     for (const struct code_line *line = explanation->lines; line < end; line++) {
         const struct site *site = next_site < explanation->site_count ? &explanation->sites[next_site] : NULL;
         next_site += line->site != NONE;
-        if (starts_with(line->text, "; Emitting "))
+        if (with_comments ? starts_with(line->text, "; Emitting ") : line->text[0] == ';' || line->text[0] == '\0')
             continue;
         if (starts_with(line->text, "; Assembly listing for method ")) {
             buffer_printf(to, "; Assembly listing for method ");

@@ -1,10 +1,12 @@
 """tpdiff: instructions under valgrind, and the kernel's counters through an event that every machine has."""
 
+import os
 import shutil
 
 import pytest
 
 from support import container, five
+from support.programs import run
 
 PAGES = 3000
 BURNT = 2_000_000
@@ -119,3 +121,96 @@ def test_with_nothing_to_count_with_it_says_what_to_install(jitrr, stock_jit, tm
     assert result.stdout == ""
     assert not (tmp_path / "result.json").exists()
     assert "not a pipe" in jitrr("tpdiff", "-", status=255).stderr
+
+
+# A JIT that hands all to the real one. Its own code is only there to have debug information.
+WRAPPER = """
+#include <dlfcn.h>
+static void *real(const char *name) { return dlsym(dlopen(REAL, RTLD_NOW), name); }
+void jitStartup(void *host) { ((void (*)(void *))real("jitStartup"))(host); }
+void *getJit(void) { return ((void *(*)(void))real("getJit"))(); }
+const char *jitBuildString = RECIPE;
+"""
+PLAIN = "RyuJIT built by Clang 18.1.0 targeting unix-x64 (without native PGO)"
+
+
+@pytest.fixture
+def wrapper(stock_jit, tmp_path):
+    def build(name, recipe=PLAIN, compiler="cc", flags=()):
+        folder = tmp_path / name
+        folder.mkdir()
+        real = shutil.copy(stock_jit, folder / "real.so")
+        (folder / "main.c").write_text(WRAPPER, encoding="utf-8")
+        (folder / "more.c").write_text("int twice(int x) { return 2 * x; }", encoding="utf-8")
+        defines = (f'-DREAL="{real}"', f'-DRECIPE="{recipe}"')
+        run(compiler, "-shared", "-fPIC", *flags, *defines, "-o", "libclrjit.so", "main.c", "more.c", cwd=folder)
+        return folder / "libclrjit.so"
+
+    return build
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("symbols", ["beside", "inside"])
+def test_valgrind_counts_a_jit_that_has_clangs_symbols(jitrr, wrapper, tmp_path, symbols):
+    if not (shutil.which("clang") and shutil.which("valgrind")):
+        pytest.skip("clang or valgrind is not installed")
+    jit = wrapper("clang", compiler="clang", flags=("-O1", "-gdwarf-5"))
+    if symbols == "beside":
+        run("objcopy", "--only-keep-debug", jit, f"{jit}.dbg")
+        run("objcopy", "--strip-debug", f"--add-gnu-debuglink={jit}.dbg", jit)
+    other = wrapper("plain")
+    result = jitrr.json(
+        "tpdiff", "--counter", "valgrind", "-j", 1, "--base", other, "--diff", jit, "-c", 1, five.write(tmp_path)
+    )
+    assert result["compared"] == 1
+    assert result["diff_instructions"] == pytest.approx(result["base_instructions"], rel=0.01)
+
+
+def test_valgrinds_own_reason_is_shown(jitrr, tmp_path):
+    stand_in = tmp_path / "bin" / "valgrind"
+    stand_in.parent.mkdir()
+    stand_in.write_text(
+        '#!/bin/sh\n[ "$1" != --version ] || exit 0\n'
+        "for word; do case $word in --log-file=*) log=${word#*=} ;; esac; done\n"
+        'echo "==7== Valgrind: I cannot read this" >"${log%/*}/7.log"\nexit 1\n',
+        encoding="utf-8",
+    )
+    stand_in.chmod(0o755)
+    path = five.write(tmp_path)
+    result = jitrr(
+        "tpdiff",
+        "--counter",
+        "valgrind",
+        "-c",
+        1,
+        path,
+        env={"PATH": f"{stand_in.parent}:{os.environ['PATH']}"},
+        status=255,
+    )
+    assert "ended with status 1\n  Valgrind: I cannot read this" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("recipe", "alert"),
+    [
+        (PLAIN, None),
+        (PLAIN.replace("without", "with"), "The diff JIT was built with native PGO."),
+        (PLAIN.replace("Clang 18.1.0", "GCC 12.2.0"), "built by Clang 18.1.0, and the diff JIT by GCC 12.2.0."),
+    ],
+)
+def test_every_report_starts_with_how_the_builds_differ(jitrr, wrapper, page_faults, tmp_path, recipe, alert):
+    sides = ("--base", wrapper("base"), "--diff", wrapper("diff", recipe))
+    result = jitrr.with_json("tpdiff", *page_faults, *sides, "-o", tmp_path / "report", five.write(tmp_path))
+    summary = (tmp_path / "report" / "summary.md").read_text(encoding="utf-8")
+    assert ("were not built alike" in result.stdout) == (alert is not None) == bool(result.json["alerts"])
+    if alert:
+        page = (tmp_path / "report" / "index.html").read_text(encoding="utf-8")
+        for text in (result.stdout.splitlines()[0], summary.splitlines()[2], result.json["alerts"][0], page):
+            assert alert in text
+
+
+def test_two_releases_are_not_built_alike_and_a_copy_is(jitrr, stock_jit, other_runtime, page_faults, tmp_path):
+    path = five.write(tmp_path)
+    [alert] = jitrr.json("tpdiff", *page_faults, "--base", other_runtime("10.0.0").jit, path)["alerts"]
+    assert alert.startswith("Each JIT was built with native PGO")
+    assert jitrr.json("tpdiff", *page_faults, "--base", shutil.copy(stock_jit, tmp_path), path)["alerts"] == []

@@ -1,0 +1,60 @@
+"""The shards that each release wrote still join, to all that the release itself made of them."""
+
+import gzip
+import json
+
+import pytest
+
+from support.paths import ROOT
+
+# Their wording may change.
+SENTENCES = {"headline", "findings"}
+
+
+def stored(version, command):
+    path = ROOT / "tests" / "data" / f"shards-format-{version}.json.gz"
+    return json.loads(gzip.decompress(path.read_bytes()))[command]
+
+
+def with_keys_of(old, new):
+    """`new` without the keys that were added since `old`."""
+    if isinstance(old, dict):
+        return {key: with_keys_of(value, new[key]) for key, value in old.items()}
+    if isinstance(old, list):
+        return [with_keys_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
+def write_shards(folder, shards):
+    for index, shard in enumerate(shards):
+        (folder / f"{index}.json").write_text(json.dumps(shard), encoding="utf-8")
+    return sorted(folder.glob("*.json"))
+
+
+@pytest.mark.parametrize(
+    ("version", "command"), [(1, "replay"), (1, "asmdiffs"), (2, "replay"), (2, "asmdiffs"), (2, "tpdiff")]
+)
+def test_stored_shards_join_whole(jitrr, tmp_path, version, command):
+    run = stored(version, command)
+    joined = jitrr.json("report", "--exit-status", *write_shards(tmp_path, run["shards"]), status=run["status"])
+    expected = {key: value for key, value in run["joined"].items() if key not in SENTENCES}
+    if "costliest" in expected:
+        expected["costliest"].sort(key=lambda entry: -entry["cpu_microseconds"])
+    assert with_keys_of(expected, joined) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "value", "cause"),
+    [
+        ("replay", "ok", -1, "'ok' is out of range"),
+        ("replay", "ok", 99, "it has details of"),
+        ("replay", "misses", 3, "it has no array 'misses'"),
+        ("tpdiff", "methods", [{"context": 1, "name": "A:B()", "tier": "Tier9"}], "'Tier9' is not a tier"),
+        ("asmdiffs", "details", [], "it has details of 0 contexts"),
+    ],
+)
+def test_a_shard_that_was_edited_is_refused_by_name(jitrr, tmp_path, command, key, value, cause):
+    shards = stored(2, command)["shards"]
+    shards[0][key] = value
+    paths = write_shards(tmp_path, shards)
+    assert f"{paths[0]}: {cause}" in jitrr("report", *paths, status=255).stderr
