@@ -1,7 +1,10 @@
 """tpdiff: instructions under valgrind, and the kernel's counters through an event that every machine has."""
 
+import ctypes
+import errno
 import os
 import shutil
+import struct
 
 import pytest
 
@@ -214,3 +217,24 @@ def test_two_releases_are_not_built_alike_and_a_copy_is(jitrr, stock_jit, other_
     [alert] = jitrr.json("tpdiff", *page_faults, "--base", other_runtime("10.0.0").jit, path)["alerts"]
     assert alert.startswith("Each JIT was built with native PGO")
     assert jitrr.json("tpdiff", *page_faults, "--base", shutil.copy(stock_jit, tmp_path), path)["alerts"] == []
+
+
+def forbid_perf_events():
+    """A seccomp filter under which perf_event_open fails as it does when the kernel is paranoid."""
+    load_number, jump_if_equal, answer, perf_event_open = 0x20, 0x15, 0x06, 298
+    steps = [
+        (load_number, 0, 0, 0),
+        (jump_if_equal, 0, 1, perf_event_open),
+        (answer, 0, 0, 0x50000 | errno.EACCES),
+        (answer, 0, 0, 0x7FFF0000),
+    ]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    no_new_privileges, set_seccomp, mode_filter = 38, 22, 2
+    prctl = ctypes.CDLL(None).prctl
+    prctl(no_new_privileges, 1, 0, 0, 0)
+    prctl(set_seccomp, mode_filter, struct.pack("HP", len(steps), ctypes.addressof(code)))
+
+
+def test_the_advice_on_permission_holds_for_debians_kernel(jitrr, tmp_path):
+    result = jitrr("tpdiff", "--counter", "hardware", five.write(tmp_path), preexec_fn=forbid_perf_events, status=255)
+    assert "perf_event_paranoid to 2 or less, or give the container CAP_SYS_ADMIN" in result.stderr
