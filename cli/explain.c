@@ -2,7 +2,6 @@
 
 #include "cli/command.h"
 #include "cli/explaining.h"
-#include "shared/support/files.h"
 
 enum {
     KEY_JSON = 0x100,
@@ -13,10 +12,8 @@ enum {
 struct explain {
     struct explaining run;
     struct survey survey;
-    const char *folder;
-    const char *json_path;
+    struct report_files files;
     long top; // -1 unless given
-    struct output *json;
     struct output *page;
 };
 
@@ -32,7 +29,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     else if (argument[0] == '\0')
         argp_error(state, "the name of an output is empty");
     else
-        *(key == 'o' ? &explain->folder : &explain->json_path) = argument;
+        *(key == 'o' ? &explain->files.folder : &explain->files.json_path) = argument;
     return 0;
 }
 
@@ -60,27 +57,14 @@ static const struct argp parser = {
 
 static bool open_outputs(struct explain *explain, struct error *error)
 {
-    if (!inputs_spare(&explain->run.options.select.pool.inputs, explain->json_path, error) ||
-        (explain->folder != NULL && !folder_make_all(explain->folder, error)) ||
-        (explain->json_path != NULL && (explain->json = output_open(explain->json_path, error)) == NULL))
+    if (!report_files_open(&explain->files, &explain->run.options.select.pool.inputs, error))
         return false;
-    if (explain->folder == NULL)
+    if (explain->files.folder == NULL)
         return true;
-    char *path = must_format("%s/index.html", explain->folder);
+    char *path = must_format("%s/index.html", explain->files.folder);
     explain->page = output_open(path, error);
     free(path);
     return explain->page != NULL;
-}
-
-// Takes the output, and leaves NULL in its place.
-static bool fill(struct output **opened, bool (*write)(FILE *, struct survey *, const json_t *, struct error *),
-                 struct survey *survey, const json_t *summary, struct error *error)
-{
-    struct output *output = *opened;
-    if (output == NULL || !write(output_stream(output), survey, summary, error))
-        return output == NULL;
-    *opened = NULL;
-    return output_commit(output, error);
 }
 
 static bool report(struct explain *explain, const json_t *summary, struct error *error)
@@ -88,20 +72,20 @@ static bool report(struct explain *explain, const json_t *summary, struct error 
     const struct selection *selection = &explain->run.options.select.pool.selection;
     bool is_chosen = selection->has_numbers || selection->hottest > 0 ||
                      filter_has(&selection->filter, FILTER_METHOD) || filter_has(&selection->filter, FILTER_INLINEE);
-    size_t top = explain->top > 0          ? (size_t)explain->top
-                 : explain->top == 0       ? SIZE_MAX
-                 : explain->folder != NULL ? 0
-                 : is_chosen               ? SIZE_MAX
-                                           : DEFAULT_TOP;
-    bool json_takes_stdout = explain->json_path != NULL &&
-                             (strcmp(explain->json_path, "-") == 0 || strcmp(explain->json_path, "/dev/stdout") == 0);
+    size_t top = explain->top > 0                ? (size_t)explain->top
+                 : explain->top == 0             ? SIZE_MAX
+                 : explain->files.folder != NULL ? 0
+                 : is_chosen                     ? SIZE_MAX
+                                                 : DEFAULT_TOP;
+    bool json_takes_stdout = report_files_take_stdout(&explain->files);
+    struct survey_report data = {&explain->survey, summary, explain->run.result.setup.sides[SIDE_BASE].explain_command};
     survey_finish(&explain->survey);
-    if (!fill(&explain->json, survey_write_json, &explain->survey, summary, error) ||
-        !fill(&explain->page, survey_write_page, &explain->survey, summary, error) ||
+    if (!report_fill(&explain->files.json, survey_write_json, &data, error) ||
+        !report_fill(&explain->page, survey_write_page, &data, error) ||
         (!json_takes_stdout && !survey_print(stdout, &explain->survey, top, error)))
         return false;
-    if (explain->folder != NULL)
-        fprintf(json_takes_stdout ? stderr : stdout, "Open %s/index.html\n", explain->folder);
+    if (explain->files.folder != NULL)
+        fprintf(json_takes_stdout ? stderr : stdout, "Open %s/index.html\n", explain->files.folder);
     explaining_note_gaps(&explain->run);
     return true;
 }
@@ -111,7 +95,7 @@ int explain_main(int argc, char **argv)
     static struct explain explain = {.top = -1};
     cli_parse(&parser, argc, argv, 0, &explain);
     explain.survey.symbols = cli_open_symbols(&explain.run.symbol_paths);
-    struct explain_job job = {.detail = explain.folder != NULL ? DETAIL_LINES : DETAIL_SITES,
+    struct explain_job job = {.detail = explain.files.folder != NULL ? DETAIL_LINES : DETAIL_SITES,
                               .receive = survey_add,
                               .receiver = &explain.survey,
                               .activity = "Explaining"};
@@ -121,7 +105,7 @@ int explain_main(int argc, char **argv)
     if (!open_outputs(&explain, &error) ||
         ((summary = explaining_run(&explain.run, job, &status)) != NULL && !report(&explain, summary, &error)))
         status = cli_fail("%s", error.text);
-    output_discard(explain.json);
+    report_files_close(&explain.files);
     output_discard(explain.page);
     survey_free(&explain.survey);
     explaining_finish(&explain.run, summary);

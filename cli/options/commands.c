@@ -35,6 +35,7 @@ void cli_note_commands(struct setup *setup, enum side side, const struct select_
         append_word(&rest, " -filter ", *filter);
     setup->sides[side].replay_command = setup_text(setup, "%s replay%s%s", buffer_text(&program), buffer_text(&rest),
                                                    setup->verifies ? " --verify" : "");
+    setup->sides[side].explain_command = setup_text(setup, "%s explain%s", buffer_text(&program), buffer_text(&rest));
     setup->sides[side].disasm_command =
         setup_text(setup, "%s disasm --diffable%s", buffer_text(&program), buffer_text(&rest));
     buffer_free(&program);

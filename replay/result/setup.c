@@ -4,7 +4,7 @@ const char *const run_kind_names[RUN_KIND_COUNT] = {"asmdiffs", "diff", "tpdiff"
 
 struct setup setup_of(enum run_kind kind)
 {
-    struct side_setup side = {"", "", "", "", "", .replay_command = "", .disasm_command = ""};
+    struct side_setup side = {"", "", "", "", "", .replay_command = "", .disasm_command = "", .explain_command = ""};
     return (struct setup){kind,          {side, side}, .fingerprint = "", .shard = 1, .shard_count = 1,
                           .fail_on = -1, .counter = ""};
 }

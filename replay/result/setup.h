@@ -28,6 +28,7 @@ struct side_setup {
     // Each repeats a context once "-c NUMBER" is added. They are "" when its recording is gone.
     const char *replay_command;
     const char *disasm_command;
+    const char *explain_command;
 };
 
 // What an alert does to the exit status, from the least to the most.

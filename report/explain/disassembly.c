@@ -67,7 +67,7 @@ bool disassembly_finish(struct disassembly *all, struct error *error)
 static void print_margin(const struct printer *printer, uint64_t samples)
 {
     if (printer->it->samples > 0)
-        fprintf(printer->stream, "%6s ", samples > 0 ? phrase_part(samples, printer->it->samples).text : "");
+        fprintf(printer->stream, "%6s ", samples > 0 ? phrase_share(samples, printer->it->samples).text : "");
 }
 
 static void print_share_of(const struct printer *printer, const char *what, uint64_t samples)

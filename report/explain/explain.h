@@ -2,15 +2,22 @@
 #pragma once
 
 #include "replay/explain/survey.h"
+#include "report/files.h"
 #include "report/words.h"
 #include "shared/support/text.h"
 #include "shared/support/text_list.h"
 
 // The overview, if there are many methods or `top` is 0, and then the `top` hottest.
 bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error *error);
-// `summary` is that of the replay.
-bool survey_write_json(FILE *stream, struct survey *survey, const json_t *summary, struct error *error);
-bool survey_write_page(FILE *stream, struct survey *survey, const json_t *summary, struct error *error);
+
+struct survey_report {
+    struct survey *survey;
+    const json_t *summary; // of the replay
+    const char *command;   // explains one context once "-c NUMBER" is added
+};
+
+// The data of each is a survey_report.
+report_writer survey_write_json, survey_write_page;
 // `method` is null when the owner is not certain.
 json_t *site_to_json(struct symbols *symbols, const struct explanation *explanation, const struct site *site);
 json_t *inline_to_json(struct symbols *symbols, const struct explanation *explanation, const struct frame *frame);
@@ -60,5 +67,4 @@ const char *short_name(struct printer *printer, const char *name);
 const char *source_text(struct printer *printer, const struct source_place *source, bool with_line);
 // With its owner, its marks, its line and a line end.
 void print_site(struct printer *printer, const struct site *site);
-struct phrase phrase_part(uint64_t part, uint64_t whole);
 void print_method(struct printer *printer, const struct survey *survey, const struct surveyed *method);

@@ -44,10 +44,12 @@ json_t *survey_method_to_json(const struct survey *survey, const struct surveyed
     return object;
 }
 
-bool survey_write_json(FILE *stream, struct survey *survey, const json_t *summary, struct error *error)
+bool survey_write_json(FILE *stream, const void *data, struct error *error)
 {
+    const struct survey_report *report = data;
+    struct survey *survey = report->survey;
     fputc('{', stream);
-    json_dumpf(summary, stream, JSON_EMBED | JSON_REAL_PRECISION(4));
+    json_dumpf(report->summary, stream, JSON_EMBED | JSON_REAL_PRECISION(4));
     fputs(",\n\"methods\": [", stream);
     LIST_EACH (method, survey->methods) {
         const struct explanation *explanation = survey_load(survey, method, error);

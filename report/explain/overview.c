@@ -12,7 +12,7 @@ static void print_name(struct printer *printer, const struct survey *survey, con
                        uint64_t samples)
 {
     if (survey->tally.runs > 0)
-        fprintf(printer->stream, "  %6s", phrase_part(samples, survey->tally.totals.samples).text);
+        fprintf(printer->stream, "  %6s", phrase_share(samples, survey->tally.totals.samples).text);
     fprintf(printer->stream, "  %s (-c %" PRIu64 ")", short_name(printer, method->name), method->context);
 }
 

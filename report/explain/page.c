@@ -16,7 +16,6 @@ enum {
 
 struct writing {
     struct survey *survey;
-    const json_t *summary;
     struct string_table file_numbers;
     json_t *files; // {path, lines}, with only the lines that some method shows
     json_t *meanings;
@@ -158,15 +157,16 @@ static bool write_methods(FILE *stream, struct writing *writing, struct error *e
 
 static bool write_data(FILE *stream, const void *data, struct error *error)
 {
-    struct writing writing = *(const struct writing *)data;
-    const struct survey *survey = writing.survey;
+    const struct survey_report *report = data;
+    struct survey *survey = report->survey;
+    struct writing writing = {survey, .files = json_array(), .meanings = json_object(), .texts = json_array()};
     fputs("{\"methods\":[\n", stream);
     bool written = write_methods(stream, &writing, error);
     fputs("],", stream);
-    json_t *rest = json_pack("{s:o, s:o, s:o, s:o, s:I, s:b, s:O}", "highlights", highlights_to_json(survey), "texts",
-                             writing.texts, "files", writing.files, "meanings", writing.meanings, "samples",
+    json_t *rest = json_pack("{s:o, s:o, s:o, s:o, s:I, s:b, s:O, s:s}", "highlights", highlights_to_json(survey),
+                             "texts", writing.texts, "files", writing.files, "meanings", writing.meanings, "samples",
                              (json_int_t)survey->tally.totals.samples, "has_symbols", survey->symbols != NULL, "replay",
-                             writing.summary);
+                             report->summary, "command", report->command);
     json_dumpf(rest, stream, JSON_COMPACT | JSON_EMBED);
     fputs("}\n", stream);
     json_decref(rest);
@@ -175,13 +175,12 @@ static bool write_data(FILE *stream, const void *data, struct error *error)
     return written;
 }
 
-bool survey_write_page(FILE *stream, struct survey *survey, const json_t *summary, struct error *error)
+bool survey_write_page(FILE *stream, const void *data, struct error *error)
 {
     const struct page_file files[] = {{"explain.css", explain_style},
                                       {"words.js", explain_words_script},
                                       {"method.js", explain_method_script},
                                       {"list.js", explain_list_script}};
-    struct writing writing = {survey, summary, .files = json_array(), .meanings = json_object(), .texts = json_array()};
-    struct page page = {explain_template, files, COUNT_OF(files), write_data, &writing};
+    struct page page = {explain_template, files, COUNT_OF(files), write_data, data};
     return page_write(stream, &page, error);
 }

@@ -50,15 +50,6 @@ const char *source_text(struct printer *printer, const struct source_place *sour
     return printer->texts.items[printer->texts.count - 1];
 }
 
-struct phrase phrase_part(uint64_t part, uint64_t whole)
-{
-    struct phrase phrase = {"<0.1%"};
-    double percent = whole > 0 ? 100 * (double)part / (double)whole : 0;
-    if (part == 0 || percent >= 0.05)
-        snprintf(phrase.text, sizeof phrase.text, "%.1f%%", percent);
-    return phrase;
-}
-
 static const char *marks_of(struct printer *printer, const struct site *site)
 {
     return formatted(printer, "%s%s", site->in_loop ? "  [in a loop]" : "",
@@ -143,7 +134,7 @@ static void print_inline(struct printer *printer, const struct frame *frame, int
     fprintf(printer->stream, "%*s%sinlined ", indent, "", frame->guarded ? "guarded, " : "");
     print_callee(printer, frame->name, frame_place(frame).owner);
     if (frame->samples > 0)
-        fprintf(printer->stream, " %6s", phrase_part(frame->samples, printer->it->samples).text);
+        fprintf(printer->stream, " %6s", phrase_share(frame->samples, printer->it->samples).text);
     fputc('\n', printer->stream);
     print_profile(printer, frame->profile, indent + 4);
 }
@@ -196,12 +187,12 @@ static void print_time(struct printer *printer)
     struct line_time *times = sources_time_by_line(printer->symbols, it, &count);
     for (size_t i = 0; i < count && i < SHOWN_LINES; i++)
         fprintf(printer->stream, "%s    %6s  %s\n", i == 0 ? "  Time by line:\n" : "",
-                phrase_part(times[i].samples, it->samples).text, source_text(printer, &times[i].source, true));
+                phrase_share(times[i].samples, it->samples).text, source_text(printer, &times[i].source, true));
     free(times);
     qsort(it->lines, it->line_count, sizeof *it->lines, compare_heat);
     for (uint32_t i = 0; i < it->line_count && i < SHOWN_INSTRUCTIONS && it->lines[i].samples > 0; i++)
         fprintf(printer->stream, "%s    %6s  0x%04" PRIX32 "  %s\n", i == 0 ? "  Hottest instructions:\n" : "",
-                phrase_part(it->lines[i].samples, it->samples).text, it->lines[i].code.offset,
+                phrase_share(it->lines[i].samples, it->samples).text, it->lines[i].code.offset,
                 formatted(printer, "%s", it->lines[i].text + strspn(it->lines[i].text, " ")));
 }
 

@@ -14,6 +14,11 @@ const numberFormat = new Intl.NumberFormat("en-US");
 const count = (number) => numberFormat.format(number);
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+function share(part, whole) {
+  const percent = (100 * part) / whole;
+  return part > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(1)}%`;
+}
+
 // The parts of "Namespace.Class[...]:Method[...](parameters):result", with the method's own name standing out.
 function nameNodes(name) {
   const parts = /^([^:]*:)([^([]+)(.*)$/.exec(name);

@@ -72,6 +72,7 @@ static void read_as_file(struct span stored)
     inputs_free(&inputs);
     if (stored.size <= LONGEST_LIST)
         read_as_list(path);
+    fuzz_result(path);
     free(path);
     close(file);
 }

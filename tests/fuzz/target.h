@@ -6,9 +6,11 @@
 extern uint64_t fuzz_contexts_printed;
 // The same for the sequence points of PDBs.
 extern uint64_t fuzz_points_read;
-// And for the instructions of listings.
+// And for the instructions of listings, and for results.
 extern uint64_t fuzz_instructions_read;
+extern uint64_t fuzz_results_read;
 
 void fuzz_listing(struct span input);
+void fuzz_result(char *path);
 void fuzz_symbols(struct span input);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

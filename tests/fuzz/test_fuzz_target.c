@@ -54,6 +54,19 @@ START_TEST(altered_listings_reach_their_instructions_and_crash_nothing)
 }
 END_TEST
 
+static const char *const results[] = {SOURCE_DIR "/tests/fuzz/seeds/replay.json",
+                                      SOURCE_DIR "/tests/fuzz/seeds/asmdiffs.json"};
+
+START_TEST(altered_results_reach_the_writers_and_crash_nothing)
+{
+    struct span file = load(results[_i]);
+    uint64_t seed = 1, before = fuzz_results_read;
+    for (int round = 0; round < ROUNDS; round++)
+        run_altered(file, &seed);
+    ck_assert_uint_gt(fuzz_results_read - before, ROUNDS / 100);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("fuzz_target");
@@ -61,6 +74,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, altered_contexts_reach_the_printers_and_crash_nothing);
     tcase_add_loop_test(tests, altered_symbols_reach_their_lines_and_crash_nothing, 0, 2);
     tcase_add_loop_test(tests, altered_listings_reach_their_instructions_and_crash_nothing, 0, 2);
+    tcase_add_loop_test(tests, altered_results_reach_the_writers_and_crash_nothing, 0, COUNT_OF(results));
     suite_add_tcase(suite, tests);
     return suite;
 }

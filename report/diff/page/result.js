@@ -10,11 +10,7 @@ const sign = (number) => (number > 0 ? "+" : number < 0 ? "−" : "");
 const signed = (number) => sign(number) + count(Math.abs(number));
 const tone = (change) => (change < 0 ? "smaller" : change > 0 ? "larger" : "same");
 const code = (text) => element("code", {}, text);
-
-function sampleShare(samples) {
-  const percent = (100 * samples) / result.samples;
-  return samples > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(1)}%`;
-}
+const sampleShare = (samples) => share(samples, result.samples);
 
 function percentChange(sizes) {
   if (sizes.base_bytes === 0) return sizes.diff_bytes === 0 ? 0 : 100;

@@ -40,7 +40,7 @@ function methodRow({ method, inlinee }) {
   const link = element("a", { href: addressWith({ open: method.context }), title: method.name });
   link.append(...nameNodes(briefName(method.name)));
   const cells = {
-    samples: [share(method.samples, result.samples)],
+    samples: [shareIfAny(method.samples, result.samples)],
     name: [link, ...(inlinee ? [element("div", { className: "remark" }, `inlines ${briefName(inlinee)}`)] : [])],
     tier: [method.tier],
   };
@@ -81,7 +81,7 @@ function highlightCard(kind, index) {
     return element(
       "li",
       {},
-      ...(sampled ? [span("hot", share(samples, result.samples)), " "] : []),
+      ...(sampled ? [span("hot", shareIfAny(samples, result.samples)), " "] : []),
       element("a", { href: addressOf({ open: context, at: String(offset) }) }, ...siteTitle(kind, site)),
       ...siteLine(site),
       ...siteMarks(site),

@@ -38,7 +38,7 @@ function choosable(className, onChoose, ...children) {
 }
 
 function heat(samples) {
-  const cell = span("heat", share(samples, opened.samples));
+  const cell = span("heat", shareIfAny(samples, opened.samples));
   cell.style.setProperty("--share", `${(100 * samples) / opened.samples}%`);
   return opened.samples > 0 ? [cell] : [];
 }
@@ -93,7 +93,7 @@ function inlineRow(inline, frame) {
     span("muted", inline.dispatch ? "guarded, inlined " : "inlined "),
     briefName(inline.callee),
     ...siteLine(inline),
-    ...(inline.samples ? [" ", span("hot", share(inline.samples, opened.samples))] : []),
+    ...(inline.samples ? [" ", span("hot", shareIfAny(inline.samples, opened.samples))] : []),
     ...siteRemarks(inline),
   );
   opened.frames[frame].title = `${inline.callee}\n“${inline.reason}”${meaningOf(inline.reason)}`;
@@ -203,16 +203,12 @@ function showMethod(method, at) {
     counted(method.bytes, "byte"),
     detail && counted(detail.instructions, "instruction"),
     detail && `A frame of ${counted(detail.frame_bytes, "byte")}`,
-    method.samples && `${counted(method.samples, "sample")}, ${share(method.samples, result.samples)} of all`,
+    method.samples && `${counted(method.samples, "sample")}, ${shareIfAny(method.samples, result.samples)} of all`,
   ];
   byId("method-name").replaceChildren(...nameNodes(method.name));
   byId("facts").replaceChildren(...facts.filter(Boolean).map((fact) => span("", fact)));
   byId("panes").hidden = !detail;
-  const command = element(
-    "pre",
-    {},
-    `${result.replay.reproduce.replace(" replay ", " explain ")} -c ${method.context}`,
-  );
+  const command = element("pre", {}, `${result.command} -c ${method.context}`);
   byId("method-notices").replaceChildren(
     ...(detail ? [] : [notice("The page has no room for this method's code. To see it:"), command]),
   );

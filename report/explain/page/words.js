@@ -14,11 +14,7 @@ function withTexts(value) {
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withTexts(member)]));
 }
 
-function share(part, whole) {
-  const percent = (100 * part) / whole;
-  return part === 0 ? "" : percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
-}
-
+const shareIfAny = (part, whole) => (part > 0 ? share(part, whole) : "");
 const hex = (offset) => offset.toString(16).toUpperCase().padStart(4, "0");
 const fileName = (path) => path.slice(path.search(/[^/\\]*$/));
 const briefName = (name) =>
