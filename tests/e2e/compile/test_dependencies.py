@@ -27,12 +27,12 @@ def put(file, path):
     shutil.copy(file, path)
 
 
-def write_manifest(assembly):
+def write_manifest(assembly, **assets):
     native = {"runtime": {ASSET: {}}, "runtimeTargets": {UNIX_ASSET: {"rid": "unix", "assetType": "runtime"}}}
     projects = {f"{name}/1.0.0": {"runtime": {f"{name}.dll": {}}} for name in {assembly.stem, "Library"}}
     libraries = {name: {"type": "project", "sha512": ""} for name in projects}
     libraries["Some.Package/1.0.0"] = {"type": "package", "sha512": "", "path": "some.package/1.0.0"}
-    targets = {"net": {**projects, "Some.Package/1.0.0": native}}
+    targets = {"net": {**projects, "Some.Package/1.0.0": native | assets}}
     manifest = {"runtimeTarget": {"name": "net"}, "targets": targets, "libraries": libraries}
     assembly.with_suffix(".deps.json").write_text(json.dumps(manifest), encoding="utf-8-sig")
 
@@ -66,7 +66,8 @@ def test_a_librarys_packages_are_found_where_nuget_keeps_them(jitrr, built, tmp_
     put(built["library"], library)
     put(built["stub"], packages / "some.package/1.0.0" / ASSET)
     put(built["real"], packages / "some.package/1.0.0" / UNIX_ASSET)
-    write_manifest(library)
+    (packages / "some.package/1.0.0/libnative.so").touch()
+    write_manifest(library, native={"libnative.so": {}} if told_by == "project" else {})
     (tmp_path / "current").mkdir()
     if told_by != "variable":
         setting = f'<add key="globalPackagesFolder" value="{packages}"/>'

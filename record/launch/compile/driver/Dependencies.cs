@@ -95,7 +95,9 @@ internal sealed class Dependencies : AssemblyLoadContext
         return $"needs {name.Name}{version}, which was not found; name it or its folder with -r";
     }
 
-    public bool MayLackPackage(Image first) => manifests.Count > 0 && Closure(first).Exists(found => found.Path == null);
+    // The resolver refuses a whole manifest when it misses a native library.
+    public bool MayLackPackage(Image first) =>
+        warnings.Count > 0 || (manifests.Count > 0 && Closure(first).Exists(found => found.Path == null));
 
     /// <summary>For crossgen2, which finds nothing by itself.</summary>
     public void ListClosure(Image first)
