@@ -132,8 +132,8 @@ static void add_new_sites(struct document *document, const struct findings *site
         document_add(document, BLOCK_HEADING, "New allocations, range checks and calls");
     if (sites->count > 0 && !document->is_for_terminal)
         document_add(document, BLOCK_COLUMNS, "Line\tWhat\tIn\t>Methods");
-    for (const struct finding *each = sites->items;
-         each < sites->items + sites->count && each < sites->items + ROWS_SHOWN; each++) {
+    for (uint32_t i = 0; i < sites->count && i < ROWS_SHOWN; i++) {
+        const struct finding *each = &sites->items[i];
         const struct difference *first = each->methods.items[0];
         struct phrase place = phrase_place(each->site->file, each->site->line);
         if (document->is_for_terminal) {

@@ -30,9 +30,8 @@ static void read_as_list(const char *path)
 {
     struct ranges ranges = {0};
     struct error error;
-    if (!ranges_add_argument(&ranges, path, &error))
-        return;
-    for (size_t i = 0; i < ranges.count; i++) {
+    bool is_list = ranges_add_argument(&ranges, path, &error);
+    for (size_t i = 0; is_list && i < ranges.count; i++) {
         struct range range = ranges.items[i];
         require(range.first > 0 && ranges_contain(&ranges, range.first) && ranges_contain(&ranges, range.last) &&
                 !ranges_contain(&ranges, range.last + 1));
