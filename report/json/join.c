@@ -136,16 +136,34 @@ static bool check_complete(const struct shard *shards, size_t count, struct erro
     return false;
 }
 
+// An alert may be about the contexts of one shard alone, and yet holds for the whole run.
+static void read_alerts(struct reading *reading, json_t *file, struct setup *all)
+{
+    struct text_list alerts = {0};
+    read_texts(reading, read_optional(reading, file, "alerts", JSON_ARRAY), &alerts);
+    LIST_EACH (alert, alerts) {
+        if (!text_list_has(&all->alerts, *alert))
+            text_list_add(&all->alerts, *alert);
+    }
+    text_list_free(&alerts);
+    if (json_is_true(json_object_get(file, "alert_fails_gate")))
+        all->worst_alert = ALERT_FAILS_GATE;
+}
+
 static bool add_shard(struct result *result, const struct shard *shard, json_t *file, bool leads, struct error *error)
 {
     struct reading reading = {result, error, false};
     struct setup *setup = &result->setup;
     if (leads) {
-        setup_free(setup);
+        struct setup replaced = *setup;
         *setup = setup_of(shard->kind);
+        setup->alerts = replaced.alerts;
+        setup->worst_alert = replaced.worst_alert;
+        replaced.alerts = (struct text_list){0};
+        setup_free(&replaced);
         setup->fingerprint = setup_text(setup, "%s", read_text(&reading, shard->run, "inputs"));
-        read_texts(&reading, read_optional(&reading, file, "alerts", JSON_ARRAY), &setup->alerts);
     }
+    read_alerts(&reading, file, setup);
     uint64_t earlier = result_contexts(result);
     (shard->kind == RUN_ASMDIFFS ? read_diffs
      : shard->kind == RUN_REPLAY ? read_replay

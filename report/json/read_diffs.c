@@ -21,7 +21,6 @@ static void read_setup(struct reading *reading, json_t *file)
     json_t *run = json_object_get(file, "run");
     json_t *fail_on = json_object_get(run, "fail_on");
     setup->skips_sites = json_is_true(json_object_get(run, "no_sites")) || json_object_get(file, "sites") == NULL;
-    setup->worst_alert = json_is_true(json_object_get(file, "alert_fails_gate")) ? ALERT_FAILS_GATE : ALERT_ONLY_TELLS;
     setup->align_loops = json_is_true(json_object_get(run, "align_loops"));
     setup->listing_limit = read_size(reading, run, "listings");
     setup->fail_on = json_is_number(fail_on) ? json_number_value(fail_on) : -1;

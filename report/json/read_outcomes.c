@@ -13,14 +13,17 @@ static void read_side(struct reading *reading, struct side_setup *side, json_t *
 
 static void read_problems(struct reading *reading, json_t *file, const char *key, enum side_status status)
 {
+    const char *const side_names[] = {side_name(SIDE_BASE), side_name(SIDE_DIFF)};
     READ_EACH (entry, reading, read_member(reading, file, key, JSON_ARRAY)) {
         struct comparison row = read_row(reading, entry);
         bool has_sides = reading->result->setup.kind == RUN_TPDIFF;
-        const char *blamed = has_sides ? read_text(reading, entry, "side") : side_name(SIDE_BASE);
+        enum side blamed = has_sides
+                               ? read_choice(reading, read_text(reading, entry, "side"), "side", side_names, SIDE_COUNT)
+                               : SIDE_BASE;
         row.context_size = has_sides ? read_size(reading, entry, "context_bytes") : 0;
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             row.sides[side] = (struct side_outcome){.status = STATUS_UNKNOWN};
-            if (strcmp(blamed, side_name(side)) == 0 || json_is_true(json_object_get(entry, "both_sides")))
+            if (side == blamed || json_is_true(json_object_get(entry, "both_sides")))
                 row.sides[side] = (struct side_outcome){status, 0, read_optional_text(reading, entry, "query"),
                                                         .message = read_text(reading, entry, "message")};
         }

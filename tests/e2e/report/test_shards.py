@@ -10,7 +10,9 @@ import pytest
 
 from support import container
 from support.programs import run
+from support.recordings import record_command
 from support.reports import NO_PROMOTION, fault, files, with_samples
+from support.workloads import build_workload
 
 OPTIONS = (*NO_PROMOTION, "--listings", "3")
 
@@ -70,6 +72,17 @@ def test_failures_misses_and_metrics_are_joined(jitrr, faulty_jit, collection, t
     assert result["base_missing"] > 1 and result["diff_failed"] > 1
     paths = run_shards(jitrr, tmp_path, 3, "asmdiffs", *options)
     assert everything_of(jitrr, tmp_path / "joined", "report", *paths[::-1]) == single
+
+
+def test_an_alert_of_a_later_shard_fails_the_joined_gate(jitrr, recording, tmp_path):
+    lean = record_command("lean-tiers", lambda _: build_workload("tiers").command, "--lean")
+    contexts = container.read(recording("tiers").path)[:9] + container.read(lean.path)[:1]
+    options = ("--fail-on-new", "allocation", container.write(tmp_path / "mixed.mch", contexts))
+    single = jitrr.json("asmdiffs", *options, status=2)
+    paths = run_shards(jitrr, tmp_path, 2, "asmdiffs", *options)
+    assert ["A recording is lean" in path.read_text() for path in paths] == [False, True]
+    for order in (paths, paths[::-1]):
+        assert jitrr.json("report", "--exit-status", *order, status=2) == single
 
 
 def test_there_may_be_more_shards_than_contexts(jitrr, collection, tmp_path):

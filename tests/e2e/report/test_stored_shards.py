@@ -50,6 +50,12 @@ def test_stored_shards_join_whole(jitrr, tmp_path, version, command):
         ("replay", "ok", 99, "it has details of"),
         ("replay", "misses", 3, "it has no array 'misses'"),
         ("tpdiff", "methods", [{"context": 1, "name": "A:B()", "tier": "Tier9"}], "'Tier9' is not a tier"),
+        (
+            "tpdiff",
+            "failures",
+            [{"context": 9, "name": "A:B()", "tier": "Tier0", "side": "Base", "context_bytes": 1, "message": ""}],
+            "'Base' is not a side",
+        ),
         ("asmdiffs", "details", [], "it has details of 0 contexts"),
     ],
 )
