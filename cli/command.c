@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
 void cli_parse(const struct argp *parser, int argc, char **argv, unsigned flags, void *input)
@@ -35,33 +36,17 @@ char **cli_take_command(struct argp_state *state)
     return command;
 }
 
-static void print_message(const char *format, va_list arguments)
+void cli_message(const char *format, ...)
 {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = must_vformat(format, arguments);
+    va_end(arguments);
     fflush(stdout);
     fprintf(stderr, "%s: ", program_invocation_short_name);
     text_print_safe_lines(stderr, text, strlen(text));
     fputc('\n', stderr);
     free(text);
-}
-
-void cli_message(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_message(format, arguments);
-    va_end(arguments);
-}
-
-int cli_fail(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    print_message(format, arguments);
-    va_end(arguments);
-    return EXIT_ERROR;
 }
 
 void cli_warn(const char *text)

@@ -35,8 +35,8 @@ char **cli_take_command(struct argp_state *state);
 
 // A line on stderr after the program's name. Control characters are escaped.
 void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
-// The same, and returns EXIT_ERROR.
-int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// The same, and its value is EXIT_ERROR.
+#define cli_fail(...) (cli_message(__VA_ARGS__), EXIT_ERROR)
 // cli_message as a warning_handler.
 void cli_warn(const char *text);
 

@@ -4,20 +4,15 @@
 
 #include "cli/command.h"
 #include "cli/options/comparing.h"
-#include "cli/options/options.h"
 #include "cli/options/record_options.h"
-#include "cli/options/reporting.h"
 #include "diff/sides.h"
 #include "record/launch/compile/compile.h"
 #include "replay/compare/live_options.h"
 
 struct diff_arguments {
     struct diff_job job;
-    struct text_list symbols;
+    struct comparing given; // its selection has only workers, a timeout and a filter
     bool keeps_recordings;
-    struct pool_options limits; // its workers, timeout and filter
-    struct report_files files;
-    struct setup *setup;
 };
 
 // Of each two, the base's is first.
@@ -30,7 +25,6 @@ enum {
     KEY_ALL_METHODS,
     KEY_NO_SAMPLE,
     KEY_KEEP,
-    KEY_TIMEOUT,
 };
 
 static const struct argp_option options[] = {
@@ -45,9 +39,6 @@ static const struct argp_option options[] = {
     {"all-methods", KEY_ALL_METHODS, NULL, 0, "Run the command with every method fully optimised, and no profile", 0},
     {"no-sample", KEY_NO_SAMPLE, NULL, 0, "Do not sample the command to find its hot methods", 0},
     {"keep-recordings", KEY_KEEP, NULL, 0, "Leave base.mch and diff.mch in the folder of -o", 0},
-    {NULL, 0, NULL, 0, "Which methods, and how:", 2},
-    {"jobs", 'j', "N", 0, "Workers (default: one for each core)", 0},
-    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Fail a compile that takes longer (default: 60); 0 waits for ever", 0},
     {0},
 };
 
@@ -56,7 +47,7 @@ static void add_option(struct diff_arguments *arguments, enum side side, const c
     const char *option = option_bare_name(argument);
     if (option[0] == '=' || strchr(option, '=') == NULL)
         argp_error(state, "an option is NAME=VALUE, such as EnableAVX2=0, not '%s'", argument);
-    text_list_add_safe(&arguments->setup->sides[side].options, option);
+    text_list_add_safe(&arguments->given.result.setup.sides[side].options, option);
     text_list_printf(&arguments->job.sides[side].variables, "DOTNET_%s", option);
 }
 
@@ -68,7 +59,7 @@ static void check_sides(struct diff_arguments *arguments, struct argp_state *sta
         argp_error(state, "name two recordings or assemblies, one assembly, or -- and a command");
     if (base->operand != NULL && arguments->job.command != NULL)
         argp_error(state, "a command runs on both sides, so '%s' has no place", base->operand);
-    if (arguments->keeps_recordings && arguments->files.folder == NULL)
+    if (arguments->keeps_recordings && arguments->given.files.folder == NULL)
         argp_error(state, "--keep-recordings needs -o DIR");
     for (const struct diff_side *side = base; side <= diff; side++) {
         if (side->operand != NULL && strcmp(side->operand, "-") != 0 && access(side->operand, R_OK) != 0)
@@ -93,13 +84,11 @@ static void check_sides(struct diff_arguments *arguments, struct argp_state *sta
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct diff_arguments *arguments = state->input;
-    struct error error;
     switch (key) {
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &arguments->limits.selection.filter;
-        state->child_inputs[1] = arguments->setup;
-        state->child_inputs[2] = &arguments->files;
-        state->child_inputs[3] = &arguments->symbols;
+        state->child_inputs[0] = &arguments->given.select.pool;
+        state->child_inputs[1] = &arguments->given.select.pool.selection.filter;
+        state->child_inputs[2] = &arguments->given;
         break;
     case KEY_BASE_RUNTIME:
     case KEY_DIFF_RUNTIME:
@@ -124,13 +113,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         break;
     case KEY_KEEP:
         arguments->keeps_recordings = true;
-        break;
-    case 'j':
-        arguments->limits.workers = (unsigned)cli_number(state, "-j", argument, 0, WORKER_LIMIT);
-        break;
-    case KEY_TIMEOUT:
-        if (!pool_set_timeout(&arguments->limits, argument, &error))
-            argp_error(state, "%s", error.text);
         break;
     case ARGP_KEY_ARG:
         if (state->quoted > 0 && state->next > state->quoted)
@@ -162,25 +144,23 @@ static const struct argp parser = {
            "  jitrr diff monday.mch friday.mch\n\n"
            "Exit status: 0 no difference, 1 a compile or the command failed, 2 differences, 3 missing answers, "
            "254 a JIT would not load, 255 nothing to compare, or any other error.",
-    .children = (const struct argp_child[]){{&filter_parser, 0, NULL, 2},
+    .children = (const struct argp_child[]){{&workers_parser, 0, NULL, 0},
+                                            {&filter_parser, 0, "Which methods:", 2},
                                             {&verdict_parser, 0, "The verdict and the reports:", 3},
-                                            {&report_files_parser, 0, NULL, 3},
-                                            {&symbols_parser, 0, NULL, 3},
                                             {0}},
 };
 
 // The assemblies that were named bring their own symbols.
-static struct symbols *open_symbols(struct diff_arguments *arguments)
+static void add_symbols(struct diff_arguments *arguments)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (arguments->job.sides[side].operand != NULL && !diff_side_is_recording(&arguments->job.sides[side]))
-            text_list_add(&arguments->symbols, arguments->job.sides[side].operand);
+            text_list_add(&arguments->given.symbols, arguments->job.sides[side].operand);
     }
     for (char **word = arguments->job.command; word != NULL && *word != NULL; word++) {
         if (file_is_assembly(*word))
-            text_list_add(&arguments->symbols, *word);
+            text_list_add(&arguments->given.symbols, *word);
     }
-    return cli_open_symbols(&arguments->symbols);
 }
 
 // The recordings that are kept are outputs too.
@@ -195,10 +175,10 @@ static bool open_outputs(struct diff_arguments *arguments, struct error *error)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct diff_side *own = &arguments->job.sides[side];
         if (arguments->keeps_recordings && !diff_side_is_recording(own))
-            own->kept_path = must_format("%s/%s.mch", arguments->files.folder, side_name(side));
+            own->kept_path = must_format("%s/%s.mch", arguments->given.files.folder, side_name(side));
         opened = opened && inputs_spare(&operands, own->kept_path, error);
     }
-    opened = opened && report_files_open(&arguments->files, &operands, error);
+    opened = opened && report_files_open(&arguments->given.files, &operands, error);
     LIST_FREE(operands);
     return opened;
 }
@@ -207,41 +187,28 @@ static void note_commands(struct diff_arguments *arguments, enum side side)
 {
     const struct diff_side *own = &arguments->job.sides[side];
     char *path = diff_side_is_recording(own) ? (char *)own->operand : own->kept_path;
-    struct select_options select = {.pool = arguments->limits, .paths = {&path, .count = 1}};
+    struct select_options select = {.pool = arguments->given.select.pool, .paths = {&path, .count = 1}};
     if (path != NULL)
-        cli_note_commands(arguments->setup, side, &select, &(struct chosen_jit){0}, &(struct jit_settings){0});
+        cli_note_commands(&arguments->given.result.setup, side, &select, &(struct chosen_jit){0},
+                          &(struct jit_settings){0});
 }
 
 int diff_main(int argc, char **argv)
 {
-    struct result result = {.setup = setup_of(RUN_DIFF)};
-    struct diff_arguments arguments = {
-        .job.warn = cli_warn,
-        .limits = {.workers = pool_default_workers(), .timeout_seconds = DEFAULT_TIMEOUT_SECONDS},
-        .setup = &result.setup,
-    };
-    cli_parse(&parser, argc, argv, ARGP_IN_ORDER, &arguments);
+    struct diff_arguments arguments = {.job.warn = cli_warn, .given.result.setup = setup_of(RUN_DIFF)};
     struct diff_job *job = &arguments.job;
-    result.setup.align_loops = true;
-    job->pipeline = (struct pipeline){
-        .result = &result,
-        .limits = &arguments.limits,
-        .symbols = open_symbols(&arguments),
-        .makes_listings = arguments.files.folder != NULL || arguments.files.json_path != NULL,
-        .notify = cli_message,
-    };
+    struct comparing *given = &arguments.given;
+    given->result.setup.align_loops = true;
+    cli_parse(&parser, argc, argv, ARGP_IN_ORDER, &arguments);
+    add_symbols(&arguments);
+    job->pipeline = comparing_pipeline(given);
     struct error error;
-    enum pool_ending ending = open_outputs(&arguments, &error) ? diff_job_run(job, &error) : POOL_FAILED;
+    enum pool_ending ending = open_outputs(&arguments, &error) ? diff_job_run(job, given->jits, &error) : POOL_FAILED;
     for (enum side side = 0; side < SIDE_COUNT; side++)
         note_commands(&arguments, side);
-    int status = cli_conclude(ending, &error, &arguments.files, &result);
-
-    symbols_close(job->pipeline.symbols);
+    int status = cli_conclude(ending, &error, &given->files, &given->result);
     diff_job_free(job);
-    result_free(&result);
-    report_files_close(&arguments.files);
-    selection_free(&arguments.limits.selection);
-    text_list_free(&arguments.symbols);
+    comparing_free(given);
     command_die_alike(&(struct command_run){.signal = job->interrupt});
     return status;
 }

@@ -1,9 +1,6 @@
 // jitrr tpdiff
 #include "cli/command.h"
 #include "cli/options/comparing.h"
-#include "cli/options/options.h"
-#include "cli/options/replay_cache.h"
-#include "cli/options/reporting.h"
 #include "replay/cost/throughput.h"
 
 enum {
@@ -13,10 +10,7 @@ enum {
 
 struct tpdiff {
     struct throughput run;
-    struct select_options select;
-    struct jit_sides sides;
-    struct cache cache;
-    struct report_files files;
+    struct comparing given;
     const char *count_in; // set in the copy of this command that runs under valgrind
 };
 
@@ -31,10 +25,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     struct tpdiff *tpdiff = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        state->child_inputs[0] = &tpdiff->sides;
-        state->child_inputs[1] = &tpdiff->select;
-        state->child_inputs[2] = &tpdiff->files;
-        state->child_inputs[3] = &tpdiff->cache;
+        state->child_inputs[0] = &tpdiff->given;
+        state->child_inputs[1] = &tpdiff->given.files;
         return 0;
     case KEY_COUNTER:
         tpdiff->run.counter = text_index(argument, counter_names, COUNTER_COUNT);
@@ -59,60 +51,47 @@ static const struct argp parser = {
            "  jitrr tpdiff --diff-option 'JitOptRepeat=*' -c 1-200 app.mch\n\n"
            "Exit status: 0 all were counted, 1 a compile failed, 3 missing answers, 254 a JIT would not load, 255 any "
            "other error.",
-    .children = (const struct argp_child[]){{&jit_sides_parser, 0, NULL, 0},
-                                            {&select_parser, 0, "Which contexts, and how:", 1},
-                                            {&report_files_parser, 0, "Reports:", 2},
-                                            {&cache_parser, 0, NULL, 0},
-                                            {0}},
+    .children =
+        (const struct argp_child[]){{&jit_sides_parser, 0, NULL, 0}, {&report_files_parser, 0, "Reports:", 2}, {0}},
 };
 
-static int compare(struct tpdiff *tpdiff, struct chosen_jit jits[SIDE_COUNT])
+static int compare(struct throughput *run, struct comparing *given)
 {
-    struct throughput *run = &tpdiff->run;
-    struct result *result = run->gathering.result;
-    const struct pool_options *pool = &tpdiff->select.pool;
+    struct setup *setup = &given->result.setup;
+    const struct pool_options *pool = &given->select.pool;
     struct error error;
     if (!inputs_can_be_read_twice(&pool->inputs))
         return cli_fail("tpdiff reads its input twice, so it needs a file and not a pipe");
-    if (!counter_settle(&run->counter, &error) || !report_files_open(&tpdiff->files, &pool->inputs, &error) ||
-        !setup_note_selection(&result->setup, &pool->inputs, &pool->selection, &error))
+    if (!counter_settle(&run->counter, &error) || !report_files_open(&given->files, &pool->inputs, &error) ||
+        !setup_note_selection(setup, &pool->inputs, &pool->selection, &error))
         return cli_fail("%s", error.text);
     enum pool_ending ending = throughput_run(run, &error);
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        cli_note_side(&result->setup, side, &tpdiff->select, &jits[side], &run->gathering.replayer.settings[side]);
-    return cli_conclude(ending, &error, &tpdiff->files, result);
+        cli_note_side(setup, side, &given->select, &given->jits[side], &given->settings[side]);
+    return cli_conclude(ending, &error, &given->files, &given->result);
 }
 
 int tpdiff_main(int argc, char **argv)
 {
-    struct chosen_jit jits[SIDE_COUNT] = {0};
-    struct result result = {.setup = setup_of(RUN_TPDIFF)};
-    struct tpdiff tpdiff = {.run = {.gathering = {.replayer = {jits, SIDE_COUNT, .cache = &tpdiff.cache},
-                                                  .pool = &tpdiff.select.pool,
-                                                  .result = &result,
-                                                  .notify = cli_message},
-                                    .counter = COUNTER_COUNT}};
-    struct jit_settings *settings = tpdiff.run.gathering.replayer.settings;
+    struct tpdiff tpdiff = {.run.counter = COUNTER_COUNT, .given.result.setup = setup_of(RUN_TPDIFF)};
+    struct comparing *given = &tpdiff.given;
+    given->result.setup.align_loops = true;
     // Parsing reorders the arguments.
     for (int i = 1; i < argc; i++)
         text_list_add(&tpdiff.run.arguments, argv[i]);
     cli_parse(&parser, argc, argv, 0, &tpdiff);
-    jit_sides_apply(&tpdiff.sides, jits, settings);
+    tpdiff.run.gathering = (struct gathering){
+        {given->jits, SIDE_COUNT, {given->settings[SIDE_BASE], given->settings[SIDE_DIFF]}, .cache = &given->cache},
+        .pool = &given->select.pool,
+        .result = &given->result,
+        .notify = cli_message};
     struct error error;
     int status = 0;
     if (tpdiff.count_in == NULL)
-        status = compare(&tpdiff, jits);
+        status = compare(&tpdiff.run, given);
     else if (throughput_count_for_parent(&tpdiff.run, tpdiff.count_in, &error) != POOL_FINISHED)
         status = cli_fail("%s", error.text);
-
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        chosen_jit_free(&jits[side]);
-        jit_settings_free(&settings[side]);
-    }
-    result_free(&result);
     text_list_free(&tpdiff.run.arguments);
-    report_files_close(&tpdiff.files);
-    jit_sides_free(&tpdiff.sides);
-    select_options_free(&tpdiff.select);
+    comparing_free(given);
     return status;
 }

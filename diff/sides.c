@@ -138,7 +138,7 @@ static const char *name_program(struct setup *setup, char **command)
                       command[1 + is_hosted] != NULL ? " ..." : "");
 }
 
-enum pool_ending diff_job_run(struct diff_job *job, struct error *error)
+enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_COUNT], struct error *error)
 {
     struct pipeline *pipeline = &job->pipeline;
     struct setup *setup = &pipeline->result->setup;
@@ -152,11 +152,7 @@ enum pool_ending diff_job_run(struct diff_job *job, struct error *error)
     }
     if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error))
         return POOL_FAILED;
-    struct chosen_jit jits[SIDE_COUNT] = {0};
-    enum pool_ending ending = recordings_compare(pipeline, jits, &pipeline->limits->selection.filter, error);
-    chosen_jit_free(&jits[SIDE_BASE]);
-    chosen_jit_free(&jits[SIDE_DIFF]);
-    return ending;
+    return recordings_compare(pipeline, jits, error);
 }
 
 void diff_job_free(struct diff_job *job)

@@ -24,6 +24,6 @@ struct diff_job {
 };
 
 bool diff_side_is_recording(const struct diff_side *side);
-// What went wrong with a side, yet left a recording, becomes an alert.
-enum pool_ending diff_job_run(struct diff_job *job, struct error *error);
+// What went wrong with a side, yet left a recording, becomes an alert. The JITs are zeroed.
+enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_COUNT], struct error *error);
 void diff_job_free(struct diff_job *job);

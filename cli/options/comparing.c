@@ -1,13 +1,12 @@
 #include "cli/options/comparing.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 #include "cli/command.h"
-#include "cli/options/options.h"
+#include "replay/compare/jits/asmdiffs.h"
 #include "replay/compare/live_options.h"
-#include "replay/result/changes.h"
 
+// Of each three, the base's is first and that of both is last.
 enum {
     KEY_BASE = 0x3000,
     KEY_DIFF,
@@ -15,6 +14,8 @@ enum {
     KEY_BASE_OPTION,
     KEY_DIFF_OPTION,
     KEY_JIT_OPTION,
+    KEY_CACHE,
+    KEY_CACHE_SIZE,
     KEY_LISTINGS,
     KEY_FAIL_ON,
     KEY_FAIL_ON_NEW,
@@ -37,6 +38,8 @@ static const struct argp_option jit_options[] = {
     {"diff_jit_option", 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0},
     {"jit-option", KEY_JIT_OPTION, "K=V", 0, "A JIT option for both; the two above beat it", 0},
     {"jitoption", 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0},
+    {"cache", KEY_CACHE, "DIR", 0, "Keep the base's results in DIR, and use those of earlier runs", 0},
+    {"cache-size", KEY_CACHE_SIZE, "MIB", 0, "The most that DIR may hold (default: 1024)", 0},
     {0},
 };
 
@@ -52,49 +55,48 @@ static void add_option(struct argp_state *state, struct jit_settings *settings, 
                      name, reason, option_bare_name(argument));
 }
 
+static void settle_side(struct comparing *comparing, enum side side, struct argp_state *state)
+{
+    struct jit_settings *settings = &comparing->settings[side];
+    if (comparing->jits[side].name == NULL)
+        comparing->jits[side].name = comparing->common_jit;
+    if (!comparing->result.setup.align_loops)
+        jit_settings_add(settings, ALIGN_LOOPS_OPTION "=0", true);
+    LIST_EACH (option, comparing->options[SIDE_COUNT])
+        add_option(state, settings, *option);
+    LIST_EACH (option, comparing->options[side])
+        add_option(state, settings, *option);
+}
+
 static error_t parse_jit_sides(int key, char *argument, struct argp_state *state)
 {
-    struct jit_sides *sides = state->input;
-    if (key == KEY_BASE || key == KEY_DIFF)
-        sides->names[key == KEY_BASE ? SIDE_BASE : SIDE_DIFF] = argument;
+    struct comparing *comparing = state->input;
+    struct cache *cache = &comparing->cache;
+    if (key == KEY_CACHE && argument[0] == '\0')
+        argp_error(state, "the name of the cache is empty");
+    if (key == ARGP_KEY_END && cache->mebibytes > 0 && cache->folder == NULL)
+        argp_error(state, "--cache-size needs --cache");
+    for (enum side side = 0; key == ARGP_KEY_END && side < SIDE_COUNT; side++)
+        settle_side(comparing, side, state);
+    if (key == ARGP_KEY_INIT)
+        state->child_inputs[0] = &comparing->select;
+    else if (key == KEY_BASE || key == KEY_DIFF)
+        comparing->jits[key - KEY_BASE].name = argument;
     else if (key == KEY_JIT)
-        sides->common_name = argument;
-    else if (key == KEY_BASE_OPTION || key == KEY_DIFF_OPTION)
-        add_option(state, &sides->settings[key == KEY_BASE_OPTION ? SIDE_BASE : SIDE_DIFF], argument);
-    else if (key == KEY_JIT_OPTION)
-        add_option(state, &sides->common_settings, argument);
+        comparing->common_jit = argument;
+    else if (key >= KEY_BASE_OPTION && key <= KEY_JIT_OPTION)
+        text_list_add(&comparing->options[key - KEY_BASE_OPTION], argument);
+    else if (key == KEY_CACHE)
+        cache->folder = argument;
+    else if (key == KEY_CACHE_SIZE)
+        cache->mebibytes = (uint64_t)cli_number(state, "--cache-size", argument, 1, INT32_MAX);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
 }
 
-const struct argp jit_sides_parser = {.options = jit_options, .parser = parse_jit_sides};
-
-static void add_options(struct jit_settings *settings, const struct jit_settings *more)
-{
-    for (size_t i = 0; i < more->option_count; i++) {
-        char *option = must_format("%s=%s", more->options[i].name, more->options[i].value);
-        jit_settings_add(settings, option, true);
-        free(option);
-    }
-}
-
-void jit_sides_apply(const struct jit_sides *sides, struct chosen_jit jits[SIDE_COUNT],
-                     struct jit_settings settings[SIDE_COUNT])
-{
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        jits[side].name = sides->names[side] != NULL ? sides->names[side] : sides->common_name;
-        add_options(&settings[side], &sides->common_settings);
-        add_options(&settings[side], &sides->settings[side]);
-    }
-}
-
-void jit_sides_free(struct jit_sides *sides)
-{
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        jit_settings_free(&sides->settings[side]);
-    jit_settings_free(&sides->common_settings);
-}
+static const struct argp_child jit_children[] = {{&select_parser, 0, "Which contexts, and how:", 1}, {0}};
+const struct argp jit_sides_parser = {.options = jit_options, .parser = parse_jit_sides, .children = jit_children};
 
 static const struct argp_option verdict_options[] = {
     {"fail-on", KEY_FAIL_ON, "PERCENT", 0, "Exit with 2 only when a method grew by more than PERCENT", 0},
@@ -145,9 +147,12 @@ static unsigned parse_kinds(char *argument, struct argp_state *state)
 
 static error_t parse_verdict(int key, char *argument, struct argp_state *state)
 {
-    struct setup *setup = state->input;
+    struct comparing *comparing = state->input;
+    struct setup *setup = &comparing->result.setup;
     switch (key) {
     case ARGP_KEY_INIT:
+        state->child_inputs[0] = &comparing->files;
+        state->child_inputs[1] = &comparing->symbols;
         setup->listing_limit = DEFAULT_LISTING_LIMIT;
         return 0;
     case KEY_LISTINGS:
@@ -164,4 +169,32 @@ static error_t parse_verdict(int key, char *argument, struct argp_state *state)
     }
 }
 
-const struct argp verdict_parser = {.options = verdict_options, .parser = parse_verdict};
+static const struct argp_child verdict_children[] = {{.argp = &report_files_parser}, {.argp = &symbols_parser}, {0}};
+const struct argp verdict_parser = {.options = verdict_options, .parser = parse_verdict, .children = verdict_children};
+
+struct pipeline comparing_pipeline(struct comparing *comparing)
+{
+    const struct report_files *files = &comparing->files;
+    return (struct pipeline){
+        .result = &comparing->result,
+        .limits = &comparing->select.pool,
+        .symbols = cli_open_symbols(&comparing->symbols),
+        .makes_listings =
+            (files->folder != NULL || files->json_path != NULL) && comparing->result.setup.listing_limit > 0,
+        .notify = cli_message,
+    };
+}
+
+void comparing_free(struct comparing *comparing)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        chosen_jit_free(&comparing->jits[side]);
+        jit_settings_free(&comparing->settings[side]);
+    }
+    for (size_t i = 0; i < COUNT_OF(comparing->options); i++)
+        text_list_free(&comparing->options[i]);
+    result_free(&comparing->result);
+    select_options_free(&comparing->select);
+    report_files_close(&comparing->files);
+    text_list_free(&comparing->symbols);
+}

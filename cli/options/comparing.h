@@ -1,24 +1,32 @@
 // Options of the commands that compare two sides. Each parser is an argp child.
 #pragma once
 
-#include <argp.h>
+#include "cli/options/options.h"
+#include "cli/options/reporting.h"
+#include "replay/compare/pipeline.h"
+#include "replay/run/cache.h"
 
-#include "replay/jit/find_jit.h"
-#include "replay/result/setup.h"
-
-struct jit_sides {
-    const char *names[SIDE_COUNT];
-    const char *common_name;
+// The command sets the result's setup, and zeroes the rest.
+struct comparing {
+    struct result result;
+    struct select_options select;
+    struct report_files files;
+    struct text_list symbols;
+    struct chosen_jit jits[SIDE_COUNT];
     struct jit_settings settings[SIDE_COUNT];
-    struct jit_settings common_settings;
+    struct cache cache;
+    // As they were typed.
+    const char *common_jit;
+    struct text_list options[SIDE_COUNT + 1]; // of each side, and then of both
 };
 
-// --base, --diff, --jit and their options. It refuses those that a replay cannot honour. Its input is zeroed.
+// The input of each of these two is a `struct comparing`.
+// --base, --diff, --jit and their options, --cache, and the selection. It refuses options that a replay cannot honour.
+// Unless the setup aligns loops, each side's first option turns that off.
 extern const struct argp jit_sides_parser;
-// Names the JITs, and adds the options to any that the settings have.
-void jit_sides_apply(const struct jit_sides *sides, struct chosen_jit jits[SIDE_COUNT],
-                     struct jit_settings settings[SIDE_COUNT]);
-void jit_sides_free(struct jit_sides *sides);
-
-// --listings, --fail-on and the like. Its input is a new `struct setup`.
+// --listings, --fail-on and the like, the reports' files, and --symbols.
 extern const struct argp verdict_parser;
+
+// With its symbols open.
+struct pipeline comparing_pipeline(struct comparing *comparing);
+void comparing_free(struct comparing *comparing);

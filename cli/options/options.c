@@ -21,7 +21,9 @@ enum {
     KEY_JIT_OPTION,
 };
 
+// The first is only for what is recorded already.
 static const struct argp_option filter_options[] = {
+    {"process", KEY_PROCESS, "GLOB", 0, "Only processes with this entry assembly or id", 0},
     {"method", KEY_METHOD, "GLOB", 0, "Only methods named like 'Namespace.Class:Method*'", 0},
     {"assembly", KEY_ASSEMBLY, "GLOB", 0, "Only methods of these assemblies", 0},
     {"tier", KEY_TIER, "NAME", 0, "Only this tier, such as Tier0 or Tier1; 'optimized' takes every optimising tier", 0},
@@ -30,36 +32,40 @@ static const struct argp_option filter_options[] = {
 
 static error_t parse_filter(int key, char *argument, struct argp_state *state)
 {
-    if (key != KEY_METHOD && key != KEY_ASSEMBLY && key != KEY_TIER)
+    static const enum filter_kind kinds[] = {FILTER_METHOD, FILTER_ASSEMBLY, FILTER_TIER, FILTER_PROCESS}; // by key
+    if (key < KEY_METHOD || key > KEY_PROCESS)
         return ARGP_ERR_UNKNOWN;
-    enum filter_kind kind = key == KEY_METHOD ? FILTER_METHOD : key == KEY_ASSEMBLY ? FILTER_ASSEMBLY : FILTER_TIER;
     struct error error;
-    if (!filter_add(state->input, kind, argument, &error))
+    if (!filter_add(state->input, kinds[key - KEY_METHOD], argument, &error))
         argp_error(state, "%s", error.text);
     return 0;
 }
 
-const struct argp filter_parser = {.options = filter_options, .parser = parse_filter};
+const struct argp filter_parser = {.options = filter_options + 1, .parser = parse_filter};
+const struct argp recorded_filter_parser = {.options = filter_options, .parser = parse_filter};
 
-static error_t parse_process(int key, char *argument, struct argp_state *state)
+static const struct argp_option worker_options[] = {
+    {"jobs", 'j', "N", 0, "Workers (default: one for each core); 0 stays in this process, for a debugger", 0},
+    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Fail a context that takes longer (default: 60); 0 waits for ever", 0},
+    {0},
+};
+
+static error_t parse_workers(int key, char *argument, struct argp_state *state)
 {
+    struct pool_options *pool = state->input;
     struct error error;
     if (key == ARGP_KEY_INIT)
-        state->child_inputs[0] = state->input;
-    else if (key != KEY_PROCESS)
+        *pool = (struct pool_options){.workers = pool_default_workers(), .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    else if (key == 'j')
+        pool->workers = (unsigned)cli_number(state, "-j", argument, 0, WORKER_LIMIT);
+    else if (key != KEY_TIMEOUT)
         return ARGP_ERR_UNKNOWN;
-    else if (!filter_add(state->input, FILTER_PROCESS, argument, &error))
+    else if (!pool_set_timeout(pool, argument, &error))
         argp_error(state, "%s", error.text);
     return 0;
 }
 
-const struct argp recorded_filter_parser = {
-    .options =
-        (const struct argp_option[]){
-            {"process", KEY_PROCESS, "GLOB", 0, "Only processes with this entry assembly or id", 0}, {0}},
-    .parser = parse_process,
-    .children = (const struct argp_child[]){{&filter_parser, 0, NULL, 0}, {0}},
-};
+const struct argp workers_parser = {.options = worker_options, .parser = parse_workers};
 
 static const struct argp_option select_options[] = {
     {"compile", 'c', "RANGE", 0, "Only these contexts: numbers such as 3-8,14, or a .mcl file", 0},
@@ -67,8 +73,6 @@ static const struct argp_option select_options[] = {
     {"shard", KEY_SHARD, "I/N", 0, "Only part I, from 1, of N parts of equal size", 0},
     {"mch_files", KEY_MCH_FILES, "INPUT", 0, "The same as an INPUT", 0},
     {"filter", KEY_PATH_FILTER, "TEXT", 0, "Only the files whose path contains TEXT, in any letter case", 0},
-    {"jobs", 'j', "N", 0, "Workers (default: one for each core); 0 stays in this process, for a debugger", 0},
-    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Fail a context that takes longer (default: 60); 0 waits for ever", 0},
     {0},
 };
 
@@ -128,8 +132,7 @@ static error_t parse_select(int key, char *argument, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &pool->selection.filter;
-        pool->workers = pool_default_workers();
-        pool->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
+        state->child_inputs[1] = pool;
         return 0;
     case 'c':
         add_numbers(&pool->selection, argument, state);
@@ -137,13 +140,6 @@ static error_t parse_select(int key, char *argument, struct argp_state *state)
     case KEY_HOT:
     case KEY_SHARD:
         if (!(key == KEY_HOT ? selection_set_hottest : selection_set_shard)(&pool->selection, argument, &error))
-            argp_error(state, "%s", error.text);
-        return 0;
-    case 'j':
-        pool->workers = (unsigned)cli_number(state, "-j", argument, 0, WORKER_LIMIT);
-        return 0;
-    case KEY_TIMEOUT:
-        if (!pool_set_timeout(pool, argument, &error))
             argp_error(state, "%s", error.text);
         return 0;
     case KEY_PATH_FILTER:
@@ -165,7 +161,7 @@ static error_t parse_select(int key, char *argument, struct argp_state *state)
     }
 }
 
-static const struct argp_child select_children[] = {{&recorded_filter_parser, 0, NULL, 0}, {0}};
+static const struct argp_child select_children[] = {{.argp = &recorded_filter_parser}, {.argp = &workers_parser}, {0}};
 const struct argp select_parser = {.options = select_options, .parser = parse_select, .children = select_children};
 
 void select_options_free(struct select_options *select)

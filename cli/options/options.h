@@ -12,6 +12,9 @@ extern const struct argp filter_parser;
 // The same and --process, for what is recorded already.
 extern const struct argp recorded_filter_parser;
 
+// -j and --timeout. Its input is a `struct pool_options`, which it starts afresh.
+extern const struct argp workers_parser;
+
 struct select_options {
     struct pool_options pool;
     struct text_list paths;        // the INPUTs as typed

@@ -170,6 +170,7 @@ enum pool_ending pipeline_finish(struct pipeline *pipeline, struct error *error)
 
 void pipeline_free(struct pipeline *pipeline)
 {
+    symbols_close(pipeline->symbols);
     LIST_FREE(pipeline->pairs);
     spool_free(&pipeline->spool);
 }

@@ -17,7 +17,7 @@ struct pipeline {
     struct side_source sources[SIDE_COUNT];
     const struct circumstances *circumstances; // NULL when a pair is one context
     const struct pool_options *limits;         // its workers and timeout
-    struct symbols *symbols;                   // may be NULL
+    struct symbols *symbols;                   // may be NULL; the pipeline closes them
     bool makes_listings;
     notify_function *notify;
 

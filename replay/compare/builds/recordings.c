@@ -67,7 +67,7 @@ static void name_recorded_jit(struct chosen_jit *jit, struct catalog *catalog)
     jit->name = version;
     // Several builds of one version may be installed.
     struct installed_jits installed = installed_jits_find();
-    LIST_EACH(each, installed) {
+    LIST_EACH (each, installed) {
         if (jit->name == version && string_table_find(&catalog->jit_builds, each->build.build_id) != NULL)
             jit->name = catalog->jit_path = must_duplicate(each->path);
     }
@@ -158,10 +158,10 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog *catalog
     return true;
 }
 
-enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT],
-                                    const struct filter *filter, struct error *error)
+enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT], struct error *error)
 {
     struct setup *setup = &pipeline->result->setup;
+    const struct filter *filter = &pipeline->limits->selection.filter;
     struct catalog catalogs[SIDE_COUNT] = {0};
     struct circumstances circumstances = {0};
     enum pool_ending ending = POOL_FINISHED;

@@ -5,8 +5,7 @@
 
 // The caller fills in the pipeline but for its circumstances, and of the result's setup the limits, the subjects and
 // any live options. The rest of the setup is filled in, but for the replay commands, and the result is finished.
-enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT],
-                                    const struct filter *filter, struct error *error);
+enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT], struct error *error);
 
 // misfits.c
 
