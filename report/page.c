@@ -1,21 +1,8 @@
 #include "report/page.h"
 
-#include "shared/base/bytes.h"
-
-EMBED(page_base_style, "report/page/base.css");
-EMBED(page_dom_script, "report/page/dom.js");
-
-static const struct page_file common_files[] = {{"base.css", page_base_style}, {"dom.js", page_dom_script}};
-
-static const char *find_file(const struct page_file *files, size_t count, const char *line, size_t length)
-{
-    for (size_t i = 0; i < count; i++) {
-        const char *name = memmem(line, length, files[i].name, strlen(files[i].name));
-        if (name != NULL && name > line && strchr("\"/", name[-1]) != NULL)
-            return files[i].text;
-    }
-    return NULL;
-}
+EMBED(page_head, PART("page/head.html"));
+EMBED(page_base_style, PART("page/base.css"));
+EMBED(page_dom_script, PART("page/dom.js"));
 
 static ssize_t write_escaped(void *stream, const char *text, size_t size)
 {
@@ -28,36 +15,16 @@ static ssize_t write_escaped(void *stream, const char *text, size_t size)
     return (ssize_t)size;
 }
 
-static bool write_data(FILE *stream, const struct page *page, struct error *error)
+bool page_write(FILE *stream, const struct page *page, const void *data, struct error *error)
 {
     FILE *escaping = fopencookie(stream, "w", (cookie_io_functions_t){.write = write_escaped});
     if (escaping == NULL)
         return error_errno(error, "cannot write index.html");
+    fprintf(stream, "%s<title>%s</title>\n", page_head, page->title);
+    fprintf(stream, "<style>\n%s%s</style>\n</head>\n<body>\n%s", page_base_style, page->style, page->body);
     fputs("<script id=\"result\" type=\"application/json\">\n", stream);
-    bool written = page->write_data(escaping, page->data, error);
+    bool written = page->write_data(escaping, data, error);
     fclose(escaping);
-    fputs("</script>\n", stream);
+    fprintf(stream, "</script>\n<script>\n%s%s</script>\n</body>\n</html>\n", page_dom_script, page->script);
     return written;
-}
-
-bool page_write(FILE *stream, const struct page *page, struct error *error)
-{
-    size_t length;
-    for (const char *line = page->template; *line != '\0'; line += length) {
-        length = strcspn(line, "\n");
-        length += line[length] == '\n';
-        const char *text = find_file(common_files, COUNT_OF(common_files), line, length);
-        if (text == NULL)
-            text = find_file(page->files, page->file_count, line, length);
-        if (text != NULL)
-            fprintf(stream,
-                    memmem(line, length, "<link", strlen("<link")) != NULL ? "<style>\n%s</style>\n"
-                                                                           : "<script>\n%s</script>\n",
-                    text);
-        else if (strncmp(line, "<!-- result -->\n", length) != 0)
-            fwrite(line, 1, length, stream);
-        else if (!write_data(stream, page, error))
-            return false;
-    }
-    return true;
 }

@@ -1,28 +1,21 @@
-// A page that needs no other file: a template, with its styles, its scripts and its data put in place.
+// A page that needs no other file: a body, with its styles, its scripts and its data around it.
 #pragma once
 
-#include <stdio.h>
+#include "report/files.h"
 
-#include "shared/base/error.h"
-
-// Defines `symbol` as the text of a file, which the assembler looks for where the compiler looks for headers.
-#define EMBED(symbol, path)                                                                 \
-    __asm__(".pushsection .rodata\n.hidden " #symbol "\n.globl " #symbol "\n" #symbol ":\n" \
-            ".incbin \"" path "\"\n.byte 0\n.popsection");                                  \
+// Defines `symbol` as the texts of some PARTs in a row. The assembler looks for them where headers are looked for.
+#define EMBED(symbol, parts)                                                                      \
+    __asm__(".pushsection .rodata\n.hidden " #symbol "\n.globl " #symbol "\n" #symbol ":\n" parts \
+            ".byte 0\n.popsection");                                                              \
     extern const char symbol[] /* NOLINT(bugprone-macro-parentheses): it is a name */
-
-struct page_file {
-    const char *name; // as the template's <link> or <script> has it, without folders
-    const char *text;
-};
+#define PART(path) ".incbin \"report/" path "\"\n"
 
 struct page {
-    const char *template;
-    const struct page_file *files; // besides base.css and dom.js, which every page may use
-    size_t file_count;
-    // Writes the JSON that takes the place of <!-- result -->. Each '<' in it is escaped afterwards.
-    bool (*write_data)(FILE *stream, const void *data, struct error *error);
-    const void *data;
+    const char *title;
+    const char *style; // it follows base.css
+    const char *body;
+    const char *script;        // it follows dom.js
+    report_writer *write_data; // the JSON of the element "result". Each '<' in it is escaped afterwards.
 };
 
-bool page_write(FILE *stream, const struct page *page, struct error *error);
+bool page_write(FILE *stream, const struct page *page, const void *data, struct error *error);

@@ -2,8 +2,9 @@
 #include "report/page.h"
 #include "report/files.h"
 
-EMBED(throughput_template, "report/cost/page/throughput.html");
-EMBED(throughput_script, "report/cost/page/throughput.js");
+EMBED(cost_body, PART("cost/page/throughput.html"));
+EMBED(cost_style, PART("cost/page/throughput.css"));
+EMBED(cost_script, PART("cost/page/throughput.js"));
 
 enum {
     ROWS_ON_PAGE = 1000
@@ -45,6 +46,6 @@ static bool write_data(FILE *stream, const void *result, struct error *error)
 
 bool report_write_cost_page(FILE *stream, const void *result, struct error *error)
 {
-    static const struct page_file script = {"throughput.js", throughput_script};
-    return page_write(stream, &(struct page){throughput_template, &script, 1, write_data, result}, error);
+    static const struct page page = {"Cost of compiling", cost_style, cost_body, cost_script, write_data};
+    return page_write(stream, &page, result, error);
 }

@@ -2,11 +2,9 @@
 #include "report/page.h"
 #include "report/explain/explain.h"
 
-EMBED(explain_template, "report/explain/page/explain.html");
-EMBED(explain_style, "report/explain/page/explain.css");
-EMBED(explain_words_script, "report/explain/page/words.js");
-EMBED(explain_method_script, "report/explain/page/method.js");
-EMBED(explain_list_script, "report/explain/page/list.js");
+EMBED(explain_body, PART("explain/page/explain.html"));
+EMBED(explain_style, PART("explain/page/explain.css"));
+EMBED(explain_script, PART("explain/page/words.js") PART("explain/page/method.js") PART("explain/page/list.js"));
 
 enum {
     // What a browser opens in about a second.
@@ -177,10 +175,6 @@ static bool write_data(FILE *stream, const void *data, struct error *error)
 
 bool survey_write_page(FILE *stream, const void *data, struct error *error)
 {
-    const struct page_file files[] = {{"explain.css", explain_style},
-                                      {"words.js", explain_words_script},
-                                      {"method.js", explain_method_script},
-                                      {"list.js", explain_list_script}};
-    struct page page = {explain_template, files, COUNT_OF(files), write_data, data};
-    return page_write(stream, &page, error);
+    static const struct page page = {"What the JIT made", explain_style, explain_body, explain_script, write_data};
+    return page_write(stream, &page, data, error);
 }

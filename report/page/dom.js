@@ -1,4 +1,5 @@
 // What every page needs. Text from a collection only ever becomes a text node.
+// It starts each page's one script, all of which is therefore strict.
 "use strict";
 
 const byId = (id) => document.getElementById(id);

@@ -1,5 +1,4 @@
 // The page of tpdiff. Its words and numbers come ready made.
-"use strict";
 
 const costRows = [];
 

@@ -1,5 +1,4 @@
 // The address decides what the page shows: the filter, the order, the place in the table and the open method.
-"use strict";
 
 const SCROLL_PAUSE = 200;
 const shown = { table: null, scrollTimer: 0 };

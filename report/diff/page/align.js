@@ -1,5 +1,4 @@
 // Lines up two listings. It knows nothing about the page.
-"use strict";
 
 // The search's time grows with the square of the edits. Past this many it settles for the point that got furthest.
 const EDIT_LIMIT = 4000;

@@ -1,5 +1,4 @@
 // Two listings, or two inline trees, side by side.
-"use strict";
 
 const CONTEXT_LINES = 4;
 // Folding fewer lines than this would save nothing.

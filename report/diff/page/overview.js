@@ -1,5 +1,4 @@
 // Everything but the table: the headline, the totals, the chart and the problems.
-"use strict";
 
 // The upper ends of the chart's bars on each side, in percent.
 const BAR_LIMITS = [1, 2, 5, 10, 20, 50, Infinity];
@@ -53,11 +52,14 @@ function drawFigures() {
 }
 
 // A card with the first few items, and a button for more.
-function drawFindings(id, items, itemElement) {
-  const list = byId(id);
+function drawFindings(kind, items, itemElement) {
+  const list = byId(`${kind}s`);
+  // The address may name the button of an item that is not shown yet.
+  const buttons = items.map((item, i) => findingButton(`${kind}-${i + 1}`, item));
   const more = element("button", { type: "button", className: "more" });
   const extend = (step) => {
-    list.append(...items.slice(list.children.length, list.children.length + step).map(itemElement));
+    const end = Math.min(items.length, list.children.length + step);
+    for (let i = list.children.length; i < end; i++) list.appendChild(itemElement(items[i])).append(buttons[i]);
     more.hidden = list.children.length === items.length;
     more.textContent = `Show more (${count(items.length - list.children.length)} left)`;
   };
@@ -76,21 +78,13 @@ function findingButton(name, { contexts }) {
 }
 
 function drawSitesAndCauses() {
-  const siteButtons = result.sites.map((site, i) => findingButton(`site-${i + 1}`, site));
-  drawFindings("sites", result.sites, (site) => {
-    const item = siteElement(site, "new");
-    item.append(siteButtons[result.sites.indexOf(site)]);
-    return item;
-  });
-  const causes = pairsRecordings ? result.causes : [];
-  const causeButtons = causes.map((cause, i) => findingButton(`cause-${i + 1}`, cause));
-  drawFindings("causes", causes, (cause) =>
+  drawFindings("site", result.sites, (site) => siteElement(site, "new"));
+  drawFindings("cause", pairsRecordings ? result.causes : [], (cause) =>
     element(
       "li",
       { className: "site" },
       element("span", { title: cause.method ?? "" }, shortName(cause.text)),
       span(tone(cause.change), `${signed(cause.change)} bytes`),
-      causeButtons[causes.indexOf(cause)],
     ),
   );
 }

@@ -1,5 +1,4 @@
 // The result of a comparison, and its figures in words.
-"use strict";
 
 const result = JSON.parse(byId("result").textContent);
 const listings = new Map(result.listings.map((listing) => [listing.context, listing]));

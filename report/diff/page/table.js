@@ -1,5 +1,4 @@
 // The table of methods. It sorts and filters them all, but draws only as many as have been scrolled to.
-"use strict";
 
 const ROWS_AT_A_TIME = 100;
 const largestChange = result.methods.reduce((most, method) => Math.max(most, Math.abs(method.change)), 1);

@@ -1,5 +1,4 @@
 // The dialog that shows one method: what changed and why, its listings, and its inline trees.
-"use strict";
 
 const viewer = { method: null, rows: [], changes: [], position: -1, showsTrees: false };
 

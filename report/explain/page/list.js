@@ -1,5 +1,4 @@
 // The list of methods and what stands out among them. The address holds the filter, the order and the open method.
-"use strict";
 
 const FIRST_ROWS = 15;
 const MORE_ROWS = 200;

@@ -1,5 +1,4 @@
 // One method: its findings, its source and its assembly. Choosing anything in one shows it in the other two.
-"use strict";
 
 // What is open: its detail, and for each instruction, source line and frame, its row.
 let opened = null;

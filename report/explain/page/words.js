@@ -1,5 +1,4 @@
 // The result, and the words for its parts.
-"use strict";
 
 const result = JSON.parse(byId("result").textContent);
 const methodsByContext = new Map(result.methods.map((method) => [String(method.context), method]));
