@@ -13,7 +13,7 @@ enum details_form {
 struct table {
     FILE *stream;
     enum details_form form;
-    const struct text_list *metrics;
+    const struct string_table *metrics;
 };
 
 static bool is_number(const char *text)
@@ -36,8 +36,9 @@ static size_t sides_in(enum details_form form)
     return form == DETAILS_OF_REPLAY ? 1 : SIDE_COUNT;
 }
 
-static void write_headings(FILE *stream, enum details_form form, const struct text_list *metrics)
+static void write_headings(FILE *stream, enum details_form form, const struct string_table *metrics)
 {
+    static const char *const openings[] = {"Base ", "Diff "};
     size_t side_count = sides_in(form);
     fputs("Context,Context size,Method full name,Tier name,", stream);
     fputs(side_count == 1 ? "Result,MinOpts,Instructions,ActualCodeBytes"
@@ -47,12 +48,8 @@ static void write_headings(FILE *stream, enum details_form form, const struct te
     if (form == DETAILS_OF_SUPERPMI_DIFFS)
         fputs(",Base PerfScore,Diff PerfScore", stream);
     for (size_t i = 0; i < metrics->count; i++) {
-        for (size_t side = 0; side < side_count && !has_own_column(metrics->items[i], form); side++) {
-            char *heading = must_format("%s%s",
-                                        side_count == 1     ? ""
-                                        : side == SIDE_BASE ? "Base "
-                                                            : "Diff ",
-                                        metrics->items[i]);
+        for (size_t side = 0; side < side_count && !has_own_column(metrics->rows[i]->text, form); side++) {
+            char *heading = must_format("%s%s", side_count == 1 ? "" : openings[side], metrics->rows[i]->text);
             fputc(',', stream);
             csv_print_cell(stream, heading, strpbrk(heading, ",\"=+-@") != NULL);
             free(heading);
@@ -88,7 +85,7 @@ static void write_row(void *state, const struct comparison *row)
     const struct table *table = state;
     FILE *stream = table->stream;
     enum details_form form = table->form;
-    const struct text_list *metrics = table->metrics;
+    const struct string_table *metrics = table->metrics;
     size_t side_count = sides_in(form);
     const struct side_outcome *sides_end = row->sides + side_count;
     fprintf(stream, "%" PRIu64 ",%" PRIu32 ",", row->context, row->context_size);
@@ -106,8 +103,8 @@ static void write_row(void *state, const struct comparison *row)
     if (form == DETAILS_OF_SUPERPMI_DIFFS)
         write_metric(stream, row, form, "PerfScore", "0");
     for (size_t i = 0; i < metrics->count; i++) {
-        if (!has_own_column(metrics->items[i], form))
-            write_metric(stream, row, form, metrics->items[i], "");
+        if (!has_own_column(metrics->rows[i]->text, form))
+            write_metric(stream, row, form, metrics->rows[i]->text, "");
     }
     // The names under which superpmi.py of .NET 9 reads ActualCodeBytes.
     if (form == DETAILS_OF_SUPERPMI_DIFFS)
@@ -117,8 +114,8 @@ static void write_row(void *state, const struct comparison *row)
 
 static bool write_table(FILE *stream, enum details_form form, const struct result *result, struct error *error)
 {
-    write_headings(stream, form, &result->metric_names);
-    return result_each_detail(result, write_row, &(struct table){stream, form, &result->metric_names}, error);
+    write_headings(stream, form, &result->metrics);
+    return result_each_detail(result, write_row, &(struct table){stream, form, &result->metrics}, error);
 }
 
 bool report_write_details(FILE *stream, const void *data, struct error *error)

@@ -57,12 +57,14 @@ static const char *write_cell(FILE *stream, const char *rest, bool in_table)
 
 static void write_row(FILE *stream, const char *text, bool has_headings)
 {
-    for (const char *rest = text; rest == text || *rest++ == '\t'; fputc(' ', stream)) {
+    const char *rest = text;
+    do {
         fputs("| ", stream);
         rest = write_cell(stream, rest + (has_headings && *rest == '>'), true);
-    }
+        fputc(' ', stream);
+    } while (*rest++ == '\t');
     fputs(has_headings ? "|\n|" : "|", stream);
-    for (const char *rest = text; has_headings && rest != NULL; rest = strchr(rest + 1, '\t'))
+    for (rest = text; has_headings && rest != NULL; rest = strchr(rest + 1, '\t'))
         fputs(rest[*rest == '\t'] == '>' ? "--:|" : "---|", stream);
 }
 

@@ -59,8 +59,8 @@ static void run(void *state, const struct context *context, struct buffer *resul
 static bool take_account(struct span *bytes, struct account *account, struct buffer *problem)
 {
     *account = (struct account){0};
-    uint8_t answer = bytes->size > 0 ? bytes->bytes[0] : ANSWER_ACCOUNT;
-    *bytes = bytes->size > 0 ? (struct span){bytes->bytes + 1, bytes->size - 1} : *bytes;
+    uint8_t answer = ANSWER_ACCOUNT;
+    span_take(bytes, &answer, sizeof answer);
     if (answer == ANSWER_ACCOUNT && account_unpack(bytes, account))
         return true;
     if (answer == ANSWER_PROBLEM && problem->size == 0)

@@ -1,5 +1,7 @@
 #include "replay/compare/side_pass.h"
 
+#include "replay/run/comparison.h"
+
 static bool receive(void *state, const struct work_result *work)
 {
     struct side_pass *pass = state;
@@ -10,16 +12,11 @@ static bool receive(void *state, const struct work_result *work)
     return is_taken;
 }
 
-static int by_number(const void *left, const void *right)
-{
-    return ORDER(((const struct numbered *)left)->number, ((const struct numbered *)right)->number);
-}
-
 enum pool_ending side_pass_run(struct side_pass *pass, struct error *error)
 {
     struct pool_options options = {pass->source->inputs, .selection.has_numbers = true,
                                    .workers = pass->limits->workers, .timeout_seconds = pass->limits->timeout_seconds};
-    LIST_SORT(pass->wanted, by_number);
+    LIST_SORT(pass->wanted, by_context);
     LIST_EACH (each, pass->wanted)
         ranges_add(&options.selection.numbers, each->number, each->number);
     struct pool_job job = {.activity = pass->activity,

@@ -46,6 +46,7 @@ static bool add_uncounted(struct result *result, struct comparison row, struct e
 static bool take_timing(struct gathering *gathering, const struct work_result *work, struct replayed *replayed,
                         struct error *error)
 {
+    (void)work;
     struct throughput *run = (struct throughput *)gathering;
     struct comparison *row = &replayed->comparison;
     if (row->sides[SIDE_BASE].status != STATUS_OK || row->sides[SIDE_DIFF].status != STATUS_OK)
@@ -55,13 +56,7 @@ static bool take_timing(struct gathering *gathering, const struct work_result *w
         for (const char *name, *cycles; text_take_pair(&replayed->payloads[side], &name, &cycles);)
             result_add_phase(gathering->result, name, side, strtoull(cycles, NULL, 10));
     }
-    struct buffer packed = {0};
-    struct spooled place = {0};
-    comparison_pack(row, &packed);
-    bool kept = spool_append(&run->spool, (struct span){packed.bytes, packed.size}, &place, error);
-    LIST_ADD(run->compiled) = (struct detail){work->number, place};
-    buffer_free(&packed);
-    return kept;
+    return result_add(&run->timed, row, error);
 }
 
 struct counting_pass {
@@ -191,7 +186,7 @@ static enum pool_ending count_under_valgrind(struct throughput *run, const char 
         VALGRIND_START_SECONDS + run->cpu_microseconds * VALGRIND_SLOWDOWN / (workers > 0 ? workers : 1) / 1000000;
     bool is_long = seconds >= 120;
     run->gathering.notify("counting %" PRIu32 " contexts under valgrind, which will take about %" PRIu64 " %s",
-                          run->compiled.count, is_long ? seconds / 60 : seconds,
+                          run->timed.details.count, is_long ? seconds / 60 : seconds,
                           is_long ? "minutes; --hot, --method, -c or --shard take fewer" : "seconds");
     struct text_list words = {0};
     text_list_add(&words, "tpdiff");
@@ -209,7 +204,7 @@ static enum pool_ending count(struct throughput *run, struct buffer *counts, str
     if (folder == NULL)
         return POOL_FAILED;
     struct buffer numbers = {0};
-    LIST_EACH (each, run->compiled)
+    LIST_EACH (each, run->timed.details)
         buffer_printf(&numbers, "%" PRIu64 "\n", each->context);
     char *list = must_format("%s/" LIST_NAME, folder);
     enum pool_ending ending = POOL_FAILED;
@@ -219,11 +214,6 @@ static enum pool_ending count(struct throughput *run, struct buffer *counts, str
     buffer_free(&numbers);
     temporary_folder_remove(folder);
     return ending;
-}
-
-static int by_context(const void *context, const void *counted)
-{
-    return ORDER(load_u64(context), load_u64(counted));
 }
 
 static bool add_counted(struct result *result, struct comparison row, const struct buffer *counts, struct error *error)
@@ -243,6 +233,7 @@ enum pool_ending throughput_run(struct throughput *run, struct error *error)
 {
     struct gathering *timing = &run->gathering;
     struct replayer plain = timing->replayer;
+    run->timed.setup.kind = RUN_TPDIFF;
     timing->activity = "Timing";
     timing->run = time_context;
     timing->take = take_timing;
@@ -251,20 +242,17 @@ enum pool_ending throughput_run(struct throughput *run, struct error *error)
     enum pool_ending ending = gather(timing, error);
     timing->replayer = plain;
     struct buffer counts = {0};
-    struct buffer storage = {0};
-    if (ending == POOL_FINISHED && run->compiled.count > 0)
+    if (ending == POOL_FINISHED && run->timed.rows > 0)
         ending = count(run, &counts, error);
-    for (uint32_t i = 0; ending == POOL_FINISHED && i < run->compiled.count; i++) {
+    for (uint32_t i = 0; ending == POOL_FINISHED && i < run->timed.rows; i++) {
         struct comparison row;
-        if (!comparison_read(&run->spool, run->compiled.items[i].comparison, &storage, &row, error) ||
+        if (!result_detail(&run->timed, i, &run->timed.packed, &row, error) ||
             !add_counted(timing->result, row, &counts, error))
             ending = POOL_FAILED;
     }
     timing->result->setup.counter = counter_names[run->counter];
     alert_to_unlike_builds(&timing->result->setup, plain.jits);
     buffer_free(&counts);
-    buffer_free(&storage);
-    LIST_FREE(run->compiled);
-    spool_free(&run->spool);
+    result_free(&run->timed);
     return ending != POOL_FINISHED || result_finish(timing->result, error) ? ending : POOL_FAILED;
 }

@@ -13,8 +13,7 @@ struct throughput {
     enum counter counter;
     struct text_list arguments; // of tpdiff, with which it is run again under valgrind
 
-    LIST(struct detail) compiled; // by both sides
-    struct spool spool;
+    struct result timed;       // the contexts that both sides compiled, until they are counted
     uint64_t cpu_microseconds; // that these took
 };
 

@@ -65,16 +65,3 @@ void result_add_metrics(struct result *result, const struct comparison *comparis
         }
     }
 }
-
-static int by_name(const void *left, const void *right)
-{
-    return strcmp((*(struct string_row *const *)left)->text, (*(struct string_row *const *)right)->text);
-}
-
-void result_sort_metrics(struct result *result)
-{
-    if (result->metrics.count > 0)
-        qsort(result->metrics.rows, result->metrics.count, sizeof(struct string_row *), by_name);
-    for (size_t i = 0; i < result->metrics.count; i++)
-        text_list_add_safe(&result->metric_names, result->metrics.rows[i]->text);
-}

@@ -18,13 +18,8 @@ static void append_cause(struct buffer *cause, const struct comparison *comparis
     buffer_append(cause, text, method != NULL ? (size_t)(method + 1 - text) : strlen(text));
 }
 
-static void example_free(struct problem_example *example)
-{
-    free(example->name);
-    free(example->message);
-}
-
-void problems_add(struct problems *problems, const struct comparison *comparison, enum side side)
+void problems_add(struct problems *problems, const struct comparison *comparison, enum side side,
+                  struct string_table *texts)
 {
     const struct side_outcome *outcome = &comparison->sides[side];
     struct buffer cause = {0};
@@ -35,30 +30,17 @@ void problems_add(struct problems *problems, const struct comparison *comparison
     struct problem *group = string_row_value(row, sizeof *group);
     group->cause = row->text;
     group->count = row->count;
-    // Shards may come in any order. Whichever example is highest drops out at the end.
-    struct problem_example moving = {comparison->context, comparison->tier, must_duplicate(comparison->name),
-                                     must_duplicate(outcome->message)};
-    for (struct problem_example *at = group->examples; at < group->examples + PROBLEM_EXAMPLE_LIMIT; at++) {
-        struct problem_example held = *at;
-        if (moving.name != NULL && (held.name == NULL || moving.context < held.context)) {
-            *at = moving;
-            moving = held;
-        }
-    }
-    example_free(&moving);
+    // Shards may come in any order. The highest example drops out.
+    size_t place = group->count - 1 < PROBLEM_EXAMPLE_LIMIT ? group->count - 1 : PROBLEM_EXAMPLE_LIMIT;
+    for (; place > 0 && group->examples[place - 1].context > comparison->context; place--)
+        group->examples[place] = group->examples[place - 1];
+    if (place < PROBLEM_EXAMPLE_LIMIT)
+        group->examples[place] = (struct problem_example){comparison->context, comparison->tier,
+                                                          string_table_keep_safe(texts, comparison->name),
+                                                          string_table_keep_safe(texts, outcome->message)};
 }
 
 const struct problem *problem_at(const struct problems *problems, size_t index)
 {
     return problems->causes.rows[index]->value;
-}
-
-void problems_free(struct problems *problems)
-{
-    for (size_t i = 0; i < problems->causes.count; i++) {
-        struct problem *group = problems->causes.rows[i]->value;
-        for (size_t j = 0; j < PROBLEM_EXAMPLE_LIMIT; j++)
-            example_free(&group->examples[j]);
-    }
-    string_table_free(&problems->causes);
 }

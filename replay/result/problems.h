@@ -17,17 +17,17 @@ struct problems {
 struct problem_example {
     uint64_t context;
     enum tier tier;
-    char *name;
-    char *message;
+    const char *name;
+    const char *message;
 };
 
 struct problem {
     const char *cause;
     uint64_t count;
-    struct problem_example examples[PROBLEM_EXAMPLE_LIMIT]; // the lowest contexts that have it
+    struct problem_example examples[PROBLEM_EXAMPLE_LIMIT + 1]; // the lowest contexts that have it, and a spare
 };
 
-// A side that compiled is a mismatch.
-void problems_add(struct problems *problems, const struct comparison *comparison, enum side side);
+// A side that compiled is a mismatch. `texts` keeps those of the examples.
+void problems_add(struct problems *problems, const struct comparison *comparison, enum side side,
+                  struct string_table *texts);
 const struct problem *problem_at(const struct problems *problems, size_t index);
-void problems_free(struct problems *problems);

@@ -65,7 +65,8 @@ static bool add_outcomes(struct result *result, const struct comparison *compari
         enum side_status status = comparison->sides[side].status;
         counts[status]++;
         if (status == STATUS_MISSING || status == STATUS_FAILED)
-            problems_add(status == STATUS_MISSING ? &result->misses[side] : &result->failures[side], comparison, side);
+            problems_add(status == STATUS_MISSING ? &result->misses[side] : &result->failures[side], comparison, side,
+                         &result->texts);
     }
     if (counts[STATUS_FAILED] > 0) {
         result->failed++;
@@ -109,7 +110,7 @@ bool result_add(struct result *result, const struct comparison *comparison, stru
     add_to_totals(&result->all, &row, kind == RUN_TPDIFF);
     add_to_totals(&result->tiers[row.tier], &row, kind == RUN_TPDIFF);
     if (kind == RUN_REPLAY && row.sections != 0)
-        problems_add(&result->mismatches, &row, SIDE_BASE);
+        problems_add(&result->mismatches, &row, SIDE_BASE, &result->texts);
     else if (ranks && comparison_changes_code(&row))
         add_difference(result, &row, samples);
     else if (ranks)
@@ -149,12 +150,6 @@ void result_add_cost(struct result *result, struct compile_cost cost)
     *at = cost;
 }
 
-// For structs that start with the number of a context.
-static int by_context(const void *left, const void *right)
-{
-    return ORDER(load_u64(left), load_u64(right));
-}
-
 bool result_finish(struct result *result, struct error *error)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -163,7 +158,7 @@ bool result_finish(struct result *result, struct error *error)
     }
     string_table_sort(&result->mismatches.causes);
     string_table_sort(&result->left_out);
-    result_sort_metrics(result);
+    string_table_sort_by_text(&result->metrics);
     result_rank(result);
     LIST_SORT(result->damage, by_context);
     LIST_SORT(result->details, by_context);
@@ -186,8 +181,8 @@ void result_free(struct result *result)
 {
     setup_free(&result->setup);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        problems_free(&result->misses[side]);
-        problems_free(&result->failures[side]);
+        string_table_free(&result->misses[side].causes);
+        string_table_free(&result->failures[side].causes);
         text_list_free(&result->only[side]);
     }
     LIST_EACH (each, result->differences) {
@@ -202,7 +197,7 @@ void result_free(struct result *result)
     LIST_FREE(result->costliest);
     LIST_FREE(result->other_tier);
     LIST_FREE(result->details);
-    problems_free(&result->mismatches);
+    string_table_free(&result->mismatches.causes);
     findings_free(&result->new_sites);
     findings_free(&result->causes);
     string_table_free(&result->left_out);
@@ -210,7 +205,6 @@ void result_free(struct result *result)
     string_table_free(&result->phases);
     string_table_free(&result->texts);
     sample_tally_free(&result->samples);
-    text_list_free(&result->metric_names);
     spool_free(&result->spool);
     buffer_free(&result->packed);
 }
@@ -232,17 +226,22 @@ bool result_keep_listing(struct result *result, struct difference *difference, e
     return kept;
 }
 
+bool result_detail(const struct result *result, uint32_t index, struct buffer *storage, struct comparison *row,
+                   struct error *error)
+{
+    return spool_read(&result->spool, result->details.items[index].comparison, storage, error) &&
+           (comparison_unpack(&(struct span){storage->bytes, storage->size}, row) ||
+            error_set(error, "a temporary file was damaged"));
+}
+
 bool result_each_detail(const struct result *result, void (*visit)(void *state, const struct comparison *row),
                         void *state, struct error *error)
 {
     struct buffer storage = {0};
-    bool read = true;
-    for (uint32_t i = 0; read && i < result->details.count; i++) {
-        struct comparison row;
-        read = comparison_read(&result->spool, result->details.items[i].comparison, &storage, &row, error);
-        if (read)
-            visit(state, &row);
-    }
+    struct comparison row;
+    uint32_t done = 0;
+    for (; done < result->details.count && result_detail(result, done, &storage, &row, error); done++)
+        visit(state, &row);
     buffer_free(&storage);
-    return read;
+    return done == result->details.count;
 }

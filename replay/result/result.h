@@ -148,7 +148,6 @@ struct result {
     struct differences rankings[RANK_KIND_COUNT];
     struct findings new_sites; // the weightiest first, like the next
     struct findings causes;
-    struct text_list metric_names;
 
     LIST(struct detail) details; // by context
     struct spool spool;          // the comparisons and the listings
@@ -172,7 +171,10 @@ void result_free(struct result *result);
 bool result_keep_listing(struct result *result, struct difference *difference, enum side side, struct span text,
                          const json_t *annotations, struct error *error);
 
-// For each kept comparison in turn. Damaged contexts have none.
+// A kept comparison, which points into `storage`. Damaged contexts have none.
+bool result_detail(const struct result *result, uint32_t index, struct buffer *storage, struct comparison *row,
+                   struct error *error);
+// For each of them in turn.
 bool result_each_detail(const struct result *result, void (*visit)(void *state, const struct comparison *row),
                         void *state, struct error *error);
 
@@ -202,7 +204,6 @@ void result_add_metrics(struct result *result, const struct comparison *comparis
 // NULL when there are too many metrics.
 struct metric_total *result_metric(struct result *result, const char *name);
 void metric_total_add(struct metric_total *total, const double numbers[SIDE_COUNT]);
-void result_sort_metrics(struct result *result);
 
 // gate.c
 

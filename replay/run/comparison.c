@@ -1,17 +1,11 @@
 #include "replay/run/comparison.h"
 
+#include "shared/support/list.h"
 #include "shared/support/text.h"
 
-struct packed_numbers {
-    uint64_t context;
-    uint64_t base_context;
-    uint32_t samples_size;
-    uint32_t context_size;
-    uint32_t tier;
-    uint32_t sections;
-    uint32_t status[SIDE_COUNT];
-    uint32_t code_size[SIDE_COUNT];
-};
+// Each struct starts with its numbers, which are packed as they are.
+#define COMPARISON_NUMBERS offsetof(struct comparison, samples)
+#define OUTCOME_NUMBERS offsetof(struct side_outcome, query)
 
 const char *side_name(enum side side)
 {
@@ -39,6 +33,30 @@ void sections_append(struct buffer *text, unsigned sections)
     }
 }
 
+void span_pack(struct span bytes, struct buffer *packed)
+{
+    buffer_append(packed, &bytes.size, sizeof bytes.size);
+    buffer_append(packed, bytes.bytes, bytes.size);
+}
+
+bool span_take(struct span *packed, void *to, size_t size)
+{
+    if (packed->size < size)
+        return false;
+    memcpy(to, packed->bytes, size);
+    *packed = (struct span){packed->bytes + size, packed->size - size};
+    return true;
+}
+
+bool span_unpack(struct span *packed, struct span *bytes)
+{
+    if (!span_take(packed, &bytes->size, sizeof bytes->size) || bytes->size > packed->size)
+        return false;
+    bytes->bytes = packed->bytes;
+    *packed = (struct span){packed->bytes + bytes->size, packed->size - bytes->size};
+    return true;
+}
+
 static void pack_text(struct buffer *packed, const char *text)
 {
     if (text != NULL)
@@ -62,24 +80,14 @@ static void pack_metrics(struct buffer *packed, struct span metrics)
 
 void comparison_pack(const struct comparison *comparison, struct buffer *packed)
 {
-    const struct side_outcome *sides = comparison->sides;
-    struct packed_numbers numbers = {
-        .context = comparison->context,
-        .base_context = comparison->base_context,
-        .samples_size = (uint32_t)comparison->samples.size,
-        .context_size = comparison->context_size,
-        .tier = comparison->tier < TIER_COUNT ? comparison->tier : TIER_UNKNOWN,
-        .sections = comparison->sections,
-        .status = {sides[SIDE_BASE].status, sides[SIDE_DIFF].status},
-        .code_size = {sides[SIDE_BASE].code_size, sides[SIDE_DIFF].code_size},
-    };
-    buffer_append(packed, &numbers, sizeof numbers);
-    buffer_append(packed, comparison->samples.bytes, comparison->samples.size);
+    buffer_append(packed, comparison, COMPARISON_NUMBERS);
+    span_pack(comparison->samples, packed);
     pack_text(packed, comparison->name);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        pack_text(packed, sides[side].query);
-        pack_text(packed, sides[side].message);
-        pack_metrics(packed, sides[side].metrics);
+    for (const struct side_outcome *side = comparison->sides; side < comparison->sides + SIDE_COUNT; side++) {
+        buffer_append(packed, side, OUTCOME_NUMBERS);
+        pack_text(packed, side->query);
+        pack_text(packed, side->message);
+        pack_metrics(packed, side->metrics);
     }
 }
 
@@ -99,39 +107,21 @@ static bool take_metrics(struct span *packed, struct span *metrics)
 
 bool comparison_unpack(struct span *packed, struct comparison *comparison)
 {
-    struct packed_numbers numbers;
-    if (packed->size < sizeof numbers)
+    if (!span_take(packed, comparison, COMPARISON_NUMBERS) || !span_unpack(packed, &comparison->samples) ||
+        !text_take(packed, &comparison->name))
         return false;
-    memcpy(&numbers, packed->bytes, sizeof numbers);
-    size_t texts_offset = sizeof numbers + numbers.samples_size;
-    if (packed->size < texts_offset)
-        return false;
-    *comparison = (struct comparison){
-        .context = numbers.context,
-        .base_context = numbers.base_context,
-        .context_size = numbers.context_size,
-        .tier = (enum tier)numbers.tier,
-        .samples = {packed->bytes + sizeof numbers, numbers.samples_size},
-        .sections = numbers.sections,
-    };
-    *packed = (struct span){packed->bytes + texts_offset, packed->size - texts_offset};
-    if (numbers.tier >= TIER_COUNT || !text_take(packed, &comparison->name))
-        return false;
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        struct side_outcome *outcome = &comparison->sides[side];
-        outcome->status = (enum side_status)numbers.status[side];
-        outcome->code_size = numbers.code_size[side];
-        if (numbers.status[side] >= STATUS_COUNT || !text_take(packed, &outcome->query) ||
-            !text_take(packed, &outcome->message) || !take_metrics(packed, &outcome->metrics))
+    // A later version's recording may have more tiers.
+    comparison->tier = comparison->tier < TIER_COUNT ? comparison->tier : TIER_UNKNOWN;
+    for (struct side_outcome *side = comparison->sides; side < comparison->sides + SIDE_COUNT; side++) {
+        if (!span_take(packed, side, OUTCOME_NUMBERS) || side->status >= STATUS_COUNT ||
+            !text_take(packed, &side->query) || !text_take(packed, &side->message) ||
+            !take_metrics(packed, &side->metrics))
             return false;
     }
     return true;
 }
 
-bool comparison_read(const struct spool *spool, struct spooled place, struct buffer *storage,
-                     struct comparison *comparison, struct error *error)
+int by_context(const void *left, const void *right)
 {
-    return spool_read(spool, place, storage, error) &&
-           (comparison_unpack(&(struct span){storage->bytes, storage->size}, comparison) ||
-            error_set(error, "a temporary file was damaged"));
+    return ORDER(load_u64(left), load_u64(right));
 }

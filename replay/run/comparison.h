@@ -2,7 +2,6 @@
 #pragma once
 
 #include "replay/answers/compile.h"
-#include "replay/run/spool.h"
 
 enum side {
     SIDE_BASE,
@@ -30,10 +29,10 @@ struct comparison {
     uint64_t context;      // of two, the diff side's
     uint64_t base_context; // 0 when both sides compiled one context
     uint32_t context_size;
-    const char *name;
     enum tier tier;
-    struct span samples; // as in the notes
     unsigned sections;   // a bit for each that differs; 0 unless both sides are STATUS_OK
+    struct span samples; // as in the notes
+    const char *name;
     struct side_outcome sides[SIDE_COUNT];
 };
 
@@ -50,6 +49,11 @@ void sections_append(struct buffer *text, unsigned sections);
 void comparison_pack(const struct comparison *comparison, struct buffer *packed);
 // Takes a comparison off the front of `packed`, and points into it.
 bool comparison_unpack(struct span *packed, struct comparison *comparison);
-// A packed one, which points into `storage`.
-bool comparison_read(const struct spool *spool, struct spooled place, struct buffer *storage,
-                     struct comparison *comparison, struct error *error);
+// The same two for any bytes.
+void span_pack(struct span bytes, struct buffer *packed);
+bool span_unpack(struct span *packed, struct span *bytes);
+// Takes a value of a known size off the front.
+bool span_take(struct span *packed, void *to, size_t size);
+
+// Orders structs that start with the number of a context.
+int by_context(const void *left, const void *right);

@@ -7,14 +7,6 @@
 #include "shared/collection/samples.h"
 #include "shared/support/text.h"
 
-// A worker sends the packed comparison, then this, then for each side what the JIT printed and the payload.
-struct trailer {
-    size_t printed_sizes[SIDE_COUNT];
-    size_t payload_sizes[SIDE_COUNT];
-    bool asserted[SIDE_COUNT];
-    uint32_t il_size;
-};
-
 // Stage 0 is the base JIT's turn. Later stages say how it ended, which would be lost if the diff JIT crashed.
 enum {
     STAGE_BASE_NOT_OK = 1,
@@ -99,12 +91,11 @@ static bool obtain_base(struct replayer *replayer, const struct context *context
         place = cache_find(replayer->cache, chosen_jit_for(replayer->jits, context), &replayer->settings[SIDE_BASE],
                            context);
     struct summary summary;
-    if (place.value.size >= sizeof summary) {
-        memcpy(&summary, place.value.bytes, sizeof summary);
+    if (span_take(&place.value, &summary, sizeof summary)) {
         compilation_free(base);
         *base = (struct compilation){
             .tier = (enum tier)summary.tier, .il_size = summary.il_size, .code_size = summary.code_size};
-        buffer_append(&base->metrics, place.value.bytes + sizeof summary, place.value.size - sizeof summary);
+        buffer_append(&base->metrics, place.value.bytes, place.value.size);
         *sections = summary.sections;
         return true;
     }
@@ -177,6 +168,7 @@ static unsigned differing_sections(struct replayer *replayer, const struct conte
     return compilation_differences(base, diff);
 }
 
+// It sends the packed comparison and the size of the IL, and then what else each side made.
 void replayer_run(void *state, const struct context *context, struct buffer *result)
 {
     struct replayer *replayer = state;
@@ -208,39 +200,22 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
     if (!is_cached && sides[SIDE_BASE].status == STATUS_OK && sides[SIDE_DIFF].status == STATUS_OK)
         comparison.sections = differing_sections(replayer, context);
     comparison_pack(&comparison, result);
-
-    struct trailer trailer = {.il_size = compilations[SIDE_BASE].il_size};
-    for (size_t side = 0; side < replayer->jit_count; side++) {
-        trailer.printed_sizes[side] = compilations[side].printed.size;
-        trailer.payload_sizes[side] = compilations[side].payload.size;
-        trailer.asserted[side] = compilations[side].asserted;
-    }
-    buffer_append(result, &trailer, sizeof trailer);
-    for (size_t side = 0; side < replayer->jit_count; side++) {
-        buffer_append(result, compilations[side].printed.bytes, compilations[side].printed.size);
-        buffer_append(result, compilations[side].payload.bytes, compilations[side].payload.size);
+    buffer_append(result, &compilations[SIDE_BASE].il_size, sizeof compilations->il_size);
+    for (const struct compilation *made = compilations; made < compilations + SIDE_COUNT; made++) {
+        buffer_append(result, &made->asserted, sizeof made->asserted);
+        span_pack((struct span){made->printed.bytes, made->printed.size}, result);
+        span_pack((struct span){made->payload.bytes, made->payload.size}, result);
     }
 }
 
 static bool unpack(struct span bytes, struct replayed *replayed)
 {
-    struct trailer trailer;
-    if (!comparison_unpack(&bytes, &replayed->comparison) || bytes.size < sizeof trailer)
-        return false;
-    memcpy(&trailer, bytes.bytes, sizeof trailer);
-    replayed->il_size = trailer.il_size;
-    size_t at = sizeof trailer;
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        if (trailer.printed_sizes[side] > bytes.size - at ||
-            trailer.payload_sizes[side] > bytes.size - at - trailer.printed_sizes[side])
-            return false;
-        replayed->printed[side] = (struct span){bytes.bytes + at, trailer.printed_sizes[side]};
-        replayed->asserted[side] = trailer.asserted[side];
-        at += trailer.printed_sizes[side];
-        replayed->payloads[side] = (struct span){bytes.bytes + at, trailer.payload_sizes[side]};
-        at += trailer.payload_sizes[side];
-    }
-    return true;
+    bool is_whole = comparison_unpack(&bytes, &replayed->comparison) &&
+                    span_take(&bytes, &replayed->il_size, sizeof replayed->il_size);
+    for (enum side side = 0; is_whole && side < SIDE_COUNT; side++)
+        is_whole = span_take(&bytes, &replayed->asserted[side], sizeof(bool)) &&
+                   span_unpack(&bytes, &replayed->printed[side]) && span_unpack(&bytes, &replayed->payloads[side]);
+    return is_whole;
 }
 
 static struct replayed replayed_death(unsigned stage, const char *cause)

@@ -55,11 +55,10 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     struct method_entry *method = item;
     const char *query = "";
     const char *message = work->status == WORK_DIED ? work->cause : GARBLED_CAUSE;
-    size_t size = sizeof method->fingerprint;
-    method->fingerprint.status = STATUS_FAILED;
-    if (work->status == WORK_DONE && work->bytes.size > size &&
-        text_take_pair(&(struct span){work->bytes.bytes + size, work->bytes.size - size}, &query, &message))
-        memcpy(&method->fingerprint, work->bytes.bytes, size);
+    struct span bytes = work->bytes;
+    if (!span_take(&bytes, &method->fingerprint, sizeof method->fingerprint) ||
+        !text_take_pair(&bytes, &query, &message))
+        method->fingerprint = (struct fingerprint){.status = STATUS_FAILED};
     if (method->fingerprint.status != STATUS_OK) {
         method->query = must_duplicate(query);
         method->message = must_duplicate(message);

@@ -133,38 +133,37 @@ static void match_children(struct account accounts[SIDE_COUNT], uint32_t parent,
     }
 }
 
+struct callee {
+    struct il_range at;
+    uint64_t member;
+};
+
 // With its tokens blanked, IL that calls another method looks the same.
 static void notice_other_callees(struct account accounts[SIDE_COUNT])
 {
-    struct callee {
-        struct il_range at;
-        uint64_t member;
-    } * callees[SIDE_COUNT];
-    size_t counts[SIDE_COUNT] = {0};
+    LIST(struct callee) callees[SIDE_COUNT] = {0};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct explanation *own = &accounts[side].explanation;
-        callees[side] = must_allocate((size_t)own->frame_count + own->site_count, sizeof(struct callee));
         for (uint32_t i = 1; i < own->frame_count; i++) {
             if (!own->frames[i].guarded)
-                callees[side][counts[side]++] =
+                LIST_ADD(callees[side]) =
                     (struct callee){frame_place(&own->frames[i]).owner, accounts[side].frame_marks[i].member};
         }
         for (uint32_t i = 0; i < own->site_count; i++) {
             const struct site *site = &own->sites[i];
             if (site->kind == SITE_CALL && !site->guarded && site->dispatch < DISPATCH_DELEGATE &&
                 site->place.owner.first == site->place.owner.last)
-                callees[side][counts[side]++] = (struct callee){site->place.owner, accounts[side].site_marks[i].member};
+                LIST_ADD(callees[side]) = (struct callee){site->place.owner, accounts[side].site_marks[i].member};
         }
     }
-    for (const struct callee *base = callees[SIDE_BASE]; base < callees[SIDE_BASE] + counts[SIDE_BASE]; base++) {
+    LIST_EACH (base, callees[SIDE_BASE]) {
         uint32_t partner = base->at.frame != NO_FRAME && base->at.first != NO_OFFSET
                                ? accounts[SIDE_BASE].partners[base->at.frame]
                                : NO_FRAME;
         bool is_replaced = false;
         bool is_kept = partner == NO_FRAME;
-        for (const struct callee *diff = callees[SIDE_DIFF]; !is_kept && diff < callees[SIDE_DIFF] + counts[SIDE_DIFF];
-             diff++) {
-            if (diff->at.frame == partner && diff->at.first == base->at.first) {
+        LIST_EACH (diff, callees[SIDE_DIFF]) {
+            if (!is_kept && diff->at.frame == partner && diff->at.first == base->at.first) {
                 is_replaced = true;
                 is_kept = diff->member == base->member || diff->member == 0 || base->member == 0;
             }
@@ -172,8 +171,8 @@ static void notice_other_callees(struct account accounts[SIDE_COUNT])
         if (is_replaced && !is_kept)
             accounts[SIDE_BASE].is_edited[base->at.frame] = accounts[SIDE_DIFF].is_edited[partner] = true;
     }
-    free(callees[SIDE_BASE]);
-    free(callees[SIDE_DIFF]);
+    LIST_FREE(callees[SIDE_BASE]);
+    LIST_FREE(callees[SIDE_DIFF]);
 }
 
 void accounts_match(struct account accounts[SIDE_COUNT])
