@@ -34,14 +34,16 @@ static void find_version(struct jit_build *build, struct span data)
 // A pre-release has the number of the release that follows it. Only the folder of its install or pack tells them apart.
 static void find_pre_release(struct jit_build *build, const char *path)
 {
-    static const char *const kinds[] = {"alpha", "preview", "rc"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        char start[sizeof build->version + sizeof "/-preview."];
-        snprintf(start, sizeof start, "/%s-%s.", build->version, kinds[i]);
-        const char *folder = strstr(path, start);
-        if (folder != NULL)
+    char release[sizeof build->version + 1];
+    int length = snprintf(release, sizeof release, "/%s", build->version);
+    // The nearest such folder counts: a whole install may be named after a version too.
+    const char *folder = NULL;
+    for (const char *at = path; (at = strstr(at, release)) != NULL; at++)
+        folder = at;
+    static const char *const kinds[] = {"-alpha.", "-preview.", "-rc."};
+    for (size_t i = 0; folder != NULL && i < COUNT_OF(kinds); i++)
+        if (strncmp(folder + length, kinds[i], strlen(kinds[i])) == 0)
             snprintf(build->version, sizeof build->version, "%.*s", (int)strcspn(folder + 1, "/"), folder + 1);
-    }
 }
 
 static void find_build_id(struct jit_build *build, struct span notes)

@@ -57,6 +57,12 @@ def test_a_jit_is_named_by_library_folder_link_or_version(jitrr, runtime, tmp_pa
         assert jitrr.json("replay", "--jit", name, path, cwd=tmp_path)["jit"] == f"{runtime.version} ({runtime.jit})"
 
 
+@pytest.mark.parametrize("suffix", ["", "-rc.2.25502.107"])
+def test_only_its_own_folder_makes_a_jit_a_pre_release(jitrr, runtime, tmp_path, suffix):
+    jit = install(in_root(tmp_path / f"{runtime.version}-rc.2", runtime.version + suffix), runtime.jit)
+    assert jitrr.json("replay", "--jit", jit, five.write(tmp_path))["jit"] == f"{runtime.version}{suffix} ({jit})"
+
+
 def test_a_developers_own_build_is_recognised(jitrr, stock_jit, tmp_path):
     library = stock_jit.read_bytes()
     release = re.search(rb"@\(#\)Version [0-9.]+", library)[0]
