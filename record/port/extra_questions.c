@@ -43,7 +43,7 @@ static void ask_constant_questions(void *argument)
     // Upstream's tools expect these in every context.
     for (size_t i = 0; i < COUNT_OF(classes_upstream_expects); i++)
         record_get_builtin_class(&capture->info, classes_upstream_expects[i]);
-    if (tier_is_optimized(capture->facts.tier))
+    if (capture_may_foresee_constants(capture))
         capture_foresee_constants(capture);
 }
 
@@ -56,7 +56,7 @@ static void add_constant_answers(struct capture *capture)
         uint8_t bytes[];
     };
     static struct kept_entries *_Atomic kept[2];
-    struct kept_entries *_Atomic *ours = &kept[tier_is_optimized(capture->facts.tier)];
+    struct kept_entries *_Atomic *ours = &kept[capture_may_foresee_constants(capture)];
     struct call_log *log = &capture->log;
     struct kept_entries *entries = *ours;
     if (entries != NULL) {

@@ -113,6 +113,14 @@ bool capture_foresee(struct capture *capture, unsigned map_id, const void *key, 
     return true;
 }
 
+// .NET 8 starts by compiling two of its own helpers, and until then has no address for them.
+bool capture_may_foresee_constants(const struct capture *capture)
+{
+    static const char helpers[] = "System.Runtime.CompilerServices.CastHelpers:";
+    return tier_is_optimized(capture->facts.tier) &&
+           (port_layout.major > 8 || strncmp(capture->own.name.text, helpers, strlen(helpers)) != 0);
+}
+
 void capture_foresee_constants(struct capture *capture)
 {
     for (size_t i = 0; i < COUNT_OF(common_helpers); i++)
@@ -134,6 +142,9 @@ void capture_ask_last_questions(void *argument)
     if (!tier_is_optimized(capture->facts.tier) || capture->setup->origin.host != HOST_RUNTIME)
         return;
     capture_visit_profiles(capture, capture_answer_checked_profile);
-    for (uint32_t helper = 1; capture->setup->thorough && helper <= last_general_helper[0]; helper++)
-        ask_helper(capture, helper);
+    if (!capture->setup->thorough || !capture_may_foresee_constants(capture))
+        return;
+    for (uint32_t helper = HELPER_ULMOD + 1; helper <= last_general_helper[0]; helper++)
+        if (!IS_LISTED(absent_helpers, helper))
+            ask_helper(capture, helper);
 }

@@ -1,8 +1,13 @@
 // What the files of a record port offer each other. They are compiled once for each version.
 #pragma once
 
+#include <wchar.h>
+
 #include "interface/record_slots.h"
 #include "shared/interface/both_ports.h"
+
+// For a list of the spec's. A wide character is 32 bits.
+#define IS_LISTED(list, number) (wmemchr((const wchar_t *)(list), (wchar_t)(number), COUNT_OF(list)) != NULL)
 
 // type_names.c. Those that ask the runtime may throw.
 
@@ -47,6 +52,7 @@ void capture_visit_profiles(struct capture *capture, profile_visitor *visit) PER
 void capture_ask_extra_questions(struct capture *capture) PER_VERSION(capture_ask_extra_questions);
 void capture_find_references(struct capture *capture) PER_VERSION(capture_find_references);
 void capture_ask_longest_layout(struct capture *capture, class_handle cls) PER_VERSION(capture_ask_longest_layout);
+bool capture_may_foresee_constants(const struct capture *capture) PER_VERSION(capture_may_foresee_constants);
 void capture_foresee_constants(struct capture *capture) PER_VERSION(capture_foresee_constants);
 void capture_ask_last_questions(void *argument) PER_VERSION(capture_ask_last_questions);
 answer_visitor capture_foresee PER_VERSION(capture_foresee);

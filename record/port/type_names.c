@@ -87,13 +87,10 @@ static void spell_arguments(struct speller *speller, class_handle class)
 static void spell_own_name(struct speller *speller, class_handle class)
 {
     uint32_t jit_type = speller->runtime->vt->as_cor_info_type(speller->runtime, class);
-    for (size_t i = 0; i < COUNT_OF(unprintable_types); i++) {
-        if (jit_type == unprintable_types[i]) {
-            spell_jit_type(speller, jit_type);
-            return;
-        }
-    }
-    spell_printed(speller, speller->runtime->vt->print_class_name, class);
+    if (IS_LISTED(unprintable_types, jit_type))
+        spell_jit_type(speller, jit_type);
+    else
+        spell_printed(speller, speller->runtime->vt->print_class_name, class);
 }
 
 static uint32_t spell_class_within_limit(struct speller *speller, class_handle class)

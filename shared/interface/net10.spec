@@ -109,6 +109,9 @@ list common_helpers of helper (
 # Up to this one are arithmetic, allocation, casts, exceptions, write barriers and static bases. Some later helpers
 # exist only for precompiled code or for other targets.
 list last_general_helper of helper (GETPINNED_NONGCSTATIC_BASE_NOCTOR)
+# A 64-bit runtime has neither these among them, nor all those of integer arithmetic, which end with ULMOD.
+list absent_helpers of helper (
+    NEWSFAST_FINALIZE, NEWSFAST_ALIGN8_VC, NEWSFAST_ALIGN8_FINALIZE, ENDCATCH, GETSTATICFIELDADDR_TLS)
 
 # ---- Structures: size in memory / size in a packet
 

@@ -62,6 +62,7 @@ enum helper u32 (
 list common_helpers of helper (
     ARRADDR_ST, RNGCHKFAIL, OVERFLOW, THROWDIVZERO, ASSIGN_REF, CHECKED_ASSIGN_REF, BULK_WRITEBARRIER, MEMSET, MEMZERO,
     MEMCPY)
+list absent_helpers of helper (NEWSFAST_FINALIZE, NEWSFAST_ALIGN8_FINALIZE, GETSTATICFIELDADDR_TLS)
 
 struct lookup_kind 8/8 (bool needs_runtime_lookup, u32 kind)
 struct runtime_lookup 80/74 (

@@ -1,5 +1,7 @@
 """The recorder's own questions, with arguments that are at the edge of what the real runtime takes."""
 
+import re
+
 import pytest
 
 from support import container
@@ -34,3 +36,19 @@ def test_long_field_names_by_refs_and_type_variables(jitrr, mcs, csharp, other_r
     assert "System.Collections.Generic.Dictionary`2[?,?]" in notes["Edges:Open"].class_names
     assert "Edges:Second[int,long](!!0,!!1):!!1" in [each.signature for each in notes["Edges:Main"].definitions]
     assert f'"{LONG_NAME}"' in mcs("dump", path).stdout
+
+
+@pytest.mark.parametrize("major", ["10", *RELEASES])
+@pytest.mark.parametrize("for_bisect", [False, True])
+def test_only_helpers_that_the_runtime_has_are_asked_for(
+    jitrr, mcs, csharp, other_runtime, tmp_path, major, for_bisect
+):
+    """A Checked runtime asserts on any other, and a release one gives an address of zero for another JIT to call."""
+    program = csharp(PROGRAM, name="Edges", runtime=other_runtime(major) if major in RELEASES else None)
+    env = {"DOTNET_TieredCompilation": 0, "JITRR_TRIAL_RECORDS": "allowed" if for_bisect else None}
+    jitrr("collect", "-o", "edges.mch", "--", *program.command, env=env, cwd=tmp_path)
+    answers = re.findall(r"getHelperFtn key helper=\d+<(\w+)>, value (.*)", mcs("dump", tmp_path / "edges.mch").stdout)
+    assert {helper for helper, answer in answers if "0x" not in answer} == set()
+    helpers = {helper for helper, _ in answers}
+    assert "ARRADDR_ST" in helpers
+    assert ("DBLREM" in helpers) == for_bisect
