@@ -8,7 +8,7 @@ add_dependencies(product ${programs} jitrr_shim)
 
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS jitrr_shim LIBRARY DESTINATION lib/jitrr)
-install(FILES LICENSE README.md DESTINATION share/doc/jitrr)
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/jitrr)
 install(DIRECTORY docs examples DESTINATION share/doc/jitrr USE_SOURCE_PERMISSIONS REGEX "/(bin|obj)$" EXCLUDE)
 foreach(program ${programs})
   install(FILES cmake/completion.bash DESTINATION share/bash-completion/completions RENAME ${program})
