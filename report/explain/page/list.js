@@ -16,8 +16,6 @@ const COLUMNS = [
 let rowLimit = FIRST_ROWS;
 let listScroll = 0;
 
-const addressWith = (changes) => addressOf({ ...readAddress(), ...changes });
-
 function change(settings) {
   history.replaceState(null, "", addressWith(settings));
   rowLimit = FIRST_ROWS;
@@ -87,19 +85,12 @@ function highlightCard(kind, index) {
       element("div", { className: "remark" }, `in ${briefName(method.name)}${reason ? `: “${reason}”` : ""}`),
     );
   });
-  const rest = items.slice(FIRST_HIGHLIGHTS);
-  return element(
-    "section",
-    { className: `card ${kind}`, hidden: items.length === 0 },
-    element("h2", {}, title, element("small", {}, sampled ? "in hot code" : "in loops")),
-    element("ol", {}, ...items.slice(0, FIRST_HIGHLIGHTS)),
-    element(
-      "details",
-      { hidden: rest.length === 0 },
-      element("summary", {}, `${rest.length} more`),
-      element("ol", {}, ...rest),
-    ),
-  );
+  const heading = element("h2", {}, title, element("small", {}, sampled ? "in hot code" : "in loops"));
+  const rest = element("ol", {}, ...items.splice(FIRST_HIGHLIGHTS));
+  const left = rest.childElementCount;
+  const more = element("details", { hidden: left === 0 }, element("summary", {}, `${left} more`), rest);
+  const properties = { className: `card ${kind}`, hidden: items.length === 0 };
+  return element("section", properties, heading, element("ol", {}, ...items), more);
 }
 
 function show() {
@@ -137,19 +128,15 @@ function onKey(event) {
 }
 
 function start() {
-  const { misses, failures } = result.replay;
-  const lost = [...misses, ...failures];
+  const lost = result.replay.misses.length + result.replay.failures.length;
   byId("headline").append(counted(result.methods.length, "method"));
   if (sampled) byId("headline").append(element("small", {}, `${counted(result.samples, "sample")}; the hottest first`));
   const notices = [
     !sampled && "There are no samples to rank by. Record with jitrr collect --sample to get them.",
     !result.has_symbols && "There are no source lines. Add --symbols with the folder of your build to get them.",
-    lost.length > 0 && `${counted(lost.length, "method")} could not be compiled again; jitrr replay says why.`,
+    lost > 0 && `${counted(lost, "method")} could not be compiled again; jitrr replay says why.`,
   ];
-  byId("notices").append(
-    ...notices.filter(Boolean).map((text) => notice(text)),
-    Object.assign(notice(), { id: "absent" }),
-  );
+  byId("notices").prepend(...notices.filter(Boolean).map((text) => notice(text)));
   for (const [key, title] of COLUMNS) {
     const onclick = () => change({ sort: readAddress().sort === key ? "" : key });
     const button = element("button", { type: "button", onclick }, title);

@@ -4,7 +4,6 @@
 let opened = null;
 
 const lineKey = (file, line) => `${file}:${line}`;
-const instructionsWhere = (test) => opened.instructions.filter(test);
 
 function reveal(node) {
   const pane = node?.closest("#panes > *");
@@ -13,13 +12,15 @@ function reveal(node) {
   if (above < 0 || above > pane.clientHeight - 40) pane.scrollTop += above - pane.clientHeight / 3;
 }
 
-// `row` is what was clicked, whose pane stays where it is.
-function choose(row, instructions, lines = instructions.map((instruction) => instruction.key)) {
+// Chooses the instructions that `takes` accepts, and their source lines unless others are given. `row` is what was
+// clicked, whose pane stays where it is.
+function choose(row, takes, lines) {
+  const instructions = opened.instructions.filter(takes);
   for (const node of document.querySelectorAll(".chosen")) node.classList.remove("chosen");
   const findings = instructions.flatMap((it) => opened.sites.get(it.offset) ?? opened.frames[it.frame] ?? []);
   const groups = [
     instructions.map((instruction) => instruction.row),
-    lines.flatMap((key) => opened.lines.get(key) ?? []),
+    (lines ?? instructions.map((instruction) => instruction.key)).flatMap((key) => opened.lines.get(key) ?? []),
     row?.closest("#findings") ? [] : findings,
   ];
   row?.classList.add("chosen");
@@ -45,21 +46,14 @@ function heat(samples) {
 // The most optimised code of that name, which is also the first in the ranking.
 function calleeLink(name) {
   const callee = name && result.methods.find((method) => method.name === name);
-  return callee
-    ? [" ", element("a", { href: addressOf({ ...readAddress(), open: callee.context, at: "" }) }, "open")]
-    : [];
+  return callee ? [" ", element("a", { href: addressWith({ open: callee.context, at: "" }) }, "open")] : [];
 }
 
 function siteRow(kind, site) {
-  const onChoose = (row) =>
-    choose(
-      row,
-      instructionsWhere((it) => it.offset === site.offset),
-    );
   const owner = kind === "allocations" && site.method && site.inline !== undefined;
   const row = choosable(
     `site ${kind}`,
-    onChoose,
+    (clicked) => choose(clicked, (it) => it.offset === site.offset),
     ...siteTitle(kind, site),
     ...(owner ? [span("muted", ` in ${briefName(site.method)}`)] : []),
     ...siteLine(site),
@@ -80,15 +74,9 @@ function inlineRow(inline, frame) {
   const body = Array.from({ length: last - first + 1 }, (_, index) => lineKey(file, first + index));
   const caller = bodies[(inline.inline ?? -1) + 1];
   const lines = [...body, ...(caller && inline.line ? [lineKey(caller[0], inline.line)] : [])];
-  const onChoose = (row) =>
-    choose(
-      row,
-      instructionsWhere((it) => it.frame >= frame && it.frame < end),
-      lines,
-    );
   opened.frames[frame] = choosable(
     "inline",
-    onChoose,
+    (clicked) => choose(clicked, (it) => it.frame >= frame && it.frame < end, lines),
     span("muted", inline.dispatch ? "guarded, inlined " : "inlined "),
     briefName(inline.callee),
     ...siteLine(inline),
@@ -112,6 +100,7 @@ function inlineTree({ inlines, calls }) {
 }
 
 function findings(detail) {
+  const { inlines, calls } = detail;
   const heading = (title, note) => element("h2", {}, title, element("small", {}, note));
   const part = (title, kind) => [
     heading(title, count(detail[kind].length)),
@@ -120,10 +109,7 @@ function findings(detail) {
   return [
     ...part("Allocations", "allocations"),
     ...part("Range checks", "range_checks"),
-    heading(
-      "Inlines and calls",
-      `${counted(detail.inlines.length, "inline")}, ${counted(detail.calls.length, "call")}`,
-    ),
+    heading("Inlines and calls", `${counted(inlines.length, "inline")}, ${counted(calls.length, "call")}`),
     inlineTree(detail),
   ];
 }
@@ -133,7 +119,8 @@ function sourceRow(file, line, text) {
   const instructions = opened.byLine.get(key) ?? [];
   const samples = instructions.reduce((sum, instruction) => sum + instruction.samples, 0);
   const parts = [...heat(samples), span("gutter", String(line)), span("text", text)];
-  const row = choosable(instructions.length > 0 ? "line" : "line muted", (it) => choose(it, instructions), ...parts);
+  const onChoose = (clicked) => choose(clicked, (it) => it.key === key);
+  const row = choosable(instructions.length > 0 ? "line" : "line muted", onChoose, ...parts);
   opened.lines.set(key, row);
   return row;
 }
@@ -158,18 +145,14 @@ function source({ bodies, inlines, name }) {
 }
 
 function codeRow(entry) {
-  if (typeof entry === "string")
-    return [
-      entry.startsWith("G_M")
-        ? element("div", { className: "label" }, entry.split(" ")[0])
-        : element("div", { className: "comment" }, entry),
-    ];
+  if (entry.startsWith?.("G_M")) return [element("div", { className: "label" }, entry.split(" ")[0])];
+  if (typeof entry === "string") return [element("div", { className: "comment" }, entry)];
   const [text, offset, frame, samples, note, file, line] = entry;
   if (text.startsWith("align")) return [];
   const instruction = { offset, frame, samples, file, line, key: line && lineKey(file, line) };
   const brief = text.includes(":") ? text.replace(/(?<=[ [\](,:])(?:[A-Za-z_]\w*\.)+(?=[\w<])/g, "") : text;
   const parts = [span("gutter", hex(offset)), span("text", brief, span("comment", note && `  ; ${shortName(note)}`))];
-  instruction.row = choosable("instruction", (row) => choose(row, [instruction]), ...heat(samples), ...parts);
+  instruction.row = choosable("instruction", (row) => choose(row, (it) => it.row === row), ...heat(samples), ...parts);
   Object.assign(instruction.row, { tabIndex: -1, title: brief === text ? "" : text });
   opened.instructions.push(instruction);
   return [instruction.row];
@@ -214,8 +197,5 @@ function showMethod(method, at) {
   if (!detail) return;
   showDetail(detail);
   const hottest = opened.instructions.reduce((best, it) => (it.samples > (best?.samples ?? 0) ? it : best), null);
-  choose(
-    null,
-    instructionsWhere((it) => (at ? String(it.offset) === at : it === hottest)),
-  );
+  choose(null, (it) => (at ? String(it.offset) === at : it === hottest));
 }

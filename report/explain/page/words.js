@@ -13,6 +13,7 @@ function withTexts(value) {
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withTexts(member)]));
 }
 
+const addressWith = (changes) => addressOf({ ...readAddress(), ...changes });
 const shareIfAny = (part, whole) => (part > 0 ? share(part, whole) : "");
 const hex = (offset) => offset.toString(16).toUpperCase().padStart(4, "0");
 const fileName = (path) => path.slice(path.search(/[^/\\]*$/));
