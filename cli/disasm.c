@@ -59,22 +59,19 @@ int disasm_main(int argc, char **argv)
                      selection->hottest > 0;
     struct disassembly all = {.symbols = cli_open_symbols(&run->symbol_paths),
                               .labels_namesakes = is_chosen && run->options.settings.listing == LISTING_PLAIN};
-    struct explain_job job = {.detail = disasm.shows_source ? DETAIL_LINES : DETAIL_LISTING,
-                              .receive = disasm.shows_source ? disassembly_add_with_source : disassembly_add_plain,
-                              .receiver = &all};
+    run->job.detail = disasm.shows_source ? DETAIL_LINES : DETAIL_LISTING;
+    run->job.receive = disasm.shows_source ? disassembly_add_with_source : disassembly_add_plain;
+    run->job.receiver = &all;
     struct error error;
-    int status = 0;
-    json_t *summary = NULL;
     if ((all.stream = jit_output_open(&run->options.settings, &error)) != NULL) {
         // A pager at the other end of a pipe has the terminal too.
-        job.activity = lseek(fileno(all.stream), 0, SEEK_CUR) >= 0 ? "Listing" : NULL;
-        summary = explaining_run(run, job, &status);
+        run->job.activity = lseek(fileno(all.stream), 0, SEEK_CUR) >= 0 ? "Listing" : NULL;
+        explaining_run(run);
     }
     if (all.stream == NULL || !disassembly_finish(&all, &error) || !jit_output_close(all.stream, &error))
-        status = cli_fail("%s", error.text);
+        run->status = cli_fail("%s", error.text);
     if (disasm.shows_source)
         explaining_note_gaps(run);
-    explaining_finish(run, summary);
     symbols_close(all.symbols);
-    return status;
+    return explaining_finish(run);
 }

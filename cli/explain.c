@@ -67,7 +67,7 @@ static bool open_outputs(struct explain *explain, struct error *error)
     return explain->page != NULL;
 }
 
-static bool report(struct explain *explain, const json_t *summary, struct error *error)
+static bool report(struct explain *explain, struct error *error)
 {
     const struct selection *selection = &explain->run.options.select.pool.selection;
     bool is_chosen = selection->has_numbers || selection->hottest > 0 ||
@@ -78,7 +78,8 @@ static bool report(struct explain *explain, const json_t *summary, struct error 
                  : is_chosen                     ? SIZE_MAX
                                                  : DEFAULT_TOP;
     bool json_takes_stdout = report_files_take_stdout(&explain->files);
-    struct survey_report data = {&explain->survey, summary, explain->run.result.setup.sides[SIDE_BASE].explain_command};
+    struct survey_report data = {&explain->survey, explain->run.summary,
+                                 explain->run.job.result.setup.sides[SIDE_BASE].explain_command};
     survey_finish(&explain->survey);
     if (!report_fill(&explain->files.json, survey_write_json, &data, error) ||
         !report_fill(&explain->page, survey_write_page, &data, error) ||
@@ -92,22 +93,16 @@ static bool report(struct explain *explain, const json_t *summary, struct error 
 
 int explain_main(int argc, char **argv)
 {
-    static struct explain explain = {.top = -1};
+    static struct explain explain = {
+        .run.job = {.receive = survey_add, .receiver = &explain.survey, .activity = "Explaining"}, .top = -1};
     cli_parse(&parser, argc, argv, 0, &explain);
     explain.survey.symbols = cli_open_symbols(&explain.run.symbol_paths);
-    struct explain_job job = {.detail = explain.files.folder != NULL ? DETAIL_LINES : DETAIL_SITES,
-                              .receive = survey_add,
-                              .receiver = &explain.survey,
-                              .activity = "Explaining"};
+    explain.run.job.detail = explain.files.folder != NULL ? DETAIL_LINES : DETAIL_SITES;
     struct error error;
-    int status = 0;
-    json_t *summary = NULL;
-    if (!open_outputs(&explain, &error) ||
-        ((summary = explaining_run(&explain.run, job, &status)) != NULL && !report(&explain, summary, &error)))
-        status = cli_fail("%s", error.text);
+    if (!open_outputs(&explain, &error) || (explaining_run(&explain.run) && !report(&explain, &error)))
+        explain.run.status = cli_fail("%s", error.text);
     report_files_close(&explain.files);
     output_discard(explain.page);
     survey_free(&explain.survey);
-    explaining_finish(&explain.run, summary);
-    return status;
+    return explaining_finish(&explain.run);
 }

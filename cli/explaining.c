@@ -1,7 +1,5 @@
 #include "cli/explaining.h"
 
-#include <inttypes.h>
-
 #include "cli/command.h"
 #include "report/json/json.h"
 
@@ -16,11 +14,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &run->symbol_paths;
         state->child_inputs[1] = &run->options;
-    } else if (key == KEY_INLINEE) {
-        if (!filter_add(&run->options.select.pool.selection.filter, FILTER_INLINEE, argument, &error))
-            argp_error(state, "%s", error.text);
-    } else {
+    } else if (key != KEY_INLINEE) {
         return ARGP_ERR_UNKNOWN;
+    } else if (!filter_add(&run->options.select.pool.selection.filter, FILTER_INLINEE, argument, &error)) {
+        argp_error(state, "%s", error.text);
     }
     return 0;
 }
@@ -33,51 +30,25 @@ const struct argp explaining_parser = {
     .children = (const struct argp_child[]){{&symbols_parser, 0, NULL, 0}, {&replay_parser, 0, NULL, 0}, {0}},
 };
 
-static void announce_jit(void *state)
+bool explaining_run(struct explaining *run)
 {
-    const struct chosen_jit *chosen = &((struct explaining *)state)->options.jit;
-    if (chosen->reason == NULL)
-        return;
-    struct buffer text = {0};
-    chosen_jit_describe(chosen, &text);
-    cli_message("JIT: %s", buffer_text(&text));
-    buffer_free(&text);
-}
-
-static void watch(void *state, const struct explained *it)
-{
-    (void)state;
-    const struct work_result *work = it->work;
-    const struct side_outcome *outcome = &it->replayed.comparison.sides[SIDE_BASE];
-    if (outcome->status == STATUS_OK && outcome->code_size == 0)
-        cli_message("context %" PRIu64 " has no code, as when it was recorded: %s", work->number, work->name);
-    else if (outcome->status == STATUS_OK && it->explanation.instructions == 0 && it->listing.size == 0)
-        cli_message("the JIT printed no listing of context %" PRIu64 ": %s", work->number, work->name);
-}
-
-json_t *explaining_run(struct explaining *run, struct explain_job job, int *status)
-{
-    job.pool = &run->options.select.pool;
-    job.jit = &run->options.jit;
-    job.settings = &run->options.settings;
-    job.notify = cli_message;
-    job.result = &run->result;
-    job.watcher = run;
-    job.start = announce_jit;
-    job.watch = watch;
-    run->result = (struct result){setup_of(RUN_REPLAY), .drops_clean_rows = true};
+    struct explain_job *job = &run->job;
+    job->pool = &run->options.select.pool;
+    job->jit = &run->options.jit;
+    job->settings = &run->options.settings;
+    job->notify = cli_message;
     struct error error;
-    *status = (int)explain_run(&job, &run->gap, &error);
-    cli_note_side(&run->result.setup, SIDE_BASE, &run->options.select, job.jit, job.settings);
-    if (*status == POOL_FINISHED) {
-        json_t *summary = result_finish(&run->result, &error) ? replay_json(&run->result, &error) : NULL;
-        *status = summary != NULL ? result_status(&run->result) : cli_fail("%s", error.text);
-        return summary;
+    run->status = (int)explain_run(job, &error);
+    cli_note_side(&job->result.setup, SIDE_BASE, &run->options.select, job->jit, job->settings);
+    if (run->status == POOL_FINISHED) {
+        run->summary = result_finish(&job->result, &error) ? replay_json(&job->result, &error) : NULL;
+        run->status = run->summary != NULL ? result_status(&job->result) : cli_fail("%s", error.text);
+        return run->summary != NULL;
     }
     cli_message("%s", error.text);
     if (error.is_no_match)
-        advise_on_methods(&job.pool->inputs, &job.pool->selection.filter, &job, cli_message);
-    return NULL;
+        advise_on_methods(&job->pool->inputs, &job->pool->selection.filter, job, cli_message);
+    return false;
 }
 
 void explaining_note_gaps(const struct explaining *run)
@@ -89,22 +60,23 @@ void explaining_note_gaps(const struct explaining *run)
         [GAP_DEFINITIONS] =
             "a recording of format 1 has no types' names, source lines or time by instruction: record it again",
     };
-    if (run->gap != GAP_NONE)
-        cli_message("%s", notes[run->gap]);
+    if (run->job.gap != GAP_NONE)
+        cli_message("%s", notes[run->job.gap]);
 }
 
-void explaining_finish(struct explaining *run, json_t *summary)
+int explaining_finish(struct explaining *run)
 {
-    if (summary != NULL) {
+    if (run->summary != NULL) {
         fflush(stdout);
         struct document problems = {.is_for_terminal = true};
-        summarize_problems(&problems, &run->result);
+        summarize_problems(&problems, &run->job.result);
         document_write(&problems, stderr);
-        LIST_EACH (warning, run->result.setup.warnings)
+        LIST_EACH (warning, run->job.result.setup.warnings)
             cli_message("warning: %s", *warning);
     }
-    json_decref(summary);
+    json_decref(run->summary);
     replay_options_free(&run->options);
-    result_free(&run->result);
+    result_free(&run->job.result);
     text_list_free(&run->symbol_paths);
+    return run->status;
 }

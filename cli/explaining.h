@@ -7,16 +7,16 @@
 struct explaining {
     struct replay_options options;
     struct text_list symbol_paths;
-    struct result result;
-    enum explain_gap gap;
+    struct explain_job job; // the command sets its detail, receiver and activity
+    json_t *summary;        // of the replay
+    int status;             // to exit with
 };
 
 // --symbols, --inlinee and replay's options. Its input is a zeroed `struct explaining`.
 extern const struct argp explaining_parser;
-// The command sets the job's detail, receiver and activity. Returns the replay's summary, or NULL after saying why
-// there is none. Either way it sets the exit status.
-json_t *explaining_run(struct explaining *run, struct explain_job job, int *status);
+// False after saying why there is no summary.
+bool explaining_run(struct explaining *run);
 // Says what the explanations lacked, and how to get it.
 void explaining_note_gaps(const struct explaining *run);
-// Names the contexts that were missed or failed, and frees everything.
-void explaining_finish(struct explaining *run, json_t *summary);
+// Names the contexts that were missed or failed, frees everything, and returns the status.
+int explaining_finish(struct explaining *run);

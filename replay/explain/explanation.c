@@ -1,14 +1,8 @@
 // A packed explanation is its size, the struct, its arrays, and their texts in order. The pointers in it are junk.
 #include "replay/explain/analysis.h"
+#include "shared/support/text.h"
 
-typedef void text_visitor(const char **text, void *state);
-
-struct texts {
-    const char *next;
-    const char *end;
-};
-
-static void visit_texts(const struct explanation *it, text_visitor *visit, void *state)
+static void visit_texts(const struct explanation *it, void (*visit)(const char **text, void *state), void *state)
 {
     for (uint32_t i = 0; i < it->frame_count; i++) {
         visit(&it->frames[i].name, state);
@@ -50,11 +44,10 @@ void explanation_pack(const struct explanation *it, struct buffer *packed)
     store_u64(packed->bytes + start, packed->size - start);
 }
 
-static void take_text(const char **text, void *state)
+static void take_text(const char **text, void *texts)
 {
-    struct texts *texts = state;
-    *text = texts->next;
-    texts->next += texts->next < texts->end ? strlen(texts->next) + 1 : 0;
+    if (!text_take(texts, text))
+        *text = "";
 }
 
 bool explanation_unpack(struct span *packed, struct explanation *it)
@@ -62,32 +55,28 @@ bool explanation_unpack(struct span *packed, struct explanation *it)
     *it = (struct explanation){0};
     size_t header = sizeof(uint64_t) + sizeof *it;
     uint64_t size = packed->size >= header ? load_u64(packed->bytes) : 0;
-    if (size < header || size > packed->size)
+    if (size <= header || size > packed->size)
         return false;
-    struct explanation stored;
-    memcpy(&stored, packed->bytes + sizeof(uint64_t), sizeof stored);
-    size_t sites = stored.frame_count * sizeof *it->frames;
-    size_t targets = sites + stored.site_count * sizeof *it->sites;
-    size_t lines = targets + stored.target_count * sizeof *it->targets;
-    size_t helper_checks = lines + stored.line_count * sizeof *it->lines;
-    size_t texts = helper_checks + stored.helper_check_count * sizeof *it->helper_checks;
-    if (stored.frame_count == 0 || texts > size - header)
+    memcpy(it, packed->bytes + sizeof(uint64_t), sizeof *it);
+    uint8_t *memory = memcpy(must_allocate(size - header, 1), packed->bytes + header, size - header);
+    it->frames = (void *)memory;
+    it->sites = (void *)(it->frames + it->frame_count);
+    it->targets = (void *)(it->sites + it->site_count);
+    it->lines = (void *)(it->targets + it->target_count);
+    it->helper_checks = (void *)(it->lines + it->line_count);
+    size_t texts = (size_t)((uint8_t *)(it->helper_checks + it->helper_check_count) - memory);
+    if (it->frame_count == 0 || texts > size - header) {
+        explanation_free(it);
         return false;
-    char *memory = memcpy(must_allocate(size - header + 2, 1), packed->bytes + header, size - header);
-    *it = stored;
-    it->memory = it->frames = (void *)memory;
-    it->sites = (void *)(memory + sites);
-    it->targets = (void *)(memory + targets);
-    it->lines = (void *)(memory + lines);
-    it->helper_checks = (void *)(memory + helper_checks);
-    visit_texts(it, take_text, &(struct texts){memory + texts, memory + size - header});
+    }
+    visit_texts(it, take_text, &(struct span){memory + texts, size - header - texts});
     *packed = (struct span){packed->bytes + size, packed->size - size};
     return true;
 }
 
 void explanation_free(struct explanation *explanation)
 {
-    free(explanation->memory);
+    free(explanation->frames);
     *explanation = (struct explanation){0};
 }
 

@@ -167,14 +167,13 @@ struct explanation {
     uint32_t code_size;
     uint32_t instructions;
     uint32_t frame_bytes;
-    uint64_t samples; // those that have a code offset
-    struct frame *frames;
-    struct site *sites; // in the order of the code
+    uint64_t samples;     // those that have a code offset
+    struct frame *frames; // once it is unpacked, the start of all its memory
+    struct site *sites;   // in the order of the code
     struct seen_target *targets;
     struct code_line *lines;     // only when they were asked for
     struct place *helper_checks; // array accesses whose check lies in a helper, and so is no site
     uint32_t frame_count, site_count, target_count, line_count, helper_check_count;
-    void *memory;
 };
 
 // In a worker: compile_context, with a plain listing whatever the settings say. When the compile made code, appends
@@ -218,6 +217,12 @@ const char *inline_reason_meaning(const char *reason);
 void refusals_add(struct string_table *refusals, const struct explanation *explanation);
 // The reason that the site's cached refusal stands for, or NULL.
 const char *refusals_find_first(const struct string_table *refusals, const struct site *site);
+
+// The frame that owns it or, if that is not known, that holds it.
+static inline uint32_t holder_of(const struct place *place)
+{
+    return place->owner.frame != NO_FRAME ? place->owner.frame : place->within.frame;
+}
 
 static inline bool instruction_is(const struct machine_instruction *instruction, const char *mnemonic)
 {

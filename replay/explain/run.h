@@ -21,7 +21,6 @@ enum explain_gap {
 // It lasts until the callback returns.
 struct explained {
     const struct work_result *work;
-    struct replayed replayed;
     struct explanation explanation;
     struct span packed; // the same, to be kept
     struct span listing;
@@ -35,16 +34,12 @@ struct explain_job {
     // In order, for each context that has the detail. False ends the run, which fails if the error was set.
     bool (*receive)(void *receiver, const struct explained *it, struct error *error);
     void *receiver;
+    const char *activity;    // optional, and as in a pool's job
+    notify_function *notify; // likewise; it is also told of the JIT, and of each context without code or a listing
 
-    // The rest is optional, and as in a pool's job.
-    const char *activity;
-    notify_function *notify;
-    struct result *result; // of the replay; it is left unfinished
-    void *watcher;
-    void (*start)(void *watcher);
-    // Also for each context that missed or failed, or that has no code.
-    void (*watch)(void *watcher, const struct explained *it);
+    // These start as zero, and the run fills them in.
+    struct result result; // of the replay, unfinished; the caller frees it
+    enum explain_gap gap; // the worst that was met
 };
 
-// `gap` is set to the worst that was met.
-enum pool_ending explain_run(const struct explain_job *job, enum explain_gap *gap, struct error *error);
+enum pool_ending explain_run(struct explain_job *job, struct error *error);

@@ -3,7 +3,6 @@
 
 #include "replay/explain/code/stable.h"
 #include "shared/base/hash.h"
-#include "shared/support/list.h"
 
 // The compiler numbers a lambda by its method, which moves, and then among that method's own: <Sum>b__6_1.
 static void append_lambda_number(struct buffer *text, const char *name)
@@ -13,11 +12,6 @@ static void append_lambda_number(struct buffer *text, const char *name)
     while (start > name && isdigit((unsigned char)start[-1]))
         start--;
     buffer_append(text, start, (size_t)(end - start));
-}
-
-static uint32_t holder_of(const struct site *site)
-{
-    return site->place.owner.frame != NO_FRAME ? site->place.owner.frame : site->place.within.frame;
 }
 
 static bool is_pinned(const struct site *site)
@@ -31,7 +25,8 @@ static int by_place(const void *left_item, const void *right_item)
 {
     const struct site *left = *(struct site *const *)left_item;
     const struct site *right = *(struct site *const *)right_item;
-    int order = left->id != right->id ? ORDER(left->id, right->id) : ORDER(holder_of(left), holder_of(right));
+    int order =
+        left->id != right->id ? ORDER(left->id, right->id) : ORDER(holder_of(&left->place), holder_of(&right->place));
     if (order == 0)
         order = ORDER(left->place.owner.first, right->place.owner.first);
     return order != 0 ? order : ORDER(left->offset, right->offset);
@@ -42,7 +37,7 @@ void explanation_identify_sites(const struct explanation *explanation)
     LIST(struct site *) sites = {0};
     struct buffer text = {0};
     for (struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++) {
-        const struct frame *owner = &explanation->frames[holder_of(site)];
+        const struct frame *owner = &explanation->frames[holder_of(&site->place)];
         text.size = 0;
         buffer_printf(&text, "%s\n%s\n", owner->assembly,
                       (const char *[]){"call", "allocation", "range_check"}[site->kind]);
@@ -59,7 +54,7 @@ void explanation_identify_sites(const struct explanation *explanation)
         struct site *site = *each;
         // Copies of one operation, as in a cloned loop, are one site.
         bool is_copy = is_pinned(site) && is_pinned(&last) && site->place.owner.first == last.place.owner.first;
-        order = site->id != last.id || holder_of(site) != holder_of(&last) ? 0 : order + !is_copy;
+        order = site->id != last.id || holder_of(&site->place) != holder_of(&last.place) ? 0 : order + !is_copy;
         last = *site;
         site->id = hash_64((uint64_t[]){site->id, order}, 2 * sizeof order);
     }

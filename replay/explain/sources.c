@@ -1,9 +1,5 @@
 #include "replay/explain/sources.h"
 
-#include <stdlib.h>
-
-#include "shared/support/list.h"
-
 static struct module_symbols *module_of(struct symbols *symbols, const struct frame *frame)
 {
     struct method_definition definition = {frame->method, frame->token, frame->module, frame->assembly, ""};
@@ -59,10 +55,8 @@ bool sources_find_frame(struct symbols *symbols, const struct frame *frame, stru
 static int compare_times(const void *left, const void *right)
 {
     const struct line_time *a = left, *b = right;
-    if (a->samples != b->samples)
-        return a->samples > b->samples ? -1 : 1;
-    return a->source.line != b->source.line ? (a->source.line > b->source.line) - (a->source.line < b->source.line)
-                                            : strcmp(a->source.file, b->source.file);
+    int order = a->samples != b->samples ? ORDER(b->samples, a->samples) : ORDER(a->source.line, b->source.line);
+    return order != 0 ? order : strcmp(a->source.file, b->source.file);
 }
 
 struct line_time *sources_time_by_line(struct symbols *symbols, const struct explanation *explanation, size_t *count)

@@ -1,19 +1,17 @@
 #include "replay/explain/survey.h"
 
-#include "shared/support/text.h"
-
 enum {
     HIGHLIGHT_LIMIT = 50
 };
 
-char *describe_process(const struct context *context)
+const char *describe_process(struct string_table *texts, const struct context *context)
 {
     const char *name = notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY);
-    struct buffer text = {0};
-    text_append_safe(&text, name, strlen(name));
     char id[PROCESS_ID_TEXT_SIZE];
-    buffer_printf(&text, "%s (%s)", name[0] != '\0' ? "" : "unnamed", filter_process_id(&context->notes, id));
-    return (char *)buffer_text(&text);
+    char *text = must_format("%s (%s)", name[0] != '\0' ? name : "unnamed", filter_process_id(&context->notes, id));
+    const char *kept = string_table_keep_safe(texts, text);
+    free(text);
+    return kept;
 }
 
 // Without samples, a loop in optimised code is the best sign of heat. A tier that inlines nothing refuses no call.
@@ -32,21 +30,13 @@ static void note_sites(struct survey *survey, struct surveyed *method, const str
     }
 }
 
-// Takes the text.
-static const char *keep(struct survey *survey, char *text)
-{
-    const char *kept = string_table_add(&survey->texts, text)->text;
-    free(text);
-    return kept;
-}
-
 bool survey_add(void *state, const struct explained *it, struct error *error)
 {
     struct survey *survey = state;
     struct surveyed method = {
         .context = it->work->number,
-        .name = keep(survey, safe_copy(it->work->name)),
-        .process = keep(survey, describe_process(it->work->context)),
+        .name = string_table_keep_safe(&survey->texts, it->work->name),
+        .process = describe_process(&survey->texts, it->work->context),
         .tier = it->work->tier,
         .samples = sample_tally_add(&survey->tally, samples_section(it->work->context)),
         .code_size = it->explanation.code_size,
@@ -80,8 +70,7 @@ static int compare_highlights(const void *left, const void *right)
 // Once there are samples, a site without any is no highlight.
 void survey_finish(struct survey *survey)
 {
-    if (survey->ranking.count > 0)
-        qsort_r(survey->ranking.items, survey->ranking.count, sizeof(uint32_t), compare_methods, survey->methods.items);
+    LIST_SORT_WITH(survey->ranking, compare_methods, survey->methods.items);
     for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++) {
         LIST_SORT(survey->highlights[kind], compare_highlights);
         uint32_t count = 0;

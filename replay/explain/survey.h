@@ -41,8 +41,8 @@ struct survey {
     struct explanation loaded;
 };
 
-// Such as "Shop (pid 1234)", as safe text. The caller frees it.
-char *describe_process(const struct context *context);
+// Such as "Shop (pid 1234)", as safe text that `texts` keeps.
+const char *describe_process(struct string_table *texts, const struct context *context);
 
 // For explain_job.receive.
 bool survey_add(void *survey, const struct explained *it, struct error *error);

@@ -37,7 +37,8 @@ static bool name_hosts(const struct explain_job *failed, notify_function *say)
         filter_add(filter, FILTER_INLINEE, glob, &error);
     struct explain_job job = {&search.pool, failed->jit, failed->settings, .receive = name_host, .receiver = &search};
     if (!filter_is_empty(filter))
-        explain_run(&job, &(enum explain_gap){0}, &error);
+        explain_run(&job, &error);
+    result_free(&job.result);
     if (search.found > SHOWN)
         say("and into %zu more", search.found - SHOWN);
     if (search.found > 0)
@@ -72,14 +73,11 @@ static void gather_names(const struct inputs *inputs, const struct filter *filte
     for (enum read_result result; (result = reader_next(reader, &entry, &error)) < READ_END;) {
         const struct notes *notes = &entry.context.notes;
         const char *name = result == READ_CONTEXT ? notes_text(notes, NOTE_METHOD_NAME) : "";
-        if (name[0] != '\0' && filter_takes_method(filter, name)) {
-            char *text =
-                must_format("%s (%s, in %s)", name, tier_name(notes->header.tier), notes_text(notes, NOTE_ASSEMBLY));
-            string_table_add(filtered_out, text);
-            free(text);
-        } else if (name[0] != '\0') {
+        if (name[0] != '\0' && filter_takes_method(filter, name))
+            string_table_printf(filtered_out, "%s (%s, in %s)", name, tier_name(notes->header.tier),
+                                notes_text(notes, NOTE_ASSEMBLY));
+        else if (name[0] != '\0')
             string_table_add(names, name);
-        }
     }
     reader_close(reader);
 }

@@ -7,27 +7,17 @@ enum {
     NOTE_COLUMN = 56
 };
 
-// What the comment above a run of instructions says.
-struct heading {
-    uint32_t frame;
-    struct source_place source; // zero when it is not known
-};
+// It follows the JIT's heading.
+#define LABEL "; context %" PRIu64 ", process %s\n"
 
 struct annotating {
     struct printer printer;
     struct line_time *times;
     size_t time_count;
-    struct heading last;
+    // What the last comment above a run of instructions said.
+    uint32_t frame;
+    struct source_place source; // zero when it was not known
 };
-
-// A line that follows the JIT's heading. The caller frees it.
-static char *label_of(const struct work_result *work)
-{
-    char *process = describe_process(work->context);
-    char *label = must_format("; context %" PRIu64 ", process %s\n", work->number, process);
-    free(process);
-    return label;
-}
 
 bool disassembly_add_plain(void *state, const struct explained *it, struct error *error)
 {
@@ -36,8 +26,8 @@ bool disassembly_add_plain(void *state, const struct explained *it, struct error
     if (!all->labels_namesakes)
         jit_output_write(all->stream, it->listing);
     else if (spool_append(&all->spool, it->listing, &place, error))
-        LIST_ADD(all->held) =
-            (struct held_listing){string_table_add(&all->names, it->work->name), label_of(it->work), place};
+        LIST_ADD(all->held) = (struct held_listing){string_table_add(&all->names, it->work->name), it->work->number,
+                                                    describe_process(&all->processes, it->work->context), place};
     else
         return false;
     return !ferror(all->stream);
@@ -52,14 +42,15 @@ bool disassembly_finish(struct disassembly *all, struct error *error)
             const uint8_t *end = memchr(text.bytes, '\n', text.size);
             size_t heading = end != NULL ? (size_t)(end + 1 - text.bytes) : 0;
             jit_output_write(all->stream, (struct span){text.bytes, heading});
-            fputs(heading > 0 && held->name->count > 1 ? held->label : "", all->stream);
+            if (heading > 0 && held->name->count > 1)
+                fprintf(all->stream, LABEL, held->context, held->process);
             jit_output_write(all->stream, (struct span){text.bytes + heading, text.size - heading});
         }
-        free(held->label);
     }
     buffer_free(&text);
     LIST_FREE(all->held);
     string_table_free(&all->names);
+    string_table_free(&all->processes);
     spool_free(&all->spool);
     return read;
 }
@@ -79,22 +70,24 @@ static void print_share_of(const struct printer *printer, const char *what, uint
 static void print_heading(struct annotating *state, const struct place *place)
 {
     struct printer *printer = &state->printer;
-    struct heading now = {.frame = place->owner.frame != NO_FRAME ? place->owner.frame : place->within.frame};
-    bool has_source = sources_find_nearest(printer->symbols, printer->it, place, &now.source);
-    now.source = has_source ? now.source : (struct source_place){0};
-    if (now.frame == state->last.frame && sources_are_same(&now.source, &state->last.source))
+    uint32_t frame = holder_of(place);
+    struct source_place source;
+    bool has_source = sources_find_nearest(printer->symbols, printer->it, place, &source);
+    source = has_source ? source : (struct source_place){0};
+    if (frame == state->frame && sources_are_same(&source, &state->source))
         return;
-    state->last = now;
+    state->frame = frame;
+    state->source = source;
     print_margin(printer, 0);
-    const char *no_line = now.frame > 0 ? "" : printer->symbols != NULL ? "(no line)" : "(no inlinee for certain)";
-    fprintf(printer->stream, "   ; %s", has_source ? source_text(printer, &now.source, true) : no_line);
+    const char *no_line = frame > 0 ? "" : printer->symbols != NULL ? "(no line)" : "(no inlinee for certain)";
+    fprintf(printer->stream, "   ; %s", has_source ? source_text(printer, &source, true) : no_line);
     for (size_t i = 0; i < state->time_count; i++)
-        if (sources_are_same(&state->times[i].source, &now.source))
+        if (sources_are_same(&state->times[i].source, &source))
             print_share_of(printer, "line", state->times[i].samples);
-    if (now.frame > 0) {
+    if (frame > 0) {
         fprintf(printer->stream, "%sinlined %s", has_source ? "  ; " : "",
-                short_name(printer, printer->it->frames[now.frame].name));
-        print_share_of(printer, "inlinee", printer->it->frames[now.frame].samples);
+                short_name(printer, printer->it->frames[frame].name));
+        print_share_of(printer, "inlinee", printer->it->frames[frame].samples);
     }
     fputc('\n', printer->stream);
 }
@@ -115,11 +108,11 @@ static void print_note(FILE *stream, const struct code_line *line, const struct 
 bool disassembly_add_with_source(void *disassembly, const struct explained *explained, struct error *error)
 {
     (void)error;
-    const struct disassembly *all = disassembly;
+    struct disassembly *all = disassembly;
     const struct explanation *it = &explained->explanation;
     struct annotating state = {.printer = {all->stream, all->symbols, .it = it}};
     state.times = sources_time_by_line(all->symbols, it, &state.time_count);
-    char *label = label_of(explained->work);
+    const struct work_result *work = explained->work;
     for (const struct code_line *line = it->lines; line < it->lines + it->line_count; line++) {
         if (line->kind == LINE_INSTRUCTION && !instruction_is(&line->code, "align"))
             print_heading(&state, &line->place);
@@ -127,9 +120,10 @@ bool disassembly_add_with_source(void *disassembly, const struct explained *expl
             print_margin(&state.printer, line->samples);
         text_print_safe_lines(all->stream, line->text, strlen(line->text));
         print_note(all->stream, line, line->site != NONE ? &it->sites[line->site] : NULL);
-        fprintf(all->stream, "\n%s", line == it->lines ? label : "");
+        fputc('\n', all->stream);
+        if (line == it->lines)
+            fprintf(all->stream, LABEL, work->number, describe_process(&all->processes, work->context));
     }
-    free(label);
     free(state.times);
     text_list_free(&state.printer.texts);
     return !ferror(all->stream);

@@ -5,7 +5,6 @@
 #include "report/files.h"
 #include "report/words.h"
 #include "shared/support/text.h"
-#include "shared/support/text_list.h"
 
 // The overview, if there are many methods or `top` is 0, and then the `top` hottest.
 bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error *error);
@@ -18,16 +17,14 @@ struct survey_report {
 
 // The data of each is a survey_report.
 report_writer survey_write_json, survey_write_page;
-// `method` is null when the owner is not certain.
-json_t *site_to_json(struct symbols *symbols, const struct explanation *explanation, const struct site *site);
-json_t *inline_to_json(struct symbols *symbols, const struct explanation *explanation, const struct frame *frame);
 json_t *survey_method_to_json(const struct survey *survey, const struct surveyed *method,
                               const struct explanation *explanation);
 
 // A listing that waits, because another of its name may follow.
 struct held_listing {
     const struct string_row *name;
-    char *label;
+    uint64_t context;
+    const char *process;
     struct spooled place;
 };
 
@@ -37,7 +34,7 @@ struct disassembly {
     struct symbols *symbols;
     bool labels_namesakes; // with their context and process
     LIST(struct held_listing) held;
-    struct string_table names;
+    struct string_table names, processes;
     struct spool spool;
 };
 

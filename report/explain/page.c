@@ -15,8 +15,8 @@ enum {
 struct writing {
     struct survey *survey;
     struct string_table file_numbers;
-    json_t *files; // {path, lines}, with only the lines that some method shows
-    json_t *meanings;
+    json_t *files;    // {path, lines}, with only the lines that some method shows
+    json_t *meanings; // of the texts that are reasons of the JIT's
     struct string_table text_numbers;
     json_t *texts;
     size_t size;
@@ -44,12 +44,10 @@ static json_int_t add_source(struct writing *writing, const struct source_place 
 static json_t *line_to_json(struct writing *writing, const struct explanation *it, const struct code_line *line)
 {
     struct buffer safe = {0};
-    for (const char *part = line->text + strspn(line->text, " "); *part != '\0';) {
-        size_t length = strcspn(part, "\t");
-        text_append_safe(&safe, part, length);
-        buffer_append(&safe, " ", part[length] == '\t');
-        part += length + (part[length] == '\t');
-    }
+    const char *start = line->text + strspn(line->text, " ");
+    text_append_safe_lines(&safe, start, strlen(start));
+    for (size_t i = 0; i < safe.size; i++)
+        safe.bytes[i] = safe.bytes[i] == '\t' ? ' ' : safe.bytes[i];
     json_t *text = json_string(buffer_text(&safe));
     buffer_free(&safe);
     if (line->kind != LINE_INSTRUCTION)
@@ -65,18 +63,14 @@ static json_t *line_to_json(struct writing *writing, const struct explanation *i
     return entry;
 }
 
-static void add_meaning(struct writing *writing, const char *reason)
-{
-    if (reason != NULL && inline_reason_meaning(reason) != NULL)
-        json_object_set_new(writing->meanings, reason, json_string(inline_reason_meaning(reason)));
-}
-
 // Names and instructions repeat, so each string becomes its number in `texts`, still as a string.
 static void number_texts(struct writing *writing, json_t *value)
 {
     if (json_is_string(value)) {
         const struct string_row *row = string_table_add(&writing->text_numbers, json_string_value(value));
         if (row->count == 1) {
+            if (inline_reason_meaning(row->text) != NULL)
+                json_object_set_new(writing->meanings, row->text, json_string(inline_reason_meaning(row->text)));
             json_array_append_new(writing->texts, json_copy(value));
             writing->size += json_string_length(value);
         }
@@ -102,11 +96,6 @@ static json_t *detail_to_json(struct writing *writing, const struct surveyed *me
         json_array_append_new(bodies, has_source ? json_pack("[I, I, I]", add_source(writing, &body, body.end_line),
                                                              (json_int_t)body.line, (json_int_t)body.end_line)
                                                  : json_null());
-        add_meaning(writing, it->frames[i].reason);
-    }
-    for (uint32_t i = 0; i < it->site_count; i++) {
-        add_meaning(writing, it->sites[i].reason);
-        add_meaning(writing, refusals_find_first(&writing->survey->refusals, &it->sites[i]));
     }
     json_t *detail = survey_method_to_json(writing->survey, method, it);
     json_object_set_new(detail, "code", code);

@@ -67,10 +67,9 @@ void print_site(struct printer *printer, const struct site *site)
         fprintf(stream, "%s call %s", dispatch_name(site->dispatch), short_name(printer, site->name));
     else
         fprintf(stream, "check at 0x%04" PRIX32, site->offset);
-    bool has_owner = site->place.owner.frame != NO_FRAME;
-    uint32_t frame = has_owner ? site->place.owner.frame : site->place.within.frame;
+    uint32_t frame = holder_of(&site->place);
     if (frame > 0)
-        fprintf(stream, "  %s %s", has_owner ? "in" : "somewhere under",
+        fprintf(stream, "  %s %s", site->place.owner.frame != NO_FRAME ? "in" : "somewhere under",
                 short_name(printer, printer->it->frames[frame].name));
     fputs(marks_of(printer, site), stream);
     struct source_place source;

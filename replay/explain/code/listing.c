@@ -131,9 +131,7 @@ static struct machine_instruction take_apart(const struct listing *listing, cons
     memcpy(it.mnemonic, text, length < sizeof it.mnemonic ? length : sizeof it.mnemonic - 1);
     const char *end = strstr(text, " // ");
     end = end != NULL ? end : strstr(text, " ; ");
-    for (end = end != NULL ? end : text + strlen(text); end > it.operands && end[-1] == ' ';)
-        end--;
-    it.operands_length = end > it.operands ? (uint32_t)(end - it.operands) : 0;
+    it.operands_length = (uint32_t)trimmed_length(it.operands, end != NULL ? end : text + strlen(text));
     it.label = strchr(it.operands, ':') == NULL ? label_in(it.operands) : NONE;
     it.flow = flow_of(listing, &it);
     if (instruction_calls(&it))

@@ -50,6 +50,14 @@ static inline bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+// Of the text up to `end`, without the spaces at its end.
+static inline size_t trimmed_length(const char *text, const char *end)
+{
+    while (end > text && end[-1] == ' ')
+        end--;
+    return end > text ? (size_t)(end - text) : 0;
+}
+
 static inline struct flow_block *listing_block_of(const struct listing *listing, uint32_t instruction)
 {
     return &listing->blocks.items[listing->instructions.items[instruction].block];

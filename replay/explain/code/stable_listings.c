@@ -87,14 +87,6 @@ static void append_call(struct buffer *to, const struct code_line *line, const s
     buffer_printf(to, "%s", is_in_place ? name + it->callee_length : "");
 }
 
-// Without the spaces at its end.
-static size_t trimmed_length(const char *text, const char *end)
-{
-    while (end > text && end[-1] == ' ')
-        end--;
-    return (size_t)(end - text);
-}
-
 static void append_instruction(struct buffer *to, const struct code_line *line, const struct code_line *end,
                                const struct draws *draws, uint64_t method)
 {

@@ -1,7 +1,6 @@
 #include <ctype.h>
 
 #include "replay/explain/code/stable.h"
-#include "shared/format/definitions.h"
 #include "shared/support/text.h"
 
 enum {

@@ -233,15 +233,13 @@ static void match_key(const struct inquiry *inquiry, struct sighting *sightings,
 
 void matching_run(struct matching *matching, const struct statements *statements)
 {
-    if (matching->sightings.count == 0)
-        return;
     LIST_EACH (sighting, matching->sightings) {
         sighting->mapping = statements->mappings.items[sighting->instruction];
         sighting->mapped = sighting->mapping != NONE ? statements->mapping_steps.items[sighting->mapping] : NONE;
         sighting->place = statements_anywhere(statements);
     }
     matching->left_sites.count = 0;
-    if (matching->suspects.count == 0)
+    if (matching->suspects.count == 0 || matching->sightings.count == 0)
         return;
     LIST_RESIZE(matching->last_at_step, statements->steps.count);
     memset((void *)matching->last_at_step.items, 0, statements->steps.count * sizeof(struct sighting *));

@@ -2,11 +2,6 @@
 // and in the order of the IL, and imports each in the same way.
 #include "replay/explain/il/trace.h"
 
-static struct trace *trace_of(struct observer *observer)
-{
-    return (struct trace *)observer;
-}
-
 const struct method_body *trace_method(const struct trace *trace, uint64_t method)
 {
     LIST_EACH (entry, trace->methods)
@@ -29,7 +24,7 @@ static struct considered_callee *add_callee(struct trace *trace, uint32_t site, 
 
 static const uint8_t *on_il(struct observer *observer, uint64_t method, const uint8_t *il, uint32_t size)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     uint32_t body = il_bodies_add(&trace->il, il, size);
     if (trace->nodes.count == 0)
         LIST_ADD(trace->nodes) = (struct node){method, body, NONE, NONE, ""};
@@ -40,7 +35,7 @@ static const uint8_t *on_il(struct observer *observer, uint64_t method, const ui
 
 static uint32_t on_token(struct observer *observer, uint32_t token)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     trace->current_op = il_bodies_op_of_token(&trace->il, token);
     return trace->current_op != NONE ? trace->il.ops.items[trace->current_op].token : token;
 }
@@ -65,7 +60,7 @@ static struct il_site *open_site(struct trace *trace)
 // A call's token is also resolved when the JIT only sizes a method up, so a call counts from its next question.
 static void on_resolved(struct observer *observer, uint64_t cls)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     trace->current_class = cls;
     if (trace->current_op != NONE && trace->il.ops.items[trace->current_op].kind > OP_NEW_OBJECT) {
         open_site(trace);
@@ -75,7 +70,7 @@ static void on_resolved(struct observer *observer, uint64_t cls)
 
 static void on_call(struct observer *observer, const struct observed_call *call)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     if (trace->current_op != NONE)
         open_site(trace)->call = *call;
 }
@@ -83,7 +78,7 @@ static void on_call(struct observer *observer, const struct observed_call *call)
 // After the import, nothing says which call is meant, unless only one can be.
 static void on_devirtualized(struct observer *observer, uint64_t virtual_method, uint64_t method)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     if (trace->current_site != NONE && trace->sites.items[trace->current_site].call.method == virtual_method) {
         add_callee(trace, trace->current_site, method)->was_found = true;
         return;
@@ -101,7 +96,7 @@ static void on_devirtualized(struct observer *observer, uint64_t virtual_method,
 
 static void on_begin_inline(struct observer *observer, uint64_t inlinee)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     LIST_ADD(trace->open_decisions) = (struct open_decision){inlinee, trace->sites.count};
 }
 
@@ -176,7 +171,7 @@ static void end_attempt(struct trace *trace, struct open_decision attempt, bool 
 
 static void on_decision(struct observer *observer, uint64_t inlinee, enum inline_verdict verdict, const char *reason)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     struct open_decision opened = {inlinee, trace->sites.count};
     for (uint32_t i = trace->open_decisions.count; i-- > 0;) {
         if (trace->open_decisions.items[i].method == inlinee) {
@@ -201,7 +196,7 @@ static void on_decision(struct observer *observer, uint64_t inlinee, enum inline
 // Unless told otherwise, the JIT maps only the first piece of each statement.
 static uint32_t on_boundaries(struct observer *observer, uint32_t **offsets)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     trace->boundaries.count = 0;
     for (uint32_t i = 0; trace->wants_boundaries && i < trace->il.bodies.items[0].op_count; i++)
         LIST_ADD(trace->boundaries) = trace->il.ops.items[i].offset;
@@ -213,7 +208,7 @@ static uint32_t on_boundaries(struct observer *observer, uint32_t **offsets)
 static void on_rich_mappings(struct observer *observer, const struct inline_node *nodes, uint32_t node_count,
                              const struct rich_mapping *mappings, uint32_t mapping_count)
 {
-    struct trace *trace = trace_of(observer);
+    struct trace *trace = (struct trace *)observer;
     bool is_same_tree = node_count == trace->nodes.count;
     for (uint32_t i = 1; is_same_tree && i < node_count; i++)
         is_same_tree = nodes[i].method == trace->nodes.items[i].method;
