@@ -6,11 +6,12 @@
 #include "mcs/disclosure/needle.h"
 #include "shared/support/text.h"
 
+#define BLANKS " \t\r\n"
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
-#define BYTE_SEPARATORS " \t\r\n,:-_{}()[]"
+#define BYTE_SEPARATORS BLANKS ",:-_{}()[]"
 // With the bytes of the no-break spaces that some cultures put between thousands.
-#define DIGIT_SEPARATORS " \t\r\n_'\xc2\xa0\xe2\x80\xaf"
+#define DIGIT_SEPARATORS BLANKS "_'\xc2\xa0\xe2\x80\xaf"
 #define MINUS_SIGN "\xe2\x88\x92"
 
 enum {
@@ -192,6 +193,25 @@ static void add_hex(struct needle *needle)
     buffer_free(&bytes);
 }
 
+// Such as "{222, 173, 190, 239}", or an IPv4 address.
+static void add_decimal_bytes(struct needle *needle)
+{
+    struct buffer bytes = {0};
+    const char *at = needle->text + strspn(needle->text, "{([ ");
+    // Zeros in front of a group belong to a large number.
+    while (isdigit((unsigned char)*at) && (*at != '0' || strspn(at, DIGITS) == 1)) {
+        unsigned long byte = strtoul(at, NULL, 10);
+        if (byte > UINT8_MAX)
+            break;
+        buffer_append(&bytes, &(uint8_t){(uint8_t)byte}, 1);
+        at += strspn(at, DIGITS);
+        at += strspn(at, BYTE_SEPARATORS ".");
+    }
+    if (*at == '\0' && bytes.size >= sizeof(uint32_t))
+        add_form(needle, "bytes", REACH_CONTENTS, bytes.bytes, bytes.size);
+    buffer_free(&bytes);
+}
+
 static void add_base64(struct needle *needle)
 {
     size_t length = strlen(needle->text);
@@ -205,12 +225,18 @@ static void add_base64(struct needle *needle)
 
 void needle_prepare(struct needle *needle, const char *text)
 {
-    *needle = (struct needle){.text = text};
-    add_text(needle, text);
+    // What is copied from the list or from a file may bring blanks and a line end along.
+    const char *start = text + strspn(text, BLANKS);
+    size_t length = strlen(start);
+    while (length > 0 && strchr(BLANKS, start[length - 1]) != NULL)
+        length--;
+    *needle = (struct needle){.text = length > 0 ? must_format("%.*s", (int)length, start) : must_duplicate(text)};
+    add_text(needle, needle->text);
     add_number_with(needle, '.');
     if (strchr(text, ',') != NULL || !needle->is_number)
         add_number_with(needle, ',');
     add_hex(needle);
+    add_decimal_bytes(needle);
     if (!needle->is_number)
         add_base64(needle);
 }
@@ -220,4 +246,5 @@ void needle_free(struct needle *needle)
     LIST_EACH (form, needle->forms)
         buffer_free(&form->bytes);
     LIST_FREE(needle->forms);
+    free(needle->text);
 }

@@ -20,7 +20,7 @@ struct form {
 };
 
 struct needle {
-    const char *text;
+    char *text;
     bool is_number;
     LIST(struct form) forms;
     uint64_t last_context; // in which it was found, or 0

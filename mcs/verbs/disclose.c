@@ -94,7 +94,7 @@ const struct verb disclose_verb = {
     .summary = "List what a collection would tell its receiver",
     .details = "It lists assemblies, names, string literals, and the values of statics and constant data.\n"
                "--find searches every part instead: for the text, and for the integer, float, double, decimal,\n"
-               "GUID, or bytes in hexadecimal or Base64 that it may spell.\n"
+               "GUID, or bytes in hexadecimal, decimal or Base64 that it may spell.\n"
                "A find makes the exit status 1.",
     .example = "--find hunter2 --find 4711 repro.mc",
     .options = OPTIONS_SELECT | OPTION_FIND,

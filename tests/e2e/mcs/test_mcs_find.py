@@ -35,10 +35,12 @@ SPELLINGS = [
     *("3405705229", "0xcafe_f00dU", "CAFEF00D", f"{0xCAFEF00D:#b}", "-93"),
     *(SECRET.hex(), SECRET.hex("-").upper(), SECRET.hex(":"), ", ".join(map(hex, SECRET))),
     *("".join(f"\\x{byte:02x}" for byte in SECRET), base64.b64encode(SECRET).decode()),
+    *(str(list(SECRET)), ".".join(map(str, SECRET[:4])), "  here", "here\r"),
 ]
 NEAR_MISSES = [
     *(uuid.UUID(int=KEY.int + 1), "1234.6678", "-1234.5678", "7654323", "0.3141592", "98765.44", "86753.19"),
     *("-9007199254740994", "0xcafef00e", "deadbeef1337c00f", "0x1122334555667788", "1e999", "plums"),
+    *("222.173.190.238", "7,000,000,000"),
 ]
 
 
@@ -62,7 +64,7 @@ def test_all_that_is_printed_is_found(mcs, planted):
     values = [part for line in lines for part in re.split(" = | has length | has the characters |=", line)[1:]]
     assert {"1234.5678", "-93", '"p?u"', KEY.bytes_le.hex(" ")} <= set(values)
     unquoted = re.findall('"(.+?)"', "\n".join(lines))
-    assert not_found(mcs, planted, [*lines, *values, *unquoted]) == []
+    assert not_found(mcs, planted, [*lines, *(f"  {line}\r" for line in lines), *values, *unquoted]) == []
 
 
 def test_every_spelling_is_found_and_no_near_miss(mcs, planted):
