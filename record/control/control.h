@@ -6,10 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "shared/format/context_list.h"
 #include "shared/format/filter.h"
 
 #define SHIM_FILE_NAME "libjitrr-shim.so"
-#define CONTROL_FILE_NAME "jitrr.state"
 
 #define VARIABLE_DIRECTORY "JITRR_DIRECTORY"
 #define VARIABLE_ATTENDED "JITRR_ATTENDED" // a launcher made the directory, and will read the control file

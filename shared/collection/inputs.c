@@ -40,14 +40,16 @@ static void append(struct inputs *inputs, struct input input)
     inputs->items[place] = input;
 }
 
-static struct input *find_input(const struct inputs *inputs, const char *path)
+// Among the inputs whose paths end in `suffix`.
+static struct input *find_input(const struct inputs *inputs, const char *path, const char *suffix)
 {
     struct stat wanted;
     struct stat status;
     if (strcmp(path, "-") == 0 || stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
         return NULL;
     LIST_EACH (input, *inputs)
-        if ((strcmp(input->path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input->path, &status)) == 0 &&
+        if (path_ends_with(input->path, suffix) &&
+            (strcmp(input->path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input->path, &status)) == 0 &&
             file_is_same(&status, &wanted))
             return input;
     return NULL;
@@ -89,22 +91,32 @@ static bool add_zip(struct inputs *inputs, const char *path, bool found, struct 
     return true;
 }
 
-// RUN.mc brings along what RUN.pending holds, in whichever order the two are named. False for one that is not needed.
-static bool join_run(struct inputs *inputs, const char *path)
+static struct input *find_beside(const struct inputs *inputs, const char *path, const char *suffix)
 {
-    bool is_pending = path_ends_with(path, PENDING_SUFFIX);
-    if (!is_pending && !path_ends_with(path, ".mc"))
-        return true;
-    char *other = path_with_suffix(path, is_pending ? ".mc" : PENDING_SUFFIX);
-    struct input *found = find_input(inputs, other);
+    char *other = path_with_suffix(path, suffix);
+    struct input *found = find_input(inputs, other, suffix);
     free(other);
-    if (found != NULL && !is_pending) {
-        free(found->path);
-        free(found->name);
-        memmove(found, found + 1, (size_t)(&inputs->items[--inputs->count] - found) * sizeof *found);
+    return found;
+}
+
+// A wildcard names what lies beside a collection too. The collection stands for all that, whichever is named first.
+// False for a file that is not needed.
+static bool join_companions(struct inputs *inputs, const char *path)
+{
+    static const char *const suffixes[] = {PENDING_SUFFIX, SIDE_FILE_SUFFIX, CONTEXT_LIST_SUFFIX};
+    bool is_joined = (inputs->count > 0 && strcmp(basename(path), CONTROL_FILE_NAME) == 0) ||
+                     (path_ends_with(path, INDEX_SUFFIX) && find_beside(inputs, path, "") != NULL);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        is_joined |= path_ends_with(path, suffixes[i]) && find_beside(inputs, path, ".mc") != NULL;
+        struct input *found = path_ends_with(path, ".mc") ? find_beside(inputs, path, suffixes[i]) : NULL;
+        if (found != NULL) {
+            free(found->path);
+            free(found->name);
+            memmove(found, found + 1, (size_t)(&inputs->items[--inputs->count] - found) * sizeof *found);
+        }
     }
-    inputs->named += found != NULL && is_pending;
-    return found == NULL || !is_pending;
+    inputs->named += is_joined;
+    return !is_joined;
 }
 
 static bool add_file(struct inputs *inputs, const char *path, struct input input, struct error *error)
@@ -117,7 +129,7 @@ static bool add_file(struct inputs *inputs, const char *path, struct input input
     close(file);
     if (is_zip)
         return add_zip(inputs, path, input.found, error);
-    if (!join_run(inputs, path))
+    if (!join_companions(inputs, path))
         return true;
     input.kind = path_ends_with(path, PENDING_SUFFIX) ? INPUT_PENDING : INPUT_FILE;
     input.path = must_duplicate(path);
@@ -145,7 +157,8 @@ static bool is_wanted(const struct search *search, const char *path)
         return is_collection_name(name) || path_ends_with(name, ".zip") ||
                (path_ends_with(name, PENDING_SUFFIX) && is_orphan(path));
     return fnmatch(search->pattern, name, FNM_PERIOD) == 0 && !path_ends_with(name, INDEX_SUFFIX) &&
-           !path_ends_with(name, SIDE_FILE_SUFFIX) && !path_ends_with(name, CONTEXT_LIST_SUFFIX);
+           !path_ends_with(name, SIDE_FILE_SUFFIX) && !path_ends_with(name, CONTEXT_LIST_SUFFIX) &&
+           strcmp(name, CONTROL_FILE_NAME) != 0;
 }
 
 static bool visit_file(const struct search *search, const char *path, struct error *error)
@@ -263,7 +276,7 @@ bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursi
 
 bool inputs_include(const struct inputs *inputs, const char *path)
 {
-    return find_input(inputs, path) != NULL;
+    return find_input(inputs, path, "") != NULL;
 }
 
 bool inputs_spare(const struct inputs *inputs, const char *path, struct error *error)

@@ -6,8 +6,8 @@
 
 #include "shared/collection/index.h"
 #include "shared/collection/output.h"
+#include "shared/collection/run_tail.h"
 #include "shared/collection/samples.h"
-#include "shared/format/pending.h"
 #include "shared/support/files.h"
 #include "shared/support/list.h"
 
@@ -215,11 +215,7 @@ static bool publish(struct merge *merge, const struct inputs *inputs, struct pro
     }
     if (!commit_product(product, error))
         return false;
-    // It would be taken for the end of the new file.
-    char *pending = path_with_suffix(merge->path, PENDING_SUFFIX);
-    if (path_ends_with(merge->path, ".mc"))
-        unlink(pending);
-    free(pending);
+    run_tail_remove(merge->path);
     return true;
 }
 

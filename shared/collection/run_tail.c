@@ -2,14 +2,36 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
+#include "shared/support/files.h"
 #include "shared/support/memory.h"
+
+// Other programs' files may have such a name. One of ours has its exact size or, when it is cut, starts with a half.
+static bool is_pending_file(const struct buffer *bytes)
+{
+    return bytes->size == sizeof(struct pending_file) ||
+           (bytes->size >= offsetof(struct pending_contexts, bytes) &&
+            load_u64(bytes->bytes + offsetof(struct pending_contexts, size)) < sizeof(struct pending_contexts));
+}
+
+void run_tail_remove(const char *run)
+{
+    char *path = path_with_suffix(run, PENDING_SUFFIX);
+    struct buffer bytes = {0};
+    if (path_ends_with(run, ".mc") && file_read_whole(path, &bytes, sizeof(struct pending_file)) &&
+        is_pending_file(&bytes))
+        unlink(path);
+    buffer_free(&bytes);
+    free(path);
+}
 
 bool run_tail_extract(struct buffer *bytes, uint64_t written, struct error *error)
 {
-    if (bytes->size == 0)
+    if (!is_pending_file(bytes)) {
+        bytes->size = 0;
         return true;
+    }
     struct pending_file *file = must_allocate(1, sizeof *file);
     memcpy(file, bytes->bytes, bytes->size < sizeof *file ? bytes->size : sizeof *file);
     // On a full disk the process gets only a part of the file, and never uses it.

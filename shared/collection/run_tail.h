@@ -12,3 +12,5 @@
 // moves them from the one file to the other, so RUN.mc is measured after RUN.pending was read.
 // False when some are lost, and the error gives the cause alone; the others are there all the same.
 bool run_tail_extract(struct buffer *bytes, uint64_t written, struct error *error);
+// For a RUN.mc that was replaced: its RUN.pending would be taken for the end of the new file.
+void run_tail_remove(const char *run);

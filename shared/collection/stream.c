@@ -61,10 +61,12 @@ static bool read_pending(struct stream *stream, zip_t *archive)
         return false;
     char *run = is_compressed ? path_with_suffix(name, "") : must_duplicate(name);
     char *path = path_with_suffix(run, PENDING_SUFFIX);
-    bool is_read = input->kind == INPUT_ZIP_MEMBER
-                       ? read_member(archive, path, &stream->tail, sizeof(struct pending_file))
-                       : file_read_whole(path, &stream->tail, sizeof(struct pending_file));
-    if (!is_read && errno != ENOENT && errno != ENAMETOOLONG)
+    bool is_zipped = input->kind == INPUT_ZIP_MEMBER;
+    // Where RUN.mc is still there, they are its own.
+    bool is_copy = is_compressed && (is_zipped ? zip_name_locate(archive, run, 0) >= 0 : access(run, F_OK) == 0);
+    bool is_read = is_copy || (is_zipped ? read_member(archive, path, &stream->tail, sizeof(struct pending_file))
+                                         : file_read_whole(path, &stream->tail, sizeof(struct pending_file)));
+    if (!is_read && errno != ENOENT && errno != ENAMETOOLONG && errno != EFBIG)
         error_errno(&stream->loss, "cannot read %s", path);
     free(path);
     free(run);

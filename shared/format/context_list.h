@@ -4,6 +4,8 @@
 #include "shared/base/hash.h"
 
 #define CONTEXT_LIST_SUFFIX ".list"
+// The one file of a recording's folder that belongs to no run.
+#define CONTROL_FILE_NAME "jitrr.state"
 
 // The file is a run of these, in the order of the contexts.
 struct listed_context {

@@ -58,6 +58,34 @@ def test_however_the_run_is_named(mcs, run, inputs):
     assert merged(mcs, folder, *inputs.split()) == (run.whole, "")
 
 
+def test_a_wildcard_over_the_whole_folder(jitrr, mcs, run):
+    folder = run(100)
+    for name in ("a.list", "a.samples", "jitrr.state"):
+        (folder / name).write_bytes(bytes(64))
+    mcs("toc", folder / "a.mc")
+    names = sorted(path.name for path in folder.iterdir())
+    assert merged(mcs, folder, *names) == (run.whole, "")
+    assert merged(mcs, folder, "*") == (run.whole, "")
+    assert "5 contexts: 5 ok" in jitrr("replay", *names, cwd=folder).output
+    for name in ("a.list", "jitrr.state"):
+        assert f"{name} is not a collection" in mcs("hash", name, cwd=folder, status=255).stderr
+
+
+@pytest.mark.parametrize("text", ["soon\n", "what is still to be done\n", "a long list\n" * 50_000], ids=len)
+def test_another_programs_file_of_that_name_is_left_alone(mcs, run, text):
+    folder = run()
+    (folder / "a.pending").write_text(text)
+    assert merged(mcs, folder, "a.mc") == (b"".join(run.parts[:2]), "")
+    mcs("strip", "a.mc", "a.mc", cwd=folder)
+    assert (folder / "a.pending").read_text() == text
+
+
+def test_a_compressed_copy_beside_the_run_is_whole(mcs, run):
+    folder = run(100)
+    mcs("copy", "a.mc", "a.mc.gz", cwd=folder)
+    assert merged(mcs, folder, "a.mc.gz") == (run.whole, "")
+
+
 def test_workers_shards_and_ranges_reach_them(jitrr, superpmi, mcs, stock_jit, run):
     folder = run(100)
     assert "5 contexts: 5 ok" in jitrr("replay", "--verify", "-j", 2, folder).output
