@@ -78,13 +78,10 @@ static bool check_failure(struct bisection *bisection)
 
 static bool fall_back(struct bisection *bisection, bool suspected)
 {
-    if (is_stopped(bisection) || !trials_add_fallback(&bisection->trials))
-        return false;
-    const struct setting *added = bisection->trials.settings;
-    while (added[1].name)
-        added++;
-    bisection->on_fallback(added, suspected);
-    return true;
+    const struct setting *added = is_stopped(bisection) ? NULL : trials_add_fallback(&bisection->trials);
+    if (added)
+        bisection->on_fallback(added, suspected);
+    return added != NULL;
 }
 
 // An empty list leaves precompiled code as it is, so a failure may still come from the optimiser.

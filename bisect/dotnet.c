@@ -15,10 +15,7 @@
 struct dotnet {
     struct target target;
     const char *directory;
-    char *shim;
-    const struct runtime *runtime;
-    const char *jit;
-    const char *good_jit;
+    struct launch_settings launch; // of every run
     struct dotnet_evidence evidence;
 };
 
@@ -36,14 +33,9 @@ static struct text_list trial_environment(const struct dotnet *dotnet, const str
         [EVIDENCE_ALLOWED] = TRIAL_RECORDS_ALLOWED,
         [EVIDENCE_REFUSED] = TRIAL_RECORDS_REFUSED,
     };
-    struct launch_settings settings = {
-        .shim = dotnet->shim,
-        .runtime = dotnet->runtime,
-        .no_contexts = plan->evidence == EVIDENCE_NONE,
-        .jit = dotnet->jit,
-        .good_jit = dotnet->good_jit,
-        .allow_list = plan->allow_list,
-    };
+    struct launch_settings settings = dotnet->launch;
+    settings.no_contexts = plan->evidence == EVIDENCE_NONE;
+    settings.allow_list = plan->allow_list;
     struct text_list environment = launch_environment(&settings, recording);
     environment_set(&environment, TRIAL_EVENTS_VARIABLE, events);
     environment_set(&environment, TRIAL_RECORDS_VARIABLE, records[plan->evidence]);
@@ -63,7 +55,7 @@ static bool take_event(const struct dotnet *dotnet, const char *line, struct str
         struct method *method = methods_add(methods, line + 1);
         method->open_compiles--;
         // Two JITs can differ at any tier.
-        bool is_suspect = line[0] == EVENT_OPTIMIZED || dotnet->good_jit;
+        bool is_suspect = line[0] == EVENT_OPTIMIZED || dotnet->launch.good_jit;
         method->suspect |= is_suspect;
         seen->suspects += is_suspect;
     }
@@ -173,7 +165,7 @@ static bool keep_evidence(struct dotnet *dotnet, const struct recording *recordi
     if (evidence == EVIDENCE_REFUSED)
         return save_contexts(dotnet, recording, "refused.mch", &dotnet->evidence.refused, error);
     free(dotnet->evidence.jit);
-    dotnet->evidence.jit = must_duplicate(dotnet->jit ? dotnet->jit : jit_at_work(recording));
+    dotnet->evidence.jit = must_duplicate(dotnet->launch.jit ? dotnet->launch.jit : jit_at_work(recording));
     free((void *)dotnet->target.switches);
     dotnet->target.switches = dotnet_switches(dotnet->evidence.jit);
     return save_contexts(dotnet, recording, "allowed.mch", &dotnet->evidence.allowed, error);
@@ -190,8 +182,8 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
     struct text_list environment = trial_environment(dotnet, plan, &recording, events);
     bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.items}, trial, error) &&
                recording_end(&recording, error) &&
-               (!dotnet->runtime || trial->outcome == TRIAL_INTERRUPTED ||
-                runtime_was_used(dotnet->runtime, &recording, error)) &&
+               (!dotnet->launch.runtime || trial->outcome == TRIAL_INTERRUPTED ||
+                runtime_was_used(dotnet->launch.runtime, &recording, error)) &&
                observe_processes(&recording, seen, error) && read_events(dotnet, events, methods, seen, error);
     suspect_open_compiles(&recording, methods, seen);
     // Only a failing run's contexts show the fault.
@@ -207,7 +199,7 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
 static void free_dotnet(struct target *target)
 {
     struct dotnet *dotnet = (struct dotnet *)target;
-    free(dotnet->shim);
+    free((void *)dotnet->launch.shim);
     free((void *)target->switches);
     free(dotnet->evidence.allowed);
     free(dotnet->evidence.refused);
@@ -224,13 +216,11 @@ struct target *dotnet_target(const char *directory, const struct runtime *runtim
     const char *precompiled = jit_environment_value("ReadyToRun");
     const struct setting *none = &fallbacks[COUNT_OF(fallbacks) - 1];
     struct dotnet *dotnet = must_allocate(1, sizeof *dotnet);
-    dotnet->target =
-        (struct target){run, free_dotnet, precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks, NULL};
-    dotnet->directory = directory;
-    dotnet->shim = shim;
-    dotnet->runtime = runtime;
-    dotnet->jit = jit;
-    dotnet->good_jit = good_jit;
+    *dotnet = (struct dotnet){
+        .target = {run, free_dotnet, precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks, NULL},
+        .directory = directory,
+        .launch = {.shim = shim, .runtime = runtime, .jit = jit, .good_jit = good_jit},
+    };
     return &dotnet->target;
 }
 

@@ -40,9 +40,7 @@ struct item_set item_set_copy(const struct item_set *set)
 
 static int compare_items(const void *left, const void *right)
 {
-    size_t left_item = *(const size_t *)left;
-    size_t right_item = *(const size_t *)right;
-    return (left_item > right_item) - (left_item < right_item);
+    return ORDER(*(const size_t *)left, *(const size_t *)right);
 }
 
 bool item_set_contains(const struct item_set *set, size_t item)

@@ -209,8 +209,3 @@ bool trial_run(const struct trial_rules *rules, const struct trial_setup *setup,
     buffer_free(&run.line);
     return ran;
 }
-
-void trial_free(struct trial *trial)
-{
-    buffer_free(&trial->output);
-}

@@ -38,13 +38,12 @@ struct trial {
     enum trial_outcome outcome;
     char ending[64];      // such as "exit status 1"
     bool matched;         // a line matched the rules' expression
-    struct buffer output; // its last lines
+    struct buffer output; // its last lines; free it when done
 };
 
 // Every process that the command started is gone when this returns. False when the command could not be run.
 bool trial_run(const struct trial_rules *rules, const struct trial_setup *setup, struct trial *trial,
                struct error *error);
-void trial_free(struct trial *trial);
 
 // From now on SIGINT, SIGTERM and SIGHUP interrupt trials instead of ending this process.
 void trial_catch_interrupts(void);

@@ -12,30 +12,19 @@ static void forget_history(struct trials *trials)
     LIST_FREE(trials->history);
 }
 
-static size_t fallbacks_in_force(const struct trials *trials)
+const struct setting *trials_add_fallback(struct trials *trials)
 {
-    size_t count = 0;
-    while (trials->settings[count].name)
-        count++;
-    return count;
-}
-
-bool trials_add_fallback(struct trials *trials)
-{
-    size_t count = fallbacks_in_force(trials);
-    if (count == FALLBACK_LIMIT || !trials->target->fallbacks[count].name)
-        return false;
-    trials->settings[count] = trials->target->fallbacks[count];
+    const struct setting *next = &trials->target->fallbacks[trials->fallback_count];
+    if (trials->fallback_count == FALLBACK_LIMIT || !next->name)
+        return NULL;
+    trials->settings[trials->fallback_count++] = *next;
     forget_history(trials);
-    return true;
+    return next;
 }
 
 struct method *methods_add(struct string_table *methods, const char *name)
 {
-    struct string_row *row = string_table_add(methods, name);
-    if (!row->value)
-        row->value = must_allocate(1, sizeof(struct method));
-    return row->value;
+    return string_row_value(string_table_add(methods, name), sizeof(struct method));
 }
 
 const struct method *trials_method(const struct trials *trials, size_t item)
@@ -79,7 +68,7 @@ static enum trial_outcome run_repeatedly(struct trials *trials, const struct req
     struct setting settings[FALLBACK_LIMIT + 2] = {0};
     memcpy(settings, trials->settings, sizeof trials->settings);
     if (request->with)
-        settings[fallbacks_in_force(trials)] = *request->with;
+        settings[trials->fallback_count] = *request->with;
     struct run_plan plan = {trials->rules, list, settings, request->evidence};
 
     enum trial_outcome worst = TRIAL_PASSED;
@@ -142,5 +131,5 @@ void trials_free(struct trials *trials)
 {
     forget_history(trials);
     string_table_free(&trials->methods);
-    trial_free(&trials->last);
+    buffer_free(&trials->last.output);
 }

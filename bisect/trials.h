@@ -40,8 +40,9 @@ struct trials {
 
     struct string_table methods;
     struct setting settings[FALLBACK_LIMIT + 1]; // the fallbacks in force
-    size_t runs;                                 // but for those of switches
-    bool flaky;                                  // some set failed only when it was run again
+    size_t fallback_count;
+    size_t runs; // but for those of switches
+    bool flaky;  // some set failed only when it was run again
     struct trial last;
     struct observation seen;         // in the last run
     LIST(struct past_trial) history; // under the settings in force
@@ -51,8 +52,8 @@ struct trials {
 
 // TRIAL_INTERRUPTED also stands for an error, which sets `broken`. Every later trial then gives the same.
 enum trial_outcome trials_try(struct trials *trials, const struct request *request);
-// Puts the target's next fallback in force. False when there is none.
-bool trials_add_fallback(struct trials *trials);
+// Puts the target's next fallback in force. NULL when there is none.
+const struct setting *trials_add_fallback(struct trials *trials);
 // Finds a set that passed although a part of it, or the very same set, failed. The results last until the next trial.
 bool trials_find_disagreement(const struct trials *trials, const struct past_trial **passed,
                               const struct past_trial **failed);

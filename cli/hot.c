@@ -160,12 +160,10 @@ static json_int_t json_count(uint64_t count)
 static bool write_json(const struct hot_ranking *ranking, const char *path, struct error *error)
 {
     json_t *methods = json_array();
-    for (size_t i = 0; i < ranking->methods.count; i++) {
-        const struct hot_method *method = &ranking->methods.items[i];
+    LIST_EACH (method, ranking->methods)
         json_array_append_new(methods, json_pack("{s:s, s:s, s:I, s:I}", "name", method->name, "tier",
                                                  tier_name(method->tier), "samples", json_count(method->samples),
                                                  "context", json_count(method->context)));
-    }
     const struct sample_totals *totals = &ranking->tally.totals;
     json_t *object = json_pack("{s:I, s:I, s:I, s:I, s:f, s:I, s:o}", "samples", json_count(totals->samples),
                                "precompiled", json_count(totals->precompiled), "native", json_count(totals->native),

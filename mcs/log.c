@@ -12,7 +12,8 @@
 // Errors, warnings, missing answers, issues, information, verbose, debug, all and quiet.
 #define LEVEL_LETTERS "ewminvdaq"
 
-static const char *levels = "ewminv";
+const char *log_prefixes[LEVEL_WARNING + 1];
+static const char *levels = DEFAULT_LEVELS;
 static bool stdout_taken;
 static bool has_errors;
 static FILE *log_file;
@@ -27,12 +28,12 @@ bool log_set_verbosity(const char *letters, struct error *error)
     return true;
 }
 
-static bool level_is_on(char level)
+static bool level_is_on(enum level level)
 {
     bool on = false;
     for (const char *at = levels; *at != '\0'; at++) {
         int letter = tolower((unsigned char)*at);
-        on = letter != 'q' && (on || letter == 'a' || letter == level);
+        on = letter != 'q' && (on || letter == 'a' || letter == (int)level);
     }
     return on;
 }
@@ -59,8 +60,11 @@ void log_note_output(const char *path)
                                               file_is_same(&output, &standard));
 }
 
-void log_line(char level, FILE *stream, const char *prefix, const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void log_line(enum level level, const char *format, va_list arguments)
 {
+    const char *prefix = log_prefixes[level] != NULL ? log_prefixes[level] : "";
+    FILE *stream = prefix[0] != '\0' || stdout_taken ? stderr : stdout;
+    has_errors |= level == LEVEL_ERROR;
     char *text = safe_vformat(format, arguments);
     if (level_is_on(level)) {
         if (stream != stdout)
@@ -72,17 +76,20 @@ void log_line(char level, FILE *stream, const char *prefix, const char *format, 
     free(text);
 }
 
-void log_message(char level, const char *format, ...)
+void log_message(enum level level, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    log_line(level, level == 'n' && !stdout_taken ? stdout : stderr,
-             level == 'e'   ? "mcs: "
-             : level == 'w' ? "mcs: warning: "
-                            : "",
-             format, arguments);
+    log_line(level, format, arguments);
     va_end(arguments);
-    has_errors |= level == 'e';
+}
+
+void log_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_line(LEVEL_WARNING, format, arguments);
+    va_end(arguments);
 }
 
 void log_warning_text(const char *text)

@@ -1,10 +1,22 @@
 // Messages, in upstream's levels.
 #pragma once
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "shared/base/error.h"
+
+#define DEFAULT_LEVELS "ewminv"
+
+// Each is its letter of -verbosity.
+enum level {
+    LEVEL_ERROR = 'e',
+    LEVEL_WARNING = 'w',
+    LEVEL_MISSING = 'm',
+    LEVEL_ISSUE = 'i',
+    LEVEL_NORMAL = 'n',
+    LEVEL_VERBOSE = 'v',
+};
+
+// The program's own, by level. The lines of a level that has one go to stderr.
+extern const char *log_prefixes[LEVEL_WARNING + 1];
 
 // `letters` is the argument of -verbosity.
 bool log_set_verbosity(const char *letters, struct error *error);
@@ -14,15 +26,13 @@ bool log_close_file(struct error *error);
 // Sends summaries to stderr if the verb's output, `path`, is stdout.
 void log_note_output(const char *path);
 
-// Prints a line if the level with this letter is on, and adds it to the log file in any case.
-void log_line(char level, FILE *stream, const char *prefix, const char *format, va_list arguments)
-    __attribute__((format(printf, 4, 0)));
-void log_message(char level, const char *format, ...) __attribute__((format(printf, 2, 3)));
-// Makes the exit status 255, whether or not it is printed.
-#define log_error(...) log_message('e', __VA_ARGS__)
-#define log_warning(...) log_message('w', __VA_ARGS__)
+// Prints a line if its level is on, and adds it to the log file in any case.
+void log_message(enum level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void log_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// Makes the exit status of mcs 255, whether or not it is printed.
+#define log_error(...) log_message(LEVEL_ERROR, __VA_ARGS__)
 // A verb's closing line, such as "Loaded 75, Saved 12". Upstream prints it on stdout.
-#define log_summary(...) log_message('n', __VA_ARGS__)
+#define log_summary(...) log_message(LEVEL_NORMAL, __VA_ARGS__)
 // For the library's warning_handler.
 void log_warning_text(const char *text);
 bool log_has_errors(void);

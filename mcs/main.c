@@ -12,9 +12,9 @@ static bool open_log(const struct request *request, struct error *error)
         return true;
     struct stat log;
     struct stat operand;
-    for (size_t i = 0; i < request->operands.count; i++)
-        if (stat(request->log_path, &log) == 0 && stat(request->operands.items[i], &operand) == 0 &&
-            S_ISREG(log.st_mode) && file_is_same(&log, &operand))
+    LIST_EACH (path, request->operands)
+        if (stat(request->log_path, &log) == 0 && stat(*path, &operand) == 0 && S_ISREG(log.st_mode) &&
+            file_is_same(&log, &operand))
             return error_set(error, "the log %s is also one of the verb's files", request->log_path);
     return log_open_file(request->log_path, error);
 }
@@ -59,6 +59,8 @@ int main(int argc, char **argv)
         return EXIT_ERROR;
     }
 
+    log_prefixes[LEVEL_ERROR] = "mcs: ";
+    log_prefixes[LEVEL_WARNING] = "mcs: warning: ";
     struct request request;
     struct error error;
     if (!request_parse(&request, argv, &error) || !run(&request, &error) || !flush_stdout(&error))

@@ -8,17 +8,14 @@
 static struct span printed_name(const struct packets *packets, const char *query, uint64_t handle)
 {
     struct row printed = packets_find(packets, query, handle);
-    struct span name = row_blob(&printed, "text");
-    if (name.size > 0)
-        name.size = strnlen((const char *)name.bytes, name.size);
-    return name;
+    return row_blob(&printed, "text");
 }
 
-static bool append_span(struct buffer *text, struct span name)
+bool blob_append_text(struct buffer *text, struct span blob)
 {
-    if (name.size > 0)
-        text_append_safe(text, (const char *)name.bytes, name.size);
-    return name.size > 0;
+    size_t length = blob.size > 0 ? strnlen((const char *)blob.bytes, blob.size) : 0;
+    text_append_safe(text, (const char *)blob.bytes, length);
+    return length > 0;
 }
 
 static bool append_qualified(struct buffer *text, const char *name_space, const char *name)
@@ -43,7 +40,7 @@ static bool append_class_of_named_method(struct buffer *text, const struct packe
     while (method_names_next(&names, &method, &name)) {
         struct row owner = packet_find(&classes, method);
         if (owner.bytes != NULL && row_number(&owner, "result") == cls)
-            return append_span(text, (struct span){(const uint8_t *)name.text, name.parts.class_arguments_end});
+            return blob_append_text(text, (struct span){(const uint8_t *)name.text, name.parts.class_arguments_end});
     }
     return false;
 }
@@ -60,15 +57,15 @@ bool names_append_class(struct buffer *text, const struct packets *packets, uint
 {
     return append_class_of_named_method(text, packets, cls) ||
            append_qualified(text, NULL, class_names_find(&packets->context->notes, cls)) ||
-           append_span(text, printed_name(packets, "printClassName", cls)) ||
+           blob_append_text(text, printed_name(packets, "printClassName", cls)) ||
            append_class_from_metadata(text, packets, cls);
 }
 
 static bool append_member(struct buffer *text, const struct packets *packets, uint64_t cls, struct span name)
 {
-    if (name.size > 0 && names_append_class(text, packets, cls))
+    if (name.size > 0 && name.bytes[0] != '\0' && names_append_class(text, packets, cls))
         buffer_append(text, ":", 1);
-    return append_span(text, name);
+    return blob_append_text(text, name);
 }
 
 bool names_append_field(struct buffer *text, const struct packets *packets, uint64_t cls, uint64_t field)
@@ -119,15 +116,6 @@ void names_append_compiled_method(struct buffer *text, const struct context *con
         buffer_printf(text, "<unknown>");
 }
 
-// What the packet says of the parameter. Its key also has the signature, which an argument list implies.
-static struct row find_parameter(const struct packets *packets, const char *query, uint64_t parameter)
-{
-    for (struct rows each = packets_rows(packets, query); rows_next(&each);)
-        if (row_number(&each.key, "argument") == parameter)
-            return each.value;
-    return (struct row){0};
-}
-
 static void append_type(struct buffer *text, const struct packets *packets, uint64_t type, uint64_t cls)
 {
     const struct meaning *meaning = meaning_of(layout_meanings(packets->layout, "jit_type"), type);
@@ -143,8 +131,9 @@ void names_append_signature(struct buffer *text, const struct packets *packets, 
     uint64_t parameter = row_number(request, "info.arguments.arguments");
     buffer_append(text, "(", 1);
     for (uint64_t i = 0; i < row_number(request, "info.arguments.argument_count"); i++) {
-        struct row type = find_parameter(packets, "getArgType", parameter);
-        struct row cls = find_parameter(packets, "getArgClass", parameter);
+        // Their keys also have the signature, which an argument list implies.
+        struct row type = packets_search(packets, "getArgType", "argument", parameter).value;
+        struct row cls = packets_search(packets, "getArgClass", "argument", parameter).value;
         struct row next = packets_find(packets, "getArgNext", parameter);
         buffer_append(text, ",", i > 0);
         append_type(text, packets, row_number(&type, "result"),

@@ -25,6 +25,14 @@ bool rows_next(struct rows *rows)
     return rows->next++ < rows->packet.map.count;
 }
 
+struct rows packets_search(const struct packets *packets, const char *name, const char *field, uint64_t number)
+{
+    struct rows rows = packets_rows(packets, name);
+    while (rows_next(&rows) && row_number(&rows.key, field) != number)
+        continue;
+    return rows;
+}
+
 struct row packets_find(const struct packets *packets, const char *name, uint64_t handle)
 {
     struct packet packet = packets_get(packets, name);

@@ -31,6 +31,8 @@ bool packets_open(struct packets *packets, const struct context *context, struct
 struct packet packets_get(const struct packets *packets, const char *name);
 struct rows packets_rows(const struct packets *packets, const char *name);
 bool rows_next(struct rows *rows);
+// The first entry whose key has that number in `field`. Its rows are empty when there is none.
+struct rows packets_search(const struct packets *packets, const char *name, const char *field, uint64_t number);
 struct row packets_find(const struct packets *packets, const char *name, uint64_t handle);
 struct row packets_first(const struct packets *packets, const char *name);
 struct map packets_map(const struct packets *packets, unsigned id);
@@ -41,6 +43,8 @@ bool packets_compiled_method(const struct packets *packets, struct compiled_meth
 void packet_append_title(struct buffer *text, const struct interface_layout *layout, unsigned id,
                          const char *result_prefix);
 
+// Appends a blob up to its terminator, as safe text. False when that is nothing.
+bool blob_append_text(struct buffer *text, struct span blob);
 // Names, as safe text. The first works on a context of any version, and appends "<unknown>" where there is no name.
 void names_append_compiled_method(struct buffer *text, const struct context *context);
 // What follows the name, as in "(int,System.String):bool:this", for a context without notes.

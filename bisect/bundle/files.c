@@ -45,11 +45,8 @@ bool bundle_save_contexts(const struct bisection *bisection, const char *folder,
     if (!collection)
         return true;
     char *path = must_format("%s/" BUNDLE_CONTEXTS, folder);
-    struct inputs inputs = {0};
     struct merge_counts counts;
-    bool saved = inputs_add(&inputs, collection, error) &&
-                 merge_collections(&inputs, path, &(struct merge_options){0}, &counts, error);
-    inputs_free(&inputs);
+    bool saved = merge_collections(&INPUTS_OF_FILE(collection), path, &(struct merge_options){0}, &counts, error);
     free(path);
     return saved;
 }

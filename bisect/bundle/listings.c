@@ -70,16 +70,6 @@ static bool add_context(void *state, struct entry *entry, struct error *error)
     return true;
 }
 
-static bool read_contexts(struct bundle *bundle, const char *path, struct error *error)
-{
-    struct inputs inputs = {0};
-    bool is_read =
-        inputs_add(&inputs, path, error) &&
-        reader_visit(&inputs, (struct reader_options){.check = CHECK_EVERYTHING}, add_context, bundle, NULL, error);
-    inputs_free(&inputs);
-    return is_read;
-}
-
 // The passing run also left out the methods that no run had logged before it.
 static bool is_culprit(const struct bundle *bundle, const struct context *context)
 {
@@ -153,7 +143,7 @@ static bool receive_listing(void *state, const struct work_result *result)
 
 static bool list_collection(struct listing_job *job, const char *path, struct error *error)
 {
-    struct pool_options options = {.workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    struct pool_options options = {INPUTS_OF_FILE(path), .workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
     struct pool_job work = {
         .activity = "Listing",
         .notify = job->bundle->options->notify,
@@ -163,8 +153,7 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
         .run = list_context,
         .receive = receive_listing,
     };
-    bool listed = inputs_add(&options.inputs, path, error) && pool_run(&options, &work, error) == POOL_FINISHED;
-    inputs_free(&options.inputs);
+    bool listed = pool_run(&options, &work, error) == POOL_FINISHED;
     // Two JITs can differ at any tier. Otherwise code that was not optimised is not to blame.
     if (job->listings->size == 0 || job->bundle->options->good_jit.name)
         buffer_append(job->listings, job->unoptimized.bytes, job->unoptimized.size);
@@ -198,7 +187,9 @@ bool bundle_gather(struct bundle *bundle, struct error *error)
     if (!evidence->allowed)
         return error_set(error, "the failing run ended before the JIT had finished any compile of a culprit");
     struct listing_job job = {bundle, &bundle->jit, &bundle->bad_listings, .unlisted = 0};
-    return read_contexts(bundle, evidence->allowed, error) && list_collection(&job, evidence->allowed, error) &&
+    struct reader_options reading = {.check = CHECK_EVERYTHING};
+    return reader_visit(&INPUTS_OF_FILE(evidence->allowed), reading, add_context, bundle, NULL, error) &&
+           list_collection(&job, evidence->allowed, error) &&
            list_good_code(bundle, evidence, &bundle->options->good_jit, error);
 }
 

@@ -98,8 +98,9 @@ static void expand_inputs(struct select_options *select)
 {
     struct inputs *inputs = &select->pool.inputs;
     struct error error;
-    if (!inputs_add_all(inputs, select->paths.items, select->paths.count, &error))
-        exit(cli_fail("%s", error.text));
+    LIST_EACH (path, select->paths)
+        if (!inputs_add(inputs, *path, &error))
+            exit(cli_fail("%s", error.text));
     uint32_t kept = 0;
     for (size_t i = 0; i < inputs->count; i++) {
         if (passes_path_filters(select, &inputs->items[i])) {

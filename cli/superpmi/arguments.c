@@ -188,9 +188,9 @@ static const struct flag *find_flag(const char *word, struct error *error)
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         names[i] = flags[i].name;
     const char *name = text_expand_switch(word + (word[1] == '-' ? 2 : 1), names, COUNT_OF(names));
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (name == names[i])
-            return &flags[i];
+    unsigned place = text_index(name, names, COUNT_OF(names));
+    if (place < COUNT_OF(flags))
+        return &flags[place];
     const char *nearest = text_nearest(name, names, COUNT_OF(names));
     if (nearest != NULL)
         error_set(error, "'%s' is not a flag. Did you mean '-%s'?", word, nearest);

@@ -6,16 +6,6 @@
 #include "shared/base/list_file.h"
 #include "shared/support/files.h"
 
-static char *find_file(const char *collection)
-{
-    char *path = must_format("%s.exc", collection);
-    if (access(path, F_OK) != 0) {
-        free(path);
-        path = path_with_suffix(collection, ".exc");
-    }
-    return path;
-}
-
 static bool take_identities(void *identities, char *line, struct error *error)
 {
     for (char *word; (word = strtok_r(line, " \t,;", &line)) != NULL && word[0] != '#';) {
@@ -30,7 +20,11 @@ static bool take_identities(void *identities, char *line, struct error *error)
 
 bool exclusions_load(struct string_table *identities, const char *collection, struct error *error)
 {
-    char *path = find_file(collection);
+    char *path = must_format("%s.exc", collection);
+    if (access(path, F_OK) != 0) {
+        free(path);
+        path = path_with_suffix(collection, ".exc");
+    }
     bool loaded = access(path, F_OK) != 0 || list_file_read(path, take_identities, identities, error);
     free(path);
     return loaded;

@@ -5,8 +5,6 @@
 #include "mcs/log.h"
 #include "shared/support/files.h"
 
-#define DEFAULT_LEVELS "ewminv"
-
 // People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
 static bool is_being_debugged(void)
 {
@@ -47,7 +45,7 @@ static char *collection_for(const char *input)
 
 static int fail(const struct error *error)
 {
-    say(LEVEL_ERROR, "%s", error->text);
+    log_error("%s", error->text);
     return EXIT_FATAL;
 }
 
@@ -81,7 +79,10 @@ int main(int argc, char **argv)
     static struct arguments arguments;
     struct error error;
     int status = 0;
-    log_set_verbosity(DEFAULT_LEVELS, &error);
+    log_prefixes[LEVEL_ERROR] = "ERROR: ";
+    log_prefixes[LEVEL_WARNING] = "WARNING: ";
+    log_prefixes[LEVEL_MISSING] = "MISSING: ";
+    log_prefixes[LEVEL_ISSUE] = "ISSUE: ";
     if (argc < 2) {
         arguments_print_help(stderr);
         return EXIT_FATAL;
@@ -100,6 +101,6 @@ int main(int argc, char **argv)
     arguments_free(&arguments);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    error_set(&error, "cannot write to standard output");
-    return fail(&error);
+    log_error("cannot write to standard output");
+    return EXIT_FATAL;
 }

@@ -60,7 +60,7 @@ static void announce_jits(void *state)
         struct buffer text = {0};
         chosen_jit_describe(&arguments->jits[side], &text);
         if (arguments->jits[side].reason != NULL)
-            say(LEVEL_VERBOSE, "Using the JIT %s", buffer_text(&text));
+            log_message(LEVEL_VERBOSE, "Using the JIT %s", buffer_text(&text));
         buffer_free(&text);
     }
 }
@@ -87,7 +87,7 @@ static bool write_repro(struct run *run, const struct work_result *work)
     char *path = must_format("%s-%" PRIu64 ".mc", arguments->repro_prefix, work->number);
     bool written = output_save(path, work->context->bytes, work->context->size, &run->error);
     if (written)
-        say(LEVEL_NORMAL, "Wrote out repro to '%s'", path);
+        log_message(LEVEL_NORMAL, "Wrote out repro to '%s'", path);
     free(path);
     return written;
 }
@@ -114,8 +114,8 @@ static bool count_result(struct run *run, const struct work_result *work)
                  comparison->sides[SIDE_DIFF].code_size);
     bool is_unlisted_diff = differs && arguments->details_path == NULL && run->files[FILE_DIFFS_INFO] == NULL;
     if (is_unlisted_diff)
-        say(LEVEL_ISSUE, "<ASM_DIFF> main method %" PRIu64 " of size %" PRIu32 " differs", work->number,
-            replayed.il_size);
+        log_message(LEVEL_ISSUE, "<ASM_DIFF> main method %" PRIu64 " of size %" PRIu32 " differs", work->number,
+                    replayed.il_size);
     if (status != STATUS_OK || is_unlisted_diff)
         list_as_failing(run, work->number);
     return (run->details.details == NULL || result_add(&run->result, comparison, &run->error)) &&
@@ -138,7 +138,7 @@ static bool receive(void *state, const struct work_result *work)
     unsigned limit = run->session.arguments->failure_limit;
     bool at_limit = limit > 0 && run->counts.errors >= limit;
     if (at_limit)
-        say(LEVEL_ERROR, "Stopped at the failure limit of %u.", limit);
+        log_error("Stopped at the failure limit of %u.", limit);
     return !run->stopped && !at_limit;
 }
 
@@ -146,7 +146,7 @@ static bool open_files(struct run *run, struct arguments *arguments)
 {
     struct error *error = &run->error;
     if (arguments->repro_prefix != NULL && arguments->pool.selection.has_numbers)
-        say(LEVEL_WARNING, "-reproName writes nothing with -compile; 'mcs copy' extracts a context");
+        log_warning("-reproName writes nothing with -compile; 'mcs copy' extracts a context");
     if (!session_open(&run->session, arguments, error))
         return false;
     for (enum run_file file = 0; file < FILE_COUNT; file++) {
@@ -206,7 +206,8 @@ static int summarize(const struct counts *counts, bool applies_diff)
     char diffs[32] = "";
     if (applies_diff)
         snprintf(diffs, sizeof diffs, " Diffs %" PRIu64, counts->diffs);
-    say(LEVEL_NORMAL,
+    log_message(
+        LEVEL_NORMAL,
         "Loaded %" PRIu64 "  Jitted %" PRIu64 "  FailedCompile %" PRIu64 " Excluded %" PRIu64 " Missing %" PRIu64 "%s",
         counts->loaded, counts->jitted, counts->errors + counts->missing, counts->excluded, counts->missing, diffs);
     return counts->damaged > 0 ? EXIT_FATAL
@@ -222,7 +223,7 @@ int replay_collection(struct arguments *arguments)
             session_warn_of_options(&run.session, side, 0);
         status = summarize(&run.counts, arguments->applies_diff);
     } else {
-        say(LEVEL_ERROR, "%s", run.error.text);
+        log_error("%s", run.error.text);
     }
     for (enum run_file file = 0; file < FILE_COUNT; file++)
         output_discard(run.files[file]);

@@ -90,7 +90,7 @@ static void answer(struct server *server, char *line)
     if (parsed && compile(server, number, &error))
         session_warn_of_options(session, SIDE_BASE, lasting_options);
     else
-        say(LEVEL_ERROR, "%s", error.text);
+        log_error("%s", error.text);
     jit_settings_truncate(settings, lasting_options);
     printf("[streaming] Done. Status=%d\n", server->reply);
     fflush(NULL);
@@ -142,6 +142,6 @@ int serve_requests(struct arguments *arguments)
     struct error error;
     enum pool_ending ending = open_and_serve(&server, arguments, &error);
     if (ending != POOL_FINISHED)
-        say(LEVEL_ERROR, "%s", error.text);
+        log_error("%s", error.text);
     return session_close(&server.session, (int)ending);
 }

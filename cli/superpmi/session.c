@@ -3,29 +3,6 @@
 #include <inttypes.h>
 #include <signal.h>
 
-#include "mcs/log.h"
-
-void say(enum level level, const char *format, ...)
-{
-    static const char *const prefixes[LEVEL_WARNING + 1] = {[LEVEL_ERROR] = "ERROR: ",
-                                                            [LEVEL_WARNING] = "WARNING: ",
-                                                            [LEVEL_MISSING] = "MISSING: ",
-                                                            [LEVEL_ISSUE] = "ISSUE: "};
-    const char *prefix = prefixes[level];
-    va_list arguments;
-    va_start(arguments, format);
-    log_line((char)level, prefix != NULL ? stderr : stdout, prefix != NULL ? prefix : "", format, arguments);
-    va_end(arguments);
-}
-
-__attribute__((format(printf, 1, 2))) static void say_notice(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    log_line(LEVEL_WARNING, stderr, "WARNING: ", format, arguments);
-    va_end(arguments);
-}
-
 bool session_open(struct session *session, struct arguments *arguments, struct error *error)
 {
     *session = (struct session){.arguments = arguments};
@@ -48,7 +25,7 @@ struct pool_job session_job(struct session *session)
 {
     return (struct pool_job){
         .reads_results = session->replayer.verifies,
-        .notify = say_notice,
+        .notify = log_warning,
         .jits = session->replayer.jits,
         .jit_count = session->replayer.jit_count,
         .state = session,
@@ -62,8 +39,8 @@ static void report_assert(uint64_t number, const char *message)
     for (const char *colon = strchr(message, ':'); colon != NULL; colon = strchr(colon + 1, ':')) {
         int digits = (int)strspn(colon + 1, "-0123456789");
         if (digits > 0 && strncmp(colon + 1 + digits, ": ", 2) == 0) {
-            say(LEVEL_ISSUE, "<ASSERT> #%" PRIu64 " %.*s (%.*s) - %s", number, (int)(colon - message), message, digits,
-                colon + 1, colon + 3 + digits);
+            log_message(LEVEL_ISSUE, "<ASSERT> #%" PRIu64 " %.*s (%.*s) - %s", number, (int)(colon - message), message,
+                        digits, colon + 1, colon + 3 + digits);
             return;
         }
     }
@@ -74,8 +51,8 @@ static void report_error(const struct work_result *work, const struct replayed *
     const char *message = replayed->comparison.sides[side].message;
     if (replayed->asserted[side])
         report_assert(work->number, message);
-    say(LEVEL_ERROR, "Method %" PRIu64 " (%s) failed to compile%s: %s", work->number, work->name,
-        side == SIDE_DIFF ? " with the second JIT" : "", message);
+    log_error("Method %" PRIu64 " (%s) failed to compile%s: %s", work->number, work->name,
+              side == SIDE_DIFF ? " with the second JIT" : "", message);
 }
 
 // Stopping in the debugger is of use only if the user can then watch the compile.
@@ -91,7 +68,7 @@ static void break_and_repeat(struct session *session, const struct context *cont
 enum side_status session_report(struct session *session, const struct work_result *work, struct replayed *replayed)
 {
     if (work->status == WORK_DAMAGED) {
-        say(LEVEL_ERROR, "Method %" PRIu64 " is of low integrity. %s", work->number, work->cause);
+        log_error("Method %" PRIu64 " is of low integrity. %s", work->number, work->cause);
         return STATUS_FAILED;
     }
     *replayed = replayer_read(work);
@@ -103,7 +80,8 @@ enum side_status session_report(struct session *session, const struct work_resul
             report_error(work, replayed, side);
             gravest = STATUS_FAILED;
         } else if (outcome->status == STATUS_MISSING) {
-            say(LEVEL_MISSING, "Method context %" PRIu64 " failed to replay: %s", work->number, outcome->message);
+            log_message(LEVEL_MISSING, "Method context %" PRIu64 " failed to replay: %s", work->number,
+                        outcome->message);
             gravest = gravest == STATUS_OK ? STATUS_MISSING : gravest;
         }
     }
@@ -118,7 +96,7 @@ void session_warn_of_options(const struct session *session, enum side side, size
     for (size_t i = first; i < settings->option_count; i++) {
         struct buffer why = {0};
         if (chosen_jit_doubts_option(&session->replayer.jits[side], &settings->options[i], &why))
-            say(LEVEL_WARNING, "%s", buffer_text(&why));
+            log_warning("%s", buffer_text(&why));
         buffer_free(&why);
     }
 }
@@ -128,7 +106,7 @@ int session_close(struct session *session, int status)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct error error;
         if (!jit_output_close(session->printed[side], &error)) {
-            say(LEVEL_ERROR, "%s", error.text);
+            log_error("%s", error.text);
             status = EXIT_FATAL;
         }
     }

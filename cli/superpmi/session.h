@@ -2,23 +2,12 @@
 #pragma once
 
 #include "cli/superpmi/arguments.h"
+#include "mcs/log.h"
 #include "shared/support/string_table.h"
 
 enum {
     EXIT_FATAL = 255
 };
-
-// Upstream's kinds of message, each under its letter of -verbosity.
-enum level {
-    LEVEL_ERROR = 'e',
-    LEVEL_WARNING = 'w',
-    LEVEL_MISSING = 'm',
-    LEVEL_ISSUE = 'i',
-    LEVEL_NORMAL = 'n',
-    LEVEL_VERBOSE = 'v',
-};
-
-void say(enum level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // The two ways in which superpmi runs. Each returns the exit status.
 int replay_collection(struct arguments *arguments);

@@ -69,8 +69,7 @@ static int compare_pieces(const void *left, const void *right)
 {
     const struct piece *a = left;
     const struct piece *b = right;
-    return a->owner != b->owner ? (a->owner > b->owner) - (a->owner < b->owner)
-                                : (a->offset > b->offset) - (a->offset < b->offset);
+    return a->owner != b->owner ? ORDER(a->owner, b->owner) : ORDER(a->offset, b->offset);
 }
 
 static void join_contents(struct haystack *haystack)
@@ -128,7 +127,7 @@ static void report(struct needle *needle, const char *form, const char *part, co
 {
     needle->last_context = haystack->number;
     struct buffer line = {0};
-    text_append_safe(&line, needle->text, strlen(needle->text));
+    text_print_safe(stdout, needle->text);
     buffer_printf(&line, ": as %s in %s of #%" PRIu64 " ", form, part, haystack->number);
     names_append_compiled_method(&line, haystack->packets->context);
     puts(buffer_text(&line));

@@ -69,8 +69,8 @@ static void add_row(struct disclosure *disclosure, enum topic topic, struct row 
     for (uint32_t i = 0; i < row.layout->field_count; i++) {
         const struct field *field = &row.layout->fields[i];
         struct span blob = field->kind >= FIELD_STRING ? row_blob(&row, field->name) : (struct span){0};
-        if (field->kind == FIELD_STRING && blob.size > 0)
-            text_append_safe(&disclosure->line, (const char *)blob.bytes, strnlen((const char *)blob.bytes, blob.size));
+        if (field->kind == FIELD_STRING)
+            blob_append_text(&disclosure->line, blob);
         else if (field->kind == FIELD_UTF16 && blob.size > 0)
             text_append_quoted_utf16(&disclosure->line, blob);
         disclosure_end_line(disclosure, topic);

@@ -16,9 +16,7 @@ static void add_literals(struct disclosure *disclosure, const struct packets *pa
         disclosure_end_line(disclosure, TOPIC_LITERALS);
     }
     for (struct rows each = packets_rows(packets, "printObjectDescription"); rows_next(&each);) {
-        struct span text = row_blob(&each.value, "text");
-        if (text.size > 0)
-            text_append_safe(&disclosure->line, (const char *)text.bytes, strnlen((const char *)text.bytes, text.size));
+        blob_append_text(&disclosure->line, row_blob(&each.value, "text"));
         disclosure_end_line(disclosure, TOPIC_LITERALS);
     }
 }
@@ -37,18 +35,9 @@ static void string_object_append(struct buffer *utf16, const struct packets *pac
     }
 }
 
-// The question that led the JIT to the field, and its answer. Both are empty when there is none.
-static struct rows find_field(const struct packets *packets, uint64_t field)
-{
-    struct rows fields = packets_rows(packets, "getFieldInfo");
-    while (rows_next(&fields) && row_number(&fields.key, "token.field") != field)
-        continue;
-    return fields;
-}
-
 static void append_field(struct buffer *line, const struct packets *packets, uint64_t field)
 {
-    struct row question = find_field(packets, field).key;
+    struct row question = packets_search(packets, "getFieldInfo", "token.field", field).key;
     struct row owner = packets_find(packets, "getFieldClass", field);
     uint64_t cls = owner.bytes != NULL ? row_number(&owner, "result") : row_number(&question, "token.cls");
     if (!names_append_field(line, packets, cls, field))
@@ -126,7 +115,7 @@ static void add_statics(struct disclosure *disclosure, const struct packets *pac
         struct span content = content_of(&each);
         if (content.size == 0)
             continue;
-        struct row field = find_field(packets, row_number(&each.key, "field")).value;
+        struct row field = packets_search(packets, "getFieldInfo", "token.field", row_number(&each.key, "field")).value;
         append_field(&disclosure->line, packets, row_number(&each.key, "field"));
         if (row_is(&field, "info.type", "CLASS"))
             buffer_printf(&disclosure->line,

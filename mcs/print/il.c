@@ -34,20 +34,6 @@ static void append_switch(struct buffer *line, const struct instruction *instruc
     buffer_printf(line, ")");
 }
 
-static void append_float(struct buffer *line, const struct instruction *instruction)
-{
-    float narrow;
-    double wide;
-    // With enough digits to tell any two values apart.
-    if (instruction->operand == OPERAND_FLOAT32) {
-        memcpy(&narrow, instruction->operand_bytes, sizeof narrow);
-        buffer_printf(line, "%.9g", narrow);
-    } else {
-        memcpy(&wide, instruction->operand_bytes, sizeof wide);
-        buffer_printf(line, "%.17g", wide);
-    }
-}
-
 static void append_token(struct listing *listing, enum operand kind, uint32_t token)
 {
     bool named = false;
@@ -80,9 +66,12 @@ static void append_operand(struct listing *listing, const struct instruction *in
     case OPERAND_INT64:
         buffer_printf(line, "%" PRId64, (int64_t)load_u64(bytes));
         break;
+    // With enough digits to tell any two values apart.
     case OPERAND_FLOAT32:
+        buffer_printf(line, "%.9g", *(float *)memcpy(&(float){0}, bytes, sizeof(float)));
+        break;
     case OPERAND_FLOAT64:
-        append_float(line, instruction);
+        buffer_printf(line, "%.17g", *(double *)memcpy(&(double){0}, bytes, sizeof(double)));
         break;
     case OPERAND_SHORT_BRANCH:
         append_label(line, instruction->end, (int8_t)bytes[0]);

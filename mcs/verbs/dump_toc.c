@@ -16,11 +16,10 @@ static bool run(struct request *request, struct error *error)
     struct index index;
     if (!index_open(&index, request->operands.items[0], error))
         return false;
-    uint32_t position = 0;
+    bool ok = true;
     struct index_entry entry;
-    for (; position < index.count && index_read(&index, position, &entry, error); position++)
+    for (uint32_t i = 0; i < index.count && (ok = index_read(&index, i, &entry, error)); i++)
         print_entry(&entry);
-    bool ok = position == index.count;
     index_close(&index);
     return ok;
 }

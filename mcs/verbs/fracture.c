@@ -41,11 +41,11 @@ static char *next_path(const struct fracture *fracture)
 // Commits the waiting pieces while `ok` holds, and discards the rest.
 static bool release_pieces(struct fracture *fracture, bool ok, struct error *error)
 {
-    for (size_t i = 0; i < fracture->waiting.count; i++) {
+    LIST_EACH (piece, fracture->waiting) {
         if (ok)
-            ok = output_commit(fracture->waiting.items[i], error);
+            ok = output_commit(*piece, error);
         else
-            output_discard(fracture->waiting.items[i]);
+            output_discard(*piece);
     }
     fracture->waiting.count = 0;
     return ok;

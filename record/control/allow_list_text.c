@@ -73,17 +73,12 @@ char *allow_list_escape(char *to, const char *name)
     return to;
 }
 
-static int digit_value(char digit)
-{
-    return digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10;
-}
-
 size_t allow_list_unescape(char *entry)
 {
     char *to = entry;
     for (const char *at = entry; *at != '\0'; to++) {
         if (strncmp(at, "\\x", 2) == 0 && isxdigit((unsigned char)at[2]) && isxdigit((unsigned char)at[3])) {
-            *to = (char)(digit_value(at[2]) * 16 + digit_value(at[3]));
+            *to = (char)strtoul((char[]){at[2], at[3], '\0'}, NULL, 16);
             at += ALLOW_LIST_ESCAPE_SIZE;
         } else {
             *to = *at++;

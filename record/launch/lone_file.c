@@ -19,7 +19,7 @@ static char *path_beside(const char *contexts, const char *suffix)
 }
 
 // Whether the shim's list covers the whole file, no identity comes twice, and there are no samples to be folded in.
-static bool index_if_finished(const char *input, struct index_writer *index, struct merge_counts *counts)
+static bool index_if_finished(const char *input, struct output *index, struct merge_counts *counts)
 {
     char *list_path = path_beside(input, CONTEXT_LIST_SUFFIX);
     char *samples_path = path_beside(input, SIDE_FILE_SUFFIX);
@@ -60,10 +60,10 @@ enum move_result lone_file_move(const struct inputs *inputs, const char *output,
     *counts = (struct merge_counts){0};
     if (inputs->count != 1 || !can_stand_for(inputs->items->path, output))
         return MOVE_UNSUITABLE;
-    struct index_writer *index = index_writer_open(output, error);
+    struct output *index = index_writer_open(output, error);
     if (index != NULL && index_if_finished(inputs->items->path, index, counts) && index_writer_finish(index, error) &&
         rename(inputs->items->path, output) == 0)
-        return index_writer_commit(index, error) ? MOVE_DONE : MOVE_FAILED;
-    index_writer_discard(index);
+        return output_commit(index, error) ? MOVE_DONE : MOVE_FAILED;
+    output_discard(index);
     return MOVE_UNSUITABLE;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "shared/support/memory.h"
 
@@ -11,14 +12,9 @@ enum {
     WINDOW_CHUNKS_PER_WORKER = 4,
 };
 
-static size_t divide_up(size_t size, size_t unit)
-{
-    return (size + unit - 1) / unit;
-}
-
 static size_t stored_size(size_t context_size)
 {
-    return divide_up(sizeof(struct stored_context) + context_size, CACHE_LINE_SIZE) * CACHE_LINE_SIZE;
+    return roundup(sizeof(struct stored_context) + context_size, (size_t)CACHE_LINE_SIZE);
 }
 
 struct batch_item *batch_runnable(struct batch *batch, size_t index)
@@ -41,7 +37,7 @@ void *shared_memory_map(size_t size, struct error *error)
 bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error)
 {
     size_t window = WINDOW_CHUNKS + (size_t)WINDOW_CHUNKS_PER_WORKER * intake->options->workers;
-    size_t chunks = window + divide_up(stored_size(CONTEXT_SIZE_LIMIT + CONTEXT_FRAMING_SIZE), CHUNK_SIZE);
+    size_t chunks = window + howmany(stored_size(CONTEXT_SIZE_LIMIT + CONTEXT_FRAMING_SIZE), CHUNK_SIZE);
     *queue = (struct batch_queue){
         .intake = intake,
         .memory = shared_memory_map(chunks * CHUNK_SIZE, error),
@@ -101,8 +97,7 @@ static void add_entry(struct batch_queue *queue, struct batch *batch)
 {
     struct intake *intake = queue->intake;
     struct batch_item *item = &batch->items[batch->count++];
-    item->number = intake->entry.number;
-    item->count = intake->entry.count;
+    *item = (struct batch_item){.number = intake->entry.number, .count = intake->entry.count};
     queue->holds_entry = false;
     if (!intake->is_damaged) {
         item->context = store(intake, (void *)(queue->memory + batch->first_chunk * CHUNK_SIZE + batch->used));
@@ -117,7 +112,7 @@ struct batch *batch_queue_fill(struct batch_queue *queue)
     if (!hold_entry(queue))
         return NULL;
     size_t first_size = entry_size(queue->intake);
-    size_t chunk_count = first_size == 0 ? 1 : divide_up(first_size, CHUNK_SIZE);
+    size_t chunk_count = first_size == 0 ? 1 : howmany(first_size, CHUNK_SIZE);
     size_t first_chunk;
     if (!find_chunks(queue, chunk_count, &first_chunk))
         return NULL;

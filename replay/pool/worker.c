@@ -160,13 +160,11 @@ bool worker_start(struct worker *worker, const struct worker *all, const struct 
         own_status = worker->status;
         become_worker(parent, sockets[1], queue);
     }
-    if (process < 0) {
-        error_errno(error, "cannot start a worker");
-        close(sockets[0]);
-        close(sockets[1]);
-        return false;
-    }
     close(sockets[1]);
+    if (process < 0) {
+        close(sockets[0]);
+        return error_errno(error, "cannot start a worker");
+    }
     worker->process = process;
     worker->socket = sockets[0];
     worker->jit_changes = queue->intake->jit_changes;
@@ -241,8 +239,7 @@ int worker_stop(struct worker *worker)
     if (worker->process == 0)
         return status;
     kill(worker->process, SIGKILL);
-    while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
-        continue;
+    TEMP_FAILURE_RETRY(waitpid(worker->process, &status, 0));
     close(worker->socket);
     worker->process = 0;
     return status;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <linux/magic.h>
@@ -33,9 +34,7 @@ static char *temporary_path(const char *target)
 {
     uint64_t random = (uint64_t)getpid();
     TEMP_FAILURE_RETRY(getrandom(&random, sizeof random, 0));
-    char name[sizeof ".jitrr-0123456789abcdef.tmp"];
-    snprintf(name, sizeof name, ".jitrr-%016" PRIx64 ".tmp", random);
-    return sibling_path(target, name);
+    return must_format("%.*s.jitrr-%016" PRIx64 ".tmp", (int)(basename(target) - target), target, random);
 }
 
 // Unlike realpath, it also follows a link to a file that does not exist yet.
@@ -81,13 +80,9 @@ static int descriptor_named(const char *path)
         return STDOUT_FILENO;
     if (strcmp(path, "/dev/stderr") == 0)
         return STDERR_FILENO;
-    const char *number = basename(path);
-    size_t length = (size_t)(number - path);
-    bool in_folder = (length == strlen("/dev/fd/") && strncmp(path, "/dev/fd/", length) == 0) ||
-                     (length == strlen("/proc/self/fd/") && strncmp(path, "/proc/self/fd/", length) == 0);
-    char *end;
-    long descriptor = strtol(number, &end, 10);
-    return in_folder && end > number && *end == '\0' && descriptor <= INT_MAX ? (int)descriptor : -1;
+    bool is_number = fnmatch("/@(dev|proc/self)/fd/+([0-9])", path, FNM_EXTMATCH) == 0;
+    long descriptor = is_number ? strtol(basename(path), NULL, 10) : -1;
+    return descriptor <= INT_MAX ? (int)descriptor : -1;
 }
 
 static bool open_path(struct destination *destination, const char *path)

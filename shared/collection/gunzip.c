@@ -49,8 +49,7 @@ static void inflate_job(void *owner, struct job *job)
 struct gunzip *gunzip_open(struct stream *stream, const struct window *stored, bool single_threaded)
 {
     struct gunzip *gunzip = must_allocate(1, sizeof *gunzip);
-    gunzip->stream = stream;
-    gunzip->stored = *stored;
+    *gunzip = (struct gunzip){.stream = stream, .stored = *stored};
     gunzip->pipeline = pipeline_create(inflate_job, NULL, single_threaded ? 0 : usable_processors());
     return gunzip;
 }
@@ -245,6 +244,6 @@ void gunzip_close(struct gunzip *gunzip)
         return;
     pipeline_destroy(gunzip->pipeline);
     inflateEnd(&gunzip->inflater);
-    window_free(&gunzip->stored);
+    buffer_free(&gunzip->stored.storage);
     free(gunzip);
 }

@@ -12,15 +12,10 @@ enum {
 // No time and no name, so equal contents give equal files. The only extra field, "JR", holds the 12 bytes that follow.
 static const uint8_t fixed_header[] = {0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 3, 16, 0, 'J', 'R', 12, 0};
 
-static uint32_t crc_of(const uint8_t *bytes, size_t size)
-{
-    return (uint32_t)crc32_z(0, bytes, size);
-}
-
 static void write_header(uint8_t header[MEMBER_HEADER_SIZE], struct member_sizes sizes)
 {
     uint8_t *check = mempcpy(mempcpy(header, fixed_header, sizeof fixed_header), &sizes, sizeof sizes);
-    store_u32(check, crc_of(header, (size_t)(check - header)));
+    store_u32(check, (uint32_t)crc32_z(0, header, (size_t)(check - header)));
 }
 
 bool member_parse_header(const uint8_t header[MEMBER_HEADER_SIZE], struct member_sizes *sizes)
@@ -43,7 +38,7 @@ static bool append_member(const uint8_t *plain, uint32_t size, struct buffer *st
     uint8_t *member = buffer_extend(stored, MEMBER_HEADER_SIZE + deflater.avail_out + MEMBER_TRAILER_SIZE);
     deflater.next_out = member + MEMBER_HEADER_SIZE;
     bool deflated = deflate(&deflater, Z_FINISH) == Z_STREAM_END;
-    store_u32(deflater.next_out, crc_of(plain, size));
+    store_u32(deflater.next_out, (uint32_t)crc32_z(0, plain, size));
     store_u32(deflater.next_out + sizeof(uint32_t), size);
     write_header(member, (struct member_sizes){(uint32_t)(deflater.next_out - member) + MEMBER_TRAILER_SIZE, size});
     stored->size -= deflater.avail_out;

@@ -8,9 +8,7 @@ static int compare_heat(const void *left, const void *right)
 {
     const struct hot_method *a = left;
     const struct hot_method *b = right;
-    if (a->samples != b->samples)
-        return a->samples > b->samples ? -1 : 1;
-    return (a->context > b->context) - (a->context < b->context);
+    return a->samples != b->samples ? ORDER(b->samples, a->samples) : ORDER(a->context, b->context);
 }
 
 static int compare_names(const struct hot_method *a, const struct hot_method *b)

@@ -11,7 +11,6 @@ struct candidate {
     uint64_t number;
     const struct input *input;
     uint64_t offset;
-    bool in_place;
     uint64_t stored_offset;
     size_t size;
 };
@@ -19,19 +18,14 @@ struct candidate {
 bool hottest_add(struct hottest *hottest, const struct entry *entry, struct error *error)
 {
     const struct context *context = &entry->context;
-    struct candidate candidate = {samples_count(samples_section(context)),
-                                  entry->number,
-                                  entry->input,
-                                  entry->offset,
-                                  entry->in_place,
-                                  hottest->stored,
-                                  context->size};
-    if (candidate.samples == 0)
+    uint64_t samples = samples_count(samples_section(context));
+    if (samples == 0)
         return true;
     if (hottest->count == 0 && (hottest->store = temporary_file_open(error)) < 0)
         return false;
+    LIST_ADD(*hottest) =
+        (struct candidate){samples, entry->number, entry->input, entry->offset, hottest->stored, context->size};
     hottest->stored += context->size;
-    LIST_ADD(*hottest) = candidate;
     return file_write(hottest->store, context->bytes, context->size) ||
            error_errno(error, "cannot write a temporary file in %s", temporary_files_folder());
 }
@@ -40,9 +34,7 @@ static int compare_candidates(const void *left_candidate, const void *right_cand
 {
     const struct candidate *left = left_candidate;
     const struct candidate *right = right_candidate;
-    if (left->samples != right->samples)
-        return left->samples > right->samples ? -1 : 1;
-    return (left->number > right->number) - (left->number < right->number);
+    return left->samples != right->samples ? ORDER(right->samples, left->samples) : ORDER(left->number, right->number);
 }
 
 enum read_result hottest_next(struct hottest *hottest, struct entry *entry, struct error *error)
@@ -52,8 +44,7 @@ enum read_result hottest_next(struct hottest *hottest, struct entry *entry, stru
     if (hottest->taken == 0)
         LIST_SORT(*hottest, compare_candidates);
     const struct candidate *next = &hottest->items[hottest->taken++];
-    *entry = (struct entry){
-        .number = next->number, .count = 1, .input = next->input, .offset = next->offset, .in_place = next->in_place};
+    *entry = (struct entry){.number = next->number, .count = 1, .input = next->input, .offset = next->offset};
     hottest->context.size = 0;
     uint8_t *bytes = buffer_extend(&hottest->context, next->size);
     if (!file_read_at(hottest->store, bytes, next->size, next->stored_offset)) {

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/collection/destination.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -15,17 +14,9 @@
 enum {
     MARK_SIZE = 4,
     HEADER_SIZE = MARK_SIZE + sizeof(uint32_t),
-    WRITE_SIZE = 64 << 10,
 };
 
 _Static_assert(sizeof(struct index_entry) == 48, "upstream's entries have 48 bytes");
-
-struct index_writer {
-    struct destination destination;
-    struct buffer pending;
-    uint64_t count;
-    int failure; // the errno of the first
-};
 
 static uint64_t entry_offset(uint32_t position)
 {
@@ -113,61 +104,41 @@ void index_close(struct index *index)
     *index = (struct index){.file = -1};
 }
 
-struct index_writer *index_writer_open(const char *path, struct error *error)
+char *index_find(const char *collection)
 {
-    struct destination destination;
+    char *path = must_format("%s" INDEX_SUFFIX, collection);
+    if (access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+struct output *index_writer_open(const char *path, struct error *error)
+{
     char *index_path = must_format("%s" INDEX_SUFFIX, path);
-    bool opened = destination_open(&destination, index_path, error);
+    struct output *index = output_open(index_path, error);
     free(index_path);
-    if (!opened)
-        return NULL;
-    struct index_writer *writer = must_allocate(1, sizeof *writer);
-    writer->destination = destination;
     // The count is filled in at the end.
-    buffer_append(&writer->pending, INDEX_MARK "\0\0\0", HEADER_SIZE);
-    return writer;
+    if (index != NULL)
+        output_write(index, INDEX_MARK "\0\0\0", HEADER_SIZE);
+    return index;
 }
 
-static void write_pending(struct index_writer *writer)
+static uint64_t entries_written(const struct output *index)
 {
-    if (writer->failure == 0 && !destination_write(&writer->destination, writer->pending.bytes, writer->pending.size))
-        writer->failure = errno;
-    writer->pending.size = 0;
+    return (output_size(index) - HEADER_SIZE) / sizeof(struct index_entry);
 }
 
-void index_writer_add(struct index_writer *writer, struct identity identity, uint64_t offset)
+void index_writer_add(struct output *index, struct identity identity, uint64_t offset)
 {
-    if (++writer->count > UINT32_MAX)
-        writer->failure = EOVERFLOW;
-    struct index_entry entry = entry_for(identity, (uint32_t)writer->count, offset);
-    buffer_append(&writer->pending, &entry, sizeof entry);
-    if (writer->pending.size >= WRITE_SIZE)
-        write_pending(writer);
+    struct index_entry entry = entry_for(identity, (uint32_t)entries_written(index) + 1, offset);
+    output_write(index, &entry, sizeof entry);
 }
 
-bool index_writer_finish(struct index_writer *writer, struct error *error)
+bool index_writer_finish(struct output *index, struct error *error)
 {
-    buffer_append(&writer->pending, INDEX_MARK, MARK_SIZE);
-    write_pending(writer);
-    uint32_t count = (uint32_t)writer->count;
-    errno = writer->failure;
-    return (writer->failure == 0 &&
-            pwrite(writer->destination.file, &count, sizeof count, MARK_SIZE) == sizeof count) ||
-           error_errno(error, "cannot write %s", writer->destination.name);
-}
-
-bool index_writer_commit(struct index_writer *writer, struct error *error)
-{
-    bool committed = destination_commit(&writer->destination, error);
-    index_writer_discard(writer);
-    return committed;
-}
-
-void index_writer_discard(struct index_writer *writer)
-{
-    if (writer == NULL)
-        return;
-    destination_discard(&writer->destination);
-    buffer_free(&writer->pending);
-    free(writer);
+    uint64_t count = entries_written(index);
+    output_write(index, INDEX_MARK, MARK_SIZE);
+    return (count <= UINT32_MAX || error_set(error, "an index cannot hold %" PRIu64 " contexts", count)) &&
+           output_finish(index, error) && output_amend(index, MARK_SIZE, &count, sizeof(uint32_t), error);
 }

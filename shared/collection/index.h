@@ -1,6 +1,7 @@
 // The .mct beside a collection, in upstream's layout. The reader uses it by itself, and checks every entry it uses.
 #pragma once
 
+#include "shared/collection/output.h"
 #include "shared/collection/reader.h"
 
 #define INDEX_SUFFIX ".mct"
@@ -29,16 +30,14 @@ bool index_entry_describes(const struct index_entry *entry, const struct context
 uint64_t index_number_at(const struct index *index, uint64_t offset);
 void index_close(struct index *index);
 
-struct index_writer;
+// The path of the index beside a collection, which the caller frees; NULL when there is none.
+char *index_find(const char *collection);
 
-// `path` is the collection's. The index appears whole or not at all, like an output.
-struct index_writer *index_writer_open(const char *path, struct error *error);
-void index_writer_add(struct index_writer *writer, struct identity identity, uint64_t offset);
-// Writes all that is pending, so that a full disk is known before anything is committed.
-bool index_writer_finish(struct index_writer *writer, struct error *error);
-// Each frees the writer. Only a finished one may be committed. Discarding NULL does nothing.
-bool index_writer_commit(struct index_writer *writer, struct error *error);
-void index_writer_discard(struct index_writer *writer);
+// An index is an output, which is committed or discarded like any other. `path` is the collection's.
+struct output *index_writer_open(const char *path, struct error *error);
+void index_writer_add(struct output *index, struct identity identity, uint64_t offset);
+// It must come before the commit. A full disk is then known before anything is committed.
+bool index_writer_finish(struct output *index, struct error *error);
 
 // Writes the index of the file at `path`. A damaged collection gets none: each damage goes to `warn`.
 bool index_build(const char *path, warning_handler *warn, uint64_t *count, struct error *error);

@@ -72,15 +72,11 @@ static bool load(struct index_seeker *seeker, const struct input *input)
 
 struct index_seeker *index_seeker_open(const struct input *input, warning_handler *warn)
 {
-    char *path = must_format("%s" INDEX_SUFFIX, input->path);
-    if (input->kind != INPUT_FILE || access(path, F_OK) != 0) {
-        free(path);
+    char *path = input->kind == INPUT_FILE ? index_find(input->path) : NULL;
+    if (path == NULL)
         return NULL;
-    }
     struct index_seeker *seeker = must_allocate(1, sizeof *seeker);
-    seeker->path = path;
-    seeker->warn = warn;
-    seeker->index.file = -1;
+    *seeker = (struct index_seeker){.path = path, .warn = warn, .index.file = -1};
     if (load(seeker, input))
         return seeker;
     index_seeker_close(seeker);

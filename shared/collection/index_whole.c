@@ -4,13 +4,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static bool visit_file(const char *path, struct reader_options options, entry_visitor *visit, void *state,
-                       struct reader_counts *counts, struct error *error)
-{
-    struct input file = {.kind = INPUT_FILE, .path = (char *)path, .name = (char *)path};
-    return reader_visit(&(struct inputs){.items = &file, .count = 1}, options, visit, state, counts, error);
-}
-
 static bool add_entry(void *writer, struct entry *entry, struct error *error)
 {
     (void)error;
@@ -20,17 +13,17 @@ static bool add_entry(void *writer, struct entry *entry, struct error *error)
 
 bool index_build(const char *path, warning_handler *warn, uint64_t *count, struct error *error)
 {
-    struct index_writer *writer = index_writer_open(path, error);
+    struct output *writer = index_writer_open(path, error);
     struct reader_options options = {.check = CHECK_EVERYTHING, .warn = warn};
     struct reader_counts counts;
-    if (writer != NULL && visit_file(path, options, add_entry, writer, &counts, error) &&
+    if (writer != NULL && reader_visit(&INPUTS_OF_FILE(path), options, add_entry, writer, &counts, error) &&
         (counts.damaged == 0 ||
          error_set(error, "%s is damaged, so it gets no index: 'mcs repair' keeps its whole contexts", path)) &&
         index_writer_finish(writer, error)) {
         *count = counts.contexts;
-        return index_writer_commit(writer, error);
+        return output_commit(writer, error);
     }
-    index_writer_discard(writer);
+    output_discard(writer);
     return false;
 }
 
@@ -48,21 +41,23 @@ static bool compare_entry(void *state, struct entry *entry, struct error *error)
            error_set(error, "it is stale: entry %" PRIu64 " describes another context", entry->number);
 }
 
+static bool compare_entries(struct index *index, const char *path, struct error *error)
+{
+    struct reader_counts counts;
+    struct reader_options options = {.warn = warning_ignore};
+    return reader_visit(&INPUTS_OF_FILE(path), options, compare_entry, index, &counts, error) &&
+           (counts.passed == index->count ||
+            error_set(error, "it is stale: it has %u entries for %" PRIu64 " contexts", index->count, counts.passed));
+}
+
 bool index_verify(const char *path, struct error *error)
 {
-    char *index_path = must_format("%s" INDEX_SUFFIX, path);
-    struct index index;
-    struct reader_counts counts;
-    bool verified = access(index_path, F_OK) != 0;
-    if (!verified && index_open(&index, index_path, error)) {
-        verified =
-            (visit_file(path, (struct reader_options){.warn = warning_ignore}, compare_entry, &index, &counts, error) &&
-             (counts.passed == index.count ||
-              error_set(error, "it is stale: it has %u entries for %" PRIu64 " contexts", index.count,
-                        counts.passed))) ||
-            error_prefix(error, "%s", index_path);
-        index_close(&index);
-    }
+    char *index_path = index_find(path);
+    struct index index = {.file = -1};
+    bool verified =
+        index_path == NULL || (index_open(&index, index_path, error) &&
+                               (compare_entries(&index, path, error) || error_prefix(error, "%s", index_path)));
+    index_close(&index);
     free(index_path);
     return verified;
 }

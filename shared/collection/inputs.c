@@ -85,9 +85,9 @@ static bool add_zip(struct inputs *inputs, const char *path, bool found, struct 
     if (members.count == 0)
         return found || error_set(error, "%s holds no collection (" COLLECTION_NAMES ")", path);
     LIST_SORT(members, compare_names);
-    for (size_t i = 0; i < members.count; i++)
-        append(inputs, members.items[i]);
-    free(members.items);
+    LIST_EACH (member, members)
+        append(inputs, *member);
+    LIST_FREE(members);
     return true;
 }
 
@@ -250,14 +250,6 @@ static bool add_path(struct inputs *inputs, const char *path, const char *output
 bool inputs_add(struct inputs *inputs, const char *path, struct error *error)
 {
     return add_path(inputs, path, NULL, error);
-}
-
-bool inputs_add_all(struct inputs *inputs, char *const *paths, size_t count, struct error *error)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!inputs_add(inputs, paths[i], error))
-            return false;
-    return true;
 }
 
 bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursive, const char *output,

@@ -29,9 +29,12 @@ struct inputs {
     struct guid likely_version; // of the JIT that was named, for files that hold no GUID; may be zeros
 };
 
+// One plain or gzipped file, as a list that lasts to the end of the block and is not freed.
+#define INPUTS_OF_FILE(file) \
+    ((struct inputs){.items = &(struct input){INPUT_FILE, .path = (char *)(file), .name = (char *)(file)}, .count = 1})
+
 // A file, a zip, "-", or a directory, which is searched recursively. It is an error when that holds no collection.
 bool inputs_add(struct inputs *inputs, const char *path, struct error *error);
-bool inputs_add_all(struct inputs *inputs, char *const *paths, size_t count, struct error *error);
 // The same, but a path that does not exist is an fnmatch(3) pattern in its last part, and matching nothing is an
 // error. `recursive` tries the pattern in the folders below too. When a search finds `output`, which may be NULL, that
 // goes last, and a merge takes from it only what no other input has: merging again neither doubles nor loses anything.

@@ -19,9 +19,9 @@ void losses_note(struct losses *losses, enum scan_result result, uint64_t number
 
 static void open_index(struct index *index, const struct input *input)
 {
-    char *path = must_format("%s" INDEX_SUFFIX, input->path);
+    char *path = input->kind == INPUT_FILE ? index_find(input->path) : NULL;
     *index = (struct index){.file = -1};
-    if (input->kind == INPUT_FILE)
+    if (path != NULL)
         index_open(index, path, &(struct error){0});
     free(path);
 }

@@ -14,7 +14,7 @@
 // A collection that is being written, with its index.
 struct product {
     struct output *output;
-    struct index_writer *index; // may be NULL
+    struct output *index; // may be NULL
     uint64_t count;
 };
 
@@ -37,14 +37,6 @@ struct merge {
     bool needs_second_pass; // a duplicate had something that the kept context lacks
 };
 
-static bool has_index(const char *path)
-{
-    char *index_path = must_format("%s" INDEX_SUFFIX, path);
-    bool exists = access(index_path, F_OK) == 0;
-    free(index_path);
-    return exists;
-}
-
 static bool open_product(struct product *product, const struct merge *merge, struct error *error)
 {
     if (strcmp(merge->path, "-") == 0 && isatty(STDOUT_FILENO))
@@ -53,10 +45,10 @@ static bool open_product(struct product *product, const struct merge *merge, str
     if (product->output == NULL)
         return false;
     // Upstream's tools would trust an index that was left from the file that this one replaces.
-    if (output_draft_path(product->output) == NULL || !(merge->options->index || has_index(merge->path)))
-        return true;
-    product->index = index_writer_open(merge->path, error);
-    return product->index != NULL;
+    char *old_index = index_find(merge->path);
+    bool is_indexed = output_draft_path(product->output) != NULL && (merge->options->index || old_index != NULL);
+    free(old_index);
+    return !is_indexed || (product->index = index_writer_open(merge->path, error)) != NULL;
 }
 
 static bool add_to_product(struct product *product, const struct context *context, bool thin, struct error *error)
@@ -74,15 +66,15 @@ static bool commit_product(struct product *product, struct error *error)
     struct product whole = *product;
     *product = (struct product){0};
     if (output_commit(whole.output, error))
-        return whole.index == NULL || index_writer_commit(whole.index, error);
-    index_writer_discard(whole.index);
+        return whole.index == NULL || output_commit(whole.index, error);
+    output_discard(whole.index);
     return false;
 }
 
 static void discard_product(struct product *product)
 {
     output_discard(product->output);
-    index_writer_discard(product->index);
+    output_discard(product->index);
     *product = (struct product){0};
 }
 
@@ -164,15 +156,12 @@ static bool settle_context(void *state, struct entry *entry, struct error *error
 }
 
 // It reads what the first pass wrote rather than the inputs, which may be pipes and are larger.
-static bool copy_again(struct merge *merge, struct product draft, struct error *error)
+static bool copy_again(struct merge *merge, struct output *draft, struct error *error)
 {
-    struct inputs inputs = {0};
-    bool copied =
-        output_finish(draft.output, error) &&
-        (output_size(draft.output) == 0 || inputs_add(&inputs, output_draft_path(draft.output), error)) &&
-        reader_visit(&inputs, (struct reader_options){.check = CHECK_FRAMING}, settle_context, merge, NULL, error);
-    inputs_free(&inputs);
-    return copied;
+    struct reader_options reading = {.check = CHECK_FRAMING};
+    return output_finish(draft, error) &&
+           (output_size(draft) == 0 ||
+            reader_visit(&INPUTS_OF_FILE(output_draft_path(draft)), reading, settle_context, merge, NULL, error));
 }
 
 static bool fill_product(struct merge *merge, const struct inputs *inputs, struct error *error)
@@ -195,7 +184,7 @@ static bool fill_product(struct merge *merge, const struct inputs *inputs, struc
     struct product draft = merge->product;
     merge->product = piped;
     filled = filled && (piped.output != NULL || open_product(&merge->product, merge, error)) &&
-             copy_again(merge, draft, error);
+             copy_again(merge, draft.output, error);
     discard_product(&draft);
     return filled;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "shared/collection/context_copy.h"
 #include "shared/collection/destination.h"
@@ -184,6 +185,12 @@ bool output_finish(struct output *output, struct error *error)
     }
     errno = output->failure;
     return output->failure == 0 || error_errno(error, "cannot write %s", output->destination.name);
+}
+
+bool output_amend(struct output *output, uint64_t offset, const void *bytes, size_t size, struct error *error)
+{
+    return pwrite(output->destination.file, bytes, size, (off_t)offset) == (ssize_t)size ||
+           error_errno(error, "cannot write %s", output->destination.name);
 }
 
 void output_make_durable(struct output *output)

@@ -24,6 +24,8 @@ uint64_t output_size(const struct output *output);
 // Writes all that is pending and frees all but the file descriptor, so that many outputs can wait to be committed
 // together. Nothing may be written afterwards. After a failure, discard the output.
 bool output_finish(struct output *output, struct error *error);
+// Replaces bytes of a finished output that is not compressed.
+bool output_amend(struct output *output, uint64_t offset, const void *bytes, size_t size, struct error *error);
 // Makes the commit wait for the disk: for an output that replaces the only copy of its data.
 void output_make_durable(struct output *output);
 // Each frees the output. Discarding NULL does nothing.

@@ -76,13 +76,10 @@ static void start_threads(struct pipeline *pipeline)
 struct pipeline *pipeline_create(void (*work)(void *owner, struct job *job), void *owner, unsigned threads)
 {
     struct pipeline *pipeline = must_allocate(1, sizeof *pipeline);
-    pipeline->work = work;
-    pipeline->owner = owner;
+    *pipeline = (struct pipeline){work, owner, .lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .job_submitted = PTHREAD_COND_INITIALIZER, .job_done = PTHREAD_COND_INITIALIZER};
     pipeline->threads_wanted = threads < THREAD_LIMIT ? threads : THREAD_LIMIT;
     pipeline->job_count = threads > 0 ? pipeline->threads_wanted + SPARE_JOBS : 1;
-    pthread_mutex_init(&pipeline->lock, NULL);
-    pthread_cond_init(&pipeline->job_submitted, NULL);
-    pthread_cond_init(&pipeline->job_done, NULL);
     return pipeline;
 }
 
@@ -148,8 +145,5 @@ void pipeline_destroy(struct pipeline *pipeline)
         buffer_free(&pipeline->jobs[i].input);
         buffer_free(&pipeline->jobs[i].output);
     }
-    pthread_mutex_destroy(&pipeline->lock);
-    pthread_cond_destroy(&pipeline->job_submitted);
-    pthread_cond_destroy(&pipeline->job_done);
     free(pipeline);
 }

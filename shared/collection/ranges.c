@@ -14,9 +14,7 @@
 
 static int compare_ranges(const void *left, const void *right)
 {
-    uint64_t left_first = ((const struct range *)left)->first;
-    uint64_t right_first = ((const struct range *)right)->first;
-    return (left_first > right_first) - (left_first < right_first);
+    return ORDER(((const struct range *)left)->first, ((const struct range *)right)->first);
 }
 
 // For ranges that were added in any order, and may overlap.
@@ -158,9 +156,4 @@ uint64_t ranges_next(const struct ranges *ranges, uint64_t number)
     if (low == ranges->count)
         return 0;
     return ranges->items[low].first > number ? ranges->items[low].first : number;
-}
-
-void ranges_free(struct ranges *ranges)
-{
-    LIST_FREE(*ranges);
 }

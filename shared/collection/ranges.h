@@ -22,7 +22,6 @@ bool ranges_add_argument(struct ranges *ranges, const char *argument, struct err
 void ranges_add(struct ranges *ranges, uint64_t first, uint64_t last);
 // The smallest member that is at least `number`, or 0.
 uint64_t ranges_next(const struct ranges *ranges, uint64_t number);
-void ranges_free(struct ranges *ranges);
 
 static inline bool ranges_contain(const struct ranges *ranges, uint64_t number)
 {

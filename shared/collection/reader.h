@@ -23,7 +23,6 @@ struct entry {
     const struct input *input;
     uint64_t offset; // in the input, after decompression
     uint64_t count;  // 1, but for damage that is known to have cost more contexts, from `number` on
-    bool in_place;   // the file at input->path holds exactly these bytes at `offset`
 };
 
 enum read_result {

@@ -8,15 +8,13 @@
 static const uint64_t RUN_ITSELF = UINT64_MAX;
 static const uint64_t FIRST_NATIVE_PLACE = UINT64_C(1) << 32;
 
-static size_t entry_count(struct span section)
+// Takes the next entry off a NOTE_SAMPLES section. They are packed, so it is used in place.
+static const struct stored_samples *next_entry(struct span *section)
 {
-    return section.size / sizeof(struct stored_samples);
-}
-
-static struct stored_samples entry_at(struct span section, size_t index)
-{
-    struct stored_samples entry;
-    memcpy(&entry, section.bytes + index * sizeof entry, sizeof entry);
+    const struct stored_samples *entry = (const void *)section->bytes;
+    if (section->size < sizeof *entry)
+        return NULL;
+    *section = (struct span){section->bytes + sizeof *entry, section->size - sizeof *entry};
     return entry;
 }
 
@@ -29,31 +27,30 @@ static uint64_t saturating_add(uint64_t a, uint64_t b)
 uint64_t samples_count(struct span section)
 {
     uint64_t count = 0;
-    for (size_t i = 0; i < entry_count(section); i++)
-        count = saturating_add(count, entry_at(section, i).samples);
+    for (const struct stored_samples *entry; (entry = next_entry(&section)) != NULL;)
+        count = saturating_add(count, entry->samples);
     return count;
 }
 
 // A run that was read twice while it was still going gives two entries for one compile. The later one holds.
-static void combine_entry(struct buffer *combined, struct stored_samples entry)
+static void combine_entry(struct buffer *combined, const struct stored_samples *entry)
 {
     struct span section = {combined->bytes, combined->size};
-    for (size_t i = 0; i < entry_count(section); i++) {
-        struct stored_samples old = entry_at(section, i);
-        if (old.run_id == entry.run_id && old.compile_number == entry.compile_number) {
-            if (entry.run.samples > old.run.samples)
-                memcpy(combined->bytes + i * sizeof entry, &entry, sizeof entry);
+    for (const struct stored_samples *old; (old = next_entry(&section)) != NULL;) {
+        if (old->run_id == entry->run_id && old->compile_number == entry->compile_number) {
+            if (entry->run.samples > old->run.samples)
+                *(struct stored_samples *)old = *entry;
             return;
         }
     }
-    buffer_append(combined, &entry, sizeof entry);
+    buffer_append(combined, entry, sizeof *entry);
 }
 
 void samples_combine(struct buffer *combined, struct span section)
 {
     combined->size -= combined->size % sizeof(struct stored_samples);
-    for (size_t i = 0; i < entry_count(section); i++)
-        combine_entry(combined, entry_at(section, i));
+    for (const struct stored_samples *entry; (entry = next_entry(&section)) != NULL;)
+        combine_entry(combined, entry);
 }
 
 void sample_pool_add(struct sample_pool *pool, const struct context *context, bool same_code)
@@ -122,14 +119,13 @@ static void add_news(uint64_t *sum, uint64_t *seen, uint64_t value)
 uint64_t sample_tally_add(struct sample_tally *tally, struct span section)
 {
     uint64_t added = 0;
-    for (size_t i = 0; i < entry_count(section); i++) {
-        struct stored_samples entry = entry_at(section, i);
-        add_news(&added, &seen_of(tally, entry.run_id, entry.compile_number)->samples, entry.samples);
-        struct sample_totals *run = seen_of(tally, entry.run_id, RUN_ITSELF);
-        add_news(&tally->totals.samples, &run->samples, entry.run.samples);
-        add_news(&tally->totals.precompiled, &run->precompiled, entry.run.precompiled);
-        add_news(&tally->totals.native, &run->native, entry.run.native);
-        add_news(&tally->totals.cpu_nanoseconds, &run->cpu_nanoseconds, entry.run.cpu_nanoseconds);
+    for (const struct stored_samples *entry; (entry = next_entry(&section)) != NULL;) {
+        add_news(&added, &seen_of(tally, entry->run_id, entry->compile_number)->samples, entry->samples);
+        struct sample_totals *run = seen_of(tally, entry->run_id, RUN_ITSELF);
+        add_news(&tally->totals.samples, &run->samples, entry->run.samples);
+        add_news(&tally->totals.precompiled, &run->precompiled, entry->run.precompiled);
+        add_news(&tally->totals.native, &run->native, entry->run.native);
+        add_news(&tally->totals.cpu_nanoseconds, &run->cpu_nanoseconds, entry->run.cpu_nanoseconds);
     }
     tally->in_contexts = saturating_add(tally->in_contexts, added);
     return added;

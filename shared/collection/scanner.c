@@ -1,6 +1,7 @@
 #include "shared/collection/scanner.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "shared/collection/gzip_member.h"
 #include "shared/support/files.h"
@@ -15,7 +16,7 @@ enum {
 bool scanner_open(struct scanner *scanner, const struct input *input, zip_t *archive, bool single_threaded,
                   struct error *error)
 {
-    *scanner = (struct scanner){.window = {.read = window_read_stream, .source = &scanner->stream}};
+    *scanner = (struct scanner){.window = {.read = stream_read, .source = &scanner->stream}};
     if (!stream_open(&scanner->stream, input, archive, error))
         return false;
     struct window *window = &scanner->window;
@@ -89,7 +90,7 @@ static bool find_context(struct scanner *scanner, uint64_t end)
 {
     struct window *window = &scanner->window;
     while (window->offset < end && window_need(window, 1)) {
-        size_t size = window_size(window) < end - window->offset ? window_size(window) : (size_t)(end - window->offset);
+        size_t size = MIN(window_size(window), end - window->offset);
         const uint8_t *opening = memchr(window_bytes(window), CONTEXT_OPENING[0], size);
         window_consume(window, opening ? (size_t)(opening - window_bytes(window)) : size);
         if (opening == NULL)
@@ -154,14 +155,6 @@ static uint64_t packed_size(struct window *window)
     return size + MARK_SIZE;
 }
 
-static void guess_sizes(struct scanner *scanner, bool opens)
-{
-    struct window *window = &scanner->window;
-    uint64_t claimed = window_size(window) >= CONTEXT_HEADER_SIZE ? claimed_size(window) : CONTEXT_HEADER_SIZE;
-    scanner->claimed_size = opens && claimed <= CONTEXT_SIZE_LIMIT ? claimed : 0;
-    scanner->packed_size = packed_size(window);
-}
-
 bool scanner_lost_one_context(const struct scanner *scanner, uint64_t size)
 {
     return size > 0 && (size <= scanner->claimed_size || size == scanner->packed_size);
@@ -171,7 +164,8 @@ bool scanner_lost_one_context(const struct scanner *scanner, uint64_t size)
 static enum scan_result report_bad_start(struct scanner *scanner, struct error *error)
 {
     struct window *window = &scanner->window;
-    guess_sizes(scanner, false);
+    scanner->claimed_size = 0;
+    scanner->packed_size = packed_size(window);
     if (find_context(scanner, CONTEXT_SIZE_LIMIT)) {
         error_set(error, "it does not start with \"" CONTEXT_OPENING "\"");
         return SCAN_DAMAGED;
@@ -213,7 +207,8 @@ static enum scan_result report_bad_frame(struct scanner *scanner, struct error *
         error_set(error, "it is cut short in its header");
     else
         error_set(error, "it is cut short: it claims %" PRIu64 " bytes, and %" PRIu64 " are left", claimed, left);
-    guess_sizes(scanner, opens);
+    scanner->claimed_size = opens && claimed <= CONTEXT_SIZE_LIMIT ? claimed : 0;
+    scanner->packed_size = packed_size(window);
     return enter_damage(scanner, UINT64_MAX);
 }
 
@@ -260,14 +255,13 @@ void scanner_seek(struct scanner *scanner, uint64_t offset)
         stream_seek(&scanner->stream, offset);
     rejoin_source(scanner);
     while (window->offset < offset && window_need(window, 1))
-        window_consume(window, window_size(window) < offset - window->offset ? window_size(window)
-                                                                             : (size_t)(offset - window->offset));
+        window_consume(window, MIN(window_size(window), offset - window->offset));
 }
 
 void scanner_close(struct scanner *scanner)
 {
     gunzip_close(scanner->gunzip);
     scanner->gunzip = NULL;
-    window_free(&scanner->window);
+    buffer_free(&scanner->window.storage);
     stream_close(&scanner->stream);
 }

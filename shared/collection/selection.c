@@ -49,7 +49,7 @@ bool selection_set_shard(struct selection *selection, const char *argument, stru
 
 void selection_free(struct selection *selection)
 {
-    ranges_free(&selection->numbers);
+    LIST_FREE(selection->numbers);
     filter_free(&selection->filter);
     *selection = (struct selection){0};
 }

@@ -8,14 +8,12 @@
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
-static uint64_t order_of(const struct side_file_place *place)
-{
-    return (uint64_t)place->compile_number << 32 | place->place;
-}
-
 static int compare_places(const void *left, const void *right)
 {
-    return (order_of(left) > order_of(right)) - (order_of(left) < order_of(right));
+    const struct side_file_place *a = left;
+    const struct side_file_place *b = right;
+    return a->compile_number != b->compile_number ? ORDER(a->compile_number, b->compile_number)
+                                                  : ORDER(a->place, b->place);
 }
 
 // An older file has only a count for each compile, like the notes of the contexts beside it.

@@ -120,8 +120,9 @@ static ssize_t read_stored(struct stream *stream, uint8_t *to, size_t size)
     return TEMP_FAILURE_RETRY(pread(stream->file, to, left < size ? (size_t)left : size, (off_t)stream->position));
 }
 
-enum flow stream_read(struct stream *stream, uint8_t *to, size_t *size, struct error *error)
+enum flow stream_read(void *source, uint8_t *to, size_t *size, struct error *error)
 {
+    struct stream *stream = source;
     size_t room = *size;
     *size = 0;
     if (stream->ended)

@@ -34,8 +34,8 @@ zip_t *archive_open(const char *path, struct error *error);
 
 // `archive` is the open zip when the input is a member of one. Close the stream even when this fails.
 bool stream_open(struct stream *stream, const struct input *input, zip_t *archive, struct error *error);
-// `size` is the room at `to`, and becomes the number of bytes that were read.
-enum flow stream_read(struct stream *stream, uint8_t *to, size_t *size, struct error *error);
+// A window_reader for a struct stream: `size` is the room at `to`, and becomes the number of bytes that were read.
+enum flow stream_read(void *source, uint8_t *to, size_t *size, struct error *error);
 // Only for a file.
 void stream_seek(struct stream *stream, uint64_t position);
 void stream_close(struct stream *stream);

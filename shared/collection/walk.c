@@ -106,10 +106,8 @@ static bool open_input(struct walk *walk, struct error *error)
     if ((selection->has_numbers && !selection->inverted) || walk->part_start > walk->bytes_before)
         walk->seeker = index_seeker_open(input, walk->options.warn);
     if (input->kind == INPUT_FILE && path_ends_with(input->path, ".mc") &&
-        !side_file_load(&walk->samples, input->path, error)) {
+        !side_file_load(&walk->samples, input->path, error))
         collection_warn(walk->options.warn, "ignoring samples: %s", error->text);
-        side_file_free(&walk->samples);
-    }
     return true;
 }
 
@@ -155,7 +153,6 @@ static bool fold_samples(struct walk *walk, struct entry *entry, struct error *e
     walk->folded.size = 0;
     if (!side_file_fold(&walk->samples, &entry->context, &walk->folded))
         return true;
-    entry->in_place = false;
     return context_open(&entry->context, walk->folded.bytes, walk->folded.size, CHECK_FRAMING, error);
 }
 
@@ -173,9 +170,6 @@ static enum scan_result scan(struct walk *walk, bool wanted, struct entry *entry
     entry->count = 1;
     enum scan_result result =
         scanner_next(&walk->scanner, wanted ? walk->options.check : CHECK_FRAMING, &entry->context, error);
-    const struct stream *stream = &walk->scanner.stream;
-    entry->in_place = result == SCAN_CONTEXT && entry->input->kind == INPUT_FILE && walk->scanner.gunzip == NULL &&
-                      entry->offset + entry->context.size <= stream->size - stream->tail.size;
     if (result == SCAN_CONTEXT && wanted && !fold_samples(walk, entry, error))
         result = SCAN_DAMAGED;
     if (result == SCAN_CONTEXT && wanted && !entry->context.has_notes)
@@ -307,5 +301,4 @@ void walk_finish(struct walk *walk)
     close_archive(walk);
     buffer_free(&walk->folded);
     free(walk->input_sizes);
-    walk->input_sizes = NULL;
 }

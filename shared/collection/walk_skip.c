@@ -30,5 +30,5 @@ bool walk_skip(struct walk *walk, struct entry *entry)
     entry->input = input;
     entry->offset = offset;
     losses_note(&walk->losses, SCAN_CONTEXT, entry->number - walk->numbers_before, offset);
-    return walk->has_skipped = entry->in_place = true;
+    return walk->has_skipped = true;
 }

@@ -9,10 +9,8 @@ typedef enum flow window_reader(void *source, uint8_t *to, size_t *size, struct 
 struct window {
     window_reader *read;
     void *source;
-    uint8_t *storage;
-    size_t capacity;
+    struct buffer storage; // free it when done
     size_t start;
-    size_t end;
     size_t read_size; // grows as reading goes on, so that fetching one context reads little
     uint64_t offset;  // of the first byte in the flow
     enum flow stop;   // what comes after the last byte; FLOW_BYTES while that is unknown
@@ -23,18 +21,15 @@ struct window {
 bool window_fill(struct window *window, size_t size);
 // Forgets the bytes and the stop: the source goes on at `offset`.
 void window_restart(struct window *window, uint64_t offset);
-void window_free(struct window *window);
-// A window_reader for a struct stream.
-enum flow window_read_stream(void *stream, uint8_t *to, size_t *size, struct error *error);
 
 static inline const uint8_t *window_bytes(const struct window *window)
 {
-    return window->storage + window->start;
+    return window->storage.bytes + window->start;
 }
 
 static inline size_t window_size(const struct window *window)
 {
-    return window->end - window->start;
+    return window->storage.size - window->start;
 }
 
 static inline bool window_need(struct window *window, size_t size)

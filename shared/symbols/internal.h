@@ -38,12 +38,12 @@ enum {
 
 // search.c
 const char *id_text(const uint8_t *id, size_t size, char text[ID_TEXT_SIZE]);
-// The files found that have the last part of `path`, which may be a Windows one, as their name.
-struct text_list symbols_named(const struct symbols *symbols, const char *path);
+// The files found that have the last part of `path`, which may be a Windows one, and `suffix` as their name.
+struct text_list symbols_named(const struct symbols *symbols, const char *path, const char *suffix);
 bool symbols_search(struct symbols *symbols, const char *path, struct error *error);
 
 // symbols.c
-void symbols_warn(const struct symbols *symbols, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void symbols_warn(const struct symbols *symbols, const char *subject, struct error *cause);
 // `stored` is the size in 4 bytes, then raw deflate.
 bool symbols_inflate(struct span stored, struct buffer *plain);
 bool checksum_matches(const char *algorithm, struct span checksum, const struct buffer *bytes);

@@ -20,20 +20,19 @@ const char *id_text(const uint8_t *id, size_t size, char text[ID_TEXT_SIZE])
     return text;
 }
 
-static const char *name_key(const char *path, char key[NAME_MAX + 1])
+static const char *name_key(const char *path, const char *suffix, char key[NAME_MAX + 1])
 {
     for (const char *slash; (slash = strpbrk(path, "/\\")) != NULL;)
         path = slash + 1;
-    size_t length = strnlen(path, NAME_MAX);
-    for (size_t i = 0; i < length; i++)
-        key[i] = (char)tolower((unsigned char)path[i]);
-    key[length] = '\0';
+    snprintf(key, NAME_MAX + 1, "%s%s", path, suffix);
+    for (char *at = key; *at != '\0'; at++)
+        *at = (char)tolower((unsigned char)*at);
     return key;
 }
 
-struct text_list symbols_named(const struct symbols *symbols, const char *path)
+struct text_list symbols_named(const struct symbols *symbols, const char *path, const char *suffix)
 {
-    const struct string_row *row = string_table_find(&symbols->files, name_key(path, (char[NAME_MAX + 1]){0}));
+    const struct string_row *row = string_table_find(&symbols->files, name_key(path, suffix, (char[NAME_MAX + 1]){0}));
     return row != NULL ? *(struct text_list *)row->value : (struct text_list){0};
 }
 
@@ -62,20 +61,18 @@ static void note_contents(struct symbols *symbols, const char *path, size_t size
     munmap(bytes, size);
 }
 
-static bool names_assembly(const char *path)
+static bool names_symbols(const char *path)
 {
-    return path_ends_with(path, ".dll") || path_ends_with(path, ".exe");
+    return path_ends_with(path, ".dll") || path_ends_with(path, ".exe") || path_ends_with(path, ".pdb");
 }
 
 static void note_file(struct symbols *symbols, const char *path, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode) || string_table_add(&symbols->paths, path)->count > 1)
         return;
-    struct string_row *row = string_table_add(&symbols->files, name_key(path, (char[NAME_MAX + 1]){0}));
-    if (row->value == NULL)
-        row->value = must_allocate(1, sizeof(struct text_list));
-    text_list_add(row->value, path);
-    if (names_assembly(path) || path_ends_with(path, ".pdb"))
+    struct string_row *row = string_table_add(&symbols->files, name_key(path, "", (char[NAME_MAX + 1]){0}));
+    text_list_add(string_row_value(row, sizeof(struct text_list)), path);
+    if (names_symbols(path))
         note_contents(symbols, path, (size_t)status->st_size);
 }
 
@@ -108,7 +105,7 @@ bool symbols_search(struct symbols *symbols, const char *path, struct error *err
     searching = symbols;
     if (access(path, R_OK) != 0 || nftw(path, visit, 16, 0) != 0)
         return error_errno(error, "cannot read the symbols in %s", path);
-    if (names_assembly(path) || path_ends_with(path, ".pdb"))
+    if (names_symbols(path))
         note_siblings(symbols, path);
     return true;
 }

@@ -112,7 +112,7 @@ void source_load(struct source_file *source, const struct module_symbols *module
     struct buffer text = {0};
     bool found = read_embedded(&document, &text) || read_copy(&document, path, &text);
     const char *other = is_ordinary_file(path) ? path : NULL;
-    struct text_list copies = symbols_named(module->symbols, path);
+    struct text_list copies = symbols_named(module->symbols, path, "");
     for (uint32_t i = 0; !found && i < copies.count; i++) {
         const char *copy = copies.items[i];
         found = read_copy(&document, copy, &text);
@@ -123,9 +123,11 @@ void source_load(struct source_file *source, const struct module_symbols *module
     source->has_changed = !found && other != NULL;
     if (found)
         split_lines(source, &document, &text);
-    else if (other != NULL)
-        symbols_warn(module->symbols, "no source lines for %s: it has changed since %s was built", other,
-                     module->pdb_path);
+    if (source->has_changed) {
+        struct error cause;
+        error_set(&cause, "it has changed since %s was built", module->pdb_path);
+        symbols_warn(module->symbols, other, &cause);
+    }
     buffer_free(&text);
 }
 

@@ -22,14 +22,10 @@ enum {
     ROW_BITS = 24,
 };
 
-void symbols_warn(const struct symbols *symbols, const char *format, ...)
+void symbols_warn(const struct symbols *symbols, const char *subject, struct error *cause)
 {
-    char text[2 * sizeof(struct error)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    symbols->warn(text);
+    error_prefix(cause, "no source lines for %s", subject);
+    symbols->warn(cause->text);
 }
 
 bool symbols_inflate(struct span stored, struct buffer *plain)
@@ -116,9 +112,7 @@ static bool find_pdb(struct module_symbols *module, const struct image *image, c
     if (path != NULL && try_pdb(module, image, path, error))
         return true;
     // Those with the right name are tried for their fault, or for a whole copy.
-    char *name = must_format("%s.pdb", assembly);
-    struct text_list named = symbols_named(module->symbols, name);
-    free(name);
+    struct text_list named = symbols_named(module->symbols, assembly, ".pdb");
     LIST_EACH (other, named)
         if (try_pdb(module, image, *other, error))
             return true;
@@ -156,9 +150,7 @@ static bool load_module(struct module_symbols *module, const struct method_defin
         buffer_free(&file);
         return loaded;
     }
-    char *name = must_format("%s.dll", method->assembly);
-    struct text_list named = symbols_named(module->symbols, name);
-    free(name);
+    struct text_list named = symbols_named(module->symbols, method->assembly, ".dll");
     if (named.count > 0)
         error_set(error, "%s is of another build, or is damaged", named.items[0]);
     struct image recorded = {0};
@@ -173,15 +165,14 @@ struct module_symbols *symbols_module(struct symbols *symbols, const struct meth
     char id[ID_TEXT_SIZE];
     struct string_row *row =
         string_table_add(&symbols->modules, id_text(method->module.id.bytes, METADATA_VERSION_ID_SIZE, id));
-    struct module_symbols *module = row->value;
-    if (module == NULL) {
-        module = row->value = must_allocate(1, sizeof *module);
+    struct module_symbols *module = string_row_value(row, sizeof *module);
+    if (row->count == 1) {
         module->symbols = symbols;
         struct error error = {0};
         if (load_module(module, method, &error))
             module->sources = must_allocate(module->pdb.tables[TABLE_DOCUMENT].count, sizeof *module->sources);
         else if (error.text[0] != '\0')
-            symbols_warn(symbols, "no source lines for %s: %s", method->assembly, error.text);
+            symbols_warn(symbols, method->assembly, &error);
     }
     return module->pdb_path != NULL ? module : NULL;
 }

@@ -9,6 +9,7 @@
 #include "mcs/print/print.h"
 #include "shared/base/name_glob.h"
 #include "shared/collection/context_copy.h"
+#include "shared/collection/gzip_member.h"
 #include "shared/collection/merge.h"
 #include "shared/collection/samples.h"
 #include "shared/support/files.h"
@@ -36,7 +37,7 @@ static void read_as_list(const char *path)
         require(range.first > 0 && ranges_contain(&ranges, range.first) && ranges_contain(&ranges, range.last) &&
                 !ranges_contain(&ranges, range.last + 1));
     }
-    ranges_free(&ranges);
+    LIST_FREE(ranges);
 }
 
 static void read_all(const struct inputs *inputs, struct span stored)
@@ -49,7 +50,8 @@ static void read_all(const struct inputs *inputs, struct span stored)
     uint64_t count = 0;
     while ((result = reader_next(reader, &entry, &error)) == READ_CONTEXT || result == READ_DAMAGED) {
         require(entry.number == ++count);
-        if (result == READ_CONTEXT && entry.in_place)
+        if (result == READ_CONTEXT && entry.input->kind == INPUT_FILE &&
+            memcmp(stored.bytes, GZIP_OPENING, GZIP_OPENING_SIZE) != 0)
             require(memcmp(stored.bytes + entry.offset, entry.context.bytes, entry.context.size) == 0);
     }
     // No byte of a plain file may be lost in silence.

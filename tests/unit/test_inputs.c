@@ -186,7 +186,7 @@ START_TEST(offsets_go_past_4_gib)
     ck_assert(context_open(&context, filler, sizeof filler, CHECK_EVERYTHING, &error));
 
     int file = open("huge.mch", O_CREAT | O_WRONLY, 0600);
-    struct index_writer *index = index_writer_open("huge.mch", &error);
+    struct output *index = index_writer_open("huge.mch", &error);
     off_t at = 0;
     for (int i = 0; i < FILLER_COUNT; i++, at += FILLER_SIZE) {
         ck_assert(pwrite(file, start, sizeof start, at) > 0 &&
@@ -198,7 +198,7 @@ START_TEST(offsets_go_past_4_gib)
     append_to_file("huge.mch", tail);
     ck_assert(context_open(&context, tail.bytes, tail.size, CHECK_EVERYTHING, &error));
     index_writer_add(index, context_identity(&context), (uint64_t)at);
-    ck_assert(index_writer_finish(index, &error) && index_writer_commit(index, &error));
+    ck_assert(index_writer_finish(index, &error) && output_commit(index, &error));
 
     struct selection selection = {0};
     ck_assert(selection_add_numbers(&selection, "521", &error));

@@ -72,7 +72,7 @@ static void assert_ranges(struct ranges *ranges, const char *expected)
         buffer_printf(&text, "%" PRIu64 "-%" PRIu64 " ", ranges->items[i].first, ranges->items[i].last);
     ck_assert_str_eq(buffer_text(&text), expected);
     buffer_free(&text);
-    ranges_free(ranges);
+    LIST_FREE(*ranges);
 }
 
 START_TEST(lists_are_read_as_people_write_them)
