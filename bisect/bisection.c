@@ -1,9 +1,6 @@
 #include "bisect/bisection.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include "shared/support/memory.h"
 
 enum {
     // Names that are made up anew in each run would go on appearing for ever.

@@ -2,15 +2,12 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "record/control/allow_list.h"
 #include "record/launch/launch.h"
 #include "replay/jit/jit.h"
 #include "shared/collection/merge.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 struct dotnet {
     struct target target;

@@ -1,11 +1,9 @@
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "bisect/target.h"
 #include "replay/jit/jit.h"
 #include "shared/support/child.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 #define RUNTIME_SWITCH "DOTNET_TieredPGO" // the others are the JIT's
 

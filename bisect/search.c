@@ -1,6 +1,5 @@
 #include "bisect/search.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "shared/support/list.h"

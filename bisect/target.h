@@ -5,7 +5,6 @@
 #include "bisect/trial.h"
 #include "record/launch/runtime/runtime.h"
 #include "shared/support/list.h"
-#include "shared/support/string_table.h"
 
 // The methods that trials have logged are a string_table of lines for an allow list. This is the value of a row.
 struct method {

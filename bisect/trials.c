@@ -1,9 +1,6 @@
 #include "bisect/trials.h"
 
-#include <stdlib.h>
-
 #include "shared/collection/output.h"
-#include "shared/support/memory.h"
 
 static void forget_history(struct trials *trials)
 {

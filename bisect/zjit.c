@@ -2,14 +2,11 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "record/launch/launch.h"
-#include "shared/support/memory.h"
 
 struct zjit {
     struct target target;

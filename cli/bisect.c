@@ -1,14 +1,11 @@
 #include "cli/bisect.h"
 
-#include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/options/record_options.h"
 #include "record/launch/collect.h"
 #include "replay/pool/pool.h"
-#include "shared/support/files.h"
 #include "shared/support/text.h"
 
 #define DEFAULT_OUTPUT "jitrr-bisect"

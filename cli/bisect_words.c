@@ -1,5 +1,3 @@
-#include <stdio.h>
-
 #include "cli/bisect.h"
 #include "cli/command.h"
 #include "shared/support/text.h"

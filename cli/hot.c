@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "cli/command.h"
 #include "cli/options/options.h"

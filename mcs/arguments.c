@@ -1,6 +1,5 @@
 #include "mcs/command_line.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #include "shared/support/files.h"

@@ -1,12 +1,9 @@
 #include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "bisect/bundle/bundle.h"
 #include "record/launch/collect.h"
 #include "shared/collection/output.h"
-#include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 bool bundle_prepare(const char *folder, struct error *error)
 {

@@ -1,13 +1,11 @@
 // Reads the culprits' contexts, and replays them for their listings.
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "bisect/bundle/bundle.h"
 #include "replay/answers/compile.h"
 #include "replay/pool/pool.h"
 #include "shared/format/method_name.h"
 #include "shared/support/describe.h"
-#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
 struct listing_job {

@@ -1,12 +1,10 @@
 // What a bug report says about the machine and the settings, leaving out all that is not the JIT's business.
 #include <fnmatch.h>
 #include <gnu/libc-version.h>
-#include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "bisect/bundle/bundle.h"
-#include "shared/support/files.h"
 
 // What follows `separator` in the first line that has `key`. The caller frees it.
 static char *read_field(const char *path, const char *key, const char *separator)

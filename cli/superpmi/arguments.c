@@ -1,10 +1,6 @@
 #include "cli/superpmi/arguments.h"
 
-#include <stddef.h>
-#include <stdlib.h>
-
 #include "mcs/log.h"
-#include "shared/support/files.h"
 #include "shared/support/text.h"
 
 struct parser {

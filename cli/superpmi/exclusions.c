@@ -1,10 +1,8 @@
 #include <ctype.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/superpmi/session.h"
 #include "shared/base/list_file.h"
-#include "shared/support/files.h"
 
 static bool take_identities(void *identities, char *line, struct error *error)
 {

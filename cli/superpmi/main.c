@@ -1,9 +1,6 @@
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/superpmi/session.h"
-#include "mcs/log.h"
-#include "shared/support/files.h"
 
 // People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
 static bool is_being_debugged(void)

@@ -1,10 +1,8 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "cli/superpmi/metrics_summary.h"
 #include "cli/superpmi/session.h"
 #include "report/files.h"
-#include "shared/support/memory.h"
 
 struct counts {
     uint64_t loaded;

@@ -2,7 +2,6 @@
 // waiting.
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
 
 #include "cli/superpmi/session.h"
 

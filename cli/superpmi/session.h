@@ -3,7 +3,6 @@
 
 #include "cli/superpmi/arguments.h"
 #include "mcs/log.h"
-#include "shared/support/string_table.h"
 
 enum {
     EXIT_FATAL = 255

@@ -1,10 +1,8 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "mcs/packets.h"
 #include "mcs/verb.h"
 #include "shared/collection/output.h"
-#include "shared/support/memory.h"
 
 enum {
     BYTES_PER_LINE = 16

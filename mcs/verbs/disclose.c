@@ -1,9 +1,7 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "mcs/disclosure/needle.h"
 #include "mcs/verb.h"
-#include "shared/support/memory.h"
 
 struct listing {
     struct disclosure disclosure;

@@ -1,11 +1,9 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "mcs/verb.h"
 #include "shared/collection/output.h"
-#include "shared/support/memory.h"
 
 enum {
     SPARE_DESCRIPTORS = 32

@@ -4,7 +4,6 @@
 #include "mcs/verb.h"
 #include "shared/collection/samples.h"
 #include "shared/format/origin.h"
-#include "shared/interface/layout.h"
 #include "shared/support/string_table.h"
 #include "shared/support/text.h"
 

@@ -1,10 +1,8 @@
 #include <errno.h>
-#include <stdlib.h>
 
 #include "mcs/verb.h"
 #include "shared/interface/layout.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 // superpmi.py asks the mcs in a JIT's folder which version that JIT has.
 static const struct interface_layout *layout_of_jit_beside(void)

@@ -1,12 +1,10 @@
 #include <inttypes.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #include "mcs/packets.h"
 #include "mcs/verb.h"
 #include "shared/collection/output.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 #include "shared/support/string_table.h"
 #include "shared/support/text.h"
 

@@ -1,7 +1,5 @@
 #include "record/control/allow_list.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,8 +3,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 #include "shared/format/context_list.h"
 #include "shared/format/filter.h"

@@ -1,10 +1,7 @@
 #include "replay/pool/parts.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-
-#include "shared/support/memory.h"
 
 enum {
     CHUNK_SIZE = 1 << 20, // ten to twenty milliseconds of compiling

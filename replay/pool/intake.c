@@ -6,8 +6,6 @@
 #include "replay/answers/compile.h"
 #include "replay/pool/progress.h"
 #include "shared/collection/samples.h"
-#include "shared/interface/layout.h"
-#include "shared/support/memory.h"
 
 static void warn_below_progress(const char *text)
 {

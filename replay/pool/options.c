@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "replay/pool/pool.h"
 #include "shared/collection/pipeline.h"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <sys/types.h>
 
 #include "replay/pool/pool.h"
 

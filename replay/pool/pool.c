@@ -1,13 +1,11 @@
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "replay/pool/parts.h"
 #include "replay/pool/progress.h"
-#include "shared/support/memory.h"
 
 enum {
     WATCH_MILLISECONDS = 50,

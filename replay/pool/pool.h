@@ -3,7 +3,6 @@
 
 #include "replay/jit/find_jit.h"
 #include "shared/collection/reader.h"
-#include "shared/support/string_table.h"
 
 enum {
     WORKER_LIMIT = 1024,

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "replay/pool/parts.h"
-#include "shared/support/memory.h"
 
 // The file that was read last.
 static const struct input *open_input;

@@ -1,7 +1,5 @@
 #include "shared/collection/gunzip.h"
 
-#include <stdlib.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -9,7 +7,6 @@
 #include "shared/collection/pipeline.h"
 #include "shared/format/notes.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 #define CUT_SHORT "the gzip data is cut short"
 #define CORRUPT "the gzip data is corrupt"

@@ -1,7 +1,5 @@
 #include "shared/collection/hot_methods.h"
 
-#include <stdlib.h>
-
 #include "shared/support/text.h"
 
 static int compare_heat(const void *left, const void *right)

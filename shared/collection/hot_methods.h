@@ -3,7 +3,6 @@
 
 #include "shared/collection/reader.h"
 #include "shared/collection/samples.h"
-#include "shared/support/list.h"
 
 struct hot_method {
     char *name; // safe to print

@@ -1,6 +1,5 @@
 #include "shared/collection/hottest.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/collection/samples.h"

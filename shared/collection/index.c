@@ -3,11 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 #define INDEX_MARK "INDX"
 

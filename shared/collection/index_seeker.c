@@ -1,11 +1,9 @@
 #include "shared/collection/index_seeker.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/collection/gzip_member.h"
 #include "shared/collection/scanner.h"
-#include "shared/support/memory.h"
 
 enum {
     SHORTEST_PLAIN_JUMP = 64 << 10,

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/collection/index.h"
@@ -13,7 +12,6 @@
 #include "shared/format/context_list.h"
 #include "shared/format/pending.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 #define COLLECTION_NAMES "*.mc or *.mch, plain or gzipped"
 

@@ -1,9 +1,6 @@
 #include "shared/collection/losses.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-#include "shared/support/memory.h"
 
 void losses_note(struct losses *losses, enum scan_result result, uint64_t number, uint64_t offset)
 {

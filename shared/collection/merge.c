@@ -1,15 +1,12 @@
 #include "shared/collection/merge.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/collection/index.h"
-#include "shared/collection/output.h"
 #include "shared/collection/run_tail.h"
 #include "shared/collection/samples.h"
 #include "shared/support/files.h"
-#include "shared/support/list.h"
 
 // A collection that is being written, with its index.
 struct product {

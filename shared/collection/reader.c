@@ -2,12 +2,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdlib.h>
 
 #include "shared/collection/hottest.h"
 #include "shared/collection/walk.h"
-#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
 struct reader {

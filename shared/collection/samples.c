@@ -1,7 +1,5 @@
 #include "shared/collection/samples.h"
 
-#include <stdlib.h>
-
 #include "shared/collection/context_copy.h"
 
 // In place of a compile's number.

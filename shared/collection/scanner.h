@@ -3,7 +3,6 @@
 
 #include "shared/collection/gunzip.h"
 #include "shared/format/context.h"
-#include "shared/support/buffer.h"
 
 enum scan_result {
     SCAN_CONTEXT,

@@ -2,10 +2,8 @@
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "shared/support/buffer.h"
 #include "shared/support/files.h"
 
 enum {

@@ -2,11 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 static int compare_places(const void *left, const void *right)
 {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "shared/collection/samples.h"
-#include "shared/support/list.h"
 
 // A zeroed one has no samples.
 struct side_file {

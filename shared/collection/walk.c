@@ -1,10 +1,8 @@
 #include "shared/collection/walk.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 #define NO_NUMBER UINT64_MAX
 

@@ -1,9 +1,5 @@
 #include "shared/collection/window.h"
 
-#include <stdlib.h>
-
-#include "shared/support/memory.h"
-
 enum {
     FIRST_READ_SIZE = 16 << 10,
     // Small enough for the bytes to be still in the processor's cache when they are checked and copied.

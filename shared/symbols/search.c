@@ -4,13 +4,11 @@
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "shared/metadata/image.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 #include "shared/symbols/internal.h"
 
 const char *id_text(const uint8_t *id, size_t size, char text[ID_TEXT_SIZE])

@@ -1,10 +1,8 @@
 // Finds the very text that was compiled: inside the PDB, at the compiler's path, or by its name under --symbols.
 #include <limits.h>
-#include <stdlib.h>
 
 #include "shared/base/list_file.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 #include "shared/support/text.h"
 #include "shared/symbols/internal.h"
 

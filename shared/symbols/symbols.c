@@ -1,14 +1,11 @@
 // Goes from a module id to its assembly, from that to its PDB, and from that to a line.
 #include <openssl/evp.h>
-#include <stdarg.h>
-#include <stdlib.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include "shared/metadata/image.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 #include "shared/symbols/internal.h"
 
 #define WINDOWS_PDB_OPENING "Microsoft C/C++ "
