@@ -1,7 +1,5 @@
 #include "bisect/bisection.h"
 
-#include <string.h>
-
 enum {
     // Names that are made up anew in each run would go on appearing for ever.
     WIDENING_LIMIT = 6

@@ -13,7 +13,6 @@ struct dotnet {
     struct target target;
     const char *directory;
     struct launch_settings launch; // of every run
-    struct dotnet_evidence evidence;
 };
 
 // Without tiering, what was precompiled is optimised at its first call instead of running as Tier0.
@@ -160,12 +159,12 @@ static bool keep_evidence(struct dotnet *dotnet, const struct recording *recordi
     if (evidence == EVIDENCE_NONE)
         return true;
     if (evidence == EVIDENCE_REFUSED)
-        return save_contexts(dotnet, recording, "refused.mch", &dotnet->evidence.refused, error);
-    free(dotnet->evidence.jit);
-    dotnet->evidence.jit = must_duplicate(dotnet->launch.jit ? dotnet->launch.jit : jit_at_work(recording));
+        return save_contexts(dotnet, recording, "refused.mch", &dotnet->target.evidence.refused, error);
+    free(dotnet->target.evidence.jit);
+    dotnet->target.evidence.jit = must_duplicate(dotnet->launch.jit ? dotnet->launch.jit : jit_at_work(recording));
     free((void *)dotnet->target.switches);
-    dotnet->target.switches = dotnet_switches(dotnet->evidence.jit);
-    return save_contexts(dotnet, recording, "allowed.mch", &dotnet->evidence.allowed, error);
+    dotnet->target.switches = dotnet_switches(dotnet->target.evidence.jit);
+    return save_contexts(dotnet, recording, "allowed.mch", &dotnet->target.evidence.allowed, error);
 }
 
 static bool run(struct target *target, const struct run_plan *plan, struct string_table *methods, struct trial *trial,
@@ -198,9 +197,9 @@ static void free_dotnet(struct target *target)
     struct dotnet *dotnet = (struct dotnet *)target;
     free((void *)dotnet->launch.shim);
     free((void *)target->switches);
-    free(dotnet->evidence.allowed);
-    free(dotnet->evidence.refused);
-    free(dotnet->evidence.jit);
+    free(dotnet->target.evidence.allowed);
+    free(dotnet->target.evidence.refused);
+    free(dotnet->target.evidence.jit);
     free(dotnet);
 }
 
@@ -214,14 +213,9 @@ struct target *dotnet_target(const char *directory, const struct runtime *runtim
     const struct setting *none = &fallbacks[COUNT_OF(fallbacks) - 1];
     struct dotnet *dotnet = must_allocate(1, sizeof *dotnet);
     *dotnet = (struct dotnet){
-        .target = {run, free_dotnet, precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks, NULL},
+        .target = {run, free_dotnet, .fallbacks = precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks},
         .directory = directory,
         .launch = {.shim = shim, .runtime = runtime, .jit = jit, .good_jit = good_jit},
     };
     return &dotnet->target;
-}
-
-const struct dotnet_evidence *dotnet_evidence(const struct target *target)
-{
-    return &((const struct dotnet *)target)->evidence;
 }

@@ -45,6 +45,13 @@ struct observation {
     char remark[640]; // something about the run that helps to explain a verdict, or ""
 };
 
+// What the runs that kept evidence left behind. A path is NULL when there is no such file.
+struct kept_evidence {
+    char *allowed; // a collection
+    char *refused;
+    char *jit; // the library that compiled the allowed methods
+};
+
 struct target {
     // Runs the command once, and adds what it compiled to `methods`. `seen` starts zeroed.
     bool (*run)(struct target *target, const struct run_plan *plan, struct string_table *methods, struct trial *trial,
@@ -54,6 +61,7 @@ struct target {
     const struct setting *fallbacks;
     // Each turns one optimisation off. They may be unknown until a failing run has kept its evidence.
     const struct setting *switches;
+    struct kept_evidence evidence;
 };
 
 // `directory` is for scratch files. Each returns NULL on failure.
@@ -64,14 +72,5 @@ struct target *zjit_target(const char *directory, struct error *error);
 // methods that are not allowed. The last three may be NULL, and must outlive the target. The paths are absolute.
 struct target *dotnet_target(const char *directory, const struct runtime *runtime, const char *jit,
                              const char *good_jit, struct error *error);
-
-// What the runs that kept evidence left behind. A path is NULL when there is no such file.
-struct dotnet_evidence {
-    char *allowed; // a collection
-    char *refused;
-    char *jit; // the library that compiled the allowed methods
-};
-
-const struct dotnet_evidence *dotnet_evidence(const struct target *target);
 // Those that the library has. The caller frees the list.
 struct setting *dotnet_switches(const char *jit);

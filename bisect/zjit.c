@@ -84,7 +84,7 @@ struct target *zjit_target(const char *directory, struct error *error)
         return NULL;
     }
     struct zjit *zjit = must_allocate(1, sizeof *zjit);
-    *zjit = (struct zjit){{run, free_zjit, none, none}, must_format("%s/compiled", directory), -1, -1};
+    *zjit = (struct zjit){{run, free_zjit, none, .switches = none}, must_format("%s/compiled", directory), -1, -1};
     if (mkfifo(zjit->log_path, 0600) == 0 && (zjit->log = open(zjit->log_path, O_RDWR | O_NONBLOCK | O_CLOEXEC)) >= 0 &&
         (zjit->log_opens = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) >= 0 &&
         inotify_add_watch(zjit->log_opens, zjit->log_path, IN_OPEN) >= 0)

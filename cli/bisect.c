@@ -96,7 +96,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->rules.exit_code = (int)cli_number(state, "--exit-code", argument, 0, LARGEST_EXIT_CODE);
         return 0;
     case KEY_MATCH:
-        options->match = argument;
         options->rules.match = parse_expression(state, argument);
         return 0;
     case KEY_REPEAT:

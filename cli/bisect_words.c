@@ -154,7 +154,7 @@ static void tell_fails_regardless(const struct bisection *bisection, const struc
     }
     if (bisection->first.suspects == 0)
         puts("It ends before the JIT optimises any method. Check that this is the failure that you are after.");
-    else if (!options->rules.has_exit_code && !options->match)
+    else if (!options->rules.has_exit_code && !options->rules.match)
         puts("If those are two different failures, tell them apart with --exit-code or --match.");
 }
 

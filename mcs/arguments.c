@@ -194,10 +194,10 @@ static bool check_request(const struct request *request, struct error *error)
                                     [OPERANDS_TWO] = 2,
                                     [OPERANDS_TWO_OR_MORE] = 2};
     bool takes_more = verb->operands == OPERANDS_INPUTS || verb->operands == OPERANDS_TWO_OR_MORE;
-    if (request->operands.count < fewest[verb->operands] ||
-        (request->operands.count > fewest[verb->operands] && !takes_more))
-        return error_set(error, "too %s arguments. Usage: mcs %s %s",
-                         request->operands.count < fewest[verb->operands] ? "few" : "many", verb->name, verb->usage);
+    bool has_few = request->operands.count < fewest[verb->operands];
+    if (has_few || (request->operands.count > fewest[verb->operands] && !takes_more))
+        return error_set(error, "too %s arguments. Usage: mcs %s %s", has_few ? "few" : "many", verb->name,
+                         verb->usage);
     if (text_list_has(&request->operands, ""))
         return error_set(error, "an argument is empty. Usage: mcs %s %s", verb->name, verb->usage);
     return !text_list_has(&request->sought, "") || error_set(error, "the TEXT of --find is empty");

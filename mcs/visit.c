@@ -30,42 +30,32 @@ static void report_skipped(struct repeats *repeats, const struct entry *entry, c
               cause->text);
 }
 
-static bool visit_all(struct reader *reader, struct visitor *visitor, struct repeats *repeats, struct error *error)
-{
-    struct entry entry;
-    // Once stdout has failed there is nobody to print for; main reports that.
-    while (!ferror(stdout)) {
-        enum read_result read = reader_next(reader, &entry, error);
-        if (read == READ_END || read == READ_FAILED)
-            return read == READ_END;
-        if (read == READ_DAMAGED) {
-            flush_repeats(repeats);
-            log_error("%s", error->text);
-            visitor->skipped += entry.count;
-            continue;
-        }
-        visitor->text.size = 0;
-        bool is_done = visitor->visit(visitor, &entry, error);
-        if (visitor->failed)
-            return false;
-        if (!is_done)
-            report_skipped(repeats, &entry, error);
-        ++*(is_done ? &visitor->visited : &visitor->skipped);
-    }
-    return true;
-}
-
 bool visit_inputs(const struct request *request, struct visitor *visitor, struct error *error)
 {
-    struct reader *reader = reader_open(&request->inputs, &(struct reader_options){.check = CHECK_EVERYTHING,
-                                                                                   .selection = &request->selection,
-                                                                                   .warn = log_warning_text});
+    struct reader_options reading = {CHECK_EVERYTHING, &request->selection, .warn = log_warning_text};
+    struct reader *reader = reader_open(&request->inputs, &reading);
     visitor->request = request;
     struct repeats repeats = {0};
-    bool ok = visit_all(reader, visitor, &repeats, error);
+    struct entry entry;
+    enum read_result read = READ_END;
+    // Once stdout has failed there is nobody to print for; main reports that.
+    while (!ferror(stdout) && !visitor->failed && (read = reader_next(reader, &entry, error)) != READ_END &&
+           read != READ_FAILED) {
+        visitor->text.size = 0;
+        if (read == READ_DAMAGED) {
+            flush_repeats(&repeats);
+            log_error("%s", error->text);
+            visitor->skipped += entry.count;
+        } else if (visitor->visit(visitor, &entry, error)) {
+            visitor->visited++;
+        } else if (!visitor->failed) {
+            report_skipped(&repeats, &entry, error);
+            visitor->skipped++;
+        }
+    }
     flush_repeats(&repeats);
     visitor->passed = reader_counts(reader).passed;
     reader_close(reader);
     buffer_free(&visitor->text);
-    return ok;
+    return read != READ_FAILED && !visitor->failed;
 }

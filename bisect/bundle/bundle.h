@@ -14,7 +14,6 @@
 struct bisect_options {
     bool zjit;
     struct trial_rules rules;
-    const char *match; // as typed
     unsigned repeat;
     bool skip_switches;
     const char *runtime_version;

@@ -38,7 +38,7 @@ bool bundle_save_list(const struct bisection *bisection, const char *folder, str
 
 bool bundle_save_contexts(const struct bisection *bisection, const char *folder, struct error *error)
 {
-    const char *collection = dotnet_evidence(bisection->trials.target)->allowed;
+    const char *collection = bisection->trials.target->evidence.allowed;
     if (!collection)
         return true;
     char *path = must_format("%s/" BUNDLE_CONTEXTS, folder);

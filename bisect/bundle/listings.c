@@ -161,7 +161,7 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
 
 // The good JIT's code for the very same contexts is the closest comparison. It may ask what the bad one did not, and
 // an unoptimised compile always does, so the passing run's contexts stand in.
-static bool list_good_code(struct bundle *bundle, const struct dotnet_evidence *evidence, struct chosen_jit *good_jit,
+static bool list_good_code(struct bundle *bundle, const struct kept_evidence *evidence, struct chosen_jit *good_jit,
                            struct error *error)
 {
     struct listing_job job = {bundle, good_jit->name ? good_jit : &bundle->jit, &bundle->good_listings, .unlisted = 0};
@@ -178,7 +178,7 @@ static bool list_good_code(struct bundle *bundle, const struct dotnet_evidence *
 
 bool bundle_gather(struct bundle *bundle, struct error *error)
 {
-    const struct dotnet_evidence *evidence = dotnet_evidence(bundle->bisection->trials.target);
+    const struct kept_evidence *evidence = &bundle->bisection->trials.target->evidence;
     bundle->jit.name = evidence->jit;
     if (evidence->jit)
         jit_build_read(&bundle->jit.build, evidence->jit);

@@ -12,12 +12,11 @@ struct dump {
 
 static void end_line(struct dump *dump)
 {
-    buffer_append(&dump->line, "\n", 1);
-    fwrite(dump->line.bytes, 1, dump->line.size, dump->stream);
+    fprintf(dump->stream, "%s\n", buffer_text(&dump->line));
     dump->line.size = 0;
 }
 
-static void append_entry(struct dump *dump, unsigned id, const void *key, const void *value)
+static void print_entry(struct dump *dump, unsigned id, const void *key, const void *value)
 {
     const struct packet_layout *packet = &dump->packets.layout->packets[id];
     struct map pool = packets_map(&dump->packets, packet->pool);
@@ -29,21 +28,23 @@ static void append_entry(struct dump *dump, unsigned id, const void *key, const 
     }
     buffer_printf(&dump->line, " value ");
     layout_describe(&dump->line, &packet->value, value, &pool, dump->packets.context);
+    end_line(dump);
 }
 
-static void dump_map(struct dump *dump, unsigned id)
+static void dump_maps(struct dump *dump, bool results)
 {
-    struct map map = packets_map(&dump->packets, id);
-    // The notes are shown parsed.
-    if (map.count == 0 || (id == PACKET_NOTES && dump->packets.context->has_notes))
-        return;
-    packet_append_title(&dump->line, dump->packets.layout, id, "");
-    buffer_printf(&dump->line, " - %" PRIu32, map.count);
-    end_line(dump);
-    for (uint32_t i = 0; i < map.count; i++) {
-        buffer_printf(&dump->line, "%" PRIu32 "-", i);
-        append_entry(dump, id, map_key(&map, i), map_value(&map, i));
+    for (unsigned id = 0; id < MAP_ID_COUNT; id++) {
+        struct map map = packet_is_result(id) == results ? packets_map(&dump->packets, id) : (struct map){0};
+        // The notes are shown parsed.
+        if (map.count == 0 || (id == PACKET_NOTES && dump->packets.context->has_notes))
+            continue;
+        packet_append_title(&dump->line, dump->packets.layout, id, "");
+        buffer_printf(&dump->line, " - %" PRIu32, map.count);
         end_line(dump);
+        for (uint32_t i = 0; i < map.count; i++) {
+            buffer_printf(&dump->line, "%" PRIu32 "-", i);
+            print_entry(dump, id, map_key(&map, i), map_value(&map, i));
+        }
     }
 }
 
@@ -57,16 +58,8 @@ static void dump_later_answers(struct dump *dump)
     const uint8_t *value;
     while (layout_next_later_answer(dump->packets.layout, &rest, &answer, &key, &value)) {
         buffer_printf(&dump->line, "from call %" PRIu32 "%s: ", answer.call_number, answer.threw ? ", threw" : "");
-        append_entry(dump, answer.map_id, key, value);
-        end_line(dump);
+        print_entry(dump, answer.map_id, key, value);
     }
-}
-
-static void dump_maps(struct dump *dump, bool results)
-{
-    for (unsigned id = 0; id < MAP_ID_COUNT; id++)
-        if (packet_is_result(id) == results)
-            dump_map(dump, id);
 }
 
 bool dump_context(FILE *stream, const struct context *context, uint64_t number, bool simple, struct error *error)

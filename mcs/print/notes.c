@@ -42,17 +42,6 @@ static void print_header(FILE *stream, const struct notes *notes)
     fprintf(stream, "  code_address: %#" PRIx64 "\n", header->code_address);
 }
 
-static void print_method_names(FILE *stream, struct span names)
-{
-    uint64_t method;
-    struct method_name name;
-    while (method_names_next(&names, &method, &name)) {
-        char label[sizeof "name of 0x0123456789abcdef"];
-        snprintf(label, sizeof label, "name of %#" PRIx64, method);
-        print_text(stream, label, name.text);
-    }
-}
-
 static void print_origin(FILE *stream, struct origin origin)
 {
     print_text(stream, "target", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}));
@@ -62,8 +51,19 @@ static void print_origin(FILE *stream, struct origin origin)
     fprintf(stream, "  stack: %" PRIu64 " bytes, %" PRIu64 " left\n", origin.stack_size, origin.stack_left);
 }
 
-static void print_definitions(FILE *stream, const struct notes *notes)
+static void print_name(FILE *stream, const char *kind, uint64_t handle, const char *name)
 {
+    char *label = must_format("%s %#" PRIx64, kind, handle);
+    print_text(stream, label, name);
+    free(label);
+}
+
+static void print_names(FILE *stream, const struct notes *notes)
+{
+    uint64_t handle;
+    struct method_name method;
+    for (struct span rest = notes->sections[NOTE_METHOD_NAMES]; method_names_next(&rest, &handle, &method);)
+        print_name(stream, "name of", handle, method.text);
     struct method_definition definition;
     for (struct span rest = notes->sections[NOTE_DEFINITIONS]; definitions_next(notes, &rest, &definition);) {
         fprintf(stream, "  definition of %#" PRIx64 ": 0x%08" PRIx32 " in %s ", definition.method, definition.token,
@@ -71,20 +71,9 @@ static void print_definitions(FILE *stream, const struct notes *notes)
         text_print_safe(stream, definition.assembly);
         print_text(stream, "signature", definition.signature);
     }
-    uint64_t cls;
     const char *name;
-    for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &cls, &name);) {
-        char label[sizeof "class 0x0123456789abcdef"];
-        snprintf(label, sizeof label, "class %#" PRIx64, cls);
-        print_text(stream, label, name);
-    }
-}
-
-static void print_sample_places(FILE *stream, struct span places)
-{
-    for (struct stored_place place; sample_places_next(&places, &place);)
-        if (place.compile_number != 0)
-            fprintf(stream, "  samples at %#" PRIx32 ": %" PRIu64 "\n", place.place, place.samples);
+    for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &handle, &name);)
+        print_name(stream, "class", handle, name);
 }
 
 void notes_print(FILE *stream, const struct notes *notes)
@@ -99,7 +88,9 @@ void notes_print(FILE *stream, const struct notes *notes)
         print_origin(stream, notes_origin(notes));
     if (notes->sections[NOTE_SAMPLES].size > 0)
         fprintf(stream, "  samples: %" PRIu64 "\n", samples_count(notes->sections[NOTE_SAMPLES]));
-    print_sample_places(stream, notes->sections[NOTE_SAMPLE_PLACES]);
-    print_method_names(stream, notes->sections[NOTE_METHOD_NAMES]);
-    print_definitions(stream, notes);
+    struct span places = notes->sections[NOTE_SAMPLE_PLACES];
+    for (struct stored_place place; sample_places_next(&places, &place);)
+        if (place.compile_number != 0)
+            fprintf(stream, "  samples at %#" PRIx32 ": %" PRIu64 "\n", place.place, place.samples);
+    print_names(stream, notes);
 }

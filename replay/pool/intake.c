@@ -94,10 +94,8 @@ static void leave_out(struct intake *intake, const struct entry *entry)
     snprintf(kind, sizeof kind, target_is_native(origin) ? "%s" : "%s for %s",
              layout != NULL ? layout->name : "an unknown version of .NET", origin_target(origin, target));
     struct string_row *row = string_table_add(&intake->left_out, kind);
-    if (row->value == NULL) {
-        error_prefix(intake->error, "%s: context %" PRIu64, entry->input->name, entry->number);
-        row->value = memcpy(must_allocate(1, sizeof ignored), intake->error, sizeof ignored);
-    }
+    if (row->value == NULL)
+        row->value = must_format("%s: context %" PRIu64 ": %s", entry->input->name, entry->number, intake->error->text);
     if (intake->job->left_out != NULL)
         string_table_add(intake->job->left_out, kind);
 }
@@ -129,11 +127,10 @@ static bool finish(struct intake *intake)
 {
     const struct pool_job *job = intake->job;
     if (intake->left_out.count > 0 && !intake->admitted_any) {
-        const struct error *why = intake->left_out.rows[0]->value;
         error_set(intake->error,
                   "%.800s\nA JIT replays only its own version and target. To compare two versions, "
                   "record on each and use 'jitrr diff'.",
-                  why->text);
+                  (const char *)intake->left_out.rows[0]->value);
         return stop(intake, POOL_JIT_REFUSED);
     }
     for (size_t i = 0; i < job->jit_count; i++) {
@@ -220,7 +217,7 @@ void intake_close(struct intake *intake)
     for (size_t i = 0; intake->ended && intake->ending == POOL_FINISHED && i < intake->left_out.count; i++) {
         const struct string_row *row = intake->left_out.rows[i];
         intake->job->notify("left out %" PRIu64 " context%s of %s. The first is %s", row->count,
-                            row->count == 1 ? "" : "s", row->text, ((const struct error *)row->value)->text);
+                            row->count == 1 ? "" : "s", row->text, (const char *)row->value);
     }
     string_table_free(&intake->left_out);
     reader_close(intake->reader);

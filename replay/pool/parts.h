@@ -26,7 +26,7 @@ struct intake {
     uint64_t delivered;
     bool admitted_any;
     unsigned jit_changes;         // a worker that was forked before the last one lacks a JIT
-    struct string_table left_out; // each value is the `struct error` that says why
+    struct string_table left_out; // each value is the text that says why
 };
 
 void intake_open(struct intake *intake, const struct pool_options *options, const struct pool_job *job,

@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "replay/pool/parts.h"
 #include "replay/pool/progress.h"

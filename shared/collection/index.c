@@ -1,6 +1,5 @@
 #include "shared/collection/index.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>

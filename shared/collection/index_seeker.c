@@ -1,7 +1,5 @@
 #include "shared/collection/index_seeker.h"
 
-#include <unistd.h>
-
 #include "shared/collection/gzip_member.h"
 #include "shared/collection/scanner.h"
 

@@ -2,7 +2,6 @@
 #include "shared/collection/index.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 static bool add_entry(void *writer, struct entry *entry, struct error *error)
 {

@@ -1,12 +1,10 @@
 #include "shared/collection/merge.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "shared/collection/index.h"
 #include "shared/collection/run_tail.h"
 #include "shared/collection/samples.h"
-#include "shared/support/files.h"
 
 // A collection that is being written, with its index.
 struct product {

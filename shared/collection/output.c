@@ -90,8 +90,7 @@ static bool end_write(struct output *output)
 static struct output *create(const struct destination *destination, bool compressed)
 {
     struct output *output = must_allocate(1, sizeof *output);
-    output->destination = *destination;
-    output->compressed = compressed;
+    *output = (struct output){.destination = *destination, .compressed = compressed};
     output->pipeline =
         compressed ? pipeline_create(deflate_job, output, usable_processors()) : pipeline_create(write_job, output, 1);
     begin_block(output);

@@ -63,7 +63,7 @@ static bool packets_fit(const struct window *window)
     const uint8_t *packet = window_bytes(window) + CONTEXT_HEADER_SIZE;
     size_t left = (size_t)claimed_size(window) - CONTEXT_FRAMING_SIZE;
     for (unsigned count = 0; count < PACKET_ID_COUNT && left >= PACKET_FRAMING_SIZE; count++) {
-        size_t size = PACKET_FRAMING_SIZE + (size_t)load_u32(packet + 1);
+        size_t size = packet_size(packet);
         if (size > left || packet[size - 1] != PACKET_CLOSING)
             return false;
         if (size == left)

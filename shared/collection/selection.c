@@ -58,32 +58,23 @@ static void add_hash(struct buffer *facts, const void *bytes, size_t size)
 }
 
 // Every context holds its process's random run id, so a few samples tell two recordings apart.
-static bool add_probes(struct buffer *facts, int file)
+static bool add_probes(struct buffer *facts, const char *path)
 {
-    struct stat status;
-    if (fstat(file, &status) != 0)
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
         return false;
+    struct stat status = {0};
+    bool is_read = fstat(file, &status) == 0;
     uint64_t size = (uint64_t)status.st_size;
     add_hash(facts, &size, sizeof size);
     uint8_t probe[PROBE_SIZE];
     size_t probe_size = size < sizeof probe ? (size_t)size : sizeof probe;
-    for (uint64_t i = 0; i < PROBE_COUNT; i++) {
-        if (!file_read_at(file, probe, probe_size, (size - probe_size) * i / (PROBE_COUNT - 1)))
-            return false;
-        add_hash(facts, probe, probe_size);
+    for (uint64_t i = 0; is_read && i < PROBE_COUNT; i++) {
+        is_read = file_read_at(file, probe, probe_size, (size - probe_size) * i / (PROBE_COUNT - 1));
+        add_hash(facts, probe, is_read ? probe_size : 0);
     }
-    return true;
-}
-
-static bool add_input(struct buffer *facts, const struct input *input, struct error *error)
-{
-    if (input->kind == INPUT_PIPE)
-        return true;
-    int file = open(input->path, O_RDONLY | O_CLOEXEC);
-    bool added = (file >= 0 && add_probes(facts, file)) || error_errno(error, "cannot read %s", input->path);
-    if (file >= 0)
-        close(file);
-    return added;
+    close(file);
+    return is_read;
 }
 
 bool selection_fingerprint(const struct selection *selection, const struct inputs *inputs,
@@ -95,8 +86,9 @@ bool selection_fingerprint(const struct selection *selection, const struct input
     add_hash(&facts, selection->numbers.items, selection->numbers.count * sizeof(struct range));
     add_hash(&facts, selection->filter.terms, selection->filter.size);
     bool read = true;
-    for (size_t i = 0; read && i < inputs->count; i++)
-        read = add_input(&facts, &inputs->items[i], error);
+    LIST_EACH (input, *inputs)
+        if (read && input->kind != INPUT_PIPE)
+            read = add_probes(&facts, input->path) || error_errno(error, "cannot read %s", input->path);
     struct identity fingerprint = hash_128(facts.bytes, facts.size);
     identity_format(&fingerprint, text);
     buffer_free(&facts);
