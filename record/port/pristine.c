@@ -1,11 +1,16 @@
 #include "record/port/pristine.h"
 
+#include <dlfcn.h>
+#include <inttypes.h>
+
 enum {
     CONTEXT_IS_CLASS = 1, // alone, it stands for the method being compiled
     CLASS_IS_INITIALIZED = 1,
     NUMBERED_LIMIT = 256,
     NO_SIZE_CHECK = 0xffff,
     DICTIONARY_SLOT_OFFSET = 0x78, // past any type argument, and short to encode, as most are
+    TYPE_CACHE_OFFSET = 16,        // in a RuntimeType
+    NEAR_CODE = 1 << 30,
 };
 
 // The driver has a copy of any other assembly to itself, and calls nothing in it.
@@ -16,6 +21,7 @@ static bool code_never_runs(void)
 }
 
 // The runtime still gives the answers about a class. It only does not see, during a question, that it is initialised.
+// Code that ran meanwhile would initialise it again, so the driver keeps its only other managed thread waiting.
 #define HIDDEN_CLASS __attribute__((cleanup(reveal), unused)) class_flags
 
 static class_flags hide(struct jit_info *runtime, class_handle cls)
@@ -72,6 +78,33 @@ static class_handle get_static_field_current_class(struct jit_info *runtime, fie
 {
     HIDDEN_CLASS hidden = hide_owner(runtime, field);
     return runtime->vt->get_static_field_current_class(runtime, field, is_speculative);
+}
+
+// A Type gets its cache when reflection first looks at it, as the driver does, and the JIT would take that for a
+// constant.
+static bool get_object_content(struct jit_info *runtime, object_handle object, uint8_t *buffer, int32_t size,
+                               int32_t offset)
+{
+    bool is_cache = offset == TYPE_CACHE_OFFSET && runtime->vt->get_object_type(runtime, object) ==
+                                                       runtime->vt->get_builtin_class(runtime, BUILTIN_CLASS_TYPE);
+    return !is_cache && runtime->vt->get_object_content(runtime, object, buffer, size, offset);
+}
+
+static bool is_in_runtime_library(const struct jit_info *runtime, uint64_t address)
+{
+    Dl_info found, own;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return dladdr((const void *)address, &found) && dladdr(runtime->vt, &own) && found.dli_fbase == own.dli_fbase;
+}
+
+// The runtime keeps its own library, and the block that holds code and methods, in reach of a 32-bit offset. Whatever
+// else lies between the two is in reach by chance, and gets the answer for an address that never is.
+static relocation_number get_reloc_type_hint(struct jit_info *runtime, uint64_t target)
+{
+    relocation_number hint = runtime->vt->get_reloc_type_hint(runtime, target);
+    relocation_number none = runtime->vt->get_reloc_type_hint(runtime, 0);
+    bool is_near = imaxabs((int64_t)(target - capture_innermost()->method->method)) < NEAR_CODE;
+    return hint == none || is_near || is_in_runtime_library(runtime, target) ? hint : none;
 }
 
 // The runtime would refuse a bad inlinee to all later callers, even to those where it is not bad.
@@ -143,6 +176,8 @@ const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime)
         slots.get_field_info = get_field_info;
         slots.get_static_field_content = get_static_field_content;
         slots.get_static_field_current_class = get_static_field_current_class;
+        slots.get_object_content = get_object_content;
+        slots.get_reloc_type_hint = get_reloc_type_hint;
         slots.set_method_attribs = set_method_attribs;
         slots.get_thread_local_field_info = get_thread_local_field_info;
         slots.get_call_info = get_call_info;

@@ -119,7 +119,7 @@ bool record_get_object_content(struct jit_info *self, object_handle object, uint
     struct capture *capture = capture_of(self);
     struct get_object_content_key key = {object, size, offset};
     RUNTIME_CALL call = call_begin(capture, PACKET_GET_OBJECT_CONTENT, RECORD(&key));
-    bool result = capture->runtime->vt->get_object_content(capture->runtime, object, buffer, size, offset);
+    bool result = capture->answers->get_object_content(capture->runtime, object, buffer, size, offset);
     answer_with_content(&call, result, buffer, size);
     return result;
 }

@@ -9,7 +9,7 @@ from support.collecting import fetched_runtimes
 from support.paths import WORKLOADS
 
 SOURCE = WORKLOADS / "compile" / "Neighbours.cs"
-VERSIONS = [None, "8.0.34", "9.0.23", "11.0.0"]
+VERSIONS = [None, "8.0.0", "8.0.34", "9.0.4", "9.0.23", "10.0.0", "11.0.0"]
 
 
 def listings(jitrr, path, *words, version=None, status=0):
@@ -26,7 +26,7 @@ def test_neighbours_and_their_failures_change_no_code(jitrr, csharp, other_runti
     alone = listings(jitrr, tmp_path / "alone.mch", csharp(SOURCE, **options).path, version=version)
     crowded = csharp(SOURCE, flags=["-d:NEIGHBOURS"], absent=[absent], **options)
     among = listings(jitrr, tmp_path / "among.mch", crowded.path, version=version)
-    assert len(alone) == 12
+    assert len(alone) == 13
     assert {name: among[name] for name in alone} == alone
     # The driver has used this class, whose field would otherwise be a constant.
     (encoding,) = (code for name, code in alone.items() if name.startswith("Kept:Encoding"))

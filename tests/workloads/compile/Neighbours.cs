@@ -21,6 +21,14 @@ public static class Before
 #endif
 }
 
+// The driver reflects on a type only if it has a method.
+public struct Reflected
+{
+#if NEIGHBOURS
+    public static int Method() => 1;
+#endif
+}
+
 public class Shared<T>
 {
 #if NEIGHBOURS
@@ -37,6 +45,8 @@ public static class Kept
     private static object mine;
 
     public static object Constructor(Type type) => type.GetConstructor(Type.EmptyTypes);
+
+    public static string TypeName() => typeof(Reflected).ToString();
 
     public static byte[] NoBytes() => Array.Empty<byte>();
 

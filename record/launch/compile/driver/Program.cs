@@ -45,6 +45,7 @@ internal static class Program
             var dependencies = new Dependencies(path, places);
             if (int.TryParse(task, CultureInfo.InvariantCulture, out int firstToken))
             {
+                using var pause = new FinalizerPause();
                 new Compiler(image, dependencies).CompileFrom(firstToken);
                 return 0;
             }
