@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -52,15 +53,18 @@ static void connect_to_listener(const struct listener *listener, int pipe_end)
 }
 
 // Returns the child, or -1 with errno set. posix_spawn would refuse a script that has no #! line.
+// The witness starts after the child exists and before it runs, so a signal to the group is neither lost nor doubled.
 static pid_t start(const struct command_run *run, char *const *arguments, const struct text_list *environment,
-                   const struct listener *listener, int pipe_end)
+                   struct group_witness *witness, const struct listener *listener, int pipe_end)
 {
     int failures[2];
-    if (pipe2(failures, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, failures) != 0)
         return -1;
     sighandler_t inherited_action = signal(SIGCHLD, SIG_DFL);
     pid_t child = fork();
     if (child == 0) {
+        close(failures[0]);
+        file_read_some(failures[1], &(char){0}, 1);
         signal(SIGCHLD, inherited_action);
         sigprocmask(SIG_SETMASK, &run->inherited_mask, NULL);
         if (run->output_to_stderr)
@@ -72,6 +76,9 @@ static pid_t start(const struct command_run *run, char *const *arguments, const 
     }
     int failure = errno;
     close(failures[1]);
+    if (witness != NULL)
+        group_witness_start(witness);
+    shutdown(failures[0], SHUT_WR);
     if (child > 0 && read(failures[0], &failure, sizeof failure) > 0) {
         waitpid(child, NULL, 0);
         child = -1;
@@ -94,18 +101,15 @@ static void pass_on(const siginfo_t *info, pid_t child, struct group_witness *wi
         kill(child, info->si_signo);
 }
 
-static int wait_for(pid_t child)
+static int wait_for(pid_t child, struct group_witness *witness)
 {
     sigset_t awaited = awaited_signals();
-    struct group_witness witness;
-    group_witness_start(&witness);
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t info;
         if (sigwaitinfo(&awaited, &info) > 0 && info.si_signo != SIGCHLD)
-            pass_on(&info, child, &witness);
+            pass_on(&info, child, witness);
     }
-    group_witness_end(&witness);
     return status;
 }
 
@@ -119,11 +123,14 @@ static bool note_ending(struct command_run *run, int status)
 bool command_run(struct command_run *run, char *const *arguments, const struct text_list *environment,
                  struct error *error)
 {
-    pid_t child = start(run, arguments, environment, NULL, -1);
-    if (child >= 0)
-        return note_ending(run, wait_for(child));
-    run->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-    return error_errno(error, "cannot run %s", arguments[0]);
+    struct group_witness witness = {-1, -1};
+    pid_t child = start(run, arguments, environment, &witness, NULL, -1);
+    if (child < 0)
+        run->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+    bool ran =
+        child >= 0 ? note_ending(run, wait_for(child, &witness)) : error_errno(error, "cannot run %s", arguments[0]);
+    group_witness_end(&witness);
+    return ran;
 }
 
 // False at the end.
@@ -172,7 +179,7 @@ bool command_run_listening(struct command_run *run, char *const *arguments, cons
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_errno(error, "cannot make a pipe");
-    pid_t child = start(run, arguments, environment, listener, ends[1]);
+    pid_t child = start(run, arguments, environment, NULL, listener, ends[1]);
     if (child < 0)
         error_errno(error, "cannot run %s", arguments[0]);
     close(ends[1]);

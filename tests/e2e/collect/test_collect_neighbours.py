@@ -46,18 +46,26 @@ ssize_t write(int file, const void *bytes, size_t size)
 }
 """
 
+# The second child of collect is the one by which it tells a signal to its group.
+LATE_SECOND_FORK = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <unistd.h>
+pid_t fork(void)
+{
+    static int count;
+    if (++count == 2)
+        usleep(500000);
+    return ((pid_t(*)(void))dlsym(RTLD_NEXT, "fork"))();
+}
+"""
+
 
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
-
-
-def has_witness(collect):
-    """The `cat` by which collect tells a signal to its group."""
-    children = Path(f"/proc/{collect}/task/{collect}/children").read_text().split()
-    return any(Path(f"/proc/{child}/comm").read_text() == "cat\n" for child in children)
 
 
 def has_signal_pending(process):
@@ -81,9 +89,12 @@ def as_timeout_does(collect, program):
     ("place", "ways"), [("together", [to_group, to_collect, as_timeout_does]), ("apart", [to_group] * 3)]
 )
 def test_one_sigterm_reaches_the_program_once(jitrr, tmp_path, place, ways):
-    with started(jitrr, "collect", "-o", tmp_path / "out.mch", sys.executable, "-c", COUNT_SIGNALS, place) as process:
+    (tmp_path / "late.c").write_text(LATE_SECOND_FORK)
+    run("gcc", "-shared", "-fPIC", "-o", "late.so", "late.c", cwd=tmp_path)
+    script = 'export ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0; LD_PRELOAD=$PWD/late.so exec "$@"'
+    command = (jitrr, "collect", sys.executable, "-c", COUNT_SIGNALS, place)
+    with started("sh", "-c", script, "sh", *command, cwd=tmp_path) as process:
         program = int(process.stdout.readline())
-        wait_until(lambda: has_witness(process.pid))
         for send in ways:
             # Held up, collect passes its copy on only after the program has taken the first.
             os.kill(process.pid, signal.SIGSTOP)
