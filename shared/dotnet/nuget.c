@@ -92,11 +92,24 @@ static void remember(const char *inside, const char *folder)
     free(known);
 }
 
-static char *find_restored(const struct restore *restore, struct error *error)
+static json_t *load_assets(const char *project_folder)
 {
-    char *path = must_format("%s/obj/project.assets.json", restore->folder);
+    char *path = must_format("%s/obj/project.assets.json", project_folder);
     json_t *assets = json_load_file(path, 0, NULL);
     free(path);
+    return assets;
+}
+
+static void add_restored_folders(struct text_list *folders, json_t *assets)
+{
+    json_t *all = json_object_get(assets, "packageFolders");
+    for (void *folder = json_object_iter(all); folder != NULL; folder = json_object_iter_next(all, folder))
+        text_list_add(folders, json_object_iter_key(folder));
+}
+
+static char *find_restored(const struct restore *restore, struct error *error)
+{
+    json_t *assets = load_assets(restore->folder);
     char *found = NULL;
     const char *name;
     json_t *library;
@@ -143,15 +156,21 @@ static int become_locals(const void *folder, int output)
     return EXIT_FAILURE;
 }
 
-char *nuget_configured_folder(const char *folder)
+void nuget_add_folders_of(struct text_list *folders, const char *folder)
 {
     static const char label[] = "global-packages: ";
+    char *project = realpath(folder, NULL);
+    json_t *assets = NULL;
+    while (project != NULL && project[0] != '\0' && (assets = load_assets(project)) == NULL)
+        *strrchr(project, '/') = '\0';
+    add_restored_folders(folders, assets);
+    json_decref(assets);
+    free(project);
     struct buffer output = {0};
     const char *line = child_call(become_locals, folder, &output) == 0 ? strstr(buffer_text(&output), label) : NULL;
-    const char *path = line != NULL ? line + strlen(label) : NULL;
-    char *found = path != NULL ? must_format("%.*s", (int)strcspn(path, "\n"), path) : NULL;
+    if (line != NULL)
+        text_list_printf(folders, "%.*s", (int)(strcspn(line, "\n") - strlen(label)), line + strlen(label));
     buffer_free(&output);
-    return found;
 }
 
 static int become_restore(const void *argument, int log)

@@ -3,6 +3,7 @@
 
 #include "shared/base/error.h"
 #include "shared/support/string_table.h"
+#include "shared/support/text_list.h"
 
 #ifdef __aarch64__
 #define HOST_ARCHITECTURE "arm64"
@@ -21,8 +22,9 @@ typedef void notify_function(const char *format, ...) __attribute__((format(prin
 
 // Folders of PACKAGE/VERSION in lower case: NuGet's usual one, and links to the packs that it has put elsewhere.
 struct string_table nuget_folders(void);
-// Asks the SDK, which takes a while, where the nuget.config that applies in `folder` puts packages. NULL if it fails.
-char *nuget_configured_folder(const char *folder);
+// Adds where the packages of what is built in `folder` are: as the nearest restored project at or above it says, and as
+// the nuget.config that applies there does. For that it asks the SDK, which takes a while.
+void nuget_add_folders_of(struct text_list *folders, const char *folder);
 // The folder of the unpacked package, which is fetched if need be, after saying so; or NULL. The caller frees it.
 // `version` is exact, or a major for the newest that the feeds have. The folder is named after the exact one.
 char *nuget_package(const char *package, const char *version, notify_function *notify, struct error *error);

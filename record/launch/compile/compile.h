@@ -16,7 +16,7 @@ struct compile_input {
     char *name;                          // the assembly's simple one; NULL if it was refused or filtered out
     LIST(struct compile_method) methods; // those with IL, by token
     struct text_list references;         // the files of its dependencies, for crossgen2
-    struct text_list package_folders;    // those that a nuget.config names
+    struct text_list package_folders;    // those that its project or a nuget.config names
 };
 
 struct compile_job {

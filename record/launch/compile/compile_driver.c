@@ -145,13 +145,6 @@ static bool list_methods(struct driver *driver, const char *task)
     return run_driver(driver, task, &environment) && check_ending(&driver->job->collect->run, driver->error);
 }
 
-static void add_configured_folder(struct compile_input *input, const char *where)
-{
-    char *folder = nuget_configured_folder(where);
-    if (folder != NULL)
-        text_list_take(&input->package_folders, folder);
-}
-
 bool driver_list_methods(struct compile_job *job, struct compile_input *input, struct error *error)
 {
     struct driver driver = {job, input, .error = error};
@@ -161,8 +154,8 @@ bool driver_list_methods(struct compile_job *job, struct compile_input *input, s
         return true;
     // The assembly is where it was built, or was copied out of the project that the user is in.
     char *path = must_duplicate(input->path);
-    add_configured_folder(input, dirname(path));
-    add_configured_folder(input, ".");
+    nuget_add_folders_of(&input->package_folders, dirname(path));
+    nuget_add_folders_of(&input->package_folders, ".");
     free(path);
     return list_methods(&driver, job->ready_to_run ? "references" : "list");
 }

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from support import nuget
 from support.programs import run
 
 ASSET = "lib/net8.0/Native.dll"
@@ -74,6 +75,24 @@ def test_a_librarys_packages_are_found_where_nuget_keeps_them(jitrr, built, tmp_
         (tmp_path / told_by / "nuget.config").write_text(f"<configuration><config>{setting}</config></configuration>")
     env = {"NUGET_PACKAGES": packages if told_by == "variable" else None}
     assert f"eax, 0x{4242:X}" in code_of_ask(jitrr, tmp_path, library, cwd=tmp_path / "current", env=env)
+
+
+@pytest.mark.slow
+def test_packages_are_found_where_the_project_restored_them(jitrr, xunit_project, dotnet, tmp_path):
+    project = tmp_path / "library"
+    project.mkdir()
+    (project / "L.cs").write_text(
+        "public static class L { public static void Check(bool it) => Xunit.Assert.True(it); }"
+    )
+    (project / "L.csproj").write_text(
+        '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net10.0</TargetFramework>'
+        "<NuGetAudit>false</NuGetAudit><RestorePackagesPath>../own</RestorePackagesPath></PropertyGroup>"
+        '<ItemGroup><PackageReference Include="xunit.assert" Version="2.9.3" /></ItemGroup></Project>'
+    )
+    env = {"NUGET_PACKAGES": tmp_path / "empty"}
+    run(dotnet, "build", "-c", "Release", "--source", nuget.PACKAGES, cwd=project, env=env)
+    result = jitrr.with_json("compile", project / "bin/Release/net10.0/L.dll", cwd=tmp_path, env=env)
+    assert (result.json["compiled"], result.json["skipped"]) == (1, [])
 
 
 @pytest.mark.parametrize("text", ["", "{ not JSON", '{"runtimeTarget": {"name": "a"}, "targets": {}}'])
