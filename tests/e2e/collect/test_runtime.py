@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import container
+from support import container, nuget
 from support.collecting import NOT_RECORDED, assert_verifies, fetched_runtimes, namespace, shell_words
 from support.dotnet import FRAMEWORK, sdk_folder, stock_runtime
 from support.paths import WORKLOADS
@@ -98,6 +98,21 @@ def test_the_sdk_that_an_app_starts_fares_as_it_would_alone(jitrr, csharp, other
     assert result.stdout == run(*command, cwd=tmp_path, env={**env, "DOTNET_ROLL_FORWARD": "Major"}).stdout != ""
     assert [process["jit"] for process in result.json["by_process"] if not process["sdk"]] == ["9.0.23"]
     assert {process["jit"] for process in result.json["by_process"] if process["sdk"]} == {stock_runtime().version}
+
+
+@pytest.mark.slow
+def test_dotnet_test_with_coverage_passes_on_the_chosen_runtime(jitrr, dotnet, xunit_project):
+    env = fetched_runtimes("9.0.23")
+    for project in xunit_project.parent.glob("*/*.csproj"):
+        project.write_text(project.read_text().replace("net10.0", "net8.0"))
+    nuget.fetch_or_skip("the references of .NET 8", dotnet, "restore", xunit_project, "-p:UseAppHost=false")
+    run(dotnet, "build", "--no-restore", "-p:UseAppHost=false", cwd=xunit_project)
+    command = (dotnet, "test", "--no-build", "--collect:Code Coverage")
+    result = jitrr.with_json("collect", "--runtime", "9.0.23", "--", *command, cwd=xunit_project, env=env)
+    assert re.search(r"Passed: +4", result.stdout)
+    processes = result.json["by_process"]
+    assert {process["jit"] for process in processes if process["name"] == "testhost"} == {"9.0.23"}
+    assert {process["jit"] for process in processes if process["sdk"]} == {stock_runtime().version}
 
 
 def test_an_unwritable_home_is_named_as_the_cause(jitrr, tmp_path):

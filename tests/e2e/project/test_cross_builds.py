@@ -59,6 +59,16 @@ def test_an_arm64_recording_verifies_on_x64_with_no_jit_named(jitrr, arm64_recor
     assert jitrr.json("replay", "--verify", recording, env={"NUGET_PACKAGES": PACKAGES})["verified"] == count
 
 
+def test_arm64_looks_for_its_own_install_and_not_for_x64s(arm64_build, tmp_path):
+    root = cross.foreign_runtime(ARM64).root
+
+    def finds_it(variable):
+        env = {variable: root, "NUGET_PACKAGES": tmp_path, "XDG_CACHE_HOME": tmp_path}
+        return str(root) in run(*cross.emulated(arm64_build / "bin" / "jitrr", "jits", env=env), status=None).stdout
+
+    assert (finds_it("DOTNET_ROOT_ARM64"), finds_it("DOTNET_ROOT_X64")) == (True, False)
+
+
 def test_the_arm64_tarball_merges_and_verifies_it(arm64_build, arm64_recording, tmp_path):
     recording, count = arm64_recording
     (tarball,) = arm64_build.glob("jitrr-*-linux-aarch64.tar.gz")
