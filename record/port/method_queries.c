@@ -1,4 +1,4 @@
-// Irregular queries about the method being compiled: its flags, debug information, OSR entry and profile.
+// Irregular queries about the method being compiled: its flags, OSR entry and profile.
 #include <stdlib.h>
 
 #include "record/port/port.h"
@@ -13,28 +13,6 @@ uint32_t record_get_jit_flags(struct jit_info *self, struct jit_flags *flags, ui
     call_answered(&call, RECORD(&(struct get_jit_flags_value){
                              capture_encode_blob(capture, PACKET_GET_JIT_FLAGS, flags, written), written}));
     return written;
-}
-
-void record_get_boundaries(struct jit_info *self, method_handle method, uint32_t *count, void **offsets,
-                           uint32_t *implicit)
-{
-    struct capture *capture = capture_of(self);
-    struct get_boundaries_key key = {method};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_BOUNDARIES, RECORD(&key));
-    capture->runtime->vt->get_boundaries(capture->runtime, method, count, offsets, implicit);
-    uint32_t stored = capture_encode_blob(capture, PACKET_GET_BOUNDARIES, *offsets, *count * sizeof(uint32_t));
-    call_answered(&call, RECORD(&(struct get_boundaries_value){*count, stored, *implicit}));
-}
-
-void record_get_vars(struct jit_info *self, method_handle method, uint32_t *count, void **variables,
-                     bool *extend_others)
-{
-    struct capture *capture = capture_of(self);
-    struct get_vars_key key = {method};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_VARS, RECORD(&key));
-    capture->runtime->vt->get_vars(capture->runtime, method, count, variables, extend_others);
-    uint32_t stored = capture_encode_blob(capture, PACKET_GET_VARS, *variables, *count * sizeof(struct il_variable));
-    call_answered(&call, RECORD(&(struct get_vars_value){*count, stored, *extend_others}));
 }
 
 void *record_get_osr_info(struct jit_info *self, uint32_t *il_offset)

@@ -44,7 +44,7 @@ void record_record_relocation(struct jit_info *self, uint64_t location, void *wr
     refused = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 }
 
-// These three copy before they forward, because the runtime takes the memory over.
+// These two copy before they forward, because the runtime takes the memory over.
 
 void record_set_patchpoint_info(struct jit_info *self, void *info)
 {
@@ -56,17 +56,6 @@ void record_set_patchpoint_info(struct jit_info *self, void *info)
                        RECORD(&value));
     RUNTIME_CALL call = call_begin_unlogged(capture);
     capture->runtime->vt->set_patchpoint_info(capture->runtime, info);
-}
-
-void record_set_boundaries(struct jit_info *self, method_handle method, uint32_t count, void *mappings)
-{
-    struct capture *capture = capture_of(self);
-    struct set_boundaries_value value = {
-        method, count,
-        capture_encode_blob(capture, PACKET_SET_BOUNDARIES, mappings, count * sizeof(struct offset_mapping))};
-    capture_add_result(capture, PACKET_SET_BOUNDARIES, RECORD(&(struct set_boundaries_key){0}), RECORD(&value));
-    RUNTIME_CALL call = call_begin_unlogged(capture);
-    capture->runtime->vt->set_boundaries(capture->runtime, method, count, mappings);
 }
 
 void record_set_vars(struct jit_info *self, method_handle method, uint32_t count, void *variables)

@@ -1,4 +1,4 @@
-// What Checked builds of the JIT tell: asserts and log lines.
+// What Checked builds of the JIT tell: their asserts.
 #include <signal.h>
 
 #include "replay/port/port.h"
@@ -14,10 +14,4 @@ int32_t replay_do_assert(struct jit_info *self, const char *file, int32_t line, 
     buffer_printf(&replay->compilation->message, "%s:%d: %s", file != NULL ? file : "?", line,
                   expression != NULL ? expression : "");
     replay_abandon(replay, COMPILE_FAILED);
-}
-
-bool replay_log_msg(struct jit_info *self, uint32_t level, const char *format, void *arguments)
-{
-    (void)self, (void)level, (void)format, (void)arguments;
-    return false;
 }

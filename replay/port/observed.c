@@ -59,9 +59,11 @@ void observe_devirtualization(struct replay *replay, method_handle declared, met
         observer->devirtualized(observer, declared, found);
 }
 
-void observe_boundaries(struct replay *replay, uint32_t *count, void **offsets)
+void replay_get_boundaries(struct jit_info *self, method_handle method, uint32_t *count, const void **offsets,
+                           uint32_t *implicit)
 {
-    struct observer *observer = observer_of(replay);
+    replay_get_boundaries_plainly(self, method, count, offsets, implicit);
+    struct observer *observer = observer_of(replay_of(self));
     uint32_t *wanted;
     uint32_t wanted_count = observer != NULL ? observer->boundaries(observer, &wanted) : 0;
     if (wanted_count > 0) {

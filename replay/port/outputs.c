@@ -52,7 +52,7 @@ void replay_set_patchpoint_info(struct jit_info *self, void *info)
     replace_contents(&replay_of(self)->compilation->sections[SECTION_PATCHPOINTS], info, patchpoint_info_size(info));
 }
 
-void replay_set_boundaries(struct jit_info *self, method_handle method, uint32_t count, void *mappings)
+void replay_set_boundaries(struct jit_info *self, method_handle method, uint32_t count, const void *mappings)
 {
     (void)method;
     replace_contents(&replay_of(self)->boundaries, mappings, count * sizeof(struct offset_mapping));

@@ -17,7 +17,6 @@ void observe_il(struct replay *replay, struct method_info *method) PER_VERSION(o
 void observe_call(struct replay *replay, const struct call_info *info) PER_VERSION(observe_call);
 void observe_devirtualization(struct replay *replay, method_handle declared, method_handle found)
     PER_VERSION(observe_devirtualization);
-void observe_boundaries(struct replay *replay, uint32_t *count, void **offsets) PER_VERSION(observe_boundaries);
 
 static inline void add_debug_info(struct compilation *compilation, struct span boundaries, struct span variables)
 {

@@ -197,28 +197,6 @@ uint32_t replay_get_jit_flags(struct jit_info *self, struct jit_flags *flags, ui
     return value->size;
 }
 
-void replay_get_boundaries(struct jit_info *self, method_handle method, uint32_t *count, void **offsets,
-                           uint32_t *implicit)
-{
-    struct replay *replay = replay_of(self);
-    const struct get_boundaries_value *value = replay_answer(replay, PACKET_GET_BOUNDARIES, &method);
-    *count = value->count;
-    *offsets = replay_clone_blob(replay, PACKET_GET_BOUNDARIES, value->offsets, value->count * sizeof(uint32_t));
-    *implicit = value->implicit;
-    observe_boundaries(replay, count, offsets);
-}
-
-void replay_get_vars(struct jit_info *self, method_handle method, uint32_t *count, void **variables,
-                     bool *extend_others)
-{
-    struct replay *replay = replay_of(self);
-    const struct get_vars_value *value = replay_answer(replay, PACKET_GET_VARS, &method);
-    *count = value->count;
-    *variables =
-        replay_clone_blob(replay, PACKET_GET_VARS, value->variables, value->count * sizeof(struct il_variable));
-    *extend_others = value->extend_others;
-}
-
 void *replay_get_osr_info(struct jit_info *self, uint32_t *il_offset)
 {
     struct replay *replay = replay_of(self);

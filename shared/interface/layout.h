@@ -76,9 +76,7 @@ struct interface_layout {
     const char *name; // such as ".NET 10"
     unsigned major;
     struct guid guid;
-    const struct packet_layout *packets; // MAP_ID_COUNT of them
-    const char *const *slot_names;
-    size_t slot_count;
+    const struct packet_layout *packets;    // MAP_ID_COUNT of them
     const struct meanings *const *meanings; // with a NULL after the last
     // NULL in a program that has no such port. The version can then still be printed and merged.
     const struct record_port *record;

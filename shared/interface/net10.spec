@@ -355,12 +355,11 @@ query getThreadLocalStaticBlocksInfo(out thread_static_blocks info) packet 208 4
 query getThreadLocalStaticInfo_NativeAOT(out aot_thread_statics info) packet 209 8/52 key (u64 one = 1)
 query isFieldStatic(field field) -> bool packet 137 8/4
 query getArrayOrStringLength(object object) -> i32 packet 202 8/4
-custom getBoundaries(method method, out u32 count, out pointer offsets, out bits implicit) packet 34 8/12
-    value (count, array offset_entry offsets, implicit)
-custom setBoundaries(method method, u32 count, pointer mappings) packet 126 4/16
-    key (u32 unused) value (method, count, array offset_mapping mappings)
-custom getVars(method method, out u32 count, out pointer variables, out bool extend_others) packet 96 8/12
-    value (count, array il_variable variables, extend_others)
+query getBoundaries(method method, out u32 count, out array offset_entry offsets sized count, out bits implicit)
+    packet 34 8/12 wrap replay
+report setBoundaries(method method, u32 count, array offset_mapping mappings sized count) packet 126 4/16 wrap replay
+query getVars(method method, out u32 count, out array il_variable variables sized count, out bool extend_others)
+    packet 96 8/12
 custom setVars(method method, u32 count, pointer variables) packet 130 4/16
     key (u32 unused) value (method, count, array native_variable variables)
 forward reportRichMappings(pointer inline_tree, u32 node_count, pointer mappings, u32 mapping_count) wrap replay
@@ -444,7 +443,7 @@ report allocUnwindInfo(address hot_code, address cold_code, u32 start, u32 end, 
 custom allocGCInfo(size size) -> pointer packet 114 4/12 key (u32 unused) value (size, bytes info)
 report setEHcount(u32 count) packet 127 4/4 wrap replay
 report setEHinfo(u32 index, in eh_clause clause) packet 128 4/24 key (index) wrap replay
-forward logMsg(u32 level, string format, pointer arguments) -> bool wrap replay
+forward logMsg(u32 level, string format, pointer arguments) -> bool = 0
 forward doAssert(string file, i32 line, string expression) -> i32 wrap record wrap replay
 report reportFatalError(result_code code) packet 123 0/4
 custom getPgoInstrumentationResults(method method, out pointer schema, out u32 count, out pointer data,

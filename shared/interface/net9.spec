@@ -85,7 +85,8 @@ query notifyInstructionSetUsage(instruction_set instruction_set, bool supported)
     wrap replay
 query getTypeForBoxOnStack(class cls) -> class packet 221 8/8
 query getEEInfo(out ee_info info) packet 50 4/84
-forward getJitTimeLogFilename() -> pointer wrap replay
+# The JIT's own option for its log of times still works.
+forward getJitTimeLogFilename() -> pointer = 0
 # With no result, code calls through the indirection.
 query getHelperFtn(helper helper, out address indirection) -> address packet 63 4/16
 query getMethodSync(method method, out address indirection) -> address packet 77 8/16

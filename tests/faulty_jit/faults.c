@@ -118,7 +118,7 @@ static void set_ehinfo(struct jit_info *self, uint32_t index, const struct eh_cl
     next.set_ehinfo(self, index, &changed);
 }
 
-static void set_boundaries(struct jit_info *self, method_handle method, uint32_t count, void *mappings)
+static void set_boundaries(struct jit_info *self, method_handle method, uint32_t count, const void *mappings)
 {
     if (((struct proxy *)self)->action == ACTION_FLIP_DEBUG && count > 0)
         ((struct offset_mapping *)mappings)[count - 1].native_offset ^= 1;

@@ -1,6 +1,5 @@
 // generate_exercises SPEC OUTPUT writes a caller and a made-up answer for every regular slot. They work on the
 // structures in memory, and share no code with the conversions that they test.
-
 #include "shared/interface/generator/generator.h"
 
 static void emit_member(bool filling, const struct member *member, const char *scope);
@@ -8,8 +7,8 @@ static void emit_member(bool filling, const struct member *member, const char *s
 // NOLINTNEXTLINE(misc-no-recursion): structures nest.
 static void emit_members(bool filling, const struct members *members, const char *scope)
 {
-    for (size_t i = 0; i < members->count; i++)
-        emit_member(filling, &members->items[i], scope);
+    LIST_EACH (member, *members)
+        emit_member(filling, member, scope);
     for (size_t i = 0; filling && i < members->count; i++)
         if (members->items[i].sized_by != NULL)
             printf("%s%s = 1 + next_value() %% 8;\n", scope, members->items[i].sized_by);
@@ -35,7 +34,8 @@ static void emit_note(const struct member *member, const char *place, const char
     else if (member->type->storage == STORED_SCALAR)
         printf("note_value((uint64_t)%s);\n", place);
     else
-        printf("note_bytes(%s, %s%s * sizeof *%s);\n", place, scope, member->sized_by, place);
+        printf("note_bytes(%s, %s%s * sizeof(%s));\n", place, scope, member->sized_by,
+               member->element != NULL ? member->element->c_type : must_format("*%s", place));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -50,7 +50,7 @@ static void emit_member(bool filling, const struct member *member, const char *s
     for (unsigned i = 0; i < (member->repeat ? member->repeat : 1); i++) {
         const char *place = must_format(member->repeat ? "%s%s[%u]" : "%s%s", scope, member->name, i);
         if (stored->storage == STORED_RECORD)
-            emit_members(filling, stored->members, must_format("%s.", place));
+            emit_members(filling, &stored->members, must_format("%s.", place));
         else if (filling)
             emit_fill(member, place);
         else
@@ -66,8 +66,7 @@ static bool is_stored_output(const struct slot *slot, const struct member *membe
 
 static void emit_answer(const struct slot *slot)
 {
-    printf("static ");
-    emit_prototype(slot, must_format("answer_%s", slot->c_name));
+    printf("static %s", c_prototype(slot, must_format("answer_%s", slot->c_name)));
     printf("\n{\nseed_values(next_value() + runtime_calls++);\n");
     if (slot->result.type != NULL)
         printf("%s = 0;\n", c_declaration(slot->result.type->c_type, "result"));
@@ -77,6 +76,9 @@ static void emit_answer(const struct slot *slot)
             member.name = must_format("(*%s)", member.name);
         if (is_stored_output(slot, &member))
             emit_member(true, &member, "");
+        // Its count comes before it.
+        if (is_stored_output(slot, &member) && member.sized_by != NULL)
+            printf("*%s = 1 + next_value() %% 5;\n", member.sized_by);
     }
     printf("%s}\n\n", slot->result.type != NULL ? "return result;\n" : "");
 }
@@ -90,18 +92,18 @@ static void emit_call(const struct slot *slot)
         printf("%s = {0};\n", c_declaration(parameter.type->c_type, parameter.name));
         parameter.stored_as = parameter.type->storage == STORED_RECORD ? NULL : parameter.stored_as;
         if (parameter.direction != POINTER_OUT)
-            inputs.items[inputs.count++] = parameter;
+            LIST_ADD(inputs) = parameter;
     }
     emit_members(true, &inputs, "");
     if (slot->result.type != NULL)
         printf("%s = ", c_declaration(slot->result.type->c_type, "result"));
     printf("self->vt->%s(self", slot->c_name);
-    for (size_t i = 0; i < slot->parameters.count; i++)
-        printf(", %s%s", slot->parameters.items[i].direction == BY_VALUE ? "" : "&", slot->parameters.items[i].name);
+    LIST_EACH (parameter, slot->parameters)
+        printf(", %s%s", parameter->direction == BY_VALUE ? "" : "&", parameter->name);
     printf(");\n");
-    for (size_t i = 0; i < slot->value.count; i++)
-        if (is_stored_output(slot, &slot->value.items[i]))
-            emit_member(false, &slot->value.items[i], "");
+    LIST_EACH (member, slot->value)
+        if (is_stored_output(slot, member))
+            emit_member(false, member, "");
     printf("}\n\n");
 }
 
@@ -122,8 +124,7 @@ int main(int argc, char **argv)
     const char *regular = "";
     const char *all = "";
     printf("#include \"tests/slots/exercise.h\"\n\n#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n\n");
-    for (size_t i = 0; i < spec.slot_count; i++) {
-        const struct slot *slot = spec.slots[i];
+    LIST_EACH (slot, spec.slots) {
         if (slot->kind != SLOT_NONE)
             all = must_format("%s{\"%s\", %u, NULL},\n", all, slot->name, slot->packet);
         if (!is_regular(slot))

@@ -25,7 +25,7 @@ const void *next_blob(void)
     static uint64_t words[256];
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i] = (i + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    return &words[next_value() % (COUNT_OF(words) - 8)];
+    return &words[next_value() % (COUNT_OF(words) - 16)];
 }
 
 void note_value(uint64_t value)

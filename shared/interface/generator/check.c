@@ -1,13 +1,11 @@
 // Holds a spec against the sizes that it states, the limits of the format and its version's list of slots.
-
 #include "shared/interface/generator/generator.h"
 
 static void check_size(struct place place, const char *name, const char *part, const struct members *members,
                        unsigned stated)
 {
     unsigned size = 0;
-    for (size_t i = 0; i < members->count; i++) {
-        const struct member *member = &members->items[i];
+    LIST_EACH (member, *members) {
         if (member->stored_as == NULL && member->type->storage == STORED_NEVER)
             spec_fail(place, "%s: '%s' is a %s, which cannot be stored", name, member->name, member->type->name);
         size += member_wire_size(member) * (member->repeat ? member->repeat : 1);
@@ -18,8 +16,8 @@ static void check_size(struct place place, const char *name, const char *part, c
 
 static bool has_meaning(const struct type *type, const char *name)
 {
-    for (size_t i = 0; i < type->meaning_count; i++)
-        if (strcmp(type->meanings[i].name, name) == 0)
+    LIST_EACH (meaning, type->meanings)
+        if (strcmp(meaning->name, name) == 0)
             return true;
     return false;
 }
@@ -28,26 +26,26 @@ static bool has_meaning(const struct type *type, const char *name)
 static void check_type(const struct type *type)
 {
     if (type->storage == STORED_RECORD)
-        check_size(type->place, type->name, "stored form", type->members, type->wire_size);
-    for (size_t i = 0; type->viewed != NULL && i < type->members->count; i++) {
-        const struct member *seen = &type->members->items[i];
-        const struct member *real = find_member(type->viewed->members, seen->name);
+        check_size(type->place, type->name, "stored form", &type->members, type->wire_size);
+    for (size_t i = 0; type->viewed != NULL && i < type->members.count; i++) {
+        const struct member *seen = &type->members.items[i];
+        const struct member *real = find_member(&type->viewed->members, seen->name);
         if (real == NULL || real->type != seen->type || real->repeat != seen->repeat)
             spec_fail(type->viewed->place, "%s has changed '%s', so the view %s must be replaced too",
                       type->viewed->name, seen->name, type->name);
     }
-    for (size_t i = 0; type->listed != NULL && i < type->meaning_count; i++)
-        if (!has_meaning(type->listed, type->meanings[i].name))
-            spec_fail(type->place, "%s lists %s, which %s lacks", type->name, type->meanings[i].name,
-                      type->listed->name);
+    LIST_EACH (meaning, type->meanings)
+        if (type->listed != NULL && !has_meaning(type->listed, meaning->name))
+            spec_fail(type->place, "%s lists %s, which %s lacks", type->name, meaning->name, type->listed->name);
 }
 
 static void check_slot(const struct spec *spec, const struct slot *slot)
 {
     if (slot->packet == 0 && (slot->kind == SLOT_QUERY || slot->kind == SLOT_REPORT))
         spec_fail(slot->place, "%s has no packet", slot->name);
-    if (slot->kind == SLOT_FORWARD && slot->result.type != NULL && !slot->wraps_replay)
-        spec_fail(slot->place, "%s returns a value that is not stored, so it needs 'wrap replay'", slot->name);
+    if (slot->kind == SLOT_FORWARD && slot->result.type != NULL && slot->result.constant == NULL && !slot->wraps_replay)
+        spec_fail(slot->place, "%s returns a value that is not stored, so it needs 'wrap replay' or '= NUMBER'",
+                  slot->name);
     if (slot->packet == 0)
         return;
     check_size(slot->place, slot->name, "key", &slot->key, slot->key_size);
@@ -62,9 +60,9 @@ static void check_slot(const struct spec *spec, const struct slot *slot)
     if (slot->kind == (is_result ? SLOT_QUERY : SLOT_REPORT))
         spec_fail(slot->place, "%s: packet %u is %samong the 'results', so stripping would %s it", slot->name,
                   slot->packet, is_result ? "" : "not ", is_result ? "drop" : "keep");
-    for (size_t i = 0; spec->slots[i] != slot; i++)
-        if (spec->slots[i]->packet == slot->packet)
-            spec_fail(slot->place, "%s: packet %u is taken by %s", slot->name, slot->packet, spec->slots[i]->name);
+    for (const struct slot *earlier = spec->slots.items; earlier != slot; earlier++)
+        if (earlier->packet == slot->packet)
+            spec_fail(slot->place, "%s: packet %u is taken by %s", slot->name, slot->packet, earlier->name);
 }
 
 static bool uses_any(const struct type *type, struct type *const *others, size_t count)
@@ -72,8 +70,8 @@ static bool uses_any(const struct type *type, struct type *const *others, size_t
     for (size_t i = 0; i < count; i++) {
         if (type->viewed == others[i] || type->listed == others[i])
             return true;
-        for (size_t j = 0; type->members != NULL && j < type->members->count; j++)
-            if (type->members->items[j].type == others[i] || type->members->items[j].stored_as == others[i])
+        LIST_EACH (member, type->members)
+            if (member->type == others[i] || member->stored_as == others[i])
                 return true;
     }
     return false;
@@ -97,23 +95,22 @@ static void order_types(struct spec *spec)
 static void order_slots(struct spec *spec, const char *slot_list)
 {
     struct lexer lexer;
-    size_t placed = 0;
-    for (lexer_open(&lexer, slot_list); !lexer_at(&lexer, ""); placed++) {
+    struct slot *next = spec->slots.items;
+    for (lexer_open(&lexer, slot_list); !lexer_at(&lexer, ""); next++) {
         struct place place = lexer.place;
         const char *name = lexer_word(&lexer);
-        size_t i = 0;
-        while (i < spec->slot_count && (spec->slots[i]->kind == SLOT_NONE || strcmp(spec->slots[i]->name, name) != 0))
-            i++;
-        if (i < placed || i == spec->slot_count)
-            spec_fail(place, "%s is %s", name, i < placed ? "listed twice" : "not described");
-        struct slot *slot = spec->slots[i];
-        spec->slots[i] = spec->slots[placed];
-        spec->slots[placed] = slot;
+        struct slot *found = find_slot(spec, name);
+        if (found == NULL || found->kind == SLOT_NONE)
+            spec_fail(place, "%s is not described", name);
+        if (found < next)
+            spec_fail(place, "%s is listed twice", name);
+        struct slot slot = *found;
+        *found = *next;
+        *next = slot;
     }
-    for (; placed < spec->slot_count; placed++)
-        if (spec->slots[placed]->kind != SLOT_NONE)
-            spec_fail(spec->slots[placed]->place, "%s is not in %s: list it, or remove it", spec->slots[placed]->name,
-                      slot_list);
+    LIST_EACH (slot, spec->slots)
+        if (slot >= next && slot->kind != SLOT_NONE)
+            spec_fail(slot->place, "%s is not in %s: list it, or remove it", slot->name, slot_list);
 }
 
 void spec_check(struct spec *spec, const char *slot_list)
@@ -121,7 +118,7 @@ void spec_check(struct spec *spec, const char *slot_list)
     order_types(spec);
     for (size_t i = 0; i < spec->type_count; i++)
         check_type(spec->types[i]);
-    for (size_t i = 0; i < spec->slot_count; i++)
-        check_slot(spec, spec->slots[i]);
+    LIST_EACH (slot, spec->slots)
+        check_slot(spec, slot);
     order_slots(spec, slot_list);
 }

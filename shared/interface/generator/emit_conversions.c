@@ -1,5 +1,4 @@
 // Code that moves members between memory and packets, and the parts that both sides' slots share.
-
 #include "shared/interface/generator/generator.h"
 
 // Starts the statement for one member, and adds an index to both expressions if it is an array.
@@ -20,8 +19,8 @@ static const char *address_of(const char *expression)
     return expression[0] == '*' ? expression + 1 : must_format("&%s", expression);
 }
 
-void emit_encoding(const struct side *side, const struct member *member, const char *pool, const char *wire,
-                   const char *native, const char *scope)
+static void emit_encoding(const struct side *side, const struct member *member, const char *pool, const char *wire,
+                          const char *native, const char *scope)
 {
     const struct type *type = member_stored_type(member);
     if (type->storage == STORED_NEVER)
@@ -32,8 +31,8 @@ void emit_encoding(const struct side *side, const struct member *member, const c
     else if (type->storage == STORED_STRING)
         printf("%s = %s_encode_string(%s, %s, %s);\n", wire, side->state, side->state, pool, native);
     else if (type->storage == STORED_BLOB)
-        printf("%s = %s_encode_blob(%s, %s, %s, %s%s * sizeof *%s);\n", wire, side->state, side->state, pool, native,
-               scope, member->sized_by, native);
+        printf("%s = %s_encode_blob(%s, %s, %s, %s%s * sizeof(%s));\n", wire, side->state, side->state, pool, native,
+               scope, member->sized_by, member->element != NULL ? member->element->c_type : must_format("*%s", native));
     else if (type->storage == STORED_HANDLES)
         printf("%s = %s_encode_handles(%s, %s, %s%s);\n", wire, side->state, side->state, native, scope,
                member->sized_by);
@@ -56,6 +55,9 @@ void emit_decoding(const struct member *member, const char *pool, const char *wi
         printf("decode_%s(replay, %s, &%s, %s);\n", type->name, pool, wire, address_of(native));
     else if (type->storage == STORED_STRING)
         printf("%s = replay_decode_string(replay, %s, %s);\n", native, pool, wire);
+    else if (member->element != NULL)
+        printf("%s = replay_clone_blob(replay, %s, %s, %s%s * sizeof(%s));\n", native, pool, wire, scope,
+               member->sized_by, member->element->c_type);
     else if (type->storage == STORED_BLOB)
         printf("%s = replay_decode_blob(replay, %s, %s, %s%s);\n", native, pool, wire, scope, member->sized_by);
     else if (type->storage == STORED_HANDLES)
@@ -66,40 +68,24 @@ void emit_decoding(const struct member *member, const char *pool, const char *wi
         printf("%s = %s;\n", native, wire);
 }
 
-void emit_encoders(const struct spec *spec, const struct side *side)
+static void emit_conversions(const struct type *type, const struct side *side)
 {
-    for (size_t i = 0; i < spec->type_count; i++) {
-        const struct type *type = spec->types[i];
-        if (type->storage != STORED_RECORD)
-            continue;
-        printf("static inline void encode_%s(struct %s *%s, unsigned pool, struct wire_%s *to, const %s *from)\n{\n"
-               "    (void)%s;\n    (void)pool;\n",
-               type->name, side->state, side->state, type->name, type->c_type, side->state);
-        for (size_t j = 0; j < type->members->count; j++) {
-            const struct member *member = &type->members->items[j];
-            emit_encoding(side, member, "pool", must_format("to->%s", member->name),
-                          must_format("from->%s", member->name), "from->");
-        }
-        printf("}\n\n");
-    }
-}
-
-void emit_decoders(const struct spec *spec)
-{
-    for (size_t i = 0; i < spec->type_count; i++) {
-        const struct type *type = spec->types[i];
-        if (type->storage != STORED_RECORD)
-            continue;
-        printf("static inline void decode_%s(struct replay *replay, unsigned pool, const struct wire_%s *from, %s *to)"
-               "\n{\n    (void)replay;\n    (void)pool;\n",
-               type->name, type->name, type->c_type);
-        for (size_t j = 0; j < type->members->count; j++) {
-            const struct member *member = &type->members->items[j];
-            emit_decoding(member, "pool", must_format("from->%s", member->name), must_format("to->%s", member->name),
-                          "from->");
-        }
-        printf("}\n\n");
-    }
+    printf("static inline void encode_%s(struct %s *%s, unsigned pool, struct wire_%s *to, const %s *from)\n{\n"
+           "    (void)%s;\n    (void)pool;\n",
+           type->name, side->state, side->state, type->name, type->c_type, side->state);
+    LIST_EACH (member, type->members)
+        emit_encoding(side, member, "pool", must_format("to->%s", member->name), must_format("from->%s", member->name),
+                      "from->");
+    printf("}\n\n");
+    if (!side->is_replay)
+        return;
+    printf("static inline void decode_%s(struct replay *replay, unsigned pool, const struct wire_%s *from, %s *to)"
+           "\n{\n    (void)replay;\n    (void)pool;\n",
+           type->name, type->name, type->c_type);
+    LIST_EACH (member, type->members)
+        emit_decoding(member, "pool", must_format("from->%s", member->name), must_format("to->%s", member->name),
+                      "from->");
+    printf("}\n\n");
 }
 
 void emit_argument_encoding(const struct side *side, const struct slot *slot, const struct member *member,
@@ -109,8 +95,8 @@ void emit_argument_encoding(const struct side *side, const struct slot *slot, co
     if (member->origin == FROM_PRESENCE) {
         printf("    %s = %s != NULL;\n", wire, member->name);
     } else if (member->origin == FROM_NOWHERE) {
-        if (member->constant != 0)
-            printf("    %s = %u;\n", wire, member->constant);
+        if (member->constant != NULL)
+            printf("    %s = %s;\n", wire, member->constant);
     } else if (member->empty_if_absent) {
         emit_encoding(side, member, packet_constant(slot), wire,
                       must_format("*(%s != NULL ? %s : &(%s){0})", member->name, member->name, member->type->c_type),
@@ -118,8 +104,9 @@ void emit_argument_encoding(const struct side *side, const struct slot *slot, co
     } else {
         if (member->optional && member->direction == POINTER_IN)
             printf("    if (%s != NULL)\n    ", member->name);
-        emit_encoding(side, member, packet_constant(slot), wire,
-                      must_format("%s%s", member->direction == BY_VALUE ? "" : "*", member->name), "");
+        // The count of an output is an output too.
+        const char *star = member->direction == BY_VALUE ? "" : "*";
+        emit_encoding(side, member, packet_constant(slot), wire, must_format("%s%s", star, member->name), star);
     }
 }
 
@@ -128,13 +115,13 @@ void emit_key(const struct side *side, const struct slot *slot)
     if (slot->key_size == 0)
         return;
     printf("    struct %s_key key = {0};\n", slot->c_name);
-    for (size_t i = 0; i < slot->key.count; i++)
-        emit_argument_encoding(side, slot, &slot->key.items[i], "key");
+    LIST_EACH (member, slot->key)
+        emit_argument_encoding(side, slot, member, "key");
 }
 
 static bool is_wrapped(const struct side *side, const struct slot *slot)
 {
-    return strcmp(side->prefix, "record") == 0 ? slot->wraps_record : slot->wraps_replay;
+    return side->is_replay ? slot->wraps_replay : slot->wraps_record;
 }
 
 const char *generated_body_name(const struct side *side, const struct slot *slot)
@@ -144,15 +131,17 @@ const char *generated_body_name(const struct side *side, const struct slot *slot
 
 static void emit_declaration(const struct slot *slot, const char *name)
 {
-    emit_prototype(slot, name);
-    printf(" PER_VERSION(%s);\n", name);
+    printf("%s PER_VERSION(%s);\n", c_prototype(slot, name), name);
 }
 
-void emit_slot_declarations(const struct spec *spec, const struct side *side)
+void emit_side_header(const struct spec *spec, const struct side *side)
 {
+    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"%s\"\n\n", side->header);
+    for (size_t i = 0; i < spec->type_count; i++)
+        if (spec->types[i]->storage == STORED_RECORD)
+            emit_conversions(spec->types[i], side);
     printf("extern const struct jit_info_vtable %s_slots PER_VERSION(%s_slots);\n\n", side->prefix, side->prefix);
-    for (size_t i = 0; i < spec->slot_count; i++) {
-        const struct slot *slot = spec->slots[i];
+    LIST_EACH (slot, spec->slots) {
         if (slot->kind == SLOT_NONE)
             continue;
         emit_declaration(slot, must_format("%s_%s", side->prefix, slot->c_name));
@@ -164,8 +153,8 @@ void emit_slot_declarations(const struct spec *spec, const struct side *side)
 void emit_slot_table(const struct spec *spec, const struct side *side)
 {
     printf("const struct jit_info_vtable %s_slots = {\n", side->prefix);
-    for (size_t i = 0; i < spec->slot_count; i++)
-        if (spec->slots[i]->kind != SLOT_NONE)
-            printf("    .%s = %s_%s,\n", spec->slots[i]->c_name, side->prefix, spec->slots[i]->c_name);
+    LIST_EACH (slot, spec->slots)
+        if (slot->kind != SLOT_NONE)
+            printf("    .%s = %s_%s,\n", slot->c_name, side->prefix, slot->c_name);
     printf("};\n");
 }

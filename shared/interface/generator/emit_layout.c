@@ -1,5 +1,4 @@
 // The description of every packet as data, for dumps, size checks and identities.
-
 #include "shared/interface/generator/generator.h"
 
 struct progress {
@@ -19,7 +18,7 @@ static void emit_field(const struct member *member, const char *name, struct pro
     const char *kind = member->type->field_kind;
     printf("    {\"%s\", %s, %u, %u, %s, %s},\n", name, kind, progress->offset, member_wire_size(member),
            member->element ? must_format("&%s_record", member->element->name) : "NULL",
-           member->type->meanings ? must_format("&%s_meanings", member->type->name) : "NULL");
+           member->type->meanings.count > 0 ? must_format("&%s_meanings", member->type->name) : "NULL");
     if (varies(kind)) {
         progress->varying = must_format("%s{%u, %s, %u}, ", progress->varying, progress->offset, kind, progress->count);
         progress->varying_count++;
@@ -32,8 +31,7 @@ static void emit_field(const struct member *member, const char *name, struct pro
 // NOLINTNEXTLINE(misc-no-recursion)
 static void emit_fields(const struct members *members, const char *path, struct progress *progress)
 {
-    for (size_t i = 0; i < members->count; i++) {
-        const struct member *member = &members->items[i];
+    LIST_EACH (member, *members) {
         const struct type *type = member_stored_type(member);
         for (unsigned index = 0; type->storage != STORED_NEVER && index < (member->repeat ? member->repeat : 1);
              index++) {
@@ -41,7 +39,7 @@ static void emit_fields(const struct members *members, const char *path, struct 
             if (member->repeat)
                 name = must_format("%s[%u]", name, index);
             if (type->storage == STORED_RECORD)
-                emit_fields(type->members, must_format("%s.", name), progress);
+                emit_fields(&type->members, must_format("%s.", name), progress);
             else
                 emit_field(member, name, progress);
         }
@@ -66,9 +64,9 @@ static const char *emit_record(const char *name, const struct members *members)
 
 static bool is_array_element(const struct spec *spec, const struct type *type)
 {
-    for (size_t i = 0; i < spec->slot_count; i++)
-        for (size_t j = 0; j < spec->slots[i]->value.count; j++)
-            if (spec->slots[i]->value.items[j].element == type)
+    LIST_EACH (slot, spec->slots)
+        LIST_EACH (member, slot->value)
+            if (member->element == type)
                 return true;
     return false;
 }
@@ -86,12 +84,12 @@ static void emit_guid(const char *guid)
 static void emit_meanings(const struct type *type)
 {
     printf("static const struct meaning %s_items[] = {\n", type->name);
-    for (const struct meaning *meaning = type->meanings; meaning < type->meanings + type->meaning_count; meaning++)
+    LIST_EACH (meaning, type->meanings)
         printf("    {\"%s\", %#" PRIx64 ", %s},\n", meaning->name,
                type->is_flags ? (uint64_t)meaning->value : (uint32_t)meaning->value,
                meaning->text != NULL ? must_format("\"%s\"", meaning->text) : "NULL");
-    printf("};\nstatic const struct meanings %s_meanings = {\"%s\", %s_items, %zu, %d};\n\n", type->name, type->name,
-           type->name, type->meaning_count, type->is_flags);
+    printf("};\nstatic const struct meanings %s_meanings = {\"%s\", %s_items, %u, %d};\n\n", type->name, type->name,
+           type->name, type->meanings.count, type->is_flags);
 }
 
 void emit_layout(const struct spec *spec)
@@ -100,19 +98,15 @@ void emit_layout(const struct spec *spec)
     const char *meanings = "";
     for (size_t i = 0; i < spec->type_count; i++) {
         const struct type *type = spec->types[i];
-        if (type->meanings != NULL && type->listed == NULL) {
+        if (type->meanings.count > 0 && type->listed == NULL) {
             emit_meanings(type);
             meanings = must_format("%s&%s_meanings, ", meanings, type->name);
         } else if (is_array_element(spec, type))
             printf("static const struct record_layout %s_record = %s;\n\n", type->name,
-                   emit_record(type->name, type->members));
+                   emit_record(type->name, &type->members));
     }
     const char *rows = "";
-    const char *names = "";
-    for (size_t i = 0; i < spec->slot_count; i++) {
-        const struct slot *slot = spec->slots[i];
-        if (slot->kind != SLOT_NONE)
-            names = must_format("%s    \"%s\",\n", names, slot->name);
+    LIST_EACH (slot, spec->slots) {
         if (slot->packet == 0)
             continue;
         const char *key = emit_record(must_format("%s_key", slot->c_name), &slot->key);
@@ -121,13 +115,12 @@ void emit_layout(const struct spec *spec)
                            slot->pool, slot->is_in_notes);
     }
     printf("static const struct packet_layout packets[MAP_ID_COUNT] = {\n%s};\n\n", rows);
-    printf("static const char *const slot_names[] = {\n%s};\n\n", names);
     printf("static const struct meanings *const meanings[] = {%sNULL};\n\n", meanings);
     printf("extern const struct record_port record_port PER_VERSION(record_port) __attribute__((weak));\n"
            "extern const struct replay_port replay_port PER_VERSION(replay_port) __attribute__((weak));\n\n");
-    printf("const struct interface_layout port_layout = {\n    .name = \"%s\",\n    .major = %u,\n", spec->title,
+    printf("const struct interface_layout port_layout = {\n    .name = \".NET %u\",\n    .major = %u,\n", spec->major,
            spec->major);
     emit_guid(spec->guid);
-    printf("    .packets = packets,\n    .slot_names = slot_names,\n    .slot_count = COUNT_OF(slot_names),\n"
-           "    .meanings = meanings,\n    .record = &record_port,\n    .replay = &replay_port,\n};\n");
+    printf("    .packets = packets,\n    .meanings = meanings,\n"
+           "    .record = &record_port,\n    .replay = &replay_port,\n};\n");
 }

@@ -1,14 +1,11 @@
 // The recorder's slots: each asks the runtime and logs the call.
-
 #include "shared/interface/generator/generator.h"
 
-static const struct side record_side = {"record", "capture"};
+static const struct side record_side = {"record", "capture", "record/guest/log/capture.h", false};
 
 void emit_record_header(const struct spec *spec)
 {
-    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"record/guest/log/capture.h\"\n\n");
-    emit_encoders(spec, &record_side);
-    emit_slot_declarations(spec, &record_side);
+    emit_side_header(spec, &record_side);
 }
 
 // The runtime leaves parts of its outputs unwritten, so they start as zero. An output that the JIT did not ask for
@@ -33,22 +30,19 @@ static void emit_runtime_call(const struct slot *slot)
     if (slot->result.type != NULL)
         printf("%s = ", c_declaration(slot->result.type->c_type, "result"));
     printf("capture->answers->%s(capture->runtime", slot->c_name);
-    emit_arguments(slot);
+    LIST_EACH (parameter, slot->parameters)
+        printf(", %s", parameter->name);
     printf(");\n");
 }
 
 static void emit_value(const struct slot *slot)
 {
     printf("    struct %s_value value = {0};\n", slot->c_name);
-    for (size_t i = 0; i < slot->value.count; i++) {
-        const struct member *member = &slot->value.items[i];
-        if (!slot_keys_presence(slot, member)) {
-            emit_argument_encoding(&record_side, slot, member, "value");
-            continue;
-        }
-        if (member->type->storage == STORED_STRING)
+    LIST_EACH (member, slot->value) {
+        if (slot_keys_presence(slot, member) && member->type->storage == STORED_STRING)
             printf("    value.%s = BLOB_NONE;\n", member->name);
-        printf("    if (%s != NULL)\n    ", member->name);
+        if (slot_keys_presence(slot, member))
+            printf("    if (%s != NULL)\n    ", member->name);
         emit_argument_encoding(&record_side, slot, member, "value");
     }
 }
@@ -59,8 +53,8 @@ static void emit_body(const struct slot *slot)
     printf("    struct capture *capture = capture_of(self);\n");
     emit_key(&record_side, slot);
     if (slot->kind == SLOT_QUERY) {
-        for (size_t i = 0; i < slot->parameters.count; i++)
-            emit_output_preparation(slot, &slot->parameters.items[i]);
+        LIST_EACH (parameter, slot->parameters)
+            emit_output_preparation(slot, parameter);
         printf("    RUNTIME_CALL call = call_begin(capture, %s, %s);\n", packet_constant(slot), key);
         emit_runtime_call(slot);
         emit_value(slot);
@@ -80,12 +74,10 @@ static void emit_body(const struct slot *slot)
 void emit_record_slots(const struct spec *spec)
 {
     printf("#include \"interface/record_slots.h\"\n\n");
-    for (size_t i = 0; i < spec->slot_count; i++) {
-        const struct slot *slot = spec->slots[i];
+    LIST_EACH (slot, spec->slots) {
         if (slot->kind == SLOT_NONE || slot->kind == SLOT_CUSTOM)
             continue;
-        emit_prototype(slot, generated_body_name(&record_side, slot));
-        printf("\n{\n");
+        printf("%s\n{\n", c_prototype(slot, generated_body_name(&record_side, slot)));
         emit_body(slot);
         printf("}\n\n");
     }

@@ -1,15 +1,11 @@
 // The replayer's slots: each finds its recorded answer, or does nothing when the JIT only tells.
-
 #include "shared/interface/generator/generator.h"
 
-static const struct side replay_side = {"replay", "replay"};
+static const struct side replay_side = {"replay", "replay", "replay/answers/replay.h", true};
 
 void emit_replay_header(const struct spec *spec)
 {
-    printf("#pragma once\n\n#include \"interface/wire.h\"\n#include \"replay/answers/replay.h\"\n\n");
-    emit_encoders(spec, &replay_side);
-    emit_decoders(spec);
-    emit_slot_declarations(spec, &replay_side);
+    emit_side_header(spec, &replay_side);
 }
 
 static void emit_output(const struct slot *slot, const struct member *member)
@@ -21,7 +17,7 @@ static void emit_output(const struct slot *slot, const struct member *member)
     } else if (member->origin == FROM_ARGUMENT) {
         if (member->optional || member->type->storage != STORED_RECORD)
             printf("    if (%s != NULL)\n    ", member->name);
-        emit_decoding(member, packet_constant(slot), wire, must_format("*%s", member->name), "");
+        emit_decoding(member, packet_constant(slot), wire, must_format("*%s", member->name), "value->");
     }
 }
 
@@ -35,8 +31,8 @@ static void emit_answer(const struct slot *slot)
            slot->c_name, packet_constant(slot));
     if (slot->throws)
         printf("    if (value->exception != 0)\n        replay_throw(replay, %s);\n", packet_constant(slot));
-    for (size_t i = 0; i < slot->value.count; i++)
-        emit_output(slot, &slot->value.items[i]);
+    LIST_EACH (member, slot->value)
+        emit_output(slot, member);
     if (slot->result.type != NULL)
         printf("    return result;\n");
 }
@@ -44,15 +40,15 @@ static void emit_answer(const struct slot *slot)
 void emit_replay_slots(const struct spec *spec)
 {
     printf("#include \"interface/replay_slots.h\"\n\n#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n\n");
-    for (size_t i = 0; i < spec->slot_count; i++) {
-        const struct slot *slot = spec->slots[i];
+    LIST_EACH (slot, spec->slots) {
         bool has_body = slot->kind == SLOT_QUERY || (slot->kind != SLOT_CUSTOM && !slot->wraps_replay);
         if (slot->kind == SLOT_NONE || !has_body)
             continue;
-        emit_prototype(slot, generated_body_name(&replay_side, slot));
-        printf("\n{\n");
+        printf("%s\n{\n", c_prototype(slot, generated_body_name(&replay_side, slot)));
         if (slot->kind == SLOT_QUERY)
             emit_answer(slot);
+        else if (slot->result.constant != NULL)
+            printf("    return %s;\n", slot->result.constant);
         printf("}\n\n");
     }
     emit_slot_table(spec, &replay_side);

@@ -1,5 +1,4 @@
 // The structures and tables as the JIT sees them, and the packed forms in which they are stored.
-
 #include "shared/interface/generator/generator.h"
 
 const char *c_declaration(const char *type, const char *name)
@@ -12,29 +11,22 @@ static const char *with_repeat(const struct member *member, const char *name)
     return member->repeat ? must_format("%s[%u]", name, member->repeat) : name;
 }
 
-void emit_prototype(const struct slot *slot, const char *name)
+const char *c_prototype(const struct slot *slot, const char *name)
 {
-    printf("%s(struct jit_info *self", c_declaration(slot->result.type ? slot->result.type->c_type : "void", name));
-    for (size_t i = 0; i < slot->parameters.count; i++) {
-        const struct member *parameter = &slot->parameters.items[i];
+    const char *parameters = "struct jit_info *self";
+    LIST_EACH (parameter, slot->parameters) {
         const char *declarator = must_format("%s%s", parameter->direction == BY_VALUE ? "" : "*", parameter->name);
-        printf(", %s%s", parameter->direction == POINTER_IN ? "const " : "",
-               c_declaration(parameter->type->c_type, declarator));
+        parameters = must_format("%s, %s%s", parameters, parameter->direction == POINTER_IN ? "const " : "",
+                                 c_declaration(parameter->type->c_type, declarator));
     }
-    printf(")");
-}
-
-void emit_arguments(const struct slot *slot)
-{
-    for (size_t i = 0; i < slot->parameters.count; i++)
-        printf(", %s", slot->parameters.items[i].name);
+    return must_format("%s(%s)", c_declaration(slot->result.type ? slot->result.type->c_type : "void", name),
+                       parameters);
 }
 
 static void emit_native_structure(const struct type *type)
 {
     printf("%s {\n", type->c_type);
-    for (size_t i = 0; i < type->members->count; i++) {
-        const struct member *member = &type->members->items[i];
+    LIST_EACH (member, type->members) {
         // An `if` member shares its memory with the `unless` member after it.
         if (member->condition != NULL && !member->negated)
             printf("    union {\n");
@@ -61,7 +53,7 @@ static void emit_meanings(const struct type *type)
         printf("static const %s %s[] = {\n", type->c_type, type->name);
     else
         printf("typedef %s %s_number;\n", type->c_type, type->name);
-    for (const struct meaning *meaning = type->meanings; meaning < type->meanings + type->meaning_count; meaning++) {
+    LIST_EACH (meaning, type->meanings) {
         if (type->listed != NULL)
             printf("    %s_%s,\n", prefix, meaning->name);
         else
@@ -73,20 +65,18 @@ static void emit_meanings(const struct type *type)
 void emit_native_header(const struct spec *spec)
 {
     printf("#pragma once\n\n#include \"shared/interface/jit.h\"\n#include \"shared/interface/layout.h\"\n\n"
-           "#define PER_VERSION(name) __asm__(\"%s_\" #name)\n"
+           "#define PER_VERSION(name) __asm__(\"net%u_\" #name)\n"
            "extern const struct interface_layout port_layout PER_VERSION(layout);\n\n",
-           spec->id);
+           spec->major);
     for (size_t i = 0; i < spec->type_count; i++)
-        if (spec->types[i]->meanings != NULL)
+        if (spec->types[i]->meanings.count > 0)
             emit_meanings(spec->types[i]);
         else if (spec->types[i]->viewed == NULL)
             emit_native_structure(spec->types[i]);
     printf("struct jit_info_vtable {\n");
-    for (size_t i = 0; i < spec->slot_count && spec->slots[i]->kind != SLOT_NONE; i++) {
-        printf("    ");
-        emit_prototype(spec->slots[i], must_format("(*%s)", spec->slots[i]->c_name));
-        printf(";\n");
-    }
+    LIST_EACH (slot, spec->slots)
+        if (slot->kind != SLOT_NONE)
+            printf("    %s;\n", c_prototype(slot, must_format("(*%s)", slot->c_name)));
     printf("};\n");
 }
 
@@ -113,9 +103,9 @@ const char *packet_constant(const struct slot *slot)
 void emit_packet_ids(const struct spec *spec)
 {
     printf("#pragma once\n\n");
-    for (size_t i = 0; i < spec->slot_count; i++)
-        if (spec->slots[i]->is_common)
-            printf("enum { %s = %u };\n", packet_constant(spec->slots[i]), spec->slots[i]->packet);
+    LIST_EACH (slot, spec->slots)
+        if (slot->is_common)
+            printf("enum { %s = %u };\n", packet_constant(slot), slot->packet);
     printf("\n#define RESULT_PACKETS {");
     for (unsigned id = 0; id < PACKET_ID_COUNT; id++)
         if (spec->results[id])
@@ -126,11 +116,9 @@ void emit_packet_ids(const struct spec *spec)
 static void emit_wire_structure(const char *tag, const struct members *members)
 {
     printf("struct PACKED %s {\n", tag);
-    for (size_t i = 0; i < members->count; i++) {
-        const struct member *member = &members->items[i];
+    LIST_EACH (member, *members)
         if (member_wire_size(member) > 0)
             printf("    %s %s;\n", wire_c_type(member), with_repeat(member, wire_field_name(member)));
-    }
     printf("};\n\n");
 }
 
@@ -139,9 +127,8 @@ void emit_wire_header(const struct spec *spec)
     printf("#pragma once\n\n#include \"interface/native.h\"\n\n");
     for (size_t i = 0; i < spec->type_count; i++)
         if (spec->types[i]->storage == STORED_RECORD)
-            emit_wire_structure(must_format("wire_%s", spec->types[i]->name), spec->types[i]->members);
-    for (size_t i = 0; i < spec->slot_count; i++) {
-        const struct slot *slot = spec->slots[i];
+            emit_wire_structure(must_format("wire_%s", spec->types[i]->name), &spec->types[i]->members);
+    LIST_EACH (slot, spec->slots) {
         if (slot->packet == 0 || slot->is_common)
             continue;
         printf("enum { %s = %u };\n\n", packet_constant(slot), slot->packet);

@@ -8,13 +8,10 @@
 
 #include "shared/base/bytes.h"
 #include "shared/format/limits.h"
-#include "shared/support/memory.h"
+#include "shared/support/list.h"
 
 enum {
-    MAX_MEMBERS = 24,
-    MAX_TYPES = 128,
-    MAX_SLOTS = 320,
-    MAX_MEANINGS = 256,
+    MAX_TYPES = 128
 };
 
 struct place {
@@ -55,7 +52,7 @@ struct member {
     enum direction direction;
     enum origin origin;
     unsigned repeat; // 0 unless it is a fixed array
-    unsigned constant;
+    const char *constant;
     const char *sized_by;
     const char *condition;
     bool negated;
@@ -64,8 +61,7 @@ struct member {
 };
 
 struct members {
-    struct member items[MAX_MEMBERS];
-    size_t count;
+    LIST_OF(struct member);
 };
 
 // A named number: a member of an enum or of a list, or the mask of a flag.
@@ -83,9 +79,8 @@ struct type {
     unsigned wire_size;
     const char *field_kind;
     const struct type *viewed; // a view's structure
-    struct members *members;
-    struct meaning *meanings; // of an enum, flags or a list, which are otherwise copies of a built-in type
-    size_t meaning_count;
+    struct members members;
+    LIST(struct meaning) meanings; // of an enum, flags or a list, which are otherwise copies of a built-in type
     bool is_flags;
     const struct type *listed; // a list's enum
     struct place place;
@@ -120,15 +115,12 @@ struct slot {
 };
 
 struct spec {
-    const char *id;
-    const char *title;
     const char *guid;
     unsigned major;
     bool results[PACKET_ID_COUNT];
     struct type *types[MAX_TYPES]; // all but the built-in ones, each after those that it uses
     size_t type_count;
-    struct slot *slots[MAX_SLOTS]; // in the order of the table, and then the bare packets
-    size_t slot_count;
+    LIST(struct slot) slots; // in the order of the table, and then the bare packets
 };
 
 // Reads, completes and checks the file.
@@ -143,6 +135,7 @@ const struct type *member_stored_type(const struct member *member);
 // Of one element.
 unsigned member_wire_size(const struct member *member);
 const struct member *find_member(const struct members *members, const char *name);
+struct slot *find_slot(const struct spec *spec, const char *name);
 // Whether the slot's key says if the JIT passed this pointer.
 bool slot_keys_presence(const struct slot *slot, const struct member *parameter);
 
@@ -177,32 +170,28 @@ void emit_replay_slots(const struct spec *spec);
 struct side {
     const char *prefix; // of its functions
     const char *state;  // the variable, and the tag of its type
+    const char *header; // which has that type
+    bool is_replay;
 };
 
 // Such as "bool NAME(struct jit_info *self, method_handle method)".
-void emit_prototype(const struct slot *slot, const char *name);
-// Such as ", method, index".
-void emit_arguments(const struct slot *slot);
+const char *c_prototype(const struct slot *slot, const char *name);
 // `type name`, with no space after an asterisk.
 const char *c_declaration(const char *type, const char *name);
 const char *wire_c_type(const struct member *member);
 const char *wire_field_name(const struct member *member);
 // The constant for the slot's packet.
 const char *packet_constant(const struct slot *slot);
-// Statements that convert one member. `scope` goes before the names of its siblings in memory.
-void emit_encoding(const struct side *side, const struct member *member, const char *pool, const char *wire,
-                   const char *native, const char *scope);
+// Statements that bring one member back from a packet. `scope` goes before the names of its siblings.
 void emit_decoding(const struct member *member, const char *pool, const char *wire, const char *native,
                    const char *scope);
-void emit_encoders(const struct spec *spec, const struct side *side);
-void emit_decoders(const struct spec *spec);
 // Declares and fills `key`.
 void emit_key(const struct side *side, const struct slot *slot);
 // Statements that store a slot's argument or result in the field of `record`.
 void emit_argument_encoding(const struct side *side, const struct slot *slot, const struct member *member,
                             const char *record);
-// Declarations of the side's slots, and the table of them.
-void emit_slot_declarations(const struct spec *spec, const struct side *side);
+// The side's conversions of structures and the declarations of its slots; and the table of them.
+void emit_side_header(const struct spec *spec, const struct side *side);
 void emit_slot_table(const struct spec *spec, const struct side *side);
 // The name of the generated body: the slot's own, unless a hand-written one wraps it.
 const char *generated_body_name(const struct side *side, const struct slot *slot);

@@ -1,5 +1,4 @@
 // generate_interface SPEC FOLDER writes the code for one version of the JIT-EE interface.
-
 #include "shared/interface/generator/generator.h"
 
 static const struct {
@@ -23,7 +22,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         const char *path = must_format("%s/%s", argv[2], outputs[i].name);
         if (freopen(path, "w", stdout) != NULL) {
-            printf("// Generated from the description of %s. Do not edit.\n", spec.title);
+            printf("// Generated from the description of .NET %u. Do not edit.\n", spec.major);
             outputs[i].emit(&spec);
             if (fflush(stdout) == 0)
                 continue;

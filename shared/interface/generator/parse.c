@@ -1,4 +1,4 @@
-
+#include "shared/base/path.h"
 #include "shared/interface/generator/generator.h"
 
 struct parser {
@@ -30,13 +30,6 @@ static const struct type *parse_type(struct parser *parser)
     return find_type(parser, lexer_word(&parser->lexer));
 }
 
-static void add_member(const struct parser *parser, struct members *members, struct member member)
-{
-    if (members->count == MAX_MEMBERS)
-        spec_fail(parser->lexer.place, "a list has more than %d members", MAX_MEMBERS);
-    members->items[members->count++] = member;
-}
-
 static void parse_qualifiers(struct parser *parser, struct member *member)
 {
     struct lexer *lexer = &parser->lexer;
@@ -51,7 +44,7 @@ static void parse_qualifiers(struct parser *parser, struct member *member)
     if (lexer_accept(lexer, "sized"))
         member->sized_by = lexer_word(lexer);
     if (lexer_accept(lexer, "="))
-        member->constant = lexer_number(lexer);
+        member->constant = must_format("%u", lexer_number(lexer));
     member->negated = lexer_accept(lexer, "unless");
     if (member->negated || lexer_accept(lexer, "if"))
         member->condition = lexer_word(lexer);
@@ -71,11 +64,6 @@ static struct member parse_declaration(struct parser *parser, const char *word)
     return member;
 }
 
-static struct member presence_of(const char *name)
-{
-    return (struct member){.name = name, .type = builtin_type("bool"), .origin = FROM_PRESENCE};
-}
-
 // Each item declares a member, or is the bare name of one in `known`.
 static void parse_members(struct parser *parser, struct members *members, const struct members *known)
 {
@@ -87,7 +75,7 @@ static void parse_members(struct parser *parser, struct members *members, const 
         const char *word = lexer_word(lexer);
         struct member member;
         if (strcmp(word, "asked") == 0) {
-            member = presence_of(lexer_word(lexer));
+            member = (struct member){.name = lexer_word(lexer), .type = builtin_type("bool"), .origin = FROM_PRESENCE};
         } else if (lexer_at(lexer, ",") || lexer_at(lexer, ")") || lexer_at(lexer, "as")) {
             const struct member *named = known != NULL ? find_member(known, word) : NULL;
             if (named == NULL)
@@ -100,7 +88,7 @@ static void parse_members(struct parser *parser, struct members *members, const 
         const struct member *twin = find_member(members, member.name);
         if (twin != NULL && twin->origin == member.origin)
             spec_fail(lexer->place, "'%s' is there twice", member.name);
-        add_member(parser, members, member);
+        LIST_ADD(*members) = member;
     }
 }
 
@@ -123,7 +111,7 @@ static void declare_type(struct spec *spec, const struct type *type)
 static void parse_structure(struct parser *parser, bool is_view)
 {
     struct lexer *lexer = &parser->lexer;
-    struct type type = {.place = lexer->place, .members = must_allocate(1, sizeof(struct members))};
+    struct type type = {.place = lexer->place};
     type.name = lexer_word(lexer);
     if (is_view) {
         lexer_expect(lexer, "of");
@@ -135,7 +123,7 @@ static void parse_structure(struct parser *parser, bool is_view)
     type.c_type = is_view ? type.viewed->c_type : must_format("struct %s", type.name);
     type.wire_size = lexer_number(lexer);
     type.storage = type.wire_size > 0 ? STORED_RECORD : STORED_NEVER;
-    parse_members(parser, type.members, is_view ? type.viewed->members : NULL);
+    parse_members(parser, &type.members, is_view ? &type.viewed->members : NULL);
     declare_type(parser->spec, &type);
 }
 
@@ -155,15 +143,12 @@ static void parse_meanings(struct parser *parser, bool is_flags, bool is_list)
     type.place = place;
     type.is_flags = is_flags;
     type.listed = is_list ? base : NULL;
-    type.meanings = must_allocate(MAX_MEANINGS, sizeof *type.meanings);
-    type.meaning_count = 0;
+    type.meanings = (__typeof__(type.meanings)){0};
     lexer_expect(lexer, "(");
     for (int64_t number = 0; !lexer_accept(lexer, ")"); number++) {
-        if (type.meaning_count == MAX_MEANINGS)
-            spec_fail(lexer->place, "%s has more than %d members", name, MAX_MEANINGS);
-        if (type.meaning_count > 0)
+        if (type.meanings.count > 0)
             lexer_expect(lexer, ",");
-        struct meaning *meaning = &type.meanings[type.meaning_count++];
+        struct meaning *meaning = &LIST_ADD(type.meanings);
         meaning->name = lexer_word(lexer);
         if (lexer_accept(lexer, "="))
             number = lexer_accept(lexer, "-") ? -(int64_t)lexer_number(lexer) : lexer_number(lexer);
@@ -171,7 +156,7 @@ static void parse_meanings(struct parser *parser, bool is_flags, bool is_list)
         meaning->text = *lexer->token == '"' ? lexer_quoted(lexer) : NULL;
         if (number >> (8 * base->native_size - 1) > 1 || (is_flags && (uint64_t)number >= 8 * base->native_size))
             spec_fail(lexer->place, "%s: %s does not fit in a %s", name, meaning->name, base->name);
-        for (const struct meaning *earlier = type.meanings; earlier < meaning; earlier++)
+        for (const struct meaning *earlier = type.meanings.items; earlier < meaning; earlier++)
             if (strcmp(earlier->name, meaning->name) == 0 || earlier->value == meaning->value)
                 spec_fail(lexer->place, "%s: %s has the name or the number of %s", name, meaning->name, earlier->name);
     }
@@ -220,8 +205,8 @@ static void parse_packet_clause(struct lexer *lexer, struct slot *slot)
 static void parse_signature(struct parser *parser, struct slot *slot)
 {
     parse_members(parser, &slot->parameters, NULL);
-    for (size_t i = 0; i < slot->parameters.count; i++)
-        slot->parameters.items[i].origin = FROM_ARGUMENT;
+    LIST_EACH (parameter, slot->parameters)
+        parameter->origin = FROM_ARGUMENT;
     if (lexer_accept(&parser->lexer, "->")) {
         slot->result = (struct member){.name = "result", .type = parse_type(parser), .origin = FROM_RESULT};
         parse_qualifiers(parser, &slot->result);
@@ -229,33 +214,34 @@ static void parse_signature(struct parser *parser, struct slot *slot)
 }
 
 // Unless the entry says otherwise, a query's key is its inputs and its value the rest; a report is all value.
-static void complete_packet(const struct parser *parser, struct slot *slot, const struct members *known)
+static void complete_packet(struct slot *slot, const struct members *known)
 {
     bool has_key = slot->key.count > 0;
     bool has_value = slot->value.count > 0;
-    for (size_t i = 0; i < known->count; i++) {
-        const struct member *member = &known->items[i];
+    LIST_EACH (member, *known) {
         bool is_input = member->origin == FROM_ARGUMENT && member->direction != POINTER_OUT;
         bool is_output = member->origin == FROM_RESULT || member->direction >= POINTER_OUT;
         if (slot->kind == SLOT_REPORT)
             is_output = find_member(&slot->key, member->name) == NULL;
         else if (is_input && !has_key && slot->key_size > 0 && member->type->storage != STORED_NEVER)
-            add_member(parser, &slot->key, *member);
+            LIST_ADD(slot->key) = *member;
         if (is_output && !has_value)
-            add_member(parser, &slot->value, *member);
+            LIST_ADD(slot->value) = *member;
     }
     if (slot->key.count == 0 && slot->key_size > 0)
-        add_member(parser, &slot->key, (struct member){.name = "unused", .type = builtin_type("u32")});
+        LIST_ADD(slot->key) = (struct member){.name = "unused", .type = builtin_type("u32")};
     if (slot->throws)
-        add_member(parser, &slot->value, (struct member){.name = "exception", .type = builtin_type("bits")});
+        LIST_ADD(slot->value) = (struct member){.name = "exception", .type = builtin_type("bits")};
 }
 
 static void parse_clauses(struct parser *parser, struct slot *slot)
 {
     struct lexer *lexer = &parser->lexer;
-    struct members known = slot->parameters;
+    struct members known = {0};
+    LIST_EACH (parameter, slot->parameters)
+        LIST_ADD(known) = *parameter;
     if (slot->result.type != NULL)
-        add_member(parser, &known, slot->result);
+        LIST_ADD(known) = slot->result;
     for (;;) {
         if (lexer_accept(lexer, "key")) {
             parse_members(parser, &slot->key, &known);
@@ -279,24 +265,12 @@ static void parse_clauses(struct parser *parser, struct slot *slot)
         }
     }
     if (slot->packet != 0)
-        complete_packet(parser, slot, &known);
+        complete_packet(slot, &known);
 }
 
-// The number of slots when there is none of that name.
-static size_t slot_index(const struct spec *spec, const char *name)
+static void declare_slot(struct spec *spec, const struct slot *slot)
 {
-    size_t index = 0;
-    while (index < spec->slot_count && strcmp(spec->slots[index]->name, name) != 0)
-        index++;
-    return index;
-}
-
-static void declare_slot(struct spec *spec, struct slot *slot)
-{
-    size_t index = slot_index(spec, slot->name);
-    if (index == MAX_SLOTS)
-        spec_fail(slot->place, "more than %d slots", MAX_SLOTS);
-    const struct slot *earlier = index < spec->slot_count ? spec->slots[index] : NULL;
+    struct slot *earlier = find_slot(spec, slot->name);
     if (earlier != NULL && earlier->place.file == slot->place.file)
         spec_fail(slot->place, "%s is already described on line %d", slot->name, earlier->place.line);
     if (earlier != NULL && (earlier->kind == SLOT_NONE) != (slot->kind == SLOT_NONE))
@@ -304,22 +278,20 @@ static void declare_slot(struct spec *spec, struct slot *slot)
                   earlier->place.file);
     if (earlier != NULL && earlier->is_common && !(slot->is_common && slot->packet == earlier->packet))
         spec_fail(slot->place, "%s is common to all versions, as packet %u", slot->name, earlier->packet);
-    spec->slot_count += earlier == NULL;
-    spec->slots[index] = slot;
+    *(earlier != NULL ? earlier : &LIST_ADD(spec->slots)) = *slot;
 }
 
 static void parse_slot(struct parser *parser, enum slot_kind kind)
 {
-    struct slot *slot = must_allocate(1, sizeof *slot);
-    *slot = (struct slot){.kind = kind, .place = parser->lexer.place};
-    slot->name = lexer_word(&parser->lexer);
-    slot->c_name = snake_case(slot->name);
+    struct slot slot = {.kind = kind, .place = parser->lexer.place};
+    slot.name = lexer_word(&parser->lexer);
+    slot.c_name = snake_case(slot.name);
     if (kind != SLOT_NONE)
-        parse_signature(parser, slot);
+        parse_signature(parser, &slot);
     if (kind == SLOT_NONE || lexer_accept(&parser->lexer, "packet"))
-        parse_packet_clause(&parser->lexer, slot);
-    parse_clauses(parser, slot);
-    declare_slot(parser->spec, slot);
+        parse_packet_clause(&parser->lexer, &slot);
+    parse_clauses(parser, &slot);
+    declare_slot(parser->spec, &slot);
 }
 
 static void parse_removals(struct parser *parser)
@@ -328,13 +300,12 @@ static void parse_removals(struct parser *parser)
     do {
         struct place place = parser->lexer.place;
         const char *name = lexer_word(&parser->lexer);
-        size_t index = slot_index(spec, name);
-        if (index == spec->slot_count)
+        struct slot *slot = find_slot(spec, name);
+        if (slot == NULL)
             spec_fail(place, "no slot is named '%s'", name);
-        if (spec->slots[index]->is_common)
+        if (slot->is_common)
             spec_fail(place, "%s is common to all versions", name);
-        for (spec->slot_count--; index < spec->slot_count; index++)
-            spec->slots[index] = spec->slots[index + 1];
+        memmove(slot, slot + 1, (size_t)(&spec->slots.items[--spec->slots.count] - slot) * sizeof *slot);
     } while (lexer_accept(&parser->lexer, ","));
 }
 
@@ -376,16 +347,11 @@ static void parse_file(struct spec *spec, const char *path)
     struct parser parser = {.spec = spec};
     lexer_open(&parser.lexer, path);
     parser.is_delta = lexer_accept(&parser.lexer, "extends");
-    if (parser.is_delta) {
-        const char *slash = strrchr(path, '/');
-        int folder_length = slash != NULL ? (int)(slash - path) + 1 : 0;
-        parse_file(spec, must_format("%.*s%s", folder_length, path, lexer_quoted(&parser.lexer)));
-    }
+    if (parser.is_delta)
+        parse_file(spec, must_format("%.*s%s", (int)(path_file_name(path) - path), path, lexer_quoted(&parser.lexer)));
     struct place place = parser.lexer.place;
     lexer_expect(&parser.lexer, "version");
     spec->major = lexer_number(&parser.lexer);
-    spec->id = must_format("net%u", spec->major);
-    spec->title = must_format(".NET %u", spec->major);
     const char *guid = lexer_quoted(&parser.lexer);
     if (strlen(guid) != 36 || strspn(guid, "0123456789abcdef-") != 36)
         spec_fail(place, "'%s' is not a GUID", guid);

@@ -30,13 +30,15 @@ def generate(tmp_path):
 
 
 def slot_names(folder):
-    return re.findall(r'^    "(\w+)",$', (folder / "layout_tables.c").read_text(), re.MULTILINE)
+    """In the order of the table, in lower case."""
+    names = re.findall(r"\(\*(\w+)\)\(struct jit_info", (folder / "native.h").read_text())
+    return [name.replace("_", "") for name in names]
 
 
 def test_one_entry_gives_a_query_everywhere(generate, tmp_path):
     first, *rest = listed_slots(10)
     generate("query canOmitPinning(class cls, out u32 reason) -> bool packet 243 8/8", [first, "canOmitPinning", *rest])
-    assert slot_names(tmp_path)[:3] == ["isIntrinsic", "canOmitPinning", "notifyMethodInfoUsage"]
+    assert slot_names(tmp_path)[:3] == ["isintrinsic", "canomitpinning", "notifymethodinfousage"]
     expected = {
         "native.h": "bool (*can_omit_pinning)(struct jit_info *self, class_handle cls, uint32_t *reason);",
         "wire.h": "struct PACKED can_omit_pinning_value {\n    uint32_t reason;\n    uint32_t result;\n};",
@@ -51,7 +53,7 @@ def test_one_entry_gives_a_query_everywhere(generate, tmp_path):
 def test_a_version_removes_replaces_and_moves(generate, tmp_path):
     slots = [name for name in reversed(listed_slots(10)) if name != "getUnboxedEntry"]
     generate("remove getUnboxedEntry\nquery getClassSize(class cls) -> u64 packet 47 8/8\n", slots)
-    assert slot_names(tmp_path) == slots
+    assert slot_names(tmp_path) == [name.lower().replace("_", "") for name in slots]
     assert "uint64_t (*get_class_size)(" in (tmp_path / "native.h").read_text()
 
 
@@ -64,8 +66,7 @@ def test_a_made_up_version_is_recorded_and_replayed():
 
 @pytest.mark.parametrize("version", sorted(spec.stem.removeprefix("net") for spec in SPECS.glob("*.spec")))
 def test_slots_are_in_the_order_of_the_releases_crossgen2(version, runtime):
-    header = (paths.BUILD / "generated" / f"net{version}" / "interface" / "native.h").read_text()
-    built = [name.replace("_", "") for name in re.findall(r"\(\*(\w+)\)\(struct jit_info", header)]
+    built = slot_names(paths.BUILD / "generated" / f"net{version}" / "interface")
     assert built == crossgen_slots.slot_names(RELEASES.get(version, runtime.version))
 
 
