@@ -132,7 +132,7 @@ static bool check_jit(struct chosen_jit *chosen, const char *option, const struc
 {
     if (!chosen->name)
         return true;
-    if (!jit_choose(chosen, NULL, cli_message, error) ||
+    if (!jit_choose(chosen, cli_message, error) ||
         (runtime->version && !runtime_takes_jit(runtime, chosen->path, error)))
         return error_prefix(error, "%s", option);
     return layout_for_guid(jit_guid(chosen->jit)) || chosen_jit_fits(chosen, layout_default(), error) ||

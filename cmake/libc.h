@@ -9,6 +9,7 @@
 #define __GLIBC_USE_C2X_STRTOL 0
 #undef __GLIBC_USE_C23_STRTOL
 #define __GLIBC_USE_C23_STRTOL 0
+// musl has the name that the manual gives.
 #define sigev_notify_thread_id _sigev_un._tid
 #else
 // musl's takes no lock.

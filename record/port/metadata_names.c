@@ -13,9 +13,7 @@ const char *record_get_method_name_from_metadata(struct jit_info *self, method_h
                                                  const char **name_space, const char **enclosing_names,
                                                  size_t enclosing_capacity)
 {
-    enum {
-        ID = PACKET_GET_METHOD_NAME_FROM_METADATA
-    };
+    const unsigned id = PACKET_GET_METHOD_NAME_FROM_METADATA;
     struct capture *capture = capture_of(self);
     struct get_method_name_from_metadata_key key = {method, class_name != NULL, name_space != NULL,
                                                     (uint32_t)enclosing_capacity};
@@ -25,13 +23,13 @@ const char *record_get_method_name_from_metadata(struct jit_info *self, method_h
         *name_space = NULL;
     for (size_t i = 0; enclosing_names != NULL && i < enclosing_capacity; i++)
         enclosing_names[i] = NULL;
-    RUNTIME_CALL call = call_begin(capture, ID, RECORD(&key));
+    RUNTIME_CALL call = call_begin(capture, id, RECORD(&key));
     const char *name = capture->runtime->vt->get_method_name_from_metadata(
         capture->runtime, method, class_name, name_space, enclosing_names, enclosing_capacity);
     struct get_method_name_from_metadata_value value;
-    value.result = capture_encode_string(capture, ID, name);
-    value.class_name = capture_encode_string(capture, ID, class_name != NULL ? *class_name : NULL);
-    value.name_space = capture_encode_string(capture, ID, name_space != NULL ? *name_space : NULL);
+    value.result = capture_encode_string(capture, id, name);
+    value.class_name = capture_encode_string(capture, id, class_name != NULL ? *class_name : NULL);
+    value.name_space = capture_encode_string(capture, id, name_space != NULL ? *name_space : NULL);
     value.enclosing_names = encode_names(capture, enclosing_names, enclosing_capacity);
     call_answered(&call, RECORD(&value));
     return name;

@@ -66,37 +66,32 @@ static void *snapshot_profile(struct capture *capture, const struct pgo_schema_e
 void capture_profile(struct capture *capture, struct get_pgo_instrumentation_results_value *value, const void *schema,
                      uint32_t count, void **data)
 {
-    enum {
-        ID = PACKET_GET_PGO_INSTRUMENTATION_RESULTS
-    };
+    const unsigned id = PACKET_GET_PGO_INSTRUMENTATION_RESULTS;
     value->schema = value->data = BLOB_NONE;
     if (schema == NULL || !capture->log.active)
         return;
     value->count = count;
-    value->schema = capture_encode_blob(capture, ID, schema, count * sizeof(struct pgo_schema_entry));
+    value->schema = capture_encode_blob(capture, id, schema, count * sizeof(struct pgo_schema_entry));
     if (*data == NULL)
         return;
     // At least a word, because the JIT tells a profile without data from one whose data is empty.
     size_t size = profile_size(schema, count);
     value->data_size = (uint32_t)(size > 0 ? size : sizeof(uint64_t));
     *data = snapshot_profile(capture, schema, count, *data, value->data_size);
-    value->data = capture_encode_blob(capture, ID, *data, value->data_size);
+    value->data = capture_encode_blob(capture, id, *data, value->data_size);
 }
 
 int32_t record_alloc_pgo_instrumentation_by_schema(struct jit_info *self, method_handle method,
                                                    struct pgo_schema_entry *schema, uint32_t count, uint64_t *data)
 {
-    enum {
-        ID = PACKET_ALLOC_PGO_INSTRUMENTATION_BY_SCHEMA
-    };
+    const unsigned id = PACKET_ALLOC_PGO_INSTRUMENTATION_BY_SCHEMA;
     struct capture *capture = capture_of(self);
-    struct alloc_pgo_instrumentation_by_schema_key key = {method};
     capture->events.instrumented = true;
     *data = 0;
-    RUNTIME_CALL call = call_begin(capture, ID, RECORD(&key));
+    RUNTIME_CALL call = call_begin(capture, id, RECORD(&method));
     int32_t result =
         capture->runtime->vt->alloc_pgo_instrumentation_by_schema(capture->runtime, method, schema, count, data);
-    uint32_t stored = capture_encode_blob(capture, ID, schema, count * sizeof *schema);
+    uint32_t stored = capture_encode_blob(capture, id, schema, count * sizeof *schema);
     call_answered(&call, RECORD(&(struct alloc_pgo_instrumentation_by_schema_value){*data, stored, count, result}));
     return result;
 }

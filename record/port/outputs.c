@@ -77,7 +77,7 @@ static uint32_t encode_blocks(struct capture *capture, enum block_kind kind)
     return capture_encode_blob(capture, PACKET_ALLOC_MEM, blocks.bytes, blocks.size);
 }
 
-void capture_encode_code(struct capture *capture, struct alloc_mem_value *value)
+void capture_store_code(struct capture *capture, struct alloc_mem_value *value)
 {
     const struct code_extents *extents = &capture->extents;
     value->eh_count = capture->eh_count;
@@ -90,6 +90,7 @@ void capture_encode_code(struct capture *capture, struct alloc_mem_value *value)
     value->hot = encode_blocks(capture, BLOCK_HOT);
     value->cold = encode_blocks(capture, BLOCK_COLD);
     value->data = encode_blocks(capture, BLOCK_DATA);
+    capture_add_result(capture, PACKET_ALLOC_MEM, RECORD(&(struct alloc_mem_key){0}), RECORD(value));
 }
 
 void capture_add_outputs(struct capture *capture, const uint8_t *entry)

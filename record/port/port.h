@@ -11,8 +11,6 @@
 
 // type_names.c. Those that ask the runtime may throw.
 
-// Whether the JIT spells a type of this kind by its class rather than by a word such as "int".
-bool jit_type_has_class(uint32_t jit_type) PER_VERSION(jit_type_has_class);
 void names_spell_primitive(struct speller *speller, enum element_type element) PER_VERSION(names_spell_primitive);
 void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_handle class)
     PER_VERSION(spell_jit_type_or_class);
@@ -59,8 +57,8 @@ answer_visitor capture_foresee PER_VERSION(capture_foresee);
 answer_visitor capture_answer_checked_jit PER_VERSION(capture_answer_checked_jit);
 profile_visitor capture_answer_checked_profile PER_VERSION(capture_answer_checked_profile);
 
-// Fills in what every version stores of the blocks.
-void capture_encode_code(struct capture *capture, struct alloc_mem_value *value) PER_VERSION(capture_encode_code);
+// Fills in what every version stores of the blocks, and adds the result.
+void capture_store_code(struct capture *capture, struct alloc_mem_value *value) PER_VERSION(capture_store_code);
 void capture_add_code(struct capture *capture) PER_VERSION(capture_add_code);
 void capture_add_outputs(struct capture *capture, const uint8_t *entry) PER_VERSION(capture_add_outputs);
 // Fills in what every version stores of a profile, and gives the JIT the copy that is recorded.

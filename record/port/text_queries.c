@@ -1,14 +1,17 @@
 // Irregular queries that answer with text.
 #include "record/port/port.h"
 
-typedef size_t (*print_slot)(struct jit_info *self, uint64_t handle, char *buffer, size_t capacity, size_t *required);
-
 // The four print queries are stored alike, and always with their whole text.
-static size_t record_print(struct capture *capture, unsigned id, print_slot print, uint64_t handle, char *buffer,
-                           size_t capacity, size_t *required)
+static size_t record_print(struct jit_info *self, unsigned id, uint64_t handle, char *buffer, size_t capacity,
+                           size_t *required)
 {
-    struct print_method_name_key key = {handle};
-    RUNTIME_CALL call = call_begin(capture, id, RECORD(&key));
+    struct capture *capture = capture_of(self);
+    const struct jit_info_vtable *slots = capture->runtime->vt;
+    name_printer *print = id == PACKET_PRINT_METHOD_NAME  ? slots->print_method_name
+                          : id == PACKET_PRINT_CLASS_NAME ? slots->print_class_name
+                          : id == PACKET_PRINT_FIELD_NAME ? slots->print_field_name
+                                                          : slots->print_object_description;
+    RUNTIME_CALL call = call_begin(capture, id, RECORD(&handle));
     size_t needed = 0;
     size_t written = print(capture->runtime, handle, buffer, capacity, &needed);
     if (required != NULL)
@@ -28,33 +31,25 @@ static size_t record_print(struct capture *capture, unsigned id, print_slot prin
 size_t record_print_method_name(struct jit_info *self, method_handle handle, char *buffer, size_t capacity,
                                 size_t *required)
 {
-    struct capture *capture = capture_of(self);
-    return record_print(capture, PACKET_PRINT_METHOD_NAME, capture->runtime->vt->print_method_name, handle, buffer,
-                        capacity, required);
+    return record_print(self, PACKET_PRINT_METHOD_NAME, handle, buffer, capacity, required);
 }
 
 size_t record_print_class_name(struct jit_info *self, class_handle handle, char *buffer, size_t capacity,
                                size_t *required)
 {
-    struct capture *capture = capture_of(self);
-    return record_print(capture, PACKET_PRINT_CLASS_NAME, capture->runtime->vt->print_class_name, handle, buffer,
-                        capacity, required);
+    return record_print(self, PACKET_PRINT_CLASS_NAME, handle, buffer, capacity, required);
 }
 
 size_t record_print_field_name(struct jit_info *self, field_handle handle, char *buffer, size_t capacity,
                                size_t *required)
 {
-    struct capture *capture = capture_of(self);
-    return record_print(capture, PACKET_PRINT_FIELD_NAME, capture->runtime->vt->print_field_name, handle, buffer,
-                        capacity, required);
+    return record_print(self, PACKET_PRINT_FIELD_NAME, handle, buffer, capacity, required);
 }
 
 size_t record_print_object_description(struct jit_info *self, object_handle handle, char *buffer, size_t capacity,
                                        size_t *required)
 {
-    struct capture *capture = capture_of(self);
-    return record_print(capture, PACKET_PRINT_OBJECT_DESCRIPTION, capture->runtime->vt->print_object_description,
-                        handle, buffer, capacity, required);
+    return record_print(self, PACKET_PRINT_OBJECT_DESCRIPTION, handle, buffer, capacity, required);
 }
 
 int32_t record_get_string_literal(struct jit_info *self, module_handle module, uint32_t token, uint16_t *buffer,

@@ -38,11 +38,6 @@ static void spell_jit_type(struct speller *speller, uint32_t jit_type)
     spell_exact_primitive(speller, element);
 }
 
-bool jit_type_has_class(uint32_t jit_type)
-{
-    return jit_type == JIT_TYPE_VALUE_CLASS || jit_type == JIT_TYPE_CLASS;
-}
-
 void names_spell_primitive(struct speller *speller, enum element_type element)
 {
     spell_jit_type(speller, jit_type_of(element));
@@ -50,7 +45,7 @@ void names_spell_primitive(struct speller *speller, enum element_type element)
 
 void spell_jit_type_or_class(struct speller *speller, uint32_t jit_type, class_handle class)
 {
-    if (jit_type_has_class(jit_type) && class != 0)
+    if ((jit_type == JIT_TYPE_VALUE_CLASS || jit_type == JIT_TYPE_CLASS) && class != 0)
         spell_class(speller, class);
     else
         spell_jit_type(speller, jit_type);

@@ -31,8 +31,7 @@ uint32_t record_get_class_gclayout(struct jit_info *self, class_handle cls, uint
 {
     struct capture *capture = capture_of(self);
     struct jit_info *runtime = capture->runtime;
-    struct get_class_gclayout_key key = {cls};
-    RUNTIME_CALL call = call_begin(capture, PACKET_GET_CLASS_GCLAYOUT, RECORD(&key));
+    RUNTIME_CALL call = call_begin(capture, PACKET_GET_CLASS_GCLAYOUT, RECORD(&cls));
     uint32_t result = runtime->vt->get_class_gclayout(runtime, cls, slots);
     uint32_t size = runtime->vt->is_value_class(runtime, cls) ? runtime->vt->get_class_size(runtime, cls)
                                                               : runtime->vt->get_heap_class_size(runtime, cls);
@@ -56,15 +55,14 @@ static struct get_type_layout_value encode_layout(struct capture *capture, unsig
 
 void capture_ask_longest_layout(struct capture *capture, class_handle cls)
 {
-    struct get_type_layout_key key = {cls};
-    if (call_log_has(&capture->log, PACKET_GET_TYPE_LAYOUT, &key))
+    if (call_log_has(&capture->log, PACKET_GET_TYPE_LAYOUT, &cls))
         return;
     struct type_layout_node nodes[256];
     size_t count = COUNT_OF(nodes);
     memset(nodes, 0, sizeof nodes);
     uint32_t result = capture->runtime->vt->get_type_layout(capture->runtime, cls, nodes, &count);
     struct get_type_layout_value value = encode_layout(capture, PACKET_GET_TYPE_LAYOUT, result, nodes, count);
-    call_log_add(&capture->log, PACKET_GET_TYPE_LAYOUT, ENTRY_EXTRA_ANSWER, RECORD(&key), RECORD(&value));
+    call_log_add(&capture->log, PACKET_GET_TYPE_LAYOUT, ENTRY_EXTRA_ANSWER, RECORD(&cls), RECORD(&value));
 }
 
 uint32_t record_get_type_layout(struct jit_info *self, class_handle cls, struct type_layout_node *nodes, size_t *count)

@@ -1,8 +1,6 @@
 // The course of one replayed compile.
 #include "replay/answers/compile.h"
 
-#include <stdlib.h>
-
 #include "replay/answers/replay.h"
 #include "replay/jit/host.h"
 #include "shared/interface/rows.h"
@@ -48,12 +46,13 @@ static bool was_recorded(const struct replay *replay, enum recorded_ending endin
     return header->ending == ending && (ending == ENDING_THREW || header->result_code == result_code);
 }
 
-static void call_jit(struct replay *replay, struct jit_compiler *compiler)
+static void call_jit(struct replay *replay, const struct interface_layout *layout, struct jit_compiler *compiler)
 {
     struct compilation *compilation = replay->compilation;
-    replay_begin_answers(replay);
+    replay->info.vt = layout->replay->slots;
+    replay_begin_answers(replay, layout);
     uint32_t code_size = 0;
-    uint32_t result = replay->layout->replay->compile(replay, compiler, &code_size);
+    uint32_t result = layout->replay->compile(replay, compiler, &code_size);
     add_code(replay);
     sections_set_result(compilation, ENDING_RETURNED, result, code_size);
     if (result != 0 && !was_recorded(replay, ENDING_RETURNED, result)) {
@@ -74,13 +73,9 @@ static void note_abandoned(struct replay *replay)
     }
 }
 
-static void begin(struct replay *replay, const struct interface_layout *layout, const struct context *context,
-                  struct compilation *compilation)
+static void begin(struct replay *replay, const struct context *context, struct compilation *compilation)
 {
-    replay->info.vt = layout->replay->slots;
     replay->context = context;
-    if (replay->layout != layout)
-        replay_use_layout(replay, layout);
     replay->compilation = compilation;
     replay->trap = NULL;
     replay->naming = replay->threw = replay->knows_flags = false;
@@ -96,10 +91,10 @@ void compile_with(struct jit_compiler *compiler, const struct interface_layout *
     // One compile runs at a time in a process, and the buffers in here are kept for the next.
     static struct replay replay;
     compilation_reset(compilation);
-    begin(&replay, layout, context, compilation);
+    begin(&replay, context, compilation);
     replay.settings = settings;
     if (_setjmp(replay.whole_compile.landing) == 0)
-        call_jit(&replay, compiler);
+        call_jit(&replay, layout, compiler);
     else
         note_abandoned(&replay);
     compilation->tier =

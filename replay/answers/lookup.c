@@ -1,19 +1,11 @@
 // Finds recorded answers, in place.
 #include "replay/answers/replay.h"
-#include "shared/support/memory.h"
 
 static _Noreturn void fail_on_malformed(struct replay *replay, unsigned id)
 {
     buffer_printf(&replay->compilation->message, "the recorded answers to %s are malformed",
                   replay->layout->packets[id].name);
     replay_abandon(replay, COMPILE_FAILED);
-}
-
-void replay_use_layout(struct replay *replay, const struct interface_layout *layout)
-{
-    replay->layout = layout;
-    for (unsigned id = 0; id < MAP_ID_COUNT; id++)
-        map_open(&replay->maps[id].map, (struct span){0}, layout->packets[id].key.size, layout->packets[id].value.size);
 }
 
 static void open_map(struct replay *replay, unsigned id)
@@ -37,8 +29,11 @@ static inline struct answer_map *opened_map(struct replay *replay, unsigned id)
     return &replay->maps[id];
 }
 
-void replay_begin_answers(struct replay *replay)
+void replay_begin_answers(struct replay *replay, const struct interface_layout *layout)
 {
+    for (unsigned id = 0; replay->layout != layout && id < MAP_ID_COUNT; id++)
+        map_open(&replay->maps[id].map, (struct span){0}, layout->packets[id].key.size, layout->packets[id].value.size);
+    replay->layout = layout;
     replay->compile_number++;
     replay->changed_answers.count = replay->index_slots.count = 0;
     struct span section = replay->context->notes.sections[NOTE_LATER_ANSWERS];

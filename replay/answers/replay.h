@@ -76,9 +76,7 @@ static inline struct replay *replay_of(struct jit_info *info)
     return (struct replay *)info;
 }
 
-// Once for each layout, and then once for each compile.
-void replay_use_layout(struct replay *replay, const struct interface_layout *layout);
-void replay_begin_answers(struct replay *replay);
+void replay_begin_answers(struct replay *replay, const struct interface_layout *layout);
 const struct map *replay_map(struct replay *replay, unsigned id);
 // The answer to this call, or NULL. It throws if the runtime did and the packet has no field to say so.
 const void *replay_find(struct replay *replay, unsigned id, const void *key);

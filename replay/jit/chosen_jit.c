@@ -1,11 +1,9 @@
 // Gives each context the JIT that it needs, and loads each JIT of a side once.
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "replay/jit/find_jit.h"
 #include "replay/jit/installed_jits.h"
 #include "shared/dotnet/dotnet_install.h"
-#include "shared/support/memory.h"
 
 enum {
     NEED_LIMIT = 256
@@ -61,10 +59,9 @@ static bool load(struct chosen_jit *chosen, struct error *error)
     return chosen->jit != NULL;
 }
 
-bool jit_choose(struct chosen_jit *chosen, const struct notes *notes, notify_function *notify, struct error *error)
+bool jit_choose(struct chosen_jit *chosen, notify_function *notify, struct error *error)
 {
-    struct jit_need need = need_of(chosen, notes);
-    return jit_find(chosen, notes != NULL ? &need : NULL, notify, error) && load(chosen, error);
+    return jit_find(chosen, NULL, notify, error) && load(chosen, error);
 }
 
 static bool find_or_add(struct chosen_jit *first, struct route *route, notify_function *notify, struct error *error)

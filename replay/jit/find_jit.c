@@ -1,11 +1,9 @@
 #include "replay/jit/find_jit.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "replay/jit/installed_jits.h"
 #include "shared/dotnet/dotnet_install.h"
-#include "shared/support/memory.h"
 
 enum criterion {
     SAME_BUILD,

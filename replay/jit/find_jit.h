@@ -44,8 +44,8 @@ bool jit_find(struct chosen_jit *chosen, const struct jit_need *need, notify_fun
 
 // chosen_jit.c
 
-// Finds and loads the first JIT, for a recording's `notes` or for none.
-bool jit_choose(struct chosen_jit *chosen, const struct notes *notes, notify_function *notify, struct error *error);
+// Finds and loads the first JIT, for no recording in particular.
+bool jit_choose(struct chosen_jit *chosen, notify_function *notify, struct error *error);
 // The version of a named JIT, as far as it can be told without fetching or loading it; or NULL.
 const struct interface_layout *chosen_jit_likely_layout(const struct chosen_jit *chosen);
 // False when the JIT has another GUID. The error names both versions.

@@ -1,16 +1,12 @@
 #include "replay/jit/installed_jits.h"
 
-#include <ctype.h>
 #include <dirent.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "replay/jit/find_jit.h"
 #include "shared/dotnet/dotnet_install.h"
-#include "shared/dotnet/nuget.h"
 #include "shared/support/child.h"
-#include "shared/support/memory.h"
 
 enum {
     PROBE_SECONDS = 20,
@@ -57,14 +53,10 @@ static void add_releases(struct installed_jits *jits, const char *base, const ch
 
 static void add_package(struct installed_jits *jits, const char *package, const char *inside)
 {
-    char *name = must_duplicate(package);
-    for (char *letter = name; *letter != '\0'; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
     struct string_table folders = nuget_folders();
     for (size_t i = 0; i < folders.count; i++)
-        add_releases(jits, folders.rows[i]->text, name, inside);
+        add_releases(jits, folders.rows[i]->text, package, inside);
     string_table_free(&folders);
-    free(name);
 }
 
 struct installed_jits installed_jits_find(void)
@@ -77,7 +69,7 @@ struct installed_jits installed_jits_find(void)
         add_releases(&jits, roots.rows[i]->text, "packs/" RUNTIME_PACK, inside_pack);
     }
     string_table_free(&roots);
-    add_package(&jits, RUNTIME_PACK, inside_pack);
+    add_package(&jits, RUNTIME_PACK_FOLDER, inside_pack);
     return jits;
 }
 
@@ -87,7 +79,7 @@ struct installed_jits installed_jits_for(struct origin target)
     char *library = target_cross_library(target);
     char *inside_pack = must_format("tools/%s", library);
     if (!target_is_native(target) || target.host != HOST_RUNTIME)
-        add_package(&jits, CROSSGEN_PACK, inside_pack);
+        add_package(&jits, CROSSGEN_PACK_FOLDER, inside_pack);
     free(inside_pack);
     free(library);
     return jits;

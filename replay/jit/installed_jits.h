@@ -2,7 +2,6 @@
 #pragma once
 
 #include "replay/jit/target.h"
-#include "shared/base/guid.h"
 #include "shared/base/jit_build.h"
 #include "shared/support/list.h"
 

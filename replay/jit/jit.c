@@ -5,7 +5,6 @@
 #include "shared/base/jit_build.h"
 #include "shared/format/origin.h"
 #include "shared/interface/jit.h"
-#include "shared/interface/rows.h"
 #include "shared/support/describe.h"
 #include "shared/support/memory.h"
 

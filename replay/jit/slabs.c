@@ -1,6 +1,5 @@
 #include "replay/jit/host.h"
 
-#include <stdint.h>
 #include <sys/mman.h>
 
 // The JIT frees all the slabs of a compile together, so they are simply cut from blocks, one after another.

@@ -134,7 +134,7 @@ static bool finish(struct intake *intake)
         return stop(intake, POOL_JIT_REFUSED);
     }
     for (size_t i = 0; i < job->jit_count; i++) {
-        if (job->jits[i].jit == NULL && !jit_choose(&job->jits[i], NULL, job->notify, intake->error))
+        if (job->jits[i].jit == NULL && !jit_choose(&job->jits[i], job->notify, intake->error))
             return stop(intake, POOL_JIT_REFUSED);
     }
     return start(intake) && stop(intake, POOL_FINISHED);

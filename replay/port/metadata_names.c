@@ -5,23 +5,21 @@ const char *replay_get_method_name_from_metadata(struct jit_info *self, method_h
                                                  const char **name_space, const char **enclosing_names,
                                                  size_t enclosing_capacity)
 {
-    enum {
-        ID = PACKET_GET_METHOD_NAME_FROM_METADATA
-    };
+    const unsigned id = PACKET_GET_METHOD_NAME_FROM_METADATA;
     struct replay *replay = replay_of(self);
     struct get_method_name_from_metadata_key key = {method, class_name != NULL, name_space != NULL,
                                                     (uint32_t)enclosing_capacity};
-    const struct get_method_name_from_metadata_value *value = replay_answer(replay, ID, &key);
+    const struct get_method_name_from_metadata_value *value = replay_answer(replay, id, &key);
     if (class_name != NULL)
-        *class_name = replay_decode_string(replay, ID, value->class_name);
+        *class_name = replay_decode_string(replay, id, value->class_name);
     if (name_space != NULL)
-        *name_space = replay_decode_string(replay, ID, value->name_space);
+        *name_space = replay_decode_string(replay, id, value->name_space);
     const uint8_t *offsets =
-        replay_decode_blob(replay, ID, value->enclosing_names, enclosing_capacity * sizeof(uint32_t));
+        replay_decode_blob(replay, id, value->enclosing_names, enclosing_capacity * sizeof(uint32_t));
     for (size_t i = 0; enclosing_names != NULL && i < enclosing_capacity; i++)
         enclosing_names[i] =
-            offsets != NULL ? replay_decode_string(replay, ID, load_u32(offsets + i * sizeof(uint32_t))) : NULL;
-    return replay_decode_string(replay, ID, value->result);
+            offsets != NULL ? replay_decode_string(replay, id, load_u32(offsets + i * sizeof(uint32_t))) : NULL;
+    return replay_decode_string(replay, id, value->result);
 }
 
 const char *replay_get_class_assembly_name(struct jit_info *self, class_handle cls)

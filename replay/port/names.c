@@ -2,7 +2,6 @@
 // trap for names, the JIT is shown a method with one type argument and one parameter, whose "class names" are the
 // recorded lists. A name is never missing: one that was not recorded is a placeholder, which cannot change the code.
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "replay/port/port.h"
 #include "shared/format/method_name.h"

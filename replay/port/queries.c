@@ -210,36 +210,32 @@ void *replay_get_osr_info(struct jit_info *self, uint32_t *il_offset)
 const struct get_pgo_instrumentation_results_value *replay_profile(struct replay *replay, method_handle method,
                                                                    void **schema, uint32_t *count, void **data)
 {
-    enum {
-        ID = PACKET_GET_PGO_INSTRUMENTATION_RESULTS
-    };
-    const struct get_pgo_instrumentation_results_value *value = replay_answer(replay, ID, &method);
-    *schema = replay_clone_blob(replay, ID, value->schema, value->count * sizeof(struct pgo_schema_entry));
+    const unsigned id = PACKET_GET_PGO_INSTRUMENTATION_RESULTS;
+    const struct get_pgo_instrumentation_results_value *value = replay_answer(replay, id, &method);
+    *schema = replay_clone_blob(replay, id, value->schema, value->count * sizeof(struct pgo_schema_entry));
     // The JIT tells a profile whose schema is empty from none.
     if (*schema == NULL && value->result >= 0)
         *schema = replay_allocate(replay, sizeof(struct pgo_schema_entry));
     *count = value->count;
-    *data = replay_clone_blob(replay, ID, value->data, value->data_size);
+    *data = replay_clone_blob(replay, id, value->data, value->data_size);
     return value;
 }
 
 int32_t replay_alloc_pgo_instrumentation_by_schema(struct jit_info *self, method_handle method,
                                                    struct pgo_schema_entry *schema, uint32_t count, uint64_t *data)
 {
-    enum {
-        ID = PACKET_ALLOC_PGO_INSTRUMENTATION_BY_SCHEMA
-    };
+    const unsigned id = PACKET_ALLOC_PGO_INSTRUMENTATION_BY_SCHEMA;
     struct replay *replay = replay_of(self);
     replay->events.instrumented = true;
-    const struct alloc_pgo_instrumentation_by_schema_value *value = replay_answer(replay, ID, &method);
+    const struct alloc_pgo_instrumentation_by_schema_value *value = replay_answer(replay, id, &method);
     const struct wire_pgo_schema_entry *stored =
-        (const void *)replay_decode_blob(replay, ID, value->schema, value->count * sizeof *stored);
+        (const void *)replay_decode_blob(replay, id, value->schema, value->count * sizeof *stored);
     if (value->count != count || (stored == NULL && count > 0))
-        replay_miss(replay, ID, &method);
+        replay_miss(replay, id, &method);
     // The runtime lays the data out by the kinds and counts, so its answer holds for no others.
     for (uint32_t i = 0; i < count; i++) {
         if (stored[i].kind != schema[i].kind || stored[i].count != schema[i].count)
-            replay_miss(replay, ID, &method);
+            replay_miss(replay, id, &method);
         schema[i].offset = stored[i].offset;
     }
     *data = value->data;

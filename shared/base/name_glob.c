@@ -1,6 +1,5 @@
 #include "shared/base/name_glob.h"
 
-#include <string.h>
 #include <strings.h>
 
 #include "shared/base/bytes.h"

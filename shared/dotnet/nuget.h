@@ -16,6 +16,7 @@
 #define RUNTIME_PACK "Microsoft.NETCore.App.Runtime." HOST_TARGET
 #define RUNTIME_PACK_FOLDER "microsoft.netcore.app.runtime." HOST_TARGET
 #define CROSSGEN_PACK "Microsoft.NETCore.App.Crossgen2." HOST_TARGET
+#define CROSSGEN_PACK_FOLDER "microsoft.netcore.app.crossgen2." HOST_TARGET
 
 // Tells the user something, as cli_message does.
 typedef void notify_function(const char *format, ...) __attribute__((format(printf, 1, 2)));

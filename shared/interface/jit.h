@@ -1,9 +1,7 @@
 // What a JIT library exports, which is the same in every version: its GUID has to be asked for through this.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #include "shared/base/guid.h"
 

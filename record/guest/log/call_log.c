@@ -248,7 +248,7 @@ static uint32_t keep_blob(struct call_log *log, struct number_slot *slot, uint64
 
 uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *bytes, size_t size)
 {
-    if (!log->active || bytes == NULL || size == 0)
+    if (!log->active)
         return BLOB_NONE;
     uint64_t hash = hash_64(bytes, size) + pool;
     struct number_slot *slot = number_table_search(&log->blob_index, hash);
@@ -258,9 +258,4 @@ uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *byte
             return entry->pool_offset;
     }
     return keep_blob(log, slot, hash, pool, (struct span){bytes, size});
-}
-
-uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handles, uint32_t count)
-{
-    return call_log_add_blob(log, PACKET_INSTANTIATIONS, handles, count * sizeof *handles);
 }

@@ -86,9 +86,8 @@ void call_log_add_exception(struct call_log *log, unsigned map_id, const void *k
 void call_log_add_refusal(struct call_log *log, unsigned map_id, uint32_t call_number);
 // Adds entries that were pending in another log.
 void call_log_add_entries(struct call_log *log, struct span entries, uint32_t count);
-// Each returns what a key or value stores for it. Equal contents are kept once.
+// Returns what a key or value stores for it, which is not empty. Equal contents are kept once.
 uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *bytes, size_t size);
-uint32_t call_log_add_instantiation(struct call_log *log, const uint64_t *handles, uint32_t count);
 // Whether anything is logged under the key.
 bool call_log_has(struct call_log *log, unsigned map_id, const void *key);
 // Upstream gives some packets a last field for the code of an exception.
@@ -155,11 +154,6 @@ static inline const struct log_entry *call_log_follow(const struct call_log *log
     struct answer_link found = ((const struct answer_link *)(const void *)log->links.bytes)[*link - 1];
     *link = found.older;
     return call_log_entry(log, found.offset);
-}
-
-static inline size_t call_log_next(const struct call_log *log, size_t offset)
-{
-    return offset + log_entry_span(call_log_entry(log, offset)->size);
 }
 
 static inline const uint8_t *log_entry_bytes(const struct log_entry *entry)

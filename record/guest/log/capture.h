@@ -126,7 +126,7 @@ static inline uint32_t capture_encode_string(struct capture *capture, unsigned p
 
 static inline uint32_t capture_encode_handles(struct capture *capture, const class_handle *handles, uint32_t count)
 {
-    return count > 0 ? call_log_add_instantiation(&capture->log, handles, count) : BLOB_NONE;
+    return capture_encode_blob(capture, PACKET_INSTANTIATIONS, handles, count * sizeof *handles);
 }
 
 // Uninitialised room until the next call of this. When memory runs out the context is given up, and this is NULL.

@@ -14,8 +14,7 @@ static uint32_t stored_count(const struct map_tally *tally)
 static size_t payload_size(const struct call_log *log, unsigned id)
 {
     const struct map_tally *tally = &log->tallies[id];
-    size_t entry_size = (size_t)log->tallies[id].key_size + log->tallies[id].value_size;
-    return MAP_HEADER_SIZE + stored_count(tally) * entry_size + tally->pool_size;
+    return MAP_HEADER_SIZE + stored_count(tally) * ((size_t)tally->key_size + tally->value_size) + tally->pool_size;
 }
 
 static uint8_t *pool_of(const struct context_writer *writer, const struct call_log *log, unsigned id)
@@ -88,8 +87,9 @@ static bool distribute_entries(struct context_writer *writer, const struct call_
         return false;
     for (size_t offset = 0; offset < log->blobs.size; offset += log_entry_span(call_log_blob(log, offset)->size))
         place_blob(writer, log, call_log_blob(log, offset));
-    for (size_t offset = 0; offset < log->entries.size; offset = call_log_next(log, offset)) {
+    for (size_t offset = 0; offset < log->entries.size;) {
         const struct log_entry *entry = call_log_entry(log, offset);
+        offset += log_entry_span(entry->size);
         const uint8_t *pair = log_entry_bytes(entry);
         if (call_log_entry_is_in_packet(log, entry))
             // Entries are padded, and 4-byte keys are unique, so what follows a short key never decides.

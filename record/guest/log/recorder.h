@@ -1,7 +1,6 @@
 // Turns one call of compileMethod into one method context. The shim decides what to record and where it goes.
 #pragma once
 
-#include "shared/base/guid.h"
 #include "shared/format/method_name.h"
 #include "shared/format/origin.h"
 #include "shared/format/tier.h"

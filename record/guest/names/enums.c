@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "shared/base/hash.h"
-
 enum {
     BUCKET_COUNT = 256,
     FORWARDING_LIMIT = 8,

@@ -1,9 +1,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "record/guest/names/mappings.h"
 #include "record/guest/sampler/parts.h"
+#include "shared/base/path.h"
 
 // The bodies are in a radix tree that only grows, so the signal handler reads it with no lock.
 // No two bodies share a granule, since each is aligned and has a header before it.
@@ -91,8 +91,7 @@ void code_defer(uintptr_t address)
 
 static enum code_kind kind_of(const struct mapping *mapping, const struct sampler_settings *settings)
 {
-    const char *file = strrchr(mapping->path, '/');
-    file = file != NULL ? file + 1 : mapping->path;
+    const char *file = path_file_name(mapping->path);
     if (strstr(file, ".dll") != NULL || strstr(file, ".exe") != NULL)
         return CODE_PRECOMPILED;
     if (mapping->start <= settings->jit_code && settings->jit_code < mapping->end)

@@ -1,15 +1,13 @@
 #include "record/guest/sampler/sampler.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
 #include "record/guest/sampler/parts.h"
+#include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
-
-#define EXPORTED __attribute__((visibility("default")))
 
 enum {
     // The watcher's pause grows with the threads that it must list, so that its share of one core stays small.

@@ -1,7 +1,6 @@
 // Counts where a process spends its CPU time, by compiled body. It also exports jitrr_sample_start and _stop.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "shared/base/error.h"

@@ -1,6 +1,4 @@
 // The side file, mapped so that the signal handler counts straight into it and a killed process loses nothing.
-#include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>

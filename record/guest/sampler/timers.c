@@ -9,11 +9,6 @@
 
 #include "record/guest/sampler/parts.h"
 
-// musl has the name that the manual gives.
-#ifndef sigev_notify_thread_id
-#define sigev_notify_thread_id _sigev_un._tid
-#endif
-
 #define THREADS_FOLDER "/proc/self/task"
 
 enum {

@@ -1,6 +1,5 @@
 // What happens around each compile: the filter, the allow list, the counts, the sampler and the sink.
 #include <inttypes.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +13,6 @@
 #include "record/guest/shim/sink.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/jit_build.h"
-#include "shared/format/filter.h"
 #include "shared/format/samples.h"
 
 enum {

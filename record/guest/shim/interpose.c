@@ -1,11 +1,8 @@
 // The way in. A stock runtime loads only the libclrjit.so beside it, and crossgen2 and ilc a libclrjit_TARGET.so of
 // their own, so that dlopen is answered with the shim.
 #include <dlfcn.h>
-#include <limits.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "record/guest/shim/shim.h"

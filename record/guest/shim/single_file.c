@@ -6,7 +6,6 @@
 #include "record/control/control.h"
 #include "record/guest/shim/shim.h"
 #include "shared/base/jit_build.h"
-#include "shared/interface/layout.h"
 
 #define REQUEST_MARK "JITRR_SET_ALTJIT"
 

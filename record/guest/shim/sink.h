@@ -1,8 +1,6 @@
 // The file that this process appends its contexts to. Whatever goes wrong stops the recording, never the program.
 #pragma once
 
-#include <stdbool.h>
-
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
 #include "shared/base/hash.h"

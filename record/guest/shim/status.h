@@ -1,8 +1,6 @@
 // This process's side of the control file. With no launcher to read it, problems go to stderr.
 #pragma once
 
-#include <stddef.h>
-
 #include "record/control/control.h"
 
 // Both are always valid, but shared with other processes only after status_open.

@@ -26,7 +26,5 @@ void record_alloc_mem(struct jit_info *self, struct alloc_mem_arguments *argumen
 
 void capture_add_code(struct capture *capture)
 {
-    struct alloc_mem_value value = {0};
-    capture_encode_code(capture, &value);
-    capture_add_result(capture, PACKET_ALLOC_MEM, RECORD(&(struct alloc_mem_key){0}), RECORD(&value));
+    capture_store_code(capture, &(struct alloc_mem_value){0});
 }

@@ -1,7 +1,6 @@
 #include "shared/interface/generator/generator.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 static void skip_blanks(struct lexer *lexer)
 {

@@ -1,9 +1,6 @@
 // The built-in types, and what follows from a member's type.
 #include "shared/interface/generator/generator.h"
 
-#include <stdarg.h>
-#include <stdlib.h>
-
 // Upstream widens small integers to 4 bytes.
 static const struct type builtin_types[] = {
     {"bool", "bool", STORED_SCALAR, 1, 4, .field_kind = "FIELD_UNSIGNED"},
