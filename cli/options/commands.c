@@ -22,8 +22,8 @@ void cli_note_commands(struct setup *setup, enum side side, const struct select_
     const char *jit = chosen->next == NULL ? chosen->path : chosen->name;
     if (jit != NULL)
         append_word(&rest, " --jit ", jit);
-    for (size_t i = 0; i < settings->option_count; i++) {
-        char *option = must_format("%s=%s", settings->options[i].name, settings->options[i].value);
+    LIST_EACH (each, settings->options) {
+        char *option = must_format("%s=%s", each->name, each->value);
         append_word(&rest, " --jit-option ", option);
         free(option);
     }

@@ -46,7 +46,7 @@ static const struct argp_option jit_options[] = {
 static void add_option(struct argp_state *state, struct jit_settings *settings, const char *argument)
 {
     cli_add_jit_option(state, settings, argument);
-    const char *name = settings->options[settings->option_count - 1].name;
+    const char *name = settings->options.items[settings->options.count - 1].name;
     const char *reason = option_needs_runtime(name);
     if (reason != NULL)
         argp_failure(state, EXIT_USAGE, 0,

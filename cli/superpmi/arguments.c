@@ -97,10 +97,10 @@ static bool take_jit_option(struct parser *parser, const char *operand)
         return error_set(parser->error, "-%s takes [force] NAME=VALUE", parser->flag->name);
     parser->rest++;
     // Upstream keeps the first of a name, and superpmi.py puts a side's own options before the common ones.
-    size_t last = settings->option_count - 1;
+    size_t last = settings->options.count - 1;
     for (size_t i = 0; i < last; i++) {
-        if (settings->options[i].forced == forced &&
-            strcmp(settings->options[i].name, settings->options[last].name) == 0) {
+        if (settings->options.items[i].forced == forced &&
+            strcmp(settings->options.items[i].name, settings->options.items[last].name) == 0) {
             jit_settings_truncate(settings, last);
             break;
         }
@@ -225,7 +225,7 @@ static const char *find_conflict(const struct arguments *arguments)
         return "no collection is named. 'superpmi --help' shows how.";
     if (arguments->pool.selection.has_numbers && arguments->identity != NULL)
         return "-matchHash cannot be used with -compile";
-    if (arguments->settings[SIDE_DIFF].option_count > 0 && arguments->jit_count < SIDE_COUNT)
+    if (arguments->settings[SIDE_DIFF].options.count > 0 && arguments->jit_count < SIDE_COUNT)
         return "-jit2option needs a second JIT, or -applyDiff";
     if ((arguments->paths[FILE_DIFFS_INFO] != NULL || arguments->paths[FILE_DIFF_SUMMARY] != NULL) &&
         !arguments->applies_diff)
@@ -251,7 +251,7 @@ static void complete_sides(struct arguments *arguments)
     diff->break_on_assert = base->break_on_assert;
     if (arguments->jit_count == 0)
         arguments->jit_count = 1;
-    if (arguments->jit_count == 1 && arguments->applies_diff && diff->option_count > 0)
+    if (arguments->jit_count == 1 && arguments->applies_diff && diff->options.count > 0)
         arguments->jits[arguments->jit_count++].name = arguments->jits[SIDE_BASE].name;
 }
 

@@ -80,7 +80,7 @@ static void answer(struct server *server, char *line)
 {
     struct session *session = &server->session;
     struct jit_settings *settings = &session->arguments->settings[SIDE_BASE];
-    size_t lasting_options = settings->option_count;
+    size_t lasting_options = settings->options.count;
     uint64_t number;
     struct error error;
     server->reply = REPLY_ERROR;

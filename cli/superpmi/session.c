@@ -93,9 +93,9 @@ enum side_status session_report(struct session *session, const struct work_resul
 void session_warn_of_options(const struct session *session, enum side side, size_t first)
 {
     const struct jit_settings *settings = &session->replayer.settings[side];
-    for (size_t i = first; i < settings->option_count; i++) {
+    for (size_t i = first; i < settings->options.count; i++) {
         struct buffer why = {0};
-        if (chosen_jit_doubts_option(&session->replayer.jits[side], &settings->options[i], &why))
+        if (chosen_jit_doubts_option(&session->replayer.jits[side], &settings->options.items[i], &why))
             log_warning("%s", buffer_text(&why));
         buffer_free(&why);
     }

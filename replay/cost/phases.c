@@ -66,19 +66,12 @@ void compile_timing_phases(const struct chosen_jit *chosen, const struct jit_set
 {
     static int file = -1;
     static char path[32];
-    static LIST(struct jit_option) options;
     static struct buffer log;
     if (file < 0) {
         file = memfd_create("jit-time-log", MFD_CLOEXEC);
         snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     }
-    options.count = 0;
-    for (size_t i = 0; i < settings->option_count; i++)
-        LIST_ADD(options) = settings->options[i];
-    LIST_ADD(options) = (struct jit_option){"JitTimeLogCsv", path, true};
-    struct jit_settings logging = *settings;
-    logging.options = options.items;
-    logging.option_count = options.count;
+    struct jit_settings logging = jit_settings_with(settings, &(struct jit_option){"JitTimeLogCsv", path, true}, 1);
 
     uint64_t cycles[PHASE_LIMIT];
     memset(cycles, 0xff, sizeof cycles);
@@ -95,6 +88,7 @@ void compile_timing_phases(const struct chosen_jit *chosen, const struct jit_set
         is_timed =
             is_timed && compilation->outcome == COMPILE_OK && headings != NULL && take_least(headings, &log, cycles);
     }
+    LIST_FREE(logging.options);
     for (size_t i = 0; is_timed && i < headings->phase_count; i++) {
         if (cycles[i] > 0)
             buffer_printf(&compilation->payload, "%s%c%" PRIu64 "%c", headings->phases[i], 0, cycles[i], 0);

@@ -213,8 +213,8 @@ static void finish_lines(struct analysis *analysis)
 static bool repeats_recording(const struct chosen_jit *jit, const struct jit_settings *settings,
                               const struct notes *notes)
 {
-    for (size_t i = 0; i < settings->option_count; i++)
-        if (strncmp(settings->options[i].name, "JitDisasm", strlen("JitDisasm")) != 0)
+    LIST_EACH (option, settings->options)
+        if (strncmp(option->name, "JitDisasm", strlen("JitDisasm")) != 0)
             return false;
     return !settings->ignore_recorded && strcmp(jit->build.build_id, notes_text(notes, NOTE_JIT_BUILD_ID)) == 0;
 }
@@ -222,20 +222,14 @@ static bool repeats_recording(const struct chosen_jit *jit, const struct jit_set
 static void compile_watched(struct trace *trace, struct jit *jit, const struct jit_settings *settings,
                             const struct context *context, struct compilation *compilation)
 {
-    struct jit_settings watched = *settings;
-    LIST(struct jit_option) options = {0};
-    for (size_t i = 0; i < settings->option_count + COUNT_OF(needed_options); i++)
-        LIST_ADD(options) =
-            i < settings->option_count ? settings->options[i] : needed_options[i - settings->option_count];
-    watched.options = options.items;
-    watched.option_count = options.count;
+    struct jit_settings watched = jit_settings_with(settings, needed_options, COUNT_OF(needed_options));
     watched.listing = LISTING_PLAIN;
     watched.print_directly = false;
     trace_begin(trace, context->has_notes && tier_is_optimized(context->notes.header.tier));
     compilation->observer = &trace->observer;
     compile_context(jit, &watched, context, compilation);
     compilation->observer = NULL;
-    LIST_FREE(options);
+    LIST_FREE(watched.options);
 }
 
 bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,

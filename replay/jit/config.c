@@ -12,9 +12,9 @@ static void add_value(struct buffer *values, const char *name, const char *value
 
 static void add_user_options(struct buffer *values, const struct jit_settings *settings, bool forced)
 {
-    for (size_t i = settings->option_count; i-- > 0;) {
-        if (settings->options[i].forced == forced)
-            add_value(values, settings->options[i].name, settings->options[i].value);
+    for (size_t i = settings->options.count; i-- > 0;) {
+        if (settings->options.items[i].forced == forced)
+            add_value(values, settings->options.items[i].name, settings->options.items[i].value);
     }
 }
 
@@ -57,9 +57,9 @@ static void list_sources(struct buffer *sources, const struct jit_settings *sett
     buffer_append(sources, modes, sizeof modes);
     add_payload(sources, context, PACKET_GET_INT_CONFIG_VALUE);
     add_payload(sources, context, PACKET_GET_STRING_CONFIG_VALUE);
-    for (size_t i = 0; i < settings->option_count; i++) {
-        buffer_append(sources, &settings->options[i].forced, sizeof(bool));
-        add_value(sources, settings->options[i].name, settings->options[i].value);
+    LIST_EACH (option, settings->options) {
+        buffer_append(sources, &option->forced, sizeof option->forced);
+        add_value(sources, option->name, option->value);
     }
 }
 

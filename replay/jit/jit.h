@@ -2,8 +2,8 @@
 #pragma once
 
 #include "shared/format/context.h"
-
 #include "shared/support/buffer.h"
+#include "shared/support/list.h"
 
 struct jit;
 struct jit_compiler;
@@ -22,8 +22,7 @@ enum listing_mode {
 
 // The options may change between compiles. Of two with one name and force, the later holds.
 struct jit_settings {
-    const struct jit_option *options;
-    size_t option_count;
+    LIST(struct jit_option) options;
     bool ignore_recorded;
     bool use_environment; // DOTNET_ and COMPlus_ variables, after everything else
     bool print_directly;  // leaves the JIT's output uncaptured, so that it shows under a debugger and before a crash
@@ -33,8 +32,10 @@ struct jit_settings {
     bool steadies_guard;  // answers with steady_stack_guard()
 };
 
-// Adds "NAME=VALUE" to settings that have no other options than those added so. False when it is not of that form.
+// Adds "NAME=VALUE". False when it is not of that form.
 bool jit_settings_add(struct jit_settings *settings, const char *text, bool forced);
+// A copy with more options, whose texts it only borrows: the caller frees its list alone.
+struct jit_settings jit_settings_with(const struct jit_settings *settings, const struct jit_option *more, size_t count);
 // Drops the options that were added after the first `count`.
 void jit_settings_truncate(struct jit_settings *settings, size_t count);
 void jit_settings_free(struct jit_settings *settings);

@@ -36,49 +36,52 @@ bool jit_settings_add(struct jit_settings *settings, const char *text, bool forc
         return false;
     char *name = must_duplicate(text);
     name[length] = '\0';
-    struct jit_option *options = must_resize((void *)settings->options, settings->option_count + 1, sizeof *options);
-    options[settings->option_count++] = (struct jit_option){name, name + length + 1, forced};
-    settings->options = options;
+    LIST_ADD(settings->options) = (struct jit_option){name, name + length + 1, forced};
     return true;
+}
+
+struct jit_settings jit_settings_with(const struct jit_settings *settings, const struct jit_option *more, size_t count)
+{
+    struct jit_settings copy = *settings;
+    memset(&copy.options, 0, sizeof copy.options);
+    for (size_t i = 0, own = settings->options.count; i < own + count; i++)
+        LIST_ADD(copy.options) = i < own ? settings->options.items[i] : more[i - own];
+    return copy;
 }
 
 void jit_settings_truncate(struct jit_settings *settings, size_t count)
 {
-    while (settings->option_count > count)
-        free((void *)settings->options[--settings->option_count].name);
+    while (settings->options.count > count)
+        free((void *)settings->options.items[--settings->options.count].name);
 }
 
 void jit_settings_free(struct jit_settings *settings)
 {
     jit_settings_truncate(settings, 0);
-    free((void *)settings->options);
-    settings->options = NULL;
+    LIST_FREE(settings->options);
 }
 
 const char *jit_settings_find(const struct jit_settings *settings, const char *name)
 {
-    for (size_t i = settings->option_count; i-- > 0;) {
-        if (strcmp(settings->options[i].name, name) == 0)
-            return settings->options[i].value;
+    for (size_t i = settings->options.count; i-- > 0;) {
+        if (strcmp(settings->options.items[i].name, name) == 0)
+            return settings->options.items[i].value;
     }
     return NULL;
 }
 
 uint64_t jit_settings_apply_alt_jit(const struct jit_settings *settings, uint64_t flags, uint64_t alt_jit_flag)
 {
-    for (size_t i = 0; i < settings->option_count; i++) {
-        const struct jit_option *option = &settings->options[i];
+    LIST_EACH (option, settings->options)
         if (option->forced && (strcmp(option->name, "AltJit") == 0 || strcmp(option->name, "AltJitNgen") == 0))
             flags = option->value[0] != '\0' ? flags | alt_jit_flag : flags & ~alt_jit_flag;
-    }
     return flags;
 }
 
 bool jit_settings_make_output(const struct jit_settings *settings)
 {
-    for (size_t i = 0; i < settings->option_count; i++) {
-        if (jit_option_makes_output(settings->options[i].name))
+    LIST_EACH (option, settings->options)
+        if (jit_option_makes_output(option->name))
             return true;
-    }
     return false;
 }

@@ -37,8 +37,8 @@ bool setup_note_selection(struct setup *setup, const struct inputs *inputs, cons
 void setup_note_options(struct setup *setup, enum side side, const struct chosen_jit *chosen,
                         const struct jit_settings *settings, size_t first)
 {
-    for (size_t i = first; i < settings->option_count; i++) {
-        const struct jit_option *option = &settings->options[i];
+    for (size_t i = first; i < settings->options.count; i++) {
+        const struct jit_option *option = &settings->options.items[i];
         struct buffer doubt = {0};
         text_list_printf_safe(&setup->sides[side].options, "%s=%s", option->name, option->value);
         if (chosen->jit != NULL && chosen_jit_doubts_option(chosen, option, &doubt))

@@ -78,8 +78,7 @@ static int open_file(const struct cache *cache, const struct chosen_jit *chosen,
     bool is_known =
         add_file_hash(&parts, "/proc/self/exe") && add_file_hash(&parts, chosen->path) && is_as_loaded(chosen);
     buffer_printf(&parts, "%s %d %d", cache->purpose, settings->ignore_recorded, settings->reports_metrics);
-    for (const struct jit_option *option = settings->options; option < settings->options + settings->option_count;
-         option++)
+    LIST_EACH (option, settings->options)
         buffer_printf(&parts, "%c%d%s%c%s", 0, option->forced, option->name, 0, option->value);
     struct identity hash = hash_128(parts.bytes, parts.size);
     buffer_free(&parts);

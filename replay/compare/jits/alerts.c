@@ -56,8 +56,8 @@ static bool has_own_option(const struct chosen_jit *jit, const struct jit_settin
 {
     struct buffer doubt = {0};
     bool found = false;
-    for (const struct jit_option *option = settings->options;
-         !found && option < settings->options + settings->option_count; option++) {
+    for (uint32_t i = 0; !found && i < settings->options.count; i++) {
+        const struct jit_option *option = &settings->options.items[i];
         const char *theirs = jit_settings_find(other, option->name);
         found = (theirs == NULL || strcmp(theirs, jit_settings_find(settings, option->name)) != 0) &&
                 !chosen_jit_doubts_option(jit, option, &doubt);
