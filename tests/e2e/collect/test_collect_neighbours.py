@@ -95,6 +95,7 @@ def test_one_sigterm_reaches_the_program_once(jitrr, tmp_path, place, ways):
     command = (jitrr, "collect", sys.executable, "-c", COUNT_SIGNALS, place)
     with started("sh", "-c", script, "sh", *command, cwd=tmp_path) as process:
         program = int(process.stdout.readline())
+        assert len(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()) == 2
         for send in ways:
             # Held up, collect passes its copy on only after the program has taken the first.
             os.kill(process.pid, signal.SIGSTOP)
