@@ -78,7 +78,7 @@ static bool finish(struct collect *collect, const char *json)
     struct error why;
     bool merged = collect_end(collect, &error);
     bool on_runtime = collect_kept_to_runtime(collect, &why);
-    collect_print_summary(collect);
+    collect_print_summary(collect, true);
     if (!merged)
         cli_message("%s. The recording is kept in %s, which every command reads as it is", error.text,
                     collect->recording.directory);
@@ -104,15 +104,11 @@ static int run_and_record(struct collect_options *options, struct collect *colle
         return EXIT_NOT_RECORDED;
     }
 
-    struct text_list environment = collect_environment(collect);
-    bool recorded = false;
-    if (command_run(&collect->run, options->command, &environment, &error)) {
-        recorded = finish(collect, options->json);
-    } else {
+    if (!collect_run(collect, options->command, &error)) {
         cli_message("%s", error.text);
-        recording_remove(&collect->recording);
+        return collect->run.exit_status;
     }
-    text_list_free(&environment);
+    bool recorded = finish(collect, options->json);
     return collect->run.exit_status == 0 && !recorded ? EXIT_NOT_RECORDED : collect->run.exit_status;
 }
 

@@ -1,5 +1,3 @@
-#include <jansson.h>
-
 #include "cli/collect.h"
 #include "cli/command.h"
 #include "shared/support/text.h"
@@ -42,17 +40,12 @@ static json_t *describe_process(const struct process_facts *process)
 bool collect_save_json(const struct collect *result, const char *path, struct error *error)
 {
     const struct recording *recording = &result->recording;
-    json_t *object = json_object();
-    add_count(object, "compiles", result->merged.loaded);
-    add_count(object, "duplicates", result->merged.duplicates);
-    add_count(object, "contexts", result->merged.saved);
-    add_count(object, "processes", 0);
-    add_count(object, "not_recorded", 0);
-    add_count(object, "damaged", result->merged.damaged);
-    add_count(object, "bytes", result->merged.bytes);
-    add_count(object, "exit_status", (uint64_t)result->run.exit_status);
-    json_object_set_new(object, "max_size_reached", json_boolean(recording->size_reached));
-    json_object_set_new(object, "tiers", json_object());
+    const struct merge_counts *merged = &result->merged;
+    json_auto_t *object =
+        json_pack("{s:I, s:I, s:I, s:i, s:i, s:I, s:I, s:i, s:b, s:{}}", "compiles", (json_int_t)merged->loaded,
+                  "duplicates", (json_int_t)merged->duplicates, "contexts", (json_int_t)merged->saved, "processes", 0,
+                  "not_recorded", 0, "damaged", (json_int_t)merged->damaged, "bytes", (json_int_t)merged->bytes,
+                  "exit_status", result->run.exit_status, "max_size_reached", recording->size_reached, "tiers");
     add_counts(object, &(struct process_facts){0});
 
     json_t *processes = json_array();
@@ -63,7 +56,5 @@ bool collect_save_json(const struct collect *result, const char *path, struct er
         json_array_append_new(processes, describe_process(process));
     }
     json_object_set_new(object, "by_process", processes);
-    bool saved = cli_save_json(path, object, error);
-    json_decref(object);
-    return saved;
+    return cli_save_json(path, object, error);
 }

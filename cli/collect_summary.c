@@ -1,11 +1,8 @@
 #include "cli/collect.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/command.h"
-#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
 enum {
@@ -74,7 +71,7 @@ static void describe_counts(const struct group *group, struct buffer *line)
 static void print_group(const struct group *group)
 {
     const struct process_facts *first = group->first;
-    struct buffer line = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer line = {0};
     buffer_printf(&line, "  %s (%s%zu process%s", first->entry_assembly, first->is_sdk ? "SDK, " : "", group->processes,
                   plural(group->processes, "es"));
     if (first->state == PROCESS_RECORDED) {
@@ -85,7 +82,6 @@ static void print_group(const struct group *group)
     }
     text_print_safe(stderr, buffer_text(&line));
     fputc('\n', stderr);
-    buffer_free(&line);
 }
 
 static void print_troubles(const struct group *group, const struct collect *result)
@@ -121,7 +117,7 @@ static void print_totals(const struct collect *result)
                 plural(merged->loaded, "s"), merged->duplicates, plural(merged->duplicates, "s"));
 }
 
-static void print_summary(const struct collect *result, bool with_counts)
+void collect_print_summary(const struct collect *result, bool with_counts)
 {
     const struct recording *recording = &result->recording;
     struct group *groups = must_allocate(recording->process_count + 1, sizeof *groups);
@@ -137,14 +133,4 @@ static void print_summary(const struct collect *result, bool with_counts)
     if (recording->size_reached)
         cli_message("recording stopped on reaching --max-size (%" PRIu64 " bytes); later compiles are left out",
                     result->settings->max_size);
-}
-
-void collect_print_summary(const struct collect *result)
-{
-    print_summary(result, true);
-}
-
-void collect_print_outcome(const struct collect *result)
-{
-    print_summary(result, false);
 }

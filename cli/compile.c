@@ -1,8 +1,5 @@
 #include "record/launch/compile/compile.h"
 
-#include <stdarg.h>
-#include <stdlib.h>
-
 #include "cli/collect.h"
 #include "cli/command.h"
 #include "cli/options/options.h"
@@ -175,12 +172,10 @@ static bool save_json(const struct compile_job *job, const char *path, struct er
                                        json_safe_text(method->reason != NULL ? method->reason : "was not reached")));
         }
     }
-    json_t *result = json_pack("{s:I, s:I, s:I, s:I, s:o}", "methods", (json_int_t)job->methods, "compiled",
-                               (json_int_t)job->compiled, "contexts", (json_int_t)job->collect->merged.saved, "failed",
-                               (json_int_t)job->failed, "skipped", skipped);
-    bool saved = cli_save_json(path, result, error);
-    json_decref(result);
-    return saved;
+    json_auto_t *result = json_pack("{s:I, s:I, s:I, s:I, s:o}", "methods", (json_int_t)job->methods, "compiled",
+                                    (json_int_t)job->compiled, "contexts", (json_int_t)job->collect->merged.saved,
+                                    "failed", (json_int_t)job->failed, "skipped", skipped);
+    return cli_save_json(path, result, error);
 }
 
 static int compile(struct compile_options *options)
@@ -193,7 +188,7 @@ static int compile(struct compile_options *options)
     bool compiled = compile_assemblies(job, &error);
     progress_end();
     if (job->collect->ended) {
-        collect_print_outcome(job->collect);
+        collect_print_summary(job->collect, false);
         print_counts(job);
     }
     int status = compiled ? job->failed > 0 ? EXIT_JIT_FAILED : 0 : cli_fail("%s", error.text);

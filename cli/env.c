@@ -1,5 +1,3 @@
-#include <stdio.h>
-
 #include "cli/command.h"
 #include "cli/options/record_options.h"
 #include "record/control/allow_list.h"
@@ -119,10 +117,10 @@ int env_main(int argc, char **argv)
     struct error error;
     int status;
     if (check_list(&options.record.settings, &error) && record_options_resolve(&options.record, &error)) {
+        AUTO_FREE_BY(text_list_free)
         struct text_list variables =
             launch_variables(&options.record.settings, record_options_absolute(&options.record, options.directory));
         status = print_variables(&variables, options.for_shell);
-        text_list_free(&variables);
     } else {
         status = cli_fail("%s", error.text);
     }

@@ -2,13 +2,11 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/options/options.h"
 #include "replay/jit/find_jit.h"
-#include "shared/support/memory.h"
 
 enum {
     LONGEST_DELAY = 1000000

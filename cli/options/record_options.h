@@ -4,7 +4,6 @@
 #include <argp.h>
 
 #include "record/launch/launch.h"
-#include "shared/support/string_table.h"
 
 struct record_options {
     struct launch_settings settings; // holds names as typed, until they are resolved

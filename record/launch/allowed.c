@@ -1,10 +1,7 @@
 #include "record/launch/allowed.h"
 
-#include <stdlib.h>
-
 #include "record/control/allow_list.h"
 #include "shared/collection/output.h"
-#include "shared/support/memory.h"
 
 #define LIST_PATH "%s/allowed.txt"
 #define MATCHES_PATH "%s/matched.txt"
@@ -18,23 +15,17 @@ static bool append_entry(void *text, char *entry, struct error *error)
 
 bool allowed_copy_list(const char *path, const struct recording *recording, struct error *error)
 {
-    char *copy = must_format(LIST_PATH, recording->directory);
-    struct buffer text = {0};
-    bool copied =
-        allow_list_read(path, append_entry, &text, error) && output_save(copy, buffer_text(&text), text.size, error);
-    buffer_free(&text);
-    free(copy);
-    return copied;
+    AUTO_FREE char *copy = must_format(LIST_PATH, recording->directory);
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
+    return allow_list_read(path, append_entry, &text, error) && output_save(copy, buffer_text(&text), text.size, error);
 }
 
 void allowed_set_variables(const struct recording *recording, struct text_list *environment)
 {
-    char *list = must_format(LIST_PATH, recording->directory);
-    char *matches = must_format(MATCHES_PATH, recording->directory);
+    AUTO_FREE char *list = must_format(LIST_PATH, recording->directory);
+    AUTO_FREE char *matches = must_format(MATCHES_PATH, recording->directory);
     environment_set(environment, VARIABLE_ALLOW, list);
     environment_set(environment, ALLOW_MATCHES_VARIABLE, matches);
-    free(list);
-    free(matches);
 }
 
 static bool add_entry(void *entries, char *entry, struct error *error)
@@ -54,12 +45,12 @@ static struct string_table read_entries(char *path)
 
 void allowed_find_unmatched(const struct recording *recording, struct string_table *unmatched)
 {
+    AUTO_FREE_BY(string_table_free)
     struct string_table listed = read_entries(must_format(LIST_PATH, recording->directory));
+    AUTO_FREE_BY(string_table_free)
     struct string_table matched = read_entries(must_format(MATCHES_PATH, recording->directory));
     for (size_t i = 0; i < listed.count; i++) {
         if (string_table_find(&matched, listed.rows[i]->text) == NULL)
             string_table_add(unmatched, listed.rows[i]->text);
     }
-    string_table_free(&listed);
-    string_table_free(&matched);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "record/launch/launch.h"
-#include "shared/support/string_table.h"
 
 bool allowed_copy_list(const char *path, const struct recording *recording, struct error *error);
 void allowed_set_variables(const struct recording *recording, struct text_list *environment);

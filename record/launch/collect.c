@@ -2,14 +2,12 @@
 
 #include <fcntl.h>
 #include <libgen.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "record/launch/allowed.h"
 #include "record/launch/lone_file.h"
 #include "shared/collection/output.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 // A device or a FIFO, as opposed to a file that will be made or replaced.
 static bool is_stream(const char *path)
@@ -57,12 +55,11 @@ static bool start_log(const struct launch_settings *settings, struct error *erro
 bool collect_begin(struct collect *collect, struct error *error)
 {
     bool is_file = !is_stream(collect->output);
-    char *copy = must_duplicate(collect->output);
+    AUTO_FREE char *copy = must_duplicate(collect->output);
     // Beside the output there should be room, whereas /tmp is often memory.
     bool begun = (!is_file || opens(output_open_collection(collect->output, error))) &&
                  start_log(collect->settings, error) &&
                  recording_create(&collect->recording, is_file ? dirname(copy) : NULL, error);
-    free(copy);
     if (!begun || collect->settings->allow_list == NULL ||
         allowed_copy_list(collect->settings->allow_list, &collect->recording, error))
         return begun;
@@ -101,10 +98,9 @@ bool collect_end(struct collect *collect, struct error *error)
     collect->ended = recording_end(recording, error);
     if (!collect->ended)
         collect->warn(error->text);
-    struct inputs inputs = {0};
+    AUTO_FREE_BY(inputs_free) struct inputs inputs = {0};
     bool merged = !recording_holds_contexts(recording) ||
                   (inputs_add(&inputs, recording->directory, error) && make_collection(collect, &inputs, error));
-    inputs_free(&inputs);
     for (size_t i = 0; i < recording->process_count; i++) {
         collect->merged.loaded += recording->processes[i].repeated;
         collect->merged.duplicates += recording->processes[i].repeated;
@@ -133,18 +129,20 @@ bool collect_kept_to_runtime(const struct collect *collect, struct error *error)
     return runtime == NULL || !collect->ended || runtime_was_used(runtime, &collect->recording, error);
 }
 
+bool collect_run(struct collect *collect, char *const *command, struct error *error)
+{
+    AUTO_FREE_BY(text_list_free) struct text_list environment = collect_environment(collect);
+    bool ran = command_run(&collect->run, command, &environment, error);
+    if (!ran)
+        recording_remove(&collect->recording);
+    return ran;
+}
+
 bool collect_command(struct collect *collect, char *const *command, struct error *error)
 {
     command_hold_signals(&collect->run);
-    bool collected = collect_begin(collect, error);
-    if (collected) {
-        struct text_list environment = collect_environment(collect);
-        collected = command_run(&collect->run, command, &environment, error);
-        text_list_free(&environment);
-        if (!collected)
-            recording_remove(&collect->recording);
-    }
-    collected = collected && collect_end(collect, error) && collect_kept_to_runtime(collect, error);
+    bool collected = collect_begin(collect, error) && collect_run(collect, command, error) &&
+                     collect_end(collect, error) && collect_kept_to_runtime(collect, error);
     command_release_signals(&collect->run);
     if (collected && (!collect->ended || collect_had_failure(collect)))
         return error_set(error, "recording %s stopped early", command[0]);

@@ -3,7 +3,6 @@
 
 #include "record/launch/command_run.h"
 #include "shared/collection/merge.h"
-#include "shared/support/string_table.h"
 
 struct collect {
     // The caller sets these, and zeroes the rest.
@@ -25,6 +24,8 @@ bool collect_command(struct collect *collect, char *const *command, struct error
 // Checks what should not be found out after a long run, and makes the recording.
 bool collect_begin(struct collect *collect, struct error *error);
 struct text_list collect_environment(const struct collect *collect);
+// False when the command could not be started, and the recording is then removed.
+bool collect_run(struct collect *collect, char *const *command, struct error *error);
 // After the command. On failure the recording's directory stays.
 bool collect_end(struct collect *collect, struct error *error);
 // Whether a write failed, or a context was lost otherwise.

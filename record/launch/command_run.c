@@ -162,14 +162,13 @@ static void listen_to(struct command_run *run, int pipe_end, const struct listen
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN) // under nohup
         sigdelset(&interrupts, SIGHUP);
     struct pollfd watched[] = {{pipe_end, POLLIN, 0}, {signalfd(-1, &interrupts, SFD_CLOEXEC), POLLIN, 0}};
-    struct buffer pending = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer pending = {0};
     do
         run->timed_out = TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), patience_ms(listener))) == 0;
     while (!run->timed_out && watched[1].revents == 0 && read_lines(pipe_end, &pending, listener));
     int interrupt = sigtimedwait(&interrupts, NULL, &(struct timespec){0});
     if (interrupt > 0)
         run->interrupt = interrupt;
-    buffer_free(&pending);
     close(watched[1].fd);
 }
 

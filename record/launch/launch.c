@@ -1,15 +1,12 @@
 #include "record/launch/launch.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "record/control/allow_list.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/buffer.h"
-#include "shared/support/memory.h"
 
 struct text_list environment_inherit(void)
 {
@@ -35,11 +32,10 @@ static void remove_by_prefix(struct text_list *environment, const char *prefix)
 
 void environment_set(struct text_list *environment, const char *name, const char *value)
 {
-    char *prefix = must_format("%s=", name);
+    AUTO_FREE char *prefix = must_format("%s=", name);
     remove_by_prefix(environment, prefix);
     if (value != NULL)
         text_list_printf(environment, "%s%s", prefix, value);
-    free(prefix);
 }
 
 static void set_filter(struct text_list *environment, const struct filter_variable *variable,
@@ -55,19 +51,17 @@ static void set_filter(struct text_list *environment, const struct filter_variab
 
 void launch_record_only(struct text_list *environment, const char *assembly)
 {
-    struct filter filter = {0};
+    AUTO_FREE_BY(filter_free) struct filter filter = {0};
     filter_add(&filter, FILTER_ASSEMBLY, assembly, &(struct error){0});
     for (size_t i = 0; i < COUNT_OF(filter_variables); i++) {
         if (filter_variables[i].kind == FILTER_ASSEMBLY)
             set_filter(environment, &filter_variables[i], &filter);
     }
-    filter_free(&filter);
 }
 
 static void set_number(struct text_list *environment, const char *name, uint64_t number)
 {
-    char text[24];
-    snprintf(text, sizeof text, "%" PRIu64, number);
+    AUTO_FREE char *text = must_format("%" PRIu64, number);
     environment_set(environment, name, number != 0 ? text : NULL);
 }
 
@@ -107,8 +101,8 @@ static void apply_settings(struct text_list *environment, const struct launch_se
 static void set_preload(struct text_list *environment, const char *shim)
 {
     const char *inherited = getenv("LD_PRELOAD");
-    char *libraries = must_duplicate(inherited != NULL ? inherited : "");
-    struct buffer preload = {0};
+    AUTO_FREE char *libraries = must_duplicate(inherited != NULL ? inherited : "");
+    AUTO_FREE_BY(buffer_free) struct buffer preload = {0};
     char *rest;
     for (char *library = strtok_r(libraries, " :", &rest); library != NULL; library = strtok_r(NULL, " :", &rest)) {
         if (strstr(basename(library), SHIM_FILE_NAME) == NULL)
@@ -119,17 +113,14 @@ static void set_preload(struct text_list *environment, const char *shim)
     buffer_printf(&preload, "%s/../../../../../../../../../../../..%s", access("/lib", F_OK) == 0 ? "/$LIB" : "$ORIGIN",
                   shim);
     environment_set(environment, "LD_PRELOAD", buffer_text(&preload));
-    buffer_free(&preload);
-    free(libraries);
 }
 
 static void set_runtime(struct text_list *environment, const struct runtime *runtime)
 {
-    char *usual = runtime != NULL ? dotnet_with_sdk() : NULL;
+    AUTO_FREE char *usual = runtime != NULL ? dotnet_with_sdk() : NULL;
     environment_set(environment, VARIABLE_DOTNET, runtime != NULL ? runtime->host : NULL);
     environment_set(environment, VARIABLE_USUAL_DOTNET, usual);
     environment_set(environment, VARIABLE_UNDER_DOTNET, NULL);
-    free(usual);
     if (runtime == NULL)
         return;
     remove_by_prefix(environment, "DOTNET_ROOT_");
@@ -142,9 +133,8 @@ static void set_variables(struct text_list *environment, char *const *variables)
 {
     for (; variables != NULL && *variables != NULL; variables++) {
         size_t length = strcspn(*variables, "=");
-        char *name = must_format("%.*s", (int)length, *variables);
+        AUTO_FREE char *name = must_format("%.*s", (int)length, *variables);
         environment_set(environment, name, (*variables)[length] == '=' ? *variables + length + 1 : NULL);
-        free(name);
     }
 }
 

@@ -3,7 +3,6 @@
 
 #include "record/launch/runtime/runtime.h"
 #include "shared/format/filter.h"
-#include "shared/support/text_list.h"
 
 // Zero is the default of each. Paths are absolute, since the command may change its directory.
 struct launch_settings {

@@ -1,8 +1,6 @@
 #include "record/launch/lone_file.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "shared/collection/index.h"
@@ -10,20 +8,13 @@
 #include "shared/format/samples.h"
 #include "shared/support/digest_table.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
-
-// What the shim left beside the file of contexts.
-static char *path_beside(const char *contexts, const char *suffix)
-{
-    return must_format("%.*s%s", (int)(strlen(contexts) - strlen(".mc")), contexts, suffix);
-}
 
 // Whether the shim's list covers the whole file, no identity comes twice, and there are no samples to be folded in.
 static bool index_if_finished(const char *input, struct output *index, struct merge_counts *counts)
 {
-    char *list_path = path_beside(input, CONTEXT_LIST_SUFFIX);
-    char *samples_path = path_beside(input, SIDE_FILE_SUFFIX);
-    struct buffer list = {0};
+    AUTO_FREE char *list_path = path_with_suffix(input, CONTEXT_LIST_SUFFIX);
+    AUTO_FREE char *samples_path = path_with_suffix(input, SIDE_FILE_SUFFIX);
+    AUTO_FREE_BY(buffer_free) struct buffer list = {0};
     struct digest_table seen = {0};
     bool finished = access(samples_path, F_OK) != 0 && file_read_whole(list_path, &list, SIZE_MAX);
     const struct listed_context *listed = (const void *)list.bytes;
@@ -35,9 +26,6 @@ static bool index_if_finished(const char *input, struct output *index, struct me
         counts->bytes += listed[i].size;
     }
     free(seen.slots);
-    buffer_free(&list);
-    free(samples_path);
-    free(list_path);
     struct stat status;
     return finished && counts->saved > 0 && stat(input, &status) == 0 && (uint64_t)status.st_size == counts->bytes;
 }

@@ -1,13 +1,11 @@
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "record/launch/launch.h"
 #include "shared/base/hash.h"
-#include "shared/support/memory.h"
 
 bool launch_can_preload(const char *path)
 {
@@ -17,18 +15,16 @@ bool launch_can_preload(const char *path)
 
 char *launch_find_installed(const char *name, struct error *error)
 {
-    char *program = realpath("/proc/self/exe", NULL);
+    AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
     if (program == NULL) {
         error_errno(error, "cannot find %s without /proc/self/exe", name);
         return NULL;
     }
     *strrchr(program, '/') = '\0';
-    char *expected = must_format("%s/../lib/jitrr/%s", program, name);
+    AUTO_FREE char *expected = must_format("%s/../lib/jitrr/%s", program, name);
     char *found = realpath(expected, NULL);
     if (found == NULL)
         error_errno(error, "cannot find %s", expected);
-    free(expected);
-    free(program);
     return found;
 }
 
@@ -49,12 +45,10 @@ static char *link_to_shim(const char *shim, struct error *error)
     const char *parent = getenv("TMPDIR");
     if (parent == NULL || parent[0] != '/' || !launch_can_preload(parent))
         parent = "/tmp";
-    char *directory = must_format("%s/jitrr-links-%u", parent, geteuid());
+    AUTO_FREE char *directory = must_format("%s/jitrr-links-%u", parent, geteuid());
     char *link = must_format("%s/%016" PRIx64 "-" SHIM_FILE_NAME, directory, hash_64(shim, strlen(shim)));
-    bool linked = make_own_directory(directory, error) &&
-                  (symlink(shim, link) == 0 || errno == EEXIST || error_errno(error, "cannot create %s", link));
-    free(directory);
-    if (linked)
+    if (make_own_directory(directory, error) &&
+        (symlink(shim, link) == 0 || errno == EEXIST || error_errno(error, "cannot create %s", link)))
         return link;
     error_prefix(error, "LD_PRELOAD cannot hold the path %s, so it needs a link", shim);
     free(link);

@@ -75,7 +75,7 @@ static bool is_usable(enum counter counter, struct error *error)
     return error_set(error, "this build of jitrr lacks valgrind's headers: install valgrind, and build it again");
 #else
     struct buffer version = {0};
-    int status = child_run(&(struct child_command){(char *[]){"valgrind", "--version", NULL}}, &version);
+    int status = child_run((char *[]){"valgrind", "--version", NULL}, &version);
     buffer_free(&version);
     return status == 0 || error_set(error, "valgrind does not run: install the package valgrind");
 #endif
@@ -128,7 +128,7 @@ bool counter_run_valgrind(const char *folder, const struct text_list *arguments,
     text_list_take(&words, realpath("/proc/self/exe", NULL));
     LIST_EACH (word, *arguments)
         text_list_add(&words, *word);
-    int status = child_run(&(struct child_command){.arguments = words.items}, output);
+    int status = child_run(words.items, output);
     text_list_free(&words);
     if (status == 0)
         return true;

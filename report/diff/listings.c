@@ -85,7 +85,7 @@ void listings_diff(const char *folder, uint64_t context, struct buffer *hunks)
     char *base = listing_path(folder, SIDE_BASE, context);
     char *diff = listing_path(folder, SIDE_DIFF, context);
     struct buffer output = {0};
-    child_run(&(struct child_command){.arguments = (char *[]){"diff", "-u", "--", base, diff, NULL}}, &output);
+    child_run((char *[]){"diff", "-u", "--", base, diff, NULL}, &output);
     const char *first = strstr(buffer_text(&output), "\n@@ ");
     if (first != NULL)
         buffer_printf(hunks, "%s", first + 1);

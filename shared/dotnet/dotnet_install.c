@@ -1,13 +1,12 @@
 #include "shared/dotnet/dotnet_install.h"
 
 #include <ctype.h>
+#include <libgen.h>
 #include <pwd.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/dotnet/nuget.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 char *home_path(const char *inside)
 {
@@ -21,10 +20,8 @@ char *home_path(const char *inside)
 char *cache_path(const char *inside)
 {
     const char *chosen = getenv("XDG_CACHE_HOME");
-    char *cache = chosen != NULL && chosen[0] == '/' ? must_duplicate(chosen) : home_path(".cache");
-    char *path = cache != NULL ? must_format("%s/jitrr/%s", cache, inside) : NULL;
-    free(cache);
-    return path;
+    AUTO_FREE char *cache = chosen != NULL && chosen[0] == '/' ? must_duplicate(chosen) : home_path(".cache");
+    return cache != NULL ? must_format("%s/jitrr/%s", cache, inside) : NULL;
 }
 
 static void add_root(struct string_table *roots, const char *root)
@@ -37,24 +34,19 @@ static void add_roots_on_path(struct string_table *roots)
 {
     for (const char *path = getenv("PATH"); path != NULL && *path != '\0'; path += *path == ':') {
         size_t length = strcspn(path, ":");
-        char *program = must_format("%.*s/dotnet", (int)length, path);
-        char *real = realpath(program, NULL);
-        if (real != NULL) {
-            *strrchr(real, '/') = '\0';
-            add_root(roots, real);
-        }
-        free(real);
-        free(program);
+        AUTO_FREE char *program = must_format("%.*s/dotnet", (int)length, path);
+        AUTO_FREE char *real = realpath(program, NULL);
+        if (real != NULL)
+            add_root(roots, dirname(real));
         path += length;
     }
 }
 
 static void add_registered_root(struct string_table *roots, const char *path)
 {
-    struct buffer text = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
     if (file_read_whole(path, &text, SIZE_MAX))
         add_root(roots, strtok((char *)buffer_text(&text), "\r\n"));
-    buffer_free(&text);
 }
 
 struct string_table dotnet_roots(void)
@@ -69,30 +61,25 @@ struct string_table dotnet_roots(void)
     add_registered_root(&roots, "/etc/dotnet/install_location");
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         add_root(&roots, usual[i]);
-    char *own = home_path(".dotnet");
+    AUTO_FREE char *own = home_path(".dotnet");
     add_root(&roots, own);
-    free(own);
     return roots;
 }
 
 static bool has_file(const char *folder, const char *name)
 {
-    char *path = must_format("%s/%s", folder, name);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+    AUTO_FREE char *path = must_format("%s/%s", folder, name);
+    return access(path, F_OK) == 0;
 }
 
 static char *dotnet_beside(const char *neighbour)
 {
-    struct string_table roots = dotnet_roots();
-    char *program = NULL;
-    for (size_t i = 0; i < roots.count && program == NULL; i++) {
+    AUTO_FREE_BY(string_table_free) struct string_table roots = dotnet_roots();
+    for (size_t i = 0; i < roots.count; i++) {
         if (has_file(roots.rows[i]->text, "dotnet") && has_file(roots.rows[i]->text, neighbour))
-            program = must_format("%s/dotnet", roots.rows[i]->text);
+            return must_format("%s/dotnet", roots.rows[i]->text);
     }
-    string_table_free(&roots);
-    return program;
+    return NULL;
 }
 
 char *dotnet_program(void)

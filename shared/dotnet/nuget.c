@@ -5,13 +5,11 @@
 #include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/child.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 #define PROJECT_NAME "fetch.csproj"
 #define LINKS "packages"
@@ -32,8 +30,8 @@ static const char project_text[] =
 
 struct restore {
     const char *package;
-    char *range;
-    char *dotnet;
+    const char *range;
+    const char *dotnet;
     char *folder;
 };
 
@@ -56,48 +54,40 @@ struct string_table nuget_folders(void)
 // `inside` is PACKAGE/VERSION. NuGet writes this file last.
 static char *find_in(const char *folder, const char *inside)
 {
-    char *path = must_format("%s/%s/.nupkg.metadata", folder, inside);
+    AUTO_FREE char *path = must_format("%s/%s/.nupkg.metadata", folder, inside);
     char *found = realpath(path, NULL);
     if (found != NULL)
         *strrchr(found, '/') = '\0';
-    free(path);
     return found;
 }
 
 static char *find_known(const char *inside)
 {
-    struct string_table folders = nuget_folders();
+    AUTO_FREE_BY(string_table_free) struct string_table folders = nuget_folders();
     char *found = NULL;
     for (size_t i = 0; i < folders.count && found == NULL; i++)
         found = find_in(folders.rows[i]->text, inside);
-    string_table_free(&folders);
     return found;
 }
 
 // Only a restore tells where nuget.config puts packages, and one takes seconds. Without the link it is run again.
 static void remember(const char *inside, const char *folder)
 {
-    char *known = find_known(inside);
-    char *links = cache_path(LINKS);
+    AUTO_FREE char *known = find_known(inside);
+    AUTO_FREE char *links = cache_path(LINKS);
     if (known == NULL && links != NULL) {
-        char *link = must_format("%s/%s", links, inside);
-        char *parent = must_format("%.*s", (int)(strrchr(link, '/') - link), link);
+        AUTO_FREE char *link = must_format("%s/%s", links, inside);
+        AUTO_FREE char *parent = must_format("%.*s", (int)(strrchr(link, '/') - link), link);
         unlink(link);
         if (folder_make_all(parent, &(struct error){0}) && symlink(folder, link) != 0)
             rmdir(parent);
-        free(parent);
-        free(link);
     }
-    free(links);
-    free(known);
 }
 
 static json_t *load_assets(const char *project_folder)
 {
-    char *path = must_format("%s/obj/project.assets.json", project_folder);
-    json_t *assets = json_load_file(path, 0, NULL);
-    free(path);
-    return assets;
+    AUTO_FREE char *path = must_format("%s/obj/project.assets.json", project_folder);
+    return json_load_file(path, 0, NULL);
 }
 
 static void add_restored_folders(struct text_list *folders, json_t *assets)
@@ -109,7 +99,9 @@ static void add_restored_folders(struct text_list *folders, json_t *assets)
 
 static char *find_restored(const struct restore *restore, struct error *error)
 {
-    json_t *assets = load_assets(restore->folder);
+    json_auto_t *assets = load_assets(restore->folder);
+    AUTO_FREE_BY(text_list_free) struct text_list folders = {0};
+    add_restored_folders(&folders, assets);
     char *found = NULL;
     const char *name;
     json_t *library;
@@ -118,14 +110,11 @@ static char *find_restored(const struct restore *restore, struct error *error)
         const char *inside = json_string_value(json_object_get(library, "path"));
         if (inside == NULL || strncasecmp(name, restore->package, strcspn(name, "/")) != 0)
             continue;
-        for (void *folder = json_object_iter(json_object_get(assets, "packageFolders"));
-             folder != NULL && found == NULL;
-             folder = json_object_iter_next(json_object_get(assets, "packageFolders"), folder))
-            found = find_in(json_object_iter_key(folder), inside);
+        for (size_t i = 0; i < folders.count && found == NULL; i++)
+            found = find_in(folders.items[i], inside);
         if (found != NULL)
             remember(inside, found);
     }
-    json_decref(assets);
     if (found == NULL)
         error_set(error, "dotnet restore left no %s", restore->package);
     return found;
@@ -148,29 +137,25 @@ static void prepare_for_dotnet(int output)
 
 static int become_locals(const void *folder, int output)
 {
-    char *dotnet = dotnet_with_sdk();
+    AUTO_FREE char *dotnet = dotnet_with_sdk();
     prepare_for_dotnet(output);
     if (dotnet != NULL && chdir(folder) == 0)
         execl(dotnet, "dotnet", "nuget", "locals", "global-packages", "--list", NULL);
-    free(dotnet);
     return EXIT_FAILURE;
 }
 
 void nuget_add_folders_of(struct text_list *folders, const char *folder)
 {
     static const char label[] = "global-packages: ";
-    char *project = realpath(folder, NULL);
-    json_t *assets = NULL;
+    AUTO_FREE char *project = realpath(folder, NULL);
+    json_auto_t *assets = NULL;
     while (project != NULL && project[0] != '\0' && (assets = load_assets(project)) == NULL)
         *strrchr(project, '/') = '\0';
     add_restored_folders(folders, assets);
-    json_decref(assets);
-    free(project);
-    struct buffer output = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer output = {0};
     const char *line = child_call(become_locals, folder, &output) == 0 ? strstr(buffer_text(&output), label) : NULL;
     if (line != NULL)
         text_list_printf(folders, "%.*s", (int)(strcspn(line, "\n") - strlen(label)), line + strlen(label));
-    buffer_free(&output);
 }
 
 static int become_restore(const void *argument, int log)
@@ -203,8 +188,9 @@ static bool report_failure(struct buffer *log, struct error *error)
 
 static char *fetch(const char *package, const char *version, struct error *error)
 {
-    struct restore restore = {package, must_format(version_is_exact(version) ? "[%s]" : "%s.*", version),
-                              .dotnet = dotnet_with_sdk()};
+    AUTO_FREE char *range = must_format(version_is_exact(version) ? "[%s]" : "%s.*", version);
+    AUTO_FREE char *dotnet = dotnet_with_sdk();
+    struct restore restore = {package, range, .dotnet = dotnet};
     // An interrupt waits until the folder is gone.
     sigset_t interrupts;
     sigset_t inherited;
@@ -219,10 +205,9 @@ static char *fetch(const char *package, const char *version, struct error *error
         restore.folder = temporary_folder_make(error);
     char *found = NULL;
     if (restore.folder != NULL) {
-        struct buffer log = {0};
+        AUTO_FREE_BY(buffer_free) struct buffer log = {0};
         if (child_call(become_restore, &restore, &log) == 0 || report_failure(&log, error))
             found = find_restored(&restore, error);
-        buffer_free(&log);
         temporary_folder_remove(restore.folder);
     }
     sigprocmask(SIG_SETMASK, &inherited, NULL);
@@ -232,18 +217,15 @@ static char *fetch(const char *package, const char *version, struct error *error
         free(found);
         found = NULL;
     }
-    free(restore.dotnet);
-    free(restore.range);
     return found;
 }
 
 char *nuget_package(const char *package, const char *version, notify_function *notify, struct error *error)
 {
-    char *inside = must_format("%s/%s", package, version);
+    AUTO_FREE char *inside = must_format("%s/%s", package, version);
     for (char *at = inside; *at != '\0'; at++)
         *at = (char)tolower((unsigned char)*at);
     char *found = find_known(inside);
-    free(inside);
     if (found != NULL)
         return found;
     if (version_is_exact(version))

@@ -1,11 +1,7 @@
 #include "shared/support/buffer.h"
 
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include "shared/support/memory.h"
 
 void *buffer_extend(struct buffer *buffer, size_t size)
 {

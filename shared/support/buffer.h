@@ -1,8 +1,9 @@
 // Growing bytes, text or an array. A zeroed buffer is empty. Not for the shim: see memory.h.
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
+
+#include "shared/support/memory.h"
 
 struct buffer {
     uint8_t *bytes;

@@ -28,13 +28,13 @@ int child_call(int (*body)(const void *argument, int pipe), const void *argument
 
 static int become_command(const void *argument, int pipe)
 {
-    const struct child_command *command = argument;
+    char *const *words = argument;
     dup2(pipe, STDOUT_FILENO);
-    execvp(command->arguments[0], command->arguments);
+    execvp(words[0], words);
     return 127;
 }
 
-int child_run(const struct child_command *command, struct buffer *output)
+int child_run(char *const *arguments, struct buffer *output)
 {
-    return child_call(become_command, command, output);
+    return child_call(become_command, arguments, output);
 }

@@ -3,10 +3,7 @@
 
 #include "shared/support/buffer.h"
 
-struct child_command {
-    char *const *arguments; // the first is looked for in PATH; status 127 says that it could not be run
-};
-
-int child_run(const struct child_command *command, struct buffer *output);
+// The first argument is looked for in PATH; status 127 says that it could not be run.
+int child_run(char *const *arguments, struct buffer *output);
 // Calls `body` in a copy of this process. It writes to `pipe`, and returns the exit status.
 int child_call(int (*body)(const void *argument, int pipe), const void *argument, struct buffer *output);

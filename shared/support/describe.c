@@ -102,12 +102,11 @@ static void describe_blob(struct buffer *text, const struct field *field, struct
     if (blob.bytes == NULL) {
         buffer_printf(text, "none");
     } else if (field->kind == FIELD_STRING || field->kind == FIELD_UTF16) {
-        struct buffer decoded = {0};
+        AUTO_FREE_BY(buffer_free) struct buffer decoded = {0};
         decode_text(&decoded, blob, field->kind == FIELD_UTF16);
         buffer_append(text, "\"", 1);
         text_append_safe(text, buffer_text(&decoded), decoded.size - 1);
         buffer_append(text, "\"", 1);
-        buffer_free(&decoded);
     } else if (field->kind == FIELD_ARRAY) {
         buffer_append(text, "[", 1);
         for (size_t at = 0; blob.size - at >= field->element->size; at += field->element->size) {

@@ -1,6 +1,5 @@
 #include "shared/support/digest_table.h"
 
-#include <stdlib.h>
 #include <sys/random.h>
 
 #include "shared/base/bytes.h"

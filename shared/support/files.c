@@ -6,11 +6,8 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
-
-#include "shared/support/memory.h"
 
 static void do_nothing(int number)
 {
@@ -121,22 +118,19 @@ bool folder_make_all(const char *path, struct error *error)
     bool is_there;
     do {
         end = strchrnul(end + (*end == '/'), '/');
-        char *part = must_format("%.*s", (int)(end - path), path);
+        AUTO_FREE char *part = must_format("%.*s", (int)(end - path), path);
         is_there = mkdir(part, ACCESSPERMS) == 0 ||
                    (errno == EEXIST && (*end != '\0' || (stat(part, &status) == 0 && S_ISDIR(status.st_mode)))) ||
                    error_errno(error, "cannot make the folder %s", path);
-        free(part);
     } while (is_there && *end != '\0');
     return is_there;
 }
 
 bool folder_make_writable(const char *path, struct error *error)
 {
-    char *inside = must_format("%s/.", path);
-    bool made =
-        folder_make_all(path, error) && (access(inside, W_OK) == 0 || error_errno(error, "cannot write in %s", path));
-    free(inside);
-    return made;
+    AUTO_FREE char *inside = must_format("%s/.", path);
+    return folder_make_all(path, error) &&
+           (access(inside, W_OK) == 0 || error_errno(error, "cannot write in %s", path));
 }
 
 const char *temporary_files_folder(void)
@@ -147,13 +141,12 @@ const char *temporary_files_folder(void)
 
 int temporary_file_open(struct error *error)
 {
-    char *path = must_format("%s/jitrr-XXXXXX", temporary_files_folder());
+    AUTO_FREE char *path = must_format("%s/jitrr-XXXXXX", temporary_files_folder());
     int file = mkostemp(path, O_CLOEXEC);
     if (file < 0)
         error_errno(error, "cannot make a temporary file in %s", temporary_files_folder());
     else
         unlink(path);
-    free(path);
     return file;
 }
 

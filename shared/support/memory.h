@@ -2,7 +2,16 @@
 #pragma once
 
 #include <stdarg.h>
-#include <stddef.h>
+#include <stdlib.h>
+
+// On a local variable, which is then freed when it goes out of scope: a text by free, a struct by its own function.
+#define AUTO_FREE AUTO_FREE_BY(free_text_at)
+#define AUTO_FREE_BY(function) __attribute__((cleanup(function)))
+
+static inline void free_text_at(char **text)
+{
+    free(*text);
+}
 
 // Zeroed.
 void *must_allocate(size_t count, size_t item_size) __attribute__((returns_nonnull));

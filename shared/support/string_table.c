@@ -1,10 +1,8 @@
 #include "shared/support/string_table.h"
 
 #include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "shared/support/memory.h"
 #include "shared/support/text.h"
 
 static int compare_texts(const void *left, const void *right)
@@ -36,10 +34,9 @@ void string_table_printf(struct string_table *table, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = must_vformat(format, arguments);
+    AUTO_FREE char *text = must_vformat(format, arguments);
     va_end(arguments);
     string_table_add(table, text);
-    free(text);
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -64,10 +61,8 @@ static int compare_counts(const void *left, const void *right)
 
 const char *string_table_keep_safe(struct string_table *table, const char *text)
 {
-    char *safe = safe_copy(text);
-    const char *kept = string_table_add(table, safe)->text;
-    free(safe);
-    return kept;
+    AUTO_FREE char *safe = safe_copy(text);
+    return string_table_add(table, safe)->text;
 }
 
 void *string_row_value(struct string_row *row, size_t size)

@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <iconv.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "shared/base/printable.h"
-#include "shared/support/memory.h"
 
 bool text_take(struct span *from, const char **text)
 {
@@ -41,10 +41,9 @@ static void append_escaped(struct buffer *to, const char *text, size_t length, b
 
 static void print_escaped(FILE *stream, const char *text, size_t length, bool keep_lines)
 {
-    struct buffer escaped = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer escaped = {0};
     append_escaped(&escaped, text, length, keep_lines);
     fputs(buffer_text(&escaped), stream);
-    buffer_free(&escaped);
 }
 
 void text_append_safe(struct buffer *to, const char *text, size_t length)
@@ -66,10 +65,8 @@ char *safe_copy(const char *text)
 
 char *safe_vformat(const char *format, va_list arguments)
 {
-    char *text = must_vformat(format, arguments);
-    char *safe = safe_copy(text);
-    free(text);
-    return safe;
+    AUTO_FREE char *text = must_vformat(format, arguments);
+    return safe_copy(text);
 }
 
 void text_print_safe(FILE *stream, const char *text)
@@ -103,22 +100,18 @@ void text_convert(struct buffer *to, const char *to_code, const char *from_code,
 
 void text_append_quoted_utf16(struct buffer *to, struct span text)
 {
-    struct buffer plain = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer plain = {0};
     text_convert(&plain, "UTF-8", "UTF-16LE", text);
     plain.size -= plain.size > 0 && plain.bytes[plain.size - 1] == '\0';
     buffer_append(to, "\"", 1);
     text_append_safe(to, buffer_text(&plain), plain.size);
     buffer_append(to, "\"", 1);
-    buffer_free(&plain);
 }
 
 json_t *json_safe_text(const char *text)
 {
-    struct buffer safe = {0};
-    text_append_safe(&safe, text, strlen(text));
-    json_t *string = json_string(buffer_text(&safe));
-    buffer_free(&safe);
-    return string;
+    AUTO_FREE char *safe = safe_copy(text);
+    return json_string(safe);
 }
 
 void csv_print_cell(FILE *stream, const char *text, bool always_quote)
@@ -138,11 +131,6 @@ enum {
     LONGEST_WORD = 64
 };
 
-static size_t smaller(size_t left, size_t right)
-{
-    return left < right ? left : right;
-}
-
 static size_t edit_distance(const char *left, const char *right)
 {
     size_t length = strnlen(right, LONGEST_WORD);
@@ -154,7 +142,7 @@ static size_t edit_distance(const char *left, const char *right)
         for (size_t j = 1; j <= length; j++) {
             size_t replaced = diagonal + (tolower((unsigned char)left[i]) != tolower((unsigned char)right[j - 1]));
             diagonal = row[j];
-            row[j] = smaller(replaced, smaller(row[j], row[j - 1]) + 1);
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
         }
     }
     return row[length];

@@ -1,11 +1,9 @@
 #include <fcntl.h>
 #include <jansson.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "record/launch/compile/compile_steps.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason)
 {
@@ -26,9 +24,7 @@ char *compile_note_failure(struct compile_job *job, const char *method)
 
 static int compare_tokens(const void *left, const void *right)
 {
-    uint32_t first = ((const struct compile_method *)left)->token;
-    uint32_t second = ((const struct compile_method *)right)->token;
-    return (first > second) - (first < second);
+    return ORDER(((const struct compile_method *)left)->token, ((const struct compile_method *)right)->token);
 }
 
 struct compile_method *compile_find_method(const struct compile_input *input, uint32_t token)
@@ -64,12 +60,10 @@ static void forget_input(struct compile_input *input)
 
 static bool check_spelling(const char *path, struct error *error)
 {
-    char *here = path[0] != '/' ? getcwd(NULL, 0) : NULL;
-    json_t *text = json_sprintf("%s/%s", here != NULL ? here : "", path);
-    bool is_text = text != NULL;
-    json_decref(text);
-    free(here);
-    return is_text || error_set(error, "its full path is not UTF-8, and .NET can open no other; rename or move it");
+    AUTO_FREE char *here = path[0] != '/' ? getcwd(NULL, 0) : NULL;
+    json_auto_t *text = json_sprintf("%s/%s", here != NULL ? here : "", path);
+    return text != NULL ||
+           error_set(error, "its full path is not UTF-8, and .NET can open no other; rename or move it");
 }
 
 static bool check_file(const char *path, struct error *error)
@@ -158,7 +152,7 @@ bool compile_assemblies(struct compile_job *job, struct error *error)
 {
     const struct launch_settings *given = job->collect->settings;
     struct launch_settings settings = *given;
-    struct runtime newest = {0};
+    AUTO_FREE_BY(runtime_free) struct runtime newest = {0};
     settings.runtime = given->runtime != NULL ? given->runtime : &newest;
     settings.aot = job->ready_to_run;
     bool compiled = (given->runtime != NULL || runtime_prepare(&newest, NULL, job->notify, error)) &&
@@ -168,7 +162,6 @@ bool compile_assemblies(struct compile_job *job, struct error *error)
     compiled = compiled && record(job, error);
     command_release_signals(&job->collect->run);
     job->collect->settings = given;
-    runtime_free(&newest);
     return compiled;
 }
 

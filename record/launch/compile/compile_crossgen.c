@@ -1,5 +1,4 @@
 // Has crossgen2 compile the assemblies, and learns from the recording which methods it took.
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "record/control/allow_list.h"
@@ -7,7 +6,8 @@
 #include "shared/base/name_glob.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/format/definitions.h"
-#include "shared/support/text_list.h"
+
+#define CANNOT_FETCH "cannot get %s %s, which a .NET SDK fetches from a NuGet feed"
 
 const char *const compile_targets[] = {"linux-x64", "linux-arm64", "osx-arm64", "win-x64", "win-arm64", NULL};
 
@@ -20,7 +20,7 @@ struct crossgen {
     struct compile_job *job;
     const char *target;
     char *program;
-    char *framework;              // the target's assemblies
+    struct text_list framework;   // patterns for the target's assemblies, since crossgen2 takes no folder
     struct string_table failures; // the reasons, until it is known which methods have code
     // Of the run under way.
     struct listener listener;
@@ -32,41 +32,25 @@ struct crossgen {
 static bool find_tools(struct crossgen *crossgen, struct error *error)
 {
     const struct runtime *runtime = crossgen->job->collect->settings->runtime;
-    bool is_native = strcmp(crossgen->target, HOST_TARGET) == 0;
-    char *name = must_format(BASE_FRAMEWORK ".Runtime.%s", crossgen->target);
-    char *tools = nuget_package(CROSSGEN_PACK, runtime->version, crossgen->job->notify, error);
-    char *pack =
-        tools != NULL && !is_native ? nuget_package(name, runtime->version, crossgen->job->notify, error) : NULL;
-    if (tools != NULL)
-        crossgen->program = must_format("%s/tools/crossgen2", tools);
-    if (tools != NULL && is_native)
-        crossgen->framework = must_duplicate(runtime->framework);
-    else if (pack != NULL)
-        crossgen->framework = must_format("%s/runtimes/%s", pack, crossgen->target);
-    else
-        error_prefix(error, "cannot get %s %s, which a .NET SDK fetches from a NuGet feed",
-                     tools == NULL ? CROSSGEN_PACK : name, runtime->version);
-    free(pack);
-    free(tools);
-    free(name);
-    return crossgen->framework != NULL;
-}
-
-// crossgen2 takes a pattern, not a folder.
-static void add_references(struct text_list *words, const struct crossgen *crossgen, const struct compile_input *input)
-{
-    const struct runtime *runtime = crossgen->job->collect->settings->runtime;
-    LIST_EACH (path, input->references)
-        text_list_printf(words, "-r:%s", *path);
+    notify_function *notify = crossgen->job->notify;
+    AUTO_FREE char *tools = nuget_package(CROSSGEN_PACK, runtime->version, notify, error);
+    if (tools == NULL)
+        return error_prefix(error, CANNOT_FETCH, CROSSGEN_PACK, runtime->version);
+    crossgen->program = must_format("%s/tools/crossgen2", tools);
     if (strcmp(crossgen->target, HOST_TARGET) == 0) {
-        text_list_printf(words, "-r:%s/*.dll", crossgen->framework);
-        return;
+        text_list_printf(&crossgen->framework, "%s/*.dll", runtime->framework);
+        return true;
     }
-    text_list_printf(words, "-r:%s/lib/net%ld.0/*.dll", crossgen->framework, version_major(runtime->version));
-    char *core = must_format("%s/native/System.Private.CoreLib.dll", crossgen->framework);
+    AUTO_FREE char *name = must_format(BASE_FRAMEWORK ".Runtime.%s", crossgen->target);
+    AUTO_FREE char *pack = nuget_package(name, runtime->version, notify, error);
+    if (pack == NULL)
+        return error_prefix(error, CANNOT_FETCH, name, runtime->version);
+    text_list_printf(&crossgen->framework, "%s/runtimes/%s/lib/net%ld.0/*.dll", pack, crossgen->target,
+                     version_major(runtime->version));
+    AUTO_FREE char *core = must_format("%s/runtimes/%s/native/System.Private.CoreLib.dll", pack, crossgen->target);
     if (access(core, F_OK) == 0)
-        text_list_printf(words, "-r:%s", core);
-    free(core);
+        text_list_add(&crossgen->framework, core);
+    return true;
 }
 
 static void take_event(void *state, const char *line)
@@ -87,7 +71,7 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
     struct collect *collect = crossgen->job->collect;
     const char *architecture = strchr(crossgen->target, '-') + 1;
     int system_length = (int)(architecture - crossgen->target) - 1;
-    struct text_list words = {0};
+    AUTO_FREE_BY(text_list_free) struct text_list words = {0};
     text_list_add(&words, crossgen->program);
     text_list_printf(&words, "%s%s", input->path[0] == '/' ? "" : "./", input->path);
     text_list_printf(&words, "-o:%s/image", collect->recording.directory);
@@ -99,35 +83,35 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
         text_list_add(&words, "--targetos:windows");
     else
         text_list_printf(&words, "--targetos:%.*s", system_length, crossgen->target);
-    add_references(&words, crossgen, input);
-    struct text_list environment = collect_environment(collect);
+    LIST_EACH (path, input->references)
+        text_list_printf(&words, "-r:%s", *path);
+    LIST_EACH (pattern, crossgen->framework)
+        text_list_printf(&words, "-r:%s", *pattern);
+    AUTO_FREE_BY(text_list_free) struct text_list environment = collect_environment(collect);
     environment_set(&environment, TRIAL_EVENTS_VARIABLE, LISTENER_PATH);
     environment_set(&environment, REFUSED_METHODS_VARIABLE, refused);
     crossgen->listener = (struct listener){.drops_output = true, .take = take_event, .state = crossgen};
     crossgen->begun = 0;
     take_event(crossgen, "");
     bool ran = command_run_listening(&collect->run, words.items, &environment, &crossgen->listener, error);
-    text_list_free(&environment);
-    text_list_free(&words);
     return ran && (collect->run.interrupt == 0 || error_set(error, "interrupted"));
 }
 
 // The JIT's name has the signature, so of overloads it is the ones without code that get the reason.
 static void note_failure(struct crossgen *crossgen, struct compile_input *input)
 {
-    char *reason = compile_note_failure(crossgen->job, crossgen->current);
+    AUTO_FREE char *reason = compile_note_failure(crossgen->job, crossgen->current);
     const char *kept = string_table_add(&crossgen->failures, reason)->text;
     LIST_EACH (method, input->methods) {
         if (glob_matches_method(method->name, crossgen->current))
             method->reason = kept;
     }
-    free(reason);
 }
 
 static bool compile_input(struct crossgen *crossgen, struct compile_input *input, struct error *error)
 {
     const struct command_run *run = &crossgen->job->collect->run;
-    struct buffer refused = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer refused = {0};
     bool ran = run_crossgen(crossgen, input, NULL, error);
     for (int failures = 0; ran && run->exit_status != 0 && crossgen->current != NULL && failures < FAILURE_LIMIT;
          failures++) {
@@ -135,7 +119,6 @@ static bool compile_input(struct crossgen *crossgen, struct compile_input *input
         buffer_printf(&refused, "%s\n", crossgen->current);
         ran = run_crossgen(crossgen, input, buffer_text(&refused), error);
     }
-    buffer_free(&refused);
     crossgen->earlier_methods += input->methods.count;
     if (ran && run->exit_status != 0) {
         crossgen->job->notify("%s: crossgen2 failed, with exit status %d", input->path, run->exit_status);
@@ -163,7 +146,7 @@ static void mark_compiled(struct compile_job *job, const struct notes *notes)
 
 static bool read_recording(struct compile_job *job, struct error *error)
 {
-    struct inputs inputs = {0};
+    AUTO_FREE_BY(inputs_free) struct inputs inputs = {0};
     if (!recording_holds_contexts(&job->collect->recording))
         return true;
     if (!inputs_add(&inputs, job->collect->recording.directory, error))
@@ -177,7 +160,6 @@ static bool read_recording(struct compile_job *job, struct error *error)
             mark_compiled(job, &entry.context.notes);
     }
     reader_close(reader);
-    inputs_free(&inputs);
     return result == READ_END;
 }
 
@@ -212,6 +194,6 @@ bool crossgen_compile(struct compile_job *job, struct error *error)
     string_table_free(&crossgen.failures);
     free(crossgen.current);
     free(crossgen.program);
-    free(crossgen.framework);
+    text_list_free(&crossgen.framework);
     return ran;
 }

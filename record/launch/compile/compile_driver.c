@@ -1,11 +1,8 @@
 // Runs the C# driver, and starts it again after the method on which the JIT has crashed or hung.
 #include <inttypes.h>
 #include <libgen.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "record/launch/compile/compile_steps.h"
-#include "shared/support/memory.h"
 
 #define DRIVER_FILE_NAME "jitrr-driver.dll"
 
@@ -85,12 +82,11 @@ static void add_option(struct text_list *words, const char *option, const char *
 // The host's resolver looks for packages in these.
 static void add_package_folders(struct text_list *words, const struct compile_input *input)
 {
-    struct string_table folders = nuget_folders();
+    AUTO_FREE_BY(string_table_free) struct string_table folders = nuget_folders();
     LIST_EACH (folder, input->package_folders)
         add_option(words, "--additionalprobingpath", *folder);
     for (size_t i = 0; i < folders.count; i++)
         add_option(words, "--additionalprobingpath", folders.rows[i]->text);
-    string_table_free(&folders);
 }
 
 static void add_places(struct text_list *words, const struct compile_job *job)
@@ -104,16 +100,18 @@ static void add_places(struct text_list *words, const struct compile_job *job)
         text_list_add(words, web);
 }
 
-// False when it could not be run, or refused the assembly. Frees `environment`.
+// False when it could not be run, or refused the assembly.
 static bool run_driver(struct driver *driver, const char *task, struct text_list *environment)
 {
     struct collect *collect = driver->job->collect;
-    char *program = launch_find_installed(DRIVER_FILE_NAME, driver->error);
-    struct text_list words = {0};
+    AUTO_FREE char *program = launch_find_installed(DRIVER_FILE_NAME, driver->error);
+    if (program == NULL)
+        return error_prefix(driver->error, "this jitrr was built without a .NET SDK");
+    AUTO_FREE_BY(text_list_free) struct text_list words = {0};
     add_option(&words, collect->settings->runtime->host, "exec");
     add_option(&words, "--fx-version", collect->settings->runtime->version);
     add_package_folders(&words, driver->input);
-    add_option(&words, program != NULL ? program : "", task);
+    add_option(&words, program, task);
     text_list_add(&words, driver->input->path);
     add_places(&words, driver->job);
     environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
@@ -121,14 +119,8 @@ static bool run_driver(struct driver *driver, const char *task, struct text_list
     environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");
     environment_set(environment, "TMPDIR", "/dev/null");
     driver->listener = (struct listener){.take = take_line, .state = driver};
-    bool ran = program != NULL &&
-               command_run_listening(&collect->run, words.items, environment, &driver->listener, driver->error);
-    if (program == NULL)
-        error_prefix(driver->error, "this jitrr was built without a .NET SDK");
-    text_list_free(&words);
-    text_list_free(environment);
-    free(program);
-    return ran && !driver->has_error;
+    return command_run_listening(&collect->run, words.items, environment, &driver->listener, driver->error) &&
+           !driver->has_error;
 }
 
 static bool check_ending(const struct command_run *run, struct error *error)
@@ -141,7 +133,7 @@ static bool check_ending(const struct command_run *run, struct error *error)
 
 static bool list_methods(struct driver *driver, const char *task)
 {
-    struct text_list environment = environment_inherit();
+    AUTO_FREE_BY(text_list_free) struct text_list environment = environment_inherit();
     return run_driver(driver, task, &environment) && check_ending(&driver->job->collect->run, driver->error);
 }
 
@@ -153,10 +145,9 @@ bool driver_list_methods(struct compile_job *job, struct compile_input *input, s
     if (!driver.lacks_package)
         return true;
     // The assembly is where it was built, or was copied out of the project that the user is in.
-    char *path = must_duplicate(input->path);
+    AUTO_FREE char *path = must_duplicate(input->path);
     nuget_add_folders_of(&input->package_folders, dirname(path));
     nuget_add_folders_of(&input->package_folders, ".");
-    free(path);
     return list_methods(&driver, job->ready_to_run ? "references" : "list");
 }
 
@@ -179,18 +170,16 @@ bool driver_compile(struct compile_job *job, struct compile_input *input, struct
 {
     const struct command_run *run = &job->collect->run;
     for (uint32_t first = 0; input->methods.count > 0;) {
-        char text[16];
-        snprintf(text, sizeof text, "%" PRIu32, first);
+        AUTO_FREE char *text = must_format("%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
-        struct text_list environment = recording_environment(job->collect, input->name);
+        AUTO_FREE_BY(text_list_free) struct text_list environment = recording_environment(job->collect, input->name);
         if (!run_driver(&driver, text, &environment))
             return false;
         if (driver.current == NULL || run->interrupt != 0)
             return check_ending(run, error);
-        char *reason = compile_note_failure(job, driver.current->name);
+        AUTO_FREE char *reason = compile_note_failure(job, driver.current->name);
         first = driver.current->token + 1;
         end_method(&driver, reason);
-        free(reason);
     }
     return true;
 }

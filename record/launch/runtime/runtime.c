@@ -5,13 +5,11 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/interface/layout.h"
 #include "shared/support/files.h"
-#include "shared/support/memory.h"
 
 #define WEB_FRAMEWORK "Microsoft.AspNetCore.App"
 #define RESOLVER "libhostfxr.so"
@@ -51,56 +49,48 @@ static void look_in(char *folder, const char *wanted, char **newest)
 // ROOT/shared/FRAMEWORK/VERSION, or NULL.
 static char *find_installed(const char *framework, const char *wanted)
 {
-    struct string_table roots = dotnet_roots();
+    AUTO_FREE_BY(string_table_free) struct string_table roots = dotnet_roots();
     char *newest = NULL;
     for (size_t i = 0; i < roots.count; i++)
         look_in(must_format("%s/shared/%s", roots.rows[i]->text, framework), wanted, &newest);
-    string_table_free(&roots);
     return newest;
 }
 
 // Without the feeds, what is here will do.
 static char *newest_of_major(const char *major, notify_function *notify, struct error *error)
 {
-    char *newest = find_installed(BASE_FRAMEWORK, major);
+    AUTO_FREE char *newest = find_installed(BASE_FRAMEWORK, major);
     free(nuget_package(RUNTIME_PACK, major, notify, error));
-    struct string_table folders = nuget_folders();
+    AUTO_FREE_BY(string_table_free) struct string_table folders = nuget_folders();
     for (size_t i = 0; i < folders.count; i++)
         look_in(must_format("%s/" RUNTIME_PACK_FOLDER, folders.rows[i]->text), major, &newest);
-    string_table_free(&folders);
-    char *version = newest != NULL ? must_duplicate(basename(newest)) : NULL;
-    free(newest);
-    return version;
+    return newest != NULL ? must_duplicate(basename(newest)) : NULL;
 }
 
 // The host looks for its neighbours beside its real path, so a symbolic link will not do.
 static bool copy_into(const char *folder, const char *file, struct error *error)
 {
-    char *copy = must_format("%s/%s", folder, basename(file));
-    struct buffer bytes = {0};
+    AUTO_FREE char *copy = must_format("%s/%s", folder, basename(file));
+    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
     bool copied = linkat(AT_FDCWD, file, AT_FDCWD, copy, AT_SYMLINK_FOLLOW) == 0;
     if (!copied && file_read_whole(file, &bytes, SIZE_MAX)) {
         int output = open(copy, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0777);
         copied = output >= 0 && file_write(output, bytes.bytes, bytes.size);
         copied &= output >= 0 && close(output) == 0;
     }
-    if (!copied)
-        error_errno(error, "cannot copy %s to %s", file, folder);
-    buffer_free(&bytes);
-    free(copy);
-    return copied;
+    return copied || error_errno(error, "cannot copy %s to %s", file, folder);
 }
 
 // Copies the files below `source` that `pattern` matches. `folder` appears whole or not at all, even among rivals.
 static bool fill_folder(const char *folder, const char *source, const char *pattern, struct error *error)
 {
-    struct buffer whole = {0};
+    AUTO_FREE_BY(buffer_free) struct buffer whole = {0};
     for (const char *at = source; *at != '\0'; at++)
         buffer_printf(&whole, strchr("\\*?[{", *at) != NULL ? "\\%c" : "%c", *at);
     buffer_printf(&whole, "/%s", pattern);
-    char *parent = must_format("%.*s", (int)(strrchr(folder, '/') - folder), folder);
+    AUTO_FREE char *parent = must_format("%.*s", (int)(strrchr(folder, '/') - folder), folder);
     char *draft = folder_make_all(parent, error) ? temporary_folder_make_in(parent, error) : NULL;
-    glob_t files = {0};
+    AUTO_FREE_BY(globfree) glob_t files = {0};
     bool filled = draft != NULL && (glob(buffer_text(&whole), GLOB_BRACE | GLOB_MARK, NULL, &files) == 0 ||
                                     error_set(error, "%s has no %s", source, pattern));
     for (size_t i = 0; filled && i < files.gl_pathc; i++)
@@ -109,9 +99,6 @@ static bool fill_folder(const char *folder, const char *source, const char *patt
         filled = error_errno(error, "cannot make %s", folder);
     if (draft != NULL)
         temporary_folder_remove(draft);
-    globfree(&files);
-    buffer_free(&whole);
-    free(parent);
     return filled;
 }
 
@@ -119,56 +106,43 @@ static bool fill_folder(const char *folder, const char *source, const char *patt
 static bool add_framework(const struct runtime *runtime, const char *framework, notify_function *notify,
                           struct error *error)
 {
-    char *folder = must_format("%s/shared/%s/%s", runtime->root, framework, runtime->version);
-    bool is_there = access(folder, F_OK) == 0;
-    char *installed = is_there ? NULL : find_installed(framework, runtime->version);
-    char *name = must_format("%s.Runtime." HOST_TARGET, framework);
-    char *pack = is_there || installed != NULL ? NULL : nuget_package(name, runtime->version, notify, error);
+    AUTO_FREE char *folder = must_format("%s/shared/%s/%s", runtime->root, framework, runtime->version);
+    if (access(folder, F_OK) == 0)
+        return true;
+    AUTO_FREE char *installed = find_installed(framework, runtime->version);
     if (installed != NULL)
-        is_there = fill_folder(folder, installed, "*", error);
-    else if (pack != NULL)
-        is_there = fill_folder(folder, pack, "runtimes/*/{native,lib/*}/*", error);
-    free(pack);
-    free(name);
-    free(installed);
-    free(folder);
-    return is_there;
+        return fill_folder(folder, installed, "*", error);
+    AUTO_FREE char *name = must_format("%s.Runtime." HOST_TARGET, framework);
+    AUTO_FREE char *pack = nuget_package(name, runtime->version, notify, error);
+    return pack != NULL && fill_folder(folder, pack, "runtimes/*/{native,lib/*}/*", error);
 }
 
 // A pack brings the resolver. An install keeps it beside the frameworks, where the newest serves them all.
 static bool add_resolver(const struct runtime *runtime, struct error *error)
 {
-    char *folder = must_format("%s/host/fxr/%s", runtime->root, runtime->version);
-    char *installed = find_installed(BASE_FRAMEWORK, runtime->version);
-    char *source = NULL;
+    AUTO_FREE char *folder = must_format("%s/host/fxr/%s", runtime->root, runtime->version);
+    AUTO_FREE char *installed = find_installed(BASE_FRAMEWORK, runtime->version);
+    AUTO_FREE char *source = NULL;
     if (installed != NULL)
         look_in(must_format("%s/../../../host/fxr", installed), NULL, &source);
     if (source == NULL)
         source = must_format("%s/shared/" BASE_FRAMEWORK "/%s", runtime->root, runtime->version);
-    bool added = access(folder, F_OK) == 0 || fill_folder(folder, source, RESOLVER, error);
-    free(source);
-    free(installed);
-    free(folder);
-    return added;
+    return access(folder, F_OK) == 0 || fill_folder(folder, source, RESOLVER, error);
 }
 
 // Any version of `dotnet` will do.
 static bool add_host(const struct runtime *runtime, struct error *error)
 {
-    char *host = must_format("%s/dotnet", runtime->root);
-    char *other = access(host, F_OK) != 0 ? dotnet_program() : NULL;
+    AUTO_FREE char *host = must_format("%s/dotnet", runtime->root);
+    AUTO_FREE char *other = access(host, F_OK) != 0 ? dotnet_program() : NULL;
     char *draft = other != NULL ? temporary_folder_make_in(runtime->root, error) : NULL;
     if (draft != NULL) {
-        char *copy = must_format("%s/dotnet", draft);
+        AUTO_FREE char *copy = must_format("%s/dotnet", draft);
         if (copy_into(draft, other, error) && rename(copy, host) != 0)
             error_errno(error, "cannot make %s", host);
-        free(copy);
         temporary_folder_remove(draft);
     }
-    bool added = access(host, F_OK) == 0 || (other == NULL && error_set(error, "no dotnet program was found"));
-    free(other);
-    free(host);
-    return added;
+    return access(host, F_OK) == 0 || (other == NULL && error_set(error, "no dotnet program was found"));
 }
 
 static bool assemble_root(struct runtime *runtime, const char *roots, const char *version, notify_function *notify,
@@ -199,18 +173,15 @@ static bool take_chosen(struct runtime *runtime, const char *version, notify_fun
     if (!runtime_is_version(version) || !is_supported(version))
         return error_set(error, "cannot run on .NET %s: jitrr knows %s. Install or choose one of those", version,
                          layout_names);
-    char *roots = cache_path("runtimes");
+    AUTO_FREE char *roots = cache_path("runtimes");
     struct error cause = {.text = "there is no home folder"};
-    bool taken = roots != NULL && folder_make_all(roots, &cause);
-    if (!taken)
-        error_set(error, "%.700s. Set XDG_CACHE_HOME to a place for .NET %s", cause.text, version);
-    else if (!assemble_root(runtime, roots, version, notify, &cause))
-        taken = error_set(error,
-                          "cannot get .NET %s: %.700s\nInstall the .NET runtime %s, and for a web app ASP.NET "
-                          "Core's too, or choose another version",
-                          version, cause.text, version);
-    free(roots);
-    return taken;
+    if (roots == NULL || !folder_make_all(roots, &cause))
+        return error_set(error, "%.700s. Set XDG_CACHE_HOME to a place for .NET %s", cause.text, version);
+    return assemble_root(runtime, roots, version, notify, &cause) ||
+           error_set(error,
+                     "cannot get .NET %s: %.700s\nInstall the .NET runtime %s, and for a web app ASP.NET "
+                     "Core's too, or choose another version",
+                     version, cause.text, version);
 }
 
 static bool take_newest_install(struct runtime *runtime, struct error *error)
@@ -238,9 +209,8 @@ bool runtime_prepare(struct runtime *runtime, const char *version, notify_functi
     runtime->root = root;
     runtime->host = must_format("%s/dotnet", root);
     runtime->framework = must_format("%s/shared/" BASE_FRAMEWORK "/%s", root, runtime->version);
-    char *major = must_format("%ld", version_major(runtime->version));
+    AUTO_FREE char *major = must_format("%ld", version_major(runtime->version));
     look_in(must_format("%s/shared/" WEB_FRAMEWORK, root), major, &runtime->web_framework);
-    free(major);
     return true;
 }
 

@@ -1,6 +1,4 @@
 // Whether a command fits the chosen runtime, and kept to it.
-#include <stdlib.h>
-
 #include "record/launch/runtime/runtime.h"
 #include "shared/base/jit_build.h"
 #include "shared/dotnet/dotnet_install.h"
