@@ -1,11 +1,4 @@
 #nullable enable
-using System;
-using System.Globalization;
-using System.IO;
-using System.Reflection;
-using System.Runtime;
-using System.Runtime.CompilerServices;
-
 namespace Jitrr.Driver;
 
 /// <summary>Has the JIT compile each method of an assembly, and calls none.</summary>

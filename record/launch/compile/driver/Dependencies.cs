@@ -1,10 +1,4 @@
 #nullable enable
-using System;
-using System.Collections.Generic;
-using System.IO;
-using System.Reflection;
-using System.Runtime.Loader;
-
 namespace Jitrr.Driver;
 
 /// <summary>Finds what an assembly refers to, and loads all but the framework disarmed.</summary>

@@ -1,8 +1,4 @@
 #nullable enable
-using System;
-using System.Runtime.CompilerServices;
-using System.Threading;
-
 namespace Jitrr.Driver;
 
 /// <summary>Keeps the finalizer thread waiting: no managed code may run beside a compile. See record/port/pristine.c.</summary>

@@ -1,15 +1,4 @@
 #nullable enable
-using System;
-using System.Buffers.Binary;
-using System.Collections.Generic;
-using System.Globalization;
-using System.IO;
-using System.Reflection;
-using System.Reflection.Metadata;
-using System.Reflection.Metadata.Ecma335;
-using System.Reflection.PortableExecutable;
-using System.Runtime.InteropServices;
-
 namespace Jitrr.Driver;
 
 /// <summary>An assembly's file, which can be read without loading it.</summary>

@@ -1,8 +1,4 @@
 #nullable enable
-using System.IO;
-using System.Text;
-using Microsoft.Win32.SafeHandles;
-
 namespace Jitrr.Driver;
 
 /// <summary>The first letter of a line to the launcher. record/launch/compile/compile_driver.c reads them.</summary>

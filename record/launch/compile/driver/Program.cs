@@ -1,11 +1,4 @@
 #nullable enable
-using System;
-using System.Globalization;
-using System.IO;
-using System.Reflection;
-using System.Runtime.CompilerServices;
-using System.Runtime.Loader;
-
 namespace Jitrr.Driver;
 
 /// <summary>

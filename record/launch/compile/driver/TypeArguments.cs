@@ -1,10 +1,4 @@
 #nullable enable
-using System;
-using System.Collections;
-using System.Collections.Concurrent;
-using System.Collections.Generic;
-using System.Reflection;
-
 namespace Jitrr.Driver;
 
 /// <summary>Searches for types that meet the constraints of a generic method and its class.</summary>
