@@ -244,7 +244,7 @@ struct replayed replayer_read(const struct work_result *work)
     comparison->name = work->name;
     comparison->samples = samples_section(work->context);
     if (work->tier != TIER_UNKNOWN)
-        comparison->tier = work->tier;
+        comparison->tier = work->tier < TIER_COUNT ? work->tier : TIER_UNKNOWN;
     return replayed;
 }
 
