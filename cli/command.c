@@ -2,9 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "shared/support/memory.h"
 #include "shared/support/text.h"

@@ -1,5 +1,3 @@
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/command.h"
 #include "replay/jit/find_jit.h"

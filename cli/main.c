@@ -1,9 +1,6 @@
 #include <errno.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "cli/command.h"
-#include "shared/base/bytes.h"
 #include "shared/support/text.h"
 
 static const struct command {

@@ -2,7 +2,16 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
+
+__attribute__((format(printf, 1, 2))) static struct phrase phrase_of(const char *format, ...)
+{
+    struct phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
 
 static struct phrase grouped(const char *sign, uint64_t count)
 {
@@ -25,9 +34,7 @@ struct phrase phrase_count(uint64_t count)
 
 struct phrase phrase_counted(uint64_t count, const char *noun)
 {
-    struct phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.32s %s%s", phrase_count(count).text, noun, count == 1 ? "" : "s");
-    return phrase;
+    return phrase_of("%s %s%s", phrase_count(count).text, noun, count == 1 ? "" : "s");
 }
 
 struct phrase phrase_change(uint64_t base, uint64_t diff)
@@ -37,40 +44,30 @@ struct phrase phrase_change(uint64_t base, uint64_t diff)
 
 struct phrase phrase_percent_change(uint64_t base, uint64_t diff)
 {
-    struct phrase phrase = {"0%"};
     double percent = percent_change(base, diff);
     // A real change must not read as none.
     int decimals = fabs(percent) >= 0.005 ? 2 : (int)fmin(12, ceil(-log10(fabs(percent))));
-    if (base != diff)
-        snprintf(phrase.text, sizeof phrase.text, "%+.*f%%", decimals, percent);
-    return phrase;
+    return base != diff ? phrase_of("%+.*f%%", decimals, percent) : phrase_of("0%%");
 }
 
 struct phrase phrase_sections(unsigned sections)
 {
-    struct phrase phrase;
     struct buffer text = {0};
     sections_append(&text, sections);
-    snprintf(phrase.text, sizeof phrase.text, "%s", buffer_text(&text));
+    struct phrase phrase = phrase_of("%s", buffer_text(&text));
     buffer_free(&text);
     return phrase;
 }
 
 struct phrase phrase_share(uint64_t part, uint64_t whole)
 {
-    struct phrase phrase = {"<0.1%"};
     double percent = whole > 0 ? 100 * (double)part / (double)whole : 0;
-    if (part == 0 || percent >= 0.1)
-        snprintf(phrase.text, sizeof phrase.text, "%.1f%%", percent);
-    return phrase;
+    return part == 0 || percent >= 0.1 ? phrase_of("%.1f%%", percent) : phrase_of("<0.1%%");
 }
 
 struct phrase phrase_others(uint64_t methods)
 {
-    struct phrase phrase = {0};
-    if (methods > 1)
-        snprintf(phrase.text, sizeof phrase.text, " and %.64s", phrase_counted(methods - 1, "other method").text);
-    return phrase;
+    return methods > 1 ? phrase_of(" and %s", phrase_counted(methods - 1, "other method").text) : (struct phrase){0};
 }
 
 struct phrase phrase_sites(const uint64_t counts[CHANGE_KIND_COUNT])
@@ -78,10 +75,9 @@ struct phrase phrase_sites(const uint64_t counts[CHANGE_KIND_COUNT])
     static const char *const nouns[CHANGE_KIND_COUNT] = {"allocation", "range check", "call", "indirect call"};
     struct phrase phrase = {0};
     for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
-        size_t used = strlen(phrase.text);
         if (counts[kind] > 0)
-            snprintf(phrase.text + used, sizeof phrase.text - used, "%s%.28s", used ? ", " : "",
-                     phrase_counted(counts[kind], nouns[kind]).text);
+            phrase = phrase_of("%s%s%s", phrase.text, phrase.text[0] != '\0' ? ", " : "",
+                               phrase_counted(counts[kind], nouns[kind]).text);
     }
     return phrase;
 }
@@ -89,19 +85,13 @@ struct phrase phrase_sites(const uint64_t counts[CHANGE_KIND_COUNT])
 struct phrase phrase_metric(int64_t scaled)
 {
     uint64_t size = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
-    struct phrase phrase = grouped(scaled < 0 ? "-" : "", size / METRIC_SCALE);
-    size_t used = strlen(phrase.text);
-    if (size % METRIC_SCALE != 0)
-        snprintf(phrase.text + used, sizeof phrase.text - used, ".%03u", (unsigned)(size % METRIC_SCALE));
-    return phrase;
+    struct phrase whole = grouped(scaled < 0 ? "-" : "", size / METRIC_SCALE);
+    return size % METRIC_SCALE != 0 ? phrase_of("%s.%03u", whole.text, (unsigned)(size % METRIC_SCALE)) : whole;
 }
 
 struct phrase phrase_place(const char *file, uint32_t line)
 {
-    struct phrase phrase = {0};
     for (const char *slash; (slash = strpbrk(file, "/\\")) != NULL;)
         file = slash + 1;
-    if (file[0] != '\0' && strlen(file) < 100)
-        snprintf(phrase.text, sizeof phrase.text, "%.100s:%" PRIu32, file, line);
-    return phrase;
+    return file[0] != '\0' && strlen(file) < 100 ? phrase_of("%s:%" PRIu32, file, line) : (struct phrase){0};
 }

@@ -1,6 +1,5 @@
 #include "cli/options/options.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #include "cli/command.h"

@@ -12,11 +12,8 @@ enum answer {
 };
 
 struct pass {
-    struct side_pass pass;
-    struct pipeline *pipeline;
-    enum side side;
+    struct side_pass own;
     bool lists;
-    struct compilation compilation;
     struct string_table refusals; // why the diff first refused to inline each callee
     struct buffer scratch;
 };
@@ -34,14 +31,14 @@ bool pipeline_add(struct pipeline *pipeline, struct pair pair, const struct comp
 static void run(void *state, const struct context *context, struct buffer *result)
 {
     struct pass *pass = state;
-    const struct side_source *source = pass->pass.source;
+    const struct side_source *source = &pass->own.pipeline->sources[pass->own.side];
     const struct chosen_jit *jit = chosen_jit_for(source->jit, context);
-    struct compilation *compilation = &pass->compilation;
+    struct compilation *compilation = &pass->own.compilation;
     size_t start = result->size;
     buffer_append(result, &(uint8_t){ANSWER_ACCOUNT}, 1);
     if (explain_compile(jit, &source->settings, context, pass->lists, compilation, result)) {
         account_add_marks(result, start + 1, context);
-        if (!pass->lists || pass->pipeline->circumstances != NULL)
+        if (!pass->lists || pass->own.pipeline->circumstances != NULL)
             return;
         struct jit_settings settings = source->settings;
         settings.listing = LISTING_DIFFABLE;
@@ -72,7 +69,7 @@ static bool take_account(struct span *bytes, struct account *account, struct buf
 
 static bool find_changes(struct pass *pass, const struct pair *pair, struct span diff_answer, struct error *error)
 {
-    const struct pipeline *pipeline = pass->pipeline;
+    const struct pipeline *pipeline = pass->own.pipeline;
     struct buffer base_answer = {0};
     struct buffer problem = {0};
     struct explained_pair both = {
@@ -100,7 +97,7 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
 static bool keep_listing(struct pass *pass, struct difference *difference, struct span answer,
                          const struct context *context, struct error *error)
 {
-    struct pipeline *pipeline = pass->pipeline;
+    struct pipeline *pipeline = pass->own.pipeline;
     struct account account;
     struct buffer text = {0};
     bool kept = true;
@@ -110,10 +107,10 @@ static bool keep_listing(struct pass *pass, struct difference *difference, struc
             answer = (struct span){text.bytes, text.size};
         }
         json_t *annotations = account_annotations(&account, context, pipeline->symbols);
-        kept = result_keep_listing(pipeline->result, difference, pass->side, answer, annotations, error);
+        kept = result_keep_listing(pipeline->result, difference, pass->own.side, answer, annotations, error);
         json_decref(annotations);
     } else if (text.size > 0) {
-        pipeline->notify("warning: the %s JIT could not list context %" PRIu64 ": %s", side_name(pass->side),
+        pipeline->notify("warning: the %s JIT could not list context %" PRIu64 ": %s", side_name(pass->own.side),
                          difference->context, buffer_text(&text));
         memset(difference->listings, 0, sizeof difference->listings);
         difference->leads = false;
@@ -135,25 +132,20 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     }
     if (pass->lists)
         return keep_listing(pass, pair->difference, answer, work->context, error);
-    return pass->side == SIDE_BASE ? spool_append(&pass->pipeline->spool, answer, &pair->base_account, error)
-                                   : find_changes(pass, pair, answer, error);
+    return pass->own.side == SIDE_BASE ? spool_append(&pass->own.pipeline->spool, answer, &pair->base_account, error)
+                                       : find_changes(pass, pair, answer, error);
 }
 
 static enum pool_ending run_both(struct pipeline *pipeline, bool lists, struct error *error)
 {
     enum pool_ending ending = POOL_FINISHED;
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
-        struct pass pass = {.pass = {&pipeline->sources[side], pipeline->limits, lists ? "Listing" : "Explaining",
-                                     pipeline->notify, run, .take = take},
-                            .pipeline = pipeline,
-                            .side = side,
-                            .lists = lists};
+        struct pass pass = {{pipeline, side, lists ? "Listing" : "Explaining", run, .take = take}, .lists = lists};
         LIST_EACH (pair, pipeline->pairs) {
             if (!lists || pair->difference->leads)
-                LIST_ADD(pass.pass.wanted) = (struct numbered){pair->numbers[side], pair};
+                LIST_ADD(pass.own.wanted) = (struct numbered){pair->numbers[side], pair};
         }
-        ending = side_pass_run(&pass.pass, error);
-        compilation_free(&pass.compilation);
+        ending = side_pass_run(&pass.own, error);
         string_table_free(&pass.refusals);
         buffer_free(&pass.scratch);
     }

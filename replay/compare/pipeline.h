@@ -2,7 +2,14 @@
 #pragma once
 
 #include "replay/compare/changes/account.h"
-#include "replay/compare/side_pass.h"
+#include "replay/pool/pool.h"
+
+// Where one side's contexts are, which must be no pipe, and what compiles them.
+struct side_source {
+    struct inputs inputs;
+    struct chosen_jit *jit;
+    struct jit_settings settings;
+};
 
 struct pair {
     uint64_t numbers[SIDE_COUNT]; // in the sources
@@ -31,3 +38,29 @@ bool pipeline_add(struct pipeline *pipeline, struct pair pair, const struct comp
 // Fills in the pairs' changes, and finishes the result.
 enum pool_ending pipeline_finish(struct pipeline *pipeline, struct error *error);
 void pipeline_free(struct pipeline *pipeline);
+
+// side_pass.c
+
+struct numbered {
+    uint64_t number; // of a context in the source
+    void *item;
+};
+
+// A job on some contexts of one side, each of which belongs to an item of the caller's.
+// It may start a struct of the caller's, which the callbacks then find.
+struct side_pass {
+    struct pipeline *pipeline;
+    enum side side;
+    const char *activity;
+    void (*run)(void *pass, const struct context *context, struct buffer *result);
+    // In the order of the numbers. The work is not damaged.
+    bool (*take)(void *pass, void *item, const struct work_result *work, struct error *error);
+    LIST(struct numbered) wanted;
+
+    struct compilation compilation; // for `run`
+    uint32_t taken;
+    struct error error; // why no more were
+};
+
+// It frees what the pass holds.
+enum pool_ending side_pass_run(struct side_pass *pass, struct error *error);

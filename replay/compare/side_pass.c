@@ -1,6 +1,4 @@
-#include "replay/compare/side_pass.h"
-
-#include "replay/run/comparison.h"
+#include "replay/compare/pipeline.h"
 
 static bool receive(void *state, const struct work_result *work)
 {
@@ -14,14 +12,16 @@ static bool receive(void *state, const struct work_result *work)
 
 enum pool_ending side_pass_run(struct side_pass *pass, struct error *error)
 {
-    struct pool_options options = {pass->source->inputs, .selection.has_numbers = true,
-                                   .workers = pass->limits->workers, .timeout_seconds = pass->limits->timeout_seconds};
+    const struct side_source *source = &pass->pipeline->sources[pass->side];
+    const struct pool_options *limits = pass->pipeline->limits;
+    struct pool_options options = {source->inputs, .selection.has_numbers = true, .workers = limits->workers,
+                                   .timeout_seconds = limits->timeout_seconds};
     LIST_SORT(pass->wanted, by_context);
     LIST_EACH (each, pass->wanted)
         ranges_add(&options.selection.numbers, each->number, each->number);
     struct pool_job job = {.activity = pass->activity,
-                           .notify = pass->notify,
-                           .jits = pass->source->jit,
+                           .notify = pass->pipeline->notify,
+                           .jits = source->jit,
                            .jit_count = 1,
                            .state = pass,
                            .run = pass->run,
@@ -33,6 +33,7 @@ enum pool_ending side_pass_run(struct side_pass *pass, struct error *error)
         ending = POOL_FAILED;
     }
     selection_free(&options.selection);
+    compilation_free(&pass->compilation);
     LIST_FREE(pass->wanted);
     return ending;
 }

@@ -1,6 +1,5 @@
 // Reads the JIT's own time log, a CSV row for each compile.
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

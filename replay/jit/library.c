@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -19,13 +18,6 @@ static bool copy_into(int to, const char *from_path)
     bool copied = to >= 0 && file_read_whole(from_path, &bytes, SIZE_MAX) && file_write(to, bytes.bytes, bytes.size);
     buffer_free(&bytes);
     return copied;
-}
-
-static bool copy_file(const char *from_path, const char *to_path)
-{
-    int to = open(to_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
-    bool copied = copy_into(to, from_path);
-    return to >= 0 && close(to) == 0 && copied;
 }
 
 // The file stays open, since the loader would take the next library of that number for this one.
@@ -48,7 +40,9 @@ static void *load_copy(const char *real_path)
     // The runtime's build puts a library's symbols beside it, and that is where a debugger looks.
     char *symbols = must_format("%s.dbg", real_path);
     char *link = must_format("%s.dbg", copy);
-    void *library = copy_file(real_path, copy) && symlink(symbols, link) == 0 ? dlopen(copy, RTLD_NOW) : NULL;
+    int file = open(copy, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
+    bool copied = copy_into(file, real_path);
+    void *library = close(file) == 0 && copied && symlink(symbols, link) == 0 ? dlopen(copy, RTLD_NOW) : NULL;
     free(symbols);
     free(link);
     free(copy);

@@ -6,7 +6,6 @@
 #include "replay/pool/pool.h"
 #include "replay/run/cache.h"
 #include "replay/run/comparison.h"
-#include "shared/support/list.h"
 
 // What a replayer that measures adds to the JIT's own metrics.
 #define METRIC_CPU_TIME "CpuMicroseconds"

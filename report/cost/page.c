@@ -1,6 +1,5 @@
 // index.html of tpdiff: its summary, with longer tables.
 #include "report/page.h"
-#include "report/files.h"
 
 EMBED(cost_body, PART("cost/page/throughput.html"));
 EMBED(cost_style, PART("cost/page/throughput.css"));

@@ -113,13 +113,6 @@ static const struct shard *find_shard(const struct shard *shards, size_t count, 
     return NULL;
 }
 
-static bool check_new(const struct shard *shards, const struct shard *shard, struct error *error)
-{
-    const struct shard *twin = find_shard(shards, (size_t)(shard - shards), shard->index);
-    return twin == NULL || error_set(error, "shard %lld of %lld is repeated: %s is that shard too", shard->index,
-                                     shard->count, twin->path);
-}
-
 static bool check_complete(const struct shard *shards, size_t count, struct error *error)
 {
     json_int_t missing = shards->count - (json_int_t)count;
@@ -195,8 +188,11 @@ bool join_results(struct result *result, char *const *paths, size_t count, struc
     for (struct shard *shard = shards; added && shard < shards + count; shard++) {
         shard->path = paths[shard - shards];
         json_t *file = load(shard->path, error);
-        added = file != NULL && read_shard(shard, file, error) && check_same_run(shard, leader, error) &&
-                check_new(shards, shard, error);
+        added = file != NULL && read_shard(shard, file, error) && check_same_run(shard, leader, error);
+        const struct shard *twin = find_shard(shards, (size_t)(shard - shards), shard->index);
+        if (added && twin != NULL)
+            added = error_set(error, "shard %lld of %lld is repeated: %s is that shard too", shard->index, shard->count,
+                              twin->path);
         if (outranks(shard, leader))
             leader = shard;
         added =

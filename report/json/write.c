@@ -116,9 +116,8 @@ static int hottest_then_by_context(const void *left_item, const void *right_item
 {
     const struct difference *left = *(struct difference *const *)left_item;
     const struct difference *right = *(struct difference *const *)right_item;
-    if (left->samples != right->samples)
-        return left->samples > right->samples ? -1 : 1;
-    return left->context < right->context ? -1 : 1;
+    return left->samples != right->samples ? ORDER(right->samples, left->samples)
+                                           : ORDER(left->context, right->context);
 }
 
 static void write_methods(struct writer *writer, const struct result *result)

@@ -1,13 +1,8 @@
 #include "replay/compare/builds/catalog.h"
 
-#include <stdlib.h>
-
 #include "replay/explain/code/stable.h"
 #include "shared/format/jit_options.h"
-#include "shared/format/origin.h"
 #include "shared/support/describe.h"
-#include "shared/support/memory.h"
-#include "shared/support/text.h"
 
 struct reading {
     struct catalog *catalog;
@@ -63,9 +58,8 @@ static void note_run(struct reading *reading, const struct context *context, con
     string_table_add(&catalog->jit_builds, notes_text(&context->notes, NOTE_JIT_BUILD_ID));
     catalog->is_lean |= origin.is_lean;
     string_table_add(&catalog->programs, notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY));
-    char *target = must_format("%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}), origin_host_name(origin));
-    string_table_add(&catalog->targets, target);
-    free(target);
+    string_table_printf(&catalog->targets, "%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}),
+                        origin_host_name(origin));
 
     reading->text.size = 0;
     describe_recorded_options(&reading->text, layout, context);

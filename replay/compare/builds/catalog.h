@@ -38,7 +38,7 @@ struct catalog {
     struct string_table targets;
     struct string_table jits;       // the versions that made it
     struct string_table jit_builds; // and their build ids
-    char *jit_path; // of such a build, once one was found
+    char *jit_path;                 // of such a build, once one was found
     bool is_ahead_of_time;
     struct text_list options;  // of the JIT, as they were recorded
     struct text_list features; // of the processor, by name
@@ -52,8 +52,8 @@ struct catalog {
 bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const struct filter *filter,
                   notify_function *notify, struct error *error);
 // Replays those of the methods that the other catalog may have too.
-enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other,
-                                     const struct pipeline *pipeline, enum side side, struct error *error);
+enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other, struct pipeline *pipeline,
+                                     enum side side, struct error *error);
 // Sets the partners.
 void catalogs_pair(struct catalog catalogs[SIDE_COUNT]);
 void catalog_free(struct catalog *catalog);

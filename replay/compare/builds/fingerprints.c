@@ -2,13 +2,6 @@
 #include "replay/compare/builds/catalog.h"
 #include "replay/explain/code/stable.h"
 
-struct pass {
-    struct side_pass pass;
-    struct compilation compilation;
-    struct buffer packed;
-    struct buffer listing;
-};
-
 static uint32_t count_class_checks(const struct explanation *explanation)
 {
     uint32_t count = 0;
@@ -25,20 +18,22 @@ static void run(void *state, const struct context *context, struct buffer *resul
 {
     static const enum side_status statuses[] = {
         [COMPILE_OK] = STATUS_OK, [COMPILE_MISSING] = STATUS_MISSING, [COMPILE_FAILED] = STATUS_FAILED};
-    struct pass *pass = state;
+    struct side_pass *pass = state;
+    const struct side_source *source = &pass->pipeline->sources[pass->side];
     struct compilation *compilation = &pass->compilation;
-    pass->packed.size = pass->listing.size = 0;
-    bool has_code = explain_compile(chosen_jit_for(pass->pass.source->jit, context), &pass->pass.source->settings,
-                                    context, true, compilation, &pass->packed);
+    struct buffer packed = {0};
+    struct buffer listing = {0};
+    bool has_code =
+        explain_compile(chosen_jit_for(source->jit, context), &source->settings, context, true, compilation, &packed);
     struct fingerprint fingerprint = {.status = statuses[compilation->outcome]};
     struct explanation explanation;
-    if (has_code && explanation_unpack(&(struct span){pass->packed.bytes, pass->packed.size}, &explanation)) {
+    if (has_code && explanation_unpack(&(struct span){packed.bytes, packed.size}, &explanation)) {
         fingerprint.code_size = explanation.code_size;
         fingerprint.il_size = explanation.frames[0].il_size;
         fingerprint.il_hash = explanation.frames[0].il_hash;
         fingerprint.class_checks = count_class_checks(&explanation);
-        stable_listing_append(&pass->listing, &explanation, context, false);
-        fingerprint.code_hash = hash_64(pass->listing.bytes, pass->listing.size);
+        stable_listing_append(&listing, &explanation, context, false);
+        fingerprint.code_hash = hash_64(listing.bytes, listing.size);
         explanation_free(&explanation);
     } else if (has_code) {
         fingerprint.status = STATUS_FAILED;
@@ -47,6 +42,8 @@ static void run(void *state, const struct context *context, struct buffer *resul
     buffer_append(result, &fingerprint, sizeof fingerprint);
     buffer_printf(result, "%s%c%s%c", compilation->missing_query != NULL ? compilation->missing_query : "", '\0',
                   buffer_text(&compilation->message), '\0');
+    buffer_free(&packed);
+    buffer_free(&listing);
 }
 
 static bool take(void *state, void *item, const struct work_result *work, struct error *error)
@@ -66,19 +63,14 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     return true;
 }
 
-enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other,
-                                     const struct pipeline *pipeline, enum side side, struct error *error)
+enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other, struct pipeline *pipeline,
+                                     enum side side, struct error *error)
 {
-    struct pass pass = {
-        .pass = {&pipeline->sources[side], pipeline->limits, "Comparing", pipeline->notify, run, .take = take}};
+    struct side_pass pass = {pipeline, side, "Comparing", run, .take = take};
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
         if (string_table_find(&other->families, method->family) != NULL)
-            LIST_ADD(pass.pass.wanted) = (struct numbered){method->number, method};
+            LIST_ADD(pass.wanted) = (struct numbered){method->number, method};
     }
-    enum pool_ending ending = side_pass_run(&pass.pass, error);
-    compilation_free(&pass.compilation);
-    buffer_free(&pass.packed);
-    buffer_free(&pass.listing);
-    return ending;
+    return side_pass_run(&pass, error);
 }

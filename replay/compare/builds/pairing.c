@@ -1,6 +1,5 @@
 // Pairs the methods of two catalogs. Most families have one member; the rest are lambdas and the like, whose numbers
 // change with every edit above them.
-#include <stdlib.h>
 
 #include "replay/compare/builds/catalog.h"
 

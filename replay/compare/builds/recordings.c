@@ -1,6 +1,5 @@
 #include "replay/compare/builds/recordings.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "replay/compare/jits/asmdiffs.h"

@@ -1,9 +1,6 @@
 #include "replay/compare/changes/account.h"
 
-#include <stdlib.h>
-
 #include "replay/explain/code/stable.h"
-#include "shared/support/memory.h"
 
 // "Shop.Cart:System.IDisposable.Dispose():void" gives "Dispose".
 static uint64_t member_hash(const char *signature)

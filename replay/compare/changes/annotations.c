@@ -1,7 +1,6 @@
 // What the page shows beside a listing: the inline tree, and the source lines.
 #include "replay/compare/changes/account.h"
 #include "replay/explain/code/stable.h"
-#include "shared/support/text.h"
 
 static void add_line(struct buffer *text, const struct context *context, struct branch branch)
 {

@@ -1,9 +1,7 @@
 // Which allocations, range checks and calls one side has and the other has not.
 // Code that can only end in a throw does not count, and neither does what the other side reaches through a call.
-#include <stdlib.h>
 
 #include "replay/compare/changes/account.h"
-#include "shared/support/memory.h"
 
 struct site_state {
     bool is_taken;   // it has a counterpart, or does not count

@@ -114,32 +114,28 @@ function drawChart() {
   }
 }
 
+const cellOf = (className, text) => element("td", { className }, text);
+const addRow = (id, cells) => byId(id).tBodies[0].append(element("tr", {}, ...cells));
+
 function drawTiers() {
   byId("tiers-card").hidden = result.tiers.length === 0;
-  const cell = (className, text) => element("td", { className }, text);
   for (const tier of result.tiers) {
-    byId("tiers").tBodies[0].append(
-      element(
-        "tr",
-        {},
-        cell("", tier.tier),
-        cell("number", count(tier.compared)),
-        cell("number", count(tier.different)),
-        cell("number wide", count(tier.base_bytes)),
-        cell(`number ${tone(tier.change)}`, signed(tier.change)),
-        cell(`number ${tone(tier.change)}`, signedPercent(tier.percent)),
-      ),
-    );
+    addRow("tiers", [
+      cellOf("", tier.tier),
+      cellOf("number", count(tier.compared)),
+      cellOf("number", count(tier.different)),
+      cellOf("number wide", count(tier.base_bytes)),
+      cellOf(`number ${tone(tier.change)}`, signed(tier.change)),
+      cellOf(`number ${tone(tier.change)}`, signedPercent(tier.percent)),
+    ]);
   }
 }
 
 function drawMetrics() {
   Object.assign(byId("metrics-card"), { hidden: result.metrics.length === 0, open: Boolean(result.run.metrics) });
   for (const { name, base, diff, lower, higher } of result.metrics) {
-    const cells = [base, diff, lower, higher].map((number, i) =>
-      element("td", { className: i < 2 ? "number" : "number wide" }, count(number)),
-    );
-    byId("metrics").tBodies[0].append(element("tr", {}, element("td", {}, name), ...cells));
+    const cells = [base, diff, lower, higher].map((number, i) => cellOf(i < 2 ? "number" : "number wide", count(number)));
+    addRow("metrics", [cellOf("", name), ...cells]);
   }
 }
 
@@ -156,22 +152,14 @@ function drawSections() {
 function drawProblems(kind) {
   byId(`${kind}-card`).hidden = result[kind].length === 0;
   for (const problem of result[kind]) {
-    const summary = element(
-      "summary",
-      {},
-      span("badge", problem.side),
-      ` ${counted(problem.count, "context")} `,
-      element("code", {}, problem.cause),
-    );
-    const first = element("p", {}, `First in context ${problem.context}: `, element("code", {}, problem.name));
-    const message = problem.message === problem.cause ? [] : [element("pre", {}, problem.message)];
+    const contexts = ` ${counted(problem.count, "context")} `;
     const details = element(
       "details",
       { open: problem === result.failures[0] },
-      summary,
-      first,
-      ...message,
-      ...(result[problem.side].replay_command ? [element("pre", {}, problem.command)] : []),
+      element("summary", {}, span("badge", problem.side), contexts, code(problem.cause)),
+      paragraph(`First in context ${problem.context}: `, code(problem.name)),
+      ...(problem.message === problem.cause ? [] : [preformatted(problem.message)]),
+      ...(result[problem.side].replay_command ? [preformatted(problem.command)] : []),
     );
     byId(kind).append(element("li", {}, details));
   }

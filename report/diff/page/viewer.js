@@ -3,13 +3,13 @@
 const viewer = { method: null, rows: [], changes: [], position: -1, showsTrees: false };
 
 const paragraph = (...parts) => element("p", {}, ...parts);
-const commandElement = (text) => element("pre", {}, text);
+const preformatted = (text) => element("pre", {}, text);
 const contextOn = (side, method) => (side === "base" ? (method.base_context ?? method.context) : method.context);
 
 // There are none when the recordings were not kept.
 function commandsFor(method, sides, key) {
   const commandOf = (side) => `${result[side][key]} -c ${contextOn(side, method)}`;
-  return sides.filter((side) => result[side][key]).map((side) => commandElement(commandOf(side)));
+  return sides.filter((side) => result[side][key]).map((side) => preformatted(commandOf(side)));
 }
 
 function listingAdvice(method) {
@@ -28,7 +28,7 @@ function problemAdvice(method) {
   const failed = method.status === "failed";
   return [
     paragraph(failed ? `It failed in ${method.side}:` : `The ${method.side} JIT asked what was not recorded:`),
-    commandElement(method.message),
+    preformatted(method.message),
     paragraph(failed ? "To see it again:" : result.advice_on_misses),
     ...commandsFor(method, [method.side], "replay_command"),
   ];
