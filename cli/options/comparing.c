@@ -6,7 +6,7 @@
 #include "replay/compare/jits/asmdiffs.h"
 #include "replay/compare/live_options.h"
 
-// Of each three, the base's is first and that of both is last.
+// The JITs and their options are each in this order: of the base, of the diff, of both.
 enum {
     KEY_BASE = 0x3000,
     KEY_DIFF,

@@ -4,9 +4,9 @@
 
 #include "replay/explain/code/stable.h"
 
-// The first byte of what a worker sends. An account follows, and for a listing its text; or else a message.
+// The first byte of what a worker sends. A marked explanation follows, and for a listing its text; or else a message.
 enum answer {
-    ANSWER_ACCOUNT,
+    ANSWER_EXPLAINED,
     ANSWER_NO_CODE,
     ANSWER_PROBLEM,
 };
@@ -35,9 +35,9 @@ static void run(void *state, const struct context *context, struct buffer *resul
     const struct chosen_jit *jit = chosen_jit_for(source->jit, context);
     struct compilation *compilation = &pass->own.compilation;
     size_t start = result->size;
-    buffer_append(result, &(uint8_t){ANSWER_ACCOUNT}, 1);
+    buffer_append(result, &(uint8_t){ANSWER_EXPLAINED}, 1);
     if (explain_compile(jit, &source->settings, context, pass->lists, compilation, result)) {
-        account_add_marks(result, start + 1, context);
+        marks_append(result, start + 1, context);
         if (!pass->lists || pass->own.pipeline->circumstances != NULL)
             return;
         struct jit_settings settings = source->settings;
@@ -52,13 +52,13 @@ static void run(void *state, const struct context *context, struct buffer *resul
     buffer_append(result, compilation->message.bytes, compilation->message.size);
 }
 
-// Leaves in `bytes` what follows the account. Unless the side made no code, a failure sets `problem` if that is empty.
-static bool take_account(struct span *bytes, struct account *account, struct buffer *problem)
+// Leaves in `bytes` what follows the marks. Unless the side made no code, a failure sets `problem` if that is empty.
+static bool take_marked(struct span *bytes, struct marked_explanation *marked, struct buffer *problem)
 {
-    *account = (struct account){0};
-    uint8_t answer = ANSWER_ACCOUNT;
+    *marked = (struct marked_explanation){0};
+    uint8_t answer = ANSWER_EXPLAINED;
     span_take(bytes, &answer, sizeof answer);
-    if (answer == ANSWER_ACCOUNT && account_unpack(bytes, account))
+    if (answer == ANSWER_EXPLAINED && marked_unpack(bytes, marked))
         return true;
     if (answer == ANSWER_PROBLEM && problem->size == 0)
         buffer_append(problem, bytes->bytes, bytes->size);
@@ -74,21 +74,21 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
     struct buffer problem = {0};
     struct explained_pair both = {
         .symbols = pipeline->symbols, .result = pipeline->result, .changes = &pair->difference->changes};
-    bool read = spool_read(&pipeline->spool, pair->base_account, &base_answer, error);
-    bool has_both = take_account(&(struct span){base_answer.bytes, base_answer.size}, &both.sides[SIDE_BASE], &problem);
-    has_both &= take_account(&diff_answer, &both.sides[SIDE_DIFF], &problem);
+    bool read = spool_read(&pipeline->spool, pair->base_answer, &base_answer, error);
+    bool has_both = take_marked(&(struct span){base_answer.bytes, base_answer.size}, &both.sides[SIDE_BASE], &problem);
+    has_both &= take_marked(&diff_answer, &both.sides[SIDE_DIFF], &problem);
     both.changes->were_sought = true;
     if (has_both) {
         if (pipeline->circumstances != NULL)
             refusals_add(&pass->refusals, &both.sides[SIDE_DIFF].explanation);
-        accounts_match(both.sides);
+        match_inlines(both.sides);
         explained_pair_find_sites(&both, &pass->refusals);
         explained_pair_find_causes(&both, pipeline->circumstances, pair->difference->tier, pair->initializes_otherwise);
     } else if (problem.size > 0) {
         both.changes->unexplained = result_text(pipeline->result, buffer_text(&problem));
     }
-    account_free(&both.sides[SIDE_BASE]);
-    account_free(&both.sides[SIDE_DIFF]);
+    marked_free(&both.sides[SIDE_BASE]);
+    marked_free(&both.sides[SIDE_DIFF]);
     buffer_free(&base_answer);
     buffer_free(&problem);
     return read;
@@ -98,15 +98,15 @@ static bool keep_listing(struct pass *pass, struct difference *difference, struc
                          const struct context *context, struct error *error)
 {
     struct pipeline *pipeline = pass->own.pipeline;
-    struct account account;
+    struct marked_explanation marked;
     struct buffer text = {0};
     bool kept = true;
-    if (take_account(&answer, &account, &text)) {
+    if (take_marked(&answer, &marked, &text)) {
         if (pipeline->circumstances != NULL) {
-            stable_listing_append(&text, &account.explanation, context, true);
+            stable_listing_append(&text, &marked.explanation, context, true);
             answer = (struct span){text.bytes, text.size};
         }
-        json_t *annotations = account_annotations(&account, context, pipeline->symbols);
+        json_t *annotations = annotations_json(&marked, context, pipeline->symbols);
         kept = result_keep_listing(pipeline->result, difference, pass->own.side, answer, annotations, error);
         json_decref(annotations);
     } else if (text.size > 0) {
@@ -115,7 +115,7 @@ static bool keep_listing(struct pass *pass, struct difference *difference, struc
         memset(difference->listings, 0, sizeof difference->listings);
         difference->leads = false;
     }
-    account_free(&account);
+    marked_free(&marked);
     buffer_free(&text);
     return kept;
 }
@@ -132,7 +132,7 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     }
     if (pass->lists)
         return keep_listing(pass, pair->difference, answer, work->context, error);
-    return pass->own.side == SIDE_BASE ? spool_append(&pass->own.pipeline->spool, answer, &pair->base_account, error)
+    return pass->own.side == SIDE_BASE ? spool_append(&pass->own.pipeline->spool, answer, &pair->base_answer, error)
                                        : find_changes(pass, pair, answer, error);
 }
 

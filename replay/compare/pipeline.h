@@ -1,7 +1,7 @@
 // What asmdiffs and diff do with the pairs whose code differs: explain each, rank them, and list the leaders.
 #pragma once
 
-#include "replay/compare/changes/account.h"
+#include "replay/compare/changes/marked_explanation.h"
 #include "replay/pool/pool.h"
 
 // Where one side's contexts are, which must be no pipe, and what compiles them.
@@ -14,7 +14,7 @@ struct side_source {
 struct pair {
     uint64_t numbers[SIDE_COUNT]; // in the sources
     bool initializes_otherwise;   // one side checks more often whether a class is initialised
-    struct spooled base_account;  // or the reason why there is none
+    struct spooled base_answer;   // or the reason why there is none
     struct difference *difference;
 };
 

@@ -2,42 +2,42 @@
 #include "replay/run/replayer.h"
 #include "report/json/json.h"
 
-struct listing {
+struct lister {
     json_t *object;
     bool has_sides;
 };
 
-static json_t *add_row(const struct listing *listing, const char *list, const struct comparison *row)
+static json_t *add_row(const struct lister *lister, const char *list, const struct comparison *row)
 {
     json_t *entry = context_json(row->context, row->name, row->tier);
-    if (listing->has_sides)
+    if (lister->has_sides)
         json_set_count(entry, "context_bytes", row->context_size);
-    json_array_append_new(json_object_get(listing->object, list), entry);
+    json_array_append_new(json_object_get(lister->object, list), entry);
     return entry;
 }
 
 static void list_row(void *state, const struct comparison *row)
 {
-    const struct listing *listing = state;
+    const struct lister *lister = state;
     const struct side_outcome *base = &row->sides[SIDE_BASE];
     const struct side_outcome *diff = &row->sides[SIDE_DIFF];
     const struct side_outcome *blamed = &row->sides[comparison_blame(row)];
     if (blamed->status == STATUS_MISSING || blamed->status == STATUS_FAILED) {
-        json_t *entry = add_row(listing, blamed->status == STATUS_MISSING ? "misses" : "failures", row);
+        json_t *entry = add_row(lister, blamed->status == STATUS_MISSING ? "misses" : "failures", row);
         json_set_text(entry, "query", blamed->status == STATUS_MISSING ? blamed->query : "");
         json_object_set_new(entry, "message", json_string(blamed->message));
-        if (listing->has_sides)
+        if (lister->has_sides)
             json_object_update_new(entry, json_pack("{ss sb}", "side", side_name(comparison_blame(row)), "both_sides",
                                                     base->status == diff->status));
-    } else if (listing->has_sides) {
-        json_t *entry = add_row(listing, "methods", row);
+    } else if (lister->has_sides) {
+        json_t *entry = add_row(lister, "methods", row);
         json_set_counts(entry, "bytes", (uint64_t[]){base->code_size, diff->code_size});
         json_set_counts(entry, "instructions",
                         (uint64_t[]){metric_count(base->metrics, METRIC_INSTRUCTIONS),
                                      metric_count(diff->metrics, METRIC_INSTRUCTIONS)});
         json_object_set_new(entry, "differs", json_boolean(comparison_changes_code(row)));
     } else if (row->sections != 0) {
-        json_object_set_new(add_row(listing, "mismatches", row), "sections", sections_json(row->sections));
+        json_object_set_new(add_row(lister, "mismatches", row), "sections", sections_json(row->sections));
     }
 }
 
@@ -47,7 +47,7 @@ static json_t *with_rows(json_t *object, const struct result *result, struct err
     json_set_count(with_coverage(object, result), "missing", result->missed);
     json_set_count(object, "failed", result->failed);
     json_object_update_new(object, json_pack("{s[] s[]}", "misses", "failures"));
-    if (result_each_detail(result, list_row, &(struct listing){object, result->setup.kind == RUN_TPDIFF}, error))
+    if (result_each_detail(result, list_row, &(struct lister){object, result->setup.kind == RUN_TPDIFF}, error))
         return object;
     json_decref(object);
     return NULL;

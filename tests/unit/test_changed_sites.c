@@ -1,5 +1,5 @@
 // Which sites of two compiles of one method are new or gone.
-#include "replay/compare/changes/account.h"
+#include "replay/compare/changes/marked_explanation.h"
 #include "replay/explain/analysis.h"
 #include "tests/unit/suite.h"
 
@@ -71,7 +71,7 @@ static const struct {
     {{.sites = {NEW("", 0, 5)}}, {.sites = {NEW("A", 0, 5)}}, "", ""},
 };
 
-static struct account account_of(const struct plan *plan)
+static struct marked_explanation marked_of(const struct plan *plan)
 {
     struct frame frames[] = {{"K:M()", .parent = NO_FRAME, .call_offset = NO_OFFSET, .reason = "",
                               .il_size = METHOD_SIZE + plan->added_il, .il_hash = 1 + plan->added_il, .assembly = "L"},
@@ -91,12 +91,12 @@ static struct account account_of(const struct plan *plan)
         it.site_count++;
     }
     struct buffer packed = {0};
-    struct account account;
+    struct marked_explanation marked;
     explanation_pack(&it, &packed);
-    account_add_marks(&packed, 0, &(struct context){0});
-    ck_assert(account_unpack(&(struct span){packed.bytes, packed.size}, &account));
+    marks_append(&packed, 0, &(struct context){0});
+    ck_assert(marked_unpack(&(struct span){packed.bytes, packed.size}, &marked));
     buffer_free(&packed);
-    return account;
+    return marked;
 }
 
 static void assert_sites(const struct change_list *sites, const char *expected)
@@ -112,13 +112,13 @@ START_TEST(only_what_has_no_counterpart_is_new_or_gone)
 {
     struct result result = {0};
     struct changes changes = {0};
-    struct explained_pair pair = {{account_of(&cases[_i].base), account_of(&cases[_i].diff)}, NULL, &result, &changes};
-    accounts_match(pair.sides);
+    struct explained_pair pair = {{marked_of(&cases[_i].base), marked_of(&cases[_i].diff)}, NULL, &result, &changes};
+    match_inlines(pair.sides);
     explained_pair_find_sites(&pair, &(struct string_table){0});
     assert_sites(&changes.sites[SIDE_DIFF], cases[_i].added);
     assert_sites(&changes.sites[SIDE_BASE], cases[_i].gone);
-    account_free(&pair.sides[SIDE_BASE]);
-    account_free(&pair.sides[SIDE_DIFF]);
+    marked_free(&pair.sides[SIDE_BASE]);
+    marked_free(&pair.sides[SIDE_DIFF]);
     changes_free(&changes);
     result_free(&result);
 }

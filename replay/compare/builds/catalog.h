@@ -16,7 +16,7 @@ struct fingerprint {
 struct method_entry {
     const char *key;    // its assembly and signature
     const char *family; // the stable key, which the lambdas of one method share
-    uint64_t mark;      // as in an account
+    uint64_t mark;      // the whole of its struct mark
     uint32_t token;
     uint64_t number; // of its context
     uint32_t context_size;

@@ -1,5 +1,5 @@
 // What the page shows beside a listing: the inline tree, and the source lines.
-#include "replay/compare/changes/account.h"
+#include "replay/compare/changes/marked_explanation.h"
 #include "replay/explain/code/stable.h"
 
 static void add_line(struct buffer *text, const struct context *context, struct branch branch)
@@ -54,8 +54,9 @@ static json_t *source_json(const struct explanation *explanation, struct symbols
     return array;
 }
 
-json_t *account_annotations(const struct account *account, const struct context *context, struct symbols *symbols)
+json_t *annotations_json(const struct marked_explanation *marked, const struct context *context,
+                         struct symbols *symbols)
 {
-    return json_pack("{so so}", "inlines", inlines_json(&account->explanation, context), "source",
-                     source_json(&account->explanation, symbols));
+    return json_pack("{so so}", "inlines", inlines_json(&marked->explanation, context), "source",
+                     source_json(&marked->explanation, symbols));
 }

@@ -1,7 +1,7 @@
 // Why the code of a pair differs.
 #include <inttypes.h>
 
-#include "replay/compare/changes/account.h"
+#include "replay/compare/changes/marked_explanation.h"
 
 struct mark_text {
     char text[sizeof "0123456789abcdef"];
@@ -30,8 +30,8 @@ static void add_edit(struct explained_pair *pair, const char *name, bool is_own)
 }
 
 // A callee that only this side inlines. Returns its name as the other side spells it if its IL differs there, or NULL.
-static const char *find_edited_callee(const struct account *own, uint32_t frame, const struct account *other,
-                                      const struct circumstances *circumstances)
+static const char *find_edited_callee(const struct marked_explanation *own, uint32_t frame,
+                                      const struct marked_explanation *other, const struct circumstances *circumstances)
 {
     uint64_t mark = own->frame_marks[frame].whole;
     bool is_edited = string_table_find(&circumstances->edited, mark_text(mark).text) != NULL;
@@ -46,14 +46,14 @@ static const char *find_edited_callee(const struct account *own, uint32_t frame,
 
 static void add_edits(struct explained_pair *pair, const struct circumstances *circumstances)
 {
-    const struct account *accounts = pair->sides;
-    const struct account *diff = &accounts[SIDE_DIFF];
+    const struct marked_explanation *sides = pair->sides;
+    const struct marked_explanation *diff = &sides[SIDE_DIFF];
     for (uint32_t i = 0; i < diff->explanation.frame_count; i++) {
         if (diff->is_edited[i] ||
-            (diff->partners[i] == NO_FRAME && find_edited_callee(diff, i, &accounts[SIDE_BASE], circumstances) != NULL))
+            (diff->partners[i] == NO_FRAME && find_edited_callee(diff, i, &sides[SIDE_BASE], circumstances) != NULL))
             add_edit(pair, diff->explanation.frames[i].name, i == 0);
     }
-    const struct account *base = &accounts[SIDE_BASE];
+    const struct marked_explanation *base = &sides[SIDE_BASE];
     for (uint32_t i = 1; i < base->explanation.frame_count; i++) {
         const char *name = base->partners[i] == NO_FRAME ? find_edited_callee(base, i, diff, circumstances) : NULL;
         if (name != NULL)
@@ -61,10 +61,10 @@ static void add_edits(struct explained_pair *pair, const struct circumstances *c
     }
 }
 
-static bool has_profile(const struct account *account)
+static bool has_profile(const struct marked_explanation *marked)
 {
-    for (uint32_t i = 0; i < account->explanation.frame_count; i++) {
-        if (account->explanation.frames[i].has_profile)
+    for (uint32_t i = 0; i < marked->explanation.frame_count; i++) {
+        if (marked->explanation.frames[i].has_profile)
             return true;
     }
     return false;
@@ -84,8 +84,8 @@ static bool has_lasting_refusal(const struct change_list *sites)
 static enum cause_kind other_cause(const struct explained_pair *pair, bool same_program, enum tier tier,
                                    bool initializes_otherwise)
 {
-    const struct account *base = &pair->sides[SIDE_BASE];
-    const struct account *diff = &pair->sides[SIDE_DIFF];
+    const struct marked_explanation *base = &pair->sides[SIDE_BASE];
+    const struct marked_explanation *diff = &pair->sides[SIDE_DIFF];
     const struct change_list *new_sites = &pair->changes->sites[SIDE_DIFF];
     bool is_tiered = tier != TIER_FULL_OPTS;
     if (is_tiered && tier_is_optimized(tier) && (has_profile(base) || has_profile(diff)) &&

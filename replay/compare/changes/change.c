@@ -1,5 +1,5 @@
 // A site that is new or gone, as a result keeps it.
-#include "replay/compare/changes/account.h"
+#include "replay/compare/changes/marked_explanation.h"
 
 static void describe(struct buffer *text, const struct site *site, const char *was, enum side side)
 {

@@ -1,7 +1,7 @@
 // Which allocations, range checks and calls one side has and the other has not.
 // Code that can only end in a throw does not count, and neither does what the other side reaches through a call.
 
-#include "replay/compare/changes/account.h"
+#include "replay/compare/changes/marked_explanation.h"
 
 struct site_state {
     bool is_taken;   // it has a counterpart, or does not count
@@ -10,7 +10,7 @@ struct site_state {
 };
 
 struct party {
-    const struct account *account;
+    const struct marked_explanation *marked;
     const struct frame *frames;
     const struct site *sites;
     uint32_t site_count;
@@ -38,7 +38,7 @@ static bool is_direct(const struct site *site)
 
 static uint32_t partner_of(const struct party *party, uint32_t frame)
 {
-    return frame != NO_FRAME ? party->account->partners[frame] : NO_FRAME;
+    return frame != NO_FRAME ? party->marked->partners[frame] : NO_FRAME;
 }
 
 // One JIT has a helper box a Nullable, where another allocates its value.
@@ -52,7 +52,7 @@ static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, e
 {
     const struct party *diff = base->other;
     const struct site *sites[] = {&base->sites[own], &diff->sites[theirs]};
-    uint64_t names[] = {base->account->site_marks[own].whole, diff->account->site_marks[theirs].whole};
+    uint64_t names[] = {base->marked->site_marks[own].whole, diff->marked->site_marks[theirs].whole};
     if (sites[0]->kind != sites[1]->kind || (sites[0]->kind == SITE_CALL && is_direct(sites[0]) != is_direct(sites[1])))
         return false;
     if (likeness == UNKNOWN_TYPE)
@@ -65,14 +65,14 @@ static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, e
         return false;
     switch (likeness) {
     case SAME_SOURCE:
-        return base->account->is_edited[owners[0].frame] && base->states[own].source != 0 &&
+        return base->marked->is_edited[owners[0].frame] && base->states[own].source != 0 &&
                base->states[own].source == diff->states[theirs].source;
     case SAME_OFFSET:
     case SAME_OFFSET_FROM_END:
-        return positions_agree(base->account, owners[0], diff->account, owners[1], likeness == SAME_OFFSET_FROM_END);
+        return positions_agree(base->marked, owners[0], diff->marked, owners[1], likeness == SAME_OFFSET_FROM_END);
     case SAME_METHOD:
         return owners[0].frame != NO_FRAME && owners[1].frame != NO_FRAME &&
-               base->account->frame_marks[owners[0].frame].whole == diff->account->frame_marks[owners[1].frame].whole;
+               base->marked->frame_marks[owners[0].frame].whole == diff->marked->frame_marks[owners[1].frame].whole;
     case MOVED:
         return partner == NO_FRAME || partner_of(diff, owners[1].frame) == NO_FRAME;
     default:
@@ -90,7 +90,7 @@ static void take(struct party *party, uint32_t index)
          i++) {
         party->states[i].is_taken |= party->sites[i].kind == site->kind &&
                                      memcmp(&party->sites[i].place.owner, &at, sizeof at) == 0 &&
-                                     party->account->site_marks[i].whole == party->account->site_marks[index].whole &&
+                                     party->marked->site_marks[i].whole == party->marked->site_marks[index].whole &&
                                      party->sites[i].dispatch == site->dispatch;
     }
 }
@@ -128,11 +128,11 @@ static int fitness(const struct party *party, const struct loss *loss, uint32_t 
     bool is_free = !other->states[index].is_taken || call->only_throws || (loss->guarded && !is_direct(call));
     if (call->kind != SITE_CALL || !is_free || (!loss->is_inline && is_direct(call)))
         return 0;
-    struct mark mark = other->account->site_marks[index];
+    struct mark mark = other->marked->site_marks[index];
     uint32_t partner = partner_of(party, loss->at.frame);
     bool is_near = partner != NO_FRAME && (call->place.owner.frame == partner || call->place.owner.frame == NO_FRAME);
-    bool is_there = is_near && !party->account->is_edited[loss->at.frame] &&
-                    positions_agree(party->account, loss->at, other->account, call->place.owner, false);
+    bool is_there = is_near && !party->marked->is_edited[loss->at.frame] &&
+                    positions_agree(party->marked, loss->at, other->marked, call->place.owner, false);
     if (is_there)
         return 4;
     if (mark.whole == loss->mark.whole)
@@ -184,21 +184,21 @@ static bool replaces_library_call(const struct party *party, const struct frame 
 
 static void find_lost_inlines(struct party *party)
 {
-    const struct account *account = party->account;
-    for (uint32_t i = 1; i < account->explanation.frame_count; i++) {
+    const struct marked_explanation *marked = party->marked;
+    for (uint32_t i = 1; i < marked->explanation.frame_count; i++) {
         const struct frame *frame = &party->frames[i];
-        struct loss loss = {frame_place(frame).owner, account->frame_marks[i], true, frame->guarded};
+        struct loss loss = {frame_place(frame).owner, marked->frame_marks[i], true, frame->guarded};
         // The same IL has the same calls, even where the JIT merged them or left them no name.
-        bool is_old = account->partners[frame->parent] != NO_FRAME && !account->is_edited[frame->parent];
+        bool is_old = marked->partners[frame->parent] != NO_FRAME && !marked->is_edited[frame->parent];
         party->is_called[i] =
-            account->partners[i] == NO_FRAME && (party->is_called[frame->parent] || find_call_for(party, &loss) ||
-                                                 is_old || replaces_library_call(party, frame));
+            marked->partners[i] == NO_FRAME && (party->is_called[frame->parent] || find_call_for(party, &loss) ||
+                                                is_old || replaces_library_call(party, frame));
     }
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
         party->states[i].is_taken |= party->is_called[site->place.within.frame];
         if (site->kind == SITE_CALL && is_direct(site) && !party->states[i].is_taken &&
-            find_call_for(party, &(struct loss){site->place.owner, account->site_marks[i], false, site->guarded}))
+            find_call_for(party, &(struct loss){site->place.owner, marked->site_marks[i], false, site->guarded}))
             take(party, i);
     }
 }
@@ -206,8 +206,8 @@ static void find_lost_inlines(struct party *party)
 // One JIT leaves the check of an array of references to a helper, where another has it in the code.
 static void take_checks_of_helpers(struct party *party)
 {
-    const struct explanation *own = &party->account->explanation;
-    const struct explanation *theirs = &party->other->account->explanation;
+    const struct explanation *own = &party->marked->explanation;
+    const struct explanation *theirs = &party->other->marked->explanation;
     uint32_t surplus =
         theirs->helper_check_count > own->helper_check_count ? theirs->helper_check_count - own->helper_check_count : 0;
     for (uint32_t check = 0; check < theirs->helper_check_count && surplus > 0; check++) {
@@ -228,13 +228,13 @@ static void take_checks_of_helpers(struct party *party)
 static bool may_be_called(const struct party *party, const struct site *site)
 {
     struct il_range within = site->place.within;
-    for (uint32_t i = 1; site->place.owner.frame != within.frame && i < party->account->explanation.frame_count; i++) {
+    for (uint32_t i = 1; site->place.owner.frame != within.frame && i < party->marked->explanation.frame_count; i++) {
         bool is_owner =
             site->place.owner.frame == NO_FRAME ||
-            party->account->frame_marks[i].whole == party->account->frame_marks[site->place.owner.frame].whole;
+            party->marked->frame_marks[i].whole == party->marked->frame_marks[site->place.owner.frame].whole;
         struct il_range call = frame_place(&party->frames[i]).owner;
         while (call.frame != NO_FRAME && call.frame != within.frame)
-            call = range_in_parent(&party->account->explanation, call);
+            call = range_in_parent(&party->marked->explanation, call);
         if (party->is_called[i] && is_owner && call.frame != NO_FRAME &&
             (within.first == NO_OFFSET || call.first == NO_OFFSET ||
              (call.first >= within.first && call.first <= within.last)))
@@ -259,11 +259,11 @@ static void add_leftovers(struct explained_pair *pair, struct party *party, enum
     }
 }
 
-static struct party party_of(const struct account *account, struct symbols *symbols, struct party *other)
+static struct party party_of(const struct marked_explanation *marked, struct symbols *symbols, struct party *other)
 {
-    const struct explanation *explanation = &account->explanation;
+    const struct explanation *explanation = &marked->explanation;
     struct party party = {
-        .account = account,
+        .marked = marked,
         .frames = explanation->frames,
         .sites = explanation->sites,
         .site_count = explanation->site_count,
@@ -274,7 +274,7 @@ static struct party party_of(const struct account *account, struct symbols *symb
     for (uint32_t i = 0; i < party.site_count; i++) {
         struct il_range owner = party.sites[i].place.owner;
         struct source_place place;
-        bool is_needed = owner.frame != NO_FRAME && account->is_edited[owner.frame];
+        bool is_needed = owner.frame != NO_FRAME && marked->is_edited[owner.frame];
         const char *text = is_needed && sources_find(symbols, explanation, owner, &place)
                                ? source_line_text(&place, place.line)
                                : NULL;

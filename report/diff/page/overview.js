@@ -134,7 +134,9 @@ function drawTiers() {
 function drawMetrics() {
   Object.assign(byId("metrics-card"), { hidden: result.metrics.length === 0, open: Boolean(result.run.metrics) });
   for (const { name, base, diff, lower, higher } of result.metrics) {
-    const cells = [base, diff, lower, higher].map((number, i) => cellOf(i < 2 ? "number" : "number wide", count(number)));
+    const cells = [base, diff, lower, higher].map((number, i) =>
+      cellOf(i < 2 ? "number" : "number wide", count(number)),
+    );
     addRow("metrics", [cellOf("", name), ...cells]);
   }
 }

@@ -8,9 +8,10 @@ import struct
 
 import pytest
 
-from support import container, five
+from support import browser, container, five
 from support.programs import run
 
+driver, page = browser.driver, browser.page
 PAGES = 3000
 BURNT = 2_000_000
 FAULTS = ("--counter", "page-faults")
@@ -238,3 +239,13 @@ def forbid_perf_events():
 def test_the_advice_on_permission_holds_for_debians_kernel(jitrr, tmp_path):
     result = jitrr("tpdiff", "--counter", "hardware", five.write(tmp_path), preexec_fn=forbid_perf_events, status=255)
     assert "perf_event_paranoid to 2 or less, or give the container CAP_SYS_ADMIN" in result.stderr
+
+
+def test_the_page_has_the_summary_and_filters_its_rows(jitrr, faulty_jit, page_faults, page, tmp_path):
+    options = ("--jit", faulty_jit(method=five.SECOND), *side("diff", Action="touch", Amount=PAGES), "-o", tmp_path)
+    result = jitrr("tpdiff", *page_faults, *options, five.write(tmp_path))
+    page.open(tmp_path)
+    assert page.find("h1").text == result.stdout.splitlines()[0]
+    assert page.texts("h2")[:2] == ["By tier", "Most added"]
+    page.find("#search").send_keys("Tiers.LongLoop")
+    assert page.texts("tbody tr:not([hidden]) b") == ["LongLoop"]

@@ -1,4 +1,4 @@
-#include "replay/compare/changes/account.h"
+#include "replay/compare/changes/marked_explanation.h"
 
 #include "replay/explain/code/stable.h"
 
@@ -23,7 +23,7 @@ static void append_mark(struct buffer *marks, struct buffer *name)
     name->size = 0;
 }
 
-void account_add_marks(struct buffer *packed, size_t start, const struct context *context)
+void marks_append(struct buffer *packed, size_t start, const struct context *context)
 {
     struct explanation explanation;
     if (!explanation_unpack(&(struct span){packed->bytes + start, packed->size - start}, &explanation))
@@ -47,36 +47,36 @@ void account_add_marks(struct buffer *packed, size_t start, const struct context
     buffer_free(&name);
 }
 
-bool account_unpack(struct span *packed, struct account *account)
+bool marked_unpack(struct span *packed, struct marked_explanation *marked)
 {
-    *account = (struct account){0};
-    if (!explanation_unpack(packed, &account->explanation))
+    *marked = (struct marked_explanation){0};
+    if (!explanation_unpack(packed, &marked->explanation))
         return false;
-    size_t frame_count = account->explanation.frame_count;
-    size_t size = (frame_count + account->explanation.site_count) * sizeof(struct mark);
+    size_t frame_count = marked->explanation.frame_count;
+    size_t size = (frame_count + marked->explanation.site_count) * sizeof(struct mark);
     if (frame_count == 0 || packed->size < size) {
-        account_free(account);
+        marked_free(marked);
         return false;
     }
-    account->frame_marks = memcpy(must_allocate(size, 1), packed->bytes, size);
-    account->site_marks = account->frame_marks + frame_count;
-    account->partners = memset(must_allocate(frame_count, sizeof(uint32_t)), 0xff, frame_count * sizeof(uint32_t));
-    account->is_edited = must_allocate(frame_count, sizeof(bool));
+    marked->frame_marks = memcpy(must_allocate(size, 1), packed->bytes, size);
+    marked->site_marks = marked->frame_marks + frame_count;
+    marked->partners = memset(must_allocate(frame_count, sizeof(uint32_t)), 0xff, frame_count * sizeof(uint32_t));
+    marked->is_edited = must_allocate(frame_count, sizeof(bool));
     *packed = (struct span){packed->bytes + size, packed->size - size};
     return true;
 }
 
-void account_free(struct account *account)
+void marked_free(struct marked_explanation *marked)
 {
-    explanation_free(&account->explanation);
-    free(account->frame_marks);
-    free(account->partners);
-    free(account->is_edited);
-    *account = (struct account){0};
+    explanation_free(&marked->explanation);
+    free(marked->frame_marks);
+    free(marked->partners);
+    free(marked->is_edited);
+    *marked = (struct marked_explanation){0};
 }
 
-bool positions_agree(const struct account *own, struct il_range range, const struct account *other,
-                     struct il_range theirs, bool from_end)
+bool positions_agree(const struct marked_explanation *own, struct il_range range,
+                     const struct marked_explanation *other, struct il_range theirs, bool from_end)
 {
     if (range.frame == NO_FRAME || theirs.frame == NO_FRAME || range.first == NO_OFFSET || theirs.first == NO_OFFSET)
         return false;
@@ -86,20 +86,20 @@ bool positions_agree(const struct account *own, struct il_range range, const str
            other->explanation.frames[theirs.frame].il_size - theirs.first;
 }
 
-static void join_frames(struct account accounts[SIDE_COUNT], uint32_t base, uint32_t diff)
+static void join_frames(struct marked_explanation sides[SIDE_COUNT], uint32_t base, uint32_t diff)
 {
-    accounts[SIDE_BASE].partners[base] = diff;
-    accounts[SIDE_DIFF].partners[diff] = base;
-    accounts[SIDE_BASE].is_edited[base] = accounts[SIDE_DIFF].is_edited[diff] =
-        accounts[SIDE_BASE].explanation.frames[base].il_hash != accounts[SIDE_DIFF].explanation.frames[diff].il_hash;
+    sides[SIDE_BASE].partners[base] = diff;
+    sides[SIDE_DIFF].partners[diff] = base;
+    sides[SIDE_BASE].is_edited[base] = sides[SIDE_DIFF].is_edited[diff] =
+        sides[SIDE_BASE].explanation.frames[base].il_hash != sides[SIDE_DIFF].explanation.frames[diff].il_hash;
 }
 
 // The next inlinee of `parent` after `child` that has no partner yet, or NO_FRAME.
-static uint32_t next_single_child(const struct account *account, uint32_t parent, uint32_t child)
+static uint32_t next_single_child(const struct marked_explanation *marked, uint32_t parent, uint32_t child)
 {
-    const struct frame *frames = account->explanation.frames;
-    while (++child < account->explanation.frame_count && frames[child].depth > frames[parent].depth) {
-        if (frames[child].parent == parent && account->partners[child] == NO_FRAME)
+    const struct frame *frames = marked->explanation.frames;
+    while (++child < marked->explanation.frame_count && frames[child].depth > frames[parent].depth) {
+        if (frames[child].parent == parent && marked->partners[child] == NO_FRAME)
             return child;
     }
     return NO_FRAME;
@@ -111,10 +111,10 @@ enum closeness {
     ANYWHERE,
 };
 
-static void match_children(struct account accounts[SIDE_COUNT], uint32_t parent, enum closeness closeness)
+static void match_children(struct marked_explanation sides[SIDE_COUNT], uint32_t parent, enum closeness closeness)
 {
-    const struct account *base = &accounts[SIDE_BASE];
-    const struct account *diff = &accounts[SIDE_DIFF];
+    const struct marked_explanation *base = &sides[SIDE_BASE];
+    const struct marked_explanation *diff = &sides[SIDE_DIFF];
     uint32_t partner = base->partners[parent];
     for (uint32_t own = parent; (own = next_single_child(base, parent, own)) != NO_FRAME;) {
         struct il_range call = frame_place(&base->explanation.frames[own]).owner;
@@ -123,7 +123,7 @@ static void match_children(struct account accounts[SIDE_COUNT], uint32_t parent,
                 (closeness == ANYWHERE ||
                  positions_agree(base, call, diff, frame_place(&diff->explanation.frames[theirs]).owner,
                                  closeness == SAME_OFFSET_FROM_END))) {
-                join_frames(accounts, own, theirs);
+                join_frames(sides, own, theirs);
                 break;
             }
         }
@@ -136,26 +136,26 @@ struct callee {
 };
 
 // With its tokens blanked, IL that calls another method looks the same.
-static void notice_other_callees(struct account accounts[SIDE_COUNT])
+static void notice_other_callees(struct marked_explanation sides[SIDE_COUNT])
 {
     LIST(struct callee) callees[SIDE_COUNT] = {0};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct explanation *own = &accounts[side].explanation;
+        const struct explanation *own = &sides[side].explanation;
         for (uint32_t i = 1; i < own->frame_count; i++) {
             if (!own->frames[i].guarded)
                 LIST_ADD(callees[side]) =
-                    (struct callee){frame_place(&own->frames[i]).owner, accounts[side].frame_marks[i].member};
+                    (struct callee){frame_place(&own->frames[i]).owner, sides[side].frame_marks[i].member};
         }
         for (uint32_t i = 0; i < own->site_count; i++) {
             const struct site *site = &own->sites[i];
             if (site->kind == SITE_CALL && !site->guarded && site->dispatch < DISPATCH_DELEGATE &&
                 site->place.owner.first == site->place.owner.last)
-                LIST_ADD(callees[side]) = (struct callee){site->place.owner, accounts[side].site_marks[i].member};
+                LIST_ADD(callees[side]) = (struct callee){site->place.owner, sides[side].site_marks[i].member};
         }
     }
     LIST_EACH (base, callees[SIDE_BASE]) {
         uint32_t partner = base->at.frame != NO_FRAME && base->at.first != NO_OFFSET
-                               ? accounts[SIDE_BASE].partners[base->at.frame]
+                               ? sides[SIDE_BASE].partners[base->at.frame]
                                : NO_FRAME;
         bool is_replaced = false;
         bool is_kept = partner == NO_FRAME;
@@ -166,19 +166,19 @@ static void notice_other_callees(struct account accounts[SIDE_COUNT])
             }
         }
         if (is_replaced && !is_kept)
-            accounts[SIDE_BASE].is_edited[base->at.frame] = accounts[SIDE_DIFF].is_edited[partner] = true;
+            sides[SIDE_BASE].is_edited[base->at.frame] = sides[SIDE_DIFF].is_edited[partner] = true;
     }
     LIST_FREE(callees[SIDE_BASE]);
     LIST_FREE(callees[SIDE_DIFF]);
 }
 
-void accounts_match(struct account accounts[SIDE_COUNT])
+void match_inlines(struct marked_explanation sides[SIDE_COUNT])
 {
-    join_frames(accounts, 0, 0);
-    for (uint32_t frame = 0; frame < accounts[SIDE_BASE].explanation.frame_count; frame++) {
-        for (enum closeness closeness = 0; closeness <= ANYWHERE && accounts[SIDE_BASE].partners[frame] != NO_FRAME;
+    join_frames(sides, 0, 0);
+    for (uint32_t frame = 0; frame < sides[SIDE_BASE].explanation.frame_count; frame++) {
+        for (enum closeness closeness = 0; closeness <= ANYWHERE && sides[SIDE_BASE].partners[frame] != NO_FRAME;
              closeness++)
-            match_children(accounts, frame, closeness);
+            match_children(sides, frame, closeness);
     }
-    notice_other_callees(accounts);
+    notice_other_callees(sides);
 }

@@ -10,28 +10,29 @@ struct mark {
     uint64_t member; // of a method's own name, which an override shares with its declaration
 };
 
-struct account {
+// An explanation with a mark for each frame and site, by which they are matched with those of another compile.
+struct marked_explanation {
     struct explanation explanation;
     struct mark *frame_marks;
     struct mark *site_marks;
-    // For each frame, set by accounts_match.
+    // For each frame, set by match_inlines.
     uint32_t *partners; // the same inline on the other side, or NO_FRAME
     bool *is_edited;    // its IL is not its partner's
 };
 
 // In a worker: appends the marks to the packed explanation that `packed` holds from `start`.
-void account_add_marks(struct buffer *packed, size_t start, const struct context *context);
-// Takes an account off the front of `packed`.
-bool account_unpack(struct span *packed, struct account *account);
-void account_free(struct account *account);
-void accounts_match(struct account accounts[SIDE_COUNT]);
+void marks_append(struct buffer *packed, size_t start, const struct context *context);
+// Takes one off the front of `packed`.
+bool marked_unpack(struct span *packed, struct marked_explanation *marked);
+void marked_free(struct marked_explanation *marked);
+void match_inlines(struct marked_explanation sides[SIDE_COUNT]);
 // Whether both positions are known, and at the same distance from the start of their methods, or else from the end.
-bool positions_agree(const struct account *own, struct il_range range, const struct account *other,
-                     struct il_range theirs, bool from_end);
+bool positions_agree(const struct marked_explanation *own, struct il_range range,
+                     const struct marked_explanation *other, struct il_range theirs, bool from_end);
 
-// Two matched accounts, and where their changes go.
+// Two explanations whose inlines are matched, and where their changes go.
 struct explained_pair {
-    struct account sides[SIDE_COUNT];
+    struct marked_explanation sides[SIDE_COUNT];
     struct symbols *symbols; // may be NULL
     struct result *result;
     struct changes *changes;
@@ -65,4 +66,5 @@ void circumstances_add_edit(struct circumstances *circumstances, uint64_t mark);
 // annotations.c
 
 // The inline tree as text, and the source lines among the instructions: see struct difference.
-json_t *account_annotations(const struct account *account, const struct context *context, struct symbols *symbols);
+json_t *annotations_json(const struct marked_explanation *marked, const struct context *context,
+                         struct symbols *symbols);
