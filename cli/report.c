@@ -68,12 +68,16 @@ int report_main(int argc, char **argv)
         cli_message("warning: -o and --details are for results of asmdiffs; replay has only its summary and --json");
         files->folder = files->details_path = NULL;
     }
+    struct inputs shards = {0};
+    for (size_t i = 0; i < arguments.path_count; i++)
+        LIST_ADD(shards) = (struct input){.path = arguments.paths[i]};
     int status = EXIT_ERROR;
-    if (!joined || !report_files_open(files, &(struct inputs){0}, &error))
+    if (!joined || !report_files_open(files, &shards, &error))
         cli_message("%s", error.text);
     else if (cli_report(files, &result))
         status = arguments.passes_status ? result_status(&result) : 0;
     report_files_close(files);
     result_free(&result);
+    LIST_FREE(shards);
     return status;
 }

@@ -104,6 +104,12 @@ static void add_tables(struct document *document, const struct result *result, u
               limit);
 }
 
+static bool are_same(const struct side_setup *base, const struct side_setup *diff)
+{
+    return strcmp(base->jit, diff->jit) == 0 && text_list_has_all(&base->options, &diff->options) &&
+           text_list_has_all(&diff->options, &base->options);
+}
+
 static void add_gaps(struct document *document, const struct result *result)
 {
     const struct setup *setup = &result->setup;
@@ -116,7 +122,7 @@ static void add_gaps(struct document *document, const struct result *result)
                      phrase_counted(result->left_out.rows[i]->count, "context").text, result->left_out.rows[i]->text);
     if (setup->shard_count > 1)
         document_add(document, BLOCK_LINE, ONLY_A_SHARD, setup->shard, setup->shard_count);
-    if (strcmp(setup->sides[SIDE_BASE].replay_command, setup->sides[SIDE_DIFF].replay_command) == 0)
+    if (are_same(&setup->sides[SIDE_BASE], &setup->sides[SIDE_DIFF]))
         document_add(document, BLOCK_LINE, "Both sides are the same JIT with the same options.");
 }
 

@@ -36,16 +36,25 @@ void text_list_printf_safe(struct text_list *list, const char *format, ...)
 
 bool text_list_has(const struct text_list *list, const char *text)
 {
-    LIST_EACH(item, *list) {
+    LIST_EACH (item, *list) {
         if (strcmp(*item, text) == 0)
             return true;
     }
     return false;
 }
 
+bool text_list_has_all(const struct text_list *list, const struct text_list *wanted)
+{
+    LIST_EACH (item, *wanted) {
+        if (!text_list_has(list, *item))
+            return false;
+    }
+    return true;
+}
+
 void text_list_free(struct text_list *list)
 {
-    LIST_EACH(item, *list)
+    LIST_EACH (item, *list)
         free(*item);
     LIST_FREE(*list);
 }

@@ -15,4 +15,5 @@ void text_list_printf(struct text_list *list, const char *format, ...) __attribu
 void text_list_add_safe(struct text_list *list, const char *text);
 void text_list_printf_safe(struct text_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool text_list_has(const struct text_list *list, const char *text);
+bool text_list_has_all(const struct text_list *list, const struct text_list *wanted);
 void text_list_free(struct text_list *list);

@@ -7,15 +7,6 @@
 #include "replay/jit/installed_jits.h"
 #include "shared/dotnet/dotnet_install.h"
 
-static bool has_all(const struct text_list *list, const struct text_list *wanted)
-{
-    for (size_t i = 0; i < wanted->count; i++) {
-        if (!text_list_has(list, wanted->items[i]))
-            return false;
-    }
-    return true;
-}
-
 // Whether each build of an assembly that the other side has is there too.
 static bool has_no_own_build(const struct catalog *catalog, const struct catalog *other)
 {
@@ -80,8 +71,8 @@ static void assess(struct circumstances *circumstances, struct setup *setup, con
         describe_options(setup, &sides[side].options, &catalogs[side]);
     struct buffer features = {0};
     circumstances->jit_differs = strcmp(sides[SIDE_BASE].build, sides[SIDE_DIFF].build) != 0 ||
-                                 !has_all(&sides[SIDE_BASE].options, &sides[SIDE_DIFF].options) ||
-                                 !has_all(&sides[SIDE_DIFF].options, &sides[SIDE_BASE].options) ||
+                                 !text_list_has_all(&sides[SIDE_BASE].options, &sides[SIDE_DIFF].options) ||
+                                 !text_list_has_all(&sides[SIDE_DIFF].options, &sides[SIDE_BASE].options) ||
                                  catalogs_differ_in_features(catalogs, &features);
     buffer_free(&features);
     circumstances->same_program = has_no_own_build(&catalogs[SIDE_BASE], &catalogs[SIDE_DIFF]) &&

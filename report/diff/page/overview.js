@@ -34,7 +34,7 @@ function drawFigures() {
   const bytesOf = (direction) =>
     result.methods.reduce((sum, { change }) => sum + (Math.sign(change) === direction ? change : 0), 0);
   const total = (sites) => Object.values(sites).reduce((sum, number) => sum + number, 0);
-  const failed = result.base_failed + result.diff_failed + result.damaged;
+  const failed = result.uncompared.filter((row) => row.status === "failed").length + result.damaged;
   const problems = `Missed: ${count(result.base_missing)} base, ${count(result.diff_missing)} diff. Failed: ${count(failed)}`;
   const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}`;
   const size = `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`;

@@ -83,7 +83,7 @@ def test_an_sdk_and_valgrind_that_come_later_are_used(in_checkout, tmp_path):
     shutil.move(tmp_path / "valgrind.pc", tmp_path / "packages")
     after = in_checkout("scripts/build")
     assert "jitrr-driver.dll" in after
-    assert command_for("/throughput_counter.c", after) != command_for("/throughput_counter.c", before)
+    assert command_for("/counter.c", after) != command_for("/counter.c", before)
 
 
 def test_a_configure_that_failed_leaves_nothing_behind(in_checkout):

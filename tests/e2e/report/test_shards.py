@@ -85,6 +85,13 @@ def test_an_alert_of_a_later_shard_fails_the_joined_gate(jitrr, recording, tmp_p
         assert jitrr.json("report", "--exit-status", *order, status=2) == single
 
 
+@pytest.mark.parametrize("option", ["--json", "--details"])
+def test_a_report_does_not_replace_a_shard(jitrr, shards, tmp_path, option):
+    first = shutil.copy(shards[0], tmp_path)
+    assert "is an input" in jitrr("report", option, first, first, *shards[1:], status=255).stderr
+    assert (tmp_path / shards[0].name).read_bytes() == shards[0].read_bytes()
+
+
 def test_there_may_be_more_shards_than_contexts(jitrr, collection, tmp_path):
     options = ("-c", "1-2", collection)
     paths = run_shards(jitrr, tmp_path, 4, "asmdiffs", *options)
