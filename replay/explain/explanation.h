@@ -233,3 +233,12 @@ static inline bool instruction_calls(const struct machine_instruction *instructi
 {
     return instruction->flow == FLOW_CALL || instruction->flow == FLOW_TAIL_CALL;
 }
+
+#define HELPER_PREFIX "CORINFO_HELP_"
+// Whether it calls a helper with `part` in its name. On arm64, only the register's constant may tell.
+static inline bool line_calls_helper(const struct code_line *line, const char *part)
+{
+    const char *name =
+        line->constant.kind == NUMBER_HELPER ? line->constant.name : strstr(line->code.operands, HELPER_PREFIX);
+    return instruction_calls(&line->code) && name != NULL && strstr(name, part) != NULL;
+}

@@ -18,6 +18,9 @@ static const struct {
      .note = "A+<>c__DisplayClass4_0"},
     {X64 " lea rcx, [(reloc 0x420108)]\n", " lea rcx, [(reloc " HIDDEN ")]\n"},
     {X64 " mov edi, 0x1C5\n call CORINFO_HELP_STRCNS\n", " mov edi, " HIDDEN "\n call CORINFO_HELP_STRCNS\n"},
+    // A register that outlives the call holds no argument of it.
+    {X64 " mov r15d, 55\n mov edi, 7\n call CORINFO_HELP_GET_GCSTATIC_BASE\n",
+     " mov r15d, 55\n mov edi, " HIDDEN "\n call CORINFO_HELP_GET_GCSTATIC_BASE\n"},
     {X64 " mov esi, 3\n call CORINFO_HELP_NEWARR_1_OBJ\n", " mov esi, 3\n call CORINFO_HELP_NEWARR_1_PTR\n"},
     {X64 "G_M000_IG02:    ;; offset=0x0004\n ret   \n", "G_M000_IG02:\n ret\n"},
     {X64 " call [Old:Name(int[]):int[]]\n", " call [A:B()]\n", "A:B()"},

@@ -5,11 +5,8 @@
 static uint32_t count_class_checks(const struct explanation *explanation)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < explanation->line_count; i++) {
-        const char *helper = strstr(explanation->lines[i].code.operands, "CORINFO_HELP_");
-        helper = helper != NULL ? helper : strstr(explanation->lines[i].note, "CORINFO_HELP_");
-        count += helper != NULL && (strstr(helper, "STATIC_BASE") != NULL || strstr(helper, "INITCLASS") != NULL);
-    }
+    for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count; line++)
+        count += line_calls_helper(line, "STATIC_BASE") || line_calls_helper(line, "INITCLASS");
     return count;
 }
 

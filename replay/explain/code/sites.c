@@ -2,8 +2,6 @@
 #include "replay/answers/replay.h"
 #include "replay/explain/analysis.h"
 
-#define HELPER_PREFIX "CORINFO_HELP_"
-
 struct callee {
     const char *name; // empty when the code does not say; a bracket may follow it
     size_t length;

@@ -8,20 +8,23 @@
 #define HIDDEN_NUMBER "0xD1FFAB1E"
 
 enum {
-    ARGUMENT_LINES = 4, // how far before its call an argument is set
+    ARGUMENT_LINES = 4, // how far before its call an argument is set, not counting the later parts of a number
     DATA_WORD_DIGITS = 16,
 };
 
 // These helpers take an offset in the module's strings, or a number that a class got when it was built or loaded.
 static bool sets_moving_argument(const struct code_line *line, const struct code_line *end)
 {
-    for (const struct code_line *next = line + 1; next < end && next <= line + ARGUMENT_LINES; next++) {
-        const char *helper = strstr(next->code.operands, "CORINFO_HELP_");
-        if (helper != NULL)
-            return strstr(helper, "STRCNS") != NULL || strstr(helper, "STATIC_BASE") != NULL ||
-                   strstr(helper, "CLASSINIT") != NULL;
-        if (!starts_with(next->code.mnemonic, "mov"))
-            break;
+    static const char *const first_arguments[] = {"edi,", "esi,", "ecx,", "edx,", "rdi,", "rsi,",
+                                                  "rcx,", "rdx,", "w0,",  "w1,",  "x0,",  "x1,"};
+    bool sets_argument = false;
+    for (size_t i = 0; i < COUNT_OF(first_arguments); i++)
+        sets_argument |= starts_with(line->code.operands, first_arguments[i]);
+    for (int left = ARGUMENT_LINES; sets_argument && left > 0 && ++line < end;) {
+        if (!starts_with(line->code.mnemonic, "mov") && !instruction_is(&line->code, "ldr"))
+            return line_calls_helper(line, "STRCNS") || line_calls_helper(line, "STATIC_BASE") ||
+                   line_calls_helper(line, "CLASSINIT");
+        left -= !instruction_is(&line->code, "movk");
     }
     return false;
 }

@@ -75,3 +75,52 @@ def test_an_address_with_a_label_between_its_parts_is_hidden(jitrr, record, tmp_
     [listing] = [path.read_text() for path in (tmp_path / "report" / "base").glob("*.dasm")]
     assert re.search(r"_IG\d+:\s+movk", listing)
     assert set(re.findall(r"mov[zk] +\w+, #(\w+)", listing)) == {"0xD1FFAB1E"}
+
+
+def test_a_class_that_was_initialised_earlier_is_named_as_the_cause(jitrr, record):
+    source = """using System.Runtime.CompilerServices;
+        static class Table { public static int Count; static Table() => Count = 3; }
+        static class Reader {
+            [MethodImpl(MethodImplOptions.NoInlining)] static int Read() => Table.Count;
+            [ModuleInitializer] internal static void Start() {
+        #if EARLY
+                RuntimeHelpers.RunClassConstructor(typeof(Table).TypeHandle);
+        #endif
+                Read();
+            }
+        }"""
+    sides = record(DAY, sources=[source]), record(2 * DAY, ["-define:EARLY"], [source])
+    [method] = jitrr.json("diff", *sides, "--method", "Reader:Read", env=ENV, status=2)["methods"]
+    assert [cause["kind"] for cause in method["causes"]] == ["class_state"]
+
+
+def test_the_place_of_a_string_among_its_modules_is_hidden(jitrr, record):
+    source = """static class Checks {
+            #if EARLY
+            static string First() => "a string that moves the next one";
+            #endif
+            [System.Runtime.CompilerServices.MethodImpl(8)]
+            static int Positive(int value) => value > 0 ? value : throw new System.Exception("not positive");
+            [System.Runtime.CompilerServices.ModuleInitializer] internal static void Start() => Positive(1);
+        }"""
+    sides = record(DAY, sources=[source]), record(2 * DAY, ["-define:EARLY"], [source])
+    listings = [jitrr("disasm", "--method", "Checks:Positive", side, env=ENV).stdout for side in sides]
+    offsets = [re.findall(r"mov +(?:edi|w0), #?(\w+)\n", listing)[0] for listing in listings]
+    assert offsets[0] != offsets[1]
+    result = jitrr.json("diff", *sides, "--method", "Checks:Positive", env=ENV)
+    assert (result["paired"], result["methods"]) == (1, [])
+
+
+def test_a_constant_that_is_loaded_before_the_call_that_finds_statics_differs(jitrr, csharp):
+    source = """public class Holder<T> where T : class {
+            public static int Flag;
+            public static int Scale(int k) {
+                int n = NUMBER;
+                if (Flag > 0) n = System.Environment.TickCount;
+                return n * k;
+            }
+        }
+        static class Program { static void Main() {} }"""
+    sides = [csharp(source.replace("NUMBER", number)).path for number in ("55", "77")]
+    [method] = jitrr.json("diff", *sides, status=2)["methods"]
+    assert ":Scale(" in method["name"]
