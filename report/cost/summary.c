@@ -106,8 +106,12 @@ static void add_tables(struct document *document, const struct result *result, u
 
 static bool are_same(const struct side_setup *base, const struct side_setup *diff)
 {
-    return strcmp(base->jit, diff->jit) == 0 && text_list_has_all(&base->options, &diff->options) &&
-           text_list_has_all(&diff->options, &base->options);
+    // A JIT need not have a build id. The order of the options counts, since the last value wins.
+    bool same = base->build[0] != '\0' ? strcmp(base->build, diff->build) == 0 : strcmp(base->jit, diff->jit) == 0;
+    same &= base->options.count == diff->options.count;
+    for (size_t i = 0; same && i < base->options.count; i++)
+        same = strcmp(base->options.items[i], diff->options.items[i]) == 0;
+    return same;
 }
 
 static void add_gaps(struct document *document, const struct result *result)

@@ -21,6 +21,10 @@ static const struct {
     // A register that outlives the call holds no argument of it.
     {X64 " mov r15d, 55\n mov edi, 7\n call CORINFO_HELP_GET_GCSTATIC_BASE\n",
      " mov r15d, 55\n mov edi, " HIDDEN "\n call CORINFO_HELP_GET_GCSTATIC_BASE\n"},
+    {X64 " mov ecx, 55\n mov qword ptr [rbx], rcx\n call CORINFO_HELP_GET_GCSTATIC_BASE\n",
+     " mov ecx, 55\n mov qword ptr [rbx], rcx\n call CORINFO_HELP_GET_GCSTATIC_BASE\n"},
+    {ARM64 " mov w0, #7\nG_M000_IG02:\n mov x1, x19\n bl CORINFO_HELP_STRCNS\n",
+     " mov w0, #" HIDDEN "\nG_M000_IG02:\n mov x1, x19\n bl CORINFO_HELP_STRCNS\n"},
     {X64 " mov esi, 3\n call CORINFO_HELP_NEWARR_1_OBJ\n", " mov esi, 3\n call CORINFO_HELP_NEWARR_1_PTR\n"},
     {X64 "G_M000_IG02:    ;; offset=0x0004\n ret   \n", "G_M000_IG02:\n ret\n"},
     {X64 " call [Old:Name(int[]):int[]]\n", " call [A:B()]\n", "A:B()"},

@@ -12,6 +12,16 @@ enum {
     DATA_WORD_DIGITS = 16,
 };
 
+// Whether `line` stores or copies the register that `setter` sets. Its two widths differ in their first letter.
+static bool passes_on(const struct code_line *line, const struct code_line *setter)
+{
+    const char *source = strstr(line->code.operands, ", ");
+    size_t length = strcspn(setter->code.operands, ",");
+    return source != NULL && isalpha((unsigned char)source[2]) &&
+           strncmp(source + 3, setter->code.operands + 1, length - 1) == 0 &&
+           !isalnum((unsigned char)source[2 + length]);
+}
+
 // These helpers take an offset in the module's strings, or a number that a class got when it was built or loaded.
 static bool sets_moving_argument(const struct code_line *line, const struct code_line *end)
 {
@@ -20,11 +30,15 @@ static bool sets_moving_argument(const struct code_line *line, const struct code
     bool sets_argument = false;
     for (size_t i = 0; i < COUNT_OF(first_arguments); i++)
         sets_argument |= starts_with(line->code.operands, first_arguments[i]);
-    for (int left = ARGUMENT_LINES; sets_argument && left > 0 && ++line < end;) {
-        if (!starts_with(line->code.mnemonic, "mov") && !instruction_is(&line->code, "ldr"))
-            return line_calls_helper(line, "STRCNS") || line_calls_helper(line, "STATIC_BASE") ||
-                   line_calls_helper(line, "CLASSINIT");
-        left -= !instruction_is(&line->code, "movk");
+    int left = ARGUMENT_LINES;
+    for (const struct code_line *next = line + 1; sets_argument && left > 0 && next < end; next++) {
+        // The JIT can put a label anywhere in a long block.
+        if (next->kind != LINE_INSTRUCTION || instruction_is(&next->code, "movk"))
+            continue;
+        if (!starts_with(next->code.mnemonic, "mov") && !instruction_is(&next->code, "ldr"))
+            return line_calls_helper(next, "STRCNS") || line_calls_helper(next, "STATIC_BASE") ||
+                   line_calls_helper(next, "CLASSINIT");
+        left = passes_on(next, line) ? 0 : left - 1;
     }
     return false;
 }

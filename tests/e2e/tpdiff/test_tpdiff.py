@@ -249,3 +249,14 @@ def test_the_page_has_the_summary_and_filters_its_rows(jitrr, faulty_jit, page_f
     assert page.texts("h2")[:2] == ["By tier", "Most added"]
     page.find("#search").send_keys("Tiers.LongLoop")
     assert page.texts("tbody tr:not([hidden]) b") == ["LongLoop"]
+
+
+def test_equal_sides_are_said_however_the_jit_was_chosen(jitrr, recording, stock_jit, page_faults):
+    def are_equal(*options):
+        result = jitrr("tpdiff", *page_faults, *options, "-c", 1, recording("tiers").path)
+        return "Both sides are the same JIT" in result.stdout
+
+    assert are_equal("--diff", stock_jit)
+    both = ("--jit-option", "JitEnableNoWayAssert=0", "--jit-option", "JitEnableNoWayAssert=1")
+    assert are_equal(*both)
+    assert not are_equal(*both, "--diff-option", "JitEnableNoWayAssert=0")
