@@ -93,6 +93,7 @@ START_TEST(a_bad_list_names_its_file_and_fault)
     ck_assert(!ranges_add_argument(&ranges, "list.mcl", &error));
     assert_mentions(error.text, "list.mcl: ");
     assert_mentions(error.text, bad_lists[_i].message);
+    assert_ranges(&ranges, "");
 }
 END_TEST
 

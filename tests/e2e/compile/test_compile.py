@@ -112,7 +112,8 @@ def test_a_native_dependency_is_never_loaded(compile_, csharp, tmp_path):
 
 
 def test_asp_net_is_found_and_a_debug_build_gets_a_warning(compile_, csharp, runtime, other_runtime):
-    env = {"DOTNET_ROOT": other_runtime(runtime.version, web=True).root}  # not every SDK comes with it
+    # Not every SDK comes with it. Of two installs of one version, that on PATH is taken.
+    env = {"PATH": f"{other_runtime(runtime.version, web=True).root}:{os.environ['PATH']}"}
     source = "class Web { int Status(Microsoft.AspNetCore.Http.HttpContext context) => context.Response.StatusCode; }"
     result = compile_(csharp(source, name="Web", library=True, web=True, optimize=False).path, env=env)
     assert (result.json["compiled"], result.json["skipped"]) == (2, [])
