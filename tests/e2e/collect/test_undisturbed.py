@@ -1,6 +1,5 @@
 """Recording changes neither the code that the JIT makes nor what the program loads."""
 
-import os
 import re
 import shutil
 
@@ -38,12 +37,8 @@ def load_watcher(csharp):
 @pytest.mark.parametrize("name", SINGLE_THREADED)
 @pytest.mark.usefixtures("hidden_stack_guard")
 def test_live_listings_are_the_same(with_and_without, workload, name, tmp_path):
-    # The JIT reaches an assembly's data in another way if the kernel happens to map it into a gap near the runtime.
-    # Any library, the shim too, leaves other gaps. None of them holds a file of this size.
-    program = workload(name).copy_to(tmp_path / "program")
-    os.truncate(program.path, 256 << 20)
     settings = {"DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": "1"}
-    plain, recorded = with_and_without([*fixed_addresses(), *program.command], "DOTNET_JitStdOutFile", settings)
+    plain, recorded = with_and_without(fixed_addresses(workload(name), tmp_path), "DOTNET_JitStdOutFile", settings)
     assert len(re.findall("^; Assembly listing for method", plain, re.MULTILINE)) > 3
     assert recorded == plain
 

@@ -17,7 +17,7 @@ def methods(text):
 @pytest.mark.usefixtures("hidden_stack_guard")
 def test_diffable_listings_equal_those_of_the_live_jit(jitrr, workload, tmp_path):
     live, path = tmp_path / "live.txt", tmp_path / "recorded.mch"
-    command = [*fixed_addresses(), *workload("control_flow").command]
+    command = fixed_addresses(workload("control_flow"), tmp_path)
     env = {"DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": live}
     run(*command, env={**env, "DOTNET_TieredCompilation": 0})
     jitrr("collect", "-o", path, "--", *command, env={"DOTNET_TieredCompilation": 0})

@@ -97,7 +97,7 @@ def test_a_web_service_under_load_replays_exactly(jitrr, csharp, other_runtime, 
 @pytest.mark.parametrize("name", ["control_flow", "generics", "pinvoke", "simd"])
 @pytest.mark.usefixtures("hidden_stack_guard")
 def test_diffable_listings_equal_the_live_ones(jitrr, workload, collection, version, name, tmp_path):
-    live, command = tmp_path / "live.txt", [*fixed_addresses(), *workload(name, runtime=version).command]
+    live, command = tmp_path / "live.txt", fixed_addresses(workload(name, runtime=version), tmp_path)
     env = {**NO_TIERING, "DOTNET_JitDisasm": "*", "DOTNET_JitDisasmDiffable": 1, "DOTNET_JitStdOutFile": live}
     run(*command, env=env)
     jitrr("collect", "-o", collection, "--", *command, env=NO_TIERING)

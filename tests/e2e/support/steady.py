@@ -1,5 +1,7 @@
 """Taking chance out of a .NET program's run: the clock, the addresses, and the race between tiering and the exit."""
 
+import os
+
 import pytest
 
 from support.cache import cached_folder, digest
@@ -21,13 +23,16 @@ def long_uptime():
     return {"LD_PRELOAD": str(folder / "uptime.so"), "UPTIME_MS": str(DAY_MS)}
 
 
-def fixed_addresses():
-    """The words that start a command without address randomisation. Code depends on how far apart things are mapped."""
+def fixed_addresses(program, folder):
+    """The command that runs a copy of it without address randomisation. Code depends on how far apart things are."""
     words = ["setarch", "--addr-no-randomize"]
     probe = run(*words, "true", status=None)
     if probe.returncode != 0:
         pytest.skip(f"address randomisation cannot be turned off: {probe.stderr.strip()}")
-    return words
+    # The kernel may map an assembly into a gap near the runtime, and the shim leaves other gaps. None holds this much.
+    copy = program.copy_to(folder / "program")
+    os.truncate(copy.path, 256 << 20)
+    return [*words, *copy.command]
 
 
 def exit_after_tiering(runtime=None):
