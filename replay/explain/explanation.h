@@ -4,6 +4,7 @@
 
 #include "replay/answers/compile.h"
 #include "replay/jit/find_jit.h"
+#include "replay/result/changes.h"
 #include "shared/format/definitions.h"
 #include "shared/support/list.h"
 #include "shared/support/string_table.h"

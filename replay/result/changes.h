@@ -12,6 +12,15 @@ enum change_kind {
     CHANGE_KIND_COUNT
 };
 
+// From the rarest.
+enum how_often {
+    RUNS_ONCE,       // in an initialiser, or to fill a cache
+    RUNS_SOMETIMES,  // for growth, to fill a pool, or on a callee's side path
+    RUNS_EVERY_CALL, // whenever its line does
+    RUNS_IN_LOOP,
+    HOW_OFTEN_COUNT
+};
+
 // A site that only one side has. Apart from its id, it reads the same in every method that inlines it.
 struct change {
     enum change_kind kind;

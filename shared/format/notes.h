@@ -58,6 +58,8 @@ enum note_tag {
     NOTE_DEFINITIONS = 11,
     NOTE_CLASS_NAMES = 12,
     NOTE_SAMPLE_PLACES = 13, // samples.h
+    // From format 3.
+    NOTE_FOLLOWING = 14, // origin.h
     NOTE_TAG_COUNT
 };
 

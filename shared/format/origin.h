@@ -40,6 +40,19 @@ struct PACKED origin {
 // Without the section it is all zeros: a runtime on linux-x64, with a process and a stack that are not known.
 struct origin notes_origin(const struct notes *notes);
 
+// NOTE_FOLLOWING is one of these, in a byte. It says why `compile --follow-calls` recorded the method.
+enum following {
+    FOLLOWING_NONE = 0,   // no calls were followed
+    FOLLOWING_CHOSEN = 1, // it is in an assembly that was named, and the filter takes it
+    FOLLOWING_CALLEE = 2, // only because it is called
+};
+
+static inline enum following notes_following(const struct notes *notes)
+{
+    struct span section = notes->sections[NOTE_FOLLOWING];
+    return section.size == 1 && section.bytes[0] <= FOLLOWING_CALLEE ? section.bytes[0] : FOLLOWING_NONE;
+}
+
 enum {
     TARGET_TEXT_SIZE = 16
 };
