@@ -107,8 +107,8 @@ static struct method_entry *entry_for(struct reading *reading, const struct cont
     stable_name_append(text, definition->signature,
                        parameters != NULL ? (size_t)(parameters - definition->signature)
                                           : strlen(definition->signature));
-    *method =
-        (struct method_entry){.key = row->text, .mark = hash_64(text->bytes, text->size), .token = definition->token};
+    *method = (struct method_entry){
+        .key = row->text, .mark = hash_64(text->bytes, text->size), .token = definition->token, .is_callee = true};
     buffer_printf(text, "\n%s", definition->assembly);
     method->family = string_table_add(&reading->catalog->families, buffer_text(text))->text;
     return method;
@@ -132,6 +132,10 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
     note_modules(reading, &context->notes);
 
     struct method_entry *method = entry_for(reading, context, &definition);
+    if (method->is_callee && notes_following(&context->notes) != FOLLOWING_CALLEE) {
+        method->is_callee = false;
+        reading->catalog->subjects++;
+    }
     samples_combine(&method->samples, samples_section(context));
     enum tier tier = (enum tier)context->notes.header.tier;
     uint64_t samples = samples_count(samples_section(context));

@@ -18,6 +18,7 @@ struct method_entry {
     const char *family; // the stable key, which the lambdas of one method share
     uint64_t mark;      // the whole of its struct mark
     uint32_t token;
+    bool is_callee;  // it was recorded only because it is called, and so is neither paired nor reported
     uint64_t number; // of its context
     uint32_t context_size;
     enum tier tier;
@@ -45,6 +46,7 @@ struct catalog {
     uint64_t feature_bits[2];
     const struct interface_layout *layout; // of the first context
     bool is_lean;
+    size_t subjects; // the methods that are no mere callees
     uint64_t damaged;
 };
 

@@ -66,7 +66,7 @@ enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catal
     struct side_pass pass = {pipeline, side, "Comparing", run, .take = take};
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
-        if (string_table_find(&other->families, method->family) != NULL)
+        if (!method->is_callee && string_table_find(&other->families, method->family) != NULL)
             LIST_ADD(pass.wanted) = (struct numbered){method->number, method};
     }
     return side_pass_run(&pass, error);

@@ -116,8 +116,8 @@ void alert_to_misfits(struct setup *setup, const struct catalog catalogs[SIDE_CO
 {
     bool has_empty_side = false;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        has_empty_side |= catalogs[side].methods.count == 0;
-        if (catalogs[side].methods.count == 0)
+        has_empty_side |= catalogs[side].subjects == 0;
+        if (catalogs[side].subjects == 0)
             setup_alert(setup, ALERT_IS_ERROR, "The %s side is empty: it has no method.", side_name(side));
         if (catalogs[side].jits.count > 1)
             setup_warn(setup,

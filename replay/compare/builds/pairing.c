@@ -92,7 +92,7 @@ void catalogs_pair(struct catalog catalogs[SIDE_COUNT])
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             for (size_t i = 0; i < catalogs[side].methods.count; i++) {
                 struct method_entry *method = catalogs[side].methods.rows[i]->value;
-                if (method->partner == NULL)
+                if (method->partner == NULL && !method->is_callee)
                     LIST_ADD(singles[side]) = method;
             }
             LIST_SORT_WITH(singles[side], by_evidence, &evidence);

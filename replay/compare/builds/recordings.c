@@ -136,6 +136,8 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog *catalog
     result->damaged += catalog->damaged;
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
+        if (method->is_callee)
+            continue;
         if (method->partner == NULL)
             text_list_add_safe(unpaired, method->name);
         else if (side == SIDE_DIFF && !add_pair(pipeline, method, error))
