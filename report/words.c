@@ -70,16 +70,23 @@ struct phrase phrase_others(uint64_t methods)
     return methods > 1 ? phrase_of(" and %s", phrase_counted(methods - 1, "other method").text) : (struct phrase){0};
 }
 
-struct phrase phrase_sites(const uint64_t counts[CHANGE_KIND_COUNT])
+char *words_for_sites(const uint64_t counts[CHANGE_KIND_COUNT])
 {
-    static const char *const nouns[CHANGE_KIND_COUNT] = {"allocation", "range check", "call", "indirect call"};
-    struct phrase phrase = {0};
+    struct buffer text = {0};
     for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
         if (counts[kind] > 0)
-            phrase = phrase_of("%s%s%s", phrase.text, phrase.text[0] != '\0' ? ", " : "",
-                               phrase_counted(counts[kind], nouns[kind]).text);
+            buffer_printf(&text, "%s%s", text.size > 0 ? ", " : "",
+                          kind == CHANGE_STRUCT_COPY && counts[kind] > 1
+                              ? phrase_of("%s struct copies", phrase_count(counts[kind]).text).text
+                              : phrase_counted(counts[kind], change_kind_nouns[kind]).text);
     }
-    return phrase;
+    buffer_text(&text);
+    return (char *)text.bytes;
+}
+
+const char *words_for_rarity(enum how_often how_often)
+{
+    return runs_often(how_often) ? "" : how_often == RUNS_ONCE ? " (runs once)" : " (runs sometimes)";
 }
 
 struct phrase phrase_metric(int64_t scaled)

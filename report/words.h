@@ -23,8 +23,10 @@ struct phrase phrase_sections(unsigned sections);
 struct phrase phrase_share(uint64_t part, uint64_t whole);
 // " and 2 other methods" of 3, and "" of 1.
 struct phrase phrase_others(uint64_t methods);
-// "1 range check, 2 calls", or "".
-struct phrase phrase_sites(const uint64_t counts[CHANGE_KIND_COUNT]);
+// "1 range check, 2 calls", or "". The caller frees it.
+char *words_for_sites(const uint64_t counts[CHANGE_KIND_COUNT]);
+// " (runs once)" or " (runs sometimes)" for a site that no gate counts, and otherwise "".
+const char *words_for_rarity(enum how_often how_often);
 // "1,234" or "12.5"
 struct phrase phrase_metric(int64_t scaled);
 // "Cart.cs:12", or "".

@@ -101,7 +101,9 @@ const struct argp jit_sides_parser = {.options = jit_options, .parser = parse_ji
 static const struct argp_option verdict_options[] = {
     {"fail-on", KEY_FAIL_ON, "PERCENT", 0, "Exit with 2 only when a method grew by more than PERCENT", 0},
     {"fail-on-new", KEY_FAIL_ON_NEW, "KIND,...", 0,
-     "Exit with 2 only for a new allocation, range_check, call (was inlined) or indirect_call (was direct or inlined)",
+     "Exit with 2 only for a new allocation, range_check, call (was inlined), indirect_call (was direct or inlined), "
+     "cast, store_check, write_barrier, class_init, generic_lookup, division, struct_copy, zeroing, lock or "
+     "unoptimized; 'all' stands for every kind",
      0},
     {"listings", KEY_LISTINGS, "N", 0,
      "List the top N (default: 20), or 'all', of each kind: hottest, new sites, smaller and larger in bytes and in "
@@ -130,18 +132,31 @@ static double parse_percent(const char *argument, struct argp_state *state)
     return percent;
 }
 
+static void refuse_kind(const char *name, struct argp_state *state)
+{
+    struct buffer kinds = {0};
+    for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
+        buffer_printf(&kinds, "%s%s", kind > 0 ? ", " : "", change_kind_names[kind]);
+    if (name != NULL)
+        argp_error(state, "--fail-on-new takes %s and all, not '%s'", buffer_text(&kinds), name);
+    else
+        argp_error(state, "--fail-on-new needs a kind: %s or all", buffer_text(&kinds));
+    buffer_free(&kinds);
+}
+
 static unsigned parse_kinds(char *argument, struct argp_state *state)
 {
     unsigned kinds = 0;
     for (char *name, *rest = argument; (name = strtok_r(rest, ",; ", &rest)) != NULL;) {
         for (char *at = name; *at != '\0'; at++)
             *at = *at == '-' ? '_' : (char)tolower((unsigned char)*at);
-        kinds |= 1U << text_index(name, change_kind_names, CHANGE_KIND_COUNT);
+        kinds |= strcmp(name, "all") == 0 ? (1U << CHANGE_KIND_COUNT) - 1
+                                          : 1U << text_index(name, change_kind_names, CHANGE_KIND_COUNT);
         if (kinds >= 1U << CHANGE_KIND_COUNT)
-            argp_error(state, "--fail-on-new takes allocation, range_check, call and indirect_call, not '%s'", name);
+            refuse_kind(name, state);
     }
     if (kinds == 0)
-        argp_error(state, "--fail-on-new needs a kind: allocation, range_check, call or indirect_call");
+        refuse_kind(NULL, state);
     return kinds;
 }
 

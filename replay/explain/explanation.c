@@ -12,6 +12,7 @@ static void visit_texts(const struct explanation *it, void (*visit)(const char *
     for (uint32_t i = 0; i < it->site_count; i++) {
         visit(&it->sites[i].name, state);
         visit(&it->sites[i].reason, state);
+        visit(&it->sites[i].helper, state);
     }
     for (uint32_t i = 0; i < it->target_count; i++)
         visit(&it->targets[i].name, state);
@@ -134,6 +135,27 @@ struct place frame_place(const struct frame *frame)
 struct il_range range_in_parent(const struct explanation *explanation, struct il_range range)
 {
     return frame_place(&explanation->frames[range.frame]).owner;
+}
+
+enum change_kind site_change_kind(const struct site *site)
+{
+    _Static_assert(SITE_KIND_COUNT - SITE_CAST == CHANGE_KIND_COUNT - CHANGE_CAST, "each cost is a kind of change");
+    if (site->kind == SITE_CALL)
+        return site->dispatch == DISPATCH_DIRECT ? CHANGE_CALL : CHANGE_INDIRECT_CALL;
+    return site->kind == SITE_ALLOCATION    ? CHANGE_ALLOCATION
+           : site->kind == SITE_RANGE_CHECK ? CHANGE_RANGE_CHECK
+                                            : (enum change_kind)(CHANGE_CAST + (site->kind - SITE_CAST));
+}
+
+void site_describe_cost(struct buffer *text, const struct site *site)
+{
+    buffer_printf(text, "%s", change_kind_nouns[site_change_kind(site)]);
+    if (site->name[0] != '\0')
+        buffer_printf(text, " %s %s", site->kind == SITE_CAST ? "to" : "of", site->name);
+    if (site->bytes > 0)
+        buffer_printf(text, " of %u bytes", site->bytes);
+    if (site->in_prolog)
+        buffer_printf(text, " in the prolog");
 }
 
 const char *dispatch_name(enum dispatch dispatch)

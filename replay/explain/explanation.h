@@ -1,4 +1,4 @@
-// What one compile made of its method: the inlines, and the calls, allocations and range checks in the code.
+// What one compile made of its method: the inlines, and the calls, allocations and other costs in the code.
 // It holds IL offsets; sources.h turns them into lines.
 #pragma once
 
@@ -70,7 +70,24 @@ enum site_kind {
     SITE_CALL, // of a method; the JIT's helpers do not count
     SITE_ALLOCATION,
     SITE_RANGE_CHECK,
+    // The other costs, in the order of enum change_kind.
+    SITE_CAST,
+    SITE_STORE_CHECK,
+    SITE_WRITE_BARRIER,
+    SITE_CLASS_INIT,
+    SITE_GENERIC_LOOKUP,
+    SITE_DIVISION,
+    SITE_STRUCT_COPY,
+    SITE_ZEROING,
+    SITE_LOCK,
+    SITE_UNOPTIMIZED,
     SITE_KIND_COUNT
+};
+
+// How reports list sites: each of the first kinds alone, and the other costs together.
+enum {
+    SITE_COSTS = SITE_CAST,
+    SITE_GROUP_COUNT
 };
 
 enum allocation_form {
@@ -88,7 +105,7 @@ struct site {
     struct place place;
     bool only_throws; // every path from here ends in a throw
     bool in_loop;
-    const char *name; // the callee or the allocated type; "" when unknown, and for a range check
+    const char *name; // the callee, or the type that it is about; "" when it is unknown or there is none
     uint64_t handle;  // of the same, or 0
     uint64_t il_hash; // the callee's, as in a frame; 0 unless the JIT read its IL
     enum allocation_form form;
@@ -99,6 +116,11 @@ struct site {
     struct profile profile;
     uint64_t samples; // in its straight run of instructions
     uint64_t id;      // see explanation_identify_sites
+    enum how_often how_often;
+    uint32_t bytes;     // of a copy or a zeroing; 0 when only the running code knows
+    const char *helper; // that one of the other costs calls, without CORINFO_HELP_; or ""
+    bool in_prolog;
+    bool in_slow_copy; // of a cloned loop, which runs only when the tests before the fast copy fail
 };
 
 enum line_kind {
@@ -206,6 +228,10 @@ struct place frame_place(const struct frame *frame);
 // The same position as the frame's caller sees it. Its frame is NO_FRAME for the first frame.
 struct il_range range_in_parent(const struct explanation *explanation, struct il_range range);
 
+// A call's kind is that of its dispatch.
+enum change_kind site_change_kind(const struct site *site);
+// Of one of the other costs: "cast to Shop.Cart", "zeroing of 40 bytes in the prolog". The text is not safe to print.
+void site_describe_cost(struct buffer *text, const struct site *site);
 // "direct", "virtual", "interface", "delegate" or "pointer".
 const char *dispatch_name(enum dispatch dispatch);
 // "object", "array", "box" or "string".
@@ -218,6 +244,16 @@ const char *inline_reason_meaning(const char *reason);
 void refusals_add(struct string_table *refusals, const struct explanation *explanation);
 // The reason that the site's cached refusal stands for, or NULL.
 const char *refusals_find_first(const struct string_table *refusals, const struct site *site);
+
+static inline bool site_is_cost(const struct site *site)
+{
+    return site->kind >= SITE_CAST;
+}
+
+static inline unsigned site_group(const struct site *site)
+{
+    return site_is_cost(site) ? SITE_COSTS : site->kind;
+}
 
 // The frame that owns it or, if that is not known, that holds it.
 static inline uint32_t holder_of(const struct place *place)

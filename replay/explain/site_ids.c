@@ -40,7 +40,7 @@ void explanation_identify_sites(const struct explanation *explanation)
         const struct frame *owner = &explanation->frames[holder_of(&site->place)];
         text.size = 0;
         buffer_printf(&text, "%s\n%s\n", owner->assembly,
-                      (const char *[]){"call", "allocation", "range_check"}[site->kind]);
+                      site->kind == SITE_CALL ? "call" : change_kind_names[site_change_kind(site)]);
         stable_name_append(&text, site->name, strlen(site->name));
         stable_name_append(&text, owner->name, strlen(owner->name));
         append_lambda_number(&text, owner->name);

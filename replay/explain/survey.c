@@ -20,12 +20,15 @@ static void note_sites(struct survey *survey, struct surveyed *method, const str
     bool is_optimized = tier_is_optimized(method->tier);
     for (uint32_t i = 0; i < explanation->site_count; i++) {
         const struct site *site = &explanation->sites[i];
-        if (site->only_throws)
+        if (site->only_throws || site->in_slow_copy)
             continue;
-        method->counts[site->kind]++;
+        method->counts[site_group(site)]++;
+        // Nearly every loop that stores a reference has a barrier.
+        if (site->kind == SITE_WRITE_BARRIER && site->samples == 0)
+            continue;
         uint64_t samples = explanation->samples > 0 ? site->samples : method->samples;
         if ((samples > 0 || (site->in_loop && is_optimized)) && (is_optimized || site->kind != SITE_CALL))
-            LIST_ADD(survey->highlights[site->kind]) =
+            LIST_ADD(survey->highlights[site_group(site)]) =
                 (struct highlight){survey->methods.count, i, site->offset, samples, site->in_loop};
     }
 }
@@ -71,12 +74,12 @@ static int compare_highlights(const void *left, const void *right)
 void survey_finish(struct survey *survey)
 {
     LIST_SORT_WITH(survey->ranking, compare_methods, survey->methods.items);
-    for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++) {
-        LIST_SORT(survey->highlights[kind], compare_highlights);
+    for (unsigned group = 0; group < SITE_GROUP_COUNT; group++) {
+        LIST_SORT(survey->highlights[group], compare_highlights);
         uint32_t count = 0;
-        LIST_EACH (highlight, survey->highlights[kind]) {
+        LIST_EACH (highlight, survey->highlights[group]) {
             if (count++ == HIGHLIGHT_LIMIT || (survey->tally.runs > 0 && highlight->samples == 0))
-                survey->highlights[kind].count = count - 1;
+                survey->highlights[group].count = count - 1;
             else
                 survey->methods.items[highlight->method].has_highlight = true;
         }
@@ -98,8 +101,8 @@ void survey_free(struct survey *survey)
 {
     LIST_FREE(survey->methods);
     LIST_FREE(survey->ranking);
-    for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++)
-        LIST_FREE(survey->highlights[kind]);
+    for (unsigned group = 0; group < SITE_GROUP_COUNT; group++)
+        LIST_FREE(survey->highlights[group]);
     sample_tally_free(&survey->tally);
     string_table_free(&survey->texts);
     string_table_free(&survey->refusals);

@@ -13,7 +13,7 @@ struct surveyed {
     enum tier tier;
     uint64_t samples;
     uint32_t code_size;
-    uint32_t counts[SITE_KIND_COUNT]; // without those that only throw
+    uint32_t counts[SITE_GROUP_COUNT]; // without those that only throw, and slow copies
     uint32_t inlines;
     bool has_highlight;
     struct spooled place;
@@ -34,7 +34,7 @@ struct survey {
     LIST(struct surveyed) methods; // in the order of the selection
     struct sample_tally tally;
     LIST(uint32_t) ranking; // of the methods: the hottest first, and then those of optimising tiers
-    LIST(struct highlight) highlights[SITE_KIND_COUNT]; // the best first
+    LIST(struct highlight) highlights[SITE_GROUP_COUNT]; // the best first
     struct string_table texts;
     struct string_table refusals;
     struct spool spool;

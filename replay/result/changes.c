@@ -1,6 +1,14 @@
 #include "replay/result/changes.h"
 
-const char *const change_kind_names[CHANGE_KIND_COUNT] = {"allocation", "range_check", "call", "indirect_call"};
+const char *const change_kind_names[CHANGE_KIND_COUNT] = {
+    "allocation", "range_check",    "call",     "indirect_call", "cast",    "store_check", "write_barrier",
+    "class_init", "generic_lookup", "division", "struct_copy",   "zeroing", "lock",        "unoptimized"};
+const char *const change_kind_nouns[CHANGE_KIND_COUNT] = {
+    "allocation",     "range check",       "call",          "indirect call",
+    "cast",           "array store check", "write barrier", "class initialisation check",
+    "generic lookup", "division",          "struct copy",   "zeroing",
+    "lock",           "unoptimised method"};
+const char *const how_often_names[HOW_OFTEN_COUNT] = {"once", "sometimes", "every_call", "in_loop"};
 const char *const cause_kind_names[CAUSE_KIND_COUNT] = {"il",           "inlinee", "jit",
                                                         "declarations", "profile", "class_state"};
 
@@ -18,15 +26,22 @@ char *cause_text(struct cause cause, bool among_many)
     return must_duplicate(texts[cause.kind]);
 }
 
-void changes_count(const struct change_list *sites, uint64_t counts[CHANGE_KIND_COUNT])
+uint64_t changes_count(const struct change_list *sites, uint64_t counts[CHANGE_KIND_COUNT])
 {
-    LIST_EACH (site, *sites)
-        counts[site->kind]++;
+    uint64_t total = 0;
+    LIST_EACH (site, *sites) {
+        counts[site->kind] += runs_often(site->how_often);
+        total += runs_often(site->how_often);
+    }
+    return total;
 }
 
 void changes_free(struct changes *changes)
 {
-    LIST_FREE(changes->sites[SIDE_BASE]);
-    LIST_FREE(changes->sites[SIDE_DIFF]);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        LIST_EACH (site, changes->sites[side])
+            LIST_FREE(site->through);
+        LIST_FREE(changes->sites[side]);
+    }
     LIST_FREE(changes->causes);
 }

@@ -9,6 +9,17 @@ enum change_kind {
     CHANGE_RANGE_CHECK,
     CHANGE_CALL,          // that the other side inlined
     CHANGE_INDIRECT_CALL, // that the other side called directly or inlined
+    // The other costs, in the order of enum site_kind.
+    CHANGE_CAST,
+    CHANGE_STORE_CHECK,
+    CHANGE_WRITE_BARRIER,
+    CHANGE_CLASS_INIT,
+    CHANGE_GENERIC_LOOKUP,
+    CHANGE_DIVISION,
+    CHANGE_STRUCT_COPY,
+    CHANGE_ZEROING,
+    CHANGE_LOCK,
+    CHANGE_UNOPTIMIZED,
     CHANGE_KIND_COUNT
 };
 
@@ -30,11 +41,15 @@ struct change {
     const char *file;
     uint32_t line;
     uint32_t il_offset; // or NONE
-    const char *type;   // these two are an allocation's, and the rest a call's
-    const char *form;
-    const char *callee;
+    const char *type;   // that it allocates, casts to or initialises
+    const char *form;   // of an allocation
+    const char *callee; // these three are a call's
     const char *dispatch;
     const char *reason;
+    const char *helper; // that one of the other costs calls
+    uint32_t bytes;     // of a copy or a zeroing; 0 when only the running code knows
+    enum how_often how_often;
+    LIST(const char *) through; // the calls that lead to a site in a callee, outermost first; changes_free frees it
 };
 
 enum cause_kind {
@@ -67,8 +82,18 @@ struct changes {
 // As in the options and the JSON.
 extern const char *const change_kind_names[CHANGE_KIND_COUNT];
 extern const char *const cause_kind_names[CAUSE_KIND_COUNT];
+extern const char *const how_often_names[HOW_OFTEN_COUNT];
+// As in a sentence: "range check".
+extern const char *const change_kind_nouns[CHANGE_KIND_COUNT];
+
+// Whether it counts in the totals, the ranking and the gate.
+static inline bool runs_often(enum how_often how_often)
+{
+    return how_often >= RUNS_EVERY_CALL;
+}
 
 // The caller frees it. Among many methods, their own IL and an inlinee's are told alike.
 char *cause_text(struct cause cause, bool among_many);
-void changes_count(const struct change_list *sites, uint64_t counts[CHANGE_KIND_COUNT]);
+// Adds those that run often to `counts`, and returns how many they are.
+uint64_t changes_count(const struct change_list *sites, uint64_t counts[CHANGE_KIND_COUNT]);
 void changes_free(struct changes *changes);

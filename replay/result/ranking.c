@@ -20,7 +20,7 @@ double percent_change(uint64_t base, uint64_t diff)
 
 static uint64_t new_sites(const struct difference *difference)
 {
-    return difference->changes.sites[SIDE_DIFF].count;
+    return changes_count(&difference->changes.sites[SIDE_DIFF], (uint64_t[CHANGE_KIND_COUNT]){0});
 }
 
 static uint64_t hot_samples(const struct difference *difference)
@@ -108,11 +108,18 @@ static int by_rank(const void *left_item, const void *right_item)
     return greater_first(figures, COUNT_OF(figures));
 }
 
+// Write barriers come with every store of a reference, so they follow the other kinds.
+static uint64_t standing(const struct change *site)
+{
+    return site == NULL || !runs_often(site->how_often) ? 0 : site->kind == CHANGE_WRITE_BARRIER ? 1 : 2;
+}
+
 static int weightiest_first(const void *left_item, const void *right_item)
 {
     const struct finding *left = left_item;
     const struct finding *right = right_item;
     const uint64_t figures[][2] = {
+        {standing(left->site), standing(right->site)},
         {left->hot_samples, right->hot_samples},
         {left->new_sites, right->new_sites},
         {(uint64_t)llabs(left->change), (uint64_t)llabs(right->change)},
@@ -123,7 +130,7 @@ static int weightiest_first(const void *left_item, const void *right_item)
 
 // `keys` has a row for each of the findings. Takes `key`.
 static void add_to_finding(struct findings *findings, struct string_table *keys, char *key, struct finding subject,
-                           struct difference *method)
+                           struct difference *method, uint64_t its_new_sites)
 {
     subject.number = (uint32_t)string_table_add(keys, key)->number;
     free(key);
@@ -134,7 +141,7 @@ static void add_to_finding(struct findings *findings, struct string_table *keys,
         return;
     LIST_ADD(finding->methods) = method;
     finding->hot_samples += hot_samples(method);
-    finding->new_sites += new_sites(method);
+    finding->new_sites += its_new_sites;
     finding->change += difference_change(method);
 }
 
@@ -146,15 +153,18 @@ static void group(struct result *result)
         const struct changes *changes = &(*each)->changes;
         if (changes->profile_only)
             continue;
+        uint64_t count = new_sites(*each);
         LIST_EACH (site, changes->sites[SIDE_DIFF]) {
-            char *key = must_format("%s\n%s\n%s\n%u %u %s\n%s\n%s", site->text, site->method, site->file, site->line,
-                                    site->il_offset, site->form, site->callee, site->dispatch);
-            add_to_finding(&result->new_sites, &sites, key, (struct finding){.site = site}, *each);
+            char *key =
+                must_format("%s\n%s\n%s\n%u %u %d %s\n%s\n%s", site->text, site->method, site->file, site->line,
+                            site->il_offset, runs_often(site->how_often), site->form, site->callee, site->dispatch);
+            add_to_finding(&result->new_sites, &sites, key, (struct finding){.site = site}, *each, count);
         }
         // A method's own IL and the same IL in its callers are one cause.
         LIST_EACH (own, changes->causes) {
             struct cause cause = {own->kind == CAUSE_INLINEE ? CAUSE_IL : own->kind, own->method};
-            add_to_finding(&result->causes, &causes, cause_text(cause, true), (struct finding){.cause = cause}, *each);
+            add_to_finding(&result->causes, &causes, cause_text(cause, true), (struct finding){.cause = cause}, *each,
+                           count);
         }
     }
     string_table_free(&sites);

@@ -11,12 +11,18 @@ enum {
     RESULT_LIMIT = 25000
 };
 
-static const char *const rule_texts[CHANGE_KIND_COUNT] = {
-    [CHANGE_ALLOCATION] = "The code has an allocation that it did not have before",
-    [CHANGE_RANGE_CHECK] = "The code has a range check that it did not have before",
-    [CHANGE_CALL] = "A call is no longer inlined",
-    [CHANGE_INDIRECT_CALL] = "A call that was direct or inlined is now indirect",
-};
+static json_t *rule_text_json(enum change_kind kind)
+{
+    static const char *const texts[CHANGE_KIND_COUNT] = {
+        [CHANGE_CALL] = "A call is no longer inlined",
+        [CHANGE_INDIRECT_CALL] = "A call that was direct or inlined is now indirect",
+        [CHANGE_UNOPTIMIZED] = "A method is no longer optimised",
+    };
+    const char *noun = change_kind_nouns[kind];
+    return texts[kind] != NULL
+               ? json_string(texts[kind])
+               : json_sprintf("The code has %s %s that it did not have before", noun[0] == 'a' ? "an" : "a", noun);
+}
 
 // The length of the part of an absolute path that leads to its repository, or else to this folder; or 0.
 static size_t root_length(const char *path)
@@ -78,12 +84,15 @@ static json_t *location_json(const struct setup *setup, const struct change *sit
 static json_t *result_json(const struct setup *setup, const struct finding *finding)
 {
     const struct change *site = finding->site;
-    char *text = must_format("New %s, in %s%s", site->text, finding->methods.items[0]->name,
-                             phrase_others(finding->methods.count).text);
-    json_t *result = json_pack("{ss ss so s[o] so*}", "ruleId", change_kind_names[site->kind], "level",
-                               setup->fail_on_new & 1U << site->kind ? "error" : "warning", "message",
-                               message_json(text), "locations", location_json(setup, site), "partialFingerprints",
-                               site->id != 0 ? json_pack("{so}", "jitrrSite/v1", site_id_json(site->id)) : NULL);
+    char *text = must_format("New %s%s, in %s%s", site->text, words_for_rarity(site->how_often),
+                             finding->methods.items[0]->name, phrase_others(finding->methods.count).text);
+    const char *level = !runs_often(site->how_often)            ? "note"
+                        : setup->fail_on_new & 1U << site->kind ? "error"
+                                                                : "warning";
+    json_t *result =
+        json_pack("{ss ss so s[o] so*}", "ruleId", change_kind_names[site->kind], "level", level, "message",
+                  message_json(text), "locations", location_json(setup, site), "partialFingerprints",
+                  site->id != 0 ? json_pack("{so}", "jitrrSite/v1", site_id_json(site->id)) : NULL);
     free(text);
     return result;
 }
@@ -109,8 +118,8 @@ bool report_write_sarif(FILE *stream, const void *data, struct error *error)
     const struct result *result = data;
     json_t *rules = json_array();
     for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-        json_array_append_new(rules, json_pack("{ss s{ss}}", "id", change_kind_names[kind], "shortDescription", "text",
-                                               rule_texts[kind]));
+        json_array_append_new(rules, json_pack("{ss s{so}}", "id", change_kind_names[kind], "shortDescription", "text",
+                                               rule_text_json(kind)));
     json_t *results = json_array();
     for (size_t i = 0; i < result->new_sites.count && i < RESULT_LIMIT; i++)
         json_array_append_new(results, result_json(&result->setup, &result->new_sites.items[i]));

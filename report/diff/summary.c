@@ -94,9 +94,11 @@ static void add_tiers(struct document *document, const struct result *result)
 static void extend_with_sites(struct document *document, const char *label, const struct change_list *sites)
 {
     uint64_t counts[CHANGE_KIND_COUNT] = {0};
-    changes_count(sites, counts);
-    if (sites->count > 0 && document->is_for_terminal)
-        document_extend(document, "; %s: %s", label, phrase_sites(counts).text);
+    if (changes_count(sites, counts) == 0 || !document->is_for_terminal)
+        return;
+    char *words = words_for_sites(counts);
+    document_extend(document, "; %s: %s", label, words);
+    free(words);
 }
 
 static void add_ranking(struct document *document, const struct result *result, enum ranking_kind kind,
@@ -129,20 +131,21 @@ static void add_ranking(struct document *document, const struct result *result, 
 static void add_new_sites(struct document *document, const struct findings *sites)
 {
     if (sites->count > 0)
-        document_add(document, BLOCK_HEADING, "New allocations, range checks and calls");
+        document_add(document, BLOCK_HEADING, "New sites");
     if (sites->count > 0 && !document->is_for_terminal)
         document_add(document, BLOCK_COLUMNS, "Line\tWhat\tIn\t>Methods");
     for (uint32_t i = 0; i < sites->count && i < ROWS_SHOWN; i++) {
         const struct finding *each = &sites->items[i];
         const struct difference *first = each->methods.items[0];
         struct phrase place = phrase_place(each->site->file, each->site->line);
+        const char *rarity = words_for_rarity(each->site->how_often);
         if (document->is_for_terminal) {
-            document_add(document, BLOCK_ITEM, "  %s%s%s", place.text, place.text[0] != '\0' ? ": " : "",
-                         each->site->text);
+            document_add(document, BLOCK_ITEM, "  %s%s%s%s", place.text, place.text[0] != '\0' ? ": " : "",
+                         each->site->text, rarity);
             document_add(document, BLOCK_SUBITEM, "  in #%" PRIu64 " " NAME "%s", first->context, first->name,
                          phrase_others(each->methods.count).text);
         } else {
-            document_add(document, BLOCK_ROW, NAME "\t" NAME "\t" NAME "\t%s", place.text, each->site->text,
+            document_add(document, BLOCK_ROW, NAME "\t" NAME "%s\t" NAME "\t%s", place.text, each->site->text, rarity,
                          first->name, phrase_count(each->methods.count).text);
         }
     }

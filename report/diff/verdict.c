@@ -65,11 +65,19 @@ static void append_differences(struct verdict *verdict, const struct result *res
 
 static void describe_sites(const struct result *result, struct text_list *sentences)
 {
-    struct phrase added = phrase_sites(result->sites[SIDE_DIFF]);
-    struct phrase gone = phrase_sites(result->sites[SIDE_BASE]);
+    char *added = words_for_sites(result->sites[SIDE_DIFF]);
+    char *gone = words_for_sites(result->sites[SIDE_BASE]);
+    uint64_t rare = 0;
+    LIST_EACH (finding, result->new_sites)
+        rare += !runs_often(finding->site->how_often);
     if (result->all.different > result->profile_only && !result->setup.skips_sites)
-        text_list_printf(sentences, "New: %s. Gone: %s.", added.text[0] != '\0' ? added.text : "nothing",
-                         gone.text[0] != '\0' ? gone.text : "nothing");
+        text_list_printf(sentences, "New: %s. Gone: %s.", added[0] != '\0' ? added : "nothing",
+                         gone[0] != '\0' ? gone : "nothing");
+    free(added);
+    free(gone);
+    if (rare > 0)
+        text_list_printf(sentences, "Not counted: %s that will run only once or sometimes.",
+                         phrase_counted(rare, "new site").text);
     if (result->unexplained > 0)
         text_list_printf(sentences, "%s could not be explained, and may have new sites.",
                          phrase_counted(result->unexplained, "difference").text);

@@ -95,13 +95,15 @@ static void print_heading(struct annotating *state, const struct place *place)
 static void print_note(FILE *stream, const struct code_line *line, const struct site *site)
 {
     const char *lead = site == NULL || site->kind == SITE_CALL ? ""
-                       : site->kind == SITE_RANGE_CHECK        ? "range check"
+                       : site->kind != SITE_ALLOCATION         ? change_kind_nouns[site_change_kind(site)]
                        : site->form == ALLOCATES_BOX           ? "boxes "
                                                                : "allocates ";
     if (lead[0] == '\0' && line->note[0] == '\0')
         return;
     int length = (int)strlen(line->text);
     fprintf(stream, "%*s ; %s", length < NOTE_COLUMN ? NOTE_COLUMN - length : 0, "", lead);
+    if (site != NULL && site_is_cost(site) && line->note[0] != '\0')
+        fputs(": ", stream);
     text_print_safe(stream, site != NULL && site->kind == SITE_ALLOCATION ? site->name : line->note);
 }
 

@@ -47,6 +47,19 @@ static void add_profile(json_t *object, const struct explanation *explanation, s
     set(object, "profile", seen);
 }
 
+static void add_cost(json_t *object, const struct site *site)
+{
+    struct buffer text = {0};
+    site_describe_cost(&text, site);
+    set(object, "kind", json_string(change_kind_names[site_change_kind(site)]));
+    set(object, "text", json_safe_text(buffer_text(&text)));
+    buffer_free(&text);
+    set(object, "type", text_or_null(site->name));
+    set(object, "helper", text_or_null(site->helper));
+    if (site->bytes > 0)
+        set(object, "bytes", json_integer(site->bytes));
+}
+
 static json_t *site_to_json(const struct survey *survey, const struct explanation *explanation, const struct site *site)
 {
     json_t *object = place_to_json(survey->symbols, explanation, &site->place);
@@ -64,10 +77,15 @@ static json_t *site_to_json(const struct survey *survey, const struct explanatio
     } else if (site->kind == SITE_ALLOCATION) {
         set(object, "type", text_or_null(site->name));
         set(object, "form", json_string(allocation_form_name(site->form)));
+    } else if (site_is_cost(site)) {
+        add_cost(object, site);
     }
     set(object, "offset", json_integer(site->offset));
     set(object, "only_throws", json_boolean(site->only_throws));
     set(object, "in_loop", json_boolean(site->in_loop));
+    set(object, "how_often", json_string(how_often_names[site->how_often]));
+    if (site->in_slow_copy)
+        set(object, "in_slow_copy", json_true());
     if (explanation->samples > 0)
         set(object, "samples", json_integer((json_int_t)site->samples));
     const char *first = refusals_find_first(&survey->refusals, site);
@@ -113,17 +131,18 @@ static void add_time(json_t *object, struct symbols *symbols, const struct expla
 json_t *survey_method_to_json(const struct survey *survey, const struct surveyed *method,
                               const struct explanation *explanation)
 {
-    json_t *inlines = json_array(), *sites[SITE_KIND_COUNT] = {json_array(), json_array(), json_array()};
+    json_t *inlines = json_array(), *sites[SITE_GROUP_COUNT] = {json_array(), json_array(), json_array(), json_array()};
     for (uint32_t i = 1; i < explanation->frame_count; i++)
         json_array_append_new(inlines, inline_to_json(survey->symbols, explanation, &explanation->frames[i]));
     for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++)
-        json_array_append_new(sites[site->kind], site_to_json(survey, explanation, site));
-    json_t *object = json_pack(
-        "{s:I, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "context", (json_int_t)method->context, "name",
-        method->name, "tier", tier_name(method->tier), "process", method->process, "bytes",
-        (json_int_t)explanation->code_size, "instructions", (json_int_t)explanation->instructions, "frame_bytes",
-        (json_int_t)explanation->frame_bytes, "samples", (json_int_t)method->samples, "inlines", inlines, "calls",
-        sites[SITE_CALL], "allocations", sites[SITE_ALLOCATION], "range_checks", sites[SITE_RANGE_CHECK]);
+        json_array_append_new(sites[site_group(site)], site_to_json(survey, explanation, site));
+    json_t *object =
+        json_pack("{s:I, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o, s:o}", "context",
+                  (json_int_t)method->context, "name", method->name, "tier", tier_name(method->tier), "process",
+                  method->process, "bytes", (json_int_t)explanation->code_size, "instructions",
+                  (json_int_t)explanation->instructions, "frame_bytes", (json_int_t)explanation->frame_bytes, "samples",
+                  (json_int_t)method->samples, "inlines", inlines, "calls", sites[SITE_CALL], "allocations",
+                  sites[SITE_ALLOCATION], "range_checks", sites[SITE_RANGE_CHECK], "costs", sites[SITE_COSTS]);
     if (explanation->samples > 0)
         add_time(object, survey->symbols, explanation);
     return object;

@@ -16,11 +16,11 @@ static void print_name(struct printer *printer, const struct survey *survey, con
     fprintf(printer->stream, "  %s (-c %" PRIu64 ")", short_name(printer, method->name), method->context);
 }
 
-static bool print_highlights(struct printer *printer, struct survey *survey, enum site_kind kind, const char *title,
+static bool print_highlights(struct printer *printer, struct survey *survey, unsigned group, const char *title,
                              struct error *error)
 {
-    for (uint32_t i = 0; i < survey->highlights[kind].count && i < SHOWN; i++) {
-        const struct highlight *highlight = &survey->highlights[kind].items[i];
+    for (uint32_t i = 0; i < survey->highlights[group].count && i < SHOWN; i++) {
+        const struct highlight *highlight = &survey->highlights[group].items[i];
         const struct surveyed *method = &survey->methods.items[highlight->method];
         if ((printer->it = survey_load(survey, method, error)) == NULL)
             return false;
@@ -41,16 +41,17 @@ static bool print_highlights(struct printer *printer, struct survey *survey, enu
 
 static bool print_overview(struct printer *printer, struct survey *survey, struct error *error)
 {
-    uint64_t inlines = 0, counts[SITE_KIND_COUNT] = {0};
+    uint64_t inlines = 0, counts[SITE_GROUP_COUNT] = {0};
     LIST_EACH (method, survey->methods) {
         inlines += method->inlines;
-        for (size_t kind = 0; kind < SITE_KIND_COUNT; kind++)
-            counts[kind] += method->counts[kind];
+        for (size_t group = 0; group < SITE_GROUP_COUNT; group++)
+            counts[group] += method->counts[group];
     }
-    fprintf(printer->stream, "%s with %s and, apart from paths that only throw, %s, %s and %s.\n",
+    fprintf(printer->stream, "%s with %s and, apart from paths that only throw, %s, %s, %s and %s.\n",
             phrase_counted(survey->methods.count, "method").text, phrase_counted(inlines, "inline").text,
             phrase_counted(counts[SITE_CALL], "call").text, phrase_counted(counts[SITE_ALLOCATION], "allocation").text,
-            phrase_counted(counts[SITE_RANGE_CHECK], "range check").text);
+            phrase_counted(counts[SITE_RANGE_CHECK], "range check").text,
+            phrase_counted(counts[SITE_COSTS], "other cost").text);
     if (survey->tally.runs == 0)
         fputs("There are no samples to rank by: " SAMPLES_ADVICE ".\n", printer->stream);
     for (uint32_t i = 0; i < survey->ranking.count && i < SHOWN; i++) {
@@ -63,7 +64,8 @@ static bool print_overview(struct printer *printer, struct survey *survey, struc
     }
     return print_highlights(printer, survey, SITE_CALL, "Calls that were not inlined", error) &&
            print_highlights(printer, survey, SITE_ALLOCATION, "Allocations", error) &&
-           print_highlights(printer, survey, SITE_RANGE_CHECK, "Range checks", error);
+           print_highlights(printer, survey, SITE_RANGE_CHECK, "Range checks", error) &&
+           print_highlights(printer, survey, SITE_COSTS, "Other costs", error);
 }
 
 bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error *error)

@@ -107,7 +107,7 @@ static json_t *detail_to_json(struct writing *writing, const struct surveyed *me
 static json_t *highlights_to_json(const struct survey *survey)
 {
     json_t *kinds = json_array();
-    for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++) {
+    for (unsigned kind = 0; kind < SITE_GROUP_COUNT; kind++) {
         json_array_append_new(kinds, json_array());
         LIST_EACH (highlight, survey->highlights[kind])
             json_array_append_new(json_array_get(kinds, kind),
@@ -125,12 +125,13 @@ static bool write_methods(FILE *stream, struct writing *writing, struct error *e
         bool has_detail = writing->size < DETAIL_BYTES || method->has_highlight;
         if (has_detail && survey_load(survey, method, error) == NULL)
             return false;
-        json_t *row = json_pack(
-            "{s:I, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:I}", "context", (json_int_t)method->context, "name",
-            method->name, "tier", tier_name(method->tier), "process", method->process, "samples",
-            (json_int_t)method->samples, "bytes", (json_int_t)method->code_size, "inlines", (json_int_t)method->inlines,
-            "calls", (json_int_t)method->counts[SITE_CALL], "allocations", (json_int_t)method->counts[SITE_ALLOCATION],
-            "range_checks", (json_int_t)method->counts[SITE_RANGE_CHECK]);
+        json_t *row =
+            json_pack("{s:I, s:s, s:s, s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "context", (json_int_t)method->context,
+                      "name", method->name, "tier", tier_name(method->tier), "process", method->process, "samples",
+                      (json_int_t)method->samples, "bytes", (json_int_t)method->code_size, "inlines",
+                      (json_int_t)method->inlines, "calls", (json_int_t)method->counts[SITE_CALL], "allocations",
+                      (json_int_t)method->counts[SITE_ALLOCATION], "range_checks",
+                      (json_int_t)method->counts[SITE_RANGE_CHECK], "costs", (json_int_t)method->counts[SITE_COSTS]);
         if (has_detail)
             json_object_set_new(row, "detail", detail_to_json(writing, method, &survey->loaded));
         char *text = json_dumps(row, JSON_COMPACT);

@@ -52,31 +52,54 @@ const char *source_text(struct printer *printer, const struct source_place *sour
 
 static const char *marks_of(struct printer *printer, const struct site *site)
 {
-    return formatted(printer, "%s%s", site->in_loop ? "  [in a loop]" : "",
+    return formatted(printer, "%s%s%s%s", site->in_loop ? "  [in a loop]" : "",
+                     runs_often(site->how_often)    ? ""
+                     : site->how_often == RUNS_ONCE ? "  [once]"
+                                                    : "  [sometimes]",
+                     site->in_slow_copy ? "  [in the slow copy of a cloned loop]" : "",
                      site->only_throws ? "  [only on the way to a throw]" : "");
+}
+
+static const char *title_of(struct printer *printer, const struct site *site)
+{
+    if (site->kind == SITE_ALLOCATION)
+        return formatted(printer, "%s %s", allocation_form_name(site->form),
+                         site->name[0] != '\0' ? site->name : "(type not known)");
+    if (site->kind == SITE_CALL)
+        return formatted(printer, "%s call %s", dispatch_name(site->dispatch), short_name(printer, site->name));
+    if (site->kind == SITE_RANGE_CHECK)
+        return formatted(printer, "check at 0x%04" PRIX32, site->offset);
+    struct buffer text = {0};
+    site_describe_cost(&text, site);
+    if (site->helper[0] != '\0')
+        buffer_printf(&text, " (%s)", site->helper);
+    const char *title = formatted(printer, "%s", buffer_text(&text));
+    buffer_free(&text);
+    return title;
+}
+
+// With its owner, its marks and its line.
+static const char *site_text(struct printer *printer, const struct site *site)
+{
+    uint32_t frame = holder_of(&site->place);
+    const char *owner =
+        frame == 0 ? ""
+                   : formatted(printer, "  %s %s", site->place.owner.frame != NO_FRAME ? "in" : "somewhere under",
+                               short_name(printer, printer->it->frames[frame].name));
+    struct source_place source;
+    bool is_own = sources_find(printer->symbols, printer->it, site->place.owner, &source);
+    bool has_line = is_own || sources_find_nearest(printer->symbols, printer->it, &site->place, &source);
+    text_list_printf(&printer->texts, "%s%s%s%s%s", title_of(printer, site), owner, marks_of(printer, site),
+                     is_own     ? "  "
+                     : has_line ? "  from "
+                                : "",
+                     has_line ? source_text(printer, &source, true) : "");
+    return printer->texts.items[printer->texts.count - 1];
 }
 
 void print_site(struct printer *printer, const struct site *site)
 {
-    FILE *stream = printer->stream;
-    if (site->kind == SITE_ALLOCATION)
-        fputs(formatted(printer, "%s %s", allocation_form_name(site->form),
-                        site->name[0] != '\0' ? site->name : "(type not known)"),
-              stream);
-    else if (site->kind == SITE_CALL)
-        fprintf(stream, "%s call %s", dispatch_name(site->dispatch), short_name(printer, site->name));
-    else
-        fprintf(stream, "check at 0x%04" PRIX32, site->offset);
-    uint32_t frame = holder_of(&site->place);
-    if (frame > 0)
-        fprintf(stream, "  %s %s", site->place.owner.frame != NO_FRAME ? "in" : "somewhere under",
-                short_name(printer, printer->it->frames[frame].name));
-    fputs(marks_of(printer, site), stream);
-    struct source_place source;
-    bool is_own = sources_find(printer->symbols, printer->it, site->place.owner, &source);
-    if (is_own || sources_find_nearest(printer->symbols, printer->it, &site->place, &source))
-        fprintf(stream, "  %s%s", is_own ? "" : "from ", source_text(printer, &source, true));
-    fputc('\n', stream);
+    fprintf(printer->stream, "%s\n", site_text(printer, site));
 }
 
 static void print_profile(struct printer *printer, struct profile profile, int indent)
@@ -172,6 +195,30 @@ static void print_sites(struct printer *printer, enum site_kind kind, const char
     }
 }
 
+// Those that read the same share a line, and so do all write barriers outside loops.
+static void print_costs(struct printer *printer)
+{
+    const struct explanation *it = printer->it;
+    struct string_table lines = {0};
+    uint32_t count = 0, barriers = 0;
+    for (const struct site *site = it->sites; site < it->sites + it->site_count; site++) {
+        count += site_is_cost(site);
+        if (site->kind == SITE_WRITE_BARRIER && !site->in_loop)
+            barriers++;
+        else if (site_is_cost(site))
+            string_table_add(&lines, site_text(printer, site));
+    }
+    fprintf(printer->stream, count > 0 ? "  Other costs: %" PRIu32 "\n" : "  Other costs: none\n", count);
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct string_row *row = lines.rows[i];
+        fprintf(printer->stream, "    %s%s%s\n", row->count > 1 ? phrase_count(row->count).text : "",
+                row->count > 1 ? " times: " : "", row->text);
+    }
+    if (barriers > 0)
+        fprintf(printer->stream, "    %s outside loops\n", phrase_counted(barriers, "write barrier").text);
+    string_table_free(&lines);
+}
+
 static int compare_heat(const void *left, const void *right)
 {
     const struct code_line *a = left, *b = right;
@@ -208,6 +255,7 @@ void print_method(struct printer *printer, const struct survey *survey, const st
     print_tree(printer, survey, method->tier);
     print_sites(printer, SITE_ALLOCATION, "Allocations");
     print_sites(printer, SITE_RANGE_CHECK, "Range checks");
+    print_costs(printer);
     if (it->samples > 0)
         print_time(printer);
 }

@@ -85,7 +85,8 @@ static const char *keep_text(struct reading *reading, json_t *object, const char
 
 static struct change read_site(struct reading *reading, json_t *site)
 {
-    return (struct change){
+    const char *how_often = read_optional_text(reading, site, "how_often");
+    struct change change = {
         .kind = read_choice(reading, read_text(reading, site, "kind"), "kind of site", change_kind_names,
                             CHANGE_KIND_COUNT),
         .id = strtoull(read_optional_text(reading, site, "id"), NULL, 16),
@@ -99,7 +100,18 @@ static struct change read_site(struct reading *reading, json_t *site)
         .callee = keep_text(reading, site, "callee"),
         .dispatch = keep_text(reading, site, "dispatch"),
         .reason = keep_text(reading, site, "reason"),
+        .helper = keep_text(reading, site, "helper"),
+        .bytes = json_object_get(site, "bytes") != NULL ? read_size(reading, site, "bytes") : 0,
+        .how_often = how_often[0] != '\0'
+                         ? read_choice(reading, how_often, "frequency", how_often_names, HOW_OFTEN_COUNT)
+                         : RUNS_EVERY_CALL,
     };
+    struct text_list through = {0};
+    read_texts(reading, read_optional(reading, site, "through", JSON_ARRAY), &through);
+    LIST_EACH (name, through)
+        LIST_ADD(change.through) = result_text(reading->result, *name);
+    text_list_free(&through);
+    return change;
 }
 
 static void read_changes(struct reading *reading, json_t *method, struct difference *difference)

@@ -67,9 +67,20 @@ static json_t *change_json(const struct change *site)
         json_set_count(object, "il_offset", site->il_offset);
     if (site->kind == CHANGE_ALLOCATION)
         json_object_update_new(object, json_pack("{so ss}", "type", text_or_null(site->type), "form", site->form));
-    else if (site->kind != CHANGE_RANGE_CHECK)
+    else if (site->kind == CHANGE_CALL || site->kind == CHANGE_INDIRECT_CALL)
         json_object_update_new(object, json_pack("{so ss so}", "callee", text_or_null(site->callee), "dispatch",
                                                  site->dispatch, "reason", text_or_null(site->reason)));
+    else
+        json_set_text(object, "type", site->type);
+    json_set_text(object, "helper", site->helper);
+    if (site->bytes > 0)
+        json_set_count(object, "bytes", site->bytes);
+    json_set_text(object, "how_often", how_often_names[site->how_often]);
+    json_t *through = site->through.count > 0 ? json_array() : NULL;
+    LIST_EACH (name, site->through)
+        json_array_append_new(through, json_string(*name));
+    if (through != NULL)
+        json_object_set_new(object, "through", through);
     return object;
 }
 

@@ -87,7 +87,9 @@ static struct marked_explanation marked_of(const struct plan *plan)
                                              .only_throws = each->only_throws,
                                              .name = each->name,
                                              .dispatch = each->dispatch,
-                                             .reason = ""};
+                                             .reason = "",
+                                             .helper = "",
+                                             .how_often = RUNS_EVERY_CALL};
         it.site_count++;
     }
     struct buffer packed = {0};

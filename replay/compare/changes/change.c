@@ -4,7 +4,9 @@
 static void describe(struct buffer *text, const struct site *site, const char *was, enum side side)
 {
     bool is_direct = site->dispatch == DISPATCH_DIRECT;
-    if (site->kind == SITE_RANGE_CHECK)
+    if (site_is_cost(site))
+        site_describe_cost(text, site);
+    else if (site->kind == SITE_RANGE_CHECK)
         buffer_printf(text, "range check");
     else if (site->kind == SITE_ALLOCATION)
         buffer_printf(text, "%s%s%s", site->form == ALLOCATES_BOX ? "box" : "allocation",
@@ -31,23 +33,23 @@ void explained_pair_add_site(struct explained_pair *pair, enum side side, const 
     describe(&text, site, was, side);
     struct result *result = pair->result;
     LIST_ADD(pair->changes->sites[side]) = (struct change){
-        .kind = allocates                           ? CHANGE_ALLOCATION
-                : !calls                            ? CHANGE_RANGE_CHECK
-                : site->dispatch == DISPATCH_DIRECT ? CHANGE_CALL
-                                                    : CHANGE_INDIRECT_CALL,
+        .kind = site_change_kind(site),
         .id = site->id,
         .text = result_text(result, buffer_text(&text)),
         .method = result_text(result, explanation->frames[has_owner ? owner->frame : site->place.within.frame].name),
         .file = result_text(result, source.file),
         .line = source.line,
         .il_offset = has_owner && owner->first == owner->last ? owner->first : NONE,
-        .type = allocates ? result_text(result, site->name) : "",
+        .type = !calls ? result_text(result, site->name) : "",
         .form = allocates ? allocation_form_name(site->form) : "",
         .callee = calls ? result_text(result, site->name) : "",
         .dispatch = !calls          ? ""
                     : site->guarded ? "guarded"
                                     : dispatch_name(site->dispatch),
         .reason = calls ? result_text(result, site->reason) : "",
+        .helper = result_text(result, site->helper),
+        .bytes = site->bytes,
+        .how_often = site->how_often,
     };
     buffer_free(&text);
 }

@@ -54,9 +54,15 @@ static struct site *add_site(struct analysis *analysis, enum site_kind kind, uin
 {
     const struct flow_block *block = listing_block_of(&analysis->listing, instruction);
     uint32_t offset = analysis->listing.instructions.items[instruction].offset;
-    LIST_ADD(analysis->sites) = (struct site){
-        kind,       offset,      instruction, .only_throws = block->only_throws, .in_loop = block->in_loop,
-        .name = "", .reason = ""};
+    LIST_ADD(analysis->sites) = (struct site){kind,
+                                              offset,
+                                              instruction,
+                                              .only_throws = block->only_throws,
+                                              .in_loop = block->in_loop,
+                                              .name = "",
+                                              .reason = "",
+                                              .helper = "",
+                                              .how_often = block->in_loop ? RUNS_IN_LOOP : RUNS_EVERY_CALL};
     return &analysis->sites.items[analysis->sites.count - 1];
 }
 

@@ -46,14 +46,18 @@ for (const list of lists) for (const row of list.rows) row.list = list;
 const allRows = lists.flatMap((list) => list.rows);
 const isChange = (row) => row.change !== undefined;
 
+const RARITIES = { once: "runs once", sometimes: "runs sometimes" };
+const isRare = (site) => Object.hasOwn(RARITIES, site.how_often);
+
 // `how` is "new" or "gone". `site.text` has the words that every report uses.
 function siteElement(site, how) {
   const place = site.line ? `${site.file.split(/[\\/]/).at(-1)}:${site.line}` : "";
   return element(
     "li",
     { className: "site" },
-    span(how === "new" ? "badge alarm" : "badge muted", how),
+    span(how === "new" && !isRare(site) ? "badge alarm" : "badge muted", how),
     span("", site.text),
+    ...(isRare(site) ? [span("badge muted", RARITIES[site.how_often])] : []),
     ...(place ? [element("code", { title: site.file }, place)] : []),
     ...(site.method
       ? [element("span", { className: "muted", title: site.method }, `in ${shortName(site.method)}`)]

@@ -8,10 +8,11 @@ const toggles = new Map();
 
 function nameCell(row) {
   const name = nameNodes(shortName(row.name));
+  const [added, gone] = [row.new, row.gone].map((sites = []) => sites.filter((site) => !isRare(site)).length);
   const badges = [
     row.list.id !== "" && span(row.status ? "badge alarm" : "badge muted", row.list.title.toLowerCase()),
-    row.new?.length > 0 && span("badge alarm", `${count(row.new.length)} new`),
-    row.gone?.length > 0 && span("badge muted", `${count(row.gone.length)} gone`),
+    added > 0 && span("badge alarm", `${count(added)} new`),
+    gone > 0 && span("badge muted", `${count(gone)} gone`),
     isChange(row) && listings.has(row.context) && span("badge wide", "listing"),
   ];
   const open = element("button", { type: "button", className: "name", title: row.name }, ...name);

@@ -42,7 +42,9 @@ function adviceFor(method) {
 }
 
 function storyElements(method) {
-  const sites = ["new", "gone"].flatMap((how) => (method[how] ?? []).map((site) => siteElement(site, how)));
+  const sites = ["new", "gone"].flatMap((how) =>
+    (method[how] ?? []).toSorted((a, b) => isRare(a) - isRare(b)).map((site) => siteElement(site, how)),
+  );
   const causes = (method.causes ?? []).map((cause) => cause.text).join("; ");
   const lines = [...(pairsRecordings && causes ? [element("li", {}, `Why: ${causes}.`)] : []), ...sites];
   return lines.length > 0 ? [element("ul", { id: "story", className: "sites" }, ...lines)] : [];

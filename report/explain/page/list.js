@@ -12,6 +12,7 @@ const COLUMNS = [
   ["calls", "Calls"],
   ["allocations", "Allocations"],
   ["range_checks", "Checks"],
+  ["costs", "Other"],
 ];
 let rowLimit = FIRST_ROWS;
 let listScroll = 0;
@@ -70,7 +71,7 @@ function showList() {
 }
 
 function highlightCard(kind, index) {
-  const title = ["Calls that were not inlined", "Allocations", "Range checks"][index];
+  const title = ["Calls that were not inlined", "Allocations", "Range checks", "Other costs"][index];
   const items = result.highlights[index].map(([context, offset, samples]) => {
     const method = methodsByContext.get(String(context));
     const site = withTexts(method.detail[kind].find((one) => one.offset === offset));

@@ -49,11 +49,13 @@ function calleeLink(name) {
   return callee ? [" ", element("a", { href: addressWith({ open: callee.context, at: "" }) }, "open")] : [];
 }
 
-function siteRow(kind, site) {
-  const owner = kind === "allocations" && site.method && site.inline !== undefined;
+// `sites` are those that the row stands for.
+function siteRow(kind, site, sites = [site]) {
+  const owner = (kind === "allocations" || kind === "costs") && site.method && site.inline !== undefined;
   const row = choosable(
     `site ${kind}`,
-    (clicked) => choose(clicked, (it) => it.offset === site.offset),
+    (clicked) => choose(clicked, (it) => opened.sites.get(it.offset) === row || it.offset === site.offset),
+    ...(sites.length > 1 ? [span("muted", `${count(sites.length)} × `)] : []),
     ...siteTitle(kind, site),
     ...(owner ? [span("muted", ` in ${briefName(site.method)}`)] : []),
     ...siteLine(site),
@@ -61,8 +63,24 @@ function siteRow(kind, site) {
     ...calleeLink(site.callee),
     ...siteRemarks(site),
   );
-  opened.sites.set(site.offset, row);
+  for (const { offset } of sites) opened.sites.set(offset, row);
   return row;
+}
+
+// Those that read the same share a row, and so do all write barriers outside loops, which come last.
+function costRows(costs) {
+  const isPlain = (site) => site.kind === "write_barrier" && !site.in_loop;
+  const keyOf = (site) =>
+    JSON.stringify([site.text, site.helper, site.method, site.line, site.near, site.how_often, site.only_throws]);
+  const groups = Map.groupBy(
+    costs.filter((site) => !isPlain(site)),
+    keyOf,
+  );
+  const barriers = costs.filter(isPlain);
+  return [
+    ...[...groups.values()].map((sites) => siteRow("costs", sites[0], sites)),
+    ...(barriers.length > 0 ? [siteRow("costs", { text: "write barrier outside loops" }, barriers)] : []),
+  ];
 }
 
 // Frame 0 is the method, and frame N its Nth inline. They are in preorder.
@@ -109,6 +127,8 @@ function findings(detail) {
   return [
     ...part("Allocations", "allocations"),
     ...part("Range checks", "range_checks"),
+    heading("Other costs", count(detail.costs.length)),
+    ...costRows(detail.costs),
     heading("Inlines and calls", `${counted(inlines.length, "inline")}, ${counted(calls.length, "call")}`),
     inlineTree(detail),
   ];

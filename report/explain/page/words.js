@@ -3,7 +3,7 @@
 const result = JSON.parse(byId("result").textContent);
 const methodsByContext = new Map(result.methods.map((method) => [String(method.context), method]));
 const sampled = result.samples > 0;
-const SITE_KINDS = ["calls", "allocations", "range_checks"];
+const SITE_KINDS = ["calls", "allocations", "range_checks", "costs"];
 
 // Each string in a method's detail is the number of a text.
 function withTexts(value) {
@@ -27,6 +27,7 @@ const meaningOf = (reason) => (Object.hasOwn(result.meanings, reason) ? `: ${res
 function siteTitle(kind, site) {
   if (kind === "range_checks")
     return [span("muted", "check "), site.method ? briefName(site.method) : hex(site.offset)];
+  if (kind === "costs") return [shortName(site.text), ...(site.helper ? [span("muted", ` ${site.helper}`)] : [])];
   if (kind === "allocations")
     return [span("muted", `${site.form} `), site.type ? shortName(site.type) : "(type not known)"];
   const guard = site.arm === "direct" ? "guarded direct" : `fallback ${site.arm}`;
@@ -40,6 +41,8 @@ function siteLine(site) {
 
 const siteMarks = (site) => [
   ...(site.in_loop ? [" ", span("badge", "loop")] : []),
+  ...(["once", "sometimes"].includes(site.how_often) ? [" ", span("badge muted", site.how_often)] : []),
+  ...(site.in_slow_copy ? [" ", span("badge muted", "slow copy")] : []),
   ...(site.only_throws ? [" ", span("badge muted", "only throws")] : []),
 ];
 
