@@ -36,6 +36,11 @@ static void add_notes(struct disclosure *disclosure, const struct notes *notes)
     const char *name;
     for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &handle, &name);)
         add_text(disclosure, TOPIC_NAMES, name);
+    for (unsigned tag = NOTE_FIRST_UNKNOWN; tag < NOTE_TAG_COUNT; tag++) {
+        if (notes->sections[tag].size > 0)
+            buffer_printf(&disclosure->line, "(notes of kind %u, which only a newer jitrr can list)", tag);
+        disclosure_end_line(disclosure, TOPIC_OTHER_TEXT);
+    }
 }
 
 static void add_options(struct disclosure *disclosure, const struct packets *packets)

@@ -50,7 +50,8 @@ bool notes_predate(const struct notes *notes, enum notes_feature feature)
     static const uint32_t first_format[FEATURE_COUNT] = {[FEATURE_DEFINITIONS] = 2,
                                                          [FEATURE_SAMPLE_PLACES] = 2,
                                                          [FEATURE_WHOLE_IDENTITY] = 2,
-                                                         [FEATURE_ABSENT_TOKENS] = 2};
+                                                         [FEATURE_ABSENT_TOKENS] = 2,
+                                                         [FEATURE_SUBJECTS] = 3};
     return notes->header.format_version != 0 && notes->header.format_version < first_format[feature];
 }
 

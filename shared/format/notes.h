@@ -13,7 +13,7 @@
 #define RESULT_CHECKSUM_OPENING "jitrr:r"
 
 enum {
-    NOTES_FORMAT_VERSION = 2,
+    NOTES_FORMAT_VERSION = 3,
     NOTES_MAGIC_SIZE = 8,
     // From the start of a payload to its only blob.
     SINGLE_BLOB_OFFSET = MAP_HEADER_SIZE + 8,
@@ -59,8 +59,12 @@ enum note_tag {
     NOTE_CLASS_NAMES = 12,
     NOTE_SAMPLE_PLACES = 13, // samples.h
     // From format 3.
-    NOTE_FOLLOWING = 14, // origin.h
-    NOTE_TAG_COUNT
+    NOTE_FOLLOWING = 14,    // origin.h
+    NOTE_MEMBER_NAMES = 15, // definitions.h, like the next
+    NOTE_CONTENTS = 16,
+    // A section that a reader can do without needs no new format: readers keep the later tags, and ignore them.
+    NOTE_FIRST_UNKNOWN,
+    NOTE_TAG_COUNT = 24
 };
 
 struct notes {
@@ -74,6 +78,7 @@ enum notes_feature {
     FEATURE_SAMPLE_PLACES,  // where in the code, or in which native library, the samples fell
     FEATURE_WHOLE_IDENTITY, // one that covers the callees' names and the code
     FEATURE_ABSENT_TOKENS,  // a key that tells a token that was not passed from one of zeros
+    FEATURE_SUBJECTS,       // fields' names, literals and tables: what most addresses in the code stand for
     FEATURE_COUNT
 };
 
