@@ -101,6 +101,8 @@ static void analyse(struct span il, struct span inlinee, const char *code, const
     observer->rich_mappings(observer, nodes, 1 + inlines, mappings, count);
     read_listing(&analysis.listing, code);
     statements_build(&analysis.statements, &analysis.trace, &analysis.listing);
+    static const struct compilation compilation;
+    analysis.compilation = &compilation;
     handles_open(&analysis.handles, layout_default(), &context);
     LIST_ADD(analysis.handles.names) = (struct known_number){F, NUMBER_METHOD, F, "A:F()"};
     LIST_ADD(analysis.handles.names) = (struct known_number){CLASS, NUMBER_CLASS, CLASS, "C"};

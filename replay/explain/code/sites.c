@@ -10,14 +10,22 @@ struct callee {
     uint64_t cls;     // that a helper was made for
 };
 
+static int compare_to_relocation(const void *instruction, const void *relocation)
+{
+    const struct machine_instruction *it = instruction;
+    uint64_t start = (uint64_t)(BLOCK_HOT + 1) << 60 | it->offset;
+    uint64_t location = ((const struct relocation *)relocation)->location;
+    return location < start ? 1 : -(location - start >= it->size);
+}
+
+// The JIT reports relocations in the order of the code.
 static uint64_t relocation_target(const struct analysis *analysis, const struct machine_instruction *it)
 {
     const struct buffer *section = &analysis->compilation->sections[SECTION_RELOCATIONS];
-    const struct relocation *relocations = (const void *)section->bytes;
-    for (size_t i = 0; i < section->size / sizeof *relocations; i++)
-        if (relocations[i].location - ((uint64_t)(BLOCK_HOT + 1) << 60 | it->offset) < it->size)
-            return relocations[i].target;
-    return 0;
+    size_t count = section->size / sizeof(struct relocation);
+    const struct relocation *found =
+        count > 0 ? bsearch(it, section->bytes, count, sizeof *found, compare_to_relocation) : NULL;
+    return found != NULL ? found->target : 0;
 }
 
 // On arm64, the listing names no callee that is called through a register.
@@ -66,14 +74,29 @@ static struct site *add_site(struct analysis *analysis, enum site_kind kind, uin
     return &analysis->sites.items[analysis->sites.count - 1];
 }
 
-static const char *stored_name(const struct analysis *analysis, struct callee callee, uint64_t *handle)
+static bool is_spelled(const char *name, struct callee callee)
 {
-    LIST_EACH (known, analysis->handles.names) {
-        if (known->kind == NUMBER_METHOD && strncmp(known->name, callee.name, callee.length) == 0 &&
-            known->name[callee.length] == '\0') {
-            *handle = known->handle;
-            return known->name;
-        }
+    return strncmp(name, callee.name, callee.length) == 0 && name[callee.length] == '\0';
+}
+
+// The JIT spells M<int> and M<SomeEnum> alike, so the address decides. A virtual call has none.
+static const char *stored_name(struct analysis *analysis, uint32_t instruction, struct callee callee, uint64_t *handle)
+{
+    const struct machine_instruction *it = &analysis->listing.instructions.items[instruction];
+    uint64_t address =
+        it->calls_register ? listing_call_address(&analysis->listing, instruction) : relocation_target(analysis, it);
+    struct known_number target = handles_find(&analysis->handles, address);
+    const struct known_number *found = target.kind >= NUMBER_ENTRY && is_spelled(target.name, callee) ? &target : NULL;
+    // The order of the notes, unlike that of the handles, is the same in every run.
+    for (uint32_t i = 0; found != &target && i < analysis->handles.names.count; i++) {
+        const struct known_number *known = &analysis->handles.names.items[i];
+        if (known->kind == NUMBER_METHOD && is_spelled(known->name, callee) &&
+            (found == NULL || known->name < found->name))
+            found = known;
+    }
+    if (found != NULL) {
+        *handle = found->handle;
+        return found->name;
     }
     // The replay's placeholder for a name that was not recorded.
     const char *placeholder = strstr(callee.name, "<method ");
@@ -88,10 +111,10 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
     if (starts_with(name, "System.String:FastAllocateString(")) {
         struct site *site = add_site(analysis, SITE_ALLOCATION, instruction);
         site->form = ALLOCATES_STRING;
-        site->name = stored_name(analysis, callee, &site->handle);
+        site->name = stored_name(analysis, instruction, callee, &site->handle);
     } else if (!callee.is_helper) {
         struct site *site = add_site(analysis, SITE_CALL, instruction);
-        site->name = callee.length > 0 ? stored_name(analysis, callee, &site->handle) : "";
+        site->name = callee.length > 0 ? stored_name(analysis, instruction, callee, &site->handle) : "";
         site->dispatch = callee.is_indirect ? DISPATCH_POINTER : DISPATCH_DIRECT;
     } else if (starts_with(name, "ARRADDR_ST") || starts_with(name, "LDELEMA_REF")) {
         LIST_ADD(analysis->checking_helpers) = instruction;

@@ -101,7 +101,7 @@ static void describe_call(struct analysis *analysis, const struct sighting *sigh
             return;
         const struct observed_call *call = &analysis->trace.sites.items[origin].call;
         struct site one = *site;
-        if (sighting->key == KEY_INDIRECT) {
+        if (sighting->key & KEY_INDIRECT) {
             one.handle = call->method;
             one.name = handles_name(&analysis->handles, call->method);
         }
