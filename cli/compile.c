@@ -1,5 +1,7 @@
 #include "record/launch/compile/compile.h"
 
+#include <inttypes.h>
+
 #include "cli/collect.h"
 #include "cli/command.h"
 #include "cli/options/options.h"
@@ -167,9 +169,10 @@ static bool save_json(const struct compile_job *job, const char *path, struct er
         LIST_EACH (method, input->methods) {
             if (!method->is_compiled)
                 json_array_append_new(
-                    skipped, json_pack("{s:o, s:o, s:o}", "name", json_safe_text(method->name), "assembly",
-                                       json_safe_text(input->name), "reason",
-                                       json_safe_text(method->reason != NULL ? method->reason : "was not reached")));
+                    skipped,
+                    json_pack("{s:o, s:o, s:o, s:o}", "name", json_safe_text(method->name), "il_hash",
+                              json_sprintf("%016" PRIx64, method->il_hash), "assembly", json_safe_text(input->name),
+                              "reason", json_safe_text(method->reason != NULL ? method->reason : "was not reached")));
         }
     }
     json_auto_t *result = json_pack("{s:I, s:I, s:I, s:I, s:o}", "methods", (json_int_t)job->methods, "compiled",

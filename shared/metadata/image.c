@@ -27,16 +27,22 @@ static uint32_t word_at(struct span span, size_t offset)
     return part(span, offset, sizeof(uint32_t)).size > 0 ? load_u32(span.bytes + offset) : 0;
 }
 
-// `directory` starts with an address and a size.
-static struct span follow(struct span file, struct span sections, struct span directory)
+struct span image_bytes_from(const struct image *image, uint32_t address)
 {
-    uint32_t address = word_at(directory, 0);
-    for (size_t at = 0; at < sections.size; at += SECTION_SIZE) {
-        uint32_t within = address - word_at(sections, at + 12);
-        if (within < word_at(sections, at + 16))
-            return part(file, (size_t)word_at(sections, at + 20) + within, word_at(directory, 4));
+    for (size_t at = 0; at < image->sections.size; at += SECTION_SIZE) {
+        uint32_t within = address - word_at(image->sections, at + 12);
+        size_t start = (size_t)word_at(image->sections, at + 20) + within;
+        if (within < word_at(image->sections, at + 16))
+            return part(image->file, start, image->file.size - start);
     }
     return (struct span){0};
+}
+
+// `directory` starts with an address and a size.
+static struct span follow(const struct image *image, struct span directory)
+{
+    struct span rest = image_bytes_from(image, word_at(directory, 0));
+    return rest.size > 0 ? part(rest, 0, word_at(directory, 4)) : rest;
 }
 
 // Empty unless the data starts with `opening`.
@@ -69,19 +75,19 @@ static void read_debug_entry(struct image *image, struct span file, struct span 
 
 bool image_open(struct image *image, struct span file)
 {
-    *image = (struct image){0};
+    *image = (struct image){.file = file};
     size_t start = word_at(file, PE_OFFSET_AT);
     if (after(file, "MZ", 2).size == 0 || after(part(file, start, FILE_HEADER_SIZE), "PE\0", 4).size == 0)
         return false;
     struct span optional = part(file, start + FILE_HEADER_SIZE, word_at(file, start + 20) & UINT16_MAX);
     size_t section_count = word_at(file, start + 4) >> 16;
-    struct span sections = part(file, start + FILE_HEADER_SIZE + optional.size, section_count * SECTION_SIZE);
+    image->sections = part(file, start + FILE_HEADER_SIZE + optional.size, section_count * SECTION_SIZE);
     size_t directories = (word_at(optional, 0) & UINT16_MAX) == OPTIONAL_HEADER_64 ? 112 : 96;
 
-    struct span debug = follow(file, sections, part(optional, directories + 8 * (size_t)DIRECTORY_DEBUG, 8));
+    struct span debug = follow(image, part(optional, directories + 8 * (size_t)DIRECTORY_DEBUG, 8));
     for (size_t at = 0; at < debug.size; at += DEBUG_ENTRY_SIZE)
         read_debug_entry(image, file, part(debug, at, DEBUG_ENTRY_SIZE));
-    struct span clr = follow(file, sections, part(optional, directories + 8 * (size_t)DIRECTORY_CLR, 8));
-    return metadata_open(&image->metadata, follow(file, sections, part(clr, 8, 8))) &&
+    struct span clr = follow(image, part(optional, directories + 8 * (size_t)DIRECTORY_CLR, 8));
+    return metadata_open(&image->metadata, follow(image, part(clr, 8, 8))) &&
            metadata_version_id(&image->metadata) != NULL;
 }

@@ -5,6 +5,8 @@
 
 struct image {
     struct metadata metadata;
+    struct span file;
+    struct span sections; // their headers
     bool names_pdb;
     bool has_portable_pdb;
     uint8_t pdb_id[METADATA_PDB_ID_SIZE];
@@ -15,3 +17,5 @@ struct image {
 
 // False for anything but an assembly. The spans point into `file`.
 bool image_open(struct image *image, struct span file);
+// From a relative virtual address to the end of the file. Empty when no section has it.
+struct span image_bytes_from(const struct image *image, uint32_t address);

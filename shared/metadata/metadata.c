@@ -44,7 +44,7 @@ uint32_t metadata_cell(const struct metadata *metadata, enum metadata_table id, 
     return table->offsets[column + 1] - table->offsets[column] == 4 ? load_u32(at) : at[0] | (uint32_t)at[1] << 8;
 }
 
-static const char *string_cell(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column)
+const char *metadata_string(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column)
 {
     uint32_t offset = metadata_cell(metadata, id, row, column);
     return offset < metadata->strings.size ? (const char *)metadata->strings.bytes + offset : "";
@@ -61,7 +61,7 @@ struct span metadata_blob(const struct metadata *metadata, uint32_t offset)
 
 const char *metadata_assembly_name(const struct metadata *metadata)
 {
-    return string_cell(metadata, TABLE_ASSEMBLY, 1, ASSEMBLY_NAME);
+    return metadata_string(metadata, TABLE_ASSEMBLY, 1, ASSEMBLY_NAME);
 }
 
 const uint8_t *metadata_guid(const struct metadata *metadata, uint32_t number)
@@ -78,7 +78,7 @@ const uint8_t *metadata_version_id(const struct metadata *metadata)
 
 const char *metadata_reference_name(const struct metadata *metadata, uint32_t assembly_ref)
 {
-    return string_cell(metadata, TABLE_ASSEMBLY_REF, assembly_ref, ASSEMBLY_REF_NAME);
+    return metadata_string(metadata, TABLE_ASSEMBLY_REF, assembly_ref, ASSEMBLY_REF_NAME);
 }
 
 struct span metadata_method_signature(const struct metadata *metadata, uint32_t method_def)
@@ -107,8 +107,8 @@ static struct token enclosing_type(const struct metadata *metadata, uint32_t typ
 
 static struct type_name name_at(const struct metadata *metadata, struct token type, unsigned column, struct token outer)
 {
-    return (struct type_name){.name = string_cell(metadata, type.table, type.row, column),
-                              .space = string_cell(metadata, type.table, type.row, column + 1),
+    return (struct type_name){.name = metadata_string(metadata, type.table, type.row, column),
+                              .space = metadata_string(metadata, type.table, type.row, column + 1),
                               .outer = outer};
 }
 
@@ -131,8 +131,8 @@ struct type_name metadata_type_name(const struct metadata *metadata, struct toke
 static bool is_system_type(const struct metadata *metadata, struct token type, const char *name)
 {
     return (type.table == TABLE_TYPE_DEF || type.table == TABLE_TYPE_REF) &&
-           strcmp(string_cell(metadata, type.table, type.row, TYPE_NAME), name) == 0 &&
-           strcmp(string_cell(metadata, type.table, type.row, TYPE_NAME + 1), "System") == 0;
+           strcmp(metadata_string(metadata, type.table, type.row, TYPE_NAME), name) == 0 &&
+           strcmp(metadata_string(metadata, type.table, type.row, TYPE_NAME + 1), "System") == 0;
 }
 
 // The structs that the runtime passes as a native integer.

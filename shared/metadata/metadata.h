@@ -14,11 +14,14 @@ enum metadata_table {
     TABLE_FIELD_POINTER = 0x03,
     TABLE_FIELD = 0x04,
     TABLE_METHOD_DEF = 0x06,
+    TABLE_MEMBER_REF = 0x0a,
+    TABLE_SIGNATURE = 0x11,
     TABLE_TYPE_SPEC = 0x1b,
     TABLE_ASSEMBLY = 0x20,
     TABLE_ASSEMBLY_REF = 0x23,
     TABLE_EXPORTED_TYPE = 0x27,
     TABLE_NESTED_CLASS = 0x29,
+    TABLE_METHOD_SPEC = 0x2b,
     TABLE_DOCUMENT = 0x30,
     TABLE_METHOD_DEBUG_INFORMATION = 0x31,
     TABLE_CUSTOM_DEBUG_INFORMATION = 0x37,
@@ -93,6 +96,7 @@ struct type_name {
 // `bytes` starts at the root and may go on past the metadata.
 bool metadata_open(struct metadata *metadata, struct span bytes);
 uint32_t metadata_cell(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column);
+const char *metadata_string(const struct metadata *metadata, enum metadata_table id, uint32_t row, unsigned column);
 // Each takes the value of a cell.
 struct span metadata_blob(const struct metadata *metadata, uint32_t offset);
 const uint8_t *metadata_guid(const struct metadata *metadata, uint32_t number);

@@ -91,7 +91,8 @@ static bool list_inputs(struct compile_job *job, struct error *error)
     for (size_t i = 0; i < job->input_count && job->collect->run.interrupt == 0; i++) {
         struct compile_input *input = &job->inputs[i];
         input->path = job->assemblies[i];
-        if (!check_file(input->path, error) || !driver_list_methods(job, input, error)) {
+        if (!check_file(input->path, error) || !driver_list_methods(job, input, error) ||
+            !compile_hash_methods(input, error)) {
             error_prefix(error, "%s", input->path);
             if (job->input_count == 1)
                 return false;

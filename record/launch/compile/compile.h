@@ -7,6 +7,7 @@ struct compile_method {
     uint32_t token;
     bool is_generic;
     bool is_compiled;
+    uint64_t il_hash;   // of its instructions and locals, with names for tokens and without the texts of strings
     char *name;         // Namespace.Class:Method
     const char *reason; // why not, such as "needs Absent, which was not found"; a row of the job's `reasons`
 };
@@ -26,6 +27,7 @@ struct compile_job {
     char *const *references; // assemblies and folders, then NULL; may be NULL
     bool ready_to_run;       // through crossgen2
     const char *target;      // its runtime identifier; NULL for this machine's
+    bool follows_calls;      // also records all that the compiled code calls directly; not with crossgen2
     double timeout;          // in seconds for one method; 0 for none
     notify_function *notify;
     void (*on_progress)(size_t done, size_t methods); // may be NULL

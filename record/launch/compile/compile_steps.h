@@ -9,6 +9,9 @@ char *compile_note_failure(struct compile_job *job, const char *method);
 // NULL when the assembly has no such method with IL.
 struct compile_method *compile_find_method(const struct compile_input *input, uint32_t token);
 
+// il_hash.c. The error does not name the file.
+bool compile_hash_methods(struct compile_input *input, struct error *error);
+
 // compile_driver.c: the runtime's JIT, through the C# driver.
 
 // Fills in the input, and compiles nothing. The error does not name the file.
