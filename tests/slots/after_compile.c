@@ -3,6 +3,7 @@
 
 #include "interface/wire.h"
 #include "record/guest/log/recorder.h"
+#include "tests/slots/zero_answers.h"
 #include "tests/unit/suite.h"
 
 enum {
@@ -18,11 +19,6 @@ static unsigned layouts_asked[2]; // after and during the compile
 static int contexts_awaited;
 static uint8_t written[1 << 16];
 static size_t written_size;
-
-static uint64_t answer_zero(void)
-{
-    return 0;
-}
 
 static bool run_trapped(struct jit_info *self, trapped_function function, void *argument)
 {
@@ -91,20 +87,15 @@ static void keep_context(const struct compile_facts *facts, struct span context)
 
 static uint32_t recorded_count(unsigned packet)
 {
-    union {
-        struct jit_info_vtable named;
-        uint64_t (*all[sizeof(struct jit_info_vtable) / sizeof(void *)])(void);
-    } slots;
-    for (size_t i = 0; i < COUNT_OF(slots.all); i++)
-        slots.all[i] = answer_zero;
-    slots.named.run_with_error_trap = run_trapped;
-    slots.named.get_field_class = answer_field_class;
-    slots.named.get_type_layout = answer_layout;
+    struct jit_info_vtable slots = zero_answers();
+    slots.run_with_error_trap = run_trapped;
+    slots.get_field_class = answer_field_class;
+    slots.get_type_layout = answer_layout;
     struct jit_compiler jit = {&(struct jit_compiler_vtable){.compile_method = compile_method}};
     struct recorder_setup setup = {
         .layout = &port_layout, .jit = &jit, .plan = leave_alone, .ended = await_context, .write = keep_context};
     struct method_info method = {.method = 0x30000, .il = (const uint8_t *)"*", .il_size = 1};
-    recorder_compile(&setup, &(struct jit_info){&slots.named}, &method, 0, &(uint8_t *){NULL}, &(uint32_t){0});
+    recorder_compile(&setup, &(struct jit_info){&slots}, &method, 0, &(uint8_t *){NULL}, &(uint32_t){0});
 
     struct context context;
     struct error error;

@@ -3,6 +3,7 @@
 #include "interface/wire.h"
 #include "record/guest/log/recorder.h"
 #include "shared/interface/both_ports.h"
+#include "tests/slots/zero_answers.h"
 #include "tests/unit/suite.h"
 
 enum {
@@ -22,11 +23,6 @@ static const struct {
 
 static struct resolved_token token;
 static struct context context;
-
-static uint64_t answer_zero(void)
-{
-    return 0;
-}
 
 static bool run_trapped(struct jit_info *self, trapped_function function, void *argument)
 {
@@ -128,28 +124,23 @@ static void keep_context(const struct compile_facts *facts, struct span written)
 
 static void record(struct sig_info signature)
 {
-    union {
-        struct jit_info_vtable named;
-        uint64_t (*all[sizeof(struct jit_info_vtable) / sizeof(void *)])(void);
-    } slots;
-    for (size_t i = 0; i < COUNT_OF(slots.all); i++)
-        slots.all[i] = answer_zero;
-    slots.named.run_with_error_trap = run_trapped;
-    slots.named.get_method_class = slots.named.get_field_class = answer_owner;
-    slots.named.as_cor_info_type = answer_kind;
-    slots.named.get_array_rank = answer_rank;
-    slots.named.get_child_type = answer_element;
-    slots.named.get_type_instantiation_argument = answer_argument;
-    slots.named.get_class_attribs = answer_attributes;
-    slots.named.print_class_name = print_class;
-    slots.named.print_field_name = print_field;
-    slots.named.print_method_name = print_method;
-    slots.named.resolve_token = resolve;
+    struct jit_info_vtable slots = zero_answers();
+    slots.run_with_error_trap = run_trapped;
+    slots.get_method_class = slots.get_field_class = answer_owner;
+    slots.as_cor_info_type = answer_kind;
+    slots.get_array_rank = answer_rank;
+    slots.get_child_type = answer_element;
+    slots.get_type_instantiation_argument = answer_argument;
+    slots.get_class_attribs = answer_attributes;
+    slots.print_class_name = print_class;
+    slots.print_field_name = print_field;
+    slots.print_method_name = print_method;
+    slots.resolve_token = resolve;
     struct jit_compiler jit = {&(struct jit_compiler_vtable){.compile_method = compile_method}};
     struct recorder_setup setup = {
         .layout = &port_layout, .jit = &jit, .plan = leave_alone, .ended = leave_alone, .write = keep_context};
     struct method_info method = {.method = 0x30000, .il = (const uint8_t *)"*", .il_size = 1, .arguments = signature};
-    recorder_compile(&setup, &(struct jit_info){&slots.named}, &method, 0, &(uint8_t *){NULL}, &(uint32_t){0});
+    recorder_compile(&setup, &(struct jit_info){&slots}, &method, 0, &(uint8_t *){NULL}, &(uint32_t){0});
 }
 
 START_TEST(a_token_for_a_type_without_a_method_table_is_named)
