@@ -16,23 +16,8 @@ enum {
     UNOFFICIAL_MAJOR = 42
 };
 
-// In "10.0.1226.42308" the third number is the patch followed by two digits of the year.
-static void find_version(struct jit_build *build, struct span data)
-{
-    static const char marker[] = "@(#)Version ";
-    const uint8_t *found = memmem(data.bytes, data.size, marker, sizeof marker - 1);
-    if (found == NULL)
-        return;
-    char text[64];
-    snprintf(text, sizeof text, "%.*s", (int)MIN(sizeof text - 1, (size_t)(data.bytes + data.size - found)), found);
-    unsigned major, minor, patch;
-    // NOLINTNEXTLINE(cert-err34-c): nine digits cannot overflow.
-    if (sscanf(text + strlen(marker), "%9u.%9u.%9u", &major, &minor, &patch) == 3 && major != UNOFFICIAL_MAJOR)
-        snprintf(build->version, sizeof build->version, "%u.%u.%u", major, minor, patch / 100);
-}
-
-// A pre-release has the number of the release that follows it. Only the folder of its install or pack tells them apart.
-static void find_pre_release(struct jit_build *build, const char *path)
+// A pre-release's own name is only in the folder of its install or pack.
+static bool name_by_folder(struct jit_build *build, const char *path)
 {
     char release[sizeof build->version + 1];
     int length = snprintf(release, sizeof release, "/%s", build->version);
@@ -41,9 +26,43 @@ static void find_pre_release(struct jit_build *build, const char *path)
     for (const char *at = path; (at = strstr(at, release)) != NULL; at++)
         folder = at;
     static const char *const kinds[] = {"-alpha.", "-preview.", "-rc."};
-    for (size_t i = 0; folder != NULL && i < COUNT_OF(kinds); i++)
-        if (strncmp(folder + length, kinds[i], strlen(kinds[i])) == 0)
+    for (size_t i = 0; folder != NULL && i < COUNT_OF(kinds); i++) {
+        if (strncmp(folder + length, kinds[i], strlen(kinds[i])) == 0) {
             snprintf(build->version, sizeof build->version, "%.*s", (int)strcspn(folder + 1, "/"), folder + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Previews and release candidates are numbered as N.0.0 is, and were built before it.
+static bool is_known_release(unsigned major, unsigned patch_and_year, unsigned day)
+{
+    static const struct {
+        unsigned major, year, day;
+    } firsts[] = {{8, 23, 53103}, {9, 24, 52809}, {10, 25, 52411}, {11, 26, 53018}};
+    for (size_t i = 0; i < COUNT_OF(firsts); i++)
+        if (major == firsts[i].major)
+            return patch_and_year != firsts[i].year ? patch_and_year > firsts[i].year : day >= firsts[i].day;
+    return patch_and_year >= 100;
+}
+
+// In "10.0.1226.42308" the third number is the patch followed by two digits of the year. The last rises with the date.
+static void find_version(struct jit_build *build, struct span data, const char *path)
+{
+    static const char marker[] = "@(#)Version ";
+    const uint8_t *found = memmem(data.bytes, data.size, marker, sizeof marker - 1);
+    if (found == NULL)
+        return;
+    char text[64];
+    snprintf(text, sizeof text, "%.*s", (int)MIN(sizeof text - 1, (size_t)(data.bytes + data.size - found)), found);
+    unsigned major, minor, patch, day = 0;
+    // NOLINTNEXTLINE(cert-err34-c): nine digits cannot overflow.
+    if (sscanf(text + strlen(marker), "%9u.%9u.%9u.%9u", &major, &minor, &patch, &day) < 3 || major == UNOFFICIAL_MAJOR)
+        return;
+    snprintf(build->version, sizeof build->version, "%u.%u.%u", major, minor, patch / 100);
+    if (!name_by_folder(build, path) && !is_known_release(major, patch, day))
+        snprintf(build->version, sizeof build->version, "%u.%u.%u.%u", major, minor, patch, day);
 }
 
 static void find_build_id(struct jit_build *build, struct span notes)
@@ -67,7 +86,7 @@ static bool holds(struct span file, uint64_t offset, uint64_t size)
     return offset <= file.size && size <= file.size - offset;
 }
 
-static bool read_segments(struct jit_build *build, struct span file)
+static bool read_segments(struct jit_build *build, struct span file, const char *path)
 {
     Elf64_Ehdr header;
     Elf64_Phdr segment;
@@ -84,7 +103,7 @@ static bool read_segments(struct jit_build *build, struct span file)
         if (segment.p_type == PT_NOTE)
             find_build_id(build, contents);
         else if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) && jit_build_is_local(build))
-            find_version(build, contents);
+            find_version(build, contents, path);
     }
     return true;
 }
@@ -100,10 +119,9 @@ bool jit_build_read(struct jit_build *build, const char *path)
     if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size >= sizeof(Elf64_Ehdr))
         bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
-    bool is_elf = bytes != MAP_FAILED && read_segments(build, (struct span){bytes, (size_t)status.st_size});
+    bool is_elf = bytes != MAP_FAILED && read_segments(build, (struct span){bytes, (size_t)status.st_size}, path);
     if (bytes != MAP_FAILED)
         munmap(bytes, (size_t)status.st_size);
-    find_pre_release(build, path);
     if (!is_elf)
         errno = ENOEXEC;
     return is_elf;

@@ -8,7 +8,9 @@
 #define JIT_VERSION_LOCAL "local"
 
 struct jit_build {
-    char version[32];  // such as "10.0.12", or JIT_VERSION_LOCAL
+    // Such as "10.0.12", or JIT_VERSION_LOCAL. What may be a pre-release has its folder's name, or else the four
+    // numbers of the file's version, which name no package.
+    char version[32];
     char build_id[65]; // the GNU build id in hexadecimal, or ""
 };
 

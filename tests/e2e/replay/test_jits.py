@@ -63,6 +63,33 @@ def test_only_its_own_folder_makes_a_jit_a_pre_release(jitrr, runtime, tmp_path,
     assert jitrr.json("replay", "--jit", jit, five.write(tmp_path))["jit"] == f"{runtime.version}{suffix} ({jit})"
 
 
+@pytest.mark.parametrize(
+    ("numbered", "folder", "name"),
+    [
+        ("10.0.25.50307", "copy", "10.0.25.50307"),
+        ("10.0.25.50307", "10.0.0", "10.0.25.50307"),
+        ("10.0.25.50307", "10.0.0-rc.2.25502.107", "10.0.0-rc.2.25502.107"),
+        ("10.0.24.60101", "copy", "10.0.24.60101"),
+        ("99.0.25.52411", "copy", "99.0.25.52411"),
+        ("9.0.24.47305", "copy", "9.0.24.47305"),
+        ("9.0.24.52809", "copy", "9.0.0"),
+        ("10.0.26.6001", "copy", "10.0.0"),
+        ("99.0.125.6001", "copy", "99.0.1"),
+    ],
+)
+def test_what_may_be_a_pre_release_is_not_called_the_release(jitrr, stock_jit, tmp_path, numbered, folder, name):
+    library = stock_jit.read_bytes()
+    release = re.search(rb"@\(#\)Version [0-9.]+", library)[0]
+    jit = install(tmp_path / folder, stock_jit)
+    jit.write_bytes(library.replace(release, f"@(#)Version {numbered}".encode().ljust(len(release))))
+    assert rows(jitrr, jit)[0][0] == name
+
+
+@pytest.mark.parametrize("version", ["8.0.0", "10.0.0", "11.0.0"])
+def test_a_copy_of_a_first_release_keeps_its_name(jitrr, other_runtime, tmp_path, version):
+    assert rows(jitrr, shutil.copy(other_runtime(version).jit, tmp_path))[0][0] == version
+
+
 def test_a_developers_own_build_is_recognised(jitrr, stock_jit, tmp_path):
     library = stock_jit.read_bytes()
     release = re.search(rb"@\(#\)Version [0-9.]+", library)[0]
