@@ -68,6 +68,7 @@ static int compare(struct throughput *run, struct comparing *given)
     enum pool_ending ending = throughput_run(run, &error);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         cli_note_side(setup, side, &given->select, &given->jits[side], &given->settings[side]);
+    setup_tell_builds_apart(setup, given->jits);
     return cli_conclude(ending, &error, &given->files, &given->result);
 }
 

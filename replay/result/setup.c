@@ -47,6 +47,50 @@ void setup_note_options(struct setup *setup, enum side side, const struct chosen
     }
 }
 
+static uint64_t hash_of_file(const char *path)
+{
+    struct buffer bytes = {0};
+    uint64_t hash = file_read_whole(path, &bytes, SIZE_MAX) ? hash_64(bytes.bytes, bytes.size) : 0;
+    buffer_free(&bytes);
+    return hash;
+}
+
+// Builds may share a version, and a library that was patched keeps even its build id.
+static bool is_among(const struct chosen_jit *jit, const struct chosen_jit *others)
+{
+    for (; others != NULL && others->path != NULL; others = others->next) {
+        if (strcmp(jit->build.build_id, others->build.build_id) == 0 &&
+            (strcmp(jit->path, others->path) == 0 || hash_of_file(jit->path) == hash_of_file(others->path)))
+            return true;
+    }
+    return false;
+}
+
+void setup_tell_builds_apart(struct setup *setup, const struct chosen_jit jits[SIDE_COUNT])
+{
+    const struct chosen_jit *own[SIDE_COUNT];
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        own[side] = jits[side].path != NULL ? &jits[side] : NULL;
+        while (own[side] != NULL && is_among(own[side], &jits[SIDE_DIFF - side]))
+            own[side] = own[side]->next;
+        setup->jits_differ |= own[side] != NULL;
+    }
+    if (own[SIDE_BASE] == NULL || own[SIDE_DIFF] == NULL)
+        return;
+    struct side_setup *sides = setup->sides;
+    bool share_id = strcmp(own[SIDE_BASE]->build.build_id, own[SIDE_DIFF]->build.build_id) == 0;
+    bool share_label = strcmp(sides[SIDE_BASE].jit, sides[SIDE_DIFF].jit) == 0;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const char *build = share_id ? setup_text(setup, "%016llx", (unsigned long long)hash_of_file(own[side]->path))
+                                     : own[side]->build.build_id;
+        // Shards are joined by their builds, and a shard may never meet a side's later JITs.
+        if (share_id && own[side] == &jits[side])
+            sides[side].build = build;
+        if (share_label)
+            sides[side].jit = setup_text(setup, "%s build %.8s", sides[side].jit, build);
+    }
+}
+
 void setup_warn(struct setup *setup, const char *format, ...)
 {
     va_list arguments;

@@ -47,6 +47,7 @@ struct setup {
     const char *fingerprint; // of the inputs and the selection
     uint32_t shard;          // from 1
     uint32_t shard_count;
+    bool jits_differ; // a side has used a library that the other has not
     bool align_loops;
     uint32_t listing_limit; // for each ranking
     double fail_on;         // a percentage, or below 0
@@ -72,6 +73,8 @@ bool setup_note_selection(struct setup *setup, const struct inputs *inputs, cons
 // Adds the options from the `first` on, and a warning for each that the JIT did not read.
 void setup_note_options(struct setup *setup, enum side side, const struct chosen_jit *chosen,
                         const struct jit_settings *settings, size_t first);
+// Once the sides are described: sets `jits_differ`, and leaves two different files no common label or build.
+void setup_tell_builds_apart(struct setup *setup, const struct chosen_jit jits[SIDE_COUNT]);
 void setup_warn(struct setup *setup, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void setup_alert(struct setup *setup, enum alert_weight weight, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -104,11 +104,10 @@ static void add_tables(struct document *document, const struct result *result, u
               limit);
 }
 
-static bool are_same(const struct side_setup *base, const struct side_setup *diff)
+// Their order counts, since the last value wins.
+static bool have_same_options(const struct side_setup *base, const struct side_setup *diff)
 {
-    // A JIT need not have a build id. The order of the options counts, since the last value wins.
-    bool same = base->build[0] != '\0' ? strcmp(base->build, diff->build) == 0 : strcmp(base->jit, diff->jit) == 0;
-    same &= base->options.count == diff->options.count;
+    bool same = base->options.count == diff->options.count;
     for (size_t i = 0; same && i < base->options.count; i++)
         same = strcmp(base->options.items[i], diff->options.items[i]) == 0;
     return same;
@@ -126,7 +125,7 @@ static void add_gaps(struct document *document, const struct result *result)
                      phrase_counted(result->left_out.rows[i]->count, "context").text, result->left_out.rows[i]->text);
     if (setup->shard_count > 1)
         document_add(document, BLOCK_LINE, ONLY_A_SHARD, setup->shard, setup->shard_count);
-    if (are_same(&setup->sides[SIDE_BASE], &setup->sides[SIDE_DIFF]))
+    if (!setup->jits_differ && have_same_options(&setup->sides[SIDE_BASE], &setup->sides[SIDE_DIFF]))
         document_add(document, BLOCK_LINE, "Both sides are the same JIT with the same options.");
 }
 

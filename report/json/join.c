@@ -152,6 +152,7 @@ static bool add_shard(struct result *result, const struct shard *shard, json_t *
         *setup = setup_of(shard->kind);
         setup->alerts = replaced.alerts;
         setup->worst_alert = replaced.worst_alert;
+        setup->jits_differ = replaced.jits_differ;
         replaced.alerts = (struct text_list){0};
         setup_free(&replaced);
         setup->fingerprint = setup_text(setup, "%s", read_text(&reading, shard->run, "inputs"));

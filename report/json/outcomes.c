@@ -122,8 +122,9 @@ static json_t *costs_json(const struct result *result, struct error *error)
     const struct setup *setup = &result->setup;
     json_t *tiers = json_object();
     json_t *phases = json_object();
-    json_t *object = json_pack("{ss so so so s[]}", "counter", setup->counter, "alerts", text_list_json(&setup->alerts),
-                               "tiers", tiers, "phase_timings", phases, "methods");
+    json_t *object =
+        json_pack("{ss sb so so so s[]}", "counter", setup->counter, "jits_differ", setup->jits_differ, "alerts",
+                  text_list_json(&setup->alerts), "tiers", tiers, "phase_timings", phases, "methods");
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         json_t *described = side_json(&setup->sides[side]);
         json_object_set_new(described, "options", text_list_json(&setup->sides[side].options));

@@ -87,6 +87,11 @@ void read_costs(struct reading *reading, json_t *file, bool leads)
                   json_array_get(json_object_get(json_object_get(file, "run"), "jits"), side),
                   json_object_get(described, "options"));
     }
+    // The first results of tpdiff tell their JITs apart only by version and path.
+    json_t *differ = json_object_get(file, "jits_differ");
+    result->setup.jits_differ |= differ != NULL ? json_is_true(differ)
+                                                : !json_equal(json_object_get(json_object_get(file, "base"), "jit"),
+                                                              json_object_get(json_object_get(file, "diff"), "jit"));
     result->setup.counter = setup_text(&result->setup, "%s", read_text(reading, file, "counter"));
     read_problems(reading, file, "misses", STATUS_MISSING);
     read_problems(reading, file, "failures", STATUS_FAILED);

@@ -70,7 +70,7 @@ static void assess(struct circumstances *circumstances, struct setup *setup, con
     for (enum side side = 0; side < SIDE_COUNT; side++)
         describe_options(setup, &sides[side].options, &catalogs[side]);
     struct buffer features = {0};
-    circumstances->jit_differs = strcmp(sides[SIDE_BASE].build, sides[SIDE_DIFF].build) != 0 ||
+    circumstances->jit_differs = setup->jits_differ ||
                                  !text_list_has_all(&sides[SIDE_BASE].options, &sides[SIDE_DIFF].options) ||
                                  !text_list_has_all(&sides[SIDE_DIFF].options, &sides[SIDE_BASE].options) ||
                                  catalogs_differ_in_features(catalogs, &features);

@@ -17,37 +17,11 @@ static void describe_jit(struct setup *setup, struct side_setup *side, const str
     }
 }
 
-static uint64_t hash_of_file(const char *path)
-{
-    struct buffer bytes = {0};
-    uint64_t hash = file_read_whole(path, &bytes, SIZE_MAX) ? hash_64(bytes.bytes, bytes.size) : 0;
-    buffer_free(&bytes);
-    return hash;
-}
-
-// Builds may share a version, and a library that was patched keeps even its build id.
-static void tell_builds_apart(struct setup *setup, const struct chosen_jit jits[SIDE_COUNT])
-{
-    struct side_setup *sides = setup->sides;
-    if (strcmp(sides[SIDE_BASE].jit, sides[SIDE_DIFF].jit) != 0 ||
-        strcmp(sides[SIDE_BASE].path, sides[SIDE_DIFF].path) == 0)
-        return;
-    if (strcmp(sides[SIDE_BASE].build, sides[SIDE_DIFF].build) == 0) {
-        uint64_t hashes[] = {hash_of_file(jits[SIDE_BASE].path), hash_of_file(jits[SIDE_DIFF].path)};
-        if (hashes[SIDE_BASE] == hashes[SIDE_DIFF])
-            return;
-        for (enum side side = 0; side < SIDE_COUNT; side++)
-            sides[side].build = setup_text(setup, "%016llx", (unsigned long long)hashes[side]);
-    }
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        sides[side].jit = setup_text(setup, "%s build %.8s", sides[side].jit, sides[side].build);
-}
-
 void describe_jits(struct setup *setup, const struct chosen_jit jits[SIDE_COUNT])
 {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         describe_jit(setup, &setup->sides[side], &jits[side]);
-    tell_builds_apart(setup, jits);
+    setup_tell_builds_apart(setup, jits);
 }
 
 // Whether an option of `side` acts, and has another value on the other side or none.
@@ -69,8 +43,7 @@ static bool has_own_option(const struct chosen_jit *jit, const struct jit_settin
 static void alert_to_equal_sides(struct setup *setup, const struct chosen_jit *jits,
                                  const struct jit_settings *settings)
 {
-    if (jits[SIDE_BASE].jit == NULL || jits[SIDE_DIFF].jit == NULL ||
-        strcmp(setup->sides[SIDE_BASE].build, setup->sides[SIDE_DIFF].build) != 0 ||
+    if (jits[SIDE_BASE].jit == NULL || jits[SIDE_DIFF].jit == NULL || setup->jits_differ ||
         has_own_option(&jits[SIDE_BASE], &settings[SIDE_BASE], &settings[SIDE_DIFF]) ||
         has_own_option(&jits[SIDE_DIFF], &settings[SIDE_DIFF], &settings[SIDE_BASE]))
         return;
