@@ -25,6 +25,7 @@ enum {
     OPTION_JIT,
     OPTION_THIN,
     OPTION_TIMEOUT,
+    OPTION_FOLLOW_CALLS,
 };
 
 struct compile_options {
@@ -43,6 +44,8 @@ static const struct argp_option option_table[] = {
     {"runtime", OPTION_RUNTIME, "VERSION", 0,
      "Compile on this .NET, such as 9 or 9.0.23 (default: the newest installed)", 0},
     {"reference", 'r', "PATH", 0, "An assembly, or a folder of them, that ASSEMBLY depends on", 0},
+    {"follow-calls", OPTION_FOLLOW_CALLS, NULL, 0,
+     "Also record what the code calls directly, in any assembly, and so on from there", 0},
     {"r2r", OPTION_READY_TO_RUN, NULL, 0, "Compile ReadyToRun code, with crossgen2", 0},
     {"target", OPTION_TARGET, "RID", 0, "The same, for linux-x64, linux-arm64, osx-arm64, win-x64 or win-arm64", 0},
     {"jit", OPTION_JIT, "JIT", 0, "Compile with this JIT: a library, its folder or a version such as 10.0.0", 0},
@@ -93,6 +96,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case OPTION_JIT:
         options->record.settings.jit = argument;
         return 0;
+    case OPTION_FOLLOW_CALLS:
+        options->job.follows_calls = true;
+        return 0;
     case OPTION_THIN:
         options->record.settings.thin = true;
         return 0;
@@ -104,6 +110,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->job.assemblies = state->argv + state->next;
         return 0;
     case ARGP_KEY_END:
+        if (options->job.follows_calls && options->job.ready_to_run)
+            argp_error(state, "--follow-calls needs the runtime's JIT, so it does not go with --r2r or --target");
         if (options->job.target != NULL && options->record.settings.jit != NULL &&
             !path_ends_with(options->record.settings.jit, ".so"))
             argp_error(state, "with --target, --jit takes that target's library; for a release, pass --runtime");
@@ -152,6 +160,8 @@ static void print_counts(struct compile_job *job)
     // Rounded down, so that 100% means all.
     size_t tenths = job->compiled * 1000 / job->methods;
     cli_message("compiled %zu of %zu methods (%zu.%zu%%)", job->compiled, job->methods, tenths / 10, tenths % 10);
+    if (job->follows_calls)
+        cli_message("and %zu other method%s that they call", job->callees.count, job->callees.count == 1 ? "" : "s");
     string_table_sort(&job->reasons);
     for (size_t i = 0; i < job->reasons.count && i < SHOWN_REASONS; i++) {
         fprintf(stderr, "  %zu skipped: ", (size_t)job->reasons.rows[i]->count);
@@ -175,9 +185,10 @@ static bool save_json(const struct compile_job *job, const char *path, struct er
                               "reason", json_safe_text(method->reason != NULL ? method->reason : "was not reached")));
         }
     }
-    json_auto_t *result = json_pack("{s:I, s:I, s:I, s:I, s:o}", "methods", (json_int_t)job->methods, "compiled",
-                                    (json_int_t)job->compiled, "contexts", (json_int_t)job->collect->merged.saved,
-                                    "failed", (json_int_t)job->failed, "skipped", skipped);
+    json_auto_t *result =
+        json_pack("{s:I, s:I, s:I, s:I, s:I, s:o}", "methods", (json_int_t)job->methods, "compiled",
+                  (json_int_t)job->compiled, "callees", (json_int_t)job->callees.count, "contexts",
+                  (json_int_t)job->collect->merged.saved, "failed", (json_int_t)job->failed, "skipped", skipped);
     return cli_save_json(path, result, error);
 }
 

@@ -23,6 +23,7 @@
 #define VARIABLE_KEEP_DUPLICATES "JITRR_KEEP_DUPLICATES"
 #define VARIABLE_LEAN "JITRR_LEAN"
 #define VARIABLE_PRISTINE "JITRR_PRISTINE"
+#define VARIABLE_FOLLOW_BUT "JITRR_FOLLOW_BUT"     // with it calls are followed, but not to the callees of these keys
 #define VARIABLE_AOT "JITRR_AOT"                   // record crossgen2 and ilc, and leave runtimes alone
 #define VARIABLE_DOTNET "JITRR_DOTNET"             // the host that apps are to run on
 #define VARIABLE_USUAL_DOTNET "JITRR_USUAL_DOTNET" // the one that they would have run on

@@ -49,10 +49,11 @@ static void set_filter(struct text_list *environment, const struct filter_variab
     }
 }
 
-void launch_record_only(struct text_list *environment, const char *assembly)
+void launch_record_only(struct text_list *environment, const struct text_list *assemblies)
 {
     AUTO_FREE_BY(filter_free) struct filter filter = {0};
-    filter_add(&filter, FILTER_ASSEMBLY, assembly, &(struct error){0});
+    LIST_EACH (assembly, *assemblies)
+        filter_add(&filter, FILTER_ASSEMBLY, *assembly, &(struct error){0});
     for (size_t i = 0; i < COUNT_OF(filter_variables); i++) {
         if (filter_variables[i].kind == FILTER_ASSEMBLY)
             set_filter(environment, &filter_variables[i], &filter);

@@ -35,7 +35,7 @@ bool launch_can_preload(const char *path);
 // This process's environment, plus what records into `recording`. The user's own LD_PRELOAD is kept.
 struct text_list launch_environment(const struct launch_settings *settings, const struct recording *recording);
 // Replaces the assemblies of its filter.
-void launch_record_only(struct text_list *environment, const char *assembly);
+void launch_record_only(struct text_list *environment, const struct text_list *assemblies);
 // Only the variables that record into `directory`, for a program that no launcher attends.
 struct text_list launch_variables(const struct launch_settings *settings, const char *directory);
 

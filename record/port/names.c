@@ -1,10 +1,6 @@
 // Describes methods and classes, without making the runtime load anything that the program would not.
 #include "record/port/port.h"
 
-enum {
-    TOKEN_ROW_MASK = 0xffffff
-};
-
 struct request {
     struct speller speller; // first, so that its callbacks find the rest
     const struct capture *capture;

@@ -11,7 +11,7 @@ void *record_alloc_gc_info(struct jit_info *self, size_t size)
 {
     struct capture *capture = capture_of(self);
     RUNTIME_CALL call = call_begin_unlogged(capture);
-    void *info = capture->runtime->vt->alloc_gc_info(capture->runtime, size);
+    void *info = capture->answers->alloc_gc_info(capture->runtime, size);
     capture->gc_info = (struct span){info, size};
     return info;
 }
@@ -40,7 +40,7 @@ void record_record_relocation(struct jit_info *self, uint64_t location, void *wr
     RUNTIME_CALL call = call_begin_unlogged(capture);
     // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the clean-up reads it.
     __attribute__((cleanup(note_refused_relocation))) struct capture *refused = capture;
-    capture->runtime->vt->record_relocation(capture->runtime, location, writable, target, type, delta);
+    capture->answers->record_relocation(capture->runtime, location, writable, target, type, delta);
     refused = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 }
 
@@ -68,7 +68,7 @@ void record_set_vars(struct jit_info *self, method_handle method, uint32_t count
     struct set_vars_value value = {method, count, capture_encode_blob(capture, PACKET_SET_VARS, copy, size)};
     capture_add_result(capture, PACKET_SET_VARS, RECORD(&(struct set_vars_key){0}), RECORD(&value));
     RUNTIME_CALL call = call_begin_unlogged(capture);
-    capture->runtime->vt->set_vars(capture->runtime, method, count, variables);
+    capture->answers->set_vars(capture->runtime, method, count, variables);
 }
 
 static uint32_t encode_blocks(struct capture *capture, enum block_kind kind)

@@ -44,10 +44,18 @@ static void learn_facts(struct capture *capture)
     struct jit_info *runtime = capture->runtime;
     const struct method_info *method = capture->method;
     struct compile_facts *facts = &capture->facts;
-    capture->answers = capture->setup->is_pristine ? pristine_slots(runtime) : runtime->vt;
+    const struct apart_request *apart = apart_request_of(runtime);
+    capture->answers = apart != NULL                 ? apart_slots(runtime)
+                       : capture->setup->is_pristine ? pristine_slots(runtime)
+                                                     : runtime->vt;
+    facts->method = method->method;
+    facts->is_definition = method->arguments.class_inst_count + method->arguments.method_inst_count == 0 &&
+                           !(method->arguments.call_conv & CALL_CONVENTION_ASYNC);
+    facts->is_apart = apart != NULL;
+    facts->is_callee = apart != NULL && apart->is_callee;
     facts->assembly = names_assembly(capture, method->method);
     struct jit_flags flags = {0};
-    runtime->vt->get_jit_flags(runtime, &flags, sizeof flags);
+    capture->answers->get_jit_flags(runtime, &flags, sizeof flags);
     capture->jit_flags = flags.flags;
     facts->is_stub = (flags.flags & JIT_FLAG_IL_STUB) != 0;
     facts->possible_tiers = capture->setup->is_selective ? possible_tiers(method, flags.flags) : UINT32_MAX;
@@ -90,4 +98,5 @@ int32_t record_do_assert(struct jit_info *self, const char *file, int32_t line, 
 const struct record_port record_port PER_VERSION(record_port) = {
     &record_slots, learn_facts,     names_short_name,    names_describe_compiled,
     log_request,   tier_of_compile, capture_add_outputs, capture_ask_extra_questions,
+    apart_compile,
 };

@@ -68,6 +68,13 @@ void capture_profile(struct capture *capture, struct get_pgo_instrumentation_res
 // See pristine.h.
 const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime) PER_VERSION(pristine_slots);
 
+// apart.c
+enum apart_outcome apart_compile(const struct recorder_setup *setup, const struct apart_request *request,
+                                 struct error *error) PER_VERSION(apart_compile);
+// NULL when the runtime has asked for this compile.
+const struct apart_request *apart_request_of(const struct jit_info *runtime) PER_VERSION(apart_request_of);
+const struct jit_info_vtable *apart_slots(const struct jit_info *runtime) PER_VERSION(apart_slots);
+
 // Questions that the versions ask in different ways.
 const char *runtime_assembly_name(struct jit_info *runtime, class_handle cls) PER_VERSION(runtime_assembly_name);
 // Only of a method that has exactly one, and not in a compiler.

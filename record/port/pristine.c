@@ -13,11 +13,10 @@ enum {
     NEAR_CODE = 1 << 30,
 };
 
-// The driver has a copy of any other assembly to itself, and calls nothing in it.
+// What is recorded is either compiled apart, or in a copy of an assembly in which the driver calls nothing.
 static bool code_never_runs(void)
 {
-    const struct compile_facts *facts = &capture_innermost()->facts;
-    return facts->wanted && strcmp(facts->assembly, "System.Private.CoreLib") != 0;
+    return capture_innermost()->facts.wanted;
 }
 
 // The runtime still gives the answers about a class. It only does not see, during a question, that it is initialised.
@@ -166,6 +165,16 @@ static void get_call_info(struct jit_info *runtime, const struct resolved_token 
     pristine_settle_lookup(&info->stub_lookup);
 }
 
+// The JIT asks this only of a call that it has neither inlined nor removed.
+static void get_function_entry_point(struct jit_info *runtime, method_handle method, struct const_lookup *entry,
+                                     uint32_t access_flags)
+{
+    const struct capture *capture = capture_innermost();
+    runtime->vt->get_function_entry_point(runtime, method, entry, access_flags);
+    if (capture->setup->note_call != NULL && capture->facts.wanted && !capture->asking_extra)
+        capture->setup->note_call(method);
+}
+
 // The first compile of a process has no other beside it.
 const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime)
 {
@@ -181,6 +190,7 @@ const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime)
         slots.set_method_attribs = set_method_attribs;
         slots.get_thread_local_field_info = get_thread_local_field_info;
         slots.get_call_info = get_call_info;
+        slots.get_function_entry_point = get_function_entry_point;
         pristine_front_lookups(&slots);
         pristine_front_helpers(&slots);
     }

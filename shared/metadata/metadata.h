@@ -30,6 +30,7 @@ enum metadata_table {
 };
 
 enum {
+    TOKEN_ROW_MASK = 0xffffff,
     METADATA_OPENING_SIZE = 4,
     METADATA_COLUMN_LIMIT = 9,
     METADATA_VERSION_ID_SIZE = 16,

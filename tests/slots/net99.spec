@@ -7,6 +7,6 @@ flags pinning_reason bits (NO_REFERENCES, FROZEN = 9)
 struct frame_limits 8/8 (u32 smallest, u32 largest)
 struct swift_lowering 56/48 (bool by_reference, frame_limits limits, u32 types[4], u32 offsets[4], u64 count as u32)
 
-remove getUnboxedEntry
+remove getInstantiatedEntry
 query getSwiftLowering(class cls, out swift_lowering lowering) packet 216 8/48
 query canOmitPinning(class cls, out pinning_reason reason) -> bool packet 243 8/8

@@ -60,6 +60,9 @@ struct record_port {
     enum tier (*tier)(uint64_t jit_flags, struct tier_events events);
     void (*add_outputs)(struct capture *capture, const uint8_t *entry);
     void (*ask_extra_questions)(struct capture *capture);
+    // Not a step: it begins a compile.
+    enum apart_outcome (*compile_apart)(const struct recorder_setup *setup, const struct apart_request *request,
+                                        struct error *error);
 };
 
 static inline struct capture *capture_of(struct jit_info *info)

@@ -108,6 +108,9 @@ static void write_context(struct capture *capture)
                      [NOTE_JIT_BUILD_ID] = text_section(facts->jit_build_id),
                      [NOTE_ORIGIN] = RECORD(&capture->origin)},
     };
+    uint8_t following = (uint8_t)facts->following;
+    if (following != FOLLOWING_NONE)
+        notes.sections[NOTE_FOLLOWING] = RECORD(&following);
     call_log_settle(&capture->log);
     bool complete = capture->log.active && references_fill_notes(&capture->references, &notes);
     capture->products.fingerprints = region_contents(&capture->references.fingerprints);
@@ -173,7 +176,7 @@ static void begin(struct capture *capture, const struct recorder_setup *setup, s
     innermost = capture;
     const struct record_port *port = setup->layout->record;
     port->learn_facts(capture);
-    const char *short_name = setup->may_want != NULL ? port->short_name(capture) : NULL;
+    const char *short_name = setup->may_want != NULL && !capture->facts.is_callee ? port->short_name(capture) : NULL;
     capture->facts.wanted = short_name == NULL || setup->may_want(short_name);
     if (setup->screen != NULL && setup->screen(&capture->facts))
         port->describe(capture, false);

@@ -11,14 +11,19 @@
 struct compile_facts {
     struct method_name name; // "" until it is needed
     const char *assembly;
+    method_handle method;
     uint32_t compile_number;
     bool is_stub;
+    bool is_definition;      // not an instantiation, nor the async variant of another
+    bool is_apart;           // the runtime does not get the code
+    bool is_callee;          // it is compiled apart because it is called
     uint32_t possible_tiers; // a bit for each: the JIT may depart from the one that it is asked for
     // What `plan` may change.
     struct jit_compiler *jit;
     const char *jit_version;
     const char *jit_build_id;
     bool hides_alternate; // the JIT is not told that it is the runtime's alternate one
+    enum following following;
     bool minimally_optimized;
     bool refused; // the JIT is not called, and the host is told that the method is beyond it
     bool wanted;  // false: compile it, but write no context
@@ -46,6 +51,8 @@ struct recorder_setup {
     bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
     // Optional: is given "Class:Method", which costs far less than the whole name. False clears `wanted`.
     bool (*may_want)(const char *short_name);
+    // Optional, under is_pristine: is given each method that recorded code calls directly.
+    void (*note_call)(method_handle callee);
     // The hooks run on the compiling thread, many at once.
     // May clear `wanted`. Returns whether `plan` needs the name. Without this hook it does not.
     bool (*screen)(struct compile_facts *facts);
@@ -56,6 +63,22 @@ struct recorder_setup {
     // Without memory to begin with, `facts` is NULL. After a crash it runs in the signal handler, and `ended` does not
     // run.
     void (*write)(const struct compile_facts *facts, struct span context);
+};
+
+// A compile that the runtime has not asked for. See record/port/apart.c.
+struct apart_request {
+    struct jit_info *runtime; // lent by the compile of `lender`, which is under way
+    method_handle lender;
+    method_handle method; // or a stub in front of it
+    bool is_callee;
+    bool is_native_entry; // it has [UnmanagedCallersOnly]
+    bool (*is_debug_build)(const char *assembly);
+};
+
+enum apart_outcome {
+    APART_COMPILED,
+    APART_NOT_COMPILED,
+    APART_IMPOSSIBLE, // for any method; the error says why
 };
 
 // The host to start a JIT with. It forwards to `runtime_host` and keeps the options that every context will hold.

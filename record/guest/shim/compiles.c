@@ -9,6 +9,7 @@
 
 #include "record/control/allow_list.h"
 #include "record/guest/sampler/sampler.h"
+#include "record/guest/shim/driver.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/sink.h"
 #include "record/guest/shim/status.h"
@@ -41,8 +42,9 @@ static bool screen(struct compile_facts *facts)
 {
     facts->wanted = facts->wanted && writes_contexts && sink_is_open() &&
                     (filter.tiers == 0 || (filter.tiers & facts->possible_tiers)) &&
-                    filter_takes_assembly(&filter, facts->assembly);
-    return lists_names || (facts->wanted && filter_has(&filter, FILTER_METHOD));
+                    (facts->is_callee || filter_takes_assembly(&filter, facts->assembly)) &&
+                    (!setup.is_pristine || driver_may_record(facts));
+    return lists_names || facts->is_callee || (facts->wanted && filter_has(&filter, FILTER_METHOD));
 }
 
 static void plan(struct compile_facts *facts)
@@ -52,6 +54,11 @@ static void plan(struct compile_facts *facts)
     if (shim_control->ended) {
         facts->wanted = false;
         sampler_stop();
+        return;
+    }
+    if (setup.is_pristine) {
+        driver_plan(facts,
+                    filter_takes_assembly(&filter, facts->assembly) && filter_takes_method(&filter, facts->name.text));
         return;
     }
     facts->refused = lists_names && allow_list_refuses(&facts->name);
@@ -78,13 +85,18 @@ static void note_debug_build(const char *assembly)
         STATUS_TEXT(debug_assembly, assembly);
 }
 
+static bool is_failed_callee(const struct compile_facts *facts)
+{
+    return facts->is_callee && (facts->ending != ENDING_RETURNED || facts->result_code != 0);
+}
+
 static void ended(struct compile_facts *facts)
 {
     if (shim_control->ended) {
         facts->wanted = false;
         return;
     }
-    facts->wanted = facts->wanted && filter_takes_tier(&filter, facts->tier);
+    facts->wanted = facts->wanted && filter_takes_tier(&filter, facts->tier) && !is_failed_callee(facts);
     if (facts->wanted)
         unwritten++;
     if (facts->wanted && exiting) {
@@ -110,6 +122,8 @@ static bool is_always_optimized(const struct compile_facts *facts)
 static void count_context(const struct compile_facts *facts)
 {
     shim_facts->recorded[facts->tier]++;
+    if (facts->following == FOLLOWING_CALLEE)
+        driver_note_written(facts);
     if (tier_is_optimized(facts->tier) && !is_always_optimized(facts))
         shim_facts->optimized++;
     if (facts->ending == ENDING_CRASHED)
@@ -128,6 +142,8 @@ static void write_context(const struct compile_facts *facts, struct span context
         shim_facts->lost++;
         return;
     }
+    if (is_failed_callee(facts))
+        return;
     shim_facts->writers++;
     if (facts->ending == ENDING_CRASHED)
         STATUS_TEXT(crashed_method, facts->name.text);
@@ -273,6 +289,8 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
     setup.is_selective = !writes_contexts || !filter_is_empty(&filter);
     // Globs that begin with a wildcard turn nothing down.
     setup.may_want = may_want("") ? NULL : may_want;
+    if (setup.is_pristine)
+        driver_start(&setup);
     start_sampler(directory, host);
     pthread_atfork(NULL, NULL, restart_in_child);
     return &setup;

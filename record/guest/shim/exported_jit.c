@@ -3,6 +3,7 @@
 #include <link.h>
 #include <stdlib.h>
 
+#include "record/guest/shim/driver.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/path.h"
@@ -116,6 +117,8 @@ static uint32_t compile_method(struct jit_compiler *self, struct jit_info *runti
                                uint32_t flags, uint8_t **entry, uint32_t *code_size)
 {
     (void)self;
+    if (setup != NULL && setup->is_pristine)
+        driver_offer_compile(runtime, method);
     if (setup != NULL)
         return recorder_compile(setup, runtime, method, flags, entry, code_size);
     // This makes the runtime turn from its alternate JIT to its own.

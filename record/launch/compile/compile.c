@@ -10,13 +10,17 @@ void compile_skip(struct compile_job *job, struct compile_method *method, const 
     method->reason = string_table_add(&job->reasons, reason)->text;
 }
 
-char *compile_note_failure(struct compile_job *job, const char *method)
+char *compile_describe_failure(const struct compile_job *job)
 {
     const struct command_run *run = &job->collect->run;
-    char *reason = run->timed_out ? must_format("hangs the JIT (for longer than %g s)", job->timeout)
-                   : run->signal != 0
-                       ? must_format("crashes the JIT (signal %d, %s)", run->signal, strsignal(run->signal))
-                       : must_format("crashes the JIT (exit status %d)", run->exit_status);
+    return run->timed_out     ? must_format("hangs the JIT (for longer than %g s)", job->timeout)
+           : run->signal != 0 ? must_format("crashes the JIT (signal %d, %s)", run->signal, strsignal(run->signal))
+                              : must_format("crashes the JIT (exit status %d)", run->exit_status);
+}
+
+char *compile_note_failure(struct compile_job *job, const char *method)
+{
+    char *reason = compile_describe_failure(job);
     job->notify("%s %s", method, reason);
     job->failed++;
     return reason;
@@ -172,4 +176,6 @@ void compile_job_free(struct compile_job *job)
         forget_input(&job->inputs[i]);
     free(job->inputs);
     string_table_free(&job->reasons);
+    string_table_free(&job->callees);
+    buffer_free(&job->unfollowed);
 }

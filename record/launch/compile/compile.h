@@ -39,6 +39,8 @@ struct compile_job {
     size_t compiled;
     size_t failed;               // times that the JIT crashed or hung
     struct string_table reasons; // counted by method
+    struct string_table callees; // the identities of the contexts that are there only because they are called
+    struct buffer unfollowed;    // for VARIABLE_FOLLOW_BUT
 };
 
 // False when an input was refused, too, though the others are then in the output.

@@ -2,28 +2,16 @@
 #include <inttypes.h>
 #include <libgen.h>
 
+#include "record/control/driver_lines.h"
 #include "record/launch/compile/compile_steps.h"
 
 #define DRIVER_FILE_NAME "jitrr-driver.dll"
-
-// As in driver/Launcher.cs.
-enum line {
-    LINE_ERROR = 'E',
-    LINE_WARNING = 'W',
-    LINE_LACKS_PACKAGE = 'L',
-    LINE_ASSEMBLY = 'A',
-    LINE_REFERENCE = 'R',
-    LINE_METHOD = 'M',
-    LINE_GENERIC_METHOD = 'G',
-    LINE_BEGAN = 'B',
-    LINE_COMPILED = 'C',
-    LINE_SKIPPED = 'S',
-};
 
 struct driver {
     struct compile_job *job;
     struct compile_input *input;
     struct compile_method *current; // begun and not ended
+    char *callee;                   // likewise: its key and its name
     struct listener listener;
     struct error *error;
     bool has_error;
@@ -50,6 +38,12 @@ static void end_method(struct driver *driver, const char *reason)
         job->on_progress(job->compiled, job->methods);
 }
 
+static void set_callee(struct driver *driver, const char *callee)
+{
+    free(driver->callee);
+    driver->callee = callee != NULL ? must_duplicate(callee) : NULL;
+}
+
 static void take_line(void *state, const char *line)
 {
     struct driver *driver = state;
@@ -68,6 +62,10 @@ static void take_line(void *state, const char *line)
         add_method(input, line);
     else if (line[0] == LINE_BEGAN)
         driver->current = compile_find_method(input, (uint32_t)strtoul(line + 1, NULL, 10));
+    else if (line[0] == LINE_CALLEE_BEGAN || line[0] == LINE_CALLEE_ENDED)
+        set_callee(driver, strlen(line + 1) > CALLEE_KEY_LENGTH ? line + 1 : NULL);
+    else if (line[0] == LINE_CALLEE_RECORDED)
+        string_table_add(&driver->job->callees, line + 1);
     else if (driver->current != NULL)
         end_method(driver, line[0] == LINE_SKIPPED ? line + 1 : NULL);
     driver->listener.timeout = driver->current != NULL ? driver->job->timeout : 0;
@@ -151,35 +149,46 @@ bool driver_list_methods(struct compile_job *job, struct compile_input *input, s
     return list_methods(&driver, job->ready_to_run ? "references" : "list");
 }
 
-// The driver's own methods are compiled too, and must stay out of the recording.
-static struct text_list recording_environment(const struct collect *collect, const char *assembly)
+static struct text_list recording_environment(const struct compile_job *job)
 {
-    struct text_list environment = collect_environment(collect);
-    launch_record_only(&environment, assembly);
+    struct text_list environment = collect_environment(job->collect);
+    AUTO_FREE_BY(text_list_free) struct text_list assemblies = {0};
+    for (size_t i = 0; i < job->input_count; i++) {
+        if (job->inputs[i].name != NULL)
+            text_list_add(&assemblies, job->inputs[i].name);
+    }
+    launch_record_only(&environment, &assemblies);
     environment_set(&environment, VARIABLE_PRISTINE, "1");
     environment_set(&environment, "DOTNET_TieredCompilation", "0");
     // None of the code runs, so mapping it twice would only cost time.
     environment_set(&environment, "DOTNET_EnableWriteXorExecute", "0");
-    // The driver takes the precompiled code out of any other assembly, and so can use the framework's.
-    if (strcmp(assembly, "System.Private.CoreLib") == 0)
-        environment_set(&environment, "DOTNET_ReadyToRun", "0");
     return environment;
 }
 
 bool driver_compile(struct compile_job *job, struct compile_input *input, struct error *error)
 {
     const struct command_run *run = &job->collect->run;
+    AUTO_FREE_BY(text_list_free) struct text_list environment = recording_environment(job);
     for (uint32_t first = 0; input->methods.count > 0;) {
         AUTO_FREE char *text = must_format("%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
-        AUTO_FREE_BY(text_list_free) struct text_list environment = recording_environment(job->collect, input->name);
-        if (!run_driver(&driver, text, &environment))
+        environment_set(&environment, VARIABLE_FOLLOW_BUT, job->follows_calls ? buffer_text(&job->unfollowed) : NULL);
+        bool ran = run_driver(&driver, text, &environment);
+        AUTO_FREE char *callee = driver.callee;
+        if (!ran)
             return false;
         if (driver.current == NULL || run->interrupt != 0)
             return check_ending(run, error);
-        AUTO_FREE char *reason = compile_note_failure(job, driver.current->name);
-        first = driver.current->token + 1;
-        end_method(&driver, reason);
+        AUTO_FREE char *reason =
+            callee != NULL ? compile_describe_failure(job) : compile_note_failure(job, driver.current->name);
+        // After a callee the same method is compiled again, since that leads to its other callees.
+        first = driver.current->token + (callee == NULL);
+        if (callee == NULL) {
+            end_method(&driver, reason);
+        } else {
+            job->notify("warning: the callee %s %s", callee + CALLEE_KEY_LENGTH, reason);
+            buffer_printf(&job->unfollowed, "%.*s,", CALLEE_KEY_LENGTH, callee);
+        }
     }
     return true;
 }

@@ -4,6 +4,8 @@
 #include "record/launch/compile/compile.h"
 
 void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason);
+// How the last run ended, such as "hangs the JIT". The caller frees it.
+char *compile_describe_failure(const struct compile_job *job);
 // Counts and tells that the last run ended in the compile of that method. Returns the reason, which the caller frees.
 char *compile_note_failure(struct compile_job *job, const char *method);
 // NULL when the assembly has no such method with IL.

@@ -7,7 +7,6 @@
 #include "shared/support/files.h"
 
 enum {
-    TOKEN_ROW_MASK = 0xffffff,
     TYPE_FIELDS_COLUMN = 4,
     TYPE_METHODS_COLUMN = 5,
     TINY_HEADER = 2, // in the low two bits

@@ -9,7 +9,7 @@ void record_alloc_mem(struct jit_info *self, struct alloc_mem_arguments *argumen
 {
     struct capture *capture = capture_of(self);
     RUNTIME_CALL call = call_begin_unlogged(capture);
-    capture->runtime->vt->alloc_mem(capture->runtime, arguments);
+    capture->answers->alloc_mem(capture->runtime, arguments);
     capture->eh_count = arguments->eh_count;
     uint64_t data_end = COMPILERS_DATA_ADDRESS;
     const struct chunk *chunks = arguments->chunks;

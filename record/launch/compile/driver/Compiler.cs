@@ -5,6 +5,7 @@ namespace Jitrr.Driver;
 internal sealed class Compiler(Image image, Dependencies dependencies)
 {
     private const string NoInstantiation = "is generic, and no types were found that meet its constraints";
+    private const string NotGiven = "is not one that the runtime gives to the JIT";
 
     private readonly Module module = dependencies.LoadInput(image).ManifestModule;
     private TypeArguments? typeArguments;
@@ -17,6 +18,7 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
             {
                 Launcher.Tell(Line.Began, token.ToString(CultureInfo.InvariantCulture));
                 string? reason = Compile(token);
+                Shim.FollowCalls();
                 Launcher.Tell(reason == null ? Line.Compiled : Line.Skipped, reason ?? "");
             }
         }
@@ -76,6 +78,12 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
 
     private static string? Prepare(MethodBase method, Type[] arguments)
     {
+        // The driver shares the core library with the runtime, so code that is installed there may run.
+        if (method.Module == typeof(object).Module)
+        {
+            bool isNativeEntry = method.IsStatic && method.IsDefined(typeof(UnmanagedCallersOnlyAttribute), false);
+            return Shim.CompileApart(method.MethodHandle.Value, isNativeEntry ? 1 : 0) != 0 ? null : NotGiven;
+        }
         var handles = new RuntimeTypeHandle[arguments.Length];
         for (int i = 0; i < arguments.Length; i++)
         {
@@ -86,10 +94,7 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
         // PrepareMethod passes over a virtual method that has no entry point yet.
         handle.GetFunctionPointer();
         RuntimeHelpers.PrepareMethod(handle, handles);
-        // The runtime itself uses its core library, so some of that was compiled before.
-        return JitInfo.GetCompiledMethodCount(currentThread: true) > before || method.Module == typeof(object).Module
-            ? null
-            : "is not one that the runtime gives to the JIT";
+        return JitInfo.GetCompiledMethodCount(currentThread: true) > before ? null : NotGiven;
     }
 
     private string Describe(Exception error)

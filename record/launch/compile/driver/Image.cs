@@ -41,6 +41,10 @@ internal sealed class Image
 
     public Version Version => metadata.GetAssemblyDefinition().Version;
 
+    // Both of the attribute's constructors have the flag in the second byte of their arguments.
+    public bool IsDebugBuild =>
+        FindAttribute("DebuggableAttribute") is [_, _, _, byte flags, ..] && (flags & DisableOptimizationsInSecondByte) != 0;
+
     private static PEHeaders ReadHeaders(byte[] bytes)
     {
         if (bytes is [0x7f, (byte)'E', (byte)'L', (byte)'F', ..])
@@ -152,8 +156,7 @@ internal sealed class Image
     public void ListMethods()
     {
         Launcher.Tell(Line.Assembly, Name);
-        // Both of the attribute's constructors have the flag in the second byte of their arguments.
-        if (FindAttribute("DebuggableAttribute") is [_, _, _, byte flags, ..] && (flags & DisableOptimizationsInSecondByte) != 0)
+        if (IsDebugBuild)
         {
             Launcher.Tell(Line.Warning, "it is a Debug build, so its code is not optimised. Build with '-c Release'");
         }

@@ -1,7 +1,7 @@
 #nullable enable
 namespace Jitrr.Driver;
 
-/// <summary>The first letter of a line to the launcher. record/launch/compile/compile_driver.c reads them.</summary>
+/// <summary>The first letter of a line to the launcher. record/control/driver_lines.h has them too.</summary>
 internal enum Line
 {
     Error = 'E', // with no text, it takes the last one back

@@ -39,7 +39,9 @@ internal static class Program
             if (int.TryParse(task, CultureInfo.InvariantCulture, out int firstToken))
             {
                 using var pause = new FinalizerPause();
-                new Compiler(image, dependencies).CompileFrom(firstToken);
+                dependencies.OnCopyLoaded = Shim.AddCopy;
+                var compiler = new Compiler(image, dependencies);
+                Shim.InsideCompile(() => compiler.CompileFrom(firstToken));
                 return 0;
             }
             if (task is "try-list" or "try-references" && dependencies.MayLackPackage(image))

@@ -1,0 +1,164 @@
+#include "record/guest/shim/driver.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "record/control/control.h"
+#include "record/control/driver_lines.h"
+#include "record/guest/log/capture.h"
+#include "record/guest/shim/shim.h"
+
+enum method_state {
+    METHOD_QUEUED = 1,
+    METHOD_RECORDED,
+};
+
+// An assembly that the driver has loaded disarmed, and in which it calls nothing.
+struct copy {
+    struct span metadata;
+    bool is_debug_build;
+};
+
+static const struct recorder_setup *setup;
+static struct region copies;
+static method_handle lender;
+static void (*borrower)(void);
+static struct jit_info *lent;
+static const char *unfollowed; // NULL unless calls are followed
+static bool is_passed_over;    // the method to be compiled apart, as it is not wanted
+static struct number_table states;
+static struct region callees; // method_handle
+
+// The runtime's pointer to an assembly's name lies in the metadata.
+static const struct copy *copy_of(const char *assembly)
+{
+    const struct copy *all = (const void *)copies.bytes;
+    for (size_t i = 0; i < copies.size / sizeof *all; i++)
+        if ((uintptr_t)assembly - (uintptr_t)all[i].metadata.bytes < all[i].metadata.size)
+            return &all[i];
+    return NULL;
+}
+
+static bool is_debug_build(const char *assembly)
+{
+    return copy_of(assembly) != NULL && copy_of(assembly)->is_debug_build;
+}
+
+// False when it had come that far before.
+static bool advance(method_handle method, enum method_state state)
+{
+    struct number_slot *slot = number_table_search(&states, method);
+    if (slot->number >= state)
+        return false;
+    if (slot->number != 0)
+        slot->number = state;
+    else if (!number_table_fill(&states, slot, method, state))
+        setup->write(NULL, (struct span){0});
+    return true;
+}
+
+static void queue_callee(method_handle method)
+{
+    if (advance(method, METHOD_QUEUED))
+        region_append(&callees, &method, sizeof method);
+    if (callees.failed)
+        setup->write(NULL, (struct span){0});
+}
+
+void driver_start(struct recorder_setup *started)
+{
+    setup = started;
+    unfollowed = getenv(VARIABLE_FOLLOW_BUT);
+    if (unfollowed != NULL && number_table_reset(&states, 0))
+        started->note_call = queue_callee;
+}
+
+void driver_offer_compile(struct jit_info *runtime, const struct method_info *method)
+{
+    // Every version's begins with the handle.
+    if (lender == 0 || lent != NULL || load_u64((const uint8_t *)method) != lender)
+        return;
+    lent = runtime;
+    borrower();
+    lender = 0;
+}
+
+bool driver_may_record(const struct compile_facts *facts)
+{
+    return facts->is_apart || copy_of(facts->assembly) != NULL;
+}
+
+// The launcher must know the callee on which the JIT crashes or hangs.
+static bool begin_callee(const char *name)
+{
+    char key[CALLEE_KEY_LENGTH + 1];
+    snprintf(key, sizeof key, "%016" PRIx64, hash_64(name, strlen(name)));
+    return strstr(unfollowed, key) == NULL &&
+           dprintf(DRIVER_DESCRIPTOR, "%c%s%.*s\n", LINE_CALLEE_BEGAN, key, (int)strcspn(name, "\n"), name) > 0;
+}
+
+void driver_plan(struct compile_facts *facts, bool is_chosen)
+{
+    // The driver comes to those by itself.
+    bool is_left = is_chosen && facts->is_definition;
+    facts->wanted = facts->wanted && (facts->is_callee ? !is_left : is_chosen);
+    if (setup->note_call != NULL) {
+        facts->following = is_chosen ? FOLLOWING_CHOSEN : FOLLOWING_CALLEE;
+        facts->wanted = facts->wanted && advance(facts->method, METHOD_RECORDED);
+    }
+    facts->wanted = facts->wanted && (!facts->is_callee || begin_callee(facts->name.text));
+    facts->refused = facts->is_apart && !facts->wanted;
+    is_passed_over |= facts->refused;
+}
+
+void driver_note_written(const struct compile_facts *facts)
+{
+    char identity[IDENTITY_TEXT_SIZE];
+    identity_format(&facts->identity, identity);
+    dprintf(DRIVER_DESCRIPTOR, "%c%s\n", LINE_CALLEE_RECORDED, identity);
+}
+
+static bool compile_apart(struct apart_request request)
+{
+    request.runtime = lent;
+    request.lender = lender;
+    request.is_debug_build = is_debug_build;
+    is_passed_over = false;
+    struct error error;
+    enum apart_outcome outcome = setup->layout->record->compile_apart(setup, &request, &error);
+    if (outcome == APART_IMPOSSIBLE)
+        dprintf(DRIVER_DESCRIPTOR, "%c%s\n", LINE_ERROR, error.text);
+    return outcome == APART_COMPILED || is_passed_over;
+}
+
+// Shim.cs in the driver explains these.
+EXPORTED void jitrr_driver_add_copy(const uint8_t *metadata, int32_t size, int32_t is_debug);
+EXPORTED void jitrr_driver_borrow(method_handle method, void (*work)(void));
+EXPORTED int32_t jitrr_driver_compile_apart(method_handle method, int32_t is_native_entry);
+EXPORTED void jitrr_driver_follow_calls(void);
+
+void jitrr_driver_add_copy(const uint8_t *metadata, int32_t size, int32_t is_debug)
+{
+    region_append(&copies, &(struct copy){{metadata, (size_t)size}, is_debug != 0}, sizeof(struct copy));
+}
+
+void jitrr_driver_borrow(method_handle method, void (*work)(void))
+{
+    lender = method;
+    borrower = work;
+}
+
+int32_t jitrr_driver_compile_apart(method_handle method, int32_t is_native_entry)
+{
+    return compile_apart((struct apart_request){.method = method, .is_native_entry = is_native_entry != 0});
+}
+
+void jitrr_driver_follow_calls(void)
+{
+    for (size_t at = 0; at < callees.size; at += sizeof(method_handle)) {
+        compile_apart((struct apart_request){.method = load_u64(callees.bytes + at), .is_callee = true});
+        dprintf(DRIVER_DESCRIPTOR, "%c\n", LINE_CALLEE_ENDED);
+    }
+    region_empty(&callees);
+}

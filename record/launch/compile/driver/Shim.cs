@@ -1,0 +1,54 @@
+#nullable enable
+namespace Jitrr.Driver;
+
+/// <summary>Calls record/guest/shim/driver.c, which is there only while methods are compiled.</summary>
+internal static unsafe class Shim
+{
+    private const string Library = "jitrr-shim";
+
+    private static Action? work;
+
+    /// <summary>None of this assembly's code will run, so the runtime's compiles of it may be recorded.</summary>
+    public static void AddCopy(Assembly assembly, bool isDebugBuild)
+    {
+        assembly.TryGetRawMetadata(out byte* metadata, out int size);
+        AddCopy(metadata, size, isDebugBuild ? 1 : 0);
+    }
+
+    /// <summary>Does the work inside a compile, whose ICorJitInfo serves the two calls below.</summary>
+    public static void InsideCompile(Action action)
+    {
+        work = action;
+        // Unlike the driver's own methods it is optimised, and it cannot have been compiled before.
+        RuntimeMethodHandle lender = new Func<Lender[]>(Array.Empty<Lender>).Method.MethodHandle;
+        Borrow(lender.Value, &Work);
+        RuntimeHelpers.PrepareMethod(lender, [typeof(Lender).TypeHandle]);
+        if (work != null)
+        {
+            throw new IOException("the runtime did not give its JIT to the recorder");
+        }
+    }
+
+    /// <summary>Records code that is never installed. Returns 0 when the JIT made none.</summary>
+    [DllImport(Library, EntryPoint = "jitrr_driver_compile_apart")]
+    public static extern int CompileApart(IntPtr method, int isNativeEntry);
+
+    /// <summary>With --follow-calls, does the same for all that the code recorded so far leads to.</summary>
+    [DllImport(Library, EntryPoint = "jitrr_driver_follow_calls")]
+    public static extern void FollowCalls();
+
+    [DllImport(Library, EntryPoint = "jitrr_driver_add_copy")]
+    private static extern void AddCopy(byte* metadata, int size, int isDebugBuild);
+
+    [DllImport(Library, EntryPoint = "jitrr_driver_borrow")]
+    private static extern void Borrow(IntPtr lender, delegate* unmanaged<void> work);
+
+    [UnmanagedCallersOnly]
+    private static void Work()
+    {
+        work!();
+        work = null;
+    }
+
+    private struct Lender;
+}

@@ -1,0 +1,174 @@
+// Compiles a method apart: the runtime answers the JIT's questions, and never gets the code. So it may be any method,
+// even one that has run. The runtime's ICorJitInfo is lent by another compile, which waits meanwhile.
+#include "record/port/apart.h"
+
+#include <sys/mman.h>
+
+#include "record/port/pristine.h"
+
+enum {
+    FLAGS_FROM_RUNTIME = -1,
+    LENDER_SEARCH_WORDS = 8,
+    DYNAMIC_SCOPE = 1,
+    // ECMA-335, II.23.1.11 and II.25.4.5.
+    IMPLEMENTATION_COLUMN = 1,
+    IMPLEMENTATION_NO_INLINING = 0x08,
+    IMPLEMENTATION_NO_OPTIMIZATION = 0x40,
+    SECTION_IS_FAT = 0x40,
+    SECTION_HEADER_SIZE = 4,
+    SMALL_CLAUSE_SIZE = 12,
+};
+
+// No method's code is as large, since its jumps have 32 bits. Pages that are never reached cost nothing.
+#define ROOM_SIZE ((size_t)1 << 31)
+
+// There is one such compile at a time.
+static struct {
+    const struct recorder_setup *setup;
+    const struct apart_request *request;
+    method_handle *being_compiled; // in the runtime's object
+    struct method_info method;
+    bool is_compiled;
+    uint8_t *room;
+    size_t room_used;
+} apart;
+
+uint8_t *apart_allocate(size_t size, size_t alignment)
+{
+    struct code_block block = {.size = (uint32_t)size, .alignment = (uint32_t)alignment};
+    apart.room_used = code_block_place(&block, apart.room_used);
+    return memset(apart.room + block.address, 0, size);
+}
+
+static void *alloc_gc_info(struct jit_info *runtime, size_t size)
+{
+    (void)runtime;
+    return apart_allocate(size, sizeof(uint64_t));
+}
+
+static void set_boundaries(struct jit_info *runtime, method_handle method, uint32_t count, const void *mappings)
+{
+    (void)method, (void)count;
+    runtime->vt->free_array(runtime, (void *)mappings);
+}
+
+static void set_vars(struct jit_info *runtime, method_handle method, uint32_t count, void *variables)
+{
+    set_boundaries(runtime, method, count, variables);
+}
+
+// For any slot that has no result. The caller clears the arguments away.
+static void ignore(void)
+{
+}
+
+// The runtime would read the lender's clauses. Only .NET 11 has some in IL that it wrote itself, and gives them for any
+// method but the one being compiled.
+static void get_ehinfo(struct jit_info *runtime, method_handle method, uint32_t index, struct eh_clause *clause)
+{
+    if (method != apart.method.method || (apart.method.scope & DYNAMIC_SCOPE)) {
+        *apart.being_compiled = apart.request->lender;
+        runtime->vt->get_ehinfo(runtime, method, index, clause);
+        *apart.being_compiled = apart.method.method;
+        return;
+    }
+    const uint8_t *section = apart.method.il + apart.method.il_size;
+    section += -(uintptr_t)section % sizeof(uint32_t);
+    if (*section & SECTION_IS_FAT) {
+        memcpy(clause, section + SECTION_HEADER_SIZE + index * sizeof *clause, sizeof *clause);
+        return;
+    }
+    const uint8_t *at = section + SECTION_HEADER_SIZE + (size_t)index * SMALL_CLAUSE_SIZE;
+    *clause = (struct eh_clause){
+        load_u32(at) & UINT16_MAX, load_u32(at + 2) & UINT16_MAX, at[4], load_u32(at + 5) & UINT16_MAX, at[7],
+        load_u32(at + 8)};
+}
+
+// The lender's are those of an ordinary, optimised method.
+static uint32_t get_jit_flags(struct jit_info *runtime, struct jit_flags *flags, uint32_t size)
+{
+    uint32_t written = runtime->vt->get_jit_flags(runtime, flags, size);
+    const char *assembly = capture_innermost()->facts.assembly;
+    const struct module *module = assembly[0] != '\0' ? module_of_assembly(assembly) : NULL;
+    uint32_t row = runtime->vt->get_method_def_from_method(runtime, apart.method.method) & TOKEN_ROW_MASK;
+    uint32_t implementation =
+        module != NULL ? metadata_cell(&module->metadata, TABLE_METHOD_DEF, row, IMPLEMENTATION_COLUMN) : 0;
+    flags->flags |= apart_flags_of_signature(&apart.method.arguments) |
+                    (implementation & IMPLEMENTATION_NO_INLINING ? JIT_FLAG_FRAMED : 0) |
+                    (implementation & IMPLEMENTATION_NO_OPTIMIZATION ? JIT_FLAG_MIN_OPT : 0) |
+                    (apart.request->is_native_entry ? JIT_FLAG_REVERSE_PINVOKE : 0) |
+                    (apart.request->is_debug_build(assembly) ? JIT_FLAG_DEBUG_CODE : 0);
+    if (flags->flags & JIT_FLAG_MIN_OPT)
+        flags->flags &= ~JIT_FLAG_BBOPT;
+    return written;
+}
+
+#define IGNORE(slot) ((slot) = (typeof(slot))ignore)
+
+const struct jit_info_vtable *apart_slots(const struct jit_info *runtime)
+{
+    static struct jit_info_vtable slots;
+    if (slots.get_jit_flags == NULL) {
+        slots = *pristine_slots(runtime);
+        slots.get_jit_flags = get_jit_flags;
+        slots.get_ehinfo = get_ehinfo;
+        slots.alloc_gc_info = alloc_gc_info;
+        slots.set_boundaries = set_boundaries;
+        slots.set_vars = set_vars;
+        IGNORE(slots.set_method_attribs);
+        IGNORE(slots.reserve_unwind_info);
+        IGNORE(slots.alloc_unwind_info);
+        IGNORE(slots.set_ehcount);
+        IGNORE(slots.set_ehinfo);
+        IGNORE(slots.record_relocation);
+        IGNORE(slots.report_rich_mappings);
+        apart_front_outputs(&slots);
+    }
+    return &slots;
+}
+
+static void compile(void *argument)
+{
+    struct jit_info *runtime = argument;
+    method_handle method = runtime_method_behind(runtime, apart.request->method);
+    *apart.being_compiled = method;
+    apart.method = (struct method_info){0};
+    if (!runtime->vt->get_method_info(runtime, method, &apart.method, 0) ||
+        (apart.request->is_callee && !callee_is_followed(runtime, &apart.method)))
+        return;
+    uint8_t *entry = NULL;
+    uint32_t size = 0;
+    apart.is_compiled = recorder_compile(apart.setup, runtime, &apart.method, (uint32_t)FLAGS_FROM_RUNTIME, &entry,
+                                         &size) == RESULT_CODE_OK;
+}
+
+static bool prepare(const struct apart_request *request, struct error *error)
+{
+    method_handle *words = (method_handle *)request->runtime;
+    for (size_t i = 0; i < LENDER_SEARCH_WORDS && apart.being_compiled == NULL; i++)
+        apart.being_compiled = words[i] == request->lender ? &words[i] : NULL;
+    if (apart.being_compiled == NULL)
+        return error_set(error, "this runtime does not keep the method being compiled where jitrr looks for it");
+    apart.room = mmap(NULL, ROOM_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return apart.room != MAP_FAILED || error_errno(error, "cannot reserve memory for code");
+}
+
+enum apart_outcome apart_compile(const struct recorder_setup *setup, const struct apart_request *request,
+                                 struct error *error)
+{
+    if (apart.room == NULL && !prepare(request, error))
+        return APART_IMPOSSIBLE;
+    apart.setup = setup;
+    apart.request = request;
+    apart.is_compiled = false;
+    apart.room_used = 0;
+    request->runtime->vt->run_with_error_trap(request->runtime, compile, request->runtime);
+    *apart.being_compiled = request->lender;
+    apart.request = NULL;
+    return apart.is_compiled ? APART_COMPILED : APART_NOT_COMPILED;
+}
+
+const struct apart_request *apart_request_of(const struct jit_info *runtime)
+{
+    return apart.request != NULL && apart.request->runtime == runtime ? apart.request : NULL;
+}

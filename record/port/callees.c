@@ -1,0 +1,75 @@
+// Which method a call leads to, and whether `compile --follow-calls` goes there.
+#include "record/port/apart.h"
+#include "shared/metadata/opcodes.h"
+
+enum {
+    CALL_MAY_PASS_TYPE_ARGUMENT = 1,
+    NAME_SIZE = 16,
+};
+
+static bool has_il(struct jit_info *runtime, method_handle method)
+{
+    return runtime->vt->get_method_info(runtime, method, &(struct method_info){0}, 0);
+}
+
+static method_handle without_instantiating_stub(struct jit_info *runtime, method_handle method)
+{
+    struct resolved_token token = {.context = method,
+                                   .token = runtime->vt->get_method_def_from_method(runtime, method),
+                                   .cls = runtime->vt->get_method_class(runtime, method),
+                                   .method = method};
+    struct call_info call = {0};
+    runtime->vt->get_call_info(runtime, &token, NULL, method, CALL_MAY_PASS_TYPE_ARGUMENT, &call);
+    return call.method;
+}
+
+method_handle runtime_method_behind(struct jit_info *runtime, method_handle method)
+{
+    if (has_il(runtime, method))
+        return method;
+    method = without_instantiating_stub(runtime, method);
+    return has_il(runtime, method) ? method
+                                   : without_instantiating_stub(runtime, runtime_unboxed_method(runtime, method));
+}
+
+static bool may_return(struct span il)
+{
+    struct instruction instruction;
+    for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end)
+        if (strcmp(instruction.name, "ret") == 0 || strcmp(instruction.name, "jmp") == 0)
+            return true;
+    return false;
+}
+
+// Without `space`, any namespace will do.
+static bool is_named(struct jit_info *runtime, class_handle cls, const char *space, const char *name)
+{
+    const char *found_space = NULL;
+    const char *found = runtime->vt->get_class_name_from_metadata(runtime, cls, &found_space);
+    return found != NULL && strcmp(found, name) == 0 && (space == NULL || strcmp(found_space, space) == 0);
+}
+
+static bool is_exception(struct jit_info *runtime, class_handle cls)
+{
+    while (cls != 0 && !is_named(runtime, cls, "System", "Exception"))
+        cls = runtime->vt->get_parent_type(runtime, cls);
+    return cls != 0;
+}
+
+// What prepares a throw, or fills the shared pool, leads to hundreds of methods that a warm call never runs.
+bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee)
+{
+    // The runtime throws a stub's IL away once it is compiled.
+    if ((runtime->vt->get_method_def_from_method(runtime, callee->method) & TOKEN_ROW_MASK) == 0)
+        return false;
+    class_handle owner = runtime->vt->get_method_class(runtime, callee->method);
+    char name[NAME_SIZE];
+    runtime->vt->print_method_name(runtime, callee->method, name, sizeof name, NULL);
+    if (strcmp(name, ".ctor") == 0 && is_exception(runtime, owner))
+        return false;
+    if ((strcmp(name, "Rent") == 0 || strcmp(name, "Return") == 0) &&
+        is_named(runtime, owner, "System.Buffers", "SharedArrayPool`1"))
+        return false;
+    return !is_named(runtime, owner, NULL, "ThrowHelper") && !is_named(runtime, owner, NULL, "SR") &&
+           may_return((struct span){callee->il, callee->il_size});
+}
