@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "bisect/bundle/bundle.h"
+#include "shared/dotnet/dotnet_install.h"
 #include "shared/support/text.h"
 
 void bundle_write_block_line(struct buffer *text, const char *label, const char *value)
@@ -22,7 +23,7 @@ static void write_build(struct buffer *text, const char *label, const struct jit
 // The path of somebody's own build means nothing to the reader, and may give their name away.
 static const char *jit_argument(const struct jit_build *build, const char *placeholder)
 {
-    return jit_build_is_local(build) || build->version[0] == '\0' ? placeholder : build->version;
+    return version_is_exact(build->version) ? build->version : placeholder;
 }
 
 // Its class is "(dynamicClass)".

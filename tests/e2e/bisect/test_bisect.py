@@ -8,6 +8,7 @@ import signal
 import pytest
 
 from support.collecting import UNKNOWN_GUID, unknown_runtime
+from support.dotnet import renumbered
 from support.paths import ROOT, WORKLOADS
 
 PROGRAMS = WORKLOADS / "bisect"
@@ -77,6 +78,13 @@ def test_names_one_method_among_500(bisect, steps, bug, jitrr):
     assert jitrr.json("replay", "--verify", bug / "repro.mc")["verified"] == 1
     assert "Steps:Step317():bool (FullOpts)" in (bug / "bad.asm").read_text()
     assert "Steps:Step317():bool (MinOpts)" in (bug / "good.asm").read_text()
+
+
+def test_a_stray_pre_release_is_not_reported_as_one_to_fetch(bisect, steps, bug, stock_jit, tmp_path):
+    jit = renumbered(stock_jit, "10.0.25.50307", tmp_path / "copy")
+    bisect("--jit", jit, "--", *steps, 317, env=NO_TIERING)
+    report = (bug / "report.md").read_text()
+    assert "JIT: 10.0.25.50307," in report and "jitrr replay --jit BAD_JIT " in report
 
 
 def test_names_a_pair_among_500(bisect, steps, bug, jitrr):

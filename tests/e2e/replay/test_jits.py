@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from support import container, five
-from support.dotnet import FRAMEWORK
+from support.dotnet import FRAMEWORK, renumbered
 from support.downloads import RUNTIME_PACK
 from support.programs import run
 
@@ -78,11 +78,7 @@ def test_only_its_own_folder_makes_a_jit_a_pre_release(jitrr, runtime, tmp_path,
     ],
 )
 def test_what_may_be_a_pre_release_is_not_called_the_release(jitrr, stock_jit, tmp_path, numbered, folder, name):
-    library = stock_jit.read_bytes()
-    release = re.search(rb"@\(#\)Version [0-9.]+", library)[0]
-    jit = install(tmp_path / folder, stock_jit)
-    jit.write_bytes(library.replace(release, f"@(#)Version {numbered}".encode().ljust(len(release))))
-    assert rows(jitrr, jit)[0][0] == name
+    assert rows(jitrr, renumbered(stock_jit, numbered, tmp_path / folder))[0][0] == name
 
 
 @pytest.mark.parametrize("version", ["8.0.0", "10.0.0", "11.0.0"])
@@ -91,10 +87,7 @@ def test_a_copy_of_a_first_release_keeps_its_name(jitrr, other_runtime, tmp_path
 
 
 def test_a_developers_own_build_is_recognised(jitrr, stock_jit, tmp_path):
-    library = stock_jit.read_bytes()
-    release = re.search(rb"@\(#\)Version [0-9.]+", library)[0]
-    local = tmp_path / "libclrjit.so"
-    local.write_bytes(library.replace(release, b"@(#)Version 42.42.42.424".ljust(len(release))))
+    local = renumbered(stock_jit, "42.42.42.424", tmp_path / "own")
     assert jitrr.json("replay", "--verify", "--jit", local, five.write(tmp_path))["jit"] == f"a local build ({local})"
 
 

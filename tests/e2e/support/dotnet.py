@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,6 +79,15 @@ def stock_runtime():
     # Each line is "VERSION [ROOT/sdk]".
     root = Path(run("dotnet", "--list-sdks").stdout.splitlines()[-1].split("[", 1)[1].rstrip("]")).parent.resolve()
     return Runtime(root, newest_10(root / "shared" / FRAMEWORK).name)
+
+
+def renumbered(jit, file_version, folder):
+    """A copy of the library in a new folder, with another file version."""
+    library, copy = jit.read_bytes(), folder / jit.name
+    stamp = re.search(rb"@\(#\)Version [0-9.]+", library)[0]
+    folder.mkdir()
+    copy.write_bytes(library.replace(stamp, f"@(#)Version {file_version}".encode().ljust(len(stamp))))
+    return copy
 
 
 def sdk_folder():
