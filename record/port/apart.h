@@ -10,7 +10,7 @@ uint8_t *apart_allocate(size_t size, size_t alignment) PER_VERSION(apart_allocat
 
 void apart_front_outputs(struct jit_info_vtable *slots) PER_VERSION(apart_front_outputs);
 uint64_t apart_flags_of_signature(const struct sig_info *signature) PER_VERSION(apart_flags_of_signature);
-// Only of a method without IL. Gives the method itself unless it is an unboxing stub.
+// The method itself unless it is an unboxing stub.
 method_handle runtime_unboxed_method(struct jit_info *runtime, method_handle method)
     PER_VERSION(runtime_unboxed_method);
 

@@ -7,13 +7,10 @@ enum {
     NAME_SIZE = 16,
 };
 
-static bool has_il(struct jit_info *runtime, method_handle method)
+// Asked about a call of an instantiating stub, the runtime answers with the shared code.
+method_handle runtime_method_behind(struct jit_info *runtime, method_handle method)
 {
-    return runtime->vt->get_method_info(runtime, method, &(struct method_info){0}, 0);
-}
-
-static method_handle without_instantiating_stub(struct jit_info *runtime, method_handle method)
-{
+    method = runtime_unboxed_method(runtime, method);
     struct resolved_token token = {.context = method,
                                    .token = runtime->vt->get_method_def_from_method(runtime, method),
                                    .cls = runtime->vt->get_method_class(runtime, method),
@@ -21,15 +18,6 @@ static method_handle without_instantiating_stub(struct jit_info *runtime, method
     struct call_info call = {0};
     runtime->vt->get_call_info(runtime, &token, NULL, method, CALL_MAY_PASS_TYPE_ARGUMENT, &call);
     return call.method;
-}
-
-method_handle runtime_method_behind(struct jit_info *runtime, method_handle method)
-{
-    if (has_il(runtime, method))
-        return method;
-    method = without_instantiating_stub(runtime, method);
-    return has_il(runtime, method) ? method
-                                   : without_instantiating_stub(runtime, runtime_unboxed_method(runtime, method));
 }
 
 static bool may_return(struct span il)

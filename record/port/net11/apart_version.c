@@ -1,5 +1,10 @@
 #include "record/port/apart.h"
 
+// In the first word of a MethodDesc, to which a method's handle points. No question tells this.
+enum {
+    IS_UNBOXING_STUB = 0x4000
+};
+
 static void alloc_mem(struct jit_info *runtime, struct alloc_mem_arguments *arguments)
 {
     (void)runtime;
@@ -29,14 +34,13 @@ uint64_t apart_flags_of_signature(const struct sig_info *signature)
     return signature->call_conv & CALL_CONVENTION_ASYNC ? JIT_FLAG_ASYNC : 0;
 }
 
-// Only devirtualisation tells it.
+// Only devirtualisation tells it, and that crashes on the method behind the stub.
 method_handle runtime_unboxed_method(struct jit_info *runtime, method_handle method)
 {
-    class_handle owner = runtime->vt->get_method_class(runtime, method);
-    struct devirtualization info = {.virtual_method = method, .object_class = owner, .context = method};
-    bool may_unbox = runtime->vt->is_value_class(runtime, owner) &&
-                     (runtime->vt->get_method_attribs(runtime, method) & METHOD_FLAG_VIRTUAL);
-    return may_unbox && runtime->vt->resolve_virtual_method(runtime, &info) && info.unboxed_token.method != 0
-               ? info.unboxed_token.method
-               : method;
+    if (!(load_u32((const uint8_t *)method) & IS_UNBOXING_STUB)) // NOLINT(performance-no-int-to-ptr)
+        return method;
+    struct devirtualization info = {
+        .virtual_method = method, .object_class = runtime->vt->get_method_class(runtime, method), .context = method};
+    bool is_resolved = runtime->vt->resolve_virtual_method(runtime, &info);
+    return is_resolved && info.unboxed_token.method != 0 ? info.unboxed_token.method : method;
 }
