@@ -5,6 +5,7 @@
 #include "record/launch/compile/compile.h"
 #include "replay/compare/builds/recordings.h"
 #include "replay/pool/progress.h"
+#include "shared/base/name_glob.h"
 
 bool diff_side_is_recording(const struct diff_side *side)
 {
@@ -36,6 +37,27 @@ static void tell_of_skipped(struct setup *setup, struct compile_job *job, enum s
     free(text);
 }
 
+// A listed name has no parameters and no instantiations, so a glob that has some may mean it.
+static bool may_take(const struct filter *filter, const char *name)
+{
+    for (const char *glob = NULL; (glob = filter_next(filter, FILTER_METHOD, glob)) != NULL;) {
+        if (strpbrk(glob, "[(") != NULL && glob_may_match_method(glob, name))
+            return true;
+    }
+    return filter_takes_method(filter, name);
+}
+
+static void list_methods(struct diff_job *job, enum side side, const struct compile_input *input)
+{
+    struct string_table *texts = &job->pipeline.result->setup.texts;
+    LIST_EACH (method, input->methods) {
+        if (may_take(&job->pipeline.limits->selection.filter, method->name))
+            LIST_ADD(job->listed[side]) = (struct listed_method){
+                method->token, method->il_hash, string_table_keep_safe(texts, method->name),
+                !method->is_compiled && method->reason != NULL ? string_table_keep_safe(texts, method->reason) : NULL};
+    }
+}
+
 static bool compile(struct diff_job *job, enum side side, struct collect *collect, struct error *error)
 {
     struct compile_job compiling = {
@@ -50,8 +72,10 @@ static bool compile(struct diff_job *job, enum side side, struct collect *collec
     bool compiled = compile_assemblies(&compiling, error);
     progress_end();
     job->interrupt = collect->run.interrupt;
-    if (compiled)
+    if (compiled) {
         tell_of_skipped(&job->pipeline.result->setup, &compiling, side);
+        list_methods(job, side, compiling.inputs);
+    }
     compile_job_free(&compiling);
     return compiled;
 }
@@ -152,7 +176,7 @@ enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_
     }
     if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error))
         return POOL_FAILED;
-    return recordings_compare(pipeline, jits, error);
+    return recordings_compare(pipeline, jits, job->listed, error);
 }
 
 void diff_job_free(struct diff_job *job)
@@ -160,6 +184,7 @@ void diff_job_free(struct diff_job *job)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         inputs_free(&job->pipeline.sources[side].inputs);
         text_list_free(&job->sides[side].variables);
+        LIST_FREE(job->listed[side]);
         runtime_free(&job->sides[side].runtime);
         free(job->sides[side].kept_path);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "record/launch/runtime/runtime.h"
-#include "replay/compare/pipeline.h"
+#include "replay/compare/builds/catalog.h"
 
 struct diff_side {
     const char *operand; // a recording or an assembly; NULL when there is a command
@@ -14,6 +14,7 @@ struct diff_side {
 
 struct diff_job {
     struct diff_side sides[SIDE_COUNT];
+    struct listed_methods listed[SIDE_COUNT];
     char **command;
     struct text_list references;
     bool all_methods;

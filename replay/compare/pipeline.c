@@ -37,8 +37,12 @@ static void run(void *state, const struct context *context, struct buffer *resul
     size_t start = result->size;
     buffer_append(result, &(uint8_t){ANSWER_EXPLAINED}, 1);
     if (explain_compile(jit, &source->settings, context, pass->lists, compilation, result)) {
-        marks_append(result, start + 1, context);
-        if (!pass->lists || pass->own.pipeline->circumstances != NULL)
+        const struct circumstances *circumstances = pass->own.pipeline->circumstances;
+        const struct renames *renames = circumstances && pass->own.side == SIDE_BASE ? &circumstances->renames : NULL;
+        marks_append(result, start + 1, context, renames);
+        if (!pass->lists && circumstances != NULL && !circumstances->same_program && !circumstances->jit_differs)
+            declarations_append(result, context, renames);
+        if (!pass->lists || circumstances != NULL)
             return;
         struct jit_settings settings = source->settings;
         settings.listing = LISTING_DIFFABLE;
@@ -75,7 +79,8 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
     struct explained_pair both = {
         .symbols = pipeline->symbols, .result = pipeline->result, .changes = &pair->difference->changes};
     bool read = spool_read(&pipeline->spool, pair->base_answer, &base_answer, error);
-    bool has_both = take_marked(&(struct span){base_answer.bytes, base_answer.size}, &both.sides[SIDE_BASE], &problem);
+    struct span base_rest = {base_answer.bytes, base_answer.size};
+    bool has_both = take_marked(&base_rest, &both.sides[SIDE_BASE], &problem);
     has_both &= take_marked(&diff_answer, &both.sides[SIDE_DIFF], &problem);
     both.changes->were_sought = true;
     if (has_both) {
@@ -83,7 +88,15 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
             refusals_add(&pass->refusals, &both.sides[SIDE_DIFF].explanation);
         match_inlines(both.sides);
         explained_pair_find_sites(&both, &pass->refusals);
-        explained_pair_find_causes(&both, pipeline->circumstances, pair->difference->tier, pair->initializes_otherwise);
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            if (!pair->optimizes[side] && pair->optimizes[SIDE_DIFF - side])
+                explained_pair_keep_one_lost_call(&both, side);
+        }
+        if (pipeline->circumstances != NULL && pair->optimizes[SIDE_DIFF])
+            explained_pair_blame_edits(&both, pipeline->circumstances);
+        explained_pair_find_causes(&both, pipeline->circumstances,
+                                   (struct symptoms){pair->difference->tier, pair->initializes_otherwise,
+                                                     declarations_differ(base_rest, diff_answer)});
     } else if (problem.size > 0) {
         both.changes->unexplained = result_text(pipeline->result, buffer_text(&problem));
     }

@@ -32,6 +32,14 @@ enum how_often {
     HOW_OFTEN_COUNT
 };
 
+// The edit that a site comes of, where that lies elsewhere.
+struct related {
+    const char *text; // NULL when there is none
+    const char *method;
+    const char *file;
+    uint32_t line;
+};
+
 // A site that only one side has. Apart from its id, it reads the same in every method that inlines it.
 struct change {
     enum change_kind kind;
@@ -49,6 +57,7 @@ struct change {
     const char *helper; // that one of the other costs calls
     uint32_t bytes;     // of a copy or a zeroing; 0 when only the running code knows
     enum how_often how_often;
+    struct related related;
     LIST(const char *) through; // the calls that lead to a site in a callee, outermost first; changes_free frees it
 };
 

@@ -196,6 +196,8 @@ void result_free(struct result *result)
     LIST_FREE(result->damage);
     LIST_FREE(result->costliest);
     LIST_FREE(result->other_tier);
+    LIST_FREE(result->not_compiled);
+    LIST_FREE(result->renamed);
     LIST_FREE(result->details);
     string_table_free(&result->mismatches.causes);
     findings_free(&result->new_sites);

@@ -107,6 +107,17 @@ struct other_tier {
     enum tier tiers[SIDE_COUNT];
 };
 
+struct renamed {
+    const char *names[SIDE_COUNT]; // of a type or a method
+};
+
+struct not_compiled {
+    enum side side;
+    const char *name;
+    const char *reason;
+    bool has_changed; // or is new, or nobody can tell
+};
+
 // Set `setup` and zero the rest, add the comparisons in any order, and finish it.
 struct result {
     struct setup setup;
@@ -135,6 +146,8 @@ struct result {
     // Of diff: what was not compared.
     struct text_list only[SIDE_COUNT]; // the names of methods that the other side lacks
     LIST(struct other_tier) other_tier;
+    LIST(struct not_compiled) not_compiled; // those that changed come first
+    LIST(struct renamed) renamed;           // and so was compared
     // Of asmdiffs and diff.
     uint64_t debug_info_only;
     struct sample_tally samples;

@@ -81,6 +81,14 @@ static json_t *location_json(const struct setup *setup, const struct change *sit
                      site->method, "kind", "function");
 }
 
+static json_t *related_json(const struct setup *setup, const struct related *related)
+{
+    json_t *location =
+        location_json(setup, &(struct change){.method = related->method, .file = related->file, .line = related->line});
+    json_object_set_new(location, "message", message_json(related->text));
+    return json_pack("[o]", location);
+}
+
 static json_t *result_json(const struct setup *setup, const struct finding *finding)
 {
     const struct change *site = finding->site;
@@ -93,6 +101,8 @@ static json_t *result_json(const struct setup *setup, const struct finding *find
         json_pack("{ss ss so s[o] so*}", "ruleId", change_kind_names[site->kind], "level", level, "message",
                   message_json(text), "locations", location_json(setup, site), "partialFingerprints",
                   site->id != 0 ? json_pack("{so}", "jitrrSite/v1", site_id_json(site->id)) : NULL);
+    if (site->related.text != NULL)
+        json_object_set_new(result, "relatedLocations", related_json(setup, &site->related));
     free(text);
     return result;
 }

@@ -1,6 +1,7 @@
 // The summary of asmdiffs and diff, which is short enough for a screen or a pull request.
 #include <inttypes.h>
 
+#include "report/diff/pairing.h"
 #include "report/diff/verdict.h"
 #include "report/files.h"
 #include "report/words.h"
@@ -293,6 +294,7 @@ void summarize_diffs(struct document *document, const struct result *result, con
     add_verdict(document, result);
     if (!document->is_for_terminal)
         add_setup(document, &result->setup);
+    summarize_not_compiled(document, result, ROWS_SHOWN);
     add_ranking(document, result, RANK_HOTTEST, "Hottest changed methods");
     add_new_sites(document, &result->new_sites);
     if (result->setup.kind == RUN_DIFF)
@@ -303,6 +305,7 @@ void summarize_diffs(struct document *document, const struct result *result, con
     add_ranking(document, result, RANK_MOST_BYTES_SAVED, "Smaller by the most bytes");
     add_ranking(document, result, RANK_SAME_SIZE, "Changed at the same size");
     add_ranking(document, result, RANK_PROFILE_ONLY, "Changed by the profile or the state of classes alone");
+    summarize_renames(document, result, rows_shown(document));
     for (enum side side = 0; side < SIDE_COUNT; side++)
         add_unpaired(document, &result->only[side], side);
     for (enum side side = 0; side < SIDE_COUNT; side++)

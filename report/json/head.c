@@ -1,6 +1,7 @@
 // The members of a result that are written in one piece.
 #include <inttypes.h>
 
+#include "report/diff/pairing.h"
 #include "report/diff/verdict.h"
 #include "report/json/json.h"
 
@@ -132,6 +133,8 @@ static void add_pairing(json_t *head, const struct result *result)
                                                     pair->name, "base_tier", tier_name(pair->tiers[SIDE_BASE]),
                                                     "diff_tier", tier_name(pair->tiers[SIDE_DIFF])));
     json_set_count(head, "paired", result->rows + result->other_tier.count);
+    json_object_set_new(head, "renamed", renames_json(result));
+    json_object_set_new(head, "not_compiled", not_compiled_json(result));
     json_set_count(head, "profile_only", result->profile_only);
     json_object_update_new(head,
                            json_pack("{so so so}", "only_base", text_list_json(&result->only[SIDE_BASE]), "only_diff",

@@ -55,6 +55,15 @@ static json_t *text_or_null(const char *text)
     return text[0] != '\0' ? json_string(text) : json_null();
 }
 
+static json_t *related_json(const struct related *related)
+{
+    json_t *object = json_pack("{ss ss}", "text", related->text, "method", related->method);
+    json_set_text(object, "file", related->file);
+    if (related->line != 0)
+        json_set_count(object, "line", related->line);
+    return object;
+}
+
 static json_t *change_json(const struct change *site)
 {
     json_t *object =
@@ -76,6 +85,8 @@ static json_t *change_json(const struct change *site)
     if (site->bytes > 0)
         json_set_count(object, "bytes", site->bytes);
     json_set_text(object, "how_often", how_often_names[site->how_often]);
+    if (site->related.text != NULL)
+        json_object_set_new(object, "related", related_json(&site->related));
     json_t *through = site->through.count > 0 ? json_array() : NULL;
     LIST_EACH (name, site->through)
         json_array_append_new(through, json_string(*name));

@@ -95,7 +95,7 @@ static struct marked_explanation marked_of(const struct plan *plan)
     struct buffer packed = {0};
     struct marked_explanation marked;
     explanation_pack(&it, &packed);
-    marks_append(&packed, 0, &(struct context){0});
+    marks_append(&packed, 0, &(struct context){0}, NULL);
     ck_assert(marked_unpack(&(struct span){packed.bytes, packed.size}, &marked));
     buffer_free(&packed);
     return marked;

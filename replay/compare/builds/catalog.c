@@ -4,6 +4,8 @@
 #include "shared/format/jit_options.h"
 #include "shared/support/describe.h"
 
+#define DRIVER_ASSEMBLY "jitrr-driver"
+
 struct reading {
     struct catalog *catalog;
     uint64_t run_id; // of the last context
@@ -54,6 +56,8 @@ static void note_run(struct reading *reading, const struct context *context, con
         note_features(catalog, context);
     }
     catalog->is_ahead_of_time |= origin.host != HOST_RUNTIME;
+    catalog->has_run |=
+        origin.host == HOST_RUNTIME && strcmp(notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY), DRIVER_ASSEMBLY) != 0;
     string_table_add(&catalog->jits, notes_text(&context->notes, NOTE_JIT_VERSION));
     string_table_add(&catalog->jit_builds, notes_text(&context->notes, NOTE_JIT_BUILD_ID));
     catalog->is_lean |= origin.is_lean;
@@ -108,7 +112,12 @@ static struct method_entry *entry_for(struct reading *reading, const struct cont
                        parameters != NULL ? (size_t)(parameters - definition->signature)
                                           : strlen(definition->signature));
     *method = (struct method_entry){
-        .key = row->text, .mark = hash_64(text->bytes, text->size), .token = definition->token, .is_callee = true};
+        .key = row->text,
+        .assembly = string_table_add(&reading->catalog->assemblies, definition->assembly)->text,
+        .signature = must_duplicate(definition->signature),
+        .token = definition->token,
+        .is_callee = true,
+    };
     buffer_printf(text, "\n%s", definition->assembly);
     method->family = string_table_add(&reading->catalog->families, buffer_text(text))->text;
     return method;
@@ -139,13 +148,16 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
     samples_combine(&method->samples, samples_section(context));
     enum tier tier = (enum tier)context->notes.header.tier;
     uint64_t samples = samples_count(samples_section(context));
-    int lead = merit(tier) - merit(method->tier);
+    bool threw = context->notes.header.ending == ENDING_THREW;
+    int lead = threw != method->threw ? method->threw - threw : merit(tier) - merit(method->tier);
     if (method->number == 0 || lead > 0 || (lead == 0 && samples > method->own_samples)) {
         free(method->name);
         method->name = must_duplicate(context_method_name(context, &reading->text));
         method->number = entry->number;
         method->context_size = (uint32_t)context->size;
         method->tier = tier;
+        method->threw = threw;
+        method->module = definition.module;
         method->own_samples = samples;
     }
     return true;
@@ -178,12 +190,16 @@ void catalog_free(struct catalog *catalog)
         struct method_entry *method = catalog->methods.rows[i]->value;
         buffer_free(&method->samples);
         free(method->name);
+        free(method->signature);
+        outline_free(&method->outline);
         free(method->query);
         free(method->message);
     }
     string_table_free(&catalog->methods);
     string_table_free(&catalog->families);
     string_table_free(&catalog->modules);
+    string_table_free(&catalog->assemblies);
+    string_table_free(&catalog->mentions);
     string_table_free(&catalog->programs);
     string_table_free(&catalog->targets);
     string_table_free(&catalog->jits);

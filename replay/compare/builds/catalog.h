@@ -1,11 +1,13 @@
 // The methods of one recording, each with its most optimised code, for pairing with those of another.
 #pragma once
 
+#include "replay/compare/builds/outline.h"
 #include "replay/compare/pipeline.h"
 
 // Of the code, once it has been replayed.
 struct fingerprint {
     enum side_status status;
+    bool lacks_code; // the JIT ended as it had when it was recorded, but with none
     uint32_t code_size;
     uint32_t il_size;
     uint32_t class_checks; // calls that see to it that a class is initialised
@@ -14,33 +16,57 @@ struct fingerprint {
 };
 
 struct method_entry {
-    const char *key;    // its assembly and signature
+    const char *key; // its assembly and signature
+    const char *assembly;
+    char *signature;
     const char *family; // the stable key, which the lambdas of one method share
-    uint64_t mark;      // the whole of its struct mark
+    struct stored_module module;
     uint32_t token;
-    bool is_callee;  // it was recorded only because it is called, and so is neither paired nor reported
-    uint64_t number; // of its context
+    bool is_callee;              // it was recorded only because it is called, and so is neither paired nor reported
+    bool is_rebuilt;             // the other side has another build of its assembly
+    bool lacks_counterpart_code; // the other side has a method of its name that could not be compiled
+    bool threw;                  // as it was compiled
+    uint64_t number;             // of its context
     uint32_t context_size;
     enum tier tier;
     uint64_t own_samples;
     struct buffer samples; // of all its compiles
     char *name;
     struct fingerprint fingerprint;
-    char *query; // as in a side_outcome, or NULL
+    struct outline outline;
+    struct mention *mention; // of itself, if it has an outline
+    char *query;             // as in a side_outcome, or NULL
     char *message;
     struct method_entry *partner;
 };
 
+// A method with IL, as `compile` lists those of an assembly.
+struct listed_method {
+    uint32_t token;
+    uint64_t il_hash;
+    const char *name;   // Namespace.Class:Method
+    const char *reason; // why it could not be compiled, or NULL
+};
+
+// By token. A side that is no assembly has none.
+struct listed_methods {
+    LIST_OF(struct listed_method);
+};
+
 struct catalog {
-    struct string_table methods;  // of struct method_entry
-    struct string_table families; // the stable keys
-    struct string_table modules;  // "ASSEMBLY", and "ASSEMBLY\nMVID" for each of its builds
+    struct string_table methods;    // of struct method_entry
+    struct string_table families;   // the stable keys
+    struct string_table modules;    // "ASSEMBLY", and "ASSEMBLY\nMVID" for each of its builds
+    struct string_table assemblies; // keeps their names
+    struct string_table mentions;   // of struct mention, for the outlines
+    const struct listed_methods *listed;
     struct string_table programs; // entry assemblies
     struct string_table targets;
     struct string_table jits;       // the versions that made it
     struct string_table jit_builds; // and their build ids
     char *jit_path;                 // of such a build, once one was found
     bool is_ahead_of_time;
+    bool has_run;              // some of it is what a running program happened to compile
     struct text_list options;  // of the JIT, as they were recorded
     struct text_list features; // of the processor, by name
     uint64_t feature_bits[2];
@@ -56,6 +82,37 @@ bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const st
 // Replays those of the methods that the other catalog may have too.
 enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other, struct pipeline *pipeline,
                                      enum side side, struct error *error);
-// Sets the partners.
-void catalogs_pair(struct catalog catalogs[SIDE_COUNT]);
+// Those of rebuilt assemblies.
+enum pool_ending catalog_outline(struct catalog *catalog, struct pipeline *pipeline, enum side side,
+                                 struct error *error);
 void catalog_free(struct catalog *catalog);
+
+// Each side has every method that could be compiled, at a tier that is no accident.
+static inline bool catalogs_are_whole(const struct catalog catalogs[SIDE_COUNT])
+{
+    return !catalogs[SIDE_BASE].has_run && !catalogs[SIDE_DIFF].has_run;
+}
+
+// pairing.c
+
+// Within a family, pairs are made in this order.
+enum evidence {
+    SAME_NAME_AND_CODE,
+    SAME_CODE,
+    SAME_NAME_AND_IL,
+    SAME_IL,
+    SAME_ORDER,
+};
+
+// Pairs single methods of one family, but for those that `waits`, which may be NULL. Returns whether it paired any.
+bool catalogs_pair_families(struct catalog catalogs[SIDE_COUNT], bool (*waits)(const struct method_entry *method),
+                            enum evidence weakest);
+// Whether the tiers of the method and its partner let their code be compared.
+bool pair_is_comparable(const struct catalog catalogs[SIDE_COUNT], const struct method_entry *method);
+
+// refactoring.c
+
+// Sets the partners, and adds what it took for a rename to `renames` and to the result. `rebuilt` has the assemblies
+// of which the sides have different builds.
+void catalogs_pair(struct catalog catalogs[SIDE_COUNT], const struct string_table *rebuilt, struct renames *renames,
+                   struct result *result);

@@ -22,7 +22,8 @@ static void run(void *state, const struct context *context, struct buffer *resul
     struct buffer listing = {0};
     bool has_code =
         explain_compile(chosen_jit_for(source->jit, context), &source->settings, context, true, compilation, &packed);
-    struct fingerprint fingerprint = {.status = statuses[compilation->outcome]};
+    struct fingerprint fingerprint = {.status = statuses[compilation->outcome],
+                                      .lacks_code = compilation->outcome == COMPILE_OK && !has_code};
     struct explanation explanation;
     if (has_code && explanation_unpack(&(struct span){packed.bytes, packed.size}, &explanation)) {
         fingerprint.code_size = explanation.code_size;
@@ -66,7 +67,7 @@ enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catal
     struct side_pass pass = {pipeline, side, "Comparing", run, .take = take};
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
-        if (!method->is_callee && string_table_find(&other->families, method->family) != NULL)
+        if (!method->is_callee && (method->is_rebuilt || string_table_find(&other->families, method->family) != NULL))
             LIST_ADD(pass.wanted) = (struct numbered){method->number, method};
     }
     return side_pass_run(&pass, error);

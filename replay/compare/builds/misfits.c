@@ -77,8 +77,41 @@ static void alert_to_machines(struct setup *setup, const struct catalog catalogs
     buffer_free(&names);
 }
 
-static void alert_to_tiers(struct setup *setup, const struct catalog *diff)
+// Instantiations come and go with the calls, so a generic method counts once, and is single only if they all are.
+static void count_definitions(const struct catalog *catalog, size_t *paired, size_t *single)
 {
+    struct string_table all = {0}, with_partner = {0};
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        const struct method_entry *method = catalog->methods.rows[i]->value;
+        if (method->is_callee || method->token == 0)
+            continue;
+        string_table_printf(&all, "%x %s", method->token, method->assembly);
+        if (method->partner != NULL)
+            string_table_printf(&with_partner, "%x %s", method->token, method->assembly);
+    }
+    *paired = with_partner.count;
+    *single = all.count - with_partner.count;
+    string_table_free(&all);
+    string_table_free(&with_partner);
+}
+
+// A side that only gained methods, or only lost them, hides nothing.
+static void alert_to_singles(struct setup *setup, const struct catalog catalogs[SIDE_COUNT])
+{
+    size_t paired[SIDE_COUNT], single[SIDE_COUNT];
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        count_definitions(&catalogs[side], &paired[side], &single[side]);
+    if (paired[SIDE_DIFF] > 0 && single[SIDE_BASE] > paired[SIDE_BASE] && single[SIDE_DIFF] > paired[SIDE_DIFF])
+        setup_alert(
+            setup, ALERT_FAILS_GATE,
+            "Most methods have no counterpart, and were not compared: %zu of %zu in base, and %zu of %zu in diff.",
+            single[SIDE_BASE], single[SIDE_BASE] + paired[SIDE_BASE], single[SIDE_DIFF],
+            single[SIDE_DIFF] + paired[SIDE_DIFF]);
+}
+
+static void alert_to_tiers(struct setup *setup, const struct catalog catalogs[SIDE_COUNT])
+{
+    const struct catalog *diff = &catalogs[SIDE_DIFF];
     size_t paired = 0;
     size_t compared = 0;
     size_t optimized = 0;
@@ -88,8 +121,10 @@ static void alert_to_tiers(struct setup *setup, const struct catalog *diff)
         if (method->partner == NULL)
             continue;
         paired++;
-        compared += method->tier == method->partner->tier;
-        optimized += method->tier == method->partner->tier && tier_is_optimized(method->tier) && method->token != 0;
+        compared += pair_is_comparable(catalogs, method);
+        optimized += pair_is_comparable(catalogs, method) &&
+                     (tier_is_optimized(method->tier) || tier_is_optimized(method->partner->tier)) &&
+                     method->token != 0;
         if ((method->tier == TIER_DEBUG) != (method->partner->tier == TIER_DEBUG))
             debug = method;
     }
@@ -127,8 +162,9 @@ void alert_to_misfits(struct setup *setup, const struct catalog catalogs[SIDE_CO
     }
     if (has_empty_side)
         return;
-    alert_to_tiers(setup, &catalogs[SIDE_DIFF]);
+    alert_to_tiers(setup, catalogs);
     alert_unless_shared(setup, &catalogs[SIDE_BASE].programs, &catalogs[SIDE_DIFF].programs, "different programs");
+    alert_to_singles(setup, catalogs);
     alert_to_machines(setup, catalogs);
     if (catalogs[SIDE_BASE].is_lean || catalogs[SIDE_DIFF].is_lean)
         alert_to_lean_recording(setup);

@@ -3,16 +3,6 @@
 
 #include "replay/compare/builds/catalog.h"
 
-// Within a family, pairs are made in this order.
-enum evidence {
-    SAME_NAME_AND_CODE,
-    SAME_CODE,
-    SAME_NAME_AND_IL,
-    SAME_IL,
-    SAME_ORDER,
-    EVIDENCE_COUNT
-};
-
 static int compare_evidence(const struct method_entry *left, const struct method_entry *right, enum evidence evidence)
 {
     int order = strcmp(left->family, right->family);
@@ -71,8 +61,9 @@ static struct run take_run(struct run *rest, const struct method_entry *like, en
     return run;
 }
 
-static void pair_by(struct run base, struct run diff, enum evidence evidence)
+static bool pair_by(struct run base, struct run diff, enum evidence evidence)
 {
+    bool has_paired = false;
     while (base.count > 0 && diff.count > 0) {
         const struct method_entry *least =
             compare_evidence(*base.first, *diff.first, evidence) < 0 ? *base.first : *diff.first;
@@ -80,26 +71,38 @@ static void pair_by(struct run base, struct run diff, enum evidence evidence)
         struct run right = take_run(&diff, least, evidence);
         // Dynamic methods that share a name need have nothing else in common, not even where their IL looks alike.
         bool is_plain = evidence == SAME_IL ? left.count == 1 || right.count == 1 : left.count == 1 && right.count == 1;
-        if (least->token != 0 || evidence <= SAME_CODE || is_plain)
+        if (least->token != 0 || evidence <= SAME_CODE || is_plain) {
             pair_in_order(left, right);
+            has_paired |= left.count > 0 && right.count > 0;
+        }
     }
+    return has_paired;
 }
 
-void catalogs_pair(struct catalog catalogs[SIDE_COUNT])
+bool catalogs_pair_families(struct catalog catalogs[SIDE_COUNT], bool (*waits)(const struct method_entry *method),
+                            enum evidence weakest)
 {
-    for (enum evidence evidence = 0; evidence < EVIDENCE_COUNT; evidence++) {
+    bool has_paired = false;
+    for (enum evidence evidence = 0; evidence <= weakest; evidence++) {
         LIST(struct method_entry *) singles[SIDE_COUNT] = {0};
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             for (size_t i = 0; i < catalogs[side].methods.count; i++) {
                 struct method_entry *method = catalogs[side].methods.rows[i]->value;
-                if (method->partner == NULL && !method->is_callee)
+                if (method->partner == NULL && !method->is_callee && (waits == NULL || !waits(method)))
                     LIST_ADD(singles[side]) = method;
             }
             LIST_SORT_WITH(singles[side], by_evidence, &evidence);
         }
-        pair_by((struct run){singles[SIDE_BASE].items, singles[SIDE_BASE].count},
-                (struct run){singles[SIDE_DIFF].items, singles[SIDE_DIFF].count}, evidence);
+        has_paired |= pair_by((struct run){singles[SIDE_BASE].items, singles[SIDE_BASE].count},
+                              (struct run){singles[SIDE_DIFF].items, singles[SIDE_DIFF].count}, evidence);
         LIST_FREE(singles[SIDE_BASE]);
         LIST_FREE(singles[SIDE_DIFF]);
     }
+    return has_paired;
+}
+
+bool pair_is_comparable(const struct catalog catalogs[SIDE_COUNT], const struct method_entry *method)
+{
+    enum tier own = method->tier, theirs = method->partner->tier;
+    return own == theirs || (catalogs_are_whole(catalogs) && own != TIER_DEBUG && theirs != TIER_DEBUG);
 }

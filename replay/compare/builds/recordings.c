@@ -7,18 +7,24 @@
 #include "replay/jit/installed_jits.h"
 #include "shared/dotnet/dotnet_install.h"
 
-// Whether each build of an assembly that the other side has is there too.
-static bool has_no_own_build(const struct catalog *catalog, const struct catalog *other)
+// The assemblies that both sides have, but not in the same builds.
+static void find_rebuilt(struct string_table *rebuilt, struct catalog catalogs[SIDE_COUNT])
 {
-    bool has_none = true;
-    for (size_t i = 0; has_none && i < catalog->modules.count; i++) {
-        const char *build = catalog->modules.rows[i]->text;
-        char *assembly = must_format("%.*s", (int)strcspn(build, "\n"), build);
-        has_none =
-            string_table_find(&other->modules, assembly) == NULL || string_table_find(&other->modules, build) != NULL;
-        free(assembly);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct string_table *own = &catalogs[side].modules, *theirs = &catalogs[SIDE_DIFF - side].modules;
+        for (size_t i = 0; i < own->count; i++) {
+            const char *build = own->rows[i]->text;
+            AUTO_FREE char *assembly = must_format("%.*s", (int)strcspn(build, "\n"), build);
+            if (string_table_find(theirs, assembly) != NULL && string_table_find(theirs, build) == NULL)
+                string_table_add(rebuilt, assembly);
+        }
     }
-    return has_none;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < catalogs[side].methods.count; i++) {
+            struct method_entry *method = catalogs[side].methods.rows[i]->value;
+            method->is_rebuilt = string_table_find(rebuilt, method->assembly) != NULL;
+        }
+    }
 }
 
 static bool names_option(const struct text_list *options, const char *option)
@@ -75,30 +81,18 @@ static void assess(struct circumstances *circumstances, struct setup *setup, con
                                  !text_list_has_all(&sides[SIDE_DIFF].options, &sides[SIDE_BASE].options) ||
                                  catalogs_differ_in_features(catalogs, &features);
     buffer_free(&features);
-    circumstances->same_program = has_no_own_build(&catalogs[SIDE_BASE], &catalogs[SIDE_DIFF]) &&
-                                  has_no_own_build(&catalogs[SIDE_DIFF], &catalogs[SIDE_BASE]);
+    circumstances->is_whole = catalogs_are_whole(catalogs);
     if (circumstances->same_program && !circumstances->jit_differs && setup->alerts.count == 0)
         setup_alert(
             setup, ALERT_ONLY_TELLS,
             "Both sides are the same build, on the same JIT with the same options, so only the run can differ.");
-    for (size_t i = 0; i < catalogs[SIDE_DIFF].methods.count; i++) {
-        const struct method_entry *method = catalogs[SIDE_DIFF].methods.rows[i]->value;
-        const struct method_entry *partner = method->partner;
-        if (partner != NULL && method->fingerprint.code_size > 0 && partner->fingerprint.code_size > 0 &&
-            method->fingerprint.il_hash != partner->fingerprint.il_hash)
-            circumstances_add_edit(circumstances, method->mark);
-    }
+    note_edits(circumstances, &catalogs[SIDE_DIFF]);
 }
 
 static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struct error *error)
 {
     const struct method_entry *const methods[SIDE_COUNT] = {diff->partner, diff};
     const struct method_entry *base = diff->partner;
-    if (base->tier != diff->tier) {
-        LIST_ADD(pipeline->result->other_tier) =
-            (struct other_tier){diff->number, result_text(pipeline->result, diff->name), {base->tier, diff->tier}};
-        return true;
-    }
     samples_combine(&diff->samples, (struct span){base->samples.bytes, base->samples.size});
     struct comparison comparison = {
         .context = diff->number,
@@ -120,6 +114,7 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
         return result_add(pipeline->result, &comparison, error);
     comparison.sections = 1U << SECTION_CODE;
     struct pair pair = {{base->number, diff->number},
+                        .optimizes = {tier_is_optimized(base->tier), tier_is_optimized(diff->tier)},
                         .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
     return pipeline_add(pipeline, pair, &comparison, error);
 }
@@ -129,28 +124,39 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-static bool add_methods(struct pipeline *pipeline, const struct catalog *catalog, enum side side, struct error *error)
+static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs[SIDE_COUNT], enum side side,
+                        struct error *error)
 {
+    const struct catalog *catalog = &catalogs[side];
     struct result *result = pipeline->result;
     struct text_list *unpaired = &result->only[side];
     result->damaged += catalog->damaged;
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
+        const struct method_entry *partner = method->partner;
         if (method->is_callee)
             continue;
-        if (method->partner == NULL)
+        bool lacks_code = method->fingerprint.lacks_code ||
+                          (partner != NULL ? partner->fingerprint.lacks_code : method->lacks_counterpart_code);
+        if (partner != NULL && !lacks_code && pair_is_comparable(catalogs, method)) {
+            if (side == SIDE_DIFF && !add_pair(pipeline, method, error))
+                return false;
+            continue;
+        }
+        if (partner == NULL && !lacks_code)
             text_list_add_safe(unpaired, method->name);
-        else if (side == SIDE_DIFF && !add_pair(pipeline, method, error))
-            return false;
+        else if (side == SIDE_DIFF && !lacks_code)
+            LIST_ADD(result->other_tier) =
+                (struct other_tier){method->number, result_text(result, method->name), {partner->tier, method->tier}};
         // Any context may be the one that carries its run's total.
-        if (method->partner == NULL || method->partner->tier != method->tier)
-            sample_tally_add(&result->samples, (struct span){method->samples.bytes, method->samples.size});
+        sample_tally_add(&result->samples, (struct span){method->samples.bytes, method->samples.size});
     }
     LIST_SORT(*unpaired, by_text);
     return true;
 }
 
-enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT], struct error *error)
+enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT],
+                                    const struct listed_methods listed[SIDE_COUNT], struct error *error)
 {
     struct setup *setup = &pipeline->result->setup;
     const struct filter *filter = &pipeline->limits->selection.filter;
@@ -158,6 +164,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     struct circumstances circumstances = {0};
     enum pool_ending ending = POOL_FINISHED;
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
+        catalogs[side].listed = &listed[side];
         pipeline->sources[side].jit = &jits[side];
         pipeline->sources[side].settings.steadies_guard = true;
         if (!catalog_read(&catalogs[side], &pipeline->sources[side].inputs, filter, pipeline->notify, error)) {
@@ -166,22 +173,30 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         }
         name_recorded_jit(&jits[side], &catalogs[side]);
     }
+    AUTO_FREE_BY(string_table_free) struct string_table rebuilt = {0};
+    find_rebuilt(&rebuilt, catalogs);
+    circumstances.same_program = rebuilt.count == 0;
+    for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
+        ending = catalog_outline(&catalogs[side], pipeline, side, error);
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
         ending = catalog_fingerprint(&catalogs[side], &catalogs[SIDE_DIFF - side], pipeline, side, error);
     if (ending == POOL_FINISHED) {
-        catalogs_pair(catalogs);
+        mark_counterparts_of_uncompiled(catalogs);
+        catalogs_pair(catalogs, &rebuilt, &circumstances.renames, pipeline->result);
+        add_uncompiled(pipeline->result, catalogs, circumstances.same_program);
         describe_jits(setup, jits);
         alert_to_misfits(setup, catalogs);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             alert_to_other_jit(setup, &jits[side], &catalogs[side], side);
         assess(&circumstances, setup, catalogs);
         pipeline->circumstances = &circumstances;
-        bool added = add_methods(pipeline, &catalogs[SIDE_BASE], SIDE_BASE, error) &&
-                     add_methods(pipeline, &catalogs[SIDE_DIFF], SIDE_DIFF, error);
+        bool added =
+            add_methods(pipeline, catalogs, SIDE_BASE, error) && add_methods(pipeline, catalogs, SIDE_DIFF, error);
         ending = added ? pipeline_finish(pipeline, error) : POOL_FAILED;
         pipeline->circumstances = NULL;
     }
     string_table_free(&circumstances.edited);
+    renames_free(&circumstances.renames);
     catalog_free(&catalogs[SIDE_BASE]);
     catalog_free(&catalogs[SIDE_DIFF]);
     return ending;

@@ -5,7 +5,20 @@
 
 // The caller fills in the pipeline but for its circumstances, and of the result's setup the limits, the subjects and
 // any live options. The rest of the setup is filled in, but for the replay commands, and the result is finished.
-enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT], struct error *error);
+enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT],
+                                    const struct listed_methods listed[SIDE_COUNT], struct error *error);
+
+// edits.c
+
+// `catalog` is the diff's, and is paired.
+void note_edits(struct circumstances *circumstances, const struct catalog *catalog);
+
+// uncompiled.c
+
+// Before the pairing, in which those that it marks are taken neither for renamed nor for gone.
+void mark_counterparts_of_uncompiled(struct catalog catalogs[SIDE_COUNT]);
+// Lists the methods without code, with an alert if any of them changed. The catalogs are paired.
+void add_uncompiled(struct result *result, const struct catalog catalogs[SIDE_COUNT], bool same_program);
 
 // misfits.c
 

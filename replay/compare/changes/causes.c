@@ -14,9 +14,17 @@ static struct mark_text mark_text(uint64_t mark)
     return text;
 }
 
-void circumstances_add_edit(struct circumstances *circumstances, uint64_t mark)
+void circumstances_add_edit(struct circumstances *circumstances, const struct edit *edit)
 {
-    string_table_add(&circumstances->edited, mark_text(mark).text);
+    struct mark mark = mark_of(edit->definition.signature, NULL);
+    struct string_row *row = string_table_add(&circumstances->edited, mark_text(mark.definition).text);
+    *(struct edit *)string_row_value(row, sizeof *edit) = *edit;
+}
+
+const struct edit *circumstances_find_edit(const struct circumstances *circumstances, struct mark mark)
+{
+    const struct string_row *row = string_table_find(&circumstances->edited, mark_text(mark.definition).text);
+    return row != NULL ? row->value : NULL;
 }
 
 static void add_edit(struct explained_pair *pair, const char *name, bool is_own)
@@ -34,7 +42,8 @@ static const char *find_edited_callee(const struct marked_explanation *own, uint
                                       const struct marked_explanation *other, const struct circumstances *circumstances)
 {
     uint64_t mark = own->frame_marks[frame].whole;
-    bool is_edited = string_table_find(&circumstances->edited, mark_text(mark).text) != NULL;
+    const struct edit *edit = circumstances_find_edit(circumstances, own->frame_marks[frame]);
+    bool is_edited = edit != NULL && edit->has_other_il;
     for (uint32_t i = 0; i < other->explanation.site_count; i++) {
         const struct site *call = &other->explanation.sites[i];
         if (call->kind == SITE_CALL && other->site_marks[i].whole == mark &&
@@ -81,26 +90,27 @@ static bool has_lasting_refusal(const struct change_list *sites)
 }
 
 // With the same IL and the same JIT.
-static enum cause_kind other_cause(const struct explained_pair *pair, bool same_program, enum tier tier,
-                                   bool initializes_otherwise)
+static enum cause_kind other_cause(const struct explained_pair *pair, bool same_program, bool is_tiered,
+                                   struct symptoms symptoms)
 {
+    if (symptoms.declares_otherwise)
+        return CAUSE_DECLARATIONS;
     const struct marked_explanation *base = &pair->sides[SIDE_BASE];
     const struct marked_explanation *diff = &pair->sides[SIDE_DIFF];
     const struct change_list *new_sites = &pair->changes->sites[SIDE_DIFF];
-    bool is_tiered = tier != TIER_FULL_OPTS;
-    if (is_tiered && tier_is_optimized(tier) && (has_profile(base) || has_profile(diff)) &&
+    if (is_tiered && tier_is_optimized(symptoms.tier) && (has_profile(base) || has_profile(diff)) &&
         (same_program || !has_lasting_refusal(new_sites)))
         return CAUSE_PROFILE;
     // As for a method of the framework, between two builds of a program.
     bool is_same_code = guid_equal(&base->explanation.frames->module.id, &diff->explanation.frames->module.id);
-    if (initializes_otherwise || (same_program && (is_tiered || new_sites->count == 0)) ||
+    if (symptoms.initializes_otherwise || (same_program && (is_tiered || new_sites->count == 0)) ||
         (is_same_code && is_tiered && new_sites->count == 0))
         return CAUSE_CLASS_STATE;
     return CAUSE_DECLARATIONS;
 }
 
-void explained_pair_find_causes(struct explained_pair *pair, const struct circumstances *circumstances, enum tier tier,
-                                bool initializes_otherwise)
+void explained_pair_find_causes(struct explained_pair *pair, const struct circumstances *circumstances,
+                                struct symptoms symptoms)
 {
     struct changes *changes = pair->changes;
     // A dynamic method is in no assembly, and may differ in the same program.
@@ -110,8 +120,9 @@ void explained_pair_find_causes(struct explained_pair *pair, const struct circum
     if (circumstances == NULL || circumstances->jit_differs) {
         LIST_ADD(changes->causes) = (struct cause){CAUSE_JIT, ""};
     } else if (changes->causes.count == 0) {
-        enum cause_kind kind = other_cause(pair, circumstances->same_program, tier, initializes_otherwise);
+        bool is_tiered = !circumstances->is_whole && symptoms.tier != TIER_FULL_OPTS;
+        enum cause_kind kind = other_cause(pair, circumstances->same_program, is_tiered, symptoms);
         LIST_ADD(changes->causes) = (struct cause){kind, ""};
-        changes->profile_only = kind != CAUSE_DECLARATIONS && (circumstances->same_program || tier != TIER_FULL_OPTS);
+        changes->profile_only = kind != CAUSE_DECLARATIONS && (circumstances->same_program || is_tiered);
     }
 }

@@ -16,35 +16,46 @@ static uint64_t member_hash(const char *signature)
     return hash_64(start, (size_t)(end - start));
 }
 
-static void append_mark(struct buffer *marks, struct buffer *name)
+struct mark mark_of(const char *name, const struct renames *renames)
 {
-    struct mark mark = {name->size > 0 ? hash_64(name->bytes, name->size) : 0, member_hash(buffer_text(name))};
-    buffer_append(marks, &mark, sizeof mark);
-    name->size = 0;
+    struct buffer renamed = {0}, stable = {0};
+    renames_append(&renamed, renames, name);
+    stable_name_append(&stable, buffer_text(&renamed), renamed.size);
+    struct mark mark = {stable.size > 0 ? hash_64(stable.bytes, stable.size) : 0,
+                        .member = member_hash(buffer_text(&stable))};
+    struct signature signature;
+    if (signature_read(buffer_text(&renamed), &signature)) {
+        stable.size = 0;
+        signature_append_open(&stable, &signature);
+        mark.definition = hash_64(stable.bytes, stable.size);
+    }
+    buffer_free(&renamed);
+    buffer_free(&stable);
+    return mark;
 }
 
-void marks_append(struct buffer *packed, size_t start, const struct context *context)
+static void append_mark(struct buffer *marks, const struct context *context, uint64_t method, const char *spelling,
+                        const struct renames *renames)
+{
+    struct method_definition definition;
+    bool is_defined = method != 0 && definitions_find(&context->notes, method, &definition);
+    struct mark mark = mark_of(is_defined ? definition.signature : spelling, renames);
+    buffer_append(marks, &mark, sizeof mark);
+}
+
+void marks_append(struct buffer *packed, size_t start, const struct context *context, const struct renames *renames)
 {
     struct explanation explanation;
     if (!explanation_unpack(&(struct span){packed->bytes + start, packed->size - start}, &explanation))
         return;
     struct buffer marks = {0};
-    struct buffer name = {0};
-    for (uint32_t i = 0; i < explanation.frame_count; i++) {
-        stable_method_append(&name, context, explanation.frames[i].method, explanation.frames[i].name);
-        append_mark(&marks, &name);
-    }
-    for (const struct site *site = explanation.sites; site < explanation.sites + explanation.site_count; site++) {
-        if (site->kind == SITE_CALL)
-            stable_method_append(&name, context, site->handle, site->name);
-        else
-            stable_name_append(&name, site->name, strlen(site->name));
-        append_mark(&marks, &name);
-    }
+    for (uint32_t i = 0; i < explanation.frame_count; i++)
+        append_mark(&marks, context, explanation.frames[i].method, explanation.frames[i].name, renames);
+    for (const struct site *site = explanation.sites; site < explanation.sites + explanation.site_count; site++)
+        append_mark(&marks, context, site->kind == SITE_CALL ? site->handle : 0, site->name, renames);
     explanation_free(&explanation);
     buffer_append(packed, marks.bytes, marks.size);
     buffer_free(&marks);
-    buffer_free(&name);
 }
 
 bool marked_unpack(struct span *packed, struct marked_explanation *marked)
@@ -135,6 +146,13 @@ struct callee {
     uint64_t member;
 };
 
+// Another runtime may name or resolve the callees of one method otherwise.
+static bool is_one_definition(const struct frame *base, const struct frame *diff)
+{
+    return base->token != 0 && base->token == diff->token && !guid_equal(&base->module.id, &(struct guid){0}) &&
+           guid_equal(&base->module.id, &diff->module.id);
+}
+
 // With its tokens blanked, IL that calls another method looks the same.
 static void notice_other_callees(struct marked_explanation sides[SIDE_COUNT])
 {
@@ -158,7 +176,8 @@ static void notice_other_callees(struct marked_explanation sides[SIDE_COUNT])
                                ? sides[SIDE_BASE].partners[base->at.frame]
                                : NO_FRAME;
         bool is_replaced = false;
-        bool is_kept = partner == NO_FRAME;
+        bool is_kept = partner == NO_FRAME || is_one_definition(&sides[SIDE_BASE].explanation.frames[base->at.frame],
+                                                                &sides[SIDE_DIFF].explanation.frames[partner]);
         LIST_EACH (diff, callees[SIDE_DIFF]) {
             if (!is_kept && diff->at.frame == partner && diff->at.first == base->at.first) {
                 is_replaced = true;

@@ -1,13 +1,15 @@
 // The explanations of a pair of compiles, and what sets them apart.
 #pragma once
 
+#include "replay/compare/changes/renames.h"
 #include "replay/explain/sources.h"
 #include "replay/result/result.h"
 
 // Hashes by which a callee or a type is known again in another recording. 0 when it has no name.
 struct mark {
     uint64_t whole;
-    uint64_t member; // of a method's own name, which an override shares with its declaration
+    uint64_t member;     // of a method's own name, which an override shares with its declaration
+    uint64_t definition; // which all instantiations of a method share
 };
 
 // An explanation with a mark for each frame and site, by which they are matched with those of another compile.
@@ -20,8 +22,11 @@ struct marked_explanation {
     bool *is_edited;    // its IL is not its partner's
 };
 
-// In a worker: appends the marks to the packed explanation that `packed` holds from `start`.
-void marks_append(struct buffer *packed, size_t start, const struct context *context);
+// In a worker: appends the marks to the packed explanation that `packed` holds from `start`. With `renames`, they
+// are those of the diff's names.
+void marks_append(struct buffer *packed, size_t start, const struct context *context, const struct renames *renames);
+// Of a type or a method, spelled as in definitions.h. `renames` may be NULL.
+struct mark mark_of(const char *name, const struct renames *renames);
 // Takes one off the front of `packed`.
 bool marked_unpack(struct span *packed, struct marked_explanation *marked);
 void marked_free(struct marked_explanation *marked);
@@ -50,18 +55,59 @@ void explained_pair_add_site(struct explained_pair *pair, enum side side, const 
 
 // causes.c
 
+enum edit_flag {
+    EDIT_FORCES_INLINE = 1,
+    EDIT_FORBIDS_INLINE = 2,
+    EDIT_OVERRIDABLE = 4,
+};
+
+// A paired method whose IL or attributes differ. Its names are the diff's.
+struct edit {
+    const char *name;
+    struct method_definition definition;
+    bool has_other_il;
+    uint32_t il_sizes[SIDE_COUNT];
+    uint32_t flags[SIDE_COUNT];
+    uint32_t first_change; // an offset in the diff's IL
+};
+
 // What is known of the two sides of `jitrr diff`, beyond one pair.
 struct circumstances {
     bool jit_differs;           // or its options, or the processor's features
     bool same_program;          // every assembly that both sides have is one build
-    struct string_table edited; // the marks of the paired methods whose IL differs
+    bool is_whole;              // both are compiled assemblies, and no code ran
+    struct string_table edited; // of struct edit
+    struct renames renames;
+};
+
+// What sets two compiles apart, beyond their explanations.
+struct symptoms {
+    enum tier tier;
+    bool initializes_otherwise; // one side checks more often whether a class is initialised
+    bool declares_otherwise;
 };
 
 // After the sites. With no circumstances, the sides are one context.
-void explained_pair_find_causes(struct explained_pair *pair, const struct circumstances *circumstances, enum tier tier,
-                                bool initializes_otherwise);
-// Adds the method to those that were edited.
-void circumstances_add_edit(struct circumstances *circumstances, uint64_t mark);
+void explained_pair_find_causes(struct explained_pair *pair, const struct circumstances *circumstances,
+                                struct symptoms symptoms);
+// It keeps the edit's pointers.
+void circumstances_add_edit(struct circumstances *circumstances, const struct edit *edit);
+// NULL for a method that was not edited.
+const struct edit *circumstances_find_edit(const struct circumstances *circumstances, struct mark mark);
+
+// declarations.c
+
+// In a worker: appends what the compile was told of declarations, under the diff's names.
+void declarations_append(struct buffer *packed, const struct context *context, const struct renames *renames);
+// Whether anything that both asked had another answer.
+bool declarations_differ(struct span base, struct span diff);
+
+// lost_inlines.c
+
+// Adds to each new call what changed in its callee or its caller, and where.
+void explained_pair_blame_edits(struct explained_pair *pair, const struct circumstances *circumstances);
+// For a side that is not optimised, and so inlines nothing. One call of each kind stays, for a gate on calls.
+void explained_pair_keep_one_lost_call(struct explained_pair *pair, enum side side);
 
 // annotations.c
 

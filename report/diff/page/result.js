@@ -39,6 +39,12 @@ const lists = [
   { id: "failed", title: "Failed", rows: result.uncompared.filter((row) => row.status === "failed") },
   { id: "missing", title: "Missing answers", rows: result.uncompared.filter((row) => row.status === "missing") },
   { id: "tier", title: "At another tier", rows: result.other_tier ?? [] },
+  { id: "uncompiled", title: "Not compiled", rows: result.not_compiled ?? [] },
+  {
+    id: "renamed",
+    title: "Taken for a rename",
+    rows: (result.renamed ?? []).map(({ base, diff }) => ({ name: `${base} is now ${diff}` })),
+  },
   { id: "base", title: "Only in base", rows: (result.only_base ?? []).map((name) => ({ name })) },
   { id: "diff", title: "Only in diff", rows: (result.only_diff ?? []).map((name) => ({ name })) },
 ];

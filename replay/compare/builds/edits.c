@@ -1,0 +1,32 @@
+// What changed in the IL and the attributes of each paired method, for the causes of other methods' changes.
+#include "replay/compare/builds/recordings.h"
+
+// In the diff's IL, or its start if only names, variables or branches changed.
+static uint32_t find_first_change(const struct outline *base, const struct outline *diff)
+{
+    for (uint32_t i = 0; i < diff->ops.count; i++) {
+        if (i >= base->ops.count || base->ops.items[i].hash != diff->ops.items[i].hash)
+            return diff->ops.items[i].offset;
+    }
+    return 0;
+}
+
+void note_edits(struct circumstances *circumstances, const struct catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        const struct method_entry *diff = catalog->methods.rows[i]->value;
+        const struct method_entry *base = diff->partner;
+        if (base == NULL || !diff->is_rebuilt)
+            continue;
+        struct edit edit = {
+            .name = diff->name,
+            .definition = {0, diff->token, diff->module, diff->assembly, diff->signature},
+            .has_other_il = base->outline.il_hash != diff->outline.il_hash,
+            .il_sizes = {base->outline.il_size, diff->outline.il_size},
+            .flags = {base->outline.flags, diff->outline.flags},
+            .first_change = find_first_change(&base->outline, &diff->outline),
+        };
+        if (edit.has_other_il || base->outline.flags != diff->outline.flags)
+            circumstances_add_edit(circumstances, &edit);
+    }
+}

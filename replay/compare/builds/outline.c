@@ -1,0 +1,199 @@
+#include "replay/compare/builds/catalog.h"
+#include "replay/compare/changes/signatures.h"
+#include "shared/interface/rows.h"
+#include "shared/metadata/opcodes.h"
+
+enum {
+    COMPILED_METHOD_CONTEXT = 1, // in which the tokens of the compiled method's own IL are resolved
+    PHRASE_LENGTH = 3,
+    PERCENT = 100,
+};
+
+// A handle with its name, or a token with what it stands for.
+struct named {
+    uint64_t number;
+    const char *type;
+    const char *method;
+    const char *assembly;
+};
+
+struct names {
+    LIST_OF(struct named);
+};
+
+static int by_number(const void *left, const void *right)
+{
+    return ORDER(((const struct named *)left)->number, ((const struct named *)right)->number);
+}
+
+static struct named look_up(const struct names *names, uint64_t number)
+{
+    struct named none = {number, "", "", ""};
+    const struct named *found =
+        names->count > 0 ? bsearch(&none, names->items, names->count, sizeof none, by_number) : NULL;
+    return found != NULL ? *found : none;
+}
+
+static struct names read_tokens(const struct interface_layout *layout, const struct context *context)
+{
+    const struct notes *notes = &context->notes;
+    struct names handles = {0}, tokens = {0};
+    struct method_definition method;
+    for (struct span rest = notes->sections[NOTE_DEFINITIONS]; definitions_next(notes, &rest, &method);)
+        LIST_ADD(handles) = (struct named){method.method, "", method.signature, method.assembly};
+    struct named type = {.method = "", .assembly = ""};
+    for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &type.number, &type.type);)
+        LIST_ADD(handles) = type;
+    LIST_SORT(handles, by_number);
+    struct packet packet = packet_named(layout, context, "resolveToken");
+    for (uint32_t i = 0; i < packet.map.count; i++) {
+        struct row key = packet_key(&packet, i), value = packet_value(&packet, i);
+        if (row_number(&key, "token.context") != COMPILED_METHOD_CONTEXT)
+            continue;
+        struct named token = look_up(&handles, row_number(&value, "token.method"));
+        token.number = row_number(&key, "token.token");
+        // Whether a class has a name here depends on what the JIT made of it, and a method's signature has it anyway.
+        token.type = token.method[0] == '\0' ? look_up(&handles, row_number(&value, "token.cls")).type : "";
+        LIST_ADD(tokens) = token;
+    }
+    LIST_SORT(tokens, by_number);
+    LIST_FREE(handles);
+    return tokens;
+}
+
+static uint32_t hash_op(const struct instruction *it, const uint8_t *end)
+{
+    bool is_constant = strncmp(it->name, "ldc", strlen("ldc")) == 0;
+    uint64_t name = hash_64(it->name, is_constant ? strlen(it->name) : strcspn(it->name, "."));
+    return (uint32_t)(name + hash_64(it->operand_bytes, is_constant ? (size_t)(end - it->operand_bytes) : 0));
+}
+
+struct PACKED sent_head {
+    uint64_t il_hash;
+    uint32_t il_size;
+    uint32_t flags;
+};
+
+static uint32_t read_flags(const struct interface_layout *layout, const struct context *context, uint64_t method)
+{
+    struct packet packet = packet_named(layout, context, "getMethodAttribs");
+    struct row value = packet_find(&packet, method);
+    return (row_is(&value, "result", "FORCE_INLINE") ? EDIT_FORCES_INLINE : 0U) |
+           (row_is(&value, "result", "DONT_INLINE") ? EDIT_FORBIDS_INLINE : 0U) |
+           (row_is(&value, "result", "VIRTUAL") && !row_is(&value, "result", "FINAL") ? EDIT_OVERRIDABLE : 0U);
+}
+
+// It sends the head, and then each operation with the name and the assembly of what it refers to.
+static void run(void *state, const struct context *context, struct buffer *result)
+{
+    (void)state;
+    const struct interface_layout *layout = layout_for_context(context, &(struct error){0});
+    if (layout == NULL)
+        return;
+    struct packet requests = packet_named(layout, context, "compileMethod");
+    struct row request = packet_value(&requests, 0);
+    struct span il = row_blob(&request, "info.il");
+    struct names tokens = read_tokens(layout, context);
+    struct buffer blanked = {0}, ops = {0};
+    buffer_append(&blanked, il.bytes, il.size);
+    struct instruction it;
+    for (size_t at = 0; at < il.size && il_decode(il, at, &it); at = it.end) {
+        struct named token = look_up(&tokens, it.operand == OPERAND_TOKEN ? load_u32(it.operand_bytes) : 0);
+        if (it.operand == OPERAND_TOKEN || it.operand == OPERAND_STRING || it.operand == OPERAND_SIGNATURE)
+            store_u32(blanked.bytes + (it.operand_bytes - il.bytes), 0);
+        buffer_append(&ops, &(struct outline_op){(uint32_t)at, hash_op(&it, il.bytes + it.end)},
+                      sizeof(struct outline_op));
+        buffer_printf(&ops, "%s%s%c%s%c", token.type, token.method, '\0', token.assembly, '\0');
+    }
+    struct sent_head head = {hash_64(blanked.bytes, blanked.size), (uint32_t)il.size,
+                             read_flags(layout, context, row_number(&request, "info.method"))};
+    buffer_append(result, &head, sizeof head);
+    buffer_append(result, ops.bytes, ops.size);
+    buffer_free(&blanked);
+    buffer_free(&ops);
+    LIST_FREE(tokens);
+}
+
+static struct mention *mention_of(struct catalog *catalog, const char *name, const char *assembly)
+{
+    struct string_row *row = string_table_add(&catalog->mentions, name);
+    struct mention *mention = string_row_value(row, sizeof *mention);
+    if (row->count == 1)
+        *mention = (struct mention){row->text, .assembly = string_table_add(&catalog->assemblies, assembly)->text};
+    return mention;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static void find_phrases(struct outline *outline)
+{
+    for (uint32_t last = 0; last < outline->ops.count; last++) {
+        uint32_t hashes[PHRASE_LENGTH] = {0};
+        for (uint32_t i = 0; i < PHRASE_LENGTH && i <= last; i++)
+            hashes[i] = outline->ops.items[last - i].hash;
+        LIST_ADD(outline->phrases) = (uint32_t)hash_64(hashes, sizeof hashes);
+    }
+    LIST_SORT(outline->phrases, by_value);
+}
+
+struct outlining {
+    struct side_pass pass;
+    struct catalog *catalog;
+};
+
+static bool take(void *state, void *item, const struct work_result *work, struct error *error)
+{
+    (void)error;
+    struct catalog *catalog = ((struct outlining *)state)->catalog;
+    struct method_entry *method = item;
+    struct outline *outline = &method->outline;
+    struct span bytes = work->bytes;
+    struct sent_head head = {0};
+    span_take(&bytes, &head, sizeof head);
+    *outline = (struct outline){head.il_hash, head.il_size, .flags = head.flags};
+    const char *name, *assembly;
+    for (struct outline_op op; span_take(&bytes, &op, sizeof op) && text_take_pair(&bytes, &name, &assembly);) {
+        if (name[0] != '\0')
+            LIST_ADD(outline->references) =
+                (struct reference){2 * outline->ops.count + (assembly[0] != '\0'), mention_of(catalog, name, assembly)};
+        LIST_ADD(outline->ops) = op;
+    }
+    find_phrases(outline);
+    method->mention = mention_of(catalog, method->signature, method->assembly);
+    method->mention->method = method;
+    return true;
+}
+
+enum pool_ending catalog_outline(struct catalog *catalog, struct pipeline *pipeline, enum side side,
+                                 struct error *error)
+{
+    struct outlining outlining = {{pipeline, side, "Reading", run, .take = take}, catalog};
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        struct method_entry *method = catalog->methods.rows[i]->value;
+        if (method->is_rebuilt && !method->is_callee && method->token != 0)
+            LIST_ADD(outlining.pass.wanted) = (struct numbered){method->number, method};
+    }
+    return side_pass_run(&outlining.pass, error);
+}
+
+unsigned outlines_likeness(const struct outline *left, const struct outline *right)
+{
+    uint64_t shared = 0;
+    for (uint32_t i = 0, j = 0; i < left->phrases.count && j < right->phrases.count;) {
+        int order = ORDER(left->phrases.items[i], right->phrases.items[j]);
+        shared += order == 0;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return shared > 0 ? (unsigned)(2 * shared * PERCENT / (left->phrases.count + right->phrases.count)) : 0;
+}
+
+void outline_free(struct outline *outline)
+{
+    LIST_FREE(outline->ops);
+    LIST_FREE(outline->references);
+    LIST_FREE(outline->phrases);
+}

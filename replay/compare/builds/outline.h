@@ -1,0 +1,40 @@
+// What a method's IL does and names, by which it is known again under another name.
+#pragma once
+
+#include "shared/support/list.h"
+#include "shared/support/string_table.h"
+
+// A type or a method that one side names. It is the value of a row whose text is that name.
+struct mention {
+    const char *name;
+    const char *assembly; // a method's; "" for a type
+    // The rest is set by names_refresh.
+    bool is_open;    // it or a type in it is made up, or has no counterpart yet
+    bool is_alone;   // a method of a rebuilt assembly that the other side never names
+    uint64_t masked; // a hash of what is not open in it
+    struct method_entry *method;
+};
+
+struct reference {
+    uint32_t place; // twice its operation's number, and one more for a method
+    struct mention *mention;
+};
+
+struct outline_op {
+    uint32_t offset;
+    uint32_t hash; // without what an edit elsewhere changes: tokens, distances, and numbers of variables
+};
+
+// Only methods of rebuilt assemblies have any operations.
+struct outline {
+    uint64_t il_hash; // with its tokens blanked
+    uint32_t il_size;
+    uint32_t flags; // of enum edit_flag
+    LIST(struct outline_op) ops;
+    LIST(struct reference) references; // by place
+    LIST(uint32_t) phrases;            // sorted hashes of each three operations in a row
+};
+
+// From 0 for nothing in common to 100.
+unsigned outlines_likeness(const struct outline *left, const struct outline *right);
+void outline_free(struct outline *outline);
