@@ -1,6 +1,7 @@
 // One explanation in the making.
 #pragma once
 
+#include "replay/explain/code/block_moves.h"
 #include "replay/explain/code/handles.h"
 #include "replay/explain/il/matching.h"
 
@@ -22,18 +23,30 @@ struct analysis {
     struct handles handles;
     struct matching matching;
     LIST(struct site_facts) facts;
-    LIST(uint32_t) checking_helpers; // the calls that take the place of an element's check
-    LIST(uint64_t) samples;          // of each instruction
+    struct block_moves moves;
+    struct string_table helper_names;
+    LIST(const char *) helpers; // that each instruction calls, or ""
+    LIST(uint64_t) samples;     // of each instruction
     LIST(struct frame) frames;
     LIST(struct site) sites;
     LIST(struct seen_target) targets;
-    LIST(struct place) helper_checks;
 };
 
 // Fills in `sites` with what the listing says. A call through a register has DISPATCH_POINTER.
 void analysis_find_sites(struct analysis *analysis);
+// Its parts. What is added lasts until the next is.
+struct site *analysis_add_site(struct analysis *analysis, enum site_kind kind, uint32_t instruction);
+// `made_for` is the class that a helper of ReadyToRun code was made for, or 0.
+void analysis_read_helper(struct analysis *analysis, uint32_t call, uint64_t made_for);
+void analysis_find_costs(struct analysis *analysis);
+// Whether the framework throws with this method for an index or a range.
+bool throws_for_range(const char *method);
+bool is_of_lock_class(const char *method);
 // Adds what the IL says, and completes `facts`, which must have their profiles. The places name nodes.
 void analysis_place_sites(struct analysis *analysis);
+// Its last parts.
+void analysis_place_costs(struct analysis *analysis);
+void analysis_mark_slow_copies(struct analysis *analysis);
 // Whether one of the trace's sites became a test with two arms.
 bool analysis_is_guarded(const struct analysis *analysis, uint32_t site);
 // Appends the explanation with its arrays and texts.

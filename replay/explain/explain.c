@@ -148,8 +148,6 @@ static uint64_t spread_samples(struct analysis *analysis, struct span places)
 static void finish_sites(struct analysis *analysis)
 {
     const struct listing *listing = &analysis->listing;
-    LIST_EACH (place, analysis->helper_checks)
-        *place = in_frames(analysis, *place);
     LIST_EACH (site, analysis->sites) {
         site->place = in_frames(analysis, site->place);
         const struct method_body *callee =
@@ -173,7 +171,7 @@ static uint64_t constant_of(const struct listing *listing, uint32_t instruction)
 
 static const char *note_of(const struct code_line *line, const struct site *site)
 {
-    if (site != NULL && site->kind != SITE_RANGE_CHECK)
+    if (site != NULL && site->name[0] != '\0')
         return strchr(line->code.operands, ':') == NULL ? site->name : "";
     bool is_repeated =
         instruction_calls(&line->code) ? line->code.callee_length > 0 : line->constant.kind > NUMBER_ENTRY;
@@ -196,12 +194,14 @@ static void finish_lines(struct analysis *analysis)
     LIST_EACH (line, analysis->listing.lines) {
         if (line->kind != LINE_INSTRUCTION)
             continue;
-        if (next_site < analysis->sites.count && analysis->sites.items[next_site].instruction == instruction)
-            line->site = next_site++;
+        for (; next_site < analysis->sites.count && analysis->sites.items[next_site].instruction == instruction;
+             next_site++)
+            line->site = MIN(line->site, next_site);
         const struct site *site = line->site != NONE ? &analysis->sites.items[line->site] : NULL;
-        line->place = site != NULL && site->place.within.first != NO_OFFSET
-                          ? site->place
-                          : in_frames(analysis, statements_place(&analysis->statements, instruction));
+        line->place =
+            site != NULL && site->place.within.first != NO_OFFSET && !site->in_prolog && site->kind != SITE_UNOPTIMIZED
+                ? site->place
+                : in_frames(analysis, statements_place(&analysis->statements, instruction));
         line->constant = handles_find(&analysis->handles, constant_of(&analysis->listing, instruction));
         line->note = note_of(line, site);
         line->whole_number = whole_number_of(&analysis->listing, instruction);
@@ -262,6 +262,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         .code_size = compilation->code_size,
         .instructions = it.listing.instruction_count,
         .frame_bytes = it.listing.frame_bytes,
+        .prolog_zeroed_bytes = it.moves.prolog.bytes,
         .samples = samples,
         .frames = it.frames.items,
         .frame_count = it.frames.count,
@@ -271,8 +272,6 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         .target_count = it.targets.count,
         .lines = it.listing.lines.items,
         .line_count = with_lines ? it.listing.lines.count : 0,
-        .helper_checks = it.helper_checks.items,
-        .helper_check_count = it.helper_checks.count,
     };
     explanation_pack(&explanation, packed);
     compilation->printed.size = 0;

@@ -40,7 +40,6 @@ void explanation_pack(const struct explanation *it, struct buffer *packed)
     buffer_append(packed, it->sites, it->site_count * sizeof *it->sites);
     buffer_append(packed, it->targets, it->target_count * sizeof *it->targets);
     buffer_append(packed, it->lines, it->line_count * sizeof *it->lines);
-    buffer_append(packed, it->helper_checks, it->helper_check_count * sizeof *it->helper_checks);
     visit_texts(it, append_text, packed);
     store_u64(packed->bytes + start, packed->size - start);
 }
@@ -64,8 +63,7 @@ bool explanation_unpack(struct span *packed, struct explanation *it)
     it->sites = (void *)(it->frames + it->frame_count);
     it->targets = (void *)(it->sites + it->site_count);
     it->lines = (void *)(it->targets + it->target_count);
-    it->helper_checks = (void *)(it->lines + it->line_count);
-    size_t texts = (size_t)((uint8_t *)(it->helper_checks + it->helper_check_count) - memory);
+    size_t texts = (size_t)((uint8_t *)(it->lines + it->line_count) - memory);
     if (it->frame_count == 0 || texts > size - header) {
         explanation_free(it);
         return false;

@@ -120,7 +120,8 @@ struct site {
     uint32_t bytes;     // of a copy or a zeroing; 0 when only the running code knows
     const char *helper; // that one of the other costs calls, without CORINFO_HELP_; or ""
     bool in_prolog;
-    bool in_slow_copy; // of a cloned loop, which runs only when the tests before the fast copy fail
+    bool is_written_out; // a range check in the IL of the framework, as in Span.Slice
+    bool in_slow_copy;   // of a cloned loop, which runs only when the tests before the fast copy fail
 };
 
 enum line_kind {
@@ -177,7 +178,7 @@ struct code_line {
     enum line_kind kind;
     const char *text;
     struct machine_instruction code; // its operands point into `text`
-    uint32_t site;                   // that it is, or NONE
+    uint32_t site;                   // the first that it is, or NONE
     struct known_number constant;    // that it leaves in a register, or calls through one
     const char *note;                // the name of that, or of its site's subject, if the text lacks it
     uint64_t whole_number;           // that it builds 16 bits of, on arm64; otherwise 0
@@ -190,13 +191,13 @@ struct explanation {
     uint32_t code_size;
     uint32_t instructions;
     uint32_t frame_bytes;
-    uint64_t samples;     // those that have a code offset
-    struct frame *frames; // once it is unpacked, the start of all its memory
-    struct site *sites;   // in the order of the code
+    uint32_t prolog_zeroed_bytes; // even when they are too few for a site
+    uint64_t samples;             // those that have a code offset
+    struct frame *frames;         // once it is unpacked, the start of all its memory
+    struct site *sites;           // in the order of the code
     struct seen_target *targets;
-    struct code_line *lines;     // only when they were asked for
-    struct place *helper_checks; // array accesses whose check lies in a helper, and so is no site
-    uint32_t frame_count, site_count, target_count, line_count, helper_check_count;
+    struct code_line *lines; // only when they were asked for
+    uint32_t frame_count, site_count, target_count, line_count;
 };
 
 // In a worker: compile_context, with a plain listing whatever the settings say. When the compile made code, appends

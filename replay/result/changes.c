@@ -42,6 +42,7 @@ void changes_free(struct changes *changes)
         LIST_EACH (site, changes->sites[side])
             LIST_FREE(site->through);
         LIST_FREE(changes->sites[side]);
+        text_list_free(&changes->helpers[side]);
     }
     LIST_FREE(changes->causes);
 }

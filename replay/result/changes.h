@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/run/comparison.h"
-#include "shared/support/list.h"
+#include "shared/support/text_list.h"
 
 enum change_kind {
     CHANGE_ALLOCATION,
@@ -85,6 +85,7 @@ struct changes {
     const char *unexplained;              // why they could not be found, or NULL
     bool profile_only;                    // the cause may differ between two runs of one program
     struct change_list sites[SIDE_COUNT]; // the base's are gone, and the diff's are new
+    struct text_list helpers[SIDE_COUNT]; // that the costs of only that side call
     LIST(struct cause) causes;
 };
 

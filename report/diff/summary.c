@@ -125,6 +125,11 @@ static void add_ranking(struct document *document, const struct result *result, 
         document_extend(document, "\t%" PRIu64 "\t%s\t" NAME, method->context, tier_name(method->tier), method->name);
         extend_with_sites(document, "new", &method->changes.sites[SIDE_DIFF]);
         extend_with_sites(document, "gone", &method->changes.sites[SIDE_BASE]);
+        const struct text_list *helpers = method->changes.helpers;
+        if (helpers[SIDE_BASE].count > 0 && helpers[SIDE_DIFF].count > 0) {
+            extend_with_list(document, "; calls ", &helpers[SIDE_DIFF]);
+            extend_with_list(document, " in place of ", &helpers[SIDE_BASE]);
+        }
     }
 }
 

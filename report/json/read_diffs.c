@@ -127,6 +127,9 @@ static void read_changes(struct reading *reading, json_t *method, struct differe
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         READ_EACH (site, reading, read_optional(reading, method, side == SIDE_BASE ? "gone" : "new", JSON_ARRAY))
             LIST_ADD(changes->sites[side]) = read_site(reading, site);
+        read_texts(reading,
+                   read_optional(reading, method, side == SIDE_BASE ? "gone_helpers" : "new_helpers", JSON_ARRAY),
+                   &changes->helpers[side]);
     }
 }
 

@@ -113,6 +113,9 @@ static void add_changes(json_t *object, const struct changes *changes)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         LIST_EACH (site, changes->sites[side])
             json_array_append_new(sites[side], change_json(site));
+        if (changes->helpers[side].count > 0)
+            json_object_set_new(object, side == SIDE_BASE ? "gone_helpers" : "new_helpers",
+                                text_list_json(&changes->helpers[side]));
     }
     json_object_update_new(object, json_pack("{so so so ss* so*}", "causes", causes, "new", sites[SIDE_DIFF], "gone",
                                              sites[SIDE_BASE], "unexplained", changes->unexplained, "profile_only",

@@ -15,6 +15,8 @@ static void describe(struct buffer *text, const struct site *site, const char *w
         buffer_printf(text, "%s%scall to %.*s, %s %s", is_direct ? "" : dispatch_name(site->dispatch),
                       is_direct ? "" : " ", (int)strcspn(site->name, "("),
                       site->name[0] != '\0' ? site->name : "a method", side == SIDE_DIFF ? "no longer" : "now", was);
+    if (site->kind != SITE_CALL && was != NULL)
+        buffer_printf(text, ", %s", was);
     if (site->kind == SITE_CALL && side == SIDE_DIFF && site->reason[0] != '\0')
         buffer_printf(text, " (%s%s)", site->reason_is_of_guess ? "the likeliest target: " : "", site->reason);
 }
@@ -52,4 +54,21 @@ void explained_pair_add_site(struct explained_pair *pair, enum side side, const 
         .how_often = site->how_often,
     };
     buffer_free(&text);
+}
+
+void explained_pair_find_helpers(struct explained_pair *pair)
+{
+    struct string_table names[SIDE_COUNT] = {0};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct explanation *it = &pair->sides[side].explanation;
+        for (const struct site *site = it->sites; site < it->sites + it->site_count; site++)
+            if (site->helper[0] != '\0' && !site->only_throws)
+                string_table_add(&names[side], site->helper);
+    }
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < names[side].count; i++)
+            if (string_table_find(&names[SIDE_DIFF - side], names[side].rows[i]->text) == NULL)
+                text_list_add_safe(&pair->changes->helpers[side], names[side].rows[i]->text);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        string_table_free(&names[side]);
 }

@@ -50,8 +50,10 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
 
 // change.c
 
-// For a call, `was` is what the other side has in its place: "inlined" or "direct".
+// For a call, `was` is what the other side has in its place: "inlined" or "direct". For any other site it is NULL, or
+// how it rose, such as "moved into a loop".
 void explained_pair_add_site(struct explained_pair *pair, enum side side, const struct site *site, const char *was);
+void explained_pair_find_helpers(struct explained_pair *pair);
 
 // causes.c
 

@@ -7,6 +7,8 @@ struct site_state {
     bool is_taken;   // it has a counterpart, or does not count
     const char *was; // of a call: what the other side does in its place; NULL if that is nothing to tell of
     uint64_t source; // a hash of its line's text, or 0
+    bool has_risen;  // its counterpart runs less often, which is `earlier`
+    enum how_often earlier;
 };
 
 struct party {
@@ -17,6 +19,14 @@ struct party {
     struct site_state *states;
     bool *is_called; // for each frame: the other side reaches it through a call
     struct party *other;
+};
+
+#define BULK_COPY "BULK_WRITEBARRIER"
+
+// Fewer bytes make no site.
+enum {
+    NOTABLE_BYTES = 32,
+    UNKNOWN_BYTES = 4096, // what a size counts as that only the running code knows
 };
 
 // Counterparts are looked for in this order.
@@ -48,6 +58,16 @@ static bool may_box_value_of(const struct site *site, const struct site *nullabl
            strncmp(nullable->name, "System.Nullable`1[", strlen("System.Nullable`1[")) == 0;
 }
 
+static uint64_t bytes_of(const struct site *site)
+{
+    return site->bytes > 0 ? site->bytes : UNKNOWN_BYTES;
+}
+
+static bool is_clearly_more(uint64_t bytes, uint64_t than)
+{
+    return bytes >= than + NOTABLE_BYTES && bytes >= than + than / 4;
+}
+
 static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, enum likeness likeness)
 {
     const struct party *diff = base->other;
@@ -55,8 +75,11 @@ static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, e
     uint64_t names[] = {base->marked->site_marks[own].whole, diff->marked->site_marks[theirs].whole};
     if (sites[0]->kind != sites[1]->kind || (sites[0]->kind == SITE_CALL && is_direct(sites[0]) != is_direct(sites[1])))
         return false;
+    if (is_clearly_more(bytes_of(sites[0]), bytes_of(sites[1])) ||
+        is_clearly_more(bytes_of(sites[1]), bytes_of(sites[0])))
+        return false;
     if (likeness == UNKNOWN_TYPE)
-        return sites[0]->kind == SITE_ALLOCATION &&
+        return (sites[0]->kind == SITE_ALLOCATION || site_is_cost(sites[0])) &&
                (names[0] == 0 || names[1] == 0 || may_box_value_of(sites[0], sites[1]) ||
                 may_box_value_of(sites[1], sites[0]));
     struct il_range owners[] = {sites[0]->place.owner, sites[1]->place.owner};
@@ -80,32 +103,49 @@ static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, e
     }
 }
 
-// The JIT copies IL, as when it clones a loop. The copies are one site.
-static void take(struct party *party, uint32_t index)
+// The JIT copies IL, as when it unrolls a loop. The copies are one site, and the one that runs most often is returned.
+static uint32_t take(struct party *party, uint32_t index)
 {
     const struct site *site = &party->sites[index];
     struct il_range at = site->place.owner;
     party->states[index].is_taken = true;
+    uint32_t busiest = index;
     for (uint32_t i = 0; i < party->site_count && at.frame != NO_FRAME && at.first != NO_OFFSET && at.first == at.last;
          i++) {
-        party->states[i].is_taken |= party->sites[i].kind == site->kind &&
-                                     memcmp(&party->sites[i].place.owner, &at, sizeof at) == 0 &&
-                                     party->marked->site_marks[i].whole == party->marked->site_marks[index].whole &&
-                                     party->sites[i].dispatch == site->dispatch;
+        const struct site *copy = &party->sites[i];
+        if (!party->states[i].is_taken && copy->kind == site->kind && memcmp(&copy->place.owner, &at, sizeof at) == 0 &&
+            party->marked->site_marks[i].whole == party->marked->site_marks[index].whole &&
+            copy->dispatch == site->dispatch && copy->in_prolog == site->in_prolog) {
+            party->states[i].is_taken = true;
+            busiest = copy->how_often > party->sites[busiest].how_often ? i : busiest;
+        }
     }
+    return busiest;
 }
 
+static void take_pair(struct party *base, uint32_t own, uint32_t theirs)
+{
+    struct party *diff = base->other;
+    enum how_often earlier = base->sites[take(base, own)].how_often;
+    theirs = take(diff, theirs);
+    const struct site *site = &diff->sites[theirs];
+    diff->states[theirs].has_risen =
+        site->kind != SITE_CALL && site->how_often > earlier && runs_often(site->how_often);
+    diff->states[theirs].earlier = earlier;
+}
+
+// Those that run equally often are paired first, so that two sites that change places make no rise.
 static void take_counterparts(struct party *base, bool of_calls)
 {
-    for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++) {
+    for (unsigned round = of_calls ? LIKENESS_COUNT : 0; round < 2 * LIKENESS_COUNT; round++) {
         for (uint32_t own = 0; own < base->site_count; own++) {
             if ((base->sites[own].kind == SITE_CALL) != of_calls)
                 continue;
             for (uint32_t theirs = 0; theirs < base->other->site_count && !base->states[own].is_taken; theirs++) {
-                if (!base->other->states[theirs].is_taken && are_alike(base, own, theirs, likeness)) {
-                    take(base, own);
-                    take(base->other, theirs);
-                }
+                if (!base->other->states[theirs].is_taken &&
+                    (round >= LIKENESS_COUNT || base->sites[own].how_often == base->other->sites[theirs].how_often) &&
+                    are_alike(base, own, theirs, round % LIKENESS_COUNT))
+                    take_pair(base, own, theirs);
             }
         }
     }
@@ -203,24 +243,72 @@ static void find_lost_inlines(struct party *party)
     }
 }
 
-// One JIT leaves the check of an array of references to a helper, where another has it in the code.
-static void take_checks_of_helpers(struct party *party)
+// Takes what the helper of a site of the other side does there too, up to `limit` sites.
+static void take_part_of(struct party *party, const struct site *helped, enum site_kind kind, uint32_t limit)
 {
-    const struct explanation *own = &party->marked->explanation;
-    const struct explanation *theirs = &party->other->marked->explanation;
-    uint32_t surplus =
-        theirs->helper_check_count > own->helper_check_count ? theirs->helper_check_count - own->helper_check_count : 0;
-    for (uint32_t check = 0; check < theirs->helper_check_count && surplus > 0; check++) {
-        uint32_t frame = theirs->helper_checks[check].owner.frame;
-        for (uint32_t i = 0; i < party->site_count; i++) {
-            uint32_t owner = party->sites[i].place.owner.frame;
-            if (party->sites[i].kind == SITE_RANGE_CHECK && !party->states[i].is_taken &&
-                (frame == NO_FRAME || owner == NO_FRAME || partner_of(party, owner) == frame)) {
-                take(party, i);
-                surplus--;
-                break;
-            }
+    uint32_t frame = helped->place.owner.frame;
+    for (uint32_t i = 0; i < party->site_count && limit > 0; i++) {
+        uint32_t owner = party->sites[i].place.owner.frame;
+        if (party->sites[i].kind == kind && !party->states[i].is_taken &&
+            (frame == NO_FRAME || owner == NO_FRAME || partner_of(party, owner) == frame)) {
+            take(party, i);
+            limit--;
         }
+    }
+}
+
+static uint32_t count_bulk_copies(const struct party *party)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < party->site_count; i++)
+        count += party->sites[i].kind == SITE_STRUCT_COPY && strcmp(party->sites[i].helper, BULK_COPY) == 0;
+    return count;
+}
+
+// The helper that checks a store into an array also checks its index, and has its barrier. One that copies a struct
+// has the barriers of all its references.
+static void take_parts_of_helpers(struct party *party)
+{
+    const struct party *other = party->other;
+    bool lacks_bulk_copy = count_bulk_copies(party) < count_bulk_copies(other);
+    for (uint32_t i = 0; i < other->site_count; i++) {
+        const struct site *site = &other->sites[i];
+        if (site->kind == SITE_STORE_CHECK && !other->states[i].is_taken) {
+            take_part_of(party, site, SITE_RANGE_CHECK, 1);
+            take_part_of(party, site, SITE_WRITE_BARRIER, 1);
+        } else if (lacks_bulk_copy && site->kind == SITE_STRUCT_COPY && strcmp(site->helper, BULK_COPY) == 0) {
+            take_part_of(party, site, SITE_WRITE_BARRIER, site->bytes / sizeof(uint64_t));
+        }
+    }
+}
+
+// In the sites that run at least so often. A prolog counts even when it zeroes too little to be one.
+static uint64_t moved_bytes(const struct party *party, enum site_kind kind, enum how_often how_often)
+{
+    uint64_t bytes =
+        kind == SITE_ZEROING && how_often < RUNS_IN_LOOP ? party->marked->explanation.prolog_zeroed_bytes : 0;
+    for (const struct site *site = party->sites; site < party->sites + party->site_count; site++)
+        if (site->kind == kind && site->how_often >= how_often && !site->in_prolog && !site->only_throws &&
+            !site->in_slow_copy)
+            bytes += bytes_of(site);
+    return bytes;
+}
+
+// The JIT splits a copy or a zeroing, joins two, or moves one into the prolog. The bytes then stay the same.
+static void take_regrouped_bytes(struct party *party, enum site_kind kind)
+{
+    bool has_grown[HOW_OFTEN_COUNT];
+    for (enum how_often how_often = 0; how_often < HOW_OFTEN_COUNT; how_often++)
+        has_grown[how_often] =
+            moved_bytes(party, kind, how_often) >= moved_bytes(party->other, kind, how_often) + NOTABLE_BYTES;
+    // A callee that was called zeroed its own frame.
+    bool prolog_has_grown = memchr(party->is_called, true, party->marked->explanation.frame_count) == NULL &&
+                            is_clearly_more(party->marked->explanation.prolog_zeroed_bytes,
+                                            party->other->marked->explanation.prolog_zeroed_bytes);
+    for (uint32_t i = 0; i < party->site_count; i++) {
+        const struct site *site = &party->sites[i];
+        party->states[i].is_taken |=
+            site->kind == kind && (!has_grown[site->how_often] || (site->in_prolog && !prolog_has_grown));
     }
 }
 
@@ -248,13 +336,18 @@ static void add_leftovers(struct explained_pair *pair, struct party *party, enum
 {
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
-        if (site->kind == SITE_CALL ? party->states[i].was != NULL
-                                    : !party->states[i].is_taken && !may_be_called(party, site)) {
-            struct site told = *site;
+        if (party->states[i].has_risen) {
+            bool was_rare = !runs_often(party->states[i].earlier);
+            explained_pair_add_site(pair, side, site,
+                                    !was_rare                         ? "moved into a loop"
+                                    : site->how_often == RUNS_IN_LOOP ? "now in every round of a loop"
+                                                                      : "now on every call");
+        } else if (site->kind == SITE_CALL ? party->states[i].was != NULL
+                                           : !party->states[i].is_taken && !may_be_called(party, site)) {
+            struct site told = party->sites[site->kind == SITE_CALL ? i : take(party, i)];
             const char *first_refusal = side == SIDE_DIFF ? refusals_find_first(refusals, site) : NULL;
             told.reason = first_refusal != NULL ? first_refusal : site->reason;
             explained_pair_add_site(pair, side, &told, party->states[i].was);
-            take(party, i);
         }
     }
 }
@@ -278,7 +371,7 @@ static struct party party_of(const struct marked_explanation *marked, struct sym
         const char *text = is_needed && sources_find(symbols, explanation, owner, &place)
                                ? source_line_text(&place, place.line)
                                : NULL;
-        party.states[i].is_taken = party.sites[i].only_throws;
+        party.states[i].is_taken = party.sites[i].only_throws || party.sites[i].in_slow_copy;
         if (text != NULL) {
             text += strspn(text, " \t");
             party.states[i].source = hash_64(text, strlen(text));
@@ -296,12 +389,16 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
     for (enum side side = 0; side < SIDE_COUNT; side++)
         find_lost_inlines(&parties[side]);
     take_counterparts(&parties[SIDE_BASE], false);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        take_checks_of_helpers(&parties[side]);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        take_parts_of_helpers(&parties[side]);
+        take_regrouped_bytes(&parties[side], SITE_STRUCT_COPY);
+        take_regrouped_bytes(&parties[side], SITE_ZEROING);
+    }
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         explanation_identify_sites(&pair->sides[side].explanation);
         add_leftovers(pair, &parties[side], side, refusals);
         free(parties[side].states);
         free(parties[side].is_called);
     }
+    explained_pair_find_helpers(pair);
 }

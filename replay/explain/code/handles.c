@@ -19,7 +19,7 @@ static const struct address_source {
     {"getHelperFtn", {"entry.target", "result", "indirection"}, NUMBER_HELPER, ""},
     {"getReadyToRunHelper", {"lookup.target"}, NUMBER_HELPER, "token.cls"},
     {"getReadyToRunDelegateCtorHelper", {"lookup.constant.target"}, NUMBER_HELPER, ""},
-    {"getFieldInfo", {"info.lookup.target"}, NUMBER_HELPER, ""},
+    {"getFieldInfo", {"info.lookup.target"}, NUMBER_HELPER, "token.cls"},
     {"getFunctionEntryPoint", {"entry.target"}, NUMBER_ENTRY, "method"},
     {"getFunctionFixedEntryPoint", {"entry.target"}, NUMBER_ENTRY, "method"},
     {"getAddressOfPInvokeTarget", {"entry.target"}, NUMBER_ENTRY, "method"},

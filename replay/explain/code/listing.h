@@ -43,6 +43,7 @@ uint32_t listing_target(const struct listing *listing, const struct machine_inst
 // address: a cell stands for what it holds.
 uint64_t listing_result(const struct listing *listing, uint32_t instruction);
 uint64_t listing_first_argument(const struct listing *listing, uint32_t call);
+uint64_t listing_second_argument(const struct listing *listing, uint32_t call);
 uint64_t listing_call_address(const struct listing *listing, uint32_t call);
 
 static inline bool starts_with(const char *text, const char *start)

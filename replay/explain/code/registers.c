@@ -142,6 +142,11 @@ uint64_t listing_first_argument(const struct listing *listing, uint32_t call)
     return value_before(listing, call, name_at(listing->is_arm ? "x0" : listing->is_windows ? "rcx" : "rdi"), 0);
 }
 
+uint64_t listing_second_argument(const struct listing *listing, uint32_t call)
+{
+    return value_before(listing, call, name_at(listing->is_arm ? "x1" : listing->is_windows ? "rdx" : "rsi"), 0);
+}
+
 uint64_t listing_call_address(const struct listing *listing, uint32_t call)
 {
     const char *operand = listing->instructions.items[call].operands;

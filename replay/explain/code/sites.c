@@ -1,6 +1,14 @@
 // Finds the calls, allocations and range checks in the code.
+#include <stdio.h>
+
 #include "replay/answers/replay.h"
 #include "replay/explain/analysis.h"
+
+#define THROW_HELPER "System.ThrowHelper:"
+
+enum {
+    LONGEST_HELPER = 96
+};
 
 struct callee {
     const char *name; // empty when the code does not say; a bracket may follow it
@@ -35,9 +43,9 @@ static struct callee callee_of(struct analysis *analysis, uint32_t instruction)
     const char *name = it->operands + it->callee_start;
     size_t prefix = starts_with(name, HELPER_PREFIX) ? strlen(HELPER_PREFIX) : 0;
     struct callee callee = {name + prefix, it->callee_length - prefix, prefix > 0, it->calls_register, 0};
-    uint64_t address = callee.length == 0 ? listing_call_address(&analysis->listing, instruction)
-                       : starts_with(callee.name, "READYTORUN_NEW") ? relocation_target(analysis, it)
-                                                                    : 0;
+    uint64_t address = callee.length == 0                        ? listing_call_address(&analysis->listing, instruction)
+                       : starts_with(callee.name, "READYTORUN_") ? relocation_target(analysis, it)
+                                                                 : 0;
     struct known_number known = handles_find(&analysis->handles, address);
     if (known.kind < NUMBER_ENTRY)
         return callee;
@@ -46,19 +54,29 @@ static struct callee callee_of(struct analysis *analysis, uint32_t instruction)
                            is_helper ? known.handle : 0};
 }
 
-static bool fails_range_check(struct analysis *analysis, uint32_t block)
+bool throws_for_range(const char *method)
 {
-    const struct listing *listing = &analysis->listing;
-    if (block >= listing->blocks.count)
-        return false;
-    // Debuggable code goes on after the call, with no trap between.
-    for (uint32_t i = listing->blocks.items[block].first; i < listing->blocks.items[block].end; i++)
-        if (instruction_calls(&listing->instructions.items[i]))
-            return starts_with(callee_of(analysis, i).name, "RNGCHKFAIL");
+    static const char *const members[] = {"ThrowArgumentOutOfRangeException(", "ThrowArgumentOutOfRange_Index",
+                                          "ThrowIndex", "ThrowStartIndex", "ThrowCountArgumentOutOfRange"};
+    for (size_t i = 0; starts_with(method, THROW_HELPER) && i < COUNT_OF(members); i++)
+        if (starts_with(method + strlen(THROW_HELPER), members[i]))
+            return true;
     return false;
 }
 
-static struct site *add_site(struct analysis *analysis, enum site_kind kind, uint32_t instruction)
+// Debuggable code goes on after the call, with no trap between.
+static const char *first_callee_in(struct analysis *analysis, uint32_t block)
+{
+    const struct listing *listing = &analysis->listing;
+    if (block >= listing->blocks.count)
+        return "";
+    for (uint32_t i = listing->blocks.items[block].first; i < listing->blocks.items[block].end; i++)
+        if (instruction_calls(&listing->instructions.items[i]))
+            return callee_of(analysis, i).name;
+    return "";
+}
+
+struct site *analysis_add_site(struct analysis *analysis, enum site_kind kind, uint32_t instruction)
 {
     const struct flow_block *block = listing_block_of(&analysis->listing, instruction);
     uint32_t offset = analysis->listing.instructions.items[instruction].offset;
@@ -109,18 +127,16 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
     struct callee callee = callee_of(analysis, instruction);
     const char *name = callee.name;
     if (starts_with(name, "System.String:FastAllocateString(")) {
-        struct site *site = add_site(analysis, SITE_ALLOCATION, instruction);
+        struct site *site = analysis_add_site(analysis, SITE_ALLOCATION, instruction);
         site->form = ALLOCATES_STRING;
         site->name = stored_name(analysis, instruction, callee, &site->handle);
     } else if (!callee.is_helper) {
-        struct site *site = add_site(analysis, SITE_CALL, instruction);
+        struct site *site = analysis_add_site(analysis, SITE_CALL, instruction);
         site->name = callee.length > 0 ? stored_name(analysis, instruction, callee, &site->handle) : "";
         site->dispatch = callee.is_indirect ? DISPATCH_POINTER : DISPATCH_DIRECT;
-    } else if (starts_with(name, "ARRADDR_ST") || starts_with(name, "LDELEMA_REF")) {
-        LIST_ADD(analysis->checking_helpers) = instruction;
     } else if (starts_with(name, "NEW") || starts_with(name, "BOX") || starts_with(name, "READYTORUN_NEW") ||
                starts_with(name, "ALLOC_CONTINUATION")) {
-        struct site *site = add_site(analysis, SITE_ALLOCATION, instruction);
+        struct site *site = analysis_add_site(analysis, SITE_ALLOCATION, instruction);
         site->form = starts_with(name, "BOX")      ? ALLOCATES_BOX
                      : strstr(name, "ARR") != NULL ? ALLOCATES_ARRAY
                                                    : ALLOCATES_OBJECT;
@@ -129,19 +145,44 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
                                                           : listing_first_argument(&analysis->listing, instruction);
         struct known_number known = handles_find(&analysis->handles, number);
         site->handle = known.kind == NUMBER_CLASS ? known.handle : number;
+    } else {
+        char helper[LONGEST_HELPER];
+        snprintf(helper, sizeof helper, "%.*s", (int)MIN(callee.length, strcspn(name, "] ")), name);
+        analysis->helpers.items[instruction] = string_table_add(&analysis->helper_names, helper)->text;
+        analysis_read_helper(analysis, instruction, callee.cls);
     }
+}
+
+static void read_branch(struct analysis *analysis, uint32_t instruction)
+{
+    const struct machine_instruction *it = &analysis->listing.instructions.items[instruction];
+    const char *taken = first_callee_in(analysis, listing_target(&analysis->listing, it));
+    const char *passed = it->flow == FLOW_BRANCH ? first_callee_in(analysis, it->block + 1) : "";
+    if (starts_with(taken, "RNGCHKFAIL") || starts_with(passed, "RNGCHKFAIL"))
+        analysis_add_site(analysis, SITE_RANGE_CHECK, instruction);
+    else if (it->flow == FLOW_BRANCH && (throws_for_range(taken) || throws_for_range(passed)))
+        analysis_add_site(analysis, SITE_RANGE_CHECK, instruction)->is_written_out = true;
+}
+
+// A call comes before the lock that it takes.
+static int compare_sites(const void *left, const void *right)
+{
+    const struct site *a = left, *b = right;
+    return a->instruction != b->instruction ? ORDER(a->instruction, b->instruction) : ORDER(a->kind, b->kind);
 }
 
 void analysis_find_sites(struct analysis *analysis)
 {
-    analysis->sites.count = analysis->checking_helpers.count = 0;
     const struct listing *listing = &analysis->listing;
+    analysis->sites.count = analysis->helpers.count = 0;
     for (uint32_t i = 0; i < listing->instructions.count; i++) {
         const struct machine_instruction *it = &listing->instructions.items[i];
+        LIST_ADD(analysis->helpers) = "";
         if (instruction_calls(it))
             read_call(analysis, i);
-        else if (fails_range_check(analysis, listing_target(listing, it)) ||
-                 (it->flow == FLOW_BRANCH && fails_range_check(analysis, it->block + 1)))
-            add_site(analysis, SITE_RANGE_CHECK, i);
+        else if (it->flow == FLOW_BRANCH || it->flow == FLOW_JUMP)
+            read_branch(analysis, i);
     }
+    analysis_find_costs(analysis);
+    LIST_SORT(analysis->sites, compare_sites);
 }

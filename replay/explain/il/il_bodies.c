@@ -18,6 +18,8 @@ static const struct {
     {" ldarg ldarga ldloc ldloca ldc ldnull dup tail ", {.kind = OP_MOVE}},
     {" starg stloc pop ", {.kind = OP_MOVE, .ends_statement = true}},
     {" ret ", {.kind = OP_MOVE, .ends_statement = true, .returns = true}},
+    {" castclass isinst unbox ", {.kind = OP_WORK, .casts = true}},
+    {" div rem ", {.kind = OP_WORK, .divides = true}},
     {" calli ", {.kind = OP_CALL_POINTER}},
     {" call callvirt ", {.kind = OP_CALL}},
     {" newobj ", {.kind = OP_NEW_OBJECT}},

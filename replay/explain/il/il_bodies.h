@@ -30,6 +30,7 @@ struct op {
     bool ends_statement; // so does a call without a result
     bool returns;
     bool is_nop;
+    bool casts, divides;
 };
 
 struct il_body {

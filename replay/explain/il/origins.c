@@ -40,8 +40,7 @@ static void match(struct analysis *analysis)
 {
     matching_run(&analysis->matching, &analysis->statements);
     LIST_EACH (sighting, analysis->matching.sightings)
-        if (sighting->number != NONE)
-            analysis->sites.items[sighting->number].place = sighting->place;
+        analysis->sites.items[sighting->number].place = sighting->place;
     LIST_EACH (suspect, analysis->matching.suspects)
         if (suspect->site != NONE)
             analysis->facts.items[suspect->site].is_claimed |= suspect->is_certain;
@@ -271,21 +270,13 @@ static void place_range_checks(struct analysis *analysis)
             suspect_site(analysis, KEY_CHECK, i);
     }
     LIST_EACH (site, analysis->sites)
-        if (site->kind == SITE_RANGE_CHECK)
+        if ((site->kind == SITE_RANGE_CHECK && !site->is_written_out) || site->kind == SITE_STORE_CHECK)
             seek(analysis, KEY_CHECK, site);
-    LIST_EACH (instruction, analysis->checking_helpers)
-        LIST_ADD(analysis->matching.sightings) = (struct sighting){KEY_CHECK, *instruction, .number = NONE};
     match(analysis);
     // Other intrinsics check ranges too, so where the mapping speaks against every suspect, none is taken.
-    analysis->helper_checks.count = 0;
-    LIST_EACH (sighting, analysis->matching.sightings) {
-        bool is_contradicted = sighting->mapping != NONE && sighting->mapped == NONE;
-        struct place place = is_contradicted ? statements_anywhere(&analysis->statements) : sighting->place;
-        if (sighting->number != NONE)
-            analysis->sites.items[sighting->number].place = place;
-        else
-            LIST_ADD(analysis->helper_checks) = place;
-    }
+    LIST_EACH (sighting, analysis->matching.sightings)
+        if (sighting->mapping != NONE && sighting->mapped == NONE)
+            analysis->sites.items[sighting->number].place = statements_anywhere(&analysis->statements);
     forget(analysis);
 }
 
@@ -298,4 +289,6 @@ void analysis_place_sites(struct analysis *analysis)
     place_unnamed_calls(analysis);
     place_allocations(analysis);
     place_range_checks(analysis);
+    analysis_place_costs(analysis);
+    analysis_mark_slow_copies(analysis);
 }

@@ -46,7 +46,11 @@ function storyElements(method) {
     (method[how] ?? []).toSorted((a, b) => isRare(a) - isRare(b)).map((site) => siteElement(site, how)),
   );
   const causes = (method.causes ?? []).map((cause) => cause.text).join("; ");
-  const lines = [...(pairsRecordings && causes ? [element("li", {}, `Why: ${causes}.`)] : []), ...sites];
+  const helpers = [
+    ["New", method.new_helpers],
+    ["Gone", method.gone_helpers],
+  ].flatMap(([how, names]) => (names ? [element("li", {}, `${how} helpers: ${names.join(", ")}.`)] : []));
+  const lines = [...(pairsRecordings && causes ? [element("li", {}, `Why: ${causes}.`)] : []), ...sites, ...helpers];
   return lines.length > 0 ? [element("ul", { id: "story", className: "sites" }, ...lines)] : [];
 }
 

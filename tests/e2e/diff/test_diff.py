@@ -12,7 +12,7 @@ from support.recordings import record_command
 from support.reports import change, openings
 from support.shop import SOURCE, build_shop, marked_lines
 
-GATE = ("--fail-on-new", "allocation,range_check,call,indirect_call")
+GATE = ("--fail-on-new", "all")
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +54,7 @@ def test_each_site_is_found_on_its_line(shop):
         sites = [site for method in shop.json["methods"] if "Shop.Cart" in method["name"] for site in method[how]]
         assert {(site["kind"], site["line"]) for site in sites} == marked_lines(how)
         assert {site["file"] for site in sites} == {str(SOURCE)}
-    [box], [call] = shop.methods["Buy"]["new"], shop.methods["Pay"]["new"]
+    [box, _], [call] = shop.methods["Buy"]["new"], shop.methods["Pay"]["new"]
     assert (box["type"], box["method"]) == ("System.Int32", "Shop.Cart:Remember(int)")
     assert "Round" in call["callee"] and "noinline" in call["reason"]
     assert f"Shop.cs:{box['line']}: box of System.Int32" in shop.stdout
@@ -227,7 +227,7 @@ def test_regressions_between_releases(jitrr, csharp, other_runtime, runtime):
         return by_name(jitrr.json("diff", *sides, *subject, env=env, status=2))
 
     assert kinds(methods("trim_zeros", 9, 10)["WithoutZeros"]["new"]) == ["range_check"]
-    assert kinds(methods("trim_zeros", 10, 11)["WithoutZeros"]["gone"]) == ["range_check"]
+    assert kinds(methods("trim_zeros", 10, 11)["WithoutZeros"]["gone"]) == ["range_check"] * 2  # and that of Slice
     assert change(methods("sat_cast", 8, 9)["Column"]) > 15
     bloated = methods("lambda_bloat", 9, 10, runs=True)["ApplyFilter"]
     assert change(bloated) > 1000 and bloated["new"] == []

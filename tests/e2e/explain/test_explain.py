@@ -205,6 +205,11 @@ def test_lines_agree_with_the_frameworks_reader(numbered, csharp):
 def count_in_listing(listing):
     lines = [line.split() for line in listing.splitlines() if line.strip()]
     failing = {label[0][:-1] for label, words in itertools.pairwise(lines) if words[-1].endswith("_RNGCHKFAIL")}
+    throwing = re.compile(r"System\.ThrowHelper:Throw(ArgumentOutOfRange(Exception\(|_Index)|Index|StartIndex)")
+    for block in re.split(r"\n(?=G_M)", listing)[1:]:
+        first_run = re.split(r"\n +j", block)[0]
+        if throwing.search("".join(re.findall(r"\n +call .*", first_run)[:1])):
+            failing.add(block.split(":")[0])
     allocating = re.compile(r"(call|tail.jmp) +\[?(CORINFO_HELP_(NEW|BOX)|System.String:FastAllocateString)")
     code = [
         words

@@ -14,4 +14,4 @@ def build_shop(after=False, optimize=True):
 def marked_lines(how):
     """{(kind, line)} for the comments that mark sites as "new" or "gone"."""
     lines = enumerate(SOURCE.read_text(encoding="utf-8").splitlines(), 1)
-    return {(line.split()[-1], number) for number, line in lines if f"; // {how} " in line}
+    return {(kind, number) for number, line in lines for kind in line.partition(f"; // {how} ")[2].split()}

@@ -109,7 +109,7 @@ public static class Cart
     static void Remember(int price)
     {
 #if AFTER
-        Last = price; // new allocation
+        Last = price; // new allocation write_barrier
 #else
         Last = null;
 #endif
