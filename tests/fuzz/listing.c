@@ -1,5 +1,5 @@
 // Each input is read as a JIT's listing, whose flow and constants are then worked out, and made stable.
-#include "replay/explain/code/listing.h"
+#include "replay/explain/code/block_moves.h"
 #include "replay/explain/code/stable.h"
 #include "tests/fuzz/target.h"
 
@@ -16,6 +16,14 @@ void fuzz_listing(struct span input)
         listing_first_argument(&listing, i);
         listing_call_address(&listing, i);
     }
+    static struct block_moves moves;
+    LIST(const char *) helpers = {0};
+    LIST_EACH (it, listing.instructions)
+        LIST_ADD(helpers) = starts_with(it->operands, HELPER_PREFIX) ? it->operands + strlen(HELPER_PREFIX) : "";
+    uint32_t *statements = must_allocate((size_t)listing.instructions.count + 1, sizeof *statements);
+    block_moves_find(&moves, &listing, statements, helpers.items);
+    free(statements);
+    LIST_FREE(helpers);
     LIST(struct site) calls = {0};
     LIST_EACH (line, listing.lines) {
         if (instruction_calls(&line->code)) {

@@ -69,6 +69,24 @@ static uint64_t class_of_dynamic_statics(const struct analysis *analysis, uint32
     return 0;
 }
 
+// Short of registers, x64 keeps a class that it needs often in the frame. 0 unless all that is stored there agrees.
+static uint64_t spilled_argument(const struct listing *listing, uint32_t call)
+{
+    const struct machine_instruction *load = &listing->instructions.items[call - (call > 0)];
+    const char *slot = strstr(load->operands, "qword ptr [");
+    if (slot == NULL || !starts_with(load->operands, listing->is_windows ? "rcx" : "rdi") ||
+        (strstr(slot, "[rbp") == NULL && strstr(slot, "[rsp") == NULL))
+        return 0;
+    uint64_t value = 0;
+    for (uint32_t i = 0; i < listing->instructions.count; i++) {
+        uint64_t stored = starts_with(listing->instructions.items[i].operands, slot) ? listing_result(listing, i) : 0;
+        if (stored != 0 && value != 0 && stored != value)
+            return 0;
+        value = stored != 0 ? stored : value;
+    }
+    return value;
+}
+
 static uint64_t class_for(struct analysis *analysis, uint32_t call, const char *helper, uint64_t made_for)
 {
     if (starts_with(helper, "READYTORUN"))
@@ -79,6 +97,8 @@ static uint64_t class_for(struct analysis *analysis, uint32_t call, const char *
         return class_of_dynamic_statics(analysis, call, helper);
     uint64_t number = strcmp(helper, "UNBOX_NULLABLE") == 0 ? listing_second_argument(&analysis->listing, call)
                                                             : listing_first_argument(&analysis->listing, call);
+    if (number == 0 && strstr(helper, "STATIC_BASE") != NULL)
+        number = spilled_argument(&analysis->listing, call);
     struct known_number known = handles_find(&analysis->handles, number);
     return known.kind == NUMBER_CLASS ? known.handle : 0;
 }

@@ -122,10 +122,12 @@ void analysis_mark_slow_copies(struct analysis *analysis)
         if (loop != NONE)
             blocks[loop].checks += site->kind == SITE_RANGE_CHECK;
     }
-    // The slow one has more checks, or else comes later.
-    for (struct nesting *loop = blocks; loop < blocks + listing->blocks.count; loop++)
+    // The slow one comes later, unless the earlier is as much its copy and has more checks.
+    for (struct nesting *loop = blocks; loop < blocks + listing->blocks.count; loop++) {
+        struct nesting *twin = &blocks[loop->twin];
         if (2 * loop->shared_mappings > loop->mappings)
-            (blocks[loop->twin].checks > loop->checks ? &blocks[loop->twin] : loop)->is_slow = true;
+            (2 * loop->shared_mappings > twin->mappings && twin->checks > loop->checks ? twin : loop)->is_slow = true;
+    }
     LIST_EACH (site, analysis->sites) {
         uint32_t loop = loop_of(blocks, listing->instructions.items[site->instruction].block);
         site->in_slow_copy = loop != NONE && blocks[loop].is_slow;

@@ -14,9 +14,10 @@ static struct place place_by_mapping(const struct statements *statements, const 
         place.within.first == step_op(statements, step)->offset) {
         const struct statement *statement = step_statement(statements, step);
         bool is_its_store = site->kind == SITE_WRITE_BARRIER && !statement->has_pieces;
-        place.within.first = is_its_store ? statement->work.last_offset : statement->work.first_offset;
-        place.within.last = statement->work.last_offset;
-        place.owner = place.owner.frame != NO_FRAME ? place.within : place.owner;
+        // A statement may span lines. `within` then still gives the line on which the code starts.
+        struct il_range *whole = place.owner.frame != NO_FRAME ? &place.owner : &place.within;
+        whole->first = is_its_store ? statement->work.last_offset : statement->work.first_offset;
+        whole->last = statement->work.last_offset;
     }
     return place;
 }

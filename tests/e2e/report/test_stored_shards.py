@@ -64,3 +64,26 @@ def test_a_shard_that_was_edited_is_refused_by_name(jitrr, tmp_path, command, ke
     shards[0][key] = value
     paths = write_shards(tmp_path, shards)
     assert f"{paths[0]}: {cause}" in jitrr("report", *paths, status=255).stderr
+
+
+def test_a_site_keeps_its_keys_and_one_without_how_often_runs_on_every_call(jitrr, tmp_path):
+    shards = stored(2, "asmdiffs")["shards"]
+    methods = [method for shard in shards for method in shard["methods"]]
+    for method in methods:
+        method["new"] = []
+    plain = {"kind": "range_check", "text": "range check", "method": "A:B()"}
+    copy = {
+        **plain,
+        "kind": "struct_copy",
+        "text": "copy",
+        "bytes": 80,
+        "helper": "MEMCPY",
+        "through": ["A:C()", "<b>"],
+    }
+    methods[0] |= {"new": [{**copy, "how_often": "sometimes"}, plain], "new_helpers": ["MEMCPY"]}
+    joined = jitrr.with_json("report", *write_shards(tmp_path, shards))
+    [method] = [method for method in joined.json["methods"] if method["new"]]
+    assert method["new"] == [{**copy, "how_often": "sometimes"}, {**plain, "how_often": "every_call"}]
+    assert method["new_helpers"] == ["MEMCPY"]
+    assert {kind for kind, count in joined.json["new_sites"].items() if count} == {"range_check"}
+    assert joined.stdout.index("  range check\n") < joined.stdout.index("  copy (runs sometimes)\n")
