@@ -37,14 +37,15 @@ static bool is_named(struct jit_info *runtime, class_handle cls, const char *spa
     return found != NULL && strcmp(found, name) == 0 && (space == NULL || strcmp(found_space, space) == 0);
 }
 
-static bool is_exception(struct jit_info *runtime, class_handle cls)
+static bool derives_from(struct jit_info *runtime, class_handle cls, const char *space, const char *name)
 {
-    while (cls != 0 && !is_named(runtime, cls, "System", "Exception"))
+    while (cls != 0 && !is_named(runtime, cls, space, name))
         cls = runtime->vt->get_parent_type(runtime, cls);
     return cls != 0;
 }
 
-// What prepares a throw, or fills the shared pool, leads to hundreds of methods that a warm call never runs.
+// What prepares a throw, writes to a tracer or fills the shared pool leads to hundreds of methods, which a warm call
+// never runs.
 bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee)
 {
     // The runtime throws a stub's IL away once it is compiled.
@@ -53,7 +54,10 @@ bool callee_is_followed(struct jit_info *runtime, const struct method_info *call
     class_handle owner = runtime->vt->get_method_class(runtime, callee->method);
     char name[NAME_SIZE];
     runtime->vt->print_method_name(runtime, callee->method, name, sizeof name, NULL);
-    if (strcmp(name, ".ctor") == 0 && is_exception(runtime, owner))
+    class_handle made = strcmp(name, ".ctor") == 0 ? owner : callee->arguments.result_type == JIT_TYPE_CLASS ? callee->arguments.result_class : 0;
+    if (derives_from(runtime, made, "System", "Exception") ||
+        is_named(runtime, owner, "System.Diagnostics", "StackTrace") ||
+        derives_from(runtime, owner, "System.Diagnostics.Tracing", "EventSource"))
         return false;
     if ((strcmp(name, "Rent") == 0 || strcmp(name, "Return") == 0) &&
         is_named(runtime, owner, "System.Buffers", "SharedArrayPool`1"))

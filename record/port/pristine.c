@@ -73,10 +73,12 @@ static bool get_static_field_content(struct jit_info *runtime, field_handle fiel
     return runtime->vt->get_static_field_content(runtime, field, buffer, size, offset, ignore_movable);
 }
 
+// The JIT has no use for the class of what the field merely holds for now.
 static class_handle get_static_field_current_class(struct jit_info *runtime, field_handle field, bool *is_speculative)
 {
     HIDDEN_CLASS hidden = hide_owner(runtime, field);
-    return runtime->vt->get_static_field_current_class(runtime, field, is_speculative);
+    class_handle cls = runtime->vt->get_static_field_current_class(runtime, field, is_speculative);
+    return is_speculative != NULL && *is_speculative ? 0 : cls;
 }
 
 // A Type gets its cache when reflection first looks at it, as the driver does, and the JIT would take that for a
@@ -157,6 +159,18 @@ void pristine_settle_helper(struct const_lookup *entry)
         *entry = (struct const_lookup){ACCESS_DIRECT, load_u64((const uint8_t *)entry->target)};
 }
 
+// A native function is called through a cell until it has run. One that suppresses the GC transition is looked up at once.
+static void get_address_of_pinvoke_target(struct jit_info *runtime, method_handle method, struct const_lookup *entry)
+{
+    runtime->vt->get_address_of_pinvoke_target(runtime, method, entry);
+    if (!code_never_runs())
+        return;
+    bool suppresses_transition = false;
+    runtime->vt->get_unmanaged_call_conv(runtime, method, NULL, &suppresses_transition);
+    if (!suppresses_transition)
+        *entry = (struct const_lookup){ACCESS_THROUGH_CELL, method + sizeof(void *)};
+}
+
 static void get_call_info(struct jit_info *runtime, const struct resolved_token *token,
                           const struct resolved_token *constrained, method_handle caller, uint32_t flags,
                           struct call_info *info)
@@ -190,6 +204,7 @@ const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime)
         slots.set_method_attribs = set_method_attribs;
         slots.get_thread_local_field_info = get_thread_local_field_info;
         slots.get_call_info = get_call_info;
+        slots.get_address_of_pinvoke_target = get_address_of_pinvoke_target;
         slots.get_function_entry_point = get_function_entry_point;
         pristine_front_lookups(&slots);
         pristine_front_helpers(&slots);
