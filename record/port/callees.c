@@ -20,6 +20,26 @@ method_handle runtime_method_behind(struct jit_info *runtime, method_handle meth
     return call.method;
 }
 
+// A call gets the very definition that its callee's context has, by which a reader links the two.
+bool capture_name_call(struct capture *capture, unsigned map_id, const void *key, const void *value)
+{
+    (void)value;
+    if (map_id != PACKET_GET_FUNCTION_ENTRY_POINT)
+        return false;
+    struct reference called = {REFERENCE_CALLEE, load_u64(key)};
+    struct reference behind = {REFERENCE_CALLEE, runtime_method_behind(capture->runtime, called.handle)};
+    struct sig_info signature = {0};
+    capture->runtime->vt->get_method_sig(capture->runtime, behind.handle, &signature, 0);
+    struct description description;
+    references_meet(&capture->references, called.kind, called.handle);
+    if (references_next(&capture->references, &called) && names_describe(capture, behind, &description)) {
+        references_add(&capture->references, called, &description);
+        if (signature.call_conv & CALL_CONVENTION_ASYNC)
+            references_mark_async(&capture->references);
+    }
+    return true;
+}
+
 static bool may_return(struct span il)
 {
     struct instruction instruction;
@@ -54,7 +74,9 @@ bool callee_is_followed(struct jit_info *runtime, const struct method_info *call
     class_handle owner = runtime->vt->get_method_class(runtime, callee->method);
     char name[NAME_SIZE];
     runtime->vt->print_method_name(runtime, callee->method, name, sizeof name, NULL);
-    class_handle made = strcmp(name, ".ctor") == 0 ? owner : callee->arguments.result_type == JIT_TYPE_CLASS ? callee->arguments.result_class : 0;
+    class_handle made = strcmp(name, ".ctor") == 0                        ? owner
+                        : callee->arguments.result_type == JIT_TYPE_CLASS ? callee->arguments.result_class
+                                                                          : 0;
     if (derives_from(runtime, made, "System", "Exception") ||
         is_named(runtime, owner, "System.Diagnostics", "StackTrace") ||
         derives_from(runtime, owner, "System.Diagnostics.Tracing", "EventSource"))

@@ -142,6 +142,8 @@ void capture_ask_extra_questions(struct capture *capture)
     if (!capture->log.active)
         return;
     capture->asking_extra = true;
+    if (capture->facts.following != FOLLOWING_NONE && !capture->setup->origin.is_lean)
+        capture_visit_answers(capture, capture_name_call);
     capture_find_references(capture);
     if (capture->setup->origin.is_lean)
         return;

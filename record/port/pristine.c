@@ -159,7 +159,8 @@ void pristine_settle_helper(struct const_lookup *entry)
         *entry = (struct const_lookup){ACCESS_DIRECT, load_u64((const uint8_t *)entry->target)};
 }
 
-// A native function is called through a cell until it has run. One that suppresses the GC transition is looked up at once.
+// A native function is called through a cell until it has run. One that suppresses the GC transition is looked up at
+// once.
 static void get_address_of_pinvoke_target(struct jit_info *runtime, method_handle method, struct const_lookup *entry)
 {
     runtime->vt->get_address_of_pinvoke_target(runtime, method, entry);

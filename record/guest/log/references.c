@@ -100,11 +100,17 @@ bool references_begin(struct references *references, method_handle method, const
     references_add(references, (struct reference){REFERENCE_CALLEE, method}, description);
     if (is_lean)
         store_method(references, method, description);
-    if (is_async && !references->definitions.failed) {
-        references->definitions.size--;
-        region_append(&references->definitions, ":async", sizeof ":async");
-    }
+    if (is_async)
+        references_mark_async(references);
     return true;
+}
+
+void references_mark_async(struct references *references)
+{
+    if (references->definitions.failed)
+        return;
+    references->definitions.size--;
+    region_append(&references->definitions, ":async", sizeof ":async");
 }
 
 bool references_fill_notes(const struct references *references, struct notes *notes)

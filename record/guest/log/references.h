@@ -43,5 +43,7 @@ void references_prefetch(const struct references *references);
 bool references_next(struct references *references, struct reference *reference);
 void references_add(struct references *references, struct reference reference, const struct description *description);
 void references_add_fingerprint(struct references *references, uint64_t fingerprint);
+// Of the method that was stored last.
+void references_mark_async(struct references *references);
 // False when memory ran out.
 bool references_fill_notes(const struct references *references, struct notes *notes);

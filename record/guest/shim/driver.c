@@ -10,18 +10,21 @@
 #include "record/guest/shim/shim.h"
 
 enum method_state {
-    METHOD_QUEUED = 1,
+    METHOD_UNSEEN,
+    METHOD_QUEUED,
     METHOD_RECORDED,
+    METHOD_RECORDED_APART,
 };
 
-// An assembly that the driver has loaded disarmed, and in which it calls nothing.
-struct copy {
-    struct span metadata;
-    bool is_debug_build;
+// Image.cs puts one of these in the reserved word of the metadata, in each copy that it disarms.
+enum copy_mark {
+    MARK_OFFSET = 8,
+    MARK_NONE = 0,
+    MARK_OPTIMIZED = 1,
+    MARK_DEBUG_BUILD = 2,
 };
 
 static const struct recorder_setup *setup;
-static struct region copies;
 static method_handle lender;
 static void (*borrower)(void);
 static struct jit_info *lent;
@@ -30,37 +33,40 @@ static bool is_passed_over;    // the method to be compiled apart, as it is not 
 static struct number_table states;
 static struct region callees; // method_handle
 
-// The runtime's pointer to an assembly's name lies in the metadata.
-static const struct copy *copy_of(const char *assembly)
+// Without /proc no metadata is found, and the filter alone keeps the driver's code out.
+static uint32_t mark_of(const char *assembly)
 {
-    const struct copy *all = (const void *)copies.bytes;
-    for (size_t i = 0; i < copies.size / sizeof *all; i++)
-        if ((uintptr_t)assembly - (uintptr_t)all[i].metadata.bytes < all[i].metadata.size)
-            return &all[i];
-    return NULL;
+    const struct module *module = assembly[0] != '\0' ? module_of_assembly(assembly) : NULL;
+    return module != NULL ? load_u32(module->metadata.root + MARK_OFFSET) : MARK_OPTIMIZED;
 }
 
 static bool is_debug_build(const char *assembly)
 {
-    return copy_of(assembly) != NULL && copy_of(assembly)->is_debug_build;
+    return mark_of(assembly) == MARK_DEBUG_BUILD;
 }
 
-// False when it had come that far before.
-static bool advance(method_handle method, enum method_state state)
+// Returns how far it had come before.
+static enum method_state advance(method_handle method, enum method_state state)
 {
     struct number_slot *slot = number_table_search(&states, method);
-    if (slot->number >= state)
-        return false;
-    if (slot->number != 0)
+    enum method_state before = slot->number;
+    if (before != METHOD_UNSEEN && before < state)
         slot->number = state;
-    else if (!number_table_fill(&states, slot, method, state))
+    else if (before == METHOD_UNSEEN && !number_table_fill(&states, slot, method, state))
         setup->write(NULL, (struct span){0});
-    return true;
+    return before;
+}
+
+// After a failure the runtime asks again, and that compile counts too.
+static bool is_first_recording(const struct compile_facts *facts)
+{
+    return facts->is_apart ? advance(facts->method, METHOD_RECORDED_APART) < METHOD_RECORDED
+                           : advance(facts->method, METHOD_RECORDED) < METHOD_RECORDED_APART;
 }
 
 static void queue_callee(method_handle method)
 {
-    if (advance(method, METHOD_QUEUED))
+    if (advance(method, METHOD_QUEUED) == METHOD_UNSEEN)
         region_append(&callees, &method, sizeof method);
     if (callees.failed)
         setup->write(NULL, (struct span){0});
@@ -86,7 +92,7 @@ void driver_offer_compile(struct jit_info *runtime, const struct method_info *me
 
 bool driver_may_record(const struct compile_facts *facts)
 {
-    return facts->is_apart || copy_of(facts->assembly) != NULL;
+    return facts->is_apart || mark_of(facts->assembly) != MARK_NONE;
 }
 
 // The launcher must know the callee on which the JIT crashes or hangs.
@@ -105,7 +111,7 @@ void driver_plan(struct compile_facts *facts, bool is_chosen)
     facts->wanted = facts->wanted && (facts->is_callee ? !is_left : is_chosen);
     if (setup->note_call != NULL) {
         facts->following = is_chosen ? FOLLOWING_CHOSEN : FOLLOWING_CALLEE;
-        facts->wanted = facts->wanted && advance(facts->method, METHOD_RECORDED);
+        facts->wanted = facts->wanted && is_first_recording(facts);
     }
     facts->wanted = facts->wanted && (!facts->is_callee || begin_callee(facts->name.text));
     facts->refused = facts->is_apart && !facts->wanted;
@@ -133,15 +139,9 @@ static bool compile_apart(struct apart_request request)
 }
 
 // Shim.cs in the driver explains these.
-EXPORTED void jitrr_driver_add_copy(const uint8_t *metadata, int32_t size, int32_t is_debug);
 EXPORTED void jitrr_driver_borrow(method_handle method, void (*work)(void));
 EXPORTED int32_t jitrr_driver_compile_apart(method_handle method, int32_t is_native_entry);
 EXPORTED void jitrr_driver_follow_calls(void);
-
-void jitrr_driver_add_copy(const uint8_t *metadata, int32_t size, int32_t is_debug)
-{
-    region_append(&copies, &(struct copy){{metadata, (size_t)size}, is_debug != 0}, sizeof(struct copy));
-}
 
 void jitrr_driver_borrow(method_handle method, void (*work)(void))
 {

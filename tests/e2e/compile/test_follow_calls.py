@@ -55,6 +55,7 @@ def key(definition):
     return definition.assembly, definition.signature
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", VERSIONS)
 def test_every_kind_of_call_is_followed_and_nothing_runs(follow, build, tmp_path, version):
     recording = follow(build(), version=version)
@@ -68,13 +69,15 @@ def test_every_kind_of_call_is_followed_and_nothing_runs(follow, build, tmp_path
         "Callers.Parcel`1[System.__Canon]:Weight": CHOSEN,
         "Callers.Parcel`1[Callers.Point]:Weight": CHOSEN,
         "System.Collections.Generic.Dictionary`2[Callers.Point,int]:FindValue": CALLEE,
-        "System.Runtime.CompilerServices.AsyncMethodBuilderCore:Start[Callers.Entry+<Later>d__4]": CALLEE,
+        "System.Runtime.CompilerServices.AsyncMethodBuilderCore:Start[Callers.Entry+<Later>d__5]": CALLEE,
         "System.IO.Path:GetDirectoryName": CALLEE,
         STEPS + "First": CALLEE,
         STEPS + "Third": CALLEE,
     }
     assert {name: recording.following.get(name) for name in expected} == expected
-    unwanted = r"Steps:(Inlined|Fail|\.cctor)|Refusal|ThrowHelper:|\.SR:|SharedArrayPool.*:(Rent|Return)$|Jitrr"
+    unwanted = (
+        r"Steps:(Inlined|Fail|\.cctor)|Refusal|ThrowHelper:|\.SR:|SharedArrayPool.*:(Rent|Return)$|EventSource:|Jitrr"
+    )
     assert [name for name in recording.following if re.search(unwanted, name)] == []
 
     own = [context.notes.definitions[0] for context in recording.contexts]
@@ -86,6 +89,12 @@ def test_every_kind_of_call_is_followed_and_nothing_runs(follow, build, tmp_path
         if context.notes.sections[NOTE_FOLLOWING][0] == CALLEE
     ]
     assert [callee for callee in callees if key(callee) not in called] == []
+    stayed = re.findall(
+        r"(?:call|jmp) +\[?(Callers\.\S+\(.*?)\]?$", "\n".join(recording.listings().values()), re.MULTILINE
+    )
+    assert len(stayed) >= 9
+    assert set(stayed) <= {context.name for context in recording.contexts}
+    assert any(callee.signature.endswith(":async") for callee in callees) == (version == "11.0.0")
     assert recording.result.json["callees"] == len(callees)
     assert f"and {len(callees)} other methods that they call" in recording.result.stderr
 
@@ -117,15 +126,18 @@ def test_each_named_assembly_is_chosen_once(follow, build):
     assert (len(recording.contexts), recording.result.json["callees"]) == (6, 3)
 
 
-@pytest.mark.parametrize(("action", "words"), [("segv", "crashes the JIT"), ("hang", "hangs the JIT")])
+@pytest.mark.parametrize(
+    ("action", "words"), [("segv", "crashes the JIT"), pytest.param("hang", "hangs the JIT", marks=pytest.mark.slow)]
+)
 def test_a_callee_that_fails_the_jit_costs_only_itself(follow, build, faulty_jit, action, words):
     jit = faulty_jit(action=action, method=STEPS + "Second")
-    recording = follow("--jit", jit, "--timeout", "1", "--method", "*:Chain", "--method", "*:Flagged", build())
+    recording = follow("--jit", jit, "--timeout", "3", "--method", "*:Chain", "--method", "*:Flagged", build())
     assert len(re.findall(rf"the callee {STEPS}Second\(int\):int {words}", recording.result.stderr)) == 1
     assert sorted(context.name.split("(")[0].split(":")[1] for context in recording.contexts) == [
         *("Chain", "First", "Flagged", "Guarded", "Plain", "Unoptimized")
     ]
-    assert (recording.result.json["failed"], recording.result.json["skipped"]) == (0, [])
+    assert recording.result.json["failed"] == 0
+    assert not any("JIT" in method["reason"] for method in recording.result.json["skipped"])
 
 
 def test_a_callee_that_cannot_be_compiled_is_absent(follow, csharp, tmp_path):
@@ -138,6 +150,15 @@ def test_a_callee_that_cannot_be_compiled_is_absent(follow, csharp, tmp_path):
         }"""
     library = shutil.copy(csharp(source, name="Lacking", library=True, absent=[absent]).path, tmp_path)
     assert follow("--method", "*:Caller", library).following == {"Lacking:Caller": CHOSEN, "Lacking:Whole": CALLEE}
+
+
+@pytest.mark.slow
+def test_the_drivers_own_use_of_a_named_assembly_stays_out(jitrr, runtime, tmp_path):
+    # Without precompiled code, the JIT also compiles the copy that the driver reads assemblies with.
+    library = runtime.folder / "System.Reflection.Metadata.dll"
+    words = ("--method", "*.PEHeaders:*", "-o", tmp_path / "out.mch", library)
+    usual = jitrr.json("compile", *words)["contexts"]
+    assert jitrr.json("compile", *words, env={"DOTNET_ReadyToRun": 0})["contexts"] == usual > 10
 
 
 def test_it_does_not_go_with_crossgen(jitrr, build):

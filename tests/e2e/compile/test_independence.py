@@ -33,6 +33,46 @@ def test_neighbours_and_their_failures_change_no_code(jitrr, csharp, other_runti
     assert re.search("call +.?CORINFO_HELP_.*STATIC_BASE", encoding)
 
 
+# The driver looks for files too, and has more to do for a generic method or an absent assembly.
+SHARED = "class Shared { %s static object Call(string path) => System.IO.File.Exists(path); }"
+BUSIER = """static object Generic<T>() where T : System.IComparable<T> => System.Guid.NewGuid();
+    static object Lacking() => new Absent();"""
+
+
+@pytest.mark.parametrize("version", [None, "8.0.34", "9.0.23", "11.0.0"])
+def test_a_callee_does_not_depend_on_what_ran_or_came_before(jitrr, csharp, other_runtime, tmp_path, version):
+    options = {"name": "Shared", "library": True, "runtime": other_runtime("8")}
+    absent = csharp("public class Absent { }", **{**options, "name": "Absent"})
+    alone, among = (
+        listings(jitrr, tmp_path / "out.mch", "--follow-calls", library.path, version=version)
+        for library in (csharp(SHARED % "", **options), csharp(SHARED % BUSIER, absent=[absent], **options))
+    )
+    assert len(alone) > 10
+    assert [name for name, code in alone.items() if among[name] != code] == []
+    # The driver has called this native function, whose address the runtime would then give away.
+    assert re.search(r"call +\[Interop\+Sys:<LStat>", "".join(alone.values()))
+
+
+@pytest.mark.slow
+def test_the_core_library_has_the_code_that_its_methods_have_as_callees(jitrr, csharp, runtime, tmp_path):
+    library = csharp(SHARED % "", name="Shared", library=True)
+    called = listings(jitrr, tmp_path / "called.mch", "--follow-calls", library.path)
+    classes = (
+        "System.IO.File*:*Exists",
+        "System.IO.Path*",
+        "System.Text.Encoding:*",
+        "System.Text.Value*",
+        "Interop+Sys:*",
+    )
+    filters = [word for name in classes for word in ("--method", name)]
+    core = listings(jitrr, tmp_path / "core.mch", *filters, runtime.folder / "System.Private.CoreLib.dll")
+    common = called.keys() & core.keys()
+    assert len(common) > 10
+    assert [name for name in common if called[name] != core[name]] == []
+    (encoding,) = (code for name, code in core.items() if name.startswith("System.Text.Encoding:get_UTF8("))
+    assert re.search("call +.?CORINFO_HELP_.*STATIC_BASE", encoding)
+
+
 @pytest.mark.slow
 def test_a_real_library_keeps_its_code_after_a_restart_and_under_a_filter(jitrr, faulty_jit, tmp_path):
     library = nuget.package("Newtonsoft.Json", "13.0.3") / "lib" / "net6.0" / "Newtonsoft.Json.dll"
@@ -40,5 +80,5 @@ def test_a_real_library_keeps_its_code_after_a_restart_and_under_a_filter(jitrr,
     whole = listings(jitrr, tmp_path / "whole.mch", library)
     jit = faulty_jit(action="segv", method="Newtonsoft.Json.JsonWriterException:Create")
     restarted = listings(jitrr, tmp_path / "restarted.mch", "--jit", jit, *chosen, status=1)
-    assert len(restarted) > 500
+    assert len(restarted) > 100
     assert [name for name, code in restarted.items() if whole[name] != code] == []

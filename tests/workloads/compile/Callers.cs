@@ -13,6 +13,8 @@ public record struct Point(int X, int Y);
 public interface IWeighed
 {
     int Weight();
+
+    int Beside<TOther>(TOther other);
 }
 
 public struct Parcel<T> : IWeighed
@@ -21,6 +23,9 @@ public struct Parcel<T> : IWeighed
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public int Weight() => Content.GetHashCode();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public int Beside<TOther>(TOther other) => other.GetHashCode();
 }
 
 public static class Own
@@ -45,9 +50,20 @@ public static class Entry
 
     public static int Boxed(Parcel<Point> parcel) => ((IWeighed)parcel).Weight();
 
+    // .NET 11 calls a stub here.
+    public static int Virtual(Parcel<string> parcel)
+    {
+        IWeighed boxed = parcel;
+        GC.KeepAlive(boxed);
+        return boxed.Beside("");
+    }
+
     public static bool Lookup(Dictionary<Point, int> table) => table.TryGetValue(default, out _);
 
     public static async Task<int> Later(Task<int> task) => await task + 1;
+
+    // In .NET 11 this leads to a runtime-async method, which is a thunk and a body.
+    public static Task Copy(Stream from, Stream to) => new BufferedStream(from).CopyToAsync(to, 1, default);
 
     public static int Chain(int value) => Called.Steps.First(value) + Called.Steps.Inlined(value) + Own.Plain(value);
 

@@ -35,9 +35,6 @@ internal sealed class Dependencies : AssemblyLoadContext
         }
     }
 
-    /// <summary>Is also told whether it is a Debug build.</summary>
-    public Action<Assembly, bool>? OnCopyLoaded { get; set; }
-
     private void AddManifest(string assembly)
     {
         string manifest = Path.ChangeExtension(assembly, ".deps.json");
@@ -65,22 +62,15 @@ internal sealed class Dependencies : AssemblyLoadContext
         Assembly core = typeof(object).Assembly;
         if (image.Name != core.GetName().Name)
         {
-            return LoadCopy(image);
+            return LoadFromStream(image.Disarmed());
         }
         return File.ReadAllBytes(input).AsSpan().SequenceEqual(File.ReadAllBytes(core.Location))
             ? core
             : throw new BadImageFormatException($"a runtime compiles only its own {image.Name}; pass its version as --runtime");
     }
 
-    private Assembly LoadCopy(Image image)
-    {
-        Assembly copy = LoadFromStream(image.Disarmed());
-        OnCopyLoaded?.Invoke(copy, image.IsDebugBuild);
-        return copy;
-    }
-
     protected override Assembly? Load(AssemblyName assemblyName) =>
-        Find(assemblyName.Name!, out _) is Image image ? LoadCopy(image) : null;
+        Find(assemblyName.Name!, out _) is Image image ? LoadFromStream(image.Disarmed()) : null;
 
     // The JIT asks for the address of a function that suppresses the GC transition, and loading a library runs its code.
     protected override IntPtr LoadUnmanagedDll(string unmanagedDllName) =>

@@ -42,7 +42,7 @@ internal sealed class Image
     public Version Version => metadata.GetAssemblyDefinition().Version;
 
     // Both of the attribute's constructors have the flag in the second byte of their arguments.
-    public bool IsDebugBuild =>
+    private bool IsDebugBuild =>
         FindAttribute("DebuggableAttribute") is [_, _, _, byte flags, ..] && (flags & DisableOptimizationsInSecondByte) != 0;
 
     private static PEHeaders ReadHeaders(byte[] bytes)
@@ -175,6 +175,9 @@ internal sealed class Image
     public MemoryStream Disarmed()
     {
         byte[] copy = (byte[])bytes.Clone();
+        // By this mark in a reserved word, record/guest/shim/driver.c knows that none of the code will run.
+        const int MarkOffset = 8;
+        BinaryPrimitives.WriteInt32LittleEndian(copy.AsSpan(headers.MetadataStartOffset + MarkOffset), IsDebugBuild ? 2 : 1);
         RenameModuleInitializer(copy);
         if (headers.CorHeader!.ManagedNativeHeaderDirectory.Size != 0)
         {

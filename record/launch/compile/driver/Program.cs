@@ -39,7 +39,6 @@ internal static class Program
             if (int.TryParse(task, CultureInfo.InvariantCulture, out int firstToken))
             {
                 using var pause = new FinalizerPause();
-                dependencies.OnCopyLoaded = Shim.AddCopy;
                 var compiler = new Compiler(image, dependencies);
                 Shim.InsideCompile(() => compiler.CompileFrom(firstToken));
                 return 0;

@@ -8,13 +8,6 @@ internal static unsafe class Shim
 
     private static Action? work;
 
-    /// <summary>None of this assembly's code will run, so the runtime's compiles of it may be recorded.</summary>
-    public static void AddCopy(Assembly assembly, bool isDebugBuild)
-    {
-        assembly.TryGetRawMetadata(out byte* metadata, out int size);
-        AddCopy(metadata, size, isDebugBuild ? 1 : 0);
-    }
-
     /// <summary>Does the work inside a compile, whose ICorJitInfo serves the two calls below.</summary>
     public static void InsideCompile(Action action)
     {
@@ -36,9 +29,6 @@ internal static unsafe class Shim
     /// <summary>With --follow-calls, does the same for all that the code recorded so far leads to.</summary>
     [DllImport(Library, EntryPoint = "jitrr_driver_follow_calls")]
     public static extern void FollowCalls();
-
-    [DllImport(Library, EntryPoint = "jitrr_driver_add_copy")]
-    private static extern void AddCopy(byte* metadata, int size, int isDebugBuild);
 
     [DllImport(Library, EntryPoint = "jitrr_driver_borrow")]
     private static extern void Borrow(IntPtr lender, delegate* unmanaged<void> work);
