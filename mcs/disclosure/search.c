@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "mcs/disclosure/needle.h"
+#include "shared/format/definitions.h"
 #include "shared/support/text.h"
 
 // Of a static, an object or a string, which the JIT may read a field or a character at a time.
@@ -109,6 +110,17 @@ static void join_contents(struct haystack *haystack)
     LIST_FREE(pieces);
 }
 
+static void add_contents_of_notes(struct haystack *haystack)
+{
+    struct known_content content;
+    for (struct span rest = haystack->packets->context->notes.sections[NOTE_CONTENTS];
+         contents_next(&rest, &content);) {
+        struct buffer bytes = {0};
+        buffer_append(&bytes, content.head.bytes, content.head.size);
+        LIST_ADD(haystack->contents) = bytes;
+    }
+}
+
 static bool packet_holds(const struct haystack *haystack, unsigned id, const struct form *form)
 {
     LIST_EACH (content, haystack->contents)
@@ -145,6 +157,8 @@ static void search_packet(struct needle *needles, size_t count, struct haystack 
     haystack->packet = is_known ? packet_numbered(packets->layout, packets->context, id) : (struct packet){0};
     if (haystack->packet.map.count > 0)
         join_contents(haystack);
+    if (id == PACKET_NOTES)
+        add_contents_of_notes(haystack);
     char numbered[sizeof "packet 4294967295"];
     if (name == NULL)
         snprintf(numbered, sizeof numbered, "packet %u", id);

@@ -36,6 +36,8 @@ static void add_notes(struct disclosure *disclosure, const struct notes *notes)
     const char *name;
     for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &handle, &name);)
         add_text(disclosure, TOPIC_NAMES, name);
+    for (struct span rest = notes->sections[NOTE_MEMBER_NAMES]; class_names_next(&rest, &handle, &name);)
+        add_text(disclosure, TOPIC_NAMES, name);
     for (unsigned tag = NOTE_FIRST_UNKNOWN; tag < NOTE_TAG_COUNT; tag++) {
         if (notes->sections[tag].size > 0)
             buffer_printf(&disclosure->line, "(notes of kind %u, which only a newer jitrr can list)", tag);
@@ -88,6 +90,11 @@ void disclosure_add(struct disclosure *disclosure, const struct packets *packets
 {
     if (with_names)
         add_notes(disclosure, &packets->context->notes);
+    struct known_content content;
+    for (struct span rest = packets->context->notes.sections[NOTE_CONTENTS]; contents_next(&rest, &content);) {
+        describe_content(&disclosure->line, &content, CONTENT_HEAD_LIMIT);
+        disclosure_end_line(disclosure, content.whole.token != 0 ? TOPIC_LITERALS : TOPIC_VALUES);
+    }
     if (packets->layout == NULL)
         return;
     add_options(disclosure, packets);

@@ -7,6 +7,7 @@
 #include "shared/format/method_name.h"
 #include "shared/format/origin.h"
 #include "shared/format/tier.h"
+#include "shared/support/describe.h"
 #include "shared/support/text.h"
 
 const char *notes_outcome(const struct notes *notes)
@@ -74,6 +75,16 @@ static void print_names(FILE *stream, const struct notes *notes)
     const char *name;
     for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &handle, &name);)
         print_name(stream, "class", handle, name);
+    for (struct span rest = notes->sections[NOTE_MEMBER_NAMES]; class_names_next(&rest, &handle, &name);)
+        print_name(stream, "member", handle, name);
+    struct known_content content;
+    for (struct span rest = notes->sections[NOTE_CONTENTS]; contents_next(&rest, &content);) {
+        struct buffer text = {0};
+        describe_content(&text, &content, CONTENT_HEAD_LIMIT);
+        fprintf(stream, "  content of %#" PRIx64 ", token %#" PRIx32 ": %s\n", content.whole.owner, content.whole.token,
+                buffer_text(&text));
+        buffer_free(&text);
+    }
 }
 
 void notes_print(FILE *stream, const struct notes *notes)

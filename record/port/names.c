@@ -200,16 +200,30 @@ static size_t print_field_name(struct jit_info *runtime, field_handle field, cha
     return *required <= capacity ? runtime->vt->print_field_name(runtime, field, buffer, capacity, required) : 0;
 }
 
+static void spell_member(struct speller *speller, class_handle owner, name_printer *print)
+{
+    speller->exact = true;
+    spell_class(speller, owner);
+    spell_text(speller, ":");
+    spell_printed(speller, print, speller->method);
+}
+
 static void spell_field_name(void *argument)
 {
     struct speller *speller = argument;
-    spell_printed(speller, print_field_name, speller->method);
+    spell_member(speller, speller->runtime->vt->get_field_class(speller->runtime, speller->method), print_field_name);
+    end_text(speller);
 }
 
 static void spell_method_name(void *argument)
 {
-    struct speller *speller = argument;
-    spell_printed(speller, speller->runtime->vt->print_method_name, speller->method);
+    struct request *request = argument;
+    struct speller *speller = &request->speller;
+    locate_method(request);
+    spell_member(speller, speller->owner, speller->runtime->vt->print_method_name);
+    if (request->module != NULL)
+        spell_after_name(request);
+    end_text(speller);
 }
 
 static struct request new_request(const struct capture *capture, struct name_buffer *buffer,

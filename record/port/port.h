@@ -54,6 +54,7 @@ bool capture_may_foresee_constants(const struct capture *capture) PER_VERSION(ca
 void capture_foresee_constants(struct capture *capture) PER_VERSION(capture_foresee_constants);
 void capture_ask_last_questions(void *argument) PER_VERSION(capture_ask_last_questions);
 answer_visitor capture_name_call PER_VERSION(capture_name_call);
+answer_visitor capture_follow_contents PER_VERSION(capture_follow_contents);
 answer_visitor capture_foresee PER_VERSION(capture_foresee);
 answer_visitor capture_answer_checked_jit PER_VERSION(capture_answer_checked_jit);
 profile_visitor capture_answer_checked_profile PER_VERSION(capture_answer_checked_profile);

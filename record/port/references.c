@@ -4,19 +4,11 @@
 
 // In a profile, the numbers up to this one stand for what the runtime could not record.
 #define LAST_UNKNOWN_HANDLE 33
+#define HANDLE_TYPE_METHOD 2
 
 static void refer(struct capture *capture, enum reference_kind kind, uint64_t handle)
 {
     references_meet(&capture->references, kind, handle);
-}
-
-static void refer_to_literal(struct capture *capture, const struct construct_string_literal_key *key)
-{
-    struct jit_info *runtime = capture->runtime;
-    int32_t length = runtime->vt->get_string_literal(runtime, key->module, key->token, NULL, 0, 0);
-    uint16_t *text = length > 0 ? capture_scratch(capture, (size_t)length * sizeof *text) : NULL;
-    if (text != NULL && runtime->vt->get_string_literal(runtime, key->module, key->token, text, length, 0) == length)
-        references_add_fingerprint(&capture->references, hash_64(text, (size_t)length * sizeof *text));
 }
 
 static void refer_to_call(struct capture *capture, const struct get_call_info_key *question,
@@ -28,6 +20,15 @@ static void refer_to_call(struct capture *capture, const struct get_call_info_ke
         refer(capture, REFERENCE_INSTANTIATION, question->token.method);
 }
 
+static void refer_to_embedded(struct capture *capture, const struct embed_generic_handle_key *question,
+                              const struct embed_generic_handle_value *answer)
+{
+    uint64_t handle = answer->handle.compile_time_handle;
+    if (handle != question->token.field)
+        refer(capture, answer->handle.handle_type == HANDLE_TYPE_METHOD ? REFERENCE_METHOD_NAME : REFERENCE_CLASS,
+              handle);
+}
+
 // What follows from the tokens in the IL.
 static bool follow_tokens(struct capture *capture, unsigned map_id, const void *key, const void *value)
 {
@@ -37,13 +38,14 @@ static bool follow_tokens(struct capture *capture, unsigned map_id, const void *
         refer(capture, REFERENCE_FIELD, ((const struct resolve_token_value *)value)->token.field);
         return true;
     case PACKET_EMBED_GENERIC_HANDLE:
-        refer(capture, REFERENCE_METHOD_NAME, ((const struct embed_generic_handle_key *)key)->token.method);
+        refer_to_embedded(capture, key, value);
+        return true;
+    case PACKET_EMBED_METHOD_HANDLE:
+        refer(capture, REFERENCE_METHOD_NAME, load_u64(key));
         return true;
     case PACKET_GET_STATIC_FIELD_CONTENT:
         refer(capture, REFERENCE_CLASS, capture->runtime->vt->get_field_class(capture->runtime, load_u64(key)));
-        return true;
-    case PACKET_CONSTRUCT_STRING_LITERAL:
-        refer_to_literal(capture, key);
+        refer(capture, REFERENCE_FIELD, load_u64(key));
         return true;
     case PACKET_GET_CALL_INFO:
         refer_to_call(capture, key, value);
@@ -62,13 +64,14 @@ static bool follow_tokens(struct capture *capture, unsigned map_id, const void *
     case PACKET_GET_NEW_ARR_HELPER:
     case PACKET_GET_BOX_HELPER:
     case PACKET_GET_RUNTIME_TYPE_POINTER:
+    case PACKET_GET_IS_CLASS_INITED_FLAG_ADDRESS:
         refer(capture, REFERENCE_CLASS, load_u64(key));
         return true;
     case PACKET_GET_TYPE_FOR_BOX:
         refer(capture, REFERENCE_CLASS, load_u64(value));
         return true;
     default:
-        return false;
+        return capture_follow_contents(capture, map_id, key, value);
     }
 }
 
@@ -112,6 +115,13 @@ void capture_visit_profiles(struct capture *capture, profile_visitor *visit)
     }
 }
 
+static bool has_better_name(struct references *references, struct reference reference)
+{
+    return reference.kind == REFERENCE_METHOD_NAME &&
+           (references_have_met(references, REFERENCE_CALLEE, reference.handle) ||
+            references_have_met(references, REFERENCE_INSTANTIATION, reference.handle));
+}
+
 // Describes what was met since the last call.
 static void describe_references(struct capture *capture)
 {
@@ -119,7 +129,7 @@ static void describe_references(struct capture *capture)
     struct reference reference;
     struct description description;
     for (references_prefetch(references); references_next(references, &reference);)
-        if (names_describe(capture, reference, &description))
+        if (!has_better_name(references, reference) && names_describe(capture, reference, &description))
             references_add(references, reference, &description);
 }
 

@@ -14,6 +14,18 @@ struct site_facts {
     struct profile profile;
 };
 
+// A number that the runtime chose, and that only its use tells from a constant of the program.
+struct small_number {
+    enum {
+        SMALL_NONE,
+        SMALL_RESULT,       // what the instruction leaves in its register
+        SMALL_DISPLACEMENT, // in its brackets
+        SMALL_OPERAND,      // its last
+        SMALL_ZERO_OFFSET,  // that a copy of a register leaves unsaid
+    } place;
+    struct subject subject;
+};
+
 // Zero it once and reuse it.
 struct analysis {
     const struct compilation *compilation;
@@ -30,6 +42,8 @@ struct analysis {
     LIST(struct frame) frames;
     LIST(struct site) sites;
     LIST(struct seen_target) targets;
+    LIST(struct small_number) small_numbers; // of each instruction
+    struct buffer line_texts;
 };
 
 // Fills in `sites` with what the listing says. A call through a register has DISPATCH_POINTER.
@@ -49,5 +63,13 @@ void analysis_place_costs(struct analysis *analysis);
 void analysis_mark_slow_copies(struct analysis *analysis);
 // Whether one of the trace's sites became a test with two arms.
 bool analysis_is_guarded(const struct analysis *analysis, uint32_t site);
+// 0 when the instruction has no relocation.
+uint64_t relocation_target(const struct analysis *analysis, const struct machine_instruction *it);
+// Fills in `small_numbers`. The sites must be placed.
+void analysis_find_small_numbers(struct analysis *analysis);
+// Gives the lines, which must have their sites, their constants, notes and named texts. Returns explanation.handlers.
+const char *analysis_name_lines(struct analysis *analysis);
+// Appends explanation.handlers.
+void analysis_describe_handlers(struct analysis *analysis, struct buffer *text);
 // Appends the explanation with its arrays and texts.
 void explanation_pack(const struct explanation *it, struct buffer *packed);

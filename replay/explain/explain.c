@@ -159,35 +159,6 @@ static void finish_sites(struct analysis *analysis)
     }
 }
 
-// A number is named where it is complete.
-static uint64_t constant_of(const struct listing *listing, uint32_t instruction)
-{
-    const struct machine_instruction *it = &listing->instructions.items[instruction];
-    if (instruction_calls(it))
-        return listing_call_address(listing, instruction);
-    bool has_number = (strstr(it->operands, "0x") != NULL && !instruction_is(it, "adrp")) || instruction_is(it, "movk");
-    return has_number ? listing_result(listing, instruction) : 0;
-}
-
-static const char *note_of(const struct code_line *line, const struct site *site)
-{
-    if (site != NULL && site->name[0] != '\0')
-        return strchr(line->code.operands, ':') == NULL ? site->name : "";
-    bool is_repeated =
-        instruction_calls(&line->code) ? line->code.callee_length > 0 : line->constant.kind > NUMBER_ENTRY;
-    return is_repeated ? "" : line->constant.name;
-}
-
-static uint64_t whole_number_of(const struct listing *listing, uint32_t instruction)
-{
-    const struct machine_instruction *all = listing->instructions.items, *it = &all[instruction];
-    if (!instruction_is(it, "movz") && !instruction_is(it, "movn") && !instruction_is(it, "movk"))
-        return 0;
-    while (instruction + 1 < listing->instructions.count && instruction_is(&all[instruction + 1], "movk"))
-        instruction++;
-    return listing_result(listing, instruction);
-}
-
 static void finish_lines(struct analysis *analysis)
 {
     uint32_t instruction = 0, next_site = 0;
@@ -202,9 +173,6 @@ static void finish_lines(struct analysis *analysis)
             site != NULL && site->place.within.first != NO_OFFSET && !site->in_prolog && site->kind != SITE_UNOPTIMIZED
                 ? site->place
                 : in_frames(analysis, statements_place(&analysis->statements, instruction));
-        line->constant = handles_find(&analysis->handles, constant_of(&analysis->listing, instruction));
-        line->note = note_of(line, site);
-        line->whole_number = whole_number_of(&analysis->listing, instruction);
         line->samples = analysis->samples.items[instruction++];
     }
 }
@@ -245,7 +213,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     listing_read(&it.listing, (char *)compilation->printed.bytes, bytes != NULL && strcmp(bytes, "0") != 0);
     it.compilation = compilation;
     statements_build(&it.statements, &it.trace, &it.listing);
-    handles_open(&it.handles, layout_for_guid(jit_guid(jit->jit)), context);
+    handles_open_with(&it.handles, layout_for_guid(jit_guid(jit->jit)), context, settings);
     gather_profiles(&it);
     analysis_find_sites(&it);
     analysis_place_sites(&it);
@@ -272,6 +240,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         .target_count = it.targets.count,
         .lines = it.listing.lines.items,
         .line_count = with_lines ? it.listing.lines.count : 0,
+        .handlers = with_lines ? analysis_name_lines(&it) : "",
     };
     explanation_pack(&explanation, packed);
     compilation->printed.size = 0;

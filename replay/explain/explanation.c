@@ -2,7 +2,7 @@
 #include "replay/explain/analysis.h"
 #include "shared/support/text.h"
 
-static void visit_texts(const struct explanation *it, void (*visit)(const char **text, void *state), void *state)
+static void visit_texts(struct explanation *it, void (*visit)(const char **text, void *state), void *state)
 {
     for (uint32_t i = 0; i < it->frame_count; i++) {
         visit(&it->frames[i].name, state);
@@ -23,7 +23,10 @@ static void visit_texts(const struct explanation *it, void (*visit)(const char *
         line->code.operands = line->text + operands;
         visit(&line->constant.name, state);
         visit(&line->note, state);
+        visit(&line->named, state);
     }
+    it->handlers = it->line_count > 0 ? it->handlers : "";
+    visit(&it->handlers, state);
 }
 
 static void append_text(const char **text, void *packed)
@@ -40,7 +43,8 @@ void explanation_pack(const struct explanation *it, struct buffer *packed)
     buffer_append(packed, it->sites, it->site_count * sizeof *it->sites);
     buffer_append(packed, it->targets, it->target_count * sizeof *it->targets);
     buffer_append(packed, it->lines, it->line_count * sizeof *it->lines);
-    visit_texts(it, append_text, packed);
+    struct explanation visited = *it;
+    visit_texts(&visited, append_text, packed);
     store_u64(packed->bytes + start, packed->size - start);
 }
 

@@ -160,6 +160,11 @@ enum number_kind {
     NUMBER_UNKNOWN,
     NUMBER_METHOD,
     NUMBER_CLASS,
+    NUMBER_MEMBER, // the handle of a field, or of a method that is not called
+    NUMBER_FIELD,  // where a static field or a table lies, or its offset from the statics of its class
+    NUMBER_DATA,   // a literal, a Type, or the counts of a profile
+    NUMBER_VALUE,  // what a static readonly field holds, which may be a frozen object
+    NUMBER_OTHER,
     NUMBER_ENTRY, // where a method is called, or a cell that holds that
     NUMBER_STUB,  // a cell through which a virtual call is dispatched
     NUMBER_HELPER,
@@ -169,19 +174,21 @@ enum number_kind {
 struct known_number {
     uint64_t number;
     enum number_kind kind;
-    uint64_t handle;  // the method or class; for a helper, the class that it was made for, or 0
+    uint64_t handle;  // the method, class or field; for a helper, the class that it was made for, or 0
     const char *name; // a helper's has no CORINFO_HELP_
 };
 
-// A line of the JIT's plain listing. All but `kind` and `text` is empty unless it is an instruction.
+// A line of the JIT's plain listing. All but `kind` and the two texts is empty unless it is an instruction. `named` is
+// safe text, in which each number that the runtime chose is replaced by what it stands for, in braces.
 struct code_line {
     enum line_kind kind;
     const char *text;
     struct machine_instruction code; // its operands point into `text`
     uint32_t site;                   // the first that it is, or NONE
-    struct known_number constant;    // that it leaves in a register, or calls through one
+    struct known_number constant;    // that it leaves in a register, calls through one, or else refers to
     const char *note;                // the name of that, or of its site's subject, if the text lacks it
-    uint64_t whole_number;           // that it builds 16 bits of, on arm64; otherwise 0
+    const char *named;
+    bool is_later_part; // of a named number, which arm64 builds 16 bits at a time
     struct place place;
     uint64_t samples;
 };
@@ -197,6 +204,7 @@ struct explanation {
     struct site *sites;           // in the order of the code
     struct seen_target *targets;
     struct code_line *lines; // only when they were asked for
+    const char *handlers;    // with the lines: a comment for each clause that handles exceptions
     uint32_t frame_count, site_count, target_count, line_count;
 };
 

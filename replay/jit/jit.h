@@ -28,8 +28,9 @@ struct jit_settings {
     bool print_directly;  // leaves the JIT's output uncaptured, so that it shows under a debugger and before a crash
     bool break_on_assert; // raises SIGTRAP while the JIT is still on the stack
     enum listing_mode listing;
-    bool reports_metrics; // asks a JIT that keeps its metrics to itself by default
-    bool steadies_guard;  // answers with steady_stack_guard()
+    bool reports_metrics;  // asks a JIT that keeps its metrics to itself by default
+    bool steadies_guard;   // answers with steady_stack_guard()
+    bool ignores_subjects; // explains a context as if it predated FEATURE_SUBJECTS, for comparing with one that does
 };
 
 // Adds "NAME=VALUE". False when it is not of that form.

@@ -62,3 +62,17 @@ const char *class_names_find(const struct notes *notes, uint64_t class)
             return name;
     return NULL;
 }
+
+bool contents_next(struct span *section, struct known_content *content)
+{
+    if (section->size < sizeof content->whole)
+        return false;
+    memcpy(&content->whole, section->bytes, sizeof content->whole);
+    *section = (struct span){section->bytes + sizeof content->whole, section->size - sizeof content->whole};
+    size_t size = content->whole.size < CONTENT_HEAD_LIMIT ? content->whole.size : CONTENT_HEAD_LIMIT;
+    if (size > section->size)
+        return false;
+    content->head = (struct span){section->bytes, size};
+    *section = (struct span){section->bytes + size, section->size - size};
+    return true;
+}

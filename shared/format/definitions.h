@@ -41,3 +41,25 @@ bool definition_of_compiled(const struct notes *notes, struct method_definition 
 bool class_names_next(struct span *section, uint64_t *class, const char **name);
 // NULL when the class has no name here.
 const char *class_names_find(const struct notes *notes, uint64_t class);
+
+// From format 3. NOTE_MEMBER_NAMES is laid out as NOTE_CLASS_NAMES. It has the fields that the IL refers to, as
+// "Shop.Cart:total", and the methods of which the code has only a handle, such as an instantiation of shared code.
+
+enum {
+    CONTENT_HEAD_LIMIT = 128
+};
+
+// NOTE_CONTENTS is a run of these, each followed by its first bytes, up to the limit. A literal is in UTF-16.
+struct PACKED stored_content {
+    uint64_t owner; // a literal's module, or a table's field
+    uint32_t token; // a literal's; 0 for a table
+    uint32_t size;
+    uint64_t hash; // of all the bytes
+};
+
+struct known_content {
+    struct stored_content whole;
+    struct span head;
+};
+
+bool contents_next(struct span *section, struct known_content *content);

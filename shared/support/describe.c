@@ -123,3 +123,29 @@ static void describe_blob(struct buffer *text, const struct field *field, struct
         }
     }
 }
+
+// Whether each character stands for itself in safe text.
+static bool is_plain(struct span utf16)
+{
+    for (size_t at = 0; at + 1 < utf16.size; at += 2) {
+        uint16_t character = (uint16_t)(utf16.bytes[at] | utf16.bytes[at + 1] << 8);
+        if (character == 0 || character == '\\' || (character & 0xf800) == 0xd800)
+            return false;
+    }
+    return true;
+}
+
+void describe_content(struct buffer *text, const struct known_content *content, size_t table_limit)
+{
+    bool is_literal = content->whole.token != 0;
+    size_t shown = is_literal || content->head.size < table_limit ? content->head.size : table_limit;
+    if (is_literal)
+        text_append_quoted_utf16(text, content->head);
+    else
+        buffer_printf(text, "table of %" PRIu32 " bytes:", content->whole.size);
+    for (size_t i = 0; !is_literal && i < shown; i++)
+        buffer_printf(text, " %02x", content->head.bytes[i]);
+    bool is_cut = shown < content->whole.size;
+    if (is_cut || (is_literal && !is_plain(content->head)))
+        buffer_printf(text, "%s (hash %016" PRIx64 ")", is_cut ? "..." : "", content->whole.hash);
+}

@@ -1,6 +1,7 @@
 // Any key or value in words, from its layout.
 #pragma once
 
+#include "shared/format/definitions.h"
 #include "shared/interface/rows.h"
 #include "shared/support/buffer.h"
 
@@ -14,3 +15,5 @@ void describe_recorded_options(struct buffer *options, const struct interface_la
 // Appends a terminated option's name or value, with its terminator, in or from the version's own encoding.
 void option_text_decode(struct buffer *to, const struct interface_layout *layout, struct span text);
 void option_text_encode(struct buffer *to, const struct interface_layout *layout, const char *text);
+// A literal in quotes, or the first `table_limit` bytes of a table, as safe text. Other contents get another text.
+void describe_content(struct buffer *text, const struct known_content *content, size_t table_limit);

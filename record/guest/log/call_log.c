@@ -259,3 +259,13 @@ uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *byte
     }
     return keep_blob(log, slot, hash, pool, (struct span){bytes, size});
 }
+
+struct span call_log_find_blob(const struct call_log *log, unsigned pool, uint32_t offset)
+{
+    for (size_t at = 0; at < log->blobs.size; at += log_entry_span(call_log_blob(log, at)->size)) {
+        const struct log_entry *blob = call_log_blob(log, at);
+        if (blob->map_id == pool && blob->pool_offset == offset)
+            return (struct span){log_entry_bytes(blob), blob->size};
+    }
+    return (struct span){0};
+}

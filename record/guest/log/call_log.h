@@ -156,6 +156,9 @@ static inline const struct log_entry *call_log_follow(const struct call_log *log
     return call_log_entry(log, found.offset);
 }
 
+// The blob at that offset of a pool, by a search through them all. Empty when there is none.
+struct span call_log_find_blob(const struct call_log *log, unsigned pool, uint32_t offset);
+
 static inline const uint8_t *log_entry_bytes(const struct log_entry *entry)
 {
     return (const uint8_t *)(entry + 1);

@@ -5,13 +5,25 @@ enum {
     KIND_SHIFT = 60,
 };
 
+static uint64_t key_of(enum reference_kind kind, uint64_t handle)
+{
+    return handle ^ (uint64_t)kind << KIND_SHIFT;
+}
+
+static bool is_new(struct references *references, uint64_t key)
+{
+    struct number_slot *slot = number_table_search(&references->met, key);
+    return slot->number == 0 && number_table_fill(&references->met, slot, key, 1);
+}
+
+bool references_have_met(struct references *references, enum reference_kind kind, uint64_t handle)
+{
+    return number_table_search(&references->met, key_of(kind, handle))->number != 0;
+}
+
 void references_meet(struct references *references, enum reference_kind kind, uint64_t handle)
 {
-    if (handle == 0)
-        return;
-    uint64_t key = handle ^ (uint64_t)kind << KIND_SHIFT;
-    struct number_slot *slot = number_table_search(&references->met, key);
-    if (slot->number != 0 || !number_table_fill(&references->met, slot, key, 1))
+    if (handle == 0 || !is_new(references, key_of(kind, handle)))
         return;
     name_cache_prefetch_slot(handle);
     region_append(&references->queue, &(struct reference){kind, handle}, sizeof(struct reference));
@@ -33,9 +45,26 @@ bool references_next(struct references *references, struct reference *reference)
     return true;
 }
 
-void references_add_fingerprint(struct references *references, uint64_t fingerprint)
+static void add_fingerprint(struct references *references, uint64_t fingerprint)
 {
     region_append(&references->fingerprints, &fingerprint, sizeof fingerprint);
+}
+
+bool references_meet_content(struct references *references, uint64_t owner, uint32_t token)
+{
+    const uint64_t pair[] = {owner, token};
+    return is_new(references, hash_64(pair, sizeof pair));
+}
+
+void references_add_content(struct references *references, uint64_t owner, uint32_t token, struct span bytes)
+{
+    struct stored_content content = {owner, token, (uint32_t)bytes.size, hash_64(bytes.bytes, bytes.size)};
+    add_fingerprint(references, content.hash);
+    if (references->is_lean)
+        return;
+    region_append(&references->contents, &content, sizeof content);
+    region_append(&references->contents, bytes.bytes,
+                  bytes.size < CONTENT_HEAD_LIMIT ? bytes.size : CONTENT_HEAD_LIMIT);
 }
 
 // A compile has few modules.
@@ -69,16 +98,20 @@ static void store_method(struct references *references, method_handle method, co
 
 void references_add(struct references *references, struct reference reference, const struct description *description)
 {
-    references_add_fingerprint(references, description->fingerprint);
+    add_fingerprint(references, description->fingerprint);
     if (reference.kind == REFERENCE_CALLEE && references->is_lean) {
         references->lacks_module |= description->module == NULL;
         if (description->module != NULL)
             region_append(&references->fingerprints, &description->module->id, sizeof description->module->id);
     } else if (reference.kind == REFERENCE_CALLEE) {
         store_method(references, reference.handle, description);
-    } else if (reference.kind == REFERENCE_CLASS && !references->is_lean) {
-        region_append(&references->class_names, &reference.handle, sizeof reference.handle);
-        region_append(&references->class_names, description->name.text, description->size);
+    } else if (!references->is_lean) {
+        struct region *names = reference.kind == REFERENCE_CLASS ? &references->class_names : &references->member_names;
+        // Of a method, the signature: the JIT's name is the same for some instantiations.
+        const char *name =
+            description->signature_size > 0 ? description_signature(description) : description->name.text;
+        region_append(names, &reference.handle, sizeof reference.handle);
+        region_append(names, name, strlen(name) + 1);
     }
 }
 
@@ -90,6 +123,8 @@ bool references_begin(struct references *references, method_handle method, const
     region_empty(&references->definitions);
     region_empty(&references->modules);
     region_empty(&references->class_names);
+    region_empty(&references->member_names);
+    region_empty(&references->contents);
     region_empty(&references->fingerprints);
     references->is_lean = is_lean;
     references->lacks_module = false;
@@ -119,7 +154,9 @@ bool references_fill_notes(const struct references *references, struct notes *no
     notes->sections[NOTE_DEFINITIONS] = region_contents(&references->definitions);
     notes->sections[NOTE_MODULES] = region_contents(&references->modules);
     notes->sections[NOTE_CLASS_NAMES] = region_contents(&references->class_names);
-    return !(references->met.memory.failed || references->queue.failed || references->method_names.failed ||
-             references->definitions.failed || references->modules.failed || references->class_names.failed ||
-             references->fingerprints.failed);
+    notes->sections[NOTE_MEMBER_NAMES] = region_contents(&references->member_names);
+    notes->sections[NOTE_CONTENTS] = region_contents(&references->contents);
+    return !(references->member_names.failed || references->contents.failed || references->met.memory.failed ||
+             references->queue.failed || references->method_names.failed || references->definitions.failed ||
+             references->modules.failed || references->class_names.failed || references->fingerprints.failed);
 }

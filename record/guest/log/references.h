@@ -4,14 +4,13 @@
 #include "record/guest/log/region.h"
 #include "record/guest/names/speller.h"
 
-// Callees and classes are stored. The others count only for the identity.
 enum reference_kind {
     REFERENCE_CALLEE,
     REFERENCE_CLASS,
+    // These are stored as members.
     REFERENCE_INSTANTIATION, // a method
-    // Of these only the name is known. Their class is a reference of its own.
     REFERENCE_FIELD,
-    REFERENCE_METHOD_NAME,
+    REFERENCE_METHOD_NAME, // without its type arguments, to ask for which would load the type of its result
 };
 
 struct reference {
@@ -30,6 +29,8 @@ struct references {
     struct region definitions;
     struct region modules;
     struct region class_names;
+    struct region member_names;
+    struct region contents;
     struct region fingerprints; // of all that was added, in order
 };
 
@@ -38,12 +39,15 @@ bool references_begin(struct references *references, method_handle method, const
                       bool is_async, bool is_lean);
 // Queues it, unless it is null or was met before.
 void references_meet(struct references *references, enum reference_kind kind, uint64_t handle);
+bool references_have_met(struct references *references, enum reference_kind kind, uint64_t handle);
 // The descriptions are scattered and cold, and fetching them all at once takes no longer than fetching one.
 void references_prefetch(const struct references *references);
 bool references_next(struct references *references, struct reference *reference);
 void references_add(struct references *references, struct reference reference, const struct description *description);
-void references_add_fingerprint(struct references *references, uint64_t fingerprint);
 // Of the method that was stored last.
 void references_mark_async(struct references *references);
+// True only the first time. `owner` and `token` are as in struct stored_content.
+bool references_meet_content(struct references *references, uint64_t owner, uint32_t token);
+void references_add_content(struct references *references, uint64_t owner, uint32_t token, struct span bytes);
 // False when memory ran out.
 bool references_fill_notes(const struct references *references, struct notes *notes);

@@ -60,6 +60,7 @@ static void note_run(struct reading *reading, const struct context *context, con
         origin.host == HOST_RUNTIME && strcmp(notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY), DRIVER_ASSEMBLY) != 0;
     string_table_add(&catalog->jits, notes_text(&context->notes, NOTE_JIT_VERSION));
     string_table_add(&catalog->jit_builds, notes_text(&context->notes, NOTE_JIT_BUILD_ID));
+    catalog->lacks_subjects |= notes_predate(&context->notes, FEATURE_SUBJECTS);
     catalog->is_lean |= origin.is_lean;
     string_table_add(&catalog->programs, notes_text(&context->notes, NOTE_ENTRY_ASSEMBLY));
     string_table_printf(&catalog->targets, "%s (%s)", origin_target(origin, (char[TARGET_TEXT_SIZE]){0}),

@@ -11,6 +11,7 @@ struct fingerprint {
     uint32_t code_size;
     uint32_t il_size;
     uint32_t class_checks; // calls that see to it that a class is initialised
+    uint32_t padding;
     uint64_t il_hash;
     uint64_t code_hash; // of its stable listing
 };
@@ -71,6 +72,7 @@ struct catalog {
     struct text_list features; // of the processor, by name
     uint64_t feature_bits[2];
     const struct interface_layout *layout; // of the first context
+    bool lacks_subjects;                   // some context predates FEATURE_SUBJECTS
     bool is_lean;
     size_t subjects; // the methods that are no mere callees
     uint64_t damaged;

@@ -19,7 +19,6 @@ static void run(void *state, const struct context *context, struct buffer *resul
     const struct side_source *source = &pass->pipeline->sources[pass->side];
     struct compilation *compilation = &pass->compilation;
     struct buffer packed = {0};
-    struct buffer listing = {0};
     bool has_code =
         explain_compile(chosen_jit_for(source->jit, context), &source->settings, context, true, compilation, &packed);
     struct fingerprint fingerprint = {.status = statuses[compilation->outcome],
@@ -30,8 +29,9 @@ static void run(void *state, const struct context *context, struct buffer *resul
         fingerprint.il_size = explanation.frames[0].il_size;
         fingerprint.il_hash = explanation.frames[0].il_hash;
         fingerprint.class_checks = count_class_checks(&explanation);
-        stable_listing_append(&listing, &explanation, context, false);
-        fingerprint.code_hash = hash_64(listing.bytes, listing.size);
+        fingerprint.code_hash =
+            stable_code_hash(chosen_jit_for(source->jit, context), &source->settings, context, &explanation);
+        fingerprint.padding = explanation_padding(&explanation);
         explanation_free(&explanation);
     } else if (has_code) {
         fingerprint.status = STATUS_FAILED;
@@ -41,7 +41,6 @@ static void run(void *state, const struct context *context, struct buffer *resul
     buffer_printf(result, "%s%c%s%c", compilation->missing_query != NULL ? compilation->missing_query : "", '\0',
                   buffer_text(&compilation->message), '\0');
     buffer_free(&packed);
-    buffer_free(&listing);
 }
 
 static bool take(void *state, void *item, const struct work_result *work, struct error *error)

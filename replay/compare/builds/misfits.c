@@ -168,6 +168,10 @@ void alert_to_misfits(struct setup *setup, const struct catalog catalogs[SIDE_CO
     alert_to_machines(setup, catalogs);
     if (catalogs[SIDE_BASE].is_lean || catalogs[SIDE_DIFF].is_lean)
         alert_to_lean_recording(setup);
+    if (catalogs[SIDE_BASE].lacks_subjects || catalogs[SIDE_DIFF].lacks_subjects)
+        setup_alert(setup, ALERT_ONLY_TELLS,
+                    "A recording has format 2, so another literal, static field or table does not show as a "
+                    "difference. Record it again to see those.");
 }
 
 void alert_to_other_jit(struct setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,

@@ -110,7 +110,8 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
                                                        .message = method->message};
     }
     if (base->fingerprint.status != STATUS_OK || diff->fingerprint.status != STATUS_OK ||
-        base->fingerprint.code_hash == diff->fingerprint.code_hash)
+        (base->fingerprint.code_hash == diff->fingerprint.code_hash &&
+         (base->fingerprint.padding == diff->fingerprint.padding || !pipeline->circumstances->jit_differs)))
         return result_add(pipeline->result, &comparison, error);
     comparison.sections = 1U << SECTION_CODE;
     struct pair pair = {{base->number, diff->number},
@@ -178,6 +179,8 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     circumstances.same_program = rebuilt.count == 0;
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
         ending = catalog_outline(&catalogs[side], pipeline, side, error);
+    pipeline->sources[SIDE_BASE].settings.ignores_subjects = pipeline->sources[SIDE_DIFF].settings.ignores_subjects =
+        catalogs[SIDE_BASE].lacks_subjects || catalogs[SIDE_DIFF].lacks_subjects;
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
         ending = catalog_fingerprint(&catalogs[side], &catalogs[SIDE_DIFF - side], pipeline, side, error);
     if (ending == POOL_FINISHED) {

@@ -1,29 +1,13 @@
 #include "replay/explain/code/handles.h"
 
 #include "shared/format/method_name.h"
+#include "shared/format/origin.h"
 #include "shared/interface/rows.h"
 
 enum {
     // In a histogram, a number below this stands for a class that can be unloaded.
     LOWEST_HANDLE = 0x100,
     PERCENT = 100,
-};
-
-// Where an answer gives an address. A version lacks some of these fields.
-static const struct address_source {
-    const char *packet;
-    const char *addresses[3];
-    enum number_kind kind;
-    const char *handle; // in the key
-} address_sources[] = {
-    {"getHelperFtn", {"entry.target", "result", "indirection"}, NUMBER_HELPER, ""},
-    {"getReadyToRunHelper", {"lookup.target"}, NUMBER_HELPER, "token.cls"},
-    {"getReadyToRunDelegateCtorHelper", {"lookup.constant.target"}, NUMBER_HELPER, ""},
-    {"getFieldInfo", {"info.lookup.target"}, NUMBER_HELPER, "token.cls"},
-    {"getFunctionEntryPoint", {"entry.target"}, NUMBER_ENTRY, "method"},
-    {"getFunctionFixedEntryPoint", {"entry.target"}, NUMBER_ENTRY, "method"},
-    {"getAddressOfPInvokeTarget", {"entry.target"}, NUMBER_ENTRY, "method"},
-    {"embedClassHandle", {"result", "indirection"}, NUMBER_CLASS, "cls"},
 };
 
 static int compare_numbers(const void *left, const void *right)
@@ -39,20 +23,64 @@ static struct known_number search(const struct known_numbers *all, uint64_t numb
     return found != NULL ? *found : unknown;
 }
 
-void handles_open(struct handles *handles, const struct interface_layout *layout, const struct context *context)
+static int compare_contents(const void *left, const void *right)
 {
+    const struct stored_content *a = &((const struct known_content *)left)->whole,
+                                *b = &((const struct known_content *)right)->whole;
+    return a->owner != b->owner ? ORDER(a->owner, b->owner) : ORDER(a->token, b->token);
+}
+
+static void read_subjects_of_notes(struct handles *handles, const struct notes *notes)
+{
+    uint64_t handle;
+    const char *name;
+    uint32_t count = handles->names.count;
+    for (struct span rest = notes->sections[NOTE_MEMBER_NAMES]; class_names_next(&rest, &handle, &name);)
+        if (search(&(struct known_numbers){handles->names.items, .count = count}, handle).kind == NUMBER_UNKNOWN)
+            LIST_ADD(handles->names) = (struct known_number){handle, NUMBER_MEMBER, handle, name};
+    LIST_SORT(handles->names, compare_numbers);
+    struct known_content content;
+    for (struct span rest = notes->sections[NOTE_CONTENTS]; contents_next(&rest, &content);)
+        LIST_ADD(handles->contents) = content;
+    LIST_SORT(handles->contents, compare_contents);
+}
+
+void handles_open_with(struct handles *handles, const struct interface_layout *layout, const struct context *context,
+                       const struct jit_settings *settings)
+{
+    const struct notes *notes = &context->notes;
     handles->context = context;
     handles->layout = layout;
-    handles->has_addresses = false;
-    handles->names.count = handles->addresses.count = handles->profile.count = 0;
+    handles->helpers = layout_meanings(layout, "helper");
+    handles->in_runtime = notes_origin(notes).host == HOST_RUNTIME;
+    handles->has_steady_guard = settings->steadies_guard;
+    memset(handles->has_read, 0, sizeof handles->has_read);
+    handles->names.count = handles->signatures.count = handles->contents.count = handles->profile.count = 0;
     uint64_t handle;
     struct method_name method;
-    for (struct span rest = context->notes.sections[NOTE_METHOD_NAMES]; method_names_next(&rest, &handle, &method);)
+    for (struct span rest = notes->sections[NOTE_METHOD_NAMES]; method_names_next(&rest, &handle, &method);)
         LIST_ADD(handles->names) = (struct known_number){handle, NUMBER_METHOD, handle, method.text};
     const char *name;
-    for (struct span rest = context->notes.sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &handle, &name);)
+    for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &handle, &name);)
         LIST_ADD(handles->names) = (struct known_number){handle, NUMBER_CLASS, handle, name};
     LIST_SORT(handles->names, compare_numbers);
+    struct method_definition definition;
+    for (struct span rest = notes->sections[NOTE_DEFINITIONS]; definitions_next(notes, &rest, &definition);)
+        LIST_ADD(handles->signatures) =
+            (struct known_number){definition.method, NUMBER_METHOD, .name = definition.signature};
+    LIST_SORT(handles->signatures, compare_numbers);
+    if (!settings->ignores_subjects)
+        read_subjects_of_notes(handles, notes);
+}
+
+void handles_open(struct handles *handles, const struct interface_layout *layout, const struct context *context)
+{
+    handles_open_with(handles, layout, context, &(struct jit_settings){0});
+}
+
+struct known_number handles_named(const struct handles *handles, uint64_t handle)
+{
+    return search(&handles->names, handle);
 }
 
 const char *handles_name(const struct handles *handles, uint64_t handle)
@@ -60,55 +88,68 @@ const char *handles_name(const struct handles *handles, uint64_t handle)
     return search(&handles->names, handle).name;
 }
 
-static void add_address(struct handles *handles, uint64_t address, enum number_kind kind, uint64_t handle,
-                        const char *helper)
+const char *handles_signature(const struct handles *handles, uint64_t handle)
 {
-    if (address != 0)
-        LIST_ADD(handles->addresses) =
-            (struct known_number){address, kind, handle, helper != NULL ? helper : handles_name(handles, handle)};
+    struct known_number signature = search(&handles->signatures, handle);
+    return signature.kind != NUMBER_UNKNOWN ? signature.name : handles_name(handles, handle);
 }
 
-static void add_source(struct handles *handles, const struct address_source *source)
+const struct known_content *handles_content(const struct handles *handles, uint64_t owner, uint32_t token)
 {
-    struct packet packet = packet_named(handles->layout, handles->context, source->packet);
-    const struct meanings *helpers = layout_meanings(handles->layout, "helper");
-    for (uint32_t i = 0; i < packet.map.count; i++) {
-        struct row key = packet_key(&packet, i), value = packet_value(&packet, i);
-        const struct meaning *helper =
-            meaning_of(helpers, row_number(&key, "helper") | row_number(&value, "info.helper"));
-        // A static field's lookup is its own address, unless a helper finds it.
-        if (row_number(&value, "info.lookup.target") != 0 && row_number(&value, "info.helper") == 0)
-            continue;
-        for (size_t field = 0; field < COUNT_OF(source->addresses) && source->addresses[field] != NULL; field++)
-            add_address(handles, row_number(&value, source->addresses[field]), source->kind,
-                        row_number(&key, source->handle),
-                        source->kind != NUMBER_HELPER          ? NULL
-                        : helper != NULL && helper->value != 0 ? helper->name
-                                                               : "");
-    }
+    struct known_content key = {.whole = {owner, .token = token}};
+    return handles->contents.count > 0
+               ? bsearch(&key, handles->contents.items, handles->contents.count, sizeof key, compare_contents)
+               : NULL;
 }
 
-static void read_addresses(struct handles *handles)
+// Several things can share a number. Which one names it must not depend on their handles.
+static int compare_subjects(const void *left, const void *right)
 {
-    handles->has_addresses = true;
-    for (size_t i = 0; i < COUNT_OF(address_sources); i++)
-        add_source(handles, &address_sources[i]);
-    struct packet packet = packet_named(handles->layout, handles->context, "getCallInfo");
-    for (uint32_t i = 0; i < packet.map.count; i++) {
-        struct row value = packet_value(&packet, i);
-        add_address(handles, row_number(&value, "info.stub_lookup.constant.target"),
-                    row_is(&value, "info.kind", "DIRECT") ? NUMBER_ENTRY : NUMBER_STUB,
-                    row_number(&value, "info.method"), NULL);
+    static const uint8_t ranks[] = {
+        [NUMBER_ENTRY] = 0,  [NUMBER_STUB] = 1,  [NUMBER_HELPER] = 2, [NUMBER_METHOD] = 3, [NUMBER_CLASS] = 3,
+        [NUMBER_MEMBER] = 3, [NUMBER_FIELD] = 4, [NUMBER_DATA] = 5,   [NUMBER_VALUE] = 6,  [NUMBER_OTHER] = 7};
+    const struct subject *a = left, *b = right;
+    int order = ORDER(a->known.number, b->known.number);
+    order = order != 0 ? order : ranks[a->known.kind] - ranks[b->known.kind];
+    order = order != 0 ? order : strcmp(a->role, b->role);
+    order = order != 0 ? order : strcmp(a->known.name, b->known.name);
+    return order != 0 ? order : strcmp(a->detail, b->detail);
+}
+
+struct subjects handles_subjects(struct handles *handles, enum subject_list list, uint64_t number)
+{
+    struct subjects *all = &handles->subjects[list];
+    if (!handles->has_read[list]) {
+        handles->has_read[list] = true;
+        all->count = 0;
+        subjects_read(handles, list, all);
+        LIST_SORT(*all, compare_subjects);
+        LIST_RESIZE(*all, all->count);
     }
-    packet = packet_named(handles->layout, handles->context, "embedGenericHandle");
-    for (uint32_t i = 0; i < packet.map.count; i++) {
-        struct row value = packet_value(&packet, i);
-        struct known_number subject = search(&handles->names, row_number(&value, "handle.compile_time_handle"));
-        if (subject.kind != NUMBER_UNKNOWN)
-            add_address(handles, row_number(&value, "handle.lookup.constant.target"), subject.kind, subject.handle,
-                        NULL);
+    uint32_t first = 0, end = all->count;
+    while (first < end) {
+        uint32_t middle = first + (end - first) / 2;
+        if (all->items[middle].known.number < number)
+            first = middle + 1;
+        else
+            end = middle;
     }
-    LIST_SORT(handles->addresses, compare_numbers);
+    while (end < all->count && all->items[end].known.number == number)
+        end++;
+    return (struct subjects){all->items + first, .count = end - first};
+}
+
+const struct subject *handles_subject_at(struct handles *handles, uint64_t address)
+{
+    struct subjects found = handles_subjects(handles, SUBJECTS_ADDRESSES, address);
+    if (found.count > 0)
+        return found.items;
+    const struct subject *below = found.items;
+    while (below > handles->subjects[SUBJECTS_ADDRESSES].items && (below - 1)->reach == 0)
+        below--;
+    if (below == handles->subjects[SUBJECTS_ADDRESSES].items || address - below[-1].known.number >= below[-1].reach)
+        return NULL;
+    return handles_subjects(handles, SUBJECTS_ADDRESSES, below[-1].known.number).items;
 }
 
 struct known_number handles_find(struct handles *handles, uint64_t number)
@@ -116,9 +157,8 @@ struct known_number handles_find(struct handles *handles, uint64_t number)
     struct known_number found = search(&handles->names, number);
     if (found.kind != NUMBER_UNKNOWN || number == 0)
         return found;
-    if (!handles->has_addresses)
-        read_addresses(handles);
-    return search(&handles->addresses, number);
+    struct subjects subjects = handles_subjects(handles, SUBJECTS_ADDRESSES, number);
+    return subjects.count > 0 ? subjects.items->known : found;
 }
 
 // A histogram is a sample of what the call saw. A static profile has only the likeliest, with its percentage.

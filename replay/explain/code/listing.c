@@ -19,8 +19,7 @@ struct reading {
     uint32_t last_constant; // of the prolog
 };
 
-// Of "G_M000_IG12". A method's name, which has a colon, holds no label whatever it is.
-static uint32_t label_in(const char *text)
+uint32_t label_in(const char *text)
 {
     const char *label = strstr(text, "G_M");
     const char *number = label != NULL ? label + strlen("G_M") + strspn(label + strlen("G_M"), "0123456789") : "";
@@ -132,6 +131,7 @@ static struct machine_instruction take_apart(const struct listing *listing, cons
     const char *end = strstr(text, " // ");
     end = end != NULL ? end : strstr(text, " ; ");
     it.operands_length = (uint32_t)trimmed_length(it.operands, end != NULL ? end : text + strlen(text));
+    // A method's name, which has a colon, holds no label whatever it is.
     it.label = strchr(it.operands, ':') == NULL ? label_in(it.operands) : NONE;
     it.flow = flow_of(listing, &it);
     if (instruction_calls(&it))
@@ -172,8 +172,9 @@ static bool read_instruction(struct reading *reading, char *text, struct code_li
 static void read_line(struct reading *reading, char *text)
 {
     struct listing *listing = reading->listing;
-    struct code_line line = {LINE_OTHER,          text,      .code.operands = text + strlen(text), .site = NONE,
-                             .constant.name = "", .note = ""};
+    struct code_line line = {
+        LINE_OTHER, text,         .code.operands = text + strlen(text), .site = NONE, .constant.name = "",
+        .note = "", .named = text};
     if (starts_with(text, "; Emitting ")) {
         listing->is_arm = strstr(text, "ARM") != NULL;
         listing->is_32_bit = strstr(text, "X64") == NULL && strstr(text, "ARM64") == NULL;

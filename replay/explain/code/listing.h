@@ -34,6 +34,8 @@ struct listing {
 
 // Cuts `text` into lines in place, and points into it.
 void listing_read(struct listing *listing, char *text, bool keeps_bytes);
+// Of the first "G_M000_IG12" in the text, or NONE.
+uint32_t label_in(const char *text);
 // Fills in the blocks' edges, and finds the loops and the paths that only throw.
 void listing_connect(struct listing *listing);
 // The block that a branch or a jump goes to, or NONE.
@@ -46,9 +48,32 @@ uint64_t listing_first_argument(const struct listing *listing, uint32_t call);
 uint64_t listing_second_argument(const struct listing *listing, uint32_t call);
 uint64_t listing_call_address(const struct listing *listing, uint32_t call);
 
+struct setters {
+    uint32_t count; // 0 when they are not all known
+    uint32_t items[16];
+};
+
+// The instructions that may have set the register at the start of `name`, before this one. It sees through a lone copy.
+struct setters listing_setters(const struct listing *listing, uint32_t instruction, const char *name);
+// Whether the instruction leaves a constant in its register. Here a load is none.
+bool listing_builds(const struct listing *listing, uint32_t instruction, uint64_t *number);
+// For the first argument, 0, or the second.
+const char *listing_argument_register(const struct listing *listing, unsigned index);
+
 static inline bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+static inline const char *next_operand(const char *operands)
+{
+    const char *comma = strchr(operands, ',');
+    return comma != NULL ? comma + 1 + strspn(comma + 1, " ") : "";
+}
+
+static inline const char *second_operand(const struct machine_instruction *it)
+{
+    return next_operand(it->operands);
 }
 
 // Of the text up to `end`, without the spaces at its end.

@@ -27,7 +27,7 @@ static int compare_to_relocation(const void *instruction, const void *relocation
 }
 
 // The JIT reports relocations in the order of the code.
-static uint64_t relocation_target(const struct analysis *analysis, const struct machine_instruction *it)
+uint64_t relocation_target(const struct analysis *analysis, const struct machine_instruction *it)
 {
     const struct buffer *section = &analysis->compilation->sections[SECTION_RELOCATIONS];
     size_t count = section->size / sizeof(struct relocation);

@@ -10,9 +10,10 @@ enum {
 // What comes just before a made-up number: in C#, in expression trees, in Visual Basic and in F#.
 static bool follows_marker(const char *name, const char *at)
 {
-    static const char *const markers[] = {">b__",          ">d__", "<>c__",          "<>c__DisplayClass",
-                                          "<>o__",         "|",    "AnonymousType",  "AnonymousDelegate",
-                                          "lambda_method", "$__",  "$StateMachine_", "@"};
+    static const char *const markers[] = {
+        ">b__", ">d__", "<>c__",         "<>c__DisplayClass", "<>o__",         "<>9__", "<>p__",
+        ":<",   "|",    "AnonymousType", "AnonymousDelegate", "lambda_method", "$__",   "$StateMachine_",
+        "@"};
     for (size_t i = 0; i < COUNT_OF(markers); i++) {
         size_t length = strlen(markers[i]);
         if ((size_t)(at - name) >= length && memcmp(at - length, markers[i], length) == 0)

@@ -62,7 +62,7 @@ def test_a_large_constant_of_the_program_differs(jitrr, record):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("record", ["arm64"], indirect=True)
-def test_an_address_with_a_label_between_its_parts_is_hidden(jitrr, record, tmp_path):
+def test_an_address_with_a_label_between_its_parts_is_named(jitrr, record, tmp_path):
     def filling(count):
         names = ", ".join(f'"name {number}"' for number in range(count))
         return f"""static class Long {{
@@ -74,7 +74,8 @@ def test_an_address_with_a_label_between_its_parts_is_hidden(jitrr, record, tmp_
     jitrr("diff", *sides, "--method", "Long:Fill", "-o", tmp_path / "report", env=ENV, status=2)
     [listing] = [path.read_text() for path in (tmp_path / "report" / "base").glob("*.dasm")]
     assert re.search(r"_IG\d+:\s+movk", listing)
-    assert set(re.findall(r"mov[zk] +\w+, #(\w+)", listing)) == {"0xD1FFAB1E"}
+    assert re.findall(r"mov[zk] +\w+, #(\w+)", listing) == []
+    assert set(re.findall(r'{"name (\d+)"}', listing)) == set(map(str, range(400)))
 
 
 def test_a_class_that_was_initialised_earlier_is_named_as_the_cause(jitrr, record):

@@ -1,0 +1,85 @@
+// Keeps what the literals and the tables hold, of which the code has only an address or a token.
+#include "record/port/port.h"
+
+#include "shared/metadata/opcodes.h"
+
+static void keep_literal(struct capture *capture, module_handle module, uint32_t token)
+{
+    struct jit_info *runtime = capture->runtime;
+    if (!references_meet_content(&capture->references, module, token))
+        return;
+    int32_t length = runtime->vt->get_string_literal(runtime, module, token, NULL, 0, 0);
+    size_t size = (size_t)length * sizeof(uint16_t);
+    uint16_t *text = length >= 0 ? capture_scratch(capture, size + 1) : NULL;
+    if (text != NULL && runtime->vt->get_string_literal(runtime, module, token, text, length, 0) == length)
+        references_add_content(&capture->references, module, token, (struct span){(const uint8_t *)text, size});
+}
+
+static void keep_literals_of(struct capture *capture, module_handle module, struct span il)
+{
+    struct instruction instruction;
+    for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end)
+        if (instruction.operand == OPERAND_STRING)
+            keep_literal(capture, module, load_u32(instruction.operand_bytes));
+}
+
+// Before .NET 11, code that throws makes its literals from a token and the module. The JIT asks only about the module.
+static void keep_late_literals(struct capture *capture, module_handle module)
+{
+    const struct method_info *method = capture->method;
+    if (method->scope == module)
+        keep_literals_of(capture, module, (struct span){method->il, method->il_size});
+    const struct call_log *log = &capture->log;
+    for (uint32_t link = log->tallies[PACKET_GET_METHOD_INFO].newest; link != 0;) {
+        const struct log_entry *entry = call_log_follow(log, &link);
+        const struct get_method_info_value *inlinee =
+            (const void *)(log_entry_bytes(entry) + sizeof(struct get_method_info_key));
+        if (!entry->threw && inlinee->result && inlinee->info.scope == module)
+            keep_literals_of(capture, module, call_log_find_blob(log, PACKET_GET_METHOD_INFO, inlinee->info.il));
+    }
+}
+
+// A compiler's addresses point to nothing.
+static void keep_table(struct capture *capture, field_handle field, uint64_t address, size_t size)
+{
+    if (address != 0 && size > 0 && capture->setup->origin.host == HOST_RUNTIME &&
+        references_meet_content(&capture->references, field, 0))
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        references_add_content(&capture->references, field, 0, (struct span){(const uint8_t *)address, size});
+}
+
+// Only a field that is read-only, and lies in the assembly's image, is a table.
+static void keep_field(struct capture *capture, field_handle field, const struct wire_field_info *info)
+{
+    static const uint8_t sizes[] = {[JIT_TYPE_BYTE] = 1, [JIT_TYPE_SHORT] = 2, [JIT_TYPE_INT] = 4, [JIT_TYPE_LONG] = 8};
+    if (!(info->flags & FIELD_FLAG_UNMANAGED) || !(info->flags & FIELD_FLAG_FINAL))
+        return;
+    size_t size = info->type == JIT_TYPE_VALUE_CLASS
+                      ? capture->runtime->vt->get_class_size(capture->runtime, info->struct_type)
+                  : info->type < COUNT_OF(sizes) ? sizes[info->type]
+                                                 : 0;
+    keep_table(capture, field, info->lookup.target, size);
+}
+
+bool capture_follow_contents(struct capture *capture, unsigned map_id, const void *key, const void *value)
+{
+    const struct construct_string_literal_key *literal = key;
+    const struct get_array_initialization_data_key *array = key;
+    switch (map_id) {
+    case PACKET_CONSTRUCT_STRING_LITERAL:
+        keep_literal(capture, literal->module, literal->token);
+        return true;
+    case PACKET_EMBED_MODULE_HANDLE:
+        keep_late_literals(capture, load_u64(key));
+        return true;
+    case PACKET_GET_ARRAY_INITIALIZATION_DATA:
+        keep_table(capture, array->field, load_u64(value), array->size);
+        return true;
+    case PACKET_GET_FIELD_INFO:
+        keep_field(capture, ((const struct get_field_info_key *)key)->token.field,
+                   &((const struct get_field_info_value *)value)->info);
+        return true;
+    default:
+        return false;
+    }
+}

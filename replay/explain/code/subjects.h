@@ -1,0 +1,38 @@
+// What the numbers that the runtime gave a compile stand for: its addresses, and its small numbers such as offsets.
+#pragma once
+
+#include "replay/explain/explanation.h"
+
+struct handles;
+
+struct subject {
+    struct known_number known;
+    const char *role;   // words before the name, such as "typeof"; or ""
+    const char *detail; // what a helper was made for; or ""
+    uint64_t scope;     // among whose numbers a small one counts: a module, a helper, or a virtual method
+    uint64_t exact;     // the class that has a static, which a field's handle does not tell for shared code
+    uint32_t reach;     // the JIT may have added less than this to it
+    const struct known_content *content; // or NULL
+    struct span type_specs[2];           // of the token that it came from
+};
+
+struct subjects {
+    LIST_OF(struct subject);
+};
+
+enum subject_list {
+    SUBJECTS_ADDRESSES,
+    SUBJECTS_OTHER_ANSWERS, // any other address in an answer, known only by its question
+    // The small numbers. Only where the code uses one tells it from a constant of the program.
+    SUBJECTS_STATIC_OFFSETS,
+    SUBJECTS_CLASS_IDS,
+    SUBJECTS_THREAD_INDEXES,
+    SUBJECTS_SLOT_GROUPS,
+    SUBJECTS_SLOTS,
+    SUBJECT_LIST_COUNT
+};
+
+// Fills in `subjects`, in any order.
+void subjects_read(struct handles *handles, enum subject_list list, struct subjects *subjects);
+// Appends safe text. A stable one has signatures for names, and no number that a compiler made up.
+void subject_describe(struct buffer *text, struct handles *handles, const struct subject *subject, bool is_stable);
