@@ -272,7 +272,8 @@ static inline uint32_t holder_of(const struct place *place)
 
 static inline bool instruction_is(const struct machine_instruction *instruction, const char *mnemonic)
 {
-    return strcmp(instruction->mnemonic, mnemonic) == 0;
+    // Unlike strcmp, this compiles to a comparison or two.
+    return memcmp(instruction->mnemonic, mnemonic, strlen(mnemonic) + 1) == 0;
 }
 
 static inline bool instruction_calls(const struct machine_instruction *instruction)
