@@ -4,9 +4,12 @@
 // In the diff's IL, or its start if only names, variables or branches changed.
 static uint32_t find_first_change(const struct outline *base, const struct outline *diff)
 {
-    for (uint32_t i = 0; i < diff->ops.count; i++) {
-        if (i >= base->ops.count || base->ops.items[i].hash != diff->ops.items[i].hash)
-            return diff->ops.items[i].offset;
+    uint32_t at = 0;
+    LIST_EACH (op, diff->ops) {
+        while (at < base->ops.count && base->ops.items[at].hash == 0)
+            at++;
+        if (op->hash != 0 && (at == base->ops.count || base->ops.items[at++].hash != op->hash))
+            return op->offset;
     }
     return 0;
 }

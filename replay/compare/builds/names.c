@@ -94,6 +94,8 @@ void names_gather(struct refactoring *it)
             class->assembly = mention->assembly;
             if (mention->method != NULL) {
                 class->shape += mention->method->outline.il_hash;
+                if (name_is_made_up(signature.class) && pieces_equal(signature.member, piece_of("MoveNext")))
+                    class->body = mention->method;
                 class->members += !member_is_boilerplate(&signature);
             }
         }

@@ -5,7 +5,10 @@
 
 enum {
     COMPILED_METHOD_CONTEXT = 1, // in which the tokens of the compiled method's own IL are resolved
-    PHRASE_LENGTH = 3,
+    // Bits of an operation's hash.
+    OP_COUNTS = 1,
+    OP_IS_LANDMARK = 2, // it has a large constant, or calls another assembly
+    LANDMARK_WEIGHT = 3,
     PERCENT = 100,
 };
 
@@ -61,11 +64,23 @@ static struct names read_tokens(const struct interface_layout *layout, const str
     return tokens;
 }
 
-static uint32_t hash_op(const struct instruction *it, const uint8_t *end)
+static bool has_stem(const struct instruction *it, const char *stem)
 {
-    bool is_constant = strncmp(it->name, "ldc", strlen("ldc")) == 0;
-    uint64_t name = hash_64(it->name, is_constant ? strlen(it->name) : strcspn(it->name, "."));
-    return (uint32_t)(name + hash_64(it->operand_bytes, is_constant ? (size_t)(end - it->operand_bytes) : 0));
+    return strncmp(it->name, stem, strlen(stem)) == 0;
+}
+
+// `callee` is its signature if it lies in another assembly, and so is not renamed along with the caller.
+static uint32_t hash_op(const struct instruction *it, const uint8_t *end, const char *callee)
+{
+    if (has_stem(it, "ldloc") || has_stem(it, "stloc") || has_stem(it, "dup") || has_stem(it, "nop"))
+        return 0;
+    struct signature signature;
+    struct piece detail = has_stem(it, "ldc") ? piece_between((const char *)it->operand_bytes, (const char *)end)
+                          : signature_read(callee, &signature) ? signature.member
+                                                               : piece_of("");
+    uint64_t name = hash_64(it->name, has_stem(it, "ldc") ? strlen(it->name) : strcspn(it->name, "."));
+    uint32_t hash = (uint32_t)(name + hash_64(detail.text, (size_t)detail.length));
+    return (hash & ~(uint32_t)OP_IS_LANDMARK) | OP_COUNTS | (detail.length > 1 ? OP_IS_LANDMARK : 0U);
 }
 
 struct PACKED sent_head {
@@ -88,7 +103,8 @@ static void run(void *state, const struct context *context, struct buffer *resul
 {
     (void)state;
     const struct interface_layout *layout = layout_for_context(context, &(struct error){0});
-    if (layout == NULL)
+    struct method_definition own;
+    if (layout == NULL || !definition_of_compiled(&context->notes, &own))
         return;
     struct packet requests = packet_named(layout, context, "compileMethod");
     struct row request = packet_value(&requests, 0);
@@ -101,8 +117,9 @@ static void run(void *state, const struct context *context, struct buffer *resul
         struct named token = look_up(&tokens, it.operand == OPERAND_TOKEN ? load_u32(it.operand_bytes) : 0);
         if (it.operand == OPERAND_TOKEN || it.operand == OPERAND_STRING || it.operand == OPERAND_SIGNATURE)
             store_u32(blanked.bytes + (it.operand_bytes - il.bytes), 0);
-        buffer_append(&ops, &(struct outline_op){(uint32_t)at, hash_op(&it, il.bytes + it.end)},
-                      sizeof(struct outline_op));
+        const char *callee = strcmp(token.assembly, own.assembly) != 0 ? token.method : "";
+        struct outline_op op = {(uint32_t)at, hash_op(&it, il.bytes + it.end, callee)};
+        buffer_append(&ops, &op, sizeof op);
         buffer_printf(&ops, "%s%s%c%s%c", token.type, token.method, '\0', token.assembly, '\0');
     }
     struct sent_head head = {hash_64(blanked.bytes, blanked.size), (uint32_t)il.size,
@@ -130,11 +147,14 @@ static int by_value(const void *left, const void *right)
 
 static void find_phrases(struct outline *outline)
 {
-    for (uint32_t last = 0; last < outline->ops.count; last++) {
-        uint32_t hashes[PHRASE_LENGTH] = {0};
-        for (uint32_t i = 0; i < PHRASE_LENGTH && i <= last; i++)
-            hashes[i] = outline->ops.items[last - i].hash;
-        LIST_ADD(outline->phrases) = (uint32_t)hash_64(hashes, sizeof hashes);
+    uint32_t last = 0;
+    LIST_EACH (op, outline->ops) {
+        if (op->hash == 0)
+            continue;
+        LIST_ADD(outline->phrases) = (uint32_t)hash_64((uint32_t[]){last, op->hash}, 2 * sizeof last);
+        for (int i = 0; op->hash & OP_IS_LANDMARK && i < LANDMARK_WEIGHT; i++)
+            LIST_ADD(outline->phrases) = op->hash;
+        last = op->hash;
     }
     LIST_SORT(outline->phrases, by_value);
 }
@@ -179,7 +199,7 @@ enum pool_ending catalog_outline(struct catalog *catalog, struct pipeline *pipel
     return side_pass_run(&outlining.pass, error);
 }
 
-unsigned outlines_likeness(const struct outline *left, const struct outline *right)
+unsigned outlines_likeness(const struct outline *left, const struct outline *right, uint32_t given)
 {
     uint64_t shared = 0;
     for (uint32_t i = 0, j = 0; i < left->phrases.count && j < right->phrases.count;) {
@@ -188,7 +208,10 @@ unsigned outlines_likeness(const struct outline *left, const struct outline *rig
         i += order <= 0;
         j += order >= 0;
     }
-    return shared > 0 ? (unsigned)(2 * shared * PERCENT / (left->phrases.count + right->phrases.count)) : 0;
+    uint64_t all = (uint64_t)left->phrases.count + right->phrases.count;
+    if (all > 0 && 2 * shared == all)
+        return PERCENT;
+    return shared > given ? (unsigned)(2 * (shared - given) * PERCENT / (all - 2 * (uint64_t)given)) : 0;
 }
 
 void outline_free(struct outline *outline)

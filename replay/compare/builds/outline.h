@@ -22,7 +22,7 @@ struct reference {
 
 struct outline_op {
     uint32_t offset;
-    uint32_t hash; // without what an edit elsewhere changes: tokens, distances, and numbers of variables
+    uint32_t hash; // without tokens and distances; 0 if it only shuffles locals, which any edit nearby changes
 };
 
 // Only methods of rebuilt assemblies have any operations.
@@ -32,9 +32,9 @@ struct outline {
     uint32_t flags; // of enum edit_flag
     LIST(struct outline_op) ops;
     LIST(struct reference) references; // by place
-    LIST(uint32_t) phrases;            // sorted hashes of each three operations in a row
+    LIST(uint32_t) phrases;            // sorted hashes of each two operations in a row, and of the telling ones alone
 };
 
-// From 0 for nothing in common to 100.
-unsigned outlines_likeness(const struct outline *left, const struct outline *right);
+// From 0 for nothing in common to 100. So many phrases as are `given` do not count, since any two would share them.
+unsigned outlines_likeness(const struct outline *left, const struct outline *right, uint32_t given);
 void outline_free(struct outline *outline);

@@ -48,9 +48,15 @@ static bool is_made_up_boilerplate(const struct method_entry *method)
            member_is_boilerplate(&signature);
 }
 
-static bool pair_the_rest(struct refactoring *it)
+// All the closures of a class have one family of constructors, which so tells nothing.
+static bool waits_for_its_class(const struct method_entry *method)
 {
-    return catalogs_pair_families(it->catalogs, NULL, SAME_ORDER);
+    return waits_for_callers(method) && strstr(method->signature, ":.ctor(") != NULL;
+}
+
+static bool pair_in_families(struct refactoring *it)
+{
+    return catalogs_pair_families(it->catalogs, waits_for_its_class, SAME_ORDER);
 }
 
 static bool has_changed_names(const struct refactoring *it)
@@ -67,7 +73,7 @@ static bool has_changed_names(const struct refactoring *it)
 static void search(struct refactoring *it)
 {
     // From the surest. After any that finds something, the surer ones may find more.
-    static bool (*const steps[])(struct refactoring *) = {pair_by_shape, pair_by_callers, rename_types, pair_the_rest,
+    static bool (*const steps[])(struct refactoring *) = {pair_by_shape, pair_by_callers, rename_types, pair_in_families,
                                                           pair_by_likeness};
     names_gather(it);
     size_t step = 0;
@@ -80,7 +86,7 @@ static void search(struct refactoring *it)
             step++;
     }
     follow_renames(it);
-    pair_the_rest(it);
+    catalogs_pair_families(it->catalogs, NULL, SAME_ORDER);
 }
 
 static void tell(struct result *result, const char *base, const char *diff)

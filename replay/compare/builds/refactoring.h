@@ -23,6 +23,7 @@ struct type_facts {
     const char *name;
     const char *assembly; // NULL unless a method of it is named
     uint64_t shape;       // the sum of the hashes of its methods' IL
+    const struct method_entry *body; // the MoveNext of a state machine
     uint32_t members;     // that are no boilerplate
     bool is_open;         // it is made up or only this side has it, and it has no counterpart yet
 };

@@ -6,6 +6,9 @@ enum {
     GROUP_LIMIT = 4096, // pairs that are weighed against each other
     ALIKE = 50,         // in percent, where names or callers agree too
     MUCH_ALIKE = 60,
+    // Phrases that the compiler puts into each state machine.
+    ITERATOR_PHRASES = 20,
+    ASYNC_PHRASES = 65,
 };
 
 enum trait {
@@ -38,6 +41,8 @@ struct candidate {
     struct signature signature;
     uint64_t traits[TRAIT_COUNT]; // 0 where it is not known
     uint64_t instantiation;       // with the assembly
+    const struct outline *body; // its own, or its state machine's; NULL for an abstract method
+    uint32_t given_phrases;
     uint64_t group;
     const struct candidate *best;
     unsigned best_score;
@@ -67,6 +72,22 @@ static uint64_t shape_behind(struct refactoring *it, enum side side, const struc
     return shape;
 }
 
+// The IL of an async method or an iterator is all in its state machine.
+static void find_body(struct refactoring *it, enum side side, struct candidate *candidate)
+{
+    candidate->body = &candidate->mention->method->outline;
+    LIST_EACH (reference, candidate->mention->method->outline.references) {
+        for (struct piece rest = piece_of(reference->mention->name), type; reference->mention->is_open && piece_take_type(&rest, &type);) {
+            const struct type_facts *facts = names_find_type(it, side, type);
+            if (facts != NULL && facts->body != NULL) {
+                candidate->body = &facts->body->outline;
+                candidate->given_phrases = strstr(facts->body->signature, "MoveNext():bool") != NULL ? ITERATOR_PHRASES : ASYNC_PHRASES;
+                return;
+            }
+        }
+    }
+}
+
 // A method that becomes async is often renamed to say so.
 static uint64_t hash_member(const struct signature *signature)
 {
@@ -90,9 +111,10 @@ static struct candidate describe(struct refactoring *it, enum side side, struct 
                                                                     names_mask(it, side, signature->member_arguments)));
     if (mention->method == NULL)
         return candidate;
-    traits[TRAIT_CODE] = mention->method->fingerprint.code_hash;
-    traits[TRAIT_SHAPE] = traits[TRAIT_DEEP_SHAPE] = mention->method->outline.il_hash;
-    LIST_EACH (reference, mention->method->outline.references) {
+    find_body(it, side, &candidate);
+    traits[TRAIT_CODE] = candidate.given_phrases == 0 ? mention->method->fingerprint.code_hash : 0;
+    traits[TRAIT_SHAPE] = traits[TRAIT_DEEP_SHAPE] = candidate.body->il_hash;
+    LIST_EACH (reference, candidate.body->references) {
         // Whether a type is named depends on the code that the JIT made.
         if (reference->place % 2 == 1)
             traits[TRAIT_SHAPE] = mix(traits[TRAIT_SHAPE], reference->mention->masked);
@@ -111,8 +133,8 @@ static bool share(const struct candidate *base, const struct candidate *diff, en
 
 static unsigned likeness_of(const struct candidate *base, const struct candidate *diff)
 {
-    const struct method_entry *left = base->mention->method, *right = diff->mention->method;
-    return left != NULL && right != NULL ? outlines_likeness(&left->outline, &right->outline) : 0;
+    uint32_t given = base->given_phrases < diff->given_phrases ? base->given_phrases : diff->given_phrases;
+    return base->body != NULL && diff->body != NULL ? outlines_likeness(base->body, diff->body, given) : 0;
 }
 
 static unsigned score(const struct candidate *base, const struct candidate *diff, unsigned likeness)
@@ -131,7 +153,7 @@ static unsigned score(const struct candidate *base, const struct candidate *diff
 
 static bool is_telling(const struct candidate *candidate)
 {
-    return candidate->mention->method->outline.ops.count >= TELLING_OPS;
+    return candidate->body->ops.count >= TELLING_OPS && candidate->body->phrases.count > candidate->given_phrases;
 }
 
 // With no rule, both are named by one pair of callers.
