@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "shared/base/bytes.h"
+#include "shared/base/source_name.h"
 
 #define DIGITS "0123456789"
 
@@ -82,7 +83,7 @@ static struct extent group_before(const char *name, size_t end, char opening, ch
     return (struct extent){end, end};
 }
 
-static bool matches_some_form(const char *glob, const char *name)
+static bool matches_some_form(const char *glob, const char *glob_end, const char *name)
 {
     size_t length = strlen(name);
     const char *last_parenthesis = strrchr(name, ')');
@@ -103,7 +104,6 @@ static bool matches_some_form(const char *glob, const char *name)
         {class_end + 1, parameters.end},
     };
 
-    const char *glob_end = glob + strlen(glob);
     for (unsigned omitted = 0; omitted < 8; omitted++) {
         struct view view = {.text = name, .class_end = omitted & 4 ? instantiations[0].start : 0};
         bool is_new_form = !(omitted & 4) || memchr(name, '`', view.class_end) != NULL;
@@ -146,19 +146,38 @@ bool glob_may_match_method(const char *glob, const char *short_name)
 }
 
 // Only a class without wildcards may lack its namespace: "Shop*:*" means the namespace Shop.
-bool glob_matches_method(const char *glob, const char *name)
+static bool matches_method(const char *glob, const char *glob_end, const char *name)
 {
-    if (!has_every_word(glob, strchr(glob, '\0'), name))
+    if (!has_every_word(glob, glob_end, name))
         return false;
     char after_class = glob[strcspn(glob, "*?[:")];
-    bool names_class = after_class == ':' || (after_class == '[' && strchr(glob, ':') != NULL);
-    while (!matches_some_form(glob, name)) {
+    bool names_class = after_class == ':' || (after_class == '[' && memchr(glob, ':', (size_t)(glob_end - glob)) != NULL);
+    while (!matches_some_form(glob, glob_end, name)) {
         name += strcspn(name, ".+[:");
         if (!names_class || (*name != '.' && *name != '+'))
             return false;
         name++;
     }
     return true;
+}
+
+bool glob_matches_method(const char *glob, const char *name)
+{
+    return matches_method(glob, strchr(glob, '\0'), name);
+}
+
+// A glob that takes any name with certain parameters would, without them, take every body.
+static bool matches_without_parameters(const void *state, const char *name)
+{
+    const char *glob = state;
+    const char *end = glob + strcspn(glob, "(");
+    return (*end == '\0' || (end > glob && end[-1] != '*')) && matches_method(glob, end, name);
+}
+
+bool glob_matches_method_or_body(const char *glob, const char *name)
+{
+    return glob_may_match_method(glob, name) &&
+           (glob_matches_method(glob, name) || source_names_test(name, matches_without_parameters, glob));
 }
 
 bool glob_matches_assembly(const char *glob, const char *assembly)

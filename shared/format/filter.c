@@ -108,12 +108,12 @@ static bool takes_text(const struct filter *filter, enum filter_kind kind, const
 
 bool filter_takes_inlinee(const struct filter *filter, const char *name)
 {
-    return takes_text(filter, FILTER_INLINEE, name, glob_matches_method);
+    return takes_text(filter, FILTER_INLINEE, name, glob_matches_method_or_body);
 }
 
 bool filter_takes_method(const struct filter *filter, const char *name)
 {
-    return takes_text(filter, FILTER_METHOD, name, glob_matches_method);
+    return takes_text(filter, FILTER_METHOD, name, glob_matches_method_or_body);
 }
 
 bool filter_may_take_method(const struct filter *filter, const char *short_name)

@@ -37,6 +37,7 @@ bool filter_has(const struct filter *filter, enum filter_kind kind);
 // The texts of one kind in turn: pass NULL for the first. NULL after the last.
 const char *filter_next(const struct filter *filter, enum filter_kind kind, const char *text);
 // `name` is the method's whole name. A glob may leave off its result, its parameters and its instantiations.
+// It also takes the method's state machine, lambdas and local functions.
 bool filter_takes_method(const struct filter *filter, const char *name);
 bool filter_takes_inlinee(const struct filter *filter, const char *name);
 // As glob_may_match_method.

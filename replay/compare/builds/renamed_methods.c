@@ -6,6 +6,7 @@ enum {
     GROUP_LIMIT = 4096, // pairs that are weighed against each other
     ALIKE = 50,         // in percent, where names or callers agree too
     MUCH_ALIKE = 60,
+    MOST_ALIKE = 65, // where neither name agrees
     // Phrases that the compiler puts into each state machine.
     ITERATOR_PHRASES = 20,
     ASYNC_PHRASES = 65,
@@ -299,7 +300,7 @@ bool pair_by_likeness(struct refactoring *it)
         {CLASS | PARAMETERS, MUCH_ALIKE, true},
         {CLASS, MUCH_ALIKE, true},
         {MEMBER, MUCH_ALIKE, true},
-        {PARAMETERS, MUCH_ALIKE, true},
+        {PARAMETERS, MOST_ALIKE, true},
     };
     return it->is_whole && follow_rules(it, rules, COUNT_OF(rules));
 }
