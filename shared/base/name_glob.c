@@ -151,7 +151,8 @@ static bool matches_method(const char *glob, const char *glob_end, const char *n
     if (!has_every_word(glob, glob_end, name))
         return false;
     char after_class = glob[strcspn(glob, "*?[:")];
-    bool names_class = after_class == ':' || (after_class == '[' && memchr(glob, ':', (size_t)(glob_end - glob)) != NULL);
+    bool names_class =
+        after_class == ':' || (after_class == '[' && memchr(glob, ':', (size_t)(glob_end - glob)) != NULL);
     while (!matches_some_form(glob, glob_end, name)) {
         name += strcspn(name, ".+[:");
         if (!names_class || (*name != '.' && *name != '+'))

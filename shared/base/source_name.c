@@ -46,8 +46,8 @@ static bool try_name(const struct search *it, struct part method)
     int arguments = length_of(it->class) + length_of(method) + 2 * length_of(it->arguments) < NAME_LIMIT - 2
                         ? length_of(it->arguments)
                         : 0;
-    int start = snprintf(name, sizeof name, "%.*s%.*s:", length_of(it->class), it->class.start, arguments,
-                         it->arguments.start);
+    int start =
+        snprintf(name, sizeof name, "%.*s%.*s:", length_of(it->class), it->class.start, arguments, it->arguments.start);
     if (length_of(method) == 0 || start + length_of(method) >= NAME_LIMIT)
         return false;
     snprintf(name + start, sizeof name - (size_t)start, "%.*s%.*s", length_of(method), method.start, arguments,

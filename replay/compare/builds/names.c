@@ -155,6 +155,7 @@ static void refresh_mention(struct refactoring *it, enum side side, struct menti
 
 void names_refresh(struct refactoring *it)
 {
+    it->round++;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         // No rename changes the diff's names.
         if (side == SIDE_DIFF && it->known[side].count > 0)

@@ -145,8 +145,29 @@ static int by_value(const void *left, const void *right)
     return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-static void find_phrases(struct outline *outline)
+// Each callee that both sides know counts as a landmark, however often it is called.
+static void add_callees(struct outline *outline, const char *assembly)
 {
+    LIST(uint32_t) callees = {0};
+    LIST_EACH (reference, outline->references) {
+        if (reference->mention->masked != 0 && strcmp(reference->mention->assembly, assembly) == 0)
+            LIST_ADD(callees) = (uint32_t)reference->mention->masked;
+    }
+    LIST_SORT(callees, by_value);
+    LIST_EACH (callee, callees) {
+        for (int i = 0; (callee == callees.items || callee[-1] != *callee) && i < LANDMARK_WEIGHT; i++)
+            LIST_ADD(outline->phrases) = *callee;
+    }
+    LIST_FREE(callees);
+}
+
+void outline_find_phrases(struct outline *outline, const char *assembly, unsigned round)
+{
+    if (outline->phrases_round == round)
+        return;
+    outline->phrases_round = round;
+    outline->phrases.count = 0;
+    add_callees(outline, assembly);
     uint32_t last = 0;
     LIST_EACH (op, outline->ops) {
         if (op->hash == 0)
@@ -181,7 +202,6 @@ static bool take(void *state, void *item, const struct work_result *work, struct
                 (struct reference){2 * outline->ops.count + (assembly[0] != '\0'), mention_of(catalog, name, assembly)};
         LIST_ADD(outline->ops) = op;
     }
-    find_phrases(outline);
     method->mention = mention_of(catalog, method->signature, method->assembly);
     method->mention->method = method;
     return true;

@@ -33,8 +33,11 @@ struct outline {
     LIST(struct outline_op) ops;
     LIST(struct reference) references; // by place
     LIST(uint32_t) phrases;            // sorted hashes of each two operations in a row, and of the telling ones alone
+    unsigned phrases_round;
 };
 
+// They depend on the names that both sides know, and so last for a `round` of names_refresh, which counts from 1.
+void outline_find_phrases(struct outline *outline, const char *assembly, unsigned round);
 // From 0 for nothing in common to 100. So many phrases as are `given` do not count, since any two would share them.
 unsigned outlines_likeness(const struct outline *left, const struct outline *right, uint32_t given);
 void outline_free(struct outline *outline);

@@ -73,11 +73,11 @@ static bool has_changed_names(const struct refactoring *it)
 static void search(struct refactoring *it)
 {
     // From the surest. After any that finds something, the surer ones may find more.
-    static bool (*const steps[])(struct refactoring *) = {pair_by_shape, pair_by_callers, rename_types, pair_in_families,
-                                                          pair_by_likeness};
+    static bool (*const steps[])(struct refactoring *) = {pair_by_shape, pair_by_callers, rename_types,
+                                                          pair_in_families, pair_by_likeness};
     names_gather(it);
     size_t step = 0;
-    for (unsigned round = 0; round < ROUND_LIMIT && step < COUNT_OF(steps); round++) {
+    while (it->round < ROUND_LIMIT && step < COUNT_OF(steps)) {
         follow_renames(it);
         catalogs_pair_families(it->catalogs, waits_for_callers, SAME_ORDER);
         catalogs_pair_families(it->catalogs, is_made_up_boilerplate, SAME_CODE);

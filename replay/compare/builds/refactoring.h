@@ -10,6 +10,7 @@ struct refactoring {
     struct renames *renames;
     // Each side has all the methods of its assembly. A run lacks whatever it did not happen to compile.
     bool is_whole;
+    unsigned round;                        // of names_refresh
     struct string_table types[SIDE_COUNT]; // of struct type_facts, for each that the side names
     struct string_table known[SIDE_COUNT]; // the side's types and open signatures, as names_in_common has them
     struct string_table votes;             // of struct vote
@@ -21,11 +22,11 @@ struct refactoring {
 
 struct type_facts {
     const char *name;
-    const char *assembly; // NULL unless a method of it is named
-    uint64_t shape;       // the sum of the hashes of its methods' IL
-    const struct method_entry *body; // the MoveNext of a state machine
-    uint32_t members;     // that are no boilerplate
-    bool is_open;         // it is made up or only this side has it, and it has no counterpart yet
+    const char *assembly;      // NULL unless a method of it is named
+    uint64_t shape;            // the sum of the hashes of its methods' IL
+    struct method_entry *body; // the MoveNext of a state machine
+    uint32_t members;          // that are no boilerplate
+    bool is_open;              // it is made up or only this side has it, and it has no counterpart yet
 };
 
 void names_gather(struct refactoring *it);

@@ -7,6 +7,7 @@ enum {
     ALIKE = 50,         // in percent, where names or callers agree too
     MUCH_ALIKE = 60,
     MOST_ALIKE = 65, // where neither name agrees
+    NEARLY_SAME = 85,
     // Phrases that the compiler puts into each state machine.
     ITERATOR_PHRASES = 20,
     ASYNC_PHRASES = 65,
@@ -42,7 +43,7 @@ struct candidate {
     struct signature signature;
     uint64_t traits[TRAIT_COUNT]; // 0 where it is not known
     uint64_t instantiation;       // with the assembly
-    const struct outline *body; // its own, or its state machine's; NULL for an abstract method
+    struct outline *body;         // its own, or its state machine's; NULL for an abstract method
     uint32_t given_phrases;
     uint64_t group;
     const struct candidate *best;
@@ -78,11 +79,13 @@ static void find_body(struct refactoring *it, enum side side, struct candidate *
 {
     candidate->body = &candidate->mention->method->outline;
     LIST_EACH (reference, candidate->mention->method->outline.references) {
-        for (struct piece rest = piece_of(reference->mention->name), type; reference->mention->is_open && piece_take_type(&rest, &type);) {
+        for (struct piece rest = piece_of(reference->mention->name), type;
+             reference->mention->is_open && piece_take_type(&rest, &type);) {
             const struct type_facts *facts = names_find_type(it, side, type);
             if (facts != NULL && facts->body != NULL) {
                 candidate->body = &facts->body->outline;
-                candidate->given_phrases = strstr(facts->body->signature, "MoveNext():bool") != NULL ? ITERATOR_PHRASES : ASYNC_PHRASES;
+                candidate->given_phrases =
+                    strstr(facts->body->signature, "MoveNext():bool") != NULL ? ITERATOR_PHRASES : ASYNC_PHRASES;
                 return;
             }
         }
@@ -113,6 +116,7 @@ static struct candidate describe(struct refactoring *it, enum side side, struct 
     if (mention->method == NULL)
         return candidate;
     find_body(it, side, &candidate);
+    outline_find_phrases(candidate.body, mention->assembly, it->round);
     traits[TRAIT_CODE] = candidate.given_phrases == 0 ? mention->method->fingerprint.code_hash : 0;
     traits[TRAIT_SHAPE] = traits[TRAIT_DEEP_SHAPE] = candidate.body->il_hash;
     LIST_EACH (reference, candidate.body->references) {
@@ -297,10 +301,13 @@ bool pair_by_likeness(struct refactoring *it)
     static const struct rule rules[] = {
         {.traits = CLASS | MEMBER},
         {MEMBER | PARAMETERS, .likeness = ALIKE},
+        // A close likeness in any class goes before a loose one in its own.
+        {CLASS | PARAMETERS, NEARLY_SAME, true},
+        {PARAMETERS, NEARLY_SAME, true},
+        {PARAMETERS, MOST_ALIKE, true},
         {CLASS | PARAMETERS, MUCH_ALIKE, true},
         {CLASS, MUCH_ALIKE, true},
         {MEMBER, MUCH_ALIKE, true},
-        {PARAMETERS, MOST_ALIKE, true},
     };
     return it->is_whole && follow_rules(it, rules, COUNT_OF(rules));
 }

@@ -15,6 +15,7 @@ static const struct question {
 } questions[] = {
     {"getClassAttribs", "cls", "result", {"FINAL", "VALUE_CLASS", "CONTAINS_GC_POINTER", "BEFORE_FIELD_INIT"}},
     {"getClassSize", "cls", "result", {NULL}},
+    {"getFieldInfo", "token.field", "info.offset", {NULL}},
     {"getMethodAttribs", "method", "result", {"FINAL", "VIRTUAL", "FORCE_INLINE", "SYNCHRONIZED"}},
     {"getCallInfo", NULL, "info.method_flags", {"FINAL", "VIRTUAL", "FORCE_INLINE", "SYNCHRONIZED"}},
     {"getCallInfo", NULL, "info.class_flags", {"FINAL", "VALUE_CLASS"}},
@@ -47,6 +48,9 @@ void declarations_append(struct buffer *packed, const struct context *context, c
         for (uint32_t i = 0; i < packet.map.count; i++) {
             struct row key = packet_key(&packet, i), value = packet_value(&packet, i);
             uint64_t handle = question->handle ? row_number(&key, question->handle) : row_number(&value, "info.method");
+            // Where a static field lies depends on all the others.
+            if (row_is(&value, "info.flags", "STATIC"))
+                continue;
             name.size = 0;
             renames_append(&name, renames, handles_name(&handles, handle));
             // In another build, a numbered name may be that of something else.

@@ -20,11 +20,16 @@ struct mark mark_of(const char *name, const struct renames *renames)
 {
     struct buffer renamed = {0}, stable = {0};
     renames_append(&renamed, renames, name);
-    stable_name_append(&stable, buffer_text(&renamed), renamed.size);
+    struct signature signature;
+    bool is_method = signature_read(buffer_text(&renamed), &signature);
+    // The classes that hold a method's closures and delegates move with it.
+    const char *helper_class = is_method ? NULL : strstr(buffer_text(&renamed), "+<>");
+    const char *telling =
+        helper_class != NULL && strchr(buffer_text(&renamed), '[') == NULL ? helper_class : buffer_text(&renamed);
+    stable_name_append(&stable, telling, strlen(telling));
     struct mark mark = {stable.size > 0 ? hash_64(stable.bytes, stable.size) : 0,
                         .member = member_hash(buffer_text(&stable))};
-    struct signature signature;
-    if (signature_read(buffer_text(&renamed), &signature)) {
+    if (is_method) {
         stable.size = 0;
         signature_append_open(&stable, &signature);
         mark.definition = hash_64(stable.bytes, stable.size);

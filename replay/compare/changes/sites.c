@@ -36,7 +36,7 @@ enum likeness {
     SAME_OFFSET_FROM_END,
     SAME_FRAME,
     SAME_METHOD,
-    MOVED,        // one of them is in IL that the other side lacks, or nobody knows where
+    MOVED,        // one of them is in IL that the other side lacks, or nobody knows for sure where
     UNKNOWN_TYPE, // as in code that generic instantiations share
     LIKENESS_COUNT
 };
@@ -97,7 +97,7 @@ static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, e
         return owners[0].frame != NO_FRAME && owners[1].frame != NO_FRAME &&
                base->marked->frame_marks[owners[0].frame].whole == diff->marked->frame_marks[owners[1].frame].whole;
     case MOVED:
-        return partner == NO_FRAME || partner_of(diff, owners[1].frame) == NO_FRAME;
+        return site_is_cost(sites[0]) || partner == NO_FRAME || partner_of(diff, owners[1].frame) == NO_FRAME;
     default:
         return true;
     }
@@ -157,6 +157,7 @@ struct loss {
     struct mark mark;
     bool is_inline;
     bool guarded;
+    bool is_local_function; // which may have been a lambda
 };
 
 // How surely a call of the other side stands in its place: 0 for not at all.
@@ -177,7 +178,7 @@ static int fitness(const struct party *party, const struct loss *loss, uint32_t 
         return 4;
     if (mark.whole == loss->mark.whole)
         return is_near ? 3 : 1;
-    bool is_its_delegate = loss->guarded && call->dispatch == DISPATCH_DELEGATE;
+    bool is_its_delegate = (loss->guarded || loss->is_local_function) && call->dispatch == DISPATCH_DELEGATE;
     return is_near && ((mark.member != 0 && mark.member == loss->mark.member && !is_direct(call)) || is_its_delegate)
                ? 2
                : 0;
@@ -227,7 +228,8 @@ static void find_lost_inlines(struct party *party)
     const struct marked_explanation *marked = party->marked;
     for (uint32_t i = 1; i < marked->explanation.frame_count; i++) {
         const struct frame *frame = &party->frames[i];
-        struct loss loss = {frame_place(frame).owner, marked->frame_marks[i], true, frame->guarded};
+        struct loss loss = {frame_place(frame).owner, marked->frame_marks[i], true, frame->guarded,
+                            strstr(frame->name, ">g__") != NULL};
         // The same IL has the same calls, even where the JIT merged them or left them no name.
         bool is_old = marked->partners[frame->parent] != NO_FRAME && !marked->is_edited[frame->parent];
         party->is_called[i] =
@@ -238,7 +240,8 @@ static void find_lost_inlines(struct party *party)
         const struct site *site = &party->sites[i];
         party->states[i].is_taken |= party->is_called[site->place.within.frame];
         if (site->kind == SITE_CALL && is_direct(site) && !party->states[i].is_taken &&
-            find_call_for(party, &(struct loss){site->place.owner, marked->site_marks[i], false, site->guarded}))
+            find_call_for(party, &(struct loss){site->place.owner, marked->site_marks[i], false, site->guarded,
+                                                strstr(site->name, ">g__") != NULL}))
             take(party, i);
     }
 }

@@ -38,7 +38,7 @@ VALUES = [
     "(all[0] as «.Open#»).«Weigh#»() + K",
     "((«.Face#»)Sink.Kept).«Ask#»(K)",
     "«.State#».«table#».Length + K",
-    "«.State#».«large#»",
+    "(object)«.State#».«large#»",  # a copy that outlives other declarations would really be made twice
     "new «.Box#»<«.Class#»>().«Spread#»(K)",
     "new List<«.Large#»>(K)",
     "(Func<int, int>)(x => x * K + n)",

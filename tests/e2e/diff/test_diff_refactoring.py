@@ -1,0 +1,128 @@
+"""jitrr diff pairs what was renamed or moved, and only that."""
+
+import re
+
+import pytest
+
+from support import refactoring
+from support.paths import WORKLOADS
+from support.recordings import record_command
+
+SOURCE = WORKLOADS / "diff" / "Refactored.cs"
+SYMBOLS = "-debug:portable"
+RUN = """using System; using System.Runtime.CompilerServices;
+    sealed class %(Node)s { public int Value; }
+    static class App {
+        static object kept;
+        [MethodImpl(MethodImplOptions.NoInlining)] static object %(Make)s(int n) => new %(Node)s { Value = n };
+        static int Left(int n) => n + 1;
+        static int Right(int n) => n + 1;
+        static int Parse(int n) => n;
+        static int Parse(int n, bool strict) => new int[n].Length;
+        static void TakeLeft() => kept = Left(1) + Parse(1);
+        static void TakeRight() => kept = Parse(1, true) * Right(1);
+        static void Main(string[] words) { kept = %(Make)s(1); if (words.Length > 0) TakeLeft(); else TakeRight(); }
+    }"""
+
+
+@pytest.fixture(scope="module")
+def refactored(jitrr, csharp):
+    sides = [csharp(SOURCE, library=True, flags=[SYMBOLS, *more]).path for more in ([], ["-define:AFTER"])]
+    return jitrr.with_json("diff", *sides, "--fail-on-new", "allocation", status=2)
+
+
+def short(name):
+    """Without parameters, and without what a compiler adds."""
+    return re.sub(r"<\w+>F\w{64}__|[|_]\d.*|\(.*", "", name)
+
+
+def renames(result):
+    return {(short(each["base"]), short(each["diff"])) for each in result["renamed"]}
+
+
+def new_sites(result, leaving_out=()):
+    return [site for method in result["methods"] if short(method["name"]) not in leaving_out for site in method["new"]]
+
+
+def test_only_what_costs_more_is_new(refactored):
+    marked = {number for number, line in enumerate(SOURCE.read_text().splitlines(), 1) if line.endswith("// new")}
+    sites = new_sites(refactored.json, leaving_out=["Methods:LoadAsync"])
+    assert {site["line"] for site in sites if site["kind"] == "allocation"} == marked
+    assert {site["line"] for site in sites} == marked
+
+
+def test_the_reports_say_what_was_taken_for_a_rename(refactored):
+    assert renames(refactored.json) == {
+        ("Acme.Text", "Acme.Tools.Text"),
+        ("Cell`1", "Slot`1"),
+        ("Color", "Colour"),
+        ("IReader", "ISource"),
+        ("Local", "Local"),
+        ("Node", "Item"),
+        ("Methods+<>c:<Lambda>b_", "Methods:<Lambda>g__Make"),
+        ("Methods:AddParameter", "Methods:AddParameter"),
+        ("Methods:Capture", "Elsewhere:Capture"),
+        ("Methods:Digest", "Methods:Mix"),
+        ("Methods:Load", "Methods:LoadAsync"),
+        ("Methods:Overload", "Methods:Overload"),
+        ("Methods:Parse", "Methods:Parse"),
+        ("Methods:Third", "Elsewhere:Pick"),
+        ("Methods:Values", "Methods:Numbers"),
+        ("Methods:Wait", "Methods:Await"),
+    }
+    assert {"base": "Methods:Overload(int):int", "diff": "Methods:Overload(int,bool):int"} in refactored.json["renamed"]
+    assert "Taken for renames\n  Acme.Text is now Acme.Tools.Text\n" in refactored.stdout
+
+
+def test_what_is_alike_by_chance_stays_single(refactored):
+    def singles(side):
+        return {short(name) if name.startswith("Methods:") else name.split(":")[0] for name in refactored.json[side]}
+
+    assert singles("only_base") == {"Removed", "Methods:Unrelated", "Methods+<>c"}
+    assert {short(name) for name in singles("only_diff")} == {"Added", "Methods:Fresh", "Methods+<LoadAsync>d_"}
+
+
+def test_a_run_pairs_a_rename_but_not_what_it_only_did_not_reach(jitrr, csharp):
+    def record(names, *arguments):
+        app = csharp(RUN % dict(zip(("Node", "Make"), names, strict=True)))
+        return record_command("renamed", lambda _: [*app.command, *arguments], "--assembly", "app")
+
+    result = jitrr.json("diff", record(("Node", "Make"), "left"), record(("Item", "Build")), "--fail-on-new", "all")
+    assert renames(result) == {("Node", "Item"), ("App:Make", "App:Build")}
+    assert {short(name) for name in result["only_diff"]} == {"App:TakeRight", "App:Right", "App:Parse"}
+
+
+def test_sides_that_mostly_do_not_pair_fail_a_gate(jitrr, csharp):
+    def library(*classes):
+        bodies = {"Old": "n + {}", "New": "new int[{}].Length ^ n"}
+        methods = [
+            f"public static int {name}{i}(int n) => {bodies[name].format(i)};" for name in classes for i in (1, 2, 3)
+        ]
+        return csharp(f"static class C {{ static void Kept() {{ }} {' '.join(methods)} }}", library=True).path
+
+    result = jitrr("diff", library("Old"), library("New"), "--fail-on-new", "allocation", status=2)
+    assert result.stdout.startswith("Most methods have no counterpart, and were not compared: 3 of 4 in base")
+    assert jitrr.json("diff", library(), library("New"), "--fail-on-new", "allocation")["alerts"] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "share"), [(1, 0.3), (2, 0.6), (3, 1)])
+def test_random_refactorings_give_no_new_site_and_hide_none(jitrr, csharp, seed, share):
+    def build(library):
+        return csharp(library.source(), name="Generated", library=True, flags=[SYMBOLS]).path
+
+    base = build(refactoring.generate(seed))
+    library = refactoring.refactor(refactoring.generate(seed), seed, share)
+    result = jitrr.json("diff", base, build(library), "--fail-on-new", "all")
+    assert new_sites(result) == []
+    moved = [[name.split("(")[0].split(":") for name in each.values()] for each in result["renamed"]]
+    methods = [(base[-1], diff[-1]) for base, diff in moved if base[-1].startswith("Method")]
+    assert len(methods) > 15 and all(library.name(old) == new for old, new in methods)
+
+    for method in [method for method in library.methods if method.key in library.names][:6]:
+        method.is_planted = True
+    lines = {number for number, line in enumerate(library.source().splitlines(), 1) if line == refactoring.PLANTED}
+    sites = new_sites(jitrr.json("diff", base, build(library), "--fail-on-new", "allocation", status=2))
+    allocations = [site for site in sites if site["kind"] == "allocation"]
+    assert {site["type"] for site in allocations} == {"System.Guid[]"}
+    assert len(lines) == 6 and lines <= {site.get("line") for site in allocations}

@@ -1,0 +1,76 @@
+"""A method whose code nobody saw passes no gate, unless it is as it was."""
+
+import pytest
+
+from support.reports import openings
+
+PADDING = " ".join(f"public static int Add{i}(int x) => x + {i};" for i in range(60))
+SOURCE = f"""using System.Runtime.CompilerServices;
+    public static class L {{
+        public static object Sink;
+        {PADDING}
+        static void Keep(int x) => Sink = x > 0 ? "a" : null;
+        static void Steady(int x) => Absent.Log(x);
+        %s
+    }}"""
+GATE = ("--fail-on-new", "allocation", "--fail-on", 0)
+PLAIN = "static void Hot(int x) { }"
+LACKING = "static void Hot(int x) { Sink = new byte[x]; Absent.Log(x); }"
+
+
+@pytest.fixture(scope="module")
+def library(csharp):
+    absent = csharp("public static class Absent { public static void Log(object o) { } }", name="Absent", library=True)
+    return lambda members: csharp(SOURCE % members, name="L", library=True, absent=[absent]).path
+
+
+def unseen(result):
+    return {(each["name"].split("(")[0], each["side"]) for each in result["not_compiled"] if each["changed"]}
+
+
+@pytest.mark.parametrize(
+    ("base", "diff", "sides"),
+    [
+        (PLAIN, LACKING, ["diff"]),
+        (LACKING, PLAIN, ["base"]),
+        ("", LACKING, ["diff"]),
+        (LACKING, LACKING.replace("byte", "long"), ["base", "diff"]),
+    ],
+    ids=["diff", "base", "new", "both"],
+)
+def test_a_changed_method_without_code_fails_a_gate(jitrr, library, tmp_path, base, diff, sides):
+    result = jitrr.with_json("diff", library(base), library(diff), *GATE, "-o", tmp_path, status=2)
+    assert unseen(result.json) == {("L:Hot", side) for side in sides}
+    for opening in openings(result, tmp_path):
+        assert opening.startswith("1 changed or new method could not be compiled")
+    assert "Changed, but not compared\n  L:Hot" in result.stdout and "needs Absent" in result.stdout
+    assert (result.json["compared"], result.json["different"]) == (61, 0)
+    assert result.json["only_base"] == result.json["only_diff"] == []
+
+
+def test_one_that_is_unchanged_renamed_gone_or_not_asked_for_does_not(jitrr, library):
+    for diff, *options in [(LACKING.replace("Hot", "Warm"),), ("",), (PLAIN, "--method", "Add*")]:
+        result = jitrr.json("diff", library(LACKING), library(diff), *GATE, *options)
+        assert result["alerts"] == [] and bool(result["not_compiled"]) == (not options)
+
+
+def test_recordings_tell_of_it_too(jitrr, library, tmp_path):
+    sides = [tmp_path / "base.mch", tmp_path / "diff.mch"]
+    for side, members in zip(sides, (PLAIN, LACKING), strict=True):
+        jitrr("compile", "-o", side, library(members))
+    result = jitrr.json("diff", *sides, *GATE, status=2)
+    assert unseen(result) == {("L:Hot", "diff")} and (result["compared"], result["different"]) == (61, 0)
+
+
+def test_a_method_that_is_no_longer_optimised_is_compared(jitrr, library):
+    calls = " ".join(f"x = Add{i}(x);" for i in range(10))
+    base = library(f"static int Hot(int x) {{ {calls} return x; }}")
+    diff = library(
+        f"[MethodImpl(MethodImplOptions.NoOptimization)] static int Hot(int x) {{ {calls} Sink = x; return x; }}"
+    )
+    result = jitrr.json("diff", base, diff, "--fail-on-new", "unoptimized", status=2)
+    [method] = result["methods"]
+    kinds = [site["kind"] for site in method["new"]]
+    assert [kinds.count(kind) for kind in ("unoptimized", "allocation", "call")] == [1, 1, 1]
+    assert result["other_tier"] == [] and not method.get("profile_only")
+    assert jitrr.json("diff", diff, base, "--fail-on-new", "all")["different"] == 1
