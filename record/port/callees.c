@@ -81,6 +81,9 @@ bool callee_is_followed(struct jit_info *runtime, const struct method_info *call
         is_named(runtime, owner, "System.Diagnostics", "StackTrace") ||
         derives_from(runtime, owner, "System.Diagnostics.Tracing", "EventSource"))
         return false;
+    // The interpreter of expressions stands in where there is no JIT, and leads to thousands.
+    if (is_named(runtime, owner, "System.Linq.Expressions.Interpreter", "LightCompiler"))
+        return false;
     if ((strcmp(name, "Rent") == 0 || strcmp(name, "Return") == 0) &&
         is_named(runtime, owner, "System.Buffers", "SharedArrayPool`1"))
         return false;

@@ -9,6 +9,12 @@
 #include "record/guest/log/capture.h"
 #include "record/guest/shim/shim.h"
 
+// F<T> may call F<Wrapper<T>>, and so on without end.
+enum {
+    CALLEE_NAME_LIMIT = 2000,
+    INSTANTIATION_LIMIT = 1000, // of one method, that one of the driver's methods adds
+};
+
 enum method_state {
     METHOD_UNSEEN,
     METHOD_QUEUED,
@@ -31,7 +37,8 @@ static struct jit_info *lent;
 static const char *unfollowed; // NULL unless calls are followed
 static bool is_passed_over;    // the method to be compiled apart, as it is not wanted
 static struct number_table states;
-static struct region callees; // method_handle
+static struct number_table instantiations; // counted by the names of class and method
+static struct region callees;              // method_handle
 
 // Without /proc no metadata is found, and the filter alone keeps the driver's code out.
 static uint32_t mark_of(const char *assembly)
@@ -95,6 +102,17 @@ bool driver_may_record(const struct compile_facts *facts)
     return facts->is_apart || mark_of(facts->assembly) != MARK_NONE;
 }
 
+static bool is_within_limits(const struct method_name *name)
+{
+    const struct name_parts *parts = &name->parts;
+    uint64_t key = hash_64(name->text, parts->class_end) ^
+                   hash_64(name->text + parts->class_arguments_end, parts->method_end - parts->class_arguments_end);
+    struct number_slot *slot = number_table_search(&instantiations, key);
+    if (slot->number == 0)
+        return number_table_fill(&instantiations, slot, key, 1);
+    return parts->length <= CALLEE_NAME_LIMIT && slot->number++ < INSTANTIATION_LIMIT;
+}
+
 // The launcher must know the callee on which the JIT crashes or hangs.
 static bool begin_callee(const char *name)
 {
@@ -113,7 +131,8 @@ void driver_plan(struct compile_facts *facts, bool is_chosen)
         facts->following = is_chosen ? FOLLOWING_CHOSEN : FOLLOWING_CALLEE;
         facts->wanted = facts->wanted && is_first_recording(facts);
     }
-    facts->wanted = facts->wanted && (!facts->is_callee || begin_callee(facts->name.text));
+    facts->wanted =
+        facts->wanted && (!facts->is_callee || (is_within_limits(&facts->name) && begin_callee(facts->name.text)));
     facts->refused = facts->is_apart && !facts->wanted;
     is_passed_over |= facts->refused;
 }
@@ -156,6 +175,10 @@ int32_t jitrr_driver_compile_apart(method_handle method, int32_t is_native_entry
 
 void jitrr_driver_follow_calls(void)
 {
+    if (callees.size > 0 && !number_table_reset(&instantiations, 0)) {
+        setup->write(NULL, (struct span){0});
+        return;
+    }
     for (size_t at = 0; at < callees.size; at += sizeof(method_handle)) {
         compile_apart((struct apart_request){.method = load_u64(callees.bytes + at), .is_callee = true});
         dprintf(DRIVER_DESCRIPTOR, "%c\n", LINE_CALLEE_ENDED);

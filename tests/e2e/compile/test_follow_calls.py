@@ -161,6 +161,21 @@ def test_the_drivers_own_use_of_a_named_assembly_stays_out(jitrr, runtime, tmp_p
     assert jitrr.json("compile", *words, env={"DOTNET_ReadyToRun": 0})["contexts"] == usual > 10
 
 
+@pytest.mark.slow
+def test_instantiations_without_end_are_cut_short(follow, csharp):
+    source = """using System.Runtime.CompilerServices;
+        struct Left<T> { } struct Right<T> { } struct Pair<A, B> { }
+        class Endless {
+            [MethodImpl(MethodImplOptions.NoInlining)] static int Deep<T>() => Deep<Left<T>>() + 1;
+            [MethodImpl(MethodImplOptions.NoInlining)] static int Long<T>() => Long<Pair<T, T>>() + 1;
+            [MethodImpl(MethodImplOptions.NoInlining)] static int Wide<T>() => Wide<Left<T>>() + Wide<Right<T>>();
+        }"""
+    recording = follow(csharp(source, name="Endless", library=True).path)
+    assert "warning" not in recording.result.stderr
+    for method in ("Deep", "Long", "Wide"):
+        assert 5 < sum(name.startswith(f"Endless:{method}[") for name in recording.following) <= 1002
+
+
 def test_it_does_not_go_with_crossgen(jitrr, build):
     assert (
         "--follow-calls needs the runtime's JIT"
