@@ -153,28 +153,36 @@ static void refresh_mention(struct refactoring *it, enum side side, struct menti
     mention->masked = mention->is_alone || is_made_up ? 0 : open != NULL ? open_hash : names_mask(it, side, name);
 }
 
+// No rename touches a name that is not open, nor any of the diff's.
+static void add_known(struct refactoring *it, enum side side)
+{
+    for (size_t i = 0; i < it->types[side].count; i++) {
+        const struct type_facts *type = it->types[side].rows[i]->value;
+        if (it->round == 1 || type->is_open)
+            string_table_add(&it->known[side], names_in_common(it, side, piece_of(type->name)));
+    }
+    for (size_t i = 0; i < it->catalogs[side].mentions.count; i++) {
+        const struct mention *mention = it->catalogs[side].mentions.rows[i]->value;
+        const char *open = it->round == 1 || mention->is_open ? open_signature(it, side, mention) : NULL;
+        if (open != NULL)
+            string_table_add(&it->known[side], open);
+    }
+}
+
 void names_refresh(struct refactoring *it)
 {
-    it->round++;
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        // No rename changes the diff's names.
-        if (side == SIDE_DIFF && it->known[side].count > 0)
-            continue;
-        string_table_free(&it->known[side]);
-        for (size_t i = 0; i < it->types[side].count; i++)
-            string_table_add(&it->known[side], names_in_common(it, side, piece_of(it->types[side].rows[i]->text)));
-        for (size_t i = 0; i < it->catalogs[side].mentions.count; i++) {
-            const char *open = open_signature(it, side, it->catalogs[side].mentions.rows[i]->value);
-            if (open != NULL)
-                string_table_add(&it->known[side], open);
-        }
-    }
+    if (++it->round == 1)
+        add_known(it, SIDE_DIFF);
+    add_known(it, SIDE_BASE);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < it->types[side].count; i++) {
             struct type_facts *type = it->types[side].rows[i]->value;
-            type->is_open = is_open_type(it, side, type);
+            type->is_open = (it->round == 1 || type->is_open) && is_open_type(it, side, type);
         }
-        for (size_t i = 0; i < it->catalogs[side].mentions.count; i++)
-            refresh_mention(it, side, it->catalogs[side].mentions.rows[i]->value);
+        for (size_t i = 0; i < it->catalogs[side].mentions.count; i++) {
+            struct mention *mention = it->catalogs[side].mentions.rows[i]->value;
+            if (it->round == 1 || mention->is_open)
+                refresh_mention(it, side, mention);
+        }
     }
 }

@@ -17,6 +17,7 @@ enum trait {
     TRAIT_CLASS,
     TRAIT_MEMBER,
     TRAIT_PARAMETERS,
+    TRAIT_RESULT,
     TRAIT_SHAPE,      // its IL, with the names in it that both sides have
     TRAIT_DEEP_SHAPE, // and the IL behind the other names
     TRAIT_CODE,
@@ -28,6 +29,7 @@ enum {
     CLASS = 1 << TRAIT_CLASS,
     MEMBER = 1 << TRAIT_MEMBER,
     PARAMETERS = 1 << TRAIT_PARAMETERS,
+    RESULT = 1 << TRAIT_RESULT,
     SHAPE = 1 << TRAIT_SHAPE,
 };
 
@@ -111,6 +113,9 @@ static struct candidate describe(struct refactoring *it, enum side side, struct 
     traits[TRAIT_CLASS] = hash_text(names_in_common(it, side, signature->class));
     traits[TRAIT_MEMBER] = hash_member(signature);
     traits[TRAIT_PARAMETERS] = names_mask(it, side, signature->parameters);
+    struct piece result = signature->result;
+    const char *this = strstr(result.text, ":this");
+    traits[TRAIT_RESULT] = names_mask(it, side, piece_between(result.text, this != NULL ? this : piece_end(result)));
     candidate.instantiation = mix(hash_text(mention->assembly), mix(names_mask(it, side, signature->class_arguments),
                                                                     names_mask(it, side, signature->member_arguments)));
     if (mention->method == NULL)
@@ -153,7 +158,7 @@ static unsigned score(const struct candidate *base, const struct candidate *diff
     // Overloads that each gain a parameter keep their first ones.
     struct piece left = base->signature.parameters, right = diff->signature.parameters;
     size_t shorter = (size_t)(left.length < right.length ? left.length : right.length);
-    return sum + (memcmp(left.text, right.text, shorter - 1) == 0 ? weights[TRAIT_PARAMETERS] : 0);
+    return sum + (shorter > 0 && memcmp(left.text, right.text, shorter - 1) == 0 ? weights[TRAIT_PARAMETERS] : 0);
 }
 
 static bool is_telling(const struct candidate *candidate)
@@ -168,10 +173,16 @@ static bool fit(const struct refactoring *it, const struct rule *rule, const str
     if (rule != NULL)
         return likeness >= rule->likeness &&
                ((it->is_whole && !rule->needs_telling_il) || (is_telling(base) && is_telling(diff)));
+    // A method that is now called through an abstract one has its counterpart among the overrides.
+    if ((base->body == NULL) != (diff->body == NULL))
+        return false;
     if (share(base, diff, TRAIT_PLACE))
-        return it->is_whole || likeness >= ALIKE || (base->mention->method == NULL && diff->mention->method == NULL);
-    return base->instantiation == diff->instantiation &&
-           (likeness >= ALIKE || (it->is_whole && share(base, diff, TRAIT_MEMBER)));
+        return it->is_whole || likeness >= ALIKE || base->body == NULL;
+    if (base->instantiation != diff->instantiation)
+        return false;
+    bool are_kin = share(base, diff, TRAIT_PARAMETERS) && share(base, diff, TRAIT_RESULT);
+    return (it->is_whole && share(base, diff, TRAIT_MEMBER)) ||
+           (likeness >= ALIKE && (are_kin || (is_telling(base) && is_telling(diff))));
 }
 
 static void note_score(struct candidate *own, const struct candidate *other, unsigned points)
@@ -289,8 +300,9 @@ bool pair_by_shape(struct refactoring *it)
 {
     static const struct rule rules[] = {
         {.traits = CLASS | MEMBER | SHAPE},
+        {.traits = CLASS | MEMBER | PARAMETERS},
         {.traits = MEMBER | PARAMETERS | SHAPE},
-        {.traits = CLASS | PARAMETERS | SHAPE},
+        {.traits = CLASS | PARAMETERS | RESULT | SHAPE},
         {PARAMETERS | SHAPE, .needs_telling_il = true},
     };
     return follow_rules(it, rules, COUNT_OF(rules));

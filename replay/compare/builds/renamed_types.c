@@ -19,10 +19,17 @@ struct types {
     LIST_OF(struct type_facts *);
 };
 
-// NULL unless both are open.
+// Of type parameters.
+static long arity_of(const struct type_facts *type)
+{
+    const char *mark = strrchr(type_own_name(piece_of(type->name)).text, '`');
+    return mark != NULL ? strtol(mark + 1, NULL, 10) : 0;
+}
+
+// NULL unless both are open, and of a kind.
 static struct vote *vote_for(struct refactoring *it, struct type_facts *base, struct type_facts *diff)
 {
-    if (base == NULL || diff == NULL || !base->is_open || !diff->is_open ||
+    if (base == NULL || diff == NULL || !base->is_open || !diff->is_open || arity_of(base) != arity_of(diff) ||
         name_is_made_up(piece_of(base->name)) != name_is_made_up(piece_of(diff->name)))
         return NULL;
     AUTO_FREE char *key = must_format("%s\n%s", base->name, diff->name);

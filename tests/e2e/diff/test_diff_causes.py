@@ -52,7 +52,7 @@ def test_a_declaration_is_not_the_profile_of_a_run(jitrr, builds):
         return record_command("declared", lambda _: [*build.command, *arguments], "--method", "Sieve:*")
 
     result = jitrr.json("diff", record(builds[0]), record(builds[1]), "--fail-on-new", "all", status=2)
-    for name in ("Keep",):
+    for name in ("Keep", "Read"):
         assert (method(result, name)["tier"], causes(result, name)) == ("Tier1", ["declarations"])
     jitrr("diff", record(builds[1]), record(builds[1], "again"), "--fail-on-new", "all")
 

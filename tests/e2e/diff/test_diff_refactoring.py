@@ -78,8 +78,13 @@ def test_what_is_alike_by_chance_stays_single(refactored):
     def singles(side):
         return {short(name) if name.startswith("Methods:") else name.split(":")[0] for name in refactored.json[side]}
 
-    assert singles("only_base") == {"Removed", "Methods:Unrelated", "Methods+<>c"}
-    assert {short(name) for name in singles("only_diff")} == {"Added", "Methods:Fresh", "Methods+<LoadAsync>d_"}
+    assert singles("only_base") == {"Removed", "Methods:Unrelated", "Methods+<>c", "Options"}
+    assert {short(name) for name in singles("only_diff")} == {
+        "Added",
+        "Options",
+        "Methods:Fresh",
+        "Methods+<LoadAsync>d_",
+    }
 
 
 def test_a_run_pairs_a_rename_but_not_what_it_only_did_not_reach(jitrr, csharp):

@@ -57,6 +57,13 @@ static class Methods
 
 static class Elsewhere { }
 
+class Options
+{
+    string name;
+    string Name() => name;
+    int Check(int n) => Name().Length + n;
+}
+
 namespace Acme
 {
     public static class Text
@@ -106,6 +113,13 @@ static class Elsewhere
 {
     public static int Pick(int[] all) => all[2];
     public static Func<int> Capture(int n) => () => n + 7;
+}
+
+class Options
+{
+    bool strict;
+    bool Strict() => strict;
+    int Check(int n) => Strict() ? n : 0;
 }
 
 namespace Acme.Tools
