@@ -91,5 +91,5 @@ def test_a_new_site_has_one_id_in_diff_in_sarif_and_in_explain(jitrr, tmp_path):
     ids = [site["id"] for site in result["sites"]]
     assert ids and [each["partialFingerprints"]["jitrrSite/v1"] for each in run["results"]] == ids
     methods = jitrr.json("explain", tmp_path / "diff.mch")["methods"]
-    kinds = ("calls", "allocations", "range_checks")
+    kinds = ("calls", "allocations", "range_checks", "costs")
     assert set(ids) <= {site["id"] for method in methods for kind in kinds for site in method[kind]}
