@@ -177,7 +177,7 @@ static bool matches_without_parameters(const void *state, const char *name)
 
 bool glob_matches_method_or_body(const char *glob, const char *name)
 {
-    return glob_may_match_method(glob, name) &&
+    return has_every_word(glob, glob + strcspn(glob, "("), name) &&
            (glob_matches_method(glob, name) || source_names_test(name, matches_without_parameters, glob));
 }
 
