@@ -116,6 +116,14 @@ static void provide_jits_of_whole_run(struct intake *intake)
     reader_visit(&intake->inputs, reading, lacks_jits, intake, NULL, &(struct error){0});
 }
 
+// The same for a pipe, which is read only once.
+static void provide_first_jits(void *state, const struct entry *entry)
+{
+    struct intake *intake = state;
+    if (!intake->admitted_any && !intake->ended)
+        provide_jits(intake, entry);
+}
+
 static bool start(struct intake *intake)
 {
     if (!intake->started && intake->job->start != NULL)
@@ -179,6 +187,8 @@ void intake_open(struct intake *intake, const struct pool_options *options, cons
         .selection = &options->selection,
         .warn = warn_below_progress,
         .single_threaded = options->workers <= 1,
+        .dealt_away = provide_first_jits,
+        .state = intake,
     };
     *intake = (struct intake){.options = options, .inputs = options->inputs, .job = job, .error = error};
     intake->workers_read = options->workers > 0;

@@ -174,6 +174,9 @@ enum read_result reader_next(struct reader *reader, struct entry *entry, struct 
             reader->counts.bytes += size;
             return result;
         }
+        const struct reader_options *options = &reader->walk.options;
+        if (result == READ_CONTEXT && options->dealt_away != NULL)
+            options->dealt_away(options->state, entry);
     }
 }
 

@@ -9,11 +9,16 @@
 typedef void warning_handler(const char *text);
 warning_handler warning_ignore;
 
+struct entry;
+
 struct reader_options {
     enum context_check check;          // mind that 0 is CHECK_FRAMING
     const struct selection *selection; // NULL takes everything
     warning_handler *warn;             // of empty files, stale indexes and the like; NULL prints to stderr
     bool single_threaded;              // otherwise threads may inflate gzip; a forked child must leave the reader alone
+    // Optional: is shown each context that is dealt to another shard.
+    void (*dealt_away)(void *state, const struct entry *entry);
+    void *state;
 };
 
 struct entry {

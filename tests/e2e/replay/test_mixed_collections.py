@@ -3,6 +3,7 @@
 import pytest
 
 from support import container, five
+from support.programs import run
 
 COUNT = 12
 
@@ -58,6 +59,14 @@ def test_a_shard_that_holds_only_other_versions_is_not_refused(jitrr, parts, sto
         jitrr("replay", "--jit", stock_jit, "--shard", f"{index}/3", "--json", file, path)
     joined = jitrr.json("report", *files)
     assert (joined["ok"], joined["left_out"]) == (1, 3 * COUNT)
+
+
+@pytest.mark.parametrize("script", ['"$@" "$0"', 'cat "$0" | "$@" -'], ids=["file", "pipe"])
+def test_shards_that_start_on_different_jits_join(jitrr, mixed, tmp_path, script):
+    files = [tmp_path / f"{index}.json" for index in (1, 2)]
+    for index, file in enumerate(files, 1):
+        run("sh", "-c", script, mixed, jitrr.path, "replay", "--shard", f"{index}/2", "--json", file)
+    assert jitrr.json("report", *files)["ok"] == 3 * COUNT
 
 
 def test_a_jit_that_fits_no_context_is_refused_with_a_pointer_to_diff(jitrr, other_runtime, stock_jit, tmp_path):
