@@ -242,6 +242,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         .line_count = with_lines ? it.listing.lines.count : 0,
         .handlers = with_lines ? analysis_name_lines(&it) : "",
     };
+    memcpy(explanation.loose_bytes, it.moves.loose_bytes, sizeof explanation.loose_bytes);
     explanation_pack(&explanation, packed);
     compilation->printed.size = 0;
     return true;

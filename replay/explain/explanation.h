@@ -120,8 +120,10 @@ struct site {
     uint32_t bytes;     // of a copy or a zeroing; 0 when only the running code knows
     const char *helper; // that one of the other costs calls, without CORINFO_HELP_; or ""
     bool in_prolog;
-    bool is_written_out; // a range check in the IL of the framework, as in Span.Slice
-    bool in_slow_copy;   // of a cloned loop, which runs only when the tests before the fast copy fail
+    bool is_written_out;  // a range check in the IL of the framework, as in Span.Slice
+    bool in_slow_copy;    // of a cloned loop, which runs only when the tests before the fast copy fail
+    float share;          // of the method's calls that come here, if each branch split them evenly
+    uint32_t like_before; // the most sites of its kind that a way to it passes
 };
 
 enum line_kind {
@@ -199,6 +201,7 @@ struct explanation {
     uint32_t instructions;
     uint32_t frame_bytes;
     uint32_t prolog_zeroed_bytes; // even when they are too few for a site
+    uint32_t loose_bytes[2][2];   // see struct block_moves
     uint64_t samples;             // those that have a code offset
     struct frame *frames;         // once it is unpacked, the start of all its memory
     struct site *sites;           // in the order of the code

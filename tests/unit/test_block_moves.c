@@ -14,11 +14,13 @@ static const struct {
     {X64 BODY COPY_16("rdi", "rsi") COPY_16("rdi+0x10", "rsi+0x10"), "copy 32;"},
     {X64 BODY COPY_16("rbp-0x10", "rsi+0x10") COPY_16("rbp-0x20", "rsi"), "copy 32;"},
     {X64 BODY COPY_16("rdi+8*rcx", "rsi") COPY_16("rdi+8*rcx+0x10", "rsi+0x10"), "copy 32;"},
-    {X64 BODY COPY_16("rdi+8*rcx", "rsi") COPY_16("rdi+8*rdx+0x10", "rsi+0x10"), ""},
-    {X64 BODY COPY_16("rdi", "rsi") COPY_16("rdi+0x10", "rdx+0x10"), ""},
-    {X64 BODY COPY_16("rdi", "rsi") COPY_16("rdi+0x20", "rsi+0x20"), ""},
-    {X64 BODY COPY_16("rdi", "rsi") " nop\n" COPY_16("rdi+0x10", "rsi+0x10"), ""},
+    {X64 BODY COPY_16("rdi+8*rcx", "rsi") COPY_16("rdi+8*rdx+0x10", "rsi+0x10"), "loose copy 32;"},
+    {X64 BODY COPY_16("rdi", "rsi") COPY_16("rdi+0x10", "rdx+0x10"), "loose copy 32;"},
+    {X64 BODY COPY_16("rdi", "rsi") COPY_16("rdi+0x20", "rsi+0x20"), "loose copy 32;"},
+    {X64 BODY COPY_16("rdi", "rsi") " nop\n" COPY_16("rdi+0x10", "rsi+0x10"), "loose copy 32;"},
     {X64 BODY " vmovdqu ymm0, ymmword ptr [rsi]\n vpaddd ymm0, ymm0, ymm1\n vmovdqu ymmword ptr [rdi], ymm0\n", ""},
+    {X64 BODY " mov rax, qword ptr [rsi]\n mov qword ptr [rdi], rax\n", ""},
+    {X64 BODY " vxorps ymm0, ymm0, ymm0\n vmovups ymmword ptr [rdi], ymm0\n", "loose zero 32;"},
     {X64 BODY " xor eax, eax\n mov ecx, 10\n rep stosd\n", "zero 40;"},
     {X64 BODY " push 0\n push 0\n push 0\n push 0\n", "zero 32;"},
     {X64 BODY " mov esi, 7\n mov edx, 512\n call CORINFO_HELP_MEMSET\n", ""},
@@ -28,7 +30,7 @@ static const struct {
     // Another path may have set the register.
     {X64 BODY " je G_M000_IG03\n vxorps ymm0, ymm0, ymm0\nG_M000_IG03:\n vmovdqu ymmword ptr [rdi], ymm0\n", ""},
     {ARM64 BODY " ldp q16, q17, [x1]\n stp q16, q17, [x0]\n ldr x2, [x1, #0x20]\n str x2, [x0, #0x20]\n", "copy 40;"},
-    {ARM64 BODY " ldp q16, q17, [x1]\n stp q17, q16, [x0]\n", ""},
+    {ARM64 BODY " ldp q16, q17, [x1]\n stp q17, q16, [x0]\n", "loose copy 32;"},
     {ARM64 BODY " mov x2, #48\n bl CORINFO_HELP_BULK_WRITEBARRIER\n", "copy 48;"},
     {ARM64 BODY " mov w1, wzr\n mov x2, #0x400\n bl CORINFO_HELP_MEMSET\n", "zero 1024;"},
     {ARM64 BODY " mov x14, x0\n ldr x15, [x1]\n bl CORINFO_HELP_CHECKED_ASSIGN_REF\n ldr x2, [x1, #0x08]\n"
@@ -58,6 +60,9 @@ START_TEST(moves_are_found_with_their_bytes)
         buffer_printf(&text, "prolog %u;", moves.prolog.bytes);
     LIST_EACH (move, moves)
         buffer_printf(&text, "%s %u;", move->zeroes ? "zero" : "copy", move->bytes);
+    for (unsigned zeroes = 0; zeroes < 2; zeroes++)
+        if (moves.loose_bytes[zeroes][false] > 0)
+            buffer_printf(&text, "loose %s %u;", zeroes ? "zero" : "copy", moves.loose_bytes[zeroes][false]);
     ck_assert_str_eq(buffer_text(&text), cases[_i].moves);
     buffer_free(&text);
     LIST_FREE(statements);

@@ -48,6 +48,7 @@ struct machine {
     uint64_t last_name;
     struct block_move here; // what every piece of this instruction has
     bool in_prolog;
+    bool moves_own_vector;
     // For loops that zero: the last register that a constant was added to, and whether the stack grew by zeros.
     unsigned counter;
     int64_t step;
@@ -185,7 +186,7 @@ static void store(struct machine *machine, struct symbolic address, struct conte
     if (machine->in_prolog)
         zero_in_prolog(machine, piece.zeroes ? bytes : 0);
     else if (bytes > 0 && (piece.zeroes || content.is_loaded))
-        LIST_ADD(machine->moves->pieces) = piece;
+        LIST_ADD(*(machine->moves_own_vector ? &machine->moves->loose_pieces : &machine->moves->pieces)) = piece;
 }
 
 static void add_whole(struct machine *machine, bool zeroes, struct symbolic size)
@@ -288,10 +289,10 @@ static bool run_x64_move(struct machine *machine, const struct machine_instructi
         set(machine, x64_register(operands[0]), clears ? (struct content){0} : unknown(machine));
         return true;
     }
-    // With AVX, the JIT moves blocks with movdqu, and the program's own vectors with movups.
-    if (!starts_with(name, "mov") || (starts_with(it->mnemonic, "vmovup") && !machine->in_prolog))
-        return memory != NULL && memory < operands[1];
-    if (memory != NULL && memory < operands[1])
+    bool stores = memory != NULL && memory < operands[1];
+    if (!starts_with(name, "mov"))
+        return stores;
+    if (stores)
         store(machine, address_in(machine, memory), content_of(machine, operands[1]), x64_width(operands[0]));
     else
         set(machine, x64_register(operands[0]),
@@ -415,29 +416,47 @@ static int compare_pieces(const void *left, const void *right)
     return order != 0 ? order : ORDER(a->to.offset, b->to.offset);
 }
 
-// Pieces may overlap, and may skip the padding between fields.
-static void join_pieces(struct block_moves *moves)
+// Joins the piece at `next` to those after it, and passes them. They may overlap, and may skip a struct's padding.
+static struct block_move take_run(const struct move_pieces *pieces, uint32_t *next)
+{
+    struct block_move move = pieces->items[*next];
+    for (; *next < pieces->count && compare_origins(&move, &pieces->items[*next]) == 0; ++*next) {
+        const struct block_move *piece = &pieces->items[*next];
+        uint64_t start = (uint64_t)piece->to.offset - (uint64_t)move.to.offset;
+        if (start >= (uint64_t)move.bytes + WORD)
+            break;
+        move.bytes = MAX(move.bytes, (uint32_t)start + piece->bytes);
+        move.instruction = MIN(move.instruction, piece->instruction);
+    }
+    return move;
+}
+
+static void join_pieces(struct block_moves *moves, const struct listing *listing)
 {
     LIST_SORT(moves->pieces, compare_pieces);
     for (uint32_t i = 0; i < moves->pieces.count;) {
-        struct block_move move = moves->pieces.items[i];
-        for (; i < moves->pieces.count && compare_origins(&move, &moves->pieces.items[i]) == 0; i++) {
-            const struct block_move *piece = &moves->pieces.items[i];
-            uint64_t start = (uint64_t)piece->to.offset - (uint64_t)move.to.offset;
-            if (start >= (uint64_t)move.bytes + WORD)
-                break;
-            move.bytes = MAX(move.bytes, (uint32_t)start + piece->bytes);
-            move.instruction = MIN(move.instruction, piece->instruction);
-        }
+        struct block_move move = take_run(&moves->pieces, &i);
         if (move.bytes >= LEAST_MOVED_BYTES)
             LIST_ADD(*moves) = move;
+        else
+            LIST_ADD(moves->loose_pieces) = move;
+    }
+    LIST_EACH (piece, moves->loose_pieces)
+        piece->statement = 0;
+    LIST_SORT(moves->loose_pieces, compare_pieces);
+    for (uint32_t i = 0; i < moves->loose_pieces.count;) {
+        struct block_move move = take_run(&moves->loose_pieces, &i);
+        const struct flow_block *block = &listing->blocks.items[move.block];
+        if (move.bytes >= VECTOR && !block->only_throws)
+            moves->loose_bytes[move.zeroes][block->in_loop] += move.bytes;
     }
 }
 
 void block_moves_find(struct block_moves *moves, const struct listing *listing, const uint32_t *statements,
                       const char *const *helpers)
 {
-    moves->count = moves->pieces.count = 0;
+    moves->count = moves->pieces.count = moves->loose_pieces.count = 0;
+    memset(moves->loose_bytes, 0, sizeof moves->loose_bytes);
     moves->prolog = (struct block_move){.zeroes = true, .helper = ""};
     struct machine machine = {listing, moves, .last_zero_push = NONE};
     uint32_t body = listing->label_blocks.count > BODY_LABEL ? listing->label_blocks.items[BODY_LABEL] : NONE;
@@ -448,6 +467,8 @@ void block_moves_find(struct block_moves *moves, const struct listing *listing, 
         for (uint32_t i = listing->blocks.items[block].first; i < listing->blocks.items[block].end; i++) {
             const struct machine_instruction *it = &listing->instructions.items[i];
             machine.here = (struct block_move){i, .helper = "", .block = block, .statement = statements[i]};
+            // With AVX, the JIT moves blocks with movdqu, and the program's own vectors with movups.
+            machine.moves_own_vector = starts_with(it->mnemonic, "vmovup");
             if (instruction_calls(it))
                 run_call(&machine, helpers[i]);
             else if (ends_zeroing_loop(&machine, it))
@@ -456,5 +477,5 @@ void block_moves_find(struct block_moves *moves, const struct listing *listing, 
                 run_plain(&machine, it);
         }
     }
-    join_pieces(moves);
+    join_pieces(moves, listing);
 }

@@ -29,7 +29,11 @@ struct block_move {
 struct block_moves {
     LIST_OF(struct block_move);
     struct block_move prolog; // all that it zeroes, however little
-    LIST(struct block_move) pieces;
+    // What else moves in runs of 16 bytes or more, too short or of several statements; by `zeroes` and `in_loop`.
+    uint32_t loose_bytes[2][2];
+    struct move_pieces {
+        LIST_OF(struct block_move);
+    } pieces, loose_pieces;
 };
 
 // For each instruction, `statements` has a number that those of one statement share, and `helpers` has the name of the

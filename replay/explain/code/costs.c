@@ -37,54 +37,45 @@ static enum site_kind kind_of_helper(const char *helper)
 }
 
 // .NET 8 names a class to these helpers by its module, and its number there.
-static uint64_t class_of_shared_statics(const struct analysis *analysis, uint32_t call)
+static uint64_t class_of_shared_statics(struct analysis *analysis, uint32_t call)
 {
-    const struct handles *handles = &analysis->handles;
-    struct packet numbers = packet_named(handles->layout, handles->context, "getClassDomainID");
+    struct handles *handles = &analysis->handles;
     struct packet modules = packet_named(handles->layout, handles->context, "getClassModuleIdForStatics");
-    uint64_t module = listing_first_argument(&analysis->listing, call);
-    uint64_t number = listing_second_argument(&analysis->listing, call);
-    for (uint32_t i = 0; i < numbers.map.count; i++) {
-        struct row key = packet_key(&numbers, i), value = packet_value(&numbers, i);
-        struct row its_module = packet_find(&modules, row_number(&key, "cls"));
-        if (row_number(&value, "result") == number && row_number(&its_module, "result") == module)
-            return row_number(&key, "cls");
+    struct subjects classes =
+        handles_subjects(handles, SUBJECTS_CLASS_IDS, listing_second_argument(&analysis->listing, call));
+    LIST_EACH (cls, classes) {
+        struct row module = packet_find(&modules, cls->known.handle);
+        if (row_number(&module, "result") == listing_first_argument(&analysis->listing, call))
+            return cls->known.handle;
     }
     return 0;
 }
 
-// The helpers for a class whose statics are allocated late take a record of those.
-static uint64_t class_of_dynamic_statics(const struct analysis *analysis, uint32_t call, const char *helper)
+// The row of the frame's slot that an operand starts with. Other operands share one with an empty text.
+static struct string_row *slot_at(struct string_table *slots, const char *operand)
 {
-    const struct handles *handles = &analysis->handles;
-    struct packet records = packet_named(handles->layout, handles->context,
-                                         strstr(helper, "THREAD") != NULL ? "getClassThreadStaticDynamicInfo"
-                                                                          : "getClassStaticDynamicInfo");
-    uint64_t record = listing_first_argument(&analysis->listing, call);
-    for (uint32_t i = 0; i < records.map.count; i++) {
-        struct row key = packet_key(&records, i), value = packet_value(&records, i);
-        if (row_number(&value, "result") == record)
-            return row_number(&key, "cls");
-    }
-    return 0;
+    bool is_slot = starts_with(operand, "qword ptr [rbp") || starts_with(operand, "qword ptr [rsp");
+    char *text = must_format("%.*s", is_slot ? (int)strcspn(operand, "]") : 0, operand);
+    struct string_row *row = string_table_add(slots, text);
+    free(text);
+    return row;
 }
 
-// Short of registers, x64 keeps a class that it needs often in the frame. 0 unless all that is stored there agrees.
-static uint64_t spilled_argument(const struct listing *listing, uint32_t call)
+// Short of registers, x64 keeps a class that it needs often in the frame. 0 unless the constants stored there agree.
+static uint64_t spilled_argument(struct analysis *analysis, uint32_t call)
 {
+    const struct listing *listing = &analysis->listing;
     const struct machine_instruction *load = &listing->instructions.items[call - (call > 0)];
-    const char *slot = strstr(load->operands, "qword ptr [");
-    if (slot == NULL || !starts_with(load->operands, listing->is_windows ? "rcx" : "rdi") ||
-        (strstr(slot, "[rbp") == NULL && strstr(slot, "[rsp") == NULL))
+    if (!starts_with(load->operands, listing_argument_register(listing, 0)) ||
+        !starts_with(second_operand(load), "qword ptr [r"))
         return 0;
-    uint64_t value = 0;
-    for (uint32_t i = 0; i < listing->instructions.count; i++) {
-        uint64_t stored = starts_with(listing->instructions.items[i].operands, slot) ? listing_result(listing, i) : 0;
-        if (stored != 0 && value != 0 && stored != value)
-            return 0;
-        value = stored != 0 ? stored : value;
+    for (uint32_t i = analysis->slots.count > 0 ? NONE : 0; i < listing->instructions.count; i++) {
+        struct string_row *slot = slot_at(&analysis->slots, listing->instructions.items[i].operands);
+        uint64_t *value = string_row_value(slot, sizeof *value);
+        uint64_t stored = slot->text[0] != '\0' ? listing_result(listing, i) : 0;
+        *value = stored == 0 ? *value : *value == 0 || *value == stored ? stored : UINT64_MAX;
     }
-    return value;
+    return *(uint64_t *)string_row_value(slot_at(&analysis->slots, second_operand(load)), sizeof(uint64_t));
 }
 
 static uint64_t class_for(struct analysis *analysis, uint32_t call, const char *helper, uint64_t made_for)
@@ -93,23 +84,62 @@ static uint64_t class_for(struct analysis *analysis, uint32_t call, const char *
         return made_for;
     if (strstr(helper, "SHARED") != NULL)
         return class_of_shared_statics(analysis, call);
-    if (starts_with(helper, "GETDYNAMIC") || starts_with(helper, "GETPINNED"))
-        return class_of_dynamic_statics(analysis, call, helper);
     uint64_t number = strcmp(helper, "UNBOX_NULLABLE") == 0 ? listing_second_argument(&analysis->listing, call)
                                                             : listing_first_argument(&analysis->listing, call);
     if (number == 0 && strstr(helper, "STATIC_BASE") != NULL)
-        number = spilled_argument(&analysis->listing, call);
+        number = spilled_argument(analysis, call);
     struct known_number known = handles_find(&analysis->handles, number);
-    return known.kind == NUMBER_CLASS ? known.handle : 0;
+    // The helpers for a class whose statics are allocated late take a record of those.
+    bool takes_record = starts_with(helper, "GETDYNAMIC") || starts_with(helper, "GETPINNED");
+    return known.kind == (takes_record ? NUMBER_OTHER : NUMBER_CLASS) ? known.handle : 0;
 }
 
-// A class with only initialisers of fields, as that of cached lambdas, leaves the runtime free to run them early. Code
-// that shares a generic class finds its statics by the helper for ever.
-static bool only_initializes_fields(const struct handles *handles, uint64_t cls)
+static bool class_is(const struct handles *handles, uint64_t cls, const char *flag)
 {
     struct packet packet = packet_named(handles->layout, handles->context, "getClassAttribs");
     struct row flags = packet_find(&packet, cls);
-    return row_is(&flags, "result", "BEFORE_FIELD_INIT") && !row_is(&flags, "result", "SHARED");
+    return row_is(&flags, "result", flag);
+}
+
+// A class with only initialisers of fields, as that of cached lambdas, leaves the runtime free to run them early. What
+// a class of the framework has is not the program's choice.
+static bool has_chosen_constructor(const struct analysis *analysis, uint64_t cls)
+{
+    const struct handles *handles = &analysis->handles;
+    return !class_is(handles, cls, "BEFORE_FIELD_INIT") &&
+           (!starts_with(handles_name(handles, cls), "System.") ||
+            starts_with(handles_name(handles, analysis->trace.nodes.items->method), "System."));
+}
+
+// Shared generic code looks up the class whose statics it needs, so that may be any of those that it shares.
+static bool may_look_up_chosen_constructor(const struct analysis *analysis)
+{
+    const struct handles *handles = &analysis->handles;
+    struct packet fields = packet_named(handles->layout, handles->context, "getFieldInfo");
+    bool has_shared = false;
+    for (uint32_t i = 0; i < fields.map.count; i++) {
+        struct row key = packet_key(&fields, i), value = packet_value(&fields, i);
+        uint64_t cls = row_number(&key, "token.cls");
+        if (!row_is(&value, "info.flags", "STATIC") || !class_is(handles, cls, "SHARED"))
+            continue;
+        if (has_chosen_constructor(analysis, cls))
+            return true;
+        has_shared = true;
+    }
+    return !has_shared;
+}
+
+static void rate_class_inits(struct analysis *analysis)
+{
+    bool has_looked_up = false;
+    LIST_EACH (site, analysis->sites)
+        has_looked_up |= site->kind == SITE_CLASS_INIT && site->handle == 0;
+    bool looked_up_run_once = has_looked_up && !may_look_up_chosen_constructor(analysis);
+    LIST_EACH (site, analysis->sites)
+        if (site->kind == SITE_CLASS_INIT &&
+            (site->handle != 0 ? !has_chosen_constructor(analysis, site->handle)
+                               : looked_up_run_once && strstr(site->helper, "STATIC_BASE") != NULL))
+            site->how_often = RUNS_ONCE;
 }
 
 void analysis_read_helper(struct analysis *analysis, uint32_t call, uint64_t made_for)
@@ -128,8 +158,6 @@ void analysis_read_helper(struct analysis *analysis, uint32_t call, uint64_t mad
         return;
     site->handle = class_for(analysis, call, helper, made_for);
     site->name = handles_name(&analysis->handles, site->handle);
-    if (kind == SITE_CLASS_INIT && only_initializes_fields(&analysis->handles, site->handle))
-        site->how_often = RUNS_ONCE;
 }
 
 bool is_of_lock_class(const char *method)
@@ -181,6 +209,8 @@ static bool divides(const struct machine_instruction *it)
 void analysis_find_costs(struct analysis *analysis)
 {
     const struct listing *listing = &analysis->listing;
+    string_table_free(&analysis->slots);
+    rate_class_inits(analysis);
     for (uint32_t i = 0, count = analysis->sites.count; i < count; i++)
         if (analysis->sites.items[i].kind == SITE_CALL && takes_lock(analysis->sites.items[i].name))
             analysis_add_site(analysis, SITE_LOCK, analysis->sites.items[i].instruction);

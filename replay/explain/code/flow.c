@@ -95,12 +95,13 @@ static void find_loops(struct listing *listing, uint32_t *scratch)
 {
     size_t count = listing->blocks.count;
     uint32_t *visits = memset(scratch, 0, count * sizeof *scratch);
-    uint32_t *stack = visits + count, *order = stack + count, *component = order + count, *end = order;
+    LIST_RESIZE(listing->postorder, listing->blocks.count);
+    uint32_t *stack = visits + count, *component = stack + count, *order = listing->postorder.items, *end = order;
     for (uint32_t block = 0; block < count; block++)
         end = walk(listing, block, FORWARD, visits, stack, end);
     memset(visits, 0, count * sizeof *visits);
-    while (end-- > order) {
-        ptrdiff_t size = walk(listing, *end, BACKWARD, visits, stack, component) - component;
+    while (end > order) {
+        ptrdiff_t size = walk(listing, *--end, BACKWARD, visits, stack, component) - component;
         for (ptrdiff_t i = 0; size > 1 && i < size; i++)
             listing->blocks.items[component[i]].in_loop = true;
     }
@@ -111,7 +112,7 @@ static void find_loops(struct listing *listing, uint32_t *scratch)
 void listing_connect(struct listing *listing)
 {
     add_edges(listing);
-    uint32_t *scratch = must_allocate(4 * (size_t)listing->blocks.count + 2, sizeof *scratch);
+    uint32_t *scratch = must_allocate(3 * (size_t)listing->blocks.count + 2, sizeof *scratch);
     find_throwing(listing, scratch, scratch + listing->blocks.count);
     find_loops(listing, scratch + 1);
     free(scratch);

@@ -30,6 +30,7 @@ struct listing {
     LIST(uint32_t) label_blocks;
     LIST(uint32_t) case_labels;
     LIST(uint32_t) edges;
+    LIST(uint32_t) postorder; // of the blocks: each comes after those that it leads to, except by closing a loop
 };
 
 // Cuts `text` into lines in place, and points into it.

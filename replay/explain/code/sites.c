@@ -43,9 +43,11 @@ static struct callee callee_of(struct analysis *analysis, uint32_t instruction)
     const char *name = it->operands + it->callee_start;
     size_t prefix = starts_with(name, HELPER_PREFIX) ? strlen(HELPER_PREFIX) : 0;
     struct callee callee = {name + prefix, it->callee_length - prefix, prefix > 0, it->calls_register, 0};
-    uint64_t address = callee.length == 0                        ? listing_call_address(&analysis->listing, instruction)
-                       : starts_with(callee.name, "READYTORUN_") ? relocation_target(analysis, it)
-                                                                 : 0;
+    // ilc's call of __tls_get_addr names a method that does not exist.
+    bool may_be_made = starts_with(callee.name, "READYTORUN_") || starts_with(callee.name, "<class 0>");
+    uint64_t address = callee.length == 0 ? listing_call_address(&analysis->listing, instruction)
+                       : may_be_made      ? relocation_target(analysis, it)
+                                          : 0;
     struct known_number known = handles_find(&analysis->handles, address);
     if (known.kind < NUMBER_ENTRY)
         return callee;
@@ -185,4 +187,5 @@ void analysis_find_sites(struct analysis *analysis)
     }
     analysis_find_costs(analysis);
     LIST_SORT(analysis->sites, compare_sites);
+    analysis_weigh_sites(analysis);
 }

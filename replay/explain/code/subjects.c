@@ -96,6 +96,12 @@ static void read_helper(struct reading *reading, const struct answer *answer)
     add_each(reading, answer, helper_subject(reading, row_number(&answer->key, "helper"), 0));
 }
 
+// The system or ilc supplies these, and the JIT has no number for them.
+static void read_other_helper(struct reading *reading, const struct answer *answer)
+{
+    add_each(reading, answer, (struct subject){{0, NUMBER_HELPER, .name = reading->source->role}, "", .detail = ""});
+}
+
 // A compiler makes a helper for each class, or for each member that is looked up.
 static void read_made_helper(struct reading *reading, const struct answer *answer)
 {
@@ -241,6 +247,7 @@ static void read_any(struct reading *reading, const struct answer *answer)
 }
 
 #define ADDRESS SUBJECTS_ADDRESSES
+#define OTHER_HELPER(name) .role = (name), .read = read_other_helper
 static const struct source sources[] = {
     {ADDRESS, "getHelperFtn", {"entry.target", "result", "indirection"}, .read = read_helper},
     {ADDRESS, "getReadyToRunHelper", {"lookup.target"}, .read = read_made_helper},
@@ -275,7 +282,10 @@ static const struct source sources[] = {
      {"info.tls_index_object", "info.thread_vars_section"},
      NUMBER_OTHER,
      .role = "thread statics"},
-    {ADDRESS, "getThreadLocalStaticBlocksInfo", {"info.tls_get_addr"}, NUMBER_OTHER, .role = "__tls_get_addr"},
+    {ADDRESS, "getThreadLocalStaticBlocksInfo", {"info.tls_get_addr"}, OTHER_HELPER("__tls_get_addr")},
+    {ADDRESS, "getThreadLocalStaticInfo_NativeAOT", {"info.tls_get_addr.target"}, OTHER_HELPER("__tls_get_addr")},
+    {ADDRESS, "getThreadLocalStaticInfo_NativeAOT", {"info.root_object.target"}, OTHER_HELPER("thread statics")},
+    {ADDRESS, "getThreadLocalStaticInfo_NativeAOT", {"info.slow_base.target"}, OTHER_HELPER("making thread statics")},
     {ADDRESS,
      "getAddrOfCaptureThreadGlobal",
      {"result", "indirection"},

@@ -2,7 +2,7 @@
 #include "replay/explain/analysis.h"
 
 // A mapping names any part of a statement. Where that makes no call or object, only its last operation can store.
-static struct place place_by_mapping(const struct statements *statements, const struct site *site)
+static struct place place_by_mapping(const struct statements *statements, const struct site *site, bool is_only_store)
 {
     uint32_t instruction = site->instruction;
     struct place place = statements_place(statements, instruction);
@@ -13,13 +13,30 @@ static struct place place_by_mapping(const struct statements *statements, const 
     if (place.within.frame == statements->steps.items[step].node &&
         place.within.first == step_op(statements, step)->offset) {
         const struct statement *statement = step_statement(statements, step);
-        bool is_its_store = site->kind == SITE_WRITE_BARRIER && !statement->has_pieces;
+        bool is_its_store = is_only_store && !statement->has_pieces;
         // A statement may span lines. `within` then still gives the line on which the code starts.
         struct il_range *whole = place.owner.frame != NO_FRAME ? &place.owner : &place.within;
         whole->first = is_its_store ? statement->work.last_offset : statement->work.first_offset;
         whole->last = statement->work.last_offset;
     }
     return place;
+}
+
+// Sites of one operation count as copies of one site. The barriers of one struct are no copies, and share a mapping.
+static void place_barriers(struct analysis *analysis)
+{
+    const struct statements *statements = &analysis->statements;
+    struct site *last = NULL;
+    LIST_EACH (site, analysis->sites) {
+        if (site->kind != SITE_WRITE_BARRIER)
+            continue;
+        bool is_first = last == NULL ||
+                        statements->mappings.items[last->instruction] != statements->mappings.items[site->instruction];
+        site->place = place_by_mapping(statements, site, is_first);
+        if (!is_first)
+            last->place = place_by_mapping(statements, last, false);
+        last = site;
+    }
 }
 
 // The branches that lead to a call of a throw helper: the one before its statement, and those that jump there.
@@ -88,9 +105,10 @@ void analysis_place_costs(struct analysis *analysis)
             site->place = place_of_lock(analysis, site[-1].place);
         else if (is_of_whole_method(analysis, site))
             site->place = method_start;
-        else if (has_operation || (site_is_cost(site) && site->kind != SITE_STORE_CHECK))
-            site->place = place_by_mapping(&analysis->statements, site);
+        else if (has_operation || site->kind > SITE_WRITE_BARRIER)
+            site->place = place_by_mapping(&analysis->statements, site, false);
     }
+    place_barriers(analysis);
     if (matching->sightings.count == 0)
         return;
     add_suspects(analysis);
