@@ -1,6 +1,7 @@
 // Finds in the answers each number that may end up in the code.
 #include "replay/explain/code/handles.h"
 #include "shared/interface/rows.h"
+#include "shared/metadata/opcodes.h"
 
 enum {
     // No two things overlap, so this only keeps a far number from being named after the last of them.
@@ -214,6 +215,11 @@ static void read_value(struct reading *reading, const struct answer *answer)
               subject);
 }
 
+static void read_object(struct reading *reading, const struct answer *answer)
+{
+    add(reading, reading->in_runtime ? row_number(&answer->key, "object") : 0, usual_subject(reading, answer));
+}
+
 static void read_guard(struct reading *reading, const struct answer *answer)
 {
     uint64_t guard = row_number(&answer->value, "cookie");
@@ -227,6 +233,29 @@ static void read_scoped(struct reading *reading, const struct answer *answer)
     struct subject subject = usual_subject(reading, answer);
     subject.scope = subject.known.handle;
     add_each(reading, answer, subject);
+}
+
+static bool compiles_stub(const struct handles *handles)
+{
+    struct packet packet = packet_named(handles->layout, handles->context, "getJitFlags");
+    struct row answer = packet_value(&packet, 0), flags = row_element(&answer, "flags", 0);
+    return row_is(&flags, "flags", "IL_STUB");
+}
+
+// The runtime writes addresses into the IL of its stubs, and reflection writes pointers into that of dynamic methods.
+static void read_made_il(struct reading *reading, const struct answer *answer)
+{
+    struct method_definition definition;
+    bool is_stub = compiles_stub(reading->handles);
+    if (!is_stub && !(definition_of_compiled(&reading->handles->context->notes, &definition) && definition.token == 0))
+        return;
+    struct span il = row_blob(&answer->value, "info.il");
+    struct instruction load, next;
+    for (size_t at = 0; at < il.size && il_decode(il, at, &load); at = load.end) {
+        if (load.operand == OPERAND_INT64 &&
+            (is_stub || (il_decode(il, load.end, &next) && strcmp(next.name, "conv.i") == 0)))
+            add(reading, load_u64(load.operand_bytes), usual_subject(reading, answer));
+    }
 }
 
 // Its subject is the first class, method or field of the question.
@@ -272,6 +301,7 @@ static const struct source sources[] = {
     {ADDRESS, "emptyStringLiteral", {"literal"}, NUMBER_DATA, .role = "\"\""},
     {ADDRESS, "getRuntimeTypePointer", {"result"}, NUMBER_DATA, "cls", .role = "typeof"},
     {ADDRESS, "getStaticFieldContent", {0}, NUMBER_VALUE, "field", "value of", read_value},
+    {ADDRESS, "getObjectType", {0}, NUMBER_OTHER, "result", "a frozen", read_object},
     {ADDRESS, "getIsClassInitedFlagAddress", {0}, NUMBER_OTHER, "cls", "initialised flag of", read_class_flag},
     {ADDRESS, "getStaticBaseAddress", {"address.target"}, NUMBER_OTHER, "cls", .role = "statics of"},
     {ADDRESS, "getClassStaticDynamicInfo", {"result"}, NUMBER_OTHER, "cls", .role = "statics of"},
@@ -294,6 +324,7 @@ static const struct source sources[] = {
     {ADDRESS, "getGSCookie", {"cookie_address"}, NUMBER_OTHER, NULL, "stack guard", read_guard},
     {ADDRESS, "getAsyncResumptionStub", {"result", "entry"}, NUMBER_OTHER, .role = "resumption stub"},
     {ADDRESS, "allocPgoInstrumentationBySchema", {"data"}, NUMBER_DATA, "method", .role = "profile of"},
+    {SUBJECTS_OTHER_ANSWERS, "compileMethod", {0}, NUMBER_OTHER, NULL, "an address in the IL", read_made_il},
     {SUBJECTS_STATIC_OFFSETS,
      "getFieldInfo",
      {"info.offset"},

@@ -201,3 +201,22 @@ def test_a_change_of_behaviour_is_always_a_difference(jitrr, csharp, record):
     different = short_names(jitrr.json("diff", *sides, "--method", "Cases:*", env=ENV, status=2))
     assert behave_otherwise - different == set()
     assert different & {f"Cases:M{number}" for number in range(0, count, 4)} == set()
+
+
+def test_the_addresses_in_the_il_of_a_stub_are_no_difference(jitrr, csharp, tmp_path):
+    source = """using System;
+        static class Stubs {
+            [System.Runtime.CompilerServices.MethodImpl(8)]
+            public static T Last<T>(T a, T b, T c, T d, T e, T f, T g) => g;
+            static void Main() {
+                Func<string, string, string, string, string, string, string, string> last = Last;
+                last("", "", "", "", "", "", "");
+                for (int i = 0; i < 3; i++)
+                    typeof(Math).GetMethod("Cbrt").Invoke(null, [8.0]);
+            }
+        }"""
+    sides = tmp_path / "a.mch", tmp_path / "b.mch"
+    for path in sides:
+        jitrr("collect", "--method", "*Stub_*", "--method", "*_STUB_*", "-o", path, "--", *csharp(source).command)
+    assert "; an address in the IL" in jitrr("disasm", "--source", sides[0]).stdout
+    assert jitrr.json("diff", *sides)["methods"] == []

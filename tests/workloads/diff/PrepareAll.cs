@@ -14,7 +14,8 @@ static class PrepareAll
             Type[] arguments = type.GetGenericArguments().Select(_ => typeof(string)).ToArray();
             RuntimeTypeHandle[] handles = arguments.Select(argument => argument.TypeHandle).ToArray();
             foreach (MethodInfo method in (arguments.Length > 0 ? type.MakeGenericType(arguments) : type).GetMethods(own))
-                RuntimeHelpers.PrepareMethod(method.MethodHandle, handles);
+                if (!method.IsGenericMethod)
+                    RuntimeHelpers.PrepareMethod(method.MethodHandle, handles);
         }
     }
 }
