@@ -125,3 +125,35 @@ def test_a_constant_that_is_loaded_before_the_call_that_finds_statics_differs(ji
     sides = [csharp(source.replace("NUMBER", number)).path for number in ("55", "77")]
     [method] = jitrr.json("diff", *sides, status=2)["methods"]
     assert ":Scale(" in method["name"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("record", ["arm64"], indirect=True)
+def test_addresses_that_lie_close_together_in_one_run_only_are_no_difference(jitrr, record):
+    source = f"""using System.Runtime.CompilerServices;
+        static class Words {{
+            [MethodImpl(MethodImplOptions.NoInlining)] static void Use(string word) {{ }}
+            [MethodImpl(MethodImplOptions.NoInlining)] static void Part() {{ Use("one"); Use("{"x" * 5000}"); }}
+            [MethodImpl(MethodImplOptions.NoInlining)] static void Both() {{ Use("one"); Use("two"); Use("three"); }}
+            [ModuleInitializer] internal static void Start() {{
+        #if APART
+                Part();
+        #endif
+                Both();
+            }}
+        }}"""
+    sides = record(DAY, sources=[source]), record(2 * DAY, ["-define:APART"], [source])
+    near, apart = (jitrr("disasm", "--source", "--method", "Words:Both", side, env=ENV).stdout for side in sides)
+    assert re.search(r'add +x0, x\d+, #\w+ +; "two"', near)
+    assert near.count("movk") < apart.count("movk")
+    result = jitrr.json("diff", *sides, "--method", "Words:Both", env=ENV)
+    assert (result["paired"], result["methods"]) == (1, [])
+
+
+def test_padding_differs_when_an_option_takes_it_away(jitrr, csharp):
+    loops = "".join(
+        f"public static int Sum{n}(int[] a, int s) {{ {'s = s * s + 1;' * n} foreach (int x in a) s += x; return s; }}"
+        for n in range(8)
+    )
+    library = csharp(f"public static class Loops {{ {loops} }}", library=True)
+    assert jitrr.json("diff", "--diff-option", "JitAlignLoops=0", library.path, status=2)["methods"] != []
