@@ -131,10 +131,15 @@ def test_a_constant_that_is_loaded_before_the_call_that_finds_statics_differs(ji
 @pytest.mark.parametrize("record", ["arm64"], indirect=True)
 def test_addresses_that_lie_close_together_in_one_run_only_are_no_difference(jitrr, record):
     source = f"""using System.Runtime.CompilerServices;
+        static class First {{ public static object Value; }}
+        static class Second {{ public static object Value; }}
+        static class Wide {{ public static object {", ".join(f"F{number}" for number in range(600))}; }}
         static class Words {{
-            [MethodImpl(MethodImplOptions.NoInlining)] static void Use(string word) {{ }}
-            [MethodImpl(MethodImplOptions.NoInlining)] static void Part() {{ Use("one"); Use("{"x" * 5000}"); }}
-            [MethodImpl(MethodImplOptions.NoInlining)] static void Both() {{ Use("one"); Use("two"); Use("three"); }}
+            [MethodImpl(MethodImplOptions.NoInlining)] static void Part() {{ First.Value = null; Wide.F0 = null; }}
+            [MethodImpl(MethodImplOptions.NoInlining)] static void Both(object value = null) {{
+                First.Value = value;
+                Second.Value = value;
+            }}
             [ModuleInitializer] internal static void Start() {{
         #if APART
                 Part();
@@ -144,7 +149,7 @@ def test_addresses_that_lie_close_together_in_one_run_only_are_no_difference(jit
         }}"""
     sides = record(DAY, sources=[source]), record(2 * DAY, ["-define:APART"], [source])
     near, apart = (jitrr("disasm", "--source", "--method", "Words:Both", side, env=ENV).stdout for side in sides)
-    assert re.search(r'add +x0, x\d+, #\w+ +; "two"', near)
+    assert re.search(r"add +x14, x\d+, #\w+ +; static Second:Value", near)
     assert near.count("movk") < apart.count("movk")
     result = jitrr.json("diff", *sides, "--method", "Words:Both", env=ENV)
     assert (result["paired"], result["methods"]) == (1, [])
