@@ -36,7 +36,7 @@ static const struct argp parser = {
         (const struct argp_option[]){
             {"diffable", KEY_DIFFABLE, NULL, 0, "Leave out addresses", 0},
             {"source", KEY_SOURCE, NULL, 0,
-             "Add inlinees, the classes behind numbers, samples and, with --symbols, source lines", 0},
+             "Add inlinees, what numbers stand for, samples and, with --symbols, source lines", 0},
             {0},
         },
     .parser = parse_option,

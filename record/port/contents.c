@@ -39,11 +39,9 @@ static void keep_late_literals(struct capture *capture, module_handle module)
     }
 }
 
-// A compiler's addresses point to nothing.
 static void keep_table(struct capture *capture, field_handle field, uint64_t address, size_t size)
 {
-    if (address != 0 && size > 0 && capture->setup->origin.host == HOST_RUNTIME &&
-        references_meet_content(&capture->references, field, 0))
+    if (address != 0 && size > 0 && references_meet_content(&capture->references, field, 0))
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         references_add_content(&capture->references, field, 0, (struct span){(const uint8_t *)address, size});
 }
@@ -65,6 +63,8 @@ bool capture_follow_contents(struct capture *capture, unsigned map_id, const voi
 {
     const struct construct_string_literal_key *literal = key;
     const struct get_array_initialization_data_key *array = key;
+    // A compiler's addresses point to nothing, and asking it for a size would add to its output.
+    bool has_tables = capture->setup->origin.host == HOST_RUNTIME;
     switch (map_id) {
     case PACKET_CONSTRUCT_STRING_LITERAL:
         keep_literal(capture, literal->module, literal->token);
@@ -73,12 +73,14 @@ bool capture_follow_contents(struct capture *capture, unsigned map_id, const voi
         keep_late_literals(capture, load_u64(key));
         return true;
     case PACKET_GET_ARRAY_INITIALIZATION_DATA:
-        keep_table(capture, array->field, load_u64(value), array->size);
-        return true;
+        if (has_tables)
+            keep_table(capture, array->field, load_u64(value), array->size);
+        return has_tables;
     case PACKET_GET_FIELD_INFO:
-        keep_field(capture, ((const struct get_field_info_key *)key)->token.field,
-                   &((const struct get_field_info_value *)value)->info);
-        return true;
+        if (has_tables)
+            keep_field(capture, ((const struct get_field_info_key *)key)->token.field,
+                       &((const struct get_field_info_value *)value)->info);
+        return has_tables;
     default:
         return false;
     }

@@ -4,7 +4,11 @@
 
 // In a profile, the numbers up to this one stand for what the runtime could not record.
 #define LAST_UNKNOWN_HANDLE 33
-#define HANDLE_TYPE_METHOD 2
+
+enum {
+    HANDLE_TYPE_CLASS = 1,
+    HANDLE_TYPE_METHOD = 2,
+};
 
 static void refer(struct capture *capture, enum reference_kind kind, uint64_t handle)
 {
@@ -20,13 +24,13 @@ static void refer_to_call(struct capture *capture, const struct get_call_info_ke
         refer(capture, REFERENCE_INSTANTIATION, question->token.method);
 }
 
-static void refer_to_embedded(struct capture *capture, const struct embed_generic_handle_key *question,
-                              const struct embed_generic_handle_value *answer)
+static void refer_to_embedded(struct capture *capture, const struct embed_generic_handle_value *answer)
 {
     uint64_t handle = answer->handle.compile_time_handle;
-    if (handle != question->token.field)
-        refer(capture, answer->handle.handle_type == HANDLE_TYPE_METHOD ? REFERENCE_METHOD_NAME : REFERENCE_CLASS,
-              handle);
+    if (answer->handle.handle_type == HANDLE_TYPE_CLASS)
+        refer(capture, REFERENCE_CLASS, handle);
+    else if (answer->handle.handle_type == HANDLE_TYPE_METHOD)
+        refer(capture, REFERENCE_METHOD_NAME, handle);
 }
 
 // What follows from the tokens in the IL.
@@ -38,7 +42,7 @@ static bool follow_tokens(struct capture *capture, unsigned map_id, const void *
         refer(capture, REFERENCE_FIELD, ((const struct resolve_token_value *)value)->token.field);
         return true;
     case PACKET_EMBED_GENERIC_HANDLE:
-        refer_to_embedded(capture, key, value);
+        refer_to_embedded(capture, value);
         return true;
     case PACKET_EMBED_METHOD_HANDLE:
         refer(capture, REFERENCE_METHOD_NAME, load_u64(key));

@@ -103,7 +103,7 @@ const struct known_content *handles_content(const struct handles *handles, uint6
 }
 
 // Several things can share a number. Which one names it must not depend on their handles.
-static int compare_subjects(const void *left, const void *right)
+static int compare_subjects(const void *left, const void *right, void *handles)
 {
     static const uint8_t ranks[] = {
         [NUMBER_ENTRY] = 0,  [NUMBER_STUB] = 1,  [NUMBER_HELPER] = 2, [NUMBER_METHOD] = 3, [NUMBER_CLASS] = 3,
@@ -113,7 +113,8 @@ static int compare_subjects(const void *left, const void *right)
     order = order != 0 ? order : ranks[a->known.kind] - ranks[b->known.kind];
     order = order != 0 ? order : strcmp(a->role, b->role);
     order = order != 0 ? order : strcmp(a->known.name, b->known.name);
-    return order != 0 ? order : strcmp(a->detail, b->detail);
+    order = order != 0 ? order : strcmp(a->detail, b->detail);
+    return order != 0 ? order : strcmp(handles_name(handles, a->exact), handles_name(handles, b->exact));
 }
 
 struct subjects handles_subjects(struct handles *handles, enum subject_list list, uint64_t number)
@@ -123,7 +124,7 @@ struct subjects handles_subjects(struct handles *handles, enum subject_list list
         handles->has_read[list] = true;
         all->count = 0;
         subjects_read(handles, list, all);
-        LIST_SORT(*all, compare_subjects);
+        LIST_SORT_WITH(*all, compare_subjects, handles);
         LIST_RESIZE(*all, all->count);
     }
     uint32_t first = 0, end = all->count;

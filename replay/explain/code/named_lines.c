@@ -18,6 +18,7 @@ struct naming {
     struct code_line *line;
     uint32_t instruction;
     struct buffer note;
+    struct subject handle;                       // that subject_at gave last
     uint64_t last_constants[ARM_REGISTER_COUNT]; // in the order of the text, so only a hint
 };
 
@@ -51,22 +52,19 @@ static void append_name(struct naming *naming, const struct subject *subject, ui
 
 static const struct subject *subject_at(struct naming *naming, uint64_t number, bool is_relocated)
 {
-    static const struct subject unknown = {{.name = ""}, "", .detail = ""};
-    static struct subject plain;
     struct handles *handles = &naming->analysis->handles;
     if (!is_relocated && (number < LEAST_ADDRESS || -number < LEAST_ADDRESS || !handles->in_runtime))
         return NULL;
-    plain = unknown;
-    plain.known = handles_named(handles, number);
-    if (plain.known.kind != NUMBER_UNKNOWN)
-        return &plain;
+    naming->handle = (struct subject){handles_named(handles, number), "", .detail = ""};
+    if (naming->handle.known.kind != NUMBER_UNKNOWN)
+        return &naming->handle;
     const struct subject *subject = handles_subject_at(handles, number);
     if ((subject == NULL || subject->known.number != number) &&
         (is_relocated || (number > UINT32_MAX && -number > UINT32_MAX))) {
         struct subjects others = handles_subjects(handles, SUBJECTS_OTHER_ANSWERS, number);
         subject = others.count > 0 ? others.items : subject;
     }
-    return subject == NULL && is_relocated ? &plain : subject;
+    return subject == NULL && is_relocated ? &naming->handle : subject;
 }
 
 static void append_naming_numbers(struct naming *naming, const char *text, const char *end)

@@ -152,8 +152,11 @@ static void read_call(struct reading *reading, const struct answer *answer)
 {
     enum number_kind kind = row_is(&answer->value, "info.kind", "DIRECT") ? NUMBER_ENTRY : NUMBER_STUB;
     uint64_t address = row_number(&answer->value, "info.stub_lookup.constant.target");
-    if (address != 0)
-        add(reading, address, subject_of(reading, kind, row_number(&answer->value, "info.method"), NULL));
+    if (address != 0) {
+        struct subject callee = subject_of(reading, kind, row_number(&answer->value, "info.method"), NULL);
+        callee.exact = kind == NUMBER_STUB ? row_number(&answer->key, "token.cls") : 0;
+        add(reading, address, callee);
+    }
     for (const char *const *field = reading->source->numbers; *field != NULL; field++) {
         if ((address = row_number(&answer->value, *field)) == 0)
             continue;

@@ -9,8 +9,8 @@ struct subject {
     struct known_number known;
     const char *role;   // words before the name, such as "typeof"; or ""
     const char *detail; // what a helper was made for; or ""
-    uint64_t scope;     // among whose numbers a small one counts: a module, a helper, or a virtual method
-    uint64_t exact;     // the class that has a static, which a field's handle does not tell for shared code
+    uint64_t scope;     // a slot's method; for a static's offset, whether it is among those that hold no reference
+    uint64_t exact;     // the member's class, which its handle does not tell in shared code
     uint32_t reach;     // the JIT may have added less than this to it
     const struct known_content *content; // or NULL
     struct span type_specs[2];           // of the token that it came from
