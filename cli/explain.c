@@ -67,11 +67,15 @@ static bool open_outputs(struct explain *explain, struct error *error)
     return explain->page != NULL;
 }
 
+static bool chooses_methods(const struct selection *selection)
+{
+    return selection->has_numbers || selection->hottest > 0 || filter_has(&selection->filter, FILTER_METHOD) ||
+           filter_has(&selection->filter, FILTER_INLINEE);
+}
+
 static bool report(struct explain *explain, struct error *error)
 {
-    const struct selection *selection = &explain->run.options.select.pool.selection;
-    bool is_chosen = selection->has_numbers || selection->hottest > 0 ||
-                     filter_has(&selection->filter, FILTER_METHOD) || filter_has(&selection->filter, FILTER_INLINEE);
+    bool is_chosen = chooses_methods(&explain->run.options.select.pool.selection);
     size_t top = explain->top > 0                ? (size_t)explain->top
                  : explain->top == 0             ? SIZE_MAX
                  : explain->files.folder != NULL ? 0
@@ -80,8 +84,8 @@ static bool report(struct explain *explain, struct error *error)
     bool json_takes_stdout = report_files_take_stdout(&explain->files);
     struct survey_report data = {&explain->survey, explain->run.summary,
                                  explain->run.job.result.setup.sides[SIDE_BASE].explain_command};
-    survey_finish(&explain->survey);
-    if (!report_fill(&explain->files.json, survey_write_json, &data, error) ||
+    if (!survey_finish(&explain->survey, &explain->run.job, error) ||
+        !report_fill(&explain->files.json, survey_write_json, &data, error) ||
         !report_fill(&explain->page, survey_write_page, &data, error) ||
         (!json_takes_stdout && !survey_print(stdout, &explain->survey, top, error)))
         return false;
@@ -97,6 +101,8 @@ int explain_main(int argc, char **argv)
         .run.job = {.receive = survey_add, .receiver = &explain.survey, .activity = "Explaining"}, .top = -1};
     cli_parse(&parser, argc, argv, 0, &explain);
     explain.survey.symbols = cli_open_symbols(&explain.run.symbol_paths);
+    const struct selection *selection = &explain.run.options.select.pool.selection;
+    explain.survey.lists_callees = chooses_methods(selection) || filter_has(&selection->filter, FILTER_ASSEMBLY);
     explain.run.job.detail = explain.files.folder != NULL ? DETAIL_LINES : DETAIL_SITES;
     struct error error;
     if (!open_outputs(&explain, &error) || (explaining_run(&explain.run) && !report(&explain, &error)))

@@ -67,6 +67,7 @@ static bool compile(struct diff_job *job, enum side side, struct collect *collec
         .timeout = job->pipeline.limits->timeout_seconds,
         .notify = job->pipeline.notify,
         .on_progress = show_progress,
+        .follows_calls = true,
     };
     progress_begin();
     bool compiled = compile_assemblies(&compiling, error);

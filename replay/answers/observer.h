@@ -24,6 +24,9 @@ struct observed_call {
     bool of_value_class;
     bool of_interface;
     bool returns_void;
+    bool is_intrinsic;
+    bool has_this;
+    uint16_t argument_count; // without `this`
 };
 
 // These two are laid out as the JIT reports them.
@@ -47,7 +50,7 @@ struct observer {
     const uint8_t *(*il)(struct observer *observer, uint64_t method, const uint8_t *il, uint32_t size);
     // Each token that the JIT wants resolved. The result takes its place.
     uint32_t (*token)(struct observer *observer, uint32_t token);
-    void (*resolved)(struct observer *observer, uint64_t cls);
+    void (*resolved)(struct observer *observer, uint64_t cls, uint64_t field);
     void (*call)(struct observer *observer, const struct observed_call *call);
     void (*devirtualized)(struct observer *observer, uint64_t declared, uint64_t found);
     void (*begin_inline)(struct observer *observer, uint64_t inlinee);

@@ -76,14 +76,18 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
     const struct pipeline *pipeline = pass->own.pipeline;
     struct buffer base_answer = {0};
     struct buffer problem = {0};
-    struct explained_pair both = {
-        .symbols = pipeline->symbols, .result = pipeline->result, .changes = &pair->difference->changes};
+    struct explained_pair both = {.symbols = pipeline->symbols,
+                                  .result = pipeline->result,
+                                  .changes = &pair->difference->changes,
+                                  .circumstances = pipeline->circumstances};
     bool read = spool_read(&pipeline->spool, pair->base_answer, &base_answer, error);
     struct span base_rest = {base_answer.bytes, base_answer.size};
     bool has_both = take_marked(&base_rest, &both.sides[SIDE_BASE], &problem);
     has_both &= take_marked(&diff_answer, &both.sides[SIDE_DIFF], &problem);
     both.changes->were_sought = true;
     if (has_both) {
+        for (enum side side = 0; side < SIDE_COUNT && pipeline->circumstances != NULL; side++)
+            call_graph_settle(pipeline->circumstances->graphs[side], &both.sides[side].explanation);
         if (pipeline->circumstances != NULL)
             refusals_add(&pass->refusals, &both.sides[SIDE_DIFF].explanation);
         match_inlines(both.sides);

@@ -4,6 +4,7 @@
 #include "replay/explain/code/block_moves.h"
 #include "replay/explain/code/handles.h"
 #include "replay/explain/il/matching.h"
+#include "replay/explain/paths/paths.h"
 
 // What the code shows of one of the trace's sites.
 struct site_facts {
@@ -34,6 +35,8 @@ struct analysis {
     struct statements statements;
     struct handles handles;
     struct matching matching;
+    struct site_origins origins; // of the calls and the allocations
+    struct paths paths;
     LIST(struct site_facts) facts;
     struct block_moves moves;
     struct string_table helper_names;
@@ -74,5 +77,3 @@ void analysis_find_small_numbers(struct analysis *analysis);
 const char *analysis_name_lines(struct analysis *analysis);
 // Appends explanation.handlers.
 void analysis_describe_handlers(struct analysis *analysis, struct buffer *text);
-// Appends the explanation with its arrays and texts.
-void explanation_pack(const struct explanation *it, struct buffer *packed);

@@ -145,6 +145,12 @@ static uint64_t spread_samples(struct analysis *analysis, struct span places)
     return total;
 }
 
+static uint64_t key_of(const struct analysis *analysis, uint64_t method)
+{
+    struct method_definition definition;
+    return definitions_find(&analysis->handles.context->notes, method, &definition) ? method_key(&definition) : 0;
+}
+
 static void finish_sites(struct analysis *analysis)
 {
     const struct listing *listing = &analysis->listing;
@@ -152,6 +158,8 @@ static void finish_sites(struct analysis *analysis)
         site->place = in_frames(analysis, site->place);
         const struct method_body *callee =
             site->kind == SITE_CALL ? trace_method(&analysis->trace, site->handle) : NULL;
+        site->callee_key =
+            site->kind == SITE_CALL && site->dispatch == DISPATCH_DIRECT ? key_of(analysis, site->handle) : 0;
         site->il_hash = callee != NULL ? analysis->trace.il.bodies.items[callee->body].hash : 0;
         const struct flow_block *block = listing_block_of(listing, site->instruction);
         for (uint32_t at = block->first; at < block->end; at++)
@@ -219,6 +227,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     analysis_place_sites(&it);
     for (uint32_t node = 0; node < it.trace.nodes.count; node++)
         make_frame(&it, &context->notes, node);
+    paths_find(&it.paths, &it.statements, &it.handles, it.origins, it.frames.items, it.sites.items, it.sites.count);
     struct span places = context->notes.sections[NOTE_SAMPLE_PLACES];
     bool places_hold =
         places.size > 0 && !compilation->guard_moved_code && repeats_recording(jit, settings, &context->notes);
@@ -227,6 +236,12 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     if (with_lines)
         finish_lines(&it);
     struct explanation explanation = {
+        .key = key_of(&it, it.frames.items->method),
+        .only_throws = it.listing.blocks.count > 0 && it.listing.blocks.items->only_throws,
+        .guards = it.paths.guards.all.items,
+        .guard_count = it.paths.guards.all.count,
+        .filled = it.paths.guards.filled.items,
+        .filled_count = it.paths.guards.filled.count,
         .code_size = compilation->code_size,
         .instructions = it.listing.instruction_count,
         .frame_bytes = it.listing.frame_bytes,
@@ -243,6 +258,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         .handlers = with_lines ? analysis_name_lines(&it) : "",
     };
     memcpy(explanation.loose_bytes, it.moves.loose_bytes, sizeof explanation.loose_bytes);
+    explanation_identify_sites(&explanation);
     explanation_pack(&explanation, packed);
     compilation->printed.size = 0;
     return true;

@@ -42,6 +42,8 @@ void explanation_pack(const struct explanation *it, struct buffer *packed)
     buffer_append(packed, it->frames, it->frame_count * sizeof *it->frames);
     buffer_append(packed, it->sites, it->site_count * sizeof *it->sites);
     buffer_append(packed, it->targets, it->target_count * sizeof *it->targets);
+    buffer_append(packed, it->guards, it->guard_count * sizeof *it->guards);
+    buffer_append(packed, it->filled, it->filled_count * sizeof *it->filled);
     buffer_append(packed, it->lines, it->line_count * sizeof *it->lines);
     struct explanation visited = *it;
     visit_texts(&visited, append_text, packed);
@@ -66,7 +68,9 @@ bool explanation_unpack(struct span *packed, struct explanation *it)
     it->frames = (void *)memory;
     it->sites = (void *)(it->frames + it->frame_count);
     it->targets = (void *)(it->sites + it->site_count);
-    it->lines = (void *)(it->targets + it->target_count);
+    it->guards = (void *)(it->targets + it->target_count);
+    it->filled = (void *)(it->guards + it->guard_count);
+    it->lines = (void *)(it->filled + it->filled_count);
     size_t texts = (size_t)((uint8_t *)(it->lines + it->line_count) - memory);
     if (it->frame_count == 0 || texts > size - header) {
         explanation_free(it);
@@ -81,6 +85,13 @@ void explanation_free(struct explanation *explanation)
 {
     free(explanation->frames);
     *explanation = (struct explanation){0};
+}
+
+uint64_t method_key(const struct method_definition *definition)
+{
+    uint64_t parts[] = {hash_64(definition->assembly, strlen(definition->assembly)),
+                        hash_64(definition->signature, strlen(definition->signature))};
+    return hash_64(parts, sizeof parts);
 }
 
 static struct il_range place_of_branch(const struct branch *branch)

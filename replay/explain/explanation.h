@@ -3,8 +3,8 @@
 #pragma once
 
 #include "replay/answers/compile.h"
+#include "replay/explain/paths/path.h"
 #include "replay/jit/find_jit.h"
-#include "replay/result/changes.h"
 #include "shared/format/definitions.h"
 #include "shared/support/list.h"
 #include "shared/support/string_table.h"
@@ -114,11 +114,13 @@ struct site {
     const char *reason;      // the JIT's, for not inlining the call; "" when it gave none
     bool reason_is_of_guess; // it is about the likeliest target of an indirect call
     struct profile profile;
-    uint64_t samples; // in its straight run of instructions
-    uint64_t id;      // see explanation_identify_sites
-    enum how_often how_often;
-    uint32_t bytes;     // of a copy or a zeroing; 0 when only the running code knows
-    const char *helper; // that one of the other costs calls, without CORINFO_HELP_; or ""
+    uint64_t samples;         // in its straight run of instructions
+    uint64_t id;              // see explanation_identify_sites
+    enum how_often how_often; // as its path says
+    struct path path;
+    uint64_t callee_key; // of a direct call: see method_key
+    uint32_t bytes;      // of a copy or a zeroing; 0 when only the running code knows
+    const char *helper;  // that one of the other costs calls, without CORINFO_HELP_; or ""
     bool in_prolog;
     bool is_written_out;  // a range check in the IL of the framework, as in Span.Slice
     bool in_slow_copy;    // of a cloned loop, which runs only when the tests before the fast copy fail
@@ -197,6 +199,8 @@ struct code_line {
 
 // No text is NULL. Texts come from a collection, so they must be escaped.
 struct explanation {
+    uint64_t key; // see method_key
+    bool only_throws;
     uint32_t code_size;
     uint32_t instructions;
     uint32_t frame_bytes;
@@ -206,9 +210,11 @@ struct explanation {
     struct frame *frames;         // once it is unpacked, the start of all its memory
     struct site *sites;           // in the order of the code
     struct seen_target *targets;
+    struct guard *guards;
+    spot *filled;            // the fields that it fills, in order
     struct code_line *lines; // only when they were asked for
     const char *handlers;    // with the lines: a comment for each clause that handles exceptions
-    uint32_t frame_count, site_count, target_count, line_count;
+    uint32_t frame_count, site_count, target_count, guard_count, filled_count, line_count;
 };
 
 // In a worker: compile_context, with a plain listing whatever the settings say. When the compile made code, appends
@@ -216,9 +222,14 @@ struct explanation {
 // from its debug information and what it printed.
 bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *settings, const struct context *context,
                      bool with_lines, struct compilation *compilation, struct buffer *packed);
+// Appends the explanation with its arrays and texts.
+void explanation_pack(const struct explanation *it, struct buffer *packed);
 // Takes a packed explanation, at any alignment, off the front of `packed`. False when it is malformed.
 bool explanation_unpack(struct span *packed, struct explanation *it);
 void explanation_free(struct explanation *explanation);
+
+// By which a call finds its callee's context.
+uint64_t method_key(const struct method_definition *definition);
 
 // An inlinee, or a call that stayed.
 struct branch {
@@ -235,6 +246,13 @@ struct inline_tree {
 struct inline_tree explanation_tree(const struct explanation *it);
 // Gives each site an id from its assembly, its owner, its kind, its subject, and its order among the like.
 void explanation_identify_sites(const struct explanation *explanation);
+
+struct distinct_sites {
+    LIST_OF(const struct site *);
+};
+
+// One for each operation, in the order of the code, without those that only throw. The caller frees the list.
+struct distinct_sites explanation_distinct_sites(const struct explanation *explanation);
 // The call that brought an inlinee in.
 struct place frame_place(const struct frame *frame);
 // The same position as the frame's caller sees it. Its frame is NO_FRAME for the first frame.

@@ -61,3 +61,36 @@ void explanation_identify_sites(const struct explanation *explanation)
     LIST_FREE(sites);
     buffer_free(&text);
 }
+
+// The copy that runs most often comes first.
+static int by_identity(const void *left, const void *right)
+{
+    const struct site *a = *(const struct site *const *)left, *b = *(const struct site *const *)right;
+    return a->id != b->id                                 ? ORDER(a->id, b->id)
+           : holder_of(&a->place) != holder_of(&b->place) ? ORDER(holder_of(&a->place), holder_of(&b->place))
+           : a->how_often != b->how_often                 ? ORDER(b->how_often, a->how_often)
+                                                          : ORDER(a, b);
+}
+
+static int by_address(const void *left, const void *right)
+{
+    return ORDER(*(const struct site *const *)left, *(const struct site *const *)right);
+}
+
+struct distinct_sites explanation_distinct_sites(const struct explanation *explanation)
+{
+    struct distinct_sites sites = {0};
+    for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++)
+        if (!site->only_throws && !site->in_slow_copy)
+            LIST_ADD(sites) = site;
+    LIST_SORT(sites, by_identity);
+    uint32_t kept = 0;
+    LIST_EACH (site, sites) {
+        const struct site *last = kept > 0 ? sites.items[kept - 1] : NULL;
+        if (last == NULL || last->id != (*site)->id || holder_of(&last->place) != holder_of(&(*site)->place))
+            sites.items[kept++] = *site;
+    }
+    sites.count = kept;
+    LIST_SORT(sites, by_address);
+    return sites;
+}

@@ -43,7 +43,7 @@ bool sources_find_nearest(struct symbols *symbols, const struct explanation *exp
             (range.first != NO_OFFSET &&
              find_first_line(symbols, &explanation->frames[range.frame], range.last, source)))
             return true;
-    return false;
+    return symbols_find_state_machine(module_of(symbols, explanation->frames), explanation->frames->token, source);
 }
 
 bool sources_find_frame(struct symbols *symbols, const struct frame *frame, struct source_place *source)

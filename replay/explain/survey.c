@@ -1,7 +1,10 @@
 #include "replay/explain/survey.h"
 
+#include "shared/format/origin.h"
+
 enum {
-    HIGHLIGHT_LIMIT = 50
+    HIGHLIGHT_LIMIT = 50,
+    TYPES_OF_A_CALL = 3,
 };
 
 const char *describe_process(struct string_table *texts, const struct context *context)
@@ -36,6 +39,10 @@ static void note_sites(struct survey *survey, struct surveyed *method, const str
 bool survey_add(void *state, const struct explained *it, struct error *error)
 {
     struct survey *survey = state;
+    call_graph_add(&survey->graph, &it->explanation, it->work);
+    if (!survey->lists_callees && notes_following(&it->work->context->notes) == FOLLOWING_CALLEE)
+        return true;
+    call_graph_ask_about(&survey->graph, &it->explanation);
     struct surveyed method = {
         .context = it->work->number,
         .name = string_table_keep_safe(&survey->texts, it->work->name),
@@ -71,7 +78,7 @@ static int compare_highlights(const void *left, const void *right)
 }
 
 // Once there are samples, a site without any is no highlight.
-void survey_finish(struct survey *survey)
+bool survey_finish(struct survey *survey, const struct explain_job *job, struct error *error)
 {
     LIST_SORT_WITH(survey->ranking, compare_methods, survey->methods.items);
     for (unsigned group = 0; group < SITE_GROUP_COUNT; group++) {
@@ -84,6 +91,7 @@ void survey_finish(struct survey *survey)
                 survey->methods.items[highlight->method].has_highlight = true;
         }
     }
+    return call_graph_complete(&survey->graph, job, error) == POOL_FINISHED;
 }
 
 const struct explanation *survey_load(struct survey *survey, const struct surveyed *method, struct error *error)
@@ -94,6 +102,8 @@ const struct explanation *survey_load(struct survey *survey, const struct survey
                   (explanation_unpack(&(struct span){packed.bytes, packed.size}, &survey->loaded) ||
                    error_set(error, "a temporary file was damaged"));
     buffer_free(&packed);
+    if (loaded)
+        followed_find(&survey->followed, &survey->graph, &survey->loaded, TYPES_OF_A_CALL);
     return loaded ? &survey->loaded : NULL;
 }
 
@@ -108,5 +118,7 @@ void survey_free(struct survey *survey)
     string_table_free(&survey->refusals);
     spool_free(&survey->spool);
     explanation_free(&survey->loaded);
+    followed_free(&survey->followed);
+    call_graph_free(&survey->graph);
     symbols_close(survey->symbols);
 }

@@ -1,7 +1,7 @@
 // The explanations of many methods, kept on disk until all are in, and what stands out among them.
 #pragma once
 
-#include "replay/explain/run.h"
+#include "replay/explain/calls/followed.h"
 #include "replay/explain/sources.h"
 #include "replay/run/spool.h"
 #include "shared/collection/samples.h"
@@ -38,7 +38,10 @@ struct survey {
     struct string_table texts;
     struct string_table refusals;
     struct spool spool;
+    struct call_graph graph;
+    bool lists_callees; // that were recorded only because they are called
     struct explanation loaded;
+    struct followed followed; // of that
 };
 
 // Such as "Shop (pid 1234)", as safe text that `texts` keeps.
@@ -46,8 +49,8 @@ const char *describe_process(struct string_table *texts, const struct context *c
 
 // For explain_job.receive.
 bool survey_add(void *survey, const struct explained *it, struct error *error);
-// After the last one: makes the ranking, and chooses the highlights.
-void survey_finish(struct survey *survey);
+// After the job's last one: follows the calls, makes the ranking, and chooses the highlights.
+bool survey_finish(struct survey *survey, const struct explain_job *job, struct error *error);
 // It lasts until the next is loaded. NULL after an error.
 const struct explanation *survey_load(struct survey *survey, const struct surveyed *method, struct error *error);
 void survey_free(struct survey *survey);

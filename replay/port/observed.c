@@ -30,7 +30,7 @@ void replay_resolve_token(struct jit_info *self, struct resolved_token *token)
         token->token = observer->token(observer, token->token);
     replay_resolve_token_plainly(self, token);
     if (observer != NULL)
-        observer->resolved(observer, token->cls);
+        observer->resolved(observer, token->cls, token->field);
 }
 
 void observe_call(struct replay *replay, const struct call_info *info)
@@ -48,6 +48,9 @@ void observe_call(struct replay *replay, const struct call_info *info)
         .of_value_class = info->class_flags & CLASS_FLAG_VALUE_CLASS,
         .of_interface = info->class_flags & CLASS_FLAG_INTERFACE,
         .returns_void = info->sig.result_type == JIT_TYPE_VOID,
+        .is_intrinsic = info->method_flags & METHOD_FLAG_INTRINSIC,
+        .has_this = info->sig.call_conv & CALL_CONVENTION_HAS_THIS,
+        .argument_count = info->sig.argument_count,
     };
     observer->call(observer, &call);
 }

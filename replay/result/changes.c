@@ -36,13 +36,19 @@ uint64_t changes_count(const struct change_list *sites, uint64_t counts[CHANGE_K
     return total;
 }
 
+void change_list_free(struct change_list *sites)
+{
+    LIST_EACH (site, *sites)
+        LIST_FREE(site->through);
+    LIST_FREE(*sites);
+}
+
 void changes_free(struct changes *changes)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        LIST_EACH (site, changes->sites[side])
-            LIST_FREE(site->through);
-        LIST_FREE(changes->sites[side]);
+        change_list_free(&changes->sites[side]);
         text_list_free(&changes->helpers[side]);
     }
+    change_list_free(&changes->unfollowed);
     LIST_FREE(changes->causes);
 }

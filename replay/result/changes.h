@@ -43,7 +43,8 @@ struct related {
 // A site that only one side has. Apart from its id, it reads the same in every method that inlines it.
 struct change {
     enum change_kind kind;
-    uint64_t id; // 0 when a stored result has none
+    uint64_t id;    // 0 when a stored result has none
+    uint64_t cause; // of a site in a callee that other methods may reach too: its id there; or 0
     const char *text;
     const char *method; // whose IL it is, or else the innermost that holds it
     const char *file;
@@ -86,6 +87,7 @@ struct changes {
     bool profile_only;                    // the cause may differ between two runs of one program
     struct change_list sites[SIDE_COUNT]; // the base's are gone, and the diff's are new
     struct text_list helpers[SIDE_COUNT]; // that the costs of only that side call
+    struct change_list unfollowed;        // new calls behind which nothing could be seen
     LIST(struct cause) causes;
 };
 
@@ -106,4 +108,5 @@ static inline bool runs_often(enum how_often how_often)
 char *cause_text(struct cause cause, bool among_many);
 // Adds those that run often to `counts`, and returns how many they are.
 uint64_t changes_count(const struct change_list *sites, uint64_t counts[CHANGE_KIND_COUNT]);
+void change_list_free(struct change_list *sites);
 void changes_free(struct changes *changes);

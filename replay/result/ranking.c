@@ -155,9 +155,11 @@ static void group(struct result *result)
             continue;
         uint64_t count = new_sites(*each);
         LIST_EACH (site, changes->sites[SIDE_DIFF]) {
-            char *key =
-                must_format("%s\n%s\n%s\n%u %u %d %s\n%s\n%s", site->text, site->method, site->file, site->line,
-                            site->il_offset, runs_often(site->how_often), site->form, site->callee, site->dispatch);
+            char *key = site->cause != 0
+                            ? must_format("%llx %d", (unsigned long long)site->cause, runs_often(site->how_often))
+                            : must_format("%s\n%s\n%s\n%u %u %d %s\n%s\n%s", site->text, site->method, site->file,
+                                          site->line, site->il_offset, runs_often(site->how_often), site->form,
+                                          site->callee, site->dispatch);
             add_to_finding(&result->new_sites, &sites, key, (struct finding){.site = site}, *each, count);
         }
         // A method's own IL and the same IL in its callers are one cause.
@@ -181,6 +183,7 @@ void result_rank(struct result *result)
         method->rank = i + 1;
         result->changed_samples += method->samples;
         result->profile_only += method->changes.profile_only;
+        result->unfollowed += method->changes.profile_only ? 0 : method->changes.unfollowed.count;
         result->unexplained += method->changes.unexplained != NULL;
         for (enum side side = 0; side < SIDE_COUNT && !method->changes.profile_only; side++)
             changes_count(&method->changes.sites[side], result->sites[side]);

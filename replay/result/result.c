@@ -196,6 +196,9 @@ void result_free(struct result *result)
     LIST_FREE(result->damage);
     LIST_FREE(result->costliest);
     LIST_FREE(result->other_tier);
+    LIST_EACH (method, result->added)
+        change_list_free(&method->sites);
+    LIST_FREE(result->added);
     LIST_FREE(result->not_compiled);
     LIST_FREE(result->renamed);
     LIST_FREE(result->details);

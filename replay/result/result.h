@@ -118,6 +118,13 @@ struct not_compiled {
     bool has_changed; // or is new, or nobody can tell
 };
 
+// A method that only the diff has.
+struct added_method {
+    uint64_t context;
+    const char *name;
+    struct change_list sites;
+};
+
 // Set `setup` and zero the rest, add the comparisons in any order, and finish it.
 struct result {
     struct setup setup;
@@ -146,6 +153,7 @@ struct result {
     // Of diff: what was not compared.
     struct text_list only[SIDE_COUNT]; // the names of methods that the other side lacks
     LIST(struct other_tier) other_tier;
+    LIST(struct added_method) added;
     LIST(struct not_compiled) not_compiled; // those that changed come first
     LIST(struct renamed) renamed;           // and so was compared
     // Of asmdiffs and diff.
@@ -157,6 +165,7 @@ struct result {
     uint64_t changed_samples;
     uint64_t profile_only;
     uint64_t unexplained;
+    uint64_t unfollowed;                           // new calls
     uint64_t sites[SIDE_COUNT][CHANGE_KIND_COUNT]; // as in struct changes, without those of the profile alone
     struct differences rankings[RANK_KIND_COUNT];
     struct findings new_sites; // the weightiest first, like the next

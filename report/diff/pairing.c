@@ -2,7 +2,7 @@
 
 #include "report/words.h"
 
-static void add_rest(struct document *document, size_t count, size_t shown)
+void add_rest_of_list(struct document *document, size_t count, size_t shown)
 {
     if (count > shown)
         document_add(document, BLOCK_ITEM, "%sAnd %s more, which --json has.", document->is_for_terminal ? "  " : "",
@@ -20,7 +20,7 @@ void summarize_not_compiled(struct document *document, const struct result *resu
         document_add(document, BLOCK_ITEM, "%s" NAME ", in %s: " CODE, document->is_for_terminal ? "  " : "",
                      method->name, side_name(method->side), method->reason);
     }
-    add_rest(document, count, row_limit);
+    add_rest_of_list(document, count, row_limit);
 }
 
 void summarize_renames(struct document *document, const struct result *result, size_t row_limit)
@@ -32,7 +32,7 @@ void summarize_renames(struct document *document, const struct result *result, s
         document_add(document, BLOCK_ITEM, "%s" NAME " is now " NAME, document->is_for_terminal ? "  " : "",
                      names[SIDE_BASE], names[SIDE_DIFF]);
     }
-    add_rest(document, result->renamed.count, row_limit);
+    add_rest_of_list(document, result->renamed.count, row_limit);
 }
 
 json_t *not_compiled_json(const struct result *result)

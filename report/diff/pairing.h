@@ -4,6 +4,8 @@
 #include "replay/result/result.h"
 #include "report/document.h"
 
+// After a list of which only the first `shown` items were added.
+void add_rest_of_list(struct document *document, size_t count, size_t shown);
 // It lists those that changed.
 void summarize_not_compiled(struct document *document, const struct result *result, size_t row_limit);
 void summarize_renames(struct document *document, const struct result *result, size_t row_limit);

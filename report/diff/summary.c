@@ -1,6 +1,7 @@
 // The summary of asmdiffs and diff, which is short enough for a screen or a pull request.
 #include <inttypes.h>
 
+#include "report/diff/calls.h"
 #include "report/diff/pairing.h"
 #include "report/diff/verdict.h"
 #include "report/files.h"
@@ -302,6 +303,8 @@ void summarize_diffs(struct document *document, const struct result *result, con
     summarize_not_compiled(document, result, ROWS_SHOWN);
     add_ranking(document, result, RANK_HOTTEST, "Hottest changed methods");
     add_new_sites(document, &result->new_sites);
+    summarize_unfollowed(document, result, rows_shown(document));
+    summarize_added(document, result, rows_shown(document));
     if (result->setup.kind == RUN_DIFF)
         add_causes(document, &result->causes);
     add_tiers(document, result);

@@ -78,6 +78,9 @@ static void describe_sites(const struct result *result, struct text_list *senten
     if (rare > 0)
         text_list_printf(sentences, "Not counted: %s that will run only once or sometimes.",
                          phrase_counted(rare, "new site").text);
+    if (result->unfollowed > 0)
+        text_list_printf(sentences, "Not followed: %s, which may allocate.",
+                         phrase_counted(result->unfollowed, "new call").text);
     if (result->unexplained > 0)
         text_list_printf(sentences, "%s could not be explained, and may have new sites.",
                          phrase_counted(result->unexplained, "difference").text);

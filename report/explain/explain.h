@@ -62,6 +62,8 @@ const char *formatted(struct printer *printer, const char *format, ...) __attrib
 const char *short_name(struct printer *printer, const char *name);
 // "Shop.cs:12" and then, if it is wanted and at hand, two spaces and the line's text.
 const char *source_text(struct printer *printer, const struct source_place *source, bool with_line);
-// With its owner, its marks, its line and a line end.
-void print_site(struct printer *printer, const struct site *site);
+// With its owner, its marks and its line. `through` follows its title.
+const char *site_text(struct printer *printer, const struct site *site, const char *through);
+// Its own, those that it reaches, and the calls that were not followed.
+void print_allocations(struct printer *printer, const struct followed *followed);
 void print_method(struct printer *printer, const struct survey *survey, const struct surveyed *method);

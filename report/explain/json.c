@@ -94,6 +94,20 @@ static json_t *site_to_json(const struct survey *survey, const struct explanatio
     return object;
 }
 
+static json_t *reached_to_json(const struct survey *survey, const struct explanation *explanation,
+                               const struct reached_sites *sites)
+{
+    json_t *array = json_array();
+    LIST_EACH (reached, *sites) {
+        json_t *object = site_to_json(survey, explanation, &reached->site), *through = json_array();
+        LIST_EACH (name, reached->through)
+            json_array_append_new(through, json_safe_text(*name));
+        set(object, "through", through);
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
 static json_t *inline_to_json(struct symbols *symbols, const struct explanation *explanation, const struct frame *frame)
 {
     struct place call = frame_place(frame);
@@ -143,6 +157,9 @@ json_t *survey_method_to_json(const struct survey *survey, const struct surveyed
                   (json_int_t)explanation->instructions, "frame_bytes", (json_int_t)explanation->frame_bytes, "samples",
                   (json_int_t)method->samples, "inlines", inlines, "calls", sites[SITE_CALL], "allocations",
                   sites[SITE_ALLOCATION], "range_checks", sites[SITE_RANGE_CHECK], "costs", sites[SITE_COSTS]);
+    set(object, "reached_allocations", reached_to_json(survey, explanation, &survey->followed.allocations));
+    set(object, "unfollowed", reached_to_json(survey, explanation, &survey->followed.unfollowed));
+    set(object, "unfollowed_side_paths", json_integer(survey->followed.side_paths));
     if (explanation->samples > 0)
         add_time(object, survey->symbols, explanation);
     return object;
@@ -159,7 +176,6 @@ bool survey_write_json(FILE *stream, const void *data, struct error *error)
         const struct explanation *explanation = survey_load(survey, method, error);
         if (explanation == NULL)
             return false;
-        explanation_identify_sites(explanation);
         json_t *object = survey_method_to_json(survey, method, explanation);
         char *text = json_dumps(object, 0);
         fprintf(stream, "%s\n%s", method > survey->methods.items ? "," : "", text);

@@ -28,8 +28,7 @@ static bool print_highlights(struct printer *printer, struct survey *survey, uns
         if (i == 0)
             fprintf(printer->stream, "\n%s, in %s:\n", title, survey->tally.runs > 0 ? "hot code" : "loops");
         print_name(printer, survey, method, highlight->samples);
-        fputs(": ", printer->stream);
-        print_site(printer, site);
+        fprintf(printer->stream, ": %s\n", site_text(printer, site, ""));
         const char *first = refusals_find_first(&survey->refusals, site);
         if (site->reason[0] != '\0')
             fprintf(printer->stream, "%*s%s%s\n", survey->tally.runs > 0 ? 14 : 6, "",

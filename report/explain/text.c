@@ -78,8 +78,7 @@ static const char *title_of(struct printer *printer, const struct site *site)
     return title;
 }
 
-// With its owner, its marks and its line.
-static const char *site_text(struct printer *printer, const struct site *site)
+const char *site_text(struct printer *printer, const struct site *site, const char *through)
 {
     uint32_t frame = holder_of(&site->place);
     const char *owner =
@@ -89,17 +88,12 @@ static const char *site_text(struct printer *printer, const struct site *site)
     struct source_place source;
     bool is_own = sources_find(printer->symbols, printer->it, site->place.owner, &source);
     bool has_line = is_own || sources_find_nearest(printer->symbols, printer->it, &site->place, &source);
-    text_list_printf(&printer->texts, "%s%s%s%s%s", title_of(printer, site), owner, marks_of(printer, site),
+    text_list_printf(&printer->texts, "%s%s%s%s%s%s", title_of(printer, site), through, owner, marks_of(printer, site),
                      is_own     ? "  "
                      : has_line ? "  from "
                                 : "",
                      has_line ? source_text(printer, &source, true) : "");
     return printer->texts.items[printer->texts.count - 1];
-}
-
-void print_site(struct printer *printer, const struct site *site)
-{
-    fprintf(printer->stream, "%s\n", site_text(printer, site));
 }
 
 static void print_profile(struct printer *printer, struct profile profile, int indent)
@@ -180,19 +174,16 @@ static void print_tree(struct printer *printer, const struct survey *survey, enu
     LIST_FREE(tree);
 }
 
-static void print_sites(struct printer *printer, enum site_kind kind, const char *title)
+static void print_range_checks(struct printer *printer)
 {
     const struct explanation *it = printer->it;
     uint32_t count = 0;
     for (uint32_t i = 0; i < it->site_count; i++)
-        count += it->sites[i].kind == kind;
-    fprintf(printer->stream, count > 0 ? "  %s: %" PRIu32 "\n" : "  %s: none\n", title, count);
-    for (uint32_t i = 0; i < it->site_count; i++) {
-        if (it->sites[i].kind == kind) {
-            fputs("    ", printer->stream);
-            print_site(printer, &it->sites[i]);
-        }
-    }
+        count += it->sites[i].kind == SITE_RANGE_CHECK;
+    fprintf(printer->stream, count > 0 ? "  Range checks: %" PRIu32 "\n" : "  Range checks: none\n", count);
+    for (uint32_t i = 0; i < it->site_count; i++)
+        if (it->sites[i].kind == SITE_RANGE_CHECK)
+            fprintf(printer->stream, "    %s\n", site_text(printer, &it->sites[i], ""));
 }
 
 // Those that read the same share a line, and so do all write barriers outside loops.
@@ -206,7 +197,7 @@ static void print_costs(struct printer *printer)
         if (site->kind == SITE_WRITE_BARRIER && !site->in_loop)
             barriers++;
         else if (site_is_cost(site))
-            string_table_add(&lines, site_text(printer, site));
+            string_table_add(&lines, site_text(printer, site, ""));
     }
     fprintf(printer->stream, count > 0 ? "  Other costs: %" PRIu32 "\n" : "  Other costs: none\n", count);
     for (size_t i = 0; i < lines.count; i++) {
@@ -253,8 +244,8 @@ void print_method(struct printer *printer, const struct survey *survey, const st
                 100 * (double)method->samples / (double)survey->tally.totals.samples);
     fputc('\n', printer->stream);
     print_tree(printer, survey, method->tier);
-    print_sites(printer, SITE_ALLOCATION, "Allocations");
-    print_sites(printer, SITE_RANGE_CHECK, "Range checks");
+    print_allocations(printer, &survey->followed);
+    print_range_checks(printer);
     print_costs(printer);
     if (it->samples > 0)
         print_time(printer);

@@ -104,22 +104,25 @@ static json_t *cause_json(struct cause cause, bool among_many)
     return object;
 }
 
+static json_t *changes_json(const struct change_list *sites)
+{
+    json_t *array = json_array();
+    LIST_EACH (site, *sites)
+        json_array_append_new(array, change_json(site));
+    return array;
+}
+
 static void add_changes(json_t *object, const struct changes *changes)
 {
     json_t *causes = json_array();
-    json_t *sites[] = {json_array(), json_array()};
     LIST_EACH (cause, changes->causes)
         json_array_append_new(causes, cause_json(*cause, false));
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        LIST_EACH (site, changes->sites[side])
-            json_array_append_new(sites[side], change_json(site));
-        if (changes->helpers[side].count > 0)
-            json_object_set_new(object, side == SIDE_BASE ? "gone_helpers" : "new_helpers",
-                                text_list_json(&changes->helpers[side]));
-    }
-    json_object_update_new(object, json_pack("{so so so ss* so*}", "causes", causes, "new", sites[SIDE_DIFF], "gone",
-                                             sites[SIDE_BASE], "unexplained", changes->unexplained, "profile_only",
-                                             changes->profile_only ? json_true() : NULL));
+    if (changes->unfollowed.count > 0)
+        json_object_set_new(object, "unfollowed", changes_json(&changes->unfollowed));
+    json_object_update_new(
+        object, json_pack("{so so so ss* so*}", "causes", causes, "new", changes_json(&changes->sites[SIDE_DIFF]),
+                          "gone", changes_json(&changes->sites[SIDE_BASE]), "unexplained", changes->unexplained,
+                          "profile_only", changes->profile_only ? json_true() : NULL));
 }
 
 static json_t *method_json(const struct difference *method)
@@ -159,6 +162,15 @@ static void write_methods(struct writer *writer, const struct result *result)
         write_element(writer, method_json(*method));
     end_array(writer);
     LIST_FREE(methods);
+}
+
+static void write_added(struct writer *writer, const struct result *result)
+{
+    begin_array(writer, "added");
+    LIST_EACH (method, result->added)
+        write_element(writer, json_pack("{sI ss so}", "context", (json_int_t)method->context, "name", method->name,
+                                        "sites", changes_json(&method->sites)));
+    end_array(writer);
 }
 
 static void write_findings(struct writer *writer, const char *key, const struct findings *findings)
@@ -287,6 +299,8 @@ static bool write_result(struct writer *writer, const struct result *result, str
     write_value(writer, result_head_json(result, writer->for_page), JSON_INDENT(2) | JSON_EMBED);
     write_findings(writer, "sites", &result->new_sites);
     write_findings(writer, "causes", &result->causes);
+    if (result->setup.kind == RUN_DIFF)
+        write_added(writer, result);
     write_methods(writer, result);
     bool written = write_listings(writer, result, error);
     begin_array(writer, writer->for_page ? "uncompared" : "details");

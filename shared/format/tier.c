@@ -23,3 +23,22 @@ bool tier_is_optimized(enum tier tier)
 {
     return tier >= TIER_0_FULL_OPTS && tier <= TIER_FULL_OPTS;
 }
+
+int tier_merit(enum tier tier)
+{
+    static const enum tier ladder[] = {TIER_0_INSTRUMENTED,
+                                       TIER_0,
+                                       TIER_DEBUG,
+                                       TIER_0_MIN_OPTS,
+                                       TIER_MIN_OPTS,
+                                       TIER_1_OSR_INSTRUMENTED,
+                                       TIER_1_OSR,
+                                       TIER_1_INSTRUMENTED,
+                                       TIER_0_FULL_OPTS,
+                                       TIER_FULL_OPTS,
+                                       TIER_1};
+    int place = sizeof ladder / sizeof *ladder;
+    while (place > 0 && ladder[place - 1] != tier)
+        place--;
+    return place;
+}

@@ -72,6 +72,18 @@ void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, siz
     }
 }
 
+uint32_t pdb_state_machine(const struct metadata *pdb, uint32_t method_def)
+{
+    enum {
+        MOVE_NEXT,
+        KICKOFF
+    };
+    for (uint32_t row = 1; row <= pdb->tables[TABLE_STATE_MACHINE_METHOD].count; row++)
+        if (metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, KICKOFF) == method_def)
+            return metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, MOVE_NEXT);
+    return 0;
+}
+
 struct sequence_points pdb_sequence_points(const struct metadata *pdb, uint32_t method_def)
 {
     struct sequence_points points = {

@@ -29,6 +29,8 @@ struct pdb_document pdb_document(const struct metadata *pdb, uint32_t row);
 // A name that does not fit is cut.
 void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, size_t room);
 
+// The MoveNext that holds the body of an async method or an iterator, or 0. Both are rows of MethodDef.
+uint32_t pdb_state_machine(const struct metadata *pdb, uint32_t method_def);
 struct sequence_points pdb_sequence_points(const struct metadata *pdb, uint32_t method_def);
 // They come by IL offset. False after the last.
 bool sequence_points_next(struct sequence_points *points, struct sequence_point *point);

@@ -201,6 +201,12 @@ bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t i
     return points.rest.bytes != NULL && place_point(module, found, place);
 }
 
+bool symbols_find_state_machine(struct module_symbols *module, uint32_t token, struct source_place *place)
+{
+    uint32_t body = module != NULL ? pdb_state_machine(&module->pdb, token & ((1U << ROW_BITS) - 1)) : 0;
+    return body != 0 && symbols_find_method(module, TABLE_METHOD_DEF << ROW_BITS | body, place);
+}
+
 bool symbols_find_method(struct module_symbols *module, uint32_t token, struct source_place *place)
 {
     struct sequence_points points = points_of(module, token);

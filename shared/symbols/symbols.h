@@ -27,6 +27,8 @@ struct module_symbols *symbols_module(struct symbols *symbols, const struct meth
 bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t il_offset, struct source_place *place);
 // From the method's first line to its last, in the file of its first statement.
 bool symbols_find_method(struct module_symbols *module, uint32_t token, struct source_place *place);
+// Likewise, of the body of an async method or an iterator, which itself has no lines.
+bool symbols_find_state_machine(struct module_symbols *module, uint32_t token, struct source_place *place);
 // A line of the place's file as safe text, which keeps its tabs. NULL when there is no such line, or no copy of the
 // file that has the compiler's checksum.
 const char *source_line_text(const struct source_place *place, uint32_t line);

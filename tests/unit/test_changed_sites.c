@@ -114,7 +114,8 @@ START_TEST(only_what_has_no_counterpart_is_new_or_gone)
 {
     struct result result = {0};
     struct changes changes = {0};
-    struct explained_pair pair = {{marked_of(&cases[_i].base), marked_of(&cases[_i].diff)}, NULL, &result, &changes};
+    struct explained_pair pair = {
+        {marked_of(&cases[_i].base), marked_of(&cases[_i].diff)}, NULL, &result, &changes, NULL};
     match_inlines(pair.sides);
     explained_pair_find_sites(&pair, &(struct string_table){0});
     assert_sites(&changes.sites[SIDE_DIFF], cases[_i].added);

@@ -72,7 +72,7 @@ static uint32_t import(uint64_t method, struct span il)
         if (copy[at] != CALL_F[0] && copy[at] != (uint8_t)BOX[0])
             continue;
         uint64_t handle = observer->token(observer, load_u32(copy + at + 1)) & UINT8_MAX;
-        observer->resolved(observer, CLASS);
+        observer->resolved(observer, CLASS, 0);
         if (handle != CLASS) {
             observer->call(observer, &(struct observed_call){handle, .returns_void = true});
             observer->inline_decision(observer, handle, handle == F ? VERDICT_REFUSED : VERDICT_CANDIDATE, "too deep");

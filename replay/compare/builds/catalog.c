@@ -12,26 +12,6 @@ struct reading {
     struct buffer text;
 };
 
-// Code that stays is preferred to code on its way to a higher tier.
-static int merit(enum tier tier)
-{
-    static const enum tier ladder[] = {TIER_0_INSTRUMENTED,
-                                       TIER_0,
-                                       TIER_DEBUG,
-                                       TIER_0_MIN_OPTS,
-                                       TIER_MIN_OPTS,
-                                       TIER_1_OSR_INSTRUMENTED,
-                                       TIER_1_OSR,
-                                       TIER_1_INSTRUMENTED,
-                                       TIER_0_FULL_OPTS,
-                                       TIER_FULL_OPTS,
-                                       TIER_1};
-    int place = COUNT_OF(ladder);
-    while (place > 0 && ladder[place - 1] != tier)
-        place--;
-    return place;
-}
-
 static void note_features(struct catalog *catalog, const struct context *context)
 {
     struct packet packet = packet_named(catalog->layout, context, "getJitFlags");
@@ -150,7 +130,7 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
     enum tier tier = (enum tier)context->notes.header.tier;
     uint64_t samples = samples_count(samples_section(context));
     bool threw = context->notes.header.ending == ENDING_THREW;
-    int lead = threw != method->threw ? method->threw - threw : merit(tier) - merit(method->tier);
+    int lead = threw != method->threw ? method->threw - threw : tier_merit(tier) - tier_merit(method->tier);
     if (method->number == 0 || lead > 0 || (lead == 0 && samples > method->own_samples)) {
         free(method->name);
         method->name = must_duplicate(context_method_name(context, &reading->text));
@@ -196,6 +176,7 @@ void catalog_free(struct catalog *catalog)
         free(method->query);
         free(method->message);
     }
+    call_graph_free(&catalog->graph);
     string_table_free(&catalog->methods);
     string_table_free(&catalog->families);
     string_table_free(&catalog->modules);

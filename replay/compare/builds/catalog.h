@@ -38,6 +38,7 @@ struct method_entry {
     struct mention *mention; // of itself, if it has an outline
     char *query;             // as in a side_outcome, or NULL
     char *message;
+    struct summary *summary; // once it has been replayed
     struct method_entry *partner;
 };
 
@@ -61,6 +62,7 @@ struct catalog {
     struct string_table assemblies; // keeps their names
     struct string_table mentions;   // of struct mention, for the outlines
     const struct listed_methods *listed;
+    struct call_graph graph;
     struct string_table programs; // entry assemblies
     struct string_table targets;
     struct string_table jits;       // the versions that made it
@@ -81,7 +83,7 @@ struct catalog {
 // `catalog` must be zeroed. A recording of format 1 is refused.
 bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const struct filter *filter,
                   notify_function *notify, struct error *error);
-// Replays those of the methods that the other catalog may have too.
+// Replays those of the methods that the other catalog may have too, and what they call.
 enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other, struct pipeline *pipeline,
                                      enum side side, struct error *error);
 // Those of rebuilt assemblies.

@@ -89,6 +89,18 @@ static void assess(struct circumstances *circumstances, struct setup *setup, con
     note_edits(circumstances, &catalogs[SIDE_DIFF]);
 }
 
+static void join_graphs(struct circumstances *circumstances, struct catalog catalogs[SIDE_COUNT])
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        circumstances->graphs[side] = &catalogs[side].graph;
+        for (size_t i = 0; i < catalogs[side].methods.count; i++) {
+            const struct method_entry *method = catalogs[side].methods.rows[i]->value;
+            if (method->summary != NULL && method->partner != NULL)
+                method->summary->partner = method->partner->summary;
+        }
+    }
+}
+
 static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struct error *error)
 {
     const struct method_entry *const methods[SIDE_COUNT] = {diff->partner, diff};
@@ -111,7 +123,8 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
     }
     if (base->fingerprint.status != STATUS_OK || diff->fingerprint.status != STATUS_OK ||
         (base->fingerprint.code_hash == diff->fingerprint.code_hash &&
-         (base->fingerprint.padding == diff->fingerprint.padding || !pipeline->circumstances->jit_differs)))
+         (base->fingerprint.padding == diff->fingerprint.padding || !pipeline->circumstances->jit_differs) &&
+         !callees_allocate_otherwise(pipeline->circumstances, base->summary, diff->summary)))
         return result_add(pipeline->result, &comparison, error);
     comparison.sections = 1U << SECTION_CODE;
     struct pair pair = {{base->number, diff->number},
@@ -192,10 +205,12 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         for (enum side side = 0; side < SIDE_COUNT; side++)
             alert_to_other_jit(setup, &jits[side], &catalogs[side], side);
         assess(&circumstances, setup, catalogs);
+        join_graphs(&circumstances, catalogs);
         pipeline->circumstances = &circumstances;
         bool added =
             add_methods(pipeline, catalogs, SIDE_BASE, error) && add_methods(pipeline, catalogs, SIDE_DIFF, error);
-        ending = added ? pipeline_finish(pipeline, error) : POOL_FAILED;
+        ending = added ? explain_added_methods(pipeline, &catalogs[SIDE_DIFF], error) : POOL_FAILED;
+        ending = ending == POOL_FINISHED ? pipeline_finish(pipeline, error) : ending;
         pipeline->circumstances = NULL;
     }
     string_table_free(&circumstances.edited);

@@ -20,6 +20,11 @@ void mark_counterparts_of_uncompiled(struct catalog catalogs[SIDE_COUNT]);
 // Lists the methods without code, with an alert if any of them changed. The catalogs are paired.
 void add_uncompiled(struct result *result, const struct catalog catalogs[SIDE_COUNT], bool same_program);
 
+// added.c
+
+// The pipeline has its circumstances.
+enum pool_ending explain_added_methods(struct pipeline *pipeline, const struct catalog *diff, struct error *error);
+
 // misfits.c
 
 // Adds an alert for each way in which the sides are not fit to be compared. The catalogs are paired.

@@ -1,7 +1,7 @@
 // A site that is new or gone, as a result keeps it.
 #include "replay/compare/changes/marked_explanation.h"
 
-static void describe(struct buffer *text, const struct site *site, const char *was, enum side side)
+static void describe(struct buffer *text, const struct site *site, const char *through, const char *was, enum side side)
 {
     bool is_direct = site->dispatch == DISPATCH_DIRECT;
     if (site_is_cost(site))
@@ -12,29 +12,37 @@ static void describe(struct buffer *text, const struct site *site, const char *w
         buffer_printf(text, "%s%s%s", site->form == ALLOCATES_BOX ? "box" : "allocation",
                       site->name[0] != '\0' ? " of " : "", site->name);
     else
-        buffer_printf(text, "%s%scall to %.*s, %s %s", is_direct ? "" : dispatch_name(site->dispatch),
-                      is_direct ? "" : " ", (int)strcspn(site->name, "("),
-                      site->name[0] != '\0' ? site->name : "a method", side == SIDE_DIFF ? "no longer" : "now", was);
-    if (site->kind != SITE_CALL && was != NULL)
-        buffer_printf(text, ", %s", was);
+        buffer_printf(text, "%s%scall to %.*s", is_direct ? "" : dispatch_name(site->dispatch), is_direct ? "" : " ",
+                      (int)strcspn(site->name[0] != '\0' ? site->name : "a method", "("),
+                      site->name[0] != '\0' ? site->name : "a method");
+    if (through != NULL)
+        buffer_printf(text, ", through %.*s", (int)strcspn(through, "("), through);
+    if (was != NULL)
+        buffer_printf(text, ", %s%s", site->kind != SITE_CALL ? "" : side == SIDE_DIFF ? "no longer " : "now ", was);
     if (site->kind == SITE_CALL && side == SIDE_DIFF && site->reason[0] != '\0')
         buffer_printf(text, " (%s%s)", site->reason_is_of_guess ? "the likeliest target: " : "", site->reason);
 }
 
-void explained_pair_add_site(struct explained_pair *pair, enum side side, const struct site *site, const char *was)
+const char *words_for_rise(enum how_often earlier, enum how_often now)
 {
-    const struct explanation *explanation = &pair->sides[side].explanation;
+    return runs_often(earlier)   ? "moved into a loop"
+           : now == RUNS_IN_LOOP ? "now in every round of a loop"
+                                 : "now on every call";
+}
+
+struct change change_of_site(struct result *result, struct symbols *symbols, const struct explanation *explanation,
+                             const struct site *site, const struct chain *through, const char *was, enum side side)
+{
     const struct il_range *owner = &site->place.owner;
     bool has_owner = owner->frame != NO_FRAME;
     bool calls = site->kind == SITE_CALL;
     bool allocates = site->kind == SITE_ALLOCATION;
     struct source_place source;
-    if (!sources_find_nearest(pair->symbols, explanation, &site->place, &source))
+    if (!sources_find_nearest(symbols, explanation, &site->place, &source))
         source = (struct source_place){.file = ""};
     struct buffer text = {0};
-    describe(&text, site, was, side);
-    struct result *result = pair->result;
-    LIST_ADD(pair->changes->sites[side]) = (struct change){
+    describe(&text, site, through != NULL && through->count > 0 ? through->items[0] : NULL, was, side);
+    struct change change = {
         .kind = site_change_kind(site),
         .id = site->id,
         .text = result_text(result, buffer_text(&text)),
@@ -53,7 +61,23 @@ void explained_pair_add_site(struct explained_pair *pair, enum side side, const 
         .bytes = site->bytes,
         .how_often = site->how_often,
     };
+    for (uint32_t i = 0; through != NULL && i < through->count; i++)
+        LIST_ADD(change.through) = result_text(result, through->items[i]);
     buffer_free(&text);
+    return change;
+}
+
+void explained_pair_add_site(struct explained_pair *pair, enum side side, const struct site *site, const char *was)
+{
+    const struct explanation *explanation = &pair->sides[side].explanation;
+    struct chain through = {0};
+    // It reads the same whether or not the framework's method was inlined.
+    if (pair->circumstances != NULL && site->kind != SITE_CALL &&
+        !sources_find_frame(pair->symbols, &explanation->frames[holder_of(&site->place)], &(struct source_place){0}))
+        chain_to_own_code(&through, explanation, site->place);
+    struct change change = change_of_site(pair->result, pair->symbols, explanation, site, &through, was, side);
+    LIST_ADD(pair->changes->sites[side]) = change;
+    LIST_FREE(through);
 }
 
 void explained_pair_find_helpers(struct explained_pair *pair)

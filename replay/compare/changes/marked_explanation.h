@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/compare/changes/renames.h"
+#include "replay/explain/calls/reach.h"
 #include "replay/explain/sources.h"
 #include "replay/result/result.h"
 
@@ -41,6 +42,7 @@ struct explained_pair {
     struct symbols *symbols; // may be NULL
     struct result *result;
     struct changes *changes;
+    const struct circumstances *circumstances; // NULL when the sides are one context
 };
 
 // sites.c
@@ -48,8 +50,26 @@ struct explained_pair {
 // `refusals` has, by callee, why the diff first refused to inline it.
 void explained_pair_find_sites(struct explained_pair *pair, const struct string_table *refusals);
 
+// reached.c
+
+// What the matching of the two sides' own sites made of one.
+enum standing {
+    STANDING_OPEN,
+    STANDING_PAIRED,
+    STANDING_EXCUSED, // the other side is taken to do the same in a callee or an inlinee
+};
+
+// Adds the changes that lie behind calls. A site that the other side has in a callee becomes paired.
+void explained_pair_follow_calls(struct explained_pair *pair, enum standing *const standings[SIDE_COUNT]);
+// Of two methods with the same code. Either may be NULL.
+bool callees_allocate_otherwise(const struct circumstances *circumstances, struct summary *base, struct summary *diff);
+
 // change.c
 
+// `through` may be NULL. For `was`, see below; other sites may have the words for a rise.
+struct change change_of_site(struct result *result, struct symbols *symbols, const struct explanation *explanation,
+                             const struct site *site, const struct chain *through, const char *was, enum side side);
+const char *words_for_rise(enum how_often earlier, enum how_often now);
 // For a call, `was` is what the other side has in its place: "inlined" or "direct". For any other site it is NULL, or
 // how it rose, such as "moved into a loop".
 void explained_pair_add_site(struct explained_pair *pair, enum side side, const struct site *site, const char *was);
@@ -80,6 +100,7 @@ struct circumstances {
     bool is_whole;              // both are compiled assemblies, and no code ran
     struct string_table edited; // of struct edit
     struct renames renames;
+    struct call_graph *graphs[SIDE_COUNT];
 };
 
 // What sets two compiles apart, beyond their explanations.

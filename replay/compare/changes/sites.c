@@ -7,6 +7,7 @@ struct site_state {
     bool is_taken;   // it has a counterpart, or does not count
     const char *was; // of a call: what the other side does in its place; NULL if that is nothing to tell of
     uint64_t source; // a hash of its line's text, or 0
+    bool is_paired;  // it has a counterpart
     bool has_risen;  // its counterpart runs less often, which is `earlier`
     enum how_often earlier;
 };
@@ -126,8 +127,10 @@ static uint32_t take(struct party *party, uint32_t index)
 static void take_pair(struct party *base, uint32_t own, uint32_t theirs)
 {
     struct party *diff = base->other;
-    enum how_often earlier = base->sites[take(base, own)].how_often;
+    own = take(base, own);
     theirs = take(diff, theirs);
+    base->states[own].is_paired = diff->states[theirs].is_paired = true;
+    enum how_often earlier = base->sites[own].how_often;
     const struct site *site = &diff->sites[theirs];
     diff->states[theirs].has_risen =
         site->kind != SITE_CALL && site->how_often > earlier && runs_often(site->how_often);
@@ -334,17 +337,34 @@ static bool may_be_called(const struct party *party, const struct site *site)
     return false;
 }
 
+static void follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT])
+{
+    enum standing *standings[SIDE_COUNT];
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct party *party = &parties[side];
+        standings[side] = must_allocate(party->site_count, sizeof(enum standing));
+        for (uint32_t i = 0; i < party->site_count; i++)
+            standings[side][i] = party->states[i].is_paired ? STANDING_PAIRED
+                                 : party->states[i].is_taken || may_be_called(party, &party->sites[i])
+                                     ? STANDING_EXCUSED
+                                     : STANDING_OPEN;
+    }
+    explained_pair_follow_calls(pair, standings);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        for (uint32_t i = 0; i < parties[side].site_count; i++)
+            if (standings[side][i] == STANDING_PAIRED && !parties[side].states[i].is_taken)
+                take(&parties[side], i);
+        free(standings[side]);
+    }
+}
+
 static void add_leftovers(struct explained_pair *pair, struct party *party, enum side side,
                           const struct string_table *refusals)
 {
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
         if (party->states[i].has_risen) {
-            bool was_rare = !runs_often(party->states[i].earlier);
-            explained_pair_add_site(pair, side, site,
-                                    !was_rare                         ? "moved into a loop"
-                                    : site->how_often == RUNS_IN_LOOP ? "now in every round of a loop"
-                                                                      : "now on every call");
+            explained_pair_add_site(pair, side, site, words_for_rise(party->states[i].earlier, site->how_often));
         } else if (site->kind == SITE_CALL ? party->states[i].was != NULL
                                            : !party->states[i].is_taken && !may_be_called(party, site)) {
             struct site told = party->sites[site->kind == SITE_CALL ? i : take(party, i)];
@@ -397,8 +417,9 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
         take_regrouped_bytes(&parties[side], SITE_STRUCT_COPY);
         take_regrouped_bytes(&parties[side], SITE_ZEROING);
     }
+    if (pair->circumstances != NULL)
+        follow_calls(pair, parties);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        explanation_identify_sites(&pair->sides[side].explanation);
         add_leftovers(pair, &parties[side], side, refusals);
         free(parties[side].states);
         free(parties[side].is_called);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "shared/base/hash.h"
-#include "shared/metadata/opcodes.h"
 
 // No table has so many rows that a real token has the mark.
 #define TOKEN_TABLE UINT32_C(0xff000000)
@@ -28,22 +27,42 @@ static const struct {
     {" constrained ", {.kind = OP_CONSTRAINED}},
     {" ldelem ldelema ", {.kind = OP_ELEMENT}},
     {" stelem ", {.kind = OP_ELEMENT, .ends_statement = true}},
-    {" stind stfld stsfld stobj initobj initblk cpobj cpblk br brtrue brfalse beq bne bge bgt ble blt switch leave"
+    {" ldfld ldflda ldsfld ldsflda ", {.kind = OP_WORK, .names_field = true}},
+    {" stfld stsfld ", {.kind = OP_WORK, .ends_statement = true, .names_field = true}},
+    {" stind stobj initobj initblk cpobj cpblk br brtrue brfalse beq bne bge bgt ble blt switch leave"
      " endfinally endfilter throw rethrow break ",
      {.kind = OP_WORK, .ends_statement = true}},
 };
 
-static struct op classify(const uint8_t *opcode, const struct instruction *instruction)
+size_t opcode_row(opcode_rows known, const uint8_t *opcode, const struct instruction *instruction,
+                  stems_function *stems_of)
 {
-    static uint8_t known[2][UINT8_MAX + 1]; // the class's number, plus 1
-    uint8_t *class = &known[instruction->operand_bytes - opcode > 1][instruction->operand_bytes[-1]];
-    if (*class == 0) {
+    uint8_t *row = &known[instruction->operand_bytes - opcode > 1][instruction->operand_bytes[-1]];
+    if (*row == 0) {
         char stem[16];
         snprintf(stem, sizeof stem, " %.*s ", (int)strcspn(instruction->name, "."), instruction->name);
-        for (*class = 1; *class <= COUNT_OF(op_classes) && strstr(op_classes[*class - 1].stems, stem) == NULL;)
-            ++*class;
+        while (stems_of(*row) != NULL && strstr(stems_of(*row), stem) == NULL)
+            ++*row;
+        ++*row;
     }
-    return *class <= COUNT_OF(op_classes) ? op_classes[*class - 1].op : (struct op){.kind = OP_WORK};
+    return *row - 1U;
+}
+
+static const char *stems_of_class(size_t row)
+{
+    return row < COUNT_OF(op_classes) ? op_classes[row].stems : NULL;
+}
+
+static struct op classify(const uint8_t *opcode, const struct instruction *instruction)
+{
+    static opcode_rows known;
+    size_t row = opcode_row(known, opcode, instruction, stems_of_class);
+    return row < COUNT_OF(op_classes) ? op_classes[row].op : (struct op){.kind = OP_WORK};
+}
+
+static bool has_replaced_token(const struct op *op)
+{
+    return op->kind >= OP_CALL || op->names_field;
 }
 
 static uint32_t variable_of(const struct instruction *instruction)
@@ -96,7 +115,7 @@ uint32_t il_bodies_add(struct il_bodies *bodies, const uint8_t *il, uint32_t siz
     }
     for (uint32_t number = body.first_op; number < bodies->ops.count && number < TOKEN_MARK; number++) {
         const struct op *op = &bodies->ops.items[number];
-        if (op->kind >= OP_CALL)
+        if (has_replaced_token(op))
             store_u32(body.copy + op->offset + (op->kind == OP_CONSTRAINED ? 2 : 1),
                       (op->token & TOKEN_TABLE) | TOKEN_MARK | number);
     }
@@ -107,8 +126,8 @@ uint32_t il_bodies_add(struct il_bodies *bodies, const uint8_t *il, uint32_t siz
 uint32_t il_bodies_op_of_token(const struct il_bodies *bodies, uint32_t token)
 {
     uint32_t number = token & (TOKEN_MARK - 1);
-    return (token & TOKEN_MARK) && number < bodies->ops.count && bodies->ops.items[number].kind >= OP_CALL ? number
-                                                                                                           : NONE;
+    return (token & TOKEN_MARK) && number < bodies->ops.count && has_replaced_token(&bodies->ops.items[number]) ? number
+                                                                                                                : NONE;
 }
 
 uint32_t il_body_op_at(const struct il_bodies *bodies, const struct il_body *body, uint32_t offset)

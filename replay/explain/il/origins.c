@@ -36,9 +36,23 @@ static void seek(struct analysis *analysis, uint64_t key, const struct site *sit
     LIST_ADD(analysis->matching.sightings) = (struct sighting){key, site->instruction, .number = number};
 }
 
+static void note_origins(struct analysis *analysis)
+{
+    const struct matching *matching = &analysis->matching;
+    LIST_EACH (sighting, matching->sightings) {
+        for (uint32_t i = 0; sighting->key != KEY_CHECK && i < sighting->suspect_count; i++) {
+            uint32_t site = matching->left_sites.items[sighting->first_suspect + i];
+            if (site != NONE)
+                LIST_ADD(analysis->origins) =
+                    (struct site_origin){sighting->number, statements_step_of_site(&analysis->statements, site)};
+        }
+    }
+}
+
 static void match(struct analysis *analysis)
 {
     matching_run(&analysis->matching, &analysis->statements);
+    note_origins(analysis);
     LIST_EACH (sighting, analysis->matching.sightings)
         analysis->sites.items[sighting->number].place = sighting->place;
     LIST_EACH (suspect, analysis->matching.suspects)
@@ -285,6 +299,7 @@ void analysis_place_sites(struct analysis *analysis)
     LIST_EACH (site, analysis->sites)
         site->place = statements_anywhere(&analysis->statements);
     forget(analysis);
+    analysis->origins.count = 0;
     place_named_calls(analysis);
     place_unnamed_calls(analysis);
     place_allocations(analysis);

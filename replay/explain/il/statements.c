@@ -51,6 +51,7 @@ static void write_out(struct statements *all, uint32_t node, uint32_t depth, uin
     struct node_steps *steps = &all->nodes.items[node];
     steps->frame = (*frames)++;
     steps->depth = depth;
+    steps->first_step = all->steps.count;
     uint32_t child = steps->first_child, statement = NONE;
     for (uint32_t i = 0; i < body->op_count; i++) {
         const struct op *op = &all->trace->il.ops.items[body->first_op + i];

@@ -42,10 +42,10 @@ struct statement {
 };
 
 struct node_steps {
-    uint32_t first_slot; // in statements.slots
-    uint32_t call_step;  // NONE when the call is not known
-    uint32_t end_step;
-    uint32_t frame; // its place in preorder
+    uint32_t first_slot;           // in statements.slots
+    uint32_t call_step;            // NONE when the call is not known
+    uint32_t first_step, end_step; // with those of its inlinees
+    uint32_t frame;                // its place in preorder
     uint32_t depth;
     uint32_t returns; // how many
     uint32_t first_child;

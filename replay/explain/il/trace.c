@@ -58,10 +58,14 @@ static struct il_site *open_site(struct trace *trace)
 }
 
 // A call's token is also resolved when the JIT only sizes a method up, so a call counts from its next question.
-static void on_resolved(struct observer *observer, uint64_t cls)
+static void on_resolved(struct observer *observer, uint64_t cls, uint64_t field)
 {
     struct trace *trace = (struct trace *)observer;
     trace->current_class = cls;
+    if (trace->current_op != NONE && trace->il.ops.items[trace->current_op].names_field) {
+        trace->il.ops.items[trace->current_op].field = field;
+        trace->current_op = NONE;
+    }
     if (trace->current_op != NONE && trace->il.ops.items[trace->current_op].kind > OP_NEW_OBJECT) {
         open_site(trace);
         trace->current_site = NONE;

@@ -45,6 +45,18 @@ const lists = [
     title: "Taken for a rename",
     rows: (result.renamed ?? []).map(({ base, diff }) => ({ name: `${base} is now ${diff}` })),
   },
+  {
+    id: "unfollowed",
+    title: "New calls that were not followed",
+    rows: result.methods.flatMap(({ name, unfollowed = [], profile_only }) =>
+      profile_only ? [] : unfollowed.map((call) => ({ name: `${name}: ${call.text}` })),
+    ),
+  },
+  {
+    id: "added",
+    title: "Sites of new methods",
+    rows: (result.added ?? []).flatMap(({ name, sites }) => sites.map((site) => ({ name: `${name}: ${site.text}` }))),
+  },
   { id: "base", title: "Only in base", rows: (result.only_base ?? []).map((name) => ({ name })) },
   { id: "diff", title: "Only in diff", rows: (result.only_diff ?? []).map((name) => ({ name })) },
 ];

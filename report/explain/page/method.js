@@ -57,13 +57,14 @@ function siteRow(kind, site, sites = [site]) {
     (clicked) => choose(clicked, (it) => opened.sites.get(it.offset) === row || it.offset === site.offset),
     ...(sites.length > 1 ? [span("muted", `${count(sites.length)} × `)] : []),
     ...siteTitle(kind, site),
+    ...(site.through?.length ? [throughChain(site.through)] : []),
     ...(owner ? [span("muted", ` in ${briefName(site.method)}`)] : []),
     ...siteLine(site),
     ...siteMarks(site),
     ...calleeLink(site.callee),
     ...siteRemarks(site),
   );
-  for (const { offset } of sites) opened.sites.set(offset, row);
+  if (!site.through) for (const { offset } of sites) opened.sites.set(offset, row);
   return row;
 }
 
@@ -120,13 +121,15 @@ function inlineTree({ inlines, calls }) {
 function findings(detail) {
   const { inlines, calls } = detail;
   const heading = (title, note) => element("h2", {}, title, element("small", {}, note));
-  const part = (title, kind) => [
-    heading(title, count(detail[kind].length)),
-    ...detail[kind].map((site) => siteRow(kind, site)),
-  ];
+  const allocations = [...detail.allocations, ...detail.reached_allocations];
+  const unseen = detail.unfollowed.length + detail.unfollowed_side_paths;
   return [
-    ...part("Allocations", "allocations"),
-    ...part("Range checks", "range_checks"),
+    heading("Allocations", allocations.length === 0 && unseen > 0 ? "0 found" : count(allocations.length)),
+    ...allocations.map((site) => siteRow("allocations", site)),
+    ...(unseen > 0 ? [heading("Not followed", notFollowed(detail))] : []),
+    ...detail.unfollowed.map((site) => siteRow("calls", site)),
+    heading("Range checks", count(detail.range_checks.length)),
+    ...detail.range_checks.map((site) => siteRow("range_checks", site)),
     heading("Other costs", count(detail.costs.length)),
     ...costRows(detail.costs),
     heading("Inlines and calls", `${counted(inlines.length, "inline")}, ${counted(calls.length, "call")}`),

@@ -34,6 +34,16 @@ function siteTitle(kind, site) {
   return [span("muted", `${site.arm ? guard : site.dispatch} call `), briefName(site.callee)];
 }
 
+const throughChain = (names) =>
+  element(
+    "span",
+    { className: "muted", title: names.join("\n") },
+    ` through ${briefName(names[0]).replace(/\(.*/, "")}${names.length > 1 ? " > …" : ""}`,
+  );
+
+const notFollowed = ({ unfollowed, unfollowed_side_paths: aside }) =>
+  `${counted(unfollowed.length, "call")}${aside > 0 ? `, and ${count(aside)} on side paths of callees` : ""}`;
+
 function siteLine(site) {
   const at = site.line ? site : site.near;
   return at ? [" ", span("label", `${site.line ? "" : "from "}${fileName(at.file)}:${at.line}`)] : [];

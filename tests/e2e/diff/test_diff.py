@@ -77,7 +77,10 @@ def test_causes_are_named_and_grouped(shop):
 
 
 def test_methods_rank_by_new_sites_and_then_by_bytes(shop):
-    figures = [(len(method["new"]), abs(change(method))) for method in shop.json["methods"]]
+    def counted(sites):
+        return sum(site["how_often"] in {"every_call", "in_loop"} for site in sites)
+
+    figures = [(counted(method["new"]), abs(change(method))) for method in shop.json["methods"]]
     assert figures == sorted(figures, reverse=True) and figures[-1] == (0, 0)
 
 
@@ -89,7 +92,8 @@ def test_sarif_has_each_new_site_once_by_its_path_in_the_repository(shop):
     assert log["version"] == "2.1.0" and all(lines.count(line) == 1 for line in marked_lines("new"))
     uri = SOURCE.relative_to(ROOT).as_posix() if (ROOT / ".git").exists() else SOURCE.name
     assert all(place["artifactLocation"]["uri"].endswith(uri) for _, place in places)
-    assert {result["level"] for result in run["results"]} == {"error"}
+    levels = {(result["level"], "(runs once)" in result["message"]["text"]) for result in run["results"]}
+    assert levels == {("error", False), ("note", True)}
 
 
 def test_a_gate_fails_only_for_its_kinds(jitrr, shop):

@@ -1,0 +1,322 @@
+// What one side reaches through its calls and the other does not.
+//
+// A call that both sides make is passed over if its callee is compared too, since a change is told of there. Any other
+// callee of the user's is opened, as if inlined, so that code which was extracted or inlined by hand cancels.
+#include "replay/compare/changes/ledger.h"
+#include "replay/compare/changes/marked_explanation.h"
+
+enum {
+    OPENING_ROUNDS = 4,
+    ENTRY_LIMIT = 2048, // beyond which callees are no longer opened, and count by their allocations' types alone
+};
+
+struct inquiry {
+    struct explained_pair *pair;
+    const struct circumstances *circumstances;
+    struct reach reaches[SIDE_COUNT];
+    struct ledger_side sides[SIDE_COUNT];
+};
+
+static bool is_call(const struct ledger_entry *entry)
+{
+    return entry->sight.site.kind == SITE_CALL;
+}
+
+static bool has_code(const struct summary *method)
+{
+    return method != NULL && method->name != NULL;
+}
+
+static uint64_t mixed(uint64_t first, uint64_t second)
+{
+    return hash_64((uint64_t[]){first, second}, 2 * sizeof first);
+}
+
+static void add_entry(struct inquiry *it, enum side side, struct ledger_entry entry, struct sight sight)
+{
+    entry.sight = sight;
+    entry.is_cancelled = false;
+    entry.name = sight.visit == 0 ? it->pair->sides[side].site_marks[entry.root].whole
+                 : sight.site.kind == SITE_CALL
+                     ? 0
+                     : mark_of(sight.site.name, side == SIDE_BASE ? &it->circumstances->renames : NULL).whole;
+    LIST_ADD(it->sides[side]) = entry;
+}
+
+static void add_own_sites(struct inquiry *it, enum side side, const enum standing *standings)
+{
+    const struct explanation *explanation = &it->pair->sides[side].explanation;
+    struct reach *reach = &it->reaches[side];
+    reach_begin(reach, it->circumstances->graphs[side], explanation);
+    struct distinct_sites sites = explanation_distinct_sites(explanation);
+    LIST_EACH (each, sites) {
+        const struct site *site = *each;
+        uint32_t root = (uint32_t)(site - explanation->sites);
+        struct ledger_entry entry = {.root = root,
+                                     .cause = site->id,
+                                     .is_in_new_code = true,
+                                     .is_excused = standings[root] == STANDING_EXCUSED || site->guarded};
+        if (site->kind == SITE_CALL || standings[root] != STANDING_PAIRED)
+            add_entry(it, side, entry, reach_see(reach, 0, call_graph_summarize(reach->graph, site)));
+    }
+    LIST_FREE(sites);
+}
+
+static uint64_t by_callee(const struct ledger_entry *entry, enum side side, const void *state)
+{
+    (void)state;
+    const struct summary *callee = entry->sight.site.callee;
+    return callee == NULL || entry->scope != 0            ? 0
+           : side == SIDE_BASE && callee->partner != NULL ? callee->partner->key
+                                                          : callee->key;
+}
+
+static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side, const void *state)
+{
+    (void)side, (void)state;
+    return !is_call(entry) || entry->scope != 0 ? 0
+           : entry->name != 0                   ? entry->name
+                                                : hash_64(entry->sight.site.name, strlen(entry->sight.site.name));
+}
+
+// Nobody else compares a callee that was only recorded for being called.
+static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff, void *state)
+{
+    (void)state;
+    const struct summary *callees[] = {base->sight.site.callee, diff->sight.site.callee};
+    bool can_follow = has_code(callees[SIDE_BASE]) && has_code(callees[SIDE_DIFF]);
+    if (can_follow && callees[SIDE_BASE]->is_callee && callees[SIDE_DIFF]->is_callee) {
+        base->scope = diff->scope = mixed(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
+        base->stays_open = diff->stays_open = true;
+    }
+    // What runs more often than it did is followed on both sides, to say what that costs.
+    if (diff->has_risen && (can_follow || has_code(callees[SIDE_BASE]) == has_code(callees[SIDE_DIFF]))) {
+        base->scope = diff->scope = 0;
+        base->stays_open = diff->stays_open = true;
+    }
+    diff->has_risen = false;
+}
+
+static void cancel_calls(struct inquiry *it)
+{
+    ledger_cancel(it->sides, by_callee, MATCH_RISEN, note_kept_call, NULL);
+    ledger_cancel(it->sides, by_callee_name, MATCH_RISEN, note_kept_call, NULL);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        LIST_EACH (entry, it->sides[side]) {
+            entry->is_cancelled &= !entry->stays_open;
+            entry->stays_open = false;
+        }
+    }
+}
+
+static bool is_on_its_own_way(const struct reach *reach, const struct sight *call)
+{
+    for (uint32_t at = call->visit; at != NONE; at = reach->visits.items[at].call.visit)
+        if (reach->visits.items[at].method->key == call->site.callee->key)
+            return true;
+    return false;
+}
+
+static void open_own_callees(struct inquiry *it, enum side side)
+{
+    struct reach *reach = &it->reaches[side];
+    struct ledger_side *entries = &it->sides[side];
+    for (uint32_t i = 0, end = entries->count; i < end && entries->count < ENTRY_LIMIT; i++) {
+        struct ledger_entry call = entries->items[i];
+        const struct summary *callee = call.sight.site.callee;
+        if (call.is_cancelled || call.scope != 0 || !has_code(callee) || !reach_is_own(reach, callee))
+            continue;
+        entries->items[i].is_cancelled = true;
+        if (is_on_its_own_way(reach, &call.sight))
+            continue;
+        uint32_t visit = reach_enter(reach, &call.sight);
+        call.is_in_new_code &= callee->partner == NULL && !callee->is_callee;
+        for (uint32_t k = 0; k < callee->site_count; k++) {
+            struct ledger_entry entry = call;
+            entry.cause = call.is_in_new_code ? callee->sites[k].id : call.cause;
+            add_entry(it, side, entry, reach_see(reach, visit, callee->sites[k]));
+        }
+    }
+}
+
+static void add_change(struct inquiry *it, enum side side, const struct ledger_entry *entry, struct change_list *list)
+{
+    struct explained_pair *pair = it->pair;
+    const struct explanation *explanation = &pair->sides[side].explanation;
+    const struct site *root = &explanation->sites[entry->root];
+    struct chain chain = {0};
+    struct site site = sight_as_site(&it->reaches[side], explanation, root, &entry->sight, &chain);
+    site.id = mixed(root->id, entry->cause);
+    struct change change =
+        change_of_site(pair->result, pair->symbols, explanation, &site, &chain,
+                       entry->has_risen ? words_for_rise(entry->earlier, site.how_often) : NULL, side);
+    change.cause = entry->cause != root->id ? entry->cause : 0;
+    LIST_ADD(*list) = change;
+    LIST_FREE(chain);
+}
+
+static void follow_calls(struct inquiry *it, enum side side)
+{
+    struct reach *reach = &it->reaches[side];
+    struct ledger_side *entries = &it->sides[side];
+    for (uint32_t i = 0, end = entries->count; i < end; i++) {
+        struct ledger_entry call = entries->items[i];
+        if (call.is_cancelled || !is_call(&call))
+            continue;
+        entries->items[i].is_cancelled = true;
+        bool is_kept = call.scope != 0;
+        reach_follow(reach, call.sight, (struct following_rules){.stops_at_compared = is_kept, .skips_rare = is_kept});
+        LIST_EACH (sight, reach->allocations) {
+            struct ledger_entry entry = call;
+            entry.cause = is_kept ? sight->site.id : call.cause;
+            entry.is_excused &= !is_kept;
+            add_entry(it, side, entry, *sight);
+        }
+        bool has_finding = reach->allocations.count > 0 && runs_often(reach->allocations.items->how_often);
+        struct change_list *unfollowed = &it->pair->changes->unfollowed;
+        if (side == SIDE_BASE || is_kept || call.is_excused || has_finding || reach->unfollowed.count == 0 ||
+            !runs_often(reach->unfollowed.items->how_often) || (!call.is_in_new_code && call.sight.visit > 0))
+            continue;
+        call.sight = reach->unfollowed.items[0];
+        add_change(it, side, &call, unfollowed);
+    }
+}
+
+enum {
+    ANY_TYPE = 1,
+    // The compiled method's own sites have been matched with each other.
+    ONLY_REACHED = 2,
+    ONLY_UNNAMED = 4,
+};
+
+// Shared generic code has no names for its types, and neither has the runtime's own allocator.
+static bool is_unnamed(const struct summary_site *site)
+{
+    return site->name[0] == '\0' || strstr(site->name, "__Canon") != NULL;
+}
+
+static uint64_t by_kind(const struct ledger_entry *entry, enum side side, const void *round)
+{
+    unsigned rules = ((const unsigned *)round)[side];
+    const struct summary_site *site = &entry->sight.site;
+    if (((rules & ONLY_REACHED) && entry->sight.visit == 0) || ((rules & ONLY_UNNAMED) && !is_unnamed(site)))
+        return 0;
+    return mixed(mixed(entry->scope, site->kind), rules & ANY_TYPE ? site->form == ALLOCATES_ARRAY : entry->name);
+}
+
+// Two frameworks may do one job with other types.
+static uint64_t by_scope(const struct ledger_entry *entry, enum side side, const void *state)
+{
+    (void)side, (void)state;
+    return entry->scope;
+}
+
+static void cancel_sites(struct inquiry *it)
+{
+    static unsigned rounds[][SIDE_COUNT] = {
+        {ONLY_REACHED, 0},
+        {0, ONLY_REACHED},
+        {ANY_TYPE | ONLY_REACHED, ANY_TYPE | ONLY_UNNAMED},
+        {ANY_TYPE | ONLY_REACHED | ONLY_UNNAMED, ANY_TYPE},
+        {ANY_TYPE, ANY_TYPE | ONLY_REACHED | ONLY_UNNAMED},
+        {ANY_TYPE | ONLY_UNNAMED, ANY_TYPE | ONLY_REACHED},
+    };
+    for (size_t i = 0; i < COUNT_OF(rounds); i++)
+        ledger_cancel(it->sides, by_kind, MATCH_AT_MOST_AS_OFTEN, NULL, rounds[i]);
+    for (size_t i = 0; i < 2; i++)
+        ledger_cancel(it->sides, by_kind, MATCH_RISEN, NULL, rounds[i]);
+    if (it->circumstances->jit_differs)
+        ledger_cancel(it->sides, by_scope, MATCH_AT_MOST_AS_OFTEN, NULL, NULL);
+}
+
+// Other costs are told of where they stand, unless that is in code which nothing is compared with. Of what both sides
+// do, only a call that came into a loop is news.
+static bool is_finding(const struct inquiry *it, enum side side, const struct ledger_entry *entry)
+{
+    const struct site *root = &it->pair->sides[side].explanation.sites[entry->root];
+    if (is_call(entry) || (entry->sight.site.kind != SITE_ALLOCATION && !entry->is_in_new_code))
+        return false;
+    if (entry->has_risen)
+        return !entry->is_excused || (root->in_loop && entry->earlier == RUNS_EVERY_CALL && !root->guarded);
+    return !entry->is_cancelled && !entry->is_excused && entry->sight.visit > 0;
+}
+
+static int by_cause(const void *left, const void *right)
+{
+    const struct ledger_entry *a = *(const struct ledger_entry *const *)left,
+                              *b = *(const struct ledger_entry *const *)right;
+    bool often[] = {runs_often(a->sight.how_often), runs_often(b->sight.how_often)};
+    return a->root != b->root     ? ORDER(a->root, b->root)
+           : a->cause != b->cause ? ORDER(a->cause, b->cause)
+           : often[0] != often[1] ? ORDER(often[1], often[0])
+                                  : ORDER(a, b);
+}
+
+// A call that reaches many types is one finding.
+static void add_findings(struct inquiry *it, enum side side, enum standing *standings)
+{
+    LIST(const struct ledger_entry *) findings = {0};
+    LIST_EACH (entry, it->sides[side]) {
+        if (entry->sight.visit == 0 && entry->is_cancelled && !is_call(entry))
+            standings[entry->root] = STANDING_PAIRED;
+        if (is_finding(it, side, entry))
+            LIST_ADD(findings) = entry;
+    }
+    LIST_SORT(findings, by_cause);
+    LIST_EACH (each, findings)
+        if (each == findings.items || each[-1]->root != (*each)->root || each[-1]->cause != (*each)->cause)
+            add_change(it, side, *each, &it->pair->changes->sites[side]);
+    LIST_FREE(findings);
+}
+
+void explained_pair_follow_calls(struct explained_pair *pair, enum standing *const standings[SIDE_COUNT])
+{
+    struct inquiry it = {pair, pair->circumstances, .sides = {{0}}};
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        add_own_sites(&it, side, standings[side]);
+    for (unsigned round = 0; round <= OPENING_ROUNDS; round++) {
+        cancel_calls(&it);
+        for (enum side side = 0; side < SIDE_COUNT && round < OPENING_ROUNDS; side++)
+            open_own_callees(&it, side);
+    }
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        follow_calls(&it, side);
+    cancel_sites(&it);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        add_findings(&it, side, standings[side]);
+        reach_free(&it.reaches[side]);
+        LIST_FREE(it.sides[side]);
+    }
+}
+
+// Of the types and how often each is allocated, in any order.
+static uint64_t hash_of_reach(const struct circumstances *circumstances, enum side side, struct summary *method)
+{
+    struct reach reach = {0};
+    uint64_t sum = 0;
+    call_graph_settle_summary(circumstances->graphs[side], method);
+    for (uint32_t i = 0; i < method->site_count; i++) {
+        reach_begin_at(&reach, circumstances->graphs[side], method);
+        struct sight call = reach_see(&reach, 0, method->sites[i]);
+        if (!has_code(call.site.callee) || !call.site.callee->is_callee || !runs_often(call.how_often))
+            continue;
+        reach_follow(&reach, call, (struct following_rules){.stops_at_compared = true, .skips_rare = true});
+        LIST_EACH (sight, reach.allocations) {
+            if (circumstances->jit_differs && sight > reach.allocations.items)
+                break;
+            if (runs_often(sight->how_often))
+                sum += circumstances->jit_differs
+                           ? 1
+                           : mixed(sight->how_often,
+                                   mark_of(sight->site.name, side == SIDE_BASE ? &circumstances->renames : NULL).whole);
+        }
+    }
+    reach_free(&reach);
+    return sum;
+}
+
+bool callees_allocate_otherwise(const struct circumstances *circumstances, struct summary *base, struct summary *diff)
+{
+    return circumstances->is_whole && has_code(base) && has_code(diff) &&
+           hash_of_reach(circumstances, SIDE_BASE, base) != hash_of_reach(circumstances, SIDE_DIFF, diff);
+}

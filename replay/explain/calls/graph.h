@@ -1,0 +1,75 @@
+// The calls between the methods of one recording, with a summary of each method's sites.
+#pragma once
+
+#include "replay/explain/run.h"
+
+// A site without its place. Its name is the graph's.
+struct summary_site {
+    const char *name;
+    struct summary *callee; // of a direct call; NULL when the recording does not say which it is
+    uint64_t id;
+    struct path path;
+    uint32_t bytes;
+    uint8_t kind;     // enum site_kind
+    uint8_t form;     // enum allocation_form
+    uint8_t dispatch; // enum dispatch
+    bool is_followed; // even outside the user's own assemblies
+};
+
+// What a call of a method costs. It has no name until its code has been seen.
+struct summary {
+    uint64_t key;
+    const char *name;
+    const char *assembly;
+    struct summary_site *sites; // but for those that only throw
+    struct guard *guards;
+    spot *filled;
+    uint32_t site_count, filled_count;
+    bool only_throws;
+
+    uint64_t context; // that holds its best code, or 0
+    int merit;        // of that
+    bool is_callee;   // it was recorded only because it is called
+    bool is_needed;
+    bool is_settled;         // its guards know what its callees fill
+    struct summary *partner; // that diff compares it with, in the other side's graph
+
+    uint32_t walk;                    // the last that came here
+    uint8_t seen[HOW_OFTEN_COUNT][2]; // in it: the fresh arguments and a bit more, by how it was visited
+    uint32_t search, depth;           // the last search for what fills a field that came here, and how far it had come
+};
+
+// A zeroed one is empty.
+struct call_graph {
+    struct string_table methods; // of struct summary, by key
+    struct string_table texts;
+    struct string_table own_assemblies; // of the methods that were asked about
+    LIST(struct summary *) needed;
+    uint32_t walks, searches;
+};
+
+// Adds it if it is new.
+struct summary *call_graph_method(struct call_graph *graph, uint64_t key);
+// Notes where the context's method has code, unless it has better code elsewhere.
+void call_graph_offer(struct call_graph *graph, const struct context *context, uint64_t number);
+// Keeps the summary of a context, likewise.
+void call_graph_add(struct call_graph *graph, const struct explanation *explanation, const struct work_result *work);
+struct summary_site call_graph_summarize(struct call_graph *graph, const struct site *site);
+// These lower how often the sites run that lie behind a test of something that a callee fills.
+void call_graph_settle(struct call_graph *graph, struct explanation *explanation);
+void call_graph_settle_summary(struct call_graph *graph, struct summary *summary);
+void call_graph_free(struct call_graph *graph);
+
+// completion.c
+
+// Its callees are to be followed.
+void call_graph_ask_about(struct call_graph *graph, const struct explanation *explanation);
+// Explains the callees that are needed, round after round. `job` gives the inputs, the limits and the JIT.
+// A pipe cannot be read again, so it gives no more than the graph has.
+enum pool_ending call_graph_complete(struct call_graph *graph, const struct explain_job *job, struct error *error);
+
+static inline bool call_graph_follows(const struct call_graph *graph, const struct summary *method,
+                                      const struct summary_site *call)
+{
+    return call->is_followed || string_table_find(&graph->own_assemblies, method->assembly) != NULL;
+}

@@ -1,0 +1,235 @@
+#include "replay/explain/calls/reach.h"
+
+#include <sys/param.h>
+
+#include "replay/explain/paths/known_methods.h"
+
+enum {
+    RARE_VISIT_LIMIT = 64, // in the search for an example of what is allocated rarely
+};
+
+void reach_begin_at(struct reach *reach, struct call_graph *graph, struct summary *method)
+{
+    reach->graph = graph;
+    reach->visits.count = 0;
+    LIST_ADD(reach->visits) = (struct visit){method, .call = {.visit = NONE, .how_often = RUNS_EVERY_CALL}};
+}
+
+void reach_begin(struct reach *reach, struct call_graph *graph, const struct explanation *explanation)
+{
+    reach->start = (struct summary){.key = explanation->key,
+                                    .assembly = string_table_add(&graph->texts, explanation->frames->assembly)->text,
+                                    .guards = explanation->guards};
+    reach_begin_at(reach, graph, &reach->start);
+}
+
+bool reach_is_own(const struct reach *reach, const struct summary *method)
+{
+    return method->assembly == reach->visits.items->method->assembly;
+}
+
+static enum viewpoint viewpoint_of(const struct reach *reach, const struct visit *visit)
+{
+    return reach_is_own(reach, visit->method) ? SEEN_AS_OWN : SEEN_AS_FOREIGN;
+}
+
+static enum how_often combined(enum how_often outer, enum how_often inner)
+{
+    return runs_often(outer) && runs_often(inner) ? MAX(outer, inner) : MIN(outer, inner);
+}
+
+struct sight reach_see(const struct reach *reach, uint32_t number, struct summary_site site)
+{
+    const struct visit *visit = &reach->visits.items[number];
+    enum how_often own =
+        path_how_often(&site.path, visit->method->guards, viewpoint_of(reach, visit), visit->fresh_arguments);
+    own = visit->results_only && !site.path.is_returned ? MIN(own, RUNS_SOMETIMES) : own;
+    return (struct sight){site, number, combined(visit->call.how_often, own)};
+}
+
+static struct visit visit_by(const struct reach *reach, const struct sight *call)
+{
+    const struct visit *caller = &reach->visits.items[call->visit];
+    const struct path *path = &call->site.path;
+    struct visit visit = {call->site.callee, *call,
+                          caller->results_only || path->roles[viewpoint_of(reach, caller)] == ROLE_RESULT, 0};
+    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++)
+        if (path->owners[i] == OWNER_FRESH || caller->fresh_arguments >> path->owners[i] & 1)
+            visit.fresh_arguments |= (uint8_t)(1U << i);
+    return visit;
+}
+
+uint32_t reach_enter(struct reach *reach, const struct sight *call)
+{
+    struct visit visit = visit_by(reach, call);
+    call_graph_settle_summary(reach->graph, visit.method);
+    LIST_ADD(reach->visits) = visit;
+    return reach->visits.count - 1;
+}
+
+// What a call gives back tells its reader more than what it needed on the way.
+static unsigned weight_of(const struct reach *reach, const struct sight *sight)
+{
+    bool is_result = true;
+    for (const struct sight *at = sight; at->visit != NONE && at->visit > 0; at = &reach->visits.items[at->visit].call)
+        is_result &= at->site.path.is_returned;
+    return 4 * MIN(sight->how_often, RUNS_EVERY_CALL) + 2 * is_result + (sight->how_often == RUNS_IN_LOOP);
+}
+
+static void add_allocation(struct reach *reach, struct sight sight)
+{
+    struct sights *all = &reach->allocations;
+    uint32_t at = 0;
+    while (at < all->count && all->items[at].site.name != sight.site.name)
+        at++;
+    if (at < all->count && all->items[at].how_often >= sight.how_often)
+        return;
+    if (at == all->count)
+        LIST_ADD(*all) = sight;
+    for (unsigned weight = weight_of(reach, &sight); at > 0 && weight_of(reach, &all->items[at - 1]) < weight; at--)
+        all->items[at] = all->items[at - 1];
+    all->items[at] = sight;
+}
+
+// It is as if the callee's code were that one allocation.
+static void add_known(struct reach *reach, struct sight call, const struct known_method *known)
+{
+    if (known->type == NULL)
+        return;
+    LIST_ADD(reach->visits) = (struct visit){.call = call};
+    struct summary_site site = {.name = string_table_add(&reach->graph->texts, known->type)->text,
+                                .id = call.site.id,
+                                .path.is_returned = true,
+                                .kind = SITE_ALLOCATION,
+                                .form = (uint8_t)known->form};
+    add_allocation(reach, (struct sight){site, reach->visits.count - 1, combined(call.how_often, known->how_often)});
+}
+
+// A method is visited again only where more of it could count than in its last visit.
+static bool is_news(const struct reach *reach, const struct visit *visit)
+{
+    if (visit->method->walk != reach->graph->walks)
+        return true;
+    const struct summary *method = visit->method;
+    uint8_t seen = method->seen[visit->call.how_often][visit->results_only];
+    return runs_often(visit->call.how_often) && (seen == 0 || (visit->fresh_arguments & ~seen) != 0);
+}
+
+static void take_call(struct reach *reach, struct sight call, struct following_rules rules)
+{
+    struct summary *callee = call.site.callee;
+    const struct known_method *known = known_method(call.site.name);
+    if (known_to_throw(call.site.name))
+        return;
+    if (known != NULL) {
+        add_known(reach, call, known);
+    } else if (call.visit > 0 &&
+               !call_graph_follows(reach->graph, reach->visits.items[call.visit].method, &call.site)) {
+        reach->side_paths++;
+    } else if (callee == NULL || callee->name == NULL) {
+        LIST_ADD(reach->unfollowed) = call;
+    } else if (callee->key != reach->visits.items->method->key &&
+               !(rules.stops_at_compared && callee->partner != NULL)) {
+        struct visit visit = visit_by(reach, &call);
+        if (!is_news(reach, &visit))
+            return;
+        if (callee->walk != reach->graph->walks)
+            memset(callee->seen, 0, sizeof callee->seen);
+        callee->walk = reach->graph->walks;
+        callee->seen[call.how_often][visit.results_only] |= visit.fresh_arguments | 1U << TRACKED_ARGUMENTS;
+        reach_enter(reach, &call);
+    }
+}
+
+// Breadth first, so that chains are short. With `often`, rare calls wait.
+static void spread(struct reach *reach, uint32_t first, struct following_rules rules, bool often)
+{
+    for (uint32_t number = first; number < reach->visits.count; number++) {
+        const struct summary *method = reach->visits.items[number].method;
+        if (often ? rules.most_types > 0 && reach->allocations.count >= rules.most_types
+                  : reach->allocations.count > 0 || number - first == RARE_VISIT_LIMIT) {
+            reach->side_paths += !often && reach->allocations.count == 0 ? reach->visits.count - number : 0;
+            return;
+        }
+        for (uint32_t i = 0; method != NULL && i < method->site_count; i++) {
+            struct sight sight = reach_see(reach, number, method->sites[i]);
+            if (sight.site.kind > SITE_ALLOCATION)
+                continue;
+            if (often && !runs_often(sight.how_often))
+                LIST_ADD(reach->rare) = sight;
+            else if (sight.site.kind == SITE_ALLOCATION)
+                add_allocation(reach, sight);
+            else
+                take_call(reach, sight, rules);
+        }
+    }
+}
+
+void reach_follow(struct reach *reach, struct sight call, struct following_rules rules)
+{
+    reach->allocations.count = reach->unfollowed.count = reach->rare.count = reach->side_paths = 0;
+    reach->graph->walks++;
+    uint32_t first = reach->visits.count;
+    take_call(reach, call, rules);
+    spread(reach, first, rules, runs_often(call.how_often));
+    if (!rules.skips_rare && (reach->allocations.count == 0 || !runs_often(reach->allocations.items->how_often))) {
+        first = reach->visits.count;
+        LIST_EACH (sight, reach->rare) {
+            if (sight->site.kind == SITE_ALLOCATION)
+                add_allocation(reach, *sight);
+            else
+                take_call(reach, *sight, rules);
+        }
+        spread(reach, first, rules, false);
+    }
+    while (reach->allocations.count > 1 &&
+           !runs_often(reach->allocations.items[reach->allocations.count - 1].how_often))
+        reach->allocations.count--;
+}
+
+struct place chain_to_own_code(struct chain *chain, const struct explanation *explanation, struct place place)
+{
+    const struct frame *frames = explanation->frames;
+    while (strcmp(frames[holder_of(&place)].assembly, frames->assembly) != 0) {
+        LIST_ADD(*chain) = frames[holder_of(&place)].name;
+        bool is_held = holder_of(&place) == place.within.frame;
+        place = is_held ? frame_place(&frames[place.within.frame]) : (struct place){place.within, place.within};
+    }
+    for (uint32_t i = 0; i < chain->count / 2; i++) {
+        const char *outer = chain->items[chain->count - 1 - i];
+        chain->items[chain->count - 1 - i] = chain->items[i];
+        chain->items[i] = outer;
+    }
+    return place;
+}
+
+struct site sight_as_site(const struct reach *reach, const struct explanation *explanation, const struct site *call,
+                          const struct sight *sight, struct chain *chain)
+{
+    for (uint32_t at = sight->visit; at > 0; at = reach->visits.items[at].call.visit)
+        LIST_ADD(*chain) = reach->visits.items[at].call.site.name;
+    struct place place = chain_to_own_code(chain, explanation, call->place);
+    const struct summary_site *own = &sight->site;
+    return (struct site){.kind = own->kind,
+                         .offset = call->offset,
+                         .instruction = call->instruction,
+                         .place = place,
+                         .in_loop = call->in_loop,
+                         .name = own->name,
+                         .form = own->form,
+                         .dispatch = own->dispatch,
+                         .reason = "",
+                         .helper = "",
+                         .samples = call->samples,
+                         .how_often = sight->how_often,
+                         .bytes = own->bytes,
+                         .id = hash_64((uint64_t[]){call->id, own->id}, 2 * sizeof own->id)};
+}
+
+void reach_free(struct reach *reach)
+{
+    LIST_FREE(reach->visits);
+    LIST_FREE(reach->allocations);
+    LIST_FREE(reach->unfollowed);
+    LIST_FREE(reach->rare);
+}

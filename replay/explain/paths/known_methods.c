@@ -1,0 +1,57 @@
+#include "replay/explain/paths/known_methods.h"
+
+#include "replay/explain/code/listing.h"
+
+static const struct known_method known_methods[] = {
+    // The runtime itself allocates for these.
+    {"String:", ":.ctor(", RUNS_EVERY_CALL, "System.String", ALLOCATES_STRING},
+    {"GC:", ":AllocateNewArray", RUNS_EVERY_CALL, "", ALLOCATES_ARRAY},
+    {"GC:", ":AllocateArray", RUNS_EVERY_CALL, "", ALLOCATES_ARRAY},
+    {"Array:", ":InternalCreate", RUNS_EVERY_CALL, "", ALLOCATES_ARRAY},
+    {"Object:", ":MemberwiseClone(", RUNS_EVERY_CALL, "", ALLOCATES_OBJECT},
+    {"RuntimeTypeHandle:", ":InternalAlloc", RUNS_EVERY_CALL, "", ALLOCATES_OBJECT},
+    {"RuntimeType:", ":CreateInstance", RUNS_EVERY_CALL, "", ALLOCATES_OBJECT},
+    {"Delegate:", ":InternalAlloc", RUNS_EVERY_CALL, "", ALLOCATES_OBJECT},
+    {"Enum:", ":InternalBoxEnum(", RUNS_EVERY_CALL, "", ALLOCATES_BOX},
+    {"Runtime.CompilerServices.RuntimeHelpers:", ":GetUninitializedObject(", RUNS_EVERY_CALL, "", ALLOCATES_OBJECT},
+    {"Runtime.CompilerServices.RuntimeHelpers:", ":Box(", RUNS_EVERY_CALL, "", ALLOCATES_BOX},
+    // Whatever implements it gives a new enumerator, unless it is empty.
+    {"Collections.Generic.IEnumerable`1", "]:GetEnumerator(", RUNS_EVERY_CALL, "System.Collections.IEnumerator",
+     ALLOCATES_OBJECT},
+    {"Collections.IEnumerable:", ":GetEnumerator(", RUNS_EVERY_CALL, "System.Collections.IEnumerator",
+     ALLOCATES_OBJECT},
+    // A pool allocates until it is full.
+    {"Buffers.SharedArrayPool`1", ":Rent(", RUNS_SOMETIMES, "", ALLOCATES_ARRAY},
+    {"Buffers.SharedArrayPool`1", ":Return(", RUNS_SOMETIMES, NULL, 0},
+    // An async method has a box, and so a task of this kind, only when it has had to wait.
+    {"Runtime.CompilerServices.Async", "]:get_Task(", RUNS_SOMETIMES, "System.Threading.Tasks.Task", ALLOCATES_OBJECT},
+    {"Runtime.CompilerServices.Async", "r:get_Task(", RUNS_SOMETIMES, "System.Threading.Tasks.Task", ALLOCATES_OBJECT},
+    {"Runtime.CompilerServices.Async", ":GetStateMachineBox[", RUNS_SOMETIMES, "System.Threading.Tasks.Task",
+     ALLOCATES_OBJECT},
+    {"Runtime.CompilerServices.Async", "OnCompleted[", RUNS_SOMETIMES, "System.Threading.Tasks.Task", ALLOCATES_OBJECT},
+    // Native code that allocates nothing.
+    {"Math:", ":", RUNS_EVERY_CALL, NULL, 0},
+    {"MathF:", ":", RUNS_EVERY_CALL, NULL, 0},
+    {"Buffer:", ":", RUNS_EVERY_CALL, NULL, 0},
+    {"Threading.Thread:", ":InitializeCurrentThread(", RUNS_ONCE, NULL, 0},
+    {"Environment:", ":get_CurrentManagedThreadId(", RUNS_EVERY_CALL, NULL, 0},
+};
+
+const struct known_method *known_method(const char *name)
+{
+    if (!starts_with(name, "System."))
+        return NULL;
+    name += strlen("System.");
+    for (const struct known_method *it = known_methods; it < known_methods + COUNT_OF(known_methods); it++)
+        if (it->class_start[0] == name[0] && starts_with(name, it->class_start) &&
+            strstr(name, it->member_start) != NULL)
+            return it;
+    return NULL;
+}
+
+bool known_to_throw(const char *name)
+{
+    const char *member = starts_with(name, "System.") ? strstr(name, "ThrowHelper:Throw") : NULL;
+    return member != NULL && !starts_with(member, "ThrowHelper:ThrowIf") &&
+           !starts_with(member, "ThrowHelper:ThrowFor");
+}

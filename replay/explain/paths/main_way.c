@@ -1,0 +1,126 @@
+// Tells the code that a method is there for from its side paths: fallbacks, logging, slow cases.
+#include "replay/explain/paths/paths.h"
+
+enum {
+    // In a larger method every branch is taken for a side path.
+    BLOCK_LIMIT = 600,
+    // The bits of paths.visits.
+    SEEN_IDLE = 1,
+    SEEN_WORKING = 2,
+    IS_DOMINATOR = 4,
+};
+
+struct search {
+    struct paths *paths;
+    uint32_t goal;
+    uint32_t first, end; // the node's blocks
+    bool is_for_box;
+};
+
+// Whether it is an argument, a constant or a length. With `or_field`, also a field of an object.
+static bool is_given(const struct values *values, uint32_t value, bool or_field)
+{
+    struct origins origins = value_origins(values, value);
+    LIST_EACH (each, origins) {
+        const struct value *origin = *each;
+        enum action action = origin->action;
+        bool is_length = action == DOES_LENGTH || (action == DOES_CALL && origin->operand_count == 1 &&
+                                                   origin->site != NULL && origin->site->call.is_intrinsic);
+        if (is_length)
+            return true;
+        if (action != DOES_JOIN && action != DOES_ARGUMENT && action != DOES_CONSTANT && action != DOES_NULL &&
+            action != DOES_BOX && action != DOES_LOAD_ELEMENT && !origin->is_inlined &&
+            (!or_field || action != DOES_LOAD_FIELD || origin->is_static))
+            return false;
+    }
+    return true;
+}
+
+// A way out for what is null, empty or plainly settled by the arguments is no way of doing the work. Any other test may
+// have the same answer all through a process, as whether a log is on.
+static bool is_early_way_out(const struct paths *paths, const struct il_edge *edge)
+{
+    const struct values *values = &paths->values;
+    const struct value *last = &values->all.items[paths->blocks.all.items[edge->ends[BACKWARD]].end - 1];
+    struct test test = test_on_edge(&paths->blocks, values, edge);
+    return last->action != DOES_BRANCH || (test.relation == IS_ZERO && is_given(values, test.value, true)) ||
+           (is_given(values, value_operand(values, last, 0), false) &&
+            is_given(values, value_operand(values, last, 1), false));
+}
+
+// Behind a test that fills an argument's field, code runs either once or, if that is new, for certain.
+static bool leads_into_lazy_fill(const struct search *search, const struct il_block *block)
+{
+    const struct paths *paths = search->paths;
+    EACH_EDGE (edge, &paths->blocks, block, FORWARD) {
+        uint32_t guard = paths->blocks.all.items[edge->ends[FORWARD]].guard;
+        if ((paths->visits.items[edge->ends[FORWARD]] & IS_DOMINATOR) && guard != block->guard && guard != NONE &&
+            paths->guards.all.items[guard].how_often == RUNS_ONCE)
+            return true;
+    }
+    return false;
+}
+
+// The start of the loop around the goal that this block closes, or NONE.
+static uint32_t loop_closed_by(const struct search *search, uint32_t number)
+{
+    const struct il_blocks *blocks = &search->paths->blocks;
+    EACH_EDGE (edge, blocks, &blocks->all.items[number], FORWARD)
+        if (edge->ends[FORWARD] <= search->goal && search->goal <= number)
+            return edge->ends[FORWARD];
+    return NONE;
+}
+
+// Whether the node can be left, or a round of the goal's loop be made, with work done and without the goal.
+static bool finds_way_around(const struct search *search, uint32_t from, uint32_t number, bool has_worked)
+{
+    struct paths *paths = search->paths;
+    if (number < search->first || number >= search->end)
+        return has_worked;
+    const struct il_block *block = &paths->blocks.all.items[number];
+    uint8_t *visits = &paths->visits.items[number];
+    // Where one way boxes and the other asks a comparer, nobody knows that the other is cheaper.
+    bool costs = block->allocates || (block->dispatches && search->is_for_box);
+    if (number == search->goal || block->is_dead || block->is_catch || block->throws ||
+        (costs && !(*visits & IS_DOMINATOR)))
+        return false;
+    uint32_t loop = loop_closed_by(search, number);
+    if (loop != NONE && from >= loop && from <= number && from != NONE)
+        return has_worked || block->works;
+    bool is_dominator = *visits & IS_DOMINATOR;
+    has_worked = !is_dominator && (has_worked || block->works);
+    if (*visits & (has_worked ? SEEN_WORKING : SEEN_IDLE))
+        return false;
+    *visits |= has_worked ? SEEN_WORKING : SEEN_IDLE;
+    const struct value *last = &paths->values.all.items[block->end - 1];
+    if (block->first_edge[FORWARD] == NONE)
+        return has_worked && last->action == DOES_RETURN;
+    bool is_certain = is_dominator && (loop != NONE || leads_into_lazy_fill(search, block));
+    EACH_EDGE (edge, &paths->blocks, block, FORWARD) {
+        uint32_t next = edge->ends[FORWARD];
+        bool goes_round = next <= number && last->action == DOES_BRANCH;
+        if ((!is_certain || next == loop || (paths->visits.items[next] & IS_DOMINATOR)) &&
+            finds_way_around(search, number, next,
+                             has_worked || goes_round || (is_dominator && !is_early_way_out(paths, edge))))
+            return true;
+    }
+    return false;
+}
+
+bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, bool is_for_box)
+{
+    const struct il_blocks *blocks = &paths->blocks;
+    const struct statements *statements = paths->values.statements;
+    uint32_t goal = (uint32_t)(block - blocks->all.items), node = statements->steps.items[block->first].node;
+    struct search search = {paths, goal, blocks->of_steps.items[statements->nodes.items[node].first_step],
+                            blocks->of_steps.items[statements->nodes.items[node].end_step - 1] + 1, is_for_box};
+    uint8_t *answer = &paths->answers.items[2 * goal + is_for_box];
+    if (*answer == 0 && search.end - search.first <= BLOCK_LIMIT) {
+        memset(paths->visits.items + search.first, 0, search.end - search.first);
+        for (uint32_t at = goal; at != NONE && at >= search.first && at < search.end;
+             at = blocks->all.items[at].dominator)
+            paths->visits.items[at] = IS_DOMINATOR;
+        *answer = 1 + !finds_way_around(&search, NONE, search.first, false);
+    }
+    return *answer > 1 || goal == search.first;
+}

@@ -1,0 +1,57 @@
+// What leads to a site: the tests that it lies behind, and whether it is on the main way through its method.
+#pragma once
+
+#include "replay/result/changes.h"
+
+enum {
+    GUARD_SPOT_LIMIT = 6,
+    TRACKED_ARGUMENTS = 6,
+    // Whose memory something is in. A lower number is that of the argument which points to it.
+    OWNER_LASTING = TRACKED_ARGUMENTS,
+    OWNER_FRESH, // made in this very call
+};
+
+// A field, its elements, or what an argument points to.
+typedef uint64_t spot;
+
+struct tested_spot {
+    spot spot;
+    enum how_often when_filled;
+};
+
+// A test that found something empty or too small. If the code behind it fills that, it is not soon passed again.
+struct guard {
+    uint32_t parent;          // or NONE
+    enum how_often how_often; // RUNS_IN_LOOP, which limits nothing, unless it is known to be filled
+    uint8_t owner;
+    uint8_t spot_count;
+    struct tested_spot spots[GUARD_SPOT_LIMIT];
+};
+
+enum role {
+    ROLE_ASIDE,  // the method has a way to do its work without it
+    ROLE_RESULT, // so it has, but this makes what the method gives back
+    ROLE_USUAL,
+};
+
+// In the user's own assembly a site counts whenever its line runs. Elsewhere it must be on the main way.
+enum viewpoint {
+    SEEN_AS_FOREIGN,
+    SEEN_AS_OWN,
+    VIEWPOINT_COUNT
+};
+
+struct path {
+    uint32_t guard;                    // the innermost, or NONE
+    uint8_t limit;                     // enum how_often, but for its guards and its role
+    uint8_t roles[VIEWPOINT_COUNT];    // enum role
+    bool ends_guarded_code;            // if its callee never returns
+    bool is_returned;                  // by the compiled method, or through one of its arguments
+    uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
+};
+
+// `fresh_arguments` has a bit for each argument that points to something new, in which nothing is filled yet.
+enum how_often path_how_often(const struct path *path, const struct guard *guards, enum viewpoint viewpoint,
+                              unsigned fresh_arguments);
+// Notes that the code behind the guard fills the spot, if it tests that.
+void guard_fill(struct guard *guard, spot filled);

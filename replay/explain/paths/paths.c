@@ -1,0 +1,209 @@
+#include "replay/explain/paths/paths.h"
+
+#include "replay/explain/paths/known_methods.h"
+
+enum how_often path_how_often(const struct path *path, const struct guard *guards, enum viewpoint viewpoint,
+                              unsigned fresh_arguments)
+{
+    enum how_often how_often = path->roles[viewpoint] == ROLE_ASIDE ? MIN(path->limit, RUNS_SOMETIMES) : path->limit;
+    for (uint32_t at = path->guard; at != NONE; at = guards[at].parent)
+        if (guards[at].how_often != RUNS_ONCE || !(fresh_arguments >> guards[at].owner & 1))
+            how_often = MIN(how_often, guards[at].how_often);
+    return how_often;
+}
+
+static bool may_not_return(const struct site *site, const struct value *call)
+{
+    return site->kind == SITE_CALL && call->action == DOES_CALL && call->site != NULL &&
+           call->site->call.returns_void && strcmp(site->reason, CACHED_REFUSAL) == 0;
+}
+
+static void note_code(struct paths *paths, struct site_origins origins, const struct site *sites)
+{
+    LIST_EACH (origin, origins) {
+        const struct site *site = &sites[origin->site];
+        struct il_block *block = il_block_of(&paths->blocks, origin->step);
+        bool is_call = site->kind == SITE_CALL;
+        block->works |= is_call;
+        const struct known_method *known = is_call ? known_method(site->name) : NULL;
+        block->allocates |= site->kind == SITE_ALLOCATION || (known != NULL && known->type != NULL);
+        block->dispatches |= is_call && site->dispatch != DISPATCH_DIRECT && !site->guarded;
+        block->throws |= is_call && known_to_throw(site->name);
+        block->has_trap |= is_call && site->only_throws;
+        block->goes_on |= !site->only_throws;
+        block->may_not_return |= may_not_return(site, &paths->values.all.items[origin->step]);
+    }
+    il_blocks_spread_throws(&paths->blocks);
+}
+
+// The outer nodes come first, so what they return keeps their depth.
+static void mark_returned(struct paths *paths, uint32_t node)
+{
+    const struct values *values = &paths->values;
+    const struct node_steps *nodes = values->statements->nodes.items;
+    paths->work.count = 0;
+    LIST_ADD(paths->work) = values->nodes.items[node].outputs;
+    while (paths->work.count > 0) {
+        uint32_t number = paths->work.items[--paths->work.count];
+        const struct value *value = &values->all.items[number];
+        bool is_inside =
+            nodes[value->node].frame >= nodes[node].frame && nodes[value->node].end_step <= nodes[node].end_step;
+        if (!is_inside || paths->marks.items[number].returned_at != NONE)
+            continue;
+        paths->marks.items[number].returned_at = nodes[node].depth;
+        for (uint32_t link = value->first_source; link != NONE; link = values->sources.items[link].next)
+            LIST_ADD(paths->work) = values->sources.items[link].value;
+    }
+}
+
+// How many nodes hold both.
+static uint32_t shared_depths(const struct statements *statements, uint32_t left, uint32_t right)
+{
+    while (left != right) {
+        uint32_t *later = left > right ? &left : &right;
+        *later = statements->trace->nodes.items[*later].parent;
+    }
+    return statements->nodes.items[left].depth + 1;
+}
+
+static void mark_values(struct paths *paths)
+{
+    const struct values *values = &paths->values;
+    bool has_stack_buffer = false;
+    paths->marks.count = 0;
+    LIST_EACH (value, values->all) {
+        LIST_ADD(paths->marks) = (struct value_marks){.returned_at = NONE};
+        has_stack_buffer |= value->action == DOES_STACK_ALLOC;
+    }
+    for (uint32_t node = 0; node < values->nodes.count; node++)
+        mark_returned(paths, node);
+    LIST_EACH (value, values->all) {
+        uint32_t number = value_number(values, value);
+        uint8_t owner = value->action != DOES_STORE_FIELD ? OWNER_FRESH
+                        : value->is_static                ? OWNER_LASTING
+                                           : memory_owner(&paths->memory, value_operand(values, value, 0));
+        bool keeps = owner != OWNER_FRESH && !(owner == 0 && values->constructs);
+        bool falls_back =
+            has_stack_buffer && value->action == DOES_JOIN && value_origin(values, number, DOES_STACK_ALLOC) != NULL;
+        struct origins origins = value_origins(values, keeps        ? value_last_operand(values, value)
+                                                       : falls_back ? number
+                                                                    : NONE);
+        LIST_EACH (origin, origins) {
+            struct value_marks *marks = &paths->marks.items[value_number(values, *origin)];
+            marks->kept_depths =
+                MAX(marks->kept_depths, keeps ? shared_depths(values->statements, value->node, (*origin)->node) : 0);
+            marks->is_fallback |= falls_back && (*origin)->action == DOES_NEW_ARRAY;
+        }
+    }
+}
+
+static void find_roles(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step,
+                       struct path *path)
+{
+    const struct statements *statements = paths->values.statements;
+    struct value_marks marks = paths->marks.items[step];
+    for (uint32_t at = step; at != NONE;) {
+        const struct node_steps *node = &statements->nodes.items[statements->steps.items[at].node];
+        if (!paths_is_on_main_way(paths, il_block_of(&paths->blocks, at),
+                                  site->kind == SITE_ALLOCATION && site->form == ALLOCATES_BOX)) {
+            path->roles[SEEN_AS_FOREIGN] =
+                marks.returned_at <= node->depth && marks.kept_depths <= node->depth ? ROLE_RESULT : ROLE_ASIDE;
+            if (strcmp(frames[node->frame].assembly, frames->assembly) != 0)
+                path->roles[SEEN_AS_OWN] = path->roles[SEEN_AS_FOREIGN];
+        }
+        at = node->call_step;
+    }
+    path->is_returned = marks.returned_at == 0 && marks.kept_depths == 0;
+}
+
+static struct path path_to(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step)
+{
+    const struct values *values = &paths->values;
+    const struct value *value = &values->all.items[step];
+    const struct il_block *block = il_block_of(&paths->blocks, step);
+    struct path path = site->path;
+    path.guard = block->guard;
+    path.ends_guarded_code = may_not_return(site, value) && block->arm != NONE;
+    bool is_rare = (block->is_catch && !site->only_throws) || (block->throws && !site->only_throws) ||
+                   paths->marks.items[step].is_fallback;
+    for (uint32_t at = step; at != NONE;) {
+        const struct node_steps *node = &values->statements->nodes.items[values->all.items[at].node];
+        const struct known_method *known = known_method(frames[node->frame].name);
+        is_rare |= (known != NULL && known->how_often == RUNS_SOMETIMES) ||
+                   guards_find_pool(&paths->guards, &paths->blocks, &paths->memory, at);
+        at = node->call_step;
+    }
+    path.limit = is_rare ? MIN(path.limit, RUNS_SOMETIMES) : path.limit;
+    if (site->kind == SITE_CALL || site->kind == SITE_ALLOCATION)
+        find_roles(paths, frames, site, step, &path);
+    bool is_new = value->action == DOES_NEW;
+    for (uint32_t i = 0; site->kind == SITE_CALL && i < TRACKED_ARGUMENTS; i++)
+        path.owners[i] =
+            is_new && i == 0 ? OWNER_FRESH : memory_owner(&paths->memory, value_operand(values, value, i - is_new));
+    return path;
+}
+
+static unsigned weight_of(const struct path *path, const struct guard *guards)
+{
+    return path_how_often(path, guards, SEEN_AS_OWN, 0) * HOW_OFTEN_COUNT +
+           path_how_often(path, guards, SEEN_AS_FOREIGN, 0);
+}
+
+// The step that stands for a place, or NONE when its IL lies behind different tests.
+static uint32_t step_within(const struct paths *paths, struct il_range range)
+{
+    const struct statements *statements = paths->values.statements;
+    const struct il_body *body = &statements->trace->il.bodies.items[statements->trace->nodes.items[range.frame].body];
+    const struct node_steps *node = &statements->nodes.items[range.frame];
+    uint32_t first = il_body_op_at(&statements->trace->il, body, range.first);
+    uint32_t last = il_body_op_at(&statements->trace->il, body, range.last);
+    if (last >= body->op_count)
+        return node->call_step;
+    first = statements->slots.items[node->first_slot + first];
+    last = statements->slots.items[node->first_slot + last];
+    const struct il_block *early = il_block_of(&paths->blocks, first), *late = il_block_of(&paths->blocks, last);
+    return early->guard == late->guard && early->is_catch == late->is_catch ? first : node->call_step;
+}
+
+void paths_find(struct paths *paths, const struct statements *statements, const struct handles *handles,
+                struct site_origins origins, const struct frame *frames, struct site *sites, uint32_t site_count)
+{
+    paths->guards.all.count = paths->guards.filled.count = 0;
+    bool initializes = strstr(frames->name, ":.cctor(") != NULL;
+    for (struct site *site = sites; site < sites + site_count; site++) {
+        site->path = (struct path){NONE, (uint8_t)(initializes ? RUNS_ONCE : site->how_often),
+                                   .roles = {ROLE_USUAL, ROLE_USUAL}};
+        memset(site->path.owners, OWNER_LASTING, sizeof site->path.owners);
+    }
+    if (statements->steps.count == 0)
+        return;
+    paths->memory = (struct memory){&paths->values, handles};
+    values_build(&paths->values, statements, strstr(frames->name, ":.ctor(") != NULL);
+    il_blocks_build(&paths->blocks, &paths->values);
+    note_code(paths, origins, sites);
+    guards_find(&paths->guards, &paths->blocks, &paths->memory);
+    mark_values(paths);
+    LIST_RESIZE(paths->visits, paths->blocks.all.count);
+    LIST_RESIZE(paths->answers, 2 * paths->blocks.all.count);
+    memset(paths->answers.items, 0, paths->answers.count);
+
+    // Of several operations that it may be, the one that runs most often counts.
+    const struct guard *guards = paths->guards.all.items;
+    struct path *found = must_allocate((size_t)site_count + 1, sizeof *found);
+    bool *has_origin = must_allocate((size_t)site_count + 1, sizeof *has_origin);
+    LIST_EACH (origin, origins) {
+        struct path path = path_to(paths, frames, &sites[origin->site], origin->step);
+        if (!has_origin[origin->site] || weight_of(&path, guards) > weight_of(&found[origin->site], guards))
+            found[origin->site] = path;
+        has_origin[origin->site] = true;
+    }
+    for (uint32_t i = 0; i < site_count; i++) {
+        uint32_t step = has_origin[i] ? NONE : step_within(paths, sites[i].place.within);
+        sites[i].path = has_origin[i]  ? found[i]
+                        : step != NONE ? path_to(paths, frames, &sites[i], step)
+                                       : sites[i].path;
+        sites[i].how_often = path_how_often(&sites[i].path, guards, SEEN_AS_OWN, 0);
+    }
+    free(found);
+    free(has_origin);
+}

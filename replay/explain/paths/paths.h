@@ -1,0 +1,42 @@
+// Gives each site its path, and so says how often it runs.
+#pragma once
+
+#include "replay/explain/paths/guards.h"
+
+// An operation that a site may have come from.
+struct site_origin {
+    uint32_t site;
+    uint32_t step;
+};
+
+struct site_origins {
+    LIST_OF(struct site_origin);
+};
+
+struct value_marks {
+    uint32_t returned_at; // the depth of the outermost node that gives it back, or NONE
+    uint32_t
+        kept_depths;  // the nodes less deep than this keep it, themselves or in an inlinee, where it outlasts the call
+    bool is_fallback; // for a buffer on the stack
+};
+
+// Zero it once and reuse it.
+struct paths {
+    struct values values;
+    struct il_blocks blocks;
+    struct guards guards;
+    struct memory memory;
+    LIST(struct value_marks) marks;
+    LIST(uint32_t) work;
+    LIST(uint8_t) visits;  // of each block, in one search
+    LIST(uint8_t) answers; // for each block, twice: 0, or 1 and whether it is on its node's main way
+};
+
+// The sites' places name nodes. `frames` are the nodes' frames, with their names and assemblies.
+void paths_find(struct paths *paths, const struct statements *statements, const struct handles *handles,
+                struct site_origins origins, const struct frame *frames, struct site *sites, uint32_t site_count);
+
+// main_way.c
+
+// Whether each way through the block's node passes it, but for those that do nothing, throw, or cost as much.
+bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, bool is_for_box);

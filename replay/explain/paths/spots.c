@@ -1,0 +1,156 @@
+#include "replay/explain/paths/spots.h"
+
+enum {
+    DEPTH_LIMIT = 5
+};
+
+struct search {
+    const struct memory *memory;
+    struct spots found;
+    unsigned visits_left;
+};
+
+static void add(struct search *search, spot found, uint8_t owner)
+{
+    for (uint32_t i = 0; i < search->found.count; i++)
+        if (search->found.items[i] == found)
+            return;
+    search->found.owner = search->found.count == 0 ? owner : search->found.owner;
+    if (search->found.count < GUARD_SPOT_LIMIT)
+        search->found.items[search->found.count++] = found;
+}
+
+static uint8_t owner_of(const struct values *values, uint32_t value, unsigned depth)
+{
+    uint8_t owner = OWNER_LASTING;
+    struct origins origins = value_own_origins(values, depth < DEPTH_LIMIT ? value : NONE);
+    LIST_EACH (each, origins) {
+        const struct value *origin = *each;
+        if (origin->action == DOES_ARGUMENT)
+            return origin->number < TRACKED_ARGUMENTS ? (uint8_t)origin->number : OWNER_LASTING;
+        if (origin->action == DOES_ADDRESS_FIELD)
+            return owner_of(values, value_operand(values, origin, 0), depth + 1);
+        if (origin->action == DOES_NEW || origin->action == DOES_NEW_ARRAY || origin->action == DOES_ADDRESS_VARIABLE)
+            owner = OWNER_FRESH;
+        else if (origin->action != DOES_JOIN && origin->action != DOES_NULL && !origin->is_inlined)
+            return OWNER_LASTING;
+    }
+    return owner;
+}
+
+uint8_t memory_owner(const struct memory *memory, uint32_t value)
+{
+    return owner_of(memory->values, value, 0);
+}
+
+// By its name where that was recorded, since a handle holds for one process only. A span's fields are no spots: all
+// spans share them, and the spot is where the span is kept.
+static spot spot_of_field(const struct memory *memory, const struct value *access)
+{
+    const struct statements *statements = memory->values->statements;
+    uint64_t field = step_op(statements, value_number(memory->values, access))->field;
+    const char *method = handles_name(memory->handles, statements->trace->nodes.items[access->node].method);
+    if (field == 0 || starts_with(method, "System.Span`1") || starts_with(method, "System.ReadOnlySpan`1"))
+        return 0;
+    const char *name = handles_name(memory->handles, field);
+    return (name[0] != '\0' ? hash_64(name, strlen(name)) : field) * SPOT_SPACING | FIRST_FIELD_SPOT;
+}
+
+static struct origins visit(struct search *search, uint32_t value)
+{
+    bool may_visit = search->visits_left > 0;
+    search->visits_left -= may_visit;
+    return value_origins(search->memory->values, may_visit ? value : NONE);
+}
+
+static void add_access(struct search *search, const struct value *access, spot part);
+
+// With `loads`, what the value was loaded from. With `addresses`, what it points to.
+static void add_origins(struct search *search, uint32_t value, bool loads, bool addresses, spot part)
+{
+    struct origins origins = visit(search, value);
+    LIST_EACH (each, origins) {
+        const struct value *origin = *each;
+        enum action action = origin->action;
+        if (addresses && action == DOES_ARGUMENT)
+            add(search, (spot)(origin->number + 1) * SPOT_SPACING | part, memory_owner(search->memory, value));
+        else if (action == DOES_ADDRESS_FIELD || action == DOES_ADDRESS_ELEMENT ? addresses
+                                                                                : loads && action >= DOES_LOAD_FIELD)
+            add_access(search, origin, part);
+        // Volatile.Read, Interlocked.Exchange and Unsafe.As are no calls in the code, and have no IL.
+        else if (value_is_stayed_call(origin) && !value_has_receiver(origin) && origin->site != NULL &&
+                 origin->site->call.is_intrinsic)
+            add_origins(search, value_operand(search->memory->values, origin, 0), false, true, part);
+    }
+}
+
+static void add_access(struct search *search, const struct value *access, spot part)
+{
+    uint32_t object = access->is_static ? NONE : value_operand(search->memory->values, access, 0);
+    enum action action = access->action;
+    spot field;
+    if (action == DOES_LOAD || action == DOES_STORE)
+        add_origins(search, object, false, true, part);
+    else if (action == DOES_LOAD_ELEMENT || action == DOES_ADDRESS_ELEMENT || action == DOES_STORE_ELEMENT)
+        add_origins(search, object, true, true, SPOT_ELEMENTS);
+    else if ((field = spot_of_field(search->memory, access)) != 0)
+        add(search, field | part, memory_owner(search->memory, object));
+}
+
+static void add_measured(struct search *search, uint32_t value, bool is_measured)
+{
+    const struct values *values = search->memory->values;
+    struct origins origins = visit(search, value);
+    LIST_EACH (each, origins) {
+        const struct value *origin = *each;
+        enum action action = origin->action;
+        if (action == DOES_LOAD_FIELD || action == DOES_ADDRESS_FIELD || action == DOES_LOAD)
+            add_access(search, origin, is_measured ? 0 : SPOT_CAPACITY);
+        if (action == DOES_SUM || action == DOES_LENGTH || action == DOES_LOAD_FIELD)
+            add_measured(search, value_operand(values, origin, 0), is_measured || action != DOES_SUM);
+        if (action == DOES_ADDRESS_VARIABLE)
+            add_measured(search, value_operand(values, origin, 0), is_measured);
+        for (uint32_t i = 0; action == DOES_CALL && i < origin->operand_count; i++)
+            add_measured(search, value_operand(values, origin, i), true);
+    }
+}
+
+static struct search begin(const struct memory *memory)
+{
+    return (struct search){memory, .visits_left = ORIGIN_LIMIT};
+}
+
+struct spots spots_read(const struct memory *memory, uint32_t value)
+{
+    struct search search = begin(memory);
+    add_origins(&search, value, true, false, 0);
+    return search.found;
+}
+
+struct spots spots_addressed(const struct memory *memory, uint32_t value)
+{
+    struct search search = begin(memory);
+    add_origins(&search, value, false, true, 0);
+    return search.found;
+}
+
+struct spots spots_within(const struct memory *memory, uint32_t value)
+{
+    struct search search = begin(memory);
+    add_origins(&search, value, true, true, SPOT_ELEMENTS);
+    return search.found;
+}
+
+struct spots spots_measured(const struct memory *memory, uint32_t value)
+{
+    struct search search = begin(memory);
+    add_measured(&search, value, false);
+    return search.found;
+}
+
+struct spots spots_of_access(const struct memory *memory, const struct value *access)
+{
+    struct search search = begin(memory);
+    add_access(&search, access, 0);
+    return search.found;
+}

@@ -1,0 +1,38 @@
+// Which memory a value was read from, and which a step writes.
+#pragma once
+
+#include "replay/explain/code/handles.h"
+#include "replay/explain/paths/values.h"
+
+// Added to a spot, which is a multiple of SPOT_SPACING.
+enum {
+    SPOT_ELEMENTS = 1, // of the array or the collection in it
+    SPOT_CAPACITY = 2, // as the size of an array
+    SPOT_SPACING = 4,
+    // Those below stand for the compiled method's arguments, and so mean nothing in another method.
+    FIRST_FIELD_SPOT = SPOT_SPACING << 16,
+};
+
+struct spots {
+    spot items[GUARD_SPOT_LIMIT];
+    uint32_t count;
+    uint8_t owner; // of the first
+};
+
+struct memory {
+    const struct values *values;
+    const struct handles *handles;
+};
+
+// Those that the value may have been loaded from.
+struct spots spots_read(const struct memory *memory, uint32_t value);
+// Those whose contents it may be a measure of: a length, a count, or what a call makes of them.
+struct spots spots_measured(const struct memory *memory, uint32_t value);
+// Those that it may point to.
+struct spots spots_addressed(const struct memory *memory, uint32_t value);
+// Of a load, a store, or the taking of an address.
+struct spots spots_of_access(const struct memory *memory, const struct value *access);
+// The elements of the array or the collection that the value is.
+struct spots spots_within(const struct memory *memory, uint32_t value);
+// Of what the value points to.
+uint8_t memory_owner(const struct memory *memory, uint32_t value);

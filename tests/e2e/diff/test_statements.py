@@ -1,0 +1,75 @@
+"""The gate's verdict on everyday statements, against what they allocate when they run."""
+
+import re
+
+import pytest
+
+from support.collecting import fetched_runtimes
+from support.dotnet import compile_csharp
+from support.downloads import other_runtime
+from support.paths import WORKLOADS
+from support.programs import run
+
+FOLDER = WORKLOADS / "statements"
+# Each is a class in a file of its name, and is scored apart.
+SETS = ["Everyday"]
+STATEMENT = re.compile(r"^( +public static )(?:async )?((.+?) \w+\(.*?\)) (?:=>|\{).*$", re.MULTILINE)
+# A lambda, a local function or a state machine has its statement's name in angle brackets.
+OWNER = re.compile(r"[^(]*?<(\w+)>|\w+:(\w+)\(")
+NEARLY_EVERY_CALL = 0.95
+
+
+def without_bodies(source):
+    return STATEMENT.sub(lambda line: line[1] + line[2] + (" { }" if line[3] == "void" else " => default;"), source)
+
+
+def build(statements):
+    """The runner, and the class without and with its bodies. One build serves every runtime."""
+    for_8 = {"runtime": other_runtime("8")}
+    toolkit = compile_csharp(FOLDER / "Toolkit.cs", library=True, **for_8)
+    runner = compile_csharp(FOLDER / "Runner.cs", FOLDER / "Inputs.cs", references=[toolkit], **for_8)
+    source = FOLDER / f"{statements}.cs"
+    base, diff = (
+        compile_csharp(side, name="L", library=True, references=[toolkit], flags=["-debug:portable"], **for_8).path
+        for side in (without_bodies(source.read_text(encoding="utf-8")), source)
+    )
+    return runner.path, base, diff
+
+
+def measure(runtime, runner, library, statements):
+    """{name: the share of its calls that allocate}"""
+    command = (runtime.host, "exec", "--fx-version", runtime.version, runner, library, statements)
+    output = run(*command, env={"DOTNET_TieredCompilation": 0, "DOTNET_ReadyToRun": 0}).stdout
+    return {name: float(share) for name, share in map(str.split, output.splitlines())}
+
+
+def flagged(result, statements):
+    def fails(site):
+        return site["kind"] == "allocation" and site.get("how_often", "every_call") in ("every_call", "in_loop")
+
+    names = [method["name"] for method in result["methods"] if any(map(fails, method["new"]))]
+    owners = [OWNER.match(name) for name in names if name.startswith((f"{statements}:", f"{statements}+"))]
+    return {owner[1] or owner[2] for owner in owners if owner}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("major", ["8", "9", "10", "11"])
+@pytest.mark.parametrize("statements", SETS)
+def test_the_gate_flags_the_statements_that_allocate(jitrr, runtime, statements, major):
+    runtime = runtime if major == runtime.major else other_runtime(major)
+    runner, base, diff = build(statements)
+    shares = measure(runtime, runner, diff, statements)
+    assert len(shares) == len(STATEMENT.findall((FOLDER / f"{statements}.cs").read_text(encoding="utf-8")))
+    allocating = {name for name, share in shares.items() if share >= NEARLY_EVERY_CALL}
+    others = shares.keys() - allocating
+
+    gate = ("--runtime", runtime.version, "--fail-on-new", "allocation")
+    found = flagged(jitrr.json("diff", base, diff, *gate, env=fetched_runtimes(runtime.version), status=2), statements)
+    missed, alarms = sorted(allocating - found), sorted(others & found)
+    score = (
+        f"{statements} on .NET {major}: found {len(allocating & found)} of {len(allocating)} that allocate, "
+        f"with alarms on {len(alarms)} of the other {len(others)}\n"
+        f"missed: {' '.join(missed)}\nalarms: {' '.join(alarms)}"
+    )
+    print(score)
+    assert len(missed) <= 0.05 * len(allocating) and len(alarms) <= 0.02 * len(others), score

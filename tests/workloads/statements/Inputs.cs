@@ -1,0 +1,94 @@
+// The operands. A statement's parameter gets the member of its name, and each statement has an Inputs of its own.
+using System;
+using System.Buffers;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Collections.Immutable;
+using System.IO;
+using System.Numerics;
+using System.Text;
+using System.Threading;
+using System.Threading.Tasks;
+using Toolkit;
+
+public partial class Inputs
+{
+    public string name = "Ada", other = "Lovelace", padded = "  Hello World  ", sentence = "The quick brown Fox";
+    public string csv = "red,green,blue", digits = "8080", real = "3.14159", pair = "12,34", key = "beta";
+    public string path = "/var/www/index.html", extension = ".json", url = "https://example.com/a?b=c";
+    public string header = "Accept: text/html", base64 = "SGVsbG8gd29ybGQ=", isoDate = "2024-05-17";
+    public string guidText = "0f8fad5b-d9cb-469f-a165-70867728950e", dayName = "Friday";
+    public int n = 1234, count = 16, index = 2;
+    public byte octet = 200;
+    public long big = 9_876_543_210;
+    public double x = 2.75;
+    public decimal price = 19.99m;
+    public bool flag = true;
+    public char letter = 'q';
+    public int? maybe = 42;
+    public object boxed = 77;
+    public Guid id = new("0f8fad5b-d9cb-469f-a165-70867728950e");
+    public DateTime date = new(2024, 5, 17, 13, 45, 0, DateTimeKind.Utc);
+    public TimeSpan duration = TimeSpan.FromMinutes(90);
+    public FileAccess access = FileAccess.ReadWrite;
+    public Type type = typeof(Uri);
+    public BigInteger huge = BigInteger.Pow(10, 30);
+    public Vector3 vector = new(1, 2, 3);
+
+    public int[] numbers = [5, 3, 8, 1, 9, 2, 7, 4];
+    public byte[] bytes = "Hello, wide world"u8.ToArray(), scratch = new byte[256];
+    public char[] letters = new char[128];
+    public string[] words = ["alpha", "beta", "gamma"];
+    public ReadOnlySpan<char> text => sentence;
+    public ReadOnlySpan<byte> utf8 => bytes;
+    public Span<char> destination => letters;
+    public Span<byte> buffer => scratch;
+
+    public List<int> list = [5, 3, 8, 1, 9, 2, 7, 4];
+    public List<string> names = ["alpha", "beta", "gamma"];
+    public IEnumerable<int> sequence => list;
+    public IReadOnlyList<int> readOnly => list;
+    public Dictionary<string, int> map = new() { ["alpha"] = 1, ["beta"] = 2, ["gamma"] = 3 };
+    public ConcurrentDictionary<string, int> concurrent = new() { ["beta"] = 2 };
+    public HashSet<int> set = [1, 2, 3];
+    public Queue<int> queue = new();
+    public Stack<int> stack = new();
+    public LinkedList<int> linked = new();
+    public PriorityQueue<string, int> heap = new();
+    public SortedDictionary<int, string> sorted = new() { [1] = "one", [2] = "two" };
+    public ImmutableArray<int> immutable = [1, 2, 3];
+
+    public StringBuilder builder = new("Some text so far");
+    public MemoryStream stream = new(new byte[1024], 0, 1024, writable: true, publiclyVisible: true);
+    public ArrayBufferWriter<byte> bufferWriter = new();
+    public Func<int, int> function = value => value + 1;
+    public Action<int> handler = _ => { };
+    public Task<int> finished = Task.FromResult(1234);
+    public CancellationToken token = new CancellationTokenSource().Token;
+    public SemaphoreSlim semaphore = new(1);
+
+    public Point point = new(3, 4);
+    public Money money = new(12.5m, "EUR");
+    public Circle circle = new(2);
+    public Customer customer = new(7, "Ada", "ada@example.com");
+    public Order order;
+    public Settings settings = new();
+    public Names cache = new();
+    public ByteWriter writer = new();
+    public Bag<int> bag = [1, 2, 3];
+    public Chain<int> chain = new();
+    public Subscribers subscribers = new();
+    public Pool<List<int>> pool = new();
+    public Log log = new();
+    public Store store = new();
+    public Matrix matrix = new(4);
+
+    public Inputs()
+    {
+        order = new Order(customer).Add(new("alpha", 2, 9.5m)).Add(new("beta", 1, 25m));
+        order.Changed += (_, _) => { };
+        writer.Write(bytes);
+        chain.Push(1);
+        subscribers.Add(handler);
+    }
+}
