@@ -1,5 +1,8 @@
-// Which allocations, range checks and calls one side has and the other has not.
+// Which sites one side has and the other has not.
 // Code that can only end in a throw does not count, and neither does what the other side reaches through a call.
+
+#include <math.h>
+#include <sys/param.h>
 
 #include "replay/compare/changes/marked_explanation.h"
 
@@ -20,13 +23,15 @@ struct party {
     struct site_state *states;
     bool *is_called; // for each frame: the other side reaches it through a call
     struct party *other;
+    struct call_graph *graph; // or NULL
 };
 
 #define BULK_COPY "BULK_WRITEBARRIER"
+// That rounding may leave in a sum of shares, as a part of it.
+#define SHARE_ERROR 1e-5F
 
-// Fewer bytes make no site.
 enum {
-    NOTABLE_BYTES = 32,
+    NOTABLE_BYTES = 32,   // fewer make no site
     UNKNOWN_BYTES = 4096, // what a size counts as that only the running code knows
 };
 
@@ -288,16 +293,51 @@ static void take_parts_of_helpers(struct party *party)
     }
 }
 
-// In the sites that run at least so often. A prolog counts even when it zeroes too little to be one.
+// In the sites that run at least so often, and in the prolog and the moves that are no sites.
 static uint64_t moved_bytes(const struct party *party, enum site_kind kind, enum how_often how_often)
 {
-    uint64_t bytes =
-        kind == SITE_ZEROING && how_often < RUNS_IN_LOOP ? party->marked->explanation.prolog_zeroed_bytes : 0;
+    const struct explanation *it = &party->marked->explanation;
+    bool zeroes = kind == SITE_ZEROING;
+    uint64_t bytes = it->loose_bytes[zeroes][true];
+    if (how_often < RUNS_IN_LOOP)
+        bytes += (uint64_t)it->loose_bytes[zeroes][false] + (zeroes ? it->prolog_zeroed_bytes : 0);
     for (const struct site *site = party->sites; site < party->sites + party->site_count; site++)
         if (site->kind == kind && site->how_often >= how_often && !site->in_prolog && !site->only_throws &&
             !site->in_slow_copy)
             bytes += bytes_of(site);
     return bytes;
+}
+
+// What the callees zero that only this side calls, or NONE if that is not known.
+static uint64_t zeroed_by_unpaired_calls(const struct party *party)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < party->site_count; i++) {
+        const struct site *call = &party->sites[i];
+        if (call->kind != SITE_CALL || party->states[i].is_paired || call->only_throws)
+            continue;
+        if (party->graph == NULL || call->callee_key == 0)
+            return NONE;
+        const struct summary *callee = call_graph_method(party->graph, call->callee_key);
+        if (callee->name == NULL)
+            return NONE;
+        bytes += callee->zeroed_bytes;
+    }
+    return bytes;
+}
+
+// A callee that was called zeroed its own frame. Where no IL has changed, the inline is all that can have done it.
+static bool prolog_has_grown(const struct party *party)
+{
+    const struct marked_explanation *marked = party->marked;
+    bool inlines_more = false, is_edited = false;
+    for (uint32_t i = 0; i < marked->explanation.frame_count; i++) {
+        inlines_more |= party->is_called[i];
+        is_edited |= marked->partners[i] != NO_FRAME && marked->is_edited[i];
+    }
+    uint64_t inlined = !inlines_more ? 0 : is_edited ? zeroed_by_unpaired_calls(party->other) : NONE;
+    return is_clearly_more(marked->explanation.prolog_zeroed_bytes,
+                           party->other->marked->explanation.prolog_zeroed_bytes + inlined);
 }
 
 // The JIT splits a copy or a zeroing, joins two, or moves one into the prolog. The bytes then stay the same.
@@ -307,15 +347,71 @@ static void take_regrouped_bytes(struct party *party, enum site_kind kind)
     for (enum how_often how_often = 0; how_often < HOW_OFTEN_COUNT; how_often++)
         has_grown[how_often] =
             moved_bytes(party, kind, how_often) >= moved_bytes(party->other, kind, how_often) + NOTABLE_BYTES;
-    // A callee that was called zeroed its own frame.
-    bool prolog_has_grown = memchr(party->is_called, true, party->marked->explanation.frame_count) == NULL &&
-                            is_clearly_more(party->marked->explanation.prolog_zeroed_bytes,
-                                            party->other->marked->explanation.prolog_zeroed_bytes);
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
         party->states[i].is_taken |=
-            site->kind == kind && (!has_grown[site->how_often] || (site->in_prolog && !prolog_has_grown));
+            site->kind == kind && (!has_grown[site->how_often] || (site->in_prolog && !prolog_has_grown(party)));
     }
+}
+
+// A site among those of both sides that do the same.
+struct member {
+    uint64_t key;
+    enum side side;
+    uint32_t index;
+};
+
+static int compare_members(const void *left, const void *right)
+{
+    const struct member *a = left, *b = right;
+    return a->key != b->key     ? ORDER(a->key, b->key)
+           : a->side != b->side ? ORDER(a->side, b->side)
+                                : ORDER(a->index, b->index);
+}
+
+// A site that is split among the arms of a branch keeps its share of the flow, and no way passes more of them.
+static void take_arms_of(struct party parties[SIDE_COUNT], enum side side, const struct member *first,
+                         const struct member *end)
+{
+    float shares[SIDE_COUNT] = {0};
+    uint32_t most_before[SIDE_COUNT] = {0};
+    for (const struct member *member = first; member < end; member++) {
+        const struct party *party = &parties[member->side];
+        if (member->side != side && !party->states[member->index].is_paired)
+            continue;
+        shares[member->side] += party->sites[member->index].share;
+        most_before[member->side] = MAX(most_before[member->side], party->sites[member->index].like_before);
+    }
+    enum side other = SIDE_DIFF - side;
+    if (fabsf(shares[side] - shares[other]) >= shares[other] * SHARE_ERROR || most_before[side] > most_before[other])
+        return;
+    for (const struct member *member = first; member < end; member++) {
+        struct site_state *state = &parties[member->side].states[member->index];
+        if (member->side == side && !state->is_taken)
+            state->is_taken = state->is_paired = true;
+    }
+}
+
+static void take_arms(struct party parties[SIDE_COUNT])
+{
+    LIST(struct member) members = {0};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        for (uint32_t i = 0; i < parties[side].site_count; i++) {
+            const struct site *site = &parties[side].sites[i];
+            const uint64_t key[] = {site->kind, parties[side].marked->site_marks[i].whole, site->bytes,
+                                    site->how_often};
+            if (site->kind != SITE_CALL && !site->only_throws && !site->in_slow_copy)
+                LIST_ADD(members) = (struct member){hash_64(key, sizeof key), side, i};
+        }
+    }
+    LIST_SORT(members, compare_members);
+    for (uint32_t first = 0, end = 0; first < members.count; first = end) {
+        while (end < members.count && members.items[end].key == members.items[first].key)
+            end++;
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            take_arms_of(parties, side, members.items + first, members.items + end);
+    }
+    LIST_FREE(members);
 }
 
 // Whether a site whose owner is not known may belong to a callee that the other side calls.
@@ -406,12 +502,15 @@ static struct party party_of(const struct marked_explanation *marked, struct sym
 void explained_pair_find_sites(struct explained_pair *pair, const struct string_table *refusals)
 {
     struct party parties[SIDE_COUNT];
-    for (enum side side = 0; side < SIDE_COUNT; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         parties[side] = party_of(&pair->sides[side], pair->symbols, &parties[SIDE_DIFF - side]);
+        parties[side].graph = pair->circumstances != NULL ? pair->circumstances->graphs[side] : NULL;
+    }
     take_counterparts(&parties[SIDE_BASE], true);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         find_lost_inlines(&parties[side]);
     take_counterparts(&parties[SIDE_BASE], false);
+    take_arms(parties);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         take_parts_of_helpers(&parties[side]);
         take_regrouped_bytes(&parties[side], SITE_STRUCT_COPY);

@@ -89,7 +89,9 @@ void call_graph_add(struct call_graph *graph, const struct explanation *explanat
     struct distinct_sites sites = explanation_distinct_sites(explanation);
     method->sites = must_resize(method->sites, sites.count, sizeof *method->sites);
     method->site_count = 0;
+    method->zeroed_bytes = explanation->prolog_zeroed_bytes;
     LIST_EACH (site, sites) {
+        method->zeroed_bytes += (*site)->kind == SITE_ZEROING && !(*site)->in_prolog ? (*site)->bytes : 0;
         if (method->is_callee && (*site)->kind > SITE_ALLOCATION)
             continue;
         struct summary_site *own = &method->sites[method->site_count++];

@@ -25,6 +25,7 @@ struct summary {
     struct guard *guards;
     spot *filled;
     uint32_t site_count, filled_count;
+    uint64_t zeroed_bytes; // by its prolog and its sites
     bool only_throws;
 
     uint64_t context; // that holds its best code, or 0

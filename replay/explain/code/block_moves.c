@@ -441,12 +441,13 @@ static void join_pieces(struct block_moves *moves, const struct listing *listing
         else
             LIST_ADD(moves->loose_pieces) = move;
     }
+    // These may cross statements and labels. The names of their addresses still keep them to one straight run.
     LIST_EACH (piece, moves->loose_pieces)
-        piece->statement = 0;
+        piece->statement = piece->block = 0;
     LIST_SORT(moves->loose_pieces, compare_pieces);
     for (uint32_t i = 0; i < moves->loose_pieces.count;) {
         struct block_move move = take_run(&moves->loose_pieces, &i);
-        const struct flow_block *block = &listing->blocks.items[move.block];
+        const struct flow_block *block = listing_block_of(listing, move.instruction);
         if (move.bytes >= VECTOR && !block->only_throws)
             moves->loose_bytes[move.zeroes][block->in_loop] += move.bytes;
     }

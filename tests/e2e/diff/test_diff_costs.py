@@ -75,9 +75,9 @@ def test_a_cost_says_what_it_is(changed):
 
 def test_harmless_edits_change_the_code_and_pass(jitrr):
     result = jitrr.json("diff", *sides(), "--method", "Harmless:*", *GATE)
-    assert {"GainsSealed", "SplitsCopy", "JoinsZeroing", "OtherBarrier", "ZeroesLess", "IsCloned"} < set(
-        by_name(result)
-    )
+    regrouped = {"SplitsCopy", "JoinsZeroing", "CopiesWhole", "ZeroesWhole", "CopiesLittleMore", "InlinesZeroing"}
+    split = {"StoresInArms", "AllocatesInArms", "DividesInArmsOfLoop"}
+    assert {"GainsSealed", "OtherBarrier", "ZeroesLess", "IsCloned", *regrouped, *split} < set(by_name(result))
 
 
 def test_a_gate_fails_only_for_its_kinds(jitrr):

@@ -45,6 +45,48 @@ public struct Grown
 }
 #endif
 
+public struct Pair
+{
+    public object First, Second;
+}
+
+public struct Widened
+{
+    public long A, B, C;
+#if AFTER
+    public long D;
+#endif
+}
+
+public struct Referring
+{
+    public object First;
+#if AFTER
+    public object Second;
+#else
+    public long Second;
+#endif
+}
+
+public static class Inlined
+{
+#if !AFTER
+    [MethodImpl(MethodImplOptions.NoInlining)]
+#endif
+    public static int Plain(int number) => number + 1;
+
+#if AFTER
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+#else
+    [MethodImpl(MethodImplOptions.NoInlining)]
+#endif
+    public static int Zeroing()
+    {
+        (Pair, Pair, Pair, Pair) local = default;
+        return Use.Local(ref local);
+    }
+}
+
 public static class Counter
 {
     static int next;
@@ -77,6 +119,8 @@ public class Worse
     public long Copy() => big.Sum(); // new struct_copy
 
     public static void CopyMore(ref Grown to, ref Grown from) => to = from; // new struct_copy
+
+    public static void MoreBarriers(ref Referring to, ref Referring from) => to = from; // new write_barrier
 
     public static int Keep(object[] mixed, Node[] kept)
     {
@@ -128,7 +172,43 @@ public class Worse
             sum += numbers[i ^ at]; // new range_check
         return sum;
     }
+
+    public static int ZeroesAndInlines(int number)
+    {
+        Big local = default; // new zeroing
+        return Use.Local(ref local) + Inlined.Plain(number);
+    }
+
+    public static byte[] OtherArmToo(bool isLarge, byte[] kept)
+    {
+        if (isLarge)
+            return new byte[256];
+        return new byte[8]; // new allocation
+    }
+
+    public static int TwiceBehindGuard(bool skips)
+    {
+        if (skips)
+            return 0;
+        int sum = Use.Array(new byte[8]);
+        return sum + Use.Array(new byte[16]); // new allocation
+    }
 #else
+    public static int ZeroesAndInlines(int number) => Inlined.Plain(number);
+
+    public static byte[] OtherArmToo(bool isLarge, byte[] kept)
+    {
+        if (isLarge)
+            return new byte[256];
+        return kept;
+    }
+
+    public static int TwiceBehindGuard(bool skips)
+    {
+        int sum = Use.Array(new byte[8]);
+        return sum;
+    }
+
     const uint radix = 58;
 
     public uint Digit(uint number) => number % radix;
@@ -176,7 +256,45 @@ public class Harmless
 
     public static void GainsSealed(Leaf[] leaves, int at, Leaf leaf) => leaves[at] = leaf;
 
+    public static void CopiesLittleMore(ref Widened to, ref Widened from) => to = from;
+
 #if AFTER
+    public void StoresInArms(object first, object second)
+    {
+        if (first != null)
+            item = first;
+        else
+            item = second;
+    }
+
+    public static byte[] AllocatesInArms(bool isLarge)
+    {
+        if (isLarge)
+            return new byte[256];
+        return new byte[8];
+    }
+
+    public static int DividesInArmsOfLoop(int[] numbers, int divisor)
+    {
+        int sum = 0;
+        foreach (int number in numbers)
+        {
+            if (number == 0)
+                continue;
+            if (number < 0)
+                sum += Use.Local(ref sum) / divisor;
+            else
+                sum += number / divisor;
+        }
+        return sum;
+    }
+
+    public static void CopiesWhole(ref Half to, ref Half from) => to = from;
+
+    public static void ZeroesWhole(ref Half to) => to = default;
+
+    public static int InlinesZeroing() => Inlined.Zeroing() + 2;
+
     public static void SplitsCopy(ref Halves to, ref Halves from)
     {
         to.Second = from.Second;
@@ -229,6 +347,42 @@ public class Harmless
 
     public static int ReadsInitializedField() => Table.Size;
 #else
+    public void StoresInArms(object first, object second) => item = first ?? second;
+
+    public static byte[] AllocatesInArms(bool isLarge) => new byte[isLarge ? 256 : 8];
+
+    public static int DividesInArmsOfLoop(int[] numbers, int divisor)
+    {
+        int sum = 0;
+        foreach (int number in numbers)
+        {
+            if (number == 0)
+                continue;
+            sum += (number < 0 ? Use.Local(ref sum) : number) / divisor;
+        }
+        return sum;
+    }
+
+    public static void CopiesWhole(ref Half to, ref Half from)
+    {
+        to.A = from.A;
+        to.B = from.B;
+        to.C = from.C;
+        to.D = from.D;
+        to.E = from.E;
+    }
+
+    public static void ZeroesWhole(ref Half to)
+    {
+        to.A = 0;
+        to.B = 0;
+        to.C = 0;
+        to.D = 0;
+        to.E = 0;
+    }
+
+    public static int InlinesZeroing() => Inlined.Zeroing() + 1;
+
     public static void SplitsCopy(ref Halves to, ref Halves from) => to = from;
 
     public static void JoinsZeroing(ref Halves to)
