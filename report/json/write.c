@@ -117,6 +117,10 @@ static void add_changes(json_t *object, const struct changes *changes)
     json_t *causes = json_array();
     LIST_EACH (cause, changes->causes)
         json_array_append_new(causes, cause_json(*cause, false));
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (changes->helpers[side].count > 0)
+            json_object_set_new(object, side == SIDE_BASE ? "gone_helpers" : "new_helpers",
+                                text_list_json(&changes->helpers[side]));
     if (changes->unfollowed.count > 0)
         json_object_set_new(object, "unfollowed", changes_json(&changes->unfollowed));
     json_object_update_new(
