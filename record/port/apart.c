@@ -5,18 +5,17 @@
 #include <sys/mman.h>
 
 #include "record/port/pristine.h"
+#include "shared/metadata/opcodes.h"
 
 enum {
     FLAGS_FROM_RUNTIME = -1,
-    LENDER_SEARCH_WORDS = 8,
+    SEARCHED_WORDS = 96, // of the runtime's object, which is on the stack
+    PROFILE_LIST_COUNT = 4093,
     DYNAMIC_SCOPE = 1,
-    // ECMA-335, II.23.1.11 and II.25.4.5.
+    // ECMA-335, II.23.1.11.
     IMPLEMENTATION_COLUMN = 1,
     IMPLEMENTATION_NO_INLINING = 0x08,
     IMPLEMENTATION_NO_OPTIMIZATION = 0x40,
-    SECTION_IS_FAT = 0x40,
-    SECTION_HEADER_SIZE = 4,
-    SMALL_CLAUSE_SIZE = 12,
 };
 
 // No method's code is as large, since its jumps have 32 bits. Pages that are never reached cost nothing.
@@ -27,6 +26,7 @@ static struct {
     const struct recorder_setup *setup;
     const struct apart_request *request;
     method_handle *being_compiled; // in the runtime's object
+    uint64_t *profiles;            // likewise: the head of a list
     struct method_info method;
     bool is_compiled;
     uint8_t *room;
@@ -57,6 +57,8 @@ static void set_vars(struct jit_info *runtime, method_handle method, uint32_t co
     set_boundaries(runtime, method, count, variables);
 }
 
+typedef void any_slot(void);
+
 // For any slot that has no result. The caller clears the arguments away.
 static void ignore(void)
 {
@@ -73,15 +75,25 @@ static void get_ehinfo(struct jit_info *runtime, method_handle method, uint32_t 
         return;
     }
     const uint8_t *section = apart.method.il + apart.method.il_size;
-    section += -(uintptr_t)section % sizeof(uint32_t);
-    if (*section & SECTION_IS_FAT) {
-        memcpy(clause, section + SECTION_HEADER_SIZE + index * sizeof *clause, sizeof *clause);
-        return;
-    }
-    const uint8_t *at = section + SECTION_HEADER_SIZE + (size_t)index * SMALL_CLAUSE_SIZE;
-    *clause = (struct eh_clause){
-        load_u32(at) & UINT16_MAX, load_u32(at + 2) & UINT16_MAX, at[4], load_u32(at + 5) & UINT16_MAX, at[7],
-        load_u32(at + 8)};
+    struct il_clause read = {0};
+    il_read_clause((struct span){section + -(uintptr_t)section % sizeof(uint32_t), SIZE_MAX}, index, &read);
+    memcpy(clause, &read, sizeof *clause);
+}
+
+// .NET 8 has no use for the last argument.
+typedef int32_t profile_query(struct jit_info *runtime, method_handle method, void **schema, uint32_t *count,
+                              void **data, uint32_t *source, bool *is_dynamic);
+
+// The runtime searches a list of every profile that the lender's compile has asked for. So it is shown a short one.
+static int32_t get_profile(struct jit_info *runtime, method_handle method, void **schema, uint32_t *count, void **data,
+                           uint32_t *source, bool *is_dynamic)
+{
+    static uint64_t lists[PROFILE_LIST_COUNT];
+    *apart.profiles = lists[method % PROFILE_LIST_COUNT];
+    int32_t result = ((profile_query *)(any_slot *)runtime->vt->get_pgo_instrumentation_results)(
+        runtime, method, schema, count, data, source, is_dynamic);
+    lists[method % PROFILE_LIST_COUNT] = *apart.profiles;
+    return result;
 }
 
 // The lender's are those of an ordinary, optimised method.
@@ -103,7 +115,7 @@ static uint32_t get_jit_flags(struct jit_info *runtime, struct jit_flags *flags,
     return written;
 }
 
-#define IGNORE(slot) ((slot) = (typeof(slot))ignore)
+#define FILL(slot, function) ((slot) = (typeof(slot))(any_slot *)(function))
 
 const struct jit_info_vtable *apart_slots(const struct jit_info *runtime)
 {
@@ -115,13 +127,14 @@ const struct jit_info_vtable *apart_slots(const struct jit_info *runtime)
         slots.alloc_gc_info = alloc_gc_info;
         slots.set_boundaries = set_boundaries;
         slots.set_vars = set_vars;
-        IGNORE(slots.set_method_attribs);
-        IGNORE(slots.reserve_unwind_info);
-        IGNORE(slots.alloc_unwind_info);
-        IGNORE(slots.set_ehcount);
-        IGNORE(slots.set_ehinfo);
-        IGNORE(slots.record_relocation);
-        IGNORE(slots.report_rich_mappings);
+        FILL(slots.get_pgo_instrumentation_results, get_profile);
+        FILL(slots.set_method_attribs, ignore);
+        FILL(slots.reserve_unwind_info, ignore);
+        FILL(slots.alloc_unwind_info, ignore);
+        FILL(slots.set_ehcount, ignore);
+        FILL(slots.set_ehinfo, ignore);
+        FILL(slots.record_relocation, ignore);
+        FILL(slots.report_rich_mappings, ignore);
         apart_front_outputs(&slots);
     }
     return &slots;
@@ -144,11 +157,18 @@ static void compile(void *argument)
 
 static bool prepare(const struct apart_request *request, struct error *error)
 {
-    method_handle *words = (method_handle *)request->runtime;
-    for (size_t i = 0; i < LENDER_SEARCH_WORDS && apart.being_compiled == NULL; i++)
-        apart.being_compiled = words[i] == request->lender ? &words[i] : NULL;
-    if (apart.being_compiled == NULL)
-        return error_set(error, "this runtime does not keep the method being compiled where jitrr looks for it");
+    uint64_t *words = (uint64_t *)request->runtime, before[SEARCHED_WORDS], unused;
+    memcpy(before, words, sizeof before);
+    apart.profiles = &unused;
+    get_profile(request->runtime, request->lender, &(void *){0}, &(uint32_t){0}, &(void *){0}, &(uint32_t){0},
+                &(bool){0});
+    apart.profiles = NULL;
+    for (size_t i = SEARCHED_WORDS; i-- > 0;) {
+        apart.being_compiled = words[i] == request->lender ? &words[i] : apart.being_compiled;
+        apart.profiles = before[i] == 0 && words[i] != 0 ? &words[i] : apart.profiles;
+    }
+    if (apart.being_compiled == NULL || apart.profiles == NULL)
+        return error_set(error, "this runtime does not keep the state of a compile where jitrr looks for it");
     apart.room = mmap(NULL, ROOM_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return apart.room != MAP_FAILED || error_errno(error, "cannot reserve memory for code");
 }

@@ -6,8 +6,8 @@ int32_t record_get_pgo_instrumentation_results(struct jit_info *self, method_han
 {
     struct capture *capture = capture_of(self);
     RUNTIME_CALL call = call_begin(capture, PACKET_GET_PGO_INSTRUMENTATION_RESULTS, RECORD(&method));
-    int32_t result = capture->runtime->vt->get_pgo_instrumentation_results(capture->runtime, method, schema, count,
-                                                                           data, source, is_dynamic);
+    int32_t result = capture->answers->get_pgo_instrumentation_results(capture->runtime, method, schema, count, data,
+                                                                       source, is_dynamic);
     struct get_pgo_instrumentation_results_value value = {
         .result = result, .source = *source, .is_dynamic = *is_dynamic};
     capture_profile(capture, &value, *schema, *count, data);

@@ -245,3 +245,25 @@ bool il_decode(struct span il, size_t offset, struct instruction *instruction)
     *instruction = (struct instruction){opcode->name, opcode->operand, il.bytes + offset, offset + size};
     return true;
 }
+
+bool il_read_clause(struct span section, uint32_t index, struct il_clause *clause)
+{
+    enum {
+        HEADER_SIZE = 4,
+        IS_FAT = 0x40,
+        SMALL_SIZE = 12
+    };
+    uint32_t header = section.size >= HEADER_SIZE ? load_u32(section.bytes) : 0;
+    size_t size = header & IS_FAT ? sizeof *clause : SMALL_SIZE;
+    size_t count = (header >> 8 & (header & IS_FAT ? UINT32_MAX : UINT8_MAX)) / size;
+    if (index >= count || HEADER_SIZE + count * size > section.size)
+        return false;
+    const uint8_t *at = section.bytes + HEADER_SIZE + index * size;
+    if (header & IS_FAT)
+        memcpy(clause, at, size);
+    else
+        *clause = (struct il_clause){
+            load_u32(at) & UINT16_MAX, load_u32(at + 2) & UINT16_MAX, at[4], load_u32(at + 5) & UINT16_MAX, at[7],
+            load_u32(at + 8)};
+    return true;
+}

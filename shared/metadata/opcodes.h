@@ -31,3 +31,12 @@ struct instruction {
 
 // False when the bytes at `offset` are no instruction, or when the IL ends inside it.
 bool il_decode(struct span il, size_t offset, struct instruction *instruction);
+
+// One of a method's exception clauses, as in II.25.4.6.
+struct il_clause {
+    uint32_t flags, try_offset, try_size, handler_offset, handler_size;
+    uint32_t class_or_filter; // a token only where there are no flags
+};
+
+// `section` starts at the first multiple of 4 after the IL, and may go on past the method. False after the last clause.
+bool il_read_clause(struct span section, uint32_t index, struct il_clause *clause);
