@@ -64,6 +64,7 @@ def test_every_kind_of_method_is_compiled_and_none_runs(jitrr, compile_, csharp,
     counts = recorded(tmp_path / "jitrr.mch")
     assert len([name for name in counts if "IL_STUB" not in name]) == result.json["compiled"]
     assert counts["Kinds.Generic`1:Same"] == counts["Kinds.Constrained:Collection"] == 2
+    assert counts["Kinds.Visitor`1:Visit"] == counts["Kinds.Square:Kinds.IVisitor.Visit"] == 2
     assert {"<Module>:cctor", "Kinds.Precise:.cctor", "Kinds.Precise:Virtual", "Kinds.IShape:Default"} <= set(counts)
     assert jitrr.json("replay", "--verify", tmp_path / "jitrr.mch", env=env)["verified"] == result.json["contexts"]
     # .NET 8 never optimises a static constructor.

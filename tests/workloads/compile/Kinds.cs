@@ -54,8 +54,19 @@ interface IShape
     static abstract int Sides { get; }
 }
 
-struct Square : IShape
+interface IVisitor
 {
+    int Visit<T>(T value);
+}
+
+struct Visitor<TState> : IVisitor
+{
+    public int Visit<T>(T value) => Precise.Static() + Lazy<T>.Value;
+}
+
+struct Square : IShape, IVisitor
+{
+    int IVisitor.Visit<T>(T value) => 8;
     int IShape.Abstract() => 5;
     public static int Sides => 4;
     public override string ToString() => "square";

@@ -30,7 +30,7 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
         MethodBase method;
         try
         {
-            method = module.ResolveMethod(token)!;
+            method = TypeArguments.Unstubbed(module.ResolveMethod(token)!);
             if (!method.IsGenericMethodDefinition && method.DeclaringType is not { IsGenericTypeDefinition: true })
             {
                 return Prepare(method, []);

@@ -51,13 +51,19 @@ internal sealed class TypeArguments(Module module, Image image)
         return found;
     }
 
+    /// <summary>By its token or its handle, a struct's generic virtual method is a stub that takes no type arguments.</summary>
+    public static MethodBase Unstubbed(MethodBase method) =>
+        method is { IsGenericMethod: true, IsGenericMethodDefinition: false }
+            ? (MethodBase)method.DeclaringType!.GetMemberWithSameMetadataDefinitionAs(method)
+            : method;
+
     public static MethodBase Instantiate(MethodBase method, Type[] arguments)
     {
         int count = method.DeclaringType?.GetGenericArguments().Length ?? 0;
         if (count > 0)
         {
             Type owner = method.DeclaringType!.MakeGenericType(arguments[..count]);
-            method = MethodBase.GetMethodFromHandle(method.MethodHandle, owner.TypeHandle)!;
+            method = Unstubbed(MethodBase.GetMethodFromHandle(method.MethodHandle, owner.TypeHandle)!);
         }
         return count < arguments.Length ? ((MethodInfo)method).MakeGenericMethod(arguments[count..]) : method;
     }
