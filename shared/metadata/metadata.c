@@ -50,13 +50,23 @@ const char *metadata_string(const struct metadata *metadata, enum metadata_table
     return offset < metadata->strings.size ? (const char *)metadata->strings.bytes + offset : "";
 }
 
-struct span metadata_blob(const struct metadata *metadata, uint32_t offset)
+static struct span heap_entry(struct span heap, uint32_t offset)
 {
-    if (offset >= metadata->blobs.size)
+    if (offset >= heap.size)
         return (struct span){0};
-    struct span rest = {metadata->blobs.bytes + offset, metadata->blobs.size - offset};
+    struct span rest = {heap.bytes + offset, heap.size - offset};
     uint32_t size = blob_take_number(&rest);
     return size <= rest.size ? (struct span){rest.bytes, size} : (struct span){0};
+}
+
+struct span metadata_blob(const struct metadata *metadata, uint32_t offset)
+{
+    return heap_entry(metadata->blobs, offset);
+}
+
+struct span metadata_literal(const struct metadata *metadata, uint32_t token)
+{
+    return heap_entry(metadata->literals, token & TOKEN_ROW_MASK);
 }
 
 const char *metadata_assembly_name(const struct metadata *metadata)

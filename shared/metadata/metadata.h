@@ -77,6 +77,7 @@ struct metadata {
     const uint8_t *root;
     struct span strings;
     struct span blobs;
+    struct span literals;
     struct span guids;
     const uint8_t *pdb_id; // NULL unless this is a portable PDB
     bool is_cut;           // some stream lies past the end
@@ -102,6 +103,8 @@ const char *metadata_string(const struct metadata *metadata, enum metadata_table
 // Each takes the value of a cell.
 struct span metadata_blob(const struct metadata *metadata, uint32_t offset);
 const uint8_t *metadata_guid(const struct metadata *metadata, uint32_t number);
+// The UTF-16 of an ldstr's token, and one more byte.
+struct span metadata_literal(const struct metadata *metadata, uint32_t token);
 
 const char *metadata_assembly_name(const struct metadata *metadata);
 // The id that differs between builds of an assembly. NULL when there is none.

@@ -197,6 +197,7 @@ bool metadata_open(struct metadata *metadata, struct span bytes)
     *metadata = (struct metadata){.root = bytes.bytes};
     metadata->strings = find_stream(metadata, bytes, "#Strings");
     metadata->blobs = find_stream(metadata, bytes, "#Blob");
+    metadata->literals = find_stream(metadata, bytes, "#US");
     metadata->guids = find_stream(metadata, bytes, "#GUID");
     // So that every string has a terminator.
     while (metadata->strings.size > 0 && metadata->strings.bytes[metadata->strings.size - 1] != '\0')

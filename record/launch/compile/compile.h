@@ -7,7 +7,7 @@ struct compile_method {
     uint32_t token;
     bool is_generic;
     bool is_compiled;
-    uint64_t il_hash;   // of its instructions and locals, with names for tokens and without the texts of strings
+    uint64_t il_hash;   // of its signature and its body, with names and texts for tokens
     char *name;         // Namespace.Class:Method
     const char *reason; // why not, such as "needs Absent, which was not found"; a row of the job's `reasons`
 };

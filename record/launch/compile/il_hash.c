@@ -1,32 +1,41 @@
 // Hashes each method's IL with names in place of its tokens, which any edit of the assembly renumbers.
-#include <ctype.h>
-
 #include "record/launch/compile/compile_steps.h"
 #include "shared/metadata/image.h"
 #include "shared/metadata/opcodes.h"
 #include "shared/support/files.h"
+#include "shared/support/stable_name.h"
 
 enum {
     TYPE_FIELDS_COLUMN = 4,
     TYPE_METHODS_COLUMN = 5,
+    METHOD_IMPLEMENTATION_COLUMN = 1,
+    METHOD_SIGNATURE_COLUMN = 4,
+    SIGNATURE_OF_FIELD = 0x06,
+    SIGNATURE_IS_GENERIC = 0x10,
     TINY_HEADER = 2, // in the low two bits
+    HEADER_HAS_CLAUSES = 0x08,
     FAT_HEADER_SIZE = 12,
     TOKEN_DEPTH_LIMIT = 8, // malformed metadata has cycles
 };
 
 struct spelling {
     const struct metadata *metadata;
-    struct buffer text;
+    struct buffer text, name;
     unsigned depth;
 };
 
-// The C# compiler numbers its own classes and methods, such as <Main>b__3_0, by their places in the class.
+static uint32_t add_number(struct spelling *spelling, uint32_t number)
+{
+    buffer_append(&spelling->text, &number, sizeof number);
+    return number;
+}
+
+// Some made-up numbers are known by the colon before a member's name.
 static void add_name(struct spelling *spelling, const char *name)
 {
-    const char *numbered = name[0] == '<' ? strrchr(name, '>') : NULL;
-    buffer_append(&spelling->text, name, numbered != NULL ? (size_t)(numbered - name) : strlen(name));
-    for (; numbered != NULL && *numbered != '\0'; numbered++)
-        buffer_append(&spelling->text, numbered, !isdigit((unsigned char)*numbered));
+    spelling->name.size = 0;
+    buffer_printf(&spelling->name, ":%s", name);
+    stable_name_append(&spelling->text, buffer_text(&spelling->name), spelling->name.size);
 }
 
 // `column` has the first row of each type's members.
@@ -46,17 +55,30 @@ static struct token owner_of(const struct metadata *metadata, uint32_t row, unsi
 // NOLINTBEGIN(misc-no-recursion)
 static void add_token(struct spelling *spelling, struct token token);
 
-// A count that looks like one of these codes only makes the hash change more readily.
+// Its kind and its counts, any of which may look like the code before a token.
+static void add_signature_head(struct spelling *spelling, struct span *blob)
+{
+    uint32_t kind = add_number(spelling, blob_take_byte(blob));
+    for (int counts = (kind != SIGNATURE_OF_FIELD) + ((kind & SIGNATURE_IS_GENERIC) != 0); counts > 0; counts--)
+        add_number(spelling, blob_take_number(blob));
+}
+
 static void add_signature(struct spelling *spelling, struct token token, unsigned column)
 {
     const struct metadata *metadata = spelling->metadata;
     struct span blob = metadata_blob(metadata, metadata_cell(metadata, token.table, token.row, column));
-    while (blob.bytes != NULL && blob.size > 0) {
-        uint8_t code = blob_take_byte(&blob);
-        buffer_append(&spelling->text, &code, sizeof code);
+    if (token.table != TABLE_TYPE_SPEC)
+        add_signature_head(spelling, &blob);
+    for (uint32_t code = 0, before; blob.size > 0;) {
+        before = code;
+        code = add_number(spelling, blob_take_byte(&blob));
+        if (code == ELEMENT_FUNCTION_POINTER)
+            add_signature_head(spelling, &blob);
         if (code == ELEMENT_CLASS || code == ELEMENT_VALUE_TYPE || code == ELEMENT_REQUIRED_MODIFIER ||
             code == ELEMENT_OPTIONAL_MODIFIER)
             add_token(spelling, blob_take_type(&blob));
+        if (code == ELEMENT_CLASS_VARIABLE || code == ELEMENT_METHOD_VARIABLE || before == ELEMENT_INSTANTIATION)
+            add_number(spelling, blob_take_number(&blob));
     }
 }
 
@@ -99,9 +121,36 @@ static void add_token(struct spelling *spelling, struct token token)
 }
 // NOLINTEND(misc-no-recursion)
 
-static struct token token_at(const uint8_t *bytes)
+static void add_operand(struct spelling *spelling, uint32_t token)
 {
-    return (struct token){bytes[3], load_u32(bytes) & TOKEN_ROW_MASK};
+    add_token(spelling, (struct token){token >> 24, token & TOKEN_ROW_MASK});
+}
+
+static void add_instructions(struct spelling *spelling, struct span il)
+{
+    struct instruction instruction;
+    for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end) {
+        bool has_token = instruction.operand >= OPERAND_TOKEN;
+        buffer_append(&spelling->text, il.bytes + at, instruction.end - at - (has_token ? sizeof(uint32_t) : 0));
+        if (instruction.operand == OPERAND_STRING) {
+            struct span text = metadata_literal(spelling->metadata, load_u32(instruction.operand_bytes));
+            buffer_append(&spelling->text, text.bytes, add_number(spelling, (uint32_t)text.size));
+        } else if (has_token) {
+            add_operand(spelling, load_u32(instruction.operand_bytes));
+        }
+    }
+}
+
+static void add_clauses(struct spelling *spelling, struct span section)
+{
+    struct il_clause clause;
+    for (uint32_t i = 0; il_read_clause(section, i, &clause); i++) {
+        if (clause.flags == 0) {
+            add_operand(spelling, clause.class_or_filter);
+            clause.class_or_filter = 0;
+        }
+        buffer_append(&spelling->text, &clause, sizeof clause);
+    }
 }
 
 // `body` starts at the header, and may go on past the method.
@@ -111,17 +160,14 @@ static void add_body(struct spelling *spelling, struct span body)
     size_t start = is_tiny ? 1 : FAT_HEADER_SIZE;
     if (body.size < start)
         return;
-    if (!is_tiny)
-        add_token(spelling, token_at(body.bytes + 8)); // the locals
     size_t size = is_tiny ? body.bytes[0] >> 2 : load_u32(body.bytes + 4);
-    struct span il = {body.bytes + start, size <= body.size - start ? size : 0};
-    struct instruction instruction;
-    for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end) {
-        bool has_token = instruction.operand >= OPERAND_TOKEN;
-        buffer_append(&spelling->text, il.bytes + at, instruction.end - at - (has_token ? sizeof(uint32_t) : 0));
-        if (has_token)
-            add_token(spelling, token_at(instruction.operand_bytes));
-    }
+    add_instructions(spelling, (struct span){body.bytes + start, size <= body.size - start ? size : 0});
+    if (is_tiny)
+        return;
+    add_operand(spelling, load_u32(body.bytes + 8)); // the locals
+    size_t end = start + size + -size % sizeof(uint32_t);
+    if ((add_number(spelling, body.bytes[0]) & HEADER_HAS_CLAUSES) && end <= body.size)
+        add_clauses(spelling, (struct span){body.bytes + end, body.size - end});
 }
 
 bool compile_hash_methods(struct compile_input *input, struct error *error)
@@ -135,10 +181,13 @@ bool compile_hash_methods(struct compile_input *input, struct error *error)
     struct spelling spelling = {.metadata = &image.metadata};
     LIST_EACH (method, input->methods) {
         spelling.text.size = 0;
-        uint32_t address = metadata_cell(&image.metadata, TABLE_METHOD_DEF, method->token & TOKEN_ROW_MASK, 0);
-        add_body(&spelling, image_bytes_from(&image, address));
+        struct token own = {TABLE_METHOD_DEF, method->token & TOKEN_ROW_MASK};
+        add_number(&spelling, metadata_cell(&image.metadata, own.table, own.row, METHOD_IMPLEMENTATION_COLUMN));
+        add_signature(&spelling, own, METHOD_SIGNATURE_COLUMN);
+        add_body(&spelling, image_bytes_from(&image, metadata_cell(&image.metadata, own.table, own.row, 0)));
         method->il_hash = hash_64(spelling.text.bytes, spelling.text.size);
     }
     buffer_free(&spelling.text);
+    buffer_free(&spelling.name);
     return true;
 }

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "replay/explain/explanation.h"
+#include "shared/support/stable_name.h"
 
-// Appends the name as safe text, without the numbers that a compiler made up, as in <Sum>b__6_0 and
-// <>c__DisplayClass4_0.
-void stable_name_append(struct buffer *to, const char *name, size_t length);
-// The same of a method's signature, or of `spelling` where the recording has none.
+// As stable_name_append, of a method's signature, or of `spelling` where the recording has none.
 void stable_method_append(struct buffer *to, const struct context *context, uint64_t method, const char *spelling);
 // Appends the explanation's lines, with names for numbers. Without comments it is for comparing, and also leaves out
 // what follows from how many bytes such a number takes: padding, the reach of jumps, and the numbers of labels.
