@@ -118,6 +118,7 @@ struct site {
     uint64_t id;              // see explanation_identify_sites
     enum how_often how_often; // as its path says
     struct path path;
+    uint32_t merged; // how many more operations the JIT joined in it
     uint64_t callee_key; // of a direct call: see method_key
     uint32_t bytes;      // of a copy or a zeroing; 0 when only the running code knows
     const char *helper;  // that one of the other costs calls, without CORINFO_HELP_; or ""
@@ -251,8 +252,9 @@ struct distinct_sites {
     LIST_OF(const struct site *);
 };
 
-// One for each operation, in the order of the code, without those that only throw. The caller frees the list.
-struct distinct_sites explanation_distinct_sites(const struct explanation *explanation);
+// Without copies and those that only throw, in the order of the code. With `by_operation`, a site comes again for
+// each that was merged into it. The caller frees the list.
+struct distinct_sites explanation_distinct_sites(const struct explanation *explanation, bool by_operation);
 // The call that brought an inlinee in.
 struct place frame_place(const struct frame *frame);
 // The same position as the frame's caller sees it. Its frame is NO_FRAME for the first frame.

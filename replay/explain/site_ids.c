@@ -77,7 +77,7 @@ static int by_address(const void *left, const void *right)
     return ORDER(*(const struct site *const *)left, *(const struct site *const *)right);
 }
 
-struct distinct_sites explanation_distinct_sites(const struct explanation *explanation)
+struct distinct_sites explanation_distinct_sites(const struct explanation *explanation, bool by_operation)
 {
     struct distinct_sites sites = {0};
     for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++)
@@ -91,6 +91,11 @@ struct distinct_sites explanation_distinct_sites(const struct explanation *expla
             sites.items[kept++] = *site;
     }
     sites.count = kept;
+    for (uint32_t i = 0; by_operation && i < kept; i++) {
+        const struct site *site = sites.items[i];
+        for (uint32_t more = 0; more < site->merged; more++)
+            LIST_ADD(sites) = site;
+    }
     LIST_SORT(sites, by_address);
     return sites;
 }

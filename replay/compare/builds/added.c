@@ -22,7 +22,7 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     struct added_method added = {method->number, result_text(result, method->name), .sites = {0}};
     struct followed followed = {0};
     followed_find(&followed, pipeline->circumstances->graphs[SIDE_DIFF], &explanation, 1);
-    struct distinct_sites sites = explanation_distinct_sites(&explanation);
+    struct distinct_sites sites = explanation_distinct_sites(&explanation, false);
     LIST_EACH (site, sites)
         if ((*site)->kind != SITE_CALL)
             LIST_ADD(added.sites) =

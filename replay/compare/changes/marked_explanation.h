@@ -56,6 +56,7 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
 enum standing {
     STANDING_OPEN,
     STANDING_PAIRED,
+    STANDING_PAIRED_WHOLE, // with the operations that were merged into it
     STANDING_EXCUSED, // the other side is taken to do the same in a callee or an inlinee
 };
 

@@ -22,6 +22,12 @@ static bool is_call(const struct ledger_entry *entry)
     return entry->sight.site.kind == SITE_CALL;
 }
 
+// Whether the matching of the two sides' own sites has seen it, and will tell of it.
+static bool is_matched_already(const struct ledger_entry *entry)
+{
+    return entry->sight.visit == 0 && !entry->is_merged;
+}
+
 static bool has_code(const struct summary *method)
 {
     return method != NULL && method->name != NULL;
@@ -48,7 +54,7 @@ static void add_own_sites(struct inquiry *it, enum side side, const enum standin
     const struct explanation *explanation = &it->pair->sides[side].explanation;
     struct reach *reach = &it->reaches[side];
     reach_begin(reach, it->circumstances->graphs[side], explanation);
-    struct distinct_sites sites = explanation_distinct_sites(explanation);
+    struct distinct_sites sites = explanation_distinct_sites(explanation, true);
     LIST_EACH (each, sites) {
         const struct site *site = *each;
         uint32_t root = (uint32_t)(site - explanation->sites);
@@ -56,27 +62,32 @@ static void add_own_sites(struct inquiry *it, enum side side, const enum standin
                                      .cause = site->id,
                                      .is_in_new_code = true,
                                      .is_excused = standings[root] == STANDING_EXCUSED || site->guarded};
-        if (site->kind == SITE_CALL || standings[root] != STANDING_PAIRED)
+        entry.is_merged = each > sites.items && each[-1] == site;
+        entry.is_excused |= entry.is_merged && standings[root] == STANDING_PAIRED_WHOLE;
+        if (site->kind == SITE_CALL || entry.is_merged || standings[root] == STANDING_OPEN || standings[root] == STANDING_EXCUSED)
             add_entry(it, side, entry, reach_see(reach, 0, call_graph_summarize(reach->graph, site)));
     }
     LIST_FREE(sites);
 }
 
-static uint64_t by_callee(const struct ledger_entry *entry, enum side side, const void *state)
+// An excused call must not use up the counterpart of another, so the two sorts meet only when they `*may_mix`.
+static uint64_t call_identity(const struct ledger_entry *entry, uint64_t callee, const bool *may_mix)
 {
-    (void)state;
-    const struct summary *callee = entry->sight.site.callee;
-    return callee == NULL || entry->scope != 0            ? 0
-           : side == SIDE_BASE && callee->partner != NULL ? callee->partner->key
-                                                          : callee->key;
+    return callee == 0 || entry->scope != 0 ? 0 : mixed(callee, !*may_mix && entry->is_excused);
 }
 
-static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side, const void *state)
+static uint64_t by_callee(const struct ledger_entry *entry, enum side side, const void *may_mix)
 {
-    (void)side, (void)state;
-    return !is_call(entry) || entry->scope != 0 ? 0
-           : entry->name != 0                   ? entry->name
-                                                : hash_64(entry->sight.site.name, strlen(entry->sight.site.name));
+    const struct summary *callee = entry->sight.site.callee;
+    callee = side == SIDE_BASE && callee != NULL && callee->partner != NULL ? callee->partner : callee;
+    return call_identity(entry, callee != NULL ? callee->key : 0, may_mix);
+}
+
+static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side, const void *may_mix)
+{
+    (void)side;
+    const char *name = entry->sight.site.name;
+    return call_identity(entry, !is_call(entry) ? 0 : entry->name != 0 ? entry->name : hash_64(name, strlen(name)), may_mix);
 }
 
 // Nobody else compares a callee that was only recorded for being called.
@@ -97,10 +108,10 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
     diff->has_risen = false;
 }
 
-static void cancel_calls(struct inquiry *it)
+static void cancel_calls(struct inquiry *it, bool may_mix)
 {
-    ledger_cancel(it->sides, by_callee, MATCH_RISEN, note_kept_call, NULL);
-    ledger_cancel(it->sides, by_callee_name, MATCH_RISEN, note_kept_call, NULL);
+    ledger_cancel(it->sides, by_callee, MATCH_RISEN, note_kept_call, &may_mix);
+    ledger_cancel(it->sides, by_callee_name, MATCH_RISEN, note_kept_call, &may_mix);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         LIST_EACH (entry, it->sides[side]) {
             entry->is_cancelled &= !entry->stays_open;
@@ -184,7 +195,6 @@ static void follow_calls(struct inquiry *it, enum side side)
 
 enum {
     ANY_TYPE = 1,
-    // The compiled method's own sites have been matched with each other.
     ONLY_REACHED = 2,
     ONLY_UNNAMED = 4,
 };
@@ -199,7 +209,7 @@ static uint64_t by_kind(const struct ledger_entry *entry, enum side side, const 
 {
     unsigned rules = ((const unsigned *)round)[side];
     const struct summary_site *site = &entry->sight.site;
-    if (((rules & ONLY_REACHED) && entry->sight.visit == 0) || ((rules & ONLY_UNNAMED) && !is_unnamed(site)))
+    if (((rules & ONLY_REACHED) && is_matched_already(entry)) || ((rules & ONLY_UNNAMED) && !is_unnamed(site)))
         return 0;
     return mixed(mixed(entry->scope, site->kind), rules & ANY_TYPE ? site->form == ALLOCATES_ARRAY : entry->name);
 }
@@ -238,7 +248,7 @@ static bool is_finding(const struct inquiry *it, enum side side, const struct le
         return false;
     if (entry->has_risen)
         return !entry->is_excused || (root->in_loop && entry->earlier == RUNS_EVERY_CALL && !root->guarded);
-    return !entry->is_cancelled && !entry->is_excused && entry->sight.visit > 0;
+    return !entry->is_cancelled && !entry->is_excused && !is_matched_already(entry);
 }
 
 static int by_cause(const void *left, const void *right)
@@ -257,7 +267,7 @@ static void add_findings(struct inquiry *it, enum side side, enum standing *stan
 {
     LIST(const struct ledger_entry *) findings = {0};
     LIST_EACH (entry, it->sides[side]) {
-        if (entry->sight.visit == 0 && entry->is_cancelled && !is_call(entry))
+        if (is_matched_already(entry) && entry->is_cancelled && !is_call(entry))
             standings[entry->root] = STANDING_PAIRED;
         if (is_finding(it, side, entry))
             LIST_ADD(findings) = entry;
@@ -275,10 +285,11 @@ void explained_pair_follow_calls(struct explained_pair *pair, enum standing *con
     for (enum side side = 0; side < SIDE_COUNT; side++)
         add_own_sites(&it, side, standings[side]);
     for (unsigned round = 0; round <= OPENING_ROUNDS; round++) {
-        cancel_calls(&it);
+        cancel_calls(&it, false);
         for (enum side side = 0; side < SIDE_COUNT && round < OPENING_ROUNDS; side++)
             open_own_callees(&it, side);
     }
+    cancel_calls(&it, true);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         follow_calls(&it, side);
     cancel_sites(&it);

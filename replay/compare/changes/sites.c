@@ -10,6 +10,8 @@ struct site_state {
     bool is_taken;   // it has a counterpart, or does not count
     const char *was; // of a call: what the other side does in its place; NULL if that is nothing to tell of
     uint64_t source; // a hash of its line's text, or 0
+    uint32_t losses; // that a merged call stands for, beyond its first
+    bool is_arm; // with its like, it does what the other side's do, however many they are
     bool is_paired;  // it has a counterpart
     bool has_risen;  // its counterpart runs less often, which is `earlier`
     enum how_often earlier;
@@ -174,7 +176,7 @@ static int fitness(const struct party *party, const struct loss *loss, uint32_t 
     const struct party *other = party->other;
     const struct site *call = &other->sites[index];
     // A guarded call keeps its fallback, and so has a counterpart either way.
-    bool is_free = !other->states[index].is_taken || call->only_throws || (loss->guarded && !is_direct(call));
+    bool is_free = !other->states[index].is_taken || other->states[index].losses < call->merged || call->only_throws || (loss->guarded && !is_direct(call));
     if (call->kind != SITE_CALL || !is_free || (!loss->is_inline && is_direct(call)))
         return 0;
     struct mark mark = other->marked->site_marks[index];
@@ -210,6 +212,7 @@ static bool find_call_for(struct party *party, const struct loss *loss)
     const struct site *call = &other->sites[best];
     if (!call->only_throws && (!call->guarded || is_direct(call)) && other->states[best].was == NULL)
         other->states[best].was = loss->is_inline ? "inlined" : "direct";
+    other->states[best].losses += other->states[best].is_taken;
     take(other, best);
     return true;
 }
@@ -387,8 +390,12 @@ static void take_arms_of(struct party parties[SIDE_COUNT], enum side side, const
         return;
     for (const struct member *member = first; member < end; member++) {
         struct site_state *state = &parties[member->side].states[member->index];
-        if (member->side == side && !state->is_taken)
-            state->is_taken = state->is_paired = true;
+        if (member->side != side)
+            continue;
+        state->is_arm = true;
+        // A call that is paired must have a counterpart of its own, or what it reaches is new.
+        state->is_paired |= !state->is_taken && parties[side].sites[member->index].kind != SITE_CALL;
+        state->is_taken = true;
     }
 }
 
@@ -400,7 +407,7 @@ static void take_arms(struct party parties[SIDE_COUNT])
             const struct site *site = &parties[side].sites[i];
             const uint64_t key[] = {site->kind, parties[side].marked->site_marks[i].whole, site->bytes,
                                     site->how_often};
-            if (site->kind != SITE_CALL && !site->only_throws && !site->in_slow_copy)
+            if (is_direct(site) && !site->only_throws && !site->in_slow_copy)
                 LIST_ADD(members) = (struct member){hash_64(key, sizeof key), side, i};
         }
     }
@@ -440,7 +447,7 @@ static void follow_calls(struct explained_pair *pair, struct party parties[SIDE_
         const struct party *party = &parties[side];
         standings[side] = must_allocate(party->site_count, sizeof(enum standing));
         for (uint32_t i = 0; i < party->site_count; i++)
-            standings[side][i] = party->states[i].is_paired ? STANDING_PAIRED
+            standings[side][i] = party->states[i].is_paired ? (party->states[i].is_arm ? STANDING_PAIRED_WHOLE : STANDING_PAIRED)
                                  : party->states[i].is_taken || may_be_called(party, &party->sites[i])
                                      ? STANDING_EXCUSED
                                      : STANDING_OPEN;

@@ -28,7 +28,7 @@ void followed_find(struct followed *followed, struct call_graph *graph, struct e
     followed_free(followed);
     call_graph_settle(graph, explanation);
     struct reach reach = {0};
-    struct distinct_sites sites = explanation_distinct_sites(explanation);
+    struct distinct_sites sites = explanation_distinct_sites(explanation, false);
     LIST_EACH (each, sites) {
         const struct site *call = *each;
         if (call->kind != SITE_CALL)

@@ -86,7 +86,7 @@ void call_graph_add(struct call_graph *graph, const struct explanation *explanat
     struct summary *method = call_graph_method(graph, explanation->key);
     if (explanation->key == 0 || !take_context(method, work->context, work->number) || method->name != NULL)
         return;
-    struct distinct_sites sites = explanation_distinct_sites(explanation);
+    struct distinct_sites sites = explanation_distinct_sites(explanation, true);
     method->sites = must_resize(method->sites, sites.count, sizeof *method->sites);
     method->site_count = 0;
     method->zeroed_bytes = explanation->prolog_zeroed_bytes;

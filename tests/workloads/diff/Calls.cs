@@ -84,7 +84,7 @@ public sealed class Cases
 {
     private static readonly int[] Table = new int[4];
     private static object sink;
-    private readonly string text = "Ab,Cd,Ef";
+    private readonly string text = "Ab,Cd,Ef", name = "Gh,Ij,Kl";
     private readonly List<int> numbers = new(1 << 16) { 1, 2, 3 };
     private readonly Dictionary<Key, int> keyed = new() { [default] = 1 };
     private readonly Dictionary<int, string> names = new();
@@ -103,6 +103,7 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private static void Keep(object value) => sink = value;
     [MethodImpl(NoInlining)] private static int Run(Func<int, int> function, int argument) => function(argument);
     [MethodImpl(NoInlining)] private static string Label(int number) => "#" + number.ToString("D5");
+    [MethodImpl(NoInlining)] private static string Cut(string text) => text.Substring(1);
     [MethodImpl(NoInlining)] private static void Fail(string message) => throw new InvalidOperationException(message);
     [MethodImpl(NoInlining)] private static int Pair(int size) => Use<byte>(new byte[size]) + Use<byte>(new byte[size + 1]);
 
@@ -163,6 +164,10 @@ public sealed class Cases
     public int InlinedByHand() => Use<byte>(new byte[count]) + Use<byte>(new byte[count + 1]);
     public int OtherWayToSameString() => Use<char>(text.Remove(0, 4));
     public void CallLeavesLoop() { string label = Label(1); for (int i = 0; i < count; i++) Keep(label); }
+    public string PathsPart() { if (count > 5) return Cut(text) ?? text; Keep(text); if (count > 4) return Cut(text); Keep(lazy); return Cut(name); }
+    public string PathIsAdded() { if (count == 3) return Cut(text); Keep(text); if (count > 4) return Cut(text); return text; }
+    public int CallIsSplit() => count > 5 ? text.Substring(1).Length : name.Substring(1).Length + 1;
+    public string CallIsSplitAndMerged() { if (count > 5) return Cut(text); return Cut(name); }
     public string CallsInterface() => ((IFormattable)boxed).ToString(null, null);
 
     [MethodImpl(NoInlining)] private static byte[] Scratch(int size) => new byte[size];
@@ -212,6 +217,10 @@ public sealed class Cases
     public int InlinedByHand() => Pair(count);
     public int OtherWayToSameString() => Use<char>(text.Substring(4));
     public void CallLeavesLoop() { for (int i = 0; i < count; i++) Keep(Label(i)); }
+    public string PathsPart() { if (count > 5) return Cut(text); Keep(text); if (count > 4) return Cut(text); Keep(lazy); return Cut(text); }
+    public string PathIsAdded() { if (count == 3) return text; Keep(text); if (count > 4) return Cut(text); return text; }
+    public int CallIsSplit() => (count > 5 ? text : name).Substring(1).Length + (count > 5 ? 0 : 1);
+    public string CallIsSplitAndMerged() => Cut(count > 5 ? text : name);
     public string CallsInterface() => text;
 #endif
 
