@@ -1,5 +1,5 @@
 # Every build compiles the target, so that it cannot rot. Only the build that tests/fuzz/run makes has libFuzzer.
-add_library(fuzz_target OBJECT listing.c result.c symbols.c target.c)
+add_library(fuzz_target OBJECT il.c listing.c result.c symbols.c target.c)
 target_compile_options(fuzz_target PRIVATE -Werror)
 target_link_libraries(fuzz_target PUBLIC jitrr_mcs jitrr_report)
 

@@ -175,5 +175,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     read_as_context(input);
     fuzz_symbols(input);
     fuzz_listing(input);
+    fuzz_il(input);
     return 0;
 }

@@ -10,6 +10,7 @@ extern uint64_t fuzz_points_read;
 extern uint64_t fuzz_instructions_read;
 extern uint64_t fuzz_results_read;
 
+void fuzz_il(struct span input);
 void fuzz_listing(struct span input);
 void fuzz_result(char *path);
 void fuzz_symbols(struct span input);

@@ -21,6 +21,12 @@ uint32_t statements_step_of_site(const struct statements *all, uint32_t site)
     return slot != NONE ? all->slots.items[slot] : NONE;
 }
 
+uint32_t statements_step_at(const struct statements *all, uint32_t node, uint32_t offset)
+{
+    uint32_t index = il_body_op_at(&all->trace->il, body_of(all, node), offset);
+    return index < body_of(all, node)->op_count ? all->slots.items[all->nodes.items[node].first_slot + index] : NONE;
+}
+
 // Children are listed in the order of their calls.
 static void link_nodes(struct statements *all)
 {
@@ -115,11 +121,9 @@ static void mark_passed(struct statements *all)
         const struct op *op = step_op(all, step);
         const struct node_steps *node = &all->nodes.items[at->node];
         at->passed = passed = at->mapped_before == step ? step : passed < at->passed ? passed : at->passed;
-        const struct il_body *body = body_of(all, at->node);
-        uint32_t index = op->target != 0 ? il_body_op_at(&all->trace->il, body, op->target) : NONE;
-        uint32_t target = op->returns              ? node->end_step
-                          : index < body->op_count ? all->slots.items[node->first_slot + index]
-                                                   : NONE;
+        uint32_t target = op->returns       ? node->end_step
+                          : op->target != 0 ? statements_step_at(all, at->node, op->target)
+                                            : NONE;
         if (target < all->steps.count && passed < all->steps.items[target].passed)
             all->steps.items[target].passed = passed;
     }

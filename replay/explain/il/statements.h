@@ -73,6 +73,8 @@ struct statements {
 
 void statements_build(struct statements *all, const struct trace *trace, const struct listing *listing);
 uint32_t statements_step_of_site(const struct statements *all, uint32_t site);
+// That of the node's first operation at or after an offset in its IL, or NONE.
+uint32_t statements_step_at(const struct statements *all, uint32_t node, uint32_t offset);
 // Whether the code of `step` can follow a mapping of the step `mapped`.
 bool statements_allow(const struct statements *all, uint32_t step, uint32_t mapped);
 // It is not allowed for any `mapped` outside this.

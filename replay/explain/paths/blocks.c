@@ -1,5 +1,7 @@
 #include "replay/explain/paths/blocks.h"
 
+#include "shared/interface/rows.h"
+
 static void add_edge(struct il_blocks *blocks, uint32_t from_step, uint32_t to_step, bool is_taken)
 {
     if (to_step >= blocks->of_steps.count)
@@ -21,6 +23,33 @@ static uint32_t step_after_call(const struct statements *statements, uint32_t ca
     return step;
 }
 
+static void add_handler(struct il_blocks *blocks, const struct statements *statements, uint32_t node,
+                        const struct row *clause, const char *start)
+{
+    struct il_handler handler = {
+        statements_step_at(statements, node, (uint32_t)row_number(clause, "clause.try_offset")),
+        statements_step_at(statements, node, (uint32_t)row_number(clause, start)),
+        row_is(clause, "clause.flags", "FINALLY")};
+    if (handler.try_step < statements->steps.count - 1 && handler.step != NONE)
+        LIST_ADD(blocks->handlers) = handler;
+}
+
+static void find_handlers(struct il_blocks *blocks, const struct statements *statements, const struct handles *handles)
+{
+    struct packet clauses = packet_named(handles->layout, handles->context, "getEHinfo");
+    for (uint32_t i = 0; i < clauses.map.count; i++) {
+        struct row key = packet_key(&clauses, i), clause = packet_value(&clauses, i);
+        uint64_t method = row_number(&key, "method");
+        for (uint32_t node = 0; node < statements->nodes.count; node++) {
+            if (statements->trace->nodes.items[node].method != method)
+                continue;
+            add_handler(blocks, statements, node, &clause, "clause.handler_offset");
+            if (row_is(&clause, "clause.flags", "FILTER"))
+                add_handler(blocks, statements, node, &clause, "clause.class_or_filter");
+        }
+    }
+}
+
 static void cut(struct il_blocks *blocks, const struct values *values)
 {
     const struct statements *statements = values->statements;
@@ -30,6 +59,8 @@ static void cut(struct il_blocks *blocks, const struct values *values)
                        values->all.items[step - 1].node != values->all.items[step].node;
     LIST_EACH (jump, values->jumps)
         starts[jump->to] = true;
+    LIST_EACH (handler, blocks->handlers)
+        starts[handler->try_step + 1] = starts[handler->step] = true;
     for (uint32_t step = 0; step < statements->steps.count; step++) {
         if (starts[step])
             LIST_ADD(blocks->all) = (struct il_block){step, step, {NONE, NONE}, NONE, NONE, .arm = NONE, NONE};
@@ -60,6 +91,11 @@ static void connect(struct il_blocks *blocks, const struct values *values)
         uint32_t call = statements->nodes.items[node].call_step;
         add_edge(blocks, call != NONE ? call : 0, statements->nodes.items[node].first_step, false);
     }
+    LIST_EACH (handler, blocks->handlers) {
+        add_edge(blocks, handler->try_step, handler->step, false);
+        il_block_of(blocks, handler->step)->is_finally = handler->is_finally;
+        il_block_of(blocks, handler->step)->is_catch = !handler->is_finally;
+    }
 }
 
 // Appends to `order` each block that it reaches for the first time, when it has done with it.
@@ -88,22 +124,6 @@ static void walk(struct il_blocks *blocks, uint32_t start)
     }
 }
 
-// Nothing leads to a handler, so it is put after the block before it. One that ends in no endfinally is a catch.
-static void connect_handlers(struct il_blocks *blocks, const struct values *values)
-{
-    bool ends_finally = false;
-    for (struct il_block *block = blocks->all.items + blocks->all.count; --block > blocks->all.items;) {
-        ends_finally |= values->all.items[block->end - 1].action == DOES_END_FINALLY;
-        if (block->first_edge[BACKWARD] != NONE)
-            continue;
-        // What follows an inlinee that only throws is no handler.
-        block->is_catch =
-            !ends_finally && values->all.items[block->first - 1].node == values->all.items[block->first].node;
-        ends_finally = false;
-        add_edge(blocks, block->first - 1, block->first, false);
-    }
-}
-
 static uint32_t common_dominator(const struct il_block *all, uint32_t left, uint32_t right)
 {
     while (left != right) {
@@ -128,11 +148,15 @@ static void find_dominators(struct il_blocks *blocks)
         changed = false;
         for (uint32_t i = 1; i < count; i++) {
             struct il_block *block = &all[order[i]];
-            uint32_t before = block->dominator;
-            EACH_EDGE (edge, blocks, block, BACKWARD)
-                if (all[edge->ends[BACKWARD]].order != NONE)
-                    block->dominator = common_dominator(all, block->dominator, edge->ends[BACKWARD]);
-            changed |= block->dominator != before;
+            // The edges come from the last block to the first, so a chain of them that meet here is climbed once.
+            uint32_t found = NONE;
+            EACH_EDGE (edge, blocks, block, BACKWARD) {
+                uint32_t from = edge->ends[BACKWARD];
+                if (all[from].order != NONE)
+                    found = found != NONE ? common_dominator(all, found, from) : from;
+            }
+            changed |= block->dominator != found;
+            block->dominator = found;
         }
     }
     all->dominator = NONE;
@@ -152,12 +176,12 @@ static void find_arms(struct il_blocks *blocks, const struct values *values)
     }
 }
 
-void il_blocks_build(struct il_blocks *blocks, const struct values *values)
+void il_blocks_build(struct il_blocks *blocks, const struct values *values, const struct handles *handles)
 {
-    blocks->all.count = blocks->edges.count = blocks->order.count = 0;
+    blocks->all.count = blocks->edges.count = blocks->handlers.count = blocks->order.count = 0;
+    find_handlers(blocks, values->statements, handles);
     cut(blocks, values);
     connect(blocks, values);
-    connect_handlers(blocks, values);
     find_dominators(blocks);
     find_arms(blocks, values);
 }

@@ -1,6 +1,7 @@
 // How control passes through a method's IL, with its inlinees written out in place.
 #pragma once
 
+#include "replay/explain/code/handles.h"
 #include "replay/explain/paths/values.h"
 
 struct il_block {
@@ -11,10 +12,12 @@ struct il_block {
     uint32_t arm;           // the first block after the innermost branch that decides whether it runs, or NONE
     uint32_t guard;         // the innermost over it, or NONE
     bool is_catch;          // it runs only after an exception
+    bool is_finally;        // it is the first of such a handler
     bool is_dead;           // the JIT never imported it
     bool throws;            // whichever way it goes on
     bool works;             // it does more than test and return
     bool allocates;
+    bool stands_in;         // it starts an arm that makes a value which is otherwise taken from somewhere, or is kept
     bool dispatches;        // it makes an indirect call
     bool has_trap, goes_on; // the code has a copy of it that only throws, and one that does not
     bool may_not_return;    // it calls a method that returns nothing, and that the JIT did not look into
@@ -26,17 +29,24 @@ struct il_edge {
     bool is_taken;    // by a branch, as opposed to falling through
 };
 
+// A handler counts as a way on from the first step of its try block.
+struct il_handler {
+    uint32_t try_step, step;
+    bool is_finally;
+};
+
 // Zero it once and reuse it.
 struct il_blocks {
     LIST(struct il_block) all; // in the order of the steps
     LIST(struct il_edge) edges;
+    LIST(struct il_handler) handlers;
     LIST(uint32_t) of_steps;
     LIST(uint32_t) order; // each comes after its dominator
     LIST(uint32_t) stack;
 };
 
 // It leaves to the caller what only the code can tell, from `throws` on.
-void il_blocks_build(struct il_blocks *blocks, const struct values *values);
+void il_blocks_build(struct il_blocks *blocks, const struct values *values, const struct handles *handles);
 // Once that is added: a block that leads only to throwing ones throws, and an arm may not return if a block of it may
 // not.
 void il_blocks_spread_throws(struct il_blocks *blocks);

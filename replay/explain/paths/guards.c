@@ -1,39 +1,72 @@
 #include "replay/explain/paths/guards.h"
 
 enum {
-    NESTING_LIMIT = 24,
-    TEST_DEPTH_LIMIT = 4,
+    TESTS_LIMIT = 16,  // that lead to one block
+    DEPTH_LIMIT = 256, // of guards within guards
 };
 
-static bool is_zero(const struct values *values, uint32_t value)
+// Any method may be given a key, so only its name tells that it is a collection's.
+static const char *const lookups[] = {"Get", "get_Item", "Contains", "Find", "Look", "Has", "Exists", NULL};
+static const char *const insertions[] = {"Add", "Set", "set_Item", "Put", "Insert", "Store", "Cache", "Register", NULL};
+static const char *const clearings[] = {"Clear", NULL};
+
+static bool calls_one_of(const struct memory *memory, const struct value *call, const char *const *words)
 {
-    const struct value *it = value != NONE ? &values->all.items[value] : NULL;
-    return it != NULL && (it->action == DOES_NULL || (it->action == DOES_CONSTANT && it->number == 0));
+    const char *name = value_has_receiver(call) ? handles_name(memory->handles, call->site->call.method) : "";
+    const char *member = starts_with(name, "System.String:") ? NULL : strchr(name, ':');
+    for (; member != NULL && *words != NULL; words++)
+        if (memmem(member, strcspn(member, "[("), *words, strlen(*words)) != NULL)
+            return true;
+    return false;
 }
 
-static struct test test_of(const struct values *values, const struct value *comparison, bool holds, unsigned depth)
+static int by_spot(const void *left, const void *right)
 {
-    static const enum relation opposites[] = {IS_UNRELATED, IS_NONZERO, IS_ZERO, IS_UNEQUAL,
-                                              IS_EQUAL,     IS_GREATER, IS_LESS};
-    struct test test = {holds ? comparison->relation : opposites[comparison->relation],
-                        value_operand(values, comparison, 0), value_operand(values, comparison, 1)};
-    if (test.relation == IS_GREATER || is_zero(values, test.value))
-        test = (struct test){test.relation == IS_LESS      ? IS_GREATER
-                             : test.relation == IS_GREATER ? IS_LESS
-                                                           : test.relation,
-                             test.other, test.value};
-    if (test.relation == IS_LESS && is_zero(values, test.value))
-        test = (struct test){IS_NONZERO, test.other, NONE};
-    if (test.relation >= IS_EQUAL && is_zero(values, test.other))
-        test.relation = test.relation == IS_EQUAL || test.relation == IS_LESS ? IS_ZERO : IS_NONZERO;
-    const struct value *inner =
-        test.relation == IS_ZERO || test.relation == IS_NONZERO ? value_origin(values, test.value, DOES_COMPARE) : NULL;
-    const struct value *call = inner != NULL ? value_origin(values, test.value, DOES_CALL) : NULL;
-    // A look-up that failed says more than the comparison that it ended in.
-    bool looks_up = call != NULL && value_has_receiver(call) && call->operand_count > 1;
-    if (inner != NULL && !looks_up && depth < TEST_DEPTH_LIMIT)
-        return test_of(values, inner, test.relation == IS_NONZERO, depth + 1);
-    return test;
+    const struct write *a = left, *b = right;
+    return a->spot != b->spot ? ORDER(a->spot, b->spot) : ORDER(a->step, b->step);
+}
+
+// Where a write of the spot at that step would be in the list.
+static uint32_t place_of_write(const struct guards *guards, spot wanted, uint32_t step)
+{
+    uint32_t low = 0;
+    for (uint32_t high = guards->writes.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (by_spot(&guards->writes.items[middle], &(struct write){.spot = wanted, .step = step}) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// From the last, and only so many.
+#define EACH_LATE_WRITE(write, guards, wanted)                               \
+    for (uint32_t end = place_of_write(guards, wanted, NONE), (write) = end; \
+         (write)-- > 0 && end - (write) <= NESTING_LIMIT && (guards)->writes.items[write].spot == (wanted);)
+
+// Whether the method writes so to where the value was read from.
+static bool is_written_as(const struct guards *guards, const struct memory *memory, uint32_t value,
+                          enum write_kind kind)
+{
+    struct spots spots = spots_read(memory, value);
+    for (uint32_t i = 0; i < spots.count; i++)
+        EACH_LATE_WRITE (at, guards, spots.items[i])
+            if (guards->writes.items[at].kind == kind &&
+                (guards->writes.items[at].owner == OWNER_FRESH) == (spots.owner == OWNER_FRESH))
+                return true;
+    return false;
+}
+
+// `chunk.Count == 16` asks whether something is full, but `token.Kind == 16` does not. Nor is a setting a flag.
+static bool may_ask_for_filling(const struct guards *guards, const struct memory *memory, struct test test)
+{
+    bool has_constant = test.other != NONE && memory->values->all.items[test.other].action == DOES_CONSTANT;
+    if (test.relation == IS_NONZERO)
+        return is_written_as(guards, memory, test.value, WRITES_ZERO);
+    if (test.relation == IS_EQUAL && has_constant)
+        return is_written_as(guards, memory, test.value, WRITES_OTHER);
+    return test.relation != IS_UNEQUAL || !has_constant;
 }
 
 static void add_spots(struct guard *guard, struct spots spots, enum how_often when_filled)
@@ -48,18 +81,6 @@ static void add_spots(struct guard *guard, struct spots spots, enum how_often wh
     }
 }
 
-struct test test_on_edge(const struct il_blocks *blocks, const struct values *values, const struct il_edge *edge)
-{
-    const struct il_block *from = &blocks->all.items[edge->ends[BACKWARD]];
-    const struct value *branch = &values->all.items[from->end - 1];
-    // A check that throws is passed every time.
-    EACH_EDGE (other, blocks, from, FORWARD)
-        if (blocks->all.items[other->ends[FORWARD]].throws)
-            return (struct test){IS_UNRELATED, NONE, NONE};
-    return branch->action == DOES_BRANCH ? test_of(values, branch, edge->is_taken, 0)
-                                         : (struct test){IS_UNRELATED, NONE, NONE};
-}
-
 // Returns whether it tests any.
 static bool add_test(struct guard *guard, const struct memory *memory, struct test test)
 {
@@ -67,7 +88,7 @@ static bool add_test(struct guard *guard, const struct memory *memory, struct te
     const struct value *call = test.relation == IS_ZERO ? value_origin(memory->values, test.value, DOES_CALL) : NULL;
     if (test.relation == IS_ZERO || test.relation == IS_NONZERO)
         add_spots(&own, spots_read(memory, test.value), test.relation == IS_ZERO ? RUNS_ONCE : RUNS_SOMETIMES);
-    if (call != NULL && value_has_receiver(call) && call->operand_count > 1)
+    if (call != NULL && call->operand_count > 1 && calls_one_of(memory, call, lookups))
         add_spots(&own, spots_within(memory, value_operand(memory->values, call, 0)), RUNS_ONCE);
     if (test.relation == IS_ZERO || test.relation == IS_LESS || test.relation == IS_EQUAL)
         add_spots(&own, spots_measured(memory, test.value), RUNS_SOMETIMES);
@@ -85,23 +106,38 @@ static bool add_test(struct guard *guard, const struct memory *memory, struct te
     return own.spot_count > 0;
 }
 
-// `x == null || x.Length < n` leads there by two edges, each of which must be such a test.
+// `x == null || x.Length < n` leads there by two edges. Returns whether each is such a test.
+static bool add_tests(const struct guards *guards, struct guard *guard, struct guard_evidence *evidence,
+                      const struct il_blocks *blocks, const struct memory *memory, uint32_t number)
+{
+    if (blocks->all.items[number].arm != number)
+        return false;
+    EACH_EDGE (edge, blocks, &blocks->all.items[number], BACKWARD) {
+        struct test test = test_on_edge(blocks, memory->values, edge);
+        evidence->tests_flag &= test.relation == IS_NONZERO;
+        evidence->tests_change |= test.relation == IS_UNEQUAL;
+        if (evidence->test_count++ == TESTS_LIMIT || !may_ask_for_filling(guards, memory, test) ||
+            !add_test(guard, memory, test) ||
+            (test.shortcut != NONE &&
+             !add_tests(guards, guard, evidence, blocks, memory, blocks->of_steps.items[test.shortcut])))
+            return false;
+    }
+    return true;
+}
+
 static void add_guard(struct guards *guards, struct il_blocks *blocks, const struct memory *memory, uint32_t number)
 {
     struct il_block *head = &blocks->all.items[number];
     head->guard = head->dominator != NONE ? blocks->all.items[head->dominator].guard : NONE;
     struct guard guard = {head->guard, .how_often = RUNS_IN_LOOP};
-    struct guard_evidence evidence = {.tests_flag = true};
-    bool tests_all = head->arm == number;
-    EACH_EDGE (edge, blocks, head, BACKWARD) {
-        struct test test = test_on_edge(blocks, memory->values, edge);
-        tests_all = tests_all && add_test(&guard, memory, test);
-        evidence.tests_flag &= test.relation == IS_NONZERO;
-        evidence.tests_change |= test.relation == IS_UNEQUAL;
-    }
-    guard.spot_count = tests_all ? guard.spot_count : 0;
+    struct guard_evidence evidence = {number, .tests_flag = true};
+    if (!add_tests(guards, &guard, &evidence, blocks, memory, number))
+        guard.spot_count = 0;
     if (guard.spot_count == 0 && !(head->arm == number && head->may_not_return))
         return;
+    evidence.depth = guard.parent != NONE ? guards->evidence.items[guard.parent].depth + 1 : 0;
+    if (evidence.depth > DEPTH_LIMIT)
+        guard.parent = guards->all.items[guard.parent].parent;
     head->guard = guards->all.count;
     LIST_ADD(guards->all) = guard;
     LIST_ADD(guards->evidence) = evidence;
@@ -115,7 +151,7 @@ static bool is_made(const struct value *value)
 
 static struct write write_of(const struct values *values, uint32_t step, uint32_t written)
 {
-    struct write write = {.step = step, .kind = is_zero(values, written) ? WRITES_ZERO : WRITES_OTHER};
+    struct write write = {.step = step, .kind = value_is_zero(values, written) ? WRITES_ZERO : WRITES_OTHER};
     struct origins origins = value_origins(values, write.kind == WRITES_ZERO ? NONE : written);
     LIST_EACH (each, origins) {
         const struct value *origin = *each;
@@ -131,7 +167,7 @@ static void add_writes(struct guards *guards, struct spots spots, struct write w
 {
     for (uint32_t i = 0; i < spots.count; i++) {
         write.spot = spots.items[i];
-        write.is_fresh = spots.owner == OWNER_FRESH;
+        write.owner = spots.owner;
         LIST_ADD(guards->writes) = write;
     }
 }
@@ -170,16 +206,13 @@ static void add_writes_of_call(struct guards *guards, const struct memory *memor
             add_capacities(guards, memory, step, value_operand(values, call, 1));
     }
     // A key and a value go into a collection; with no argument, something may come out of it.
-    if (has_receiver && call->operand_count != 2)
+    if (call->operand_count > 2 && calls_one_of(memory, call, insertions))
         add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
-                   call->operand_count > 2 ? write_of(values, step, value_last_operand(values, call))
-                                           : (struct write){.step = step});
-}
-
-static int by_spot(const void *left, const void *right)
-{
-    const struct write *a = left, *b = right;
-    return a->spot != b->spot ? ORDER(a->spot, b->spot) : ORDER(a->step, b->step);
+                   write_of(values, step, value_last_operand(values, call)));
+    if (call->operand_count == 1 && has_receiver)
+        add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
+                   (struct write){.step = step,
+                                  .kind = calls_one_of(memory, call, clearings) ? WRITES_CLEARING : WRITES_OTHER});
 }
 
 static void find_writes(struct guards *guards, const struct il_blocks *blocks, const struct memory *memory)
@@ -205,14 +238,7 @@ static void find_writes(struct guards *guards, const struct il_blocks *blocks, c
 static bool is_written(const struct guards *guards, spot wanted, uint32_t first_step, uint32_t end_step,
                        uint32_t except)
 {
-    uint32_t low = 0;
-    for (uint32_t high = guards->writes.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (by_spot(&guards->writes.items[middle], &(struct write){.spot = wanted, .step = first_step}) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    uint32_t low = place_of_write(guards, wanted, first_step);
     low += low < guards->writes.count && guards->writes.items[low].step == except;
     return low < guards->writes.count && guards->writes.items[low].spot == wanted &&
            guards->writes.items[low].step < end_step;
@@ -228,27 +254,61 @@ void guard_fill(struct guard *guard, spot filled)
 
 static void weigh_write(struct guard *guard, struct guard_evidence *evidence, const struct write *write, bool is_null)
 {
-    bool is_tested = false;
+    const struct tested_spot *tested = NULL;
     for (uint32_t i = 0; i < guard->spot_count; i++)
-        is_tested |= guard->spots[i].spot == write->spot && write->is_fresh == (guard->owner == OWNER_FRESH);
-    evidence->keeps_result |= !is_tested && write->is_made && write->spot % SPOT_SPACING == 0;
-    if (!is_tested || write->kind == WRITES_OTHER || (evidence->tests_change && write->constant != 0))
+        tested = guard->spots[i].spot == write->spot ? &guard->spots[i] : tested;
+    bool is_tested = tested != NULL && (write->owner == OWNER_FRESH) == (guard->owner == OWNER_FRESH);
+    evidence->keeps_result |=
+        !is_tested && write->is_made && write->owner != OWNER_FRESH && write->spot % SPOT_SPACING == 0;
+    if (!is_tested || write->kind == WRITES_OTHER || write->kind == WRITES_CLEARING ||
+        (evidence->tests_change && write->constant != 0))
         return;
     bool fills = evidence->tests_flag ? write->kind == WRITES_ZERO && !is_null : write->kind == WRITES_FILLING;
     evidence->is_undone |= (!fills && write->spot == guard->spots->spot) ||
                            (write->constant != 0 && evidence->constant != 0 && write->constant != evidence->constant);
     evidence->constant = write->constant != 0 ? write->constant : evidence->constant;
-    if (fills)
+    evidence->is_lazy |= fills && tested->when_filled == RUNS_ONCE;
+    if (fills && !(evidence->tests_flag && guard->owner == OWNER_FRESH))
         guard_fill(guard, write->spot);
+}
+
+// Whether the block runs in each call in which the test before `head` does.
+static bool goes_with_test(const struct il_blocks *blocks, const struct il_block *block, uint32_t head)
+{
+    uint32_t wanted = il_deciding_arm(blocks, block), arm = head;
+    for (unsigned depth = 0; arm != NONE && arm != wanted && depth < NESTING_LIMIT; depth++)
+        arm = blocks->all.items[blocks->all.items[arm].dominator].arm;
+    return arm == wanted && !block->is_catch;
+}
+
+// Whether the rest of the method is sure to put back what the code behind the guard fills.
+static bool is_emptied(const struct guards *guards, const struct il_blocks *blocks, uint32_t number, spot tested)
+{
+    const struct guard_evidence *evidence = &guards->evidence.items[number];
+    EACH_LATE_WRITE (at, guards, tested) {
+        const struct write *write = &guards->writes.items[at];
+        const struct il_block *block = il_block_of(blocks, write->step);
+        uint32_t over = block->guard;
+        while (over != NONE && over > number)
+            over = guards->all.items[over].parent;
+        if (over == number || write->owner != guards->all.items[number].owner)
+            continue;
+        if (write->kind == (evidence->tests_flag ? WRITES_ZERO : WRITES_FILLING))
+            return false;
+        bool empties = evidence->tests_flag ? write->constant != 0 : write->kind != WRITES_OTHER;
+        if (empties && goes_with_test(blocks, block, evidence->head))
+            return true;
+    }
+    return false;
 }
 
 void guards_find(struct guards *guards, struct il_blocks *blocks, const struct memory *memory)
 {
     const struct values *values = memory->values;
     guards->all.count = guards->evidence.count = guards->writes.count = guards->filled.count = 0;
+    find_writes(guards, blocks, memory);
     LIST_EACH (number, blocks->order)
         add_guard(guards, blocks, memory, *number);
-    find_writes(guards, blocks, memory);
     LIST_EACH (write, guards->writes) {
         // A field that the new size was only read from, such as a count, is no capacity.
         if (write->spot % SPOT_SPACING == SPOT_CAPACITY) {
@@ -263,13 +323,15 @@ void guards_find(struct guards *guards, struct il_blocks *blocks, const struct m
              at = guards->all.items[at].parent)
             weigh_write(&guards->all.items[at], &guards->evidence.items[at], write, is_null);
         bool is_known = guards->filled.count > 0 && guards->filled.items[guards->filled.count - 1] == write->spot;
-        if (write->kind == WRITES_FILLING && write->spot >= FIRST_FIELD_SPOT && !write->is_fresh &&
+        if (write->kind == WRITES_FILLING && write->spot >= FIRST_FIELD_SPOT && write->owner != OWNER_FRESH &&
             !values->constructs && !is_known)
             LIST_ADD(guards->filled) = write->spot;
     }
     for (uint32_t i = 0; i < guards->all.count; i++) {
         struct guard *guard = &guards->all.items[i];
-        const struct guard_evidence *evidence = &guards->evidence.items[i];
+        struct guard_evidence *evidence = &guards->evidence.items[i];
+        for (uint32_t k = 0; k < guard->spot_count; k++)
+            evidence->is_undone |= is_emptied(guards, blocks, i, guard->spots[k].spot);
         if (evidence->is_undone || (evidence->tests_change && !evidence->keeps_result))
             guard->how_often = RUNS_IN_LOOP;
         // No callee can settle these.
@@ -288,10 +350,12 @@ bool guards_find_pool(const struct guards *guards, const struct il_blocks *block
     const struct il_edge *edge = il_edge_at(blocks, head->first_edge[BACKWARD]);
     bool is_factory = made->action == DOES_CALL && made->operand_count == 0;
     if ((made->action != DOES_NEW && made->action != DOES_NEW_ARRAY && !is_factory) || edge == NULL ||
-        edge->next[BACKWARD] != NONE)
+        edge->next[BACKWARD] != NONE || !head->stands_in)
         return false;
     struct test test = test_on_edge(blocks, values, edge);
-    if (test.relation != IS_ZERO)
+    bool fills_itself = head->guard != NONE && guards->evidence.items[head->guard].head == edge->ends[FORWARD] &&
+                        guards->evidence.items[head->guard].is_lazy;
+    if (test.relation != IS_ZERO || fills_itself)
         return false;
     const struct value *call = value_origin(values, test.value, DOES_CALL);
     bool has_receiver = call != NULL && value_has_receiver(call);

@@ -48,14 +48,15 @@ static bool is_early_way_out(const struct paths *paths, const struct il_edge *ed
             is_given(values, value_operand(values, last, 1), false));
 }
 
-// Behind a test that fills an argument's field, code runs either once or, if that is new, for certain.
-static bool leads_into_lazy_fill(const struct search *search, const struct il_block *block)
+// A finally runs for certain. So does the code that fills an argument's field if that is new, and otherwise once.
+static bool leads_to_goal_for_certain(const struct search *search, const struct il_block *block)
 {
     const struct paths *paths = search->paths;
     EACH_EDGE (edge, &paths->blocks, block, FORWARD) {
-        uint32_t guard = paths->blocks.all.items[edge->ends[FORWARD]].guard;
-        if ((paths->visits.items[edge->ends[FORWARD]] & IS_DOMINATOR) && guard != block->guard && guard != NONE &&
-            paths->guards.all.items[guard].how_often == RUNS_ONCE)
+        const struct il_block *next = &paths->blocks.all.items[edge->ends[FORWARD]];
+        bool fills =
+            next->guard != block->guard && next->guard != NONE && paths->guards.evidence.items[next->guard].is_lazy;
+        if ((paths->visits.items[edge->ends[FORWARD]] & IS_DOMINATOR) && (fills || next->is_finally))
             return true;
     }
     return false;
@@ -85,7 +86,7 @@ static bool finds_way_around(const struct search *search, uint32_t from, uint32_
         (costs && !(*visits & IS_DOMINATOR)))
         return false;
     uint32_t loop = loop_closed_by(search, number);
-    if (loop != NONE && from >= loop && from <= number && from != NONE)
+    if (loop != NONE && from >= loop && from <= number)
         return has_worked || block->works;
     bool is_dominator = *visits & IS_DOMINATOR;
     has_worked = !is_dominator && (has_worked || block->works);
@@ -95,7 +96,7 @@ static bool finds_way_around(const struct search *search, uint32_t from, uint32_
     const struct value *last = &paths->values.all.items[block->end - 1];
     if (block->first_edge[FORWARD] == NONE)
         return has_worked && last->action == DOES_RETURN;
-    bool is_certain = is_dominator && (loop != NONE || leads_into_lazy_fill(search, block));
+    bool is_certain = is_dominator && (loop != NONE || leads_to_goal_for_certain(search, block));
     EACH_EDGE (edge, &paths->blocks, block, FORWARD) {
         uint32_t next = edge->ends[FORWARD];
         bool goes_round = next <= number && last->action == DOES_BRANCH;
@@ -115,7 +116,10 @@ bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, boo
     struct search search = {paths, goal, blocks->of_steps.items[statements->nodes.items[node].first_step],
                             blocks->of_steps.items[statements->nodes.items[node].end_step - 1] + 1, is_for_box};
     uint8_t *answer = &paths->answers.items[2 * goal + is_for_box];
-    if (*answer == 0 && search.end - search.first <= BLOCK_LIMIT) {
+    if (search.end - search.first > BLOCK_LIMIT)
+        return !block->is_catch &&
+               il_deciding_arm(blocks, block) == il_deciding_arm(blocks, &blocks->all.items[search.first]);
+    if (*answer == 0) {
         memset(paths->visits.items + search.first, 0, search.end - search.first);
         for (uint32_t at = goal; at != NONE && at >= search.first && at < search.end;
              at = blocks->all.items[at].dominator)

@@ -66,33 +66,53 @@ static uint32_t shared_depths(const struct statements *statements, uint32_t left
     return statements->nodes.items[left].depth + 1;
 }
 
+static void mark_stand_in(struct paths *paths, const struct value *value)
+{
+    bool makes = value->action == DOES_NEW || value->action == DOES_NEW_ARRAY || value->action == DOES_CALL;
+    uint32_t arm = makes ? il_block_of(&paths->blocks, value_number(&paths->values, value))->arm : NONE;
+    if (arm != NONE)
+        paths->blocks.all.items[arm].stands_in = true;
+}
+
+static void mark_alternatives(struct paths *paths, uint32_t join)
+{
+    struct origins origins = value_origins(&paths->values, join);
+    bool is_taken = false, is_on_stack = false;
+    LIST_EACH (origin, origins) {
+        enum action action = (*origin)->action;
+        is_taken |= (action >= DOES_LOAD_FIELD && action <= DOES_LOAD) || value_is_stayed_call(*origin);
+        is_on_stack |= action == DOES_STACK_ALLOC;
+    }
+    LIST_EACH (origin, origins) {
+        paths->marks.items[value_number(&paths->values, *origin)].is_fallback |=
+            is_on_stack && (*origin)->action == DOES_NEW_ARRAY;
+        if (is_taken)
+            mark_stand_in(paths, *origin);
+    }
+}
+
 static void mark_values(struct paths *paths)
 {
     const struct values *values = &paths->values;
-    bool has_stack_buffer = false;
-    paths->marks.count = 0;
-    LIST_EACH (value, values->all) {
-        LIST_ADD(paths->marks) = (struct value_marks){.returned_at = NONE};
-        has_stack_buffer |= value->action == DOES_STACK_ALLOC;
-    }
+    LIST_RESIZE(paths->marks, values->all.count);
+    LIST_EACH (marks, paths->marks)
+        *marks = (struct value_marks){.returned_at = NONE};
     for (uint32_t node = 0; node < values->nodes.count; node++)
         mark_returned(paths, node);
     LIST_EACH (value, values->all) {
-        uint32_t number = value_number(values, value);
+        if (value->action == DOES_JOIN && value->first_source != NONE &&
+            values->sources.items[value->first_source].next != NONE)
+            mark_alternatives(paths, value_number(values, value));
         uint8_t owner = value->action != DOES_STORE_FIELD ? OWNER_FRESH
                         : value->is_static                ? OWNER_LASTING
                                            : memory_owner(&paths->memory, value_operand(values, value, 0));
         bool keeps = owner != OWNER_FRESH && !(owner == 0 && values->constructs);
-        bool falls_back =
-            has_stack_buffer && value->action == DOES_JOIN && value_origin(values, number, DOES_STACK_ALLOC) != NULL;
-        struct origins origins = value_origins(values, keeps        ? value_last_operand(values, value)
-                                                       : falls_back ? number
-                                                                    : NONE);
+        struct origins origins = value_origins(values, keeps ? value_last_operand(values, value) : NONE);
         LIST_EACH (origin, origins) {
             struct value_marks *marks = &paths->marks.items[value_number(values, *origin)];
             marks->kept_depths =
-                MAX(marks->kept_depths, keeps ? shared_depths(values->statements, value->node, (*origin)->node) : 0);
-            marks->is_fallback |= falls_back && (*origin)->action == DOES_NEW_ARRAY;
+                MAX(marks->kept_depths, shared_depths(values->statements, value->node, (*origin)->node));
+            mark_stand_in(paths, *origin);
         }
     }
 }
@@ -124,8 +144,7 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     struct path path = site->path;
     path.guard = block->guard;
     path.ends_guarded_code = may_not_return(site, value) && block->arm != NONE;
-    bool is_rare = (block->is_catch && !site->only_throws) || (block->throws && !site->only_throws) ||
-                   paths->marks.items[step].is_fallback;
+    bool is_rare = ((block->is_catch || block->throws) && !site->only_throws) || paths->marks.items[step].is_fallback;
     for (uint32_t at = step; at != NONE;) {
         const struct node_steps *node = &values->statements->nodes.items[values->all.items[at].node];
         const struct known_method *known = known_method(frames[node->frame].name);
@@ -153,14 +172,11 @@ static unsigned weight_of(const struct path *path, const struct guard *guards)
 static uint32_t step_within(const struct paths *paths, struct il_range range)
 {
     const struct statements *statements = paths->values.statements;
-    const struct il_body *body = &statements->trace->il.bodies.items[statements->trace->nodes.items[range.frame].body];
     const struct node_steps *node = &statements->nodes.items[range.frame];
-    uint32_t first = il_body_op_at(&statements->trace->il, body, range.first);
-    uint32_t last = il_body_op_at(&statements->trace->il, body, range.last);
-    if (last >= body->op_count)
+    uint32_t first = statements_step_at(statements, range.frame, range.first);
+    uint32_t last = statements_step_at(statements, range.frame, range.last);
+    if (first == NONE || last == NONE)
         return node->call_step;
-    first = statements->slots.items[node->first_slot + first];
-    last = statements->slots.items[node->first_slot + last];
     const struct il_block *early = il_block_of(&paths->blocks, first), *late = il_block_of(&paths->blocks, last);
     return early->guard == late->guard && early->is_catch == late->is_catch ? first : node->call_step;
 }
@@ -178,8 +194,8 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     if (statements->steps.count == 0)
         return;
     paths->memory = (struct memory){&paths->values, handles};
-    values_build(&paths->values, statements, strstr(frames->name, ":.ctor(") != NULL);
-    il_blocks_build(&paths->blocks, &paths->values);
+    values_build(&paths->values, statements, frames->name);
+    il_blocks_build(&paths->blocks, &paths->values, handles);
     note_code(paths, origins, sites);
     guards_find(&paths->guards, &paths->blocks, &paths->memory);
     mark_values(paths);

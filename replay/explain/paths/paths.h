@@ -15,9 +15,8 @@ struct site_origins {
 
 struct value_marks {
     uint32_t returned_at; // the depth of the outermost node that gives it back, or NONE
-    uint32_t
-        kept_depths;  // the nodes less deep than this keep it, themselves or in an inlinee, where it outlasts the call
-    bool is_fallback; // for a buffer on the stack
+    uint32_t kept_depths; // the nodes less deep than this, or their inlinees, keep it where it outlasts the call
+    bool is_fallback;     // for a buffer on the stack
 };
 
 // Zero it once and reuse it.

@@ -26,6 +26,8 @@ static uint8_t owner_of(const struct values *values, uint32_t value, unsigned de
     struct origins origins = value_own_origins(values, depth < DEPTH_LIMIT ? value : NONE);
     LIST_EACH (each, origins) {
         const struct value *origin = *each;
+        if (origin->action == DOES_ARGUMENT && origin->number == 0 && values->is_state_machine)
+            return OWNER_FRESH;
         if (origin->action == DOES_ARGUMENT)
             return origin->number < TRACKED_ARGUMENTS ? (uint8_t)origin->number : OWNER_LASTING;
         if (origin->action == DOES_ADDRESS_FIELD)
@@ -43,17 +45,33 @@ uint8_t memory_owner(const struct memory *memory, uint32_t value)
     return owner_of(memory->values, value, 0);
 }
 
-// By its name where that was recorded, since a handle holds for one process only. A span's fields are no spots: all
-// spans share them, and the spot is where the span is kept.
+// All spans and strings share their fields, so the spot is where the span or the string is kept.
+static bool is_of_span_or_string(const char *member)
+{
+    return starts_with(member, "System.Span`1") || starts_with(member, "System.ReadOnlySpan`1") ||
+           starts_with(member, "System.String:");
+}
+
+// By its name where that was recorded, since a handle holds for one process only.
 static spot spot_of_field(const struct memory *memory, const struct value *access)
 {
     const struct statements *statements = memory->values->statements;
     uint64_t field = step_op(statements, value_number(memory->values, access))->field;
     const char *method = handles_name(memory->handles, statements->trace->nodes.items[access->node].method);
-    if (field == 0 || starts_with(method, "System.Span`1") || starts_with(method, "System.ReadOnlySpan`1"))
-        return 0;
     const char *name = handles_name(memory->handles, field);
+    if (field == 0 || is_of_span_or_string(method) || is_of_span_or_string(name))
+        return 0;
     return (name[0] != '\0' ? hash_64(name, strlen(name)) : field) * SPOT_SPACING | FIRST_FIELD_SPOT;
+}
+
+// A state machine is new, but the collections that it was given as arguments are not.
+static uint8_t owner_of_field(const struct memory *memory, const struct value *access, uint32_t object, spot part)
+{
+    const struct values *values = memory->values;
+    uint64_t field = step_op(values->statements, value_number(values, access))->field;
+    bool is_given = values->is_state_machine && part == SPOT_ELEMENTS &&
+                    strstr(handles_name(memory->handles, field), ">5__") == NULL;
+    return is_given ? OWNER_LASTING : memory_owner(memory, object);
 }
 
 static struct origins visit(struct search *search, uint32_t value)
@@ -94,7 +112,7 @@ static void add_access(struct search *search, const struct value *access, spot p
     else if (action == DOES_LOAD_ELEMENT || action == DOES_ADDRESS_ELEMENT || action == DOES_STORE_ELEMENT)
         add_origins(search, object, true, true, SPOT_ELEMENTS);
     else if ((field = spot_of_field(search->memory, access)) != 0)
-        add(search, field | part, memory_owner(search->memory, object));
+        add(search, field | part, owner_of_field(search->memory, access, object, part));
 }
 
 static void add_measured(struct search *search, uint32_t value, bool is_measured)

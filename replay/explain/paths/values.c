@@ -147,10 +147,9 @@ static void add_jumps(struct values *values, uint32_t step, const struct il_body
     const uint8_t *at = instruction->operand_bytes + (is_switch ? sizeof(uint32_t) : 0);
     for (; at < body->original + instruction->end; at += sizeof(uint32_t)) {
         int32_t distance = instruction->operand == OPERAND_SHORT_BRANCH ? (int8_t)*at : (int32_t)load_u32(at);
-        uint32_t index = il_body_op_at(&statements->trace->il, body, (uint32_t)instruction->end + (uint32_t)distance);
-        if (index == body->op_count)
+        uint32_t to = statements_step_at(statements, node, (uint32_t)instruction->end + (uint32_t)distance);
+        if (to == NONE)
             continue;
-        uint32_t to = statements->slots.items[statements->nodes.items[node].first_slot + index];
         LIST_ADD(values->jumps) = (struct jump){step, to};
         carry_stack(values, node, to);
     }
@@ -289,10 +288,12 @@ static void follow_addresses(struct values *values, uint32_t step)
     }
 }
 
-void values_build(struct values *values, const struct statements *statements, bool constructs)
+void values_build(struct values *values, const struct statements *statements, const char *name)
 {
     const struct trace *trace = statements->trace;
-    values->constructs = constructs;
+    values->constructs = strstr(name, ":.ctor(") != NULL;
+    // As C# and F# name them.
+    values->is_state_machine = strstr(name, ":MoveNext(") != NULL && (strstr(name, ">d") != NULL || strchr(name, '@'));
     values->statements = statements;
     values->all.count = values->operands.count = values->sources.count = values->jumps.count = 0;
     LIST_EACH (step, statements->steps)
@@ -318,10 +319,12 @@ static struct origins find_origins(const struct values *values, uint32_t value, 
     found.count = 0;
     if (value != NONE)
         found.items[found.count++] = &values->all.items[value];
-    for (uint32_t done = 0; done < found.count; done++) {
+    // A variable may be given the same source any number of times.
+    for (uint32_t done = 0, links = 0; done < found.count; done++) {
         const struct value *at = found.items[done];
         bool passes_on = with_contents || at->action == DOES_JOIN || at->action == DOES_CALL;
-        for (uint32_t link = passes_on ? at->first_source : NONE; link != NONE && found.count < ORIGIN_LIMIT;
+        for (uint32_t link = passes_on ? at->first_source : NONE;
+             link != NONE && found.count < ORIGIN_LIMIT && links++ < 4 * ORIGIN_LIMIT;
              link = values->sources.items[link].next) {
             const struct value *source = &values->all.items[values->sources.items[link].value];
             uint32_t seen = 0;

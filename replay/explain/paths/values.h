@@ -91,7 +91,8 @@ struct stack_joins {
 // Zero it once and reuse it.
 struct values {
     const struct statements *statements;
-    bool constructs; // the method is a constructor, so what it stores in its object is its output
+    bool constructs;       // the method is a constructor, so what it stores in its object is its output
+    bool is_state_machine; // it is the body of an async method or an iterator, whose object holds one call's variables
     LIST(struct value) all;
     LIST(uint32_t) operands;
     LIST(struct value_source) sources;
@@ -111,7 +112,7 @@ struct origins {
     uint32_t count;
 };
 
-void values_build(struct values *values, const struct statements *statements, bool constructs);
+void values_build(struct values *values, const struct statements *statements, const char *name);
 struct origins value_origins(const struct values *values, uint32_t value);
 // Without what a struct holds.
 struct origins value_own_origins(const struct values *values, uint32_t value);
@@ -132,6 +133,12 @@ static inline uint32_t value_last_operand(const struct values *values, const str
 static inline uint32_t value_number(const struct values *values, const struct value *value)
 {
     return (uint32_t)(value - values->all.items);
+}
+
+static inline bool value_is_zero(const struct values *values, uint32_t value)
+{
+    const struct value *it = value != NONE ? &values->all.items[value] : NULL;
+    return it != NULL && (it->action == DOES_NULL || (it->action == DOES_CONSTANT && it->number == 0));
 }
 
 static inline bool value_is_stayed_call(const struct value *value)

@@ -1,0 +1,39 @@
+"""Whether code behind a test is said to run on every call, against what the program allocates."""
+
+import re
+
+import pytest
+
+from support.dotnet import compile_csharp, stock_runtime
+from support.paths import WORKLOADS
+from support.programs import run
+
+KICKOFF = re.compile(r"Cases:(\w+)\(")
+STATE_MACHINE = re.compile(r"Cases\+<+(\w+)>.*:MoveNext\(")
+
+
+def allocates_often(method):
+    sites = method["allocations"] + method["reached_allocations"]
+    return any(site["how_often"] in ("every_call", "in_loop") for site in sites)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("optimize", [True, False], ids=["release", "debug"])
+def test_exactly_what_allocates_when_warm_runs_often(jitrr, tmp_path, optimize):
+    flags = ["-warn:0"] if optimize else ["-warn:0", "-define:DEBUG"]
+    program = compile_csharp(WORKLOADS / "explain" / "Guards.cs", optimize=optimize, flags=flags).path
+    output = run(stock_runtime().host, program, env={"DOTNET_TieredCompilation": 0}).stdout
+    allocates = {name: int(size) > 0 for name, size in map(str.split, output.splitlines())}
+
+    jitrr("compile", "--follow-calls", "-o", tmp_path / "all.mch", program)
+    methods = jitrr.json("explain", "--method", "Cases*", tmp_path / "all.mch")["methods"]
+    # An optimised state machine is judged by itself, as diff does. Any other is a new object.
+    said = {
+        found[1]: allocates_often(method)
+        for pattern in ([KICKOFF, STATE_MACHINE] if optimize else [KICKOFF])
+        for method in methods
+        if (found := pattern.match(method["name"]))
+    }
+    missed = [name for name in allocates if allocates[name] and not said[name]]
+    alarms = [name for name in allocates if said[name] and not allocates[name]]
+    assert not missed and not alarms, f"missed: {' '.join(missed)}\nalarms: {' '.join(alarms)}"

@@ -1,0 +1,167 @@
+// Code behind tests: some of it fills a field, a cache or a pool, and some only looks as if it did.
+// Main prints the least that a warm call of each case allocates.
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Threading;
+using System.Threading.Tasks;
+using static System.Runtime.CompilerServices.MethodImplOptions;
+
+public sealed class Node
+{
+    public Node Next;
+    public object Value;
+    public int Kind = 3, Count;
+}
+
+public sealed class Cases
+{
+    [ThreadStatic] private static byte[] perThread;
+    private static object sink, shared;
+    private readonly object gate = new();
+    private readonly Node head = new();
+    private readonly object[] slots = new object[64];
+    private readonly Stack<object> stack = new();
+    private readonly Queue<byte[]> queue = new();
+    private readonly ConcurrentQueue<byte[]> spares = new();
+    private readonly Dictionary<int, object> map = new();
+    private readonly ConcurrentDictionary<int, object> concurrent = new();
+    private readonly ValueTask<int> ready = new(1);
+    private volatile object published;
+    private object lazy, other;
+    private readonly string text = "abcd";
+    private Node free, token = new();
+    private byte[] buffer = new byte[1];
+    private int? size;
+    private int count = 3, state, depth, pending, key;
+    private bool isMade, isDirty = true, always = true, never;
+
+    [MethodImpl(NoInlining)] private static object Keep(object value) => sink = value;
+    [MethodImpl(NoInlining)] private static object Make() => new byte[8];
+    [MethodImpl(NoInlining)] private static object Same(object value) => value;
+    [MethodImpl(NoInlining)] private static void Bump(ref int number) => number++;
+    [MethodImpl(NoInlining)] private bool Accept(int kind) => kind == count;
+    [MethodImpl(NoInlining)] private void Emit(int kind, object value) => sink = value;
+    [MethodImpl(NoInlining)] private bool TryPeek(out int next) => (next = count) < 0;
+    [MethodImpl(NoInlining)] private Node NextToken() => head;
+    [MethodImpl(NoInlining)] private void SetKey(int value) { if (key != value) { key = value; Keep(new Node { Value = Same(gate) }); } }
+    [MethodImpl(NoInlining)] private object ForKey(int wanted) { if (key != wanted) { lazy = Make(); key = wanted; } return lazy; }
+    private object Peek() => lazy ??= Make();
+    private object Slot { get => lazy; set => lazy = value; }
+    private bool IsStale => always || lazy == null;
+    private bool IsShort => buffer == null || buffer.Length < count;
+
+    // Handlers
+    public void FinallyAfterCatch() { try { Keep(gate); } catch (FormatException) { count++; } finally { Keep(new object()); } }
+    public void FinallyAfterLazy() { try { if (lazy != null) return; lazy = Same(gate); } finally { Keep(new object()); } }
+    public void FinallyAfterThrow() { try { if (always) return; throw new FormatException(); } finally { Keep(new object()); } }
+    public void AfterCatch() { try { Keep(gate); } catch (FormatException) { return; } Keep(new object()); }
+    public void CatchInFinally() { try { Keep(gate); } finally { try { Keep(gate); } catch (FormatException) { Keep(new object()); } } }
+    public void FilteredCatch() { try { Keep(gate); } catch (FormatException) when (Keep(new object()) != null) { Keep(new object()); } }
+    public void FinallyInLazy() { if (lazy == null) { try { lazy = Make(); } finally { Keep(new object()); } } }
+    public void Reentrancy() { if (!isMade) { isMade = true; try { Keep(new object()); } finally { isMade = false; } } }
+
+    // What is emptied again
+    public void EmptiesAfterLoop() { lazy ??= Make(); for (int i = 0; i < count; i++) Keep(lazy); lazy = null; }
+    public void EmptiesInFinally() { try { Keep(lazy ??= Make()); } finally { lazy = null; } }
+    public void DirtiesFirst() { isDirty = true; Keep(gate); if (isDirty) { lazy = Make(); isDirty = false; } }
+    public void FlushesCount() { Bump(ref pending); if (pending > 0) { Keep(new byte[pending]); pending = 0; } }
+    public void ClearsMap() { map.Clear(); if (!map.TryGetValue(count, out _)) map[count] = Make(); }
+    public object EmptiesRarely() { if (never) lazy = null; return lazy ??= Make(); }
+    public void DropsWhenLarge() { Keep(lazy ??= Make()); if (count > 100) lazy = null; }
+    public void LendsAndRestores() { object own = lazy ??= Make(); lazy = null; Keep(own); lazy = own; }
+
+    // Tests that are always passed
+    public void AppendsToChain() { Node last = head; while (last.Next != null) last = last.Next; last.Next = new Node(); }
+    public void TakesFreeSlot() { int i = 0; while (slots[i] != null) i++; slots[i] = new object(); }
+    public object DrainsFirst() { while (stack.Count > 0) stack.Pop(); return new object(); }
+    public void Parses() { if (!Accept(1)) Emit(2, new object()); }
+    public void PeeksNumber() { if (!TryPeek(out int next)) Keep(new object()); else count = next; }
+    public void AtTopLevel() { if (depth == 0) Keep(new object()); else depth--; }
+    public object WithoutError() { if (!never) return new object(); never = false; return null; }
+    public void SetsProperty() => SetKey(++count);
+    public void Forced() { if (always || lazy == null) lazy = Make(); }
+    public void ForcedByProperty() { if (IsStale) lazy = Make(); }
+    public void ParsesToken() { if (token.Kind == 3) { Keep(new object()); token = NextToken(); } }
+    public void ScansCharacter() { if (key != '"') { other = Make(); key = NextToken().Kind; } }
+    public object CutsText() => text.StartsWith('#') ? text : text.Substring(1, 2);
+    public object InsertsText() => text.Contains('#') ? text : text.Insert(1, "#");
+
+    // State machines
+    public async ValueTask<int> BeforeAwait() { Keep(new object()); return await ready; }
+    public async ValueTask<int> AfterAwait() { int number = await ready; Keep(new object()); return number; }
+    public async ValueTask<int> LazyLocal() { object own = null; for (int i = 0; i < count; i++) { await ready; Keep(own ??= new object()); } return 0; }
+    public async ValueTask<int> LazyInAsync() { await ready; Keep(lazy ??= new object()); return 0; }
+    public ValueTask<int> DefaultsArgument() { return Run(null); async ValueTask<int> Run(object options) { Keep(options ??= new object()); return await ready; } }
+    public ValueTask<int> FillsArgument() { return Run(map); async ValueTask<int> Run(Dictionary<int, object> cache) { if (!cache.ContainsKey(1)) cache[1] = Make(); return await ready; } }
+    public void BeforeYield() { foreach (int each in All()) count = each; IEnumerable<int> All() { Keep(new object()); yield return 1; } }
+
+    // Lazy fields
+    public object DoubleChecked() { if (published == null) lock (gate) if (published == null) published = Make(); return published; }
+    public object Locked() { lock (gate) return lazy ??= Make(); }
+    public object Exchanged() => lazy ?? Interlocked.CompareExchange(ref lazy, Make(), null) ?? lazy;
+    public object ReadVolatile() { object own = Volatile.Read(ref shared); if (own == null) Volatile.Write(ref shared, own = Make()); return own; }
+    public object Ensured() => LazyInitializer.EnsureInitialized(ref lazy, static () => new object());
+    public object PerThread() => perThread ??= new byte[8];
+    public int Nullable() => size ??= Make().GetHashCode();
+    public int NullableByHand() { if (!size.HasValue) size = Make().GetHashCode(); return size.Value; }
+    public object Flagged() { if (!isMade) { lazy = Make(); isMade = true; } return lazy; }
+    public object FlaggedEarly() { if (isMade) return lazy; isMade = true; return lazy = Make(); }
+    public object Recomputed() { if (isDirty) { lazy = Make(); isDirty = false; } return lazy; }
+    public object ByPattern() { if (lazy is not byte[] bytes) lazy = bytes = new byte[8]; return bytes; }
+    public object ByReference() { ref object slot = ref slots[count]; return slot ??= Make(); }
+    public object OnceByExchange() { if (Interlocked.Exchange(ref state, 1) == 0) lazy = Make(); return lazy; }
+    public object Pair() { if (lazy == null || other == null) { lazy = Make(); other = Make(); } return lazy; }
+
+    // Caches, pools and growth
+    public object Contained() { if (!map.ContainsKey(count)) map.Add(count, Make()); return map[count]; }
+    public object Concurrent() => concurrent.TryGetValue(count, out object found) ? found : concurrent.GetOrAdd(count, Make());
+    public object LastKey() => ForKey(count);
+    public object Chained() { for (Node at = free; at != null; at = at.Next) if (at.Value == gate) return at; return free = new Node { Next = free, Value = gate }; }
+    public void FreeList() { Node node = free; if (node == null) node = new Node(); else free = node.Next; Keep(node); node.Next = free; free = node; }
+    public void OneSpare() { byte[] own = perThread ?? new byte[8]; perThread = null; Keep(own); perThread = own; }
+    public void SpareByExchange() { object own = Interlocked.Exchange(ref shared, null) ?? new object(); Keep(own); shared = own; }
+    public void Queued() => queue.Enqueue(queue.Count == 0 ? new byte[8] : queue.Dequeue());
+    public void Dequeued() { if (!spares.TryDequeue(out byte[] own)) own = new byte[8]; spares.Enqueue(own); }
+    public void Resizes() { if (count > buffer.Length) Array.Resize(ref buffer, count * 2); }
+    public void AddsChunk() { if (token.Count == 16) token = new Node { Next = token }; token.Count++; }
+    public void EvictsAll() { if (!map.ContainsKey(count)) { if (map.Count > 100) map.Clear(); map[count] = Make(); } }
+    public void IntoField() { if (stack.Count == 0) lazy = new object(); else lazy = stack.Pop(); stack.Push(lazy); }
+
+#if !DEBUG
+    // A test is seen through a call only where that is inlined.
+    public object ByProperty() => Slot ??= Make();
+    public void GrowsByProperty() { if (IsShort) buffer = new byte[count]; }
+    public object TakesPeeked() { object token = Peek(); lazy = null; return token; }
+    public object EmptiesFirst() { lazy = null; Keep(gate); return Peek(); }
+#endif
+
+    private static void Main()
+    {
+        foreach (MethodInfo method in typeof(Cases).GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly))
+        {
+            var cases = new Cases();
+            long least = method.ReturnType == typeof(void) ? Least(method.CreateDelegate<Action>(cases))
+                : method.ReturnType == typeof(int) ? Least(method.CreateDelegate<Func<int>>(cases))
+                : method.ReturnType == typeof(object) ? Least(method.CreateDelegate<Func<object>>(cases))
+                : Least(method.CreateDelegate<Func<ValueTask<int>>>(cases));
+            Console.WriteLine($"{method.Name} {least}");
+        }
+    }
+
+    private static long Least<T>(Func<T> call) => Least(() => { call(); });
+
+    private static long Least(Action call)
+    {
+        long least = long.MaxValue;
+        for (int round = 0; round < 20; round++)
+        {
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            call();
+            least = Math.Min(least, GC.GetAllocatedBytesForCurrentThread() - before);
+        }
+        return least;
+    }
+}
