@@ -133,7 +133,7 @@ struct method_info 272/208 (
     u32 region_kind, sig_info arguments, sig_info locals)
 
 struct resolved_token 80/64 (
-    context context, module scope, token token, bits token_kind, class cls, method method, field field,
+    context context, module scope, token token, token_kind token_kind, class cls, method method, field field,
     signature type_spec sized type_spec_size, u32 type_spec_size,
     signature method_spec sized method_spec_size, u32 method_spec_size)
 view token_question of resolved_token 24 (context, scope, token, token_kind)

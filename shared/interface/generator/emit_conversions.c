@@ -1,6 +1,10 @@
 // Code that moves members between memory and packets, and the parts that both sides' slots share.
 #include "shared/interface/generator/generator.h"
 
+// crossgen2 sets this in the kind of the JIT's own token once it has resolved a static virtual method. The JIT hands
+// the token back with later questions, but under replay nothing has set it.
+#define COMPILERS_OWN_MARK 0x1000U
+
 // Starts the statement for one member, and adds an index to both expressions if it is an array.
 static void begin_statement(const struct member *member, const char *scope, const char **wire, const char **native)
 {
@@ -38,6 +42,8 @@ static void emit_encoding(const struct side *side, const struct member *member, 
                member->sized_by);
     else if (type == builtin_type("inverse"))
         printf("%s = !%s;\n", wire, native);
+    else if (type == builtin_type("token_kind"))
+        printf("%s = %s & ~%#xU;\n", wire, native, COMPILERS_OWN_MARK);
     else if (member_wire_size(member) < member->type->native_size)
         printf("%s = (%s)%s;\n", wire, wire_c_type(member), native);
     else

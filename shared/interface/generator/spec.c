@@ -14,6 +14,7 @@ static const struct type builtin_types[] = {
     {"bits", "uint32_t", STORED_SCALAR, 4, 4, .field_kind = "FIELD_BITS"},
     {"bits64", "uint64_t", STORED_SCALAR, 8, 8, .field_kind = "FIELD_BITS"},
     {"token", "uint32_t", STORED_SCALAR, 4, 4, .field_kind = "FIELD_BITS"},
+    {"token_kind", "uint32_t", STORED_SCALAR, 4, 4, .field_kind = "FIELD_BITS"},
     {"random", "uint64_t", STORED_SCALAR, 8, 8, .field_kind = "FIELD_RANDOM"},
     {"address", "uint64_t", STORED_SCALAR, 8, 8, .field_kind = "FIELD_ADDRESS"},
     {"method", "method_handle", STORED_SCALAR, 8, 8, .field_kind = "FIELD_METHOD"},

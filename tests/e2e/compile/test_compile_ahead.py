@@ -159,3 +159,18 @@ def test_a_native_aot_publish_is_recorded_and_its_object_file_is_unchanged(jitrr
     )
     run(ilc, f"@{recorded.with_name('hello.ilc.rsp')}", cwd=tmp_path)
     assert recorded.read_bytes() == under_jitrr
+
+
+def test_a_token_that_crossgen2_marks_in_passing_replays(jitrr, csharp, tmp_path):
+    """It marks that of a static virtual method once it has resolved the call."""
+    source = """public interface IBounded<T> where T : IBounded<T> { static abstract T Least(T a, T b); }
+        public struct Wrapped<T> : IBounded<Wrapped<T>> {
+            [System.Runtime.CompilerServices.MethodImpl(8)]
+            static Wrapped<T> IBounded<Wrapped<T>>.Least(Wrapped<T> a, Wrapped<T> b) => a;
+        }
+        public static class Bounds {
+            static T Least<T>(T a, T b) where T : IBounded<T> => T.Least(a, b);
+            public static Wrapped<T> Clamp<T>(Wrapped<T> a, Wrapped<T> b) => Least(a, b);
+        }"""
+    jitrr("compile", "--r2r", "-o", tmp_path / "out.mch", csharp(source, library=True).path, env=PACKS)
+    assert_verifies(jitrr, tmp_path / "out.mch")
