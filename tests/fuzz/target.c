@@ -7,6 +7,7 @@
 
 #include "mcs/disclosure/needle.h"
 #include "mcs/print/print.h"
+#include "replay/explain/code/handles.h"
 #include "shared/base/name_glob.h"
 #include "shared/collection/context_copy.h"
 #include "shared/collection/gzip_member.h"
@@ -19,7 +20,7 @@ enum {
     LONGEST_LIST = 1024
 };
 
-uint64_t fuzz_contexts_printed;
+uint64_t fuzz_contexts_printed, fuzz_contents_named;
 
 static void require(bool holds)
 {
@@ -138,6 +139,26 @@ static void disclose(const struct context *context)
     needle_free(&needle);
 }
 
+static void name_numbers(const struct context *context)
+{
+    static struct handles handles;
+    struct packets packets;
+    packets_open(&packets, context, &(struct error){0});
+    if (packets.layout == NULL)
+        return;
+    handles_open(&handles, packets.layout, context);
+    struct buffer text = {0};
+    for (enum subject_list list = 0; list < SUBJECT_LIST_COUNT; list++) {
+        handles_subjects(&handles, list, 0);
+        LIST_EACH (subject, handles.subjects[list]) {
+            subject_describe(&text, &handles, subject, true);
+            handles_subject_at(&handles, subject->known.number + 1);
+            fuzz_contents_named += subject->content != NULL;
+        }
+    }
+    buffer_free(&text);
+}
+
 static void use_context(const struct context *context)
 {
     static FILE *nowhere;
@@ -149,6 +170,7 @@ static void use_context(const struct context *context)
     context_identity(context);
     dedup_key(context, &(struct merge_options){.dedup = DEDUP_IDENTITY});
     disclose(context);
+    name_numbers(context);
     glob_matches_method("*`?:*a(*)", notes_text(&context->notes, NOTE_METHOD_NAME));
     if (context->has_notes)
         rewrite(context);

@@ -4,6 +4,7 @@
 
 // How many contexts have been printed in full, which shows that inputs get past the checksums.
 extern uint64_t fuzz_contexts_printed;
+extern uint64_t fuzz_contents_named;
 // The same for the sequence points of PDBs.
 extern uint64_t fuzz_points_read;
 // And for the instructions of listings, and for results.

@@ -22,7 +22,8 @@ static void run_altered(struct span input, uint64_t *seed)
 
 START_TEST(altered_contexts_reach_the_printers_and_crash_nothing)
 {
-    struct span collection = load(SOURCE_DIR "/tests/data/format-1.mch");
+    struct span collection =
+        load(_i ? SOURCE_DIR "/tests/data/hidden-changes-format-3.mch" : SOURCE_DIR "/tests/data/format-1.mch");
     uint64_t seed = 1;
     size_t number = 1;
     for (int round = 0; round < ROUNDS; round++, number++) {
@@ -30,6 +31,7 @@ START_TEST(altered_contexts_reach_the_printers_and_crash_nothing)
         run_altered(contexts_of(collection, number, number), &seed);
     }
     ck_assert_uint_gt(fuzz_contexts_printed, ROUNDS / 10);
+    ck_assert(_i == 0 || fuzz_contents_named > ROUNDS / 10);
 }
 END_TEST
 
@@ -71,7 +73,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("fuzz_target");
     TCase *tests = tcase_create("fuzz_target");
-    tcase_add_test(tests, altered_contexts_reach_the_printers_and_crash_nothing);
+    tcase_add_loop_test(tests, altered_contexts_reach_the_printers_and_crash_nothing, 0, 2);
     tcase_add_loop_test(tests, altered_symbols_reach_their_lines_and_crash_nothing, 0, 2);
     tcase_add_loop_test(tests, altered_listings_reach_their_instructions_and_crash_nothing, 0, 2);
     tcase_add_loop_test(tests, altered_results_reach_the_writers_and_crash_nothing, 0, COUNT_OF(results));
