@@ -1,4 +1,4 @@
-// Keeps what the literals and the tables hold, of which the code has only an address or a token.
+// Keeps what no handle tells: what literals and tables hold, and which instantiation a token names.
 #include "record/port/port.h"
 
 #include "shared/metadata/opcodes.h"
@@ -6,7 +6,7 @@
 static void keep_literal(struct capture *capture, module_handle module, uint32_t token)
 {
     struct jit_info *runtime = capture->runtime;
-    if (!references_meet_content(&capture->references, module, token))
+    if (!references_meet_token(&capture->references, module, token))
         return;
     int32_t length = runtime->vt->get_string_literal(runtime, module, token, NULL, 0, 0);
     size_t size = (size_t)length * sizeof(uint16_t);
@@ -23,6 +23,23 @@ static void keep_literals_of(struct capture *capture, module_handle module, stru
             keep_literal(capture, module, load_u32(instruction.operand_bytes));
 }
 
+struct PACKED inlinee {
+    struct get_method_info_key key;
+    struct get_method_info_value value;
+};
+
+// The next of the module's methods that the JIT considered inlining, or NULL.
+static const struct inlinee *next_inlinee(const struct call_log *log, module_handle module, uint32_t *link)
+{
+    while (*link != 0) {
+        const struct log_entry *entry = call_log_follow(log, link);
+        const struct inlinee *inlinee = (const void *)log_entry_bytes(entry);
+        if (!entry->threw && inlinee->value.result && inlinee->value.info.scope == module)
+            return inlinee;
+    }
+    return NULL;
+}
+
 // Before .NET 11, code that throws makes its literals from a token and the module. The JIT asks only about the module.
 static void keep_late_literals(struct capture *capture, module_handle module)
 {
@@ -30,18 +47,31 @@ static void keep_late_literals(struct capture *capture, module_handle module)
     if (method->scope == module)
         keep_literals_of(capture, module, (struct span){method->il, method->il_size});
     const struct call_log *log = &capture->log;
-    for (uint32_t link = log->tallies[PACKET_GET_METHOD_INFO].newest; link != 0;) {
-        const struct log_entry *entry = call_log_follow(log, &link);
-        const struct get_method_info_value *inlinee =
-            (const void *)(log_entry_bytes(entry) + sizeof(struct get_method_info_key));
-        if (!entry->threw && inlinee->result && inlinee->info.scope == module)
-            keep_literals_of(capture, module, call_log_find_blob(log, PACKET_GET_METHOD_INFO, inlinee->info.il));
+    uint32_t link = log->tallies[PACKET_GET_METHOD_INFO].newest;
+    for (const struct inlinee *inlinee; (inlinee = next_inlinee(log, module, &link)) != NULL;)
+        keep_literals_of(capture, module, call_log_find_blob(log, PACKET_GET_METHOD_INFO, inlinee->value.info.il));
+}
+
+void capture_keep_instantiation(struct capture *capture, const struct wire_resolved_token *token)
+{
+    if (token->token == 0 || !references_meet_token(&capture->references, token->scope, token->token))
+        return;
+    method_handle method = capture->method->method;
+    if (token->scope != capture->method->scope) {
+        uint32_t link = capture->log.tallies[PACKET_GET_METHOD_INFO].newest;
+        const struct inlinee *inlinee = next_inlinee(&capture->log, token->scope, &link);
+        method = inlinee != NULL ? inlinee->key.method : 0;
     }
+    struct description description;
+    if (method != 0 && names_describe_token(capture, method, token->token, &description) &&
+        description.name.text[0] != '\0')
+        references_add(&capture->references,
+                       (struct reference){REFERENCE_TOKEN, token_number(token->scope, token->token)}, &description);
 }
 
 static void keep_table(struct capture *capture, field_handle field, uint64_t address, size_t size)
 {
-    if (address != 0 && size > 0 && references_meet_content(&capture->references, field, 0))
+    if (address != 0 && size > 0 && references_meet_token(&capture->references, field, 0))
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         references_add_content(&capture->references, field, 0, (struct span){(const uint8_t *)address, size});
 }

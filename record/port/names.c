@@ -12,6 +12,7 @@ struct request {
     uint32_t row;                // 0 for dynamic methods, stubs and the methods of arrays
     struct sig_info signature;   // always its type arguments, and the rest unless that is spelled from `module`
     class_handle lone_argument;
+    uint32_t token; // in the method's IL
 };
 
 static bool in_runtime(const struct capture *capture)
@@ -226,6 +227,16 @@ static void spell_method_name(void *argument)
     end_text(speller);
 }
 
+static void spell_token(void *argument)
+{
+    struct request *request = argument;
+    locate_method(request);
+    request->speller.exact = true;
+    if (request->module != NULL)
+        spell_instantiation_of_token(&request->speller, request->module, request->token);
+    end_text(&request->speller);
+}
+
 static struct request new_request(const struct capture *capture, struct name_buffer *buffer,
                                   struct description *description)
 {
@@ -330,4 +341,13 @@ bool names_describe(struct capture *capture, struct reference reference, struct 
     if (is_cacheable && (spellers[reference.kind] != spell_method || request.module != NULL) && stays_for_good(capture))
         name_cache_add(reference.handle, description);
     return true;
+}
+
+bool names_describe_token(struct capture *capture, method_handle method, uint32_t token,
+                          struct description *description)
+{
+    struct request request = new_request(capture, &capture->other_name, description);
+    request.speller.method = method;
+    request.token = token;
+    return carry_out(&request, spell_token);
 }

@@ -35,6 +35,9 @@ void names_describe_compiled(struct capture *capture, bool wants_definition) PER
 // The texts last until the next call. It never throws. False when memory ran out or the runtime threw.
 bool names_describe(struct capture *capture, struct reference reference, struct description *description)
     PER_VERSION(names_describe);
+// The same of the instantiation that a token of this method's IL names. Its name is empty when it names none.
+bool names_describe_token(struct capture *capture, method_handle method, uint32_t token,
+                          struct description *description) PER_VERSION(names_describe_token);
 
 // The questions after a compile.
 
@@ -55,6 +58,8 @@ void capture_foresee_constants(struct capture *capture) PER_VERSION(capture_fore
 void capture_ask_last_questions(void *argument) PER_VERSION(capture_ask_last_questions);
 answer_visitor capture_name_call PER_VERSION(capture_name_call);
 answer_visitor capture_follow_contents PER_VERSION(capture_follow_contents);
+void capture_keep_instantiation(struct capture *capture, const struct wire_resolved_token *token)
+    PER_VERSION(capture_keep_instantiation);
 answer_visitor capture_foresee PER_VERSION(capture_foresee);
 answer_visitor capture_answer_checked_jit PER_VERSION(capture_answer_checked_jit);
 profile_visitor capture_answer_checked_profile PER_VERSION(capture_answer_checked_profile);

@@ -8,6 +8,10 @@
 enum {
     HANDLE_TYPE_CLASS = 1,
     HANDLE_TYPE_METHOD = 2,
+    TOKEN_KIND_CLASS = 0x01,
+    TOKEN_KIND_LDTOKEN = 0x17,
+    TOKEN_KIND_NEW_ARRAY = 0x41,
+    IS_ENUM = 1, // of no, maybe and yes
 };
 
 static void refer(struct capture *capture, enum reference_kind kind, uint64_t handle)
@@ -22,15 +26,42 @@ static void refer_to_call(struct capture *capture, const struct get_call_info_ke
     // Shared code is called for one of many instantiations.
     if (question->token.method != answer->info.method && answer->info.sig.method_inst_count > 0)
         refer(capture, REFERENCE_INSTANTIATION, question->token.method);
+    if (answer->info.stub_lookup.kind.needs_runtime_lookup) {
+        capture_keep_instantiation(capture, &question->token);
+        capture_keep_instantiation(capture, &question->constrained);
+    }
 }
 
-static void refer_to_embedded(struct capture *capture, const struct embed_generic_handle_value *answer)
+static void refer_to_embedded(struct capture *capture, const struct wire_resolved_token *token,
+                              const struct embed_generic_handle_value *answer)
 {
     uint64_t handle = answer->handle.compile_time_handle;
     if (answer->handle.handle_type == HANDLE_TYPE_CLASS)
         refer(capture, REFERENCE_CLASS, handle);
     else if (answer->handle.handle_type == HANDLE_TYPE_METHOD)
         refer(capture, REFERENCE_METHOD_NAME, handle);
+    if (answer->handle.lookup.kind.needs_runtime_lookup ||
+        (answer->handle.handle_type == HANDLE_TYPE_METHOD && token->token_kind == TOKEN_KIND_LDTOKEN))
+        capture_keep_instantiation(capture, token);
+}
+
+// Asked for the element of an array of enums, the runtime gives only the underlying type.
+static void name_enum_of_array(struct capture *capture, const struct wire_token_question *question, class_handle array)
+{
+    struct jit_info *runtime = capture->runtime;
+    if (question->token_kind != TOKEN_KIND_NEW_ARRAY || !references_meet_token(&capture->references, array, 0))
+        return;
+    class_handle known = 0;
+    runtime->vt->get_child_type(runtime, array, &known);
+    if (known != 0)
+        return;
+    struct resolved_token element = {question->context, question->scope, question->token,
+                                     .token_kind = TOKEN_KIND_CLASS};
+    runtime->vt->resolve_token(runtime, &element);
+    struct description description;
+    if (runtime->vt->is_enum(runtime, element.cls, NULL) == IS_ENUM &&
+        names_describe(capture, (struct reference){REFERENCE_CLASS, element.cls}, &description))
+        references_add(&capture->references, (struct reference){REFERENCE_TOKEN, token_number(array, 0)}, &description);
 }
 
 // What follows from the tokens in the IL.
@@ -40,9 +71,13 @@ static bool follow_tokens(struct capture *capture, unsigned map_id, const void *
     case PACKET_RESOLVE_TOKEN:
         refer(capture, REFERENCE_CLASS, ((const struct resolve_token_value *)value)->token.cls);
         refer(capture, REFERENCE_FIELD, ((const struct resolve_token_value *)value)->token.field);
+        name_enum_of_array(capture, key, ((const struct resolve_token_value *)value)->token.cls);
         return true;
     case PACKET_EMBED_GENERIC_HANDLE:
-        refer_to_embedded(capture, value);
+        refer_to_embedded(capture, &((const struct embed_generic_handle_key *)key)->token, value);
+        return true;
+    case PACKET_GET_READY_TO_RUN_HELPER:
+        capture_keep_instantiation(capture, &((const struct get_ready_to_run_helper_key *)key)->token);
         return true;
     case PACKET_EMBED_METHOD_HANDLE:
         refer(capture, REFERENCE_METHOD_NAME, load_u64(key));

@@ -96,6 +96,20 @@ struct span metadata_method_signature(const struct metadata *metadata, uint32_t 
     return metadata_blob(metadata, metadata_cell(metadata, TABLE_METHOD_DEF, method_def, METHOD_SIGNATURE));
 }
 
+struct token metadata_member_parent(const struct metadata *metadata, uint32_t member_ref)
+{
+    static const uint8_t parents[8] = {TABLE_TYPE_DEF,  TABLE_TYPE_REF, TABLE_NONE, TABLE_METHOD_DEF,
+                                       TABLE_TYPE_SPEC, TABLE_NONE,     TABLE_NONE, TABLE_NONE};
+    uint32_t parent = metadata_cell(metadata, TABLE_MEMBER_REF, member_ref, 0);
+    return (struct token){parents[parent & 7], parent >> 3};
+}
+
+struct token metadata_generic_method(const struct metadata *metadata, uint32_t method_spec)
+{
+    uint32_t method = metadata_cell(metadata, TABLE_METHOD_SPEC, method_spec, 0);
+    return (struct token){method & 1 ? TABLE_MEMBER_REF : TABLE_METHOD_DEF, method >> 1};
+}
+
 static struct token enclosing_type(const struct metadata *metadata, uint32_t type_def)
 {
     bool nested =

@@ -111,6 +111,8 @@ const char *metadata_assembly_name(const struct metadata *metadata);
 const uint8_t *metadata_version_id(const struct metadata *metadata);
 const char *metadata_reference_name(const struct metadata *metadata, uint32_t assembly_ref);
 struct span metadata_method_signature(const struct metadata *metadata, uint32_t method_def);
+struct token metadata_member_parent(const struct metadata *metadata, uint32_t member_ref);
+struct token metadata_generic_method(const struct metadata *metadata, uint32_t method_spec);
 // Of a TypeDef, a TypeRef or an ExportedType.
 struct type_name metadata_type_name(const struct metadata *metadata, struct token type);
 // The underlying type of an enum or of a struct that the runtime treats as one, and ELEMENT_NONE for any other type.

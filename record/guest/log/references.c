@@ -50,10 +50,9 @@ static void add_fingerprint(struct references *references, uint64_t fingerprint)
     region_append(&references->fingerprints, &fingerprint, sizeof fingerprint);
 }
 
-bool references_meet_content(struct references *references, uint64_t owner, uint32_t token)
+bool references_meet_token(struct references *references, uint64_t owner, uint32_t token)
 {
-    const uint64_t pair[] = {owner, token};
-    return is_new(references, hash_64(pair, sizeof pair));
+    return is_new(references, token_number(owner, token));
 }
 
 void references_add_content(struct references *references, uint64_t owner, uint32_t token, struct span bytes)

@@ -11,6 +11,7 @@ enum reference_kind {
     REFERENCE_INSTANTIATION, // a method
     REFERENCE_FIELD,
     REFERENCE_METHOD_NAME, // without its type arguments, to ask for which would load the type of its result
+    REFERENCE_TOKEN,       // by its token_number(). It is never queued
 };
 
 struct reference {
@@ -46,8 +47,8 @@ bool references_next(struct references *references, struct reference *reference)
 void references_add(struct references *references, struct reference reference, const struct description *description);
 // Of the method that was stored last.
 void references_mark_async(struct references *references);
-// True only the first time. `owner` and `token` are as in struct stored_content.
-bool references_meet_content(struct references *references, uint64_t owner, uint32_t token);
+// True only the first time. `owner` is the token's module or, with 0, a table's field or an array's class.
+bool references_meet_token(struct references *references, uint64_t owner, uint32_t token);
 void references_add_content(struct references *references, uint64_t owner, uint32_t token, struct span bytes);
 // False when memory ran out.
 bool references_fill_notes(const struct references *references, struct notes *notes);

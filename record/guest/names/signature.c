@@ -283,3 +283,27 @@ void spell_signature_from_blob(struct speller *speller, const struct module *mod
 {
     read_signature(&(struct blob_reader){.speller = speller, .module = module, .blob = blob});
 }
+
+void spell_instantiation_of_token(struct speller *speller, const struct module *module, uint32_t token)
+{
+    const struct metadata *metadata = &module->metadata;
+    struct blob_reader reader = {.speller = speller, .module = module};
+    struct token named = {token >> 24, token & TOKEN_ROW_MASK};
+    struct span arguments = {0};
+    if (named.table == TABLE_METHOD_SPEC) {
+        arguments = metadata_blob(metadata, metadata_cell(metadata, named.table, named.row, 1));
+        named = metadata_generic_method(metadata, named.row);
+    }
+    if (named.table == TABLE_MEMBER_REF)
+        named = metadata_member_parent(metadata, named.row);
+    if (named.table == TABLE_TYPE_SPEC) {
+        reader.blob = metadata_blob(metadata, metadata_cell(metadata, named.table, named.row, 0));
+        read_type(&reader);
+    }
+    reader.blob = arguments;
+    if (blob_take_byte(&reader.blob) != 0) {
+        spell_text(speller, "[");
+        read_list(&reader, blob_take_number(&reader.blob));
+        spell_text(speller, "]");
+    }
+}

@@ -64,6 +64,8 @@ void spell_this(struct speller *speller, uint32_t convention);
 // "(parameters):result:this", from a signature blob. The runtime would load each type that it was asked to name.
 // Without a `module`, a type that the blob has only a token for is "class" or "struct".
 void spell_signature_from_blob(struct speller *speller, const struct module *module, struct span blob);
+// The generic type that a token names or whose member it names, then a method's type arguments. It may be nothing.
+void spell_instantiation_of_token(struct speller *speller, const struct module *module, uint32_t token);
 // How many type parameters the method has.
 uint32_t signature_arity(struct span blob);
 

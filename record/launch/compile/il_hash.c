@@ -92,8 +92,6 @@ static void add_member(struct spelling *spelling, struct token owner, struct tok
 
 static void add_token(struct spelling *spelling, struct token token)
 {
-    static const uint8_t parents[8] = {TABLE_TYPE_DEF,  TABLE_TYPE_REF, TABLE_NONE, TABLE_METHOD_DEF,
-                                       TABLE_TYPE_SPEC, TABLE_NONE,     TABLE_NONE, TABLE_NONE};
     const struct metadata *metadata = spelling->metadata;
     if (token.table >= TABLES_READ || spelling->depth == TOKEN_DEPTH_LIMIT)
         return;
@@ -110,11 +108,9 @@ static void add_token(struct spelling *spelling, struct token token)
     } else if (token.table == TABLE_METHOD_DEF) {
         add_member(spelling, owner_of(metadata, token.row, TYPE_METHODS_COLUMN), token, 3);
     } else if (token.table == TABLE_MEMBER_REF) {
-        uint32_t parent = metadata_cell(metadata, token.table, token.row, 0);
-        add_member(spelling, (struct token){parents[parent & 7], parent >> 3}, token, 1);
+        add_member(spelling, metadata_member_parent(metadata, token.row), token, 1);
     } else if (token.table == TABLE_METHOD_SPEC) {
-        uint32_t method = metadata_cell(metadata, token.table, token.row, 0);
-        add_token(spelling, (struct token){method & 1 ? TABLE_MEMBER_REF : TABLE_METHOD_DEF, method >> 1});
+        add_token(spelling, metadata_generic_method(metadata, token.row));
         add_signature(spelling, token, 1);
     }
     spelling->depth--;

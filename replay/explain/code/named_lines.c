@@ -56,9 +56,13 @@ static const struct subject *subject_at(struct naming *naming, uint64_t number, 
     if (!is_relocated && (number < LEAST_ADDRESS || -number < LEAST_ADDRESS || !handles->in_runtime))
         return NULL;
     naming->handle = (struct subject){handles_named(handles, number), "", .detail = ""};
-    if (naming->handle.known.kind != NUMBER_UNKNOWN)
+    enum number_kind kind = naming->handle.known.kind;
+    if (kind != NUMBER_UNKNOWN && kind != NUMBER_MEMBER)
         return &naming->handle;
     const struct subject *subject = handles_subject_at(handles, number);
+    // A member's name may lack its type arguments.
+    if (kind == NUMBER_MEMBER)
+        return subject != NULL && subject->known.handle == number ? subject : &naming->handle;
     if ((subject == NULL || subject->known.number != number) &&
         (is_relocated || (number > UINT32_MAX && -number > UINT32_MAX))) {
         struct subjects others = handles_subjects(handles, SUBJECTS_OTHER_ANSWERS, number);
@@ -175,7 +179,7 @@ static void append_call(struct naming *naming, const char *from, const struct si
     }
     // A compiler makes a helper for each class, and the listing does not say for which.
     struct subjects helper = handles_subjects(&analysis->handles, SUBJECTS_ADDRESSES, relocation_target(analysis, it));
-    if (helper.count > 0 && helper.items->detail[0] != '\0') {
+    if (helper.count > 0 && (helper.items->detail[0] != '\0' || helper.items->written[0] != NULL)) {
         append(naming, " ; ");
         append_name(naming, helper.items, helper.items->known.number);
     }

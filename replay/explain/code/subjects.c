@@ -77,8 +77,18 @@ static void read_plainly(struct reading *reading, const struct answer *answer)
     add_each(reading, answer, usual_subject(reading, answer));
 }
 
-static struct subject with_token(struct subject subject, const struct answer *answer)
+static const char *written_as(const struct reading *reading, const struct answer *answer, const char *scope,
+                              const char *token)
 {
+    const char *text = handles_name(
+        reading->handles, token_number(row_number(&answer->key, scope), (uint32_t)row_number(&answer->key, token)));
+    return text[0] != '\0' ? text : NULL;
+}
+
+static struct subject with_token(const struct reading *reading, struct subject subject, const struct answer *answer)
+{
+    subject.written[0] = written_as(reading, answer, "token.scope", "token.token");
+    subject.written[1] = written_as(reading, answer, "constrained.scope", "constrained.token");
     subject.type_specs[0] = row_blob(&answer->key, "token.type_spec");
     subject.type_specs[1] = row_blob(&answer->key, "token.method_spec");
     return subject;
@@ -109,10 +119,10 @@ static void read_made_helper(struct reading *reading, const struct answer *answe
     struct subject subject =
         helper_subject(reading, row_number(&answer->key, "helper"), row_number(&answer->key, "token.cls"));
     uint64_t member = row_number(&answer->key, "target.method");
-    if (strstr(subject.known.name, "GENERIC_HANDLE") != NULL || strstr(subject.known.name, "FUNC_PTR") != NULL) {
+    if (strstr(subject.known.name, "GENERIC_HANDLE") != NULL || strstr(subject.known.name, "FUNC_PTR") != NULL)
         member = row_number(&answer->key, "token.method") | row_number(&answer->key, "token.field");
-        subject = with_token(subject, answer);
-    }
+    if (strstr(subject.known.name, "GENERIC_") != NULL)
+        subject = with_token(reading, subject, answer);
     if (member != 0)
         subject.detail = handles_signature(reading->handles, member);
     add_each(reading, answer, subject);
@@ -160,7 +170,7 @@ static void read_call(struct reading *reading, const struct answer *answer)
     for (const char *const *field = reading->source->numbers; *field != NULL; field++) {
         if ((address = row_number(&answer->value, *field)) == 0)
             continue;
-        struct subject subject = with_token(usual_subject(reading, answer), answer);
+        struct subject subject = with_token(reading, usual_subject(reading, answer), answer);
         subject.exact = row_number(&answer->key, "token.cls");
         add(reading, address, subject);
     }
@@ -170,10 +180,11 @@ static void read_generic_handle(struct reading *reading, const struct answer *an
 {
     uint64_t handle = row_number(&answer->value, "handle.compile_time_handle");
     enum number_kind kind = handles_named(reading->handles, handle).kind;
-    add(reading, row_number(&answer->value, "handle.lookup.constant.target"),
-        subject_of(reading, kind != NUMBER_UNKNOWN ? kind : NUMBER_MEMBER, handle, NULL));
+    struct subject constant = subject_of(reading, kind != NUMBER_UNKNOWN ? kind : NUMBER_MEMBER, handle, NULL);
+    constant.written[0] = kind == NUMBER_MEMBER ? written_as(reading, answer, "token.scope", "token.token") : NULL;
+    add(reading, row_number(&answer->value, "handle.lookup.constant.target"), constant);
     add(reading, row_number(&answer->value, "handle.lookup.runtime.signature"),
-        with_token(subject_of(reading, NUMBER_OTHER, handle, "lookup of"), answer));
+        with_token(reading, subject_of(reading, NUMBER_OTHER, handle, "lookup of"), answer));
 }
 
 static void read_literal(struct reading *reading, const struct answer *answer)

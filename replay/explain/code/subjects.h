@@ -13,7 +13,9 @@ struct subject {
     uint64_t exact;     // the member's class, which its handle does not tell in shared code
     uint32_t reach;     // the JIT may have added less than this to it
     const struct known_content *content; // or NULL
-    struct span type_specs[2];           // of the token that it came from
+    // The instantiations of the token that it came from, and of a call's constraint; or NULL.
+    const char *written[2];
+    struct span type_specs[2]; // the token's, for want of those
 };
 
 struct subjects {

@@ -57,13 +57,29 @@ def record(request, jitrr, mcs, csharp, other_runtime, tmp_path):
 def test_another_subject_is_a_difference_and_is_named(jitrr, record, tmp_path):
     sides = record(FOLDER / "HiddenChanges.cs"), record(FOLDER / "HiddenChanges.cs", "AFTER")
     result = jitrr.json("diff", *sides, "--assembly", "app", "-o", tmp_path / "report", env=ENV, status=2)
-    # crossgen2 tells the JIT nothing that would part List<T> from List<U>.
-    assert short_names(result) == CHANGED - ({"Shared:Lookup"} if record.place in PRECOMPILED else set())
+    assert short_names(result) == CHANGED
     listings = "".join(path.read_text() for path in (tmp_path / "report" / "diff").glob("*.dasm"))
     names = ['{"DELETE"}', '{"after!"}', "{static Fields:B}", "{static Fields:D}", ": catch System.FormatException"]
     if record.place not in PRECOMPILED:
         names += ["{table of 5 bytes: 09 09 09 04 05}", "{typeof System.Random}"]
     assert [name for name in names if name not in listings] == []
+
+
+def test_another_instantiation_is_a_difference(jitrr, record):
+    sides = record(FOLDER / "GenericTwins.cs"), record(FOLDER / "GenericTwins.cs", "AFTER")
+    different = short_names(jitrr.json("diff", *sides, "--assembly", "app", env=ENV, status=2))
+    changed = "Enums Variable Order Partner Inner Array Is Call Interface Static Token Tokens Virtual Bound"
+    assert different == {f"Twins:{name}" for name in changed.split()}
+
+
+def test_a_call_on_another_type_parameter_is_a_difference(jitrr, csharp):
+    source = """public interface IMade { static abstract int Make(); }
+        public class Made : IMade { public static int Make() => 1; }
+        public class Two<T, U> where T : class, IMade where U : class, IMade {
+            public static int Make() => %s.Make();
+        }"""
+    sides = [csharp(source % parameter, name="lib", library=True).path for parameter in "TU"]
+    assert short_names(jitrr.json("diff", *sides, status=2)) == {"Two:Make"}
 
 
 def test_unrelated_declarations_change_no_method(jitrr, record):

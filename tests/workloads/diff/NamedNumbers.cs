@@ -50,6 +50,8 @@ public class Shared<T> where T : class
     public static int Uses;
     public static int Use() => ++Uses;
     public static object Make() => new List<T>();
+    public static object Mixed() => new Dictionary<T, Shape>();
+    public static object Days() => new DayOfWeek[2];
 }
 
 public static class PerThread
