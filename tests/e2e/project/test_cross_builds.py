@@ -7,9 +7,10 @@ import pytest
 from support import container, cross
 from support.collecting import env_variables
 from support.cross import ARM64, MUSL
-from support.dotnet import stock_runtime
+from support.dotnet import Assembly, stock_runtime
 from support.nuget import PACKAGES, package
 from support.paths import BUILD, SHIM
+from support.paths import WORKLOADS as SOURCES
 from support.programs import run
 
 pytestmark = pytest.mark.slow
@@ -57,6 +58,29 @@ def test_an_arm64_recording_verifies_on_x64_with_no_jit_named(jitrr, arm64_recor
     recording, count = arm64_recording
     package("Microsoft.NETCore.App.Crossgen2.linux-x64", stock_runtime().version)
     assert jitrr.json("replay", "--verify", recording, env={"NUGET_PACKAGES": PACKAGES})["verified"] == count
+
+
+def test_calls_are_followed_on_arm64(jitrr, csharp, arm64_build, tmp_path):
+    # An emulated jitrr could not start the runtime, so this does what `compile --follow-calls` would.
+    called = csharp(SOURCES / "compile" / "Called.cs", library=True)
+    library = csharp(SOURCES / "compile" / "Callers.cs", library=True, references=[called]).path
+    driver = cross.executable(Assembly(arm64_build / "lib/jitrr/jitrr-driver.dll"), ARM64, tmp_path / "driver")
+    recording = tmp_path / "recording"
+    recording.mkdir()
+    env = {
+        **env_variables(jitrr, "-o", recording, "--assembly", "Callers", "--shim", driver.with_name(SHIM.name)),
+        "DOTNET_ROOT": cross.foreign_runtime(ARM64).root,
+        "DOTNET_ROLL_FORWARD": "LatestMajor",
+        "DOTNET_TieredCompilation": 0,
+        "JITRR_PRISTINE": 1,
+        "JITRR_FOLLOW_BUT": "",
+    }
+    run("sh", "-c", 'exec "$@" 3>lines', "sh", *cross.emulated(driver, 0, library, env=env), cwd=tmp_path)
+    assert not (tmp_path / "ran").exists()
+    names = [context.name.split("(")[0] for file in recording.glob("*.mc") for context in container.read(file)]
+    assert {"Called.Steps:Guarded", "System.IO.Path:GetDirectoryName"} <= set(names)
+    package("Microsoft.NETCore.App.Crossgen2.linux-x64", stock_runtime().version)
+    assert jitrr.json("replay", "--verify", recording, env={"NUGET_PACKAGES": PACKAGES})["verified"] == len(names)
 
 
 def test_arm64_looks_for_its_own_install_and_not_for_x64s(arm64_build, tmp_path):
