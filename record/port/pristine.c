@@ -160,15 +160,20 @@ void pristine_settle_helper(struct const_lookup *entry)
 }
 
 // A native function is called through a cell until it has run. One that suppresses the GC transition is looked up at
-// once.
+// once, which would load its library, or throw past any trap. So another address in a library stands in for it.
 static void get_address_of_pinvoke_target(struct jit_info *runtime, method_handle method, struct const_lookup *entry)
 {
-    runtime->vt->get_address_of_pinvoke_target(runtime, method, entry);
-    if (!code_never_runs())
-        return;
-    bool suppresses_transition = false;
-    runtime->vt->get_unmanaged_call_conv(runtime, method, NULL, &suppresses_transition);
-    if (!suppresses_transition)
+    bool is_direct = false;
+    if (code_never_runs())
+        runtime->vt->get_unmanaged_call_conv(runtime, method, NULL, &is_direct);
+    // Some of the core library's are in the runtime's own, and so are near.
+    if (!code_never_runs() ||
+        (is_direct && strcmp(names_assembly(capture_innermost(), method), "System.Private.CoreLib") == 0))
+        runtime->vt->get_address_of_pinvoke_target(runtime, method, entry);
+    else if (is_direct)
+        *entry = (struct const_lookup){ACCESS_DIRECT,
+                                       (uintptr_t)pristine_slots + pristine_settle_number(method, 0) * sizeof(void *)};
+    else
         *entry = (struct const_lookup){ACCESS_THROUGH_CELL, method + sizeof(void *)};
 }
 

@@ -106,10 +106,10 @@ def test_a_native_dependency_is_never_loaded(compile_, csharp, tmp_path):
             static int Fast() => fast();
             static int Usual() => usual();
         }"""
-    result = compile_(csharp(source, name="Interop", library=True).path, env={"LD_LIBRARY_PATH": tmp_path})
+    library, env = csharp(source, name="Interop", library=True).path, {"LD_LIBRARY_PATH": tmp_path}
+    assert compile_(library, env=env).json["compiled"] == 2
+    assert "native library native" in skipped(compile_("--method", "*:Usual", library, env=env))["Native:Fast"]
     assert not (tmp_path / "ran").exists()
-    assert result.json["compiled"] == 1
-    assert "native library native" in skipped(result)["Native:Fast"]
 
 
 def test_asp_net_is_found_and_a_debug_build_gets_a_warning(compile_, csharp, runtime, other_runtime):

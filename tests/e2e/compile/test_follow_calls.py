@@ -8,6 +8,7 @@ import pytest
 from support import container
 from support.collecting import fetched_runtimes
 from support.paths import WORKLOADS
+from support.programs import run
 
 NOTE_FOLLOWING = 14
 CHOSEN, CALLEE = 1, 2
@@ -27,9 +28,9 @@ def build(csharp, other_runtime):
 
 
 class Recording:
-    def __init__(self, jitrr, path, *words, version=None):
+    def __init__(self, jitrr, path, *words, version=None, env=()):
         self.jitrr, self.path = jitrr, path
-        self.env = fetched_runtimes(version) if version else {}
+        self.env = dict(env, **(fetched_runtimes(version) if version else {}))
         runtime = ["--runtime", version] if version else []
         self.result = jitrr.with_json("compile", "-o", path, *runtime, *words, env=self.env, cwd=path.parent)
         self.contexts = container.read(path)
@@ -150,6 +151,26 @@ def test_a_callee_that_cannot_be_compiled_is_absent(follow, csharp, tmp_path):
         }"""
     library = shutil.copy(csharp(source, name="Lacking", library=True, absent=[absent]).path, tmp_path)
     assert follow("--method", "*:Caller", library).following == {"Lacking:Caller": CHOSEN, "Lacking:Whole": CALLEE}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_native_library_is_not_loaded_for_a_callee(follow, csharp, other_runtime, tmp_path, version):
+    native = '#include <fcntl.h>\n__attribute__((constructor)) int fast(void) { return creat("ran", 0666); }'
+    run("gcc", "-shared", "-fPIC", "-o", "libnative.so", "-xc", "-", stdin=native, cwd=tmp_path)
+    source = """using System.Runtime.CompilerServices; using System.Runtime.InteropServices;
+        public class Native {
+            [DllImport("native"), SuppressGCTransition] static extern int fast();
+            [DllImport("libc"), SuppressGCTransition] static extern int getpid();
+            [MethodImpl(MethodImplOptions.NoInlining)] static int Own() => fast();
+            [MethodImpl(MethodImplOptions.NoInlining)] static int Known() => getpid();
+            static int Caller() => Own() + Known();
+        }"""
+    library = csharp(source, name="Native", library=True, runtime=other_runtime("8")).path
+    recording = follow("--method", "*:Caller", library, version=version, env={"LD_LIBRARY_PATH": tmp_path})
+    assert not (tmp_path / "ran").exists()
+    assert "warning" not in recording.result.stderr
+    assert recording.following == {"Native:Caller": CHOSEN, "Native:Own": CALLEE, "Native:Known": CALLEE}
+    recording.assert_verifies()
 
 
 @pytest.mark.slow

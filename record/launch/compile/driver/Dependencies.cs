@@ -72,7 +72,7 @@ internal sealed class Dependencies : AssemblyLoadContext
     protected override Assembly? Load(AssemblyName assemblyName) =>
         Find(assemblyName.Name!, out _) is Image image ? LoadFromStream(image.Disarmed()) : null;
 
-    // The JIT asks for the address of a function that suppresses the GC transition, and loading a library runs its code.
+    // Loading a library runs its code. Only a method that is not recorded gets here: see record/port/pristine.c.
     protected override IntPtr LoadUnmanagedDll(string unmanagedDllName) =>
         unmanagedDllName is "libc" or "libc.so.6" || File.Exists(Path.Combine(Program.Framework, unmanagedDllName + ".so"))
             ? IntPtr.Zero
