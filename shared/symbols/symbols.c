@@ -101,6 +101,11 @@ static const char *path_of_id(const struct string_table *table, const uint8_t *i
     return row != NULL ? row->value : NULL;
 }
 
+const char *symbols_find_assembly(const struct symbols *symbols, const struct guid *id)
+{
+    return symbols != NULL ? path_of_id(&symbols->assemblies, id->bytes, METADATA_VERSION_ID_SIZE) : NULL;
+}
+
 // The error is left alone when no file has the PDB's id or name.
 static bool find_pdb(struct module_symbols *module, const struct image *image, const char *assembly,
                      struct error *error)
@@ -139,7 +144,7 @@ static bool load_from_image(struct module_symbols *module, struct span file, con
 // Most assemblies of a recording have no file here, which is not worth a word: the error is then left alone.
 static bool load_module(struct module_symbols *module, const struct method_definition *method, struct error *error)
 {
-    const char *path = path_of_id(&module->symbols->assemblies, method->module.id.bytes, METADATA_VERSION_ID_SIZE);
+    const char *path = symbols_find_assembly(module->symbols, &method->module.id);
     if (path != NULL) {
         struct buffer file = {0};
         bool loaded = (file_read_whole(path, &file, SYMBOL_FILE_LIMIT) || error_errno(error, "cannot read %s", path)) &&

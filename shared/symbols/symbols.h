@@ -21,6 +21,8 @@ struct source_place {
 // Each path is an assembly, a PDB, a source file, or a folder that is searched recursively. NULL when one cannot be
 // read. The text given to `warn` must be escaped. The other functions take NULL for no symbols.
 struct symbols *symbols_open(char *const *paths, size_t count, void (*warn)(const char *text), struct error *error);
+// The path of the assembly with this module id, or NULL.
+const char *symbols_find_assembly(const struct symbols *symbols, const struct guid *id);
 // Those of the method's module, or NULL when there is no PDB for it. It is quick after the first call for a module.
 struct module_symbols *symbols_module(struct symbols *symbols, const struct method_definition *method);
 // The statement that holds `il_offset` of the method with this MethodDef token. False for hidden code too.

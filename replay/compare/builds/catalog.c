@@ -68,7 +68,8 @@ static void note_modules(struct reading *reading, const struct notes *notes)
         buffer_printf(&reading->text, "%s\n%016llx", each.assembly,
                       (unsigned long long)hash_64(&each.module.id, sizeof each.module.id));
         if (string_table_add(&reading->catalog->modules, buffer_text(&reading->text))->count == 1)
-            string_table_add(&reading->catalog->modules, each.assembly);
+            *(struct guid *)string_row_value(string_table_add(&reading->catalog->modules, each.assembly),
+                                             sizeof(struct guid)) = each.module.id;
     }
 }
 

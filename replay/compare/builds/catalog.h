@@ -58,7 +58,7 @@ struct listed_methods {
 struct catalog {
     struct string_table methods;    // of struct method_entry
     struct string_table families;   // the stable keys
-    struct string_table modules;    // "ASSEMBLY", and "ASSEMBLY\nMVID" for each of its builds
+    struct string_table modules;    // "ASSEMBLY" with a struct guid, and "ASSEMBLY\nMVID" for each of its builds
     struct string_table assemblies; // keeps their names
     struct string_table mentions;   // of struct mention, for the outlines
     const struct listed_methods *listed;
@@ -119,4 +119,4 @@ bool pair_is_comparable(const struct catalog catalogs[SIDE_COUNT], const struct 
 // Sets the partners, and adds what it took for a rename to `renames` and to the result. `rebuilt` has the assemblies
 // of which the sides have different builds.
 void catalogs_pair(struct catalog catalogs[SIDE_COUNT], const struct string_table *rebuilt, struct renames *renames,
-                   struct result *result);
+                   const struct pipeline *pipeline);

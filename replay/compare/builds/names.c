@@ -102,19 +102,22 @@ void names_gather(struct refactoring *it)
     }
 }
 
-// Nothing tells the assembly of a type without methods, such as an enum.
-static bool may_be_renamed(const struct refactoring *it, const struct type_facts *type)
+// A recording does not tell the assembly of a type without methods, such as an enum.
+static bool may_be_renamed(const struct refactoring *it, enum side side, const struct type_facts *type)
 {
+    if (string_table_find(&it->declared[side].types, type->name) != NULL)
+        return name_is_made_up(piece_of(type->name)) ||
+               string_table_find(&it->declared[SIDE_DIFF - side].types, type->name) == NULL;
     if (type->assembly != NULL)
-        return string_table_find(it->rebuilt, type->assembly) != NULL;
+        return string_table_find(&it->searched, type->assembly) != NULL;
     bool is_keyword = type->name[strspn(type->name, "abcdefghijklmnopqrstuvwxyz!0123456789")] == '\0';
-    return !is_keyword && strncmp(type->name, "System.", strlen("System.")) != 0;
+    return it->lacks_files && !is_keyword && strncmp(type->name, "System.", strlen("System.")) != 0;
 }
 
 static bool is_open_type(struct refactoring *it, enum side side, const struct type_facts *type)
 {
     struct piece name = piece_of(type->name);
-    return may_be_renamed(it, type) &&
+    return may_be_renamed(it, side, type) &&
            string_table_find(side == SIDE_BASE ? &it->renames->types : &it->claimed, type->name) == NULL &&
            (name_is_made_up(name) ||
             string_table_find(&it->known[SIDE_DIFF - side], names_in_common(it, side, name)) == NULL);
@@ -146,7 +149,7 @@ static void refresh_mention(struct refactoring *it, enum side side, struct menti
     struct piece name = piece_of(mention->name);
     const char *open = open_signature(it, side, mention);
     uint64_t open_hash = open != NULL ? hash_64(open, strlen(open)) : 0;
-    mention->is_alone = open != NULL && string_table_find(it->rebuilt, mention->assembly) != NULL &&
+    mention->is_alone = open != NULL && string_table_find(&it->searched, mention->assembly) != NULL &&
                         string_table_find(&it->known[SIDE_DIFF - side], open) == NULL;
     bool is_made_up = name_is_made_up(name);
     mention->is_open = mention->is_alone || is_made_up || has_open_type(it, side, name);

@@ -198,7 +198,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         ending = catalog_fingerprint(&catalogs[side], &catalogs[SIDE_DIFF - side], pipeline, side, error);
     if (ending == POOL_FINISHED) {
         mark_counterparts_of_uncompiled(catalogs);
-        catalogs_pair(catalogs, &rebuilt, &circumstances.renames, pipeline->result);
+        catalogs_pair(catalogs, &rebuilt, &circumstances.renames, pipeline);
         add_uncompiled(pipeline->result, catalogs, circumstances.same_program);
         describe_jits(setup, jits);
         alert_to_misfits(setup, catalogs);

@@ -135,15 +135,19 @@ static void tell_of_renames(struct refactoring *it, struct result *result)
 }
 
 void catalogs_pair(struct catalog catalogs[SIDE_COUNT], const struct string_table *rebuilt, struct renames *renames,
-                   struct result *result)
+                   const struct pipeline *pipeline)
 {
-    struct refactoring it = {catalogs, rebuilt, renames, .is_whole = catalogs_are_whole(catalogs)};
+    struct refactoring it = {catalogs, renames, .is_whole = catalogs_are_whole(catalogs)};
+    read_declared(&it, rebuilt, pipeline->symbols);
     search(&it);
-    tell_of_renames(&it, result);
+    tell_of_renames(&it, pipeline->result);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         string_table_free(&it.types[side]);
         string_table_free(&it.known[side]);
+        string_table_free(&it.declared[side].types);
+        string_table_free(&it.declared[side].methods);
     }
+    string_table_free(&it.searched);
     string_table_free(&it.claimed);
     buffer_free(&it.text);
     buffer_free(&it.scratch);

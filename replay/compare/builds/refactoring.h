@@ -4,12 +4,20 @@
 
 #include "replay/compare/builds/catalog.h"
 
+// By the builds of one side whose files are at hand.
+struct declared {
+    struct string_table types;
+    struct string_table methods; // "Class:Method", counted by overload
+};
+
 struct refactoring {
     struct catalog *catalogs;
-    const struct string_table *rebuilt;
     struct renames *renames;
     // Each side has all the methods of its assembly. A run lacks whatever it did not happen to compile.
     bool is_whole;
+    struct string_table searched; // the rebuilt assemblies that are compared, or whose files are at hand
+    bool lacks_files;             // of one of them
+    struct declared declared[SIDE_COUNT];
     unsigned round;                        // of names_refresh
     struct string_table types[SIDE_COUNT]; // of struct type_facts, for each that the side names
     struct string_table known[SIDE_COUNT]; // the side's types and open signatures, as names_in_common has them
@@ -17,6 +25,13 @@ struct refactoring {
     struct string_table claimed;           // the diff's types that a type of the base was renamed to
     struct buffer text, scratch;
 };
+
+// declared.c
+
+// Sets `searched`, `lacks_files` and `declared`. `symbols` may be NULL.
+void read_declared(struct refactoring *it, const struct string_table *rebuilt, const struct symbols *symbols);
+// Whether the other side is known to have the name of this side's method, with no fewer overloads.
+bool both_declare(const struct refactoring *it, enum side side, const struct signature *signature);
 
 // names.c
 

@@ -47,6 +47,7 @@ struct candidate {
     uint64_t instantiation;       // with the assembly
     struct outline *body;         // its own, or its state machine's; NULL for an abstract method
     uint32_t given_phrases;
+    bool keeps_name; // the other side has it too, and so at most its parameters changed
     uint64_t group;
     const struct candidate *best;
     unsigned best_score;
@@ -110,6 +111,7 @@ static struct candidate describe(struct refactoring *it, enum side side, struct 
     struct signature *signature = &candidate.signature;
     uint64_t *traits = candidate.traits;
     signature_read(mention->name, signature);
+    candidate.keeps_name = !name_is_made_up(piece_of(mention->name)) && both_declare(it, side, signature);
     traits[TRAIT_CLASS] = hash_text(names_in_common(it, side, signature->class));
     traits[TRAIT_MEMBER] = hash_member(signature);
     traits[TRAIT_PARAMETERS] = names_mask(it, side, signature->parameters);
@@ -170,6 +172,11 @@ static bool is_telling(const struct candidate *candidate)
 static bool fit(const struct refactoring *it, const struct rule *rule, const struct candidate *base,
                 const struct candidate *diff, unsigned likeness)
 {
+    // With a body, its signature has already shown that it is gone, unless it only did not run.
+    bool may_remain = !it->is_whole || base->body == NULL;
+    if (may_remain && (base->keeps_name || diff->keeps_name) &&
+        !(share(base, diff, TRAIT_CLASS) && share(base, diff, TRAIT_MEMBER)))
+        return false;
     if (rule != NULL)
         return likeness >= rule->likeness &&
                ((it->is_whole && !rule->needs_telling_il) || (is_telling(base) && is_telling(diff)));
