@@ -5,7 +5,6 @@
 #include "record/launch/compile/compile.h"
 #include "replay/compare/builds/recordings.h"
 #include "replay/pool/progress.h"
-#include "shared/base/name_glob.h"
 
 bool diff_side_is_recording(const struct diff_side *side)
 {
@@ -37,24 +36,53 @@ static void tell_of_skipped(struct setup *setup, struct compile_job *job, enum s
     free(text);
 }
 
-// A listed name has no parameters and no instantiations, so a glob that has some may mean it.
-static bool may_take(const struct filter *filter, const char *name)
-{
-    for (const char *glob = NULL; (glob = filter_next(filter, FILTER_METHOD, glob)) != NULL;) {
-        if (strpbrk(glob, "[(") != NULL && glob_may_match_method(glob, name))
-            return true;
-    }
-    return filter_takes_method(filter, name);
-}
-
-static void list_methods(struct diff_job *job, enum side side, const struct compile_input *input)
+static void list_method(struct diff_job *job, enum side side, struct uncompiled_method method)
 {
     struct string_table *texts = &job->pipeline.result->setup.texts;
-    LIST_EACH (method, input->methods) {
-        if (may_take(&job->pipeline.limits->selection.filter, method->name))
-            LIST_ADD(job->listed[side]) = (struct listed_method){
-                method->token, method->il_hash, string_table_keep_safe(texts, method->name),
-                !method->is_compiled && method->reason != NULL ? string_table_keep_safe(texts, method->reason) : NULL};
+    if (compile_filter_takes(&job->pipeline.limits->selection.filter, method.name))
+        LIST_ADD(job->listed[side]) =
+            (struct listed_method){method.il_hash, string_table_keep_safe(texts, method.name),
+                                   method.reason != NULL ? string_table_keep_safe(texts, method.reason) : NULL};
+}
+
+struct listing {
+    struct diff_job *job;
+    enum side side;
+    bool predates; // some recording could not yet tell what was not compiled
+};
+
+static bool list_uncompiled(void *state, struct entry *entry, struct error *error)
+{
+    (void)error;
+    struct listing *it = state;
+    const struct notes *notes = &entry->context.notes;
+    it->predates |= notes_predate(notes, FEATURE_SUBJECTS);
+    struct uncompiled_method method;
+    for (struct span rest = notes->sections[NOTE_UNCOMPILED];
+         entry->context.has_notes && uncompiled_next(&rest, &method);)
+        list_method(it->job, it->side, method);
+    return true;
+}
+
+static void ignore(const char *text)
+{
+    (void)text;
+}
+
+// A filter may pass over the context that has the list. Damage is told of when the recordings are compared.
+static void list_recordings(struct diff_job *job)
+{
+    struct listing it = {.job = job};
+    for (; it.side < SIDE_COUNT; it.side++) {
+        if (diff_side_is_recording(&job->sides[it.side]))
+            reader_visit(&job->pipeline.sources[it.side].inputs,
+                         (struct reader_options){.check = CHECK_FRAMING, .warn = ignore}, list_uncompiled, &it, NULL,
+                         &(struct error){0});
+    }
+    // What only one side could tell of would all seem new.
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        if (it.predates && !job->listed[side].has_all)
+            job->listed[side].count = 0;
     }
 }
 
@@ -75,7 +103,11 @@ static bool compile(struct diff_job *job, enum side side, struct collect *collec
     job->interrupt = collect->run.interrupt;
     if (compiled) {
         tell_of_skipped(&job->pipeline.result->setup, &compiling, side);
-        list_methods(job, side, compiling.inputs);
+        job->listed[side].has_all = true;
+        LIST_EACH (method, compiling.inputs->methods)
+            list_method(
+                job, side,
+                (struct uncompiled_method){method->il_hash, method->name, method->is_compiled ? NULL : method->reason});
     }
     compile_job_free(&compiling);
     return compiled;
@@ -177,6 +209,7 @@ enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_
     }
     if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error))
         return POOL_FAILED;
+    list_recordings(job);
     return recordings_compare(pipeline, jits, job->listed, error);
 }
 

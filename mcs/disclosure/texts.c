@@ -38,6 +38,11 @@ static void add_notes(struct disclosure *disclosure, const struct notes *notes)
         add_text(disclosure, TOPIC_NAMES, name);
     for (struct span rest = notes->sections[NOTE_MEMBER_NAMES]; class_names_next(&rest, &handle, &name);)
         add_text(disclosure, TOPIC_NAMES, name);
+    struct uncompiled_method uncompiled;
+    for (struct span rest = notes->sections[NOTE_UNCOMPILED]; uncompiled_next(&rest, &uncompiled);) {
+        add_text(disclosure, TOPIC_NAMES, uncompiled.name);
+        add_text(disclosure, TOPIC_OTHER_TEXT, uncompiled.reason);
+    }
     for (unsigned tag = NOTE_FIRST_UNKNOWN; tag < NOTE_TAG_COUNT; tag++) {
         if (notes->sections[tag].size > 0)
             buffer_printf(&disclosure->line, "(notes of kind %u, which only a newer jitrr can list)", tag);

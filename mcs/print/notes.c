@@ -77,6 +77,11 @@ static void print_names(FILE *stream, const struct notes *notes)
         print_name(stream, "class", handle, name);
     for (struct span rest = notes->sections[NOTE_MEMBER_NAMES]; class_names_next(&rest, &handle, &name);)
         print_name(stream, "member", handle, name);
+    struct uncompiled_method uncompiled;
+    for (struct span rest = notes->sections[NOTE_UNCOMPILED]; uncompiled_next(&rest, &uncompiled);) {
+        print_text(stream, "not_compiled", uncompiled.name);
+        print_text(stream, "reason", uncompiled.reason);
+    }
     struct known_content content;
     for (struct span rest = notes->sections[NOTE_CONTENTS]; contents_next(&rest, &content);) {
         struct buffer text = {0};

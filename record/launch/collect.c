@@ -80,11 +80,12 @@ static bool make_collection(struct collect *collect, const struct inputs *inputs
 {
     const struct merge_options options = {
         .dedup = collect->settings->keep_duplicates ? DEDUP_NONE : DEDUP_IDENTITY,
+        .uncompiled = {collect->uncompiled.bytes, collect->uncompiled.size},
         .index = !is_stream(collect->output),
         .skip_if_empty = true,
         .warn = collect->warn,
     };
-    bool can_move = collect->ended && !collect->recording.may_grow && options.index;
+    bool can_move = collect->ended && !collect->recording.may_grow && options.index && options.uncompiled.size == 0;
     enum move_result moved =
         can_move ? lone_file_move(inputs, collect->output, &collect->merged, error) : MOVE_UNSUITABLE;
     if (moved == MOVE_FAILED)
@@ -153,4 +154,5 @@ void collect_free(struct collect *collect)
 {
     recording_free(&collect->recording);
     string_table_free(&collect->unmatched);
+    buffer_free(&collect->uncompiled);
 }

@@ -10,6 +10,7 @@ struct collect {
     const char *output;
     warning_handler *warn;
 
+    struct buffer uncompiled; // for NOTE_UNCOMPILED; it may be added to until the end
     struct command_run run;
     struct recording recording;
     bool ended; // its facts could be read

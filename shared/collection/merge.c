@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "shared/collection/context_copy.h"
 #include "shared/collection/index.h"
 #include "shared/collection/run_tail.h"
 #include "shared/collection/samples.h"
@@ -127,6 +128,13 @@ static bool take_context(void *state, struct entry *entry, struct error *error)
     struct identity key;
     merge->counts->without_notes +=
         !entry->context.has_notes && (merge->options->key == NULL || !merge->options->key(&entry->context, &key));
+    if (product->count == 0 && merge->options->uncompiled.size > 0 && entry->context.has_notes) {
+        struct notes notes = entry->context.notes;
+        notes.sections[NOTE_UNCOMPILED] = merge->options->uncompiled;
+        context_copy_with_notes(&entry->context, &notes, &merge->copy);
+        if (!context_open(&entry->context, merge->copy.bytes, merge->copy.size, CHECK_FRAMING, error))
+            return false;
+    }
     return !admitted || add_to_product(product, &entry->context, merge->options->thin, error);
 }
 

@@ -16,6 +16,7 @@ struct merge_options {
     enum dedup dedup;
     // Replaces the rule of `dedup`, which must not be DEDUP_NONE, wherever it returns true. May be NULL.
     bool (*key)(const struct context *context, struct identity *key);
+    struct span uncompiled; // the NOTE_UNCOMPILED for the first context; may be empty
     bool thin;
     bool index;            // an index that is already beside the output is rewritten in any case
     bool salvage;          // otherwise an output that is also an input is left alone when there is damage

@@ -62,6 +62,7 @@ enum note_tag {
     NOTE_FOLLOWING = 14,    // origin.h
     NOTE_MEMBER_NAMES = 15, // definitions.h, like the next
     NOTE_CONTENTS = 16,
+    NOTE_UNCOMPILED = 17, // definitions.h
     // A section that a reader can do without needs no new format: readers keep the later tags, and ignore them.
     NOTE_FIRST_UNKNOWN,
     NOTE_TAG_COUNT = 24

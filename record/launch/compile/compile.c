@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "record/launch/compile/compile_steps.h"
+#include "shared/base/name_glob.h"
 #include "shared/support/files.h"
 
 void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason)
@@ -129,6 +130,28 @@ static bool compile_inputs(struct compile_job *job, struct error *error)
     return true;
 }
 
+// The name has no parameters and no instantiations, so a glob that has some may mean it.
+bool compile_filter_takes(const struct filter *filter, const char *name)
+{
+    for (const char *glob = NULL; filter != NULL && (glob = filter_next(filter, FILTER_METHOD, glob)) != NULL;) {
+        if (strpbrk(glob, "[(") != NULL && glob_may_match_method(glob, name))
+            return true;
+    }
+    return filter == NULL || filter_takes_method(filter, name);
+}
+
+// A method that the runtime refuses before the JIT sees it has no context, and would seem to be gone.
+static void note_uncompiled(struct collect *collect, const struct compile_input *input)
+{
+    LIST_EACH (method, input->methods) {
+        if (method->is_compiled || method->reason == NULL ||
+            !compile_filter_takes(collect->settings->filter, method->name))
+            continue;
+        buffer_append(&collect->uncompiled, &method->il_hash, sizeof method->il_hash);
+        buffer_printf(&collect->uncompiled, "%s%c%s%c", method->name, '\0', method->reason, '\0');
+    }
+}
+
 // What was recorded is saved even after a failure.
 static bool record(struct compile_job *job, struct error *error)
 {
@@ -138,6 +161,8 @@ static bool record(struct compile_job *job, struct error *error)
     if (!list_inputs(job, error) || !collect_begin(collect, error))
         return false;
     bool compiled = compile_inputs(job, error);
+    for (size_t i = 0; i < job->input_count; i++)
+        note_uncompiled(collect, &job->inputs[i]);
     struct error why;
     if (!collect_end(collect, &why))
         return error_set(error, "%.600s. The recording is kept in %s", why.text, collect->recording.directory);

@@ -47,6 +47,9 @@ struct compile_job {
 bool compile_assemblies(struct compile_job *job, struct error *error);
 void compile_job_free(struct compile_job *job);
 
+// Whether the filter, which may be NULL, may mean the method with this name of a struct compile_method.
+bool compile_filter_takes(const struct filter *filter, const char *name);
+
 // The runtime identifiers that crossgen2 can compile for here, then NULL.
 extern const char *const compile_targets[];
 // By its first bytes, as opposed to a collection.

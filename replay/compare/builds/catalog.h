@@ -44,15 +44,14 @@ struct method_entry {
 
 // A method with IL, as `compile` lists those of an assembly.
 struct listed_method {
-    uint32_t token;
     uint64_t il_hash;
     const char *name;   // Namespace.Class:Method
     const char *reason; // why it could not be compiled, or NULL
 };
 
-// By token. A side that is no assembly has none.
 struct listed_methods {
     LIST_OF(struct listed_method);
+    bool has_all; // as for an assembly; a recording has at most those that could not be compiled
 };
 
 struct catalog {

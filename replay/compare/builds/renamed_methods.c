@@ -31,6 +31,7 @@ enum {
     PARAMETERS = 1 << TRAIT_PARAMETERS,
     RESULT = 1 << TRAIT_RESULT,
     SHAPE = 1 << TRAIT_SHAPE,
+    DEEP_SHAPE = 1 << TRAIT_DEEP_SHAPE,
 };
 
 // What candidates must share to be weighed against each other, and what more they need.
@@ -309,7 +310,9 @@ bool pair_by_shape(struct refactoring *it)
         {.traits = CLASS | MEMBER | SHAPE},
         {.traits = CLASS | MEMBER | PARAMETERS},
         {.traits = MEMBER | PARAMETERS | SHAPE},
-        {.traits = CLASS | PARAMETERS | RESULT | SHAPE},
+        // Short IL must name the same types too: `new byte[n]` is no sign of `new long[n]`.
+        {.traits = CLASS | PARAMETERS | RESULT | DEEP_SHAPE},
+        {CLASS | PARAMETERS | SHAPE, .needs_telling_il = true},
         {PARAMETERS | SHAPE, .needs_telling_il = true},
     };
     return follow_rules(it, rules, COUNT_OF(rules));

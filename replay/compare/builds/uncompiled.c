@@ -92,7 +92,7 @@ static void take_inventories(struct inventory sides[SIDE_COUNT], const struct ca
                 string_table_add(&sides[side].orphans, spell(&text, piece_of(""), piece_of(""), method->il_hash));
         }
         // A recording does not tell, so any of its methods may be edited.
-        for (size_t i = 0; catalogs[side].listed->count == 0 && i < catalogs[side].methods.count; i++)
+        for (size_t i = 0; !catalogs[side].listed->has_all && i < catalogs[side].methods.count; i++)
             string_table_add(&sides[side].edits, spell_entry(&text, catalogs[side].methods.rows[i]->value));
     }
     buffer_free(&text);
@@ -110,26 +110,32 @@ static bool has_changed(const struct listed_method *method, enum side side, cons
     return has_changed;
 }
 
-static int by_token(const void *token, const void *method)
+// Its outline's hash is blind to tokens, so a method that has code on one side only is never taken for unchanged.
+static bool may_have_changed(const struct method_entry *method, enum side side, const struct listed_methods *listed)
 {
-    return ORDER(*(const uint32_t *)token, ((const struct listed_method *)method)->token);
+    const struct method_entry *partner = method->partner;
+    if (partner == NULL)
+        return side == SIDE_DIFF && !listed->has_all;
+    return method->outline.il_hash != partner->outline.il_hash ||
+           (!listed->has_all && !partner->fingerprint.lacks_code);
 }
 
-// Of a recording, or one instantiation of several.
-static void add_contexts_without_code(struct result *result, const struct catalog *catalog, enum side side)
+// Of a recording that does not list them, or one instantiation of several.
+static void add_contexts_without_code(struct result *result, const struct catalog catalogs[SIDE_COUNT])
 {
-    const struct listed_methods *listed = catalog->listed;
-    for (size_t i = 0; i < catalog->methods.count; i++) {
-        const struct method_entry *method = catalog->methods.rows[i]->value;
-        if (method->is_callee || !method->fingerprint.lacks_code)
-            continue;
-        const struct listed_method *told =
-            listed->count > 0 ? bsearch(&method->token, listed->items, listed->count, sizeof *told, by_token) : NULL;
-        if (told == NULL || told->reason == NULL)
-            tell(result, side, method->name, NO_CODE,
-                 method->partner != NULL ? method->outline.il_hash != method->partner->outline.il_hash
-                                         : side == SIDE_DIFF && method->is_rebuilt && told == NULL);
+    struct string_table told[SIDE_COUNT] = {0};
+    struct buffer text = {0};
+    count_uncompiled(told, catalogs);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < catalogs[side].methods.count; i++) {
+            const struct method_entry *method = catalogs[side].methods.rows[i]->value;
+            if (method->fingerprint.lacks_code && count_of(&told[side], spell_entry(&text, method)) == 0)
+                tell(result, side, method->name, NO_CODE,
+                     method->is_rebuilt && may_have_changed(method, side, catalogs[side].listed));
+        }
+        string_table_free(&told[side]);
     }
+    buffer_free(&text);
 }
 
 static int changed_first(const void *left_item, const void *right_item)
@@ -166,8 +172,8 @@ void add_uncompiled(struct result *result, const struct catalog catalogs[SIDE_CO
                 tell(result, side, method->name, method->reason,
                      !same_program && has_changed(method, side, &sides[SIDE_DIFF - side]));
         }
-        add_contexts_without_code(result, &catalogs[side], side);
     }
+    add_contexts_without_code(result, catalogs);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         string_table_free(&sides[side].bodies);
         string_table_free(&sides[side].edits);

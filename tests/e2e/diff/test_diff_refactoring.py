@@ -78,11 +78,12 @@ def test_what_is_alike_by_chance_stays_single(refactored):
     def singles(side):
         return {short(name) if name.startswith("Methods:") else name.split(":")[0] for name in refactored.json[side]}
 
-    assert singles("only_base") == {"Removed", "Methods:Unrelated", "Methods+<>c", "Options"}
+    assert singles("only_base") == {"Removed", "Methods:Unrelated", "Methods:Bytes", "Methods+<>c", "Options"}
     assert {short(name) for name in singles("only_diff")} == {
         "Added",
         "Options",
         "Methods:Fresh",
+        "Methods:Longs",
         "Methods+<LoadAsync>d_",
     }
 

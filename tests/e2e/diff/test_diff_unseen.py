@@ -1,5 +1,7 @@
 """A method whose code nobody saw passes no gate, unless it is as it was."""
 
+import functools
+
 import pytest
 
 from support.reports import openings
@@ -16,11 +18,14 @@ SOURCE = f"""using System.Runtime.CompilerServices;
 GATE = ("--fail-on-new", "allocation", "--fail-on", 0)
 PLAIN = "static void Hot(int x) { }"
 LACKING = "static void Hot(int x) { Sink = new byte[x]; Absent.Log(x); }"
+NESTED = "class Inner %s { }"
+ABSENT = """public class AbsentBase { }
+    public static class Absent { public static void Log(object o) { } public static void Take(int x) { } }"""
 
 
 @pytest.fixture(scope="module")
 def library(csharp):
-    absent = csharp("public static class Absent { public static void Log(object o) { } }", name="Absent", library=True)
+    absent = csharp(ABSENT, name="Absent", library=True)
     return lambda members: csharp(SOURCE % members, name="L", library=True, absent=[absent]).path
 
 
@@ -54,12 +59,40 @@ def test_one_that_is_unchanged_renamed_gone_or_not_asked_for_does_not(jitrr, lib
         assert result["alerts"] == [] and bool(result["not_compiled"]) == (not options)
 
 
-def test_recordings_tell_of_it_too(jitrr, library, tmp_path):
-    sides = [tmp_path / "base.mch", tmp_path / "diff.mch"]
-    for side, members in zip(sides, (PLAIN, LACKING), strict=True):
-        jitrr("compile", "-o", side, library(members))
-    result = jitrr.json("diff", *sides, *GATE, status=2)
-    assert unseen(result) == {("L:Hot", "diff")} and (result["compared"], result["different"]) == (61, 0)
+@pytest.fixture(scope="module")
+def recorded(jitrr, library, tmp_path_factory):
+    @functools.cache
+    def record(members):
+        path = tmp_path_factory.mktemp("unseen") / "side.mch"
+        jitrr("compile", "-o", path, library(members))
+        return path
+
+    return record
+
+
+@pytest.mark.parametrize(
+    ("base", "diff", "name"),
+    [
+        (PLAIN, LACKING, "L:Hot"),
+        (NESTED % "", NESTED % ": AbsentBase", "L+Inner:.ctor"),
+        ("static void Hot(int x) => Keep(x);", "static void Hot(int x) => Absent.Take(x);", "L:Hot"),
+    ],
+    ids=["by the JIT", "before the JIT", "only another callee"],
+)
+def test_recordings_tell_of_it_too(jitrr, recorded, base, diff, name):
+    chosen = jitrr.json("diff", recorded(base), recorded(diff), *GATE, "--method", name, "--method", "Add9", status=2)
+    assert unseen(chosen) == {(name, "diff")}
+    result = jitrr.json("diff", recorded(base), recorded(diff), *GATE, status=2)
+    assert unseen(result) == {(name, "diff")} and (result["compared"], result["different"]) == (61, 0)
+    assert result["only_base"] == result["only_diff"] == []
+
+
+def test_one_that_is_unchanged_passes_in_a_recording(jitrr, mcs, library, recorded):
+    nested = NESTED % ": AbsentBase"
+    for diff in (recorded(nested + PLAIN), library(nested + PLAIN)):
+        result = jitrr.json("diff", recorded(nested), diff, *GATE)
+        assert {each["name"] for each in result["not_compiled"]} == {"L:Steady", "L+Inner:.ctor"}
+    assert "L+Inner:.ctor" in mcs("dump", recorded(nested)).stdout
 
 
 def test_a_method_that_is_no_longer_optimised_is_compared(jitrr, library):

@@ -46,10 +46,11 @@ VALUES = [
     "(n + K).ToString()",
 ]
 STATEMENTS = ["all[n] = o;", "lock (o) { Sink.Kept = a; }", "for (int i = 0; i < n; i++) Sink.Use(i + K);"]
+NOT_INLINED = ("object", "[MethodImpl(MethodImplOptions.NoInlining)]", "return {};")
 FORMS = [
     ("object", "", "return {};"),
     ("object", "", "return {};"),
-    ("object", "[MethodImpl(MethodImplOptions.NoInlining)]", "return {};"),
+    NOT_INLINED,
     ("object", "", "return Inner(); object Inner() => {};"),
     ("IEnumerable<object>", "", "yield return {};"),
     ("async Task<object>", "", "await Task.Yield(); return {};"),
@@ -114,6 +115,20 @@ def generate(seed, method_count=60, groups=4, holders=6):
         rest = fill(" ".join([*uses, form[2].format("v0")]), 0)
         library.methods.append(Method(f"Method{number}", form, declarations, rest))
         library.homes[f"Method{number}"] = f"Holder{chance.randrange(holders)}"
+    return library
+
+
+def extract(library, seed, share=0.15):
+    """Moves about `share` of the values into new methods. From this to a library without them is inlining by hand."""
+    chance = random.Random(seed)
+    for method in list(library.methods):
+        for place, declaration in enumerate(method.declarations):
+            if chance.random() < share:
+                key = f"Part{seed}_{len(library.methods)}"
+                local, value = declaration.split(" = ", 1)
+                method.declarations[place] = f"{local} = «.{key}»({ARGUMENTS});"
+                library.methods.append(Method(key, NOT_INLINED, [], f"return {value}"))
+                library.homes[key] = library.homes[method.key]
     return library
 
 

@@ -53,6 +53,7 @@ static class Methods
     public static int Load(int n) => n;
     public static long Digest(long a, long b) => (a * 31 + b) ^ (a >> 7) ^ (b << 9);
     public static int Unrelated(int n) => n + 1;
+    public static object Bytes(int n) => new byte[n];
 }
 
 static class Elsewhere { }
@@ -107,6 +108,7 @@ static class Methods
     public static async Task<int> LoadAsync(int n) { await Task.Yield(); return n; }
     public static long Mix(long a, long b) { Sink.Use(a); return (a * 31 + b) ^ (a >> 7) ^ (b << 9); } // new
     public static int Fresh(int n) => new string('x', n).Length;
+    public static object Longs(int n) => new long[n];
 }
 
 static class Elsewhere
