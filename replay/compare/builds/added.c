@@ -43,7 +43,8 @@ enum pool_ending explain_added_methods(struct pipeline *pipeline, const struct c
     struct side_pass pass = {pipeline, SIDE_DIFF, "Explaining", run, .take = take};
     for (size_t i = 0; i < diff->methods.count; i++) {
         struct method_entry *method = diff->methods.rows[i]->value;
-        if (method->partner == NULL && method->is_rebuilt && method->summary != NULL && !method->lacks_counterpart_code)
+        if (method->partner == NULL && !method->is_callee && method->is_rebuilt && method->summary != NULL &&
+            !method->lacks_counterpart_code)
             LIST_ADD(pass.wanted) = (struct numbered){method->number, method};
     }
     return side_pass_run(&pass, error);

@@ -75,7 +75,8 @@ struct catalog {
     const struct interface_layout *layout; // of the first context
     bool lacks_subjects;                   // some context predates FEATURE_SUBJECTS
     bool is_lean;
-    size_t subjects; // the methods that are no mere callees
+    size_t subjects;                               // the methods that are no mere callees
+    size_t paired_definitions, single_definitions; // a generic method counts once
     uint64_t damaged;
 };
 
@@ -110,6 +111,9 @@ enum evidence {
 // Pairs single methods of one family, but for those that `waits`, which may be NULL. Returns whether it paired any.
 bool catalogs_pair_families(struct catalog catalogs[SIDE_COUNT], bool (*waits)(const struct method_entry *method),
                             enum evidence weakest);
+// After the pairing. Instantiations come and go with the calls, so a method is single only if they all are. Where
+// `is_whole`, the other single ones become mere callees.
+void catalog_count_definitions(struct catalog *catalog, bool is_whole);
 // Whether the tiers of the method and its partner let their code be compared.
 bool pair_is_comparable(const struct catalog catalogs[SIDE_COUNT], const struct method_entry *method);
 

@@ -77,30 +77,11 @@ static void alert_to_machines(struct setup *setup, const struct catalog catalogs
     buffer_free(&names);
 }
 
-// Instantiations come and go with the calls, so a generic method counts once, and is single only if they all are.
-static void count_definitions(const struct catalog *catalog, size_t *paired, size_t *single)
-{
-    struct string_table all = {0}, with_partner = {0};
-    for (size_t i = 0; i < catalog->methods.count; i++) {
-        const struct method_entry *method = catalog->methods.rows[i]->value;
-        if (method->is_callee || method->token == 0)
-            continue;
-        string_table_printf(&all, "%x %s", method->token, method->assembly);
-        if (method->partner != NULL)
-            string_table_printf(&with_partner, "%x %s", method->token, method->assembly);
-    }
-    *paired = with_partner.count;
-    *single = all.count - with_partner.count;
-    string_table_free(&all);
-    string_table_free(&with_partner);
-}
-
 // A side that only gained methods, or only lost them, hides nothing.
 static void alert_to_singles(struct setup *setup, const struct catalog catalogs[SIDE_COUNT])
 {
-    size_t paired[SIDE_COUNT], single[SIDE_COUNT];
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        count_definitions(&catalogs[side], &paired[side], &single[side]);
+    const size_t paired[] = {catalogs[SIDE_BASE].paired_definitions, catalogs[SIDE_DIFF].paired_definitions};
+    const size_t single[] = {catalogs[SIDE_BASE].single_definitions, catalogs[SIDE_DIFF].single_definitions};
     if (paired[SIDE_DIFF] > 0 && single[SIDE_BASE] > paired[SIDE_BASE] && single[SIDE_DIFF] > paired[SIDE_DIFF])
         setup_alert(
             setup, ALERT_FAILS_GATE,

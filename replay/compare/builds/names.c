@@ -172,6 +172,15 @@ static void add_known(struct refactoring *it, enum side side)
     }
 }
 
+static void note_calls(const struct method_entry *caller)
+{
+    enum callers callers = caller->partner != NULL ? CALLED_BY_A_PAIR : CALLED_BY_SINGLES;
+    LIST_EACH (reference, caller->outline.references) {
+        if (reference->mention->callers < callers)
+            reference->mention->callers = callers;
+    }
+}
+
 void names_refresh(struct refactoring *it)
 {
     if (++it->round == 1)
@@ -186,6 +195,8 @@ void names_refresh(struct refactoring *it)
             struct mention *mention = it->catalogs[side].mentions.rows[i]->value;
             if (it->round == 1 || mention->is_open)
                 refresh_mention(it, side, mention);
+            if (mention->method != NULL)
+                note_calls(mention->method);
         }
     }
 }

@@ -4,6 +4,12 @@
 #include "shared/support/list.h"
 #include "shared/support/string_table.h"
 
+enum callers {
+    CALLED_BY_NONE,
+    CALLED_BY_SINGLES,
+    CALLED_BY_A_PAIR,
+};
+
 // A type or a method that one side names. It is the value of a row whose text is that name.
 struct mention {
     const char *name;
@@ -12,6 +18,7 @@ struct mention {
     bool is_open;    // it or a type in it is made up, or has no counterpart yet
     bool is_alone;   // a method of a rebuilt assembly that the other side never names
     uint64_t masked; // a hash of what is not open in it
+    enum callers callers;
     struct method_entry *method;
 };
 

@@ -101,6 +101,30 @@ bool catalogs_pair_families(struct catalog catalogs[SIDE_COUNT], bool (*waits)(c
     return has_paired;
 }
 
+void catalog_count_definitions(struct catalog *catalog, bool is_whole)
+{
+    struct string_table paired = {0}, single = {0};
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        const struct method_entry *method = catalog->methods.rows[i]->value;
+        if (method->partner != NULL && method->token != 0)
+            string_table_printf(&paired, "%x %s", method->token, method->assembly);
+    }
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        struct method_entry *method = catalog->methods.rows[i]->value;
+        if (method->partner != NULL || method->is_callee || method->token == 0)
+            continue;
+        AUTO_FREE char *definition = must_format("%x %s", method->token, method->assembly);
+        if (string_table_find(&paired, definition) == NULL)
+            string_table_add(&single, definition);
+        else
+            method->is_callee = is_whole;
+    }
+    catalog->paired_definitions = paired.count;
+    catalog->single_definitions = single.count;
+    string_table_free(&paired);
+    string_table_free(&single);
+}
+
 bool pair_is_comparable(const struct catalog catalogs[SIDE_COUNT], const struct method_entry *method)
 {
     enum tier own = method->tier, theirs = method->partner->tier;

@@ -199,6 +199,8 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     if (ending == POOL_FINISHED) {
         mark_counterparts_of_uncompiled(catalogs);
         catalogs_pair(catalogs, &rebuilt, &circumstances.renames, pipeline);
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            catalog_count_definitions(&catalogs[side], catalogs_are_whole(catalogs));
         add_uncompiled(pipeline->result, catalogs, circumstances.same_program);
         describe_jits(setup, jits);
         alert_to_misfits(setup, catalogs);

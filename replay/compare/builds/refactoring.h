@@ -4,6 +4,10 @@
 
 #include "replay/compare/builds/catalog.h"
 
+enum {
+    TELLING_OPS = 8 // shorter IL is the same by chance
+};
+
 // By the builds of one side whose files are at hand.
 struct declared {
     struct string_table types;

@@ -2,7 +2,6 @@
 #include "replay/compare/builds/refactoring.h"
 
 enum {
-    TELLING_OPS = 8,    // shorter IL is the same by chance
     GROUP_LIMIT = 4096, // pairs that are weighed against each other
     ALIKE = 50,         // in percent, where names or callers agree too
     MUCH_ALIKE = 60,
@@ -169,6 +168,13 @@ static bool is_telling(const struct candidate *candidate)
     return candidate->body->ops.count >= TELLING_OPS && candidate->body->phrases.count > candidate->given_phrases;
 }
 
+// To a guess from the IL alone. Two that are called from paired methods are for pair_by_callers to judge.
+static bool callers_object(const struct mention *base, const struct mention *diff)
+{
+    return (base->callers == CALLED_BY_NONE) != (diff->callers == CALLED_BY_NONE) ||
+           (base->callers == CALLED_BY_A_PAIR && diff->callers == CALLED_BY_A_PAIR);
+}
+
 // With no rule, both are named by one pair of callers.
 static bool fit(const struct refactoring *it, const struct rule *rule, const struct candidate *base,
                 const struct candidate *diff, unsigned likeness)
@@ -177,6 +183,8 @@ static bool fit(const struct refactoring *it, const struct rule *rule, const str
     bool may_remain = !it->is_whole || base->body == NULL;
     if (may_remain && (base->keeps_name || diff->keeps_name) &&
         !(share(base, diff, TRAIT_CLASS) && share(base, diff, TRAIT_MEMBER)))
+        return false;
+    if (rule != NULL && (rule->traits & (MEMBER | DEEP_SHAPE)) == 0 && callers_object(base->mention, diff->mention))
         return false;
     if (rule != NULL)
         return likeness >= rule->likeness &&
@@ -312,10 +320,11 @@ bool pair_by_shape(struct refactoring *it)
         {.traits = MEMBER | PARAMETERS | SHAPE},
         // Short IL must name the same types too: `new byte[n]` is no sign of `new long[n]`.
         {.traits = CLASS | PARAMETERS | RESULT | DEEP_SHAPE},
-        {CLASS | PARAMETERS | SHAPE, .needs_telling_il = true},
-        {PARAMETERS | SHAPE, .needs_telling_il = true},
+        {PARAMETERS | DEEP_SHAPE, .needs_telling_il = true},
     };
-    return follow_rules(it, rules, COUNT_OF(rules));
+    // Before its callers tell: a method that moved may stand where they called a wrapper of it.
+    static const struct rule moved = {MEMBER | PARAMETERS, ALIKE, true};
+    return follow_rules(it, rules, COUNT_OF(rules)) || (it->is_whole && follow_rules(it, &moved, 1));
 }
 
 bool pair_by_likeness(struct refactoring *it)

@@ -3,7 +3,6 @@
 
 enum {
     HINT_LIMIT = 64, // of one caller, beyond which it hints at nothing
-    TELLING_OPS = 8, // of a class's only member
 };
 
 struct vote {
@@ -97,8 +96,13 @@ static void count_hints(struct refactoring *it, const struct method_entry *base)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct method_entry *method = side == SIDE_BASE ? base : base->partner;
         add_open_types(it, side, method->mention, &types[side]);
-        LIST_EACH (reference, method->outline.references)
+        LIST_EACH (reference, method->outline.references) {
             add_open_types(it, side, reference->mention, &types[side]);
+            // Its code may have been extracted, or inlined by hand.
+            const struct method_entry *callee = reference->mention->is_alone ? reference->mention->method : NULL;
+            for (uint32_t i = 0; callee != NULL && callee->partner == NULL && i < callee->outline.references.count; i++)
+                add_open_types(it, side, callee->outline.references.items[i].mention, &types[side]);
+        }
     }
     for (uint32_t i = 0; types[0].count * types[1].count <= HINT_LIMIT && i < types[SIDE_BASE].count; i++) {
         for (uint32_t j = 0; j < types[SIDE_DIFF].count; j++) {

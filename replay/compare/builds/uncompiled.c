@@ -129,7 +129,8 @@ static void add_contexts_without_code(struct result *result, const struct catalo
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < catalogs[side].methods.count; i++) {
             const struct method_entry *method = catalogs[side].methods.rows[i]->value;
-            if (method->fingerprint.lacks_code && count_of(&told[side], spell_entry(&text, method)) == 0)
+            if (!method->is_callee && method->fingerprint.lacks_code &&
+                count_of(&told[side], spell_entry(&text, method)) == 0)
                 tell(result, side, method->name, NO_CODE,
                      method->is_rebuilt && may_have_changed(method, side, catalogs[side].listed));
         }

@@ -2,20 +2,6 @@
 
 #include "replay/explain/code/stable.h"
 
-// "Shop.Cart:System.IDisposable.Dispose():void" gives "Dispose".
-static uint64_t member_hash(const char *signature)
-{
-    const char *end = strchr(signature, '(');
-    if (end == NULL)
-        return 0;
-    for (int depth = 0; end > signature && (depth > 0 || end[-1] == ']'); end--)
-        depth += (end[-1] == ']') - (end[-1] == '[');
-    const char *start = end;
-    while (start > signature && start[-1] != ':' && start[-1] != '.')
-        start--;
-    return hash_64(start, (size_t)(end - start));
-}
-
 struct mark mark_of(const char *name, const struct renames *renames)
 {
     struct buffer renamed = {0}, stable = {0};
@@ -27,8 +13,12 @@ struct mark mark_of(const char *name, const struct renames *renames)
     const char *telling =
         helper_class != NULL && strchr(buffer_text(&renamed), '[') == NULL ? helper_class : buffer_text(&renamed);
     stable_name_append(&stable, telling, strlen(telling));
-    struct mark mark = {stable.size > 0 ? hash_64(stable.bytes, stable.size) : 0,
-                        .member = member_hash(buffer_text(&stable))};
+    struct mark mark = {.whole = stable.size > 0 ? hash_64(stable.bytes, stable.size) : 0};
+    struct signature numberless;
+    if (signature_read(buffer_text(&stable), &numberless)) {
+        struct piece member = signature_own_name(&numberless);
+        mark.member = hash_64(member.text, (size_t)member.length);
+    }
     if (is_method) {
         stable.size = 0;
         signature_append_open(&stable, &signature);

@@ -56,6 +56,8 @@ def test_the_reports_say_what_was_taken_for_a_rename(refactored):
         ("Acme.Text", "Acme.Tools.Text"),
         ("Cell`1", "Slot`1"),
         ("Color", "Colour"),
+        ("Mode", "Manner"),
+        ("Methods:Scale", "Elsewhere:Scale"),
         ("IReader", "ISource"),
         ("Local", "Local"),
         ("Node", "Item"),
@@ -78,12 +80,20 @@ def test_what_is_alike_by_chance_stays_single(refactored):
     def singles(side):
         return {short(name) if name.startswith("Methods:") else name.split(":")[0] for name in refactored.json[side]}
 
-    assert singles("only_base") == {"Removed", "Methods:Unrelated", "Methods:Bytes", "Methods+<>c", "Options"}
+    assert singles("only_base") == {
+        "Removed",
+        "Methods:Unrelated",
+        "Methods:Bytes",
+        "Methods:Wrap",
+        "Methods+<>c",
+        "Options",
+    }
     assert {short(name) for name in singles("only_diff")} == {
         "Added",
         "Options",
         "Methods:Fresh",
         "Methods:Longs",
+        "Methods:Extracted",
         "Methods+<LoadAsync>d_",
     }
 
@@ -132,3 +142,14 @@ def test_random_refactorings_give_no_new_site_and_hide_none(jitrr, csharp, seed,
     allocations = [site for site in sites if site["kind"] == "allocation"]
     assert {site["type"] for site in allocations} == {"System.Guid[]"}
     assert len(lines) == 6 and lines <= {site.get("line") for site in allocations}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "share"), [(1, 0.3), (2, 0.3), (4, 0), (6, 0.3)])
+def test_neither_does_code_that_is_extracted_or_inlined_by_hand(jitrr, csharp, seed, share):
+    base = refactoring.extract(refactoring.generate(seed), seed + 10)
+    diff = refactoring.extract(refactoring.generate(seed), seed + 20)
+    sides = [base, refactoring.refactor(diff, seed, share) if share else diff]
+    paths = [csharp(side.source(), name="Generated", library=True, flags=[SYMBOLS]).path for side in sides]
+    result = jitrr.json("diff", *paths, "--fail-on-new", "all")
+    assert new_sites(result) == [] and min(len(result["only_base"]), len(result["only_diff"])) > 20

@@ -109,15 +109,16 @@ def test_a_method_that_is_no_longer_optimised_is_compared(jitrr, library):
     assert jitrr.json("diff", diff, base, "--fail-on-new", "all")["different"] == 1
 
 
-def test_callees_and_instantiations_of_one_side_are_no_misfit(jitrr, csharp, tmp_path):
+def test_callees_and_instantiations_of_one_side_are_no_misfit(jitrr, csharp):
     source = """using System.Runtime.CompilerServices; static class C {
         [MethodImpl(MethodImplOptions.NoInlining)] static T Same<T>(T x) => x;
         static object Use(string s) => %s; }"""
     uses = {"base": ("byte", "short", "long", "char", "ushort"), "diff": ("uint", "ulong", "float", "double", "sbyte")}
     calls = {"base": "s.Trim().Length", "diff": "s.LastIndexOf('x')"}
-    for side, types in uses.items():
-        library = csharp(source % " + ".join([calls[side], *(f"(int)Same(({each})1)" for each in types)]), library=True)
-        jitrr("compile", "--follow-calls", "-o", tmp_path / f"{side}.mch", library.path)
-    result = jitrr.json("diff", tmp_path / "base.mch", tmp_path / "diff.mch", "--fail-on", 1000)
-    assert result["alerts"] == result["renamed"] == []
-    assert [name.split("[")[0] for name in result["only_base"] + result["only_diff"]] == ["C:Same"] * 10
+    sides = [
+        csharp(source % " + ".join([calls[side], *(f"(int)Same(({each})1)" for each in types)]), library=True).path
+        for side, types in uses.items()
+    ]
+    result = jitrr.json("diff", *sides, "--fail-on", 1000)
+    assert result["alerts"] == result["renamed"] == result["only_base"] == result["only_diff"] == []
+    assert result["compared"] == 3 and result["added"] == []

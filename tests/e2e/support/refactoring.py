@@ -118,15 +118,17 @@ def generate(seed, method_count=60, groups=4, holders=6):
     return library
 
 
-def extract(library, seed, share=0.15):
+def extract(library, seed, share=0.25):
     """Moves about `share` of the values into new methods. From this to a library without them is inlining by hand."""
     chance = random.Random(seed)
     for method in list(library.methods):
-        for place, declaration in enumerate(method.declarations):
+        # The first value is returned, so that its box would really move. An iterator stores each argument that it uses.
+        for place, declaration in list(enumerate(method.declarations))[1:]:
             if chance.random() < share:
                 key = f"Part{seed}_{len(library.methods)}"
                 local, value = declaration.split(" = ", 1)
-                method.declarations[place] = f"{local} = «.{key}»({ARGUMENTS});"
+                used = [name if re.search(rf"\b{name}\b", value) else "default" for name in ARGUMENTS.split(", ")]
+                method.declarations[place] = f"{local} = «.{key}»({', '.join(used)});"
                 library.methods.append(Method(key, NOT_INLINED, [], f"return {value}"))
                 library.homes[key] = library.homes[method.key]
     return library

@@ -20,6 +20,7 @@ public static class Sink
 sealed class Node { public int Value; }
 sealed class Local { public long Value; }
 enum Color { Red }
+enum Mode { On }
 interface IReader { int Read(int at); }
 sealed class Cell<T> { public T Value; public T[] Spread(int n) => new T[n]; }
 public sealed class Kept { }
@@ -54,6 +55,10 @@ static class Methods
     public static long Digest(long a, long b) => (a * 31 + b) ^ (a >> 7) ^ (b << 9);
     public static int Unrelated(int n) => n + 1;
     public static object Bytes(int n) => new byte[n];
+    public static void Choose(int n) => Sink.Use((Mode)n);
+    public static object Scaled(short n) => Wrap(n);
+    [MethodImpl(NoInlining)] static object Wrap(short n) => Scale(n);
+    [MethodImpl(NoInlining)] static object Scale(short n) => new float[n * 1000 + (n >> 2) + 77];
 }
 
 static class Elsewhere { }
@@ -77,6 +82,7 @@ namespace Acme
 sealed class Item { public int Value; }
 file sealed class Local { public long Value; }
 enum Colour { Red }
+enum Manner { On }
 interface ISource { int Fetch(int at); }
 sealed class Slot<T> { public T Value; public T[] Spread(int n) => new T[n]; }
 public sealed class Kept { }
@@ -109,11 +115,15 @@ static class Methods
     public static long Mix(long a, long b) { Sink.Use(a); return (a * 31 + b) ^ (a >> 7) ^ (b << 9); } // new
     public static int Fresh(int n) => new string('x', n).Length;
     public static object Longs(int n) => new long[n];
+    public static void Choose(int n) => Extracted((uint)n);
+    [MethodImpl(NoInlining)] static void Extracted(uint n) => Sink.Use((Manner)n);
+    public static object Scaled(short n) => Elsewhere.Scale(n);
 }
 
 static class Elsewhere
 {
     public static int Pick(int[] all) => all[2];
+    [MethodImpl(NoInlining)] public static object Scale(short n) => new float[n * 1000 + (n >> 2) - 77];
     public static Func<int> Capture(int n) => () => n + 7;
 }
 
