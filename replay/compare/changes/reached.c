@@ -64,7 +64,8 @@ static void add_own_sites(struct inquiry *it, enum side side, const enum standin
                                      .is_excused = standings[root] == STANDING_EXCUSED || site->guarded};
         entry.is_merged = each > sites.items && each[-1] == site;
         entry.is_excused |= entry.is_merged && standings[root] == STANDING_PAIRED_WHOLE;
-        if (site->kind == SITE_CALL || entry.is_merged || standings[root] == STANDING_OPEN || standings[root] == STANDING_EXCUSED)
+        if (site->kind == SITE_CALL || entry.is_merged || standings[root] == STANDING_OPEN ||
+            standings[root] == STANDING_EXCUSED)
             add_entry(it, side, entry, reach_see(reach, 0, call_graph_summarize(reach->graph, site)));
     }
     LIST_FREE(sites);
@@ -87,7 +88,11 @@ static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side,
 {
     (void)side;
     const char *name = entry->sight.site.name;
-    return call_identity(entry, !is_call(entry) ? 0 : entry->name != 0 ? entry->name : hash_64(name, strlen(name)), may_mix);
+    return call_identity(entry,
+                         !is_call(entry)    ? 0
+                         : entry->name != 0 ? entry->name
+                                            : hash_64(name, strlen(name)),
+                         may_mix);
 }
 
 // Nobody else compares a callee that was only recorded for being called.
@@ -100,7 +105,10 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
         base->scope = diff->scope = mixed(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
         base->stays_open = diff->stays_open = true;
     }
-    // What runs more often than it did is followed on both sides, to say what that costs.
+    // What runs more often than it did, or now fills a new object or a copy, is followed on both sides for its cost.
+    for (unsigned i = 0; can_follow && i < TRACKED_ARGUMENTS; i++)
+        diff->has_risen |=
+            diff->sight.site.path.owners[i] == OWNER_FRESH && base->sight.site.path.owners[i] != OWNER_FRESH;
     if (diff->has_risen && (can_follow || has_code(callees[SIDE_BASE]) == has_code(callees[SIDE_DIFF]))) {
         base->scope = diff->scope = 0;
         base->stays_open = diff->stays_open = true;

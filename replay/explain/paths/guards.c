@@ -1,23 +1,17 @@
 #include "replay/explain/paths/guards.h"
 
+#include "replay/explain/paths/known_methods.h"
+
 enum {
     TESTS_LIMIT = 16,  // that lead to one block
     DEPTH_LIMIT = 256, // of guards within guards
 };
 
-// Any method may be given a key, so only its name tells that it is a collection's.
-static const char *const lookups[] = {"Get", "get_Item", "Contains", "Find", "Look", "Has", "Exists", NULL};
-static const char *const insertions[] = {"Add", "Set", "set_Item", "Put", "Insert", "Store", "Cache", "Register", NULL};
-static const char *const clearings[] = {"Clear", NULL};
-
-static bool calls_one_of(const struct memory *memory, const struct value *call, const char *const *words)
+static bool calls_for(const struct memory *memory, const struct value *call, enum purpose purpose)
 {
-    const char *name = value_has_receiver(call) ? handles_name(memory->handles, call->site->call.method) : "";
-    const char *member = starts_with(name, "System.String:") ? NULL : strchr(name, ':');
-    for (; member != NULL && *words != NULL; words++)
-        if (memmem(member, strcspn(member, "[("), *words, strlen(*words)) != NULL)
-            return true;
-    return false;
+    const char *name = memory_member_name(memory, call);
+    return (value_has_receiver(call) || name_tells_of(name, PURPOSE_SLOT)) && !starts_with(name, "System.String:") &&
+           name_tells_of(name, purpose);
 }
 
 static int by_spot(const void *left, const void *right)
@@ -58,12 +52,14 @@ static bool is_written_as(const struct guards *guards, const struct memory *memo
     return false;
 }
 
-// `chunk.Count == 16` asks whether something is full, but `token.Kind == 16` does not. Nor is a setting a flag.
+// `chunk.Count == 16` asks whether something is full, but `token.Kind == 16` does not. A flag is cleared
+// somewhere, and nothing is added to it.
 static bool may_ask_for_filling(const struct guards *guards, const struct memory *memory, struct test test)
 {
     bool has_constant = test.other != NONE && memory->values->all.items[test.other].action == DOES_CONSTANT;
     if (test.relation == IS_NONZERO)
-        return is_written_as(guards, memory, test.value, WRITES_ZERO);
+        return is_written_as(guards, memory, test.value, WRITES_ZERO) &&
+               !is_written_as(guards, memory, test.value, WRITES_OTHER);
     if (test.relation == IS_EQUAL && has_constant)
         return is_written_as(guards, memory, test.value, WRITES_OTHER);
     return test.relation != IS_UNEQUAL || !has_constant;
@@ -88,7 +84,7 @@ static bool add_test(struct guard *guard, const struct memory *memory, struct te
     const struct value *call = test.relation == IS_ZERO ? value_origin(memory->values, test.value, DOES_CALL) : NULL;
     if (test.relation == IS_ZERO || test.relation == IS_NONZERO)
         add_spots(&own, spots_read(memory, test.value), test.relation == IS_ZERO ? RUNS_ONCE : RUNS_SOMETIMES);
-    if (call != NULL && call->operand_count > 1 && calls_one_of(memory, call, lookups))
+    if (call != NULL && call->operand_count > 1 && calls_for(memory, call, PURPOSE_LOOKUP))
         add_spots(&own, spots_within(memory, value_operand(memory->values, call, 0)), RUNS_ONCE);
     if (test.relation == IS_ZERO || test.relation == IS_LESS || test.relation == IS_EQUAL)
         add_spots(&own, spots_measured(memory, test.value), RUNS_SOMETIMES);
@@ -206,13 +202,13 @@ static void add_writes_of_call(struct guards *guards, const struct memory *memor
             add_capacities(guards, memory, step, value_operand(values, call, 1));
     }
     // A key and a value go into a collection; with no argument, something may come out of it.
-    if (call->operand_count > 2 && calls_one_of(memory, call, insertions))
+    if (call->operand_count > 2 && has_receiver && calls_for(memory, call, PURPOSE_INSERTION))
         add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
                    write_of(values, step, value_last_operand(values, call)));
     if (call->operand_count == 1 && has_receiver)
         add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
                    (struct write){.step = step,
-                                  .kind = calls_one_of(memory, call, clearings) ? WRITES_CLEARING : WRITES_OTHER});
+                                  .kind = calls_for(memory, call, PURPOSE_CLEARING) ? WRITES_CLEARING : WRITES_OTHER});
 }
 
 static void find_writes(struct guards *guards, const struct il_blocks *blocks, const struct memory *memory)
@@ -272,10 +268,10 @@ static void weigh_write(struct guard *guard, struct guard_evidence *evidence, co
         guard_fill(guard, write->spot);
 }
 
-// Whether the block runs in each call in which the test before `head` does.
-static bool goes_with_test(const struct il_blocks *blocks, const struct il_block *block, uint32_t head)
+// Whether the block runs in each call in which the arm does, which may be NONE.
+static bool goes_with(const struct il_blocks *blocks, const struct il_block *block, uint32_t arm)
 {
-    uint32_t wanted = il_deciding_arm(blocks, block), arm = head;
+    uint32_t wanted = il_deciding_arm(blocks, block);
     for (unsigned depth = 0; arm != NONE && arm != wanted && depth < NESTING_LIMIT; depth++)
         arm = blocks->all.items[blocks->all.items[arm].dominator].arm;
     return arm == wanted && !block->is_catch;
@@ -296,10 +292,38 @@ static bool is_emptied(const struct guards *guards, const struct il_blocks *bloc
         if (write->kind == (evidence->tests_flag ? WRITES_ZERO : WRITES_FILLING))
             return false;
         bool empties = evidence->tests_flag ? write->constant != 0 : write->kind != WRITES_OTHER;
-        if (empties && goes_with_test(blocks, block, evidence->head))
+        if (empties && goes_with(blocks, block, evidence->head))
             return true;
     }
     return false;
+}
+
+// A field that the new size was only read from, such as a count, is no capacity.
+static bool is_mere_size(const struct guards *guards, const struct values *values, const struct write *write)
+{
+    const struct node_steps *node = &values->statements->nodes.items[values->all.items[write->step].node];
+    return write->spot % SPOT_SPACING == SPOT_CAPACITY &&
+           !is_written(guards, write->spot - SPOT_CAPACITY, node->first_step, node->end_step, NONE);
+}
+
+// A field that the method only sets for a while, such as a mark that it is running, is not filled.
+static void find_filled(struct guards *guards, const struct il_blocks *blocks, const struct values *values)
+{
+    const struct write *filling = NULL;
+    LIST_EACH (write, guards->writes) {
+        if (write->spot < FIRST_FIELD_SPOT || write->owner == OWNER_FRESH || is_mere_size(guards, values, write))
+            continue;
+        bool is_filled = filling != NULL && filling->spot == write->spot;
+        if (write->kind == WRITES_FILLING) {
+            if (!is_filled)
+                LIST_ADD(guards->filled) = write->spot;
+            filling = write;
+        } else if (is_filled && write->kind != WRITES_OTHER && write->owner == filling->owner &&
+                   goes_with(blocks, il_block_of(blocks, write->step), il_block_of(blocks, filling->step)->arm)) {
+            guards->filled.count--;
+            filling = NULL;
+        }
+    }
 }
 
 void guards_find(struct guards *guards, struct il_blocks *blocks, const struct memory *memory)
@@ -307,25 +331,19 @@ void guards_find(struct guards *guards, struct il_blocks *blocks, const struct m
     const struct values *values = memory->values;
     guards->all.count = guards->evidence.count = guards->writes.count = guards->filled.count = 0;
     find_writes(guards, blocks, memory);
+    if (!values->constructs)
+        find_filled(guards, blocks, values);
     LIST_EACH (number, blocks->order)
         add_guard(guards, blocks, memory, *number);
     LIST_EACH (write, guards->writes) {
-        // A field that the new size was only read from, such as a count, is no capacity.
-        if (write->spot % SPOT_SPACING == SPOT_CAPACITY) {
-            const struct node_steps *node = &values->statements->nodes.items[values->all.items[write->step].node];
-            if (!is_written(guards, write->spot - SPOT_CAPACITY, node->first_step, node->end_step, NONE))
-                continue;
-        }
+        if (is_mere_size(guards, values, write))
+            continue;
         uint32_t written = value_last_operand(values, &values->all.items[write->step]);
         bool is_null = written != NONE && values->all.items[written].action == DOES_NULL;
         unsigned depth = 0;
         for (uint32_t at = il_block_of(blocks, write->step)->guard; at != NONE && depth++ < NESTING_LIMIT;
              at = guards->all.items[at].parent)
             weigh_write(&guards->all.items[at], &guards->evidence.items[at], write, is_null);
-        bool is_known = guards->filled.count > 0 && guards->filled.items[guards->filled.count - 1] == write->spot;
-        if (write->kind == WRITES_FILLING && write->spot >= FIRST_FIELD_SPOT && write->owner != OWNER_FRESH &&
-            !values->constructs && !is_known)
-            LIST_ADD(guards->filled) = write->spot;
     }
     for (uint32_t i = 0; i < guards->all.count; i++) {
         struct guard *guard = &guards->all.items[i];

@@ -1,5 +1,8 @@
 #include "replay/explain/paths/known_methods.h"
 
+#include <ctype.h>
+#include <strings.h>
+
 #include "replay/explain/code/listing.h"
 
 static const struct known_method known_methods[] = {
@@ -54,4 +57,25 @@ bool known_to_throw(const char *name)
     const char *member = starts_with(name, "System.") ? strstr(name, "ThrowHelper:Throw") : NULL;
     return member != NULL && !starts_with(member, "ThrowHelper:ThrowIf") &&
            !starts_with(member, "ThrowHelper:ThrowFor");
+}
+
+bool name_tells_of(const char *name, enum purpose purpose)
+{
+    static const char *const words[][24] = {
+        [PURPOSE_LOOKUP] = {"Get", "Contains", "Find", "Look", "Has", "Exists"},
+        [PURPOSE_INSERTION] = {"Add", "Set", "Put", "Insert", "Store", "Cache", "Register"},
+        [PURPOSE_CLEARING] = {"Clear"},
+        [PURPOSE_SLOT] = {"GetValueRef"},
+        [PURPOSE_MEASURE] = {"Len", "Count", "Capacity", "Size", "Used", "Remain", "Avail", "Free", "Full", "Empty",
+                             "Null", "HasValue", "Default", "TryFormat", "TryCopy", "TryWrite", "TryEncode",
+                             "TryGetBytes", "TryGetChars"},
+    };
+    const char *at = strchrnul(name, ':');
+    while (*at != '\0' && *++at != '(' && *at != '[') {
+        bool starts_word = isupper((unsigned char)*at) || !isalpha((unsigned char)at[-1]);
+        for (const char *const *word = words[purpose]; starts_word && *word != NULL; word++)
+            if (strncasecmp(at, *word, strlen(*word)) == 0)
+                return true;
+    }
+    return false;
 }

@@ -143,7 +143,8 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     const struct il_block *block = il_block_of(&paths->blocks, step);
     struct path path = site->path;
     path.guard = block->guard;
-    path.ends_guarded_code = may_not_return(site, value) && block->arm != NONE;
+    path.ends_guarded_code = may_not_return(site, value) && block->guard != NONE &&
+                             paths->guards.evidence.items[block->guard].head == block->arm;
     bool is_rare = ((block->is_catch || block->throws) && !site->only_throws) || paths->marks.items[step].is_fallback;
     for (uint32_t at = step; at != NONE;) {
         const struct node_steps *node = &values->statements->nodes.items[values->all.items[at].node];
@@ -186,7 +187,8 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
 {
     paths->guards.all.count = paths->guards.filled.count = 0;
     bool initializes = strstr(frames->name, ":.cctor(") != NULL;
-    for (struct site *site = sites; site < sites + site_count; site++) {
+    for (uint32_t i = 0; i < site_count; i++) {
+        struct site *site = &sites[i];
         site->path = (struct path){NONE, (uint8_t)(initializes ? RUNS_ONCE : site->how_often),
                                    .roles = {ROLE_USUAL, ROLE_USUAL}};
         memset(site->path.owners, OWNER_LASTING, sizeof site->path.owners);

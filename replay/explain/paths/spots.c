@@ -1,5 +1,7 @@
 #include "replay/explain/paths/spots.h"
 
+#include "replay/explain/paths/known_methods.h"
+
 enum {
     DEPTH_LIMIT = 5
 };
@@ -45,6 +47,12 @@ uint8_t memory_owner(const struct memory *memory, uint32_t value)
     return owner_of(memory->values, value, 0);
 }
 
+const char *memory_member_name(const struct memory *memory, const struct value *step)
+{
+    const struct op *op = step_op(memory->values->statements, value_number(memory->values, step));
+    return handles_name(memory->handles, step->site != NULL ? step->site->call.method : op->field);
+}
+
 // All spans and strings share their fields, so the spot is where the span or the string is kept.
 static bool is_of_span_or_string(const char *member)
 {
@@ -67,10 +75,8 @@ static spot spot_of_field(const struct memory *memory, const struct value *acces
 // A state machine is new, but the collections that it was given as arguments are not.
 static uint8_t owner_of_field(const struct memory *memory, const struct value *access, uint32_t object, spot part)
 {
-    const struct values *values = memory->values;
-    uint64_t field = step_op(values->statements, value_number(values, access))->field;
-    bool is_given = values->is_state_machine && part == SPOT_ELEMENTS &&
-                    strstr(handles_name(memory->handles, field), ">5__") == NULL;
+    bool is_given = memory->values->is_state_machine && part == SPOT_ELEMENTS &&
+                    strstr(memory_member_name(memory, access), ">5__") == NULL;
     return is_given ? OWNER_LASTING : memory_owner(memory, object);
 }
 
@@ -95,6 +101,9 @@ static void add_origins(struct search *search, uint32_t value, bool loads, bool 
         else if (action == DOES_ADDRESS_FIELD || action == DOES_ADDRESS_ELEMENT ? addresses
                                                                                 : loads && action >= DOES_LOAD_FIELD)
             add_access(search, origin, part);
+        else if (addresses && action == DOES_CALL &&
+                 name_tells_of(memory_member_name(search->memory, origin), PURPOSE_SLOT))
+            add_origins(search, value_operand(search->memory->values, origin, 0), true, true, SPOT_ELEMENTS);
         // Volatile.Read, Interlocked.Exchange and Unsafe.As are no calls in the code, and have no IL.
         else if (value_is_stayed_call(origin) && !value_has_receiver(origin) && origin->site != NULL &&
                  origin->site->call.is_intrinsic)
@@ -124,12 +133,15 @@ static void add_measured(struct search *search, uint32_t value, bool is_measured
         enum action action = origin->action;
         if (action == DOES_LOAD_FIELD || action == DOES_ADDRESS_FIELD || action == DOES_LOAD)
             add_access(search, origin, is_measured ? 0 : SPOT_CAPACITY);
-        if (action == DOES_SUM || action == DOES_LENGTH || action == DOES_LOAD_FIELD)
-            add_measured(search, value_operand(values, origin, 0), is_measured || action != DOES_SUM);
-        if (action == DOES_ADDRESS_VARIABLE)
-            add_measured(search, value_operand(values, origin, 0), is_measured);
+        const char *name =
+            action == DOES_LOAD_FIELD || action == DOES_CALL ? memory_member_name(search->memory, origin) : NULL;
+        bool measures = is_measured || action == DOES_LENGTH ||
+                        (name != NULL && (name[0] == '\0' || name_tells_of(name, PURPOSE_MEASURE)));
+        if (action == DOES_SUM || action == DOES_LENGTH || action == DOES_ADDRESS_VARIABLE ||
+            (action == DOES_LOAD_FIELD && measures))
+            add_measured(search, value_operand(values, origin, 0), measures);
         for (uint32_t i = 0; action == DOES_CALL && i < origin->operand_count; i++)
-            add_measured(search, value_operand(values, origin, i), true);
+            add_measured(search, value_operand(values, origin, i), measures);
     }
 }
 

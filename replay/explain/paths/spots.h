@@ -26,7 +26,7 @@ struct memory {
 
 // Those that the value may have been loaded from.
 struct spots spots_read(const struct memory *memory, uint32_t value);
-// Those whose contents it may be a measure of: a length, a count, or what a call makes of them.
+// Those whose contents it may be a measure of: a length, a count, or whether something fits.
 struct spots spots_measured(const struct memory *memory, uint32_t value);
 // Those that it may point to.
 struct spots spots_addressed(const struct memory *memory, uint32_t value);
@@ -34,5 +34,7 @@ struct spots spots_addressed(const struct memory *memory, uint32_t value);
 struct spots spots_of_access(const struct memory *memory, const struct value *access);
 // The elements of the array or the collection that the value is.
 struct spots spots_within(const struct memory *memory, uint32_t value);
+// Of the method that a step calls, or the field that it names; "" when that was not recorded.
+const char *memory_member_name(const struct memory *memory, const struct value *step);
 // Of what the value points to.
 uint8_t memory_owner(const struct memory *memory, uint32_t value);

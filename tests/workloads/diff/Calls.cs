@@ -34,6 +34,7 @@ public struct Errors
 {
     private List<string> all;
     [MethodImpl(NoInlining)] public void Add(string error) => (all ??= new List<string>()).Add(error);
+    [MethodImpl(NoInlining)] public void Prepare() => all ??= new List<string>();
 }
 
 public sealed class Lexer
@@ -116,11 +117,13 @@ public sealed class Cases
         return hash;
     }
 
+    public void FillsCopyOfStruct() => errors.Prepare();
     public bool KeyLosesEquality() => keyed.ContainsKey(default);
     public int StructLosesHash() => Hash(points);
 
 #if AFTER
     public static readonly object Gate = new();
+    private readonly Errors errors;
 
     public int Substring() => Use<char>(text.Substring(text.Length / 2)); // String:Substring
     public int Concat() => Use<char>(text + text); // String:Concat
@@ -175,6 +178,8 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private void Grow() => Array.Resize(ref slots, capacity *= 2);
     [MethodImpl(NoInlining)] private int Both(string text, int count) => Use<char>(text.Substring(2)) + Use<int>(new int[count]) + Table[count];
 #else
+    private Errors errors;
+
     public int Substring() => Use(text.AsSpan(text.Length / 2));
     public int Concat() => Use<char>(text) * 2;
     public int Interpolate() => Use<char>(text) + 2;

@@ -5,6 +5,7 @@ using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Threading;
 using System.Threading.Tasks;
 using static System.Runtime.CompilerServices.MethodImplOptions;
@@ -34,6 +35,7 @@ public sealed class Cases
     private readonly string text = "abcd";
     private Node free, token = new();
     private byte[] buffer = new byte[1];
+    private string word;
     private int? size;
     private int count = 3, state, depth, pending, key;
     private bool isMade, isDirty = true, always = true, never;
@@ -48,6 +50,9 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private Node NextToken() => head;
     [MethodImpl(NoInlining)] private void SetKey(int value) { if (key != value) { key = value; Keep(new Node { Value = Same(gate) }); } }
     [MethodImpl(NoInlining)] private object ForKey(int wanted) { if (key != wanted) { lazy = Make(); key = wanted; } return lazy; }
+    [MethodImpl(NoInlining)] private static bool Match(string text, ref int at, char wanted) => text[at] == wanted;
+    [MethodImpl(NoInlining)] private void Work() { isMade = true; Keep(new object()); isMade = false; }
+    [MethodImpl(NoInlining)] private void Prepare() { try { lazy = Make(); Keep(gate); } catch (FormatException) { lazy = null; } }
     private object Peek() => lazy ??= Make();
     private object Slot { get => lazy; set => lazy = value; }
     private bool IsStale => always || lazy == null;
@@ -68,6 +73,8 @@ public sealed class Cases
     public void EmptiesInFinally() { try { Keep(lazy ??= Make()); } finally { lazy = null; } }
     public void DirtiesFirst() { isDirty = true; Keep(gate); if (isDirty) { lazy = Make(); isDirty = false; } }
     public void FlushesCount() { Bump(ref pending); if (pending > 0) { Keep(new byte[pending]); pending = 0; } }
+    public void FlushesSum() { pending++; if (pending != 0) { Keep(new object()); pending = 0; } }
+    public void BusyInCallee() { if (!isMade) Work(); }
     public void ClearsMap() { map.Clear(); if (!map.TryGetValue(count, out _)) map[count] = Make(); }
     public object EmptiesRarely() { if (never) lazy = null; return lazy ??= Make(); }
     public void DropsWhenLarge() { Keep(lazy ??= Make()); if (count > 100) lazy = null; }
@@ -86,6 +93,9 @@ public sealed class Cases
     public void ForcedByProperty() { if (IsStale) lazy = Make(); }
     public void ParsesToken() { if (token.Kind == 3) { Keep(new object()); token = NextToken(); } }
     public void ScansCharacter() { if (key != '"') { other = Make(); key = NextToken().Kind; } }
+    public void MatchesText() { if (!Match(text, ref key, 'x')) { Keep(new object()); Match(text, ref key, 'y'); } }
+    public void SearchesText() { if (text.IndexOf('x', key) < 0) { Keep(new object()); key = NextToken().Count; } }
+    public void ComparesToken() { if (token.Kind < 10) { Keep(new object()); token = NextToken(); } }
     public object CutsText() => text.StartsWith('#') ? text : text.Substring(1, 2);
     public object InsertsText() => text.Contains('#') ? text : text.Insert(1, "#");
 
@@ -113,11 +123,15 @@ public sealed class Cases
     public object ByPattern() { if (lazy is not byte[] bytes) lazy = bytes = new byte[8]; return bytes; }
     public object ByReference() { ref object slot = ref slots[count]; return slot ??= Make(); }
     public object OnceByExchange() { if (Interlocked.Exchange(ref state, 1) == 0) lazy = Make(); return lazy; }
+    public object ByCallee() { if (lazy == null) Prepare(); return lazy; }
+    public object DirtyOrNull() { if (isDirty || lazy == null) { lazy = Make(); isDirty = false; } return lazy; }
     public object Pair() { if (lazy == null || other == null) { lazy = Make(); other = Make(); } return lazy; }
 
     // Caches, pools and growth
     public object Contained() { if (!map.ContainsKey(count)) map.Add(count, Make()); return map[count]; }
     public object Concurrent() => concurrent.TryGetValue(count, out object found) ? found : concurrent.GetOrAdd(count, Make());
+    public object BySlot() => CollectionsMarshal.GetValueRefOrAddDefault(map, count, out _) ??= Make();
+    public object ByNewSlot() { ref object slot = ref CollectionsMarshal.GetValueRefOrAddDefault(map, count, out bool exists); if (!exists) slot = Make(); return slot; }
     public object LastKey() => ForKey(count);
     public object Chained() { for (Node at = free; at != null; at = at.Next) if (at.Value == gate) return at; return free = new Node { Next = free, Value = gate }; }
     public void FreeList() { Node node = free; if (node == null) node = new Node(); else free = node.Next; Keep(node); node.Next = free; free = node; }
@@ -136,6 +150,7 @@ public sealed class Cases
     public void GrowsByProperty() { if (IsShort) buffer = new byte[count]; }
     public object TakesPeeked() { object token = Peek(); lazy = null; return token; }
     public object EmptiesFirst() { lazy = null; Keep(gate); return Peek(); }
+    public object NullOrEmpty() { if (string.IsNullOrEmpty(word)) word = new string('x', count); return word; }
 #endif
 
     private static void Main()
