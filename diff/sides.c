@@ -48,7 +48,6 @@ static void list_method(struct diff_job *job, enum side side, struct uncompiled_
 struct listing {
     struct diff_job *job;
     enum side side;
-    bool predates; // some recording could not yet tell what was not compiled
 };
 
 static bool list_uncompiled(void *state, struct entry *entry, struct error *error)
@@ -56,7 +55,6 @@ static bool list_uncompiled(void *state, struct entry *entry, struct error *erro
     (void)error;
     struct listing *it = state;
     const struct notes *notes = &entry->context.notes;
-    it->predates |= notes_predate(notes, FEATURE_SUBJECTS);
     struct uncompiled_method method;
     for (struct span rest = notes->sections[NOTE_UNCOMPILED];
          entry->context.has_notes && uncompiled_next(&rest, &method);)
@@ -78,11 +76,6 @@ static void list_recordings(struct diff_job *job)
             reader_visit(&job->pipeline.sources[it.side].inputs,
                          (struct reader_options){.check = CHECK_FRAMING, .warn = ignore}, list_uncompiled, &it, NULL,
                          &(struct error){0});
-    }
-    // What only one side could tell of would all seem new.
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        if (it.predates && !job->listed[side].has_all)
-            job->listed[side].count = 0;
     }
 }
 

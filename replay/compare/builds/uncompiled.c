@@ -92,8 +92,11 @@ static void take_inventories(struct inventory sides[SIDE_COUNT], const struct ca
                 string_table_add(&sides[side].orphans, spell(&text, piece_of(""), piece_of(""), method->il_hash));
         }
         // A recording does not tell, so any of its methods may be edited.
-        for (size_t i = 0; !catalogs[side].listed->has_all && i < catalogs[side].methods.count; i++)
-            string_table_add(&sides[side].edits, spell_entry(&text, catalogs[side].methods.rows[i]->value));
+        for (size_t i = 0; !catalogs[side].listed->has_all && i < catalogs[side].methods.count; i++) {
+            const struct method_entry *method = catalogs[side].methods.rows[i]->value;
+            if (!method->fingerprint.lacks_code)
+                string_table_add(&sides[side].edits, spell_entry(&text, method));
+        }
     }
     buffer_free(&text);
 }
@@ -111,30 +114,22 @@ static bool has_changed(const struct listed_method *method, enum side side, cons
 }
 
 // Its outline's hash is blind to tokens, so a method that has code on one side only is never taken for unchanged.
-static bool may_have_changed(const struct method_entry *method, enum side side, const struct listed_methods *listed)
+static bool may_have_changed(const struct method_entry *method, enum side side)
 {
     const struct method_entry *partner = method->partner;
-    if (partner == NULL)
-        return side == SIDE_DIFF && !listed->has_all;
-    return method->outline.il_hash != partner->outline.il_hash ||
-           (!listed->has_all && !partner->fingerprint.lacks_code);
+    return partner == NULL ? side == SIDE_DIFF
+                           : method->outline.il_hash != partner->outline.il_hash || !partner->fingerprint.lacks_code;
 }
 
-// Of a recording that does not list them, or one instantiation of several.
-static void add_contexts_without_code(struct result *result, const struct catalog catalogs[SIDE_COUNT])
+// Those that are not `told` of: of an older recording, or one instantiation of several.
+static void add_contexts_without_code(struct result *result, const struct catalog *catalog, enum side side,
+                                      const struct string_table *told)
 {
-    struct string_table told[SIDE_COUNT] = {0};
     struct buffer text = {0};
-    count_uncompiled(told, catalogs);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < catalogs[side].methods.count; i++) {
-            const struct method_entry *method = catalogs[side].methods.rows[i]->value;
-            if (!method->is_callee && method->fingerprint.lacks_code &&
-                count_of(&told[side], spell_entry(&text, method)) == 0)
-                tell(result, side, method->name, NO_CODE,
-                     method->is_rebuilt && may_have_changed(method, side, catalogs[side].listed));
-        }
-        string_table_free(&told[side]);
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        const struct method_entry *method = catalog->methods.rows[i]->value;
+        if (!method->is_callee && method->fingerprint.lacks_code && count_of(told, spell_entry(&text, method)) == 0)
+            tell(result, side, method->name, NO_CODE, method->is_rebuilt && may_have_changed(method, side));
     }
     buffer_free(&text);
 }
@@ -167,14 +162,22 @@ void add_uncompiled(struct result *result, const struct catalog catalogs[SIDE_CO
 {
     struct inventory sides[SIDE_COUNT] = {0};
     take_inventories(sides, catalogs);
+    struct buffer text = {0};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct inventory *other = &sides[SIDE_DIFF - side];
+        struct string_table told = {0};
         LIST_EACH (method, *catalogs[side].listed) {
-            if (method->reason != NULL)
-                tell(result, side, method->name, method->reason,
-                     !same_program && has_changed(method, side, &sides[SIDE_DIFF - side]));
+            // An older recording does not list what it lacks, so here that would all seem new.
+            if (method->reason == NULL || (catalogs[SIDE_DIFF - side].lacks_subjects &&
+                                           count_of(&other->edits, spell_listed(&text, method, 0)) == 0))
+                continue;
+            string_table_add(&told, spell_listed(&text, method, 0));
+            tell(result, side, method->name, method->reason, !same_program && has_changed(method, side, other));
         }
+        add_contexts_without_code(result, &catalogs[side], side, &told);
+        string_table_free(&told);
     }
-    add_contexts_without_code(result, catalogs);
+    buffer_free(&text);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         string_table_free(&sides[side].bodies);
         string_table_free(&sides[side].edits);

@@ -4,6 +4,7 @@ import functools
 
 import pytest
 
+from support.paths import ROOT
 from support.reports import openings
 
 PADDING = " ".join(f"public static int Add{i}(int x) => x + {i};" for i in range(60))
@@ -93,6 +94,13 @@ def test_one_that_is_unchanged_passes_in_a_recording(jitrr, mcs, library, record
         result = jitrr.json("diff", recorded(nested), diff, *GATE)
         assert {each["name"] for each in result["not_compiled"]} == {"L:Steady", "L+Inner:.ctor"}
     assert "L+Inner:.ctor" in mcs("dump", recorded(nested)).stdout
+
+
+def test_so_it_does_against_format_2_which_lists_none(jitrr, library):
+    """The recording has Keep and Steady, of a build with this very Inner."""
+    old, new = ROOT / "tests" / "data" / "uncompiled-format-2.mch", library(NESTED % ": AbsentBase" + PLAIN)
+    result = jitrr.json("diff", old, new, "--method", "Keep", "--method", "Steady", "--method", ".ctor", status=None)
+    assert unseen(result) == set() and {each["name"] for each in result["not_compiled"]} == {"L:Steady(int)"}
 
 
 def test_a_method_that_is_no_longer_optimised_is_compared(jitrr, library):
