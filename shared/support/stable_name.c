@@ -15,6 +15,9 @@ static bool follows_marker(const char *name, const char *at)
         ">b__", ">d__", "<>c__",         "<>c__DisplayClass", "<>o__",         "<>9__", "<>p__",
         ":<",   "|",    "AnonymousType", "AnonymousDelegate", "lambda_method", "$__",   "$StateMachine_",
         "@"};
+    // Their last letters turn down nearly every register and number of a listing at once.
+    if (strchr("_s<|ed@", at[-1]) == NULL)
+        return false;
     for (size_t i = 0; i < COUNT_OF(markers); i++) {
         size_t length = strlen(markers[i]);
         if ((size_t)(at - name) >= length && memcmp(at - length, markers[i], length) == 0)
@@ -28,7 +31,7 @@ static size_t made_up_length(const char *name, const char *at)
     // A file-local type is named after the path of its file.
     if (*at == 'F' && at > name && at[-1] == '>' && strspn(at + 1, "0123456789ABCDEF") == PATH_HASH_LENGTH)
         return 1 + PATH_HASH_LENGTH;
-    if (!isdigit((unsigned char)*at) || at == name || isdigit((unsigned char)at[-1]) || !follows_marker(name, at))
+    if (!isdigit((unsigned char)*at) || at == name || !follows_marker(name, at))
         return 0;
     size_t length = 0;
     while (isdigit((unsigned char)at[length]) ||
@@ -42,7 +45,7 @@ void stable_name_append(struct buffer *to, const char *name, size_t length)
     const char *kept = name;
     const char *end = name + length;
     for (const char *at = name; at < end; at++) {
-        size_t skipped = made_up_length(name, at);
+        size_t skipped = *at == 'F' || (*at >= '0' && *at <= '9') ? made_up_length(name, at) : 0;
         if (skipped > 0 && skipped <= (size_t)(end - at)) {
             text_append_safe(to, kept, (size_t)(at - kept));
             kept = at + skipped;

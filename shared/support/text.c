@@ -27,7 +27,7 @@ static void append_escaped(struct buffer *to, const char *text, size_t length, b
 {
     size_t run = 0;
     for (size_t at = 0; at < length;) {
-        size_t step = printable_length(text + at, length - at);
+        size_t step = text[at] >= ' ' && text[at] <= '~' ? 1 : printable_length(text + at, length - at);
         if (step == 0 && !(keep_lines && (text[at] == '\n' || text[at] == '\t'))) {
             buffer_append(to, text + run, at - run);
             buffer_printf(to, "\\x%02x", (uint8_t)text[at]);

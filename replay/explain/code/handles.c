@@ -147,10 +147,11 @@ const struct subject *handles_subject_at(struct handles *handles, uint64_t addre
     struct subjects found = handles_subjects(handles, SUBJECTS_ADDRESSES, address);
     if (found.count > 0)
         return found.items;
-    const struct subject *below = found.items;
-    while (below > handles->subjects[SUBJECTS_ADDRESSES].items && (below - 1)->reach == 0)
+    const struct subject *first = handles->subjects[SUBJECTS_ADDRESSES].items, *below = found.items;
+    // A large constant of the program lies far from all of them, and must not cost a walk over every callee.
+    while (below > first && below[-1].reach == 0 && address - below[-1].known.number <= UINT32_MAX)
         below--;
-    if (below == handles->subjects[SUBJECTS_ADDRESSES].items || address - below[-1].known.number >= below[-1].reach)
+    if (below == first || address - below[-1].known.number >= below[-1].reach)
         return NULL;
     return handles_subjects(handles, SUBJECTS_ADDRESSES, below[-1].known.number).items;
 }

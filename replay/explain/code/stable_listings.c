@@ -51,6 +51,13 @@ static void respell_helper(struct buffer *to, size_t start)
         memcpy(renamed, "NEWARR_1_PTR", sizeof "NEWARR_1_PTR" - 1);
 }
 
+void stable_method_append(struct buffer *to, const struct context *context, uint64_t method, const char *spelling)
+{
+    struct method_definition definition;
+    const char *name = definitions_find(&context->notes, method, &definition) ? definition.signature : spelling;
+    stable_name_append(to, name, strlen(name));
+}
+
 void stable_listing_append(struct buffer *to, const struct explanation *explanation, const struct context *context,
                            bool with_comments)
 {
