@@ -63,8 +63,7 @@ void capture_keep_instantiation(struct capture *capture, const struct wire_resol
         method = inlinee != NULL ? inlinee->key.method : 0;
     }
     struct description description;
-    if (method != 0 && names_describe_token(capture, method, token->token, &description) &&
-        description.name.text[0] != '\0')
+    if (method != 0 && names_describe_token(capture, method, token->token, false, &description))
         references_add(&capture->references,
                        (struct reference){REFERENCE_TOKEN, token_number(token->scope, token->token)}, &description);
 }

@@ -343,11 +343,12 @@ bool names_describe(struct capture *capture, struct reference reference, struct 
     return true;
 }
 
-bool names_describe_token(struct capture *capture, method_handle method, uint32_t token,
+bool names_describe_token(struct capture *capture, method_handle method, uint32_t token, bool needs_value_array,
                           struct description *description)
 {
     struct request request = new_request(capture, &capture->other_name, description);
     request.speller.method = method;
     request.token = token;
-    return carry_out(&request, spell_token);
+    request.speller.seeks_value_array = needs_value_array;
+    return carry_out(&request, spell_token) && description->name.text[0] != '\0' && !request.speller.seeks_value_array;
 }

@@ -35,8 +35,9 @@ void names_describe_compiled(struct capture *capture, bool wants_definition) PER
 // The texts last until the next call. It never throws. False when memory ran out or the runtime threw.
 bool names_describe(struct capture *capture, struct reference reference, struct description *description)
     PER_VERSION(names_describe);
-// The same of the instantiation that a token of this method's IL names. Its name is empty when it names none.
-bool names_describe_token(struct capture *capture, method_handle method, uint32_t token,
+// The same of the instantiation that a token of this method's IL names. False too when it names none, or none
+// with an array of enums or structs where one is needed.
+bool names_describe_token(struct capture *capture, method_handle method, uint32_t token, bool needs_value_array,
                           struct description *description) PER_VERSION(names_describe_token);
 
 // The questions after a compile.

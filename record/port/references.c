@@ -45,23 +45,33 @@ static void refer_to_embedded(struct capture *capture, const struct wire_resolve
         capture_keep_instantiation(capture, token);
 }
 
-// Asked for the element of an array of enums, the runtime gives only the underlying type.
-static void name_enum_of_array(struct capture *capture, const struct wire_token_question *question, class_handle array)
+static bool describe_enum_of_new_array(struct capture *capture, const struct wire_token_question *question,
+                                       class_handle array, struct description *description)
 {
     struct jit_info *runtime = capture->runtime;
-    if (question->token_kind != TOKEN_KIND_NEW_ARRAY || !references_meet_token(&capture->references, array, 0))
-        return;
     class_handle known = 0;
     runtime->vt->get_child_type(runtime, array, &known);
     if (known != 0)
-        return;
+        return false;
     struct resolved_token element = {question->context, question->scope, question->token,
                                      .token_kind = TOKEN_KIND_CLASS};
     runtime->vt->resolve_token(runtime, &element);
+    return runtime->vt->is_enum(runtime, element.cls, NULL) == IS_ENUM &&
+           names_describe(capture, (struct reference){REFERENCE_CLASS, element.cls}, description);
+}
+
+// Asked for the element of an array of enums, the runtime gives only the underlying type. So a class's name lacks it.
+static void name_enums_in(struct capture *capture, const struct wire_token_question *question, class_handle cls)
+{
+    bool is_new_array = question->token_kind == TOKEN_KIND_NEW_ARRAY;
+    bool may_be_written = question->scope == capture->method->scope &&
+                          (question->token >> 24 == TABLE_TYPE_SPEC || question->token >> 24 == TABLE_MEMBER_REF);
+    if (!(is_new_array || may_be_written) || !references_meet_token(&capture->references, cls, 0))
+        return;
     struct description description;
-    if (runtime->vt->is_enum(runtime, element.cls, NULL) == IS_ENUM &&
-        names_describe(capture, (struct reference){REFERENCE_CLASS, element.cls}, &description))
-        references_add(&capture->references, (struct reference){REFERENCE_TOKEN, token_number(array, 0)}, &description);
+    if ((is_new_array && describe_enum_of_new_array(capture, question, cls, &description)) ||
+        (may_be_written && names_describe_token(capture, capture->method->method, question->token, true, &description)))
+        references_add(&capture->references, (struct reference){REFERENCE_TOKEN, token_number(cls, 0)}, &description);
 }
 
 // What follows from the tokens in the IL.
@@ -71,7 +81,7 @@ static bool follow_tokens(struct capture *capture, unsigned map_id, const void *
     case PACKET_RESOLVE_TOKEN:
         refer(capture, REFERENCE_CLASS, ((const struct resolve_token_value *)value)->token.cls);
         refer(capture, REFERENCE_FIELD, ((const struct resolve_token_value *)value)->token.field);
-        name_enum_of_array(capture, key, ((const struct resolve_token_value *)value)->token.cls);
+        name_enums_in(capture, key, ((const struct resolve_token_value *)value)->token.cls);
         return true;
     case PACKET_EMBED_GENERIC_HANDLE:
         refer_to_embedded(capture, &((const struct embed_generic_handle_key *)key)->token, value);

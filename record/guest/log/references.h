@@ -47,7 +47,7 @@ bool references_next(struct references *references, struct reference *reference)
 void references_add(struct references *references, struct reference reference, const struct description *description);
 // Of the method that was stored last.
 void references_mark_async(struct references *references);
-// True only the first time. `owner` is the token's module or, with 0, a table's field or an array's class.
+// True only the first time. `owner` is the token's module or, with 0, a table's field or a class.
 bool references_meet_token(struct references *references, uint64_t owner, uint32_t token);
 void references_add_content(struct references *references, uint64_t owner, uint32_t token, struct span bytes);
 // False when memory ran out.

@@ -219,6 +219,7 @@ static void read_element(struct blob_reader *reader, enum element_type element)
         break;
     case ELEMENT_VECTOR:
     case ELEMENT_ARRAY:
+        speller->seeks_value_array &= reader->blob.size == 0 || reader->blob.bytes[0] != ELEMENT_VALUE_TYPE;
         read_components(reader, 1);
         spell_array_brackets(speller, element == ELEMENT_ARRAY ? take_array_shape(&reader->blob) : 1);
         break;

@@ -25,6 +25,7 @@ struct speller {
     // Not as the JIT would, but as definitions.h has it: the same on every version, and different for different types.
     bool exact;
     bool handle_structs_are_integers;
+    bool seeks_value_array; // until a signature has had an array of enums or structs
     method_handle method;
     class_handle owner;
     // The JIT's word for a primitive, a pointer or a by-ref.

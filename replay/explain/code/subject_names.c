@@ -47,7 +47,9 @@ void subject_describe(struct buffer *text, struct handles *handles, const struct
     append_words(text, start, " ", name, is_stable);
     append_words(text, start, " in ", starts_with(name, exact) ? "" : exact, is_stable);
     append_words(text, start, ", ", subject->detail, is_stable);
-    append_words(text, start, " of ", handles_name(handles, token_number(known->handle, 0)), is_stable);
+    const char *with_enum = handles_name(handles, token_number(known->handle, 0));
+    if (with_enum[0] != '\0' && strcmp(with_enum, handles_name(handles, known->handle)) != 0)
+        append_words(text, start, " of ", with_enum, is_stable);
     for (size_t i = 0; i < COUNT_OF(subject->written); i++)
         append_words(text, start, i == 0 ? " as " : " on ", subject->written[i] != NULL ? subject->written[i] : "",
                      is_stable);

@@ -68,7 +68,8 @@ def test_another_subject_is_a_difference_and_is_named(jitrr, record, tmp_path):
 def test_another_instantiation_is_a_difference(jitrr, record):
     sides = record(FOLDER / "GenericTwins.cs"), record(FOLDER / "GenericTwins.cs", "AFTER")
     different = short_names(jitrr.json("diff", *sides, "--assembly", "app", env=ENV, status=2))
-    changed = "Enums Variable Order Partner Inner Array Is Call Interface Static Token Tokens Virtual Bound"
+    changed = "Enums Grid Rows Kind Variable Order Partner Inner Array Is Call Interface Static Token Tokens"
+    changed += " Virtual Bound"
     assert different == {f"Twins:{name}" for name in changed.split()}
 
 

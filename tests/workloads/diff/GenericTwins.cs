@@ -21,6 +21,9 @@ public class Twins<T, U> where T : class where U : class
     public static object Same() => new Dictionary<T, Parts>();
 #if AFTER
     public static object Enums() => new DayOfWeek[1];
+    public static object Grid() => new DayOfWeek[2, 2];
+    public static object Rows() => new List<DayOfWeek[]>();
+    public static object Kind() => typeof(DayOfWeek[]);
     public static object Variable() => typeof(U);
     public static object Order() => new Dictionary<Parts, T>();
     public static object Partner() => new Dictionary<T, Random>();
@@ -36,6 +39,9 @@ public class Twins<T, U> where T : class where U : class
     public static Func<int> Bound(Parts parts) => parts.Virtual<Random>;
 #else
     public static object Enums() => new TypeCode[1];
+    public static object Grid() => new TypeCode[2, 2];
+    public static object Rows() => new List<TypeCode[]>();
+    public static object Kind() => typeof(TypeCode[]);
     public static object Variable() => typeof(T);
     public static object Order() => new Dictionary<T, Parts>();
     public static object Partner() => new Dictionary<T, Parts>();
