@@ -66,11 +66,11 @@ struct summary_site call_graph_summarize(struct call_graph *graph, const struct 
 // behind a test may be what fills the tested field.
 static bool is_worth_following(const struct guard *guards, const struct path *path)
 {
-    bool may_fill = false;
+    bool may_fill = path->may_fill & 1;
     for (uint32_t at = path->guard; at != NONE; at = guards[at].parent) {
         if (guards[at].how_often == RUNS_ONCE && guards[at].owner == OWNER_LASTING)
             return false;
-        may_fill |= guards[at].how_often == RUNS_SOMETIMES || (at == path->guard && guards[at].spot_count > 0);
+        may_fill |= guards[at].how_often == RUNS_SOMETIMES;
     }
     return may_fill || (path->roles[SEEN_AS_FOREIGN] != ROLE_ASIDE && runs_often(path->limit));
 }
@@ -126,9 +126,9 @@ static void settle_call(struct call_graph *graph, struct guard *guards, const st
 {
     if (path->ends_guarded_code && callee != NULL && callee->only_throws)
         guards[path->guard].how_often = MIN(guards[path->guard].how_often, RUNS_SOMETIMES);
-    for (uint32_t at = path->guard, left = FILL_DEPTH; at != NONE && left-- > 0; at = guards[at].parent) {
+    for (uint32_t at = path->guard, bits = path->may_fill; bits != 0; at = guards[at].parent, bits >>= 1) {
         graph->searches++;
-        if (guards[at].spot_count > 0 && guards[at].how_often == RUNS_IN_LOOP)
+        if ((bits & 1) && guards[at].how_often == RUNS_IN_LOOP)
             fill_by(graph, &guards[at], callee, 1);
     }
 }

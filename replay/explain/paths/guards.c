@@ -70,10 +70,10 @@ static void add_spots(struct guard *guard, struct spots spots, enum how_often wh
     guard->owner = guard->spot_count == 0 ? spots.owner : guard->owner;
     for (uint32_t i = 0; i < spots.count; i++) {
         uint32_t at = 0;
-        while (at < guard->spot_count && guard->spots[at].spot != spots.items[i])
+        while (at < guard->spot_count && (guard->spots[at].spot != spots.items[i] || guard->spots[at].object != spots.objects[i]))
             at++;
         if (at == guard->spot_count && at < GUARD_SPOT_LIMIT)
-            guard->spots[guard->spot_count++] = (struct tested_spot){spots.items[i], when_filled};
+            guard->spots[guard->spot_count++] = (struct tested_spot){spots.items[i], spots.objects[i], when_filled};
     }
 }
 
@@ -82,21 +82,22 @@ static bool add_test(struct guard *guard, const struct memory *memory, struct te
 {
     struct guard own = {0};
     const struct value *call = test.relation == IS_ZERO ? value_origin(memory->values, test.value, DOES_CALL) : NULL;
+    struct spots read = spots_read(memory, test.value);
     if (test.relation == IS_ZERO || test.relation == IS_NONZERO)
-        add_spots(&own, spots_read(memory, test.value), test.relation == IS_ZERO ? RUNS_ONCE : RUNS_SOMETIMES);
+        add_spots(&own, read, test.relation == IS_ZERO ? RUNS_ONCE : RUNS_SOMETIMES);
     if (call != NULL && call->operand_count > 1 && calls_for(memory, call, PURPOSE_LOOKUP))
         add_spots(&own, spots_within(memory, value_operand(memory->values, call, 0)), RUNS_ONCE);
     if (test.relation == IS_ZERO || test.relation == IS_LESS || test.relation == IS_EQUAL)
         add_spots(&own, spots_measured(memory, test.value), RUNS_SOMETIMES);
     if (test.relation == IS_UNEQUAL) {
-        add_spots(&own, spots_read(memory, test.value), RUNS_SOMETIMES);
+        add_spots(&own, read, RUNS_SOMETIMES);
         add_spots(&own, spots_read(memory, test.other), RUNS_SOMETIMES);
     }
     if (test.relation == IS_EQUAL)
         add_spots(&own, spots_measured(memory, test.other), RUNS_SOMETIMES);
     bool is_alone = guard->spot_count == 0;
     for (uint32_t i = 0; i < own.spot_count; i++)
-        add_spots(guard, (struct spots){{own.spots[i].spot}, 1, own.owner}, own.spots[i].when_filled);
+        add_spots(guard, (struct spots){{own.spots[i].spot}, {own.spots[i].object}, 1, own.owner}, own.spots[i].when_filled);
     for (uint32_t i = 0; !is_alone && i < guard->spot_count; i++)
         guard->spots[i].when_filled = RUNS_SOMETIMES;
     return own.spot_count > 0;
@@ -163,6 +164,7 @@ static void add_writes(struct guards *guards, struct spots spots, struct write w
 {
     for (uint32_t i = 0; i < spots.count; i++) {
         write.spot = spots.items[i];
+        write.object = spots.objects[i];
         write.owner = spots.owner;
         LIST_ADD(guards->writes) = write;
     }
@@ -252,7 +254,7 @@ static void weigh_write(struct guard *guard, struct guard_evidence *evidence, co
 {
     const struct tested_spot *tested = NULL;
     for (uint32_t i = 0; i < guard->spot_count; i++)
-        tested = guard->spots[i].spot == write->spot ? &guard->spots[i] : tested;
+        tested = guard->spots[i].spot == write->spot && guard->spots[i].object == write->object ? &guard->spots[i] : tested;
     bool is_tested = tested != NULL && (write->owner == OWNER_FRESH) == (guard->owner == OWNER_FRESH);
     evidence->keeps_result |=
         !is_tested && write->is_made && write->owner != OWNER_FRESH && write->spot % SPOT_SPACING == 0;

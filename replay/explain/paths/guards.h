@@ -14,6 +14,7 @@ enum write_kind {
 // A write of memory, by a store or by a call that is given its address.
 struct write {
     spot spot;
+    uint32_t object;
     uint32_t step;
     enum write_kind kind;
     int64_t constant; // or 0

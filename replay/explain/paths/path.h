@@ -6,6 +6,7 @@
 enum {
     GUARD_SPOT_LIMIT = 6,
     TRACKED_ARGUMENTS = 6,
+    TRACKED_GUARDS = 4,
     // Whose memory something is in. A lower number is that of the argument which points to it.
     OWNER_LASTING = TRACKED_ARGUMENTS,
     OWNER_FRESH, // made in this very call
@@ -16,6 +17,7 @@ typedef uint64_t spot;
 
 struct tested_spot {
     spot spot;
+    uint32_t object; // see memory_object
     enum how_often when_filled;
 };
 
@@ -45,6 +47,7 @@ struct path {
     uint32_t guard;                    // the innermost, or NONE
     uint8_t limit;                     // enum how_often, but for its guards and its role
     uint8_t roles[VIEWPOINT_COUNT];    // enum role
+    uint8_t may_fill; // a bit for each of its innermost guards whose object a call is given, or can find itself
     bool ends_guarded_code;            // if its callee never returns
     bool is_returned;                  // by the compiled method, or through one of its arguments
     uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments

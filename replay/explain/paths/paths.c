@@ -136,6 +136,20 @@ static void find_roles(struct paths *paths, const struct frame *frames, const st
     path->is_returned = marks.returned_at == 0 && marks.kept_depths == 0;
 }
 
+static uint8_t guards_within_reach(const struct paths *paths, const struct value *call, uint32_t innermost)
+{
+    uint32_t objects[TRACKED_ARGUMENTS + 1] = {0};
+    for (uint32_t i = 0; i < TRACKED_ARGUMENTS && innermost != NONE; i++)
+        objects[i] = memory_object(&paths->memory, value_operand(&paths->values, call, i));
+    uint8_t bits = 0;
+    const struct guard *guards = paths->guards.all.items;
+    for (uint32_t at = innermost, bit = 0; at != NONE && bit < TRACKED_GUARDS; at = guards[at].parent, bit++)
+        for (uint32_t i = 0; i < guards[at].spot_count; i++)
+            for (size_t k = 0; k < COUNT_OF(objects); k++)
+                bits |= (uint8_t)((guards[at].spots[i].object == objects[k]) << bit);
+    return bits;
+}
+
 static struct path path_to(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step)
 {
     const struct values *values = &paths->values;
@@ -156,6 +170,7 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     path.limit = is_rare ? MIN(path.limit, RUNS_SOMETIMES) : path.limit;
     if (site->kind == SITE_CALL || site->kind == SITE_ALLOCATION)
         find_roles(paths, frames, site, step, &path);
+    path.may_fill = site->kind == SITE_CALL ? guards_within_reach(paths, value, path.guard) : 0;
     bool is_new = value->action == DOES_NEW;
     for (uint32_t i = 0; site->kind == SITE_CALL && i < TRACKED_ARGUMENTS; i++)
         path.owners[i] =

@@ -12,14 +12,53 @@ struct search {
     unsigned visits_left;
 };
 
-static void add(struct search *search, spot found, uint8_t owner)
+static void add(struct search *search, spot found, uint32_t object, uint8_t owner)
 {
-    for (uint32_t i = 0; i < search->found.count; i++)
-        if (search->found.items[i] == found)
+    struct spots *all = &search->found;
+    for (uint32_t i = 0; i < all->count; i++)
+        if (all->items[i] == found && all->objects[i] == object)
             return;
-    search->found.owner = search->found.count == 0 ? owner : search->found.owner;
-    if (search->found.count < GUARD_SPOT_LIMIT)
-        search->found.items[search->found.count++] = found;
+    all->owner = all->count == 0 ? owner : all->owner;
+    if (all->count < GUARD_SPOT_LIMIT) {
+        all->objects[all->count] = object;
+        all->items[all->count++] = found;
+    }
+}
+
+// The one source of a variable or an inlined call, but for null and what is made to replace that; or NONE.
+static uint32_t only_source(const struct values *values, const struct value *value)
+{
+    uint32_t found = NONE, made = NONE, left = ORIGIN_LIMIT;
+    bool passes_on = value->action == DOES_JOIN || (value->action == DOES_CALL && value->is_inlined);
+    for (uint32_t link = passes_on ? value->first_source : NONE; link != NONE; link = values->sources.items[link].next) {
+        uint32_t source = values->sources.items[link].value;
+        enum action action = values->all.items[source].action;
+        if (left-- == 0 || (found != NONE && found != source && action != DOES_NULL && action != DOES_NEW))
+            return NONE;
+        made = action == DOES_NEW ? source : made;
+        found = action == DOES_NULL || action == DOES_NEW ? found : source;
+    }
+    return found != NONE ? found : made;
+}
+
+uint32_t memory_object(const struct memory *memory, uint32_t value)
+{
+    const struct values *values = memory->values;
+    uint64_t way[2] = {0};
+    for (unsigned left = ORIGIN_LIMIT; value != NONE && left > 0; left--) {
+        const struct value *it = &values->all.items[value];
+        uint32_t source = only_source(values, it);
+        if (it->action == DOES_LOAD_FIELD) {
+            way[1] = step_op(values->statements, value)->field;
+            way[0] = hash_64(way, sizeof way);
+        } else if (it->action == DOES_ADDRESS_VARIABLE) {
+            return value_operand(values, it, 0) + 1 + (uint32_t)way[0];
+        } else if (it->action != DOES_ADDRESS_FIELD && source == NONE) {
+            break;
+        }
+        value = source != NONE ? source : it->is_static ? NONE : value_operand(values, it, 0);
+    }
+    return value + 1 + (uint32_t)way[0];
 }
 
 static uint8_t owner_of(const struct values *values, uint32_t value, unsigned depth)
@@ -97,7 +136,7 @@ static void add_origins(struct search *search, uint32_t value, bool loads, bool 
         const struct value *origin = *each;
         enum action action = origin->action;
         if (addresses && action == DOES_ARGUMENT)
-            add(search, (spot)(origin->number + 1) * SPOT_SPACING | part, memory_owner(search->memory, value));
+            add(search, (spot)(origin->number + 1) * SPOT_SPACING | part, 0, memory_owner(search->memory, value));
         else if (action == DOES_ADDRESS_FIELD || action == DOES_ADDRESS_ELEMENT ? addresses
                                                                                 : loads && action >= DOES_LOAD_FIELD)
             add_access(search, origin, part);
@@ -121,7 +160,7 @@ static void add_access(struct search *search, const struct value *access, spot p
     else if (action == DOES_LOAD_ELEMENT || action == DOES_ADDRESS_ELEMENT || action == DOES_STORE_ELEMENT)
         add_origins(search, object, true, true, SPOT_ELEMENTS);
     else if ((field = spot_of_field(search->memory, access)) != 0)
-        add(search, field | part, owner_of_field(search->memory, access, object, part));
+        add(search, field | part, memory_object(search->memory, object), owner_of_field(search->memory, access, object, part));
 }
 
 static void add_measured(struct search *search, uint32_t value, bool is_measured)

@@ -15,6 +15,7 @@ enum {
 
 struct spots {
     spot items[GUARD_SPOT_LIMIT];
+    uint32_t objects[GUARD_SPOT_LIMIT]; // see memory_object
     uint32_t count;
     uint8_t owner; // of the first
 };
@@ -38,3 +39,6 @@ struct spots spots_within(const struct memory *memory, uint32_t value);
 const char *memory_member_name(const struct memory *memory, const struct value *step);
 // Of what the value points to.
 uint8_t memory_owner(const struct memory *memory, uint32_t value);
+// A number that two values share when they are reached in the same way, and so point to one object. A struct is part of
+// the object that holds it. Static fields have 0.
+uint32_t memory_object(const struct memory *memory, uint32_t value);

@@ -24,6 +24,7 @@ public sealed class Cases
     private readonly object gate = new();
     private readonly Node head = new();
     private readonly object[] slots = new object[64];
+    private readonly List<string> names = new(), otherNames = new();
     private readonly Stack<object> stack = new();
     private readonly Queue<byte[]> queue = new();
     private readonly ConcurrentQueue<byte[]> spares = new();
@@ -53,6 +54,7 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private static bool Match(string text, ref int at, char wanted) => text[at] == wanted;
     [MethodImpl(NoInlining)] private void Work() { isMade = true; Keep(new object()); isMade = false; }
     [MethodImpl(NoInlining)] private void Prepare() { try { lazy = Make(); Keep(gate); } catch (FormatException) { lazy = null; } }
+    [MethodImpl(NoInlining)] private static void AddTo(List<string> list) => list.Add("");
     private object Peek() => lazy ??= Make();
     private object Slot { get => lazy; set => lazy = value; }
     private bool IsStale => always || lazy == null;
@@ -96,6 +98,9 @@ public sealed class Cases
     public void MatchesText() { if (!Match(text, ref key, 'x')) { Keep(new object()); Match(text, ref key, 'y'); } }
     public void SearchesText() { if (text.IndexOf('x', key) < 0) { Keep(new object()); key = NextToken().Count; } }
     public void ComparesToken() { if (token.Kind < 10) { Keep(new object()); token = NextToken(); } }
+    public void LinksOther() { if (head.Next == null) token.Next = new Node(); }
+    public void WalksAndLinks() { Node at = head.Next; if (always) at = token.Next; if (at == null) { Keep(new object()); head.Value = gate; NextToken().Next = never ? token : null; } }
+    public void GrowsOtherList() { if (names.Count == names.Capacity) { Keep(new object()); AddTo(otherNames); } }
     public object CutsText() => text.StartsWith('#') ? text : text.Substring(1, 2);
     public object InsertsText() => text.Contains('#') ? text : text.Insert(1, "#");
 
