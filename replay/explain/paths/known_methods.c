@@ -67,7 +67,7 @@ bool name_tells_of(const char *name, enum purpose purpose)
         [PURPOSE_CLEARING] = {"Clear"},
         [PURPOSE_SLOT] = {"GetValueRef"},
         [PURPOSE_MEASURE] = {"Len", "Count", "Capacity", "Size", "Used", "Remain", "Avail", "Free", "Full", "Empty",
-                             "Null", "HasValue", "Default", "TryFormat", "TryCopy", "TryWrite", "TryEncode",
+                             "Null", "HasValue", "IsDefault", "TryFormat", "TryCopy", "TryWrite", "TryEncode",
                              "TryGetBytes", "TryGetChars"},
     };
     const char *at = strchrnul(name, ':');

@@ -126,6 +126,13 @@ static struct origins visit(struct search *search, uint32_t value)
     return value_origins(search->memory->values, may_visit ? value : NONE);
 }
 
+// These are no calls in the code, and have no IL.
+static bool goes_through_address(const char *method)
+{
+    return starts_with(method, "System.Threading.Volatile:") || starts_with(method, "System.Threading.Interlocked:") ||
+           starts_with(method, "System.Runtime.CompilerServices.Unsafe:");
+}
+
 static void add_access(struct search *search, const struct value *access, spot part);
 
 // With `loads`, what the value was loaded from. With `addresses`, what it points to.
@@ -136,16 +143,14 @@ static void add_origins(struct search *search, uint32_t value, bool loads, bool 
         const struct value *origin = *each;
         enum action action = origin->action;
         if (addresses && action == DOES_ARGUMENT)
-            add(search, (spot)(origin->number + 1) * SPOT_SPACING | part, 0, memory_owner(search->memory, value));
+            add(search, (spot)(origin->number + 1) * SPOT_SPACING | part, memory_object(search->memory, value_number(search->memory->values, origin)), memory_owner(search->memory, value));
         else if (action == DOES_ADDRESS_FIELD || action == DOES_ADDRESS_ELEMENT ? addresses
                                                                                 : loads && action >= DOES_LOAD_FIELD)
             add_access(search, origin, part);
         else if (addresses && action == DOES_CALL &&
                  name_tells_of(memory_member_name(search->memory, origin), PURPOSE_SLOT))
             add_origins(search, value_operand(search->memory->values, origin, 0), true, true, SPOT_ELEMENTS);
-        // Volatile.Read, Interlocked.Exchange and Unsafe.As are no calls in the code, and have no IL.
-        else if (value_is_stayed_call(origin) && !value_has_receiver(origin) && origin->site != NULL &&
-                 origin->site->call.is_intrinsic)
+        else if (value_is_stayed_call(origin) && goes_through_address(memory_member_name(search->memory, origin)))
             add_origins(search, value_operand(search->memory->values, origin, 0), false, true, part);
     }
 }
@@ -159,6 +164,9 @@ static void add_access(struct search *search, const struct value *access, spot p
         add_origins(search, object, false, true, part);
     else if (action == DOES_LOAD_ELEMENT || action == DOES_ADDRESS_ELEMENT || action == DOES_STORE_ELEMENT)
         add_origins(search, object, true, true, SPOT_ELEMENTS);
+    // What a collection holds is told by the calls of it, and not by the array inside.
+    else if (part == SPOT_ELEMENTS && starts_with(memory_member_name(search->memory, access), "System.Collections."))
+        return;
     else if ((field = spot_of_field(search->memory, access)) != 0)
         add(search, field | part, memory_object(search->memory, object), owner_of_field(search->memory, access, object, part));
 }

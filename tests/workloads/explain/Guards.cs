@@ -55,6 +55,8 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private void Work() { isMade = true; Keep(new object()); isMade = false; }
     [MethodImpl(NoInlining)] private void Prepare() { try { lazy = Make(); Keep(gate); } catch (FormatException) { lazy = null; } }
     [MethodImpl(NoInlining)] private static void AddTo(List<string> list) => list.Add("");
+    [MethodImpl(NoInlining)] private static void Convert(Type from, Type to) { if (from == to) return; Same(from); Same(to); Keep(new object()); }
+    [MethodImpl(NoInlining)] private static void AfterLast(List<string> list, List<string> into) { string next = list.Count > 1 ? list[1] : null; if (next == null) { Keep(new object()); AddTo(into); } }
     private object Peek() => lazy ??= Make();
     private object Slot { get => lazy; set => lazy = value; }
     private bool IsStale => always || lazy == null;
@@ -101,6 +103,8 @@ public sealed class Cases
     public void LinksOther() { if (head.Next == null) token.Next = new Node(); }
     public void WalksAndLinks() { Node at = head.Next; if (always) at = token.Next; if (at == null) { Keep(new object()); head.Value = gate; NextToken().Next = never ? token : null; } }
     public void GrowsOtherList() { if (names.Count == names.Capacity) { Keep(new object()); AddTo(otherNames); } }
+    public void ComparesTypes() => Convert(typeof(int), typeof(long));
+    public void PastLastName() => AfterLast(names, otherNames);
     public object CutsText() => text.StartsWith('#') ? text : text.Substring(1, 2);
     public object InsertsText() => text.Contains('#') ? text : text.Insert(1, "#");
 
