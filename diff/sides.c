@@ -30,7 +30,8 @@ static void tell_of_skipped(struct setup *setup, struct compile_job *job, enum s
         job->methods - job->compiled, job->methods, side_name(side), job->reasons.rows[0]->text);
     // Some generic methods can never be, but more than a few point to a missing dependency.
     if (job->compiled < job->methods - job->methods / 10)
-        setup_alert(setup, ALERT_FAILS_GATE, "%s. Name dependencies with -r.", text);
+        setup_alert(setup, ALERT_FAILS_GATE, "%s%s Name dependencies with -r.", text,
+                    text[strlen(text) - 1] == '.' ? "" : ".");
     else
         setup_warn(setup, "%s", text);
     free(text);

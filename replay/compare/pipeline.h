@@ -15,7 +15,8 @@ struct pair {
     uint64_t numbers[SIDE_COUNT]; // in the sources
     bool initializes_otherwise;   // one side checks more often whether a class is initialised
     bool optimizes[SIDE_COUNT];   // diff sets these
-    struct spooled base_answer;   // or the reason why there is none
+    bool has_same_code;
+    struct spooled base_answer; // or the reason why there is none
     struct difference *difference;
 };
 

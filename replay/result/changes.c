@@ -9,8 +9,8 @@ const char *const change_kind_nouns[CHANGE_KIND_COUNT] = {
     "generic lookup", "division",          "struct copy",   "zeroing",
     "lock",           "unoptimised method"};
 const char *const how_often_names[HOW_OFTEN_COUNT] = {"once", "sometimes", "every_call", "in_loop"};
-const char *const cause_kind_names[CAUSE_KIND_COUNT] = {"il",           "inlinee", "jit",
-                                                        "declarations", "profile", "class_state"};
+const char *const cause_kind_names[CAUSE_KIND_COUNT] = {"il",      "inlinee",     "jit",   "declarations",
+                                                        "profile", "class_state", "callee"};
 
 char *cause_text(struct cause cause, bool among_many)
 {
@@ -20,6 +20,7 @@ char *cause_text(struct cause cause, bool among_many)
         [CAUSE_DECLARATIONS] = "the types, fields, methods or strings that the IL names",
         [CAUSE_PROFILE] = "the profile",
         [CAUSE_CLASS_STATE] = "the state of a class",
+        [CAUSE_CALLEE] = "the code of a method that it calls",
     };
     if (cause.kind == CAUSE_INLINEE || (cause.kind == CAUSE_IL && among_many))
         return must_format("the IL of %s%s", among_many ? "" : "its inlinee ", cause.method);

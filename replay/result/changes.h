@@ -69,6 +69,7 @@ enum cause_kind {
     CAUSE_DECLARATIONS,
     CAUSE_PROFILE,
     CAUSE_CLASS_STATE,
+    CAUSE_CALLEE,
     CAUSE_KIND_COUNT
 };
 

@@ -43,4 +43,9 @@ static inline void *list_reserve(void *items, uint32_t *capacity, uint32_t count
                       : (void)0)
 // For a comparing function: below 0 when `left` is the lesser number.
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+static inline int compare_u64(const void *left, const void *right)
+{
+    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
 #define LIST_FREE(list) (free((void *)(list).items), (list).items = NULL, (list).count = (list).capacity = 0)

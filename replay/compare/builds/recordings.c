@@ -121,14 +121,16 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
                                                        .query = method->query,
                                                        .message = method->message};
     }
+    bool has_same_code =
+        base->fingerprint.code_hash == diff->fingerprint.code_hash &&
+        (base->fingerprint.padding == diff->fingerprint.padding || !pipeline->circumstances->jit_differs);
     if (base->fingerprint.status != STATUS_OK || diff->fingerprint.status != STATUS_OK ||
-        (base->fingerprint.code_hash == diff->fingerprint.code_hash &&
-         (base->fingerprint.padding == diff->fingerprint.padding || !pipeline->circumstances->jit_differs) &&
-         !callees_allocate_otherwise(pipeline->circumstances, base->summary, diff->summary)))
+        (has_same_code && !callees_allocate_otherwise(pipeline->circumstances, base->summary, diff->summary)))
         return result_add(pipeline->result, &comparison, error);
     comparison.sections = 1U << SECTION_CODE;
     struct pair pair = {{base->number, diff->number},
                         .optimizes = {tier_is_optimized(base->tier), tier_is_optimized(diff->tier)},
+                        .has_same_code = has_same_code,
                         .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
     return pipeline_add(pipeline, pair, &comparison, error);
 }

@@ -119,6 +119,8 @@ void explained_pair_find_causes(struct explained_pair *pair, const struct circum
         add_edits(pair, circumstances);
     if (circumstances == NULL || circumstances->jit_differs) {
         LIST_ADD(changes->causes) = (struct cause){CAUSE_JIT, ""};
+    } else if (symptoms.has_same_code && changes->causes.count == 0) {
+        LIST_ADD(changes->causes) = (struct cause){CAUSE_CALLEE, ""};
     } else if (changes->causes.count == 0) {
         bool is_tiered = !circumstances->is_whole && symptoms.tier != TIER_FULL_OPTS;
         enum cause_kind kind = other_cause(pair, circumstances->same_program, is_tiered, symptoms);

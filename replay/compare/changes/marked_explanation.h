@@ -57,7 +57,7 @@ enum standing {
     STANDING_OPEN,
     STANDING_PAIRED,
     STANDING_PAIRED_WHOLE, // with the operations that were merged into it
-    STANDING_EXCUSED, // the other side is taken to do the same in a callee or an inlinee
+    STANDING_EXCUSED,      // the other side is taken to do the same in a callee or an inlinee
 };
 
 // Adds the changes that lie behind calls. A site that the other side has in a callee becomes paired.
@@ -109,6 +109,7 @@ struct symptoms {
     enum tier tier;
     bool initializes_otherwise; // one side checks more often whether a class is initialised
     bool declares_otherwise;
+    bool has_same_code; // so only its callees differ
 };
 
 // After the sites. With no circumstances, the sides are one context.

@@ -229,6 +229,13 @@ static uint64_t by_scope(const struct ledger_entry *entry, enum side side, const
     return entry->scope;
 }
 
+// Of what a call allocates rarely there is only an example, and the sides may have come upon different ones.
+static uint64_t by_rarity(const struct ledger_entry *entry, enum side side, const void *state)
+{
+    (void)side, (void)state;
+    return entry->sight.site.kind == SITE_ALLOCATION && entry->sight.visit > 0 && !runs_often(entry->sight.how_often);
+}
+
 static void cancel_sites(struct inquiry *it)
 {
     static unsigned rounds[][SIDE_COUNT] = {
@@ -243,6 +250,7 @@ static void cancel_sites(struct inquiry *it)
         ledger_cancel(it->sides, by_kind, MATCH_AT_MOST_AS_OFTEN, NULL, rounds[i]);
     for (size_t i = 0; i < 2; i++)
         ledger_cancel(it->sides, by_kind, MATCH_RISEN, NULL, rounds[i]);
+    ledger_cancel(it->sides, by_rarity, MATCH_RISEN, NULL, NULL);
     if (it->circumstances->jit_differs)
         ledger_cancel(it->sides, by_scope, MATCH_AT_MOST_AS_OFTEN, NULL, NULL);
 }

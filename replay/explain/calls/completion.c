@@ -32,11 +32,6 @@ static bool receive(void *graph, const struct explained *it, struct error *error
     return true;
 }
 
-static int by_number(const void *left, const void *right)
-{
-    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 static enum pool_ending explain_needed(struct call_graph *graph, uint32_t first, const struct explain_job *job,
                                        struct error *error)
 {
@@ -44,7 +39,7 @@ static enum pool_ending explain_needed(struct call_graph *graph, uint32_t first,
     for (uint32_t i = first; i < graph->needed.count; i++)
         if (graph->needed.items[i]->name == NULL && graph->needed.items[i]->context != 0)
             LIST_ADD(numbers) = graph->needed.items[i]->context;
-    LIST_SORT(numbers, by_number);
+    LIST_SORT(numbers, compare_u64);
     struct pool_options options = {job->pool->inputs, .selection.has_numbers = true, .workers = job->pool->workers,
                                    .timeout_seconds = job->pool->timeout_seconds};
     LIST_EACH (number, numbers)

@@ -9,11 +9,6 @@ enum {
     FILL_DEPTH = 4, // calls between a test and the store that fills what it tested
 };
 
-static int by_number(const void *left, const void *right)
-{
-    return ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 struct summary *call_graph_method(struct call_graph *graph, uint64_t key)
 {
     char text[2 * sizeof key + 1];
@@ -115,7 +110,7 @@ static void fill_by(struct call_graph *graph, struct guard *guard, struct summar
     method->search = graph->searches;
     method->depth = depth;
     for (uint32_t i = 0; i < guard->spot_count && method->filled_count > 0; i++)
-        if (bsearch(&guard->spots[i].spot, method->filled, method->filled_count, sizeof(spot), by_number) != NULL)
+        if (bsearch(&guard->spots[i].spot, method->filled, method->filled_count, sizeof(spot), compare_u64) != NULL)
             guard_fill(guard, guard->spots[i].spot);
     for (uint32_t i = 0; depth < FILL_DEPTH && i < method->site_count; i++)
         if (method->sites[i].callee != NULL && call_graph_follows(graph, method, &method->sites[i]))

@@ -70,7 +70,8 @@ static void add_spots(struct guard *guard, struct spots spots, enum how_often wh
     guard->owner = guard->spot_count == 0 ? spots.owner : guard->owner;
     for (uint32_t i = 0; i < spots.count; i++) {
         uint32_t at = 0;
-        while (at < guard->spot_count && (guard->spots[at].spot != spots.items[i] || guard->spots[at].object != spots.objects[i]))
+        while (at < guard->spot_count &&
+               (guard->spots[at].spot != spots.items[i] || guard->spots[at].object != spots.objects[i]))
             at++;
         if (at == guard->spot_count && at < GUARD_SPOT_LIMIT)
             guard->spots[guard->spot_count++] = (struct tested_spot){spots.items[i], spots.objects[i], when_filled};
@@ -97,7 +98,8 @@ static bool add_test(struct guard *guard, const struct memory *memory, struct te
         add_spots(&own, spots_measured(memory, test.other), RUNS_SOMETIMES);
     bool is_alone = guard->spot_count == 0;
     for (uint32_t i = 0; i < own.spot_count; i++)
-        add_spots(guard, (struct spots){{own.spots[i].spot}, {own.spots[i].object}, 1, own.owner}, own.spots[i].when_filled);
+        add_spots(guard, (struct spots){{own.spots[i].spot}, {own.spots[i].object}, 1, own.owner},
+                  own.spots[i].when_filled);
     for (uint32_t i = 0; !is_alone && i < guard->spot_count; i++)
         guard->spots[i].when_filled = RUNS_SOMETIMES;
     return own.spot_count > 0;
@@ -254,7 +256,8 @@ static void weigh_write(struct guard *guard, struct guard_evidence *evidence, co
 {
     const struct tested_spot *tested = NULL;
     for (uint32_t i = 0; i < guard->spot_count; i++)
-        tested = guard->spots[i].spot == write->spot && guard->spots[i].object == write->object ? &guard->spots[i] : tested;
+        tested =
+            guard->spots[i].spot == write->spot && guard->spots[i].object == write->object ? &guard->spots[i] : tested;
     bool is_tested = tested != NULL && (write->owner == OWNER_FRESH) == (guard->owner == OWNER_FRESH);
     evidence->keeps_result |=
         !is_tested && write->is_made && write->owner != OWNER_FRESH && write->spot % SPOT_SPACING == 0;

@@ -44,12 +44,12 @@ enum viewpoint {
 };
 
 struct path {
-    uint32_t guard;                    // the innermost, or NONE
-    uint8_t limit;                     // enum how_often, but for its guards and its role
-    uint8_t roles[VIEWPOINT_COUNT];    // enum role
-    uint8_t may_fill; // a bit for each of its innermost guards whose object a call is given, or can find itself
-    bool ends_guarded_code;            // if its callee never returns
-    bool is_returned;                  // by the compiled method, or through one of its arguments
+    uint32_t guard;                 // the innermost, or NONE
+    uint8_t limit;                  // enum how_often, but for its guards and its role
+    uint8_t roles[VIEWPOINT_COUNT]; // enum role
+    uint8_t may_fill;       // a bit for each of its innermost guards whose object a call is given, or can find itself
+    bool ends_guarded_code; // if its callee never returns
+    bool is_returned;       // by the compiled method, or through one of its arguments
     uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
 };
 

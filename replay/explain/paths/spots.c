@@ -30,7 +30,8 @@ static uint32_t only_source(const struct values *values, const struct value *val
 {
     uint32_t found = NONE, made = NONE, left = ORIGIN_LIMIT;
     bool passes_on = value->action == DOES_JOIN || (value->action == DOES_CALL && value->is_inlined);
-    for (uint32_t link = passes_on ? value->first_source : NONE; link != NONE; link = values->sources.items[link].next) {
+    for (uint32_t link = passes_on ? value->first_source : NONE; link != NONE;
+         link = values->sources.items[link].next) {
         uint32_t source = values->sources.items[link].value;
         enum action action = values->all.items[source].action;
         if (left-- == 0 || (found != NONE && found != source && action != DOES_NULL && action != DOES_NEW))
@@ -143,7 +144,9 @@ static void add_origins(struct search *search, uint32_t value, bool loads, bool 
         const struct value *origin = *each;
         enum action action = origin->action;
         if (addresses && action == DOES_ARGUMENT)
-            add(search, (spot)(origin->number + 1) * SPOT_SPACING | part, memory_object(search->memory, value_number(search->memory->values, origin)), memory_owner(search->memory, value));
+            add(search, (spot)(origin->number + 1) * SPOT_SPACING | part,
+                memory_object(search->memory, value_number(search->memory->values, origin)),
+                memory_owner(search->memory, value));
         else if (action == DOES_ADDRESS_FIELD || action == DOES_ADDRESS_ELEMENT ? addresses
                                                                                 : loads && action >= DOES_LOAD_FIELD)
             add_access(search, origin, part);
@@ -168,7 +171,8 @@ static void add_access(struct search *search, const struct value *access, spot p
     else if (part == SPOT_ELEMENTS && starts_with(memory_member_name(search->memory, access), "System.Collections."))
         return;
     else if ((field = spot_of_field(search->memory, access)) != 0)
-        add(search, field | part, memory_object(search->memory, object), owner_of_field(search->memory, access, object, part));
+        add(search, field | part, memory_object(search->memory, object),
+            owner_of_field(search->memory, access, object, part));
 }
 
 static void add_measured(struct search *search, uint32_t value, bool is_measured)

@@ -117,7 +117,7 @@ def test_the_same_code_differs_when_its_callee_does(changed):
     method = changed.methods["KeyLosesEquality"]
     assert method["base_bytes"] == method["diff_bytes"]
     assert [(site["type"], site["form"]) for site in allocations(method["new"])] == [("Key", "box")]
-    assert [cause["kind"] for cause in method["causes"]] == ["declarations"]
+    assert [cause["kind"] for cause in method["causes"]] == ["callee"]
 
 
 def test_a_new_indirect_call_is_listed_as_not_followed(changed):
