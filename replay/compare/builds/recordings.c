@@ -122,7 +122,7 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
                                                        .message = method->message};
     }
     bool has_same_code =
-        base->fingerprint.code_hash == diff->fingerprint.code_hash &&
+        !diff->is_swapped && base->fingerprint.code_hash == diff->fingerprint.code_hash &&
         (base->fingerprint.padding == diff->fingerprint.padding || !pipeline->circumstances->jit_differs);
     if (base->fingerprint.status != STATUS_OK || diff->fingerprint.status != STATUS_OK ||
         (has_same_code && !callees_allocate_otherwise(pipeline->circumstances, base->summary, diff->summary)))
@@ -203,6 +203,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         catalogs_pair(catalogs, &rebuilt, &circumstances.renames, pipeline);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             catalog_count_definitions(&catalogs[side], catalogs_are_whole(catalogs));
+        catalog_find_swapped_lambdas(&catalogs[SIDE_DIFF]);
         add_uncompiled(pipeline->result, catalogs, circumstances.same_program);
         describe_jits(setup, jits);
         alert_to_misfits(setup, catalogs);

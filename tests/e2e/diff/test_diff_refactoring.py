@@ -153,3 +153,11 @@ def test_neither_does_code_that_is_extracted_or_inlined_by_hand(jitrr, csharp, s
     paths = [csharp(side.source(), name="Generated", library=True, flags=[SYMBOLS]).path for side in sides]
     result = jitrr.json("diff", *paths, "--fail-on-new", "all")
     assert new_sites(result) == [] and min(len(result["only_base"]), len(result["only_diff"])) > 20
+
+
+def test_lambdas_that_change_places_differ_and_have_no_new_site(jitrr, csharp):
+    source = "public static class L {{ public static System.Func<int, object>[] Both() => [{}, {}]; }}"
+    lambdas = ["x => new byte[x]", "x => null"]
+    builds = [csharp(source.format(*order), name="L", library=True).path for order in (lambdas, lambdas[::-1])]
+    result = jitrr.json("diff", *builds, status=2)
+    assert [("<Both>b__" in method["name"], method["new"]) for method in result["methods"]] == [(True, [])] * 2
