@@ -53,9 +53,9 @@ const char *source_text(struct printer *printer, const struct source_place *sour
 static const char *marks_of(struct printer *printer, const struct site *site)
 {
     return formatted(printer, "%s%s%s%s", site->in_loop ? "  [in a loop]" : "",
-                     runs_often(site->how_often)    ? ""
-                     : site->how_often == RUNS_ONCE ? "  [once]"
-                                                    : "  [sometimes]",
+                     runs_often(site->how_often) || site->only_throws ? ""
+                     : site->how_often == RUNS_ONCE                   ? "  [once]"
+                                                                      : "  [sometimes]",
                      site->in_slow_copy ? "  [in the slow copy of a cloned loop]" : "",
                      site->only_throws ? "  [only on the way to a throw]" : "");
 }

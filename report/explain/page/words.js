@@ -51,7 +51,9 @@ function siteLine(site) {
 
 const siteMarks = (site) => [
   ...(site.in_loop ? [" ", span("badge", "loop")] : []),
-  ...(["once", "sometimes"].includes(site.how_often) ? [" ", span("badge muted", site.how_often)] : []),
+  ...(["once", "sometimes"].includes(site.how_often) && !site.only_throws
+    ? [" ", span("badge muted", site.how_often)]
+    : []),
   ...(site.in_slow_copy ? [" ", span("badge muted", "slow copy")] : []),
   ...(site.only_throws ? [" ", span("badge muted", "only throws")] : []),
 ];
