@@ -85,6 +85,9 @@ def test_the_shim_needs_only_libc_and_exports_only_its_entry_points():
         "getLikelyMethods",
         "__asan_default_options",
         "jitStartup",
+        "jitrr_driver_borrow",
+        "jitrr_driver_compile_apart",
+        "jitrr_driver_follow_calls",
         "jitrr_sample_start",
         "jitrr_sample_stop",
     }
