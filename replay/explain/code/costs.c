@@ -61,7 +61,7 @@ static struct string_row *slot_at(struct string_table *slots, const char *operan
     return row;
 }
 
-// Short of registers, x64 keeps a class that it needs often in the frame. 0 unless the constants stored there agree.
+// Short of registers, x64 keeps a class that it needs often in the frame. Constants that disagree give no handle.
 static uint64_t spilled_argument(struct analysis *analysis, uint32_t call)
 {
     const struct listing *listing = &analysis->listing;
