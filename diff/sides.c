@@ -40,7 +40,8 @@ static void tell_of_skipped(struct setup *setup, struct compile_job *job, enum s
 static void list_method(struct diff_job *job, enum side side, struct uncompiled_method method)
 {
     struct string_table *texts = &job->pipeline.result->setup.texts;
-    if (compile_filter_takes(&job->pipeline.limits->selection.filter, method.name))
+    const struct filter *filter = &job->pipeline.limits->selection.filter;
+    if (filter_takes_assembly(filter, method.assembly) && compile_filter_takes(filter, method.name))
         LIST_ADD(job->listed[side]) =
             (struct listed_method){method.il_hash, string_table_keep_safe(texts, method.name),
                                    method.reason != NULL ? string_table_keep_safe(texts, method.reason) : NULL};
@@ -49,6 +50,7 @@ static void list_method(struct diff_job *job, enum side side, struct uncompiled_
 struct listing {
     struct diff_job *job;
     enum side side;
+    struct string_table met; // merged recordings may each list a method
 };
 
 static bool list_uncompiled(void *state, struct entry *entry, struct error *error)
@@ -58,8 +60,12 @@ static bool list_uncompiled(void *state, struct entry *entry, struct error *erro
     const struct notes *notes = &entry->context.notes;
     struct uncompiled_method method;
     for (struct span rest = notes->sections[NOTE_UNCOMPILED];
-         entry->context.has_notes && uncompiled_next(&rest, &method);)
-        list_method(it->job, it->side, method);
+         entry->context.has_notes && uncompiled_next(&rest, &method);) {
+        AUTO_FREE char *key = must_format("%d %016llx %s\n%s", it->side, (unsigned long long)method.il_hash,
+                                          method.assembly, method.name);
+        if (string_table_add(&it->met, key)->count == 1)
+            list_method(it->job, it->side, method);
+    }
     return true;
 }
 
@@ -78,6 +84,7 @@ static void list_recordings(struct diff_job *job)
                          (struct reader_options){.check = CHECK_FRAMING, .warn = ignore}, list_uncompiled, &it, NULL,
                          &(struct error){0});
     }
+    string_table_free(&it.met);
 }
 
 static bool compile(struct diff_job *job, enum side side, struct collect *collect, struct error *error)
@@ -99,9 +106,10 @@ static bool compile(struct diff_job *job, enum side side, struct collect *collec
         tell_of_skipped(&job->pipeline.result->setup, &compiling, side);
         job->listed[side].has_all = true;
         LIST_EACH (method, compiling.inputs->methods)
-            list_method(
-                job, side,
-                (struct uncompiled_method){method->il_hash, method->name, method->is_compiled ? NULL : method->reason});
+            list_method(job, side,
+                        (struct uncompiled_method){method->il_hash, method->name,
+                                                   method->is_compiled ? NULL : method->reason,
+                                                   compiling.inputs->name});
     }
     compile_job_free(&compiling);
     return compiled;

@@ -42,6 +42,7 @@ static void add_notes(struct disclosure *disclosure, const struct notes *notes)
     for (struct span rest = notes->sections[NOTE_UNCOMPILED]; uncompiled_next(&rest, &uncompiled);) {
         add_text(disclosure, TOPIC_NAMES, uncompiled.name);
         add_text(disclosure, TOPIC_OTHER_TEXT, uncompiled.reason);
+        add_text(disclosure, TOPIC_ASSEMBLIES, uncompiled.assembly);
     }
     for (unsigned tag = NOTE_FIRST_UNKNOWN; tag < NOTE_TAG_COUNT; tag++) {
         if (notes->sections[tag].size > 0)

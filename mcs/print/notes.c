@@ -81,6 +81,7 @@ static void print_names(FILE *stream, const struct notes *notes)
     for (struct span rest = notes->sections[NOTE_UNCOMPILED]; uncompiled_next(&rest, &uncompiled);) {
         print_text(stream, "not_compiled", uncompiled.name);
         print_text(stream, "reason", uncompiled.reason);
+        print_text(stream, "of_assembly", uncompiled.assembly);
     }
     struct known_content content;
     for (struct span rest = notes->sections[NOTE_CONTENTS]; contents_next(&rest, &content);) {

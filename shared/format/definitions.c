@@ -66,7 +66,8 @@ const char *class_names_find(const struct notes *notes, uint64_t class)
 bool uncompiled_next(struct span *section, struct uncompiled_method *method)
 {
     return (method->name = take_entry(section, &method->il_hash, sizeof method->il_hash)) != NULL &&
-           (method->reason = take_entry(section, method, 0)) != NULL;
+           (method->reason = take_entry(section, method, 0)) != NULL &&
+           (method->assembly = take_entry(section, method, 0)) != NULL;
 }
 
 bool contents_next(struct span *section, struct known_content *content)

@@ -74,11 +74,12 @@ struct known_content {
 bool contents_next(struct span *section, struct known_content *content);
 
 // The first context that `compile` writes has NOTE_UNCOMPILED, if it could not compile some method. Each is the hash,
-// and then the two texts, terminated.
+// and then the three texts, terminated.
 struct uncompiled_method {
     uint64_t il_hash;
     const char *name; // Namespace.Class:Method
     const char *reason;
+    const char *assembly;
 };
 
 bool uncompiled_next(struct span *section, struct uncompiled_method *method);

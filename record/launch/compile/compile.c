@@ -148,7 +148,8 @@ static void note_uncompiled(struct collect *collect, const struct compile_input 
             !compile_filter_takes(collect->settings->filter, method->name))
             continue;
         buffer_append(&collect->uncompiled, &method->il_hash, sizeof method->il_hash);
-        buffer_printf(&collect->uncompiled, "%s%c%s%c", method->name, '\0', method->reason, '\0');
+        buffer_printf(&collect->uncompiled, "%s%c%s%c%s%c", method->name, '\0', method->reason, '\0', input->name,
+                      '\0');
     }
 }
 

@@ -91,10 +91,11 @@ static void take_inventories(struct inventory sides[SIDE_COUNT], const struct ca
             if (method->reason != NULL)
                 string_table_add(&sides[side].orphans, spell(&text, piece_of(""), piece_of(""), method->il_hash));
         }
-        // A recording does not tell, so any of its methods may be edited.
+        // A recording does not tell, so any of its methods may be edited whose counterpart has no code.
         for (size_t i = 0; !catalogs[side].listed->has_all && i < catalogs[side].methods.count; i++) {
             const struct method_entry *method = catalogs[side].methods.rows[i]->value;
-            if (!method->fingerprint.lacks_code)
+            if (!method->fingerprint.lacks_code && !method->is_callee &&
+                (method->partner == NULL || method->partner->fingerprint.lacks_code))
                 string_table_add(&sides[side].edits, spell_entry(&text, method));
         }
     }

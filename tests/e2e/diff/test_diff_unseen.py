@@ -96,6 +96,29 @@ def test_one_that_is_unchanged_passes_in_a_recording(jitrr, mcs, library, record
     assert "L+Inner:.ctor" in mcs("dump", recorded(nested)).stdout
 
 
+def test_a_merge_neither_loses_nor_doubles_it(jitrr, mcs, library, recorded, tmp_path):
+    base, whole, part = recorded(NESTED % ""), recorded(NESTED % ": AbsentBase"), tmp_path / "part.mch"
+    jitrr("compile", "-o", part, "--method", "Add0", library(NESTED % ": AbsentBase"))
+    expected = jitrr.json("diff", base, whole, *GATE, status=2)["not_compiled"]
+    for name, words in {"lost.mch": (part, whole, "-dedup"), "doubled.mch": (whole, part, whole)}.items():
+        mcs("merge", tmp_path / name, *words)
+        assert jitrr.json("diff", base, tmp_path / name, *GATE, status=2)["not_compiled"] == expected
+
+
+def test_it_counts_only_if_its_assembly_is_chosen(jitrr, csharp, library, tmp_path):
+    sides = {tmp_path / "base.mch": "", tmp_path / "diff.mch": ": AbsentBase"}
+    for path, parent in sides.items():
+        other = csharp(f"class Other {{ }} interface I{path.stem} {{ }}", name="Other", library=True)
+        jitrr("compile", "-o", path, other.path, library(NESTED % parent))
+    assert jitrr.json("diff", *sides, *GATE, "--assembly", "Other")["not_compiled"] == []
+    assert unseen(jitrr.json("diff", *sides, *GATE, "--assembly", "L", status=2)) == {("L+Inner:.ctor", "diff")}
+
+
+def test_an_overload_that_was_compared_is_no_edit_of_it(jitrr, recorded):
+    overload = "static void Keep(AbsentBase x) => Absent.Log(x);"
+    assert unseen(jitrr.json("diff", recorded(overload), recorded(PLAIN), *GATE)) == set()
+
+
 def test_so_it_does_against_format_2_which_lists_none(jitrr, library):
     """The recording has Keep and Steady, of a build with this very Inner."""
     old, new = ROOT / "tests" / "data" / "uncompiled-format-2.mch", library(NESTED % ": AbsentBase" + PLAIN)
