@@ -1,0 +1,72 @@
+// The two sides of a pair while their sites are matched, and the steps of that.
+#pragma once
+
+#include "replay/compare/changes/marked_explanation.h"
+
+struct site_state {
+    bool is_taken;   // it has a counterpart, or does not count
+    const char *was; // of a call: what the other side does in its place; NULL if that is nothing to tell of
+    uint64_t source; // a hash of its line's text, or 0
+    uint32_t losses; // that a merged call stands for, beyond its first
+    bool is_arm;     // with its like, it does what the other side's do, however many they are
+    bool is_paired;  // it has a counterpart
+    bool has_risen;  // its counterpart runs less often, which is `earlier`
+    enum how_often earlier;
+};
+
+struct party {
+    const struct marked_explanation *marked;
+    const struct frame *frames;
+    const struct site *sites;
+    uint32_t site_count;
+    struct site_state *states;
+    bool *is_called; // for each frame: the other side reaches it through a call
+    struct party *other;
+    struct call_graph *graph; // or NULL
+};
+
+enum {
+    NOTABLE_BYTES = 32,   // fewer make no site
+    UNKNOWN_BYTES = 4096, // what a size counts as that only the running code knows
+};
+
+static inline bool is_direct(const struct site *site)
+{
+    return site->dispatch == DISPATCH_DIRECT;
+}
+
+static inline uint32_t partner_of(const struct party *party, uint32_t frame)
+{
+    return frame != NO_FRAME ? party->marked->partners[frame] : NO_FRAME;
+}
+
+static inline uint64_t bytes_of(const struct site *site)
+{
+    return site->bytes > 0 ? site->bytes : UNKNOWN_BYTES;
+}
+
+static inline bool is_clearly_more(uint64_t bytes, uint64_t than)
+{
+    return bytes >= than + NOTABLE_BYTES && bytes >= than + than / 4;
+}
+
+// counterparts.c
+
+// The JIT copies IL, as when it unrolls a loop. The copies are one site, and the one that runs most often is returned.
+uint32_t take(struct party *party, uint32_t index);
+void take_counterparts(struct party *base, bool of_calls);
+
+// excused_inlines.c
+
+void find_lost_inlines(struct party *party);
+// Whether a site whose owner is not known may belong to a callee that the other side calls.
+bool may_be_called(const struct party *party, const struct site *site);
+
+// regrouped_costs.c
+
+void take_parts_of_helpers(struct party *party);
+void take_regrouped_bytes(struct party *party, enum site_kind kind);
+
+// arms.c
+
+void take_arms(struct party parties[SIDE_COUNT]);
