@@ -1,38 +1,9 @@
 #include "replay/explain/paths/guards.h"
 
-#include "replay/explain/paths/known_methods.h"
-
 enum {
     TESTS_LIMIT = 16,  // that lead to one block
     DEPTH_LIMIT = 256, // of guards within guards
 };
-
-static bool calls_for(const struct memory *memory, const struct value *call, enum purpose purpose)
-{
-    const char *name = memory_member_name(memory, call);
-    return (value_has_receiver(call) || name_tells_of(name, PURPOSE_SLOT)) && !starts_with(name, "System.String:") &&
-           name_tells_of(name, purpose);
-}
-
-static int by_spot(const void *left, const void *right)
-{
-    const struct write *a = left, *b = right;
-    return a->spot != b->spot ? ORDER(a->spot, b->spot) : ORDER(a->step, b->step);
-}
-
-// Where a write of the spot at that step would be in the list.
-static uint32_t place_of_write(const struct guards *guards, spot wanted, uint32_t step)
-{
-    uint32_t low = 0;
-    for (uint32_t high = guards->writes.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (by_spot(&guards->writes.items[middle], &(struct write){.spot = wanted, .step = step}) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
 
 // From the last, and only so many.
 #define EACH_LATE_WRITE(write, guards, wanted)                               \
@@ -140,108 +111,6 @@ static void add_guard(struct guards *guards, struct il_blocks *blocks, const str
     head->guard = guards->all.count;
     LIST_ADD(guards->all) = guard;
     LIST_ADD(guards->evidence) = evidence;
-}
-
-static bool is_made(const struct value *value)
-{
-    return value->action == DOES_NEW || value->action == DOES_NEW_ARRAY || value->action == DOES_BOX ||
-           value->action == DOES_CALL_POINTER || value_is_stayed_call(value);
-}
-
-static struct write write_of(const struct values *values, uint32_t step, uint32_t written)
-{
-    struct write write = {.step = step, .kind = value_is_zero(values, written) ? WRITES_ZERO : WRITES_OTHER};
-    struct origins origins = value_origins(values, write.kind == WRITES_ZERO ? NONE : written);
-    LIST_EACH (each, origins) {
-        const struct value *origin = *each;
-        if (is_made(origin) || origin->action == DOES_ARGUMENT || origin->is_static || origin->number != 0)
-            write.kind = WRITES_FILLING;
-        write.is_made |= is_made(origin) && values->all.items[step].action == DOES_STORE_FIELD;
-        write.constant = origins.count == 1 && origin->action == DOES_CONSTANT ? origin->number : 0;
-    }
-    return write;
-}
-
-static void add_writes(struct guards *guards, struct spots spots, struct write write)
-{
-    for (uint32_t i = 0; i < spots.count; i++) {
-        write.spot = spots.items[i];
-        write.object = spots.objects[i];
-        write.owner = spots.owner;
-        LIST_ADD(guards->writes) = write;
-    }
-}
-
-// The field that an array's new size is read from, or is about to be stored in, is a capacity.
-static void add_capacities(struct guards *guards, const struct memory *memory, uint32_t step, uint32_t size)
-{
-    const struct values *values = memory->values;
-    struct origins origins = value_origins(values, size);
-    LIST_EACH (origin, origins) {
-        bool is_computed =
-            (*origin)->action == DOES_WORK || (*origin)->action == DOES_SUM || (*origin)->action == DOES_CALL;
-        for (uint32_t i = 0; i < (is_computed ? (*origin)->operand_count : 1); i++) {
-            struct spots spots =
-                spots_read(memory, is_computed ? value_operand(values, *origin, i) : value_number(values, *origin));
-            for (uint32_t k = 0; k < spots.count; k++)
-                spots.items[k] |= SPOT_CAPACITY;
-            add_writes(guards, spots, (struct write){.step = step, .kind = WRITES_FILLING});
-        }
-    }
-}
-
-static void add_writes_of_call(struct guards *guards, const struct memory *memory, uint32_t step)
-{
-    const struct values *values = memory->values;
-    const struct value *call = &values->all.items[step];
-    struct write filling = {.step = step, .kind = WRITES_FILLING};
-    bool has_receiver = value_has_receiver(call);
-    for (uint32_t i = has_receiver; !call->is_inlined && i < call->operand_count; i++) {
-        uint32_t operand = value_operand(values, call, i);
-        // An argument may be an address or a plain value, which only a test through it tells apart.
-        struct spots spots = spots_addressed(memory, operand);
-        add_writes(guards, spots, filling);
-        // As Array.Resize is.
-        if (i == 0 && call->operand_count == 2 && value_origin(values, operand, DOES_ADDRESS_FIELD) != NULL)
-            add_capacities(guards, memory, step, value_operand(values, call, 1));
-    }
-    // A key and a value go into a collection; with no argument, something may come out of it.
-    if (call->operand_count > 2 && has_receiver && calls_for(memory, call, PURPOSE_INSERTION))
-        add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
-                   write_of(values, step, value_last_operand(values, call)));
-    if (call->operand_count == 1 && has_receiver)
-        add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
-                   (struct write){.step = step,
-                                  .kind = calls_for(memory, call, PURPOSE_CLEARING) ? WRITES_CLEARING : WRITES_OTHER});
-}
-
-static void find_writes(struct guards *guards, const struct il_blocks *blocks, const struct memory *memory)
-{
-    const struct values *values = memory->values;
-    for (uint32_t step = 0; step < values->statements->steps.count; step++) {
-        const struct value *value = &values->all.items[step];
-        if (il_block_of(blocks, step)->is_dead)
-            continue;
-        if (value->action == DOES_CALL)
-            add_writes_of_call(guards, memory, step);
-        if (value->action < DOES_STORE_FIELD || value->action > DOES_STORE)
-            continue;
-        uint32_t written = value_last_operand(values, value);
-        add_writes(guards, spots_of_access(memory, value), write_of(values, step, written));
-        const struct value *array = value_origin(values, written, DOES_NEW_ARRAY);
-        if (array != NULL && value->action == DOES_STORE_FIELD)
-            add_capacities(guards, memory, step, value_operand(values, array, 0));
-    }
-    LIST_SORT(guards->writes, by_spot);
-}
-
-static bool is_written(const struct guards *guards, spot wanted, uint32_t first_step, uint32_t end_step,
-                       uint32_t except)
-{
-    uint32_t low = place_of_write(guards, wanted, first_step);
-    low += low < guards->writes.count && guards->writes.items[low].step == except;
-    return low < guards->writes.count && guards->writes.items[low].spot == wanted &&
-           guards->writes.items[low].step < end_step;
 }
 
 void guard_fill(struct guard *guard, spot filled)
@@ -361,47 +230,4 @@ void guards_find(struct guards *guards, struct il_blocks *blocks, const struct m
         if (evidence->is_undone || evidence->tests_flag || evidence->tests_change)
             guard->spot_count = 0;
     }
-}
-
-// The test found nothing where the method otherwise takes something from, and the step is the first to follow it.
-bool guards_find_pool(const struct guards *guards, const struct il_blocks *blocks, const struct memory *memory,
-                      uint32_t step)
-{
-    const struct values *values = memory->values;
-    const struct value *made = &values->all.items[step];
-    const struct il_block *head = il_block_of(blocks, step);
-    const struct il_edge *edge = il_edge_at(blocks, head->first_edge[BACKWARD]);
-    bool is_factory = made->action == DOES_CALL && made->operand_count == 0;
-    if ((made->action != DOES_NEW && made->action != DOES_NEW_ARRAY && !is_factory) || edge == NULL ||
-        edge->next[BACKWARD] != NONE || !head->stands_in)
-        return false;
-    struct test test = test_on_edge(blocks, values, edge);
-    bool fills_itself = head->guard != NONE && guards->evidence.items[head->guard].head == edge->ends[FORWARD] &&
-                        guards->evidence.items[head->guard].is_lazy;
-    if (test.relation != IS_ZERO || fills_itself)
-        return false;
-    const struct value *call = value_origin(values, test.value, DOES_CALL);
-    bool has_receiver = call != NULL && value_has_receiver(call);
-    struct spots collection = has_receiver ? spots_within(memory, value_operand(values, call, 0)) : (struct spots){0};
-    // As in TryPop(out item).
-    if (has_receiver && call->operand_count == 2 && collection.count > 0 && collection.items[0] >= FIRST_FIELD_SPOT &&
-        value_origin(values, value_operand(values, call, 1), DOES_ADDRESS_VARIABLE) != NULL)
-        return true;
-    struct spots tested = spots_read(memory, test.value);
-    uint32_t first = values->statements->nodes.items[made->node].first_step,
-             end = values->statements->nodes.items[made->node].end_step;
-    // What is written behind the test fills it, or empties it again.
-    const struct il_block *taker = NULL;
-    EACH_EDGE (other, blocks, &blocks->all.items[edge->ends[BACKWARD]], FORWARD)
-        taker = other != edge ? &blocks->all.items[other->ends[FORWARD]] : taker;
-    bool is_after = taker != NULL && taker->first > head->first;
-    first = is_after ? taker->first : first;
-    end = is_after ? end : head->first;
-    bool is_taken = false;
-    for (uint32_t i = 0; i < tested.count && tested.owner != OWNER_FRESH; i++)
-        is_taken |= is_written(guards, tested.items[i], first, end, NONE) ||
-                    (call != NULL && call->operand_count > 1 && !has_receiver && !call->is_inlined);
-    for (uint32_t i = 0; i < collection.count && call->operand_count == 1; i++)
-        is_taken |= is_written(guards, collection.items[i], first, end, value_number(values, call));
-    return is_taken;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/explain/paths/conditions.h"
+#include "replay/explain/paths/known_methods.h"
 #include "replay/explain/paths/spots.h"
 
 enum write_kind {
@@ -44,6 +45,17 @@ struct guards {
 
 // Sets each block's guard.
 void guards_find(struct guards *guards, struct il_blocks *blocks, const struct memory *memory);
+
+// writes.c
+
+void find_writes(struct guards *guards, const struct il_blocks *blocks, const struct memory *memory);
+// Where a write of the spot at that step would be in the list.
+uint32_t place_of_write(const struct guards *guards, spot wanted, uint32_t step);
+bool is_written(const struct guards *guards, spot wanted, uint32_t first_step, uint32_t end_step, uint32_t except);
+bool calls_for(const struct memory *memory, const struct value *call, enum purpose purpose);
+
+// pools.c
+
 // Whether the step makes what a pool hands out when it is empty.
 bool guards_find_pool(const struct guards *guards, const struct il_blocks *blocks, const struct memory *memory,
                       uint32_t step);
