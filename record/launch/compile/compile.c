@@ -148,8 +148,10 @@ static void note_uncompiled(struct collect *collect, const struct compile_input 
             !compile_filter_takes(collect->settings->filter, method->name))
             continue;
         buffer_append(&collect->uncompiled, &method->il_hash, sizeof method->il_hash);
-        buffer_printf(&collect->uncompiled, "%s%c%s%c%s%c", method->name, '\0', method->reason, '\0', input->name,
-                      '\0');
+        // A collection holds no path.
+        int length = (int)strcspn(method->reason, "/");
+        buffer_printf(&collect->uncompiled, "%s%c%.*s%s%c%s%c", method->name, '\0', length, method->reason,
+                      method->reason[length] != '\0' ? "..." : "", '\0', input->name, '\0');
     }
 }
 

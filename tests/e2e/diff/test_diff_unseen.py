@@ -1,6 +1,7 @@
 """A method whose code nobody saw passes no gate, unless it is as it was."""
 
 import functools
+import shutil
 
 import pytest
 
@@ -153,3 +154,14 @@ def test_callees_and_instantiations_of_one_side_are_no_misfit(jitrr, csharp):
     result = jitrr.json("diff", *sides, "--fail-on", 1000)
     assert result["alerts"] == result["renamed"] == result["only_base"] == result["only_diff"] == []
     assert result["compared"] == 3 and result["added"] == []
+
+
+def test_a_recording_keeps_the_reason_without_its_path(jitrr, library, tmp_path):
+    folder = tmp_path / "private folder"
+    folder.mkdir()
+    shutil.copy(library(PLAIN), folder)
+    (folder / "Absent.dll").write_text("no assembly")
+    [skipped] = jitrr.json("compile", "-o", tmp_path / "all.mch", folder / "L.dll")["skipped"]
+    stored = (tmp_path / "all.mch").read_bytes()
+    assert "private folder" in skipped["reason"]
+    assert b"needs Absent, but ..." in stored and b"private folder" not in stored
