@@ -3,13 +3,13 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 
+#include "shared/interface/settled_lookup.h"
+
 enum {
     CONTEXT_IS_CLASS = 1, // alone, it stands for the method being compiled
     CLASS_IS_INITIALIZED = 1,
     NUMBERED_LIMIT = 256,
-    NO_SIZE_CHECK = 0xffff,
-    DICTIONARY_SLOT_OFFSET = 0x78, // past any type argument, and short to encode, as most are
-    TYPE_CACHE_OFFSET = 16,        // in a RuntimeType
+    TYPE_CACHE_OFFSET = 16, // in a RuntimeType
     NEAR_CODE = 1 << 30,
 };
 
@@ -114,8 +114,6 @@ static void set_method_attribs(struct jit_info *runtime, method_handle method, u
     runtime->vt->set_method_attribs(runtime, method, attributes & ~(uint32_t)ATTRIBUTE_BAD_INLINEE);
 }
 
-// A generic dictionary gives out slots in the order of asking, and later ones need a check of its size. The JIT tells
-// lookups apart by their signatures, so one slot will do for all.
 void pristine_settle_lookup(struct lookup *lookup)
 {
     struct runtime_lookup *path = &lookup->runtime;
