@@ -116,6 +116,7 @@ static int compare_subjects(const void *left, const void *right, void *handles)
     order = order != 0 ? order : strcmp(a->detail, b->detail);
     for (size_t i = 0; order == 0 && i < COUNT_OF(a->written); i++)
         order = strcmp(b->written[i] != NULL ? b->written[i] : "", a->written[i] != NULL ? a->written[i] : "");
+    order = order != 0 ? order : strcmp(a->owner != NULL ? a->owner : "", b->owner != NULL ? b->owner : "");
     return order != 0 ? order : strcmp(handles_name(handles, a->exact), handles_name(handles, b->exact));
 }
 

@@ -4,7 +4,7 @@
 #include "replay/explain/code/handles.h"
 #include "replay/explain/code/listing.h"
 #include "replay/explain/code/stable.h"
-#include "shared/metadata/metadata.h"
+#include "replay/explain/code/type_arguments.h"
 #include "shared/support/describe.h"
 #include "shared/support/text.h"
 
@@ -20,15 +20,13 @@ static void append_words(struct buffer *text, size_t start, const char *lead, co
     (is_stable ? stable_name_append : text_append_safe)(text, words, strlen(words));
 }
 
-// Shared code has one name for List<T> and List<U>. Counts and shapes are passed over as if they were simple types.
+// Shared code has one name for List<T> and List<U>.
 static void append_type_variables(struct buffer *text, struct span spec)
 {
-    while (spec.size > 0 && spec.bytes != NULL) {
-        enum element_type element = blob_take_element(&spec);
-        if (element == ELEMENT_CLASS || element == ELEMENT_VALUE_TYPE)
-            blob_take_type(&spec);
-        else if (element == ELEMENT_CLASS_VARIABLE || element == ELEMENT_METHOD_VARIABLE)
-            buffer_printf(text, " %s%" PRIu32, element == ELEMENT_CLASS_VARIABLE ? "!" : "!!", blob_take_number(&spec));
+    for (uint32_t variable; spec.size > 0 && spec.bytes != NULL;) {
+        enum element_type element = type_spec_take(&spec, &variable);
+        if (element == ELEMENT_CLASS_VARIABLE || element == ELEMENT_METHOD_VARIABLE)
+            buffer_printf(text, " %s%" PRIu32, element == ELEMENT_CLASS_VARIABLE ? "!" : "!!", variable);
     }
 }
 
@@ -47,12 +45,17 @@ void subject_describe(struct buffer *text, struct handles *handles, const struct
     append_words(text, start, " ", name, is_stable);
     append_words(text, start, " in ", starts_with(name, exact) ? "" : exact, is_stable);
     append_words(text, start, ", ", subject->detail, is_stable);
-    const char *with_enum = handles_name(handles, token_number(known->handle, 0));
-    if (with_enum[0] != '\0' && strcmp(with_enum, handles_name(handles, known->handle)) != 0)
-        append_words(text, start, " of ", with_enum, is_stable);
-    for (size_t i = 0; i < COUNT_OF(subject->written); i++)
-        append_words(text, start, i == 0 ? " as " : " on ", subject->written[i] != NULL ? subject->written[i] : "",
-                     is_stable);
+    struct buffer words = {0};
+    append_hidden_enums(&words, handles, known->handle);
+    append_words(text, start, " of ", words.size > 0 ? buffer_text(&words) : "", is_stable);
+    for (size_t i = 0; i < COUNT_OF(subject->written); i++) {
+        if (subject->written[i] == NULL)
+            continue;
+        words.size = 0;
+        append_instantiated(&words, subject->written[i], subject->owner != NULL ? subject->owner : "");
+        append_words(text, start, i == 0 ? " as " : " on ", buffer_text(&words), is_stable);
+    }
+    buffer_free(&words);
     for (size_t i = 0; subject->written[0] == NULL && i < COUNT_OF(subject->type_specs); i++)
         append_type_variables(text, subject->type_specs[i]);
     append_words(text, start, "", text->size == start ? "an address" : "", false);

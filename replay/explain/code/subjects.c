@@ -1,5 +1,6 @@
 // Finds in the answers each number that may end up in the code.
 #include "replay/explain/code/handles.h"
+#include "replay/explain/code/type_arguments.h"
 #include "shared/interface/rows.h"
 #include "shared/metadata/opcodes.h"
 
@@ -8,6 +9,8 @@ enum {
     DATA_REACH = 1 << 16,
     // A smaller value of a static field is too likely to be a constant of the program as well.
     LEAST_NAMED_VALUE = 1 << 20,
+    // A token's context is a method, or a class with this bit. The bit alone stands for the compiled method.
+    CONTEXT_OF_CLASS = 1,
 };
 
 struct answer {
@@ -83,6 +86,14 @@ static const char *written_as(const struct reading *reading, const struct answer
     const char *text = handles_name(
         reading->handles, token_number(row_number(&answer->key, scope), (uint32_t)row_number(&answer->key, token)));
     return text[0] != '\0' ? text : NULL;
+}
+
+static const char *owner_of(const struct reading *reading, uint64_t context)
+{
+    struct method_definition compiled;
+    if (context == CONTEXT_OF_CLASS && definition_of_compiled(&reading->handles->context->notes, &compiled))
+        return compiled.signature;
+    return handles_signature(reading->handles, context & ~(uint64_t)CONTEXT_OF_CLASS);
 }
 
 static struct subject with_token(const struct reading *reading, struct subject subject, const struct answer *answer)
@@ -182,9 +193,54 @@ static void read_generic_handle(struct reading *reading, const struct answer *an
     enum number_kind kind = handles_named(reading->handles, handle).kind;
     struct subject constant = subject_of(reading, kind != NUMBER_UNKNOWN ? kind : NUMBER_MEMBER, handle, NULL);
     constant.written[0] = kind == NUMBER_MEMBER ? written_as(reading, answer, "token.scope", "token.token") : NULL;
+    constant.owner = constant.written[0] != NULL ? owner_of(reading, row_number(&answer->key, "token.context")) : NULL;
     add(reading, row_number(&answer->value, "handle.lookup.constant.target"), constant);
     add(reading, row_number(&answer->value, "handle.lookup.runtime.signature"),
         with_token(reading, subject_of(reading, NUMBER_OTHER, handle, "lookup of"), answer));
+}
+
+// The least signature among the inlinees whose IL has the token, or "".
+static const char *inlinee_with(const struct reading *reading, uint64_t scope, uint32_t token)
+{
+    const char *least = "";
+    struct packet packet = packet_named(reading->handles->layout, reading->handles->context, "getMethodInfo");
+    for (uint32_t i = 0; i < packet.map.count; i++) {
+        struct row key = packet_key(&packet, i), value = packet_value(&packet, i);
+        struct span il = row_number(&value, "info.scope") == scope ? row_blob(&value, "info.il") : (struct span){0};
+        if (il.size == 0 || memmem(il.bytes, il.size, &token, sizeof token) == NULL)
+            continue;
+        const char *signature = handles_signature(reading->handles, row_number(&key, "method"));
+        least = least[0] == '\0' || strcmp(signature, least) < 0 ? signature : least;
+    }
+    return least;
+}
+
+static bool has_array_of_value_type(struct span spec)
+{
+    bool is_in_array = false;
+    for (uint32_t variable; spec.size > 0 && spec.bytes != NULL;) {
+        enum element_type element = type_spec_take(&spec, &variable);
+        if (is_in_array && element == ELEMENT_VALUE_TYPE)
+            return true;
+        is_in_array = element == ELEMENT_VECTOR || element == ELEMENT_ARRAY;
+    }
+    return false;
+}
+
+static void read_array_token(struct reading *reading, const struct answer *answer)
+{
+    uint64_t cls = row_number(&answer->value, "token.cls");
+    uint32_t token = (uint32_t)row_number(&answer->key, "token.token");
+    if ((token >> 24 != TABLE_TYPE_SPEC && token >> 24 != TABLE_MEMBER_REF) || !may_hide_enum(reading->handles, cls))
+        return;
+    struct subject subject = subject_of(reading, NUMBER_CLASS, cls, NULL);
+    subject.type_specs[0] = row_blob(&answer->value, "token.type_spec");
+    subject.owner = owner_of(reading, row_number(&answer->key, "token.context"));
+    if (reading->in_runtime && subject.type_specs[0].size == 0)
+        return;
+    if (has_array_of_value_type(subject.type_specs[0]))
+        subject.detail = inlinee_with(reading, row_number(&answer->key, "token.scope"), token);
+    add(reading, cls, subject);
 }
 
 static void read_literal(struct reading *reading, const struct answer *answer)
@@ -350,6 +406,7 @@ static const struct source sources[] = {
     {SUBJECTS_THREAD_INDEXES, "getThreadLocalFieldInfo", {"result"}, NUMBER_OTHER, "field", .role = "thread index of"},
     {SUBJECTS_SLOT_GROUPS, "getMethodVTableOffset", {"indirection"}, NUMBER_OTHER, "method", "slots", read_scoped},
     {SUBJECTS_SLOTS, "getMethodVTableOffset", {"after_indirection"}, NUMBER_OTHER, "method", "slot", read_scoped},
+    {SUBJECTS_ARRAY_TOKENS, "resolveToken", .read = read_array_token},
 };
 
 static void read_packet(struct reading *reading, unsigned id)

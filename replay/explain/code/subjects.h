@@ -16,6 +16,7 @@ struct subject {
     // The instantiations of the token that it came from, and of a call's constraint; or NULL.
     const char *written[2];
     struct span type_specs[2]; // the token's, for want of those
+    const char *owner;         // the method or class whose type arguments the token's variables stand for; or NULL
 };
 
 struct subjects {
@@ -31,6 +32,7 @@ enum subject_list {
     SUBJECTS_THREAD_INDEXES,
     SUBJECTS_SLOT_GROUPS,
     SUBJECTS_SLOTS,
+    SUBJECTS_ARRAY_TOKENS, // under each class with an array in its name, the tokens that gave it
     SUBJECT_LIST_COUNT
 };
 

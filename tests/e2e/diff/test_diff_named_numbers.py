@@ -69,7 +69,7 @@ def test_another_instantiation_is_a_difference(jitrr, record):
     sides = record(FOLDER / "GenericTwins.cs"), record(FOLDER / "GenericTwins.cs", "AFTER")
     different = short_names(jitrr.json("diff", *sides, "--assembly", "app", env=ENV, status=2))
     changed = "Enums Grid Rows Kind Variable Order Partner Inner Array Is Call Interface Static Token Tokens"
-    changed += " Virtual Bound"
+    changed += " Virtual Bound InlinedToken InlinedKind InlinedGrid InlinedRows InlinedIs"
     assert different == {f"Twins:{name}" for name in changed.split()}
 
 
@@ -81,6 +81,55 @@ def test_a_call_on_another_type_parameter_is_a_difference(jitrr, csharp):
         }"""
     sides = [csharp(source % parameter, name="lib", library=True).path for parameter in "TU"]
     assert short_names(jitrr.json("diff", *sides, status=2)) == {"Two:Make"}
+
+
+def test_another_enum_in_an_inlinee_of_another_assembly_is_a_difference(jitrr, csharp):
+    kinds = """public static class Kinds {
+            public static object Days() => typeof(System.DayOfWeek[]);
+            public static object Codes() => typeof(System.TypeCode[]);
+        }"""
+    source = """public static class User {
+            public static object Kind() => Kinds.%s();
+            public static object Same() => Kinds.Days();
+        }"""
+    other = csharp(kinds, name="kinds", library=True)
+    sides = [csharp(source % name, name="lib", library=True, references=[other]).path for name in ("Days", "Codes")]
+    assert short_names(jitrr.json("diff", *sides, status=2)) == {"User:Kind"}
+
+
+@pytest.mark.parametrize("release", ["10", *(pytest.param(release, marks=pytest.mark.slow) for release in RELEASES)])
+def test_the_order_in_which_lookups_got_their_slots_is_no_difference(jitrr, csharp, other_runtime, tmp_path, release):
+    # Many() outgrows the dictionary, so that the lookups after it test its size.
+    many = ", ".join(f"typeof(T[{',' * rank}])" for rank in range(1, 30))
+    source = """using System; using System.Collections.Generic; using System.Runtime.CompilerServices;
+        static class Shared<T> {
+            [MethodImpl(8)] public static object Make() => new List<T>();
+            [MethodImpl(8)] public static object Count() => ((ICollection<T>)new T[0]).Count;
+            [MethodImpl(8)] public static object Many() => new[] { MANY };
+        #if AFTER
+            [MethodImpl(8)] public static object Changed() => typeof(Stack<T>);
+        #else
+            [MethodImpl(8)] public static object Changed() => typeof(Queue<T>);
+        #endif
+        }
+        static class Program {
+            static void Main() {
+        #if AFTER
+                Shared<string>.Many(); Shared<string>.Changed(); Shared<string>.Count(); Shared<string>.Make();
+        #else
+                Shared<string>.Make(); Shared<string>.Count(); Shared<string>.Changed(); Shared<string>.Many();
+        #endif
+            }
+        }""".replace("MANY", many)
+    runtime = other_runtime(release) if release in RELEASES else None
+    sides = tmp_path / "a.mch", tmp_path / "b.mch"
+    for path, flags in zip(sides, ([], ["-define:AFTER"]), strict=True):
+        command = csharp(source, runtime=runtime, flags=flags).command
+        jitrr("collect", "--all-methods", "--method", "Shared*:*", "-o", path, "--", *command, env=ENV)
+    listings = [jitrr("disasm", "--method", "Shared*:Make", path, env=ENV).stdout for path in sides]
+    assert ["cmp " in listing for listing in listings] == [False, True]
+    result = jitrr.json("diff", *sides, env=ENV, status=2)
+    assert (result["paired"], short_names(result)) == (4, {"Shared:Changed"})
 
 
 def test_unrelated_declarations_change_no_method(jitrr, record):

@@ -1,14 +1,24 @@
 // With AFTER, each method of Twins uses another instantiation, which has the same handle or name in the JIT's eyes.
+// Those named Same... keep theirs.
 using System;
 using System.Collections.Generic;
 using System.Linq.Expressions;
 using System.Runtime.CompilerServices;
+
+public enum Colour { Red }
+
+public enum Shape { Round }
 
 public class Parts
 {
     [MethodImpl(MethodImplOptions.NoInlining)] public static int Size<T>() => typeof(T).Name.Length;
     [MethodImpl(MethodImplOptions.NoInlining)] public static int Sizes<T, U>() => Size<T>() - Size<U>();
     public virtual int Virtual<T>() => 1;
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static Expression<Func<int>> Tree<T>() => () => Size<T>();
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Kind<T>() => typeof(T[]);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Grid<T>() => new T[2, 2];
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Rows<T>() => new List<T[]>();
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static bool Is<T>(object value) => value is T[];
 }
 
 public class Statics<T>
@@ -37,6 +47,14 @@ public class Twins<T, U> where T : class where U : class
     public static Expression<Func<int>> Tokens() => () => Parts.Sizes<string, Random>();
     public static int Virtual(Parts parts) => parts.Virtual<Random>() + 1;
     public static Func<int> Bound(Parts parts) => parts.Virtual<Random>;
+    public static object InlinedToken() => Parts.Tree<long>();
+    public static object InlinedKind() => Parts.Kind<Colour>();
+    public static object InlinedGrid() => Parts.Grid<Colour>();
+    public static object InlinedRows() => Parts.Rows<Colour>();
+    public static bool InlinedIs(object value) => Parts.Is<Colour>(value);
+    public static object SameToken() => Parts.Tree<int>();
+    public static object SameKind() => Parts.Kind<Colour>();
+    public static object SameNumbers() => Parts.Kind<int>();
 #else
     public static object Enums() => new TypeCode[1];
     public static object Grid() => new TypeCode[2, 2];
@@ -55,5 +73,13 @@ public class Twins<T, U> where T : class where U : class
     public static Expression<Func<int>> Tokens() => () => Parts.Sizes<string, Parts>();
     public static int Virtual(Parts parts) => parts.Virtual<Parts>() + 1;
     public static Func<int> Bound(Parts parts) => parts.Virtual<Parts>;
+    public static object InlinedToken() => Parts.Tree<int>();
+    public static object InlinedKind() => Parts.Kind<Shape>();
+    public static object InlinedGrid() => Parts.Grid<Shape>();
+    public static object InlinedRows() => Parts.Rows<Shape>();
+    public static bool InlinedIs(object value) => Parts.Is<Shape>(value);
+    public static object SameToken() => (Expression<Func<int>>)(() => Parts.Size<int>());
+    public static object SameKind() => typeof(Colour[]);
+    public static object SameNumbers() => typeof(int[]);
 #endif
 }
