@@ -8,7 +8,13 @@ struct loss {
     bool is_inline;
     bool guarded;
     bool is_local_function; // which may have been a lambda
+    bool needs_usual_call;  // see find_usual_inlines
 };
+
+static bool is_usual(const struct site *site)
+{
+    return runs_often(site->how_often) && !site->only_throws;
+}
 
 // How surely a call of the other side stands in its place: 0 for not at all.
 static int fitness(const struct party *party, const struct loss *loss, uint32_t index)
@@ -18,7 +24,8 @@ static int fitness(const struct party *party, const struct loss *loss, uint32_t 
     // A guarded call keeps its fallback, and so has a counterpart either way.
     bool is_free = !other->states[index].is_taken || other->states[index].losses < call->merged || call->only_throws ||
                    (loss->guarded && !is_direct(call));
-    if (call->kind != SITE_CALL || !is_free || (!loss->is_inline && is_direct(call)))
+    if (call->kind != SITE_CALL || !is_free || (!loss->is_inline && is_direct(call)) ||
+        (loss->needs_usual_call && !is_usual(call)))
         return 0;
     struct mark mark = other->marked->site_marks[index];
     uint32_t partner = partner_of(party, loss->at.frame);
@@ -75,25 +82,53 @@ static bool replaces_library_call(const struct party *party, const struct frame 
     return false;
 }
 
+// An edit may have taken a call out of a handler or from behind a test, and only then is it inlined. So in edited IL, a
+// rare call does not stand for an inline that has usual sites.
+static bool *find_usual_inlines(const struct party *party)
+{
+    const struct marked_explanation *marked = party->marked;
+    bool *is_usual_frame = must_allocate(marked->explanation.frame_count, sizeof(bool));
+    for (uint32_t i = 0; i < party->site_count; i++)
+        is_usual_frame[holder_of(&party->sites[i].place)] |= is_usual(&party->sites[i]);
+    for (uint32_t i = marked->explanation.frame_count; i-- > 1;) {
+        uint32_t parent = party->frames[i].parent;
+        is_usual_frame[parent] |= is_usual_frame[i];
+        is_usual_frame[i] &= marked->partners[parent] != NO_FRAME && marked->is_edited[parent];
+    }
+    return is_usual_frame;
+}
+
+static bool is_called_instead(struct party *party, uint32_t i, bool needs_usual_call)
+{
+    const struct marked_explanation *marked = party->marked;
+    const struct frame *frame = &party->frames[i];
+    struct loss loss = {
+        frame_place(frame).owner, marked->frame_marks[i], true, frame->guarded, strstr(frame->name, ">g__") != NULL,
+        needs_usual_call};
+    // The same IL has the same calls, even where the JIT merged them or left them no name.
+    bool is_old = marked->partners[frame->parent] != NO_FRAME && !marked->is_edited[frame->parent];
+    return marked->partners[i] == NO_FRAME && (party->is_called[frame->parent] || find_call_for(party, &loss) ||
+                                               is_old || replaces_library_call(party, frame));
+}
+
 void find_lost_inlines(struct party *party)
 {
     const struct marked_explanation *marked = party->marked;
-    for (uint32_t i = 1; i < marked->explanation.frame_count; i++) {
-        const struct frame *frame = &party->frames[i];
-        struct loss loss = {frame_place(frame).owner, marked->frame_marks[i], true, frame->guarded,
-                            strstr(frame->name, ">g__") != NULL};
-        // The same IL has the same calls, even where the JIT merged them or left them no name.
-        bool is_old = marked->partners[frame->parent] != NO_FRAME && !marked->is_edited[frame->parent];
-        party->is_called[i] =
-            marked->partners[i] == NO_FRAME && (party->is_called[frame->parent] || find_call_for(party, &loss) ||
-                                                is_old || replaces_library_call(party, frame));
-    }
+    // Those that not every call will do for choose first.
+    bool *needs_usual_call = find_usual_inlines(party);
+    for (uint32_t i = 1; i < marked->explanation.frame_count; i++)
+        if (needs_usual_call[i])
+            party->is_called[i] = is_called_instead(party, i, true);
+    for (uint32_t i = 1; i < marked->explanation.frame_count; i++)
+        if (!needs_usual_call[i])
+            party->is_called[i] = is_called_instead(party, i, false);
+    free(needs_usual_call);
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
         party->states[i].is_taken |= party->is_called[site->place.within.frame];
         if (site->kind == SITE_CALL && is_direct(site) && !party->states[i].is_taken &&
             find_call_for(party, &(struct loss){site->place.owner, marked->site_marks[i], false, site->guarded,
-                                                strstr(site->name, ">g__") != NULL}))
+                                                strstr(site->name, ">g__") != NULL, false}))
             take(party, i);
     }
 }

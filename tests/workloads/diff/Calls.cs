@@ -106,6 +106,7 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private static string Label(int number) => "#" + number.ToString("D5");
     [MethodImpl(NoInlining)] private static string Cut(string text) => text.Substring(1);
     [MethodImpl(NoInlining)] private static void Fail(string message) => throw new InvalidOperationException(message);
+    private static byte[] Spare(int size) => new byte[size];
     [MethodImpl(NoInlining)] private static int Pair(int size) => Use<byte>(new byte[size]) + Use<byte>(new byte[size + 1]);
 
     [MethodImpl(NoInlining)]
@@ -146,6 +147,9 @@ public sealed class Cases
     public object ReadsToken() => lexer.Next();
     public void EntersGuard() => lexer.Guarded();
     public void Consumes() => lexer.Consume();
+    public void LeavesHandler() { byte[] spare = Spare(count); try { Keep(spare); } catch (FormatException) { Keep(spare); } }
+    public void LeavesThrow() { byte[] block = Block(count); Keep(block); if (count < 0) throw new FormatException(block.ToString()); }
+    public object InlinedAndEager() => lazy = Block(count);
     public int InlinedWithOneMore() => Use<byte>(new byte[count]) + Use<byte>(new byte[count + 1]) + Use<byte>(new byte[count + 2]);
 
     public int CachedLambda() => Run(static x => x + 1, count) + Table.Length;
@@ -171,14 +175,18 @@ public sealed class Cases
     public string PathIsAdded() { if (count == 3) return Cut(text); Keep(text); if (count > 4) return Cut(text); return text; }
     public int CallIsSplit() => count > 5 ? text.Substring(1).Length : name.Substring(1).Length + 1;
     public string CallIsSplitAndMerged() { if (count > 5) return Cut(text); return Cut(name); }
+    public void InlinedInBothPlaces() { lazy ??= Block(count); Keep(text); Keep(Block(count + 1)); }
     public string CallsInterface() => ((IFormattable)boxed).ToString(null, null);
 
+    [MethodImpl(AggressiveInlining)] private static byte[] Block(int size) => new byte[size];
     [MethodImpl(NoInlining)] private static byte[] Scratch(int size) => new byte[size];
     [MethodImpl(NoInlining)] private void MakeLazy() => lazy = new object();
     [MethodImpl(NoInlining)] private void Grow() => Array.Resize(ref slots, capacity *= 2);
     [MethodImpl(NoInlining)] private int Both(string text, int count) => Use<char>(text.Substring(2)) + Use<int>(new int[count]) + Table[count];
 #else
     private Errors errors;
+
+    [MethodImpl(NoInlining)] private static byte[] Block(int size) => new byte[size];
 
     public int Substring() => Use(text.AsSpan(text.Length / 2));
     public int Concat() => Use<char>(text) * 2;
@@ -201,6 +209,9 @@ public sealed class Cases
     public object ReadsToken() => null;
     public void EntersGuard() { }
     public void Consumes() { }
+    public void LeavesHandler() { try { Keep(text); } catch (FormatException) { Keep(Spare(count)); } }
+    public void LeavesThrow() { if (count < 0) throw new FormatException(Block(count).ToString()); }
+    public object InlinedAndEager() => lazy ??= Block(count);
     public int InlinedWithOneMore() => Pair(count);
 
     public int CachedLambda() => count + 1 + Table.Length;
@@ -226,6 +237,7 @@ public sealed class Cases
     public string PathIsAdded() { if (count == 3) return text; Keep(text); if (count > 4) return Cut(text); return text; }
     public int CallIsSplit() => (count > 5 ? text : name).Substring(1).Length + (count > 5 ? 0 : 1);
     public string CallIsSplitAndMerged() => Cut(count > 5 ? text : name);
+    public void InlinedInBothPlaces() { lazy ??= Block(count); Keep(Block(count + 1)); }
     public string CallsInterface() => text;
 #endif
 
