@@ -42,16 +42,22 @@ static uint32_t only_source(const struct values *values, const struct value *val
     return found != NONE ? found : made;
 }
 
-uint32_t memory_object(const struct memory *memory, uint32_t value)
+// It serves for an index too. `left` counts the steps that it may still take.
+static uint32_t way_to(const struct values *values, uint32_t value, unsigned *left)
 {
-    const struct values *values = memory->values;
     uint64_t way[2] = {0};
-    for (unsigned left = ORIGIN_LIMIT; value != NONE && left > 0; left--) {
+    while (value != NONE && *left > 0) {
+        --*left;
         const struct value *it = &values->all.items[value];
         uint32_t source = only_source(values, it);
         if (it->action == DOES_LOAD_FIELD) {
             way[1] = step_op(values->statements, value)->field;
             way[0] = hash_64(way, sizeof way);
+        } else if (it->action == DOES_LOAD_ELEMENT || it->action == DOES_ADDRESS_ELEMENT) {
+            way[1] = way_to(values, value_operand(values, it, 1), left);
+            way[0] = hash_64(way, sizeof way);
+        } else if (it->action == DOES_CONSTANT) {
+            return (uint32_t)hash_64(&it->number, sizeof it->number) + (uint32_t)way[0];
         } else if (it->action == DOES_ADDRESS_VARIABLE) {
             return value_operand(values, it, 0) + 1 + (uint32_t)way[0];
         } else if (it->action != DOES_ADDRESS_FIELD && source == NONE) {
@@ -60,6 +66,11 @@ uint32_t memory_object(const struct memory *memory, uint32_t value)
         value = source != NONE ? source : it->is_static ? NONE : value_operand(values, it, 0);
     }
     return value + 1 + (uint32_t)way[0];
+}
+
+uint32_t memory_object(const struct memory *memory, uint32_t value)
+{
+    return way_to(memory->values, value, &(unsigned){ORIGIN_LIMIT});
 }
 
 static uint8_t owner_of(const struct values *values, uint32_t value, unsigned depth)

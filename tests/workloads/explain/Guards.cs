@@ -24,6 +24,8 @@ public sealed class Cases
     private readonly object gate = new();
     private readonly Node head = new();
     private readonly object[] slots = new object[64];
+    private readonly Node[] nodes = { new(), new() };
+    private readonly List<Node> listed = new() { new() };
     private readonly List<string> names = new(), otherNames = new();
     private readonly Stack<object> stack = new();
     private readonly Queue<byte[]> queue = new();
@@ -102,6 +104,11 @@ public sealed class Cases
     public void ComparesToken() { if (token.Kind < 10) { Keep(new object()); token = NextToken(); } }
     public void LinksOther() { if (head.Next == null) token.Next = new Node(); }
     public void WalksAndLinks() { Node at = head.Next; if (always) at = token.Next; if (at == null) { Keep(new object()); head.Value = gate; NextToken().Next = never ? token : null; } }
+    public void FillsElement() { if (nodes[key].Value == null) nodes[key].Value = Make(); }
+#if !DEBUG // where the indexer stays a call, and two calls may give two objects
+    public void FillsListedNode() { if (listed[0].Value == null) listed[0].Value = Make(); }
+#endif
+    public void FillsOtherElement() { if (nodes[0].Value == null) nodes[1].Value = Make(); }
     public void GrowsOtherList() { if (names.Count == names.Capacity) { Keep(new object()); AddTo(otherNames); } }
     public void ComparesTypes() => Convert(typeof(int), typeof(long));
     public void PastLastName() => AfterLast(names, otherNames);
