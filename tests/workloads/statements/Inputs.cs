@@ -2,12 +2,16 @@
 using System;
 using System.Buffers;
 using System.Collections.Concurrent;
+using System.Collections.Frozen;
 using System.Collections.Generic;
 using System.Collections.Immutable;
 using System.IO;
 using System.Numerics;
+using System.Reflection;
 using System.Text;
+using System.Text.Json;
 using System.Threading;
+using System.Threading.Channels;
 using System.Threading.Tasks;
 using Toolkit;
 
@@ -83,6 +87,37 @@ public partial class Inputs
     public Store store = new();
     public Matrix matrix = new(4);
 
+    public string lines = "first\r\nsecond\r\nthird", markup = "Fish & <b>chips</b>", identifier = "MaxRetryCount";
+    public string timestamp = "2024-05-17T13:45:00+02:00", clock = "01:30:00", hex = "7fa0c3e1", address = "192.0.2.17";
+    public string json = """{"Id":7,"Name":"Ada","Email":"ada@example.com"}""", card = "4111111111111111";
+    public byte[] jsonBytes = """{"id":7,"tags":["a","b"]}"""u8.ToArray(), packet = [1, 4, 10, 20, 30, 40];
+    public JsonElement element = JsonDocument.Parse("""{"id":7,"name":"Ada"}""").RootElement;
+    public Uri baseUri = new("https://example.com/api/");
+    public PropertyInfo property = typeof(Customer).GetProperty(nameof(Customer.Id));
+    public FrozenSet<string> keywords = new[] { "alpha", "beta", "gamma" }.ToFrozenSet();
+    public SortedList<int, string> ranks = new() { [1] = "gold", [2] = "silver", [3] = "bronze" };
+    public ImmutableDictionary<string, int> snapshot = ImmutableDictionary<string, int>.Empty.Add("beta", 2);
+    public ConcurrentQueue<int> inbox = new();
+    public Channel<int> channel = Channel.CreateUnbounded<int>();
+    public ReaderWriterLockSlim readWriteLock = new();
+    public AsyncLocal<string> ambient = new();
+
+    public Release release = new(2, 14, 1);
+    public Period period = new(new(2024, 5, 13), new(2024, 5, 27));
+    public RecentCache<string, int> recent = new(8);
+    public Samples samples = new(32);
+    public Counters counters = new();
+    public Throttle throttle = new(100, 50);
+    public HeaderList headers = new() { ["Accept"] = "text/html, text/plain", ["Content-Length"] = "512" };
+    public Formula formula = Formula.X * Formula.X + 3;
+    public Section manual = new("Manual"), section;
+    public Dependencies dependencies = new() { ["app"] = ["alpha", "gamma"], ["alpha"] = ["beta"] };
+    public Services services = new Services().Add(new Log());
+    public Configuration configuration = new() { ["timeout"] = "30", ["server:beta"] = "on" };
+    public Download download = new();
+    public Frame frame = new(1, new byte[] { 10, 20, 30, 40 });
+    public AsyncGate gate = new();
+
     public Inputs()
     {
         order = new Order(customer).Add(new("alpha", 2, 9.5m)).Add(new("beta", 1, 25m));
@@ -90,5 +125,10 @@ public partial class Inputs
         writer.Write(bytes);
         chain.Push(1);
         subscribers.Add(handler);
+        recent.Put(key, n);
+        foreach (int number in numbers)
+            samples.Record(number);
+        section = manual.AddChild("Setup").AddChild("Linux");
+        download.PropertyChanged += (_, _) => { };
     }
 }

@@ -636,3 +636,404 @@ public sealed class Matrix(int size)
             cells[i] *= factor;
     }
 }
+
+public readonly record struct Release(int Major, int Minor, int Patch) : IComparable<Release>
+{
+    public int CompareTo(Release other) => (Major, Minor, Patch).CompareTo((other.Major, other.Minor, other.Patch));
+    public override string ToString() => $"{Major}.{Minor}.{Patch}";
+}
+
+public readonly struct Period(DateTime start, DateTime end)
+{
+    public DateTime Start => start;
+    public DateTime End => end;
+
+    public Period? Intersect(Period other)
+    {
+        var from = start > other.Start ? start : other.Start;
+        var to = end < other.End ? end : other.End;
+        return from < to ? new Period(from, to) : null;
+    }
+
+    public List<DateOnly> Workdays()
+    {
+        var days = new List<DateOnly>();
+        for (var day = start; day < end; day = day.AddDays(1))
+            if (day.DayOfWeek is not (DayOfWeek.Saturday or DayOfWeek.Sunday))
+                days.Add(DateOnly.FromDateTime(day));
+        return days;
+    }
+}
+
+public sealed class RecentCache<TKey, TValue>(int capacity)
+{
+    private readonly Dictionary<TKey, LinkedListNode<(TKey Key, TValue Value)>> nodes = new();
+    private readonly LinkedList<(TKey Key, TValue Value)> byAge = new();
+
+    public bool TryGet(TKey key, out TValue value)
+    {
+        if (!nodes.TryGetValue(key, out var node))
+        {
+            value = default;
+            return false;
+        }
+        byAge.Remove(node);
+        byAge.AddFirst(node);
+        value = node.Value.Value;
+        return true;
+    }
+
+    public void Put(TKey key, TValue value)
+    {
+        if (nodes.Remove(key, out var old))
+            byAge.Remove(old);
+        else if (nodes.Count == capacity)
+        {
+            nodes.Remove(byAge.Last.Value.Key);
+            byAge.RemoveLast();
+        }
+        nodes[key] = byAge.AddFirst((key, value));
+    }
+}
+
+public sealed class Samples(int capacity)
+{
+    private readonly double[] values = new double[capacity];
+    private int next, count;
+
+    public void Record(double value)
+    {
+        values[next] = value;
+        next = (next + 1) % values.Length;
+        count = Math.Min(count + 1, values.Length);
+    }
+
+    public double Percentile(double share)
+    {
+        if (count == 0)
+            return double.NaN;
+        var ordered = values[..count];
+        Array.Sort(ordered);
+        return ordered[(int)(share * (count - 1))];
+    }
+}
+
+public sealed class Counters
+{
+    private readonly ConcurrentDictionary<string, StrongBox<long>> counts = new();
+
+    public long Increment(string name) => Interlocked.Increment(ref counts.GetOrAdd(name, _ => new()).Value);
+    public long Increment(string name, int status) => Increment(name + "." + status);
+}
+
+public sealed class Throttle(int burst, double perSecond)
+{
+    private readonly object gate = new();
+    private double tokens = burst;
+    private long refilled = TimeProvider.System.GetTimestamp();
+
+    public bool TryAcquire()
+    {
+        lock (gate)
+        {
+            long now = TimeProvider.System.GetTimestamp();
+            double seconds = TimeProvider.System.GetElapsedTime(refilled, now).TotalSeconds;
+            tokens = Math.Min(burst, tokens + seconds * perSecond);
+            refilled = now;
+            if (tokens < 1)
+                return false;
+            tokens--;
+            return true;
+        }
+    }
+}
+
+public sealed class HeaderList
+{
+    private readonly List<KeyValuePair<string, string>> entries = new();
+
+    public string this[string name]
+    {
+        get => IndexOf(name) is >= 0 and var at ? entries[at].Value : null;
+        set
+        {
+            int at = IndexOf(name);
+            if (at < 0)
+                entries.Add(new(name, value));
+            else
+                entries[at] = new(name, value);
+        }
+    }
+
+    public long? ContentLength
+    {
+        get => long.TryParse(this["Content-Length"], out long length) ? length : null;
+        set => this["Content-Length"] = value?.ToString(CultureInfo.InvariantCulture);
+    }
+
+    public string[] ValuesOf(string name) => this[name]?.Split(',', StringSplitOptions.TrimEntries) ?? [];
+
+    private int IndexOf(string name)
+    {
+        for (int i = 0; i < entries.Count; i++)
+            if (entries[i].Key.Equals(name, StringComparison.OrdinalIgnoreCase))
+                return i;
+        return -1;
+    }
+}
+
+public static class Naming
+{
+    private static readonly string[] units = ["B", "KiB", "MiB", "GiB", "TiB"];
+
+    public static string SnakeCase(string name)
+    {
+        var result = new StringBuilder(name.Length + 4);
+        foreach (char c in name)
+        {
+            if (char.IsUpper(c) && result.Length > 0)
+                result.Append('_');
+            result.Append(char.ToLowerInvariant(c));
+        }
+        return result.ToString();
+    }
+
+    public static string Shorten(string text, int limit) =>
+        text.Length <= limit ? text : string.Concat(text.AsSpan(0, limit - 3), "...");
+
+    public static string CsvField(string text) =>
+        text.AsSpan().IndexOfAny(",\"\n") < 0 ? text : "\"" + text.Replace("\"", "\"\"") + "\"";
+
+    public static string Size(long bytes)
+    {
+        double size = bytes;
+        int unit = 0;
+        for (; size >= 1024 && unit < units.Length - 1; unit++)
+            size /= 1024;
+        return string.Create(CultureInfo.InvariantCulture, $"{size:0.#} {units[unit]}");
+    }
+}
+
+public abstract class Formula
+{
+    public abstract double Evaluate(double x);
+    public abstract Formula Derivative();
+
+    public static Formula X { get; } = new Variable();
+    public static implicit operator Formula(double value) => new Constant(value);
+    public static Formula operator +(Formula left, Formula right) => new Sum(left, right);
+    public static Formula operator *(Formula left, Formula right) => new Product(left, right);
+
+    private sealed class Constant(double value) : Formula
+    {
+        public override double Evaluate(double x) => value;
+        public override Formula Derivative() => 0;
+    }
+
+    private sealed class Variable : Formula
+    {
+        public override double Evaluate(double x) => x;
+        public override Formula Derivative() => 1;
+    }
+
+    private sealed class Sum(Formula left, Formula right) : Formula
+    {
+        public override double Evaluate(double x) => left.Evaluate(x) + right.Evaluate(x);
+        public override Formula Derivative() => left.Derivative() + right.Derivative();
+    }
+
+    private sealed class Product(Formula left, Formula right) : Formula
+    {
+        public override double Evaluate(double x) => left.Evaluate(x) * right.Evaluate(x);
+        public override Formula Derivative() => left.Derivative() * right + left * right.Derivative();
+    }
+}
+
+public sealed class Section(string title, Section parent = null)
+{
+    private readonly List<Section> children = new();
+
+    public string Breadcrumb => parent is null ? title : parent.Breadcrumb + " > " + title;
+
+    public Section AddChild(string childTitle)
+    {
+        var child = new Section(childTitle, this);
+        children.Add(child);
+        return child;
+    }
+
+    public int CountDescendants()
+    {
+        int count = children.Count;
+        foreach (var child in children)
+            count += child.CountDescendants();
+        return count;
+    }
+}
+
+public sealed class Dependencies
+{
+    private readonly Dictionary<string, string[]> needs = new();
+
+    public string[] this[string package]
+    {
+        get => needs.TryGetValue(package, out var direct) ? direct : [];
+        set => needs[package] = value;
+    }
+
+    public bool Reaches(string from, string to)
+    {
+        var seen = new HashSet<string> { from };
+        var pending = new Queue<string>(seen);
+        while (pending.TryDequeue(out var package))
+            foreach (var next in this[package])
+                if (seen.Add(next))
+                    pending.Enqueue(next);
+        return seen.Contains(to);
+    }
+}
+
+public sealed class Services
+{
+    private readonly Dictionary<Type, object> singletons = new();
+
+    public Services Add<T>(T service) where T : class
+    {
+        singletons[typeof(T)] = service;
+        return this;
+    }
+
+    public T Get<T>() where T : class =>
+        singletons.TryGetValue(typeof(T), out var service)
+            ? (T)service
+            : throw new InvalidOperationException($"No service of type {typeof(T)} is registered.");
+}
+
+public sealed class Configuration
+{
+    private readonly Dictionary<string, string> values = new(StringComparer.OrdinalIgnoreCase);
+
+    public string this[string key]
+    {
+        get => values.GetValueOrDefault(key);
+        set => values[key] = value;
+    }
+
+    public string Get(string section, string key) => this[$"{section}:{key}"];
+
+    public T Get<T>(string key, T fallback) where T : IParsable<T> =>
+        T.TryParse(this[key], CultureInfo.InvariantCulture, out var value) ? value : fallback;
+}
+
+public abstract class Observable
+{
+    public event System.ComponentModel.PropertyChangedEventHandler PropertyChanged;
+
+    protected void Set<T>(ref T storage, T value, [CallerMemberName] string property = null)
+    {
+        if (EqualityComparer<T>.Default.Equals(storage, value))
+            return;
+        storage = value;
+        PropertyChanged?.Invoke(this, new(property));
+    }
+}
+
+public sealed class Download : Observable
+{
+    private long received;
+
+    public long Received
+    {
+        get => received;
+        set => Set(ref received, value);
+    }
+}
+
+public static class Validation
+{
+    public static IReadOnlyList<string> Problems(Customer customer)
+    {
+        var problems = new List<string>();
+        if (string.IsNullOrEmpty(customer.Name))
+            problems.Add("The name is missing.");
+        if (!customer.Email.Contains('@'))
+            problems.Add($"'{customer.Email}' is not an address.");
+        return problems;
+    }
+
+    public static bool PassesLuhn(ReadOnlySpan<char> number)
+    {
+        int sum = 0;
+        for (int i = 0; i < number.Length; i++)
+        {
+            int digit = (number[^(i + 1)] - '0') << (i & 1);
+            sum += digit > 9 ? digit - 9 : digit;
+        }
+        return sum % 10 == 0;
+    }
+}
+
+public static class Retry
+{
+    public static T Run<T>(Func<T> action, int attempts = 3)
+    {
+        while (true)
+        {
+            try
+            {
+                return action();
+            }
+            catch (TimeoutException) when (--attempts > 0)
+            {
+            }
+        }
+    }
+
+    public static TimeSpan Backoff(int attempt) =>
+        TimeSpan.FromMilliseconds(Math.Min(30_000, 100 << attempt) * (0.5 + Random.Shared.NextDouble()));
+}
+
+public sealed record Frame(byte Kind, ReadOnlyMemory<byte> Payload)
+{
+    public static Frame Read(ReadOnlyMemory<byte> data) =>
+        data.Length >= 2 ? new(data.Span[0], data.Slice(2, data.Span[1])) : throw new FormatException("Cut short.");
+
+    public bool TryWrite(Span<byte> destination)
+    {
+        if (destination.Length < Payload.Length + 2)
+            return false;
+        destination[0] = Kind;
+        destination[1] = checked((byte)Payload.Length);
+        Payload.Span.CopyTo(destination[2..]);
+        return true;
+    }
+}
+
+public sealed class AsyncGate
+{
+    private readonly SemaphoreSlim semaphore = new(1, 1);
+
+    public async ValueTask<Releaser> EnterAsync(CancellationToken token)
+    {
+        await semaphore.WaitAsync(token).ConfigureAwait(false);
+        return new Releaser(semaphore);
+    }
+
+    public readonly struct Releaser(SemaphoreSlim semaphore) : IDisposable
+    {
+        public void Dispose() => semaphore.Release();
+    }
+}
+
+public static class CollectionHelpers
+{
+    public static bool IsNullOrEmpty<T>(this IReadOnlyCollection<T> items) => items is null || items.Count == 0;
+
+    public static (List<T> Matching, List<T> Others) Partition<T>(this IEnumerable<T> items, Func<T, bool> matches)
+    {
+        List<T> matching = [], others = [];
+        foreach (var item in items)
+            (matches(item) ? matching : others).Add(item);
+        return (matching, others);
+    }
+}
