@@ -118,7 +118,7 @@ struct site {
     uint64_t id;              // see explanation_identify_sites
     enum how_often how_often; // as its path says
     struct path path;
-    uint32_t merged; // how many more operations the JIT joined in it
+    uint32_t merged;     // how many more operations the JIT joined in it
     uint64_t callee_key; // of a direct call: see method_key
     uint32_t bytes;      // of a copy or a zeroing; 0 when only the running code knows
     const char *helper;  // that one of the other costs calls, without CORINFO_HELP_; or ""

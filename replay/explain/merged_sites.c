@@ -30,7 +30,8 @@ static struct candidates find_candidates(const struct analysis *analysis)
     }
     LIST_EACH (callee, analysis->trace.callees) {
         uint32_t step = statements_step_of_site(&analysis->statements, callee->site);
-        if (callee->state == CALLEE_REFUSED && step != NONE && dispatch_of(&analysis->trace.sites.items[callee->site].call) == DISPATCH_DIRECT)
+        if (callee->state == CALLEE_REFUSED && step != NONE &&
+            dispatch_of(&analysis->trace.sites.items[callee->site].call) == DISPATCH_DIRECT)
             LIST_ADD(all) = (struct candidate){callee->method, NONE, step};
     }
     LIST_SORT(all, by_subject);
@@ -41,7 +42,8 @@ static struct candidates find_candidates(const struct analysis *analysis)
 static bool follows_join(const struct listing *listing, uint32_t instruction)
 {
     uint32_t block = listing->instructions.items[instruction].block;
-    while (listing->blocks.items[block].edge_count[BACKWARD] == 1 && listing_edge(listing, block, BACKWARD, 0) + 1 == block &&
+    while (listing->blocks.items[block].edge_count[BACKWARD] == 1 &&
+           listing_edge(listing, block, BACKWARD, 0) + 1 == block &&
            listing->blocks.items[block - 1].edge_count[FORWARD] == 1)
         block--;
     return listing->blocks.items[block].edge_count[BACKWARD] > 1;

@@ -86,8 +86,8 @@ struct distinct_sites explanation_distinct_sites(const struct explanation *expla
     LIST_SORT(sites, by_identity);
     uint32_t kept = 0;
     LIST_EACH (site, sites) {
-        const struct site *last = kept > 0 ? sites.items[kept - 1] : NULL;
-        if (last == NULL || last->id != (*site)->id || holder_of(&last->place) != holder_of(&(*site)->place))
+        const struct site *last = sites.items[kept > 0 ? kept - 1 : 0];
+        if (kept == 0 || last->id != (*site)->id || holder_of(&last->place) != holder_of(&(*site)->place))
             sites.items[kept++] = *site;
     }
     sites.count = kept;

@@ -11,7 +11,7 @@ struct ledger_entry {
     uint64_t scope;      // of a call that both sides make, among whose entries it must find its counterpart; or 0
     bool is_in_new_code; // in the compiled method, or in callees that only this side has
     bool is_excused;     // the other side does it too, in an inlinee or a callee
-    bool is_merged; // it is a further operation of its root
+    bool is_merged;      // it is a further operation of its root
     bool is_cancelled;
     bool stays_open; // although it has a counterpart
     bool has_risen;  // its counterpart runs less often, which is `earlier`
