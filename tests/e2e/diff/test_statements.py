@@ -11,8 +11,9 @@ from support.paths import WORKLOADS
 from support.programs import run
 
 FOLDER = WORKLOADS / "statements"
-# Each is a class in a file of its name, and is scored apart.
-SETS = ["Everyday"]
+# Each is a class in a file of its name: {name: (the least share found, the greatest share of alarms)}.
+# No rule was made to fit Further, so it shows how the rules do on code that is new to them.
+SETS = {"Everyday": (0.95, 0.02), "Further": (0.85, 0.06)}
 STATEMENT = re.compile(r"^( +public static )(?:async )?((.+?) \w+\(.*?\)) (?:=>|\{).*$", re.MULTILINE)
 # A lambda, a local function or a state machine has its statement's name in angle brackets.
 OWNER = re.compile(r"[^(]*?<(\w+)>|\w+:(\w+)\(")
@@ -72,4 +73,6 @@ def test_the_gate_flags_the_statements_that_allocate(jitrr, runtime, statements,
         f"missed: {' '.join(missed)}\nalarms: {' '.join(alarms)}"
     )
     print(score)
-    assert len(missed) <= 0.05 * len(allocating) and len(alarms) <= 0.02 * len(others), score
+    least_found, most_alarms = SETS[statements]
+    assert len(allocating & found) >= least_found * len(allocating), score
+    assert len(alarms) <= most_alarms * len(others), score
