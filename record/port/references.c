@@ -61,17 +61,22 @@ static bool describe_enum_of_new_array(struct capture *capture, const struct wir
 }
 
 // Asked for the element of an array of enums, the runtime gives only the underlying type. So a class's name lacks it.
-static void name_enums_in(struct capture *capture, const struct wire_token_question *question, class_handle cls)
+static void name_enums_in(struct capture *capture, const struct wire_token_question *question,
+                          const struct resolve_token_value *answer)
 {
+    unsigned table = question->token >> 24;
+    uint64_t handle = table == TABLE_METHOD_SPEC ? answer->token.method : answer->token.cls;
     bool is_new_array = question->token_kind == TOKEN_KIND_NEW_ARRAY;
     bool may_be_written = question->scope == capture->method->scope &&
-                          (question->token >> 24 == TABLE_TYPE_SPEC || question->token >> 24 == TABLE_MEMBER_REF);
-    if (!(is_new_array || may_be_written) || !references_meet_token(&capture->references, cls, 0))
-        return;
+                          (table == TABLE_TYPE_SPEC || table == TABLE_MEMBER_REF || table == TABLE_METHOD_SPEC);
     struct description description;
-    if ((is_new_array && describe_enum_of_new_array(capture, question, cls, &description)) ||
-        (may_be_written && names_describe_token(capture, capture->method->method, question->token, true, &description)))
-        references_add(&capture->references, (struct reference){REFERENCE_TOKEN, token_number(cls, 0)}, &description);
+    bool is_described =
+        (is_new_array && describe_enum_of_new_array(capture, question, handle, &description)) ||
+        (may_be_written && names_describe_token(capture, capture->method->method, question->token, true, &description));
+    // A token that shows no enum must leave the turn to one that does.
+    if (is_described && references_meet_token(&capture->references, handle, 0))
+        references_add(&capture->references, (struct reference){REFERENCE_TOKEN, token_number(handle, 0)},
+                       &description);
 }
 
 // What follows from the tokens in the IL.
@@ -81,7 +86,7 @@ static bool follow_tokens(struct capture *capture, unsigned map_id, const void *
     case PACKET_RESOLVE_TOKEN:
         refer(capture, REFERENCE_CLASS, ((const struct resolve_token_value *)value)->token.cls);
         refer(capture, REFERENCE_FIELD, ((const struct resolve_token_value *)value)->token.field);
-        name_enums_in(capture, key, ((const struct resolve_token_value *)value)->token.cls);
+        name_enums_in(capture, key, value);
         return true;
     case PACKET_EMBED_GENERIC_HANDLE:
         refer_to_embedded(capture, &((const struct embed_generic_handle_key *)key)->token, value);

@@ -47,7 +47,7 @@ const char *class_names_find(const struct notes *notes, uint64_t class);
 // Shared code has one handle for List<T> and List<U>. So under this number it also has the instantiation of each token
 // that is looked up at run time, as the IL writes it: "System.Collections.Generic.List`1[!1]", or "[!!0,int]".
 // With 0, and a class that may have an array of enums in it, it has a type that shows the enum, which the class's name
-// lacks.
+// lacks. With 0 and a generic method, it has the instantiation that shows the same.
 static inline uint64_t token_number(uint64_t owner, uint32_t token)
 {
     const uint64_t pair[] = {owner, token};

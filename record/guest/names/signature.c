@@ -198,6 +198,13 @@ static bool read_exact_element(struct blob_reader *reader, enum element_type ele
     }
 }
 
+// An enum inside a generic class is an instantiation.
+static bool is_value_type(struct span type)
+{
+    enum element_type element = blob_take_element(&type);
+    return (element == ELEMENT_INSTANTIATION ? blob_take_element(&type) : element) == ELEMENT_VALUE_TYPE;
+}
+
 static void read_element(struct blob_reader *reader, enum element_type element)
 {
     struct speller *speller = reader->speller;
@@ -219,7 +226,7 @@ static void read_element(struct blob_reader *reader, enum element_type element)
         break;
     case ELEMENT_VECTOR:
     case ELEMENT_ARRAY:
-        speller->seeks_value_array &= reader->blob.size == 0 || reader->blob.bytes[0] != ELEMENT_VALUE_TYPE;
+        speller->seeks_value_array &= !is_value_type(reader->blob);
         read_components(reader, 1);
         spell_array_brackets(speller, element == ELEMENT_ARRAY ? take_array_shape(&reader->blob) : 1);
         break;

@@ -222,7 +222,8 @@ static bool has_array_of_value_type(struct span spec)
         enum element_type element = type_spec_take(&spec, &variable);
         if (is_in_array && element == ELEMENT_VALUE_TYPE)
             return true;
-        is_in_array = element == ELEMENT_VECTOR || element == ELEMENT_ARRAY;
+        is_in_array =
+            element == ELEMENT_VECTOR || element == ELEMENT_ARRAY || (is_in_array && element == ELEMENT_INSTANTIATION);
     }
     return false;
 }
@@ -235,7 +236,10 @@ static void read_array_token(struct reading *reading, const struct answer *answe
         return;
     struct subject subject = subject_of(reading, NUMBER_CLASS, cls, NULL);
     subject.type_specs[0] = row_blob(&answer->value, "token.type_spec");
-    subject.owner = owner_of(reading, row_number(&answer->key, "token.context"));
+    uint64_t context = row_number(&answer->key, "token.context");
+    subject.owner = owner_of(reading, context);
+    // The owner's name may hide an enum as well.
+    subject.written[0] = handles_name(reading->handles, token_number(context & ~(uint64_t)CONTEXT_OF_CLASS, 0));
     if (reading->in_runtime && subject.type_specs[0].size == 0)
         return;
     if (has_array_of_value_type(subject.type_specs[0]))

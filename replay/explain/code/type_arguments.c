@@ -13,17 +13,21 @@ enum element_type type_spec_take(struct span *spec, uint32_t *variable)
     return element;
 }
 
-// Of "Class[A,B]:Method[C](...)" or "Class[A,B]". Empty when it has no such argument.
-static struct span type_argument(const char *owner, bool is_of_method, unsigned long index)
+// Where the brackets open that close just before `end`, or `end` if none do.
+static const char *last_brackets(const char *name, const char *end)
 {
-    const char *end = owner + strcspn(owner, ":");
-    if (is_of_method && *(end += strcspn(end, "(")) == '\0')
-        return (struct span){0};
-    if (end == owner || end[-1] != ']')
-        return (struct span){0};
+    if (end == name || end[-1] != ']')
+        return end;
     const char *at = end - 1;
-    for (int depth = 1; depth > 0 && at > owner; depth += (*at == ']') - (*at == '['))
+    for (int depth = 1; depth > 0 && at > name; depth += (*at == ']') - (*at == '['))
         at--;
+    return at;
+}
+
+// Of the list that closes just before `end`. Empty when it has no such argument.
+static struct span argument_before(const char *name, const char *end, unsigned long index)
+{
+    const char *at = last_brackets(name, end);
     const char *start = ++at;
     for (int depth = 0; at < end; depth += (*at == '[') - (*at == ']'), at++) {
         if (depth > 0 || (*at != ',' && *at != ']'))
@@ -33,6 +37,15 @@ static struct span type_argument(const char *owner, bool is_of_method, unsigned 
         start = at + 1;
     }
     return (struct span){0};
+}
+
+// Of "Class[A,B]:Method[C](...)" or "Class[A,B]".
+static struct span type_argument(const char *owner, bool is_of_method, unsigned long index)
+{
+    const char *end = owner + strcspn(owner, ":");
+    if (is_of_method && *(end += strcspn(end, "(")) == '\0')
+        return (struct span){0};
+    return argument_before(owner, end, index);
 }
 
 void append_instantiated(struct buffer *text, const char *written, const char *owner)
@@ -52,60 +65,157 @@ void append_instantiated(struct buffer *text, const char *written, const char *o
     buffer_append(text, written, strlen(written));
 }
 
-bool may_hide_enum(const struct handles *handles, uint64_t cls)
+static bool opens_array(const char *at)
 {
-    static const char *const arrays[] = {"byte[", "short[", "int[", "long[", "char[", "bool["};
-    struct known_number known = handles_named(handles, cls);
-    for (size_t i = 0; known.kind == NUMBER_CLASS && i < COUNT_OF(arrays); i++)
-        if (strstr(known.name, arrays[i]) != NULL)
-            return handles_name(handles, token_number(cls, 0))[0] == '\0';
+    return at[0] == '[' && (at[1] == ']' || at[1] == ',' || at[1] == '*');
+}
+
+// Moves `at` on to the next array in a type's name whose element is no array, and gives that element's name without
+// type arguments. Empty at the end.
+static struct span next_element(const char *name, const char **at)
+{
+    while ((*at = strchr(*at, '[')) != NULL) {
+        const char *array = (*at)++, *end = opens_array(array) ? last_brackets(name, array) : name, *start = end;
+        while (start > name && strchr("[,(", start[-1]) == NULL)
+            start--;
+        if (start < end && (end == array || !opens_array(end)) && end[-1] != ']')
+            return (struct span){(const uint8_t *)start, (size_t)(end - start)};
+    }
+    return (struct span){0};
+}
+
+static bool can_underlie_enum(struct span name)
+{
+    static const char *const words[] = {"byte", "sbyte", "short", "ushort", "int",  "uint",
+                                        "long", "ulong", "nint",  "nuint",  "char", "bool"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (name.size == strlen(words[i]) && memcmp(name.bytes, words[i], name.size) == 0)
+            return true;
     return false;
 }
 
-// As an array, unless it is a primitive or shared, or the class's name shows that array.
-static void append_if_hidden(struct buffer *text, const struct subject *token, struct span argument)
+static unsigned count_integer_arrays(const char *name)
 {
-    const char *name = (const char *)argument.bytes;
-    if (argument.size == 0 || strspn(name, "abcdefghijklmnopqrstuvwxyz") >= argument.size ||
-        starts_with(name, "System.__Canon"))
-        return;
-    size_t start = text->size;
-    buffer_printf(text, "%.*s[", (int)argument.size, name);
-    if (strstr(token->known.name, buffer_text(text) + start) != NULL)
-        text->size = start;
-    else
-        buffer_printf(text, "]");
+    unsigned count = 0;
+    const char *at = name;
+    for (struct span element; (element = next_element(name, &at)).size > 0;)
+        count += can_underlie_enum(element);
+    return count;
 }
 
-// The type arguments that are elements of the token's arrays. A compiler gives no signature, so there any may be.
-static void append_elements(struct buffer *text, const struct subject *token)
+static bool has_array_of(const char *name, struct span wanted)
+{
+    const char *at = name;
+    for (struct span element; (element = next_element(name, &at)).size > 0;)
+        if (element.size == wanted.size && memcmp(element.bytes, wanted.bytes, wanted.size) == 0)
+            return true;
+    return false;
+}
+
+bool may_hide_enum(const struct handles *handles, uint64_t cls)
+{
+    struct known_number known = handles_named(handles, cls);
+    return known.kind == NUMBER_CLASS && count_integer_arrays(known.name) > 0;
+}
+
+// What the arrays of integers in a class's name are really of. "-" keeps the place of true integers before an enum.
+struct enum_list {
+    struct buffer *text;
+    const char *class_name;
+    unsigned seen, written;
+};
+
+// Those that `type` has arrays of, where the class's name has none.
+static void list_enums_of(struct enum_list *list, const char *type)
+{
+    const char *at = type;
+    for (struct span element; (element = next_element(type, &at)).size > 0;) {
+        const char *name = (const char *)element.bytes;
+        if (can_underlie_enum(element)) {
+            list->seen++;
+        } else if (name[0] != '!' && !starts_with(name, "System.__Canon") && !has_array_of(list->class_name, element)) {
+            for (; list->written < list->seen; list->written++)
+                buffer_printf(list->text, "%s-", list->written > 0 ? ", " : "");
+            buffer_printf(list->text, "%s%.*s", list->written > 0 ? ", " : "", (int)(at - 1 - name), name);
+            list->written = ++list->seen;
+        }
+    }
+}
+
+// As the call wrote it, "Class[A,B]" and then a method's "[C]", if that was recorded. Else as the owner's name has it.
+static struct span exact_argument(const struct subject *token, bool is_of_method, unsigned long index)
+{
+    const char *written = token->written[0], *end = written + strlen(written);
+    if (!is_of_method && strchr(token->owner, ':') != NULL)
+        end = last_brackets(written, end);
+    struct span plain = type_argument(token->owner, is_of_method, index), exact = argument_before(written, end, index);
+    return plain.size > 0 && exact.size > 0 && memchr(exact.bytes, '!', exact.size) == NULL ? exact : plain;
+}
+
+static void list_enums_of_argument(struct enum_list *list, struct span argument, bool is_element)
+{
+    if (argument.size == 0)
+        return;
+    struct buffer type = {0};
+    buffer_printf(&type, "%.*s%s", (int)argument.size, argument.bytes, is_element ? "[]" : "");
+    list_enums_of(list, buffer_text(&type));
+    buffer_free(&type);
+}
+
+// Those that come from type arguments. A compiler gives no signature, so there any may be an element.
+static void list_enums_of_token(struct enum_list *list, const struct subject *token)
 {
     struct span spec = token->type_specs[0], argument;
+    bool has_places = count_integer_arrays(list->class_name) > 1;
     for (unsigned of_method = 0; spec.size == 0 && of_method <= 1; of_method++)
-        for (unsigned i = 0; (argument = type_argument(token->owner, of_method, i)).size > 0; i++)
-            append_if_hidden(text, token, argument);
+        for (unsigned i = 0; (argument = exact_argument(token, of_method, i)).size > 0; i++)
+            if (strspn((const char *)argument.bytes, "abcdefghijklmnopqrstuvwxyz") < argument.size ||
+                (has_places && can_underlie_enum(argument)))
+                list_enums_of_argument(list, argument, true);
     bool is_in_array = false;
     for (uint32_t variable; spec.size > 0 && spec.bytes != NULL;) {
         enum element_type element = type_spec_take(&spec, &variable);
-        if (is_in_array && (element == ELEMENT_CLASS_VARIABLE || element == ELEMENT_METHOD_VARIABLE))
-            append_if_hidden(text, token, type_argument(token->owner, element == ELEMENT_METHOD_VARIABLE, variable));
+        if (element == ELEMENT_CLASS_VARIABLE || element == ELEMENT_METHOD_VARIABLE)
+            list_enums_of_argument(list, exact_argument(token, element == ELEMENT_METHOD_VARIABLE, variable),
+                                   is_in_array);
+        list->seen += is_in_array && ((element > ELEMENT_VOID && element < ELEMENT_FLOAT) ||
+                                      element == ELEMENT_NATIVE_INT || element == ELEMENT_NATIVE_UINT);
         is_in_array = element == ELEMENT_VECTOR || element == ELEMENT_ARRAY;
     }
 }
 
+static void list_recorded_enums(struct enum_list *list, const char *recorded, struct subjects tokens)
+{
+    const char *owner = "";
+    LIST_EACH (token, tokens)
+        owner = owner[0] == '\0' && token->detail[0] != '\0' ? token->owner : owner;
+    struct buffer type = {0};
+    append_instantiated(&type, recorded, owner);
+    // Of a new array, only the element is recorded.
+    if (opens_array(last_brackets(list->class_name, list->class_name + strlen(list->class_name))))
+        buffer_printf(&type, "[]");
+    list_enums_of(list, buffer_text(&type));
+    buffer_free(&type);
+}
+
 void append_hidden_enums(struct buffer *text, struct handles *handles, uint64_t cls)
 {
+    if (!may_hide_enum(handles, cls))
+        return;
+    struct enum_list list = {text, .class_name = handles_name(handles, cls)};
+    struct subjects tokens = handles_subjects(handles, SUBJECTS_ARRAY_TOKENS, cls);
     const char *recorded = handles_name(handles, token_number(cls, 0));
-    if (strcmp(recorded, handles_name(handles, cls)) != 0)
-        buffer_append(text, recorded, strlen(recorded));
-    struct subjects tokens =
-        may_hide_enum(handles, cls) ? handles_subjects(handles, SUBJECTS_ARRAY_TOKENS, cls) : (struct subjects){0};
+    if (recorded[0] != '\0') {
+        list_recorded_enums(&list, recorded, tokens);
+        return;
+    }
     size_t start = text->size;
     LIST_EACH (token, tokens) {
-        append_elements(text, token);
+        list.seen = 0;
+        list_enums_of_token(&list, token);
         // Another assembly's token has no name here, so the method that has it must do.
-        if (token->detail[0] != '\0')
-            buffer_printf(text, "an enum in %s", token->detail);
+        if (token->detail[0] != '\0' && list.seen < count_integer_arrays(list.class_name))
+            buffer_printf(text, "%san enum in %s", text->size > start ? ", " : "", token->detail);
         if (text->size > start)
             return;
     }

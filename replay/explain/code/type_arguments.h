@@ -8,7 +8,7 @@
 enum element_type type_spec_take(struct span *spec, uint32_t *variable);
 // Appends `written`, with the owner's type arguments in place of "!0" and "!!0".
 void append_instantiated(struct buffer *text, const char *written, const char *owner);
-// The runtime names an array of enums after their underlying type. False if the class's enum was recorded.
+// The runtime names an array of enums after their underlying type.
 bool may_hide_enum(const struct handles *handles, uint64_t cls);
-// Appends what tells the class from one with an array of another enum, if anything does.
+// Appends the enums of the class's arrays, in the same words whichever token named the class.
 void append_hidden_enums(struct buffer *text, struct handles *handles, uint64_t cls);

@@ -9,6 +9,15 @@ public enum Colour { Red }
 
 public enum Shape { Round }
 
+public struct Point { public int X; }
+
+public class Outer<T>
+{
+    public enum First { One }
+    public enum Second { One }
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Make() => new List<T>();
+}
+
 public class Parts
 {
     [MethodImpl(MethodImplOptions.NoInlining)] public static int Size<T>() => typeof(T).Name.Length;
@@ -19,6 +28,9 @@ public class Parts
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Grid<T>() => new T[2, 2];
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Rows<T>() => new List<T[]>();
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static bool Is<T>(object value) => value is T[];
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Make<T>() => new List<T>();
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Many<T>(int count) => new T[count];
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Pair<T, U>() => new Dictionary<T[], U[]>();
 }
 
 public class Statics<T>
@@ -55,6 +67,17 @@ public class Twins<T, U> where T : class where U : class
     public static object SameToken() => Parts.Tree<int>();
     public static object SameKind() => Parts.Kind<Colour>();
     public static object SameNumbers() => Parts.Kind<int>();
+    public static object Nested() => typeof(Outer<int>.First[]);
+    public static object Places() => new Dictionary<Colour[], int[]>();
+    public static object InlinedArgument() => Parts.Make<Colour[]>();
+    public static object InlinedOfClass() => Outer<Colour[]>.Make();
+    public static object InlinedFirst() => (Parts.Make<Colour[]>(), new List<Colour[]>()).Item2;
+    public static object SameList() => Parts.Make<Colour[]>();
+    public static object SameRows() => Parts.Rows<Colour>();
+    public static object SamePair() => Parts.Pair<int, Colour>();
+    public static object SameNested() => Parts.Kind<Outer<int>.First>();
+    public static object SameStructs(int count) => Parts.Many<Point[]>(count);
+    public static object SameEnums(int count) => Parts.Many<Colour[]>(count);
 #else
     public static object Enums() => new TypeCode[1];
     public static object Grid() => new TypeCode[2, 2];
@@ -81,5 +104,16 @@ public class Twins<T, U> where T : class where U : class
     public static object SameToken() => (Expression<Func<int>>)(() => Parts.Size<int>());
     public static object SameKind() => typeof(Colour[]);
     public static object SameNumbers() => typeof(int[]);
+    public static object Nested() => typeof(Outer<int>.Second[]);
+    public static object Places() => new Dictionary<int[], Colour[]>();
+    public static object InlinedArgument() => Parts.Make<Shape[]>();
+    public static object InlinedOfClass() => Outer<Shape[]>.Make();
+    public static object InlinedFirst() => (Parts.Make<Shape[]>(), new List<Shape[]>()).Item2;
+    public static object SameList() => new List<Colour[]>();
+    public static object SameRows() => new List<Colour[]>();
+    public static object SamePair() => new Dictionary<int[], Colour[]>();
+    public static object SameNested() => typeof(Outer<int>.First[]);
+    public static object SameStructs(int count) => new Point[count][];
+    public static object SameEnums(int count) => new Colour[count][];
 #endif
 }
