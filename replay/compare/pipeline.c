@@ -100,7 +100,8 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
             explained_pair_blame_edits(&both, pipeline->circumstances);
         explained_pair_find_causes(&both, pipeline->circumstances,
                                    (struct symptoms){pair->difference->tier, pair->initializes_otherwise,
-                                                     declarations_differ(base_rest, diff_answer), pair->has_same_code});
+                                                     declarations_differ(base_rest, diff_answer), pair->has_same_code,
+                                                     pair->is_swapped});
     } else if (problem.size > 0) {
         both.changes->unexplained = result_text(pipeline->result, buffer_text(&problem));
     }

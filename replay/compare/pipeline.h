@@ -16,6 +16,7 @@ struct pair {
     bool initializes_otherwise;   // one side checks more often whether a class is initialised
     bool optimizes[SIDE_COUNT];   // diff sets these
     bool has_same_code;
+    bool is_swapped;
     struct spooled base_answer; // or the reason why there is none
     struct difference *difference;
 };

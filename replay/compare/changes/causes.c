@@ -113,6 +113,9 @@ void explained_pair_find_causes(struct explained_pair *pair, const struct circum
                                 struct symptoms symptoms)
 {
     struct changes *changes = pair->changes;
+    // Its place had other IL, though its partner has the same.
+    if (symptoms.is_swapped)
+        add_edit(pair, pair->sides[SIDE_DIFF].explanation.frames[0].name, true);
     // A dynamic method is in no assembly, and may differ in the same program.
     if (circumstances != NULL &&
         (!circumstances->same_program || pair->sides[SIDE_DIFF].explanation.frames[0].token == 0))

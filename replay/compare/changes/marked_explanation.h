@@ -110,6 +110,7 @@ struct symptoms {
     bool initializes_otherwise; // one side checks more often whether a class is initialised
     bool declares_otherwise;
     bool has_same_code; // so only its callees differ
+    bool is_swapped;    // a lambda that changed places with another
 };
 
 // After the sites. With no circumstances, the sides are one context.
