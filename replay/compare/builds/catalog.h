@@ -26,7 +26,7 @@ struct method_entry {
     bool is_callee;              // it was recorded only because it is called, and so is neither paired nor reported
     bool is_rebuilt;             // the other side has another build of its assembly
     bool lacks_counterpart_code; // the other side has a method of its name that could not be compiled
-    bool is_swapped;             // with another lambda of its method
+    bool is_swapped;             // with another lambda of its method or of an overload
     bool threw;                  // as it was compiled
     uint64_t number;             // of its context
     uint32_t context_size;
@@ -115,11 +115,14 @@ bool catalogs_pair_families(struct catalog catalogs[SIDE_COUNT], bool (*waits)(c
 // After the pairing. Instantiations come and go with the calls, so a method is single only if they all are. Where
 // `is_whole`, the other single ones become mere callees.
 void catalog_count_definitions(struct catalog *catalog, bool is_whole);
-// Lambdas are paired by their code, and their method's names them without numbers. So nothing else shows that two
-// have changed places.
-void catalog_find_swapped_lambdas(struct catalog *catalog);
 // Whether the tiers of the method and its partner let their code be compared.
 bool pair_is_comparable(const struct catalog catalogs[SIDE_COUNT], const struct method_entry *method);
+
+// swaps.c
+
+// After the pairing. Lambdas are paired by their code, and their method's code names them without numbers. So nothing
+// else shows that two have changed places.
+void catalogs_find_swapped_lambdas(struct catalog catalogs[SIDE_COUNT]);
 
 // refactoring.c
 

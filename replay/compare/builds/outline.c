@@ -85,6 +85,7 @@ static uint32_t hash_op(const struct instruction *it, const uint8_t *end, const 
 
 struct PACKED sent_head {
     uint64_t il_hash;
+    uint64_t exact_il_hash;
     uint32_t il_size;
     uint32_t flags;
 };
@@ -122,7 +123,7 @@ static void run(void *state, const struct context *context, struct buffer *resul
         buffer_append(&ops, &op, sizeof op);
         buffer_printf(&ops, "%s%s%c%s%c", token.type, token.method, '\0', token.assembly, '\0');
     }
-    struct sent_head head = {hash_64(blanked.bytes, blanked.size), (uint32_t)il.size,
+    struct sent_head head = {hash_64(blanked.bytes, blanked.size), hash_64(il.bytes, il.size), (uint32_t)il.size,
                              read_flags(layout, context, row_number(&request, "info.method"))};
     buffer_append(result, &head, sizeof head);
     buffer_append(result, ops.bytes, ops.size);
@@ -194,7 +195,7 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     struct span bytes = work->bytes;
     struct sent_head head = {0};
     span_take(&bytes, &head, sizeof head);
-    *outline = (struct outline){head.il_hash, head.il_size, .flags = head.flags};
+    *outline = (struct outline){head.il_hash, head.exact_il_hash, head.il_size, .flags = head.flags};
     const char *name, *assembly;
     for (struct outline_op op; span_take(&bytes, &op, sizeof op) && text_take_pair(&bytes, &name, &assembly);) {
         if (name[0] != '\0')

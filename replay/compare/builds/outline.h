@@ -34,7 +34,8 @@ struct outline_op {
 
 // Only methods of rebuilt assemblies have any operations.
 struct outline {
-    uint64_t il_hash; // with its tokens blanked
+    uint64_t il_hash;       // with its tokens blanked
+    uint64_t exact_il_hash; // with its tokens, which mean the same only within one build
     uint32_t il_size;
     uint32_t flags; // of enum edit_flag
     LIST(struct outline_op) ops;

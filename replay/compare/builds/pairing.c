@@ -101,41 +101,6 @@ bool catalogs_pair_families(struct catalog catalogs[SIDE_COUNT], bool (*waits)(c
     return has_paired;
 }
 
-// "Shop.Cart+<>c:<Sum>b__6_" of the name of a lambda of the seventh method; 0 for any other name.
-static size_t length_to_lambda_number(const char *signature)
-{
-    const char *marker = strstr(signature, ">b__");
-    const char *end = marker != NULL ? marker + strlen(">b__") : NULL;
-    return end != NULL ? (size_t)(end + strspn(end, "0123456789") * (end[strspn(end, "0123456789")] == '_') - signature)
-                       : 0;
-}
-
-static bool are_of_one_method(const struct method_entry *left, const struct method_entry *right)
-{
-    size_t length = length_to_lambda_number(left->signature);
-    return length > 0 && length == length_to_lambda_number(right->signature) && left->family == right->family &&
-           strncmp(left->signature, right->signature, length) == 0;
-}
-
-void catalog_find_swapped_lambdas(struct catalog *catalog)
-{
-    LIST(struct method_entry *) paired = {0};
-    for (size_t i = 0; i < catalog->methods.count; i++) {
-        struct method_entry *method = catalog->methods.rows[i]->value;
-        if (method->partner != NULL && length_to_lambda_number(method->signature) > 0)
-            LIST_ADD(paired) = method;
-    }
-    LIST_SORT_WITH(paired, by_evidence, &(enum evidence){SAME_ORDER});
-    for (uint32_t i = 1; i < paired.count; i++) {
-        struct method_entry *first = paired.items[i - 1], *second = paired.items[i];
-        if (are_of_one_method(first, second) && are_of_one_method(first->partner, second->partner) &&
-            first->partner->token > second->partner->token &&
-            first->fingerprint.code_hash != second->fingerprint.code_hash)
-            first->is_swapped = second->is_swapped = true;
-    }
-    LIST_FREE(paired);
-}
-
 void catalog_count_definitions(struct catalog *catalog, bool is_whole)
 {
     struct string_table paired = {0}, single = {0};

@@ -131,6 +131,7 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
     struct pair pair = {{base->number, diff->number},
                         .optimizes = {tier_is_optimized(base->tier), tier_is_optimized(diff->tier)},
                         .has_same_code = has_same_code,
+                        .is_swapped = diff->is_swapped,
                         .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
     return pipeline_add(pipeline, pair, &comparison, error);
 }
@@ -203,7 +204,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         catalogs_pair(catalogs, &rebuilt, &circumstances.renames, pipeline);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             catalog_count_definitions(&catalogs[side], catalogs_are_whole(catalogs));
-        catalog_find_swapped_lambdas(&catalogs[SIDE_DIFF]);
+        catalogs_find_swapped_lambdas(catalogs);
         add_uncompiled(pipeline->result, catalogs, circumstances.same_program);
         describe_jits(setup, jits);
         alert_to_misfits(setup, catalogs);

@@ -23,6 +23,17 @@ RUN = """using System; using System.Runtime.CompilerServices;
         static void TakeRight() => kept = Parse(1, true) * Right(1);
         static void Main(string[] words) { kept = %(Make)s(1); if (words.Length > 0) TakeLeft(); else TakeRight(); }
     }"""
+LAMBDAS = """static class App {
+        %s
+        static void Main(string[] words) {
+            System.Func<int, int>[] all = [%s];
+            foreach (var each in all) each(1);
+            for (int round = 0; round < 12; round++) {
+                foreach (char hot in words[0]) for (int i = 0; i < 210; i++) all[hot - '0'](i);
+                System.Threading.Thread.Sleep(100);
+            }
+        }
+    }"""
 
 
 @pytest.fixture(scope="module")
@@ -155,9 +166,58 @@ def test_neither_does_code_that_is_extracted_or_inlined_by_hand(jitrr, csharp, s
     assert new_sites(result) == [] and min(len(result["only_base"]), len(result["only_diff"])) > 20
 
 
-def test_lambdas_that_change_places_differ_and_have_no_new_site(jitrr, csharp):
-    source = "public static class L {{ public static System.Func<int, object>[] Both() => [{}, {}]; }}"
-    lambdas = ["x => new byte[x]", "x => null"]
-    builds = [csharp(source.format(*order), name="L", library=True).path for order in (lambdas, lambdas[::-1])]
-    result = jitrr.json("diff", *builds, status=2)
-    assert [("<Both>b__" in method["name"], method["new"]) for method in result["methods"]] == [(True, [])] * 2
+def changed_lambdas(result):
+    assert all(">b__" in method["name"] for method in result["methods"])
+    return [([cause["kind"] for cause in method["causes"]], method["new"]) for method in result["methods"]]
+
+
+def lambda_library(csharp, members):
+    source = f"using F = System.Func<int, object>; public static class L {{ {members} }}"
+    return csharp(source, name="L", library=True).path
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        "public static F[] Both() => [x => %s, x => %s];",
+        "public static F Scopes(int n) { if (n > 0) { int a = n + 1; return x => x == a ? null : %s; }"
+        " else { int a = n + 2; return x => x == a ? null : %s; } }",
+        "public static F Over(int n) => x => %s; public static F Over(long n) => x => %s;",
+        "public static F Over(int n) => x => x == n ? null : %s;"
+        " public static F Over(int n, bool b) => x => x == n ? null : %s;",
+    ],
+    ids=["one scope", "two scopes", "overloads", "capturing overloads"],
+)
+def test_lambdas_that_change_places_differ_and_have_no_new_site(jitrr, csharp, members):
+    bodies = ("new byte[x]", '"text"')
+    builds = [lambda_library(csharp, members % order) for order in (bodies, bodies[::-1])]
+    assert changed_lambdas(jitrr.json("diff", *builds, status=2)) == [(["il"], [])] * 2
+
+
+def test_the_lambdas_of_reordered_overloads_keep_their_places(jitrr, csharp):
+    overloads = [
+        "public static F[] Over(int n) => [x => x + 1, x => null, x => new byte[x], x => (F)(y => y * 3)];",
+        "public static F[] Over(long n) => [x => null, x => x + 1, x => x * 5, x => (F)(y => new long[y])];",
+    ]
+    builds = [lambda_library(csharp, " ".join(order)) for order in (overloads, overloads[::-1])]
+    assert jitrr.json("diff", *builds)["methods"] == []
+
+
+def run_lambdas(csharp, lambdas, hot, unused=""):
+    app = csharp(LAMBDAS % (unused, ", ".join(lambdas)))
+    return record_command("lambdas", lambda _: [*app.command, hot], "--assembly", "app")
+
+
+@pytest.mark.parametrize("hot", [("01", "01"), ("0", "1")], ids=["both hot", "one hot"])
+def test_a_swap_in_a_run_does_not_pass_for_its_profile(jitrr, csharp, hot):
+    lambdas = ["x => x % 7 == 0 ? x * 11 : x / 3", "x => x % 3 == 0 ? x * 9 : x / 5 + 1"]
+    runs = run_lambdas(csharp, lambdas, hot[0]), run_lambdas(csharp, lambdas[::-1], hot[1])
+    result = jitrr.json("diff", *runs, "--method", "*b__*", status=2)
+    assert changed_lambdas(result) == [(["il"], [])] * 2 and result["profile_only"] == 0
+
+
+@pytest.mark.parametrize("unused", ["", "static void Unused() { }"], ids=["one build", "two builds"])
+def test_equal_lambdas_of_which_another_is_hot_keep_their_places(jitrr, csharp, unused):
+    lambdas = ["x => x * 7 + 1"] * 2
+    runs = run_lambdas(csharp, lambdas, "0"), run_lambdas(csharp, lambdas, "1", unused)
+    assert jitrr.json("diff", *runs, "--method", "*b__*")["methods"] == []
