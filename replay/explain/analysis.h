@@ -57,7 +57,7 @@ struct site *analysis_add_site(struct analysis *analysis, enum site_kind kind, u
 // `made_for` is the class that a helper of ReadyToRun code was made for, or 0.
 void analysis_read_helper(struct analysis *analysis, uint32_t call, uint64_t made_for);
 void analysis_find_costs(struct analysis *analysis);
-// Sets `share` and `like_before`, once the sites are in order.
+// Sets `share`, `turn` and `like_before`, once the sites are in order.
 void analysis_weigh_sites(struct analysis *analysis);
 // Whether the framework throws with this method for an index or a range.
 bool throws_for_range(const char *method);

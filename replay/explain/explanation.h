@@ -98,6 +98,20 @@ enum allocation_form {
 };
 
 // One instruction of the code. IL that the JIT copied, as in a cloned loop, gives a site for each copy.
+// That rounding may leave in a sum of shares, as a part of it.
+#define SHARE_ERROR 1e-5F
+
+// A site's bit, and those of the sites that a way to it may pass. Sites share bits when there are more than 64.
+struct turn {
+    uint64_t own, passed;
+};
+
+// Whether no way passes both, in one round of any loop.
+static inline bool turns_exclude(struct turn a, struct turn b)
+{
+    return a.own != b.own && (a.own & b.passed) == 0 && (b.own & a.passed) == 0;
+}
+
 struct site {
     enum site_kind kind;
     uint32_t offset;      // in the code
@@ -126,6 +140,7 @@ struct site {
     bool is_written_out;  // a range check in the IL of the framework, as in Span.Slice
     bool in_slow_copy;    // of a cloned loop, which runs only when the tests before the fast copy fail
     float share;          // of the method's calls that come here, if each branch split them evenly
+    struct turn turn;     // of a call or an allocation
     uint32_t like_before; // the most sites of its kind that a way to it passes
 };
 

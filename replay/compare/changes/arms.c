@@ -4,9 +4,6 @@
 
 #include "replay/compare/changes/parties.h"
 
-// That rounding may leave in a sum of shares, as a part of it.
-#define SHARE_ERROR 1e-5F
-
 // A site among those of both sides that do the same.
 struct member {
     uint64_t key;

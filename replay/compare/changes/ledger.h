@@ -16,7 +16,8 @@ struct ledger_entry {
     bool stays_open; // although it has a counterpart
     bool has_risen;  // its counterpart runs less often, which is `earlier`
     enum how_often earlier;
-    uint64_t identity; // in one round
+    uint32_t base_root; // of a call that the compiled method makes on both sides, plus 1
+    uint64_t identity;  // in one round
 };
 
 struct ledger_side {
@@ -37,3 +38,19 @@ enum ledger_match {
 // Pairs by each of the matches up to `weakest`, in turn. `witness` may be NULL.
 void ledger_cancel(struct ledger_side sides[SIDE_COUNT], ledger_identity *identity, enum ledger_match weakest,
                    ledger_witness *witness, void *state);
+
+// split_calls.c
+
+// A call that fewer of the diff's runs come to than the base's did.
+struct split_call {
+    const struct ledger_entry *kept;
+    float lost_share;
+    // Of the diff.
+    struct ledger_side *entries;
+    const struct reach *reach;
+    const struct site *sites;
+};
+
+struct renames;
+// Cancels what the other arms allocate, of the types that the base's call reached.
+void split_call_pay(const struct split_call *call, const struct sights *earlier, const struct renames *renames);

@@ -42,6 +42,7 @@ static void add_entry(struct inquiry *it, enum side side, struct ledger_entry en
 {
     entry.sight = sight;
     entry.is_cancelled = false;
+    entry.base_root = 0;
     entry.name = sight.visit == 0 ? it->pair->sides[side].site_marks[entry.root].whole
                  : sight.site.kind == SITE_CALL
                      ? 0
@@ -100,6 +101,7 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
 {
     (void)state;
     const struct summary *callees[] = {base->sight.site.callee, diff->sight.site.callee};
+    diff->base_root = base->sight.visit == 0 && diff->sight.visit == 0 ? base->root + 1 : 0;
     bool can_follow = has_code(callees[SIDE_BASE]) && has_code(callees[SIDE_DIFF]);
     if (can_follow && callees[SIDE_BASE]->is_callee && callees[SIDE_DIFF]->is_callee) {
         base->scope = diff->scope = mixed(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
@@ -136,6 +138,45 @@ static bool is_on_its_own_way(const struct reach *reach, const struct sight *cal
     return false;
 }
 
+static void open_callee(struct inquiry *it, enum side side, struct ledger_entry entry, const struct sight *call)
+{
+    const struct summary *callee = call->site.callee;
+    uint32_t visit = reach_enter(&it->reaches[side], call);
+    for (uint32_t i = 0; i < callee->site_count; i++) {
+        entry.cause = entry.is_in_new_code ? callee->sites[i].id : entry.cause;
+        add_entry(it, side, entry, reach_see(&it->reaches[side], visit, callee->sites[i]));
+    }
+}
+
+static bool was_visited(const struct reach *reach, const struct summary *method)
+{
+    LIST_EACH (visit, reach->visits)
+        if (visit->method == method)
+            return true;
+    return false;
+}
+
+// An iterator's body is called through an interface. What it does is no finding, but may have moved in or out of it.
+static void add_iterator_bodies(struct inquiry *it, enum side side, uint32_t first)
+{
+    for (uint32_t i = first, end = it->sides[side].count; i < end; i++) {
+        struct ledger_entry entry = it->sides[side].items[i];
+        struct sight call = entry.sight;
+        struct summary *body = call.site.kind == SITE_ALLOCATION && runs_often(call.how_often)
+                                   ? call_graph_iterator_body(it->reaches[side].graph, call.site.name)
+                                   : NULL;
+        // GetEnumerator has a site for a copy of the iterator, which does not run it a second time.
+        if (body == NULL || body->partner != NULL || was_visited(&it->reaches[side], body))
+            continue;
+        call.site.callee = body;
+        call.site.name = body->name;
+        call.how_often = RUNS_IN_LOOP;
+        entry.is_excused = true;
+        entry.is_in_new_code = false;
+        open_callee(it, side, entry, &call);
+    }
+}
+
 static void open_own_callees(struct inquiry *it, enum side side)
 {
     struct reach *reach = &it->reaches[side];
@@ -148,13 +189,10 @@ static void open_own_callees(struct inquiry *it, enum side side)
         entries->items[i].is_cancelled = true;
         if (is_on_its_own_way(reach, &call.sight))
             continue;
-        uint32_t visit = reach_enter(reach, &call.sight);
         call.is_in_new_code &= callee->partner == NULL && !callee->is_callee;
-        for (uint32_t k = 0; k < callee->site_count; k++) {
-            struct ledger_entry entry = call;
-            entry.cause = call.is_in_new_code ? callee->sites[k].id : call.cause;
-            add_entry(it, side, entry, reach_see(reach, visit, callee->sites[k]));
-        }
+        uint32_t first = entries->count;
+        open_callee(it, side, call, &call.sight);
+        add_iterator_bodies(it, side, first);
     }
 }
 
@@ -255,6 +293,24 @@ static void cancel_sites(struct inquiry *it)
         ledger_cancel(it->sides, by_scope, MATCH_AT_MOST_AS_OFTEN, NULL, NULL);
 }
 
+static void cancel_arms(struct inquiry *it)
+{
+    struct reach *base = &it->reaches[SIDE_BASE];
+    const struct site *sites = it->pair->sides[SIDE_DIFF].explanation.sites;
+    LIST_EACH (kept, it->sides[SIDE_DIFF]) {
+        if (kept->base_root == 0)
+            continue;
+        const struct site *earlier = &it->pair->sides[SIDE_BASE].explanation.sites[kept->base_root - 1];
+        if (sites[kept->root].share >= earlier->share * (1 - SHARE_ERROR))
+            continue;
+        reach_follow(base, reach_see(base, 0, call_graph_summarize(base->graph, earlier)),
+                     (struct following_rules){.skips_rare = true});
+        struct split_call call = {kept, earlier->share * (1 + SHARE_ERROR) - sites[kept->root].share,
+                                  &it->sides[SIDE_DIFF], &it->reaches[SIDE_DIFF], sites};
+        split_call_pay(&call, &base->allocations, &it->circumstances->renames);
+    }
+}
+
 // Other costs are told of where they stand, unless that is in code which nothing is compared with. Of what both sides
 // do, only a call that came into a loop is news.
 static bool is_finding(const struct inquiry *it, enum side side, const struct ledger_entry *entry)
@@ -298,8 +354,10 @@ static void add_findings(struct inquiry *it, enum side side, enum standing *stan
 void explained_pair_follow_calls(struct explained_pair *pair, enum standing *const standings[SIDE_COUNT])
 {
     struct inquiry it = {pair, pair->circumstances, .sides = {{0}}};
-    for (enum side side = 0; side < SIDE_COUNT; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         add_own_sites(&it, side, standings[side]);
+        add_iterator_bodies(&it, side, 0);
+    }
     for (unsigned round = 0; round <= OPENING_ROUNDS; round++) {
         cancel_calls(&it, false);
         for (enum side side = 0; side < SIDE_COUNT && round < OPENING_ROUNDS; side++)
@@ -309,6 +367,7 @@ void explained_pair_follow_calls(struct explained_pair *pair, enum standing *con
     for (enum side side = 0; side < SIDE_COUNT; side++)
         follow_calls(&it, side);
     cancel_sites(&it);
+    cancel_arms(&it);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         add_findings(&it, side, standings[side]);
         reach_free(&it.reaches[side]);

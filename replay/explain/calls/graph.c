@@ -18,6 +18,20 @@ struct summary *call_graph_method(struct call_graph *graph, uint64_t key)
     return method;
 }
 
+struct summary *call_graph_iterator_body(const struct call_graph *graph, const char *type)
+{
+    size_t length = strcspn(type, "[");
+    if (memmem(type, length, ">d__", strlen(">d__")) == NULL)
+        return NULL;
+    for (size_t i = 0; i < graph->methods.count; i++) {
+        struct summary *method = graph->methods.rows[i]->value;
+        if (method->name != NULL && strncmp(method->name, type, length) == 0 && strcspn(method->name, "[:") == length &&
+            strstr(method->name, ":MoveNext(") != NULL)
+            return method;
+    }
+    return NULL;
+}
+
 static bool take_context(struct summary *method, const struct context *context, uint64_t number)
 {
     int merit =
@@ -50,6 +64,7 @@ struct summary_site call_graph_summarize(struct call_graph *graph, const struct 
         .callee = site->callee_key != 0 ? call_graph_method(graph, site->callee_key) : NULL,
         .id = site->id,
         .path = site->path,
+        .turn = site->turn,
         .bytes = site->bytes,
         .kind = (uint8_t)site->kind,
         .form = (uint8_t)site->form,

@@ -9,6 +9,7 @@ struct summary_site {
     struct summary *callee; // of a direct call; NULL when the recording does not say which it is
     uint64_t id;
     struct path path;
+    struct turn turn;
     uint32_t bytes;
     uint8_t kind;     // enum site_kind
     uint8_t form;     // enum allocation_form
@@ -51,6 +52,8 @@ struct call_graph {
 
 // Adds it if it is new.
 struct summary *call_graph_method(struct call_graph *graph, uint64_t key);
+// The MoveNext of a class that the compiler made for an iterator, if its code has been seen, or NULL.
+struct summary *call_graph_iterator_body(const struct call_graph *graph, const char *type);
 // Notes where the context's method has code, unless it has better code elsewhere.
 void call_graph_offer(struct call_graph *graph, const struct context *context, uint64_t number);
 // Keeps the summary of a context, likewise.

@@ -4,6 +4,7 @@
 // What comes into a block.
 struct arrival {
     float share;
+    uint64_t turns;
     uint32_t passed[SITE_KIND_COUNT];
     uint32_t first_site, site_count;
     bool is_done;
@@ -25,6 +26,7 @@ static void pass_on(const struct listing *listing, struct arrival *arrivals, uin
         if (!goes_on_to(listing, arrivals, next))
             continue;
         arrivals[next].share += arrivals[block].share / (float)ways;
+        arrivals[next].turns |= arrivals[block].turns;
         for (enum site_kind kind = 0; kind < SITE_KIND_COUNT; kind++)
             arrivals[next].passed[kind] = MAX(arrivals[next].passed[kind], arrivals[block].passed[kind]);
     }
@@ -41,7 +43,7 @@ void analysis_weigh_sites(struct analysis *analysis)
         arrival->first_site = i;
         arrival->site_count++;
     }
-    for (uint32_t i = listing->postorder.count; i-- > 0;) {
+    for (uint32_t i = listing->postorder.count, turns = 0; i-- > 0;) {
         uint32_t block = listing->postorder.items[i];
         struct arrival *arrival = &arrivals[block];
         if (listing->blocks.items[block].edge_count[BACKWARD] == 0)
@@ -50,6 +52,10 @@ void analysis_weigh_sites(struct analysis *analysis)
             struct site *site = &analysis->sites.items[arrival->first_site + k];
             site->share = arrival->share;
             site->like_before = arrival->passed[site->kind]++;
+            if (site->kind <= SITE_ALLOCATION && !site->only_throws) {
+                site->turn = (struct turn){(uint64_t)1 << turns++ % 64, arrival->turns};
+                arrival->turns |= site->turn.own;
+            }
         }
         pass_on(listing, arrivals, block);
     }

@@ -23,6 +23,8 @@ static const struct known_method known_methods[] = {
      ALLOCATES_OBJECT},
     {"Collections.IEnumerable:", ":GetEnumerator(", RUNS_EVERY_CALL, "System.Collections.IEnumerator",
      ALLOCATES_OBJECT},
+    // An enum keeps the name of each of its members, so only other values need a new string.
+    {"Enum:", ":ToString()", RUNS_SOMETIMES, "System.String", ALLOCATES_STRING},
     // A pool allocates until it is full.
     {"Buffers.SharedArrayPool`1", ":Rent(", RUNS_SOMETIMES, "", ALLOCATES_ARRAY},
     {"Buffers.SharedArrayPool`1", ":Return(", RUNS_SOMETIMES, NULL, 0},

@@ -112,9 +112,11 @@ void find_writes(struct guards *guards, const struct il_blocks *blocks, const st
         if (value->action < DOES_STORE_FIELD || value->action > DOES_STORE)
             continue;
         uint32_t written = value_last_operand(values, value);
-        add_writes(guards, spots_of_access(memory, value), write_of(values, step, written));
+        struct spots spots = spots_of_access(memory, value);
+        add_writes(guards, spots, write_of(values, step, written));
         const struct value *array = value_origin(values, written, DOES_NEW_ARRAY);
-        if (array != NULL && value->action == DOES_STORE_FIELD)
+        bool is_variable = values->is_state_machine && spots.owner == OWNER_FRESH;
+        if (array != NULL && value->action == DOES_STORE_FIELD && !is_variable)
             add_capacities(guards, memory, step, value_operand(values, array, 0));
     }
     LIST_SORT(guards->writes, by_spot);

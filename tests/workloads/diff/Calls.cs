@@ -177,7 +177,16 @@ public sealed class Cases
     public string CallIsSplitAndMerged() { if (count > 5) return Cut(text); return Cut(name); }
     public void InlinedInBothPlaces() { lazy ??= Block(count); Keep(text); Keep(Block(count + 1)); }
     public string CallsInterface() => ((IFormattable)boxed).ToString(null, null);
+    public string ArmGetsHelper() => count < 0 ? Cut(text) : Either();
+    public string ArmGetsHelperThatDoesMore() => count < 0 ? Cut(text) : Twice();
+    public string HelperComesBeside() { if (count > 0) Keep(Cut(text)); return count > 1 ? Either() : text; }
+    public string EmptyArmGetsHelper() => count < 0 ? Cut(text) : Either();
+    public void IteratorBecomesLoop() { for (int i = 0; i < count; i++) Keep(new byte[i + 1]); }
+    public void IteratorBecomesLoopThatDoesMore() { for (int i = 0; i < count; i++) { Keep(new byte[i + 1]); Keep(new byte[i + 100]); } }
+    public string NamesEnum() => ((Enum)boxed).ToString();
 
+    [MethodImpl(NoInlining)] private string Either() { if (count > 1) return Cut(text); Keep(text); return text.Substring(2); }
+    [MethodImpl(NoInlining)] private string Twice() { Keep(Cut(text)); return Cut(text); }
     [MethodImpl(AggressiveInlining)] private static byte[] Block(int size) => new byte[size];
     [MethodImpl(NoInlining)] private static byte[] Scratch(int size) => new byte[size];
     [MethodImpl(NoInlining)] private void MakeLazy() => lazy = new object();
@@ -239,6 +248,15 @@ public sealed class Cases
     public string CallIsSplitAndMerged() => Cut(count > 5 ? text : name);
     public void InlinedInBothPlaces() { lazy ??= Block(count); Keep(Block(count + 1)); }
     public string CallsInterface() => text;
+    public string ArmGetsHelper() => Cut(text);
+    public string ArmGetsHelperThatDoesMore() => Cut(text);
+    public string HelperComesBeside() { Keep(Cut(text)); return text; }
+    public string EmptyArmGetsHelper() => count < 0 ? Cut(text) : text;
+    public void IteratorBecomesLoop() { foreach (byte[] block in Blocks()) Keep(block); }
+    public void IteratorBecomesLoopThatDoesMore() { foreach (byte[] block in Blocks()) Keep(block); }
+    public string NamesEnum() => text;
+
+    private IEnumerable<byte[]> Blocks() { for (int i = 0; i < count; i++) yield return new byte[i + 1]; }
 #endif
 
     private readonly object boxed = DayOfWeek.Monday;
