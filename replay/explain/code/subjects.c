@@ -230,21 +230,25 @@ static bool has_array_of_value_type(struct span spec)
 
 static void read_array_token(struct reading *reading, const struct answer *answer)
 {
-    uint64_t cls = row_number(&answer->value, "token.cls");
     uint32_t token = (uint32_t)row_number(&answer->key, "token.token");
-    if ((token >> 24 != TABLE_TYPE_SPEC && token >> 24 != TABLE_MEMBER_REF) || !may_hide_enum(reading->handles, cls))
+    bool is_call = token >> 24 == TABLE_METHOD_SPEC;
+    uint64_t handle = row_number(&answer->value, is_call ? "token.method" : "token.cls");
+    if (!is_call && ((token >> 24 != TABLE_TYPE_SPEC && token >> 24 != TABLE_MEMBER_REF) ||
+                     !may_hide_enum(reading->handles, handle)))
         return;
-    struct subject subject = subject_of(reading, NUMBER_CLASS, cls, NULL);
+    struct subject subject = subject_of(reading, is_call ? NUMBER_METHOD : NUMBER_CLASS, handle, NULL);
     subject.type_specs[0] = row_blob(&answer->value, "token.type_spec");
+    subject.type_specs[1] = row_blob(&answer->value, "token.method_spec");
     uint64_t context = row_number(&answer->key, "token.context");
     subject.owner = owner_of(reading, context);
+    subject.exact = context & ~(uint64_t)CONTEXT_OF_CLASS;
     // The owner's name may hide an enum as well.
-    subject.written[0] = handles_name(reading->handles, token_number(context & ~(uint64_t)CONTEXT_OF_CLASS, 0));
-    if (reading->in_runtime && subject.type_specs[0].size == 0)
+    subject.written[0] = handles_name(reading->handles, token_number(subject.exact, 0));
+    if (reading->in_runtime && subject.type_specs[is_call].size == 0)
         return;
-    if (has_array_of_value_type(subject.type_specs[0]))
+    if (!is_call && has_array_of_value_type(subject.type_specs[0]))
         subject.detail = inlinee_with(reading, row_number(&answer->key, "token.scope"), token);
-    add(reading, cls, subject);
+    add(reading, handle, subject);
 }
 
 static void read_literal(struct reading *reading, const struct answer *answer)

@@ -32,7 +32,7 @@ enum subject_list {
     SUBJECTS_THREAD_INDEXES,
     SUBJECTS_SLOT_GROUPS,
     SUBJECTS_SLOTS,
-    SUBJECTS_ARRAY_TOKENS, // under each class with an array in its name, the tokens that gave it
+    SUBJECTS_ARRAY_TOKENS, // under a generic method, or a class with an array in its name, the tokens that gave it
     SUBJECT_LIST_COUNT
 };
 

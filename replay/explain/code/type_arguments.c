@@ -4,6 +4,10 @@
 
 #include "replay/explain/code/listing.h"
 
+enum {
+    CALLS_FOLLOWED_LIMIT = 64 // since methods may call each other in a circle
+};
+
 enum element_type type_spec_take(struct span *spec, uint32_t *variable)
 {
     enum element_type element = blob_take_element(spec);
@@ -121,8 +125,10 @@ bool may_hide_enum(const struct handles *handles, uint64_t cls)
 // What the arrays of integers in a class's name are really of. "-" keeps the place of true integers before an enum.
 struct enum_list {
     struct buffer *text;
+    struct handles *handles;
     const char *class_name;
     unsigned seen, written;
+    unsigned calls_followed;
 };
 
 // Those that `type` has arrays of, where the class's name has none.
@@ -162,6 +168,76 @@ static void list_enums_of_argument(struct enum_list *list, struct span argument,
     buffer_free(&type);
 }
 
+// False if it is damaged, or a function pointer.
+static bool skip_type(struct span *spec, unsigned depth)
+{
+    uint32_t variable;
+    enum element_type element = type_spec_take(spec, &variable);
+    bool has_inner = element == ELEMENT_VECTOR || element == ELEMENT_ARRAY || element == ELEMENT_POINTER ||
+                     element == ELEMENT_INSTANTIATION;
+    if (depth >= METADATA_DEPTH_LIMIT || element == ELEMENT_FUNCTION_POINTER ||
+        (has_inner && !skip_type(spec, depth + 1)))
+        return false;
+    for (uint32_t count = element == ELEMENT_INSTANTIATION ? blob_take_number(spec) : 0; count > 0; count--)
+        if (!skip_type(spec, depth + 1))
+            return false;
+    if (element == ELEMENT_ARRAY)
+        blob_take_number(spec);                                      // the rank
+    for (int list = 0; element == ELEMENT_ARRAY && list < 2; list++) // the sizes, then the lower bounds
+        for (uint32_t count = blob_take_number(spec); count > 0 && spec->bytes != NULL; count--)
+            blob_take_number(spec);
+    return spec->bytes != NULL;
+}
+
+// The signature of one of the type arguments that a token gives. Empty when it has no such argument.
+static struct span passed_argument(const struct subject *call, bool is_of_method, uint32_t index)
+{
+    struct span spec = call->type_specs[is_of_method];
+    uint8_t first = blob_take_byte(&spec);
+    if ((!is_of_method && (first != ELEMENT_INSTANTIATION || !skip_type(&spec, 0))) || blob_take_number(&spec) <= index)
+        return (struct span){0};
+    for (struct span start = spec; skip_type(&spec, 0); start = spec)
+        if (index-- == 0)
+            return (struct span){start.bytes, start.size - spec.size};
+    return (struct span){0};
+}
+
+static void list_enums_of_spec(struct enum_list *list, const struct subject *token, struct span spec, bool is_in_array);
+
+// An inlinee may have its type argument from another inlinee's, so the calls are followed until one shows an enum.
+static void list_enums_of_variable(struct enum_list *list, const struct subject *token, bool is_of_method,
+                                   uint32_t index, bool is_element)
+{
+    unsigned seen = list->seen, written = list->written;
+    struct span argument = exact_argument(token, is_of_method, index);
+    list_enums_of_argument(list, argument, is_element);
+    if (list->seen == seen || list->written > written)
+        return;
+    unsigned seen_after = list->seen;
+    struct subjects calls = handles_subjects(list->handles, SUBJECTS_ARRAY_TOKENS, token->exact);
+    LIST_EACH (call, calls) {
+        if (call->exact == token->exact || list->calls_followed++ >= CALLS_FOLLOWED_LIMIT)
+            continue;
+        list->seen = seen;
+        list_enums_of_spec(list, call, passed_argument(call, is_of_method, index), is_element);
+        if (list->written > written)
+            break;
+    }
+    list->seen = list->seen > seen_after ? list->seen : seen_after;
+}
+
+static void list_enums_of_spec(struct enum_list *list, const struct subject *token, struct span spec, bool is_in_array)
+{
+    for (uint32_t variable; spec.size > 0 && spec.bytes != NULL;) {
+        enum element_type element = type_spec_take(&spec, &variable);
+        if (element == ELEMENT_CLASS_VARIABLE || element == ELEMENT_METHOD_VARIABLE)
+            list_enums_of_variable(list, token, element == ELEMENT_METHOD_VARIABLE, variable, is_in_array);
+        list->seen += is_in_array && ((element > ELEMENT_VOID && element < ELEMENT_FLOAT) ||
+                                      element == ELEMENT_NATIVE_INT || element == ELEMENT_NATIVE_UINT);
+        is_in_array = element == ELEMENT_VECTOR || element == ELEMENT_ARRAY;
+    }
+}
+
 // Those that come from type arguments. A compiler gives no signature, so there any may be an element.
 static void list_enums_of_token(struct enum_list *list, const struct subject *token)
 {
@@ -172,25 +248,29 @@ static void list_enums_of_token(struct enum_list *list, const struct subject *to
             if (strspn((const char *)argument.bytes, "abcdefghijklmnopqrstuvwxyz") < argument.size ||
                 (has_places && can_underlie_enum(argument)))
                 list_enums_of_argument(list, argument, true);
-    bool is_in_array = false;
-    for (uint32_t variable; spec.size > 0 && spec.bytes != NULL;) {
-        enum element_type element = type_spec_take(&spec, &variable);
-        if (element == ELEMENT_CLASS_VARIABLE || element == ELEMENT_METHOD_VARIABLE)
-            list_enums_of_argument(list, exact_argument(token, element == ELEMENT_METHOD_VARIABLE, variable),
-                                   is_in_array);
-        list->seen += is_in_array && ((element > ELEMENT_VOID && element < ELEMENT_FLOAT) ||
-                                      element == ELEMENT_NATIVE_INT || element == ELEMENT_NATIVE_UINT);
-        is_in_array = element == ELEMENT_VECTOR || element == ELEMENT_ARRAY;
+    list_enums_of_spec(list, token, spec, false);
+}
+
+// "[A,B]:[C](", to stand in for the owner's name.
+static void append_exact_owner(struct buffer *text, const struct subject *token)
+{
+    struct span argument;
+    for (unsigned of_method = 0; of_method <= 1; of_method++) {
+        buffer_printf(text, "[");
+        for (unsigned i = 0; (argument = exact_argument(token, of_method, i)).size > 0; i++)
+            buffer_printf(text, "%s%.*s", i > 0 ? "," : "", (int)argument.size, argument.bytes);
+        buffer_printf(text, "]%c", of_method ? '(' : ':');
     }
 }
 
 static void list_recorded_enums(struct enum_list *list, const char *recorded, struct subjects tokens)
 {
-    const char *owner = "";
+    struct buffer owner = {0}, type = {0};
     LIST_EACH (token, tokens)
-        owner = owner[0] == '\0' && token->detail[0] != '\0' ? token->owner : owner;
-    struct buffer type = {0};
-    append_instantiated(&type, recorded, owner);
+        if (owner.size == 0 && token->detail[0] != '\0')
+            append_exact_owner(&owner, token);
+    append_instantiated(&type, recorded, owner.size > 0 ? buffer_text(&owner) : "");
+    buffer_free(&owner);
     // Of a new array, only the element is recorded.
     if (opens_array(last_brackets(list->class_name, list->class_name + strlen(list->class_name))))
         buffer_printf(&type, "[]");
@@ -202,7 +282,7 @@ void append_hidden_enums(struct buffer *text, struct handles *handles, uint64_t 
 {
     if (!may_hide_enum(handles, cls))
         return;
-    struct enum_list list = {text, .class_name = handles_name(handles, cls)};
+    struct enum_list list = {text, handles, .class_name = handles_name(handles, cls)};
     struct subjects tokens = handles_subjects(handles, SUBJECTS_ARRAY_TOKENS, cls);
     const char *recorded = handles_name(handles, token_number(cls, 0));
     if (recorded[0] != '\0') {

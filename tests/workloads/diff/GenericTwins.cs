@@ -29,6 +29,9 @@ public class Parts
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Rows<T>() => new List<T[]>();
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static bool Is<T>(object value) => value is T[];
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Make<T>() => new List<T>();
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Pass<T>() => Make<T>();
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Wrap<T>() => Outer<T[]>.Make();
+    [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Mixed<T>() => new Dictionary<Colour[], T>();
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Many<T>(int count) => new T[count];
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static object Pair<T, U>() => new Dictionary<T[], U[]>();
 }
@@ -78,6 +81,12 @@ public class Twins<T, U> where T : class where U : class
     public static object SameNested() => Parts.Kind<Outer<int>.First>();
     public static object SameStructs(int count) => Parts.Many<Point[]>(count);
     public static object SameEnums(int count) => Parts.Many<Colour[]>(count);
+    public static object InlinedTwice() => Parts.Pass<Colour[]>();
+    public static object InlinedWrapped() => Parts.Wrap<Colour>();
+    public static object InlinedMixed() => Parts.Mixed<Colour[]>();
+    public static object SameTwice() => Parts.Pass<Colour[]>();
+    public static object SameWrapped() => Parts.Wrap<Colour>();
+    public static object SameMixed() => Parts.Mixed<Shape[]>();
 #else
     public static object Enums() => new TypeCode[1];
     public static object Grid() => new TypeCode[2, 2];
@@ -115,5 +124,11 @@ public class Twins<T, U> where T : class where U : class
     public static object SameNested() => typeof(Outer<int>.First[]);
     public static object SameStructs(int count) => new Point[count][];
     public static object SameEnums(int count) => new Colour[count][];
+    public static object InlinedTwice() => Parts.Pass<Shape[]>();
+    public static object InlinedWrapped() => Parts.Wrap<Shape>();
+    public static object InlinedMixed() => Parts.Mixed<Shape[]>();
+    public static object SameTwice() => new List<Colour[]>();
+    public static object SameWrapped() => new List<Colour[]>();
+    public static object SameMixed() => new Dictionary<Colour[], Shape[]>();
 #endif
 }
