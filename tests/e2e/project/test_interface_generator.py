@@ -61,7 +61,7 @@ def test_a_made_up_version_is_recorded_and_replayed():
     lines = run(paths.BUILD / "tests" / "slot_round_trip_net99").stdout.splitlines()
     assert lines[:2] == ["getClassSize 47 ok", "canOmitPinning 243 ok"]
     assert {"getSwiftLowering 216 ok", "getCallInfo 37 ok"} <= set(lines)
-    assert not any(line.startswith("getUnboxedEntry ") for line in lines)
+    assert not any(line.startswith("getInstantiatedEntry ") for line in lines)
 
 
 @pytest.mark.parametrize("version", sorted(spec.stem.removeprefix("net") for spec in SPECS.glob("*.spec")))
