@@ -97,7 +97,6 @@ enum allocation_form {
     ALLOCATES_STRING,
 };
 
-// One instruction of the code. IL that the JIT copied, as in a cloned loop, gives a site for each copy.
 // That rounding may leave in a sum of shares, as a part of it.
 #define SHARE_ERROR 1e-5F
 
@@ -112,6 +111,7 @@ static inline bool turns_exclude(struct turn a, struct turn b)
     return a.own != b.own && (a.own & b.passed) == 0 && (b.own & a.passed) == 0;
 }
 
+// One instruction of the code. IL that the JIT copied, as in a cloned loop, gives a site for each copy.
 struct site {
     enum site_kind kind;
     uint32_t offset;      // in the code

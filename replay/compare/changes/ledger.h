@@ -41,7 +41,7 @@ void ledger_cancel(struct ledger_side sides[SIDE_COUNT], ledger_identity *identi
 
 // split_calls.c
 
-// A call that fewer of the diff's runs come to than the base's did.
+// A call that the base made on every path, and the diff makes on some.
 struct split_call {
     const struct ledger_entry *kept;
     float lost_share;

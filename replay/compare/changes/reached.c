@@ -156,6 +156,20 @@ static bool was_visited(const struct reach *reach, const struct summary *method)
     return false;
 }
 
+// Whether the side enumerates something, and has no direct call of the body, which would be opened as any other.
+static bool runs_indirectly(const struct ledger_side *entries, const struct summary *body)
+{
+    bool enumerates = false;
+    LIST_EACH (entry, *entries) {
+        const struct summary_site *site = &entry->sight.site;
+        if (site->callee == body)
+            return false;
+        enumerates |= is_call(entry) &&
+                      (strstr(site->name, ":MoveNext(") != NULL || strstr(site->name, "Linq.Enumerable:To") != NULL);
+    }
+    return enumerates;
+}
+
 // An iterator's body is called through an interface. What it does is no finding, but may have moved in or out of it.
 static void add_iterator_bodies(struct inquiry *it, enum side side, uint32_t first)
 {
@@ -166,11 +180,10 @@ static void add_iterator_bodies(struct inquiry *it, enum side side, uint32_t fir
                                    ? call_graph_iterator_body(it->reaches[side].graph, call.site.name)
                                    : NULL;
         // GetEnumerator has a site for a copy of the iterator, which does not run it a second time.
-        if (body == NULL || body->partner != NULL || was_visited(&it->reaches[side], body))
+        if (body == NULL || was_visited(&it->reaches[side], body) || !runs_indirectly(&it->sides[side], body))
             continue;
         call.site.callee = body;
         call.site.name = body->name;
-        call.how_often = RUNS_IN_LOOP;
         entry.is_excused = true;
         entry.is_in_new_code = false;
         open_callee(it, side, entry, &call);
@@ -301,12 +314,13 @@ static void cancel_arms(struct inquiry *it)
         if (kept->base_root == 0)
             continue;
         const struct site *earlier = &it->pair->sides[SIDE_BASE].explanation.sites[kept->base_root - 1];
-        if (sites[kept->root].share >= earlier->share * (1 - SHARE_ERROR))
+        // Had the call been in an arm already, it would pay for arms that it never took the place of.
+        if (earlier->share < 1 - SHARE_ERROR || sites[kept->root].share >= 1 - SHARE_ERROR)
             continue;
         reach_follow(base, reach_see(base, 0, call_graph_summarize(base->graph, earlier)),
                      (struct following_rules){.skips_rare = true});
-        struct split_call call = {kept, earlier->share * (1 + SHARE_ERROR) - sites[kept->root].share,
-                                  &it->sides[SIDE_DIFF], &it->reaches[SIDE_DIFF], sites};
+        struct split_call call = {kept, 1 + SHARE_ERROR - sites[kept->root].share, &it->sides[SIDE_DIFF],
+                                  &it->reaches[SIDE_DIFF], sites};
         split_call_pay(&call, &base->allocations, &it->circumstances->renames);
     }
 }

@@ -2,15 +2,6 @@
 #include "replay/compare/changes/ledger.h"
 #include "replay/compare/changes/marked_explanation.h"
 
-// The last site on the entry's way that is in new code. Recursion may come to it again.
-static const struct sight *cause_of(const struct reach *reach, const struct ledger_entry *entry)
-{
-    const struct sight *cause = &entry->sight;
-    for (const struct sight *at = cause; at->visit != NONE; at = &reach->visits.items[at->visit].call)
-        cause = at->site.id == entry->cause ? at : cause;
-    return cause;
-}
-
 // Whether no one run of the method where their ways part comes to both. A callee is visited after its caller.
 static bool exclude_each_other(const struct reach *reach, const struct sight *a, const struct sight *b)
 {
@@ -29,16 +20,11 @@ static void pay_for_arms(const struct split_call *call, uint64_t type, enum how_
         if (entry->is_cancelled || entry->sight.site.kind != SITE_ALLOCATION || entry->name != type ||
             entry->sight.how_often > how_often || call->sites[entry->root].share > call->lost_share)
             continue;
-        const struct sight *cause = cause_of(call->reach, entry);
-        bool fits = true, is_known = false;
-        LIST_EACH (arm, arms) {
-            bool is_same = (*arm)->visit == cause->visit && (*arm)->site.id == cause->site.id;
-            is_known |= is_same && !entry->is_merged && arm > arms.items;
-            fits &= exclude_each_other(call->reach, *arm, cause);
-        }
-        if (fits)
-            LIST_ADD(arms) = cause;
-        entry->is_cancelled = fits || is_known;
+        entry->is_cancelled = true;
+        LIST_EACH (arm, arms)
+            entry->is_cancelled &= exclude_each_other(call->reach, *arm, &entry->sight);
+        if (entry->is_cancelled)
+            LIST_ADD(arms) = &entry->sight;
     }
     LIST_FREE(arms);
 }

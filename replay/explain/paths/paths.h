@@ -39,3 +39,9 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
 
 // Whether each way through the block's node passes it, but for those that do nothing, throw, or cost as much.
 bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, bool is_for_box);
+
+// rounds.c
+
+void paths_find_yield_loops(struct paths *paths);
+// Whether the block runs only while a variable is still empty, and so at most once in a call.
+bool paths_runs_in_one_round(struct paths *paths, uint32_t block);

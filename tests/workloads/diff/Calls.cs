@@ -106,6 +106,7 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private static string Label(int number) => "#" + number.ToString("D5");
     [MethodImpl(NoInlining)] private static string Cut(string text) => text.Substring(1);
     [MethodImpl(NoInlining)] private static void Fail(string message) => throw new InvalidOperationException(message);
+    [MethodImpl(NoInlining)] private static byte[] Single(int size) => new byte[size];
     private static byte[] Spare(int size) => new byte[size];
     [MethodImpl(NoInlining)] private static int Pair(int size) => Use<byte>(new byte[size]) + Use<byte>(new byte[size + 1]);
 
@@ -183,6 +184,15 @@ public sealed class Cases
     public string EmptyArmGetsHelper() => count < 0 ? Cut(text) : Either();
     public void IteratorBecomesLoop() { for (int i = 0; i < count; i++) Keep(new byte[i + 1]); }
     public void IteratorBecomesLoopThatDoesMore() { for (int i = 0; i < count; i++) { Keep(new byte[i + 1]); Keep(new byte[i + 100]); } }
+    public void VariableBecomesLazy() { List<int> list = null; for (int i = 0; i < count; i++) Keep(list ??= new List<int>(8)); }
+    public void LazyVariableIsEmptied() { object item = null; for (int i = 0; i < count; i++) { Keep(item ??= new object()); if (i >= 0) item = null; } }
+    public void LazyVariableIsInLoop() { for (int i = 0; i < count; i++) { object item = null; for (int k = 0; k < count; k++) Keep(item ??= new object()); } }
+    public string ArmGetsTwoCalls() { if (count < 0) return Cut(text); Keep(text.Substring(2)); return text.Substring(3); }
+    public int ArmGetsOldHelperThatDoesMore() => count < 0 ? Use<byte>(Single(count)) : Pair(count);
+    public string OtherArmGetsCall() { if (count < 0) return name == null ? null : Cut(text); Keep(text); return count > 100 ? text : name.Remove(1); }
+    public void FirstStepOfIteratorMovesIntoLoop() { for (int i = 0; i < count; i++) Keep(new byte[100]); }
+    public void UnusedIteratorBecomesLoop() { for (int i = 0; i < count; i++) Keep(new byte[i + 100]); }
+    public void EnumeratorBecomesLoopThatDoesMore() { for (int i = 0; i < count; i++) { Keep(new byte[i + 1]); Keep(new byte[i + 100]); } }
     public string NamesEnum() => ((Enum)boxed).ToString();
 
     [MethodImpl(NoInlining)] private string Either() { if (count > 1) return Cut(text); Keep(text); return text.Substring(2); }
@@ -254,8 +264,19 @@ public sealed class Cases
     public string EmptyArmGetsHelper() => count < 0 ? Cut(text) : text;
     public void IteratorBecomesLoop() { foreach (byte[] block in Blocks()) Keep(block); }
     public void IteratorBecomesLoopThatDoesMore() { foreach (byte[] block in Blocks()) Keep(block); }
+    public void VariableBecomesLazy() { var list = new List<int>(8); for (int i = 0; i < count; i++) Keep(list); }
+    public void LazyVariableIsEmptied() { object item = null; for (int i = 0; i < count; i++) Keep(item ??= new object()); }
+    public void LazyVariableIsInLoop() { object item = null; for (int i = 0; i < count; i++) for (int k = 0; k < count; k++) Keep(item ??= new object()); }
+    public string ArmGetsTwoCalls() => Cut(text);
+    public int ArmGetsOldHelperThatDoesMore() => Use<byte>(Single(count));
+    public string OtherArmGetsCall() { if (count < 0) return Cut(text); Keep(text); return count > 100 ? text : name; }
+    public void FirstStepOfIteratorMovesIntoLoop() { foreach (byte[] block in SameBlock()) Keep(block); }
+    public void UnusedIteratorBecomesLoop() => Keep(Blocks());
+    public void EnumeratorBecomesLoopThatDoesMore() { var blocks = BlockEnumerator(); while (blocks.MoveNext()) Keep(blocks.Current); }
     public string NamesEnum() => text;
 
+    private IEnumerable<byte[]> SameBlock() { var block = new byte[100]; for (int i = 0; i < count; i++) yield return block; }
+    private IEnumerator<byte[]> BlockEnumerator() { for (int i = 0; i < count; i++) yield return new byte[i + 1]; }
     private IEnumerable<byte[]> Blocks() { for (int i = 0; i < count; i++) yield return new byte[i + 1]; }
 #endif
 

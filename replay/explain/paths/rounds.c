@@ -1,0 +1,89 @@
+// Where the IL says more of a loop than the code does: a variable that one round fills, and a loop around a `yield`.
+#include "replay/explain/paths/conditions.h"
+#include "replay/explain/paths/paths.h"
+
+// For each block, whether a way in that direction leads to it from `start` without passing `avoided`.
+// The caller frees it.
+static bool *find_reached(struct paths *paths, uint32_t start, enum direction direction, uint32_t avoided)
+{
+    const struct il_blocks *blocks = &paths->blocks;
+    bool *is_reached = must_allocate(blocks->all.count, sizeof *is_reached);
+    paths->work.count = 0;
+    LIST_ADD(paths->work) = start;
+    while (paths->work.count > 0) {
+        const struct il_block *block = &blocks->all.items[paths->work.items[--paths->work.count]];
+        EACH_EDGE (edge, blocks, block, direction) {
+            uint32_t next = edge->ends[direction];
+            if (next != avoided && !is_reached[next])
+                LIST_ADD(paths->work) = next;
+            is_reached[next] = next != avoided;
+        }
+    }
+    return is_reached;
+}
+
+static bool only_passes_on(const struct value *value)
+{
+    return value->is_inlined || value->action == DOES_JOIN || value->action == DOES_ARGUMENT ||
+           (value->action >= DOES_COPY && value->action <= DOES_STORE_VARIABLE);
+}
+
+// The arm is entered when a variable is null and makes an object for it, and nothing after that gives it another value.
+static bool fills_for_good(struct paths *paths, uint32_t arm)
+{
+    const struct il_blocks *blocks = &paths->blocks;
+    const struct il_edge *edge = il_edge_at(blocks, blocks->all.items[arm].first_edge[BACKWARD]);
+    if (edge == NULL || edge->next[BACKWARD] != NONE)
+        return false;
+    struct test test = test_on_edge(blocks, &paths->values, edge);
+    struct origins origins = value_own_origins(&paths->values, test.relation == IS_ZERO ? test.value : NONE);
+    const struct value *made = NULL;
+    LIST_EACH (origin, origins)
+        if (((*origin)->action == DOES_NEW || (*origin)->action == DOES_NEW_ARRAY) &&
+            il_block_of(blocks, value_number(&paths->values, *origin))->arm == arm)
+            made = *origin;
+    if (made == NULL || origins.count == ORIGIN_LIMIT)
+        return false;
+    bool *follows = find_reached(paths, arm, FORWARD, NONE), is_set_again = false;
+    LIST_EACH (origin, origins) {
+        uint32_t step = value_number(&paths->values, *origin);
+        is_set_again |= *origin != made && !only_passes_on(*origin) &&
+                        (step >= blocks->of_steps.count || follows[blocks->of_steps.items[step]]);
+    }
+    free(follows);
+    return !is_set_again;
+}
+
+bool paths_runs_in_one_round(struct paths *paths, uint32_t block)
+{
+    const struct il_block *all = paths->blocks.all.items;
+    uint32_t arm = all[block].arm;
+    for (unsigned depth = 0; arm != NONE && depth < NESTING_LIMIT; depth++, arm = all[all[arm].dominator].arm) {
+        if (fills_for_good(paths, arm)) {
+            bool *follows = find_reached(paths, block, FORWARD, arm), repeats = follows[block];
+            free(follows);
+            return !repeats;
+        }
+    }
+    return false;
+}
+
+// An iterator stores what it yields and returns. The next block is where it goes on.
+void paths_find_yield_loops(struct paths *paths)
+{
+    struct il_blocks *blocks = &paths->blocks;
+    for (uint32_t step = 0; paths->values.is_state_machine && step < blocks->of_steps.count; step++) {
+        const struct value *value = &paths->values.all.items[step];
+        uint32_t yield = blocks->of_steps.items[step], resumption = yield + 1;
+        if (value->action != DOES_STORE_FIELD || resumption == blocks->all.count ||
+            strstr(memory_member_name(&paths->memory, value), "<>2__current") == NULL)
+            continue;
+        bool *follows = find_reached(paths, resumption, FORWARD, NONE);
+        bool *leads = find_reached(paths, yield, BACKWARD, NONE);
+        follows[resumption] = leads[yield] = true;
+        for (uint32_t i = 0; i < blocks->all.count; i++)
+            blocks->all.items[i].is_in_yield_loop |= follows[i] && leads[i];
+        free(follows);
+        free(leads);
+    }
+}
