@@ -17,7 +17,7 @@ struct il_block {
     bool throws;            // whichever way it goes on
     bool works;             // it does more than test and return
     bool allocates;
-    bool is_in_yield_loop;  // of an iterator, whose code runs one round in each call
+    bool is_in_loop;
     bool stands_in;         // it starts an arm that makes a value which is otherwise taken from somewhere, or is kept
     bool dispatches;        // it makes an indirect call
     bool has_trap, goes_on; // the code has a copy of it that only throws, and one that does not

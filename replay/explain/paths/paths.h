@@ -42,6 +42,6 @@ bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, boo
 
 // rounds.c
 
-void paths_find_yield_loops(struct paths *paths);
+void paths_find_loops(struct paths *paths);
 // Whether the block runs only while a variable is still empty, and so at most once in a call.
 bool paths_runs_in_one_round(struct paths *paths, uint32_t block);

@@ -1,4 +1,4 @@
-// Where the IL says more of a loop than the code does: a variable that one round fills, and a loop around a `yield`.
+// Where the IL says more of a loop than the code does: it is unrolled, it yields, or one round fills a variable.
 #include "replay/explain/paths/conditions.h"
 #include "replay/explain/paths/paths.h"
 
@@ -14,9 +14,10 @@ static bool *find_reached(struct paths *paths, uint32_t start, enum direction di
         const struct il_block *block = &blocks->all.items[paths->work.items[--paths->work.count]];
         EACH_EDGE (edge, blocks, block, direction) {
             uint32_t next = edge->ends[direction];
-            if (next != avoided && !is_reached[next])
-                LIST_ADD(paths->work) = next;
-            is_reached[next] = next != avoided;
+            if (next == avoided || is_reached[next] || blocks->all.items[next].is_dead)
+                continue;
+            is_reached[next] = true;
+            LIST_ADD(paths->work) = next;
         }
     }
     return is_reached;
@@ -68,22 +69,31 @@ bool paths_runs_in_one_round(struct paths *paths, uint32_t block)
     return false;
 }
 
-// An iterator stores what it yields and returns. The next block is where it goes on.
-void paths_find_yield_loops(struct paths *paths)
+static void mark_loop(struct paths *paths, uint32_t first, uint32_t last)
 {
-    struct il_blocks *blocks = &paths->blocks;
+    bool *follows = find_reached(paths, first, FORWARD, NONE), *leads = find_reached(paths, last, BACKWARD, NONE);
+    follows[first] = leads[last] = true;
+    for (uint32_t i = 0; i < paths->blocks.all.count; i++)
+        paths->blocks.all.items[i].is_in_loop |= follows[i] && leads[i];
+    free(follows);
+    free(leads);
+}
+
+void paths_find_loops(struct paths *paths)
+{
+    const struct il_blocks *blocks = &paths->blocks;
+    LIST_EACH (edge, blocks->edges) {
+        const struct il_block *from = &blocks->all.items[edge->ends[BACKWARD]];
+        const struct il_block *to = &blocks->all.items[edge->ends[FORWARD]];
+        if (from->order != NONE && to->order <= from->order && !from->is_dead && !to->is_dead && !from->is_in_loop)
+            mark_loop(paths, edge->ends[FORWARD], edge->ends[BACKWARD]);
+    }
+    // An iterator stores what it yields and returns. The next block is where it goes on.
     for (uint32_t step = 0; paths->values.is_state_machine && step < blocks->of_steps.count; step++) {
         const struct value *value = &paths->values.all.items[step];
-        uint32_t yield = blocks->of_steps.items[step], resumption = yield + 1;
-        if (value->action != DOES_STORE_FIELD || resumption == blocks->all.count ||
-            strstr(memory_member_name(&paths->memory, value), "<>2__current") == NULL)
-            continue;
-        bool *follows = find_reached(paths, resumption, FORWARD, NONE);
-        bool *leads = find_reached(paths, yield, BACKWARD, NONE);
-        follows[resumption] = leads[yield] = true;
-        for (uint32_t i = 0; i < blocks->all.count; i++)
-            blocks->all.items[i].is_in_yield_loop |= follows[i] && leads[i];
-        free(follows);
-        free(leads);
+        uint32_t yield = blocks->of_steps.items[step];
+        if (value->action == DOES_STORE_FIELD && yield + 1 < blocks->all.count &&
+            strstr(memory_member_name(&paths->memory, value), "<>2__current") != NULL)
+            mark_loop(paths, yield + 1, yield);
     }
 }

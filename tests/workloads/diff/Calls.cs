@@ -193,6 +193,8 @@ public sealed class Cases
     public void FirstStepOfIteratorMovesIntoLoop() { for (int i = 0; i < count; i++) Keep(new byte[100]); }
     public void UnusedIteratorBecomesLoop() { for (int i = 0; i < count; i++) Keep(new byte[i + 100]); }
     public void EnumeratorBecomesLoopThatDoesMore() { for (int i = 0; i < count; i++) { Keep(new byte[i + 1]); Keep(new byte[i + 100]); } }
+    public void MovesIntoUnrolledLoop() { for (int i = 0; i < 2; i++) Keep(new object()); }
+    public void UnrolledLoopStaysLoop() { for (int i = 6; i < count; i++) Keep(new object()); }
     public string NamesEnum() => ((Enum)boxed).ToString();
 
     [MethodImpl(NoInlining)] private string Either() { if (count > 1) return Cut(text); Keep(text); return text.Substring(2); }
@@ -273,6 +275,8 @@ public sealed class Cases
     public void FirstStepOfIteratorMovesIntoLoop() { foreach (byte[] block in SameBlock()) Keep(block); }
     public void UnusedIteratorBecomesLoop() => Keep(Blocks());
     public void EnumeratorBecomesLoopThatDoesMore() { var blocks = BlockEnumerator(); while (blocks.MoveNext()) Keep(blocks.Current); }
+    public void MovesIntoUnrolledLoop() => Keep(new object());
+    public void UnrolledLoopStaysLoop() { for (int i = 0; i < 2; i++) Keep(new object()); }
     public string NamesEnum() => text;
 
     private IEnumerable<byte[]> SameBlock() { var block = new byte[100]; for (int i = 0; i < count; i++) yield return block; }
