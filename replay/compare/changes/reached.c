@@ -164,8 +164,10 @@ static bool runs_indirectly(const struct ledger_side *entries, const struct summ
         const struct summary_site *site = &entry->sight.site;
         if (site->callee == body)
             return false;
+        const char *parameters = strchrnul(site->name, '(');
         enumerates |= is_call(entry) &&
-                      (strstr(site->name, ":MoveNext(") != NULL || strstr(site->name, "Linq.Enumerable:To") != NULL);
+                      (strstr(site->name, ":MoveNext(") != NULL ||
+                       memmem(parameters, strcspn(parameters, ")"), "IEnumerable", strlen("IEnumerable")) != NULL);
     }
     return enumerates;
 }

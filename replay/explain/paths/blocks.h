@@ -4,6 +4,12 @@
 #include "replay/explain/code/handles.h"
 #include "replay/explain/paths/values.h"
 
+enum il_loop {
+    IN_NO_LOOP,
+    IN_PLAIN_LOOP,
+    IN_YIELDING_LOOP,
+};
+
 struct il_block {
     uint32_t first, end;    // steps
     uint32_t first_edge[2]; // by enum direction, or NONE
@@ -11,13 +17,13 @@ struct il_block {
     uint32_t order;         // in blocks.order; NONE when nothing leads to it
     uint32_t arm;           // the first block after the innermost branch that decides whether it runs, or NONE
     uint32_t guard;         // the innermost over it, or NONE
-    bool is_catch;          // it runs only after an exception
-    bool is_finally;        // it is the first of such a handler
-    bool is_dead;           // the JIT never imported it
-    bool throws;            // whichever way it goes on
-    bool works;             // it does more than test and return
+    enum il_loop loop;
+    bool is_catch;   // it runs only after an exception
+    bool is_finally; // it is the first of such a handler
+    bool is_dead;    // the JIT never imported it
+    bool throws;     // whichever way it goes on
+    bool works;      // it does more than test and return
     bool allocates;
-    bool is_in_loop;
     bool stands_in;         // it starts an arm that makes a value which is otherwise taken from somewhere, or is kept
     bool dispatches;        // it makes an indirect call
     bool has_trap, goes_on; // the code has a copy of it that only throws, and one that does not

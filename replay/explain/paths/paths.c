@@ -168,11 +168,6 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
         at = node->call_step;
     }
     path.limit = is_rare ? MIN(path.limit, RUNS_SOMETIMES) : path.limit;
-    // The JIT may hoist other costs out of a loop.
-    if (path.limit == RUNS_EVERY_CALL && block->is_in_loop && site->kind <= SITE_ALLOCATION)
-        path.limit = RUNS_IN_LOOP;
-    if (path.limit == RUNS_IN_LOOP && paths_runs_in_one_round(paths, paths->blocks.of_steps.items[step]))
-        path.limit = RUNS_EVERY_CALL;
     if (site->kind == SITE_CALL || site->kind == SITE_ALLOCATION)
         find_roles(paths, frames, site, step, &path);
     path.may_fill = site->kind == SITE_CALL ? guards_within_reach(paths, value, path.guard) : 0;
@@ -220,7 +215,7 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     il_blocks_build(&paths->blocks, &paths->values, handles);
     note_code(paths, origins, sites);
     guards_find(&paths->guards, &paths->blocks, &paths->memory);
-    paths_find_loops(paths);
+    paths_settle_rounds(paths, origins, sites, site_count);
     mark_values(paths);
     LIST_RESIZE(paths->visits, paths->blocks.all.count);
     LIST_RESIZE(paths->answers, 2 * paths->blocks.all.count);

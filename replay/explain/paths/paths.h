@@ -42,6 +42,5 @@ bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, boo
 
 // rounds.c
 
-void paths_find_loops(struct paths *paths);
-// Whether the block runs only while a variable is still empty, and so at most once in a call.
-bool paths_runs_in_one_round(struct paths *paths, uint32_t block);
+// Sets the limit of each site's path to `in_loop` or `every_call`, where the IL knows better than the code.
+void paths_settle_rounds(struct paths *paths, struct site_origins origins, struct site *sites, uint32_t site_count);

@@ -29,6 +29,12 @@ static bool only_passes_on(const struct value *value)
            (value->action >= DOES_COPY && value->action <= DOES_STORE_VARIABLE);
 }
 
+static bool is_variable(const struct values *values, const struct value *value)
+{
+    const struct node_values *node = &values->nodes.items[value->node];
+    return value_number(values, value) - node->first_variable < node->variable_count;
+}
+
 // The arm is entered when a variable is null and makes an object for it, and nothing after that gives it another value.
 static bool fills_for_good(struct paths *paths, uint32_t arm)
 {
@@ -39,11 +45,15 @@ static bool fills_for_good(struct paths *paths, uint32_t arm)
     struct test test = test_on_edge(blocks, &paths->values, edge);
     struct origins origins = value_own_origins(&paths->values, test.relation == IS_ZERO ? test.value : NONE);
     const struct value *made = NULL;
+    unsigned variables = 0;
+    LIST_EACH (origin, origins)
+        variables += is_variable(&paths->values, *origin);
     LIST_EACH (origin, origins)
         if (((*origin)->action == DOES_NEW || (*origin)->action == DOES_NEW_ARRAY) &&
             il_block_of(blocks, value_number(&paths->values, *origin))->arm == arm)
             made = *origin;
-    if (made == NULL || origins.count == ORIGIN_LIMIT)
+    // What comes through a second variable may be stored anywhere.
+    if (made == NULL || variables != 1 || origins.count == ORIGIN_LIMIT)
         return false;
     bool *follows = find_reached(paths, arm, FORWARD, NONE), is_set_again = false;
     LIST_EACH (origin, origins) {
@@ -55,7 +65,7 @@ static bool fills_for_good(struct paths *paths, uint32_t arm)
     return !is_set_again;
 }
 
-bool paths_runs_in_one_round(struct paths *paths, uint32_t block)
+static bool runs_in_one_round(struct paths *paths, uint32_t block)
 {
     const struct il_block *all = paths->blocks.all.items;
     uint32_t arm = all[block].arm;
@@ -69,24 +79,26 @@ bool paths_runs_in_one_round(struct paths *paths, uint32_t block)
     return false;
 }
 
-static void mark_loop(struct paths *paths, uint32_t first, uint32_t last)
+static void mark_loop(struct paths *paths, uint32_t first, uint32_t last, enum il_loop loop)
 {
     bool *follows = find_reached(paths, first, FORWARD, NONE), *leads = find_reached(paths, last, BACKWARD, NONE);
     follows[first] = leads[last] = true;
     for (uint32_t i = 0; i < paths->blocks.all.count; i++)
-        paths->blocks.all.items[i].is_in_loop |= follows[i] && leads[i];
+        if (follows[i] && leads[i])
+            paths->blocks.all.items[i].loop = loop;
     free(follows);
     free(leads);
 }
 
-void paths_find_loops(struct paths *paths)
+static void find_loops(struct paths *paths)
 {
     const struct il_blocks *blocks = &paths->blocks;
     LIST_EACH (edge, blocks->edges) {
         const struct il_block *from = &blocks->all.items[edge->ends[BACKWARD]];
         const struct il_block *to = &blocks->all.items[edge->ends[FORWARD]];
-        if (from->order != NONE && to->order <= from->order && !from->is_dead && !to->is_dead && !from->is_in_loop)
-            mark_loop(paths, edge->ends[FORWARD], edge->ends[BACKWARD]);
+        if (from->order != NONE && to->order <= from->order && !from->is_dead && !to->is_dead &&
+            from->loop == IN_NO_LOOP)
+            mark_loop(paths, edge->ends[FORWARD], edge->ends[BACKWARD], IN_PLAIN_LOOP);
     }
     // An iterator stores what it yields and returns. The next block is where it goes on.
     for (uint32_t step = 0; paths->values.is_state_machine && step < blocks->of_steps.count; step++) {
@@ -94,6 +106,41 @@ void paths_find_loops(struct paths *paths)
         uint32_t yield = blocks->of_steps.items[step];
         if (value->action == DOES_STORE_FIELD && yield + 1 < blocks->all.count &&
             strstr(memory_member_name(&paths->memory, value), "<>2__current") != NULL)
-            mark_loop(paths, yield + 1, yield);
+            mark_loop(paths, yield + 1, yield, IN_YIELDING_LOOP);
     }
+}
+
+// The code has no loop there, so only several copies of the step show that the JIT unrolled one.
+static bool repeats_unseen(const struct paths *paths, uint32_t step, uint32_t copies)
+{
+    const struct il_block *block = il_block_of(&paths->blocks, step);
+    bool is_lazy = block->guard != NONE && paths->guards.evidence.items[block->guard].is_lazy;
+    return !is_lazy && (block->loop == IN_YIELDING_LOOP || (block->loop == IN_PLAIN_LOOP && copies > 1));
+}
+
+void paths_settle_rounds(struct paths *paths, struct site_origins origins, struct site *sites, uint32_t site_count)
+{
+    enum {
+        REPEATS = 1,
+        DOES_NOT_REPEAT = 2
+    };
+    find_loops(paths);
+    uint32_t *copies = must_allocate(paths->blocks.of_steps.count, sizeof *copies);
+    uint8_t *votes = must_allocate((size_t)site_count + 1, sizeof *votes);
+    LIST_EACH (origin, origins)
+        copies[origin->step]++;
+    LIST_EACH (origin, origins) {
+        const struct site *site = &sites[origin->site];
+        // The JIT may hoist other costs out of a loop.
+        bool repeats = site->path.limit == RUNS_IN_LOOP ||
+                       (site->kind <= SITE_ALLOCATION && repeats_unseen(paths, origin->step, copies[origin->step]));
+        repeats = repeats && !runs_in_one_round(paths, paths->blocks.of_steps.items[origin->step]);
+        votes[origin->site] |= repeats ? REPEATS : DOES_NOT_REPEAT;
+    }
+    // Where the operations that a site may be disagree, the code decides.
+    for (uint32_t i = 0; i < site_count; i++)
+        if (runs_often(sites[i].path.limit) && (votes[i] == REPEATS || votes[i] == DOES_NOT_REPEAT))
+            sites[i].path.limit = votes[i] == REPEATS ? RUNS_IN_LOOP : RUNS_EVERY_CALL;
+    free(copies);
+    free(votes);
 }

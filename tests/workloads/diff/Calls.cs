@@ -107,6 +107,8 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private static string Cut(string text) => text.Substring(1);
     [MethodImpl(NoInlining)] private static void Fail(string message) => throw new InvalidOperationException(message);
     [MethodImpl(NoInlining)] private static byte[] Single(int size) => new byte[size];
+    private byte[] absent;
+    [MethodImpl(AggressiveInlining)] private void KeepOrMake(byte[] buffer) { buffer ??= new byte[100]; Keep(buffer); }
     private static byte[] Spare(int size) => new byte[size];
     [MethodImpl(NoInlining)] private static int Pair(int size) => Use<byte>(new byte[size]) + Use<byte>(new byte[size + 1]);
 
@@ -195,6 +197,10 @@ public sealed class Cases
     public void EnumeratorBecomesLoopThatDoesMore() { for (int i = 0; i < count; i++) { Keep(new byte[i + 1]); Keep(new byte[i + 100]); } }
     public void MovesIntoUnrolledLoop() { for (int i = 0; i < 2; i++) Keep(new object()); }
     public void UnrolledLoopStaysLoop() { for (int i = 6; i < count; i++) Keep(new object()); }
+    public void OptionalBufferMovesIntoLoop() { for (int i = 0; i < count; i++) { byte[] own = absent; own ??= new byte[100]; Keep(own); } }
+    public void InlineeWithOptionalBufferMovesIntoLoop() { byte[] given = absent; for (int i = 0; i < count; i++) KeepOrMake(given); }
+    public void TwinMovesIntoLoop() { for (int i = 0; i < count; i++) { Keep(count > 1 ? Cut(name) : null); Keep(Cut(text)); } }
+    public void IteratorInListBecomesLoop() { var all = new List<byte[]>(); for (int i = 0; i < count; i++) all.Add(new byte[i + 1]); Keep(all); }
     public string NamesEnum() => ((Enum)boxed).ToString();
 
     [MethodImpl(NoInlining)] private string Either() { if (count > 1) return Cut(text); Keep(text); return text.Substring(2); }
@@ -277,6 +283,10 @@ public sealed class Cases
     public void EnumeratorBecomesLoopThatDoesMore() { var blocks = BlockEnumerator(); while (blocks.MoveNext()) Keep(blocks.Current); }
     public void MovesIntoUnrolledLoop() => Keep(new object());
     public void UnrolledLoopStaysLoop() { for (int i = 0; i < 2; i++) Keep(new object()); }
+    public void OptionalBufferMovesIntoLoop() { byte[] own = absent ?? new byte[100]; for (int i = 0; i < count; i++) Keep(own); }
+    public void InlineeWithOptionalBufferMovesIntoLoop() => KeepOrMake(absent);
+    public void TwinMovesIntoLoop() { Keep(count > 1 ? Cut(name) : null); for (int i = 0; i < count; i++) Keep(Cut(text)); }
+    public void IteratorInListBecomesLoop() => Keep(new List<byte[]>(Blocks()));
     public string NamesEnum() => text;
 
     private IEnumerable<byte[]> SameBlock() { var block = new byte[100]; for (int i = 0; i < count; i++) yield return block; }
