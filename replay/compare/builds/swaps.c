@@ -56,7 +56,7 @@ static void find_owners(struct string_table *owners, const struct catalog *catal
             if (number == NO_NUMBER)
                 continue;
             AUTO_FREE char *key = owner_key(method, number);
-            *(const struct method_entry **)string_row_value(string_table_add(owners, key), sizeof method) = method;
+            *(const struct method_entry **)string_row_value(string_table_add(owners, key), sizeof(void *)) = method;
         }
     }
 }
