@@ -69,11 +69,6 @@ static bool list_uncompiled(void *state, struct entry *entry, struct error *erro
     return true;
 }
 
-static void ignore(const char *text)
-{
-    (void)text;
-}
-
 // A filter may pass over the context that has the list. Damage is told of when the recordings are compared.
 static void list_recordings(struct diff_job *job)
 {
@@ -81,8 +76,8 @@ static void list_recordings(struct diff_job *job)
     for (; it.side < SIDE_COUNT; it.side++) {
         if (diff_side_is_recording(&job->sides[it.side]))
             reader_visit(&job->pipeline.sources[it.side].inputs,
-                         (struct reader_options){.check = CHECK_FRAMING, .warn = ignore}, list_uncompiled, &it, NULL,
-                         &(struct error){0});
+                         (struct reader_options){.check = CHECK_FRAMING, .warn = warning_ignore}, list_uncompiled, &it,
+                         NULL, &(struct error){0});
     }
     string_table_free(&it.met);
 }

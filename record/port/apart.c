@@ -13,7 +13,6 @@ enum {
     PROFILE_LIST_COUNT = 4093,
     DYNAMIC_SCOPE = 1,
     // ECMA-335, II.23.1.11.
-    IMPLEMENTATION_COLUMN = 1,
     IMPLEMENTATION_NO_INLINING = 0x08,
     IMPLEMENTATION_NO_OPTIMIZATION = 0x40,
 };
@@ -104,7 +103,7 @@ static uint32_t get_jit_flags(struct jit_info *runtime, struct jit_flags *flags,
     const struct module *module = assembly[0] != '\0' ? module_of_assembly(assembly) : NULL;
     uint32_t row = runtime->vt->get_method_def_from_method(runtime, apart.method.method) & TOKEN_ROW_MASK;
     uint32_t implementation =
-        module != NULL ? metadata_cell(&module->metadata, TABLE_METHOD_DEF, row, IMPLEMENTATION_COLUMN) : 0;
+        module != NULL ? metadata_cell(&module->metadata, TABLE_METHOD_DEF, row, METHOD_IMPLEMENTATION_COLUMN) : 0;
     flags->flags |= apart_flags_of_signature(&apart.method.arguments) |
                     (implementation & IMPLEMENTATION_NO_INLINING ? JIT_FLAG_FRAMED : 0) |
                     (implementation & IMPLEMENTATION_NO_OPTIMIZATION ? JIT_FLAG_MIN_OPT : 0) |

@@ -73,6 +73,8 @@ void analysis_count_merged(struct analysis *analysis);
 bool analysis_is_guarded(const struct analysis *analysis, uint32_t site);
 // 0 when the instruction has no relocation.
 uint64_t relocation_target(const struct analysis *analysis, const struct machine_instruction *it);
+// Where a call goes, or 0 when the code does not say.
+uint64_t call_target(const struct analysis *analysis, uint32_t call);
 // Fills in `small_numbers`. The sites must be placed.
 void analysis_find_small_numbers(struct analysis *analysis);
 // Gives the lines, which must have their sites, their constants, notes and named texts. Returns explanation.handlers.

@@ -89,9 +89,8 @@ void explanation_free(struct explanation *explanation)
 
 uint64_t method_key(const struct method_definition *definition)
 {
-    uint64_t parts[] = {hash_64(definition->assembly, strlen(definition->assembly)),
-                        hash_64(definition->signature, strlen(definition->signature))};
-    return hash_64(parts, sizeof parts);
+    return hash_pair(hash_64(definition->assembly, strlen(definition->assembly)),
+                     hash_64(definition->signature, strlen(definition->signature)));
 }
 
 static struct il_range place_of_branch(const struct branch *branch)

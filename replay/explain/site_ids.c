@@ -56,7 +56,7 @@ void explanation_identify_sites(const struct explanation *explanation)
         bool is_copy = is_pinned(site) && is_pinned(&last) && site->place.owner.first == last.place.owner.first;
         order = site->id != last.id || holder_of(&site->place) != holder_of(&last.place) ? 0 : order + !is_copy;
         last = *site;
-        site->id = hash_64((uint64_t[]){site->id, order}, 2 * sizeof order);
+        site->id = hash_pair(site->id, order);
     }
     LIST_FREE(sites);
     buffer_free(&text);

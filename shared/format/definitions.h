@@ -50,8 +50,7 @@ const char *class_names_find(const struct notes *notes, uint64_t class);
 // lacks. With 0 and a generic method, it has the instantiation that shows the same.
 static inline uint64_t token_number(uint64_t owner, uint32_t token)
 {
-    const uint64_t pair[] = {owner, token};
-    return hash_64(pair, sizeof pair);
+    return hash_pair(owner, token);
 }
 
 enum {

@@ -7,10 +7,8 @@ enum {
     TYPE_DEF_FLAGS = 0,
     TYPE_NAME = 1, // in TypeRef and TypeDef; the namespace follows
     TYPE_DEF_BASE = 3,
-    TYPE_DEF_FIELDS = 4,
     FIELD_FLAGS = 0,
     FIELD_SIGNATURE = 2,
-    METHOD_SIGNATURE = 4,
     ASSEMBLY_NAME = 7,
     ASSEMBLY_REF_NAME = 6,
     EXPORTED_TYPE_NAME = 2,
@@ -93,7 +91,7 @@ const char *metadata_reference_name(const struct metadata *metadata, uint32_t as
 
 struct span metadata_method_signature(const struct metadata *metadata, uint32_t method_def)
 {
-    return metadata_blob(metadata, metadata_cell(metadata, TABLE_METHOD_DEF, method_def, METHOD_SIGNATURE));
+    return metadata_blob(metadata, metadata_cell(metadata, TABLE_METHOD_DEF, method_def, METHOD_SIGNATURE_COLUMN));
 }
 
 struct token metadata_member_parent(const struct metadata *metadata, uint32_t member_ref)
@@ -179,7 +177,7 @@ enum element_type metadata_enum_type(const struct metadata *metadata, uint32_t t
     bool indirect = metadata->tables[TABLE_FIELD_POINTER].count > 0;
     uint32_t field_count = metadata->tables[TABLE_FIELD].count;
     // An enum has one instance field.
-    for (uint32_t i = metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FIELDS); i <= field_count; i++) {
+    for (uint32_t i = metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_FIELDS_COLUMN); i <= field_count; i++) {
         uint32_t field = indirect ? metadata_cell(metadata, TABLE_FIELD_POINTER, i, 0) : i;
         if ((metadata_cell(metadata, TABLE_FIELD, field, FIELD_FLAGS) & FIELD_STATIC) == 0) {
             struct span signature =

@@ -30,6 +30,15 @@ enum metadata_table {
     TABLE_NONE = 0xff,
 };
 
+// Of TypeDef and MethodDef.
+enum {
+    TYPE_FIELDS_COLUMN = 4,
+    TYPE_METHODS_COLUMN = 5,
+    METHOD_IMPLEMENTATION_COLUMN = 1,
+    METHOD_NAME_COLUMN = 3,
+    METHOD_SIGNATURE_COLUMN = 4,
+};
+
 enum {
     TOKEN_ROW_MASK = 0xffffff,
     METADATA_OPENING_SIZE = 4,

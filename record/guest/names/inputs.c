@@ -5,11 +5,6 @@
 #include "record/guest/names/mappings.h"
 #include "record/guest/names/modules.h"
 
-enum {
-    METHOD_NAME_COLUMN = 3,
-    FIRST_METHOD_COLUMN = 5,
-};
-
 struct input {
     struct input *next;
     bool is_assembly; // then its file stays mapped
@@ -54,7 +49,7 @@ static bool has_method(const struct metadata *metadata, const struct wanted *wan
         strcmp((const char *)metadata->strings.bytes + name, wanted->method_name) != 0)
         return false;
     uint32_t owner = metadata->tables[TABLE_TYPE_DEF].count;
-    while (owner > 0 && metadata_cell(metadata, TABLE_TYPE_DEF, owner, FIRST_METHOD_COLUMN) > wanted->row)
+    while (owner > 0 && metadata_cell(metadata, TABLE_TYPE_DEF, owner, TYPE_METHODS_COLUMN) > wanted->row)
         owner--;
     struct type_name type = metadata_type_name(metadata, (struct token){TABLE_TYPE_DEF, owner});
     return strncmp(wanted->class_name, type.space, strlen(type.space)) == 0 && strstr(wanted->class_name, type.name);

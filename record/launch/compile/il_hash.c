@@ -6,10 +6,6 @@
 #include "shared/support/stable_name.h"
 
 enum {
-    TYPE_FIELDS_COLUMN = 4,
-    TYPE_METHODS_COLUMN = 5,
-    METHOD_IMPLEMENTATION_COLUMN = 1,
-    METHOD_SIGNATURE_COLUMN = 4,
     SIGNATURE_OF_FIELD = 0x06,
     SIGNATURE_IS_GENERIC = 0x10,
     TINY_HEADER = 2, // in the low two bits
@@ -106,7 +102,7 @@ static void add_token(struct spelling *spelling, struct token token)
     } else if (token.table == TABLE_FIELD) {
         add_member(spelling, owner_of(metadata, token.row, TYPE_FIELDS_COLUMN), token, 1);
     } else if (token.table == TABLE_METHOD_DEF) {
-        add_member(spelling, owner_of(metadata, token.row, TYPE_METHODS_COLUMN), token, 3);
+        add_member(spelling, owner_of(metadata, token.row, TYPE_METHODS_COLUMN), token, METHOD_NAME_COLUMN);
     } else if (token.table == TABLE_MEMBER_REF) {
         add_member(spelling, metadata_member_parent(metadata, token.row), token, 1);
     } else if (token.table == TABLE_METHOD_SPEC) {

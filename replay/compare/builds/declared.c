@@ -4,11 +4,6 @@
 #include "shared/metadata/image.h"
 #include "shared/support/files.h"
 
-enum {
-    TYPE_METHODS_COLUMN = 5,
-    METHOD_NAME_COLUMN = 3,
-};
-
 // NOLINTNEXTLINE(misc-no-recursion)
 static void spell_type(struct buffer *text, const struct metadata *metadata, struct token token, unsigned depth)
 {

@@ -57,11 +57,6 @@ struct candidates {
     LIST_OF(struct candidate);
 };
 
-static uint64_t mix(uint64_t left, uint64_t right)
-{
-    return hash_64((uint64_t[]){left, right}, 2 * sizeof left);
-}
-
 static uint64_t hash_text(const char *text)
 {
     return hash_64(text, strlen(text));
@@ -118,8 +113,9 @@ static struct candidate describe(struct refactoring *it, enum side side, struct 
     struct piece result = signature->result;
     const char *this = strstr(result.text, ":this");
     traits[TRAIT_RESULT] = names_mask(it, side, piece_between(result.text, this != NULL ? this : piece_end(result)));
-    candidate.instantiation = mix(hash_text(mention->assembly), mix(names_mask(it, side, signature->class_arguments),
-                                                                    names_mask(it, side, signature->member_arguments)));
+    candidate.instantiation =
+        hash_pair(hash_text(mention->assembly), hash_pair(names_mask(it, side, signature->class_arguments),
+                                                          names_mask(it, side, signature->member_arguments)));
     if (mention->method == NULL)
         return candidate;
     find_body(it, side, &candidate);
@@ -129,11 +125,11 @@ static struct candidate describe(struct refactoring *it, enum side side, struct 
     LIST_EACH (reference, candidate.body->references) {
         // Whether a type is named depends on the code that the JIT made.
         if (reference->place % 2 == 1)
-            traits[TRAIT_SHAPE] = mix(traits[TRAIT_SHAPE], reference->mention->masked);
+            traits[TRAIT_SHAPE] = hash_pair(traits[TRAIT_SHAPE], reference->mention->masked);
         traits[TRAIT_DEEP_SHAPE] =
-            mix(traits[TRAIT_DEEP_SHAPE],
-                reference->mention->masked +
-                    (reference->mention->is_open ? shape_behind(it, side, reference->mention) : 0));
+            hash_pair(traits[TRAIT_DEEP_SHAPE],
+                      reference->mention->masked +
+                          (reference->mention->is_open ? shape_behind(it, side, reference->mention) : 0));
     }
     return candidate;
 }
@@ -296,7 +292,7 @@ static bool follow_rules(struct refactoring *it, const struct rule *rules, size_
             LIST_EACH (each, all[side]) {
                 each->group = each->instantiation;
                 for (enum trait trait = 0; trait < TRAIT_COUNT; trait++)
-                    each->group = mix(each->group, rule->traits & 1U << trait ? each->traits[trait] : 0);
+                    each->group = hash_pair(each->group, rule->traits & 1U << trait ? each->traits[trait] : 0);
                 if (keeps_name ||
                     !(member_is_boilerplate(&each->signature) ||
                       name_is_made_up(piece_between(each->mention->name, piece_end(each->signature.member)))))

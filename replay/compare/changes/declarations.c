@@ -35,30 +35,11 @@ static int by_fact(const void *left_item, const void *right_item)
     return left->subject != right->subject ? ORDER(left->subject, right->subject) : ORDER(left->answer, right->answer);
 }
 
-static int by_number(const void *left, const void *right)
-{
-    return ORDER(((const struct known_number *)left)->number, ((const struct known_number *)right)->number);
-}
-
-// The JIT spells some overloads alike, and their signatures differ.
-static void name_methods_by_signature(struct handles *handles, const struct notes *notes)
-{
-    struct method_definition method;
-    for (struct span rest = notes->sections[NOTE_DEFINITIONS];
-         handles->names.count > 0 && definitions_next(notes, &rest, &method);) {
-        struct known_number *known = bsearch(&(struct known_number){.number = method.method}, handles->names.items,
-                                             handles->names.count, sizeof *known, by_number);
-        if (known != NULL)
-            known->name = method.signature;
-    }
-}
-
 void declarations_append(struct buffer *packed, const struct context *context, const struct renames *renames)
 {
     static struct handles handles;
     const struct interface_layout *layout = layout_for_context(context, &(struct error){0});
     handles_open(&handles, layout, context);
-    name_methods_by_signature(&handles, &context->notes);
     LIST(struct fact) facts = {0};
     struct buffer name = {0};
     for (size_t number = 0; number < COUNT_OF(questions); number++) {
@@ -71,7 +52,9 @@ void declarations_append(struct buffer *packed, const struct context *context, c
             if (row_is(&value, "info.flags", "STATIC"))
                 continue;
             name.size = 0;
-            renames_append(&name, renames, handles_name(&handles, handle));
+            // The JIT spells some overloads alike, and their signatures differ.
+            if (handles_named(&handles, handle).kind != NUMBER_UNKNOWN)
+                renames_append(&name, renames, handles_signature(&handles, handle));
             // In another build, a numbered name may be that of something else.
             if (name.size > 0 && strpbrk(buffer_text(&name), "<$@") == NULL)
                 LIST_ADD(facts) = (struct fact){hash_64(name.bytes, name.size) + number, read_answer(question, &value)};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/compare/changes/marked_explanation.h"
+#include "replay/explain/code/block_moves.h"
 
 struct site_state {
     bool is_taken;   // it has a counterpart, or does not count
@@ -26,7 +27,6 @@ struct party {
 };
 
 enum {
-    NOTABLE_BYTES = 32,   // fewer make no site
     UNKNOWN_BYTES = 4096, // what a size counts as that only the running code knows
 };
 
@@ -47,7 +47,7 @@ static inline uint64_t bytes_of(const struct site *site)
 
 static inline bool is_clearly_more(uint64_t bytes, uint64_t than)
 {
-    return bytes >= than + NOTABLE_BYTES && bytes >= than + than / 4;
+    return bytes >= than + LEAST_MOVED_BYTES && bytes >= than + than / 4;
 }
 
 // counterparts.c

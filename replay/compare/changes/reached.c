@@ -33,11 +33,6 @@ static bool has_code(const struct summary *method)
     return method != NULL && method->name != NULL;
 }
 
-static uint64_t mixed(uint64_t first, uint64_t second)
-{
-    return hash_64((uint64_t[]){first, second}, 2 * sizeof first);
-}
-
 static void add_entry(struct inquiry *it, enum side side, struct ledger_entry entry, struct sight sight)
 {
     entry.sight = sight;
@@ -75,7 +70,7 @@ static void add_own_sites(struct inquiry *it, enum side side, const enum standin
 // An excused call must not use up the counterpart of another, so the two sorts meet only when they `*may_mix`.
 static uint64_t call_identity(const struct ledger_entry *entry, uint64_t callee, const bool *may_mix)
 {
-    return callee == 0 || entry->scope != 0 ? 0 : mixed(callee, !*may_mix && entry->is_excused);
+    return callee == 0 || entry->scope != 0 ? 0 : hash_pair(callee, !*may_mix && entry->is_excused);
 }
 
 static uint64_t by_callee(const struct ledger_entry *entry, enum side side, const void *may_mix)
@@ -104,7 +99,7 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
     diff->base_root = base->sight.visit == 0 && diff->sight.visit == 0 ? base->root + 1 : 0;
     bool can_follow = has_code(callees[SIDE_BASE]) && has_code(callees[SIDE_DIFF]);
     if (can_follow && callees[SIDE_BASE]->is_callee && callees[SIDE_DIFF]->is_callee) {
-        base->scope = diff->scope = mixed(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
+        base->scope = diff->scope = hash_pair(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
         base->stays_open = diff->stays_open = true;
     }
     // What runs more often than it did, or now fills a new object or a copy, is followed on both sides for its cost.
@@ -218,7 +213,7 @@ static void add_change(struct inquiry *it, enum side side, const struct ledger_e
     const struct site *root = &explanation->sites[entry->root];
     struct chain chain = {0};
     struct site site = sight_as_site(&it->reaches[side], explanation, root, &entry->sight, &chain);
-    site.id = mixed(root->id, entry->cause);
+    site.id = hash_pair(root->id, entry->cause);
     struct change change =
         change_of_site(pair->result, pair->symbols, explanation, &site, &chain,
                        entry->has_risen ? words_for_rise(entry->earlier, site.how_often) : NULL, side);
@@ -272,7 +267,8 @@ static uint64_t by_kind(const struct ledger_entry *entry, enum side side, const 
     const struct summary_site *site = &entry->sight.site;
     if (((rules & ONLY_REACHED) && is_matched_already(entry)) || ((rules & ONLY_UNNAMED) && !is_unnamed(site)))
         return 0;
-    return mixed(mixed(entry->scope, site->kind), rules & ANY_TYPE ? site->form == ALLOCATES_ARRAY : entry->name);
+    return hash_pair(hash_pair(entry->scope, site->kind),
+                     rules & ANY_TYPE ? site->form == ALLOCATES_ARRAY : entry->name);
 }
 
 // Two frameworks may do one job with other types.
@@ -409,8 +405,9 @@ static uint64_t hash_of_reach(const struct circumstances *circumstances, enum si
             if (runs_often(sight->how_often))
                 sum += circumstances->jit_differs
                            ? 1
-                           : mixed(sight->how_often,
-                                   mark_of(sight->site.name, side == SIDE_BASE ? &circumstances->renames : NULL).whole);
+                           : hash_pair(
+                                 sight->how_often,
+                                 mark_of(sight->site.name, side == SIDE_BASE ? &circumstances->renames : NULL).whole);
         }
     }
     reach_free(&reach);

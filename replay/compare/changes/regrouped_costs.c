@@ -95,7 +95,7 @@ void take_regrouped_bytes(struct party *party, enum site_kind kind)
     bool has_grown[HOW_OFTEN_COUNT];
     for (enum how_often how_often = 0; how_often < HOW_OFTEN_COUNT; how_often++)
         has_grown[how_often] =
-            moved_bytes(party, kind, how_often) >= moved_bytes(party->other, kind, how_often) + NOTABLE_BYTES;
+            moved_bytes(party, kind, how_often) >= moved_bytes(party->other, kind, how_often) + LEAST_MOVED_BYTES;
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
         party->states[i].is_taken |=

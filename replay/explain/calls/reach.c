@@ -223,7 +223,7 @@ struct site sight_as_site(const struct reach *reach, const struct explanation *e
                          .samples = call->samples,
                          .how_often = sight->how_often,
                          .bytes = own->bytes,
-                         .id = hash_64((uint64_t[]){call->id, own->id}, 2 * sizeof own->id)};
+                         .id = hash_pair(call->id, own->id)};
 }
 
 void reach_free(struct reach *reach)

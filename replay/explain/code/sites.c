@@ -37,6 +37,12 @@ uint64_t relocation_target(const struct analysis *analysis, const struct machine
 }
 
 // On arm64, the listing names no callee that is called through a register.
+uint64_t call_target(const struct analysis *analysis, uint32_t call)
+{
+    const struct machine_instruction *it = &analysis->listing.instructions.items[call];
+    return it->calls_register ? listing_call_address(&analysis->listing, call) : relocation_target(analysis, it);
+}
+
 static struct callee callee_of(struct analysis *analysis, uint32_t instruction)
 {
     const struct machine_instruction *it = &analysis->listing.instructions.items[instruction];
@@ -102,10 +108,7 @@ static bool is_spelled(const char *name, struct callee callee)
 // The JIT spells M<int> and M<SomeEnum> alike, so the address decides. A virtual call has none.
 static const char *stored_name(struct analysis *analysis, uint32_t instruction, struct callee callee, uint64_t *handle)
 {
-    const struct machine_instruction *it = &analysis->listing.instructions.items[instruction];
-    uint64_t address =
-        it->calls_register ? listing_call_address(&analysis->listing, instruction) : relocation_target(analysis, it);
-    struct known_number target = handles_find(&analysis->handles, address);
+    struct known_number target = handles_find(&analysis->handles, call_target(analysis, instruction));
     const struct known_number *found = target.kind >= NUMBER_ENTRY && is_spelled(target.name, callee) ? &target : NULL;
     // The order of the notes, unlike that of the handles, is the same in every run.
     for (uint32_t i = 0; found != &target && i < analysis->handles.names.count; i++) {

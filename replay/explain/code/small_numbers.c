@@ -29,9 +29,7 @@ static struct known_number helper_called(struct analysis *analysis, uint32_t ins
     const char *spelled = instruction_calls(it) ? strstr(it->operands, HELPER_PREFIX) : NULL;
     if (!instruction_calls(it) || (spelled == NULL && it->callee_length > 0))
         return (struct known_number){.name = ""};
-    uint64_t address =
-        it->calls_register ? listing_call_address(&analysis->listing, instruction) : relocation_target(analysis, it);
-    struct known_number known = handles_find(&analysis->handles, address);
+    struct known_number known = handles_find(&analysis->handles, call_target(analysis, instruction));
     known.name = spelled != NULL ? spelled : known.kind == NUMBER_HELPER ? known.name : "";
     return known;
 }
