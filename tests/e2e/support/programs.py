@@ -15,7 +15,9 @@ TIMEOUT_SECONDS = 900
 SANITIZER_STATUS = 99
 SANITIZER_SETTINGS = {
     # A JIT that crashes must die of its signal, and some tests preload a library for the programs that jitrr starts.
-    "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:handle_segv=0:handle_sigbus=0:verify_asan_link_order=0",
+    # GCC 12's leak check misreads a loaded library's thread-local block that lies 16 bytes into a page, and crashes.
+    "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:handle_segv=0:handle_sigbus=0:verify_asan_link_order=0"
+    ":intercept_tls_get_addr=0",
     "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
 }
 
