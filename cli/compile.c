@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/options/options.h"
 #include "cli/options/record_options.h"
+#include "diff/recording.h"
 #include "replay/pool/progress.h"
 #include "shared/support/files.h"
 #include "shared/support/text.h"
@@ -137,13 +138,6 @@ static const struct argp parser = {
     .children = children,
 };
 
-// crossgen2 adds instantiations as it goes, so it may do more than there are methods.
-static void show_progress(size_t done, size_t methods)
-{
-    if (progress_is_due())
-        progress_show("Compiling", done, done < methods ? (double)done / (double)methods : -1);
-}
-
 __attribute__((format(printf, 1, 2))) static void notify(const char *format, ...)
 {
     char text[sizeof(struct error)];
@@ -220,7 +214,7 @@ int compile_main(int argc, char **argv)
     options.job.references = options.references.items;
     options.job.timeout = options.limits.timeout_seconds;
     options.job.notify = notify;
-    options.job.on_progress = show_progress;
+    options.job.on_progress = show_compile_progress;
     int status = compile(&options);
     compile_job_free(&options.job);
     collect_free(&collect);

@@ -57,7 +57,7 @@ int disasm_main(int argc, char **argv)
     const struct selection *selection = &run->options.select.pool.selection;
     bool is_chosen = filter_has(&selection->filter, FILTER_INLINEE) || filter_has(&selection->filter, FILTER_METHOD) ||
                      selection->hottest > 0;
-    struct disassembly all = {.symbols = cli_open_symbols(&run->symbol_paths),
+    struct disassembly all = {.symbols = explaining_prepare(run),
                               .labels_namesakes = is_chosen && run->options.settings.listing == LISTING_PLAIN};
     run->job.detail = disasm.shows_source ? DETAIL_LINES : DETAIL_LISTING;
     run->job.receive = disasm.shows_source ? disassembly_add_with_source : disassembly_add_plain;

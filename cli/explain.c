@@ -100,7 +100,7 @@ int explain_main(int argc, char **argv)
     static struct explain explain = {
         .run.job = {.receive = survey_add, .receiver = &explain.survey, .activity = "Explaining"}, .top = -1};
     cli_parse(&parser, argc, argv, 0, &explain);
-    explain.survey.symbols = cli_open_symbols(&explain.run.symbol_paths);
+    explain.survey.symbols = explaining_prepare(&explain.run);
     const struct selection *selection = &explain.run.options.select.pool.selection;
     explain.survey.lists_callees = chooses_methods(selection) || filter_has(&selection->filter, FILTER_ASSEMBLY);
     explain.run.job.detail = explain.files.folder != NULL ? DETAIL_LINES : DETAIL_SITES;

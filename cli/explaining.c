@@ -14,6 +14,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     if (key == ARGP_KEY_INIT) {
         state->child_inputs[0] = &run->symbol_paths;
         state->child_inputs[1] = &run->options;
+        state->child_inputs[2] = &run->targets.settings;
+        run->options.select.targets = &run->targets.operands;
     } else if (key != KEY_INLINEE) {
         return ARGP_ERR_UNKNOWN;
     } else if (!filter_add(&run->options.select.pool.selection.filter, FILTER_INLINEE, argument, &error)) {
@@ -27,8 +29,24 @@ const struct argp explaining_parser = {
         (const struct argp_option[]){
             {"inlinee", KEY_INLINEE, "GLOB", 0, "Only methods into which a method of this name was inlined", 0}, {0}},
     .parser = parse_option,
-    .children = (const struct argp_child[]){{&symbols_parser, 0, NULL, 0}, {&replay_parser, 0, NULL, 0}, {0}},
+    .children =
+        (const struct argp_child[]){
+            {&symbols_parser, 0, NULL, 0}, {&replay_parser, 0, NULL, 0}, {&target_parser, 0, "For a TARGET:", 2}, {0}},
 };
+
+struct symbols *explaining_prepare(struct explaining *run)
+{
+    struct targets *targets = &run->targets;
+    struct error error;
+    if (targets->operands.count > 0 &&
+        !(targets_find(targets, &error) && targets_record(targets, &run->options.select.pool, &error))) {
+        run->status = cli_fail("%s", error.text);
+        exit(explaining_finish(run));
+    }
+    LIST_EACH (path, targets->found.symbols)
+        text_list_add(&run->symbol_paths, *path);
+    return cli_open_symbols(&run->symbol_paths);
+}
 
 bool explaining_run(struct explaining *run)
 {
@@ -73,10 +91,12 @@ int explaining_finish(struct explaining *run)
         document_write(&problems, stderr);
         LIST_EACH (warning, run->job.result.setup.warnings)
             cli_message("warning: %s", *warning);
+        targets_note_skipped(&run->targets);
     }
     json_decref(run->summary);
     replay_options_free(&run->options);
     result_free(&run->job.result);
     text_list_free(&run->symbol_paths);
+    targets_finish(&run->targets);
     return run->status;
 }

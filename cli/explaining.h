@@ -2,18 +2,22 @@
 #pragma once
 
 #include "cli/options/options.h"
+#include "cli/options/targets.h"
 #include "report/explain/explain.h"
 
 struct explaining {
     struct replay_options options;
+    struct targets targets;
     struct text_list symbol_paths;
     struct explain_job job; // the command sets its detail, receiver and activity
     json_t *summary;        // of the replay
     int status;             // to exit with
 };
 
-// --symbols, --inlinee and replay's options. Its input is a zeroed `struct explaining`.
+// --symbols, --inlinee, and the options of replay and of TARGETs. Its input is a zeroed `struct explaining`.
 extern const struct argp explaining_parser;
+// Records the TARGETs, and opens the symbols. On failure it ends the program.
+struct symbols *explaining_prepare(struct explaining *run);
 // False after saying why there is no summary.
 bool explaining_run(struct explaining *run);
 // Says what the explanations lacked, and how to get it.

@@ -1,20 +1,11 @@
 #include "diff/sides.h"
 
-#include <fcntl.h>
-
-#include "record/launch/compile/compile.h"
+#include "diff/recording.h"
 #include "replay/compare/builds/recordings.h"
-#include "replay/pool/progress.h"
 
 bool diff_side_is_recording(const struct diff_side *side)
 {
     return side->operand != NULL && !file_is_assembly(side->operand);
-}
-
-static void show_progress(size_t done, size_t methods)
-{
-    if (progress_is_due())
-        progress_show("Compiling", done, done < methods ? (double)done / (double)methods : -1);
 }
 
 static void tell_of_skipped(struct setup *setup, struct compile_job *job, enum side side)
@@ -82,21 +73,14 @@ static void list_recordings(struct diff_job *job)
     string_table_free(&it.met);
 }
 
-static bool compile(struct diff_job *job, enum side side, struct collect *collect, struct error *error)
+static bool compile(struct diff_job *job, enum side side, struct side_recording *recording, struct error *error)
 {
-    struct compile_job compiling = {
-        .collect = collect,
-        .assemblies = (char *[]){(char *)job->sides[side].operand, NULL},
-        .references = job->references.count > 0 ? job->references.items : (char *[]){NULL},
-        .timeout = job->pipeline.limits->timeout_seconds,
-        .notify = job->pipeline.notify,
-        .on_progress = show_progress,
-        .follows_calls = true,
-    };
-    progress_begin();
-    bool compiled = compile_assemblies(&compiling, error);
-    progress_end();
-    job->interrupt = collect->run.interrupt;
+    struct compile_job compiling = {.timeout = job->pipeline.limits->timeout_seconds, .notify = job->pipeline.notify};
+    struct target *target = &job->sides[side].target;
+    bool compiled = target_add(target, job->sides[side].operand,
+                               &(struct target_settings){.references = job->references}, 0, error) &&
+                    side_recording_compile(recording, &compiling, target, error);
+    job->interrupt = target->interrupt;
     if (compiled) {
         tell_of_skipped(&job->pipeline.result->setup, &compiling, side);
         job->listed[side].has_all = true;
@@ -129,59 +113,33 @@ static bool run_command(struct diff_job *job, enum side side, struct collect *co
     return collected;
 }
 
-static bool record(struct diff_job *job, enum side side, const char *path, struct error *error)
+static bool record(struct diff_job *job, enum side side, struct error *error)
 {
     struct diff_side *own = &job->sides[side];
-    char *shim = launch_find_shim(error);
-    struct launch_settings settings = {
-        .shim = shim,
-        .runtime = own->version != NULL ? &own->runtime : NULL,
-        .variables = own->variables.items,
-        .filter = &job->pipeline.limits->selection.filter,
-        .thin = true,
-        .all_methods = job->all_methods,
-        .sample = job->command != NULL && !job->no_samples ? SAMPLER_ON : SAMPLER_OFF,
+    struct side_recording recording = {
+        .settings.runtime = own->version != NULL ? &own->runtime : NULL,
+        .settings.variables = own->variables.items,
+        .settings.filter = &job->pipeline.limits->selection.filter,
+        .settings.all_methods = job->all_methods,
+        .settings.sample = job->command != NULL && !job->no_samples ? SAMPLER_ON : SAMPLER_OFF,
+        .warn = job->warn,
     };
-    struct collect collect = {&settings, path, .warn = job->warn};
-    bool recorded = shim != NULL && (job->command != NULL ? run_command : compile)(job, side, &collect, error);
-    collect_free(&collect);
-    free(shim);
-    return recorded || error_prefix(error, "%s", side_name(side));
-}
-
-// The file stays open and loses its name, so that nothing is left behind however this process ends.
-static bool add_nameless(struct inputs *inputs, const char *path, struct error *error)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    char *link = must_format("/proc/self/fd/%d", file);
-    bool added = file >= 0 ? inputs_add(inputs, link, error) : error_errno(error, "cannot open %s", path);
-    if (added) {
-        free(inputs->items->name);
-        inputs->items->name = must_duplicate("the recording");
-    }
-    free(link);
-    return added;
+    bool is_made = side_recording_begin(&recording, own->kept_path, error) &&
+                   (job->command != NULL ? run_command(job, side, &recording.collect, error)
+                                         : compile(job, side, &recording, error));
+    return side_recording_end(&recording, is_made, &job->pipeline.sources[side].inputs, error) ||
+           error_prefix(error, "%s", side_name(side));
 }
 
 static bool open_side(struct diff_job *job, enum side side, struct error *error)
 {
     const char *operand = job->sides[side].operand;
-    const char *kept = job->sides[side].kept_path;
     struct inputs *inputs = &job->pipeline.sources[side].inputs;
     if (diff_side_is_recording(&job->sides[side]))
         return inputs_add(inputs, operand, error) &&
                (inputs_can_be_read_twice(inputs) ||
                 error_set(error, "%s is a pipe, and diff must read it more than once", operand));
-    if (kept != NULL)
-        return record(job, side, kept, error) && inputs_add(inputs, kept, error);
-    char *folder = temporary_folder_make(error);
-    if (folder == NULL)
-        return false;
-    char *path = must_format("%s/%s.mch", folder, side_name(side));
-    bool recorded = record(job, side, path, error) && add_nameless(inputs, path, error);
-    temporary_folder_remove(folder);
-    free(path);
-    return recorded;
+    return record(job, side, error);
 }
 
 // Reports are made to be posted, and a command's arguments may hold a password.
@@ -217,6 +175,7 @@ void diff_job_free(struct diff_job *job)
         text_list_free(&job->sides[side].variables);
         LIST_FREE(job->listed[side]);
         runtime_free(&job->sides[side].runtime);
+        target_free(&job->sides[side].target);
         free(job->sides[side].kept_path);
     }
     text_list_free(&job->references);

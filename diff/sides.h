@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/launch/runtime/runtime.h"
+#include "record/launch/target/target.h"
 #include "replay/compare/builds/catalog.h"
 
 struct diff_side {
@@ -10,6 +11,7 @@ struct diff_side {
     struct text_list variables; // "DOTNET_K=V"
     char *kept_path;            // where the recording that is made stays, or NULL
     struct runtime runtime;
+    struct target target;
 };
 
 struct diff_job {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "record/launch/target/target.h"
 #include "shared/symbols/symbols.h"
 
 enum {
@@ -98,7 +99,9 @@ static void expand_inputs(struct select_options *select)
     struct inputs *inputs = &select->pool.inputs;
     struct error error;
     LIST_EACH (path, select->paths)
-        if (!inputs_add(inputs, *path, &error))
+        if (select->targets != NULL && operand_is_target(*path))
+            text_list_add(select->targets, *path);
+        else if (!inputs_add(inputs, *path, &error))
             exit(cli_fail("%s", error.text));
     uint32_t kept = 0;
     for (size_t i = 0; i < inputs->count; i++) {

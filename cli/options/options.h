@@ -19,6 +19,7 @@ struct select_options {
     struct pool_options pool;
     struct text_list paths;        // the INPUTs as typed
     struct text_list path_filters; // of -filter
+    struct text_list *targets;     // if the command sets this, it gets the INPUTs that are TARGETs
 };
 
 // The filters, -c, --hot, --shard, -j, --timeout, -filter, -mch_files and every INPUT. Its input is a zeroed

@@ -1,0 +1,87 @@
+#include "cli/options/targets.h"
+
+#include "cli/command.h"
+#include "cli/options/record_options.h"
+#include "diff/recording.h"
+#include "shared/dotnet/dotnet_install.h"
+
+enum {
+    KEY_FRAMEWORK = 0x5000,
+    KEY_RUNTIME,
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    struct target_settings *settings = state->input;
+    if (key == ARGP_KEY_INIT)
+        settings->notify = cli_message;
+    else if (key == KEY_FRAMEWORK)
+        settings->framework = argument;
+    else if (key == KEY_RUNTIME)
+        settings->runtime_version = cli_runtime_version(state, argument);
+    else if (key == 'r')
+        text_list_add(&settings->references, argument);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+const struct argp target_parser = {
+    .options =
+        (const struct argp_option[]){
+            {"framework", KEY_FRAMEWORK, "NAME", 0,
+             "Of a project's or a package's frameworks, take this one, such as net8.0 (default: the newest that the "
+             "runtime can run)",
+             0},
+            {"runtime", KEY_RUNTIME, "VERSION", 0,
+             "Compile on this .NET, such as 9 or 9.0.23 (default: the newest installed)", 0},
+            {"reference", 'r', "PATH", 0, "An assembly, or a folder of them, that a TARGET depends on", 0},
+            {0},
+        },
+    .parser = parse_option,
+};
+
+bool targets_find(struct targets *targets, struct error *error)
+{
+    const struct target_settings *settings = &targets->settings;
+    if (!runtime_prepare(&targets->runtime, settings->runtime_version, cli_message, error))
+        return false;
+    LIST_EACH (operand, targets->operands)
+        if (!target_add(&targets->found, *operand, settings, version_major(targets->runtime.version), error))
+            return false;
+    return true;
+}
+
+bool targets_record(struct targets *targets, struct pool_options *pool, struct error *error)
+{
+    struct side_recording recording = {
+        .settings = {.runtime = &targets->runtime, .filter = &pool->selection.filter},
+        .warn = cli_warn,
+    };
+    targets->job.timeout = pool->timeout_seconds;
+    targets->job.notify = cli_message;
+    return side_recording_end(&recording,
+                              side_recording_begin(&recording, NULL, error) &&
+                                  side_recording_compile(&recording, &targets->job, &targets->found, error),
+                              &pool->inputs, error);
+}
+
+void targets_note_skipped(struct targets *targets)
+{
+    struct compile_job *job = &targets->job;
+    if (job->compiled == job->methods || job->reasons.count == 0)
+        return;
+    string_table_sort(&job->reasons);
+    cli_message("%zu of %zu methods could not be compiled; 'jitrr compile' says why. The commonest reason: %s",
+                job->methods - job->compiled, job->methods, job->reasons.rows[0]->text);
+}
+
+void targets_finish(struct targets *targets)
+{
+    compile_job_free(&targets->job);
+    target_free(&targets->found);
+    runtime_free(&targets->runtime);
+    text_list_free(&targets->operands);
+    text_list_free(&targets->settings.references);
+    command_die_alike(&(struct command_run){.signal = targets->found.interrupt});
+}

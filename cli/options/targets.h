@@ -1,0 +1,30 @@
+// The TARGETs of a command, and a recording of them that lasts as long as the command.
+#pragma once
+
+#include <argp.h>
+
+#include "record/launch/compile/compile.h"
+#include "record/launch/target/target.h"
+#include "replay/pool/pool.h"
+
+// --framework, --runtime and -r. Its input is a zeroed `struct target_settings`.
+extern const struct argp target_parser;
+
+struct targets {
+    struct target_settings settings;
+    struct text_list operands; // the command adds them
+
+    struct runtime runtime;
+    struct target found;    // its assemblies and symbols
+    struct compile_job job; // after a recording: every method with IL, and why it was not compiled
+};
+
+// Prepares the runtime, and builds or fetches the operands.
+bool targets_find(struct targets *targets, struct error *error);
+// After that. Records the methods that the pool's filter takes, and all that they call, and adds the recording to the
+// pool's inputs.
+bool targets_record(struct targets *targets, struct pool_options *pool, struct error *error);
+// Says how many methods of the recording could not be compiled, if any.
+void targets_note_skipped(struct targets *targets);
+// Last of all: if the user interrupted a build or the recording, this process then dies of that signal.
+void targets_finish(struct targets *targets);

@@ -1,0 +1,64 @@
+#include "diff/recording.h"
+
+#include <fcntl.h>
+
+#include "replay/pool/progress.h"
+#include "shared/support/files.h"
+
+// crossgen2 adds instantiations as it goes, so it may do more than there are methods.
+void show_compile_progress(size_t done, size_t methods)
+{
+    if (progress_is_due())
+        progress_show("Compiling", done, done < methods ? (double)done / (double)methods : -1);
+}
+
+bool side_recording_begin(struct side_recording *recording, const char *kept_path, struct error *error)
+{
+    recording->settings.shim = recording->shim = launch_find_shim(error);
+    recording->settings.thin = true;
+    if (recording->shim == NULL || (kept_path == NULL && (recording->folder = temporary_folder_make(error)) == NULL))
+        return false;
+    recording->path = kept_path != NULL ? must_duplicate(kept_path) : must_format("%s/code.mch", recording->folder);
+    recording->collect = (struct collect){&recording->settings, recording->path, .warn = recording->warn};
+    return true;
+}
+
+bool side_recording_compile(struct side_recording *recording, struct compile_job *job, struct target *target,
+                            struct error *error)
+{
+    job->collect = &recording->collect;
+    job->assemblies = target->assemblies.items;
+    job->references = target->references.items;
+    job->on_progress = show_compile_progress;
+    job->follows_calls = true;
+    progress_begin();
+    bool compiled = compile_assemblies(job, error);
+    progress_end();
+    job->collect = NULL;
+    target->interrupt = recording->collect.run.interrupt;
+    return compiled;
+}
+
+// The file stays open and loses its name, so that nothing is left behind however this process ends.
+static bool add_nameless(struct inputs *inputs, const char *path, struct error *error)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    AUTO_FREE char *link = must_format("/proc/self/fd/%d", file);
+    if (file < 0 ? !error_errno(error, "cannot open %s", path) : !inputs_add(inputs, link, error))
+        return false;
+    struct input *added = &inputs->items[inputs->count - 1];
+    free(added->name);
+    added->name = must_duplicate("the recording");
+    return true;
+}
+
+bool side_recording_end(struct side_recording *recording, bool is_made, struct inputs *inputs, struct error *error)
+{
+    bool added = is_made && (recording->folder != NULL ? add_nameless : inputs_add)(inputs, recording->path, error);
+    if (recording->folder != NULL)
+        temporary_folder_remove(recording->folder);
+    collect_free(&recording->collect);
+    free(recording->path);
+    free(recording->shim);
+    return added;
+}
