@@ -6,6 +6,7 @@
 enum {
     KEY_JSON = 0x100,
     KEY_TOP,
+    KEY_ALL_INLINES,
     DEFAULT_TOP = 10,
 };
 
@@ -14,6 +15,7 @@ struct explain {
     struct survey survey;
     struct report_files files;
     long top; // -1 unless given
+    bool shows_all_inlines;
     struct output *page;
 };
 
@@ -24,6 +26,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         state->child_inputs[0] = &explain->run;
     else if (key == KEY_TOP)
         explain->top = cli_number(state, "--top", argument, 0, LONG_MAX);
+    else if (key == KEY_ALL_INLINES)
+        explain->shows_all_inlines = true;
     else if (key != 'o' && key != KEY_JSON)
         return ARGP_ERR_UNKNOWN;
     else if (argument[0] == '\0')
@@ -41,6 +45,8 @@ static const struct argp parser = {
             {"top", KEY_TOP, "N", 0,
              "Print the N hottest methods; 0 prints all (default: all that were chosen by name or number, or else 10)",
              0},
+            {"all-inlines", KEY_ALL_INLINES, NULL, 0,
+             "Print each of the framework's inlinees, and do not fold them into the line that calls them", 0},
             {0},
         },
     .parser = parse_option,
@@ -87,7 +93,7 @@ static bool report(struct explain *explain, struct error *error)
     if (!survey_finish(&explain->survey, &explain->run.job, error) ||
         !report_fill(&explain->files.json, survey_write_json, &data, error) ||
         !report_fill(&explain->page, survey_write_page, &data, error) ||
-        (!json_takes_stdout && !survey_print(stdout, &explain->survey, top, error)))
+        (!json_takes_stdout && !survey_print(stdout, &explain->survey, top, explain->shows_all_inlines, error)))
         return false;
     if (explain->files.folder != NULL)
         fprintf(json_takes_stdout ? stderr : stdout, "Open %s/index.html\n", explain->files.folder);

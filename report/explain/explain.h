@@ -7,7 +7,7 @@
 #include "shared/support/text.h"
 
 // The overview, if there are many methods or `top` is 0, and then the `top` hottest.
-bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error *error);
+bool survey_print(FILE *stream, struct survey *survey, size_t top, bool shows_all_inlines, struct error *error);
 
 struct survey_report {
     struct survey *survey;
@@ -55,7 +55,27 @@ struct printer {
     struct symbols *symbols;
     const struct explanation *it;
     struct text_list texts;
+    bool shows_all_inlines; // the framework's too
+    bool has_folded;        // in any explanation so far
 };
+
+// A call that stayed, an inlinee, or the framework's inlinees of one line.
+struct tree_row {
+    uint32_t depth; // 1 directly under the method
+    const struct site *call;
+    bool is_internal;             // a call within the framework, whose reason the user cannot act on
+    const struct frame *named[3]; // the first that the line calls
+    uint32_t named_count;
+    uint32_t inlines; // that it stands for
+    uint64_t samples;
+};
+
+struct tree_rows {
+    LIST_OF(struct tree_row);
+};
+
+// Leaves out the calls with which folded inlinees throw. The caller frees the list.
+struct tree_rows fold_tree(const struct printer *printer, const struct inline_tree *tree);
 
 const char *formatted(struct printer *printer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // Without namespaces and the result.

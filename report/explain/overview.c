@@ -67,9 +67,9 @@ static bool print_overview(struct printer *printer, struct survey *survey, struc
            print_highlights(printer, survey, SITE_COSTS, "Other costs", error);
 }
 
-bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error *error)
+bool survey_print(FILE *stream, struct survey *survey, size_t top, bool shows_all_inlines, struct error *error)
 {
-    struct printer printer = {stream, survey->symbols, .it = NULL};
+    struct printer printer = {stream, survey->symbols, .shows_all_inlines = shows_all_inlines};
     bool has_overview = survey->methods.count >= FEWEST_FOR_OVERVIEW || top == 0;
     bool printed = !has_overview || print_overview(&printer, survey, error);
     text_list_free(&printer.texts);
@@ -81,6 +81,9 @@ bool survey_print(FILE *stream, struct survey *survey, size_t top, struct error 
         print_method(&printer, survey, method);
         text_list_free(&printer.texts);
     }
+    if (printer.has_folded)
+        fputs("\nThe framework's inlinees are folded into the lines that call them: --all-inlines shows each.\n",
+              stream);
     if (printed && top > 0 && top < survey->methods.count)
         fprintf(stream, "\nand %s more: choose with --method or -c, or print all with --top 0\n",
                 phrase_count(survey->methods.count - top).text);

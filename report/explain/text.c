@@ -120,21 +120,24 @@ static void print_reason(struct printer *printer, struct string_table *told, con
             is_new ? ": " : "", is_new ? meaning : "");
 }
 
-static void print_callee(struct printer *printer, const char *name, struct il_range call)
+static void print_call_line(struct printer *printer, struct il_range call)
 {
     struct source_place source;
-    fputs(short_name(printer, name), printer->stream);
     if (sources_find(printer->symbols, printer->it, call, &source))
         fprintf(printer->stream, "  %s", source_text(printer, &source, false));
 }
 
 static void print_call(struct printer *printer, const struct survey *survey, struct string_table *told,
-                       const struct site *site, int indent)
+                       const struct tree_row *row, int indent)
 {
+    const struct site *site = row->call;
     const char *arm = !site->guarded ? "" : site->dispatch == DISPATCH_DIRECT ? "guarded " : "fallback ";
-    fprintf(printer->stream, "%*s%s%s call ", indent, "", arm, dispatch_name(site->dispatch));
-    print_callee(printer, site->name, site->place.within);
+    fprintf(printer->stream, "%*s%s%s call %s", indent, "", arm, dispatch_name(site->dispatch),
+            short_name(printer, site->name));
+    print_call_line(printer, site->place.within);
     fprintf(printer->stream, "%s\n", marks_of(printer, site));
+    if (row->is_internal)
+        return;
     print_reason(printer, told, site->reason_is_of_guess ? "its likeliest target was not inlined" : "not inlined",
                  site->reason, indent + 4);
     print_reason(printer, told, "at first", refusals_find_first(&survey->refusals, site), indent + 4);
@@ -145,12 +148,20 @@ static void print_call(struct printer *printer, const struct survey *survey, str
     print_profile(printer, site->profile, indent + 4);
 }
 
-static void print_inline(struct printer *printer, const struct frame *frame, int indent)
+static void print_inlines(struct printer *printer, const struct tree_row *row, int indent)
 {
+    const struct frame *frame = row->named[0];
     fprintf(printer->stream, "%*s%sinlined ", indent, "", frame->guarded ? "guarded, " : "");
-    print_callee(printer, frame->name, frame_place(frame).owner);
-    if (frame->samples > 0)
-        fprintf(printer->stream, " %6s", phrase_share(frame->samples, printer->it->samples).text);
+    for (uint32_t i = 0; i < row->named_count; i++) {
+        const char *name = short_name(printer, row->named[i]->name);
+        fprintf(printer->stream, "%s%.*s", i > 0 ? ", " : "", (int)strcspn(name, row->named_count > 1 ? "(" : ""),
+                name);
+    }
+    if (row->inlines > row->named_count)
+        fprintf(printer->stream, " and %s more", phrase_count(row->inlines - row->named_count).text);
+    print_call_line(printer, frame_place(frame).owner);
+    if (row->samples > 0)
+        fprintf(printer->stream, " %6s", phrase_share(row->samples, printer->it->samples).text);
     fputc('\n', printer->stream);
     print_profile(printer, frame->profile, indent + 4);
 }
@@ -163,14 +174,18 @@ static void print_tree(struct printer *printer, const struct survey *survey, enu
             phrase_counted(tree.count - inlines, "call").text,
             tier_is_optimized(tier) || inlines > 0 || tier == TIER_UNKNOWN ? "" : "; this tier inlines nothing");
     struct string_table told = {0};
-    LIST_EACH (branch, tree) {
-        int indent = 4 + 2 * (int)(branch->depth - 1 < DEEPEST_INDENT ? branch->depth - 1 : DEEPEST_INDENT);
-        if (branch->call != NULL)
-            print_call(printer, survey, &told, branch->call, indent);
+    struct tree_rows rows = fold_tree(printer, &tree);
+    printer->has_folded |= rows.count < tree.count;
+    LIST_EACH (row, rows) {
+        int indent = 4 + 2 * (int)(row->depth - 1 < DEEPEST_INDENT ? row->depth - 1 : DEEPEST_INDENT);
+        printer->has_folded |= row->is_internal;
+        if (row->call != NULL)
+            print_call(printer, survey, &told, row, indent);
         else
-            print_inline(printer, branch->frame, indent);
+            print_inlines(printer, row, indent);
     }
     string_table_free(&told);
+    LIST_FREE(rows);
     LIST_FREE(tree);
 }
 
