@@ -1,6 +1,8 @@
 #include <errno.h>
+#include <unistd.h>
 
 #include "cli/command.h"
+#include "record/launch/launch.h"
 #include "shared/support/text.h"
 
 static const struct command {
@@ -23,13 +25,17 @@ static const struct command {
     {"env", env_main, "Print the variables that record a program started elsewhere"},
 };
 
+// A dotnet tool puts only one program on PATH, so that one runs the others.
+static const char *const other_programs[] = {"mcs", "superpmi"};
+
 static void print_help(FILE *stream)
 {
     fputs("Usage: jitrr COMMAND [OPTION...]\nRecord what the .NET JIT compiles, and replay it on any JIT build.\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
-    fputs("\nExample:\n"
+    fputs("\n'jitrr mcs ...' and 'jitrr superpmi ...' run the programs of those names.\n"
+          "\nExample:\n"
           "  jitrr collect -o app.mch -- dotnet bin/Release/net10.0/app.dll\n"
           "  jitrr asmdiffs --base 10.0.0 -o report app.mch\n"
           "\n'jitrr COMMAND --help' describes a command; 'jitrr --version' prints the version.\n",
@@ -38,9 +44,10 @@ static void print_help(FILE *stream)
 
 static int reject_command(const char *word)
 {
-    const char *names[COUNT_OF(commands)];
+    const char *names[COUNT_OF(commands) + COUNT_OF(other_programs)];
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         names[i] = commands[i].name;
+    memcpy(names + COUNT_OF(commands), other_programs, sizeof other_programs);
     const char *nearest = text_nearest(word, names, COUNT_OF(names));
     if (nearest != NULL)
         cli_message("'%s' is not a command. Did you mean '%s'?", word, nearest);
@@ -49,8 +56,21 @@ static int reject_command(const char *word)
     return EXIT_USAGE;
 }
 
+static int become_program(char **argv)
+{
+    struct error error;
+    AUTO_FREE char *path = launch_find_beside("bin", argv[0], &error);
+    if (path == NULL)
+        return cli_fail("%s", error.text);
+    execv(path, argv);
+    return cli_fail("cannot run %s: %s", path, strerror(errno));
+}
+
 static int run_command(int argc, char **argv)
 {
+    for (size_t i = 0; i < COUNT_OF(other_programs); i++)
+        if (strcmp(argv[0], other_programs[i]) == 0)
+            return become_program(argv);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(argv[0], commands[i].name) == 0) {
             static char title[32];

@@ -3,7 +3,7 @@
 
 # The commands of jitrr, or the verbs of mcs.
 _jitrr_commands() {
-    "$1" --help 2>/dev/null | sed -nE '/^Example/q; s/^  ([A-Za-z]+) .*/\1/p'
+    "$@" --help 2>/dev/null | sed -nE '/^Example/q; s/^  ([A-Za-z]+) .*/\1/p'
 }
 
 _jitrr_options() {
@@ -12,7 +12,7 @@ _jitrr_options() {
 
 _jitrr() {
     local program=${1/#\~/$HOME} current=$2 words="" i
-    local command=("$program")
+    local command=("$program") name=${program##*/} first=1
     COMPREPLY=()
     for ((i = 1; i < COMP_CWORD; i++)); do
         # The rest is the command line of another program.
@@ -22,9 +22,14 @@ _jitrr() {
         fi
     done
 
-    [[ ${program##*/} == superpmi ]] || ((COMP_CWORD == 1)) || command+=("${COMP_WORDS[1]}")
-    if [[ ${program##*/} != superpmi ]] && ((COMP_CWORD == 1)); then
-        words="$(_jitrr_commands "$program") --help --version"
+    if [[ $name == jitrr && ${COMP_WORDS[1]} =~ ^(mcs|superpmi)$ ]] && ((COMP_CWORD > 1)); then
+        name=${COMP_WORDS[1]} first=2
+        command+=("$name")
+    fi
+    [[ $name == superpmi ]] || ((COMP_CWORD == first)) || command+=("${COMP_WORDS[first]}")
+    if [[ $name != superpmi ]] && ((COMP_CWORD == first)); then
+        words="$(_jitrr_commands "${command[@]}") --help --version"
+        [[ $name != jitrr ]] || words+=" mcs superpmi"
     elif [[ $current == -* ]]; then
         words=$(_jitrr_options "${command[@]}")
     fi

@@ -6,6 +6,10 @@ set(programs jitrr mcs superpmi)
 add_custom_target(product ALL)
 add_dependencies(product ${programs} jitrr_shim)
 
+# The dotnet tool carries its libraries there. The older kind of entry also serves the libraries that those need.
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/jitrr/carried" BUILD_WITH_INSTALL_RPATH ON)
+set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS jitrr_shim LIBRARY DESTINATION lib/jitrr)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/jitrr)

@@ -27,7 +27,7 @@ have_sdk() {
 
 # A tool that the user has comes before a fetched one.
 find_tools() {
-    PATH=$PATH:$tools/ruff/bin:$tools/biome/bin:$tools/geckodriver/bin
+    PATH=$PATH:$tools/ruff/bin:$tools/biome/bin:$tools/actionlint/bin:$tools/geckodriver/bin
     local root
     for root in "$tools/sdk" "$tools/sdk/lib/dotnet"; do
         if [[ -x $root/dotnet ]] && ! have_sdk; then

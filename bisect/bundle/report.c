@@ -204,7 +204,7 @@ static void write_disclosure(struct buffer *text)
         "the names of the methods, types and assemblies involved; their profile counts; addresses in the "
         "process; the JIT's options; and whatever data the JIT read, such as string literals and the values "
         "of `static readonly` fields, which can be secrets. The listings show some of the same. "
-        "`mcs disclose " BUNDLE_CONTEXTS "` lists it, and with `--find TEXT` looks for a secret.\n\n"
+        "`jitrr mcs disclose " BUNDLE_CONTEXTS "` lists it, and with `--find TEXT` looks for a secret.\n\n"
         "The command line, the environment and the program's output are not stored as such. But a value that the "
         "program took from them into a `static readonly` field can be a constant in the contexts and the listings.\n");
 }

@@ -25,7 +25,9 @@ struct launch_settings {
     uint64_t sample_after_ms;
 };
 
-// A file of this installation's lib/jitrr. The caller frees it. NULL on failure.
+// A file in a folder of this installation, such as bin. The caller frees it. NULL on failure.
+char *launch_find_beside(const char *folder, const char *name, struct error *error);
+// The same for lib/jitrr.
 char *launch_find_installed(const char *name, struct error *error);
 // The shim of this installation, by a path that LD_PRELOAD can hold. The caller frees it. NULL on failure.
 char *launch_find_shim(struct error *error);

@@ -13,7 +13,7 @@ bool launch_can_preload(const char *path)
     return strpbrk(path, " :$\n") == NULL;
 }
 
-char *launch_find_installed(const char *name, struct error *error)
+char *launch_find_beside(const char *folder, const char *name, struct error *error)
 {
     AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
     if (program == NULL) {
@@ -21,11 +21,16 @@ char *launch_find_installed(const char *name, struct error *error)
         return NULL;
     }
     *strrchr(program, '/') = '\0';
-    AUTO_FREE char *expected = must_format("%s/../lib/jitrr/%s", program, name);
+    AUTO_FREE char *expected = must_format("%s/../%s/%s", program, folder, name);
     char *found = realpath(expected, NULL);
     if (found == NULL)
         error_errno(error, "cannot find %s", expected);
     return found;
+}
+
+char *launch_find_installed(const char *name, struct error *error)
+{
+    return launch_find_beside("lib/jitrr", name, error);
 }
 
 // Whoever could write in the directory could choose the code that is preloaded.

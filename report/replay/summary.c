@@ -75,7 +75,8 @@ void summarize_replay(struct document *document, const struct result *result)
                      "To debug a failure, add -j 0 to its command and run that under gdb --args.");
     if (result->mismatched_from_other_builds > 0)
         document_add(document, BLOCK_PARAGRAPH,
-                     "Another build of the JIT recorded %" PRIu64 " of the mismatched contexts; 'mcs info' names it.",
+                     "Another build of the JIT recorded %" PRIu64
+                     " of the mismatched contexts; 'jitrr mcs info' names it.",
                      result->mismatched_from_other_builds);
     for (size_t i = 0; i < result->left_out.count; i++)
         document_add(document, i == 0 ? BLOCK_PARAGRAPH : BLOCK_LINE,

@@ -20,7 +20,8 @@ struct index_seeker {
 
 static bool distrust(struct index_seeker *seeker, const char *cause)
 {
-    collection_warn(seeker->warn, "ignoring the index %s, which %s: 'mcs toc' writes a new one", seeker->path, cause);
+    collection_warn(seeker->warn, "ignoring the index %s, which %s: 'jitrr mcs toc' writes a new one", seeker->path,
+                    cause);
     seeker->distrusted = true;
     return false;
 }

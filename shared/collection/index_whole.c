@@ -17,7 +17,7 @@ bool index_build(const char *path, warning_handler *warn, uint64_t *count, struc
     struct reader_counts counts;
     if (writer != NULL && reader_visit(&INPUTS_OF_FILE(path), options, add_entry, writer, &counts, error) &&
         (counts.damaged == 0 ||
-         error_set(error, "%s is damaged, so it gets no index: 'mcs repair' keeps its whole contexts", path)) &&
+         error_set(error, "%s is damaged, so it gets no index: 'jitrr mcs repair' keeps its whole contexts", path)) &&
         index_writer_finish(writer, error)) {
         *count = counts.contexts;
         return output_commit(writer, error);

@@ -201,7 +201,7 @@ static bool publish(struct merge *merge, const struct inputs *inputs, struct pro
         if (merge->counts->damaged > 0 && !merge->options->salvage)
             return error_set(error,
                              "%s is left as it was, since it is an input and there is damage: "
-                             "name another output, or use 'mcs repair' first",
+                             "name another output, or use 'jitrr mcs repair' first",
                              merge->path);
         output_make_durable(product->output);
     }

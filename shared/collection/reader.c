@@ -80,7 +80,7 @@ static bool check_filter(const struct reader *reader, struct error *error)
     bool nameless = reader->unfiltered > 0 && reader->without_notes == reader->unfiltered;
     error_set(error, FILTER_NO_MATCH " %s (%s)", filter_describe(filter, terms, sizeof terms),
               nameless ? "only contexts that jitrr recorded have names and tiers"
-                       : "'mcs hash' lists the names, and 'mcs info' the tiers");
+                       : "'jitrr mcs hash' lists the names, and 'jitrr mcs info' the tiers");
     error->is_no_match = true;
     return false;
 }

@@ -228,7 +228,7 @@ static bool check_doubt(const struct walk *walk, struct error *error)
     return number == 0 ||
            error_set(error,
                      "%s: context %" PRIu64 " cannot be found, since the damage at context %" PRIu64
-                     " hides how many were lost; select by name, or number them afresh with 'mcs repair'",
+                     " hides how many were lost; select by name, or number them afresh with 'jitrr mcs repair'",
                      (is_earlier ? walk->doubted : &walk->inputs->items[walk->current])->name, number, since);
 }
 

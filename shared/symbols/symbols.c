@@ -1,4 +1,5 @@
 // Goes from a module id to its assembly, from that to its PDB, and from that to a line.
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 
 #define ZLIB_CONST
@@ -43,6 +44,8 @@ bool checksum_matches(const char *algorithm, struct span checksum, const struct 
 {
     uint8_t digest[EVP_MAX_MD_SIZE];
     size_t size;
+    // The system's settings may be for another OpenSSL than the one that the dotnet tool carries.
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
     return EVP_Q_digest(NULL, algorithm, NULL, bytes->bytes, bytes->size, digest, &size) == 1 &&
            size == checksum.size && memcmp(digest, checksum.bytes, size) == 0;
 }

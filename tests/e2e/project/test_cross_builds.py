@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from support import container, cross
+from support import container, cross, tool
+from support.cache import locked
 from support.collecting import env_variables
 from support.cross import ARM64, MUSL
 from support.dotnet import Assembly, stock_runtime
 from support.nuget import PACKAGES, package
-from support.paths import BUILD, SHIM
+from support.paths import BUILD, SCRIPTS_LOCK, SHIM
 from support.paths import WORKLOADS as SOURCES
 from support.programs import run
 
@@ -95,8 +96,10 @@ def test_arm64_looks_for_its_own_install_and_not_for_x64s(arm64_build, tmp_path)
 
 def test_the_arm64_tarball_merges_and_verifies_it(arm64_build, arm64_recording, tmp_path):
     recording, count = arm64_recording
-    (tarball,) = arm64_build.glob("jitrr-*-linux-aarch64.tar.gz")
-    run("tar", "-xf", tarball, "--strip-components=1", "-C", tmp_path)
+    # Each cross-build writes it again.
+    with locked(SCRIPTS_LOCK):
+        (tarball,) = arm64_build.glob("jitrr-*-linux-aarch64.tar.gz")
+        run("tar", "-xf", tarball, "--strip-components=1", "-C", tmp_path)
     merged, jit = tmp_path / "merged.mch", cross.foreign_runtime(ARM64).jit
 
     def arm64(program, *arguments):
@@ -107,3 +110,22 @@ def test_the_arm64_tarball_merges_and_verifies_it(arm64_build, arm64_recording, 
     arm64("jitrr", "replay", "--verify", "--json", tmp_path / "result.json", merged)
     assert json.loads((tmp_path / "result.json").read_text())["verified"] == count
     assert f"Jitted {count} " in arm64("superpmi", jit, merged).output
+
+
+def test_the_arm64_dotnet_tool_verifies_it_with_the_libraries_that_it_carries(arm64_recording, tmp_path):
+    recording, count = arm64_recording
+    packages = tool.make_packages(ARM64, tmp_path / "packages")
+    # The SDK chooses the package by its own system, whatever --arch says.
+    link = tool.install(packages, {**tool.new_user(tmp_path / "home"), "DOTNET_RUNTIME_ID": ARM64}) / "jitrr"
+    tree = link.resolve().parents[1]
+
+    def arm64(*command, env):
+        return run(*cross.emulated(*command, env=env))
+
+    assert tool.libraries_from_outside(tree, arm64) == set()
+    assert "Petri Lehtinen" in (tree / "LICENSES.txt").read_text()
+    result = tmp_path / "result.json"
+    arm64(
+        link, "replay", "--verify", "--json", result, recording, env={"DOTNET_ROOT": cross.foreign_runtime(ARM64).root}
+    )
+    assert json.loads(result.read_text())["verified"] == count

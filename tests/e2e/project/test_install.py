@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from support.cache import locked
 from support.dotnet import Runtime
 from support.help_text import EVERY_HELP, help_of, options_in
-from support.paths import BUILD, ROOT
+from support.paths import BUILD, ROOT, SCRIPTS_LOCK
 from support.programs import run
 
 NOBODY = 65534
@@ -126,6 +127,10 @@ def test_each_man_page_has_every_option(tree, words):
         ("jitrr asmdiffs a.mch --base-o", ["--base-option"]),
         ("jitrr replay a.m", []),
         ("jitrr collect -- dotnet --th", []),
+        ("jitrr su", ["superpmi"]),
+        ("jitrr mcs dumpM", ["dumpMap"]),
+        ("jitrr mcs merge -ded", ["-dedup"]),
+        ("jitrr superpmi -stream", ["-streaming"]),
         ("mcs dumpM", ["dumpMap"]),
         ("mcs merge -ded", ["-dedup"]),
         ("superpmi -stream", ["-streaming"]),
@@ -140,6 +145,7 @@ def test_completion(tree, line, expected):
 
 @pytest.mark.slow
 def test_the_demo_ends_with_a_report_of_real_differences():
-    result = run(ROOT / "scripts/demo")
+    with locked(SCRIPTS_LOCK):
+        result = run(ROOT / "scripts/demo")
     report = Path(result.stdout.splitlines()[-1].split(": ", 1)[1])
     assert "Words:Measure" in report.read_text()

@@ -8,7 +8,7 @@ from support.cache import cached_folder, digest, locked
 from support.dotnet import FRAMEWORK, Runtime, stock_runtime
 from support.downloads import assemble_root
 from support.nuget import fetch_or_skip, package
-from support.paths import BUILDS, CACHE, DOWNLOADS, ROOT, WORKLOADS
+from support.paths import BUILDS, CACHE, DOWNLOADS, ROOT, SCRIPTS_LOCK, WORKLOADS
 from support.programs import run
 
 ARM64, MUSL = "linux-arm64", "linux-musl-x64"
@@ -27,7 +27,7 @@ def need(*programs):
 def cross_build(rid):
     """The build folder."""
     need("aarch64-linux-gnu-gcc", "musl-gcc")
-    with locked(BUILDS / "cross.lock"):
+    with locked(SCRIPTS_LOCK):
         fetch_or_skip("arm64's libraries", ROOT / "scripts" / "setup", "cross")
         run(ROOT / "scripts" / "cross-build", rid, *QUICK_BUILD, env={"JITRR_CROSS_BUILDS": BUILDS})
     return BUILDS / rid
