@@ -102,7 +102,9 @@ static unsigned count_integer_arrays(const char *name)
 {
     unsigned count = 0;
     const char *at = name;
-    for (struct span element; (element = next_element(name, &at)).size > 0;)
+    // A method's parameters follow from its type arguments.
+    const char *end = strchrnul(name, '(');
+    for (struct span element; (element = next_element(name, &at)).size > 0 && at <= end;)
         count += can_underlie_enum(element);
     return count;
 }
@@ -116,10 +118,9 @@ static bool has_array_of(const char *name, struct span wanted)
     return false;
 }
 
-bool may_hide_enum(const struct handles *handles, uint64_t cls)
+bool may_hide_enum(const struct handles *handles, uint64_t handle)
 {
-    struct known_number known = handles_named(handles, cls);
-    return known.kind == NUMBER_CLASS && count_integer_arrays(known.name) > 0;
+    return count_integer_arrays(handles_name(handles, handle)) > 0;
 }
 
 // What the arrays of integers in a class's name are really of. "-" keeps the place of true integers before an enum.
@@ -241,14 +242,17 @@ static void list_enums_of_spec(struct enum_list *list, const struct subject *tok
 // Those that come from type arguments. A compiler gives no signature, so there any may be an element.
 static void list_enums_of_token(struct enum_list *list, const struct subject *token)
 {
-    struct span spec = token->type_specs[0], argument;
+    struct span spec = token->type_specs[0], of_call = token->type_specs[1], argument;
     bool has_places = count_integer_arrays(list->class_name) > 1;
-    for (unsigned of_method = 0; spec.size == 0 && of_method <= 1; of_method++)
+    for (unsigned of_method = 0; spec.size + of_call.size == 0 && of_method <= 1; of_method++)
         for (unsigned i = 0; (argument = exact_argument(token, of_method, i)).size > 0; i++)
             if (strspn((const char *)argument.bytes, "abcdefghijklmnopqrstuvwxyz") < argument.size ||
                 (has_places && can_underlie_enum(argument)))
                 list_enums_of_argument(list, argument, true);
     list_enums_of_spec(list, token, spec, false);
+    for (uint32_t i = 0; token->known.kind == NUMBER_METHOD && (argument = passed_argument(token, true, i)).size > 0;
+         i++)
+        list_enums_of_spec(list, token, argument, false);
 }
 
 // "[A,B]:[C](", to stand in for the owner's name.
@@ -272,19 +276,20 @@ static void list_recorded_enums(struct enum_list *list, const char *recorded, st
     append_instantiated(&type, recorded, owner.size > 0 ? buffer_text(&owner) : "");
     buffer_free(&owner);
     // Of a new array, only the element is recorded.
-    if (opens_array(last_brackets(list->class_name, list->class_name + strlen(list->class_name))))
+    if (strchr(list->class_name, ':') == NULL &&
+        opens_array(last_brackets(list->class_name, list->class_name + strlen(list->class_name))))
         buffer_printf(&type, "[]");
     list_enums_of(list, buffer_text(&type));
     buffer_free(&type);
 }
 
-void append_hidden_enums(struct buffer *text, struct handles *handles, uint64_t cls)
+void append_hidden_enums(struct buffer *text, struct handles *handles, uint64_t handle)
 {
-    if (!may_hide_enum(handles, cls))
+    if (!may_hide_enum(handles, handle))
         return;
-    struct enum_list list = {text, handles, .class_name = handles_name(handles, cls)};
-    struct subjects tokens = handles_subjects(handles, SUBJECTS_ARRAY_TOKENS, cls);
-    const char *recorded = handles_name(handles, token_number(cls, 0));
+    struct enum_list list = {text, handles, .class_name = handles_name(handles, handle)};
+    struct subjects tokens = handles_subjects(handles, SUBJECTS_ARRAY_TOKENS, handle);
+    const char *recorded = handles_name(handles, token_number(handle, 0));
     if (recorded[0] != '\0') {
         list_recorded_enums(&list, recorded, tokens);
         return;

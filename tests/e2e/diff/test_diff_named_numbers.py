@@ -70,7 +70,7 @@ def test_another_instantiation_is_a_difference(jitrr, record):
     different = short_names(jitrr.json("diff", *sides, "--assembly", "app", env=ENV, status=2))
     changed = "Enums Grid Rows Kind Variable Order Partner Inner Array Is Call Interface Static Token Tokens"
     changed += " Virtual Bound InlinedToken InlinedKind InlinedGrid InlinedRows InlinedIs"
-    changed += " Nested Places InlinedArgument InlinedOfClass InlinedFirst InlinedMixed"
+    changed += " Nested Places InlinedArgument InlinedOfClass InlinedFirst InlinedMixed Kept KeptInInlinee"
     if record.place in PRECOMPILED:  # crossgen2 gives no signatures for an inlinee's tokens
         different -= {f"Twins:{name}" for name in ("SameTwice", "SameWrapped", "SameMixed")}
     else:

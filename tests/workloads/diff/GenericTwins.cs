@@ -21,6 +21,7 @@ public class Outer<T>
 public class Parts
 {
     [MethodImpl(MethodImplOptions.NoInlining)] public static int Size<T>() => typeof(T).Name.Length;
+    public static int SizeOf<T>() => Size<T>();
     [MethodImpl(MethodImplOptions.NoInlining)] public static int Sizes<T, U>() => Size<T>() - Size<U>();
     public virtual int Virtual<T>() => 1;
     [MethodImpl(MethodImplOptions.AggressiveInlining)] public static Expression<Func<int>> Tree<T>() => () => Size<T>();
@@ -84,6 +85,9 @@ public class Twins<T, U> where T : class where U : class
     public static object InlinedTwice() => Parts.Pass<Colour[]>();
     public static object InlinedWrapped() => Parts.Wrap<Colour>();
     public static object InlinedMixed() => Parts.Mixed<Colour[]>();
+    public static int Kept() => Parts.Size<Colour[]>() + 1;
+    public static int KeptInInlinee() => Parts.SizeOf<Colour[]>() + 1;
+    public static int SameKept() => Parts.SizeOf<Colour[]>() + 1;
     public static object SameTwice() => Parts.Pass<Colour[]>();
     public static object SameWrapped() => Parts.Wrap<Colour>();
     public static object SameMixed() => Parts.Mixed<Shape[]>();
@@ -127,6 +131,9 @@ public class Twins<T, U> where T : class where U : class
     public static object InlinedTwice() => Parts.Pass<Shape[]>();
     public static object InlinedWrapped() => Parts.Wrap<Shape>();
     public static object InlinedMixed() => Parts.Mixed<Shape[]>();
+    public static int Kept() => Parts.Size<Shape[]>() + 1;
+    public static int KeptInInlinee() => Parts.SizeOf<Shape[]>() + 1;
+    public static int SameKept() => Parts.Size<Colour[]>() + 1;
     public static object SameTwice() => new List<Colour[]>();
     public static object SameWrapped() => new List<Colour[]>();
     public static object SameMixed() => new Dictionary<Colour[], Shape[]>();
