@@ -108,7 +108,19 @@ struct turn {
 // Whether no way passes both, in one round of any loop.
 static inline bool turns_exclude(struct turn a, struct turn b)
 {
-    return a.own != b.own && (a.own & b.passed) == 0 && (b.own & a.passed) == 0;
+    return (a.own & b.own) == 0 && a.own != b.own && (a.own & b.passed) == 0 && (b.own & a.passed) == 0;
+}
+
+// Stands for either.
+static inline struct turn turns_join(struct turn a, struct turn b)
+{
+    return (struct turn){a.own | b.own, a.passed | b.passed};
+}
+
+// Whether a site runs again with each of the calls by which its method calls itself. The other costs have no turns.
+static inline bool turn_repeats(struct turn site, struct turn recursion)
+{
+    return recursion.own != 0 && (site.own == 0 || !turns_exclude(site, recursion));
 }
 
 // One instruction of the code. IL that the JIT copied, as in a cloned loop, gives a site for each copy.

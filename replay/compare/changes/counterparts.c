@@ -84,7 +84,7 @@ static void take_pair(struct party *base, uint32_t own, uint32_t theirs)
     const struct site *site = &diff->sites[theirs];
     diff->states[theirs].has_risen =
         site->kind != SITE_CALL && site->how_often > earlier && runs_often(site->how_often);
-    diff->states[theirs].earlier = earlier;
+    diff->states[theirs].counterpart = own + 1;
 }
 
 // Those that run equally often are paired first, so that two sites that change places make no rise.

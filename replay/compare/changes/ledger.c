@@ -45,7 +45,7 @@ void ledger_cancel(struct ledger_side sides[SIDE_COUNT], ledger_identity *identi
                 continue;
             base->is_cancelled = diff->is_cancelled = true;
             diff->has_risen = diff->sight.how_often > base->sight.how_often && runs_often(diff->sight.how_often);
-            diff->earlier = base->sight.how_often;
+            diff->counterpart = (uint32_t)(base - sides[SIDE_BASE].items) + 1;
             if (witness != NULL)
                 witness(base, diff, state);
         }

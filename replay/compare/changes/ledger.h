@@ -9,15 +9,15 @@ struct ledger_entry {
     uint64_t cause;      // the id of the last site on its way that is in new code
     uint64_t name;       // of its type or its callee, as the diff would have it
     uint64_t scope;      // of a call that both sides make, among whose entries it must find its counterpart; or 0
+    uint64_t identity;   // in one round
     bool is_in_new_code; // in the compiled method, or in callees that only this side has
     bool is_excused;     // the other side does it too, in an inlinee or a callee
     bool is_merged;      // it is a further operation of its root
     bool is_cancelled;
     bool stays_open; // although it has a counterpart
-    bool has_risen;  // its counterpart runs less often, which is `earlier`
-    enum how_often earlier;
-    uint32_t base_root; // of a call that the compiled method makes on both sides, plus 1
-    uint64_t identity;  // in one round
+    // Of the diff's.
+    bool has_risen;       // its counterpart runs less often
+    uint32_t counterpart; // among the base's entries, plus 1
 };
 
 struct ledger_side {
@@ -41,16 +41,12 @@ void ledger_cancel(struct ledger_side sides[SIDE_COUNT], ledger_identity *identi
 
 // split_calls.c
 
-// A call that the base made on every path, and the diff makes on some.
-struct split_call {
-    const struct ledger_entry *kept;
-    float lost_share;
-    // Of the diff.
-    struct ledger_side *entries;
-    const struct reach *reach;
-    const struct site *sites;
+struct renames;
+struct new_arms {
+    struct ledger_side *entries; // the diff's
+    struct reach *reaches;       // of both sides
+    const struct renames *renames;
 };
 
-struct renames;
-// Cancels what the other arms allocate, of the types that the base's call reached.
-void split_call_pay(const struct split_call *call, const struct sights *earlier, const struct renames *renames);
+// If the diff does on fewer ways what the base did, cancels what the other ways allocate of the same types.
+void new_arms_pay(const struct new_arms *arms, const struct sight *earlier, const struct sight *kept);

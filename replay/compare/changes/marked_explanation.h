@@ -52,16 +52,6 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
 
 // reached.c
 
-// What the matching of the two sides' own sites made of one.
-enum standing {
-    STANDING_OPEN,
-    STANDING_PAIRED,
-    STANDING_PAIRED_WHOLE, // with the operations that were merged into it
-    STANDING_EXCUSED,      // the other side is taken to do the same in a callee or an inlinee
-};
-
-// Adds the changes that lie behind calls. A site that the other side has in a callee becomes paired.
-void explained_pair_follow_calls(struct explained_pair *pair, enum standing *const standings[SIDE_COUNT]);
 // Of two methods with the same code. Either may be NULL.
 bool callees_allocate_otherwise(const struct circumstances *circumstances, struct summary *base, struct summary *diff);
 

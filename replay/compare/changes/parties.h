@@ -5,14 +5,14 @@
 #include "replay/explain/code/block_moves.h"
 
 struct site_state {
-    bool is_taken;   // it has a counterpart, or does not count
-    const char *was; // of a call: what the other side does in its place; NULL if that is nothing to tell of
-    uint64_t source; // a hash of its line's text, or 0
-    uint32_t losses; // that a merged call stands for, beyond its first
-    bool is_arm;     // with its like, it does what the other side's do, however many they are
-    bool is_paired;  // it has a counterpart
-    bool has_risen;  // its counterpart runs less often, which is `earlier`
-    enum how_often earlier;
+    bool is_taken;        // it has a counterpart, or does not count
+    const char *was;      // of a call: what the other side does in its place; NULL if that is nothing to tell of
+    uint64_t source;      // a hash of its line's text, or 0
+    uint32_t losses;      // that a merged call stands for, beyond its first
+    bool is_arm;          // with its like, it does what the other side's do, however many they are
+    bool is_paired;       // it has a counterpart
+    bool has_risen;       // its counterpart runs less often
+    uint32_t counterpart; // of the diff's: among the base's sites, plus 1
 };
 
 struct party {
@@ -66,6 +66,15 @@ bool may_be_called(const struct party *party, const struct site *site);
 
 void take_parts_of_helpers(struct party *party);
 void take_regrouped_bytes(struct party *party, enum site_kind kind);
+
+// ways.c
+
+void explained_pair_weigh_ways(struct explained_pair *pair);
+
+// reached.c
+
+// Adds the changes that lie behind calls, and takes the sites that the other side has in a callee.
+void explained_pair_follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT]);
 
 // arms.c
 

@@ -3,16 +3,16 @@
 // A call that both sides make is passed over if its callee is compared too, since a change is told of there. Any other
 // callee of the user's is opened, as if inlined, so that code which was extracted or inlined by hand cancels.
 #include "replay/compare/changes/ledger.h"
-#include "replay/compare/changes/marked_explanation.h"
+#include "replay/compare/changes/parties.h"
 
 enum {
-    OPENING_ROUNDS = 4,
     ENTRY_LIMIT = 2048, // beyond which callees are no longer opened, and count by their allocations' types alone
 };
 
 struct inquiry {
     struct explained_pair *pair;
     const struct circumstances *circumstances;
+    struct party *parties;
     struct reach reaches[SIDE_COUNT];
     struct ledger_side sides[SIDE_COUNT];
 };
@@ -37,7 +37,7 @@ static void add_entry(struct inquiry *it, enum side side, struct ledger_entry en
 {
     entry.sight = sight;
     entry.is_cancelled = false;
-    entry.base_root = 0;
+    entry.counterpart = 0;
     entry.name = sight.visit == 0 ? it->pair->sides[side].site_marks[entry.root].whole
                  : sight.site.kind == SITE_CALL
                      ? 0
@@ -45,8 +45,9 @@ static void add_entry(struct inquiry *it, enum side side, struct ledger_entry en
     LIST_ADD(it->sides[side]) = entry;
 }
 
-static void add_own_sites(struct inquiry *it, enum side side, const enum standing *standings)
+static void add_own_sites(struct inquiry *it, enum side side)
 {
+    const struct party *party = &it->parties[side];
     const struct explanation *explanation = &it->pair->sides[side].explanation;
     struct reach *reach = &it->reaches[side];
     reach_begin(reach, it->circumstances->graphs[side], explanation);
@@ -54,14 +55,12 @@ static void add_own_sites(struct inquiry *it, enum side side, const enum standin
     LIST_EACH (each, sites) {
         const struct site *site = *each;
         uint32_t root = (uint32_t)(site - explanation->sites);
-        struct ledger_entry entry = {.root = root,
-                                     .cause = site->id,
-                                     .is_in_new_code = true,
-                                     .is_excused = standings[root] == STANDING_EXCUSED || site->guarded};
+        const struct site_state *state = &party->states[root];
+        struct ledger_entry entry = {.root = root, .cause = site->id, .is_in_new_code = true};
         entry.is_merged = each > sites.items && each[-1] == site;
-        entry.is_excused |= entry.is_merged && standings[root] == STANDING_PAIRED_WHOLE;
-        if (site->kind == SITE_CALL || entry.is_merged || standings[root] == STANDING_OPEN ||
-            standings[root] == STANDING_EXCUSED)
+        entry.is_excused = site->guarded || (state->is_paired ? entry.is_merged && state->is_arm
+                                                              : state->is_taken || may_be_called(party, site));
+        if (site->kind == SITE_CALL || entry.is_merged || !state->is_paired)
             add_entry(it, side, entry, reach_see(reach, 0, call_graph_summarize(reach->graph, site)));
     }
     LIST_FREE(sites);
@@ -96,7 +95,6 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
 {
     (void)state;
     const struct summary *callees[] = {base->sight.site.callee, diff->sight.site.callee};
-    diff->base_root = base->sight.visit == 0 && diff->sight.visit == 0 ? base->root + 1 : 0;
     bool can_follow = has_code(callees[SIDE_BASE]) && has_code(callees[SIDE_DIFF]);
     if (can_follow && callees[SIDE_BASE]->is_callee && callees[SIDE_DIFF]->is_callee) {
         base->scope = diff->scope = hash_pair(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
@@ -108,6 +106,7 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
             diff->sight.site.path.owners[i] == OWNER_FRESH && base->sight.site.path.owners[i] != OWNER_FRESH;
     if (diff->has_risen && (can_follow || has_code(callees[SIDE_BASE]) == has_code(callees[SIDE_DIFF]))) {
         base->scope = diff->scope = 0;
+        diff->counterpart = 0;
         base->stays_open = diff->stays_open = true;
     }
     diff->has_risen = false;
@@ -137,9 +136,17 @@ static void open_callee(struct inquiry *it, enum side side, struct ledger_entry 
 {
     const struct summary *callee = call->site.callee;
     uint32_t visit = reach_enter(&it->reaches[side], call);
+    struct turn recursion = {0};
+    for (uint32_t i = 0; i < callee->site_count; i++)
+        if (callee->sites[i].callee == callee &&
+            runs_often(reach_see(&it->reaches[side], visit, callee->sites[i]).how_often))
+            recursion = turns_join(recursion, callee->sites[i].turn);
     for (uint32_t i = 0; i < callee->site_count; i++) {
+        struct sight sight = reach_see(&it->reaches[side], visit, callee->sites[i]);
+        if (sight.how_often == RUNS_EVERY_CALL && turn_repeats(sight.site.turn, recursion))
+            sight.how_often = RUNS_IN_LOOP;
         entry.cause = entry.is_in_new_code ? callee->sites[i].id : entry.cause;
-        add_entry(it, side, entry, reach_see(&it->reaches[side], visit, callee->sites[i]));
+        add_entry(it, side, entry, sight);
     }
 }
 
@@ -187,8 +194,10 @@ static void add_iterator_bodies(struct inquiry *it, enum side side, uint32_t fir
     }
 }
 
-static void open_own_callees(struct inquiry *it, enum side side)
+// Returns whether there were any.
+static bool open_own_callees(struct inquiry *it, enum side side, bool only_unpaired)
 {
+    bool has_opened = false;
     struct reach *reach = &it->reaches[side];
     struct ledger_side *entries = &it->sides[side];
     for (uint32_t i = 0, end = entries->count; i < end && entries->count < ENTRY_LIMIT; i++) {
@@ -196,14 +205,33 @@ static void open_own_callees(struct inquiry *it, enum side side)
         const struct summary *callee = call.sight.site.callee;
         if (call.is_cancelled || call.scope != 0 || !has_code(callee) || !reach_is_own(reach, callee))
             continue;
-        entries->items[i].is_cancelled = true;
+        bool is_unpaired = callee->partner == NULL && !callee->is_callee;
+        if (only_unpaired && !is_unpaired)
+            continue;
+        entries->items[i].is_cancelled = has_opened = true;
         if (is_on_its_own_way(reach, &call.sight))
             continue;
-        call.is_in_new_code &= callee->partner == NULL && !callee->is_callee;
+        call.is_in_new_code &= is_unpaired;
         uint32_t first = entries->count;
         open_callee(it, side, call, &call.sight);
         add_iterator_bodies(it, side, first);
     }
+    return has_opened;
+}
+
+// What only one side has is opened first, since the calls in it may cancel the others.
+static bool open_next_callees(struct inquiry *it)
+{
+    bool has_opened = false;
+    for (int only_unpaired = 1; only_unpaired >= 0 && !has_opened; only_unpaired--)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            has_opened |= open_own_callees(it, side, only_unpaired);
+    return has_opened;
+}
+
+static const struct sight *counterpart_of(const struct inquiry *it, const struct ledger_entry *entry)
+{
+    return &it->sides[SIDE_BASE].items[entry->counterpart - 1].sight;
 }
 
 static void add_change(struct inquiry *it, enum side side, const struct ledger_entry *entry, struct change_list *list)
@@ -214,9 +242,9 @@ static void add_change(struct inquiry *it, enum side side, const struct ledger_e
     struct chain chain = {0};
     struct site site = sight_as_site(&it->reaches[side], explanation, root, &entry->sight, &chain);
     site.id = hash_pair(root->id, entry->cause);
-    struct change change =
-        change_of_site(pair->result, pair->symbols, explanation, &site, &chain,
-                       entry->has_risen ? words_for_rise(entry->earlier, site.how_often) : NULL, side);
+    struct change change = change_of_site(
+        pair->result, pair->symbols, explanation, &site, &chain,
+        entry->has_risen ? words_for_rise(counterpart_of(it, entry)->how_often, site.how_often) : NULL, side);
     change.cause = entry->cause != root->id ? entry->cause : 0;
     LIST_ADD(*list) = change;
     LIST_FREE(chain);
@@ -304,23 +332,40 @@ static void cancel_sites(struct inquiry *it)
         ledger_cancel(it->sides, by_scope, MATCH_AT_MOST_AS_OFTEN, NULL, NULL);
 }
 
+static struct sight own_sight(struct inquiry *it, enum side side, uint32_t site)
+{
+    struct reach *reach = &it->reaches[side];
+    return reach_see(reach, 0, call_graph_summarize(reach->graph, &it->parties[side].sites[site]));
+}
+
 static void cancel_arms(struct inquiry *it)
 {
-    struct reach *base = &it->reaches[SIDE_BASE];
-    const struct site *sites = it->pair->sides[SIDE_DIFF].explanation.sites;
-    LIST_EACH (kept, it->sides[SIDE_DIFF]) {
-        if (kept->base_root == 0)
+    struct new_arms arms = {&it->sides[SIDE_DIFF], it->reaches, &it->circumstances->renames};
+    // What is behind a call that both sides make pays as that call.
+    LIST_EACH (kept, it->sides[SIDE_DIFF])
+        if (kept->counterpart != 0 && (is_call(kept) || kept->scope == 0))
+            new_arms_pay(&arms, counterpart_of(it, kept), &kept->sight);
+    const struct party *diff = &it->parties[SIDE_DIFF];
+    for (uint32_t i = 0; i < diff->site_count; i++) {
+        if (diff->sites[i].kind != SITE_ALLOCATION || diff->states[i].counterpart == 0)
             continue;
-        const struct site *earlier = &it->pair->sides[SIDE_BASE].explanation.sites[kept->base_root - 1];
-        // Had the call been in an arm already, it would pay for arms that it never took the place of.
-        if (earlier->share < 1 - SHARE_ERROR || sites[kept->root].share >= 1 - SHARE_ERROR)
-            continue;
-        reach_follow(base, reach_see(base, 0, call_graph_summarize(base->graph, earlier)),
-                     (struct following_rules){.skips_rare = true});
-        struct split_call call = {kept, 1 + SHARE_ERROR - sites[kept->root].share, &it->sides[SIDE_DIFF],
-                                  &it->reaches[SIDE_DIFF], sites};
-        split_call_pay(&call, &base->allocations, &it->circumstances->renames);
+        struct sight earlier = own_sight(it, SIDE_BASE, diff->states[i].counterpart - 1),
+                     kept = own_sight(it, SIDE_DIFF, i);
+        new_arms_pay(&arms, &earlier, &kept);
     }
+}
+
+// One side inlines what the other calls, and they may judge its inside otherwise. So only the call counts: it came into
+// a loop, or an edit took it from behind a test.
+static bool has_call_risen(const struct inquiry *it, const struct ledger_entry *entry)
+{
+    const struct party *diff = &it->parties[SIDE_DIFF];
+    const struct site *root = &diff->sites[entry->root];
+    const struct sight *earlier = counterpart_of(it, entry);
+    if (earlier->how_often == RUNS_EVERY_CALL)
+        return root->in_loop;
+    return earlier->how_often == RUNS_ONCE && diff->marked->is_edited[holder_of(&root->place)] &&
+           path_has_left_test(&earlier->site.path, &root->path);
 }
 
 // Other costs are told of where they stand, unless that is in code which nothing is compared with. Of what both sides
@@ -331,7 +376,7 @@ static bool is_finding(const struct inquiry *it, enum side side, const struct le
     if (is_call(entry) || (entry->sight.site.kind != SITE_ALLOCATION && !entry->is_in_new_code))
         return false;
     if (entry->has_risen)
-        return !entry->is_excused || (root->in_loop && entry->earlier == RUNS_EVERY_CALL && !root->guarded);
+        return !entry->is_excused || (has_call_risen(it, entry) && !root->guarded);
     return !entry->is_cancelled && !entry->is_excused && !is_matched_already(entry);
 }
 
@@ -347,12 +392,13 @@ static int by_cause(const void *left, const void *right)
 }
 
 // A call that reaches many types is one finding.
-static void add_findings(struct inquiry *it, enum side side, enum standing *standings)
+static void add_findings(struct inquiry *it, enum side side)
 {
     LIST(const struct ledger_entry *) findings = {0};
     LIST_EACH (entry, it->sides[side]) {
-        if (is_matched_already(entry) && entry->is_cancelled && !is_call(entry))
-            standings[entry->root] = STANDING_PAIRED;
+        if (is_matched_already(entry) && entry->is_cancelled && !is_call(entry) &&
+            !it->parties[side].states[entry->root].is_taken)
+            take(&it->parties[side], entry->root);
         if (is_finding(it, side, entry))
             LIST_ADD(findings) = entry;
     }
@@ -363,25 +409,24 @@ static void add_findings(struct inquiry *it, enum side side, enum standing *stan
     LIST_FREE(findings);
 }
 
-void explained_pair_follow_calls(struct explained_pair *pair, enum standing *const standings[SIDE_COUNT])
+void explained_pair_follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT])
 {
-    struct inquiry it = {pair, pair->circumstances, .sides = {{0}}};
+    struct inquiry it = {pair, pair->circumstances, parties, .sides = {{0}}};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        add_own_sites(&it, side, standings[side]);
+        add_own_sites(&it, side);
         add_iterator_bodies(&it, side, 0);
     }
-    for (unsigned round = 0; round <= OPENING_ROUNDS; round++) {
+    do
         cancel_calls(&it, false);
-        for (enum side side = 0; side < SIDE_COUNT && round < OPENING_ROUNDS; side++)
-            open_own_callees(&it, side);
-    }
+    while (open_next_callees(&it));
     cancel_calls(&it, true);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         follow_calls(&it, side);
     cancel_sites(&it);
     cancel_arms(&it);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        add_findings(&it, side);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        add_findings(&it, side, standings[side]);
         reach_free(&it.reaches[side]);
         LIST_FREE(it.sides[side]);
     }

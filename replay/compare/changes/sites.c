@@ -3,34 +3,14 @@
 
 #include "replay/compare/changes/parties.h"
 
-static void follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT])
-{
-    enum standing *standings[SIDE_COUNT];
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct party *party = &parties[side];
-        standings[side] = must_allocate(party->site_count, sizeof(enum standing));
-        for (uint32_t i = 0; i < party->site_count; i++)
-            standings[side][i] =
-                party->states[i].is_paired ? (party->states[i].is_arm ? STANDING_PAIRED_WHOLE : STANDING_PAIRED)
-                : party->states[i].is_taken || may_be_called(party, &party->sites[i]) ? STANDING_EXCUSED
-                                                                                      : STANDING_OPEN;
-    }
-    explained_pair_follow_calls(pair, standings);
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        for (uint32_t i = 0; i < parties[side].site_count; i++)
-            if (standings[side][i] == STANDING_PAIRED && !parties[side].states[i].is_taken)
-                take(&parties[side], i);
-        free(standings[side]);
-    }
-}
-
 static void add_leftovers(struct explained_pair *pair, struct party *party, enum side side,
                           const struct string_table *refusals)
 {
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
         if (party->states[i].has_risen) {
-            explained_pair_add_site(pair, side, site, words_for_rise(party->states[i].earlier, site->how_often));
+            const struct site *earlier = &party->other->sites[party->states[i].counterpart - 1];
+            explained_pair_add_site(pair, side, site, words_for_rise(earlier->how_often, site->how_often));
         } else if (site->kind == SITE_CALL ? party->states[i].was != NULL
                                            : !party->states[i].is_taken && !may_be_called(party, site)) {
             struct site told = party->sites[site->kind == SITE_CALL ? i : take(party, i)];
@@ -76,6 +56,8 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
         parties[side] = party_of(&pair->sides[side], pair->symbols, &parties[SIDE_DIFF - side]);
         parties[side].graph = pair->circumstances != NULL ? pair->circumstances->graphs[side] : NULL;
     }
+    if (pair->circumstances != NULL)
+        explained_pair_weigh_ways(pair);
     take_counterparts(&parties[SIDE_BASE], true);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         find_lost_inlines(&parties[side]);
@@ -87,7 +69,7 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
         take_regrouped_bytes(&parties[side], SITE_ZEROING);
     }
     if (pair->circumstances != NULL)
-        follow_calls(pair, parties);
+        explained_pair_follow_calls(pair, parties);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         add_leftovers(pair, &parties[side], side, refusals);
         free(parties[side].states);

@@ -1,6 +1,25 @@
-// A call that the diff makes in only one arm of a new branch has paid for what the other arms allocate in its place.
+// What the diff does in only one arm of a new branch has paid for what the other arms allocate in its place.
 #include "replay/compare/changes/ledger.h"
 #include "replay/compare/changes/marked_explanation.h"
+
+// What leads to a sight in the user's own code.
+struct way {
+    float share;
+    struct test_set tests;
+    bool is_sure;
+};
+
+static struct way way_to(const struct reach *reach, const struct sight *sight)
+{
+    struct way way = {.share = 1, .is_sure = true};
+    for (; sight->visit != NONE; sight = &reach->visits.items[sight->visit].call) {
+        const struct summary *method = reach->visits.items[sight->visit].method;
+        if (method != NULL && reach_is_own(reach, method))
+            way = (struct way){way.share * sight->site.share, tests_of_either(way.tests, sight->site.path.tests),
+                               way.is_sure && sight->site.path.has_sure_tests};
+    }
+    return way;
+}
 
 // Whether no one run of the method where their ways part comes to both. A callee is visited after its caller.
 static bool exclude_each_other(const struct reach *reach, const struct sight *a, const struct sight *b)
@@ -12,25 +31,38 @@ static bool exclude_each_other(const struct reach *reach, const struct sight *a,
     return turns_exclude(a->site.turn, b->site.turn);
 }
 
-static void pay_for_arms(const struct split_call *call, uint64_t type, enum how_often how_often)
+// An arm must lie behind every test that the base's site lay behind, or it is on a way where the base did nothing.
+static void pay_for(const struct new_arms *arms, const struct sight *kept, const struct sight *allocation,
+                    struct test_set tests)
 {
-    LIST(const struct sight *) arms = {0};
-    LIST_ADD(arms) = &call->kept->sight;
-    LIST_EACH (entry, *call->entries) {
+    const struct reach *reach = &arms->reaches[SIDE_DIFF];
+    uint64_t type = mark_of(allocation->site.name, arms->renames).whole;
+    LIST(const struct sight *) paid = {0};
+    LIST_ADD(paid) = kept;
+    LIST_EACH (entry, *arms->entries) {
         if (entry->is_cancelled || entry->sight.site.kind != SITE_ALLOCATION || entry->name != type ||
-            entry->sight.how_often > how_often || call->sites[entry->root].share > call->lost_share)
+            entry->sight.how_often > allocation->how_often || !tests_include(way_to(reach, &entry->sight).tests, tests))
             continue;
         entry->is_cancelled = true;
-        LIST_EACH (arm, arms)
-            entry->is_cancelled &= exclude_each_other(call->reach, *arm, &entry->sight);
+        LIST_EACH (other, paid)
+            entry->is_cancelled &= exclude_each_other(reach, *other, &entry->sight);
         if (entry->is_cancelled)
-            LIST_ADD(arms) = &entry->sight;
+            LIST_ADD(paid) = &entry->sight;
     }
-    LIST_FREE(arms);
+    LIST_FREE(paid);
 }
 
-void split_call_pay(const struct split_call *call, const struct sights *earlier, const struct renames *renames)
+void new_arms_pay(const struct new_arms *arms, const struct sight *earlier, const struct sight *kept)
 {
-    LIST_EACH (sight, *earlier)
-        pay_for_arms(call, mark_of(sight->site.name, renames).whole, sight->how_often);
+    struct reach *base = &arms->reaches[SIDE_BASE];
+    struct way way = way_to(base, earlier), now = way_to(&arms->reaches[SIDE_DIFF], kept);
+    if (!way.is_sure || !tests_include(now.tests, way.tests) || now.share >= way.share * (1 - SHARE_ERROR))
+        return;
+    if (earlier->site.kind == SITE_ALLOCATION) {
+        pay_for(arms, kept, earlier, way.tests);
+    } else if (earlier->site.kind == SITE_CALL) {
+        reach_follow(base, *earlier, (struct following_rules){.skips_rare = true});
+        LIST_EACH (sight, base->allocations)
+            pay_for(arms, kept, sight, way.tests);
+    }
 }

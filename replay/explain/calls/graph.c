@@ -65,6 +65,7 @@ struct summary_site call_graph_summarize(struct call_graph *graph, const struct 
         .id = site->id,
         .path = site->path,
         .turn = site->turn,
+        .share = site->share,
         .bytes = site->bytes,
         .kind = (uint8_t)site->kind,
         .form = (uint8_t)site->form,

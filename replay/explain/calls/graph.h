@@ -10,6 +10,7 @@ struct summary_site {
     uint64_t id;
     struct path path;
     struct turn turn;
+    float share;
     uint32_t bytes;
     uint8_t kind;     // enum site_kind
     uint8_t form;     // enum allocation_form

@@ -7,6 +7,7 @@ enum {
     GUARD_SPOT_LIMIT = 6,
     TRACKED_ARGUMENTS = 6,
     TRACKED_GUARDS = 4,
+    TEST_SET_WORDS = 4,
     // Whose memory something is in. A lower number is that of the argument which points to it.
     OWNER_LASTING = TRACKED_ARGUMENTS,
     OWNER_FRESH, // made in this very call
@@ -43,6 +44,11 @@ enum viewpoint {
     VIEWPOINT_COUNT
 };
 
+// The tests in the user's own code that decide whether something runs, as a Bloom filter: each sets a bit in each word.
+struct test_set {
+    uint64_t words[TEST_SET_WORDS];
+};
+
 struct path {
     uint32_t guard;                 // the innermost, or NONE
     uint8_t limit;                  // enum how_often, but for its guards and its role
@@ -51,6 +57,8 @@ struct path {
     bool ends_guarded_code; // if its callee never returns
     bool is_returned;       // by the compiled method, or through one of its arguments
     uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
+    bool has_sure_tests; // or else they are only those that all the operations which it may be have in common
+    struct test_set tests;
 };
 
 // `fresh_arguments` has a bit for each argument that points to something new, in which nothing is filled yet.
@@ -58,3 +66,11 @@ enum how_often path_how_often(const struct path *path, const struct guard *guard
                               unsigned fresh_arguments);
 // Notes that the code behind the guard fills the spot, if it tests that.
 void guard_fill(struct guard *guard, spot filled);
+
+// deciding_tests.c
+
+struct test_set tests_of_either(struct test_set a, struct test_set b);
+struct test_set tests_of_both(struct test_set a, struct test_set b);
+bool tests_include(struct test_set all, struct test_set some);
+// Whether both are sure of their tests, and `now` has only some of those that `earlier` has.
+bool path_has_left_test(const struct path *earlier, const struct path *now);

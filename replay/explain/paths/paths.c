@@ -157,6 +157,7 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     const struct il_block *block = il_block_of(&paths->blocks, step);
     struct path path = site->path;
     path.guard = block->guard;
+    path.tests = block->tests;
     path.ends_guarded_code = may_not_return(site, value) && block->guard != NONE &&
                              paths->guards.evidence.items[block->guard].head == block->arm;
     bool is_rare = ((block->is_catch || block->throws) && !site->only_throws) || paths->marks.items[step].is_fallback;
@@ -182,6 +183,15 @@ static unsigned weight_of(const struct path *path, const struct guard *guards)
 {
     return path_how_often(path, guards, SEEN_AS_OWN, 0) * HOW_OFTEN_COUNT +
            path_how_often(path, guards, SEEN_AS_FOREIGN, 0);
+}
+
+// Of several operations that a site may be, the one that runs most often counts.
+static struct path either_path(const struct path *first, const struct path *next, const struct guard *guards)
+{
+    struct path path = weight_of(next, guards) > weight_of(first, guards) ? *next : *first;
+    path.has_sure_tests = first->has_sure_tests && memcmp(&first->tests, &next->tests, sizeof next->tests) == 0;
+    path.tests = tests_of_both(first->tests, next->tests);
+    return path;
 }
 
 // The step that stands for a place, or NONE when its IL lies behind different tests.
@@ -216,19 +226,19 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     note_code(paths, origins, sites);
     guards_find(&paths->guards, &paths->blocks, &paths->memory);
     paths_settle_rounds(paths, origins, sites, site_count);
+    paths_find_tests(paths, frames);
     mark_values(paths);
     LIST_RESIZE(paths->visits, paths->blocks.all.count);
     LIST_RESIZE(paths->answers, 2 * paths->blocks.all.count);
     memset(paths->answers.items, 0, paths->answers.count);
 
-    // Of several operations that it may be, the one that runs most often counts.
     const struct guard *guards = paths->guards.all.items;
     struct path *found = must_allocate((size_t)site_count + 1, sizeof *found);
     bool *has_origin = must_allocate((size_t)site_count + 1, sizeof *has_origin);
     LIST_EACH (origin, origins) {
         struct path path = path_to(paths, frames, &sites[origin->site], origin->step);
-        if (!has_origin[origin->site] || weight_of(&path, guards) > weight_of(&found[origin->site], guards))
-            found[origin->site] = path;
+        path.has_sure_tests = true;
+        found[origin->site] = has_origin[origin->site] ? either_path(&found[origin->site], &path, guards) : path;
         has_origin[origin->site] = true;
     }
     for (uint32_t i = 0; i < site_count; i++) {

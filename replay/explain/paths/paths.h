@@ -40,6 +40,11 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
 // Whether each way through the block's node passes it, but for those that do nothing, throw, or cost as much.
 bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, bool is_for_box);
 
+// deciding_tests.c
+
+// Sets each block's `tests`.
+void paths_find_tests(struct paths *paths, const struct frame *frames);
+
 // rounds.c
 
 // Sets the limit of each site's path to `in_loop` or `every_call`, where the IL knows better than the code.

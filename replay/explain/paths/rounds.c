@@ -35,6 +35,29 @@ static bool is_variable(const struct values *values, const struct value *value)
     return value_number(values, value) - node->first_variable < node->variable_count;
 }
 
+// An async method keeps a variable that lives across an await in a field.
+static bool fills_field_for_good(struct paths *paths, uint32_t arm, const struct value *load)
+{
+    const struct il_blocks *blocks = &paths->blocks;
+    const struct guards *guards = &paths->guards;
+    const struct il_block *head = &blocks->all.items[arm];
+    if (head->loop != IN_PLAIN_LOOP || head->guard == NONE || guards->evidence.items[head->guard].head != arm ||
+        !guards->evidence.items[head->guard].is_lazy ||
+        strstr(memory_member_name(&paths->memory, load), ">5__") == NULL)
+        return false;
+    spot field = spots_of_access(&paths->memory, load).items[0];
+    bool *follows = find_reached(paths, arm, FORWARD, NONE), *leads = find_reached(paths, arm, BACKWARD, NONE);
+    bool is_set_again = false;
+    for (uint32_t at = place_of_write(guards, field, 0); at < place_of_write(guards, field, NONE); at++) {
+        const struct write *write = &guards->writes.items[at];
+        uint32_t block = blocks->of_steps.items[write->step];
+        is_set_again |= follows[block] && leads[block] && !(blocks->all.items[block].arm == arm && write->is_made);
+    }
+    free(follows);
+    free(leads);
+    return !is_set_again;
+}
+
 // The arm is entered when a variable is null and makes an object for it, and nothing after that gives it another value.
 static bool fills_for_good(struct paths *paths, uint32_t arm)
 {
@@ -44,6 +67,8 @@ static bool fills_for_good(struct paths *paths, uint32_t arm)
         return false;
     struct test test = test_on_edge(blocks, &paths->values, edge);
     struct origins origins = value_own_origins(&paths->values, test.relation == IS_ZERO ? test.value : NONE);
+    if (paths->values.is_state_machine && origins.count == 1 && origins.items[0]->action == DOES_LOAD_FIELD)
+        return fills_field_for_good(paths, arm, origins.items[0]);
     const struct value *made = NULL;
     unsigned variables = 0;
     LIST_EACH (origin, origins)

@@ -18,7 +18,8 @@ TOLD_IN = {"StructLosesHash": "Hash[Point]"}
 
 def sides(runtime=None):
     flags = ["-debug:portable", "-warn:0"]
-    return [compile_csharp(SOURCE, runtime=runtime, flags=flags + more).path for more in ([], ["-define:AFTER"])]
+    sources = SOURCE, SOURCE.with_name("Ways.cs")
+    return [compile_csharp(*sources, runtime=runtime, flags=flags + more).path for more in ([], ["-define:AFTER"])]
 
 
 def allocates_more(runtime, base, diff):
@@ -31,7 +32,8 @@ def allocates_more(runtime, base, diff):
 
 
 def own_name(method):
-    return method["name"].split(":")[1].split("(")[0]
+    state_machine = re.search(r"<(\w+)Async>d__", method["name"])
+    return state_machine[1] if state_machine else method["name"].split(":")[1].split("(")[0]
 
 
 def allocations(sites, how_often=OFTEN):

@@ -81,7 +81,7 @@ public sealed class Lexer
     }
 }
 
-public sealed class Cases
+public sealed partial class Cases
 {
     private static readonly int[] Table = new int[4];
     private static object sink;
