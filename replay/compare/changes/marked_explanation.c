@@ -1,5 +1,6 @@
 #include "replay/compare/changes/marked_explanation.h"
 
+#include "replay/compare/changes/keyed_sites.h"
 #include "replay/explain/code/stable.h"
 
 struct mark mark_of(const char *name, const struct renames *renames)
@@ -166,6 +167,12 @@ static void notice_other_callees(struct marked_explanation sides[SIDE_COUNT])
                 LIST_ADD(callees[side]) = (struct callee){site->place.owner, sides[side].site_marks[i].member};
         }
     }
+    struct keyed_sites places = {0};
+    for (uint32_t i = 0; i < callees[SIDE_DIFF].count; i++) {
+        struct il_range at = callees[SIDE_DIFF].items[i].at;
+        LIST_ADD(places) = (struct keyed_site){(uint64_t)at.frame << 32 | at.first, SIDE_DIFF, i};
+    }
+    keyed_sites_sort(&places);
     LIST_EACH (base, callees[SIDE_BASE]) {
         uint32_t partner = base->at.frame != NO_FRAME && base->at.first != NO_OFFSET
                                ? sides[SIDE_BASE].partners[base->at.frame]
@@ -173,15 +180,17 @@ static void notice_other_callees(struct marked_explanation sides[SIDE_COUNT])
         bool is_replaced = false;
         bool is_kept = partner == NO_FRAME || is_one_definition(&sides[SIDE_BASE].explanation.frames[base->at.frame],
                                                                 &sides[SIDE_DIFF].explanation.frames[partner]);
-        LIST_EACH (diff, callees[SIDE_DIFF]) {
-            if (!is_kept && diff->at.frame == partner && diff->at.first == base->at.first) {
-                is_replaced = true;
-                is_kept = diff->member == base->member || diff->member == 0 || base->member == 0;
-            }
+        uint64_t place = (uint64_t)partner << 32 | base->at.first;
+        for (uint32_t i = keyed_sites_find(&places, place);
+             !is_kept && i < callees[SIDE_DIFF].count && places.items[i].key == place; i++) {
+            uint64_t member = callees[SIDE_DIFF].items[places.items[i].index].member;
+            is_replaced = true;
+            is_kept = member == base->member || member == 0 || base->member == 0;
         }
         if (is_replaced && !is_kept)
             sides[SIDE_BASE].is_edited[base->at.frame] = sides[SIDE_DIFF].is_edited[partner] = true;
     }
+    LIST_FREE(places);
     LIST_FREE(callees[SIDE_BASE]);
     LIST_FREE(callees[SIDE_DIFF]);
 }

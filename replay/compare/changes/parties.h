@@ -1,6 +1,7 @@
 // The two sides of a pair while their sites are matched, and the steps of that.
 #pragma once
 
+#include "replay/compare/changes/keyed_sites.h"
 #include "replay/compare/changes/marked_explanation.h"
 #include "replay/explain/code/block_moves.h"
 
@@ -8,6 +9,7 @@ struct site_state {
     bool is_taken;        // it has a counterpart, or does not count
     const char *was;      // of a call: what the other side does in its place; NULL if that is nothing to tell of
     uint64_t source;      // a hash of its line's text, or 0
+    uint32_t next_copy;   // in a ring of those that the JIT made of one operation
     uint32_t losses;      // that a merged call stands for, beyond its first
     bool is_arm;          // with its like, it does what the other side's do, however many they are
     bool is_paired;       // it has a counterpart
@@ -52,6 +54,7 @@ static inline bool is_clearly_more(uint64_t bytes, uint64_t than)
 
 // counterparts.c
 
+void find_copies(struct party *party);
 // The JIT copies IL, as when it unrolls a loop. The copies are one site, and the one that runs most often is returned.
 uint32_t take(struct party *party, uint32_t index);
 void take_counterparts(struct party *base, bool of_calls);

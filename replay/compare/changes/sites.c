@@ -46,6 +46,7 @@ static struct party party_of(const struct marked_explanation *marked, struct sym
             party.states[i].source = hash_64(text, strlen(text));
         }
     }
+    find_copies(&party);
     return party;
 }
 

@@ -8,15 +8,9 @@ enum {
     GROUP_LIMIT = 64 // as many as have turns of their own
 };
 
-// A call or an allocation, among those of both sides that do the same.
-struct member {
-    uint64_t key;
-    enum side side;
-    struct site *site;
-};
-
+// One side's calls or allocations that do the same.
 struct group {
-    struct member *items;
+    struct site *items[GROUP_LIMIT];
     uint32_t count;
 };
 
@@ -59,24 +53,24 @@ static bool is_on_main_way(const struct site *site)
 }
 
 // The most that may run with one of them or, with `surely`, that must.
-static uint32_t most_together(struct group group, bool surely)
+static uint32_t most_together(const struct group *group, bool surely)
 {
     uint32_t most = 0;
-    LIST_EACH (one, group) {
+    LIST_EACH (one, *group) {
         uint32_t count = 0;
-        LIST_EACH (other, group)
-            count += !turns_exclude(one->site->turn, other->site->turn) &&
-                     (!surely || (one->site->path.has_sure_tests && other->site->path.has_sure_tests &&
-                                  tests_include(one->site->path.tests, other->site->path.tests)));
+        LIST_EACH (other, *group)
+            count += !turns_exclude((*one)->turn, (*other)->turn) &&
+                     (!surely || ((*one)->path.has_sure_tests && (*other)->path.has_sure_tests &&
+                                  tests_include((*one)->path.tests, (*other)->path.tests)));
         most = MAX(most, count);
     }
     return most;
 }
 
-static bool has_left_test(const struct site *site, struct group diff)
+static bool has_left_test(const struct site *site, const struct group *diff)
 {
-    LIST_EACH (member, diff)
-        if (is_on_main_way(member->site) && path_has_left_test(&site->path, &member->site->path))
+    LIST_EACH (member, *diff)
+        if (is_on_main_way(*member) && path_has_left_test(&site->path, &(*member)->path))
             return true;
     return false;
 }
@@ -88,19 +82,19 @@ static void lower_surpassed(const struct group groups[SIDE_COUNT])
     uint32_t counts[SIDE_COUNT] = {0}, on_main_way[SIDE_COUNT] = {0};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         LIST_EACH (member, groups[side]) {
-            shares[side] += member->site->share;
-            counts[side] += 1 + member->site->merged;
-            on_main_way[side] += is_on_main_way(member->site);
+            shares[side] += (*member)->share;
+            counts[side] += 1 + (*member)->merged;
+            on_main_way[side] += is_on_main_way(*member);
         }
     }
     if (counts[SIDE_DIFF] > counts[SIDE_BASE] || shares[SIDE_DIFF] <= shares[SIDE_BASE] * (1 + SHARE_ERROR))
         return;
-    uint32_t sure = most_together(groups[SIDE_DIFF], true), possible = most_together(groups[SIDE_BASE], false);
+    uint32_t sure = most_together(&groups[SIDE_DIFF], true), possible = most_together(&groups[SIDE_BASE], false);
     LIST_EACH (member, groups[SIDE_BASE]) {
-        struct site *site = member->site;
+        struct site *site = *member;
         bool left_side_path = on_main_way[SIDE_DIFF] > on_main_way[SIDE_BASE] && !is_on_main_way(site) &&
-                              has_left_test(site, groups[SIDE_DIFF]);
-        if (!left_side_path && (sure <= possible || (site->merged == 0 && !has_left_test(site, groups[SIDE_DIFF]))))
+                              has_left_test(site, &groups[SIDE_DIFF]);
+        if (!left_side_path && (sure <= possible || (site->merged == 0 && !has_left_test(site, &groups[SIDE_DIFF]))))
             continue;
         put_in_class(site, RUNS_SOMETIMES);
         on_main_way[SIDE_BASE] += left_side_path;
@@ -108,38 +102,31 @@ static void lower_surpassed(const struct group groups[SIDE_COUNT])
     }
 }
 
-static int compare_members(const void *left, const void *right)
-{
-    const struct member *a = left, *b = right;
-    return a->key != b->key     ? ORDER(a->key, b->key)
-           : a->side != b->side ? ORDER(a->side, b->side)
-                                : ORDER(a->site, b->site);
-}
-
 void explained_pair_weigh_ways(struct explained_pair *pair)
 {
-    LIST(struct member) members = {0};
+    struct keyed_sites members = {0};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct marked_explanation *marked = &pair->sides[side];
         struct distinct_sites sites = explanation_distinct_sites(&marked->explanation, false);
         LIST_EACH (each, sites) {
-            ptrdiff_t index = *each - marked->explanation.sites;
-            struct site *site = &marked->explanation.sites[index];
+            const struct site *site = *each;
+            uint32_t index = (uint32_t)(site - marked->explanation.sites);
             const uint64_t key[] = {site->kind, marked->site_marks[index].whole, site->how_often};
             if (site->kind <= SITE_ALLOCATION && runs_often(site->how_often) && !site->guarded &&
                 (side == SIDE_BASE || marked->partners[holder_of(&site->place)] != NO_FRAME))
-                LIST_ADD(members) = (struct member){hash_64(key, sizeof key), side, site};
+                LIST_ADD(members) = (struct keyed_site){hash_64(key, sizeof key), side, index};
         }
         LIST_FREE(sites);
     }
-    LIST_SORT(members, compare_members);
-    for (uint32_t first = 0, end = 0; first < members.count; first = end) {
-        uint32_t middle = first;
-        for (; end < members.count && members.items[end].key == members.items[first].key; end++)
-            middle += members.items[end].side == SIDE_BASE;
-        if (end - first <= GROUP_LIMIT)
-            lower_surpassed(
-                (struct group[]){{members.items + first, middle - first}, {members.items + middle, end - middle}});
+    keyed_sites_sort(&members);
+    for (struct keyed_sites rest = members, found[SIDE_COUNT]; keyed_sites_next(&rest, found);) {
+        if (found[SIDE_BASE].count + found[SIDE_DIFF].count > GROUP_LIMIT)
+            continue;
+        struct group groups[SIDE_COUNT] = {0};
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            LIST_EACH (member, found[side])
+                groups[side].items[groups[side].count++] = &pair->sides[side].explanation.sites[member->index];
+        lower_surpassed(groups);
     }
     LIST_FREE(members);
     count_recursion_as_loop(pair);

@@ -76,7 +76,7 @@ bool name_tells_of(const char *name, enum purpose purpose)
     while (*at != '\0' && *++at != '(' && *at != '[') {
         bool starts_word = isupper((unsigned char)*at) || !isalpha((unsigned char)at[-1]);
         for (const char *const *word = words[purpose]; starts_word && *word != NULL; word++)
-            if (strncasecmp(at, *word, strlen(*word)) == 0)
+            if (**word == toupper((unsigned char)*at) && strncasecmp(at, *word, strlen(*word)) == 0)
                 return true;
     }
     return false;
