@@ -9,6 +9,9 @@
             ".byte 0\n.popsection");                                                              \
     extern const char symbol[] /* NOLINT(bugprone-macro-parentheses): it is a name */
 #define PART(path) ".incbin \"report/" path "\"\n"
+// For a page with a table of methods and a viewer.
+#define BROWSING_STYLE PART("page/browsing.css")
+#define BROWSING_SCRIPTS PART("page/keys.js") PART("page/address.js") PART("page/list.js")
 
 struct page {
     const char *title;

@@ -107,7 +107,7 @@ static const struct argp_option verdict_options[] = {
      0},
     {"listings", KEY_LISTINGS, "N", 0,
      "List the top N (default: 20), or 'all', of each kind: hottest, new sites, smaller and larger in bytes and in "
-     "percent, same size, smallest",
+     "percent, same size, smallest. Unless N is 0, one method of each new site and cause is listed too",
      0},
     {0},
 };

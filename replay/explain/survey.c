@@ -51,6 +51,7 @@ bool survey_add(void *state, const struct explained *it, struct error *error)
         .samples = sample_tally_add(&survey->tally, samples_section(it->work->context)),
         .code_size = it->explanation.code_size,
         .inlines = it->explanation.frame_count - 1,
+        .has_source = sources_find_frame(survey->symbols, it->explanation.frames, &(struct source_place){0}),
     };
     if (!spool_append(&survey->spool, it->packed, &method.place, error))
         return false;

@@ -16,6 +16,7 @@ struct surveyed {
     uint32_t counts[SITE_GROUP_COUNT]; // without those that only throw, and slow copies
     uint32_t inlines;
     bool has_highlight;
+    bool has_source;
     struct spooled place;
 };
 

@@ -40,7 +40,8 @@ struct related {
     uint32_t line;
 };
 
-// A site that only one side has. Apart from its id, it reads the same in every method that inlines it.
+// A site that only one side has. Apart from its id and its instruction, it reads the same in every method that inlines
+// it.
 struct change {
     enum change_kind kind;
     uint64_t id;    // 0 when a stored result has none
@@ -49,10 +50,11 @@ struct change {
     const char *method; // whose IL it is, or else the innermost that holds it
     const char *file;
     uint32_t line;
-    uint32_t il_offset; // or NONE
-    const char *type;   // that it allocates, casts to or initialises
-    const char *form;   // of an allocation
-    const char *callee; // these three are a call's
+    uint32_t il_offset;   // or NONE
+    uint32_t instruction; // how many come before it in its side's listing; NONE when a stored result does not say
+    const char *type;     // that it allocates, casts to or initialises
+    const char *form;     // of an allocation
+    const char *callee;   // these three are a call's
     const char *dispatch;
     const char *reason;
     const char *helper; // that one of the other costs calls

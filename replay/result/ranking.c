@@ -1,6 +1,11 @@
 // Which of the methods that differ are the most interesting.
 #include "replay/result/result.h"
 
+enum {
+    // Of machine code on both sides. Its listings make some 30 MB of a page.
+    BYTES_LISTED_FOR_FINDINGS = 2 << 20
+};
+
 int64_t difference_change(const struct difference *difference)
 {
     return (int64_t)difference->bytes[SIDE_DIFF] - (int64_t)difference->bytes[SIDE_BASE];
@@ -66,8 +71,24 @@ static int leader_first(const void *left_item, const void *right_item, void *kin
     return lead > 0 || (lead == 0 && left->context < right->context) ? -1 : 1;
 }
 
+// A shard cannot know which of its methods open a finding of the whole run, so there each one uses up room.
+static void lead_with_findings(struct result *result)
+{
+    uint64_t bytes = 0;
+    LIST_EACH (each, result->differences) {
+        struct difference *method = *each;
+        bool is_wanted =
+            method->opens_finding || (method->changes.unfollowed.count > 0 && !method->changes.profile_only);
+        if (is_wanted || result->setup.kind == RUN_ASMDIFFS)
+            bytes += method->bytes[SIDE_BASE] + method->bytes[SIDE_DIFF];
+        method->leads = is_wanted && bytes <= BYTES_LISTED_FOR_FINDINGS;
+    }
+}
+
 static void find_leaders(struct result *result)
 {
+    if (result->setup.listing_limit > 0)
+        lead_with_findings(result);
     for (enum ranking_kind kind = 0; kind < RANK_KIND_COUNT; kind++) {
         struct differences *leaders = &result->rankings[kind];
         LIST_EACH (method, result->differences) {
@@ -134,8 +155,10 @@ static void add_to_finding(struct findings *findings, struct string_table *keys,
 {
     subject.number = (uint32_t)string_table_add(keys, key)->number;
     free(key);
-    if (subject.number == findings->count)
+    if (subject.number == findings->count) {
         LIST_ADD(*findings) = subject;
+        method->opens_finding = true;
+    }
     struct finding *finding = &findings->items[subject.number];
     if (finding->methods.count > 0 && finding->methods.items[finding->methods.count - 1] == method)
         return;

@@ -18,8 +18,9 @@ struct difference {
     unsigned sections;
     uint32_t bytes[SIDE_COUNT];
     struct changes changes;
-    size_t rank; // from 1
-    bool leads;  // in some ranking, so that it deserves listings
+    size_t rank;        // from 1
+    bool leads;         // in some ranking or finding, so that it deserves listings
+    bool opens_finding; // it is the first method of one
     // Both are empty until they are made. The second is the page's JSON: {"inlines": TEXT, "source": [...]}.
     struct spooled listings[SIDE_COUNT];
     struct spooled annotations[SIDE_COUNT];

@@ -5,9 +5,9 @@
 #define OWN(name) PART("diff/page/" name)
 
 EMBED(diff_body, OWN("index.html"));
-EMBED(diff_style, OWN("style.css"));
-EMBED(diff_script, OWN("result.js") OWN("align.js") OWN("listing.js") OWN("viewer.js") OWN("table.js")
-                       OWN("overview.js") OWN("address.js"));
+EMBED(diff_style, BROWSING_STYLE OWN("style.css"));
+EMBED(diff_script, BROWSING_SCRIPTS OWN("result.js") OWN("align.js") OWN("renumbering.js") OWN("listing.js")
+                       OWN("story.js") OWN("viewer.js") OWN("table.js") OWN("findings.js") OWN("overview.js"));
 
 bool report_write_diff_page(FILE *stream, const void *result, struct error *error)
 {

@@ -152,8 +152,10 @@ static void add_new_sites(struct document *document, const struct findings *site
             document_add(document, BLOCK_SUBITEM, "  in #%" PRIu64 " " NAME "%s", first->context, first->name,
                          phrase_others(each->methods.count).text);
         } else {
-            document_add(document, BLOCK_ROW, NAME "\t" NAME "%s\t" NAME "\t%s", place.text, each->site->text, rarity,
-                         first->name, phrase_count(each->methods.count).text);
+            document_add(document, BLOCK_ROW, NAME "\t" NAME "%s\t", place.text, each->site->text, rarity);
+            if (each->site->method[0] != '\0' && strcmp(each->site->method, first->name) != 0)
+                document_extend(document, NAME ", inlined into ", each->site->method);
+            document_extend(document, NAME "\t%s", first->name, phrase_count(each->methods.count).text);
         }
     }
     add_rest(document, sites->count, ROWS_SHOWN);

@@ -2,20 +2,23 @@
 #include "report/page.h"
 #include "report/explain/explain.h"
 
-EMBED(explain_body, PART("explain/page/explain.html"));
-EMBED(explain_style, PART("explain/page/explain.css"));
-EMBED(explain_script, PART("explain/page/words.js") PART("explain/page/method.js") PART("explain/page/list.js"));
+#define OWN(name) PART("explain/page/" name)
+
+EMBED(explain_body, OWN("explain.html"));
+EMBED(explain_style, BROWSING_STYLE OWN("explain.css"));
+EMBED(explain_script,
+      BROWSING_SCRIPTS OWN("words.js") OWN("panes.js") OWN("method.js") OWN("own.js") OWN("overview.js"));
 
 enum {
     // What a browser opens in about a second.
     DETAIL_BYTES = 24 << 20,
-    LONGEST_SOURCE = 2000, // in lines, of one method
+    OWN_DETAIL_BYTES = 2 * DETAIL_BYTES, // methods that have source go on until this
 };
 
 struct writing {
     struct survey *survey;
     struct string_table file_numbers;
-    json_t *files;    // {path, lines}, with only the lines that some method shows
+    json_t *files;    // {path, assembly, lines}
     json_t *meanings; // of the texts that are reasons of the JIT's
     struct string_table text_numbers;
     json_t *texts;
@@ -23,19 +26,20 @@ struct writing {
 };
 
 // Two builds may have different files under one path.
-static json_int_t add_source(struct writing *writing, const struct source_place *source, uint32_t last_line)
+static json_int_t add_source(struct writing *writing, const struct source_place *source, const char *assembly)
 {
     char key[32];
     snprintf(key, sizeof key, "%p", (void *)source->source);
     const struct string_row *row = string_table_add(&writing->file_numbers, key);
-    if (row->count == 1)
-        json_array_append_new(writing->files, json_pack("{s:s, s:{}}", "path", source->file, "lines"));
-    json_t *lines = json_object_get(json_array_get(writing->files, row->number), "lines");
-    for (uint32_t line = source->line; line <= last_line && line - source->line < LONGEST_SOURCE; line++) {
-        snprintf(key, sizeof key, "%u", line);
-        const char *text = json_object_get(lines, key) == NULL ? source_line_text(source, line) : NULL;
-        if (text != NULL)
-            json_object_set_new(lines, key, json_string(text));
+    if (row->count == 1) {
+        json_t *lines = json_array();
+        const char *text;
+        for (uint32_t line = 1; (text = source_line_text(source, line)) != NULL; line++) {
+            json_array_append_new(lines, json_string(text));
+            writing->size += strlen(text);
+        }
+        json_array_append_new(writing->files, json_pack("{s:s, s:o, s:o}", "path", source->file, "assembly",
+                                                        json_safe_text(assembly), "lines", lines));
     }
     return (json_int_t)row->number;
 }
@@ -57,7 +61,7 @@ static json_t *line_to_json(struct writing *writing, const struct explanation *i
                   (json_int_t)line->samples, json_safe_text(line->note));
     struct source_place source;
     if (sources_find_nearest(writing->survey->symbols, it, &line->place, &source)) {
-        json_array_append_new(entry, json_integer(add_source(writing, &source, source.line)));
+        json_array_append_new(entry, json_integer(add_source(writing, &source, it->frames[0].assembly)));
         json_array_append_new(entry, json_integer(source.line));
     }
     return entry;
@@ -87,16 +91,18 @@ static void number_texts(struct writing *writing, json_t *value)
 static json_t *detail_to_json(struct writing *writing, const struct surveyed *method, const struct explanation *it)
 {
     json_t *code = json_array(), *bodies = json_array();
-    for (uint32_t i = 0; i < it->line_count; i++)
-        if (it->lines[i].text[strspn(it->lines[i].text, " ")] != '\0')
-            json_array_append_new(code, line_to_json(writing, it, &it->lines[i]));
+    // These come first, since they know the assemblies of their files.
     for (uint32_t i = 0; i < it->frame_count; i++) {
         struct source_place body;
         bool has_source = sources_find_frame(writing->survey->symbols, &it->frames[i], &body);
-        json_array_append_new(bodies, has_source ? json_pack("[I, I, I]", add_source(writing, &body, body.end_line),
-                                                             (json_int_t)body.line, (json_int_t)body.end_line)
-                                                 : json_null());
+        json_array_append_new(bodies, has_source
+                                          ? json_pack("[I, I, I]", add_source(writing, &body, it->frames[i].assembly),
+                                                      (json_int_t)body.line, (json_int_t)body.end_line)
+                                          : json_null());
     }
+    for (uint32_t i = 0; i < it->line_count; i++)
+        if (it->lines[i].text[strspn(it->lines[i].text, " ")] != '\0')
+            json_array_append_new(code, line_to_json(writing, it, &it->lines[i]));
     json_t *detail = survey_method_to_json(writing->survey, method, it);
     json_object_set_new(detail, "code", code);
     json_object_set_new(detail, "bodies", bodies);
@@ -122,7 +128,8 @@ static bool write_methods(FILE *stream, struct writing *writing, struct error *e
     struct survey *survey = writing->survey;
     LIST_EACH (number, survey->ranking) {
         const struct surveyed *method = &survey->methods.items[*number];
-        bool has_detail = writing->size < DETAIL_BYTES || method->has_highlight;
+        bool has_detail =
+            writing->size < (method->has_source ? OWN_DETAIL_BYTES : DETAIL_BYTES) || method->has_highlight;
         if (has_detail && survey_load(survey, method, error) == NULL)
             return false;
         json_t *row =
@@ -134,6 +141,8 @@ static bool write_methods(FILE *stream, struct writing *writing, struct error *e
                       (json_int_t)method->counts[SITE_RANGE_CHECK], "costs", (json_int_t)method->counts[SITE_COSTS]);
         if (has_detail)
             json_object_set_new(row, "detail", detail_to_json(writing, method, &survey->loaded));
+        else if (method->has_source)
+            json_object_set_new(row, "has_source", json_true());
         char *text = json_dumps(row, JSON_COMPACT);
         fprintf(stream, "%s%s\n", number > survey->ranking.items ? "," : "", text);
         writing->size += strlen(text);

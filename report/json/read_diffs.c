@@ -95,6 +95,7 @@ static struct change read_site(struct reading *reading, json_t *site)
         .file = keep_text(reading, site, "file"),
         .line = json_object_get(site, "line") != NULL ? read_size(reading, site, "line") : 0,
         .il_offset = json_object_get(site, "il_offset") != NULL ? read_size(reading, site, "il_offset") : NONE,
+        .instruction = json_object_get(site, "instruction") != NULL ? read_size(reading, site, "instruction") : NONE,
         .type = keep_text(reading, site, "type"),
         .form = keep_text(reading, site, "form"),
         .callee = keep_text(reading, site, "callee"),

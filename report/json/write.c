@@ -4,8 +4,7 @@
 #include "report/json/json.h"
 
 enum {
-    PAGE_METHOD_LIMIT = 100000,
-    PAGE_FINDING_LIMIT = 5000,
+    PAGE_METHOD_LIMIT = 100000
 };
 
 struct writer {
@@ -74,6 +73,8 @@ static json_t *change_json(const struct change *site)
         json_set_count(object, "line", site->line);
     if (site->il_offset != NONE)
         json_set_count(object, "il_offset", site->il_offset);
+    if (site->instruction != NONE)
+        json_set_count(object, "instruction", site->instruction);
     if (site->kind == CHANGE_ALLOCATION)
         json_object_update_new(object, json_pack("{so ss}", "type", text_or_null(site->type), "form", site->form));
     else if (site->kind == CHANGE_CALL || site->kind == CHANGE_INDIRECT_CALL)
@@ -152,11 +153,16 @@ static int hottest_then_by_context(const void *left_item, const void *right_item
                                            : ORDER(left->context, right->context);
 }
 
+static bool is_written(const struct writer *writer, const struct difference *method)
+{
+    return !writer->for_page || method->rank <= PAGE_METHOD_LIMIT || difference_is_listed(method);
+}
+
 static void write_methods(struct writer *writer, const struct result *result)
 {
     struct differences methods = {0};
     LIST_EACH (method, result->differences) {
-        if (!writer->for_page || (*method)->rank <= PAGE_METHOD_LIMIT || difference_is_listed(*method))
+        if (is_written(writer, *method))
             LIST_ADD(methods) = *method;
     }
     if (result->setup.kind == RUN_ASMDIFFS)
@@ -180,8 +186,9 @@ static void write_added(struct writer *writer, const struct result *result)
 static void write_findings(struct writer *writer, const char *key, const struct findings *findings)
 {
     begin_array(writer, key);
-    for (size_t i = 0; i < findings->count && (!writer->for_page || i < PAGE_FINDING_LIMIT); i++) {
-        const struct finding *finding = &findings->items[i];
+    LIST_EACH (finding, *findings) {
+        if (!is_written(writer, finding->methods.items[0]))
+            continue;
         json_t *contexts = json_array();
         LIST_EACH (method, finding->methods)
             json_array_append_new(contexts, json_integer((json_int_t)(*method)->context));

@@ -11,6 +11,19 @@ function element(tag, properties, ...children) {
 }
 
 const span = (className, ...children) => element("span", { className }, ...children);
+const paragraph = (...children) => element("p", {}, ...children);
+const notice = (...children) => element("p", { className: "notice" }, ...children);
+const code = (text) => element("code", {}, text);
+
+// Unlike append, it takes any number of nodes.
+function fragmentOf(nodes) {
+  const fragment = document.createDocumentFragment();
+  for (const node of nodes) fragment.append(node);
+  return fragment;
+}
+
+const sum = (items, numberOf) => items.reduce((total, item) => total + numberOf(item), 0);
+const fileName = (path) => path.slice(path.search(/[^/\\]*$/));
 const numberFormat = new Intl.NumberFormat("en-US");
 const count = (number) => numberFormat.format(number);
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
@@ -20,14 +33,22 @@ function share(part, whole) {
   return part > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 
+const breakable = (text) => text.split(/(?<=[(,])/).flatMap((part) => [part, element("wbr", {})]);
+
 // The parts of "Namespace.Class[...]:Method[...](parameters):result", with the method's own name standing out.
 function nameNodes(name) {
   const parts = /^([^:]*:)([^([]+)(.*)$/.exec(name);
-  return parts ? [parts[1], element("b", {}, parts[2]), span("muted", parts[3])] : [name || "(no name)"];
+  return parts ? [parts[1], element("b", {}, parts[2]), span("muted", ...breakable(parts[3]))] : [name || "(no name)"];
 }
 
 // Namespaces and a class's type arguments would push the method's own name out of a table's cell.
 const shortName = (name) => name.replace(/(?<=^|[[(,:])(?:\w+\.)+(?=[\w<])/g, "").replace(/\[[^:]{20,}\]:/, "[…]:");
+
+// Without the result, too.
+const briefName = (name) =>
+  shortName(name || "(no name)")
+    .replace(/\)[^)]*$/, ")")
+    .replace(/\[[^:(]{24,}\]\(/, "[…](");
 
 // What a filter searches: the name as it is, as tables show it, and as C# writes it, which is Class.Method.
 function searchText(name) {
@@ -37,17 +58,19 @@ function searchText(name) {
 
 const searchWords = (text) => text.toLowerCase().replaceAll("::", ":").split(/\s+/).filter(Boolean);
 
-// The state of a page is in its address, as #CONTEXT&key=value. The context is under the key "open".
-const readAddress = () =>
-  Object.fromEntries(new URLSearchParams(location.hash.slice(1).replace(/^\d+(?=&|$)/, "open=$&")));
-
-function addressOf({ open, ...rest }) {
-  const settings = new URLSearchParams(Object.entries(rest).filter(([, value]) => value));
-  return `#${[open, settings.toString()].filter(Boolean).join("&")}`;
+// A page in a sandbox, as some viewers of CI artifacts show it, has no storage.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
 }
 
+document.documentElement.dataset.theme = withStorage((storage) => storage.getItem("jitrr-theme")) ?? "";
 byId("theme").onclick = () => {
   const { dataset } = document.documentElement;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = dark ? "light" : "dark";
+  withStorage((storage) => storage.setItem("jitrr-theme", dataset.theme));
 };

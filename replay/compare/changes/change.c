@@ -50,6 +50,7 @@ struct change change_of_site(struct result *result, struct symbols *symbols, con
         .file = result_text(result, source.file),
         .line = source.line,
         .il_offset = has_owner && owner->first == owner->last ? owner->first : NONE,
+        .instruction = site->instruction,
         .type = !calls ? result_text(result, site->name) : "",
         .form = allocates ? allocation_form_name(site->form) : "",
         .callee = calls ? result_text(result, site->name) : "",

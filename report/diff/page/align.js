@@ -67,12 +67,6 @@ function commonPairs(left, right) {
   return pairs.map(([x, y]) => [places[0][x], places[1][y]]);
 }
 
-// One added block or local renumbers everything after it, which would bury the change itself.
-const withoutNumbering = (line) =>
-  line
-    .replace(/(SHORT )?(G_M\d+_IG)\d+/g, "$2")
-    .replace(/\b(RWD)\d+/g, "$1")
-    .replace(/\[(rbp|rsp|fp|sp)([+-]|, ?#-?)0x[0-9A-F]+\]/g, "[$1]");
 const mnemonic = (line) => line.trim().split(/\s/, 1)[0].replace(/\d+:$/, "");
 
 // Pairs the lines by the first of `keys`, then what lies between those pairs by the next, and the rest in turn.

@@ -5,14 +5,19 @@ const CONTEXT_LINES = 4;
 const SHORTEST_FOLD = 4;
 const LONG_LINE = 60;
 
+// Each line that is an instruction learns its number among them, and where a source line starts.
 function listingRows(listing) {
   const rows = alignTexts(listing.base, listing.diff, [withoutNumbering, mnemonic]);
-  for (const side of ["base", "diff"]) {
-    const instructions = rows.map((row) => row[side]).filter((line) => /^\s+\S/.test(line?.text ?? ""));
+  for (const side of SIDES) {
+    const instructions = rows.map((row) => row[side]).filter(isInstruction);
+    instructions.forEach((line, index) => {
+      line.instruction = index;
+    });
     for (const source of listing[`${side}_source`] ?? []) {
       if (instructions[source?.instruction]) instructions[source.instruction].source = source;
     }
   }
+  findTrivialRows(rows);
   return rows;
 }
 
@@ -20,13 +25,10 @@ function listingRows(listing) {
 const treeRows = (listing) =>
   alignTexts(listing.base_inlines, listing.diff_inlines, [(line) => line, (line) => line.replace(/\S+ (\S+).*/, "$1")]);
 
-function isChanged({ base, diff }, quiet) {
-  if (!base || !diff) return true;
-  return quiet ? withoutNumbering(base.text) !== withoutNumbering(diff.text) : base.text !== diff.text;
-}
+const differs = ({ base, diff, hasOtherArgument }) => base?.text !== diff?.text || Boolean(hasOtherArgument);
 
 function sourceElement({ file, line, text }) {
-  const place = `${String(file).split(/[\\/]/).at(-1)}:${line}`;
+  const place = placeOf({ file: String(file), line });
   return element("span", { className: "source", title: file }, span("muted", place), ` ${text}`);
 }
 
@@ -35,9 +37,10 @@ function sideCell(side, line, words, changed) {
   const parts = words ? words.map((word) => (word.changed ? element("mark", {}, word.text) : word.text)) : [line.text];
   const kind = line.text.startsWith(";") ? "comment" : /^\w+:(\s|$)/.test(line.text) ? "label" : "";
   const title = line.text.length > LONG_LINE ? line.text.trim() : "";
+  const source = line.mark?.source ?? line.source;
   return span(
-    `side ${side} ${changed ? "changed" : ""}`,
-    ...(line.source ? [sourceElement(line.source)] : []),
+    `side ${side} ${changed ? "changed" : ""} ${line.mark ? "marked" : ""}`,
+    ...(source ? [sourceElement(source)] : []),
     span("line-number", line.number),
     element("span", { className: `code ${kind}`, title }, ...parts),
   );
@@ -46,7 +49,7 @@ function sideCell(side, line, words, changed) {
 // The row keeps its element, by which the viewer finds its place again.
 function rowElement(row) {
   const { base, diff, changed } = row;
-  const words = base && diff && base.text !== diff.text ? compareWords(base.text, diff.text) : [];
+  const words = base && diff && changed ? compareWords(base.text, diff.text) : [];
   row.element = element(
     "div",
     { className: changed ? "row changed" : "row" },
@@ -56,14 +59,8 @@ function rowElement(row) {
   return row.element;
 }
 
-function fragmentOf(nodes) {
-  const fragment = document.createDocumentFragment();
-  for (const node of nodes) fragment.append(node);
-  return fragment;
-}
-
 function foldElement(rows) {
-  const kind = rows.some((row) => isChanged(row, false)) ? "unchanged or renumbered line" : "unchanged line";
+  const kind = rows.some(differs) ? "unchanged or renumbered line" : "unchanged line";
   const fold = element("button", { type: "button", className: "fold" }, `Show ${counted(rows.length, kind)}`);
   for (const row of rows) row.element = fold;
   fold.onclick = () => {
@@ -84,11 +81,14 @@ function foldedElements(rows, isFirst, isLast) {
   ];
 }
 
-// Alternate runs of changed and unchanged rows.
+const standsOut = (row) => row.changed || Boolean(row.base?.mark || row.diff?.mark);
+
+// Runs of changed rows, of others that are marked, and of the rest.
 function runsOf(rows) {
   const runs = [];
   for (const row of rows) {
-    if (runs.length === 0 || runs.at(-1)[0].changed !== row.changed) runs.push([]);
+    const first = runs.at(-1)?.[0];
+    if (!first || first.changed !== row.changed || standsOut(first) !== standsOut(row)) runs.push([]);
     runs.at(-1).push(row);
   }
   return runs;
@@ -96,16 +96,20 @@ function runsOf(rows) {
 
 // Each run of changed rows is an element of the class "hunk".
 function sideBySide(rows, { titles, whole, quiet }) {
-  // When numbering is all that changed, it is the change.
-  const hidesNumbering = quiet && rows.some((row) => isChanged(row, true) && !row.base?.text.startsWith(";"));
-  for (const row of rows) row.changed = isChanged(row, hidesNumbering);
+  // When trivia are all that changed, they are the change.
+  const hidesTrivia = quiet && rows.some((row) => differs(row) && !row.isTrivial);
+  for (const row of rows) row.changed = differs(row) && !(hidesTrivia && row.isTrivial);
   const listing = element(
     "div",
     { className: whole ? "listing" : "listing brief" },
-    element("div", { className: "row headings" }, span("side base", titles[0]), span("side diff", titles[1])),
+    element(
+      "div",
+      { className: "row headings" },
+      ...SIDES.map((side, i) => element("span", { className: `side ${side}`, title: titles[i] }, titles[i])),
+    ),
   );
   runsOf(rows).forEach((run, i, runs) => {
-    const folds = !whole && !run[0].changed;
+    const folds = !whole && !standsOut(run[0]);
     const lines = fragmentOf(folds ? foldedElements(run, i === 0, i === runs.length - 1) : run.map(rowElement));
     listing.append(run[0].changed ? element("div", { className: "hunk" }, lines) : lines);
   });

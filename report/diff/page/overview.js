@@ -1,8 +1,7 @@
-// Everything but the table: the headline, the totals, the chart and the problems.
+// Everything but the table and the findings: the headline, the totals, the chart and the problems.
 
 // The upper ends of the chart's bars on each side, in percent.
 const BAR_LIMITS = [1, 2, 5, 10, 20, 50, Infinity];
-const FINDINGS_AT_FIRST = 8;
 
 function drawHeader() {
   document.title = `jitrr ${result.command}: ${result.title}`;
@@ -18,29 +17,25 @@ function drawHeader() {
 
   const remarks = [...result.remarks];
   if (result.methods.length < result.different) {
-    remarks.unshift(
-      `The chart and the table have only ${count(result.methods.length)} of the methods; details.csv has them all.`,
-    );
+    remarks.unshift(`This page has only ${count(result.methods.length)} of the methods; details.csv has them all.`);
   }
   byId("notices").append(
     ...remarks.map((text) => element("div", { className: "muted" }, text)),
-    ...result.warnings.map((text) => element("p", { className: "notice" }, `Warning: ${text}`)),
+    ...result.warnings.map((text) => notice(`Warning: ${text}`)),
   );
 }
 
 function drawFigures() {
   const figure = (title, value, kind, note) =>
     element("div", { className: "card" }, span("muted", title), span(`value ${kind}`, value), span("muted", note));
-  const bytesOf = (direction) =>
-    result.methods.reduce((sum, { change }) => sum + (Math.sign(change) === direction ? change : 0), 0);
-  const total = (sites) => Object.values(sites).reduce((sum, number) => sum + number, 0);
+  const bytesOf = (direction) => sum(result.methods, ({ change }) => (Math.sign(change) === direction ? change : 0));
   const failed = result.uncompared.filter((row) => row.status === "failed").length + result.damaged;
   const problems = `Missed: ${count(result.base_missing)} base, ${count(result.diff_missing)} diff. Failed: ${count(failed)}`;
   const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}`;
   const size = `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`;
-  const gone = `${count(total(result.gone_sites))} gone`;
+  const gone = `${count(siteTotal(result.gone_sites))} gone`;
   const unchecked = result.contexts - result.compared;
-  const added = total(result.new_sites);
+  const added = siteTotal(result.new_sites);
   byId("figures").append(
     ...(result.run.no_sites ? [] : [figure("New sites", count(added), added > 0 ? "alarm" : "same", gone)]),
     ...(sampled ? [figure("In changed methods", sampleShare(result.changed_samples), "hot", samples)] : []),
@@ -48,44 +43,6 @@ function drawFigures() {
     figure("Smaller", count(result.smaller), tone(-result.smaller), `${signed(bytesOf(-1))} bytes`),
     figure("Larger", count(result.larger), tone(result.larger), `${signed(bytesOf(1))} bytes`),
     ...(unchecked > 0 ? [figure("Failed or missed", count(unchecked), failed > 0 ? "alarm" : "same", problems)] : []),
-  );
-}
-
-// A card with the first few items, and a button for more.
-function drawFindings(kind, items, itemElement) {
-  const list = byId(`${kind}s`);
-  // The address may name the button of an item that is not shown yet.
-  const buttons = items.map((item, i) => findingButton(`${kind}-${i + 1}`, item));
-  const more = element("button", { type: "button", className: "more" });
-  const extend = (step) => {
-    const end = Math.min(items.length, list.children.length + step);
-    for (let i = list.children.length; i < end; i++) list.appendChild(itemElement(items[i])).append(buttons[i]);
-    more.hidden = list.children.length === items.length;
-    more.textContent = `Show more (${count(items.length - list.children.length)} left)`;
-  };
-  more.onclick = () => extend(ROWS_AT_A_TIME);
-  list.after(more);
-  list.parentElement.hidden = items.length === 0;
-  extend(FINDINGS_AT_FIRST);
-}
-
-// Opens the only method of a finding, or narrows the table to its several.
-function findingButton(name, { contexts }) {
-  const members = new Set(contexts);
-  const button = toggleButton(name, (method) => members.has(method.context), {}, counted(members.size, "method"));
-  if (members.size === 1) Object.assign(button, { textContent: "Open", onclick: () => followLink(contexts[0]) });
-  return button;
-}
-
-function drawSitesAndCauses() {
-  drawFindings("site", result.sites, (site) => siteElement(site, "new"));
-  drawFindings("cause", pairsRecordings ? result.causes : [], (cause) =>
-    element(
-      "li",
-      { className: "site" },
-      element("span", { title: cause.method ?? "" }, shortName(cause.text)),
-      span(tone(cause.change), `${signed(cause.change)} bytes`),
-    ),
   );
 }
 
@@ -109,8 +66,17 @@ function drawChart() {
     const fill = span(`bar ${tone(direction)}`, span("count", methods > 0 ? count(methods) : ""));
     fill.style.height = methods > 0 ? `max(2px, ${(100 * methods) / tallest}%)` : "0";
     const label = `${counted(methods, "method")}: ${title}`;
-    const properties = { title: label, ariaLabel: label, disabled: methods === 0 };
-    byId("chart").append(toggleButton(title, takes, properties, span("plot", fill), span("tick", range)));
+    const properties = { title: label, disabled: methods === 0 };
+    byId("chart").append(
+      toggleButton(
+        title,
+        takes,
+        properties,
+        span("plot", fill),
+        span("tick", range),
+        span("unseen", `% ${tone(direction)}`),
+      ),
+    );
   }
 }
 
@@ -167,16 +133,19 @@ function drawProblems(kind) {
   }
 }
 
-function drawOverview() {
-  drawHeader();
-  drawFigures();
-  drawSitesAndCauses();
-  drawChart();
-  drawTiers();
-  drawMetrics();
-  drawSections();
-  drawProblems("failures");
-  drawProblems("misses");
-  byId("advice-on-misses").textContent = result.advice_on_misses;
-  for (const list of ["failed", "missing"]) byId(`list-${list}`).onclick = () => changeTable({ list });
-}
+drawHeader();
+drawFigures();
+drawChart();
+drawTiers();
+drawMetrics();
+drawSections();
+drawProblems("failures");
+drawProblems("misses");
+byId("advice-on-misses").textContent = result.advice_on_misses;
+for (const list of ["failed", "missing"]) byId(`list-${list}`).onclick = ({ target }) => table.narrow({ list }, target);
+startPage(table, {
+  find: () => rowsByContext.get(String(address.open)),
+  absence: () =>
+    `Context ${address.open} is not in this report: its code is the same on both sides, or it was not selected.`,
+  show: showMethod,
+});

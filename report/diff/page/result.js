@@ -2,14 +2,19 @@
 
 const result = JSON.parse(byId("result").textContent);
 const listings = new Map(result.listings.map((listing) => [listing.context, listing]));
+const SIDES = ["base", "diff"];
 const sampled = result.samples > 0;
 const pairsRecordings = result.command === "diff";
 
 const sign = (number) => (number > 0 ? "+" : number < 0 ? "−" : "");
 const signed = (number) => sign(number) + count(Math.abs(number));
 const tone = (change) => (change < 0 ? "smaller" : change > 0 ? "larger" : "same");
-const code = (text) => element("code", {}, text);
 const sampleShare = (samples) => share(samples, result.samples);
+
+// With the callees' samples, since a change often moves work into or out of them.
+function samplesOfSides({ base_total_samples: base, diff_total_samples: diff, within_noise: isNoise }) {
+  return base + diff > 0 ? [`${count(base)} → ${count(diff)}`, isNoise ? "within the noise" : ""] : [];
+}
 
 function percentChange(sizes) {
   if (sizes.base_bytes === 0) return sizes.diff_bytes === 0 ? 0 : 100;
@@ -28,13 +33,15 @@ for (const sizes of [result, ...result.tiers, ...result.methods]) {
   sizes.percent = percentChange(sizes);
 }
 
+const ranked = result.methods.toSorted((left, right) => left.rank - right.rank);
+
 // The lists that the table can show. The rows of all but the first two have no change in size.
 const lists = [
-  { id: "", title: "Changed", rows: result.methods.filter((method) => !method.profile_only) },
+  { id: "", title: "Changed", rows: ranked.filter((method) => !method.profile_only) },
   {
     id: "profile",
     title: "Changed by the profile alone",
-    rows: result.methods.filter((method) => method.profile_only),
+    rows: ranked.filter((method) => method.profile_only),
   },
   { id: "failed", title: "Failed", rows: result.uncompared.filter((row) => row.status === "failed") },
   { id: "missing", title: "Missing answers", rows: result.uncompared.filter((row) => row.status === "missing") },
@@ -48,8 +55,11 @@ const lists = [
   {
     id: "unfollowed",
     title: "New calls that were not followed",
-    rows: result.methods.flatMap(({ name, unfollowed = [], profile_only }) =>
-      profile_only ? [] : unfollowed.map((call) => ({ name: `${name}: ${call.text}` })),
+    rows: ranked.flatMap(({ name, context, unfollowed = [], profile_only }) =>
+      (profile_only ? [] : unfollowed).map((call, index) => ({
+        name: `${name}: ${call.text}`,
+        target: { open: context, at: `unfollowed-${index}` },
+      })),
     ),
   },
   {
@@ -62,23 +72,23 @@ const lists = [
 ];
 for (const list of lists) for (const row of list.rows) row.list = list;
 const allRows = lists.flatMap((list) => list.rows);
+const rowsByContext = new Map(allRows.filter((row) => row.context).map((row) => [String(row.context), row]));
 const isChange = (row) => row.change !== undefined;
 
 const RARITIES = { once: "runs once", sometimes: "runs sometimes" };
 const isRare = (site) => Object.hasOwn(RARITIES, site.how_often);
 
-// `how` is "new" or "gone". `site.text` has the words that every report uses.
-function siteElement(site, how) {
-  const place = site.line ? `${site.file.split(/[\\/]/).at(-1)}:${site.line}` : "";
-  return element(
-    "li",
-    { className: "site" },
-    span(how === "new" && !isRare(site) ? "badge alarm" : "badge muted", how),
-    span("", site.text),
-    ...(isRare(site) ? [span("badge muted", RARITIES[site.how_often])] : []),
-    ...(place ? [element("code", { title: site.file }, place)] : []),
-    ...(site.method
-      ? [element("span", { className: "muted", title: site.method }, `in ${shortName(site.method)}`)]
-      : []),
-  );
+const placeOf = (site) => (site.line ? `${fileName(site.file)}:${site.line}` : "");
+const methodNode = (name) => element("span", { title: name }, briefName(name));
+
+// `how` is the method's list that has the site: "new", "gone" or "unfollowed". `site.text` has the words that every
+// report uses.
+function siteNodes(site, how, times) {
+  return [
+    span(how === "new" && !isRare(site) ? "badge alarm" : "badge muted", how === "unfollowed" ? "not followed" : how),
+    ...(times > 1 ? [element("b", {}, ` ${count(times)} ×`)] : []),
+    ` ${site.text} `,
+    ...(isRare(site) ? [span("badge muted", RARITIES[site.how_often]), " "] : []),
+    ...(site.line ? [element("code", { title: site.file }, placeOf(site)), " "] : []),
+  ];
 }

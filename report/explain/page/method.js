@@ -1,60 +1,38 @@
 // One method: its findings, its source and its assembly. Choosing anything in one shows it in the other two.
 
-// What is open: its detail, and for each instruction, source line and frame, its row.
+// What is open: its detail, its instructions, and the rows of its sites (by offset) and frames.
 let opened = null;
 
-const lineKey = (file, line) => `${file}:${line}`;
+const lineKey = (file, line) => `line-${file}-${line}`;
 
-function reveal(node) {
-  const pane = node?.closest("#panes > *");
-  if (!pane) return;
-  const above = node.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-  if (above < 0 || above > pane.clientHeight - 40) pane.scrollTop += above - pane.clientHeight / 3;
-}
-
-// Chooses the instructions that `takes` accepts, and their source lines unless others are given. `row` is what was
-// clicked, whose pane stays where it is.
-function choose(row, takes, lines) {
+// The rows of the instructions that `takes` accepts, of their findings, and of their lines unless others are given.
+function rowsFor(takes, { lines, withFindings = true } = {}) {
   const instructions = opened.instructions.filter(takes);
-  for (const node of document.querySelectorAll(".chosen")) node.classList.remove("chosen");
-  const findings = instructions.flatMap((it) => opened.sites.get(it.offset) ?? opened.frames[it.frame] ?? []);
-  const groups = [
-    instructions.map((instruction) => instruction.row),
-    (lines ?? instructions.map((instruction) => instruction.key)).flatMap((key) => opened.lines.get(key) ?? []),
-    row?.closest("#findings") ? [] : findings,
+  const own = withFindings ? instructions : [];
+  return [
+    ...instructions.map((instruction) => instruction.row),
+    ...(lines ?? instructions.map((instruction) => instruction.key)).flatMap((key) => choices.get(key)?.row ?? []),
+    ...own.flatMap((instruction) => opened.sites.get(instruction.offset) ?? []),
+    ...own.flatMap((instruction) =>
+      opened.sites.has(instruction.offset) ? [] : (opened.frames[instruction.frame] ?? []),
+    ),
   ];
-  row?.classList.add("chosen");
-  for (const rows of groups) {
-    for (const node of rows) node.classList.add("chosen");
-    if (rows[0]?.closest("#panes > *") !== row?.closest("#panes > *")) reveal(rows[0]);
-  }
 }
 
-function choosable(className, onChoose, ...children) {
-  const row = element("div", { className: `choice ${className}`, tabIndex: 0 }, ...children);
-  row.onclick = (event) => event.target.closest("a") || onChoose(row);
-  row.onkeydown = (event) => event.key === "Enter" && row.onclick(event);
-  return row;
-}
-
-function heat(samples) {
-  const cell = span("heat", shareIfAny(samples, opened.samples));
-  cell.style.setProperty("--share", `${(100 * samples) / opened.samples}%`);
-  return opened.samples > 0 ? [cell] : [];
-}
-
-// The most optimised code of that name, which is also the first in the ranking.
 function calleeLink(name) {
-  const callee = name && result.methods.find((method) => method.name === name);
-  return callee ? [" ", element("a", { href: addressWith({ open: callee.context, at: "" }) }, "open")] : [];
+  const callee = methodsByName.get(name);
+  return callee ? [" ", rowLink({ open: callee.context }, "open")] : [];
 }
 
 // `sites` are those that the row stands for.
 function siteRow(kind, site, sites = [site]) {
   const owner = (kind === "allocations" || kind === "costs") && site.method && site.inline !== undefined;
+  const offsets = new Set(sites.map(({ offset }) => offset));
   const row = choosable(
+    sites[0].key,
+    () => rowsFor((it) => offsets.has(it.offset), { withFindings: false }),
     `site ${kind}`,
-    (clicked) => choose(clicked, (it) => opened.sites.get(it.offset) === row || it.offset === site.offset),
+    ...hotShare(sum(sites, withCallees), opened.samples),
     ...(sites.length > 1 ? [span("muted", `${count(sites.length)} × `)] : []),
     ...siteTitle(kind, site),
     ...(site.through?.length ? [throughChain(site.through)] : []),
@@ -62,21 +40,21 @@ function siteRow(kind, site, sites = [site]) {
     ...siteLine(site),
     ...siteMarks(site),
     ...calleeLink(site.callee),
-    ...siteRemarks(site),
+    ...siteRemarks(kind, site, opened.tier),
   );
-  if (!site.through) for (const { offset } of sites) opened.sites.set(offset, row);
+  for (const { key } of sites) choices.set(key, choices.get(sites[0].key));
+  if (!site.through) for (const offset of offsets) opened.sites.set(offset, row);
   return row;
 }
+
+const hottestFirst = (sites) => sites.toSorted((left, right) => withCallees(right) - withCallees(left));
 
 // Those that read the same share a row, and so do all write barriers outside loops, which come last.
 function costRows(costs) {
   const isPlain = (site) => site.kind === "write_barrier" && !site.in_loop;
   const keyOf = (site) =>
     JSON.stringify([site.text, site.helper, site.method, site.line, site.near, site.how_often, site.only_throws]);
-  const groups = Map.groupBy(
-    costs.filter((site) => !isPlain(site)),
-    keyOf,
-  );
+  const groups = Map.groupBy(hottestFirst(costs.filter((site) => !isPlain(site))), keyOf);
   const barriers = costs.filter(isPlain);
   return [
     ...[...groups.values()].map((sites) => siteRow("costs", sites[0], sites)),
@@ -84,25 +62,32 @@ function costRows(costs) {
   ];
 }
 
+const numbersFrom = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
 // Frame 0 is the method, and frame N its Nth inline. They are in preorder.
-function inlineRow(inline, frame) {
+function rowsOfInline(inline, frame) {
   const { inlines, bodies } = opened.detail;
   const after = inlines.findIndex((other, index) => index >= frame && other.depth <= inline.depth);
   const end = after < 0 ? inlines.length + 1 : after + 1;
   const [file, first, last] = bodies[frame] ?? [0, 1, 0];
-  const body = Array.from({ length: last - first + 1 }, (_, index) => lineKey(file, first + index));
+  const body = numbersFrom(first, last).map((line) => lineKey(file, line));
   const caller = bodies[(inline.inline ?? -1) + 1];
   const lines = [...body, ...(caller && inline.line ? [lineKey(caller[0], inline.line)] : [])];
+  return rowsFor((it) => it.frame >= frame && it.frame < end, { lines, withFindings: false });
+}
+
+function inlineRow(inline, frame) {
   opened.frames[frame] = choosable(
+    `inline-${frame}`,
+    () => rowsOfInline(inline, frame),
     "inline",
-    (clicked) => choose(clicked, (it) => it.frame >= frame && it.frame < end, lines),
+    ...hotShare(withCallees(inline), opened.samples),
     span("muted", inline.dispatch ? "guarded, inlined " : "inlined "),
     briefName(inline.callee),
     ...siteLine(inline),
-    ...(inline.samples ? [" ", span("hot", shareIfAny(inline.samples, opened.samples))] : []),
-    ...siteRemarks(inline),
+    ...siteRemarks("inlines", inline),
   );
-  opened.frames[frame].title = `${inline.callee}\n“${inline.reason}”${meaningOf(inline.reason)}`;
+  opened.frames[frame].title = `${inline.callee}${inline.reason ? `\nInlined: ${inPlainWords(inline.reason)}` : ""}`;
   return opened.frames[frame];
 }
 
@@ -118,107 +103,131 @@ function inlineTree({ inlines, calls }) {
   return lists[0];
 }
 
-function findings(detail) {
+function callerRow({ name, context, samples }) {
+  const opens = methodsByContext.has(String(context)) ? [" ", rowLink({ open: context }, "open")] : [];
+  return choosable(
+    `caller-${context}`,
+    () => [],
+    "caller",
+    ...hotShare(samples, opened.samples),
+    briefName(name),
+    ...opens,
+  );
+}
+
+const paneHeading = (title, note) => element("h4", {}, title, " ", element("small", {}, note));
+
+function findings(detail, callers = []) {
   const { inlines, calls } = detail;
-  const heading = (title, note) => element("h2", {}, title, element("small", {}, note));
-  const allocations = [...detail.allocations, ...detail.reached_allocations];
+  for (const list of [...SITE_KINDS, "reached_allocations", "unfollowed"])
+    for (const [index, site] of detail[list].entries()) site.key = `${list}-${index}`;
+  const allocations = hottestFirst([...detail.allocations, ...detail.reached_allocations]);
   const unseen = detail.unfollowed.length + detail.unfollowed_side_paths;
   return [
-    heading("Allocations", allocations.length === 0 && unseen > 0 ? "0 found" : count(allocations.length)),
+    ...(callers.length > 0 ? [paneHeading("Called by", ""), ...callers.map(callerRow)] : []),
+    paneHeading("Allocations", allocations.length === 0 && unseen > 0 ? "0 found" : count(allocations.length)),
     ...allocations.map((site) => siteRow("allocations", site)),
-    ...(unseen > 0 ? [heading("Not followed", notFollowed(detail))] : []),
-    ...detail.unfollowed.map((site) => siteRow("calls", site)),
-    heading("Range checks", count(detail.range_checks.length)),
-    ...detail.range_checks.map((site) => siteRow("range_checks", site)),
-    heading("Other costs", count(detail.costs.length)),
+    paneHeading("Range checks", count(detail.range_checks.length)),
+    ...hottestFirst(detail.range_checks).map((site) => siteRow("range_checks", site)),
+    paneHeading("Other costs", count(detail.costs.length)),
     ...costRows(detail.costs),
-    heading("Inlines and calls", `${counted(inlines.length, "inline")}, ${counted(calls.length, "call")}`),
+    paneHeading("Inlines and calls", `${counted(inlines.length, "inline")}, ${counted(calls.length, "call")}`),
     inlineTree(detail),
+    ...(unseen > 0 ? [paneHeading("Not followed", notFollowed(detail))] : []),
+    ...detail.unfollowed.map((site) => siteRow("calls", site)),
   ];
 }
 
 function sourceRow(file, line, text) {
   const key = lineKey(file, line);
   const instructions = opened.byLine.get(key) ?? [];
-  const samples = instructions.reduce((sum, instruction) => sum + instruction.samples, 0);
-  const parts = [...heat(samples), span("gutter", String(line)), span("text", text)];
-  const onChoose = (clicked) => choose(clicked, (it) => it.key === key);
-  const row = choosable(instructions.length > 0 ? "line" : "line muted", onChoose, ...parts);
-  opened.lines.set(key, row);
-  return row;
+  const samples = sum(instructions, (instruction) => instruction.row.samples);
+  const parts = [...heat(samples, opened.samples), span("gutter", String(line)), span("text", text)];
+  return choosable(
+    key,
+    () => rowsFor((it) => it.key === key),
+    instructions.length > 0 ? "line" : "line muted",
+    ...parts,
+  );
 }
 
 // The method's lines, then each inlinee's once. Without the file there are only the numbers of the lines that have code.
 function source({ bodies, inlines, name }) {
-  const nodes = [];
   const strays = opened.instructions.filter((it) => it.line).map((it) => [it.file, it.line, it.line]);
-  [...bodies, ...strays].forEach((body, frame) => {
+  return [...bodies, ...strays].flatMap((body, frame) => {
     const [file, first, last] = body ?? [0, 1, 0];
     const { path, lines } = result.files[file] ?? {};
-    const numbers = Array.from({ length: last - first + 1 }, (_, index) => first + index).filter(
-      (line) => !opened.lines.has(lineKey(file, line)) && (line in lines || opened.byLine.has(lineKey(file, line))),
+    const numbers = numbersFrom(first, last).filter(
+      (line) => !choices.has(lineKey(file, line)) && (line <= lines.length || opened.byLine.has(lineKey(file, line))),
     );
-    if (numbers.length === 0) return;
-    const indent = Math.min(...numbers.map((line) => (lines[line] ?? "").search(/\S/)).filter((at) => at >= 0));
+    if (numbers.length === 0) return [];
+    const textOf = (line) => lines[line - 1] ?? "";
+    const indents = numbers.map((line) => textOf(line).search(/\S/)).filter((at) => at >= 0);
+    const indent = indents.reduce((least, at) => Math.min(least, at), Infinity);
     const title = frame >= bodies.length ? "" : briefName(frame > 0 ? inlines[frame - 1].callee : name);
-    nodes.push(element("h2", { title: path }, fileName(path), element("small", {}, title)));
-    nodes.push(...numbers.map((line) => sourceRow(file, line, (lines[line] ?? "").slice(indent))));
+    return [
+      Object.assign(paneHeading(fileName(path), title), { title: path }),
+      ...numbers.map((line) => sourceRow(file, line, textOf(line).slice(indent))),
+    ];
   });
-  return nodes;
 }
 
 function codeRow(entry) {
   if (entry.startsWith?.("G_M")) return [element("div", { className: "label" }, entry.split(" ")[0])];
   if (typeof entry === "string") return [element("div", { className: "comment" }, entry)];
-  const [text, offset, frame, samples, note, file, line] = entry;
+  const [text, offset, frame, own, note, file, line] = entry;
   if (text.startsWith("align")) return [];
-  const instruction = { offset, frame, samples, file, line, key: line && lineKey(file, line) };
+  const samples = own + (opened.called.get(offset) ?? 0);
+  const instruction = { offset, frame, file, line, key: line && lineKey(file, line) };
   const brief = text.includes(":") ? text.replace(/(?<=[ [\](,:])(?:[A-Za-z_]\w*\.)+(?=[\w<])/g, "") : text;
   const parts = [span("gutter", hex(offset)), span("text", brief, span("comment", note && `  ; ${shortName(note)}`))];
-  instruction.row = choosable("instruction", (row) => choose(row, (it) => it.row === row), ...heat(samples), ...parts);
-  Object.assign(instruction.row, { tabIndex: -1, title: brief === text ? "" : text });
+  const mark = () => rowsFor((it) => it === instruction);
+  instruction.row = choosable(`code-${offset}`, mark, "instruction", ...heat(samples, opened.samples), ...parts);
+  Object.assign(instruction.row, { samples, title: brief === text ? "" : text });
   opened.instructions.push(instruction);
   return [instruction.row];
 }
 
-function showDetail(detail) {
-  const samples = detail.code.reduce((sum, entry) => sum + (typeof entry === "string" ? 0 : entry[3]), 0);
-  opened = { detail, samples, instructions: [], frames: [], lines: new Map(), sites: new Map() };
-  const fill = (id, nodes) => {
-    byId(id).replaceChildren();
-    for (const node of nodes) byId(id).append(node);
-    byId(id).hidden = nodes.length === 0;
-    byId(id).scrollTop = 0;
+function fillPanes(method, detail) {
+  const sampledInstructions = detail.sampled_instructions ?? [];
+  opened = {
+    detail,
+    tier: method.tier,
+    samples: sum(sampledInstructions, withCallees),
+    called: new Map(sampledInstructions.map((it) => [it.offset, it.callee_samples])),
+    instructions: [],
+    frames: [],
+    sites: new Map(),
   };
-  fill("code", detail.code.flatMap(codeRow));
+  const shares = opened.samples > 0 ? `% of the ${counted(opened.samples, "sample")} in it and its callees` : "";
+  fillPane("code", "Assembly", shares, detail.code.flatMap(codeRow));
   opened.byLine = Map.groupBy(opened.instructions, (instruction) => instruction.key);
-  fill("findings", findings(detail));
-  fill("source", source(detail));
-  for (const instruction of opened.instructions)
-    instruction.row.classList.toggle("is-site", opened.sites.has(instruction.offset));
+  fillPane("findings", "Findings", shares, findings(detail, method.callers));
+  fillPane("source", "Source", shares, source(detail));
+  for (const { row, offset } of opened.instructions) row.classList.toggle("is-site", opened.sites.has(offset));
+  const [file, line] = detail.bodies[0] ?? [];
+  if (line) byId("whole-file").append(link(targetOfLine(file, line), { className: "action" }, "Whole file"));
 }
 
-// `at` is an offset in the code. Without it, the hottest instruction is chosen.
-function showMethod(method, at) {
+function showMethod(method) {
   const detail = withTexts(method.detail);
-  const facts = [
+  const total =
+    method.total_samples > method.samples ? `, ${share(method.total_samples, result.samples)} with callees` : "";
+  openViewer(method.name, nameNodes(method.name), [
+    (method.samples || total) && `${share(method.samples, result.samples)} of all samples${total}`,
     method.tier,
     `Context ${method.context}`,
     `Process ${method.process}`,
     counted(method.bytes, "byte"),
     detail && counted(detail.instructions, "instruction"),
     detail && `A frame of ${counted(detail.frame_bytes, "byte")}`,
-    method.samples && `${counted(method.samples, "sample")}, ${shareIfAny(method.samples, result.samples)} of all`,
-  ];
-  byId("method-name").replaceChildren(...nameNodes(method.name));
-  byId("facts").replaceChildren(...facts.filter(Boolean).map((fact) => span("", fact)));
-  byId("panes").hidden = !detail;
+  ]);
+  byId("panes").hidden = byId("pane-controls").hidden = !detail;
+  byId("marks").hidden = false;
   const command = element("pre", {}, `${result.command} -c ${method.context}`);
-  byId("method-notices").replaceChildren(
-    ...(detail ? [] : [notice("The page has no room for this method's code. To see it:"), command]),
-  );
-  if (!detail) return;
-  showDetail(detail);
-  const hottest = opened.instructions.reduce((best, it) => (it.samples > (best?.samples ?? 0) ? it : best), null);
-  choose(null, (it) => (at ? String(it.offset) === at : it === hottest));
+  if (!detail)
+    return byId("no-room").append(notice("The page has no room for this method's code. To see it:"), command);
+  fillPanes(method, detail);
+  const rows = opened.instructions.map(({ row }) => row);
+  enterPanes(rows.reduce((best, row) => (row.samples > (best?.samples ?? 0) ? row : best), null)?.dataset.key);
 }

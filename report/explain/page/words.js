@@ -2,6 +2,8 @@
 
 const result = JSON.parse(byId("result").textContent);
 const methodsByContext = new Map(result.methods.map((method) => [String(method.context), method]));
+// Of the codes of one name, the first in the ranking is the hottest, or else the most optimised.
+const methodsByName = new Map(result.methods.toReversed().map((method) => [method.name, method]));
 const sampled = result.samples > 0;
 const SITE_KINDS = ["calls", "allocations", "range_checks", "costs"];
 
@@ -13,20 +15,40 @@ function withTexts(value) {
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withTexts(member)]));
 }
 
-const addressWith = (changes) => addressOf({ ...readAddress(), ...changes });
 const shareIfAny = (part, whole) => (part > 0 ? share(part, whole) : "");
+const withCallees = ({ samples = 0, callee_samples: called = 0 }) => samples + called;
+const hotShare = (part, whole) => (part > 0 ? [span("hot", share(part, whole)), " "] : []);
 const hex = (offset) => offset.toString(16).toUpperCase().padStart(4, "0");
-const fileName = (path) => path.slice(path.search(/[^/\\]*$/));
-const briefName = (name) =>
-  shortName(name || "(no name)")
-    .replace(/\)[^)]*$/, ")")
-    .replace(/\[[^:(]{24,}\]\(/, "[…](");
-const notice = (...children) => element("p", { className: "notice" }, ...children);
-const meaningOf = (reason) => (Object.hasOwn(result.meanings, reason) ? `: ${result.meanings[reason]}` : "");
+const remark = (...children) => element("div", { className: "remark" }, ...children);
+const WHY_INDIRECT = {
+  virtual: "the JIT does not know which override will be called",
+  interface: "the JIT does not know which class implements the interface here",
+  delegate: "the JIT does not know the delegate's target",
+  pointer: "it is called through a pointer",
+};
+
+// Plain words first, and then the JIT's own, which can be searched for.
+const inPlainWords = (reason) =>
+  Object.hasOwn(result.meanings, reason) ? `${result.meanings[reason]} (“${reason}”)` : `the JIT says “${reason}”`;
+
+function whyNotInlined(site, tier) {
+  const reason = site.first_reason ?? site.reason;
+  if (site.arm && site.arm !== "direct") return "Not inlined: it serves the targets that the JIT did not guess";
+  if (Object.hasOwn(WHY_INDIRECT, site.dispatch) && !site.reason_is_of_guess)
+    return `Not inlined: ${WHY_INDIRECT[site.dispatch]}`;
+  if (reason)
+    return `${site.reason_is_of_guess ? "Its likeliest target was not" : "Not"} inlined: ${inPlainWords(reason)}`;
+  return /Tier0|MinOpts/.test(tier)
+    ? "Not inlined: this code is not optimised"
+    : "Not inlined, and the JIT gave no reason, as for a call that it added itself or resolved late";
+}
 
 function siteTitle(kind, site) {
   if (kind === "range_checks")
-    return [span("muted", "check "), site.method ? briefName(site.method) : hex(site.offset)];
+    return [
+      span("muted", site.method ? "range check in " : "range check at "),
+      site.method ? briefName(site.method) : hex(site.offset),
+    ];
   if (kind === "costs") return [shortName(site.text), ...(site.helper ? [span("muted", ` ${site.helper}`)] : [])];
   if (kind === "allocations")
     return [span("muted", `${site.form} `), site.type ? shortName(site.type) : "(type not known)"];
@@ -58,15 +80,10 @@ const siteMarks = (site) => [
   ...(site.only_throws ? [" ", span("badge muted", "only throws")] : []),
 ];
 
-function siteRemarks(site) {
+function siteRemarks(kind, site, tier) {
   const seen = site.profile?.map((target) => `${shortName(target.name ?? "others")} ${target.percent}%`);
   return [
-    site.reason &&
-      !site.depth &&
-      `${site.reason_is_of_guess ? "Its likeliest target was not" : "Not"} inlined: “${site.reason}”${meaningOf(site.reason)}`,
-    site.first_reason && `At first: “${site.first_reason}”${meaningOf(site.first_reason)}`,
-    seen && `The profile saw ${seen.join(", ")}`,
-  ]
-    .filter(Boolean)
-    .map((text) => element("div", { className: "remark" }, text));
+    ...(kind === "calls" && !site.through ? [remark(whyNotInlined(site, tier))] : []),
+    ...(seen ? [remark(`The profile saw ${seen.join(", ")}`)] : []),
+  ];
 }

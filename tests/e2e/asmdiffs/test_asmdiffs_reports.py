@@ -60,7 +60,9 @@ def test_the_extremes_are_shown_and_listed(report):
     relative = max(methods, key=lambda method: change(method) / method["base_bytes"])
     assert {method["context"] for method in (best, worst, smallest, relative)} <= listed(report.folder)
     assert listed(report.folder) == listed(report.folder, "diff")
-    assert len(listed(report.folder)) <= 2 * 7 < len(methods)
+    of_findings = {finding["contexts"][0] for finding in report.json["sites"] + report.json["causes"]}
+    assert of_findings <= listed(report.folder)
+    assert len(listed(report.folder) - of_findings) <= 2 * 7 < len(methods) - len(of_findings)
 
 
 def test_listings_are_those_of_disasm(jitrr, report, optimized):

@@ -98,7 +98,7 @@ def test_the_bars_of_the_chart_divide_the_methods(page, report):
 def test_a_diff_opens_by_keyboard_with_its_changes_marked(page, report):
     page.open(report.folder)
     context = contexts(page)[0]
-    page.find("#methods button.name").send_keys(Keys.ENTER)
+    page.find("#methods a.name").send_keys(Keys.ENTER)
     assert f"Context {context}" in page.find("#viewer-facts").text
     assert page.texts(".changed mark") and page.find(".fold").is_displayed()
     page.press("j", "j", "k")
@@ -106,7 +106,7 @@ def test_a_diff_opens_by_keyboard_with_its_changes_marked(page, report):
     page.press("n")
     assert f"Context {context}" not in page.texts("#viewer-facts span")
     page.press(Keys.ESCAPE)
-    page.wait(lambda: page.driver.switch_to.active_element == page.find("#methods tr:nth-child(2) button.name"))
+    page.wait(lambda: page.driver.switch_to.active_element == page.find("#methods tr:nth-child(2) a.name"))
     assert not page.find("#viewer").is_displayed()
 
 
@@ -134,7 +134,7 @@ def test_nothing_is_wider_than_a_phone(page, report):
     page.open(report.folder, width=360)
     assert page.run(overflow, "html") == 0
     assert page.find("td.name").size["width"] > 160
-    page.find("#methods button.name").click()
+    page.find("#methods a.name").click()
     assert page.find(".diff.changed").is_displayed()
     assert page.run(overflow, "#viewer-body") == 0
 
@@ -148,9 +148,9 @@ def test_names_have_room_at_every_width(page, report):
 
 def test_five_thousand_differences_are_drawn_as_needed(page, long_report):
     page.open(long_report)
-    assert page.find("#shown").text.startswith("5,000 of 6,489")
+    assert page.find("#shown").text.startswith("5,000 of the 5,000 ")
     assert len(contexts(page)) == 100
-    page.run("document.getElementById('more').click()")
+    page.run("document.querySelector('#methods + .more').click()")
     assert len(contexts(page)) == 200
     page.find("th.context button").click()
     page.press(Keys.ENTER)
@@ -167,7 +167,7 @@ def test_back_returns_to_the_list_and_the_address_has_its_state(page, long_repor
     page.run("document.querySelector('#methods tbody tr:nth-child(60)').scrollIntoView()")
     page.wait(lambda: "row=59" in page.driver.current_url)
     address, chosen = page.driver.current_url, contexts(page)[62]
-    page.find("#methods tr:nth-child(63) button.name").click()
+    page.find("#methods tr:nth-child(63) a.name").click()
     page.press("n", "p")
     assert open_context(page) == chosen == 1937
     page.driver.back()
@@ -198,7 +198,7 @@ def test_every_missed_method_can_be_found_with_advice(page, long_report):
 
 def test_the_filter_takes_names_as_they_are_shown_and_as_they_are_written(page, long_report):
     page.open(long_report)
-    shown = page.texts("#methods button.name")[6]
+    shown = page.texts("#methods a.name")[6]
     assert shown == "Shelf`1[Int32]:Count7(String):int"
     for name in (shown, "Shelf.Count7(", "Shop.Stock.Shelf::count7("):
         page.run("Object.assign(document.getElementById('search'), { value: arguments[0] }).oninput()", name)
@@ -209,11 +209,14 @@ def test_the_keys_lead_from_the_filter_through_every_row(page, report):
     page.open(report.folder)
     rows = contexts(page)
     assert set(rows) > listed(report.folder)
+    end = next(index for index, context in enumerate(rows) if context not in listed(report.folder)) + 2
     page.press("/", Keys.DOWN, Keys.DOWN, Keys.UP, Keys.ENTER)
-    for key, expected in [*(("n", context) for context in rows[1:12]), *(("p", context) for context in rows[10::-1])]:
+    for key, expected in [
+        *(("n", context) for context in rows[1:end]),
+        *(("p", context) for context in rows[end - 2 :: -1]),
+    ]:
         page.press(key)
         assert open_context(page) == expected
-    assert not set(rows[:12]) <= listed(report.folder)
 
 
 def test_sorting_returns_to_the_top(page, long_report):
@@ -245,6 +248,16 @@ def test_a_few_samples_do_not_outrank_a_large_change(jitrr, page, report, tmp_pa
     assert page.texts("td.samples") == ["1.0%", "", "<0.1%"]
 
 
+def test_the_sites_have_no_end(jitrr, page, report, tmp_path):
+    sites = [{"kind": "range_check", "text": "range check", "file": "A.cs", "line": n} for n in range(1, MANY + 1)]
+    methods = [{"context": 1, "causes": [], "new": [*sites, {"kind": "cast", "text": "cast to Last"}]}]
+    page.open(rewritten(jitrr, report, tmp_path, [row(1, "A:Many()")], methods=methods))
+    assert page.find("#sites + .more").text == f"Show more ({MANY + 1 - 8:,} left)"
+    page.click("#kind option[value='cast']")
+    page.click("#sites a", "cast to Last")
+    assert "cast to Last" in page.find("#chosen").text and page.is_in_sight("#advice p")
+
+
 def with_listings(jitrr, report, folder, base, diff):
     listing = {"context": 1, "base": "\n".join(base), "diff": "\n".join(diff)}
     return rewritten(jitrr, report, folder, [row(1, "A:Long()")], listings=[listing])
@@ -261,12 +274,45 @@ def test_the_whole_listing_keeps_the_place(jitrr, page, report, tmp_path):
         assert page.find("#position").text == "Change 5 of 10" and abs(page.top(".hunk.current") - top) < 2
 
 
+FRAMES = {
+    "x64": ("push rbp; sub rsp, 32; lea rbp, [rsp+0x20]", "push rbp; sub rsp, 48; lea rbp, [rsp+0x30]"),
+    "x64 without rbp": ("push rbx; sub rsp, 32", "push rbx; sub rsp, 48"),
+    "arm64": ("stp fp, lr, [sp, #-0x20]!; mov fp, sp", "stp fp, lr, [sp, #-0x30]!; mov fp, sp"),
+}
+# The frame, each side's code, and the instructions that are changes. The others are only renumbered.
+RENUMBERINGS = [
+    ("x64", "inc [rbp-0x08]; neg [rbp-0x08]", "inc [rbp-0x18]; neg [rbp-0x18]", []),
+    (
+        "x64",
+        "inc [rbp-0x08]; dec [rbp-0x10]; neg [rbp-0x08]",
+        "inc [rbp-0x08]; dec [rbp-0x10]; neg [rbp-0x10]",
+        ["neg"],
+    ),
+    ("x64", "inc [rbp+0x10]; neg [rbp+0x20]", "inc [rbp+0x10]; neg [rbp+0x28]", ["neg"]),
+    ("x64 without rbp", "inc [rsp+0x30]; neg [rsp+0x48]", "inc [rsp+0x40]; neg [rsp+0x48]", ["neg"]),
+    ("arm64", "ldr x0, [fp, #0x20]; ldrb w1, [fp, #0x38]", "ldr x0, [fp, #0x30]; ldrb w1, [fp, #0x38]", ["ldrb"]),
+    ("x64", "je IG03; jb IG03; IG03:; cdq; IG04:; ret", "je IG05; jb IG06; IG05:; cdq; IG06:; ret", ["jb"]),
+]
+
+
+@pytest.mark.parametrize(("frame", "base", "diff", "changed"), RENUMBERINGS)
+def test_only_numbers_that_stand_for_the_same_are_ignored(jitrr, page, report, tmp_path, frame, base, diff, changed):
+    def listing(prolog, code):
+        lines = f"IG01:; {prolog}; IG02:; {code}".replace("IG", "G_M1_IG").split("; ")
+        return [line if line.endswith(":") else f"  {line}" for line in lines]
+
+    page.open(with_listings(jitrr, report, tmp_path, *map(listing, FRAMES[frame], (base, diff))), fragment="#1")
+    mnemonics = [line.split()[0] for line in page.texts(".diff.changed .code")]
+    assert [word for word in mnemonics if word not in {"sub", "lea", "stp"}] == changed
+
+
 def test_equal_lines_stay_equal_among_thousands_of_changes(page, report):
     page.open(report.folder)
     unchanged = page.run("""
         const lines = (op) => Array.from({ length: 4200 }, (_, i) => `  mov eax, ${i}\\n  ${op} r${i}`).join("\\n");
         const listing = { base: lines("inc"), diff: lines("dec") };
-        return listingRows(listing).filter((row) => !isChanged(row, true) && row.base.text.includes("mov")).length""")
+        const equal = listingRows(listing).filter((row) => row.base?.text === row.diff?.text);
+        return equal.filter((row) => row.base.text.includes("mov")).length""")
     assert unchanged == 4200
 
 
@@ -280,8 +326,8 @@ def shop(jitrr, tmp_path_factory):
 def test_a_finding_leads_to_its_methods_with_their_source_and_inline_trees(page, shop):
     page.open(shop)
     assert "box of System.Int32" in page.find("#sites li").text
-    page.find("#sites li button").click()
-    assert sorted(page.texts("#methods button.name b")) == ["Buy", "Remember", "Sell"]
+    page.click("#sites li a", "3 methods")
+    assert sorted(page.texts("#methods a.name b")) == ["Buy", "Remember", "Sell"]
     page.press("/", "Buy", Keys.ENTER)
     assert "the IL of its inlinee Shop.Cart:Remember" in page.find("#story").text
     assert any("Last = price;" in line for line in page.texts(".diff .source"))
@@ -296,12 +342,23 @@ def test_a_finding_leads_to_its_methods_with_their_source_and_inline_trees(page,
     assert page.texts("#methods .badge") == ["only in base"]
 
 
+def test_the_summary_and_the_page_name_the_same_methods(page, shop):
+    rows = (shop / "summary.md").read_text(encoding="utf-8").split("### New sites")[1].split("###")[0]
+    cells = [row.split(" | ")[2] for row in dict.fromkeys(rows.splitlines()) if ".cs:" in row]
+    in_summary = [[name.strip("` ") for name in cell.split(", inlined into ")] for cell in cells]
+    page.open(shop)
+    page.click("#sites + .more")
+    titles = "(item) => [...item.querySelectorAll('.where [title]')].map((node) => node.title)"
+    assert page.run(f"return [...document.querySelectorAll('#sites li')].map({titles})") == in_summary
+    assert any(names[0] == "Shop.Cart:Remember(int)" and len(names) == 2 for names in in_summary)
+
+
 def test_names_stay_text(jitrr, faulty_jit, recording, page, tmp_path):
     options = ("--jit", faulty_jit(), *fault("diff", "flip-code"), "--method", "*:<script>", "-o", tmp_path)
     [method] = jitrr.json("asmdiffs", *options, recording("dynamic_methods"), status=2)["methods"]
     page.open(tmp_path)
-    assert "<script>" in page.find("#methods button.name").text
-    page.find("#methods button.name").click()
+    assert "<script>" in page.find("#methods a.name").text
+    page.find("#methods a.name").click()
     assert page.texts("#viewer-name") == [method["name"]]
     assert "<script>" in page.texts(".base .code")[0]
 

@@ -104,7 +104,7 @@ def test_the_page_lists_costs_and_chooses_their_code(page, explained):
     page.open(explained.folder)
     assert any(text.startswith("division") for text in page.texts("#highlights .costs li"))
     page.press("/", "loops.stores", browser.Keys.ENTER)
-    page.wait(lambda: page.find("#method").is_displayed())
+    page.wait(lambda: page.find("#viewer").is_displayed())
     in_loop, others = page.texts("#findings .costs")
     assert in_loop.endswith("loop") and others.endswith("write barrier outside loops")
     page.driver.find_elements("css selector", "#findings .costs")[1].click()

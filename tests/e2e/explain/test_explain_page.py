@@ -1,5 +1,7 @@
 """The page of explain -o, in a real browser."""
 
+import re
+
 import pytest
 
 from support import browser
@@ -20,7 +22,7 @@ def report(jitrr, tmp_path_factory):
 
 def open_first(page, *keys):
     page.press("/", *keys, Keys.ENTER)
-    page.wait(lambda: page.find("#method").is_displayed())
+    page.wait(lambda: page.find("#viewer").is_displayed())
 
 
 def test_the_hottest_method_is_first_and_opens_at_its_hottest_line(page, report):
@@ -51,14 +53,14 @@ def test_findings_source_and_assembly_are_linked(page, report):
 def test_the_filter_finds_inlinees_and_back_returns_to_it(page, report):
     page.open(report)
     open_first(page, "Cases:Small")
-    assert "Cases:Calls" in page.find("#method-name").text
+    assert "Cases:Calls" in page.find("#viewer-name").text
     page.find("#findings .calls a").click()
-    page.wait(lambda: "Cases:Refused" in page.find("#method-name").text)
+    page.wait(lambda: "Cases:Refused" in page.find("#viewer-name").text)
     page.driver.back()
     page.driver.back()
-    page.wait(lambda: page.find("#overview").is_displayed())
+    page.wait(lambda: not page.find("#viewer").is_displayed())
     assert page.texts("#methods td.name") == ["Cases:Calls(int)inlines Cases:Small(int)"]
-    page.open(report, fragment="#99999&sort=allocations")
+    page.open(report, fragment="#99999&sort=-allocations")
     assert "no context 99999" in page.find("#absent").text
     counts = [int(text or 0) for text in page.texts("#methods td.allocations")]
     assert counts == sorted(counts, reverse=True)
@@ -67,12 +69,11 @@ def test_the_filter_finds_inlinees_and_back_returns_to_it(page, report):
 
 @pytest.mark.parametrize("width", [480, 800])
 def test_a_narrow_window_needs_no_sideways_scrolling(page, report, width):
-    fits = "return document.documentElement.scrollWidth <= innerWidth"
     page.open(report, width)
-    assert page.run(fits)
+    assert page.fits()
     assert page.find("#methods td.name").size["width"] > 200
     open_first(page, "Nested")
-    assert page.run(fits)
+    assert page.fits()
 
 
 def test_source_stays_text(page, jitrr, csharp, tmp_path):
@@ -83,3 +84,96 @@ def test_source_stays_text(page, jitrr, csharp, tmp_path):
     page.open(tmp_path, fragment="#1")
     assert page.texts("#source .text") == [line]
     assert page.texts("img") == []
+
+
+def pane_in_focus(page):
+    return page.run("return document.activeElement.closest('.rows')?.id")
+
+
+def test_each_pane_is_one_tab_stop_with_arrows_within(page, report):
+    page.open(report)
+    open_first(page, "cases.nested")
+    stops = [pane_in_focus(page)]
+    for _ in range(2):
+        page.press(Keys.TAB)
+        stops.append(pane_in_focus(page))
+    assert stops == ["findings", "source", "code"]
+    instructions = page.texts("#code .instruction")
+    for key, index in ((Keys.DOWN, 1), (Keys.DOWN, 2), (Keys.UP, 1), (Keys.END, -1), (Keys.HOME, 0)):
+        page.press(key)
+        assert page.texts("#code .chosen") == [instructions[index]]
+    page.press_with(Keys.SHIFT, Keys.TAB)
+    assert pane_in_focus(page) == "source"
+
+
+def test_other_keys_stay_the_browsers(page, report):
+    page.open(report, height=500)
+    open_first(page, "cases.nested")
+    page.click("#code .instruction")
+    page.run("""addEventListener("keydown", (event) => {
+        if (event.ctrlKey && event.key === "c") document.body.dataset.taken = event.defaultPrevented })""")
+    page.press_with(Keys.CONTROL, "c")
+    assert page.run("return document.body.dataset.taken") == "false"
+    page.press(Keys.PAGE_DOWN)
+    page.wait(lambda: page.run("return document.getElementById('code').scrollTop") > 100)
+
+
+@pytest.mark.parametrize(("width", "height"), [browser.DESKTOP, browser.PHONE, browser.SIDEWAYS])
+def test_the_instructions_of_a_line_are_counted_and_each_is_shown(page, report, width, height):
+    page.open(report, width, height)
+    open_first(page, "cases.nested")
+    if page.find("#show-source").is_displayed():
+        page.click("#show-source")
+    page.click("#source .line", "list after inlinee")
+    marked, seen = page.texts("#code .chosen"), []
+    for number in range(1, len(marked) + 1):
+        assert page.find("#marks span").text == f"Instruction {number} of {len(marked)}"
+        assert page.is_in_sight("#code .current") and page.is_in_sight("#source .chosen")
+        seen += page.texts("#code .current")
+        page.press("j")
+    assert seen == marked and len(marked) > 3
+
+
+def test_the_address_has_the_chosen_row_and_back_returns_to_it(page, report):
+    page.open(report)
+    open_first(page, "Cases:Calls")
+    page.click("#source .line", "refused second")
+    page.reload()
+    assert page.focused().text.endswith("refused second") and page.texts("#code .chosen")
+    page.click("#findings .calls", f"Planted.cs:{line_of('refused first')}")
+    page.press(Keys.ENTER)
+    assert "Cases:Refused" in page.find("#viewer-name").text
+    page.driver.back()
+    page.wait(lambda: "Cases:Calls" in page.find("#viewer-name").text)
+    assert page.focused() == page.find("#findings .chosen") and f":{line_of('refused first')}" in page.focused().text
+
+
+def test_a_method_opens_at_the_top_of_its_findings_and_its_shares_say_of_what(page, report):
+    page.open(report, 1300, 160)
+    open_first(page, "Split:Loops")
+    assert page.run("return document.getElementById('findings').scrollTop") == 0
+    assert not page.is_in_sight("#findings .chosen") and page.is_in_sight("#code .chosen")
+    assert all(re.search(r"% of the [\d,]+ samples in it and its callees", text) for text in page.texts("#panes h3"))
+
+
+def test_the_overview_gives_each_call_a_reason_in_plain_words(page, jitrr, tmp_path):
+    jitrr("explain", "-o", tmp_path, record_planted())
+    page.open(tmp_path)
+    calls = page.texts("#highlights .calls li")
+    assert all(re.search(r"[Nn]ot inlined: (it|the JIT (?!says)|this)", text) for text in calls)
+    assert "it is marked NoInlining" in next(text for text in calls if "Cases:Guarded" in text)
+    assert "the delegate's target" in next(text for text in calls if "delegate call" in text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_it_is_accessible(page, report, theme):
+    page.open(report)
+    page.choose_theme(theme)
+    assert page.accessibility_faults() == []
+    open_first(page, "cases.nested")
+    page.click("#findings .allocations")
+    assert page.accessibility_faults() == []
+    page.close_viewer()
+    page.click("#own-card a", "Split.cs")
+    assert page.accessibility_faults() == []

@@ -18,6 +18,7 @@ STAND_INS = {
     "dpkg-query": 'case " $* " in *" check "*) [ -e "$PKG_CONFIG_LIBDIR/check.pc" ] || exit 1 ;; esac; echo "ii "',
     "apt-get": 'case " $* " in *" install "*" check "*) mv "$MACHINE/check.pc" "$PKG_CONFIG_LIBDIR" ;; esac',
     "geckodriver": "",
+    "npm": "",
     "cmake": f"""[ "$1" = --build ] || exec {shutil.which("cmake")} "$@"
         folder=$2 && shift 3 && ninja -C "$folder" -t commands "$@" >"$MACHINE/commands"
         exit 1""",

@@ -40,6 +40,10 @@ def test_stored_shards_join_whole(jitrr, tmp_path, version, command):
     expected = {key: value for key, value in run["joined"].items() if key not in SENTENCES}
     if "costliest" in expected:
         expected["costliest"].sort(key=lambda entry: -entry["cpu_microseconds"])
+    if "listings" in expected:
+        # The first methods of findings now keep theirs too.
+        kept = {listing["context"] for listing in expected["listings"]}
+        joined["listings"] = [listing for listing in joined["listings"] if listing["context"] in kept]
     assert with_keys_of(expected, joined) == expected
 
 
