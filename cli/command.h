@@ -18,6 +18,7 @@ int replay_main(int argc, char **argv);
 int asmdiffs_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
 int diff_main(int argc, char **argv);
+int check_main(int argc, char **argv);
 int disasm_main(int argc, char **argv);
 int tpdiff_main(int argc, char **argv);
 int bisect_main(int argc, char **argv);

@@ -14,6 +14,7 @@ static const struct command {
     {"compile", compile_main, "Record every method of an assembly, without running it"},
     {"replay", replay_main, "Compile a recording again, with no runtime"},
     {"diff", diff_main, "Compare the code of two builds, runtimes or recordings"},
+    {"check", check_main, "Hold code to its 'forbid' comments: no allocation, no range check, no call"},
     {"asmdiffs", asmdiffs_main, "Compare the code of two JIT builds or two sets of options"},
     {"explain", explain_main, "Say what the JIT made of methods: inlines, calls, allocations, checks"},
     {"tpdiff", tpdiff_main, "Count the instructions that two JIT builds or sets of options spend"},

@@ -37,7 +37,7 @@ bool report_fill(struct output **opened, report_writer *write, const void *data,
     return false;
 }
 
-static bool write_in(const char *folder, const char *name, report_writer *write, const void *data, struct error *error)
+bool report_write_in(const char *folder, const char *name, report_writer *write, const void *data, struct error *error)
 {
     char *path = must_format("%s/%s", folder, name);
     struct output *output = output_open(path, error);
@@ -81,11 +81,11 @@ static bool write_folder(const char *folder, const struct result *result, struct
     if (has_code && !listings_write(result, folder, error))
         return false;
     struct document summary = summarize(result, folder, false);
-    bool written =
-        write_in(folder, "summary.md", write_markdown, &summary, error) &&
-        write_in(folder, "details.csv", report_write_details, result, error) &&
-        (!has_code || write_in(folder, "diff.sarif", report_write_sarif, result, error)) &&
-        write_in(folder, "index.html", has_code ? report_write_diff_page : report_write_cost_page, result, error);
+    bool written = report_write_in(folder, "summary.md", write_markdown, &summary, error) &&
+                   report_write_in(folder, "details.csv", report_write_details, result, error) &&
+                   (!has_code || report_write_in(folder, "diff.sarif", report_write_sarif, result, error)) &&
+                   report_write_in(folder, "index.html", has_code ? report_write_diff_page : report_write_cost_page,
+                                   result, error);
     document_free(&summary);
     return written;
 }

@@ -27,6 +27,7 @@ void report_print_summary(FILE *stream, const struct result *result, const char 
 typedef bool report_writer(FILE *stream, const void *data, struct error *error);
 // Takes the output, which may be NULL, and leaves NULL in its place.
 bool report_fill(struct output **opened, report_writer *write, const void *data, struct error *error);
+bool report_write_in(const char *folder, const char *name, report_writer *write, const void *data, struct error *error);
 
 // The data of each is a result.
 report_writer report_write_details, report_write_superpmi_diffs, report_write_json, report_write_sarif,

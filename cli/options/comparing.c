@@ -1,7 +1,5 @@
 #include "cli/options/comparing.h"
 
-#include <ctype.h>
-
 #include "cli/command.h"
 #include "replay/compare/jits/asmdiffs.h"
 #include "replay/compare/live_options.h"
@@ -132,34 +130,6 @@ static double parse_percent(const char *argument, struct argp_state *state)
     return percent;
 }
 
-static void refuse_kind(const char *name, struct argp_state *state)
-{
-    struct buffer kinds = {0};
-    for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-        buffer_printf(&kinds, "%s%s", kind > 0 ? ", " : "", change_kind_names[kind]);
-    if (name != NULL)
-        argp_error(state, "--fail-on-new takes %s and all, not '%s'", buffer_text(&kinds), name);
-    else
-        argp_error(state, "--fail-on-new needs a kind: %s or all", buffer_text(&kinds));
-    buffer_free(&kinds);
-}
-
-static unsigned parse_kinds(char *argument, struct argp_state *state)
-{
-    unsigned kinds = 0;
-    for (char *name, *rest = argument; (name = strtok_r(rest, ",; ", &rest)) != NULL;) {
-        for (char *at = name; *at != '\0'; at++)
-            *at = *at == '-' ? '_' : (char)tolower((unsigned char)*at);
-        kinds |= strcmp(name, "all") == 0 ? (1U << CHANGE_KIND_COUNT) - 1
-                                          : 1U << text_index(name, change_kind_names, CHANGE_KIND_COUNT);
-        if (kinds >= 1U << CHANGE_KIND_COUNT)
-            refuse_kind(name, state);
-    }
-    if (kinds == 0)
-        refuse_kind(NULL, state);
-    return kinds;
-}
-
 static error_t parse_verdict(int key, char *argument, struct argp_state *state)
 {
     struct comparing *comparing = state->input;
@@ -174,7 +144,7 @@ static error_t parse_verdict(int key, char *argument, struct argp_state *state)
         setup->listing_limit = parse_listing_limit(argument, state);
         return 0;
     case KEY_FAIL_ON_NEW:
-        setup->fail_on_new |= parse_kinds(argument, state);
+        setup->fail_on_new |= cli_kinds(state, "--fail-on-new", argument);
         return 0;
     case KEY_FAIL_ON:
         setup->fail_on = parse_percent(argument, state);

@@ -4,10 +4,12 @@
 
 #include "cli/command.h"
 #include "record/launch/target/target.h"
+#include "replay/result/changes.h"
 #include "shared/symbols/symbols.h"
 
 enum {
     KEY_METHOD = 0x1000,
+    KEY_EXCLUDE,
     KEY_ASSEMBLY,
     KEY_TIER,
     KEY_PROCESS,
@@ -25,6 +27,7 @@ enum {
 static const struct argp_option filter_options[] = {
     {"process", KEY_PROCESS, "GLOB", 0, "Only processes with this entry assembly or id", 0},
     {"method", KEY_METHOD, "GLOB", 0, "Only methods named like 'Namespace.Class:Method*'", 0},
+    {"exclude", KEY_EXCLUDE, "GLOB", 0, "Leave out the methods of this name", 0},
     {"assembly", KEY_ASSEMBLY, "GLOB", 0, "Only methods of these assemblies", 0},
     {"tier", KEY_TIER, "NAME", 0, "Only this tier, such as Tier0 or Tier1; 'optimized' takes every optimising tier", 0},
     {0},
@@ -32,7 +35,9 @@ static const struct argp_option filter_options[] = {
 
 static error_t parse_filter(int key, char *argument, struct argp_state *state)
 {
-    static const enum filter_kind kinds[] = {FILTER_METHOD, FILTER_ASSEMBLY, FILTER_TIER, FILTER_PROCESS}; // by key
+    // By key.
+    static const enum filter_kind kinds[] = {FILTER_METHOD, FILTER_EXCLUDE, FILTER_ASSEMBLY, FILTER_TIER,
+                                             FILTER_PROCESS};
     if (key < KEY_METHOD || key > KEY_PROCESS)
         return ARGP_ERR_UNKNOWN;
     struct error error;
@@ -254,4 +259,13 @@ void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings,
 {
     if (!jit_settings_add(settings, argument, true))
         argp_error(state, "a JIT option is NAME=VALUE, such as JitObjectStackAllocation=0, not '%s'", argument);
+}
+
+unsigned cli_kinds(struct argp_state *state, const char *option, const char *argument)
+{
+    unsigned kinds;
+    struct error error;
+    if (!change_kinds_read(argument, &kinds, &error))
+        argp_error(state, "%s %s", option, error.text);
+    return kinds;
 }

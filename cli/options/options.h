@@ -42,6 +42,9 @@ extern const struct argp symbols_parser;
 // NULL without any. A path that cannot be read ends the program with EXIT_ERROR.
 struct symbols *cli_open_symbols(const struct text_list *paths);
 
+// A bit for each change_kind of KIND,... Anything else is a usage error.
+unsigned cli_kinds(struct argp_state *state, const char *option, const char *argument);
+
 // Adds the argument of --jit-option or the like, K=V, as a forced option. Anything else is a usage error.
 // jit_settings_free frees them.
 void cli_add_jit_option(struct argp_state *state, struct jit_settings *settings, const char *argument);

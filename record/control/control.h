@@ -35,6 +35,7 @@ static const struct filter_variable {
     const char *prefix;
 } filter_variables[] = {
     {FILTER_METHOD, "JITRR_METHOD_"},
+    {FILTER_EXCLUDE, "JITRR_EXCLUDE_"},
     {FILTER_ASSEMBLY, "JITRR_ASSEMBLY_"},
     {FILTER_TIER, "JITRR_TIER_"},
 };

@@ -92,6 +92,8 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
             refusals_add(&pass->refusals, &both.sides[SIDE_DIFF].explanation);
         match_inlines(both.sides);
         explained_pair_find_sites(&both, &pass->refusals);
+        if (pipeline->circumstances != NULL)
+            explained_pair_take_allowed(&both);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             if (!pair->optimizes[side] && pair->optimizes[SIDE_DIFF - side])
                 explained_pair_keep_one_lost_call(&both, side);

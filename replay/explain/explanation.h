@@ -123,6 +123,12 @@ static inline bool turn_repeats(struct turn site, struct turn recursion)
     return recursion.own != 0 && (site.own == 0 || !turns_exclude(site, recursion));
 }
 
+// What the sources say of a site: see rules/remarks.c. Either may be NULL.
+struct remarks {
+    const struct allowances *allowances;
+    const struct source_place *line;
+};
+
 // One instruction of the code. IL that the JIT copied, as in a cloned loop, gives a site for each copy.
 struct site {
     enum site_kind kind;
@@ -144,6 +150,7 @@ struct site {
     uint64_t id;              // see explanation_identify_sites
     enum how_often how_often; // as its path says
     struct path path;
+    struct remarks remarks;
     uint32_t merged;     // how many more operations the JIT joined in it
     uint64_t callee_key; // of a direct call: see method_key
     uint32_t bytes;      // of a copy or a zeroing; 0 when only the running code knows

@@ -1,6 +1,6 @@
 #include "replay/explain/sources.h"
 
-static struct module_symbols *module_of(struct symbols *symbols, const struct frame *frame)
+struct module_symbols *sources_module(struct symbols *symbols, const struct frame *frame)
 {
     struct method_definition definition = {frame->method, frame->token, frame->module, frame->assembly, ""};
     return symbols != NULL && frame->token != 0 ? symbols_module(symbols, &definition) : NULL;
@@ -12,7 +12,7 @@ bool sources_find(struct symbols *symbols, const struct explanation *explanation
     if (range.frame == NO_FRAME || range.first == NO_OFFSET)
         return false;
     const struct frame *frame = &explanation->frames[range.frame];
-    struct module_symbols *module = module_of(symbols, frame);
+    struct module_symbols *module = sources_module(symbols, frame);
     if (module == NULL || !symbols_find_line(module, frame->token, range.first, source))
         return false;
     struct source_place other;
@@ -26,7 +26,7 @@ bool sources_find(struct symbols *symbols, const struct explanation *explanation
 static bool find_first_line(struct symbols *symbols, const struct frame *frame, uint32_t hidden,
                             struct source_place *source)
 {
-    struct module_symbols *module = module_of(symbols, frame);
+    struct module_symbols *module = sources_module(symbols, frame);
     for (uint32_t offset = 0; module != NULL && offset < frame->il_size; offset++)
         if (symbols_find_line(module, frame->token, offset, source))
             return offset > hidden;
@@ -43,12 +43,69 @@ bool sources_find_nearest(struct symbols *symbols, const struct explanation *exp
             (range.first != NO_OFFSET &&
              find_first_line(symbols, &explanation->frames[range.frame], range.last, source)))
             return true;
-    return symbols_find_state_machine(module_of(symbols, explanation->frames), explanation->frames->token, source);
+    return symbols_find_state_machine(sources_module(symbols, explanation->frames), explanation->frames->token, source);
+}
+
+struct nearby_statements sources_statements(const struct module_symbols *module, uint32_t token, struct il_range range,
+                                            const struct site *site)
+{
+    const struct metadata *pdb = symbols_pdb(module);
+    struct sequence_points points = pdb_sequence_points(pdb, token & TOKEN_ROW_MASK);
+    struct sequence_point next = {0}, shown = {0};
+    bool has_next = sequence_points_next(&points, &next);
+    bool is_known = range.first != NO_OFFSET && has_next;
+    uint32_t first = is_known ? range.first : 0, last = is_known ? range.last : has_next ? NO_OFFSET : 0;
+    bool waits = !has_next || (is_known && first < next.il_offset);
+    if (!has_next) {
+        points = pdb_sequence_points(pdb, pdb_state_machine(pdb, token & TOKEN_ROW_MASK));
+        has_next = sequence_points_next(&points, &next);
+    }
+    bool is_closure = site->kind == SITE_ALLOCATION &&
+                      (strstr(site->name, "<>c__DisplayClass") != NULL || strstr(site->name, "_Closure$") != NULL);
+    struct nearby_statements found = {0};
+    while (has_next && (waits || next.il_offset <= last)) {
+        struct sequence_point at = next;
+        has_next = sequence_points_next(&points, &next);
+        bool is_inside = at.il_offset <= last && (!has_next || next.il_offset > first);
+        shown = at.line != 0 ? at : shown;
+        if (at.line == 0 && is_inside && (is_closure || shown.line == 0))
+            waits = true;
+        else if (is_inside || (waits && at.line != 0))
+            LIST_ADD(found) = (struct nearby_statement){shown, !is_inside};
+        waits &= at.line == 0;
+    }
+    return found;
+}
+
+bool sources_find_site(struct symbols *symbols, const struct explanation *explanation, const struct site *site,
+                       struct source_place *source)
+{
+    if (sources_find_nearest(symbols, explanation, &site->place, source))
+        return true;
+    struct module_symbols *module = sources_module(symbols, explanation->frames);
+    if (module == NULL)
+        return false;
+    struct nearby_statements near =
+        sources_statements(module, explanation->frames->token, sources_root_range(explanation, site), site);
+    bool is_certain = near.count > 0;
+    LIST_EACH (each, near)
+        is_certain &= each->point.line == near.items->point.line;
+    is_certain = is_certain && symbols_place_point(module, near.items->point, source);
+    LIST_FREE(near);
+    return is_certain;
+}
+
+struct il_range sources_root_range(const struct explanation *explanation, const struct site *site)
+{
+    struct il_range range = site->place.within;
+    while (range.frame > 0)
+        range = range_in_parent(explanation, range);
+    return range;
 }
 
 bool sources_find_frame(struct symbols *symbols, const struct frame *frame, struct source_place *source)
 {
-    struct module_symbols *module = module_of(symbols, frame);
+    struct module_symbols *module = sources_module(symbols, frame);
     return module != NULL && symbols_find_method(module, frame->token, source);
 }
 

@@ -1,5 +1,9 @@
 #include "replay/result/changes.h"
 
+#include <ctype.h>
+
+#include "shared/support/text.h"
+
 const char *const change_kind_names[CHANGE_KIND_COUNT] = {
     "allocation", "range_check",    "call",     "indirect_call", "cast",    "store_check", "write_barrier",
     "class_init", "generic_lookup", "division", "struct_copy",   "zeroing", "lock",        "unoptimized"};
@@ -11,6 +15,27 @@ const char *const change_kind_nouns[CHANGE_KIND_COUNT] = {
 const char *const how_often_names[HOW_OFTEN_COUNT] = {"once", "sometimes", "every_call", "in_loop"};
 const char *const cause_kind_names[CAUSE_KIND_COUNT] = {"il",      "inlinee",     "jit",   "declarations",
                                                         "profile", "class_state", "callee"};
+
+bool change_kinds_read(const char *list, unsigned *kinds, struct error *error)
+{
+    AUTO_FREE char *copy = must_duplicate(list);
+    char *name, *rest = copy;
+    for (*kinds = 0; (name = strtok_r(rest, ",; \t", &rest)) != NULL;) {
+        for (char *at = name; *at != '\0'; at++)
+            *at = *at == '-' ? '_' : (char)tolower((unsigned char)*at);
+        unsigned kind = text_index(name, change_kind_names, CHANGE_KIND_COUNT);
+        if (kind == CHANGE_KIND_COUNT && strcmp(name, "all") != 0)
+            break;
+        *kinds |= kind < CHANGE_KIND_COUNT ? 1U << kind : (1U << CHANGE_KIND_COUNT) - 1;
+    }
+    if (name == NULL && *kinds != 0)
+        return true;
+    AUTO_FREE_BY(buffer_free) struct buffer known = {0};
+    for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
+        buffer_printf(&known, "%s%s", kind > 0 ? ", " : "", change_kind_names[kind]);
+    return name != NULL ? error_set(error, "takes %s and all, not '%.100s'", buffer_text(&known), name)
+                        : error_set(error, "needs a kind: %s or all", buffer_text(&known));
+}
 
 char *cause_text(struct cause cause, bool among_many)
 {
@@ -51,5 +76,6 @@ void changes_free(struct changes *changes)
         text_list_free(&changes->helpers[side]);
     }
     change_list_free(&changes->unfollowed);
+    change_list_free(&changes->allowed);
     LIST_FREE(changes->causes);
 }

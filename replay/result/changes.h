@@ -40,6 +40,13 @@ struct related {
     uint32_t line;
 };
 
+// The comment that accepts a site.
+struct allowance {
+    const char *reason; // NULL when there is none
+    const char *file;
+    uint32_t line;
+};
+
 // A site that only one side has. Apart from its id and its instruction, it reads the same in every method that inlines
 // it.
 struct change {
@@ -50,6 +57,7 @@ struct change {
     const char *method; // whose IL it is, or else the innermost that holds it
     const char *file;
     uint32_t line;
+    uint32_t column;      // or 0
     uint32_t il_offset;   // or NONE
     uint32_t instruction; // how many come before it in its side's listing; NONE when a stored result does not say
     const char *type;     // that it allocates, casts to or initialises
@@ -61,6 +69,7 @@ struct change {
     uint32_t bytes;     // of a copy or a zeroing; 0 when only the running code knows
     enum how_often how_often;
     struct related related;
+    struct allowance allowance;
     LIST(const char *) through; // the calls that lead to a site in a callee, outermost first; changes_free frees it
 };
 
@@ -91,6 +100,7 @@ struct changes {
     struct change_list sites[SIDE_COUNT]; // the base's are gone, and the diff's are new
     struct text_list helpers[SIDE_COUNT]; // that the costs of only that side call
     struct change_list unfollowed;        // new calls behind which nothing could be seen
+    struct change_list allowed;           // new sites that a comment accepts
     LIST(struct cause) causes;
 };
 
@@ -107,6 +117,8 @@ static inline bool runs_often(enum how_often how_often)
     return how_often >= RUNS_EVERY_CALL;
 }
 
+// Makes a bit for each kind of "KIND,...". The error is the rest of a sentence about whatever was given the list.
+bool change_kinds_read(const char *list, unsigned *kinds, struct error *error);
 // The caller frees it. Among many methods, their own IL and an inlinee's are told alike.
 char *cause_text(struct cause cause, bool among_many);
 // Adds those that run often to `counts`, and returns how many they are.

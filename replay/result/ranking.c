@@ -168,23 +168,28 @@ static void add_to_finding(struct findings *findings, struct string_table *keys,
     finding->change += difference_change(method);
 }
 
+static char *site_key(const struct change *site)
+{
+    return site->cause != 0
+               ? must_format("%llx %d", (unsigned long long)site->cause, runs_often(site->how_often))
+               : must_format("%s\n%s\n%s\n%u %u %d %s\n%s\n%s", site->text, site->method, site->file, site->line,
+                             site->il_offset, runs_often(site->how_often), site->form, site->callee, site->dispatch);
+}
+
 static void group(struct result *result)
 {
     struct string_table sites = {0};
+    struct string_table allowed = {0};
     struct string_table causes = {0};
     LIST_EACH (each, result->differences) {
         const struct changes *changes = &(*each)->changes;
         if (changes->profile_only)
             continue;
         uint64_t count = new_sites(*each);
-        LIST_EACH (site, changes->sites[SIDE_DIFF]) {
-            char *key = site->cause != 0
-                            ? must_format("%llx %d", (unsigned long long)site->cause, runs_often(site->how_often))
-                            : must_format("%s\n%s\n%s\n%u %u %d %s\n%s\n%s", site->text, site->method, site->file,
-                                          site->line, site->il_offset, runs_often(site->how_often), site->form,
-                                          site->callee, site->dispatch);
-            add_to_finding(&result->new_sites, &sites, key, (struct finding){.site = site}, *each, count);
-        }
+        LIST_EACH (site, changes->sites[SIDE_DIFF])
+            add_to_finding(&result->new_sites, &sites, site_key(site), (struct finding){.site = site}, *each, count);
+        LIST_EACH (site, changes->allowed)
+            add_to_finding(&result->allowed, &allowed, site_key(site), (struct finding){.site = site}, *each, count);
         // A method's own IL and the same IL in its callers are one cause.
         LIST_EACH (own, changes->causes) {
             struct cause cause = {own->kind == CAUSE_INLINEE ? CAUSE_IL : own->kind, own->method};
@@ -193,6 +198,7 @@ static void group(struct result *result)
         }
     }
     string_table_free(&sites);
+    string_table_free(&allowed);
     string_table_free(&causes);
     LIST_SORT(result->new_sites, weightiest_first);
     LIST_SORT(result->causes, weightiest_first);

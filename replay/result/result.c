@@ -204,6 +204,7 @@ void result_free(struct result *result)
     LIST_FREE(result->details);
     string_table_free(&result->mismatches.causes);
     findings_free(&result->new_sites);
+    findings_free(&result->allowed);
     findings_free(&result->causes);
     string_table_free(&result->left_out);
     string_table_free(&result->metrics);

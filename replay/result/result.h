@@ -170,6 +170,7 @@ struct result {
     uint64_t sites[SIDE_COUNT][CHANGE_KIND_COUNT]; // as in struct changes, without those of the profile alone
     struct differences rankings[RANK_KIND_COUNT];
     struct findings new_sites; // the weightiest first, like the next
+    struct findings allowed;
     struct findings causes;
 
     LIST(struct detail) details; // by context

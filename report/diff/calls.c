@@ -4,6 +4,10 @@
 #include "report/diff/verdict.h"
 #include "report/words.h"
 
+enum {
+    ALLOWED_SHOWN = 50
+};
+
 void summarize_added(struct document *document, const struct result *result, size_t row_limit)
 {
     size_t count = 0;
@@ -18,6 +22,20 @@ void summarize_added(struct document *document, const struct result *result, siz
                      words);
     }
     add_rest_of_list(document, count, row_limit);
+}
+
+void summarize_allowed(struct document *document, const struct result *result)
+{
+    if (result->allowed.count > 0)
+        document_add(document, BLOCK_HEADING, "New sites that are allowed");
+    for (uint32_t i = 0; i < result->allowed.count && i < ALLOWED_SHOWN; i++) {
+        const struct finding *finding = &result->allowed.items[i];
+        struct phrase place = phrase_place(finding->site->file, finding->site->line);
+        document_add(document, BLOCK_ITEM, "%s" NAME ": " CODE " because " CODE, document->is_for_terminal ? "  " : "",
+                     place.text[0] != '\0' ? place.text : finding->methods.items[0]->name, finding->site->text,
+                     finding->site->allowance.reason);
+    }
+    add_rest_of_list(document, result->allowed.count, ALLOWED_SHOWN);
 }
 
 void summarize_unfollowed(struct document *document, const struct result *result, size_t row_limit)

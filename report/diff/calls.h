@@ -6,4 +6,5 @@
 
 // Those with sites that run often.
 void summarize_added(struct document *document, const struct result *result, size_t row_limit);
+void summarize_allowed(struct document *document, const struct result *result);
 void summarize_unfollowed(struct document *document, const struct result *result, size_t row_limit);

@@ -305,6 +305,7 @@ void summarize_diffs(struct document *document, const struct result *result, con
     summarize_not_compiled(document, result, ROWS_SHOWN);
     add_ranking(document, result, RANK_HOTTEST, "Hottest changed methods");
     add_new_sites(document, &result->new_sites);
+    summarize_allowed(document, result);
     summarize_unfollowed(document, result, rows_shown(document));
     summarize_added(document, result, rows_shown(document));
     if (result->setup.kind == RUN_DIFF)

@@ -78,6 +78,8 @@ static void describe_sites(const struct result *result, struct text_list *senten
     if (rare > 0)
         text_list_printf(sentences, "Not counted: %s that will run only once or sometimes.",
                          phrase_counted(rare, "new site").text);
+    if (result->allowed.count > 0)
+        text_list_printf(sentences, "Allowed by comments: %s.", phrase_counted(result->allowed.count, "new site").text);
     if (result->unfollowed > 0)
         text_list_printf(sentences, "Not followed: %s, which may allocate.",
                          phrase_counted(result->unfollowed, "new call").text);

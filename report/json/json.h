@@ -17,6 +17,8 @@ report_writer result_write_page_json;
 // The JIT, the totals and the problems of a replay; or NULL.
 json_t *replay_json(const struct result *result, struct error *error);
 
+json_t *change_json(const struct change *site);
+
 // The files may come in any order, and may be gzip, a pipe or "-". It is an error when a shard is missing, repeated or
 // from another run. `result` must be zeroed, and freed even after a failure; otherwise it is finished.
 bool join_results(struct result *result, char *const *paths, size_t count, struct error *error);

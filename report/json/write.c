@@ -63,7 +63,7 @@ static json_t *related_json(const struct related *related)
     return object;
 }
 
-static json_t *change_json(const struct change *site)
+json_t *change_json(const struct change *site)
 {
     json_t *object =
         json_pack("{ss so* ss ss}", "kind", change_kind_names[site->kind], "id",
@@ -71,6 +71,8 @@ static json_t *change_json(const struct change *site)
     json_set_text(object, "file", site->file);
     if (site->line != 0)
         json_set_count(object, "line", site->line);
+    if (site->column != 0)
+        json_set_count(object, "column", site->column);
     if (site->il_offset != NONE)
         json_set_count(object, "il_offset", site->il_offset);
     if (site->instruction != NONE)
@@ -88,6 +90,12 @@ static json_t *change_json(const struct change *site)
     json_set_text(object, "how_often", how_often_names[site->how_often]);
     if (site->related.text != NULL)
         json_object_set_new(object, "related", related_json(&site->related));
+    if (site->allowance.reason != NULL)
+        json_object_set_new(object, "allowance",
+                            json_pack("{ss ss sI}", "reason", site->allowance.reason, "file", site->allowance.file,
+                                      "line", (json_int_t)site->allowance.line));
+    if (site->allowance.reason != NULL)
+        json_set_text(object, "reason", site->allowance.reason);
     json_t *through = site->through.count > 0 ? json_array() : NULL;
     LIST_EACH (name, site->through)
         json_array_append_new(through, json_string(*name));
@@ -124,6 +132,8 @@ static void add_changes(json_t *object, const struct changes *changes)
                                 text_list_json(&changes->helpers[side]));
     if (changes->unfollowed.count > 0)
         json_object_set_new(object, "unfollowed", changes_json(&changes->unfollowed));
+    if (changes->allowed.count > 0)
+        json_object_set_new(object, "allowed", changes_json(&changes->allowed));
     json_object_update_new(
         object, json_pack("{so so so ss* so*}", "causes", causes, "new", changes_json(&changes->sites[SIDE_DIFF]),
                           "gone", changes_json(&changes->sites[SIDE_BASE]), "unexplained", changes->unexplained,
@@ -310,8 +320,10 @@ static bool write_result(struct writer *writer, const struct result *result, str
     write_value(writer, result_head_json(result, writer->for_page), JSON_INDENT(2) | JSON_EMBED);
     write_findings(writer, "sites", &result->new_sites);
     write_findings(writer, "causes", &result->causes);
-    if (result->setup.kind == RUN_DIFF)
+    if (result->setup.kind == RUN_DIFF) {
+        write_findings(writer, "allowed", &result->allowed);
         write_added(writer, result);
+    }
     write_methods(writer, result);
     bool written = write_listings(writer, result, error);
     begin_array(writer, writer->for_page ? "uncompared" : "details");

@@ -19,6 +19,7 @@ static const char *next_term(const struct filter *filter, const char *term)
 static const char *option_name(char kind)
 {
     return kind == FILTER_METHOD     ? "--method"
+           : kind == FILTER_EXCLUDE  ? "--exclude"
            : kind == FILTER_ASSEMBLY ? "--assembly"
            : kind == FILTER_TIER     ? "--tier"
            : kind == FILTER_PROCESS  ? "--process"
@@ -111,9 +112,14 @@ bool filter_takes_inlinee(const struct filter *filter, const char *name)
     return takes_text(filter, FILTER_INLINEE, name, glob_matches_method_or_body);
 }
 
+bool filter_excludes(const struct filter *filter, const char *name)
+{
+    return filter_has(filter, FILTER_EXCLUDE) && takes_text(filter, FILTER_EXCLUDE, name, glob_matches_method_or_body);
+}
+
 bool filter_takes_method(const struct filter *filter, const char *name)
 {
-    return takes_text(filter, FILTER_METHOD, name, glob_matches_method_or_body);
+    return takes_text(filter, FILTER_METHOD, name, glob_matches_method_or_body) && !filter_excludes(filter, name);
 }
 
 bool filter_may_take_method(const struct filter *filter, const char *short_name)

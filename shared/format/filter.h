@@ -1,5 +1,5 @@
-// --method, --assembly, --tier, --process and --inlinee.
-// Values of one kind are alternatives; every kind that is given must match.
+// --method, --exclude, --assembly, --tier, --process and --inlinee.
+// Values of one kind are alternatives; every kind that is given must match, but --exclude must not.
 // The shim uses this too: it needs only libc, never exits, and matching neither allocates nor writes.
 #pragma once
 
@@ -8,6 +8,7 @@
 
 enum filter_kind {
     FILTER_METHOD = 'm',
+    FILTER_EXCLUDE = 'x',
     FILTER_ASSEMBLY = 'a',
     FILTER_TIER = 't',
     FILTER_PROCESS = 'p',
@@ -39,6 +40,8 @@ const char *filter_next(const struct filter *filter, enum filter_kind kind, cons
 // `name` is the method's whole name. A glob may leave off its result, its parameters and its instantiations.
 // It also takes the method's state machine, lambdas and local functions.
 bool filter_takes_method(const struct filter *filter, const char *name);
+// Whether --exclude names it, which filter_takes_method also asks.
+bool filter_excludes(const struct filter *filter, const char *name);
 bool filter_takes_inlinee(const struct filter *filter, const char *name);
 // As glob_may_match_method.
 bool filter_may_take_method(const struct filter *filter, const char *short_name);

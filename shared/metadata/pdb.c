@@ -10,6 +10,8 @@ enum {
     DOCUMENT_LANGUAGE = 3,
     METHOD_DOCUMENT = 0,
     METHOD_SEQUENCE_POINTS = 1,
+    STATE_MACHINE_MOVE_NEXT = 0,
+    STATE_MACHINE_KICKOFF = 1,
     CUSTOM_PARENT = 0,
     CUSTOM_KIND = 1,
     CUSTOM_VALUE = 2,
@@ -28,6 +30,7 @@ static const struct {
 } algorithms[] = {
     {0x406ea660, "MD5"}, {0xff1816ec, "SHA1"}, {0x8829d00f, "SHA256"}, {0xd99cfeb1, "SHA384"}, {0xef2d1afc, "SHA512"}};
 #define GUID_F_SHARP 0xab4f38c9
+#define GUID_VISUAL_BASIC 0x3a12d0b8
 #define GUID_EMBEDDED_SOURCE 0x0e8a571b
 
 static uint32_t guid_start(const struct metadata *pdb, enum metadata_table table, uint32_t row, unsigned column)
@@ -36,22 +39,39 @@ static uint32_t guid_start(const struct metadata *pdb, enum metadata_table table
     return guid != NULL ? load_u32(guid) : 0;
 }
 
+// Of a table that is sorted by its first column: the first row in which that is not below `key`.
+static uint32_t first_row_from(const struct metadata *pdb, enum metadata_table table, uint32_t key)
+{
+    uint32_t low = 1;
+    for (uint32_t high = pdb->tables[table].count + 1; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (metadata_cell(pdb, table, middle, 0) < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static struct span embedded_source(const struct metadata *pdb, uint32_t document)
 {
     uint32_t parent = document << PARENT_TAG_BITS | PARENT_IS_DOCUMENT;
-    for (uint32_t row = 1; row <= pdb->tables[TABLE_CUSTOM_DEBUG_INFORMATION].count; row++)
-        if (metadata_cell(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_PARENT) == parent &&
-            guid_start(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_KIND) == GUID_EMBEDDED_SOURCE)
+    for (uint32_t row = first_row_from(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, parent);
+         metadata_cell(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_PARENT) == parent; row++)
+        if (guid_start(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_KIND) == GUID_EMBEDDED_SOURCE)
             return metadata_blob(pdb, metadata_cell(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_VALUE));
     return (struct span){0};
 }
 
 struct pdb_document pdb_document(const struct metadata *pdb, uint32_t row)
 {
+    uint32_t language = guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_LANGUAGE);
     struct pdb_document document = {
         .checksum = metadata_blob(pdb, metadata_cell(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM)),
         .embedded = embedded_source(pdb, row),
-        .is_f_sharp = guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_LANGUAGE) == GUID_F_SHARP,
+        .language = language == GUID_F_SHARP        ? LANGUAGE_F_SHARP
+                    : language == GUID_VISUAL_BASIC ? LANGUAGE_VISUAL_BASIC
+                                                    : LANGUAGE_C_SHARP,
     };
     for (size_t i = 0; i < COUNT_OF(algorithms); i++)
         if (algorithms[i].guid == guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM_KIND))
@@ -74,14 +94,18 @@ void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, siz
 
 uint32_t pdb_state_machine(const struct metadata *pdb, uint32_t method_def)
 {
-    enum {
-        MOVE_NEXT,
-        KICKOFF
-    };
     for (uint32_t row = 1; row <= pdb->tables[TABLE_STATE_MACHINE_METHOD].count; row++)
-        if (metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, KICKOFF) == method_def)
-            return metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, MOVE_NEXT);
+        if (metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, STATE_MACHINE_KICKOFF) == method_def)
+            return metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, STATE_MACHINE_MOVE_NEXT);
     return 0;
+}
+
+uint32_t pdb_kickoff(const struct metadata *pdb, uint32_t move_next)
+{
+    uint32_t row = first_row_from(pdb, TABLE_STATE_MACHINE_METHOD, move_next);
+    return metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, STATE_MACHINE_MOVE_NEXT) == move_next
+               ? metadata_cell(pdb, TABLE_STATE_MACHINE_METHOD, row, STATE_MACHINE_KICKOFF)
+               : 0;
 }
 
 struct sequence_points pdb_sequence_points(const struct metadata *pdb, uint32_t method_def)

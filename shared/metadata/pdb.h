@@ -3,11 +3,17 @@
 
 #include "shared/metadata/metadata.h"
 
+enum source_language {
+    LANGUAGE_C_SHARP, // or one that is not known
+    LANGUAGE_F_SHARP,
+    LANGUAGE_VISUAL_BASIC,
+};
+
 struct pdb_document {
     const char *algorithm; // of the checksum, such as "SHA256"; NULL when there is none, or it is not known
     struct span checksum;
     struct span embedded; // 4 bytes of size and raw deflate, or 4 zeros and the text; may be empty
-    bool is_f_sharp;
+    enum source_language language;
 };
 
 struct sequence_point {
@@ -31,6 +37,8 @@ void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, siz
 
 // The MoveNext that holds the body of an async method or an iterator, or 0. Both are rows of MethodDef.
 uint32_t pdb_state_machine(const struct metadata *pdb, uint32_t method_def);
+// The other way round.
+uint32_t pdb_kickoff(const struct metadata *pdb, uint32_t move_next);
 struct sequence_points pdb_sequence_points(const struct metadata *pdb, uint32_t method_def);
 // They come by IL offset. False after the last.
 bool sequence_points_next(struct sequence_points *points, struct sequence_point *point);

@@ -58,18 +58,20 @@ static bool read_copy(const struct pdb_document *document, const char *path, str
 static size_t line_end_size(const char *at, const struct pdb_document *document)
 {
     static const char *const ends[] = {"\r\n", "\n", "\r", "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"};
-    for (size_t i = 0; i < (document->is_f_sharp ? 2 : COUNT_OF(ends)); i++)
+    for (size_t i = 0; i < (document->language == LANGUAGE_F_SHARP ? 2 : COUNT_OF(ends)); i++)
         if (*at == ends[i][0] && strncmp(at, ends[i], strlen(ends[i])) == 0)
             return strlen(ends[i]);
     return 0;
 }
 
-static void split_lines(struct source_file *source, const struct pdb_document *document, struct buffer *bytes)
+static bool decode(struct buffer *bytes)
 {
     buffer_text(bytes);
-    struct error ignored;
-    if (!text_to_utf8((char **)&bytes->bytes, &bytes->size, &ignored))
-        return;
+    return text_to_utf8((char **)&bytes->bytes, &bytes->size, &(struct error){0});
+}
+
+static void split_lines(struct text_list *lines, const struct pdb_document *document, const struct buffer *bytes)
+{
     const char *at = (const char *)bytes->bytes;
     const char *end = at + bytes->size;
     at += strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
@@ -79,7 +81,7 @@ static void split_lines(struct source_file *source, const struct pdb_document *d
             at++;
         struct buffer safe = {0};
         text_append_safe_lines(&safe, line, (size_t)(at - line));
-        text_list_take(&source->lines, (char *)buffer_text(&safe));
+        text_list_take(lines, (char *)buffer_text(&safe));
     }
 }
 
@@ -97,6 +99,29 @@ static bool is_in_like_folder(const char *path, const char *copy)
     return true;
 }
 
+// The state of the file at `path` or of a copy under --symbols, which `*where` then names.
+static enum source_state find_copy(const struct module_symbols *module, const struct pdb_document *document,
+                                   const char *path, struct buffer *text, const char **where)
+{
+    *where = path;
+    if (read_copy(document, path, text))
+        return SOURCE_FOUND;
+    enum source_state state = is_ordinary_file(path) ? SOURCE_CHANGED : SOURCE_MISSING;
+    struct text_list copies = symbols_named(module->symbols, path, "");
+    LIST_EACH (copy, copies) {
+        if (read_copy(document, *copy, text)) {
+            *where = *copy;
+            return SOURCE_FOUND;
+        }
+        // Many projects have a Program.cs.
+        if (state == SOURCE_MISSING && is_in_like_folder(path, *copy)) {
+            *where = *copy;
+            state = SOURCE_CHANGED;
+        }
+    }
+    return state;
+}
+
 void source_load(struct source_file *source, const struct module_symbols *module, uint32_t row)
 {
     char path[PATH_MAX];
@@ -108,25 +133,69 @@ void source_load(struct source_file *source, const struct module_symbols *module
         return;
 
     struct buffer text = {0};
-    bool found = read_embedded(&document, &text) || read_copy(&document, path, &text);
-    const char *other = is_ordinary_file(path) ? path : NULL;
-    struct text_list copies = symbols_named(module->symbols, path, "");
-    for (uint32_t i = 0; !found && i < copies.count; i++) {
-        const char *copy = copies.items[i];
-        found = read_copy(&document, copy, &text);
-        // Many projects have a Program.cs.
-        if (other == NULL && is_in_like_folder(path, copy))
-            other = copy;
-    }
-    source->has_changed = !found && other != NULL;
-    if (found)
-        split_lines(source, &document, &text);
+    const char *where = path;
+    enum source_state state =
+        read_embedded(&document, &text) ? SOURCE_FOUND : find_copy(module, &document, path, &text, &where);
+    source->has_changed = state == SOURCE_CHANGED;
+    if (state == SOURCE_FOUND && decode(&text))
+        split_lines(&source->lines, &document, &text);
     if (source->has_changed) {
         struct error cause;
         error_set(&cause, "it has changed since %s was built", module->pdb_path);
-        symbols_warn(module->symbols, other, &cause);
+        symbols_warn(module->symbols, where, &cause);
     }
     buffer_free(&text);
+}
+
+// A build for CI calls its repository "/_/", and that is a folder above the build's output.
+static void unmap_path(const struct module_symbols *module, char path[PATH_MAX])
+{
+    AUTO_FREE char *folder = strncmp(path, "/_/", strlen("/_/")) == 0 ? realpath(module->pdb_path, NULL) : NULL;
+    for (char *slash; folder != NULL && (slash = strrchr(folder, '/')) != NULL;) {
+        *slash = '\0';
+        AUTO_FREE char *below = must_format("%s%s", folder, path + strlen("/_"));
+        if (is_ordinary_file(below)) {
+            snprintf(path, PATH_MAX, "%s", below);
+            return;
+        }
+    }
+}
+
+struct source_copy symbols_read_source(const struct module_symbols *module, uint32_t row, const char *const *words)
+{
+    char path[PATH_MAX];
+    pdb_document_name(&module->pdb, row, path, sizeof path);
+    unmap_path(module, path);
+    struct pdb_document document = pdb_document(&module->pdb, row);
+    struct source_copy copy = {.language = document.language};
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
+    const char *where = path;
+    if (document.algorithm != NULL)
+        copy.state = find_copy(module, &document, path, &text, &where);
+    if (copy.state != SOURCE_FOUND)
+        text.size = 0;
+    // A file that was edited wins over the text in the PDB, but not a namesake of a generated one.
+    if (copy.state != SOURCE_FOUND && !is_ordinary_file(path) && copy.state != SOURCE_UNKNOWN &&
+        read_embedded(&document, &text)) {
+        copy.state = SOURCE_FOUND;
+        where = path;
+    }
+    if (copy.state == SOURCE_CHANGED)
+        read_copy(&document, where, &text);
+    copy.path = safe_copy(where);
+    if (text.size == 0 || !decode(&text))
+        return copy;
+    while (*words != NULL && strcasestr((const char *)text.bytes, *words) == NULL)
+        words++;
+    if (*words != NULL)
+        split_lines(&copy.lines, &document, &text);
+    return copy;
+}
+
+void source_copy_free(struct source_copy *copy)
+{
+    free(copy->path);
+    text_list_free(&copy->lines);
 }
 
 const char *source_line_text(const struct source_place *place, uint32_t line)

@@ -189,7 +189,12 @@ static struct sequence_points points_of(const struct module_symbols *module, uin
                : (struct sequence_points){0};
 }
 
-static bool place_point(struct module_symbols *module, struct sequence_point point, struct source_place *place)
+const struct metadata *symbols_pdb(const struct module_symbols *module)
+{
+    return &module->pdb;
+}
+
+bool symbols_place_point(struct module_symbols *module, struct sequence_point point, struct source_place *place)
 {
     if (point.line == 0 || point.document == 0 || point.document > module->pdb.tables[TABLE_DOCUMENT].count)
         return false;
@@ -206,7 +211,7 @@ bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t i
     struct sequence_point found = {0};
     for (struct sequence_point next; sequence_points_next(&points, &next) && next.il_offset <= il_offset;)
         found = next;
-    return points.rest.bytes != NULL && place_point(module, found, place);
+    return points.rest.bytes != NULL && symbols_place_point(module, found, place);
 }
 
 bool symbols_find_state_machine(struct module_symbols *module, uint32_t token, struct source_place *place)
@@ -233,7 +238,7 @@ bool symbols_find_method(struct module_symbols *module, uint32_t token, struct s
             whole.end_column = next.end_column;
         }
     }
-    return points.rest.bytes != NULL && place_point(module, whole, place);
+    return points.rest.bytes != NULL && symbols_place_point(module, whole, place);
 }
 
 static void free_module(struct module_symbols *module)

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "shared/format/definitions.h"
+#include "shared/metadata/pdb.h"
+#include "shared/support/text_list.h"
 
 struct symbols;
 struct module_symbols;
@@ -35,3 +37,27 @@ bool symbols_find_state_machine(struct module_symbols *module, uint32_t token, s
 // file that has the compiler's checksum.
 const char *source_line_text(const struct source_place *place, uint32_t line);
 void symbols_close(struct symbols *symbols);
+
+const struct metadata *symbols_pdb(const struct module_symbols *module);
+// False for hidden code, and for a file that has changed.
+bool symbols_place_point(struct module_symbols *module, struct sequence_point point, struct source_place *place);
+
+enum source_state {
+    SOURCE_UNKNOWN, // it has no checksum, as when only a #line directive names it
+    SOURCE_MISSING,
+    SOURCE_CHANGED,
+    SOURCE_FOUND,
+};
+
+// A document of a PDB as it is now, whether or not that is what was compiled.
+struct source_copy {
+    enum source_state state;
+    enum source_language language;
+    char *path; // safe text: where it lies, or else the path that the compiler saw
+    struct text_list lines;
+};
+
+// `row` counts from 1. There are lines only if the text has one of the `words`, which end in NULL, in any letter case.
+// It warns of nothing.
+struct source_copy symbols_read_source(const struct module_symbols *module, uint32_t row, const char *const *words);
+void source_copy_free(struct source_copy *copy);

@@ -17,7 +17,7 @@ from support import dotnet as sdk
 from support.programs import SANITIZER_SETTINGS, Build, SanitizedProgram
 
 # In a thorough run their tests get the sanitized programs. The others need valgrind, gdb, limits or the shipped files.
-SANITIZED_FOLDERS = {"asmdiffs", "bisect", "compile", "diff", "explain", "hot", "report"}
+SANITIZED_FOLDERS = {"asmdiffs", "bisect", "check", "compile", "diff", "explain", "hot", "report"}
 
 
 def pytest_collection_modifyitems(items):

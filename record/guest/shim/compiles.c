@@ -44,7 +44,8 @@ static bool screen(struct compile_facts *facts)
                     (filter.tiers == 0 || (filter.tiers & facts->possible_tiers)) &&
                     (facts->is_callee || filter_takes_assembly(&filter, facts->assembly)) &&
                     (!setup.is_pristine || driver_may_record(facts));
-    return lists_names || facts->is_callee || (facts->wanted && filter_has(&filter, FILTER_METHOD));
+    return lists_names || facts->is_callee ||
+           (facts->wanted && (filter_has(&filter, FILTER_METHOD) || filter_has(&filter, FILTER_EXCLUDE)));
 }
 
 static void plan(struct compile_facts *facts)

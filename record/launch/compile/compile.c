@@ -135,7 +135,7 @@ bool compile_filter_takes(const struct filter *filter, const char *name)
 {
     for (const char *glob = NULL; filter != NULL && (glob = filter_next(filter, FILTER_METHOD, glob)) != NULL;) {
         if (strpbrk(glob, "[(") != NULL && glob_may_match_method(glob, name))
-            return true;
+            return !filter_excludes(filter, name);
     }
     return filter == NULL || filter_takes_method(filter, name);
 }

@@ -4,6 +4,7 @@
 
 #include "replay/compare/jits/asmdiffs.h"
 #include "replay/compare/live_options.h"
+#include "replay/explain/rules/rules.h"
 #include "replay/jit/installed_jits.h"
 #include "shared/dotnet/dotnet_install.h"
 
@@ -179,9 +180,11 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     const struct filter *filter = &pipeline->limits->selection.filter;
     struct catalog catalogs[SIDE_COUNT] = {0};
     struct circumstances circumstances = {0};
+    struct rulebook rules[SIDE_COUNT] = {{.symbols = pipeline->symbols}, {.symbols = pipeline->symbols}};
     enum pool_ending ending = POOL_FINISHED;
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
         catalogs[side].listed = &listed[side];
+        catalogs[side].graph.rules = &rules[side];
         pipeline->sources[side].jit = &jits[side];
         pipeline->sources[side].settings.steadies_guard = true;
         if (!catalog_read(&catalogs[side], &pipeline->sources[side].inputs, filter, pipeline->notify, error)) {
@@ -211,6 +214,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         for (enum side side = 0; side < SIDE_COUNT; side++)
             alert_to_other_jit(setup, &jits[side], &catalogs[side], side);
         assess(&circumstances, setup, catalogs);
+        warn_of_rules(setup, &rules[SIDE_DIFF]);
         join_graphs(&circumstances, catalogs);
         pipeline->circumstances = &circumstances;
         bool added =
@@ -221,7 +225,9 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     }
     string_table_free(&circumstances.edited);
     renames_free(&circumstances.renames);
-    catalog_free(&catalogs[SIDE_BASE]);
-    catalog_free(&catalogs[SIDE_DIFF]);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        catalog_free(&catalogs[side]);
+        rulebook_free(&rules[side]);
+    }
     return ending;
 }

@@ -1,5 +1,6 @@
 // A site that is new or gone, as a result keeps it.
 #include "replay/compare/changes/marked_explanation.h"
+#include "replay/explain/rules/rules.h"
 
 static void describe(struct buffer *text, const struct site *site, const char *through, const char *was, enum side side)
 {
@@ -38,7 +39,7 @@ struct change change_of_site(struct result *result, struct symbols *symbols, con
     bool calls = site->kind == SITE_CALL;
     bool allocates = site->kind == SITE_ALLOCATION;
     struct source_place source;
-    if (!sources_find_nearest(symbols, explanation, &site->place, &source))
+    if (!sources_find_site(symbols, explanation, site, &source))
         source = (struct source_place){.file = ""};
     struct buffer text = {0};
     describe(&text, site, through != NULL && through->count > 0 ? through->items[0] : NULL, was, side);
@@ -62,6 +63,10 @@ struct change change_of_site(struct result *result, struct symbols *symbols, con
         .bytes = site->bytes,
         .how_often = site->how_often,
     };
+    const struct rule *rule = remarks_allowing(site->remarks, change.kind);
+    if (rule != NULL)
+        change.allowance = (struct allowance){result_text(result, rule->reason), result_text(result, rule->file),
+                                              line_of(rule->start)};
     for (uint32_t i = 0; through != NULL && i < through->count; i++)
         LIST_ADD(change.through) = result_text(result, through->items[i]);
     buffer_free(&text);

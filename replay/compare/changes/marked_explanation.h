@@ -66,6 +66,13 @@ const char *words_for_rise(enum how_often earlier, enum how_often now);
 void explained_pair_add_site(struct explained_pair *pair, enum side side, const struct site *site, const char *was);
 void explained_pair_find_helpers(struct explained_pair *pair);
 
+// allowed.c
+
+// After the sites: takes those that a comment accepts out of the new ones.
+void explained_pair_take_allowed(struct explained_pair *pair);
+// Tells of the diff's comments that could not be used.
+void warn_of_rules(struct setup *setup, const struct rulebook *book);
+
 // causes.c
 
 enum edit_flag {

@@ -385,10 +385,12 @@ static int by_cause(const void *left, const void *right)
     const struct ledger_entry *a = *(const struct ledger_entry *const *)left,
                               *b = *(const struct ledger_entry *const *)right;
     bool often[] = {runs_often(a->sight.how_often), runs_often(b->sight.how_often)};
-    return a->root != b->root     ? ORDER(a->root, b->root)
-           : a->cause != b->cause ? ORDER(a->cause, b->cause)
-           : often[0] != often[1] ? ORDER(often[1], often[0])
-                                  : ORDER(a, b);
+    bool allowed[] = {allowance_of(&a->sight) != NULL, allowance_of(&b->sight) != NULL};
+    return a->root != b->root         ? ORDER(a->root, b->root)
+           : a->cause != b->cause     ? ORDER(a->cause, b->cause)
+           : often[0] != often[1]     ? ORDER(often[1], often[0])
+           : allowed[0] != allowed[1] ? ORDER(allowed[0], allowed[1])
+                                      : ORDER(a, b);
 }
 
 // A call that reaches many types is one finding.

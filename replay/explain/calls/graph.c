@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "replay/explain/rules/rules.h"
 #include "shared/format/origin.h"
 
 enum {
@@ -66,6 +67,7 @@ struct summary_site call_graph_summarize(struct call_graph *graph, const struct 
         .path = site->path,
         .turn = site->turn,
         .share = site->share,
+        .remarks = site->remarks,
         .bytes = site->bytes,
         .kind = (uint8_t)site->kind,
         .form = (uint8_t)site->form,
@@ -97,13 +99,15 @@ void call_graph_add(struct call_graph *graph, const struct explanation *explanat
     struct summary *method = call_graph_method(graph, explanation->key);
     if (explanation->key == 0 || !take_context(method, work->context, work->number) || method->name != NULL)
         return;
+    rulebook_remark(graph->rules, explanation);
+    bool keeps_costs = !method->is_callee || (graph->rules != NULL && graph->rules->is_for_check);
     struct distinct_sites sites = explanation_distinct_sites(explanation, true);
     method->sites = must_resize(method->sites, sites.count, sizeof *method->sites);
     method->site_count = 0;
     method->zeroed_bytes = explanation->prolog_zeroed_bytes;
     LIST_EACH (site, sites) {
         method->zeroed_bytes += (*site)->kind == SITE_ZEROING && !(*site)->in_prolog ? (*site)->bytes : 0;
-        if (method->is_callee && (*site)->kind > SITE_ALLOCATION)
+        if (!keeps_costs && (*site)->kind > SITE_ALLOCATION)
             continue;
         struct summary_site *own = &method->sites[method->site_count++];
         *own = call_graph_summarize(graph, *site);
@@ -147,6 +151,7 @@ static void settle_call(struct call_graph *graph, struct guard *guards, const st
 void call_graph_settle(struct call_graph *graph, struct explanation *explanation)
 {
     struct site *sites = explanation->sites, *end = sites + explanation->site_count;
+    rulebook_remark(graph->rules, explanation);
     for (const struct site *site = sites; site < end; site++)
         if (site->callee_key != 0 && !site->only_throws)
             settle_call(graph, explanation->guards, &site->path, call_graph_method(graph, site->callee_key));

@@ -11,6 +11,7 @@ struct summary_site {
     struct path path;
     struct turn turn;
     float share;
+    struct remarks remarks;
     uint32_t bytes;
     uint8_t kind;     // enum site_kind
     uint8_t form;     // enum allocation_form
@@ -38,7 +39,7 @@ struct summary {
     struct summary *partner; // that diff compares it with, in the other side's graph
 
     uint32_t walk;                    // the last that came here
-    uint8_t seen[HOW_OFTEN_COUNT][2]; // in it: the fresh arguments and a bit more, by how it was visited
+    uint8_t seen[HOW_OFTEN_COUNT][4]; // in it: the fresh arguments and a bit more, by how it was visited
     uint32_t search, depth;           // the last search for what fills a field that came here, and how far it had come
 };
 
@@ -49,6 +50,7 @@ struct call_graph {
     struct string_table own_assemblies; // of the methods that were asked about
     LIST(struct summary *) needed;
     uint32_t walks, searches;
+    struct rulebook *rules; // may be NULL
 };
 
 // Adds it if it is new.

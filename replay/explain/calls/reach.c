@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "replay/explain/paths/known_methods.h"
+#include "replay/explain/rules/rules.h"
 
 enum {
     RARE_VISIT_LIMIT = 64, // in the search for an example of what is allocated rarely
@@ -44,6 +45,7 @@ struct sight reach_see(const struct reach *reach, uint32_t number, struct summar
     enum how_often own =
         path_how_often(&site.path, visit->method->guards, viewpoint_of(reach, visit), visit->fresh_arguments);
     own = visit->results_only && !site.path.is_returned ? MIN(own, RUNS_SOMETIMES) : own;
+    site.remarks = remarks_within(visit->call.site.remarks, site.remarks);
     return (struct sight){site, number, combined(visit->call.how_often, own)};
 }
 
@@ -76,11 +78,17 @@ static unsigned weight_of(const struct reach *reach, const struct sight *sight)
     return 4 * MIN(sight->how_often, RUNS_EVERY_CALL) + 2 * is_result + (sight->how_often == RUNS_IN_LOOP);
 }
 
+const struct rule *allowance_of(const struct sight *sight)
+{
+    return remarks_allowing(sight->site.remarks, CHANGE_ALLOCATION);
+}
+
 static void add_allocation(struct reach *reach, struct sight sight)
 {
     struct sights *all = &reach->allocations;
     uint32_t at = 0;
-    while (at < all->count && all->items[at].site.name != sight.site.name)
+    while (at < all->count &&
+           (all->items[at].site.name != sight.site.name || allowance_of(&all->items[at]) != allowance_of(&sight)))
         at++;
     if (at < all->count && all->items[at].how_often >= sight.how_often)
         return;
@@ -100,9 +108,15 @@ static void add_known(struct reach *reach, struct sight call, const struct known
     struct summary_site site = {.name = string_table_add(&reach->graph->texts, known->type)->text,
                                 .id = call.site.id,
                                 .path.is_returned = true,
+                                .remarks = call.site.remarks,
                                 .kind = SITE_ALLOCATION,
                                 .form = (uint8_t)known->form};
     add_allocation(reach, (struct sight){site, reach->visits.count - 1, combined(call.how_often, known->how_often)});
+}
+
+static unsigned manner_of(const struct visit *visit)
+{
+    return 2U * (allowance_of(&visit->call) != NULL) + visit->results_only;
 }
 
 // A method is visited again only where more of it could count than in its last visit.
@@ -111,7 +125,7 @@ static bool is_news(const struct reach *reach, const struct visit *visit)
     if (visit->method->walk != reach->graph->walks)
         return true;
     const struct summary *method = visit->method;
-    uint8_t seen = method->seen[visit->call.how_often][visit->results_only];
+    uint8_t seen = method->seen[visit->call.how_often][manner_of(visit)];
     return runs_often(visit->call.how_often) && (seen == 0 || (visit->fresh_arguments & ~seen) != 0);
 }
 
@@ -136,7 +150,7 @@ static void take_call(struct reach *reach, struct sight call, struct following_r
         if (callee->walk != reach->graph->walks)
             memset(callee->seen, 0, sizeof callee->seen);
         callee->walk = reach->graph->walks;
-        callee->seen[call.how_often][visit.results_only] |= visit.fresh_arguments | 1U << TRACKED_ARGUMENTS;
+        callee->seen[call.how_often][manner_of(&visit)] |= visit.fresh_arguments | 1U << TRACKED_ARGUMENTS;
         reach_enter(reach, &call);
     }
 }
@@ -223,6 +237,7 @@ struct site sight_as_site(const struct reach *reach, const struct explanation *e
                          .samples = call->samples,
                          .how_often = sight->how_often,
                          .bytes = own->bytes,
+                         .remarks = own->remarks,
                          .id = hash_pair(call->id, own->id)};
 }
 

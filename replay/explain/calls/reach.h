@@ -28,7 +28,7 @@ struct reach {
     struct summary start;
     LIST(struct visit) visits;
     // Of the last call that was followed.
-    struct sights allocations; // one for each type, the weightiest first; rare ones only where there is no other
+    struct sights allocations; // by type and allowance, the weightiest first; rare ones only where there is no other
     struct sights unfollowed;  // indirect calls, and callees without code
     uint32_t side_paths;       // calls of other assemblies that run rarely, and were not looked into
     struct sights rare;        // sites that wait until those that run often are done
@@ -39,6 +39,8 @@ void reach_begin(struct reach *reach, struct call_graph *graph, const struct exp
 void reach_begin_at(struct reach *reach, struct call_graph *graph, struct summary *method);
 // `number` is that of the visit to the method that has the site.
 struct sight reach_see(const struct reach *reach, uint32_t number, struct summary_site site);
+// The comment that accepts what it allocates, or NULL.
+const struct rule *allowance_of(const struct sight *sight);
 // Returns the callee's visit. It must have code.
 uint32_t reach_enter(struct reach *reach, const struct sight *call);
 

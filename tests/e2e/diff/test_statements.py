@@ -44,13 +44,16 @@ def measure(runtime, runner, library, statements):
     return {name: float(share) for name, share in map(str.split, output.splitlines())}
 
 
+def statements_of(names, statements):
+    owners = [OWNER.match(name) for name in names if name.startswith((f"{statements}:", f"{statements}+"))]
+    return {owner[1] or owner[2] for owner in owners if owner}
+
+
 def flagged(result, statements):
     def fails(site):
         return site["kind"] == "allocation" and site.get("how_often", "every_call") in ("every_call", "in_loop")
 
-    names = [method["name"] for method in result["methods"] if any(map(fails, method["new"]))]
-    owners = [OWNER.match(name) for name in names if name.startswith((f"{statements}:", f"{statements}+"))]
-    return {owner[1] or owner[2] for owner in owners if owner}
+    return statements_of([method["name"] for method in result["methods"] if any(map(fails, method["new"]))], statements)
 
 
 @pytest.mark.slow
@@ -76,3 +79,7 @@ def test_the_gate_flags_the_statements_that_allocate(jitrr, runtime, statements,
     least_found, most_alarms = SETS[statements]
     assert len(allocating & found) >= least_found * len(allocating), score
     assert len(alarms) <= most_alarms * len(others), score
+
+    if major == "10":
+        violations = jitrr.json("check", diff, "--forbid", "allocation", status=2)["violations"]
+        assert statements_of([site["name"] for site in violations], statements) == found

@@ -1,0 +1,55 @@
+// jitrr check: holds the methods of some assemblies to their rules.
+#pragma once
+
+#include "replay/explain/rules/rules.h"
+#include "replay/explain/survey.h"
+#include "replay/result/notices.h"
+
+// A method that has IL.
+struct checked_method {
+    uint32_t token;
+    const char *name;   // Namespace.Class:Method
+    const char *reason; // why it was not compiled, or NULL
+    bool is_taken;      // by the filter
+    bool is_judged;
+};
+
+struct checked_assembly {
+    const char *path;
+    char *name;
+    struct module_rules *rules;
+    bool is_debug_build;
+    LIST(struct checked_method) methods; // by token
+};
+
+struct check {
+    // The caller sets these two, and zeroes the rest.
+    struct rulebook rules;
+    unsigned forbidden; // by --forbid: a bit for each change_kind
+
+    LIST(struct checked_assembly) assemblies;
+    struct survey survey;
+    struct result result; // only for its texts
+    struct string_table told;
+    struct notices notices;
+};
+
+// Reads its rules, unless the filter leaves it out.
+bool check_add_assembly(struct check *check, const char *path, const struct filter *filter, struct error *error);
+// Whether there is any use in compiling.
+bool check_has_rules(const struct check *check);
+// Once the assemblies have their methods, and the pool has their recording.
+enum pool_ending check_run(struct check *check, const struct pool_options *pool, struct error *error);
+// Adds what is left to say of the rules, and puts the notices in order.
+void check_finish(struct check *check);
+void check_free(struct check *check);
+
+// What the files of this folder share.
+
+// Unless `key` was told already. It takes the site's calls, and makes its id unique.
+void check_add_notice(struct check *check, const char *key, struct notice notice);
+// `start` is 0 for a whole assembly.
+void check_tell(struct check *check, enum notice_kind kind, const char *file, position start, const char *format, ...)
+    __attribute__((format(printf, 5, 6)));
+// judge.c
+void check_judge(struct check *check, const struct checked_assembly *assembly, struct explanation *explanation);

@@ -1,0 +1,70 @@
+// Each rule here is an error, and the words in the block comment before it are in the message.
+public abstract class BadRules
+{
+    /*not 'forbids'*/ // jitrr: forbids allocation
+    /*not 'alocation'*/ // jitrr: forbid alocation
+    /*needs a kind*/ // jitrr: forbid
+    /*'forbid' or 'allow'*/ // jitrr:
+    /*starts with 'jitrr:'*/ // jitrr forbid allocation
+    /*starts with 'jitrr:'*/ // jittr: forbid allocation
+    /*needs a reason*/ // jitrr: allow allocation
+    /*needs a reason*/ // jitrr: allow allocation:
+    /*a reason follows a colon*/ // jitrr: allow allocation rarely
+    public static object Worded() => new object();
+
+    /*covers no code*/ // jitrr: forbid allocation
+    public abstract void Abstract();
+
+    /*covers no code*/ // jitrr: forbid allocation
+    public int Field;
+
+    /*covers no code*/ // jitrr: forbid allocation
+    public class Nested
+    {
+        public static int First() => 1;
+        /*covers no code*/ // jitrr: allow allocation: after the last
+    }
+
+    public static int Signature() /*covers no code*/ // jitrr: forbid allocation
+    {
+        return 1;
+    }
+
+#if NEVER
+    /*branch of #if*/ // jitrr: forbid allocation
+    public static int Inactive() => 1;
+#endif
+
+    /*needs Absent*/ // jitrr: forbid allocation
+    public static object NotCompiled() => new Absent();
+
+    // jitrr: forbid allocation
+    public static int Sound() => 1;
+
+    // The JIT makes one call of the two.
+    public static void Merged(bool choice, object[] kept)
+    {
+        if (choice)
+        {
+            Count = 1;
+            Called(kept);
+        }
+        else
+        {
+            Count = 2;
+            Called(kept);
+        }
+        Count++;
+    }
+
+    public static int Count;
+
+    [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+    static string Called(object[] kept) => null;
+
+#line 10
+    /*#line*/ // jitrr: forbid allocation
+    public static int Renumbered() => 1;
+#line default
+}
+/*covers no code*/ // jitrr: forbid allocation

@@ -1,0 +1,312 @@
+// Each line that check must report says so in a block comment: the JSON's key, and for a site its kind.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+
+namespace Rules;
+
+public class Item;
+
+public interface IShape
+{
+    int Area();
+}
+
+public class Methods
+{
+    public static object Kept;
+    static Item lazy;
+    readonly Item initialized = new Item(); /*violations allocation*/
+
+    // jitrr: forbid allocation
+    public static int Clean(ReadOnlySpan<byte> text) => text.IndexOf((byte)1);
+
+    public static object Free() => new Item();
+
+    // jitrr: forbid allocation
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static object Above() => new Item(); /*violations allocation*/
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    // jitrr: forbid allocation
+    public static object BelowAttribute() => new Item(); /*violations allocation*/
+
+    public static object AtTheEnd()
+    {
+        return new Item(); /*violations allocation*/
+        // jitrr: forbid allocation
+    }
+
+    public static object FreeAfterIt() => new Item();
+
+    // jitrr: forbid allocation
+    public static object BetweenInitializerAndConstructor() => null;
+
+    // jitrr: forbid allocation
+    public Methods()
+    {
+        Kept = null;
+    }
+
+    // jitrr: forbid allocation
+    public static Item RunsOnce() => lazy ??= new Item();
+
+    // jitrr: forbid allocation
+    public static void Grows(List<int> list) => list.Add(1);
+
+    // jitrr: forbid allocation
+    public static int OnlyThrows(int number) => number > 0 ? number : throw new ArgumentException($"{number}");
+
+    // jitrr: forbid allocation
+    public static object Both
+    {
+        get => new Item(); /*violations allocation*/
+        set => Kept = new Item(); /*violations allocation*/
+    }
+
+    public static object OnlySetter
+    {
+        get => new Item();
+        // jitrr: forbid allocation
+        set { Kept = new Item(); } /*violations allocation*/
+    }
+
+    // jitrr: forbid allocation
+    public static object Generic<T>() where T : class => new T[2]; /*violations allocation*/
+
+    // jitrr: forbid allocation
+    public static bool operator ==(Methods left, Methods right) { Kept = new Item(); return true; } /*violations allocation*/
+    public static bool operator !=(Methods left, Methods right) { Kept = new Item(); return false; }
+}
+
+public static class MadeByTheCompiler
+{
+    public static object Kept;
+
+    // jitrr: forbid allocation
+    public static async ValueTask Async(ValueTask task)
+    {
+        await task;
+        Kept = new Item(); /*violations allocation*/
+    }
+
+    public static async ValueTask AfterAwait(ValueTask<int> task)
+    {
+        Kept = new int[await task]; /*violations allocation*/ // jitrr: forbid allocation
+        Kept = new Item();
+    }
+
+    // jitrr: forbid allocation
+    public static IEnumerable<object> Iterator()
+    {
+        yield return null; /*violations allocation*/
+        yield return new Item(); /*violations allocation*/
+    }
+
+    // jitrr: forbid allocation
+    public static Func<object> Lambda()
+    {
+        return static () =>
+            new Item(); /*violations allocation*/
+    }
+
+    public static object OnlyLocalFunction(int count)
+    {
+        Kept = new Item();
+        return Inner();
+
+        // jitrr: forbid allocation
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        object Inner() => new int[count]; /*violations allocation*/
+    }
+
+    public static Func<object> OnlyLambda()
+    {
+        Kept = new Item();
+        return () =>
+        {
+            // jitrr: forbid allocation
+            Kept = null;
+            return new Item(); /*violations allocation*/
+        };
+    }
+
+    // jitrr: forbid allocation
+    public static void ClosureInLoop(int count)
+    {
+        for (int i = 0; i < count; i++)
+        {
+            int copy = i; /*violations allocation*/
+            Kept = (Func<int>)(() => copy); /*violations allocation*/
+        }
+    }
+}
+
+public static class Calls
+{
+    public static object Kept;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static object Called() => new Item();
+
+    static object Inlined() => new Item();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Indexes(int[] numbers, int index) => numbers[index];
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Dispatches(IShape shape) => shape.Area() + 1;
+
+    // jitrr: forbid allocation
+    public static void Through(string text)
+    {
+        Kept = Called(); /*violations allocation*/
+        Kept = Inlined(); /*violations allocation*/
+        Kept = text.Substring(1); /*violations allocation*/
+    }
+
+    // jitrr: forbid range_check
+    public static int CheckInCallee(int[] numbers) => Indexes(numbers, 3); /*violations range_check*/
+
+    // jitrr: forbid allocation
+    public static int Unseen(IShape shape)
+    {
+        int area = shape.Area(); /*unfollowed indirect_call*/
+        return area + Dispatches(shape); /*unfollowed indirect_call*/
+    }
+
+    // jitrr: forbid indirect_call
+    public static int Indirect(IShape shape) => Dispatches(shape); /*violations indirect_call*/
+
+    // jitrr: forbid call
+    public static int AnyCall(IShape shape) => shape.Area() + 1; /*violations indirect_call*/
+}
+
+public static class Lines
+{
+    public static object Kept;
+
+    static int Small(int number) => number + 1;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Large(int number) => number + 2;
+
+    public static int OfCalls(int number)
+    {
+        number = Large(number);
+        number = Small(number); // jitrr: forbid call
+        number = Large(number); /*violations call*/ // jitrr: forbid call
+        return Large(number) + 1;
+    }
+
+    public static int OfChecks(int[] numbers, int index)
+    {
+        int sum = numbers[index];
+        for (int i = 0; i < numbers.Length; i++)
+            sum += numbers[i]; // jitrr: forbid range_check
+        return sum / index; /*violations division*/ // jitrr: forbid division, range_check
+    }
+
+    public static void OfLongStatement(bool choice)
+    {
+        Kept = choice /*violations allocation*/
+            ? new Item() // jitrr: forbid allocation
+            : null;
+        Kept = new int[1];
+    }
+}
+
+public static class Allowed
+{
+    public static object Kept;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static object Called() => new Item(); // jitrr: allow allocation: in the callee
+
+    // jitrr: allow allocation: in the inlinee
+    static object Inlined() => new Item();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void Half()
+    {
+        Kept = new Item(); // jitrr: allow allocation: the first of two
+        Kept = new Item();
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static object Plain() => new Item();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void Twice()
+    {
+        Kept = Plain(); // jitrr: allow allocation: the first call of two
+        Kept = Plain();
+    }
+
+    // jitrr: forbid allocation
+    public static void Caller(string text, IShape shape)
+    {
+        Kept = new Item(); /*allowed allocation*/ // jitrr: allow allocation: rare in <real> `input`
+        Kept = text.Substring(1); /*allowed allocation*/ // jitrr: allow allocation: through the framework
+        Kept = Called(); /*allowed allocation*/
+        Kept = Inlined(); /*allowed allocation*/
+        Half(); /*allowed allocation*/ /*violations allocation*/
+        Twice(); /*allowed allocation*/ /*violations allocation*/
+        shape.Area(); /*allowed indirect_call*/ // jitrr: allow allocation: no shape allocates
+        Kept = new int[1]; /*violations allocation*/ /*unneeded*/ // jitrr: allow range_check: another kind
+        Kept = null; /*unneeded*/ // jitrr: allow allocation: gone since
+    }
+
+    public static object OnlyForDiff() => new Item(); // jitrr: allow allocation: no rule forbids it
+}
+
+public static class Spelling
+{
+    //JITRR:FORBID   Range-Check,ALLOCATION
+    public static object Shouted() => new Item(); /*violations allocation*/
+
+    /// <summary>Text.</summary>
+    //	jitrr : forbid	allocation : with a reason
+    public static object Spaced() => new Item(); /*violations allocation*/
+
+    /*
+     * jitrr: forbid allocation
+     */
+    public static object InBlock() => new Item(); /*violations allocation*/
+
+    // JIT: allow call sites to be patched. jitrr finds those.
+    // // jitrr: forbid allocation
+    public static object[] Texts(int number) =>
+    [
+        "// jitrr: forbid allocation", '"', "\" // jitrr: forbid allocation", '\'', '\\', '{',
+        @"\", @"
+        // jitrr: forbid allocation "" // jitrr: forbid allocation
+        #if NEVER
+        ", """
+        " "" // jitrr: forbid allocation
+        """, """"
+        """
+        // jitrr: forbid allocation
+        """",
+        $"{(number > 0 ? "}" : "// jitrr: forbid allocation")} {{ {number:0 // jitrr: forbid allocation}",
+        $@"{number}"" // jitrr: forbid allocation {{", @$"{'"'}
+        // jitrr: forbid allocation",
+        $$"""{ {{"\"\"\" // jitrr: forbid allocation"}} // jitrr: forbid allocation""", "", "é😀",
+    ];
+
+    #region it's " odd
+    // jitrr: forbid allocation
+#if NEVER
+    public static object Branches(int number) {
+        return "; // jitrr: allow allocation: not in this build
+#else
+    public static object Branches() {
+        return new Item(); /*violations allocation*/
+#endif
+    }
+    #endregion
+
+    public static object FreeAtLast() => new Item();
+}
