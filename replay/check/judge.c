@@ -28,6 +28,9 @@ static struct demands demands_on(const struct trial *it, const struct site *site
     LIST_EACH (cover, it->covers) {
         const struct rule *rule = cover->rule;
         enum coverage coverage = cover_site(*cover, it->assembly->rules, it->explanation, range, site);
+        if (coverage == COVERS_NOT && site->twins.last != 0 &&
+            cover_site(*cover, it->assembly->rules, it->explanation, site->twins, site) != COVERS_NOT)
+            coverage = COVERS_PERHAPS;
         demands.allowed |= rule->allows && coverage != COVERS_NOT ? rule->kinds : 0;
         if (rule->allows || coverage == COVERS_NOT)
             continue;
@@ -59,6 +62,13 @@ static void place(const struct trial *it, const struct found_site *found, struct
         last = each->point.line > last ? each->point.line : last;
     if (last > point.line) {
         AUTO_FREE char *text = must_format("%s, on this line or one up to %" PRIu32, site->text, last);
+        site->text = result_text(result, text);
+    }
+    LIST_FREE(near);
+    if (path != NULL && found->root->twins.last != 0)
+        near = sources_statements(module->symbols, it->explanation->frames->token, found->root->twins, found->root);
+    if (near.count > 0 && near.items->point.line != point.line) {
+        AUTO_FREE char *text = must_format("%s, merged with that of line %" PRIu32, site->text, near.items->point.line);
         site->text = result_text(result, text);
     }
     LIST_FREE(near);

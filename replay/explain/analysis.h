@@ -69,6 +69,8 @@ void analysis_place_costs(struct analysis *analysis);
 void analysis_mark_slow_copies(struct analysis *analysis);
 // Sets the sites' `merged`, and adds the operations that this finds to `origins`.
 void analysis_count_merged(struct analysis *analysis);
+// After that, sets their `twins`.
+void analysis_find_twins(struct analysis *analysis);
 // Whether one of the trace's sites became a test with two arms.
 bool analysis_is_guarded(const struct analysis *analysis, uint32_t site);
 // 0 when the instruction has no relocation.

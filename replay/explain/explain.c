@@ -228,6 +228,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     for (uint32_t node = 0; node < it.trace.nodes.count; node++)
         make_frame(&it, &context->notes, node);
     analysis_count_merged(&it);
+    analysis_find_twins(&it);
     paths_find(&it.paths, &it.statements, &it.handles, it.origins, it.frames.items, it.sites.items, it.sites.count);
     struct span places = context->notes.sections[NOTE_SAMPLE_PLACES];
     bool places_hold =

@@ -151,6 +151,7 @@ struct site {
     enum how_often how_often; // as its path says
     struct path path;
     struct remarks remarks;
+    struct il_range twins; // of the first frame: other statements that the JIT merged with its own; zeros for none
     uint32_t merged;     // how many more operations the JIT joined in it
     uint64_t callee_key; // of a direct call: see method_key
     uint32_t bytes;      // of a copy or a zeroing; 0 when only the running code knows

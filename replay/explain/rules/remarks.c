@@ -46,6 +46,21 @@ static void add_allowances(struct allowances *allowances, const struct explanati
     }
 }
 
+// A site that stands for two lines must be allowed on both, so the rule of each is needed.
+static void add_merged_allowances(struct allowances *allowances, const struct explanation *explanation,
+                               struct il_range range, const struct site *site)
+{
+    struct allowances lines[] = {*allowances, *allowances};
+    add_allowances(&lines[0], explanation, range, site);
+    add_allowances(&lines[1], explanation, site->twins, site);
+    for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++) {
+        allowances->rules[kind] = lines[1].rules[kind] != NULL ? lines[0].rules[kind] : NULL;
+        for (size_t i = 0; i < COUNT_OF(lines) && lines[0].rules[kind] != lines[1].rules[kind]; i++)
+            if (lines[i].rules[kind] != NULL)
+                lines[i].rules[kind]->is_needed = true;
+    }
+}
+
 static const void *kept(struct rulebook *book, const void *item, size_t size)
 {
     return memcpy(rulebook_allocate(book, 1, size), item, size);
@@ -66,7 +81,12 @@ void rulebook_remark(struct rulebook *book, const struct explanation *explanatio
             add_allowances(&allowances, explanation, site->place.owner, site);
         for (struct il_range range = site->place.within; allows && range.frame != NO_FRAME;
              range = range_in_parent(explanation, range))
-            add_allowances(&allowances, explanation, range, site);
+{
+            if (range.frame == 0 && site->twins.last != 0)
+                add_merged_allowances(&allowances, explanation, range, site);
+            else
+                add_allowances(&allowances, explanation, range, site);
+        }
         if (allows && memcmp(&allowances, &none, sizeof none) != 0)
             site->remarks.allowances = kept(book, &allowances, sizeof allowances);
         struct source_place line;

@@ -28,7 +28,10 @@ def build(folder, *flags):
     source.parent.mkdir()
     output.parent.mkdir()
     source.write_text(SOUND)
-    run(*csc(*COMPILER_SERVER, "-t:library", "-optimize+", "-debug:portable", *flags, f"-out:{output}", source), env=PLAIN)
+    run(
+        *csc(*COMPILER_SERVER, "-t:library", "-optimize+", "-debug:portable", *flags, f"-out:{output}", source),
+        env=PLAIN,
+    )
     return source, output
 
 

@@ -57,7 +57,11 @@ def test_a_finding_is_printed_as_a_compiler_prints_an_error(checked):
     ) in checked.stdout
     *notices, verdict = checked.stdout.splitlines()
     codes = [re.match(rf"{re.escape(str(SOURCE))}\(\d+,\d+\): (\w+ JITRR00\d): ", each)[1] for each in notices]
-    for code, key in {"error JITRR001": "violations", "warning JITRR003": "unneeded", "info JITRR005": "allowed"}.items():
+    for code, key in {
+        "error JITRR001": "violations",
+        "warning JITRR003": "unneeded",
+        "info JITRR005": "allowed",
+    }.items():
         assert codes.count(code) == len(checked.json[key])
     assert verdict.startswith(f"{len(checked.json['violations'])} violations of {checked.json['rules']} rules")
 
@@ -140,7 +144,7 @@ def f_sharp_command(output):
 
 
 def basic_command(output):
-    options = ["-nologo", "-noconfig", "-nostdlib", "-vbruntime*", "-define:_MYTYPE=\\\"Empty\\\"", *PORTABLE]
+    options = ["-nologo", "-noconfig", "-nostdlib", "-vbruntime*", '-define:_MYTYPE=\\"Empty\\"', *PORTABLE]
     return [sdk_folder() / "Roslyn" / "bincore" / "vbc.dll", *options, "-optimize+", "-t:library", f"-out:{output}"]
 
 

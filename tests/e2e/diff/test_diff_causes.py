@@ -74,7 +74,9 @@ def test_a_lost_inline_names_the_edit_and_its_line(compared, caller, mark, words
     assert f"{related['text']}, at Declared.cs:{line}" in site["text"]
     [result] = [each for each in compared.sarif if each["partialFingerprints"]["jitrrSite/v1"] == site["id"]]
     # A pull request shows a result only on a line that it changes.
-    places = [each["physicalLocation"]["region"]["startLine"] for each in result["locations"] + result["relatedLocations"]]
+    places = [
+        each["physicalLocation"]["region"]["startLine"] for each in result["locations"] + result["relatedLocations"]
+    ]
     assert places == [line, site["line"]] and related["text"] in result["message"]["text"]
 
 

@@ -41,8 +41,8 @@ public abstract class BadRules
     // jitrr: forbid allocation
     public static int Sound() => 1;
 
-    // The JIT makes one call of the two.
-    public static void Merged(bool choice, object[] kept)
+    // The JIT keeps the first of the equal statements.
+    public static void MergedCalls(bool choice, object[] kept)
     {
         if (choice)
         {
@@ -52,7 +52,22 @@ public abstract class BadRules
         else
         {
             Count = 2;
-            Called(kept);
+            Called(kept); /*does not tell*/ // jitrr: forbid call
+        }
+        Count++;
+    }
+
+    public static void MergedChecks(bool choice, int[] numbers, int index)
+    {
+        if (choice)
+        {
+            Count = 1;
+            numbers[index] = 0;
+        }
+        else
+        {
+            Count = 2;
+            numbers[index] = 0; /*does not tell*/ // jitrr: forbid range_check
         }
         Count++;
     }

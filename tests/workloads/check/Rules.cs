@@ -259,6 +259,22 @@ public static class Allowed
         Kept = null; /*unneeded*/ // jitrr: allow allocation: gone since
     }
 
+    // jitrr: forbid allocation
+    public static void OnOneOfTwoMergedLines(bool choice)
+    {
+        if (choice)
+        {
+            Kept = null;
+            Plain(); /*violations allocation*/ // jitrr: allow allocation: only here
+        }
+        else
+        {
+            Kept = "";
+            Plain();
+        }
+        Kept = null;
+    }
+
     public static object OnlyForDiff() => new Item(); // jitrr: allow allocation: no rule forbids it
 }
 
