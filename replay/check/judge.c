@@ -128,7 +128,7 @@ static void add_notice(struct trial *it, const struct found_site *found, enum no
                             result_text(result, rule != NULL ? rule->file : ""),
                             rule != NULL ? line_of(rule->start) : 0};
     const struct change *site = &notice.site;
-    if (kind == NOTICE_UNCHECKED)
+    if (kind == NOTICE_UNCHECKED && rule != NULL)
         check_tell(it->check, kind, rule->file, rule->start,
                    "the JIT does not tell whether this line has the %s, near line %" PRIu32
                    "; a rule for the whole method can be checked",

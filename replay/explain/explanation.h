@@ -152,10 +152,10 @@ struct site {
     struct path path;
     struct remarks remarks;
     struct il_range twins; // of the first frame: other statements that the JIT merged with its own; zeros for none
-    uint32_t merged;     // how many more operations the JIT joined in it
-    uint64_t callee_key; // of a direct call: see method_key
-    uint32_t bytes;      // of a copy or a zeroing; 0 when only the running code knows
-    const char *helper;  // that one of the other costs calls, without CORINFO_HELP_; or ""
+    uint32_t merged;       // how many more operations the JIT joined in it
+    uint64_t callee_key;   // of a direct call: see method_key
+    uint32_t bytes;        // of a copy or a zeroing; 0 when only the running code knows
+    const char *helper;    // that one of the other costs calls, without CORINFO_HELP_; or ""
     bool in_prolog;
     bool is_written_out;  // a range check in the IL of the framework, as in Span.Slice
     bool in_slow_copy;    // of a cloned loop, which runs only when the tests before the fast copy fail

@@ -37,7 +37,8 @@ static uint64_t hash_of(const struct statements *all, const struct statement *st
 
 static void widen(struct il_range *twins, struct il_range other)
 {
-    *twins = twins->last == 0 ? other : (struct il_range){0, MIN(twins->first, other.first), MAX(twins->last, other.last)};
+    *twins =
+        twins->last == 0 ? other : (struct il_range){0, MIN(twins->first, other.first), MAX(twins->last, other.last)};
 }
 
 static void add_merged_operations(struct analysis *analysis)
@@ -84,7 +85,8 @@ void analysis_find_twins(struct analysis *analysis)
     LIST_EACH (site, analysis->sites) {
         const struct statement *own = kept > 0 ? root_statement(all, site) : NULL;
         const struct vanished *twin =
-            own != NULL ? bsearch(&(uint64_t){hash_of(all, own)}, gone.items, kept, sizeof *gone.items, compare_u64) : NULL;
+            own != NULL ? bsearch(&(uint64_t){hash_of(all, own)}, gone.items, kept, sizeof *gone.items, compare_u64)
+                        : NULL;
         if (twin != NULL)
             widen(&site->twins, twin->range);
     }

@@ -48,7 +48,7 @@ static void add_allowances(struct allowances *allowances, const struct explanati
 
 // A site that stands for two lines must be allowed on both, so the rule of each is needed.
 static void add_merged_allowances(struct allowances *allowances, const struct explanation *explanation,
-                               struct il_range range, const struct site *site)
+                                  struct il_range range, const struct site *site)
 {
     struct allowances lines[] = {*allowances, *allowances};
     add_allowances(&lines[0], explanation, range, site);
@@ -80,8 +80,7 @@ void rulebook_remark(struct rulebook *book, const struct explanation *explanatio
         if (allows && site->place.owner.frame != NO_FRAME && site->place.owner.frame != site->place.within.frame)
             add_allowances(&allowances, explanation, site->place.owner, site);
         for (struct il_range range = site->place.within; allows && range.frame != NO_FRAME;
-             range = range_in_parent(explanation, range))
-{
+             range = range_in_parent(explanation, range)) {
             if (range.frame == 0 && site->twins.last != 0)
                 add_merged_allowances(&allowances, explanation, range, site);
             else
