@@ -87,7 +87,9 @@ def test_methods_rank_by_new_sites_and_then_by_bytes(shop):
 def test_sarif_has_each_new_site_once_by_its_path_in_the_repository(shop):
     log = json.loads((shop.folder / "diff.sarif").read_text())
     [run] = log["runs"]
-    places = [(result["ruleId"], result["locations"][0]["physicalLocation"]) for result in run["results"]]
+    # A lost inline stands on the edit behind it, and is related to its call.
+    own = [(result["ruleId"], result.get("relatedLocations", result["locations"])) for result in run["results"]]
+    places = [(kind, locations[0]["physicalLocation"]) for kind, locations in own]
     lines = [(kind, place["region"]["startLine"]) for kind, place in places]
     assert log["version"] == "2.1.0" and all(lines.count(line) == 1 for line in marked_lines("new"))
     uri = SOURCE.relative_to(ROOT).as_posix() if (ROOT / ".git").exists() else SOURCE.name
