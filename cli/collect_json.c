@@ -56,5 +56,12 @@ bool collect_save_json(const struct collect *result, const char *path, struct er
         json_array_append_new(processes, describe_process(process));
     }
     json_object_set_new(object, "by_process", processes);
+    json_t *unfinished = json_array();
+    LIST_EACH (compile, recording->unfinished)
+        json_array_append_new(unfinished, json_pack("{s:o, s:s, s:I, s:I}", "name", json_text(compile->name), "tier",
+                                                    tier_name(compile->tier), "milliseconds",
+                                                    (json_int_t)compile->effort.milliseconds, "bytes",
+                                                    (json_int_t)compile->effort.bytes));
+    json_object_set_new(object, "unfinished", unfinished);
     return cli_save_json(path, object, error);
 }

@@ -7,6 +7,7 @@
 #include "shared/format/method_name.h"
 #include "shared/format/origin.h"
 #include "shared/format/tier.h"
+#include "shared/format/unfinished.h"
 #include "shared/support/describe.h"
 #include "shared/support/text.h"
 
@@ -14,6 +15,8 @@ const char *notes_outcome(const struct notes *notes)
 {
     if (notes->header.ending == ENDING_CRASHED)
         return "the JIT crashed";
+    if (notes->header.ending == ENDING_UNFINISHED)
+        return "the JIT had not finished";
     if (notes->header.ending == ENDING_THREW)
         return "the runtime threw";
     return notes->header.result_code == 0 ? "succeeded" : "the JIT gave an error code";
@@ -103,6 +106,9 @@ void notes_print(FILE *stream, const struct notes *notes)
     print_header(stream, notes);
     if (notes->sections[NOTE_ORIGIN].size > 0)
         print_origin(stream, notes_origin(notes));
+    if (notes->sections[NOTE_EFFORT].size > 0)
+        fprintf(stream, "  spent: %" PRIu64 " ms, %" PRIu64 " bytes\n", notes_effort(notes).milliseconds,
+                notes_effort(notes).bytes);
     if (notes->sections[NOTE_SAMPLES].size > 0)
         fprintf(stream, "  samples: %" PRIu64 "\n", samples_count(notes->sections[NOTE_SAMPLES]));
     struct span places = notes->sections[NOTE_SAMPLE_PLACES];

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "shared/collection/run_tail.h"
+#include "shared/format/context.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -111,14 +112,28 @@ static void complete_run(const char *directory, const char *name)
     free(pending);
 }
 
-static void complete_runs(const char *directory)
+static void note_unfinished(struct recording *recording, const char *name)
 {
-    DIR *files = opendir(directory);
+    AUTO_FREE char *path = must_format("%s/%s", recording->directory, name);
+    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
+    struct context context;
+    if (file_read_whole(path, &bytes, CONTEXT_SIZE_LIMIT) &&
+        context_open(&context, bytes.bytes, bytes.size, CHECK_INPUTS, &(struct error){0}))
+        LIST_ADD(recording->unfinished) =
+            (struct unfinished_compile){must_duplicate(notes_text(&context.notes, NOTE_METHOD_NAME)),
+                                        context.notes.header.tier, notes_effort(&context.notes)};
+}
+
+static void complete_runs(struct recording *recording)
+{
+    DIR *files = opendir(recording->directory);
     if (files == NULL)
         return;
     for (const struct dirent *file; (file = readdir(files)) != NULL;)
         if (path_ends_with(file->d_name, PENDING_SUFFIX))
-            complete_run(directory, file->d_name);
+            complete_run(recording->directory, file->d_name);
+        else if (strstr(file->d_name, UNFINISHED_INFIX) != NULL)
+            note_unfinished(recording, file->d_name);
     closedir(files);
 }
 
@@ -138,7 +153,7 @@ bool recording_end(struct recording *recording, struct error *error)
     if (control == MAP_FAILED)
         return error_errno(error, "cannot read %s/" CONTROL_FILE_NAME, recording->directory);
     gather_facts(recording, control, (size - sizeof *control) / sizeof control->processes[0]);
-    complete_runs(recording->directory);
+    complete_runs(recording);
     munmap(control, size);
     return true;
 }
@@ -169,6 +184,9 @@ void recording_free(struct recording *recording)
         close(recording->control_file);
     free(recording->directory);
     free(recording->processes);
+    LIST_EACH (compile, recording->unfinished)
+        free(compile->name);
+    LIST_FREE(recording->unfinished);
     *recording = (struct recording){.control_file = -1};
 }
 

@@ -5,6 +5,15 @@
 
 #include "record/control/control.h"
 #include "shared/base/error.h"
+#include "shared/format/unfinished.h"
+#include "shared/support/list.h"
+
+// One that was overdue, and had not ended when its process or the recording did.
+struct unfinished_compile {
+    char *name;
+    enum tier tier;
+    struct effort effort;
+};
 
 struct recording {
     char *directory; // absolute
@@ -12,6 +21,7 @@ struct recording {
     // Set by recording_end.
     struct process_facts *processes; // the .NET processes that loaded the shim, in the order they did
     size_t process_count;
+    LIST(struct unfinished_compile) unfinished;
     bool size_reached;
     bool may_grow; // some process had not finished a write
 };

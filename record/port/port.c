@@ -91,7 +91,7 @@ static void log_request(struct capture *capture, uint32_t flags)
 // The runtime usually ends the process from inside this call, where a signal would not count as the JIT's.
 int32_t record_do_assert(struct jit_info *self, const char *file, int32_t line, const char *expression)
 {
-    capture_save_unfinished(capture_of(self));
+    capture_save_crash(capture_of(self));
     return record_do_assert_plainly(self, file, line, expression);
 }
 

@@ -1,11 +1,14 @@
 #include "shared/collection/merge.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "shared/collection/context_copy.h"
 #include "shared/collection/index.h"
 #include "shared/collection/run_tail.h"
 #include "shared/collection/samples.h"
+#include "shared/format/tier.h"
+#include "shared/format/unfinished.h"
 
 // A collection that is being written, with its index.
 struct product {
@@ -116,12 +119,25 @@ static bool admit(struct merge *merge, const struct entry *entry, uint64_t numbe
     return true;
 }
 
+// Only a replay can tell a compile that never ends from a giant one.
+static void tell_of_unfinished(const struct merge *merge, const struct notes *notes)
+{
+    struct effort spent = notes_effort(notes);
+    collection_warn(merge->options->warn,
+                    "%s: the JIT had not finished %s at %s, after at least %.1f s and %" PRIu64
+                    " MiB; 'jitrr replay' repeats that compile",
+                    notes_text(notes, NOTE_ENTRY_ASSEMBLY), notes_text(notes, NOTE_METHOD_NAME),
+                    tier_name(notes->header.tier), (double)spent.milliseconds / 1000, spent.bytes >> 20);
+}
+
 static bool take_context(void *state, struct entry *entry, struct error *error)
 {
     struct merge *merge = state;
     struct product *product = &merge->product;
     bool duplicate = false;
     bool admitted = !merge->tracks_groups || admit(merge, entry, product->count + 1, &duplicate);
+    if (admitted && entry->context.notes.header.ending == ENDING_UNFINISHED)
+        tell_of_unfinished(merge, &entry->context.notes);
     merge->counts->loaded++;
     merge->counts->duplicates += duplicate;
     merge->counts->saved += !duplicate;

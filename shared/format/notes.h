@@ -23,8 +23,9 @@ enum {
 // How compileMethod ended when it was recorded.
 enum recorded_ending {
     ENDING_RETURNED = 0,
-    ENDING_THREW = 1,   // an exception from the runtime passed through the JIT
-    ENDING_CRASHED = 2, // the JIT faulted, and the context holds the queries up to then
+    ENDING_THREW = 1,      // an exception from the runtime passed through the JIT
+    ENDING_CRASHED = 2,    // the JIT faulted, and the context holds the queries up to then
+    ENDING_UNFINISHED = 3, // it was overdue, and had not ended when the process did: see unfinished.h
 };
 
 struct PACKED notes_header {
@@ -63,6 +64,7 @@ enum note_tag {
     NOTE_MEMBER_NAMES = 15, // definitions.h, like the next
     NOTE_CONTENTS = 16,
     NOTE_UNCOMPILED = 17, // definitions.h
+    NOTE_EFFORT = 19,     // unfinished.h
     // A section that a reader can do without needs no new format: readers keep the later tags, and ignore them.
     NOTE_FIRST_UNKNOWN,
     NOTE_TAG_COUNT = 24

@@ -40,14 +40,15 @@ static void burn(unsigned long instructions)
 #endif
 }
 
-static void touch(unsigned long pages)
+static void touch(unsigned long pages, bool keeps)
 {
     size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     volatile char *memory = mmap(NULL, pages * page_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     madvise((void *)memory, pages * page_size, MADV_NOHUGEPAGE);
     for (size_t i = 0; i < pages; i++)
         memory[i * page_size] = 1;
-    munmap((void *)memory, pages * page_size);
+    if (!keeps)
+        munmap((void *)memory, pages * page_size);
 }
 
 void faults_interrupt(struct proxy *proxy)
@@ -59,6 +60,11 @@ void faults_interrupt(struct proxy *proxy)
         break;
     case ACTION_ABORT:
         abort();
+    case ACTION_GROW:
+        touch(settings.amount, true);
+        while (access(settings.text, F_OK) != 0)
+            usleep(1000);
+        break;
     case ACTION_HANG:
         for (;;)
             pause();
@@ -77,7 +83,7 @@ void faults_interrupt(struct proxy *proxy)
         burn(settings.amount);
         break;
     case ACTION_TOUCH:
-        touch(settings.amount);
+        touch(settings.amount, false);
         break;
     case ACTION_GARBLE:
         garble_reply();

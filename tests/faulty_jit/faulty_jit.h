@@ -11,6 +11,8 @@
 //            flip-code, flip-data, flip-unwind, flip-gc, flip-eh, flip-debug
 //                                             change one bit of that section, if the method has it (.NET 10 only)
 //            burn, touch                      run Amount instructions, or touch Amount fresh pages
+//            grow                             touch Amount fresh pages and keep them, then wait until the file Text
+//            exists
 //   Method   act only on methods that match this pattern: "Method" or "Class:Method"
 //   Nth      act only on the Nth matching compile of each process, from 1
 //   After    first let the JIT make this many calls, or all of them if it makes fewer
@@ -36,6 +38,7 @@ enum action {
     ACTION_GARBLE,
     ACTION_BURN,
     ACTION_TOUCH,
+    ACTION_GROW,
     ACTION_FLIP_CODE,
     ACTION_FLIP_DATA,
     ACTION_FLIP_UNWIND,

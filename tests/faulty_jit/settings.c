@@ -34,8 +34,8 @@ static bool read_setting(struct jit_host *host, const char *setting, char value[
 static enum action parse_action(const char *name)
 {
     static const char *const names[ACTION_COUNT] = {
-        "",       "segv", "abort", "hang",      "kill",      "exit",        "error",   "assert",  "miss",
-        "garble", "burn", "touch", "flip-code", "flip-data", "flip-unwind", "flip-gc", "flip-eh", "flip-debug",
+        "",     "segv",  "abort", "hang",      "kill",      "exit",        "error",   "assert",  "miss",       "garble",
+        "burn", "touch", "grow",  "flip-code", "flip-data", "flip-unwind", "flip-gc", "flip-eh", "flip-debug",
     };
     for (enum action action = 0; action < ACTION_COUNT; action++)
         if (strcmp(name, names[action]) == 0)

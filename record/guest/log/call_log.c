@@ -1,10 +1,13 @@
 #include "record/guest/log/call_log.h"
 
+#include <unistd.h>
+
 #include "shared/interface/jit.h"
 
 enum {
     TYPICAL_BLOB_COUNT = 64,
     PENDING_LIMIT = 512 << 10,
+    PAUSE_MICROSECONDS = 1000,
 };
 
 void call_log_reset(struct call_log *log, const struct interface_layout *layout, bool active)
@@ -39,10 +42,12 @@ void call_log_add_exception(struct call_log *log, unsigned map_id, const void *k
     uint8_t value[LARGEST_VALUE_SIZE] = {0};
     if (packet_has_exception_field(&log->layout->packets[map_id]))
         store_u32(value + tally->value_size - sizeof(uint32_t), EXCEPTION_FROM_RUNTIME);
-    struct log_entry *entry = call_log_add(log, map_id, ENTRY_FIRST_ANSWER, (struct span){key, tally->key_size},
-                                           (struct span){value, tally->value_size});
+    call_log_begin_change(log);
+    struct log_entry *entry = call_log_append(log, map_id, ENTRY_FIRST_ANSWER, (struct span){key, tally->key_size},
+                                              (struct span){value, tally->value_size});
     if (entry != NULL)
         entry->threw = true;
+    call_log_end_change(log);
 }
 
 static struct log_entry *entry_of(const struct call_log *log, const struct number_slot *slot)
@@ -149,7 +154,7 @@ static inline void enter(struct call_log *log, const struct log_entry *pending)
         log->active = false;
 }
 
-void call_log_settle(struct call_log *log)
+static void settle(struct call_log *log)
 {
     if (log->answer_index.slots == NULL && log->active)
         log->active = number_table_reset(&log->answer_index, log->pending_count);
@@ -167,10 +172,43 @@ void call_log_settle(struct call_log *log)
     log->entries.size = log->settled_size;
 }
 
+void call_log_settle(struct call_log *log)
+{
+    call_log_begin_change(log);
+    settle(log);
+    call_log_end_change(log);
+}
+
+bool call_log_borrow(struct call_log *log)
+{
+    log->is_borrowed = true;
+    usleep(PAUSE_MICROSECONDS);
+    return !log->is_changing;
+}
+
+void call_log_settle_borrowed(struct call_log *log)
+{
+    settle(log);
+}
+
+void call_log_hand_back(struct call_log *log)
+{
+    log->is_borrowed = false;
+}
+
+void call_log_await(struct call_log *log)
+{
+    do {
+        log->is_changing = false;
+        usleep(PAUSE_MICROSECONDS);
+        log->is_changing = true;
+    } while (log->is_borrowed);
+}
+
 bool call_log_make_room(struct call_log *log, size_t size)
 {
     if (log->entries.size - log->settled_size > PENDING_LIMIT)
-        call_log_settle(log);
+        settle(log);
     if (size >= log->entries.capacity - log->entries.size && !region_reserve(&log->entries, size))
         log->active = false;
     return log->active;
@@ -178,33 +216,39 @@ bool call_log_make_room(struct call_log *log, size_t size)
 
 void call_log_add_refusal(struct call_log *log, unsigned map_id, uint32_t call_number)
 {
-    call_log_settle(log);
+    call_log_begin_change(log);
+    settle(log);
     size_t size = log->tallies[map_id].value_size;
     struct log_entry *entry = log->active ? region_extend(&log->entries, log_entry_span(size)) : NULL;
     if (entry == NULL) {
         log->active = false;
-        return;
+    } else {
+        memset(entry, 0, log_entry_span(size));
+        *entry =
+            (struct log_entry){(uint16_t)map_id, ENTRY_LATER_ANSWER, true, (uint32_t)size, .call_number = call_number};
+        log->settled_size = log->entries.size;
+        log->later_answers_size += sizeof(struct later_answer) + size;
     }
-    memset(entry, 0, log_entry_span(size));
-    *entry = (struct log_entry){(uint16_t)map_id, ENTRY_LATER_ANSWER, true, (uint32_t)size, .call_number = call_number};
-    log->settled_size = log->entries.size;
-    log->later_answers_size += sizeof(struct later_answer) + size;
+    call_log_end_change(log);
 }
 
 void call_log_add_entries(struct call_log *log, struct span entries, uint32_t count)
 {
+    call_log_begin_change(log);
     region_append(&log->entries, entries.bytes, entries.size);
     log->pending_count += count;
     log->active &= !log->entries.failed;
+    call_log_end_change(log);
 }
 
 bool call_log_has(struct call_log *log, unsigned map_id, const void *key)
 {
-    call_log_settle(log);
-    if (!log->active)
-        return false;
     uint64_t hash = log_key_hash(map_id, key, log->tallies[map_id].key_size);
-    return find_key(log, number_table_search(&log->answer_index, hash), map_id, key)->number != 0;
+    call_log_begin_change(log);
+    settle(log);
+    bool has = log->active && find_key(log, number_table_search(&log->answer_index, hash), map_id, key)->number != 0;
+    call_log_end_change(log);
+    return has;
 }
 
 // A reader finds a run of handles by its first match in the packet, so that is where it must be said to lie.
@@ -257,7 +301,10 @@ uint32_t call_log_add_blob(struct call_log *log, unsigned pool, const void *byte
         if (entry->map_id == pool && entry->size == size && memcmp(log_entry_bytes(entry), bytes, size) == 0)
             return entry->pool_offset;
     }
-    return keep_blob(log, slot, hash, pool, (struct span){bytes, size});
+    call_log_begin_change(log);
+    uint32_t offset = keep_blob(log, slot, hash, pool, (struct span){bytes, size});
+    call_log_end_change(log);
+    return offset;
 }
 
 struct span call_log_find_blob(const struct call_log *log, unsigned pool, uint32_t offset)

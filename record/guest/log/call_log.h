@@ -4,6 +4,8 @@
 // on it. Hence a slot logs with its own constant sizes, and everything after that works on whole chunks.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "record/guest/log/region.h"
 #include "shared/interface/layout.h"
 
@@ -57,6 +59,8 @@ struct answer_link {
 struct call_log {
     const struct interface_layout *layout;
     bool active; // when false, as after running out of memory, nothing is logged
+    atomic_bool is_changing;
+    atomic_bool is_borrowed; // by the watchdog
     // Between two calls the JIT pushes the index out of the cache, so the last entries wait, and are entered in
     // batches.
     struct region entries;
@@ -93,6 +97,27 @@ bool call_log_has(struct call_log *log, unsigned map_id, const void *key);
 // Upstream gives some packets a last field for the code of an exception.
 bool packet_has_exception_field(const struct packet_layout *packet);
 
+// For another thread than the compile's. If true, the compile waits before it changes it.
+// Hand it back in either case.
+bool call_log_borrow(struct call_log *log);
+void call_log_settle_borrowed(struct call_log *log);
+void call_log_hand_back(struct call_log *log);
+void call_log_await(struct call_log *log) __attribute__((cold, noinline));
+
+// These two surround each change. A lock would slow every query, so it is the borrower that waits for stores to land.
+static inline __attribute__((always_inline)) void call_log_begin_change(struct call_log *log)
+{
+    atomic_store_explicit(&log->is_changing, true, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (__builtin_expect(atomic_load_explicit(&log->is_borrowed, memory_order_acquire), false))
+        call_log_await(log);
+}
+
+static inline __attribute__((always_inline)) void call_log_end_change(struct call_log *log)
+{
+    atomic_store_explicit(&log->is_changing, false, memory_order_release);
+}
+
 static inline size_t log_entry_span(size_t size)
 {
     return sizeof(struct log_entry) + ((size + LOG_CHUNK_SIZE - 1) & ~(size_t)(LOG_CHUNK_SIZE - 1));
@@ -108,9 +133,9 @@ static inline __attribute__((always_inline)) uint64_t log_key_hash(unsigned map_
     return hash ^ (hash >> 32);
 }
 
-// Returns the entry, until the log is next used, or NULL. A keyed map keeps its first result or extra answer for a key.
+// Within a change. Returns the entry, or NULL.
 static inline __attribute__((always_inline)) struct log_entry *
-call_log_add(struct call_log *log, unsigned map_id, enum entry_kind kind, struct span key, struct span value)
+call_log_append(struct call_log *log, unsigned map_id, enum entry_kind kind, struct span key, struct span value)
 {
     size_t size = key.size + value.size;
     bool has_room = log_entry_span(size) < log->entries.capacity - log->entries.size;
@@ -127,6 +152,15 @@ call_log_add(struct call_log *log, unsigned map_id, enum entry_kind kind, struct
         memcpy(bytes, key.bytes, key.size);
     memcpy(bytes + key.size, value.bytes, value.size);
     return entry;
+}
+
+// A keyed map keeps its first result or extra answer for a key.
+static inline __attribute__((always_inline)) void call_log_add(struct call_log *log, unsigned map_id,
+                                                               enum entry_kind kind, struct span key, struct span value)
+{
+    call_log_begin_change(log);
+    call_log_append(log, map_id, kind, key, value);
+    call_log_end_change(log);
 }
 
 // Whether an answer is stored in its packet; the others are in the notes.

@@ -4,6 +4,7 @@
 #include "record/guest/log/context_writer.h"
 #include "record/guest/log/recorder.h"
 #include "record/guest/log/references.h"
+#include "record/guest/log/watchdog.h"
 
 // A profile's data, which the JIT holds a pointer to, and which therefore cannot be in a region.
 struct held_copy {
@@ -47,6 +48,7 @@ struct capture {
     struct references references;
     struct origin origin;
     struct context_writer writer;
+    struct watched watched;
     struct capture *outer; // the compile that this one runs inside, or the next idle capture
 };
 
@@ -139,7 +141,9 @@ void *capture_scratch(struct capture *capture, size_t size);
 struct capture *capture_innermost(void);
 void capture_add_options(struct capture *capture);
 // Writes the context so far as that of a crash, once.
-bool capture_save_unfinished(struct capture *capture);
+bool capture_save_crash(struct capture *capture);
+// For the watchdog, which has borrowed the log.
+void capture_save_overdue(struct capture *capture, struct effort spent);
 
 // blocks.c: the code and data as the JIT wrote them, before the runtime patched any of it.
 void capture_add_block(struct capture *capture, struct code_block block);

@@ -100,6 +100,9 @@ static void free_memory(struct jit_host *self, void *block)
 static void *allocate_slab(struct jit_host *self, size_t size, size_t *actual_size)
 {
     (void)self;
+    struct capture *capture = capture_innermost();
+    if (capture != NULL)
+        capture->watched.arena_bytes += size;
     return runtime_host->vt->allocate_slab(runtime_host, size, actual_size);
 }
 

@@ -18,7 +18,9 @@ static struct capture *take_capture(void)
     if (capture != NULL)
         idle_captures = capture->outer;
     pthread_mutex_unlock(&idle_lock);
-    return capture != NULL ? capture : calloc(1, sizeof *capture);
+    if (capture == NULL && (capture = calloc(1, sizeof *capture)) != NULL)
+        watchdog_enlist(capture);
+    return capture;
 }
 
 static void give_back(struct capture *const *taken)
@@ -43,6 +45,7 @@ void recorder_restart(void)
     pthread_mutex_init(&idle_lock, NULL);
     idle_captures = NULL;
     modules_restart();
+    watchdog_restart();
 }
 
 void *capture_scratch(struct capture *capture, size_t size)
@@ -88,10 +91,10 @@ static struct span text_section(const char *text)
     return (struct span){(const uint8_t *)text, text != NULL ? strlen(text) + 1 : 0};
 }
 
-static void write_context(struct capture *capture)
+// The log must be settled.
+static struct span make_context(struct capture *capture, struct compile_facts *facts, struct span effort)
 {
     const struct recorder_setup *setup = capture->setup;
-    const struct compile_facts *facts = &capture->facts;
     struct notes notes = {
         .header = {.interface_guid = setup->layout->guid,
                    .run_id = setup->run_id,
@@ -106,28 +109,49 @@ static void write_context(struct capture *capture)
                      [NOTE_ENTRY_ASSEMBLY] = text_section(setup->entry_assembly),
                      [NOTE_JIT_VERSION] = text_section(facts->jit_version),
                      [NOTE_JIT_BUILD_ID] = text_section(facts->jit_build_id),
-                     [NOTE_ORIGIN] = RECORD(&capture->origin)},
+                     [NOTE_ORIGIN] = RECORD(&capture->origin),
+                     [NOTE_EFFORT] = effort},
     };
     uint8_t following = (uint8_t)facts->following;
     if (following != FOLLOWING_NONE)
         notes.sections[NOTE_FOLLOWING] = RECORD(&following);
-    call_log_settle(&capture->log);
     bool complete = capture->log.active && references_fill_notes(&capture->references, &notes);
     capture->products.fingerprints = region_contents(&capture->references.fingerprints);
-    capture->written = true;
     struct span context =
         complete ? context_write(&capture->writer, &capture->log, &capture->products, &notes) : (struct span){0};
-    capture->facts.identity = notes.header.identity;
-    setup->write(facts, context);
+    facts->identity = notes.header.identity;
+    return context;
+}
+
+static void write_context(struct capture *capture)
+{
+    call_log_settle(&capture->log);
+    capture->written = true;
+    capture->setup->write(&capture->facts, make_context(capture, &capture->facts, (struct span){0}));
+}
+
+void capture_save_overdue(struct capture *capture, struct effort spent)
+{
+    struct compile_facts facts = capture->facts;
+    facts.ending = ENDING_UNFINISHED;
+    facts.code_address = facts.result_code = 0;
+    facts.tier = capture->setup->layout->record->tier(capture->jit_flags, capture->events);
+    call_log_settle_borrowed(&capture->log);
+    capture->log.instantiations_at_end_of_compile = capture->log.instantiations.size;
+    capture->setup->write_overdue(&facts, make_context(capture, &facts, RECORD(&spent)));
 }
 
 static void note_ending(struct capture *capture, enum recorded_ending ending)
 {
     capture->compiling = false;
+    atomic_store_explicit(&capture->watched.compile, 0, memory_order_relaxed);
     capture->facts.ending = ending;
     capture->facts.tier = capture->setup->layout->record->tier(capture->jit_flags, capture->events);
     call_log_settle(&capture->log);
     capture->log.instantiations_at_end_of_compile = capture->log.instantiations.size;
+    if (capture->watched.is_saved)
+        capture->setup->withdraw_overdue(&capture->facts);
+    capture->watched.is_saved = false;
 }
 
 static void finish(struct capture *capture, enum recorded_ending ending, const uint8_t *entry)
@@ -210,6 +234,8 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     __attribute__((cleanup(finish_if_thrown))) struct capture *unfinished = capture;
     capture->in_runtime = false;
     capture->compiling = true;
+    if (facts->wanted && setup->write_overdue != NULL)
+        watchdog_watch(capture);
     struct jit_info *info = setup->is_pristine || needs_watching(facts) ? &capture->info : runtime;
     uint32_t result = facts->jit->vt->compile_method(facts->jit, info, method, flags, entry, code_size);
     unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
@@ -223,7 +249,7 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     return result;
 }
 
-bool capture_save_unfinished(struct capture *capture)
+bool capture_save_crash(struct capture *capture)
 {
     if (capture->written || !capture->facts.wanted)
         return false;
@@ -240,5 +266,5 @@ struct capture *capture_innermost(void)
 
 bool recorder_save_crash(void)
 {
-    return innermost != NULL && innermost->compiling && !innermost->in_runtime && capture_save_unfinished(innermost);
+    return innermost != NULL && innermost->compiling && !innermost->in_runtime && capture_save_crash(innermost);
 }

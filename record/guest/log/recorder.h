@@ -63,6 +63,10 @@ struct recorder_setup {
     // Without memory to begin with, `facts` is NULL. After a crash it runs in the signal handler, and `ended` does not
     // run.
     void (*write)(const struct compile_facts *facts, struct span context);
+    // Optional. The first runs on the watchdog's thread, and replaces what it was given before for that compile.
+    // The second runs when such a compile ends, which may be in the signal handler.
+    void (*write_overdue)(const struct compile_facts *facts, struct span context);
+    void (*withdraw_overdue)(const struct compile_facts *facts);
 };
 
 // A compile that the runtime has not asked for. See record/port/apart.c.

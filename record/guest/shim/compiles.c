@@ -157,6 +157,21 @@ static void write_context(const struct compile_facts *facts, struct span context
         unwritten--;
 }
 
+static void write_overdue(const struct compile_facts *facts, struct span context)
+{
+    shim_facts->writers++;
+    if (context.size > 0 && !facts->is_callee && filter_takes_tier(&filter, facts->tier))
+        sink_set_unfinished(facts->compile_number, context);
+    shim_facts->writers--;
+}
+
+static void withdraw_overdue(const struct compile_facts *facts)
+{
+    shim_facts->writers++;
+    sink_set_unfinished(facts->compile_number, (struct span){0});
+    shim_facts->writers--;
+}
+
 // Tiering compiles in the background until the last moment, and an exit would cut its context short.
 __attribute__((destructor)) static void finish_writing(void)
 {
@@ -272,6 +287,8 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
         .plan = plan,
         .ended = ended,
         .write = write_context,
+        .write_overdue = write_overdue,
+        .withdraw_overdue = withdraw_overdue,
     };
     compiles_set_target_os((uint32_t)layout_constant(setup.layout, "target_os", "UNIX"));
     jit_for_the_rest = good_jit->compiler;

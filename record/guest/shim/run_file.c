@@ -8,9 +8,10 @@
 
 #include "record/control/control.h"
 #include "shared/base/file_room.h"
+#include "shared/format/unfinished.h"
 
 enum {
-    NAME_ROOM = 32
+    NAME_ROOM = 48
 };
 
 static struct {
@@ -52,11 +53,42 @@ void run_file_restart(uint64_t run_id)
     snprintf(run.name, NAME_ROOM, "%016" PRIx64, run_id);
 }
 
-int run_file_open_beside(const char *suffix, int mode)
+static const char *path_beside(const char *suffix)
 {
     static char path[PATH_MAX]; // a signal handler has little stack
     stpcpy(stpcpy(path, run.path), suffix);
-    return open(path, mode | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    return path;
+}
+
+int run_file_open_beside(const char *suffix, int mode)
+{
+    return open(path_beside(suffix), mode | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+}
+
+static const char *unfinished_path(uint32_t compile_number)
+{
+    static char path[PATH_MAX];
+    char *at = stpcpy(stpcpy(path, run.path), UNFINISHED_INFIX);
+    for (int shift = 28; shift >= 0; shift -= 4)
+        *at++ = "0123456789abcdef"[compile_number >> shift & 0xf];
+    stpcpy(at, ".mc");
+    return path;
+}
+
+void run_file_replace_unfinished(uint32_t compile_number, struct span context)
+{
+    static const char draft[] = ".draft";
+    int file = file_may_grow_to(context.size) ? run_file_open_beside(draft, O_WRONLY | O_TRUNC) : -1;
+    if (file < 0)
+        return;
+    bool is_whole = write(file, context.bytes, context.size) == (ssize_t)context.size;
+    if (close(file) != 0 || !is_whole || rename(path_beside(draft), unfinished_path(compile_number)) != 0)
+        unlink(path_beside(draft));
+}
+
+void run_file_remove_unfinished(uint32_t compile_number)
+{
+    unlink(unfinished_path(compile_number));
 }
 
 static bool open_file(void)

@@ -12,3 +12,6 @@ int run_file_append(struct span contexts);
 void run_file_close(void);
 // Makes the file of the run that has this suffix, and returns its descriptor or -1.
 int run_file_open_beside(const char *suffix, int mode);
+// The file of a compile that has not ended. It appears whole or not at all.
+void run_file_replace_unfinished(uint32_t compile_number, struct span context);
+void run_file_remove_unfinished(uint32_t compile_number);

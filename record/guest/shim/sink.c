@@ -180,6 +180,18 @@ bool sink_append(struct span context, const struct identity *identity, bool keep
     return is_taken;
 }
 
+void sink_set_unfinished(uint32_t compile_number, struct span context)
+{
+    int program_errno = errno;
+    pthread_mutex_lock(&sink.file_lock);
+    if (context.size == 0 && !shim_control->ended)
+        run_file_remove_unfinished(compile_number);
+    else if (sink_is_open() && (sink.max_size == 0 || shim_control->size + context.size <= sink.max_size))
+        run_file_replace_unfinished(compile_number, context);
+    pthread_mutex_unlock(&sink.file_lock);
+    errno = program_errno;
+}
+
 static void write_list(void)
 {
     int file = file_may_grow_to(sink.listed.size) ? run_file_open_beside(CONTEXT_LIST_SUFFIX, O_WRONLY) : -1;

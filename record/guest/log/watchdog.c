@@ -1,0 +1,158 @@
+#include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "record/guest/log/capture.h"
+#include "record/guest/log/own_thread.h"
+
+enum {
+    // Ordinary compiles take milliseconds and a few megabytes.
+    OVERDUE_MILLISECONDS = 1000,
+    OVERDUE_BYTES = 64 << 20,
+    // A JIT fills some tens of megabytes in this time.
+    TICK_MILLISECONDS = 20,
+    IDLE_TICKS_BEFORE_SLEEP = 5,
+};
+
+// A compile is saved anew when it has grown by this factor, since the JIT may have asked more.
+#define GROWTH_BETWEEN_SAVES 1.25
+
+static struct capture *_Atomic captures;
+static atomic_bool is_started;
+static atomic_bool is_awake;
+static sem_t wake_up;
+static _Thread_local int32_t own_thread_id __attribute__((tls_model("initial-exec")));
+
+// Its CPU time, and the memory that it was the first to touch.
+static bool read_thread(int32_t thread, struct effort *effort, bool *is_asleep)
+{
+    enum {
+        STATE = 3,
+        MINOR_FAULTS = 10,
+        USER_TICKS = 14,
+        SYSTEM_TICKS = 15
+    };
+    char text[512];
+    snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t size = read(file, text, sizeof text - 1);
+    close(file);
+    text[size > 0 ? size : 0] = '\0';
+    char *at = strrchr(text, ')');
+    if (at == NULL || strlen(at) < strlen(") S "))
+        return false;
+    *is_asleep = at[2] == 'S';
+    at += strlen(") S");
+    uint64_t fields[SYSTEM_TICKS + 1];
+    for (size_t i = STATE + 1; i < COUNT_OF(fields); i++)
+        fields[i] = strtoull(at, &at, 10);
+    *effort = (struct effort){(fields[USER_TICKS] + fields[SYSTEM_TICKS]) * 1000 / (uint64_t)sysconf(_SC_CLK_TCK),
+                              fields[MINOR_FAULTS] * (uint64_t)getpagesize()};
+    return true;
+}
+
+// The runtime may run the program's code to answer the JIT, and a thread may wait long for a core. Neither counts.
+static void measure(struct capture *capture, uint32_t compile)
+{
+    struct watched *watched = &capture->watched;
+    struct effort now;
+    bool is_asleep;
+    if (!read_thread(watched->thread, &now, &is_asleep) || watched->compile != compile)
+        return;
+    if (watched->measured != compile) {
+        watched->measured = compile;
+        watched->spent = (struct effort){0};
+        watched->saved_at = 0;
+    } else if (!capture->in_runtime) {
+        watched->spent.milliseconds +=
+            is_asleep ? TICK_MILLISECONDS : now.milliseconds - watched->of_thread.milliseconds;
+        watched->spent.bytes += now.bytes - watched->of_thread.bytes;
+    }
+    watched->of_thread = now;
+}
+
+static void save_if_overdue(struct capture *capture, uint32_t compile)
+{
+    struct watched *watched = &capture->watched;
+    struct effort spent = watched->spent;
+    // Huge pages take few faults.
+    if (spent.bytes < watched->arena_bytes)
+        spent.bytes = watched->arena_bytes;
+    double by_time = (double)spent.milliseconds / OVERDUE_MILLISECONDS;
+    double by_memory = (double)spent.bytes / OVERDUE_BYTES;
+    if (watched->measured != compile || (by_time < 1 && by_memory < 1) ||
+        by_time + by_memory < watched->saved_at * GROWTH_BETWEEN_SAVES)
+        return;
+    // A compile that ends says so before it waits for its log.
+    if (call_log_borrow(&capture->log) && watched->compile == compile) {
+        watched->is_saved = true;
+        watched->saved_at = by_time + by_memory;
+        capture_save_overdue(capture, spent);
+    }
+    call_log_hand_back(&capture->log);
+}
+
+static bool look_at_compiles(void)
+{
+    bool found = false;
+    for (struct capture *capture = captures; capture != NULL; capture = capture->watched.next) {
+        uint32_t compile = capture->watched.compile;
+        if (compile != 0) {
+            measure(capture, compile);
+            save_if_overdue(capture, compile);
+            found = true;
+        }
+    }
+    return found;
+}
+
+static void *keep_watch(void *unused)
+{
+    for (unsigned idle = 0;;) {
+        usleep(TICK_MILLISECONDS * 1000);
+        idle = look_at_compiles() ? 0 : idle + 1;
+        // The last look is for a compile that began just then, and so did not wake it.
+        if (idle == IDLE_TICKS_BEFORE_SLEEP) {
+            is_awake = false;
+        } else if (idle > IDLE_TICKS_BEFORE_SLEEP) {
+            sem_wait(&wake_up);
+            idle = 0;
+        }
+    }
+    return unused;
+}
+
+void watchdog_enlist(struct capture *capture)
+{
+    while (!atomic_compare_exchange_weak(&captures, &capture->watched.next, capture)) {
+    }
+}
+
+void watchdog_watch(struct capture *capture)
+{
+    if (own_thread_id == 0)
+        own_thread_id = gettid();
+    capture->watched.thread = own_thread_id;
+    atomic_store_explicit(&capture->watched.arena_bytes, 0, memory_order_relaxed);
+    atomic_store_explicit(&capture->watched.compile, capture->facts.compile_number, memory_order_release);
+    if (is_awake || atomic_exchange(&is_awake, true))
+        return;
+    if (atomic_exchange(&is_started, true)) {
+        sem_post(&wake_up);
+    } else {
+        sem_init(&wake_up, 0, 0);
+        own_thread_start("jitrr watchdog", keep_watch);
+    }
+}
+
+void watchdog_restart(void)
+{
+    captures = NULL;
+    is_started = is_awake = false;
+    own_thread_id = 0;
+}
