@@ -43,10 +43,12 @@ void ledger_cancel(struct ledger_side sides[SIDE_COUNT], ledger_identity *identi
 
 struct renames;
 struct new_arms {
-    struct ledger_side *entries; // the diff's
-    struct reach *reaches;       // of both sides
+    struct ledger_side *sides;
+    struct reach *reaches; // of both sides
     const struct renames *renames;
 };
 
 // If the diff does on fewer ways what the base did, cancels what the other ways allocate of the same types.
 void new_arms_pay(const struct new_arms *arms, const struct sight *earlier, const struct sight *kept);
+// Whether a site whose line the diff runs on more ways costs no more for that.
+bool joined_arms_pay(const struct new_arms *arms, const struct sight *earlier, const struct sight *now);

@@ -79,6 +79,13 @@ static uint64_t by_callee(const struct ledger_entry *entry, enum side side, cons
     return call_identity(entry, callee != NULL ? callee->key : 0, may_mix);
 }
 
+// Of several calls of one method, the one that left its test must be the one that is told of.
+static uint64_t by_callee_and_tests(const struct ledger_entry *entry, enum side side, const void *may_mix)
+{
+    uint64_t callee = by_callee(entry, side, may_mix);
+    return callee != 0 ? hash_pair(callee, hash_64(&entry->sight.site.path.tests, sizeof(struct test_set))) : 0;
+}
+
 static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side, const void *may_mix)
 {
     (void)side;
@@ -114,6 +121,7 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
 
 static void cancel_calls(struct inquiry *it, bool may_mix)
 {
+    ledger_cancel(it->sides, by_callee_and_tests, MATCH_AS_OFTEN, note_kept_call, &may_mix);
     ledger_cancel(it->sides, by_callee, MATCH_RISEN, note_kept_call, &may_mix);
     ledger_cancel(it->sides, by_callee_name, MATCH_RISEN, note_kept_call, &may_mix);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -340,11 +348,13 @@ static struct sight own_sight(struct inquiry *it, enum side side, uint32_t site)
 
 static void cancel_arms(struct inquiry *it)
 {
-    struct new_arms arms = {&it->sides[SIDE_DIFF], it->reaches, &it->circumstances->renames};
-    // What is behind a call that both sides make pays as that call.
-    LIST_EACH (kept, it->sides[SIDE_DIFF])
+    struct new_arms arms = {it->sides, it->reaches, &it->circumstances->renames};
+    LIST_EACH (kept, it->sides[SIDE_DIFF]) {
+        // What is behind a call that both sides make pays as that call.
         if (kept->counterpart != 0 && (is_call(kept) || kept->scope == 0))
             new_arms_pay(&arms, counterpart_of(it, kept), &kept->sight);
+        kept->has_risen = kept->has_risen && !joined_arms_pay(&arms, counterpart_of(it, kept), &kept->sight);
+    }
     const struct party *diff = &it->parties[SIDE_DIFF];
     for (uint32_t i = 0; i < diff->site_count; i++) {
         if (diff->sites[i].kind != SITE_ALLOCATION || diff->states[i].counterpart == 0)
@@ -352,6 +362,7 @@ static void cancel_arms(struct inquiry *it)
         struct sight earlier = own_sight(it, SIDE_BASE, diff->states[i].counterpart - 1),
                      kept = own_sight(it, SIDE_DIFF, i);
         new_arms_pay(&arms, &earlier, &kept);
+        diff->states[i].has_risen = diff->states[i].has_risen && !joined_arms_pay(&arms, &earlier, &kept);
     }
 }
 

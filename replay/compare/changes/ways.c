@@ -36,15 +36,16 @@ static struct turn turn_of_recursion(const struct explanation *explanation)
 }
 
 // A method that no longer calls itself may do the same in a loop.
-static void count_recursion_as_loop(struct explained_pair *pair)
+static bool count_recursion_as_loop(struct explained_pair *pair)
 {
     const struct explanation *base = &pair->sides[SIDE_BASE].explanation;
     struct turn recursion = turn_of_recursion(base);
     if (recursion.own == 0 || turn_of_recursion(&pair->sides[SIDE_DIFF].explanation).own != 0)
-        return;
+        return false;
     for (struct site *site = base->sites; site < base->sites + base->site_count; site++)
         if (site->how_often == RUNS_EVERY_CALL && turn_repeats(site->turn, recursion))
             put_in_class(site, RUNS_IN_LOOP);
+    return true;
 }
 
 static bool is_on_main_way(const struct site *site)
@@ -97,6 +98,7 @@ static void lower_surpassed(const struct group groups[SIDE_COUNT])
         if (!left_side_path && (sure <= possible || (site->merged == 0 && !has_left_test(site, &groups[SIDE_DIFF]))))
             continue;
         put_in_class(site, RUNS_SOMETIMES);
+        site->path.is_surpassed = true;
         on_main_way[SIDE_BASE] += left_side_path;
         possible++;
     }
@@ -104,6 +106,9 @@ static void lower_surpassed(const struct group groups[SIDE_COUNT])
 
 void explained_pair_weigh_ways(struct explained_pair *pair)
 {
+    // The test that ended the recursion now ends the loop, and what follows that has not left it.
+    if (count_recursion_as_loop(pair))
+        return;
     struct keyed_sites members = {0};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct marked_explanation *marked = &pair->sides[side];
@@ -129,5 +134,4 @@ void explained_pair_weigh_ways(struct explained_pair *pair)
         lower_surpassed(groups);
     }
     LIST_FREE(members);
-    count_recursion_as_loop(pair);
 }

@@ -57,6 +57,7 @@ struct path {
     bool ends_guarded_code; // if its callee never returns
     bool is_returned;       // by the compiled method, or through one of its arguments
     uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
+    bool is_surpassed;   // of a base's site: it counts as rare only because the diff does the same on more ways
     bool has_sure_tests; // or else they are only those that all the operations which it may be have in common
     struct test_set tests;
 };

@@ -90,6 +90,11 @@ def test_a_site_that_runs_more_often_says_so(changed):
     assert endings("Captures") == endings("LosesItsCache") == {"now on every call"}
 
 
+def test_of_two_calls_the_one_that_left_its_test_is_told_of(changed):
+    [site] = allocations(changed.methods["FirstCallLeavesItsTest"]["new"])
+    assert SOURCE.with_name("Ways.cs").read_text().splitlines()[site["line"] - 1].endswith("// has left its test")
+
+
 def test_what_runs_rarely_is_listed_as_such(changed):
     def rarity(name):
         return {site["how_often"] for site in changed.methods[name]["new"] if site["kind"] == "allocation"}

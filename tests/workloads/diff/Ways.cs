@@ -11,10 +11,16 @@ public sealed partial class Cases
 
     [MethodImpl(NoInlining)] private bool IsLogging() => verbose;
     [MethodImpl(NoInlining)] private string OldEither() { if (count > 1) return text.Remove(3); Keep(text); return text.Substring(2); }
+    [MethodImpl(NoInlining)] private static void Refuse() => throw new InvalidOperationException();
+    [MethodImpl(NoInlining)] private void Dump() => Keep(new byte[count]);
+    [MethodImpl(NoInlining)] private void DumpIfLogging() { if (IsLogging()) Keep(new byte[count]); }
+    [MethodImpl(NoInlining)] private void DumpIfAny() { if (text != null) Keep(new byte[count]); }
+    [MethodImpl(NoInlining)] private static void DumpEach(int left) { for (; left > 0; left--) Keep(new byte[left]); }
     [MethodImpl(NoInlining)] private static void KeepTask(Task task) => sink = task;
 
     public void LazyAcrossAwait() => KeepTask(LazyAcrossAwaitAsync());
     public void EmptiedAcrossAwait() => KeepTask(EmptiedAcrossAwaitAsync());
+    public void LastStepFollowsLoop() => Bottom(count);
     public void RecursionBecomesLoop() => Descend(count);
 
 #if AFTER
@@ -43,6 +49,22 @@ public sealed partial class Cases
     public void ArmsAreJoined() => Keep(Cut(count > 2 ? text : name));
     public void LoopBeforeGoes() { Keeps(0); Keep(Cut(text)); }
     public void TestsAreParted() { if (count == 3) Keep(Cut(text)); if (count == 4) Keep(Cut(name)); }
+    public void CallLeavesItsTest() { Dump(); Keep(text); }
+    public void FirstCallLeavesItsTest()
+    {
+        Dump(); // has left its test
+        if (Keeps(0)) Dump();
+        Keep(text);
+    }
+    public void CallWithNullTestLeavesItsTest() { DumpIfAny(); Keep(text); }
+    public void TestMovesIntoCallee() { Trace(); Keep(text); }
+    public void TestThatCalleeRepeatsGoes() { DumpIfLogging(); Keep(text); }
+    public void TestBeforeLoopGoes() { DumpEach(count); Keep(text); }
+    public byte[] ArmWithHelperIsJoined() { if (!Keeps(0)) Keep(text); return new byte[count]; }
+    public void ArmWithHelperAndOtherArmRun() { Dump(); Keep(new byte[count]); }
+    public byte[] ThrowHelperComesFirst() { if (!Keeps(0)) Refuse(); return new byte[count]; }
+    public string ThrowHelperComesBeforeCall() { if (!Keeps(0)) Refuse(); return Cut(text); }
+    public void ArrayLeavesItsTestBehindThrowHelper() { if (!Keeps(0)) Refuse(); Keep(new byte[count]); Keep(text); }
 
     public void MovesIntoRecursion() => KeepEach(count);
     public void LoopBecomesRecursion() => KeepEach(count);
@@ -50,6 +72,8 @@ public sealed partial class Cases
     public void OneMoreFarDown() => Down1();
     public void MovesFarDown() => Lower1();
 
+    [MethodImpl(NoInlining)] private void Trace() { if (count <= 100) return; Keep(new byte[count]); }
+    [MethodImpl(NoInlining)] private void Bottom(int left) { while (!Keeps(left)) left--; Keep(new byte[100]); }
     [MethodImpl(NoInlining)] private string CutOne() { if (count > 5) { Keep(name); return Cut(text); } return Cut(name); }
     [MethodImpl(NoInlining)] private static byte[] Slab(int size) => new byte[size];
     [MethodImpl(NoInlining)] private static void KeepEach(int left) { if (left == 0) return; KeepEach(left - 1); Keep(new byte[100]); }
@@ -96,6 +120,17 @@ public sealed partial class Cases
     public void ArmsAreJoined() { if (count > 2) Keep(Cut(text)); else { Keep(Cut(name)); Keep(text); } }
     public void LoopBeforeGoes() { for (int i = 0; Keeps(i); i++) { if (closed) break; } Keep(Cut(text)); }
     public void TestsAreParted() { if (count == 3) Keep(Cut(text)); else if (count == 4) Keep(Cut(name)); }
+    public void CallLeavesItsTest() { if (IsLogging()) Dump(); Keep(text); }
+    public void FirstCallLeavesItsTest() { if (IsLogging()) Dump(); if (Keeps(0)) Dump(); Keep(text); }
+    public void CallWithNullTestLeavesItsTest() { if (IsLogging()) DumpIfAny(); Keep(text); }
+    public void TestMovesIntoCallee() { if (count > 100) Trace(); Keep(text); }
+    public void TestThatCalleeRepeatsGoes() { if (IsLogging()) DumpIfLogging(); Keep(text); }
+    public void TestBeforeLoopGoes() { if (count > 0) DumpEach(count); Keep(text); }
+    public byte[] ArmWithHelperIsJoined() { if (Keeps(0)) return Single(count); Keep(text); return new byte[count]; }
+    public void ArmWithHelperAndOtherArmRun() { if (Keeps(0)) Dump(); else { Keep(new byte[count]); Keep(text); } }
+    public byte[] ThrowHelperComesFirst() { if (Keeps(0)) return new byte[count]; Refuse(); return null; }
+    public string ThrowHelperComesBeforeCall() { if (Keeps(0)) return Cut(text); Refuse(); return null; }
+    public void ArrayLeavesItsTestBehindThrowHelper() { if (!Keeps(0)) Refuse(); if (IsLogging()) Keep(new byte[count]); Keep(text); }
 
     public void MovesIntoRecursion() => Keep(new byte[100]);
     public void LoopBecomesRecursion() { for (int i = 0; i < count; i++) Keep(new byte[100]); }
@@ -103,6 +138,8 @@ public sealed partial class Cases
     public void OneMoreFarDown() => Keep(new byte[100]);
     public void MovesFarDown() { Keep(new byte[100]); Keep(new byte[200]); }
 
+    [MethodImpl(NoInlining)] private void Trace() => Keep(new byte[count]);
+    [MethodImpl(NoInlining)] private void Bottom(int left) { if (Keeps(left)) Keep(new byte[100]); else { Bottom(left - 1); Keep(null); } }
     [MethodImpl(AggressiveInlining)] private static byte[] Slab(int size) => new byte[size];
     [MethodImpl(NoInlining)] private static void Descend(int left) { if (left == 0) return; Descend(left - 1); Keep(new byte[100]); }
 
