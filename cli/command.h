@@ -22,6 +22,7 @@ int check_main(int argc, char **argv);
 int disasm_main(int argc, char **argv);
 int tpdiff_main(int argc, char **argv);
 int bisect_main(int argc, char **argv);
+int redact_main(int argc, char **argv);
 int hot_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int jits_main(int argc, char **argv);

@@ -20,6 +20,7 @@ static const struct command {
     {"tpdiff", tpdiff_main, "Count the instructions that two JIT builds or sets of options spend"},
     {"disasm", disasm_main, "Print the JIT's listings of recorded methods"},
     {"bisect", bisect_main, "Find the method whose optimisation makes a command fail"},
+    {"redact", redact_main, "Replace the names and values in a recording, and keep its fault"},
     {"hot", hot_main, "Rank recorded methods by their samples"},
     {"report", report_main, "Join the results of shards into one report"},
     {"jits", jits_main, "List the installed JITs"},

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "mcs/disclosure/disclosure.h"
+#include "shared/support/describe.h"
 #include "shared/support/text.h"
 
 enum {
@@ -46,41 +47,6 @@ static void append_field(struct buffer *line, const struct packets *packets, uin
         buffer_printf(line, " 0x%08" PRIx64, row_number(&question, "token.token"));
 }
 
-static bool is_text(struct span bytes, size_t unit)
-{
-    for (size_t i = 0; i < bytes.size; i++)
-        if (i % unit == 0 ? bytes.bytes[i] < ' ' || bytes.bytes[i] > '~' : bytes.bytes[i] != 0)
-            return false;
-    return bytes.size % unit == 0;
-}
-
-// Where the type is not known, in each way that makes sense.
-static void append_bytes(struct buffer *line, struct span bytes, const struct row *field)
-{
-    bool is_word = bytes.size > 0 && bytes.size <= sizeof(uint64_t) && (bytes.size & (bytes.size - 1)) == 0;
-    if (bytes.size == sizeof(double) && row_is(field, "info.type", "DOUBLE")) {
-        buffer_printf(line, "%.17g", *(double *)memcpy(&(double){0}, bytes.bytes, bytes.size));
-    } else if (bytes.size == sizeof(float) && row_is(field, "info.type", "FLOAT")) {
-        buffer_printf(line, "%.9g", *(float *)memcpy(&(float){0}, bytes.bytes, bytes.size));
-    } else if (is_word) {
-        uint64_t number = *(uint64_t *)memcpy(&(uint64_t){0}, bytes.bytes, bytes.size);
-        uint64_t sign = UINT64_C(1) << (8 * bytes.size - 1);
-        bool is_signed = row_is(field, "info.type", "INT") || row_is(field, "info.type", "LONG") ||
-                         row_is(field, "info.type", "SHORT") || row_is(field, "info.type", "SBYTE");
-        buffer_printf(line, is_signed ? "%" PRId64 : "%" PRIu64, is_signed ? (number ^ sign) - sign : number);
-    } else {
-        for (size_t i = 0; i < bytes.size; i++)
-            buffer_printf(line, "%s%02x", i > 0 ? " " : "", bytes.bytes[i]);
-    }
-    if (is_text(bytes, 1)) {
-        buffer_printf(line, " (\"%.*s\")", (int)bytes.size, (const char *)bytes.bytes);
-    } else if (is_text(bytes, 2)) {
-        buffer_printf(line, " (");
-        text_append_quoted_utf16(line, bytes);
-        buffer_printf(line, ")");
-    }
-}
-
 // The bytes of an answer of getStaticFieldContent or getObjectContent. Those of a refusal mean nothing.
 static struct span content_of(const struct rows *answer)
 {
@@ -92,7 +58,7 @@ static void append_content(struct buffer *line, const struct rows *answer, const
     if (row_number(&answer->key, "offset") != 0)
         buffer_printf(line, " +%" PRIu64, row_number(&answer->key, "offset"));
     buffer_printf(line, " = ");
-    append_bytes(line, content_of(answer), field);
+    describe_value(line, content_of(answer), field);
 }
 
 // By the static that refers to it, where there is one.

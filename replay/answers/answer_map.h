@@ -11,7 +11,7 @@ struct answer_map {
     uint64_t opened_in;          // the number of a compile
     uint32_t first_slot;
     uint8_t slot_bits; // 0 for a map that has no table
-    bool has_later_answers;
+    bool counts_calls; // it has later answers, or their use is noted
 };
 
 // Each is an entry's position plus one, or 0.

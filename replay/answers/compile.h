@@ -31,10 +31,17 @@ static inline uint64_t steady_stack_guard(uint64_t recorded)
     return recorded != 0 && recorded >> 40 == 0 ? 0x51FFAB1E : recorded;
 }
 
+// Which of a context's answers the JIT took. It starts as zeros.
+struct answer_use {
+    uint64_t questions; // a hash of their kinds, in order
+    uint8_t is_used[];  // one for each byte of the context: 1 where such an answer's value starts
+};
+
 // Zero it once and reuse it; it keeps its memory.
 struct compilation {
     enum compile_outcome outcome;
     struct observer *observer; // set by the caller; NULL for none
+    struct answer_use *use;    // likewise
     bool asserted;
     bool guard_moved_code;     // its steady stack guard may take other instructions than the recorded one
     const char *missing_query; // the query's name, a static string; otherwise NULL

@@ -19,7 +19,7 @@ static void open_map(struct replay *replay, unsigned id)
         fail_on_malformed(replay, id);
     answer_map_index(answers, &replay->index_slots);
     answers->opened_in = replay->compile_number;
-    answers->has_later_answers = false;
+    answers->counts_calls = replay->compilation->use != NULL;
 }
 
 static inline struct answer_map *opened_map(struct replay *replay, unsigned id)
@@ -40,7 +40,7 @@ void replay_begin_answers(struct replay *replay, const struct interface_layout *
     struct changed_answer changed = {0};
     while (layout_next_later_answer(replay->layout, &section, &changed.from, &changed.key, &changed.value)) {
         LIST_ADD(replay->changed_answers) = changed;
-        opened_map(replay, changed.from.map_id)->has_later_answers = true;
+        opened_map(replay, changed.from.map_id)->counts_calls = true;
     }
     if (section.size > 0)
         fail_on_malformed(replay, PACKET_NOTES);
@@ -70,17 +70,27 @@ static const struct changed_answer *count_call(struct replay *replay, unsigned i
     return holding;
 }
 
+static void note_use(const struct replay *replay, unsigned id, const uint8_t *value)
+{
+    struct answer_use *use = replay->compilation->use;
+    if (use == NULL || replay->naming)
+        return;
+    use->questions = hash_pair(use->questions, id);
+    if (value != NULL)
+        use->is_used[value - replay->context->bytes] = 1;
+}
+
 const void *replay_find(struct replay *replay, unsigned id, const void *key)
 {
     const struct answer_map *answers = opened_map(replay, id);
-    if (answers->has_later_answers) {
-        const struct changed_answer *later = count_call(replay, id, key);
-        if (later != NULL && later->from.threw)
-            replay_throw(replay, id);
-        if (later != NULL)
-            return later->value;
-    }
-    return answer_map_find(answers, &replay->index_slots, key);
+    if (!answers->counts_calls)
+        return answer_map_find(answers, &replay->index_slots, key);
+    const struct changed_answer *later = count_call(replay, id, key);
+    const void *value = later != NULL ? later->value : answer_map_find(answers, &replay->index_slots, key);
+    note_use(replay, id, value);
+    if (later != NULL && later->from.threw)
+        replay_throw(replay, id);
+    return value;
 }
 
 const void *replay_answer(struct replay *replay, unsigned id, const void *key)

@@ -89,7 +89,7 @@ static inline __attribute__((always_inline)) const void *replay_answer_sized(str
 {
     const struct answer_map *answers = &replay->maps[id];
     const void *value = NULL;
-    if (answers->opened_in == replay->compile_number && answers->slot_bits > 0 && !answers->has_later_answers)
+    if (answers->opened_in == replay->compile_number && answers->slot_bits > 0 && !answers->counts_calls)
         value = answer_map_probe(answers, &replay->index_slots, key, size);
     return value != NULL ? value : replay_answer(replay, id, key);
 }

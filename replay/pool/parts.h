@@ -93,8 +93,6 @@ struct batch_queue {
     struct batch **end;
 };
 
-// Only the pages that are used take memory. NULL on failure.
-void *shared_memory_map(size_t size, struct error *error);
 // Close it even when this fails.
 bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error);
 // NULL at the end of the input, and until older batches have made room.

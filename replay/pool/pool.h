@@ -78,3 +78,8 @@ enum pool_ending pool_run(const struct pool_options *options, const struct pool_
 void pool_mark_stage(unsigned stage);
 // One for each core that this process may use.
 unsigned pool_default_workers(void);
+
+// For a job with processes of its own. Only the pages that are used take memory. NULL on failure.
+void *shared_memory_map(size_t size, struct error *error);
+// Readies a forked child to run a JIT. False when the parent is gone already.
+bool pool_become_child(pid_t parent);

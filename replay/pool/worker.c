@@ -124,13 +124,18 @@ static void exit_at_once(int status, void *unused)
     _exit(status);
 }
 
-static _Noreturn void become_worker(pid_t parent, int socket, const struct batch_queue *queue)
+bool pool_become_child(pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() == parent) {
-        on_exit(exit_at_once, NULL);
-        // One bug can crash thousands of contexts. -j 0 is the way to a core file.
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    on_exit(exit_at_once, NULL);
+    // One bug can crash thousands of contexts. -j 0 is the way to a core file.
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    return getppid() == parent;
+}
+
+static _Noreturn void become_worker(pid_t parent, int socket, const struct batch_queue *queue)
+{
+    if (pool_become_child(parent)) {
         // The parent trusts this memory, so a stray write must not reach it.
         mprotect(queue->memory, queue->memory_size, PROT_READ);
         serve(socket, queue->intake->job);

@@ -149,3 +149,37 @@ void describe_content(struct buffer *text, const struct known_content *content, 
     if (is_cut || (is_literal && !is_plain(content->head)))
         buffer_printf(text, "%s (hash %016" PRIx64 ")", is_cut ? "..." : "", content->whole.hash);
 }
+
+static bool is_text(struct span bytes, size_t unit)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        if (i % unit == 0 ? bytes.bytes[i] < ' ' || bytes.bytes[i] > '~' : bytes.bytes[i] != 0)
+            return false;
+    return bytes.size % unit == 0;
+}
+
+void describe_value(struct buffer *line, struct span bytes, const struct row *field)
+{
+    bool is_word = bytes.size > 0 && bytes.size <= sizeof(uint64_t) && (bytes.size & (bytes.size - 1)) == 0;
+    if (bytes.size == sizeof(double) && row_is(field, "info.type", "DOUBLE")) {
+        buffer_printf(line, "%.17g", *(double *)memcpy(&(double){0}, bytes.bytes, bytes.size));
+    } else if (bytes.size == sizeof(float) && row_is(field, "info.type", "FLOAT")) {
+        buffer_printf(line, "%.9g", *(float *)memcpy(&(float){0}, bytes.bytes, bytes.size));
+    } else if (is_word) {
+        uint64_t number = *(uint64_t *)memcpy(&(uint64_t){0}, bytes.bytes, bytes.size);
+        uint64_t sign = UINT64_C(1) << (8 * bytes.size - 1);
+        bool is_signed = row_is(field, "info.type", "INT") || row_is(field, "info.type", "LONG") ||
+                         row_is(field, "info.type", "SHORT") || row_is(field, "info.type", "SBYTE");
+        buffer_printf(line, is_signed ? "%" PRId64 : "%" PRIu64, is_signed ? (number ^ sign) - sign : number);
+    } else {
+        for (size_t i = 0; i < bytes.size; i++)
+            buffer_printf(line, "%s%02x", i > 0 ? " " : "", bytes.bytes[i]);
+    }
+    if (is_text(bytes, 1)) {
+        buffer_printf(line, " (\"%.*s\")", (int)bytes.size, (const char *)bytes.bytes);
+    } else if (is_text(bytes, 2)) {
+        buffer_printf(line, " (");
+        text_append_quoted_utf16(line, bytes);
+        buffer_printf(line, ")");
+    }
+}

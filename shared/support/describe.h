@@ -17,3 +17,5 @@ void option_text_decode(struct buffer *to, const struct interface_layout *layout
 void option_text_encode(struct buffer *to, const struct interface_layout *layout, const char *text);
 // A literal in quotes, or the first `table_limit` bytes of a table, as safe text. Other contents get another text.
 void describe_content(struct buffer *text, const struct known_content *content, size_t table_limit);
+// The bytes of a static or an object. `field` is an answer of getFieldInfo; without one, in each way that makes sense.
+void describe_value(struct buffer *line, struct span bytes, const struct row *field);
