@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/options/options.h"
 #include "cli/options/record_options.h"
+#include "cli/options/targets.h"
 #include "diff/recording.h"
 #include "replay/pool/progress.h"
 #include "shared/support/files.h"
@@ -20,7 +21,6 @@ enum {
 
 enum {
     OPTION_JSON = 0x100,
-    OPTION_RUNTIME,
     OPTION_READY_TO_RUN,
     OPTION_TARGET,
     OPTION_JIT,
@@ -33,7 +33,7 @@ struct compile_options {
     struct record_options record;
     struct compile_job job;
     struct pool_options limits;
-    struct text_list references;
+    struct targets targets;
     const char *output;
     const char *json;
 };
@@ -42,9 +42,6 @@ static const struct argp_option option_table[] = {
     {"output", 'o', "FILE", 0, "The collection to write (" DEFAULT_OUTPUT "); a name that ends in .gz is compressed",
      0},
     {"json", OPTION_JSON, "FILE", 0, "Write the summary as JSON, with each method that was skipped", 0},
-    {"runtime", OPTION_RUNTIME, "VERSION", 0,
-     "Compile on this .NET, such as 9 or 9.0.23 (default: the newest installed)", 0},
-    {"reference", 'r', "PATH", 0, "An assembly, or a folder of them, that ASSEMBLY depends on", 0},
     {"follow-calls", OPTION_FOLLOW_CALLS, NULL, 0,
      "Also record what the code calls directly, in any assembly, and so on from there", 0},
     {"r2r", OPTION_READY_TO_RUN, NULL, 0, "Compile ReadyToRun code, with crossgen2", 0},
@@ -72,6 +69,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->record.filter;
+        state->child_inputs[1] = &options->targets.settings;
         options->record.settings.filter = &options->record.filter;
         return 0;
     case 'o':
@@ -79,14 +77,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
             argp_error(state, "-o takes the name of a file");
         options->output = argument;
         return 0;
-    case 'r':
-        text_list_add(&options->references, argument);
-        return 0;
     case OPTION_JSON:
         options->json = argument;
-        return 0;
-    case OPTION_RUNTIME:
-        options->record.runtime_version = cli_runtime_version(state, argument);
         return 0;
     case OPTION_TARGET:
         options->job.target = parse_target(state, argument);
@@ -107,8 +99,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         if (!pool_set_timeout(&options->limits, argument, &error))
             argp_error(state, "%s", error.text);
         return 0;
-    case ARGP_KEY_ARGS:
-        options->job.assemblies = state->argv + state->next;
+    case ARGP_KEY_ARG:
+        text_list_add(&options->targets.operands, argument);
         return 0;
     case ARGP_KEY_END:
         if (options->job.follows_calls && options->job.ready_to_run)
@@ -118,22 +110,23 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
             argp_error(state, "with --target, --jit takes that target's library; for a release, pass --runtime");
         return 0;
     case ARGP_KEY_NO_ARGS:
-        argp_error(state, "name an assembly, such as bin/Release/net10.0/Library.dll");
+        argp_error(state, "name a project or an assembly, such as bin/Release/net10.0/Library.dll");
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
     }
 }
 
-static const struct argp_child children[] = {{&filter_parser, 0, "Record only some methods:", 0}, {0}};
+static const struct argp_child children[] = {
+    {&filter_parser, 0, "Record only some methods:", 0}, {&target_parser, 0, NULL, 0}, {0}};
 static const struct argp parser = {
     .options = option_table,
     .parser = parse_option,
-    .args_doc = "ASSEMBLY...",
-    .doc = "Record optimised code for every method of an assembly, and run none of it.\v"
+    .args_doc = "TARGET...",
+    .doc = "Record optimised code for every method of a TARGET, and run none of it. " TARGET_HELP "\v"
            "Exit status: 0 done, though methods may have been skipped; 1 the JIT crashed or hung; 255 an error.\n\n"
            "Examples:\n"
-           "  jitrr compile -o library.mch bin/Release/net10.0/Library.dll\n"
+           "  jitrr compile -o library.mch src/Library/Library.csproj\n"
            "  jitrr compile --target linux-arm64 -o arm64.mch bin/Release/net10.0/Library.dll",
     .children = children,
 };
@@ -190,8 +183,11 @@ static int compile(struct compile_options *options)
 {
     struct compile_job *job = &options->job;
     struct error error;
-    if (!output_is_writable(options->json, &error) || !record_options_resolve(&options->record, &error))
+    options->record.settings.runtime = &options->targets.runtime;
+    if (!output_is_writable(options->json, &error) || !targets_find(&options->targets, &error) ||
+        !record_options_resolve(&options->record, &error))
         return cli_fail("%s", error.text);
+    target_fill_job(&options->targets.found, &options->targets.settings, job);
     progress_begin();
     bool compiled = compile_assemblies(job, &error);
     progress_end();
@@ -211,7 +207,6 @@ int compile_main(int argc, char **argv)
     cli_parse(&parser, argc, argv, 0, &options);
     struct collect collect = {&options.record.settings, options.output, .warn = cli_warn};
     options.job.collect = &collect;
-    options.job.references = options.references.items;
     options.job.timeout = options.limits.timeout_seconds;
     options.job.notify = notify;
     options.job.on_progress = show_compile_progress;
@@ -219,7 +214,7 @@ int compile_main(int argc, char **argv)
     compile_job_free(&options.job);
     collect_free(&collect);
     record_options_free(&options.record);
-    text_list_free(&options.references);
+    targets_finish(&options.targets);
     command_die_alike(&(struct command_run){.signal = collect.run.interrupt});
     return status;
 }

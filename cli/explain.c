@@ -50,11 +50,12 @@ static const struct argp parser = {
             {0},
         },
     .parser = parse_option,
-    .args_doc = "INPUT...",
+    .args_doc = "INPUT...\nTARGET...",
     .doc = "Say what the JIT made of recorded methods: inlines, calls, allocations, range checks, and where the time "
-           "goes.\v"
+           "goes. " TARGET_HELP " None of its code runs.\v"
            "The inputs and the exit status are as for 'jitrr replay'.\n\n"
-           "Example:\n"
+           "Examples:\n"
+           "  jitrr explain src/Lib/Lib.csproj --method Parser:Next\n"
            "  jitrr collect --sample -o app.mch -- dotnet bin/Release/net10.0/app.dll\n"
            "  jitrr explain --symbols bin/Release --method Parser:Next --tier optimized app.mch\n"
            "  jitrr explain --symbols bin/Release -o report app.mch",
@@ -108,7 +109,8 @@ int explain_main(int argc, char **argv)
     cli_parse(&parser, argc, argv, 0, &explain);
     explain.survey.symbols = explaining_prepare(&explain.run);
     const struct selection *selection = &explain.run.options.select.pool.selection;
-    explain.survey.lists_callees = chooses_methods(selection) || filter_has(&selection->filter, FILTER_ASSEMBLY);
+    explain.survey.lists_callees = !explaining_hides_callees(&explain.run) &&
+                                   (chooses_methods(selection) || filter_has(&selection->filter, FILTER_ASSEMBLY));
     explain.run.job.detail = explain.files.folder != NULL ? DETAIL_LINES : DETAIL_SITES;
     struct error error;
     if (!open_outputs(&explain, &error) || (explaining_run(&explain.run) && !report(&explain, &error)))

@@ -34,18 +34,39 @@ const struct argp explaining_parser = {
             {&symbols_parser, 0, NULL, 0}, {&replay_parser, 0, NULL, 0}, {&target_parser, 0, "For a TARGET:", 2}, {0}},
 };
 
+static void suggest_methods(const struct compile_job *job, const struct filter *filter)
+{
+    AUTO_FREE_BY(string_table_free) struct string_table names = {0};
+    for (const struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
+        LIST_EACH (method, input->methods) {
+            if (method->is_compiled)
+                string_table_add(&names, method->name);
+            else if (compile_filter_takes(filter, method->name) && method->reason != NULL)
+                cli_message("%s %s", method->name, method->reason);
+        }
+    }
+    advise_from_names(&names, filter, cli_message);
+}
+
 struct symbols *explaining_prepare(struct explaining *run)
 {
     struct targets *targets = &run->targets;
-    struct error error;
+    struct error error = {0};
     if (targets->operands.count > 0 &&
         !(targets_find(targets, &error) && targets_record(targets, &run->options.select.pool, &error))) {
         run->status = cli_fail("%s", error.text);
+        if (error.is_no_match)
+            suggest_methods(&targets->job, &run->options.select.pool.selection.filter);
         exit(explaining_finish(run));
     }
     LIST_EACH (path, targets->found.symbols)
         text_list_add(&run->symbol_paths, *path);
     return cli_open_symbols(&run->symbol_paths);
+}
+
+bool explaining_hides_callees(const struct explaining *run)
+{
+    return run->targets.operands.count > 0 && !run->options.select.pool.selection.has_numbers;
 }
 
 bool explaining_run(struct explaining *run)
@@ -58,6 +79,8 @@ bool explaining_run(struct explaining *run)
     struct error error;
     run->status = (int)explain_run(job, &error);
     cli_note_side(&job->result.setup, SIDE_BASE, &run->options.select, job->jit, job->settings);
+    if (run->targets.operands.count > 0)
+        cli_note_targets(&job->result.setup, &run->targets.settings, &job->pool->selection.filter);
     if (run->status == POOL_FINISHED) {
         run->summary = result_finish(&job->result, &error) ? replay_json(&job->result, &error) : NULL;
         run->status = run->summary != NULL ? result_status(&job->result) : cli_fail("%s", error.text);

@@ -18,6 +18,8 @@ struct explaining {
 extern const struct argp explaining_parser;
 // Records the TARGETs, and opens the symbols. On failure it ends the program.
 struct symbols *explaining_prepare(struct explaining *run);
+// Of a TARGET the user wants its own methods, and not all that they call.
+bool explaining_hides_callees(const struct explaining *run);
 // False after saying why there is no summary.
 bool explaining_run(struct explaining *run);
 // Says what the explanations lacked, and how to get it.

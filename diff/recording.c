@@ -24,11 +24,10 @@ bool side_recording_begin(struct side_recording *recording, const char *kept_pat
 }
 
 bool side_recording_compile(struct side_recording *recording, struct compile_job *job, struct target *target,
-                            struct error *error)
+                            const struct target_settings *settings, struct error *error)
 {
     job->collect = &recording->collect;
-    job->assemblies = target->assemblies.items;
-    job->references = target->references.items;
+    target_fill_job(target, settings, job);
     job->on_progress = show_compile_progress;
     job->follows_calls = true;
     progress_begin();

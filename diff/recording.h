@@ -19,7 +19,7 @@ struct side_recording {
 bool side_recording_begin(struct side_recording *recording, const char *kept_path, struct error *error);
 // Records the target's assemblies and what they call. The job has its timeout and `notify`.
 bool side_recording_compile(struct side_recording *recording, struct compile_job *job, struct target *target,
-                            struct error *error);
+                            const struct target_settings *settings, struct error *error);
 // If it `is_made`, adds it to `inputs`.
 bool side_recording_end(struct side_recording *recording, bool is_made, struct inputs *inputs, struct error *error);
 

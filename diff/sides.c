@@ -1,11 +1,15 @@
 #include "diff/sides.h"
 
+#include <limits.h>
+#include <sys/param.h>
+
 #include "diff/recording.h"
 #include "replay/compare/builds/recordings.h"
+#include "shared/dotnet/dotnet_install.h"
 
-bool diff_side_is_recording(const struct diff_side *side)
+static bool has_one_target(const struct diff_job *job)
 {
-    return side->operand != NULL && !file_is_assembly(side->operand);
+    return job->revision == NULL && job->sides[SIDE_BASE].operand == job->sides[SIDE_DIFF].operand;
 }
 
 static void tell_of_skipped(struct setup *setup, struct compile_job *job, enum side side)
@@ -65,7 +69,7 @@ static void list_recordings(struct diff_job *job)
 {
     struct listing it = {.job = job};
     for (; it.side < SIDE_COUNT; it.side++) {
-        if (diff_side_is_recording(&job->sides[it.side]))
+        if (job->sides[it.side].is_recording)
             reader_visit(&job->pipeline.sources[it.side].inputs,
                          (struct reader_options){.check = CHECK_FRAMING, .warn = warning_ignore}, list_uncompiled, &it,
                          NULL, &(struct error){0});
@@ -76,19 +80,19 @@ static void list_recordings(struct diff_job *job)
 static bool compile(struct diff_job *job, enum side side, struct side_recording *recording, struct error *error)
 {
     struct compile_job compiling = {.timeout = job->pipeline.limits->timeout_seconds, .notify = job->pipeline.notify};
-    struct target *target = &job->sides[side].target;
-    bool compiled = target_add(target, job->sides[side].operand,
-                               &(struct target_settings){.references = job->references}, 0, error) &&
-                    side_recording_compile(recording, &compiling, target, error);
+    struct target *target = &job->sides[has_one_target(job) ? SIDE_BASE : side].target;
+    bool compiled = side_recording_compile(recording, &compiling, target, &job->targets, error);
     job->interrupt = target->interrupt;
     if (compiled) {
         tell_of_skipped(&job->pipeline.result->setup, &compiling, side);
         job->listed[side].has_all = true;
-        LIST_EACH (method, compiling.inputs->methods)
-            list_method(job, side,
-                        (struct uncompiled_method){method->il_hash, method->name,
-                                                   method->is_compiled ? NULL : method->reason,
-                                                   compiling.inputs->name});
+        for (const struct compile_input *input = compiling.inputs; input < compiling.inputs + compiling.input_count;
+             input++) {
+            LIST_EACH (method, input->methods)
+                list_method(job, side,
+                            (struct uncompiled_method){method->il_hash, method->name,
+                                                       method->is_compiled ? NULL : method->reason, input->name});
+        }
     }
     compile_job_free(&compiling);
     return compiled;
@@ -117,7 +121,7 @@ static bool record(struct diff_job *job, enum side side, struct error *error)
 {
     struct diff_side *own = &job->sides[side];
     struct side_recording recording = {
-        .settings.runtime = own->version != NULL ? &own->runtime : NULL,
+        .settings.runtime = own->runtime.version != NULL ? &own->runtime : NULL,
         .settings.variables = own->variables.items,
         .settings.filter = &job->pipeline.limits->selection.filter,
         .settings.all_methods = job->all_methods,
@@ -135,7 +139,7 @@ static bool open_side(struct diff_job *job, enum side side, struct error *error)
 {
     const char *operand = job->sides[side].operand;
     struct inputs *inputs = &job->pipeline.sources[side].inputs;
-    if (diff_side_is_recording(&job->sides[side]))
+    if (job->sides[side].is_recording)
         return inputs_add(inputs, operand, error) &&
                (inputs_can_be_read_twice(inputs) ||
                 error_set(error, "%s is a pipe, and diff must read it more than once", operand));
@@ -150,6 +154,41 @@ static const char *name_program(struct setup *setup, char **command)
                       command[1 + is_hosted] != NULL ? " ..." : "");
 }
 
+static bool is_target(const struct diff_side *side)
+{
+    return side->operand != NULL && !side->is_recording;
+}
+
+static bool find_targets(struct diff_job *job, struct error *error)
+{
+    struct diff_side *base = &job->sides[SIDE_BASE], *diff = &job->sides[SIDE_DIFF];
+    // Both runtimes must be able to run the one framework.
+    long major = LONG_MAX;
+    for (const struct diff_side *side = base; side <= diff; side++)
+        major = is_target(side) ? MIN(major, version_major(side->runtime.version)) : major;
+    if (job->revision != NULL)
+        return target_add_against(&base->target, &diff->target, diff->operand, job->revision, &job->targets, major,
+                                  error);
+    for (struct diff_side *side = base; side <= (has_one_target(job) ? base : diff); side++) {
+        if (is_target(side) && !target_add(&side->target, side->operand, &job->targets,
+                                           has_one_target(job) ? major : version_major(side->runtime.version), error))
+            return false;
+    }
+    return true;
+}
+
+bool diff_job_prepare(struct diff_job *job, struct error *error)
+{
+    for (struct diff_side *side = job->sides; side < job->sides + SIDE_COUNT; side++) {
+        if ((side->version != NULL || is_target(side)) &&
+            !runtime_prepare(&side->runtime, side->version, job->targets.notify, error))
+            return false;
+    }
+    bool is_found = find_targets(job, error);
+    job->interrupt = MAX(job->sides[SIDE_BASE].target.interrupt, job->sides[SIDE_DIFF].target.interrupt);
+    return is_found;
+}
+
 enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_COUNT], struct error *error)
 {
     struct pipeline *pipeline = &job->pipeline;
@@ -157,10 +196,18 @@ enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct diff_side *own = &job->sides[side];
         setup->sides[side].subject =
-            own->operand != NULL ? setup_text(setup, "%s", own->operand) : name_program(setup, job->command);
+            own->operand == NULL ? name_program(setup, job->command)
+            : side == SIDE_BASE && job->revision != NULL
+                ? setup_text(setup, "%s at the merge base with %s", own->operand, job->revision)
+                : setup_text(setup, "%s", own->operand);
         text_list_add(&setup->inputs, setup->sides[side].subject);
-        if (own->version != NULL && !runtime_prepare(&own->runtime, own->version, pipeline->notify, error))
-            return POOL_FAILED;
+    }
+    // Only an old method can fail a gate.
+    if (job->revision != NULL && job->sides[SIDE_BASE].target.assemblies.count == 0) {
+        setup_alert(setup, ALERT_ONLY_TELLS,
+                    "%s is new since the merge base with %s, so there is nothing to compare it with.",
+                    job->sides[SIDE_DIFF].operand, job->revision);
+        return POOL_FINISHED;
     }
     if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error))
         return POOL_FAILED;
@@ -178,6 +225,6 @@ void diff_job_free(struct diff_job *job)
         target_free(&job->sides[side].target);
         free(job->sides[side].kept_path);
     }
-    text_list_free(&job->references);
+    text_list_free(&job->targets.references);
     pipeline_free(&job->pipeline);
 }

@@ -6,19 +6,21 @@
 #include "replay/compare/builds/catalog.h"
 
 struct diff_side {
-    const char *operand; // a recording or an assembly; NULL when there is a command
+    const char *operand; // a recording or a TARGET; NULL when there is a command
     const char *version;
     struct text_list variables; // "DOTNET_K=V"
     char *kept_path;            // where the recording that is made stays, or NULL
     struct runtime runtime;
-    struct target target;
+    bool is_recording;
+    struct target target; // empty on the diff side if it is the base's
 };
 
 struct diff_job {
     struct diff_side sides[SIDE_COUNT];
     struct listed_methods listed[SIDE_COUNT];
     char **command;
-    struct text_list references;
+    const char *revision; // of --against
+    struct target_settings targets;
     bool all_methods;
     bool no_samples;
     struct pipeline pipeline; // as for recordings_compare; its limits have the filter
@@ -26,7 +28,8 @@ struct diff_job {
     int interrupt; // the signal with which the user ended a recording, or 0
 };
 
-bool diff_side_is_recording(const struct diff_side *side);
-// What went wrong with a side, yet left a recording, becomes an alert. The JITs are zeroed.
+// Prepares the runtimes, and builds or fetches the TARGETs.
+bool diff_job_prepare(struct diff_job *job, struct error *error);
+// After that. What went wrong with a side, yet left a recording, becomes an alert. The JITs are zeroed.
 enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_COUNT], struct error *error);
 void diff_job_free(struct diff_job *job);

@@ -1,5 +1,6 @@
 // The commands that a report gives for repeating one context.
 #include <errno.h>
+#include <limits.h>
 
 #include "cli/options/options.h"
 
@@ -53,4 +54,20 @@ void cli_note_side(struct setup *setup, enum side side, const struct select_opti
     buffer_free(&jit);
     setup_note_options(setup, side, chosen, settings, 0);
     cli_note_commands(setup, side, select, chosen, settings);
+}
+
+void cli_note_targets(struct setup *setup, const struct target_settings *settings, const struct filter *filter)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer words = {0};
+    if (settings->framework != NULL)
+        append_word(&words, " --framework ", settings->framework);
+    if (settings->runtime_version != NULL)
+        append_word(&words, " --runtime ", settings->runtime_version);
+    LIST_EACH (path, settings->references)
+        append_word(&words, " -r ", *path);
+    if (!filter_is_empty(filter))
+        buffer_printf(&words, " %s", filter_describe(filter, (char[PATH_MAX]){0}, PATH_MAX));
+    struct side_setup *side = &setup->sides[SIDE_BASE];
+    side->explain_command = setup_text(setup, "%s%s", side->explain_command, buffer_text(&words));
+    side->replay_command = side->disasm_command = setup_text(setup, "%s%s", side->disasm_command, buffer_text(&words));
 }

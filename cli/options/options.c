@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "record/launch/target/target.h"
 #include "replay/result/changes.h"
 #include "shared/symbols/symbols.h"
 

@@ -3,6 +3,7 @@
 
 #include <argp.h>
 
+#include "record/launch/target/target.h"
 #include "replay/pool/pool.h"
 #include "replay/result/setup.h"
 
@@ -55,3 +56,5 @@ void cli_note_commands(struct setup *setup, enum side side, const struct select_
 // After a replay or tpdiff: that, the JIT and its options.
 void cli_note_side(struct setup *setup, enum side side, const struct select_options *select,
                    const struct chosen_jit *chosen, const struct jit_settings *settings);
+// After that, adds what the numbers of a TARGET's contexts depend on. `replay` takes no TARGET, so disasm stands in.
+void cli_note_targets(struct setup *setup, const struct target_settings *settings, const struct filter *filter);

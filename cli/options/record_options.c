@@ -169,7 +169,8 @@ static bool resolve_jit(struct record_options *options, const char **jit, bool e
     if (*jit == NULL || (elsewhere && **jit == '/'))
         return true;
     *jit = keep(options, jit_locate(*jit, cli_message, error));
-    return *jit != NULL && (options->settings.runtime == NULL || runtime_takes_jit(&options->runtime, *jit, error));
+    return *jit != NULL &&
+           (options->settings.runtime == NULL || runtime_takes_jit(options->settings.runtime, *jit, error));
 }
 
 bool record_options_resolve(struct record_options *options, struct error *error)

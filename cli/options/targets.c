@@ -34,7 +34,9 @@ const struct argp target_parser = {
              "runtime can run)",
              0},
             {"runtime", KEY_RUNTIME, "VERSION", 0,
-             "Compile on this .NET, such as 9 or 9.0.23 (default: the newest installed)", 0},
+             "Use this .NET, such as 9 or 9.0.23, which need not be installed (default for a TARGET: the newest "
+             "installed)",
+             0},
             {"reference", 'r', "PATH", 0, "An assembly, or a folder of them, that a TARGET depends on", 0},
             {0},
         },
@@ -54,6 +56,7 @@ bool targets_find(struct targets *targets, struct error *error)
 
 bool targets_record(struct targets *targets, struct pool_options *pool, struct error *error)
 {
+    const struct target_settings *settings = &targets->settings;
     struct side_recording recording = {
         .settings = {.runtime = &targets->runtime, .filter = &pool->selection.filter},
         .warn = cli_warn,
@@ -62,7 +65,7 @@ bool targets_record(struct targets *targets, struct pool_options *pool, struct e
     targets->job.notify = cli_message;
     return side_recording_end(&recording,
                               side_recording_begin(&recording, NULL, error) &&
-                                  side_recording_compile(&recording, &targets->job, &targets->found, error),
+                                  side_recording_compile(&recording, &targets->job, &targets->found, settings, error),
                               &pool->inputs, error);
 }
 

@@ -7,6 +7,10 @@
 #include "record/launch/target/target.h"
 #include "replay/pool/pool.h"
 
+// For --help.
+#define TARGET_HELP \
+    "A TARGET is an assembly, a folder of build output, a project, a solution, a .nupkg, or Package@VERSION."
+
 // --framework, --runtime and -r. Its input is a zeroed `struct target_settings`.
 extern const struct argp target_parser;
 

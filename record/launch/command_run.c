@@ -71,7 +71,8 @@ static pid_t start(const struct command_run *run, char *const *arguments, const 
             dup2(STDERR_FILENO, STDOUT_FILENO);
         if (listener != NULL)
             connect_to_listener(listener, pipe_end);
-        execvpe(arguments[0], arguments, environment->items);
+        if (run->folder == NULL || chdir(run->folder) == 0)
+            execvpe(arguments[0], arguments, environment->items);
         _exit(write(failures[1], &errno, sizeof errno) < 0 ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
     }
     int failure = errno;
@@ -101,14 +102,22 @@ static void pass_on(const siginfo_t *info, pid_t child, struct group_witness *wi
         kill(child, info->si_signo);
 }
 
-static int wait_for(pid_t child, struct group_witness *witness)
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+static int wait_for(struct command_run *run, pid_t child, struct group_witness *witness)
 {
     sigset_t awaited = awaited_signals();
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t info;
-        if (sigwaitinfo(&awaited, &info) > 0 && info.si_signo != SIGCHLD)
+        if (sigwaitinfo(&awaited, &info) > 0 && info.si_signo != SIGCHLD) {
             pass_on(&info, child, witness);
+            run->passed_on = is_ignored(info.si_signo) ? run->passed_on : info.si_signo;
+        }
     }
     return status;
 }
@@ -127,8 +136,8 @@ bool command_run(struct command_run *run, char *const *arguments, const struct t
     pid_t child = start(run, arguments, environment, &witness, NULL, -1);
     if (child < 0)
         run->exit_status = errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-    bool ran =
-        child >= 0 ? note_ending(run, wait_for(child, &witness)) : error_errno(error, "cannot run %s", arguments[0]);
+    bool ran = child >= 0 ? note_ending(run, wait_for(run, child, &witness))
+                          : error_errno(error, "cannot run %s", arguments[0]);
     group_witness_end(&witness);
     return ran;
 }
@@ -158,8 +167,7 @@ static void listen_to(struct command_run *run, int pipe_end, const struct listen
 {
     sigset_t interrupts = awaited_signals();
     sigdelset(&interrupts, SIGCHLD);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN) // under nohup
+    if (is_ignored(SIGHUP)) // under nohup
         sigdelset(&interrupts, SIGHUP);
     struct pollfd watched[] = {{pipe_end, POLLIN, 0}, {signalfd(-1, &interrupts, SFD_CLOEXEC), POLLIN, 0}};
     AUTO_FREE_BY(buffer_free) struct buffer pending = {0};

@@ -6,10 +6,14 @@
 #include "record/launch/launch.h"
 
 struct command_run {
-    bool output_to_stderr; // the caller may set this
+    // The caller may set these two.
+    bool output_to_stderr;
+    const char *folder; // to run it in
+
     sigset_t inherited_mask;
     int exit_status; // as a shell reports it
     int signal;      // that killed the command, or 0
+    int passed_on;   // the last signal that this process got meanwhile, unless it ignores that one; or 0
     // Of command_run_listening.
     bool timed_out;
     int interrupt; // the signal that this process got, or 0

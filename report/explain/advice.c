@@ -107,6 +107,16 @@ static void suggest_for(const char *glob, const struct string_table *names, cons
     free(wanted);
 }
 
+void advise_from_names(const struct string_table *names, const struct filter *filter, notify_function *say)
+{
+    struct text_list words = {0};
+    for (size_t i = 0; i < names->count; i++)
+        text_list_take(&words, last_word(names->rows[i]->text));
+    for (const char *glob = NULL; (glob = filter_next(filter, FILTER_METHOD, glob)) != NULL;)
+        suggest_for(glob, names, &words, say);
+    text_list_free(&words);
+}
+
 void advise_on_methods(const struct inputs *inputs, const struct filter *filter, const struct explain_job *job,
                        notify_function *say)
 {
@@ -116,14 +126,8 @@ void advise_on_methods(const struct inputs *inputs, const struct filter *filter,
     gather_names(inputs, filter, &names, &filtered_out);
     for (size_t i = 0; i < filtered_out.count && i < SHOWN; i++)
         say("the other options leave out %s", filtered_out.rows[i]->text);
-    if (!(job != NULL && name_hosts(job, say)) && filtered_out.count == 0) {
-        struct text_list words = {0};
-        for (size_t i = 0; i < names.count; i++)
-            text_list_take(&words, last_word(names.rows[i]->text));
-        for (const char *glob = NULL; (glob = filter_next(filter, FILTER_METHOD, glob)) != NULL;)
-            suggest_for(glob, &names, &words, say);
-        text_list_free(&words);
-    }
+    if (!(job != NULL && name_hosts(job, say)) && filtered_out.count == 0)
+        advise_from_names(&names, filter, say);
     string_table_free(&names);
     string_table_free(&filtered_out);
 }

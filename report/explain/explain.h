@@ -48,6 +48,8 @@ bool disassembly_finish(struct disassembly *disassembly, struct error *error);
 // which they were inlined.
 void advise_on_methods(const struct inputs *inputs, const struct filter *filter, const struct explain_job *job,
                        notify_function *say);
+// Only the names that are like those of --method.
+void advise_from_names(const struct string_table *names, const struct filter *filter, notify_function *say);
 
 // Prints one explanation. The texts that it is asked for are safe, and last until `texts` is freed.
 struct printer {

@@ -20,7 +20,6 @@ static const char project_text[] =
     "  <PropertyGroup>\n"
     "    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>\n"
     "    <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>\n"
-    "    <NuGetAudit>false</NuGetAudit>\n"
     "    <RestoreRootConfigDirectory>$(JITRR_FEEDS_FROM)</RestoreRootConfigDirectory>\n"
     "  </PropertyGroup>\n"
     "  <ItemGroup>\n"
@@ -29,8 +28,8 @@ static const char project_text[] =
     "</Project>\n";
 
 struct restore {
-    const char *package;
-    const char *range;
+    const char *project;
+    const struct text_list *variables;
     const char *dotnet;
     char *folder;
 };
@@ -97,27 +96,32 @@ static void add_restored_folders(struct text_list *folders, json_t *assets)
         text_list_add(folders, json_object_iter_key(folder));
 }
 
-static char *find_restored(const struct restore *restore, struct error *error)
+char *nuget_restored_folder(json_t *assets, const char *inside)
 {
-    json_auto_t *assets = load_assets(restore->folder);
     AUTO_FREE_BY(text_list_free) struct text_list folders = {0};
     add_restored_folders(&folders, assets);
     char *found = NULL;
+    for (size_t i = 0; i < folders.count && inside != NULL && found == NULL; i++)
+        found = find_in(folders.items[i], inside);
+    return found;
+}
+
+static char *find_restored(json_t *assets, const char *package, struct error *error)
+{
     const char *name;
     json_t *library;
     json_object_foreach(json_object_get(assets, "libraries"), name, library)
     {
         const char *inside = json_string_value(json_object_get(library, "path"));
-        if (inside == NULL || strncasecmp(name, restore->package, strcspn(name, "/")) != 0)
-            continue;
-        for (size_t i = 0; i < folders.count && found == NULL; i++)
-            found = find_in(folders.items[i], inside);
-        if (found != NULL)
+        char *found =
+            strncasecmp(name, package, strcspn(name, "/")) == 0 ? nuget_restored_folder(assets, inside) : NULL;
+        if (found != NULL) {
             remember(inside, found);
+            return found;
+        }
     }
-    if (found == NULL)
-        error_set(error, "dotnet restore left no %s", restore->package);
-    return found;
+    error_set(error, "dotnet restore left no %s", package);
+    return NULL;
 }
 
 static void prepare_for_dotnet(int output)
@@ -164,14 +168,14 @@ static int become_restore(const void *argument, int log)
     const char *here = getcwd(NULL, 0);
     // A nuget.config that applies where the user is applies to this restore too.
     setenv("JITRR_FEEDS_FROM", here != NULL ? here : restore->folder, true);
-    setenv("JITRR_PACKAGE", restore->package, true);
-    setenv("JITRR_RANGE", restore->range, true);
+    LIST_EACH (variable, *restore->variables)
+        putenv(*variable);
     prepare_for_dotnet(log);
     // The temporary folder is open to all, so nothing above the project may add to the build.
-    if (chdir(restore->folder) == 0 && file_write(creat(PROJECT_NAME, 0666), project_text, strlen(project_text)))
+    if (chdir(restore->folder) == 0 && file_save_text(PROJECT_NAME, restore->project, &(struct error){0}))
         execl(restore->dotnet, "dotnet", "restore", PROJECT_NAME, "--disable-build-servers", "-noAutoResponse",
               "-p:ImportDirectoryBuildProps=false", "-p:ImportDirectoryBuildTargets=false",
-              "-p:ImportDirectoryPackagesProps=false", NULL);
+              "-p:ImportDirectoryPackagesProps=false", "-p:NuGetAudit=false", NULL);
     perror("error running dotnet");
     return EXIT_FAILURE;
 }
@@ -186,11 +190,10 @@ static bool report_failure(struct buffer *log, struct error *error)
     return error_set(error, "dotnet restore failed: %.*s", (int)strcspn(text, "\n"), text);
 }
 
-static char *fetch(const char *package, const char *version, struct error *error)
+json_t *nuget_restore(const char *project, const struct text_list *variables, struct error *error)
 {
-    AUTO_FREE char *range = must_format(version_is_exact(version) ? "[%s]" : "%s.*", version);
     AUTO_FREE char *dotnet = dotnet_with_sdk();
-    struct restore restore = {package, range, .dotnet = dotnet};
+    struct restore restore = {project, variables, .dotnet = dotnet};
     // An interrupt waits until the folder is gone.
     sigset_t interrupts;
     sigset_t inherited;
@@ -203,17 +206,30 @@ static char *fetch(const char *package, const char *version, struct error *error
         error_set(error, "there is no .NET SDK");
     else
         restore.folder = temporary_folder_make(error);
-    char *found = NULL;
+    json_t *assets = NULL;
     if (restore.folder != NULL) {
         AUTO_FREE_BY(buffer_free) struct buffer log = {0};
-        if (child_call(become_restore, &restore, &log) == 0 || report_failure(&log, error))
-            found = find_restored(&restore, error);
+        if (child_call(become_restore, &restore, &log) != 0)
+            report_failure(&log, error);
+        else if ((assets = load_assets(restore.folder)) == NULL)
+            error_set(error, "dotnet restore left no project.assets.json");
         temporary_folder_remove(restore.folder);
     }
     sigprocmask(SIG_SETMASK, &inherited, NULL);
+    return assets;
+}
+
+static char *fetch(const char *package, const char *version, struct error *error)
+{
+    AUTO_FREE char *range = must_format(version_is_exact(version) ? "[%s]" : "%s.*", version);
+    AUTO_FREE_BY(text_list_free) struct text_list variables = {0};
+    text_list_printf(&variables, "JITRR_PACKAGE=%s", package);
+    text_list_printf(&variables, "JITRR_RANGE=%s", range);
+    json_auto_t *assets = nuget_restore(project_text, &variables, error);
+    char *found = assets != NULL ? find_restored(assets, package, error) : NULL;
     // Where no version is in the range, NuGet takes the next one above it.
     if (found != NULL && version_major(basename(found)) != version_major(version)) {
-        error_set(error, "no feed has a release %s of %s", restore.range, package);
+        error_set(error, "no feed has a release %s of %s", range, package);
         free(found);
         found = NULL;
     }

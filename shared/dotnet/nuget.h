@@ -1,6 +1,8 @@
 // Released packs. `dotnet restore` fetches them, so the user's feeds, folders, proxies and signature checks all apply.
 #pragma once
 
+#include <jansson.h>
+
 #include "shared/base/error.h"
 #include "shared/support/string_table.h"
 #include "shared/support/text_list.h"
@@ -29,3 +31,8 @@ void nuget_add_folders_of(struct text_list *folders, const char *folder);
 // The folder of the unpacked package, which is fetched if need be, after saying so; or NULL. The caller frees it.
 // `version` is exact, or a major for the newest that the feeds have. The folder is named after the exact one.
 char *nuget_package(const char *package, const char *version, notify_function *notify, struct error *error);
+// Restores a project of this text in a temporary folder, and gives its project.assets.json; or NULL. The variables
+// are "NAME=value". JITRR_FEEDS_FROM is one more: the folder whose nuget.config applies.
+json_t *nuget_restore(const char *project, const struct text_list *variables, struct error *error);
+// Where that restore has put PACKAGE/VERSION, which may be NULL; or NULL. The caller frees it.
+char *nuget_restored_folder(json_t *assets, const char *inside);

@@ -89,6 +89,28 @@ bool file_write(int file, const void *bytes, size_t size)
     return true;
 }
 
+static bool save(const char *path, struct span bytes, mode_t mode, struct error *error)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+    bool is_saved = file >= 0 && file_write(file, bytes.bytes, bytes.size);
+    is_saved &= file >= 0 && close(file) == 0;
+    return is_saved || error_errno(error, "cannot write %s", path);
+}
+
+bool file_save_text(const char *path, const char *text, struct error *error)
+{
+    return save(path, (struct span){(const uint8_t *)text, strlen(text)}, DEFFILEMODE, error);
+}
+
+bool file_copy(const char *from, const char *to, struct error *error)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
+    struct stat status;
+    if (stat(from, &status) != 0 || !file_read_whole(from, &bytes, SIZE_MAX))
+        return error_errno(error, "cannot read %s", from);
+    return save(to, (struct span){bytes.bytes, bytes.size}, (status.st_mode & ACCESSPERMS) | S_IWUSR, error);
+}
+
 bool file_is_same(const struct stat *left, const struct stat *right)
 {
     return left->st_dev == right->st_dev && left->st_ino == right->st_ino;
@@ -103,6 +125,12 @@ char *path_with_suffix(const char *path, const char *suffix)
 {
     const char *dot = strrchr(basename(path), '.');
     return must_format("%.*s%s", (int)(dot != NULL ? (size_t)(dot - path) : strlen(path)), path, suffix);
+}
+
+char *path_folder(const char *path)
+{
+    int length = (int)(basename(path) - path);
+    return length > 0 ? must_format("%.*s", length, path) : must_duplicate("./");
 }
 
 bool path_names_collection(const char *path)

@@ -17,12 +17,17 @@ bool file_read_at(int file, void *to, size_t size, uint64_t offset);
 bool file_read_rest(int file, struct buffer *to, size_t limit);
 bool file_read_whole(const char *path, struct buffer *to, size_t limit);
 bool file_write(int file, const void *bytes, size_t size);
+// Each replaces the file. The copy has the original's permissions, and its owner may write it.
+bool file_save_text(const char *path, const char *text, struct error *error);
+bool file_copy(const char *from, const char *to, struct error *error);
 
 bool file_is_same(const struct stat *left, const struct stat *right);
 // Letter case is ignored.
 bool path_ends_with(const char *path, const char *suffix);
 // `suffix` takes the place of the name's last dot and what follows it, if it has one. The caller frees the result.
 char *path_with_suffix(const char *path, const char *suffix);
+// The folder that holds it, with a slash at the end. The caller frees the result.
+char *path_folder(const char *path);
 bool path_names_collection(const char *path);
 // With the folders above it, where they are missing.
 bool folder_make_all(const char *path, struct error *error);

@@ -14,6 +14,7 @@ struct symbols {
     struct string_table pdbs;       // by PDB id; the same
     struct string_table modules;    // by module id; each value is a `struct module_symbols`
     struct string_table paths;      // that have been looked at
+    struct text_list moves;         // "OLD/=NEW/"
     unsigned without_pdb;           // modules
 };
 

@@ -101,6 +101,10 @@ static void note_siblings(struct symbols *symbols, const char *path)
 bool symbols_search(struct symbols *symbols, const char *path, struct error *error)
 {
     searching = symbols;
+    if (strstr(path, "/=") != NULL && path_ends_with(path, "/") && access(path, F_OK) != 0) {
+        text_list_add(&symbols->moves, path);
+        return true;
+    }
     if (access(path, R_OK) != 0 || nftw(path, visit, 16, 0) != 0)
         return error_errno(error, "cannot read the symbols in %s", path);
     if (names_symbols(path))

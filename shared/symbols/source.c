@@ -1,5 +1,6 @@
 // Finds the very text that was compiled: inside the PDB, at the compiler's path, or by its name under --symbols.
 #include <limits.h>
+#include <stdio.h>
 
 #include "shared/base/list_file.h"
 #include "shared/support/files.h"
@@ -122,13 +123,36 @@ static enum source_state find_copy(const struct module_symbols *module, const st
     return state;
 }
 
+// Two builds may give their roots one name. The move that leads to the compiled text wins, or else the last.
+static void follow_moves(const struct symbols *symbols, const struct pdb_document *document, char path[PATH_MAX])
+{
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
+    AUTO_FREE char *best = NULL;
+    bool has_text = false;
+    LIST_EACH (move, symbols->moves) {
+        size_t length = (size_t)(strstr(*move, "/=") + 1 - *move);
+        if (strncmp(path, *move, length) != 0)
+            continue;
+        AUTO_FREE char *moved = must_format("%s%s", *move + length + 1, path + length);
+        bool is_copy = document->algorithm != NULL && read_copy(document, moved, &text);
+        if (is_copy || !has_text) {
+            free(best);
+            best = must_duplicate(moved);
+        }
+        has_text |= is_copy;
+    }
+    if (best != NULL)
+        snprintf(path, PATH_MAX, "%s", best);
+}
+
 void source_load(struct source_file *source, const struct module_symbols *module, uint32_t row)
 {
     char path[PATH_MAX];
     pdb_document_name(&module->pdb, row, path, sizeof path);
+    struct pdb_document document = pdb_document(&module->pdb, row);
+    follow_moves(module->symbols, &document, path);
     source->name = safe_copy(path);
     // A file that only a #line directive names has no checksum.
-    struct pdb_document document = pdb_document(&module->pdb, row);
     if (document.algorithm == NULL)
         return;
 
@@ -165,8 +189,9 @@ struct source_copy symbols_read_source(const struct module_symbols *module, uint
 {
     char path[PATH_MAX];
     pdb_document_name(&module->pdb, row, path, sizeof path);
-    unmap_path(module, path);
     struct pdb_document document = pdb_document(&module->pdb, row);
+    follow_moves(module->symbols, &document, path);
+    unmap_path(module, path);
     struct source_copy copy = {.language = document.language};
     AUTO_FREE_BY(buffer_free) struct buffer text = {0};
     const char *where = path;

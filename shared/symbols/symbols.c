@@ -265,5 +265,6 @@ void symbols_close(struct symbols *symbols)
     string_table_free(&symbols->pdbs);
     string_table_free(&symbols->modules);
     string_table_free(&symbols->paths);
+    text_list_free(&symbols->moves);
     free(symbols);
 }

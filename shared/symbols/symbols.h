@@ -12,7 +12,7 @@ struct source_file;
 
 // What these point at lasts until the symbols are closed.
 struct source_place {
-    const char *file; // the path that the compiler saw, as safe text
+    const char *file; // the path that the compiler saw, or where that has moved, as safe text
     uint32_t line;    // from 1
     uint32_t end_line;
     uint32_t column; // from 1
@@ -20,8 +20,9 @@ struct source_place {
     struct source_file *source;
 };
 
-// Each path is an assembly, a PDB, a source file, or a folder that is searched recursively. NULL when one cannot be
-// read. The text given to `warn` must be escaped. The other functions take NULL for no symbols.
+// Each path is an assembly, a PDB, a source file, or a folder that is searched recursively. Or it is "OLD/=NEW/": the
+// sources that the compiler saw in one folder are in another. NULL when one cannot be read. The text given to `warn`
+// must be escaped. The other functions take NULL for no symbols.
 struct symbols *symbols_open(char *const *paths, size_t count, void (*warn)(const char *text), struct error *error);
 // The path of the assembly with this module id, or NULL.
 const char *symbols_find_assembly(const struct symbols *symbols, const struct guid *id);

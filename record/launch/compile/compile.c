@@ -76,8 +76,7 @@ static bool check_file(const char *path, struct error *error)
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return error_errno(error, "cannot read it");
-    return S_ISREG(status.st_mode) ? check_spelling(path, error)
-                                   : error_set(error, "it is no file; name the assemblies themselves");
+    return S_ISREG(status.st_mode) ? check_spelling(path, error) : error_set(error, "it is no file");
 }
 
 // One bad file among many, as `bin/*.dll` gives, costs only itself.
@@ -174,9 +173,12 @@ static bool record(struct compile_job *job, struct error *error)
     if (!collect->ended || collect_had_failure(collect))
         return error_set(error, "recording stopped early, so %s is not whole", collect->output);
     bool has_filter = collect->settings->filter != NULL && !filter_is_empty(collect->settings->filter);
-    if (!collect->saved)
-        return error_set(error, "nothing was recorded%s",
-                         job->compiled > 0 && has_filter ? ": no method matches the filter" : "");
+    if (!collect->saved) {
+        bool is_no_match = job->compiled > 0 && has_filter;
+        error_set(error, "nothing was recorded%s", is_no_match ? ": no method matches the filter" : "");
+        error->is_no_match = is_no_match;
+        return false;
+    }
     return job->refused == 0 ||
            error_set(error, "%zu of the %zu files could not be compiled", job->refused, job->input_count);
 }
@@ -185,14 +187,10 @@ bool compile_assemblies(struct compile_job *job, struct error *error)
 {
     const struct launch_settings *given = job->collect->settings;
     struct launch_settings settings = *given;
-    AUTO_FREE_BY(runtime_free) struct runtime newest = {0};
-    settings.runtime = given->runtime != NULL ? given->runtime : &newest;
     settings.aot = job->ready_to_run;
-    bool compiled = (given->runtime != NULL || runtime_prepare(&newest, NULL, job->notify, error)) &&
-                    runtime_takes_jit(settings.runtime, settings.jit, error);
     job->collect->settings = &settings;
     command_hold_signals(&job->collect->run);
-    compiled = compiled && record(job, error);
+    bool compiled = record(job, error);
     command_release_signals(&job->collect->run);
     job->collect->settings = given;
     return compiled;

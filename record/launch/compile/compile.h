@@ -22,13 +22,14 @@ struct compile_input {
 
 struct compile_job {
     // The caller sets these, and zeroes the rest.
-    struct collect *collect; // with no runtime in its settings, the newest install is taken
-    char *const *assemblies; // then NULL
-    char *const *references; // assemblies and folders, then NULL; may be NULL
-    bool ready_to_run;       // through crossgen2
-    const char *target;      // its runtime identifier; NULL for this machine's
-    bool follows_calls;      // also records all that the compiled code calls directly; not with crossgen2
-    double timeout;          // in seconds for one method; 0 for none
+    struct collect *collect;              // its settings have a runtime
+    char *const *assemblies;              // then NULL
+    char *const *references;              // assemblies and folders, then NULL; may be NULL
+    const struct text_list *dependencies; // more of those, a list for each assembly; may be NULL
+    bool ready_to_run;                    // through crossgen2
+    const char *target;                   // its runtime identifier; NULL for this machine's
+    bool follows_calls;                   // also records all that the compiled code calls directly; not with crossgen2
+    double timeout;                       // in seconds for one method; 0 for none
     notify_function *notify;
     void (*on_progress)(size_t done, size_t methods); // may be NULL
 

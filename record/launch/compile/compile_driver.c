@@ -87,11 +87,15 @@ static void add_package_folders(struct text_list *words, const struct compile_in
         add_option(words, "--additionalprobingpath", folders.rows[i]->text);
 }
 
-static void add_places(struct text_list *words, const struct compile_job *job)
+static void add_places(struct text_list *words, const struct compile_job *job, const struct compile_input *input)
 {
     const char *web = job->collect->settings->runtime->web_framework;
     for (char *const *path = job->references; path != NULL && *path != NULL; path++)
         text_list_add(words, *path);
+    if (job->dependencies != NULL) {
+        LIST_EACH (path, job->dependencies[input - job->inputs])
+            text_list_add(words, *path);
+    }
     for (char *const *path = job->assemblies; *path != NULL; path++)
         text_list_add(words, *path);
     if (web != NULL)
@@ -111,7 +115,7 @@ static bool run_driver(struct driver *driver, const char *task, struct text_list
     add_package_folders(&words, driver->input);
     add_option(&words, program, task);
     text_list_add(&words, driver->input->path);
-    add_places(&words, driver->job);
+    add_places(&words, driver->job, driver->input);
     environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
     // The pipes of a runtime that is killed would stay behind. Without its debugger it would ask for other code.
     environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");

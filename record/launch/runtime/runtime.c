@@ -71,14 +71,7 @@ static char *newest_of_major(const char *major, notify_function *notify, struct 
 static bool copy_into(const char *folder, const char *file, struct error *error)
 {
     AUTO_FREE char *copy = must_format("%s/%s", folder, basename(file));
-    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
-    bool copied = linkat(AT_FDCWD, file, AT_FDCWD, copy, AT_SYMLINK_FOLLOW) == 0;
-    if (!copied && file_read_whole(file, &bytes, SIZE_MAX)) {
-        int output = open(copy, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0777);
-        copied = output >= 0 && file_write(output, bytes.bytes, bytes.size);
-        copied &= output >= 0 && close(output) == 0;
-    }
-    return copied || error_errno(error, "cannot copy %s to %s", file, folder);
+    return linkat(AT_FDCWD, file, AT_FDCWD, copy, AT_SYMLINK_FOLLOW) == 0 || file_copy(file, copy, error);
 }
 
 // Copies the files below `source` that `pattern` matches. `folder` appears whole or not at all, even among rivals.

@@ -1,26 +1,128 @@
-#include "record/launch/target/target.h"
+#include <dirent.h>
+#include <unistd.h>
 
-#include "record/launch/compile/compile.h"
+#include "record/launch/target/kinds.h"
+#include "shared/support/files.h"
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+struct text_list folder_list(const char *folder)
+{
+    struct text_list paths = {0};
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
+        if (entry->d_name[0] != '.')
+            text_list_printf(&paths, "%s%s%s", folder, path_ends_with(folder, "/") ? "" : "/", entry->d_name);
+    }
+    if (listing != NULL)
+        closedir(listing);
+    LIST_SORT(paths, compare_paths);
+    return paths;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool names_project(const char *path)
+{
+    static const char *const suffixes[] = {".csproj", ".fsproj", ".vbproj", ".sln", ".slnx", ".slnf"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (path_ends_with(path, suffixes[i]))
+            return !is_folder(path);
+    }
+    return false;
+}
+
+static struct text_list list_projects(const char *folder)
+{
+    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
+    struct text_list projects = {0};
+    LIST_EACH (path, paths)
+        if (names_project(*path))
+            text_list_add(&projects, *path);
+    return projects;
+}
+
+char *operand_find_project(const char *operand)
+{
+    if (names_project(operand))
+        return must_duplicate(operand);
+    AUTO_FREE_BY(text_list_free) struct text_list projects = list_projects(operand);
+    return projects.count == 1 ? must_duplicate(projects.items[0]) : NULL;
+}
 
 bool operand_is_target(const char *operand)
 {
-    return file_is_assembly(operand);
+    if (!is_folder(operand))
+        return file_is_assembly(operand) || names_project(operand) || path_ends_with(operand, ".nupkg") ||
+               operand_names_package(operand);
+    AUTO_FREE_BY(text_list_free) struct text_list projects = list_projects(operand);
+    AUTO_FREE_BY(inputs_free) struct inputs collections = {0};
+    return (projects.count > 0 || folder_holds_assemblies(operand)) &&
+           !inputs_add(&collections, operand, &(struct error){0}) && collections.named == 0;
+}
+
+void target_add_assembly(struct target *target, const char *path, const struct text_list *dependencies)
+{
+    if (text_list_has(&target->assemblies, path))
+        return;
+    struct text_list copy = {0};
+    for (uint32_t i = 0; dependencies != NULL && i < dependencies->count; i++)
+        text_list_add(&copy, dependencies->items[i]);
+    text_list_add(&target->assemblies, path);
+    LIST_ADD(target->dependencies) = copy;
+    text_list_add(&target->symbols, path);
+}
+
+static bool add_folder(const struct request *request, const char *folder)
+{
+    AUTO_FREE_BY(text_list_free) struct text_list projects = list_projects(folder);
+    if (projects.count > 1)
+        return error_set(request->error, "%s holds several projects or solutions; name one, such as %s", folder,
+                         projects.items[0]);
+    if (projects.count == 0)
+        return folder_add(request, folder);
+    struct request named = *request;
+    named.name = projects.items[0];
+    return project_add(&named, named.name, NULL);
 }
 
 bool target_add(struct target *target, const char *operand, const struct target_settings *settings, long major,
                 struct error *error)
 {
-    (void)major, (void)error;
-    LIST_EACH (reference, settings->references)
-        text_list_add(&target->references, *reference);
-    text_list_add(&target->assemblies, operand);
-    text_list_add(&target->symbols, operand);
+    const struct request request = {target, operand, settings, major, error};
+    if (is_folder(operand))
+        return add_folder(&request, operand);
+    if (names_project(operand))
+        return project_add(&request, operand, NULL);
+    if (path_ends_with(operand, ".nupkg"))
+        return package_add_file(&request, operand);
+    if (operand_names_package(operand))
+        return package_add(&request, operand);
+    // The compile says what is wrong with a file, and goes on with the others.
+    target_add_assembly(target, operand, NULL);
     return true;
+}
+
+void target_fill_job(const struct target *target, const struct target_settings *settings, struct compile_job *job)
+{
+    job->assemblies = target->assemblies.items;
+    job->dependencies = target->dependencies.items;
+    job->references = settings->references.items;
 }
 
 void target_free(struct target *target)
 {
+    LIST_EACH (paths, target->dependencies)
+        text_list_free(paths);
+    LIST_FREE(target->dependencies);
     text_list_free(&target->assemblies);
-    text_list_free(&target->references);
     text_list_free(&target->symbols);
+    scratch_remove(&target->scratch);
 }

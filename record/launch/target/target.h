@@ -1,7 +1,8 @@
 // A TARGET is what names code to compile: an assembly, a folder of build output, a project, a solution or a package.
 #pragma once
 
-#include "shared/dotnet/nuget.h"
+#include "record/launch/compile/compile.h"
+#include "record/launch/target/scratch.h"
 
 struct target_settings {
     const char *framework;       // such as "net8.0"; NULL takes the newest that the runtime can run
@@ -12,10 +13,11 @@ struct target_settings {
 
 // What some TARGETs stand for. A zeroed one is empty.
 struct target {
-    struct text_list assemblies; // to compile
-    struct text_list references; // assemblies and folders that they depend on
-    struct text_list symbols;    // for symbols_open
-    int interrupt;               // the signal with which the user ended a build, or 0
+    struct text_list assemblies;         // to compile
+    LIST(struct text_list) dependencies; // of each of those
+    struct text_list symbols;            // for symbols_open
+    struct scratch scratch;              // some of the files may lie there
+    int interrupt;                       // the signal with which the user ended a build, or 0
 };
 
 // False for what should be read as recordings: a folder that holds any, and files of other kinds.
@@ -23,4 +25,10 @@ bool operand_is_target(const char *operand);
 // Builds, fetches or unpacks it, if need be. `major` is that of the runtime which will compile it.
 bool target_add(struct target *target, const char *operand, const struct target_settings *settings, long major,
                 struct error *error);
+// Builds the project or solution as it is in the working tree, and as it was where that left `revision`. Neither build
+// touches the user's files. `base` stays empty when the project is new. Its files last as long as `now`.
+bool target_add_against(struct target *base, struct target *now, const char *operand, const char *revision,
+                        const struct target_settings *settings, long major, struct error *error);
+// Sets the job's assemblies and references.
+void target_fill_job(const struct target *target, const struct target_settings *settings, struct compile_job *job);
 void target_free(struct target *target);

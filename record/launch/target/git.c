@@ -1,0 +1,221 @@
+#include "record/launch/target/git.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "shared/base/path.h"
+#include "shared/support/child.h"
+#include "shared/support/files.h"
+#include "shared/support/text.h"
+
+#define SUBMODULE_MODE "160000 commit "
+
+enum {
+    STATUS_NOT_FOUND = 127
+};
+
+struct git_call {
+    const char *folder;
+    const char *index;            // in place of the user's, or NULL
+    const char *const *arguments; // then NULL
+};
+
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static int become_git(const void *argument, int pipe)
+{
+    // Without these, writing another index would leave files in the repository, or run its hooks.
+    static const char *const settings[] = {"core.splitIndex=false", "core.fsmonitor=false", "core.hooksPath=/dev/null",
+                                           "core.sparseCheckout=false", "submodule.recurse=false"};
+    const struct git_call *call = argument;
+    struct text_list words = {0};
+    text_list_add(&words, "git");
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        text_list_add(&words, "-c");
+        text_list_add(&words, settings[i]);
+    }
+    text_list_add(&words, "-C");
+    text_list_add(&words, call->folder);
+    for (const char *const *word = call->arguments; *word != NULL; word++)
+        text_list_add(&words, *word);
+    if (call->index != NULL)
+        setenv("GIT_INDEX_FILE", call->index, true);
+    dup2(pipe, STDOUT_FILENO);
+    execvp(words.items[0], words.items);
+    return STATUS_NOT_FOUND;
+}
+
+// git's own messages go to the user.
+static bool run(struct git_call call, struct buffer *output, struct error *error)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer ignored = {0};
+    int status = child_call(become_git, &call, output != NULL ? output : &ignored);
+    return status == 0 || error_set(error, "'git %s' failed in %s", call.arguments[0], call.folder);
+}
+
+// The line that it prints, or NULL.
+static char *ask(const char *folder, const char *const *arguments)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer output = {0};
+    return run((struct git_call){folder, NULL, arguments}, &output, &(struct error){0}) && output.size > 1
+               ? must_format("%.*s", (int)output.size - 1, buffer_text(&output))
+               : NULL;
+}
+
+static char *find_commit(const char *root, const char *revision)
+{
+    AUTO_FREE char *commit = must_format("%s^{commit}", revision);
+    return ask(root, ARGUMENTS("rev-parse", "--verify", "--quiet", "--end-of-options", commit));
+}
+
+char *git_find_root(const char *folder, struct error *error)
+{
+    // A hook of git's has these, and they would lead every folder to the user's index.
+    unsetenv("GIT_DIR");
+    unsetenv("GIT_WORK_TREE");
+    unsetenv("GIT_INDEX_FILE");
+    AUTO_FREE char *version = ask("/", ARGUMENTS("version"));
+    char *root = version != NULL ? ask(folder, ARGUMENTS("rev-parse", "--show-toplevel")) : NULL;
+    if (root == NULL)
+        error_set(error, "--against needs %s%s. Or name two builds: jitrr diff BASE DIFF",
+                  version == NULL ? "git, which is not on PATH: install it"
+                                  : "a git repository, and git finds none at ",
+                  version == NULL ? "" : folder);
+    return root;
+}
+
+char *git_merge_base(const char *root, const char *revision, struct error *error)
+{
+    static const char deepen[] =
+        "This clone is shallow: run 'git fetch --unshallow', or give actions/checkout 'fetch-depth: 0'";
+    AUTO_FREE char *commit = find_commit(root, revision);
+    char *base = commit != NULL ? ask(root, ARGUMENTS("merge-base", commit, "HEAD")) : NULL;
+    if (base != NULL)
+        return base;
+    AUTO_FREE char *answer = ask(root, ARGUMENTS("rev-parse", "--is-shallow-repository"));
+    bool is_shallow = answer != NULL && strcmp(answer, "true") == 0;
+    if (commit == NULL)
+        error_set(error, "git knows no revision '%s' in %s. Check its name, or fetch it%s%s", revision, root,
+                  is_shallow ? ". " : "", is_shallow ? deepen : "");
+    else
+        error_set(error, "'%s' and HEAD have no commit in common in %s. %s", revision, root,
+                  is_shallow ? deepen : "Name the branch that this one left");
+    return NULL;
+}
+
+static struct span span_of(const struct buffer *buffer)
+{
+    return (struct span){buffer->bytes, buffer->size};
+}
+
+char *git_former_path(const char *root, const char *commit, const char *path)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer changes = {0};
+    AUTO_FREE char *kind = must_format("*%s", strrchr(path, '.'));
+    run((struct git_call){root, NULL, ARGUMENTS("diff-index", "-M", "-z", "--name-status", commit, "--", kind)},
+        &changes, &(struct error){0});
+    const char *status, *former, *present, *namesake = NULL;
+    for (struct span rest = span_of(&changes); text_take_pair(&rest, &status, &former);) {
+        bool is_renamed = status[0] == 'R' && text_take(&rest, &present);
+        if (is_renamed && strcmp(present, path) == 0)
+            return must_duplicate(former);
+        // Small project files are alike, so git may have paired it with another. And it knows no untracked one.
+        if ((is_renamed || status[0] == 'D') && strcmp(path_file_name(former), path_file_name(path)) == 0)
+            namesake = former;
+    }
+    return namesake != NULL ? must_duplicate(namesake) : NULL;
+}
+
+// The copy becomes a worktree that the repository does not know of.
+static bool link_to_repository(const char *root, const char *copy, char **index, struct error *error)
+{
+    AUTO_FREE char *own = ask(root, ARGUMENTS("rev-parse", "--absolute-git-dir"));
+    AUTO_FREE char *common = ask(root, ARGUMENTS("rev-parse", "--git-common-dir"));
+    if (own == NULL || common == NULL)
+        return error_set(error, "git cannot read the repository at %s", root);
+    AUTO_FREE char *folder = must_format("%s/.git", copy);
+    AUTO_FREE char *head = must_format("%s/HEAD", own);
+    AUTO_FREE char *head_copy = must_format("%s/HEAD", folder);
+    AUTO_FREE char *link = must_format("%s/commondir", folder);
+    AUTO_FREE char *shared = common[0] == '/' ? must_format("%s\n", common) : must_format("%s/%s\n", root, common);
+    *index = must_format("%s/index", folder);
+    return folder_make_all(folder, error) && file_copy(head, head_copy, error) && file_save_text(link, shared, error);
+}
+
+static bool is_repository(const char *folder)
+{
+    AUTO_FREE char *marker = must_format("%s/.git", folder);
+    return access(marker, F_OK) == 0;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the submodules
+static bool copy_submodule(const char *root, const char *entry, const char *copy, struct error *error)
+{
+    const char *path = strchr(entry, '\t') + 1;
+    AUTO_FREE char *commit = must_format("%.*s", (int)(path - 1 - entry), entry);
+    AUTO_FREE char *inner = must_format("%s/%s", root, path);
+    AUTO_FREE char *inner_copy = must_format("%s/%s", copy, path);
+    // One that was never checked out is missing from the user's own builds too.
+    if (!is_repository(inner))
+        return true;
+    AUTO_FREE char *found = find_commit(inner, commit);
+    return found != NULL ? git_copy_commit(inner, commit, inner_copy, error)
+                         : error_set(error, "the submodule %s lacks the commit %s, which the base uses; fetch it there",
+                                     inner, commit);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+bool git_copy_commit(const char *root, const char *commit, const char *copy, struct error *error)
+{
+    AUTO_FREE char *index = NULL;
+    AUTO_FREE char *prefix = must_format("--prefix=%s/", copy);
+    AUTO_FREE_BY(buffer_free) struct buffer entries = {0};
+    bool is_copied = link_to_repository(root, copy, &index, error) &&
+                     run((struct git_call){root, index, ARGUMENTS("read-tree", commit)}, NULL, error) &&
+                     run((struct git_call){root, index, ARGUMENTS("checkout-index", "--all", prefix)}, NULL, error) &&
+                     run((struct git_call){root, NULL, ARGUMENTS("ls-tree", "-r", "-z", commit)}, &entries, error);
+    const char *entry;
+    for (struct span rest = span_of(&entries); is_copied && text_take(&rest, &entry);) {
+        if (strncmp(entry, SUBMODULE_MODE, strlen(SUBMODULE_MODE)) == 0)
+            is_copied = copy_submodule(root, entry + strlen(SUBMODULE_MODE), copy, error);
+    }
+    return is_copied;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool copy_entry(const char *from, const char *to, struct error *error)
+{
+    struct stat status;
+    if (lstat(from, &status) != 0)
+        return errno == ENOENT || errno == ENOTDIR || error_errno(error, "cannot read %s", from);
+    if (S_ISDIR(status.st_mode))
+        return !is_repository(from) || git_copy_working_tree(from, to, error);
+    AUTO_FREE char *folder = path_folder(to);
+    if (!folder_make_all(folder, error))
+        return false;
+    if (!S_ISLNK(status.st_mode))
+        return !S_ISREG(status.st_mode) || file_copy(from, to, error);
+    char link[PATH_MAX] = "";
+    return (readlink(from, link, sizeof link - 1) > 0 && (symlink(link, to) == 0 || errno == EEXIST)) ||
+           error_errno(error, "cannot copy %s", from);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+bool git_copy_working_tree(const char *root, const char *copy, struct error *error)
+{
+    AUTO_FREE char *index = NULL;
+    AUTO_FREE_BY(buffer_free) struct buffer paths = {0};
+    bool is_copied =
+        link_to_repository(root, copy, &index, error) &&
+        run((struct git_call){root, NULL, ARGUMENTS("ls-files", "-z", "--cached", "--others", "--exclude-standard")},
+            &paths, error);
+    const char *path;
+    for (struct span rest = span_of(&paths); is_copied && text_take(&rest, &path);) {
+        AUTO_FREE char *from = must_format("%s/%s", root, path);
+        AUTO_FREE char *to = must_format("%s/%s", copy, path);
+        is_copied = copy_entry(from, to, error);
+    }
+    return is_copied;
+}

@@ -1,0 +1,197 @@
+// A project or a solution: which projects are built, for which frameworks, and what comes of them.
+#include <unistd.h>
+
+#include "record/launch/target/kinds.h"
+#include "shared/base/path.h"
+#include "shared/support/files.h"
+
+char *file_find_above(const char *path, const char *name)
+{
+    for (const char *slash = path + strlen(path); (slash = memrchr(path, '/', (size_t)(slash - path))) != NULL;) {
+        char *file = must_format("%.*s/%s", (int)(slash - path), path, name);
+        if (access(file, F_OK) == 0)
+            return file;
+        free(file);
+    }
+    return NULL;
+}
+
+static bool names_same_file(const char *left_path, const char *right_path)
+{
+    struct stat left;
+    struct stat right;
+    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 && file_is_same(&left, &right);
+}
+
+static const char *project_of(const struct text_list *answer)
+{
+    const char *project = answer_value(answer, "project");
+    return project != NULL ? project : "";
+}
+
+// MSBuild answers in no fixed order.
+static int compare_answers(const void *left, const void *right)
+{
+    return strcmp(project_of(left), project_of(right));
+}
+
+static struct text_list frameworks_of(const struct text_list *answer)
+{
+    struct text_list frameworks = {0};
+    answer_add_values(answer, "framework", &frameworks);
+    answer_add_values(answer, "only", &frameworks);
+    return frameworks;
+}
+
+static bool has_framework(const struct text_list *answer, const char *wanted)
+{
+    AUTO_FREE_BY(text_list_free) struct text_list frameworks = frameworks_of(answer);
+    LIST_EACH (framework, frameworks)
+        if (wanted != NULL ? strcasecmp(*framework, wanted) == 0 : framework_is_portable(*framework))
+            return true;
+    return false;
+}
+
+// Why a solution's project is not wanted, or NULL.
+static const char *reason_to_leave(const struct text_list *answer, const struct text_list *analyzers,
+                                   const char *wanted)
+{
+    if (answer_value(answer, "test") != NULL)
+        return "a test project";
+    LIST_EACH (analyzer, *analyzers)
+        if (names_same_file(*analyzer, project_of(answer)))
+            return "which runs in the compiler";
+    return has_framework(answer, NULL) || has_framework(answer, wanted)
+               ? NULL
+               : "which is only for .NET Framework or for one system";
+}
+
+struct plan {
+    struct answers described;
+    struct choices choices;      // their projects point into `described`
+    struct text_list frameworks; // of each choice
+};
+
+static void plan_free(struct plan *plan)
+{
+    answers_free(&plan->described);
+    LIST_FREE(plan->choices);
+    text_list_free(&plan->frameworks);
+}
+
+static bool choose(const struct build *build, const struct text_list *answer, struct plan *plan)
+{
+    struct request request = *build->request;
+    struct target_settings settings = *request.settings;
+    request.settings = &settings;
+    // The libraries of a solution need not all have the framework that was asked for.
+    if (build->is_solution && !has_framework(answer, settings.framework))
+        settings.framework = NULL;
+    const char *owner = build->is_solution ? path_file_name(project_of(answer)) : request.name;
+    AUTO_FREE_BY(text_list_free) struct text_list frameworks = frameworks_of(answer);
+    if (frameworks.count == 0)
+        return error_set(request.error, "%s has no TargetFramework. Build it yourself, and name its assembly", owner);
+    const char *framework = framework_choose(&request, owner, &frameworks);
+    if (framework == NULL)
+        return false;
+    text_list_add(&plan->frameworks, framework);
+    framework = answer_value(answer, "only") == NULL ? plan->frameworks.items[plan->frameworks.count - 1] : NULL;
+    LIST_ADD(plan->choices) = (struct choice){project_of(answer), framework};
+    return true;
+}
+
+static bool describe(const struct build *build, struct answers *described)
+{
+    AUTO_FREE_BY(text_list_free) struct text_list projects = {0};
+    if (!build->is_solution)
+        text_list_add(&projects, build->path);
+    else if (!msbuild_list_projects(build, &projects))
+        return false;
+    struct choices all = {0};
+    LIST_EACH (project, projects) {
+        if (path_ends_with(*project, ".csproj") || path_ends_with(*project, ".fsproj") ||
+            path_ends_with(*project, ".vbproj"))
+            LIST_ADD(all) = (struct choice){*project, NULL};
+        else if (!path_ends_with(*project, ".shproj"))
+            build->request->settings->notify("leaving out %s, which is not C#, F# or Visual Basic",
+                                             path_file_name(*project));
+    }
+    bool is_described = msbuild_describe(build, &all, described);
+    LIST_FREE(all);
+    LIST_SORT(*described, compare_answers);
+    return is_described;
+}
+
+static bool make_plan(const struct build *build, struct plan *plan)
+{
+    const struct request *request = build->request;
+    const char *wanted = request->settings->framework;
+    if (!describe(build, &plan->described))
+        return false;
+    AUTO_FREE_BY(text_list_free) struct text_list analyzers = {0};
+    LIST_EACH (answer, plan->described)
+        answer_add_values(answer, "analyzer", &analyzers);
+    bool has_wanted = wanted == NULL;
+    LIST_EACH (answer, plan->described) {
+        const char *reason = build->is_solution ? reason_to_leave(answer, &analyzers, wanted) : NULL;
+        if (reason != NULL)
+            request->settings->notify("leaving out %s, %s", path_file_name(project_of(answer)), reason);
+        else if (!choose(build, answer, plan))
+            return false;
+        has_wanted |= reason == NULL && has_framework(answer, wanted);
+    }
+    if (plan->choices.count == 0)
+        return error_set(request->error, "%s has no project to compile; name one, and it will not be left out",
+                         request->name);
+    return has_wanted || error_set(request->error, "no project of %s is built for %s", request->name, wanted);
+}
+
+static bool take_assembly(const struct request *request, const struct answers *built, const char *project,
+                          const char *framework)
+{
+    LIST_EACH (answer, *built) {
+        const char *assembly = answer_value(answer, "assembly");
+        if (strcmp(project_of(answer), project) != 0 || !has_framework(answer, framework) || assembly == NULL)
+            continue;
+        AUTO_FREE_BY(text_list_free) struct text_list dependencies = {0};
+        answer_add_values(answer, "reference", &dependencies);
+        target_add_assembly(request->target, assembly, &dependencies);
+        return true;
+    }
+    return error_set(request->error, "the build of %s made no assembly for %s", project, framework);
+}
+
+// A link to a project stands where it is, as for `dotnet build`.
+char *project_locate(const char *path, struct error *error)
+{
+    AUTO_FREE char *given = path_folder(path);
+    AUTO_FREE char *folder = access(path, R_OK) == 0 ? realpath(given, NULL) : NULL;
+    if (folder == NULL)
+        error_errno(error, "cannot read %s", path);
+    return folder != NULL ? must_format("%s/%s", folder, path_file_name(path)) : NULL;
+}
+
+bool project_add(const struct request *request, const char *path, const struct stand_in *stand_in)
+{
+    AUTO_FREE char *full = project_locate(path, request->error);
+    if (full == NULL)
+        return false;
+    const struct build build = {request, stand_in, full, .is_solution = !path_ends_with(path, "proj")};
+    AUTO_FREE_BY(plan_free) struct plan plan = {0};
+    AUTO_FREE_BY(answers_free) struct answers built = {0};
+    request->settings->notify("building %s in Release", request->name);
+    if (!make_plan(&build, &plan) || !msbuild_build(&build, &plan.choices, &built))
+        return false;
+    for (uint32_t i = 0; i < plan.choices.count; i++) {
+        if (!take_assembly(request, &built, plan.choices.items[i].project, plan.frameworks.items[i]))
+            return false;
+    }
+    LIST_EACH (answer, built) {
+        const char *assembly = answer_value(answer, "assembly");
+        if (assembly != NULL && file_is_assembly(assembly))
+            text_list_add(&request->target->symbols, assembly);
+        answer_add_values(answer, "root", &request->target->symbols);
+        answer_add_values(answer, "source", &request->target->symbols);
+    }
+    return true;
+}

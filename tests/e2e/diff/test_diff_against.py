@@ -1,0 +1,221 @@
+"""diff --against, in real repositories."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+from support.programs import TIMEOUT_SECONDS, environment
+from support.projects import Tree, pack, project, solution
+
+GENERATOR = """
+using Microsoft.CodeAnalysis;
+[Generator]
+public class Maker : IIncrementalGenerator
+{
+    public void Initialize(IncrementalGeneratorInitializationContext context) =>
+        context.RegisterPostInitializationOutput(
+            output => output.AddSource("Made.g.cs", "static class Made { public static int Seven() => 7; }"));
+}
+"""
+PARSER = """using System.Runtime.CompilerServices;
+public class Parser
+{
+    public object Last;
+    public int Next(int text)
+    {
+        int digit = Core.Digit(text) + Units.Scale(text) + Made.Seven() + Vendor.One();
+        return digit;
+    }
+    public static string Where() => Here() + Hidden.Name();
+    public static string Commit() => Stamp.Commit;
+    static string Here([CallerFilePath] string path = "") => path;
+}
+file class Hidden
+{
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static string Name() => nameof(Hidden);
+}
+"""
+CORE = """public static class Core
+{
+    public static object Kept;
+    [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+    public static int Digit(int text)
+    {
+        return text - 48;
+    }
+}
+"""
+# As the packages that take a version from git do. SourceLink gives the commit too.
+STAMP = """
+  <Target Name="Stamp" BeforeTargets="CoreCompile" DependsOnTargets="InitializeSourceControlInformation">
+    <Exec Command="git describe --tags --dirty=" ConsoleToMSBuild="true">
+      <Output TaskParameter="ConsoleOutput" PropertyName="Described" />
+    </Exec>
+    <Error Condition="'$(SourceRevisionId)' == ''" Text="SourceLink found no commit" />
+    <WriteLinesToFile File="obj/Stamp.cs" Overwrite="true"
+      Lines="class Stamp { public const string Commit = &quot;$(Described) $(SourceRevisionId)&quot;%3B }" />
+    <ItemGroup><Compile Include="obj/Stamp.cs" /></ItemGroup>
+  </Target>"""
+SMALL = {"Lib/Lib.csproj": project(), "Lib/Core.cs": CORE}
+ALLOCATES = ("return text - 48;", "Kept = new int[text];\n        return text - 48;")
+GATE = ("--fail-on-new", "allocation")
+
+
+def places(result):
+    return {
+        (site["file"], site["line"])
+        for method in result["methods"]
+        for site in method["new"]
+        if site["kind"] == "allocation"
+    }
+
+
+@pytest.fixture
+def shop(tmp_path, csharp):
+    """On the branch `work`, which `main` has since left behind."""
+    vendor = Tree.make(tmp_path, {"Vendor.cs": "static class Vendor { public static int One() => 1; }"}, "vendor")
+    vendor.commit()
+    library = project(
+        '<ProjectReference Include="../Core/Core.csproj" /><PackageReference Include="Units" Version="1.0.0" />',
+        '<ProjectReference Include="../Maker/Maker.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />',
+        '<Compile Include="../../vendor/Vendor.cs" />',
+        properties="<ContinuousIntegrationBuild>true</ContinuousIntegrationBuild>",
+        more=STAMP,
+    )
+    roslyn = '<Reference Include="$(MSBuildToolsPath)/Roslyn/bincore/Microsoft.CodeAnalysis.dll" Private="false" />'
+    files = {
+        "Shop.slnx": solution(*(f"src/{name}/{name}.csproj" for name in ("Lib", "Core", "Maker", "Tests"))),
+        "src/Lib/Lib.csproj": library,
+        "src/Lib/Parser.cs": PARSER,
+        "src/Core/Core.csproj": project(),
+        "src/Core/Core.cs": CORE,
+        "src/Maker/Maker.csproj": project(roslyn),
+        "src/Maker/Maker.cs": GENERATOR,
+        "src/Tests/Tests.csproj": project('<PackageReference Include="Microsoft.NET.Test.Sdk" Version="17.0.0" />'),
+    }
+    tree = Tree.make(tmp_path, files, "the shop's é")
+    units = csharp("public class Units { public static int Scale(int n) => n * 3; }", name="Units", library=True)
+    pack(tree.root / "feed", "Units", "1.0.0", {"lib/net10.0/Units.dll": units.path})
+    tree.commit()
+    tree.git("submodule", "add", vendor.root, "vendor")
+    tree.commit()
+    tree.git("tag", "v1")
+    tree.git("branch", "work")
+    tree.write({"src/Lib/Later.cs": "this does not compile"})
+    tree.commit()
+    tree.git("switch", "work")
+    return tree
+
+
+@pytest.mark.slow
+def test_a_branch_that_allocates_fails_on_its_line_and_changes_nothing(jitrr, shop):
+    shop.edit("src/Lib/Parser.cs", "        return digit;", "        Last = new int[digit];\n        return digit;")
+    shop.commit()
+    shop.write({"src/Lib/Untracked.cs": "class Untracked { }"})
+    before = shop.snapshot()
+    report = shop.root.parent / "report"
+    result = jitrr.with_json("diff", "--against", "main", "Shop.slnx", *GATE, "-o", report, status=2, **shop.options)
+    assert places(result.json) == {(str(shop.root / "src/Lib/Parser.cs"), 8)}
+    # Neither the folder nor the commit is a difference.
+    assert [method["name"].split("(")[0] for method in result.json["methods"]] == ["Parser:Next"]
+    assert result.json["only_diff"] == ["Untracked:.ctor():this"]
+    assert result.json["not_compiled"] == []
+    assert "leaving out Tests.csproj, a test project" in result.stderr
+    assert "leaving out Maker.csproj, which runs in the compiler" in result.stderr
+    assert "no source lines" not in result.stderr
+    sarif = json.loads((report / "diff.sarif").read_text())
+    locations = [each["locations"][0]["physicalLocation"] for each in sarif["runs"][0]["results"]]
+    assert {each["artifactLocation"]["uri"] for each in locations} == {"src/Lib/Parser.cs"}
+    assert not [path for path in report.rglob("*") if path.is_file() and str(shop.temporary) in path.read_text()]
+    assert shop.snapshot() == before
+    assert shop.leftovers() == []
+
+
+@pytest.mark.slow
+def test_an_uncommitted_edit_of_a_referenced_project_counts_and_what_is_gone_has_its_old_line(jitrr, tmp_path):
+    user = "public class User\n{\n    public object Old() => new User();\n    public int Go() => Core.Digit(3);\n}\n"
+    files = {**SMALL, "App/App.csproj": project('<ProjectReference Include="../Lib/Lib.csproj" />'), "App/U.cs": user}
+    tree = Tree.make(tmp_path, files)
+    tree.commit()
+    tree.git("mv", "App", "Moved")
+    tree.edit("Lib/Core.cs", *ALLOCATES)
+    tree.edit("Moved/U.cs", "    public object Old() => new User();", "\n\n    public object Old() => null;")
+    result = jitrr.json("diff", "--against", "HEAD", "Moved", *GATE, status=2, **tree.options)
+    assert places(result) == {(str(tree.root / "Moved/U.cs"), 6)}
+    gone = [(site["file"], site["line"]) for method in result["methods"] for site in method["gone"]]
+    assert gone == [(str(tree.root / "App/U.cs"), 3)]
+
+
+@pytest.mark.slow
+def test_a_project_that_is_new_passes_and_says_so(jitrr, tmp_path):
+    tree = Tree.make(tmp_path, {})
+    tree.commit()
+    tree.write({**SMALL, "feed/.keep": ""})
+    report = tmp_path / "report"
+    result = jitrr("diff", "--against", "main", "Lib/Lib.csproj", *GATE, "-o", report, **tree.options)
+    for text in (result.stdout, (report / "summary.md").read_text()):
+        assert "Lib/Lib.csproj is new since the merge base with main" in text
+
+
+@pytest.mark.slow
+def test_errors_of_a_build_name_the_users_files(jitrr, tmp_path):
+    tree = Tree.make(tmp_path, {**SMALL, "Lib/Bad.cs": "class Bad { int Wrong() => absent; }"})
+    tree.commit()
+    result = jitrr("diff", "--against", "main", "Lib/Lib.csproj", status=255, **tree.options)
+    assert f"\n{tree.root}/Lib/Bad.cs(1,28): error CS0103" in result.stderr
+    assert f"Lib/Lib.csproj as of {tree.git('rev-parse', 'HEAD')[:7]} (the merge base with main) does not build" in (
+        result.stderr
+    )
+    assert tree.leftovers() == []
+
+
+def test_what_git_lacks_is_named_with_what_to_do(jitrr, tmp_path, runtime):
+    def refusal(tree, revision, **variables):
+        options = tree.options
+        options["env"].update(variables)
+        return jitrr("diff", "--against", revision, "Lib/Lib.csproj", status=255, **options).stderr
+
+    tree = Tree.make(tmp_path, SMALL)
+    assert "needs a git repository" in refusal(tree, "main", GIT_CEILING_DIRECTORIES=tree.root.parent)
+    tree.commit()
+    assert "needs git, which is not on PATH" in refusal(tree, "main", PATH=runtime.root)
+    assert "knows no revision 'mian'" in refusal(tree, "mian")
+    assert "knows no revision '--all'" in refusal(tree, "--all")
+    tree.git("switch", "--create", "work")
+    tree.commit()
+    shallow = Tree(tree.root.parent / "shallow")
+    tree.git("clone", "--depth", "1", tree.root.as_uri(), shallow.root)
+    assert "git fetch --unshallow" in refusal(shallow, "origin/main")
+    shallow.git("fetch", "--depth", "1", "origin", "main:main")
+    assert "no commit in common" in (text := refusal(shallow, "main"))
+    assert "git fetch --unshallow" in text
+    assert "is neither" in jitrr("diff", "--against", "main", "nuget.config", status=255, **tree.options).stderr
+    assert "takes one project" in jitrr("diff", "--against", "main", "Lib", "Lib", status=64, **tree.options).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_during_the_build_leaves_nothing(jitrr, tmp_path, number):
+    mark = tmp_path / "building"
+    waits = f'<Target Name="Wait" BeforeTargets="CoreCompile"><Exec Command="echo > {mark}; exec sleep 600" /></Target>'
+    tree = Tree.make(tmp_path, {**SMALL, "Lib/Lib.csproj": project(more=waits)})
+    tree.commit()
+    before = tree.snapshot()
+    command = [jitrr.path, "diff", "--against", "main", "Lib"]
+    options = {"cwd": tree.root, "env": environment(tree.options["env"]), "start_new_session": True}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as process:
+        while not mark.exists():
+            assert process.poll() is None, process.stderr.read().decode()
+            time.sleep(0.1)
+        assert tree.leftovers() != []
+        os.killpg(process.pid, number)
+        # What removes the folder holds the pipe open.
+        process.communicate(timeout=TIMEOUT_SECONDS)
+    assert process.returncode == -number
+    assert tree.leftovers() == []
+    assert tree.snapshot() == before
