@@ -111,11 +111,19 @@ static bool run(struct checking *it, struct error *error)
         return false;
     if (!check_has_rules(&it->check))
         return true;
-    if (!targets_record(&it->targets, &it->pool, error))
-        return false;
+    struct pool_options recorded = it->pool;
+    if (!it->check.needs_all)
+        recorded.selection.filter = it->check.needed;
+    bool is_recorded = targets_record(&it->targets, &recorded, error);
+    it->pool.inputs = recorded.inputs;
     LIST_EACH (assembly, it->check.assemblies)
         list_methods(assembly, &it->targets.job, &it->pool.selection.filter);
-    return check_run(&it->check, &it->pool, error) == POOL_FINISHED;
+    if (is_recorded)
+        return check_run(&it->check, &it->pool, error) == POOL_FINISHED;
+    // The methods that could not be compiled may be why there is no recording, and their rules are to say so.
+    if (it->targets.job.reasons.count > 0)
+        cli_message("%s", error->text);
+    return it->targets.job.reasons.count > 0;
 }
 
 int check_main(int argc, char **argv)

@@ -146,7 +146,7 @@ static void compile(void *argument)
     *apart.being_compiled = method;
     apart.method = (struct method_info){0};
     if (!runtime->vt->get_method_info(runtime, method, &apart.method, 0) ||
-        (apart.request->is_callee && !callee_is_followed(runtime, &apart.method)))
+        (apart.request->is_callee && !callee_is_followed(runtime, &apart.method, apart.request->is_input)))
         return;
     uint8_t *entry = NULL;
     uint32_t size = 0;

@@ -18,4 +18,5 @@ method_handle runtime_unboxed_method(struct jit_info *runtime, method_handle met
 
 // The method whose code runs when this one is called, which may be a stub that unboxes or adds type arguments.
 method_handle runtime_method_behind(struct jit_info *runtime, method_handle method) PER_VERSION(runtime_method_behind);
-bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee) PER_VERSION(callee_is_followed);
+bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee,
+                        bool (*is_input)(const char *assembly)) PER_VERSION(callee_is_followed);

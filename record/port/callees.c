@@ -65,13 +65,17 @@ static bool derives_from(struct jit_info *runtime, class_handle cls, const char 
 }
 
 // What prepares a throw, writes to a tracer or fills the shared pool leads to hundreds of methods, which a warm call
-// never runs.
-bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee)
+// never runs. But no verdict on an input may depend on which of its methods the filter takes.
+bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee,
+                        bool (*is_input)(const char *assembly))
 {
     // The runtime throws a stub's IL away once it is compiled.
     if ((runtime->vt->get_method_def_from_method(runtime, callee->method) & TOKEN_ROW_MASK) == 0)
         return false;
     class_handle owner = runtime->vt->get_method_class(runtime, callee->method);
+    const char *assembly = runtime_assembly_name(runtime, owner);
+    if (assembly != NULL && is_input(assembly))
+        return true;
     char name[NAME_SIZE];
     runtime->vt->print_method_name(runtime, callee->method, name, sizeof name, NULL);
     class_handle made = strcmp(name, ".ctor") == 0                        ? owner

@@ -64,6 +64,7 @@ bool check_add_assembly(struct check *check, const char *path, const struct filt
     uint32_t first_fault = check->rules.faults.count;
     struct module_rules *rules = rulebook_module(&check->rules, &module);
     LIST_ADD(check->assemblies) = (struct checked_assembly){path, must_duplicate(module.assembly), .rules = rules};
+    check_note_needed(check, rules, &image.metadata);
     if (rules->symbols == NULL && check->forbidden == 0)
         check_tell(check, NOTICE_UNCHECKED, path, 0,
                    "without a portable PDB of this build, its rules cannot be read; --forbid needs none");
@@ -241,6 +242,7 @@ void check_free(struct check *check)
     LIST_EACH (notice, check->notices)
         LIST_FREE(notice->site.through);
     LIST_FREE(check->notices);
+    filter_free(&check->needed);
     survey_free(&check->survey);
     string_table_free(&check->told);
     result_free(&check->result);

@@ -28,6 +28,8 @@ struct check {
     unsigned forbidden; // by --forbid: a bit for each change_kind
 
     LIST(struct checked_assembly) assemblies;
+    struct filter needed; // takes the methods under rules, and perhaps others
+    bool needs_all;       // so that is of no use
     struct survey survey;
     struct result result; // only for its texts
     struct string_table told;
@@ -51,5 +53,7 @@ void check_add_notice(struct check *check, const char *key, struct notice notice
 // `start` is 0 for a whole assembly.
 void check_tell(struct check *check, enum notice_kind kind, const char *file, position start, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
+// needed.c
+void check_note_needed(struct check *check, const struct module_rules *rules, const struct metadata *metadata);
 // judge.c
 void check_judge(struct check *check, const struct checked_assembly *assembly, struct explanation *explanation);

@@ -51,7 +51,7 @@ static void place(const struct trial *it, const struct found_site *found, struct
         found->root->in_prolog ? (struct il_range){0} : sources_root_range(it->explanation, found->root);
     struct nearby_statements near = {0};
     if (module->symbols != NULL)
-        near = sources_statements(module->symbols, it->explanation->frames->token, range, found->root);
+        near = sources_statements(module->symbols, it->explanation, range, found->root);
     struct sequence_point point = near.count > 0 ? near.items->point : (struct sequence_point){0};
     const char *path = rules_path(module, point.document);
     site->file = result_text(result, path != NULL ? path : it->assembly->path);
@@ -66,7 +66,7 @@ static void place(const struct trial *it, const struct found_site *found, struct
     }
     LIST_FREE(near);
     if (path != NULL && found->root->twins.last != 0)
-        near = sources_statements(module->symbols, it->explanation->frames->token, found->root->twins, found->root);
+        near = sources_statements(module->symbols, it->explanation, found->root->twins, found->root);
     if (near.count > 0 && near.items->point.line != point.line) {
         AUTO_FREE char *text = must_format("%s, merged with that of line %" PRIu32, site->text, near.items->point.line);
         site->text = result_text(result, text);

@@ -46,9 +46,18 @@ bool sources_find_nearest(struct symbols *symbols, const struct explanation *exp
     return symbols_find_state_machine(sources_module(symbols, explanation->frames), explanation->frames->token, source);
 }
 
-struct nearby_statements sources_statements(const struct module_symbols *module, uint32_t token, struct il_range range,
-                                            const struct site *site)
+static bool ends_scope(const struct explanation *explanation, uint32_t frame, const struct site *site)
 {
+    const char *callee = site->name;
+    for (uint32_t at = holder_of(&site->place); at != frame && at != NO_FRAME; at = explanation->frames[at].parent)
+        callee = explanation->frames[at].name;
+    return strstr(callee, "Dispose(") != NULL || strstr(callee, "System.Threading.Monitor:Exit(") != NULL;
+}
+
+struct nearby_statements sources_statements(const struct module_symbols *module, const struct explanation *explanation,
+                                            struct il_range range, const struct site *site)
+{
+    uint32_t token = explanation->frames[range.frame].token;
     const struct metadata *pdb = symbols_pdb(module);
     struct sequence_points points = pdb_sequence_points(pdb, token & TOKEN_ROW_MASK);
     struct sequence_point next = {0}, shown = {0};
@@ -62,16 +71,19 @@ struct nearby_statements sources_statements(const struct module_symbols *module,
     }
     bool is_closure = site->kind == SITE_ALLOCATION &&
                       (strstr(site->name, "<>c__DisplayClass") != NULL || strstr(site->name, "_Closure$") != NULL);
+    bool is_back = false; // at the head of a loop, as `foreach` is before it disposes of its enumerator
     struct nearby_statements found = {0};
     while (has_next && (waits || next.il_offset <= last)) {
         struct sequence_point at = next;
         has_next = sequence_points_next(&points, &next);
         bool is_inside = at.il_offset <= last && (!has_next || next.il_offset > first);
+        is_back = at.line != 0 ? at.line < shown.line : is_back;
         shown = at.line != 0 ? at : shown;
         if (at.line == 0 && is_inside && (is_closure || shown.line == 0))
             waits = true;
         else if (is_inside || (waits && at.line != 0))
-            LIST_ADD(found) = (struct nearby_statement){shown, !is_inside};
+            LIST_ADD(found) = (struct nearby_statement){
+                shown, !is_inside || (at.line == 0 && !is_back && ends_scope(explanation, range.frame, site))};
         waits &= at.line == 0;
     }
     return found;
@@ -86,7 +98,7 @@ bool sources_find_site(struct symbols *symbols, const struct explanation *explan
     if (module == NULL)
         return false;
     struct nearby_statements near =
-        sources_statements(module, explanation->frames->token, sources_root_range(explanation, site), site);
+        sources_statements(module, explanation, sources_root_range(explanation, site), site);
     bool is_certain = near.count > 0;
     LIST_EACH (each, near)
         is_certain &= each->point.line == near.items->point.line;

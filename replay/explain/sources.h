@@ -31,17 +31,17 @@ struct il_range sources_root_range(const struct explanation *explanation, const 
 
 struct nearby_statement {
     struct sequence_point point;
-    bool is_ahead; // the site only comes before it
+    bool is_beside; // the site is no part of it, but has no nearer line
 };
 
 struct nearby_statements {
     LIST_OF(struct nearby_statement);
 };
 
-// Those that the site may belong to, when it lies in this range of the method. Hidden code is the rest of the statement
-// before it, as after `await` or `lock`, but a closure is made for what follows. The caller frees the list.
-struct nearby_statements sources_statements(const struct module_symbols *module, uint32_t token, struct il_range range,
-                                            const struct site *site);
+// Those that the site may belong to, when it lies in this range. Hidden code is the rest of the statement before it, as
+// after `await`, but for a closure and the end of a `using` or a `lock`. The caller frees the list.
+struct nearby_statements sources_statements(const struct module_symbols *module, const struct explanation *explanation,
+                                            struct il_range range, const struct site *site);
 
 static inline bool sources_are_same(const struct source_place *left, const struct source_place *right)
 {

@@ -94,6 +94,19 @@ struct span metadata_method_signature(const struct metadata *metadata, uint32_t 
     return metadata_blob(metadata, metadata_cell(metadata, TABLE_METHOD_DEF, method_def, METHOD_SIGNATURE_COLUMN));
 }
 
+struct token metadata_owner(const struct metadata *metadata, uint32_t row, unsigned column)
+{
+    uint32_t low = 1;
+    for (uint32_t high = metadata->tables[TABLE_TYPE_DEF].count; low < high;) {
+        uint32_t middle = high - (high - low) / 2;
+        if (metadata_cell(metadata, TABLE_TYPE_DEF, middle, column) <= row)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return (struct token){TABLE_TYPE_DEF, low};
+}
+
 struct token metadata_member_parent(const struct metadata *metadata, uint32_t member_ref)
 {
     static const uint8_t parents[8] = {TABLE_TYPE_DEF,  TABLE_TYPE_REF, TABLE_NONE, TABLE_METHOD_DEF,

@@ -120,6 +120,8 @@ const char *metadata_assembly_name(const struct metadata *metadata);
 const uint8_t *metadata_version_id(const struct metadata *metadata);
 const char *metadata_reference_name(const struct metadata *metadata, uint32_t assembly_ref);
 struct span metadata_method_signature(const struct metadata *metadata, uint32_t method_def);
+// The type that has the method or the field in this row. `column` is TypeDef's, for those members.
+struct token metadata_owner(const struct metadata *metadata, uint32_t row, unsigned column);
 struct token metadata_member_parent(const struct metadata *metadata, uint32_t member_ref);
 struct token metadata_generic_method(const struct metadata *metadata, uint32_t method_spec);
 // Of a TypeDef, a TypeRef or an ExportedType.

@@ -77,6 +77,7 @@ struct apart_request {
     bool is_callee;
     bool is_native_entry; // it has [UnmanagedCallersOnly]
     bool (*is_debug_build)(const char *assembly);
+    bool (*is_input)(const char *assembly);
 };
 
 enum apart_outcome {

@@ -308,7 +308,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
     // Globs that begin with a wildcard turn nothing down.
     setup.may_want = may_want("") ? NULL : may_want;
     if (setup.is_pristine)
-        driver_start(&setup);
+        driver_start(&setup, &filter);
     start_sampler(directory, host);
     pthread_atfork(NULL, NULL, restart_in_child);
     return &setup;

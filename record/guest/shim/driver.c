@@ -31,6 +31,7 @@ enum copy_mark {
 };
 
 static const struct recorder_setup *setup;
+static const struct filter *inputs;
 static method_handle lender;
 static void (*borrower)(void);
 static struct jit_info *lent;
@@ -50,6 +51,11 @@ static uint32_t mark_of(const char *assembly)
 static bool is_debug_build(const char *assembly)
 {
     return mark_of(assembly) == MARK_DEBUG_BUILD;
+}
+
+static bool is_input(const char *assembly)
+{
+    return filter_takes_assembly(inputs, assembly);
 }
 
 // Returns how far it had come before.
@@ -79,8 +85,9 @@ static void queue_callee(method_handle method)
         setup->write(NULL, (struct span){0});
 }
 
-void driver_start(struct recorder_setup *started)
+void driver_start(struct recorder_setup *started, const struct filter *filter)
 {
+    inputs = filter;
     setup = started;
     unfollowed = getenv(VARIABLE_FOLLOW_BUT);
     if (unfollowed != NULL && number_table_reset(&states, 0))
@@ -149,6 +156,7 @@ static bool compile_apart(struct apart_request request)
     request.runtime = lent;
     request.lender = lender;
     request.is_debug_build = is_debug_build;
+    request.is_input = is_input;
     is_passed_over = false;
     struct error error;
     enum apart_outcome outcome = setup->layout->record->compile_apart(setup, &request, &error);

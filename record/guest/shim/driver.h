@@ -2,9 +2,10 @@
 #pragma once
 
 #include "record/guest/log/recorder.h"
+#include "shared/format/filter.h"
 
-// Takes its settings from the environment.
-void driver_start(struct recorder_setup *started);
+// Takes its other settings from the environment. The filter names the assemblies that are being compiled.
+void driver_start(struct recorder_setup *started, const struct filter *filter);
 // Before each compile that the runtime asks for. The driver may do all its work in here.
 void driver_offer_compile(struct jit_info *runtime, const struct method_info *method);
 // False for code that may run.

@@ -35,19 +35,6 @@ static void add_name(struct spelling *spelling, const char *name)
 }
 
 // `column` has the first row of each type's members.
-static struct token owner_of(const struct metadata *metadata, uint32_t row, unsigned column)
-{
-    uint32_t low = 1;
-    for (uint32_t high = metadata->tables[TABLE_TYPE_DEF].count; low < high;) {
-        uint32_t middle = high - (high - low) / 2;
-        if (metadata_cell(metadata, TABLE_TYPE_DEF, middle, column) <= row)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return (struct token){TABLE_TYPE_DEF, low};
-}
-
 // NOLINTBEGIN(misc-no-recursion)
 static void add_token(struct spelling *spelling, struct token token);
 
@@ -100,9 +87,9 @@ static void add_token(struct spelling *spelling, struct token token)
     } else if (token.table == TABLE_TYPE_SPEC || token.table == TABLE_SIGNATURE) {
         add_signature(spelling, token, 0);
     } else if (token.table == TABLE_FIELD) {
-        add_member(spelling, owner_of(metadata, token.row, TYPE_FIELDS_COLUMN), token, 1);
+        add_member(spelling, metadata_owner(metadata, token.row, TYPE_FIELDS_COLUMN), token, 1);
     } else if (token.table == TABLE_METHOD_DEF) {
-        add_member(spelling, owner_of(metadata, token.row, TYPE_METHODS_COLUMN), token, METHOD_NAME_COLUMN);
+        add_member(spelling, metadata_owner(metadata, token.row, TYPE_METHODS_COLUMN), token, METHOD_NAME_COLUMN);
     } else if (token.table == TABLE_MEMBER_REF) {
         add_member(spelling, metadata_member_parent(metadata, token.row), token, 1);
     } else if (token.table == TABLE_METHOD_SPEC) {

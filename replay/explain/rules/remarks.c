@@ -7,8 +7,8 @@ struct module_rules *rulebook_frame(struct rulebook *book, const struct frame *f
         book, &(struct method_definition){frame->method, frame->token, frame->module, frame->assembly, ""});
 }
 
-// A site that only comes before a line, as a closure does, is reported on it. So it is allowed there, but it is not
-// what a rule for that line forbids.
+// A site that is only beside a line, as a closure is, is reported on it. So it is allowed there, but it is not what a
+// rule for that line forbids.
 enum coverage cover_site(struct cover cover, const struct module_rules *module, const struct explanation *explanation,
                          struct il_range range, const struct site *site)
 {
@@ -17,11 +17,10 @@ enum coverage cover_site(struct cover cover, const struct module_rules *module, 
     if (site->in_prolog && !cover.rule->allows)
         return COVERS_NOT;
     range = site->in_prolog ? (struct il_range){0, 0, 0} : range;
-    struct nearby_statements near =
-        sources_statements(module->symbols, explanation->frames[range.frame].token, range, site);
+    struct nearby_statements near = sources_statements(module->symbols, explanation, range, site);
     uint32_t covered = 0, count = near.count;
     LIST_EACH (each, near)
-        covered += rule_covers_point(cover.rule, each->point) && (cover.rule->allows || !each->is_ahead);
+        covered += rule_covers_point(cover.rule, each->point) && (cover.rule->allows || !each->is_beside);
     LIST_FREE(near);
     return covered == 0 ? COVERS_NOT : covered < count ? COVERS_PERHAPS : COVERS_SURELY;
 }

@@ -48,6 +48,13 @@ def test_each_bad_rule_is_an_error_on_its_line(jitrr):
     assert result.stdout.splitlines()[-1].startswith("Not every rule could be checked")
 
 
+def test_the_only_method_under_a_rule_cannot_be_compiled(jitrr):
+    absent = compile_csharp("public class Absent;", name="Absent", library=True)
+    source = SOUND.replace("1;", "new Absent().GetHashCode();")
+    library = compile_csharp(source, library=True, absent=[absent], flags=["-debug:portable"])
+    assert "Sound:One cannot be checked, since it needs Absent" in errors(jitrr("check", library.path, status=255))[3]
+
+
 @pytest.mark.parametrize("flags", [(), ("-embed",)], ids=["plain", "embedded"])
 def test_a_file_that_has_changed_since_the_build(jitrr, tmp_path, flags):
     source, library = build(tmp_path, *flags)

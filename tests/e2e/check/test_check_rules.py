@@ -129,6 +129,12 @@ def test_exclude_leaves_methods_out_with_their_lambdas(jitrr, library):
     assert (result["rules"], result["checked"], reported(result)) == (1, 1, [])
 
 
+def test_a_verdict_does_not_depend_on_the_filter(jitrr, library, checked):
+    result = jitrr.json("check", library, "--method", "Calls:OfThrowers", status=2)
+    assert result["violations"] == [each for each in checked.json["violations"] if "OfThrowers" in each["name"]]
+    assert (len(result["violations"]), result["unfollowed"]) == (1, [])
+
+
 def test_no_rule_is_no_success(jitrr, library):
     assert "There is no rule" in jitrr("check", library, "--method", "Methods:Free", status=255).stdout
     plain = compile_csharp("public class Plain { int One() => 1; }", library=True, flags=PORTABLE).path

@@ -77,6 +77,12 @@ public class Methods
     public static object Generic<T>() where T : class => new T[2]; /*violations allocation*/
 
     // jitrr: forbid allocation
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static object AsItIsUsed<T>() => typeof(T) == typeof(Guid) ? new Item() : null; /*violations allocation*/
+
+    public static object Uses() => AsItIsUsed<Guid>();
+
+    // jitrr: forbid allocation
     public static bool operator ==(Methods left, Methods right) { Kept = new Item(); return true; } /*violations allocation*/
     public static bool operator !=(Methods left, Methods right) { Kept = new Item(); return false; }
 }
@@ -167,6 +173,20 @@ public static class Calls
         Kept = text.Substring(1); /*violations allocation*/
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void Fails(string message) => throw new ArgumentException(message);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static Exception Describes() => new ArgumentException();
+
+    // jitrr: forbid allocation
+    public static void OfThrowers(int number)
+    {
+        if (number < 0)
+            Fails($"{number} is negative");
+        Kept = Describes(); /*violations allocation*/
+    }
+
     // jitrr: forbid range_check
     public static int CheckInCallee(int[] numbers) => Indexes(numbers, 3); /*violations range_check*/
 
@@ -207,6 +227,16 @@ public static class Lines
         for (int i = 0; i < numbers.Length; i++)
             sum += numbers[i]; // jitrr: forbid range_check
         return sum / index; /*violations division*/ // jitrr: forbid division, range_check
+    }
+
+    public static void AtTheEndOfScopes(IDisposable resource, IEnumerable<int> numbers)
+    {
+        lock (resource) /*violations lock*/ // jitrr: forbid lock
+            Kept = null; // jitrr: forbid call, lock
+        using (resource)
+            Kept = null; // jitrr: forbid call
+        foreach (int number in numbers) /*violations indirect_call*/ // jitrr: forbid call
+            Kept = null; // jitrr: forbid call
     }
 
     public static void OfLongStatement(bool choice)
