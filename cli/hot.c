@@ -1,18 +1,19 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
+#include <sys/param.h>
 
 #include "cli/command.h"
 #include "cli/options/options.h"
 #include "report/explain/explain.h"
-#include "shared/collection/hot_methods.h"
+#include "report/explain/time.h"
 
 enum {
     KEY_TOP = 0x2000,
     KEY_JSON,
     DEFAULT_TOP = 25,
     BAR_WIDTH = 20,
+    PARTS_FOR_A_CALLER = 100, // it is listed for what it calls when that is more than one such part of the run
 };
 
 struct hot_options {
@@ -66,82 +67,66 @@ static const struct argp parser = {
     .children = (const struct argp_child[]){{&recorded_filter_parser, 0, NULL, 0}, {0}},
 };
 
-static double ratio(uint64_t part, uint64_t whole)
+static int tier_width(const struct hot_ranking *ranking, const uint32_t *order, size_t count)
 {
-    return whole > 0 ? (double)part / (double)whole : 0;
-}
-
-static double interval_milliseconds(const struct sample_totals *totals)
-{
-    return ratio(totals->cpu_nanoseconds, totals->samples) / 1e6;
-}
-
-static uint64_t remainder_of(uint64_t whole, uint64_t part)
-{
-    return whole > part ? whole - part : 0;
-}
-
-// In compiled code whose context was filtered out or left behind.
-static uint64_t unrecorded_samples(const struct sample_tally *tally)
-{
-    const struct sample_totals *totals = &tally->totals;
-    return remainder_of(remainder_of(remainder_of(totals->samples, totals->precompiled), totals->native),
-                        tally->in_contexts);
-}
-
-static uint64_t library_samples(const struct sample_tally *tally)
-{
-    return remainder_of(remainder_of(tally->totals.native, tally->in_jit), tally->in_runtime);
-}
-
-static void print_totals(const struct hot_ranking *ranking)
-{
-    const struct sample_tally *tally = &ranking->tally;
-    const struct sample_totals *totals = &tally->totals;
-    printf("%" PRIu64 " sample%s from %zu process%s", totals->samples, totals->samples == 1 ? "" : "s", tally->runs,
-           tally->runs == 1 ? "" : "es");
-    if (totals->samples == 0) {
-        puts("");
-        return;
-    }
-    printf(", one for each %.1f ms of CPU time\n", interval_milliseconds(totals));
-    printf("%.1f%% in recorded methods, ", 100 * ratio(tally->in_contexts, totals->samples));
-    if (unrecorded_samples(tally) > 0)
-        printf("%.1f%% in other compiled methods, ", 100 * ratio(unrecorded_samples(tally), totals->samples));
-    printf("%.1f%% in precompiled code, %.1f%% in native code\n", 100 * ratio(totals->precompiled, totals->samples),
-           100 * ratio(totals->native, totals->samples));
-    if (!ranking->tally.lacks_native_parts && totals->native > 0)
-        printf("native code: %.1f%% in the JIT, %.1f%% in the runtime, %.1f%% in other libraries\n",
-               100 * ratio(tally->in_jit, totals->samples), 100 * ratio(tally->in_runtime, totals->samples),
-               100 * ratio(library_samples(tally), totals->samples));
-}
-
-static void print_methods(const struct hot_ranking *ranking, size_t top)
-{
-    size_t count = top > 0 && top < ranking->methods.count ? top : ranking->methods.count;
-    int tier_width = (int)strlen("Tier");
+    size_t width = strlen("Tier");
     for (size_t i = 0; i < count; i++)
-        if ((int)strlen(tier_name(ranking->methods.items[i].tier)) > tier_width)
-            tier_width = (int)strlen(tier_name(ranking->methods.items[i].tier));
-    printf("\n%6s  %-*s  %8s  %7s  %-*s  Method\n", "Share", BAR_WIDTH, "", "Samples", "Context", tier_width, "Tier");
+        width = MAX(width, strlen(tier_name(ranking->methods.items[order[i]].tier)));
+    return (int)width;
+}
+
+// `figure` is the offset in a method of the count that they are in the order of.
+static void print_methods(const struct hot_ranking *ranking, const uint32_t *order, size_t count, const char *heading,
+                          size_t figure)
+{
+    int width = tier_width(ranking, order, count);
+    double whole = (double)MAX(ranking->tally.totals.samples, 1), largest = 1;
+    printf("%6s  %-*s  %8s  %6s  %7s  %-*s  Method\n", heading, BAR_WIDTH, "", "Samples", "Total", "Context", width, "Tier");
     for (size_t i = 0; i < count; i++) {
-        const struct hot_method *method = &ranking->methods.items[i];
-        char bar[BAR_WIDTH + 1] = "#";
-        double length = ratio(method->samples, ranking->methods.items[0].samples);
-        memset(bar, '#', (size_t)((double)BAR_WIDTH * length + 0.5));
-        printf("%5.1f%%  %-*s  %8" PRIu64 "  %7" PRIu64 "  %-*s  %s\n",
-               100 * ratio(method->samples, ranking->tally.totals.samples), BAR_WIDTH, bar, method->samples,
-               method->context, tier_width, tier_name(method->tier), method->name);
+        const struct hot_method *method = &ranking->methods.items[order[i]];
+        uint64_t samples = load_u64((const char *)method + figure);
+        largest = MAX(largest, (double)samples);
+        char bar[BAR_WIDTH + 1] = {samples > 0 ? '#' : '\0'}, lead[128];
+        memset(bar, '#', (size_t)(BAR_WIDTH * (double)samples / largest + 0.5));
+        int indent = printf("%5.1f%%  %-*s  %8" PRIu64 "  %5.1f%%  %7" PRIu64 "  %-*s  ", 100 * (double)samples / whole, BAR_WIDTH,
+                            bar, samples, 100 * (double)method->total / whole, method->context, width, tier_name(method->tier));
+        puts(method->name);
+        snprintf(lead, sizeof lead, "%*s  called by ", indent, "");
+        time_print_callers(stdout, lead, ranking, method);
     }
-    if (count < ranking->methods.count)
-        printf("and %zu more; --top 0 lists them all\n", ranking->methods.count - count);
+}
+
+static int compare_outside(const void *left, const void *right, void *methods)
+{
+    const struct hot_method *a = (const struct hot_method *)methods + *(const uint32_t *)left;
+    const struct hot_method *b = (const struct hot_method *)methods + *(const uint32_t *)right;
+    return a->outside != b->outside ? ORDER(b->outside, a->outside) : ORDER(a->context, b->context);
+}
+
+static void print_tables(const struct hot_ranking *ranking, size_t top)
+{
+    size_t limit = top > 0 ? top : SIZE_MAX;
+    LIST(uint32_t) callers = {0};
+    LIST_EACH (number, ranking->order)
+        if (ranking->methods.items[*number].outside > ranking->tally.totals.samples / PARTS_FOR_A_CALLER)
+            LIST_ADD(callers) = *number;
+    LIST_SORT_WITH(callers, compare_outside, ranking->methods.items);
+    puts("");
+    print_methods(ranking, ranking->order.items, MIN(limit, ranking->order.count), "Own", offsetof(struct hot_method, samples));
+    if (limit < ranking->order.count)
+        printf("and %zu more; --top 0 lists them all\n", ranking->order.count - limit);
+    if (callers.count > 0) {
+        puts("\nTime in helpers, the collector and other code with no context, by the method that called it:");
+        print_methods(ranking, callers.items, MIN(limit, callers.count), "Share", offsetof(struct hot_method, outside));
+    }
+    LIST_FREE(callers);
 }
 
 static void print_ranking(const struct hot_ranking *ranking, size_t top)
 {
-    print_totals(ranking);
-    if (ranking->methods.count > 0)
-        print_methods(ranking, top);
+    time_print(stdout, &ranking->tally);
+    if (ranking->order.count > 0)
+        print_tables(ranking, top);
     else if (ranking->tally.totals.samples == 0)
         cli_message("the program was too brief or, with --sample=manual, never called jitrr_sample_start");
     else
@@ -151,28 +136,17 @@ static void print_ranking(const struct hot_ranking *ranking, size_t top)
             "precompiled code took more time than these methods; 'collect --all-methods' has the JIT compile it");
 }
 
-static json_int_t json_count(uint64_t count)
-{
-    return count < INT64_MAX ? (json_int_t)count : INT64_MAX;
-}
-
 static bool write_json(const struct hot_ranking *ranking, const char *path, struct error *error)
 {
-    json_t *methods = json_array();
-    LIST_EACH (method, ranking->methods)
-        json_array_append_new(methods, json_pack("{s:s, s:s, s:I, s:I}", "name", method->name, "tier",
-                                                 tier_name(method->tier), "samples", json_count(method->samples),
-                                                 "context", json_count(method->context)));
-    const struct sample_totals *totals = &ranking->tally.totals;
-    json_t *object = json_pack("{s:I, s:I, s:I, s:I, s:f, s:I, s:o}", "samples", json_count(totals->samples),
-                               "precompiled", json_count(totals->precompiled), "native", json_count(totals->native),
-                               "unrecorded", json_count(unrecorded_samples(&ranking->tally)), "interval_ms",
-                               round(1000 * interval_milliseconds(totals)) / 1000, "processes",
-                               json_count(ranking->tally.runs), "methods", methods);
-    if (!ranking->tally.lacks_native_parts)
-        json_object_update_new(object, json_pack("{s:I, s:I, s:I}", "native_jit", json_count(ranking->tally.in_jit),
-                                                 "native_runtime", json_count(ranking->tally.in_runtime),
-                                                 "native_libraries", json_count(library_samples(&ranking->tally))));
+    json_t *object = time_to_json(&ranking->tally), *methods = json_array();
+    LIST_EACH (number, ranking->order) {
+        const struct hot_method *method = &ranking->methods.items[*number];
+        json_t *entry = json_pack("{s:s, s:s}", "name", method->name, "tier", tier_name(method->tier));
+        json_set_count(entry, "samples", method->samples);
+        json_set_count(entry, "context", method->context);
+        json_array_append_new(methods, time_with_calls(entry, ranking, method));
+    }
+    json_object_set_new(object, "methods", methods);
     bool written = cli_save_json(path, object, error);
     json_decref(object);
     return written;
@@ -182,8 +156,9 @@ static int run(const struct hot_options *options, struct hot_ranking *ranking)
 {
     struct error error;
     if (!inputs_spare(&options->inputs, options->json_path, &error) ||
-        !hot_ranking_read(ranking, &options->inputs, cli_warn, &error))
+        !hot_ranking_read(ranking, &options->inputs, (struct reader_options){.check = CHECK_INPUTS, .warn = cli_warn}, &error))
         return cli_fail("%s", error.text);
+    hot_ranking_finish(ranking);
     if (ranking->counts.contexts > 0 && ranking->tally.runs == 0)
         return cli_fail("%s no samples: " SAMPLES_ADVICE,
                         options->inputs.count == 1 ? "the collection has" : "the collections have");

@@ -65,6 +65,14 @@ struct phrase phrase_share(uint64_t part, uint64_t whole)
     return part == 0 || percent >= 0.1 ? phrase_of("%.1f%%", percent) : phrase_of("<0.1%%");
 }
 
+struct phrase phrase_samples_change(uint64_t base, uint64_t diff)
+{
+    struct phrase change = samples_are_within_noise(base, diff) ? phrase_of("within noise")
+                           : base == 0                          ? phrase_of("new")
+                                                                : phrase_of("%+.0f%%", percent_change(base, diff));
+    return phrase_of("%s to %s (%s)", phrase_count(base).text, phrase_count(diff).text, change.text);
+}
+
 struct phrase phrase_others(uint64_t methods)
 {
     return methods > 1 ? phrase_of(" and %s", phrase_counted(methods - 1, "other method").text) : (struct phrase){0};

@@ -115,5 +115,12 @@ void notes_print(FILE *stream, const struct notes *notes)
     for (struct stored_place place; sample_places_next(&places, &place);)
         if (place.compile_number != 0)
             fprintf(stream, "  samples at %#" PRIx32 ": %" PRIu64 "\n", place.place, place.samples);
+    struct span calls = notes->sections[NOTE_SAMPLED_CALLS];
+    for (struct stored_call call; sampled_calls_next(&calls, &call);) {
+        fprintf(stream, "  samples under the call before %#" PRIx32 "%s, ", call.place,
+                call.is_of_other_code ? " of a duplicate" : "");
+        fprintf(stream, call.callee != 0 ? "in compile %" PRIu32 : "in code with no context", call.callee);
+        fprintf(stream, "%s: %" PRIu64 "\n", call.kind == CALL_RECURS ? ", in a recursion" : "", call.samples);
+    }
     print_names(stream, notes);
 }

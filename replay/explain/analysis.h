@@ -27,6 +27,11 @@ struct small_number {
     struct subject subject;
 };
 
+struct sample_counts {
+    uint64_t own;
+    uint64_t in_callees;
+};
+
 // Zero it once and reuse it.
 struct analysis {
     const struct compilation *compilation;
@@ -42,13 +47,18 @@ struct analysis {
     struct string_table helper_names;
     struct string_table slots;  // of the frame, with the constant that each holds; empty until one is needed
     LIST(const char *) helpers; // that each instruction calls, or ""
-    LIST(uint64_t) samples;     // of each instruction
+    LIST(struct sample_counts) samples;     // of each instruction
     LIST(struct frame) frames;
     LIST(struct site) sites;
     LIST(struct seen_target) targets;
     LIST(struct small_number) small_numbers; // of each instruction
     struct buffer line_texts;
 };
+
+static inline uint32_t analysis_frame_of(const struct analysis *analysis, uint32_t node)
+{
+    return node != NONE ? analysis->statements.nodes.items[node].frame : NO_FRAME;
+}
 
 // Fills in `sites` with what the listing says. A call through a register has DISPATCH_POINTER.
 void analysis_find_sites(struct analysis *analysis);
@@ -71,6 +81,8 @@ void analysis_mark_slow_copies(struct analysis *analysis);
 void analysis_count_merged(struct analysis *analysis);
 // After that, sets their `twins`.
 void analysis_find_twins(struct analysis *analysis);
+// Fills in `samples`, and those of the frames and the sites. Returns their sum. `notes` may be NULL, for none.
+struct sample_counts analysis_spread_samples(struct analysis *analysis, const struct notes *notes);
 // Whether one of the trace's sites became a test with two arms.
 bool analysis_is_guarded(const struct analysis *analysis, uint32_t site);
 // 0 when the instruction has no relocation.

@@ -61,15 +61,10 @@ static void gather_profiles(struct analysis *analysis)
     }
 }
 
-static uint32_t frame_of(const struct analysis *analysis, uint32_t node)
-{
-    return node != NONE ? analysis->statements.nodes.items[node].frame : NO_FRAME;
-}
-
 static struct place in_frames(const struct analysis *analysis, struct place place)
 {
-    place.owner.frame = frame_of(analysis, place.owner.frame);
-    place.within.frame = frame_of(analysis, place.within.frame);
+    place.owner.frame = analysis_frame_of(analysis, place.owner.frame);
+    place.within.frame = analysis_frame_of(analysis, place.within.frame);
     return place;
 }
 
@@ -77,14 +72,14 @@ static void make_frame(struct analysis *analysis, const struct notes *notes, uin
 {
     const struct node *node = &analysis->trace.nodes.items[number];
     const struct il_body *body = &analysis->trace.il.bodies.items[node->body];
-    struct frame *frame = &analysis->frames.items[frame_of(analysis, number)];
+    struct frame *frame = &analysis->frames.items[analysis_frame_of(analysis, number)];
     struct method_definition definition;
     if (!definitions_find(notes, node->method, &definition))
         definition = (struct method_definition){.assembly = ""};
     *frame = (struct frame){
         .name = handles_name(&analysis->handles, node->method),
         .method = node->method,
-        .parent = frame_of(analysis, node->parent),
+        .parent = analysis_frame_of(analysis, node->parent),
         .call_offset = node->site != NONE ? trace_op(&analysis->trace, node->site)->offset : NO_OFFSET,
         .depth = analysis->statements.nodes.items[number].depth,
         .reason = node->reason,
@@ -100,51 +95,6 @@ static void make_frame(struct analysis *analysis, const struct notes *notes, uin
         frame->profile = analysis->facts.items[node->site].profile;
 }
 
-static int compare_offsets(const void *key, const void *instruction)
-{
-    const struct machine_instruction *it = instruction;
-    uint32_t offset = *(const uint32_t *)key;
-    return offset < it->offset ? -1 : offset - it->offset >= it->size;
-}
-
-// A sample names the instruction that was to run next, so the time went to the one before it, where that is known.
-static uint32_t instruction_before(const struct listing *listing, uint32_t instruction)
-{
-    uint32_t number = listing->instructions.items[instruction].block;
-    const struct flow_block *block = &listing->blocks.items[number];
-    if (instruction > block->first)
-        return instruction - 1;
-    if (block->edge_count[BACKWARD] != 1)
-        return instruction;
-    const struct flow_block *earlier = &listing->blocks.items[listing_edge(listing, number, BACKWARD, 0)];
-    return earlier->end > earlier->first ? earlier->end - 1 : instruction;
-}
-
-// None count unless each falls on the start of an instruction.
-static uint64_t spread_samples(struct analysis *analysis, struct span places)
-{
-    const struct listing *listing = &analysis->listing;
-    LIST_RESIZE(analysis->samples, listing->instructions.count);
-    memset(analysis->samples.items, 0, analysis->samples.count * sizeof(uint64_t));
-    uint64_t total = 0;
-    for (struct stored_place place; listing->instructions.count > 0 && sample_places_next(&places, &place);) {
-        if (place.compile_number == 0)
-            continue;
-        const struct machine_instruction *it = bsearch(&(uint32_t){place.place}, listing->instructions.items,
-                                                       listing->instructions.count, sizeof *it, compare_offsets);
-        if (it == NULL || (it->offset != place.place && !instruction_is(it, "align")))
-            return spread_samples(analysis, (struct span){0});
-        analysis->samples.items[instruction_before(listing, (uint32_t)(it - listing->instructions.items))] +=
-            place.samples;
-        total += place.samples;
-    }
-    for (uint32_t i = 0; total > 0 && i < listing->instructions.count; i++)
-        for (uint32_t frame = frame_of(analysis, statements_worker(&analysis->statements, i)); frame != NO_FRAME;
-             frame = analysis->frames.items[frame].parent)
-            analysis->frames.items[frame].samples += analysis->samples.items[i];
-    return total;
-}
-
 static uint64_t key_of(const struct analysis *analysis, uint64_t method)
 {
     struct method_definition definition;
@@ -153,7 +103,6 @@ static uint64_t key_of(const struct analysis *analysis, uint64_t method)
 
 static void finish_sites(struct analysis *analysis)
 {
-    const struct listing *listing = &analysis->listing;
     LIST_EACH (site, analysis->sites) {
         site->place = in_frames(analysis, site->place);
         const struct method_body *callee =
@@ -161,9 +110,6 @@ static void finish_sites(struct analysis *analysis)
         site->callee_key =
             site->kind == SITE_CALL && site->dispatch == DISPATCH_DIRECT ? key_of(analysis, site->handle) : 0;
         site->il_hash = callee != NULL ? analysis->trace.il.bodies.items[callee->body].hash : 0;
-        const struct flow_block *block = listing_block_of(listing, site->instruction);
-        for (uint32_t at = block->first; at < block->end; at++)
-            site->samples += analysis->samples.items[at];
     }
 }
 
@@ -181,7 +127,8 @@ static void finish_lines(struct analysis *analysis)
             site != NULL && site->place.within.first != NO_OFFSET && !site->in_prolog && site->kind != SITE_UNOPTIMIZED
                 ? site->place
                 : in_frames(analysis, statements_place(&analysis->statements, instruction));
-        line->samples = analysis->samples.items[instruction++];
+        line->samples = analysis->samples.items[instruction].own;
+        line->callee_samples = analysis->samples.items[instruction++].in_callees;
     }
 }
 
@@ -230,10 +177,9 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     analysis_count_merged(&it);
     analysis_find_twins(&it);
     paths_find(&it.paths, &it.statements, &it.handles, it.origins, it.frames.items, it.sites.items, it.sites.count);
-    struct span places = context->notes.sections[NOTE_SAMPLE_PLACES];
-    bool places_hold =
-        places.size > 0 && !compilation->guard_moved_code && repeats_recording(jit, settings, &context->notes);
-    uint64_t samples = spread_samples(&it, places_hold ? places : (struct span){0});
+    bool places_hold = samples_have_places(&context->notes) && !compilation->guard_moved_code &&
+                       repeats_recording(jit, settings, &context->notes);
+    struct sample_counts samples = analysis_spread_samples(&it, places_hold ? &context->notes : NULL);
     finish_sites(&it);
     if (with_lines)
         finish_lines(&it);
@@ -248,7 +194,8 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         .instructions = it.listing.instruction_count,
         .frame_bytes = it.listing.frame_bytes,
         .prolog_zeroed_bytes = it.moves.prolog.bytes,
-        .samples = samples,
+        .samples = samples.own,
+        .total_samples = samples.own + samples.in_callees,
         .frames = it.frames.items,
         .frame_count = it.frames.count,
         .sites = it.sites.items,

@@ -64,6 +64,7 @@ struct frame {
     struct stored_module module;
     uint32_t token;
     uint64_t samples; // that are known to lie in it or in its inlinees
+    uint64_t callee_samples;
 };
 
 enum site_kind {
@@ -146,7 +147,9 @@ struct site {
     const char *reason;      // the JIT's, for not inlining the call; "" when it gave none
     bool reason_is_of_guess; // it is about the likeliest target of an indirect call
     struct profile profile;
-    uint64_t samples;         // in its straight run of instructions
+    uint64_t samples;         // on its own instructions
+    uint64_t callee_samples;  // in whatever those call
+    uint32_t last_instruction; // of a copy or a zeroing
     uint64_t id;              // see explanation_identify_sites
     enum how_often how_often; // as its path says
     struct path path;
@@ -231,6 +234,7 @@ struct code_line {
     bool is_later_part; // of a named number, which arm64 builds 16 bits at a time
     struct place place;
     uint64_t samples;
+    uint64_t callee_samples;
 };
 
 // No text is NULL. Texts come from a collection, so they must be escaped.
@@ -243,6 +247,7 @@ struct explanation {
     uint32_t prolog_zeroed_bytes; // even when they are too few for a site
     uint32_t loose_bytes[2][2];   // see struct block_moves
     uint64_t samples;             // those that have a code offset
+    uint64_t total_samples; // likewise, with those in callees
     struct frame *frames;         // once it is unpacked, the start of all its memory
     struct site *sites;           // in the order of the code
     struct seen_target *targets;
@@ -315,6 +320,21 @@ const char *refusals_find_first(const struct string_table *refusals, const struc
 static inline bool site_is_cost(const struct site *site)
 {
     return site->kind >= SITE_CAST;
+}
+
+static inline uint64_t line_time(const struct code_line *line)
+{
+    return line->samples + line->callee_samples;
+}
+
+static inline uint64_t site_time(const struct site *site)
+{
+    return site->samples + site->callee_samples;
+}
+
+static inline uint64_t frame_time(const struct frame *frame)
+{
+    return frame->samples + frame->callee_samples;
 }
 
 static inline unsigned site_group(const struct site *site)

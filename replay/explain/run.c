@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "shared/format/origin.h"
+#include "shared/format/samples.h"
 
 struct run {
     struct gathering gathering;
@@ -13,8 +14,7 @@ struct run {
 static void compile_sites(const struct chosen_jit *jit, const struct jit_settings *settings,
                           const struct context *context, struct compilation *compilation)
 {
-    bool has_samples = context->notes.sections[NOTE_SAMPLE_PLACES].size > 0;
-    explain_compile(jit, settings, context, has_samples, compilation, &compilation->payload);
+    explain_compile(jit, settings, context, samples_have_places(&context->notes), compilation, &compilation->payload);
 }
 
 static void compile_lines(const struct chosen_jit *jit, const struct jit_settings *settings,

@@ -135,13 +135,13 @@ struct line_time *sources_time_by_line(struct symbols *symbols, const struct exp
     for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count;
          line++) {
         struct source_place source;
-        if (line->samples == 0 || !sources_find_nearest(symbols, explanation, &line->place, &source))
+        if (line_time(line) == 0 || !sources_find_nearest(symbols, explanation, &line->place, &source))
             continue;
         size_t at = 0;
         while (at < *count && !sources_are_same(&times[at].source, &source))
             at++;
         *count += at == *count;
-        times[at] = (struct line_time){source, times[at].samples + line->samples};
+        times[at] = (struct line_time){source, times[at].samples + line_time(line), times[at].callee_samples + line->callee_samples};
     }
     qsort(times, *count, sizeof *times, compare_times);
     return times;

@@ -6,7 +6,8 @@
 
 struct line_time {
     struct source_place source;
-    uint64_t samples;
+    uint64_t samples; // with those in callees
+    uint64_t callee_samples;
 };
 
 // False unless all of the range lies on one line.

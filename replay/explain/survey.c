@@ -26,10 +26,11 @@ static void note_sites(struct survey *survey, struct surveyed *method, const str
         if (site->only_throws || site->in_slow_copy)
             continue;
         method->counts[site_group(site)]++;
+        uint64_t time = site_time(site);
         // Nearly every loop that stores a reference has a barrier.
-        if (site->kind == SITE_WRITE_BARRIER && site->samples == 0)
+        if (site->kind == SITE_WRITE_BARRIER && time == 0)
             continue;
-        uint64_t samples = explanation->samples > 0 ? site->samples : method->samples;
+        uint64_t samples = explanation->total_samples > 0 ? time : method->samples;
         if ((samples > 0 || (site->in_loop && is_optimized)) && (is_optimized || site->kind != SITE_CALL))
             LIST_ADD(survey->highlights[site_group(site)]) =
                 (struct highlight){survey->methods.count, i, site->offset, samples, site->in_loop};
@@ -43,12 +44,14 @@ bool survey_add(void *state, const struct explained *it, struct error *error)
     if (!survey->lists_callees && notes_following(&it->work->context->notes) == FOLLOWING_CALLEE)
         return true;
     call_graph_ask_about(&survey->graph, &it->explanation);
+    survey->time.keeps_contexts_apart = true;
     struct surveyed method = {
         .context = it->work->number,
         .name = string_table_keep_safe(&survey->texts, it->work->name),
         .process = describe_process(&survey->texts, it->work->context),
         .tier = it->work->tier,
         .samples = sample_tally_add(&survey->tally, samples_section(it->work->context)),
+        .heat = hot_ranking_add(&survey->time, it->work->context, it->work->number),
         .code_size = it->explanation.code_size,
         .inlines = it->explanation.frame_count - 1,
         .has_source = sources_find_frame(survey->symbols, it->explanation.frames, &(struct source_place){0}),
@@ -57,17 +60,48 @@ bool survey_add(void *state, const struct explained *it, struct error *error)
         return false;
     refusals_add(&survey->refusals, &it->explanation);
     note_sites(survey, &method, &it->explanation);
+    if (method.heat != NONE)
+        hot_lines_add(&survey->hot_lines, method.heat, survey->methods.count, survey->symbols, &it->explanation);
     LIST_ADD(survey->ranking) = survey->methods.count;
     LIST_ADD(survey->methods) = method;
     return true;
 }
 
-static int compare_methods(const void *left, const void *right, void *methods)
+const struct hot_method *survey_time_of(const struct survey *survey, const struct surveyed *method)
 {
-    const struct surveyed *a = (const struct surveyed *)methods + *(const uint32_t *)left;
-    const struct surveyed *b = (const struct surveyed *)methods + *(const uint32_t *)right;
+    static const struct hot_method idle;
+    return method->heat != NONE ? &survey->time.methods.items[method->heat] : &idle;
+}
+
+static int compare_methods(const void *left, const void *right, void *state)
+{
+    const struct survey *survey = state;
+    const struct surveyed *a = &survey->methods.items[*(const uint32_t *)left];
+    const struct surveyed *b = &survey->methods.items[*(const uint32_t *)right];
+    int by_time = ORDER(b->samples + survey_time_of(survey, b)->outside, a->samples + survey_time_of(survey, a)->outside);
     int by_tier = tier_is_optimized(b->tier) - tier_is_optimized(a->tier);
-    return a->samples != b->samples ? ORDER(b->samples, a->samples) : by_tier != 0 ? by_tier : ORDER(a, b);
+    return by_time != 0 ? by_time : by_tier != 0 ? by_tier : ORDER(a, b);
+}
+
+// The callers, and the rest of the time, may lie in contexts that were not chosen. The replay has told of any damage.
+static void finish_time(struct survey *survey, const struct inputs *inputs)
+{
+    if (survey->tally.runs > 0 && inputs_can_be_read_twice(inputs))
+        hot_ranking_read(&survey->time, inputs, (struct reader_options){.check = CHECK_INPUTS, .warn = warning_ignore}, &(struct error){0});
+    hot_ranking_finish(&survey->time);
+    bool *has_source = must_allocate((size_t)survey->time.methods.count + 1, sizeof *has_source);
+    LIST_EACH (method, survey->methods)
+        if (method->heat != NONE)
+            has_source[method->heat] = method->has_source;
+    hot_lines_finish(&survey->hot_lines, &survey->time, has_source);
+    free(has_source);
+    for (uint32_t i = 0; i < survey->hot_lines.lines.count && i < HIGHLIGHT_LIMIT; i++)
+        survey->methods.items[survey->hot_lines.lines.items[i].method].has_highlight = true;
+    LIST_EACH (call, survey->highlights[SITE_CALL]) {
+        const struct hot_place *place =
+            hot_lines_instruction(&survey->hot_lines, survey->methods.items[call->method].heat, call->offset);
+        call->samples = place != NULL ? place->samples + place->callee_samples : call->samples;
+    }
 }
 
 static int compare_highlights(const void *left, const void *right)
@@ -81,7 +115,8 @@ static int compare_highlights(const void *left, const void *right)
 // Once there are samples, a site without any is no highlight.
 bool survey_finish(struct survey *survey, const struct explain_job *job, struct error *error)
 {
-    LIST_SORT_WITH(survey->ranking, compare_methods, survey->methods.items);
+    finish_time(survey, &job->pool->inputs);
+    LIST_SORT_WITH(survey->ranking, compare_methods, survey);
     for (unsigned group = 0; group < SITE_GROUP_COUNT; group++) {
         LIST_SORT(survey->highlights[group], compare_highlights);
         uint32_t count = 0;
@@ -115,6 +150,8 @@ void survey_free(struct survey *survey)
     for (unsigned group = 0; group < SITE_GROUP_COUNT; group++)
         LIST_FREE(survey->highlights[group]);
     sample_tally_free(&survey->tally);
+    hot_ranking_free(&survey->time);
+    hot_lines_free(&survey->hot_lines);
     string_table_free(&survey->texts);
     string_table_free(&survey->refusals);
     spool_free(&survey->spool);

@@ -1,6 +1,8 @@
 // Which of the methods that differ are the most interesting.
 #include "replay/result/result.h"
 
+#include <math.h>
+
 enum {
     // Of machine code on both sides. Its listings make some 30 MB of a page.
     BYTES_LISTED_FOR_FINDINGS = 2 << 20
@@ -21,6 +23,14 @@ double percent_change(uint64_t base, uint64_t diff)
     if (base == 0)
         return diff == 0 ? 0 : 100;
     return 100 * ((double)diff - (double)base) / (double)base;
+}
+
+// Counts vary by their square root, and the speed of a machine by some percent from run to run.
+bool samples_are_within_noise(uint64_t base, uint64_t diff)
+{
+    static const double deviations = 3, part_of_base = 0.1;
+    double change = fabs((double)diff - (double)base);
+    return change <= deviations * sqrt((double)base + (double)diff) || change <= part_of_base * (double)base;
 }
 
 static uint64_t new_sites(const struct difference *difference)

@@ -49,6 +49,7 @@ static void add_difference(struct result *result, const struct comparison *compa
         .context = comparison->context,
         .base_context = comparison->base_context,
         .samples = samples,
+        .side_samples = {comparison->side_samples[SIDE_BASE], comparison->side_samples[SIDE_DIFF]},
         .is_hot = samples > 0 && is_hot(comparison->samples),
         .name = must_duplicate(comparison->name),
         .tier = comparison->tier,

@@ -12,6 +12,7 @@ struct difference {
     uint64_t context;
     uint64_t base_context;
     uint64_t samples;
+    struct side_samples side_samples[SIDE_COUNT];
     bool is_hot; // it has too many samples for chance
     char *name;
     enum tier tier;
@@ -164,6 +165,7 @@ struct result {
 
     // These are made, and all else is put in order, when it is finished.
     uint64_t changed_samples;
+    uint64_t side_samples[SIDE_COUNT]; // of two recordings
     uint64_t profile_only;
     uint64_t unexplained;
     uint64_t unfollowed;                           // new calls
@@ -207,6 +209,11 @@ static inline uint64_t result_contexts(const struct result *result)
     return result->rows + result->damaged;
 }
 
+static inline bool result_has_side_samples(const struct result *result)
+{
+    return result->side_samples[SIDE_BASE] > 0 && result->side_samples[SIDE_DIFF] > 0;
+}
+
 // In a replay.
 static inline uint64_t result_ok(const struct result *result)
 {
@@ -221,6 +228,8 @@ int64_t difference_change(const struct difference *difference);
 bool difference_is_listed(const struct difference *difference);
 // From `base` to `diff`. Growth from nothing counts as 100.
 double percent_change(uint64_t base, uint64_t diff);
+// Whether two runs of the same code could have given these counts of samples.
+bool samples_are_within_noise(uint64_t base, uint64_t diff);
 
 // metrics.c
 

@@ -25,12 +25,18 @@ struct side_outcome {
     struct span metrics; // a name and a value in turn, each a terminated string
 };
 
+struct side_samples {
+    uint64_t own;
+    uint64_t total; // with those in callees
+};
+
 struct comparison {
     uint64_t context;      // of two, the diff side's
     uint64_t base_context; // 0 when both sides compiled one context
     uint32_t context_size;
     enum tier tier;
     unsigned sections;   // a bit for each that differs; 0 unless both sides are STATUS_OK
+    struct side_samples side_samples[SIDE_COUNT]; // when two recordings are compared
     struct span samples; // as in the notes
     const char *name;
     struct side_outcome sides[SIDE_COUNT];

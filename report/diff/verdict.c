@@ -157,6 +157,9 @@ struct verdict verdict_of(const struct result *result, bool with_figures)
         text_list_printf(sentences, "%s of the samples lie in changed methods (%s of %s).",
                          phrase_share(result->changed_samples, result->samples.totals.samples).text,
                          phrase_count(result->changed_samples).text, phrase_count(result->samples.totals.samples).text);
+    if (result_has_side_samples(result))
+        text_list_printf(sentences, "Samples of the whole run go from %s.",
+                         phrase_samples_change(result->side_samples[SIDE_BASE], result->side_samples[SIDE_DIFF]).text);
     if (setup->fail_on >= 0)
         text_list_printf(sentences, "%s grew by more than %g%%.",
                          phrase_counted(result_over_limit(result), "method").text, setup->fail_on);

@@ -57,14 +57,14 @@ bool disassembly_finish(struct disassembly *all, struct error *error)
 
 static void print_margin(const struct printer *printer, uint64_t samples)
 {
-    if (printer->it->samples > 0)
-        fprintf(printer->stream, "%6s ", samples > 0 ? phrase_share(samples, printer->it->samples).text : "");
+    if (printer->it->total_samples > 0)
+        fprintf(printer->stream, "%6s ", samples > 0 ? phrase_share(samples, printer->it->total_samples).text : "");
 }
 
 static void print_share_of(const struct printer *printer, const char *what, uint64_t samples)
 {
     if (samples > 0)
-        fprintf(printer->stream, "  [%s: %.1f%%]", what, 100 * (double)samples / (double)printer->it->samples);
+        fprintf(printer->stream, "  [%s: %.1f%%]", what, 100 * (double)samples / (double)printer->it->total_samples);
 }
 
 static void print_heading(struct annotating *state, const struct place *place)
@@ -87,7 +87,7 @@ static void print_heading(struct annotating *state, const struct place *place)
     if (frame > 0) {
         fprintf(printer->stream, "%sinlined %s", has_source ? "  ; " : "",
                 short_name(printer, printer->it->frames[frame].name));
-        print_share_of(printer, "inlinee", printer->it->frames[frame].samples);
+        print_share_of(printer, "inlinee", frame_time(&printer->it->frames[frame]));
     }
     fputc('\n', printer->stream);
 }
@@ -119,7 +119,7 @@ bool disassembly_add_with_source(void *disassembly, const struct explained *expl
         if (line->kind == LINE_INSTRUCTION && !instruction_is(&line->code, "align"))
             print_heading(&state, &line->place);
         if (line->kind != LINE_OTHER)
-            print_margin(&state.printer, line->samples);
+            print_margin(&state.printer, line_time(line));
         text_print_safe_lines(all->stream, line->text, strlen(line->text));
         print_note(all->stream, line, line->site != NONE ? &it->sites[line->site] : NULL);
         fputc('\n', all->stream);

@@ -65,7 +65,7 @@ static struct frame_state add_inlinee(struct tree_rows *rows, const struct print
     caller->open_row = may_join ? index : NONE;
     struct tree_row *row = &rows->items[index];
     row->inlines++;
-    row->samples += frame->samples;
+    row->samples += frame_time(frame);
     bool is_named = false;
     for (uint32_t i = 0; i < row->named_count; i++)
         is_named |= strcmp(row->named[i]->name, frame->name) == 0;

@@ -1,6 +1,7 @@
 // What `explain --json` writes.
 #include "report/json/json.h"
 #include "report/explain/explain.h"
+#include "report/explain/time.h"
 
 static void set(json_t *object, const char *key, json_t *value)
 {
@@ -16,6 +17,13 @@ static json_t *with_line(json_t *object, const struct source_place *source)
 {
     set(object, "file", json_string(source->file));
     set(object, "line", json_integer(source->line));
+    return object;
+}
+
+static json_t *with_samples(json_t *object, uint64_t own, uint64_t in_callees)
+{
+    json_set_count(object, "samples", own);
+    json_set_count(object, "callee_samples", in_callees);
     return object;
 }
 
@@ -86,8 +94,8 @@ static json_t *site_to_json(const struct survey *survey, const struct explanatio
     set(object, "how_often", json_string(how_often_names[site->how_often]));
     if (site->in_slow_copy)
         set(object, "in_slow_copy", json_true());
-    if (explanation->samples > 0)
-        set(object, "samples", json_integer((json_int_t)site->samples));
+    if (explanation->total_samples > 0)
+        with_samples(object, site->samples, site->callee_samples);
     const char *first = refusals_find_first(&survey->refusals, site);
     if (first != NULL)
         set(object, "first_reason", json_safe_text(first));
@@ -118,8 +126,8 @@ static json_t *inline_to_json(struct symbols *symbols, const struct explanation 
     if (frame->guarded)
         set(object, "dispatch", json_string("guarded"));
     add_profile(object, explanation, frame->profile);
-    if (explanation->samples > 0)
-        set(object, "samples", json_integer((json_int_t)frame->samples));
+    if (explanation->total_samples > 0)
+        with_samples(object, frame->samples, frame->callee_samples);
     return object;
 }
 
@@ -129,15 +137,14 @@ static void add_time(json_t *object, struct symbols *symbols, const struct expla
     struct line_time *times = sources_time_by_line(symbols, explanation, &count);
     json_t *lines = json_array(), *instructions = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(lines,
-                              json_pack("{s:s, s:I, s:I}", "file", times[i].source.file, "line",
-                                        (json_int_t)times[i].source.line, "samples", (json_int_t)times[i].samples));
+        json_array_append_new(lines, with_samples(with_line(json_object(), &times[i].source),
+                                                  times[i].samples - times[i].callee_samples, times[i].callee_samples));
     free(times);
     for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count; line++)
-        if (line->samples > 0)
-            json_array_append_new(instructions, json_pack("{s:I, s:o, s:I}", "offset", (json_int_t)line->code.offset,
-                                                          "text", json_safe_text(line->text + strspn(line->text, " ")),
-                                                          "samples", (json_int_t)line->samples));
+        if (line_time(line) > 0)
+            json_array_append_new(instructions, with_samples(json_pack("{s:I, s:o}", "offset", (json_int_t)line->code.offset,
+                                                          "text", json_safe_text(line->text + strspn(line->text, " "))),
+                                                          line->samples, line->callee_samples));
     json_object_set_new(object, "sampled_lines", lines);
     json_object_set_new(object, "sampled_instructions", instructions);
 }
@@ -160,7 +167,8 @@ json_t *survey_method_to_json(const struct survey *survey, const struct surveyed
     set(object, "reached_allocations", reached_to_json(survey, explanation, &survey->followed.allocations));
     set(object, "unfollowed", reached_to_json(survey, explanation, &survey->followed.unfollowed));
     set(object, "unfollowed_side_paths", json_integer(survey->followed.side_paths));
-    if (explanation->samples > 0)
+    time_with_calls(object, &survey->time, survey_time_of(survey, method));
+    if (explanation->total_samples > 0)
         add_time(object, survey->symbols, explanation);
     return object;
 }
@@ -171,6 +179,12 @@ bool survey_write_json(FILE *stream, const void *data, struct error *error)
     struct survey *survey = report->survey;
     fputc('{', stream);
     json_dumpf(report->summary, stream, JSON_EMBED | JSON_REAL_PRECISION(4));
+    json_t *time = survey_time_to_json(survey);
+    if (time != NULL) {
+        fputs(",\n\"time\": ", stream);
+        json_dumpf(time, stream, JSON_REAL_PRECISION(4));
+        json_decref(time);
+    }
     fputs(",\n\"methods\": [", stream);
     LIST_EACH (method, survey->methods) {
         const struct explanation *explanation = survey_load(survey, method, error);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "report/explain/explain.h"
+#include "report/explain/time.h"
 
 enum {
     FEWEST_FOR_OVERVIEW = 5,
@@ -16,9 +17,10 @@ static void print_name(struct printer *printer, const struct survey *survey, con
     fprintf(printer->stream, "  %s (-c %" PRIu64 ")", short_name(printer, method->name), method->context);
 }
 
-static bool print_highlights(struct printer *printer, struct survey *survey, unsigned group, const char *title,
+static bool print_highlights(struct printer *printer, struct survey *survey, unsigned group,
                              struct error *error)
 {
+    static const char *const titles[] = {"Calls that were not inlined", "Allocations", "Range checks", "Other costs"};
     for (uint32_t i = 0; i < survey->highlights[group].count && i < SHOWN; i++) {
         const struct highlight *highlight = &survey->highlights[group].items[i];
         const struct surveyed *method = &survey->methods.items[highlight->method];
@@ -26,7 +28,7 @@ static bool print_highlights(struct printer *printer, struct survey *survey, uns
             return false;
         const struct site *site = &printer->it->sites[highlight->site];
         if (i == 0)
-            fprintf(printer->stream, "\n%s, in %s:\n", title, survey->tally.runs > 0 ? "hot code" : "loops");
+            fprintf(printer->stream, "\n%s, in %s:\n", titles[group], survey->tally.runs > 0 ? "hot code" : "loops");
         print_name(printer, survey, method, highlight->samples);
         fprintf(printer->stream, ": %s\n", site_text(printer, site, ""));
         const char *first = refusals_find_first(&survey->refusals, site);
@@ -38,8 +40,35 @@ static bool print_highlights(struct printer *printer, struct survey *survey, uns
     return true;
 }
 
+static uint64_t best_of(const struct survey *survey, unsigned group)
+{
+    return survey->highlights[group].count > 0 ? survey->highlights[group].items->samples : 0;
+}
+
+// The one with the hottest site comes first.
+static int compare_groups(const void *left, const void *right, void *survey)
+{
+    unsigned a = *(const unsigned *)left, b = *(const unsigned *)right;
+    return best_of(survey, a) != best_of(survey, b) ? ORDER(best_of(survey, b), best_of(survey, a)) : ORDER(a, b);
+}
+
+static void print_time(struct printer *printer, const struct survey *survey)
+{
+    time_print(printer->stream, &survey->time.tally);
+    for (uint32_t i = 0; i < survey->hot_lines.lines.count && i < SHOWN; i++) {
+        const struct hot_place *line = &survey->hot_lines.lines.items[i];
+        fprintf(printer->stream, "%s  %6s  %s  (-c %" PRIu64 ")\n",
+                i == 0 ? "\nHottest lines, with what they call that has no source:\n" : "",
+                phrase_share(line->samples + line->callee_samples, survey->tally.totals.samples).text,
+                source_text(printer, &line->source, true), survey->methods.items[line->method].context);
+    }
+    fputs(survey->symbols == NULL ? "Add --symbols with the folder of your build to see its hottest lines.\n\n" : "\n", printer->stream);
+}
+
 static bool print_overview(struct printer *printer, struct survey *survey, struct error *error)
 {
+    if (survey->tally.runs > 0)
+        print_time(printer, survey);
     uint64_t inlines = 0, counts[SITE_GROUP_COUNT] = {0};
     LIST_EACH (method, survey->methods) {
         inlines += method->inlines;
@@ -55,16 +84,21 @@ static bool print_overview(struct printer *printer, struct survey *survey, struc
         fputs("There are no samples to rank by: " SAMPLES_ADVICE ".\n", printer->stream);
     for (uint32_t i = 0; i < survey->ranking.count && i < SHOWN; i++) {
         const struct surveyed *method = &survey->methods.items[survey->ranking.items[i]];
-        if (method->samples == 0)
+        const struct hot_method *time = survey_time_of(survey, method);
+        if (time->samples + time->outside == 0)
             break;
         fputs(i == 0 ? "\nHottest methods:\n" : "", printer->stream);
-        print_name(printer, survey, method, method->samples);
-        fprintf(printer->stream, ", %s\n", tier_name(method->tier));
+        print_name(printer, survey, method, time->samples + time->outside);
+        fprintf(printer->stream, ", %s; own code %s, total %s\n", tier_name(method->tier),
+                phrase_share(time->samples, survey->tally.totals.samples).text,
+                phrase_share(time->total, survey->tally.totals.samples).text);
     }
-    return print_highlights(printer, survey, SITE_CALL, "Calls that were not inlined", error) &&
-           print_highlights(printer, survey, SITE_ALLOCATION, "Allocations", error) &&
-           print_highlights(printer, survey, SITE_RANGE_CHECK, "Range checks", error) &&
-           print_highlights(printer, survey, SITE_COSTS, "Other costs", error);
+    unsigned groups[SITE_GROUP_COUNT] = {SITE_CALL, SITE_ALLOCATION, SITE_RANGE_CHECK, SITE_COSTS};
+    qsort_r(groups, SITE_GROUP_COUNT, sizeof *groups, compare_groups, survey);
+    for (size_t i = 0; i < SITE_GROUP_COUNT; i++)
+        if (!print_highlights(printer, survey, groups[i], error))
+            return false;
+    return true;
 }
 
 bool survey_print(FILE *stream, struct survey *survey, size_t top, bool shows_all_inlines, struct error *error)

@@ -1,6 +1,7 @@
 // The page of `explain -o`: a row for every method, and the code and source of as many as fit.
 #include "report/page.h"
 #include "report/explain/explain.h"
+#include "report/explain/time.h"
 
 #define OWN(name) PART("explain/page/" name)
 
@@ -139,6 +140,8 @@ static bool write_methods(FILE *stream, struct writing *writing, struct error *e
                       (json_int_t)method->inlines, "calls", (json_int_t)method->counts[SITE_CALL], "allocations",
                       (json_int_t)method->counts[SITE_ALLOCATION], "range_checks",
                       (json_int_t)method->counts[SITE_RANGE_CHECK], "costs", (json_int_t)method->counts[SITE_COSTS]);
+        if (survey->tally.runs > 0)
+            time_with_calls(row, &survey->time, survey_time_of(survey, method));
         if (has_detail)
             json_object_set_new(row, "detail", detail_to_json(writing, method, &survey->loaded));
         else if (method->has_source)
@@ -164,6 +167,8 @@ static bool write_data(FILE *stream, const void *data, struct error *error)
                              "texts", writing.texts, "files", writing.files, "meanings", writing.meanings, "samples",
                              (json_int_t)survey->tally.totals.samples, "has_symbols", survey->symbols != NULL, "replay",
                              report->summary, "command", report->command);
+    if (survey->tally.runs > 0)
+        json_object_set_new(rest, "time", survey_time_to_json(survey));
     json_dumpf(rest, stream, JSON_COMPACT | JSON_EMBED);
     fputs("}\n", stream);
     json_decref(rest);

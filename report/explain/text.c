@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "report/explain/explain.h"
+#include "report/explain/time.h"
 
 enum {
     SHOWN_LINES = 10,
@@ -161,7 +162,7 @@ static void print_inlines(struct printer *printer, const struct tree_row *row, i
         fprintf(printer->stream, " and %s more", phrase_count(row->inlines - row->named_count).text);
     print_call_line(printer, frame_place(frame).owner);
     if (row->samples > 0)
-        fprintf(printer->stream, " %6s", phrase_share(row->samples, printer->it->samples).text);
+        fprintf(printer->stream, " %6s", phrase_share(row->samples, printer->it->total_samples).text);
     fputc('\n', printer->stream);
     print_profile(printer, frame->profile, indent + 4);
 }
@@ -228,7 +229,7 @@ static void print_costs(struct printer *printer)
 static int compare_heat(const void *left, const void *right)
 {
     const struct code_line *a = left, *b = right;
-    return a->samples != b->samples ? ORDER(b->samples, a->samples) : ORDER(a->code.offset, b->code.offset);
+    return line_time(a) != line_time(b) ? ORDER(line_time(b), line_time(a)) : ORDER(a->code.offset, b->code.offset);
 }
 
 // It reorders the lines.
@@ -239,12 +240,13 @@ static void print_time(struct printer *printer)
     struct line_time *times = sources_time_by_line(printer->symbols, it, &count);
     for (size_t i = 0; i < count && i < SHOWN_LINES; i++)
         fprintf(printer->stream, "%s    %6s  %s\n", i == 0 ? "  Time by line:\n" : "",
-                phrase_share(times[i].samples, it->samples).text, source_text(printer, &times[i].source, true));
+                phrase_share(times[i].samples, it->total_samples).text, source_text(printer, &times[i].source, true));
     free(times);
+    time_print_sites(printer);
     qsort(it->lines, it->line_count, sizeof *it->lines, compare_heat);
-    for (uint32_t i = 0; i < it->line_count && i < SHOWN_INSTRUCTIONS && it->lines[i].samples > 0; i++)
+    for (uint32_t i = 0; i < it->line_count && i < SHOWN_INSTRUCTIONS && line_time(&it->lines[i]) > 0; i++)
         fprintf(printer->stream, "%s    %6s  0x%04" PRIX32 "  %s\n", i == 0 ? "  Hottest instructions:\n" : "",
-                phrase_share(it->lines[i].samples, it->samples).text, it->lines[i].code.offset,
+                phrase_share(line_time(&it->lines[i]), it->total_samples).text, it->lines[i].code.offset,
                 formatted(printer, "%s", it->lines[i].text + strspn(it->lines[i].text, " ")));
 }
 
@@ -254,14 +256,11 @@ void print_method(struct printer *printer, const struct survey *survey, const st
     fprintf(printer->stream, "%s\n  %s, context %" PRIu64 ", process %s\n  %s, %s, a frame of %s", method->name,
             tier_name(method->tier), method->context, method->process, phrase_counted(it->code_size, "byte").text,
             phrase_counted(it->instructions, "instruction").text, phrase_counted(it->frame_bytes, "byte").text);
-    if (method->samples > 0)
-        fprintf(printer->stream, "; %s, %.1f%% of all", phrase_counted(method->samples, "sample").text,
-                100 * (double)method->samples / (double)survey->tally.totals.samples);
-    fputc('\n', printer->stream);
+    time_print_method(printer->stream, survey, method);
     print_tree(printer, survey, method->tier);
     print_allocations(printer, &survey->followed);
     print_range_checks(printer);
     print_costs(printer);
-    if (it->samples > 0)
+    if (it->total_samples > 0)
         print_time(printer);
 }

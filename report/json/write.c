@@ -140,7 +140,15 @@ static void add_changes(json_t *object, const struct changes *changes)
                           "profile_only", changes->profile_only ? json_true() : NULL));
 }
 
-static json_t *method_json(const struct difference *method)
+static void add_side_samples(json_t *object, const struct side_samples sides[SIDE_COUNT])
+{
+    struct side_samples base = sides[SIDE_BASE], diff = sides[SIDE_DIFF];
+    json_set_counts(object, "samples", (uint64_t[]){base.own, diff.own});
+    json_set_counts(object, "total_samples", (uint64_t[]){base.total, diff.total});
+    json_object_set_new(object, "within_noise", json_boolean(samples_are_within_noise(base.total, diff.total)));
+}
+
+static json_t *method_json(const struct result *result, const struct difference *method)
 {
     json_t *object = context_json(method->context, method->name, method->tier);
     if (method->base_context != 0)
@@ -148,6 +156,8 @@ static json_t *method_json(const struct difference *method)
     json_set_counts(object, "bytes", (uint64_t[]){method->bytes[SIDE_BASE], method->bytes[SIDE_DIFF]});
     json_object_set_new(object, "sections", sections_json(method->sections));
     json_set_count(object, "samples", method->samples);
+    if (result_has_side_samples(result))
+        add_side_samples(object, method->side_samples);
     json_object_set_new(object, "hot", json_boolean(method->is_hot));
     json_set_count(object, "rank", method->rank);
     if (method->changes.were_sought)
@@ -179,7 +189,7 @@ static void write_methods(struct writer *writer, const struct result *result)
         LIST_SORT(methods, hottest_then_by_context);
     begin_array(writer, "methods");
     LIST_EACH (method, methods)
-        write_element(writer, method_json(*method));
+        write_element(writer, method_json(result, *method));
     end_array(writer);
     LIST_FREE(methods);
 }

@@ -6,8 +6,7 @@
 static const uint64_t RUN_ITSELF = UINT64_MAX;
 static const uint64_t FIRST_NATIVE_PLACE = UINT64_C(1) << 32;
 
-// Takes the next entry off a NOTE_SAMPLES section. They are packed, so it is used in place.
-static const struct stored_samples *next_entry(struct span *section)
+const struct stored_samples *samples_next(struct span *section)
 {
     const struct stored_samples *entry = (const void *)section->bytes;
     if (section->size < sizeof *entry)
@@ -16,16 +15,10 @@ static const struct stored_samples *next_entry(struct span *section)
     return entry;
 }
 
-// Counts come from other people's files, so they must not wrap.
-static uint64_t saturating_add(uint64_t a, uint64_t b)
-{
-    return a + b < a ? UINT64_MAX : a + b;
-}
-
 uint64_t samples_count(struct span section)
 {
     uint64_t count = 0;
-    for (const struct stored_samples *entry; (entry = next_entry(&section)) != NULL;)
+    for (const struct stored_samples *entry; (entry = samples_next(&section)) != NULL;)
         count = saturating_add(count, entry->samples);
     return count;
 }
@@ -34,7 +27,7 @@ uint64_t samples_count(struct span section)
 static void combine_entry(struct buffer *combined, const struct stored_samples *entry)
 {
     struct span section = {combined->bytes, combined->size};
-    for (const struct stored_samples *old; (old = next_entry(&section)) != NULL;) {
+    for (const struct stored_samples *old; (old = samples_next(&section)) != NULL;) {
         if (old->run_id == entry->run_id && old->compile_number == entry->compile_number) {
             if (entry->run.samples > old->run.samples)
                 *(struct stored_samples *)old = *entry;
@@ -47,7 +40,7 @@ static void combine_entry(struct buffer *combined, const struct stored_samples *
 void samples_combine(struct buffer *combined, struct span section)
 {
     combined->size -= combined->size % sizeof(struct stored_samples);
-    for (const struct stored_samples *entry; (entry = next_entry(&section)) != NULL;)
+    for (const struct stored_samples *entry; (entry = samples_next(&section)) != NULL;)
         combine_entry(combined, entry);
 }
 
@@ -58,6 +51,11 @@ void sample_pool_add(struct sample_pool *pool, const struct context *context, bo
     for (struct stored_place place; sample_places_next(&rest, &place);)
         if (same_code || place.compile_number == 0)
             LIST_ADD(pool->places) = place;
+    rest = context->notes.sections[NOTE_SAMPLED_CALLS];
+    for (struct stored_call call; sampled_calls_next(&rest, &call);) {
+        call.is_of_other_code |= !same_code;
+        LIST_ADD(pool->calls) = call;
+    }
 }
 
 static int compare_places(const void *left, const void *right)
@@ -80,12 +78,35 @@ static struct span distinct_places(struct sample_pool *pool)
     return (struct span){(const uint8_t *)places, kept * sizeof *places};
 }
 
+// Of equal calls, the one that holds comes first.
+static int compare_calls(const void *left, const void *right)
+{
+    const struct stored_call *a = left, *b = right;
+    int order = memcmp(a, b, CALL_KEY_SIZE);
+    return order != 0                 ? order
+           : a->samples != b->samples ? ORDER(b->samples, a->samples)
+                                      : a->is_of_other_code - b->is_of_other_code;
+}
+
+static struct span distinct_calls(struct sample_pool *pool)
+{
+    LIST_SORT(pool->calls, compare_calls);
+    struct stored_call *calls = pool->calls.items;
+    uint32_t kept = 0;
+    LIST_EACH (call, pool->calls)
+        if (kept == 0 || memcmp(call, &calls[kept - 1], CALL_KEY_SIZE) != 0)
+            calls[kept++] = *call;
+    pool->calls.count = kept;
+    return (struct span){(const uint8_t *)calls, kept * sizeof *calls};
+}
+
 void sample_pool_store(struct sample_pool *pool, const struct context *context, struct buffer *copy)
 {
     struct notes notes = context->notes;
     notes.sections[NOTE_SAMPLES] = (struct span){pool->counts.bytes, pool->counts.size};
     if (!notes_predate(&notes, FEATURE_SAMPLE_PLACES))
         notes.sections[NOTE_SAMPLE_PLACES] = distinct_places(pool);
+    notes.sections[NOTE_SAMPLED_CALLS] = distinct_calls(pool);
     context_copy_with_notes(context, &notes, copy);
 }
 
@@ -93,6 +114,7 @@ void sample_pool_free(struct sample_pool *pool)
 {
     buffer_free(&pool->counts);
     LIST_FREE(pool->places);
+    LIST_FREE(pool->calls);
 }
 
 // The most that was seen of one compile or of one run.
@@ -117,7 +139,7 @@ static void add_news(uint64_t *sum, uint64_t *seen, uint64_t value)
 uint64_t sample_tally_add(struct sample_tally *tally, struct span section)
 {
     uint64_t added = 0;
-    for (const struct stored_samples *entry; (entry = next_entry(&section)) != NULL;) {
+    for (const struct stored_samples *entry; (entry = samples_next(&section)) != NULL;) {
         add_news(&added, &seen_of(tally, entry->run_id, entry->compile_number)->samples, entry->samples);
         struct sample_totals *run = seen_of(tally, entry->run_id, RUN_ITSELF);
         add_news(&tally->totals.samples, &run->samples, entry->run.samples);
@@ -137,6 +159,16 @@ void sample_tally_add_native(struct sample_tally *tally, const struct notes *not
         if (place.compile_number == 0 && place.place <= NATIVE_IN_RUNTIME)
             add_news(place.place == NATIVE_IN_JIT ? &tally->in_jit : &tally->in_runtime,
                      &seen_of(tally, place.run_id, FIRST_NATIVE_PLACE + place.place)->samples, place.samples);
+}
+
+uint64_t sample_tally_add_call(struct sample_tally *tally, struct stored_call *call)
+{
+    struct sample_totals *seen = digest_table_at(&tally->seen, hash_128(call, CALL_KEY_SIZE), sizeof *seen);
+    uint64_t added = 0;
+    add_news(&added, &seen->samples, call->samples);
+    call->samples = added;
+    tally->outside = saturating_add(tally->outside, call->callee == 0 ? added : 0);
+    return call->kind != CALL_RECURS ? added : 0;
 }
 
 void sample_tally_free(struct sample_tally *tally)

@@ -11,17 +11,24 @@ static int compare_places(const void *left, const void *right)
     const struct side_file_place *a = left;
     const struct side_file_place *b = right;
     return a->compile_number != b->compile_number ? ORDER(a->compile_number, b->compile_number)
-                                                  : ORDER(a->place, b->place);
+                                                  : memcmp(a, b, offsetof(struct side_file_place, samples));
 }
 
-// An older file has only a count for each compile, like the notes of the contexts beside it.
-static void take_places(struct side_file *file, struct span body, bool has_places)
+// Each ends with its count. The oldest file has nothing else, and one for each compile. 0 for an unknown opening.
+static size_t place_size(const char *opening)
 {
-    size_t step = has_places ? sizeof(struct side_file_place) : sizeof(uint64_t);
+    return memcmp(opening, SIDE_FILE_OPENING_3, NOTES_MAGIC_SIZE) == 0   ? sizeof(struct side_file_place)
+           : memcmp(opening, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE) == 0 ? offsetof(struct side_file_place, callee) + sizeof(uint64_t)
+           : memcmp(opening, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) == 0   ? sizeof(uint64_t)
+                                                                         : 0;
+}
+
+static void take_places(struct side_file *file, struct span body, size_t step)
+{
+    size_t key_size = step - sizeof(uint64_t);
     for (size_t at = 0; at + step <= body.size; at += step) {
-        struct side_file_place place = {(uint32_t)(at / step), 0, load_u64(body.bytes + at)};
-        if (has_places)
-            memcpy(&place, body.bytes + at, sizeof place);
+        struct side_file_place place = {(uint32_t)(at / step), .samples = load_u64(body.bytes + at + key_size)};
+        memcpy(&place, body.bytes + at, key_size);
         if (place.samples > 0)
             LIST_ADD(file->places) = place;
     }
@@ -36,11 +43,9 @@ static bool read_side_file(struct side_file *file, int descriptor, const char *p
     bool is_read = (file_read_rest(descriptor, &bytes, SIZE_MAX) &&
                     pread(descriptor, &file->header, bytes.size > 0 ? sizeof file->header : 0, 0) >= 0) ||
                    error_errno(error, "cannot read %s", path);
-    bool has_places = memcmp(file->header.magic, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE) == 0;
-    if (bytes.size >= sizeof file->header &&
-        (has_places || memcmp(file->header.magic, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) == 0))
-        take_places(file, (struct span){bytes.bytes + sizeof file->header, bytes.size - sizeof file->header},
-                    has_places);
+    size_t step = place_size(file->header.magic);
+    if (bytes.size >= sizeof file->header && step > 0)
+        take_places(file, (struct span){bytes.bytes + sizeof file->header, bytes.size - sizeof file->header}, step);
     // A process can be killed between making the file and writing its header.
     else if (is_read && memcmp(&file->header, &unwritten, sizeof unwritten) != 0)
         is_read = error_set(error, "%s: it is not a file of samples, or it is damaged", path);
@@ -64,7 +69,7 @@ bool side_file_load(struct side_file *file, const char *contexts_path, struct er
     return loaded;
 }
 
-// Returns the sum of the compile's samples.
+// Returns the sum of the samples in the compile's own code.
 static uint64_t append_places(const struct side_file *file, uint32_t compile_number, struct sample_pool *pool)
 {
     const struct side_file_place *places = file->places.items;
@@ -78,11 +83,17 @@ static uint64_t append_places(const struct side_file *file, uint32_t compile_num
             high = middle;
     }
     uint64_t sum = 0;
-    for (size_t first = at; at < count && places[at].compile_number == compile_number; at++) {
-        if (at == first || places[at].place != places[at - 1].place)
-            LIST_ADD(pool->places) = (struct stored_place){file->header.run_id, compile_number, places[at].place, 0};
-        pool->places.items[pool->places.count - 1].samples += places[at].samples;
-        sum += places[at].samples;
+    while (at < count && places[at].compile_number == compile_number) {
+        struct side_file_place it = places[at++];
+        for (; at < count && compare_places(&it, &places[at]) == 0; at++)
+            it.samples += places[at].samples;
+        if (it.kind != CALL_NONE) {
+            LIST_ADD(pool->calls) = (struct stored_call){file->header.run_id, compile_number, it.place, it.callee,
+                                                         (uint8_t)it.kind, .samples = it.samples};
+        } else {
+            LIST_ADD(pool->places) = (struct stored_place){file->header.run_id, compile_number, it.place, it.samples};
+            sum += it.samples;
+        }
     }
     return sum;
 }
@@ -96,7 +107,7 @@ bool side_file_fold(const struct side_file *file, const struct context *context,
         return false;
     struct sample_pool pool = {0};
     entry.samples = append_places(file, entry.compile_number, &pool);
-    if (entry.samples == 0 && entry.compile_number != file->header.first_recorded)
+    if (entry.samples == 0 && pool.calls.count == 0 && entry.compile_number != file->header.first_recorded)
         return false;
     append_places(file, 0, &pool);
     sample_pool_add(&pool, context, true);

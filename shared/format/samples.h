@@ -10,6 +10,7 @@
 // Each is 8 bytes with its terminator.
 #define SIDE_FILE_OPENING "jitrr:s"
 #define SIDE_FILE_OPENING_2 "jitrr:p"
+#define SIDE_FILE_OPENING_3 "jitrr:q"
 
 // What is neither precompiled nor native fell in code that the JIT compiled, recorded or not.
 struct sample_totals {
@@ -28,7 +29,7 @@ struct PACKED stored_samples {
     struct sample_totals run;
 };
 
-// Empty for a context that no sample fell in, but for one context of each run, which carries the totals regardless.
+// Empty for a context that no sample fell in or under, but for one context of each run, which carries the totals regardless.
 static inline struct span samples_section(const struct context *context)
 {
     return context->notes.sections[NOTE_SAMPLES];
@@ -59,8 +60,45 @@ static inline bool sample_places_next(struct span *section, struct stored_place 
     return true;
 }
 
+// How a call lay on the stack of a sample. The numbers are stored.
+enum call_kind {
+    CALL_NONE = 0,
+    CALL_LEAVES_ASSEMBLY = 1, // no recorded method of the caller's assembly was nearer the top
+    CALL_ORDINARY = 2,
+    CALL_RECURS = 3, // the caller itself was nearer the top, and has the sample there
+};
+
+// NOTE_SAMPLED_CALLS is a run of these: for each entry of NOTE_SAMPLES, the samples in what it called. Of two entries
+// that agree up to `kind`, the larger holds.
+struct PACKED stored_call {
+    uint64_t run_id;
+    uint32_t compile_number;
+    uint32_t place;  // the offset in the code to which the call returns
+    uint32_t callee; // the compile number of the next recorded method on the stack, or 0 if there was none
+    uint8_t kind;
+    uint8_t is_of_other_code; // it came from a duplicate whose offsets are not these
+    uint64_t samples;
+};
+
+#define CALL_KEY_SIZE offsetof(struct stored_call, is_of_other_code)
+
+// Takes the next entry off `section`.
+static inline bool sampled_calls_next(struct span *section, struct stored_call *call)
+{
+    if (section->size < sizeof *call)
+        return false;
+    memcpy(call, section->bytes, sizeof *call);
+    *section = (struct span){section->bytes + sizeof *call, section->size - sizeof *call};
+    return true;
+}
+
+static inline bool samples_have_places(const struct notes *notes)
+{
+    return notes->sections[NOTE_SAMPLE_PLACES].size + notes->sections[NOTE_SAMPLED_CALLS].size > 0;
+}
+
 // The process counts straight into its side file. After this header, one that opens with SIDE_FILE_OPENING has a 64-bit
-// count for each compile number from 0, and one that opens with SIDE_FILE_OPENING_2 has places.
+// count for each compile number from 0, and the others have places. Under SIDE_FILE_OPENING_2 they lack `callee` and `kind`.
 struct side_file_header {
     char magic[NOTES_MAGIC_SIZE];
     uint64_t run_id;
@@ -72,5 +110,7 @@ struct side_file_header {
 struct side_file_place {
     uint32_t compile_number;
     uint32_t place;
+    uint32_t callee;
+    uint32_t kind; // CALL_NONE for samples in the code itself
     uint64_t samples;
 };

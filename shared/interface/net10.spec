@@ -439,7 +439,7 @@ custom allocMem(inout alloc_mem_arguments arguments) packet 115 4/56 key (u32 un
            bytes data, address hot_address, address cold_address, address data_address)
 report reserveUnwindInfo(bool is_funclet, bool is_cold, u32 size) packet 133 0/12
 report allocUnwindInfo(address hot_code, address cold_code, u32 start, u32 end, u32 size, bytes block sized size,
-                       u32 function_kind) packet 132 0/36 wrap replay
+                       u32 function_kind) packet 132 0/36 wrap record wrap replay
 custom allocGCInfo(size size) -> pointer packet 114 4/12 key (u32 unused) value (size, bytes info)
 report setEHcount(u32 count) packet 127 4/4 wrap replay
 report setEHinfo(u32 index, in eh_clause clause) packet 128 4/24 key (index) wrap replay

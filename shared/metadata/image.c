@@ -5,6 +5,7 @@ enum {
     FILE_HEADER_SIZE = 24, // with the signature
     OPTIONAL_HEADER_64 = 0x20b,
     SECTION_SIZE = 40,
+    DIRECTORY_EXCEPTION = 3,
     DIRECTORY_DEBUG = 6,
     DIRECTORY_CLR = 14,
     DEBUG_ENTRY_SIZE = 28,
@@ -84,6 +85,7 @@ bool image_open(struct image *image, struct span file)
     image->sections = part(file, start + FILE_HEADER_SIZE + optional.size, section_count * SECTION_SIZE);
     size_t directories = (word_at(optional, 0) & UINT16_MAX) == OPTIONAL_HEADER_64 ? 112 : 96;
 
+    image->functions = follow(image, part(optional, directories + 8 * (size_t)DIRECTORY_EXCEPTION, 8));
     struct span debug = follow(image, part(optional, directories + 8 * (size_t)DIRECTORY_DEBUG, 8));
     for (size_t at = 0; at < debug.size; at += DEBUG_ENTRY_SIZE)
         read_debug_entry(image, file, part(debug, at, DEBUG_ENTRY_SIZE));

@@ -7,6 +7,7 @@ struct image {
     struct metadata metadata;
     struct span file;
     struct span sections; // their headers
+    struct span functions; // the exception table of its precompiled code; may be empty
     bool names_pdb;
     bool has_portable_pdb;
     uint8_t pdb_id[METADATA_PDB_ID_SIZE];

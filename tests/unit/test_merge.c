@@ -120,7 +120,10 @@ START_TEST(places_are_joined_only_in_the_same_code)
     for (uint32_t run = 1; run <= 3; run++) {
         uint32_t seed = run < 3 ? 1 : 2;
         struct side_file_header header = {SIDE_FILE_OPENING_2, run, seed, {.samples = 100}};
-        const struct side_file_place places[] = {{seed, 8 * run, 1}, {0, NATIVE_IN_JIT, 5}, {0}, {seed, 8 * run, run}};
+        const struct {
+            uint32_t compile_number, place;
+            uint64_t samples;
+        } places[] = {{seed, 8 * run, 1}, {0, NATIVE_IN_JIT, 5}, {0}, {seed, 8 * run, run}};
         char path[32];
         snprintf(path, sizeof path, "%u.mc", run);
         add(path, (struct recipe){.seed = seed, .run_id = run});

@@ -37,6 +37,7 @@ struct capture {
     uint32_t eh_count;
     uint32_t allocation_flags;
     struct span gc_info;
+    struct region functions;
     struct region relocations;
     struct region code;
     struct compile_products products;

@@ -190,6 +190,7 @@ static void begin(struct capture *capture, const struct recorder_setup *setup, s
     capture->events = (struct tier_events){0};
     capture->extents = (struct code_extents){0};
     capture->gc_info = (struct span){0};
+    region_empty(&capture->functions);
     capture->facts = (struct compile_facts){.compile_number = atomic_fetch_add(&compile_count, 1) + 1,
                                             .jit = setup->jit,
                                             .jit_version = setup->jit_version,
@@ -236,7 +237,7 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     capture->compiling = true;
     if (facts->wanted && setup->write_overdue != NULL)
         watchdog_watch(capture);
-    struct jit_info *info = setup->is_pristine || needs_watching(facts) ? &capture->info : runtime;
+    struct jit_info *info = setup->is_pristine || setup->keeps_functions || needs_watching(facts) ? &capture->info : runtime;
     uint32_t result = facts->jit->vt->compile_method(facts->jit, info, method, flags, entry, code_size);
     unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 
@@ -244,6 +245,7 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     if (result == 0) {
         facts->code_address = info != runtime ? capture->extents.addresses[BLOCK_HOT] : (uintptr_t)*entry;
         facts->code_size = *code_size;
+        facts->functions = capture->functions.failed ? (struct span){0} : region_contents(&capture->functions);
     }
     finish(capture, ENDING_RETURNED, result == 0 ? *entry : NULL);
     return result;

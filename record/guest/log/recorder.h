@@ -7,6 +7,24 @@
 #include "shared/interface/jit.h"
 #include "shared/interface/layout.h"
 
+// A method, or one of its handlers. Its unwind information follows.
+struct compiled_function {
+    uint32_t start;
+    uint32_t end;
+    uint32_t info_size;
+};
+
+// Takes the next one off `functions`.
+static inline bool compiled_function_next(struct span *functions, struct compiled_function *function, struct span *info)
+{
+    if (functions->size < sizeof *function)
+        return false;
+    memcpy(function, functions->bytes, sizeof *function);
+    *info = (struct span){functions->bytes + sizeof *function, function->info_size};
+    *functions = (struct span){info->bytes + info->size, functions->size - sizeof *function - info->size};
+    return true;
+}
+
 // One compile, as the hooks see it.
 struct compile_facts {
     struct method_name name; // "" until it is needed
@@ -33,6 +51,7 @@ struct compile_facts {
     enum tier tier;
     uint64_t code_address;
     uint32_t code_size;
+    struct span functions; // if the setup keeps them
     struct identity identity; // known to `write` alone
 };
 
@@ -47,6 +66,7 @@ struct recorder_setup {
     uint32_t target_os;   // as the JIT was told it
     bool is_selective;    // not every compile is wanted, so it pays to work out `possible_tiers`
     bool is_pristine;     // the JIT learns nothing of what has run or was compiled before
+    bool keeps_functions; // of every compile, wanted or not
     bool thin;
     bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
     // Optional: is given "Class:Method", which costs far less than the whole name. False clears `wanted`.

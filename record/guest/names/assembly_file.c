@@ -1,10 +1,6 @@
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "record/guest/names/mappings.h"
 #include "record/guest/names/modules.h"
@@ -18,20 +14,12 @@ struct search {
 
 void assembly_file_close(const struct assembly_file *file)
 {
-    munmap((void *)file->bytes.bytes, file->bytes.size);
+    file_unmap(file->bytes);
 }
 
 bool assembly_file_open(struct assembly_file *file, const char *path, const char *name)
 {
-    // Opening a device can have effects.
-    struct stat status;
-    int descriptor = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return false;
-    size_t size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
-    file->bytes = (struct span){mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0), size};
-    close(descriptor);
-    if (file->bytes.bytes == MAP_FAILED)
+    if (!file_map(path, &file->bytes))
         return false;
     if (image_open(&file->image, file->bytes) &&
         (name == NULL || strcasecmp(metadata_assembly_name(&file->image.metadata), name) == 0))

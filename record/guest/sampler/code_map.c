@@ -1,9 +1,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "record/guest/names/mappings.h"
 #include "record/guest/sampler/parts.h"
-#include "shared/base/path.h"
+#include "shared/base/hash.h"
 
 // The bodies are in a radix tree that only grows, so the signal handler reads it with no lock.
 // No two bodies share a granule, since each is aligned and has a header before it.
@@ -15,21 +14,14 @@ enum {
     GRANULES_PER_LEAF = 1 << (LEAF_BITS - GRANULE_BITS),
     LEAVES_PER_BRANCH = 1 << (BRANCH_BITS - LEAF_BITS),
     BRANCH_COUNT = 1 << (ADDRESS_BITS - BRANCH_BITS),
-    DEFERRED_LIMIT = 1 << 13,
 };
 
 struct leaf {
-    _Atomic uint64_t bodies[GRANULES_PER_LEAF]; // the compile number, above the low half of the address
+    const struct body *_Atomic bodies[GRANULES_PER_LEAF];
 };
 
 struct branch {
     struct leaf *_Atomic leaves[LEAVES_PER_BRANCH];
-};
-
-struct code_range {
-    uintptr_t start;
-    uintptr_t end;
-    enum code_kind kind;
 };
 
 struct trunk {
@@ -37,14 +29,6 @@ struct trunk {
 };
 
 static struct trunk *_Atomic trunk;
-
-static _Atomic uintptr_t deferred[DEFERRED_LIMIT];
-static atomic_size_t deferred_count;
-static size_t classified_count;
-
-static struct code_range *ranges;
-static size_t range_count;
-static size_t range_capacity;
 
 static struct leaf *make_leaf(uintptr_t address)
 {
@@ -63,79 +47,32 @@ static struct leaf *make_leaf(uintptr_t address)
     return *link;
 }
 
-bool code_add_body(uint32_t compile_number, uintptr_t address, uint32_t size)
+bool code_add_body(const struct compile_facts *facts)
 {
-    for (uintptr_t granule = address >> GRANULE_BITS; granule << GRANULE_BITS < address + size; granule++) {
+    // It is never freed, since a handler may have it.
+    struct body *body = malloc(sizeof *body + facts->functions.size);
+    if (body == NULL)
+        return false;
+    *body = (struct body){facts->code_address, facts->code_size, facts->compile_number,
+                          facts->is_stub ? 0 : (uint32_t)hash_64(facts->assembly, strlen(facts->assembly)),
+                          (uint32_t)facts->functions.size, facts->wanted};
+    if (facts->functions.size > 0)
+        memcpy(body->functions, facts->functions.bytes, facts->functions.size);
+    // NOLINTBEGIN(clang-analyzer-unix.Malloc)
+    for (uintptr_t granule = body->address >> GRANULE_BITS; granule << GRANULE_BITS < body->address + body->size; granule++) {
         struct leaf *leaf = make_leaf(granule << GRANULE_BITS);
         if (leaf == NULL)
             return false;
-        atomic_store_explicit(&leaf->bodies[granule % GRANULES_PER_LEAF],
-                              (uint64_t)compile_number << 32 | (uint32_t)address, memory_order_release);
+        atomic_store_explicit(&leaf->bodies[granule % GRANULES_PER_LEAF], body, memory_order_release);
     }
     return true;
+    // NOLINTEND(clang-analyzer-unix.Malloc)
 }
 
-struct code_place code_place_of(uintptr_t address)
+const struct body *code_body_at(uintptr_t address)
 {
     struct branch *branch =
         trunk != NULL && address >> ADDRESS_BITS == 0 ? trunk->branches[address >> BRANCH_BITS] : NULL;
     struct leaf *leaf = branch != NULL ? branch->leaves[(address >> LEAF_BITS) % LEAVES_PER_BRANCH] : NULL;
-    uint64_t body = leaf != NULL ? leaf->bodies[(address >> GRANULE_BITS) % GRANULES_PER_LEAF] : 0;
-    return (struct code_place){(uint32_t)(body >> 32), (uint32_t)address - (uint32_t)body};
-}
-
-void code_defer(uintptr_t address)
-{
-    deferred[deferred_count++ % DEFERRED_LIMIT] = address;
-}
-
-static enum code_kind kind_of(const struct mapping *mapping, const struct sampler_settings *settings)
-{
-    const char *file = path_file_name(mapping->path);
-    if (strstr(file, ".dll") != NULL || strstr(file, ".exe") != NULL)
-        return CODE_PRECOMPILED;
-    if (mapping->start <= settings->jit_code && settings->jit_code < mapping->end)
-        return CODE_JIT;
-    // Its stubs are in anonymous memory, which is mapped twice unless write-xor-execute is off.
-    bool is_runtime = (mapping->start <= settings->runtime_code && settings->runtime_code < mapping->end) ||
-                      strstr(file, "libclrgc") != NULL || strstr(file, "doublemapper") != NULL || file[0] == '\0';
-    return is_runtime ? CODE_RUNTIME : CODE_LIBRARY;
-}
-
-static bool add_range(const struct mapping *mapping, void *settings)
-{
-    if (!mapping->executable)
-        return true;
-    if (range_count == range_capacity) {
-        struct code_range *grown = reallocarray(ranges, 2 * range_capacity + 64, sizeof *ranges);
-        if (grown == NULL)
-            return false;
-        ranges = grown;
-        range_capacity = 2 * range_capacity + 64;
-    }
-    ranges[range_count++] = (struct code_range){mapping->start, mapping->end, kind_of(mapping, settings)};
-    return true;
-}
-
-static const struct code_range *range_at(uintptr_t address)
-{
-    for (size_t i = 0; i < range_count; i++)
-        if (ranges[i].start <= address && address < ranges[i].end)
-            return &ranges[i];
-    return NULL;
-}
-
-void code_count_deferred(const struct sampler_settings *settings, uint64_t counts[CODE_KIND_COUNT])
-{
-    bool ranges_are_fresh = false;
-    for (size_t end = deferred_count; classified_count != end; classified_count++) {
-        uintptr_t address = atomic_exchange(&deferred[classified_count % DEFERRED_LIMIT], 0);
-        if (address != 0 && range_at(address) == NULL && !ranges_are_fresh) {
-            range_count = 0;
-            mappings_visit(add_range, (void *)settings);
-            ranges_are_fresh = true;
-        }
-        const struct code_range *range = range_at(address);
-        counts[range != NULL ? range->kind : CODE_LIBRARY]++;
-    }
+    return leaf != NULL ? leaf->bodies[(address >> GRANULE_BITS) % GRANULES_PER_LEAF] : NULL;
 }

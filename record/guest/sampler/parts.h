@@ -4,23 +4,27 @@
 #include <signal.h>
 
 #include "record/guest/sampler/sampler.h"
+#include "record/guest/unwind/unwind.h"
 #include "shared/format/samples.h"
 
-// code_map.c: whose code an address is in.
+// code_map.c: the code that the JIT compiled.
 
-// A body takes over from whatever was at its addresses. False when memory ran out.
-bool code_add_body(uint32_t compile_number, uintptr_t address, uint32_t size);
-
-struct code_place {
-    uint32_t compile_number; // 0 outside compiled bodies
-    uint32_t offset;
+struct body {
+    uintptr_t address;
+    uint32_t size;
+    uint32_t compile_number;
+    uint32_t assembly; // a hash of its name; 0 for a stub, which has no source there
+    uint32_t functions_size;
+    bool is_recorded;
+    uint8_t functions[]; // as in compile_facts
 };
 
-// Async-signal-safe.
-struct code_place code_place_of(uintptr_t address);
-// Telling the other kinds of code apart takes the memory map, which a signal handler cannot read, so it is put off.
-// Async-signal-safe.
-void code_defer(uintptr_t address);
+// A body takes over from whatever was at its addresses. False when memory ran out.
+bool code_add_body(const struct compile_facts *facts);
+// NULL outside compiled bodies. Async-signal-safe.
+const struct body *code_body_at(uintptr_t address);
+
+// code_ranges.c: all other code.
 
 enum code_kind {
     CODE_PRECOMPILED,
@@ -30,8 +34,36 @@ enum code_kind {
     CODE_KIND_COUNT
 };
 
+struct code_range {
+    uintptr_t start;
+    uintptr_t end;
+    uint64_t file_offset;
+    uint64_t source;              // a hash of what is mapped
+    struct unwind_tables *tables; // or NULL
+    enum code_kind kind;
+    bool has_stubs;
+};
+
+void code_ranges_read(const struct sampler_settings *settings);
+// These three are async-signal-safe. The ranges last until they are released.
+const struct code_ranges *code_ranges_hold(void);
+const struct code_range *code_range_at(const struct code_ranges *ranges, uintptr_t address);
+void code_ranges_release(void);
+// An address may be newer than the ranges, and a signal handler cannot read the memory map, so its kind is put off.
+// Async-signal-safe.
+void code_defer(uintptr_t address);
 // Counts the addresses that were deferred since the last call.
 void code_count_deferred(const struct sampler_settings *settings, uint64_t counts[CODE_KIND_COUNT]);
+
+// signal_stack.c
+
+// 0 unless this thread is one of the runtime's, and the pointer is in its ordinary stack. Async-signal-safe.
+uintptr_t thread_stack_end(uintptr_t stack_pointer);
+
+// stack_walk.c. Both take a signal handler's context, and are async-signal-safe.
+
+uintptr_t stack_top_address(const void *context);
+void stack_count_calls(const void *context);
 
 // side_file.c
 
@@ -40,7 +72,7 @@ struct side_file_header *side_file_create(const char *path, uint64_t run_id, str
 // Makes sure that the disk has room for the places that will be counted before the next call.
 bool side_file_keep_room(void);
 // Async-signal-safe.
-void side_file_count(uint32_t compile_number, uint32_t place, uint64_t samples);
+void side_file_count(struct side_file_place place);
 
 // timers.c
 

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <time.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include "record/guest/sampler/parts.h"
@@ -29,15 +28,6 @@ static void add(uint64_t *count, uint64_t amount)
     atomic_fetch_add((_Atomic uint64_t *)count, amount);
 }
 
-static uintptr_t program_counter(const ucontext_t *context)
-{
-#if defined(__aarch64__)
-    return context->uc_mcontext.pc;
-#else
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
-#endif
-}
-
 static void take_sample(int number, siginfo_t *signal, void *context)
 {
     (void)number;
@@ -46,14 +36,15 @@ static void take_sample(int number, siginfo_t *signal, void *context)
         return;
     add(&header->totals.samples, 1);
     add(&header->totals.cpu_nanoseconds, nanoseconds);
-    uintptr_t address = program_counter(context);
-    struct code_place place = code_place_of(address);
-    if (place.compile_number != 0) {
-        side_file_count(place.compile_number, place.offset, 1);
+    uintptr_t address = stack_top_address(context);
+    const struct body *body = code_body_at(address);
+    if (body != NULL) {
+        side_file_count((struct side_file_place){body->compile_number, (uint32_t)(address - body->address), .samples = 1});
     } else {
         add(&header->totals.native, 1); // until the watcher knows better
         code_defer(address);
     }
+    stack_count_calls(context);
 }
 
 // A forked child has neither the timers nor the watcher, and may have the lock in any state.
@@ -74,8 +65,8 @@ static void classify_samples(void)
     code_count_deferred(&settings, counts);
     add(&header->totals.native, -counts[CODE_PRECOMPILED]);
     add(&header->totals.precompiled, counts[CODE_PRECOMPILED]);
-    side_file_count(0, NATIVE_IN_JIT, counts[CODE_JIT]);
-    side_file_count(0, NATIVE_IN_RUNTIME, counts[CODE_RUNTIME]);
+    side_file_count((struct side_file_place){.place = NATIVE_IN_JIT, .samples = counts[CODE_JIT]});
+    side_file_count((struct side_file_place){.place = NATIVE_IN_RUNTIME, .samples = counts[CODE_RUNTIME]});
 }
 
 // The handler stays, for a signal that is already on its way.
@@ -163,6 +154,7 @@ EXPORTED int jitrr_sample_start(void)
         return 0;
     is_on = true;
     is_delayed = false;
+    code_ranges_read(&settings);
     bool started = keep_timers_running() > 0;
     pthread_cond_signal(&switched_on);
     pthread_mutex_unlock(&lock);
@@ -212,14 +204,14 @@ bool sampler_start(const struct sampler_settings *wanted, const char *path, uint
     return true;
 }
 
-void sampler_add_body(uint32_t compile_number, uint64_t address, uint32_t size, bool recorded)
+void sampler_add_body(const struct compile_facts *facts)
 {
     if (!lock_if_sampled())
         return;
-    if (!code_add_body(compile_number, address, size))
+    if (!code_add_body(facts))
         give_up("sampling has stopped: out of memory");
-    else if (recorded && header->first_recorded == 0)
-        header->first_recorded = compile_number;
+    else if (facts->wanted && header->first_recorded == 0)
+        header->first_recorded = facts->compile_number;
     pthread_mutex_unlock(&lock);
 }
 

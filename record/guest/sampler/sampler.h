@@ -1,8 +1,9 @@
-// Counts where a process spends its CPU time, by compiled body. It also exports jitrr_sample_start and _stop.
+// Counts where a process spends its CPU time, by body and by call. It also exports jitrr_sample_start and _stop.
 #pragma once
 
 #include <stdint.h>
 
+#include "record/guest/log/recorder.h"
 #include "shared/base/error.h"
 
 struct sampler_settings {
@@ -18,8 +19,8 @@ struct sampler_settings {
 bool sampler_start(const struct sampler_settings *wanted, const char *path, uint64_t run_id, struct error *error);
 
 // Call it after every compile that made code, filtered out or not, since its memory may have been another body's.
-// `recorded` says whether a context is written for it. Thread-safe, and does nothing unless the sampler was started.
-void sampler_add_body(uint32_t compile_number, uint64_t address, uint32_t size, bool recorded);
+// Thread-safe, and does nothing unless the sampler was started.
+void sampler_add_body(const struct compile_facts *facts);
 
 // Ends sampling for good, for when recording stops. Not needed at exit: the side file is always up to date.
 void sampler_stop(void);

@@ -8,8 +8,10 @@
 #include "shared/base/file_room.h"
 
 enum {
-    GROWTH = 64 << 10, // seconds' worth of samples, even on many cores
-    // Address space for 8 million places. Only what the file has grown to is touched.
+    GROWTH = 256 << 10, // far more than is added between two looks of the watcher
+    // Calls leave this to the places of the samples themselves.
+    RESERVE = 32 << 10,
+    // Address space for 5 million places. Only what the file has grown to is touched.
     MAPPED_SIZE = 128 << 20,
     INDEX_BITS = 18,
     PROBE_LIMIT = 8,
@@ -52,7 +54,7 @@ struct side_file_header *side_file_create(const char *path, uint64_t run_id, str
         error_errno(error, "cannot write %s", path);
         unlink(path);
     } else {
-        memcpy(mapped->header.magic, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE);
+        memcpy(mapped->header.magic, SIDE_FILE_OPENING_3, NOTES_MAGIC_SIZE);
         mapped->header.run_id = run_id;
     }
     close(file);
@@ -76,9 +78,9 @@ bool side_file_keep_room(void)
     return grown;
 }
 
-void side_file_count(uint32_t compile_number, uint32_t place, uint64_t samples)
+void side_file_count(struct side_file_place place)
 {
-    uint64_t home = ((uint64_t)compile_number << 32 | place) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - INDEX_BITS);
+    uint64_t home = ((uint64_t)place.compile_number << 40 ^ (uint64_t)place.callee << 16 ^ place.place) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - INDEX_BITS);
     _Atomic uint32_t *slot = NULL;
     for (unsigned probe = 0; probe < PROBE_LIMIT; probe++) {
         slot = &place_index[(home + probe) % (1 << INDEX_BITS)];
@@ -86,16 +88,18 @@ void side_file_count(uint32_t compile_number, uint32_t place, uint64_t samples)
         if (number == 0)
             break;
         struct side_file_place *known = &mapped->places[number - 1];
-        if (known->compile_number == compile_number && known->place == place) {
-            atomic_fetch_add((_Atomic uint64_t *)&known->samples, samples);
+        if (memcmp(known, &place, offsetof(struct side_file_place, samples)) == 0) {
+            atomic_fetch_add((_Atomic uint64_t *)&known->samples, place.samples);
             return;
         }
     }
+    if (place.kind != CALL_NONE && size_with(place_count) + RESERVE > file_size)
+        return;
     uint32_t number = ++place_count;
     if (size_with(number) > file_size)
         return;
     struct side_file_place *added = &mapped->places[number - 1];
-    *added = (struct side_file_place){compile_number, place, 0};
-    atomic_store((_Atomic uint64_t *)&added->samples, samples);
+    memcpy(added, &place, offsetof(struct side_file_place, samples));
+    atomic_store((_Atomic uint64_t *)&added->samples, place.samples);
     *slot = number;
 }

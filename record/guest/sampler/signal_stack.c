@@ -1,4 +1,4 @@
-// Makes room for SIGPROF on the alternate signal stacks.
+// Makes room for SIGPROF on the alternate signal stacks, and notes the ordinary stack of each thread that sets one.
 //
 // The runtime handles a null reference on a stack of 12 KiB and fills nearly 10. A signal that arrives then is put on
 // the same stack, whatever its flags, and the kernel kills the process when it does not fit. Blocking SIGPROF for that
@@ -12,15 +12,40 @@
 #include <unistd.h>
 
 #include "record/control/control.h"
+#include "record/guest/sampler/parts.h"
 
 enum {
     ROOMY_SIZE = 128 << 10,
     GUARD_SIZE = 64 << 10, // a page on any system
+    // The main thread's may have no limit, and then other mappings come to lie within it.
+    DEEPEST_STACK = 64 << 20,
 };
 
 static bool swaps_stacks;
 static pthread_key_t roomy_stack_key;
 static _Thread_local stack_t programs_stack;
+// The initial-exec model lets a signal handler read them.
+static _Thread_local volatile uintptr_t stack_end __attribute__((tls_model("initial-exec")));
+static _Thread_local volatile size_t stack_size __attribute__((tls_model("initial-exec")));
+
+static void note_ordinary_stack(void)
+{
+    pthread_attr_t attributes;
+    if (stack_end != 0 || pthread_getattr_np(pthread_self(), &attributes) != 0)
+        return;
+    void *start;
+    size_t size;
+    if (pthread_attr_getstack(&attributes, &start, &size) == 0) {
+        stack_end = (uintptr_t)start + size;
+        stack_size = size < DEEPEST_STACK ? size : DEEPEST_STACK;
+    }
+    pthread_attr_destroy(&attributes);
+}
+
+uintptr_t thread_stack_end(uintptr_t stack_pointer)
+{
+    return stack_end - stack_pointer < stack_size ? stack_end : 0;
+}
 
 static int kernel_sigaltstack(const stack_t *stack, stack_t *old)
 {
@@ -61,6 +86,8 @@ __attribute__((visibility("default"))) int sigaltstack(const stack_t *restrict s
 {
     if (!swaps_stacks)
         return kernel_sigaltstack(ss, oss);
+    // The runtime comes here on every thread, before it runs managed code.
+    note_ordinary_stack();
     stack_t roomy = {.ss_size = ROOMY_SIZE};
     if (ss != NULL && ss->ss_flags == 0 && ss->ss_size < ROOMY_SIZE)
         roomy.ss_sp = roomy_stack();

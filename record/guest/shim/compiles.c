@@ -112,7 +112,7 @@ static void ended(struct compile_facts *facts)
     if (allow_list_log_failure() != 0)
         shim_facts->log_error = allow_list_log_failure();
     if (facts->ending == ENDING_RETURNED && facts->result_code == 0)
-        sampler_add_body(facts->compile_number, facts->code_address, facts->code_size, facts->wanted);
+        sampler_add_body(facts);
 }
 
 static bool is_always_optimized(const struct compile_facts *facts)
@@ -234,6 +234,7 @@ static void start_sampler(const char *directory, const struct jit_host *host)
         return;
     // Every body needs its own context, to take its samples.
     keeps_repeats = true;
+    setup.keeps_functions = true;
     struct sampler_settings settings = {.is_manual = strcmp(mode, "manual") == 0,
                                         .jit_code = (uintptr_t)setup.jit->vt->compile_method,
                                         .runtime_code = (uintptr_t)host->vt->allocate_memory};

@@ -1,5 +1,7 @@
 #include "replay/compare/builds/catalog.h"
 
+#include <sys/param.h>
+
 #include "replay/explain/code/stable.h"
 #include "shared/format/jit_options.h"
 #include "shared/support/describe.h"
@@ -105,6 +107,17 @@ static struct method_entry *entry_for(struct reading *reading, const struct cont
     return method;
 }
 
+static void add_samples(struct sample_tally *tally, struct method_entry *method, const struct context *context)
+{
+    samples_combine(&method->samples, samples_section(context));
+    uint64_t own = sample_tally_add(tally, samples_section(context)), total = method->time.total + own;
+    struct span calls = context->notes.sections[NOTE_SAMPLED_CALLS];
+    for (struct stored_call call; sampled_calls_next(&calls, &call);)
+        total += sample_tally_add_call(tally, &call);
+    // Two of its tiers may be on one stack.
+    method->time = (struct side_samples){method->time.own + own, MIN(total, tally->totals.samples)};
+}
+
 static bool add_context(struct reading *reading, const struct entry *entry, struct error *error)
 {
     const struct context *context = &entry->context;
@@ -127,7 +140,7 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
         method->is_callee = false;
         reading->catalog->subjects++;
     }
-    samples_combine(&method->samples, samples_section(context));
+    add_samples(&reading->catalog->tally, method, context);
     enum tier tier = (enum tier)context->notes.header.tier;
     uint64_t samples = samples_count(samples_section(context));
     bool threw = context->notes.header.ending == ENDING_THREW;
@@ -178,6 +191,7 @@ void catalog_free(struct catalog *catalog)
         free(method->message);
     }
     call_graph_free(&catalog->graph);
+    sample_tally_free(&catalog->tally);
     string_table_free(&catalog->methods);
     string_table_free(&catalog->families);
     string_table_free(&catalog->modules);

@@ -33,6 +33,7 @@ struct method_entry {
     enum tier tier;
     uint64_t own_samples;
     struct buffer samples; // of all its compiles
+    struct side_samples time; // likewise
     char *name;
     struct fingerprint fingerprint;
     struct outline outline;
@@ -79,6 +80,7 @@ struct catalog {
     size_t subjects;                               // the methods that are no mere callees
     size_t paired_definitions, single_definitions; // a generic method counts once
     uint64_t damaged;
+    struct sample_tally tally;
 };
 
 // `catalog` must be zeroed. A recording of format 1 is refused.

@@ -113,6 +113,7 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
         .context_size = diff->context_size,
         .name = diff->name,
         .tier = diff->tier,
+        .side_samples = {base->time, diff->time},
         .samples = {diff->samples.bytes, diff->samples.size},
     };
     for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -149,6 +150,7 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs
     struct result *result = pipeline->result;
     struct text_list *unpaired = &result->only[side];
     result->damaged += catalog->damaged;
+    result->side_samples[side] = catalog->tally.totals.samples;
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
         const struct method_entry *partner = method->partner;

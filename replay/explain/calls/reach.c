@@ -235,6 +235,7 @@ struct site sight_as_site(const struct reach *reach, const struct explanation *e
                          .reason = "",
                          .helper = "",
                          .samples = call->samples,
+                         .callee_samples = call->callee_samples,
                          .how_often = sight->how_often,
                          .bytes = own->bytes,
                          .remarks = own->remarks,

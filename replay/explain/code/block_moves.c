@@ -172,6 +172,7 @@ static void zero_in_prolog(struct machine *machine, uint32_t bytes)
 {
     struct block_move *prolog = &machine->moves->prolog;
     prolog->instruction = prolog->bytes == 0 ? machine->here.instruction : prolog->instruction;
+    prolog->last_instruction = machine->here.instruction;
     prolog->bytes += bytes;
 }
 
@@ -427,6 +428,7 @@ static struct block_move take_run(const struct move_pieces *pieces, uint32_t *ne
             break;
         move.bytes = MAX(move.bytes, (uint32_t)start + piece->bytes);
         move.instruction = MIN(move.instruction, piece->instruction);
+        move.last_instruction = MAX(move.last_instruction, piece->instruction);
     }
     return move;
 }
@@ -467,7 +469,7 @@ void block_moves_find(struct block_moves *moves, const struct listing *listing, 
         machine.in_prolog = block < body;
         for (uint32_t i = listing->blocks.items[block].first; i < listing->blocks.items[block].end; i++) {
             const struct machine_instruction *it = &listing->instructions.items[i];
-            machine.here = (struct block_move){i, .helper = "", .block = block, .statement = statements[i]};
+            machine.here = (struct block_move){i, i, .helper = "", .block = block, .statement = statements[i]};
             // With AVX, the JIT moves blocks with movdqu, and the program's own vectors with movups.
             machine.moves_own_vector = starts_with(it->mnemonic, "vmovup");
             if (instruction_calls(it))

@@ -179,6 +179,7 @@ static void add_move(struct analysis *analysis, const struct block_move *move, b
 {
     const struct listing *listing = &analysis->listing;
     struct site *site = analysis_add_site(analysis, move->zeroes ? SITE_ZEROING : SITE_STRUCT_COPY, move->instruction);
+    site->last_instruction = move->last_instruction;
     site->bytes = move->bytes;
     site->helper = move->helper;
     site->in_prolog = in_prolog;

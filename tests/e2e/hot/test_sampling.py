@@ -106,7 +106,7 @@ def test_reused_code_memory_goes_to_its_new_method(jitrr, sampled, path):
     for context in container.read(path):
         addresses.get(context.name.split(":")[1][:4], set()).add(context.notes.code_address)
     assert addresses["Idle"] & addresses["Busy"]
-    dynamic = {name for name in by_name(jitrr.json("hot", path)) if ":Idle" in name or ":Busy" in name}
+    dynamic = {name for name in +by_name(jitrr.json("hot", path)) if ":Idle" in name or ":Busy" in name}
     assert dynamic == {f"(dynamicClass):Busy{turn}(int)" for turn in (1, 3, 5, 7)}
 
 
@@ -184,8 +184,10 @@ def test_the_list_has_shares_and_bars(jitrr, brief_runs):
     hottest = ranking["methods"][0]
     rows = [line.split() for line in jitrr("hot", "--top", "1", brief_runs[0]).stdout.splitlines()]
     share = f"{hottest['samples'] / ranking['samples']:.1%}"
-    assert rows[-2] == [share, "#" * 20, str(hottest["samples"]), str(hottest["context"]), "FullOpts", HEAVY]
-    assert rows[-1][:3] == ["and", str(len(ranking["methods"]) - 1), "more;"]
+    total = f"{hottest['total_samples'] / ranking['samples']:.1%}"
+    at = rows.index([share, "#" * 20, str(hottest["samples"]), total, str(hottest["context"]), "FullOpts", HEAVY])
+    assert rows[at + 1][:2] == ["called", "by"]
+    assert rows[at + 2][:3] == ["and", str(len(ranking["methods"]) - 1), "more;"]
     assert container.read(brief_runs[0])[hottest["context"] - 1].name == HEAVY
 
 

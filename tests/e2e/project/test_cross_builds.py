@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import container, cross, tool
+from support import container, cross, stacks, tool
 from support.cache import locked
 from support.collecting import env_variables
 from support.cross import ARM64, MUSL
@@ -59,6 +59,21 @@ def test_an_arm64_recording_verifies_on_x64_with_no_jit_named(jitrr, arm64_recor
     recording, count = arm64_recording
     package("Microsoft.NETCore.App.Crossgen2.linux-x64", stock_runtime().version)
     assert jitrr.json("replay", "--verify", recording, env={"NUGET_PACKAGES": PACKAGES})["verified"] == count
+
+
+@pytest.mark.parametrize("rid", [MUSL, ARM64])
+def test_stacks_are_walked(jitrr, csharp, tmp_path, rid):
+    shim = cross.cross_build(rid) / SHIM.relative_to(BUILD)
+    recording = tmp_path / "recording"
+    recording.mkdir()
+    variables = env_variables(jitrr, "--sample=manual", "-o", recording, "--shim", shim)
+    env = {"DOTNET_ROOT": cross.foreign_runtime(rid).root, **variables, **stacks.OPTIMIZED}
+    program = cross.executable(csharp(stacks.STACKS), rid, tmp_path / "program")
+    if rid == MUSL:
+        run(program, 150, env={**env, "LD_LIBRARY_PATH": cross.musl_libraries()})
+    else:
+        run(*cross.emulated(program, 150, env=env))
+    stacks.check_stacks(jitrr.json("hot", recording), 150)
 
 
 def test_calls_are_followed_on_arm64(jitrr, csharp, arm64_build, tmp_path):

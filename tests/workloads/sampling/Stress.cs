@@ -1,4 +1,5 @@
-// Everything that a signal could upset, at once: threads that come and go, collections, faults, sleeps and children.
+// Everything that a signal could upset, at once: threads and libraries that come and go, collections, faults,
+// exceptions, sleeps and children.
 using System;
 using System.Diagnostics;
 using System.Linq;
@@ -59,6 +60,49 @@ static class Stress
         }
     }
 
+    // Stacks are walked through a library that comes and goes.
+    static unsafe void LoadAndUnload()
+    {
+        string path = RuntimeEnvironment.GetRuntimeDirectory() + "libSystem.IO.Compression.Native.so";
+        byte* bytes = stackalloc byte[1 << 16];
+        for (int i = 0; i < 30; i++)
+        {
+            nint library = NativeLibrary.Load(path);
+            var checksum = (delegate* unmanaged<uint, byte*, int, uint>)NativeLibrary.GetExport(library, "CompressionNative_Crc32");
+            for (int j = 0; j < 100; j++)
+                checksum(0, bytes, 1 << 16);
+            NativeLibrary.Free(library);
+        }
+    }
+
+    // Deeper than any walk goes.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Descend(int depth)
+    {
+        try
+        {
+            return depth > 0 ? Descend(depth - 1) + 1 : throw new InvalidOperationException();
+        }
+        finally
+        {
+            Thread.SpinWait(1);
+        }
+    }
+
+    static void ThrowFromDeep()
+    {
+        for (int i = 0; i < 20; i++)
+        {
+            try
+            {
+                Descend(400);
+            }
+            catch (InvalidOperationException)
+            {
+            }
+        }
+    }
+
     static void RunAll(params ThreadStart[] jobs)
     {
         Thread[] threads = [.. jobs.Select(job => new Thread(job))];
@@ -95,7 +139,7 @@ static class Stress
     {
         new Thread(() =>
         {
-            RunAll(Fault, Collect, StartThreads, StartChildren);
+            RunAll(Fault, Collect, StartThreads, StartChildren, LoadAndUnload, ThrowFromDeep);
             done = true;
         }).Start();
         SleepExposed();

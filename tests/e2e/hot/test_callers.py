@@ -1,0 +1,168 @@
+"""Samples count for the calls that led to them."""
+
+import re
+
+import pytest
+
+from support import stacks
+from support.explaining import by_name, line_of
+from support.paths import WORKLOADS
+
+COSTS = WORKLOADS / "sampling" / "Costs.cs"
+STEADY = stacks.OPTIMIZED
+TURN = 120
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def runtime_of(runtime, other_runtime):
+    return lambda version: None if version == "10" else other_runtime(version)
+
+
+@pytest.fixture(scope="module")
+def costs(csharp):
+    return csharp(COSTS, flags=["-debug:portable"])
+
+
+@pytest.fixture(scope="module")
+def helped(jitrr, costs, tmp_path_factory):
+    """Half of it allocates, a quarter casts, and the rest is arithmetic."""
+    path = tmp_path_factory.mktemp("helped") / "run.mch"
+    jitrr("collect", "--sample", "-o", path, "--", *costs.command, 2000, 1000, 1000, 0, env=STEADY)
+    return path
+
+
+@pytest.fixture(scope="module")
+def brief_runs(jitrr, costs, tmp_path_factory):
+    paths = [tmp_path_factory.mktemp("brief") / "run.mch" for _ in range(2)]
+    for path in paths:
+        jitrr("collect", "--sample", "-o", path, "--", *costs.command, 300, 0, 100, 0, env=STEADY)
+    return paths
+
+
+def time_of(it):
+    return it["samples"] + it["callee_samples"]
+
+
+def ranked_sites(method):
+    sites = [site for key in ("calls", "allocations", "range_checks", "costs") for site in method[key]]
+    return sorted(sites, key=time_of, reverse=True)
+
+
+@pytest.mark.parametrize("env", [stacks.OPTIMIZED, stacks.UNOPTIMIZED], ids=["optimized", "unoptimized"])
+@pytest.mark.parametrize("version", ["8", "9", "10", "11"])
+def test_every_kind_of_frame_leads_to_its_true_caller(jitrr, csharp, runtime_of, tmp_path, version, env):
+    program = csharp(stacks.STACKS, runtime=runtime_of(version))
+    jitrr("collect", "--sample=manual", "-o", tmp_path / "run.mch", "--", *program.command, TURN, env=env)
+    ranking = jitrr.json("hot", tmp_path / "run.mch")
+    stacks.check_stacks(ranking, TURN)
+    assert stacks.totals(ranking)["LengthOf"] > 0
+    replaced = [it for it in ranking["methods"] if it["tier"].endswith("OSR") and stacks.own_name(it) == "Replaced"]
+    assert any(it["callers"] for it in replaced) == (env is stacks.UNOPTIMIZED)
+
+
+def test_a_method_that_is_not_recorded_is_passed_over(jitrr, csharp, tmp_path):
+    chosen = ("--method", "Stacks:Frameless", "--method", "Stacks:Main")
+    command = csharp(stacks.STACKS).command
+    jitrr("collect", "--sample=manual", *chosen, "-o", tmp_path / "run.mch", "--", *command, 60, env=STEADY)
+    methods = by_name(jitrr.json("hot", tmp_path / "run.mch"))
+    frameless = methods["Frameless"]
+    assert frameless["outside_samples"] == frameless["total_samples"] - frameless["samples"] > 0
+    assert [stacks.own_name(caller) for caller in frameless["callers"]] == ["Main"]
+
+
+@pytest.mark.parametrize("version", ["8", "9", "11"])
+def test_stressful_runs_end_normally(jitrr, csharp, runtime_of, tmp_path, version):
+    stress = csharp(WORKLOADS / "sampling" / "Stress.cs", runtime=runtime_of(version))
+    for number in range(3):
+        result = jitrr("collect", "--sample", "-o", tmp_path / f"{number}.mch", "--", *stress.command)
+        assert result.stdout == "0 sleeps interrupted\n"
+    assert sum(it["outside_samples"] for it in jitrr.json("hot", tmp_path)["methods"]) > 0
+
+
+def test_an_allocation_and_a_cast_have_the_time_of_their_helpers(jitrr, costs, helped):
+    explained = jitrr.json("explain", "--symbols", costs.path, helped)
+    work, whole = by_name(explained)["Work"], explained["time"]["samples"]
+    allocation, cast = ranked_sites(work)[:2]
+    assert (allocation["line"], cast["line"]) == (line_of("allocation", COSTS), line_of("cast", COSTS))
+    # The loops around them have the rest of their turns.
+    assert 0.4 < time_of(allocation) / whole < 0.6
+    assert 0.12 < time_of(cast) / whole < 0.32
+    assert sum(map(time_of, work["sampled_instructions"])) == work["total_samples"] > 0.85 * whole
+    assert sum(caller["samples"] for caller in work["callers"]) > 0.9 * work["total_samples"]
+
+
+def test_an_overview_starts_with_all_the_time_and_then_the_hottest_lines(jitrr, costs, helped, tmp_path):
+    totals = jitrr("hot", helped).stdout.split("\n\n")[0]
+    result = jitrr.with_json("explain", "--symbols", costs.path, "-o", tmp_path, helped)
+    assert result.stdout.startswith(totals + "\n\nHottest lines")
+    time = result.json["time"]
+    assert time["text"] == totals.splitlines()
+    assert sum(time[part] for part in ("recorded", "unrecorded", "precompiled", "native")) == time["samples"]
+    # Main's lines lead to all of it, and no sample is told twice.
+    assert time["lines"][0]["line"] == line_of("allocation", COSTS)
+    assert 0.9 * time["samples"] < sum(map(time_of, time["lines"])) <= time["samples"]
+    assert re.search(rf"source:\n +\d\d\.\d%  Costs.cs:{line_of('allocation', COSTS)}  last = new", result.stdout)
+    assert result.stdout.index("\nAllocations, in hot") < result.stdout.index("\nOther costs, in hot")
+
+
+def test_callers_are_named_though_they_were_not_chosen(jitrr, helped):
+    work = by_name(jitrr.json("hot", helped))["Work"]
+    result = jitrr.with_json("explain", "--method", "Costs:Work", helped)
+    assert result.json["methods"][0]["callers"] == work["callers"]
+    assert f"With what it calls: {work['total_samples']:,} samples" in result.stdout
+    called = rf"alled by Costs\+<>c:<Main>\w+ \(-c {work['callers'][0]['context']}\)"
+    assert re.search(called, result.stdout)
+    assert re.search(
+        rf"by the method that called it:\n.*\n.* Costs:Work\(.*\n +c{called}", jitrr("hot", helped).stdout
+    )
+
+
+def test_a_division_is_ranked_above_its_range_check(jitrr, costs, tmp_path):
+    jitrr("collect", "--sample", "-o", tmp_path / "run.mch", "--", *costs.command, 0, 0, 0, 1000, env=STEADY)
+    divide = by_name(jitrr.json("explain", "--symbols", costs.path, tmp_path / "run.mch"))["Divide"]
+    (check,), first = divide["range_checks"], ranked_sites(divide)[0]
+    assert (first.get("kind"), first["line"]) == ("division", line_of("division", COSTS))
+    assert first["samples"] > check["samples"]
+
+
+def calls_in(ranking):
+    work = by_name(ranking)["Work"]
+    return [work["total_samples"], work["outside_samples"], sum(caller["samples"] for caller in work["callers"])]
+
+
+@pytest.mark.parametrize("dedup", ["-dedup", "--loose"])
+def test_calls_add_up_and_count_once(jitrr, mcs, brief_runs, tmp_path, dedup):
+    first, second = (calls_in(jitrr.json("hot", path)) for path in brief_runs)
+    assert min(first + second) > 0
+    merged, thin = tmp_path / "merged.mch", tmp_path / "thin.mch"
+    mcs("merge", merged, *brief_runs, brief_runs[0], dedup)
+    mcs("strip", merged, thin)
+    for inputs in ([merged], [thin], brief_runs, [merged, *brief_runs]):
+        assert calls_in(jitrr.json("hot", *inputs)) == [a + b for a, b in zip(first, second, strict=True)]
+    # A duplicate by name may have other code, so its offsets are not used.
+    methods = jitrr.json("explain", "--method", "Costs:Work", merged)["methods"]
+    placed = sum(time_of(it) for method in methods for it in method["sampled_instructions"])
+    assert placed == (first[0] + second[0] if dedup == "-dedup" else first[0])
+
+
+def test_mcs_knows_the_calls(jitrr, mcs, brief_runs):
+    work = by_name(jitrr.json("hot", brief_runs[0]))["Work"]
+    counts = re.findall(r"under the call .* no context: (\d+)", mcs("dump", work["context"], brief_runs[0]).stdout)
+    assert sum(map(int, counts)) == work["outside_samples"]
+    assert "newer jitrr" not in mcs("disclose", brief_runs[0]).stdout
+
+
+def test_diff_gives_the_samples_of_each_side(jitrr, csharp, helped, brief_runs, tmp_path):
+    after, path = csharp(COSTS, flags=["-define:AFTER"]), tmp_path / "after.mch"
+    jitrr("collect", "--sample", "-o", path, "--", *after.command, 300, 0, 100, 0, env=STEADY)
+    changed = by_name(jitrr.json("hot", path))["Work"]
+    for base, is_noise in ((helped, False), (brief_runs[0], True)):
+        result = jitrr.with_json("diff", base, path, status=None)
+        work, before = by_name(result.json)["Work"], by_name(jitrr.json("hot", base))["Work"]
+        for key in ("samples", "total_samples"):
+            assert (work[f"base_{key}"], work[f"diff_{key}"]) == (before[key], changed[key])
+        assert work["within_noise"] == is_noise
+        change = "within noise" if is_noise else r"-\d\d%"
+        assert re.search(rf"{before['total_samples']:,} to {changed['total_samples']} \({change}\).*Work", result.stdout)
+        assert f"the whole run go from {result.json['base_samples']:,} to" in result.stdout
