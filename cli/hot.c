@@ -81,15 +81,17 @@ static void print_methods(const struct hot_ranking *ranking, const uint32_t *ord
 {
     int width = tier_width(ranking, order, count);
     double whole = (double)MAX(ranking->tally.totals.samples, 1), largest = 1;
-    printf("%6s  %-*s  %8s  %6s  %7s  %-*s  Method\n", heading, BAR_WIDTH, "", "Samples", "Total", "Context", width, "Tier");
+    printf("%6s  %-*s  %8s  %6s  %7s  %-*s  Method\n", heading, BAR_WIDTH, "", "Samples", "Total", "Context", width,
+           "Tier");
     for (size_t i = 0; i < count; i++) {
         const struct hot_method *method = &ranking->methods.items[order[i]];
         uint64_t samples = load_u64((const char *)method + figure);
         largest = MAX(largest, (double)samples);
         char bar[BAR_WIDTH + 1] = {samples > 0 ? '#' : '\0'}, lead[128];
         memset(bar, '#', (size_t)(BAR_WIDTH * (double)samples / largest + 0.5));
-        int indent = printf("%5.1f%%  %-*s  %8" PRIu64 "  %5.1f%%  %7" PRIu64 "  %-*s  ", 100 * (double)samples / whole, BAR_WIDTH,
-                            bar, samples, 100 * (double)method->total / whole, method->context, width, tier_name(method->tier));
+        int indent = printf("%5.1f%%  %-*s  %8" PRIu64 "  %5.1f%%  %7" PRIu64 "  %-*s  ", 100 * (double)samples / whole,
+                            BAR_WIDTH, bar, samples, 100 * (double)method->total / whole, method->context, width,
+                            tier_name(method->tier));
         puts(method->name);
         snprintf(lead, sizeof lead, "%*s  called by ", indent, "");
         time_print_callers(stdout, lead, ranking, method);
@@ -112,7 +114,8 @@ static void print_tables(const struct hot_ranking *ranking, size_t top)
             LIST_ADD(callers) = *number;
     LIST_SORT_WITH(callers, compare_outside, ranking->methods.items);
     puts("");
-    print_methods(ranking, ranking->order.items, MIN(limit, ranking->order.count), "Own", offsetof(struct hot_method, samples));
+    print_methods(ranking, ranking->order.items, MIN(limit, ranking->order.count), "Own",
+                  offsetof(struct hot_method, samples));
     if (limit < ranking->order.count)
         printf("and %zu more; --top 0 lists them all\n", ranking->order.count - limit);
     if (callers.count > 0) {
@@ -156,7 +159,8 @@ static int run(const struct hot_options *options, struct hot_ranking *ranking)
 {
     struct error error;
     if (!inputs_spare(&options->inputs, options->json_path, &error) ||
-        !hot_ranking_read(ranking, &options->inputs, (struct reader_options){.check = CHECK_INPUTS, .warn = cli_warn}, &error))
+        !hot_ranking_read(ranking, &options->inputs, (struct reader_options){.check = CHECK_INPUTS, .warn = cli_warn},
+                          &error))
         return cli_fail("%s", error.text);
     hot_ranking_finish(ranking);
     if (ranking->counts.contexts > 0 && ranking->tally.runs == 0)

@@ -7,12 +7,13 @@ void record_set_method_attribs(struct jit_info *self, method_handle method, uint
     record_set_method_attribs_plainly(self, method, attributes);
 }
 
-void record_alloc_unwind_info(struct jit_info *self, uint64_t hot_code, uint64_t cold_code, uint32_t start, uint32_t end,
-                              uint32_t size, const uint8_t *block, uint32_t function_kind)
+void record_alloc_unwind_info(struct jit_info *self, uint64_t hot_code, uint64_t cold_code, uint32_t start,
+                              uint32_t end, uint32_t size, const uint8_t *block, uint32_t function_kind)
 {
     struct capture *capture = capture_of(self);
     if (capture->setup->keeps_functions && cold_code == 0) {
-        region_append(&capture->functions, &(struct compiled_function){start, end, size}, sizeof(struct compiled_function));
+        region_append(&capture->functions, &(struct compiled_function){start, end, size},
+                      sizeof(struct compiled_function));
         region_append(&capture->functions, block, size);
     }
     record_alloc_unwind_info_plainly(self, hot_code, cold_code, start, end, size, block, function_kind);

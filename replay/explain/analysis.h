@@ -45,9 +45,9 @@ struct analysis {
     LIST(struct site_facts) facts;
     struct block_moves moves;
     struct string_table helper_names;
-    struct string_table slots;  // of the frame, with the constant that each holds; empty until one is needed
-    LIST(const char *) helpers; // that each instruction calls, or ""
-    LIST(struct sample_counts) samples;     // of each instruction
+    struct string_table slots;          // of the frame, with the constant that each holds; empty until one is needed
+    LIST(const char *) helpers;         // that each instruction calls, or ""
+    LIST(struct sample_counts) samples; // of each instruction
     LIST(struct frame) frames;
     LIST(struct site) sites;
     LIST(struct seen_target) targets;

@@ -147,11 +147,11 @@ struct site {
     const char *reason;      // the JIT's, for not inlining the call; "" when it gave none
     bool reason_is_of_guess; // it is about the likeliest target of an indirect call
     struct profile profile;
-    uint64_t samples;         // on its own instructions
-    uint64_t callee_samples;  // in whatever those call
+    uint64_t samples;          // on its own instructions
+    uint64_t callee_samples;   // in whatever those call
     uint32_t last_instruction; // of a copy or a zeroing
-    uint64_t id;              // see explanation_identify_sites
-    enum how_often how_often; // as its path says
+    uint64_t id;               // see explanation_identify_sites
+    enum how_often how_often;  // as its path says
     struct path path;
     struct remarks remarks;
     struct il_range twins; // of the first frame: other statements that the JIT merged with its own; zeros for none
@@ -247,7 +247,7 @@ struct explanation {
     uint32_t prolog_zeroed_bytes; // even when they are too few for a site
     uint32_t loose_bytes[2][2];   // see struct block_moves
     uint64_t samples;             // those that have a code offset
-    uint64_t total_samples; // likewise, with those in callees
+    uint64_t total_samples;       // likewise, with those in callees
     struct frame *frames;         // once it is unpacked, the start of all its memory
     struct site *sites;           // in the order of the code
     struct seen_target *targets;

@@ -6,12 +6,18 @@ void hot_lines_add(struct hot_lines *it, uint32_t heat, uint32_t method, struct 
                    const struct explanation *explanation)
 {
     struct source_place source;
-    for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count; line++) {
+    for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count;
+         line++) {
         if (line_time(line) == 0)
             continue;
         bool has_source = sources_find_nearest(symbols, explanation, &line->place, &source);
-        LIST_ADD(it->instructions) = (struct hot_place){heat, method, line->code.offset, line->code.size, line->samples,
-                                                        line->callee_samples, has_source ? source : (struct source_place){0}};
+        LIST_ADD(it->instructions) = (struct hot_place){heat,
+                                                        method,
+                                                        line->code.offset,
+                                                        line->code.size,
+                                                        line->samples,
+                                                        line->callee_samples,
+                                                        has_source ? source : (struct source_place){0}};
     }
 }
 
@@ -23,9 +29,10 @@ static int compare_to_instruction(const void *key, const void *instruction)
 
 struct hot_place *hot_lines_instruction(const struct hot_lines *it, uint32_t heat, uint32_t offset)
 {
-    return it->instructions.count > 0 ? bsearch(&(struct hot_place){.heat = heat, .offset = offset}, it->instructions.items,
-                                                it->instructions.count, sizeof(struct hot_place), compare_to_instruction)
-                                      : NULL;
+    return it->instructions.count > 0
+               ? bsearch(&(struct hot_place){.heat = heat, .offset = offset}, it->instructions.items,
+                         it->instructions.count, sizeof(struct hot_place), compare_to_instruction)
+               : NULL;
 }
 
 // Otherwise the line in Main that starts the work would always come first.
@@ -51,7 +58,8 @@ static int compare_heat(const void *left, const void *right)
 
 static int compare_lines(const void *left, const void *right)
 {
-    const struct source_place *a = &((const struct hot_place *)left)->source, *b = &((const struct hot_place *)right)->source;
+    const struct source_place *a = &((const struct hot_place *)left)->source,
+                              *b = &((const struct hot_place *)right)->source;
     return a->source != b->source ? ORDER((uintptr_t)a->source, (uintptr_t)b->source)
            : a->line != b->line   ? ORDER(a->line, b->line)
                                   : compare_heat(left, right);

@@ -141,7 +141,8 @@ struct line_time *sources_time_by_line(struct symbols *symbols, const struct exp
         while (at < *count && !sources_are_same(&times[at].source, &source))
             at++;
         *count += at == *count;
-        times[at] = (struct line_time){source, times[at].samples + line_time(line), times[at].callee_samples + line->callee_samples};
+        times[at] = (struct line_time){source, times[at].samples + line_time(line),
+                                       times[at].callee_samples + line->callee_samples};
     }
     qsort(times, *count, sizeof *times, compare_times);
     return times;

@@ -78,7 +78,8 @@ static int compare_methods(const void *left, const void *right, void *state)
     const struct survey *survey = state;
     const struct surveyed *a = &survey->methods.items[*(const uint32_t *)left];
     const struct surveyed *b = &survey->methods.items[*(const uint32_t *)right];
-    int by_time = ORDER(b->samples + survey_time_of(survey, b)->outside, a->samples + survey_time_of(survey, a)->outside);
+    int by_time =
+        ORDER(b->samples + survey_time_of(survey, b)->outside, a->samples + survey_time_of(survey, a)->outside);
     int by_tier = tier_is_optimized(b->tier) - tier_is_optimized(a->tier);
     return by_time != 0 ? by_time : by_tier != 0 ? by_tier : ORDER(a, b);
 }
@@ -87,7 +88,8 @@ static int compare_methods(const void *left, const void *right, void *state)
 static void finish_time(struct survey *survey, const struct inputs *inputs)
 {
     if (survey->tally.runs > 0 && inputs_can_be_read_twice(inputs))
-        hot_ranking_read(&survey->time, inputs, (struct reader_options){.check = CHECK_INPUTS, .warn = warning_ignore}, &(struct error){0});
+        hot_ranking_read(&survey->time, inputs, (struct reader_options){.check = CHECK_INPUTS, .warn = warning_ignore},
+                         &(struct error){0});
     hot_ranking_finish(&survey->time);
     bool *has_source = must_allocate((size_t)survey->time.methods.count + 1, sizeof *has_source);
     LIST_EACH (method, survey->methods)

@@ -148,7 +148,8 @@ static struct identity hash_inputs(const struct context *context)
                {0}};
     for (unsigned tag = 0; tag < NOTE_TAG_COUNT; tag++) {
         struct span section = context->notes.sections[tag];
-        if (section.size > 0 && tag != NOTE_SAMPLES && tag != NOTE_SAMPLE_PLACES && tag != NOTE_SAMPLED_CALLS && tag != NOTE_ORIGIN)
+        if (section.size > 0 && tag != NOTE_SAMPLES && tag != NOTE_SAMPLE_PLACES && tag != NOTE_SAMPLED_CALLS &&
+            tag != NOTE_ORIGIN)
             parts.sections[tag] = hash_64(section.bytes, section.size);
     }
     return hash_128(&parts, sizeof parts);

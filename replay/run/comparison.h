@@ -35,9 +35,9 @@ struct comparison {
     uint64_t base_context; // 0 when both sides compiled one context
     uint32_t context_size;
     enum tier tier;
-    unsigned sections;   // a bit for each that differs; 0 unless both sides are STATUS_OK
+    unsigned sections;                            // a bit for each that differs; 0 unless both sides are STATUS_OK
     struct side_samples side_samples[SIDE_COUNT]; // when two recordings are compared
-    struct span samples; // as in the notes
+    struct span samples;                          // as in the notes
     const char *name;
     struct side_outcome sides[SIDE_COUNT];
 };

@@ -113,16 +113,17 @@ static void add_ranking(struct document *document, const struct result *result, 
         return;
     document_add(document, BLOCK_HEADING, "%s", title);
     document_add(document, BLOCK_COLUMNS, "%s%s>Base bytes\t%s\t>Context\tTier\tMethod", is_sampled ? ">Samples\t" : "",
-                 has_sides ? "With callees, base to diff\t" : "",
-                 kind == RANK_SAME_SIZE ? "Changed" : ">Change\t>%");
+                 has_sides ? "With callees, base to diff\t" : "", kind == RANK_SAME_SIZE ? "Changed" : ">Change\t>%");
     for (size_t i = 0; i < ranking->count && i < rows_shown(document); i++) {
         const struct difference *method = ranking->items[i];
         document_add(document, BLOCK_ROW, "%s%s",
                      is_sampled ? phrase_share(method->samples, result->samples.totals.samples).text : "",
                      is_sampled ? "\t" : "");
         if (has_sides)
-            document_extend(document, "%s\t", phrase_samples_change(method->side_samples[SIDE_BASE].total,
-                                                                  method->side_samples[SIDE_DIFF].total).text);
+            document_extend(
+                document, "%s\t",
+                phrase_samples_change(method->side_samples[SIDE_BASE].total, method->side_samples[SIDE_DIFF].total)
+                    .text);
         if (kind == RANK_SAME_SIZE)
             document_extend(document, "%s\t%s", phrase_count(method->bytes[SIDE_BASE]).text,
                             phrase_sections(method->sections).text);

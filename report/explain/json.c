@@ -142,9 +142,10 @@ static void add_time(json_t *object, struct symbols *symbols, const struct expla
     free(times);
     for (const struct code_line *line = explanation->lines; line < explanation->lines + explanation->line_count; line++)
         if (line_time(line) > 0)
-            json_array_append_new(instructions, with_samples(json_pack("{s:I, s:o}", "offset", (json_int_t)line->code.offset,
-                                                          "text", json_safe_text(line->text + strspn(line->text, " "))),
-                                                          line->samples, line->callee_samples));
+            json_array_append_new(instructions,
+                                  with_samples(json_pack("{s:I, s:o}", "offset", (json_int_t)line->code.offset, "text",
+                                                         json_safe_text(line->text + strspn(line->text, " "))),
+                                               line->samples, line->callee_samples));
     json_object_set_new(object, "sampled_lines", lines);
     json_object_set_new(object, "sampled_instructions", instructions);
 }

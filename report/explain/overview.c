@@ -17,8 +17,7 @@ static void print_name(struct printer *printer, const struct survey *survey, con
     fprintf(printer->stream, "  %s (-c %" PRIu64 ")", short_name(printer, method->name), method->context);
 }
 
-static bool print_highlights(struct printer *printer, struct survey *survey, unsigned group,
-                             struct error *error)
+static bool print_highlights(struct printer *printer, struct survey *survey, unsigned group, struct error *error)
 {
     static const char *const titles[] = {"Calls that were not inlined", "Allocations", "Range checks", "Other costs"};
     for (uint32_t i = 0; i < survey->highlights[group].count && i < SHOWN; i++) {
@@ -62,7 +61,8 @@ static void print_time(struct printer *printer, const struct survey *survey)
                 phrase_share(line->samples + line->callee_samples, survey->tally.totals.samples).text,
                 source_text(printer, &line->source, true), survey->methods.items[line->method].context);
     }
-    fputs(survey->symbols == NULL ? "Add --symbols with the folder of your build to see its hottest lines.\n\n" : "\n", printer->stream);
+    fputs(survey->symbols == NULL ? "Add --symbols with the folder of your build to see its hottest lines.\n\n" : "\n",
+          printer->stream);
 }
 
 static bool print_overview(struct printer *printer, struct survey *survey, struct error *error)

@@ -47,8 +47,8 @@ void time_describe(const struct sample_tally *tally, struct text_list *lines)
     struct buffer text = {0};
     if (totals->samples > 0)
         buffer_printf(&text, ", one for each %.1f ms of CPU time", interval_milliseconds(totals));
-    text_list_printf(lines, "%" PRIu64 " sample%s from %zu process%s%s", totals->samples, totals->samples == 1 ? "" : "s",
-                     tally->runs, tally->runs == 1 ? "" : "es", buffer_text(&text));
+    text_list_printf(lines, "%" PRIu64 " sample%s from %zu process%s%s", totals->samples,
+                     totals->samples == 1 ? "" : "s", tally->runs, tally->runs == 1 ? "" : "es", buffer_text(&text));
     text.size = 0;
     if (unrecorded_samples(tally) > 0)
         buffer_printf(&text, "%.1f%% in other compiled methods, ", percent(unrecorded_samples(tally), tally));
@@ -62,9 +62,10 @@ void time_describe(const struct sample_tally *tally, struct text_list *lines)
                          percent(tally->in_jit, tally), percent(tally->in_runtime, tally),
                          percent(library_samples(tally), tally));
     if (tally->outside > 0)
-        text_list_printf(lines, "outside recorded methods: %.1f%% was called by one and counts for it, %.1f%% has no known caller",
-                         percent(tally->outside, tally),
-                         percent(remainder_of(remainder_of(totals->samples, tally->in_contexts), tally->outside), tally));
+        text_list_printf(
+            lines, "outside recorded methods: %.1f%% was called by one and counts for it, %.1f%% has no known caller",
+            percent(tally->outside, tally),
+            percent(remainder_of(remainder_of(totals->samples, tally->in_contexts), tally->outside), tally));
 }
 
 void time_print(FILE *stream, const struct sample_tally *tally)
@@ -76,7 +77,8 @@ void time_print(FILE *stream, const struct sample_tally *tally)
     text_list_free(&lines);
 }
 
-void time_print_callers(FILE *stream, const char *lead, const struct hot_ranking *ranking, const struct hot_method *method)
+void time_print_callers(FILE *stream, const char *lead, const struct hot_ranking *ranking,
+                        const struct hot_method *method)
 {
     struct printer printer = {.stream = stream};
     for (uint32_t i = 0; i < method->callers.count && i < SHOWN_CALLERS; i++) {
@@ -96,7 +98,8 @@ void time_print_method(FILE *stream, const struct survey *survey, const struct s
 {
     const struct hot_method *time = survey_time_of(survey, method);
     if (time->total > 0)
-        fprintf(stream, "; %s, %.1f%% of all", phrase_counted(time->samples, "sample").text, percent(time->samples, &survey->tally));
+        fprintf(stream, "; %s, %.1f%% of all", phrase_counted(time->samples, "sample").text,
+                percent(time->samples, &survey->tally));
     if (time->total > time->samples)
         fprintf(stream, "\n  With what it calls: %s, %.1f%% of all; the shares below are of these",
                 phrase_counted(time->total, "sample").text, percent(time->total, &survey->tally));
@@ -120,7 +123,8 @@ void time_print_sites(struct printer *printer)
     LIST_SORT(sites, compare_sites);
     for (uint32_t i = 0; i < sites.count && i < SHOWN_SITES; i++)
         fprintf(printer->stream, "%s    %6s  %s\n", i == 0 ? "  Hottest sites:\n" : "",
-                phrase_share(site_time(sites.items[i]), it->total_samples).text, site_text(printer, sites.items[i], ""));
+                phrase_share(site_time(sites.items[i]), it->total_samples).text,
+                site_text(printer, sites.items[i], ""));
     LIST_FREE(sites);
 }
 

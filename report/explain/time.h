@@ -8,7 +8,8 @@
 void time_describe(const struct sample_tally *tally, struct text_list *lines);
 void time_print(FILE *stream, const struct sample_tally *tally);
 // One line with the commonest callers after `lead`, or nothing when there are none.
-void time_print_callers(FILE *stream, const char *lead, const struct hot_ranking *ranking, const struct hot_method *method);
+void time_print_callers(FILE *stream, const char *lead, const struct hot_ranking *ranking,
+                        const struct hot_method *method);
 // Ends the line of a method's sizes with its samples, and names its callers.
 void time_print_method(FILE *stream, const struct survey *survey, const struct surveyed *method);
 void time_print_sites(struct printer *printer);

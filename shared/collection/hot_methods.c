@@ -21,7 +21,8 @@ static uint32_t method_for(struct hot_ranking *ranking, const struct notes *note
     uint64_t *number = number_of(ranking, ranking->keeps_contexts_apart ? context : hash_64(name, strlen(name)),
                                  notes->header.tier, matches);
     if (*number == 0) {
-        LIST_ADD(ranking->methods) = (struct hot_method){safe_copy(name), notes->header.tier, matches, .context = context};
+        LIST_ADD(ranking->methods) =
+            (struct hot_method){safe_copy(name), notes->header.tier, matches, .context = context};
         *number = ranking->methods.count;
     }
     return (uint32_t)*number - 1;

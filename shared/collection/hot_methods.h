@@ -12,12 +12,12 @@ struct hot_caller {
 struct hot_method {
     char *name; // safe to print
     enum tier tier;
-    bool matches;     // the filter
-    uint64_t samples; // in its own code
-    uint64_t outside; // in code with no context that it called
-    uint64_t total;   // in it or under it
-    uint64_t context; // the hottest of them
-    uint64_t heat;    // of that context
+    bool matches;                    // the filter
+    uint64_t samples;                // in its own code
+    uint64_t outside;                // in code with no context that it called
+    uint64_t total;                  // in it or under it
+    uint64_t context;                // the hottest of them
+    uint64_t heat;                   // of that context
     LIST(struct hot_caller) callers; // the nearest recorded methods above it, the commonest first
 };
 

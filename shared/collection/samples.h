@@ -38,7 +38,7 @@ struct sample_tally {
     size_t runs;                 // 0: nothing was sampled
     uint64_t in_jit;             // these two are parts of the native samples
     uint64_t in_runtime;
-    uint64_t outside; // in code with no context that a recorded method called
+    uint64_t outside;        // in code with no context that a recorded method called
     bool lacks_native_parts; // some run did not count those two
     struct digest_table seen;
 };

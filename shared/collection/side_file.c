@@ -17,10 +17,11 @@ static int compare_places(const void *left, const void *right)
 // Each ends with its count. The oldest file has nothing else, and one for each compile. 0 for an unknown opening.
 static size_t place_size(const char *opening)
 {
-    return memcmp(opening, SIDE_FILE_OPENING_3, NOTES_MAGIC_SIZE) == 0   ? sizeof(struct side_file_place)
-           : memcmp(opening, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE) == 0 ? offsetof(struct side_file_place, callee) + sizeof(uint64_t)
-           : memcmp(opening, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) == 0   ? sizeof(uint64_t)
-                                                                         : 0;
+    return memcmp(opening, SIDE_FILE_OPENING_3, NOTES_MAGIC_SIZE) == 0 ? sizeof(struct side_file_place)
+           : memcmp(opening, SIDE_FILE_OPENING_2, NOTES_MAGIC_SIZE) == 0
+               ? offsetof(struct side_file_place, callee) + sizeof(uint64_t)
+           : memcmp(opening, SIDE_FILE_OPENING, NOTES_MAGIC_SIZE) == 0 ? sizeof(uint64_t)
+                                                                       : 0;
 }
 
 static void take_places(struct side_file *file, struct span body, size_t step)
@@ -88,8 +89,8 @@ static uint64_t append_places(const struct side_file *file, uint32_t compile_num
         for (; at < count && compare_places(&it, &places[at]) == 0; at++)
             it.samples += places[at].samples;
         if (it.kind != CALL_NONE) {
-            LIST_ADD(pool->calls) = (struct stored_call){file->header.run_id, compile_number, it.place, it.callee,
-                                                         (uint8_t)it.kind, .samples = it.samples};
+            LIST_ADD(pool->calls) = (struct stored_call){file->header.run_id, compile_number,   it.place,
+                                                         it.callee,           (uint8_t)it.kind, .samples = it.samples};
         } else {
             LIST_ADD(pool->places) = (struct stored_place){file->header.run_id, compile_number, it.place, it.samples};
             sum += it.samples;

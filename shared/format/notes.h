@@ -63,9 +63,9 @@ enum note_tag {
     NOTE_FOLLOWING = 14,    // origin.h
     NOTE_MEMBER_NAMES = 15, // definitions.h, like the next
     NOTE_CONTENTS = 16,
-    NOTE_UNCOMPILED = 17, // definitions.h
+    NOTE_UNCOMPILED = 17,    // definitions.h
     NOTE_SAMPLED_CALLS = 18, // samples.h
-    NOTE_EFFORT = 19,     // unfinished.h
+    NOTE_EFFORT = 19,        // unfinished.h
     // A section that a reader can do without needs no new format: readers keep the later tags, and ignore them.
     NOTE_FIRST_UNKNOWN,
     NOTE_TAG_COUNT = 24

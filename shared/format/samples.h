@@ -29,7 +29,8 @@ struct PACKED stored_samples {
     struct sample_totals run;
 };
 
-// Empty for a context that no sample fell in or under, but for one context of each run, which carries the totals regardless.
+// Empty for a context that no sample fell in or under, but for one context of each run, which carries the totals
+// regardless.
 static inline struct span samples_section(const struct context *context)
 {
     return context->notes.sections[NOTE_SAMPLES];
@@ -98,7 +99,8 @@ static inline bool samples_have_places(const struct notes *notes)
 }
 
 // The process counts straight into its side file. After this header, one that opens with SIDE_FILE_OPENING has a 64-bit
-// count for each compile number from 0, and the others have places. Under SIDE_FILE_OPENING_2 they lack `callee` and `kind`.
+// count for each compile number from 0, and the others have places. Under SIDE_FILE_OPENING_2 they lack `callee` and
+// `kind`.
 struct side_file_header {
     char magic[NOTES_MAGIC_SIZE];
     uint64_t run_id;

@@ -6,7 +6,7 @@
 struct image {
     struct metadata metadata;
     struct span file;
-    struct span sections; // their headers
+    struct span sections;  // their headers
     struct span functions; // the exception table of its precompiled code; may be empty
     bool names_pdb;
     bool has_portable_pdb;

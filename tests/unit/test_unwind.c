@@ -20,8 +20,8 @@ static const struct {
     {framed, 0, {0x55}, 8, 0, false},
     {framed, 1, {0x41, 0x57}, 16, -16, false},
     {framed, 20, {0x90}, 48, -16, false},
-    {framed, 20, {0xE9, 10}, 48, -16, false},    // a jump within the method
-    {framed, 20, {0xFF, 0xE0}, 48, -16, false},  // a switch
+    {framed, 20, {0xE9, 10}, 48, -16, false},   // a jump within the method
+    {framed, 20, {0xFF, 0xE0}, 48, -16, false}, // a switch
     {framed, 90, {0x41, 0x5F, 0x5D, 0xC3}, 24, -16, false},
     {framed, 93, {0xC3}, 8, 0, false},
     {framed, 93, {0xE9, 10}, 8, 0, false},
@@ -72,7 +72,8 @@ static size_t count_rules(struct span file)
     size_t found = 0;
     struct frame_rule rule;
     for (size_t at = 0; tables != NULL && at + EH_INDEX_ENTRY_SIZE <= tables->index.size; at += EH_INDEX_ENTRY_SIZE)
-        found += rule_of_native_code(tables, tables->index_base + (int32_t)load_u32(tables->index.bytes + at) + 4, &rule);
+        found +=
+            rule_of_native_code(tables, tables->index_base + (int32_t)load_u32(tables->index.bytes + at) + 4, &rule);
     free(tables);
     return found;
 }

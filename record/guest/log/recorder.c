@@ -237,7 +237,8 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
     capture->compiling = true;
     if (facts->wanted && setup->write_overdue != NULL)
         watchdog_watch(capture);
-    struct jit_info *info = setup->is_pristine || setup->keeps_functions || needs_watching(facts) ? &capture->info : runtime;
+    struct jit_info *info =
+        setup->is_pristine || setup->keeps_functions || needs_watching(facts) ? &capture->info : runtime;
     uint32_t result = facts->jit->vt->compile_method(facts->jit, info, method, flags, entry, code_size);
     unfinished = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 

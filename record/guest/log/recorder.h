@@ -51,7 +51,7 @@ struct compile_facts {
     enum tier tier;
     uint64_t code_address;
     uint32_t code_size;
-    struct span functions; // if the setup keeps them
+    struct span functions;    // if the setup keeps them
     struct identity identity; // known to `write` alone
 };
 

@@ -53,13 +53,17 @@ bool code_add_body(const struct compile_facts *facts)
     struct body *body = malloc(sizeof *body + facts->functions.size);
     if (body == NULL)
         return false;
-    *body = (struct body){facts->code_address, facts->code_size, facts->compile_number,
+    *body = (struct body){facts->code_address,
+                          facts->code_size,
+                          facts->compile_number,
                           facts->is_stub ? 0 : (uint32_t)hash_64(facts->assembly, strlen(facts->assembly)),
-                          (uint32_t)facts->functions.size, facts->wanted};
+                          (uint32_t)facts->functions.size,
+                          facts->wanted};
     if (facts->functions.size > 0)
         memcpy(body->functions, facts->functions.bytes, facts->functions.size);
     // NOLINTBEGIN(clang-analyzer-unix.Malloc)
-    for (uintptr_t granule = body->address >> GRANULE_BITS; granule << GRANULE_BITS < body->address + body->size; granule++) {
+    for (uintptr_t granule = body->address >> GRANULE_BITS; granule << GRANULE_BITS < body->address + body->size;
+         granule++) {
         struct leaf *leaf = make_leaf(granule << GRANULE_BITS);
         if (leaf == NULL)
             return false;

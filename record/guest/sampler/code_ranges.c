@@ -118,9 +118,13 @@ static bool add_range(const struct mapping *mapping, void *state)
         reading->ranges = ranges;
     }
     struct code_range *range = &ranges->items[ranges->count++];
-    *range = (struct code_range){mapping->start, mapping->end, mapping->file_offset,
-                                 hash_pair(hash_64(mapping->path, strlen(mapping->path)), mapping->inode + mapping->end),
-                                 .kind = kind_of(mapping, reading->settings), .has_stubs = has_stubs(mapping)};
+    *range =
+        (struct code_range){mapping->start,
+                            mapping->end,
+                            mapping->file_offset,
+                            hash_pair(hash_64(mapping->path, strlen(mapping->path)), mapping->inode + mapping->end),
+                            .kind = kind_of(mapping, reading->settings),
+                            .has_stubs = has_stubs(mapping)};
     const struct code_range *twin = twin_of(current, range);
     range->tables = twin != NULL ? twin->tables : range->has_stubs ? NULL : copy_tables(mapping);
     reading->has_new_file |= twin == NULL && !range->has_stubs;

@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "record/guest/log/own_thread.h"
 #include "record/guest/sampler/parts.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
@@ -39,7 +40,8 @@ static void take_sample(int number, siginfo_t *signal, void *context)
     uintptr_t address = stack_top_address(context);
     const struct body *body = code_body_at(address);
     if (body != NULL) {
-        side_file_count((struct side_file_place){body->compile_number, (uint32_t)(address - body->address), .samples = 1});
+        side_file_count(
+            (struct side_file_place){body->compile_number, (uint32_t)(address - body->address), .samples = 1});
     } else {
         add(&header->totals.native, 1); // until the watcher knows better
         code_defer(address);
@@ -130,23 +132,6 @@ static void *watch(void *unused)
     return unused;
 }
 
-// It takes none of the program's signals, and no samples.
-static bool start_watcher(struct error *error)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t watcher;
-    int failure = pthread_create(&watcher, NULL, watch, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure != 0)
-        return error_set(error, "cannot start a thread: %s", strerror(failure));
-    pthread_setname_np(watcher, "jitrr sampler");
-    pthread_detach(watcher);
-    return true;
-}
-
 // Both return 1 if this process is being recorded with the sampler, and 0 if they did nothing.
 EXPORTED int jitrr_sample_start(void)
 {
@@ -192,9 +177,10 @@ bool sampler_start(const struct sampler_settings *wanted, const char *path, uint
     sigfillset(&action.sa_mask);
     sigaction(SIGPROF, &action, NULL);
     is_delayed = !settings.is_manual && settings.delay_milliseconds > 0;
-    if (!start_watcher(error)) {
+    int failure = own_thread_start("jitrr sampler", watch);
+    if (failure != 0) {
         signal(SIGPROF, SIG_DFL);
-        return false;
+        return error_set(error, "cannot start a thread: %s", strerror(failure));
     }
     sampled_process = getpid();
     if (!settings.is_manual && settings.delay_milliseconds == 0 && !jitrr_sample_start()) {

@@ -40,8 +40,8 @@ struct trail {
 // A rule that a thread can store at once.
 union small_rule {
     struct {
-        uint32_t check;  // of the address
-        int16_t height;  // negated when it is from the frame pointer
+        uint32_t check; // of the address
+        int16_t height; // negated when it is from the frame pointer
         int8_t return_word;
         int8_t frame_pointer_word;
     };
@@ -92,7 +92,8 @@ static bool go_to_caller(struct frame *frame, struct frame_rule rule)
             return false;
         rule = RULE_OF_FRAME_RECORD;
     }
-    uintptr_t above = (rule.is_from_frame_pointer ? frame->frame_pointer : frame->stack_pointer) + (uintptr_t)rule.height;
+    uintptr_t above =
+        (rule.is_from_frame_pointer ? frame->frame_pointer : frame->stack_pointer) + (uintptr_t)rule.height;
     uintptr_t address = frame->link;
     if (above < frame->stack_pointer ||
         !(rule.return_at == 0 ? frame->is_top : read_stack(frame, above + (uintptr_t)rule.return_at, &address)))
@@ -161,12 +162,14 @@ static bool rule_of_call(const struct code_range *range, const struct frame *fra
     small = (union small_rule){{(uint32_t)hash, (int16_t)(rule->is_from_frame_pointer ? -rule->height : rule->height),
                                 (int8_t)(rule->return_at / 8), (int8_t)(rule->frame_pointer_at / 8)}};
     struct frame_rule kept = widened(small);
-    if (!rule->is_outermost && kept.height == rule->height && kept.return_at == rule->return_at && kept.frame_pointer_at == rule->frame_pointer_at)
+    if (!rule->is_outermost && kept.height == rule->height && kept.return_at == rule->return_at &&
+        kept.frame_pointer_at == rule->frame_pointer_at)
         atomic_store_explicit(slot, small.bits, memory_order_relaxed);
     return true;
 }
 
-static bool rule_of_other_code(const struct code_ranges *ranges, const struct code_range *range, const struct frame *frame, struct frame_rule *rule)
+static bool rule_of_other_code(const struct code_ranges *ranges, const struct code_range *range,
+                               const struct frame *frame, struct frame_rule *rule)
 {
     if (IS_ARM64 && range->kind == CODE_PRECOMPILED) {
         *rule = rule_of_arm64_method((struct code_position){
@@ -190,7 +193,8 @@ static enum call_kind kind_of_call(const struct trail *trail, const struct body 
     enum call_kind kind = CALL_LEAVES_ASSEMBLY;
     for (unsigned i = trail->count; i-- > 0 && (may_repeat || kind == CALL_LEAVES_ASSEMBLY);) {
         const struct body *body = trail->bodies[i];
-        if (body == caller && (i == trail->count - 1 || (i > 0 && trail->bodies[i - 1] == trail->bodies[trail->count - 1])))
+        if (body == caller &&
+            (i == trail->count - 1 || (i > 0 && trail->bodies[i - 1] == trail->bodies[trail->count - 1])))
             return CALL_NONE;
         if (body == caller)
             kind = CALL_RECURS;
@@ -227,7 +231,8 @@ static void walk(const struct code_ranges *ranges, struct frame *frame)
         if (frame->address == known_entry.address && frame->stack_pointer == known_entry.stack_pointer)
             return;
         const struct body *body = code_body_at(frame->address - frame->is_in_call);
-        const struct code_range *range = body == NULL ? code_range_at(ranges, frame->address - frame->is_in_call) : NULL;
+        const struct code_range *range =
+            body == NULL ? code_range_at(ranges, frame->address - frame->is_in_call) : NULL;
         struct frame_rule rule;
         bool is_handler = false;
         bool has_rule = body != NULL ? rule_of_body(body, frame, &rule, &is_handler)

@@ -104,7 +104,8 @@ static bool place_register(struct machine *it, unsigned instruction, uint64_t nu
     case CFA_OFFSET:
     case CFA_OFFSET_EXTENDED:
     case CFA_OFFSET_EXTENDED_SF:
-        set_slot(&it->row, number, (int32_t)(take_leb128(program, instruction == CFA_OFFSET_EXTENDED_SF) * it->data_unit));
+        set_slot(&it->row, number,
+                 (int32_t)(take_leb128(program, instruction == CFA_OFFSET_EXTENDED_SF) * it->data_unit));
         return true;
     case CFA_RESTORE:
     case CFA_RESTORE_EXTENDED:
@@ -202,7 +203,8 @@ static bool run_common_entry(struct machine *it, struct span entry)
 
 bool rule_of_native_code(const struct unwind_tables *tables, uint64_t address, struct frame_rule *rule)
 {
-    const uint8_t *found = unwind_entry_before(tables->index, EH_INDEX_ENTRY_SIZE, (int64_t)(address - tables->index_base));
+    const uint8_t *found =
+        unwind_entry_before(tables->index, EH_INDEX_ENTRY_SIZE, (int64_t)(address - tables->index_base));
     if (found == NULL)
         return false;
     uint64_t location = address - tables->index_base - (uint64_t)(int32_t)load_u32(found);
@@ -219,7 +221,8 @@ bool rule_of_native_code(const struct unwind_tables *tables, uint64_t address, s
         return false;
     struct row row = it.row;
     *rule = (struct frame_rule){row.height, row.return_at, row.frame_pointer_at,
-                                .is_from_frame_pointer = row.base == FRAME_POINTER, .is_outermost = row.return_at == UNDEFINED};
+                                .is_from_frame_pointer = row.base == FRAME_POINTER,
+                                .is_outermost = row.return_at == UNDEFINED};
     return (row.base == FRAME_POINTER || row.base == STACK_POINTER) && row.return_at != UNKNOWN &&
            row.frame_pointer_at % 8 == 0;
 }

@@ -60,8 +60,9 @@ bool rule_of_x64_precompiled(const struct unwind_tables *tables, uint64_t addres
 static inline struct span unwind_description_at(const struct unwind_tables *tables, uint64_t address)
 {
     uint64_t at = address - tables->descriptions_at;
-    return at < tables->descriptions.size ? (struct span){tables->descriptions.bytes + at, tables->descriptions.size - at}
-                                          : (struct span){0};
+    return at < tables->descriptions.size
+               ? (struct span){tables->descriptions.bytes + at, tables->descriptions.size - at}
+               : (struct span){0};
 }
 
 // The last entry of the index that starts at or before `start`, or NULL. Each begins with that as 32 bits.

@@ -32,7 +32,7 @@ struct method_entry {
     uint32_t context_size;
     enum tier tier;
     uint64_t own_samples;
-    struct buffer samples; // of all its compiles
+    struct buffer samples;    // of all its compiles
     struct side_samples time; // likewise
     char *name;
     struct fingerprint fingerprint;

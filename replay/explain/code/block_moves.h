@@ -17,7 +17,7 @@ struct symbolic {
 struct block_move {
     uint32_t instruction; // its first
     uint32_t last_instruction;
-    uint32_t bytes;       // 0 when only the running code knows
+    uint32_t bytes; // 0 when only the running code knows
     bool zeroes;
     bool is_loop; // its block is a loop of its own
     const char *helper;

@@ -1,6 +1,6 @@
 // Lays a context's samples over its instructions, inlinees and sites.
-#include "replay/explain/analysis.h"
 #include "shared/collection/samples.h"
+#include "replay/explain/analysis.h"
 
 static int compare_offsets(const void *key, const void *instruction)
 {
@@ -43,7 +43,8 @@ static bool is_slow(const struct machine_instruction *it)
 static uint32_t instruction_that_ran(const struct listing *listing, uint32_t next)
 {
     uint32_t before = instruction_before(listing, next);
-    return is_slow(&listing->instructions.items[next]) && !is_slow(&listing->instructions.items[before]) ? next : before;
+    return is_slow(&listing->instructions.items[next]) && !is_slow(&listing->instructions.items[before]) ? next
+                                                                                                         : before;
 }
 
 // Where no call returns, the instruction faulted, and the runtime made an exception of that.

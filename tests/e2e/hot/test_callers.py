@@ -113,9 +113,7 @@ def test_callers_are_named_though_they_were_not_chosen(jitrr, helped):
     assert f"With what it calls: {work['total_samples']:,} samples" in result.stdout
     called = rf"alled by Costs\+<>c:<Main>\w+ \(-c {work['callers'][0]['context']}\)"
     assert re.search(called, result.stdout)
-    assert re.search(
-        rf"by the method that called it:\n.*\n.* Costs:Work\(.*\n +c{called}", jitrr("hot", helped).stdout
-    )
+    assert re.search(rf"by the method that called it:\n.*\n.* Costs:Work\(.*\n +c{called}", jitrr("hot", helped).stdout)
 
 
 def test_a_division_is_ranked_above_its_range_check(jitrr, costs, tmp_path):
@@ -164,5 +162,7 @@ def test_diff_gives_the_samples_of_each_side(jitrr, csharp, helped, brief_runs, 
             assert (work[f"base_{key}"], work[f"diff_{key}"]) == (before[key], changed[key])
         assert work["within_noise"] == is_noise
         change = "within noise" if is_noise else r"-\d\d%"
-        assert re.search(rf"{before['total_samples']:,} to {changed['total_samples']} \({change}\).*Work", result.stdout)
+        assert re.search(
+            rf"{before['total_samples']:,} to {changed['total_samples']} \({change}\).*Work", result.stdout
+        )
         assert f"the whole run go from {result.json['base_samples']:,} to" in result.stdout

@@ -5,7 +5,20 @@ from collections import Counter
 from support.paths import WORKLOADS
 
 STACKS = WORKLOADS / "sampling" / "Stacks.cs"
-ROOTS = "Frameless ShortCalls Native CalledBack Precompiled Clock Stubs Collects Catches Recurs Littered Replaced".split()
+ROOTS = [
+    "Frameless",
+    "ShortCalls",
+    "Native",
+    "CalledBack",
+    "Precompiled",
+    "Clock",
+    "Stubs",
+    "Collects",
+    "Catches",
+    "Recurs",
+    "Littered",
+    "Replaced",
+]
 CALLS = {
     "Main": "Repeat jitrr_sample_start jitrr_sample_stop",
     "Repeat": " ".join([*ROOTS, "Faults", "clock"]),
