@@ -33,12 +33,14 @@ function share(part, whole) {
   return part > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 
-const breakable = (text) => text.split(/(?<=[(,])/).flatMap((part) => [part, element("wbr", {})]);
+const breakable = (text) => text.split(/(?<=,|\):)|(?=\()/).flatMap((part) => [element("wbr", {}), part]);
 
 // The parts of "Namespace.Class[...]:Method[...](parameters):result", with the method's own name standing out.
 function nameNodes(name) {
   const parts = /^([^:]*:)([^([]+)(.*)$/.exec(name);
-  return parts ? [parts[1], element("b", {}, parts[2]), span("muted", ...breakable(parts[3]))] : [name || "(no name)"];
+  return parts
+    ? [...breakable(parts[1]), element("wbr", {}), element("b", {}, parts[2]), span("muted", ...breakable(parts[3]))]
+    : [name || "(no name)"];
 }
 
 // Namespaces and a class's type arguments would push the method's own name out of a table's cell.

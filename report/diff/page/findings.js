@@ -25,7 +25,7 @@ function newSiteElement(site) {
   const owner = site.method && site.method !== first.name ? [methodNode(site.method), ", inlined into "] : [];
   const where = span("muted where", "in ", ...owner, methodNode(first.name));
   const target = targetOfSite(first, site);
-  return findingElement(site, target, ...siteNodes(site, "new", groupAt(first, target.at)?.sites.length), where);
+  return findingElement(site, target, ...siteNodes(site, listOf(site), groupAt(first, target.at)?.sites.length), where);
 }
 
 function causeElement(cause) {
@@ -41,7 +41,8 @@ function describeSites(sites, total) {
   return `${count(total)}${merged}${often < sites.length ? ", and then those that will run only once or sometimes" : ""}`;
 }
 
-addSubsets("site", result.sites, (site) => ({ site, title: `${site.text} ${placeOf(site)}` }));
+const allowedSites = result.allowed ?? [];
+addSubsets("site", [...result.sites, ...allowedSites], (site) => ({ site, title: `${site.text} ${placeOf(site)}` }));
 addSubsets("cause", result.causes, (cause) => ({ title: `changed with ${cause.text}` }));
 
 const distinctSites = [...Map.groupBy(result.sites, (site) => wordsOf(site) + site.contexts).values()].map(
@@ -60,5 +61,7 @@ followAddress(["kind"], () => {
   byId("sites-shown").textContent = describeSites(siteList.items, total);
 });
 
+byId("allowed-card").hidden = allowedSites.length === 0;
+lazyList(byId("allowed"), FINDINGS_AT_FIRST, newSiteElement).set(allowedSites);
 byId("causes-card").hidden = !pairsRecordings || result.causes.length === 0;
 lazyList(byId("causes"), FINDINGS_AT_FIRST, causeElement).set(result.causes);

@@ -81,14 +81,14 @@ const isRare = (site) => Object.hasOwn(RARITIES, site.how_often);
 const placeOf = (site) => (site.line ? `${fileName(site.file)}:${site.line}` : "");
 const methodNode = (name) => element("span", { title: name }, briefName(name));
 
-// `how` is the method's list that has the site: "new", "gone" or "unfollowed". `site.text` has the words that every
-// report uses.
+// `how` is the method's list that has the site: one of SITE_LISTS. `site.text` has the words of every report.
 function siteNodes(site, how, times) {
   return [
     span(how === "new" && !isRare(site) ? "badge alarm" : "badge muted", how === "unfollowed" ? "not followed" : how),
+    ...(site.line ? [" ", element("code", { title: site.file, className: "strong" }, placeOf(site))] : []),
     ...(times > 1 ? [element("b", {}, ` ${count(times)} ×`)] : []),
     ` ${site.text} `,
     ...(isRare(site) ? [span("badge muted", RARITIES[site.how_often]), " "] : []),
-    ...(site.line ? [element("code", { title: site.file }, placeOf(site)), " "] : []),
+    ...(site.allowance ? [element("q", { title: placeOf(site.allowance) }, site.allowance.reason), " "] : []),
   ];
 }

@@ -1,19 +1,22 @@
 // What stands above a method's code: why it changed, and its sites. The address names one as at=new-INDEX.
 
 const STORY_AT_FIRST = 4;
-const SITE_LISTS = ["new", "gone", "unfollowed"];
+const SITE_LISTS = ["new", "allowed", "gone", "unfollowed"];
 
 const wordsOf = (site) => JSON.stringify([site.text, site.method, site.file, site.line, isRare(site)]);
 
+const listOf = (finding) => (finding.allowance ? "allowed" : "new");
+
 // Where a finding lies in one of its methods. Methods that reach a site by other calls give it other words.
 function targetOfSite(method, finding) {
+  const how = listOf(finding);
   const tests = [
     (site) => site.instruction === finding.instruction && wordsOf(site) === wordsOf(finding),
     (site) => wordsOf(site) === wordsOf(finding),
     (site) => site.kind === finding.kind && site.type === finding.type,
   ];
-  const index = tests.map((test) => method.new.findIndex(test)).find((found) => found >= 0);
-  return { open: method.context, at: index === undefined ? "" : `new-${index}` };
+  const index = tests.map((test) => (method[how] ?? []).findIndex(test)).find((found) => found >= 0);
+  return { open: method.context, at: index === undefined ? "" : `${how}-${index}` };
 }
 
 // Sites that read the same are one group: {how, sites, keys}. Those that count come first.

@@ -8,7 +8,7 @@ function nameCell(row, name) {
   const [added, gone] = [row.new, row.gone].map((sites = []) => sites.filter((site) => !isRare(site)).length);
   const badges = [
     row.list.id !== "" && span(row.status ? "badge alarm" : "badge muted", row.list.title.toLowerCase()),
-    added > 0 && span("badge alarm", `${count(added)} new`),
+    added > 0 && span(row.profile_only ? "badge muted" : "badge alarm", `${count(added)} new`),
     gone > 0 && span("badge muted", `${count(gone)} gone`),
     isChange(row) && listings.has(row.context) && span("badge wide", "listing"),
   ];
@@ -102,6 +102,7 @@ function targetOf(row) {
 
 const offeredLists = lists.filter((list) => list.id === "" || list.rows.length > 0);
 byId("list").append(...offeredLists.map(({ id, title, rows }) => new Option(`${title} (${count(rows.length)})`, id)));
+if (lists[0].rows.length === 0) byId("list").options[0].text = "All lists";
 byId("list").hidden = offeredLists.length === 1;
 byId("tier").append(...result.tiers.filter((tier) => tier.different > 0).map(({ tier }) => new Option(tier)));
 byId("methods-card").hidden = allRows.length === 0;

@@ -86,7 +86,7 @@ function showLine(file, line) {
   return [];
 }
 
-// Without the file's text there are only the numbers of the lines that have code.
+// Without the file's text there are only the lines that have code, each with the name of a method.
 function showFile(file) {
   const samples = new Map((timedLines.get(file.path) ?? []).map((it) => [it.line, withCallees(it)]));
   const withCode = [...file.code.keys()].sort((left, right) => left - right);
@@ -109,7 +109,7 @@ function showFile(file) {
       span("gutter", String(line)),
       span(
         "text",
-        file.lines[line - 1] ?? "",
+        file.lines[line - 1] ?? span("muted", briefName([...file.code.get(line).keys()][0].name)),
         ...badges.flatMap((badge) => [" ", span(`badge ${badge === "allocation" ? "alarm" : "muted"}`, badge)]),
       ),
     );

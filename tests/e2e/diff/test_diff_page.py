@@ -34,6 +34,7 @@ def source(after):
         *(f"n += {pick('1', f'100 / (n + {k})')};" for k in range(1, 8)),
         "return n; }",
         f"public static int Freed(int[] values, int n) => {pick('values[n]', 'n')}; // freed",
+        f"public static object Excused(int n) => {pick('null', 'new short[n]')}; // jitrr: allow allocation: <b>rare",
         "public static long Argument(long a, long b, long c, long d, long e, long f, long g, long h) {",
         f"Sink = {pick(1, 2)}; return {pick('g', 'h')}; }}",
         "}",
@@ -104,6 +105,13 @@ def test_a_site_that_is_gone_is_marked_in_the_base(page, report):
     assert page.texts(".base.marked .code")[0].split()[0] == "jae" and page.is_in_sight(".base.marked .source")
 
 
+def test_an_allowed_site_has_its_reason_and_leads_to_its_code(page, report):
+    page.open(report.folder)
+    assert page.texts("#allowed q") == ["<b>rare"] and "short[]" not in page.find("#sites").text
+    page.click("#allowed a", "allocation of short[]")
+    assert "CORINFO_HELP_NEWARR" in page.texts(".diff.marked .code")[0]
+
+
 def test_equal_sites_are_merged_and_the_rest_are_folded(page, report):
     checks = report.json["new_sites"]["range_check"]
     page.open(report.folder, fragment=address_of(report, "Checks"))
@@ -141,7 +149,7 @@ def test_the_sites_are_filtered_by_kind_with_the_headlines_totals(page, report):
     assert page.find("h1").text.startswith(f"{report.json['different']} of ")
     page.click("#kind option[value='allocation']")
     page.reload()
-    assert sorted(text.split()[1] for text in page.texts("#sites li")) == ["allocation", "box"]
+    assert sorted(text.split()[2] for text in page.texts("#sites li")) == ["allocation", "box"]
     assert page.find("#sites-shown").text.startswith(f"{totals['allocation']}, in 2 rows")
 
 

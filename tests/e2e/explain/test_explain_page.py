@@ -6,7 +6,7 @@ import pytest
 
 from support import browser
 from support.browser import Keys
-from support.explaining import SPLIT, line_of, planted, record_planted, record_split, split
+from support.explaining import PLANTED, SPLIT, line_of, planted, record_planted, record_split, split
 
 driver, page = browser.driver, browser.page
 
@@ -146,6 +146,50 @@ def test_the_address_has_the_chosen_row_and_back_returns_to_it(page, report):
     page.driver.back()
     page.wait(lambda: "Cases:Calls" in page.find("#viewer-name").text)
     assert page.focused() == page.find("#findings .chosen") and f":{line_of('refused first')}" in page.focused().text
+
+
+def test_all_methods_returns_to_the_filter_and_the_focus(page, report):
+    page.open(report)
+    page.press("/", "cases:", Keys.DOWN, Keys.DOWN)
+    for origin in (page.focused(), page.find("#hot-lines a")):
+        origin.send_keys(Keys.ENTER)
+        page.click("#whole-file a")
+        page.click("#close")
+        page.wait(
+            lambda origin=origin: (
+                page.focused() == origin and page.is_in_sight(origin) and "file=" not in page.driver.current_url
+            )
+        )
+        assert page.find("#search").get_attribute("value") == "cases:" and "search=cases" in page.driver.current_url
+
+
+def test_the_overview_starts_with_all_the_time_and_then_the_hottest_lines(page, report):
+    page.open(report)
+    assert page.texts("main h2")[0] == "Where the time went" and page.top("#hot-lines") < page.top("#methods")
+    assert sum(float(text.split("%")[0].lstrip("<")) for text in page.texts("#time-bar span")) == pytest.approx(
+        100, abs=0.5
+    )
+    page.click("#hot-lines a", "// heavy")
+    assert page.texts("#source .chosen .gutter") == [str(line_of("heavy", SPLIT))]
+
+
+def test_ones_own_code_is_shown_by_assembly_and_file(page, report):
+    page.open(report)
+    assert [text.split()[-3] for text in page.texts("#own-card h3")] == ["Split", "Planted"]
+    share = page.find("#hot-lines a", "// heavy").text.split()[0]
+    page.click("#own-card a", "Split.cs")
+    assert page.texts("#source .heat")[line_of("heavy", SPLIT) - 1] == share
+    page.close_viewer()
+    page.click("#own-card a", "Planted.cs")
+    lines = page.texts("#source .text")
+    assert len(lines) == len(PLANTED.read_text().splitlines())
+    assert lines[line_of("kept check") - 1].endswith("check range check")
+    assert lines[line_of("removed check") - 1].endswith("// removed check")
+    page.click("#source .line", "// array")
+    page.click("#code .allocations a")
+    assert "CORINFO_HELP_NEWARR" in page.texts("#code .chosen")[0]
+    page.driver.back()
+    page.wait(lambda: page.focused().text.endswith("// array allocation"))
 
 
 def test_a_method_opens_at_the_top_of_its_findings_and_its_shares_say_of_what(page, report):
