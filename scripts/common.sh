@@ -21,6 +21,11 @@ have() {
     command -v "$1" >/dev/null
 }
 
+# As .NET names it.
+this_system() {
+    uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/; s/^/linux-/'
+}
+
 have_sdk() {
     [[ $(dotnet --list-sdks 2>/dev/null) =~ (^|$'\n')10\. ]]
 }

@@ -1,5 +1,5 @@
 // The program that scripts/demo records: it counts the words of a file and prints the figures as JSON.
-// With CHANGED defined, it is the same program after a pull request.
+// change.patch is a pull request for it.
 using System;
 using System.IO;
 using System.Linq;
@@ -13,18 +13,9 @@ static class Words
         public int Count, Letters, Shortest, Longest, Capitalized;
     }
 
-#if CHANGED
-    static object lastInitial;
-
-    static bool IsCapitalized(string word)
-    {
-        lastInitial = word[0];
-        return char.IsUpper(word[0]) && !char.IsUpper(word[word.Length / 2]);
-    }
-#else
     static bool IsCapitalized(string word) => char.IsUpper(word[0]);
-#endif
 
+    // jitrr: forbid allocation
     static Lengths Measure(string[] words)
     {
         var lengths = new Lengths { Shortest = int.MaxValue };
