@@ -198,6 +198,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     AUTO_FREE_BY(string_table_free) struct string_table rebuilt = {0};
     find_rebuilt(&rebuilt, catalogs);
     circumstances.same_program = rebuilt.count == 0;
+    circumstances.framework_differs = string_table_find(&rebuilt, "System.Private.CoreLib") != NULL;
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
         ending = catalog_outline(&catalogs[side], pipeline, side, error);
     pipeline->sources[SIDE_BASE].settings.ignores_subjects = pipeline->sources[SIDE_DIFF].settings.ignores_subjects =

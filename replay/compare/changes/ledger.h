@@ -10,6 +10,7 @@ struct ledger_entry {
     uint64_t name;       // of its type or its callee, as the diff would have it
     uint64_t scope;      // of a call that both sides make, among whose entries it must find its counterpart; or 0
     uint64_t identity;   // in one round
+    uint64_t unfollowed; // of a call: a hash of the callees behind it that run often and were not followed, or 0
     bool is_in_new_code; // in the compiled method, or in callees that only this side has
     bool is_excused;     // the other side does it too, in an inlinee or a callee
     bool is_merged;      // it is a further operation of its root
@@ -38,6 +39,13 @@ enum ledger_match {
 // Pairs by each of the matches up to `weakest`, in turn. `witness` may be NULL.
 void ledger_cancel(struct ledger_side sides[SIDE_COUNT], ledger_identity *identity, enum ledger_match weakest,
                    ledger_witness *witness, void *state);
+
+// other_framework.c
+
+struct explained_pair;
+// Cancels what a call allocates inside the framework, if the same call may allocate on the other side too.
+void excuse_other_framework(const struct explained_pair *pair, struct ledger_side sides[SIDE_COUNT],
+                            const struct reach reaches[SIDE_COUNT]);
 
 // split_calls.c
 

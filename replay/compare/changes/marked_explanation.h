@@ -94,6 +94,7 @@ struct edit {
 // What is known of the two sides of `jitrr diff`, beyond one pair.
 struct circumstances {
     bool jit_differs;           // or its options, or the processor's features
+    bool framework_differs;     // the core library is another build
     bool same_program;          // every assembly that both sides have is one build
     bool is_whole;              // both are compiled assemblies, and no code ran
     struct string_table edited; // of struct edit

@@ -269,6 +269,9 @@ static void follow_calls(struct inquiry *it, enum side side)
         entries->items[i].is_cancelled = true;
         bool is_kept = call.scope != 0;
         reach_follow(reach, call.sight, (struct following_rules){.stops_at_compared = is_kept, .skips_rare = is_kept});
+        LIST_EACH (sight, reach->unfollowed)
+            if (runs_often(sight->how_often))
+                entries->items[i].unfollowed += hash_64(sight->site.name, strlen(sight->site.name));
         LIST_EACH (sight, reach->allocations) {
             struct ledger_entry entry = call;
             entry.cause = is_kept ? sight->site.id : call.cause;
@@ -307,7 +310,7 @@ static uint64_t by_kind(const struct ledger_entry *entry, enum side side, const 
                      rules & ANY_TYPE ? site->form == ALLOCATES_ARRAY : entry->name);
 }
 
-// Two frameworks may do one job with other types.
+// Two JITs may inline other parts of a callee, and so name its types otherwise.
 static uint64_t by_scope(const struct ledger_entry *entry, enum side side, const void *state)
 {
     (void)side, (void)state;
@@ -437,6 +440,8 @@ void explained_pair_follow_calls(struct explained_pair *pair, struct party parti
         follow_calls(&it, side);
     cancel_sites(&it);
     cancel_arms(&it);
+    if (it.circumstances->framework_differs)
+        excuse_other_framework(pair, it.sides, it.reaches);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         add_findings(&it, side);
     for (enum side side = 0; side < SIDE_COUNT; side++) {

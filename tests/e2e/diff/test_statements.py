@@ -83,3 +83,18 @@ def test_the_gate_flags_the_statements_that_allocate(jitrr, runtime, statements,
     if major == "10":
         violations = jitrr.json("check", diff, "--forbid", "allocation", status=2)["violations"]
         assert statements_of([site["name"] for site in violations], statements) == found
+
+
+@pytest.mark.slow
+def test_on_another_framework_a_call_counts_if_it_begins_to_allocate(jitrr, tmp_path):
+    runner, _, library = build("Everyday")
+    old, new = other_runtime("8"), other_runtime("11")
+    before, after = (measure(each, runner, library, "Everyday") for each in (old, new))
+    cured = {name for name in before if before[name] >= NEARLY_EVERY_CALL > after[name]}
+    assert cured and not any(after[name] >= NEARLY_EVERY_CALL > before[name] for name in before)
+
+    env = fetched_runtimes(old.version, new.version)
+    runtimes = ("--base-runtime", old.version, "--diff-runtime", new.version)
+    jitrr("diff", *runtimes, library, "--fail-on-new", "allocation", "-o", tmp_path, "--keep-recordings", env=env)
+    backwards = jitrr.json("diff", tmp_path / "diff.mch", tmp_path / "base.mch", env=env, status=2)
+    assert cured <= flagged(backwards, "Everyday")
