@@ -87,7 +87,8 @@ const struct interface_layout *chosen_jit_likely_layout(const struct chosen_jit 
     if (chosen->name == NULL)
         return NULL;
     struct error ignored;
-    char *path = version_is_exact(chosen->name) ? NULL : jit_locate(chosen->name, NULL, &ignored);
+    bool is_version = version_is_exact(chosen->name) || version_is_major(chosen->name);
+    char *path = is_version ? NULL : jit_locate(chosen->name, NULL, &ignored);
     struct jit_build build;
     struct guid guid;
     bool is_library = path != NULL && jit_build_read(&build, path);

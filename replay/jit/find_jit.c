@@ -60,6 +60,19 @@ static char *locate_version(const char *version, struct origin target, notify_fu
     return path;
 }
 
+// The newest on the feeds. Without them, the newest that is here will do.
+static char *locate_major(const char *major, struct origin target, notify_function *notify, struct error *error)
+{
+    struct error cause = {0};
+    free(nuget_package(target_is_native(target) ? RUNTIME_PACK : CROSSGEN_PACK, major, notify, &cause));
+    AUTO_FREE_BY(installed_jits_free) struct installed_jits jits = installed_jits_for(target);
+    LIST_EACH (jit, jits)
+        if (version_major(jit->release) == version_major(major))
+            return must_duplicate(jit->path);
+    error_set(error, "cannot fetch a JIT of .NET %s: %.600s", major, cause.text);
+    return NULL;
+}
+
 // A build of the runtime has the JITs for other targets beside its own.
 static char *library_in_folder(const char *folder, struct origin target)
 {
@@ -81,6 +94,8 @@ static char *locate(const char *name, struct origin target, notify_function *not
     // A folder such as a report's may well be named after a version.
     if (path == NULL && version_is_exact(name))
         path = locate_version(name, target, notify, error);
+    else if (path == NULL && version_is_major(name))
+        path = locate_major(name, target, notify, error);
     else if (path == NULL)
         error_errno(error, "cannot find the JIT (a library, its folder, or a version such as 10.0.0): %s", library);
     free(library);

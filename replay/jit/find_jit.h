@@ -9,7 +9,7 @@
 #include "shared/support/files.h"
 #include "shared/support/list.h"
 
-// `name` is a library, its folder, or a version. A version that is not installed is fetched, after saying so.
+// `name` is a library, its folder, a version or a major. What is not installed is fetched, after saying so.
 // Returns the real path of the JIT for this machine, which the caller frees, or NULL.
 char *jit_locate(const char *name, notify_function *notify, struct error *error);
 

@@ -112,6 +112,12 @@ bool version_is_exact(const char *text)
     return *text == '\0';
 }
 
+bool version_is_major(const char *text)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits > 0 && digits < 4 && text[digits] == '\0';
+}
+
 bool version_is_newer(const char *left, const char *right)
 {
     size_t length = strcspn(left, "-");

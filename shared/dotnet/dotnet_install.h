@@ -19,6 +19,8 @@ char *cache_path(const char *inside);
 
 // Such as "10.0.0" or "10.0.0-rc.2.25502.107".
 bool version_is_exact(const char *text);
+// Such as "10".
+bool version_is_major(const char *text);
 // "10.0.0" is newer than "10.0.0-rc.2".
 bool version_is_newer(const char *left, const char *right);
 long version_major(const char *version);

@@ -13,6 +13,7 @@
 
 #define PROJECT_NAME "fetch.csproj"
 #define LINKS "packages"
+#define SEARCH_SECONDS "20"
 
 // It refers to no framework, so that the pack is all that restore needs.
 static const char project_text[] =
@@ -249,4 +250,53 @@ char *nuget_package(const char *package, const char *version, notify_function *n
     else
         notify("asking the feeds for the newest %s of .NET %s", package, version);
     return fetch(package, version, error);
+}
+
+static int become_search(const void *package, int output)
+{
+    AUTO_FREE char *dotnet = dotnet_with_sdk();
+    prepare_for_dotnet(output);
+    // Offline, NuGet's own retries take six seconds.
+    setenv("NUGET_ENHANCED_MAX_NETWORK_TRY_COUNT", "1", false);
+    // It waits minutes for a silent feed, in a second process, which it takes along on SIGTERM but not on SIGALRM.
+    if (dotnet != NULL)
+        execlp("timeout", "timeout", "--foreground", SEARCH_SECONDS, dotnet, "package", "search", package,
+               "--exact-match", "--format", "json", NULL);
+    fputs(dotnet != NULL ? "cannot run timeout" : "there is no .NET SDK", stderr);
+    return EXIT_FAILURE;
+}
+
+// `answer` is the whole one, or a feed's.
+static bool has_no_problem(json_t *answer, struct error *error)
+{
+    json_t *problem = json_array_get(json_object_get(answer, "problems"), 0);
+    const char *text = json_string_value(json_object_get(problem, "text"));
+    return text == NULL || error_set(error, "%s", text);
+}
+
+bool nuget_versions(const char *package, struct string_table *versions, struct error *error)
+{
+    enum {
+        TIMED_OUT = 124
+    };
+    AUTO_FREE_BY(buffer_free) struct buffer output = {0};
+    int status = child_call(become_search, package, &output);
+    const char *text = buffer_text(&output);
+    json_auto_t *answer = json_loads(text + strcspn(text, "{"), JSON_DISABLE_EOF_CHECK, NULL);
+    json_t *feeds = json_object_get(answer, "searchResult");
+    if (WEXITSTATUS(status) == TIMED_OUT)
+        return error_set(error, "dotnet package search gave no answer in " SEARCH_SECONDS " seconds");
+    if (feeds == NULL)
+        return error_set(error, "dotnet package search failed: %.*s", (int)strcspn(text, "\n"), text);
+    bool is_whole = has_no_problem(answer, error);
+    for (size_t i = 0; i < json_array_size(feeds); i++) {
+        is_whole &= has_no_problem(json_array_get(feeds, i), error);
+        json_t *found = json_object_get(json_array_get(feeds, i), "packages");
+        for (size_t j = 0; j < json_array_size(found); j++) {
+            const char *version = json_string_value(json_object_get(json_array_get(found, j), "version"));
+            if (version != NULL)
+                string_table_add(versions, version);
+        }
+    }
+    return is_whole;
 }

@@ -36,3 +36,5 @@ char *nuget_package(const char *package, const char *version, notify_function *n
 json_t *nuget_restore(const char *project, const struct text_list *variables, struct error *error);
 // Where that restore has put PACKAGE/VERSION, which may be NULL; or NULL. The caller frees it.
 char *nuget_restored_folder(json_t *assets, const char *inside);
+// Adds the versions that the feeds have, without pre-releases. False unless every feed answered, and soon.
+bool nuget_versions(const char *package, struct string_table *versions, struct error *error);

@@ -17,8 +17,7 @@
 
 bool runtime_is_version(const char *text)
 {
-    size_t digits = strspn(text, "0123456789");
-    return version_is_exact(text) || (digits > 0 && digits < 4 && text[digits] == '\0');
+    return version_is_exact(text) || version_is_major(text);
 }
 
 // NULL takes pre-releases too.
@@ -153,7 +152,7 @@ static bool assemble_root(struct runtime *runtime, const char *roots, const char
     return true;
 }
 
-static bool is_supported(const char *version)
+bool runtime_is_supported(const char *version)
 {
     const struct interface_layout *layout = layout_at(0);
     for (size_t i = 1; layout != NULL && layout->major != version_major(version); i++)
@@ -163,7 +162,7 @@ static bool is_supported(const char *version)
 
 static bool take_chosen(struct runtime *runtime, const char *version, notify_function *notify, struct error *error)
 {
-    if (!runtime_is_version(version) || !is_supported(version))
+    if (!runtime_is_version(version) || !runtime_is_supported(version))
         return error_set(error, "cannot run on .NET %s: jitrr knows %s. Install or choose one of those", version,
                          layout_names);
     AUTO_FREE char *roots = cache_path("runtimes");

@@ -15,6 +15,7 @@ struct runtime {
 
 // Such as "9.0.23", or a major such as "9" for the newest that is installed or can be fetched.
 bool runtime_is_version(const char *text);
+bool runtime_is_supported(const char *version);
 // Gives a root in the cache that holds this version and no other. With NULL it gives the newest install as it is.
 bool runtime_prepare(struct runtime *runtime, const char *version, notify_function *notify, struct error *error);
 void runtime_free(struct runtime *runtime);
