@@ -16,6 +16,7 @@ struct entry {
 
 // Written by allow_list_start alone.
 static struct {
+    bool is_started;
     bool has_list;
     struct entry *entries; // sorted by name
     size_t entry_count;
@@ -143,6 +144,9 @@ static bool keep_setting(char **kept, const char *path, struct error *error)
 
 bool allow_list_start(const char *list_path, const char *log_path, struct error *error)
 {
+    if (state.is_started)
+        return true;
+    state.is_started = true;
     const char *records = getenv(TRIAL_RECORDS_VARIABLE);
     state.records_allowed = records && strcmp(records, TRIAL_RECORDS_ALLOWED) == 0;
     state.records_refused = records && strcmp(records, TRIAL_RECORDS_REFUSED) == 0;
@@ -210,6 +214,14 @@ bool allow_list_begin_compile(const struct method_name *name)
     log_line(state.log_path, "", name->text);
     log_event(EVENT_BEGAN, name->text);
     return !state.has_list || is_allowed(name);
+}
+
+bool allow_list_takes_precompiled(const char *key)
+{
+    bool allowed = !state.has_list || is_listed(key, strlen(key));
+    if (allowed)
+        log_event(EVENT_PRECOMPILED, key);
+    return allowed;
 }
 
 bool allow_list_refuses(const struct method_name *name)

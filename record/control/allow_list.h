@@ -11,6 +11,8 @@
 #define TRIAL_RECORDS_VARIABLE "JITRR_TRIAL_RECORDS"
 #define TRIAL_RECORDS_ALLOWED "allowed"
 #define TRIAL_RECORDS_REFUSED "refused"
+// With it, a method that is not allowed throws where its IL has a jump to itself.
+#define TRIAL_BREAKS_JUMPS_VARIABLE "JITRR_TRIAL_BREAKS_JUMPS"
 
 // A file that gets each entry of the list, when it first covers a compile.
 #define ALLOW_MATCHES_VARIABLE "JITRR_ALLOW_MATCHES"
@@ -18,13 +20,17 @@
 // Whole names of methods that are to get no code at all, each followed by a line end, spelled as in an event.
 #define REFUSED_METHODS_VARIABLE "JITRR_REFUSED"
 
+// Precompiled code has no name until the JIT compiles it. In a list or an event it is its assembly, then its token so.
+#define PRECOMPILED_KEY_END "!0x%08x"
+
 // An event is a line: one of these letters, then its text.
 enum trial_event {
-    EVENT_PROCESS = 'P',   // a process has read the list
-    EVENT_ERROR = 'E',     // why it could not
-    EVENT_BEGAN = 'B',     // a name
-    EVENT_ENDED = 'D',     // a name, compiled without optimisation
-    EVENT_OPTIMIZED = 'O', // a name
+    EVENT_PROCESS = 'P',     // a process has read the list
+    EVENT_ERROR = 'E',       // why it could not
+    EVENT_BEGAN = 'B',       // a name
+    EVENT_ENDED = 'D',       // a name, compiled without optimisation
+    EVENT_OPTIMIZED = 'O',   // a name
+    EVENT_PRECOMPILED = 'R', // the key of a method that runs its precompiled code
 };
 
 // allow_list_text.c
@@ -42,8 +48,8 @@ enum {
 
 // allow_list.c
 
-// Call it once, before the first compile. The paths are absolute, and either may be NULL. The log is appended to.
-// After a failure every method is allowed, and the caller must report the error.
+// Call it before the first compile; a second call does nothing. The paths are absolute, and either may be NULL. The log
+// is appended to. After a failure every method is allowed, and the caller must report the error.
 bool allow_list_start(const char *list_path, const char *log_path, struct error *error);
 
 // These run on the compiling threads, many at once.
@@ -51,6 +57,8 @@ bool allow_list_start(const char *list_path, const char *log_path, struct error 
 // Logs the name, before the JIT can crash on it, and tells whether the method is allowed. One that is not goes to the
 // good JIT or gets jit_flags_minimally_optimized, whatever its tier: the JIT optimises some Tier0 requests.
 bool allow_list_begin_compile(const struct method_name *name);
+// The same for a method that has precompiled code. One that is not allowed goes to the JIT.
+bool allow_list_takes_precompiled(const char *key);
 bool allow_list_refuses(const struct method_name *name);
 // False for a context that a trial has no use for. Outside a trial it is always true.
 bool allow_list_wants_context(bool allowed);

@@ -69,6 +69,24 @@ static uint64_t minimally_optimized(uint64_t jit_flags)
     return (jit_flags & ~cleared) | JIT_FLAG_MIN_OPT;
 }
 
+// ilc puts such a jump in place of code that it takes for dead. Instantiations share their IL, so a copy is changed.
+static void break_self_jumps(struct capture *capture)
+{
+    static const uint8_t self_jump[] = {0x2b, 0xfe}, throw_null[] = {0x14, 0x7a};
+    struct method_info *method = (struct method_info *)capture->method;
+    struct span il = {method->il, method->il_size};
+    region_empty(&capture->changed_il);
+    uint8_t *copy = region_extend(&capture->changed_il, il.size);
+    if (copy == NULL)
+        return;
+    method->il = memcpy(copy, il.bytes, il.size);
+    struct instruction instruction;
+    for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end) {
+        if (instruction.end - at == sizeof self_jump && memcmp(copy + at, self_jump, sizeof self_jump) == 0)
+            memcpy(copy + at, throw_null, sizeof throw_null);
+    }
+}
+
 static void log_request(struct capture *capture, uint32_t flags)
 {
     const struct method_info *method = capture->method;
@@ -76,6 +94,8 @@ static void log_request(struct capture *capture, uint32_t flags)
         capture->jit_flags &= ~JIT_FLAG_ALT_JIT;
     if (capture->facts.minimally_optimized)
         capture->jit_flags = minimally_optimized(capture->jit_flags);
+    if (capture->facts.breaks_self_jumps)
+        break_self_jumps(capture);
     if (!capture->log.active)
         return;
     capture->il_hash = hash_64(method->il, method->il_size);

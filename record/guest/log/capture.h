@@ -40,6 +40,7 @@ struct capture {
     struct region functions;
     struct region relocations;
     struct region code;
+    struct region changed_il;
     struct compile_products products;
     struct region scratch;
     struct held_copy *held_copies;

@@ -43,8 +43,9 @@ struct compile_facts {
     bool hides_alternate; // the JIT is not told that it is the runtime's alternate one
     enum following following;
     bool minimally_optimized;
-    bool refused; // the JIT is not called, and the host is told that the method is beyond it
-    bool wanted;  // false: compile it, but write no context
+    bool breaks_self_jumps; // each jump to itself in the IL throws instead
+    bool refused;           // the JIT is not called, and the host is told that the method is beyond it
+    bool wanted;            // false: compile it, but write no context
     // Known once the compile has ended.
     enum recorded_ending ending;
     uint32_t result_code;

@@ -28,6 +28,7 @@ static struct filter filter;
 static bool writes_contexts;
 static bool is_alternate_jit;
 static bool keeps_repeats;
+static bool breaks_self_jumps;
 static bool lists_names; // an allow list or a log goes by them
 static struct jit_build build_for_the_rest;
 static atomic_int unwritten; // contexts of compiles that have ended
@@ -74,6 +75,7 @@ static void plan(struct compile_facts *facts)
         facts->jit_build_id = build_for_the_rest.build_id;
     } else if (!allowed) {
         facts->minimally_optimized = true;
+        facts->breaks_self_jumps = breaks_self_jumps;
     }
     facts->wanted =
         facts->wanted && allow_list_wants_context(allowed) && filter_takes_method(&filter, facts->name.text);
@@ -296,6 +298,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
     keeps_repeats = getenv(VARIABLE_KEEP_DUPLICATES) != NULL;
     lists_names = getenv(VARIABLE_ALLOW) != NULL || getenv(VARIABLE_LOG_COMPILED) != NULL ||
                   getenv(TRIAL_EVENTS_VARIABLE) != NULL;
+    breaks_self_jumps = getenv(TRIAL_BREAKS_JUMPS_VARIABLE) != NULL;
     writes_contexts = getenv(VARIABLE_NO_CONTEXTS) == NULL;
     is_alternate_jit = single_file_detect();
 

@@ -79,6 +79,7 @@ def test_the_shim_needs_only_libc_and_exports_only_its_entry_points():
     exported = set(run("nm", "-D", "--defined-only", "--format=just-symbols", paths.SHIM).stdout.split())
     assert exported == {
         "dlopen",
+        "DllGetClassObject",
         "sigaltstack",
         "getJit",
         "getLikelyClasses",
