@@ -40,9 +40,9 @@ static bool was_unfinished(const struct bisection *bisection, size_t item)
     return trials_method(&bisection->trials, item)->open_compiles > 0;
 }
 
-static bool crashed_the_jit(const struct bisection *bisection, size_t item)
+static bool stopped_the_jit(const struct bisection *bisection, size_t item)
 {
-    return bisection->trials.methods.rows[item]->text == bisection->trials.seen.crashed_in;
+    return bisection->trials.methods.rows[item]->text == bisection->trials.seen.fault_in;
 }
 
 // With no test, all of them.
@@ -103,27 +103,27 @@ static bool reproduce(struct bisection *bisection)
     if (trials_try(&bisection->trials, &request) != TRIAL_FAILED)
         return false;
     memcpy(bisection->symptom, bisection->trials.last.ending, sizeof bisection->symptom);
-    bisection->jit_crashed = bisection->trials.seen.crashed_in != NULL;
+    bisection->confirming = bisection->trials.seen;
     return true;
 }
 
-// A compile that never ended may have crashed the JIT, or have been going on in the background when the program failed.
-static bool jit_crashes_regardless(struct bisection *bisection)
+// A compile that never ended may be the JIT's fault, or have been going on in the background when the program failed.
+static bool jit_faults_regardless(struct bisection *bisection)
 {
     bisection->smallest = methods_where(bisection, was_unfinished);
-    bool crashes = bisection->smallest.count > 0 && reproduce(bisection) && bisection->jit_crashed;
+    bool faults = bisection->smallest.count > 0 && reproduce(bisection) && bisection->confirming.fault != FAULT_NONE;
     item_set_free(&bisection->smallest);
-    if (crashes)
-        bisection->smallest = methods_where(bisection, crashed_the_jit);
-    return crashes;
+    if (faults)
+        bisection->smallest = methods_where(bisection, stopped_the_jit);
+    return faults;
 }
 
 static bool check_cure(struct bisection *bisection)
 {
     if (!fails(bisection, PURPOSE_BASELINE, &nothing))
         return bisection->first.suspects > 0 || conclude(bisection, VERDICT_NOTHING_OPTIMIZED);
-    if (jit_crashes_regardless(bisection))
-        return conclude(bisection, VERDICT_JIT_CRASHES);
+    if (jit_faults_regardless(bisection))
+        return conclude(bisection, VERDICT_JIT_FAULT);
     return bisection->first.escaped ? conclude(bisection, VERDICT_OUT_OF_REACH) : check_precompiled_code(bisection);
 }
 
@@ -207,7 +207,10 @@ static bool confirm(struct bisection *bisection)
 
     struct item_set others = methods_where(bisection, is_innocent);
     struct request request = {PURPOSE_CONFIRMATION, &others, .evidence = EVIDENCE_REFUSED};
-    bisection->without_culprits = trials_try(&bisection->trials, &request);
+    bisection->unoptimized = bisection->without_culprits = trials_try(&bisection->trials, &request);
+    request = (struct request){PURPOSE_CONFIRMATION, &others, .without_good_jit = true};
+    if (bisection->trials.target->has_good_jit)
+        bisection->unoptimized = trials_try(&bisection->trials, &request);
     item_set_free(&others);
     return !is_contradicted(bisection) || conclude(bisection, VERDICT_CONTRADICTION);
 }
@@ -235,12 +238,12 @@ void bisection_try_switches(struct bisection *bisection)
 
 bool bisection_has_culprits(const struct bisection *bisection)
 {
-    return bisection->verdict == VERDICT_FOUND || bisection->verdict == VERDICT_JIT_CRASHES;
+    return bisection->verdict == VERDICT_FOUND || bisection->verdict == VERDICT_JIT_FAULT;
 }
 
 const char *bisection_culprit(const struct bisection *bisection, size_t index)
 {
-    return bisection->trials.methods.rows[bisection->smallest.items[index]]->text;
+    return trials_name(&bisection->trials, bisection->smallest.items[index]);
 }
 
 void bisection_free(struct bisection *bisection)

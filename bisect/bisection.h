@@ -1,11 +1,11 @@
-// The whole inquiry: whether the JIT is to blame, which methods it is, and which switches cure the failure.
+// One bisection: whether the JIT is to blame, which methods it is, and which switches cure the failure.
 #pragma once
 
 #include "bisect/trials.h"
 
 enum verdict {
     VERDICT_FOUND,
-    VERDICT_JIT_CRASHES, // on the culprit, whether or not it is allowed
+    VERDICT_JIT_FAULT, // on the culprit, whether or not it is allowed
     VERDICT_NO_RUNTIME,
     VERDICT_OUT_OF_REACH, // it fails with nothing allowed, but some process ignores the list
     VERDICT_NOTHING_OPTIMIZED,
@@ -28,8 +28,9 @@ struct bisection {
     struct observation first; // of the first run
     bool failed_at_first;
     char symptom[sizeof((struct trial *)0)->ending]; // with only the culprits allowed
-    bool jit_crashed;
-    enum trial_outcome without_culprits; // with every other method allowed
+    struct observation confirming;                   // of that run
+    enum trial_outcome without_culprits;             // with every other method allowed
+    enum trial_outcome unoptimized;                  // the same, and the culprits not given to a good JIT
     // Runs that disagree, or 0. Beside culprits it means that allowing more can hide the failure.
     size_t passed_run;
     size_t failed_run;

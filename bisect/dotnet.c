@@ -6,13 +6,18 @@
 #include "record/control/allow_list.h"
 #include "record/launch/launch.h"
 #include "replay/jit/jit.h"
+#include "shared/base/jit_build.h"
 #include "shared/collection/merge.h"
+#include "shared/dotnet/dotnet_install.h"
 #include "shared/support/files.h"
 
 struct dotnet {
     struct target target;
     const char *directory;
     struct launch_settings launch; // of every run
+    enum dotnet_code code;
+    size_t compilers;          // that the first run started, under --aot
+    struct string_table names; // see struct method
 };
 
 // Without tiering, what was precompiled is optimised at its first call instead of running as Tier0.
@@ -21,6 +26,16 @@ static const struct setting fallbacks[] = {
     {"DOTNET_TieredCompilation", "0", "tiering"},
     {0},
 };
+
+static void name_profiler(struct text_list *environment, const char *shim)
+{
+    environment_set(environment, "CORECLR_ENABLE_PROFILING", "1");
+    // The shim answers to any class.
+    environment_set(environment, "CORECLR_PROFILER", "{00000000-0000-0000-0000-000000000001}");
+    environment_set(environment, "CORECLR_PROFILER_PATH", shim);
+    environment_set(environment, "CORECLR_PROFILER_PATH_64", NULL);
+    environment_set(environment, "CORECLR_PROFILER_PATH_ARM64", NULL);
+}
 
 static struct text_list trial_environment(const struct dotnet *dotnet, const struct run_plan *plan,
                                           const struct recording *recording, const char *events)
@@ -32,9 +47,16 @@ static struct text_list trial_environment(const struct dotnet *dotnet, const str
     struct launch_settings settings = dotnet->launch;
     settings.no_contexts = plan->evidence == EVIDENCE_NONE;
     settings.allow_list = plan->allow_list;
+    settings.good_jit = plan->without_good_jit ? NULL : settings.good_jit;
     struct text_list environment = launch_environment(&settings, recording);
     environment_set(&environment, TRIAL_EVENTS_VARIABLE, events);
     environment_set(&environment, TRIAL_RECORDS_VARIABLE, records[plan->evidence]);
+    // MSBuild takes this for one of the C# compiler's outputs, so it builds and precompiles the projects again.
+    if (settings.aot)
+        environment_set(&environment, "NonExistentFile", "jitrr-never-written");
+    environment_set(&environment, TRIAL_BREAKS_JUMPS_VARIABLE, dotnet->code == CODE_SELF_JUMPS ? "1" : NULL);
+    if (dotnet->code == CODE_PRECOMPILED)
+        name_profiler(&environment, settings.shim);
     for (const struct setting *setting = plan->settings; setting->name; setting++)
         environment_set(&environment, setting->name, setting->value);
     return environment;
@@ -45,6 +67,12 @@ static bool take_event(const struct dotnet *dotnet, const char *line, struct str
 {
     if (line[0] == EVENT_ERROR)
         return error_set(error, "%s", line + 1);
+    if (line[0] == EVENT_PRECOMPILED) {
+        methods_add(methods, line + 1)->suspect = true;
+        seen->suspects++;
+    }
+    if (dotnet->code == CODE_PRECOMPILED)
+        return true;
     if (line[0] == EVENT_BEGAN)
         methods_add(methods, line + 1)->open_compiles++;
     if (line[0] == EVENT_ENDED || line[0] == EVENT_OPTIMIZED) {
@@ -92,9 +120,49 @@ static void suspect_open_compiles(const struct recording *recording, struct stri
         struct method *method = methods->rows[i]->value;
         method->suspect |= method->open_compiles > 0;
         seen->suspects += method->open_compiles > 0;
-        if (method->open_compiles > 0 && crashed_in(recording, methods->rows[i]->text))
-            seen->crashed_in = methods->rows[i]->text;
+        if (method->open_compiles > 0 && crashed_in(recording, methods->rows[i]->text)) {
+            seen->fault = FAULT_CRASH;
+            seen->fault_in = methods->rows[i]->text;
+        }
     }
+}
+
+// After any other ending, a long compile may merely have been going on in the background.
+static void blame_unfinished(const struct recording *recording, const struct string_table *methods,
+                             struct observation *seen)
+{
+    LIST_EACH (compile, recording->unfinished) {
+        AUTO_FREE char *name = dotnet_as_listed(compile->name);
+        const struct string_row *row = string_table_find(methods, name);
+        if (row && seen->fault == FAULT_NONE) {
+            seen->fault = FAULT_ENDLESS;
+            seen->fault_in = row->text;
+        }
+    }
+}
+
+// The command may run several runtimes, such as the SDK's and the program's. NULL when none was recorded.
+static const struct process_facts *process_at_work(const struct recording *recording)
+{
+    const struct process_facts *chosen = NULL;
+    int best = -1;
+    for (size_t i = 0; i < recording->process_count; i++) {
+        const struct process_facts *process = &recording->processes[i];
+        int rank = 2 * (tier_counts_total(process->recorded) > 0) + !process->is_sdk;
+        if (process->state == PROCESS_RECORDED && rank > best) {
+            chosen = process;
+            best = rank;
+        }
+    }
+    return chosen;
+}
+
+static void observe_release(const struct process_facts *process, struct observation *seen)
+{
+    struct jit_build own;
+    bool has_own = jit_build_read(&own, process->runtime_jit);
+    snprintf(seen->release, sizeof seen->release, "%.31s", has_own ? own.version : process->jit_version);
+    seen->brings_runtime = strstr(process->runtime_jit, "/shared/" BASE_FRAMEWORK "/") == NULL;
 }
 
 static bool observe_processes(const struct recording *recording, struct observation *seen, struct error *error)
@@ -114,7 +182,21 @@ static bool observe_processes(const struct recording *recording, struct observat
                      "%s is a Debug build, which the JIT never optimises; build it with -c Release",
                      process->debug_assembly);
     }
+    const struct process_facts *at_work = process_at_work(recording);
+    if (at_work)
+        observe_release(at_work, seen);
     return true;
+}
+
+// What a build leaves as it was keeps the code of an earlier list.
+static bool compiled_anew(struct dotnet *dotnet, const struct recording *recording, struct error *error)
+{
+    dotnet->compilers = dotnet->compilers > 0 ? dotnet->compilers : recording->process_count;
+    return !dotnet->launch.aot || recording->process_count >= dotnet->compilers ||
+           error_set(error,
+                     "the command started crossgen2 or ilc less often than at first (%zu, not %zu), so it has kept "
+                     "code of an earlier run. Have it delete obj before it publishes",
+                     recording->process_count, dotnet->compilers);
 }
 
 static bool save_contexts(const struct dotnet *dotnet, const struct recording *recording, const char *name, char **path,
@@ -137,34 +219,29 @@ static bool save_contexts(const struct dotnet *dotnet, const struct recording *r
     return saved;
 }
 
-// The command may run several runtimes, such as the SDK's and the program's.
-static const char *jit_at_work(const struct recording *recording)
+static bool keep_allowed(struct dotnet *dotnet, const struct recording *recording, struct string_table *methods,
+                         struct error *error)
 {
-    const char *path = "";
-    int best = -1;
-    for (size_t i = 0; i < recording->process_count; i++) {
-        const struct process_facts *process = &recording->processes[i];
-        int rank = 2 * (tier_counts_total(process->recorded) > 0) + !process->is_sdk;
-        if (process->state == PROCESS_RECORDED && rank > best) {
-            path = process->jit_path;
-            best = rank;
-        }
-    }
-    return path;
+    struct kept_evidence *kept = &dotnet->target.evidence;
+    const struct process_facts *process = process_at_work(recording);
+    free(kept->jit);
+    kept->jit = must_duplicate(dotnet->launch.jit ? dotnet->launch.jit : process ? process->jit_path : "");
+    free((void *)dotnet->target.switches);
+    dotnet->target.switches = dotnet_switches(kept->jit);
+    return save_contexts(dotnet, recording, "allowed.mch", &kept->allowed, error) &&
+           (!kept->allowed || dotnet_name_methods(kept->allowed, methods, &dotnet->names, error));
 }
 
 static bool keep_evidence(struct dotnet *dotnet, const struct recording *recording, enum evidence evidence,
-                          struct error *error)
+                          struct string_table *methods, struct error *error)
 {
-    if (evidence == EVIDENCE_NONE)
-        return true;
-    if (evidence == EVIDENCE_REFUSED)
-        return save_contexts(dotnet, recording, "refused.mch", &dotnet->target.evidence.refused, error);
-    free(dotnet->target.evidence.jit);
-    dotnet->target.evidence.jit = must_duplicate(dotnet->launch.jit ? dotnet->launch.jit : jit_at_work(recording));
-    free((void *)dotnet->target.switches);
-    dotnet->target.switches = dotnet_switches(dotnet->target.evidence.jit);
-    return save_contexts(dotnet, recording, "allowed.mch", &dotnet->target.evidence.allowed, error);
+    if (evidence != EVIDENCE_REFUSED)
+        return evidence == EVIDENCE_NONE || keep_allowed(dotnet, recording, methods, error);
+    char **refused = &dotnet->target.evidence.refused;
+    // A method whose precompiled code is refused gets a context, and so a name.
+    return save_contexts(dotnet, recording, "refused.mch", refused, error) &&
+           (dotnet->code != CODE_PRECOMPILED || !*refused ||
+            dotnet_name_methods(*refused, methods, &dotnet->names, error));
 }
 
 static bool run(struct target *target, const struct run_plan *plan, struct string_table *methods, struct trial *trial,
@@ -178,13 +255,16 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
     struct text_list environment = trial_environment(dotnet, plan, &recording, events);
     bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.items}, trial, error) &&
                recording_end(&recording, error) &&
-               (!dotnet->launch.runtime || trial->outcome == TRIAL_INTERRUPTED ||
-                runtime_was_used(dotnet->launch.runtime, &recording, error)) &&
+               (trial->outcome == TRIAL_INTERRUPTED ||
+                ((!dotnet->launch.runtime || runtime_was_used(dotnet->launch.runtime, &recording, error)) &&
+                 compiled_anew(dotnet, &recording, error))) &&
                observe_processes(&recording, seen, error) && read_events(dotnet, events, methods, seen, error);
     suspect_open_compiles(&recording, methods, seen);
+    if (ran && trial->was_killed)
+        blame_unfinished(&recording, methods, seen);
     // Only a failing run's contexts show the fault.
     if (ran && (plan->evidence != EVIDENCE_ALLOWED || trial->outcome == TRIAL_FAILED))
-        ran = keep_evidence(dotnet, &recording, plan->evidence, error);
+        ran = keep_evidence(dotnet, &recording, plan->evidence, methods, error);
     text_list_free(&environment);
     free(events);
     recording_remove(&recording);
@@ -200,22 +280,28 @@ static void free_dotnet(struct target *target)
     free(dotnet->target.evidence.allowed);
     free(dotnet->target.evidence.refused);
     free(dotnet->target.evidence.jit);
+    string_table_free(&dotnet->names);
     free(dotnet);
 }
 
-struct target *dotnet_target(const char *directory, const struct runtime *runtime, const char *jit,
-                             const char *good_jit, struct error *error)
+struct target *dotnet_target(const char *directory, const struct dotnet_settings *settings, struct error *error)
 {
     char *shim = launch_find_shim(error);
     if (!shim)
         return NULL;
     const char *precompiled = jit_environment_value("ReadyToRun");
-    const struct setting *none = &fallbacks[COUNT_OF(fallbacks) - 1];
+    bool can_fall_back = settings->code == CODE_JITTED && !(precompiled && strcmp(precompiled, "0") == 0);
     struct dotnet *dotnet = must_allocate(1, sizeof *dotnet);
     *dotnet = (struct dotnet){
-        .target = {run, free_dotnet, .fallbacks = precompiled && strcmp(precompiled, "0") == 0 ? none : fallbacks},
+        .target = {run, free_dotnet, .fallbacks = can_fall_back ? fallbacks : &fallbacks[COUNT_OF(fallbacks) - 1],
+                   .has_good_jit = settings->good_jit != NULL && settings->code != CODE_PRECOMPILED},
         .directory = directory,
-        .launch = {.shim = shim, .runtime = runtime, .jit = jit, .good_jit = good_jit},
+        .launch = {.shim = shim,
+                   .runtime = settings->runtime,
+                   .aot = settings->code == CODE_AOT || settings->code == CODE_SELF_JUMPS,
+                   .jit = settings->jit,
+                   .good_jit = settings->good_jit},
+        .code = settings->code,
     };
     return &dotnet->target;
 }

@@ -10,6 +10,9 @@
 struct method {
     bool suspect;      // allowing it changed how it was compiled
     int open_compiles; // begun and never ended, in the last run
+    // A run that keeps its evidence may learn these, which the target owns. Otherwise they are NULL.
+    const char *name; // where its line is not one
+    const char *assembly;
 };
 
 // Finds the method, or adds it.
@@ -34,15 +37,25 @@ struct run_plan {
     const char *allow_list; // an absolute path; NULL allows everything
     const struct setting *settings;
     enum evidence evidence;
+    bool without_good_jit; // what is not allowed is left unoptimised after all
+};
+
+// Of the JIT itself, rather than of its code.
+enum jit_fault {
+    FAULT_NONE,
+    FAULT_CRASH,
+    FAULT_ENDLESS, // it had long been in one compile when the run timed out or was killed
 };
 
 struct observation {
-    bool obeyed;     // some process took the allow list and wrote the log
-    bool escaped;    // some process is known not to have
-    size_t suspects; // compiles that the allow list could have changed
-    // The method that the JIT itself crashed on, or NULL. Only a run that keeps its evidence can tell.
-    const char *crashed_in;
-    char remark[640]; // something about the run that helps to explain a verdict, or ""
+    bool obeyed;          // some process took the allow list and wrote the log
+    bool escaped;         // some process is known not to have
+    size_t suspects;      // compiles that the allow list could have changed
+    enum jit_fault fault; // only a run that keeps its evidence can tell
+    const char *fault_in; // the method, or NULL
+    char release[32];     // of the runtime, or of crossgen2 or ilc
+    bool brings_runtime;  // so that only its JIT can be exchanged
+    char remark[640];     // something about the run that helps to explain a verdict, or ""
 };
 
 // What the runs that kept evidence left behind. A path is NULL when there is no such file.
@@ -62,15 +75,39 @@ struct target {
     // Each turns one optimisation off. They may be unknown until a failing run has kept its evidence.
     const struct setting *switches;
     struct kept_evidence evidence;
+    bool has_good_jit;
 };
 
 // `directory` is for scratch files. Each returns NULL on failure.
 
 // Ruby's ZJIT, which has an allow list and a log of its own.
 struct target *zjit_target(const char *directory, struct error *error);
-// The .NET JIT, with the shim as its allow list and log. `jit` replaces the runtime's own, and `good_jit` compiles the
-// methods that are not allowed. The last three may be NULL, and must outlive the target. The paths are absolute.
-struct target *dotnet_target(const char *directory, const struct runtime *runtime, const char *jit,
-                             const char *good_jit, struct error *error);
+
+// What the allow list decides.
+enum dotnet_code {
+    CODE_JITTED,      // which methods a runtime's JIT optimises
+    CODE_AOT,         // which methods crossgen2 and ilc optimise
+    CODE_SELF_JUMPS,  // the same, and the others throw where ilc has left a jump to itself
+    CODE_PRECOMPILED, // which methods run their ReadyToRun code
+};
+
+// The first three may be NULL, and must outlive the target. The paths are absolute.
+struct dotnet_settings {
+    const struct runtime *runtime;
+    const char *jit;      // replaces the runtime's own
+    const char *good_jit; // compiles the methods that are not allowed
+    enum dotnet_code code;
+};
+
+// .NET, with the shim as its allow list and log.
+struct target *dotnet_target(const char *directory, const struct dotnet_settings *settings, struct error *error);
 // Those that the library has. The caller frees the list.
 struct setting *dotnet_switches(const char *jit);
+
+// dotnet_names.c
+
+// As an allow list spells it. The caller frees it.
+char *dotnet_as_listed(const char *text);
+// Gives the methods that have a context in the collection their names and assemblies, kept in `texts`.
+bool dotnet_name_methods(const char *collection, struct string_table *methods, struct string_table *texts,
+                         struct error *error);

@@ -15,6 +15,7 @@ enum {
     READ_SIZE = 64 << 10,
     LONGEST_LINE = 1 << 20, // a longer one is matched in pieces
     KEPT_OUTPUT = 8 << 10,
+    TIMEOUT_EXIT_CODE = 124,
     SIGNAL_EXIT_BASE = 128,
 };
 
@@ -142,6 +143,8 @@ static void judge(const struct run *run, int status)
 
     bool went_wrong = run->timed_out || code != 0;
     bool ended_so = rules->has_exit_code ? !run->timed_out && code == rules->exit_code : went_wrong;
+    ended_so &= !rules->ending || strcmp(rules->ending, trial->ending) == 0;
+    trial->was_killed = run->timed_out || code == TIMEOUT_EXIT_CODE || code == SIGNAL_EXIT_BASE + SIGKILL;
     if (interrupt)
         trial->outcome = TRIAL_INTERRUPTED;
     else if (ended_so && (!rules->match || trial->matched))

@@ -12,6 +12,7 @@ struct trial_rules {
     // Each of these narrows what counts as the failure.
     bool has_exit_code;
     int exit_code;        // a signal counts as 128 more than its number, as in a shell
+    const char *ending;   // as in a trial; may be NULL
     const regex_t *match; // for a line of stdout or stderr; may be NULL
 };
 
@@ -37,6 +38,7 @@ enum trial_outcome {
 struct trial {
     enum trial_outcome outcome;
     char ending[64];      // such as "exit status 1"
+    bool was_killed;      // by the timeout, by timeout(1) or by SIGKILL, as for lack of memory
     bool matched;         // a line matched the rules' expression
     struct buffer output; // its last lines; free it when done
 };

@@ -29,7 +29,13 @@ const struct method *trials_method(const struct trials *trials, size_t item)
     return trials->methods.rows[item]->value;
 }
 
-bool trials_save_list(const struct trials *trials, const struct item_set *set, const char *path, struct error *error)
+const char *trials_name(const struct trials *trials, size_t item)
+{
+    const char *name = trials_method(trials, item)->name;
+    return name ? name : trials->methods.rows[item]->text;
+}
+
+static bool save_list(const struct trials *trials, const struct item_set *set, const char *path, struct error *error)
 {
     struct buffer text = {0};
     for (size_t i = 0; i < set->count; i++)
@@ -49,7 +55,8 @@ static enum trial_outcome run_once(struct trials *trials, const struct request *
     if (trials->broken || trials->last.outcome == TRIAL_INTERRUPTED)
         return TRIAL_INTERRUPTED;
     trials->runs += request->purpose != PURPOSE_SWITCH;
-    trials->after_run(trials, request);
+    if (trials->after_run)
+        trials->after_run(trials, request);
     // Its outcome says nothing about the list, and would send the search astray.
     if (!trials->seen.obeyed && request->allowed) {
         trials->broken = true;
@@ -66,7 +73,7 @@ static enum trial_outcome run_repeatedly(struct trials *trials, const struct req
     memcpy(settings, trials->settings, sizeof trials->settings);
     if (request->with)
         settings[trials->fallback_count] = *request->with;
-    struct run_plan plan = {trials->rules, list, settings, request->evidence};
+    struct run_plan plan = {trials->rules, list, settings, request->evidence, request->without_good_jit};
 
     enum trial_outcome worst = TRIAL_PASSED;
     for (unsigned i = 0; i < trials->repeat; i++) {
@@ -84,11 +91,11 @@ enum trial_outcome trials_try(struct trials *trials, const struct request *reque
 {
     char *list = request->allowed ? must_format("%s/allowed.txt", trials->directory) : NULL;
     if (list && !trials->broken)
-        trials->broken = !trials_save_list(trials, request->allowed, list, &trials->error);
+        trials->broken = !save_list(trials, request->allowed, list, &trials->error);
     enum trial_outcome outcome = run_repeatedly(trials, request, list);
     free(list);
 
-    if (outcome != TRIAL_INTERRUPTED && !request->with) {
+    if (outcome != TRIAL_INTERRUPTED && !request->with && !request->without_good_jit) {
         struct past_trial past = {.everything = !request->allowed, .run = trials->runs, .outcome = outcome};
         if (request->allowed)
             past.allowed = item_set_copy(request->allowed);

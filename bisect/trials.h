@@ -20,6 +20,7 @@ struct request {
     struct search_progress progress;
     const struct setting *with; // a switch, or NULL
     enum evidence evidence;
+    bool without_good_jit;
 };
 
 // The answer for one set.
@@ -36,7 +37,7 @@ struct trials {
     const struct trial_rules *rules;
     unsigned repeat; // a set passes only when this many runs in a row do not fail
     const char *directory;
-    void (*after_run)(const struct trials *trials, const struct request *request);
+    void (*after_run)(const struct trials *trials, const struct request *request); // may be NULL
 
     struct string_table methods;
     struct setting settings[FALLBACK_LIMIT + 1]; // the fallbacks in force
@@ -58,6 +59,6 @@ const struct setting *trials_add_fallback(struct trials *trials);
 bool trials_find_disagreement(const struct trials *trials, const struct past_trial **passed,
                               const struct past_trial **failed);
 const struct method *trials_method(const struct trials *trials, size_t item);
-// Writes an allow list.
-bool trials_save_list(const struct trials *trials, const struct item_set *set, const char *path, struct error *error);
+// Its line, until a run has learned a better name.
+const char *trials_name(const struct trials *trials, size_t item);
 void trials_free(struct trials *trials);

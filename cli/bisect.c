@@ -6,7 +6,7 @@
 #include "cli/options/record_options.h"
 #include "record/launch/collect.h"
 #include "replay/pool/pool.h"
-#include "shared/support/text.h"
+#include "shared/dotnet/dotnet_install.h"
 
 #define DEFAULT_OUTPUT "jitrr-bisect"
 
@@ -18,6 +18,9 @@ enum {
 
 enum {
     KEY_TARGET = 0x100,
+    KEY_AOT,
+    KEY_RELEASES,
+    KEY_NO_OTHER_RELEASES,
     KEY_RUNTIME,
     KEY_JIT,
     KEY_GOOD_JIT,
@@ -33,10 +36,13 @@ static const struct argp_option option_table[] = {
     {"output", 'o', "DIR", 0, "Where the bundle goes (default: " DEFAULT_OUTPUT ")", 0},
     {"json", KEY_JSON, "FILE", 0, "Write the result as JSON", 0},
     {"target", KEY_TARGET, "NAME", 0, "dotnet (the default) or zjit", 0},
+    {"aot", KEY_AOT, NULL, 0, "COMMAND publishes the app and runs it: bisect what crossgen2 or ilc compiles", 0},
+    {"releases", KEY_RELEASES, "FIRST..LAST", 0, "First find the release that broke or fixed it, as in 9..10.0.12", 0},
     {"runtime", KEY_RUNTIME, "VERSION", 0, "Run the app on this .NET, such as 9 or 9.0.23, fetching it if need be", 0},
     {"jit", KEY_JIT, "JIT", 0, "Suspect this JIT instead of the runtime's own", 0},
     {"good-jit", KEY_GOOD_JIT, "JIT", 0, "Give the other methods to this JIT instead of leaving them unoptimised", 0},
     {"no-switches", KEY_NO_SWITCHES, NULL, 0, "Do not go on to try the JIT's optimisation switches", 0},
+    {"no-other-releases", KEY_NO_OTHER_RELEASES, NULL, 0, "Do not fetch and try other releases unasked", 0},
     {NULL, 0, NULL, 0, "Any exit status but 0, any signal and a timeout count as the failure:", 1},
     {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Kill a run that takes longer (default: wait for ever)", 0},
     {"exit-code", KEY_EXIT_CODE, "N", 0, "Only this exit status counts; a signal is 128 plus its number", 0},
@@ -57,6 +63,35 @@ static const regex_t *parse_expression(struct argp_state *state, const char *arg
     return &expression;
 }
 
+static void parse_range(struct argp_state *state, char *argument, struct bisect_options *options)
+{
+    static char first[64];
+    const char *dots = strstr(argument, "..");
+    snprintf(first, sizeof first, "%.*s", dots ? (int)(dots - argument) : 0, argument);
+    const char *last = dots ? dots + 2 : "";
+    if (!runtime_is_version(first) || !runtime_is_version(last))
+        argp_error(state, "--releases takes two versions or majors, such as 10.0.0..10.0.12 or 8..10, not '%s'",
+                   argument);
+    if (version_is_exact(last) ? version_is_newer(first, last) : version_major(first) > version_major(last))
+        argp_error(state, "--releases takes the older release first: %s..%s", last, first);
+    options->first_release = first;
+    options->last_release = last;
+}
+
+static void check_options(struct argp_state *state, const struct bisect_options *options)
+{
+    if (!options->rules.command)
+        argp_error(state, "no COMMAND: put the one that fails after --");
+    if (options->zjit && (options->jit.name || options->good_jit.name || options->runtime_version))
+        argp_error(state, "--runtime, --jit and --good-jit are for .NET, so they do not go with --target zjit");
+    if (options->zjit && (options->aot || options->first_release))
+        argp_error(state, "--aot and --releases are for .NET, so they do not go with --target zjit");
+    if (options->aot && (options->runtime_version || options->first_release))
+        argp_error(state, "--aot steers no runtime, so --runtime and --releases do not go with it");
+    if (options->first_release && options->jit.name)
+        argp_error(state, "--releases tries each release with its own JIT, so --jit does not go with it");
+}
+
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct bisect_options *options = state->input;
@@ -73,6 +108,15 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->zjit = strcmp(argument, "zjit") == 0;
         if (!options->zjit && strcmp(argument, "dotnet") != 0)
             argp_error(state, "--target takes dotnet or zjit, not '%s'", argument);
+        return 0;
+    case KEY_AOT:
+        options->aot = true;
+        return 0;
+    case KEY_RELEASES:
+        parse_range(state, argument, options);
+        return 0;
+    case KEY_NO_OTHER_RELEASES:
+        options->skip_other_releases = true;
         return 0;
     case KEY_RUNTIME:
         options->runtime_version = cli_runtime_version(state, argument);
@@ -105,10 +149,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->rules.command = cli_take_command(state);
         return 0;
     case ARGP_KEY_END:
-        if (!options->rules.command)
-            argp_error(state, "no COMMAND: put the one that fails after --");
-        if (options->zjit && (options->jit.name || options->good_jit.name || options->runtime_version))
-            argp_error(state, "--runtime, --jit and --good-jit are for .NET, so they do not go with --target zjit");
+        check_options(state, options);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -124,6 +165,8 @@ static const struct argp parser = {
            "Examples:\n"
            "  jitrr bisect -o bug -- dotnet bin/Release/net10.0/app.dll\n"
            "  jitrr bisect --good-jit 10.0.12 --match 'Expected:' -- ./run-tests\n"
+           "  jitrr bisect --releases 8..10 -- dotnet bin/Release/net8.0/app.dll\n"
+           "  jitrr bisect --aot -- sh -c 'dotnet publish -o out && out/app'\n"
            "  jitrr bisect --target zjit -- ruby script.rb",
 };
 
@@ -139,28 +182,32 @@ static bool check_jit(struct chosen_jit *chosen, const char *option, const struc
            error_prefix(error, "%s: bisect cannot use it", option);
 }
 
-static bool save_bundle(struct bisection *bisection, struct bisect_options *options, struct error *error)
+static bool save_bundle(struct inquiry *inquiry, struct error *error)
 {
-    if (!bundle_save_contexts(bisection, options->output, error))
+    const struct bisect_options *options = inquiry->options;
+    if (!bundle_save_contexts(&inquiry->bisection, options->output, error))
         return false;
-    if (!options->skip_switches) {
-        bisection_try_switches(bisection);
-        bisect_tell_cures(bisection);
+    // crossgen2 and ilc take no option from the environment, and precompiled code none at all.
+    if (!options->skip_switches && inquiry->code == CODE_JITTED) {
+        bisection_try_switches(&inquiry->bisection);
+        bisect_tell_cures(&inquiry->bisection);
     }
-    if (!bundle_save_report(bisection, options, error))
+    if (!bundle_save_report(inquiry, error))
         return false;
     printf("The bundle is in %s. Read " BUNDLE_REPORT " before you file it.\n", options->output);
     return true;
 }
 
-static bool save_findings(struct bisection *bisection, struct bisect_options *options, struct error *error)
+static bool save_findings(struct inquiry *inquiry, struct error *error)
 {
+    const struct bisect_options *options = inquiry->options;
+    const struct bisection *bisection = &inquiry->bisection;
     if (bisection->smallest.count == 0)
         return true;
     if (!bundle_save_list(bisection, options->output, error))
         return false;
     if (bisection_has_culprits(bisection) && !options->zjit)
-        return save_bundle(bisection, options, error);
+        return save_bundle(inquiry, error);
     if (bisection_has_culprits(bisection))
         printf("The list is in %s/" BUNDLE_LIST ".\n", options->output);
     else
@@ -169,63 +216,24 @@ static bool save_findings(struct bisection *bisection, struct bisect_options *op
     return true;
 }
 
-static bool save_json(const struct bisection *bisection, const char *path, struct error *error)
-{
-    static const char *const verdicts[] = {
-        [VERDICT_FOUND] = "found",
-        [VERDICT_JIT_CRASHES] = "found",
-        [VERDICT_NO_RUNTIME] = "no-runtime",
-        [VERDICT_OUT_OF_REACH] = "no-runtime",
-        [VERDICT_NOTHING_OPTIMIZED] = "nothing-optimized",
-        [VERDICT_DOES_NOT_FAIL] = "does-not-fail",
-        [VERDICT_FAILS_OTHERWISE] = "does-not-fail",
-        [VERDICT_FAILS_REGARDLESS] = "always-fails",
-        [VERDICT_ONLY_PRECOMPILED] = "precompiled",
-        [VERDICT_CONTRADICTION] = "contradiction",
-        [VERDICT_UNLISTABLE] = "contradiction",
-        [VERDICT_STOPPED] = "stopped",
-    };
-    json_t *culprits = json_array();
-    for (size_t i = 0; bisection_has_culprits(bisection) && i < bisection->smallest.count; i++)
-        json_array_append_new(culprits, json_safe_text(bisection_culprit(bisection, i)));
-    json_t *cures = json_array();
-    LIST_EACH (cure, bisection->cures)
-        json_array_append_new(cures, json_sprintf("%s=%s", cure->name, cure->value));
-    json_t *result = json_pack("{sosIssso}", "culprits", culprits, "runs", (json_int_t)bisection->trials.runs,
-                               "verdict", verdicts[bisection->verdict], "cures", cures);
-    bool saved = cli_save_json(path, result, error);
-    json_decref(result);
-    return saved;
-}
-
 static int bisect_in(const char *scratch, struct bisect_options *options)
 {
     struct error error;
-    struct target *target = options->zjit ? zjit_target(scratch, &error)
-                                          : dotnet_target(scratch, options->runtime_version ? &options->runtime : NULL,
-                                                          options->jit.path, options->good_jit.path, &error);
-    if (!target)
-        return cli_fail("%s", error.text);
-    struct bisection bisection = {
-        .trials = {.target = target,
-                   .rules = &options->rules,
-                   .repeat = options->repeat,
-                   .directory = scratch,
-                   .after_run = bisect_tell_run},
-        .on_fallback = bisect_tell_fallback,
-    };
-    bisection_run(&bisection);
-    bisect_tell_verdict(&bisection, options);
-
-    int status = bisection_has_culprits(&bisection) ? EXIT_SUCCESS : EXIT_NO_CULPRIT;
-    if (!save_findings(&bisection, options, &error))
+    struct inquiry inquiry = {options, scratch, bisect_tell_run, .on_fallback = bisect_tell_fallback};
+    int status = EXIT_NO_CULPRIT;
+    if (inquiry_run(&inquiry, &error))
+        bisect_tell_verdict(&inquiry);
+    else
         status = cli_fail("%s", error.text);
-    if (options->json && !save_json(&bisection, options->json, &error))
+    if (bisection_has_culprits(&inquiry.bisection))
+        status = EXIT_SUCCESS;
+    if (!save_findings(&inquiry, &error))
         status = cli_fail("%s", error.text);
-    if (bisection.trials.broken)
-        status = cli_fail("%s", bisection.trials.error.text);
-    bisection_free(&bisection);
-    target->free(target);
+    if (options->json && !bisect_save_json(&inquiry, options->json, &error))
+        status = cli_fail("%s", error.text);
+    if (inquiry.bisection.trials.broken)
+        status = cli_fail("%s", inquiry.bisection.trials.error.text);
+    inquiry_free(&inquiry);
     return status;
 }
 

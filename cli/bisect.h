@@ -5,5 +5,7 @@
 
 void bisect_tell_run(const struct trials *trials, const struct request *request);
 void bisect_tell_fallback(const struct setting *setting, bool precompiled_code_suspected);
-void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_options *options);
+void bisect_tell_verdict(const struct inquiry *inquiry);
 void bisect_tell_cures(const struct bisection *bisection);
+
+bool bisect_save_json(const struct inquiry *inquiry, const char *path, struct error *error);

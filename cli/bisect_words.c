@@ -6,6 +6,11 @@ enum {
     SHOWN_LINES = 10
 };
 
+#define AOT_EXAMPLE "  jitrr bisect --aot -- sh -c 'dotnet publish -o out && out/app'"
+
+static const char *const fault_words[] = {
+    [FAULT_NONE] = "", [FAULT_CRASH] = "; the JIT itself crashed", [FAULT_ENDLESS] = "; the JIT did not finish"};
+
 static void describe_request(const struct request *request, struct buffer *line)
 {
     if (request->purpose == PURPOSE_CONFIRMATION)
@@ -19,6 +24,8 @@ static void describe_request(const struct request *request, struct buffer *line)
         buffer_printf(line, "everything allowed");
     else if (request->allowed->count == 0)
         buffer_printf(line, "nothing allowed");
+    else if (request->without_good_jit)
+        buffer_printf(line, "all the other methods allowed, and no good JIT");
     else if (request->evidence == EVIDENCE_REFUSED)
         buffer_printf(line, "all the other methods allowed");
     else
@@ -39,7 +46,7 @@ void bisect_tell_run(const struct trials *trials, const struct request *request)
     else
         cli_message("%s: fails%s (%s%s)", buffer_text(&line),
                     trials->last.outcome == TRIAL_FAILED ? "" : " in another way", trials->last.ending,
-                    trials->seen.crashed_in ? "; the JIT crashed" : "");
+                    fault_words[trials->seen.fault]);
     buffer_free(&line);
 }
 
@@ -83,14 +90,20 @@ static void tell_caveats(const struct bisection *bisection)
                bisection->passed_run, bisection->failed_run);
 }
 
-static void tell_culprits(const struct bisection *bisection, const struct bisect_options *options)
+static void tell_culprits(const struct inquiry *inquiry)
 {
+    const struct bisection *bisection = &inquiry->bisection;
+    AUTO_FREE_BY(string_table_free) struct string_table assemblies = inquiry_precompiled_assemblies(inquiry);
+    for (size_t i = 0; i < assemblies.count; i++) {
+        fputs("The fault is in the precompiled code of the assembly ", stdout);
+        text_print_safe(stdout, assemblies.rows[i]->text);
+        puts(".");
+    }
     size_t count = bisection->smallest.count;
-    const char *treatment = options->zjit            ? "compiled by ZJIT"
-                            : options->good_jit.name ? "compiled by the bad JIT"
-                                                     : "optimised";
-    if (bisection->verdict == VERDICT_JIT_CRASHES)
-        printf("The JIT itself crashes on this method, whether or not it is %s:\n", treatment);
+    const char *treatment = inquiry_treatment(inquiry);
+    if (bisection->verdict == VERDICT_JIT_FAULT)
+        printf("The JIT itself %s this method, whether or not it is %s:\n",
+               bisection->confirming.fault == FAULT_CRASH ? "crashes on" : "does not finish", treatment);
     else if (count == 1)
         printf("The command fails when this method is %s:\n", treatment);
     else
@@ -101,8 +114,30 @@ static void tell_culprits(const struct bisection *bisection, const struct bisect
         putchar('\n');
     }
     printf("Confirmed after %zu runs (%s%s).\n", bisection->trials.runs, bisection->symptom,
-           bisection->jit_crashed ? "; the JIT itself crashed" : "");
+           fault_words[bisection->confirming.fault]);
+    if (inquiry->chose_good_jit)
+        printf("It fails with nothing optimised too, so the good JIT was that of .NET %s.\n",
+               inquiry->options->good_jit.name);
+    if (inquiry->code == CODE_PRECOMPILED)
+        puts("The JIT does not repeat the fault. --aot, with a command that publishes the app, records crossgen2.");
+    if (inquiry->code == CODE_SELF_JUMPS)
+        puts(SELF_JUMP_MEANING);
     tell_caveats(bisection);
+}
+
+// ilc puts the managed code in a section of this name.
+static bool names_native_aot_program(char *const *words)
+{
+    static const char section[] = "\0__managedcode";
+    bool found = false;
+    for (; *words && !found; words++) {
+        AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
+        struct stat status;
+        found = stat(*words, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IXUSR) &&
+                file_read_whole(*words, &bytes, SIZE_MAX) &&
+                memmem(buffer_text(&bytes), bytes.size, section, sizeof section);
+    }
+    return found;
 }
 
 static void tell_no_runtime(const struct bisection *bisection, const struct bisect_options *options)
@@ -112,9 +147,17 @@ static void tell_no_runtime(const struct bisection *bisection, const struct bise
              "command must let RUBYOPT reach it.");
     else if (bisection->first.escaped)
         puts("The command started .NET, but bisect cannot steer its JIT, so there is no verdict.");
+    else if (options->aot)
+        puts(
+            "Neither crossgen2 nor ilc ran, so there is no verdict. With --aot the command must publish the app, with\n"
+            "PublishReadyToRun or PublishAot, and then run it:\n" AOT_EXAMPLE);
+    else if (names_native_aot_program(options->rules.command))
+        puts("This is a Native AOT program, which runs no JIT, so there is no verdict. Give --aot a command that\n"
+             "publishes it and then runs it:\n" AOT_EXAMPLE);
     else
         puts("No .NET ran under the shim, so there is no verdict. The command must start the .NET process itself\n"
-             "and let LD_PRELOAD reach it: run jitrr inside the container, and have a script start a service.");
+             "and let LD_PRELOAD reach it: run jitrr inside the container, and have a script start a service.\n"
+             "For a Native AOT program, use --aot.");
 }
 
 static void tell_no_failure(const struct bisection *bisection, const struct bisect_options *options)
@@ -133,6 +176,10 @@ static void tell_no_failure(const struct bisection *bisection, const struct bise
 
 static void tell_nothing_optimized(const struct bisection *bisection, const struct bisect_options *options)
 {
+    if (options->aot) {
+        puts("crossgen2 and ilc optimised nothing, so there is no verdict. Publish with -c Release.");
+        return;
+    }
     printf("Nothing was optimised, so there is no verdict. The command %s, but ended before any method was hot;\n%s.\n",
            bisection->failed_at_first ? "failed" : "passed",
            options->zjit ? "ruby --zjit-call-threshold=2 compiles sooner"
@@ -146,7 +193,11 @@ static void tell_fails_regardless(const struct bisection *bisection, const struc
              "Without --good-jit, bisect can tell whether optimisation is.");
     else
         printf("The command fails with %s too, so optimisation is not to blame.\n",
-               options->zjit ? "nothing compiled" : "nothing optimised and nothing precompiled");
+               options->zjit  ? "nothing compiled"
+               : options->aot ? "nothing optimised"
+                              : "nothing optimised and nothing precompiled");
+    if (options->aot)
+        puts("That holds only for what the command compiles each time, so have it delete obj first.");
     for (size_t i = 0; i < bisection->trials.methods.count; i++) {
         if (trials_method(&bisection->trials, i)->open_compiles > 0)
             cli_message("note: when the last run ended, the JIT was still compiling %s",
@@ -158,9 +209,13 @@ static void tell_fails_regardless(const struct bisection *bisection, const struc
         puts("If those are two different failures, tell them apart with --exit-code or --match.");
 }
 
-static void tell_contradiction(const struct bisection *bisection)
+static void tell_contradiction(const struct bisection *bisection, const struct bisect_options *options)
 {
-    if (bisection->verdict == VERDICT_UNLISTABLE)
+    if (bisection->verdict == VERDICT_UNLISTABLE && options->aot)
+        puts("The command fails with no list, yet passes with a list of every method. A list turns ilc's scanner off, "
+             "so\n"
+             "the fault may need that.");
+    else if (bisection->verdict == VERDICT_UNLISTABLE)
         puts("The trials contradict each other: the command fails with no list, yet passes with a list of every\n"
              "method that it compiled. Perhaps the culprit has another name in each run.");
     else if (bisection->passed_run > 0)
@@ -197,14 +252,26 @@ static void tell_no_culprit(const struct bisection *bisection, const struct bise
              "narrow down. DOTNET_ReadyToRun=0 avoids the failure.");
         break;
     default:
-        tell_contradiction(bisection);
+        tell_contradiction(bisection, options);
     }
 }
 
-void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_options *options)
+static void tell_other_jits(const struct inquiry *inquiry)
 {
+    const struct bisect_options *options = inquiry->options;
+    LIST_EACH (release, inquiry->failing_jits)
+        printf("The JIT of .NET %s does not cure it.\n", *release);
+    if (inquiry->bisection.verdict == VERDICT_FAILS_REGARDLESS && inquiry->failing_jits.count == 0 && !options->zjit &&
+        !options->good_jit.name)
+        puts("No other release's JIT was tried. If one works, name it with --good-jit.");
+}
+
+static void tell_bisection(const struct inquiry *inquiry)
+{
+    const struct bisection *bisection = &inquiry->bisection;
+    const struct bisect_options *options = inquiry->options;
     if (bisection_has_culprits(bisection)) {
-        tell_culprits(bisection, options);
+        tell_culprits(inquiry);
         return;
     }
     if (bisection->verdict == VERDICT_STOPPED) {
@@ -215,6 +282,7 @@ void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_
     if (bisection->trials.last.outcome != TRIAL_PASSED)
         show_last_output(&bisection->trials.last);
     tell_no_culprit(bisection, options);
+    tell_other_jits(inquiry);
     if (bisection->verdict == VERDICT_NO_RUNTIME && bisection->first.escaped) {
         fputs("The reason: ", stdout);
         text_print_safe(stdout, bisection->first.remark);
@@ -222,6 +290,17 @@ void bisect_tell_verdict(const struct bisection *bisection, const struct bisect_
     } else if (bisection->first.remark[0] != '\0') {
         cli_message("note: %s", bisection->first.remark);
     }
+}
+
+void bisect_tell_verdict(const struct inquiry *inquiry)
+{
+    if (inquiry->bisection.trials.target || trial_interrupt())
+        tell_bisection(inquiry);
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
+    // A search that was cut short has gaps that only look as if nothing could be judged in them.
+    if (inquiry->bisection.trials.target || !trial_interrupt())
+        releases_describe(&inquiry->releases, &text);
+    fputs(buffer_text(&text), stdout);
 }
 
 void bisect_tell_cures(const struct bisection *bisection)

@@ -31,7 +31,10 @@ bool bundle_save_list(const struct bisection *bisection, const char *folder, str
 {
     remove_earlier_bundle(folder);
     char *path = must_format("%s/" BUNDLE_LIST, folder);
-    bool saved = trials_save_list(&bisection->trials, &bisection->smallest, path, error);
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
+    for (size_t i = 0; i < bisection->smallest.count; i++)
+        buffer_printf(&text, "%s\n", bisection_culprit(bisection, i));
+    bool saved = output_save(path, buffer_text(&text), text.size, error);
     free(path);
     return saved;
 }
@@ -42,8 +45,9 @@ bool bundle_save_contexts(const struct bisection *bisection, const char *folder,
     if (!collection)
         return true;
     char *path = must_format("%s/" BUNDLE_CONTEXTS, folder);
-    struct merge_counts counts;
-    bool saved = merge_collections(&INPUTS_OF_FILE(collection), path, &(struct merge_options){0}, &counts, error);
+    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
+    bool saved = file_read_whole(collection, &bytes, SIZE_MAX) ? output_save(path, bytes.bytes, bytes.size, error)
+                                                               : error_errno(error, "cannot read %s", collection);
     free(path);
     return saved;
 }
@@ -56,9 +60,10 @@ static bool save(const struct bisect_options *options, const char *name, const s
     return saved;
 }
 
-bool bundle_save_report(const struct bisection *bisection, struct bisect_options *options, struct error *error)
+bool bundle_save_report(const struct inquiry *inquiry, struct error *error)
 {
-    struct bundle bundle = {.bisection = bisection, .options = options};
+    struct bisect_options *options = inquiry->options;
+    struct bundle bundle = {inquiry, &inquiry->bisection, .options = options};
     if (!bundle_gather(&bundle, error))
         options->notify("warning: the bundle lacks listings: %s", error->text);
     struct buffer report = {0};

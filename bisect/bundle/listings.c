@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "bisect/bundle/bundle.h"
-#include "replay/answers/compile.h"
+#include "replay/explain/explanation.h"
 #include "replay/pool/pool.h"
 #include "shared/format/method_name.h"
 #include "shared/support/describe.h"
@@ -61,7 +61,7 @@ static bool add_context(void *state, struct entry *entry, struct error *error)
         .name = must_duplicate(notes_text(&context->notes, NOTE_METHOD_NAME)),
         .assembly = must_duplicate(notes_text(&context->notes, NOTE_ASSEMBLY)),
         .tier = context->notes.header.tier,
-        .crashed = context->notes.header.ending == ENDING_CRASHED,
+        .ending = context->notes.header.ending,
     };
     read_inlinees(layout, context, &added->inlinees);
     read_options(layout, context, &bundle->jit_options);
@@ -85,17 +85,48 @@ bool bundle_inlines(const struct bundle *bundle, const char *name)
     return false;
 }
 
+static void append_line(struct buffer *to, const struct code_line *line)
+{
+    const char *text = line->named;
+    const char *reach = line->kind == LINE_INSTRUCTION ? strstr(text, " SHORT G_M") : NULL;
+    const char *target = line->kind == LINE_OTHER ? strstr(text, "h ; case G_M") : NULL;
+    if (reach)
+        buffer_printf(to, "%.*s%s\n", (int)(reach - text), text, reach + strlen(" SHORT"));
+    else if (target && strchr(text, '\t'))
+        buffer_printf(to, "%.*s\t%s\n", (int)(strrchr(text, '\t') - text), text, target + strlen("h ; case "));
+    else
+        buffer_printf(to, "%s\n", text);
+}
+
+// Without offsets, padding and addresses, which would make two listings differ all over.
+static void append_lines(struct buffer *to, const struct explanation *explanation)
+{
+    for (uint32_t i = 0; i < explanation->line_count; i++) {
+        const struct code_line *line = &explanation->lines[i];
+        if (line->kind != LINE_INSTRUCTION || !instruction_is(&line->code, "align"))
+            append_line(to, line);
+    }
+    buffer_printf(to, "%s", explanation->handlers);
+}
+
 static void list_context(void *state, const struct context *context, struct buffer *result)
 {
     const struct listing_job *job = state;
     if (!is_culprit(job->bundle, context))
         return;
     struct compilation compilation = {0};
-    compile_context(job->jit->jit, &(struct jit_settings){.listing = LISTING_PLAIN}, context, &compilation);
-    struct listing_header header = {compilation.outcome == COMPILE_OK, compilation.code_size};
-    const struct buffer *text = header.listed ? &compilation.printed : &compilation.message;
-    buffer_append(result, &header, sizeof header);
-    buffer_append(result, text->bytes, text->size);
+    AUTO_FREE_BY(buffer_free) struct buffer packed = {0};
+    struct explanation explanation;
+    bool listed = explain_compile(chosen_jit_for(job->jit, context), &(struct jit_settings){0}, context, true,
+                                  &compilation, &packed) &&
+                  explanation_unpack(&(struct span){packed.bytes, packed.size}, &explanation);
+    buffer_append(result, &(struct listing_header){listed, compilation.code_size}, sizeof(struct listing_header));
+    if (listed) {
+        append_lines(result, &explanation);
+        explanation_free(&explanation);
+    } else {
+        buffer_printf(result, "%s", compilation.outcome == COMPILE_OK ? "no code" : buffer_text(&compilation.message));
+    }
     compilation_free(&compilation);
 }
 
@@ -141,7 +172,10 @@ static bool receive_listing(void *state, const struct work_result *result)
 
 static bool list_collection(struct listing_job *job, const char *path, struct error *error)
 {
-    struct pool_options options = {INPUTS_OF_FILE(path), .workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    bool is_endless =
+        job->bundle->bisection->confirming.fault == FAULT_ENDLESS && job->listings == &job->bundle->bad_listings;
+    struct pool_options options = {INPUTS_OF_FILE(path), .workers = 1,
+                                   .timeout_seconds = is_endless ? ENDLESS_SECONDS : DEFAULT_TIMEOUT_SECONDS};
     struct pool_job work = {
         .activity = "Listing",
         .notify = job->bundle->options->notify,
@@ -153,8 +187,11 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
     };
     bool listed = pool_run(&options, &work, error) == POOL_FINISHED;
     // Two JITs can differ at any tier. Otherwise code that was not optimised is not to blame.
-    if (job->listings->size == 0 || job->bundle->options->good_jit.name)
+    bool takes_all = job->listings->size == 0 || job->bundle->options->good_jit.name;
+    if (takes_all)
         buffer_append(job->listings, job->unoptimized.bytes, job->unoptimized.size);
+    if (job->listings == &job->bundle->bad_listings)
+        job->bundle->bad_are_optimized = !takes_all && job->bundle->bisection->verdict == VERDICT_FOUND;
     buffer_free(&job->unoptimized);
     return listed;
 }
@@ -170,10 +207,14 @@ static bool list_good_code(struct bundle *bundle, const struct kept_evidence *ev
             return false;
         bundle->good_is_replay = job.unlisted == 0 || !evidence->refused;
     }
-    if (bundle->good_is_replay || !evidence->refused)
-        return true;
-    bundle->good_listings.size = 0;
-    return list_collection(&job, evidence->refused, error);
+    if (!bundle->good_is_replay && evidence->refused) {
+        bundle->good_listings.size = 0;
+        if (!list_collection(&job, evidence->refused, error))
+            return false;
+    }
+    if (good_jit->name)
+        bundle_align_labels(&bundle->good_listings, &bundle->bad_listings);
+    return true;
 }
 
 bool bundle_gather(struct bundle *bundle, struct error *error)
@@ -182,13 +223,16 @@ bool bundle_gather(struct bundle *bundle, struct error *error)
     bundle->jit.name = evidence->jit;
     if (evidence->jit)
         jit_build_read(&bundle->jit.build, evidence->jit);
+    if (bundle->inquiry->code == CODE_PRECOMPILED)
+        return true;
     if (!evidence->allowed)
         return error_set(error, "the failing run ended before the JIT had finished any compile of a culprit");
     struct listing_job job = {bundle, &bundle->jit, &bundle->bad_listings, .unlisted = 0};
     struct reader_options reading = {.check = CHECK_EVERYTHING};
     return reader_visit(&INPUTS_OF_FILE(evidence->allowed), reading, add_context, bundle, NULL, error) &&
            list_collection(&job, evidence->allowed, error) &&
-           list_good_code(bundle, evidence, &bundle->options->good_jit, error);
+           (bundle->inquiry->code == CODE_SELF_JUMPS ||
+            list_good_code(bundle, evidence, &bundle->options->good_jit, error));
 }
 
 void bundle_free(struct bundle *bundle)

@@ -26,38 +26,50 @@ static const char *jit_argument(const struct jit_build *build, const char *place
     return version_is_exact(build->version) ? build->version : placeholder;
 }
 
-// Its class is "(dynamicClass)".
-static bool is_made_at_run_time(const struct bisection *bisection)
+static void write_culprits(const struct bundle *bundle, struct buffer *text)
 {
-    for (size_t i = 0; i < bisection->smallest.count; i++) {
-        if (bisection_culprit(bisection, i)[0] != '(')
-            return false;
-    }
-    return true;
+    const struct bisection *bisection = bundle->bisection;
+    static const char *const subjects[] = {
+        [FAULT_NONE] = "program fails", [FAULT_CRASH] = "JIT crashes", [FAULT_ENDLESS] = "JIT does not finish"};
+    if (bisection->verdict == VERDICT_JIT_FAULT)
+        buffer_printf(text, "# The %s%s this method\n\n", subjects[bisection->confirming.fault],
+                      bisection->confirming.fault == FAULT_CRASH ? " on" : "");
+    else
+        buffer_printf(text, "# The %s when %s %s\n\n", subjects[bisection->confirming.fault],
+                      bisection->smallest.count > 1 ? "these methods are all" : "this method is",
+                      inquiry_treatment(bundle->inquiry));
+    for (size_t i = 0; i < bisection->smallest.count; i++)
+        bundle_write_block_line(text, "", bisection_culprit(bisection, i));
+    AUTO_FREE_BY(string_table_free) struct string_table assemblies = inquiry_precompiled_assemblies(bundle->inquiry);
+    if (assemblies.count > 0)
+        buffer_printf(text, "\nThe precompiled code is that of this assembly:\n\n");
+    for (size_t i = 0; i < assemblies.count; i++)
+        bundle_write_block_line(text, "", assemblies.rows[i]->text);
 }
 
 static void write_finding(const struct bundle *bundle, struct buffer *text)
 {
     const struct bisection *bisection = bundle->bisection;
-    bool several = bisection->smallest.count > 1;
-    const char *treatment = bundle->options->good_jit.name ? "compiled by the bad JIT" : "optimised";
-    if (bisection->verdict == VERDICT_JIT_CRASHES)
-        buffer_printf(text, "# The JIT crashes on this method\n\n");
-    else
-        buffer_printf(text, "# The %s when %s %s\n\n", bisection->jit_crashed ? "JIT crashes" : "program fails",
-                      several ? "these methods are all" : "this method is", treatment);
-    for (size_t i = 0; i < bisection->smallest.count; i++)
-        bundle_write_block_line(text, "", bisection_culprit(bisection, i));
-
-    if (bisection->verdict == VERDICT_JIT_CRASHES) {
-        buffer_printf(text, "\nThe program ends with %s, whether or not the method is %s.\n", bisection->symptom,
+    const char *treatment = inquiry_treatment(bundle->inquiry);
+    if (bisection->verdict == VERDICT_JIT_FAULT) {
+        buffer_printf(text, "\nThe program fails (%s), whether or not the method is %s.\n", bisection->symptom,
                       treatment);
         return;
     }
     buffer_printf(text, "\nWith nothing else %s, the program fails: %s. It does not when %s is %s instead.\n",
-                  treatment, bisection->symptom, several ? "any one of them" : "that method",
-                  bundle->options->good_jit.name ? "compiled by the good JIT" : "left unoptimised");
+                  treatment, bisection->symptom, bisection->smallest.count > 1 ? "any one of them" : "that method",
+                  bundle->inquiry->code == CODE_PRECOMPILED  ? "compiled at run time"
+                  : bundle->inquiry->code == CODE_SELF_JUMPS ? "made to throw there"
+                  : bundle->options->good_jit.name           ? "compiled by the good JIT"
+                                                             : "left unoptimised");
     buffer_printf(text, "`jitrr bisect` found and confirmed this in %zu runs.\n", bisection->trials.runs);
+    if (bundle->inquiry->chose_good_jit)
+        buffer_printf(text, "The program fails with nothing optimised too, so bisect took another release's JIT as "
+                            "the good one.\n");
+    if (bundle->inquiry->code == CODE_SELF_JUMPS)
+        buffer_printf(text, "%s\n", SELF_JUMP_MEANING);
+    if (bundle->inquiry->code == CODE_AOT)
+        buffer_printf(text, "The JIT was that of crossgen2 or ilc, as the program was published.\n");
     if (bisection->trials.settings[0].name)
         buffer_printf(text, "The failure first showed in precompiled (ReadyToRun) code, and the JIT repeats it "
                             "under the options below.\n");
@@ -77,7 +89,8 @@ static void write_finding(const struct bundle *bundle, struct buffer *text)
 
 static void write_other_causes(const struct bundle *bundle, struct buffer *text)
 {
-    if (bundle->options->good_jit.name || bundle->bisection->jit_crashed)
+    if (bundle->options->good_jit.name || bundle->bisection->confirming.fault != FAULT_NONE ||
+        bundle->inquiry->code == CODE_SELF_JUMPS)
         return;
     buffer_printf(
         text,
@@ -92,15 +105,37 @@ static void write_other_causes(const struct bundle *bundle, struct buffer *text)
         "- **Unsafe code.** A pointer to unpinned memory, an overrun, an uninitialised local under `SkipLocalsInit`, "
         "`Unsafe.As` or a wrong P/Invoke signature can be harmless until the stack's layout changes.\n"
         "- **A dependence on frames.** Inlining and tail calls change stack traces, `Assembly.GetCallingAssembly` and "
-        "the depth of the stack.\n\n"
-        "If another runtime build works, `jitrr bisect --good-jit VERSION` shows whether the JIT is the difference.\n");
+        "the depth of the stack.\n");
+    if (bundle->inquiry->code != CODE_PRECOMPILED)
+        buffer_printf(text, "\nIf another runtime build works, `jitrr bisect --good-jit VERSION` shows whether the JIT "
+                            "is the difference.\n");
+}
+
+static void write_releases(const struct bundle *bundle, struct buffer *text)
+{
+    const struct releases *releases = &bundle->inquiry->releases;
+    buffer_printf(text, "\n## Other releases\n\n");
+    releases_describe(releases, text);
+    if (!releases->sought_newest)
+        buffer_printf(text, "The newest patch release was not looked for.\n");
+    if (!releases->searched.begin)
+        return;
+    buffer_printf(text, "\n| Release | Outcome |\n|---|---|\n");
+    for (const struct release *release = releases->searched.begin; release < releases->searched.end; release++) {
+        if (release->outcome != RELEASE_UNTRIED)
+            buffer_printf(text, "| %s | %s |\n", release->version, release_outcome_words(release->outcome));
+    }
 }
 
 static void write_environment(const struct bundle *bundle, struct buffer *text)
 {
     buffer_printf(text, "\n## Versions and options\n\n");
-    write_build(text, bundle->options->good_jit.name ? "Bad JIT" : "JIT", &bundle->jit.build);
-    if (bundle->options->good_jit.name)
+    bool has_good_jit = bundle->bisection->trials.target->has_good_jit;
+    if (bundle->inquiry->code == CODE_PRECOMPILED)
+        write_build(text, "The runtime's JIT, which did not make this code", &bundle->jit.build);
+    else
+        write_build(text, has_good_jit ? "Bad JIT" : "JIT", &bundle->jit.build);
+    if (has_good_jit)
         write_build(text, "Good JIT", &bundle->options->good_jit.build);
     buffer_printf(text, "- jitrr: " JITRR_VERSION "\n");
     bundle_describe_machine(text);
@@ -109,23 +144,36 @@ static void write_environment(const struct bundle *bundle, struct buffer *text)
 
 static void write_context(struct buffer *text, const struct bundled_context *context)
 {
-    buffer_printf(text, "\nContext %" PRIu64 ", %s:\n\n", context->number,
-                  context->crashed ? "in which the JIT crashed" : tier_name(context->tier));
+    buffer_printf(text, "\nContext %" PRIu64 ", %s%s:\n\n", context->number,
+                  context->ending == ENDING_CRASHED ? "in which the JIT crashed" : tier_name(context->tier),
+                  context->ending == ENDING_UNFINISHED ? ", which the JIT did not finish" : "");
     bundle_write_block_line(text, "method:   ", context->name);
     bundle_write_block_line(text, "assembly: ", context->assembly);
     bundle_write_block_line(text, "replay:   ", context->bad_result ? context->bad_result : "not tried");
     for (size_t i = 0; i < context->inlinees.count; i++)
         bundle_write_block_line(text, i == 0 ? "inlinees: " : "          ", context->inlinees.rows[i]->text);
-    if (context->inlinees.count == 0 && tier_is_optimized(context->tier) && !context->crashed)
+    if (context->inlinees.count == 0 && tier_is_optimized(context->tier) && context->ending == ENDING_RETURNED)
         bundle_write_block_line(text, "inlinees: ", "none");
+}
+
+// A compile that made none has only a line that says why.
+static bool has_code(const struct buffer *listings)
+{
+    return listings->size > 0 && memmem(listings->bytes, listings->size, LISTING_START, strlen(LISTING_START));
 }
 
 static void write_contexts(const struct bundle *bundle, struct buffer *text)
 {
     buffer_printf(text, "\n## The compiles\n\n");
+    if (bundle->inquiry->code == CODE_PRECOMPILED) {
+        buffer_printf(text, "crossgen2 made the code, and this runtime's JIT does not repeat its fault, so there is no "
+                            "context. `jitrr bisect --aot`, with a command that publishes the app and runs it, "
+                            "records crossgen2.\n");
+        return;
+    }
     if (bundle->contexts.count == 0) {
         buffer_printf(text, "The failing run ended before the JIT had finished a compile of this, so there is "
-                            "no context. After a timeout, that points to a hang in the JIT.\n");
+                            "no context.\n");
         return;
     }
     buffer_printf(text, "`" BUNDLE_CONTEXTS "` holds them, from a failing run, in SuperPMI's container format. "
@@ -140,66 +188,25 @@ static void write_contexts(const struct bundle *bundle, struct buffer *text)
     if (bundle->options->good_jit.name)
         buffer_printf(text, "    jitrr asmdiffs --base %s --diff %s " BUNDLE_CONTEXTS "\n", bad,
                       jit_argument(&bundle->options->good_jit.build, "GOOD_JIT"));
-    if (bundle->bad_listings.size > 0)
+    if (has_code(&bundle->bad_listings))
         buffer_printf(text, "\n`" BUNDLE_BAD_LISTINGS "` has the listings of %s, the last compile first.\n",
-                      bundle->options->good_jit.name ? "these contexts" : "the optimised ones");
-    if (bundle->good_listings.size > 0)
+                      bundle->bad_are_optimized ? "the optimised ones" : "these contexts");
+    if (has_code(&bundle->good_listings))
         buffer_printf(text, "`" BUNDLE_GOOD_LISTINGS "` has %s.\n",
                       bundle->good_is_replay           ? "the good JIT's listings of the same contexts"
                       : bundle->options->good_jit.name ? "the good JIT's listings, from another run"
                                                        : "the unoptimised listings, from another run");
 }
 
-static void write_switches(const struct bundle *bundle, struct buffer *text)
+static void write_disclosure(const struct bundle *bundle, struct buffer *text)
 {
-    const struct bisection *bisection = bundle->bisection;
-    buffer_printf(text, "\n## Switches\n\n");
-    if (bisection->switches_tried == 0) {
-        buffer_printf(text, "None was tried.\n");
+    buffer_printf(text, "\n## What this bundle discloses\n\n");
+    if (bundle->contexts.count == 0) {
+        buffer_printf(text, "Of the program, only the names above.\n");
         return;
     }
-    buffer_printf(text, "%zu were tried, one at a time, with every method allowed. %s\n", bisection->switches_tried,
-                  bisection->cures.count > 0 ? "These cure the failure:" : "None cures it.");
-    if (bisection->cures.count > 0)
-        buffer_printf(text, "\n| Switch | Turns off |\n|---|---|\n");
-    LIST_EACH (cure, bisection->cures)
-        buffer_printf(text, "| `%s=%s` | %s |\n", cure->name, cure->value, cure->turns_off);
-}
-
-static void write_workaround(const struct bundle *bundle, struct buffer *text)
-{
-    const struct bisection *bisection = bundle->bisection;
-    buffer_printf(text, "\n## Workaround\n\n");
-    if (bisection->cures.count > 0) {
-        buffer_printf(text, "- With no change to the program, set `%s=%s`", bisection->cures.items[0].name,
-                      bisection->cures.items[0].value);
-        for (const struct setting *setting = bisection->trials.settings; setting->name; setting++)
-            buffer_printf(text, " and `%s=%s`", setting->name, setting->value);
-        buffer_printf(text, ".\n");
-    }
-    if (bisection->verdict == VERDICT_JIT_CRASHES) {
-        buffer_printf(text, "- Rewrite the method, or avoid calling it: leaving it unoptimised does not help.\n");
-        return;
-    }
-    if (bundle->options->good_jit.name)
-        buffer_printf(text, "- Use the runtime that the good JIT comes from.\n");
-    if (is_made_at_run_time(bisection))
-        buffer_printf(text, "- No attribute can mark a dynamic method: change or avoid the code that emits it. ");
-    else
-        buffer_printf(text, "- If the source is yours, mark %s `[MethodImpl(MethodImplOptions.NoOptimization)]`. ",
-                      bisection->smallest.count > 1 ? "one of the methods" : "the method");
-    if (bisection->without_culprits == TRIAL_PASSED)
-        buffer_printf(text, "The program passed with every other method allowed.\n");
-    else
-        buffer_printf(text, "That is not enough by itself: the program still failed with every other method allowed, "
-                            "so bisect again afterwards.\n");
-}
-
-static void write_disclosure(struct buffer *text)
-{
     buffer_printf(
         text,
-        "\n## What this bundle discloses\n\n"
         "`" BUNDLE_CONTEXTS "` holds the IL of the methods above and of those that the JIT considered inlining; "
         "the names of the methods, types and assemblies involved; their profile counts; addresses in the "
         "process; the JIT's options; and whatever data the JIT read, such as string literals and the values "
@@ -207,15 +214,24 @@ static void write_disclosure(struct buffer *text)
         "`jitrr mcs disclose " BUNDLE_CONTEXTS "` lists it, and with `--find TEXT` looks for a secret.\n\n"
         "The command line, the environment and the program's output are not stored as such. But a value that the "
         "program took from them into a `static readonly` field can be a constant in the contexts and the listings.\n");
+    buffer_printf(text, "\nIf you may not publish that, replace the names, literals and values. Then send `public.mc` "
+                        "alone, since the other files keep them:\n\n");
+    buffer_printf(text, "    jitrr redact -o public.mc --jit %s", jit_argument(&bundle->jit.build, "BAD_JIT"));
+    if (bundle->bisection->confirming.fault == FAULT_ENDLESS)
+        buffer_printf(text, " --timeout %d", ENDLESS_SECONDS);
+    if (bundle->good_is_replay)
+        buffer_printf(text, " --good-jit %s", jit_argument(&bundle->options->good_jit.build, "GOOD_JIT"));
+    buffer_printf(text, " " BUNDLE_CONTEXTS "\n");
 }
 
 void bundle_write_report(const struct bundle *bundle, struct buffer *text)
 {
+    write_culprits(bundle, text);
     write_finding(bundle, text);
+    write_releases(bundle, text);
     write_other_causes(bundle, text);
     write_environment(bundle, text);
     write_contexts(bundle, text);
-    write_switches(bundle, text);
-    write_workaround(bundle, text);
-    write_disclosure(text);
+    bundle_write_advice(bundle, text);
+    write_disclosure(bundle, text);
 }

@@ -24,7 +24,7 @@ def bisect(jitrr, tmp_path):
 
     def bisect(*args, switches=False, **options):
         flags = [] if switches else ["--no-switches"]
-        return jitrr.with_json("bisect", "-o", "bug", *flags, *args, cwd=tmp_path, **options)
+        return jitrr.with_json("bisect", "-o", "bug", "--no-other-releases", *flags, *args, cwd=tmp_path, **options)
 
     return bisect
 
@@ -113,7 +113,7 @@ def test_the_report_is_ready_to_file(bisect, faults, bug, runtime, jitrr):
     for path in bug.iterdir():
         assert not re.search(b"hunter2|private-argument", path.read_bytes())
     commands = re.findall(r"^    jitrr (.*)", report, re.MULTILINE)
-    assert len(commands) == 2
+    assert len(commands) == 3
     for command in commands:
         jitrr(*shlex.split(command), cwd=bug)
 
@@ -153,7 +153,8 @@ def test_the_listings_keep_their_tabs_and_the_report_owns_up_to_folded_values(bi
     }"""
     bisect("--", *csharp(source, PROGRAMS / "Probe.cs").command, env={**NO_TIERING, "SECRET": 0x5EC2E7})
     listings, report = (bug / "bad.asm").read_text(), (bug / "report.md").read_text()
-    assert "0x5EC2E7" in listings
+    assert "{value of App:Secret}" in listings
+    assert (0x5EC2E7).to_bytes(8, "little") in (bug / "repro.mc").read_bytes()
     assert "\t" in listings
     assert r"\x09" not in listings
     assert "any variable" not in report

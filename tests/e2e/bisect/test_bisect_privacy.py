@@ -14,7 +14,7 @@ KNOBS = {"DOTNET_TieredCompilation": "0", "COMPlus_EnableAVX512": "0", "DOTNET_T
 
 def test_only_the_runtimes_knobs_reach_the_bundle(jitrr, csharp, tmp_path):
     app = csharp(WORKLOADS / "bisect" / "Faults.cs", WORKLOADS / "bisect" / "Probe.cs").command
-    flags = ["--no-switches", "-o", "bug", "--json", "bug/result.json", "--match", "hunter2|.*"]
+    flags = ["--no-switches", "--no-other-releases", "-o", "bug", "--json", "bug/result.json", "--match", "hunter2|.*"]
     command = ["sh", "-c", 'echo hunter2; exec "$@"', "sh", *app, "tier1", "--password=hunter2", "hunter2.dll"]
     jitrr("bisect", *flags, "--", *command, cwd=tmp_path, env=SECRETS | KNOBS)
     report = (tmp_path / "bug/report.md").read_text()

@@ -195,7 +195,8 @@ def test_bisects_with_that_versions_switches(
 ):
     app = csharp(WORKLOADS / "miscompiles" / f"{program}.cs", runtime=other_runtime("8"))
     env = {**fetched_runtimes(version), "DOTNET_TieredCompilation": int(program != "len_minus")}
-    result = jitrr.with_json("bisect", "--runtime", version, "-o", tmp_path, "--", *app.command, env=env)
+    flags = ("--no-other-releases", "-o", tmp_path)
+    result = jitrr.with_json("bisect", "--runtime", version, *flags, "--", *app.command, env=env)
     # Left unoptimised, the inlinee gathers no profile.
     inlinees = ["Stock:At"] if program == "switch_unroll" else []
     assert [name.split("(")[0] for name in result.json["culprits"]] == [culprit, *inlinees]

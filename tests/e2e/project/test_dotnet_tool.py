@@ -74,7 +74,8 @@ def test_it_shows_source_whatever_the_systems_openssl_is_set_to(installed, cshar
 
 def test_it_bisects(installed, csharp, tmp_path):
     command = csharp(FRAGILE, WORKLOADS / "bisect" / "Probe.cs").command
-    installed("bisect", "--no-switches", "-o", tmp_path / "bug", "--", *command, env={"DOTNET_TieredCompilation": 0})
+    flags = ("--no-switches", "--no-other-releases", "-o", tmp_path / "bug")
+    installed("bisect", *flags, "--", *command, env={"DOTNET_TieredCompilation": 0})
     assert "Fragile:IsOptimized" in (tmp_path / "bug" / "jitlist.txt").read_text()
 
 

@@ -22,7 +22,7 @@ RUNS = {
     "jitrr explain": ["0 -o out --json out.json in.mch"],
     "jitrr tpdiff": [f"0 --counter page-faults {CHANGE} -o out --details out.csv --json out.json in.mch"],
     "jitrr disasm": ["0 in.mch", "0 --diffable -j 0 in.mch"],
-    "jitrr bisect": ["1 -o out -- PROGRAM"],
+    "jitrr bisect": ["1 --no-other-releases -o out -- PROGRAM"],
     "jitrr hot": ["0 --json out.json SAMPLED"],
     "jitrr report": ["2 --exit-status -o out SHARDS"],
     "jitrr jits": ["0"],
