@@ -11,28 +11,12 @@
 #include <unistd.h>
 
 #include "bisect/trial.h"
+#include "shared/base/task_stat.h"
 
 struct report {
     int start_failure; // an errno, or 0
     int status;
 };
-
-// 0 when the process is gone.
-static pid_t parent_of(pid_t process)
-{
-    char text[512];
-    snprintf(text, sizeof text, "/proc/%d/stat", (int)process);
-    int file = open(text, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return 0;
-    ssize_t size = read(file, text, sizeof text - 1);
-    close(file);
-    text[size > 0 ? size : 0] = '\0';
-    // "pid (name) state parent ...", where the name may hold anything.
-    const char *name_end = strrchr(text, ')');
-    size_t skipped = strlen(") S ");
-    return name_end && strlen(name_end) > skipped ? (pid_t)strtol(name_end + skipped, NULL, 10) : 0;
-}
 
 // Whether there was one that it could kill.
 static bool kill_children(void)
@@ -43,7 +27,9 @@ static bool kill_children(void)
     bool killed = false;
     for (const struct dirent *entry = readdir(processes); entry; entry = readdir(processes)) {
         pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (process > 0 && parent_of(process) == getpid() && kill(process, SIGKILL) == 0) {
+        struct task_stat stat;
+        if (process > 0 && task_stat_read("/proc", process, &stat) && stat.parent == getpid() &&
+            kill(process, SIGKILL) == 0) {
             TEMP_FAILURE_RETRY(waitpid(process, NULL, 0));
             killed = true;
         }

@@ -54,6 +54,8 @@ void replay_miss(struct replay *replay, unsigned id, const void *key)
     buffer_append(message, ")", 1);
     if (notes_origin(&replay->context->notes).is_lean)
         buffer_printf(message, "; the recording is lean, and holds only what its own JIT asked: record without --lean");
+    if (replay->context->notes.header.ending == ENDING_UNFINISHED)
+        buffer_printf(message, "; this compile had not finished when it was recorded, and has now come further");
     replay->compilation->missing_query = packet->name;
     replay_abandon(replay, COMPILE_MISSING);
 }

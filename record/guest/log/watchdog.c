@@ -1,8 +1,4 @@
-#include <fcntl.h>
-#include <pthread.h>
 #include <semaphore.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "record/guest/log/capture.h"
@@ -26,52 +22,20 @@ static atomic_bool is_awake;
 static sem_t wake_up;
 static _Thread_local int32_t own_thread_id __attribute__((tls_model("initial-exec")));
 
-// Its CPU time, and the memory that it was the first to touch.
-static bool read_thread(int32_t thread, struct effort *effort, bool *is_asleep)
-{
-    enum {
-        STATE = 3,
-        MINOR_FAULTS = 10,
-        USER_TICKS = 14,
-        SYSTEM_TICKS = 15
-    };
-    char text[512];
-    snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread);
-    int file = open(text, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    ssize_t size = read(file, text, sizeof text - 1);
-    close(file);
-    text[size > 0 ? size : 0] = '\0';
-    char *at = strrchr(text, ')');
-    if (at == NULL || strlen(at) < strlen(") S "))
-        return false;
-    *is_asleep = at[2] == 'S';
-    at += strlen(") S");
-    uint64_t fields[SYSTEM_TICKS + 1];
-    for (size_t i = STATE + 1; i < COUNT_OF(fields); i++)
-        fields[i] = strtoull(at, &at, 10);
-    *effort = (struct effort){(fields[USER_TICKS] + fields[SYSTEM_TICKS]) * 1000 / (uint64_t)sysconf(_SC_CLK_TCK),
-                              fields[MINOR_FAULTS] * (uint64_t)getpagesize()};
-    return true;
-}
-
 // The runtime may run the program's code to answer the JIT, and a thread may wait long for a core. Neither counts.
 static void measure(struct capture *capture, uint32_t compile)
 {
     struct watched *watched = &capture->watched;
-    struct effort now;
-    bool is_asleep;
-    if (!read_thread(watched->thread, &now, &is_asleep) || watched->compile != compile)
+    struct task_stat now;
+    if (!task_stat_read("/proc/self/task", watched->thread, &now) || watched->compile != compile)
         return;
     if (watched->measured != compile) {
         watched->measured = compile;
         watched->spent = (struct effort){0};
         watched->saved_at = 0;
     } else if (!capture->in_runtime) {
-        watched->spent.milliseconds +=
-            is_asleep ? TICK_MILLISECONDS : now.milliseconds - watched->of_thread.milliseconds;
-        watched->spent.bytes += now.bytes - watched->of_thread.bytes;
+        watched->spent.milliseconds += task_time_spent(&watched->of_thread, &now, TICK_MILLISECONDS);
+        watched->spent.bytes += now.touched_bytes - watched->of_thread.touched_bytes;
     }
     watched->of_thread = now;
 }

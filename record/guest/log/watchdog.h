@@ -1,6 +1,7 @@
 // A thread that saves the compiles that do not end. Nothing else could, once the process gets SIGKILL.
 #pragma once
 
+#include "shared/base/task_stat.h"
 #include "shared/format/unfinished.h"
 
 // Part of a capture.
@@ -11,8 +12,8 @@ struct watched {
     _Atomic uint64_t arena_bytes; // that the JIT has taken from its host for it
     bool is_saved;
     // The watchdog's own.
-    uint32_t measured;       // the compile that the rest is about
-    struct effort of_thread; // in all, at the last look
+    uint32_t measured;          // the compile that the rest is about
+    struct task_stat of_thread; // at the last look
     struct effort spent;
     double saved_at; // how far overdue it then was
 };

@@ -86,6 +86,7 @@ def test_merging_a_services_recording_names_a_hang_that_replays(jitrr, mcs, faul
     assert "the JIT had not finished" in mcs("dump", "--method", "Scripted:Divide", out).stdout
     replayed = jitrr("replay", "--jit", jit, "--timeout", 0.3, "--method", "Scripted:Divide", out, status=1)
     assert "timed out" in replayed.output
+    assert "had not finished when it was recorded" in jitrr("replay", out, status=3).output
 
 
 def test_a_compile_that_ends_after_all_leaves_only_its_whole_context(jitrr, eating_jit, tmp_path):
