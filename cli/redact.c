@@ -120,7 +120,7 @@ static void print_summary(struct redact *redact)
     }
     printf("  names of the core library, which --json lists: %zu\n\n"
            "The IL's logic remains: a reader can follow what each method and its inlinees compute.\n"
-           "So do numbers and characters from -128 to 127, the lengths of literals, the layouts of types and profile "
+           "So do numbers from -128 to 32, the lengths of literals, the layouts of types and profile "
            "counts.\n"
            "'jitrr mcs disclose' and 'jitrr mcs ildump' show what the file holds.\n",
            core_count);

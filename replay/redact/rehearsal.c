@@ -11,11 +11,13 @@
 #include <unistd.h>
 
 #include "replay/pool/pool.h"
-#include "shared/support/files.h"
+#include "shared/base/task_stat.h"
+
+#define DATA_LABEL "RWD"
 
 enum {
     LOOK_MILLISECONDS = 20,
-    MEMORY_LIMIT_MIB = 1024,
+    MEMORY_LIMIT = 1 << 30,
 };
 
 // What the child leaves, even when it dies. A `struct answer_use` follows.
@@ -29,18 +31,18 @@ static bool is_word_character(uint8_t character)
     return isalnum(character) || character == '_';
 }
 
-// Without comments, constant data, which follows the code, and numbers.
+// Without comments, numbers, and constant data. That follows the code, and equal constants share a label in it.
 static void append_bare_listing(struct buffer *to, struct buffer *listing)
 {
     const char *text = buffer_text(listing);
-    const char *data = strstr(text, "\nRWD");
+    const char *data = strstr(text, "\n" DATA_LABEL);
     for (const char *at = text; *at != '\0' && at != data;) {
         size_t length = 1;
         while (is_word_character((uint8_t)*at) && is_word_character((uint8_t)at[length]))
             length++;
         if (*at == ';')
             length = strcspn(at, "\n");
-        else if (!isdigit((uint8_t)*at) && *at != ' ')
+        else if (!isdigit((uint8_t)*at) && *at != ' ' && strncmp(at, DATA_LABEL, strlen(DATA_LABEL)) != 0)
             buffer_append(to, at, length);
         at += length;
     }
@@ -51,8 +53,10 @@ static struct identity hash_sections(const struct compilation *compilation, stru
     AUTO_FREE_BY(buffer_free) struct buffer all = {0};
     for (enum section section = 0; section < SECTION_COUNT; section++) {
         const struct buffer *bytes = &compilation->sections[section];
+        if (listing != NULL && (section == SECTION_DATA || section == SECTION_RELOCATIONS))
+            continue;
         buffer_append(&all, &bytes->size, sizeof bytes->size);
-        if (listing == NULL || (section != SECTION_CODE && section != SECTION_DATA))
+        if (listing == NULL || section != SECTION_CODE)
             buffer_append(&all, bytes->bytes, bytes->size);
     }
     if (listing != NULL)
@@ -87,23 +91,22 @@ static void compile(const struct rehearsal_setup *setup, const struct context *c
         rehearsal->shape = hash_sections(&plain, &listed.printed);
 }
 
-static uint64_t resident_mebibytes(pid_t process)
-{
-    AUTO_FREE char *path = must_format("/proc/%d/statm", process);
-    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
-    const char *second = file_read_whole(path, &text, SIZE_MAX) ? strchr(buffer_text(&text), ' ') : NULL;
-    return second != NULL ? strtoul(second, NULL, 10) * (uint64_t)getpagesize() >> 20 : 0;
-}
-
 // The pipe closes when the child ends. Returns why it must be killed, or NULL.
+// By the clock, a child that a busy machine has starved would pass for one that still hangs.
 static const char *await_end(pid_t child, int pipe, double timeout_seconds)
 {
-    uint64_t limit = resident_mebibytes(getpid()) + MEMORY_LIMIT_MIB;
-    for (double waited = 0; poll(&(struct pollfd){pipe, POLLIN, 0}, 1, LOOK_MILLISECONDS) <= 0;) {
-        waited += LOOK_MILLISECONDS / 1000.0;
-        if (timeout_seconds > 0 && waited >= timeout_seconds)
+    struct task_stat parent = {0};
+    task_stat_read("/proc", getpid(), &parent);
+    struct task_stat before = {0};
+    for (uint64_t spent = 0; poll(&(struct pollfd){pipe, POLLIN, 0}, 1, LOOK_MILLISECONDS) <= 0;) {
+        struct task_stat now;
+        if (!task_stat_read("/proc", child, &now))
+            continue;
+        spent += task_time_spent(&before, &now, LOOK_MILLISECONDS);
+        before = now;
+        if (timeout_seconds > 0 && (double)spent >= timeout_seconds * 1000)
             return "hangs";
-        if (resident_mebibytes(child) > limit)
+        if (now.resident_bytes > parent.resident_bytes + MEMORY_LIMIT)
             return "takes over 1 GiB";
     }
     return NULL;

@@ -18,7 +18,7 @@ struct rehearsal {
     bool differs_from_stored;
     bool has_listing;
     struct identity code;  // all its sections
-    struct identity shape; // the same, but with the listing less its numbers in place of the code and the data
+    struct identity shape; // the same, but with the listing less its numbers in place of code, data and relocations
 };
 
 struct rehearsal_setup {

@@ -80,22 +80,34 @@ static void rewrite_content(struct rewrite *rewrite, const struct answer *answer
         edit->field = name_of_field(&rewrite->original->notes, handle);
 }
 
-static void rewrite_number(struct rewrite *rewrite, enum operand operand, uint8_t *bytes)
+// With another number, the same instructions might be right. But '0' and 'x' are runs of bits too.
+static bool is_limit_or_mask(uint64_t bits, size_t size)
 {
-    size_t size = operand == OPERAND_INT32 || operand == OPERAND_FLOAT32 ? sizeof(uint32_t) : sizeof(uint64_t);
-    uint64_t bits = size == sizeof(uint32_t) ? load_u32(bytes) : load_u64(bytes);
-    int64_t integer = size == sizeof(uint32_t) ? (int32_t)bits : (int64_t)bits;
-    if (integer >= INT8_MIN && integer <= INT8_MAX)
+    if (size == 1)
+        return __builtin_popcountll(bits) == 1 || __builtin_popcountll(bits + 1) == 1;
+    return __builtin_popcountll(bits ^ bits >> 1) <= 2;
+}
+
+// A password may be spelt a character at a time, and a character is a number like any other.
+static void rewrite_number(struct rewrite *rewrite, enum operand operand, uint8_t *bytes, size_t size)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, bytes, size);
+    int64_t integer = size == 1 ? (int8_t)bits : size == sizeof(int32_t) ? (int32_t)bits : (int64_t)bits;
+    if (integer >= INT8_MIN && integer <= ' ')
         return;
+    if (bits <= INT8_MAX)
+        size = 1;
     struct edit *edit = edits_meet(&rewrite->edits, EDIT_NUMBER, (struct span){bytes, size});
     if (edit->text.size == 0 && operand == OPERAND_FLOAT32)
-        buffer_printf(&edit->text, "%.9g", *(float *)memcpy(&(float){0}, bytes, size));
+        buffer_printf(&edit->text, "%.9g", *(float *)memcpy(&(float){0}, &bits, sizeof(float)));
     else if (edit->text.size == 0 && operand == OPERAND_FLOAT64)
-        buffer_printf(&edit->text, "%.17g", *(double *)memcpy(&(double){0}, bytes, size));
+        buffer_printf(&edit->text, "%.17g", *(double *)memcpy(&(double){0}, &bits, sizeof(double)));
+    else if (edit->text.size == 0 && size == 1)
+        describe_value(&edit->text, (struct span){bytes, size}, &(struct row){0});
     else if (edit->text.size == 0)
         buffer_printf(&edit->text, "%" PRId64, integer);
-    // With another number, the same instructions might be right.
-    if (__builtin_popcountll(bits ^ bits >> 1) <= 2)
+    if (is_limit_or_mask(bits, size))
         edit->reason = "it is a limit or a mask, on which faults often depend";
     if (edit->is_made)
         edit_fill_value(edit, bytes, size);
@@ -111,8 +123,9 @@ static void rewrite_il(struct rewrite *rewrite, struct buffer *il)
             edits_keep(&rewrite->edits, (struct span){text.bytes, text.size}, "it is IL that cannot be read");
             return;
         }
-        if (instruction.operand >= OPERAND_INT32 && instruction.operand <= OPERAND_FLOAT64)
-            rewrite_number(rewrite, instruction.operand, il->bytes + (instruction.operand_bytes - il->bytes));
+        size_t start = (size_t)(instruction.operand_bytes - il->bytes);
+        if (instruction.operand >= OPERAND_INT8 && instruction.operand <= OPERAND_FLOAT64)
+            rewrite_number(rewrite, instruction.operand, il->bytes + start, instruction.end - start);
     }
 }
 

@@ -41,6 +41,10 @@ static class Strongroom
             total += BitConverter.ToInt64(Cipher);
         if (Armed)
             total += Alarm("the guards are asleep", typeof(Satchel<Tumbler>.Pouch));
+        if (word is ['Z', 'Q', '8', 'X'])
+            "meet at the old mill".CopyTo(room);
+        else if (pin == 7)
+            "meet at the lighthouse".CopyTo(room);
         Motto.CopyTo(room);
         pin += (pin ^ Fruit[0]) * (pin ^ Fruit[1]) * (pin ^ Fruit[2]) * (pin ^ Fruit[3]) + Ledger.Length;
         total += Vector128.Sum(Vector128.Create(pin)) + (pin & 0xFF00) + tumblers[0].Whisper();
@@ -50,6 +54,6 @@ static class Strongroom
     static void Main(string[] args)
     {
         if (Combination != 0)
-            Console.WriteLine(Unbolt("x", args.Length, [new(), new()], new char[20]));
+            Console.WriteLine(Unbolt("x", args.Length, [new(), new()], new char[30]));
     }
 }

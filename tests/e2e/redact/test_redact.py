@@ -34,7 +34,18 @@ NAMES = [
     "Alarm",
     "PrivateImplementationDetails",
 ]
-LITERALS = ["hunter2", "sw0rd-fish", "guards", "kiwi", "rva-key", "open-sesame"]
+LITERALS = [
+    "hunter2",
+    "sw0rd-fish",
+    "guards",
+    "kiwi",
+    "rva-key",
+    "open-sesame",
+    "meet at the",
+    "old mill",
+    "lighthouse",
+]
+CHARACTERS = set("ZQ8X")
 NUMBERS = [PIN, PIN / 4, PIN % 100000, 90210417, 2718.28125]
 SECRETS = [*NAMES, *LITERALS, *NUMBERS]
 NO_TIERING = {"DOTNET_TieredCompilation": 0}
@@ -57,6 +68,10 @@ def found_in(mcs, path, secrets):
         if re.search(rf"^{re.escape(str(secret))}: as ", finds, re.MULTILINE)
         or any(form in data for form in encodings(secret))
     }
+
+
+def characters_in(mcs, path):
+    return {chr(int(code)) for code in re.findall(r"ldc\.i4\.s +(\d+)", mcs("ildump", path).stdout)} & CHARACTERS
 
 
 def kept_in(summary):
@@ -97,6 +112,7 @@ def test_no_name_literal_or_value_stays(jitrr, mcs, csharp, other_runtime, tmp_p
 
     result = jitrr.with_json("redact", "-o", out, *jit, original)
     assert found_in(mcs, out, SECRETS) == set()
+    assert (characters_in(mcs, original), characters_in(mcs, out)) == (CHARACTERS, set())
     assert instructions(jitrr, out, *jit) == instructions(jitrr, original, *jit) != []
     mcs("integ", out)
     kept = kept_in(result.json)
@@ -136,7 +152,7 @@ def test_nothing_stays_that_would_confirm_a_guess(sanitized, jitrr, mcs, csharp,
 def test_numbers_can_be_kept_and_are_then_listed(jitrr, mcs, classified, out):
     kept = kept_in(jitrr.json("redact", "--keep-numbers", "-o", out, classified))
     assert found_in(mcs, out, SECRETS) == {90210417, 2718.28125}
-    assert {"90210417", "2718.28125"} <= set(kept)
+    assert {"90210417", "2718.28125", '90 ("Z")'} <= set(kept)
 
 
 @pytest.mark.parametrize("action", ["segv", "assert", "hang"])
