@@ -48,7 +48,7 @@ void names_append(struct rewrite *rewrite, struct span name, bool is_core, struc
     else if (edit->text.size == 0)
         text_append_safe(&edit->text, (const char *)name.bytes, name.size);
     if (edit != NULL && edit->is_made)
-        buffer_printf(to, "N%u", edit->number);
+        buffer_printf(to, "N%u", ordinal_of(rewrite->names, name));
     else
         buffer_append(to, name.bytes, name.size);
 }

@@ -164,8 +164,7 @@ static const struct chosen_jit *find_good_jit(struct redaction *redaction, const
     struct context of_any_build = *context;
     of_any_build.notes.sections[NOTE_JIT_VERSION] = of_any_build.notes.sections[NOTE_JIT_BUILD_ID] = (struct span){0};
     struct error ignored;
-    if (redaction->original.ending != REHEARSAL_COMPILED ||
-        chosen_jit_provide(redaction->good_jit, &of_any_build, layout_for_context(context, &ignored), redaction->notify,
+    if (chosen_jit_provide(redaction->good_jit, &of_any_build, layout_for_context(context, &ignored), redaction->notify,
                            &ignored) > PROVISION_NEW)
         return NULL;
     const struct chosen_jit *newest = chosen_jit_for(redaction->good_jit, &of_any_build);
@@ -213,7 +212,7 @@ enum redaction_ending redaction_run(struct redaction *redaction, const struct co
     }
     uint8_t *is_used = must_allocate(context->size, 1);
     struct search search = {
-        redaction, {context, layout_for_context(context, error), .is_used = is_used}, .error = error};
+        redaction, {context, layout_for_context(context, error), is_used, .names = &redaction->names}, .error = error};
     enum redaction_ending ending = replay_original(&search, context, is_used);
     if (ending == REDACTED) {
         rewrite_begin(&search.rewrite);
@@ -232,4 +231,5 @@ void redaction_free(struct redaction *redaction)
 {
     buffer_free(&redaction->context);
     string_table_free(&redaction->kept);
+    free(redaction->names.slots);
 }

@@ -3,6 +3,7 @@
 
 #include "replay/jit/find_jit.h"
 #include "replay/redact/rehearsal.h"
+#include "shared/support/digest_table.h"
 #include "shared/support/string_table.h"
 
 struct redaction {
@@ -20,7 +21,8 @@ struct redaction {
     // Of all.
     uint64_t replaced;
     uint64_t dropped;
-    struct string_table kept; // each row's value is its reason
+    struct string_table kept;  // each row's value is its reason
+    struct digest_table names; // as in struct rewrite
 };
 
 // The values are exit statuses.

@@ -7,11 +7,12 @@
 
 #define CORE_REASON "it is the core library's"
 
-// The caller sets the first three, and zeroes the rest.
+// The caller sets the first four, and zeroes the rest.
 struct rewrite {
     const struct context *original;
     const struct interface_layout *layout;
-    const uint8_t *is_used; // as in struct answer_use
+    const uint8_t *is_used;     // as in struct answer_use
+    struct digest_table *names; // their numbers, which all the contexts of a file share
     struct edits edits;
     struct digest_table core_methods;
     struct string_table core_classes;
@@ -34,6 +35,15 @@ void rewrite_free(struct rewrite *rewrite);
 static inline uint64_t *number_under_handle(struct digest_table *table, uint64_t handle)
 {
     return digest_table_at(table, hash_128(&handle, sizeof handle), sizeof(uint64_t));
+}
+
+// Numbers them from 1, in the order in which they come.
+static inline uint32_t ordinal_of(struct digest_table *table, struct span subject)
+{
+    uint32_t *ordinal = digest_table_at(table, hash_128(subject.bytes, subject.size), sizeof(uint64_t));
+    if (*ordinal == 0)
+        *ordinal = (uint32_t)table->count;
+    return *ordinal;
 }
 
 // names.c

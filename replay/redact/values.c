@@ -137,10 +137,8 @@ static void rewrite_signature(struct rewrite *rewrite, struct buffer *blob)
         buffer_printf(&edit->text, "the bytes of signatures");
     if (!edit->is_made || blob->size < sizeof(uint32_t))
         return;
-    uint64_t *number = digest_table_at(&rewrite->signatures, hash_128(blob->bytes, blob->size), sizeof *number);
-    if (*number == 0)
-        *number = rewrite->signatures.count;
-    store_u32(memset(blob->bytes, 0, blob->size), (uint32_t)*number);
+    uint32_t number = ordinal_of(&rewrite->signatures, (struct span){blob->bytes, blob->size});
+    store_u32(memset(blob->bytes, 0, blob->size), number);
 }
 
 void values_rewrite_blob(struct rewrite *rewrite, const struct answer *answer, const struct field *field,

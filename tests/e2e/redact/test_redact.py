@@ -165,6 +165,19 @@ def test_a_fault_repeats_and_the_name_that_it_needs_is_listed(jitrr, mcs, faulty
     assert all(kept[name] == "the fault does not repeat without it" for name in needed)
     symptom = {"segv": "SIGSEGV", "assert": "tree != nullptr", "hang": "timed out"}[action]
     assert symptom in jitrr("replay", *jit, *timeout, out, status=1).stdout
+    # Whoever mends the JIT needs the answers that come after the fault.
+    jitrr("replay", out)
+
+
+def test_a_name_has_one_stand_in_throughout_a_file(jitrr, csharp, out):
+    command = csharp(WORKLOADS / "classified.cs").command
+    jitrr("collect", "--assembly", "classified", "-o", out.with_name("in.mch"), "--", *command, env={"PIN": PIN})
+    jitrr("redact", "-o", out, out.with_name("in.mch"))
+    before, after = (
+        [word for context in container.read(path) for word in re.split(r"[][(),:]", context.name)]
+        for path in (out.with_name("in.mch"), out)
+    )
+    assert len(set(zip(before, after, strict=True))) == len(set(before)) == len(set(after)) > 10
 
 
 def test_what_a_good_jit_asks_is_kept(jitrr, faulty_jit, classified, out):
