@@ -79,6 +79,8 @@ target_compile_options(jitrr_shim PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(jitrr_shim PRIVATE jitrr_guest record_ports ${CMAKE_DL_LIBS})
 # With a soname, [DllImport("jitrr-shim")] finds the preloaded library.
 target_link_options(jitrr_shim PRIVATE -Wl,--no-undefined -Wl,--as-needed -Wl,-soname,libjitrr-shim.so)
+# A signal handler must not be the one that looks a function up.
+target_link_options(jitrr_shim PRIVATE -Wl,-z,now)
 # Nothing defines the wrappers, so a call that would end the user's process does not link.
 # clang calls abort by itself when a clean-up throws.
 target_link_options(jitrr_shim PRIVATE -Wl,--wrap=exit -Wl,--wrap=_exit $<$<C_COMPILER_ID:GNU>:LINKER:--wrap=abort>)

@@ -65,11 +65,12 @@ struct phrase phrase_share(uint64_t part, uint64_t whole)
     return part == 0 || percent >= 0.1 ? phrase_of("%.1f%%", percent) : phrase_of("<0.1%%");
 }
 
-struct phrase phrase_samples_change(uint64_t base, uint64_t diff)
+struct phrase phrase_samples_change(const struct result *result, uint64_t base, uint64_t diff)
 {
-    struct phrase change = samples_are_within_noise(base, diff) ? phrase_of("within noise")
-                           : base == 0                          ? phrase_of("new")
-                                                                : phrase_of("%+.0f%%", percent_change(base, diff));
+    struct time_change time = result_time_change(result, base, diff);
+    struct phrase change = time.is_noise ? phrase_of("within noise")
+                           : base == 0   ? phrase_of("new")
+                                         : phrase_of("%+.0f%%", time.percent);
     return phrase_of("%s to %s (%s)", phrase_count(base).text, phrase_count(diff).text, change.text);
 }
 

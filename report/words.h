@@ -22,7 +22,7 @@ struct phrase phrase_sections(unsigned sections);
 // "12.5%", or "<0.1%" for a few.
 struct phrase phrase_share(uint64_t part, uint64_t whole);
 // "300 to 200 (-33%)" or "300 to 290 (within noise)"
-struct phrase phrase_samples_change(uint64_t base, uint64_t diff);
+struct phrase phrase_samples_change(const struct result *result, uint64_t base, uint64_t diff);
 // " and 2 other methods" of 3, and "" of 1.
 struct phrase phrase_others(uint64_t methods);
 // "1 range check, 2 calls", or "". The caller frees it.

@@ -25,12 +25,17 @@ double percent_change(uint64_t base, uint64_t diff)
     return 100 * ((double)diff - (double)base) / (double)base;
 }
 
-// Counts vary by their square root, and the speed of a machine by some percent from run to run.
-bool samples_are_within_noise(uint64_t base, uint64_t diff)
+// Counts vary by their square root, or more where a signal stands for several. So does a machine's speed, by some
+// percent.
+struct time_change result_time_change(const struct result *result, uint64_t base, uint64_t diff)
 {
-    static const double deviations = 3, part_of_base = 0.1;
-    double change = fabs((double)diff - (double)base);
-    return change <= deviations * sqrt((double)base + (double)diff) || change <= part_of_base * (double)base;
+    static const double deviations = 4, part_of_base = 0.1;
+    double base_step = samples_interval_milliseconds(&result->side_runs[SIDE_BASE]);
+    double diff_step = samples_interval_milliseconds(&result->side_runs[SIDE_DIFF]);
+    double before = (double)base * base_step, after = (double)diff * diff_step, change = fabs(after - before);
+    return (struct time_change){before > 0 ? 100 * (after - before) / before : 100,
+                                change <= deviations * sqrt(before * base_step + after * diff_step) ||
+                                    change <= part_of_base * before};
 }
 
 static uint64_t new_sites(const struct difference *difference)
@@ -40,7 +45,8 @@ static uint64_t new_sites(const struct difference *difference)
 
 static uint64_t hot_samples(const struct difference *difference)
 {
-    return difference->is_hot ? difference->samples : 0;
+    const struct side_samples *sides = difference->side_samples;
+    return difference->is_hot ? difference->samples + sides[SIDE_BASE].elsewhere + sides[SIDE_DIFF].elsewhere : 0;
 }
 
 // Higher is more interesting, and what is not above 0 does not belong to the kind.

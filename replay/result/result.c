@@ -42,6 +42,16 @@ static bool is_hot(struct span section)
     return parts >= 1 && samples_count(section) >= HOT_SAMPLES;
 }
 
+static bool is_hot_on_a_side(const struct result *result, const struct comparison *comparison)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        uint64_t samples = comparison->side_samples[side].own + comparison->side_samples[side].elsewhere;
+        if (samples >= HOT_SAMPLES && samples >= result->side_runs[side].samples / HOT_PARTS_OF_RUN)
+            return true;
+    }
+    return false;
+}
+
 static void add_difference(struct result *result, const struct comparison *comparison, uint64_t samples)
 {
     struct difference *difference = LIST_ADD(result->differences) = must_allocate(1, sizeof *difference);
@@ -50,7 +60,7 @@ static void add_difference(struct result *result, const struct comparison *compa
         .base_context = comparison->base_context,
         .samples = samples,
         .side_samples = {comparison->side_samples[SIDE_BASE], comparison->side_samples[SIDE_DIFF]},
-        .is_hot = samples > 0 && is_hot(comparison->samples),
+        .is_hot = (samples > 0 && is_hot(comparison->samples)) || is_hot_on_a_side(result, comparison),
         .name = must_duplicate(comparison->name),
         .tier = comparison->tier,
         .sections = comparison->sections,

@@ -160,12 +160,13 @@ struct result {
     LIST(struct renamed) renamed;           // and so was compared
     // Of asmdiffs and diff.
     uint64_t debug_info_only;
+    struct sample_totals side_runs[SIDE_COUNT]; // of two recordings
+    bool lacks_sampled_calls;                   // in either of them
     struct sample_tally samples;
     struct differences differences;
 
     // These are made, and all else is put in order, when it is finished.
     uint64_t changed_samples;
-    uint64_t side_samples[SIDE_COUNT]; // of two recordings
     uint64_t profile_only;
     uint64_t unexplained;
     uint64_t unfollowed;                           // new calls
@@ -211,7 +212,12 @@ static inline uint64_t result_contexts(const struct result *result)
 
 static inline bool result_has_side_samples(const struct result *result)
 {
-    return result->side_samples[SIDE_BASE] > 0 && result->side_samples[SIDE_DIFF] > 0;
+    return result->side_runs[SIDE_BASE].samples > 0 && result->side_runs[SIDE_DIFF].samples > 0;
+}
+
+static inline bool result_has_side_totals(const struct result *result)
+{
+    return result_has_side_samples(result) && !result->lacks_sampled_calls;
 }
 
 // In a replay.
@@ -228,8 +234,14 @@ int64_t difference_change(const struct difference *difference);
 bool difference_is_listed(const struct difference *difference);
 // From `base` to `diff`. Growth from nothing counts as 100.
 double percent_change(uint64_t base, uint64_t diff);
-// Whether two runs of the same code could have given these counts of samples.
-bool samples_are_within_noise(uint64_t base, uint64_t diff);
+
+struct time_change {
+    double percent; // of CPU time, for a sample may stand for more of it on one side
+    bool is_noise;  // two runs of the same code could have given it
+};
+
+// From samples of the base's run to samples of the diff's.
+struct time_change result_time_change(const struct result *result, uint64_t base, uint64_t diff);
 
 // metrics.c
 

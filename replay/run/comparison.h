@@ -27,7 +27,8 @@ struct side_outcome {
 
 struct side_samples {
     uint64_t own;
-    uint64_t total; // with those in callees
+    uint64_t total;     // with those in callees
+    uint64_t elsewhere; // the part of that in helpers, native code and other assemblies
 };
 
 struct comparison {

@@ -108,7 +108,7 @@ static void add_ranking(struct document *document, const struct result *result, 
 {
     const struct differences *ranking = &result->rankings[kind];
     bool is_sampled = result->samples.runs > 0;
-    bool has_sides = result_has_side_samples(result) && kind == RANK_HOTTEST;
+    bool has_sides = result_has_side_totals(result) && kind == RANK_HOTTEST;
     if (ranking->count == 0)
         return;
     document_add(document, BLOCK_HEADING, "%s", title);
@@ -120,10 +120,10 @@ static void add_ranking(struct document *document, const struct result *result, 
                      is_sampled ? phrase_share(method->samples, result->samples.totals.samples).text : "",
                      is_sampled ? "\t" : "");
         if (has_sides)
-            document_extend(
-                document, "%s\t",
-                phrase_samples_change(method->side_samples[SIDE_BASE].total, method->side_samples[SIDE_DIFF].total)
-                    .text);
+            document_extend(document, "%s\t",
+                            phrase_samples_change(result, method->side_samples[SIDE_BASE].total,
+                                                  method->side_samples[SIDE_DIFF].total)
+                                .text);
         if (kind == RANK_SAME_SIZE)
             document_extend(document, "%s\t%s", phrase_count(method->bytes[SIDE_BASE]).text,
                             phrase_sections(method->sections).text);

@@ -1,5 +1,7 @@
 #include "report/diff/verdict.h"
 
+#include <math.h>
+
 #include "report/words.h"
 
 static const char *which_side(const struct problems sides[SIDE_COUNT])
@@ -138,6 +140,17 @@ static void describe_absent_metrics(const struct result *result, struct text_lis
     }
 }
 
+static void add_side_samples(struct text_list *sentences, const struct result *result)
+{
+    const struct sample_totals *base = &result->side_runs[SIDE_BASE], *diff = &result->side_runs[SIDE_DIFF];
+    text_list_printf(sentences, "Samples of the whole run go from %s.",
+                     phrase_samples_change(result, base->samples, diff->samples).text);
+    double before = samples_interval_milliseconds(base), after = samples_interval_milliseconds(diff);
+    if (lround(10 * before) != lround(10 * after))
+        text_list_printf(sentences, "A sample is %.1f ms in the base and %.1f ms in the diff. Changes are of CPU time.",
+                         before, after);
+}
+
 struct verdict verdict_of(const struct result *result, bool with_figures)
 {
     const struct setup *setup = &result->setup;
@@ -158,8 +171,7 @@ struct verdict verdict_of(const struct result *result, bool with_figures)
                          phrase_share(result->changed_samples, result->samples.totals.samples).text,
                          phrase_count(result->changed_samples).text, phrase_count(result->samples.totals.samples).text);
     if (result_has_side_samples(result))
-        text_list_printf(sentences, "Samples of the whole run go from %s.",
-                         phrase_samples_change(result->side_samples[SIDE_BASE], result->side_samples[SIDE_DIFF]).text);
+        add_side_samples(sentences, result);
     if (setup->fail_on >= 0)
         text_list_printf(sentences, "%s grew by more than %g%%.",
                          phrase_counted(result_over_limit(result), "method").text, setup->fail_on);

@@ -8,19 +8,9 @@ enum {
     SHOWN_SITES = 5,
 };
 
-static double ratio(uint64_t part, uint64_t whole)
-{
-    return whole > 0 ? (double)part / (double)whole : 0;
-}
-
 static double percent(uint64_t part, const struct sample_tally *tally)
 {
-    return 100 * ratio(part, tally->totals.samples);
-}
-
-static double interval_milliseconds(const struct sample_totals *totals)
-{
-    return ratio(totals->cpu_nanoseconds, totals->samples) / 1e6;
+    return tally->totals.samples > 0 ? 100 * ((double)part / (double)tally->totals.samples) : 0;
 }
 
 static uint64_t remainder_of(uint64_t whole, uint64_t part)
@@ -46,7 +36,7 @@ void time_describe(const struct sample_tally *tally, struct text_list *lines)
     const struct sample_totals *totals = &tally->totals;
     struct buffer text = {0};
     if (totals->samples > 0)
-        buffer_printf(&text, ", one for each %.1f ms of CPU time", interval_milliseconds(totals));
+        buffer_printf(&text, ", one for each %.1f ms of CPU time", samples_interval_milliseconds(totals));
     text_list_printf(lines, "%" PRIu64 " sample%s from %zu process%s%s", totals->samples,
                      totals->samples == 1 ? "" : "s", tally->runs, tally->runs == 1 ? "" : "es", buffer_text(&text));
     text.size = 0;
@@ -136,7 +126,8 @@ json_t *time_to_json(const struct sample_tally *tally)
     json_set_count(object, "precompiled", tally->totals.precompiled);
     json_set_count(object, "native", tally->totals.native);
     json_set_count(object, "unrecorded", unrecorded_samples(tally));
-    json_object_set_new(object, "interval_ms", json_real(round(1000 * interval_milliseconds(&tally->totals)) / 1000));
+    json_object_set_new(object, "interval_ms",
+                        json_real(round(1000 * samples_interval_milliseconds(&tally->totals)) / 1000));
     json_set_count(object, "processes", tally->runs);
     if (!tally->lacks_native_parts) {
         json_set_count(object, "native_jit", tally->in_jit);

@@ -160,7 +160,8 @@ json_t *result_head_json(const struct result *result, bool for_page)
     json_set_count(head, "samples", result->samples.totals.samples);
     json_set_count(head, "changed_samples", result->changed_samples);
     if (result_has_side_samples(result))
-        json_set_counts(head, "samples", result->side_samples);
+        json_set_counts(head, "samples",
+                        (uint64_t[]){result->side_runs[SIDE_BASE].samples, result->side_runs[SIDE_DIFF].samples});
     json_set_count(head, "unexplained", result->unexplained);
     json_object_set_new(head, "new_sites", site_counts_json(result->sites[SIDE_DIFF]));
     json_object_set_new(head, "gone_sites", site_counts_json(result->sites[SIDE_BASE]));

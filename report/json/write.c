@@ -140,12 +140,15 @@ static void add_changes(json_t *object, const struct changes *changes)
                           "profile_only", changes->profile_only ? json_true() : NULL));
 }
 
-static void add_side_samples(json_t *object, const struct side_samples sides[SIDE_COUNT])
+static void add_side_samples(json_t *object, const struct result *result, const struct side_samples sides[SIDE_COUNT])
 {
     struct side_samples base = sides[SIDE_BASE], diff = sides[SIDE_DIFF];
     json_set_counts(object, "samples", (uint64_t[]){base.own, diff.own});
+    if (!result_has_side_totals(result))
+        return;
     json_set_counts(object, "total_samples", (uint64_t[]){base.total, diff.total});
-    json_object_set_new(object, "within_noise", json_boolean(samples_are_within_noise(base.total, diff.total)));
+    json_object_set_new(object, "within_noise",
+                        json_boolean(result_time_change(result, base.total, diff.total).is_noise));
 }
 
 static json_t *method_json(const struct result *result, const struct difference *method)
@@ -157,7 +160,7 @@ static json_t *method_json(const struct result *result, const struct difference 
     json_object_set_new(object, "sections", sections_json(method->sections));
     json_set_count(object, "samples", method->samples);
     if (result_has_side_samples(result))
-        add_side_samples(object, method->side_samples);
+        add_side_samples(object, result, method->side_samples);
     json_object_set_new(object, "hot", json_boolean(method->is_hot));
     json_set_count(object, "rank", method->rank);
     if (method->changes.were_sought)

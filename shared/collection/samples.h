@@ -12,6 +12,12 @@ static inline uint64_t saturating_add(uint64_t a, uint64_t b)
     return a + b < a ? UINT64_MAX : a + b;
 }
 
+// The CPU time that one sample stands for.
+static inline double samples_interval_milliseconds(const struct sample_totals *totals)
+{
+    return totals->samples > 0 ? (double)totals->cpu_nanoseconds / (double)totals->samples / 1e6 : 0;
+}
+
 // Takes the next entry off a NOTE_SAMPLES section. They are packed, so it is used in place. NULL at the end.
 const struct stored_samples *samples_next(struct span *section);
 uint64_t samples_count(struct span section);

@@ -47,11 +47,9 @@ bool notes_parse(struct notes *notes, struct span payload, struct error *error)
 
 bool notes_predate(const struct notes *notes, enum notes_feature feature)
 {
-    static const uint32_t first_format[FEATURE_COUNT] = {[FEATURE_DEFINITIONS] = 2,
-                                                         [FEATURE_SAMPLE_PLACES] = 2,
-                                                         [FEATURE_WHOLE_IDENTITY] = 2,
-                                                         [FEATURE_ABSENT_TOKENS] = 2,
-                                                         [FEATURE_SUBJECTS] = 3};
+    static const uint32_t first_format[FEATURE_COUNT] = {
+        [FEATURE_DEFINITIONS] = 2,   [FEATURE_SAMPLE_PLACES] = 2, [FEATURE_WHOLE_IDENTITY] = 2,
+        [FEATURE_ABSENT_TOKENS] = 2, [FEATURE_SUBJECTS] = 3,      [FEATURE_SAMPLED_CALLS] = 3};
     return notes->header.format_version != 0 && notes->header.format_version < first_format[feature];
 }
 

@@ -83,6 +83,7 @@ enum notes_feature {
     FEATURE_WHOLE_IDENTITY, // one that covers the callees' names and the code
     FEATURE_ABSENT_TOKENS,  // a key that tells a token that was not passed from one of zeros
     FEATURE_SUBJECTS,       // fields' names, literals and tables: what most addresses in the code stand for
+    FEATURE_SAMPLED_CALLS,  // the calls that led to the samples
     FEATURE_COUNT
 };
 

@@ -66,7 +66,8 @@ enum call_kind {
     CALL_NONE = 0,
     CALL_LEAVES_ASSEMBLY = 1, // no recorded method of the caller's assembly was nearer the top
     CALL_ORDINARY = 2,
-    CALL_RECURS = 3, // the caller itself was nearer the top, and has the sample there
+    CALL_RECURS = 3,               // the caller itself was nearer the top, and has the sample there
+    CALL_RECURS_IN_OTHER_TIER = 4, // only another compile of it was
 };
 
 // NOTE_SAMPLED_CALLS is a run of these: for each entry of NOTE_SAMPLES, the samples in what it called. Of two entries

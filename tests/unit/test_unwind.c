@@ -1,5 +1,7 @@
 // The rules that lead from a frame to its caller's.
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "record/guest/names/mappings.h"
 #include "record/guest/unwind/unwind.h"
@@ -46,7 +48,7 @@ END_TEST
 
 START_TEST(arm64_methods_have_their_frame_record_only_in_the_body)
 {
-    static const uint32_t code[] = {
+    static _Alignas(64) const uint32_t code[] = {
         0xA9BE7BFD, // stp fp, lr, [sp, #-32]!
         0xF9000FF3, // str x19, [sp, #24]
         0x910003FD, // mov fp, sp
@@ -63,6 +65,16 @@ START_TEST(arm64_methods_have_their_frame_record_only_in_the_body)
         found[i] = rule_of_arm64_method(position).is_from_frame_pointer ? 'f' : 'l';
     }
     ck_assert_str_eq(found, "lllfffllf");
+}
+END_TEST
+
+START_TEST(arm64_code_is_not_read_before_its_page)
+{
+    size_t page = (size_t)getpagesize();
+    uint8_t *pages = mmap(NULL, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ck_assert_int_eq(mprotect(pages + page, page, PROT_READ), 0);
+    ck_assert(rule_of_arm64_method((struct code_position){40, 80, pages + page}).is_from_frame_pointer);
+    munmap(pages, 2 * page);
 }
 END_TEST
 
@@ -107,6 +119,7 @@ Suite *test_suite(void)
     tcase_set_timeout(tests, 120);
     tcase_add_loop_test(tests, x64_methods_are_followed_through_prologs_and_epilogs, 0, COUNT_OF(x64_cases));
     tcase_add_test(tests, arm64_methods_have_their_frame_record_only_in_the_body);
+    tcase_add_test(tests, arm64_code_is_not_read_before_its_page);
     tcase_add_test(tests, damaged_tables_are_read_within_their_bounds);
     Suite *suite = suite_create("unwind");
     suite_add_tcase(suite, tests);

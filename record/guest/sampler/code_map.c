@@ -10,7 +10,6 @@ enum {
     GRANULE_BITS = 3,
     LEAF_BITS = 16,
     BRANCH_BITS = 32,
-    ADDRESS_BITS = 48,
     GRANULES_PER_LEAF = 1 << (LEAF_BITS - GRANULE_BITS),
     LEAVES_PER_BRANCH = 1 << (BRANCH_BITS - LEAF_BITS),
     BRANCH_COUNT = 1 << (ADDRESS_BITS - BRANCH_BITS),
@@ -54,6 +53,7 @@ bool code_add_body(const struct compile_facts *facts)
     if (body == NULL)
         return false;
     *body = (struct body){facts->code_address,
+                          facts->method,
                           facts->code_size,
                           facts->compile_number,
                           facts->is_stub ? 0 : (uint32_t)hash_64(facts->assembly, strlen(facts->assembly)),

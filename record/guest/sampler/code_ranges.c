@@ -1,6 +1,7 @@
 // The code that the JIT did not compile, as the memory map last showed it.
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "record/guest/names/mappings.h"
 #include "record/guest/sampler/parts.h"
@@ -31,7 +32,7 @@ static struct code_ranges *_Atomic current;
 static struct code_ranges *retired; // which a handler may still hold
 static atomic_uint holders;
 
-static _Atomic uintptr_t deferred[DEFERRED_LIMIT];
+static _Atomic uint64_t deferred[DEFERRED_LIMIT]; // an address, and above it the samples
 static atomic_size_t deferred_count;
 static size_t classified_count;
 static unsigned patience;
@@ -62,9 +63,9 @@ const struct code_range *code_range_at(const struct code_ranges *ranges, uintptr
     return NULL;
 }
 
-void code_defer(uintptr_t address)
+void code_defer(uintptr_t address, uint64_t samples)
 {
-    deferred[deferred_count++ % DEFERRED_LIMIT] = address;
+    deferred[deferred_count++ % DEFERRED_LIMIT] = MIN(samples, UINT16_MAX) << ADDRESS_BITS | plain_address(address);
 }
 
 // The runtime's stubs are in anonymous memory, which is mapped twice unless write-xor-execute is off.
@@ -109,7 +110,9 @@ static bool add_range(const struct mapping *mapping, void *state)
 {
     struct reading *reading = state;
     struct code_ranges *ranges = reading->ranges;
-    if (!mapping->executable)
+    // The map may change between two reads of it. A search of ranges that overlap could miss a twin, and free its
+    // tables.
+    if (!mapping->executable || (ranges->count > 0 && mapping->start < ranges->items[ranges->count - 1].end))
         return true;
     if (ranges->count == ranges->capacity) {
         if ((ranges = realloc(ranges, sizeof *ranges + (2 * ranges->count + 64) * sizeof *ranges->items)) == NULL)
@@ -163,12 +166,13 @@ void code_count_deferred(const struct sampler_settings *settings, uint64_t count
     if (ranges_are_fresh)
         code_ranges_read(settings);
     for (; classified_count != end; classified_count++) {
-        uintptr_t address = atomic_exchange(&deferred[classified_count % DEFERRED_LIMIT], 0);
+        uint64_t entry = atomic_exchange(&deferred[classified_count % DEFERRED_LIMIT], 0);
+        uintptr_t address = plain_address(entry);
         if (address != 0 && code_range_at(current, address) == NULL && !ranges_are_fresh) {
             code_ranges_read(settings);
             ranges_are_fresh = true;
         }
         const struct code_range *range = code_range_at(current, address);
-        counts[range != NULL ? range->kind : CODE_LIBRARY]++;
+        counts[range != NULL ? range->kind : CODE_LIBRARY] += entry >> ADDRESS_BITS;
     }
 }

@@ -7,10 +7,23 @@
 #include "record/guest/unwind/unwind.h"
 #include "shared/format/samples.h"
 
+// Of 2^64. The top bits of a product with it make a hash.
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
+enum {
+    ADDRESS_BITS = 48 // of user space. Above them, arm64 may sign a return address.
+};
+
+static inline uintptr_t plain_address(uint64_t word)
+{
+    return word & ((UINT64_C(1) << ADDRESS_BITS) - 1);
+}
+
 // code_map.c: the code that the JIT compiled.
 
 struct body {
     uintptr_t address;
+    method_handle method;
     uint32_t size;
     uint32_t compile_number;
     uint32_t assembly; // a hash of its name; 0 for a stub, which has no source there
@@ -51,8 +64,8 @@ const struct code_range *code_range_at(const struct code_ranges *ranges, uintptr
 void code_ranges_release(void);
 // An address may be newer than the ranges, and a signal handler cannot read the memory map, so its kind is put off.
 // Async-signal-safe.
-void code_defer(uintptr_t address);
-// Counts the addresses that were deferred since the last call.
+void code_defer(uintptr_t address, uint64_t samples);
+// Counts the samples that were deferred since the last call.
 void code_count_deferred(const struct sampler_settings *settings, uint64_t counts[CODE_KIND_COUNT]);
 
 // signal_stack.c
@@ -63,7 +76,7 @@ uintptr_t thread_stack_end(uintptr_t stack_pointer);
 // stack_walk.c. Both take a signal handler's context, and are async-signal-safe.
 
 uintptr_t stack_top_address(const void *context);
-void stack_count_calls(const void *context);
+void stack_count_calls(const void *context, uint64_t samples);
 
 // side_file.c
 
@@ -76,10 +89,17 @@ void side_file_count(struct side_file_place place);
 
 // timers.c
 
+struct sample_weight {
+    uint64_t samples;
+    uint64_t nanoseconds; // of CPU time
+};
+
+// Call it before the others.
+void timers_choose_interval(void);
 // Gives a timer to each thread that has none and drops those of threads that have ended. Returns how many there are.
 size_t timers_update(void);
 // Whether the threads were the same at the last two updates.
 bool timers_are_settled(void);
 void timers_delete(void);
-// The CPU time that a signal stands for, or 0 if it is not from one of these timers. Async-signal-safe.
-uint64_t timers_nanoseconds(const siginfo_t *signal);
+// What a signal stands for: nothing, unless it is from one of these timers. Async-signal-safe.
+struct sample_weight timers_weigh(const siginfo_t *signal);

@@ -32,21 +32,21 @@ static void add(uint64_t *count, uint64_t amount)
 static void take_sample(int number, siginfo_t *signal, void *context)
 {
     (void)number;
-    uint64_t nanoseconds = timers_nanoseconds(signal);
-    if (nanoseconds == 0)
+    struct sample_weight weight = timers_weigh(signal);
+    if (weight.samples == 0)
         return;
-    add(&header->totals.samples, 1);
-    add(&header->totals.cpu_nanoseconds, nanoseconds);
+    add(&header->totals.samples, weight.samples);
+    add(&header->totals.cpu_nanoseconds, weight.nanoseconds);
     uintptr_t address = stack_top_address(context);
     const struct body *body = code_body_at(address);
     if (body != NULL) {
-        side_file_count(
-            (struct side_file_place){body->compile_number, (uint32_t)(address - body->address), .samples = 1});
+        side_file_count((struct side_file_place){body->compile_number, (uint32_t)(address - body->address),
+                                                 .samples = weight.samples});
     } else {
-        add(&header->totals.native, 1); // until the watcher knows better
-        code_defer(address);
+        add(&header->totals.native, weight.samples); // until the watcher knows better
+        code_defer(address, weight.samples);
     }
-    stack_count_calls(context);
+    stack_count_calls(context, weight.samples);
 }
 
 // A forked child has neither the timers nor the watcher, and may have the lock in any state.
@@ -172,6 +172,7 @@ bool sampler_start(const struct sampler_settings *wanted, const char *path, uint
     settings = *wanted;
     if (!signal_is_free(error) || (header = side_file_create(path, run_id, error)) == NULL)
         return false;
+    timers_choose_interval();
     // Not SA_ONSTACK: the runtime leaves frames on the alternate stack while it handles a fault on the ordinary one.
     struct sigaction action = {.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigfillset(&action.sa_mask);

@@ -80,9 +80,9 @@ bool side_file_keep_room(void)
 
 void side_file_count(struct side_file_place place)
 {
-    uint64_t home = ((uint64_t)place.compile_number << 40 ^ (uint64_t)place.callee << 16 ^ place.place) *
-                        UINT64_C(0x9e3779b97f4a7c15) >>
-                    (64 - INDEX_BITS);
+    uint64_t home =
+        ((uint64_t)place.compile_number << 40 ^ (uint64_t)place.callee << 16 ^ place.place) * GOLDEN_RATIO >>
+        (64 - INDEX_BITS);
     _Atomic uint32_t *slot = NULL;
     for (unsigned probe = 0; probe < PROBE_LIMIT; probe++) {
         slot = &place_index[(home + probe) % (1 << INDEX_BITS)];

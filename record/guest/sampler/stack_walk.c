@@ -11,7 +11,6 @@
 enum {
     DEEPEST = 256,
     REMEMBERED_BITS = 13,
-    ADDRESS_BITS = 48, // above them, arm64 may sign a return address
 };
 
 struct frame {
@@ -34,7 +33,8 @@ struct call_site {
 struct trail {
     const struct body *bodies[DEEPEST];
     unsigned count;
-    uint64_t seen[4]; // a bit for each compile number, which many share
+    uint64_t seen[4]; // a bit for each method, which many share
+    uint64_t samples;
 };
 
 // A rule that a thread can store at once.
@@ -101,7 +101,7 @@ static bool go_to_caller(struct frame *frame, struct frame_rule rule)
     // An epilog may have popped it already.
     if (rule.frame_pointer_at != 0)
         read_stack(frame, above + (uintptr_t)rule.frame_pointer_at, &frame->frame_pointer);
-    frame->address = address & ((UINT64_C(1) << ADDRESS_BITS) - 1);
+    frame->address = plain_address(address);
     frame->stack_pointer = above;
     frame->is_top = false;
     // For a null reference, the runtime makes a frame that returns to the fault, from below the red zone.
@@ -150,7 +150,7 @@ static bool rule_from_tables(const struct code_range *range, const struct frame 
 static bool rule_of_call(const struct code_range *range, const struct frame *frame, struct frame_rule *rule)
 {
     static _Atomic uint64_t slots[1 << REMEMBERED_BITS];
-    uint64_t hash = (frame->address ^ range->source) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = (frame->address ^ range->source) * GOLDEN_RATIO;
     _Atomic uint64_t *slot = &slots[hash >> (64 - REMEMBERED_BITS)];
     union small_rule small = {.bits = atomic_load_explicit(slot, memory_order_relaxed)};
     if (small.check == (uint32_t)hash && small.height != 0) {
@@ -185,10 +185,15 @@ static bool rule_of_other_code(const struct code_ranges *ranges, const struct co
     return range->has_stubs || (range->tables != NULL && range->tables->is_assembly);
 }
 
+static unsigned bit_of(const struct body *body)
+{
+    return (unsigned)((uint64_t)body->method * GOLDEN_RATIO >> 56);
+}
+
 // CALL_NONE when the same method called the same one nearer the top.
 static enum call_kind kind_of_call(const struct trail *trail, const struct body *caller)
 {
-    uint32_t bit = caller->compile_number % (64 * COUNT_OF(trail->seen));
+    unsigned bit = bit_of(caller);
     bool may_repeat = trail->seen[bit / 64] >> bit % 64 & 1;
     enum call_kind kind = CALL_LEAVES_ASSEMBLY;
     for (unsigned i = trail->count; i-- > 0 && (may_repeat || kind == CALL_LEAVES_ASSEMBLY);) {
@@ -198,6 +203,8 @@ static enum call_kind kind_of_call(const struct trail *trail, const struct body 
             return CALL_NONE;
         if (body == caller)
             kind = CALL_RECURS;
+        else if (body->method == caller->method && kind != CALL_RECURS)
+            kind = CALL_RECURS_IN_OTHER_TIER;
         else if (body->assembly == caller->assembly && kind == CALL_LEAVES_ASSEMBLY)
             kind = CALL_ORDINARY;
     }
@@ -210,20 +217,21 @@ static void count_call(struct trail *trail, const struct body *caller, const str
     uint32_t callee = trail->count > 0 ? trail->bodies[trail->count - 1]->compile_number : 0;
     if (kind != CALL_NONE)
         side_file_count((struct side_file_place){caller->compile_number, (uint32_t)(frame->address - caller->address),
-                                                 callee, kind, 1});
-    uint32_t bit = caller->compile_number % (64 * COUNT_OF(trail->seen));
+                                                 callee, kind, trail->samples});
+    unsigned bit = bit_of(caller);
     trail->seen[bit / 64] |= UINT64_C(1) << bit % 64;
     if (callee != caller->compile_number)
         trail->bodies[trail->count++] = caller;
 }
 
-static void walk(const struct code_ranges *ranges, struct frame *frame)
+static void walk(const struct code_ranges *ranges, struct frame *frame, uint64_t samples)
 {
     // The call that led to this thread's outermost managed code. The host's frames above it need no second look.
     static _Thread_local struct call_site known_entry __attribute__((tls_model("initial-exec")));
     struct call_site entry = {0};
     struct trail trail;
     trail.count = 0;
+    trail.samples = samples;
     memset(trail.seen, 0, sizeof trail.seen);
     // A catch or a finally runs on top of the frames that threw, which did not call it.
     const struct body *handling = NULL;
@@ -251,12 +259,12 @@ static void walk(const struct code_ranges *ranges, struct frame *frame)
     }
 }
 
-void stack_count_calls(const void *context)
+void stack_count_calls(const void *context, uint64_t samples)
 {
     struct frame frame = top_frame(context);
     frame.stack_end = thread_stack_end(frame.stack_pointer);
     if (frame.stack_end == 0)
         return;
-    walk(code_ranges_hold(), &frame);
+    walk(code_ranges_hold(), &frame, samples);
     code_ranges_release();
 }

@@ -4,6 +4,7 @@
 // EINTR; a thread's own timer fires only as it runs. Unlike setitimer's, these timers also end at fork and at exec.
 #include <dirent.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -12,7 +13,7 @@
 #define THREADS_FOLDER "/proc/self/task"
 
 enum {
-    ASKED_INTERVAL_NANOSECONDS = 1000 * 1000,
+    SHORTEST_INTERVAL_NANOSECONDS = 1000 * 1000,
     LISTINGS_SKIPPED_WHEN_SETTLED = 3,
 };
 
@@ -27,6 +28,14 @@ static struct thread_timer *timers;
 static size_t timer_count;
 static bool is_settled;
 static unsigned listings_to_skip;
+static struct timespec interval;
+
+// The kernel looks at CPU timers once a tick, which is also the step of its coarse clocks.
+void timers_choose_interval(void)
+{
+    clock_getres(CLOCK_MONOTONIC_COARSE, &interval);
+    interval.tv_nsec = MAX(interval.tv_nsec, SHORTEST_INTERVAL_NANOSECONDS);
+}
 
 // What pthread_getcpuclockid gives, for a thread that is known only by its id.
 static clockid_t cpu_clock_of(pid_t thread)
@@ -47,8 +56,8 @@ static struct thread_timer *start_timer(pid_t thread)
         return NULL;
     }
     entry->thread = thread;
-    const struct timespec interval = {.tv_nsec = ASKED_INTERVAL_NANOSECONDS};
-    timer_settime(entry->timer, 0, &(struct itimerspec){interval, interval}, NULL);
+    // The first tick counts however soon it comes, or a short region would never be sampled.
+    timer_settime(entry->timer, 0, &(struct itimerspec){.it_interval = interval, .it_value.tv_nsec = 1}, NULL);
     return entry;
 }
 
@@ -120,10 +129,11 @@ void timers_delete(void)
     delete_all();
 }
 
-uint64_t timers_nanoseconds(const siginfo_t *signal)
+struct sample_weight timers_weigh(const siginfo_t *signal)
 {
     if (signal->si_code != SI_TIMER || signal->si_value.sival_ptr != &timers)
-        return 0;
-    // The kernel looks at CPU timers once a tick, and reports the intervals that it passed over.
-    return ((uint64_t)signal->si_overrun + 1) * ASKED_INTERVAL_NANOSECONDS;
+        return (struct sample_weight){0};
+    // Several intervals pass in a long system call, and when a busy machine runs the thread between its ticks.
+    uint64_t samples = (uint64_t)signal->si_overrun + 1;
+    return (struct sample_weight){samples, samples * (uint64_t)interval.tv_nsec};
 }

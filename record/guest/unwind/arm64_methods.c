@@ -1,9 +1,12 @@
 // The frames of managed code on arm64. The frame record holds except early in a prolog and late in an epilog.
+#include <sys/param.h>
+
 #include "record/guest/unwind/unwind.h"
 
 enum {
     INSTRUCTION_SIZE = 4,
     LONGEST_PROLOG = 16 * INSTRUCTION_SIZE,
+    SMALLEST_PAGE = 4096,
     SP = 31,
 };
 
@@ -36,8 +39,9 @@ struct frame_rule rule_of_arm64_method(struct code_position position)
         if (is_branch(instruction))
             break;
     }
-    for (uint32_t back = INSTRUCTION_SIZE; back <= LONGEST_PROLOG && back <= position.offset;
-         back += INSTRUCTION_SIZE) {
+    // The method may have been unloaded, and other code put here with nothing mapped before it.
+    uint32_t behind = MIN(position.offset, (uintptr_t)position.next % SMALLEST_PAGE);
+    for (uint32_t back = INSTRUCTION_SIZE; back <= LONGEST_PROLOG && back <= behind; back += INSTRUCTION_SIZE) {
         uint32_t instruction = load_u32(position.next - back);
         if (loads_frame_record(instruction))
             return RULE_OF_LINK_REGISTER;

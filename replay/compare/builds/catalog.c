@@ -1,7 +1,5 @@
 #include "replay/compare/builds/catalog.h"
 
-#include <sys/param.h>
-
 #include "replay/explain/code/stable.h"
 #include "shared/format/jit_options.h"
 #include "shared/support/describe.h"
@@ -107,15 +105,21 @@ static struct method_entry *entry_for(struct reading *reading, const struct cont
     return method;
 }
 
-static void add_samples(struct sample_tally *tally, struct method_entry *method, const struct context *context)
+static void add_samples(struct catalog *catalog, struct method_entry *method, const struct context *context)
 {
     samples_combine(&method->samples, samples_section(context));
-    uint64_t own = sample_tally_add(tally, samples_section(context)), total = method->time.total + own;
+    catalog->lacks_sampled_calls |=
+        samples_section(context).size > 0 && notes_predate(&context->notes, FEATURE_SAMPLED_CALLS);
+    struct side_samples *time = &method->time;
+    uint64_t own = sample_tally_add(&catalog->tally, samples_section(context));
+    time->own = saturating_add(time->own, own);
+    time->total = saturating_add(time->total, own);
     struct span calls = context->notes.sections[NOTE_SAMPLED_CALLS];
-    for (struct stored_call call; sampled_calls_next(&calls, &call);)
-        total += sample_tally_add_call(tally, &call);
-    // Two of its tiers may be on one stack.
-    method->time = (struct side_samples){method->time.own + own, MIN(total, tally->totals.samples)};
+    for (struct stored_call call; sampled_calls_next(&calls, &call);) {
+        uint64_t added = sample_tally_add_call(&catalog->tally, &call);
+        time->total = saturating_add(time->total, call.kind != CALL_RECURS_IN_OTHER_TIER ? added : 0);
+        time->elsewhere = saturating_add(time->elsewhere, call.kind == CALL_LEAVES_ASSEMBLY ? added : 0);
+    }
 }
 
 static bool add_context(struct reading *reading, const struct entry *entry, struct error *error)
@@ -140,7 +144,7 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
         method->is_callee = false;
         reading->catalog->subjects++;
     }
-    add_samples(&reading->catalog->tally, method, context);
+    add_samples(reading->catalog, method, context);
     enum tier tier = (enum tier)context->notes.header.tier;
     uint64_t samples = samples_count(samples_section(context));
     bool threw = context->notes.header.ending == ENDING_THREW;

@@ -81,6 +81,7 @@ struct catalog {
     size_t paired_definitions, single_definitions; // a generic method counts once
     uint64_t damaged;
     struct sample_tally tally;
+    bool lacks_sampled_calls;
 };
 
 // `catalog` must be zeroed. A recording of format 1 is refused.

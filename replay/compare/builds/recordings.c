@@ -150,7 +150,8 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs
     struct result *result = pipeline->result;
     struct text_list *unpaired = &result->only[side];
     result->damaged += catalog->damaged;
-    result->side_samples[side] = catalog->tally.totals.samples;
+    result->side_runs[side] = catalog->tally.totals;
+    result->lacks_sampled_calls |= catalog->lacks_sampled_calls;
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
         const struct method_entry *partner = method->partner;

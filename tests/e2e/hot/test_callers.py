@@ -4,13 +4,22 @@ import re
 
 import pytest
 
-from support import stacks
+from support import container, stacks
 from support.explaining import by_name, line_of
 from support.paths import WORKLOADS
+from support.reports import STORED_SAMPLES
 
 COSTS = WORKLOADS / "sampling" / "Costs.cs"
 STEADY = stacks.OPTIMIZED
 TURN = 120
+# The inner calls run in another tier than the outer, and their time is all in the framework.
+NEST = """static class Nested {
+    static void Nest(bool isOuter) {
+        if (!isOuter) System.Threading.Thread.SpinWait(SPINS);
+        else for (Turn turn = new(400); turn.Lasts();) Nest(false);
+    }
+    static void Main() => Nest(true);
+}"""
 pytestmark = pytest.mark.slow
 
 
@@ -21,14 +30,14 @@ def runtime_of(runtime, other_runtime):
 
 @pytest.fixture(scope="module")
 def costs(csharp):
-    return csharp(COSTS, flags=["-debug:portable"])
+    return csharp(COSTS, stacks.TURN, flags=["-debug:portable"])
 
 
 @pytest.fixture(scope="module")
 def helped(jitrr, costs, tmp_path_factory):
     """Half of it allocates, a quarter casts, and the rest is arithmetic."""
     path = tmp_path_factory.mktemp("helped") / "run.mch"
-    jitrr("collect", "--sample", "-o", path, "--", *costs.command, 2000, 1000, 1000, 0, env=STEADY)
+    jitrr("collect", "--sample", "-o", path, "--", *costs.command, 1200, 600, 600, 0, env=STEADY)
     return path
 
 
@@ -38,6 +47,13 @@ def brief_runs(jitrr, costs, tmp_path_factory):
     for path in paths:
         jitrr("collect", "--sample", "-o", path, "--", *costs.command, 300, 0, 100, 0, env=STEADY)
     return paths
+
+
+@pytest.fixture(scope="module")
+def edited(jitrr, csharp, tmp_path_factory):
+    after, path = csharp(COSTS, stacks.TURN, flags=["-define:AFTER"]), tmp_path_factory.mktemp("edited") / "run.mch"
+    jitrr("collect", "--sample", "-o", path, "--", *after.command, 300, 0, 100, 0, env=STEADY)
+    return path
 
 
 def time_of(it):
@@ -52,7 +68,7 @@ def ranked_sites(method):
 @pytest.mark.parametrize("env", [stacks.OPTIMIZED, stacks.UNOPTIMIZED], ids=["optimized", "unoptimized"])
 @pytest.mark.parametrize("version", ["8", "9", "10", "11"])
 def test_every_kind_of_frame_leads_to_its_true_caller(jitrr, csharp, runtime_of, tmp_path, version, env):
-    program = csharp(stacks.STACKS, runtime=runtime_of(version))
+    program = csharp(*stacks.STACKS, runtime=runtime_of(version))
     jitrr("collect", "--sample=manual", "-o", tmp_path / "run.mch", "--", *program.command, TURN, env=env)
     ranking = jitrr.json("hot", tmp_path / "run.mch")
     stacks.check_stacks(ranking, TURN)
@@ -63,7 +79,7 @@ def test_every_kind_of_frame_leads_to_its_true_caller(jitrr, csharp, runtime_of,
 
 def test_a_method_that_is_not_recorded_is_passed_over(jitrr, csharp, tmp_path):
     chosen = ("--method", "Stacks:Frameless", "--method", "Stacks:Main")
-    command = csharp(stacks.STACKS).command
+    command = csharp(*stacks.STACKS).command
     jitrr("collect", "--sample=manual", *chosen, "-o", tmp_path / "run.mch", "--", *command, 60, env=STEADY)
     methods = by_name(jitrr.json("hot", tmp_path / "run.mch"))
     frameless = methods["Frameless"]
@@ -151,12 +167,10 @@ def test_mcs_knows_the_calls(jitrr, mcs, brief_runs):
     assert "newer jitrr" not in mcs("disclose", brief_runs[0]).stdout
 
 
-def test_diff_gives_the_samples_of_each_side(jitrr, csharp, helped, brief_runs, tmp_path):
-    after, path = csharp(COSTS, flags=["-define:AFTER"]), tmp_path / "after.mch"
-    jitrr("collect", "--sample", "-o", path, "--", *after.command, 300, 0, 100, 0, env=STEADY)
-    changed = by_name(jitrr.json("hot", path))["Work"]
+def test_diff_gives_the_samples_of_each_side(jitrr, helped, brief_runs, edited):
+    changed = by_name(jitrr.json("hot", edited))["Work"]
     for base, is_noise in ((helped, False), (brief_runs[0], True)):
-        result = jitrr.with_json("diff", base, path, status=None)
+        result = jitrr.with_json("diff", base, edited, status=None)
         work, before = by_name(result.json)["Work"], by_name(jitrr.json("hot", base))["Work"]
         for key in ("samples", "total_samples"):
             assert (work[f"base_{key}"], work[f"diff_{key}"]) == (before[key], changed[key])
@@ -166,3 +180,52 @@ def test_diff_gives_the_samples_of_each_side(jitrr, csharp, helped, brief_runs, 
             rf"{before['total_samples']:,} to {changed['total_samples']} \({change}\).*Work", result.stdout
         )
         assert f"the whole run go from {result.json['base_samples']:,} to" in result.stdout
+
+
+def with_notes_changed(source, target, change):
+    contexts = container.read(source)
+    for context in contexts:
+        notes = context.notes
+        change(notes)
+        context.notes = notes
+    return container.write(target, contexts)
+
+
+def test_diff_compares_cpu_time_when_the_intervals_differ(jitrr, brief_runs, edited, tmp_path):
+    def lengthen_interval(notes):
+        entries = STORED_SAMPLES.iter_unpack(notes.sections.get(container.NOTE_SAMPLES, b""))
+        notes.sections[container.NOTE_SAMPLES] = b"".join(STORED_SAMPLES.pack(*it[:-1], 10 * it[-1]) for it in entries)
+
+    base = with_notes_changed(brief_runs[0], tmp_path / "base.mch", lengthen_interval)
+    result = jitrr.with_json("diff", base, edited, status=2)
+    assert not by_name(result.json)["Work"]["within_noise"]
+    assert re.search(r"\(-[89]\d%\).*Work", result.stdout)
+    assert f"A sample is {jitrr.json('hot', base)['interval_ms']:.1f} ms in the base" in result.stdout
+
+
+def test_diff_compares_no_totals_with_a_recording_that_has_no_callers(jitrr, brief_runs, edited, tmp_path):
+    def make_older(notes):
+        notes.format_version = 2
+        notes.sections.pop(container.NOTE_SAMPLED_CALLS, None)
+
+    result = jitrr.with_json(
+        "diff", with_notes_changed(brief_runs[0], tmp_path / "old.mch", make_older), edited, status=2
+    )
+    assert {key for key in by_name(result.json)["Work"] if "samples" in key or "noise" in key} == {
+        "samples",
+        "base_samples",
+        "diff_samples",
+    }
+    assert "the whole run go from" in result.stdout
+    assert "With callees" not in result.stdout
+
+
+def test_diff_counts_a_recursion_through_tiers_once_and_finds_it_hot_for_its_callees(jitrr, csharp, tmp_path):
+    paths = {spins: tmp_path / f"{spins}.mch" for spins in (100, 101)}
+    for spins, path in paths.items():
+        program = csharp(NEST.replace("SPINS", str(spins)), stacks.TURN, name="nested")
+        jitrr("collect", "--sample", "--assembly", "nested", "-o", path, "--", *program.command)
+    nest = by_name(jitrr.json("diff", *paths.values(), status=2))["Nest"]
+    main = by_name(jitrr.json("hot", paths[100]))["Main"]
+    assert main["total_samples"] / 2 < nest["base_total_samples"] < 1.2 * main["total_samples"]
+    assert nest["hot"]

@@ -12,6 +12,7 @@ from support import container
 from support.collecting import env_variables
 from support.paths import ROOT, WORKLOADS
 from support.programs import run
+from support.stacks import SAMPLED
 
 HEAVY, LIGHT, OUTSIDE = (f"Work:Spin[Work+{kind}](ulong):ulong" for kind in ("Heavy", "Light", "Outside"))
 NO_TIERING = {"DOTNET_TieredCompilation": "0"}
@@ -19,7 +20,7 @@ NO_TIERING = {"DOTNET_TieredCompilation": "0"}
 
 @pytest.fixture(scope="module")
 def sampled(csharp):
-    return csharp(WORKLOADS / "sampling" / "Sampled.cs").command
+    return csharp(*SAMPLED).command
 
 
 @pytest.fixture(scope="module")
@@ -86,12 +87,23 @@ def test_a_new_thread_is_sampled(jitrr, sampled, path):
     assert milliseconds_in(jitrr.json("hot", path), HEAVY) > 200
 
 
-def test_precompiled_and_native_code_count_as_such(jitrr, sampled, path):
-    jitrr("collect", "--sample", "-o", path, "--", *sampled, "elsewhere", env=NO_TIERING)
+def test_precompiled_code_counts_as_such(jitrr, sampled, path):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "precompiled", env=NO_TIERING)
+    result = jitrr.with_json("hot", path)
+    assert result.json["precompiled"] * result.json["interval_ms"] > 200
+    assert "--all-methods" in result.stderr
+
+
+def test_a_long_system_call_has_all_its_time(jitrr, sampled, path):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "kernel", env=NO_TIERING)
     ranking = jitrr.json("hot", path)
-    assert ranking["precompiled"] > ranking["samples"] / 4
-    assert ranking["native"] > ranking["samples"] / 4
-    assert "--all-methods" in jitrr("hot", path).stderr
+    assert ranking["interval_ms"] <= 10
+    assert max(method["outside_samples"] for method in ranking["methods"]) * ranking["interval_ms"] > 300
+
+
+def test_a_stack_overflow_ends_as_without_the_sampler(jitrr, sampled, path):
+    result = jitrr("collect", "--sample", "-o", path, "--", *sampled, "overflow", status=-signal.SIGABRT)
+    assert "at Sampled.Overflow" in result.stderr
 
 
 def test_methods_that_a_filter_leaves_out_still_count_in_the_shares(jitrr, sampled, path):
@@ -127,8 +139,8 @@ def test_a_directory_is_read_with_its_side_files(jitrr, sampled, tmp_path):
 def test_a_forked_child_is_not_sampled(jitrr, sampled, path):
     result = jitrr("collect", "--sample", "-o", path, "--", *sampled, "fork", env=NO_TIERING)
     assert result.stdout == "child's status 0\n"
-    # The parent makes one call, and the child 3,000.
-    assert by_name(jitrr.json("hot", path))[OUTSIDE] <= 1
+    # The parent makes one call, and the child 3,000, which take over 100 ms.
+    assert milliseconds_in(jitrr.json("hot", path), OUTSIDE) < 50
 
 
 def test_a_program_that_is_execed_survives(jitrr, sampled, path):
@@ -246,7 +258,7 @@ def test_samples_are_kept_by_their_place_in_the_code(jitrr, brief_runs):
     assert sum(place.samples for place in places if place.place in loop) >= 0.9 * sum(p.samples for p in places)
 
 
-@pytest.mark.parametrize(("work", "library"), [("compile", "jit"), ("collect", "runtime"), ("elsewhere", "other")])
+@pytest.mark.parametrize(("work", "library"), [("compile", "jit"), ("collect", "runtime"), ("kernel", "other")])
 def test_native_samples_are_split_by_library(jitrr, sampled, path, work, library):
     jitrr("collect", "--sample", "--method", "Sampled:*", "-o", path, "--", *sampled, work)
     places = [place for context in container.read(path) for place in context.notes.places]

@@ -68,7 +68,7 @@ def test_stacks_are_walked(jitrr, csharp, tmp_path, rid):
     recording.mkdir()
     variables = env_variables(jitrr, "--sample=manual", "-o", recording, "--shim", shim)
     env = {"DOTNET_ROOT": cross.foreign_runtime(rid).root, **variables, **stacks.OPTIMIZED}
-    program = cross.executable(csharp(stacks.STACKS), rid, tmp_path / "program")
+    program = cross.executable(csharp(*stacks.STACKS), rid, tmp_path / "program")
     if rid == MUSL:
         run(program, 150, env={**env, "LD_LIBRARY_PATH": cross.musl_libraries()})
     else:

@@ -10,6 +10,7 @@ from support.listings import listings_by_title
 from support.nuget import PACKAGES, SDK_ENVIRONMENT, fetch_or_skip
 from support.paths import WORKLOADS
 from support.programs import run
+from support.stacks import SAMPLED
 
 NO_TIERING = {"DOTNET_TieredCompilation": 0}
 # The SDK builds for no framework newer than its own, but bundles any runtime pack and host that it is given.
@@ -63,7 +64,7 @@ def test_options_are_recorded_and_replayed_in_that_versions_encoding(jitrr, mcs,
 
 
 def test_samples_name_the_hot_method(jitrr, csharp, version, tmp_path):
-    program = csharp(WORKLOADS / "sampling" / "Sampled.cs", runtime=version)
+    program = csharp(*SAMPLED, runtime=version)
     jitrr("collect", "--sample", "-o", tmp_path / "hot.mch", "--", *program.command, "brief", env=NO_TIERING)
     assert jitrr.json("hot", tmp_path / "hot.mch")["methods"][0]["name"].startswith("Work:Spin[Work+Heavy]")
 

@@ -4,7 +4,9 @@ from collections import Counter
 
 from support.paths import WORKLOADS
 
-STACKS = WORKLOADS / "sampling" / "Stacks.cs"
+TURN = WORKLOADS / "sampling" / "Turn.cs"
+STACKS = (TURN.with_name("Stacks.cs"), TURN)
+SAMPLED = (TURN.with_name("Sampled.cs"), TURN)
 ROOTS = [
     "Frameless",
     "ShortCalls",
@@ -21,7 +23,7 @@ ROOTS = [
 ]
 CALLS = {
     "Main": "Repeat jitrr_sample_start jitrr_sample_stop",
-    "Repeat": " ".join([*ROOTS, "Faults", "clock"]),
+    "Repeat": " ".join([*ROOTS, "Faults"]),
     "Frameless": "Outer",
     "Outer": "Inner",
     "Inner": "Spin",

@@ -1,7 +1,6 @@
 // Spends CPU time at single sites. The arguments are the milliseconds of allocating, casting, adding and dividing.
 using System;
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 
 static class Costs
 {
@@ -10,9 +9,6 @@ static class Costs
     static readonly object Shapes = new string[1];
     static readonly long[] Table = new long[61];
     static int[] kept;
-
-    [DllImport("libc")]
-    static extern long clock();
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     static long Work(int allocations, int casts, int steps, object shapes)
@@ -45,10 +41,9 @@ static class Costs
         return at;
     }
 
-    // CPU time, so that neither the load nor the processor changes the shares.
     static void Repeat(string milliseconds, Action action)
     {
-        for (long end = clock() + 1000 * long.Parse(milliseconds); clock() < end;)
+        for (Turn turn = new(int.Parse(milliseconds)); turn.Lasts();)
             action();
     }
 

@@ -21,13 +21,9 @@ static class Work
         return x;
     }
 
-    [DllImport("libc")]
-    static extern long clock();
-
-    // CPU time, so that a busy machine changes nothing.
     public static void Repeat(int milliseconds, Action action)
     {
-        for (long end = clock() + 1000L * milliseconds; clock() < end;)
+        for (Turn turn = new(milliseconds); turn.Lasts();)
             action();
     }
 
@@ -50,7 +46,7 @@ static unsafe class Sampled
     [DllImport("libc")] static extern int raise(int signal);
     [DllImport("libc")] static extern nint signal(int signal, nint handler);
     [DllImport("libc")] static extern void _exit(int status);
-    [DllImport("libc")] static extern nint memset(byte[] bytes, int value, nint size);
+    [DllImport("libc")] static extern nint getrandom(byte[] bytes, nint size, int flags);
     [DllImport("jitrr-shim")] static extern int jitrr_sample_start();
     [DllImport("jitrr-shim")] static extern int jitrr_sample_stop();
 
@@ -80,10 +76,15 @@ static unsafe class Sampled
         thread.Join();
     }
 
-    static void Elsewhere()
+    // Each call stays in the kernel for many ticks.
+    static void InKernel()
     {
-        var bytes = new byte[1 << 20];
-        Work.Repeat(400, () => memset(bytes, 1, bytes.Length));
+        var bytes = new byte[32 << 20];
+        Work.Repeat(400, () => getrandom(bytes, bytes.Length, 0));
+    }
+
+    static void Precompiled()
+    {
         var number = System.Numerics.BigInteger.Pow(3, 20_000);
         Work.Repeat(400, () => GC.KeepAlive(number * number));
     }
@@ -170,6 +171,13 @@ static unsafe class Sampled
         GC.KeepAlive(live);
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Overflow(int depth)
+    {
+        Span<byte> room = stackalloc byte[256];
+        return Overflow(depth + 1) + room[depth & 255];
+    }
+
     static void Main(string[] arguments)
     {
         switch (arguments[0])
@@ -177,7 +185,9 @@ static unsafe class Sampled
             case "ratio": Ratio(); break;
             case "bracket": Bracket(); break;
             case "thread": OnNewThread(); break;
-            case "elsewhere": Elsewhere(); break;
+            case "kernel": InKernel(); break;
+            case "precompiled": Precompiled(); break;
+            case "overflow": Overflow(0); break;
             case "compile": Compile(); break;
             case "collect": Collect(); break;
             case "fork": Fork(); break;

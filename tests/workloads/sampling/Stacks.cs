@@ -28,7 +28,6 @@ static unsafe class Stacks
     static readonly IShape[] Shapes = [new Triangle(), new Square()];
     static readonly BigInteger Number = BigInteger.Pow(3, 5000);
 
-    [DllImport("libc")] static extern long clock();
     [DllImport("libc")] static extern nint memset(byte[] bytes, int value, nint size);
     [DllImport("libc")] static extern void qsort(byte[] items, nint count, nint size, delegate* unmanaged<byte*, byte*, int> compare);
     [DllImport("jitrr-shim")] static extern int jitrr_sample_start();
@@ -168,7 +167,7 @@ static unsafe class Stacks
     [MethodImpl(NoInlining | NoOptimization)]
     static void Repeat(int milliseconds, delegate*<int, int> root)
     {
-        for (long end = clock() + 1000L * milliseconds; clock() < end;)
+        for (Turn turn = new(milliseconds); turn.Lasts();)
             for (int i = 0; i < 10; i++)
                 root(i);
     }

@@ -1,10 +1,12 @@
-// Everything that a signal could upset, at once: threads and libraries that come and go, collections, faults,
-// exceptions, sleeps and children.
+// Everything that a signal could upset, at once: threads, libraries and assemblies that come and go, collections,
+// faults, exceptions, sleeps and children.
 using System;
 using System.Diagnostics;
 using System.Linq;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using System.Runtime.Loader;
 using System.Threading;
 
 static class Stress
@@ -89,9 +91,9 @@ static class Stress
         }
     }
 
-    static void ThrowFromDeep()
+    static void ThrowFromDeep(int times)
     {
-        for (int i = 0; i < 20; i++)
+        for (int i = 0; i < times; i++)
         {
             try
             {
@@ -100,6 +102,20 @@ static class Stress
             catch (InvalidOperationException)
             {
             }
+        }
+    }
+
+    // The memory of their code is used again.
+    static void RunCollectibleCopies()
+    {
+        for (int i = 0; i < 5; i++)
+        {
+            var context = new AssemblyLoadContext(null, isCollectible: true);
+            context.LoadFromAssemblyPath(typeof(Stress).Assembly.Location).GetType(nameof(Stress))
+                .GetMethod(nameof(ThrowFromDeep), BindingFlags.Static | BindingFlags.NonPublic).Invoke(null, [2]);
+            context.Unload();
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
         }
     }
 
@@ -139,7 +155,7 @@ static class Stress
     {
         new Thread(() =>
         {
-            RunAll(Fault, Collect, StartThreads, StartChildren, LoadAndUnload, ThrowFromDeep);
+            RunAll(Fault, Collect, StartThreads, StartChildren, LoadAndUnload, RunCollectibleCopies, () => ThrowFromDeep(10));
             done = true;
         }).Start();
         SleepExposed();
