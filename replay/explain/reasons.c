@@ -13,6 +13,8 @@ static const struct reason {
 
     {CACHED_REFUSAL, "it is marked NoInlining, or an earlier compile found that it can never be inlined", false},
     {"noinline per VM", "the runtime forbids it, as across assemblies in precompiled code or under a profiler", false},
+    {"VM Reported !CanInline", "the runtime forbids it, and does not tell the JIT why", false},
+    {"uses NextCallReturnAddress intrinsic", "it looks at its own return address", false},
     {"too many il bytes", "it is too large; split off its cold part, or mark it AggressiveInlining", true},
     {"too many basic blocks", "it has too many branches; AggressiveInlining lifts the limit", false},
     {"unprofitable inline", "the JIT expects too little gain for the size; AggressiveInlining overrules it", false},

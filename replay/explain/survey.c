@@ -32,8 +32,8 @@ static void note_sites(struct survey *survey, struct surveyed *method, const str
             continue;
         uint64_t samples = explanation->total_samples > 0 ? time : method->samples;
         if ((samples > 0 || (site->in_loop && is_optimized)) && (is_optimized || site->kind != SITE_CALL))
-            LIST_ADD(survey->highlights[site_group(site)]) =
-                (struct highlight){survey->methods.count, i, site->offset, samples, site->in_loop};
+            LIST_ADD(survey->highlights[site_group(site)]) = (struct highlight){
+                survey->methods.count, i, site->offset, samples, site->in_loop && runs_often(site->how_often)};
     }
 }
 

@@ -28,7 +28,7 @@ struct highlight {
     uint32_t offset;
     // Its own and its helper's or, without code offsets, its method's. A call has those of callees with no source.
     uint64_t samples;
-    bool in_loop;
+    bool in_loop; // and not just once or sometimes
 };
 
 // A zeroed one is empty.

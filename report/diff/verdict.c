@@ -140,10 +140,11 @@ static void describe_absent_metrics(const struct result *result, struct text_lis
     }
 }
 
-static void add_side_samples(struct text_list *sentences, const struct result *result)
+static void add_side_samples(struct text_list *sentences, const struct result *result, bool with_figures)
 {
     const struct sample_totals *base = &result->side_runs[SIDE_BASE], *diff = &result->side_runs[SIDE_DIFF];
-    text_list_printf(sentences, "Samples of the whole run go from %s.",
+    if (with_figures)
+ text_list_printf(sentences, "Samples of the whole run go from %s.",
                      phrase_samples_change(result, base->samples, diff->samples).text);
     double before = samples_interval_milliseconds(base), after = samples_interval_milliseconds(diff);
     if (lround(10 * before) != lround(10 * after))
@@ -171,7 +172,7 @@ struct verdict verdict_of(const struct result *result, bool with_figures)
                          phrase_share(result->changed_samples, result->samples.totals.samples).text,
                          phrase_count(result->changed_samples).text, phrase_count(result->samples.totals.samples).text);
     if (result_has_side_samples(result))
-        add_side_samples(sentences, result);
+        add_side_samples(sentences, result, with_figures);
     if (setup->fail_on >= 0)
         text_list_printf(sentences, "%s grew by more than %g%%.",
                          phrase_counted(result_over_limit(result), "method").text, setup->fail_on);

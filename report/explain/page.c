@@ -124,6 +124,15 @@ static json_t *highlights_to_json(const struct survey *survey)
     return kinds;
 }
 
+static json_t *tiers_to_json(void)
+{
+    json_t *tiers = json_object();
+    for (enum tier tier = 0; tier < TIER_COUNT; tier++)
+        json_object_set_new(tiers, tier_name(tier),
+                            json_pack("{s:i, s:b}", "merit", tier_merit(tier), "optimized", tier_is_optimized(tier)));
+    return tiers;
+}
+
 static bool write_methods(FILE *stream, struct writing *writing, struct error *error)
 {
     struct survey *survey = writing->survey;
@@ -144,7 +153,7 @@ static bool write_methods(FILE *stream, struct writing *writing, struct error *e
             time_with_calls(row, &survey->time, survey_time_of(survey, method));
         if (has_detail)
             json_object_set_new(row, "detail", detail_to_json(writing, method, &survey->loaded));
-        else if (method->has_source)
+        if (method->has_source)
             json_object_set_new(row, "has_source", json_true());
         char *text = json_dumps(row, JSON_COMPACT);
         fprintf(stream, "%s%s\n", number > survey->ranking.items ? "," : "", text);
@@ -167,6 +176,7 @@ static bool write_data(FILE *stream, const void *data, struct error *error)
                              "texts", writing.texts, "files", writing.files, "meanings", writing.meanings, "samples",
                              (json_int_t)survey->tally.totals.samples, "has_symbols", survey->symbols != NULL, "replay",
                              report->summary, "command", report->command);
+    json_object_set_new(rest, "tiers", tiers_to_json());
     if (survey->tally.runs > 0)
         json_object_set_new(rest, "time", survey_time_to_json(survey));
     json_dumpf(rest, stream, JSON_COMPACT | JSON_EMBED);

@@ -43,3 +43,5 @@ json_t *with_identity(json_t *object, const struct setup *setup, json_t *run);
 json_t *outcomes_json(const struct result *result, struct error *error);
 // All of asmdiffs or diff but the long arrays: head.c
 json_t *result_head_json(const struct result *result, bool for_page);
+// Each side's samples, with the change in time that they show.
+void json_set_times(json_t *object, const char *key, const struct result *result, uint64_t base, uint64_t diff);

@@ -144,11 +144,8 @@ static void add_side_samples(json_t *object, const struct result *result, const 
 {
     struct side_samples base = sides[SIDE_BASE], diff = sides[SIDE_DIFF];
     json_set_counts(object, "samples", (uint64_t[]){base.own, diff.own});
-    if (!result_has_side_totals(result))
-        return;
-    json_set_counts(object, "total_samples", (uint64_t[]){base.total, diff.total});
-    json_object_set_new(object, "within_noise",
-                        json_boolean(result_time_change(result, base.total, diff.total).is_noise));
+    if (result_has_side_totals(result))
+        json_set_times(object, "total_samples", result, base.total, diff.total);
 }
 
 static json_t *method_json(const struct result *result, const struct difference *method)

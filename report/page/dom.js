@@ -33,13 +33,14 @@ function share(part, whole) {
   return part > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 
-const breakable = (text) => text.split(/(?<=,|\):)|(?=\()/).flatMap((part) => [element("wbr", {}), part]);
+const breakable = (text) =>
+  text.split(/(?<=,|[\w)\]]:|[a-z]\.(?=[A-Z]))|(?=\()/).flatMap((part) => [part, element("wbr", {})]);
 
 // The parts of "Namespace.Class[...]:Method[...](parameters):result", with the method's own name standing out.
 function nameNodes(name) {
   const parts = /^([^:]*:)([^([]+)(.*)$/.exec(name);
   return parts
-    ? [...breakable(parts[1]), element("wbr", {}), element("b", {}, parts[2]), span("muted", ...breakable(parts[3]))]
+    ? [...breakable(parts[1]), element("b", {}, ...breakable(parts[2])), span("muted", ...breakable(parts[3]))]
     : [name || "(no name)"];
 }
 

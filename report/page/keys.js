@@ -12,11 +12,8 @@ function onKeys(target, actions) {
 
 function pressButtonsByKey(container) {
   const buttons = [...container.querySelectorAll("[aria-keyshortcuts]")];
-  onKeys(document, {
-    ...Object.fromEntries(
-      buttons.map((button) => [button.getAttribute("aria-keyshortcuts"), () => container.open && button.click()]),
-    ),
-  });
+  const actionOf = (button) => [button.getAttribute("aria-keyshortcuts"), () => container.open && button.click()];
+  onKeys(document, Object.fromEntries(buttons.map(actionOf)));
 }
 
 // Makes the container one Tab stop, with arrows among the items that match `selector`. `moved(item)` follows each
@@ -47,6 +44,10 @@ function roveAmong(container, selector, { moved, beyond } = {}) {
   return setStop;
 }
 
+// Turning a phone wraps every line anew, which would lose the place.
+let revealLatestStep = null;
+matchMedia("(orientation: portrait)").onchange = () => revealLatestStep?.();
+
 // The element `id` holds a status and two buttons, which go round some nodes and call `reveal` with each.
 function stepper(id, noun, reveal) {
   const [status, previous, next] = byId(id).children;
@@ -57,6 +58,7 @@ function stepper(id, noun, reveal) {
       steps.nodes[steps.position]?.classList.remove("current");
       Object.assign(steps, { nodes, position });
       nodes[position]?.classList.add("current");
+      revealLatestStep = nodes[position] && (() => reveal(nodes[position]));
       previous.disabled = next.disabled = nodes.length === 0;
       status.textContent =
         position < 0

@@ -1,6 +1,7 @@
-// The new sites and the causes. Each leads to its first method, and to the table of all that have it.
+// The times, sites and causes. Each leads to its first method, and to the table of all that have it.
 
 const FINDINGS_AT_FIRST = 8;
+const FEW_AT_FIRST = 4;
 const siteTotal = (byKind) => sum(Object.values(byKind), (number) => number);
 const firstMethodOf = (finding) => rowsByContext.get(String(finding.contexts[0]));
 
@@ -20,18 +21,45 @@ function findingElement(finding, target, ...nodes) {
 }
 
 // It names the methods that summary.md names.
-function newSiteElement(site) {
-  const first = firstMethodOf(site);
-  const owner = site.method && site.method !== first.name ? [methodNode(site.method), ", inlined into "] : [];
-  const where = span("muted where", "in ", ...owner, methodNode(first.name));
-  const target = targetOfSite(first, site);
-  return findingElement(site, target, ...siteNodes(site, listOf(site), groupAt(first, target.at)?.sites.length), where);
+function whereElement(site, method) {
+  const owner = isInlined(site, method) ? [methodNode(site.method), ", inlined into "] : [];
+  return span("muted where", "in ", ...owner, methodNode(method.name));
 }
 
+function newSiteElement(site) {
+  const first = firstMethodOf(site);
+  const target = targetOfSite(first, site);
+  const nodes = siteNodes(site, listOf(site), groupAt(first, target.at)?.sites.length);
+  return findingElement(site, target, ...nodes, whereElement(site, first));
+}
+
+const loneFinding = (target, ...nodes) => element("li", { className: "finding" }, link(target, {}, ...nodes));
+
+function groupElement([method, { how, sites, keys }]) {
+  const nodes = siteNodes(sites[0], how, sites.length);
+  return loneFinding({ open: method.context, at: keys[0] }, ...nodes, whereElement(sites[0], method));
+}
+
+function groupsOfAllMethods(how) {
+  const methods = lists[0].rows.filter((method) => method[how]?.length > 0);
+  return methods
+    .flatMap((method) => siteGroups(method).map((group) => [method, group]))
+    .filter(([, group]) => group.how === how)
+    .sort(([, a], [, b]) => isRare(a.sites[0]) - isRare(b.sites[0]));
+}
+
+const timeElement = (method) =>
+  loneFinding({ open: method.context }, ...timeNodes(method.time), " ", methodNode(method.name));
+
 function causeElement(cause) {
-  const text = element("span", { title: cause.method ?? "" }, shortName(cause.text));
+  const text = element("span", { title: cause.method ?? "" }, ...breakable(shortName(cause.text)));
   const bytes = span(tone(cause.change), ` ${signed(cause.change)} bytes`);
   return findingElement(cause, { open: cause.contexts[0] }, text, bytes);
+}
+
+function drawFindings(id, items, itemElement, first = FINDINGS_AT_FIRST) {
+  byId(`${id}-card`).hidden = items.length === 0;
+  lazyList(byId(id), first, itemElement).set(items);
 }
 
 // The headline counts each site in each method, while the list has one row for those that read the same.
@@ -61,7 +89,9 @@ followAddress(["kind"], () => {
   byId("sites-shown").textContent = describeSites(siteList.items, total);
 });
 
-byId("allowed-card").hidden = allowedSites.length === 0;
-lazyList(byId("allowed"), FINDINGS_AT_FIRST, newSiteElement).set(allowedSites);
-byId("causes-card").hidden = !pairsRecordings || result.causes.length === 0;
-lazyList(byId("causes"), FINDINGS_AT_FIRST, causeElement).set(result.causes);
+const timed = lists[0].rows.filter(({ time, hot }) => time && (hot || time.change !== 0));
+timed.sort((a, b) => Math.abs(b.time.change) - Math.abs(a.time.change));
+drawFindings("times", timed, timeElement, FEW_AT_FIRST);
+drawFindings("allowed", allowedSites, newSiteElement);
+drawFindings("causes", pairsRecordings ? result.causes : [], causeElement);
+for (const how of ["unfollowed", "gone"]) drawFindings(how, groupsOfAllMethods(how), groupElement, FEW_AT_FIRST);

@@ -31,12 +31,14 @@ function drawFigures() {
   const bytesOf = (direction) => sum(result.methods, ({ change }) => (Math.sign(change) === direction ? change : 0));
   const failed = result.uncompared.filter((row) => row.status === "failed").length + result.damaged;
   const problems = `Missed: ${count(result.base_missing)} base, ${count(result.diff_missing)} diff. Failed: ${count(failed)}`;
-  const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}`;
+  const time = result.base_samples > 0 && timeOf(result.base_samples, result.diff_samples, result);
+  const samples = `${count(result.changed_samples)} of ${counted(result.samples, "sample")}${time ? " on both sides" : ""}`;
   const size = `${signed(result.change)} of ${counted(result.base_bytes, "byte")}`;
   const gone = `${count(siteTotal(result.gone_sites))} gone`;
   const unchecked = result.contexts - result.compared;
   const added = siteTotal(result.new_sites);
   byId("figures").append(
+    ...(time ? [figure("Time of the run", time.verdict, tone(time.change), `${time.counts} samples`)] : []),
     ...(result.run.no_sites ? [] : [figure("New sites", count(added), added > 0 ? "alarm" : "same", gone)]),
     ...(sampled ? [figure("In changed methods", sampleShare(result.changed_samples), "hot", samples)] : []),
     figure("Code size", signedPercent(result.percent), tone(result.change), size),
@@ -88,7 +90,7 @@ function drawTiers() {
   for (const tier of result.tiers) {
     addRow("tiers", [
       cellOf("", tier.tier),
-      cellOf("number", count(tier.compared)),
+      cellOf("number wide", count(tier.compared)),
       cellOf("number", count(tier.different)),
       cellOf("number wide", count(tier.base_bytes)),
       cellOf(`number ${tone(tier.change)}`, signed(tier.change)),

@@ -11,10 +11,19 @@ const signed = (number) => sign(number) + count(Math.abs(number));
 const tone = (change) => (change < 0 ? "smaller" : change > 0 ? "larger" : "same");
 const sampleShare = (samples) => share(samples, result.samples);
 
-// With the callees' samples, since a change often moves work into or out of them.
-function samplesOfSides({ base_total_samples: base, diff_total_samples: diff, within_noise: isNoise }) {
-  return base + diff > 0 ? [`${count(base)} → ${count(diff)}`, isNoise ? "within the noise" : ""] : [];
+// Each side's samples, and what they say. `change` is in samples of the base, which may be longer than the diff's.
+function timeOf(base, diff, { time_percent: percent, within_noise: isNoise }) {
+  const counts = `${count(base)} → ${count(diff)}`;
+  if (isNoise) return { counts, change: 0, verdict: "within noise" };
+  if (base === 0) return { counts, change: diff, verdict: "new" };
+  return { counts, change: (base * percent) / 100, verdict: `${signed(percent)}%` };
 }
+
+const timeNodes = ({ change, counts, verdict }) => [
+  counts,
+  " ",
+  span(change === 0 ? "muted" : `strong ${tone(change)}`, verdict),
+];
 
 function percentChange(sizes) {
   if (sizes.base_bytes === 0) return sizes.diff_bytes === 0 ? 0 : 100;
@@ -33,6 +42,15 @@ for (const sizes of [result, ...result.tiers, ...result.methods]) {
   sizes.percent = percentChange(sizes);
 }
 
+// With the callees' samples, since a change often moves work into or out of them.
+for (const method of result.methods) {
+  const { base_total_samples: base, diff_total_samples: diff } = method;
+  if (base + diff > 0) method.time = timeOf(base, diff, method);
+}
+
+const hasBothTimes = result.methods.some((method) => method.time);
+
+const placeOf = (site) => (site.line ? `${fileName(site.file)}:${site.line}` : "");
 const ranked = result.methods.toSorted((left, right) => left.rank - right.rank);
 
 // The lists that the table can show. The rows of all but the first two have no change in size.
@@ -53,19 +71,9 @@ const lists = [
     rows: (result.renamed ?? []).map(({ base, diff }) => ({ name: `${base} is now ${diff}` })),
   },
   {
-    id: "unfollowed",
-    title: "New calls that were not followed",
-    rows: ranked.flatMap(({ name, context, unfollowed = [], profile_only }) =>
-      (profile_only ? [] : unfollowed).map((call, index) => ({
-        name: `${name}: ${call.text}`,
-        target: { open: context, at: `unfollowed-${index}` },
-      })),
-    ),
-  },
-  {
     id: "added",
     title: "Sites of new methods",
-    rows: (result.added ?? []).flatMap(({ name, sites }) => sites.map((site) => ({ name: `${name}: ${site.text}` }))),
+    rows: (result.added ?? []).flatMap(({ name, sites }) => sites.map((site) => ({ name, site }))),
   },
   { id: "base", title: "Only in base", rows: (result.only_base ?? []).map((name) => ({ name })) },
   { id: "diff", title: "Only in diff", rows: (result.only_diff ?? []).map((name) => ({ name })) },
@@ -78,16 +86,15 @@ const isChange = (row) => row.change !== undefined;
 const RARITIES = { once: "runs once", sometimes: "runs sometimes" };
 const isRare = (site) => Object.hasOwn(RARITIES, site.how_often);
 
-const placeOf = (site) => (site.line ? `${fileName(site.file)}:${site.line}` : "");
-const methodNode = (name) => element("span", { title: name }, briefName(name));
+const methodNode = (name) => element("span", { title: name }, ...breakable(briefName(name)));
 
-// `how` is the method's list that has the site: one of SITE_LISTS. `site.text` has the words of every report.
+// `how` names the list that has the site. `site.text` has the words of every report.
 function siteNodes(site, how, times) {
   return [
     span(how === "new" && !isRare(site) ? "badge alarm" : "badge muted", how === "unfollowed" ? "not followed" : how),
     ...(site.line ? [" ", element("code", { title: site.file, className: "strong" }, placeOf(site))] : []),
     ...(times > 1 ? [element("b", {}, ` ${count(times)} ×`)] : []),
-    ` ${site.text} `,
+    ...breakable(` ${site.text} `),
     ...(isRare(site) ? [span("badge muted", RARITIES[site.how_often]), " "] : []),
     ...(site.allowance ? [element("q", { title: placeOf(site.allowance) }, site.allowance.reason), " "] : []),
   ];

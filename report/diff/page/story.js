@@ -31,13 +31,12 @@ function siteGroups(method) {
   return method.groups;
 }
 
-function groupNodes({ how, sites }) {
-  const owner = sites[0].method && sites[0].method !== viewer.method.name;
-  return [
-    ...siteNodes(sites[0], how, sites.length),
-    ...(owner ? [span("muted", "in ", methodNode(sites[0].method))] : []),
-  ];
-}
+const isInlined = (site, method) => Boolean(site.method) && site.method !== method.name;
+
+const groupNodes = ({ how, sites }) => [
+  ...siteNodes(sites[0], how, sites.length),
+  ...(isInlined(sites[0], viewer.method) ? [span("muted", "in ", methodNode(sites[0].method))] : []),
+];
 
 const groupAt = (method, at) => siteGroups(method).find(({ keys }) => keys.includes(at));
 

@@ -13,7 +13,10 @@ function nameCell(row, name) {
     isChange(row) && listings.has(row.context) && span("badge wide", "listing"),
   ];
   const open = name(...nameNodes(shortName(row.name)));
-  return [element("div", { className: "name-cell" }, open, span("badges", ...badges.filter(Boolean)))];
+  return [
+    element("div", { className: "name-cell" }, open, span("badges", ...badges.filter(Boolean))),
+    ...(row.site ? siteNodes(row.site, "added") : []),
+  ];
 }
 
 function changeBar(method) {
@@ -25,14 +28,8 @@ function changeBar(method) {
 const ofChange = (cell) => (row) => (isChange(row) ? cell(row) : []);
 const toned = (text) => ofChange((method) => [span(tone(method.change), text(method))]);
 
-function samplesCell(method) {
-  const [sides, noise] = samplesOfSides(method);
-  return [
-    ...(method.samples > 0 ? [span(method.hot ? "hot" : "muted", sampleShare(method.samples))] : []),
-    ...(sides ? [element("div", { title: "Each side's samples, with the callees" }, sides)] : []),
-    ...(noise ? [element("div", { className: "muted", title: noise }, "noise")] : []),
-  ];
-}
+const samplesCell = (method) =>
+  method.samples > 0 ? [span(method.hot ? "hot" : "muted", sampleShare(method.samples))] : [];
 
 // Columns of the kind "roomy" are the first to go on a narrow screen, and then those that are "wide".
 const columns = [
@@ -40,8 +37,23 @@ const columns = [
   { id: "context", title: "Context", kind: "number roomy", ascending: true, key: (m) => m.context },
   nameColumn(nameCell),
   { id: "tier", title: "Tier", kind: "roomy", ascending: true, key: (m) => m.tier },
-  { id: "samples", title: "Samples", kind: "number", key: (m) => m.samples, cell: samplesCell },
-  {
+  sampled && {
+    id: "samples",
+    title: "Samples",
+    hint: "In its own code",
+    kind: hasBothTimes ? "number roomy" : "number",
+    key: (m) => m.samples,
+    cell: samplesCell,
+  },
+  hasBothTimes && {
+    id: "time",
+    title: "Time",
+    hint: "Each side's samples, with the callees",
+    kind: "number",
+    key: (m) => m.time?.change,
+    cell: (m) => (m.time ? timeNodes(m.time) : []),
+  },
+  !hasBothTimes && {
     id: "base",
     title: "Base",
     kind: "number roomy",
@@ -56,14 +68,14 @@ const columns = [
     key: (m) => m.percent,
     cell: toned((m) => signedPercent(m.percent)),
   },
-  {
+  !hasBothTimes && {
     id: "impact",
     title: "Magnitude",
     kind: "roomy",
     key: (m) => m.change && Math.abs(m.change),
     cell: ofChange(changeBar),
   },
-].filter((column) => sampled || column.id !== "samples");
+].filter(Boolean);
 
 function filtersOf({ search, size, tier, listed, only }) {
   return [
@@ -97,7 +109,7 @@ function describeRows(rows) {
 // Among the methods of a finding, each opens at that site.
 function targetOf(row) {
   const site = subsets.get(address.only)?.site;
-  return row.target ?? (row.context && (site ? targetOfSite(row, site) : { open: row.context }));
+  return row.context && (site ? targetOfSite(row, site) : { open: row.context });
 }
 
 const offeredLists = lists.filter((list) => list.id === "" || list.rows.length > 0);

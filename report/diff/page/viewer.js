@@ -66,6 +66,11 @@ function drawSides() {
   if (rows.length > 0 && changes.nodes.length === 0) byId("advice").append(notice(equal));
 }
 
+function standOnChangeWith(node) {
+  const position = changes.nodes.findIndex((hunk) => hunk.contains(node));
+  changes.set(changes.nodes, position);
+}
+
 // The first change in sight, or else the first row, stays where it is on the screen.
 function redrawInPlace() {
   const body = byId("viewer-body");
@@ -82,10 +87,7 @@ function redrawInPlace() {
   const anchor = inSight.includes(current) ? current : (inSight.find((row) => row.changed) ?? inSight[0]);
   const top = anchor && topOf(anchor);
   drawSides();
-  changes.set(
-    changes.nodes,
-    changes.nodes.findIndex((hunk) => hunk.contains(current?.element ?? null)),
-  );
+  standOnChangeWith(current?.element ?? null);
   if (anchor) body.scrollTop += topOf(anchor) - top;
 }
 
@@ -101,11 +103,8 @@ function showView(showsTrees) {
   byId("viewer-body").scrollTop = 0;
   byId("viewer-body").focus();
   if (marks.nodes.length === 0) return;
+  standOnChangeWith(marks.nodes[0]);
   marks.set(marks.nodes, 0);
-  changes.set(
-    changes.nodes,
-    changes.nodes.findIndex((hunk) => hunk.contains(marks.nodes[0])),
-  );
   revealMark(marks.nodes[0]);
 }
 
@@ -124,12 +123,11 @@ function stepMethod(step) {
 function factsOf(method) {
   const facts = [`Context ${method.context}`, method.tier].filter(Boolean).map((text) => span("", text));
   if (!isChange(method)) return [span("strong", method.list.title), ...facts];
-  const [sides, noise] = samplesOfSides(method);
-  const samples = method.hot ? `${sampleShare(method.samples)} of samples` : counted(method.samples, "sample");
+  const samples = method.hot ? `${sampleShare(method.samples)} of all samples` : counted(method.samples, "sample");
   return [
     span(`strong ${tone(method.change)}`, `${signed(method.change)} bytes (${signedPercent(method.percent)})`),
-    ...(method.samples > 0 ? [span(method.hot ? "strong hot" : "", samples)] : []),
-    ...(sides ? [span(noise ? "" : "strong", `${sides} samples with its callees${noise && `, ${noise}`}`)] : []),
+    ...(method.time ? [span("", "Samples with its callees: ", ...timeNodes(method.time))] : []),
+    ...(method.samples > 0 ? [span(method.hot ? "strong hot" : "", `${samples} in its own code`)] : []),
     ...facts,
     span("", `Differs in ${method.sections.join(", ")}`),
   ];

@@ -19,46 +19,46 @@ function rowsFor(takes, { lines, withFindings = true } = {}) {
   ];
 }
 
+// Of the callee's codes, it opens the one that this method called most.
 function calleeLink(name) {
-  const callee = methodsByName.get(name);
+  const calls = (callee) => callee.callers?.find(({ context }) => context === opened.method.context)?.samples ?? 0;
+  const callee = codesByName.get(name)?.toSorted((a, b) => calls(b) - calls(a) || meritOf(b) - meritOf(a))[0];
   return callee ? [" ", rowLink({ open: callee.context }, "open")] : [];
 }
 
-// `sites` are those that the row stands for.
-function siteRow(kind, site, sites = [site]) {
+// `site` gives the words for all of `sites`.
+function siteRow(kind, sites, site = sites[0]) {
   const owner = (kind === "allocations" || kind === "costs") && site.method && site.inline !== undefined;
   const offsets = new Set(sites.map(({ offset }) => offset));
   const row = choosable(
     sites[0].key,
     () => rowsFor((it) => offsets.has(it.offset), { withFindings: false }),
     `site ${kind}`,
-    ...hotShare(sum(sites, withCallees), opened.samples),
-    ...(sites.length > 1 ? [span("muted", `${count(sites.length)} × `)] : []),
+    ...hotShare(sum(sites, siteTime), opened.samples),
+    ...times(sites),
     ...siteTitle(kind, site),
-    ...(site.through?.length ? [throughChain(site.through)] : []),
-    ...(owner ? [span("muted", ` in ${briefName(site.method)}`)] : []),
+    ...throughChain(site, sum(sites, withCallees), opened.samples),
+    ...(owner ? [span("muted", `${site.through ? ", called" : ""} in ${briefName(site.method)}`)] : []),
     ...siteLine(site),
     ...siteMarks(site),
     ...calleeLink(site.callee),
-    ...siteRemarks(kind, site, opened.tier),
+    ...siteRemarks(kind, site, opened.method),
   );
   for (const { key } of sites) choices.set(key, choices.get(sites[0].key));
   if (!site.through) for (const offset of offsets) opened.sites.set(offset, row);
   return row;
 }
 
-const hottestFirst = (sites) => sites.toSorted((left, right) => withCallees(right) - withCallees(left));
+const siteRows = (kind, sites) => rankedGroups(sites).map((group) => siteRow(kind, group));
 
-// Those that read the same share a row, and so do all write barriers outside loops, which come last.
+// All write barriers outside loops share the last row.
 function costRows(costs) {
-  const isPlain = (site) => site.kind === "write_barrier" && !site.in_loop;
-  const keyOf = (site) =>
-    JSON.stringify([site.text, site.helper, site.method, site.line, site.near, site.how_often, site.only_throws]);
-  const groups = Map.groupBy(hottestFirst(costs.filter((site) => !isPlain(site))), keyOf);
-  const barriers = costs.filter(isPlain);
+  const { barriers, others = [] } = Object.groupBy(costs, (site) =>
+    site.kind === "write_barrier" && !site.in_loop ? "barriers" : "others",
+  );
   return [
-    ...[...groups.values()].map((sites) => siteRow("costs", sites[0], sites)),
-    ...(barriers.length > 0 ? [siteRow("costs", { text: "write barrier outside loops" }, barriers)] : []),
+    ...siteRows("costs", others),
+    ...(barriers ? [siteRow("costs", barriers, { text: "write barrier outside loops" })] : []),
   ];
 }
 
@@ -95,7 +95,7 @@ function inlineTree({ inlines, calls }) {
   const lists = [0, ...inlines].map(() => element("ul", { className: "tree" }));
   const items = [
     ...inlines.map((site, index) => ({ site, nodes: [inlineRow(site, index + 1), lists[index + 1]] })),
-    ...calls.map((site) => ({ site, nodes: [siteRow("calls", site)] })),
+    ...calls.map((site) => ({ site, nodes: [siteRow("calls", [site])] })),
   ];
   const order = ({ site }) => site.il_offset ?? Number.MAX_SAFE_INTEGER;
   for (const { site, nodes } of items.sort((left, right) => order(left) - order(right)))
@@ -103,15 +103,21 @@ function inlineTree({ inlines, calls }) {
   return lists[0];
 }
 
+// Its link leads to the caller's hottest call of this method, unless that call is indirect.
 function callerRow({ name, context, samples }) {
-  const opens = methodsByContext.has(String(context)) ? [" ", rowLink({ open: context }, "open")] : [];
+  const caller = methodsByContext.get(String(context));
+  const calls = caller?.detail?.calls ?? [];
+  const [index] = [...calls.keys()]
+    .filter((i) => result.texts[calls[i].callee] === opened.method.name)
+    .sort((a, b) => withCallees(calls[b]) - withCallees(calls[a]));
+  const target = { open: context, at: index === undefined ? "" : `calls-${index}` };
   return choosable(
     `caller-${context}`,
     () => [],
     "caller",
     ...hotShare(samples, opened.samples),
     briefName(name),
-    ...opens,
+    ...(caller ? [span("muted", ` ${caller.tier} `), rowLink(target, "open")] : []),
   );
 }
 
@@ -121,20 +127,20 @@ function findings(detail, callers = []) {
   const { inlines, calls } = detail;
   for (const list of [...SITE_KINDS, "reached_allocations", "unfollowed"])
     for (const [index, site] of detail[list].entries()) site.key = `${list}-${index}`;
-  const allocations = hottestFirst([...detail.allocations, ...detail.reached_allocations]);
+  const allocations = [...detail.allocations, ...detail.reached_allocations];
   const unseen = detail.unfollowed.length + detail.unfollowed_side_paths;
   return [
     ...(callers.length > 0 ? [paneHeading("Called by", ""), ...callers.map(callerRow)] : []),
     paneHeading("Allocations", allocations.length === 0 && unseen > 0 ? "0 found" : count(allocations.length)),
-    ...allocations.map((site) => siteRow("allocations", site)),
+    ...siteRows("allocations", allocations),
     paneHeading("Range checks", count(detail.range_checks.length)),
-    ...hottestFirst(detail.range_checks).map((site) => siteRow("range_checks", site)),
+    ...siteRows("range_checks", detail.range_checks),
     paneHeading("Other costs", count(detail.costs.length)),
     ...costRows(detail.costs),
     paneHeading("Inlines and calls", `${counted(inlines.length, "inline")}, ${counted(calls.length, "call")}`),
     inlineTree(detail),
     ...(unseen > 0 ? [paneHeading("Not followed", notFollowed(detail))] : []),
-    ...detail.unfollowed.map((site) => siteRow("calls", site)),
+    ...siteRows("calls", detail.unfollowed),
   ];
 }
 
@@ -180,7 +186,9 @@ function codeRow(entry) {
   const samples = own + (opened.called.get(offset) ?? 0);
   const instruction = { offset, frame, file, line, key: line && lineKey(file, line) };
   const brief = text.includes(":") ? text.replace(/(?<=[ [\](,:])(?:[A-Za-z_]\w*\.)+(?=[\w<])/g, "") : text;
-  const parts = [span("gutter", hex(offset)), span("text", brief, span("comment", note && `  ; ${shortName(note)}`))];
+  const isLiteral = note.startsWith('"');
+  const comment = span("comment", note && `  ; ${isLiteral ? note : shortName(note)}`);
+  const parts = [span("gutter", hex(offset)), span("text", brief, comment)];
   const mark = () => rowsFor((it) => it === instruction);
   instruction.row = choosable(`code-${offset}`, mark, "instruction", ...heat(samples, opened.samples), ...parts);
   Object.assign(instruction.row, { samples, title: brief === text ? "" : text });
@@ -188,13 +196,15 @@ function codeRow(entry) {
   return [instruction.row];
 }
 
+const calleeSamplesByOffset = (detail) =>
+  new Map(detail.sampled_instructions?.map((it) => [it.offset, it.callee_samples]));
+
 function fillPanes(method, detail) {
-  const sampledInstructions = detail.sampled_instructions ?? [];
   opened = {
     detail,
-    tier: method.tier,
-    samples: sum(sampledInstructions, withCallees),
-    called: new Map(sampledInstructions.map((it) => [it.offset, it.callee_samples])),
+    method,
+    samples: method.total_samples,
+    called: calleeSamplesByOffset(detail),
     instructions: [],
     frames: [],
     sites: new Map(),
@@ -206,15 +216,26 @@ function fillPanes(method, detail) {
   fillPane("source", "Source", shares, source(detail));
   for (const { row, offset } of opened.instructions) row.classList.toggle("is-site", opened.sites.has(offset));
   const [file, line] = detail.bodies[0] ?? [];
-  if (line) byId("whole-file").append(link(targetOfLine(file, line), { className: "action" }, "Whole file"));
+  if (line) byId("related").append(link(targetOfLine(file, line), { className: "action" }, "Whole file"));
+  const others = codesByName.get(method.name).filter((it) => it !== method && it.process === method.process);
+  for (const [tier, [other]] of Map.groupBy(others, (it) => it.tier)) {
+    const text = `${tier === method.tier ? "Other " : ""}${tier} code`;
+    byId("related").append(link({ open: other.context }, { className: "action" }, text));
+  }
+}
+
+// The first and the last figure are the table's.
+function describeTime(method) {
+  const [time, own, total] = [ownTime(method), method.samples, method.total_samples].map((samples) =>
+    share(samples, result.samples),
+  );
+  return `${time} of all samples${own === time ? "" : ` (${own} in its own code)`}, ${total} with its callees`;
 }
 
 function showMethod(method) {
   const detail = withTexts(method.detail);
-  const total =
-    method.total_samples > method.samples ? `, ${share(method.total_samples, result.samples)} with callees` : "";
   openViewer(method.name, nameNodes(method.name), [
-    (method.samples || total) && `${share(method.samples, result.samples)} of all samples${total}`,
+    method.total_samples > 0 && describeTime(method),
     method.tier,
     `Context ${method.context}`,
     `Process ${method.process}`,
@@ -223,7 +244,6 @@ function showMethod(method) {
     detail && `A frame of ${counted(detail.frame_bytes, "byte")}`,
   ]);
   byId("panes").hidden = byId("pane-controls").hidden = !detail;
-  byId("marks").hidden = false;
   const command = element("pre", {}, `${result.command} -c ${method.context}`);
   if (!detail)
     return byId("no-room").append(notice("The page has no room for this method's code. To see it:"), command);

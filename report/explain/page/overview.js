@@ -24,23 +24,20 @@ const shareColumn = (id, title, kind, hint, key) => ({
   key,
   cell: (method) => [span("hot", shareIfAny(key(method), result.samples))],
 });
-const ownTime = (method) => method.samples + (method.outside_samples ?? 0);
+const totalTime = (method) => method.total_samples;
+const timeColumns = [
+  shareColumn("samples", "Time", "", "In its own code, and in the unrecorded code that it calls", ownTime),
+  shareColumn("total", "Total", "wide", "With all that it calls", totalTime),
+];
+// What the columns that a phone has no room for would say.
+const tierAndTotal = ({ tier, total_samples: total }) =>
+  total > 0 ? `${tier}, total ${share(total, result.samples)}` : tier;
 const columns = [
-  ...(sampled
-    ? [
-        shareColumn("samples", "Time", "", "In the method, and in the unrecorded code that it calls", ownTime),
-        shareColumn(
-          "total",
-          "Total",
-          "wide",
-          "With all that it calls",
-          (method) => method.total_samples ?? method.samples,
-        ),
-      ]
-    : []),
+  ...(sampled ? timeColumns : []),
   nameColumn((method, name) => [
     name(...nameNodes(briefName(method.name))),
     ...(method.matchedBy ? [remark(`inlines ${briefName(method.matchedBy)}`)] : []),
+    element("div", { className: "remark narrow" }, tierAndTotal(method)),
   ]),
   { id: "tier", title: "Tier", kind: "wide", ascending: true, key: (method) => method.tier },
   countColumn("bytes", "Bytes", "roomy"),
@@ -62,9 +59,9 @@ function match(method, words) {
 
 function matchingMethods() {
   const words = searchWords(address.search || "");
-  const methods = result.methods.filter((method) =>
-    ["tier", "process"].every((key) => !address[key] || method[key] === address[key]),
-  );
+  const methods = result.methods
+    .filter((method) => method.has_source || !address.own)
+    .filter((method) => ["tier", "process"].every((key) => !address[key] || method[key] === address[key]));
   for (const method of methods) method.matchedBy = match(method, words);
   return [...methods.filter((method) => method.matchedBy === ""), ...methods.filter((method) => method.matchedBy)];
 }
@@ -74,38 +71,34 @@ function describeMethods(methods) {
   return `${count(methods.length)} of ${count(result.methods.length)}${shares}. Counts leave out paths that only throw`;
 }
 
-function highlightItem(kind, [context, offset, samples]) {
+function highlightedSite(kind, [context, offset, samples]) {
   const method = methodsByContext.get(String(context));
   const index = method.detail[kind].findIndex((one) => one.offset === offset);
-  const site = withTexts(method.detail[kind][index]);
+  return { ...siteOf(method, kind, index), context, samples, callee_samples: 0 };
+}
+
+function highlightItem(sites) {
+  const [site] = sites;
+  const method = methodsByContext.get(String(site.context));
+  const title = [...times(sites), ...siteTitle(site.group, site), ...siteLine(site)];
   return element(
     "li",
     {},
-    link(
-      { open: context, at: `${kind}-${index}` },
-      {},
-      ...hotShare(samples, result.samples),
-      ...siteTitle(kind, site),
-      ...siteLine(site),
-    ),
+    link({ open: site.context, at: site.key }, {}, ...hotShare(sum(sites, siteTime), result.samples), ...title),
     ...siteMarks(site),
-    remark(`in ${briefName(method.name)}`),
-    ...(kind === "calls" ? [remark(whyNotInlined(site, method.tier))] : []),
+    remark(`in ${briefName(method.name)}, ${method.tier}`),
+    ...(site.group === "calls" ? [remark(whyNotInlined(site, method))] : []),
   );
 }
 
 function highlightCard(kind, index) {
   const title = ["Calls that were not inlined", "Allocations", "Range checks", "Other costs"][index];
   const heading = element("h2", {}, title, element("small", {}, sampled ? "% of all samples" : "in loops"));
+  const groups = rankedGroups(result.highlights[index].map((highlight) => highlightedSite(kind, highlight)));
   const list = element("ol", { className: "items" });
-  const card = element(
-    "section",
-    { className: `card ${kind}`, hidden: result.highlights[index].length === 0 },
-    heading,
-    list,
-  );
-  lazyList(list, FIRST_HIGHLIGHTS, (highlight) => highlightItem(kind, highlight)).set(result.highlights[index]);
-  return card;
+  const card = element("section", { className: `card ${kind}`, hidden: groups.length === 0 }, heading, list);
+  lazyList(list, FIRST_HIGHLIGHTS, highlightItem).set(groups);
+  return { card, samples: sum(groups[0] ?? [], siteTime) };
 }
 
 function hotLineItem(line) {
@@ -124,12 +117,12 @@ function drawTime() {
   byId("hot-lines-card").hidden = !time?.lines.length;
   if (!time) return;
   for (const [key, title] of Object.entries(TIME_PARTS).filter(([key]) => time[key] > 0)) {
-    const part = byId("time-bar").appendChild(
-      element("span", { className: key, title }, `${share(time[key], time.samples)} ${title}`),
-    );
+    const words = [share(time[key], time.samples), ` ${title}`];
+    const part = element("div", { className: key, title: words.join("") }, ...words.map((text) => span("", text)));
+    byId("time-bar").append(part);
     part.style.flexGrow = time[key];
   }
-  byId("time-text").append(...time.text.map((text) => element("div", {}, text)));
+  byId("time-text").append(...time.text.map((text) => element("li", {}, text)));
   lazyList(byId("hot-lines"), FIRST_HIGHLIGHTS, hotLineItem).set(time.lines);
 }
 
@@ -153,11 +146,12 @@ for (const key of ["tier", "process"]) {
 drawHeader();
 drawTime();
 drawOwnCode();
-byId("own-cards").hidden = result.files.length === 0;
-byId("highlights").append(...SITE_KINDS.map(highlightCard));
+byId("own").parentElement.hidden = new Set(result.methods.map((method) => method.has_source)).size < 2;
+const highlights = SITE_KINDS.map(highlightCard).sort((a, b) => b.samples - a.samples);
+byId("highlights").append(...highlights.map(({ card }) => card));
 const table = methodTable({
   columns,
-  controls: ["search", "tier", "process"],
+  controls: ["search", "tier", "process", "own"],
   first: FIRST_ROWS,
   matching: matchingMethods,
   targetOf: (method) => ({ open: method.context }),

@@ -1,37 +1,55 @@
 // The user's own code, which is that with source lines: by assembly and file, and a whole file in the viewer.
 
 const FILES_AT_FIRST = 6;
-const BADGES = { allocations: "allocation", reached_allocations: "allocation", range_checks: "range check" };
+const BADGES = {
+  calls: "call",
+  allocations: "allocation",
+  reached_allocations: "allocation",
+  range_checks: "range check",
+};
 
 // The address numbers the files from 1.
 const targetOfLine = (file, line) => ({ file: file + 1, at: lineKey(file, line) });
-const timedLines = Map.groupBy(result.time?.lines ?? [], (line) => line.file);
+const hasLine = (entry) => typeof entry !== "string" && entry.length > 5;
 
-// Gives each file `code`: for each line, the methods that have code for it, and in each the sites of that line.
+// Two assemblies may have a file under one path, so its instruction says which of them a hot line is in.
+function fileOfHotLine({ context, offset, file }) {
+  const entry = methodsByContext.get(String(context)).detail?.code.find((it) => hasLine(it) && it[1] === offset);
+  return entry ? result.files[entry[5]] : result.files.find(({ path }) => path === file);
+}
+
+// Gives each file `code`: for each line, a use {method, samples, sites} by each method that has code for it.
 function indexLines(method) {
-  const uses = new Map();
-  for (const entry of method.detail.code) {
-    if (typeof entry === "string" || entry.length < 7) continue;
-    const { code: lines } = result.files[entry[5]];
-    if (!lines.has(entry[6])) lines.set(entry[6], new Map());
-    if (!lines.get(entry[6]).has(method)) lines.get(entry[6]).set(method, []);
-    uses.set(entry[1], lines.get(entry[6]).get(method));
+  const called = calleeSamplesByOffset(method.detail);
+  const usesByOffset = new Map();
+  for (const [, offset, , samples, , file, line] of method.detail.code.filter(hasLine)) {
+    const { code: lines } = result.files[file];
+    if (!lines.has(line)) lines.set(line, []);
+    const uses = lines.get(line);
+    if (uses.at(-1)?.method !== method) uses.push({ method, samples: 0, sites: [] });
+    uses.at(-1).samples += samples + (called.get(offset) ?? 0);
+    usesByOffset.set(offset, uses.at(-1));
   }
   for (const list of [...SITE_KINDS, "reached_allocations"]) {
     for (const [index, site] of method.detail[list].entries())
-      if (!site.only_throws && !site.in_slow_copy) uses.get(site.offset)?.push({ list, index, site });
+      if (!site.only_throws && !site.in_slow_copy) usesByOffset.get(site.offset)?.sites.push({ list, index, site });
   }
 }
 
-const sitesOn = (methods) => [...(methods?.values() ?? [])].flat();
-const badgeOf = ({ list, site }) =>
-  BADGES[list] ?? (list === "calls" ? "call" : result.texts[site.kind].replace("_", " "));
+// The code that a line ends up with. Earlier tiers have calls and checks that are gone by then.
+function lastingUses(uses = []) {
+  const optimized = uses.filter(({ method }) => isOptimized(method));
+  const byName = Map.groupBy(optimized.length > 0 ? optimized : uses, ({ method }) => method.name);
+  return [...byName.values()].map((own) => own.toSorted((a, b) => meritOf(b.method) - meritOf(a.method))[0]);
+}
+
+const badgeOf = ({ list, site }) => BADGES[list] ?? result.texts[site.kind].replace("_", " ");
+const badgesOn = (uses) => new Set(lastingUses(uses).flatMap(({ sites }) => sites.map(badgeOf)));
 
 function fileItem(file) {
-  const linesWith = (badge) =>
-    [...file.code.values()].filter((it) => sitesOn(it).some((use) => badgeOf(use) === badge));
+  const badges = [...file.code.values()].map(badgesOn);
   const counts = ["allocation", "range check"]
-    .map((badge) => [badge, linesWith(badge).length])
+    .map((badge) => [badge, badges.filter((own) => own.has(badge)).length])
     .filter(([, lines]) => lines > 0)
     .map(([badge, lines]) => `${badge}s on ${counted(lines, "line")}`);
   const name = link({ file: file.number + 1 }, { className: "label", title: file.path }, fileName(file.path));
@@ -39,10 +57,12 @@ function fileItem(file) {
 }
 
 function drawOwnCode() {
+  const hotLines = Map.groupBy(result.time?.lines ?? [], fileOfHotLine);
   result.files.forEach((file, number) => {
-    Object.assign(file, { number, code: new Map(), samples: sum(timedLines.get(file.path) ?? [], withCallees) });
+    const hot = hotLines.get(file) ?? [];
+    Object.assign(file, { number, hot, code: new Map(), samples: sum(hot, withCallees) });
   });
-  for (const method of methodsByName.values()) if (method.detail) indexLines(method);
+  for (const method of result.methods) if (method.detail) indexLines(method);
   const files = result.files.toSorted((a, b) => b.samples - a.samples || b.code.size - a.code.size);
   for (const [assembly, own] of Map.groupBy(files, (file) => file.assembly)) {
     const list = element("ul", { className: "items" });
@@ -51,7 +71,7 @@ function drawOwnCode() {
     byId("own-card").append(element("h3", {}, ...hotShare(samples, result.samples), assembly, " ", note), list);
     lazyList(list, FILES_AT_FIRST, fileItem).set(own);
   }
-  const left = result.methods.filter((method) => method.has_source).length;
+  const left = result.methods.filter((method) => method.has_source && !method.detail).length;
   const notes = [
     sampled && "% of all samples",
     left > 0 && `without ${counted(left, "method")} that the page has no room for`,
@@ -60,35 +80,41 @@ function drawOwnCode() {
   byId("own-card").hidden = files.length === 0;
 }
 
-// What the last pane says of a line: each method that has code for it, with the sites there.
+function useRows({ method, samples, sites }, at) {
+  const siteRowOf = (group) => {
+    const [site] = group;
+    return paneRow(
+      `site ${site.group}`,
+      ...hotShare(sum(group, siteTime), result.samples),
+      ...times(group),
+      rowLink({ open: method.context, at: site.key }, ...siteTitle(site.group, site)),
+      ...throughChain(site, sum(group, withCallees), result.samples),
+      ...siteMarks(site),
+      ...siteRemarks(site.group, site, method),
+    );
+  };
+  const name = rowLink({ open: method.context, at }, briefName(method.name));
+  return [
+    paneRow("method", ...hotShare(samples, result.samples), name, " ", span("muted", method.tier)),
+    ...rankedGroups(sites.map(({ list, index }) => siteOf(method, list, index))).map(siteRowOf),
+  ];
+}
+
+// What the last pane says of a line: the code that it ends up with, and any other that took time.
 function showLine(file, line) {
-  const rows = [...(file.code.get(line) ?? [])].toReversed().flatMap(([method, uses]) => [
-    paneRow(
-      "method",
-      rowLink({ open: method.context, at: lineKey(file.number, line) }, briefName(method.name)),
-      " ",
-      span("muted", method.tier),
-    ),
-    ...uses.map(({ list, index, site: stored }) => {
-      const [site, kind] = [withTexts(stored), list.replace("reached_", "")];
-      return paneRow(
-        `site ${kind}`,
-        ...hotShare(withCallees(site), result.samples),
-        rowLink({ open: method.context, at: `${list}-${index}` }, ...siteTitle(kind, site)),
-        ...(site.through?.length ? [throughChain(site.through)] : []),
-        ...siteMarks(site),
-        ...siteRemarks(kind, site, method.tier),
-      );
-    }),
-  ]);
+  const uses = file.code.get(line) ?? [];
+  const shown = [...new Set([...lastingUses(uses), ...uses.filter(({ samples }) => samples > 0)])];
+  shown.sort((a, b) => isOptimized(b.method) - isOptimized(a.method) || b.samples - a.samples);
+  const rows = shown.flatMap((use) => useRows(use, lineKey(file.number, line)));
   const none = remark("No recorded method has code for this line.");
-  fillPane("code", `Line ${line}`, "its methods and sites", rows.length > 0 ? rows : [none]);
+  const note = sampled ? "% of all samples, with all callees" : "its methods and sites";
+  fillPane("code", `Line ${line}`, note, rows.length > 0 ? rows : [none]);
   return [];
 }
 
 // Without the file's text there are only the lines that have code, each with the name of a method.
 function showFile(file) {
-  const samples = new Map((timedLines.get(file.path) ?? []).map((it) => [it.line, withCallees(it)]));
+  const samples = new Map(file.hot.map((it) => [it.line, withCallees(it)]));
   const withCode = [...file.code.keys()].sort((left, right) => left - right);
   openViewer(
     file.path,
@@ -100,7 +126,7 @@ function showFile(file) {
     ],
   );
   const rows = (file.lines.length > 0 ? numbersFrom(1, file.lines.length) : withCode).map((line) => {
-    const badges = [...new Set(sitesOn(file.code.get(line)).map(badgeOf))];
+    const badges = [...badgesOn(file.code.get(line))];
     return choosable(
       lineKey(file.number, line),
       () => showLine(file, line),
@@ -109,7 +135,7 @@ function showFile(file) {
       span("gutter", String(line)),
       span(
         "text",
-        file.lines[line - 1] ?? span("muted", briefName([...file.code.get(line).keys()][0].name)),
+        file.lines[line - 1] ?? span("muted", briefName(file.code.get(line)[0].method.name)),
         ...badges.flatMap((badge) => [" ", span(`badge ${badge === "allocation" ? "alarm" : "muted"}`, badge)]),
       ),
     );
@@ -124,5 +150,5 @@ function showFile(file) {
     sampled && `% of all ${counted(result.samples, "sample")}, with the calls that leave your code`,
     rows,
   );
-  enterPanes(lineKey(file.number, timedLines.get(file.path)?.[0].line ?? withCode[0]));
+  enterPanes(lineKey(file.number, file.hot[0]?.line ?? withCode[0]));
 }

@@ -5,7 +5,8 @@ const choices = new Map();
 const paneOf = (row) => row.closest(".rows");
 const marks = stepper("marks", "Instruction", (row) => reveal(row));
 
-const panes = new Map(
+// For each pane, the function that moves its Tab stop.
+const stopSetters = new Map(
   ["findings", "source", "code"].map((id) => {
     const pane = byId(id);
     const activate = ({ target }) => {
@@ -26,7 +27,7 @@ const panes = new Map(
         return outcome;
       },
     });
-    return [pane, { setStop: roveAmong(pane, ".choice", { moved: (target) => activate({ target }) }) }];
+    return [pane, roveAmong(pane, ".choice", { moved: (target) => activate({ target }) })];
   }),
 );
 
@@ -55,12 +56,12 @@ function fillPane(id, title, note, nodes) {
   byId(id).replaceChildren(fragmentOf(nodes));
   byId(id).parentElement.hidden = nodes.length === 0;
   byId(id).scrollTop = 0;
-  panes.get(byId(id)).setStop();
+  stopSetters.get(byId(id))();
 }
 
 function reveal(row) {
   const pane = paneOf(row);
-  panes.get(pane).setStop(row);
+  stopSetters.get(pane)(row);
   const above = row.getBoundingClientRect().top - pane.getBoundingClientRect().top;
   if (above < 0 || above + row.offsetHeight > pane.clientHeight) pane.scrollTop += above - pane.clientHeight / 3;
 }
@@ -118,7 +119,7 @@ function openViewer(title, name, facts) {
   byId("viewer-name").title = title;
   byId("viewer-facts").replaceChildren(...facts.filter(Boolean).map((fact) => span("", fact)));
   byId("no-room").replaceChildren();
-  byId("whole-file").replaceChildren();
+  byId("related").replaceChildren();
 }
 
 for (const id of ["findings", "source"]) byId(`show-${id}`).onclick = () => switchTo(id);

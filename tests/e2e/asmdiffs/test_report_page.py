@@ -331,8 +331,8 @@ def test_a_finding_leads_to_its_methods_with_their_source_and_inline_trees(page,
     page.press("/", "Buy", Keys.ENTER)
     assert "the IL of its inlinee Shop.Cart:Remember" in page.find("#story").text
     assert any("Last = price;" in line for line in page.texts(".diff .source"))
-    page.press(Keys.ESCAPE)
-    page.wait(lambda: "search=Buy" in page.driver.current_url and open_context(page) is None)
+    page.close_viewer()
+    assert "search=Buy" in page.driver.current_url
 
     page.open(shop, fragment="#search=Cart.Pay")
     page.press("/", Keys.ENTER, "i")

@@ -7,6 +7,7 @@ import pytest
 from support import browser
 from support.browser import Keys
 from support.dotnet import compile_csharp
+from support.explaining import SPLIT, by_name, record_split
 from support.reports import listed
 
 driver, page = browser.driver, browser.page
@@ -35,6 +36,7 @@ def source(after):
         "return n; }",
         f"public static int Freed(int[] values, int n) => {pick('values[n]', 'n')}; // freed",
         f"public static object Excused(int n) => {pick('null', 'new short[n]')}; // jitrr: allow allocation: <b>rare",
+        f"public static int Opaque(Func<int> f) => {pick('1', 'f()')}; // opaque",
         "public static long Argument(long a, long b, long c, long d, long e, long f, long g, long h) {",
         f"Sink = {pick(1, 2)}; return {pick('g', 'h')}; }}",
         "}",
@@ -100,9 +102,52 @@ def test_each_kind_of_finding_leads_to_such_an_instruction(page, report):
 
 
 def test_a_site_that_is_gone_is_marked_in_the_base(page, report):
-    page.open(report.folder, *browser.PHONE, fragment=address_of(report, "Freed"))
-    page.click("#story a", "range check")
+    page.open(report.folder, *browser.PHONE)
+    page.click("#gone a", f":{line_of('freed')} range check")
     assert page.texts(".base.marked .code")[0].split()[0] == "jae" and page.is_in_sight(".base.marked .source")
+
+
+def test_a_call_that_was_not_followed_leads_to_its_code(page, report):
+    page.open(report.folder)
+    page.click("#unfollowed a", "delegate call")
+    assert re.search("call|jmp", page.find(".diff.marked .code").text)
+    assert page.find(".marked .source").text.endswith("// opaque")
+
+
+def test_the_marked_instruction_stays_in_sight_when_a_phone_is_turned(page, report):
+    open_with_all_sites(page, report, width=browser.PHONE[0], height=browser.PHONE[1])
+    page.click("#sites a", "allocation of long[]")
+    page.resize(*browser.SIDEWAYS)
+    page.wait(lambda: page.run("return innerWidth > innerHeight") and page.is_in_sight(".marked .code"))
+
+
+@pytest.fixture(scope="module")
+def timed(jitrr, tmp_path_factory):
+    """Both of Split's loops change. One then runs for an eighth of the time, and the other as long as before."""
+    folder = tmp_path_factory.mktemp("timed")
+    after = compile_csharp(SPLIT.read_text().replace(">> 7", ">> 9").replace("+ 2", "+ 3"), name="Split")
+    options = ("--sample", "--assembly", "Split", "-o", folder / "after.mch")
+    jitrr("collect", *options, "--", *after.command, 0.05, 0.2, env={"DOTNET_TieredCompilation": 0})
+    result = jitrr.with_json("diff", record_split(0.4, 0.2), folder / "after.mch", "-o", folder, status=2)
+    result.folder = folder
+    return result
+
+
+@pytest.mark.parametrize(("width", "height"), [browser.DESKTOP, browser.PHONE])
+def test_each_sides_samples_come_before_the_sizes(page, timed, width, height):
+    def words(it, key):
+        verdict = "within noise" if it["within_noise"] else f"{it['time_percent']:+}%".replace("-", "−")
+        return f"{it[f'base_{key}']} → {it[f'diff_{key}']}", verdict
+
+    loops, formulas = (" ".join(words(by_name(timed.json)[name], "total_samples")) for name in ("Loops", "Formulas"))
+    counts, verdict = words(timed.json, "samples")
+    page.open(timed.folder, width, height)
+    assert page.texts("#figures .card:first-child span") == ["Time of the run", verdict, f"{counts} samples"]
+    assert page.texts("#times a") == [f"{loops} Split:Loops(ulong)", f"{formulas} Split:Formulas(double)"]
+    assert by_name(timed.json)["Loops"]["time_percent"] < -50
+    assert page.find("#methods td.time", loops).is_displayed() and page.fits()
+    page.click("#times a")
+    assert loops in page.find("#viewer-facts").text
 
 
 def test_an_allowed_site_has_its_reason_and_leads_to_its_code(page, report):
@@ -217,9 +262,9 @@ def test_light_or_dark_outlasts_a_reload(page, report):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_it_is_accessible(page, report, theme):
-    open_with_all_sites(page, report)
+@pytest.mark.parametrize(("theme", "size"), [("light", browser.PHONE), ("dark", browser.DESKTOP)])
+def test_it_is_accessible(page, report, theme, size):
+    open_with_all_sites(page, report, width=size[0], height=size[1])
     page.choose_theme(theme)
     assert page.accessibility_faults() == []
     page.click("#sites a", "box of")

@@ -6,7 +6,9 @@ import pytest
 
 from support import browser
 from support.browser import Keys
-from support.explaining import PLANTED, SPLIT, line_of, planted, record_planted, record_split, split
+from support.dotnet import compile_csharp
+from support.explaining import PLANTED, SPLIT, by_name, line_of, planted, record_planted, record_split, split
+from support.recordings import record_command
 
 driver, page = browser.driver, browser.page
 
@@ -27,7 +29,7 @@ def open_first(page, *keys):
 
 def test_the_hottest_method_is_first_and_opens_at_its_hottest_line(page, report):
     page.open(report)
-    assert page.texts("#methods td.name")[0] == "Split:Loops(ulong)"
+    assert page.texts("#methods a.name")[0] == "Split:Loops(ulong)"
     open_first(page)
     assert page.texts("#source .chosen .gutter") == [str(line_of("heavy", SPLIT))]
     assert page.texts("#code .chosen .heat")[0].endswith("%")
@@ -57,9 +59,10 @@ def test_the_filter_finds_inlinees_and_back_returns_to_it(page, report):
     page.find("#findings .calls a").click()
     page.wait(lambda: "Cases:Refused" in page.find("#viewer-name").text)
     page.driver.back()
+    page.wait(lambda: "Cases:Calls" in page.find("#viewer-name").text)
     page.driver.back()
     page.wait(lambda: not page.find("#viewer").is_displayed())
-    assert page.texts("#methods td.name") == ["Cases:Calls(int)inlines Cases:Small(int)"]
+    assert page.texts("#methods td.name > :not(.narrow)") == ["Cases:Calls(int)", "inlines Cases:Small(int)"]
     page.open(report, fragment="#99999&sort=-allocations")
     assert "no context 99999" in page.find("#absent").text
     counts = [int(text or 0) for text in page.texts("#methods td.allocations")]
@@ -153,7 +156,7 @@ def test_all_methods_returns_to_the_filter_and_the_focus(page, report):
     page.press("/", "cases:", Keys.DOWN, Keys.DOWN)
     for origin in (page.focused(), page.find("#hot-lines a")):
         origin.send_keys(Keys.ENTER)
-        page.click("#whole-file a")
+        page.click("#related a", "Whole file")
         page.click("#close")
         page.wait(
             lambda origin=origin: (
@@ -166,7 +169,7 @@ def test_all_methods_returns_to_the_filter_and_the_focus(page, report):
 def test_the_overview_starts_with_all_the_time_and_then_the_hottest_lines(page, report):
     page.open(report)
     assert page.texts("main h2")[0] == "Where the time went" and page.top("#hot-lines") < page.top("#methods")
-    assert sum(float(text.split("%")[0].lstrip("<")) for text in page.texts("#time-bar span")) == pytest.approx(
+    assert sum(float(text.split("%")[0].lstrip("<")) for text in page.texts("#time-bar div")) == pytest.approx(
         100, abs=0.5
     )
     page.click("#hot-lines a", "// heavy")
@@ -209,10 +212,93 @@ def test_the_overview_gives_each_call_a_reason_in_plain_words(page, jitrr, tmp_p
     assert "the delegate's target" in next(text for text in calls if "delegate call" in text)
 
 
+def test_a_line_has_the_sites_of_its_last_tier_and_each_tier_leads_to_the_others(page, jitrr, tmp_path):
+    jitrr("explain", "--symbols", planted().path, "-o", tmp_path, record_planted(tiered=True))
+    page.open(tmp_path, fragment="#tier=Tier0")
+    open_first(page)
+    assert "this code is not optimised" in page.find("#findings .calls").text
+    page.click("#related a", "Tier1")
+    assert page.texts("#viewer-facts span")[0] == "Tier1" and page.texts("#findings .inline")
+    page.click("#related a", "Whole file")
+    page.click("#source .line", "// guarded")
+    assert page.texts("#code .method") == ["Cases:Guarded(IShape) Tier1"]
+
+
+CALLING = """using System.Runtime.CompilerServices;
+static class Calling {
+    static object kept;
+    [System.Runtime.InteropServices.DllImport("libc")] static extern long clock();
+    [MethodImpl(MethodImplOptions.NoInlining)] static void Make(long x) {
+        for (int i = 0; i < 1000000; i++) x = x * 31 ^ x >> 7;
+        kept = x; }
+    [MethodImpl(MethodImplOptions.NoInlining)] static int Twice(int[] a, int i) => a[a[i]];
+    static void Main() {
+        kept = "host:www.example.org";
+        for (long end = clock() + 300000; clock() < end;)
+            Make(Twice(new int[1], 0));
+        kept = new System.Collections.Generic.List<(int, byte)> { (1, 2) };
+    } }"""
+
+
+@pytest.fixture(scope="module")
+def calling(jitrr, tmp_path_factory):
+    """Main spends its time in Make. The list adds methods that have no source."""
+    program, folder = compile_csharp(CALLING, flags=["-debug:embedded"]), tmp_path_factory.mktemp("calling")
+    run = record_command("calling", lambda _: program.command, "--sample", env={"DOTNET_TieredCompilation": 0})
+    result = jitrr.with_json("explain", "--symbols", program.path, "-o", folder, run)
+    result.folder = folder
+    return result
+
+
+@pytest.mark.parametrize(("width", "height"), [browser.DESKTOP, browser.PHONE])
+def test_a_method_has_its_own_and_total_share(page, calling, width, height):
+    main, whole = by_name(calling.json)["Main"], calling.json["time"]["samples"]
+    page.open(calling.folder, width, height, fragment="#search=Calling:Main")
+    [own], [total] = page.texts("#methods td.samples"), page.texts("#methods td.total")
+    assert float(total.rstrip("%")) == pytest.approx(100 * main["total_samples"] / whole, abs=0.06)
+    assert total != own and total in page.find("#methods tbody tr").text
+    page.click("#methods a.name")
+    assert re.fullmatch(
+        rf"{own or '0.0%'} of all samples.*, {total} with its callees", page.find("#viewer-facts span").text
+    )
+
+
+def test_a_caller_leads_to_its_call_whose_time_is_not_the_allocations(page, calling):
+    page.open(calling.folder)
+    open_first(page, "Calling:Make")
+    assert re.match(r"[\d.]+% Calling:Main", page.find("#findings .caller").text)
+    page.click("#findings .caller a")
+    [call] = page.texts("#code .chosen")
+    assert "Calling:Make" in call and page.is_in_sight("#code .chosen")
+    reached = page.find("#findings .allocations", "box Int64").text
+    assert reached.startswith(f"box Int64 through Calling:Make ({call.split('%')[0]}% in the whole call)")
+
+
+def test_equal_sites_share_a_row(page, calling):
+    page.open(calling.folder)
+    open_first(page, "Calling:Twice")
+    assert page.click("#findings .range_checks").text.startswith("2 × range check")
+    assert [text.split()[0] for text in page.texts("#code .chosen .text")] == ["jae", "jae"]
+
+
+def test_a_literal_is_not_shortened_like_a_name(page, calling):
+    page.open(calling.folder)
+    open_first(page, "Calling:Main")
+    assert '  ; "host:www.example.org"' in page.texts("#code .comment")
+
+
+def test_the_table_narrows_to_ones_own_code(page, calling):
+    page.open(calling.folder)
+    assert len(page.texts("#methods a.name")) > 3
+    page.click("#own")
+    page.reload()
+    assert sorted(page.texts("#methods a.name b")) == ["Main", "Make", "Twice"]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_it_is_accessible(page, report, theme):
-    page.open(report)
+@pytest.mark.parametrize(("theme", "size"), [("light", browser.DESKTOP), ("dark", browser.PHONE)])
+def test_it_is_accessible(page, report, theme, size):
+    page.open(report, *size)
     page.choose_theme(theme)
     assert page.accessibility_faults() == []
     open_first(page, "cases.nested")
