@@ -144,8 +144,8 @@ static void add_side_samples(struct text_list *sentences, const struct result *r
 {
     const struct sample_totals *base = &result->side_runs[SIDE_BASE], *diff = &result->side_runs[SIDE_DIFF];
     if (with_figures)
- text_list_printf(sentences, "Samples of the whole run go from %s.",
-                     phrase_samples_change(result, base->samples, diff->samples).text);
+        text_list_printf(sentences, "Samples of the whole run go from %s.",
+                         phrase_samples_change(result, base->samples, diff->samples).text);
     double before = samples_interval_milliseconds(base), after = samples_interval_milliseconds(diff);
     if (lround(10 * before) != lround(10 * after))
         text_list_printf(sentences, "A sample is %.1f ms in the base and %.1f ms in the diff. Changes are of CPU time.",

@@ -1,6 +1,5 @@
 // The members of a result that are written in one piece.
 #include <inttypes.h>
-#include <math.h>
 
 #include "report/diff/pairing.h"
 #include "report/diff/verdict.h"
@@ -142,14 +141,6 @@ static void add_pairing(json_t *head, const struct result *result)
                                      text_list_json(&result->only[SIDE_DIFF]), "other_tier", other_tier));
 }
 
-void json_set_times(json_t *object, const char *key, const struct result *result, uint64_t base, uint64_t diff)
-{
-    struct time_change change = result_time_change(result, base, diff);
-    json_set_counts(object, key, (uint64_t[]){base, diff});
-    json_object_set_new(object, "time_percent", json_integer(llrint(change.percent)));
-    json_object_set_new(object, "within_noise", json_boolean(change.is_noise));
-}
-
 json_t *result_head_json(const struct result *result, bool for_page)
 {
     const struct setup *setup = &result->setup;
@@ -169,7 +160,8 @@ json_t *result_head_json(const struct result *result, bool for_page)
     json_set_count(head, "samples", result->samples.totals.samples);
     json_set_count(head, "changed_samples", result->changed_samples);
     if (result_has_side_samples(result))
-        json_set_times(head, "samples", result, result->side_runs[SIDE_BASE].samples, result->side_runs[SIDE_DIFF].samples);
+        json_set_times(head, "samples", result, result->side_runs[SIDE_BASE].samples,
+                       result->side_runs[SIDE_DIFF].samples);
     json_set_count(head, "unexplained", result->unexplained);
     json_object_set_new(head, "new_sites", site_counts_json(result->sites[SIDE_DIFF]));
     json_object_set_new(head, "gone_sites", site_counts_json(result->sites[SIDE_BASE]));

@@ -30,6 +30,8 @@ void json_set_count(json_t *object, const char *key, uint64_t count);
 void json_set_text(json_t *object, const char *key, const char *text);
 // Sets base_NAME and diff_NAME.
 void json_set_counts(json_t *object, const char *name, const uint64_t counts[SIDE_COUNT]);
+// Each side's samples, with the change in time that they show.
+void json_set_times(json_t *object, const char *key, const struct result *result, uint64_t base, uint64_t diff);
 json_t *context_json(uint64_t context, const char *name, enum tier tier);
 json_t *text_list_json(const struct text_list *list);
 json_t *sections_json(unsigned sections);
@@ -43,5 +45,3 @@ json_t *with_identity(json_t *object, const struct setup *setup, json_t *run);
 json_t *outcomes_json(const struct result *result, struct error *error);
 // All of asmdiffs or diff but the long arrays: head.c
 json_t *result_head_json(const struct result *result, bool for_page);
-// Each side's samples, with the change in time that they show.
-void json_set_times(json_t *object, const char *key, const struct result *result, uint64_t base, uint64_t diff);

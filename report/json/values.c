@@ -1,5 +1,6 @@
 // What the JSON of every result has.
 #include <inttypes.h>
+#include <math.h>
 
 #include "report/json/json.h"
 
@@ -24,6 +25,14 @@ void json_set_counts(json_t *object, const char *name, const uint64_t counts[SID
         snprintf(key, sizeof key, "%s_%s", side_name(side), name);
         json_set_count(object, key, counts[side]);
     }
+}
+
+void json_set_times(json_t *object, const char *key, const struct result *result, uint64_t base, uint64_t diff)
+{
+    struct time_change change = result_time_change(result, base, diff);
+    json_set_counts(object, key, (uint64_t[]){base, diff});
+    json_object_set_new(object, "time_percent", json_integer(llrint(change.percent)));
+    json_object_set_new(object, "within_noise", json_boolean(change.is_noise));
 }
 
 json_t *context_json(uint64_t context, const char *name, enum tier tier)

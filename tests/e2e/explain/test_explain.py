@@ -266,6 +266,15 @@ def test_an_overview_ranks_what_is_hot(jitrr, tmp_path):
     assert re.search(r"Hottest methods:\n +\d+\.\d%  Split:Loops\(ulong\)", text)
 
 
+def test_without_samples_a_cache_in_a_loop_follows_what_runs_each_time(jitrr, csharp, tmp_path):
+    source = """public static class Loops { static object cache, kept;
+        public static void Cached(int n) { for (int i = 0; i < n; i++) kept = cache ??= new int[n]; }
+        public static void Fresh(int n) { for (int i = 0; i < n; i++) kept = new long[n]; } }"""
+    jitrr("compile", "-o", tmp_path / "loops.mch", csharp(source, library=True).path)
+    overview = jitrr("explain", "-o", tmp_path, tmp_path / "loops.mch").stdout
+    assert re.search(r"Allocations, in loops:\n  Loops:Fresh.*\n  Loops:Cached", overview)
+
+
 def test_without_samples_the_overview_ranks_loops(jitrr, recording):
     text = jitrr("explain", recording("control_flow", all_methods=True)).stdout
     for title in ("Calls that were not inlined", "Allocations", "Range checks"):
