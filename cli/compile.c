@@ -27,6 +27,8 @@ enum {
     OPTION_THIN,
     OPTION_TIMEOUT,
     OPTION_FOLLOW_CALLS,
+    OPTION_INSTANTIATE,
+    OPTION_RUN_STATIC_CONSTRUCTORS,
 };
 
 struct compile_options {
@@ -44,6 +46,10 @@ static const struct argp_option option_table[] = {
     {"json", OPTION_JSON, "FILE", 0, "Write the summary as JSON, with each method that was skipped", 0},
     {"follow-calls", OPTION_FOLLOW_CALLS, NULL, 0,
      "Also record what the code calls directly, in any assembly, and so on from there", 0},
+    {"instantiate", OPTION_INSTANTIATE, "METHOD", 0,
+     "Also compile this instantiation, such as 'Kit:Twice[double]' or 'Box[Point]:*'", 0},
+    {"run-static-constructors", OPTION_RUN_STATIC_CONSTRUCTORS, NULL, 0,
+     "Initialise the classes first, so that 'static readonly' fields become constants. This runs the TARGET's code", 0},
     {"r2r", OPTION_READY_TO_RUN, NULL, 0, "Compile ReadyToRun code, with crossgen2", 0},
     {"target", OPTION_TARGET, "RID", 0, "The same, for linux-x64, linux-arm64, osx-arm64, win-x64 or win-arm64", 0},
     {"jit", OPTION_JIT, "JIT", 0, "Compile with this JIT: a library, its folder or a version such as 10.0.0", 0},
@@ -60,6 +66,15 @@ static const char *parse_target(struct argp_state *state, const char *argument)
     }
     argp_error(state, "--target takes linux-x64, linux-arm64, osx-arm64, win-x64 or win-arm64, not '%s'", argument);
     return NULL;
+}
+
+static const char *option_for_runtime(const struct compile_job *job)
+{
+    if (job->follows_calls)
+        return "--follow-calls";
+    if (job->instantiations.count > 0)
+        return "--instantiate";
+    return job->runs_static_constructors ? "--run-static-constructors" : NULL;
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -92,6 +107,16 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case OPTION_FOLLOW_CALLS:
         options->job.follows_calls = true;
         return 0;
+    case OPTION_INSTANTIATE:
+        if (!compile_add_instantiation(&options->job, argument))
+            argp_error(state,
+                       "--instantiate takes CLASS:METHOD with types in brackets, such as 'Kit:Twice[double]' or "
+                       "'Box[int]:*', not '%s'",
+                       argument);
+        return 0;
+    case OPTION_RUN_STATIC_CONSTRUCTORS:
+        options->job.runs_static_constructors = true;
+        return 0;
     case OPTION_THIN:
         options->record.settings.thin = true;
         return 0;
@@ -103,8 +128,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         text_list_add(&options->targets.operands, argument);
         return 0;
     case ARGP_KEY_END:
-        if (options->job.follows_calls && options->job.ready_to_run)
-            argp_error(state, "--follow-calls needs the runtime's JIT, so it does not go with --r2r or --target");
+        if (options->job.ready_to_run && option_for_runtime(&options->job) != NULL)
+            argp_error(state, "%s needs the runtime's JIT, so it does not go with --r2r or --target",
+                       option_for_runtime(&options->job));
         if (options->job.target != NULL && options->record.settings.jit != NULL &&
             !path_ends_with(options->record.settings.jit, ".so"))
             argp_error(state, "with --target, --jit takes that target's library; for a release, pass --runtime");
@@ -188,6 +214,8 @@ static int compile(struct compile_options *options)
         !record_options_resolve(&options->record, &error))
         return cli_fail("%s", error.text);
     target_fill_job(&options->targets.found, &options->targets.settings, job);
+    if (job->runs_static_constructors)
+        cli_message("running the static constructors, which may call any of the library's code");
     progress_begin();
     bool compiled = compile_assemblies(job, &error);
     progress_end();

@@ -15,7 +15,9 @@ enum driver_line {
     LINE_REFERENCE = 'R',
     LINE_METHOD = 'M',
     LINE_GENERIC_METHOD = 'G',
+    LINE_RUNNING = 'X',
     LINE_BEGAN = 'B',
+    LINE_INSTANTIATED = 'I',
     LINE_COMPILED = 'C',
     LINE_SKIPPED = 'S',
     // From the shim, before the method that led to them has ended.

@@ -25,6 +25,9 @@ static bool code_never_runs(void)
 
 static class_flags hide(struct jit_info *runtime, class_handle cls)
 {
+    const struct recorder_setup *setup = capture_innermost()->setup;
+    if (setup->shows_initialized != NULL && (!code_never_runs() || setup->shows_initialized(cls)))
+        return NULL;
     class_flags flags = runtime_initialization_flags(runtime, cls);
     if (flags == NULL || !(*flags & CLASS_IS_INITIALIZED))
         return NULL;

@@ -30,7 +30,7 @@ enum copy_mark {
     MARK_DEBUG_BUILD = 2,
 };
 
-static const struct recorder_setup *setup;
+static struct recorder_setup *setup;
 static const struct filter *inputs;
 static method_handle lender;
 static void (*borrower)(void);
@@ -39,6 +39,7 @@ static const char *unfollowed; // NULL unless calls are followed
 static bool is_passed_over;    // the method to be compiled apart, as it is not wanted
 static struct number_table states;
 static struct number_table instantiations; // counted by the names of class and method
+static struct number_table initialized;    // the classes whose static constructors the driver has run
 static struct region callees;              // method_handle
 
 // Without /proc no metadata is found, and the filter alone keeps the driver's code out.
@@ -106,7 +107,7 @@ void driver_offer_compile(struct jit_info *runtime, const struct method_info *me
 
 bool driver_may_record(const struct compile_facts *facts)
 {
-    return facts->is_apart || mark_of(facts->assembly) != MARK_NONE;
+    return facts->is_apart || (setup->shows_initialized == NULL && mark_of(facts->assembly) != MARK_NONE);
 }
 
 static bool is_within_limits(const struct method_name *name)
@@ -169,6 +170,25 @@ static bool compile_apart(struct apart_request request)
 EXPORTED void jitrr_driver_borrow(method_handle method, void (*work)(void));
 EXPORTED int32_t jitrr_driver_compile_apart(method_handle method, int32_t is_native_entry);
 EXPORTED void jitrr_driver_follow_calls(void);
+EXPORTED void jitrr_driver_let_code_run(void);
+EXPORTED void jitrr_driver_note_initialized(class_handle cls);
+
+static bool was_initialized(class_handle cls)
+{
+    return !initialized.memory.failed && number_table_search(&initialized, cls)->number != 0;
+}
+
+void jitrr_driver_let_code_run(void)
+{
+    number_table_reset(&initialized, 0);
+    setup->shows_initialized = was_initialized;
+}
+
+void jitrr_driver_note_initialized(class_handle cls)
+{
+    if (initialized.memory.failed || !number_table_fill(&initialized, number_table_search(&initialized, cls), cls, 1))
+        setup->write(NULL, (struct span){0});
+}
 
 void jitrr_driver_borrow(method_handle method, void (*work)(void))
 {

@@ -160,7 +160,7 @@ static bool record(struct compile_job *job, struct error *error)
     struct collect *collect = job->collect;
     if (file_is_assembly(collect->output))
         return error_set(error, "the output would overwrite the assembly %s", collect->output);
-    if (!list_inputs(job, error) || !collect_begin(collect, error))
+    if (!list_inputs(job, error) || !instantiations_have_methods(job, error) || !collect_begin(collect, error))
         return false;
     bool compiled = compile_inputs(job, error);
     for (size_t i = 0; i < job->input_count; i++)
@@ -168,7 +168,7 @@ static bool record(struct compile_job *job, struct error *error)
     struct error why;
     if (!collect_end(collect, &why))
         return error_set(error, "%.600s. The recording is kept in %s", why.text, collect->recording.directory);
-    if (!compiled)
+    if (!compiled || !instantiations_conclude(job, error))
         return false;
     if (!collect->ended || collect_had_failure(collect))
         return error_set(error, "recording stopped early, so %s is not whole", collect->output);
@@ -204,4 +204,5 @@ void compile_job_free(struct compile_job *job)
     string_table_free(&job->reasons);
     string_table_free(&job->callees);
     buffer_free(&job->unfollowed);
+    instantiations_free(job);
 }

@@ -20,6 +20,15 @@ struct compile_input {
     struct text_list package_folders;    // those that its project or a nuget.config names
 };
 
+// What one --instantiate asks for.
+struct instantiation {
+    const char *text;
+    struct buffer glob;  // Class:Method
+    struct buffer types; // the class's and then the method's, with commas
+    bool is_compiled;
+    struct text_list failures;
+};
+
 struct compile_job {
     // The caller sets these, and zeroes the rest.
     struct collect *collect;              // its settings have a runtime
@@ -29,7 +38,9 @@ struct compile_job {
     bool ready_to_run;                    // through crossgen2
     const char *target;                   // its runtime identifier; NULL for this machine's
     bool follows_calls;                   // also records all that the compiled code calls directly; not with crossgen2
-    double timeout;                       // in seconds for one method; 0 for none
+    bool runs_static_constructors;        // of the assemblies, before any compile; not with crossgen2
+    LIST(struct instantiation) instantiations; // through compile_add_instantiation; likewise
+    double timeout;                            // in seconds for one method; 0 for none
     notify_function *notify;
     void (*on_progress)(size_t done, size_t methods); // may be NULL
 
@@ -44,6 +55,8 @@ struct compile_job {
     struct buffer unfollowed;    // for VARIABLE_FOLLOW_BUT
 };
 
+// The text, such as "Box[int]:Map[double]", must outlast the job. False when it has another form.
+bool compile_add_instantiation(struct compile_job *job, const char *text);
 // False when an input was refused, too, though the others are then in the output.
 bool compile_assemblies(struct compile_job *job, struct error *error);
 void compile_job_free(struct compile_job *job);

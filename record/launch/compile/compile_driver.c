@@ -12,6 +12,7 @@ struct driver {
     struct compile_input *input;
     struct compile_method *current; // begun and not ended
     char *callee;                   // likewise: its key and its name
+    char *running;                  // likewise: which of the user's code
     struct listener listener;
     struct error *error;
     bool has_error;
@@ -38,10 +39,10 @@ static void end_method(struct driver *driver, const char *reason)
         job->on_progress(job->compiled, job->methods);
 }
 
-static void set_callee(struct driver *driver, const char *callee)
+static void set_text(char **place, const char *text)
 {
-    free(driver->callee);
-    driver->callee = callee != NULL ? must_duplicate(callee) : NULL;
+    free(*place);
+    *place = text != NULL ? must_duplicate(text) : NULL;
 }
 
 static void take_line(void *state, const char *line)
@@ -63,12 +64,16 @@ static void take_line(void *state, const char *line)
     else if (line[0] == LINE_BEGAN)
         driver->current = compile_find_method(input, (uint32_t)strtoul(line + 1, NULL, 10));
     else if (line[0] == LINE_CALLEE_BEGAN || line[0] == LINE_CALLEE_ENDED)
-        set_callee(driver, strlen(line + 1) > CALLEE_KEY_LENGTH ? line + 1 : NULL);
+        set_text(&driver->callee, strlen(line + 1) > CALLEE_KEY_LENGTH ? line + 1 : NULL);
+    else if (line[0] == LINE_RUNNING)
+        set_text(&driver->running, line[1] != '\0' ? line + 1 : NULL);
+    else if (line[0] == LINE_INSTANTIATED)
+        instantiations_note(driver->job, driver->current, line + 1);
     else if (line[0] == LINE_CALLEE_RECORDED)
         string_table_add(&driver->job->callees, line + 1);
     else if (driver->current != NULL)
         end_method(driver, line[0] == LINE_SKIPPED ? line + 1 : NULL);
-    driver->listener.timeout = driver->current != NULL ? driver->job->timeout : 0;
+    driver->listener.timeout = driver->current != NULL || driver->running != NULL ? driver->job->timeout : 0;
 }
 
 static void add_option(struct text_list *words, const char *option, const char *value)
@@ -153,7 +158,7 @@ bool driver_list_methods(struct compile_job *job, struct compile_input *input, s
     return list_methods(&driver, job->ready_to_run ? "references" : "list");
 }
 
-static struct text_list recording_environment(const struct compile_job *job)
+static struct text_list recording_environment(struct compile_job *job, const struct compile_input *input)
 {
     struct text_list environment = collect_environment(job->collect);
     AUTO_FREE_BY(text_list_free) struct text_list assemblies = {0};
@@ -164,7 +169,10 @@ static struct text_list recording_environment(const struct compile_job *job)
     launch_record_only(&environment, &assemblies);
     environment_set(&environment, VARIABLE_PRISTINE, "1");
     environment_set(&environment, "DOTNET_TieredCompilation", "0");
-    // None of the code runs, so mapping it twice would only cost time.
+    AUTO_FREE_BY(buffer_free) struct buffer instantiations = instantiations_for_driver(job, input);
+    environment_set(&environment, "JITRR_INSTANTIATE", buffer_text(&instantiations));
+    environment_set(&environment, "JITRR_RUN_STATIC_CONSTRUCTORS", job->runs_static_constructors ? "1" : NULL);
+    // Mapping the code twice would only cost time.
     environment_set(&environment, "DOTNET_EnableWriteXorExecute", "0");
     return environment;
 }
@@ -172,15 +180,20 @@ static struct text_list recording_environment(const struct compile_job *job)
 bool driver_compile(struct compile_job *job, struct compile_input *input, struct error *error)
 {
     const struct command_run *run = &job->collect->run;
-    AUTO_FREE_BY(text_list_free) struct text_list environment = recording_environment(job);
+    AUTO_FREE_BY(text_list_free) struct text_list environment = recording_environment(job, input);
+    job->collect->run.output_to_stderr = job->runs_static_constructors;
     for (uint32_t first = 0; input->methods.count > 0;) {
         AUTO_FREE char *text = must_format("%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
         environment_set(&environment, VARIABLE_FOLLOW_BUT, job->follows_calls ? buffer_text(&job->unfollowed) : NULL);
         bool ran = run_driver(&driver, text, &environment);
         AUTO_FREE char *callee = driver.callee;
+        AUTO_FREE char *running = driver.running;
         if (!ran)
             return false;
+        if (running != NULL && run->interrupt == 0)
+            return run->timed_out ? error_set(error, "%s ran for longer than %g s", running, job->timeout)
+                                  : error_set(error, "%s ended the process, with status %d", running, run->exit_status);
         if (driver.current == NULL || run->interrupt != 0)
             return check_ending(run, error);
         AUTO_FREE char *reason =

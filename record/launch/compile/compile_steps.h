@@ -14,6 +14,17 @@ struct compile_method *compile_find_method(const struct compile_input *input, ui
 // il_hash.c. The error does not name the file.
 bool compile_hash_methods(struct compile_input *input, struct error *error);
 
+// instantiations.c
+
+bool instantiations_have_methods(struct compile_job *job, struct error *error);
+// As the driver's Compiler.cs reads them.
+struct buffer instantiations_for_driver(struct compile_job *job, const struct compile_input *input);
+// `outcome` is the text of a LINE_INSTANTIATED.
+void instantiations_note(struct compile_job *job, const struct compile_method *method, const char *outcome);
+// False when one of them gave no code.
+bool instantiations_conclude(const struct compile_job *job, struct error *error);
+void instantiations_free(struct compile_job *job);
+
 // compile_driver.c: the runtime's JIT, through the C# driver.
 
 // Fills in the input, and compiles nothing. The error does not name the file.

@@ -89,6 +89,8 @@ def test_the_shim_needs_only_libc_and_exports_only_its_entry_points():
         "jitrr_driver_borrow",
         "jitrr_driver_compile_apart",
         "jitrr_driver_follow_calls",
+        "jitrr_driver_let_code_run",
+        "jitrr_driver_note_initialized",
         "jitrr_sample_start",
         "jitrr_sample_stop",
     }

@@ -1,14 +1,37 @@
 #nullable enable
 namespace Jitrr.Driver;
 
-/// <summary>Has the JIT compile each method of an assembly, and calls none.</summary>
+/// <summary>Has the JIT compile each method of an assembly.</summary>
 internal sealed class Compiler(Image image, Dependencies dependencies)
 {
     private const string NoInstantiation = "is generic, and no types were found that meet its constraints";
     private const string NotGiven = "is not one that the runtime gives to the JIT";
 
+    // A line for each --instantiate: the tokens of its methods, each with a space after it, then a colon and the types.
+    private readonly string[] requests = (Environment.GetEnvironmentVariable("JITRR_INSTANTIATE") ?? "").Split('\n')[..^1];
     private readonly Module module = dependencies.LoadInput(image).ManifestModule;
     private TypeArguments? typeArguments;
+    private bool hasRunCode;
+
+    /// <summary>Does something with a method and its type arguments. Returns why it could not, or null.</summary>
+    private delegate string? Step(MethodBase method, Type[] arguments);
+
+    /// <summary>All of them before any compile, so that no method's code depends on its place in the order.</summary>
+    public void RunStaticConstructors(bool warns)
+    {
+        hasRunCode = true;
+        Shim.LetCodeRun();
+        var constructors = new StaticConstructors(warns);
+        constructors.RunModuleInitializers(module, image, dependencies);
+        foreach (int token in image.Methods())
+        {
+            Visit(token, tells: false, (method, _) =>
+            {
+                constructors.RunFor(method.DeclaringType);
+                return null;
+            });
+        }
+    }
 
     public void CompileFrom(int firstToken)
     {
@@ -17,15 +40,15 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
             if (token >= firstToken)
             {
                 Launcher.Tell(Line.Began, token.ToString(CultureInfo.InvariantCulture));
-                string? reason = Compile(token);
+                string? reason = Visit(token, tells: true, Prepare);
                 Shim.FollowCalls();
                 Launcher.Tell(reason == null ? Line.Compiled : Line.Skipped, reason ?? "");
             }
         }
     }
 
-    /// <summary>Returns why it was not compiled, or null.</summary>
-    private string? Compile(int token)
+    /// <summary>Returns why the step succeeded for none of the method's instantiations, or null.</summary>
+    private string? Visit(int token, bool tells, Step step)
     {
         MethodBase method;
         try
@@ -33,15 +56,35 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
             method = TypeArguments.Unstubbed(module.ResolveMethod(token)!);
             if (!method.IsGenericMethodDefinition && method.DeclaringType is not { IsGenericTypeDefinition: true })
             {
-                return Prepare(method, []);
+                return step(method, []);
             }
         }
         catch (Exception error)
         {
             return Describe(error);
         }
+        string? reason = VisitUsual(method, step);
+        for (int i = 0; i < requests.Length; i++)
+        {
+            string[] parts = requests[i].Split(':', 2);
+            if (parts[0].Contains(token.ToString(CultureInfo.InvariantCulture) + " "))
+            {
+                string? outcome = VisitRequested(method, parts[1], step);
+                // Instantiations that share their code are compiled once.
+                outcome = outcome == NotGiven && reason == null ? null : outcome;
+                reason = outcome == null ? null : reason;
+                if (tells)
+                {
+                    Launcher.Tell(Line.Instantiated, i.ToString(CultureInfo.InvariantCulture) + (outcome == null ? "" : " " + outcome));
+                }
+            }
+        }
+        return reason;
+    }
 
-        // All reference types share one body, and each value type has its own.
+    // All reference types share one body, and each value type has its own.
+    private string? VisitUsual(MethodBase method, Step step)
+    {
         string? reason = NoInstantiation;
         Type[]? first = null;
         foreach (bool preferValues in new[] { false, true })
@@ -51,7 +94,7 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
                 Type[]? arguments = (typeArguments ??= new TypeArguments(module, image)).Choose(method, preferValues);
                 if (arguments != null && (first == null || !ShareCode(first, arguments)))
                 {
-                    string? outcome = Prepare(TypeArguments.Instantiate(method, arguments), arguments);
+                    string? outcome = step(TypeArguments.Instantiate(method, arguments), arguments);
                     reason = reason == null ? null : outcome;
                     first = arguments;
                 }
@@ -62,6 +105,26 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
             }
         }
         return reason;
+    }
+
+    private string? VisitRequested(MethodBase method, string types, Step step)
+    {
+        try
+        {
+            Type[] arguments = new TypeNames(module, image, dependencies).FindAll(types);
+            int count = TypeArguments.ParametersOf(method).Length;
+            return arguments.Length == count
+                ? step(TypeArguments.Instantiate(method, arguments), arguments)
+                : $"takes {count} type argument{(count == 1 ? "" : "s")}, counting those of its class, and not {arguments.Length}";
+        }
+        catch (FormatException error)
+        {
+            return error.Message;
+        }
+        catch (Exception error)
+        {
+            return Describe(error);
+        }
     }
 
     private static bool ShareCode(Type[] left, Type[] right)
@@ -76,10 +139,10 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
         return true;
     }
 
-    private static string? Prepare(MethodBase method, Type[] arguments)
+    private string? Prepare(MethodBase method, Type[] arguments)
     {
         // The driver shares the core library with the runtime, so code that is installed there may run.
-        if (method.Module == typeof(object).Module)
+        if (hasRunCode || method.Module == typeof(object).Module)
         {
             bool isNativeEntry = method.IsStatic && method.IsDefined(typeof(UnmanagedCallersOnlyAttribute), false);
             return Shim.CompileApart(method.MethodHandle.Value, isNativeEntry ? 1 : 0) != 0 ? null : NotGiven;

@@ -74,7 +74,7 @@ internal sealed class Dependencies : AssemblyLoadContext
 
     // Loading a library runs its code. Only a method that is not recorded gets here: see record/port/pristine.c.
     protected override IntPtr LoadUnmanagedDll(string unmanagedDllName) =>
-        unmanagedDllName is "libc" or "libc.so.6" || File.Exists(Path.Combine(Program.Framework, unmanagedDllName + ".so"))
+        Program.RunsCode || unmanagedDllName is "libc" or "libc.so.6" || File.Exists(Path.Combine(Program.Framework, unmanagedDllName + ".so"))
             ? IntPtr.Zero
             : throw new DllNotFoundException(unmanagedDllName);
 
@@ -107,6 +107,24 @@ internal sealed class Dependencies : AssemblyLoadContext
                 Launcher.Tell(Line.Warning, "it " + DescribeLack(found.Name));
             }
         }
+    }
+
+    /// <summary>The methods that were disarmed in an input and in all that it needs, the input's last.</summary>
+    public List<(Module Module, int Token)> ModuleInitializers(Module module, Image first)
+    {
+        var initializers = new List<(Module, int)>();
+        if (first.ModuleInitializer is { IsNil: false } own)
+        {
+            initializers.Add((module, MetadataTokens.GetToken(own)));
+        }
+        foreach (Found found in Closure(first))
+        {
+            if (found.Path != null && new Image(found.Path).ModuleInitializer is { IsNil: false } other)
+            {
+                initializers.Insert(0, (LoadFromAssemblyName(found.Name).ManifestModule, MetadataTokens.GetToken(other)));
+            }
+        }
+        return initializers;
     }
 
     /// <summary>All that it needs besides the framework.</summary>

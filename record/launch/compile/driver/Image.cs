@@ -153,6 +153,25 @@ internal sealed class Image
         return type.Namespace.IsNil ? name : metadata.GetString(type.Namespace) + "." + name;
     }
 
+    /// <summary>The token of the type with this full name, or else of all whose names end in it.</summary>
+    public List<int> TypesNamed(string name)
+    {
+        var tokens = new List<int>();
+        foreach (TypeDefinitionHandle handle in metadata.TypeDefinitions)
+        {
+            string full = NameOf(metadata.GetTypeDefinition(handle));
+            if (full == name)
+            {
+                return [MetadataTokens.GetToken(handle)];
+            }
+            if (full.EndsWith("." + name, StringComparison.Ordinal) || full.EndsWith("+" + name, StringComparison.Ordinal))
+            {
+                tokens.Add(MetadataTokens.GetToken(handle));
+            }
+        }
+        return tokens;
+    }
+
     public void ListMethods()
     {
         Launcher.Tell(Line.Assembly, Name);
@@ -178,7 +197,10 @@ internal sealed class Image
         // By this mark in a reserved word, record/guest/shim/driver.c knows that none of the code will run.
         const int MarkOffset = 8;
         BinaryPrimitives.WriteInt32LittleEndian(copy.AsSpan(headers.MetadataStartOffset + MarkOffset), IsDebugBuild ? 2 : 1);
-        RenameModuleInitializer(copy);
+        if (ModuleInitializer is { IsNil: false } initializer)
+        {
+            RenameModuleInitializer(copy, initializer);
+        }
         if (headers.CorHeader!.ManagedNativeHeaderDirectory.Size != 0)
         {
             DropPrecompiledCode(copy);
@@ -186,24 +208,32 @@ internal sealed class Image
         return new MemoryStream(copy);
     }
 
+    /// <summary>Nil if it has none.</summary>
+    public MethodDefinitionHandle ModuleInitializer
+    {
+        get
+        {
+            foreach (MethodDefinitionHandle handle in metadata.GetTypeDefinition(MetadataTokens.TypeDefinitionHandle(1)).GetMethods())
+            {
+                if (metadata.GetString(metadata.GetMethodDefinition(handle).Name) == ".cctor")
+                {
+                    return handle;
+                }
+            }
+            return default;
+        }
+    }
+
     // ".cctor" becomes "cctor", an ordinary method that is compiled like any other.
-    private void RenameModuleInitializer(byte[] copy)
+    private void RenameModuleInitializer(byte[] copy, MethodDefinitionHandle handle)
     {
         const int FlagsOffset = 6;
         const int NameOffset = 8;
-        foreach (MethodDefinitionHandle handle in metadata.GetTypeDefinition(MetadataTokens.TypeDefinitionHandle(1)).GetMethods())
-        {
-            MethodDefinition method = metadata.GetMethodDefinition(handle);
-            if (metadata.GetString(method.Name) != ".cctor")
-            {
-                continue;
-            }
-            Span<byte> row = copy.AsSpan(headers.MetadataStartOffset + metadata.GetTableMetadataOffset(TableIndex.MethodDef)
-                + ((MetadataTokens.GetRowNumber(handle) - 1) * metadata.GetTableRowSize(TableIndex.MethodDef)));
-            MethodAttributes flags = method.Attributes & ~(MethodAttributes.SpecialName | MethodAttributes.RTSpecialName);
-            BinaryPrimitives.WriteUInt16LittleEndian(row[FlagsOffset..], (ushort)flags);
-            BinaryPrimitives.WriteUInt32LittleEndian(row[NameOffset..], BinaryPrimitives.ReadUInt32LittleEndian(row[NameOffset..]) + 1);
-        }
+        Span<byte> row = copy.AsSpan(headers.MetadataStartOffset + metadata.GetTableMetadataOffset(TableIndex.MethodDef)
+            + ((MetadataTokens.GetRowNumber(handle) - 1) * metadata.GetTableRowSize(TableIndex.MethodDef)));
+        MethodAttributes flags = metadata.GetMethodDefinition(handle).Attributes & ~(MethodAttributes.SpecialName | MethodAttributes.RTSpecialName);
+        BinaryPrimitives.WriteUInt16LittleEndian(row[FlagsOffset..], (ushort)flags);
+        BinaryPrimitives.WriteUInt32LittleEndian(row[NameOffset..], BinaryPrimitives.ReadUInt32LittleEndian(row[NameOffset..]) + 1);
     }
 
     // It becomes a plain IL image, whichever machine it was precompiled for.

@@ -11,7 +11,9 @@ internal enum Line
     Reference = 'R',
     Method = 'M', // token and name
     GenericMethod = 'G', // likewise
+    Running = 'X', // the user's code that is about to run; with no text, it has ended
     Began = 'B', // a token
+    Instantiated = 'I', // the number of an --instantiate, and why not if it failed
     Compiled = 'C',
     Skipped = 'S', // a reason
 }

@@ -9,6 +9,7 @@ namespace Jitrr.Driver;
 internal static class Program
 {
     public static readonly string Framework = Path.GetDirectoryName(typeof(object).Assembly.Location)!;
+    public static readonly bool RunsCode = Environment.GetEnvironmentVariable("JITRR_RUN_STATIC_CONSTRUCTORS") != null;
 
     private static int Main(string[] arguments)
     {
@@ -38,9 +39,7 @@ internal static class Program
             var dependencies = new Dependencies(path, places);
             if (int.TryParse(task, CultureInfo.InvariantCulture, out int firstToken))
             {
-                using var pause = new FinalizerPause();
-                var compiler = new Compiler(image, dependencies);
-                Shim.InsideCompile(() => compiler.CompileFrom(firstToken));
+                Compile(new Compiler(image, dependencies), firstToken);
                 return 0;
             }
             if (task is "try-list" or "try-references" && dependencies.MayLackPackage(image))
@@ -64,6 +63,23 @@ internal static class Program
         {
             Launcher.Tell(Line.Error, error.Message);
             return 1;
+        }
+    }
+
+    private static void Compile(Compiler compiler, int firstToken)
+    {
+        if (RunsCode)
+        {
+            compiler.RunStaticConstructors(warns: firstToken == 0);
+        }
+        using (new FinalizerPause())
+        {
+            Shim.InsideCompile(() => compiler.CompileFrom(firstToken));
+        }
+        if (RunsCode)
+        {
+            // It may have started threads.
+            Environment.Exit(0);
         }
     }
 }

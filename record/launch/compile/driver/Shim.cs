@@ -30,6 +30,14 @@ internal static unsafe class Shim
     [DllImport(Library, EntryPoint = "jitrr_driver_follow_calls")]
     public static extern void FollowCalls();
 
+    /// <summary>From here on the assembly's code may run, so only what is compiled apart is recorded.</summary>
+    [DllImport(Library, EntryPoint = "jitrr_driver_let_code_run")]
+    public static extern void LetCodeRun();
+
+    /// <summary>After that: the JIT may see that this class is initialised.</summary>
+    [DllImport(Library, EntryPoint = "jitrr_driver_note_initialized")]
+    public static extern void NoteInitialized(IntPtr type);
+
     [DllImport(Library, EntryPoint = "jitrr_driver_borrow")]
     private static extern void Borrow(IntPtr lender, delegate* unmanaged<void> work);
 

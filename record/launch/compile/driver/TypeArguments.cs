@@ -37,9 +37,7 @@ internal sealed class TypeArguments(Module module, Image image)
         {
             return found;
         }
-        var all = new List<Type>(owner?.GetGenericArguments() ?? []);
-        all.AddRange(method.IsGenericMethodDefinition ? method.GetGenericArguments() : []);
-        parameters = all.ToArray();
+        parameters = ParametersOf(method);
         chosen = new Type?[parameters.Length];
         this.preferValues = preferValues;
         attempts = 0;
@@ -49,6 +47,14 @@ internal sealed class TypeArguments(Module module, Image image)
             known[owner!] = found;
         }
         return found;
+    }
+
+    /// <summary>The class's and then the method's.</summary>
+    public static Type[] ParametersOf(MethodBase method)
+    {
+        var all = new List<Type>(method.DeclaringType?.GetGenericArguments() ?? []);
+        all.AddRange(method.IsGenericMethodDefinition ? method.GetGenericArguments() : []);
+        return all.ToArray();
     }
 
     /// <summary>By its token or its handle, a struct's generic virtual method is a stub that takes no type arguments.</summary>
