@@ -186,13 +186,15 @@ __attribute__((destructor)) static void finish_writing(void)
 }
 
 // It names the file, so it must differ among processes that have one id, as replicas in containers do.
+// It names the files, which are merged in sorted order. So its top counts the processes, and contexts keep their
+// numbers from one recording to the next.
 static uint64_t new_run_id(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     uint64_t seed[] = {(uintptr_t)&now, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uint64_t)getpid()};
     (void)!getrandom(seed, sizeof *seed, GRND_NONBLOCK);
-    return hash_64(seed, sizeof seed);
+    return (uint64_t)shim_control->process_count << 48 | hash_64(seed, sizeof seed) >> 16;
 }
 
 static void restart_in_child(void)
