@@ -42,8 +42,9 @@ static void add_sides(struct document *document, const struct setup *setup)
     for (const struct side_setup *side = setup->sides; side < setup->sides + SIDE_COUNT; side++) {
         document_add(document, BLOCK_ITEM, side == setup->sides ? "Base: " : "Diff: ");
         if (side->subject[0] != '\0')
-            document_extend(document, NAME " on ", side->subject);
-        document_extend(document, NAME, side->jit);
+            document_extend(document, NAME "%s", side->subject, side->jit[0] != '\0' ? " on " : "");
+        if (side->jit[0] != '\0')
+            document_extend(document, NAME, side->jit);
         extend_with_list(document, " with ", &side->options);
         if (document->is_for_terminal && side->subject[0] == '\0')
             document_extend(document, " (%s)%s%s", side->path, side->reason[0] != '\0' ? ", " : "", side->reason);

@@ -49,6 +49,13 @@ static bool prepare_bench(const struct workshop *shop, struct error *error)
     return is_prepared;
 }
 
+// NULL for a file outside. The caller frees it.
+static char *path_from_root(const struct workshop *shop, const char *full)
+{
+    size_t length = shop->root[1] != '\0' ? strlen(shop->root) : 0;
+    return strncmp(full, shop->root, length) == 0 && full[length] == '/' ? must_duplicate(full + length + 1) : NULL;
+}
+
 static bool open_workshop(struct workshop *shop, const struct request *request, const char *revision)
 {
     struct error *error = request->error;
@@ -60,21 +67,26 @@ static bool open_workshop(struct workshop *shop, const struct request *request, 
     if ((shop->root = git_find_root(folder, error)) == NULL ||
         (shop->commit = git_merge_base(shop->root, revision, error)) == NULL)
         return false;
-    if (strncmp(full, shop->root, strlen(shop->root)) != 0)
-        return error_set(error, "%s is not in the working tree at %s", path, shop->root);
-    shop->project = must_duplicate(full + strlen(shop->root) + strspn(full + strlen(shop->root), "/"));
+    if ((shop->project = path_from_root(shop, full)) == NULL) {
+        error_set(error, "%s is not in the working tree at %s", path, shop->root);
+        return false;
+    }
     if ((shop->bench = scratch_add_folder(&request->target->scratch, error)) == NULL)
         return false;
     shop->copy = must_format("%s/%s", shop->bench, shop->root[1] != '\0' ? path_file_name(shop->root) : "root");
     return true;
 }
 
-static bool build_copy(const struct workshop *shop, const struct request *request, const char *project)
+static bool build_copy(const struct workshop *shop, const struct request *request, const char *project,
+                       struct stand_in stand_in)
 {
     AUTO_FREE char *copy = must_format("%s/", shop->copy);
     AUTO_FREE char *original = must_format("%s/", shop->root);
     AUTO_FREE char *path = must_format("%s%s", copy, project);
-    return project_add(request, path, &(struct stand_in){copy, original});
+    stand_in.bench = shop->bench;
+    stand_in.copy = copy;
+    stand_in.original = original;
+    return project_add(request, path, &stand_in);
 }
 
 static void move_paths(struct text_list *paths, const char *from, const char *to)
@@ -101,28 +113,63 @@ static bool clear_bench(const struct workshop *shop, struct target *base, struct
     return true;
 }
 
+static bool copy_has(const struct workshop *shop, const char *path)
+{
+    AUTO_FREE char *full = must_format("%s/%s", shop->copy, path);
+    return access(full, F_OK) == 0;
+}
+
+// Where the project was in the base, or NULL. The caller frees it.
+static char *find_in_base(const struct workshop *shop, const char *project)
+{
+    return copy_has(shop, project) ? must_duplicate(project) : git_former_path(shop->root, shop->commit, project);
+}
+
+// The projects of a new solution need not be new, as when Lib.sln has become Lib.slnx.
+static bool build_projects_of_new_solution(const struct workshop *shop, const struct request *request)
+{
+    AUTO_FREE char *solution = must_format("%s/%s", shop->root, shop->project);
+    AUTO_FREE_BY(text_list_free) struct text_list present = {0};
+    AUTO_FREE_BY(text_list_free) struct text_list former = {0};
+    if (!msbuild_list_projects(&(struct build){request, .path = solution}, &present))
+        return false;
+    LIST_EACH (path, present) {
+        AUTO_FREE char *full = project_locate(*path, &(struct error){0});
+        AUTO_FREE char *project = full != NULL ? path_from_root(shop, full) : NULL;
+        AUTO_FREE char *found = project != NULL && path_names_project(project) ? find_in_base(shop, project) : NULL;
+        if (found != NULL)
+            text_list_printf(&former, "%s/%s", shop->copy, found);
+    }
+    AUTO_FREE char *copy = must_format("%s/%s", shop->copy, shop->project);
+    AUTO_FREE char *folder = path_folder(copy);
+    return former.count == 0 ||
+           (folder_make_all(folder, request->error) && file_copy(solution, copy, request->error) &&
+            build_copy(shop, request, shop->project, (struct stand_in){.is_base = true, .projects = &former}));
+}
+
 static bool build_base(const struct workshop *shop, struct request request, const char *revision)
 {
     if (!prepare_bench(shop, request.error) || !git_copy_commit(shop->root, shop->commit, shop->copy, request.error))
         return false;
-    AUTO_FREE char *path = must_format("%s/%s", shop->copy, shop->project);
-    AUTO_FREE char *project = access(path, F_OK) == 0 ? must_duplicate(shop->project)
-                                                      : git_former_path(shop->root, shop->commit, shop->project);
+    bool is_new_solution = !path_names_project(shop->project) && !copy_has(shop, shop->project);
+    AUTO_FREE char *project = is_new_solution ? must_duplicate(shop->project) : find_in_base(shop, shop->project);
     AUTO_FREE char *name = must_format("%s as of %.*s (the merge base with %s)", project != NULL ? project : "",
                                        SHORT_COMMIT, shop->commit, revision);
     request.name = name;
-    return (project == NULL || build_copy(shop, &request, project)) && clear_bench(shop, request.target, request.error);
+    bool is_built = is_new_solution
+                        ? build_projects_of_new_solution(shop, &request)
+                        : project == NULL || build_copy(shop, &request, project, (struct stand_in){.is_base = true});
+    return is_built && clear_bench(shop, request.target, request.error);
 }
 
 static bool build_working_tree(const struct workshop *shop, const struct request *request)
 {
     if (!prepare_bench(shop, request->error) || !git_copy_working_tree(shop->root, shop->copy, request->error))
         return false;
-    AUTO_FREE char *path = must_format("%s/%s", shop->copy, shop->project);
-    if (access(path, F_OK) != 0)
+    if (!copy_has(shop, shop->project))
         return error_set(request->error, "git ignores %s, so it has no revisions to compare", request->name);
     text_list_printf(&request->target->symbols, "%s/=%s/", shop->copy, shop->root);
-    return build_copy(shop, request, shop->project);
+    return build_copy(shop, request, shop->project, (struct stand_in){0});
 }
 
 bool target_add_against(struct target *base, struct target *now, const char *operand, const char *revision,

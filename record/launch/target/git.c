@@ -110,6 +110,13 @@ static struct span span_of(const struct buffer *buffer)
     return (struct span){buffer->bytes, buffer->size};
 }
 
+static bool share_name_or_folder(const char *left, const char *right)
+{
+    AUTO_FREE char *left_folder = path_folder(left);
+    AUTO_FREE char *right_folder = path_folder(right);
+    return strcmp(path_file_name(left), path_file_name(right)) == 0 || strcmp(left_folder, right_folder) == 0;
+}
+
 char *git_former_path(const char *root, const char *commit, const char *path)
 {
     AUTO_FREE_BY(buffer_free) struct buffer changes = {0};
@@ -122,26 +129,65 @@ char *git_former_path(const char *root, const char *commit, const char *path)
         if (is_renamed && strcmp(present, path) == 0)
             return must_duplicate(former);
         // Small project files are alike, so git may have paired it with another. And it knows no untracked one.
-        if ((is_renamed || status[0] == 'D') && strcmp(path_file_name(former), path_file_name(path)) == 0)
+        if ((is_renamed || status[0] == 'D') && share_name_or_folder(former, path))
             namesake = former;
     }
     return namesake != NULL ? must_duplicate(namesake) : NULL;
 }
 
-// The copy becomes a worktree that the repository does not know of.
-static bool link_to_repository(const char *root, const char *copy, char **index, struct error *error)
+// Of a file in the repository, such as "config". The caller frees it.
+static char *find_own_file(const char *root, const char *name)
 {
-    AUTO_FREE char *own = ask(root, ARGUMENTS("rev-parse", "--absolute-git-dir"));
-    AUTO_FREE char *common = ask(root, ARGUMENTS("rev-parse", "--git-common-dir"));
-    if (own == NULL || common == NULL)
-        return error_set(error, "git cannot read the repository at %s", root);
+    AUTO_FREE char *path = ask(root, ARGUMENTS("rev-parse", "--git-path", name));
+    return path == NULL ? NULL : path[0] == '/' ? must_duplicate(path) : must_format("%s/%s", root, path);
+}
+
+static bool save_in(const char *folder, const char *name, const char *text, struct error *error)
+{
+    AUTO_FREE char *path = must_format("%s/%s", folder, name);
+    AUTO_FREE char *parent = path_folder(path);
+    return folder_make_all(parent, error) && file_save_text(path, text, error);
+}
+
+static bool copy_own_file(const char *root, const char *name, const char *folder, struct error *error)
+{
+    AUTO_FREE char *from = find_own_file(root, name);
+    AUTO_FREE char *to = must_format("%s/%s", folder, name);
+    return from == NULL || access(from, F_OK) != 0 || file_copy(from, to, error);
+}
+
+static bool copy_references(const char *root, const char *folder, struct error *error)
+{
+    AUTO_FREE char *branch = ask(root, ARGUMENTS("symbolic-ref", "--quiet", "HEAD"));
+    AUTO_FREE char *commit = find_commit(root, "HEAD");
+    AUTO_FREE char *head =
+        branch != NULL ? must_format("ref: %s\n", branch) : must_format("%s\n", commit != NULL ? commit : "");
+    AUTO_FREE char *loose = must_format("%s/refs/heads", folder);
+    AUTO_FREE_BY(buffer_free) struct buffer all = {0};
+    buffer_printf(&all, "# pack-refs with: sorted \n");
+    return run((struct git_call){root, NULL, ARGUMENTS("for-each-ref", "--format=%(objectname) %(refname)")}, &all,
+               error) &&
+           folder_make_all(loose, error) && save_in(folder, "HEAD", head, error) &&
+           save_in(folder, "packed-refs", buffer_text(&all), error);
+}
+
+// Builds run git too: to install hooks, update submodules or work out a version. So the copy has a repository of its
+// own, which only borrows the objects. `git clone --shared` would copy those of a shallow one.
+static bool mirror_repository(const char *root, const char *copy, struct error *error)
+{
+    static const char *const unfit[] = {"core.worktree", "core.bare", "extensions.refStorage"};
     AUTO_FREE char *folder = must_format("%s/.git", copy);
-    AUTO_FREE char *head = must_format("%s/HEAD", own);
-    AUTO_FREE char *head_copy = must_format("%s/HEAD", folder);
-    AUTO_FREE char *link = must_format("%s/commondir", folder);
-    AUTO_FREE char *shared = common[0] == '/' ? must_format("%s\n", common) : must_format("%s/%s\n", root, common);
-    *index = must_format("%s/index", folder);
-    return folder_make_all(folder, error) && file_copy(head, head_copy, error) && file_save_text(link, shared, error);
+    AUTO_FREE char *objects = find_own_file(root, "objects");
+    if (objects == NULL)
+        return error_set(error, "git cannot read the repository at %s", root);
+    AUTO_FREE char *alternates = must_format("%s\n", objects);
+    if (!save_in(folder, "objects/info/alternates", alternates, error) || !copy_references(root, folder, error) ||
+        !copy_own_file(root, "shallow", folder, error) || !copy_own_file(root, "config", folder, error))
+        return false;
+    AUTO_FREE char *config = must_format("%s/config", folder);
+    for (size_t i = 0; i < COUNT_OF(unfit); i++)
+        free(ask("/", ARGUMENTS("config", "--file", config, "--unset-all", unfit[i])));
+    return true;
 }
 
 static bool is_repository(const char *folder)
@@ -169,10 +215,11 @@ static bool copy_submodule(const char *root, const char *entry, const char *copy
 // NOLINTNEXTLINE(misc-no-recursion)
 bool git_copy_commit(const char *root, const char *commit, const char *copy, struct error *error)
 {
-    AUTO_FREE char *index = NULL;
+    // The copy itself gets none, so that both sides look alike to `git describe --dirty`.
+    AUTO_FREE char *index = must_format("%s/.git/jitrr-index", copy);
     AUTO_FREE char *prefix = must_format("--prefix=%s/", copy);
     AUTO_FREE_BY(buffer_free) struct buffer entries = {0};
-    bool is_copied = link_to_repository(root, copy, &index, error) &&
+    bool is_copied = mirror_repository(root, copy, error) &&
                      run((struct git_call){root, index, ARGUMENTS("read-tree", commit)}, NULL, error) &&
                      run((struct git_call){root, index, ARGUMENTS("checkout-index", "--all", prefix)}, NULL, error) &&
                      run((struct git_call){root, NULL, ARGUMENTS("ls-tree", "-r", "-z", commit)}, &entries, error);
@@ -205,10 +252,9 @@ static bool copy_entry(const char *from, const char *to, struct error *error)
 // NOLINTNEXTLINE(misc-no-recursion)
 bool git_copy_working_tree(const char *root, const char *copy, struct error *error)
 {
-    AUTO_FREE char *index = NULL;
     AUTO_FREE_BY(buffer_free) struct buffer paths = {0};
     bool is_copied =
-        link_to_repository(root, copy, &index, error) &&
+        mirror_repository(root, copy, error) &&
         run((struct git_call){root, NULL, ARGUMENTS("ls-files", "-z", "--cached", "--others", "--exclude-standard")},
             &paths, error);
     const char *path;

@@ -41,14 +41,19 @@ bool package_add_file(const struct request *request, const char *path);
 
 // project.c
 
-// A copy of the user's files, which stands in for them. Both end in a slash.
+// A copy of the user's files, which stands in for them.
 struct stand_in {
-    const char *copy;
-    const char *original;
+    const char *bench;                // holds the copy and all that is built
+    const char *copy;                 // ends in a slash
+    const char *original;             // likewise
+    bool is_base;                     // so it need not have the framework that was asked for
+    const struct text_list *projects; // in place of those that the solution lists, or NULL
 };
 
 // `stand_in` is NULL for a build in the user's own tree.
 bool project_add(const struct request *request, const char *path, const struct stand_in *stand_in);
+// As opposed to a solution.
+bool path_names_project(const char *path);
 // Its full path, or NULL. The caller frees it.
 char *project_locate(const char *path, struct error *error);
 // The nearest file of that name in a folder that holds `path`, or NULL. The caller frees it.
@@ -61,6 +66,7 @@ struct build {
     const struct stand_in *stand_in;
     char *path; // a full one, of the project or the solution
     bool is_solution;
+    bool adds_symbols; // to a project that turns them off, which is then built in the temporary folder
 };
 
 // A project, and the framework to build if it has several.

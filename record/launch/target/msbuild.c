@@ -139,12 +139,14 @@ static bool write_project(const char *path, const struct choices *choices, struc
 // Nobody ships these builds. And an old revision must not fail over a warning that it has gained since.
 static void add_stand_in_properties(struct text_list *words, const struct build *build)
 {
-    add_words(words, (const char *[]){"-p:DebugType=portable", "-p:DebugSymbols=true", "-p:PathMap=",
-                                      "-p:DeterministicSourcePaths=false", "-p:TreatWarningsAsErrors=false",
-                                      "-p:RunAnalyzers=false", "-p:NuGetAudit=false", NULL});
+    add_words(words,
+              (const char *[]){"-p:PathMap=", "-p:DeterministicSourcePaths=false", "-p:TreatWarningsAsErrors=false",
+                               "-p:RunAnalyzers=false", "-p:NuGetAudit=false", NULL});
     AUTO_FREE char *folder = path_folder(build->path);
     AUTO_FREE char *original = must_format("%s%s", build->stand_in->original, folder + strlen(build->stand_in->copy));
     add_property(words, "RestoreRootConfigDirectory", original);
+    add_property(words, "JitrrBench", build->stand_in->bench);
+    add_property(words, "JitrrOriginal", build->stand_in->original);
 }
 
 static void add_settings(struct text_list *words, const struct build *build, const char *targets)
@@ -164,6 +166,8 @@ static void add_settings(struct text_list *words, const struct build *build, con
     AUTO_FREE char *folder = path_folder(solution);
     if (build->is_solution)
         add_property(words, "SolutionDir", folder);
+    if (build->stand_in != NULL || build->adds_symbols)
+        add_words(words, (const char *[]){"-p:DebugType=portable", "-p:DebugSymbols=true", NULL});
     if (build->stand_in != NULL)
         add_stand_in_properties(words, build);
 }
@@ -206,9 +210,12 @@ static bool run(const struct build *build, const struct text_list *words, const 
     if (command.passed_on != 0)
         return error_set(request->error, "interrupted");
     show_errors(log, build->stand_in);
-    return error_set(request->error, "%s does not build in Release: see the errors above%s", request->name,
-                     build->is_solution ? ". To leave a project out, name the others, or a solution filter (.slnf)"
-                                        : "");
+    return error_set(
+        request->error, "%s does not build in Release: see the errors above%s%s", request->name,
+        build->stand_in != NULL
+            ? ". --against builds a copy, without the files that git ignores or that lie outside the repository"
+            : "",
+        build->is_solution ? ". To leave a project out, name the others, or a solution filter (.slnf)" : "");
 }
 
 static bool ask(const struct build *build, const struct choices *choices, const char *const *task,
@@ -227,6 +234,8 @@ static bool ask(const struct build *build, const struct choices *choices, const 
     add_words(&words, task);
     add_settings(&words, build, targets);
     add_property(&words, "JitrrAnswers", answered);
+    if (build->adds_symbols)
+        add_property(&words, "ArtifactsPath", folder);
     text_list_printf(&words, "-flp:ErrorsOnly;Verbosity=quiet;Encoding=UTF-8;LogFile=%s", log);
     if (!write_project(project, choices, error) || !run(build, &words, log))
         return false;

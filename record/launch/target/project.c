@@ -16,6 +16,11 @@ char *file_find_above(const char *path, const char *name)
     return NULL;
 }
 
+bool path_names_project(const char *path)
+{
+    return path_ends_with(path, ".csproj") || path_ends_with(path, ".fsproj") || path_ends_with(path, ".vbproj");
+}
+
 static bool names_same_file(const char *left_path, const char *right_path)
 {
     struct stat left;
@@ -70,6 +75,7 @@ struct plan {
     struct answers described;
     struct choices choices;      // their projects point into `described`
     struct text_list frameworks; // of each choice
+    bool lacks_symbols;
 };
 
 static void plan_free(struct plan *plan)
@@ -79,13 +85,18 @@ static void plan_free(struct plan *plan)
     text_list_free(&plan->frameworks);
 }
 
+static bool is_base(const struct build *build)
+{
+    return build->stand_in != NULL && build->stand_in->is_base;
+}
+
 static bool choose(const struct build *build, const struct text_list *answer, struct plan *plan)
 {
     struct request request = *build->request;
     struct target_settings settings = *request.settings;
     request.settings = &settings;
     // The libraries of a solution need not all have the framework that was asked for.
-    if (build->is_solution && !has_framework(answer, settings.framework))
+    if ((build->is_solution || is_base(build)) && !has_framework(answer, settings.framework))
         settings.framework = NULL;
     const char *owner = build->is_solution ? path_file_name(project_of(answer)) : request.name;
     AUTO_FREE_BY(text_list_free) struct text_list frameworks = frameworks_of(answer);
@@ -94,8 +105,11 @@ static bool choose(const struct build *build, const struct text_list *answer, st
     const char *framework = framework_choose(&request, owner, &frameworks);
     if (framework == NULL)
         return false;
+    if (settings.framework != build->request->settings->framework && frameworks.count == 1)
+        settings.notify("%s: taking %s, its only framework", owner, framework);
     text_list_add(&plan->frameworks, framework);
     framework = answer_value(answer, "only") == NULL ? plan->frameworks.items[plan->frameworks.count - 1] : NULL;
+    plan->lacks_symbols |= answer_value(answer, "no_symbols") != NULL;
     LIST_ADD(plan->choices) = (struct choice){project_of(answer), framework};
     return true;
 }
@@ -103,14 +117,14 @@ static bool choose(const struct build *build, const struct text_list *answer, st
 static bool describe(const struct build *build, struct answers *described)
 {
     AUTO_FREE_BY(text_list_free) struct text_list projects = {0};
+    const struct text_list *given = build->stand_in != NULL ? build->stand_in->projects : NULL;
     if (!build->is_solution)
         text_list_add(&projects, build->path);
-    else if (!msbuild_list_projects(build, &projects))
+    else if (given == NULL && !msbuild_list_projects(build, &projects))
         return false;
     struct choices all = {0};
-    LIST_EACH (project, projects) {
-        if (path_ends_with(*project, ".csproj") || path_ends_with(*project, ".fsproj") ||
-            path_ends_with(*project, ".vbproj"))
+    LIST_EACH (project, *(given != NULL ? given : &projects)) {
+        if (path_names_project(*project))
             LIST_ADD(all) = (struct choice){*project, NULL};
         else if (!path_ends_with(*project, ".shproj"))
             build->request->settings->notify("leaving out %s, which is not C#, F# or Visual Basic",
@@ -131,7 +145,7 @@ static bool make_plan(const struct build *build, struct plan *plan)
     AUTO_FREE_BY(text_list_free) struct text_list analyzers = {0};
     LIST_EACH (answer, plan->described)
         answer_add_values(answer, "analyzer", &analyzers);
-    bool has_wanted = wanted == NULL;
+    bool has_wanted = wanted == NULL || is_base(build);
     LIST_EACH (answer, plan->described) {
         const char *reason = build->is_solution ? reason_to_leave(answer, &analyzers, wanted) : NULL;
         if (reason != NULL)
@@ -176,11 +190,14 @@ bool project_add(const struct request *request, const char *path, const struct s
     AUTO_FREE char *full = project_locate(path, request->error);
     if (full == NULL)
         return false;
-    const struct build build = {request, stand_in, full, .is_solution = !path_ends_with(path, "proj")};
+    struct build build = {request, stand_in, full, .is_solution = !path_names_project(path)};
     AUTO_FREE_BY(plan_free) struct plan plan = {0};
     AUTO_FREE_BY(answers_free) struct answers built = {0};
     request->settings->notify("building %s in Release", request->name);
-    if (!make_plan(&build, &plan) || !msbuild_build(&build, &plan.choices, &built))
+    if (!make_plan(&build, &plan))
+        return false;
+    build.adds_symbols = plan.lacks_symbols && stand_in == NULL;
+    if (!msbuild_build(&build, &plan.choices, &built))
         return false;
     for (uint32_t i = 0; i < plan.choices.count; i++) {
         if (!take_assembly(request, &built, plan.choices.items[i].project, plan.frameworks.items[i]))

@@ -36,7 +36,9 @@ static bool begin(struct scratch *scratch, struct error *error)
     free(made);
     close(ends[0]);
     scratch->lifeline = ends[1];
-    return true;
+    // TMPDIR may lie in the working tree that is copied here.
+    AUTO_FREE char *ignored = must_format("%s/.gitignore", scratch->folder);
+    return file_save_text(ignored, "*\n", error);
 }
 
 char *scratch_add_folder(struct scratch *scratch, struct error *error)

@@ -29,14 +29,11 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool names_project(const char *path)
+static bool is_buildable(const char *path)
 {
-    static const char *const suffixes[] = {".csproj", ".fsproj", ".vbproj", ".sln", ".slnx", ".slnf"};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        if (path_ends_with(path, suffixes[i]))
-            return !is_folder(path);
-    }
-    return false;
+    return (path_names_project(path) || path_ends_with(path, ".sln") || path_ends_with(path, ".slnx") ||
+            path_ends_with(path, ".slnf")) &&
+           !is_folder(path);
 }
 
 static struct text_list list_projects(const char *folder)
@@ -44,14 +41,14 @@ static struct text_list list_projects(const char *folder)
     AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
     struct text_list projects = {0};
     LIST_EACH (path, paths)
-        if (names_project(*path))
+        if (is_buildable(*path))
             text_list_add(&projects, *path);
     return projects;
 }
 
 char *operand_find_project(const char *operand)
 {
-    if (names_project(operand))
+    if (is_buildable(operand))
         return must_duplicate(operand);
     AUTO_FREE_BY(text_list_free) struct text_list projects = list_projects(operand);
     return projects.count == 1 ? must_duplicate(projects.items[0]) : NULL;
@@ -60,7 +57,7 @@ char *operand_find_project(const char *operand)
 bool operand_is_target(const char *operand)
 {
     if (!is_folder(operand))
-        return file_is_assembly(operand) || names_project(operand) || path_ends_with(operand, ".nupkg") ||
+        return file_is_assembly(operand) || is_buildable(operand) || path_ends_with(operand, ".nupkg") ||
                operand_names_package(operand);
     AUTO_FREE_BY(text_list_free) struct text_list projects = list_projects(operand);
     AUTO_FREE_BY(inputs_free) struct inputs collections = {0};
@@ -99,7 +96,7 @@ bool target_add(struct target *target, const char *operand, const struct target_
     const struct request request = {target, operand, settings, major, error};
     if (is_folder(operand))
         return add_folder(&request, operand);
-    if (names_project(operand))
+    if (is_buildable(operand))
         return project_add(&request, operand, NULL);
     if (path_ends_with(operand, ".nupkg"))
         return package_add_file(&request, operand);

@@ -67,9 +67,7 @@ def test_a_filter_keeps_the_other_methods_and_their_callees_out_of_the_recording
     result = jitrr.json("explain", kit.path, "--method", "Kit:Box", "-o", tmp_path)
     assert [(method["name"][:7], method["context"]) for method in result["methods"]] == [("Kit:Box", 1)]
     # So the page's command needs the filter too.
-    assert json.loads(page_data(tmp_path))["command"].endswith(
-        f" {shlex.quote(str(kit.path))} --method 'Kit:Box'"
-    )
+    assert json.loads(page_data(tmp_path))["command"].endswith(f" {shlex.quote(str(kit.path))} --method 'Kit:Box'")
     assert "did you mean Kit:Cut" in jitrr("explain", kit.path, "--method", "Kit:Cutt", status=255).stderr
 
 
@@ -92,10 +90,9 @@ def test_a_folder_stands_for_its_own_assemblies_unless_it_holds_recordings(jitrr
     result = jitrr.with_json("explain", folder.parent)
     assert names(result.json) == ["Kit:Box", "Kit:Cut", "Meters:.ctor", "Meters:Of"]
     assert "taking net10.0 of net10.0, net8.0" in result.stderr
-    # The numbers that reports give must hold in the next run.
-    assert [each["context"] for each in sorted(result.json["methods"], key=lambda each: each["name"])][:2] == [
-        each["context"] for each in sorted(jitrr.json("explain", kit.path)["methods"], key=lambda each: each["name"])
-    ]
+    # The numbers that reports give must hold in the next run, so they follow the assemblies' order.
+    in_order = sorted(result.json["methods"], key=lambda method: method["context"])
+    assert [method["name"].split(":")[0] for method in in_order] == ["Kit", "Kit", "Meters", "Meters"]
     assert jitrr.json("diff", folder, folder)["paired"] == 4
     jitrr("compile", "-o", folder / "one.mch", "--method", "Kit:Box", folder)
     assert names(jitrr.json("explain", folder)) == ["Kit:Box"]
@@ -113,6 +110,15 @@ def test_a_project_takes_its_newest_framework_or_the_one_that_is_chosen(jitrr, t
     refusal = jitrr("explain", "Lib", "--framework", "net9.0", status=255, **tree.options).stderr
     assert "is not built for net9.0, but for net8.0, net10.0" in refusal
     assert tree.leftovers() == []
+
+
+@pytest.mark.slow
+def test_a_project_that_turns_symbols_off_gets_lines_and_keeps_its_own_output(jitrr, tmp_path):
+    files = {"Kit.csproj": project(properties="<DebugType>None</DebugType>"), "Kit.cs": KIT}
+    tree = Tree.make(tmp_path, {**files, "obj/Left.cs": "from the user's last build"})
+    before = tree.snapshot()
+    assert allocations(jitrr.json("explain", "Kit.csproj", **tree.options)) == {(str(tree.root / "Kit.cs"), 4)}
+    assert tree.snapshot() == before
 
 
 @pytest.mark.slow

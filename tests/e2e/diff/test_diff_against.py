@@ -9,7 +9,7 @@ import time
 import pytest
 
 from support.programs import TIMEOUT_SECONDS, environment
-from support.projects import Tree, pack, project, solution
+from support.projects import ANY_FRAMEWORK, Tree, pack, project, solution
 
 GENERATOR = """
 using Microsoft.CodeAnalysis;
@@ -50,12 +50,13 @@ CORE = """public static class Core
     }
 }
 """
-# As the packages that take a version from git do. SourceLink gives the commit too.
+# As the packages that take a version from git or install hooks do. SourceLink gives the commit too.
 STAMP = """
   <Target Name="Stamp" BeforeTargets="CoreCompile" DependsOnTargets="InitializeSourceControlInformation">
     <Exec Command="git describe --tags --dirty=" ConsoleToMSBuild="true">
       <Output TaskParameter="ConsoleOutput" PropertyName="Described" />
     </Exec>
+    <Exec Command="git config core.hooksPath .hooks &amp;&amp; git branch built" />
     <Error Condition="'$(SourceRevisionId)' == ''" Text="SourceLink found no commit" />
     <WriteLinesToFile File="obj/Stamp.cs" Overwrite="true"
       Lines="class Stamp { public const string Commit = &quot;$(Described) $(SourceRevisionId)&quot;%3B }" />
@@ -82,7 +83,8 @@ def shop(tmp_path, csharp):
     vendor.commit()
     library = project(
         '<ProjectReference Include="../Core/Core.csproj" /><PackageReference Include="Units" Version="1.0.0" />',
-        '<ProjectReference Include="../Maker/Maker.csproj" OutputItemType="Analyzer" ReferenceOutputAssembly="false" />',
+        '<ProjectReference Include="../Maker/Maker.csproj" OutputItemType="Analyzer"',
+        ' ReferenceOutputAssembly="false" />',
         '<Compile Include="../../vendor/Vendor.cs" />',
         properties="<ContinuousIntegrationBuild>true</ContinuousIntegrationBuild>",
         more=STAMP,
@@ -113,7 +115,7 @@ def shop(tmp_path, csharp):
 
 
 @pytest.mark.slow
-def test_a_branch_that_allocates_fails_on_its_line_and_changes_nothing(jitrr, shop):
+def test_a_branch_that_allocates_fails_on_its_line_changes_nothing_and_passes_once_allowed(jitrr, shop):
     shop.edit("src/Lib/Parser.cs", "        return digit;", "        Last = new int[digit];\n        return digit;")
     shop.commit()
     shop.write({"src/Lib/Untracked.cs": "class Untracked { }"})
@@ -134,6 +136,37 @@ def test_a_branch_that_allocates_fails_on_its_line_and_changes_nothing(jitrr, sh
     assert not [path for path in report.rglob("*") if path.is_file() and str(shop.temporary) in path.read_text()]
     assert shop.snapshot() == before
     assert shop.leftovers() == []
+
+    shop.edit("src/Lib/Parser.cs", "new int[digit];", "new int[digit]; // jitrr: allow allocation: the caller keeps it")
+    allowed = jitrr.json("diff", "--against", "main", "Shop.slnx", *GATE, **shop.options)["allowed"]
+    assert [(site["line"], site["reason"]) for site in allowed] == [(8, "the caller keeps it")]
+
+
+@pytest.mark.slow
+def test_old_code_is_compared_though_its_solution_project_file_and_framework_are_new(jitrr, tmp_path):
+    name = "<AssemblyName>Lib</AssemblyName>"
+    old = project(frameworks="net8.0", properties=name, more=ANY_FRAMEWORK)
+    tree = Tree.make(tmp_path, {**SMALL, "Lib/Lib.csproj": old})
+    tree.commit()
+    (tree.root / "Lib/Lib.csproj").unlink()
+    tree.write({"all/All.slnx": solution("../Lib/New.csproj"), "Lib/New.csproj": project(properties=name)})
+    tree.edit("Lib/Core.cs", *ALLOCATES)
+    options = tree.options
+    options["env"]["TMPDIR"] = tree.root / "feed"
+    result = jitrr.with_json("diff", "--against", "HEAD", "all", "--framework", "net10.0", *GATE, status=2, **options)
+    assert places(result.json) == {(str(tree.root / "Lib/Core.cs"), 7)}
+    assert "Lib.csproj: taking net8.0, its only framework" in result.stderr
+
+
+@pytest.mark.slow
+def test_files_that_both_sides_would_share_are_refused(jitrr, tmp_path):
+    output, source = tmp_path.resolve() / "output", tmp_path.resolve() / "tree/Shared.cs"
+    shares = project(f'<Compile Include="{source}" />', properties=f"<OutDir>{output}/</OutDir>")
+    tree = Tree.make(tmp_path, {**SMALL, "Lib/Lib.csproj": shares, "Shared.cs": ""})
+    tree.commit()
+    refusal = jitrr("diff", "--against", "HEAD", "Lib", *GATE, status=255, **tree.options).stderr
+    assert f"Both sides would use {source}, {output}/Lib.dll" in refusal
+    assert not output.exists()
 
 
 @pytest.mark.slow
