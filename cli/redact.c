@@ -41,7 +41,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         redact->json_path = argument;
     else if (key != ARGP_KEY_END)
         return ARGP_ERR_UNKNOWN;
-    else if (redact->output_path == NULL || strcmp(redact->output_path, "-") == 0)
+    else if (redact->output_path == NULL)
         argp_error(state, "name the file to write with -o");
     return 0;
 }
@@ -179,6 +179,15 @@ static int run(struct redact *redact)
     return 0;
 }
 
+// A stream could not be taken back, and may be the one that gets the summary, which has the old names.
+static bool open_output(struct redact *redact, struct error *error)
+{
+    redact->output = output_open_collection(redact->output_path, error);
+    return redact->output != NULL &&
+           (output_draft_path(redact->output) != NULL ||
+            error_set(error, "-o must name an ordinary file, and %s is none", redact->output_path));
+}
+
 int redact_main(int argc, char **argv)
 {
     static struct redact redact;
@@ -186,8 +195,7 @@ int redact_main(int argc, char **argv)
     const struct inputs *inputs = &redact.options.select.pool.inputs;
     struct error error;
     bool is_ready = inputs_spare(inputs, redact.output_path, &error) &&
-                    inputs_spare(inputs, redact.json_path, &error) &&
-                    (redact.output = output_open_collection(redact.output_path, &error)) != NULL &&
+                    inputs_spare(inputs, redact.json_path, &error) && open_output(&redact, &error) &&
                     output_is_writable(redact.json_path, &error);
     int status = is_ready ? run(&redact) : cli_fail("%s", error.text);
     if (status == 0)

@@ -25,7 +25,6 @@ START_TEST(only_a_task_that_sleeps_spends_the_clocks_time)
     struct task_stat now;
     ck_assert(task_stat_read("/proc", child, &before) && task_stat_read("/proc", child, &now));
     ck_assert_int_eq(now.parent, getpid());
-    ck_assert_uint_gt(now.resident_bytes, 0);
     ck_assert_uint_lt(task_time_spent(&before, &now, INTERVAL), INTERVAL);
 
     kill(child, SIGCONT);

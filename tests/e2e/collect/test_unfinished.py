@@ -4,13 +4,11 @@ import json
 import os
 import resource
 import signal
-import time
 
 import pytest
 
 from support import container
-from support.collecting import assert_verifies, env_variables, method_names, scripted, started
-from support.programs import TIMEOUT_SECONDS
+from support.collecting import assert_verifies, await_unfinished, env_variables, method_names, scripted, started
 
 ENDING_UNFINISHED = 3
 EATEN = 200 << 20
@@ -33,14 +31,6 @@ static class App {
         Waiting();
     }
 }"""
-
-
-def await_unfinished(folder, process):
-    deadline = time.monotonic() + TIMEOUT_SECONDS
-    while not list(folder.rglob("*.unfinished-*.mc")):
-        assert process.poll() is None, process.stderr.read()
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def unfinished_in(path):

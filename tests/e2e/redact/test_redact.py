@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from support import container, nuget, steady
-from support.collecting import fetched_runtimes, scripted
+from support.collecting import await_unfinished, env_variables, fetched_runtimes, scripted, started
 from support.paths import ROOT, WORKLOADS
 
 PIN = 48151623
@@ -221,6 +221,18 @@ def test_a_real_overflow_of_the_jits_stack_repeats(jitrr, mcs, csharp, other_run
 
 
 @pytest.mark.slow
+def test_a_real_endless_compile_repeats(jitrr, mcs, csharp, other_runtime, tmp_path, out):
+    runtime, original = other_runtime("8.0.0"), tmp_path / "recording"
+    command = csharp(WORKLOADS / "miscompiles" / "jit_hang.cs", runtime=other_runtime("8")).command_on(runtime)
+    with started(*command, env=env_variables(jitrr, "-o", original, "--method", "*:Unmask")) as program:
+        await_unfinished(tmp_path, program)
+    jit = ["--jit", runtime.jit, "--timeout", 0.3]
+    assert "the JIT still hangs" in jitrr("redact", "-o", out, *jit, original).stdout
+    assert found_in(mcs, out, ["jit_hang", "Veil", "Unmask", 2_000_000_000]) == set()
+    jitrr("replay", "--jit", other_runtime("8").jit, out)
+
+
+@pytest.mark.slow
 def test_precompiled_code_is_redacted(jitrr, mcs, csharp, tmp_path, out):
     nuget.package("Microsoft.NETCore.App.Crossgen2.linux-x64", "10.0.12")
     env, original = fetched_runtimes("10.0.12"), tmp_path / "in.mch"
@@ -276,8 +288,12 @@ def test_a_context_that_does_not_replay_is_refused(jitrr, classified, faulty_jit
     assert "name the one with the fault by --jit" in refusal(crash, 2)
 
 
-def test_the_output_must_be_named_and_no_input(jitrr, classified):
+def test_the_output_must_be_a_file_and_no_input(jitrr, classified):
     assert "-o" in jitrr("redact", classified, status=64).stderr
+    for stream in ("-", "/dev/stdout"):
+        refused = jitrr("redact", "-o", stream, classified, status=255)
+        assert "ordinary file" in refused.stderr
+        assert refused.stdout == ""
     before = classified.read_bytes()
     assert "would be overwritten" in jitrr("redact", "-o", classified, classified, status=255).stderr
     assert classified.read_bytes() == before

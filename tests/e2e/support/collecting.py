@@ -6,6 +6,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import time
 import uuid
 
 import pytest
@@ -14,7 +15,7 @@ from support import container, nuget
 from support.cache import cached_folder
 from support.dotnet import FRAMEWORK, Runtime, stock_runtime
 from support.paths import DOWNLOADS
-from support.programs import environment, run
+from support.programs import TIMEOUT_SECONDS, environment, run
 from support.workloads import build_workload
 
 NOT_RECORDED = 125
@@ -98,3 +99,11 @@ def started(*command, env=None, cwd=None):
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def await_unfinished(folder, process):
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not list(folder.rglob("*.unfinished-*.mc")):
+        assert process.poll() is None, process.stderr.read()
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
