@@ -18,6 +18,7 @@ struct edit *edits_meet(struct edits *edits, enum edit_kind kind, struct span su
     if (*place == NULL) {
         *place = LIST_ADD(edits->all) = must_allocate(1, sizeof **place);
         **place = (struct edit){.kind = kind, .number = ++edits->counts[kind]};
+        buffer_append(&(*place)->subject, subject.bytes, subject.size);
     }
     (*place)->is_met = true;
     return *place;
@@ -35,6 +36,7 @@ void edits_free(struct edits *edits)
 {
     LIST_EACH (edit, edits->all) {
         buffer_free(&(*edit)->text);
+        buffer_free(&(*edit)->subject);
         free(*edit);
     }
     LIST_FREE(edits->all);
@@ -43,6 +45,8 @@ void edits_free(struct edits *edits)
 
 static uint8_t choose(const struct edit *edit, size_t index, char first, char last)
 {
+    if (index < edit->shared_size)
+        edit = edit->model;
     uint64_t chance = hash_pair((uint64_t)edit->number << 16 | edit->kind << 8 | edit->attempt, index);
     return (uint8_t)((uint64_t)first + chance % (uint64_t)(last - first + 1));
 }

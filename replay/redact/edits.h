@@ -33,6 +33,9 @@ struct edit {
     struct buffer text; // what stays without it, as safe text; empty for an answer that has none
     const char *field;  // the name of a static that has the value, or NULL
     const char *reason; // why it is not made
+    struct buffer subject;
+    const struct edit *model; // whose stand-in this one's begins with, for `shared_size` bytes
+    size_t shared_size;
 };
 
 struct edit_list {

@@ -4,7 +4,8 @@
 #include "shared/support/text.h"
 
 enum {
-    JIT_LIMIT = 2
+    JIT_LIMIT = 2,
+    SHARED_CONSTANT_SIZE = 8, // the least that a JIT keeps in a register for another use
 };
 
 struct search {
@@ -23,6 +24,14 @@ static bool codes_differ(const struct search *search, const struct rehearsal *re
     return search->side_count > 1 && !rehearsals_agree(&rehearsals[0], &rehearsals[1], false);
 }
 
+// Beside a JIT that makes no code, it does not matter what code the good one makes.
+static bool meets_standard(const struct search *search, size_t side, const struct rehearsal *rehearsal)
+{
+    if (side > 0 && search->standards[0].ending != REHEARSAL_COMPILED)
+        return rehearsal->ending == REHEARSAL_COMPILED;
+    return rehearsals_agree(&search->standards[side], rehearsal, search->numbers_may_differ);
+}
+
 // Whether the context, with the edits that are made, does as the original did.
 static bool holds(struct search *search)
 {
@@ -34,8 +43,7 @@ static bool holds(struct search *search)
     for (size_t side = 0; side < search->side_count; side++) {
         search->has_failed = search->has_failed ||
                              !rehearsal_run(&search->setups[side], &context, NULL, &rehearsals[side], search->error);
-        if (search->has_failed ||
-            !rehearsals_agree(&search->standards[side], &rehearsals[side], search->numbers_may_differ))
+        if (search->has_failed || !meets_standard(search, side, &rehearsals[side]))
             return false;
     }
     if (codes_differ(search, search->standards) != codes_differ(search, rehearsals))
@@ -72,6 +80,31 @@ static void sift(struct search *search, struct edit **edits, size_t count)
         sift(search, edits + half, count - half);
 }
 
+static size_t common_size(const struct buffer *left, const struct buffer *right)
+{
+    size_t size = 0;
+    while (size < left->size && size < right->size && left->bytes[size] == right->bytes[size])
+        size++;
+    return size;
+}
+
+// The code loads the common beginning of several texts once, so they can only change together.
+static void try_with_those_alike(struct search *search, struct edit **edits, size_t count)
+{
+    struct edit_list alike = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t size = common_size(&edits[0]->subject, &edits[i]->subject);
+        if (edits[i]->is_made || edits[i]->kind != edits[0]->kind || size < SHARED_CONSTANT_SIZE)
+            continue;
+        edits[i]->model = edits[0];
+        edits[i]->shared_size = size;
+        LIST_ADD(alike) = edits[i];
+    }
+    if (alike.count > 1)
+        try_edits(search, alike.items, alike.count);
+    LIST_FREE(alike);
+}
+
 static bool make_edits(struct search *search, enum edit_kind first, enum edit_kind last)
 {
     rewrite_context(&search->rewrite, &search->redaction->context);
@@ -91,6 +124,9 @@ static bool make_edits(struct search *search, enum edit_kind first, enum edit_ki
         else if (!search->has_failed)
             search->has_failed = !error_set(search->error, "it does not replay the same way twice");
     }
+    for (size_t i = 0; search->numbers_may_differ && i < chosen.count; i++)
+        if (!chosen.items[i]->is_made)
+            try_with_those_alike(search, chosen.items + i, chosen.count - i);
     LIST_FREE(chosen);
     return !search->has_failed;
 }
@@ -129,6 +165,19 @@ static enum redaction_ending judge_original(const struct redaction *redaction, c
     return ending;
 }
 
+// One text may stay for several reasons, such as 1 as a flag and as a number. The core library's counts only alone.
+static void list_as_kept(struct redaction *redaction, struct edit *edit, const char *reason)
+{
+    struct string_row *row = string_table_add(&redaction->kept, buffer_text(&edit->text));
+    AUTO_FREE char *field = safe_copy(edit->field != NULL ? edit->field : "");
+    AUTO_FREE char *whole = field[0] != '\0' ? must_format("%s (%s)", reason, field) : must_duplicate(reason);
+    bool is_first = row->value == NULL || redaction_keeps_for_core(row);
+    if (!is_first && (strstr(row->value, whole) != NULL || strcmp(reason, CORE_REASON) == 0))
+        return;
+    AUTO_FREE char *earlier = row->value;
+    row->value = is_first ? must_duplicate(whole) : must_format("%s; %s", earlier, whole);
+}
+
 static void tally(struct redaction *redaction, const struct edits *edits)
 {
     const char *needed = redaction->original.ending == REHEARSAL_COMPILED ? "the code changes without it"
@@ -139,13 +188,7 @@ static void tally(struct redaction *redaction, const struct edits *edits)
             redaction->dropped += edit->kind == EDIT_ANSWER;
             redaction->replaced += edit->kind >= EDIT_NAME;
         } else if (edit->is_met && edit->text.size > 0) {
-            struct string_row *row = string_table_add(&redaction->kept, buffer_text(&edit->text));
-            const char *reason = edit->reason != NULL ? edit->reason : needed;
-            if (row->value != NULL && !redaction_keeps_for_core(row))
-                continue;
-            free(row->value);
-            AUTO_FREE char *field = safe_copy(edit->field != NULL ? edit->field : "");
-            row->value = field[0] != '\0' ? must_format("%s (%s)", reason, field) : must_duplicate(reason);
+            list_as_kept(redaction, edit, edit->reason != NULL ? edit->reason : needed);
         }
     }
 }

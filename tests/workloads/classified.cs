@@ -42,9 +42,12 @@ static class Strongroom
         if (Armed)
             total += Alarm("the guards are asleep", typeof(Satchel<Tumbler>.Pouch));
         if (word is ['Z', 'Q', '8', 'X'])
-            "meet at the old mill".CopyTo(room);
-        else if (pin == 7)
-            "meet at the lighthouse".CopyTo(room);
+            total++;
+        // These two begin alike, so the code has one constant for both.
+        if (word.StartsWith("rendezvous-mill", StringComparison.Ordinal))
+            total *= pin;
+        if (word.EndsWith("rendezvous-pier", StringComparison.Ordinal))
+            total -= pin;
         Motto.CopyTo(room);
         pin += (pin ^ Fruit[0]) * (pin ^ Fruit[1]) * (pin ^ Fruit[2]) * (pin ^ Fruit[3]) + Ledger.Length;
         total += Vector128.Sum(Vector128.Create(pin)) + (pin & 0xFF00) + tumblers[0].Whisper();
@@ -54,6 +57,6 @@ static class Strongroom
     static void Main(string[] args)
     {
         if (Combination != 0)
-            Console.WriteLine(Unbolt("x", args.Length, [new(), new()], new char[30]));
+            Console.WriteLine(Unbolt("x", args.Length, [new(), new()], new char[20]));
     }
 }

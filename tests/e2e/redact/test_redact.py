@@ -41,9 +41,8 @@ LITERALS = [
     "kiwi",
     "rva-key",
     "open-sesame",
-    "meet at the",
-    "old mill",
-    "lighthouse",
+    "rendezvous-mill",
+    "rendezvous-pier",
 ]
 CHARACTERS = set("ZQ8X")
 NUMBERS = [PIN, PIN / 4, PIN % 100000, 90210417, 2718.28125]
@@ -116,7 +115,7 @@ def test_no_name_literal_or_value_stays(jitrr, mcs, csharp, other_runtime, tmp_p
     assert instructions(jitrr, out, *jit) == instructions(jitrr, original, *jit) != []
     mcs("integ", out)
     kept = kept_in(result.json)
-    assert kept["1"] == "it is a flag (Zanzibar.Strongroom:Armed)"
+    assert "it is a flag (Zanzibar.Strongroom:Armed)" in kept["1"]
     assert "mask" in kept["65280"]
     assert "core library" in kept["System.String"]
     assert result.json["replaced"] >= 15
