@@ -5,6 +5,7 @@
 #include "cli/options/options.h"
 #include "cli/options/targets.h"
 #include "report/check/notices.h"
+#include "shared/support/files.h"
 
 enum {
     KEY_FORBID = 0x100,
@@ -74,7 +75,7 @@ static const struct argp parser = {
 
 static bool read_rules(struct checking *it, struct error *error)
 {
-    const struct target *found = &it->targets.found;
+    struct target *found = &it->targets.found;
     struct inputs inputs = {0};
     LIST_EACH (path, found->assemblies)
         LIST_ADD(inputs) = (struct input){.path = *path};
@@ -82,12 +83,17 @@ static bool read_rules(struct checking *it, struct error *error)
         LIST_ADD(inputs) = (struct input){.path = *path};
     bool is_well = report_files_open(&it->files, &inputs, error);
     LIST_FREE(inputs);
-    LIST_EACH (path, found->symbols)
+    target_add_neighbours(found);
+    LIST_EACH (path, found->symbols) {
         text_list_add(&it->symbol_paths, *path);
+        if (path_ends_with(*path, ".dll") || path_ends_with(*path, ".exe"))
+            check_count_as_own(&it->check, *path);
+    }
     if (is_well)
         it->check.rules.symbols = it->check.survey.symbols = cli_open_symbols(&it->symbol_paths);
-    LIST_EACH (path, found->assemblies)
-        is_well = is_well && check_add_assembly(&it->check, *path, &it->pool.selection.filter, error);
+    for (uint32_t i = 0; is_well && i < found->assemblies.count; i++)
+        is_well = check_add_assembly(&it->check, found->assemblies.items[i], &found->sources.items[i],
+                                     &it->pool.selection.filter, error);
     return is_well;
 }
 

@@ -5,7 +5,6 @@
 
 #include "shared/base/hash.h"
 #include "shared/base/path.h"
-#include "shared/metadata/image.h"
 #include "shared/support/files.h"
 
 enum {
@@ -49,7 +48,22 @@ static struct checked_assembly *assembly_of(const struct check *check, const str
     return NULL;
 }
 
-bool check_add_assembly(struct check *check, const char *path, const struct filter *filter, struct error *error)
+void check_count_as_own(struct check *check, const char *path)
+{
+    AUTO_FREE char *name = path_with_suffix(path_file_name(path), "");
+    string_table_add(&check->survey.graph.own_assemblies, name);
+}
+
+static bool may_have_rules(const struct text_list *sources)
+{
+    LIST_EACH (path, *sources)
+        if (source_file_mentions(*path, (const char *[]){"jitrr", NULL}))
+            return true;
+    return sources->count == 0;
+}
+
+bool check_add_assembly(struct check *check, const char *path, const struct text_list *sources,
+                        const struct filter *filter, struct error *error)
 {
     AUTO_FREE_BY(buffer_free) struct buffer file = {0};
     struct image image;
@@ -65,13 +79,16 @@ bool check_add_assembly(struct check *check, const char *path, const struct filt
     struct module_rules *rules = rulebook_module(&check->rules, &module);
     LIST_ADD(check->assemblies) = (struct checked_assembly){path, must_duplicate(module.assembly), .rules = rules};
     check_note_needed(check, rules, &image.metadata);
-    if (rules->symbols == NULL && check->forbidden == 0)
+    check_leave_local_functions(rules, &image);
+    if (rules->symbols == NULL && check->forbidden == 0 && may_have_rules(sources))
         check_tell(check, NOTICE_UNCHECKED, path, 0,
-                   "without a portable PDB of this build, its rules cannot be read; --forbid needs none");
+                   "without a portable PDB of this build, its rules cannot be read: set DebugType to portable or "
+                   "embedded, or use --forbid");
     for (uint32_t i = first_fault; i < check->rules.faults.count; i++) {
         const struct rule_fault *fault = &check->rules.faults.items[i];
         if (fault->kind != FAULT_MISSING_FILE || check->forbidden == 0)
-            check_tell(check, NOTICE_UNCHECKED, fault->file, fault->start, "%s", fault->text);
+            check_tell(check, fault->kind == FAULT_OTHER_FRAMEWORK ? NOTICE_OTHER_FRAMEWORK : NOTICE_UNCHECKED,
+                       fault->file, fault->start, "%s", fault->text);
     }
     return true;
 }
@@ -152,10 +169,10 @@ enum pool_ending check_run(struct check *check, const struct pool_options *pool,
                                   .timeout_seconds = pool->timeout_seconds};
     struct choosing choosing = {check, &pool->selection.filter, &chosen.selection.numbers};
     struct chosen_jit jit = {0};
-    struct jit_settings settings = {0};
+    struct jit_settings settings = {.own_assemblies = &check->survey.graph.own_assemblies};
     struct explain_job job = {
         &chosen, &jit, &settings, DETAIL_SITES, survey_add, &check->survey, .activity = "Checking"};
-    check->survey.lists_callees = true;
+    check->survey.lists_callees = check->survey.graph.joins_own_assemblies = true;
     check->survey.graph.rules = &check->rules;
     enum pool_ending ending = !reader_visit(&pool->inputs, (struct reader_options){0}, choose, &choosing, NULL, error)
                                   ? POOL_FAILED

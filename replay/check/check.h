@@ -4,6 +4,7 @@
 #include "replay/explain/rules/rules.h"
 #include "replay/explain/survey.h"
 #include "replay/result/notices.h"
+#include "shared/metadata/image.h"
 
 // A method that has IL.
 struct checked_method {
@@ -36,8 +37,11 @@ struct check {
     struct notices notices;
 };
 
-// Reads its rules, unless the filter leaves it out.
-bool check_add_assembly(struct check *check, const char *path, const struct filter *filter, struct error *error);
+// Calls into this assembly are judged as those within a method's own are.
+void check_count_as_own(struct check *check, const char *path);
+// Reads its rules, unless the filter leaves it out. `sources` is empty unless a project has named them.
+bool check_add_assembly(struct check *check, const char *path, const struct text_list *sources,
+                        const struct filter *filter, struct error *error);
 // Whether there is any use in compiling.
 bool check_has_rules(const struct check *check);
 // Once the assemblies have their methods, and the pool has their recording.
@@ -55,5 +59,7 @@ void check_tell(struct check *check, enum notice_kind kind, const char *file, po
     __attribute__((format(printf, 5, 6)));
 // needed.c
 void check_note_needed(struct check *check, const struct module_rules *rules, const struct metadata *metadata);
+// local_functions.c
+void check_leave_local_functions(const struct module_rules *rules, const struct image *image);
 // judge.c
 void check_judge(struct check *check, const struct checked_assembly *assembly, struct explanation *explanation);

@@ -19,14 +19,17 @@ struct demands {
     unsigned sure, possible; // the kinds that they forbid
     const struct rule *rules[CHANGE_KIND_COUNT];
     unsigned allowed;
+    unsigned everywhere; // those that are forbidden in all of the method
 };
 
 static struct demands demands_on(const struct trial *it, const struct site *site)
 {
-    struct demands demands = {.sure = it->check->forbidden};
+    struct demands demands = {.sure = it->check->forbidden, .everywhere = it->check->forbidden};
     struct il_range range = sources_root_range(it->explanation, site);
     LIST_EACH (cover, it->covers) {
         const struct rule *rule = cover->rule;
+        if (cover->is_left_to_calls)
+            continue;
         enum coverage coverage = cover_site(*cover, it->assembly->rules, it->explanation, range, site);
         if (coverage == COVERS_NOT && site->twins.last != 0 &&
             cover_site(*cover, it->assembly->rules, it->explanation, site->twins, site) != COVERS_NOT)
@@ -37,6 +40,7 @@ static struct demands demands_on(const struct trial *it, const struct site *site
         for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
             if (rule->kinds & 1U << kind && (coverage == COVERS_SURELY || !(demands.sure & 1U << kind)))
                 demands.rules[kind] = rule;
+        demands.everywhere |= cover->is_whole ? rule->kinds : 0;
         *(coverage == COVERS_SURELY ? &demands.sure : &demands.possible) |= rule->kinds;
     }
     return demands;
@@ -172,7 +176,7 @@ void check_judge(struct check *check, const struct checked_assembly *assembly, s
         struct demands demands = demands_on(&it, *site);
         struct found_sites found = {0};
         found_sites_add(&found, &check->survey.graph, explanation, *site,
-                        demands.sure | demands.possible | demands.allowed);
+                        demands.sure | demands.possible | demands.allowed, (demands.sure & ~demands.everywhere) != 0);
         LIST_EACH (each, found)
             judge_found(&it, each, &demands);
         found_sites_free(&found);

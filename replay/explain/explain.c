@@ -176,6 +176,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
         make_frame(&it, &context->notes, node);
     analysis_count_merged(&it);
     analysis_find_twins(&it);
+    it.paths.own_assemblies = settings->own_assemblies;
     paths_find(&it.paths, &it.statements, &it.handles, it.origins, it.frames.items, it.sites.items, it.sites.count);
     bool places_hold = samples_have_places(&context->notes) && !compilation->guard_moved_code &&
                        repeats_recording(jit, settings, &context->notes);

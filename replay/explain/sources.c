@@ -46,12 +46,38 @@ bool sources_find_nearest(struct symbols *symbols, const struct explanation *exp
     return symbols_find_state_machine(sources_module(symbols, explanation->frames), explanation->frames->token, source);
 }
 
-static bool ends_scope(const struct explanation *explanation, uint32_t frame, const struct site *site)
+// What the frame calls to come to the site.
+static const char *callee_of(const struct explanation *explanation, uint32_t frame, const struct site *site)
 {
     const char *callee = site->name;
     for (uint32_t at = holder_of(&site->place); at != frame && at != NO_FRAME; at = explanation->frames[at].parent)
         callee = explanation->frames[at].name;
+    return callee;
+}
+
+static bool ends_scope(const struct explanation *explanation, uint32_t frame, const struct site *site)
+{
+    const char *callee = callee_of(explanation, frame, site);
     return strstr(callee, "Dispose(") != NULL || strstr(callee, "System.Threading.Monitor:Exit(") != NULL;
+}
+
+// Such a constructor ends in ldarg.0, call and ret, for which it has no statement.
+bool sources_calls_base(const struct module_symbols *module, const struct explanation *explanation,
+                        struct il_range range, const struct site *site)
+{
+    enum {
+        BASE_CALL_SIZE = 7
+    };
+    const struct frame *frame = &explanation->frames[range.frame];
+    if (strstr(frame->name, ":.ctor(") == NULL || range.first == NO_OFFSET ||
+        range.first + BASE_CALL_SIZE < frame->il_size ||
+        strstr(callee_of(explanation, range.frame, site), ":.ctor()") == NULL)
+        return false;
+    struct sequence_points points = pdb_sequence_points(symbols_pdb(module), frame->token & TOKEN_ROW_MASK);
+    for (struct sequence_point at; sequence_points_next(&points, &at);)
+        if (at.il_offset + BASE_CALL_SIZE >= frame->il_size)
+            return false;
+    return true;
 }
 
 struct nearby_statements sources_statements(const struct module_symbols *module, const struct explanation *explanation,

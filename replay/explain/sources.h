@@ -44,6 +44,11 @@ struct nearby_statements {
 struct nearby_statements sources_statements(const struct module_symbols *module, const struct explanation *explanation,
                                             struct il_range range, const struct site *site);
 
+// Whether the site lies in the base's constructor, as one that the compiler wrote calls it after the fields'
+// initialisers.
+bool sources_calls_base(const struct module_symbols *module, const struct explanation *explanation,
+                        struct il_range range, const struct site *site);
+
 static inline bool sources_are_same(const struct source_place *left, const struct source_place *right)
 {
     return left->line == right->line && left->source == right->source;

@@ -31,6 +31,7 @@ struct jit_settings {
     bool reports_metrics;  // asks a JIT that keeps its metrics to itself by default
     bool steadies_guard;   // answers with steady_stack_guard()
     bool ignores_subjects; // explains a context as if it predated FEATURE_SUBJECTS, for comparing with one that does
+    const struct string_table *own_assemblies; // whose inlinees are explained as a method's own code; may be NULL
 };
 
 // Adds "NAME=VALUE". False when it is not of that form.

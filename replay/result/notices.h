@@ -10,6 +10,7 @@ enum notice_kind {
     NOTICE_UNNEEDED,  // an allowance that accepts nothing
     NOTICE_UNFOLLOWED,
     NOTICE_ALLOWED,
+    NOTICE_OTHER_FRAMEWORK, // a rule that #if keeps out of this build
     NOTICE_KIND_COUNT
 };
 
@@ -32,7 +33,7 @@ struct notices {
 
 static inline bool notice_has_site(const struct notice *notice)
 {
-    return notice->kind != NOTICE_UNCHECKED && notice->kind != NOTICE_UNNEEDED;
+    return notice->kind == NOTICE_VIOLATION || notice->kind == NOTICE_UNFOLLOWED || notice->kind == NOTICE_ALLOWED;
 }
 
 static inline int notices_status(const struct notices *notices)

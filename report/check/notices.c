@@ -22,6 +22,7 @@ static const struct {
     [NOTICE_UNNEEDED] = {"warning", "warning", "unneeded", "Allowances that are no longer needed"},
     [NOTICE_UNFOLLOWED] = {"warning", "warning", "unfollowed", "Calls that were not followed"},
     [NOTICE_ALLOWED] = {"info", "note", "allowed", "Allowed"},
+    [NOTICE_OTHER_FRAMEWORK] = {"info", "note", "other_framework", "Rules for other frameworks"},
 };
 
 // The caller frees it.
@@ -67,6 +68,8 @@ static char *verdict_of_notices(const struct notices *notices)
         buffer_printf(&text, " Allowed: %s.", phrase_counted(counts[NOTICE_ALLOWED], "site").text);
     if (counts[NOTICE_UNFOLLOWED] > 0)
         buffer_printf(&text, " Not followed: %s.", phrase_counted(counts[NOTICE_UNFOLLOWED], "call").text);
+    if (counts[NOTICE_OTHER_FRAMEWORK] > 0)
+        buffer_printf(&text, " For other frameworks: %s.", phrase_counted(counts[NOTICE_OTHER_FRAMEWORK], "rule").text);
     return (char *)buffer_text(&text);
 }
 
@@ -129,6 +132,9 @@ static void add_sarif_rules(struct sarif *sarif)
     sarif_add_rule(sarif, kinds[NOTICE_UNFOLLOWED].key, "A call under a rule was not followed",
                    "The call is indirect, or its callee has no code, so what it does is not checked.",
                    "Make the call direct, or accept it with an 'allow' comment for the forbidden kinds.");
+    sarif_add_rule(sarif, kinds[NOTICE_OTHER_FRAMEWORK].key, "A rule is for another framework",
+                   "The rule lies in a branch of #if that this framework does not build.",
+                   "Check that framework too, with --framework.");
 }
 
 static bool write_sarif(FILE *stream, const void *data, struct error *error)

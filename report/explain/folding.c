@@ -1,17 +1,6 @@
 // Folds the framework's inlinees into the lines that call them.
-#include "replay/explain/code/listing.h"
+#include "replay/explain/paths/known_methods.h"
 #include "report/explain/explain.h"
-
-static bool is_framework_name(const char *name)
-{
-    static const char *const starts[] = {"System.",          "Microsoft.AspNetCore.", "Microsoft.Extensions.",
-                                         "Microsoft.Win32.", "Microsoft.VisualBasic", "Microsoft.FSharp.",
-                                         "FSharp.Core"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (starts_with(name, starts[i]))
-            return true;
-    return false;
-}
 
 // The method's own assembly, and one whose symbols were given, are the user's whatever their names.
 static bool folds(const struct printer *printer, const struct frame *frame)

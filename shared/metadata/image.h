@@ -20,3 +20,9 @@ struct image {
 bool image_open(struct image *image, struct span file);
 // From a relative virtual address to the end of the file. Empty when no section has it.
 struct span image_bytes_from(const struct image *image, uint32_t address);
+
+// From the header on, likewise.
+static inline struct span image_method_body(const struct image *image, uint32_t method_def)
+{
+    return image_bytes_from(image, metadata_cell(&image->metadata, TABLE_METHOD_DEF, method_def, 0));
+}

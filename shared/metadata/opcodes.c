@@ -246,6 +246,20 @@ bool il_decode(struct span il, size_t offset, struct instruction *instruction)
     return true;
 }
 
+struct span il_of_body(struct span body)
+{
+    enum {
+        TINY_HEADER = 2, // in the low two bits
+        FAT_HEADER_SIZE = 12,
+    };
+    bool is_tiny = body.size > 0 && (body.bytes[0] & 3) == TINY_HEADER;
+    size_t start = is_tiny ? 1 : FAT_HEADER_SIZE;
+    if (body.size < start)
+        return (struct span){0};
+    size_t size = is_tiny ? body.bytes[0] >> 2 : load_u32(body.bytes + 4);
+    return size <= body.size - start ? (struct span){body.bytes + start, size} : (struct span){0};
+}
+
 bool il_read_clause(struct span section, uint32_t index, struct il_clause *clause)
 {
     enum {

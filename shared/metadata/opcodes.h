@@ -32,6 +32,9 @@ struct instruction {
 // False when the bytes at `offset` are no instruction, or when the IL ends inside it.
 bool il_decode(struct span il, size_t offset, struct instruction *instruction);
 
+// The IL after the header of a method's body, which may go on past the method. Empty when the body is cut.
+struct span il_of_body(struct span body);
+
 // One of a method's exception clauses, as in II.25.4.6.
 struct il_clause {
     uint32_t flags, try_offset, try_size, handler_offset, handler_size;

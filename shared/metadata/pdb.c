@@ -19,6 +19,7 @@ enum {
 
 enum {
     PARENT_TAG_BITS = 5,
+    PARENT_IS_MODULE = 7,
     PARENT_IS_DOCUMENT = 22,
     LINE_LIMIT = 0x20000000,
 };
@@ -32,6 +33,7 @@ static const struct {
 #define GUID_F_SHARP 0xab4f38c9
 #define GUID_VISUAL_BASIC 0x3a12d0b8
 #define GUID_EMBEDDED_SOURCE 0x0e8a571b
+#define GUID_COMPILER_OPTIONS 0xb5feec05
 
 static uint32_t guid_start(const struct metadata *pdb, enum metadata_table table, uint32_t row, unsigned column)
 {
@@ -53,12 +55,11 @@ static uint32_t first_row_from(const struct metadata *pdb, enum metadata_table t
     return low;
 }
 
-static struct span embedded_source(const struct metadata *pdb, uint32_t document)
+static struct span custom_information(const struct metadata *pdb, uint32_t parent, uint32_t kind)
 {
-    uint32_t parent = document << PARENT_TAG_BITS | PARENT_IS_DOCUMENT;
     for (uint32_t row = first_row_from(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, parent);
          metadata_cell(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_PARENT) == parent; row++)
-        if (guid_start(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_KIND) == GUID_EMBEDDED_SOURCE)
+        if (guid_start(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_KIND) == kind)
             return metadata_blob(pdb, metadata_cell(pdb, TABLE_CUSTOM_DEBUG_INFORMATION, row, CUSTOM_VALUE));
     return (struct span){0};
 }
@@ -68,7 +69,7 @@ struct pdb_document pdb_document(const struct metadata *pdb, uint32_t row)
     uint32_t language = guid_start(pdb, TABLE_DOCUMENT, row, DOCUMENT_LANGUAGE);
     struct pdb_document document = {
         .checksum = metadata_blob(pdb, metadata_cell(pdb, TABLE_DOCUMENT, row, DOCUMENT_CHECKSUM)),
-        .embedded = embedded_source(pdb, row),
+        .embedded = custom_information(pdb, row << PARENT_TAG_BITS | PARENT_IS_DOCUMENT, GUID_EMBEDDED_SOURCE),
         .language = language == GUID_F_SHARP        ? LANGUAGE_F_SHARP
                     : language == GUID_VISUAL_BASIC ? LANGUAGE_VISUAL_BASIC
                                                     : LANGUAGE_C_SHARP,
@@ -90,6 +91,17 @@ void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, siz
         length += (size_t)snprintf(name + length, room - length, "%s%.*s", before, (int)part.size,
                                    part.size > 0 ? (const char *)part.bytes : "");
     }
+}
+
+// Names and values take turns, and each ends in a zero.
+const char *pdb_defined_symbols(const struct metadata *pdb)
+{
+    static const char name[] = "\0define";
+    struct span options = custom_information(pdb, 1 << PARENT_TAG_BITS | PARENT_IS_MODULE, GUID_COMPILER_OPTIONS);
+    if (options.size == 0 || options.bytes[options.size - 1] != '\0')
+        return NULL;
+    const char *found = memmem(options.bytes, options.size - 1, name, sizeof name);
+    return found != NULL ? found + sizeof name : "";
 }
 
 uint32_t pdb_state_machine(const struct metadata *pdb, uint32_t method_def)

@@ -35,6 +35,9 @@ struct pdb_document pdb_document(const struct metadata *pdb, uint32_t row);
 // A name that does not fit is cut.
 void pdb_document_name(const struct metadata *pdb, uint32_t row, char *name, size_t room);
 
+// The symbols that the C# compiler was given for #if, with commas between. NULL when the PDB has no options.
+const char *pdb_defined_symbols(const struct metadata *pdb);
+
 // The MoveNext that holds the body of an async method or an iterator, or 0. Both are rows of MethodDef.
 uint32_t pdb_state_machine(const struct metadata *pdb, uint32_t method_def);
 // The other way round.

@@ -8,9 +8,7 @@
 enum {
     SIGNATURE_OF_FIELD = 0x06,
     SIGNATURE_IS_GENERIC = 0x10,
-    TINY_HEADER = 2, // in the low two bits
     HEADER_HAS_CLAUSES = 0x08,
-    FAT_HEADER_SIZE = 12,
     TOKEN_DEPTH_LIMIT = 8, // malformed metadata has cycles
 };
 
@@ -135,16 +133,13 @@ static void add_clauses(struct spelling *spelling, struct span section)
 // `body` starts at the header, and may go on past the method.
 static void add_body(struct spelling *spelling, struct span body)
 {
-    bool is_tiny = body.size > 0 && (body.bytes[0] & 3) == TINY_HEADER;
-    size_t start = is_tiny ? 1 : FAT_HEADER_SIZE;
-    if (body.size < start)
-        return;
-    size_t size = is_tiny ? body.bytes[0] >> 2 : load_u32(body.bytes + 4);
-    add_instructions(spelling, (struct span){body.bytes + start, size <= body.size - start ? size : 0});
-    if (is_tiny)
+    struct span il = il_of_body(body);
+    add_instructions(spelling, il);
+    // A header of one byte has no more to tell.
+    if (il.bytes == NULL || il.bytes == body.bytes + 1)
         return;
     add_operand(spelling, load_u32(body.bytes + 8)); // the locals
-    size_t end = start + size + -size % sizeof(uint32_t);
+    size_t end = (size_t)(il.bytes - body.bytes) + il.size + -il.size % sizeof(uint32_t);
     if ((add_number(spelling, body.bytes[0]) & HEADER_HAS_CLAUSES) && end <= body.size)
         add_clauses(spelling, (struct span){body.bytes + end, body.size - end});
 }
@@ -163,7 +158,7 @@ bool compile_hash_methods(struct compile_input *input, struct error *error)
         struct token own = {TABLE_METHOD_DEF, method->token & TOKEN_ROW_MASK};
         add_number(&spelling, metadata_cell(&image.metadata, own.table, own.row, METHOD_IMPLEMENTATION_COLUMN));
         add_signature(&spelling, own, METHOD_SIGNATURE_COLUMN);
-        add_body(&spelling, image_bytes_from(&image, metadata_cell(&image.metadata, own.table, own.row, 0)));
+        add_body(&spelling, image_method_body(&image, own.row));
         method->il_hash = hash_64(spelling.text.bytes, spelling.text.size);
     }
     buffer_free(&spelling.text);

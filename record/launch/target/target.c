@@ -74,6 +74,7 @@ void target_add_assembly(struct target *target, const char *path, const struct t
         text_list_add(&copy, dependencies->items[i]);
     text_list_add(&target->assemblies, path);
     LIST_ADD(target->dependencies) = copy;
+    LIST_ADD(target->sources) = (struct text_list){0};
     text_list_add(&target->symbols, path);
 }
 
@@ -107,6 +108,19 @@ bool target_add(struct target *target, const char *operand, const struct target_
     return true;
 }
 
+void target_add_neighbours(struct target *target)
+{
+    LIST_EACH (assembly, target->assemblies) {
+        AUTO_FREE char *folder = path_folder(*assembly);
+        AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
+        LIST_EACH (path, paths) {
+            AUTO_FREE char *pdb = path_with_suffix(*path, ".pdb");
+            if (path_ends_with(*path, ".dll") && access(pdb, R_OK) == 0 && file_is_assembly(*path))
+                text_list_add(&target->symbols, *path);
+        }
+    }
+}
+
 void target_fill_job(const struct target *target, const struct target_settings *settings, struct compile_job *job)
 {
     job->assemblies = target->assemblies.items;
@@ -119,6 +133,9 @@ void target_free(struct target *target)
     LIST_EACH (paths, target->dependencies)
         text_list_free(paths);
     LIST_FREE(target->dependencies);
+    LIST_EACH (paths, target->sources)
+        text_list_free(paths);
+    LIST_FREE(target->sources);
     text_list_free(&target->assemblies);
     text_list_free(&target->symbols);
     scratch_remove(&target->scratch);

@@ -15,6 +15,7 @@ struct target_settings {
 struct target {
     struct text_list assemblies;         // to compile
     LIST(struct text_list) dependencies; // of each of those
+    LIST(struct text_list) sources;      // of each, where a project has named them
     struct text_list symbols;            // for symbols_open
     struct scratch scratch;              // some of the files may lie there
     int interrupt;                       // the signal with which the user ended a build, or 0
@@ -29,6 +30,9 @@ bool target_add(struct target *target, const char *operand, const struct target_
 // touches the user's files. `base` stays empty when the project is new. Its files last as long as `now`.
 bool target_add_against(struct target *base, struct target *now, const char *operand, const char *revision,
                         const struct target_settings *settings, long major, struct error *error);
+// Adds to the symbols the assemblies that lie beside the target's and have a PDB there, as those of the projects that
+// it refers to do.
+void target_add_neighbours(struct target *target);
 // Sets the job's assemblies and references.
 void target_fill_job(const struct target *target, const struct target_settings *settings, struct compile_job *job);
 void target_free(struct target *target);

@@ -16,7 +16,7 @@ static struct costs costs_of(const struct explained_pair *pair, enum side side, 
     struct found_sites found = {0};
     struct distinct_sites roots = explanation_distinct_sites(explanation, true);
     LIST_EACH (root, roots)
-        found_sites_add(&found, pair->circumstances->graphs[side], explanation, *root, kinds);
+        found_sites_add(&found, pair->circumstances->graphs[side], explanation, *root, kinds, false);
     struct source_place place;
     struct costs costs = {.has_source = sources_find_frame(pair->symbols, explanation->frames, &place) &&
                                         source_line_text(&place, place.line) != NULL};
@@ -101,7 +101,7 @@ void warn_of_rules(struct setup *setup, const struct rulebook *book)
                                            column_of(fault->start), fault->text);
         if (fault->kind == FAULT_WORDING && setup->fail_on_new != 0)
             setup_alert(setup, ALERT_IS_ERROR, "%s", text);
-        else
+        else if (fault->kind != FAULT_OTHER_FRAMEWORK)
             setup_warn(setup, "%s", text);
     }
 }

@@ -47,7 +47,8 @@ struct summary {
 struct call_graph {
     struct string_table methods; // of struct summary, by key
     struct string_table texts;
-    struct string_table own_assemblies; // of the methods that were asked about
+    struct string_table own_assemblies; // of the methods that were asked about, and any that the caller adds
+    bool joins_own_assemblies;          // each of those counts as a part of the others
     LIST(struct summary *) needed;
     uint32_t walks, searches;
     struct rulebook *rules; // may be NULL

@@ -26,7 +26,9 @@ void reach_begin(struct reach *reach, struct call_graph *graph, const struct exp
 
 bool reach_is_own(const struct reach *reach, const struct summary *method)
 {
-    return method->assembly == reach->visits.items->method->assembly;
+    const struct call_graph *graph = reach->graph;
+    return method->assembly == reach->visits.items->method->assembly ||
+           (graph->joins_own_assemblies && string_table_find(&graph->own_assemblies, method->assembly) != NULL);
 }
 
 static enum viewpoint viewpoint_of(const struct reach *reach, const struct visit *visit)

@@ -25,6 +25,8 @@ static const struct known_method known_methods[] = {
      ALLOCATES_OBJECT},
     // An enum keeps the name of each of its members, so only other values need a new string.
     {"Enum:", ":ToString()", RUNS_SOMETIMES, "System.String", ALLOCATES_STRING},
+    // Visual Basic passes each Object through it, and it copies only a boxed struct.
+    {"Runtime.CompilerServices.RuntimeHelpers:", ":GetObjectValue(", RUNS_SOMETIMES, "", ALLOCATES_BOX},
     // A pool allocates until it is full.
     {"Buffers.SharedArrayPool`1", ":Rent(", RUNS_SOMETIMES, "", ALLOCATES_ARRAY},
     {"Buffers.SharedArrayPool`1", ":Return(", RUNS_SOMETIMES, NULL, 0},
@@ -34,10 +36,16 @@ static const struct known_method known_methods[] = {
     {"Runtime.CompilerServices.Async", ":GetStateMachineBox[", RUNS_SOMETIMES, "System.Threading.Tasks.Task",
      ALLOCATES_OBJECT},
     {"Runtime.CompilerServices.Async", "OnCompleted[", RUNS_SOMETIMES, "System.Threading.Tasks.Task", ALLOCATES_OBJECT},
+    // F# calls it outside its catch.
+    {"Runtime.CompilerServices.Async", ":SetException(", RUNS_SOMETIMES, "System.Threading.Tasks.Task",
+     ALLOCATES_OBJECT},
     // Native code that allocates nothing.
     {"Math:", ":", RUNS_EVERY_CALL, NULL, 0},
     {"MathF:", ":", RUNS_EVERY_CALL, NULL, 0},
     {"Buffer:", ":", RUNS_EVERY_CALL, NULL, 0},
+    {"Threading.Interlocked:", ":", RUNS_EVERY_CALL, NULL, 0},
+    {"Threading.Monitor:", "_FastPath", RUNS_EVERY_CALL, NULL, 0},
+    {"Runtime.CompilerServices.RuntimeHelpers:", "GetHashCode", RUNS_EVERY_CALL, NULL, 0},
     {"Threading.Thread:", ":InitializeCurrentThread(", RUNS_ONCE, NULL, 0},
     {"Environment:", ":get_CurrentManagedThreadId(", RUNS_EVERY_CALL, NULL, 0},
 };
@@ -56,9 +64,23 @@ const struct known_method *known_method(const char *name)
 
 bool known_to_throw(const char *name)
 {
+    // F#'s failwithf gives back a function, which throws once it has its arguments.
+    if (starts_with(name, "Microsoft.FSharp.Core.PrintfModule:PrintFormatToStringThenFail["))
+        return true;
     const char *member = starts_with(name, "System.") ? strstr(name, "ThrowHelper:Throw") : NULL;
     return member != NULL && !starts_with(member, "ThrowHelper:ThrowIf") &&
            !starts_with(member, "ThrowHelper:ThrowFor");
+}
+
+bool is_framework_name(const char *name)
+{
+    static const char *const starts[] = {"System.",          "Microsoft.AspNetCore.", "Microsoft.Extensions.",
+                                         "Microsoft.Win32.", "Microsoft.VisualBasic", "Microsoft.FSharp.",
+                                         "FSharp.Core"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (starts_with(name, starts[i]))
+            return true;
+    return false;
 }
 
 bool name_tells_of(const char *name, enum purpose purpose)

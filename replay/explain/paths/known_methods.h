@@ -14,6 +14,8 @@ struct known_method {
 const struct known_method *known_method(const char *name);
 // The JIT does not see that all of the framework's throw helpers never return.
 bool known_to_throw(const char *name);
+// Of an assembly, a type or a method.
+bool is_framework_name(const char *name);
 
 // In IL, a parser that looks at its input is just like a cache that looks for a key, or a buffer that looks for room.
 enum purpose {

@@ -117,6 +117,12 @@ static void mark_values(struct paths *paths)
     }
 }
 
+static bool is_own(const struct paths *paths, const struct frame *frames, const char *assembly)
+{
+    return strcmp(assembly, frames->assembly) == 0 ||
+           (paths->own_assemblies != NULL && string_table_find(paths->own_assemblies, assembly) != NULL);
+}
+
 static void find_roles(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step,
                        struct path *path)
 {
@@ -128,7 +134,7 @@ static void find_roles(struct paths *paths, const struct frame *frames, const st
                                   site->kind == SITE_ALLOCATION && site->form == ALLOCATES_BOX)) {
             path->roles[SEEN_AS_FOREIGN] =
                 marks.returned_at <= node->depth && marks.kept_depths <= node->depth ? ROLE_RESULT : ROLE_ASIDE;
-            if (strcmp(frames[node->frame].assembly, frames->assembly) != 0)
+            if (!is_own(paths, frames, frames[node->frame].assembly))
                 path->roles[SEEN_AS_OWN] = path->roles[SEEN_AS_FOREIGN];
         }
         at = node->call_step;

@@ -21,6 +21,7 @@ struct value_marks {
 
 // Zero it once and reuse it.
 struct paths {
+    const struct string_table *own_assemblies; // besides that of the method; may be NULL
     struct values values;
     struct il_blocks blocks;
     struct guards guards;

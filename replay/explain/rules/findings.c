@@ -1,5 +1,7 @@
 #include "replay/explain/rules/findings.h"
 
+#include "replay/explain/paths/known_methods.h"
+
 #define CALLS (1U << CHANGE_CALL | 1U << CHANGE_INDIRECT_CALL)
 
 struct search {
@@ -7,6 +9,7 @@ struct search {
     uint32_t first; // of those that the callees gave
     const struct explanation *explanation;
     const struct site *root;
+    bool enters_itself;
     struct reach reach;
 };
 
@@ -40,6 +43,7 @@ static void add_sight(struct search *it, const struct sight *sight, bool is_unfo
 static struct sight begin(struct search *it, struct call_graph *graph)
 {
     reach_begin(&it->reach, graph, it->explanation);
+    it->reach.start.key = it->enters_itself ? 0 : it->reach.start.key;
     return reach_see(&it->reach, 0, call_graph_summarize(graph, it->root));
 }
 
@@ -56,10 +60,10 @@ static void find_allocations(struct search *it, struct sight call)
 static void enter_own_callee(struct search *it, const struct sight *call, struct string_table *entered)
 {
     const struct summary *callee = call->site.callee;
-    if (call->site.dispatch != DISPATCH_DIRECT)
+    bool has_code = callee != NULL && callee->name != NULL;
+    if (call->site.dispatch != DISPATCH_DIRECT || (!has_code && !is_framework_name(call->site.name)))
         add_sight(it, call, true);
-    if (callee == NULL || callee->name == NULL || !reach_is_own(&it->reach, callee) ||
-        callee->key == it->explanation->key)
+    if (!has_code || !reach_is_own(&it->reach, callee) || callee->key == it->reach.start.key)
         return;
     unsigned allowed = 0;
     for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
@@ -88,7 +92,7 @@ static void find_other_kinds(struct search *it, struct sight call, unsigned kind
 }
 
 void found_sites_add(struct found_sites *found, struct call_graph *graph, const struct explanation *explanation,
-                     const struct site *root, unsigned kinds)
+                     const struct site *root, unsigned kinds, bool enters_itself)
 {
     if (!runs_often(root->how_often))
         return;
@@ -99,7 +103,7 @@ void found_sites_add(struct found_sites *found, struct call_graph *graph, const 
     }
     if (root->kind != SITE_CALL)
         return;
-    struct search it = {found, found->count, explanation, root, .reach = {0}};
+    struct search it = {found, found->count, explanation, root, enters_itself, .reach = {0}};
     // A call that stayed is found where it stands.
     unsigned others = kinds & ~(1U << CHANGE_ALLOCATION | 1U << CHANGE_CALL);
     if (kinds & 1U << CHANGE_ALLOCATION)
@@ -119,8 +123,10 @@ void found_sites_free(struct found_sites *found)
 unsigned found_site_kinds(const struct found_site *found)
 {
     enum change_kind kind = site_change_kind(&found->site);
+    if (found->is_unfollowed && kind == CHANGE_CALL && is_framework_name(found->site.name))
+        return 1U << CHANGE_ALLOCATION;
     if (found->is_unfollowed)
-        return kind == CHANGE_INDIRECT_CALL ? ((1U << CHANGE_KIND_COUNT) - 1) & ~CALLS : 1U << CHANGE_ALLOCATION;
+        return ((1U << CHANGE_KIND_COUNT) - 1) & ~(kind == CHANGE_INDIRECT_CALL ? CALLS : 1U << CHANGE_CALL);
     // The site of a callee has an id of its own.
     return kind == CHANGE_INDIRECT_CALL && found->site.id == found->root->id ? CALLS : 1U << kind;
 }

@@ -16,10 +16,10 @@ struct found_sites {
 };
 
 // Adds the sites of these kinds that run often. Allocations are followed into every assembly, and the other kinds
-// within the method's own. Of each kind, a call gives one site for each rule that allows some, and one for the rest.
-// The explanation must be settled.
+// within the user's own. Of each kind, a call gives one site for each rule that allows some, and one for the rest.
+// The explanation must be settled. `enters_itself` is for a caller that does not look at all the method's sites.
 void found_sites_add(struct found_sites *found, struct call_graph *graph, const struct explanation *explanation,
-                     const struct site *root, unsigned kinds);
+                     const struct site *root, unsigned kinds, bool enters_itself);
 void found_sites_free(struct found_sites *found);
 
 // The kinds of which one must be forbidden for the site to break a rule.

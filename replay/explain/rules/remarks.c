@@ -12,6 +12,8 @@ struct module_rules *rulebook_frame(struct rulebook *book, const struct frame *f
 enum coverage cover_site(struct cover cover, const struct module_rules *module, const struct explanation *explanation,
                          struct il_range range, const struct site *site)
 {
+    if (!cover.rule->is_for_method && sources_calls_base(module->symbols, explanation, range, site))
+        return COVERS_NOT;
     if (cover.is_whole || site->kind == SITE_UNOPTIMIZED)
         return COVERS_SURELY;
     if (site->in_prolog && !cover.rule->allows)

@@ -1,4 +1,5 @@
 // Ties each rule to the methods that the PDB has statements of, where the rule applies.
+#include <ctype.h>
 #include <sys/param.h>
 
 #include "replay/explain/rules/rules.h"
@@ -146,40 +147,50 @@ static uint32_t unit_at(const struct source_text *text, const struct comment *co
     return word < text->words.count ? text->words.items[word].unit : NONE;
 }
 
-// Sets the rule's part of the file. Returns whether the methods that have a statement there are covered whole.
-static bool place_on_method(const struct reading *it, const struct comment *comment, struct rule *rule)
+static void place_on_method(const struct reading *it, const struct comment *comment, struct rule *rule)
 {
     const struct unit *units = it->text.units.items;
     uint32_t inner = unit_at(&it->text, comment), member = inner;
     while (member != NONE && units[member].kind == UNIT_INNER)
         member = units[member].parent;
     if (member == NONE || units[member].kind == UNIT_TYPE)
-        return false;
+        return;
     struct run whole = run_of_unit(it, &units[member], rule);
     while (!is_inner_function(it, run_of_unit(it, &units[inner], rule), whole) && inner != member)
         inner = units[inner].parent;
-    return units[member].kind == UNIT_METHOD;
+    rule->is_for_method = units[member].kind == UNIT_METHOD;
+    rule->is_for_member = rule->is_for_method && inner == member && units[member].parent != NONE;
 }
 
-// A line that no statement opens also belongs to the innermost one that began above it.
-static const struct statement_start *place_on_line(const struct reading *it, const struct comment *comment,
-                                                   struct rule *rule)
+// The innermost that holds the word, or NULL. What lies in the block of a lambda is no part of the statement around it.
+static const struct statement_start *statement_of(const struct reading *it, uint32_t word)
+{
+    position place = it->text.words.items[word].start, body = source_text_lambda_start(&it->text, word);
+    const struct statement_start *at = first_from(it, place + 1);
+    while (at > it->statements.items && (--at)->document == it->document && at->start >= body)
+        if (at->end > place)
+            return at;
+    return NULL;
+}
+
+// A line also belongs to the statements that began above it, if they have its first word or one of its names.
+static void place_on_line(const struct reading *it, const struct comment *comment, struct rule *rule)
 {
     rule->first = position_at(line_of(comment->start), 0);
     rule->last = position_at(line_of(comment->start), UINT32_MAX);
-    position opening = comment->start;
-    for (uint32_t word = comment->next_word; word > 0 && it->text.words.items[word - 1].start > rule->first; word--)
-        opening = it->text.words.items[word - 1].start;
-    const struct statement_start *at = first_from(it, rule->first);
-    if (at->document == it->document && at->start <= opening)
-        return NULL;
-    while (at > it->statements.items && (--at)->document == it->document) {
-        if (at->end > opening) {
-            rule->reaching = at->start;
-            return at;
-        }
+    const struct word *words = it->text.words.items;
+    uint32_t first = comment->next_word;
+    while (first > 0 && words[first - 1].start > rule->first)
+        first--;
+    // Below a literal of several lines, the line may have no word of its own.
+    first -=
+        first == comment->next_word && first > 0 && (first == it->text.words.count || words[first].start > rule->last);
+    for (uint32_t word = first; word < it->text.words.count && words[word].start <= rule->last; word++) {
+        const struct statement_start *at =
+            word == first || isalpha((unsigned char)*words[word].text) ? statement_of(it, word) : NULL;
+        if (at != NULL && at->start < rule->first)
+            LIST_ADD(rule->reaching) = at->start;
     }
-    return NULL;
 }
 
 static void add_cover(struct reading *it, uint32_t method, struct cover cover)
@@ -194,12 +205,21 @@ static void add_cover(struct reading *it, uint32_t method, struct cover cover)
     }
 }
 
+static void cover_run(struct reading *it, struct run run, struct rule *rule)
+{
+    tally(it, run);
+    for (const struct statement_start *at = run.first; at < run.end; at++)
+        add_cover(it, at->method, (struct cover){rule, .is_whole = rule->is_for_method || is_all_met(it, at->method)});
+}
+
 static void place_rule(struct reading *it, const struct comment *comment, struct rule *rule)
 {
-    bool is_whole = comment->is_alone && place_on_method(it, comment, rule);
-    const struct statement_start *reaching = !comment->is_alone ? place_on_line(it, comment, rule) : NULL;
+    if (comment->is_alone)
+        place_on_method(it, comment, rule);
+    else
+        place_on_line(it, comment, rule);
     struct run run = run_between(it, rule->first, rule->last);
-    if (run.first == run.end && reaching == NULL) {
+    if (run.first == run.end && rule->reaching.count == 0) {
         add_fault(it, FAULT_PLACE, rule->start,
                   comment->is_alone ? "the rule covers no code: put it above a method that has a body, or inside one"
                                     : "the rule covers no code: this line has none; on a line of its own, a rule "
@@ -208,11 +228,9 @@ static void place_rule(struct reading *it, const struct comment *comment, struct
     }
     LIST_ADD(it->module->rules) = rule;
     it->module->allows |= rule->allows;
-    tally(it, run);
-    for (const struct statement_start *at = run.first; at < run.end; at++)
-        add_cover(it, at->method, (struct cover){rule, is_whole || is_all_met(it, at->method)});
-    if (reaching != NULL)
-        add_cover(it, reaching->method, (struct cover){rule, it->tallies[reaching->method].statements == 1});
+    cover_run(it, run, rule);
+    LIST_EACH (start, rule->reaching)
+        cover_run(it, run_between(it, *start, *start), rule);
 }
 
 static void take_comment(struct reading *it, const struct comment *comment)
@@ -226,9 +244,12 @@ static void take_comment(struct reading *it, const struct comment *comment)
         add_fault(it, FAULT_CHANGED_FILE, rule.start, "the file of this rule has changed since the build: build again");
     else if (error.text[0] != '\0')
         add_fault(it, FAULT_WORDING, rule.start, error.text);
+    else if (comment->is_for_other_framework && !rule.allows)
+        add_fault(it, FAULT_OTHER_FRAMEWORK, rule.start,
+                  "the rule is for another framework, and no part of this build");
     else if (comment->is_inactive && !rule.allows)
         add_fault(it, FAULT_PLACE, rule.start,
-                  "the rule covers no code: its branch of #if has none in this build; put it outside the #if");
+                  "the rule covers no code: its branch of #if is not in this build; put it outside the #if");
     else if (comment->is_renumbered)
         add_fault(it, FAULT_PLACE, rule.start, "the rule cannot be tied to code, since #line renumbers its lines");
     else if (!comment->is_inactive)
@@ -249,7 +270,10 @@ static void read_document(struct reading *it)
     if (tells_of_missing && first_from(it, 0)->document == it->document)
         add_fault(it, FAULT_MISSING_FILE, first_from(it, 0)->start,
                   "the file is missing, so its rules cannot be read; --symbols names a folder that has it");
-    it->text = (struct source_text){.copy = &copy, .has_code = has_code, .state = it};
+    it->text = (struct source_text){.copy = &copy,
+                                    .defined = copy.language == LANGUAGE_C_SHARP ? pdb_defined_symbols(it->pdb) : NULL,
+                                    .has_code = has_code,
+                                    .state = it};
     source_text_split(&it->text);
     source_text_outline(&it->text);
     LIST_EACH (comment, it->text.comments)
@@ -300,6 +324,8 @@ void rulebook_free(struct rulebook *book)
         for (uint32_t row = 0; module->methods != NULL && row < module->method_count; row++)
             LIST_FREE(module->methods[row]);
         free(module->methods);
+        LIST_EACH (rule, module->rules)
+            LIST_FREE((*rule)->reaching);
         LIST_FREE(module->rules);
     }
     LIST_EACH (items, book->owned)

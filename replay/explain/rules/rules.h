@@ -11,17 +11,21 @@ struct rule {
     const char *reason;
     const char *file;
     position start;
-    // The statements that start in this part of this document, and one that only reaches into it.
+    // The statements that start in this part of this document, and those that only reach into it.
     uint32_t document;
-    position first, last, reaching;
-    bool is_needed;   // `check` met something that it allows
-    bool is_examined; // `check` looked at some of its code
-    bool is_spared;   // and was told to leave some out
+    position first, last;
+    LIST(position) reaching;
+    bool is_for_method; // so all that have a statement there are covered whole
+    bool is_for_member; // and not only for a lambda, a local function, or a statement at the top of a program
+    bool is_needed;     // `check` met something that it allows
+    bool is_examined;   // `check` looked at some of its code
+    bool is_spared;     // and was told to leave some out
 };
 
 struct cover {
     struct rule *rule;
-    bool is_whole; // so the code that has no line is covered too
+    bool is_whole;         // so the code that has no line is covered too
+    bool is_left_to_calls; // a local function, which counts as often as the rule's other methods call it
 };
 
 struct covers {
@@ -32,7 +36,8 @@ enum fault_kind {
     FAULT_WORDING,
     FAULT_PLACE,
     FAULT_CHANGED_FILE,
-    FAULT_MISSING_FILE, // which may or may not have rules
+    FAULT_MISSING_FILE,    // which may or may not have rules
+    FAULT_OTHER_FRAMEWORK, // so it is no part of this build
 };
 
 // Why a rule cannot be used.
@@ -83,8 +88,10 @@ void rulebook_free(struct rulebook *book);
 static inline bool rule_covers_point(const struct rule *rule, struct sequence_point point)
 {
     position start = position_at(point.line, point.column);
-    return point.document == rule->document &&
-           ((start >= rule->first && start <= rule->last) || start == rule->reaching);
+    bool is_inside = start >= rule->first && start <= rule->last;
+    LIST_EACH (reaching, rule->reaching)
+        is_inside |= start == *reaching;
+    return is_inside && point.document == rule->document;
 }
 
 // wording.c

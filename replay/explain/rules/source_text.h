@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "shared/support/string_table.h"
 #include "shared/symbols/symbols.h"
 
 // A line in the upper half and a column in the lower, both counted as in a PDB.
@@ -38,9 +39,10 @@ struct comment {
     const char *text;
     uint32_t length;
     uint32_t next_word;
-    bool is_alone;      // on its line
-    bool is_inactive;   // in a branch of #if that has no code
-    bool is_renumbered; // by #line
+    bool is_alone;               // on its line
+    bool is_inactive;            // in a branch of #if that was not built
+    bool is_renumbered;          // by #line
+    bool is_for_other_framework; // as a condition of its inactive branch says
 };
 
 enum unit_kind {
@@ -60,13 +62,15 @@ struct unit {
 struct source_text {
     // The caller sets these, and zeroes the rest.
     const struct source_copy *copy;
+    const char *defined; // by the compiler's options, with commas between; NULL when that is not known
     bool (*has_code)(const void *state, uint32_t first_line, uint32_t last_line);
     const void *state;
 
     LIST(struct word) words;
     LIST(struct comment) comments;
     LIST(struct unit) units;
-    position unclosed; // of a literal or a comment that has no end; or 0
+    struct string_table redefined; // by #define and #undef: the count is 1 or 0
+    position unclosed;             // of a literal or a comment that has no end; or 0
 };
 
 enum {
@@ -75,8 +79,14 @@ enum {
 
 // words.c
 void source_text_split(struct source_text *text);
+// conditions.c: of C#. Each takes what follows the '#' of a directive.
+bool condition_holds(const struct source_text *text, const char *directive);
+bool condition_names_framework(const char *directive);
+void condition_define(struct source_text *text, const char *directive, bool is_defined);
 // units.c
 void source_text_outline(struct source_text *text);
+// Where the block of the innermost lambda starts that holds the word; or 0.
+position source_text_lambda_start(const struct source_text *text, uint32_t word);
 void source_text_free(struct source_text *text);
 // Whether it is one of the choices, which spaces part. A word that the text does not have is none.
 bool word_is(const struct source_text *text, uint32_t word, const char *choices);

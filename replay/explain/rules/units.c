@@ -136,40 +136,78 @@ static void outline_f_sharp(struct source_text *text)
     BASIC_ACCESS " Overloads Overrides Overridable NotOverridable MustOverride Shadows Partial Async Iterator " \
                  "ReadOnly WriteOnly Default Widening Narrowing MustInherit NotInheritable Custom"
 #define BASIC_METHODS "Sub Function Operator Property Event"
+#define BASIC_TYPES "Namespace Class Module Structure Interface Enum"
 
-static bool starts_basic_member(const struct source_text *text, uint32_t at, uint32_t keyword)
+static bool starts_basic_statement(const struct source_text *text, uint32_t at)
 {
-    return word_is(text, at, BASIC_ACCESS) ||
-           word_is(text, keyword, "Namespace Class Module Structure Interface Enum Declare Delegate") ||
+    return text->words.items[at].starts_line || word_is(text, at - 1, ":");
+}
+
+static uint32_t basic_keyword(const struct source_text *text, uint32_t at)
+{
+    for (at = skip_attributes(text, at); word_is(text, at, BASIC_MODIFIERS);)
+        at++;
+    return at;
+}
+
+static bool starts_basic_member(const struct source_text *text, uint32_t at)
+{
+    uint32_t keyword = basic_keyword(text, at);
+    return word_is(text, skip_attributes(text, at), BASIC_ACCESS) ||
+           word_is(text, keyword, BASIC_TYPES " Declare Delegate") ||
            (word_is(text, keyword, BASIC_METHODS) && !word_is(text, keyword + 1, "("));
 }
 
-// A member lasts until the next one or, if it has a body, until the last End before that, since lambdas have one too.
+// Whether the word opens a lambda of several lines, which has nothing but its type after its parameters.
+static bool opens_basic_lambda(const struct source_text *text, uint32_t at)
+{
+    if (!word_is(text, at, "Sub Function") || word_is(text, at - 1, "End") || !word_is(text, ++at, "("))
+        return false;
+    for (unsigned depth = 1; depth > 0 && ++at < text->words.count;)
+        depth += (unsigned)(word_is(text, at, "(") - word_is(text, at, ")"));
+    return at + 1 < text->words.count && (text->words.items[at + 1].starts_line || word_is(text, at + 1, "As"));
+}
+
+// The last word of the body of the member with this keyword, or 0 if it has none.
+static uint32_t basic_body_end(const struct source_text *text, uint32_t keyword)
+{
+    unsigned lambdas = 0;
+    for (uint32_t at = keyword + 1; word_is(text, keyword, BASIC_METHODS) && at < text->words.count; at++) {
+        lambdas += opens_basic_lambda(text, at);
+        if (!starts_basic_statement(text, at) || word_is(text, basic_keyword(text, at), "Get Set"))
+            continue;
+        if (starts_basic_member(text, at))
+            break;
+        if (word_is(text, at, "End") && word_is(text, at + 1, BASIC_METHODS) && lambdas-- == 0)
+            return at + 1;
+    }
+    return 0;
+}
+
+// A member without a body lasts until the next one.
 static void outline_basic(struct source_text *text)
 {
-    uint32_t member = NONE, accessor = NONE, after_attributes = 0;
-    for (uint32_t at = 0; at < text->words.count; at++) {
-        bool starts_statement = text->words.items[at].starts_line || word_is(text, at - 1, ":");
-        if (member != NONE && is_kind(text, member, UNIT_FIELD))
-            text->units.items[member].last = at - 1;
-        if (!starts_statement)
-            continue;
-        if (member != NONE && word_is(text, at, "End") && word_is(text, at + 1, BASIC_METHODS))
-            text->units.items[member] = (struct unit){UNIT_METHOD, NONE, text->units.items[member].first, at + 1};
-        if (accessor != NONE && word_is(text, at, "End") && word_is(text, at + 1, "Get Set"))
-            text->units.items[accessor].last = at + 1;
-        if (at < after_attributes)
-            continue;
-        uint32_t keyword = after_attributes = skip_attributes(text, at);
-        while (word_is(text, keyword, BASIC_MODIFIERS))
-            keyword++;
-        if (member != NONE && word_is(text, keyword, "Get Set"))
+    uint32_t member = NONE, accessor = NONE, body_end = 0;
+    unsigned lambdas = 0; // that are open in a field's initialiser
+    for (uint32_t at = 0, keyword = 0; at < text->words.count; at++) {
+        bool is_in_body = body_end != 0 && at <= body_end, starts = at >= keyword && starts_basic_statement(text, at);
+        bool is_end = starts && word_is(text, at, "End");
+        keyword = starts ? basic_keyword(text, at) : keyword;
+        lambdas += !is_in_body && opens_basic_lambda(text, at);
+        lambdas -= lambdas > 0 && is_end && word_is(text, at + 1, "Sub Function");
+        if (starts && is_in_body && word_is(text, keyword, "Get Set")) {
             accessor = open_unit(text, UNIT_METHOD, member, at);
-        else if (starts_basic_member(text, after_attributes, keyword))
-            member = open_unit(text, UNIT_FIELD, NONE, at);
-        else
-            continue;
-        after_attributes++;
+        } else if (is_end && accessor != NONE && word_is(text, at + 1, "Get Set")) {
+            text->units.items[accessor].last = at + 1;
+        } else if (starts && !is_in_body &&
+                   (starts_basic_member(text, at) || (is_end && word_is(text, at + 1, BASIC_TYPES)) ||
+                    (lambdas == 0 && word_is(text, skip_attributes(text, at), "Dim ReadOnly WithEvents Const")))) {
+            body_end = basic_body_end(text, keyword);
+            member = open_unit(text, body_end != 0 ? UNIT_METHOD : UNIT_FIELD, NONE, at);
+        }
+        if (member != NONE)
+            text->units.items[member].last = body_end != 0 ? body_end : at;
+        keyword += starts && keyword > at;
     }
 }
 
@@ -191,9 +229,42 @@ void source_text_outline(struct source_text *text)
     }
 }
 
+static bool is_lambda_block(const struct source_text *text, const struct unit *unit)
+{
+    uint32_t before = unit->first - 1;
+    if (text->copy->language == LANGUAGE_F_SHARP) {
+        // It is one of the lines below a line that ends in an arrow.
+        if (unit->parent == NONE)
+            return false;
+        for (before = text->units.items[unit->parent].first; !text->words.items[before + 1].starts_line;)
+            before++;
+        return word_is(text, before - 1, "-") && word_is(text, before, ">");
+    }
+    if (!word_is(text, unit->first, "{"))
+        return false;
+    if (word_is(text, before, ")")) {
+        while (before > 0 && !word_is(text, before, "("))
+            before--;
+        before--;
+    }
+    return word_is(text, before, "delegate") ||
+           (word_is(text, unit->first - 2, "=") && word_is(text, unit->first - 1, ">"));
+}
+
+position source_text_lambda_start(const struct source_text *text, uint32_t word)
+{
+    for (uint32_t at = text->words.items[word].unit; at != NONE; at = parent_of(text, at)) {
+        const struct unit *unit = &text->units.items[at];
+        if (is_lambda_block(text, unit) && !(word == unit->last && word_is(text, word, "}")))
+            return text->words.items[unit->first].start;
+    }
+    return 0;
+}
+
 void source_text_free(struct source_text *text)
 {
     LIST_FREE(text->words);
     LIST_FREE(text->comments);
     LIST_FREE(text->units);
+    string_table_free(&text->redefined);
 }

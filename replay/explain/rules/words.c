@@ -16,6 +16,7 @@ struct scanner {
     uint32_t code_line; // the last on which a word ended
     unsigned depth;
     bool is_inactive;
+    bool is_for_other_framework;
     bool drops_words;
     bool is_renumbered;
 };
@@ -72,7 +73,8 @@ static void add_comment(struct scanner *it, position start, const char *from, co
                                                     it->text->words.count,
                                                     it->code_line != it->line,
                                                     it->is_inactive,
-                                                    it->is_renumbered};
+                                                    it->is_renumbered,
+                                                    it->is_for_other_framework};
 }
 
 static void note_unclosed(struct scanner *it, position start)
@@ -227,17 +229,27 @@ static bool has_branch(const struct scanner *it, uint32_t line)
     return line <= it->last_line && !ends_branches(directive_of(it, line));
 }
 
-// The branch that has code is the one that was built. Where none has, any of them keeps the braces in pairs.
-static void scan_branches(struct scanner *it)
+// Where the compiler's symbols are not known, the branch that has code is the one that was built.
+static bool may_be_built(const struct scanner *it, uint32_t line)
 {
     const struct source_text *text = it->text;
+    return text->defined != NULL ? condition_holds(text, directive_of(it, line))
+                                 : text->has_code(text->state, line, branch_end(it, line));
+}
+
+// Where none was built, the words of the first are kept. A rule above them then does not slip to the next method.
+static void scan_branches(struct scanner *it)
+{
     uint32_t built = 0, line = it->line;
     for (; built == 0 && has_branch(it, line); line = branch_end(it, line))
-        built = text->has_code(text->state, line, branch_end(it, line)) ? line : 0;
+        built = may_be_built(it, line) ? line : 0;
+    bool asks_for_framework = false;
     for (line = it->line; has_branch(it, line); line = branch_end(it, line)) {
+        asks_for_framework |= it->text->defined != NULL && condition_names_framework(directive_of(it, line));
         struct scanner branch = *it;
         branch.last_line = branch_end(it, line) - 1;
         branch.is_inactive |= line != built;
+        branch.is_for_other_framework |= line != built && asks_for_framework;
         branch.drops_words |= line != (built != 0 ? built : it->line);
         go_to_line(&branch, line + 1);
         scan_code(&branch, false);
@@ -251,6 +263,8 @@ static void scan_directive(struct scanner *it, const char *directive)
         scan_branches(it);
         return;
     }
+    if (!it->is_inactive && (opens_with(directive, "define") || opens_with(directive, "undef")))
+        condition_define(it->text, directive, opens_with(directive, "define"));
     if (opens_with(directive, "line") && strstr(directive, "hidden") == NULL)
         it->is_renumbered = strstr(directive, "default") == NULL;
     go_to_line(it, it->line + 1);

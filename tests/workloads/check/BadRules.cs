@@ -10,7 +10,13 @@ public abstract class BadRules
     /*needs a reason*/ // jitrr: allow allocation
     /*needs a reason*/ // jitrr: allow allocation:
     /*a reason follows a colon*/ // jitrr: allow allocation rarely
+    /*starts with 'jitrr:'*/ // jitrr forbid alocation
+    /*ends in a comma*/ // jitrr: forbid call,
+    /*must start its comment*/ // This is hot. jitrr: forbid allocation
+    /*must start its comment*/ // jitrr: allow call: it's cheap // jitrr: forbid allocation
     public static object Worded() => new object();
+
+    public static object Second() => new object(); /*must start its comment*/ // hot // jitrr: forbid allocation
 
     /*covers no code*/ // jitrr: forbid allocation
     public abstract void Abstract();
@@ -30,7 +36,7 @@ public abstract class BadRules
         return 1;
     }
 
-#if NEVER
+#if NETWORK
     /*branch of #if*/ // jitrr: forbid allocation
     public static int Inactive() => 1;
 #endif

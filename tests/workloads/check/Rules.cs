@@ -1,4 +1,7 @@
 // Each line that check must report says so in a block comment: the JSON's key, and for a site its kind.
+#define SET
+#define UNSET
+#undef UNSET
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -12,6 +15,49 @@ public class Item;
 public interface IShape
 {
     int Area();
+}
+
+public class Base
+{
+    readonly Item item = new Item();
+}
+
+public class Derived : Base
+{
+    int number = 1; // jitrr: forbid allocation
+}
+
+public class AllowsItsField : Base
+{
+    readonly int[] numbers = new int[1]; // jitrr: allow allocation: not the base's
+
+    // jitrr: forbid allocation
+    public static void Make() => Methods.Kept = new AllowsItsField(); /*violations allocation*/ /*allowed allocation*/
+}
+
+public class Growing<T>
+{
+    T[] items = [];
+    int count;
+
+    // jitrr: forbid allocation
+    public void Add(T item)
+    {
+        if (count == items.Length)
+            Grow();
+        items[count++] = item;
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        void Grow() => items = new T[2 * count + 1];
+    }
+
+    // jitrr: forbid allocation
+    public static Func<object> AsDelegate()
+    {
+        return Make;
+
+        static object Make() => new Item(); /*violations allocation*/
+    }
 }
 
 public class Methods
@@ -118,6 +164,19 @@ public static class MadeByTheCompiler
             new Item(); /*violations allocation*/
     }
 
+    // jitrr: forbid allocation
+    public static object LocalFunctions(int count)
+    {
+        if (count < 0)
+            throw Describe(count);
+        return Make(); /*violations allocation*/
+
+        static Exception Describe(int count) => new ArgumentException($"{count}");
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static object Make() => new Item();
+    }
+
     public static object OnlyLocalFunction(int count)
     {
         Kept = new Item();
@@ -197,6 +256,19 @@ public static class Calls
         return area + Dispatches(shape); /*unfollowed indirect_call*/
     }
 
+    [System.Runtime.InteropServices.DllImport("absent")]
+    static extern int Native(string text);
+
+    // jitrr: forbid lock
+    public static int WithoutCode() => Native("") + 1; /*unfollowed call*/
+
+    // jitrr: forbid allocation
+    public static int NativeCodeOfTheRuntime(object gate)
+    {
+        lock (gate)
+            return RuntimeHelpers.GetHashCode(gate);
+    }
+
     // jitrr: forbid indirect_call
     public static int Indirect(IShape shape) => Dispatches(shape); /*violations indirect_call*/
 
@@ -245,6 +317,27 @@ public static class Lines
             ? new Item() // jitrr: forbid allocation
             : null;
         Kept = new int[1];
+    }
+
+    public static void AfterLambda(int[] numbers)
+    {
+        Kept = Array.ConvertAll(numbers, number => /*violations allocation*/
+            number + 1).Clone(); // jitrr: forbid allocation
+    }
+
+    public static void InLambda(int count)
+    {
+        Kept = (Action)(() =>
+        {
+            for (int i = 0; i < count; i++) // jitrr: forbid allocation
+                count--;
+        });
+    }
+
+    public static int OfRecursion(int count)
+    {
+        Kept = new Item();
+        return count == 0 ? 0 : OfRecursion(count - 1) + 1; /*violations allocation*/ // jitrr: forbid allocation
     }
 }
 
@@ -305,6 +398,16 @@ public static class Allowed
         Kept = null;
     }
 
+    // jitrr: forbid allocation
+    public static void OnlyInItsLambda()
+    {
+        Kept = Tuple.Create<Action<bool>>(static choice => /*violations allocation*/
+        {
+            if (choice) Kept = null;
+            else Kept = new Item(); /*allowed allocation*/ // jitrr: allow allocation: not the tuple
+        });
+    }
+
     public static object OnlyForDiff() => new Item(); // jitrr: allow allocation: no rule forbids it
 }
 
@@ -324,6 +427,8 @@ public static class Spelling
 
     // JIT: allow call sites to be patched. jitrr finds those.
     // // jitrr: forbid allocation
+    // Old(); // jitrr: forbid allocation
+    // Write "jitrr: forbid allocation", or see jitrr: forbid allocation in the manual.
     public static object[] Texts(int number) =>
     [
         "// jitrr: forbid allocation", '"', "\" // jitrr: forbid allocation", '\'', '\\', '{',
@@ -353,6 +458,15 @@ public static class Spelling
 #endif
     }
     #endregion
+
+#if NEVER || (SET && !UNSET) == true
+    // jitrr: forbid allocation
+#elif SET
+    // jitrr: allow allocation: nor is this
+#else
+    // jitrr: allow allocation: nor this
+#endif
+    public static object OnlyItsRuleInBranch() => new Item(); /*violations allocation*/
 
     public static object FreeAtLast() => new Item();
 }

@@ -50,3 +50,12 @@ type Shelf(size: int) =
 let closure () : System.Func<int, int[]> =
     System.Func<int, int[]>(fun count -> (*violations allocation*)
         [| count |]) (*violations allocation*)
+
+// jitrr: forbid allocation
+let onlyFails (count: int) = if count < 0 then failwithf "%d is negative" count else count
+
+let inLambda (counts: int[]) =
+    counts
+    |> Array.map (fun count ->
+        let twice = count * 2 // jitrr: forbid allocation
+        twice + twice / count)

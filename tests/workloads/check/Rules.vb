@@ -4,6 +4,21 @@ Imports System.Runtime.CompilerServices
 
 Public Class Rules
     Public Shared Kept As Object
+    Dim before As New Object()
+    ' jitrr: forbid allocation
+    Dim field As New Object()
+    '*violations allocation*
+    Dim after As New Object()
+    ' jitrr: forbid allocation
+    Private handler As Action = Sub()
+                                    Dim none As Object = Nothing
+                                    Kept = none
+                                End Sub
+
+    ' jitrr: forbid allocation
+    Sub Keeps(value As Object)
+        Kept = value
+    End Sub
 
     ' jitrr: forbid allocation
     Public Shared Function Clean(numbers As Integer()) As Integer
@@ -30,6 +45,10 @@ Public Class Rules
                End Function
         ' jitrr: forbid allocation
     End Sub
+
+    ' jitrr: forbid allocation
+    Dim belowMethod As New Object()
+    '*violations allocation*
 
     Function Texts(number As Integer) As Object
         Return {"' jitrr: forbid allocation", """"c, "\", "

@@ -1,0 +1,87 @@
+"""Rules in a solution whose projects are built in several ways."""
+
+import pytest
+
+from support.projects import ANY_FRAMEWORK, Tree, project, solution
+
+CORE = """using System.Runtime.CompilerServices;
+public static class Core
+{
+    public static object Kept;
+
+    public static object Buffer() => new byte[9]; // jitrr: allow allocation: it is the result
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void Called(bool choice) { Kept = null; if (choice) Kept = new int[1]; Kept = Kept ?? ""; }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void Inlined(bool choice) { Kept = null; if (choice) Kept = new long[1]; Kept = Kept ?? ""; }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void Locks(object gate) { lock (gate) Kept = null; }
+}
+"""
+LIB = """public static class Lib
+{
+#if NET10_0_OR_GREATER
+    // jitrr: forbid allocation, lock
+    public static object Run(bool choice, object gate)
+    {
+        Core.Called(choice);
+        Core.Inlined(choice);
+        Core.Locks(gate);
+        return Core.Buffer();
+    }
+#else
+    // jitrr: forbid allocation
+    public static object Run() => null;
+#endif
+}
+"""
+EXPECTED = {"violations": [7, 8, 9], "allowed": [10], "other_framework": [13], "unchecked": [], "unfollowed": []}
+MAPPED = "<PathMap>$(MSBuildProjectDirectory)=/elsewhere</PathMap>"
+NO_SYMBOLS = "<DebugType>none</DebugType>"
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    reference = '<ProjectReference Include="../Core/Core.csproj" />'
+    files = {
+        "All.slnx": solution("Core/Core.csproj", "Lib/Lib.csproj", "Bare/Bare.csproj"),
+        "Core/Core.csproj": project(
+            frameworks="net9.0", properties="<EmbedAllSources>true</EmbedAllSources>", more=ANY_FRAMEWORK
+        ),
+        "Core/Core.cs": CORE,
+        "Lib/Lib.csproj": project(reference, frameworks="net9.0;net10.0", properties=MAPPED, more=ANY_FRAMEWORK),
+        "Lib/Lib.cs": LIB,
+        "Bare/Bare.csproj": project(properties=NO_SYMBOLS),
+        "Bare/Bare.cs": "public interface IBare { }",
+    }
+    return Tree.make(tmp_path_factory.mktemp("solution"), files)
+
+
+@pytest.fixture(scope="module")
+def checked(jitrr, tree):
+    return jitrr.json("check", "All.slnx", status=2, **tree.options)
+
+
+def lines(result):
+    return {key: [each["line"] for each in result[key]] for key in EXPECTED}
+
+
+def test_the_other_projects_count_as_the_users_own_code(tree, checked):
+    assert lines(checked) == EXPECTED
+    assert {each["file"] for each in checked["violations"]} == {str(tree.root / "Lib" / "Lib.cs")}
+
+
+def test_the_built_assembly_alone_gives_the_same(jitrr, tree, checked):
+    assembly = "Lib/bin/Release/net10.0/Lib.dll"
+    assert lines(jitrr.json("check", assembly, "--symbols", "Lib", status=2, **tree.options)) == lines(checked)
+
+
+def test_a_project_without_symbols_is_an_error_once_it_has_a_rule(jitrr, tree, checked):
+    tree.write({"Bare/Rule.cs": "class Rule { int One() => 1; } // jitrr: forbid allocation"})
+    assert checked["unchecked"] == []
+    assert "set DebugType" in jitrr("check", "Bare", status=255, **tree.options).stdout
