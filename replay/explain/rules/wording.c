@@ -85,8 +85,11 @@ static bool has_later_rule(const char *text, bool may_quote)
 bool rule_read(struct rule *rule, const struct comment *comment, struct string_table *texts, struct error *error)
 {
     AUTO_FREE char *text = must_format("%.*s", (int)comment->length, comment->text);
-    for (char *space = text; (space = strstr(space, NO_BREAK_SPACE)) != NULL;)
-        memset(space, ' ', strlen(NO_BREAK_SPACE));
+    for (char *space = text; (space = strstr(space, NO_BREAK_SPACE)) != NULL;) {
+        const char *rest = space + strlen(NO_BREAK_SPACE);
+        *space = ' ';
+        memmove(space + 1, rest, strlen(rest) + 1);
+    }
     // Comments for documentation have more marks, and a block may have a star on each line.
     char *at = text + strspn(text, "/'");
     at += strspn(at, BLANKS "*");
