@@ -47,6 +47,20 @@ static struct release *next_between(const struct release *low, const struct rele
     return differ ? untried[(count - 1) / 2] : NULL;
 }
 
+static struct release *next_while_none_fails(struct release_range range)
+{
+    struct release *at_hand = NULL, *last_of_major = NULL;
+    for (struct release *release = range.begin; release < range.end; release++) {
+        if (release->outcome == RELEASE_FAILS)
+            return NULL;
+        if (release->outcome != RELEASE_UNTRIED)
+            continue;
+        at_hand = release->is_at_hand ? release : at_hand;
+        last_of_major = release + 1 < range.end && !share_major(release, release + 1) ? release : last_of_major;
+    }
+    return at_hand ? at_hand : last_of_major;
+}
+
 struct release *release_search_next(struct release_range range)
 {
     struct release *next = next_end(range);
@@ -62,7 +76,7 @@ struct release *release_search_next(struct release_range range)
         }
     }
     LIST_FREE(untried);
-    return next;
+    return next ? next : next_while_none_fails(range);
 }
 
 bool release_next_change(struct release_range range, struct release_change *change)

@@ -15,6 +15,7 @@ enum release_outcome {
 
 struct release {
     char *version;
+    bool is_at_hand; // on this machine before the search began
     enum release_outcome outcome;
     char ending[64]; // of a run that failed, unless that was the bisection's
 };
@@ -32,7 +33,9 @@ struct release_change {
 };
 
 // The next to try, or NULL when the search is over. Each major is a branch that gets its own fixes, so its first
-// release is tried. Between two that differ the search halves, and between two that agree it sees nothing.
+// release is tried. Between two that differ the search halves, and between two that agree it sees nothing. So while
+// none has failed, it goes on to those at hand, on one of which the user saw the failure, and to the last of each
+// major.
 struct release *release_search_next(struct release_range range);
 // Moves `change`, which starts zeroed, on to the next one. False when there is none.
 bool release_next_change(struct release_range range, struct release_change *change);

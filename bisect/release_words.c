@@ -54,13 +54,17 @@ static void describe_search(const struct releases *releases, struct buffer *text
 {
     struct release_range range = releases->searched;
     bool fails = releases_last_that(releases, RELEASE_FAILS), passes = releases_last_that(releases, RELEASE_PASSES);
+    size_t judged = 0;
+    for (const struct release *release = range.begin; release < range.end; release++)
+        judged += release_is_judged(release);
     if (releases_last_that(releases, RELEASE_UNSTEADY))
         buffer_printf(text, "The failure comes and goes on one release, so none is named. --repeat N may settle it.\n");
     else if (fails && passes)
         describe_changes(range, text);
     else if (fails || passes)
-        buffer_printf(text, "The command %s on every release from %s to %s that was judged.\n",
-                      fails ? "fails" : "passes", range.begin->version, range.end[-1].version);
+        buffer_printf(text, "The command %s on each release that was judged: %zu of the %td from %s to %s.\n",
+                      fails ? "fails" : "passes", judged, range.end - range.begin, range.begin->version,
+                      range.end[-1].version);
     describe_doubts(releases, text);
 }
 

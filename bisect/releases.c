@@ -16,18 +16,19 @@ static int compare_releases(const void *left, const void *right)
 static void list_releases(struct releases *releases)
 {
     AUTO_FREE_BY(string_table_free) struct string_table versions = {0};
+    AUTO_FREE_BY(installed_jits_free) struct installed_jits jits = installed_jits_find();
+    LIST_EACH (jit, jits)
+        string_table_add(&versions, jit->release);
+    size_t at_hand = versions.count;
     struct error error;
     releases->are_listed = true;
     releases->feeds_failed = !nuget_versions(RUNTIME_PACK, &versions, &error);
     if (releases->feeds_failed)
         releases->options->notify("cannot ask the feeds for releases: %s", error.text);
-    AUTO_FREE_BY(installed_jits_free) struct installed_jits jits = installed_jits_find();
-    LIST_EACH (jit, jits)
-        string_table_add(&versions, jit->release);
     for (size_t i = 0; i < versions.count; i++) {
         const char *version = versions.rows[i]->text;
         if (version_is_exact(version) && !strchr(version, '-') && runtime_is_supported(version))
-            LIST_ADD(releases->known) = (struct release){.version = must_duplicate(version)};
+            LIST_ADD(releases->known) = (struct release){.version = must_duplicate(version), .is_at_hand = i < at_hand};
     }
     LIST_SORT(releases->known, compare_releases);
 }

@@ -248,8 +248,9 @@ static void tell_no_culprit(const struct bisection *bisection, const struct bise
         tell_fails_regardless(bisection, options);
         break;
     case VERDICT_ONLY_PRECOMPILED:
-        puts("The command fails only with precompiled (ReadyToRun) code, which the JIT did not make and bisect cannot\n"
-             "narrow down. DOTNET_ReadyToRun=0 avoids the failure.");
+        puts("The command fails only with precompiled (ReadyToRun) code, and DOTNET_ReadyToRun=0 avoids the failure. "
+             "No\n"
+             "method was found. That takes a profiler, which DOTNET_EnableDiagnostics=0 keeps out, or --aot.");
         break;
     default:
         tell_contradiction(bisection, options);

@@ -52,8 +52,8 @@ static void advise_release(const struct bundle *bundle, struct buffer *text)
     bool newest_passes = releases->newest && releases->newest->outcome == RELEASE_PASSES;
     const struct release *passing = newest_passes ? releases->newest : releases_last_that(releases, RELEASE_PASSES);
     if (passing && !releases_last_that(releases, RELEASE_UNSTEADY)) {
-        buffer_printf(text, "- Move to .NET %s: the program passed %s.\n", passing->version,
-                      newest_passes && releases->tried_jit_alone ? "with its JIT" : "on it");
+        buffer_printf(text, "- %s .NET %s: the program passed %s.\n", bundle->options->aot ? "Publish with" : "Move to",
+                      passing->version, newest_passes && releases->tried_jit_alone ? "with its JIT" : "on it");
     } else if (bundle->bisection->trials.target->has_good_jit && bundle->bisection->verdict == VERDICT_FOUND) {
         buffer_printf(text, "- Use the good JIT: the program passed when that took the bad one's place");
         end_with_fallbacks(bundle->bisection, "under", text);

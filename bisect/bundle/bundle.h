@@ -15,9 +15,8 @@
     "The jump is in the IL that the JIT was given. Unless the source has an empty endless loop there, ilc put it in\n" \
     "place of code that it took for dead. To see whether that is fixed, publish with a newer ilc."
 
-enum {
-    ENDLESS_SECONDS = 3 // to replay a compile that never ends, which may also eat memory for as long as it runs
-};
+// To replay a compile that never ends, which may also eat memory for as long as it runs.
+#define ENDLESS_SECONDS "3"
 
 // Makes the folder, and sees that it can be written.
 bool bundle_prepare(const char *folder, struct error *error);

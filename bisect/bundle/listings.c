@@ -174,8 +174,9 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
 {
     bool is_endless =
         job->bundle->bisection->confirming.fault == FAULT_ENDLESS && job->listings == &job->bundle->bad_listings;
-    struct pool_options options = {INPUTS_OF_FILE(path), .workers = 1,
-                                   .timeout_seconds = is_endless ? ENDLESS_SECONDS : DEFAULT_TIMEOUT_SECONDS};
+    struct pool_options options = {INPUTS_OF_FILE(path), .workers = 1, .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    if (is_endless && !pool_set_timeout(&options, ENDLESS_SECONDS, error))
+        return false;
     struct pool_job work = {
         .activity = "Listing",
         .notify = job->bundle->options->notify,

@@ -26,6 +26,11 @@ static const char *jit_argument(const struct jit_build *build, const char *place
     return version_is_exact(build->version) ? build->version : placeholder;
 }
 
+static const char *timeout_argument(const struct bundle *bundle)
+{
+    return bundle->bisection->confirming.fault == FAULT_ENDLESS ? " --timeout " ENDLESS_SECONDS : "";
+}
+
 static void write_culprits(const struct bundle *bundle, struct buffer *text)
 {
     const struct bisection *bisection = bundle->bisection;
@@ -183,11 +188,13 @@ static void write_contexts(const struct bundle *bundle, struct buffer *text)
 
     const char *bad = jit_argument(&bundle->jit.build, "BAD_JIT");
     buffer_printf(text, "\n## Replay\n\nNeither the program nor a runtime is needed:\n\n");
-    buffer_printf(text, "    jitrr replay --jit %s " BUNDLE_CONTEXTS "\n", bad);
-    buffer_printf(text, "    jitrr disasm --jit %s " BUNDLE_CONTEXTS "\n", bad);
+    const char *limit = timeout_argument(bundle);
+    buffer_printf(text, "    jitrr replay --jit %s%s " BUNDLE_CONTEXTS "\n", bad, limit);
+    if (has_code(&bundle->bad_listings))
+        buffer_printf(text, "    jitrr disasm --jit %s%s " BUNDLE_CONTEXTS "\n", bad, limit);
     if (bundle->options->good_jit.name)
-        buffer_printf(text, "    jitrr asmdiffs --base %s --diff %s " BUNDLE_CONTEXTS "\n", bad,
-                      jit_argument(&bundle->options->good_jit.build, "GOOD_JIT"));
+        buffer_printf(text, "    jitrr asmdiffs --base %s --diff %s%s " BUNDLE_CONTEXTS "\n", bad,
+                      jit_argument(&bundle->options->good_jit.build, "GOOD_JIT"), limit);
     if (has_code(&bundle->bad_listings))
         buffer_printf(text, "\n`" BUNDLE_BAD_LISTINGS "` has the listings of %s, the last compile first.\n",
                       bundle->bad_are_optimized ? "the optimised ones" : "these contexts");
@@ -216,9 +223,8 @@ static void write_disclosure(const struct bundle *bundle, struct buffer *text)
         "program took from them into a `static readonly` field can be a constant in the contexts and the listings.\n");
     buffer_printf(text, "\nIf you may not publish that, replace the names, literals and values. Then send `public.mc` "
                         "alone, since the other files keep them:\n\n");
-    buffer_printf(text, "    jitrr redact -o public.mc --jit %s", jit_argument(&bundle->jit.build, "BAD_JIT"));
-    if (bundle->bisection->confirming.fault == FAULT_ENDLESS)
-        buffer_printf(text, " --timeout %d", ENDLESS_SECONDS);
+    buffer_printf(text, "    jitrr redact -o public.mc --jit %s%s", jit_argument(&bundle->jit.build, "BAD_JIT"),
+                  timeout_argument(bundle));
     if (bundle->good_is_replay)
         buffer_printf(text, " --good-jit %s", jit_argument(&bundle->options->good_jit.build, "GOOD_JIT"));
     buffer_printf(text, " " BUNDLE_CONTEXTS "\n");

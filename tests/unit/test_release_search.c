@@ -14,9 +14,11 @@ static char versions[COUNT][16];
 static struct release releases[COUNT];
 static enum release_outcome truth[COUNT];
 static struct release_range range;
+static int at_hand;
 
 static void fail_between(int first, int end)
 {
+    at_hand = -1;
     for (int i = 0; i < COUNT; i++)
         truth[i] = i >= first && i < end ? RELEASE_FAILS : RELEASE_PASSES;
 }
@@ -26,7 +28,7 @@ static int search(int count)
 {
     for (int i = 0; i < count; i++) {
         snprintf(versions[i], sizeof versions[i], "%d.0.%d", 8 + i / PATCHES, i % PATCHES);
-        releases[i] = (struct release){.version = versions[i]};
+        releases[i] = (struct release){.version = versions[i], .is_at_hand = i == at_hand};
     }
     range = (struct release_range){releases, releases + count};
     int tried = 0;
@@ -61,6 +63,24 @@ START_TEST(finds_a_fault_that_came_with_a_major_although_both_ends_pass)
     search(COUNT);
     ck_assert_ptr_eq(release_turning_to(range, RELEASE_FAILS), &releases[PATCHES]);
     ck_assert_ptr_eq(release_turning_to(range, RELEASE_PASSES), &releases[_i]);
+}
+END_TEST
+
+START_TEST(finds_a_regression_that_only_an_older_major_got)
+{
+    fail_between(_i, PATCHES);
+    search(COUNT);
+    ck_assert_ptr_eq(release_turning_to(range, RELEASE_FAILS), &releases[_i]);
+}
+END_TEST
+
+START_TEST(finds_a_short_lived_fault_from_the_release_at_hand)
+{
+    fail_between(_i, _i + 3);
+    at_hand = _i + 1;
+    ck_assert_int_le(search(PATCHES), 3 + 2 * LOG_OF_PATCHES);
+    ck_assert_ptr_eq(release_turning_to(range, RELEASE_FAILS), &releases[_i]);
+    ck_assert_ptr_eq(release_turning_to(range, RELEASE_PASSES), &releases[_i + 3]);
 }
 END_TEST
 
@@ -117,6 +137,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, finds_any_fix_within_a_major_by_halving, 1, PATCHES);
     tcase_add_loop_test(cases, finds_any_regression_across_majors, 1, COUNT);
     tcase_add_loop_test(cases, finds_a_fault_that_came_with_a_major_although_both_ends_pass, PATCHES + 1, COUNT);
+    tcase_add_loop_test(cases, finds_a_regression_that_only_an_older_major_got, 1, PATCHES);
+    tcase_add_loop_test(cases, finds_a_short_lived_fault_from_the_release_at_hand, 1, PATCHES - 3);
     tcase_add_loop_test(cases, names_no_release_for_a_fix_that_two_majors_got, 1, PATCHES);
     tcase_add_loop_test(cases, names_a_fix_unless_it_lies_beside_a_release_that_cannot_be_judged, 0, 2 * PATCHES);
     tcase_add_test(cases, spends_little_on_majors_that_cannot_run_the_app);

@@ -39,9 +39,10 @@ def test_a_compile_that_never_ends_is_the_verdict(jitrr, csharp, other_runtime, 
     report = (tmp_path / "report.md").read_text()
     assert report.startswith("# The JIT does not finish this method")
     assert "replay:   hung" in report
-    assert "jitrr redact -o public.mc --jit 8.0.0 --timeout 3 repro.mc" in report
+    for verb in ("replay", "redact -o public.mc"):
+        assert f"jitrr {verb} --jit 8.0.0 --timeout 3 repro.mc" in report
     assert (tmp_path / "repro.mc").exists()
-    for untrue in ("NoOptimization", "A race", "has the listings"):
+    for untrue in ("NoOptimization", "A race", "has the listings", "disasm"):
         assert untrue not in report
 
 

@@ -129,6 +129,12 @@ def test_a_failure_that_comes_and_goes_names_no_release(bisect, fails_on):
     assert "comes and goes between releases" in result.stdout
 
 
+def test_a_failure_between_two_ends_that_pass_is_found_on_a_release_at_hand(bisect, fails_on):
+    flags = ("--releases", "8..9", "--no-other-releases")
+    result = bisect(*flags, "--", *fails_on, "8.0.34", releases=["8.0.0", "8.0.34", "9.0.23"], status=1)
+    assert turns(result) == ("8.0.34", "9.0.23")
+
+
 def test_a_pass_by_chance_is_no_fix(bisect, fails_on):
     script = f"{shlex.join(map(str, fails_on))} && echo >>count && [ $(wc -l <count) = 2 ]"
     flags = ("--releases", "10..10", "--no-other-releases")
@@ -243,6 +249,13 @@ def test_names_the_assembly_and_the_method_of_ready_to_run_code(
     assert (bug / "repro.mc").exists() == ("repro.mc" in report) == jit_repeats_it
 
 
+def test_precompiled_code_that_no_profiler_reaches_gets_no_culprit(bisect, precompiled):
+    precompile, app = precompiled
+    run(*precompile)
+    result = bisect("--no-other-releases", "--", *app.command, env={"DOTNET_EnableDiagnostics": 0}, status=1)
+    assert (result.json["verdict"], result.json["culprits"]) == ("precompiled", [])
+
+
 @pytest.mark.slow
 def test_steers_crossgen2_and_tries_the_newest_jit_in_it(bisect, jitrr, precompiled, runtime, bug):
     precompile, app = precompiled
@@ -250,6 +263,7 @@ def test_steers_crossgen2_and_tries_the_newest_jit_in_it(bisect, jitrr, precompi
     result = bisect("--aot", "--", "sh", "-c", script)
     assert result.json["culprits"] == ["Packets:Checksum():long:this"]
     assert f"The JIT of the newest patch release, {runtime.version}, passes." in result.stdout
+    assert f"- Publish with .NET {runtime.version}" in (bug / "report.md").read_text()
     assert "; ReadyToRun compilation" in (bug / "bad.asm").read_text()
     jitrr("replay", "--verify", bug / "repro.mc", env={"NUGET_PACKAGES": nuget.PACKAGES})
 
