@@ -24,7 +24,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct checking *it = state->input;
     if (key == ARGP_KEY_INIT) {
-        void *inputs[] = {&it->targets.settings, &it->symbol_paths, &it->pool, &it->pool.selection.filter};
+        void *inputs[] = {&it->targets.settings, &it->targets.job, &it->symbol_paths, &it->pool,
+                          &it->pool.selection.filter};
         memcpy((void *)state->child_inputs, (void *)inputs, sizeof inputs);
     } else if (key == KEY_FORBID) {
         it->check.forbidden |= cli_kinds(state, "--forbid", argument);
@@ -67,6 +68,7 @@ static const struct argp parser = {
            "  jitrr check --forbid allocation --method 'Parser:*' --exclude Parser:ToString Lib.dll\n\n"
            "Exit status: 0 every rule holds, 2 a violation, 255 a rule could not be checked, or there is none.",
     .children = (const struct argp_child[]){{&target_parser, 0, NULL, 0},
+                                            {&instantiate_parser, 0, NULL, 0},
                                             {&symbols_parser, 0, NULL, 0},
                                             {&workers_parser, 0, NULL, 0},
                                             {&filter_parser, 0, "Which methods:", 2},

@@ -27,7 +27,6 @@ enum {
     OPTION_THIN,
     OPTION_TIMEOUT,
     OPTION_FOLLOW_CALLS,
-    OPTION_INSTANTIATE,
     OPTION_RUN_STATIC_CONSTRUCTORS,
 };
 
@@ -46,8 +45,6 @@ static const struct argp_option option_table[] = {
     {"json", OPTION_JSON, "FILE", 0, "Write the summary as JSON, with each method that was skipped", 0},
     {"follow-calls", OPTION_FOLLOW_CALLS, NULL, 0,
      "Also record what the code calls directly, in any assembly, and so on from there", 0},
-    {"instantiate", OPTION_INSTANTIATE, "METHOD", 0,
-     "Also compile this instantiation, such as 'Kit:Twice[double]' or 'Box[Point]:*'", 0},
     {"run-static-constructors", OPTION_RUN_STATIC_CONSTRUCTORS, NULL, 0,
      "Initialise the classes first, so that 'static readonly' fields become constants. This runs the TARGET's code", 0},
     {"r2r", OPTION_READY_TO_RUN, NULL, 0, "Compile ReadyToRun code, with crossgen2", 0},
@@ -85,6 +82,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->record.filter;
         state->child_inputs[1] = &options->targets.settings;
+        state->child_inputs[2] = &options->job;
         options->record.settings.filter = &options->record.filter;
         return 0;
     case 'o':
@@ -106,13 +104,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case OPTION_FOLLOW_CALLS:
         options->job.follows_calls = true;
-        return 0;
-    case OPTION_INSTANTIATE:
-        if (!compile_add_instantiation(&options->job, argument))
-            argp_error(state,
-                       "--instantiate takes CLASS:METHOD with types in brackets, such as 'Kit:Twice[double]' or "
-                       "'Box[int]:*', not '%s'",
-                       argument);
         return 0;
     case OPTION_RUN_STATIC_CONSTRUCTORS:
         options->job.runs_static_constructors = true;
@@ -143,8 +134,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     }
 }
 
-static const struct argp_child children[] = {
-    {&filter_parser, 0, "Record only some methods:", 0}, {&target_parser, 0, NULL, 0}, {0}};
+static const struct argp_child children[] = {{&filter_parser, 0, "Record only some methods:", 0},
+                                             {&target_parser, 0, NULL, 0},
+                                             {&instantiate_parser, 0, NULL, 0},
+                                             {0}};
 static const struct argp parser = {
     .options = option_table,
     .parser = parse_option,

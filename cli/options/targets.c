@@ -8,6 +8,7 @@
 enum {
     KEY_FRAMEWORK = 0x5000,
     KEY_RUNTIME,
+    KEY_INSTANTIATE,
 };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -41,6 +42,28 @@ const struct argp target_parser = {
             {0},
         },
     .parser = parse_option,
+};
+
+static error_t parse_instantiate(int key, char *argument, struct argp_state *state)
+{
+    if (key != KEY_INSTANTIATE)
+        return ARGP_ERR_UNKNOWN;
+    if (!compile_add_instantiation(state->input, argument))
+        argp_error(state,
+                   "--instantiate takes CLASS:METHOD with types in brackets, such as 'Kit:Twice[double]' or "
+                   "'Box[int]:*', not '%s'",
+                   argument);
+    return 0;
+}
+
+const struct argp instantiate_parser = {
+    .options =
+        (const struct argp_option[]){
+            {"instantiate", KEY_INSTANTIATE, "METHOD", 0,
+             "Also compile this instantiation, such as 'Kit:Twice[double]' or 'Box[Point]:*'", 0},
+            {0},
+        },
+    .parser = parse_instantiate,
 };
 
 bool targets_find(struct targets *targets, struct error *error)

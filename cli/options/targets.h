@@ -13,6 +13,8 @@
 
 // --framework, --runtime and -r. Its input is a zeroed `struct target_settings`.
 extern const struct argp target_parser;
+// --instantiate. Its input is a `struct compile_job`.
+extern const struct argp instantiate_parser;
 
 struct targets {
     struct target_settings settings;

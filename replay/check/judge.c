@@ -5,6 +5,7 @@
 #include "replay/compare/changes/marked_explanation.h"
 #include "replay/explain/rules/findings.h"
 #include "shared/base/hash.h"
+#include "shared/support/stable_name.h"
 
 struct trial {
     struct check *check;
@@ -98,7 +99,9 @@ static struct change describe(const struct trial *it, const struct found_site *f
     if (own != NULL && through.count > 0 && own->line != site.line)
         site.related =
             (struct related){"in a callee", site.through.items[0], result_text(&check->result, own->file), own->line};
-    site.id = hash_pair(hash_64(frames->name, strlen(frames->name)), site.id);
+    AUTO_FREE_BY(buffer_free) struct buffer name = {0};
+    stable_name_append(&name, frames->name, strlen(frames->name));
+    site.id = hash_pair(hash_64(name.bytes, name.size), site.id);
     LIST_FREE(through);
     return site;
 }

@@ -71,8 +71,12 @@ static bool read_words(struct rule *rule, char *at, struct error *error)
 // Whether a rule follows other text. One that is quoted or commented out does not count.
 static bool has_later_rule(const char *text, bool may_quote)
 {
-    size_t quoted = may_quote || strspn(text, "/'") > 0 ? strcspn(text, "/'\"`<") : strlen(text);
-    for (const char *at = text; *at != '\0' && (at = strcasestr(at + 1, *program)) != NULL && at < text + quoted;) {
+    for (const char *at = text; *at != '\0' && (at = strcasestr(at + 1, *program)) != NULL;) {
+        const char *before = at - 1;
+        while (before > text && strchr(BLANKS, *before) != NULL)
+            before--;
+        if (strchr("/'\"`>*", *before) != NULL && (may_quote || text + strspn(text, "/'" BLANKS) == at))
+            continue;
         AUTO_FREE char *rest = must_duplicate(at);
         struct error error;
         error.text[0] = '\0';

@@ -135,6 +135,24 @@ def test_a_verdict_does_not_depend_on_the_filter(jitrr, library, checked):
     assert (len(result["violations"]), result["unfollowed"]) == (1, [])
 
 
+def test_instantiate_adds_to_what_is_checked(jitrr, library):
+    options = ("--method", "Methods:NeverUsed", "--instantiate", "Methods:NeverUsed[double]")
+    assert reported(jitrr.json("check", library, *options, status=2)) == [
+        (line_of("NeverUsed"), "violations", "allocation")
+    ]
+
+
+def test_fingerprints_survive_an_edit_that_renumbers_lambdas(jitrr, checked, tmp_path):
+    opening = "class MadeByTheCompiler\n{\n"
+    edited = tmp_path / SOURCE.name
+    edited.write_text(
+        SOURCE.read_text("utf-8").replace(opening, opening + "static Action New() => () => { };\n"), "utf-8"
+    )
+    result = jitrr.json("check", compile_csharp(edited, library=True, flags=PORTABLE).path, status=2)
+    assert [each["name"] for each in result["violations"]] != [each["name"] for each in checked.json["violations"]]
+    assert {each["id"] for each in result["violations"]} == {each["id"] for each in checked.json["violations"]}
+
+
 def test_no_rule_is_no_success(jitrr, library):
     assert "There is no rule" in jitrr("check", library, "--method", "Methods:Free", status=255).stdout
     plain = compile_csharp("public class Plain { int One() => 1; }", library=True, flags=PORTABLE).path

@@ -12,7 +12,7 @@ public abstract class BadRules
     /*a reason follows a colon*/ // jitrr: allow allocation rarely
     /*starts with 'jitrr:'*/ // jitrr forbid alocation
     /*ends in a comma*/ // jitrr: forbid call,
-    /*must start its comment*/ // This is hot. jitrr: forbid allocation
+    /*must start its comment*/ // It's hot. jitrr: forbid allocation
     /*must start its comment*/ // jitrr: allow call: it's cheap // jitrr: forbid allocation
     public static object Worded() => new object();
 

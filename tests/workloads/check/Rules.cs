@@ -126,6 +126,9 @@ public class Methods
     [MethodImpl(MethodImplOptions.NoInlining)]
     static object AsItIsUsed<T>() => typeof(T) == typeof(Guid) ? new Item() : null; /*violations allocation*/
 
+    // jitrr: forbid allocation
+    public static object NeverUsed<T>() => typeof(T) == typeof(double) ? new Item() : null;
+
     public static object Uses() => AsItIsUsed<Guid>();
 
     // jitrr: forbid allocation
