@@ -93,9 +93,8 @@ static bool read_rules(struct checking *it, struct error *error)
     }
     if (is_well)
         it->check.rules.symbols = it->check.survey.symbols = cli_open_symbols(&it->symbol_paths);
-    for (uint32_t i = 0; is_well && i < found->assemblies.count; i++)
-        is_well = check_add_assembly(&it->check, found->assemblies.items[i], &found->sources.items[i],
-                                     &it->pool.selection.filter, error);
+    LIST_EACH (path, found->assemblies)
+        is_well = is_well && check_add_assembly(&it->check, *path, &it->pool.selection.filter, error);
     return is_well;
 }
 

@@ -54,16 +54,7 @@ void check_count_as_own(struct check *check, const char *path)
     string_table_add(&check->survey.graph.own_assemblies, name);
 }
 
-static bool may_have_rules(const struct text_list *sources)
-{
-    LIST_EACH (path, *sources)
-        if (source_file_mentions(*path, (const char *[]){"jitrr", NULL}))
-            return true;
-    return sources->count == 0;
-}
-
-bool check_add_assembly(struct check *check, const char *path, const struct text_list *sources,
-                        const struct filter *filter, struct error *error)
+bool check_add_assembly(struct check *check, const char *path, const struct filter *filter, struct error *error)
 {
     AUTO_FREE_BY(buffer_free) struct buffer file = {0};
     struct image image;
@@ -80,7 +71,7 @@ bool check_add_assembly(struct check *check, const char *path, const struct text
     LIST_ADD(check->assemblies) = (struct checked_assembly){path, must_duplicate(module.assembly), .rules = rules};
     check_note_needed(check, rules, &image.metadata);
     check_leave_local_functions(rules, &image);
-    if (rules->symbols == NULL && check->forbidden == 0 && may_have_rules(sources))
+    if (rules->symbols == NULL && check->forbidden == 0)
         check_tell(check, NOTICE_UNCHECKED, path, 0,
                    "without a portable PDB of this build, its rules cannot be read: set DebugType to portable or "
                    "embedded, or use --forbid");

@@ -39,9 +39,8 @@ struct check {
 
 // Calls into this assembly are judged as those within a method's own are.
 void check_count_as_own(struct check *check, const char *path);
-// Reads its rules, unless the filter leaves it out. `sources` is empty unless a project has named them.
-bool check_add_assembly(struct check *check, const char *path, const struct text_list *sources,
-                        const struct filter *filter, struct error *error);
+// Reads its rules, unless the filter leaves it out.
+bool check_add_assembly(struct check *check, const char *path, const struct filter *filter, struct error *error);
 // Whether there is any use in compiling.
 bool check_has_rules(const struct check *check);
 // Once the assemblies have their methods, and the pool has their recording.

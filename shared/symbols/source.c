@@ -171,21 +171,6 @@ void source_load(struct source_file *source, const struct module_symbols *module
     buffer_free(&text);
 }
 
-static bool mentions(struct buffer *text, const char *const *words)
-{
-    if (text->size == 0 || !decode(text))
-        return false;
-    while (*words != NULL && strcasestr((const char *)text->bytes, *words) == NULL)
-        words++;
-    return *words != NULL;
-}
-
-bool source_file_mentions(const char *path, const char *const *words)
-{
-    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
-    return !file_read_whole(path, &text, SOURCE_SIZE_LIMIT) || mentions(&text, words);
-}
-
 // A build for CI calls its repository "/_/", and that is a folder above the build's output.
 static void unmap_path(const struct module_symbols *module, char path[PATH_MAX])
 {
@@ -223,7 +208,11 @@ struct source_copy symbols_read_source(const struct module_symbols *module, uint
     if (copy.state == SOURCE_CHANGED)
         read_copy(&document, where, &text);
     copy.path = safe_copy(where);
-    if (mentions(&text, words))
+    if (text.size == 0 || !decode(&text))
+        return copy;
+    while (*words != NULL && strcasestr((const char *)text.bytes, *words) == NULL)
+        words++;
+    if (*words != NULL)
         split_lines(&copy.lines, &document, &text);
     return copy;
 }

@@ -62,5 +62,3 @@ struct source_copy {
 // It warns of nothing.
 struct source_copy symbols_read_source(const struct module_symbols *module, uint32_t row, const char *const *words);
 void source_copy_free(struct source_copy *copy);
-// Whether the file has one of the words, likewise, or cannot be read.
-bool source_file_mentions(const char *path, const char *const *words);

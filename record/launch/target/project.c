@@ -169,10 +169,7 @@ static bool take_assembly(const struct request *request, const struct answers *b
             continue;
         AUTO_FREE_BY(text_list_free) struct text_list dependencies = {0};
         answer_add_values(answer, "reference", &dependencies);
-        uint32_t number = request->target->assemblies.count;
         target_add_assembly(request->target, assembly, &dependencies);
-        if (number < request->target->assemblies.count)
-            answer_add_values(answer, "source", &request->target->sources.items[number]);
         return true;
     }
     return error_set(request->error, "the build of %s made no assembly for %s", project, framework);

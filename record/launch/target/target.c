@@ -74,7 +74,6 @@ void target_add_assembly(struct target *target, const char *path, const struct t
         text_list_add(&copy, dependencies->items[i]);
     text_list_add(&target->assemblies, path);
     LIST_ADD(target->dependencies) = copy;
-    LIST_ADD(target->sources) = (struct text_list){0};
     text_list_add(&target->symbols, path);
 }
 
@@ -133,9 +132,6 @@ void target_free(struct target *target)
     LIST_EACH (paths, target->dependencies)
         text_list_free(paths);
     LIST_FREE(target->dependencies);
-    LIST_EACH (paths, target->sources)
-        text_list_free(paths);
-    LIST_FREE(target->sources);
     text_list_free(&target->assemblies);
     text_list_free(&target->symbols);
     scratch_remove(&target->scratch);

@@ -15,7 +15,6 @@ struct target_settings {
 struct target {
     struct text_list assemblies;         // to compile
     LIST(struct text_list) dependencies; // of each of those
-    LIST(struct text_list) sources;      // of each, where a project has named them
     struct text_list symbols;            // for symbols_open
     struct scratch scratch;              // some of the files may lie there
     int interrupt;                       // the signal with which the user ended a build, or 0

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.dotnet import compile_csharp
 from support.projects import ANY_FRAMEWORK, Tree, project, solution
 
 CORE = """using System.Runtime.CompilerServices;
@@ -42,8 +43,6 @@ EXPECTED = {"violations": [7, 8, 9], "allowed": [10], "other_framework": [13], "
 MAPPED = "<PathMap>$(MSBuildProjectDirectory)=/elsewhere</PathMap>"
 NO_SYMBOLS = "<DebugType>none</DebugType>"
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def tree(tmp_path_factory):
@@ -62,26 +61,20 @@ def tree(tmp_path_factory):
     return Tree.make(tmp_path_factory.mktemp("solution"), files)
 
 
-@pytest.fixture(scope="module")
-def checked(jitrr, tree):
-    return jitrr.json("check", "All.slnx", status=2, **tree.options)
-
-
 def lines(result):
     return {key: [each["line"] for each in result[key]] for key in EXPECTED}
 
 
-def test_the_other_projects_count_as_the_users_own_code(tree, checked):
-    assert lines(checked) == EXPECTED
-    assert {each["file"] for each in checked["violations"]} == {str(tree.root / "Lib" / "Lib.cs")}
+@pytest.mark.slow
+def test_the_other_projects_count_as_the_users_own_code(jitrr, tree):
+    result = jitrr.json("check", "All.slnx", status=2, **tree.options)
+    assert lines(result) == EXPECTED
+    assert {each["file"] for each in result["violations"]} == {str(tree.root / "Lib" / "Lib.cs")}
 
 
-def test_the_built_assembly_alone_gives_the_same(jitrr, tree, checked):
-    assembly = "Lib/bin/Release/net10.0/Lib.dll"
-    assert lines(jitrr.json("check", assembly, "--symbols", "Lib", status=2, **tree.options)) == lines(checked)
-
-
-def test_a_project_without_symbols_is_an_error_once_it_has_a_rule(jitrr, tree, checked):
-    tree.write({"Bare/Rule.cs": "class Rule { int One() => 1; } // jitrr: forbid allocation"})
-    assert checked["unchecked"] == []
-    assert "set DebugType" in jitrr("check", "Bare", status=255, **tree.options).stdout
+def test_so_do_the_assemblies_that_lie_beside_one_with_their_symbols(jitrr, tmp_path):
+    options = {"library": True, "flags": ["-debug:portable", "-define:NET10_0_OR_GREATER"]}
+    core = compile_csharp(CORE, name="Core", **options)
+    core.copy_to(tmp_path)
+    library = compile_csharp(LIB, name="Lib", references=[core], **options).copy_to(tmp_path)
+    assert lines(jitrr.json("check", library.path, status=2)) == EXPECTED
