@@ -29,13 +29,14 @@ double percent_change(uint64_t base, uint64_t diff)
 // percent.
 struct time_change result_time_change(const struct result *result, uint64_t base, uint64_t diff)
 {
-    static const double deviations = 4, part_of_base = 0.1;
+    static const double deviations = 4, part_of_base = 0.1, finest_step = 4;
     double base_step = samples_interval_milliseconds(&result->side_runs[SIDE_BASE]);
     double diff_step = samples_interval_milliseconds(&result->side_runs[SIDE_DIFF]);
     double before = (double)base * base_step, after = (double)diff * diff_step, change = fabs(after - before);
+    // At a finer interval, the sampler passes over signals to keep its cost down.
+    double variance = before * fmax(base_step, finest_step) + after * fmax(diff_step, finest_step);
     return (struct time_change){before > 0 ? 100 * (after - before) / before : 100,
-                                change <= deviations * sqrt(before * base_step + after * diff_step) ||
-                                    change <= part_of_base * before};
+                                change <= deviations * sqrt(variance) || change <= part_of_base * before};
 }
 
 static uint64_t new_sites(const struct difference *difference)

@@ -7,6 +7,8 @@
 #include "record/guest/unwind/unwind.h"
 #include "shared/format/samples.h"
 
+// Each thread has its own, which a signal handler may use.
+#define HANDLER_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 // Of 2^64. The top bits of a product with it make a hash.
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
@@ -76,7 +78,8 @@ uintptr_t thread_stack_end(uintptr_t stack_pointer);
 // stack_walk.c. Both take a signal handler's context, and are async-signal-safe.
 
 uintptr_t stack_top_address(const void *context);
-void stack_count_calls(const void *context, uint64_t samples);
+// Returns how many frames it looked at.
+unsigned stack_count_calls(const void *context, uint64_t samples);
 
 // side_file.c
 

@@ -1,6 +1,7 @@
 #include "record/guest/sampler/sampler.h"
 
 #include <pthread.h>
+#include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -14,6 +15,9 @@ enum {
     PAUSE_MICROSECONDS = 10 * 1000,
     SETTLED_PAUSE_MICROSECONDS = 30 * 1000,
     PAUSE_MICROSECONDS_PER_THREAD = 200,
+    // A frame takes 0.3 microseconds with cold caches, so walks stay within half a percent of a thread's time.
+    NANOSECONDS_TO_EARN_A_FRAME = 60 * 1000,
+    MOST_FRAMES_SAVED_UP = 256,
 };
 
 static _Atomic pid_t sampled_process; // 0 before the start and after the end
@@ -32,9 +36,16 @@ static void add(uint64_t *count, uint64_t amount)
 static void take_sample(int number, siginfo_t *signal, void *context)
 {
     (void)number;
+    static HANDLER_LOCAL struct sample_weight waiting;
+    static HANDLER_LOCAL int64_t frames_earned;
     struct sample_weight weight = timers_weigh(signal);
-    if (weight.samples == 0)
+    waiting = (struct sample_weight){waiting.samples + weight.samples, waiting.nanoseconds + weight.nanoseconds};
+    frames_earned =
+        MIN(frames_earned + (int64_t)(weight.nanoseconds / NANOSECONDS_TO_EARN_A_FRAME), MOST_FRAMES_SAVED_UP);
+    if (weight.samples == 0 || frames_earned < 0)
         return;
+    weight = waiting;
+    waiting = (struct sample_weight){0};
     add(&header->totals.samples, weight.samples);
     add(&header->totals.cpu_nanoseconds, weight.nanoseconds);
     uintptr_t address = stack_top_address(context);
@@ -46,7 +57,7 @@ static void take_sample(int number, siginfo_t *signal, void *context)
         add(&header->totals.native, weight.samples); // until the watcher knows better
         code_defer(address, weight.samples);
     }
-    stack_count_calls(context, weight.samples);
+    frames_earned -= stack_count_calls(context, weight.samples);
 }
 
 // A forked child has neither the timers nor the watcher, and may have the lock in any state.

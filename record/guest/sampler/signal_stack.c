@@ -24,9 +24,8 @@ enum {
 static bool swaps_stacks;
 static pthread_key_t roomy_stack_key;
 static _Thread_local stack_t programs_stack;
-// The initial-exec model lets a signal handler read them.
-static _Thread_local volatile uintptr_t stack_end __attribute__((tls_model("initial-exec")));
-static _Thread_local volatile size_t stack_size __attribute__((tls_model("initial-exec")));
+static HANDLER_LOCAL volatile uintptr_t stack_end;
+static HANDLER_LOCAL volatile size_t stack_size;
 
 static void note_ordinary_stack(void)
 {

@@ -224,10 +224,10 @@ static void count_call(struct trail *trail, const struct body *caller, const str
         trail->bodies[trail->count++] = caller;
 }
 
-static void walk(const struct code_ranges *ranges, struct frame *frame, uint64_t samples)
+static unsigned walk(const struct code_ranges *ranges, struct frame *frame, uint64_t samples)
 {
     // The call that led to this thread's outermost managed code. The host's frames above it need no second look.
-    static _Thread_local struct call_site known_entry __attribute__((tls_model("initial-exec")));
+    static HANDLER_LOCAL struct call_site known_entry;
     struct call_site entry = {0};
     struct trail trail;
     trail.count = 0;
@@ -237,7 +237,7 @@ static void walk(const struct code_ranges *ranges, struct frame *frame, uint64_t
     const struct body *handling = NULL;
     for (unsigned depth = 0; depth < DEEPEST; depth++) {
         if (frame->address == known_entry.address && frame->stack_pointer == known_entry.stack_pointer)
-            return;
+            return depth;
         const struct body *body = code_body_at(frame->address - frame->is_in_call);
         const struct code_range *range =
             body == NULL ? code_range_at(ranges, frame->address - frame->is_in_call) : NULL;
@@ -253,18 +253,20 @@ static void walk(const struct code_ranges *ranges, struct frame *frame, uint64_t
         if (has_rule && rule.is_outermost && entry.address != 0)
             known_entry = entry;
         if (!has_rule || rule.is_outermost || !go_to_caller(frame, rule))
-            return;
+            return depth + 1;
         if (body != NULL || range->kind == CODE_PRECOMPILED)
             entry = (struct call_site){frame->address, frame->stack_pointer};
     }
+    return DEEPEST;
 }
 
-void stack_count_calls(const void *context, uint64_t samples)
+unsigned stack_count_calls(const void *context, uint64_t samples)
 {
     struct frame frame = top_frame(context);
     frame.stack_end = thread_stack_end(frame.stack_pointer);
     if (frame.stack_end == 0)
-        return;
-    walk(code_ranges_hold(), &frame, samples);
+        return 0;
+    unsigned frames = walk(code_ranges_hold(), &frame, samples);
     code_ranges_release();
+    return frames;
 }

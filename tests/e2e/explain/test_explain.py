@@ -281,12 +281,3 @@ def test_without_samples_the_overview_ranks_loops(jitrr, recording):
         assert re.search(rf"\n{title}, in loops:\n.*\[in a loop\]", text)
     assert text.count("  Inlines and calls:") == 10
     assert "more: choose with --method" in text
-
-
-def test_hot_tells_the_jit_from_the_rest_of_native_code(jitrr, workload):
-    recorded = record_command("jitting", lambda _: workload("generics").command, "--all-methods", "--sample")
-    result = jitrr.with_json("hot", recorded)
-    parts = [result.json[f"native_{part}"] for part in ("jit", "runtime", "libraries")]
-    assert sum(parts) == result.json["native"]
-    assert parts[0] > result.json["samples"] / 4
-    assert re.search(r"% in the JIT, .*% in the runtime, .*% in other libraries", result.stdout)

@@ -52,9 +52,9 @@ def test_samples_follow_the_work(jitrr, sampled, path, tiering):
     jitrr("collect", "--sample", "-o", path, "--", *sampled, "ratio", env={"DOTNET_TieredCompilation": tiering})
     ranking = jitrr.json("hot", path)
     counts = by_name(ranking)
-    assert 2.4 <= counts[HEAVY] / counts[LIGHT] <= 3.7
+    assert 2.3 <= counts[HEAVY] / counts[LIGHT] <= 3.9
     assert ranking["samples"] == counts.total() + ranking["precompiled"] + ranking["native"]
-    assert 1 <= ranking["interval_ms"] <= 20
+    assert 1 <= ranking["interval_ms"] <= 10
     tiers = {method["tier"] for method in ranking["methods"] if method["name"] == HEAVY}
     assert (tiers == {"FullOpts"}) if tiering == "0" else (len(tiers) > 1)
 
@@ -97,13 +97,14 @@ def test_precompiled_code_counts_as_such(jitrr, sampled, path):
 def test_a_long_system_call_has_all_its_time(jitrr, sampled, path):
     jitrr("collect", "--sample", "-o", path, "--", *sampled, "kernel", env=NO_TIERING)
     ranking = jitrr.json("hot", path)
-    assert ranking["interval_ms"] <= 10
     assert max(method["outside_samples"] for method in ranking["methods"]) * ranking["interval_ms"] > 300
 
 
-def test_a_stack_overflow_ends_as_without_the_sampler(jitrr, sampled, path):
-    result = jitrr("collect", "--sample", "-o", path, "--", *sampled, "overflow", status=-signal.SIGABRT)
-    assert "at Sampled.Overflow" in result.stderr
+def test_a_deep_stack_keeps_its_time(jitrr, sampled, path):
+    jitrr("collect", "--sample", "-o", path, "--", *sampled, "deep", env=NO_TIERING)
+    ranking = jitrr.json("hot", path)
+    [main] = [method for method in ranking["methods"] if method["name"].startswith("Sampled:Main")]
+    assert 300 < milliseconds_in(ranking, HEAVY) <= main["total_samples"] * ranking["interval_ms"]
 
 
 def test_methods_that_a_filter_leaves_out_still_count_in_the_shares(jitrr, sampled, path):
@@ -258,14 +259,16 @@ def test_samples_are_kept_by_their_place_in_the_code(jitrr, brief_runs):
     assert sum(place.samples for place in places if place.place in loop) >= 0.9 * sum(p.samples for p in places)
 
 
-@pytest.mark.parametrize(("work", "library"), [("compile", "jit"), ("collect", "runtime"), ("kernel", "other")])
+@pytest.mark.parametrize(("work", "library"), [("compile", "jit"), ("collect", "runtime"), ("kernel", "libraries")])
 def test_native_samples_are_split_by_library(jitrr, sampled, path, work, library):
     jitrr("collect", "--sample", "--method", "Sampled:*", "-o", path, "--", *sampled, work)
     places = [place for context in container.read(path) for place in context.notes.places]
     jit, runtime = (max((p.samples for p in places if p[1:3] == (0, at)), default=0) for at in (0, 1))
-    ranking = jitrr.json("hot", path)
-    split = {"jit": jit, "runtime": runtime, "other": ranking["native"] - jit - runtime}
-    assert min(split.values()) >= 0
+    result = jitrr.with_json("hot", path)
+    ranking = result.json
+    split = {"jit": jit, "runtime": runtime, "libraries": ranking["native"] - jit - runtime}
+    assert split == {part: ranking[f"native_{part}"] for part in split}
+    assert re.search(r"% in the JIT, .*% in the runtime, .*% in other libraries", result.stdout)
     # Each works there for 400 ms or more, and starting takes a tenth of that.
     assert split[library] * ranking["interval_ms"] > 250
     assert split[library] > 2 / 3 * ranking["native"]

@@ -11,7 +11,7 @@ static class Split
     [MethodImpl(Inline)]
     static ulong Heavy(ulong x)
     {
-        for (int i = 0; i < 300; i++)
+        for (int i = 0; i < 15_000_000; i++)
             x = x * Odd ^ x >> 7; // heavy
         return x;
     }
@@ -19,15 +19,16 @@ static class Split
     [MethodImpl(Inline)]
     static ulong Light(ulong x)
     {
-        for (int i = 0; i < 100; i++)
+        for (int i = 0; i < 5_000_000; i++)
             x = x * Odd ^ x >> 7; // light
         return x;
     }
 
+    // The turns are longer than the sampler's interval, so chance has little say.
     [MethodImpl(MethodImplOptions.NoInlining)]
     static ulong Loops(ulong x)
     {
-        for (int i = 0; i < 10_000; i++)
+        for (int i = 0; i < 2; i++)
         {
             x = Heavy(x);
             x = Light(x);

@@ -53,10 +53,10 @@ static unsafe class Sampled
     // The turns are long next to the sampler's interval, so chance has little say.
     static void Ratio()
     {
-        for (int round = 0; round < 30; round++)
+        for (int round = 0; round < 20; round++)
         {
-            Work.Times<Work.Heavy>(600);
-            Work.Times<Work.Light>(200);
+            Work.Times<Work.Heavy>(1200);
+            Work.Times<Work.Light>(400);
         }
     }
 
@@ -171,11 +171,13 @@ static unsafe class Sampled
         GC.KeepAlive(live);
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    static int Overflow(int depth)
+    [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.NoOptimization)]
+    static void Descend(int depth)
     {
-        Span<byte> room = stackalloc byte[256];
-        return Overflow(depth + 1) + room[depth & 255];
+        if (depth > 0)
+            Descend(depth - 1);
+        else
+            Work.For<Work.Heavy>(400);
     }
 
     static void Main(string[] arguments)
@@ -187,7 +189,7 @@ static unsafe class Sampled
             case "thread": OnNewThread(); break;
             case "kernel": InKernel(); break;
             case "precompiled": Precompiled(); break;
-            case "overflow": Overflow(0); break;
+            case "deep": Descend(200); break;
             case "compile": Compile(); break;
             case "collect": Collect(); break;
             case "fork": Fork(); break;
