@@ -1,5 +1,5 @@
 // A package, from the feeds or from a file. NuGet chooses its framework, and brings its dependencies.
-#include <ctype.h>
+#include <regex.h>
 #include <unistd.h>
 
 #include "record/launch/target/kinds.h"
@@ -8,6 +8,7 @@
 #include "shared/support/files.h"
 
 #define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+#define LABELS "[[:alnum:]-]+(\\.[[:alnum:]-]+)*"
 
 enum {
     MANIFEST_LIMIT = 1 << 20
@@ -45,9 +46,15 @@ static bool is_id(const char *text, size_t length)
     return length > 0 && strspn(text, LETTERS_AND_DIGITS "._-") == length;
 }
 
+// Of one that it cannot read, a restore says only that it failed.
 static bool is_version(const char *text)
 {
-    return isdigit((unsigned char)text[0]) && text[strspn(text, LETTERS_AND_DIGITS ".+-")] == '\0';
+    regex_t form;
+    if (regcomp(&form, "^[0-9]+(\\.[0-9]+){0,3}(-" LABELS ")?(\\+" LABELS ")?$", REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    bool fits = regexec(&form, text, 0, NULL, 0) == 0;
+    regfree(&form);
+    return fits;
 }
 
 bool operand_names_package(const char *operand)

@@ -184,6 +184,7 @@ def test_packages_come_from_the_users_feeds_with_their_dependencies(jitrr, tmp_p
     for target, words in [
         ("Meters@1.0.5", ["cannot get Meters@1.0.5", "NU1102", "dotnet nuget list source"]),
         ("Meters@newest", ["such as Meters@1.2.3"]),
+        ("Meters@1.0.x", ["such as Meters@1.2.3"]),
         ("Bundle@1.0.0", ["Bundle@1.0.0 has no assembly", "such as Units@1.0.0"]),
         (tmp_path / "text.nupkg", ["text.nupkg"]),
         ("Absent.csproj", ["cannot read Absent.csproj"]),
