@@ -145,12 +145,21 @@ static void follow_moves(const struct symbols *symbols, const struct pdb_documen
         snprintf(path, PATH_MAX, "%s", best);
 }
 
+static struct pdb_document locate(const struct module_symbols *module, uint32_t row, char path[PATH_MAX])
+{
+    pdb_document_name(&module->pdb, row, path, PATH_MAX);
+    // F# doubles the slash after a mapped root.
+    for (char *slash; path[0] == '/' && (slash = strstr(path + 1, "//")) != NULL;)
+        memmove(slash, slash + 1, strlen(slash));
+    struct pdb_document document = pdb_document(&module->pdb, row);
+    follow_moves(module->symbols, &document, path);
+    return document;
+}
+
 void source_load(struct source_file *source, const struct module_symbols *module, uint32_t row)
 {
     char path[PATH_MAX];
-    pdb_document_name(&module->pdb, row, path, sizeof path);
-    struct pdb_document document = pdb_document(&module->pdb, row);
-    follow_moves(module->symbols, &document, path);
+    struct pdb_document document = locate(module, row, path);
     source->name = safe_copy(path);
     // A file that only a #line directive names has no checksum.
     if (document.algorithm == NULL)
@@ -188,9 +197,7 @@ static void unmap_path(const struct module_symbols *module, char path[PATH_MAX])
 struct source_copy symbols_read_source(const struct module_symbols *module, uint32_t row, const char *const *words)
 {
     char path[PATH_MAX];
-    pdb_document_name(&module->pdb, row, path, sizeof path);
-    struct pdb_document document = pdb_document(&module->pdb, row);
-    follow_moves(module->symbols, &document, path);
+    struct pdb_document document = locate(module, row, path);
     unmap_path(module, path);
     struct source_copy copy = {.language = document.language};
     AUTO_FREE_BY(buffer_free) struct buffer text = {0};

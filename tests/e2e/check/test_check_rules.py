@@ -176,5 +176,9 @@ def basic_command(output):
 @pytest.mark.parametrize(("name", "command"), [("Rules.fs", f_sharp_command), ("Rules.vb", basic_command)])
 def test_the_other_languages(jitrr, tmp_path, name, command):
     output = tmp_path / "Rules.dll"
-    run(stock_runtime().host, *command(output), *(f"-r:{path}" for path in framework_references()), FOLDER / name)
-    assert reported(jitrr.json("check", output, status=2)) == marked(FOLDER / name)
+    source = shutil.copy(FOLDER / name, tmp_path)
+    mapped = f"{'--' if name.endswith('.fs') else '-'}pathmap:{tmp_path}/=/_/"
+    run(stock_runtime().host, *command(output), mapped, *(f"-r:{path}" for path in framework_references()), source)
+    result = jitrr.json("check", output, status=2)
+    assert reported(result) == marked(FOLDER / name)
+    assert {each["file"] for each in result["violations"]} == {source}
