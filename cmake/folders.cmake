@@ -77,8 +77,7 @@ add_library(jitrr_shim MODULE ${shim_sources})
 set_target_properties(jitrr_shim PROPERTIES OUTPUT_NAME jitrr-shim)
 target_compile_options(jitrr_shim PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(jitrr_shim PRIVATE jitrr_guest record_ports ${CMAKE_DL_LIBS})
-# With a soname, [DllImport("jitrr-shim")] finds the preloaded library.
-target_link_options(jitrr_shim PRIVATE -Wl,--no-undefined -Wl,--as-needed -Wl,-soname,libjitrr-shim.so)
+target_link_options(jitrr_shim PRIVATE -Wl,--no-undefined -Wl,--as-needed)
 # A signal handler must not be the one that looks a function up.
 target_link_options(jitrr_shim PRIVATE -Wl,-z,now)
 # Nothing defines the wrappers, so a call that would end the user's process does not link.

@@ -180,9 +180,11 @@ static bool rule_of_other_code(const struct code_ranges *ranges, const struct co
         return range->tables != NULL && rule_of_call(range, frame, rule);
     if (range->tables != NULL && rule_from_tables(range, frame, rule))
         return true;
-    // Between an assembly's methods lie the stubs that find their callees.
     *rule = rule_of_stub(ranges, frame);
-    return range->has_stubs || (range->tables != NULL && range->tables->is_assembly);
+    // musl has no tables, and its memset is much of an allocation. A function that calls others aligns its stack.
+    bool is_leaf = !IS_ARM64 && frame->is_top && frame->stack_pointer % 16 == 8;
+    // Between an assembly's methods lie the stubs that find their callees.
+    return is_leaf || range->has_stubs || (range->tables != NULL && range->tables->is_assembly);
 }
 
 static unsigned bit_of(const struct body *body)

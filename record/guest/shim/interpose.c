@@ -77,6 +77,9 @@ static bool takes_over_compiler(const char *asked)
 
 static bool takes_over(const char *path)
 {
+    // For [DllImport("jitrr-shim")]. musl does not know a preloaded library by its name.
+    if (strcmp(path, SHIM_FILE_NAME) == 0)
+        return true;
     const char *name = path_file_name(path);
     if (strcmp(name, RUNTIME_LIBRARY_NAME) == 0)
         chosen_runtime_note_start();

@@ -70,10 +70,11 @@ def test_stacks_are_walked(jitrr, csharp, tmp_path, rid):
     env = {"DOTNET_ROOT": cross.foreign_runtime(rid).root, **variables, **stacks.OPTIMIZED}
     program = cross.executable(csharp(*stacks.STACKS), rid, tmp_path / "program")
     if rid == MUSL:
-        run(program, 150, env={**env, "LD_LIBRARY_PATH": cross.musl_libraries()})
+        run(program, 250, env={**env, "LD_LIBRARY_PATH": cross.musl_libraries()})
     else:
-        run(*cross.emulated(program, 150, env=env))
-    stacks.check_stacks(jitrr.json("hot", recording), 150)
+        run(*cross.emulated(program, 250, env=env))
+    # musl has no unwind tables, so a walk cannot pass through it.
+    stacks.check_stacks(jitrr.json("hot", recording), 250, ("CalledBack", "Clock") if rid == MUSL else ())
 
 
 def test_calls_are_followed_on_arm64(jitrr, csharp, arm64_build, tmp_path):

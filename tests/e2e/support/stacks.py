@@ -67,10 +67,10 @@ def false_calls(ranking):
     return found
 
 
-def check_stacks(ranking, milliseconds):
+def check_stacks(ranking, milliseconds, unreached=()):
     """A kind of frame that is misread spoils a fifteenth of the samples. A few instructions of the runtime's may."""
     assert false_calls(ranking).total() <= 2 + ranking["samples"] / 100, false_calls(ranking)
     counts = totals(ranking)
-    assert [root for root in ROOTS if counts[root] * ranking["interval_ms"] < milliseconds / 4] == []
+    assert {root for root in ROOTS if counts[root] * ranking["interval_ms"] < milliseconds / 4} <= set(unreached)
     assert counts["Main"] >= 0.95 * sum(counts[root] for root in ROOTS)
     assert counts["Main"] <= ranking["samples"]
