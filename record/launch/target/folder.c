@@ -63,7 +63,7 @@ static void note_files(const char *manifest, struct string_table *own, struct st
     }
 }
 
-// Without those that a deps.json says came from packages.
+// Without those that a project's deps.json says came from packages. A framework's names no project.
 static bool add_own(const struct request *request, const char *folder)
 {
     AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
@@ -75,7 +75,8 @@ static bool add_own(const struct request *request, const char *folder)
     bool has_any = false;
     LIST_EACH (path, paths) {
         const char *name = path_file_name(*path);
-        if (string_table_find(&own, name) != NULL || (string_table_find(&foreign, name) == NULL && is_managed(*path))) {
+        if (string_table_find(&own, name) != NULL ||
+            ((own.count == 0 || string_table_find(&foreign, name) == NULL) && is_managed(*path))) {
             target_add_assembly(request->target, *path, NULL);
             has_any = true;
         }

@@ -130,7 +130,7 @@ def test_bad_files_are_named_and_cost_only_themselves(jitrr, compile_, runtime, 
         "cut.dll": "cut short",
         "text.dll": "not a .NET assembly",
         "absent.dll": "No such file",
-        runtime.folder: "no file",
+        "/dev/null": "no file",
     }
     result = compile_(*causes, three, status=255)
     for path, cause in causes.items():
@@ -159,7 +159,8 @@ def test_a_method_that_stops_the_jit_costs_only_itself(compile_, faulty_jit, thr
     result = compile_("--jit", jit, "--timeout", 60 if action == "segv" else 4, three, status=1)
     assert list(skipped(result)) == ["Three:Second"]
     assert f"Three:Second {reason}" in result.stderr
-    assert ("Three:Second" in recorded(tmp_path / "jitrr.mch")) == (action == "segv")
+    # One that hangs is kept only if it got a core for long enough.
+    assert "Three:Second" in recorded(tmp_path / "jitrr.mch") or action == "hang"
     assert {"Three:First", "Three:Third", "Three:.ctor"} <= set(recorded(tmp_path / "jitrr.mch"))
 
 

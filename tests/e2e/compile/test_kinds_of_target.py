@@ -94,6 +94,9 @@ def test_a_folder_stands_for_its_own_assemblies_unless_it_holds_recordings(jitrr
     in_order = sorted(result.json["methods"], key=lambda method: method["context"])
     assert [method["name"].split(":")[0] for method in in_order] == ["Kit", "Kit", "Meters", "Meters"]
     assert jitrr.json("diff", folder, folder)["paired"] == 4
+    # As in a framework's folder.
+    (folder / "Meters.deps.json").write_text(json.dumps(manifest).replace("project", "package"))
+    assert jitrr.json("compile", "-o", tmp_path / "all.mch", folder)["methods"] == 6
     jitrr("compile", "-o", folder / "one.mch", "--method", "Kit:Box", folder)
     assert names(jitrr.json("explain", folder)) == ["Kit:Box"]
     assert "holds no assembly" in jitrr("compile", "-o", tmp_path / "none.mch", tmp_path, status=255).stderr

@@ -122,7 +122,7 @@ def test_each_man_page_has_every_option(tree, words):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("jitrr re", ["replay", "report"]),
+        ("jitrr re", ["replay", "redact", "report"]),
         ("jitrr replay --veri", ["--verify"]),
         ("jitrr asmdiffs a.mch --base-o", ["--base-option"]),
         ("jitrr replay a.m", []),
