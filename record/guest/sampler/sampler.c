@@ -15,8 +15,8 @@ enum {
     PAUSE_MICROSECONDS = 10 * 1000,
     SETTLED_PAUSE_MICROSECONDS = 30 * 1000,
     PAUSE_MICROSECONDS_PER_THREAD = 200,
-    // A frame takes 0.3 microseconds with cold caches, so walks stay within half a percent of a thread's time.
-    NANOSECONDS_TO_EARN_A_FRAME = 60 * 1000,
+    // A frame takes 0.3 microseconds with cold caches, so walks stay within 0.4% of a thread's time.
+    NANOSECONDS_TO_EARN_A_FRAME = 80 * 1000,
     MOST_FRAMES_SAVED_UP = 256,
 };
 
