@@ -17,6 +17,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 # The build tree has the shape of an installed one, so the programs find the shim the same way in both.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/jitrr)
 set(GENERATED_DIR ${CMAKE_BINARY_DIR}/generated)
+set(THIS_SYSTEM linux)
+set(OTHER_SYSTEM windows)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 JITRR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)

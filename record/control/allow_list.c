@@ -1,12 +1,11 @@
 #include "record/control/allow_list.h"
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "shared/base/file_room.h"
+#include "shared/base/system.h"
 
 struct entry {
     struct span name;
@@ -31,22 +30,22 @@ static struct {
 
 static atomic_int log_failure;
 
-// One write with O_APPEND keeps a line whole among threads and processes, and leaves nothing for a kill to lose.
+// One write keeps a line whole among threads and processes, and leaves nothing for a kill to lose.
 // The file is opened each time because a program may close descriptors that it does not know. Returns an errno or 0.
 static int append_line(const char *path, const char *line, size_t size)
 {
-    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (file < 0)
+    file_handle file = system_file_open(path, FILE_TO_LOG);
+    if (file == NO_FILE)
         return errno;
     int failure = EFBIG;
-    struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || file_may_grow_to((uint64_t)status.st_size + size)) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(file, line, size));
+    struct file_facts facts;
+    if (!system_file_examine(file, &facts) || !facts.is_regular || file_may_grow_to(facts.size + size)) {
+        int64_t written = system_file_write(file, line, size);
         failure = written < 0 ? errno : 0;
         if (written >= 0 && (size_t)written != size)
             failure = ENOSPC;
     }
-    close(file);
+    system_file_close(file);
     return failure;
 }
 
@@ -86,7 +85,7 @@ static int compare_entries(const void *left_entry, const void *right_entry)
 static bool keep_entry(char *name, size_t length, const char *spelling)
 {
     if (state.entry_count == state.entry_room) {
-        struct entry *entries = reallocarray(state.entries, 2 * state.entry_room + 1, sizeof *entries);
+        struct entry *entries = realloc(state.entries, (2 * state.entry_room + 1) * sizeof *entries);
         if (!entries) {
             free(name);
             return false;
@@ -147,12 +146,12 @@ bool allow_list_start(const char *list_path, const char *log_path, struct error 
     if (state.is_started)
         return true;
     state.is_started = true;
-    const char *records = getenv(TRIAL_RECORDS_VARIABLE);
+    const char *records = process_variable(TRIAL_RECORDS_VARIABLE);
     state.records_allowed = records && strcmp(records, TRIAL_RECORDS_ALLOWED) == 0;
     state.records_refused = records && strcmp(records, TRIAL_RECORDS_REFUSED) == 0;
-    bool started = keep_setting(&state.events_path, getenv(TRIAL_EVENTS_VARIABLE), error) &&
-                   keep_setting(&state.refused, getenv(REFUSED_METHODS_VARIABLE), error) &&
-                   keep_setting(&state.matches_path, getenv(ALLOW_MATCHES_VARIABLE), error) &&
+    bool started = keep_setting(&state.events_path, process_variable(TRIAL_EVENTS_VARIABLE), error) &&
+                   keep_setting(&state.refused, process_variable(REFUSED_METHODS_VARIABLE), error) &&
+                   keep_setting(&state.matches_path, process_variable(ALLOW_MATCHES_VARIABLE), error) &&
                    keep_setting(&state.log_path, log_path, error) &&
                    (!list_path || list_path[0] == '\0' || read_list(list_path, error));
     log_event(started ? EVENT_PROCESS : EVENT_ERROR, started ? "" : error->text);

@@ -2,8 +2,6 @@
 // even one that has run. The runtime's ICorJitInfo is lent by another compile, which waits meanwhile.
 #include "record/port/apart.h"
 
-#include <sys/mman.h>
-
 #include "record/port/pristine.h"
 #include "shared/metadata/opcodes.h"
 
@@ -168,8 +166,9 @@ static bool prepare(const struct apart_request *request, struct error *error)
     }
     if (apart.being_compiled == NULL || apart.profiles == NULL)
         return error_set(error, "this runtime does not keep the state of a compile where jitrr looks for it");
-    apart.room = mmap(NULL, ROOM_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return apart.room != MAP_FAILED || error_errno(error, "cannot reserve memory for code");
+    apart.room = pages_reserve(ROOM_SIZE);
+    return (apart.room != NULL && pages_commit(apart.room, ROOM_SIZE)) ||
+           error_errno(error, "cannot reserve memory for code");
 }
 
 enum apart_outcome apart_compile(const struct recorder_setup *setup, const struct apart_request *request,

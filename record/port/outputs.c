@@ -51,7 +51,7 @@ void record_record_relocation(struct jit_info *self, uint64_t location, void *wr
     }
     RUNTIME_CALL call = call_begin_unlogged(capture);
     // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the clean-up reads it.
-    __attribute__((cleanup(note_refused_relocation))) struct capture *refused = capture;
+    CLEANED_UP_BY(note_refused_relocation) struct capture *refused = capture;
     capture->answers->record_relocation(capture->runtime, location, writable, target, type, delta);
     refused = NULL; // NOLINT(clang-analyzer-deadcode.DeadStores)
 }

@@ -1,13 +1,18 @@
 // What the files of a record port offer each other. They are compiled once for each version.
 #pragma once
 
-#include <wchar.h>
-
 #include "interface/record_slots.h"
 #include "shared/interface/both_ports.h"
 
-// For a list of the spec's. A wide character is 32 bits.
-#define IS_LISTED(list, number) (wmemchr((const wchar_t *)(list), (wchar_t)(number), COUNT_OF(list)) != NULL)
+static inline bool is_among(const uint32_t *list, size_t count, uint32_t number)
+{
+    while (count > 0 && list[count - 1] != number)
+        count--;
+    return count > 0;
+}
+
+// For a list of the spec's.
+#define IS_LISTED(list, number) is_among(list, COUNT_OF(list), number)
 
 // type_names.c. Those that ask the runtime may throw.
 

@@ -1,6 +1,5 @@
 #include "record/port/pristine.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
 
 #include "shared/interface/settled_lookup.h"
@@ -21,7 +20,7 @@ static bool code_never_runs(void)
 
 // The runtime still gives the answers about a class. It only does not see, during a question, that it is initialised.
 // Code that ran meanwhile would initialise it again, so the driver keeps its only other managed thread waiting.
-#define HIDDEN_CLASS __attribute__((cleanup(reveal), unused)) class_flags
+#define HIDDEN_CLASS CLEANED_UP_BY(reveal) class_flags
 
 static class_flags hide(struct jit_info *runtime, class_handle cls)
 {
@@ -96,9 +95,8 @@ static bool get_object_content(struct jit_info *runtime, object_handle object, u
 
 static bool is_in_runtime_library(const struct jit_info *runtime, uint64_t address)
 {
-    Dl_info found, own;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return dladdr((const void *)address, &found) && dladdr(runtime->vt, &own) && found.dli_fbase == own.dli_fbase;
+    return library_base((const void *)address) == library_base(runtime->vt);
 }
 
 // The runtime keeps its own library, and the block that holds code and methods, in reach of a 32-bit offset. Whatever

@@ -37,8 +37,7 @@ static void end_extra_questions(const struct extra_questions *questions)
 bool record_run_with_spmi_error_trap(struct jit_info *self, trapped_function function, void *argument)
 {
     struct capture *capture = capture_of(self);
-    __attribute__((cleanup(end_extra_questions), unused)) struct extra_questions questions = {capture,
-                                                                                              capture->asking_extra};
+    CLEANED_UP_BY(end_extra_questions) struct extra_questions questions = {capture, capture->asking_extra};
     capture->asking_extra = true;
     RUNTIME_CALL call = call_begin_unlogged(capture);
     return capture->runtime->vt->run_with_spmi_error_trap(capture->runtime, enter_jit,

@@ -1,16 +1,13 @@
 #include "shared/base/list_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <iconv.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "shared/base/bytes.h"
+#include "shared/base/system.h"
 
 enum {
-    SIZE_LIMIT = 256 << 20
+    SIZE_LIMIT = 256 << 20,
+    BLOCK_SIZE = 4 << 10,
 };
 
 // The bytes have a terminator after them.
@@ -21,22 +18,25 @@ struct text {
 
 static bool read_file(const char *path, struct text *text, struct error *error)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    FILE *copy = file >= 0 ? open_memstream(&text->bytes, &text->size) : NULL;
-    char block[1 << 12];
-    ssize_t count = -1;
-    for (size_t size = 0; copy != NULL && size <= SIZE_LIMIT; size += (size_t)count) {
-        count = TEMP_FAILURE_RETRY(read(file, block, sizeof block));
-        if (count <= 0 || fwrite(block, (size_t)count, 1, copy) != 1)
+    file_handle file = system_file_open(path, FILE_TO_READ);
+    int64_t count = -1;
+    for (size_t room = 0; file != NO_FILE && text->size <= SIZE_LIMIT; text->size += (size_t)count) {
+        char *bytes = text->size < room ? text->bytes : realloc(text->bytes, (room += room / 2 + BLOCK_SIZE) + 1);
+        count = -1;
+        if (bytes == NULL)
+            break;
+        text->bytes = bytes;
+        bytes[text->size] = '\0';
+        if ((count = system_file_read(file, bytes + text->size, room - text->size)) <= 0)
             break;
     }
     if (count != 0)
         error_errno(error, "cannot read it");
-    if (copy != NULL)
-        fclose(copy);
-    if (file >= 0)
-        close(file);
-    return text->size > SIZE_LIMIT ? error_set(error, "a list may have at most %d MiB", SIZE_LIMIT >> 20) : count == 0;
+    if (file != NO_FILE)
+        system_file_close(file);
+    if (text->size > SIZE_LIMIT)
+        error_set(error, "a list may have at most %d MiB", SIZE_LIMIT >> 20);
+    return count == 0;
 }
 
 bool text_to_utf8(char **bytes, size_t *size, struct error *error)
@@ -45,19 +45,13 @@ bool text_to_utf8(char **bytes, size_t *size, struct error *error)
     bool is_big_endian = wide[0] == '\0' || wide[0] == '\xfe';
     if (*size < 2 || (!is_big_endian && wide[1] != '\0' && wide[0] != '\xff'))
         return true;
-    size_t room = 2 * *size;
-    char *from = wide;
-    char *to = *bytes = calloc(room + 1, 1);
-    iconv_t converter = iconv_open("UTF-8", is_big_endian ? "UTF-16BE" : "UTF-16LE");
-    bool opened = (intptr_t)converter != -1;
-    bool decoded = to != NULL && opened && iconv(converter, &from, size, &to, &room) != SIZE_MAX;
-    if (!decoded)
+    *bytes = calloc(2 * *size + 1, 1);
+    char *end = *bytes != NULL ? text_from_utf16(*bytes, (struct span){(uint8_t *)wide, *size}, is_big_endian) : NULL;
+    if (end == NULL)
         error_errno(error, "it is not text that can be read as UTF-16");
-    if (opened)
-        iconv_close(converter);
-    *size = (size_t)(to - *bytes);
+    *size = end != NULL ? (size_t)(end - *bytes) : 0;
     free(wide);
-    return decoded;
+    return end != NULL;
 }
 
 // Byte order marks stand inside lists that were joined, and no-break spaces in those copied from a page.

@@ -14,6 +14,8 @@ struct task_stat {
 
 // `folder` is "/proc" or "/proc/self/task". False when the task is gone.
 bool task_stat_read(const char *folder, int32_t id, struct task_stat *stat);
+// Of one of this process's threads.
+bool thread_stat_read(int32_t id, struct task_stat *stat);
 
 // The milliseconds that count towards a hang, between two looks that are `interval` apart. On a busy machine they are
 // fewer than the clock's.

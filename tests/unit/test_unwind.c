@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "record/guest/names/mappings.h"
 #include "record/guest/unwind/unwind.h"
+#include "shared/base/system.h"
 #include "tests/unit/suite.h"
 
 // push rbp; push r15; sub rsp, 24; lea rbp, [rsp+32]

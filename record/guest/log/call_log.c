@@ -1,7 +1,6 @@
 #include "record/guest/log/call_log.h"
 
-#include <unistd.h>
-
+#include "shared/base/system.h"
 #include "shared/interface/jit.h"
 
 enum {
@@ -182,7 +181,7 @@ void call_log_settle(struct call_log *log)
 bool call_log_borrow(struct call_log *log)
 {
     log->is_borrowed = true;
-    usleep(PAUSE_MICROSECONDS);
+    thread_sleep(PAUSE_MICROSECONDS);
     return !log->is_changing;
 }
 
@@ -200,7 +199,7 @@ void call_log_await(struct call_log *log)
 {
     do {
         log->is_changing = false;
-        usleep(PAUSE_MICROSECONDS);
+        thread_sleep(PAUSE_MICROSECONDS);
         log->is_changing = true;
     } while (log->is_borrowed);
 }

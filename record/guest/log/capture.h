@@ -5,6 +5,7 @@
 #include "record/guest/log/recorder.h"
 #include "record/guest/log/references.h"
 #include "record/guest/log/watchdog.h"
+#include "shared/base/system.h"
 
 // A profile's data, which the JIT holds a pointer to, and which therefore cannot be in a region.
 struct held_copy {
@@ -85,7 +86,7 @@ struct runtime_call {
     struct span key;
 };
 
-#define RUNTIME_CALL __attribute__((cleanup(call_end), unused)) struct runtime_call
+#define RUNTIME_CALL CLEANED_UP_BY(call_end) struct runtime_call
 
 static inline struct runtime_call call_begin(struct capture *capture, unsigned map_id, struct span key)
 {

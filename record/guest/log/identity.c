@@ -3,28 +3,18 @@
 // the same one. The keys need no hashing: what one build of the JIT asks next follows from the answers so far.
 #include "record/guest/log/identity.h"
 
-#include <errno.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "shared/base/system.h"
 
-// Where the kernel puts the heaps and mappings of a position-independent program.
-#ifdef __x86_64__
-#define HEAP_ADDRESSES_START (UINT64_C(1) << 46)
-#else
-#define HEAP_ADDRESSES_START (UINT64_C(1) << 36)
-#endif
 #define HEAP_ADDRESSES_END (UINT64_C(1) << 48)
 
 bool identity_is_address(struct hashing *hashing, uint64_t word)
 {
     if (word < HEAP_ADDRESSES_START || word >= HEAP_ADDRESSES_END)
         return false;
-    uint64_t page = word & ~(uint64_t)(getpagesize() - 1);
+    uint64_t page = word & ~(SYSTEM_PAGE_SIZE - 1);
     if (page == hashing->mapped_page || number_table_search(&hashing->writer->addresses, word)->number != 0)
         return true;
-    int saved = errno;
-    bool mapped = msync((void *)(uintptr_t)page, 1, MS_ASYNC) == 0; // NOLINT(performance-no-int-to-ptr)
-    errno = saved;
+    bool mapped = page_is_mapped(page);
     if (mapped)
         hashing->mapped_page = page;
     return mapped;

@@ -1,23 +1,21 @@
 // The course of one recorded compile.
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "record/guest/log/capture.h"
 
-static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock idle_lock;
 static struct capture *idle_captures;
 static atomic_uint compile_count;
-// The initial-exec model lets a signal handler read it on any thread.
-static _Thread_local struct capture *innermost __attribute__((tls_model("initial-exec")));
+static HANDLER_LOCAL struct capture *innermost;
 
 static struct capture *take_capture(void)
 {
-    pthread_mutex_lock(&idle_lock);
+    lock_take(&idle_lock);
     struct capture *capture = idle_captures;
     if (capture != NULL)
         idle_captures = capture->outer;
-    pthread_mutex_unlock(&idle_lock);
+    lock_release(&idle_lock);
     if (capture == NULL && (capture = calloc(1, sizeof *capture)) != NULL)
         watchdog_enlist(capture);
     return capture;
@@ -34,15 +32,15 @@ static void give_back(struct capture *const *taken)
         capture->held_copies = copy->next;
         free(copy);
     }
-    pthread_mutex_lock(&idle_lock);
+    lock_take(&idle_lock);
     capture->outer = idle_captures;
     idle_captures = capture;
-    pthread_mutex_unlock(&idle_lock);
+    lock_release(&idle_lock);
 }
 
 void recorder_restart(void)
 {
-    pthread_mutex_init(&idle_lock, NULL);
+    idle_lock = (struct lock){0};
     idle_captures = NULL;
     modules_restart();
     watchdog_restart();
@@ -62,11 +60,8 @@ static void note_stack(struct origin *origin)
 {
     static _Thread_local void *end;
     static _Thread_local size_t size;
-    pthread_attr_t attributes;
-    if (end == NULL && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &end, &size);
-        pthread_attr_destroy(&attributes);
-    }
+    if (end == NULL)
+        thread_find_stack(&end, &size);
     size_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)end;
     origin->stack_size = size;
     origin->stack_left = left <= size ? left : 0;
@@ -220,7 +215,7 @@ static bool needs_watching(const struct compile_facts *facts)
 uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *runtime, struct method_info *method,
                           uint32_t flags, uint8_t **entry, uint32_t *code_size)
 {
-    __attribute__((cleanup(give_back))) struct capture *capture = take_capture();
+    CLEANED_UP_BY(give_back) struct capture *capture = take_capture();
     if (capture == NULL) {
         setup->write(NULL, (struct span){0});
         return setup->jit->vt->compile_method(setup->jit, runtime, method, flags, entry, code_size);
@@ -232,7 +227,7 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
 
     struct compile_facts *facts = &capture->facts;
     // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the clean-up reads it.
-    __attribute__((cleanup(finish_if_thrown))) struct capture *unfinished = capture;
+    CLEANED_UP_BY(finish_if_thrown) struct capture *unfinished = capture;
     capture->in_runtime = false;
     capture->compiling = true;
     if (facts->wanted && setup->write_overdue != NULL)

@@ -1,6 +1,6 @@
 #include "record/guest/log/region.h"
 
-#include <sys/mman.h>
+#include "shared/base/system.h"
 
 enum {
     SMALLEST_CAPACITY = 64 << 10,
@@ -11,15 +11,14 @@ enum {
 
 bool region_reserve(struct region *region, size_t extra)
 {
-    void *bytes = MAP_FAILED;
+    void *bytes = NULL;
     size_t capacity = region->capacity > 0 ? region->capacity : SMALLEST_CAPACITY;
     if (extra < LARGEST_SIZE - region->size) {
         while (capacity <= region->size + extra)
             capacity *= 2;
-        bytes = region->bytes == NULL ? mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                                      : mremap(region->bytes, region->capacity, capacity, MREMAP_MAYMOVE);
+        bytes = pages_grow(region->bytes, region->capacity, capacity);
     }
-    if (bytes == MAP_FAILED) {
+    if (bytes == NULL) {
         region->failed = true;
         return false;
     }
@@ -31,7 +30,7 @@ bool region_reserve(struct region *region, size_t extra)
 void region_empty(struct region *region)
 {
     if (region->capacity > LARGEST_KEPT_CAPACITY) {
-        munmap(region->bytes + LARGEST_KEPT_CAPACITY, region->capacity - LARGEST_KEPT_CAPACITY);
+        pages_shrink(region->bytes, region->capacity, LARGEST_KEPT_CAPACITY);
         region->capacity = LARGEST_KEPT_CAPACITY;
     }
     region->size = 0;

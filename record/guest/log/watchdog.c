@@ -1,8 +1,4 @@
-#include <semaphore.h>
-#include <unistd.h>
-
 #include "record/guest/log/capture.h"
-#include "record/guest/log/own_thread.h"
 
 enum {
     // Ordinary compiles take milliseconds and a few megabytes.
@@ -19,15 +15,15 @@ enum {
 static struct capture *_Atomic captures;
 static atomic_bool is_started;
 static atomic_bool is_awake;
-static sem_t wake_up;
-static _Thread_local int32_t own_thread_id __attribute__((tls_model("initial-exec")));
+static struct bell wake_up;
+static HANDLER_LOCAL int32_t own_thread_id;
 
 // The runtime may run the program's code to answer the JIT, and a thread may wait long for a core. Neither counts.
 static void measure(struct capture *capture, uint32_t compile)
 {
     struct watched *watched = &capture->watched;
     struct task_stat now;
-    if (!task_stat_read("/proc/self/task", watched->thread, &now) || watched->compile != compile)
+    if (!thread_stat_read(watched->thread, &now) || watched->compile != compile)
         return;
     if (watched->measured != compile) {
         watched->measured = compile;
@@ -78,13 +74,13 @@ static bool look_at_compiles(void)
 static void *keep_watch(void *unused)
 {
     for (unsigned idle = 0;;) {
-        usleep(TICK_MILLISECONDS * 1000);
+        thread_sleep(TICK_MILLISECONDS * 1000);
         idle = look_at_compiles() ? 0 : idle + 1;
         // The last look is for a compile that began just then, and so did not wake it.
         if (idle == IDLE_TICKS_BEFORE_SLEEP) {
             is_awake = false;
         } else if (idle > IDLE_TICKS_BEFORE_SLEEP) {
-            sem_wait(&wake_up);
+            bell_wait(&wake_up);
             idle = 0;
         }
     }
@@ -100,16 +96,16 @@ void watchdog_enlist(struct capture *capture)
 void watchdog_watch(struct capture *capture)
 {
     if (own_thread_id == 0)
-        own_thread_id = gettid();
+        own_thread_id = thread_id();
     capture->watched.thread = own_thread_id;
     atomic_store_explicit(&capture->watched.arena_bytes, 0, memory_order_relaxed);
     atomic_store_explicit(&capture->watched.compile, capture->facts.compile_number, memory_order_release);
     if (is_awake || atomic_exchange(&is_awake, true))
         return;
     if (atomic_exchange(&is_started, true)) {
-        sem_post(&wake_up);
+        bell_ring(&wake_up);
     } else {
-        sem_init(&wake_up, 0, 0);
+        bell_init(&wake_up);
         own_thread_start("jitrr watchdog", keep_watch);
     }
 }

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "record/guest/names/mappings.h"
 #include "record/guest/names/modules.h"
+#include "shared/base/system.h"
 
 struct search {
     const char *name;
@@ -56,7 +56,7 @@ bool assembly_file_find(struct assembly_file *file, const char *name, const char
     struct search search = {.name = name, .file = file};
     if (strchr(name, '/') != NULL)
         return false;
-    mappings_visit(search_mapping, &search);
+    mappings_visit(0, search_mapping, &search);
     search_folder(&search, folder);
     search_folder(&search, search.runtime_folder);
     free(search.runtime_folder);

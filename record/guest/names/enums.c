@@ -1,8 +1,9 @@
 #include "record/guest/names/modules.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <strings.h>
+
+#include "shared/base/system.h"
 
 enum {
     BUCKET_COUNT = 256,
@@ -25,13 +26,13 @@ struct assembly {
     char name[];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock;
 static struct assembly *buckets[BUCKET_COUNT]; // by the length of the name, since its letter case does not count
 static unsigned modules_learnt;
 
 void enums_restart(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct lock){0};
     memset((void *)buckets, 0, sizeof buckets);
 }
 
@@ -103,12 +104,12 @@ static void list_types(const struct metadata *metadata, struct assembly *assembl
 
 void enums_learn(const struct module *module)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     modules_learnt++;
     struct assembly *assembly = assembly_named(metadata_assembly_name(&module->metadata));
     if (assembly != NULL)
         list_types(&module->metadata, assembly);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 static bool has_types(struct assembly *assembly, const char *likely_folder)
@@ -132,7 +133,7 @@ enum element_type enums_underlying_type(const struct module *module, struct toke
     struct type_key key = key_of(metadata, type);
     enum element_type underlying = ELEMENT_NONE;
 
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     struct assembly *assembly =
         assembly_named(key.scope.table == TABLE_ASSEMBLY_REF ? metadata_reference_name(metadata, key.scope.row)
                                                              : metadata_assembly_name(metadata));
@@ -140,6 +141,6 @@ enum element_type enums_underlying_type(const struct module *module, struct toke
         underlying = slot_of(assembly, key.whole)->underlying;
         assembly = slot_of(assembly, key.outermost)->moved_to;
     }
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return underlying;
 }

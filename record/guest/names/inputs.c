@@ -1,9 +1,8 @@
 // The assemblies that crossgen2 or ilc has mapped, under whatever file names.
-#include <pthread.h>
 #include <stdlib.h>
 
-#include "record/guest/names/mappings.h"
 #include "record/guest/names/modules.h"
+#include "shared/base/system.h"
 
 struct input {
     struct input *next;
@@ -19,7 +18,7 @@ struct wanted {
     const char *method_name;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock;
 static struct input *inputs;
 
 static bool add_input(const struct mapping *mapping, void *unused)
@@ -28,8 +27,7 @@ static bool add_input(const struct mapping *mapping, void *unused)
     struct input **link = &inputs;
     while (*link != NULL && strcmp((*link)->path, mapping->path) != 0)
         link = &(*link)->next;
-    if (*link != NULL || mapping->path[0] != '/' ||
-        (*link = calloc(1, sizeof **link + strlen(mapping->path) + 1)) == NULL)
+    if (*link != NULL || !mapping->is_file || (*link = calloc(1, sizeof **link + strlen(mapping->path) + 1)) == NULL)
         return true;
     struct input *input = *link;
     memcpy(input->path, mapping->path, strlen(mapping->path));
@@ -70,11 +68,11 @@ static const struct module *search(const struct wanted *wanted)
 // A compiler maps an assembly when it first needs it.
 static const struct module *find(const struct wanted *wanted)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     const struct module *module = search(wanted);
-    if (module == NULL && mappings_visit(add_input, NULL))
+    if (module == NULL && mappings_visit(0, add_input, NULL))
         module = search(wanted);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return module;
 }
 

@@ -1,9 +1,8 @@
 #include "record/guest/names/modules.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
-#include "record/guest/names/mappings.h"
+#include "shared/base/system.h"
 
 enum {
     BUCKET_COUNT = 251,
@@ -23,7 +22,7 @@ struct known_module {
 };
 
 // Never held across a call to the runtime, which may start another compile.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock lock;
 static struct known_module *buckets[BUCKET_COUNT];
 
 // The root comes before the name, so the search stays inside the image, which the caller keeps loaded.
@@ -71,16 +70,14 @@ static void find_ids(struct known_module *known, const struct mapping *mapping)
 static bool inspect_mapping(const struct mapping *mapping, void *state)
 {
     struct known_module *known = state;
-    if (mapping->end <= (uintptr_t)known->name_address)
-        return true;
     // Reflection.Emit keeps its metadata in pieces on the heap.
-    bool is_heap = mapping->writable && !mapping->shared && mapping->path[0] != '/';
+    bool is_heap = mapping->writable && !mapping->shared && !mapping->is_file;
     if (mapping->start > (uintptr_t)known->name_address || !mapping->readable || is_heap)
         return false;
     known->has_metadata = find_root(known, mapping);
     if (known->has_metadata)
         find_ids(known, mapping);
-    if (known->has_metadata && mapping->path[0] == '/')
+    if (known->has_metadata && mapping->is_file)
         known->module.folder = strndup(mapping->path, (size_t)(strrchr(mapping->path, '/') - mapping->path));
     return false;
 }
@@ -93,7 +90,7 @@ static struct known_module *discover(const char *assembly_name)
         return NULL;
     memcpy(known->name, assembly_name, name_size);
     known->name_address = assembly_name;
-    if (!mappings_visit(inspect_mapping, known)) {
+    if (!mappings_visit((uintptr_t)assembly_name, inspect_mapping, known)) {
         free(known); // out of descriptors, perhaps only for now
         return NULL;
     }
@@ -138,15 +135,15 @@ static struct known_module *find_or_discover(const char *assembly_name)
 
 const struct module *module_of_assembly(const char *assembly_name)
 {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     const struct known_module *known = find_or_discover(assembly_name);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return known != NULL && known->has_metadata ? &known->module : NULL;
 }
 
 void modules_restart(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    lock = (struct lock){0};
     memset((void *)buckets, 0, sizeof buckets);
     enums_restart();
 }

@@ -1,14 +1,15 @@
 #include "record/guest/names/speller.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
+
+#include "shared/base/system.h"
 
 enum {
     SLOT_BITS = 18,
     SLOT_COUNT = 1 << SLOT_BITS,
     PROBE_LIMIT = 8,
     POOL_SIZE = 96 << 20,
+    COMMIT_STEP = 2 << 20, // the slots fit in the first
 };
 
 struct cached_name {
@@ -55,23 +56,32 @@ void name_cache_prefetch(uint64_t handle)
 }
 
 // Not static memory, since the shim is also loaded into programs that never compile.
-static void allocate_pool(void)
+static bool make_room(size_t size)
 {
-    void *mapped = mmap(NULL, POOL_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapped == MAP_FAILED)
-        return;
+    static struct lock lock;
+    static atomic_size_t committed;
+    if (size <= committed)
+        return true;
+    if (size > POOL_SIZE || !lock_try(&lock))
+        return false;
+    char *pages = pool;
     // It is read at random, and small pages cost a fault each and then a miss in the TLB.
-    madvise(mapped, POOL_SIZE, MADV_HUGEPAGE);
-    pool = mapped;
+    if (pages == NULL && (pages = pages_reserve(POOL_SIZE)) != NULL)
+        pages_prefer_large(pages, POOL_SIZE);
+    size_t wanted = (size + COMMIT_STEP - 1) / COMMIT_STEP * COMMIT_STEP;
+    if (pages != NULL && wanted > committed && pages_commit(pages, wanted)) {
+        pool = pages;
+        committed = wanted;
+    }
+    lock_release(&lock);
+    return size <= committed;
 }
 
 void name_cache_add(uint64_t handle, const struct description *description)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, allocate_pool);
     size_t size = (sizeof(struct cached_name) + description->size + sizeof(uint64_t)) & ~(sizeof(uint64_t) - 1);
     size_t offset = atomic_fetch_add(&pool_used, size);
-    if (pool == NULL || offset + size > POOL_SIZE)
+    if (!make_room(offset + size))
         return;
     struct cached_name *cached = (struct cached_name *)(pool + offset);
     cached->handle = handle;

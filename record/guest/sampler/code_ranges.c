@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "record/guest/names/mappings.h"
 #include "record/guest/sampler/parts.h"
 #include "shared/base/hash.h"
 #include "shared/base/path.h"
+#include "shared/base/system.h"
 
 enum {
     DEFERRED_LIMIT = 1 << 13,
@@ -152,7 +152,7 @@ void code_ranges_read(const struct sampler_settings *settings)
     struct reading reading = {.settings = settings};
     if (!free_retired() || (reading.ranges = calloc(1, sizeof *reading.ranges)) == NULL)
         return;
-    mappings_visit(add_range, &reading);
+    mappings_visit(0, add_range, &reading);
     retired = atomic_exchange(&current, reading.ranges);
     // Files are loaded in bursts.
     patience = reading.has_new_file ? SHORTEST_PATIENCE : patience < LONGEST_PATIENCE ? 4 * patience : patience;

@@ -5,10 +5,9 @@
 
 #include "record/guest/sampler/sampler.h"
 #include "record/guest/unwind/unwind.h"
+#include "shared/base/system.h"
 #include "shared/format/samples.h"
 
-// Each thread has its own, which a signal handler may use.
-#define HANDLER_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 // Of 2^64. The top bits of a product with it make a hash.
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 

@@ -5,7 +5,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "record/guest/log/own_thread.h"
 #include "record/guest/sampler/parts.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"

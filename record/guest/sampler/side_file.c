@@ -1,11 +1,13 @@
 // The side file, mapped so that the signal handler counts straight into it and a killed process loses nothing.
+#include <errno.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "record/guest/sampler/parts.h"
-#include "shared/base/file_room.h"
+#include "shared/base/system.h"
 
 enum {
     GROWTH = 256 << 10, // far more than is added between two looks of the watcher
@@ -32,7 +34,7 @@ static _Atomic uint32_t *place_index;
 static bool grow(int file, size_t size)
 {
     errno = EFBIG;
-    if (size > MAPPED_SIZE || !file_allocate(file, file_size, size - file_size))
+    if (size > MAPPED_SIZE || !system_file_allocate(file, file_size, size - file_size))
         return false;
     file_size = size;
     return true;

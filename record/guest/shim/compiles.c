@@ -1,11 +1,7 @@
 // What happens around each compile: the filter, the allow list, the counts, the sampler and the sink.
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "record/control/allow_list.h"
 #include "record/guest/sampler/sampler.h"
@@ -175,11 +171,11 @@ static void withdraw_overdue(const struct compile_facts *facts)
 }
 
 // Tiering compiles in the background until the last moment, and an exit would cut its context short.
-__attribute__((destructor)) static void finish_writing(void)
+void compiles_finish(void)
 {
     exiting = true;
     for (int waited = 0; unwritten > 0 && waited < EXIT_PATIENCE_MS; waited++)
-        usleep(1000);
+        thread_sleep(1000);
     shim_facts->writers++;
     sink_finish();
     shim_facts->writers--;
@@ -190,18 +186,14 @@ __attribute__((destructor)) static void finish_writing(void)
 // numbers from one recording to the next.
 static uint64_t new_run_id(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t seed[] = {(uintptr_t)&now, (uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uint64_t)getpid()};
-    (void)!getrandom(seed, sizeof *seed, GRND_NONBLOCK);
-    return (uint64_t)shim_control->process_count << 48 | hash_64(seed, sizeof seed) >> 16;
+    return (uint64_t)shim_control->process_count << 48 | process_random() >> 16;
 }
 
 static void restart_in_child(void)
 {
     unwritten = 0;
     setup.run_id = new_run_id();
-    setup.origin.process_id = (uint32_t)getpid();
+    setup.origin.process_id = (uint32_t)process_id();
     recorder_restart();
     sink_restart(setup.run_id);
 }
@@ -209,7 +201,7 @@ static void restart_in_child(void)
 // 0 when the variable is not set.
 static bool read_number(const char *variable, const char *unit, uint64_t *number, struct error *error)
 {
-    const char *text = getenv(variable);
+    const char *text = process_variable(variable);
     char *end = "";
     *number = text != NULL ? strtoull(text, &end, 10) : 0;
     return *end == '\0' || error_set(error, "%s must be a number of %s, not '%s'", variable, unit, text);
@@ -221,7 +213,7 @@ static bool read_filter(struct error *error)
         for (unsigned number = 1;; number++) {
             char name[32];
             snprintf(name, sizeof name, "%s%u", filter_variables[i].prefix, number);
-            const char *value = getenv(name);
+            const char *value = process_variable(name);
             if (value == NULL)
                 break;
             if (!filter_add(&filter, filter_variables[i].kind, value, error))
@@ -233,7 +225,7 @@ static bool read_filter(struct error *error)
 
 static void start_sampler(const char *directory, const struct jit_host *host)
 {
-    const char *mode = getenv(VARIABLE_SAMPLE);
+    const char *mode = process_variable(VARIABLE_SAMPLE);
     if (mode == NULL)
         return;
     // Every body needs its own context, to take its samples.
@@ -282,12 +274,12 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
         .jit_version = jit_build.version,
         .jit_build_id = jit_build.build_id,
         .origin = {.architecture = (uint8_t)architecture,
-                   .host = (uint8_t)(getenv(VARIABLE_AOT) != NULL ? entry_assembly.host : HOST_RUNTIME),
-                   .is_lean = getenv(VARIABLE_LEAN) != NULL,
-                   .process_id = (uint32_t)getpid()},
-        .is_pristine = getenv(VARIABLE_PRISTINE) != NULL,
-        .thin = getenv(VARIABLE_THIN) != NULL,
-        .thorough = getenv(TRIAL_RECORDS_VARIABLE) != NULL,
+                   .host = (uint8_t)(process_variable(VARIABLE_AOT) != NULL ? entry_assembly.host : HOST_RUNTIME),
+                   .is_lean = process_variable(VARIABLE_LEAN) != NULL,
+                   .process_id = (uint32_t)process_id()},
+        .is_pristine = process_variable(VARIABLE_PRISTINE) != NULL,
+        .thin = process_variable(VARIABLE_THIN) != NULL,
+        .thorough = process_variable(TRIAL_RECORDS_VARIABLE) != NULL,
         .screen = screen,
         .plan = plan,
         .ended = ended,
@@ -297,18 +289,18 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
     };
     compiles_set_target_os((uint32_t)layout_constant(setup.layout, "target_os", "UNIX"));
     jit_for_the_rest = good_jit->compiler;
-    keeps_repeats = getenv(VARIABLE_KEEP_DUPLICATES) != NULL;
-    lists_names = getenv(VARIABLE_ALLOW) != NULL || getenv(VARIABLE_LOG_COMPILED) != NULL ||
-                  getenv(TRIAL_EVENTS_VARIABLE) != NULL;
-    breaks_self_jumps = getenv(TRIAL_BREAKS_JUMPS_VARIABLE) != NULL;
-    writes_contexts = getenv(VARIABLE_NO_CONTEXTS) == NULL;
+    keeps_repeats = process_variable(VARIABLE_KEEP_DUPLICATES) != NULL;
+    lists_names = process_variable(VARIABLE_ALLOW) != NULL || process_variable(VARIABLE_LOG_COMPILED) != NULL ||
+                  process_variable(TRIAL_EVENTS_VARIABLE) != NULL;
+    breaks_self_jumps = process_variable(TRIAL_BREAKS_JUMPS_VARIABLE) != NULL;
+    writes_contexts = process_variable(VARIABLE_NO_CONTEXTS) == NULL;
     is_alternate_jit = single_file_detect();
 
-    const char *directory = getenv(VARIABLE_DIRECTORY);
+    const char *directory = process_variable(VARIABLE_DIRECTORY);
     uint64_t max_size;
     if (!read_number(VARIABLE_MAX_SIZE, "bytes", &max_size, error) || !read_filter(error) ||
-        !sink_start(directory, setup.run_id, max_size, getenv(VARIABLE_ATTENDED) != NULL, error) ||
-        !allow_list_start(getenv(VARIABLE_ALLOW), getenv(VARIABLE_LOG_COMPILED), error))
+        !sink_start(directory, setup.run_id, max_size, process_variable(VARIABLE_ATTENDED) != NULL, error) ||
+        !allow_list_start(process_variable(VARIABLE_ALLOW), process_variable(VARIABLE_LOG_COMPILED), error))
         return NULL;
     setup.is_selective = !writes_contexts || !filter_is_empty(&filter);
     // Globs that begin with a wildcard turn nothing down.
@@ -316,6 +308,6 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
     if (setup.is_pristine)
         driver_start(&setup, &filter);
     start_sampler(directory, host);
-    pthread_atfork(NULL, NULL, restart_in_child);
+    process_after_fork(restart_in_child);
     return &setup;
 }

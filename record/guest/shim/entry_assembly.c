@@ -1,8 +1,6 @@
 // Names the program. The runtime has not loaded it when the JIT starts, so this follows the rules of the .NET host.
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "record/guest/shim/shim.h"
 #include "shared/base/path.h"
@@ -13,30 +11,20 @@ static char *assembly_extension(const char *path)
     return dot != NULL && (strcasecmp(dot, ".dll") == 0 || strcasecmp(dot, ".exe") == 0) ? dot : NULL;
 }
 
-// In `dotnet [exec] [--option value]... WORD`, WORD is an assembly or else a command of the SDK. The caller frees it.
-static char *assembly_argument(void)
+struct command_line {
+    bool is_at_value;
+    char *assembly;
+};
+
+// In `dotnet [exec] [--option value]... WORD`, WORD is an assembly or else a command of the SDK.
+static bool seek_assembly(const char *word, void *state)
 {
-    FILE *arguments = fopen("/proc/self/cmdline", "re");
-    if (arguments == NULL)
-        return NULL;
-    char *word = NULL;
-    size_t capacity = 0;
-    bool found = false;
-    for (bool skip = true; getdelim(&word, &capacity, '\0', arguments) > 0;) {
-        if (skip || strcmp(word, "exec") == 0) {
-            skip = false;
-        } else if (word[0] == '-') {
-            skip = true;
-        } else {
-            found = assembly_extension(word) != NULL;
-            break;
-        }
-    }
-    fclose(arguments);
-    if (found)
-        return word;
-    free(word);
-    return NULL;
+    struct command_line *line = state;
+    bool is_passed_over = line->is_at_value || word[0] == '-' || strcmp(word, "exec") == 0;
+    line->is_at_value = !line->is_at_value && word[0] == '-';
+    if (!is_passed_over && assembly_extension(word) != NULL && (line->assembly = strdup(word)) != NULL)
+        path_use_slashes(line->assembly);
+    return is_passed_over;
 }
 
 // An SDK's folder is the one with dotnet.dll in it.
@@ -44,10 +32,11 @@ static bool lies_in_sdk(const char *path)
 {
     const char *sdks = strstr(path, "/sdk/");
     for (; sdks != NULL; sdks = strstr(sdks + 1, "/sdk/")) {
-        const char *version_end = strchrnul(sdks + strlen("/sdk/"), '/');
+        const char *version = sdks + strlen("/sdk/");
+        const char *version_end = version + strcspn(version, "/");
         char marker[PATH_MAX];
         snprintf(marker, sizeof marker, "%.*s/dotnet.dll", (int)(version_end - path), path);
-        if (access(marker, F_OK) == 0)
+        if (system_file_exists(marker))
             return true;
     }
     return false;
@@ -55,11 +44,16 @@ static bool lies_in_sdk(const char *path)
 
 void entry_assembly_find(struct entry_assembly *entry)
 {
-    char *path = realpath("/proc/self/exe", NULL);
-    const char *name = path != NULL ? path_file_name(path) : program_invocation_short_name;
+    char *path = process_program();
+    size_t suffix = strlen(PROGRAM_SUFFIX);
+    if (path != NULL && strlen(path) > suffix && strcasecmp(path + strlen(path) - suffix, PROGRAM_SUFFIX) == 0)
+        path[strlen(path) - suffix] = '\0';
+    const char *name = path != NULL ? path_file_name(path) : "";
     if (strcmp(name, "dotnet") == 0) {
         free(path);
-        path = assembly_argument();
+        struct command_line line = {0};
+        process_visit_arguments(seek_assembly, &line);
+        path = line.assembly;
         name = "dotnet";
         entry->is_sdk = path == NULL;
         if (path != NULL) {

@@ -1,7 +1,4 @@
 // The JIT that the runtime sees: jitStartup, getJit and the compiler, which hands its work to a real one.
-#include <dlfcn.h>
-#include <link.h>
-#include <stdlib.h>
 
 #include "record/guest/shim/driver.h"
 #include "record/guest/shim/shim.h"
@@ -15,14 +12,13 @@ static const struct recorder_setup *setup; // NULL while the process is not reco
 
 static bool real_jit_load(struct real_jit *jit, const char *path, struct error *error)
 {
-    void *library = dlopen(path, RTLD_LAZY);
-    struct link_map *loaded;
-    if (library == NULL || dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) != 0)
-        return error_set(error, "cannot load the JIT: %s", dlerror());
+    void *library = library_load(&path, error);
+    if (library == NULL)
+        return error_prefix(error, "cannot load the JIT");
     jit->library = library;
-    jit->path = loaded->l_name;
-    jit->startup = (void (*)(struct jit_host *))dlsym(library, "jitStartup");
-    jit->get_compiler = (struct jit_compiler * (*)(void)) dlsym(library, "getJit");
+    jit->path = path;
+    jit->startup = (void (*)(struct jit_host *))library_symbol(library, "jitStartup");
+    jit->get_compiler = (struct jit_compiler * (*)(void)) library_symbol(library, "getJit");
     if (jit->startup == NULL || jit->get_compiler == NULL)
         return error_set(error, "%s is not a JIT: it lacks jitStartup or getJit", path);
     return true;
@@ -80,7 +76,7 @@ static bool find_architecture(enum architecture *architecture, struct error *err
 // Does nothing when the variable is not set.
 static bool load_named_jit(struct real_jit *jit, const char *variable, struct jit_host *host, struct error *error)
 {
-    const char *path = getenv(variable);
+    const char *path = process_variable(variable);
     if (path == NULL)
         return true;
     if (!real_jit_load(jit, path, error))
@@ -181,13 +177,13 @@ EXPORTED likely_getter getLikelyClasses, getLikelyMethods; // NOLINT(readability
 uint32_t getLikelyClasses(void *records, uint32_t capacity, void *schema, uint32_t schema_count, void *data,
                           int32_t il_offset)
 {
-    likely_getter *real = (likely_getter *)dlsym(own_jit.library, __func__);
+    likely_getter *real = (likely_getter *)library_symbol(own_jit.library, __func__);
     return real(records, capacity, schema, schema_count, data, il_offset);
 }
 
 uint32_t getLikelyMethods(void *records, uint32_t capacity, void *schema, uint32_t schema_count, void *data,
                           int32_t il_offset)
 {
-    likely_getter *real = (likely_getter *)dlsym(own_jit.library, __func__);
+    likely_getter *real = (likely_getter *)library_symbol(own_jit.library, __func__);
     return real(records, capacity, schema, schema_count, data, il_offset);
 }

@@ -4,10 +4,10 @@
 #include <limits.h>
 
 #include "record/guest/log/recorder.h"
+#include "shared/base/system.h"
 
-#define EXPORTED __attribute__((visibility("default")))
 // Of the JITs of crossgen2 and ilc, such as libclrjit_universal_arm64_x64.so. The last word is where they run.
-#define CROSS_JIT_PREFIX "libclrjit_"
+#define CROSS_JIT_PREFIX LIBRARY_PREFIX "clrjit_"
 
 // A JIT library that the shim has loaded.
 struct real_jit {
@@ -33,20 +33,24 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
                                             const struct jit_host *host, enum architecture architecture,
                                             struct error *error);
 void compiles_set_target_os(uint32_t os);
+// For the end of the process, while its other threads still run.
+void compiles_finish(void);
 
-// chosen_runtime.c. Call it when the host has found its runtime, and before that starts.
-void chosen_runtime_note_start(void);
+// single_file.c. Call these before the runtime loads its JIT.
 
-// crash.c. Call it once the runtime has its own handlers, as it has when it starts the JIT.
-void crash_install_handlers(void);
-
-// single_file.c
-
-bool single_file_detect(void);
-// Call it before the runtime starts. Gives the GUID of the JIT inside.
-bool single_file_ask_for_alternate(struct guid *guid, struct error *error);
-// A single-file app hands the request on to its children. Call this before any runtime starts.
+// True when the shim is to answer the next request for a JIT.
+bool single_file_enter(void);
+// A single-file app hands the request on to its children.
 void single_file_drop_inherited_request(void);
+
+// What each system has in its own folder.
+
+// Call it once the runtime has its own handlers, as it has when it starts the JIT.
+void crash_install_handlers(void);
+// Whether the runtime is part of the program.
+bool single_file_detect(void);
+// Visits the parts of the program that are only read, until `visit` returns true. Returns whether it did.
+bool single_file_search(bool (*visit)(struct span constants, void *state), void *state);
 
 // entry_assembly.c
 

@@ -1,13 +1,10 @@
 #include "record/guest/shim/sink.h"
 
-#include <pthread.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <errno.h>
 
 #include "record/guest/log/region.h"
 #include "record/guest/shim/run_file.h"
 #include "record/guest/shim/status.h"
-#include "shared/base/file_room.h"
 #include "shared/format/context_list.h"
 #include "shared/format/pending.h"
 
@@ -17,9 +14,9 @@ enum {
 };
 
 static struct {
-    pthread_mutex_t lock;
+    struct lock lock;
     // For the run's files. A writer takes it and then lets go of `lock`, so others gather on and the order is kept.
-    pthread_mutex_t file_lock;
+    struct lock file_lock;
     uint64_t max_size;
     atomic_bool failed;
     uint64_t size; // of all the contexts that were taken
@@ -43,8 +40,8 @@ bool sink_start(const char *directory, uint64_t run_id, uint64_t max_size, bool 
 
 void sink_restart(uint64_t run_id)
 {
-    pthread_mutex_init(&sink.lock, NULL);
-    pthread_mutex_init(&sink.file_lock, NULL);
+    sink.lock = (struct lock){0};
+    sink.file_lock = (struct lock){0};
     run_file_restart(run_id);
     sink.identities = (struct number_table){0};
     sink.listed = (struct region){0};
@@ -64,14 +61,14 @@ static void start_gathering(void)
 {
     sink.may_gather = false;
     // What is pending must fit later.
-    int file = file_size_limit() == RLIM_INFINITY ? run_file_open_beside(PENDING_SUFFIX, O_RDWR | O_EXCL) : -1;
-    if (file < 0)
+    file_handle file =
+        system_file_size_limit() == UINT64_MAX ? run_file_open_beside(PENDING_SUFFIX, FILE_TO_CREATE) : NO_FILE;
+    if (file == NO_FILE)
         return;
-    sink.mapped = MAP_FAILED;
-    if (file_allocate(file, 0, sizeof *sink.mapped))
-        sink.mapped = mmap(NULL, sizeof *sink.mapped, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    sink.filling = sink.mapped != MAP_FAILED ? sink.mapped->halves : NULL;
-    close(file);
+    sink.mapped =
+        system_file_allocate(file, 0, sizeof *sink.mapped) ? system_file_map_shared(file, sizeof *sink.mapped) : NULL;
+    sink.filling = sink.mapped != NULL ? sink.mapped->halves : NULL;
+    system_file_close(file);
 }
 
 static bool write_out(struct span contexts)
@@ -115,7 +112,7 @@ static void list(struct span context, const struct identity *identity)
 // For a context that there is no room to gather. It lets go of `lock`.
 static bool write_and_unlock(struct span context, const struct identity *identity)
 {
-    pthread_mutex_lock(&sink.file_lock);
+    lock_take(&sink.file_lock);
     bool is_open = !sink.failed;
     struct pending_contexts *full = sink.filling;
     if (is_open && full != NULL)
@@ -124,9 +121,9 @@ static bool write_and_unlock(struct span context, const struct identity *identit
         start_gathering();
     bool is_gathered = is_open && gather(context);
     list(context, identity);
-    pthread_mutex_unlock(&sink.lock);
+    lock_release(&sink.lock);
     bool is_written = is_open && (full == NULL || write_pending(full)) && (is_gathered || write_out(context));
-    pthread_mutex_unlock(&sink.file_lock);
+    lock_release(&sink.file_lock);
     return is_gathered || is_written;
 }
 
@@ -153,7 +150,7 @@ static bool is_repeat(const struct identity *identity)
 
 static bool take(struct span context, const struct identity *identity, bool keeps_repeats)
 {
-    pthread_mutex_lock(&sink.lock);
+    lock_take(&sink.lock);
     bool is_taken = sink_is_open();
     if (is_taken && !keeps_repeats && is_repeat(identity))
         shim_facts->repeated++;
@@ -163,7 +160,7 @@ static bool take(struct span context, const struct identity *identity, bool keep
         list(context, identity);
     else
         return write_and_unlock(context, identity);
-    pthread_mutex_unlock(&sink.lock);
+    lock_release(&sink.lock);
     return is_taken;
 }
 
@@ -172,9 +169,9 @@ bool sink_append(struct span context, const struct identity *identity, bool keep
     int program_errno = errno;
     bool is_taken = take(context, identity, keeps_repeats);
     if (!is_taken) {
-        pthread_mutex_lock(&sink.file_lock);
+        lock_take(&sink.file_lock);
         run_file_close();
-        pthread_mutex_unlock(&sink.file_lock);
+        lock_release(&sink.file_lock);
     }
     errno = program_errno;
     return is_taken;
@@ -183,33 +180,34 @@ bool sink_append(struct span context, const struct identity *identity, bool keep
 void sink_set_unfinished(uint32_t compile_number, struct span context)
 {
     int program_errno = errno;
-    pthread_mutex_lock(&sink.file_lock);
+    lock_take(&sink.file_lock);
     if (context.size == 0 && !shim_control->ended)
         run_file_remove_unfinished(compile_number);
     else if (sink_is_open() && (sink.max_size == 0 || shim_control->size + context.size <= sink.max_size))
         run_file_replace_unfinished(compile_number, context);
-    pthread_mutex_unlock(&sink.file_lock);
+    lock_release(&sink.file_lock);
     errno = program_errno;
 }
 
 static void write_list(void)
 {
-    int file = file_may_grow_to(sink.listed.size) ? run_file_open_beside(CONTEXT_LIST_SUFFIX, O_WRONLY) : -1;
-    if (file >= 0) {
+    file_handle file =
+        file_may_grow_to(sink.listed.size) ? run_file_open_beside(CONTEXT_LIST_SUFFIX, FILE_TO_REPLACE) : NO_FILE;
+    if (file != NO_FILE) {
         // A list that is cut short does not cover the contexts, and is not used.
-        (void)!write(file, sink.listed.bytes, sink.listed.size);
-        close(file);
+        system_file_write(file, sink.listed.bytes, sink.listed.size);
+        system_file_close(file);
     }
 }
 
 void sink_finish(void)
 {
-    if (pthread_mutex_trylock(&sink.lock) != 0)
+    if (!lock_try(&sink.lock))
         return;
-    if (pthread_mutex_trylock(&sink.file_lock) == 0) {
+    if (lock_try(&sink.file_lock)) {
         if (sink.listed.size > 0 && sink_is_open() && (sink.filling == NULL || write_pending(sink.filling)))
             write_list();
-        pthread_mutex_unlock(&sink.file_lock);
+        lock_release(&sink.file_lock);
     }
-    pthread_mutex_unlock(&sink.lock);
+    lock_release(&sink.lock);
 }

@@ -1,14 +1,9 @@
 #include "record/guest/shim/status.h"
 
+#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 #include "record/guest/shim/shim.h"
-#include "shared/base/file_room.h"
 
 static struct control private_control;
 static bool attended;
@@ -25,45 +20,38 @@ void status_copy_text(char *to, size_t size, const char *text)
 
 static void say(const char *opening, const char *text)
 {
-    const struct iovec parts[] = {
-        {"jitrr: ", strlen("jitrr: ")}, {(char *)opening, strlen(opening)}, {(char *)text, strlen(text)}, {"\n", 1}};
-    if (!attended && writev(STDERR_FILENO, parts, COUNT_OF(parts)) < 0)
-        return;
+    if (!attended)
+        process_complain("jitrr: ", opening, text);
 }
 
-static struct control *map_control(int file, size_t start, size_t size)
+static struct control *map_control(file_handle file, size_t start, size_t size)
 {
-    if (!file_allocate(file, start, size))
-        return NULL;
-    void *mapped = mmap(NULL, start + size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    return mapped == MAP_FAILED ? NULL : mapped;
+    return system_file_allocate(file, start, size) ? system_file_map_shared(file, start + size) : NULL;
 }
 
-static void claim_facts(int file)
+static void claim_facts(file_handle file)
 {
     size_t index = atomic_fetch_add(&shim_control->process_count, 1);
     struct control *longer = map_control(file, sizeof *longer + index * sizeof *shim_facts, sizeof *shim_facts);
     shim_facts = longer != NULL ? &longer->processes[index] : &shim_control->others;
 }
 
-static int open_control_file(const char *directory)
+static file_handle open_control_file(const char *directory)
 {
     char path[PATH_MAX + sizeof CONTROL_FILE_NAME];
     snprintf(path, sizeof path, "%s/" CONTROL_FILE_NAME, directory);
-    int file = attended ? -1 : open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (file < 0)
-        return attended || errno == EEXIST ? open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC) : -1;
-    // Replicas may run as different users, so the file is as open as its directory.
-    struct stat status;
-    if (stat(directory, &status) == 0)
-        fchmod(file, status.st_mode & 0666);
+    file_handle file = attended ? NO_FILE : system_file_open(path, FILE_TO_CREATE);
+    if (file == NO_FILE)
+        return attended || errno == EEXIST ? system_file_open(path, FILE_TO_CHANGE) : NO_FILE;
+    // Replicas may run as different users.
+    system_file_open_up(file, directory);
     return file;
 }
 
 static bool join(const char *directory)
 {
-    int file = open_control_file(directory);
-    if (file < 0)
+    file_handle file = open_control_file(directory);
+    if (file == NO_FILE)
         return false;
     struct control *shared = map_control(file, 0, sizeof *shared);
     int failure = errno;
@@ -72,7 +60,7 @@ static bool join(const char *directory)
         if (attended)
             claim_facts(file);
     }
-    close(file);
+    system_file_close(file);
     errno = failure;
     return shared != NULL;
 }
@@ -82,23 +70,24 @@ static void make_directory(const char *directory)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/", directory);
+    path_use_slashes(path);
     for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(path, 0777);
+        system_folder_make(path);
         *slash = '/';
     }
 }
 
 bool status_open(void)
 {
-    const char *directory = getenv(VARIABLE_DIRECTORY);
+    const char *directory = process_variable(VARIABLE_DIRECTORY);
     if (directory == NULL || directory[0] == '\0')
         return false;
-    attended = getenv(VARIABLE_ATTENDED) != NULL;
+    attended = process_variable(VARIABLE_ATTENDED) != NULL;
     if (!attended)
         make_directory(directory);
     // Processes that nobody attends have nothing to share but the size.
-    if ((attended || getenv(VARIABLE_MAX_SIZE) != NULL) && !join(directory)) {
+    if ((attended || process_variable(VARIABLE_MAX_SIZE) != NULL) && !join(directory)) {
         if (attended && errno == ENOENT)
             return false;
         struct error error;
@@ -107,7 +96,7 @@ bool status_open(void)
         status_not_recorded(error.text);
         return false;
     }
-    shim_facts->pid = getpid();
+    shim_facts->pid = process_id();
     struct entry_assembly entry;
     entry_assembly_find(&entry);
     STATUS_TEXT(entry_assembly, entry.name);

@@ -43,3 +43,8 @@ bool task_stat_read(const char *folder, int32_t id, struct task_stat *stat)
     };
     return true;
 }
+
+bool thread_stat_read(int32_t id, struct task_stat *stat)
+{
+    return task_stat_read("/proc/self/task", id, stat);
+}

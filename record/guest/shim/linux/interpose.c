@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "record/guest/shim/linux/chosen_runtime.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
 #include "shared/base/jit_build.h"
@@ -30,17 +31,13 @@ __attribute__((constructor)) static void enter_single_file_app(void)
 {
     if (!single_file_detect())
         return;
-    single_file_drop_inherited_request();
-    if (getenv(VARIABLE_AOT) != NULL || !status_open())
-        return;
-    jit_was_asked_for = true;
-    struct guid guid;
-    struct error error;
-    awaits_alternate = single_file_ask_for_alternate(&guid, &error);
-    if (awaits_alternate)
-        pose_as_linked_jit(&guid);
-    else
-        status_not_recorded(error.text);
+    jit_was_asked_for = getenv(VARIABLE_AOT) == NULL;
+    awaits_alternate = single_file_enter();
+}
+
+__attribute__((destructor)) static void leave(void)
+{
+    compiles_finish();
 }
 
 // A replayer loads JITs too, and is left alone.

@@ -1,5 +1,7 @@
 // --runtime. An app's own launcher obeys DOTNET_ROOT, but `dotnet` takes only the runtimes beside it. So a `dotnet`
 // that is about to run an app becomes the chosen one, however the command came to start it. The SDK keeps to its own.
+#include "record/guest/shim/linux/chosen_runtime.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

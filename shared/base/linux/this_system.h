@@ -1,0 +1,34 @@
+// The types and constants behind system.h.
+#pragma once
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <unistd.h>
+
+#define LIBRARY_PREFIX "lib"
+#define LIBRARY_SUFFIX ".so"
+#define PROGRAM_SUFFIX ""
+
+#define EXPORTED __attribute__((visibility("default")))
+// Each thread has its own, which a signal handler may use.
+#define HANDLER_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+// Begins a declaration. The function also runs when the runtime's exception passes.
+#define CLEANED_UP_BY(function) __attribute__((cleanup(function), unused))
+
+// Where the kernel puts the heaps and mappings of a position-independent program.
+#ifdef __x86_64__
+#define HEAP_ADDRESSES_START (UINT64_C(1) << 46)
+#else
+#define HEAP_ADDRESSES_START (UINT64_C(1) << 36)
+#endif
+#define SYSTEM_PAGE_SIZE ((uint64_t)getpagesize())
+// Whether a mapping may be longer than its file.
+#define MAPS_PAST_THE_END true
+
+struct lock {
+    pthread_mutex_t mutex;
+};
+
+struct bell {
+    sem_t rings;
+};
