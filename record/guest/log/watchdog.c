@@ -43,8 +43,8 @@ static void save_if_overdue(struct capture *capture, uint32_t compile)
     // Huge pages take few faults.
     if (spent.bytes < watched->arena_bytes)
         spent.bytes = watched->arena_bytes;
-    double by_time = (double)spent.milliseconds / OVERDUE_MILLISECONDS;
-    double by_memory = (double)spent.bytes / OVERDUE_BYTES;
+    double by_time = (double)spent.milliseconds / (double)OVERDUE_MILLISECONDS;
+    double by_memory = (double)spent.bytes / (double)OVERDUE_BYTES;
     if (watched->measured != compile || (by_time < 1 && by_memory < 1) ||
         by_time + by_memory < watched->saved_at * GROWTH_BETWEEN_SAVES)
         return;
