@@ -74,9 +74,10 @@ void code_count_deferred(const struct sampler_settings *settings, uint64_t count
 // 0 unless this thread is one of the runtime's, and the pointer is in its ordinary stack. Async-signal-safe.
 uintptr_t thread_stack_end(uintptr_t stack_pointer);
 
-// stack_walk.c. Both take a signal handler's context, and are async-signal-safe.
+// stack_walk.c. They take a signal handler's context, and are async-signal-safe.
 
 uintptr_t stack_top_address(const void *context);
+uintptr_t stack_top_pointer(const void *context);
 // Returns how many frames it looked at.
 unsigned stack_count_calls(const void *context, uint64_t samples);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "record/guest/sampler/parts.h"
+#include "record/guest/sampler/signal_stack.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
 
@@ -32,9 +33,8 @@ static void add(uint64_t *count, uint64_t amount)
     atomic_fetch_add((_Atomic uint64_t *)count, amount);
 }
 
-static void take_sample(int number, siginfo_t *signal, void *context)
+__attribute__((noinline)) static void take_sample(const siginfo_t *signal, const void *context)
 {
-    (void)number;
     static HANDLER_LOCAL struct sample_weight waiting;
     static HANDLER_LOCAL int64_t frames_earned;
     struct sample_weight weight = timers_weigh(signal);
@@ -57,6 +57,14 @@ static void take_sample(int number, siginfo_t *signal, void *context)
         code_defer(address, weight.samples);
     }
     frames_earned -= stack_count_calls(context, weight.samples);
+}
+
+// The kernel's frame, where `signal` lies, may have only just fitted. So this needs next to no stack.
+static void on_timer(int number, siginfo_t *signal, void *context)
+{
+    (void)number;
+    if (!stack_is_nearly_full(signal))
+        take_sample(signal, context);
 }
 
 // A forked child has neither the timers nor the watcher, and may have the lock in any state.
@@ -100,7 +108,7 @@ static void give_up(const char *reason)
 static size_t keep_timers_running(void)
 {
     struct sigaction action;
-    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_sigaction != take_sample)
+    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_sigaction != on_timer)
         give_up("sampling has stopped: the program has taken SIGPROF");
     else if (!side_file_keep_room())
         give_up("sampling has stopped: its file of samples cannot grow");
@@ -184,7 +192,7 @@ bool sampler_start(const struct sampler_settings *wanted, const char *path, uint
         return false;
     timers_choose_interval();
     // Not SA_ONSTACK: the runtime leaves frames on the alternate stack while it handles a fault on the ordinary one.
-    struct sigaction action = {.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigfillset(&action.sa_mask);
     sigaction(SIGPROF, &action, NULL);
     is_delayed = !settings.is_manual && settings.delay_milliseconds > 0;

@@ -4,8 +4,9 @@
 // the same stack, whatever its flags, and the kernel kills the process when it does not fit. Blocking SIGPROF for that
 // handler is no cure, since it never returns to unblock it. So under the sampler each stack is swapped for a larger
 // one.
+#include "record/guest/sampler/signal_stack.h"
+
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -19,11 +20,13 @@ enum {
     GUARD_SIZE = 64 << 10, // a page on any system
     // The main thread's may have no limit, and then other mappings come to lie within it.
     DEEPEST_STACK = 64 << 20,
+    ROOM_FOR_A_SAMPLE = 32 << 10, // the kernel's frame, which has the vector registers, and the handler's
 };
 
 static bool swaps_stacks;
 static pthread_key_t roomy_stack_key;
 static _Thread_local stack_t programs_stack;
+static HANDLER_LOCAL volatile uintptr_t stack_start;
 static HANDLER_LOCAL volatile uintptr_t stack_end;
 static HANDLER_LOCAL volatile size_t stack_size;
 
@@ -35,6 +38,7 @@ static void note_ordinary_stack(void)
     void *start;
     size_t size;
     if (pthread_attr_getstack(&attributes, &start, &size) == 0) {
+        stack_start = (uintptr_t)start;
         stack_end = (uintptr_t)start + size;
         stack_size = size < DEEPEST_STACK ? size : DEEPEST_STACK;
     }
@@ -44,6 +48,28 @@ static void note_ordinary_stack(void)
 uintptr_t thread_stack_end(uintptr_t stack_pointer)
 {
     return stack_end - stack_pointer < stack_size ? stack_end : 0;
+}
+
+bool stack_is_nearly_full(const void *address)
+{
+    return stack_start != 0 && (uintptr_t)address + ROOM_FOR_A_SAMPLE - stack_start < (size_t)2 * ROOM_FOR_A_SAMPLE;
+}
+
+// The kernel sends a SIGSEGV of its own in place of a signal whose frame it cannot write. A true fault of that kind
+// comes again, and then finds SIGPROF blocked.
+bool signal_stack_absorb_fault(const siginfo_t *info, ucontext_t *context)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): registers hold addresses.
+    if (!stack_is_nearly_full((const void *)stack_top_pointer(context)) && !stack_is_nearly_full(info->si_addr))
+        return false;
+    if (info->si_code == SI_KERNEL && !sigismember(&context->uc_sigmask, SIGPROF))
+        return sigaddset(&context->uc_sigmask, SIGPROF) == 0;
+    // The runtime tells of an overflow on a small stack of its own.
+    sigset_t sampling;
+    sigemptyset(&sampling);
+    sigaddset(&sampling, SIGPROF);
+    pthread_sigmask(SIG_BLOCK, &sampling, NULL);
+    return false;
 }
 
 static int kernel_sigaltstack(const stack_t *stack, stack_t *old)

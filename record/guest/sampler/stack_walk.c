@@ -70,6 +70,11 @@ uintptr_t stack_top_address(const void *context)
     return top_frame(context).address;
 }
 
+uintptr_t stack_top_pointer(const void *context)
+{
+    return top_frame(context).stack_pointer;
+}
+
 // NOLINTBEGIN(performance-no-int-to-ptr): registers hold addresses.
 static bool read_stack(const struct frame *frame, uintptr_t at, uintptr_t *value)
 {

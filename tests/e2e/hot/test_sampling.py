@@ -107,6 +107,12 @@ def test_a_deep_stack_keeps_its_time(jitrr, sampled, path):
     assert 300 < milliseconds_in(ranking, HEAVY) <= main["total_samples"] * ranking["interval_ms"]
 
 
+def test_a_full_stack_is_survived_and_an_overflow_is_the_runtimes_to_tell(jitrr, sampled, path):
+    result = jitrr("collect", "--sample", "-o", path, "--", *sampled, "brink", env=NO_TIERING, status=-signal.SIGABRT)
+    assert result.stdout == "survived\n"
+    assert "Stack overflow." in result.stderr
+
+
 def test_methods_that_a_filter_leaves_out_still_count_in_the_shares(jitrr, sampled, path):
     jitrr("collect", "--sample", "--method", "*Light*", "-o", path, "--", *sampled, "brief")
     ranking = jitrr.json("hot", path)

@@ -47,6 +47,9 @@ static unsafe class Sampled
     [DllImport("libc")] static extern nint signal(int signal, nint handler);
     [DllImport("libc")] static extern void _exit(int status);
     [DllImport("libc")] static extern nint getrandom(byte[] bytes, nint size, int flags);
+    [DllImport("libc")] static extern nint pthread_self();
+    [DllImport("libc")] static extern int pthread_getattr_np(nint thread, long* attributes);
+    [DllImport("libc")] static extern int pthread_attr_getstack(long* attributes, byte** start, nint* size);
     [DllImport("jitrr-shim")] static extern int jitrr_sample_start();
     [DllImport("jitrr-shim")] static extern int jitrr_sample_stop();
 
@@ -180,6 +183,32 @@ static unsafe class Sampled
             Work.For<Work.Heavy>(400);
     }
 
+    // It calls nothing, so only a signal needs the room that is left.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void SpinAbove(byte* limit)
+    {
+        byte here;
+        byte* rest = stackalloc byte[(int)(&here - limit)];
+        for (int i = 0; i < 2_000_000; i++)
+            Volatile.Write(ref *rest, (byte)(Volatile.Read(ref *rest) * 3 + 1));
+    }
+
+    // The kernel aligns a signal's frame to 64 bytes.
+    static void CreepToTheBrink()
+    {
+        long* attributes = stackalloc long[16];
+        byte* start;
+        nint size;
+        pthread_getattr_np(pthread_self(), attributes);
+        pthread_attr_getstack(attributes, &start, &size);
+        SpinAbove(start + (64 << 10));
+        Thread.Sleep(150);
+        for (int room = 8 << 10; room >= 512; room -= 64)
+            SpinAbove(start + room);
+        Console.WriteLine("survived");
+        Descend(int.MaxValue);
+    }
+
     static void Main(string[] arguments)
     {
         switch (arguments[0])
@@ -190,6 +219,7 @@ static unsafe class Sampled
             case "kernel": InKernel(); break;
             case "precompiled": Precompiled(); break;
             case "deep": Descend(200); break;
+            case "brink": new Thread(CreepToTheBrink, 256 << 10).Start(); break;
             case "compile": Compile(); break;
             case "collect": Collect(); break;
             case "fork": Fork(); break;

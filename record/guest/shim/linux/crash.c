@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "record/guest/sampler/signal_stack.h"
 #include "record/guest/shim/shim.h"
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
@@ -11,6 +12,8 @@ static struct sigaction earlier_actions[NSIG];
 // The runtime also makes managed exceptions out of these signals, so most of them only pass through.
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
+    if (number == SIGSEGV && signal_stack_absorb_fault(info, context))
+        return;
     bool is_fault = info->si_code > 0;
     if (is_fault || info->si_pid == getpid()) {
         int program_errno = errno;
