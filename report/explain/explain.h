@@ -86,6 +86,14 @@ const char *short_name(struct printer *printer, const char *name);
 const char *source_text(struct printer *printer, const struct source_place *source, bool with_line);
 // With its owner, its marks and its line. `through` follows its title.
 const char *site_text(struct printer *printer, const struct site *site, const char *through);
+// The JIT's words, and their meaning unless that is in `told`, which may be NULL.
+void print_reason(struct printer *printer, struct string_table *told, const char *lead, const char *reason, int indent);
+
+static inline const char *refusal_lead(const struct site *site)
+{
+    return site->reason_is_of_guess ? "its likeliest target was not inlined" : "not inlined";
+}
+
 // Its own, those that it reaches, and the calls that were not followed.
 void print_allocations(struct printer *printer, const struct followed *followed);
 void print_method(struct printer *printer, const struct survey *survey, const struct surveyed *method);

@@ -31,10 +31,8 @@ static bool print_highlights(struct printer *printer, struct survey *survey, uns
         print_name(printer, survey, method, highlight->samples);
         fprintf(printer->stream, ": %s\n", site_text(printer, site, ""));
         const char *first = refusals_find_first(&survey->refusals, site);
-        if (site->reason[0] != '\0')
-            fprintf(printer->stream, "%*s%s%s\n", survey->tally.runs > 0 ? 14 : 6, "",
-                    site->reason_is_of_guess ? "its likeliest target: " : "",
-                    formatted(printer, "%s", first != NULL ? first : site->reason));
+        print_reason(printer, NULL, refusal_lead(site), first != NULL ? first : site->reason,
+                     survey->tally.runs > 0 ? 14 : 6);
     }
     return true;
 }

@@ -109,14 +109,12 @@ static void print_profile(struct printer *printer, struct profile profile, int i
         fputs(profile.count > SHOWN_TARGETS ? ", ...\n" : "\n", printer->stream);
 }
 
-// `told` has the reasons whose meaning has been given.
-static void print_reason(struct printer *printer, struct string_table *told, const char *lead, const char *reason,
-                         int indent)
+void print_reason(struct printer *printer, struct string_table *told, const char *lead, const char *reason, int indent)
 {
     if (reason == NULL || reason[0] == '\0')
         return;
     const char *meaning = inline_reason_meaning(reason);
-    bool is_new = meaning != NULL && string_table_add(told, reason)->count == 1;
+    bool is_new = meaning != NULL && (told == NULL || string_table_add(told, reason)->count == 1);
     fprintf(printer->stream, "%*s%s: \"%s\"%s%s\n", indent, "", lead, formatted(printer, "%s", reason),
             is_new ? ": " : "", is_new ? meaning : "");
 }
@@ -139,8 +137,7 @@ static void print_call(struct printer *printer, const struct survey *survey, str
     fprintf(printer->stream, "%s\n", marks_of(printer, site));
     if (row->is_internal)
         return;
-    print_reason(printer, told, site->reason_is_of_guess ? "its likeliest target was not inlined" : "not inlined",
-                 site->reason, indent + 4);
+    print_reason(printer, told, refusal_lead(site), site->reason, indent + 4);
     print_reason(printer, told, "at first", refusals_find_first(&survey->refusals, site), indent + 4);
     // An inlinee may have shown the profile already.
     for (uint32_t i = 0; site->profile.count > 0 && i < printer->it->frame_count; i++)

@@ -279,5 +279,7 @@ def test_without_samples_the_overview_ranks_loops(jitrr, recording):
     text = jitrr("explain", recording("control_flow", all_methods=True)).stdout
     for title in ("Calls that were not inlined", "Allocations", "Range checks"):
         assert re.search(rf"\n{title}, in loops:\n.*\[in a loop\]", text)
+    calls = text.partition("Calls that were not inlined, in loops:\n")[2].partition("\n\n")[0]
+    assert re.search(r'^ +not inlined: "[^"]+": \w+ \w+', calls, re.MULTILINE)
     assert text.count("  Inlines and calls:") == 10
     assert "more: choose with --method" in text
