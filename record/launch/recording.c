@@ -9,6 +9,7 @@
 
 #include "shared/collection/run_tail.h"
 #include "shared/format/context.h"
+#include "shared/format/origin.h"
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
 
@@ -112,16 +113,31 @@ static void complete_run(const char *directory, const char *name)
     free(pending);
 }
 
+static struct process_facts *last_process_with(const struct recording *recording, uint32_t id)
+{
+    for (size_t i = recording->process_count; i-- > 0;)
+        if ((uint32_t)recording->processes[i].pid == id)
+            return &recording->processes[i];
+    return NULL;
+}
+
+// A process counts only the compiles that end.
 static void note_unfinished(struct recording *recording, const char *name)
 {
     AUTO_FREE char *path = must_format("%s/%s", recording->directory, name);
     AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
     struct context context;
-    if (file_read_whole(path, &bytes, CONTEXT_SIZE_LIMIT) &&
-        context_open(&context, bytes.bytes, bytes.size, CHECK_INPUTS, &(struct error){0}))
-        LIST_ADD(recording->unfinished) =
-            (struct unfinished_compile){must_duplicate(notes_text(&context.notes, NOTE_METHOD_NAME)),
-                                        context.notes.header.tier, notes_effort(&context.notes)};
+    if (!file_read_whole(path, &bytes, CONTEXT_SIZE_LIMIT) ||
+        !context_open(&context, bytes.bytes, bytes.size, CHECK_INPUTS, &(struct error){0}))
+        return;
+    const struct notes *notes = &context.notes;
+    LIST_ADD(recording->unfinished) = (struct unfinished_compile){must_duplicate(notes_text(notes, NOTE_METHOD_NAME)),
+                                                                  notes->header.tier, notes_effort(notes)};
+    struct process_facts *process = last_process_with(recording, notes_origin(notes).process_id);
+    if (process != NULL && notes->header.tier < TIER_COUNT) {
+        process->compiled[notes->header.tier]++;
+        process->recorded[notes->header.tier]++;
+    }
 }
 
 static void complete_runs(struct recording *recording)

@@ -11,6 +11,7 @@
 #include "shared/collection/stream.h"
 #include "shared/format/context_list.h"
 #include "shared/format/pending.h"
+#include "shared/format/unfinished.h"
 #include "shared/support/files.h"
 
 #define COLLECTION_NAMES "*.mc or *.mch, plain or gzipped"
@@ -117,11 +118,16 @@ static bool join_companions(struct inputs *inputs, const char *path)
     return !is_joined;
 }
 
+bool input_was_withdrawn(const char *path)
+{
+    return errno == ENOENT && strstr(basename(path), UNFINISHED_INFIX) != NULL;
+}
+
 static bool add_file(struct inputs *inputs, const char *path, struct input input, struct error *error)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return error_errno(error, "cannot read %s", path);
+        return input_was_withdrawn(path) || error_errno(error, "cannot read %s", path);
     uint8_t magic[ARCHIVE_MAGIC_SIZE];
     bool is_zip = file_read_at(file, magic, sizeof magic, 0) && archive_recognize(magic);
     close(file);
@@ -165,7 +171,7 @@ static bool visit_file(const struct search *search, const char *path, struct err
         return true;
     struct stat status;
     if (stat(path, &status) != 0)
-        return error_errno(error, "cannot read %s", path);
+        return input_was_withdrawn(path) || error_errno(error, "cannot read %s", path);
     if (!S_ISREG(status.st_mode))
         return true;
     struct stat output;

@@ -46,4 +46,6 @@ bool inputs_include(const struct inputs *inputs, const char *path);
 bool inputs_spare(const struct inputs *inputs, const char *path, struct error *error);
 // False when one is a pipe.
 bool inputs_can_be_read_twice(const struct inputs *inputs);
+// After a failure to open `path`: whether it held an overdue compile, which has ended since. It then counts as empty.
+bool input_was_withdrawn(const char *path);
 void inputs_free(struct inputs *inputs);

@@ -62,7 +62,7 @@ static bool add_probes(struct buffer *facts, const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return false;
+        return input_was_withdrawn(path);
     struct stat status = {0};
     bool is_read = fstat(file, &status) == 0;
     uint64_t size = (uint64_t)status.st_size;

@@ -78,6 +78,9 @@ static bool open_file(struct stream *stream, struct error *error)
     const struct input *input = stream->input;
     stream->file = strcmp(input->path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                  : open(input->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    stream->ended = stream->file < 0 && input_was_withdrawn(input->path);
+    if (stream->ended)
+        return true;
     struct stat status;
     if (stream->file < 0 || fstat(stream->file, &status) != 0)
         return error_errno(error, "cannot read %s", input->name);

@@ -53,7 +53,9 @@ def test_a_compile_that_eats_memory_until_sigkill_is_named_and_replays(jitrr, ea
         os.kill(program, signal.SIGKILL)
         assert f"scripted: the JIT had not finished {DIVIDE} at Tier0, after at least" in collect.communicate()[1]
         assert collect.returncode == -signal.SIGKILL
-    (listed,) = json.loads(summary.read_text())["unfinished"]
+    counts = json.loads(summary.read_text())
+    assert counts["compiles"] == counts["by_process"][0]["compiles"] == sum(counts["tiers"].values())
+    (listed,) = counts["unfinished"]
     assert (listed["name"], listed["tier"]) == (DIVIDE, "Tier0")
     assert listed["bytes"] >= 64 << 20 or listed["milliseconds"] >= 1000
     assert [context.name for context in unfinished_in(out)] == [DIVIDE]
@@ -77,6 +79,22 @@ def test_merging_a_services_recording_names_a_hang_that_replays(jitrr, mcs, faul
     replayed = jitrr("replay", "--jit", jit, "--timeout", 0.3, "--method", "Scripted:Divide", out, status=1)
     assert "timed out" in replayed.output
     assert "had not finished when it was recorded" in jitrr("replay", out, status=3).output
+
+
+def test_a_compile_that_is_withdrawn_during_a_merge_is_passed_over(jitrr, recording, tmp_path):
+    folder, pipe, out = tmp_path / "recording", tmp_path / "pipe", tmp_path / "out.mch"
+    folder.mkdir()
+    first, second = container.read(recording("tiers"))[:2]
+    container.write(folder / "run.mc", [first])
+    overdue = container.write(folder / "run.unfinished-00000002.mc", [second])
+    # To a search, this is a file that went after the folder was listed.
+    (folder / "run.unfinished-00000003.mc").symlink_to("gone")
+    os.mkfifo(pipe)
+    with started(jitrr, "mcs", "merge", out, pipe, folder) as merge:
+        with pipe.open("wb"):  # The merge has found its inputs, and reads the first.
+            overdue.unlink()
+        assert merge.wait() == 0
+    assert [context.name for context in container.read(out)] == [first.name]
 
 
 def test_a_compile_that_ends_after_all_leaves_only_its_whole_context(jitrr, eating_jit, tmp_path):
