@@ -121,7 +121,8 @@ static bool run(struct checking *it, struct error *error)
     struct pool_options recorded = it->pool;
     if (!it->check.needs_all)
         recorded.selection.filter = it->check.needed;
-    bool is_recorded = targets_record(&it->targets, &recorded, error);
+    bool is_recorded = targets_record(&it->targets, &recorded, true, error);
+    it->check.survey.graph.framework = it->targets.apart;
     it->pool.inputs = recorded.inputs;
     LIST_EACH (assembly, it->check.assemblies)
         list_methods(assembly, &it->targets.job, &it->pool.selection.filter);

@@ -7,7 +7,7 @@
 #include "cli/options/options.h"
 #include "cli/options/record_options.h"
 #include "cli/options/targets.h"
-#include "diff/recording.h"
+#include "diff/target_recording.h"
 #include "replay/pool/progress.h"
 #include "shared/support/files.h"
 #include "shared/support/text.h"

@@ -26,6 +26,7 @@ enum {
     KEY_ALL_METHODS,
     KEY_NO_SAMPLE,
     KEY_KEEP,
+    KEY_NO_SHORTCUTS,
 };
 
 static const struct argp_option options[] = {
@@ -40,6 +41,8 @@ static const struct argp_option options[] = {
     {"all-methods", KEY_ALL_METHODS, NULL, 0, "Run the command with every method fully optimised, and no profile", 0},
     {"no-sample", KEY_NO_SAMPLE, NULL, 0, "Do not sample the command to find its hot methods", 0},
     {"keep-recordings", KEY_KEEP, NULL, 0, "Leave base.mch and diff.mch in the folder of -o", 0},
+    {"no-shortcuts", KEY_NO_SHORTCUTS, NULL, 0,
+     "Use no cache, and replay every method, even where both sides are plainly equal. The result is the same", 0},
     {0},
 };
 
@@ -117,6 +120,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         break;
     case KEY_NO_SAMPLE:
         arguments->job.no_samples = true;
+        break;
+    case KEY_NO_SHORTCUTS:
+        arguments->job.takes_no_shortcuts = true;
         break;
     case KEY_KEEP:
         arguments->keeps_recordings = true;

@@ -108,6 +108,7 @@ int explain_main(int argc, char **argv)
         .run.job = {.receive = survey_add, .receiver = &explain.survey, .activity = "Explaining"}, .top = -1};
     cli_parse(&parser, argc, argv, 0, &explain);
     explain.survey.symbols = explaining_prepare(&explain.run);
+    explain.survey.graph.framework = explain.run.targets.apart;
     const struct selection *selection = &explain.run.options.select.pool.selection;
     explain.survey.lists_callees = !explaining_hides_callees(&explain.run) &&
                                    (chooses_methods(selection) || filter_has(&selection->filter, FILTER_ASSEMBLY));

@@ -39,7 +39,7 @@ static void suggest_methods(const struct compile_job *job, const struct filter *
     AUTO_FREE_BY(string_table_free) struct string_table names = {0};
     for (const struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
         LIST_EACH (method, input->methods) {
-            if (method->is_compiled)
+            if (method->reason == NULL)
                 string_table_add(&names, method->name);
             else if (compile_filter_takes(filter, method->name) && method->reason != NULL)
                 cli_message("%s %s", method->name, method->reason);
@@ -50,10 +50,12 @@ static void suggest_methods(const struct compile_job *job, const struct filter *
 
 struct symbols *explaining_prepare(struct explaining *run)
 {
+    bool is_runtimes_code = run->options.jit.name == NULL && run->options.settings.options.count == 0;
     struct targets *targets = &run->targets;
     struct error error = {0};
     if (targets->operands.count > 0 &&
-        !(targets_find(targets, &error) && targets_record(targets, &run->options.select.pool, &error))) {
+        !(targets_find(targets, &error) &&
+          targets_record(targets, &run->options.select.pool, is_runtimes_code, &error))) {
         run->status = cli_fail("%s", error.text);
         if (error.is_no_match)
             suggest_methods(&targets->job, &run->options.select.pool.selection.filter);

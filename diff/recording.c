@@ -2,15 +2,7 @@
 
 #include <fcntl.h>
 
-#include "replay/pool/progress.h"
 #include "shared/support/files.h"
-
-// crossgen2 adds instantiations as it goes, so it may do more than there are methods.
-void show_compile_progress(size_t done, size_t methods)
-{
-    if (progress_is_due())
-        progress_show("Compiling", done, done < methods ? (double)done / (double)methods : -1);
-}
 
 bool side_recording_begin(struct side_recording *recording, const char *kept_path, struct error *error)
 {
@@ -21,21 +13,6 @@ bool side_recording_begin(struct side_recording *recording, const char *kept_pat
     recording->path = kept_path != NULL ? must_duplicate(kept_path) : must_format("%s/code.mch", recording->folder);
     recording->collect = (struct collect){&recording->settings, recording->path, .warn = recording->warn};
     return true;
-}
-
-bool side_recording_compile(struct side_recording *recording, struct compile_job *job, struct target *target,
-                            const struct target_settings *settings, struct error *error)
-{
-    job->collect = &recording->collect;
-    target_fill_job(target, settings, job);
-    job->on_progress = show_compile_progress;
-    job->follows_calls = true;
-    progress_begin();
-    bool compiled = compile_assemblies(job, error);
-    progress_end();
-    job->collect = NULL;
-    target->interrupt = recording->collect.run.interrupt;
-    return compiled;
 }
 
 // The file stays open and loses its name, so that nothing is left behind however this process ends.

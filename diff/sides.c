@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <sys/param.h>
 
-#include "diff/recording.h"
+#include "diff/target_recording.h"
 #include "replay/compare/builds/recordings.h"
 #include "shared/dotnet/dotnet_install.h"
 
@@ -77,25 +77,68 @@ static void list_recordings(struct diff_job *job)
     string_table_free(&it.met);
 }
 
-static bool compile(struct diff_job *job, enum side side, struct side_recording *recording, struct error *error)
+static void list_compiled(struct diff_job *job, enum side side, struct compile_job *compiled)
 {
-    struct compile_job compiling = {.timeout = job->pipeline.limits->timeout_seconds, .notify = job->pipeline.notify};
-    struct target *target = &job->sides[has_one_target(job) ? SIDE_BASE : side].target;
-    bool compiled = side_recording_compile(recording, &compiling, target, &job->targets, error);
-    job->interrupt = target->interrupt;
-    if (compiled) {
-        tell_of_skipped(&job->pipeline.result->setup, &compiling, side);
-        job->listed[side].has_all = true;
-        for (const struct compile_input *input = compiling.inputs; input < compiling.inputs + compiling.input_count;
-             input++) {
-            LIST_EACH (method, input->methods)
-                list_method(job, side,
-                            (struct uncompiled_method){method->il_hash, method->name,
-                                                       method->is_compiled ? NULL : method->reason, input->name});
-        }
+    tell_of_skipped(&job->pipeline.result->setup, compiled, side);
+    job->listed[side].has_all = true;
+    for (const struct compile_input *input = compiled->inputs; input < compiled->inputs + compiled->input_count;
+         input++) {
+        LIST_EACH (method, input->methods)
+            list_method(job, side,
+                        (struct uncompiled_method){method->il_hash, method->name,
+                                                   method->is_compiled ? NULL : method->reason, input->name});
     }
-    compile_job_free(&compiling);
-    return compiled;
+}
+
+static struct side_recording recording_of(struct diff_job *job, enum side side)
+{
+    struct diff_side *own = &job->sides[side];
+    return (struct side_recording){
+        .settings.runtime = own->runtime.version != NULL ? &own->runtime : NULL,
+        .settings.variables = own->variables.items,
+        .settings.filter = &job->pipeline.limits->selection.filter,
+        .settings.all_methods = job->all_methods,
+        .settings.sample = job->command != NULL && !job->no_samples ? SAMPLER_ON : SAMPLER_OFF,
+        .warn = job->warn,
+    };
+}
+
+static bool is_target(const struct diff_side *side)
+{
+    return side->operand != NULL && !side->is_recording;
+}
+
+static bool compile_sides(struct diff_job *job, struct error *error)
+{
+    struct compile_job compiles[SIDE_COUNT] = {{.notify = job->pipeline.notify}, {.notify = job->pipeline.notify}};
+    struct target_recording recordings[SIDE_COUNT];
+    size_t count = 0;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct diff_side *own = &job->sides[side];
+        if (is_target(own))
+            recordings[count++] = (struct target_recording){
+                .side = recording_of(job, side),
+                .job = &compiles[side],
+                .target = &job->sides[has_one_target(job) ? SIDE_BASE : side].target,
+                .settings = &job->targets,
+                .limits = job->pipeline.limits,
+                .inputs = &job->pipeline.sources[side].inputs,
+                .name = side_name(side),
+                .kept_path = own->kept_path,
+                .uses_cache = !job->takes_no_shortcuts,
+                .framework = &own->framework,
+            };
+    }
+    bool are_made = count == 0 || target_recordings_make(recordings, count, error);
+    for (const struct target_recording *each = recordings; each < recordings + count; each++) {
+        enum side side = (enum side)(each->job - compiles);
+        job->interrupt = MAX(job->interrupt, each->target->interrupt);
+        job->pipeline.frameworks[side] = each->framework;
+        if (are_made)
+            list_compiled(job, side, each->job);
+        compile_job_free(each->job);
+    }
+    return are_made;
 }
 
 static bool run_command(struct diff_job *job, enum side side, struct collect *collect, struct error *error)
@@ -119,18 +162,9 @@ static bool run_command(struct diff_job *job, enum side side, struct collect *co
 
 static bool record(struct diff_job *job, enum side side, struct error *error)
 {
-    struct diff_side *own = &job->sides[side];
-    struct side_recording recording = {
-        .settings.runtime = own->runtime.version != NULL ? &own->runtime : NULL,
-        .settings.variables = own->variables.items,
-        .settings.filter = &job->pipeline.limits->selection.filter,
-        .settings.all_methods = job->all_methods,
-        .settings.sample = job->command != NULL && !job->no_samples ? SAMPLER_ON : SAMPLER_OFF,
-        .warn = job->warn,
-    };
-    bool is_made = side_recording_begin(&recording, own->kept_path, error) &&
-                   (job->command != NULL ? run_command(job, side, &recording.collect, error)
-                                         : compile(job, side, &recording, error));
+    struct side_recording recording = recording_of(job, side);
+    bool is_made = side_recording_begin(&recording, job->sides[side].kept_path, error) &&
+                   run_command(job, side, &recording.collect, error);
     return side_recording_end(&recording, is_made, &job->pipeline.sources[side].inputs, error) ||
            error_prefix(error, "%s", side_name(side));
 }
@@ -143,7 +177,7 @@ static bool open_side(struct diff_job *job, enum side side, struct error *error)
         return inputs_add(inputs, operand, error) &&
                (inputs_can_be_read_twice(inputs) ||
                 error_set(error, "%s is a pipe, and diff must read it more than once", operand));
-    return record(job, side, error);
+    return job->command == NULL || record(job, side, error);
 }
 
 // Reports are made to be posted, and a command's arguments may hold a password.
@@ -152,11 +186,6 @@ static const char *name_program(struct setup *setup, char **command)
     bool is_hosted = command[1] != NULL && file_is_assembly(command[1]);
     return setup_text(setup, "%s%s%s%s", command[0], is_hosted ? " " : "", is_hosted ? command[1] : "",
                       command[1 + is_hosted] != NULL ? " ..." : "");
-}
-
-static bool is_target(const struct diff_side *side)
-{
-    return side->operand != NULL && !side->is_recording;
 }
 
 static bool find_targets(struct diff_job *job, struct error *error)
@@ -193,6 +222,7 @@ enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_
 {
     struct pipeline *pipeline = &job->pipeline;
     struct setup *setup = &pipeline->result->setup;
+    pipeline->takes_no_shortcuts = job->takes_no_shortcuts;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct diff_side *own = &job->sides[side];
         setup->sides[side].subject =
@@ -209,7 +239,7 @@ enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_
                     job->sides[SIDE_DIFF].operand, job->revision);
         return POOL_FINISHED;
     }
-    if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error))
+    if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error) || !compile_sides(job, error))
         return POOL_FAILED;
     list_recordings(job);
     return recordings_compare(pipeline, jits, job->listed, error);
@@ -221,6 +251,7 @@ void diff_job_free(struct diff_job *job)
         inputs_free(&job->pipeline.sources[side].inputs);
         text_list_free(&job->sides[side].variables);
         LIST_FREE(job->listed[side]);
+        framework_free(&job->sides[side].framework);
         runtime_free(&job->sides[side].runtime);
         target_free(&job->sides[side].target);
         free(job->sides[side].kept_path);

@@ -11,6 +11,7 @@ struct diff_side {
     struct text_list variables; // "DOTNET_K=V"
     char *kept_path;            // where the recording that is made stays, or NULL
     struct runtime runtime;
+    struct framework framework;
     bool is_recording;
     struct target target; // empty on the diff side if it is the base's
 };
@@ -22,6 +23,7 @@ struct diff_job {
     const char *revision; // of --against
     struct target_settings targets;
     bool all_methods;
+    bool takes_no_shortcuts;
     bool no_samples;
     struct pipeline pipeline; // as for recordings_compare; its limits have the filter
     warning_handler *warn;

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/options/record_options.h"
-#include "diff/recording.h"
+#include "diff/target_recording.h"
 #include "shared/dotnet/dotnet_install.h"
 
 enum {
@@ -77,19 +77,22 @@ bool targets_find(struct targets *targets, struct error *error)
     return true;
 }
 
-bool targets_record(struct targets *targets, struct pool_options *pool, struct error *error)
+bool targets_record(struct targets *targets, struct pool_options *pool, bool keeps_framework_apart, struct error *error)
 {
-    const struct target_settings *settings = &targets->settings;
-    struct side_recording recording = {
-        .settings = {.runtime = &targets->runtime, .filter = &pool->selection.filter},
-        .warn = cli_warn,
-    };
-    targets->job.timeout = pool->timeout_seconds;
     targets->job.notify = cli_message;
-    return side_recording_end(&recording,
-                              side_recording_begin(&recording, NULL, error) &&
-                                  side_recording_compile(&recording, &targets->job, &targets->found, settings, error),
-                              &pool->inputs, error);
+    struct target_recording recording = {
+        .side = {.settings = {.runtime = &targets->runtime, .filter = &pool->selection.filter}, .warn = cli_warn},
+        .job = &targets->job,
+        .target = &targets->found,
+        .settings = &targets->settings,
+        .limits = pool,
+        .inputs = &pool->inputs,
+        .uses_cache = true,
+        .framework = keeps_framework_apart ? &targets->framework : NULL,
+    };
+    bool is_made = target_recordings_make(&recording, 1, error);
+    targets->apart = recording.framework;
+    return is_made;
 }
 
 void targets_note_skipped(struct targets *targets)
@@ -105,6 +108,7 @@ void targets_note_skipped(struct targets *targets)
 void targets_finish(struct targets *targets)
 {
     compile_job_free(&targets->job);
+    framework_free(&targets->framework);
     target_free(&targets->found);
     runtime_free(&targets->runtime);
     text_list_free(&targets->operands);

@@ -5,6 +5,7 @@
 
 #include "record/launch/compile/compile.h"
 #include "record/launch/target/target.h"
+#include "replay/explain/calls/framework.h"
 #include "replay/pool/pool.h"
 
 // For --help.
@@ -23,13 +24,16 @@ struct targets {
     struct runtime runtime;
     struct target found;    // its assemblies and symbols
     struct compile_job job; // after a recording: every method with IL, and why it was not compiled
+    struct framework framework;
+    struct framework *apart; // that, for a call graph, unless the recording holds the framework's methods
 };
 
 // Prepares the runtime, and builds or fetches the operands.
 bool targets_find(struct targets *targets, struct error *error);
 // After that. Records the methods that the pool's filter takes, and all that they call, and adds the recording to the
-// pool's inputs.
-bool targets_record(struct targets *targets, struct pool_options *pool, struct error *error);
+// pool's inputs. The framework's methods can be kept apart only where the runtime's own JIT is to replay it.
+bool targets_record(struct targets *targets, struct pool_options *pool, bool keeps_framework_apart,
+                    struct error *error);
 // Says how many methods of the recording could not be compiled, if any.
 void targets_note_skipped(struct targets *targets);
 // Last of all: if the user interrupted a build or the recording, this process then dies of that signal.

@@ -23,6 +23,11 @@
 #define VARIABLE_KEEP_DUPLICATES "JITRR_KEEP_DUPLICATES"
 #define VARIABLE_LEAN "JITRR_LEAN"
 #define VARIABLE_PRISTINE "JITRR_PRISTINE"
+// A folder. The framework's own callees go to a file there, unless the other one has their keys.
+// The recording is then only to be explained, and has nothing that another JIT might ask.
+#define VARIABLE_FRAMEWORK "JITRR_FRAMEWORK"
+#define FRAMEWORK_CONTEXTS_FILE "framework.mc"
+#define FRAMEWORK_KNOWN_FILE "known"
 #define VARIABLE_FOLLOW_BUT "JITRR_FOLLOW_BUT"     // with it calls are followed, but not to the callees of these keys
 #define VARIABLE_AOT "JITRR_AOT"                   // record crossgen2 and ilc, and leave runtimes alone
 #define VARIABLE_DOTNET "JITRR_DOTNET"             // the host that apps are to run on

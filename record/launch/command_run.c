@@ -165,15 +165,23 @@ static int patience_ms(const struct listener *listener)
 
 static void listen_to(struct command_run *run, int pipe_end, const struct listener *listener)
 {
+    enum {
+        GATHERING_MS = 5
+    };
     sigset_t interrupts = awaited_signals();
     sigdelset(&interrupts, SIGCHLD);
     if (is_ignored(SIGHUP)) // under nohup
         sigdelset(&interrupts, SIGHUP);
     struct pollfd watched[] = {{pipe_end, POLLIN, 0}, {signalfd(-1, &interrupts, SFD_CLOEXEC), POLLIN, 0}};
     AUTO_FREE_BY(buffer_free) struct buffer pending = {0};
-    do
+    do {
+        // Waking for each of thousands of lines would cost both processes a tenth of their time. With no events asked
+        // for, the pipe ends this wait only by closing.
+        watched[0].events = 0;
+        poll(watched, COUNT_OF(watched), GATHERING_MS);
+        watched[0].events = POLLIN;
         run->timed_out = TEMP_FAILURE_RETRY(poll(watched, COUNT_OF(watched), patience_ms(listener))) == 0;
-    while (!run->timed_out && watched[1].revents == 0 && read_lines(pipe_end, &pending, listener));
+    } while (!run->timed_out && watched[1].revents == 0 && read_lines(pipe_end, &pending, listener));
     int interrupt = sigtimedwait(&interrupts, NULL, &(struct timespec){0});
     if (interrupt > 0)
         run->interrupt = interrupt;

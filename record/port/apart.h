@@ -20,3 +20,6 @@ method_handle runtime_unboxed_method(struct jit_info *runtime, method_handle met
 method_handle runtime_method_behind(struct jit_info *runtime, method_handle method) PER_VERSION(runtime_method_behind);
 bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee,
                         bool (*is_input)(const char *assembly)) PER_VERSION(callee_is_followed);
+// Whether its class and all its type arguments are.
+bool callee_is_framework(struct jit_info *runtime, const struct method_info *callee,
+                         bool (*is_framework)(const char *assembly)) PER_VERSION(callee_is_framework);

@@ -94,3 +94,27 @@ bool callee_is_followed(struct jit_info *runtime, const struct method_info *call
     return !is_named(runtime, owner, NULL, "ThrowHelper") && !is_named(runtime, owner, NULL, "SR") &&
            may_return((struct span){callee->il, callee->il_size});
 }
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the type, which the runtime has walked likewise.
+static bool type_is_framework(struct jit_info *runtime, class_handle type, bool (*is_framework)(const char *assembly))
+{
+    class_handle part = 0;
+    if (runtime->vt->get_array_rank(runtime, type) > 0) {
+        runtime->vt->get_child_type(runtime, type, &part);
+        return part == 0 || type_is_framework(runtime, part, is_framework);
+    }
+    for (uint32_t i = 0; (part = runtime->vt->get_type_instantiation_argument(runtime, type, i)) != 0; i++)
+        if (!type_is_framework(runtime, part, is_framework))
+            return false;
+    const char *assembly = runtime_assembly_name(runtime, type);
+    return assembly != NULL && is_framework(assembly);
+}
+
+bool callee_is_framework(struct jit_info *runtime, const struct method_info *callee,
+                         bool (*is_framework)(const char *assembly))
+{
+    for (uint32_t i = 0; i < callee->arguments.method_inst_count; i++)
+        if (!type_is_framework(runtime, callee->arguments.method_inst[i], is_framework))
+            return false;
+    return type_is_framework(runtime, runtime->vt->get_method_class(runtime, callee->method), is_framework);
+}

@@ -145,7 +145,7 @@ void capture_ask_extra_questions(struct capture *capture)
     if (capture->facts.following != FOLLOWING_NONE && !capture->setup->origin.is_lean)
         capture_visit_answers(capture, capture_name_call);
     capture_find_references(capture);
-    if (capture->setup->origin.is_lean)
+    if (capture->setup->origin.is_lean || capture->setup->is_only_explained)
         return;
     add_constant_answers(capture);
     capture->runtime->vt->run_with_error_trap(capture->runtime, ask_what_upstream_expects, capture);

@@ -1,5 +1,6 @@
 // The start of a compile, and the port as the recorder sees it.
 #include "record/port/port.h"
+#include "record/port/apart.h"
 
 #include "shared/metadata/opcodes.h"
 
@@ -53,6 +54,9 @@ static void learn_facts(struct capture *capture)
                            !(method->arguments.call_conv & CALL_CONVENTION_ASYNC);
     facts->is_apart = apart != NULL;
     facts->is_callee = apart != NULL && apart->is_callee;
+    // The name will complete it, which is the same for an async method and its thunk.
+    if (facts->is_callee && apart->is_framework != NULL && callee_is_framework(runtime, method, apart->is_framework))
+        facts->framework_key = 1 + (uint64_t)method->arguments.call_conv;
     facts->assembly = names_assembly(capture, method->method);
     struct jit_flags flags = {0};
     capture->answers->get_jit_flags(runtime, &flags, sizeof flags);

@@ -14,7 +14,6 @@ enum answer {
 struct pass {
     struct side_pass own;
     bool lists;
-    struct string_table refusals; // why the diff first refused to inline each callee
     struct buffer scratch;
 };
 
@@ -71,27 +70,31 @@ static bool take_marked(struct span *bytes, struct marked_explanation *marked, s
     return false;
 }
 
-static bool find_changes(struct pass *pass, const struct pair *pair, struct span diff_answer, struct error *error)
+static bool find_changes(void *state, uint32_t number, struct error *error)
 {
-    const struct pipeline *pipeline = pass->own.pipeline;
-    struct buffer base_answer = {0};
+    const struct pipeline *pipeline = state;
+    const struct pair *pair = &pipeline->pairs.items[number];
+    struct buffer answers[SIDE_COUNT] = {0};
+    struct span rests[SIDE_COUNT];
     struct buffer problem = {0};
     struct explained_pair both = {.symbols = pipeline->symbols,
                                   .result = pipeline->result,
                                   .changes = &pair->difference->changes,
                                   .circumstances = pipeline->circumstances};
-    bool read = spool_read(&pipeline->spool, pair->base_answer, &base_answer, error);
-    struct span base_rest = {base_answer.bytes, base_answer.size};
-    bool has_both = take_marked(&base_rest, &both.sides[SIDE_BASE], &problem);
-    has_both &= take_marked(&diff_answer, &both.sides[SIDE_DIFF], &problem);
+    bool read = true, has_both = true;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        read = read && spool_read(&pipeline->spool, pair->answers[side], &answers[side], error);
+        rests[side] = (struct span){answers[side].bytes, answers[side].size};
+        has_both &= take_marked(&rests[side], &both.sides[side], &problem);
+    }
+    changes_free(both.changes);
+    *both.changes = (struct changes){0};
     both.changes->were_sought = true;
     if (has_both) {
         for (enum side side = 0; side < SIDE_COUNT && pipeline->circumstances != NULL; side++)
             call_graph_settle(pipeline->circumstances->graphs[side], &both.sides[side].explanation);
-        if (pipeline->circumstances != NULL)
-            refusals_add(&pass->refusals, &both.sides[SIDE_DIFF].explanation);
         match_inlines(both.sides);
-        explained_pair_find_sites(&both, &pass->refusals);
+        explained_pair_find_sites(&both, &pipeline->refusals);
         if (pipeline->circumstances != NULL)
             explained_pair_take_allowed(&both);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -102,14 +105,15 @@ static bool find_changes(struct pass *pass, const struct pair *pair, struct span
             explained_pair_blame_edits(&both, pipeline->circumstances);
         explained_pair_find_causes(&both, pipeline->circumstances,
                                    (struct symptoms){pair->difference->tier, pair->initializes_otherwise,
-                                                     declarations_differ(base_rest, diff_answer), pair->has_same_code,
-                                                     pair->is_swapped});
+                                                     declarations_differ(rests[SIDE_BASE], rests[SIDE_DIFF]),
+                                                     pair->has_same_code, pair->is_swapped});
     } else if (problem.size > 0) {
         both.changes->unexplained = result_text(pipeline->result, buffer_text(&problem));
     }
-    marked_free(&both.sides[SIDE_BASE]);
-    marked_free(&both.sides[SIDE_DIFF]);
-    buffer_free(&base_answer);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        marked_free(&both.sides[side]);
+        buffer_free(&answers[side]);
+    }
     buffer_free(&problem);
     return read;
 }
@@ -152,8 +156,15 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     }
     if (pass->lists)
         return keep_listing(pass, pair->difference, answer, work->context, error);
-    return pass->own.side == SIDE_BASE ? spool_append(&pass->own.pipeline->spool, answer, &pair->base_answer, error)
-                                       : find_changes(pass, pair, answer, error);
+    struct pipeline *pipeline = pass->own.pipeline;
+    struct explanation explanation;
+    if (pass->own.side == SIDE_DIFF && pipeline->circumstances != NULL && answer.size > 0 &&
+        answer.bytes[0] == ANSWER_EXPLAINED &&
+        explanation_unpack(&(struct span){answer.bytes + 1, answer.size - 1}, &explanation)) {
+        refusals_add(&pipeline->refusals, &explanation);
+        explanation_free(&explanation);
+    }
+    return spool_append(&pipeline->spool, answer, &pair->answers[pass->own.side], error);
 }
 
 static enum pool_ending run_both(struct pipeline *pipeline, bool lists, struct error *error)
@@ -166,7 +177,6 @@ static enum pool_ending run_both(struct pipeline *pipeline, bool lists, struct e
                 LIST_ADD(pass.own.wanted) = (struct numbered){pair->numbers[side], pair};
         }
         ending = side_pass_run(&pass.own, error);
-        string_table_free(&pass.refusals);
         buffer_free(&pass.scratch);
     }
     return ending;
@@ -175,6 +185,8 @@ static enum pool_ending run_both(struct pipeline *pipeline, bool lists, struct e
 enum pool_ending pipeline_finish(struct pipeline *pipeline, struct error *error)
 {
     enum pool_ending ending = pipeline->result->setup.skips_sites ? POOL_FINISHED : run_both(pipeline, false, error);
+    if (ending == POOL_FINISHED && !pipeline->result->setup.skips_sites)
+        ending = pipeline_with_callees(pipeline, pipeline->pairs.count, find_changes, pipeline, error);
     if (ending == POOL_FINISHED && !result_finish(pipeline->result, error))
         return POOL_FAILED;
     return ending == POOL_FINISHED && pipeline->makes_listings ? run_both(pipeline, true, error) : ending;
@@ -185,4 +197,5 @@ void pipeline_free(struct pipeline *pipeline)
     symbols_close(pipeline->symbols);
     LIST_FREE(pipeline->pairs);
     spool_free(&pipeline->spool);
+    string_table_free(&pipeline->refusals);
 }

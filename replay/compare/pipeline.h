@@ -17,7 +17,7 @@ struct pair {
     bool optimizes[SIDE_COUNT];   // diff sets these
     bool has_same_code;
     bool is_swapped;
-    struct spooled base_answer; // or the reason why there is none
+    struct spooled answers[SIDE_COUNT]; // or the reason why there is none
     struct difference *difference;
 };
 
@@ -26,13 +26,16 @@ struct pipeline {
     struct result *result;
     struct side_source sources[SIDE_COUNT];
     const struct circumstances *circumstances; // NULL when a pair is one context
-    const struct pool_options *limits;         // its workers and timeout
-    struct symbols *symbols;                   // may be NULL; the pipeline closes them
+    struct framework *frameworks[SIDE_COUNT];  // each may be NULL: see struct call_graph
+    bool takes_no_shortcuts;
+    const struct pool_options *limits; // its workers and timeout
+    struct symbols *symbols;           // may be NULL; the pipeline closes them
     bool makes_listings;
     notify_function *notify;
 
     LIST(struct pair) pairs;
     struct spool spool;
+    struct string_table refusals; // why the diff first refused to inline each callee
 };
 
 // Adds the comparison, whose code must differ, to the result.
@@ -64,6 +67,14 @@ struct side_pass {
     uint32_t taken;
     struct error error; // why no more were
 };
+
+// Makes the attempt for each of `count` items. If it asks for a callee that is still to be explained, that is done, and
+// it is made again.
+enum pool_ending pipeline_with_callees(struct pipeline *pipeline, uint32_t count,
+                                       bool (*attempt)(void *state, uint32_t number, struct error *error), void *state,
+                                       struct error *error);
+// As call_graph_complete, for both sides.
+enum pool_ending pipeline_complete_graphs(struct pipeline *pipeline, uint32_t rounds, struct error *error);
 
 // It frees what the pass holds.
 enum pool_ending side_pass_run(struct side_pass *pass, struct error *error);

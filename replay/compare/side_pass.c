@@ -37,3 +37,51 @@ enum pool_ending side_pass_run(struct side_pass *pass, struct error *error)
     LIST_FREE(pass->wanted);
     return ending;
 }
+
+enum pool_ending pipeline_complete_graphs(struct pipeline *pipeline, uint32_t rounds, struct error *error)
+{
+    enum pool_ending ending = POOL_FINISHED;
+    for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
+        struct side_source *source = &pipeline->sources[side];
+        struct pool_options pool = *pipeline->limits;
+        pool.inputs = source->inputs;
+        ending =
+            call_graph_complete(pipeline->circumstances->graphs[side],
+                                &(struct explain_job){.pool = &pool, source->jit, &source->settings}, rounds, error);
+    }
+    return ending;
+}
+
+static uint32_t count_misses(const struct circumstances *circumstances)
+{
+    return circumstances == NULL ? 0
+                                 : circumstances->graphs[SIDE_BASE]->misses + circumstances->graphs[SIDE_DIFF]->misses;
+}
+
+enum pool_ending pipeline_with_callees(struct pipeline *pipeline, uint32_t count,
+                                       bool (*attempt)(void *state, uint32_t number, struct error *error), void *state,
+                                       struct error *error)
+{
+    // Most walks end soon. A longer one gets ever more of its way at once.
+    enum {
+        SHORT_WALK = 4
+    };
+    bool *is_done = must_allocate((size_t)count + 1, sizeof *is_done);
+    enum pool_ending ending = POOL_FINISHED;
+    for (uint32_t left = count, depth = 0; left > 0 && ending == POOL_FINISHED;) {
+        for (uint32_t i = 0; i < count && ending == POOL_FINISHED; i++) {
+            if (is_done[i])
+                continue;
+            uint32_t misses = count_misses(pipeline->circumstances);
+            ending = attempt(state, i, error) ? POOL_FINISHED : POOL_FAILED;
+            is_done[i] = count_misses(pipeline->circumstances) == misses;
+            left -= is_done[i];
+        }
+        uint32_t rounds = 1 + depth / SHORT_WALK;
+        depth += rounds;
+        if (left > 0 && ending == POOL_FINISHED)
+            ending = pipeline_complete_graphs(pipeline, rounds, error);
+    }
+    free(is_done);
+    return ending;
+}

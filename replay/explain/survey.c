@@ -129,7 +129,7 @@ bool survey_finish(struct survey *survey, const struct explain_job *job, struct 
                 survey->methods.items[highlight->method].has_highlight = true;
         }
     }
-    return call_graph_complete(&survey->graph, job, error) == POOL_FINISHED;
+    return call_graph_complete(&survey->graph, job, UINT32_MAX, error) == POOL_FINISHED;
 }
 
 const struct explanation *survey_load(struct survey *survey, const struct surveyed *method, struct error *error)

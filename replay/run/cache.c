@@ -13,7 +13,6 @@
 #include "shared/support/list.h"
 
 #define RECORD_OPENING "jrr:"
-#define FILE_ENDING ".jitrr-cache"
 
 enum {
     // Others may append between a look at the size and a write.
@@ -48,18 +47,11 @@ static uint64_t size_limit(const struct cache *cache)
     return (cache->mebibytes > 0 ? cache->mebibytes : DEFAULT_CACHE_MEBIBYTES) << 20;
 }
 
-static void add_hash(struct buffer *parts, const void *bytes, size_t size)
-{
-    struct identity hash = hash_128(bytes, size);
-    buffer_append(parts, &hash, sizeof hash);
-}
-
 static bool add_file_hash(struct buffer *parts, const char *path)
 {
-    struct buffer bytes = {0};
-    bool is_read = file_read_whole(path, &bytes, SIZE_MAX);
-    add_hash(parts, bytes.bytes, bytes.size);
-    buffer_free(&bytes);
+    struct identity hash;
+    bool is_read = file_hash(path, &hash);
+    buffer_append(parts, &hash, sizeof hash);
     return is_read;
 }
 
@@ -84,7 +76,7 @@ static int open_file(const struct cache *cache, const struct chosen_jit *chosen,
     buffer_free(&parts);
     char name[IDENTITY_TEXT_SIZE];
     identity_format(&hash, name);
-    char *path = must_format("%s/%s" FILE_ENDING, cache->folder, name);
+    char *path = must_format("%s/%s" CACHE_FILE_ENDING, cache->folder, name);
     int file = is_known ? open(path, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666) : -1;
     if (is_known && file < 0)
         cache->counts->problem = errno;
@@ -210,13 +202,13 @@ static int latest_first(const void *left_file, const void *right_file)
     return left->tv_sec != right->tv_sec ? ORDER(right->tv_sec, left->tv_sec) : ORDER(right->tv_nsec, left->tv_nsec);
 }
 
-static void trim(const struct cache *cache)
+void cache_trim(const struct cache *cache)
 {
     LIST(struct stored_file) found = {0};
     DIR *listing = opendir(cache->folder);
     for (struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
         struct stored_file file;
-        if (path_ends_with(entry->d_name, FILE_ENDING) &&
+        if (path_ends_with(entry->d_name, CACHE_FILE_ENDING) &&
             fstatat(dirfd(listing), entry->d_name, &file.status, 0) == 0) {
             file.path = must_format("%s/%s", cache->folder, entry->d_name);
             LIST_ADD(found) = file;
@@ -252,7 +244,7 @@ bool cache_open(struct cache *cache, const char *purpose, struct error *error)
     cache->purpose = purpose;
     cache->counts = counts;
     // A run that was killed has not done this.
-    trim(cache);
+    cache_trim(cache);
     return true;
 }
 
@@ -276,5 +268,5 @@ void cache_close(struct cache *cache, notify_function *notify)
     }
     munmap(counts, sizeof *counts);
     cache->counts = NULL;
-    trim(cache);
+    cache_trim(cache);
 }

@@ -4,6 +4,8 @@
 
 #include "replay/jit/find_jit.h"
 
+#define CACHE_FILE_ENDING ".jitrr-cache"
+
 enum {
     DEFAULT_CACHE_MEBIBYTES = 1024
 };
@@ -33,5 +35,7 @@ struct cache_place cache_find(struct cache *cache, const struct chosen_jit *chos
 void cache_keep(const struct cache_place *place, struct span value);
 // Appends all that was kept since the last call, in one write for each file.
 void cache_write(const struct cache *cache);
-// Says how much was found, and deletes the files that were used longest ago until the rest are within the limit.
+// Deletes the files that were used longest ago until the rest are within the limit.
+void cache_trim(const struct cache *cache);
+// Says how much was found, and trims it.
 void cache_close(struct cache *cache, notify_function *notify);

@@ -39,15 +39,6 @@ void span_pack(struct span bytes, struct buffer *packed)
     buffer_append(packed, bytes.bytes, bytes.size);
 }
 
-bool span_take(struct span *packed, void *to, size_t size)
-{
-    if (packed->size < size)
-        return false;
-    memcpy(to, packed->bytes, size);
-    *packed = (struct span){packed->bytes + size, packed->size - size};
-    return true;
-}
-
 bool span_unpack(struct span *packed, struct span *bytes)
 {
     if (!span_take(packed, &bytes->size, sizeof bytes->size) || bytes->size > packed->size)

@@ -59,8 +59,6 @@ bool comparison_unpack(struct span *packed, struct comparison *comparison);
 // The same two for any bytes.
 void span_pack(struct span bytes, struct buffer *packed);
 bool span_unpack(struct span *packed, struct span *bytes);
-// Takes a value of a known size off the front.
-bool span_take(struct span *packed, void *to, size_t size);
 
 // Orders structs that start with the number of a context.
 int by_context(const void *left, const void *right);

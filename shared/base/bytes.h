@@ -1,6 +1,7 @@
 // Nothing in a collection is aligned. Files and supported hosts are both little-endian.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -12,6 +13,16 @@ struct span {
     const uint8_t *bytes;
     size_t size;
 };
+
+// Takes a value of a known size off the front.
+static inline bool span_take(struct span *packed, void *to, size_t size)
+{
+    if (packed->size < size)
+        return false;
+    memcpy(to, packed->bytes, size);
+    *packed = (struct span){packed->bytes + size, packed->size - size};
+    return true;
+}
 
 static inline uint32_t load_u32(const void *from)
 {

@@ -66,6 +66,7 @@ enum note_tag {
     NOTE_UNCOMPILED = 17,    // definitions.h
     NOTE_SAMPLED_CALLS = 18, // samples.h
     NOTE_EFFORT = 19,        // unfinished.h
+    NOTE_LIKENESS = 20,      // origin.h
     // A section that a reader can do without needs no new format: readers keep the later tags, and ignore them.
     NOTE_FIRST_UNKNOWN,
     NOTE_TAG_COUNT = 24

@@ -53,6 +53,24 @@ static inline enum following notes_following(const struct notes *notes)
     return section.size == 1 && section.bytes[0] <= FOLLOWING_CALLEE ? section.bytes[0] : FOLLOWING_NONE;
 }
 
+// NOTE_LIKENESS, which `compile --follow-calls` writes for a method that got code.
+struct PACKED likeness {
+    // As an identity, but that tokens count by their order too. So it is the same in another build of the assembly, if
+    // the JIT was told the same there.
+    struct identity hash;
+    uint32_t code_size;     // 0 if it has a stack guard, whose value is another in each run and affects the size
+    uint64_t framework_key; // by which the recorder knows a callee that is the framework's alone; or 0
+};
+
+// Zeros without the section.
+static inline struct likeness notes_likeness(const struct notes *notes)
+{
+    struct likeness likeness = {0};
+    struct span section = notes->sections[NOTE_LIKENESS];
+    span_take(&section, &likeness, sizeof likeness);
+    return likeness;
+}
+
 enum {
     TARGET_TEXT_SIZE = 16
 };

@@ -58,6 +58,9 @@ struct record_layout {
     const struct field *fields;
     uint32_t varying_count;
     const struct varying_field *varying;
+    uint32_t token_count;
+    // Those that differ from build to build: a token, IL, or as FIELD_UNSIGNED the size of a signature.
+    const struct varying_field *tokens;
 };
 
 struct packet_layout {

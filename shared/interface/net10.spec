@@ -119,7 +119,7 @@ struct sig_info 112/84 (
     call_convention call_conv, class result_class, class result_sig_class, u8 result_type, u8 flags, u16 argument_count,
     u32 padding as none, u32 class_inst_count, handles class_inst sized class_inst_count,
     u32 method_inst_count, handles method_inst sized method_inst_count,
-    arg_list arguments, signature signature sized signature_size, u32 signature_size,
+    arg_list arguments, signature signature sized signature_size, signature_size signature_size,
     address method_signature, module scope, token token)
 view sig_class_context of sig_info 32 (
     class_inst_count, class_inst, method_inst_count, method_inst, method_signature, scope)
@@ -129,13 +129,13 @@ view sig_call_site of sig_info 16 (signature, signature_size, scope)
 view sig_cookie of sig_info 20 (signature_size, signature, scope, token)
 
 struct method_info 272/208 (
-    method method, module scope, bytes il sized il_size, u32 il_size, u32 max_stack, u32 eh_count, bits options,
+    method method, module scope, il il sized il_size, u32 il_size, u32 max_stack, u32 eh_count, bits options,
     u32 region_kind, sig_info arguments, sig_info locals)
 
 struct resolved_token 80/64 (
     context context, module scope, token token, token_kind token_kind, class cls, method method, field field,
-    signature type_spec sized type_spec_size, u32 type_spec_size,
-    signature method_spec sized method_spec_size, u32 method_spec_size)
+    signature type_spec sized type_spec_size, signature_size type_spec_size,
+    signature method_spec sized method_spec_size, signature_size method_spec_size)
 view token_question of resolved_token 24 (context, scope, token, token_kind)
 view token_answer of resolved_token 40 (cls, method, field, type_spec, type_spec_size, method_spec, method_spec_size)
 view token_member of resolved_token 16 (method, field)

@@ -9,6 +9,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "shared/base/system.h"
+
 static void do_nothing(int number)
 {
     (void)number;
@@ -75,6 +77,16 @@ bool file_read_whole(const char *path, struct buffer *to, size_t limit)
     bool is_read = file_read_rest(file, to, limit);
     close(file);
     return is_read;
+}
+
+bool file_hash(const char *path, struct identity *hash)
+{
+    struct span file;
+    bool is_mapped = file_map(path, &file);
+    *hash = is_mapped ? hash_128(file.bytes, file.size) : (struct identity){0};
+    if (is_mapped)
+        file_unmap(file);
+    return is_mapped;
 }
 
 bool file_write(int file, const void *bytes, size_t size)

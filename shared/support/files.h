@@ -7,6 +7,7 @@
 
 #include "shared/base/bytes.h"
 #include "shared/base/error.h"
+#include "shared/base/hash.h"
 #include "shared/support/buffer.h"
 
 // What one read gives: 0 at the end, -1 on failure.
@@ -16,6 +17,8 @@ bool file_read_at(int file, void *to, size_t size, uint64_t offset);
 // These two append all that is left. More than `limit` bytes is a failure, with EFBIG.
 bool file_read_rest(int file, struct buffer *to, size_t limit);
 bool file_read_whole(const char *path, struct buffer *to, size_t limit);
+// Of its contents. False, with zeros, for a file that is empty or cannot be read.
+bool file_hash(const char *path, struct identity *hash);
 bool file_write(int file, const void *bytes, size_t size);
 // Each replaces the file. The copy has the original's permissions, and its owner may write it.
 bool file_save_text(const char *path, const char *text, struct error *error);

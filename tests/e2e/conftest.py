@@ -40,6 +40,14 @@ def default_signals():
 
 
 @pytest.fixture(scope="session", autouse=True)
+def own_user_cache():
+    """The tests share one, which is not the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(paths.DOWNLOADS / "user-cache"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
 def bounded_cache():
     yield
     cache.remove_unused(recordings.RECORDINGS)

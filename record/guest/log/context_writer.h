@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/guest/log/call_log.h"
+#include "shared/format/origin.h"
 #include "shared/interface/jit.h"
 
 // A field that the runtime patched, as the JIT wrote it.
@@ -27,6 +28,7 @@ struct context_writer {
     struct region later_answers;
     struct region identity_input;
     struct number_table addresses;
+    struct likeness likeness;    // its hash is filled in if the notes have it
     uint16_t used[MAP_ID_COUNT]; // the maps that have anything in them
     size_t used_count;
     uint32_t next_sorted[MAP_ID_COUNT];

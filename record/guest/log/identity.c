@@ -4,6 +4,8 @@
 #include "record/guest/log/identity.h"
 
 #include "shared/base/system.h"
+#include "shared/metadata/metadata.h"
+#include "shared/metadata/opcodes.h"
 
 #define HEAP_ADDRESSES_END (UINT64_C(1) << 48)
 
@@ -20,12 +22,39 @@ bool identity_is_address(struct hashing *hashing, uint64_t word)
     return mapped;
 }
 
+// The table that it is of stays. With none, it is an offset that stands in a token's place.
+static void renumber_token(const struct hashing *hashing, uint8_t *at)
+{
+    const uint64_t no_address = UINT64_C(1) << 62;
+    uint32_t token = load_u32(at), table = token & ~(uint32_t)TOKEN_ROW_MASK;
+    if (table != 0 && token != table)
+        store_u32(at, table | (uint32_t)(identity_renumber(hashing, no_address | token) >> 32));
+}
+
+static void renumber_il(const struct hashing *hashing, uint8_t *il, size_t size)
+{
+    struct instruction it;
+    for (size_t at = 0; at < size && il_decode((struct span){il, size}, at, &it); at = it.end)
+        if (it.operand >= OPERAND_TOKEN)
+            renumber_token(hashing, il + (it.operand_bytes - il));
+}
+
+static bool holds_il(const struct record_layout *record, unsigned index)
+{
+    for (uint32_t i = 0; i < record->token_count; i++)
+        if (record->tokens[i].index == index)
+            return true;
+    return false;
+}
+
 static void add_record(struct hashing *hashing, const struct record_layout *record, const uint8_t *bytes,
                        unsigned pool);
 
 // NOLINTNEXTLINE(misc-no-recursion): the elements of an array hold no arrays.
-static void add_blob(struct hashing *hashing, const struct field *field, unsigned pool, uint32_t offset)
+static void add_blob(struct hashing *hashing, const struct record_layout *record, unsigned index, unsigned pool,
+                     uint32_t offset)
 {
+    const struct field *field = &record->fields[index];
     struct span blob = context_writer_blob(hashing->writer, hashing->log, pool, offset);
     region_append(hashing->input, &blob.size, sizeof blob.size);
     if (field->kind == FIELD_ARRAY) {
@@ -35,6 +64,8 @@ static void add_blob(struct hashing *hashing, const struct field *field, unsigne
     }
     size_t start = hashing->input->size;
     region_append(hashing->input, blob.bytes, blob.size);
+    if (hashing->renumbers_tokens && holds_il(record, index) && !hashing->input->failed)
+        renumber_il(hashing, hashing->input->bytes + start, blob.size);
     if (field->kind != FIELD_MEMORY || hashing->input->failed)
         return;
     // A precompiled profile packs its handles among 32-bit counts.
@@ -54,6 +85,12 @@ static void add_record(struct hashing *hashing, const struct record_layout *reco
     if (copy == NULL)
         return;
     copy_small(copy, bytes, record->size);
+    for (uint32_t i = 0; hashing->renumbers_tokens && i < record->token_count; i++) {
+        if (record->tokens[i].kind == FIELD_BITS)
+            renumber_token(hashing, copy + record->tokens[i].offset);
+        else if (record->tokens[i].kind == FIELD_UNSIGNED)
+            store_u32(copy + record->tokens[i].offset, 0);
+    }
     for (uint32_t i = 0; i < record->varying_count; i++) {
         struct varying_field field = record->varying[i];
         uint8_t *at = hashing->input->bytes + start + field.offset;
@@ -69,7 +106,7 @@ static void add_record(struct hashing *hashing, const struct record_layout *reco
             store_u32(at, 0);
             // The signatures of stubs have addresses in them, and the JIT learns nothing from a signature's bytes.
             if (field.kind != FIELD_SIGNATURE)
-                add_blob(hashing, &record->fields[field.index], pool, load_u32(original));
+                add_blob(hashing, record, field.index, pool, load_u32(original));
         }
     }
 }
@@ -124,28 +161,45 @@ static void add_instantiations(struct hashing *hashing)
         add_record(hashing, handle, log->instantiations.bytes + at, PACKET_INSTANTIATIONS);
 }
 
+static bool add_inputs(struct hashing *hashing, const struct compile_products *products, const struct notes *notes)
+{
+    const struct call_log *log = hashing->log;
+    region_empty(hashing->input);
+    if (!number_table_reset(&hashing->writer->addresses, log->answer_index.count / 2))
+        return false;
+    region_append(hashing->input, products->fingerprints.bytes, products->fingerprints.size);
+    region_append(hashing->input, &notes->header.interface_guid, sizeof(struct guid));
+    region_append(hashing->input, &notes->header.ending, sizeof notes->header.ending);
+    // The machine that it is for. And a lean context must not stand for a full one.
+    struct origin origin = notes_origin(notes);
+    region_append(hashing->input, &origin, offsetof(struct origin, process_id));
+    // Two JIT builds may ask the same and make different code, and both results are worth keeping.
+    struct span build = notes->sections[NOTE_JIT_BUILD_ID];
+    region_append(hashing->input, build.bytes, build.size);
+
+    for (size_t i = 0; i < log->asked_count; i++)
+        add_answers(hashing, log->asked[i]);
+    add_instantiations(hashing);
+    return !hashing->input->failed && !hashing->writer->addresses.memory.failed;
+}
+
 bool identity_compute(struct context_writer *writer, const struct call_log *log,
                       const struct compile_products *products, struct notes *notes)
 {
     struct hashing hashing = {.writer = writer, .log = log, .input = &writer->identity_input};
     prefetch_layouts(log);
-    region_empty(hashing.input);
-    if (!number_table_reset(&writer->addresses, log->answer_index.count / 2))
+    if (!add_inputs(&hashing, products, notes))
         return false;
-    region_append(hashing.input, products->fingerprints.bytes, products->fingerprints.size);
-    region_append(hashing.input, &notes->header.interface_guid, sizeof(struct guid));
-    region_append(hashing.input, &notes->header.ending, sizeof notes->header.ending);
-    // The machine that it is for. And a lean context must not stand for a full one.
-    struct origin origin = notes_origin(notes);
-    region_append(hashing.input, &origin, offsetof(struct origin, process_id));
-    // Two JIT builds may ask the same and make different code, and both results are worth keeping.
-    struct span build = notes->sections[NOTE_JIT_BUILD_ID];
-    region_append(hashing.input, build.bytes, build.size);
-
-    for (size_t i = 0; i < log->asked_count; i++)
-        add_answers(&hashing, log->asked[i]);
-    add_instantiations(&hashing);
-    identity_add_code(&hashing, products, origin.architecture);
+    identity_add_code(&hashing, products, notes_origin(notes).architecture);
     notes->header.identity = hash_128(hashing.input->bytes, hashing.input->size);
-    return !hashing.input->failed && !writer->addresses.memory.failed;
+    bool is_whole = !hashing.input->failed && !writer->addresses.memory.failed;
+    if (!is_whole || notes->sections[NOTE_LIKENESS].size == 0)
+        return is_whole;
+    // Code may have tokens in it, so only its size counts.
+    hashing.renumbers_tokens = true;
+    writer->likeness.code_size = hashing.cookie == 0 ? writer->likeness.code_size : 0;
+    is_whole = add_inputs(&hashing, products, notes);
+    region_append(hashing.input, &writer->likeness, sizeof writer->likeness);
+    writer->likeness.hash = hash_128(hashing.input->bytes, hashing.input->size);
+    return is_whole && !hashing.input->failed;
 }

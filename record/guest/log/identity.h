@@ -11,6 +11,7 @@ struct hashing {
     struct context_writer *writer;
     const struct call_log *log;
     struct region *input;
+    bool renumbers_tokens;
     uint64_t cookie;
     uint64_t mapped_page; // the last one that was found to be
 };

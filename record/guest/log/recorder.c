@@ -110,6 +110,9 @@ static struct span make_context(struct capture *capture, struct compile_facts *f
     uint8_t following = (uint8_t)facts->following;
     if (following != FOLLOWING_NONE)
         notes.sections[NOTE_FOLLOWING] = RECORD(&following);
+    capture->writer.likeness = (struct likeness){.code_size = facts->code_size, .framework_key = facts->framework_key};
+    if (following != FOLLOWING_NONE && facts->code_size > 0 && facts->ending == ENDING_RETURNED)
+        notes.sections[NOTE_LIKENESS] = RECORD(&capture->writer.likeness);
     bool complete = capture->log.active && references_fill_notes(&capture->references, &notes);
     capture->products.fingerprints = region_contents(&capture->references.fingerprints);
     struct span context =
@@ -199,7 +202,9 @@ static void begin(struct capture *capture, const struct recorder_setup *setup, s
     const char *short_name = setup->may_want != NULL && !capture->facts.is_callee ? port->short_name(capture) : NULL;
     capture->facts.wanted = short_name == NULL || setup->may_want(short_name);
     if (setup->screen != NULL && setup->screen(&capture->facts))
-        port->describe(capture, false);
+        port->describe(capture, capture->facts.framework_key != 0);
+    if (capture->facts.framework_key != 0)
+        capture->facts.framework_key = hash_pair(capture->facts.framework_key, capture->own.fingerprint);
     setup->plan(&capture->facts);
     if (capture->facts.wanted)
         port->describe(capture, true);

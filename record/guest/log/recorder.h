@@ -35,6 +35,7 @@ struct compile_facts {
     bool is_definition;      // not an instantiation, nor the async variant of another
     bool is_apart;           // the runtime does not get the code
     bool is_callee;          // it is compiled apart because it is called
+    uint64_t framework_key;  // of a callee that is the framework's, with all its type arguments; or 0
     uint32_t possible_tiers; // a bit for each: the JIT may depart from the one that it is asked for
     // What `plan` may change.
     struct jit_compiler *jit;
@@ -69,7 +70,8 @@ struct recorder_setup {
     bool is_pristine;     // the JIT learns nothing of what has run or was compiled before
     bool keeps_functions; // of every compile, wanted or not
     bool thin;
-    bool thorough; // spends some kilobytes more on what another JIT might ask, for a bug report
+    bool is_only_explained; // by the same JIT, so nothing is asked for another, or for other tools
+    bool thorough;          // spends some kilobytes more on what another JIT might ask, for a bug report
     // Optional: is given "Class:Method", which costs far less than the whole name. False clears `wanted`.
     bool (*may_want)(const char *short_name);
     // Optional, under is_pristine: is given each method that recorded code calls directly.
@@ -101,6 +103,7 @@ struct apart_request {
     bool is_native_entry; // it has [UnmanagedCallersOnly]
     bool (*is_debug_build)(const char *assembly);
     bool (*is_input)(const char *assembly);
+    bool (*is_framework)(const char *assembly); // NULL when its methods are not kept apart
 };
 
 enum apart_outcome {

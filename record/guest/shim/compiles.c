@@ -6,6 +6,7 @@
 #include "record/control/allow_list.h"
 #include "record/guest/sampler/sampler.h"
 #include "record/guest/shim/driver.h"
+#include "record/guest/shim/framework.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/sink.h"
 #include "record/guest/shim/status.h"
@@ -148,6 +149,8 @@ static void write_context(const struct compile_facts *facts, struct span context
         STATUS_TEXT(crashed_method, facts->name.text);
     if (context.size == 0)
         shim_facts->lost++;
+    else if (facts->framework_key != 0)
+        shim_facts->lost += !framework_append(context);
     else if (sink_append(context, &facts->identity, keeps_repeats))
         count_context(facts);
     shim_facts->writers--;

@@ -7,6 +7,7 @@
 #include "record/control/control.h"
 #include "record/control/driver_lines.h"
 #include "record/guest/log/capture.h"
+#include "record/guest/shim/framework.h"
 #include "record/guest/shim/shim.h"
 
 // F<T> may call F<Wrapper<T>>, and so on without end.
@@ -54,6 +55,11 @@ static bool is_debug_build(const char *assembly)
     return mark_of(assembly) == MARK_DEBUG_BUILD;
 }
 
+static bool is_framework(const char *assembly)
+{
+    return mark_of(assembly) == MARK_NONE;
+}
+
 static bool is_input(const char *assembly)
 {
     return filter_takes_assembly(inputs, assembly);
@@ -93,6 +99,7 @@ void driver_start(struct recorder_setup *started, const struct filter *filter)
     unfollowed = getenv(VARIABLE_FOLLOW_BUT);
     if (unfollowed != NULL && number_table_reset(&states, 0))
         started->note_call = queue_callee;
+    started->is_only_explained = framework_start(getenv(VARIABLE_FRAMEWORK));
 }
 
 void driver_offer_compile(struct jit_info *runtime, const struct method_info *method)
@@ -139,6 +146,7 @@ void driver_plan(struct compile_facts *facts, bool is_chosen)
         facts->following = is_chosen ? FOLLOWING_CHOSEN : FOLLOWING_CALLEE;
         facts->wanted = facts->wanted && is_first_recording(facts);
     }
+    facts->wanted = facts->wanted && !framework_knows(facts->framework_key);
     facts->wanted =
         facts->wanted && (!facts->is_callee || (is_within_limits(&facts->name) && begin_callee(facts->name.text)));
     facts->refused = facts->is_apart && !facts->wanted;
@@ -158,6 +166,7 @@ static bool compile_apart(struct apart_request request)
     request.lender = lender;
     request.is_debug_build = is_debug_build;
     request.is_input = is_input;
+    request.is_framework = setup->is_only_explained ? is_framework : NULL;
     is_passed_over = false;
     struct error error;
     enum apart_outcome outcome = setup->layout->record->compile_apart(setup, &request, &error);

@@ -5,6 +5,7 @@
 #include "record/launch/compile/compile_steps.h"
 #include "shared/base/name_glob.h"
 #include "shared/support/files.h"
+#include "shared/support/text.h"
 
 void compile_skip(struct compile_job *job, struct compile_method *method, const char *reason)
 {
@@ -79,6 +80,13 @@ static bool check_file(const char *path, struct error *error)
     return S_ISREG(status.st_mode) ? check_spelling(path, error) : error_set(error, "it is no file");
 }
 
+static bool refuse_filter(struct error *error)
+{
+    error_set(error, "nothing was recorded: no method matches the filter");
+    error->is_no_match = true;
+    return false;
+}
+
 // One bad file among many, as `bin/*.dll` gives, costs only itself.
 static bool list_inputs(struct compile_job *job, struct error *error)
 {
@@ -92,6 +100,7 @@ static bool list_inputs(struct compile_job *job, struct error *error)
     while (job->assemblies[job->input_count] != NULL)
         job->input_count++;
     job->inputs = must_allocate(job->input_count, sizeof *job->inputs);
+    size_t all = 0;
     for (size_t i = 0; i < job->input_count && job->collect->run.interrupt == 0; i++) {
         struct compile_input *input = &job->inputs[i];
         input->path = job->assemblies[i];
@@ -106,10 +115,17 @@ static bool list_inputs(struct compile_job *job, struct error *error)
         } else if (filter != NULL && !filter_takes_assembly(filter, input->name)) {
             forget_input(input);
         }
-        job->methods += input->methods.count;
+        all += input->methods.count;
+        LIST_EACH (method, input->methods) {
+            method->is_passed_over = filter != NULL && !job->ready_to_run && job->instantiations.count == 0 &&
+                                     !filter_may_take_method(filter, method->name);
+            job->methods += !method->is_passed_over;
+        }
     }
     if (job->methods > 0)
         return true;
+    if (all > 0)
+        return refuse_filter(error);
     if (job->refused == job->input_count)
         return error_set(error, "none of the files can be compiled");
     if (filter != NULL && filter_has(filter, FILTER_ASSEMBLY))
@@ -160,7 +176,8 @@ static bool record(struct compile_job *job, struct error *error)
     struct collect *collect = job->collect;
     if (file_is_assembly(collect->output))
         return error_set(error, "the output would overwrite the assembly %s", collect->output);
-    if (!list_inputs(job, error) || !instantiations_have_methods(job, error) || !collect_begin(collect, error))
+    if ((job->inputs == NULL && !list_inputs(job, error)) || !instantiations_have_methods(job, error) ||
+        !collect_begin(collect, error))
         return false;
     bool compiled = compile_inputs(job, error);
     for (size_t i = 0; i < job->input_count; i++)
@@ -173,14 +190,46 @@ static bool record(struct compile_job *job, struct error *error)
     if (!collect->ended || collect_had_failure(collect))
         return error_set(error, "recording stopped early, so %s is not whole", collect->output);
     bool has_filter = collect->settings->filter != NULL && !filter_is_empty(collect->settings->filter);
-    if (!collect->saved) {
-        bool is_no_match = job->compiled > 0 && has_filter;
-        error_set(error, "nothing was recorded%s", is_no_match ? ": no method matches the filter" : "");
-        error->is_no_match = is_no_match;
-        return false;
-    }
+    if (!collect->saved)
+        return job->compiled > 0 && has_filter ? refuse_filter(error) : error_set(error, "nothing was recorded");
     return job->refused == 0 ||
            error_set(error, "%zu of the %zu files could not be compiled", job->refused, job->input_count);
+}
+
+bool compile_list(struct compile_job *job, struct error *error)
+{
+    command_hold_signals(&job->collect->run);
+    bool listed = list_inputs(job, error) && (job->collect->run.interrupt == 0 || error_set(error, "interrupted"));
+    command_release_signals(&job->collect->run);
+    return listed;
+}
+
+// The count of failures, and then for each method whether it was compiled, and its reason.
+void compile_outcome_append(const struct compile_job *job, struct buffer *bytes)
+{
+    buffer_append(bytes, &job->failed, sizeof job->failed);
+    for (const struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
+        LIST_EACH (method, input->methods)
+            buffer_printf(bytes, "%s%c%s%c", method->is_compiled ? "C" : "", '\0',
+                          method->reason != NULL ? method->reason : "", '\0');
+    }
+}
+
+void compile_outcome_take(struct compile_job *job, struct span bytes)
+{
+    string_table_free(&job->reasons);
+    job->compiled = 0;
+    span_take(&bytes, &job->failed, sizeof job->failed);
+    for (struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
+        LIST_EACH (method, input->methods) {
+            const char *compiled = "", *reason = "";
+            text_take_pair(&bytes, &compiled, &reason);
+            job->compiled += method->is_compiled = compiled[0] != '\0';
+            method->reason = NULL;
+            if (reason[0] != '\0')
+                compile_skip(job, method, reason);
+        }
+    }
 }
 
 bool compile_assemblies(struct compile_job *job, struct error *error)

@@ -6,6 +6,7 @@
 struct compile_method {
     uint32_t token;
     bool is_generic;
+    bool is_passed_over; // the filter cannot take it, so it is neither compiled nor counted
     bool is_compiled;
     uint64_t il_hash;   // of its signature and its body, with names and texts for tokens
     char *name;         // Namespace.Class:Method
@@ -16,7 +17,7 @@ struct compile_input {
     const char *path;
     char *name;                          // the assembly's simple one; NULL if it was refused or filtered out
     LIST(struct compile_method) methods; // those with IL, by token
-    struct text_list references;         // the files of its dependencies, for crossgen2
+    struct text_list references;         // the files of its dependencies
     struct text_list package_folders;    // those that its project or a nuget.config names
 };
 
@@ -41,6 +42,7 @@ struct compile_job {
     bool runs_static_constructors;        // of the assemblies, before any compile; not with crossgen2
     LIST(struct instantiation) instantiations; // through compile_add_instantiation; likewise
     double timeout;                            // in seconds for one method; 0 for none
+    const char *framework_folder;              // optional: see VARIABLE_FRAMEWORK
     notify_function *notify;
     void (*on_progress)(size_t done, size_t methods); // may be NULL
 
@@ -57,6 +59,11 @@ struct compile_job {
 
 // The text, such as "Box[int]:Map[double]", must outlast the job. False when it has another form.
 bool compile_add_instantiation(struct compile_job *job, const char *text);
+// Fills in the inputs, and compiles nothing. compile_assemblies does it if it was not done.
+bool compile_list(struct compile_job *job, struct error *error);
+// What became of each method, as bytes, for a job that is listed alike and need then not be run.
+void compile_outcome_append(const struct compile_job *job, struct buffer *bytes);
+void compile_outcome_take(struct compile_job *job, struct span bytes);
 // False when an input was refused, too, though the others are then in the output.
 bool compile_assemblies(struct compile_job *job, struct error *error);
 void compile_job_free(struct compile_job *job);

@@ -4,6 +4,7 @@
 
 #include "record/control/driver_lines.h"
 #include "record/launch/compile/compile_steps.h"
+#include "shared/collection/output.h"
 
 #define DRIVER_FILE_NAME "jitrr-driver.dll"
 
@@ -168,6 +169,7 @@ static struct text_list recording_environment(struct compile_job *job, const str
     }
     launch_record_only(&environment, &assemblies);
     environment_set(&environment, VARIABLE_PRISTINE, "1");
+    environment_set(&environment, VARIABLE_FRAMEWORK, job->framework_folder);
     environment_set(&environment, "DOTNET_TieredCompilation", "0");
     AUTO_FREE_BY(buffer_free) struct buffer instantiations = instantiations_for_driver(job, input);
     environment_set(&environment, "JITRR_INSTANTIATE", buffer_text(&instantiations));
@@ -177,12 +179,38 @@ static struct text_list recording_environment(struct compile_job *job, const str
     return environment;
 }
 
+// For the driver's Compiler.cs: their tokens, of four bytes each. Returns the path, or NULL.
+static char *write_chosen(const struct compile_job *job, const struct compile_input *input, struct error *error)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer tokens = {0};
+    LIST_EACH (method, input->methods)
+        if (!method->is_passed_over)
+            buffer_append(&tokens, &method->token, sizeof method->token);
+    char *path = must_format("%s/chosen", job->collect->recording.directory);
+    if (output_save(path, tokens.bytes, tokens.size, error))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static bool has_chosen(const struct compile_input *input)
+{
+    LIST_EACH (method, input->methods)
+        if (!method->is_passed_over)
+            return true;
+    return false;
+}
+
 bool driver_compile(struct compile_job *job, struct compile_input *input, struct error *error)
 {
     const struct command_run *run = &job->collect->run;
     AUTO_FREE_BY(text_list_free) struct text_list environment = recording_environment(job, input);
     job->collect->run.output_to_stderr = job->runs_static_constructors;
-    for (uint32_t first = 0; input->methods.count > 0;) {
+    AUTO_FREE char *chosen = write_chosen(job, input, error);
+    if (chosen == NULL)
+        return false;
+    environment_set(&environment, "JITRR_CHOSEN", chosen);
+    for (uint32_t first = 0; has_chosen(input);) {
         AUTO_FREE char *text = must_format("%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
         environment_set(&environment, VARIABLE_FOLLOW_BUT, job->follows_calls ? buffer_text(&job->unfollowed) : NULL);

@@ -1,6 +1,7 @@
 #include "replay/compare/builds/catalog.h"
 
 #include "replay/explain/code/stable.h"
+#include "replay/explain/rules/rules.h"
 #include "shared/format/jit_options.h"
 #include "shared/support/describe.h"
 
@@ -67,9 +68,13 @@ static void note_modules(struct reading *reading, const struct notes *notes)
         reading->text.size = 0;
         buffer_printf(&reading->text, "%s\n%016llx", each.assembly,
                       (unsigned long long)hash_64(&each.module.id, sizeof each.module.id));
-        if (string_table_add(&reading->catalog->modules, buffer_text(&reading->text))->count == 1)
-            *(struct guid *)string_row_value(string_table_add(&reading->catalog->modules, each.assembly),
-                                             sizeof(struct guid)) = each.module.id;
+        if (string_table_add(&reading->catalog->modules, buffer_text(&reading->text))->count > 1)
+            continue;
+        *(struct guid *)string_row_value(string_table_add(&reading->catalog->modules, each.assembly),
+                                         sizeof(struct guid)) = each.module.id;
+        // A rule that is misspelt is told of, whether or not its method is replayed.
+        if (reading->catalog->graph.rules->symbols != NULL)
+            rulebook_module(reading->catalog->graph.rules, &each);
     }
 }
 
@@ -158,6 +163,8 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
         method->threw = threw;
         method->module = definition.module;
         method->own_samples = samples;
+        method->summary_key = method_key(&definition);
+        method->likeness = notes_likeness(&context->notes);
     }
     return true;
 }
@@ -181,6 +188,13 @@ bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const st
     reader_close(reader);
     buffer_free(&reading.text);
     return result == READ_END;
+}
+
+bool catalog_was_made_by(const struct catalog *catalog, const struct chosen_jit *jit)
+{
+    // A distribution's build of a version is not Microsoft's. A JIT with no build id has only its version.
+    return catalog->is_ahead_of_time || (string_table_find(&catalog->jits, jit->build.version) != NULL &&
+                                         string_table_find(&catalog->jit_builds, jit->build.build_id) != NULL);
 }
 
 void catalog_free(struct catalog *catalog)

@@ -35,13 +35,17 @@ struct method_entry {
     struct buffer samples;    // of all its compiles
     struct side_samples time; // likewise
     char *name;
+    struct likeness likeness;
+    bool has_fingerprint;
     struct fingerprint fingerprint;
     struct outline outline;
     struct mention *mention; // of itself, if it has an outline
     char *query;             // as in a side_outcome, or NULL
     char *message;
-    struct summary *summary; // once it has been replayed
+    uint64_t summary_key;
+    struct summary *summary; // once it is known to have code
     struct method_entry *partner;
+    bool costs_otherwise; // than its partner, although their code is the same
 };
 
 // A method with IL, as `compile` lists those of an assembly.
@@ -87,9 +91,11 @@ struct catalog {
 // `catalog` must be zeroed. A recording of format 1 is refused.
 bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const struct filter *filter,
                   notify_function *notify, struct error *error);
-// Replays those of the methods that the other catalog may have too, and what they call.
-enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other, struct pipeline *pipeline,
-                                     enum side side, struct error *error);
+// Of the methods that both may have. It replays those that are not plainly equal.
+enum pool_ending catalogs_fingerprint(struct catalog catalogs[SIDE_COUNT], struct pipeline *pipeline,
+                                      struct error *error);
+// Whether it was made by that JIT, or for a compiler by one that takes its place.
+bool catalog_was_made_by(const struct catalog *catalog, const struct chosen_jit *jit);
 // Those of rebuilt assemblies.
 enum pool_ending catalog_outline(struct catalog *catalog, struct pipeline *pipeline, enum side side,
                                  struct error *error);

@@ -69,28 +69,79 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     struct explanation explanation;
     if (explanation_unpack(&bytes, &explanation)) {
         call_graph_add(graph, &explanation, work);
-        call_graph_ask_about(graph, &explanation);
         method->summary = call_graph_method(graph, explanation.key);
         explanation_free(&explanation);
     }
     return true;
 }
 
-enum pool_ending catalog_fingerprint(struct catalog *catalog, const struct catalog *other, struct pipeline *pipeline,
-                                     enum side side, struct error *error)
+static bool may_be_paired(const struct method_entry *method, const struct catalog *other)
 {
+    return !method->is_callee && (method->is_rebuilt || string_table_find(&other->families, method->family) != NULL);
+}
+
+static bool has_no_siblings(const struct catalog *catalog, const struct method_entry *method)
+{
+    return string_table_find(&catalog->families, method->family)->count == 1;
+}
+
+// Lambdas and the like are told apart by their code, so theirs must be known.
+static bool is_plainly_equal(const struct catalog *catalog, const struct method_entry *method,
+                             const struct catalog *other)
+{
+    const struct string_row *row = string_table_find(&other->methods, method->key);
+    const struct method_entry *twin = row != NULL ? row->value : NULL;
+    return twin != NULL && !twin->is_callee && method->likeness.code_size > 0 &&
+           memcmp(&method->likeness, &twin->likeness, sizeof method->likeness) == 0 &&
+           has_no_siblings(catalog, method) && has_no_siblings(other, twin);
+}
+
+// The first is replayed in any case, which shows whether the JIT is the one that made the recording.
+static enum pool_ending replay_methods(struct catalog catalogs[SIDE_COUNT], struct pipeline *pipeline, enum side side,
+                                       bool spares_equal, struct error *error)
+{
+    struct catalog *catalog = &catalogs[side], *other = &catalogs[SIDE_DIFF - side];
     struct fingerprinting it = {{pipeline, side, "Comparing", run, .take = take}, &catalog->graph};
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
-        if (!method->is_callee && (method->is_rebuilt || string_table_find(&other->families, method->family) != NULL))
+        if (method->has_fingerprint || !may_be_paired(method, other))
+            continue;
+        string_table_add(&catalog->graph.own_assemblies, method->assembly);
+        method->has_fingerprint =
+            !spares_equal || it.pass.wanted.count == 0 || !is_plainly_equal(catalog, method, other);
+        if (method->has_fingerprint)
             LIST_ADD(it.pass.wanted) = (struct numbered){method->number, method};
     }
-    const struct side_source *source = &pipeline->sources[side];
-    struct pool_options pool = *pipeline->limits;
-    pool.inputs = source->inputs;
-    enum pool_ending ending = side_pass_run(&it.pass, error);
-    return ending == POOL_FINISHED
-               ? call_graph_complete(&catalog->graph,
-                                     &(struct explain_job){.pool = &pool, source->jit, &source->settings}, error)
-               : ending;
+    return side_pass_run(&it.pass, error);
+}
+
+static void take_likenesses(struct catalog *catalog, const struct catalog *other)
+{
+    for (size_t i = 0; i < catalog->methods.count; i++) {
+        struct method_entry *method = catalog->methods.rows[i]->value;
+        if (method->is_callee || !is_plainly_equal(catalog, method, other))
+            continue;
+        method->fingerprint = (struct fingerprint){STATUS_OK, .code_size = method->likeness.code_size,
+                                                   .code_hash = load_u64(method->likeness.hash.bytes)};
+        method->summary = call_graph_method(&catalog->graph, method->summary_key);
+    }
+}
+
+enum pool_ending catalogs_fingerprint(struct catalog catalogs[SIDE_COUNT], struct pipeline *pipeline,
+                                      struct error *error)
+{
+    enum pool_ending ending = POOL_FINISHED;
+    bool spares_equal = !pipeline->takes_no_shortcuts;
+    for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
+        ending = replay_methods(catalogs, pipeline, side, spares_equal, error);
+        for (const struct chosen_jit *jit = pipeline->sources[side].jit; jit != NULL; jit = jit->next)
+            spares_equal &= catalog_was_made_by(&catalogs[side], jit);
+    }
+    for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
+        if (spares_equal)
+            take_likenesses(&catalogs[side], &catalogs[SIDE_DIFF - side]);
+        else
+            ending = replay_methods(catalogs, pipeline, side, false, error);
+    }
+    return ending;
 }

@@ -159,10 +159,8 @@ void alert_to_other_jit(struct setup *setup, const struct chosen_jit *jit, const
                         enum side side)
 {
     for (; jit != NULL && jit->path != NULL; jit = jit->next) {
-        // A distribution's build of a version is not Microsoft's. A JIT with no build id has only its version.
         bool is_same_version = string_table_find(&catalog->jits, jit->build.version) != NULL;
-        if (!catalog->is_ahead_of_time &&
-            !(is_same_version && string_table_find(&catalog->jit_builds, jit->build.build_id) != NULL))
+        if (!catalog_was_made_by(catalog, jit))
             setup_alert(setup, ALERT_FAILS_GATE,
                         "The JIT that made the %s side is not at hand, so the code shown is that of %s%s.",
                         side_name(side), is_same_version ? "another build of " : "", jit->build.version);

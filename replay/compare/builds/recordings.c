@@ -94,12 +94,71 @@ static void join_graphs(struct circumstances *circumstances, struct catalog cata
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         circumstances->graphs[side] = &catalogs[side].graph;
+        catalogs[side].graph.is_lazy = true;
         for (size_t i = 0; i < catalogs[side].methods.count; i++) {
             const struct method_entry *method = catalogs[side].methods.rows[i]->value;
             if (method->summary != NULL && method->partner != NULL)
                 method->summary->partner = method->partner->summary;
         }
     }
+}
+
+static bool has_same_code(const struct circumstances *circumstances, const struct method_entry *diff)
+{
+    const struct method_entry *base = diff->partner;
+    return !diff->is_swapped && base->fingerprint.code_hash == diff->fingerprint.code_hash &&
+           (base->fingerprint.padding == diff->fingerprint.padding || !circumstances->jit_differs);
+}
+
+struct weighing {
+    const struct circumstances *circumstances;
+    LIST(struct method_entry *) methods;
+};
+
+static bool weigh_callees(void *state, uint32_t number, struct error *error)
+{
+    (void)error;
+    const struct weighing *it = state;
+    struct method_entry *diff = it->methods.items[number];
+    diff->costs_otherwise = callees_allocate_otherwise(it->circumstances, diff->partner->summary, diff->summary);
+    return true;
+}
+
+static bool have_one_framework(struct framework *const frameworks[SIDE_COUNT])
+{
+    if (frameworks[SIDE_BASE] == NULL || frameworks[SIDE_DIFF] == NULL)
+        return frameworks[SIDE_BASE] == frameworks[SIDE_DIFF];
+    return memcmp(&frameworks[SIDE_BASE]->build, &frameworks[SIDE_DIFF]->build, sizeof(struct identity)) == 0;
+}
+
+// Finds the methods of whole builds that have the same code, and whose callees cost otherwise.
+static enum pool_ending weigh_equal_methods(struct pipeline *pipeline, struct catalog catalogs[SIDE_COUNT],
+                                            struct error *error)
+{
+    struct weighing it = {pipeline->circumstances, {0}};
+    bool suspects_all =
+        pipeline->takes_no_shortcuts || it.circumstances->jit_differs || !have_one_framework(pipeline->frameworks);
+    enum pool_ending ending = suspects_all ? POOL_FINISHED : find_suspects(pipeline, error);
+    for (size_t i = 0; i < catalogs[SIDE_DIFF].methods.count; i++) {
+        struct method_entry *method = catalogs[SIDE_DIFF].methods.rows[i]->value;
+        if (method->partner != NULL && method->summary != NULL && (suspects_all || method->summary->is_suspect) &&
+            has_same_code(it.circumstances, method))
+            LIST_ADD(it.methods) = method;
+    }
+    if (ending == POOL_FINISHED)
+        ending = pipeline_with_callees(pipeline, it.methods.count, weigh_callees, &it, error);
+    LIST_FREE(it.methods);
+    return ending;
+}
+
+// Otherwise a callee is explained when it is first asked for.
+static enum pool_ending explain_all_callees(struct pipeline *pipeline, struct error *error)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        LIST_EACH (method, pipeline->circumstances->graphs[side]->methods)
+            call_graph_need(*method);
+    }
+    return pipeline_complete_graphs(pipeline, 1, error);
 }
 
 static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struct error *error)
@@ -123,16 +182,14 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
                                                        .query = method->query,
                                                        .message = method->message};
     }
-    bool has_same_code =
-        !diff->is_swapped && base->fingerprint.code_hash == diff->fingerprint.code_hash &&
-        (base->fingerprint.padding == diff->fingerprint.padding || !pipeline->circumstances->jit_differs);
+    bool is_same = has_same_code(pipeline->circumstances, diff);
     if (base->fingerprint.status != STATUS_OK || diff->fingerprint.status != STATUS_OK ||
-        (has_same_code && !callees_allocate_otherwise(pipeline->circumstances, base->summary, diff->summary)))
+        (is_same && !diff->costs_otherwise))
         return result_add(pipeline->result, &comparison, error);
     comparison.sections = 1U << SECTION_CODE;
     struct pair pair = {{base->number, diff->number},
                         .optimizes = {tier_is_optimized(base->tier), tier_is_optimized(diff->tier)},
-                        .has_same_code = has_same_code,
+                        .has_same_code = is_same,
                         .is_swapped = diff->is_swapped,
                         .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
     return pipeline_add(pipeline, pair, &comparison, error);
@@ -176,6 +233,20 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs
     return true;
 }
 
+static enum pool_ending compare_pairs(struct pipeline *pipeline, struct catalog catalogs[SIDE_COUNT],
+                                      struct error *error)
+{
+    enum pool_ending ending = pipeline->takes_no_shortcuts ? explain_all_callees(pipeline, error) : POOL_FINISHED;
+    if (ending == POOL_FINISHED && pipeline->circumstances->is_whole)
+        ending = weigh_equal_methods(pipeline, catalogs, error);
+    if (ending != POOL_FINISHED)
+        return ending;
+    if (!add_methods(pipeline, catalogs, SIDE_BASE, error) || !add_methods(pipeline, catalogs, SIDE_DIFF, error))
+        return POOL_FAILED;
+    ending = explain_added_methods(pipeline, &catalogs[SIDE_DIFF], error);
+    return ending == POOL_FINISHED ? pipeline_finish(pipeline, error) : ending;
+}
+
 enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit jits[SIDE_COUNT],
                                     const struct listed_methods listed[SIDE_COUNT], struct error *error)
 {
@@ -188,9 +259,11 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
         catalogs[side].listed = &listed[side];
         catalogs[side].graph.rules = &rules[side];
+        catalogs[side].graph.framework = pipeline->frameworks[side];
         pipeline->sources[side].jit = &jits[side];
         pipeline->sources[side].settings.steadies_guard = true;
-        if (!catalog_read(&catalogs[side], &pipeline->sources[side].inputs, filter, pipeline->notify, error)) {
+        if (!catalog_read(&catalogs[side], &pipeline->sources[side].inputs, filter, pipeline->notify, error) ||
+            !call_graph_read_offers(&catalogs[side].graph, &pipeline->sources[side].inputs, error)) {
             error_prefix(error, "%s", side_name(side));
             ending = POOL_FAILED;
         }
@@ -204,8 +277,8 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         ending = catalog_outline(&catalogs[side], pipeline, side, error);
     pipeline->sources[SIDE_BASE].settings.ignores_subjects = pipeline->sources[SIDE_DIFF].settings.ignores_subjects =
         catalogs[SIDE_BASE].lacks_subjects || catalogs[SIDE_DIFF].lacks_subjects;
-    for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
-        ending = catalog_fingerprint(&catalogs[side], &catalogs[SIDE_DIFF - side], pipeline, side, error);
+    if (ending == POOL_FINISHED)
+        ending = catalogs_fingerprint(catalogs, pipeline, error);
     if (ending == POOL_FINISHED) {
         mark_counterparts_of_uncompiled(catalogs);
         catalogs_pair(catalogs, &rebuilt, &circumstances.renames, pipeline);
@@ -221,10 +294,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         warn_of_rules(setup, &rules[SIDE_DIFF]);
         join_graphs(&circumstances, catalogs);
         pipeline->circumstances = &circumstances;
-        bool added =
-            add_methods(pipeline, catalogs, SIDE_BASE, error) && add_methods(pipeline, catalogs, SIDE_DIFF, error);
-        ending = added ? explain_added_methods(pipeline, &catalogs[SIDE_DIFF], error) : POOL_FAILED;
-        ending = ending == POOL_FINISHED ? pipeline_finish(pipeline, error) : ending;
+        ending = compare_pairs(pipeline, catalogs, error);
         pipeline->circumstances = NULL;
     }
     string_table_free(&circumstances.edited);

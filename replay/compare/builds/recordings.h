@@ -25,6 +25,11 @@ void add_uncompiled(struct result *result, const struct catalog catalogs[SIDE_CO
 // The pipeline has its circumstances.
 enum pool_ending explain_added_methods(struct pipeline *pipeline, const struct catalog *diff, struct error *error);
 
+// suspects.c
+
+// Marks those summaries of the diff's graph. The graphs are joined.
+enum pool_ending find_suspects(struct pipeline *pipeline, struct error *error);
+
 // misfits.c
 
 // Adds an alert for each way in which the sides are not fit to be compared. The catalogs are paired.

@@ -2,7 +2,7 @@
 #include "replay/compare/changes/parties.h"
 
 // Counterparts are looked for in this order.
-enum likeness {
+enum resemblance {
     SAME_SOURCE,
     SAME_OFFSET,
     SAME_OFFSET_FROM_END,
@@ -21,7 +21,7 @@ static bool may_box_value_of(const struct site *site, const struct site *nullabl
 }
 
 // What two sites must share to be alike in that way, or 0 when this one cannot be. The frames are the diff's.
-static uint64_t key_of(const struct party *party, enum side side, uint32_t index, enum likeness likeness)
+static uint64_t key_of(const struct party *party, enum side side, uint32_t index, enum resemblance likeness)
 {
     const struct site *site = &party->sites[index];
     struct il_range owner = site->place.owner;
@@ -46,7 +46,7 @@ static uint64_t key_of(const struct party *party, enum side side, uint32_t index
 }
 
 // Of two with one key.
-static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, enum likeness likeness)
+static bool are_alike(const struct party *base, uint32_t own, uint32_t theirs, enum resemblance likeness)
 {
     const struct party *diff = base->other;
     const struct site *sites[] = {&base->sites[own], &diff->sites[theirs]};
@@ -105,7 +105,7 @@ static void take_pair(struct party *base, uint32_t own, uint32_t theirs)
 }
 
 struct round {
-    enum likeness likeness;
+    enum resemblance likeness;
     bool of_calls;
     bool needs_same_frequency;
 };

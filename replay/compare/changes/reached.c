@@ -28,11 +28,6 @@ static bool is_matched_already(const struct ledger_entry *entry)
     return entry->sight.visit == 0 && !entry->is_merged;
 }
 
-static bool has_code(const struct summary *method)
-{
-    return method != NULL && method->name != NULL;
-}
-
 static void add_entry(struct inquiry *it, enum side side, struct ledger_entry entry, struct sight sight)
 {
     entry.sight = sight;
@@ -101,8 +96,8 @@ static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side,
 static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff, void *state)
 {
     (void)state;
-    const struct summary *callees[] = {base->sight.site.callee, diff->sight.site.callee};
-    bool can_follow = has_code(callees[SIDE_BASE]) && has_code(callees[SIDE_DIFF]);
+    struct summary *callees[] = {base->sight.site.callee, diff->sight.site.callee};
+    bool can_follow = summary_has_code(callees[SIDE_BASE]) && summary_has_code(callees[SIDE_DIFF]);
     if (can_follow && callees[SIDE_BASE]->is_callee && callees[SIDE_DIFF]->is_callee) {
         base->scope = diff->scope = hash_pair(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
         base->stays_open = diff->stays_open = true;
@@ -111,7 +106,8 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
     for (unsigned i = 0; can_follow && i < TRACKED_ARGUMENTS; i++)
         diff->has_risen |=
             diff->sight.site.path.owners[i] == OWNER_FRESH && base->sight.site.path.owners[i] != OWNER_FRESH;
-    if (diff->has_risen && (can_follow || has_code(callees[SIDE_BASE]) == has_code(callees[SIDE_DIFF]))) {
+    if (diff->has_risen &&
+        (can_follow || summary_has_code(callees[SIDE_BASE]) == summary_has_code(callees[SIDE_DIFF]))) {
         base->scope = diff->scope = 0;
         diff->counterpart = 0;
         base->stays_open = diff->stays_open = true;
@@ -210,8 +206,8 @@ static bool open_own_callees(struct inquiry *it, enum side side, bool only_unpai
     struct ledger_side *entries = &it->sides[side];
     for (uint32_t i = 0, end = entries->count; i < end && entries->count < ENTRY_LIMIT; i++) {
         struct ledger_entry call = entries->items[i];
-        const struct summary *callee = call.sight.site.callee;
-        if (call.is_cancelled || call.scope != 0 || !has_code(callee) || !reach_is_own(reach, callee))
+        struct summary *callee = call.sight.site.callee;
+        if (call.is_cancelled || call.scope != 0 || !summary_has_code(callee) || !reach_is_own(reach, callee))
             continue;
         bool is_unpaired = callee->partner == NULL && !callee->is_callee;
         if (only_unpaired && !is_unpaired)
@@ -450,7 +446,7 @@ void explained_pair_follow_calls(struct explained_pair *pair, struct party parti
     }
 }
 
-// Of the types and how often each is allocated, in any order.
+// Of how often each of its sites runs, and of the types that each call allocates and how often, in any order.
 static uint64_t hash_of_reach(const struct circumstances *circumstances, enum side side, struct summary *method)
 {
     struct reach reach = {0};
@@ -459,7 +455,10 @@ static uint64_t hash_of_reach(const struct circumstances *circumstances, enum si
     for (uint32_t i = 0; i < method->site_count; i++) {
         reach_begin_at(&reach, circumstances->graphs[side], method);
         struct sight call = reach_see(&reach, 0, method->sites[i]);
-        if (!has_code(call.site.callee) || !call.site.callee->is_callee || !runs_often(call.how_often))
+        // A callee may no longer fill the field that the site is there to fill.
+        sum += !circumstances->jit_differs && call.site.kind <= SITE_ALLOCATION && runs_often(call.how_often);
+        if (call.site.callee == NULL || !runs_often(call.how_often) || call.site.callee->partner != NULL ||
+            !summary_has_code(call.site.callee) || !call.site.callee->is_callee)
             continue;
         reach_follow(&reach, call, (struct following_rules){.stops_at_compared = true, .skips_rare = true});
         LIST_EACH (sight, reach.allocations) {
@@ -479,6 +478,8 @@ static uint64_t hash_of_reach(const struct circumstances *circumstances, enum si
 
 bool callees_allocate_otherwise(const struct circumstances *circumstances, struct summary *base, struct summary *diff)
 {
-    return circumstances->is_whole && has_code(base) && has_code(diff) &&
+    // Both are asked for at once.
+    bool has_base = summary_has_code(base), has_diff = summary_has_code(diff);
+    return has_base && has_diff &&
            hash_of_reach(circumstances, SIDE_BASE, base) != hash_of_reach(circumstances, SIDE_DIFF, diff);
 }

@@ -67,8 +67,8 @@ static uint64_t zeroed_by_unpaired_calls(const struct party *party)
             continue;
         if (party->graph == NULL || call->callee_key == 0)
             return NONE;
-        const struct summary *callee = call_graph_method(party->graph, call->callee_key);
-        if (callee->name == NULL)
+        struct summary *callee = call_graph_callee(party->graph, call);
+        if (!summary_has_code(callee))
             return NONE;
         bytes += callee->zeroed_bytes;
     }

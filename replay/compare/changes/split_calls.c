@@ -101,7 +101,7 @@ bool joined_arms_pay(const struct new_arms *arms, const struct sight *earlier, c
         bool did_the_same =
             !entry->is_cancelled && site->name == earlier->site.name && runs_often(entry->sight.how_often);
         // An arm that calls a throw helper was no way around it.
-        bool threw = entry->sight.visit == 0 && site->callee != NULL && site->callee->only_throws;
+        bool threw = entry->sight.visit == 0 && summary_has_code(site->callee) && site->callee->only_throws;
         if ((did_the_same || threw) && exclude_each_other(base, &entry->sight, earlier)) {
             entry->is_cancelled = true;
             return true;

@@ -1,21 +1,20 @@
 // Replays the callees that a question needs, and no others.
 #include "replay/explain/calls/graph.h"
-#include "replay/explain/paths/known_methods.h"
 
-static void need(struct call_graph *graph, struct summary *method, const char *name)
+void call_graph_need(struct summary *method)
 {
-    if (method == NULL || method->is_needed || known_method(name) != NULL)
+    if (method == NULL || method->is_needed || method->is_known_method)
         return;
     method->is_needed = true;
-    LIST_ADD(graph->needed) = method;
+    LIST_ADD(method->graph->needed) = method;
 }
 
 void call_graph_ask_about(struct call_graph *graph, const struct explanation *explanation)
 {
     string_table_add(&graph->own_assemblies, explanation->frames->assembly);
     for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++)
-        if (site->callee_key != 0 && !site->only_throws)
-            need(graph, call_graph_method(graph, site->callee_key), site->name);
+        if (!site->only_throws)
+            call_graph_need(call_graph_callee(graph, site));
 }
 
 static bool offer(void *graph, struct entry *entry, struct error *error)
@@ -25,6 +24,14 @@ static bool offer(void *graph, struct entry *entry, struct error *error)
     return true;
 }
 
+bool call_graph_read_offers(struct call_graph *graph, const struct inputs *inputs, struct error *error)
+{
+    bool had_offers = graph->has_offers;
+    graph->has_offers = true;
+    return had_offers || !inputs_can_be_read_twice(inputs) ||
+           reader_visit(inputs, (struct reader_options){.warn = warning_ignore}, offer, graph, NULL, error);
+}
+
 static bool receive(void *graph, const struct explained *it, struct error *error)
 {
     (void)error;
@@ -32,11 +39,10 @@ static bool receive(void *graph, const struct explained *it, struct error *error
     return true;
 }
 
-static enum pool_ending explain_needed(struct call_graph *graph, uint32_t first, const struct explain_job *job,
-                                       struct error *error)
+static enum pool_ending explain_needed(struct call_graph *graph, const struct explain_job *job, struct error *error)
 {
     LIST(uint64_t) numbers = {0};
-    for (uint32_t i = first; i < graph->needed.count; i++)
+    for (uint32_t i = graph->needs_met; i < graph->needed.count; i++)
         if (graph->needed.items[i]->name == NULL && graph->needed.items[i]->context != 0)
             LIST_ADD(numbers) = graph->needed.items[i]->context;
     LIST_SORT(numbers, compare_u64);
@@ -53,21 +59,22 @@ static enum pool_ending explain_needed(struct call_graph *graph, uint32_t first,
     return ending;
 }
 
-enum pool_ending call_graph_complete(struct call_graph *graph, const struct explain_job *job, struct error *error)
+enum pool_ending call_graph_complete(struct call_graph *graph, const struct explain_job *job, uint32_t rounds,
+                                     struct error *error)
 {
-    const struct inputs *inputs = &job->pool->inputs;
-    if (graph->needed.count > 0 && inputs_can_be_read_twice(inputs) &&
-        !reader_visit(inputs, (struct reader_options){.warn = warning_ignore}, offer, graph, NULL, error))
+    if (graph->needed.count > 0 && !call_graph_read_offers(graph, &job->pool->inputs, error))
         return POOL_FAILED;
-    for (uint32_t done = 0; done < graph->needed.count;) {
-        enum pool_ending ending = explain_needed(graph, done, job, error);
+    while (graph->needs_met < graph->needed.count) {
+        enum pool_ending ending = explain_needed(graph, job, error);
         if (ending != POOL_FINISHED)
             return ending;
-        for (uint32_t end = graph->needed.count; done < end; done++) {
-            const struct summary *method = graph->needed.items[done];
-            for (uint32_t i = 0; method->name != NULL && i < method->site_count; i++)
-                if (method->sites[i].callee != NULL && call_graph_follows(graph, method, &method->sites[i]))
-                    need(graph, method->sites[i].callee, method->sites[i].name);
+        rounds--;
+        for (uint32_t end = graph->needed.count; graph->needs_met < end; graph->needs_met++) {
+            struct summary *method = graph->needed.items[graph->needs_met];
+            method->was_sought |= method->context != 0;
+            for (uint32_t i = 0; rounds > 0 && method->name != NULL && i < method->site_count; i++)
+                if (call_graph_follows(graph, method, &method->sites[i]))
+                    call_graph_need(method->sites[i].callee);
         }
     }
     return POOL_FINISHED;

@@ -1,36 +1,54 @@
 #include "replay/explain/calls/graph.h"
 
-#include <inttypes.h>
 #include <sys/param.h>
 
+#include "replay/explain/paths/known_methods.h"
 #include "replay/explain/rules/rules.h"
 #include "shared/format/origin.h"
 
-enum {
-    FILL_DEPTH = 4, // calls between a test and the store that fills what it tested
-};
-
 struct summary *call_graph_method(struct call_graph *graph, uint64_t key)
 {
-    char text[2 * sizeof key + 1];
-    snprintf(text, sizeof text, "%" PRIx64, key);
-    struct summary *method = string_row_value(string_table_add(&graph->methods, text), sizeof *method);
-    method->key = key;
-    return method;
+    struct summary **method = digest_table_at_number(&graph->by_key, key, sizeof(struct summary *));
+    if (*method == NULL) {
+        LIST_ADD(graph->methods) = *method = must_allocate(1, sizeof **method);
+        **method = (struct summary){.graph = graph, .key = key};
+    }
+    return *method;
+}
+
+struct summary *call_graph_callee(struct call_graph *graph, const struct site *site)
+{
+    struct summary *callee = site->callee_key != 0 ? call_graph_method(graph, site->callee_key) : NULL;
+    if (callee != NULL && !callee->was_named) {
+        callee->was_named = true;
+        callee->is_known_method = known_method(site->name) != NULL;
+    }
+    return callee;
+}
+
+static bool is_iterator(const char *type, size_t length)
+{
+    return memmem(type, length, ">d__", strlen(">d__")) != NULL;
 }
 
 struct summary *call_graph_iterator_body(const struct call_graph *graph, const char *type)
 {
     size_t length = strcspn(type, "[");
-    if (memmem(type, length, ">d__", strlen(">d__")) == NULL)
-        return NULL;
-    for (size_t i = 0; i < graph->methods.count; i++) {
-        struct summary *method = graph->methods.rows[i]->value;
-        if (method->name != NULL && strncmp(method->name, type, length) == 0 && strcspn(method->name, "[:") == length &&
-            strstr(method->name, ":MoveNext(") != NULL)
-            return method;
-    }
-    return NULL;
+    AUTO_FREE char *name = is_iterator(type, length) ? must_format("%.*s", (int)length, type) : NULL;
+    const struct string_row *row = name != NULL ? string_table_find(&graph->iterators, name) : NULL;
+    struct summary *body = row != NULL ? *(struct summary **)row->value : NULL;
+    return summary_has_code(body) ? body : NULL;
+}
+
+static void note_iterator(struct summary *method, const char *name)
+{
+    size_t length = strcspn(name, "[:");
+    if (!is_iterator(name, length) || strstr(name, ":MoveNext(") == NULL)
+        return;
+    AUTO_FREE char *type = must_format("%.*s", (int)length, name);
+    struct string_row *row = string_table_add(&method->graph->iterators, type);
+    if (row->count == 1)
+        *(struct summary **)string_row_value(row, sizeof(struct summary *)) = method;
 }
 
 static bool take_context(struct summary *method, const struct context *context, uint64_t number)
@@ -42,6 +60,8 @@ static bool take_context(struct summary *method, const struct context *context, 
         method->merit = merit;
         method->name = NULL;
         method->is_callee = notes_following(&context->notes) == FOLLOWING_CALLEE;
+        method->likeness = notes_likeness(&context->notes).hash;
+        note_iterator(method, notes_text(&context->notes, NOTE_METHOD_NAME));
     }
     return merit == method->merit;
 }
@@ -62,7 +82,7 @@ struct summary_site call_graph_summarize(struct call_graph *graph, const struct 
 {
     return (struct summary_site){
         .name = kept_text(graph, site->name),
-        .callee = site->callee_key != 0 ? call_graph_method(graph, site->callee_key) : NULL,
+        .callee = call_graph_callee(graph, site),
         .id = site->id,
         .path = site->path,
         .turn = site->turn,
@@ -94,11 +114,9 @@ static void *copy_of(void *old, const void *items, size_t count, size_t size)
     return count > 0 ? memcpy(must_allocate(count, size), items, count * size) : NULL;
 }
 
-void call_graph_add(struct call_graph *graph, const struct explanation *explanation, const struct work_result *work)
+static void summarize(struct summary *method, const struct explanation *explanation)
 {
-    struct summary *method = call_graph_method(graph, explanation->key);
-    if (explanation->key == 0 || !take_context(method, work->context, work->number) || method->name != NULL)
-        return;
+    struct call_graph *graph = method->graph;
     rulebook_remark(graph->rules, explanation);
     bool keeps_costs = !method->is_callee || (graph->rules != NULL && graph->rules->is_for_check);
     struct distinct_sites sites = explanation_distinct_sites(explanation, true);
@@ -119,16 +137,65 @@ void call_graph_add(struct call_graph *graph, const struct explanation *explanat
     method->guards = copy_of(method->guards, explanation->guards, explanation->guard_count, sizeof(struct guard));
     method->filled = copy_of(method->filled, explanation->filled, explanation->filled_count, sizeof(spot));
     method->only_throws = explanation->only_throws;
+    method->guard_count = explanation->guard_count;
     method->filled_count = explanation->filled_count;
+}
+
+void call_graph_add(struct call_graph *graph, const struct explanation *explanation, const struct work_result *work)
+{
+    struct summary *method = call_graph_method(graph, explanation->key);
+    if (explanation->key != 0 && take_context(method, work->context, work->number) && method->name == NULL)
+        summarize(method, explanation);
+}
+
+static void take_from_framework(struct summary *method)
+{
+    struct span packed = framework_find(method->graph->framework, method->key);
+    struct explanation explanation;
+    method->was_sought = true;
+    if (explanation_unpack(&packed, &explanation)) {
+        method->is_callee = true;
+        summarize(method, &explanation);
+        explanation_free(&explanation);
+    }
+}
+
+bool summary_has_code(struct summary *method)
+{
+    if (method == NULL || method->is_known_method)
+        return false;
+    if (method->name != NULL || method->was_sought)
+        return method->name != NULL;
+    if (method->context == 0 && method->graph->framework != NULL) {
+        take_from_framework(method);
+    } else if (method->context != 0 && method->graph->is_lazy) {
+        call_graph_need(method);
+        method->graph->misses++;
+    }
+    return method->name != NULL;
+}
+
+bool summaries_are_alike(const struct summary *left, const struct summary *right)
+{
+    static const struct identity none;
+    return memcmp(&left->likeness, &right->likeness, sizeof none) == 0 &&
+           memcmp(&left->likeness, &none, sizeof none) != 0;
+}
+
+bool summary_is_met(struct summary *method, uint32_t depth)
+{
+    if (method->search == method->graph->searches && method->depth <= depth)
+        return false;
+    method->search = method->graph->searches;
+    method->depth = depth;
+    return true;
 }
 
 // It keeps to the calls that are followed, so that the answer does not depend on what else has been explained.
 static void fill_by(struct call_graph *graph, struct guard *guard, struct summary *method, uint32_t depth)
 {
-    if (method == NULL || method->name == NULL || (method->search == graph->searches && method->depth <= depth))
+    if (!summary_has_code(method) || !summary_is_met(method, depth))
         return;
-    method->search = graph->searches;
-    method->depth = depth;
     for (uint32_t i = 0; i < guard->spot_count && method->filled_count > 0; i++)
         if (bsearch(&guard->spots[i].spot, method->filled, method->filled_count, sizeof(spot), compare_u64) != NULL)
             guard_fill(guard, guard->spots[i].spot);
@@ -139,7 +206,7 @@ static void fill_by(struct call_graph *graph, struct guard *guard, struct summar
 
 static void settle_call(struct call_graph *graph, struct guard *guards, const struct path *path, struct summary *callee)
 {
-    if (path->ends_guarded_code && callee != NULL && callee->only_throws)
+    if (path->ends_guarded_code && summary_has_code(callee) && callee->only_throws)
         guards[path->guard].how_often = MIN(guards[path->guard].how_often, RUNS_SOMETIMES);
     for (uint32_t at = path->guard, bits = path->may_fill; bits != 0; at = guards[at].parent, bits >>= 1) {
         graph->searches++;
@@ -154,28 +221,37 @@ void call_graph_settle(struct call_graph *graph, struct explanation *explanation
     rulebook_remark(graph->rules, explanation);
     for (const struct site *site = sites; site < end; site++)
         if (site->callee_key != 0 && !site->only_throws)
-            settle_call(graph, explanation->guards, &site->path, call_graph_method(graph, site->callee_key));
+            settle_call(graph, explanation->guards, &site->path, call_graph_callee(graph, site));
     for (struct site *site = sites; site < end; site++)
         site->how_often = path_how_often(&site->path, explanation->guards, SEEN_AS_OWN, 0);
 }
 
 void call_graph_settle_summary(struct call_graph *graph, struct summary *summary)
 {
-    for (uint32_t i = 0; !summary->is_settled && i < summary->site_count; i++)
+    if (summary->is_settled)
+        return;
+    uint32_t misses = graph->misses;
+    struct guard *guards = copy_of(NULL, summary->guards, summary->guard_count, sizeof *guards);
+    for (uint32_t i = 0; i < summary->site_count; i++)
         if (call_graph_follows(graph, summary, &summary->sites[i]))
-            settle_call(graph, summary->guards, &summary->sites[i].path, summary->sites[i].callee);
-    summary->is_settled = true;
+            settle_call(graph, guards, &summary->sites[i].path, summary->sites[i].callee);
+    summary->is_settled = graph->misses == misses;
+    if (summary->is_settled && guards != NULL)
+        memcpy(summary->guards, guards, summary->guard_count * sizeof *guards);
+    free(guards);
 }
 
 void call_graph_free(struct call_graph *graph)
 {
-    for (size_t i = 0; i < graph->methods.count; i++) {
-        struct summary *method = graph->methods.rows[i]->value;
-        free(method->sites);
-        free(method->guards);
-        free(method->filled);
+    LIST_EACH (method, graph->methods) {
+        free((*method)->sites);
+        free((*method)->guards);
+        free((*method)->filled);
+        free(*method);
     }
-    string_table_free(&graph->methods);
+    LIST_FREE(graph->methods);
+    free(graph->by_key.slots);
+    string_table_free(&graph->iterators);
     LIST_FREE(graph->needed);
     string_table_free(&graph->texts);
     string_table_free(&graph->own_assemblies);

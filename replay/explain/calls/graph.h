@@ -1,7 +1,12 @@
 // The calls between the methods of one recording, with a summary of each method's sites.
 #pragma once
 
+#include "replay/explain/calls/framework.h"
 #include "replay/explain/run.h"
+
+enum {
+    FILL_DEPTH = 4, // calls between a test and the store that fills what it tested
+};
 
 // A site without its place. Its name is the graph's.
 struct summary_site {
@@ -19,22 +24,28 @@ struct summary_site {
     bool is_followed; // even outside the user's own assemblies
 };
 
-// What a call of a method costs. It has no name until its code has been seen.
+// What a call of a method costs. Ask summary_has_code before reading its name or its sites.
 struct summary {
+    struct call_graph *graph;
     uint64_t key;
     const char *name;
     const char *assembly;
     struct summary_site *sites; // but for those that only throw
     struct guard *guards;
     spot *filled;
-    uint32_t site_count, filled_count;
+    uint32_t site_count, guard_count, filled_count;
     uint64_t zeroed_bytes; // by its prolog and its sites
     bool only_throws;
 
-    uint64_t context; // that holds its best code, or 0
-    int merit;        // of that
-    bool is_callee;   // it was recorded only because it is called
+    uint64_t context;         // that holds its best code, or 0
+    int merit;                // of that
+    bool is_callee;           // it was recorded only because it is called
+    struct identity likeness; // of that context; zeros if it has none
+    bool was_named;           // by a call, which tells the next
+    bool is_known_method;     // so its code is not read
     bool is_needed;
+    bool was_sought;
+    bool is_suspect;         // see find_suspects
     bool is_settled;         // its guards know what its callees fill
     struct summary *partner; // that diff compares it with, in the other side's graph
 
@@ -45,18 +56,33 @@ struct summary {
 
 // A zeroed one is empty.
 struct call_graph {
-    struct string_table methods; // of struct summary, by key
+    LIST(struct summary *) methods;
+    struct digest_table by_key;
+    struct string_table iterators; // the MoveNext of each class that the compiler made for one
     struct string_table texts;
     struct string_table own_assemblies; // of the methods that were asked about, and any that the caller adds
     bool joins_own_assemblies;          // each of those counts as a part of the others
     LIST(struct summary *) needed;
+    uint32_t needs_met;
+    bool has_offers;
+    bool is_lazy;    // a method is needed once its code is asked for, and what was found meanwhile is void
+    uint32_t misses; // how often that was so
     uint32_t walks, searches;
-    struct rulebook *rules; // may be NULL
+    struct rulebook *rules;      // may be NULL
+    struct framework *framework; // likewise; it has the callees that the recording lacks
 };
 
 // Adds it if it is new.
 struct summary *call_graph_method(struct call_graph *graph, uint64_t key);
-// The MoveNext of a class that the compiler made for an iterator, if its code has been seen, or NULL.
+// NULL unless the site is a direct call of a method that the recording names.
+struct summary *call_graph_callee(struct call_graph *graph, const struct site *site);
+// `method` may be NULL.
+bool summary_has_code(struct summary *method);
+// Whether the JIT was told the same of both, so that their code is the same.
+bool summaries_are_alike(const struct summary *left, const struct summary *right);
+// Marks it as met by the graph's latest search. False if that had met it already, no further from its start.
+bool summary_is_met(struct summary *method, uint32_t depth);
+// The MoveNext of a class that the compiler made for an iterator, if it has code, or NULL.
 struct summary *call_graph_iterator_body(const struct call_graph *graph, const char *type);
 // Notes where the context's method has code, unless it has better code elsewhere.
 void call_graph_offer(struct call_graph *graph, const struct context *context, uint64_t number);
@@ -70,11 +96,15 @@ void call_graph_free(struct call_graph *graph);
 
 // completion.c
 
+void call_graph_need(struct summary *method);
 // Its callees are to be followed.
 void call_graph_ask_about(struct call_graph *graph, const struct explanation *explanation);
-// Explains the callees that are needed, round after round. `job` gives the inputs, the limits and the JIT.
-// A pipe cannot be read again, so it gives no more than the graph has.
-enum pool_ending call_graph_complete(struct call_graph *graph, const struct explain_job *job, struct error *error);
+// Offers every context, once. A pipe cannot be read again, so it gives no more than the graph has.
+bool call_graph_read_offers(struct call_graph *graph, const struct inputs *inputs, struct error *error);
+// Explains the methods that are needed, and then their callees, for so many rounds at most. `job` gives the inputs, the
+// limits and the JIT.
+enum pool_ending call_graph_complete(struct call_graph *graph, const struct explain_job *job, uint32_t rounds,
+                                     struct error *error);
 
 static inline bool call_graph_follows(const struct call_graph *graph, const struct summary *method,
                                       const struct summary_site *call)

@@ -142,7 +142,7 @@ static void take_call(struct reach *reach, struct sight call, struct following_r
     } else if (call.visit > 0 &&
                !call_graph_follows(reach->graph, reach->visits.items[call.visit].method, &call.site)) {
         reach->side_paths++;
-    } else if (callee == NULL || callee->name == NULL) {
+    } else if (!summary_has_code(callee)) {
         LIST_ADD(reach->unfollowed) = call;
     } else if (callee->key != reach->visits.items->method->key &&
                !(rules.stops_at_compared && callee->partner != NULL)) {

@@ -120,7 +120,7 @@ static spot spot_of_field(const struct memory *memory, const struct value *acces
     const char *name = handles_name(memory->handles, field);
     if (field == 0 || is_of_span_or_string(method) || is_of_span_or_string(name))
         return 0;
-    return (name[0] != '\0' ? hash_64(name, strlen(name)) : field) * SPOT_SPACING | FIRST_FIELD_SPOT;
+    return name[0] != '\0' ? spot_of_named_field(name) : field * SPOT_SPACING | FIRST_FIELD_SPOT;
 }
 
 // A state machine is new, but the collections that it was given as arguments are not.

@@ -13,6 +13,11 @@ enum {
     FIRST_FIELD_SPOT = SPOT_SPACING << 16,
 };
 
+static inline spot spot_of_named_field(const char *name)
+{
+    return hash_64(name, strlen(name)) * SPOT_SPACING | FIRST_FIELD_SPOT;
+}
+
 struct spots {
     spot items[GUARD_SPOT_LIMIT];
     uint32_t objects[GUARD_SPOT_LIMIT]; // see memory_object

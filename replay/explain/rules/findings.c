@@ -59,8 +59,8 @@ static void find_allocations(struct search *it, struct sight call)
 // A callee is entered again when other things are allowed on the way to it, or it has other new objects.
 static void enter_own_callee(struct search *it, const struct sight *call, struct string_table *entered)
 {
-    const struct summary *callee = call->site.callee;
-    bool has_code = callee != NULL && callee->name != NULL;
+    struct summary *callee = call->site.callee;
+    bool has_code = summary_has_code(callee);
     if (call->site.dispatch != DISPATCH_DIRECT || (!has_code && !is_framework_name(call->site.name)))
         add_sight(it, call, true);
     if (!has_code || !reach_is_own(&it->reach, callee) || callee->key == it->reach.start.key)

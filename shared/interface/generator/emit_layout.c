@@ -1,12 +1,32 @@
 // The description of every packet as data, for dumps, size checks and identities.
 #include "shared/interface/generator/generator.h"
 
+struct some_fields {
+    const char *initializers;
+    unsigned count;
+};
+
 struct progress {
     unsigned offset;
     unsigned count;
-    const char *varying; // their initialisers
-    unsigned varying_count;
+    struct some_fields varying, with_tokens;
 };
+
+static void add_to(struct some_fields *fields, const char *kind, const struct progress *progress)
+{
+    fields->initializers =
+        must_format("%s{%u, %s, %u}, ", fields->initializers, progress->offset, kind, progress->count);
+    fields->count++;
+}
+
+// Returns the initialisers of its count and its pointer.
+static const char *emit_some(const char *record, const char *name, struct some_fields fields)
+{
+    if (fields.count == 0)
+        return "0, NULL";
+    printf("static const struct varying_field %s_%s[] = {%s};\n", record, name, fields.initializers);
+    return must_format("%u, %s_%s", fields.count, record, name);
+}
 
 static bool varies(const char *kind)
 {
@@ -19,10 +39,10 @@ static void emit_field(const struct member *member, const char *name, struct pro
     printf("    {\"%s\", %s, %u, %u, %s, %s},\n", name, kind, progress->offset, member_wire_size(member),
            member->element ? must_format("&%s_record", member->element->name) : "NULL",
            member->type->meanings.count > 0 ? must_format("&%s_meanings", member->type->name) : "NULL");
-    if (varies(kind)) {
-        progress->varying = must_format("%s{%u, %s, %u}, ", progress->varying, progress->offset, kind, progress->count);
-        progress->varying_count++;
-    }
+    if (varies(kind))
+        add_to(&progress->varying, kind, progress);
+    if (member->type->has_tokens)
+        add_to(&progress->with_tokens, kind, progress);
     progress->offset += member_wire_size(member);
     progress->count++;
 }
@@ -51,15 +71,14 @@ static const char *emit_record(const char *name, const struct members *members)
 {
     if (members->count == 0)
         return "{0}";
-    struct progress progress = {.varying = ""};
+    struct progress progress = {.varying = {"", 0}, .with_tokens = {"", 0}};
     printf("static const struct field %s_fields[] = {\n", name);
     emit_fields(members, "", &progress);
     printf("};\n");
-    if (progress.varying_count > 0)
-        printf("static const struct varying_field %s_varying[] = {%s};\n", name, progress.varying);
+    const char *varying = emit_some(name, "varying", progress.varying);
+    const char *with_tokens = emit_some(name, "tokens", progress.with_tokens);
     printf("\n");
-    return must_format("{%u, %u, %s_fields, %u, %s}", progress.offset, progress.count, name, progress.varying_count,
-                       progress.varying_count > 0 ? must_format("%s_varying", name) : "NULL");
+    return must_format("{%u, %u, %s_fields, %s, %s}", progress.offset, progress.count, name, varying, with_tokens);
 }
 
 static bool is_array_element(const struct spec *spec, const struct type *type)

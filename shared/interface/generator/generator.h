@@ -77,6 +77,7 @@ struct type {
     unsigned native_size; // also the size in a packet when a member is stored `as` this scalar
     unsigned wire_size;
     const char *field_kind;
+    bool has_tokens;
     const struct type *viewed; // a view's structure
     struct members members;
     LIST(struct meaning) meanings; // of an enum, flags or a list, which are otherwise copies of a built-in type

@@ -18,12 +18,21 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private static void DumpEach(int left) { for (; left > 0; left--) Keep(new byte[left]); }
     [MethodImpl(NoInlining)] private static void KeepTask(Task task) => sink = task;
 
+    private string memo, deepMemo, keptMemo;
+
+    [MethodImpl(NoInlining)] private string MakeDeepMemo() => StoreDeepMemo(Cut(text));
+    public string MemoIsLost() => memo ?? MakeMemo();
+    public string DeepMemoIsLost() => deepMemo ?? MakeDeepMemo();
+    public string MemoIsKept() => keptMemo ?? MakeKeptMemo();
     public void LazyAcrossAwait() => KeepTask(LazyAcrossAwaitAsync());
     public void EmptiedAcrossAwait() => KeepTask(EmptiedAcrossAwaitAsync());
     public void LastStepFollowsLoop() => Bottom(count);
     public void RecursionBecomesLoop() => Descend(count);
 
 #if AFTER
+    [MethodImpl(NoInlining)] private string MakeMemo() => Cut(text);
+    [MethodImpl(NoInlining)] private string StoreDeepMemo(string made) => made;
+    [MethodImpl(NoInlining)] private string MakeKeptMemo() { closed = false; return keptMemo = Cut(text); }
     public string ArmBehindGuard() { if (text == null) return null; if (count > 2) return text.Remove(3); return Cut(text); }
     public string ArmBehindTwoGuards() { if (text == null || closed) return null; if (count == 0) return name; return count > 2 ? text.Remove(3) : Cut(text); }
     public void ArmInLoop() { for (int i = 0; i < count; i++) Keep(i > 1 ? text.Remove(3) : Cut(text)); }
@@ -95,6 +104,9 @@ public sealed partial class Cases
     private async Task LazyAcrossAwaitAsync() { byte[] block = null; for (int i = 0; i < count; i++) { block ??= new byte[100]; await finished; Keep(block); } }
     private async Task EmptiedAcrossAwaitAsync() { byte[] block = null; for (int i = 0; i < count; i++) { block ??= new byte[100]; await finished; Keep(block); if (i >= 0) block = null; } }
 #else
+    [MethodImpl(NoInlining)] private string MakeMemo() => memo = Cut(text);
+    [MethodImpl(NoInlining)] private string StoreDeepMemo(string made) => deepMemo = made;
+    [MethodImpl(NoInlining)] private string MakeKeptMemo() => keptMemo = Cut(text);
     public string ArmBehindGuard() { if (text == null) return null; return Cut(text); }
     public string ArmBehindTwoGuards() { if (text == null || closed) return null; if (count == 0) return name; return Cut(text); }
     public void ArmInLoop() { for (int i = 0; i < count; i++) Keep(Cut(text)); }

@@ -35,8 +35,10 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
 
     public void CompileFrom(int firstToken)
     {
-        foreach (int token in image.Methods())
+        byte[] chosen = File.ReadAllBytes(Environment.GetEnvironmentVariable("JITRR_CHOSEN")!);
+        for (int at = 0; at < chosen.Length; at += sizeof(int))
         {
+            int token = BitConverter.ToInt32(chosen, at);
             if (token >= firstToken)
             {
                 Launcher.Tell(Line.Began, token.ToString(CultureInfo.InvariantCulture));

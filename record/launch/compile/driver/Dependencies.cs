@@ -93,8 +93,8 @@ internal sealed class Dependencies : AssemblyLoadContext
     public bool MayLackPackage(Image first) =>
         warnings.Count > 0 || (manifests.Count > 0 && Closure(first).Exists(found => found.Path == null));
 
-    /// <summary>For crossgen2, which finds nothing by itself.</summary>
-    public void ListClosure(Image first)
+    /// <summary>For crossgen2, which finds nothing by itself, and for the key of the cache.</summary>
+    public void ListClosure(Image first, bool warns)
     {
         foreach (Found found in Closure(first))
         {
@@ -102,7 +102,7 @@ internal sealed class Dependencies : AssemblyLoadContext
             {
                 Launcher.Tell(Line.Reference, found.Path);
             }
-            else if (found.IsDirect)
+            else if (found.IsDirect && warns)
             {
                 Launcher.Tell(Line.Warning, "it " + DescribeLack(found.Name));
             }

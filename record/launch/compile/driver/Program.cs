@@ -47,14 +47,12 @@ internal static class Program
                 Launcher.Tell(Line.LacksPackage);
                 return 0;
             }
-            if (task is "list" or "try-list")
+            bool isForRuntime = task is "list" or "try-list";
+            if (isForRuntime)
             {
                 dependencies.LoadInput(image);
             }
-            else
-            {
-                dependencies.ListClosure(image);
-            }
+            dependencies.ListClosure(image, warns: !isForRuntime);
             dependencies.TellWarnings();
             image.ListMethods();
             return 0;

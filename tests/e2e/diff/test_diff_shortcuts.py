@@ -1,0 +1,109 @@
+"""The cache, and the pairs that diff does not replay, never change a result."""
+
+import shutil
+
+import pytest
+
+from support.dotnet import compile_csharp
+from support.paths import WORKLOADS
+
+FOLDER = WORKLOADS / "diff"
+CALLER = "public static class Caller { public static string Call(string text) => Callee.Call(text); }"
+CALLEE = """public static class Callee {
+    [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+    public static string Call(string text) => %s; }"""
+
+
+def builds(*names):
+    sources, flags = [FOLDER / f"{name}.cs" for name in names], ["-debug:portable", "-warn:0"]
+    return [compile_csharp(*sources, flags=flags + more, library=True).path for more in ([], ["-define:AFTER"])]
+
+
+def library(body):
+    return compile_csharp(CALLEE % body, name="Callee", library=True).path
+
+
+def files_of(cache, kind="*"):
+    return sorted((cache / "jitrr" / "builds").glob(f"*.{kind}.jitrr-cache"))
+
+
+def inodes(cache):
+    """A file that is made again is a new one."""
+    return {path: path.stat().st_ino for path in files_of(cache)}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Calls", "Ways"),
+        ("HiddenChanges",),
+        ("GenericTwins",),
+        ("Refactored",),
+        ("CostChanges",),
+        ("Declared", "../common/Tiering"),
+    ],
+    ids=lambda names: names[0],
+)
+def test_the_result_is_that_of_replaying_everything(jitrr, names):
+    command = ("diff", *builds(*names), "--fail-on-new", "all")
+    quick, thorough = (jitrr.with_json(*command, *more, status=None) for more in ([], ["--no-shortcuts"]))
+    assert thorough.json["different"] > 0
+    assert (quick.returncode, quick.stdout, quick.json) == (thorough.returncode, thorough.stdout, thorough.json)
+
+
+@pytest.fixture(scope="module")
+def filled(jitrr, tmp_path_factory):
+    """A cache, the command that filled it, and its result."""
+    cache = tmp_path_factory.mktemp("cache")
+    command = ("diff", library("text"), library("text.Substring(1)"), "--fail-on-new", "allocation")
+    return cache, command, jitrr.json(*command, env={"XDG_CACHE_HOME": cache}, status=2)
+
+
+def test_a_second_run_compiles_nothing(jitrr, filled):
+    cache, command, first = filled
+    before = inodes(cache)
+    assert len(files_of(cache, "recording")) == 2 and len(files_of(cache, "framework")) == 1
+    assert jitrr.json(*command, env={"XDG_CACHE_HOME": cache}, status=2) == first
+    assert inodes(cache) == before
+
+
+@pytest.mark.parametrize("kind", ["framework", "outcome", "recording"])
+@pytest.mark.parametrize("harm", ["deleted", "cut", "flipped"])
+def test_a_harmed_file_is_made_again(jitrr, filled, tmp_path, kind, harm):
+    _, command, first = filled
+    cache = shutil.copytree(filled[0], tmp_path / "cache")
+    for path in files_of(cache, kind):
+        whole = path.read_bytes()
+        half = len(whole) // 2
+        path.unlink()
+        if harm != "deleted":
+            path.write_bytes(whole[:half] + (b"" if harm == "cut" else bytes([whole[half] ^ 1]) + whole[half + 1 :]))
+    assert jitrr.json(*command, env={"XDG_CACHE_HOME": cache}, status=2) == first
+    mended = inodes(cache)
+    jitrr(*command, env={"XDG_CACHE_HOME": cache}, status=2)
+    assert len(mended) == 5 and inodes(cache) == mended
+
+
+def test_no_cache_is_needed_and_none_is_made_without_shortcuts(jitrr, filled, tmp_path):
+    _, command, first = filled
+    (tmp_path / "file").touch()
+    assert jitrr.json(*command, env={"XDG_CACHE_HOME": tmp_path / "file"}, status=2) == first
+    assert jitrr.json(*command, "--no-shortcuts", env={"XDG_CACHE_HOME": tmp_path}, status=2) == first
+    assert files_of(tmp_path) == []
+
+
+def test_another_dependency_at_the_same_path_is_not_taken_for_the_cached_one(jitrr, tmp_path):
+    harmless = compile_csharp(CALLEE % "text", name="Callee", library=True)
+    caller = compile_csharp(CALLER, name="Caller", library=True, references=[harmless]).path
+    sides = [shutil.copytree(caller.parent, tmp_path / side) / caller.name for side in ("base", "diff")]
+    jitrr("diff", *sides, "--fail-on-new", "allocation")
+    shutil.copyfile(library("text.Substring(1)"), sides[1].with_name("Callee.dll"))
+    [site] = jitrr.json("diff", *sides, "--fail-on-new", "allocation", status=2)["sites"]
+    assert site["type"] == "System.String" and site["through"][0].startswith("Callee:Call")
+
+
+def test_an_option_in_the_environment_is_not_taken_for_none(jitrr):
+    source = "public static class A { static int Two() => 2; public static int Call() => Two(); }"
+    command = ("explain", compile_csharp(source, library=True).path, "--method", "A:Call")
+    [plain], [without] = (jitrr.json(*command, env={"DOTNET_JitNoInline": value})["methods"] for value in (None, 1))
+    assert (len(plain["inlines"]), len(without["inlines"])) == (1, 0)
