@@ -70,6 +70,18 @@ static bool take_marked(struct span *bytes, struct marked_explanation *marked, s
     return false;
 }
 
+static void drop_loops(struct change_list *sites)
+{
+    uint32_t kept = 0;
+    LIST_EACH (site, *sites) {
+        if (site->how_often == RUNS_IN_LOOP)
+            LIST_FREE(site->through);
+        else
+            sites->items[kept++] = *site;
+    }
+    sites->count = kept;
+}
+
 static bool find_changes(void *state, uint32_t number, struct error *error)
 {
     const struct pipeline *pipeline = state;
@@ -100,6 +112,8 @@ static bool find_changes(void *state, uint32_t number, struct error *error)
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             if (!pair->optimizes[side] && pair->optimizes[SIDE_DIFF - side])
                 explained_pair_keep_one_lost_call(&both, side);
+            if (pair->leaves_loops_out)
+                drop_loops(&both.changes->sites[side]);
         }
         if (pipeline->circumstances != NULL && pair->optimizes[SIDE_DIFF])
             explained_pair_blame_edits(&both, pipeline->circumstances);

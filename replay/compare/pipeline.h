@@ -17,6 +17,7 @@ struct pair {
     bool optimizes[SIDE_COUNT];   // diff sets these
     bool has_same_code;
     bool is_swapped;
+    bool leaves_loops_out;              // which another pair has, optimised
     struct spooled answers[SIDE_COUNT]; // or the reason why there is none
     struct difference *difference;
 };

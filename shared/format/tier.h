@@ -32,5 +32,12 @@ struct tier_events {
 // As the JIT's listings spell it, such as "Instrumented Tier0".
 const char *tier_name(enum tier tier);
 bool tier_is_optimized(enum tier tier);
+
+// Its code starts inside a loop.
+static inline bool tier_is_osr(enum tier tier)
+{
+    return tier == TIER_1_OSR || tier == TIER_1_OSR_INSTRUMENTED;
+}
+
 // Of the codes that a method has, the one with the most stands for it: code that stays, before code on its way up.
 int tier_merit(enum tier tier);

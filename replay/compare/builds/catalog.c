@@ -127,6 +127,16 @@ static void add_samples(struct catalog *catalog, struct method_entry *method, co
     }
 }
 
+static void note_way_in(struct method_entry *method)
+{
+    method->way_in = must_allocate(1, sizeof *method);
+    *method->way_in = (struct method_entry){.number = method->number,
+                                            .context_size = method->context_size,
+                                            .tier = method->tier,
+                                            .is_way_in = true,
+                                            .name = must_duplicate(method->name)};
+}
+
 static bool add_context(struct reading *reading, const struct entry *entry, struct error *error)
 {
     const struct context *context = &entry->context;
@@ -155,6 +165,10 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
     bool threw = context->notes.header.ending == ENDING_THREW;
     int lead = threw != method->threw ? method->threw - threw : tier_merit(tier) - tier_merit(method->tier);
     if (method->number == 0 || lead > 0 || (lead == 0 && samples > method->own_samples)) {
+        // A process compiles that first.
+        if (tier_is_osr(tier) && method->number != 0 && !method->threw && !tier_is_optimized(method->tier) &&
+            method->way_in == NULL)
+            note_way_in(method);
         free(method->name);
         method->name = must_duplicate(context_method_name(context, &reading->text));
         method->number = entry->number;
@@ -197,16 +211,24 @@ bool catalog_was_made_by(const struct catalog *catalog, const struct chosen_jit 
                                          string_table_find(&catalog->jit_builds, jit->build.build_id) != NULL);
 }
 
+static void method_free(struct method_entry *method)
+{
+    buffer_free(&method->samples);
+    free(method->name);
+    free(method->signature);
+    outline_free(&method->outline);
+    free(method->query);
+    free(method->message);
+}
+
 void catalog_free(struct catalog *catalog)
 {
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
-        buffer_free(&method->samples);
-        free(method->name);
-        free(method->signature);
-        outline_free(&method->outline);
-        free(method->query);
-        free(method->message);
+        if (method->way_in != NULL)
+            method_free(method->way_in);
+        free(method->way_in);
+        method_free(method);
     }
     call_graph_free(&catalog->graph);
     sample_tally_free(&catalog->tally);

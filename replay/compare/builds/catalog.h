@@ -45,6 +45,9 @@ struct method_entry {
     uint64_t summary_key;
     struct summary *summary; // once it is known to have code
     struct method_entry *partner;
+    // Where its code is for OSR: the unoptimised code, which alone has what comes before the loop. Or NULL.
+    struct method_entry *way_in;
+    bool is_way_in;
     bool costs_otherwise; // than its partner, although their code is the same
 };
 

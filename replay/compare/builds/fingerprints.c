@@ -111,6 +111,8 @@ static enum pool_ending replay_methods(struct catalog catalogs[SIDE_COUNT], stru
             !spares_equal || it.pass.wanted.count == 0 || !is_plainly_equal(catalog, method, other);
         if (method->has_fingerprint)
             LIST_ADD(it.pass.wanted) = (struct numbered){method->number, method};
+        if (method->has_fingerprint && method->is_rebuilt && method->way_in != NULL && tier_is_osr(method->tier))
+            LIST_ADD(it.pass.wanted) = (struct numbered){method->way_in->number, method->way_in};
     }
     return side_pass_run(&it.pass, error);
 }

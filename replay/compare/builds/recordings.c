@@ -191,8 +191,20 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
                         .optimizes = {tier_is_optimized(base->tier), tier_is_optimized(diff->tier)},
                         .has_same_code = is_same,
                         .is_swapped = diff->is_swapped,
+                        .leaves_loops_out = diff->is_way_in,
                         .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
     return pipeline_add(pipeline, pair, &comparison, error);
+}
+
+// OSR code lacks what comes before its loop. So a method that was edited is compared a second time.
+static bool add_ways_in(struct pipeline *pipeline, const struct method_entry *method, struct error *error)
+{
+    struct method_entry *base = method->partner->way_in, *diff = method->way_in;
+    if (base == NULL || diff == NULL || base->summary == NULL || diff->summary == NULL || base->tier != diff->tier ||
+        base->fingerprint.code_hash == diff->fingerprint.code_hash || pipeline->circumstances->jit_differs)
+        return true;
+    diff->partner = base;
+    return add_pair(pipeline, diff, error);
 }
 
 static int by_text(const void *left, const void *right)
@@ -217,7 +229,7 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs
         bool lacks_code = method->fingerprint.lacks_code ||
                           (partner != NULL ? partner->fingerprint.lacks_code : method->lacks_counterpart_code);
         if (partner != NULL && !lacks_code && pair_is_comparable(catalogs, method)) {
-            if (side == SIDE_DIFF && !add_pair(pipeline, method, error))
+            if (side == SIDE_DIFF && !(add_pair(pipeline, method, error) && add_ways_in(pipeline, method, error)))
                 return false;
             continue;
         }

@@ -93,3 +93,26 @@ def test_a_new_site_has_one_id_in_diff_in_sarif_and_in_explain(jitrr, tmp_path):
     methods = jitrr.json("explain", tmp_path / "diff.mch")["methods"]
     kinds = ("calls", "allocations", "range_checks", "costs")
     assert set(ids) <= {site["id"] for method in methods for kind in kinds for site in method[kind]}
+
+
+ENTERED_BY_OSR = """public static class Summing {
+    public static object Last;
+    public static int Main() {
+        long total = 0;
+#if AFTER
+        Last = total;
+#endif
+        for (int i = 0; i < 1000000; i++)
+            total += i % 7;
+        return total > 0 ? 0 : 1;
+    }
+}"""
+
+
+def test_what_comes_before_the_loop_of_an_osr_method_is_compared(jitrr, csharp, tmp_path):
+    sides = [tmp_path / name for name in ("base.mch", "diff.mch")]
+    for path, more in zip(sides, ([], ["-define:AFTER"]), strict=True):
+        jitrr("collect", "-o", path, "--method", "Summing:*", "--", *csharp(ENTERED_BY_OSR, flags=more).command)
+    result = jitrr.json("diff", *sides, "--fail-on-new", "allocation", status=2)
+    assert [site["type"] for site in result["sites"] if site["kind"] == "allocation"] == ["System.Int64"]
+    assert "Tier1-OSR" in {tier["tier"] for tier in result["tiers"]}
