@@ -36,10 +36,15 @@ function indexLines(method) {
   }
 }
 
+// OSR code holds only a part of its method.
+const isReplaced = ({ name }) =>
+  codesByName.get(name).some((other) => other.detail && isOptimized(other) && !other.tier.includes("OSR"));
+
 // The code that a line ends up with. Earlier tiers have calls and checks that are gone by then.
 function lastingUses(uses = []) {
   const optimized = uses.filter(({ method }) => isOptimized(method));
-  const byName = Map.groupBy(optimized.length > 0 ? optimized : uses, ({ method }) => method.name);
+  const lasting = optimized.length > 0 ? optimized : uses.filter(({ method }) => !isReplaced(method));
+  const byName = Map.groupBy(lasting, ({ method }) => method.name);
   return [...byName.values()].map((own) => own.toSorted((a, b) => meritOf(b.method) - meritOf(a.method))[0]);
 }
 
@@ -106,7 +111,9 @@ function showLine(file, line) {
   const shown = [...new Set([...lastingUses(uses), ...uses.filter(({ samples }) => samples > 0)])];
   shown.sort((a, b) => isOptimized(b.method) - isOptimized(a.method) || b.samples - a.samples);
   const rows = shown.flatMap((use) => useRows(use, lineKey(file.number, line)));
-  const none = remark("No recorded method has code for this line.");
+  const none = remark(
+    uses.length > 0 ? "Optimised code has no instruction for this line." : "No recorded method has code for this line.",
+  );
   const note = sampled ? "% of all samples, with all callees" : "its methods and sites";
   fillPane("code", `Line ${line}`, note, rows.length > 0 ? rows : [none]);
   return [];

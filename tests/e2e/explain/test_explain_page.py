@@ -224,6 +224,15 @@ def test_a_line_has_the_sites_of_its_last_tier_and_each_tier_leads_to_the_others
     assert page.texts("#code .method") == ["Cases:Guarded(IShape) Tier1"]
 
 
+def test_a_line_that_is_optimised_away_has_no_sites_of_an_earlier_tier(page, jitrr, tmp_path):
+    first = record_command("planted", lambda _: planted().command, "--method", "Cases:OnStack")
+    jitrr("explain", "--symbols", planted().path, "--method", "Cases:OnStack", "-o", tmp_path, first, record_planted())
+    page.open(tmp_path, fragment="#file=1")
+    page.click("#source .line", "// on stack")
+    assert page.texts("#source .badge") == []
+    assert "no instruction for this line" in page.find("#code").text
+
+
 CALLING = """using System.Runtime.CompilerServices;
 static class Calling {
     static object kept;
