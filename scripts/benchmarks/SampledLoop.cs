@@ -1,5 +1,5 @@
-// Usage: SampledLoop ROUNDS RESULTS.json, under jitrr collect --sample=manual.
-// Each round times a CPU-bound loop with the sampler off, on, and off again.
+// Usage: SampledLoop ROUNDS FRAMES RESULTS.json, under jitrr collect --sample=manual.
+// Each round times a CPU-bound loop, under that many more frames, with the sampler off, on, and off again.
 using System;
 using System.Diagnostics;
 using System.IO;
@@ -67,29 +67,39 @@ static unsafe class SampledLoop
             phase.Compiles = 0;
             for (int i = 0; i < 100; i++)
             {
-                Measure(phase, 0, 0.005);
+                MeasureUnder(0, phase, 0, 0.005);
                 Thread.Sleep(5);
             }
         } while (phase.Compiles > 0);
     }
 
+    // Unoptimised, so that the call is no tail call.
+    [MethodImpl(MethodImplOptions.NoOptimization)]
+    static void MeasureUnder(int frames, Phase phase, int round, double seconds)
+    {
+        if (frames > 0)
+            MeasureUnder(frames - 1, phase, round, seconds);
+        else
+            Measure(phase, round, seconds);
+    }
+
     [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     static void Main(string[] arguments)
     {
-        int rounds = int.Parse(arguments[0]);
+        int rounds = int.Parse(arguments[0]), frames = int.Parse(arguments[1]);
         Phase[] phases = [new(rounds), new(rounds), new(rounds)];
         if (Stop() == 0)
             throw new InvalidOperationException("This process has no sampler.");
         WarmUp();
         for (int round = 0; round < rounds; round++)
         {
-            Measure(phases[0], round, PhaseSeconds);
+            MeasureUnder(frames, phases[0], round, PhaseSeconds);
             Start();
-            Measure(phases[1], round, PhaseSeconds);
+            MeasureUnder(frames, phases[1], round, PhaseSeconds);
             Stop();
-            Measure(phases[2], round, PhaseSeconds);
+            MeasureUnder(frames, phases[2], round, PhaseSeconds);
         }
-        Save(phases, arguments[1]);
+        Save(phases, arguments[2]);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -12,6 +13,7 @@ from benchmarks.table import Row, ratio_row
 ALL_METHODS = {"DOTNET_ReadyToRun": "0", "DOTNET_TieredCompilation": "0"}
 NOTHING_RECORDED = 125
 PHASES = ("off", "on", "off again")
+DEEP_STACK = 200
 
 
 def cost(bench: Bench, all_methods: bool, *options: str, status: int = 0) -> Row:
@@ -42,13 +44,12 @@ def filters(bench: Bench) -> Iterator[Row]:
             yield cost(bench, all_methods, option, status=NOTHING_RECORDED)
 
 
-def sampler(bench: Bench) -> Iterator[Row]:
-    """A loop with the sampler off, on and off again, in one process."""
+def sampled_loop(bench: Bench, frames: int) -> Iterator[Row]:
     program = bench.program(Path(__file__).with_name("SampledLoop.cs"))
     recording, results = bench.scratch / "sampled.mch", bench.scratch / "phases.json"
     # Many short rounds, since a machine's speed drifts by more than the sampler costs.
     rounds = bench.rounds * (1 if bench.small else 8)
-    call(JITRR, "collect", "--sample=manual", "-o", recording, "--", *program, str(rounds), results)
+    call(JITRR, "collect", "--sample=manual", "-o", recording, "--", *program, str(rounds), str(frames), results)
     phases = json.loads(results.read_text())
     hot = json.loads(call(JITRR, "hot", "--json", "-", recording))
     if hot["samples"] == 0:
@@ -64,3 +65,10 @@ def sampler(bench: Bench) -> Iterator[Row]:
     lasting = [1 - last / first for first, last in zip(before, after, strict=True)]
     yield Row("Slowdown that stays after it", lasting, "{:.1%}")
     yield Row("Compilations during and after it", [phases[1]["compiles"] + phases[2]["compiles"]], "{:.0f}")
+
+
+def sampler(bench: Bench) -> Iterator[Row]:
+    """A loop with the sampler off, on and off again, in one process, on a shallow stack and on a deep one."""
+    yield from sampled_loop(bench, 0)
+    for row in () if bench.small else sampled_loop(bench, DEEP_STACK):
+        yield replace(row, measure=f"{row.measure}, under {DEEP_STACK} frames")
