@@ -10,7 +10,7 @@ enum {
     COUNT = MAJORS * PATCHES,
 };
 
-static char versions[COUNT][16];
+static char versions[COUNT][32];
 static struct release releases[COUNT];
 static enum release_outcome truth[COUNT];
 static struct release_range range;
