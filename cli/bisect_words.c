@@ -248,9 +248,9 @@ static void tell_no_culprit(const struct bisection *bisection, const struct bise
         tell_fails_regardless(bisection, options);
         break;
     case VERDICT_ONLY_PRECOMPILED:
-        puts("The command fails only with precompiled (ReadyToRun) code, and DOTNET_ReadyToRun=0 avoids the failure. "
-             "No\n"
-             "method was found. That takes a profiler, which DOTNET_EnableDiagnostics=0 keeps out, or --aot.");
+        puts("The command fails only with precompiled (ReadyToRun) code, and DOTNET_ReadyToRun=0 avoids the failure.\n"
+             "No method was found. To find one, bisect needs --aot, or to load its profiler into the program, which\n"
+             "DOTNET_EnableDiagnostics=0 prevents.");
         break;
     default:
         tell_contradiction(bisection, options);

@@ -225,7 +225,8 @@ def test_diff_counts_a_recursion_through_tiers_once_and_finds_it_hot_for_its_cal
     for spins, path in paths.items():
         program = csharp(NEST.replace("SPINS", str(spins)), stacks.TURN, name="nested")
         jitrr("collect", "--sample", "--assembly", "nested", "-o", path, "--", *program.command)
-    nest = by_name(jitrr.json("diff", *paths.values(), status=2))["Nest"]
+    # If a side never came to Tier1, the OSR code and the code that leads to it are both compared.
+    nests = [it for it in jitrr.json("diff", *paths.values(), status=2)["methods"] if stacks.own_name(it) == "Nest"]
     main = by_name(jitrr.json("hot", paths[100]))["Main"]
-    assert main["total_samples"] / 2 < nest["base_total_samples"] < 1.2 * main["total_samples"]
-    assert nest["hot"]
+    assert main["total_samples"] / 2 < sum(it["base_total_samples"] for it in nests) < 1.2 * main["total_samples"]
+    assert any(it["hot"] for it in nests)
