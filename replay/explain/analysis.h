@@ -75,8 +75,10 @@ bool is_of_lock_class(const char *method);
 // Adds what the IL says, and completes `facts`, which must have their profiles. The places name nodes.
 void analysis_place_sites(struct analysis *analysis);
 // Its last parts.
-void analysis_place_costs(struct analysis *analysis);
 void analysis_mark_slow_copies(struct analysis *analysis);
+void analysis_place_costs(struct analysis *analysis);
+// A part of that, once the costs are matched.
+void analysis_place_hoisted(struct analysis *analysis);
 // Sets the sites' `merged`, and adds the operations that this finds to `origins`.
 void analysis_count_merged(struct analysis *analysis);
 // After that, sets their `twins`.

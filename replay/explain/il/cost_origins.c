@@ -119,5 +119,6 @@ void analysis_place_costs(struct analysis *analysis)
         if (sighting->suspect_count > 0 && (sighting->mapped != NONE || place->within.first == NO_OFFSET))
             *place = sighting->place;
     }
+    analysis_place_hoisted(analysis);
     matching->sightings.count = matching->suspects.count = 0;
 }

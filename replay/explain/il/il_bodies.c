@@ -14,11 +14,13 @@ static const struct {
     struct op op;
 } op_classes[] = {
     {" nop ", {.kind = OP_MOVE, .is_nop = true}},
-    {" ldarg ldarga ldloc ldloca ldc ldnull dup tail ", {.kind = OP_MOVE}},
+    {" ldc ", {.kind = OP_MOVE, .is_constant = true}},
+    {" ldarg ldarga ldloc ldloca ldnull dup tail ", {.kind = OP_MOVE}},
     {" starg stloc pop ", {.kind = OP_MOVE, .ends_statement = true}},
     {" ret ", {.kind = OP_MOVE, .ends_statement = true, .returns = true}},
     {" castclass isinst unbox ", {.kind = OP_WORK, .casts = true}},
     {" div rem ", {.kind = OP_WORK, .divides = true}},
+    {" conv ", {.kind = OP_WORK, .converts = true}},
     {" calli ", {.kind = OP_CALL_POINTER}},
     {" call callvirt ", {.kind = OP_CALL}},
     {" newobj ", {.kind = OP_NEW_OBJECT}},
@@ -91,6 +93,8 @@ static uint32_t scan(struct il_bodies *bodies, struct span il, uint8_t *copy)
                            : instruction.operand == OPERAND_BRANCH     ? (int32_t)load_u32(instruction.operand_bytes)
                                                                        : 0;
         op.target = distance > 0 ? (uint32_t)instruction.end + (uint32_t)distance : 0;
+        op.loops = distance < 0;
+        op.loop_start = (uint32_t)instruction.end + (uint32_t)distance;
         op.variable = op.kind == OP_MOVE ? variable_of(&instruction) : 0;
         if (instruction.operand == OPERAND_TOKEN || instruction.operand == OPERAND_STRING ||
             instruction.operand == OPERAND_SIGNATURE) {

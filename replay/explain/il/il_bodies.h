@@ -23,15 +23,17 @@ enum op_kind {
 struct op {
     uint32_t offset;
     uint32_t token;
-    uint32_t variable; // that it loads or stores: a number of its own for each local and argument, or else 0
-    uint32_t target;   // the offset that it branches forward to, or else 0
+    uint32_t variable;   // that it loads or stores: a number of its own for each local and argument, or else 0
+    uint32_t target;     // the offset that it branches forward to, or else 0
+    uint32_t loop_start; // the offset that it branches back to, if it `loops`
     uint32_t first_site, last_site; // in the trace, or NONE
     uint64_t field;                 // once the JIT has resolved it
     uint8_t kind;
     bool ends_statement; // so does a call without a result
     bool returns;
-    bool is_nop;
-    bool casts, divides;
+    bool loops;
+    bool is_nop, is_constant;
+    bool casts, divides, converts;
     bool names_field; // its token is replaced too
 };
 

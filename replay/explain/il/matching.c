@@ -51,8 +51,7 @@ static struct il_range widen(struct il_range range, struct il_range other)
     return (struct il_range){range.frame, MIN(range.first, other.first), MAX(range.last, other.last)};
 }
 
-// What holds for all that are left.
-static struct place common_place(const struct statements *statements, struct suspect *const *left, uint32_t count)
+struct place matching_common_place(const struct statements *statements, struct suspect *const *left, uint32_t count)
 {
     const struct node *nodes = statements->trace->nodes.items;
     struct place place = {range_of(statements, left[0]), range_of(statements, left[0])};
@@ -173,7 +172,7 @@ static void conclude(const struct inquiry *inquiry, struct sighting *sighting)
         ignore_mapping(inquiry, sighting);
         narrow(inquiry, sighting, inquiry->suspects, inquiry->suspects_end - 1);
     }
-    sighting->place = common_place(inquiry->statements, matching->left.items, matching->left.count);
+    sighting->place = matching_common_place(inquiry->statements, matching->left.items, matching->left.count);
     sighting->first_suspect = matching->left_sites.count;
     sighting->suspect_count = matching->left.count;
     for (uint32_t i = 0; i < matching->left.count; i++) {

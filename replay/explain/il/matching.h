@@ -42,3 +42,5 @@ void matching_add_suspect(struct matching *matching, uint64_t key, uint32_t step
 bool matching_has_suspect(const struct matching *matching, uint64_t key);
 // Reorders both lists. A sighting without suspects, which the JIT made itself, may be anywhere.
 void matching_run(struct matching *matching, const struct statements *statements);
+// What holds for all that are left.
+struct place matching_common_place(const struct statements *statements, struct suspect *const *left, uint32_t count);

@@ -304,6 +304,6 @@ void analysis_place_sites(struct analysis *analysis)
     place_unnamed_calls(analysis);
     place_allocations(analysis);
     place_range_checks(analysis);
-    analysis_place_costs(analysis);
     analysis_mark_slow_copies(analysis);
+    analysis_place_costs(analysis);
 }

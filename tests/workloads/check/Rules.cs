@@ -304,6 +304,31 @@ public static class Lines
         return sum / index; /*violations division*/ // jitrr: forbid division, range_check
     }
 
+    public static int OutOfLoop(object item, int divisor, int count)
+    {
+        int sum = 0;
+        for (int i = 0; i < count; i++) // jitrr: forbid cast, division
+        {
+            sum += ((Exception)item).HResult; /*violations cast*/ // jitrr: forbid cast
+            sum += count / divisor; /*violations division*/ // jitrr: forbid division
+            sum += (int)(sum / 10L); // jitrr: forbid division
+        }
+        return sum;
+    }
+
+    // jitrr: forbid cast
+    public static int AllowedOutOfClonedLoop(object item, int[] numbers, int count)
+    {
+        int sum = 0;
+        for (int i = 0; i < count; i++)
+        {
+            sum += item is IDisposable ? 1 : 0; /*allowed cast*/ // jitrr: allow cast: once
+            sum += item is IComparable ? 2 : 0; /*violations cast*/
+            sum += numbers[i];
+        }
+        return sum;
+    }
+
     public static void AtTheEndOfScopes(IDisposable resource, IEnumerable<int> numbers)
     {
         lock (resource) /*violations lock*/ // jitrr: forbid lock
