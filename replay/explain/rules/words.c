@@ -127,7 +127,14 @@ static bool scan_comment(struct scanner *it)
     return true;
 }
 
-static void scan_code(struct scanner *it, bool is_hole);
+// What ends the code, besides the last line.
+enum code_end {
+    ENDS_WITH_TEXT,
+    ENDS_WITH_BRACE, // a hole in a string
+    ENDS_WITH_MARK,  // a hole in XML
+};
+
+static void scan_code(struct scanner *it, enum code_end end);
 
 // A run of braces opens a hole when it is as long as the literal has dollars. With one dollar, two stand for a brace.
 static void scan_braces(struct scanner *it, size_t dollars)
@@ -135,7 +142,7 @@ static void scan_braces(struct scanner *it, size_t dollars)
     size_t braces = strspn(it->at, "{");
     it->at += braces;
     if (dollars > 1 ? braces >= dollars : braces % 2 == 1)
-        scan_code(it, true);
+        scan_code(it, ENDS_WITH_BRACE);
 }
 
 static bool scan_string(struct scanner *it)
@@ -171,6 +178,76 @@ static bool scan_string(struct scanner *it)
     }
     it->code_line = it->line;
     return true;
+}
+
+// Takes the blanks and the line ends after it too. Returns its length.
+static size_t take_xml_name(struct scanner *it)
+{
+    const char *name = it->at;
+    while (is_in_word(it, *it->at) || (*it->at & 0x80) || (it->at > name && strspn(it->at, ":.-") > 0))
+        it->at++;
+    size_t length = (size_t)(it->at - name);
+    while (strchr(BLANKS, *it->at) != NULL && step(it))
+        continue;
+    return length;
+}
+
+// Whether one of Visual Basic's literals starts here, and not an attribute, a comparison or an axis such as a.<b>.
+static bool opens_xml(struct scanner it)
+{
+    const struct source_text *text = it.text;
+    if (it.language != LANGUAGE_VISUAL_BASIC || !take(&it, "<") || word_is(text, text->words.count - 1, ". @"))
+        return false;
+    const char *name = it.at;
+    if (take(&it, "!") || take(&it, "?") || take(&it, "<%="))
+        return true;
+    size_t length = take_xml_name(&it);
+    if (length == 0 || !take(&it, ">"))
+        return length > 0 && (take(&it, "/>") || take(&it, "<%=") || (take_xml_name(&it) > 0 && take(&it, "=")));
+    AUTO_FREE char *closing = must_format("</%.*s>", (int)length, name);
+    while (it.line <= it.last_line && strstr(it.at, closing) == NULL)
+        go_to_line(&it, it.line + 1);
+    return it.line <= it.last_line;
+}
+
+static void skip_past(struct scanner *it, const char *end)
+{
+    while (!take(it, end) && step(it))
+        continue;
+}
+
+// One element, comment or section. A declaration, too, stands alone.
+static void scan_xml(struct scanner *it)
+{
+    position start = here(it);
+    add_word(it, 0);
+    unsigned elements = 0;
+    bool is_in_tag = false;
+    do {
+        if (take(it, "<%=")) {
+            scan_code(it, ENDS_WITH_MARK);
+        } else if (take(it, "<!--")) {
+            skip_past(it, "-->");
+        } else if (take(it, "<![CDATA[")) {
+            skip_past(it, "]]>");
+        } else if (take(it, "<?")) {
+            skip_past(it, "?>");
+        } else if (is_in_tag && (take(it, "\"") || take(it, "'"))) {
+            skip_past(it, it->at[-1] == '"' ? "\"" : "'");
+        } else if (is_in_tag ? strncmp(it->at, "/>", 2) == 0 : take(it, "</")) {
+            skip_past(it, ">");
+            elements--;
+            is_in_tag = false;
+        } else if (take(it, is_in_tag ? ">" : "<")) {
+            is_in_tag = !is_in_tag;
+            elements += is_in_tag;
+        } else {
+            step(it);
+        }
+    } while (elements > 0 && it->line <= it->last_line);
+    if (elements > 0)
+        note_unclosed(it, start);
+    it->code_line = it->line;
 }
 
 // In F#, a quote may also start the name of a type, or end any name.
@@ -252,7 +329,7 @@ static void scan_branches(struct scanner *it)
         branch.is_for_other_framework |= line != built && asks_for_framework;
         branch.drops_words |= line != (built != 0 ? built : it->line);
         go_to_line(&branch, line + 1);
-        scan_code(&branch, false);
+        scan_code(&branch, ENDS_WITH_TEXT);
     }
     go_to_line(it, line + 1);
 }
@@ -270,9 +347,9 @@ static void scan_directive(struct scanner *it, const char *directive)
     go_to_line(it, it->line + 1);
 }
 
-// Up to the last line or, in a hole of a string, to its closing brace.
-static void scan_code(struct scanner *it, bool is_hole)
+static void scan_code(struct scanner *it, enum code_end end)
 {
+    bool is_hole = end == ENDS_WITH_BRACE;
     unsigned brackets = 0;
     for (it->depth++; it->line <= it->last_line && it->depth < NESTING_LIMIT;) {
         const char *directive = *it->at == '#' && it->code_line != it->line ? directive_of(it, it->line) : NULL;
@@ -282,6 +359,10 @@ static void scan_code(struct scanner *it, bool is_hole)
             // After the colon comes a format, which is no code.
             it->at = strchrnul(it->at, '}');
             break;
+        } else if (end == ENDS_WITH_MARK && take(it, "%>")) {
+            break;
+        } else if (opens_xml(*it)) {
+            scan_xml(it);
         } else if (directive != NULL) {
             scan_directive(it, directive);
         } else if (*it->at != '\0' && !take(it, "\u00a0") && !scan_comment(it) && !scan_string(it)) {
@@ -298,5 +379,5 @@ void source_text_split(struct source_text *text)
 {
     struct scanner it = {text, text->copy->language, .last_line = text->copy->lines.count};
     go_to_line(&it, 1);
-    scan_code(&it, false);
+    scan_code(&it, ENDS_WITH_TEXT);
 }

@@ -55,6 +55,22 @@ Public Class Rules
         ' jitrr: forbid allocation "" ' jitrr: forbid allocation", $"{number} ' jitrr: forbid allocation"}
     End Function
 
+    Function Xml(<Runtime.InteropServices.In> number As Integer) As Object
+        Dim page = <?xml version="1.0"?>
+                   <page title="it's > 1"
+                         size=<%= number %>>
+                       ' jitrr: forbid allocation
+                       <!-- <open> ' jitrr: forbid allocation -->
+                       <![CDATA[<open> ' jitrr: forbid allocation]]>
+                       <line/><line>a 5" nail</line>
+                       <%= If(number <1, "%>", "</page>") %>
+                   </page>
+        Kept = <note>it's "open</note>
+        Kept = DirectCast(Kept, System.Xml.Linq.XElement).<line>
+        Return New Object() ' jitrr: forbid allocation
+        '*violations allocation*
+    End Function
+
     Public Property OnlySetter As Object
         Get
             Return New Object()
