@@ -169,6 +169,7 @@ static bool build_working_tree(const struct workshop *shop, const struct request
     if (!copy_has(shop, shop->project))
         return error_set(request->error, "git ignores %s, so it has no revisions to compare", request->name);
     text_list_printf(&request->target->symbols, "%s/=%s/", shop->copy, shop->root);
+    text_list_printf(&request->target->symbols, STEADY_ROOT "=%s/", shop->root);
     return build_copy(shop, request, shop->project, (struct stand_in){0});
 }
 

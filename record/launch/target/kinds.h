@@ -41,6 +41,9 @@ bool package_add_file(const struct request *request, const char *path);
 
 // project.c
 
+// What the C# and Visual Basic compilers call the copy, so that equal sources give equal assemblies in every run.
+#define STEADY_ROOT "/jitrr-copy/"
+
 // A copy of the user's files, which stands in for them.
 struct stand_in {
     const char *bench;                // holds the copy and all that is built

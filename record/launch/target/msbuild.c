@@ -136,16 +136,20 @@ static bool write_project(const char *path, const struct choices *choices, struc
     return file_save_text(path, buffer_text(&text), error);
 }
 
-// Nobody ships these builds. And an old revision must not fail over a warning that it has gained since.
+// Nobody ships these builds. An old revision must not fail over a warning that it has gained since, and its assemblies
+// should not change with HEAD.
 static void add_stand_in_properties(struct text_list *words, const struct build *build)
 {
     add_words(words,
               (const char *[]){"-p:PathMap=", "-p:DeterministicSourcePaths=false", "-p:TreatWarningsAsErrors=false",
-                               "-p:RunAnalyzers=false", "-p:NuGetAudit=false", NULL});
+                               "-p:RunAnalyzers=false", "-p:NuGetAudit=false", "-p:EnableSourceLink=false",
+                               "-p:IncludeSourceRevisionInInformationalVersion=false", NULL});
     AUTO_FREE char *folder = path_folder(build->path);
     AUTO_FREE char *original = must_format("%s%s", build->stand_in->original, folder + strlen(build->stand_in->copy));
     add_property(words, "RestoreRootConfigDirectory", original);
     add_property(words, "JitrrBench", build->stand_in->bench);
+    add_property(words, "JitrrCopy", build->stand_in->copy);
+    add_property(words, "JitrrSteadyRoot", STEADY_ROOT);
     add_property(words, "JitrrOriginal", build->stand_in->original);
 }
 

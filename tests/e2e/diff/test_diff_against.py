@@ -62,6 +62,12 @@ STAMP = """
       Lines="class Stamp { public const string Commit = &quot;$(Described) $(SourceRevisionId)&quot;%3B }" />
     <ItemGroup><Compile Include="obj/Stamp.cs" /></ItemGroup>
   </Target>"""
+TELL_DIGEST = """<Project>
+  <ItemGroup><SourceLinkGitHubHost Include="git.invalid" /></ItemGroup>
+  <Target Name="Digest" AfterTargets="Build" Condition="'$(MSBuildProjectName)' == 'Core'">
+    <Exec Command="cat bin/Release/*/Core.dll | sha256sum >> &quot;$DIGESTS&quot;" />
+  </Target>
+</Project>"""
 SMALL = {"Lib/Lib.csproj": project(), "Lib/Core.cs": CORE}
 ALLOCATES = ("return text - 48;", "Kept = new int[text];\n        return text - 48;")
 GATE = ("--fail-on-new", "allocation")
@@ -96,16 +102,18 @@ def shop(tmp_path, csharp):
         "src/Lib/Parser.cs": PARSER,
         "src/Core/Core.csproj": project(),
         "src/Core/Core.cs": CORE,
+        "src/Directory.Build.targets": TELL_DIGEST,
         "src/Maker/Maker.csproj": project(roslyn),
         "src/Maker/Maker.cs": GENERATOR,
         "src/Tests/Tests.csproj": project('<PackageReference Include="Microsoft.NET.Test.Sdk" Version="17.0.0" />'),
     }
-    tree = Tree.make(tmp_path, files, "the shop's é")
+    tree = Tree.make(tmp_path, files, "the shop's é, a=b")
     units = csharp("public class Units { public static int Scale(int n) => n * 3; }", name="Units", library=True)
     pack(tree.root / "feed", "Units", "1.0.0", {"lib/net10.0/Units.dll": units.path})
     tree.commit()
     tree.git("submodule", "add", vendor.root, "vendor")
     tree.commit()
+    tree.git("remote", "add", "origin", "https://git.invalid/own/shop")
     tree.git("tag", "v1")
     tree.git("branch", "work")
     tree.write({"src/Lib/Later.cs": "this does not compile"})
@@ -121,7 +129,9 @@ def test_a_branch_that_allocates_fails_on_its_line_changes_nothing_and_passes_on
     shop.write({"src/Lib/Untracked.cs": "class Untracked { }"})
     before = shop.snapshot()
     report = shop.root.parent / "report"
-    result = jitrr.with_json("diff", "--against", "main", "Shop.slnx", *GATE, "-o", report, status=2, **shop.options)
+    options = shop.options
+    digests = options["env"]["DIGESTS"] = shop.root.parent / "digests"
+    result = jitrr.with_json("diff", "--against", "main", "Shop.slnx", *GATE, "-o", report, status=2, **options)
     assert places(result.json) == {(str(shop.root / "src/Lib/Parser.cs"), 8)}
     # Neither the folder nor the commit is a difference.
     assert [method["name"].split("(")[0] for method in result.json["methods"]] == ["Parser:Next"]
@@ -138,8 +148,12 @@ def test_a_branch_that_allocates_fails_on_its_line_changes_nothing_and_passes_on
     assert shop.leftovers() == []
 
     shop.edit("src/Lib/Parser.cs", "new int[digit];", "new int[digit]; // jitrr: allow allocation: the caller keeps it")
-    allowed = jitrr.json("diff", "--against", "main", "Shop.slnx", *GATE, **shop.options)["allowed"]
+    shop.commit()
+    allowed = jitrr.json("diff", "--against", "main", "Shop.slnx", *GATE, **options)["allowed"]
     assert [(site["line"], site["reason"]) for site in allowed] == [(8, "the caller keeps it")]
+    # A project that has not changed gives one assembly, on both sides of both runs.
+    first, *others = digests.read_text().splitlines()
+    assert others == [first] * 3
 
 
 @pytest.mark.slow
