@@ -184,9 +184,8 @@ void compiles_finish(void)
     shim_facts->writers--;
 }
 
-// It names the file, so it must differ among processes that have one id, as replicas in containers do.
-// It names the files, which are merged in sorted order. So its top counts the processes, and contexts keep their
-// numbers from one recording to the next.
+// It names the file, so it must differ among processes that have one id, as replicas in containers do. Files are
+// merged in sorted order, so its top counts the processes: contexts then keep their numbers in the next recording.
 static uint64_t new_run_id(void)
 {
     return (uint64_t)shim_control->process_count << 48 | process_random() >> 16;
