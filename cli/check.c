@@ -10,6 +10,7 @@
 enum {
     KEY_FORBID = 0x100,
     KEY_JSON,
+    KEY_IF_ANY,
 };
 
 struct checking {
@@ -17,6 +18,7 @@ struct checking {
     struct pool_options pool;
     struct text_list symbol_paths;
     struct report_files files;
+    bool may_lack_rules;
     struct check check;
 };
 
@@ -29,6 +31,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         memcpy((void *)state->child_inputs, (void *)inputs, sizeof inputs);
     } else if (key == KEY_FORBID) {
         it->check.forbidden |= cli_kinds(state, "--forbid", argument);
+    } else if (key == KEY_IF_ANY) {
+        it->may_lack_rules = true;
     } else if (key == ARGP_KEY_ARG) {
         text_list_add(&it->targets.operands, argument);
     } else if (key == ARGP_KEY_NO_ARGS) {
@@ -51,6 +55,7 @@ static const struct argp parser = {
              "store_check, write_barrier, class_init, generic_lookup, division, struct_copy, zeroing, lock, "
              "unoptimized, or all",
              0},
+            {"if-any", KEY_IF_ANY, NULL, 0, "Succeed if the TARGET has no rule, as one framework's build may not", 0},
             {"output", 'o', "DIR", 0, "Write summary.md and check.sarif to DIR", 0},
             {"json", KEY_JSON, "FILE", 0, "Write the whole result to FILE", 0},
             {0},
@@ -95,6 +100,11 @@ static bool read_rules(struct checking *it, struct error *error)
         it->check.rules.symbols = it->check.survey.symbols = cli_open_symbols(&it->symbol_paths);
     LIST_EACH (path, found->assemblies)
         is_well = is_well && check_add_assembly(&it->check, *path, &it->pool.selection.filter, error);
+    LIST_EACH (left, found->left_out) {
+        if (is_well && filter_takes_assembly(&it->pool.selection.filter, left->assembly))
+            LIST_EACH (path, left->sources)
+                check_add_left_out(&it->check, *path, left->project, left->reason);
+    }
     return is_well;
 }
 
@@ -116,8 +126,10 @@ static bool run(struct checking *it, struct error *error)
 {
     if (!targets_find(&it->targets, error) || !read_rules(it, error))
         return false;
-    if (!check_has_rules(&it->check))
+    if (!check_has_rules(&it->check)) {
+        it->check.notices.needs_no_rule = it->may_lack_rules;
         return true;
+    }
     struct pool_options recorded = it->pool;
     if (!it->check.needs_all)
         recorded.selection.filter = it->check.needed;
@@ -136,7 +148,7 @@ static bool run(struct checking *it, struct error *error)
 
 int check_main(int argc, char **argv)
 {
-    static struct checking it = {.check.rules.is_for_check = true};
+    static struct checking it = {.targets.settings.lists_left_out = true, .check.rules.is_for_check = true};
     cli_parse(&parser, argc, argv, 0, &it);
     struct error error;
     bool is_done = run(&it, &error);

@@ -41,6 +41,8 @@ struct check {
 void check_count_as_own(struct check *check, const char *path);
 // Reads its rules, unless the filter leaves it out.
 bool check_add_assembly(struct check *check, const char *path, const struct filter *filter, struct error *error);
+// After those: reports the rules in a source file of a project that is not compiled, for that reason.
+void check_add_left_out(struct check *check, const char *source, const char *project, const char *reason);
 // Whether there is any use in compiling.
 bool check_has_rules(const struct check *check);
 // Once the assemblies have their methods, and the pool has their recording.

@@ -29,6 +29,7 @@ struct notices {
     uint64_t counts[NOTICE_KIND_COUNT];
     uint64_t rules;   // that forbid, with --forbid as one
     uint64_t checked; // methods under them
+    bool needs_no_rule;
 };
 
 static inline bool notice_has_site(const struct notice *notice)
@@ -38,7 +39,6 @@ static inline bool notice_has_site(const struct notice *notice)
 
 static inline int notices_status(const struct notices *notices)
 {
-    return notices->counts[NOTICE_UNCHECKED] > 0 || notices->rules == 0 ? 255
-           : notices->counts[NOTICE_VIOLATION] > 0                      ? 2
-                                                                        : 0;
+    bool lacks_rules = notices->rules == 0 && !notices->needs_no_rule;
+    return notices->counts[NOTICE_UNCHECKED] > 0 || lacks_rules ? 255 : notices->counts[NOTICE_VIOLATION] > 0 ? 2 : 0;
 }

@@ -60,7 +60,7 @@ static char *verdict_of_notices(const struct notices *notices)
                       phrase_counted(notices->rules, "rule").text, phrase_counted(notices->checked, "method").text);
     else
         buffer_printf(&text, "Nothing was checked.%s",
-                      counts[NOTICE_UNCHECKED] > 0
+                      counts[NOTICE_UNCHECKED] > 0 || notices->needs_no_rule
                           ? ""
                           : " There is no rule for the chosen methods: write a comment such as 'jitrr: forbid "
                             "allocation' above one, or use --forbid.");

@@ -56,10 +56,10 @@ static bool read_copy(const struct pdb_document *document, const char *path, str
 }
 
 // The bytes of the line end at `at`, or 0. C# and Visual Basic count Unicode's too.
-static size_t line_end_size(const char *at, const struct pdb_document *document)
+static size_t line_end_size(const char *at, enum source_language language)
 {
     static const char *const ends[] = {"\r\n", "\n", "\r", "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"};
-    for (size_t i = 0; i < (document->language == LANGUAGE_F_SHARP ? 2 : COUNT_OF(ends)); i++)
+    for (size_t i = 0; i < (language == LANGUAGE_F_SHARP ? 2 : COUNT_OF(ends)); i++)
         if (*at == ends[i][0] && strncmp(at, ends[i], strlen(ends[i])) == 0)
             return strlen(ends[i]);
     return 0;
@@ -71,14 +71,14 @@ static bool decode(struct buffer *bytes)
     return text_to_utf8((char **)&bytes->bytes, &bytes->size, &(struct error){0});
 }
 
-static void split_lines(struct text_list *lines, const struct pdb_document *document, const struct buffer *bytes)
+static void split_lines(struct text_list *lines, enum source_language language, const struct buffer *bytes)
 {
     const char *at = (const char *)bytes->bytes;
     const char *end = at + bytes->size;
     at += strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
-    for (; at < end; at += line_end_size(at, document)) {
+    for (; at < end; at += line_end_size(at, language)) {
         const char *line = at;
-        while (at < end && line_end_size(at, document) == 0)
+        while (at < end && line_end_size(at, language) == 0)
             at++;
         struct buffer safe = {0};
         text_append_safe_lines(&safe, line, (size_t)(at - line));
@@ -171,7 +171,7 @@ void source_load(struct source_file *source, const struct module_symbols *module
         read_embedded(&document, &text) ? SOURCE_FOUND : find_copy(module, &document, path, &text, &where);
     source->has_changed = state == SOURCE_CHANGED;
     if (state == SOURCE_FOUND && decode(&text))
-        split_lines(&source->lines, &document, &text);
+        split_lines(&source->lines, document.language, &text);
     if (source->has_changed) {
         struct error cause;
         error_set(&cause, "it has changed since %s was built", module->pdb_path);
@@ -192,6 +192,28 @@ static void unmap_path(const struct module_symbols *module, char path[PATH_MAX])
             return;
         }
     }
+}
+
+static void split_if_it_has(struct source_copy *copy, struct buffer *text, const char *const *words)
+{
+    if (text->size == 0 || !decode(text))
+        return;
+    while (*words != NULL && strcasestr((const char *)text->bytes, *words) == NULL)
+        words++;
+    if (*words != NULL)
+        split_lines(&copy->lines, copy->language, text);
+}
+
+struct source_copy source_read_file(const char *path, const char *const *words)
+{
+    struct source_copy copy = {.path = safe_copy(path),
+                               .language = path_ends_with(path, ".vb")   ? LANGUAGE_VISUAL_BASIC
+                                           : path_ends_with(path, ".cs") ? LANGUAGE_C_SHARP
+                                                                         : LANGUAGE_F_SHARP};
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
+    if (is_ordinary_file(path) && file_read_whole(path, &text, SOURCE_SIZE_LIMIT))
+        split_if_it_has(&copy, &text, words);
+    return copy;
 }
 
 struct source_copy symbols_read_source(const struct module_symbols *module, uint32_t row, const char *const *words)
@@ -215,12 +237,7 @@ struct source_copy symbols_read_source(const struct module_symbols *module, uint
     if (copy.state == SOURCE_CHANGED)
         read_copy(&document, where, &text);
     copy.path = safe_copy(where);
-    if (text.size == 0 || !decode(&text))
-        return copy;
-    while (*words != NULL && strcasestr((const char *)text.bytes, *words) == NULL)
-        words++;
-    if (*words != NULL)
-        split_lines(&copy.lines, &document, &text);
+    split_if_it_has(&copy, &text, words);
     return copy;
 }
 

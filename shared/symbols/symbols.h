@@ -61,4 +61,6 @@ struct source_copy {
 // `row` counts from 1. There are lines only if the text has one of the `words`, which end in NULL, in any letter case.
 // It warns of nothing.
 struct source_copy symbols_read_source(const struct module_symbols *module, uint32_t row, const char *const *words);
+// Likewise, of a file that no PDB names.
+struct source_copy source_read_file(const char *path, const char *const *words);
 void source_copy_free(struct source_copy *copy);

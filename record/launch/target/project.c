@@ -136,6 +136,36 @@ static bool describe(const struct build *build, struct answers *described)
     return is_described;
 }
 
+static void add_left_out(struct target *target, const struct text_list *answer, const char *reason)
+{
+    const char *name = answer_value(answer, "name");
+    struct left_out *added = &LIST_ADD(target->left_out);
+    *added =
+        (struct left_out){must_duplicate(project_of(answer)), reason, must_duplicate(name != NULL ? name : ""), {0}};
+    answer_add_values(answer, "source", &added->sources);
+}
+
+// A project with several frameworks has sources only in each of those.
+static bool leave_out(const struct build *build, const struct text_list *answer, const char *reason)
+{
+    const struct request *request = build->request;
+    request->settings->notify("leaving out %s, %s", path_file_name(project_of(answer)), reason);
+    if (!request->settings->lists_left_out)
+        return true;
+    add_left_out(request->target, answer, reason);
+    AUTO_FREE_BY(text_list_free) struct text_list frameworks = {0};
+    AUTO_FREE_BY(answers_free) struct answers described = {0};
+    struct choices choices = {0};
+    answer_add_values(answer, "framework", &frameworks);
+    LIST_EACH (framework, frameworks)
+        LIST_ADD(choices) = (struct choice){project_of(answer), *framework};
+    bool is_described = choices.count == 0 || msbuild_describe(build, &choices, &described);
+    LIST_FREE(choices);
+    LIST_EACH (each, described)
+        add_left_out(request->target, each, reason);
+    return is_described;
+}
+
 static bool make_plan(const struct build *build, struct plan *plan)
 {
     const struct request *request = build->request;
@@ -148,9 +178,7 @@ static bool make_plan(const struct build *build, struct plan *plan)
     bool has_wanted = wanted == NULL || is_base(build);
     LIST_EACH (answer, plan->described) {
         const char *reason = build->is_solution ? reason_to_leave(answer, &analyzers, wanted) : NULL;
-        if (reason != NULL)
-            request->settings->notify("leaving out %s, %s", path_file_name(project_of(answer)), reason);
-        else if (!choose(build, answer, plan))
+        if (!(reason != NULL ? leave_out(build, answer, reason) : choose(build, answer, plan)))
             return false;
         has_wanted |= reason == NULL && has_framework(answer, wanted);
     }

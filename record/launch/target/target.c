@@ -132,6 +132,12 @@ void target_free(struct target *target)
     LIST_EACH (paths, target->dependencies)
         text_list_free(paths);
     LIST_FREE(target->dependencies);
+    LIST_EACH (each, target->left_out) {
+        free(each->project);
+        free(each->assembly);
+        text_list_free(&each->sources);
+    }
+    LIST_FREE(target->left_out);
     text_list_free(&target->assemblies);
     text_list_free(&target->symbols);
     scratch_remove(&target->scratch);

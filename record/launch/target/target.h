@@ -8,7 +8,16 @@ struct target_settings {
     const char *framework;       // such as "net8.0"; NULL takes the newest that the runtime can run
     const char *runtime_version; // as typed, or NULL
     struct text_list references; // of -r
+    bool lists_left_out;
     notify_function *notify;
+};
+
+// A project of a solution that is not compiled.
+struct left_out {
+    char *project;
+    const char *reason;
+    char *assembly; // its name
+    struct text_list sources;
 };
 
 // What some TARGETs stand for. A zeroed one is empty.
@@ -16,6 +25,7 @@ struct target {
     struct text_list assemblies;         // to compile
     LIST(struct text_list) dependencies; // of each of those
     struct text_list symbols;            // for symbols_open
+    LIST(struct left_out) left_out;      // if the settings ask; one for each framework
     struct scratch scratch;              // some of the files may lie there
     int interrupt;                       // the signal with which the user ended a build, or 0
 };

@@ -258,10 +258,8 @@ static void take_comment(struct reading *it, const struct comment *comment)
 
 static void read_document(struct reading *it)
 {
-    // The second finds a rule whose first word is misspelt.
-    static const char *const words[] = {"jit", "forbid", NULL};
     AUTO_FREE_BY(source_copy_free)
-    struct source_copy copy = symbols_read_source(it->module->symbols, it->document, words);
+    struct source_copy copy = symbols_read_source(it->module->symbols, it->document, rule_words);
     it->module->paths[it->document] = string_table_add(&it->book->texts, copy.path)->text;
     bool tells_of_missing = copy.state == SOURCE_MISSING && it->book->is_for_check;
     if (copy.lines.count == 0 && !tells_of_missing)

@@ -96,6 +96,8 @@ static inline bool rule_covers_point(const struct rule *rule, struct sequence_po
 
 // wording.c
 
+// A file that has none of these has no rule. They end in NULL.
+extern const char *const rule_words[];
 // False when the comment is not meant as a rule. Otherwise it fills in the rule's first three fields, or the error.
 bool rule_read(struct rule *rule, const struct comment *comment, struct string_table *texts, struct error *error);
 

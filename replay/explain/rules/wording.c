@@ -12,6 +12,9 @@ enum {
     SHORTEST_NAME = 4, // "JIT:" starts many a comment
 };
 
+// The second finds a rule whose first word is misspelt.
+const char *const rule_words[] = {"jit", "forbid", NULL};
+
 static const char *const program[] = {"jitrr"};
 static const char *const verbs[] = {"forbid", "allow"};
 

@@ -157,6 +157,8 @@ def test_no_rule_is_no_success(jitrr, library):
     assert "There is no rule" in jitrr("check", library, "--method", "Methods:Free", status=255).stdout
     plain = compile_csharp("public class Plain { int One() => 1; }", library=True, flags=PORTABLE).path
     assert "There is no rule" in jitrr("check", plain, status=255).stdout
+    assert jitrr("check", plain, "--if-any").stdout == "Nothing was checked.\n"
+    jitrr("check", library, "--if-any", "--method", "Methods:Free", status=255)
     assert "not 'alocation'" in jitrr("check", plain, "--forbid", "alocation", status=64).stderr
 
 

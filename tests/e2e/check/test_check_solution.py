@@ -39,6 +39,13 @@ LIB = """public static class Lib
 #endif
 }
 """
+TESTS = """class Tests
+{
+    const string Text = "// jitrr: forbid allocation";
+    // jitrr: forbid allocation
+    object Make() => new Tests(); // jitrr: allow call: it needs no check
+}
+"""
 EXPECTED = {"violations": [7, 8, 9], "allowed": [10], "other_framework": [13], "unchecked": [], "unfollowed": []}
 MAPPED = "<PathMap>$(MSBuildProjectDirectory)=/elsewhere</PathMap>"
 NO_SYMBOLS = "<DebugType>none</DebugType>"
@@ -48,7 +55,7 @@ NO_SYMBOLS = "<DebugType>none</DebugType>"
 def tree(tmp_path_factory):
     reference = '<ProjectReference Include="../Core/Core.csproj" />'
     files = {
-        "All.slnx": solution("Core/Core.csproj", "Lib/Lib.csproj", "Bare/Bare.csproj"),
+        "All.slnx": solution("Core/Core.csproj", "Lib/Lib.csproj", "Bare/Bare.csproj", "Tests/Tests.csproj"),
         "Core/Core.csproj": project(
             frameworks="net9.0", properties="<EmbedAllSources>true</EmbedAllSources>", more=ANY_FRAMEWORK
         ),
@@ -57,6 +64,12 @@ def tree(tmp_path_factory):
         "Lib/Lib.cs": LIB,
         "Bare/Bare.csproj": project(properties=NO_SYMBOLS),
         "Bare/Bare.cs": "public interface IBare { }",
+        "Tests/Tests.csproj": project(
+            '<Compile Include="../Lib/Lib.cs" />',
+            frameworks="net9.0;net10.0",
+            properties="<IsTestProject>true</IsTestProject>",
+        ),
+        "Tests/Tests.cs": TESTS,
     }
     return Tree.make(tmp_path_factory.mktemp("solution"), files)
 
@@ -66,9 +79,11 @@ def lines(result):
 
 
 @pytest.mark.slow
-def test_the_other_projects_count_as_the_users_own_code(jitrr, tree):
-    result = jitrr.json("check", "All.slnx", status=2, **tree.options)
-    assert lines(result) == EXPECTED
+def test_other_projects_count_as_the_users_own_code_and_those_left_out_have_unchecked_rules(jitrr, tree):
+    result = jitrr.json("check", "All.slnx", status=255, **tree.options)
+    assert lines(result) == {**EXPECTED, "unchecked": [4]}
+    assert result["unchecked"][0]["file"] == str(tree.root / "Tests" / "Tests.cs")
+    assert "lies in Tests.csproj, a test project" in result["unchecked"][0]["text"]
     assert {each["file"] for each in result["violations"]} == {str(tree.root / "Lib" / "Lib.cs")}
 
 

@@ -13,6 +13,7 @@ import yaml
 from support import tool
 from support.paths import ROOT
 from support.programs import run
+from support.projects import ANY_FRAMEWORK, project
 
 pytestmark = pytest.mark.slow
 WORKFLOW = yaml.safe_load((ROOT / "examples/github-gate/jitrr.yml").read_text())
@@ -63,7 +64,12 @@ def test_a_release_build_fails_on_the_line_of_a_broken_rule(packages, user, repo
     def build(configuration, status):
         return run("dotnet", "build", "src/Lib", "-c", configuration, status=status, env=env, cwd=repository).stdout
 
+    # Only one of two frameworks has the rule.
+    imports = ANY_FRAMEWORK + '<Import Project="../../Jitrr.targets" />'
+    (repository / "src/Lib/Lib.csproj").write_text(project(frameworks="net9.0;net10.0", more=imports))
+    (repository / "src/Lib/Parser.cs").write_text(f"#if NET10_0\n{PARSER}#endif\n")
     build("Release", 0)
+    (repository / "src/Lib/Lib.csproj").write_text(PROJECT)
     (repository / "src/Lib/Parser.cs").write_text(BROKEN_PARSER)
     build("Debug", 0)
     # The second build compiles nothing.
