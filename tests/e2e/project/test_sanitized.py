@@ -19,6 +19,8 @@ RUNS = {
     "jitrr replay": ["0 --verify --details out.csv --json out.json in.mch"],
     "jitrr diff": ["2 --fail-on-new allocation -o out --json out.json BEFORE AFTER"],
     "jitrr asmdiffs": [f"2 {CHANGE} --cache cache -o out --json out.json in.mch"] * 2,
+    "jitrr check": ["2 --forbid allocation -o out --json out.json AFTER"],
+    "jitrr redact": ["0 --json out.json -o out.mch in.mch"],
     "jitrr explain": ["0 -o out --json out.json in.mch"],
     "jitrr tpdiff": [f"0 --counter page-faults {CHANGE} -o out --details out.csv --json out.json in.mch"],
     "jitrr disasm": ["0 in.mch", "0 --diffable -j 0 in.mch"],
