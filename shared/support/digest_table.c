@@ -19,10 +19,11 @@ static void grow(struct digest_table *table, size_t slot_size)
 {
     struct digest_table old = *table;
     // Random, so that no collection can be made to fill one run of slots.
-    if (old.slot_count == 0 && getrandom(&table->multiplier, sizeof table->multiplier, GRND_NONBLOCK) < 0)
-        table->multiplier = UINT64_C(0x9e3779b97f4a7c15);
-    table->multiplier |= 1;
-    table->slot_count = old.slot_count > 0 ? 2 * old.slot_count : 64;
+    static _Thread_local uint64_t multiplier;
+    if (multiplier == 0 && getrandom(&multiplier, sizeof multiplier, GRND_NONBLOCK) < 0)
+        multiplier = UINT64_C(0x9e3779b97f4a7c15);
+    table->multiplier = multiplier |= 1;
+    table->slot_count = old.slot_count > 0 ? 2 * old.slot_count : 16;
     table->slots = must_allocate(table->slot_count, slot_size);
     for (size_t at = 0; at < old.slot_count * slot_size; at += slot_size)
         if (old.slots[at] != 0)
@@ -38,4 +39,11 @@ void *digest_table_at(struct digest_table *table, struct identity key, size_t va
     uint8_t *slot = slot_for(table, key.bytes, sizeof key + value_size);
     table->count += slot[0] == 0;
     return mempcpy(slot, &key, sizeof key);
+}
+
+void *digest_table_find(const struct digest_table *table, struct identity key, size_t value_size)
+{
+    key.bytes[0] |= 1;
+    uint8_t *slot = table->slot_count > 0 ? slot_for(table, key.bytes, sizeof key + value_size) : NULL;
+    return slot != NULL && slot[0] != 0 ? slot + sizeof key : NULL;
 }

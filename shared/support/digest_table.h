@@ -15,8 +15,10 @@ struct digest_table {
 
 // Adds a zeroed value when the key is new. The result lasts until the next call. `value_size` is a multiple of 8.
 void *digest_table_at(struct digest_table *table, struct identity key, size_t value_size);
+// NULL when it has no such key.
+void *digest_table_find(const struct digest_table *table, struct identity key, size_t value_size);
 
-// The same for a hash of 64 bits.
+// As digest_table_at, for a hash of 64 bits.
 static inline void *digest_table_at_number(struct digest_table *table, uint64_t hash, size_t value_size)
 {
     struct identity key;

@@ -1,6 +1,5 @@
 #include "shared/support/string_table.h"
 
-#include <search.h>
 #include <string.h>
 
 #include "shared/support/text.h"
@@ -12,22 +11,23 @@ static int compare_texts(const void *left, const void *right)
 
 struct string_row *string_table_find(const struct string_table *table, const char *text)
 {
-    struct string_row **found = tfind(&(struct string_row){.text = (char *)text}, &table->tree, compare_texts);
+    struct string_row **found =
+        digest_table_find(&table->by_text, hash_128(text, strlen(text)), sizeof(struct string_row *));
     return found != NULL ? *found : NULL;
 }
 
 struct string_row *string_table_add(struct string_table *table, const char *text)
 {
-    struct string_row *row = string_table_find(table, text);
-    if (row == NULL) {
-        row = must_allocate(1, sizeof *row);
-        *row = (struct string_row){.text = must_duplicate(text), .number = table->count};
-        tsearch(row, &table->tree, compare_texts);
+    struct string_row **row =
+        digest_table_at(&table->by_text, hash_128(text, strlen(text)), sizeof(struct string_row *));
+    if (*row == NULL) {
+        *row = must_allocate(1, sizeof **row);
+        **row = (struct string_row){.text = must_duplicate(text), .number = table->count};
         table->rows = must_resize(table->rows, table->count + 1, sizeof(struct string_row *));
-        table->rows[table->count++] = row;
+        table->rows[table->count++] = *row;
     }
-    row->count++;
-    return row;
+    (*row)->count++;
+    return *row;
 }
 
 void string_table_printf(struct string_table *table, const char *format, ...)
@@ -78,17 +78,14 @@ void string_table_sort(struct string_table *table)
         qsort(table->rows, table->count, sizeof(struct string_row *), compare_counts);
 }
 
-static void free_row(void *item)
-{
-    struct string_row *row = item;
-    free(row->text);
-    free(row->value);
-    free(row);
-}
-
 void string_table_free(struct string_table *table)
 {
-    tdestroy(table->tree, free_row);
+    for (size_t i = 0; i < table->count; i++) {
+        free(table->rows[i]->text);
+        free(table->rows[i]->value);
+        free(table->rows[i]);
+    }
+    free(table->by_text.slots);
     free(table->rows);
     *table = (struct string_table){0};
 }

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "shared/support/digest_table.h"
+
 struct string_row {
     char *text;
     uint64_t count;
@@ -15,7 +17,7 @@ struct string_row {
 struct string_table {
     struct string_row **rows;
     size_t count;
-    void *tree;
+    struct digest_table by_text;
 };
 
 // Counts the text once more. A row with a count of 1 is new.

@@ -28,7 +28,9 @@ struct context_writer {
     struct region later_answers;
     struct region identity_input;
     struct number_table addresses;
-    struct likeness likeness;    // its hash is filled in if the notes have it
+    struct likeness likeness; // its hash is filled in if the notes have it
+    bool
+        is_known_by_likeness; // which then serves as the identity too, in a recording that is never merged with another
     uint16_t used[MAP_ID_COUNT]; // the maps that have anything in them
     size_t used_count;
     uint32_t next_sorted[MAP_ID_COUNT];

@@ -183,23 +183,33 @@ static bool add_inputs(struct hashing *hashing, const struct compile_products *p
     return !hashing->input->failed && !hashing->writer->addresses.memory.failed;
 }
 
+// Code may have tokens in it, so only its size counts.
+static bool likeness_compute(struct hashing hashing, const struct compile_products *products, const struct notes *notes)
+{
+    struct likeness *likeness = &hashing.writer->likeness;
+    hashing.renumbers_tokens = true;
+    bool is_whole = add_inputs(&hashing, products, notes);
+    likeness->code_size = hashing.cookie == 0 ? likeness->code_size : 0;
+    region_append(hashing.input, likeness, sizeof *likeness);
+    likeness->hash = hash_128(hashing.input->bytes, hashing.input->size);
+    return is_whole && !hashing.input->failed;
+}
+
 bool identity_compute(struct context_writer *writer, const struct call_log *log,
                       const struct compile_products *products, struct notes *notes)
 {
     struct hashing hashing = {.writer = writer, .log = log, .input = &writer->identity_input};
     prefetch_layouts(log);
+    bool has_likeness = notes->sections[NOTE_LIKENESS].size > 0;
+    if (has_likeness && !likeness_compute(hashing, products, notes))
+        return false;
+    if (has_likeness && writer->is_known_by_likeness) {
+        notes->header.identity = writer->likeness.hash;
+        return true;
+    }
     if (!add_inputs(&hashing, products, notes))
         return false;
     identity_add_code(&hashing, products, notes_origin(notes).architecture);
     notes->header.identity = hash_128(hashing.input->bytes, hashing.input->size);
-    bool is_whole = !hashing.input->failed && !writer->addresses.memory.failed;
-    if (!is_whole || notes->sections[NOTE_LIKENESS].size == 0)
-        return is_whole;
-    // Code may have tokens in it, so only its size counts.
-    hashing.renumbers_tokens = true;
-    writer->likeness.code_size = hashing.cookie == 0 ? writer->likeness.code_size : 0;
-    is_whole = add_inputs(&hashing, products, notes);
-    region_append(hashing.input, &writer->likeness, sizeof writer->likeness);
-    writer->likeness.hash = hash_128(hashing.input->bytes, hashing.input->size);
-    return is_whole && !hashing.input->failed;
+    return !hashing.input->failed && !writer->addresses.memory.failed;
 }

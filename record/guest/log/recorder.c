@@ -110,6 +110,7 @@ static struct span make_context(struct capture *capture, struct compile_facts *f
     uint8_t following = (uint8_t)facts->following;
     if (following != FOLLOWING_NONE)
         notes.sections[NOTE_FOLLOWING] = RECORD(&following);
+    capture->writer.is_known_by_likeness = setup->is_only_explained;
     capture->writer.likeness = (struct likeness){.code_size = facts->code_size, .framework_key = facts->framework_key};
     if (following != FOLLOWING_NONE && facts->code_size > 0 && facts->ending == ENDING_RETURNED)
         notes.sections[NOTE_LIKENESS] = RECORD(&capture->writer.likeness);
