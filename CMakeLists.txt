@@ -17,12 +17,19 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 # The build tree has the shape of an installed one, so the programs find the shim the same way in both.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib/jitrr)
 set(GENERATED_DIR ${CMAKE_BINARY_DIR}/generated)
-set(THIS_SYSTEM linux)
-set(OTHER_SYSTEM windows)
+if(WIN32)
+  set(THIS_SYSTEM windows)
+  set(OTHER_SYSTEM linux)
+  set(libc_header cmake/windows/libc.h)
+else()
+  set(THIS_SYSTEM linux)
+  set(OTHER_SYSTEM windows)
+  set(libc_header cmake/libc.h)
+endif()
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 JITRR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
-add_compile_options("SHELL:-include \"${CMAKE_SOURCE_DIR}/cmake/libc.h\"")
+add_compile_options("SHELL:-include \"${CMAKE_SOURCE_DIR}/${libc_header}\"")
 add_link_options(-Wl,--gc-sections)
 include_directories(${GENERATED_DIR}/all)
 if(JITRR_SANITIZE)
@@ -41,18 +48,24 @@ elseif(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   add_link_options(-flto=auto -Wa,-I${CMAKE_SOURCE_DIR} -Wno-stringop-overread)
 endif()
 
+# The tests are built without these.
+set(STRICT_WARNINGS -Wconversion -Werror)
+
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
+if(WIN32)
+  include(cmake/windows/shim.cmake)
+  return()
+endif()
+
 find_package(Threads REQUIRED)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(LIBCRYPTO REQUIRED IMPORTED_TARGET libcrypto)
-pkg_check_modules(XXHASH REQUIRED libxxhash)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIRS})
 
-# The tests are built without these.
-set(STRICT_WARNINGS -Wconversion -Werror)
-
+include(cmake/shim.cmake)
 include(cmake/folders.cmake)
 # valgrind's header is optional. Nothing reads this definition: it makes the folder compile again when the header comes.
 pkg_check_modules(VALGRIND QUIET valgrind)

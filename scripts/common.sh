@@ -60,6 +60,11 @@ configure() {
     fail "cannot configure $1"
 }
 
+# configure_for_windows FOLDER [CMAKE_OPTION...]
+configure_for_windows() {
+    configure "$@" --toolchain "$PWD/cmake/windows/toolchain.cmake" "-DJITRR_HOST_BUILD=$PWD/build"
+}
+
 # A script's help is the comment at its top.
 if [[ ${1:-} == --help || ${1:-} == -h ]]; then
     sed -n '2,/^$/s/^# \?//p' "$script"

@@ -139,7 +139,7 @@ static bool repeats_recording(const struct chosen_jit *jit, const struct jit_set
     LIST_EACH (option, settings->options)
         if (strncmp(option->name, "JitDisasm", strlen("JitDisasm")) != 0)
             return false;
-    return !settings->ignore_recorded && strcmp(jit->build.build_id, notes_text(notes, NOTE_JIT_BUILD_ID)) == 0;
+    return !settings->ignore_recorded && chosen_jit_is_recorder(jit, notes);
 }
 
 static void compile_watched(struct trace *trace, struct jit *jit, const struct jit_settings *settings,

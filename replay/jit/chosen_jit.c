@@ -207,3 +207,14 @@ void chosen_jit_free(struct chosen_jit *first)
     free(first->path);
     LIST_FREE(first->routes);
 }
+
+bool chosen_jit_stands_in(const struct chosen_jit *chosen)
+{
+    return strncmp(chosen->target, "win-", strlen("win-")) == 0 && !jit_build_is_local(&chosen->build);
+}
+
+bool chosen_jit_is_recorder(const struct chosen_jit *chosen, const struct notes *notes)
+{
+    return strcmp(chosen->build.build_id, notes_text(notes, NOTE_JIT_BUILD_ID)) == 0 ||
+           (chosen_jit_stands_in(chosen) && strcmp(chosen->build.version, notes_text(notes, NOTE_JIT_VERSION)) == 0);
+}

@@ -44,6 +44,11 @@ bool jit_find(struct chosen_jit *chosen, const struct jit_need *need, notify_fun
 
 // chosen_jit.c
 
+// A JIT of Windows does not load here. The one of its release that compiles for Windows stands for it.
+bool chosen_jit_stands_in(const struct chosen_jit *chosen);
+// Whether it is, or stands for, the build that made the context.
+bool chosen_jit_is_recorder(const struct chosen_jit *chosen, const struct notes *notes);
+
 // Finds and loads the first JIT, for no recording in particular.
 bool jit_choose(struct chosen_jit *chosen, notify_function *notify, struct error *error);
 // The version of a named JIT, as far as it can be told without fetching or loading it; or NULL.

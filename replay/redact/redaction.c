@@ -137,7 +137,7 @@ static enum redaction_ending judge_original(const struct redaction *redaction, c
                                             struct error *error)
 {
     const struct notes *notes = &context->notes;
-    bool is_recorder = strcmp(jit->build.build_id, notes_text(notes, NOTE_JIT_BUILD_ID)) == 0;
+    bool is_recorder = chosen_jit_is_recorder(jit, notes);
     bool had_ended = notes->header.ending == ENDING_RETURNED || notes->header.ending == ENDING_THREW;
     bool has_ended = rehearsal->ending == REHEARSAL_COMPILED;
     enum redaction_ending ending = REDACTED;

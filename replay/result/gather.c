@@ -17,7 +17,8 @@ bool gather_replay(struct gathering *gathering, const struct work_result *work, 
     if (row->sections != 0) {
         const char *recorder = notes_text(&work->context->notes, NOTE_JIT_BUILD_ID);
         const struct chosen_jit *chosen = chosen_jit_for(gathering->replayer.jits, work->context);
-        result->mismatched_from_other_builds += recorder[0] != '\0' && strcmp(recorder, chosen->build.build_id) != 0;
+        result->mismatched_from_other_builds +=
+            recorder[0] != '\0' && !chosen_jit_is_recorder(chosen, &work->context->notes);
     }
     if (made->status == STATUS_OK && result->setup.costliest_limit > 0)
         result_add_cost(result, (struct compile_cost){

@@ -7,7 +7,7 @@
 // What is the same in every method that has the problem.
 static void append_cause(struct buffer *cause, const struct comparison *comparison, const struct side_outcome *outcome)
 {
-    if (outcome->status == STATUS_OK) {
+    if (outcome->status == STATUS_OK && outcome->message[0] == '\0') {
         sections_append(cause, comparison->sections);
         return;
     }

@@ -21,7 +21,7 @@ struct side_outcome {
     enum side_status status;
     uint32_t code_size;
     const char *query;   // the one that had no answer, or ""
-    const char *message; // "" when all went well
+    const char *message; // "" when all went well. For a mismatch, its cause if that is known
     struct span metrics; // a name and a value in turn, each a terminated string
 };
 

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "replay/jit/host.h"
+#include "replay/run/folding.h"
 #include "shared/collection/samples.h"
 #include "shared/support/text.h"
 
@@ -199,6 +200,9 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
     comparison.tier = compilations[SIDE_BASE].tier;
     if (!is_cached && sides[SIDE_BASE].status == STATUS_OK && sides[SIDE_DIFF].status == STATUS_OK)
         comparison.sections = differing_sections(replayer, context);
+    if (replayer->jit_count < SIDE_COUNT &&
+        folding_explains(&compilations[SIDE_BASE], &compilations[SIDE_DIFF], comparison.sections, context))
+        sides[SIDE_BASE].message = FOLDING_CAUSE;
     comparison_pack(&comparison, result);
     buffer_append(result, &compilations[SIDE_BASE].il_size, sizeof compilations->il_size);
     for (const struct compilation *made = compilations; made < compilations + SIDE_COUNT; made++) {

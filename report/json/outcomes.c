@@ -37,7 +37,9 @@ static void list_row(void *state, const struct comparison *row)
                                      metric_count(diff->metrics, METRIC_INSTRUCTIONS)});
         json_object_set_new(entry, "differs", json_boolean(comparison_changes_code(row)));
     } else if (row->sections != 0) {
-        json_object_set_new(add_row(lister, "mismatches", row), "sections", sections_json(row->sections));
+        json_t *entry = add_row(lister, "mismatches", row);
+        json_object_set_new(entry, "sections", sections_json(row->sections));
+        json_set_text(entry, "cause", base->message);
     }
 }
 

@@ -57,6 +57,7 @@ void read_replay(struct reading *reading, json_t *file, bool leads)
     json_t *mismatches = result->setup.verifies ? read_member(reading, file, "mismatches", JSON_ARRAY) : NULL;
     READ_EACH (entry, reading, mismatches) {
         struct comparison row = read_row(reading, entry);
+        row.sides[SIDE_BASE].message = read_optional_text(reading, entry, "cause");
         read_add_row(reading, &row);
     }
     result->rows += read_count(reading, file, "ok") - json_array_size(mismatches);

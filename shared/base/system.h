@@ -129,6 +129,8 @@ void process_complain(const char *first, const char *second, const char *third);
 // To a descriptor that the launcher passed on.
 __attribute__((format(printf, 2, 3))) bool process_tell(int descriptor, const char *format, ...);
 
+// Of a file that exists, from the root. The caller frees it.
+char *path_whole(const char *path);
 // Gives a path that a user wrote forward slashes.
 void path_use_slashes(char *path);
 // `to` has room for twice the size. Returns the end of the text, or NULL.

@@ -268,7 +268,12 @@ struct capture *capture_innermost(void)
     return innermost;
 }
 
+bool recorder_is_in_jit(void)
+{
+    return innermost != NULL && innermost->compiling && !innermost->in_runtime;
+}
+
 bool recorder_save_crash(void)
 {
-    return innermost != NULL && innermost->compiling && !innermost->in_runtime && capture_save_crash(innermost);
+    return recorder_is_in_jit() && capture_save_crash(innermost);
 }

@@ -122,6 +122,9 @@ uint32_t recorder_compile(const struct recorder_setup *setup, struct jit_info *r
 // For a forked child, where a thread that is gone may have been at work.
 void recorder_restart(void);
 
-// For a fatal signal's handler. If this thread is inside the JIT, and not in a call from it to the runtime, writes
-// the compile's context so far, once, and returns true.
+// These two are for the handler of a crash.
+
+// Whether this thread is inside the JIT, and not in a call from it to the runtime.
+bool recorder_is_in_jit(void);
+// If it is, writes the compile's context so far, once, and returns true.
 bool recorder_save_crash(void);

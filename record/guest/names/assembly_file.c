@@ -54,7 +54,7 @@ static bool search_mapping(const struct mapping *mapping, void *state)
 bool assembly_file_find(struct assembly_file *file, const char *name, const char *folder)
 {
     struct search search = {.name = name, .file = file};
-    if (strchr(name, '/') != NULL)
+    if (strpbrk(name, "/\\") != NULL)
         return false;
     mappings_visit(0, search_mapping, &search);
     search_folder(&search, folder);

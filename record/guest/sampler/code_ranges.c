@@ -74,15 +74,24 @@ static bool has_stubs(const struct mapping *mapping)
     return mapping->path[0] == '\0' || strstr(mapping->path, "doublemapper") != NULL;
 }
 
-static enum code_kind kind_of(const struct mapping *mapping, const struct sampler_settings *settings)
+// On Windows a library is named as an assembly is. A composite image has no metadata.
+static bool is_precompiled(const struct mapping *mapping, const struct unwind_tables *tables)
 {
     const char *file = path_file_name(mapping->path);
-    if (strstr(file, ".dll") != NULL || strstr(file, ".exe") != NULL)
+    if (mapping->is_laid_out)
+        return (tables != NULL && tables->has_metadata) || strstr(file, ".r2r.") != NULL;
+    return strstr(file, ".dll") != NULL || strstr(file, ".exe") != NULL;
+}
+
+static enum code_kind kind_of(const struct mapping *mapping, const struct unwind_tables *tables,
+                              const struct sampler_settings *settings)
+{
+    if (is_precompiled(mapping, tables))
         return CODE_PRECOMPILED;
     if (mapping->start <= settings->jit_code && settings->jit_code < mapping->end)
         return CODE_JIT;
     bool is_runtime = (mapping->start <= settings->runtime_code && settings->runtime_code < mapping->end) ||
-                      strstr(file, "libclrgc") != NULL || has_stubs(mapping);
+                      strstr(path_file_name(mapping->path), LIBRARY_PREFIX "clrgc") != NULL || has_stubs(mapping);
     return is_runtime ? CODE_RUNTIME : CODE_LIBRARY;
 }
 
@@ -92,10 +101,12 @@ static struct unwind_tables *copy_tables(const struct mapping *mapping)
     if (strcmp(mapping->path, "[vdso]") == 0) // NOLINTNEXTLINE(performance-no-int-to-ptr)
         return unwind_tables_copy((struct span){(const uint8_t *)mapping->start, size}, size);
     struct span file;
-    if (mapping->path[0] != '/' || !file_map(mapping->path, &file))
+    if (!mapping->is_file || !file_map(mapping->path, &file))
         return NULL;
     struct unwind_tables *tables = unwind_tables_copy(file, mapping->file_offset + size);
     file_unmap(file);
+    if (tables != NULL && mapping->is_laid_out)
+        tables->shift = 0;
     return tables;
 }
 
@@ -122,14 +133,12 @@ static bool add_range(const struct mapping *mapping, void *state)
     }
     struct code_range *range = &ranges->items[ranges->count++];
     *range =
-        (struct code_range){mapping->start,
-                            mapping->end,
-                            mapping->file_offset,
+        (struct code_range){mapping->start, mapping->end, mapping->file_offset,
                             hash_pair(hash_64(mapping->path, strlen(mapping->path)), mapping->inode + mapping->end),
-                            .kind = kind_of(mapping, reading->settings),
                             .has_stubs = has_stubs(mapping)};
     const struct code_range *twin = twin_of(current, range);
     range->tables = twin != NULL ? twin->tables : range->has_stubs ? NULL : copy_tables(mapping);
+    range->kind = kind_of(mapping, range->tables, reading->settings);
     reading->has_new_file |= twin == NULL && !range->has_stubs;
     return true;
 }

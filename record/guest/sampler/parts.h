@@ -1,8 +1,6 @@
 // What the sampler is made of. Unless it is said to be async-signal-safe, a function takes one caller at a time.
 #pragma once
 
-#include <signal.h>
-
 #include "record/guest/sampler/sampler.h"
 #include "record/guest/unwind/unwind.h"
 #include "shared/base/system.h"
@@ -69,17 +67,25 @@ void code_defer(uintptr_t address, uint64_t samples);
 // Counts the samples that were deferred since the last call.
 void code_count_deferred(const struct sampler_settings *settings, uint64_t counts[CODE_KIND_COUNT]);
 
-// signal_stack.c
+// stack_walk.c
 
-// 0 unless this thread is one of the runtime's, and the pointer is in its ordinary stack. Async-signal-safe.
-uintptr_t thread_stack_end(uintptr_t stack_pointer);
+// Of a thread that was interrupted.
+struct registers {
+    uintptr_t address; // of the next instruction
+    uintptr_t stack_pointer;
+    uintptr_t frame_pointer;
+    uintptr_t link;
+    uintptr_t stack_end; // 0 when the stack cannot be walked
+};
 
-// stack_walk.c. They take a signal handler's context, and are async-signal-safe.
+struct call_site {
+    uintptr_t address;
+    uintptr_t stack_pointer;
+};
 
-uintptr_t stack_top_address(const void *context);
-uintptr_t stack_top_pointer(const void *context);
-// Returns how many frames it looked at.
-unsigned stack_count_calls(const void *context, uint64_t samples);
+// `known_entry` is the thread's own: the call that led to its outermost managed code. The host's frames above it need
+// no second look. Returns how many frames it looked at. Async-signal-safe.
+unsigned stack_count_calls(const struct registers *registers, struct call_site *known_entry, uint64_t samples);
 
 // side_file.c
 
@@ -90,19 +96,32 @@ bool side_file_keep_room(void);
 // Async-signal-safe.
 void side_file_count(struct side_file_place place);
 
-// timers.c
+// sampler.c
 
 struct sample_weight {
     uint64_t samples;
     uint64_t nanoseconds; // of CPU time
 };
 
-// Call it before the others.
-void timers_choose_interval(void);
+// What is kept of a thread between its samples. It starts as zeros.
+struct sampled_thread {
+    struct sample_weight waiting;
+    int64_t frames_earned;
+    struct call_site known_entry;
+};
+
+// The thread stands still meanwhile. Async-signal-safe.
+void sampler_take(struct sampled_thread *thread, struct sample_weight weight, const struct registers *registers);
+
+// timers.c of each system: they call sampler_take as a thread uses CPU time.
+
+// Call these two before the others. The second returns an errno, or 0.
+bool timers_are_available(struct error *error);
+int timers_start(void);
+// Why they can no longer work, or NULL.
+const char *timers_problem(void);
 // Gives a timer to each thread that has none and drops those of threads that have ended. Returns how many there are.
 size_t timers_update(void);
 // Whether the threads were the same at the last two updates.
 bool timers_are_settled(void);
 void timers_delete(void);
-// What a signal stands for: nothing, unless it is from one of these timers. Async-signal-safe.
-struct sample_weight timers_weigh(const siginfo_t *signal);

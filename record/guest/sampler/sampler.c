@@ -1,12 +1,9 @@
 #include "record/guest/sampler/sampler.h"
 
-#include <pthread.h>
+#include <errno.h>
 #include <sys/param.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "record/guest/sampler/parts.h"
-#include "record/guest/sampler/signal_stack.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
 
@@ -20,11 +17,11 @@ enum {
     MOST_FRAMES_SAVED_UP = 256,
 };
 
-static _Atomic pid_t sampled_process; // 0 before the start and after the end
+static _Atomic int32_t sampled_process; // 0 before the start and after the end
 static struct sampler_settings settings;
 static struct side_file_header *header;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t switched_on = PTHREAD_COND_INITIALIZER;
+static struct lock lock;
+static struct bell switched_on;
 static bool is_on;
 static bool is_delayed; // it will switch itself on
 
@@ -33,21 +30,19 @@ static void add(uint64_t *count, uint64_t amount)
     atomic_fetch_add((_Atomic uint64_t *)count, amount);
 }
 
-__attribute__((noinline)) static void take_sample(const siginfo_t *signal, const void *context)
+void sampler_take(struct sampled_thread *thread, struct sample_weight weight, const struct registers *registers)
 {
-    static HANDLER_LOCAL struct sample_weight waiting;
-    static HANDLER_LOCAL int64_t frames_earned;
-    struct sample_weight weight = timers_weigh(signal);
-    waiting = (struct sample_weight){waiting.samples + weight.samples, waiting.nanoseconds + weight.nanoseconds};
-    frames_earned =
-        MIN(frames_earned + (int64_t)(weight.nanoseconds / NANOSECONDS_TO_EARN_A_FRAME), MOST_FRAMES_SAVED_UP);
-    if (weight.samples == 0 || frames_earned < 0)
+    thread->waiting.samples += weight.samples;
+    thread->waiting.nanoseconds += weight.nanoseconds;
+    thread->frames_earned += (int64_t)(weight.nanoseconds / NANOSECONDS_TO_EARN_A_FRAME);
+    thread->frames_earned = MIN(thread->frames_earned, MOST_FRAMES_SAVED_UP);
+    if (weight.samples == 0 || thread->frames_earned < 0)
         return;
-    weight = waiting;
-    waiting = (struct sample_weight){0};
+    weight = thread->waiting;
+    thread->waiting = (struct sample_weight){0};
     add(&header->totals.samples, weight.samples);
     add(&header->totals.cpu_nanoseconds, weight.nanoseconds);
-    uintptr_t address = stack_top_address(context);
+    uintptr_t address = registers->address;
     const struct body *body = code_body_at(address);
     if (body != NULL) {
         side_file_count((struct side_file_place){body->compile_number, (uint32_t)(address - body->address),
@@ -56,26 +51,18 @@ __attribute__((noinline)) static void take_sample(const siginfo_t *signal, const
         add(&header->totals.native, weight.samples); // until the watcher knows better
         code_defer(address, weight.samples);
     }
-    frames_earned -= stack_count_calls(context, weight.samples);
-}
-
-// The kernel's frame, where `signal` lies, may have only just fitted. So this needs next to no stack.
-static void on_timer(int number, siginfo_t *signal, void *context)
-{
-    (void)number;
-    if (!stack_is_nearly_full(signal))
-        take_sample(signal, context);
+    thread->frames_earned -= stack_count_calls(registers, &thread->known_entry, weight.samples);
 }
 
 // A forked child has neither the timers nor the watcher, and may have the lock in any state.
 static bool lock_if_sampled(void)
 {
-    if (sampled_process == 0 || sampled_process != getpid())
+    if (sampled_process == 0 || sampled_process != process_id())
         return false;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (sampled_process != 0)
         return true;
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return false;
 }
 
@@ -107,9 +94,9 @@ static void give_up(const char *reason)
 // Returns the number of threads.
 static size_t keep_timers_running(void)
 {
-    struct sigaction action;
-    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_sigaction != on_timer)
-        give_up("sampling has stopped: the program has taken SIGPROF");
+    const char *problem = timers_problem();
+    if (problem != NULL)
+        give_up(problem);
     else if (!side_file_keep_room())
         give_up("sampling has stopped: its file of samples cannot grow");
     else
@@ -120,16 +107,10 @@ static size_t keep_timers_running(void)
 // The program may take the decision into its own hands before the time is up.
 static void wait_out_delay(void)
 {
-    struct timespec end;
-    clock_gettime(CLOCK_REALTIME, &end);
-    uint64_t nanoseconds = (uint64_t)end.tv_nsec + settings.delay_milliseconds % 1000 * 1000000;
-    end.tv_sec += (time_t)(settings.delay_milliseconds / 1000 + nanoseconds / 1000000000);
-    end.tv_nsec = (long)(nanoseconds % 1000000000);
-    pthread_mutex_lock(&lock);
-    while (is_delayed && pthread_cond_timedwait(&switched_on, &lock, &end) == 0) {
-    }
+    bell_wait_for(&switched_on, settings.delay_milliseconds);
+    lock_take(&lock);
     is_on |= is_delayed;
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 // Finds new threads, and does what the handler cannot. It does not wait on the CPU clock of the process, since the
@@ -138,14 +119,17 @@ static void *watch(void *unused)
 {
     wait_out_delay();
     for (;;) {
-        pthread_mutex_lock(&lock);
-        while (!is_on)
-            pthread_cond_wait(&switched_on, &lock);
+        lock_take(&lock);
+        while (!is_on) {
+            lock_release(&lock);
+            bell_wait(&switched_on);
+            lock_take(&lock);
+        }
         size_t threads = keep_timers_running();
         size_t pause = timers_are_settled() ? SETTLED_PAUSE_MICROSECONDS : PAUSE_MICROSECONDS;
         classify_samples();
-        pthread_mutex_unlock(&lock);
-        usleep((useconds_t)(pause + threads * PAUSE_MICROSECONDS_PER_THREAD));
+        lock_release(&lock);
+        thread_sleep(pause + threads * PAUSE_MICROSECONDS_PER_THREAD);
     }
     return unused;
 }
@@ -159,8 +143,8 @@ EXPORTED int jitrr_sample_start(void)
     is_delayed = false;
     code_ranges_read(&settings);
     bool started = keep_timers_running() > 0;
-    pthread_cond_signal(&switched_on);
-    pthread_mutex_unlock(&lock);
+    bell_ring(&switched_on);
+    lock_release(&lock);
     return started;
 }
 
@@ -169,39 +153,23 @@ EXPORTED int jitrr_sample_stop(void)
     if (!lock_if_sampled())
         return 0;
     switch_off();
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return 1;
-}
-
-static bool signal_is_free(struct error *error)
-{
-    struct sigaction action;
-    sigset_t blocked;
-    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
-        return error_set(error, "SIGPROF is taken: it is already %s",
-                         action.sa_handler == SIG_IGN ? "ignored" : "handled");
-    if (pthread_sigmask(SIG_BLOCK, NULL, &blocked) != 0 || sigismember(&blocked, SIGPROF))
-        return error_set(error, "SIGPROF is taken: it is blocked");
-    return true;
 }
 
 bool sampler_start(const struct sampler_settings *wanted, const char *path, uint64_t run_id, struct error *error)
 {
     settings = *wanted;
-    if (!signal_is_free(error) || (header = side_file_create(path, run_id, error)) == NULL)
+    if (!timers_are_available(error) || (header = side_file_create(path, run_id, error)) == NULL)
         return false;
-    timers_choose_interval();
-    // Not SA_ONSTACK: the runtime leaves frames on the alternate stack while it handles a fault on the ordinary one.
-    struct sigaction action = {.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART};
-    sigfillset(&action.sa_mask);
-    sigaction(SIGPROF, &action, NULL);
+    bell_init(&switched_on);
     is_delayed = !settings.is_manual && settings.delay_milliseconds > 0;
-    int failure = own_thread_start("jitrr sampler", watch);
-    if (failure != 0) {
-        signal(SIGPROF, SIG_DFL);
+    int failure = timers_start();
+    if (failure == 0)
+        failure = own_thread_start("jitrr sampler", watch);
+    if (failure != 0)
         return error_set(error, "cannot start a thread: %s", strerror(failure));
-    }
-    sampled_process = getpid();
+    sampled_process = process_id();
     if (!settings.is_manual && settings.delay_milliseconds == 0 && !jitrr_sample_start()) {
         sampler_stop();
         return error_errno(error, "cannot give the threads CPU timers");
@@ -217,7 +185,7 @@ void sampler_add_body(const struct compile_facts *facts)
         give_up("sampling has stopped: out of memory");
     else if (facts->wanted && header->first_recorded == 0)
         header->first_recorded = facts->compile_number;
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 void sampler_stop(void)
@@ -226,14 +194,14 @@ void sampler_stop(void)
         return;
     switch_off();
     sampled_process = 0;
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 // The last samples would otherwise all stay native.
-__attribute__((destructor)) static void classify_at_exit(void)
+void sampler_finish(void)
 {
-    if (sampled_process == getpid() && pthread_mutex_trylock(&lock) == 0) {
+    if (sampled_process == process_id() && lock_try(&lock)) {
         classify_samples();
-        pthread_mutex_unlock(&lock);
+        lock_release(&lock);
     }
 }

@@ -24,3 +24,5 @@ void sampler_add_body(const struct compile_facts *facts);
 
 // Ends sampling for good, for when recording stops. Not needed at exit: the side file is always up to date.
 void sampler_stop(void);
+// For the end of the process, which may come at any point of any thread.
+void sampler_finish(void);

@@ -1,10 +1,7 @@
 // The side file, mapped so that the signal handler counts straight into it and a killed process loses nothing.
 #include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "record/guest/sampler/parts.h"
 #include "shared/base/system.h"
@@ -19,10 +16,12 @@ enum {
     PROBE_LIMIT = 8,
 };
 
-static struct mapped_file {
+struct mapped_file {
     struct side_file_header header;
     struct side_file_place places[];
-} * mapped;
+};
+
+static struct mapped_file *_Atomic mapped;
 
 // No descriptor is kept, since the program may close it.
 static char *file_path;
@@ -31,36 +30,40 @@ static atomic_uint place_count;
 // Numbers of places, from 1. A place that is pushed out of here is added to the file again.
 static _Atomic uint32_t *place_index;
 
-static bool grow(int file, size_t size)
+// Where the file must be mapped anew, the earlier mappings stay and show the same bytes.
+static bool grow(file_handle file, size_t size)
 {
     errno = EFBIG;
     if (size > MAPPED_SIZE || !system_file_allocate(file, file_size, size - file_size))
         return false;
+    struct mapped_file *longer = mapped;
+    if (longer == NULL || !MAPS_PAST_THE_END)
+        longer = system_file_map_shared(file, MAPS_PAST_THE_END ? MAPPED_SIZE : size);
+    if (longer == NULL)
+        return false;
+    mapped = longer;
     file_size = size;
     return true;
 }
 
 struct side_file_header *side_file_create(const char *path, uint64_t run_id, struct error *error)
 {
-    int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0) {
+    file_handle file = system_file_open(path, FILE_TO_CREATE);
+    if (file == NO_FILE) {
         error_errno(error, "cannot create %s", path);
         return NULL;
     }
-    mapped = MAP_FAILED;
-    file_path = realpath(path, NULL);
+    file_path = path_whole(path);
     place_index = calloc(1 << INDEX_BITS, sizeof *place_index);
-    if (file_path != NULL && place_index != NULL && grow(file, GROWTH))
-        mapped = mmap(NULL, MAPPED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (mapped == MAP_FAILED) {
-        error_errno(error, "cannot write %s", path);
-        unlink(path);
-    } else {
+    if (file_path != NULL && place_index != NULL && grow(file, GROWTH)) {
         memcpy(mapped->header.magic, SIDE_FILE_OPENING_3, NOTES_MAGIC_SIZE);
         mapped->header.run_id = run_id;
+    } else {
+        error_errno(error, "cannot write %s", path);
+        system_file_remove(path);
     }
-    close(file);
-    return mapped != MAP_FAILED ? &mapped->header : NULL;
+    system_file_close(file);
+    return mapped != NULL ? &mapped->header : NULL;
 }
 
 static size_t size_with(size_t places)
@@ -72,11 +75,11 @@ bool side_file_keep_room(void)
 {
     if (size_with(place_count) + GROWTH / 2 <= file_size)
         return true;
-    int file = open(file_path, O_RDWR | O_CLOEXEC);
-    if (file < 0)
+    file_handle file = system_file_open(file_path, FILE_TO_CHANGE);
+    if (file == NO_FILE)
         return false;
     bool grown = grow(file, size_with(place_count) + GROWTH);
-    close(file);
+    system_file_close(file);
     return grown;
 }
 

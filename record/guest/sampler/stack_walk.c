@@ -4,7 +4,6 @@
 // sampler's own tables. A frame without a rule ends the walk, since a guess could take up an old return address.
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <ucontext.h>
 
 #include "record/guest/sampler/parts.h"
 
@@ -22,11 +21,6 @@ struct frame {
     bool is_top;
     bool is_in_call; // then the address is that after it, and may be outside the function
     bool is_inexact; // the stack pointer may be higher
-};
-
-struct call_site {
-    uintptr_t address;
-    uintptr_t stack_pointer;
 };
 
 // The recorded frames so far, from the top.
@@ -52,27 +46,6 @@ static struct frame_rule widened(union small_rule small)
 {
     return (struct frame_rule){abs(small.height), INT64_C(8) * small.return_word, INT64_C(8) * small.frame_pointer_word,
                                .is_from_frame_pointer = small.height < 0};
-}
-
-static struct frame top_frame(const ucontext_t *context)
-{
-    const mcontext_t *registers = &context->uc_mcontext;
-#if defined(__aarch64__)
-    return (struct frame){registers->pc, registers->sp, registers->regs[29], registers->regs[30], .is_top = true};
-#else
-    return (struct frame){(uintptr_t)registers->gregs[REG_RIP], (uintptr_t)registers->gregs[REG_RSP],
-                          (uintptr_t)registers->gregs[REG_RBP], .is_top = true};
-#endif
-}
-
-uintptr_t stack_top_address(const void *context)
-{
-    return top_frame(context).address;
-}
-
-uintptr_t stack_top_pointer(const void *context)
-{
-    return top_frame(context).stack_pointer;
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): registers hold addresses.
@@ -231,10 +204,9 @@ static void count_call(struct trail *trail, const struct body *caller, const str
         trail->bodies[trail->count++] = caller;
 }
 
-static unsigned walk(const struct code_ranges *ranges, struct frame *frame, uint64_t samples)
+static unsigned walk(const struct code_ranges *ranges, struct frame *frame, struct call_site *known_entry,
+                     uint64_t samples)
 {
-    // The call that led to this thread's outermost managed code. The host's frames above it need no second look.
-    static HANDLER_LOCAL struct call_site known_entry;
     struct call_site entry = {0};
     struct trail trail;
     trail.count = 0;
@@ -243,7 +215,7 @@ static unsigned walk(const struct code_ranges *ranges, struct frame *frame, uint
     // A catch or a finally runs on top of the frames that threw, which did not call it.
     const struct body *handling = NULL;
     for (unsigned depth = 0; depth < DEEPEST; depth++) {
-        if (frame->address == known_entry.address && frame->stack_pointer == known_entry.stack_pointer)
+        if (frame->address == known_entry->address && frame->stack_pointer == known_entry->stack_pointer)
             return depth;
         const struct body *body = code_body_at(frame->address - frame->is_in_call);
         const struct code_range *range =
@@ -258,7 +230,7 @@ static unsigned walk(const struct code_ranges *ranges, struct frame *frame, uint
             handling = is_handler ? body : NULL;
         }
         if (has_rule && rule.is_outermost && entry.address != 0)
-            known_entry = entry;
+            *known_entry = entry;
         if (!has_rule || rule.is_outermost || !go_to_caller(frame, rule))
             return depth + 1;
         if (body != NULL || range->kind == CODE_PRECOMPILED)
@@ -267,13 +239,13 @@ static unsigned walk(const struct code_ranges *ranges, struct frame *frame, uint
     return DEEPEST;
 }
 
-unsigned stack_count_calls(const void *context, uint64_t samples)
+unsigned stack_count_calls(const struct registers *registers, struct call_site *known_entry, uint64_t samples)
 {
-    struct frame frame = top_frame(context);
-    frame.stack_end = thread_stack_end(frame.stack_pointer);
+    struct frame frame = {registers->address, registers->stack_pointer, registers->frame_pointer,
+                          registers->link,    registers->stack_end,     .is_top = true};
     if (frame.stack_end == 0)
         return 0;
-    unsigned frames = walk(code_ranges_hold(), &frame, samples);
+    unsigned frames = walk(code_ranges_hold(), &frame, known_entry, samples);
     code_ranges_release();
     return frames;
 }

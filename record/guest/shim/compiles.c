@@ -289,7 +289,7 @@ const struct recorder_setup *compiles_start(const struct real_jit *jit, const st
         .write_overdue = write_overdue,
         .withdraw_overdue = withdraw_overdue,
     };
-    compiles_set_target_os((uint32_t)layout_constant(setup.layout, "target_os", "UNIX"));
+    compiles_set_target_os((uint32_t)layout_constant(setup.layout, "target_os", TARGET_OS_NAME));
     jit_for_the_rest = good_jit->compiler;
     keeps_repeats = process_variable(VARIABLE_KEEP_DUPLICATES) != NULL;
     lists_names = process_variable(VARIABLE_ALLOW) != NULL || process_variable(VARIABLE_LOG_COMPILED) != NULL ||

@@ -96,7 +96,7 @@ void driver_start(struct recorder_setup *started, const struct filter *filter)
 {
     inputs = filter;
     setup = started;
-    unfollowed = getenv(VARIABLE_FOLLOW_BUT);
+    unfollowed = process_variable(VARIABLE_FOLLOW_BUT);
     if (unfollowed != NULL && number_table_reset(&states, 0))
         started->note_call = queue_callee;
     started->is_only_explained = framework_start(getenv(VARIABLE_FRAMEWORK));
@@ -134,7 +134,7 @@ static bool begin_callee(const char *name)
     char key[CALLEE_KEY_LENGTH + 1];
     snprintf(key, sizeof key, "%016" PRIx64, hash_64(name, strlen(name)));
     return strstr(unfollowed, key) == NULL &&
-           dprintf(DRIVER_DESCRIPTOR, "%c%s%.*s\n", LINE_CALLEE_BEGAN, key, (int)strcspn(name, "\n"), name) > 0;
+           process_tell(DRIVER_DESCRIPTOR, "%c%s%.*s\n", LINE_CALLEE_BEGAN, key, (int)strcspn(name, "\n"), name);
 }
 
 void driver_plan(struct compile_facts *facts, bool is_chosen)
@@ -157,7 +157,7 @@ void driver_note_written(const struct compile_facts *facts)
 {
     char identity[IDENTITY_TEXT_SIZE];
     identity_format(&facts->identity, identity);
-    dprintf(DRIVER_DESCRIPTOR, "%c%s\n", LINE_CALLEE_RECORDED, identity);
+    process_tell(DRIVER_DESCRIPTOR, "%c%s\n", LINE_CALLEE_RECORDED, identity);
 }
 
 static bool compile_apart(struct apart_request request)
@@ -171,7 +171,7 @@ static bool compile_apart(struct apart_request request)
     struct error error;
     enum apart_outcome outcome = setup->layout->record->compile_apart(setup, &request, &error);
     if (outcome == APART_IMPOSSIBLE)
-        dprintf(DRIVER_DESCRIPTOR, "%c%s\n", LINE_ERROR, error.text);
+        process_tell(DRIVER_DESCRIPTOR, "%c%s\n", LINE_ERROR, error.text);
     return outcome == APART_COMPILED || is_passed_over;
 }
 
@@ -218,7 +218,7 @@ void jitrr_driver_follow_calls(void)
     }
     for (size_t at = 0; at < callees.size; at += sizeof(method_handle)) {
         compile_apart((struct apart_request){.method = load_u64(callees.bytes + at), .is_callee = true});
-        dprintf(DRIVER_DESCRIPTOR, "%c\n", LINE_CALLEE_ENDED);
+        process_tell(DRIVER_DESCRIPTOR, "%c\n", LINE_CALLEE_ENDED);
     }
     region_empty(&callees);
 }

@@ -104,7 +104,7 @@ static bool start_recording(struct jit_host *host, struct error *error)
     if (setup == NULL)
         return false;
     real_jit_start(&main_jit, recorder_wrap_host(host, setup->layout));
-    crash_install_handlers();
+    crash_install_handlers(&main_jit);
     shim_facts->state = PROCESS_RECORDED;
     return true;
 }
@@ -150,10 +150,11 @@ static void set_target_os(struct jit_compiler *self, uint32_t os)
 
 EXPORTED void jitStartup(struct jit_host *host) // NOLINT(readability-identifier-naming)
 {
+    bool is_recorded = own_jit.startup != NULL || single_file_detect() || pose_as_chosen_jit();
     if (own_jit.startup != NULL)
         real_jit_start(&own_jit, host);
     struct error error;
-    if (!start_recording(host, &error))
+    if (is_recorded && !start_recording(host, &error))
         status_not_recorded(error.text);
 }
 
@@ -166,7 +167,7 @@ EXPORTED struct jit_compiler *getJit(void) // NOLINT(readability-identifier-nami
         .set_target_os = set_target_os,
     };
     static struct jit_compiler compiler = {&vtable};
-    return setup == NULL && own_jit.startup != NULL ? own_jit.compiler : &compiler;
+    return setup == NULL && !single_file_detect() ? own_jit.compiler : &compiler;
 }
 
 // crossgen2 and ilc import these two to read a profile.

@@ -1,7 +1,6 @@
 // Brings ReadyToRun code under the allow list. The runtime asks a profiler before it uses a method's precompiled code,
 // and has the JIT compile the method if that says no. Only bisect names the shim as a profiler.
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "record/control/allow_list.h"
 #include "record/control/control.h"
@@ -82,7 +81,7 @@ static int32_t initialize(struct com_object *self, struct com_object *runtime)
 {
     (void)self;
     info = runtime;
-    allow_list_start(getenv(VARIABLE_ALLOW), getenv(VARIABLE_LOG_COMPILED), &(struct error){0});
+    allow_list_start(process_variable(VARIABLE_ALLOW), process_variable(VARIABLE_LOG_COMPILED), &(struct error){0});
     return ((mask_setter *)info->slots[INFO_SET_EVENT_MASK])(info, MONITOR_CACHE_SEARCHES);
 }
 
@@ -106,17 +105,10 @@ static int32_t create_profiler(struct com_object *self, void *outer, const int32
     return query_interface(&profiler, id, result);
 }
 
-// NOLINTBEGIN(readability-identifier-naming)
-EXPORTED int32_t DllGetClassObject(const void *class, const void *id, struct com_object **result);
-
-int32_t DllGetClassObject(const void *class, const void *id, struct com_object **result)
+void *precompiled_profiler_factory(void)
 {
-    (void)class;
-    (void)id;
     static const slot slots[] = {(slot)query_interface, (slot)succeed,
                                  (slot)succeed, [FACTORY_CREATE_INSTANCE] = (slot)create_profiler};
     static struct com_object factory = {slots};
-    *result = &factory;
-    return 0;
+    return &factory;
 }
-// NOLINTEND(readability-identifier-naming)

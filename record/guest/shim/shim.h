@@ -36,6 +36,9 @@ void compiles_set_target_os(uint32_t os);
 // For the end of the process, while its other threads still run.
 void compiles_finish(void);
 
+// precompiled.c. What DllGetClassObject gives the runtime.
+void *precompiled_profiler_factory(void);
+
 // single_file.c. Call these before the runtime loads its JIT.
 
 // True when the shim is to answer the next request for a JIT.
@@ -46,7 +49,10 @@ void single_file_drop_inherited_request(void);
 // What each system has in its own folder.
 
 // Call it once the runtime has its own handlers, as it has when it starts the JIT.
-void crash_install_handlers(void);
+void crash_install_handlers(const struct real_jit *jit);
+// For a host that has loaded the shim as its JIT of its own accord. It may call pose_as_library. Returns whether there
+// is a recording to join.
+bool pose_as_chosen_jit(void);
 // Whether the runtime is part of the program.
 bool single_file_detect(void);
 // Visits the parts of the program that are only read, until `visit` returns true. Returns whether it did.

@@ -20,15 +20,20 @@ static bool find_known_guid(struct span constants, void *found)
     return false;
 }
 
-static bool ask_for_alternate(struct guid *guid, struct error *error)
+static bool ask_for_alternate(bool was_requested, struct guid *guid, struct error *error)
 {
     if (!single_file_search(find_known_guid, guid))
         return error_set(error, "it is a single-file app on an unsupported .NET; jitrr knows %s", layout_names);
     if (process_variable(VARIABLE_JIT) == NULL)
-        return error_set(error, "it is a single-file app, whose JIT is linked in and out of reach. Pass --jit with a "
-                                "JIT of the same .NET version ('jitrr jits' lists them), and that one will compile");
+        return error_set(error, "it is a single-file app, whose JIT is linked in and out of reach. Name a JIT of the "
+                                "same .NET version with --jit or " VARIABLE_JIT
+                                " ('jitrr jits' lists them), and that one will compile");
     if (process_variable("DOTNET_AltJit") != NULL || process_variable("DOTNET_AltJitName") != NULL)
         return error_set(error, "it is a single-file app, and DOTNET_AltJit, the only way into one, is taken");
+    // By then the runtime has noted which of its variables are set.
+    if (ENTERS_AFTER_THE_RUNTIME && !was_requested)
+        return error_set(error, "it is a single-file app, which must be started with " REQUEST_MARK
+                                "=1, DOTNET_AltJit=* and DOTNET_AltJitName=" JIT_LIBRARY_NAME);
     // With the usual name, a child that inherits these but not the shim still finds a JIT.
     if (!process_set_variable(REQUEST_MARK, "1") || !process_set_variable("DOTNET_AltJitName", JIT_LIBRARY_NAME) ||
         !process_set_variable("DOTNET_AltJit", "*"))
@@ -38,12 +43,13 @@ static bool ask_for_alternate(struct guid *guid, struct error *error)
 
 bool single_file_enter(void)
 {
+    bool was_requested = process_variable(REQUEST_MARK) != NULL;
     single_file_drop_inherited_request();
     if (process_variable(VARIABLE_AOT) != NULL || !status_open())
         return false;
     struct guid guid;
     struct error error;
-    bool is_asked = ask_for_alternate(&guid, &error);
+    bool is_asked = ask_for_alternate(was_requested, &guid, &error);
     if (is_asked)
         pose_as_linked_jit(&guid);
     else

@@ -45,11 +45,14 @@ struct unwind_tables {
     struct span descriptions; // .eh_frame, or the UNWIND_INFOs
     struct span index;        // that of .eh_frame_hdr, or the RUNTIME_FUNCTIONs
     uint64_t index_base;      // what a library's index counts from
-    bool is_assembly;
+    bool is_assembly;         // or a library of Windows, which has the same tables
+    bool has_metadata;
 };
 
 // For the code that is mapped from `file` up to `code_end`. One allocation, or NULL without tables or memory.
 struct unwind_tables *unwind_tables_copy(struct span file, uint64_t code_end);
+// Each system has its own. The spans point into `file`.
+bool unwind_tables_of_library(struct span file, uint64_t code_end, struct unwind_tables *tables);
 // `address` lies within the instruction that is running, or within the call.
 bool rule_of_native_code(const struct unwind_tables *tables, uint64_t address, struct frame_rule *rule);
 // `address` is that of the next instruction, and `next` as in a position.

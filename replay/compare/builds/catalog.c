@@ -207,8 +207,9 @@ bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const st
 bool catalog_was_made_by(const struct catalog *catalog, const struct chosen_jit *jit)
 {
     // A distribution's build of a version is not Microsoft's. A JIT with no build id has only its version.
-    return catalog->is_ahead_of_time || (string_table_find(&catalog->jits, jit->build.version) != NULL &&
-                                         string_table_find(&catalog->jit_builds, jit->build.build_id) != NULL);
+    return catalog->is_ahead_of_time ||
+           (string_table_find(&catalog->jits, jit->build.version) != NULL &&
+            (chosen_jit_stands_in(jit) || string_table_find(&catalog->jit_builds, jit->build.build_id) != NULL));
 }
 
 static void method_free(struct method_entry *method)

@@ -74,6 +74,11 @@ bool process_tell(int descriptor, const char *format, ...)
     return is_told;
 }
 
+char *path_whole(const char *path)
+{
+    return realpath(path, NULL);
+}
+
 void path_use_slashes(char *path)
 {
     (void)path;

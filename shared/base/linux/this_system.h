@@ -8,6 +8,7 @@
 #define LIBRARY_PREFIX "lib"
 #define LIBRARY_SUFFIX ".so"
 #define PROGRAM_SUFFIX ""
+#define TARGET_OS_NAME "UNIX" // in the specs
 
 #define EXPORTED __attribute__((visibility("default")))
 // Each thread has its own, which a signal handler may use.
@@ -24,6 +25,8 @@
 #define SYSTEM_PAGE_SIZE ((uint64_t)getpagesize())
 // Whether a mapping may be longer than its file.
 #define MAPS_PAST_THE_END true
+// Whether the runtime has started when it first runs the shim.
+#define ENTERS_AFTER_THE_RUNTIME false
 
 struct lock {
     pthread_mutex_t mutex;

@@ -93,7 +93,8 @@ def test_the_hook_keeps_a_callers_runpath_even_when_it_is_not_optimised(tmp_path
         pytest.skip(f"{compiler} is not installed")
     (tmp_path / "plugin.c").write_text("int plugin;")
     (tmp_path / "host.c").write_text('#include <dlfcn.h>\nint main(void) { return dlopen("libp.so", 1) ? 3 : 4; }')
-    (tmp_path / "rest.c").write_text("_Bool single_file_detect(void) { return 0; } void compiles_finish(void) {}")
+    called = ("single_file_detect", "compiles_finish", "sampler_finish")
+    (tmp_path / "rest.c").write_text("".join(f"int {name}(void) {{ return 0; }}" for name in called))
     interpose = ROOT / "record/guest/shim/linux/interpose.c"
     hook = ["-D_GNU_SOURCE", f"-I{ROOT}", f"-I{BUILD}/generated/all", interpose, "rest.c"]
     (tmp_path / "plugins").mkdir()

@@ -11,7 +11,7 @@ from support.nuget import fetch_or_skip, package
 from support.paths import BUILDS, CACHE, DOWNLOADS, ROOT, SCRIPTS_LOCK, WORKLOADS
 from support.programs import run
 
-ARM64, MUSL = "linux-arm64", "linux-musl-x64"
+ARM64, MUSL, WINDOWS = "linux-arm64", "linux-musl-x64", "win-x64"
 ARM64_ROOT = DOWNLOADS / "arm64" / "root"
 # Building takes most of these tests' time, and optimising most of that.
 QUICK_BUILD = ("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS_DEBUG=-Og")
@@ -26,9 +26,9 @@ def need(*programs):
 
 def cross_build(rid):
     """The build folder."""
-    need("aarch64-linux-gnu-gcc", "musl-gcc")
+    need(*(["apt-get"] if rid == WINDOWS else ["aarch64-linux-gnu-gcc", "musl-gcc"]))
     with locked(SCRIPTS_LOCK):
-        fetch_or_skip("arm64's libraries", ROOT / "scripts" / "setup", "cross")
+        fetch_or_skip(f"the tools for {rid}", ROOT / "scripts" / "setup", "windows" if rid == WINDOWS else "cross")
         run(ROOT / "scripts" / "cross-build", rid, *QUICK_BUILD, env={"JITRR_CROSS_BUILDS": BUILDS})
     return BUILDS / rid
 

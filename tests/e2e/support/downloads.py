@@ -20,13 +20,13 @@ def copy_runtime_pack(framework, version, folder, rid="linux-x64"):
         shutil.copytree(part, folder, dirs_exist_ok=True)
 
 
-def assemble_root(runtime, rid="linux-x64"):
+def assemble_root(runtime, rid="linux-x64", host=None):
     """The runtime pack has all of a .NET root but the dotnet program, and any version of that will do."""
     copy_runtime_pack(FRAMEWORK, runtime.version, runtime.folder, rid)
     resolver = runtime.root / "host" / "fxr" / runtime.version
     resolver.mkdir(parents=True)
-    shutil.move(runtime.folder / "libhostfxr.so", resolver)
-    shutil.copy(stock_runtime().host, runtime.host)
+    shutil.move(next(runtime.folder.glob("*hostfxr.*")), resolver)
+    shutil.copy(host or stock_runtime().host, runtime.root)
 
 
 @functools.cache

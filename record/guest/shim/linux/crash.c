@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "record/guest/sampler/signal_stack.h"
+#include "record/guest/sampler/linux/signal_stack.h"
 #include "record/guest/shim/shim.h"
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
@@ -34,8 +34,9 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     }
 }
 
-void crash_install_handlers(void)
+void crash_install_handlers(const struct real_jit *jit)
 {
+    (void)jit;
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
         struct sigaction *earlier = &earlier_actions[fatal_signals[i]];
         if (sigaction(fatal_signals[i], NULL, earlier) != 0 || earlier->sa_handler == SIG_IGN)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "record/guest/sampler/sampler.h"
 #include "record/guest/shim/linux/chosen_runtime.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
@@ -37,6 +38,7 @@ __attribute__((constructor)) static void enter_single_file_app(void)
 
 __attribute__((destructor)) static void leave(void)
 {
+    sampler_finish();
     compiles_finish();
 }
 
@@ -105,6 +107,21 @@ EXPORTED MAKES_TAIL_CALL void *dlopen(const char *file, int mode)
         next = (dlopen_function *)dlsym(RTLD_NEXT, "dlopen");
     dlopen_function *real = next;
     TAIL_CALL return real(redirect(file), mode);
+}
+
+// Here no host needs to, and the shim is then a JIT that cannot start.
+bool pose_as_chosen_jit(void)
+{
+    return false;
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+EXPORTED int32_t DllGetClassObject(const void *class, const void *id, void **result)
+{
+    (void)class;
+    (void)id;
+    *result = precompiled_profiler_factory();
+    return 0;
 }
 
 // A program that was built with AddressSanitizer refuses to start unless that library is the first one loaded.

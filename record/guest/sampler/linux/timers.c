@@ -3,11 +3,13 @@
 // The kernel may hand the signal of a timer for the whole process to a sleeping thread, whose call then fails with
 // EINTR; a thread's own timer fires only as it runs. Unlike setitimer's, these timers also end at fork and at exec.
 #include <dirent.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <time.h>
 
+#include "record/guest/sampler/linux/signal_stack.h"
 #include "record/guest/sampler/parts.h"
 
 #define THREADS_FOLDER "/proc/self/task"
@@ -30,11 +32,54 @@ static bool is_settled;
 static unsigned listings_to_skip;
 static struct timespec interval;
 
+__attribute__((noinline)) static void take_sample(const siginfo_t *signal, const void *context)
+{
+    static HANDLER_LOCAL struct sampled_thread thread;
+    if (signal->si_code != SI_TIMER || signal->si_value.sival_ptr != &timers)
+        return;
+    // Several intervals pass in a long system call, and when a busy machine runs the thread between its ticks.
+    uint64_t samples = (uint64_t)signal->si_overrun + 1;
+    struct registers registers = signal_registers(context);
+    sampler_take(&thread, (struct sample_weight){samples, samples * (uint64_t)interval.tv_nsec}, &registers);
+}
+
+// The kernel's frame, where `signal` lies, may have only just fitted. So this needs next to no stack.
+static void on_timer(int number, siginfo_t *signal, void *context)
+{
+    (void)number;
+    if (!stack_is_nearly_full(signal))
+        take_sample(signal, context);
+}
+
+bool timers_are_available(struct error *error)
+{
+    struct sigaction action;
+    sigset_t blocked;
+    if (sigaction(SIGPROF, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+        return error_set(error, "SIGPROF is taken: it is already %s",
+                         action.sa_handler == SIG_IGN ? "ignored" : "handled");
+    if (pthread_sigmask(SIG_BLOCK, NULL, &blocked) != 0 || sigismember(&blocked, SIGPROF))
+        return error_set(error, "SIGPROF is taken: it is blocked");
+    return true;
+}
+
 // The kernel looks at CPU timers once a tick, which is also the step of its coarse clocks.
-void timers_choose_interval(void)
+int timers_start(void)
 {
     clock_getres(CLOCK_MONOTONIC_COARSE, &interval);
     interval.tv_nsec = MAX(interval.tv_nsec, SHORTEST_INTERVAL_NANOSECONDS);
+    // Not SA_ONSTACK: the runtime leaves frames on the alternate stack while it handles a fault on the ordinary one.
+    struct sigaction action = {.sa_sigaction = on_timer, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigfillset(&action.sa_mask);
+    sigaction(SIGPROF, &action, NULL);
+    return 0;
+}
+
+const char *timers_problem(void)
+{
+    struct sigaction action;
+    bool is_taken = sigaction(SIGPROF, NULL, &action) != 0 || action.sa_sigaction != on_timer;
+    return is_taken ? "sampling has stopped: the program has taken SIGPROF" : NULL;
 }
 
 // What pthread_getcpuclockid gives, for a thread that is known only by its id.
@@ -127,13 +172,4 @@ void timers_delete(void)
     timer_count = 0;
     listings_to_skip = 0;
     delete_all();
-}
-
-struct sample_weight timers_weigh(const siginfo_t *signal)
-{
-    if (signal->si_code != SI_TIMER || signal->si_value.sival_ptr != &timers)
-        return (struct sample_weight){0};
-    // Several intervals pass in a long system call, and when a busy machine runs the thread between its ticks.
-    uint64_t samples = (uint64_t)signal->si_overrun + 1;
-    return (struct sample_weight){samples, samples * (uint64_t)interval.tv_nsec};
 }

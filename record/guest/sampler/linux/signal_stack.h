@@ -2,7 +2,11 @@
 #pragma once
 
 #include <signal.h>
-#include <stdbool.h>
+
+#include "record/guest/sampler/parts.h"
+
+// Of a signal handler's context. Async-signal-safe.
+struct registers signal_registers(const ucontext_t *context);
 
 // Whether the address is near the one at which this thread's ordinary stack overflows. Async-signal-safe.
 bool stack_is_nearly_full(const void *address);

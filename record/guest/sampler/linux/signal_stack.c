@@ -4,7 +4,7 @@
 // the same stack, whatever its flags, and the kernel kills the process when it does not fit. Blocking SIGPROF for that
 // handler is no cure, since it never returns to unblock it. So under the sampler each stack is swapped for a larger
 // one.
-#include "record/guest/sampler/signal_stack.h"
+#include "record/guest/sampler/linux/signal_stack.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -13,7 +13,6 @@
 #include <unistd.h>
 
 #include "record/control/control.h"
-#include "record/guest/sampler/parts.h"
 
 enum {
     ROOMY_SIZE = 128 << 10,
@@ -45,9 +44,22 @@ static void note_ordinary_stack(void)
     pthread_attr_destroy(&attributes);
 }
 
-uintptr_t thread_stack_end(uintptr_t stack_pointer)
+// 0 unless this thread is one of the runtime's, and the pointer is in its ordinary stack.
+static uintptr_t thread_stack_end(uintptr_t stack_pointer)
 {
     return stack_end - stack_pointer < stack_size ? stack_end : 0;
+}
+
+struct registers signal_registers(const ucontext_t *context)
+{
+    const mcontext_t *saved = &context->uc_mcontext;
+#if defined(__aarch64__)
+    return (struct registers){saved->pc, saved->sp, saved->regs[29], saved->regs[30], thread_stack_end(saved->sp)};
+#else
+    uintptr_t stack_pointer = (uintptr_t)saved->gregs[REG_RSP];
+    return (struct registers){(uintptr_t)saved->gregs[REG_RIP], stack_pointer, (uintptr_t)saved->gregs[REG_RBP],
+                              .stack_end = thread_stack_end(stack_pointer)};
+#endif
 }
 
 bool stack_is_nearly_full(const void *address)
@@ -59,8 +71,8 @@ bool stack_is_nearly_full(const void *address)
 // comes again, and then finds SIGPROF blocked.
 bool signal_stack_absorb_fault(const siginfo_t *info, ucontext_t *context)
 {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): registers hold addresses.
-    if (!stack_is_nearly_full((const void *)stack_top_pointer(context)) && !stack_is_nearly_full(info->si_addr))
+    const void *top = (const void *)signal_registers(context).stack_pointer; // NOLINT(performance-no-int-to-ptr)
+    if (!stack_is_nearly_full(top) && !stack_is_nearly_full(info->si_addr))
         return false;
     if (info->si_code == SI_KERNEL && !sigismember(&context->uc_sigmask, SIGPROF))
         return sigaddset(&context->uc_sigmask, SIGPROF) == 0;

@@ -1,0 +1,82 @@
+"""Microsoft's .NET for Windows, under Wine."""
+
+import contextlib
+import functools
+import os
+import platform
+import subprocess
+from dataclasses import dataclass
+
+import pytest
+
+from support.cache import cached_folder, locked
+from support.cross import WINDOWS, cross_build
+from support.dotnet import RELEASES, Runtime, stock_runtime
+from support.downloads import assemble_root
+from support.nuget import fetch_or_skip
+from support.paths import BUILDS, DOWNLOADS, ROOT, SCRIPTS_LOCK
+from support.programs import environment, run
+
+WINE = ROOT / "scripts" / "wine"
+PREFIX = {"WINEPREFIX": BUILDS / "wine-prefix"}
+SDK = DOWNLOADS / "windows-sdk" / "dotnet"
+SHIM = BUILDS / WINDOWS / "lib" / "jitrr" / "jitrr-shim.dll"
+WAY_IN = "{6A697472-7200-4000-8000-000000000000}"
+# Every workload on every version takes some minutes.
+RUNS_ALL = bool(os.environ.get("JITRR_ALL_WINDOWS"))
+TIMEOUT_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class WindowsRuntime(Runtime):
+    @property
+    def host(self):
+        return self.root / "dotnet.exe"
+
+    @property
+    def jit(self):
+        return self.folder / "clrjit.dll"
+
+
+def windows_path(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+@functools.cache
+def windows_runtime(major="10"):
+    version = RELEASES.get(major, stock_runtime().version)
+    runtime = WindowsRuntime(DOWNLOADS / f"dotnet-{version}-{WINDOWS}", version)
+    cached_folder(runtime.root, lambda _: assemble_root(runtime, WINDOWS, SDK / "dotnet.exe"))
+    return runtime
+
+
+def wine(*command, env=None, **options):
+    """run() for a Windows program, which sees a path of Linux on the drive Z:."""
+    return run(WINE, *command, env={**PREFIX, **(env or {})}, timeout=TIMEOUT_SECONDS, **options)
+
+
+def profiler(shim=SHIM):
+    """The variables that bring the shim in."""
+    return {
+        "CORECLR_ENABLE_NOTIFICATION_PROFILERS": 1,
+        "CORECLR_NOTIFICATION_PROFILERS": f"{windows_path(shim)}={WAY_IN};",
+    }
+
+
+@contextlib.contextmanager
+def running_wine():
+    """Builds the shim, and keeps Wine's services up: a program that started while they were ending would fail."""
+    if (platform.freedesktop_os_release()["ID"], platform.machine()) != ("debian", "x86_64"):
+        pytest.skip("scripts/wine needs Debian for x86-64")
+    with locked(SCRIPTS_LOCK):
+        fetch_or_skip("Wine and the SDK for Windows", ROOT / "scripts" / "setup", "wine")
+    cross_build(WINDOWS)
+    with locked(BUILDS / "wine.lock"):
+        wine("cmd", "/c", "exit")
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen([WINE, "cmd"], env=environment(PREFIX), stdin=subprocess.PIPE, **quiet) as idler:
+            try:
+                yield
+            finally:
+                idler.kill()
+                run(DOWNLOADS / "wine/usr/lib/wine/wineserver64", "--kill", env=PREFIX, status=None)
