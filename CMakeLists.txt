@@ -71,7 +71,7 @@ include(cmake/folders.cmake)
 pkg_check_modules(VALGRIND QUIET valgrind)
 target_compile_definitions(jitrr_cost PRIVATE VALGRIND_INSTALLED=${VALGRIND_FOUND})
 add_subdirectory(record/launch/compile/driver)
-configure_file(record/launch/target/jitrr-build.targets ${CMAKE_LIBRARY_OUTPUT_DIRECTORY} COPYONLY)
+configure_file(record/launch/target/jitrr-build.targets ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/jitrr-build.targets COPYONLY)
 install(FILES record/launch/target/jitrr-build.targets DESTINATION lib/jitrr)
 include(cmake/install.cmake)
 
