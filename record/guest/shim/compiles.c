@@ -39,8 +39,8 @@ static bool may_want(const char *short_name)
 static bool screen(struct compile_facts *facts)
 {
     facts->wanted = facts->wanted && writes_contexts && sink_is_open() &&
-                    (filter.tiers == 0 || (filter.tiers & facts->possible_tiers)) &&
-                    (facts->is_callee || filter_takes_assembly(&filter, facts->assembly)) &&
+                    (facts->is_callee || ((filter.tiers == 0 || (filter.tiers & facts->possible_tiers)) &&
+                                          filter_takes_assembly(&filter, facts->assembly))) &&
                     (!setup.is_pristine || driver_may_record(facts));
     return lists_names || facts->is_callee ||
            (facts->wanted && (filter_has(&filter, FILTER_METHOD) || filter_has(&filter, FILTER_EXCLUDE)));
@@ -96,7 +96,8 @@ static void ended(struct compile_facts *facts)
         facts->wanted = false;
         return;
     }
-    facts->wanted = facts->wanted && filter_takes_tier(&filter, facts->tier) && !is_failed_callee(facts);
+    facts->wanted =
+        facts->wanted && (facts->is_callee ? !is_failed_callee(facts) : filter_takes_tier(&filter, facts->tier));
     if (facts->wanted)
         unwritten++;
     if (facts->wanted && exiting) {

@@ -446,6 +446,16 @@ void explained_pair_follow_calls(struct explained_pair *pair, struct party parti
     }
 }
 
+// A type is listed once for each comment that allows it. But no comment makes a method differ.
+static bool stands_for_its_type(const struct sights *all, const struct sight *sight)
+{
+    LIST_EACH (other, *all)
+        if (other->site.name == sight->site.name &&
+            (other->how_often != sight->how_often ? other->how_often > sight->how_often : other < sight))
+            return false;
+    return true;
+}
+
 // Of how often each of its sites runs, and of the types that each call allocates and how often, in any order.
 static uint64_t hash_of_reach(const struct circumstances *circumstances, enum side side, struct summary *method)
 {
@@ -464,7 +474,8 @@ static uint64_t hash_of_reach(const struct circumstances *circumstances, enum si
         LIST_EACH (sight, reach.allocations) {
             if (circumstances->jit_differs && sight > reach.allocations.items)
                 break;
-            if (runs_often(sight->how_often))
+            if (runs_often(sight->how_often) &&
+                (circumstances->jit_differs || stands_for_its_type(&reach.allocations, sight)))
                 sum += circumstances->jit_differs
                            ? 1
                            : hash_pair(

@@ -107,3 +107,29 @@ def test_an_option_in_the_environment_is_not_taken_for_none(jitrr):
     command = ("explain", compile_csharp(source, library=True).path, "--method", "A:Call")
     [plain], [without] = (jitrr.json(*command, env={"DOTNET_JitNoInline": value})["methods"] for value in (None, 1))
     assert (len(plain["inlines"]), len(without["inlines"])) == (1, 0)
+
+
+def test_a_filter_of_tiers_leaves_out_no_callee_that_the_cache_lacks(jitrr, tmp_path):
+    source = CALLEE.replace("NoInlining", "NoOptimization")
+    sides = [compile_csharp(source % body, library=True).path for body in ("text", "text.Substring(1)")]
+    command = ("diff", *sides, "--tier", "MinOpts", "--fail-on-new", "allocation")
+    [site] = jitrr.json(*command, env={"XDG_CACHE_HOME": tmp_path}, status=2)["sites"]
+    assert site["type"] == "System.String"
+
+
+def test_a_comment_alone_in_a_dependency_is_no_difference(jitrr):
+    source = """public static class Callee {
+        public static string Last;
+        [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        public static string Call(string text) {
+            Last = new string('a', 2); // %s
+            return new string('b', 2);
+        }
+    }"""
+    sides = []
+    for comment in ("both count", "jitrr: allow allocation: one is needed"):
+        callee = compile_csharp(source % comment, name="Callee", library=True, flags=["-debug:embedded"])
+        sides.append(compile_csharp(CALLER, name="Caller", library=True, references=[callee]).path)
+    symbols = [word for side in sides for word in ("--symbols", side.parent)]
+    for more in ([], ["--no-shortcuts"]):
+        assert jitrr.json("diff", *sides, *symbols, *more)["different"] == 0
