@@ -178,6 +178,13 @@ static struct span known_keys(const struct framework *framework)
                          framework->recorded_keys.count * sizeof(uint64_t)};
 }
 
+// A build may have replaced an assembly meanwhile, and the key of the old one must not lead to the new one's code.
+static bool key_still_holds(const struct target_recording *it)
+{
+    struct identity now = build_cache_job_key(it->job, it->framework->build);
+    return memcmp(&now, &it->key, sizeof now) == 0;
+}
+
 static bool compile(struct target_recording *it, struct error *error)
 {
     if (it->framework != NULL) {
@@ -195,7 +202,7 @@ static bool compile(struct target_recording *it, struct error *error)
         return false;
     head.framework_size = it->outcome.size - sizeof head;
     compile_outcome_append(it->job, &it->outcome);
-    if (it->has_key && head.is_whole && file_hash(it->side.path, &head.recording_hash))
+    if (it->has_key && head.is_whole && key_still_holds(it) && file_hash(it->side.path, &head.recording_hash))
         build_cache_copy(it->key, RECORDING_KIND, it->side.path);
     memcpy(it->outcome.bytes, &head, sizeof head);
     return true;
