@@ -1,5 +1,6 @@
 #include "replay/compare/pipeline.h"
 
+#include "replay/compare/changes/osr.h"
 #include <inttypes.h>
 
 #include "replay/explain/code/stable.h"
@@ -70,18 +71,6 @@ static bool take_marked(struct span *bytes, struct marked_explanation *marked, s
     return false;
 }
 
-static void drop_loops(struct change_list *sites)
-{
-    uint32_t kept = 0;
-    LIST_EACH (site, *sites) {
-        if (site->how_often == RUNS_IN_LOOP)
-            LIST_FREE(site->through);
-        else
-            sites->items[kept++] = *site;
-    }
-    sites->count = kept;
-}
-
 static bool find_changes(void *state, uint32_t number, struct error *error)
 {
     const struct pipeline *pipeline = state;
@@ -107,13 +96,14 @@ static bool find_changes(void *state, uint32_t number, struct error *error)
             call_graph_settle(pipeline->circumstances->graphs[side], &both.sides[side].explanation);
         match_inlines(both.sides);
         explained_pair_find_sites(&both, &pipeline->refusals);
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            osr_leave_out(&both.changes->sites[side], &both.sides[side].explanation, pair->left_out[side]);
+        osr_leave_out(&both.changes->unfollowed, &both.sides[SIDE_DIFF].explanation, pair->left_out[SIDE_DIFF]);
         if (pipeline->circumstances != NULL)
             explained_pair_take_allowed(&both);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             if (!pair->optimizes[side] && pair->optimizes[SIDE_DIFF - side])
                 explained_pair_keep_one_lost_call(&both, side);
-            if (pair->leaves_loops_out)
-                drop_loops(&both.changes->sites[side]);
         }
         if (pipeline->circumstances != NULL && pair->optimizes[SIDE_DIFF])
             explained_pair_blame_edits(&both, pipeline->circumstances);

@@ -17,7 +17,7 @@ struct pair {
     bool optimizes[SIDE_COUNT];   // diff sets these
     bool has_same_code;
     bool is_swapped;
-    bool leaves_loops_out;              // which another pair has, optimised
+    struct span left_out[SIDE_COUNT];   // which another pair has, optimised: see osr_find_reach
     struct spooled answers[SIDE_COUNT]; // or the reason why there is none
     struct difference *difference;
 };

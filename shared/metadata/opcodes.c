@@ -246,6 +246,18 @@ bool il_decode(struct span il, size_t offset, struct instruction *instruction)
     return true;
 }
 
+bool il_branch_target(struct span il, const struct instruction *instruction, uint32_t index, uint32_t *target)
+{
+    enum operand operand = instruction->operand;
+    size_t at = (size_t)(instruction->operand_bytes - il.bytes) +
+                (index + (size_t)(operand == OPERAND_SWITCH)) * sizeof(int32_t);
+    if (operand < OPERAND_SHORT_BRANCH || operand > OPERAND_SWITCH || at >= instruction->end)
+        return false;
+    int32_t distance = operand == OPERAND_SHORT_BRANCH ? (int8_t)il.bytes[at] : (int32_t)load_u32(il.bytes + at);
+    *target = (uint32_t)instruction->end + (uint32_t)distance;
+    return true;
+}
+
 struct span il_of_body(struct span body)
 {
     enum {

@@ -31,6 +31,8 @@ struct instruction {
 
 // False when the bytes at `offset` are no instruction, or when the IL ends inside it.
 bool il_decode(struct span il, size_t offset, struct instruction *instruction);
+// Where a branch or a switch may lead, for each `index` from 0. False after the last, and for any other instruction.
+bool il_branch_target(struct span il, const struct instruction *instruction, uint32_t index, uint32_t *target);
 
 // The IL after the header of a method's body, which may go on past the method. Empty when the body is cut.
 struct span il_of_body(struct span body);

@@ -1,5 +1,6 @@
 #include "replay/compare/builds/catalog.h"
 
+#include "replay/compare/changes/osr.h"
 #include "replay/explain/code/stable.h"
 #include "replay/explain/rules/rules.h"
 #include "shared/format/jit_options.h"
@@ -133,7 +134,6 @@ static void note_way_in(struct method_entry *method)
     *method->way_in = (struct method_entry){.number = method->number,
                                             .context_size = method->context_size,
                                             .tier = method->tier,
-                                            .is_way_in = true,
                                             .name = must_duplicate(method->name)};
 }
 
@@ -169,6 +169,8 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
         if (tier_is_osr(tier) && method->number != 0 && !method->threw && !tier_is_optimized(method->tier) &&
             method->way_in == NULL)
             note_way_in(method);
+        if (tier_is_osr(tier) && method->way_in != NULL)
+            osr_find_reach(&method->way_in->osr_reach, layout, context);
         free(method->name);
         method->name = must_duplicate(context_method_name(context, &reading->text));
         method->number = entry->number;
@@ -215,6 +217,7 @@ bool catalog_was_made_by(const struct catalog *catalog, const struct chosen_jit 
 static void method_free(struct method_entry *method)
 {
     buffer_free(&method->samples);
+    buffer_free(&method->osr_reach);
     free(method->name);
     free(method->signature);
     outline_free(&method->outline);

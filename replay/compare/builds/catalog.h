@@ -47,8 +47,8 @@ struct method_entry {
     struct method_entry *partner;
     // Where its code is for OSR: the unoptimised code, which alone has what comes before the loop. Or NULL.
     struct method_entry *way_in;
-    bool is_way_in;
-    bool costs_otherwise; // than its partner, although their code is the same
+    struct buffer osr_reach; // of a way in: see osr_find_reach
+    bool costs_otherwise;    // than its partner, although their code is the same
 };
 
 // A method with IL, as `compile` lists those of an assembly.

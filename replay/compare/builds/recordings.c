@@ -28,6 +28,16 @@ static void find_rebuilt(struct string_table *rebuilt, struct catalog catalogs[S
     }
 }
 
+// The compared methods need not name the core library. The JIT that came with it then tells.
+static bool frameworks_differ(const struct catalog catalogs[SIDE_COUNT], const struct string_table *rebuilt)
+{
+    const char *core = "System.Private.CoreLib";
+    const struct catalog *base = &catalogs[SIDE_BASE], *diff = &catalogs[SIDE_DIFF];
+    if (string_table_find(&base->modules, core) != NULL && string_table_find(&diff->modules, core) != NULL)
+        return string_table_find(rebuilt, core) != NULL;
+    return base->jit_builds.count > 0 && string_table_find(&diff->jit_builds, base->jit_builds.rows[0]->text) == NULL;
+}
+
 static bool names_option(const struct text_list *options, const char *option)
 {
     for (size_t i = 0; i < options->count; i++) {
@@ -187,12 +197,13 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
         (is_same && !diff->costs_otherwise))
         return result_add(pipeline->result, &comparison, error);
     comparison.sections = 1U << SECTION_CODE;
-    struct pair pair = {{base->number, diff->number},
-                        .optimizes = {tier_is_optimized(base->tier), tier_is_optimized(diff->tier)},
-                        .has_same_code = is_same,
-                        .is_swapped = diff->is_swapped,
-                        .leaves_loops_out = diff->is_way_in,
-                        .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
+    struct pair pair = {
+        {base->number, diff->number},
+        .optimizes = {tier_is_optimized(base->tier), tier_is_optimized(diff->tier)},
+        .has_same_code = is_same,
+        .is_swapped = diff->is_swapped,
+        .left_out = {{base->osr_reach.bytes, base->osr_reach.size}, {diff->osr_reach.bytes, diff->osr_reach.size}},
+        .initializes_otherwise = base->fingerprint.class_checks != diff->fingerprint.class_checks};
     return pipeline_add(pipeline, pair, &comparison, error);
 }
 
@@ -284,7 +295,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     AUTO_FREE_BY(string_table_free) struct string_table rebuilt = {0};
     find_rebuilt(&rebuilt, catalogs);
     circumstances.same_program = rebuilt.count == 0;
-    circumstances.framework_differs = string_table_find(&rebuilt, "System.Private.CoreLib") != NULL;
+    circumstances.framework_differs = frameworks_differ(catalogs, &rebuilt);
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
         ending = catalog_outline(&catalogs[side], pipeline, side, error);
     pipeline->sources[SIDE_BASE].settings.ignores_subjects = pipeline->sources[SIDE_DIFF].settings.ignores_subjects =

@@ -143,11 +143,9 @@ static void add_jumps(struct values *values, uint32_t step, const struct il_body
 {
     const struct statements *statements = values->statements;
     uint32_t node = statements->steps.items[step].node;
-    bool is_switch = instruction->operand == OPERAND_SWITCH;
-    const uint8_t *at = instruction->operand_bytes + (is_switch ? sizeof(uint32_t) : 0);
-    for (; at < body->original + instruction->end; at += sizeof(uint32_t)) {
-        int32_t distance = instruction->operand == OPERAND_SHORT_BRANCH ? (int8_t)*at : (int32_t)load_u32(at);
-        uint32_t to = statements_step_at(statements, node, (uint32_t)instruction->end + (uint32_t)distance);
+    for (uint32_t i = 0, target; il_branch_target((struct span){body->original, body->size}, instruction, i, &target);
+         i++) {
+        uint32_t to = statements_step_at(statements, node, target);
         if (to == NONE)
             continue;
         LIST_ADD(values->jumps) = (struct jump){step, to};

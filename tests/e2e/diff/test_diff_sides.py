@@ -97,22 +97,38 @@ def test_a_new_site_has_one_id_in_diff_in_sarif_and_in_explain(jitrr, tmp_path):
 
 ENTERED_BY_OSR = """public static class Summing {
     public static object Last;
+    static void Repeat() { for (int i = 0; i < 3; i++) Last = new int[i]; }
     public static int Main() {
         long total = 0;
 #if AFTER
         Last = total;
+        Repeat();
+        for (short i = 0; i < 3; i++)
+            Last = i;
 #endif
-        for (int i = 0; i < 1000000; i++)
+        for (int i = 0; i < 1000000; i++) {
             total += i % 7;
+#if AFTER
+            total += ((System.DayOfWeek)i).HasFlag(System.DayOfWeek.Monday) ? 1 : 0; // boxes only in Tier0
+#endif
+        }
+#if AFTER
+        Last = (byte)total;
+#endif
         return total > 0 ? 0 : 1;
     }
 }"""
 
 
-def test_what_comes_before_the_loop_of_an_osr_method_is_compared(jitrr, csharp, tmp_path):
+def test_each_part_of_an_osr_method_is_compared_once_in_its_best_code(jitrr, csharp, tmp_path):
     sides = [tmp_path / name for name in ("base.mch", "diff.mch")]
     for path, more in zip(sides, ([], ["-define:AFTER"]), strict=True):
         jitrr("collect", "-o", path, "--method", "Summing:*", "--", *csharp(ENTERED_BY_OSR, flags=more).command)
     result = jitrr.json("diff", *sides, "--fail-on-new", "allocation", status=2)
-    assert [site["type"] for site in result["sites"] if site["kind"] == "allocation"] == ["System.Int64"]
-    assert "Tier1-OSR" in {tier["tier"] for tier in result["tiers"]}
+    new = [
+        (site["type"], method["tier"] == "Tier1-OSR")
+        for method in result["methods"]
+        for site in method["new"]
+        if site["kind"] == "allocation"
+    ]
+    assert sorted(new) == [("System.Byte", True), ("System.Int16", False), ("System.Int64", False), ("int[]", False)]

@@ -98,3 +98,21 @@ def test_on_another_framework_a_call_counts_if_it_begins_to_allocate(jitrr, tmp_
     jitrr("diff", *runtimes, library, "--fail-on-new", "allocation", "-o", tmp_path, "--keep-recordings", env=env)
     backwards = jitrr.json("diff", tmp_path / "diff.mch", tmp_path / "base.mch", env=env, status=2)
     assert cured <= flagged(backwards, "Everyday")
+
+
+WITHOUT_CORE_LIBRARY = """using System.Runtime.CompilerServices;
+public static class Copying {
+    [MethodImpl(MethodImplOptions.NoOptimization)]
+    public static object Copy(System.Collections.Generic.IEnumerable<int> all, ref int count) {
+        count += %d;
+        return System.Linq.Enumerable.ToArray(all);
+    }
+}"""
+
+
+def test_another_framework_is_known_where_no_method_names_the_core_library(jitrr):
+    old, new = other_runtime("8"), other_runtime("11")
+    sides = [compile_csharp(WITHOUT_CORE_LIBRARY % step, library=True, runtime=old).path for step in (2, 3)]
+    runtimes = ("--base-runtime", old.version, "--diff-runtime", new.version)
+    env = fetched_runtimes(old.version, new.version)
+    assert jitrr.json("diff", *runtimes, *sides, "--fail-on-new", "allocation", env=env)["different"] == 1

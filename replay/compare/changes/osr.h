@@ -1,0 +1,9 @@
+// OSR code has only the IL that its loop leads to. The rest of the method is compared in its unoptimised code.
+#pragma once
+
+#include "replay/explain/explanation.h"
+
+// Gives a byte for each offset of an OSR context's IL, which is set where its code may come to an instruction.
+void osr_find_reach(struct buffer *reach, const struct interface_layout *layout, const struct context *context);
+// Takes out what is in that reach or in the prolog. With an empty reach it takes out nothing.
+void osr_leave_out(struct change_list *changes, const struct explanation *unoptimized, struct span reach);
