@@ -96,8 +96,10 @@ static void ended(struct compile_facts *facts)
         facts->wanted = false;
         return;
     }
-    facts->wanted =
-        facts->wanted && (facts->is_callee ? !is_failed_callee(facts) : filter_takes_tier(&filter, facts->tier));
+    bool takes_tier = filter_takes_tier(&filter, facts->tier);
+    facts->wanted = facts->wanted && (facts->is_callee ? !is_failed_callee(facts) : takes_tier);
+    if (facts->is_callee && !takes_tier)
+        facts->following = FOLLOWING_CALLEE;
     if (facts->wanted)
         unwritten++;
     if (facts->wanted && exiting) {
