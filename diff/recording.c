@@ -2,13 +2,12 @@
 
 #include <fcntl.h>
 
-#include "shared/support/files.h"
-
 bool side_recording_begin(struct side_recording *recording, const char *kept_path, struct error *error)
 {
     recording->settings.shim = recording->shim = launch_find_shim(error);
     recording->settings.thin = true;
-    if (recording->shim == NULL || (kept_path == NULL && (recording->folder = temporary_folder_make(error)) == NULL))
+    if (recording->shim == NULL ||
+        (kept_path == NULL && (recording->folder = scratch_add_folder(&recording->scratch, error)) == NULL))
         return false;
     recording->path = kept_path != NULL ? must_duplicate(kept_path) : must_format("%s/code.mch", recording->folder);
     recording->collect = (struct collect){&recording->settings, recording->path, .warn = recording->warn};
@@ -31,8 +30,8 @@ static bool add_nameless(struct inputs *inputs, const char *path, struct error *
 bool side_recording_end(struct side_recording *recording, bool is_made, struct inputs *inputs, struct error *error)
 {
     bool added = is_made && (recording->folder != NULL ? add_nameless : inputs_add)(inputs, recording->path, error);
-    if (recording->folder != NULL)
-        temporary_folder_remove(recording->folder);
+    scratch_remove(&recording->scratch);
+    free(recording->folder);
     collect_free(&recording->collect);
     free(recording->path);
     free(recording->shim);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/launch/collect.h"
+#include "record/launch/target/scratch.h"
 
 struct side_recording {
     // The caller sets these, and zeroes the rest.
@@ -10,6 +11,7 @@ struct side_recording {
 
     struct collect collect;
     char *shim;
+    struct scratch scratch;
     char *folder; // NULL when the recording is kept
     char *path;
 };

@@ -1,11 +1,16 @@
 """The cache, and the pairs that diff does not replay, never change a result."""
 
+import os
 import shutil
+import signal
+import subprocess
+import time
 
 import pytest
 
 from support.dotnet import compile_csharp
 from support.paths import WORKLOADS
+from support.programs import TIMEOUT_SECONDS, environment
 
 FOLDER = WORKLOADS / "diff"
 CALLER = "public static class Caller { public static string Call(string text) => Callee.Call(text); }"
@@ -82,6 +87,22 @@ def test_a_harmed_file_is_made_again(jitrr, filled, tmp_path, kind, harm):
     mended = inodes(cache)
     jitrr(*command, env={"XDG_CACHE_HOME": cache}, status=2)
     assert len(mended) == 5 and inodes(cache) == mended
+
+
+def test_a_killed_run_leaves_no_recording_behind(jitrr, filled, tmp_path):
+    _, command, first = filled
+    temporary, env = tmp_path / "temporary", {"XDG_CACHE_HOME": tmp_path}
+    temporary.mkdir()
+    options = {"env": environment({**env, "TMPDIR": temporary}), "start_new_session": True}
+    with subprocess.Popen([jitrr.path, *command], stderr=subprocess.PIPE, **options) as process:
+        while not any("known" in names for _, _, names in os.walk(temporary)):
+            assert process.poll() is None, process.stderr.read().decode()
+            time.sleep(0.002)
+        os.killpg(process.pid, signal.SIGKILL)
+        # What removes the folder holds the pipe open.
+        process.communicate(timeout=TIMEOUT_SECONDS)
+    assert list(temporary.iterdir()) == []
+    assert jitrr.json(*command, env=env, status=2) == first
 
 
 def test_no_cache_is_needed_and_none_is_made_without_shortcuts(jitrr, filled, tmp_path):
