@@ -14,11 +14,12 @@ STEADY = stacks.OPTIMIZED
 TURN = 120
 # The inner calls run in another tier than the outer, and their time is all in the framework.
 NEST = """static class Nested {
-    static void Nest(bool isOuter) {
-        if (!isOuter) System.Threading.Thread.SpinWait(SPINS);
-        else for (Turn turn = new(400); turn.Lasts();) Nest(false);
+    [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+    static void Nest(int spins) {
+        if (spins > 0) System.Threading.Thread.SpinWait(spins);
+        else for (Turn turn = new(400); turn.Lasts();) Nest(SPINS);
     }
-    static void Main() => Nest(true);
+    static void Main() => Nest(0);
 }"""
 pytestmark = pytest.mark.slow
 
@@ -222,10 +223,11 @@ def test_diff_compares_no_totals_with_a_recording_that_has_no_callers(jitrr, bri
 
 def test_diff_counts_a_recursion_through_tiers_once_and_finds_it_hot_for_its_callees(jitrr, csharp, tmp_path):
     paths = {spins: tmp_path / f"{spins}.mch" for spins in (100, 101)}
+    # The outer call goes on in OSR code at once, and the inner ones stay at Tier0 whatever the load.
+    env = {"DOTNET_TC_CallCounting": 0, "DOTNET_OSR_HitLimit": 1}
     for spins, path in paths.items():
         program = csharp(NEST.replace("SPINS", str(spins)), stacks.TURN, name="nested")
-        jitrr("collect", "--sample", "--assembly", "nested", "-o", path, "--", *program.command)
-    # If a side never came to Tier1, the OSR code and the code that leads to it are both compared.
+        jitrr("collect", "--sample", "--assembly", "nested", "-o", path, "--", *program.command, env=env)
     nests = [it for it in jitrr.json("diff", *paths.values(), status=2)["methods"] if stacks.own_name(it) == "Nest"]
     main = by_name(jitrr.json("hot", paths[100]))["Main"]
     assert main["total_samples"] / 2 < sum(it["base_total_samples"] for it in nests) < 1.2 * main["total_samples"]
