@@ -101,9 +101,9 @@ def started(*command, env=None, cwd=None):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def await_unfinished(folder, process):
+def await_unfinished(folder, process, number="*"):
     deadline = time.monotonic() + TIMEOUT_SECONDS
-    while not list(folder.rglob("*.unfinished-*.mc")):
+    while not list(folder.rglob(f"*.unfinished-{number}.mc")):
         assert process.poll() is None, process.stderr.read()
         assert time.monotonic() < deadline
         time.sleep(0.02)

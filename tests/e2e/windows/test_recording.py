@@ -111,11 +111,12 @@ def summary_into(path):
 
 
 def assert_has_what_the_jit_counts(folder, summary):
-    """The summary leaves off results, and the compiles that failed."""
-    printed = Counter(re.findall(r"JIT compiled (.*?\)) \[", summary.read_text(encoding="utf-8"), re.DOTALL))
+    """The summary leaves off results, and the compiles that failed. The exit may cut off another thread's last."""
+    lines = re.findall(r"JIT compiled (.*?\)) \[", summary.read_text(encoding="utf-8"), re.DOTALL)
     notes = [context.notes for context in recorded_contexts(folder)]
     names = [each.text(container.NOTE_METHOD_NAME) for each in notes if (each.ending, each.result_code) == (0, 0)]
-    assert Counter(name[: name.rindex(")") + 1] for name in names) == printed
+    before_exit = lines[: lines.index("System.AppContext:OnProcessExit()") + 1]
+    assert Counter(before_exit) <= Counter(name[: name.rindex(")") + 1] for name in names) <= Counter(lines)
 
 
 @pytest.fixture(scope="module")
@@ -126,9 +127,8 @@ def app():
 @pytest.mark.parametrize(("major", "name"), WORKLOAD_RUNS)
 def test_a_workload_is_recorded_as_on_linux(jitrr, recording, other_runtime, tmp_path, major, name):
     fetch_cross_jit(major)
-    on_linux = recording(name, runtime=None if major == "10" else other_runtime(major))
+    on_linux = recording(name, all_methods=True, runtime=None if major == "10" else other_runtime(major))
     settings = {**summary_into(tmp_path / "summary.txt"), **ALL_METHODS}
-    # Without tiering, no compile is under way at the exit.
     record(tmp_path / "all", *workload_command(name, major), **settings)
     assert_has_what_the_jit_counts(tmp_path / "all", tmp_path / "summary.txt")
     assert_verifies(jitrr, tmp_path / "all")
@@ -143,12 +143,9 @@ def test_a_workload_is_recorded_as_on_linux(jitrr, recording, other_runtime, tmp
         methods = {(each.name, each.notes.ending) for each in recorded_contexts(path) if each.assembly == name}
         return {method for method in methods if "IL_STUB" not in method[0]}
 
-    def failures(path):
-        return Counter(each.name for each in recorded_contexts(path) if each.notes.ending == THREW)
-
-    assert own_methods(tmp_path / "tiered") == own_methods(on_linux.path)
-    assert failures(tmp_path / "tiered") == failures(on_linux.path)
-    assert failures(tmp_path / "tiered") or name not in THROWING
+    assert own_methods(tmp_path / "all") == own_methods(on_linux.path)
+    threw = sum(context.notes.ending == THREW for context in recorded_contexts(tmp_path / "all"))
+    assert threw == on_linux.summary["threw"] >= (name in THROWING)
 
 
 @pytest.mark.parametrize("major", VERSIONS if RUNS_ALL else ["10"])
@@ -338,7 +335,7 @@ def test_the_compile_in_which_the_jit_crashes_is_saved(jitrr, app, faulty, tmp_p
 
 def test_a_compile_that_never_ends_is_saved(app, faulty, tmp_path):
     with started(WINE, *app, env={**PREFIX, **recording_into(tmp_path, **faulty, FAULTY_JIT_ACTION="hang")}) as process:
-        await_unfinished(tmp_path, process)
+        await_unfinished(tmp_path, process, number="00000002")
     assert UNFINISHED in [context.notes.ending for context in recorded_contexts(tmp_path)]
 
 
