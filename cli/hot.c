@@ -88,7 +88,7 @@ static void print_methods(const struct hot_ranking *ranking, const uint32_t *ord
         uint64_t samples = load_u64((const char *)method + figure);
         largest = MAX(largest, (double)samples);
         char bar[BAR_WIDTH + 1] = {samples > 0 ? '#' : '\0'}, lead[128];
-        memset(bar, '#', (size_t)(BAR_WIDTH * (double)samples / largest + 0.5));
+        memset(bar, '#', (size_t)((double)BAR_WIDTH * (double)samples / largest + 0.5));
         int indent = printf("%5.1f%%  %-*s  %8" PRIu64 "  %5.1f%%  %7" PRIu64 "  %-*s  ", 100 * (double)samples / whole,
                             BAR_WIDTH, bar, samples, 100 * (double)method->total / whole, method->context, width,
                             tier_name(method->tier));

@@ -179,26 +179,19 @@ static struct text_list recording_environment(struct compile_job *job, const str
     return environment;
 }
 
-// For the driver's Compiler.cs: their tokens, of four bytes each. Returns the path, or NULL.
-static char *write_chosen(const struct compile_job *job, const struct compile_input *input, struct error *error)
+// Gives the driver's Compiler.cs their tokens, of four bytes each, unless they are all.
+static bool pass_chosen(struct text_list *environment, const struct compile_job *job, const struct compile_input *input,
+                        size_t *count, struct error *error)
 {
     AUTO_FREE_BY(buffer_free) struct buffer tokens = {0};
     LIST_EACH (method, input->methods)
         if (!method->is_passed_over)
             buffer_append(&tokens, &method->token, sizeof method->token);
-    char *path = must_format("%s/chosen", job->collect->recording.directory);
-    if (output_save(path, tokens.bytes, tokens.size, error))
-        return path;
-    free(path);
-    return NULL;
-}
-
-static bool has_chosen(const struct compile_input *input)
-{
-    LIST_EACH (method, input->methods)
-        if (!method->is_passed_over)
-            return true;
-    return false;
+    *count = tokens.size / sizeof(uint32_t);
+    AUTO_FREE char *path = must_format("%s/chosen", job->collect->recording.directory);
+    bool are_some = *count > 0 && *count < input->methods.count;
+    environment_set(environment, "JITRR_CHOSEN", are_some ? path : NULL);
+    return !are_some || output_save(path, tokens.bytes, tokens.size, error);
 }
 
 bool driver_compile(struct compile_job *job, struct compile_input *input, struct error *error)
@@ -206,11 +199,10 @@ bool driver_compile(struct compile_job *job, struct compile_input *input, struct
     const struct command_run *run = &job->collect->run;
     AUTO_FREE_BY(text_list_free) struct text_list environment = recording_environment(job, input);
     job->collect->run.output_to_stderr = job->runs_static_constructors;
-    AUTO_FREE char *chosen = write_chosen(job, input, error);
-    if (chosen == NULL)
+    size_t chosen;
+    if (!pass_chosen(&environment, job, input, &chosen, error))
         return false;
-    environment_set(&environment, "JITRR_CHOSEN", chosen);
-    for (uint32_t first = 0; has_chosen(input);) {
+    for (uint32_t first = 0; chosen > 0;) {
         AUTO_FREE char *text = must_format("%" PRIu32, first);
         struct driver driver = {job, input, .error = error};
         environment_set(&environment, VARIABLE_FOLLOW_BUT, job->follows_calls ? buffer_text(&job->unfollowed) : NULL);

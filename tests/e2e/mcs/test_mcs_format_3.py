@@ -70,4 +70,4 @@ def test_a_section_of_a_later_jitrr_is_kept_and_disclosed(jitrr, mcs, csharp, tm
     jitrr("replay", "--verify", path)
     mcs("merge", tmp_path / "merged.mch", path)
     assert container.read(tmp_path / "merged.mch")[0].notes.sections[LATER_NOTE] == b"from the future"
-    assert "notes of kind 20, which only a newer jitrr can list" in mcs("disclose", path).stdout
+    assert f"notes of kind {LATER_NOTE}, which only a newer jitrr can list" in mcs("disclose", path).stdout

@@ -33,12 +33,25 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
         }
     }
 
+    private List<int> Chosen()
+    {
+        if (Environment.GetEnvironmentVariable("JITRR_CHOSEN") is not string path)
+        {
+            return image.Methods();
+        }
+        byte[] bytes = File.ReadAllBytes(path);
+        var tokens = new List<int>();
+        for (int at = 0; at < bytes.Length; at += sizeof(int))
+        {
+            tokens.Add(BitConverter.ToInt32(bytes, at));
+        }
+        return tokens;
+    }
+
     public void CompileFrom(int firstToken)
     {
-        byte[] chosen = File.ReadAllBytes(Environment.GetEnvironmentVariable("JITRR_CHOSEN")!);
-        for (int at = 0; at < chosen.Length; at += sizeof(int))
+        foreach (int token in Chosen())
         {
-            int token = BitConverter.ToInt32(chosen, at);
             if (token >= firstToken)
             {
                 Launcher.Tell(Line.Began, token.ToString(CultureInfo.InvariantCulture));
