@@ -31,5 +31,7 @@ void note_edits(struct circumstances *circumstances, const struct catalog *catal
         };
         if (edit.has_other_il || base->outline.flags != diff->outline.flags)
             circumstances_add_edit(circumstances, &edit);
+        if (base->outline.subjects_hash != diff->outline.subjects_hash)
+            circumstances_add_other_subjects(circumstances, diff->signature);
     }
 }

@@ -2,6 +2,7 @@
 #include "replay/compare/changes/signatures.h"
 #include "shared/interface/rows.h"
 #include "shared/metadata/opcodes.h"
+#include "shared/support/stable_name.h"
 
 enum {
     COMPILED_METHOD_CONTEXT = 1, // in which the tokens of the compiled method's own IL are resolved
@@ -18,6 +19,7 @@ struct named {
     const char *type;
     const char *method;
     const char *assembly;
+    uint64_t subject; // a hash of a token's field or instantiation, which the others do not tell; or 0
 };
 
 struct names {
@@ -31,23 +33,43 @@ static int by_number(const void *left, const void *right)
 
 static struct named look_up(const struct names *names, uint64_t number)
 {
-    struct named none = {number, "", "", ""};
+    struct named none = {number, "", "", "", 0};
     const struct named *found =
         names->count > 0 ? bsearch(&none, names->items, names->count, sizeof none, by_number) : NULL;
     return found != NULL ? *found : none;
 }
 
-static struct names read_tokens(const struct interface_layout *layout, const struct context *context)
+static uint64_t hash_stably(const char *name)
+{
+    static struct buffer text;
+    text.size = 0;
+    stable_name_append(&text, name, strlen(name));
+    return text.size > 0 ? hash_64(text.bytes, text.size) : 0;
+}
+
+static void add_literals(struct names *tokens, const struct notes *notes, uint64_t module)
+{
+    struct known_content content;
+    for (struct span rest = notes->sections[NOTE_CONTENTS]; contents_next(&rest, &content);)
+        if (content.whole.owner == module)
+            LIST_ADD(*tokens) = (struct named){content.whole.token, "", "", "", content.whole.hash};
+}
+
+static struct names read_tokens(const struct interface_layout *layout, const struct context *context, uint64_t module)
 {
     const struct notes *notes = &context->notes;
-    struct names handles = {0}, tokens = {0};
+    struct names handles = {0}, members = {0}, tokens = {0};
     struct method_definition method;
     for (struct span rest = notes->sections[NOTE_DEFINITIONS]; definitions_next(notes, &rest, &method);)
-        LIST_ADD(handles) = (struct named){method.method, "", method.signature, method.assembly};
+        LIST_ADD(handles) = (struct named){method.method, "", method.signature, method.assembly, 0};
     struct named type = {.method = "", .assembly = ""};
     for (struct span rest = notes->sections[NOTE_CLASS_NAMES]; class_names_next(&rest, &type.number, &type.type);)
         LIST_ADD(handles) = type;
+    for (struct span rest = notes->sections[NOTE_MEMBER_NAMES]; class_names_next(&rest, &type.number, &type.type);)
+        LIST_ADD(members) = type;
     LIST_SORT(handles, by_number);
+    LIST_SORT(members, by_number);
+    add_literals(&tokens, notes, module);
     struct packet packet = packet_named(layout, context, "resolveToken");
     for (uint32_t i = 0; i < packet.map.count; i++) {
         struct row key = packet_key(&packet, i), value = packet_value(&packet, i);
@@ -57,10 +79,13 @@ static struct names read_tokens(const struct interface_layout *layout, const str
         token.number = row_number(&key, "token.token");
         // Whether a class has a name here depends on what the JIT made of it, and a method's signature has it anyway.
         token.type = token.method[0] == '\0' ? look_up(&handles, row_number(&value, "token.cls")).type : "";
+        token.subject = hash_stably(look_up(&members, row_number(&value, "token.field")).type) +
+                        hash_stably(look_up(&members, token_number(module, (uint32_t)token.number)).type);
         LIST_ADD(tokens) = token;
     }
     LIST_SORT(tokens, by_number);
     LIST_FREE(handles);
+    LIST_FREE(members);
     return tokens;
 }
 
@@ -86,6 +111,7 @@ static uint32_t hash_op(const struct instruction *it, const uint8_t *end, const 
 struct PACKED sent_head {
     uint64_t il_hash;
     uint64_t exact_il_hash;
+    uint64_t subjects_hash;
     uint32_t il_size;
     uint32_t flags;
 };
@@ -99,6 +125,11 @@ static uint32_t read_flags(const struct interface_layout *layout, const struct c
            (row_is(&value, "result", "VIRTUAL") && !row_is(&value, "result", "FINAL") ? EDIT_OVERRIDABLE : 0U);
 }
 
+static uint64_t hash_subject(const struct named *token)
+{
+    return token->subject != 0 ? token->subject : hash_stably(token->type) + hash_stably(token->method);
+}
+
 // It sends the head, and then each operation with the name and the assembly of what it refers to.
 static void run(void *state, const struct context *context, struct buffer *result)
 {
@@ -110,12 +141,17 @@ static void run(void *state, const struct context *context, struct buffer *resul
     struct packet requests = packet_named(layout, context, "compileMethod");
     struct row request = packet_value(&requests, 0);
     struct span il = row_blob(&request, "info.il");
-    struct names tokens = read_tokens(layout, context);
+    struct names tokens = read_tokens(layout, context, row_number(&request, "info.scope"));
+    // The class that a handler catches is named by no instruction.
+    uint64_t subjects = 0;
+    LIST_EACH (token, tokens)
+        subjects += token->method[0] == '\0' ? hash_subject(token) : 0;
     struct buffer blanked = {0}, ops = {0};
     buffer_append(&blanked, il.bytes, il.size);
     struct instruction it;
     for (size_t at = 0; at < il.size && il_decode(il, at, &it); at = it.end) {
-        struct named token = look_up(&tokens, it.operand == OPERAND_TOKEN ? load_u32(it.operand_bytes) : 0);
+        struct named token = look_up(&tokens, it.operand >= OPERAND_TOKEN ? load_u32(it.operand_bytes) : 0);
+        subjects = it.operand >= OPERAND_TOKEN ? hash_pair(subjects, hash_subject(&token)) : subjects;
         if (it.operand == OPERAND_TOKEN || it.operand == OPERAND_STRING || it.operand == OPERAND_SIGNATURE)
             store_u32(blanked.bytes + (it.operand_bytes - il.bytes), 0);
         const char *callee = strcmp(token.assembly, own.assembly) != 0 ? token.method : "";
@@ -123,8 +159,8 @@ static void run(void *state, const struct context *context, struct buffer *resul
         buffer_append(&ops, &op, sizeof op);
         buffer_printf(&ops, "%s%s%c%s%c", token.type, token.method, '\0', token.assembly, '\0');
     }
-    struct sent_head head = {hash_64(blanked.bytes, blanked.size), hash_64(il.bytes, il.size), (uint32_t)il.size,
-                             read_flags(layout, context, row_number(&request, "info.method"))};
+    struct sent_head head = {hash_64(blanked.bytes, blanked.size), hash_64(il.bytes, il.size), subjects,
+                             (uint32_t)il.size, read_flags(layout, context, row_number(&request, "info.method"))};
     buffer_append(result, &head, sizeof head);
     buffer_append(result, ops.bytes, ops.size);
     buffer_free(&blanked);
@@ -195,7 +231,8 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     struct span bytes = work->bytes;
     struct sent_head head = {0};
     span_take(&bytes, &head, sizeof head);
-    *outline = (struct outline){head.il_hash, head.exact_il_hash, head.il_size, .flags = head.flags};
+    *outline =
+        (struct outline){head.il_hash, head.exact_il_hash, head.subjects_hash, head.il_size, .flags = head.flags};
     const char *name, *assembly;
     for (struct outline_op op; span_take(&bytes, &op, sizeof op) && text_take_pair(&bytes, &name, &assembly);) {
         if (name[0] != '\0')

@@ -36,6 +36,7 @@ struct outline_op {
 struct outline {
     uint64_t il_hash;       // with its tokens blanked
     uint64_t exact_il_hash; // with its tokens, which mean the same only within one build
+    uint64_t subjects_hash; // of what those stand for, as far as the JIT looked
     uint32_t il_size;
     uint32_t flags; // of enum edit_flag
     LIST(struct outline_op) ops;

@@ -321,6 +321,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         pipeline->circumstances = NULL;
     }
     string_table_free(&circumstances.edited);
+    string_table_free(&circumstances.other_subjects);
     renames_free(&circumstances.renames);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         catalog_free(&catalogs[side]);

@@ -21,6 +21,11 @@ void circumstances_add_edit(struct circumstances *circumstances, const struct ed
     *(struct edit *)string_row_value(row, sizeof *edit) = *edit;
 }
 
+void circumstances_add_other_subjects(struct circumstances *circumstances, const char *signature)
+{
+    string_table_add(&circumstances->other_subjects, mark_text(mark_of(signature, NULL).definition).text);
+}
+
 const struct edit *circumstances_find_edit(const struct circumstances *circumstances, struct mark mark)
 {
     const struct string_row *row = string_table_find(&circumstances->edited, mark_text(mark.definition).text);
@@ -68,6 +73,16 @@ static void add_edits(struct explained_pair *pair, const struct circumstances *c
         if (name != NULL)
             add_edit(pair, name, false);
     }
+}
+
+// An edit that changed only tokens, such as to another literal. The JIT need not look at every token in every compile,
+// so this only tells why code differs, and never that it does.
+static void add_edits_of_tokens(struct explained_pair *pair, const struct circumstances *circumstances)
+{
+    const struct marked_explanation *diff = &pair->sides[SIDE_DIFF];
+    for (uint32_t i = 0; i < diff->explanation.frame_count; i++)
+        if (string_table_find(&circumstances->other_subjects, mark_text(diff->frame_marks[i].definition).text) != NULL)
+            add_edit(pair, diff->explanation.frames[i].name, i == 0);
 }
 
 static bool has_profile(const struct marked_explanation *marked)
@@ -127,7 +142,10 @@ void explained_pair_find_causes(struct explained_pair *pair, const struct circum
     } else if (changes->causes.count == 0) {
         bool is_tiered = !circumstances->is_whole && symptoms.tier != TIER_FULL_OPTS;
         enum cause_kind kind = other_cause(pair, circumstances->same_program, is_tiered, symptoms);
-        LIST_ADD(changes->causes) = (struct cause){kind, ""};
+        if (kind == CAUSE_DECLARATIONS)
+            add_edits_of_tokens(pair, circumstances);
+        if (changes->causes.count == 0 || symptoms.declares_otherwise)
+            LIST_ADD(changes->causes) = (struct cause){kind, ""};
         changes->profile_only = kind != CAUSE_DECLARATIONS && (circumstances->same_program || is_tiered);
     }
 }

@@ -93,11 +93,12 @@ struct edit {
 
 // What is known of the two sides of `jitrr diff`, beyond one pair.
 struct circumstances {
-    bool jit_differs;           // or its options, or the processor's features
-    bool framework_differs;     // the core library is another build
-    bool same_program;          // every assembly that both sides have is one build
-    bool is_whole;              // both are compiled assemblies, and no code ran
-    struct string_table edited; // of struct edit
+    bool jit_differs;                   // or its options, or the processor's features
+    bool framework_differs;             // the core library is another build
+    bool same_program;                  // every assembly that both sides have is one build
+    bool is_whole;                      // both are compiled assemblies, and no code ran
+    struct string_table edited;         // of struct edit
+    struct string_table other_subjects; // the methods whose tokens stand for other things
     struct renames renames;
     struct call_graph *graphs[SIDE_COUNT];
 };
@@ -116,6 +117,7 @@ void explained_pair_find_causes(struct explained_pair *pair, const struct circum
                                 struct symptoms symptoms);
 // It keeps the edit's pointers.
 void circumstances_add_edit(struct circumstances *circumstances, const struct edit *edit);
+void circumstances_add_other_subjects(struct circumstances *circumstances, const char *signature);
 // NULL for a method that was not edited.
 const struct edit *circumstances_find_edit(const struct circumstances *circumstances, struct mark mark);
 

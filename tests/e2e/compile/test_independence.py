@@ -76,7 +76,8 @@ def test_the_core_library_has_the_code_that_its_methods_have_as_callees(jitrr, c
 @pytest.mark.slow
 def test_a_real_library_keeps_its_code_after_a_restart_and_under_a_filter(jitrr, faulty_jit, tmp_path):
     library = nuget.package("Newtonsoft.Json", "13.0.3") / "lib" / "net6.0" / "Newtonsoft.Json.dll"
-    chosen = ("--method", "Newtonsoft.Json.Utilities.*", library)
+    chosen = ("--method", "Newtonsoft.Json.Utilities.*", "--method", "JsonWriterException:*", library)
+    chosen += ("--exclude", "JsonWriterException:Create")
     whole = listings(jitrr, tmp_path / "whole.mch", library)
     jit = faulty_jit(action="segv", method="Newtonsoft.Json.JsonWriterException:Create")
     restarted = listings(jitrr, tmp_path / "restarted.mch", "--jit", jit, *chosen, status=1)

@@ -88,3 +88,12 @@ def test_one_assembly_on_two_runtimes_has_no_change_of_its_own(jitrr, runtime):
     assert any("DataTableConverter:WriteJson" in each["name"] for each in result["methods"])
     edited = [cause.get("method", "") for each in result["methods"] for cause in each["causes"]]
     assert [name for name in edited if name.startswith("Newtonsoft.")] == []
+
+
+def test_an_edit_of_nothing_but_a_token_is_an_edit_of_the_il(jitrr, csharp):
+    source = WORKLOADS / "diff" / "HiddenChanges.cs"
+    sides = [csharp(source, library=True, flags=more).path for more in ([], ["-define:AFTER"])]
+    result = jitrr.json("diff", *sides, status=2)
+    assert len(result["methods"]) > 10
+    kinds = {each["name"]: [cause["kind"] for cause in each["causes"]] for each in result["methods"]}
+    assert {name: found for name, found in kinds.items() if found != ["il"]} == {}

@@ -6,7 +6,7 @@ from support import container
 from support.nuget import PACKAGES
 from support.paths import ROOT
 
-NOTE_MEMBER_NAMES, NOTE_CONTENTS, LATER_NOTE = 15, 16, 20
+NOTE_MEMBER_NAMES, NOTE_CONTENTS, LATER_NOTE = 15, 16, 23
 SOURCE = """using System; using System.Runtime.CompilerServices;
     static class Vault {
         static int attempts;
