@@ -3,6 +3,7 @@
 They are in one file, so that one worker starts Wine. JITRR_ALL_WINDOWS=1 runs every workload on every version.
 """
 
+import itertools
 import re
 import shutil
 import struct
@@ -115,7 +116,7 @@ def assert_has_what_the_jit_counts(folder, summary):
     lines = re.findall(r"JIT compiled (.*?\)) \[", summary.read_text(encoding="utf-8"), re.DOTALL)
     notes = [context.notes for context in recorded_contexts(folder)]
     names = [each.text(container.NOTE_METHOD_NAME) for each in notes if (each.ending, each.result_code) == (0, 0)]
-    before_exit = lines[: lines.index("System.AppContext:OnProcessExit()") + 1]
+    before_exit = itertools.takewhile(lambda line: line != "System.AppContext:OnProcessExit()", lines)
     assert Counter(before_exit) <= Counter(name[: name.rindex(")") + 1] for name in names) <= Counter(lines)
 
 
