@@ -205,13 +205,36 @@ bool symbols_place_point(struct module_symbols *module, struct sequence_point po
     return !source->has_changed;
 }
 
+static const struct method_points *decoded_points(struct module_symbols *module, uint32_t token)
+{
+    char key[sizeof "06000001"];
+    snprintf(key, sizeof key, "%x", token);
+    struct string_row *row = string_table_add(&module->methods, key);
+    struct method_points *decoded = string_row_value(row, sizeof *decoded);
+    if (row->count == 1) {
+        struct sequence_points points = points_of(module, token);
+        for (struct sequence_point next; sequence_points_next(&points, &next);)
+            LIST_ADD(*decoded) = next;
+        decoded->is_cut = points.rest.bytes == NULL;
+    }
+    return decoded;
+}
+
 bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t il_offset, struct source_place *place)
 {
-    struct sequence_points points = points_of(module, token);
-    struct sequence_point found = {0};
-    for (struct sequence_point next; sequence_points_next(&points, &next) && next.il_offset <= il_offset;)
-        found = next;
-    return points.rest.bytes != NULL && symbols_place_point(module, found, place);
+    if (module == NULL)
+        return false;
+    const struct method_points *points = decoded_points(module, token);
+    uint32_t after = 0;
+    for (uint32_t end = points->count; after < end;) {
+        uint32_t middle = after + (end - after) / 2;
+        if (points->items[middle].il_offset <= il_offset)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    return after > 0 && (after < points->count || !points->is_cut) &&
+           symbols_place_point(module, points->items[after - 1], place);
 }
 
 bool symbols_find_state_machine(struct module_symbols *module, uint32_t token, struct source_place *place)
@@ -248,6 +271,9 @@ static void free_module(struct module_symbols *module)
         text_list_free(&module->sources[i].lines);
     }
     free(module->sources);
+    for (size_t i = 0; i < module->methods.count; i++)
+        LIST_FREE(*(struct method_points *)module->methods.rows[i]->value);
+    string_table_free(&module->methods);
     free(module->pdb_path);
     buffer_free(&module->bytes);
 }
