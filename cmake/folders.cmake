@@ -1,10 +1,9 @@
 # Each folder is a target, which names the folders that it may use. Those of the shim are in shim.cmake.
 
-add_folder(jitrr_support shared/support USES jitrr_interface jitrr_metadata PkgConfig::JANSSON)
+add_folder(jitrr_support shared/support USES jitrr_interface jitrr_metadata ${JANSSON} ${CRYPTO} ${THREADS} ${GNU_FUNCTIONS})
 add_folder(jitrr_dotnet shared/dotnet USES jitrr_support)
-add_folder(jitrr_symbols shared/symbols USES jitrr_support PkgConfig::ZLIB PkgConfig::LIBCRYPTO)
-add_folder(jitrr_collection shared/collection USES jitrr_support PkgConfig::ZLIB PkgConfig::LIBCRYPTO PkgConfig::LIBZIP
-           Threads::Threads)
+add_folder(jitrr_symbols shared/symbols USES jitrr_support ${ZLIB})
+add_folder(jitrr_collection shared/collection USES jitrr_support ${ZLIB} ${LIBZIP})
 
 add_folder(jitrr_launch record/launch USES jitrr_control jitrr_collection jitrr_dotnet)
 
@@ -30,10 +29,6 @@ add_program(jitrr cli/main.c jitrr_cli replay_ports)
 add_program(mcs mcs/main.c jitrr_mcs)
 add_program(superpmi cli/superpmi/main.c jitrr_superpmi replay_ports)
 
-target_link_libraries(jitrr_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(jitrr_shim PRIVATE -Wl,--no-undefined -Wl,--as-needed)
-# A signal handler must not be the one that looks a function up.
-target_link_options(jitrr_shim PRIVATE -Wl,-z,now)
 add_dependencies(jitrr jitrr_shim)
 
 # These sources embed the pages' files.

@@ -62,7 +62,8 @@ configure() {
 
 # configure_for_windows FOLDER [CMAKE_OPTION...]
 configure_for_windows() {
-    configure "$@" --toolchain "$PWD/cmake/windows/toolchain.cmake" "-DJITRR_HOST_BUILD=$PWD/build"
+    configure "$@" --toolchain "$PWD/cmake/windows/toolchain.cmake" "-DJITRR_HOST_BUILD=$PWD/build" \
+        -DJITRR_TESTS=OFF "-DJITRR_LIBRARIES=$tools/windows-libraries"
 }
 
 # A script's help is the comment at its top.

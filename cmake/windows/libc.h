@@ -1,7 +1,8 @@
-// Starts every source file of the shim for Windows, and adds the few things that its C library lacks.
+// Starts every source file for Windows, and adds the few things that its C library lacks.
 #pragma once
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,23 @@
 #define NAME_MAX (3 * 255)
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define howmany(size, unit) (((size) + (unit)-1) / (unit))
+#define roundup(size, unit) (howmany(size, unit) * (unit))
+#define putc_unlocked putc
+
+// From gnulib, which the shim does not link.
+extern char *program_invocation_short_name;
+ssize_t getdelim(char **line, size_t *capacity, int delimiter, FILE *stream);
+ssize_t getline(char **line, size_t *capacity, FILE *stream);
+void *memrchr(const void *bytes, int wanted, size_t size);
+void qsort_r(void *items, size_t count, size_t size, int (*compare)(const void *, const void *, void *), void *state);
+void *rawmemchr(const void *bytes, int wanted);
+void *reallocarray(void *items, size_t count, size_t size);
+char *strcasestr(const char *text, const char *wanted);
+char *strchrnul(const char *text, int wanted);
+char *strsep(char **rest, const char *delimiters);
+int strverscmp(const char *left, const char *right);
 
 static inline char *stpcpy(char *to, const char *text)
 {

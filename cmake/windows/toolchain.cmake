@@ -4,6 +4,7 @@ set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_C_COMPILER clang)
 set(CMAKE_C_COMPILER_TARGET x86_64-w64-mingw32)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_STRIP x86_64-w64-mingw32-strip)
 set(CMAKE_C_FLAGS_INIT "-fms-extensions -D_WIN32_WINNT=0x0A00")
 
 # clang does not find Debian's libgcc for mingw.

@@ -1,0 +1,20 @@
+# What the shim and the programs need on Windows alone.
+set_target_properties(jitrr_shim PROPERTIES PREFIX "")
+# A clean-up that is not declared with CLEANED_UP_BY would silently not run. With this it does not link.
+target_link_options(jitrr_shim PRIVATE -Wl,--wrap=__gcc_personality_seh0)
+
+enable_language(RC)
+foreach(program ${programs})
+  target_sources(${program} PRIVATE cmake/windows/program.rc)
+  # The stack is as large as on Linux.
+  target_link_options(${program} PRIVATE -static LINKER:--stack,8388608)
+endforeach()
+set_source_files_properties(cmake/windows/program.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/program.manifest)
+
+install(DIRECTORY ${JITRR_LIBRARIES}/licenses DESTINATION share/doc/jitrr)
+set(CPACK_GENERATOR ZIP)
+set(CPACK_PACKAGE_FILE_NAME jitrr-${PROJECT_VERSION}-win-x64)
+
+add_library(faulty_jit MODULE EXCLUDE_FROM_ALL tests/faulty_jit/windows/faulty_jit.c)
+target_include_directories(faulty_jit PRIVATE ${CMAKE_SOURCE_DIR})
+set_target_properties(faulty_jit PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
