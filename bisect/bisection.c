@@ -22,7 +22,7 @@ static bool fails(struct bisection *bisection, enum purpose purpose, const struc
 
 static bool is_stopped(const struct bisection *bisection)
 {
-    return bisection->trials.broken || trial_interrupt();
+    return bisection->trials.broken || interrupt_caught();
 }
 
 static bool is_suspect(const struct bisection *bisection, size_t item)

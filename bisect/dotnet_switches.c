@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "bisect/target.h"
 #include "replay/jit/jit.h"
 #include "shared/support/child.h"
@@ -48,10 +46,9 @@ static const struct setting switches[] = {
 };
 
 // Writes the number of each switch that the JIT does not read.
-static int list_unread(const void *path, int pipe)
+static int list_unread(struct span path, int pipe)
 {
-    alarm(LOAD_SECONDS);
-    const struct jit *jit = jit_load(path, &(struct error){0});
+    const struct jit *jit = jit_load((const char *)path.bytes, &(struct error){0});
     struct buffer why = {0};
     for (size_t i = 0; jit && i < COUNT_OF(switches); i++) {
         struct jit_option option = {.name = switches[i].name + strlen("DOTNET_"), .value = switches[i].value};
@@ -65,7 +62,7 @@ static int list_unread(const void *path, int pipe)
 struct setting *dotnet_switches(const char *jit)
 {
     struct buffer unread = {0};
-    child_call(list_unread, jit, &unread);
+    child_call(list_unread, (struct span){(const uint8_t *)jit, strlen(jit) + 1}, LOAD_SECONDS, &unread);
     struct setting *known = must_allocate(COUNT_OF(switches) + 1, sizeof *known);
     for (size_t i = 0, count = 0; i < COUNT_OF(switches); i++) {
         if (!memchr(buffer_text(&unread), (int)i, unread.size))

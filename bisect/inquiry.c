@@ -46,7 +46,7 @@ static bool bisect_again(struct inquiry *inquiry, enum dotnet_code code, bool *c
         inquiry->options->notify("that did not work: %s", next.trials.error.text);
     if (cures_nothing)
         *cures_nothing = always_fails(&next);
-    bool got_further = bisection_has_culprits(&next) || next.verdict == VERDICT_CONTRADICTION || trial_interrupt();
+    bool got_further = bisection_has_culprits(&next) || next.verdict == VERDICT_CONTRADICTION || interrupt_caught();
     discard(got_further ? &inquiry->bisection : &next);
     if (got_further) {
         inquiry->bisection = next;
@@ -60,7 +60,7 @@ static bool try_good_jit(struct inquiry *inquiry, const struct release *release)
     struct bisect_options *options = inquiry->options;
     const char *suspect = options->jit.name ? options->jit.build.version : inquiry->bisection.first.release;
     if (!release || release->outcome == RELEASE_FAILS || strcmp(release->version, suspect) == 0 ||
-        text_list_has(&inquiry->failing_jits, release->version) || trial_interrupt())
+        text_list_has(&inquiry->failing_jits, release->version) || interrupt_caught())
         return false;
     options->notify("optimisation is not to blame; trying the JIT of .NET %s as the good one", release->version);
     struct error error;
@@ -118,7 +118,7 @@ static void look_further(struct inquiry *inquiry)
     bool is_failure_sure = bisection_has_culprits(bisection) || bisection->verdict == VERDICT_FAILS_REGARDLESS ||
                            bisection->verdict == VERDICT_ONLY_PRECOMPILED;
     // The command may run several runtimes, and only a run that keeps contexts shows which one has the culprit.
-    if (is_failure_sure && !options->skip_other_releases && !trial_interrupt())
+    if (is_failure_sure && !options->skip_other_releases && !interrupt_caught())
         releases_try_newest(&inquiry->releases,
                             bisection_has_culprits(bisection) ? &bisection->confirming : &bisection->first);
 }
@@ -131,7 +131,7 @@ bool inquiry_run(struct inquiry *inquiry, struct error *error)
     inquiry->bisection.verdict = VERDICT_STOPPED;
     if (options->first_release && !releases_search(&inquiry->releases, error))
         return false;
-    if (trial_interrupt())
+    if (interrupt_caught())
         return true;
     if (options->first_release && !options->runtime_version) {
         const struct release *failing = releases_last_that(&inquiry->releases, RELEASE_FAILS);

@@ -96,7 +96,7 @@ static void try_release(const struct releases *releases, struct release *release
     const struct runtime *host = jit_alone ? &options->runtime : &runtime;
     struct dotnet_settings settings = {host->version ? host : NULL, jit, .code = options->aot ? CODE_AOT : CODE_JITTED};
     enum release_outcome outcome = is_here ? run_with(releases, &settings, release, &error) : RELEASE_UNAVAILABLE;
-    if (trial_interrupt())
+    if (interrupt_caught())
         return;
     release->outcome = release->outcome == RELEASE_PASSES && outcome != RELEASE_PASSES ? RELEASE_UNSTEADY : outcome;
     const char *cause = outcome == RELEASE_UNFIT || outcome == RELEASE_UNAVAILABLE ? error.text : release->ending;
@@ -109,7 +109,7 @@ static void try_release(const struct releases *releases, struct release *release
 static void confirm_changes(const struct releases *releases)
 {
     const struct release *confirmed = NULL;
-    for (struct release_change change = {0}; !trial_interrupt() && release_next_change(releases->searched, &change);) {
+    for (struct release_change change = {0}; !interrupt_caught() && release_next_change(releases->searched, &change);) {
         struct release *passed = change.before->outcome == RELEASE_PASSES ? change.before : change.after;
         if (passed == confirmed)
             continue;
@@ -132,14 +132,14 @@ bool releases_search(struct releases *releases, struct error *error)
     releases->searched = range;
     releases->options->notify("searching %td releases, from %s to %s", range.end - range.begin, range.begin->version,
                               range.end[-1].version);
-    for (struct release *next; !trial_interrupt() && (next = release_search_next(range));)
+    for (struct release *next; !interrupt_caught() && (next = release_search_next(range));)
         try_release(releases, next, false);
     confirm_changes(releases);
     for (const struct release *release = range.begin; release < range.end; release++) {
         if (release->outcome != RELEASE_UNTRIED && release->outcome < RELEASE_UNFIT)
             return true;
     }
-    return trial_interrupt() || error_set(error, "--releases: the app ran on no release from %s to %s", first, last);
+    return interrupt_caught() || error_set(error, "--releases: the app ran on no release from %s to %s", first, last);
 }
 
 void releases_try_newest(struct releases *releases, const struct observation *failed)

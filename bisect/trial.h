@@ -5,6 +5,8 @@
 
 #include "shared/base/error.h"
 #include "shared/support/buffer.h"
+#include "shared/support/child.h"
+#include "shared/support/interrupts.h"
 
 struct trial_rules {
     char *const *command;
@@ -37,36 +39,30 @@ enum trial_outcome {
 // Zero it once and reuse it.
 struct trial {
     enum trial_outcome outcome;
-    char ending[64];      // such as "exit status 1"
-    bool was_killed;      // by the timeout, by timeout(1) or by SIGKILL, as for lack of memory
-    bool matched;         // a line matched the rules' expression
-    struct buffer output; // its last lines; free it when done
+    char ending[STATUS_TEXT_SIZE]; // such as "exit status 1"
+    bool was_killed;               // by the timeout, by timeout(1) or by SIGKILL, as for lack of memory
+    bool matched;                  // a line matched the rules' expression
+    struct buffer output;          // its last lines; free it when done
 };
 
 // Every process that the command started is gone when this returns. False when the command could not be run.
 bool trial_run(const struct trial_rules *rules, const struct trial_setup *setup, struct trial *trial,
                struct error *error);
 
-// From now on SIGINT, SIGTERM and SIGHUP interrupt trials instead of ending this process.
-void trial_catch_interrupts(void);
-// The signal that came, or 0.
-int trial_interrupt(void);
-
-// supervisor.c runs a command so that nothing it starts can outlive it, not even a daemon, nor when the caller is
-// killed.
+// supervisor.c, of each system, runs a command so that nothing it starts can outlive it, not even a daemon, nor when
+// the caller is killed. Every run sees the same input: a file can give that, and a terminal or a pipe gives none.
 
 struct supervised_command {
     char *const *arguments;
-    char *const *environment;
-    int input;  // becomes its stdin
-    int output; // becomes its stdout and stderr
+    const struct trial_setup *setup;
+    double timeout;
+    void (*take_output)(void *state, struct span bytes); // of stdout and stderr
+    void *state;
+
+    int status; // as a shell gives it
+    int signal; // that killed it, or 0
+    bool timed_out;
 };
 
-struct supervisor {
-    pid_t process;
-    int report; // becomes readable when the command and all its descendants are gone
-};
-
-bool supervisor_start(struct supervisor *supervisor, const struct supervised_command *command, struct error *error);
-// Has all that is left killed, and gives the command's wait status. False with errno set when it could not be run.
-bool supervisor_finish(struct supervisor *supervisor, int *status);
+// A caught interrupt ends the command. False when it could not be run.
+bool supervise(struct supervised_command *command, struct error *error);

@@ -47,7 +47,7 @@ static bool save_list(const struct trials *trials, const struct item_set *set, c
 
 static enum trial_outcome run_once(struct trials *trials, const struct request *request, const struct run_plan *plan)
 {
-    if (trials->broken || trial_interrupt())
+    if (trials->broken || interrupt_caught())
         return TRIAL_INTERRUPTED;
     trials->seen = (struct observation){0};
     trials->broken =

@@ -247,7 +247,7 @@ int bisect_main(int argc, char **argv)
         check_jit(&options.jit, "--jit", &options.runtime, &error) &&
         check_jit(&options.good_jit, "--good-jit", &options.runtime, &error);
 
-    trial_catch_interrupts();
+    interrupts_catch();
     bool created = access(options.output, F_OK) != 0;
     char *scratch = NULL;
     if (is_ready && bundle_prepare(options.output, &error) && output_is_writable(options.json, &error))
@@ -263,12 +263,6 @@ int bisect_main(int argc, char **argv)
     runtime_free(&options.runtime);
     chosen_jit_free(&options.jit);
     chosen_jit_free(&options.good_jit);
-
-    // A shell stops its loop only for a command that died of the signal.
-    if (trial_interrupt()) {
-        fflush(stdout);
-        signal(trial_interrupt(), SIG_DFL);
-        raise(trial_interrupt());
-    }
+    interrupt_die_of(interrupt_caught());
     return status;
 }

@@ -276,7 +276,7 @@ static void tell_bisection(const struct inquiry *inquiry)
         return;
     }
     if (bisection->verdict == VERDICT_STOPPED) {
-        if (trial_interrupt())
+        if (interrupt_caught())
             cli_message("interrupted after %zu runs", bisection->trials.runs);
         return;
     }
@@ -295,11 +295,11 @@ static void tell_bisection(const struct inquiry *inquiry)
 
 void bisect_tell_verdict(const struct inquiry *inquiry)
 {
-    if (inquiry->bisection.trials.target || trial_interrupt())
+    if (inquiry->bisection.trials.target || interrupt_caught())
         tell_bisection(inquiry);
     AUTO_FREE_BY(buffer_free) struct buffer text = {0};
     // A search that was cut short has gaps that only look as if nothing could be judged in them.
-    if (inquiry->bisection.trials.target || !trial_interrupt())
+    if (inquiry->bisection.trials.target || !interrupt_caught())
         releases_describe(&inquiry->releases, &text);
     fputs(buffer_text(&text), stdout);
 }

@@ -120,6 +120,6 @@ int collect_main(int argc, char **argv)
     int status = run_and_record(&options, &collect);
     collect_free(&collect);
     record_options_free(&options.record);
-    command_die_alike(&collect.run);
+    interrupt_die_of(collect.run.signal);
     return status;
 }

@@ -236,6 +236,6 @@ int compile_main(int argc, char **argv)
     collect_free(&collect);
     record_options_free(&options.record);
     targets_finish(&options.targets);
-    command_die_alike(&(struct command_run){.signal = collect.run.interrupt});
+    interrupt_die_of(collect.run.interrupt);
     return status;
 }

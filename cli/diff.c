@@ -229,6 +229,6 @@ int diff_main(int argc, char **argv)
     int status = cli_conclude(ending, &error, &given->files, &given->result);
     diff_job_free(job);
     comparing_free(given);
-    command_die_alike(&(struct command_run){.signal = job->interrupt});
+    interrupt_die_of(job->interrupt);
     return status;
 }

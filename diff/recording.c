@@ -1,7 +1,5 @@
 #include "diff/recording.h"
 
-#include <fcntl.h>
-
 bool side_recording_begin(struct side_recording *recording, const char *kept_path, struct error *error)
 {
     recording->settings.shim = recording->shim = launch_find_shim(error);
@@ -14,12 +12,11 @@ bool side_recording_begin(struct side_recording *recording, const char *kept_pat
     return true;
 }
 
-// The file stays open and loses its name, so that nothing is left behind however this process ends.
+// It outlasts its folder, so that nothing is left behind however this process ends.
 static bool add_nameless(struct inputs *inputs, const char *path, struct error *error)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    AUTO_FREE char *link = must_format("/proc/self/fd/%d", file);
-    if (file < 0 ? !error_errno(error, "cannot open %s", path) : !inputs_add(inputs, link, error))
+    AUTO_FREE char *pinned = file_pin(path, &(file_handle){NO_FILE});
+    if (pinned == NULL ? !error_errno(error, "cannot open %s", path) : !inputs_add(inputs, pinned, error))
         return false;
     struct input *added = &inputs->items[inputs->count - 1];
     free(added->name);

@@ -147,7 +147,7 @@ static bool run_command(struct diff_job *job, enum side side, struct collect *co
     collect->run.output_to_stderr = true;
     bool collected = collect_command(collect, job->command, error);
     int status = collect->run.exit_status;
-    if (collect->run.signal == SIGINT || collect->run.signal == SIGTERM || collect->run.signal == SIGHUP) {
+    if (signal_is_interrupt(collect->run.signal)) {
         job->interrupt = collect->run.signal;
         return error_set(error, "the command was interrupted");
     }

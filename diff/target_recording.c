@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "diff/build_cache.h"
@@ -100,16 +99,18 @@ static bool find_in_cache(struct target_recording *it)
         return false;
     AUTO_FREE char *path = build_cache_path(it->key, RECORDING_KIND);
     // Another run may delete it at any time.
-    it->cached_file = open(path, O_RDONLY | O_CLOEXEC);
-    AUTO_FREE char *link = must_format("/proc/self/fd/%d", it->cached_file);
+    file_handle pin;
+    AUTO_FREE char *link = file_pin(path, &pin);
     struct identity hash;
-    bool is_found = knows_all(it->framework, take_bytes(&rest, head.framework_size)) && file_hash(link, &hash) &&
-                    memcmp(&hash, &head.recording_hash, sizeof hash) == 0;
+    bool is_found = link != NULL && knows_all(it->framework, take_bytes(&rest, head.framework_size)) &&
+                    file_hash(link, &hash) && memcmp(&hash, &head.recording_hash, sizeof hash) == 0;
     if (is_found) {
-        futimens(it->cached_file, NULL);
+        utimensat(AT_FDCWD, link, NULL, 0);
         free(it->side.path);
         it->side.path = must_duplicate(link);
         compile_outcome_take(it->job, rest);
+    } else if (link != NULL) {
+        system_file_close(pin);
     }
     file_unmap((struct span){outcome.bytes, mapped_size});
     return is_found;
@@ -209,11 +210,10 @@ static bool compile(struct target_recording *it, struct error *error)
 }
 
 // It writes the outcome, or else the error.
-static int compile_in_child(const void *argument, int pipe)
+static int compile_in_child(void *state, int pipe)
 {
-    struct target_recording *it = (struct target_recording *)argument;
+    struct target_recording *it = state;
     struct error error = {0};
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (compile(it, &error))
         return !file_write(pipe, it->outcome.bytes, it->outcome.size);
     file_write(pipe, &error, sizeof error);
@@ -221,11 +221,9 @@ static int compile_in_child(const void *argument, int pipe)
 }
 
 // The child is told of an interrupt that only this process got.
-static bool await(struct target_recording *it, struct child child, int interrupt, struct error *error)
+static bool await(struct target_recording *it, struct child_copy child, int interrupt, struct error *error)
 {
-    if (interrupt != 0)
-        kill(child.process, interrupt);
-    if (child_finish(child, &it->outcome) == 0)
+    if (child_copy_finish(child, interrupt, &it->outcome) == 0)
         return true;
     if (it->outcome.size != sizeof *error)
         return error_set(error, "the process that compiled it was ended");
@@ -268,21 +266,21 @@ static bool blame(const struct target_recording *it, struct error *error)
     return it->name != NULL && error_prefix(error, "%s", it->name);
 }
 
-static bool compile_all(struct target_recording *first, struct target_recording *last, struct command_run *held,
+static bool compile_all(struct target_recording *first, struct target_recording *last, struct interrupt_hold *held,
                         struct error *error)
 {
-    struct child child = {.process = -1};
+    struct child_copy child = {.process = -1};
     // With nothing known, the second would spend most of its time on what the first finds out.
     bool goes_alone =
         first->framework != NULL && first->framework == last->framework && first->framework->saved.size == 0;
     if (first != last && !first->is_cached && !last->is_cached && first->limits->workers > 1 && !goes_alone)
-        child = child_start(compile_in_child, first);
+        child = child_copy_start(compile_in_child, first);
     first->job->on_progress = last->job->on_progress = show_compile_progress;
     if (first != last && !first->is_cached && child.process < 0 && !compile(first, error))
         return blame(first, error);
     take_outcome(first);
     bool compiled = last->is_cached || compile(last, error) || blame(last, error);
-    command_hold_signals(held);
+    interrupts_hold(held);
     struct error own;
     int interrupt = last->side.collect.run.interrupt;
     if (child.process < 0 || await(first, child, interrupt, &own) || interrupt != 0)
@@ -294,8 +292,7 @@ static bool compile_all(struct target_recording *first, struct target_recording 
 bool target_recordings_make(struct target_recording *recordings, size_t count, struct error *error)
 {
     struct target_recording *end = recordings + count;
-    struct command_run held = {0};
-    sigprocmask(SIG_SETMASK, NULL, &held.inherited_mask);
+    struct interrupt_hold held = {0};
     bool is_made = true;
     for (struct target_recording *it = recordings; it < end && is_made; it++)
         is_made = prepare(it, it > recordings ? recordings : NULL, error) || blame(it, error);
@@ -312,11 +309,9 @@ bool target_recordings_make(struct target_recording *recordings, size_t count, s
         it->job->framework_folder = NULL;
         is_made = side_recording_end(&it->side, is_made, it->inputs, error);
         buffer_free(&it->outcome);
-        if (it->cached_file > 0)
-            close(it->cached_file);
     }
     if (has_written)
         build_cache_trim();
-    command_release_signals(&held);
+    interrupts_release(&held);
     return is_made;
 }

@@ -27,7 +27,6 @@ struct target_recording {
     struct identity key;
     struct buffer outcome; // see struct outcome_head
     bool is_cached;
-    int cached_file;
 };
 
 // Makes one recording, or two at once.

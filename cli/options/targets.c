@@ -113,5 +113,5 @@ void targets_finish(struct targets *targets)
     runtime_free(&targets->runtime);
     text_list_free(&targets->operands);
     text_list_free(&targets->settings.references);
-    command_die_alike(&(struct command_run){.signal = targets->found.interrupt});
+    interrupt_die_of(targets->found.interrupt);
 }

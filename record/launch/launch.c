@@ -8,40 +8,10 @@
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/buffer.h"
 
-struct text_list environment_inherit(void)
-{
-    struct text_list environment = {0};
-    for (char **entry = environ; *entry != NULL; entry++)
-        text_list_add(&environment, *entry);
-    return environment;
-}
-
-static void remove_by_prefix(struct text_list *environment, const char *prefix)
-{
-    uint32_t kept = 0;
-    for (size_t i = 0; i < environment->count; i++) {
-        char *entry = environment->items[i];
-        environment->items[i] = NULL;
-        if (strncmp(entry, prefix, strlen(prefix)) == 0)
-            free(entry);
-        else
-            environment->items[kept++] = entry;
-    }
-    environment->count = kept;
-}
-
-void environment_set(struct text_list *environment, const char *name, const char *value)
-{
-    AUTO_FREE char *prefix = must_format("%s=", name);
-    remove_by_prefix(environment, prefix);
-    if (value != NULL)
-        text_list_printf(environment, "%s%s", prefix, value);
-}
-
 static void set_filter(struct text_list *environment, const struct filter_variable *variable,
                        const struct filter *filter)
 {
-    remove_by_prefix(environment, variable->prefix);
+    environment_remove_by_prefix(environment, variable->prefix);
     unsigned number = 0;
     for (size_t at = 0; filter != NULL && at < filter->size; at += strlen(filter->terms + at) + 1) {
         if (filter->terms[at] == (char)variable->kind)
@@ -124,19 +94,10 @@ static void set_runtime(struct text_list *environment, const struct runtime *run
     environment_set(environment, VARIABLE_UNDER_DOTNET, NULL);
     if (runtime == NULL)
         return;
-    remove_by_prefix(environment, "DOTNET_ROOT_");
+    environment_remove_by_prefix(environment, "DOTNET_ROOT_");
     environment_set(environment, "DOTNET_ROOT", runtime->root);
     // The root has one version to roll forward to. The SDK finds its own, and so stays on that.
     environment_set(environment, "DOTNET_ROLL_FORWARD", "Major");
-}
-
-static void set_variables(struct text_list *environment, char *const *variables)
-{
-    for (; variables != NULL && *variables != NULL; variables++) {
-        size_t length = strcspn(*variables, "=");
-        AUTO_FREE char *name = must_format("%.*s", (int)length, *variables);
-        environment_set(environment, name, (*variables)[length] == '=' ? *variables + length + 1 : NULL);
-    }
 }
 
 struct text_list launch_environment(const struct launch_settings *settings, const struct recording *recording)
@@ -146,7 +107,7 @@ struct text_list launch_environment(const struct launch_settings *settings, cons
     environment_set(&environment, VARIABLE_ATTENDED, "1");
     apply_settings(&environment, settings, recording->directory);
     set_runtime(&environment, settings->runtime);
-    set_variables(&environment, settings->variables);
+    environment_set_all(&environment, settings->variables);
     return environment;
 }
 

@@ -3,6 +3,7 @@
 
 #include "record/launch/runtime/runtime.h"
 #include "shared/format/filter.h"
+#include "shared/support/environment.h"
 
 // Zero is the default of each. Paths are absolute, since the command may change its directory.
 struct launch_settings {
@@ -40,8 +41,3 @@ struct text_list launch_environment(const struct launch_settings *settings, cons
 void launch_record_only(struct text_list *environment, const struct text_list *assemblies);
 // Only the variables that record into `directory`, for a program that no launcher attends.
 struct text_list launch_variables(const struct launch_settings *settings, const char *directory);
-
-// An environment is a list of "NAME=value". This one is a copy of this process's.
-struct text_list environment_inherit(void);
-// Replaces any earlier value. NULL removes it.
-void environment_set(struct text_list *environment, const char *name, const char *value);

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "replay/jit/host.h"
@@ -133,8 +132,8 @@ bool counter_run_valgrind(const char *folder, const struct text_list *arguments,
         return true;
     struct buffer said = {0};
     append_complaints(&said, folder);
-    error_set(error, "the run under valgrind ended with %s %d%s", WIFSIGNALED(status) ? "signal" : "status",
-              WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status), buffer_text(&said));
+    error_set(error, "the run under valgrind ended with %s %d%s", status_is_crash(status) ? "signal" : "status",
+              status_is_crash(status) ? status - STATUS_SIGNAL_BASE : status, buffer_text(&said));
     buffer_free(&said);
     return false;
 }

@@ -1,7 +1,6 @@
 #include "replay/jit/installed_jits.h"
 
 #include <dirent.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "replay/jit/find_jit.h"
@@ -94,21 +93,20 @@ void installed_jits_free(struct installed_jits *jits)
     LIST_FREE(*jits);
 }
 
-static int write_guid(const void *path, int pipe)
+static int write_guid(struct span path, int pipe)
 {
-    alarm(PROBE_SECONDS);
     struct error error;
-    const struct jit *jit = jit_load(path, &error);
+    const struct jit *jit = jit_load((const char *)path.bytes, &error);
     return jit == NULL || write(pipe, jit_guid(jit), sizeof(struct guid)) < 0;
 }
 
 enum probe jit_probe(const char *path, struct guid *guid)
 {
     struct buffer answer = {0};
-    int status = child_call(write_guid, path, &answer);
+    int status = child_call(write_guid, (struct span){(const uint8_t *)path, strlen(path) + 1}, PROBE_SECONDS, &answer);
     bool answered = answer.size == sizeof *guid;
     if (answered)
         memcpy(guid, answer.bytes, sizeof *guid);
     buffer_free(&answer);
-    return answered ? PROBE_LOADED : status > 0 && WIFSIGNALED(status) ? PROBE_DIED : PROBE_REFUSED;
+    return answered ? PROBE_LOADED : status_is_crash(status) ? PROBE_DIED : PROBE_REFUSED;
 }

@@ -1,19 +1,24 @@
 #include "shared/dotnet/nuget.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <jansson.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/child.h"
+#include "shared/support/environment.h"
 #include "shared/support/files.h"
+#include "shared/support/interrupts.h"
 
 #define PROJECT_NAME "fetch.csproj"
+#define NO_SDK "there is no .NET SDK"
+#define TRIES_VARIABLE "NUGET_ENHANCED_MAX_NETWORK_TRY_COUNT"
 #define LINKS "packages"
-#define SEARCH_SECONDS "20"
+
+enum {
+    SEARCH_SECONDS = 20
+};
 
 // It refers to no framework, so that the pack is all that restore needs.
 static const char project_text[] =
@@ -27,13 +32,6 @@ static const char project_text[] =
     "    <PackageReference Include=\"$(JITRR_PACKAGE)\" Version=\"$(JITRR_RANGE)\" ExcludeAssets=\"all\" />\n"
     "  </ItemGroup>\n"
     "</Project>\n";
-
-struct restore {
-    const char *project;
-    const struct text_list *variables;
-    const char *dotnet;
-    char *folder;
-};
 
 static void add_folder(struct string_table *folders, char *folder)
 {
@@ -125,28 +123,27 @@ static char *find_restored(json_t *assets, const char *package, struct error *er
     return NULL;
 }
 
-static void prepare_for_dotnet(int output)
+// `command` has the words after `dotnet`.
+static int run_dotnet(struct child_command command, char *const *variables, struct buffer *output)
 {
-    setenv("DOTNET_NOLOGO", "1", true);
+    AUTO_FREE_BY(text_list_free) struct text_list words = {0};
+    char *dotnet = dotnet_with_sdk();
+    if (dotnet == NULL) {
+        buffer_printf(output, NO_SDK);
+        return STATUS_NOT_FOUND;
+    }
+    text_list_take(&words, dotnet);
+    text_list_add_all(&words, command.arguments);
+    AUTO_FREE_BY(text_list_free) struct text_list environment = environment_inherit();
+    environment_set_all(&environment, variables);
+    environment_set(&environment, "DOTNET_NOLOGO", "1");
     // Its pipes would stay behind after Ctrl-C.
-    setenv("DOTNET_EnableDiagnostics", "0", true);
-    // Ctrl-C must reach it, even while this process holds that back.
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    environment_set(&environment, "DOTNET_EnableDiagnostics", "0");
+    command.arguments = words.items;
+    command.environment = &environment;
     // Standard input may be the collection.
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-}
-
-static int become_locals(const void *folder, int output)
-{
-    AUTO_FREE char *dotnet = dotnet_with_sdk();
-    prepare_for_dotnet(output);
-    if (dotnet != NULL && chdir(folder) == 0)
-        execl(dotnet, "dotnet", "nuget", "locals", "global-packages", "--list", NULL);
-    return EXIT_FAILURE;
+    command.is_unattended = true;
+    return child_run_command(&command, output);
 }
 
 void nuget_add_folders_of(struct text_list *folders, const char *folder)
@@ -158,27 +155,32 @@ void nuget_add_folders_of(struct text_list *folders, const char *folder)
         *strrchr(project, '/') = '\0';
     add_restored_folders(folders, assets);
     AUTO_FREE_BY(buffer_free) struct buffer output = {0};
-    const char *line = child_call(become_locals, folder, &output) == 0 ? strstr(buffer_text(&output), label) : NULL;
+    const struct child_command locals = {(char *[]){"nuget", "locals", "global-packages", "--list", NULL},
+                                         .folder = folder};
+    const char *line = run_dotnet(locals, NULL, &output) == 0 ? strstr(buffer_text(&output), label) : NULL;
     if (line != NULL)
-        text_list_printf(folders, "%.*s", (int)(strcspn(line, "\n") - strlen(label)), line + strlen(label));
+        text_list_printf(folders, "%.*s", (int)(strcspn(line, "\r\n") - strlen(label)), line + strlen(label));
 }
 
-static int become_restore(const void *argument, int log)
+static int restore_in(const char *folder, const struct text_list *variables, struct buffer *log)
 {
-    const struct restore *restore = argument;
-    const char *here = getcwd(NULL, 0);
+    AUTO_FREE char *here = getcwd(NULL, 0);
+    AUTO_FREE_BY(text_list_free) struct text_list all = {0};
     // A nuget.config that applies where the user is applies to this restore too.
-    setenv("JITRR_FEEDS_FROM", here != NULL ? here : restore->folder, true);
-    LIST_EACH (variable, *restore->variables)
-        putenv(*variable);
-    prepare_for_dotnet(log);
+    text_list_printf(&all, "JITRR_FEEDS_FROM=%s", here != NULL ? here : folder);
+    LIST_EACH (variable, *variables)
+        text_list_add(&all, *variable);
     // The temporary folder is open to all, so nothing above the project may add to the build.
-    if (chdir(restore->folder) == 0 && file_save_text(PROJECT_NAME, restore->project, &(struct error){0}))
-        execl(restore->dotnet, "dotnet", "restore", PROJECT_NAME, "--disable-build-servers", "-noAutoResponse",
-              "-p:ImportDirectoryBuildProps=false", "-p:ImportDirectoryBuildTargets=false",
-              "-p:ImportDirectoryPackagesProps=false", "-p:NuGetAudit=false", NULL);
-    perror("error running dotnet");
-    return EXIT_FAILURE;
+    char *const words[] = {"restore",
+                           PROJECT_NAME,
+                           "--disable-build-servers",
+                           "-noAutoResponse",
+                           "-p:ImportDirectoryBuildProps=false",
+                           "-p:ImportDirectoryBuildTargets=false",
+                           "-p:ImportDirectoryPackagesProps=false",
+                           "-p:NuGetAudit=false",
+                           NULL};
+    return run_dotnet((struct child_command){words, .folder = folder}, all.items, log);
 }
 
 static bool report_failure(struct buffer *log, struct error *error)
@@ -187,36 +189,32 @@ static bool report_failure(struct buffer *log, struct error *error)
     const char *first_error = strstr(text, "error ");
     if (first_error != NULL)
         text = first_error;
-    text += strspn(text, " \n");
-    return error_set(error, "dotnet restore failed: %.*s", (int)strcspn(text, "\n"), text);
+    text += strspn(text, " \r\n");
+    return error_set(error, "dotnet restore failed: %.*s", (int)strcspn(text, "\r\n"), text);
 }
 
 json_t *nuget_restore(const char *project, const struct text_list *variables, struct error *error)
 {
     AUTO_FREE char *dotnet = dotnet_with_sdk();
-    struct restore restore = {project, variables, .dotnet = dotnet};
-    // An interrupt waits until the folder is gone.
-    sigset_t interrupts;
-    sigset_t inherited;
-    sigemptyset(&interrupts);
-    sigaddset(&interrupts, SIGINT);
-    sigaddset(&interrupts, SIGTERM);
-    sigaddset(&interrupts, SIGHUP);
-    sigprocmask(SIG_BLOCK, &interrupts, &inherited);
-    if (restore.dotnet == NULL)
-        error_set(error, "there is no .NET SDK");
-    else
-        restore.folder = temporary_folder_make(error);
-    json_t *assets = NULL;
-    if (restore.folder != NULL) {
-        AUTO_FREE_BY(buffer_free) struct buffer log = {0};
-        if (child_call(become_restore, &restore, &log) != 0)
-            report_failure(&log, error);
-        else if ((assets = load_assets(restore.folder)) == NULL)
-            error_set(error, "dotnet restore left no project.assets.json");
-        temporary_folder_remove(restore.folder);
+    if (dotnet == NULL) {
+        error_set(error, NO_SDK);
+        return NULL;
     }
-    sigprocmask(SIG_SETMASK, &inherited, NULL);
+    // An interrupt waits until the folder is gone.
+    struct interrupt_hold hold;
+    interrupts_hold(&hold);
+    char *folder = temporary_folder_make(error);
+    json_t *assets = NULL;
+    if (folder != NULL) {
+        AUTO_FREE_BY(buffer_free) struct buffer log = {0};
+        AUTO_FREE char *path = must_format("%s/" PROJECT_NAME, folder);
+        if (file_save_text(path, project, error) &&
+            (restore_in(folder, variables, &log) == 0 || report_failure(&log, error)) &&
+            (assets = load_assets(folder)) == NULL)
+            error_set(error, "dotnet restore left no project.assets.json");
+        temporary_folder_remove(folder);
+    }
+    interrupts_release(&hold);
     return assets;
 }
 
@@ -252,18 +250,14 @@ char *nuget_package(const char *package, const char *version, notify_function *n
     return fetch(package, version, error);
 }
 
-static int become_search(const void *package, int output)
+// It would wait minutes for a silent feed.
+static int search_feeds(const char *package, struct buffer *output)
 {
-    AUTO_FREE char *dotnet = dotnet_with_sdk();
-    prepare_for_dotnet(output);
+    char *const words[] = {"package", "search", (char *)package, "--exact-match", "--format", "json", NULL};
     // Offline, NuGet's own retries take six seconds.
-    setenv("NUGET_ENHANCED_MAX_NETWORK_TRY_COUNT", "1", false);
-    // It waits minutes for a silent feed, in a second process, which it takes along on SIGTERM but not on SIGALRM.
-    if (dotnet != NULL)
-        execlp("timeout", "timeout", "--foreground", SEARCH_SECONDS, dotnet, "package", "search", package,
-               "--exact-match", "--format", "json", NULL);
-    fputs(dotnet != NULL ? "cannot run timeout" : "there is no .NET SDK", stderr);
-    return EXIT_FAILURE;
+    char *const one_try[] = {TRIES_VARIABLE "=1", NULL};
+    return run_dotnet((struct child_command){words, .seconds = SEARCH_SECONDS},
+                      getenv(TRIES_VARIABLE) == NULL ? one_try : NULL, output);
 }
 
 // `answer` is the whole one, or a feed's.
@@ -276,18 +270,15 @@ static bool has_no_problem(json_t *answer, struct error *error)
 
 bool nuget_versions(const char *package, struct string_table *versions, struct error *error)
 {
-    enum {
-        TIMED_OUT = 124
-    };
     AUTO_FREE_BY(buffer_free) struct buffer output = {0};
-    int status = child_call(become_search, package, &output);
+    int status = search_feeds(package, &output);
     const char *text = buffer_text(&output);
     json_auto_t *answer = json_loads(text + strcspn(text, "{"), JSON_DISABLE_EOF_CHECK, NULL);
     json_t *feeds = json_object_get(answer, "searchResult");
-    if (WEXITSTATUS(status) == TIMED_OUT)
-        return error_set(error, "dotnet package search gave no answer in " SEARCH_SECONDS " seconds");
+    if (status == STATUS_TIMED_OUT)
+        return error_set(error, "dotnet package search gave no answer in %d seconds", SEARCH_SECONDS);
     if (feeds == NULL)
-        return error_set(error, "dotnet package search failed: %.*s", (int)strcspn(text, "\n"), text);
+        return error_set(error, "dotnet package search failed: %.*s", (int)strcspn(text, "\r\n"), text);
     bool is_whole = has_no_problem(answer, error);
     for (size_t i = 0; i < json_array_size(feeds); i++) {
         is_whole &= has_no_problem(json_array_get(feeds, i), error);

@@ -13,6 +13,18 @@ void text_list_add(struct text_list *list, const char *text)
     text_list_take(list, must_duplicate(text));
 }
 
+void text_list_add_all(struct text_list *list, char *const *texts)
+{
+    for (; *texts != NULL; texts++)
+        text_list_add(list, *texts);
+}
+
+void text_list_add_parts(struct text_list *list, const char *text, const char *separators)
+{
+    for (; text != NULL && *(text += strspn(text, separators)) != '\0'; text += strcspn(text, separators))
+        text_list_printf(list, "%.*s", (int)strcspn(text, separators), text);
+}
+
 void text_list_printf(struct text_list *list, const char *format, ...)
 {
     va_list arguments;

@@ -10,6 +10,10 @@ struct text_list {
 // The list will free the text.
 void text_list_take(struct text_list *list, char *text);
 void text_list_add(struct text_list *list, const char *text);
+// Up to their NULL.
+void text_list_add_all(struct text_list *list, char *const *texts);
+// Those between the separators that are not empty. `text` may be NULL.
+void text_list_add_parts(struct text_list *list, const char *text, const char *separators);
 void text_list_printf(struct text_list *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 // These two make the text safe to print: see text.h.
 void text_list_add_safe(struct text_list *list, const char *text);

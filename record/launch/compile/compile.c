@@ -15,9 +15,9 @@ void compile_skip(struct compile_job *job, struct compile_method *method, const 
 char *compile_describe_failure(const struct compile_job *job)
 {
     const struct command_run *run = &job->collect->run;
-    return run->timed_out     ? must_format("hangs the JIT (for longer than %g s)", job->timeout)
-           : run->signal != 0 ? must_format("crashes the JIT (signal %d, %s)", run->signal, strsignal(run->signal))
-                              : must_format("crashes the JIT (exit status %d)", run->exit_status);
+    char ending[STATUS_TEXT_SIZE];
+    return run->timed_out ? must_format("hangs the JIT (for longer than %g s)", job->timeout)
+                          : must_format("crashes the JIT (%s)", status_describe(run->exit_status, run->signal, ending));
 }
 
 char *compile_note_failure(struct compile_job *job, const char *method)

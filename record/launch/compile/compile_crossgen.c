@@ -88,9 +88,9 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
     LIST_EACH (pattern, crossgen->framework)
         text_list_printf(&words, "-r:%s", *pattern);
     AUTO_FREE_BY(text_list_free) struct text_list environment = collect_environment(collect);
-    environment_set(&environment, TRIAL_EVENTS_VARIABLE, LISTENER_PATH);
     environment_set(&environment, REFUSED_METHODS_VARIABLE, refused);
-    crossgen->listener = (struct listener){.drops_output = true, .take = take_event, .state = crossgen};
+    crossgen->listener = (struct listener){
+        .drops_output = true, .path_variable = TRIAL_EVENTS_VARIABLE, .take = take_event, .state = crossgen};
     crossgen->begun = 0;
     take_event(crossgen, "");
     bool ran = command_run_listening(&collect->run, words.items, &environment, &crossgen->listener, error);

@@ -2,19 +2,16 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "shared/base/path.h"
+#include "shared/base/system.h"
 #include "shared/support/child.h"
+#include "shared/support/environment.h"
 #include "shared/support/files.h"
 #include "shared/support/text.h"
 
 #define SUBMODULE_MODE "160000 commit "
-
-enum {
-    STATUS_NOT_FOUND = 127
-};
 
 struct git_call {
     const char *folder;
@@ -24,34 +21,26 @@ struct git_call {
 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static int become_git(const void *argument, int pipe)
+// git's own messages go to the user.
+static bool run(struct git_call call, struct buffer *output, struct error *error)
 {
     // Without these, writing another index would leave files in the repository, or run its hooks.
     static const char *const settings[] = {"core.splitIndex=false", "core.fsmonitor=false", "core.hooksPath=/dev/null",
                                            "core.sparseCheckout=false", "submodule.recurse=false"};
-    const struct git_call *call = argument;
-    struct text_list words = {0};
+    AUTO_FREE_BY(text_list_free) struct text_list words = {0};
     text_list_add(&words, "git");
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         text_list_add(&words, "-c");
         text_list_add(&words, settings[i]);
     }
     text_list_add(&words, "-C");
-    text_list_add(&words, call->folder);
-    for (const char *const *word = call->arguments; *word != NULL; word++)
-        text_list_add(&words, *word);
-    if (call->index != NULL)
-        setenv("GIT_INDEX_FILE", call->index, true);
-    dup2(pipe, STDOUT_FILENO);
-    execvp(words.items[0], words.items);
-    return STATUS_NOT_FOUND;
-}
-
-// git's own messages go to the user.
-static bool run(struct git_call call, struct buffer *output, struct error *error)
-{
+    text_list_add(&words, call.folder);
+    text_list_add_all(&words, (char *const *)call.arguments);
+    AUTO_FREE_BY(text_list_free) struct text_list environment = environment_inherit();
+    environment_set(&environment, "GIT_INDEX_FILE", call.index);
     AUTO_FREE_BY(buffer_free) struct buffer ignored = {0};
-    int status = child_call(become_git, &call, output != NULL ? output : &ignored);
+    int status = child_run_command(&(struct child_command){words.items, .environment = &environment},
+                                   output != NULL ? output : &ignored);
     return status == 0 || error_set(error, "'git %s' failed in %s", call.arguments[0], call.folder);
 }
 
@@ -73,9 +62,9 @@ static char *find_commit(const char *root, const char *revision)
 char *git_find_root(const char *folder, struct error *error)
 {
     // A hook of git's has these, and they would lead every folder to the user's index.
-    unsetenv("GIT_DIR");
-    unsetenv("GIT_WORK_TREE");
-    unsetenv("GIT_INDEX_FILE");
+    process_set_variable("GIT_DIR", NULL);
+    process_set_variable("GIT_WORK_TREE", NULL);
+    process_set_variable("GIT_INDEX_FILE", NULL);
     AUTO_FREE char *version = ask("/", ARGUMENTS("version"));
     char *root = version != NULL ? ask(folder, ARGUMENTS("rev-parse", "--show-toplevel")) : NULL;
     if (root == NULL)

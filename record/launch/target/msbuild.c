@@ -29,12 +29,6 @@ static void add_property(struct text_list *words, const char *name, const char *
     text_list_take(words, (char *)buffer_text(&word));
 }
 
-static void add_words(struct text_list *words, const char *const *more)
-{
-    for (; *more != NULL; more++)
-        text_list_add(words, *more);
-}
-
 static void split_lines(struct buffer *text, struct text_list *lines)
 {
     char *rest = (char *)buffer_text(text);
@@ -63,21 +57,6 @@ static bool start_command(const struct build *build, struct text_list *words)
     return true;
 }
 
-struct listing {
-    char *const *words;
-    const char *folder;
-};
-
-static int become_listing(const void *argument, int pipe)
-{
-    const struct listing *listing = argument;
-    setenv("DOTNET_NOLOGO", "1", true);
-    dup2(pipe, STDOUT_FILENO);
-    if (chdir(listing->folder) == 0)
-        execv(listing->words[0], listing->words);
-    return EXIT_FAILURE;
-}
-
 // A filter's projects are listed from its solution's folder.
 static char *find_solution(const char *path)
 {
@@ -98,11 +77,13 @@ bool msbuild_list_projects(const struct build *build, struct text_list *projects
     AUTO_FREE_BY(text_list_free) struct text_list words = {0};
     if (!start_command(build, &words))
         return false;
-    add_words(&words, (const char *[]){"sln", build->path, "list", NULL});
+    text_list_add_all(&words, (char *[]){"sln", (char *)build->path, "list", NULL});
     AUTO_FREE char *solution = find_solution(build->path);
     AUTO_FREE char *folder = path_folder(solution);
     AUTO_FREE_BY(buffer_free) struct buffer output = {0};
-    if (child_call(become_listing, &(struct listing){words.items, folder}, &output) != 0)
+    AUTO_FREE_BY(text_list_free) struct text_list environment = environment_inherit();
+    environment_set(&environment, "DOTNET_NOLOGO", "1");
+    if (child_run_command(&(struct child_command){words.items, &environment, .folder = folder}, &output) != 0)
         return error_set(build->request->error, "cannot list the projects of %s: 'dotnet sln' says why above",
                          build->request->name);
     AUTO_FREE_BY(text_list_free) struct text_list lines = {0};
@@ -140,10 +121,10 @@ static bool write_project(const char *path, const struct choices *choices, struc
 // should not change with HEAD.
 static void add_stand_in_properties(struct text_list *words, const struct build *build)
 {
-    add_words(words,
-              (const char *[]){"-p:PathMap=", "-p:DeterministicSourcePaths=false", "-p:TreatWarningsAsErrors=false",
-                               "-p:RunAnalyzers=false", "-p:NuGetAudit=false", "-p:EnableSourceLink=false",
-                               "-p:IncludeSourceRevisionInInformationalVersion=false", NULL});
+    text_list_add_all(words,
+                      (char *[]){"-p:PathMap=", "-p:DeterministicSourcePaths=false", "-p:TreatWarningsAsErrors=false",
+                                 "-p:RunAnalyzers=false", "-p:NuGetAudit=false", "-p:EnableSourceLink=false",
+                                 "-p:IncludeSourceRevisionInInformationalVersion=false", NULL});
     AUTO_FREE char *folder = path_folder(build->path);
     AUTO_FREE char *original = must_format("%s%s", build->stand_in->original, folder + strlen(build->stand_in->copy));
     add_property(words, "RestoreRootConfigDirectory", original);
@@ -160,10 +141,10 @@ static void add_settings(struct text_list *words, const struct build *build, con
     text_list_add(words, "-noAutoResponse");
     if (responses != NULL)
         text_list_printf(words, "@%s", responses);
-    add_words(words, (const char *[]){"-nologo", "-noConsoleLogger", "-maxCpuCount", "-nodeReuse:false",
-                                      "-p:UseSharedCompilation=false", "-p:UseRazorBuildServer=false",
-                                      "-p:Configuration=Release", "-p:GeneratePackageOnBuild=false",
-                                      "-p:BuildingForJitrr=true", NULL});
+    text_list_add_all(words, (char *[]){"-nologo", "-noConsoleLogger", "-maxCpuCount", "-nodeReuse:false",
+                                        "-p:UseSharedCompilation=false", "-p:UseRazorBuildServer=false",
+                                        "-p:Configuration=Release", "-p:GeneratePackageOnBuild=false",
+                                        "-p:BuildingForJitrr=true", NULL});
     add_property(words, "CustomAfterMicrosoftCommonTargets", targets);
     add_property(words, "CustomAfterMicrosoftCommonCrossTargetingTargets", targets);
     AUTO_FREE char *solution = find_solution(build->path);
@@ -171,7 +152,7 @@ static void add_settings(struct text_list *words, const struct build *build, con
     if (build->is_solution)
         add_property(words, "SolutionDir", folder);
     if (build->stand_in != NULL || build->adds_symbols)
-        add_words(words, (const char *[]){"-p:DebugType=portable", "-p:DebugSymbols=true", NULL});
+        text_list_add_all(words, (char *[]){"-p:DebugType=portable", "-p:DebugSymbols=true", NULL});
     if (build->stand_in != NULL)
         add_stand_in_properties(words, build);
 }
@@ -222,8 +203,7 @@ static bool run(const struct build *build, const struct text_list *words, const 
         build->is_solution ? ". To leave a project out, name the others, or a solution filter (.slnf)" : "");
 }
 
-static bool ask(const struct build *build, const struct choices *choices, const char *const *task,
-                struct answers *answers)
+static bool ask(const struct build *build, const struct choices *choices, char *const *task, struct answers *answers)
 {
     struct error *error = build->request->error;
     AUTO_FREE char *targets = launch_find_installed(TARGETS_FILE_NAME, error);
@@ -234,8 +214,8 @@ static bool ask(const struct build *build, const struct choices *choices, const 
     AUTO_FREE char *project = must_format("%s/" PROJECT_NAME, folder);
     AUTO_FREE char *log = must_format("%s/errors", folder);
     AUTO_FREE char *answered = must_format("%s/answers", folder);
-    add_words(&words, (const char *[]){"msbuild", project, NULL});
-    add_words(&words, task);
+    text_list_add_all(&words, (char *[]){"msbuild", project, NULL});
+    text_list_add_all(&words, task);
     add_settings(&words, build, targets);
     add_property(&words, "JitrrAnswers", answered);
     if (build->adds_symbols)
@@ -251,12 +231,12 @@ static bool ask(const struct build *build, const struct choices *choices, const 
 
 bool msbuild_describe(const struct build *build, const struct choices *choices, struct answers *answers)
 {
-    return ask(build, choices, (const char *[]){"-t:JitrrDescribeAll", NULL}, answers);
+    return ask(build, choices, (char *[]){"-t:JitrrDescribeAll", NULL}, answers);
 }
 
 bool msbuild_build(const struct build *build, const struct choices *choices, struct answers *answers)
 {
-    return ask(build, choices, (const char *[]){"-restore", "-t:JitrrBuildAll", NULL}, answers);
+    return ask(build, choices, (char *[]){"-restore", "-t:JitrrBuildAll", NULL}, answers);
 }
 
 static const char *value_in(const char *line, const char *key)

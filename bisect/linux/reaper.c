@@ -1,3 +1,5 @@
+#include "bisect/linux/reaper.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bisect/trial.h"
 #include "shared/base/task_stat.h"
 
 struct report {
@@ -38,8 +39,8 @@ static bool kill_children(void)
     return killed;
 }
 
-// The supervisor has no use for its own streams, and ends soon after.
-static int spawn(const struct supervised_command *command, pid_t *process)
+// The reaper has no use for its own streams, and ends soon after.
+static int spawn(const struct reaped_command *command, pid_t *process)
 {
     dup2(command->input, STDIN_FILENO);
     dup2(command->output, STDOUT_FILENO);
@@ -49,7 +50,7 @@ static int spawn(const struct supervised_command *command, pid_t *process)
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    // With a group of its own, a script's `kill 0` does not reach the supervisor.
+    // With a group of its own, a script's `kill 0` does not reach the reaper.
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
     return posix_spawnp(process, command->arguments[0], NULL, &attributes, command->arguments, command->environment);
 }
@@ -69,7 +70,7 @@ static void wait_for_end(pid_t command, const sigset_t *signals)
     }
 }
 
-static struct report supervise(const struct supervised_command *command, pid_t caller)
+static struct report reap(const struct reaped_command *command, pid_t caller)
 {
     sigset_t signals;
     sigemptyset(&signals);
@@ -96,7 +97,7 @@ static struct report supervise(const struct supervised_command *command, pid_t c
     return report;
 }
 
-bool supervisor_start(struct supervisor *supervisor, const struct supervised_command *command, struct error *error)
+bool reaper_start(struct reaper *reaper, const struct reaped_command *command, struct error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -104,7 +105,7 @@ bool supervisor_start(struct supervisor *supervisor, const struct supervised_com
     pid_t caller = getpid();
     pid_t process = fork();
     if (process == 0) {
-        struct report report = supervise(command, caller);
+        struct report report = reap(command, caller);
         _exit(write(ends[1], &report, sizeof report) != sizeof report);
     }
     if (process < 0) {
@@ -112,18 +113,18 @@ bool supervisor_start(struct supervisor *supervisor, const struct supervised_com
         close(ends[0]);
     }
     close(ends[1]);
-    *supervisor = (struct supervisor){process, ends[0]};
+    *reaper = (struct reaper){process, ends[0]};
     return process > 0;
 }
 
-bool supervisor_finish(struct supervisor *supervisor, int *status)
+bool reaper_finish(struct reaper *reaper, int *status)
 {
-    kill(supervisor->process, SIGTERM);
+    kill(reaper->process, SIGTERM);
     struct report report;
-    if (TEMP_FAILURE_RETRY(read(supervisor->report, &report, sizeof report)) != sizeof report)
+    if (TEMP_FAILURE_RETRY(read(reaper->report, &report, sizeof report)) != sizeof report)
         report = (struct report){.start_failure = ECHILD};
-    close(supervisor->report);
-    TEMP_FAILURE_RETRY(waitpid(supervisor->process, NULL, 0));
+    close(reaper->report);
+    TEMP_FAILURE_RETRY(waitpid(reaper->process, NULL, 0));
     *status = report.status;
     errno = report.start_failure;
     return report.start_failure == 0;

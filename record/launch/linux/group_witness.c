@@ -1,4 +1,4 @@
-#include "record/launch/group_witness.h"
+#include "record/launch/linux/group_witness.h"
 
 #include <fcntl.h>
 #include <signal.h>
