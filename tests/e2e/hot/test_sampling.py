@@ -87,6 +87,13 @@ def test_a_new_thread_is_sampled(jitrr, sampled, path):
     assert milliseconds_in(jitrr.json("hot", path), HEAVY) > 200
 
 
+def test_threads_that_end_leave_no_signal_stacks_behind(jitrr, sampled, path):
+    result = jitrr("collect", "--sample", "-o", path, "--", *sampled, "threads", env=NO_TIERING)
+    before, after = map(int, result.stdout.split())
+    # Each of the 500 would leave two mappings, and Linux allows a process some 65,000.
+    assert after - before < 250
+
+
 def test_precompiled_code_counts_as_such(jitrr, sampled, path):
     jitrr("collect", "--sample", "-o", path, "--", *sampled, "precompiled", env=NO_TIERING)
     result = jitrr.with_json("hot", path)
@@ -162,8 +169,9 @@ def test_the_sampler_stands_aside_when_sigprof_is_taken(jitrr, sampled, path):
     assert "no samples" in jitrr("hot", path, status=255).stderr
 
 
-def test_the_sampler_stands_aside_when_sigprof_is_taken_later(jitrr, sampled, path):
-    assert "has taken SIGPROF" in jitrr("collect", "--sample", "-o", path, "--", *sampled, "take").stderr
+@pytest.mark.parametrize("how", ["take", "move"])
+def test_the_sampler_stands_aside_when_sigprof_is_taken_later(jitrr, sampled, path, how):
+    assert "has taken SIGPROF" in jitrr("collect", "--sample", "-o", path, "--", *sampled, how).stderr
 
 
 @pytest.mark.slow

@@ -45,6 +45,7 @@ static unsafe class Sampled
     [DllImport("libc")] static extern int execv(string path, string[] arguments);
     [DllImport("libc")] static extern int raise(int signal);
     [DllImport("libc")] static extern nint signal(int signal, nint handler);
+    [DllImport("libc")] static extern int sigaction(int signal, int* action, int* earlier);
     [DllImport("libc")] static extern void _exit(int status);
     [DllImport("libc")] static extern nint getrandom(byte[] bytes, nint size, int flags);
     [DllImport("libc")] static extern nint pthread_self();
@@ -209,6 +210,29 @@ static unsafe class Sampled
         Descend(int.MaxValue);
     }
 
+    static void CountMappingsAcrossThreads()
+    {
+        for (int round = 0; round < 2; round++)
+        {
+            for (int i = 0; i < 500; i++)
+            {
+                var thread = new Thread(() => { });
+                thread.Start();
+                thread.Join();
+            }
+            Console.WriteLine(System.IO.File.ReadAllLines("/proc/self/maps").Length);
+        }
+    }
+
+    static void MoveHandlerToAlternateStack()
+    {
+        const int FlagsAt = 34, SA_ONSTACK = 0x8000000;
+        int* action = stackalloc int[38];
+        sigaction(SIGPROF, null, action);
+        action[FlagsAt] |= SA_ONSTACK;
+        sigaction(SIGPROF, action, null);
+    }
+
     static void Main(string[] arguments)
     {
         switch (arguments[0])
@@ -220,6 +244,7 @@ static unsafe class Sampled
             case "precompiled": Precompiled(); break;
             case "deep": Descend(200); break;
             case "brink": new Thread(CreepToTheBrink, 256 << 10).Start(); break;
+            case "threads": CountMappingsAcrossThreads(); break;
             case "compile": Compile(); break;
             case "collect": Collect(); break;
             case "fork": Fork(); break;
@@ -236,8 +261,11 @@ static unsafe class Sampled
                 Work.For<Work.Heavy>(100);
                 execv("/bin/sh", ["sh", "-c", "i=0; while [ $i -lt 100000 ]; do i=$((i + 1)); done; echo survived", null]);
                 break;
-            case "take":
-                signal(SIGPROF, SIG_IGN);
+            case "take" or "move":
+                if (arguments[0] == "take")
+                    signal(SIGPROF, SIG_IGN);
+                else
+                    MoveHandlerToAlternateStack();
                 Work.For<Work.Heavy>(200);
                 Thread.Sleep(200);
                 Work.For<Work.Heavy>(200);

@@ -89,11 +89,12 @@ static int kernel_sigaltstack(const stack_t *stack, stack_t *old)
     return (int)syscall(SYS_sigaltstack, stack, old);
 }
 
+// The runtime may clean up after this, and frees its own stack only if it finds that in place.
 static void free_roomy_stack(void *stack)
 {
     stack_t current;
     if (kernel_sigaltstack(NULL, &current) == 0 &&
-        (current.ss_sp != stack || kernel_sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0))
+        (current.ss_sp != stack || kernel_sigaltstack(&programs_stack, NULL) == 0))
         munmap((char *)stack - GUARD_SIZE, GUARD_SIZE + ROOMY_SIZE);
 }
 

@@ -75,10 +75,12 @@ int timers_start(void)
     return 0;
 }
 
+// A library in Go moves every handler that it finds to the alternate stack.
 const char *timers_problem(void)
 {
     struct sigaction action;
-    bool is_taken = sigaction(SIGPROF, NULL, &action) != 0 || action.sa_sigaction != on_timer;
+    bool is_taken =
+        sigaction(SIGPROF, NULL, &action) != 0 || action.sa_sigaction != on_timer || action.sa_flags & SA_ONSTACK;
     return is_taken ? "sampling has stopped: the program has taken SIGPROF" : NULL;
 }
 
