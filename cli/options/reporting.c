@@ -10,7 +10,8 @@ enum {
 };
 
 static const struct argp_option file_options[] = {
-    {"output", 'o', "DIR", 0, "Write index.html, summary.md, details.csv and any listings to DIR", 0},
+    {"output", 'o', "DIR", 0,
+     "Write index.html, summary.md and details.csv to DIR, and where code is compared diff.sarif and the listings", 0},
     {"json", KEY_JSON, "FILE", 0, "Write the whole result to FILE", 0},
     {"details", KEY_DETAILS, "FILE", 0, "Write details.csv, a row for each context, to FILE", 0},
     {0},

@@ -8,7 +8,8 @@
 #include "shared/support/files.h"
 
 enum {
-    SHORT_COMMIT = 7
+    SHORT_COMMIT = 7,
+    IGNORED_SHOWN = 8,
 };
 
 struct workshop {
@@ -17,6 +18,7 @@ struct workshop {
     char *commit;
     char *bench; // the folder that holds the copy
     char *copy;
+    struct buffer caveat;
 };
 
 static void workshop_free(struct workshop *shop)
@@ -26,6 +28,7 @@ static void workshop_free(struct workshop *shop)
     free(shop->commit);
     free(shop->bench);
     free(shop->copy);
+    buffer_free(&shop->caveat);
 }
 
 // A build looks for these in the folders above it. It gets those above the user's tree, and none from the temporary
@@ -56,6 +59,18 @@ static char *path_from_root(const struct workshop *shop, const char *full)
     return strncmp(full, shop->root, length) == 0 && full[length] == '/' ? must_duplicate(full + length + 1) : NULL;
 }
 
+// Given to both sides, an ignored file that the build generates would hide what changed in it.
+static void write_caveat(struct workshop *shop)
+{
+    AUTO_FREE_BY(text_list_free) struct text_list ignored = git_list_ignored(shop->root);
+    buffer_printf(&shop->caveat, ". --against builds a copy, without the files that lie outside the repository");
+    for (uint32_t i = 0; i < ignored.count && i < IGNORED_SHOWN; i++)
+        buffer_printf(&shop->caveat, "%s%s", i == 0 ? " or that git ignores: " : ", ", ignored.items[i]);
+    if (ignored.count > IGNORED_SHOWN)
+        buffer_printf(&shop->caveat, " and %u more", ignored.count - IGNORED_SHOWN);
+    buffer_printf(&shop->caveat, ". If the build needs one, build each side yourself and run 'jitrr diff BASE DIFF'");
+}
+
 static bool open_workshop(struct workshop *shop, const struct request *request, const char *revision)
 {
     struct error *error = request->error;
@@ -74,6 +89,7 @@ static bool open_workshop(struct workshop *shop, const struct request *request, 
     if ((shop->bench = scratch_add_folder(&request->target->scratch, error)) == NULL)
         return false;
     shop->copy = must_format("%s/%s", shop->bench, shop->root[1] != '\0' ? path_file_name(shop->root) : "root");
+    write_caveat(shop);
     return true;
 }
 
@@ -86,6 +102,7 @@ static bool build_copy(const struct workshop *shop, const struct request *reques
     stand_in.bench = shop->bench;
     stand_in.copy = copy;
     stand_in.original = original;
+    stand_in.caveat = (const char *)shop->caveat.bytes;
     return project_add(request, path, &stand_in);
 }
 

@@ -124,6 +124,22 @@ char *git_former_path(const char *root, const char *commit, const char *path)
     return namesake != NULL ? must_duplicate(namesake) : NULL;
 }
 
+struct text_list git_list_ignored(const char *root)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer paths = {0};
+    run((struct git_call){root, NULL,
+                          ARGUMENTS("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")},
+        &paths, &(struct error){0});
+    struct text_list ignored = {0};
+    const char *path;
+    for (struct span rest = span_of(&paths); text_take(&rest, &path);) {
+        AUTO_FREE char *rooted = must_format("/%s", path);
+        if (strstr(rooted, "/bin/") == NULL && strstr(rooted, "/obj/") == NULL)
+            text_list_add_safe(&ignored, path);
+    }
+    return ignored;
+}
+
 // Of a file in the repository, such as "config". The caller frees it.
 static char *find_own_file(const char *root, const char *name)
 {

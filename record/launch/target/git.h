@@ -11,6 +11,8 @@ char *git_find_root(const char *folder, struct error *error);
 char *git_merge_base(const char *root, const char *revision, struct error *error);
 // Where the file, which the commit lacks, was then: under another name, or in another folder. NULL if it is new.
 char *git_former_path(const char *root, const char *commit, const char *path);
+// The files and folders that git ignores, from the root, but for those of the SDK's own output.
+struct text_list git_list_ignored(const char *root);
 
 // Each fills the new folder `copy`, submodules too. To a build that asks git, every copy is at the user's HEAD, so that
 // versions and commit ids come out the same.

@@ -41,7 +41,7 @@ bool package_add_file(const struct request *request, const char *path);
 
 // project.c
 
-// What the C# and Visual Basic compilers call the copy, so that equal sources give equal assemblies in every run.
+// What the compilers call the copy, so that equal sources give equal assemblies in every run.
 #define STEADY_ROOT "/jitrr-copy/"
 
 // A copy of the user's files, which stands in for them.
@@ -49,6 +49,7 @@ struct stand_in {
     const char *bench;                // holds the copy and all that is built
     const char *copy;                 // ends in a slash
     const char *original;             // likewise
+    const char *caveat;               // why it may fail to build where the user's tree does
     bool is_base;                     // so it need not have the framework that was asked for
     const struct text_list *projects; // in place of those that the solution lists, or NULL
 };

@@ -195,12 +195,10 @@ static bool run(const struct build *build, const struct text_list *words, const 
     if (command.passed_on != 0)
         return error_set(request->error, "interrupted");
     show_errors(log, build->stand_in);
-    return error_set(
-        request->error, "%s does not build in Release: see the errors above%s%s", request->name,
-        build->stand_in != NULL
-            ? ". --against builds a copy, without the files that git ignores or that lie outside the repository"
-            : "",
-        build->is_solution ? ". To leave a project out, name the others, or a solution filter (.slnf)" : "");
+    return error_set(request->error, "%s does not build in Release: see the errors above%s%s", request->name,
+                     build->stand_in != NULL ? build->stand_in->caveat : "",
+                     build->is_solution ? ". To leave a project out, name the others, or a solution filter (.slnf)"
+                                        : "");
 }
 
 static bool ask(const struct build *build, const struct choices *choices, char *const *task, struct answers *answers)
