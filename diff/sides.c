@@ -115,7 +115,7 @@ static bool compile_sides(struct diff_job *job, struct error *error)
     size_t count = 0;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct diff_side *own = &job->sides[side];
-        if (is_target(own))
+        if (is_target(own) && !(side == SIDE_BASE && job->pipeline.lacks_base))
             recordings[count++] = (struct target_recording){
                 .side = recording_of(job, side),
                 .job = &compiles[side],
@@ -232,13 +232,12 @@ enum pool_ending diff_job_run(struct diff_job *job, struct chosen_jit jits[SIDE_
                 : setup_text(setup, "%s", own->operand);
         text_list_add(&setup->inputs, setup->sides[side].subject);
     }
-    // Only an old method can fail a gate.
-    if (job->revision != NULL && job->sides[SIDE_BASE].target.assemblies.count == 0) {
+    pipeline->lacks_base = job->revision != NULL && job->sides[SIDE_BASE].target.assemblies.count == 0;
+    if (pipeline->lacks_base)
         setup_alert(setup, ALERT_ONLY_TELLS,
-                    "%s is new since the merge base with %s, so there is nothing to compare it with.",
+                    "%s is new since the merge base with %s, so all its methods are. The sites of new methods fail no "
+                    "gate; 'jitrr check' holds them to rules.",
                     job->sides[SIDE_DIFF].operand, job->revision);
-        return POOL_FINISHED;
-    }
     if (!open_side(job, SIDE_BASE, error) || !open_side(job, SIDE_DIFF, error) || !compile_sides(job, error))
         return POOL_FAILED;
     list_recordings(job);

@@ -151,7 +151,6 @@ static bool keep_listing(struct pass *pass, struct difference *difference, struc
 static bool take(void *state, void *item, const struct work_result *work, struct error *error)
 {
     struct pass *pass = state;
-    struct pair *pair = item;
     struct span answer = work->bytes;
     if (work->status == WORK_DIED) {
         pass->scratch.size = 0;
@@ -159,7 +158,8 @@ static bool take(void *state, void *item, const struct work_result *work, struct
         answer = (struct span){pass->scratch.bytes, pass->scratch.size};
     }
     if (pass->lists)
-        return keep_listing(pass, pair->difference, answer, work->context, error);
+        return keep_listing(pass, item, answer, work->context, error);
+    struct pair *pair = item;
     struct pipeline *pipeline = pass->own.pipeline;
     struct explanation explanation;
     if (pass->own.side == SIDE_DIFF && pipeline->circumstances != NULL && answer.size > 0 &&
@@ -178,7 +178,12 @@ static enum pool_ending run_both(struct pipeline *pipeline, bool lists, struct e
         struct pass pass = {{pipeline, side, lists ? "Listing" : "Explaining", run, .take = take}, .lists = lists};
         LIST_EACH (pair, pipeline->pairs) {
             if (!lists || pair->difference->leads)
-                LIST_ADD(pass.own.wanted) = (struct numbered){pair->numbers[side], pair};
+                LIST_ADD(pass.own.wanted) =
+                    (struct numbered){pair->numbers[side], lists ? (void *)pair->difference : pair};
+        }
+        LIST_EACH (method, pipeline->result->added) {
+            if (lists && side == SIDE_DIFF && method->leads)
+                LIST_ADD(pass.own.wanted) = (struct numbered){method->context, method};
         }
         ending = side_pass_run(&pass.own, error);
         buffer_free(&pass.scratch);

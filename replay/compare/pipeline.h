@@ -29,6 +29,7 @@ struct pipeline {
     const struct circumstances *circumstances; // NULL when a pair is one context
     struct framework *frameworks[SIDE_COUNT];  // each may be NULL: see struct call_graph
     bool takes_no_shortcuts;
+    bool lacks_base;                   // the project is new, so that side has no inputs
     const struct pool_options *limits; // its workers and timeout
     struct symbols *symbols;           // may be NULL; the pipeline closes them
     bool makes_listings;

@@ -100,6 +100,13 @@ static void lead_with_findings(struct result *result)
             bytes += method->bytes[SIDE_BASE] + method->bytes[SIDE_DIFF];
         method->leads = is_wanted && bytes <= BYTES_LISTED_FOR_FINDINGS;
     }
+    uint32_t listed = 0;
+    LIST_EACH (method, result->added) {
+        if (method->changes.sites[SIDE_DIFF].count == 0)
+            continue;
+        bytes += method->bytes[SIDE_DIFF];
+        method->leads = listed++ < result->setup.listing_limit || bytes <= BYTES_LISTED_FOR_FINDINGS;
+    }
 }
 
 static void find_leaders(struct result *result)

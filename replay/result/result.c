@@ -188,6 +188,12 @@ static void findings_free(struct findings *findings)
     LIST_FREE(*findings);
 }
 
+static void difference_free(struct difference *difference)
+{
+    changes_free(&difference->changes);
+    free(difference->name);
+}
+
 void result_free(struct result *result)
 {
     setup_free(&result->setup);
@@ -197,8 +203,7 @@ void result_free(struct result *result)
         text_list_free(&result->only[side]);
     }
     LIST_EACH (each, result->differences) {
-        changes_free(&(*each)->changes);
-        free((*each)->name);
+        difference_free(*each);
         free(*each);
     }
     for (enum ranking_kind kind = 0; kind < RANK_KIND_COUNT; kind++)
@@ -208,7 +213,7 @@ void result_free(struct result *result)
     LIST_FREE(result->costliest);
     LIST_FREE(result->other_tier);
     LIST_EACH (method, result->added)
-        change_list_free(&method->sites);
+        difference_free(method);
     LIST_FREE(result->added);
     LIST_FREE(result->not_compiled);
     LIST_FREE(result->renamed);

@@ -120,13 +120,6 @@ struct not_compiled {
     bool has_changed; // or is new, or nobody can tell
 };
 
-// A method that only the diff has.
-struct added_method {
-    uint64_t context;
-    const char *name;
-    struct change_list sites;
-};
-
 // Set `setup` and zero the rest, add the comparisons in any order, and finish it.
 struct result {
     struct setup setup;
@@ -155,7 +148,7 @@ struct result {
     // Of diff: what was not compared.
     struct text_list only[SIDE_COUNT]; // the names of methods that the other side lacks
     LIST(struct other_tier) other_tier;
-    LIST(struct added_method) added;
+    LIST(struct difference) added;          // the methods that only the diff has, which have nothing of a base
     LIST(struct not_compiled) not_compiled; // those that changed come first
     LIST(struct renamed) renamed;           // and so was compared
     // Of asmdiffs and diff.

@@ -13,7 +13,7 @@ void summarize_added(struct document *document, const struct result *result, siz
     size_t count = 0;
     LIST_EACH (method, result->added) {
         uint64_t counts[CHANGE_KIND_COUNT] = {0};
-        if (changes_count(&method->sites, counts) == 0 || count++ >= row_limit)
+        if (changes_count(&method->changes.sites[SIDE_DIFF], counts) == 0 || count++ >= row_limit)
             continue;
         if (count == 1)
             document_add(document, BLOCK_HEADING, "Sites of new methods");

@@ -194,15 +194,6 @@ static void write_methods(struct writer *writer, const struct result *result)
     LIST_FREE(methods);
 }
 
-static void write_added(struct writer *writer, const struct result *result)
-{
-    begin_array(writer, "added");
-    LIST_EACH (method, result->added)
-        write_element(writer, json_pack("{sI ss so}", "context", (json_int_t)method->context, "name", method->name,
-                                        "sites", changes_json(&method->sites)));
-    end_array(writer);
-}
-
 static void write_findings(struct writer *writer, const char *key, const struct findings *findings)
 {
     begin_array(writer, key);
@@ -249,6 +240,25 @@ static bool write_listings(struct writer *writer, const struct result *result, s
         json_t *object = json_pack("{sI}", "context", (json_int_t)method->context);
         read = add_listing(object, result, method, SIDE_BASE, error) &&
                add_listing(object, result, method, SIDE_DIFF, error);
+        write_element(writer, object);
+    }
+    end_array(writer);
+    return read;
+}
+
+static bool write_added(struct writer *writer, const struct result *result, struct error *error)
+{
+    begin_array(writer, "added");
+    bool read = true;
+    LIST_EACH (method, result->added) {
+        json_t *object = context_json(method->context, method->name, method->tier);
+        json_set_count(object, "diff_bytes", method->bytes[SIDE_DIFF]);
+        json_object_set_new(object, "sites", changes_json(&method->changes.sites[SIDE_DIFF]));
+        if (read && difference_is_listed(method)) {
+            json_t *listing = json_object();
+            read = add_listing(listing, result, method, SIDE_DIFF, error);
+            json_object_set_new(object, "listing", listing);
+        }
         write_element(writer, object);
     }
     end_array(writer);
@@ -330,12 +340,13 @@ static bool write_result(struct writer *writer, const struct result *result, str
     write_value(writer, result_head_json(result, writer->for_page), JSON_INDENT(2) | JSON_EMBED);
     write_findings(writer, "sites", &result->new_sites);
     write_findings(writer, "causes", &result->causes);
+    bool written = true;
     if (result->setup.kind == RUN_DIFF) {
         write_findings(writer, "allowed", &result->allowed);
-        write_added(writer, result);
+        written = write_added(writer, result, error);
     }
     write_methods(writer, result);
-    bool written = write_listings(writer, result, error);
+    written = written && write_listings(writer, result, error);
     begin_array(writer, writer->for_page ? "uncompared" : "details");
     written = written && result_each_detail(result, write_detail, writer, error);
     end_array(writer);

@@ -22,7 +22,8 @@ static bool take(void *state, void *item, const struct work_result *work, struct
     struct result *result = it->pass.pipeline->result;
     if (work->bytes.size == 0)
         return true;
-    LIST_ADD(result->added) = (struct added_method){method->number, result_text(result, method->name), .sites = {0}};
+    LIST_ADD(result->added) = (struct difference){method->number, .name = safe_copy(method->name), .tier = method->tier,
+                                                  .bytes[SIDE_DIFF] = method->fingerprint.code_size};
     return spool_append(&it->pass.pipeline->spool, work->bytes, &LIST_ADD(it->explanations), error);
 }
 
@@ -31,7 +32,7 @@ static bool find_sites(void *state, uint32_t number, struct error *error)
     const struct adding *it = state;
     const struct pipeline *pipeline = it->pass.pipeline;
     struct result *result = pipeline->result;
-    struct change_list *found = &result->added.items[number].sites;
+    struct change_list *found = &result->added.items[number].changes.sites[SIDE_DIFF];
     struct buffer packed = {0};
     struct explanation explanation;
     bool read = spool_read(&pipeline->spool, it->explanations.items[number], &packed, error);

@@ -24,7 +24,7 @@ struct method_entry {
     struct stored_module module;
     uint32_t token;
     bool is_callee;              // it was recorded only because it is called, and so is neither paired nor reported
-    bool is_rebuilt;             // the other side has another build of its assembly
+    bool is_rebuilt;             // the other side has another build of its assembly, or that is new
     bool lacks_counterpart_code; // the other side has a method of its name that could not be compiled
     bool is_swapped;             // with another lambda of its method or of an overload
     bool threw;                  // as it was compiled

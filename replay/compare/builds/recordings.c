@@ -28,6 +28,19 @@ static void find_rebuilt(struct string_table *rebuilt, struct catalog catalogs[S
     }
 }
 
+// Whether the diff has an assembly that is new. In a run, one may only have happened to be loaded.
+static bool mark_new_assemblies(struct catalog catalogs[SIDE_COUNT])
+{
+    bool has_new = false;
+    for (size_t i = 0; catalogs_are_whole(catalogs) && i < catalogs[SIDE_DIFF].methods.count; i++) {
+        struct method_entry *method = catalogs[SIDE_DIFF].methods.rows[i]->value;
+        if (!method->is_callee && method->token != 0 &&
+            string_table_find(&catalogs[SIDE_BASE].modules, method->assembly) == NULL)
+            has_new = method->is_rebuilt = true;
+    }
+    return has_new;
+}
+
 // The compared methods need not name the core library. The JIT that came with it then tells.
 static bool frameworks_differ(const struct catalog catalogs[SIDE_COUNT], const struct string_table *rebuilt)
 {
@@ -294,7 +307,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
     }
     AUTO_FREE_BY(string_table_free) struct string_table rebuilt = {0};
     find_rebuilt(&rebuilt, catalogs);
-    circumstances.same_program = rebuilt.count == 0;
+    circumstances.same_program = !mark_new_assemblies(catalogs) && rebuilt.count == 0;
     circumstances.framework_differs = frameworks_differ(catalogs, &rebuilt);
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++)
         ending = catalog_outline(&catalogs[side], pipeline, side, error);
@@ -310,7 +323,8 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         catalogs_find_swapped_lambdas(catalogs);
         add_uncompiled(pipeline->result, catalogs, circumstances.same_program);
         describe_jits(setup, jits);
-        alert_to_misfits(setup, catalogs);
+        if (!pipeline->lacks_base)
+            alert_to_misfits(setup, catalogs);
         for (enum side side = 0; side < SIDE_COUNT; side++)
             alert_to_other_jit(setup, &jits[side], &catalogs[side], side);
         assess(&circumstances, setup, catalogs);

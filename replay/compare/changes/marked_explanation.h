@@ -95,7 +95,7 @@ struct edit {
 struct circumstances {
     bool jit_differs;                   // or its options, or the processor's features
     bool framework_differs;             // the core library is another build
-    bool same_program;                  // every assembly that both sides have is one build
+    bool same_program;                  // every assembly that both sides have is one build, and none is new
     bool is_whole;                      // both are compiled assemblies, and no code ran
     struct string_table edited;         // of struct edit
     struct string_table other_subjects; // the methods whose tokens stand for other things

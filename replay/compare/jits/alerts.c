@@ -7,7 +7,7 @@ static void describe_jit(struct setup *setup, struct side_setup *side, const str
     side->build = setup_text(setup, "%s", build->build_id[0] != '\0' ? build->build_id : build->version);
     side->path = setup_text(setup, "%s", chosen->path != NULL ? chosen->path : "");
     side->reason = chosen->reason != NULL ? chosen->reason : "";
-    side->jit = "none";
+    side->jit = side->subject[0] != '\0' ? "" : "none";
     for (const struct chosen_jit *each = chosen; each != NULL && each->path != NULL; each = each->next) {
         const char *name =
             jit_build_is_local(&each->build)

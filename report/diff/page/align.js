@@ -84,11 +84,12 @@ function pairLines(left, right, keys, rows) {
   }
 }
 
+// A new method has no text in the base.
 const linesOf = (text) =>
   text
-    .trimEnd()
+    ?.trimEnd()
     .split("\n")
-    .map((line, i) => ({ number: i + 1, text: line.trimEnd() }));
+    .map((line, i) => ({ number: i + 1, text: line.trimEnd() })) ?? [];
 
 // Rows of {base, diff}, where each is {number, text} or undefined.
 function alignTexts(base, diff, keys) {

@@ -41,7 +41,7 @@ function groupElement([method, { how, sites, keys }]) {
 }
 
 function groupsOfAllMethods(how) {
-  const methods = lists[0].rows.filter((method) => method[how]?.length > 0);
+  const methods = [...lists[0].rows, ...newMethods].filter((method) => method[how]?.length > 0);
   return methods
     .flatMap((method) => siteGroups(method).map((group) => [method, group]))
     .filter(([, group]) => group.how === how)
@@ -94,4 +94,6 @@ timed.sort((a, b) => Math.abs(b.time.change) - Math.abs(a.time.change));
 drawFindings("times", timed, timeElement, FEW_AT_FIRST);
 drawFindings("allowed", allowedSites, newSiteElement);
 drawFindings("causes", pairsRecordings ? result.causes : [], causeElement);
-for (const how of ["unfollowed", "gone"]) drawFindings(how, groupsOfAllMethods(how), groupElement, FEW_AT_FIRST);
+for (const how of ["added", "unfollowed", "gone"]) {
+  drawFindings(how, groupsOfAllMethods(how), groupElement, FEW_AT_FIRST);
+}

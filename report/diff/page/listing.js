@@ -95,10 +95,10 @@ function runsOf(rows) {
 }
 
 // Each run of changed rows is an element of the class "hunk".
-function sideBySide(rows, { titles, whole, quiet }) {
+function sideBySide(rows, { titles, whole, quiet, isLone }) {
   // When trivia are all that changed, they are the change.
   const hidesTrivia = quiet && rows.some((row) => differs(row) && !row.isTrivial);
-  for (const row of rows) row.changed = differs(row) && !(hidesTrivia && row.isTrivial);
+  for (const row of rows) row.changed = !isLone && differs(row) && !(hidesTrivia && row.isTrivial);
   const listing = element(
     "div",
     { className: whole ? "listing" : "listing brief" },

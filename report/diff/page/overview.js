@@ -9,8 +9,10 @@ function drawHeader() {
   byId("alerts").append(...result.alerts.map((text) => element("p", { className: "notice strong" }, text)));
   byId("headline").append(result.title, ...(result.breakdown ? [element("small", {}, result.breakdown)] : []));
   const entry = (title, ...parts) => element("div", {}, element("dt", {}, title), element("dd", {}, ...parts));
-  const side = (title, { subject, jit, path, options }) =>
-    entry(title, ...(subject ? [code(subject), "on"] : []), element("b", { title: path }, jit), ...options.map(code));
+  const side = (title, { subject, jit, path, options }) => {
+    const parts = [subject && code(subject), subject && jit && "on", jit && element("b", { title: path }, jit)];
+    return entry(title, ...parts.filter(Boolean), ...options.map(code));
+  };
   const moreInputs = result.inputs.length > 3 ? [`and ${count(result.inputs.length - 3)} more`] : [];
   byId("setup").append(side("Base", result.base), side("Diff", result.diff));
   if (!pairsRecordings) byId("setup").append(entry("Inputs", ...result.inputs.slice(0, 3).map(code), ...moreInputs));

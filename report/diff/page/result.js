@@ -2,6 +2,7 @@
 
 const result = JSON.parse(byId("result").textContent);
 const listings = new Map(result.listings.map((listing) => [listing.context, listing]));
+for (const { context, listing } of result.added ?? []) if (listing) listings.set(context, listing);
 const SIDES = ["base", "diff"];
 const sampled = result.samples > 0;
 const pairsRecordings = result.command === "diff";
@@ -52,6 +53,7 @@ const hasBothTimes = result.methods.some((method) => method.time);
 
 const placeOf = (site) => (site.line ? `${fileName(site.file)}:${site.line}` : "");
 const ranked = result.methods.toSorted((left, right) => left.rank - right.rank);
+const newMethods = (result.added ?? []).flatMap(({ sites, ...rest }) => (sites[0] ? { ...rest, added: sites } : []));
 
 // The lists that the table can show. The rows of all but the first two have no change in size.
 const lists = [
@@ -70,11 +72,7 @@ const lists = [
     title: "Taken for a rename",
     rows: (result.renamed ?? []).map(({ base, diff }) => ({ name: `${base} is now ${diff}` })),
   },
-  {
-    id: "added",
-    title: "Sites of new methods",
-    rows: (result.added ?? []).flatMap(({ name, sites }) => sites.map((site) => ({ name, site }))),
-  },
+  { id: "added", title: "New, with sites", rows: newMethods },
   { id: "base", title: "Only in base", rows: (result.only_base ?? []).map((name) => ({ name })) },
   { id: "diff", title: "Only in diff", rows: (result.only_diff ?? []).map((name) => ({ name })) },
 ];

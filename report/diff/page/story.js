@@ -1,7 +1,7 @@
 // What stands above a method's code: why it changed, and its sites. The address names one as at=new-INDEX.
 
 const STORY_AT_FIRST = 4;
-const SITE_LISTS = ["new", "allowed", "gone", "unfollowed"];
+const SITE_LISTS = ["new", "added", "allowed", "gone", "unfollowed"];
 
 const wordsOf = (site) => JSON.stringify([site.text, site.method, site.file, site.line, isRare(site)]);
 

@@ -10,13 +10,10 @@ function nameCell(row, name) {
     row.list.id !== "" && span(row.status ? "badge alarm" : "badge muted", row.list.title.toLowerCase()),
     added > 0 && span(row.profile_only ? "badge muted" : "badge alarm", `${count(added)} new`),
     gone > 0 && span("badge muted", `${count(gone)} gone`),
-    isChange(row) && listings.has(row.context) && span("badge wide", "listing"),
+    listings.has(row.context) && span("badge wide", "listing"),
   ];
   const open = name(...nameNodes(shortName(row.name)));
-  return [
-    element("div", { className: "name-cell" }, open, span("badges", ...badges.filter(Boolean))),
-    ...(row.site ? siteNodes(row.site, "added") : []),
-  ];
+  return [element("div", { className: "name-cell" }, open, span("badges", ...badges.filter(Boolean)))];
 }
 
 function changeBar(method) {
@@ -82,7 +79,7 @@ function filtersOf({ search, size, tier, listed, only }) {
     ...searchWords(search || "").map((word) => (row) => hasWord(row, word)),
     size && ((row) => tone(row.change) === size && isChange(row)),
     tier && ((row) => row.tier === tier),
-    listed && ((row) => isChange(row) && listings.has(row.context)),
+    listed && ((row) => listings.has(row.context)),
     subsets.has(only) && ((row) => isChange(row) && subsets.get(only).takes(row)),
   ].filter(Boolean);
 }

@@ -6,6 +6,7 @@ const revealMark = (cell) => cell.scrollIntoView({ block: "center" });
 const marks = stepper("marks", "Site", revealMark);
 
 const preformatted = (text) => element("pre", {}, text);
+const sidesOf = (method) => (method.added ? ["diff"] : SIDES);
 const contextOn = (side, method) => (side === "base" ? (method.base_context ?? method.context) : method.context);
 
 // There are none when the recordings were not kept.
@@ -22,7 +23,7 @@ function listingAdvice(method) {
       code(`${selection} -o report-${method.context}`),
       ": in a folder of its own, it leaves this report as it is.",
     ),
-    ...commandsFor(method, SIDES, "disasm_command"),
+    ...commandsFor(method, sidesOf(method), "disasm_command"),
   ];
 }
 
@@ -37,7 +38,7 @@ function problemAdvice(method) {
 }
 
 function adviceFor(method) {
-  if (isChange(method)) return listingAdvice(method);
+  if (isChange(method) || method.added) return listingAdvice(method);
   if (method.status) return problemAdvice(method);
   const tiers = `It reached ${method.base_tier} in base and ${method.diff_tier} in diff, so it was not compared.`;
   return [paragraph(`${tiers} With `, code("--all-methods"), " both sides optimise everything.")];
@@ -45,7 +46,7 @@ function adviceFor(method) {
 
 function sideTitle(side) {
   const { subject, jit, options } = result[side];
-  const size = counted(viewer.method[`${side}_bytes`], "byte");
+  const size = counted(viewer.method[`${side}_bytes`] ?? 0, "byte");
   return [`${side === "base" ? "Base" : "Diff"}, ${size}:`, subject, jit, ...options].filter(Boolean).join(" ");
 }
 
@@ -54,7 +55,10 @@ function drawSides() {
   byId("viewer").classList.toggle("unlisted", rows.length === 0);
   byId("viewer").classList.toggle("trees", viewer.showsTrees);
   byId("advice").replaceChildren(...(rows.length > 0 ? [] : adviceFor(method)));
-  const settings = { titles: SIDES.map(sideTitle), whole: byId("whole").checked, quiet: byId("quiet").checked };
+  const isLone = Boolean(method.added);
+  byId("viewer").classList.toggle("lone", isLone);
+  const whole = isLone || byId("whole").checked;
+  const settings = { titles: SIDES.map(sideTitle), whole, quiet: byId("quiet").checked, isLone };
   byId("sides").replaceChildren(...(rows.length > 0 ? [sideBySide(rows, settings)] : []));
   changes.set([...byId("sides").querySelectorAll(".hunk")]);
   const marked = [...byId("sides").querySelectorAll(".marked")];
@@ -63,7 +67,7 @@ function drawSides() {
   const equal = viewer.showsTrees
     ? "The inline trees are equal."
     : `The listings are equal: they do not show the change in ${method.sections?.join(", ")}.`;
-  if (rows.length > 0 && changes.nodes.length === 0) byId("advice").append(notice(equal));
+  if (rows.length > 0 && !isLone && changes.nodes.length === 0) byId("advice").append(notice(equal));
 }
 
 function standOnChangeWith(node) {
@@ -92,8 +96,8 @@ function redrawInPlace() {
 }
 
 function showView(showsTrees) {
-  const listing = isChange(viewer.method) && listings.get(viewer.method.context);
-  byId("show-trees").disabled = !listing?.base_inlines || !listing.diff_inlines;
+  const listing = listings.get(viewer.method.context);
+  byId("show-trees").disabled = !listing || !sidesOf(viewer.method).every((side) => listing[`${side}_inlines`]);
   viewer.showsTrees = showsTrees && !byId("show-trees").disabled;
   viewer.rows = !listing ? [] : viewer.showsTrees ? treeRows(listing) : listingRows(listing);
   byId("show-code").ariaPressed = String(!viewer.showsTrees);

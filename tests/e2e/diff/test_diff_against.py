@@ -82,6 +82,11 @@ def places(result):
     }
 
 
+def added_places(result):
+    sites = [site for method in result["added"] for site in method["sites"]]
+    return [(site["file"], site["line"]) for site in sites if site["kind"] == "allocation"]
+
+
 @pytest.fixture
 def shop(tmp_path, csharp):
     """On the branch `work`, which `main` has since left behind."""
@@ -163,12 +168,14 @@ def test_old_code_is_compared_though_its_solution_project_file_and_framework_are
     tree = Tree.make(tmp_path, {**SMALL, "Lib/Lib.csproj": old})
     tree.commit()
     (tree.root / "Lib/Lib.csproj").unlink()
-    tree.write({"all/All.slnx": solution("../Lib/New.csproj"), "Lib/New.csproj": project(properties=name)})
+    tree.write({"all/All.slnx": solution("../Lib/New.csproj", "../More/M.csproj"), "More/M.csproj": project()})
+    tree.write({"Lib/New.csproj": project(properties=name), "More/More.cs": "class More { object Make() => new(); }"})
     tree.edit("Lib/Core.cs", *ALLOCATES)
     options = tree.options
     options["env"]["TMPDIR"] = tree.root / "feed"
     result = jitrr.with_json("diff", "--against", "HEAD", "all", "--framework", "net10.0", *GATE, status=2, **options)
     assert places(result.json) == {(str(tree.root / "Lib/Core.cs"), 7)}
+    assert added_places(result.json) == [(str(tree.root / "More/More.cs"), 1)]
     assert "Lib.csproj: taking net8.0, its only framework" in result.stderr
 
 
@@ -199,22 +206,47 @@ def test_an_uncommitted_edit_of_a_referenced_project_counts_and_what_is_gone_has
 
 
 @pytest.mark.slow
-def test_a_project_that_is_new_passes_and_says_so(jitrr, tmp_path):
+def test_the_methods_of_a_new_project_are_listed_as_new_and_pass(jitrr, tmp_path):
     tree = Tree.make(tmp_path, {})
     tree.commit()
     tree.write({**SMALL, "feed/.keep": ""})
+    tree.edit("Lib/Core.cs", *ALLOCATES)
     report = tmp_path / "report"
-    result = jitrr("diff", "--against", "main", "Lib/Lib.csproj", *GATE, "-o", report, **tree.options)
+    result = jitrr.with_json("diff", "--against", "main", "Lib/Lib.csproj", *GATE, "-o", report, **tree.options)
+    assert result.json["only_diff"] == ["Core:Digit(int):int"]
+    assert added_places(result.json) == [(str(tree.root / "Lib/Core.cs"), 7)]
     for text in (result.stdout, (report / "summary.md").read_text()):
         assert "Lib/Lib.csproj is new since the merge base with main" in text
+        assert "Sites of new methods" in text and "none" not in text
 
 
 @pytest.mark.slow
-def test_errors_of_a_build_name_the_users_files(jitrr, tmp_path):
-    tree = Tree.make(tmp_path, {**SMALL, "Lib/Bad.cs": "class Bad { int Wrong() => absent; }"})
+def test_fsharp_gives_one_assembly_in_every_run_unless_it_asks_for_its_folder(jitrr, tmp_path):
+    def built():
+        jitrr("diff", "--against", "main", "Kit", **tree.options)
+        return kept.read_bytes()
+
+    kept = tmp_path / "kept.dll"
+    keeps = f"""<Target Name="Keep" AfterTargets="Build">
+      <Copy SourceFiles="$(TargetPath)" DestinationFiles="{kept}" /></Target>"""
+    tree = Tree.make(tmp_path, {"feed/.keep": ""}, "the kit's")
+    tree.commit()
+    source = "module Kit\nlet inline twice n = n * 2\nlet pair (n: int) = [| twice n |]\n"
+    tree.write({"Kit/Kit.fsproj": project('<Compile Include="Kit.fs" />', more=keeps), "Kit/Kit.fs": source})
+    assert built() == built()
+    # Type providers find their files by it.
+    tree.write({"Kit/Kit.fs": source + "let folder () = __SOURCE_DIRECTORY__\n"})
+    assert str(tree.temporary).encode("utf-16-le") in built()
+
+
+@pytest.mark.slow
+def test_errors_of_a_build_name_the_users_files_and_those_that_git_ignores(jitrr, tmp_path):
+    ignored = {".gitignore": "Made.cs\nobj/\n", "Lib/Made.cs": "partial class Bad { int absent; }", "Lib/obj/old": ""}
+    tree = Tree.make(tmp_path, {**SMALL, **ignored, "Lib/Bad.cs": "partial class Bad { int Wrong() => absent; }"})
     tree.commit()
     result = jitrr("diff", "--against", "main", "Lib/Lib.csproj", status=255, **tree.options)
-    assert f"\n{tree.root}/Lib/Bad.cs(1,28): error CS0103" in result.stderr
+    assert f"\n{tree.root}/Lib/Bad.cs(1,36): error CS0103" in result.stderr
+    assert "that git ignores: Lib/Made.cs. If the build needs one" in result.stderr
     assert f"Lib/Lib.csproj as of {tree.git('rev-parse', 'HEAD')[:7]} (the merge base with main) does not build" in (
         result.stderr
     )

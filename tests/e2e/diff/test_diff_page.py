@@ -39,6 +39,10 @@ def source(after):
         f"public static int Opaque(Func<int> f) => {pick('1', 'f()')}; // opaque",
         "public static long Argument(long a, long b, long c, long d, long e, long f, long g, long h) {",
         f"Sink = {pick(1, 2)}; return {pick('g', 'h')}; }}",
+        pick("", "public static void Fresh(int n) {"),
+        *(pick("", f"Sink = n * {n + 3};") for n in range(STATEMENTS // 3)),
+        pick("", "Kept = new byte[n]; // fresh"),
+        pick("", "Kept = n.ToString(); } // reached"),
         "}",
     ]
     return "\n".join(lines)
@@ -105,6 +109,22 @@ def test_a_site_that_is_gone_is_marked_in_the_base(page, report):
     page.open(report.folder, *browser.PHONE)
     page.click("#gone a", f":{line_of('freed')} range check")
     assert page.texts(".base.marked .code")[0].split()[0] == "jae" and page.is_in_sight(".base.marked .source")
+
+
+@pytest.mark.parametrize(("width", "height"), [browser.DESKTOP, browser.PHONE])
+def test_a_site_of_a_new_method_lands_on_its_line_and_instruction(page, report, width, height):
+    page.open(report.folder, width, height)
+    for mark, words, called in (("fresh", "of byte[]", "CORINFO_HELP_NEWARR"), ("reached", "through", "ToDecStr")):
+        page.click("#added a", words)
+        page.reload()
+        assert called in page.texts(".marked .code")[0] and page.is_in_sight(".marked .code")
+        assert f":{line_of(mark)} Kept" in page.texts(".marked .source")[0] and page.is_in_sight(".marked .source")
+        assert page.texts(".changed") == [] and page.find("#advice").text == ""
+        page.close_viewer()
+    page.click("#list option[value='added']")
+    page.click("#methods a", "Fresh")
+    page.click("#show-trees")
+    assert "ToString" in page.find("#sides").text
 
 
 def test_a_call_that_was_not_followed_leads_to_its_code(page, report):
@@ -270,3 +290,6 @@ def test_it_is_accessible(page, report, theme, size):
     page.click("#sites a", "box of")
     page.click("#quiet")
     assert page.texts(".changed .comment") and page.accessibility_faults() == []
+    page.close_viewer()
+    page.click("#added a")
+    assert page.accessibility_faults() == []
