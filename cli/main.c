@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "record/launch/launch.h"
+#include "shared/support/program.h"
 #include "shared/support/text.h"
 
 static const struct command {
@@ -105,6 +106,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    program_begin(&argc, &argv);
     int status = dispatch(argc, argv);
     if (fflush(stdout) != 0)
         return cli_fail("cannot write to standard output: %s", strerror(errno));

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "shared/support/files.h"
 #include "shared/support/text.h"
@@ -40,7 +39,7 @@ static bool level_is_on(enum level level)
 bool log_open_file(const char *path, struct error *error)
 {
     log_path = path;
-    log_file = fopen(path, "ae");
+    log_file = file_open_stream(path, "a");
     return log_file != NULL || error_errno(error, "cannot open the log %s", path);
 }
 
@@ -53,9 +52,9 @@ bool log_close_file(struct error *error)
 
 void log_note_output(const char *path)
 {
-    struct stat output;
-    struct stat standard;
-    stdout_taken = strcmp(path, "-") == 0 || (stat(path, &output) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+    struct file_facts output;
+    struct file_facts standard;
+    stdout_taken = strcmp(path, "-") == 0 || (path_examine(path, &output) && file_examine(STDOUT_FILENO, &standard) &&
                                               file_is_same(&output, &standard));
 }
 

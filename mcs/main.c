@@ -1,5 +1,6 @@
 #include "mcs/command_line.h"
 #include "shared/support/files.h"
+#include "shared/support/program.h"
 
 enum {
     EXIT_ERROR = 255
@@ -10,11 +11,8 @@ static bool open_log(const struct request *request, struct error *error)
 {
     if (request->log_path == NULL)
         return true;
-    struct stat log;
-    struct stat operand;
     LIST_EACH (path, request->operands)
-        if (stat(request->log_path, &log) == 0 && stat(*path, &operand) == 0 && S_ISREG(log.st_mode) &&
-            file_is_same(&log, &operand))
+        if (path_is_file(request->log_path) && path_is_same(request->log_path, *path))
             return error_set(error, "the log %s is also one of the verb's files", request->log_path);
     return log_open_file(request->log_path, error);
 }
@@ -54,6 +52,7 @@ static bool flush_stdout(struct error *error)
 
 int main(int argc, char **argv)
 {
+    program_begin(&argc, &argv);
     if (argc < 2) {
         help_print_overview(stderr);
         return EXIT_ERROR;

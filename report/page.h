@@ -2,11 +2,11 @@
 #pragma once
 
 #include "report/files.h"
+#include "shared/base/system.h"
 
 // Defines `symbol` as the texts of some PARTs in a row. The assembler looks for them where headers are looked for.
-#define EMBED(symbol, parts)                                                                      \
-    __asm__(".pushsection .rodata\n.hidden " #symbol "\n.globl " #symbol "\n" #symbol ":\n" parts \
-            ".byte 0\n.popsection");                                                              \
+#define EMBED(symbol, parts)                                 \
+    __asm__(DATA_BEGIN(#symbol) parts ".byte 0\n" DATA_END); \
     extern const char symbol[] /* NOLINT(bugprone-macro-parentheses): it is a name */
 #define PART(path) ".incbin \"report/" path "\"\n"
 // For a page with a table of methods and a viewer.

@@ -1,9 +1,9 @@
 #include "report/sarif.h"
 
 #include <ctype.h>
-#include <unistd.h>
 
 #include "report/json/json.h"
+#include "shared/support/files.h"
 
 enum {
     // GitHub refuses a file with more.
@@ -36,7 +36,7 @@ static size_t folder_with(const char *marker, const char *path, size_t length)
 {
     for (const char *slash = path + length; (slash = memrchr(path, '/', (size_t)(slash - path))) != NULL;) {
         AUTO_FREE char *file = must_format("%.*s/%s", (int)(slash - path), path, marker);
-        if (access(file, F_OK) == 0)
+        if (system_file_exists(file))
             return (size_t)(slash + 1 - path);
     }
     return 0;
@@ -49,7 +49,7 @@ static size_t root_length(const char *path)
     // A build with ContinuousIntegrationBuild set names its repository so.
     if (strncmp(path, "/_/", strlen("/_/")) == 0)
         return strlen("/_/");
-    AUTO_FREE char *folder = getcwd(NULL, 0);
+    AUTO_FREE char *folder = folder_current();
     AUTO_FREE char *here = must_format("%s/", folder != NULL ? folder : "");
     size_t length = folder_with(".git", here, strlen(here));
     if (length > 0 && strncmp(path, here, length) == 0)

@@ -1,8 +1,8 @@
 // A document on a terminal, or in a log.
 #include <string.h>
-#include <unistd.h>
 
 #include "report/document.h"
+#include "shared/support/program.h"
 
 enum {
     LONG_NAME = 90,
@@ -19,9 +19,8 @@ struct colors {
 static struct colors colors_for(FILE *stream)
 {
     const char *no_color = getenv("NO_COLOR");
-    const char *kind = getenv("TERM");
-    if (!isatty(fileno(stream)) || (no_color != NULL && no_color[0] != '\0') || kind == NULL ||
-        strcmp(kind, "dumb") == 0)
+    const char *kind = terminal_kind(fileno(stream));
+    if ((no_color != NULL && no_color[0] != '\0') || kind == NULL || kind[0] == '\0' || strcmp(kind, "dumb") == 0)
         return (struct colors){"", "", "", ""};
     return (struct colors){"\033[1m", "\033[36m", "\033[35m", "\033[0m"};
 }

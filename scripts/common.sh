@@ -6,6 +6,8 @@ set -euo pipefail
 script=$(realpath "$0")
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 tools=${JITRR_DOWNLOADS:-$PWD/build/downloads}
+# Named after their recipe, so that a change to it builds them again.
+windows_libraries=$tools/windows-libraries-$(cat cmake/windows/libraries/* | cksum | tr ' ' -)
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
 
 say() {
@@ -63,7 +65,7 @@ configure() {
 # configure_for_windows FOLDER [CMAKE_OPTION...]
 configure_for_windows() {
     configure "$@" --toolchain "$PWD/cmake/windows/toolchain.cmake" "-DJITRR_HOST_BUILD=$PWD/build" \
-        -DJITRR_TESTS=OFF "-DJITRR_LIBRARIES=$tools/windows-libraries"
+        -DJITRR_TESTS=OFF "-DJITRR_LIBRARIES=$windows_libraries"
 }
 
 # A script's help is the comment at its top.

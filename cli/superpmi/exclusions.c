@@ -1,8 +1,8 @@
 #include <ctype.h>
-#include <unistd.h>
 
 #include "cli/superpmi/session.h"
 #include "shared/base/list_file.h"
+#include "shared/support/files.h"
 
 static bool take_identities(void *identities, char *line, struct error *error)
 {
@@ -19,11 +19,11 @@ static bool take_identities(void *identities, char *line, struct error *error)
 bool exclusions_load(struct string_table *identities, const char *collection, struct error *error)
 {
     char *path = must_format("%s.exc", collection);
-    if (access(path, F_OK) != 0) {
+    if (!system_file_exists(path)) {
         free(path);
         path = path_with_suffix(collection, ".exc");
     }
-    bool loaded = access(path, F_OK) != 0 || list_file_read(path, take_identities, identities, error);
+    bool loaded = !system_file_exists(path) || list_file_read(path, take_identities, identities, error);
     free(path);
     return loaded;
 }

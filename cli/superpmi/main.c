@@ -1,27 +1,18 @@
-#include <unistd.h>
-
 #include "cli/superpmi/session.h"
-
-// People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
-static bool is_being_debugged(void)
-{
-    struct buffer status = {0};
-    bool is_traced = file_read_whole("/proc/self/status", &status, SIZE_MAX) &&
-                     strstr(buffer_text(&status), "\nTracerPid:\t") != NULL &&
-                     strstr(buffer_text(&status), "\nTracerPid:\t0") == NULL;
-    buffer_free(&status);
-    return is_traced;
-}
+#include "shared/support/files.h"
+#include "shared/support/program.h"
 
 // The program's own folder if there is a JIT in it, else NULL.
 static char *jit_beside_program(void)
 {
-    char *folder = realpath("/proc/self/exe", NULL);
-    if (folder == NULL)
+    char *folder = process_program();
+    if (folder == NULL || strchr(folder, '/') == NULL) {
+        free(folder);
         return NULL;
+    }
     *strrchr(folder, '/') = '\0';
     char *path = must_format("%s/" JIT_LIBRARY_NAME, folder);
-    bool is_there = access(path, F_OK) == 0;
+    bool is_there = system_file_exists(path);
     free(path);
     if (is_there)
         return folder;
@@ -35,7 +26,7 @@ static char *collection_for(const char *input)
     if (!path_ends_with(input, ".mct"))
         return must_duplicate(input);
     char *path = path_with_suffix(input, ".mch");
-    if (access(path, F_OK) != 0)
+    if (!system_file_exists(path))
         *strrchr(path, '.') = '\0';
     return path;
 }
@@ -55,7 +46,8 @@ static int run(struct arguments *arguments)
             arguments->jits[side].name = neighbour;
     }
     bool breaks = arguments->breaks_on_error || arguments->settings[SIDE_BASE].break_on_assert;
-    if (breaks || (!arguments->is_parallel && is_being_debugged()))
+    // People run upstream's superpmi under a debugger with no further flag, and expect the JIT in that process.
+    if (breaks || (!arguments->is_parallel && program_is_debugged()))
         arguments->pool.workers = 0;
     char *collection = collection_for(arguments->input);
     arguments->input = collection;
@@ -73,6 +65,7 @@ static int run(struct arguments *arguments)
 
 int main(int argc, char **argv)
 {
+    program_begin(&argc, &argv);
     static struct arguments arguments;
     struct error error;
     int status = 0;

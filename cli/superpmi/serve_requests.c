@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "cli/superpmi/session.h"
+#include "shared/support/files.h"
 
 // Not the exit statuses: there a miss is 3.
 enum reply {
@@ -126,7 +127,7 @@ static enum pool_ending open_and_serve(struct server *server, struct arguments *
         return ending;
     session_warn_of_options(&server->session, SIDE_BASE, 0);
     const char *path = arguments->requests_path;
-    FILE *requests = strcasecmp(path, "stdin") == 0 ? stdin : fopen(path, "re");
+    FILE *requests = strcasecmp(path, "stdin") == 0 ? stdin : file_open_stream(path, "r");
     if (requests != NULL)
         serve(server, requests);
     bool was_read = (requests != NULL && !ferror(requests)) || error_errno(error, "cannot read requests from %s", path);

@@ -1,7 +1,7 @@
 #include "cli/superpmi/session.h"
+#include "shared/support/program.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 bool session_open(struct session *session, struct arguments *arguments, struct error *error)
 {
@@ -60,7 +60,7 @@ static void break_and_repeat(struct session *session, const struct context *cont
 {
     struct buffer ignored = {0};
     fflush(stdout);
-    raise(SIGTRAP);
+    program_break();
     replayer_run(&session->replayer, context, &ignored);
     buffer_free(&ignored);
 }

@@ -18,7 +18,7 @@
 #define putc_unlocked putc
 
 // From gnulib, which the shim does not link.
-extern char *program_invocation_short_name;
+extern char *program_invocation_name, *program_invocation_short_name;
 ssize_t getdelim(char **line, size_t *capacity, int delimiter, FILE *stream);
 ssize_t getline(char **line, size_t *capacity, FILE *stream);
 void *memrchr(const void *bytes, int wanted, size_t size);

@@ -11,7 +11,7 @@ add_compile_definitions(ZIP_STATIC)
 add_compile_options(-mno-ms-bitfields)
 
 set(ZLIB z)
-set(CRYPTO bcrypt crypt32)
+set(CRYPTO bcrypt)
 set(JANSSON jansson)
 set(LIBZIP zip z)
 set(THREADS pthread)

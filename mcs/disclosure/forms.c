@@ -1,9 +1,9 @@
 // Reads a text in every way in which people write a value.
 #include <ctype.h>
 #include <math.h>
-#include <openssl/evp.h>
 
 #include "mcs/disclosure/needle.h"
+#include "shared/support/encodings.h"
 #include "shared/support/text.h"
 
 #define BLANKS " \t\r\n"
@@ -38,7 +38,7 @@ static void add_form(struct needle *needle, const char *name, enum reach reach, 
 static void add_text(struct needle *needle, const char *text)
 {
     struct buffer utf16 = {0};
-    text_convert(&utf16, "UTF-16LE", "UTF-8", (struct span){(const uint8_t *)text, strlen(text)});
+    utf16_from_utf8(&utf16, (struct span){(const uint8_t *)text, strlen(text)});
     add_form(needle, "UTF-8", REACH_ANY_BYTES, text, strlen(text));
     add_form(needle, "UTF-16", REACH_ANY_BYTES, utf16.bytes, utf16.size);
     buffer_free(&utf16);
@@ -110,7 +110,7 @@ static void add_number(struct needle *needle, const char *text)
     needle->is_number = true;
     const char *point = take_digits(start, 10, &digits);
     const char *exponent = *point == '.' ? take_digits(point + 1, 10, &digits) : point;
-    long scale = *point == '.' ? exponent - point - 1 : 0;
+    long scale = *point == '.' ? (long)(exponent - point - 1) : 0;
     if (tolower((unsigned char)*exponent) == 'e')
         scale -= (long)fmax(INT16_MIN, fmin(INT16_MAX, strtod(exponent + 1, NULL)));
     if (point == end)
@@ -216,10 +216,10 @@ static void add_base64(struct needle *needle)
 {
     size_t length = strlen(needle->text);
     uint8_t *bytes = must_allocate(length, 1);
-    int size = length >= SHORTEST_BASE64 ? EVP_DecodeBlock(bytes, (const uint8_t *)needle->text, (int)length) : 0;
-    if (size >= SHORTEST_BASE64 / 4 * 3)
-        add_form(needle, "Base64's bytes", REACH_VALUES, bytes,
-                 (size_t)size - (needle->text[length - 1] == '=') - (needle->text[length - 2] == '='));
+    size_t size = length >= SHORTEST_BASE64 ? bytes_from_base64(bytes, needle->text) : 0;
+    // Up to two of them are padding.
+    if (size + 2 >= SHORTEST_BASE64 / 4 * 3)
+        add_form(needle, "Base64's bytes", REACH_VALUES, bytes, size);
     free(bytes);
 }
 

@@ -1,14 +1,14 @@
 #include <errno.h>
-#include <unistd.h>
 
 #include "mcs/verb.h"
+#include "shared/support/files.h"
 
 static bool run(struct request *request, struct error *error)
 {
     const char *target = request->operands.items[0];
     if (strcmp(target, "-") == 0)
         return error_set(error, "concat cannot append to a pipe; 'mcs merge - INPUT...' writes to one");
-    bool is_new = access(target, F_OK) != 0 && errno == ENOENT;
+    bool is_new = !system_file_exists(target) && errno == ENOENT;
     return (is_new || inputs_add(&request->inputs, target, error)) &&
            inputs_add_pattern(&request->inputs, request->operands.items[1], false, target, error) &&
            rewrite_inputs(request, target, (struct merge_options){0}, error);

@@ -1,9 +1,8 @@
 #include <inttypes.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "mcs/verb.h"
 #include "shared/collection/output.h"
+#include "shared/support/files.h"
 
 enum {
     SPARE_DESCRIPTORS = 32
@@ -24,11 +23,8 @@ struct fracture {
 
 static size_t claim_descriptors(void)
 {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
-        limit.rlim_cur = limit.rlim_max;
-    return limit.rlim_cur > SPARE_DESCRIPTORS ? limit.rlim_cur - SPARE_DESCRIPTORS : 1;
+    size_t limit = files_raise_limit();
+    return limit > SPARE_DESCRIPTORS ? limit - SPARE_DESCRIPTORS : 1;
 }
 
 static char *next_path(const struct fracture *fracture)
@@ -87,7 +83,7 @@ static bool finish_last_piece(struct fracture *fracture, struct error *error)
 static void report(const struct fracture *fracture, uint64_t contexts)
 {
     char *path = next_path(fracture);
-    if (access(path, F_OK) == 0)
+    if (system_file_exists(path))
         log_warning("%s was there before and is not one of these pieces", path);
     free(path);
     log_summary("Loaded %" PRIu64 ", Saved %" PRIu64 " in %" PRIu64 " file%s", contexts, contexts,

@@ -4,14 +4,16 @@
 #include "shared/interface/layout.h"
 #include "shared/support/files.h"
 
+#define JIT_FILE LIBRARY_PREFIX "clrjit" LIBRARY_SUFFIX
+
 // superpmi.py asks the mcs in a JIT's folder which version that JIT has.
 static const struct interface_layout *layout_of_jit_beside(void)
 {
     const char *program = program_invocation_name;
-    char *path = must_format("%.*slibclrjit.so", (int)(basename(program) - program), program);
+    char *path = must_format("%.*s" JIT_FILE, (int)(path_name(program) - program), program);
     struct buffer jit = {0};
     const struct interface_layout *found = NULL;
-    if (strchr(program, '/') != NULL && file_read_whole(path, &jit, SIZE_MAX) && jit.size > 0)
+    if (path_name(program) != program && file_read_whole(path, &jit, SIZE_MAX) && jit.size > 0)
         for (size_t i = 0; layout_at(i) != NULL; i++)
             if (memmem(jit.bytes, jit.size, &layout_at(i)->guid, sizeof(struct guid)) != NULL)
                 found = layout_at(i);
@@ -46,7 +48,7 @@ const struct verb print_jit_ee_version_verb = {
     .name = "printJITEEVersion",
     .usage = "[MAJOR]",
     .summary = "Print the JIT-EE GUID of a .NET version",
-    .details = "The default is that of the libclrjit.so beside mcs, or else of the build's main version.\n"
+    .details = "The default is that of the " JIT_FILE " beside mcs, or else of the build's main version.\n"
                "'mcs info' prints the GUIDs of a collection.",
     .example = "",
     .options = OPTION_RANGE,

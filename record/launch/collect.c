@@ -29,10 +29,7 @@ bool output_is_writable(const char *path, struct error *error)
 
 static bool is_same_file(const char *left_path, const char *right_path)
 {
-    struct stat left;
-    struct stat right;
-    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 && S_ISREG(left.st_mode) &&
-           file_is_same(&left, &right);
+    return path_is_file(left_path) && path_is_same(left_path, right_path);
 }
 
 // The processes append to it.

@@ -48,7 +48,7 @@ static const struct chosen_jit *jit_at(const struct chosen_jit *chosen, size_t p
 
 static bool load(struct chosen_jit *chosen, struct error *error)
 {
-    stat(chosen->path, &chosen->file);
+    path_examine(chosen->path, &chosen->file);
     // What is not a library is for jit_load to explain.
     bool is_local = jit_build_read(&chosen->build, chosen->path) && jit_build_is_local(&chosen->build);
     struct guid guid;

@@ -1,9 +1,8 @@
 #include "replay/jit/find_jit.h"
 
-#include <unistd.h>
-
 #include "replay/jit/installed_jits.h"
 #include "shared/dotnet/dotnet_install.h"
+#include "shared/support/files.h"
 
 enum criterion {
     SAME_BUILD,
@@ -79,7 +78,7 @@ static char *library_in_folder(const char *folder, struct origin target)
     char *name = target_cross_library(target);
     char *own = must_format("%s/" JIT_LIBRARY_NAME, folder);
     char *cross = must_format("%s/%s", folder, name);
-    bool takes_own = access(cross, F_OK) != 0 || (target_is_native(target) && access(own, F_OK) == 0);
+    bool takes_own = !system_file_exists(cross) || (target_is_native(target) && system_file_exists(own));
     free(name);
     free(takes_own ? cross : own);
     return takes_own ? own : cross;
@@ -87,10 +86,8 @@ static char *library_in_folder(const char *folder, struct origin target)
 
 static char *locate(const char *name, struct origin target, notify_function *notify, struct error *error)
 {
-    struct stat status;
-    bool is_folder = stat(name, &status) == 0 && S_ISDIR(status.st_mode);
-    char *library = is_folder ? library_in_folder(name, target) : must_duplicate(name);
-    char *path = realpath(library, NULL);
+    char *library = path_is_folder(name) ? library_in_folder(name, target) : must_duplicate(name);
+    char *path = path_whole(library);
     // A folder such as a report's may well be named after a version.
     if (path == NULL && version_is_exact(name))
         path = locate_version(name, target, notify, error);

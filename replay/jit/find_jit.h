@@ -29,7 +29,7 @@ struct chosen_jit {
     bool is_alternate; // it may be for another target than the contexts, as an AltJit is
     // The rest is filled in.
     char *path;
-    struct stat file; // as it was before it was loaded
+    struct file_facts file; // as it was before it was loaded
     struct jit_build build;
     char target[TARGET_TEXT_SIZE];
     const char *reason; // why it is the default, such as "the build that made the recording"; NULL if it was named

@@ -1,11 +1,11 @@
 #include "replay/jit/installed_jits.h"
 
 #include <dirent.h>
-#include <unistd.h>
 
 #include "replay/jit/find_jit.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/child.h"
+#include "shared/support/files.h"
 
 enum {
     PROBE_SECONDS = 20,
@@ -21,7 +21,7 @@ static bool is_listed(const struct installed_jits *jits, const char *path)
 
 static void add_jit(struct installed_jits *jits, const char *path, const char *release)
 {
-    struct installed_jit jit = {.path = realpath(path, NULL)};
+    struct installed_jit jit = {.path = path_whole(path)};
     if (jit.path == NULL || is_listed(jits, jit.path) || !jit_build_read(&jit.build, jit.path)) {
         free(jit.path);
         return;

@@ -1,5 +1,5 @@
 #include "replay/pool/pool.h"
-#include "shared/collection/pipeline.h"
+#include "shared/support/program.h"
 
 unsigned pool_default_workers(void)
 {

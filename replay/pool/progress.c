@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #define FIRST_DELAY_SECONDS 0.5
@@ -16,17 +14,10 @@ static struct {
     double due;
 } line;
 
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 void progress_begin(void)
 {
-    const char *terminal = getenv("TERM");
-    line.enabled = isatty(STDERR_FILENO) && (terminal == NULL || strcmp(terminal, "dumb") != 0);
+    const char *terminal = terminal_kind(STDERR_FILENO);
+    line.enabled = terminal != NULL && strcmp(terminal, "dumb") != 0;
     line.due = seconds_now() + FIRST_DELAY_SECONDS;
 }
 

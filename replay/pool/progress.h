@@ -1,8 +1,7 @@
 // One line on stderr that is drawn over and over. It shows on a terminal only, and not in a short run.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "shared/support/program.h"
 
 void progress_begin(void);
 bool progress_is_due(void);
@@ -11,6 +10,3 @@ void progress_show(const char *activity, uint64_t contexts, double fraction);
 // Makes room for a message.
 void progress_erase(void);
 void progress_end(void);
-
-// Coarse, and no system call.
-double seconds_now(void);

@@ -1,6 +1,7 @@
 #include "replay/redact/rewrite.h"
 
 #include "shared/format/origin.h"
+#include "shared/support/encodings.h"
 #include "shared/support/text.h"
 
 struct new_map {
@@ -38,7 +39,7 @@ static void append_texts(struct buffer *to, const struct row *row)
         AUTO_FREE_BY(buffer_free) struct buffer text = {0};
         struct span blob = row_blob(row, field->name);
         if (field->kind == FIELD_UTF16)
-            text_convert(&text, "UTF-8", "UTF-16LE", blob);
+            utf8_from_utf16(&text, blob);
         else
             buffer_append(&text, blob.bytes, blob.size);
         buffer_append(to, "=", to->size > 0);

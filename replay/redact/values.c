@@ -4,6 +4,7 @@
 #include "replay/redact/rewrite.h"
 #include "shared/metadata/opcodes.h"
 #include "shared/support/describe.h"
+#include "shared/support/encodings.h"
 #include "shared/support/text.h"
 
 void values_find_fields(struct rewrite *rewrite)
@@ -18,7 +19,7 @@ void values_find_fields(struct rewrite *rewrite)
 static void append_utf16(struct buffer *to, struct span characters)
 {
     AUTO_FREE_BY(buffer_free) struct buffer text = {0};
-    text_convert(&text, "UTF-8", "UTF-16LE", characters);
+    utf8_from_utf16(&text, characters);
     text_append_safe(to, (const char *)text.bytes, text.size);
 }
 

@@ -1,16 +1,14 @@
 #include "replay/run/cache.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "shared/support/digest_table.h"
 #include "shared/support/list.h"
+#include "shared/support/program.h"
 
 #define RECORD_OPENING "jrr:"
 
@@ -58,17 +56,17 @@ static bool add_file_hash(struct buffer *parts, const char *path)
 // Otherwise the file's contents are not those that run.
 static bool is_as_loaded(const struct chosen_jit *chosen)
 {
-    struct stat now;
-    return stat(chosen->path, &now) == 0 && file_is_same(&now, &chosen->file) &&
-           memcmp(&now.st_ctim, &chosen->file.st_ctim, sizeof now.st_ctim) == 0;
+    struct file_facts now;
+    return path_examine(chosen->path, &now) && file_is_same(&now, &chosen->file) && now.changed == chosen->file.changed;
 }
 
 // Another build of this program may answer the JIT differently, so it is part of the name too.
-static int open_file(const struct cache *cache, const struct chosen_jit *chosen, const struct jit_settings *settings)
+static void open_file(const struct cache *cache, struct shelf *shelf, const struct jit_settings *settings)
 {
+    const struct chosen_jit *chosen = shelf->chosen;
     struct buffer parts = {0};
     bool is_known =
-        add_file_hash(&parts, "/proc/self/exe") && add_file_hash(&parts, chosen->path) && is_as_loaded(chosen);
+        add_file_hash(&parts, program_file()) && add_file_hash(&parts, chosen->path) && is_as_loaded(chosen);
     buffer_printf(&parts, "%s %d %d", cache->purpose, settings->ignore_recorded, settings->reports_metrics);
     LIST_EACH (option, settings->options)
         buffer_printf(&parts, "%c%d%s%c%s", 0, option->forced, option->name, 0, option->value);
@@ -77,11 +75,14 @@ static int open_file(const struct cache *cache, const struct chosen_jit *chosen,
     char name[IDENTITY_TEXT_SIZE];
     identity_format(&hash, name);
     char *path = must_format("%s/%s" CACHE_FILE_ENDING, cache->folder, name);
-    int file = is_known ? open(path, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666) : -1;
-    if (is_known && file < 0)
+    shelf->file = is_known ? file_open_growing(path) : -1;
+    if (is_known && shelf->file < 0)
         cache->counts->problem = errno;
+    if (shelf->file >= 0 && file_map(path, &shelf->bytes))
+        file_touch(path);
+    else
+        shelf->bytes = (struct span){0};
     free(path);
-    return file;
 }
 
 static void index_records(struct shelf *shelf)
@@ -109,16 +110,9 @@ static struct shelf *shelf_for(struct cache *cache, const struct chosen_jit *cho
     if (shelf != NULL)
         return shelf;
     shelf = must_allocate(1, sizeof *shelf);
-    *shelf = (struct shelf){.next = cache->shelves, .chosen = chosen, .file = open_file(cache, chosen, settings)};
-    struct stat status;
-    void *bytes = MAP_FAILED;
-    if (shelf->file >= 0 && fstat(shelf->file, &status) == 0)
-        bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, shelf->file, 0);
-    if (bytes != MAP_FAILED) {
-        shelf->bytes = (struct span){bytes, (size_t)status.st_size};
-        futimens(shelf->file, NULL);
-        index_records(shelf);
-    }
+    *shelf = (struct shelf){.next = cache->shelves, .chosen = chosen};
+    open_file(cache, shelf, settings);
+    index_records(shelf);
     return cache->shelves = shelf;
 }
 
@@ -192,36 +186,33 @@ void cache_write(const struct cache *cache)
 
 struct stored_file {
     char *path;
-    struct stat status;
+    struct file_facts facts;
 };
 
-static int latest_first(const void *left_file, const void *right_file)
+static int latest_first(const void *left, const void *right)
 {
-    const struct timespec *left = &((const struct stored_file *)left_file)->status.st_mtim;
-    const struct timespec *right = &((const struct stored_file *)right_file)->status.st_mtim;
-    return left->tv_sec != right->tv_sec ? ORDER(right->tv_sec, left->tv_sec) : ORDER(right->tv_nsec, left->tv_nsec);
+    return ORDER(((const struct stored_file *)right)->facts.modified,
+                 ((const struct stored_file *)left)->facts.modified);
 }
 
 void cache_trim(const struct cache *cache)
 {
     LIST(struct stored_file) found = {0};
-    DIR *listing = opendir(cache->folder);
-    for (struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
-        struct stored_file file;
-        if (path_ends_with(entry->d_name, CACHE_FILE_ENDING) &&
-            fstatat(dirfd(listing), entry->d_name, &file.status, 0) == 0) {
-            file.path = must_format("%s/%s", cache->folder, entry->d_name);
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    folder_list(cache->folder, &names);
+    LIST_EACH (name, names) {
+        struct stored_file file = {.path = must_format("%s/%s", cache->folder, *name)};
+        if (path_ends_with(*name, CACHE_FILE_ENDING) && path_examine(file.path, &file.facts))
             LIST_ADD(found) = file;
-        }
+        else
+            free(file.path);
     }
-    if (listing != NULL)
-        closedir(listing);
     LIST_SORT(found, latest_first);
     uint64_t total = 0;
     LIST_EACH (file, found) {
-        total += (uint64_t)file->status.st_size;
+        total += file->facts.size;
         if (total > size_limit(cache))
-            unlink(file->path);
+            system_file_remove(file->path);
         free(file->path);
     }
     LIST_FREE(found);
@@ -233,10 +224,7 @@ bool cache_open(struct cache *cache, const char *purpose, struct error *error)
         return true;
     if (!folder_make_all(cache->folder, error))
         return false;
-    struct stat status;
-    if (stat(cache->folder, &status) == 0 && !S_ISDIR(status.st_mode))
-        return error_set(error, "the cache %s is not a folder", cache->folder);
-    if (access(cache->folder, R_OK | W_OK | X_OK) != 0)
+    if (!path_is_readable(cache->folder) || !system_folder_is_writable(cache->folder))
         return error_errno(error, "cannot keep a cache in %s", cache->folder);
     void *counts = mmap(NULL, sizeof *cache->counts, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (counts == MAP_FAILED)
@@ -261,8 +249,9 @@ void cache_close(struct cache *cache, notify_function *notify)
         notify("warning: cannot write in the cache %s: %s", cache->folder, strerror(counts->problem));
     for (struct shelf *shelf; (shelf = cache->shelves) != NULL; free(shelf)) {
         cache->shelves = shelf->next;
-        munmap((void *)shelf->bytes.bytes, shelf->bytes.size);
-        close(shelf->file);
+        file_unmap(shelf->bytes);
+        if (shelf->file >= 0)
+            close(shelf->file);
         free(shelf->values.slots);
         buffer_free(&shelf->unwritten);
     }

@@ -1,7 +1,6 @@
 #include "replay/run/replayer.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 #include "replay/jit/host.h"
 #include "replay/run/folding.h"
@@ -44,13 +43,6 @@ uint64_t replayer_compile(struct replayer *replayer, enum side side, const struc
             compile_context(jit, settings, context, compilation);
     } while (compilation->outcome == COMPILE_OK && repeats-- > 0);
     return meter != NULL ? meter() - start : 0;
-}
-
-uint64_t cpu_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static void compile(struct replayer *replayer, enum side side, const struct context *context)

@@ -6,6 +6,7 @@
 #include "replay/pool/pool.h"
 #include "replay/run/cache.h"
 #include "replay/run/comparison.h"
+#include "shared/support/program.h"
 
 // What a replayer that measures adds to the JIT's own metrics.
 #define METRIC_CPU_TIME "CpuMicroseconds"
@@ -49,7 +50,6 @@ void replayer_run_ahead(void *state, const struct context *context);
 // the compile alone took, in a process that has run this JIT before.
 uint64_t replayer_compile(struct replayer *replayer, enum side side, const struct context *context,
                           uint64_t (*meter)(void));
-uint64_t cpu_nanoseconds(void);
 // For any work result but a damaged one.
 struct replayed replayer_read(const struct work_result *work);
 // Frees the compilations; the JITs and the settings are the caller's.

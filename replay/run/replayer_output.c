@@ -1,5 +1,6 @@
 // Passes on what the JITs print.
 #include "replay/run/replayer.h"
+#include "shared/support/files.h"
 #include "shared/support/text.h"
 
 FILE *jit_output_open(const struct jit_settings *settings, struct error *error)
@@ -7,7 +8,7 @@ FILE *jit_output_open(const struct jit_settings *settings, struct error *error)
     const char *path = jit_settings_find(settings, "JitStdOutFile");
     if (path == NULL && settings->use_environment)
         path = jit_environment_value("JitStdOutFile");
-    FILE *stream = path != NULL ? fopen(path, "ae") : stdout;
+    FILE *stream = path != NULL ? file_open_stream(path, "a") : stdout;
     if (stream == NULL)
         error_errno(error, "cannot open JitStdOutFile %s", path);
     return stream;

@@ -1,9 +1,9 @@
 #include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "report/files.h"
 #include "shared/support/child.h"
+#include "shared/support/files.h"
 
 // The contexts whose listings are ours, one on each line. Upstream's tools, and people, use the same file names.
 #define MANIFEST_NAME ".jitrr-listings"
@@ -18,7 +18,8 @@ static bool remove_listings_of(const char *folder, uint64_t context, struct erro
     bool removed = true;
     for (enum side side = 0; removed && side < SIDE_COUNT; side++) {
         char *path = listing_path(folder, side, context);
-        removed = unlink(path) == 0 || errno == ENOENT || error_errno(error, "cannot remove the old listing %s", path);
+        removed =
+            system_file_remove(path) || errno == ENOENT || error_errno(error, "cannot remove the old listing %s", path);
         free(path);
     }
     return removed;
@@ -26,7 +27,7 @@ static bool remove_listings_of(const char *folder, uint64_t context, struct erro
 
 static bool remove_earlier(const char *folder, const char *manifest_path, struct error *error)
 {
-    FILE *manifest = fopen(manifest_path, "re");
+    FILE *manifest = file_open_stream(manifest_path, "r");
     if (manifest == NULL)
         return errno == ENOENT || error_errno(error, "cannot read %s", manifest_path);
     bool removed = true;

@@ -1,9 +1,9 @@
 // Checks that results are the shards of one run, each of them once, and joins them.
 #include <inttypes.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "report/json/reading.h"
+#include "shared/support/files.h"
 
 enum {
     MISSING_NAMED = 20
@@ -25,7 +25,7 @@ static size_t read_block(void *to, size_t size, void *file)
 
 static json_t *load(const char *path, struct error *error)
 {
-    gzFile file = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
+    gzFile file = gzdopen(strcmp(path, "-") == 0 ? file_duplicate(STDIN_FILENO) : file_open(path, FILE_TO_READ), "rb");
     if (file == NULL) {
         error_errno(error, "cannot open it");
         return NULL;

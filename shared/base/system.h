@@ -44,9 +44,10 @@ bool mappings_visit(uintptr_t from, bool (*visit)(const struct mapping *mapping,
 typedef intptr_t file_handle;
 #define NO_FILE ((file_handle)-1)
 
-// Only the first two follow a link.
+// Only the first three follow a link.
 enum file_use {
     FILE_TO_READ,
+    FILE_TO_WRITE,  // from its start
     FILE_TO_LOG,    // each write lands whole at the end, among those of other processes
     FILE_TO_APPEND, // it may stay open for long
     FILE_TO_REPLACE,
@@ -57,14 +58,19 @@ enum file_use {
 struct file_facts {
     uint64_t size;
     uint64_t device;
-    uint64_t number; // on the device
+    uint64_t number;   // on the device
+    uint64_t modified; // in nanoseconds since 1970
+    uint64_t changed;  // the same, and no program can set it back
     bool is_regular;
+    bool is_folder;
     bool is_deleted;
 };
 
 file_handle system_file_open(const char *path, enum file_use use);
 bool system_file_close(file_handle file);
 bool system_file_examine(file_handle file, struct file_facts *facts);
+// It follows links.
+bool path_examine(const char *path, struct file_facts *facts);
 // Both return how many bytes, or -1.
 int64_t system_file_read(file_handle file, void *bytes, size_t size);
 int64_t system_file_write(file_handle file, const void *bytes, size_t size);
@@ -79,9 +85,9 @@ void *system_file_map_shared(file_handle file, size_t size);
 // Whoever may write in the folder may then write the file.
 void system_file_open_up(file_handle file, const char *folder);
 bool system_file_rename(const char *path, const char *new_path);
-void system_file_remove(const char *path);
+bool system_file_remove(const char *path);
 bool system_file_exists(const char *path);
-void system_folder_make(const char *path);
+bool system_folder_make(const char *path);
 bool system_folder_is_writable(const char *path);
 // For reading. False for anything but a regular file.
 bool file_map(const char *path, struct span *file);
@@ -129,7 +135,7 @@ void process_complain(const char *first, const char *second, const char *third);
 // To a descriptor that the launcher passed on.
 __attribute__((format(printf, 2, 3))) bool process_tell(int descriptor, const char *format, ...);
 
-// Of a file that exists, from the root. The caller frees it.
+// Of a file that exists, from the root and through no link. The caller frees it.
 char *path_whole(const char *path);
 // Gives a path that a user wrote forward slashes.
 void path_use_slashes(char *path);

@@ -1,8 +1,6 @@
 #include "shared/collection/index.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "shared/support/files.h"
 
@@ -24,18 +22,18 @@ static bool read_framing(struct index *index)
 {
     uint8_t header[HEADER_SIZE];
     uint8_t closing[MARK_SIZE];
-    struct stat status;
+    struct file_facts facts;
     if (!file_read_at(index->file, header, sizeof header, 0) || memcmp(header, INDEX_MARK, MARK_SIZE) != 0)
         return false;
     index->count = load_u32(header + MARK_SIZE);
-    return fstat(index->file, &status) == 0 && (uint64_t)status.st_size == entry_offset(index->count) + MARK_SIZE &&
+    return file_examine(index->file, &facts) && facts.size == entry_offset(index->count) + MARK_SIZE &&
            file_read_at(index->file, closing, sizeof closing, entry_offset(index->count)) &&
            memcmp(closing, INDEX_MARK, MARK_SIZE) == 0;
 }
 
 bool index_open(struct index *index, const char *path, struct error *error)
 {
-    *index = (struct index){.file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    *index = (struct index){.file = file_open_at_once(path)};
     if (index->file < 0)
         return error_errno(error, "cannot read %s", path);
     if (read_framing(index))
@@ -104,7 +102,7 @@ void index_close(struct index *index)
 char *index_find(const char *collection)
 {
     char *path = must_format("%s" INDEX_SUFFIX, collection);
-    if (access(path, F_OK) == 0)
+    if (system_file_exists(path))
         return path;
     free(path);
     return NULL;
@@ -121,7 +119,7 @@ struct output *index_writer_open(const char *path, struct error *error)
     return index;
 }
 
-static uint64_t entries_written(const struct output *index)
+static uint64_t entries_written(struct output *index)
 {
     return (output_size(index) - HEADER_SIZE) / sizeof(struct index_entry);
 }

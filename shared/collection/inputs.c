@@ -1,10 +1,6 @@
 #include "shared/collection/inputs.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <unistd.h>
 
 #include "shared/collection/index.h"
 #include "shared/collection/samples.h"
@@ -25,7 +21,7 @@ struct search {
 
 // The folders above the one that is being searched, since a link may lead back to one.
 struct ancestor {
-    struct stat status;
+    struct file_facts facts;
     const struct ancestor *parent;
 };
 
@@ -42,14 +38,14 @@ static void append(struct inputs *inputs, struct input input)
 // Among the inputs whose paths end in `suffix`.
 static struct input *find_input(const struct inputs *inputs, const char *path, const char *suffix)
 {
-    struct stat wanted;
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
+    struct file_facts wanted;
+    struct file_facts facts;
+    if (strcmp(path, "-") == 0 || !path_examine(path, &wanted) || !wanted.is_regular)
         return NULL;
     LIST_EACH (input, *inputs)
         if (path_ends_with(input->path, suffix) &&
-            (strcmp(input->path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input->path, &status)) == 0 &&
-            file_is_same(&status, &wanted))
+            (strcmp(input->path, "-") == 0 ? file_examine(STDIN_FILENO, &facts) : path_examine(input->path, &facts)) &&
+            file_is_same(&facts, &wanted))
             return input;
     return NULL;
 }
@@ -57,7 +53,7 @@ static struct input *find_input(const struct inputs *inputs, const char *path, c
 static bool is_collection_name(const char *path)
 {
     // macOS keeps the attributes of NAME in ._NAME.
-    return strncmp(basename(path), "._", 2) != 0 && path_names_collection(path);
+    return strncmp(path_name(path), "._", 2) != 0 && path_names_collection(path);
 }
 
 static int compare_names(const void *left, const void *right)
@@ -103,7 +99,7 @@ static struct input *find_beside(const struct inputs *inputs, const char *path, 
 static bool join_companions(struct inputs *inputs, const char *path)
 {
     static const char *const suffixes[] = {PENDING_SUFFIX, SIDE_FILE_SUFFIX, CONTEXT_LIST_SUFFIX};
-    bool is_joined = (inputs->count > 0 && strcmp(basename(path), CONTROL_FILE_NAME) == 0) ||
+    bool is_joined = (inputs->count > 0 && strcmp(path_name(path), CONTROL_FILE_NAME) == 0) ||
                      (path_ends_with(path, INDEX_SUFFIX) && find_beside(inputs, path, "") != NULL);
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         is_joined |= path_ends_with(path, suffixes[i]) && find_beside(inputs, path, ".mc") != NULL;
@@ -120,12 +116,12 @@ static bool join_companions(struct inputs *inputs, const char *path)
 
 bool input_was_withdrawn(const char *path)
 {
-    return errno == ENOENT && strstr(basename(path), UNFINISHED_INFIX) != NULL;
+    return errno == ENOENT && strstr(path_name(path), UNFINISHED_INFIX) != NULL;
 }
 
 static bool add_file(struct inputs *inputs, const char *path, struct input input, struct error *error)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = file_open(path, FILE_TO_READ);
     if (file < 0)
         return input_was_withdrawn(path) || error_errno(error, "cannot read %s", path);
     uint8_t magic[ARCHIVE_MAGIC_SIZE];
@@ -147,20 +143,20 @@ static bool is_orphan(const char *path)
 {
     char *run = path_with_suffix(path, ".mc");
     char *compressed = path_with_suffix(path, ".mc.gz");
-    struct stat status;
-    bool is_alone = access(run, F_OK) != 0 && access(compressed, F_OK) != 0;
+    struct file_facts facts;
+    bool is_alone = !system_file_exists(run) && !system_file_exists(compressed);
     free(run);
     free(compressed);
-    return is_alone && stat(path, &status) == 0 && status.st_size == sizeof(struct pending_file);
+    return is_alone && path_examine(path, &facts) && facts.size == sizeof(struct pending_file);
 }
 
 static bool is_wanted(const struct search *search, const char *path)
 {
-    const char *name = basename(path);
+    const char *name = path_name(path);
     if (search->pattern == NULL)
         return is_collection_name(name) || path_ends_with(name, ".zip") ||
                (path_ends_with(name, PENDING_SUFFIX) && is_orphan(path));
-    return fnmatch(search->pattern, name, FNM_PERIOD) == 0 && !path_ends_with(name, INDEX_SUFFIX) &&
+    return name_matches(search->pattern, name) && !path_ends_with(name, INDEX_SUFFIX) &&
            !path_ends_with(name, SIDE_FILE_SUFFIX) && !path_ends_with(name, CONTEXT_LIST_SUFFIX) &&
            strcmp(name, CONTROL_FILE_NAME) != 0;
 }
@@ -169,25 +165,14 @@ static bool visit_file(const struct search *search, const char *path, struct err
 {
     if (!is_wanted(search, path))
         return true;
-    struct stat status;
-    if (stat(path, &status) != 0)
+    struct file_facts facts;
+    if (!path_examine(path, &facts))
         return input_was_withdrawn(path) || error_errno(error, "cannot read %s", path);
-    if (!S_ISREG(status.st_mode))
+    if (!facts.is_regular)
         return true;
-    struct stat output;
-    bool is_output = search->output != NULL && stat(search->output, &output) == 0 && file_is_same(&status, &output);
+    struct file_facts output;
+    bool is_output = search->output != NULL && path_examine(search->output, &output) && file_is_same(&facts, &output);
     return add_file(search->inputs, path, (struct input){.found = true, .is_old_output = is_output}, error);
-}
-
-static int is_child(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-// Not alphasort: the numbers of contexts must not depend on the locale.
-static int compare_entries(const struct dirent **left, const struct dirent **right)
-{
-    return strcmp((*left)->d_name, (*right)->d_name);
 }
 
 // `prefix` is empty or ends with a slash. As upstream does, it takes a folder's files before its subfolders.
@@ -197,38 +182,31 @@ static bool search_folder(const struct search *search, const char *prefix, const
 {
     const char *folder = prefix[0] != '\0' ? prefix : ".";
     struct ancestor self = {.parent = parent};
-    if (stat(folder, &self.status) != 0 || !S_ISDIR(self.status.st_mode))
+    if (!path_examine(folder, &self.facts) || !self.facts.is_folder)
         return parent != NULL || error_errno(error, "cannot search %s", folder);
     for (const struct ancestor *above = parent; above != NULL; above = above->parent)
-        if (file_is_same(&above->status, &self.status))
+        if (file_is_same(&above->facts, &self.facts))
             return true;
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_child, compare_entries);
-    if (count < 0)
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    if (!folder_list(folder, &names))
         return error_errno(error, "cannot search %s", folder);
 
     bool searched = true;
-    for (int i = 0; searched && i < count; i++) {
-        char *path = must_format("%s%s", prefix, entries[i]->d_name);
+    for (uint32_t i = 0; searched && i < names.count; i++) {
+        AUTO_FREE char *path = must_format("%s%s", prefix, names.items[i]);
         searched = visit_file(search, path, error);
-        free(path);
     }
-    for (int i = 0; i < count; i++) {
-        if (searched && search->recursive && entries[i]->d_type != DT_REG) {
-            char *below = must_format("%s%s/", prefix, entries[i]->d_name);
-            searched = search_folder(search, below, &self, error);
-            free(below);
-        }
-        free(entries[i]);
+    for (uint32_t i = 0; searched && search->recursive && i < names.count; i++) {
+        AUTO_FREE char *below = must_format("%s%s/", prefix, names.items[i]);
+        searched = search_folder(search, below, &self, error);
     }
-    free((void *)entries);
     return searched;
 }
 
 static bool add_folder(struct inputs *inputs, const char *path, const char *output, struct error *error)
 {
     size_t named_before = inputs->named;
-    char *prefix = must_format("%s%s", path, path_ends_with(path, "/") ? "" : "/");
+    char *prefix = must_format("%s%s", path, path_name(path)[0] == '\0' ? "" : "/");
     bool searched = search_folder(&(struct search){inputs, NULL, true, output}, prefix, NULL, error);
     free(prefix);
     return searched && (inputs->named > named_before ||
@@ -238,12 +216,12 @@ static bool add_folder(struct inputs *inputs, const char *path, const char *outp
 static bool add_path(struct inputs *inputs, const char *path, const char *output, struct error *error)
 {
     bool is_standard = strcmp(path, "-") == 0;
-    struct stat status = {0};
-    if (!is_standard && stat(path, &status) != 0)
+    struct file_facts facts = {0};
+    if (!is_standard && !path_examine(path, &facts))
         return error_errno(error, "cannot read %s", path);
-    if (S_ISDIR(status.st_mode))
+    if (facts.is_folder)
         return add_folder(inputs, path, output, error);
-    if (S_ISREG(status.st_mode))
+    if (facts.is_regular)
         return add_file(inputs, path, (struct input){0}, error);
     append(inputs, (struct input){.kind = INPUT_PIPE,
                                   .path = must_duplicate(path),
@@ -253,15 +231,20 @@ static bool add_path(struct inputs *inputs, const char *path, const char *output
 
 bool inputs_add(struct inputs *inputs, const char *path, struct error *error)
 {
-    return add_path(inputs, path, NULL, error);
+    AUTO_FREE_BY(text_list_free) struct text_list paths = {0};
+    paths_expand(path, &paths);
+    LIST_EACH (each, paths)
+        if (!add_path(inputs, *each, NULL, error))
+            return false;
+    return true;
 }
 
 bool inputs_add_pattern(struct inputs *inputs, const char *pattern, bool recursive, const char *output,
                         struct error *error)
 {
-    const char *last_part = basename(pattern);
+    const char *last_part = path_name(pattern);
     bool has_wildcard = strpbrk(last_part, "*?[") != NULL;
-    if (strcmp(pattern, "-") == 0 || access(pattern, F_OK) == 0 || errno != ENOENT || !(has_wildcard || recursive))
+    if (strcmp(pattern, "-") == 0 || system_file_exists(pattern) || errno != ENOENT || !(has_wildcard || recursive))
         return add_path(inputs, pattern, output, error);
     size_t named_before = inputs->named;
     char *prefix = must_format("%.*s", (int)(last_part - pattern), pattern);

@@ -34,6 +34,7 @@ struct inputs {
     ((struct inputs){.items = &(struct input){INPUT_FILE, .path = (char *)(file), .name = (char *)(file)}, .count = 1})
 
 // A file, a zip, "-", or a directory, which is searched recursively. It is an error when that holds no collection.
+// Wildcards are as for paths_expand.
 bool inputs_add(struct inputs *inputs, const char *path, struct error *error);
 // The same, but a path that does not exist is an fnmatch(3) pattern in its last part, and matching nothing is an
 // error. `recursive` tries the pattern in the folders below too. When a search finds `output`, which may be NULL, that

@@ -1,7 +1,6 @@
 #include "shared/collection/merge.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "shared/collection/context_copy.h"
 #include "shared/collection/index.h"
@@ -9,6 +8,8 @@
 #include "shared/collection/samples.h"
 #include "shared/format/tier.h"
 #include "shared/format/unfinished.h"
+#include "shared/support/files.h"
+#include "shared/support/program.h"
 
 // A collection that is being written, with its index.
 struct product {
@@ -38,7 +39,7 @@ struct merge {
 
 static bool open_product(struct product *product, const struct merge *merge, struct error *error)
 {
-    if (strcmp(merge->path, "-") == 0 && isatty(STDOUT_FILENO))
+    if (strcmp(merge->path, "-") == 0 && terminal_kind(STDOUT_FILENO) != NULL)
         return error_set(error, "standard output is a terminal, and a collection is not text");
     product->output = output_open_collection(merge->path, error);
     if (product->output == NULL)

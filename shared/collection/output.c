@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "shared/collection/context_copy.h"
 #include "shared/collection/destination.h"
 #include "shared/collection/gzip_member.h"
 #include "shared/collection/pipeline.h"
 #include "shared/support/files.h"
+#include "shared/support/funnel.h"
 #include "shared/support/memory.h"
 
 enum {
@@ -25,7 +25,7 @@ struct output {
     struct buffer *block;      // that is being filled
     uint64_t submitted;        // the bytes before it
     int failure;               // the errno of the first
-    FILE *stream;
+    struct funnel funnel;
 };
 
 static void write_job(void *owner, struct job *job)
@@ -122,18 +122,32 @@ struct output *output_open_scratch(struct error *error)
     return destination_open_scratch(&destination, error) ? create(&destination, false) : NULL;
 }
 
-bool output_write(struct output *output, const void *bytes, size_t size)
+static bool append(void *owner, const char *bytes, size_t size)
 {
+    struct output *output = owner;
     for (size_t done = 0, step; done < size; done += step) {
         step = size - done < PLAIN_BLOCK_SIZE ? size - done : PLAIN_BLOCK_SIZE;
-        buffer_append(output->block, (const uint8_t *)bytes + done, step);
+        buffer_append(output->block, bytes + done, step);
         end_write(output);
     }
     return output->failure == 0;
 }
 
+static void drain_stream(struct output *output)
+{
+    if (output->funnel.stream != NULL && !funnel_drain(&output->funnel) && output->failure == 0)
+        output->failure = errno;
+}
+
+bool output_write(struct output *output, const void *bytes, size_t size)
+{
+    drain_stream(output);
+    return append(output, bytes, size);
+}
+
 bool output_write_context(struct output *output, const struct context *context, bool thin)
 {
+    drain_stream(output);
     if (thin && context->has_results)
         context_copy_thin(context, output->block);
     else
@@ -141,33 +155,29 @@ bool output_write_context(struct output *output, const struct context *context, 
     return end_write(output);
 }
 
-static ssize_t write_from_stream(void *output, const char *bytes, size_t size)
-{
-    return output_write(output, bytes, size) ? (ssize_t)size : 0;
-}
-
 FILE *output_stream(struct output *output)
 {
-    if (output->stream == NULL) {
-        output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_from_stream});
-        if (output->stream == NULL)
-            abort();
-        // The block is the buffer. A second one would reorder writes, and a forked child would flush it.
-        setvbuf(output->stream, NULL, _IONBF, 0);
+    if (output->funnel.stream == NULL) {
+        output->funnel = (struct funnel){append, output, .keeps_order = true};
+        if (!funnel_open(&output->funnel)) {
+            fprintf(stderr, "%s: cannot make a temporary file in %s: %s\n", program_invocation_short_name,
+                    temporary_files_folder(), strerror(errno));
+            exit(255);
+        }
     }
-    return output->stream;
+    return output->funnel.stream;
 }
 
-uint64_t output_size(const struct output *output)
+uint64_t output_size(struct output *output)
 {
+    drain_stream(output);
     return output->submitted + (output->pipeline ? output->block->size : 0);
 }
 
 static void stop_writing(struct output *output)
 {
-    if (output->stream != NULL)
-        fclose(output->stream);
-    output->stream = NULL;
+    if (output->funnel.stream != NULL)
+        funnel_close(&output->funnel);
     pipeline_destroy(output->pipeline);
     output->pipeline = NULL;
 }
@@ -175,6 +185,7 @@ static void stop_writing(struct output *output)
 bool output_finish(struct output *output, struct error *error)
 {
     if (output->pipeline != NULL) {
+        drain_stream(output);
         // An empty file is not valid gzip.
         if (output->block->size > 0 || output->submitted == 0)
             submit_block(output, 0);
@@ -188,7 +199,7 @@ bool output_finish(struct output *output, struct error *error)
 
 bool output_amend(struct output *output, uint64_t offset, const void *bytes, size_t size, struct error *error)
 {
-    return pwrite(output->destination.file, bytes, size, (off_t)offset) == (ssize_t)size ||
+    return file_write_at(output->destination.file, bytes, size, offset) ||
            error_errno(error, "cannot write %s", output->destination.name);
 }
 

@@ -20,7 +20,7 @@ bool output_write_context(struct output *output, const struct context *context, 
 // For fprintf and the like. The output owns the stream: do not close it.
 FILE *output_stream(struct output *output);
 // The bytes written so far, before compression.
-uint64_t output_size(const struct output *output);
+uint64_t output_size(struct output *output);
 // Writes all that is pending and frees all but the file descriptor, so that many outputs can wait to be committed
 // together. Nothing may be written afterwards. After a failure, discard the output.
 bool output_finish(struct output *output, struct error *error);

@@ -1,10 +1,6 @@
 #include "shared/collection/pipeline.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/sysinfo.h>
 
 #include "shared/support/memory.h"
 
@@ -60,17 +56,10 @@ static void *serve(void *argument)
 // Where no thread can be had, the owner does the work when it waits.
 static void start_threads(struct pipeline *pipeline)
 {
-    // Signals are for the owner, but for the one that ends a program whose reader has gone.
-    sigset_t blocked;
-    sigset_t before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
     while (pipeline->thread_count < pipeline->threads_wanted &&
-           pthread_create(&pipeline->threads[pipeline->thread_count], NULL, serve, pipeline) == 0)
+           helping_thread_start(&pipeline->threads[pipeline->thread_count], serve, pipeline))
         pipeline->thread_count++;
     pipeline->threads_wanted = 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 struct pipeline *pipeline_create(void (*work)(void *owner, struct job *job), void *owner, unsigned threads)
@@ -81,12 +70,6 @@ struct pipeline *pipeline_create(void (*work)(void *owner, struct job *job), voi
     pipeline->threads_wanted = threads < THREAD_LIMIT ? threads : THREAD_LIMIT;
     pipeline->job_count = threads > 0 ? pipeline->threads_wanted + SPARE_JOBS : 1;
     return pipeline;
-}
-
-unsigned usable_processors(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : (unsigned)get_nprocs();
 }
 
 size_t pipeline_depth(const struct pipeline *pipeline)

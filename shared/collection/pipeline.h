@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "shared/support/buffer.h"
+#include "shared/support/program.h"
 
 // Its buffers are kept from one use to the next.
 struct job {
@@ -16,8 +17,6 @@ struct pipeline;
 
 // Threads start with the second job, so small files never have any. With one thread, jobs run in order.
 struct pipeline *pipeline_create(void (*work)(void *owner, struct job *job), void *owner, unsigned threads);
-// The processors that this process may use.
-unsigned usable_processors(void);
 // The job to fill and submit next. NULL until the oldest is released when all are in use.
 struct job *pipeline_vacant(struct pipeline *pipeline);
 void pipeline_submit(struct pipeline *pipeline);

@@ -2,9 +2,9 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "shared/base/list_file.h"
+#include "shared/support/files.h"
 
 // Spreadsheets add the quotes and the semicolons.
 #define SEPARATORS " \t,;\""
@@ -116,7 +116,7 @@ static bool take_line(void *state, char *line, struct error *error)
 
 static bool add_file(struct ranges *ranges, const char *path, struct error *error)
 {
-    if (access(path, R_OK) != 0)
+    if (!path_is_readable(path))
         return error_errno(error, "'%s' is neither numbers such as 3-8,14 nor a list that can be read", path);
     uint32_t count_before = ranges->count;
     struct listed listed = {.found = ranges};

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "shared/support/files.h"
 #include "shared/support/memory.h"
@@ -21,7 +20,7 @@ void run_tail_remove(const char *run)
     struct buffer bytes = {0};
     if (path_ends_with(run, ".mc") && file_read_whole(path, &bytes, sizeof(struct pending_file)) &&
         is_pending_file(&bytes))
-        unlink(path);
+        system_file_remove(path);
     buffer_free(&bytes);
     free(path);
 }

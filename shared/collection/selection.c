@@ -1,8 +1,6 @@
 #include "shared/collection/selection.h"
 
 #include <ctype.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "shared/support/files.h"
 
@@ -60,12 +58,12 @@ static void add_hash(struct buffer *facts, const void *bytes, size_t size)
 // Every context holds its process's random run id, so a few samples tell two recordings apart.
 static bool add_probes(struct buffer *facts, const char *path)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = file_open(path, FILE_TO_READ);
     if (file < 0)
         return input_was_withdrawn(path);
-    struct stat status = {0};
-    bool is_read = fstat(file, &status) == 0;
-    uint64_t size = (uint64_t)status.st_size;
+    struct file_facts found = {0};
+    bool is_read = file_examine(file, &found);
+    uint64_t size = found.size;
     add_hash(facts, &size, sizeof size);
     uint8_t probe[PROBE_SIZE];
     size_t probe_size = size < sizeof probe ? (size_t)size : sizeof probe;

@@ -1,8 +1,6 @@
 #include "shared/collection/side_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "shared/support/files.h"
 
@@ -42,7 +40,7 @@ static bool read_side_file(struct side_file *file, int descriptor, const char *p
     struct buffer bytes = {0};
     // The totals are read last, so that those of a process that is still running cover its counts.
     bool is_read = (file_read_rest(descriptor, &bytes, SIZE_MAX) &&
-                    pread(descriptor, &file->header, bytes.size > 0 ? sizeof file->header : 0, 0) >= 0) ||
+                    file_read_some_at(descriptor, &file->header, bytes.size > 0 ? sizeof file->header : 0, 0) >= 0) ||
                    error_errno(error, "cannot read %s", path);
     size_t step = place_size(file->header.magic);
     if (bytes.size >= sizeof file->header && step > 0)
@@ -58,7 +56,7 @@ bool side_file_load(struct side_file *file, const char *contexts_path, struct er
 {
     *file = (struct side_file){0};
     char *path = path_with_suffix(contexts_path, SIDE_FILE_SUFFIX);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = file_open(path, FILE_TO_READ);
     bool loaded = descriptor >= 0
                       ? read_side_file(file, descriptor, path, error)
                       : errno == ENOENT || errno == ENAMETOOLONG || error_errno(error, "cannot open %s", path);

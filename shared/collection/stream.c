@@ -1,11 +1,10 @@
 #include "shared/collection/stream.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "shared/collection/run_tail.h"
 #include "shared/support/files.h"
+#include "shared/support/program.h"
 
 bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE])
 {
@@ -14,9 +13,15 @@ bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE])
 
 zip_t *archive_open(const char *path, struct error *error)
 {
+    int file = file_open(path, FILE_TO_READ);
+    if (file < 0) {
+        error_errno(error, "cannot read the zip %s", path);
+        return NULL;
+    }
     int code;
-    zip_t *archive = zip_open(path, ZIP_RDONLY, &code);
+    zip_t *archive = zip_fdopen(file, 0, &code);
     if (archive == NULL) {
+        close(file);
         zip_error_t cause;
         zip_error_init_with_code(&cause, code);
         error_set(error, "cannot read the zip %s: %s", path,
@@ -30,9 +35,9 @@ zip_t *archive_open(const char *path, struct error *error)
 static bool open_member(struct stream *stream, zip_t *archive, struct error *error)
 {
     const struct input *input = stream->input;
-    zip_stat_t status;
-    if (zip_stat_index(archive, input->zip_index, 0, &status) == 0) {
-        stream->size = status.size;
+    zip_stat_t facts;
+    if (zip_stat_index(archive, input->zip_index, 0, &facts) == 0) {
+        stream->size = facts.size;
         stream->member = zip_fopen_index(archive, input->zip_index, 0);
     }
     return stream->member != NULL || error_set(error, "cannot read %s: %s", input->name, zip_strerror(archive));
@@ -63,7 +68,7 @@ static bool read_pending(struct stream *stream, zip_t *archive)
     char *path = path_with_suffix(run, PENDING_SUFFIX);
     bool is_zipped = input->kind == INPUT_ZIP_MEMBER;
     // Where RUN.mc is still there, they are its own.
-    bool is_copy = is_compressed && (is_zipped ? zip_name_locate(archive, run, 0) >= 0 : access(run, F_OK) == 0);
+    bool is_copy = is_compressed && (is_zipped ? zip_name_locate(archive, run, 0) >= 0 : system_file_exists(run));
     bool is_read = is_copy || (is_zipped ? read_member(archive, path, &stream->tail, sizeof(struct pending_file))
                                          : file_read_whole(path, &stream->tail, sizeof(struct pending_file)));
     if (!is_read && errno != ENOENT && errno != ENAMETOOLONG && errno != EFBIG)
@@ -76,17 +81,16 @@ static bool read_pending(struct stream *stream, zip_t *archive)
 static bool open_file(struct stream *stream, struct error *error)
 {
     const struct input *input = stream->input;
-    stream->file = strcmp(input->path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                 : open(input->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    stream->file = strcmp(input->path, "-") == 0 ? file_duplicate(STDIN_FILENO) : file_open(input->path, FILE_TO_READ);
     stream->ended = stream->file < 0 && input_was_withdrawn(input->path);
     if (stream->ended)
         return true;
-    struct stat status;
-    if (stream->file < 0 || fstat(stream->file, &status) != 0)
+    struct file_facts facts;
+    if (stream->file < 0 || !file_examine(stream->file, &facts))
         return error_errno(error, "cannot read %s", input->name);
     if (input->kind == INPUT_FILE)
-        stream->size = (uint64_t)status.st_size;
-    else if (isatty(stream->file))
+        stream->size = facts.size;
+    else if (terminal_kind(stream->file) != NULL)
         return error_set(error, "%s is a terminal, not a collection", input->name);
     return true;
 }
@@ -120,7 +124,7 @@ static ssize_t read_stored(struct stream *stream, uint8_t *to, size_t size)
     if (stream->input->kind == INPUT_PIPE)
         return file_read_some(stream->file, to, size);
     left -= left > 0 ? stream->tail.size : 0;
-    return TEMP_FAILURE_RETRY(pread(stream->file, to, left < size ? (size_t)left : size, (off_t)stream->position));
+    return file_read_some_at(stream->file, to, left < size ? (size_t)left : size, stream->position);
 }
 
 enum flow stream_read(void *source, uint8_t *to, size_t *size, struct error *error)

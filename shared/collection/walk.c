@@ -26,9 +26,9 @@ static bool open_archive(struct walk *walk, const struct input *input, struct er
 
 static uint64_t stored_size(struct walk *walk, const struct input *input)
 {
-    struct stat status;
+    struct file_facts facts;
     if (input->kind != INPUT_ZIP_MEMBER)
-        return stat(input->path, &status) == 0 ? (uint64_t)status.st_size : 0;
+        return path_examine(input->path, &facts) ? facts.size : 0;
     zip_stat_t member;
     struct error error;
     return open_archive(walk, input, &error) && zip_stat_index(walk->archive, input->zip_index, 0, &member) == 0

@@ -4,6 +4,7 @@
 
 #include "shared/format/method_name.h"
 #include "shared/interface/layout.h"
+#include "shared/support/encodings.h"
 #include "shared/support/text.h"
 
 static void describe_blob(struct buffer *text, const struct field *field, struct span blob, const struct map *map,
@@ -13,7 +14,7 @@ static void decode_text(struct buffer *to, struct span text, bool is_utf16)
 {
     size_t start = to->size;
     if (is_utf16)
-        text_convert(to, "UTF-8", "UTF-16LE", text);
+        utf8_from_utf16(to, text);
     else
         buffer_append(to, text.bytes, text.size);
     to->size = start + strlen(buffer_text(to) + start);
@@ -28,7 +29,7 @@ void option_text_decode(struct buffer *to, const struct interface_layout *layout
 void option_text_encode(struct buffer *to, const struct interface_layout *layout, const char *text)
 {
     if (layout_has_utf16_options(layout))
-        text_convert(to, "UTF-16LE", "UTF-8", (struct span){(const uint8_t *)text, strlen(text)});
+        utf16_from_utf8(to, (struct span){(const uint8_t *)text, strlen(text)});
     else
         buffer_append(to, text, strlen(text));
     buffer_append(to, "\0", 2);

@@ -1,8 +1,7 @@
 #include "shared/support/digest_table.h"
 
-#include <sys/random.h>
-
 #include "shared/base/bytes.h"
+#include "shared/base/system.h"
 #include "shared/support/memory.h"
 
 // A free slot's key starts with 0, which no other does.
@@ -20,8 +19,8 @@ static void grow(struct digest_table *table, size_t slot_size)
     struct digest_table old = *table;
     // Random, so that no collection can be made to fill one run of slots.
     static _Thread_local uint64_t multiplier;
-    if (multiplier == 0 && getrandom(&multiplier, sizeof multiplier, GRND_NONBLOCK) < 0)
-        multiplier = UINT64_C(0x9e3779b97f4a7c15);
+    if (multiplier == 0)
+        multiplier = process_random();
     table->multiplier = multiplier |= 1;
     table->slot_count = old.slot_count > 0 ? 2 * old.slot_count : 16;
     table->slots = must_allocate(table->slot_count, slot_size);

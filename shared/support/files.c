@@ -1,50 +1,13 @@
 #include "shared/support/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
+#include <fnmatch.h>
 #include <strings.h>
-#include <unistd.h>
-
-#include "shared/base/system.h"
-
-static void do_nothing(int number)
-{
-    (void)number;
-}
-
-// Handled rather than ignored or blocked, since the programs that jitrr starts would inherit those.
-__attribute__((constructor)) static void survive_file_size_limit(void)
-{
-    struct sigaction inherited;
-    if (sigaction(SIGXFSZ, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
-        sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
-}
-
-// Another program may have left a shared pipe or terminal non-blocking.
-static bool should_retry(int file, short event)
-{
-    if (errno == EAGAIN)
-        return poll(&(struct pollfd){.fd = file, .events = event}, 1, -1) >= 0 || errno == EINTR;
-    return errno == EINTR;
-}
-
-ssize_t file_read_some(int file, void *to, size_t size)
-{
-    ssize_t count;
-    do
-        count = read(file, to, size);
-    while (count < 0 && should_retry(file, POLLIN));
-    return count;
-}
 
 bool file_read_at(int file, void *to, size_t size, uint64_t offset)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t count = TEMP_FAILURE_RETRY(pread(file, (uint8_t *)to + done, size - done, (off_t)(offset + done)));
+        ssize_t count = file_read_some_at(file, (uint8_t *)to + done, size - done, offset + done);
         if (count == 0)
             errno = ENODATA;
         if (count <= 0)
@@ -71,7 +34,7 @@ bool file_read_rest(int file, struct buffer *to, size_t limit)
 
 bool file_read_whole(const char *path, struct buffer *to, size_t limit)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    int file = file_open(path, FILE_TO_READ);
     if (file < 0)
         return false;
     bool is_read = file_read_rest(file, to, limit);
@@ -89,43 +52,63 @@ bool file_hash(const char *path, struct identity *hash)
     return is_mapped;
 }
 
-bool file_write(int file, const void *bytes, size_t size)
+bool file_save_text(const char *path, const char *text, struct error *error)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, (const uint8_t *)bytes + done, size - done);
-        if (count >= 0)
-            done += (size_t)count;
-        else if (!should_retry(file, POLLOUT))
-            return false;
-    }
-    return true;
-}
-
-static bool save(const char *path, struct span bytes, mode_t mode, struct error *error)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
-    bool is_saved = file >= 0 && file_write(file, bytes.bytes, bytes.size);
+    int file = file_open(path, FILE_TO_WRITE);
+    bool is_saved = file >= 0 && file_write(file, text, strlen(text));
     is_saved &= file >= 0 && close(file) == 0;
     return is_saved || error_errno(error, "cannot write %s", path);
 }
 
-bool file_save_text(const char *path, const char *text, struct error *error)
+// On Windows a pipe or a device has no number.
+bool file_is_same(const struct file_facts *left, const struct file_facts *right)
 {
-    return save(path, (struct span){(const uint8_t *)text, strlen(text)}, DEFFILEMODE, error);
+    return left->device == right->device && left->number == right->number && left->number != 0;
 }
 
-bool file_copy(const char *from, const char *to, struct error *error)
+bool path_is_same(const char *left_path, const char *right_path)
 {
-    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
-    struct stat status;
-    if (stat(from, &status) != 0 || !file_read_whole(from, &bytes, SIZE_MAX))
-        return error_errno(error, "cannot read %s", from);
-    return save(to, (struct span){bytes.bytes, bytes.size}, (status.st_mode & ACCESSPERMS) | S_IWUSR, error);
+    struct file_facts left, right;
+    return path_examine(left_path, &left) && path_examine(right_path, &right) && file_is_same(&left, &right);
 }
 
-bool file_is_same(const struct stat *left, const struct stat *right)
+bool path_is_file(const char *path)
 {
-    return left->st_dev == right->st_dev && left->st_ino == right->st_ino;
+    struct file_facts facts;
+    return path_examine(path, &facts) && facts.is_regular;
+}
+
+bool path_is_folder(const char *path)
+{
+    struct file_facts facts;
+    return path_examine(path, &facts) && facts.is_folder;
+}
+
+const char *path_name(const char *path)
+{
+    for (const char *separator; (separator = strpbrk(path, PATH_SEPARATORS)) != NULL;)
+        path = separator + 1;
+    return path;
+}
+
+bool name_matches(const char *pattern, const char *name)
+{
+    return fnmatch(pattern, name, FNM_PERIOD | (NAMES_IGNORE_CASE ? FNM_CASEFOLD : 0)) == 0;
+}
+
+void paths_expand(const char *argument, struct text_list *paths)
+{
+    const char *pattern = path_name(argument);
+    uint32_t count_before = paths->count;
+    AUTO_FREE char *folder = path_folder(argument);
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    if (!SHELLS_EXPAND_WILDCARDS && strpbrk(pattern, "*?") != NULL)
+        folder_list(folder, &names);
+    LIST_EACH (name, names)
+        if (name_matches(pattern, *name))
+            text_list_printf(paths, "%.*s%s", (int)(pattern - argument), argument, *name);
+    if (paths->count == count_before)
+        text_list_add(paths, argument);
 }
 
 bool path_ends_with(const char *path, const char *suffix)
@@ -135,13 +118,13 @@ bool path_ends_with(const char *path, const char *suffix)
 
 char *path_with_suffix(const char *path, const char *suffix)
 {
-    const char *dot = strrchr(basename(path), '.');
+    const char *dot = strrchr(path_name(path), '.');
     return must_format("%.*s%s", (int)(dot != NULL ? (size_t)(dot - path) : strlen(path)), path, suffix);
 }
 
 char *path_folder(const char *path)
 {
-    int length = (int)(basename(path) - path);
+    int length = (int)(path_name(path) - path);
     return length > 0 ? must_format("%.*s", length, path) : must_duplicate("./");
 }
 
@@ -151,42 +134,56 @@ bool path_names_collection(const char *path)
            path_ends_with(path, ".mch.gz");
 }
 
+// Not by the locale: the numbers of contexts depend on it.
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+bool folder_list(const char *path, struct text_list *names)
+{
+    AUTO_FREE_BY(text_list_free) struct text_list all = {0};
+    if (!folder_read(path, &all))
+        return false;
+    LIST_SORT(all, compare_names);
+    LIST_EACH (name, all)
+        if (strcmp(*name, ".") != 0 && strcmp(*name, "..") != 0)
+            text_list_add(names, *name);
+    return true;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the folders
+static bool make_with_parents(const char *path)
+{
+    if (path_is_folder(path) || system_folder_make(path))
+        return true;
+    if (errno != ENOENT)
+        return errno == EEXIST && path_is_folder(path);
+    size_t length = strlen(path);
+    while (length > 0 && strchr(PATH_SEPARATORS, path[length - 1]) != NULL)
+        length--;
+    AUTO_FREE char *parent = must_format("%.*s", (int)length, path);
+    parent[path_name(parent) - parent] = '\0';
+    return parent[0] != '\0' && make_with_parents(parent) &&
+           (system_folder_make(path) || (errno == EEXIST && path_is_folder(path)));
+}
+
 bool folder_make_all(const char *path, struct error *error)
 {
-    struct stat status;
-    const char *end = path;
-    bool is_there;
-    do {
-        end = strchrnul(end + (*end == '/'), '/');
-        AUTO_FREE char *part = must_format("%.*s", (int)(end - path), path);
-        is_there = mkdir(part, ACCESSPERMS) == 0 ||
-                   (errno == EEXIST && (*end != '\0' || (stat(part, &status) == 0 && S_ISDIR(status.st_mode)))) ||
-                   error_errno(error, "cannot make the folder %s", path);
-    } while (is_there && *end != '\0');
-    return is_there;
+    return make_with_parents(path) || error_errno(error, "cannot make the folder %s", path);
 }
 
 bool folder_make_writable(const char *path, struct error *error)
 {
-    AUTO_FREE char *inside = must_format("%s/.", path);
     return folder_make_all(path, error) &&
-           (access(inside, W_OK) == 0 || error_errno(error, "cannot write in %s", path));
-}
-
-const char *temporary_files_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
+           (system_folder_is_writable(path) || error_errno(error, "cannot write in %s", path));
 }
 
 int temporary_file_open(struct error *error)
 {
-    AUTO_FREE char *path = must_format("%s/jitrr-XXXXXX", temporary_files_folder());
-    int file = mkostemp(path, O_CLOEXEC);
+    int file = temporary_file_create();
     if (file < 0)
         error_errno(error, "cannot make a temporary file in %s", temporary_files_folder());
-    else
-        unlink(path);
     return file;
 }
 
@@ -197,22 +194,14 @@ char *temporary_folder_make(struct error *error)
 
 char *temporary_folder_make_in(const char *parent, struct error *error)
 {
-    char *folder = must_format("%s/jitrr-XXXXXX", parent);
-    if (mkdtemp(folder) != NULL)
-        return folder;
-    error_errno(error, "cannot make a folder in %s", parent);
-    free(folder);
-    return NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
-{
-    (void)status, (void)kind, (void)position;
-    return remove(path);
+    char *folder = temporary_folder_create(parent);
+    if (folder == NULL)
+        error_errno(error, "cannot make a folder in %s", parent);
+    return folder;
 }
 
 void temporary_folder_remove(char *folder)
 {
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    folder_remove_all(folder);
     free(folder);
 }

@@ -3,15 +3,11 @@
 #pragma once
 
 #include <sys/stat.h>
-#include <sys/types.h>
 
-#include "shared/base/bytes.h"
-#include "shared/base/error.h"
 #include "shared/base/hash.h"
 #include "shared/support/buffer.h"
+#include "shared/support/file_system.h"
 
-// What one read gives: 0 at the end, -1 on failure.
-ssize_t file_read_some(int file, void *to, size_t size);
 // False too when the file ends first.
 bool file_read_at(int file, void *to, size_t size, uint64_t offset);
 // These two append all that is left. More than `limit` bytes is a failure, with EFBIG.
@@ -19,12 +15,21 @@ bool file_read_rest(int file, struct buffer *to, size_t limit);
 bool file_read_whole(const char *path, struct buffer *to, size_t limit);
 // Of its contents. False, with zeros, for a file that is empty or cannot be read.
 bool file_hash(const char *path, struct identity *hash);
-bool file_write(int file, const void *bytes, size_t size);
-// Each replaces the file. The copy has the original's permissions, and its owner may write it.
+// It replaces the file.
 bool file_save_text(const char *path, const char *text, struct error *error);
-bool file_copy(const char *from, const char *to, struct error *error);
 
-bool file_is_same(const struct stat *left, const struct stat *right);
+bool file_is_same(const struct file_facts *left, const struct file_facts *right);
+// These three follow links, and are false for what does not exist.
+bool path_is_same(const char *left, const char *right);
+bool path_is_file(const char *path);
+bool path_is_folder(const char *path);
+// Its last part, which is "" after a slash.
+const char *path_name(const char *path);
+// As a shell would match a file's name.
+bool name_matches(const char *pattern, const char *name);
+// Where shells leave that to the program, appends the paths that wildcards in the last part match. Otherwise, and when
+// there are none, it appends the argument.
+void paths_expand(const char *argument, struct text_list *paths);
 // Letter case is ignored.
 bool path_ends_with(const char *path, const char *suffix);
 // `suffix` takes the place of the name's last dot and what follows it, if it has one. The caller frees the result.
@@ -32,16 +37,16 @@ char *path_with_suffix(const char *path, const char *suffix);
 // The folder that holds it, with a slash at the end. The caller frees the result.
 char *path_folder(const char *path);
 bool path_names_collection(const char *path);
+// Appends the names in it, sorted by their bytes.
+bool folder_list(const char *path, struct text_list *names);
 // With the folders above it, where they are missing.
 bool folder_make_all(const char *path, struct error *error);
 // The same, and it is an error unless files can be made in it.
 bool folder_make_writable(const char *path, struct error *error);
 
-// TMPDIR, or its default.
-const char *temporary_files_folder(void);
-// A file there with no name, for reading and writing; or -1.
+// As temporary_file_create.
 int temporary_file_open(struct error *error);
-// The path of a new private folder, there or in `parent`; or NULL.
+// The path of a new private folder, among the temporary files or in `parent`; or NULL.
 char *temporary_folder_make(struct error *error);
 char *temporary_folder_make_in(const char *parent, struct error *error);
 // Removes it with all that it holds, and frees the path.

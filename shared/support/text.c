@@ -1,11 +1,11 @@
 #include "shared/support/text.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "shared/base/printable.h"
+#include "shared/support/encodings.h"
 
 bool text_take(struct span *from, const char **text)
 {
@@ -79,29 +79,10 @@ void text_print_safe_lines(FILE *stream, const char *text, size_t length)
     print_escaped(stream, text, length, true);
 }
 
-void text_convert(struct buffer *to, const char *to_code, const char *from_code, struct span text)
-{
-    bool is_wide = strcmp(from_code, "UTF-8") != 0;
-    iconv_t converter = iconv_open(to_code, from_code);
-    size_t room = 2 * text.size;
-    char *in = (char *)text.bytes;
-    char *out = buffer_extend(to, room);
-    while (text.size > 0 && iconv(converter, &in, &text.size, &out, &room) == SIZE_MAX) {
-        size_t skipped = is_wide && text.size > 1 ? 2 : 1;
-        size_t added = is_wide ? 1 : 2;
-        out = mempcpy(out, "?", added);
-        room -= added;
-        in += skipped;
-        text.size -= skipped;
-    }
-    iconv_close(converter);
-    to->size -= room;
-}
-
 void text_append_quoted_utf16(struct buffer *to, struct span text)
 {
     AUTO_FREE_BY(buffer_free) struct buffer plain = {0};
-    text_convert(&plain, "UTF-8", "UTF-16LE", text);
+    utf8_from_utf16(&plain, text);
     plain.size -= plain.size > 0 && plain.bytes[plain.size - 1] == '\0';
     buffer_append(to, "\"", 1);
     text_append_safe(to, buffer_text(&plain), plain.size);

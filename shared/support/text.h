@@ -23,8 +23,6 @@ void text_append_safe_lines(struct buffer *to, const char *text, size_t length);
 void text_print_safe_lines(FILE *stream, const char *text, size_t length);
 // In double quotes, as safe text. A terminator at the end is left out.
 void text_append_quoted_utf16(struct buffer *to, struct span text);
-// Between UTF-8 and UTF-16LE. What is no character becomes "?".
-void text_convert(struct buffer *to, const char *to_code, const char *from_code, struct span text);
 json_t *json_safe_text(const char *text);
 // `text` is safe already. It is quoted if need be, and never left to start a formula.
 void csv_print_cell(FILE *stream, const char *text, bool always_quote);

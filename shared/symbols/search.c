@@ -1,11 +1,8 @@
 // Notes which files lie under the paths, and the ids of the assemblies and PDBs among them.
 #include <ctype.h>
-#include <fcntl.h>
-#include <ftw.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "shared/metadata/image.h"
 #include "shared/support/files.h"
@@ -42,21 +39,18 @@ static void note_id(struct string_table *table, const uint8_t *id, size_t size, 
 }
 
 // Mapped, since only a few pages of each are needed.
-static void note_contents(struct symbols *symbols, const char *path, size_t size)
+static void note_contents(struct symbols *symbols, const char *path)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (file >= 0)
-        close(file);
-    if (bytes == MAP_FAILED)
+    struct span file;
+    if (!file_map(path, &file))
         return;
     struct image image;
     struct metadata pdb;
-    if (image_open(&image, (struct span){bytes, size}))
+    if (image_open(&image, file))
         note_id(&symbols->assemblies, metadata_version_id(&image.metadata), METADATA_VERSION_ID_SIZE, path);
-    else if (metadata_open(&pdb, (struct span){bytes, size}) && pdb.pdb_id != NULL && !pdb.is_cut)
+    else if (metadata_open(&pdb, file) && pdb.pdb_id != NULL && !pdb.is_cut)
         note_id(&symbols->pdbs, pdb.pdb_id, PDB_ID_SIZE, path);
-    munmap(bytes, size);
+    file_unmap(file);
 }
 
 static bool names_symbols(const char *path)
@@ -64,25 +58,33 @@ static bool names_symbols(const char *path)
     return path_ends_with(path, ".dll") || path_ends_with(path, ".exe") || path_ends_with(path, ".pdb");
 }
 
-static void note_file(struct symbols *symbols, const char *path, const struct stat *status)
+static void note_file(struct symbols *symbols, const char *path, const struct file_facts *facts)
 {
-    if (!S_ISREG(status->st_mode) || string_table_add(&symbols->paths, path)->count > 1)
+    if (!facts->is_regular || string_table_add(&symbols->paths, path)->count > 1)
         return;
     struct string_row *row = string_table_add(&symbols->files, name_key(path, "", (char[NAME_MAX + 1]){0}));
     text_list_add(string_row_value(row, sizeof(struct text_list)), path);
     if (names_symbols(path))
-        note_contents(symbols, path, (size_t)status->st_size);
+        note_contents(symbols, path);
 }
 
-// nftw passes no state.
-static _Thread_local struct symbols *searching;
-
-static int visit(const char *path, const struct stat *status, int kind, struct FTW *position)
+// A link may lead to a folder that was `seen`. What cannot be read below the first path is passed over.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the folders
+static bool search(struct symbols *symbols, const char *path, struct string_table *seen)
 {
-    (void)position;
-    if (kind == FTW_F)
-        note_file(searching, path, status);
-    return 0;
+    struct file_facts facts;
+    if (!path_examine(path, &facts))
+        return false;
+    note_file(symbols, path, &facts);
+    AUTO_FREE char *key = facts.is_folder ? must_format("%" PRIx64 " %" PRIx64, facts.device, facts.number) : NULL;
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    if (key != NULL && string_table_add(seen, key)->count == 1)
+        folder_list(path, &names);
+    LIST_EACH (name, names) {
+        AUTO_FREE char *inside = must_format("%s%s%s", path, path_name(path)[0] != '\0' ? "/" : "", *name);
+        search(symbols, inside, seen);
+    }
+    return true;
 }
 
 // Naming an assembly finds the PDB beside it, and the other way round.
@@ -91,21 +93,21 @@ static void note_siblings(struct symbols *symbols, const char *path)
     static const char *const suffixes[] = {".pdb", ".dll", ".exe"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         char *sibling = path_with_suffix(path, suffixes[i]);
-        struct stat status;
-        if (stat(sibling, &status) == 0)
-            note_file(symbols, sibling, &status);
+        struct file_facts facts;
+        if (path_examine(sibling, &facts))
+            note_file(symbols, sibling, &facts);
         free(sibling);
     }
 }
 
 bool symbols_search(struct symbols *symbols, const char *path, struct error *error)
 {
-    searching = symbols;
-    if (strstr(path, "/=") != NULL && path_ends_with(path, "/") && access(path, F_OK) != 0) {
+    AUTO_FREE_BY(string_table_free) struct string_table seen = {0};
+    if (strstr(path, "/=") != NULL && path_ends_with(path, "/") && !system_file_exists(path)) {
         text_list_add(&symbols->moves, path);
         return true;
     }
-    if (access(path, R_OK) != 0 || nftw(path, visit, 16, 0) != 0)
+    if (!path_is_readable(path) || !search(symbols, path, &seen))
         return error_errno(error, "cannot read the symbols in %s", path);
     if (names_symbols(path))
         note_siblings(symbols, path);

@@ -42,9 +42,8 @@ static bool matches_with_line_ends(const struct pdb_document *document, const st
 // The path comes from someone else's file, so it may name a device, or a file of the kernel's that claims no size.
 static bool is_ordinary_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-           status.st_size <= SOURCE_SIZE_LIMIT;
+    struct file_facts facts;
+    return path_examine(path, &facts) && facts.is_regular && facts.size > 0 && facts.size <= SOURCE_SIZE_LIMIT;
 }
 
 static bool read_copy(const struct pdb_document *document, const char *path, struct buffer *text)
@@ -183,7 +182,7 @@ void source_load(struct source_file *source, const struct module_symbols *module
 // A build for CI calls its repository "/_/", and that is a folder above the build's output.
 static void unmap_path(const struct module_symbols *module, char path[PATH_MAX])
 {
-    AUTO_FREE char *folder = strncmp(path, "/_/", strlen("/_/")) == 0 ? realpath(module->pdb_path, NULL) : NULL;
+    AUTO_FREE char *folder = strncmp(path, "/_/", strlen("/_/")) == 0 ? path_whole(module->pdb_path) : NULL;
     for (char *slash; folder != NULL && (slash = strrchr(folder, '/')) != NULL;) {
         *slash = '\0';
         AUTO_FREE char *below = must_format("%s%s", folder, path + strlen("/_"));

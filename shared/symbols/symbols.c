@@ -1,11 +1,10 @@
 // Goes from a module id to its assembly, from that to its PDB, and from that to a line.
-#include <openssl/crypto.h>
-#include <openssl/evp.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include "shared/metadata/image.h"
+#include "shared/support/encodings.h"
 #include "shared/support/files.h"
 #include "shared/symbols/internal.h"
 
@@ -42,12 +41,9 @@ bool symbols_inflate(struct span stored, struct buffer *plain)
 
 bool checksum_matches(const char *algorithm, struct span checksum, const struct buffer *bytes)
 {
-    uint8_t digest[EVP_MAX_MD_SIZE];
-    size_t size;
-    // The system's settings may be for another OpenSSL than the one that the dotnet tool carries.
-    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
-    return EVP_Q_digest(NULL, algorithm, NULL, bytes->bytes, bytes->size, digest, &size) == 1 &&
-           size == checksum.size && memcmp(digest, checksum.bytes, size) == 0;
+    uint8_t digest[DIGEST_SIZE_LIMIT];
+    size_t size = digest_compute(algorithm, (struct span){bytes->bytes, bytes->size}, digest);
+    return size > 0 && size == checksum.size && memcmp(digest, checksum.bytes, size) == 0;
 }
 
 struct symbols *symbols_open(char *const *paths, size_t count, void (*warn)(const char *text), struct error *error)

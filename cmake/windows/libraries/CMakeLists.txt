@@ -41,15 +41,18 @@ foreach(name alloca fnmatch getopt getopt-cdefs stdckdint sysexits)
   string(CONFIGURE "${text}" text @ONLY)
   file(WRITE ${headers}/${name}.h "${config}${text}")
 endforeach()
-file(READ ${gnulib}/argp.h text)
-file(WRITE ${headers}/public/argp.h "${config}${text}")
+foreach(name argp base64)
+  file(READ ${gnulib}/${name}.h text)
+  file(WRITE ${headers}/public/${name}.h "${config}${text}")
+endforeach()
 file(GLOB getopt_headers ${gnulib}/getopt-*core.h ${gnulib}/getopt-*ext.h)
-install(FILES ${headers}/public/argp.h ${headers}/fnmatch.h ${headers}/getopt.h ${headers}/getopt-cdefs.h ${getopt_headers}
+install(DIRECTORY ${headers}/public/ DESTINATION include)
+install(FILES ${headers}/fnmatch.h ${headers}/getopt.h ${headers}/getopt-cdefs.h ${getopt_headers} ${gnulib}/idx.h
         DESTINATION include)
 
 set(gnulib_sources argp-ba argp-eexst argp-fmtstream argp-fs-xinl argp-help argp-parse argp-pin argp-pv argp-pvh argp-xinl
-                   basename-lgpl fnmatch getdelim getline getopt getopt1 memrchr qsort rawmemchr reallocarray strcasestr
-                   strchrnul strsep strverscmp)
+                   base64 basename-lgpl fnmatch getdelim getline getopt getopt1 ialloc
+                   memrchr qsort rawmemchr reallocarray strcasestr strchrnul strsep strverscmp)
 list(TRANSFORM gnulib_sources REPLACE ".+" "${gnulib}/\\0.c")
 add_library(gnu STATIC ${gnulib_sources})
 target_include_directories(gnu PRIVATE . ${headers} ${gnulib})

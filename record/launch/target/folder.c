@@ -17,7 +17,7 @@ static bool is_managed(const char *path)
 
 static bool has_assembly(const char *folder)
 {
-    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
+    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_paths(folder);
     LIST_EACH (path, paths)
         if (is_managed(*path))
             return true;
@@ -27,7 +27,7 @@ static bool has_assembly(const char *folder)
 // As bin/Release has them.
 static struct text_list list_frameworks(const char *folder)
 {
-    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
+    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_paths(folder);
     struct text_list frameworks = {0};
     LIST_EACH (path, paths)
         if (strncmp(path_file_name(*path), "net", strlen("net")) == 0 && has_assembly(*path))
@@ -66,7 +66,7 @@ static void note_files(const char *manifest, struct string_table *own, struct st
 // Without those that a project's deps.json says came from packages. A framework's names no project.
 static bool add_own(const struct request *request, const char *folder)
 {
-    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
+    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_paths(folder);
     AUTO_FREE_BY(string_table_free) struct string_table own = {0};
     AUTO_FREE_BY(string_table_free) struct string_table foreign = {0};
     LIST_EACH (path, paths)

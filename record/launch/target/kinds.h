@@ -16,7 +16,7 @@ struct request {
 // It copies both. `dependencies` may be NULL.
 void target_add_assembly(struct target *target, const char *path, const struct text_list *dependencies);
 // The paths of a folder's entries in order, without the hidden ones.
-struct text_list folder_list(const char *folder);
+struct text_list folder_paths(const char *folder);
 // The project or solution that the operand is, or that is alone in that folder; or NULL. The caller frees it.
 char *operand_find_project(const char *operand);
 

@@ -221,7 +221,7 @@ static bool ask(const struct build *build, const struct choices *choices, char *
     text_list_printf(&words, "-flp:ErrorsOnly;Verbosity=quiet;Encoding=UTF-8;LogFile=%s", log);
     if (!write_project(project, choices, error) || !run(build, &words, log))
         return false;
-    AUTO_FREE_BY(text_list_free) struct text_list files = folder_list(answered);
+    AUTO_FREE_BY(text_list_free) struct text_list files = folder_paths(answered);
     LIST_EACH (file, files)
         LIST_ADD(*answers) = read_lines(*file);
     return true;

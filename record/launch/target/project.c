@@ -21,13 +21,6 @@ bool path_names_project(const char *path)
     return path_ends_with(path, ".csproj") || path_ends_with(path, ".fsproj") || path_ends_with(path, ".vbproj");
 }
 
-static bool names_same_file(const char *left_path, const char *right_path)
-{
-    struct stat left;
-    struct stat right;
-    return stat(left_path, &left) == 0 && stat(right_path, &right) == 0 && file_is_same(&left, &right);
-}
-
 static const char *project_of(const struct text_list *answer)
 {
     const char *project = answer_value(answer, "project");
@@ -64,7 +57,7 @@ static const char *reason_to_leave(const struct text_list *answer, const struct 
     if (answer_value(answer, "test") != NULL)
         return "a test project";
     LIST_EACH (analyzer, *analyzers)
-        if (names_same_file(*analyzer, project_of(answer)))
+        if (path_is_same(*analyzer, project_of(answer)))
             return "which runs in the compiler";
     return has_framework(answer, NULL) || has_framework(answer, wanted)
                ? NULL

@@ -9,7 +9,7 @@ static int compare_paths(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-struct text_list folder_list(const char *folder)
+struct text_list folder_paths(const char *folder)
 {
     struct text_list paths = {0};
     DIR *listing = opendir(folder);
@@ -38,7 +38,7 @@ static bool is_buildable(const char *path)
 
 static struct text_list list_projects(const char *folder)
 {
-    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
+    AUTO_FREE_BY(text_list_free) struct text_list paths = folder_paths(folder);
     struct text_list projects = {0};
     LIST_EACH (path, paths)
         if (is_buildable(*path))
@@ -111,7 +111,7 @@ void target_add_neighbours(struct target *target)
 {
     LIST_EACH (assembly, target->assemblies) {
         AUTO_FREE char *folder = path_folder(*assembly);
-        AUTO_FREE_BY(text_list_free) struct text_list paths = folder_list(folder);
+        AUTO_FREE_BY(text_list_free) struct text_list paths = folder_paths(folder);
         LIST_EACH (path, paths) {
             AUTO_FREE char *pdb = path_with_suffix(*path, ".pdb");
             if (path_ends_with(*path, ".dll") && access(pdb, R_OK) == 0 && file_is_assembly(*path))

@@ -1,12 +1,11 @@
 #include "replay/compare/builds/recordings.h"
 
-#include <unistd.h>
-
 #include "replay/compare/jits/asmdiffs.h"
 #include "replay/compare/live_options.h"
 #include "replay/explain/rules/rules.h"
 #include "replay/jit/installed_jits.h"
 #include "shared/dotnet/dotnet_install.h"
+#include "shared/support/files.h"
 
 // The assemblies that both sides have, but not in the same builds.
 static void find_rebuilt(struct string_table *rebuilt, struct catalog catalogs[SIDE_COUNT])
@@ -82,7 +81,7 @@ static void describe_options(struct setup *setup, struct text_list *options, con
 static void name_recorded_jit(struct chosen_jit *jit, struct catalog *catalog)
 {
     const char *version = catalog->jits.count == 1 ? catalog->jits.rows[0]->text : "";
-    if (catalog->is_ahead_of_time || !version_is_exact(version) || access(version, F_OK) == 0)
+    if (catalog->is_ahead_of_time || !version_is_exact(version) || system_file_exists(version))
         return;
     jit->name = version;
     // Several builds of one version may be installed.

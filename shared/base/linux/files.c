@@ -11,6 +11,7 @@ file_handle system_file_open(const char *path, enum file_use use)
 {
     static const int modes[] = {
         [FILE_TO_READ] = O_RDONLY | O_NOCTTY,
+        [FILE_TO_WRITE] = O_WRONLY | O_TRUNC | O_CREAT,
         [FILE_TO_LOG] = O_WRONLY | O_APPEND | O_CREAT,
         [FILE_TO_APPEND] = O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW,
         [FILE_TO_REPLACE] = O_WRONLY | O_TRUNC | O_CREAT | O_NOFOLLOW,
@@ -31,14 +32,34 @@ bool system_file_close(file_handle file)
     return close((int)file) == 0;
 }
 
+static uint64_t nanoseconds_of(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static bool take_facts(const struct stat *status, struct file_facts *facts)
+{
+    *facts = (struct file_facts){.size = (uint64_t)status->st_size,
+                                 .device = status->st_dev,
+                                 .number = status->st_ino,
+                                 .modified = nanoseconds_of(status->st_mtim),
+                                 .changed = nanoseconds_of(status->st_ctim),
+                                 .is_regular = S_ISREG(status->st_mode),
+                                 .is_folder = S_ISDIR(status->st_mode),
+                                 .is_deleted = status->st_nlink == 0};
+    return true;
+}
+
 bool system_file_examine(file_handle file, struct file_facts *facts)
 {
     struct stat status;
-    if (fstat((int)file, &status) != 0)
-        return false;
-    *facts = (struct file_facts){(uint64_t)status.st_size, status.st_dev, status.st_ino, S_ISREG(status.st_mode),
-                                 status.st_nlink == 0};
-    return true;
+    return fstat((int)file, &status) == 0 && take_facts(&status, facts);
+}
+
+bool path_examine(const char *path, struct file_facts *facts)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && take_facts(&status, facts);
 }
 
 int64_t system_file_read(file_handle file, void *bytes, size_t size)
@@ -85,9 +106,9 @@ bool system_file_rename(const char *path, const char *new_path)
     return rename(path, new_path) == 0;
 }
 
-void system_file_remove(const char *path)
+bool system_file_remove(const char *path)
 {
-    unlink(path);
+    return unlink(path) == 0;
 }
 
 bool system_file_exists(const char *path)
@@ -95,9 +116,9 @@ bool system_file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-void system_folder_make(const char *path)
+bool system_folder_make(const char *path)
 {
-    mkdir(path, 0777);
+    return mkdir(path, 0777) == 0;
 }
 
 bool system_folder_is_writable(const char *path)

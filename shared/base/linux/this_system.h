@@ -8,11 +8,18 @@
 #define LIBRARY_PREFIX "lib"
 #define LIBRARY_SUFFIX ".so"
 #define PROGRAM_SUFFIX ""
-#define TARGET_OS_NAME "UNIX" // in the specs
+#define PATH_SEPARATORS "/"
+#define NAMES_IGNORE_CASE false
+#define SHELLS_EXPAND_WILDCARDS true
+#define THIS_SYSTEM SYSTEM_LINUX // in origin.h
+#define TARGET_OS_NAME "UNIX"    // in the specs
 
 #define EXPORTED __attribute__((visibility("default")))
 // Each thread has its own, which a signal handler may use.
 #define HANDLER_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+// Assembly before and after constant data that has a name.
+#define DATA_BEGIN(name) ".pushsection .rodata\n.hidden " name "\n.globl " name "\n" name ":\n"
+#define DATA_END ".popsection"
 // Begins a declaration. The function also runs when the runtime's exception passes.
 #define CLEANED_UP_BY(function) __attribute__((cleanup(function), unused))
 

@@ -2,6 +2,10 @@
 
 #include "shared/base/windows/win32.h"
 
+enum {
+    TRANSFER_LIMIT = 1 << 30
+};
+
 static HANDLE handle_of(file_handle file)
 {
     return (HANDLE)file; // NOLINT(performance-no-int-to-ptr)
@@ -13,19 +17,15 @@ file_handle system_file_open(const char *path, enum file_use use)
         DWORD access, creation, flags;
     } modes[] = {
         [FILE_TO_READ] = {GENERIC_READ, OPEN_EXISTING, 0},
+        [FILE_TO_WRITE] = {GENERIC_WRITE, CREATE_ALWAYS, 0},
         [FILE_TO_LOG] = {GENERIC_WRITE, OPEN_ALWAYS, 0},
         [FILE_TO_APPEND] = {GENERIC_WRITE, OPEN_ALWAYS, FILE_FLAG_OPEN_REPARSE_POINT},
         [FILE_TO_REPLACE] = {GENERIC_WRITE, CREATE_ALWAYS, FILE_FLAG_OPEN_REPARSE_POINT},
         [FILE_TO_CREATE] = {GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_FLAG_OPEN_REPARSE_POINT},
         [FILE_TO_CHANGE] = {GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT},
     };
-    wchar_t wide[PATH_MAX];
-    if (!win32_path(wide, path))
-        return NO_FILE;
-    // Others may read, move and delete it meanwhile, as on Linux.
-    HANDLE file = CreateFileW(wide, modes[use].access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                              modes[use].creation, modes[use].flags, NULL);
-    if (!win32_check(file != INVALID_HANDLE_VALUE))
+    HANDLE file = win32_open(path, modes[use].access, modes[use].creation, modes[use].flags);
+    if (file == NULL)
         return NO_FILE;
     // Writers take turns by a byte that no log reaches. It is theirs until they close the file.
     if (use == FILE_TO_LOG)
@@ -40,28 +40,58 @@ bool system_file_close(file_handle file)
     return win32_check(CloseHandle(handle_of(file)));
 }
 
+static uint64_t nanoseconds_of(LARGE_INTEGER ticks)
+{
+    const int64_t before_1970 = INT64_C(116444736000000000);
+    return (uint64_t)(ticks.QuadPart - before_1970) * 100;
+}
+
 bool system_file_examine(file_handle file, struct file_facts *facts)
 {
+    DWORD kind = GetFileType(handle_of(file));
+    *facts = (struct file_facts){0};
+    if (kind != FILE_TYPE_DISK)
+        return win32_check(kind != FILE_TYPE_UNKNOWN);
     BY_HANDLE_FILE_INFORMATION info;
-    if (!win32_check(GetFileInformationByHandle(handle_of(file), &info)))
+    FILE_BASIC_INFO times;
+    if (!win32_check(GetFileInformationByHandle(handle_of(file), &info) &&
+                     GetFileInformationByHandleEx(handle_of(file), FileBasicInfo, &times, sizeof times)))
         return false;
-    *facts = (struct file_facts){(uint64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow, info.dwVolumeSerialNumber,
-                                 (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow,
-                                 !(info.dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_DEVICE)),
-                                 info.nNumberOfLinks == 0};
+    bool is_folder = (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+    *facts = (struct file_facts){.size = (uint64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow,
+                                 .device = info.dwVolumeSerialNumber,
+                                 .number = (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow,
+                                 .modified = nanoseconds_of(times.LastWriteTime),
+                                 .changed = nanoseconds_of(times.ChangeTime),
+                                 .is_regular = !is_folder,
+                                 .is_folder = is_folder,
+                                 .is_deleted = info.nNumberOfLinks == 0};
     return true;
+}
+
+bool path_examine(const char *path, struct file_facts *facts)
+{
+    HANDLE file = win32_open(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    bool is_known = file != NULL && system_file_examine((file_handle)file, facts);
+    if (file != NULL)
+        CloseHandle(file);
+    return is_known;
 }
 
 int64_t system_file_read(file_handle file, void *bytes, size_t size)
 {
     DWORD count;
-    return win32_check(ReadFile(handle_of(file), bytes, (DWORD)size, &count, NULL)) ? (int64_t)count : -1;
+    if (ReadFile(handle_of(file), bytes, (DWORD)MIN(size, TRANSFER_LIMIT), &count, NULL))
+        return count;
+    return win32_check(GetLastError() == ERROR_BROKEN_PIPE) ? 0 : -1;
 }
 
 int64_t system_file_write(file_handle file, const void *bytes, size_t size)
 {
     DWORD count;
-    return win32_check(WriteFile(handle_of(file), bytes, (DWORD)size, &count, NULL)) ? (int64_t)count : -1;
+    return win32_check(WriteFile(handle_of(file), bytes, (DWORD)MIN(size, TRANSFER_LIMIT), &count, NULL))
+               ? (int64_t)count
+               : -1;
 }
 
 bool system_file_take_back(file_handle file, size_t size)
@@ -113,45 +143,63 @@ void system_file_open_up(file_handle file, const char *folder)
     (void)folder;
 }
 
+// Only this way replaces a file that is open, and only NTFS has it.
+static bool rename_over_open_file(const char *path, const wchar_t *new_path)
+{
+    enum {
+        RENAME_INFO_EX = 22,
+        REPLACES_AS_POSIX = 3,
+    };
+    struct {
+        DWORD flags;
+        HANDLE root;
+        DWORD name_size;
+        wchar_t name[PATH_MAX];
+    } request = {REPLACES_AS_POSIX, .name_size = (DWORD)(wcslen(new_path) * sizeof *new_path)};
+    wcscpy(request.name, new_path);
+    HANDLE file = win32_open(path, DELETE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
+    bool is_renamed = file != NULL && SetFileInformationByHandle(file, (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX,
+                                                                 &request, sizeof request);
+    if (file != NULL)
+        CloseHandle(file);
+    return is_renamed;
+}
+
 bool system_file_rename(const char *path, const char *new_path)
 {
     wchar_t wide[PATH_MAX], new_wide[PATH_MAX];
     return win32_path(wide, path) && win32_path(new_wide, new_path) &&
-           win32_check(MoveFileExW(wide, new_wide, MOVEFILE_REPLACE_EXISTING));
+           (win32_check(MoveFileExW(wide, new_wide, MOVEFILE_REPLACE_EXISTING)) ||
+            (errno == EACCES && rename_over_open_file(path, new_wide)));
 }
 
-void system_file_remove(const char *path)
+bool system_file_remove(const char *path)
 {
     wchar_t wide[PATH_MAX];
-    if (win32_path(wide, path))
-        DeleteFileW(wide);
+    return win32_path(wide, path) && win32_check(DeleteFileW(wide));
 }
 
 bool system_file_exists(const char *path)
 {
     wchar_t wide[PATH_MAX];
-    return win32_path(wide, path) && GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
+    return win32_path(wide, path) && win32_check(GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES);
 }
 
-void system_folder_make(const char *path)
+bool system_folder_make(const char *path)
 {
     wchar_t wide[PATH_MAX];
-    if (win32_path(wide, path))
-        CreateDirectoryW(wide, NULL);
+    return win32_path(wide, path) && win32_check(CreateDirectoryW(wide, NULL));
 }
 
 bool system_folder_is_writable(const char *path)
 {
-    wchar_t wide[PATH_MAX];
-    if (!win32_path(wide, path))
-        return false;
-    HANDLE folder = CreateFileW(wide, FILE_ADD_FILE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                                OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
-    if (!win32_check(folder != INVALID_HANDLE_VALUE))
+    HANDLE folder = win32_open(path, FILE_ADD_FILE, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    if (folder == NULL)
         return false;
     CloseHandle(folder);
+    struct file_facts facts;
     errno = ENOTDIR;
-    return (GetFileAttributesW(wide) & FILE_ATTRIBUTE_DIRECTORY) != 0;
+    return path_examine(path, &facts) && facts.is_folder;
 }
 
 bool file_map(const char *path, struct span *file)
@@ -161,7 +209,8 @@ bool file_map(const char *path, struct span *file)
         return false;
     struct file_facts facts;
     *file = (struct span){0};
-    if (system_file_examine(opened, &facts) && facts.is_regular)
+    errno = ENOEXEC;
+    if (system_file_examine(opened, &facts) && facts.is_regular && facts.size > 0)
         *file = (struct span){map_view(opened, PAGE_READONLY, FILE_MAP_READ, facts.size), facts.size};
     CloseHandle(handle_of(opened));
     return file->bytes != NULL;

@@ -27,7 +27,13 @@ static int errno_of(DWORD error)
         {ERROR_NOT_ENOUGH_MEMORY, ENOMEM},
         {ERROR_COMMITMENT_LIMIT, ENOMEM},
         {ERROR_DIRECTORY, ENOTDIR},
-        {ERROR_INVALID_NAME, EINVAL},
+        {ERROR_INVALID_NAME, ENOENT},
+        {ERROR_BAD_EXE_FORMAT, ENOEXEC},
+        {ERROR_NOT_SAME_DEVICE, EXDEV},
+        {ERROR_DIR_NOT_EMPTY, ENOTEMPTY},
+        {ERROR_BROKEN_PIPE, EPIPE},
+        {ERROR_NO_DATA, EPIPE},
+        {ERROR_INVALID_HANDLE, EBADF},
         {ERROR_NO_UNICODE_TRANSLATION, EILSEQ},
         {ERROR_INSUFFICIENT_BUFFER, ENAMETOOLONG},
         {ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG},
@@ -73,6 +79,22 @@ bool win32_path(wchar_t wide[PATH_MAX], const char *path)
     return true;
 }
 
+HANDLE win32_open(const char *path, DWORD access, DWORD creation, DWORD flags)
+{
+    wchar_t wide[PATH_MAX];
+    if (!win32_path(wide, path))
+        return NULL;
+    HANDLE file =
+        CreateFileW(wide, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, creation, flags, NULL);
+    if (win32_check(file != INVALID_HANDLE_VALUE))
+        return file;
+    DWORD attributes = errno == EACCES ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) &&
+        !(flags & FILE_FLAG_BACKUP_SEMANTICS))
+        errno = EISDIR;
+    return NULL;
+}
+
 bool win32_plain_path(char path[PATH_MAX], const wchar_t *wide)
 {
     char *to = path;
@@ -107,9 +129,16 @@ char *win32_narrow(const wchar_t *wide)
 
 char *path_whole(const char *path)
 {
+    HANDLE file = win32_open(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    if (file == NULL)
+        return NULL;
     wchar_t wide[PATH_MAX];
+    DWORD length = GetFinalPathNameByHandleW(file, wide, PATH_MAX, 0);
+    CloseHandle(file);
     char whole[PATH_MAX];
-    return win32_path(wide, path) && win32_plain_path(whole, wide) ? strdup(whole) : NULL;
+    // Some drivers, as of disks in memory, do not know their own letter.
+    bool is_known = (length > 0 && length < PATH_MAX) || win32_path(wide, path);
+    return is_known && win32_plain_path(whole, wide) ? strdup(whole) : NULL;
 }
 
 void path_use_slashes(char *path)

@@ -12,6 +12,8 @@
 bool win32_check(bool succeeded);
 // A whole path, in the form that may be longer than 260 characters.
 bool win32_path(wchar_t wide[PATH_MAX], const char *path);
+// Others may read, move and delete the file meanwhile, as on Linux. NULL on failure.
+HANDLE win32_open(const char *path, DWORD access, DWORD creation, DWORD flags);
 // As system.h gives paths.
 bool win32_plain_path(char path[PATH_MAX], const wchar_t *wide);
 // The caller frees it. NULL for the program's.
