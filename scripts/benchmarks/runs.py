@@ -37,6 +37,7 @@ class Command:
     env: dict[str, str] = field(default_factory=dict)
     statuses: Sequence[int] = (0,)
     watch_memory: bool = False
+    keeps_output: bool = True  # or else only its errors
     clean_up: Callable[[], object] = lambda: None  # after each run, off the clock
 
 
@@ -82,8 +83,9 @@ def run(command: Command) -> Run:
     words = [str(word) for word in command.words]
     env = os.environ | command.env
     with tempfile.TemporaryFile("w+", errors="replace") as log:
+        stdout = log if command.keeps_output else subprocess.DEVNULL
         start = time.perf_counter()
-        with subprocess.Popen(words, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process:
+        with subprocess.Popen(words, env=env, stdin=subprocess.DEVNULL, stdout=stdout, stderr=log) as process:
             watcher = MemoryWatcher(process.pid)
             if command.watch_memory:
                 watcher.start()
