@@ -10,9 +10,15 @@ struct dump {
     struct buffer line;
 };
 
+static void add(struct dump *dump, const char *text)
+{
+    buffer_append(&dump->line, text, strlen(text));
+}
+
 static void end_line(struct dump *dump)
 {
-    fprintf(dump->stream, "%s\n", buffer_text(&dump->line));
+    add(dump, "\n");
+    fwrite(dump->line.bytes, 1, dump->line.size, dump->stream);
     dump->line.size = 0;
 }
 
@@ -20,13 +26,13 @@ static void print_entry(struct dump *dump, unsigned id, const void *key, const v
 {
     const struct packet_layout *packet = &dump->packets.layout->packets[id];
     struct map pool = packets_map(&dump->packets, packet->pool);
-    buffer_printf(&dump->line, "%s", packet->name);
+    add(dump, packet->name);
     if (packet->key.field_count > 0) {
-        buffer_printf(&dump->line, " key ");
+        add(dump, " key ");
         layout_describe(&dump->line, &packet->key, key, &pool, dump->packets.context);
-        buffer_printf(&dump->line, ",");
+        add(dump, ",");
     }
-    buffer_printf(&dump->line, " value ");
+    add(dump, " value ");
     layout_describe(&dump->line, &packet->value, value, &pool, dump->packets.context);
     end_line(dump);
 }

@@ -132,7 +132,7 @@ bool survey_finish(struct survey *survey, const struct explain_job *job, struct 
     return call_graph_complete(&survey->graph, job, UINT32_MAX, error) == POOL_FINISHED;
 }
 
-const struct explanation *survey_load(struct survey *survey, const struct surveyed *method, struct error *error)
+bool survey_read(struct survey *survey, const struct surveyed *method, struct error *error)
 {
     struct buffer packed = {0};
     explanation_free(&survey->loaded);
@@ -140,9 +140,15 @@ const struct explanation *survey_load(struct survey *survey, const struct survey
                   (explanation_unpack(&(struct span){packed.bytes, packed.size}, &survey->loaded) ||
                    error_set(error, "a temporary file was damaged"));
     buffer_free(&packed);
-    if (loaded)
-        followed_find(&survey->followed, &survey->graph, &survey->loaded, TYPES_OF_A_CALL);
-    return loaded ? &survey->loaded : NULL;
+    return loaded;
+}
+
+const struct explanation *survey_load(struct survey *survey, const struct surveyed *method, struct error *error)
+{
+    if (!survey_read(survey, method, error))
+        return NULL;
+    followed_find(&survey->followed, &survey->graph, &survey->loaded, TYPES_OF_A_CALL);
+    return &survey->loaded;
 }
 
 void survey_free(struct survey *survey)

@@ -58,6 +58,8 @@ bool survey_add(void *survey, const struct explained *it, struct error *error);
 bool survey_finish(struct survey *survey, const struct explain_job *job, struct error *error);
 // All zero for a method with no time.
 const struct hot_method *survey_time_of(const struct survey *survey, const struct surveyed *method);
-// It lasts until the next is loaded. NULL after an error.
+// Leaves its explanation in `loaded`, until the next is read.
+bool survey_read(struct survey *survey, const struct surveyed *method, struct error *error);
+// The same, but settled and with `followed` filled. NULL after an error.
 const struct explanation *survey_load(struct survey *survey, const struct surveyed *method, struct error *error);
 void survey_free(struct survey *survey);

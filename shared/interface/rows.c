@@ -10,10 +10,16 @@ struct packet packet_numbered(const struct interface_layout *layout, const struc
     return packet;
 }
 
+// Most differ at once, and are not worth a call.
+static bool names_equal(const char *left, const char *right)
+{
+    return left[0] == right[0] && strcmp(left, right) == 0;
+}
+
 struct packet packet_named(const struct interface_layout *layout, const struct context *context, const char *name)
 {
     for (unsigned id = 0; id < MAP_ID_COUNT; id++)
-        if (layout->packets[id].name != NULL && strcmp(layout->packets[id].name, name) == 0)
+        if (layout->packets[id].name != NULL && names_equal(layout->packets[id].name, name))
             return packet_numbered(layout, context, id);
     return (struct packet){0};
 }
@@ -42,7 +48,7 @@ struct row packet_find(const struct packet *packet, uint64_t handle)
 static const struct field *find_field(const struct row *row, const char *name)
 {
     for (uint32_t i = 0; row->bytes != NULL && i < row->layout->field_count; i++)
-        if (strcmp(row->layout->fields[i].name, name) == 0)
+        if (names_equal(row->layout->fields[i].name, name))
             return &row->layout->fields[i];
     return NULL;
 }
@@ -86,7 +92,7 @@ bool row_is(const struct row *row, const char *field, const char *meaning)
     const struct meanings *meanings = found != NULL ? found->meanings : NULL;
     uint64_t number = read_field(row, found, 0);
     for (uint32_t i = 0; meanings != NULL && i < meanings->count; i++)
-        if (strcmp(meanings->items[i].name, meaning) == 0)
+        if (names_equal(meanings->items[i].name, meaning))
             return meanings->are_flags ? (number & meanings->items[i].value) != 0 : number == meanings->items[i].value;
     return false;
 }

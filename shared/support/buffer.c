@@ -23,12 +23,17 @@ void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
+    char brief[256]; // spares most texts a second formatting
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
     if (length <= 0)
         return;
+    if ((size_t)length < sizeof brief) {
+        memcpy(buffer_extend(buffer, (size_t)length), brief, (size_t)length + 1);
+        return;
+    }
     va_start(arguments, format);
     vsnprintf(buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, arguments);
     va_end(arguments);

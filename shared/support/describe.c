@@ -7,6 +7,8 @@
 #include "shared/support/encodings.h"
 #include "shared/support/text.h"
 
+#define DIGITS "0123456789abcdef"
+
 static void describe_blob(struct buffer *text, const struct field *field, struct span blob, const struct map *map,
                           const struct context *context);
 
@@ -57,12 +59,28 @@ void describe_recorded_options(struct buffer *options, const struct interface_la
     }
 }
 
+// A dump is mostly these two, and printf would make it five times as slow.
+static void append_word(struct buffer *text, const char *before, const char *word)
+{
+    buffer_append(text, before, strlen(before));
+    buffer_append(text, word, strlen(word));
+}
+
+static inline void append_number(struct buffer *text, const char *before, uint64_t number, unsigned base)
+{
+    char digits[sizeof "18446744073709551615"] = "", *first = digits + sizeof digits - 1;
+    do
+        *--first = DIGITS[number % base];
+    while ((number /= base) > 0);
+    append_word(text, before, first);
+}
+
 static void describe_meaning(struct buffer *text, const struct meanings *meanings, uint64_t number)
 {
     const char *separator = "<";
     for (const struct meaning *item = meanings->items; item < meanings->items + meanings->count; item++) {
         if (meanings->are_flags ? (number & item->value) != 0 : number == item->value) {
-            buffer_printf(text, "%s%s", separator, item->name);
+            append_word(text, separator, item->name);
             separator = "|";
         }
     }
@@ -76,13 +94,16 @@ void layout_describe(struct buffer *text, const struct record_layout *record, co
     for (const struct field *field = record->fields; field < record->fields + record->field_count; field++) {
         uint64_t number = 0;
         memcpy(&number, (const uint8_t *)bytes + field->offset, field->size);
-        buffer_printf(text, "%s%s=", field == record->fields ? "" : " ", field->name);
+        append_word(text, field == record->fields ? "" : " ", field->name);
+        buffer_append(text, "=", 1);
         if (field->kind >= FIELD_STRING)
             describe_blob(text, field, map_blob(map, (uint32_t)number), map, context);
         else if (field->kind == FIELD_SIGNED)
             buffer_printf(text, "%" PRId32, (int32_t)number);
+        else if (field->kind == FIELD_UNSIGNED || number == 0)
+            append_number(text, "", number, 10);
         else
-            buffer_printf(text, field->kind == FIELD_UNSIGNED ? "%" PRIu64 : "%#" PRIx64, number);
+            append_number(text, "0x", number, 16);
 
         if (field->meanings != NULL)
             describe_meaning(text, field->meanings, number);
@@ -101,7 +122,7 @@ static void describe_blob(struct buffer *text, const struct field *field, struct
                           const struct context *context)
 {
     if (blob.bytes == NULL) {
-        buffer_printf(text, "none");
+        append_word(text, "", "none");
     } else if (field->kind == FIELD_STRING || field->kind == FIELD_UTF16) {
         AUTO_FREE_BY(buffer_free) struct buffer decoded = {0};
         decode_text(&decoded, blob, field->kind == FIELD_UTF16);
@@ -111,7 +132,7 @@ static void describe_blob(struct buffer *text, const struct field *field, struct
     } else if (field->kind == FIELD_ARRAY) {
         buffer_append(text, "[", 1);
         for (size_t at = 0; blob.size - at >= field->element->size; at += field->element->size) {
-            buffer_printf(text, "%s{", at > 0 ? " " : "");
+            append_word(text, at > 0 ? " " : "", "{");
             layout_describe(text, field->element, blob.bytes + at, map, context);
             buffer_append(text, "}", 1);
         }
@@ -119,8 +140,8 @@ static void describe_blob(struct buffer *text, const struct field *field, struct
     } else {
         char *digits = buffer_extend(text, 2 * blob.size);
         for (size_t i = 0; i < blob.size; i++) {
-            digits[2 * i] = "0123456789abcdef"[blob.bytes[i] >> 4];
-            digits[2 * i + 1] = "0123456789abcdef"[blob.bytes[i] & 15];
+            digits[2 * i] = DIGITS[blob.bytes[i] >> 4];
+            digits[2 * i + 1] = DIGITS[blob.bytes[i] & 15];
         }
     }
 }
