@@ -2,10 +2,12 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from benchmarks.comparing import with_cache
 from benchmarks.data import JITRR, MCS, Bench, count_contexts
 from benchmarks.replaying import MANY_DIFFERENCES
 from benchmarks.runs import Command, Word, call, cpus, run, side_by_side
@@ -15,6 +17,8 @@ from support.paths import WORKLOADS
 
 # In the SDK's folder.
 LIBRARIES = {"small": "NuGet.Versioning.dll", "large": "Microsoft.Build.dll"}
+# No types meet the constraints of these, so check would end in an error.
+UNCHECKABLE = "*AbstractDelegateWithBoundArgument*"
 FINDINGS = (0, 2, 3)
 SHARDS = 4
 SLOW_CONTEXTS = {"small": 10, "large": 500}
@@ -40,10 +44,22 @@ def compiled(bench: Bench, size: str) -> Path:
     return bench.made(f"{size}-library.mch", make)
 
 
-def over(bench: Bench, baseline: str, least: list[Word], commands: dict[str, list[Word]], note: str) -> Iterator[Row]:
+def outputs(bench: Bench) -> Path:
+    """An empty folder."""
+    folder = bench.scratch / "outputs"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
+
+
+def over(
+    bench: Bench, baseline: str, least: list[Word], commands: Mapping[str, list[Word] | Command], note: str
+) -> Iterator[Row]:
     """A row for each command. They run at once, so each needs outputs of its own."""
-    quiet = partial(Command, env=environment(bench), statuses=FINDINGS, keeps_output=False)
-    limits, *each = side_by_side(bench.rounds, *map(quiet, [least, *commands.values()]), clean_up=bench.empty_scratch)
+    given = [least, *commands.values()]
+    whole = [one if isinstance(one, Command) else Command(one, environment(bench), FINDINGS) for one in given]
+    quiet = [replace(command, keeps_output=False) for command in whole]
+    limits, *each = side_by_side(bench.rounds, *quiet, clean_up=lambda: outputs(bench))
     for name, runs in zip(commands, each, strict=True):
         yield ratio_row(f"CPU of `{name}` over {baseline}", cpus(runs), cpus(limits), note)
 
@@ -55,14 +71,15 @@ def described(recording: Path) -> str:
 def explaining(bench: Bench) -> Iterator[Row]:
     """compile, disasm, explain and check of a whole library, over its replay."""
     for size in sizes(bench):
-        recording, out = compiled(bench, size), bench.scratch
-        commands: dict[str, list[Word]] = {
+        recording, out = compiled(bench, size), outputs(bench)
+        checked: list[Word] = ["--forbid", "allocation", "--exclude", UNCHECKABLE, library(size)]
+        commands: dict[str, list[Word] | Command] = {
             "compile": [JITRR, "compile", "-o", out / "compiled.mch", library(size)],
             "disasm": [JITRR, "disasm", recording],
             "explain": [JITRR, "explain", recording],
             "explain --json": [JITRR, "explain", "--json", out / "explained.json", recording],
             "explain -o": [JITRR, "explain", "-o", out / "pages", recording],
-            "check": [JITRR, "check", "--forbid", "allocation", library(size)],
+            "check": with_cache(bench, "checked", "check", *checked),
         }
         yield from over(bench, "`replay`", [JITRR, "replay", recording], commands, described(recording))
 
@@ -72,33 +89,48 @@ def slow(bench: Bench) -> Iterator[Row]:
     for size in sizes(bench):
         chosen: list[Word] = ["-c", f"1-{SLOW_CONTEXTS[size]}", compiled(bench, size)]
         commands: dict[str, list[Word]] = {
-            "redact": [JITRR, "redact", "-o", bench.scratch / "redacted.mch", *chosen],
+            "redact": [JITRR, "redact", "-o", outputs(bench) / "redacted.mch", *chosen],
             "tpdiff": [JITRR, "tpdiff", "--diff-option", MANY_DIFFERENCES, *chosen],
         }
         yield from over(bench, "`replay`", [JITRR, "replay", *chosen], commands, f"{SLOW_CONTEXTS[size]} contexts")
 
 
+def sampled(bench: Bench, size: str) -> Path:
+    program = dotnet.csc("-version", on=bench.runtime()) if size == "small" else bench.workload()
+    collect: list[Word] = [JITRR, "collect", "--all-methods", "--sample", "-o"]
+    return bench.made(f"{size}-sampled.mch", lambda path: call(*collect, path, "--", *program))
+
+
+def with_mcs(verbs: dict[str, list[Word]]) -> dict[str, list[Word]]:
+    return {f"mcs {verb}": [MCS, *verb.split(), *words] for verb, words in verbs.items()}
+
+
 def reading(bench: Bench) -> Iterator[Row]:
-    """hot and the verbs of mcs, over reading and checksumming the file."""
+    """hot and the verbs of mcs that print, over a checksum of the file."""
     for size in sizes(bench):
-        program = dotnet.csc("-version", on=bench.runtime()) if size == "small" else bench.workload()
-        collect: list[Word] = [JITRR, "collect", "--all-methods", "--sample", "-o"]
-        source = bench.made(f"{size}-sampled.mch", lambda path: call(*collect, path, "--", *program))  # noqa: B023
-        out = bench.scratch
+        source, out = sampled(bench, size), outputs(bench)
         verbs: dict[str, list[Word]] = {
-            **{verb: [source] for verb in ("integ", "info", "hash", "dumpMap", "jitflags", "disclose", "ildump", "dump")},
+            **{verb: [source] for verb in ("toc", "integ", "info", "hash", "dumpMap", "jitflags", "ildump", "dump")},
+            "disclose": [source],
             "disclose --find": ["nowhere to be found", source],
+            "stat": [source, out / "maps.csv"],
+            "ASMDump": [source, out / "code"],
+        }
+        commands: dict[str, list[Word]] = {"hot": [JITRR, "hot", source], **with_mcs(verbs)}
+        yield from over(bench, "`cksum`", ["cksum", source], commands, described(source))
+
+
+def writing(bench: Bench) -> Iterator[Row]:
+    """The verbs of mcs that write collections, over a copy of the file."""
+    for size in sizes(bench):
+        source, out = sampled(bench, size), outputs(bench)
+        verbs: dict[str, list[Word]] = {
             "concat": [out / "joined.mch", source],
             "copy": [source, out / "copy.mch"],
             "repair": [source, out / "repaired.mch"],
             "fracture": ["1000", source, out / "piece"],
-            "stat": [source, out / "maps.csv"],
-            "ASMDump": [source, out / "code"],
-            "toc": [source],
         }
-        commands: dict[str, list[Word]] = {f"mcs {verb}": [MCS, *verb.split(), *verbs[verb]] for verb in verbs}
-        commands["hot"] = [JITRR, "hot", source]
-        yield from over(bench, "`cksum`", ["cksum", source], commands, described(source))
+        yield from over(bench, "`cp`", ["cp", source, out], with_mcs(verbs), described(source))
 
 
 def report(bench: Bench) -> Iterator[Row]:
@@ -110,7 +142,7 @@ def report(bench: Bench) -> Iterator[Row]:
             run(Command([JITRR, "asmdiffs", *options, compiled(bench, size)], environment(bench), FINDINGS))
 
         shards = [bench.made(f"{size}-{number}.json", partial(shard, number)) for number in range(1, SHARDS + 1)]
-        commands: dict[str, list[Word]] = {"report -o": [JITRR, "report", "-o", bench.scratch / "report", *shards]}
+        commands: dict[str, list[Word]] = {"report -o": [JITRR, "report", "-o", outputs(bench) / "report", *shards]}
         note = f"{sum(path.stat().st_size for path in shards) / 1e6:.1f} MB of JSON"
         yield from over(bench, "`replay`", [JITRR, "replay", compiled(bench, size)], commands, note)
 
@@ -146,12 +178,13 @@ def bisect(bench: Bench) -> Iterator[Row]:
 
 
 def instant(bench: Bench) -> Iterator[Row]:
-    """jits and env, over starting jitrr."""
+    """Those with next to no work, over starting jitrr."""
     commands: dict[str, list[Word]] = {"jits": [JITRR, "jits"], "env": [JITRR, "env", "-o", bench.scratch]}
+    commands |= with_mcs({"printJITEEVersion": [], "dumpToc": [f"{compiled(bench, 'small')}.mct"]})
     return over(bench, "`jitrr --version`", [JITRR, "--version"], commands, "")
 
 
 def commands(bench: Bench) -> Iterator[Row]:
     """Each command that no other part times, on a small input and a large one."""
-    for group in (explaining, slow, reading, report, bisect, instant):
+    for group in (explaining, slow, reading, writing, report, bisect, instant):
         yield from group(bench)
