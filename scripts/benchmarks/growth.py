@@ -107,7 +107,9 @@ def core_library(bench: Bench) -> Row:
     copy = Path(shutil.copy(original, bench.files))
     runs = [run(watched(bench, "diff", original, copy))]
     bench.empty_scratch()
-    return Row("Peak private memory of `diff` of CoreLib with its copy", megabytes(runs), "{:.0f} MB", f"{runs[0].cpu:.0f} s")
+    return Row(
+        "Peak private memory of `diff` of CoreLib with its copy", megabytes(runs), "{:.0f} MB", f"{runs[0].cpu:.0f} s"
+    )
 
 
 def growth(bench: Bench) -> Iterator[Row]:
