@@ -18,7 +18,6 @@ struct checking {
     struct pool_options pool;
     struct text_list symbol_paths;
     struct report_files files;
-    bool may_lack_rules;
     struct check check;
 };
 
@@ -32,7 +31,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     } else if (key == KEY_FORBID) {
         it->check.forbidden |= cli_kinds(state, "--forbid", argument);
     } else if (key == KEY_IF_ANY) {
-        it->may_lack_rules = true;
+        it->check.notices.needs_no_rule = true;
     } else if (key == ARGP_KEY_ARG) {
         text_list_add(&it->targets.operands, argument);
     } else if (key == ARGP_KEY_NO_ARGS) {
@@ -62,8 +61,7 @@ static const struct argp parser = {
         },
     .parser = parse_option,
     .args_doc = "TARGET...",
-    .doc = "Hold the code that the JIT makes to the rules in its source. None of the code runs. A TARGET is a project, "
-           "a solution, an assembly, a folder of build output, a .nupkg or Package@VERSION.\v"
+    .doc = "Hold the code that the JIT makes to the rules in its source. None of the code runs. " TARGET_HELP "\v"
            "A rule is a comment. On a line of its own it covers the method that holds or follows it, and at the end of "
            "a line it covers that line:\n"
            "  // jitrr: forbid allocation, indirect_call\n"
@@ -126,10 +124,10 @@ static bool run(struct checking *it, struct error *error)
 {
     if (!targets_find(&it->targets, error) || !read_rules(it, error))
         return false;
-    if (!check_has_rules(&it->check)) {
-        it->check.notices.needs_no_rule = it->may_lack_rules;
+    if (!check_has_rules(&it->check))
         return true;
-    }
+    // --if-any excuses a TARGET without rules, and not a filter that takes none of them.
+    it->check.notices.needs_no_rule = false;
     struct pool_options recorded = it->pool;
     if (!it->check.needs_all)
         recorded.selection.filter = it->check.needed;

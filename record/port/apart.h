@@ -18,6 +18,10 @@ method_handle runtime_unboxed_method(struct jit_info *runtime, method_handle met
 
 // The method whose code runs when this one is called, which may be a stub that unboxes or adds type arguments.
 method_handle runtime_method_behind(struct jit_info *runtime, method_handle method) PER_VERSION(runtime_method_behind);
+bool il_may_return(struct span il) PER_VERSION(il_may_return);
+// Without `space`, any namespace will do.
+bool runtime_class_is_named(struct jit_info *runtime, class_handle cls, const char *space, const char *name)
+    PER_VERSION(runtime_class_is_named);
 bool callee_is_followed(struct jit_info *runtime, const struct method_info *callee,
                         bool (*is_input)(const char *assembly)) PER_VERSION(callee_is_followed);
 // Whether its class and all its type arguments are.

@@ -40,7 +40,7 @@ bool capture_name_call(struct capture *capture, unsigned map_id, const void *key
     return true;
 }
 
-static bool may_return(struct span il)
+bool il_may_return(struct span il)
 {
     struct instruction instruction;
     for (size_t at = 0; at < il.size && il_decode(il, at, &instruction); at = instruction.end)
@@ -49,8 +49,7 @@ static bool may_return(struct span il)
     return false;
 }
 
-// Without `space`, any namespace will do.
-static bool is_named(struct jit_info *runtime, class_handle cls, const char *space, const char *name)
+bool runtime_class_is_named(struct jit_info *runtime, class_handle cls, const char *space, const char *name)
 {
     const char *found_space = NULL;
     const char *found = runtime->vt->get_class_name_from_metadata(runtime, cls, &found_space);
@@ -59,7 +58,7 @@ static bool is_named(struct jit_info *runtime, class_handle cls, const char *spa
 
 static bool derives_from(struct jit_info *runtime, class_handle cls, const char *space, const char *name)
 {
-    while (cls != 0 && !is_named(runtime, cls, space, name))
+    while (cls != 0 && !runtime_class_is_named(runtime, cls, space, name))
         cls = runtime->vt->get_parent_type(runtime, cls);
     return cls != 0;
 }
@@ -82,17 +81,17 @@ bool callee_is_followed(struct jit_info *runtime, const struct method_info *call
                         : callee->arguments.result_type == JIT_TYPE_CLASS ? callee->arguments.result_class
                                                                           : 0;
     if (derives_from(runtime, made, "System", "Exception") ||
-        is_named(runtime, owner, "System.Diagnostics", "StackTrace") ||
+        runtime_class_is_named(runtime, owner, "System.Diagnostics", "StackTrace") ||
         derives_from(runtime, owner, "System.Diagnostics.Tracing", "EventSource"))
         return false;
     // The interpreter of expressions stands in where there is no JIT, and leads to thousands.
-    if (is_named(runtime, owner, "System.Linq.Expressions.Interpreter", "LightCompiler"))
+    if (runtime_class_is_named(runtime, owner, "System.Linq.Expressions.Interpreter", "LightCompiler"))
         return false;
     if ((strcmp(name, "Rent") == 0 || strcmp(name, "Return") == 0) &&
-        is_named(runtime, owner, "System.Buffers", "SharedArrayPool`1"))
+        runtime_class_is_named(runtime, owner, "System.Buffers", "SharedArrayPool`1"))
         return false;
-    return !is_named(runtime, owner, NULL, "ThrowHelper") && !is_named(runtime, owner, NULL, "SR") &&
-           may_return((struct span){callee->il, callee->il_size});
+    return !runtime_class_is_named(runtime, owner, NULL, "ThrowHelper") && !runtime_class_is_named(runtime, owner, NULL, "SR") &&
+           il_may_return((struct span){callee->il, callee->il_size});
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the type, which the runtime has walked likewise.

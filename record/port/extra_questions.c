@@ -142,8 +142,10 @@ void capture_ask_extra_questions(struct capture *capture)
     if (!capture->log.active)
         return;
     capture->asking_extra = true;
-    if (capture->facts.following != FOLLOWING_NONE && !capture->setup->origin.is_lean)
+    if (capture->facts.following != FOLLOWING_NONE && !capture->setup->origin.is_lean) {
         capture_visit_answers(capture, capture_name_call);
+        capture_visit_answers(capture, capture_find_targets);
+    }
     capture_find_references(capture);
     if (capture->setup->origin.is_lean || capture->setup->is_only_explained)
         return;

@@ -63,6 +63,7 @@ bool capture_may_foresee_constants(const struct capture *capture) PER_VERSION(ca
 void capture_foresee_constants(struct capture *capture) PER_VERSION(capture_foresee_constants);
 void capture_ask_last_questions(void *argument) PER_VERSION(capture_ask_last_questions);
 answer_visitor capture_name_call PER_VERSION(capture_name_call);
+answer_visitor capture_find_targets PER_VERSION(capture_find_targets);
 answer_visitor capture_follow_contents PER_VERSION(capture_follow_contents);
 void capture_keep_instantiation(struct capture *capture, const struct wire_resolved_token *token)
     PER_VERSION(capture_keep_instantiation);

@@ -77,12 +77,19 @@ void analysis_place_sites(struct analysis *analysis);
 // Its last parts.
 void analysis_mark_slow_copies(struct analysis *analysis);
 void analysis_place_costs(struct analysis *analysis);
-// A part of that, once the costs are matched.
+// Parts of that. These two add a generic lookup or a class_init, and the suspects for such kinds, to the matching.
+void analysis_seek_subject(struct analysis *analysis, uint32_t site);
+void analysis_suspect_tokens(struct analysis *analysis, unsigned kinds);
+// Once the costs are matched.
 void analysis_place_hoisted(struct analysis *analysis);
 // Sets the sites' `merged`, and adds the operations that this finds to `origins`.
 void analysis_count_merged(struct analysis *analysis);
 // After that, sets their `twins`.
 void analysis_find_twins(struct analysis *analysis);
+// Sets the sites' `targets`, once they have their paths.
+void analysis_find_targets(struct analysis *analysis);
+// See method_key. 0 when the method's definition was not recorded.
+uint64_t analysis_key_of(const struct analysis *analysis, uint64_t method);
 // Fills in `samples`, and those of the frames and the sites. Returns their sum. `notes` may be NULL, for none.
 struct sample_counts analysis_spread_samples(struct analysis *analysis, const struct notes *notes);
 // Whether one of the trace's sites became a test with two arms.

@@ -30,7 +30,7 @@ static struct profile gather_profile(struct analysis *analysis, uint64_t method,
         while (at < analysis->targets.count && strcmp(analysis->targets.items[at].name, name) != 0)
             at++;
         if (at == analysis->targets.count)
-            LIST_ADD(analysis->targets) = (struct seen_target){name, 0};
+            LIST_ADD(analysis->targets) = (struct seen_target){.name = name};
         analysis->targets.items[at].percent += entry->weight;
         total += entry->weight;
     }
@@ -95,7 +95,7 @@ static void make_frame(struct analysis *analysis, const struct notes *notes, uin
         frame->profile = analysis->facts.items[node->site].profile;
 }
 
-static uint64_t key_of(const struct analysis *analysis, uint64_t method)
+uint64_t analysis_key_of(const struct analysis *analysis, uint64_t method)
 {
     struct method_definition definition;
     return definitions_find(&analysis->handles.context->notes, method, &definition) ? method_key(&definition) : 0;
@@ -108,7 +108,7 @@ static void finish_sites(struct analysis *analysis)
         const struct method_body *callee =
             site->kind == SITE_CALL ? trace_method(&analysis->trace, site->handle) : NULL;
         site->callee_key =
-            site->kind == SITE_CALL && site->dispatch == DISPATCH_DIRECT ? key_of(analysis, site->handle) : 0;
+            site->kind == SITE_CALL && site->dispatch == DISPATCH_DIRECT ? analysis_key_of(analysis, site->handle) : 0;
         site->il_hash = callee != NULL ? analysis->trace.il.bodies.items[callee->body].hash : 0;
     }
 }
@@ -178,6 +178,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     analysis_find_twins(&it);
     it.paths.own_assemblies = settings->own_assemblies;
     paths_find(&it.paths, &it.statements, &it.handles, it.origins, it.frames.items, it.sites.items, it.sites.count);
+    analysis_find_targets(&it);
     bool places_hold = samples_have_places(&context->notes) && !compilation->guard_moved_code &&
                        repeats_recording(jit, settings, &context->notes);
     struct sample_counts samples = analysis_spread_samples(&it, places_hold ? &context->notes : NULL);
@@ -185,12 +186,13 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     if (with_lines)
         finish_lines(&it);
     struct explanation explanation = {
-        .key = key_of(&it, it.frames.items->method),
+        .key = analysis_key_of(&it, it.frames.items->method),
         .only_throws = it.listing.blocks.count > 0 && it.listing.blocks.items->only_throws,
         .guards = it.paths.guards.all.items,
         .guard_count = it.paths.guards.all.count,
         .filled = it.paths.guards.filled.items,
         .filled_count = it.paths.guards.filled.count,
+        .emptied = it.paths.guards.emptied,
         .code_size = compilation->code_size,
         .instructions = it.listing.instruction_count,
         .frame_bytes = it.listing.frame_bytes,

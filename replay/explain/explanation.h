@@ -35,7 +35,7 @@ enum dispatch {
     DISPATCH_POINTER,
 };
 
-// A run of explanation.targets: what the profile saw at a call, commonest first.
+// A run of explanation.targets. Of what the profile saw at a call, the commonest is first.
 struct profile {
     uint32_t first;
     uint32_t count;
@@ -44,6 +44,7 @@ struct profile {
 struct seen_target {
     const char *name; // a class or, for a delegate, a method
     uint32_t percent;
+    uint64_t key; // of one of site.targets: see method_key
 };
 
 // The method itself, or one inlined copy of a callee. They are in preorder, with the method first.
@@ -157,6 +158,8 @@ struct site {
     struct il_range twins; // of the first frame: other statements that the JIT merged with its own; zeros for none
     uint32_t merged;       // how many more operations the JIT joined in it
     uint64_t callee_key;   // of a direct call: see method_key
+    struct profile targets; // of a virtual call: the methods that the assemblies have for it
+    bool has_sure_target;   // so no other assembly can have another
     uint32_t bytes;        // of a copy or a zeroing; 0 when only the running code knows
     const char *helper;    // that one of the other costs calls, without CORINFO_HELP_; or ""
     bool in_prolog;
@@ -248,6 +251,7 @@ struct explanation {
     uint32_t loose_bytes[2][2];   // see struct block_moves
     uint64_t samples;             // those that have a code offset
     uint64_t total_samples;       // likewise, with those in callees
+    struct emptied_fields emptied;
     struct frame *frames;         // once it is unpacked, the start of all its memory
     struct site *sites;           // in the order of the code
     struct seen_target *targets;

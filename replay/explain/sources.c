@@ -80,29 +80,35 @@ bool sources_calls_base(const struct module_symbols *module, const struct explan
     return true;
 }
 
-struct nearby_statements sources_statements(const struct module_symbols *module, const struct explanation *explanation,
+// Far enough before the offset to have the two statements that hidden code there would follow.
+static uint32_t first_point_to_read(const struct method_points *points, uint32_t offset)
+{
+    uint32_t at = method_points_up_to(points, offset);
+    for (unsigned shown = 0; at > 0 && shown < 2;)
+        shown += points->items[--at].line != 0;
+    return at;
+}
+
+struct nearby_statements sources_statements(struct module_symbols *module, const struct explanation *explanation,
                                             struct il_range range, const struct site *site)
 {
     uint32_t token = explanation->frames[range.frame].token;
-    const struct metadata *pdb = symbols_pdb(module);
-    struct sequence_points points = pdb_sequence_points(pdb, token & TOKEN_ROW_MASK);
-    struct sequence_point next = {0}, shown = {0};
-    bool has_next = sequence_points_next(&points, &next);
-    bool is_known = range.first != NO_OFFSET && has_next;
-    uint32_t first = is_known ? range.first : 0, last = is_known ? range.last : has_next ? NO_OFFSET : 0;
-    bool waits = !has_next || (is_known && first < next.il_offset);
-    if (!has_next) {
-        points = pdb_sequence_points(pdb, pdb_state_machine(pdb, token & TOKEN_ROW_MASK));
-        has_next = sequence_points_next(&points, &next);
-    }
+    const struct method_points *points = symbols_points(module, token);
+    bool has_points = points->count > 0, is_known = range.first != NO_OFFSET && has_points;
+    uint32_t first = is_known ? range.first : 0, last = is_known ? range.last : has_points ? NO_OFFSET : 0;
+    bool waits = !has_points || (is_known && first < points->items->il_offset);
+    if (!has_points)
+        points = symbols_points(module, (token & ~(uint32_t)TOKEN_ROW_MASK) |
+                                            pdb_state_machine(symbols_pdb(module), token & TOKEN_ROW_MASK));
+    struct sequence_point shown = {0};
     bool is_closure = site->kind == SITE_ALLOCATION &&
                       (strstr(site->name, "<>c__DisplayClass") != NULL || strstr(site->name, "_Closure$") != NULL);
     bool is_back = false; // at the head of a loop, as `foreach` is before it disposes of its enumerator
     struct nearby_statements found = {0};
-    while (has_next && (waits || next.il_offset <= last)) {
-        struct sequence_point at = next;
-        has_next = sequence_points_next(&points, &next);
-        bool is_inside = at.il_offset <= last && (!has_next || next.il_offset > first);
+    for (uint32_t i = is_known ? first_point_to_read(points, first) : 0;
+         i < points->count && (waits || points->items[i].il_offset <= last); i++) {
+        struct sequence_point at = points->items[i];
+        bool is_inside = at.il_offset <= last && (i + 1 == points->count || points->items[i + 1].il_offset > first);
         is_back = at.line != 0 ? at.line < shown.line : is_back;
         shown = at.line != 0 ? at : shown;
         if (at.line == 0 && is_inside && (is_closure || shown.line == 0))

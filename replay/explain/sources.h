@@ -41,7 +41,7 @@ struct nearby_statements {
 
 // Those that the site may belong to, when it lies in this range. Hidden code is the rest of the statement before it, as
 // after `await`, but for a closure and the end of a `using` or a `lock`. The caller frees the list.
-struct nearby_statements sources_statements(const struct module_symbols *module, const struct explanation *explanation,
+struct nearby_statements sources_statements(struct module_symbols *module, const struct explanation *explanation,
                                             struct il_range range, const struct site *site);
 
 // Whether the site lies in the base's constructor, as one that the compiler wrote calls it after the fields'

@@ -229,6 +229,9 @@ map resultInstantiations 185 0/8 value (class cls)
 # A layout that did not fit depends on the room that the JIT offered, which packet 212 has no place for.
 map partialTypeLayout 256 16/12 key (class cls, u64 capacity)
     value (type_layout result, array type_layout_node nodes, u32 count)
+# While calls are followed: where a virtual call leads, if its receiver is read from that readonly field. Without a field,
+# `method` is that of the receiver's declared class, and these are where it may lead. No target stands for any.
+map callTargets 260 28/8 key (method method, field receiver, class cls, u32 number) value (method target)
 
 # ---- Slots. net10.slots has their order.
 

@@ -121,6 +121,11 @@ struct token metadata_generic_method(const struct metadata *metadata, uint32_t m
     return (struct token){method & 1 ? TABLE_MEMBER_REF : TABLE_METHOD_DEF, method >> 1};
 }
 
+struct token metadata_base_type(const struct metadata *metadata, uint32_t type_def)
+{
+    return decode(metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_BASE), type_tables);
+}
+
 static struct token enclosing_type(const struct metadata *metadata, uint32_t type_def)
 {
     bool nested =
@@ -182,7 +187,7 @@ enum element_type metadata_enum_type(const struct metadata *metadata, uint32_t t
 {
     if ((metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_FLAGS) & TYPE_SEALED) == 0)
         return ELEMENT_NONE;
-    struct token base = decode(metadata_cell(metadata, TABLE_TYPE_DEF, type_def, TYPE_DEF_BASE), type_tables);
+    struct token base = metadata_base_type(metadata, type_def);
     if (base.table == TABLE_TYPE_DEF && is_runtime_handle(metadata, (struct token){TABLE_TYPE_DEF, type_def}))
         return ELEMENT_NATIVE_INT;
     if (!is_system_type(metadata, base, "Enum"))

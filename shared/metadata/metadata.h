@@ -124,6 +124,7 @@ struct span metadata_method_signature(const struct metadata *metadata, uint32_t 
 struct token metadata_owner(const struct metadata *metadata, uint32_t row, unsigned column);
 struct token metadata_member_parent(const struct metadata *metadata, uint32_t member_ref);
 struct token metadata_generic_method(const struct metadata *metadata, uint32_t method_spec);
+struct token metadata_base_type(const struct metadata *metadata, uint32_t type_def);
 // Of a TypeDef, a TypeRef or an ExportedType.
 struct type_name metadata_type_name(const struct metadata *metadata, struct token type);
 // The underlying type of an enum or of a struct that the runtime treats as one, and ELEMENT_NONE for any other type.

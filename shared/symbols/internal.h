@@ -3,7 +3,6 @@
 
 #include "shared/metadata/pdb.h"
 #include "shared/support/buffer.h"
-#include "shared/support/list.h"
 #include "shared/support/string_table.h"
 #include "shared/support/text_list.h"
 #include "shared/symbols/symbols.h"
@@ -26,12 +25,6 @@ struct module_symbols {
     struct metadata pdb;
     struct source_file *sources; // one for each document
     struct string_table methods; // of struct method_points, by token
-};
-
-// Decoded once, since a large method is asked about for each of its sites.
-struct method_points {
-    LIST_OF(struct sequence_point);
-    bool is_cut; // by a malformed one
 };
 
 struct source_file {

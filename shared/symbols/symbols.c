@@ -201,7 +201,7 @@ bool symbols_place_point(struct module_symbols *module, struct sequence_point po
     return !source->has_changed;
 }
 
-static const struct method_points *decoded_points(struct module_symbols *module, uint32_t token)
+const struct method_points *symbols_points(struct module_symbols *module, uint32_t token)
 {
     char key[sizeof "06000001"];
     snprintf(key, sizeof key, "%x", token);
@@ -216,11 +216,8 @@ static const struct method_points *decoded_points(struct module_symbols *module,
     return decoded;
 }
 
-bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t il_offset, struct source_place *place)
+uint32_t method_points_up_to(const struct method_points *points, uint32_t il_offset)
 {
-    if (module == NULL)
-        return false;
-    const struct method_points *points = decoded_points(module, token);
     uint32_t after = 0;
     for (uint32_t end = points->count; after < end;) {
         uint32_t middle = after + (end - after) / 2;
@@ -229,6 +226,15 @@ bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t i
         else
             end = middle;
     }
+    return after;
+}
+
+bool symbols_find_line(struct module_symbols *module, uint32_t token, uint32_t il_offset, struct source_place *place)
+{
+    if (module == NULL)
+        return false;
+    const struct method_points *points = symbols_points(module, token);
+    uint32_t after = method_points_up_to(points, il_offset);
     return after > 0 && (after < points->count || !points->is_cut) &&
            symbols_place_point(module, points->items[after - 1], place);
 }

@@ -4,6 +4,7 @@
 
 #include "shared/format/definitions.h"
 #include "shared/metadata/pdb.h"
+#include "shared/support/list.h"
 #include "shared/support/text_list.h"
 
 struct symbols;
@@ -39,6 +40,15 @@ bool symbols_find_state_machine(struct module_symbols *module, uint32_t token, s
 const char *source_line_text(const struct source_place *place, uint32_t line);
 void symbols_close(struct symbols *symbols);
 
+// Decoded once, since a large method is asked about for each of its sites.
+struct method_points {
+    LIST_OF(struct sequence_point);
+    bool is_cut; // by a malformed one
+};
+
+const struct method_points *symbols_points(struct module_symbols *module, uint32_t token);
+// How many start at or before the offset.
+uint32_t method_points_up_to(const struct method_points *points, uint32_t il_offset);
 const struct metadata *symbols_pdb(const struct module_symbols *module);
 // False for hidden code, and for a file that has changed.
 bool symbols_place_point(struct module_symbols *module, struct sequence_point point, struct source_place *place);

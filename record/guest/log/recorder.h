@@ -76,6 +76,7 @@ struct recorder_setup {
     bool (*may_want)(const char *short_name);
     // Optional, under is_pristine: is given each method that recorded code calls directly.
     void (*note_call)(method_handle callee);
+    bool (*is_framework)(const char *assembly); // with `note_call`
     // Under is_pristine, once the user's code may run: whether the JIT may see that the class is initialised.
     bool (*shows_initialized)(class_handle cls);
     // The hooks run on the compiling thread, many at once.

@@ -99,6 +99,7 @@ void driver_start(struct recorder_setup *started, const struct filter *filter)
     unfollowed = process_variable(VARIABLE_FOLLOW_BUT);
     if (unfollowed != NULL && number_table_reset(&states, 0))
         started->note_call = queue_callee;
+    started->is_framework = is_framework;
     started->is_only_explained = framework_start(getenv(VARIABLE_FRAMEWORK));
 }
 

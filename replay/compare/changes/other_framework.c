@@ -3,6 +3,7 @@
 #include "replay/compare/changes/ledger.h"
 #include "replay/compare/changes/marked_explanation.h"
 #include "replay/explain/code/listing.h"
+#include "replay/explain/sources.h"
 
 // What one call leads to on each side.
 struct call_costs {
@@ -39,9 +40,7 @@ static uint64_t operation_of(const struct one_side *it, const struct ledger_entr
     for (uint32_t at = holder_of(place); at != NO_FRAME; at = frames[at].parent)
         if (is_edited_own(it, frames[at].assembly, frames[at].name))
             return 0;
-    struct il_range range = place->within;
-    while (range.frame != 0)
-        range = range_in_parent(explanation, range);
+    struct il_range range = sources_root_range(explanation, &explanation->sites[entry->root]);
     return range.first == NO_OFFSET ? 0 : (uint64_t)range.first + 1;
 }
 

@@ -56,7 +56,7 @@ static void add_own_sites(struct inquiry *it, enum side side)
         entry.is_excused = site->guarded || (state->is_paired ? entry.is_merged && state->is_arm
                                                               : state->is_taken || may_be_called(party, site));
         if (site->kind == SITE_CALL || entry.is_merged || !state->is_paired)
-            add_entry(it, side, entry, reach_see(reach, 0, call_graph_summarize(reach->graph, site)));
+            add_entry(it, side, entry, reach_see(reach, 0, call_graph_summarize(reach->graph, explanation, site)));
     }
     LIST_FREE(sites);
 }
@@ -106,6 +106,7 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
     for (unsigned i = 0; can_follow && i < TRACKED_ARGUMENTS; i++)
         diff->has_risen |=
             diff->sight.site.path.owners[i] == OWNER_FRESH && base->sight.site.path.owners[i] != OWNER_FRESH;
+    diff->has_risen |= can_follow && diff->sight.site.path.emptied != 0 && base->sight.site.path.emptied == 0;
     if (diff->has_risen &&
         (can_follow || summary_has_code(callees[SIDE_BASE]) == summary_has_code(callees[SIDE_DIFF]))) {
         base->scope = diff->scope = 0;
@@ -342,7 +343,7 @@ static void cancel_sites(struct inquiry *it)
 static struct sight own_sight(struct inquiry *it, enum side side, uint32_t site)
 {
     struct reach *reach = &it->reaches[side];
-    return reach_see(reach, 0, call_graph_summarize(reach->graph, &it->parties[side].sites[site]));
+    return reach_see(reach, 0, call_graph_summarize(reach->graph, &it->pair->sides[side].explanation, &it->parties[side].sites[site]));
 }
 
 static void cancel_arms(struct inquiry *it)

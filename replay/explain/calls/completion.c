@@ -9,12 +9,22 @@ void call_graph_need(struct summary *method)
     LIST_ADD(method->graph->needed) = method;
 }
 
+static void need_callees(struct call_graph *graph, const struct summary_site *call)
+{
+    call_graph_need(call->callee);
+    for (uint32_t i = 0; i < call->targets.count; i++)
+        call_graph_need(graph->targets.items[call->targets.first + i].method);
+}
+
 void call_graph_ask_about(struct call_graph *graph, const struct explanation *explanation)
 {
     string_table_add(&graph->own_assemblies, explanation->frames->assembly);
-    for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++)
-        if (!site->only_throws)
-            call_graph_need(call_graph_callee(graph, site));
+    for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++) {
+        if (site->kind != SITE_CALL || site->only_throws)
+            continue;
+        struct summary_site call = call_graph_summarize(graph, explanation, site);
+        need_callees(graph, &call);
+    }
 }
 
 static bool offer(void *graph, struct entry *entry, struct error *error)
@@ -74,7 +84,7 @@ enum pool_ending call_graph_complete(struct call_graph *graph, const struct expl
             method->was_sought |= method->context != 0;
             for (uint32_t i = 0; rounds > 0 && method->name != NULL && i < method->site_count; i++)
                 if (call_graph_follows(graph, method, &method->sites[i]))
-                    call_graph_need(method->sites[i].callee);
+                    need_callees(graph, &method->sites[i]);
         }
     }
     return POOL_FINISHED;

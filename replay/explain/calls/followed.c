@@ -34,7 +34,7 @@ void followed_find(struct followed *followed, struct call_graph *graph, struct e
         if (call->kind != SITE_CALL)
             continue;
         reach_begin(&reach, graph, explanation);
-        reach_follow(&reach, reach_see(&reach, 0, call_graph_summarize(graph, call)),
+        reach_follow(&reach, reach_see(&reach, 0, call_graph_summarize(graph, explanation, call)),
                      (struct following_rules){.most_types = most_types});
         for (uint32_t i = 0; i < reach.allocations.count && i < most_types; i++)
             add_site(&followed->allocations, &reach, explanation, call, &reach.allocations.items[i]);

@@ -16,14 +16,19 @@ struct summary *call_graph_method(struct call_graph *graph, uint64_t key)
     return *method;
 }
 
-struct summary *call_graph_callee(struct call_graph *graph, const struct site *site)
+static struct summary *named_method(struct call_graph *graph, uint64_t key, const char *name)
 {
-    struct summary *callee = site->callee_key != 0 ? call_graph_method(graph, site->callee_key) : NULL;
-    if (callee != NULL && !callee->was_named) {
+    struct summary *callee = call_graph_method(graph, key);
+    if (!callee->was_named) {
         callee->was_named = true;
-        callee->is_known_method = known_method(site->name) != NULL;
+        callee->is_known_method = known_method(name) != NULL;
     }
     return callee;
+}
+
+struct summary *call_graph_callee(struct call_graph *graph, const struct site *site)
+{
+    return site->callee_key != 0 ? named_method(graph, site->callee_key, site->name) : NULL;
 }
 
 static bool is_iterator(const char *type, size_t length)
@@ -78,11 +83,18 @@ static const char *kept_text(struct call_graph *graph, const char *text)
     return string_table_add(&graph->texts, text)->text;
 }
 
-struct summary_site call_graph_summarize(struct call_graph *graph, const struct site *site)
+struct summary_site call_graph_summarize(struct call_graph *graph, const struct explanation *explanation, const struct site *site)
 {
+    struct profile targets = {graph->targets.count, site->targets.count};
+    for (uint32_t i = 0; i < targets.count; i++) {
+        const struct seen_target *it = &explanation->targets[site->targets.first + i];
+        LIST_ADD(graph->targets) = (struct call_target){kept_text(graph, it->name), named_method(graph, it->key, it->name)};
+    }
     return (struct summary_site){
         .name = kept_text(graph, site->name),
         .callee = call_graph_callee(graph, site),
+        .targets = targets,
+        .has_sure_target = site->has_sure_target,
         .id = site->id,
         .path = site->path,
         .turn = site->turn,
@@ -128,7 +140,7 @@ static void summarize(struct summary *method, const struct explanation *explanat
         if (!keeps_costs && (*site)->kind > SITE_ALLOCATION)
             continue;
         struct summary_site *own = &method->sites[method->site_count++];
-        *own = call_graph_summarize(graph, *site);
+        *own = call_graph_summarize(graph, explanation, *site);
         own->is_followed = is_worth_following(explanation->guards, &own->path);
     }
     LIST_FREE(sites);
@@ -136,6 +148,7 @@ static void summarize(struct summary *method, const struct explanation *explanat
     method->assembly = kept_text(graph, explanation->frames->assembly);
     method->guards = copy_of(method->guards, explanation->guards, explanation->guard_count, sizeof(struct guard));
     method->filled = copy_of(method->filled, explanation->filled, explanation->filled_count, sizeof(spot));
+    method->emptied = explanation->emptied;
     method->only_throws = explanation->only_throws;
     method->guard_count = explanation->guard_count;
     method->filled_count = explanation->filled_count;
@@ -191,17 +204,33 @@ bool summary_is_met(struct summary *method, uint32_t depth)
     return true;
 }
 
+bool summary_fills(const struct summary *method, spot field)
+{
+    return method->filled_count > 0 &&
+           bsearch(&field, method->filled, method->filled_count, sizeof field, compare_u64) != NULL;
+}
+
 // It keeps to the calls that are followed, so that the answer does not depend on what else has been explained.
 static void fill_by(struct call_graph *graph, struct guard *guard, struct summary *method, uint32_t depth)
 {
     if (!summary_has_code(method) || !summary_is_met(method, depth))
         return;
-    for (uint32_t i = 0; i < guard->spot_count && method->filled_count > 0; i++)
-        if (bsearch(&guard->spots[i].spot, method->filled, method->filled_count, sizeof(spot), compare_u64) != NULL)
+    for (uint32_t i = 0; i < guard->spot_count; i++)
+        if (summary_fills(method, guard->spots[i].spot))
             guard_fill(guard, guard->spots[i].spot);
     for (uint32_t i = 0; depth < FILL_DEPTH && i < method->site_count; i++)
         if (method->sites[i].callee != NULL && call_graph_follows(graph, method, &method->sites[i]))
             fill_by(graph, guard, method->sites[i].callee, depth + 1);
+}
+
+bool summary_leads_to_fill(struct summary *method, spot field)
+{
+    struct guard guard = {.how_often = RUNS_IN_LOOP, .spot_count = 1, .spots = {{field, .when_filled = RUNS_ONCE}}};
+    if (method != NULL) {
+        method->graph->searches++;
+        fill_by(method->graph, &guard, method, FILL_DEPTH - 1);
+    }
+    return guard.how_often == RUNS_ONCE;
 }
 
 static void settle_call(struct call_graph *graph, struct guard *guards, const struct path *path, struct summary *callee)
@@ -215,13 +244,34 @@ static void settle_call(struct call_graph *graph, struct guard *guards, const st
     }
 }
 
+// It frees the list.
+static void settle_paths(struct call_graph *graph, const struct summary *method, struct guard *guards,
+                         struct linked_paths *paths)
+{
+    LIST_EACH (each, *paths) {
+        each->path->emptied = 0;
+        if (each->callee != NULL)
+            settle_call(graph, guards, each->path, each->callee);
+    }
+    call_graph_find_refills(method, paths);
+    LIST_FREE(*paths);
+}
+
 void call_graph_settle(struct call_graph *graph, struct explanation *explanation)
 {
     struct site *sites = explanation->sites, *end = sites + explanation->site_count;
     rulebook_remark(graph->rules, explanation);
-    for (const struct site *site = sites; site < end; site++)
-        if (site->callee_key != 0 && !site->only_throws)
-            settle_call(graph, explanation->guards, &site->path, call_graph_callee(graph, site));
+    struct linked_paths paths = {0};
+    for (struct site *site = sites; site < end; site++)
+        if (!site->only_throws)
+            LIST_ADD(paths) = (struct linked_path){&site->path, call_graph_callee(graph, site)};
+    settle_paths(graph,
+                 &(struct summary){.guards = explanation->guards,
+                                   .guard_count = explanation->guard_count,
+                                   .filled = explanation->filled,
+                                   .filled_count = explanation->filled_count,
+                                   .emptied = explanation->emptied},
+                 explanation->guards, &paths);
     for (struct site *site = sites; site < end; site++)
         site->how_often = path_how_often(&site->path, explanation->guards, SEEN_AS_OWN, 0);
 }
@@ -232,9 +282,11 @@ void call_graph_settle_summary(struct call_graph *graph, struct summary *summary
         return;
     uint32_t misses = graph->misses;
     struct guard *guards = copy_of(NULL, summary->guards, summary->guard_count, sizeof *guards);
-    for (uint32_t i = 0; i < summary->site_count; i++)
-        if (call_graph_follows(graph, summary, &summary->sites[i]))
-            settle_call(graph, guards, &summary->sites[i].path, summary->sites[i].callee);
+    struct linked_paths paths = {0};
+    for (struct summary_site *site = summary->sites; site != NULL && site < summary->sites + summary->site_count; site++)
+        LIST_ADD(paths) =
+            (struct linked_path){&site->path, call_graph_follows(graph, summary, site) ? site->callee : NULL};
+    settle_paths(graph, summary, guards, &paths);
     summary->is_settled = graph->misses == misses;
     if (summary->is_settled && guards != NULL)
         memcpy(summary->guards, guards, summary->guard_count * sizeof *guards);
@@ -250,6 +302,7 @@ void call_graph_free(struct call_graph *graph)
         free(*method);
     }
     LIST_FREE(graph->methods);
+    LIST_FREE(graph->targets);
     free(graph->by_key.slots);
     string_table_free(&graph->iterators);
     LIST_FREE(graph->needed);

@@ -12,6 +12,8 @@ enum {
 struct summary_site {
     const char *name;
     struct summary *callee; // of a direct call; NULL when the recording does not say which it is
+    struct profile targets; // of a virtual one, in call_graph.targets
+    bool has_sure_target;
     uint64_t id;
     struct path path;
     struct turn turn;
@@ -22,6 +24,16 @@ struct summary_site {
     uint8_t form;     // enum allocation_form
     uint8_t dispatch; // enum dispatch
     bool is_followed; // even outside the user's own assemblies
+};
+
+struct walk_marks {
+    uint32_t walk;                    // the last that came to a method
+    uint8_t seen[HOW_OFTEN_COUNT][4]; // in it: the fresh arguments and a bit more, by how it was visited
+};
+
+struct call_target {
+    const char *name;
+    struct summary *method;
 };
 
 // What a call of a method costs. Ask summary_has_code before reading its name or its sites.
@@ -35,6 +47,7 @@ struct summary {
     spot *filled;
     uint32_t site_count, guard_count, filled_count;
     uint64_t zeroed_bytes; // by its prolog and its sites
+    struct emptied_fields emptied;
     bool only_throws;
 
     uint64_t context;         // that holds its best code, or 0
@@ -49,8 +62,7 @@ struct summary {
     bool is_settled;         // its guards know what its callees fill
     struct summary *partner; // that diff compares it with, in the other side's graph
 
-    uint32_t walk;                    // the last that came here
-    uint8_t seen[HOW_OFTEN_COUNT][4]; // in it: the fresh arguments and a bit more, by how it was visited
+    struct walk_marks marks[2]; // of a walk, and of the probe within it
     uint32_t search, depth;           // the last search for what fills a field that came here, and how far it had come
 };
 
@@ -58,6 +70,7 @@ struct summary {
 struct call_graph {
     LIST(struct summary *) methods;
     struct digest_table by_key;
+    LIST(struct call_target) targets;
     struct string_table iterators; // the MoveNext of each class that the compiler made for one
     struct string_table texts;
     struct string_table own_assemblies; // of the methods that were asked about, and any that the caller adds
@@ -78,6 +91,9 @@ struct summary *call_graph_method(struct call_graph *graph, uint64_t key);
 struct summary *call_graph_callee(struct call_graph *graph, const struct site *site);
 // `method` may be NULL.
 bool summary_has_code(struct summary *method);
+bool summary_fills(const struct summary *method, spot field);
+// The same, with its callees. `method` may be NULL.
+bool summary_leads_to_fill(struct summary *method, spot field);
 // Whether the JIT was told the same of both, so that their code is the same.
 bool summaries_are_alike(const struct summary *left, const struct summary *right);
 // Marks it as met by the graph's latest search. False if that had met it already, no further from its start.
@@ -88,11 +104,25 @@ struct summary *call_graph_iterator_body(const struct call_graph *graph, const c
 void call_graph_offer(struct call_graph *graph, const struct context *context, uint64_t number);
 // Keeps the summary of a context, likewise.
 void call_graph_add(struct call_graph *graph, const struct explanation *explanation, const struct work_result *work);
-struct summary_site call_graph_summarize(struct call_graph *graph, const struct site *site);
+struct summary_site call_graph_summarize(struct call_graph *graph, const struct explanation *explanation, const struct site *site);
 // These lower how often the sites run that lie behind a test of something that a callee fills.
 void call_graph_settle(struct call_graph *graph, struct explanation *explanation);
 void call_graph_settle_summary(struct call_graph *graph, struct summary *summary);
 void call_graph_free(struct call_graph *graph);
+
+// emptied.c
+
+struct linked_path {
+    struct path *path;
+    struct summary *callee; // or NULL
+};
+
+struct linked_paths {
+    LIST_OF(struct linked_path);
+};
+
+// Sets the `emptied` of the paths of the method's sites.
+void call_graph_find_refills(const struct summary *method, const struct linked_paths *paths);
 
 // completion.c
 

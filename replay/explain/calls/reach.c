@@ -28,7 +28,8 @@ bool reach_is_own(const struct reach *reach, const struct summary *method)
 {
     const struct call_graph *graph = reach->graph;
     return method->assembly == reach->visits.items->method->assembly ||
-           (graph->joins_own_assemblies && string_table_find(&graph->own_assemblies, method->assembly) != NULL);
+           (graph->joins_own_assemblies && !reach->is_probe &&
+            string_table_find(&graph->own_assemblies, method->assembly) != NULL);
 }
 
 static enum viewpoint viewpoint_of(const struct reach *reach, const struct visit *visit)
@@ -44,6 +45,7 @@ static enum how_often combined(enum how_often outer, enum how_often inner)
 struct sight reach_see(const struct reach *reach, uint32_t number, struct summary_site site)
 {
     const struct visit *visit = &reach->visits.items[number];
+    site.path.emptied = site.path.emptied != 0 ? site.path.emptied : visit->call.site.path.emptied;
     enum how_often own =
         path_how_often(&site.path, visit->method->guards, viewpoint_of(reach, visit), visit->fresh_arguments);
     own = visit->results_only && !site.path.is_returned ? MIN(own, RUNS_SOMETIMES) : own;
@@ -113,7 +115,8 @@ static void add_known(struct reach *reach, struct sight call, const struct known
                                 .remarks = call.site.remarks,
                                 .kind = SITE_ALLOCATION,
                                 .form = (uint8_t)known->form};
-    add_allocation(reach, (struct sight){site, reach->visits.count - 1, combined(call.how_often, known->how_often)});
+    enum how_often own = call.site.path.surely_allocates ? RUNS_EVERY_CALL : known->how_often;
+    add_allocation(reach, (struct sight){site, reach->visits.count - 1, combined(call.how_often, own)});
 }
 
 static unsigned manner_of(const struct visit *visit)
@@ -124,11 +127,52 @@ static unsigned manner_of(const struct visit *visit)
 // A method is visited again only where more of it could count than in its last visit.
 static bool is_news(const struct reach *reach, const struct visit *visit)
 {
-    if (visit->method->walk != reach->graph->walks)
+    const struct walk_marks *marks = &visit->method->marks[reach->is_probe];
+    if (marks->walk != reach->walk)
         return true;
-    const struct summary *method = visit->method;
-    uint8_t seen = method->seen[visit->call.how_often][manner_of(visit)];
+    uint8_t seen = marks->seen[visit->call.how_often][manner_of(visit)];
     return runs_often(visit->call.how_often) && (seen == 0 || (visit->fresh_arguments & ~seen) != 0);
+}
+
+static struct sight call_of_target(const struct reach *reach, struct sight call, uint32_t index)
+{
+    struct call_target target = reach->graph->targets.items[call.site.targets.first + index];
+    call.site.name = target.name;
+    call.site.callee = target.method;
+    call.site.targets.count = 0;
+    return call;
+}
+
+// NOLINTBEGIN(misc-no-recursion): a probe starts no other.
+// Each is judged as a method of another assembly is, since nothing says that it is the one that runs.
+static bool all_targets_allocate(const struct reach *reach, struct sight call)
+{
+    struct reach probe = {.is_probe = true};
+    bool all = true;
+    for (uint32_t i = 0; all && i < call.site.targets.count; i++) {
+        struct summary_site target = call_of_target(reach, call, i).site;
+        target = (struct summary_site){target.name, target.callee, .path.roles = {ROLE_USUAL, ROLE_USUAL}};
+        memset(target.path.owners, OWNER_LASTING, sizeof target.path.owners);
+        reach_begin_at(&probe, reach->graph, &probe.start);
+        reach_follow(&probe, (struct sight){target, 0, RUNS_EVERY_CALL},
+                     (struct following_rules){.most_types = 1, .skips_rare = true});
+        all = probe.allocations.count > 0 && runs_often(probe.allocations.items->how_often);
+    }
+    reach_free(&probe);
+    return all;
+}
+
+static void take_call(struct reach *reach, struct sight call, struct following_rules rules);
+
+static void take_virtual_call(struct reach *reach, struct sight call, struct following_rules rules)
+{
+    bool is_followed = call.site.has_sure_target ||
+                       (runs_often(call.how_often) &&
+                        (reach->is_probe ? call.site.targets.count == 1 : all_targets_allocate(reach, call)));
+    for (uint32_t i = 0; is_followed && i < call.site.targets.count; i++)
+        take_call(reach, call_of_target(reach, call, i), rules);
+    if (!call.site.has_sure_target)
+        LIST_ADD(reach->unfollowed) = call;
 }
 
 static void take_call(struct reach *reach, struct sight call, struct following_rules rules)
@@ -142,6 +186,8 @@ static void take_call(struct reach *reach, struct sight call, struct following_r
     } else if (call.visit > 0 &&
                !call_graph_follows(reach->graph, reach->visits.items[call.visit].method, &call.site)) {
         reach->side_paths++;
+    } else if (call.site.targets.count > 0) {
+        take_virtual_call(reach, call, rules);
     } else if (!summary_has_code(callee)) {
         LIST_ADD(reach->unfollowed) = call;
     } else if (callee->key != reach->visits.items->method->key &&
@@ -149,10 +195,10 @@ static void take_call(struct reach *reach, struct sight call, struct following_r
         struct visit visit = visit_by(reach, &call);
         if (!is_news(reach, &visit))
             return;
-        if (callee->walk != reach->graph->walks)
-            memset(callee->seen, 0, sizeof callee->seen);
-        callee->walk = reach->graph->walks;
-        callee->seen[call.how_often][manner_of(&visit)] |= visit.fresh_arguments | 1U << TRACKED_ARGUMENTS;
+        struct walk_marks *marks = &callee->marks[reach->is_probe];
+        if (marks->walk != reach->walk)
+            *marks = (struct walk_marks){.walk = reach->walk};
+        marks->seen[call.how_often][manner_of(&visit)] |= visit.fresh_arguments | 1U << TRACKED_ARGUMENTS;
         reach_enter(reach, &call);
     }
 }
@@ -184,7 +230,7 @@ static void spread(struct reach *reach, uint32_t first, struct following_rules r
 void reach_follow(struct reach *reach, struct sight call, struct following_rules rules)
 {
     reach->allocations.count = reach->unfollowed.count = reach->rare.count = reach->side_paths = 0;
-    reach->graph->walks++;
+    reach->walk = ++reach->graph->walks;
     uint32_t first = reach->visits.count;
     take_call(reach, call, rules);
     spread(reach, first, rules, runs_often(call.how_often));
@@ -202,6 +248,7 @@ void reach_follow(struct reach *reach, struct sight call, struct following_rules
            !runs_often(reach->allocations.items[reach->allocations.count - 1].how_often))
         reach->allocations.count--;
 }
+// NOLINTEND(misc-no-recursion)
 
 struct place chain_to_own_code(struct chain *chain, const struct explanation *explanation, struct place place)
 {

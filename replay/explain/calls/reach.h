@@ -26,6 +26,8 @@ struct sights {
 struct reach {
     struct call_graph *graph;
     struct summary start;
+    uint32_t walk;
+    bool is_probe; // of whether one target of a virtual call allocates, whoever calls it
     LIST(struct visit) visits;
     // Of the last call that was followed.
     struct sights allocations; // by type and allowance, the weightiest first; rare ones only where there is no other

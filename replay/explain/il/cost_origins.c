@@ -96,11 +96,17 @@ void analysis_place_costs(struct analysis *analysis)
 {
     static const struct place method_start = {{0, 0, 0}, {0, 0, 0}};
     struct matching *matching = &analysis->matching;
+    unsigned kinds_with_subjects = 0;
     for (uint32_t i = 0; i < analysis->sites.count; i++) {
         struct site *site = &analysis->sites.items[i];
         bool has_operation = site->kind == SITE_CAST || site->kind == SITE_DIVISION || site->is_written_out;
         if (has_operation)
             LIST_ADD(matching->sightings) = (struct sighting){site->kind, site->instruction, .number = i};
+        if (site->kind == SITE_GENERIC_LOOKUP ||
+            (site->kind == SITE_CLASS_INIT && runs_often(site->how_often) && !is_of_whole_method(analysis, site))) {
+            analysis_seek_subject(analysis, i);
+            kinds_with_subjects |= 1U << site->kind;
+        }
         if (site->kind == SITE_LOCK && site->helper[0] == '\0')
             site->place = place_of_lock(analysis, site[-1].place);
         else if (is_of_whole_method(analysis, site))
@@ -112,11 +118,13 @@ void analysis_place_costs(struct analysis *analysis)
     if (matching->sightings.count == 0)
         return;
     add_suspects(analysis);
+    analysis_suspect_tokens(analysis, kinds_with_subjects);
     matching_run(matching, &analysis->statements);
     // Intrinsics cast and divide too, so a mapping that speaks against every suspect stands.
     LIST_EACH (sighting, matching->sightings) {
         struct place *place = &analysis->sites.items[sighting->number].place;
-        if (sighting->suspect_count > 0 && (sighting->mapped != NONE || place->within.first == NO_OFFSET))
+        if (sighting->suspect_count > 0 &&
+            (sighting->mapped != NONE || place->within.first == NO_OFFSET || sighting->key >= SITE_KIND_COUNT))
             *place = sighting->place;
     }
     analysis_place_hoisted(analysis);

@@ -1,5 +1,5 @@
-// The JIT maps what it moves out of a loop to the statement before it, or to the loop's first test. A cast or a
-// division there that no operation fits belongs to one in the loop that has no code of its own.
+// The JIT maps what it moves out of a loop to the statement before it, or to the loop's first test. A cost there
+// that no operation fits belongs to one in the loop that has no code of its own.
 #include "replay/explain/analysis.h"
 
 // The step of the instruction's mapping, if that lasts until a loop; or NONE.

@@ -1,5 +1,7 @@
 #include "replay/explain/paths/guards.h"
 
+#include <limits.h>
+
 enum {
     TESTS_LIMIT = 16,  // that lead to one block
     DEPTH_LIMIT = 256, // of guards within guards
@@ -36,7 +38,7 @@ static bool may_ask_for_filling(const struct guards *guards, const struct memory
     return test.relation != IS_UNEQUAL || !has_constant;
 }
 
-static void add_spots(struct guard *guard, struct spots spots, enum how_often when_filled)
+static void add_spots(struct guard *guard, struct spots spots, enum how_often when_filled, uint8_t tests)
 {
     guard->owner = guard->spot_count == 0 ? spots.owner : guard->owner;
     for (uint32_t i = 0; i < spots.count; i++) {
@@ -45,32 +47,55 @@ static void add_spots(struct guard *guard, struct spots spots, enum how_often wh
                (guard->spots[at].spot != spots.items[i] || guard->spots[at].object != spots.objects[i]))
             at++;
         if (at == guard->spot_count && at < GUARD_SPOT_LIMIT)
-            guard->spots[guard->spot_count++] = (struct tested_spot){spots.items[i], spots.objects[i], when_filled};
+            guard->spots[guard->spot_count++] = (struct tested_spot){spots.items[i], spots.objects[i], (uint8_t)when_filled, 0};
+        if (at < guard->spot_count)
+            guard->spots[at].tests |= tests;
     }
 }
 
-// Returns whether it tests any.
-static bool add_test(struct guard *guard, const struct memory *memory, struct test test)
+// A test for a sentinel, or for F#'s ValueNone, is one for an empty field.
+static struct test as_test_for_empty(const struct memory *memory, struct test test, struct guard_evidence *evidence)
+{
+    const struct values *values = memory->values;
+    const struct value *call = value_origin(values, test.value, DOES_CALL);
+    uint64_t sentinel = test.relation == IS_EQUAL ? sentinel_of(values, test.other) : 0;
+    if (sentinel != 0 && (call == NULL || call->is_inlined) && spots_read(memory, test.value).count > 0)
+        evidence->sentinel = sentinel;
+    else if (test.relation != IS_UNEQUAL || call == NULL || !is_tag_of_value_option(memory_member_name(memory, call)))
+        return test;
+    return (struct test){IS_ZERO, test.value, NONE, test.shortcut};
+}
+
+// Returns whether it tests any. `bit` is 0 for a test that alone leads to the code.
+static bool add_test(struct guard *guard, const struct memory *memory, struct test test, uint8_t bit)
 {
     struct guard own = {0};
     const struct value *call = test.relation == IS_ZERO ? value_origin(memory->values, test.value, DOES_CALL) : NULL;
     struct spots read = spots_read(memory, test.value);
     if (test.relation == IS_ZERO || test.relation == IS_NONZERO)
-        add_spots(&own, read, test.relation == IS_ZERO ? RUNS_ONCE : RUNS_SOMETIMES);
+        add_spots(&own, read, test.relation == IS_ZERO ? RUNS_ONCE : RUNS_SOMETIMES, 0);
     if (call != NULL && call->operand_count > 1 && calls_for(memory, call, PURPOSE_LOOKUP))
-        add_spots(&own, spots_within(memory, value_operand(memory->values, call, 0)), RUNS_ONCE);
+        add_spots(&own, spots_within(memory, value_operand(memory->values, call, 0)), RUNS_ONCE, 0);
     if (test.relation == IS_ZERO || test.relation == IS_LESS || test.relation == IS_EQUAL)
-        add_spots(&own, spots_measured(memory, test.value), RUNS_SOMETIMES);
+        add_spots(&own, spots_measured(memory, test.value), RUNS_SOMETIMES, 0);
     if (test.relation == IS_UNEQUAL) {
-        add_spots(&own, read, RUNS_SOMETIMES);
-        add_spots(&own, spots_read(memory, test.other), RUNS_SOMETIMES);
+        add_spots(&own, read, RUNS_SOMETIMES, 0);
+        add_spots(&own, spots_read(memory, test.other), RUNS_SOMETIMES, 0);
     }
     if (test.relation == IS_EQUAL)
-        add_spots(&own, spots_measured(memory, test.other), RUNS_SOMETIMES);
+        add_spots(&own, spots_measured(memory, test.other), RUNS_SOMETIMES, 0);
+    // In `x == null || !x.IsValid`, a new x answers both.
+    if (bit != 0 && test.relation == IS_ZERO && read.count > 0) {
+        const struct value *load = value_origin(memory->values, test.value, DOES_LOAD_FIELD);
+        load = load != NULL ? load : call;
+        add_spots(&own, spots_read(memory, load != NULL ? value_operand(memory->values, load, 0) : NONE),
+                  RUNS_SOMETIMES, 0);
+        guard->open_tests |= guard->spot_count + own.spot_count <= GUARD_SPOT_LIMIT ? bit : 0;
+    }
     bool is_alone = guard->spot_count == 0;
     for (uint32_t i = 0; i < own.spot_count; i++)
         add_spots(guard, (struct spots){{own.spots[i].spot}, {own.spots[i].object}, 1, own.owner},
-                  own.spots[i].when_filled);
+                  own.spots[i].when_filled, bit);
     for (uint32_t i = 0; !is_alone && i < guard->spot_count; i++)
         guard->spots[i].when_filled = RUNS_SOMETIMES;
     return own.spot_count > 0;
@@ -83,11 +108,13 @@ static bool add_tests(const struct guards *guards, struct guard *guard, struct g
     if (blocks->all.items[number].arm != number)
         return false;
     EACH_EDGE (edge, blocks, &blocks->all.items[number], BACKWARD) {
-        struct test test = test_on_edge(blocks, memory->values, edge);
+        struct test test = as_test_for_empty(memory, test_on_edge(blocks, memory->values, edge), evidence);
+        bool is_alone = evidence->test_count == 0 && edge->next[BACKWARD] == NONE && test.shortcut == NONE;
+        uint8_t bit = is_alone ? 0 : (uint8_t)(1U << evidence->test_count % CHAR_BIT);
         evidence->tests_flag &= test.relation == IS_NONZERO;
         evidence->tests_change |= test.relation == IS_UNEQUAL;
         if (evidence->test_count++ == TESTS_LIMIT || !may_ask_for_filling(guards, memory, test) ||
-            !add_test(guard, memory, test) ||
+            !add_test(guard, memory, test, bit) ||
             (test.shortcut != NONE &&
              !add_tests(guards, guard, evidence, blocks, memory, blocks->of_steps.items[test.shortcut])))
             return false;
@@ -113,16 +140,40 @@ static void add_guard(struct guards *guards, struct il_blocks *blocks, const str
     LIST_ADD(guards->evidence) = evidence;
 }
 
+bool guard_tests(const struct guard *guard, spot field)
+{
+    for (uint32_t i = 0; i < guard->spot_count; i++)
+        if (guard->spots[i].spot == field)
+            return true;
+    return false;
+}
+
 void guard_fill(struct guard *guard, spot filled)
 {
     // What is new each time is also filled each time, though it need not grow.
-    for (uint32_t i = 0; i < guard->spot_count; i++)
-        if (guard->spots[i].spot == filled && (guard->owner != OWNER_FRESH || guard->spots[i].when_filled != RUNS_ONCE))
-            guard->how_often = MIN(guard->how_often, guard->spots[i].when_filled);
+    for (const struct tested_spot *it = guard->spots; it < guard->spots + guard->spot_count; it++) {
+        if (it->spot != filled || (guard->owner == OWNER_FRESH && it->when_filled == RUNS_ONCE))
+            continue;
+        guard->open_tests &= (uint8_t)~it->tests;
+        if (guard->open_tests == 0)
+            guard->how_often = MIN(guard->how_often, it->when_filled);
+    }
 }
 
-static void weigh_write(struct guard *guard, struct guard_evidence *evidence, const struct write *write, bool is_null)
+// As the guard sees it.
+static enum write_kind kind_for(const struct guard_evidence *evidence, const struct write *write)
 {
+    return evidence->sentinel == 0                 ? write->kind
+           : write->sentinel == evidence->sentinel ? WRITES_ZERO
+           : write->kind == WRITES_ZERO            ? WRITES_FILLING
+                                                   : write->kind;
+}
+
+static void weigh_write(struct guards *guards, const struct memory *memory, uint32_t number, const struct write *write,
+                        bool is_null)
+{
+    struct guard *guard = &guards->all.items[number];
+    struct guard_evidence *evidence = &guards->evidence.items[number];
     const struct tested_spot *tested = NULL;
     for (uint32_t i = 0; i < guard->spot_count; i++)
         tested =
@@ -130,10 +181,14 @@ static void weigh_write(struct guard *guard, struct guard_evidence *evidence, co
     bool is_tested = tested != NULL && (write->owner == OWNER_FRESH) == (guard->owner == OWNER_FRESH);
     evidence->keeps_result |=
         !is_tested && write->is_made && write->owner != OWNER_FRESH && write->spot % SPOT_SPACING == 0;
-    if (!is_tested || write->kind == WRITES_OTHER || write->kind == WRITES_CLEARING ||
+    enum write_kind kind = kind_for(evidence, write);
+    if (is_tested && kind == WRITES_OTHER && (tested->when_filled == RUNS_ONCE || (tested->tests & guard->open_tests)) &&
+        is_computed(guards, memory, write))
+        kind = WRITES_FILLING;
+    if (!is_tested || kind == WRITES_OTHER || kind == WRITES_CLEARING ||
         (evidence->tests_change && write->constant != 0))
         return;
-    bool fills = evidence->tests_flag ? write->kind == WRITES_ZERO && !is_null : write->kind == WRITES_FILLING;
+    bool fills = evidence->tests_flag ? kind == WRITES_ZERO && !is_null : kind == WRITES_FILLING;
     evidence->is_undone |= (!fills && write->spot == guard->spots->spot) ||
                            (write->constant != 0 && evidence->constant != 0 && write->constant != evidence->constant);
     evidence->constant = write->constant != 0 ? write->constant : evidence->constant;
@@ -163,7 +218,7 @@ static bool is_emptied(const struct guards *guards, const struct il_blocks *bloc
             over = guards->all.items[over].parent;
         if (over == number || write->owner != guards->all.items[number].owner)
             continue;
-        if (write->kind == (evidence->tests_flag ? WRITES_ZERO : WRITES_FILLING))
+        if (kind_for(evidence, write) == (evidence->tests_flag ? WRITES_ZERO : WRITES_FILLING))
             return false;
         bool empties = evidence->tests_flag ? write->constant != 0 : write->kind != WRITES_OTHER;
         if (empties && goes_with(blocks, block, evidence->head))
@@ -200,13 +255,26 @@ static void find_filled(struct guards *guards, const struct il_blocks *blocks, c
     }
 }
 
+// Those whose last write, which is sure to run, stores null or 0.
+static void find_emptied(struct guards *guards, const struct il_blocks *blocks)
+{
+    const struct write *end = guards->writes.items + guards->writes.count;
+    LIST_EACH (write, guards->writes)
+        if (write->kind == WRITES_ZERO && write->spot >= FIRST_FIELD_SPOT && write->spot % SPOT_SPACING == 0 &&
+            (write + 1 == end || write[1].spot != write->spot) && (write->owner == 0 || write->object == 0) &&
+            guards->emptied.count < EMPTIED_LIMIT && goes_with(blocks, il_block_of(blocks, write->step), NONE))
+            guards->emptied.items[guards->emptied.count++] = write->spot;
+}
+
 void guards_find(struct guards *guards, struct il_blocks *blocks, const struct memory *memory)
 {
     const struct values *values = memory->values;
     guards->all.count = guards->evidence.count = guards->writes.count = guards->filled.count = 0;
     find_writes(guards, blocks, memory);
-    if (!values->constructs)
+    if (!values->constructs) {
         find_filled(guards, blocks, values);
+        find_emptied(guards, blocks);
+    }
     LIST_EACH (number, blocks->order)
         add_guard(guards, blocks, memory, *number);
     LIST_EACH (write, guards->writes) {
@@ -217,7 +285,7 @@ void guards_find(struct guards *guards, struct il_blocks *blocks, const struct m
         unsigned depth = 0;
         for (uint32_t at = il_block_of(blocks, write->step)->guard; at != NONE && depth++ < NESTING_LIMIT;
              at = guards->all.items[at].parent)
-            weigh_write(&guards->all.items[at], &guards->evidence.items[at], write, is_null);
+            weigh_write(guards, memory, at, write, is_null);
     }
     for (uint32_t i = 0; i < guards->all.count; i++) {
         struct guard *guard = &guards->all.items[i];

@@ -19,6 +19,7 @@ struct write {
     uint32_t step;
     enum write_kind kind;
     int64_t constant; // or 0
+    uint64_t sentinel; // see sentinel_of
     uint8_t owner;
     bool is_made; // a field gets a new object or a call's result
 };
@@ -33,6 +34,7 @@ struct guard_evidence {
     bool is_lazy;      // it fills what it found empty, even if that is new in each call
     bool is_undone;    // the method also puts back what it filled, or moves a state machine on
     int64_t constant;  // that was written, or 0
+    uint64_t sentinel; // that it tests for in place of 0
 };
 
 // Zero it once and reuse it.
@@ -41,6 +43,7 @@ struct guards {
     LIST(struct guard_evidence) evidence;
     LIST(struct write) writes; // by spot
     LIST(spot) filled;         // the fields that the method fills anywhere, in order
+    struct emptied_fields emptied;
 };
 
 // Sets each block's guard.
@@ -52,6 +55,10 @@ void find_writes(struct guards *guards, const struct il_blocks *blocks, const st
 // Where a write of the spot at that step would be in the list.
 uint32_t place_of_write(const struct guards *guards, spot wanted, uint32_t step);
 bool is_written(const struct guards *guards, spot wanted, uint32_t first_step, uint32_t end_step, uint32_t except);
+// Not 0 if the value may stand for "nothing yet": a negative or the largest number, or what a static field holds.
+uint64_t sentinel_of(const struct values *values, uint32_t value);
+// Whether a write of the kind WRITES_OTHER stores a value of its own, which owes nothing to the one before.
+bool is_computed(const struct guards *guards, const struct memory *memory, const struct write *write);
 bool calls_for(const struct memory *memory, const struct value *call, enum purpose purpose);
 
 // pools.c

@@ -5,6 +5,8 @@
 
 #include "replay/explain/code/listing.h"
 
+#define NODE "System.Collections.Concurrent.ConcurrentDictionary`2+Node"
+
 static const struct known_method known_methods[] = {
     // The runtime itself allocates for these.
     {"String:", ":.ctor(", RUNS_EVERY_CALL, "System.String", ALLOCATES_STRING},
@@ -27,6 +29,9 @@ static const struct known_method known_methods[] = {
     {"Enum:", ":ToString()", RUNS_SOMETIMES, "System.String", ALLOCATES_STRING},
     // Visual Basic passes each Object through it, and it copies only a boxed struct.
     {"Runtime.CompilerServices.RuntimeHelpers:", ":GetObjectValue(", RUNS_SOMETIMES, "", ALLOCATES_BOX},
+    // Only the key decides whether a node is added, and TryAdd is there to add one.
+    {"Collections.Concurrent.ConcurrentDictionary`2", "]:TryAdd(", RUNS_EVERY_CALL, NODE, ALLOCATES_OBJECT},
+    {"Collections.Concurrent.ConcurrentDictionary`2", "]:TryAddInternal(", RUNS_SOMETIMES, NODE, ALLOCATES_OBJECT},
     // A pool allocates until it is full.
     {"Buffers.SharedArrayPool`1", ":Rent(", RUNS_SOMETIMES, "", ALLOCATES_ARRAY},
     {"Buffers.SharedArrayPool`1", ":Return(", RUNS_SOMETIMES, NULL, 0},
@@ -85,14 +90,15 @@ bool is_framework_name(const char *name)
 
 bool name_tells_of(const char *name, enum purpose purpose)
 {
-    static const char *const words[][24] = {
+    static const char *const words[][28] = {
         [PURPOSE_LOOKUP] = {"Get", "Contains", "Find", "Look", "Has", "Exists"},
         [PURPOSE_INSERTION] = {"Add", "Set", "Put", "Insert", "Store", "Cache", "Register"},
         [PURPOSE_CLEARING] = {"Clear"},
         [PURPOSE_SLOT] = {"GetValueRef"},
         [PURPOSE_MEASURE] = {"Len", "Count", "Capacity", "Size", "Used", "Remain", "Avail", "Free", "Full", "Empty",
                              "Null", "HasValue", "IsDefault", "TryFormat", "TryCopy", "TryWrite", "TryEncode",
-                             "TryGetBytes", "TryGetChars"},
+                             "TryGetBytes", "TryGetChars", "IsNone", "IsSome", "IsValueNone", "IsValueSome"},
+        [PURPOSE_SUCCESS] = {"TryParse", "IsCompleted"},
     };
     const char *at = strchrnul(name, ':');
     while (*at != '\0' && *++at != '(' && *at != '[') {

@@ -24,6 +24,7 @@ enum purpose {
     PURPOSE_CLEARING,
     PURPOSE_SLOT,    // it gives a reference into the collection that is its first argument
     PURPOSE_MEASURE, // of whether something is there, or large enough
+    PURPOSE_SUCCESS, // it gives false for bad input, or for what must be waited for
 };
 
 // Whether a method or a field, as Class:Member, has a word in its own name that is usual for that.

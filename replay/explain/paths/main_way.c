@@ -48,6 +48,17 @@ static bool is_early_way_out(const struct paths *paths, const struct il_edge *ed
             is_given(values, value_operand(values, last, 1), false));
 }
 
+// In `text?.Trim()`, the way on which a null only becomes another is such a way out too.
+static bool passes_null_on(const struct paths *paths, uint32_t number)
+{
+    const struct values *values = &paths->values;
+    const struct il_block *block = &paths->blocks.all.items[number];
+    const struct value *last = &values->all.items[block->end - 1];
+    uint32_t tested = il_false_before(&paths->blocks, values, number);
+    return tested != NONE && block->end - block->first >= 2 && block->end - block->first <= 3 &&
+           last->action == DOES_JUMP && last[-1].action == DOES_NULL && is_given(values, tested, true);
+}
+
 // A finally runs for certain. So does the code that fills an argument's field if that is new, and otherwise once.
 static bool leads_to_goal_for_certain(const struct search *search, const struct il_block *block)
 {
@@ -82,7 +93,7 @@ static bool finds_way_around(const struct search *search, uint32_t from, uint32_
     uint8_t *visits = &paths->visits.items[number];
     // Where one way boxes and the other asks a comparer, nobody knows that the other is cheaper.
     bool costs = block->allocates || (block->dispatches && search->is_for_box);
-    if (number == search->goal || block->is_dead || block->is_catch || block->throws ||
+    if (number == search->goal || block->is_dead || block->is_catch || block->throws || block->resumes ||
         (costs && !(*visits & IS_DOMINATOR)))
         return false;
     uint32_t loop = loop_closed_by(search, number);
@@ -100,6 +111,8 @@ static bool finds_way_around(const struct search *search, uint32_t from, uint32_
     EACH_EDGE (edge, &paths->blocks, block, FORWARD) {
         uint32_t next = edge->ends[FORWARD];
         bool goes_round = next <= number && last->action == DOES_BRANCH;
+        if (is_dominator && !(paths->visits.items[next] & IS_DOMINATOR) && passes_null_on(paths, next))
+            continue;
         if ((!is_certain || next == loop || (paths->visits.items[next] & IS_DOMINATOR)) &&
             finds_way_around(search, number, next,
                              has_worked || goes_round || (is_dominator && !is_early_way_out(paths, edge))))

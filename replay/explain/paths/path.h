@@ -7,6 +7,7 @@ enum {
     GUARD_SPOT_LIMIT = 6,
     TRACKED_ARGUMENTS = 6,
     TRACKED_GUARDS = 4,
+    EMPTIED_LIMIT = 4,
     TEST_SET_WORDS = 4,
     // Whose memory something is in. A lower number is that of the argument which points to it.
     OWNER_LASTING = TRACKED_ARGUMENTS,
@@ -19,7 +20,14 @@ typedef uint64_t spot;
 struct tested_spot {
     spot spot;
     uint32_t object; // see memory_object
-    enum how_often when_filled;
+    uint8_t when_filled; // enum how_often
+    uint8_t tests;       // a bit for each of the guard's tests that reads it
+};
+
+// The static fields, and those of its first argument, that a method is sure to leave empty. LIST_EACH takes it.
+struct emptied_fields {
+    spot items[EMPTIED_LIMIT];
+    uint32_t count;
 };
 
 // A test that found something empty or too small. If the code behind it fills that, it is not soon passed again.
@@ -28,6 +36,7 @@ struct guard {
     enum how_often how_often; // RUNS_IN_LOOP, which limits nothing, unless it is known to be filled
     uint8_t owner;
     uint8_t spot_count;
+    uint8_t open_tests; // of several that lead there, those for an empty field that nothing is known to fill
     struct tested_spot spots[GUARD_SPOT_LIMIT];
 };
 
@@ -59,12 +68,17 @@ struct path {
     uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
     bool is_surpassed;   // of a base's site: it counts as rare only because the diff does the same on more ways
     bool has_sure_tests; // or else they are only those that all the operations which it may be have in common
+    bool surely_allocates; // in a known method that otherwise does so only sometimes
+    uint32_t arm;          // the branch that decides whether it runs, but for its guards; or NONE
+    uint32_t receiver;     // of a call: 0 for none and for the method's own first argument, or see memory_object
+    spot emptied;          // a lazy field that it finds empty in each call, or 0
     struct test_set tests;
 };
 
 // `fresh_arguments` has a bit for each argument that points to something new, in which nothing is filled yet.
 enum how_often path_how_often(const struct path *path, const struct guard *guards, enum viewpoint viewpoint,
                               unsigned fresh_arguments);
+bool guard_tests(const struct guard *guard, spot field);
 // Notes that the code behind the guard fills the spot, if it tests that.
 void guard_fill(struct guard *guard, spot filled);
 

@@ -7,7 +7,8 @@ enum how_often path_how_often(const struct path *path, const struct guard *guard
 {
     enum how_often how_often = path->roles[viewpoint] == ROLE_ASIDE ? MIN(path->limit, RUNS_SOMETIMES) : path->limit;
     for (uint32_t at = path->guard; at != NONE; at = guards[at].parent)
-        if (guards[at].how_often != RUNS_ONCE || !(fresh_arguments >> guards[at].owner & 1))
+        if (guards[at].how_often != RUNS_ONCE ||
+            !((fresh_arguments >> guards[at].owner & 1) || guard_tests(&guards[at], path->emptied)))
             how_often = MIN(how_often, guards[at].how_often);
     return how_often;
 }
@@ -34,6 +35,21 @@ static void note_code(struct paths *paths, struct site_origins origins, const st
         block->may_not_return |= may_not_return(site, &paths->values.all.items[origin->step]);
     }
     il_blocks_spread_throws(&paths->blocks);
+}
+
+// An async method that goes on sets its state back to -1.
+static void note_resumptions(struct paths *paths)
+{
+    const struct values *values = &paths->values;
+    LIST_EACH (write, paths->guards.writes) {
+        const struct value *store = &values->all.items[write->step];
+        struct il_block *block = il_block_of(&paths->blocks, write->step);
+        if (write->constant == -1 && store->action == DOES_STORE_FIELD &&
+            strstr(memory_member_name(&paths->memory, store), "<>1__state") != NULL)
+            for (uint32_t step = block->first; step < write->step; step++)
+                block->resumes |= values->all.items[step].action == DOES_LOAD_FIELD &&
+                                  strstr(memory_member_name(&paths->memory, &values->all.items[step]), "<>u__") != NULL;
+    }
 }
 
 // The outer nodes come first, so what they return keeps their depth.
@@ -123,17 +139,35 @@ static bool is_own(const struct paths *paths, const struct frame *frames, const 
            (paths->own_assemblies != NULL && string_table_find(paths->own_assemblies, assembly) != NULL);
 }
 
+// Whether the node comes to the block only for bad input, or to wait.
+static bool follows_failure(const struct paths *paths, const struct il_block *block, const struct node_steps *node)
+{
+    const struct il_block *all = paths->blocks.all.items;
+    uint32_t arm = block->arm;
+    for (unsigned depth = 0; arm != NONE && all[arm].first > node->first_step && depth < NESTING_LIMIT; depth++) {
+        const struct value *call =
+            value_origin(&paths->values, il_false_before(&paths->blocks, &paths->values, arm), DOES_CALL);
+        if (call != NULL && name_tells_of(memory_member_name(&paths->memory, call), PURPOSE_SUCCESS))
+            return true;
+        arm = all[all[arm].dominator].arm;
+    }
+    return false;
+}
+
 static void find_roles(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step,
                        struct path *path)
 {
     const struct statements *statements = paths->values.statements;
     struct value_marks marks = paths->marks.items[step];
+    bool has_failed = false;
     for (uint32_t at = step; at != NONE;) {
         const struct node_steps *node = &statements->nodes.items[statements->steps.items[at].node];
-        if (!paths_is_on_main_way(paths, il_block_of(&paths->blocks, at),
-                                  site->kind == SITE_ALLOCATION && site->form == ALLOCATES_BOX)) {
-            path->roles[SEEN_AS_FOREIGN] =
-                marks.returned_at <= node->depth && marks.kept_depths <= node->depth ? ROLE_RESULT : ROLE_ASIDE;
+        const struct il_block *block = il_block_of(&paths->blocks, at);
+        if (!paths_is_on_main_way(paths, block, site->kind == SITE_ALLOCATION && site->form == ALLOCATES_BOX)) {
+            has_failed |= follows_failure(paths, block, node);
+            bool is_result = marks.returned_at <= node->depth && marks.kept_depths <= node->depth &&
+                             !has_failed;
+            path->roles[SEEN_AS_FOREIGN] = is_result ? ROLE_RESULT : ROLE_ASIDE;
             if (!is_own(paths, frames, frames[node->frame].assembly))
                 path->roles[SEEN_AS_OWN] = path->roles[SEEN_AS_FOREIGN];
         }
@@ -156,6 +190,33 @@ static uint8_t guards_within_reach(const struct paths *paths, const struct value
     return bits;
 }
 
+// As after Task.Yield(), whose awaiter says that it is never completed.
+static bool always_waits(const struct paths *paths, uint32_t step)
+{
+    const struct values *values = &paths->values;
+    struct origins origins =
+        value_own_origins(values, il_false_before(&paths->blocks, values, il_block_of(&paths->blocks, step)->arm));
+    bool is_false = false;
+    LIST_EACH (origin, origins) {
+        is_false |= (*origin)->action == DOES_CONSTANT;
+        if (!(*origin)->is_inlined && (*origin)->action != DOES_JOIN &&
+            !value_is_zero(values, value_number(values, *origin)))
+            return false;
+    }
+    return is_false && values->is_state_machine && values->all.items[step].node == 0 &&
+           strstr(memory_member_name(&paths->memory, &values->all.items[step]), "OnCompleted") != NULL;
+}
+
+static uint32_t arm_outside_guards(const struct paths *paths, const struct il_block *block)
+{
+    const struct il_block *all = paths->blocks.all.items;
+    uint32_t arm = il_deciding_arm(&paths->blocks, block);
+    while (arm != NONE && all[arm].guard != NONE && paths->guards.evidence.items[all[arm].guard].head == arm &&
+           paths->guards.evidence.items[all[arm].guard].is_lazy)
+        arm = il_deciding_arm(&paths->blocks, &all[all[arm].dominator]);
+    return arm;
+}
+
 static struct path path_to(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step)
 {
     const struct values *values = &paths->values;
@@ -167,13 +228,19 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     path.ends_guarded_code = may_not_return(site, value) && block->guard != NONE &&
                              paths->guards.evidence.items[block->guard].head == block->arm;
     bool is_rare = ((block->is_catch || block->throws) && !site->only_throws) || paths->marks.items[step].is_fallback;
+    bool calls_known = site->kind == SITE_CALL && known_method(site->name) != NULL, is_in_rare_method = false;
     for (uint32_t at = step; at != NONE;) {
         const struct node_steps *node = &values->statements->nodes.items[values->all.items[at].node];
         const struct known_method *known = known_method(frames[node->frame].name);
-        is_rare |= (known != NULL && known->how_often == RUNS_SOMETIMES) ||
-                   guards_find_pool(&paths->guards, &paths->blocks, &paths->memory, at);
+        is_in_rare_method |= known != NULL && known->how_often == RUNS_SOMETIMES;
+        path.surely_allocates |=
+            calls_known &&
+            ((known != NULL && known->how_often == RUNS_EVERY_CALL && known->type != NULL) || always_waits(paths, at));
+        is_rare |= guards_find_pool(&paths->guards, &paths->blocks, &paths->memory, at);
         at = node->call_step;
     }
+    is_rare |= is_in_rare_method && !path.surely_allocates;
+    path.arm = arm_outside_guards(paths, block);
     path.limit = is_rare ? MIN(path.limit, RUNS_SOMETIMES) : path.limit;
     if (site->kind == SITE_CALL || site->kind == SITE_ALLOCATION)
         find_roles(paths, frames, site, step, &path);
@@ -182,6 +249,8 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     for (uint32_t i = 0; site->kind == SITE_CALL && i < TRACKED_ARGUMENTS; i++)
         path.owners[i] =
             is_new && i == 0 ? OWNER_FRESH : memory_owner(&paths->memory, value_operand(values, value, i - is_new));
+    if (site->kind == SITE_CALL && path.owners[0] != 0)
+        path.receiver = is_new ? step + 1 : memory_object(&paths->memory, value_operand(values, value, 0));
     return path;
 }
 
@@ -216,7 +285,7 @@ static uint32_t step_within(const struct paths *paths, struct il_range range)
 void paths_find(struct paths *paths, const struct statements *statements, const struct handles *handles,
                 struct site_origins origins, const struct frame *frames, struct site *sites, uint32_t site_count)
 {
-    paths->guards.all.count = paths->guards.filled.count = 0;
+    paths->guards.all.count = paths->guards.filled.count = paths->guards.emptied.count = 0;
     bool initializes = strstr(frames->name, ":.cctor(") != NULL;
     for (uint32_t i = 0; i < site_count; i++) {
         struct site *site = &sites[i];
@@ -231,6 +300,8 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     il_blocks_build(&paths->blocks, &paths->values, handles);
     note_code(paths, origins, sites);
     guards_find(&paths->guards, &paths->blocks, &paths->memory);
+    if (paths->values.is_state_machine)
+        note_resumptions(paths);
     paths_settle_rounds(paths, origins, sites, site_count);
     paths_find_tests(paths, frames);
     mark_values(paths);

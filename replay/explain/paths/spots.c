@@ -145,6 +145,23 @@ static bool goes_through_address(const char *method)
            starts_with(method, "System.Runtime.CompilerServices.Unsafe:");
 }
 
+// A property stands for its field where the accessor stayed a call. A weak reference has no such field.
+static void add_property(struct search *search, const struct value *call, const char *start, uint32_t operands,
+                         spot part)
+{
+    const char *name = value_has_receiver(call) && call->operand_count == operands
+                           ? memory_member_name(search->memory, call)
+                           : "";
+    const char *member = !call->is_inlined || starts_with(name, "System.WeakReference") ? strstr(name, start) : NULL;
+    if (member == NULL || is_of_span_or_string(name))
+        return;
+    const char *property = member + strlen(start);
+    uint64_t hash = hash_pair(hash_64(name, (size_t)(member - name)), hash_64(property, strcspn(property, "(")));
+    uint32_t object = value_operand(search->memory->values, call, 0);
+    add(search, hash * SPOT_SPACING | FIRST_FIELD_SPOT | part, memory_object(search->memory, object),
+        memory_owner(search->memory, object));
+}
+
 static void add_access(struct search *search, const struct value *access, spot part);
 
 // With `loads`, what the value was loaded from. With `addresses`, what it points to.
@@ -154,6 +171,9 @@ static void add_origins(struct search *search, uint32_t value, bool loads, bool 
     LIST_EACH (each, origins) {
         const struct value *origin = *each;
         enum action action = origin->action;
+        if (loads && action == DOES_CALL)
+            add_property(search, origin, origin->operand_count == 1 ? ":get_" : ":TryGet",
+                         MIN(origin->operand_count, 2), part);
         if (addresses && action == DOES_ARGUMENT)
             add(search, (spot)(origin->number + 1) * SPOT_SPACING | part,
                 memory_object(search->memory, value_number(search->memory->values, origin)),
@@ -198,7 +218,7 @@ static void add_measured(struct search *search, uint32_t value, bool is_measured
         const char *name =
             action == DOES_LOAD_FIELD || action == DOES_CALL ? memory_member_name(search->memory, origin) : NULL;
         bool measures = is_measured || action == DOES_LENGTH ||
-                        (name != NULL && (name[0] == '\0' || name_tells_of(name, PURPOSE_MEASURE)));
+                        (name != NULL && (name[0] == '\0' || name_tells_of(name, PURPOSE_MEASURE) || is_tag_of_value_option(name)));
         if (action == DOES_SUM || action == DOES_LENGTH || action == DOES_ADDRESS_VARIABLE ||
             (action == DOES_LOAD_FIELD && measures))
             add_measured(search, value_operand(values, origin, 0), measures);
@@ -237,6 +257,14 @@ struct spots spots_measured(const struct memory *memory, uint32_t value)
 {
     struct search search = begin(memory);
     add_measured(&search, value, false);
+    return search.found;
+}
+
+struct spots spots_set_by(const struct memory *memory, const struct value *call)
+{
+    struct search search = begin(memory);
+    add_property(&search, call, ":set_", 2, 0);
+    add_property(&search, call, ":Set", 2, 0);
     return search.found;
 }
 

@@ -18,6 +18,11 @@ static inline spot spot_of_named_field(const char *name)
     return hash_64(name, strlen(name)) * SPOT_SPACING | FIRST_FIELD_SPOT;
 }
 
+static inline bool is_tag_of_value_option(const char *member)
+{
+    return starts_with(member, "Microsoft.FSharp.Core.FSharpValueOption`1") && strstr(member, ":get_Tag(") != NULL;
+}
+
 struct spots {
     spot items[GUARD_SPOT_LIMIT];
     uint32_t objects[GUARD_SPOT_LIMIT]; // see memory_object
@@ -38,6 +43,8 @@ struct spots spots_measured(const struct memory *memory, uint32_t value);
 struct spots spots_addressed(const struct memory *memory, uint32_t value);
 // Of a load, a store, or the taking of an address.
 struct spots spots_of_access(const struct memory *memory, const struct value *access);
+// The property that a call sets, where no field shows that.
+struct spots spots_set_by(const struct memory *memory, const struct value *call);
 // The elements of the array or the collection that the value is.
 struct spots spots_within(const struct memory *memory, uint32_t value);
 // Of the method that a step calls, or the field that it names; "" when that was not recorded.

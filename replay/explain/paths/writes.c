@@ -33,9 +33,53 @@ static bool is_made(const struct value *value)
            value->action == DOES_CALL_POINTER || value_is_stayed_call(value);
 }
 
+uint64_t sentinel_of(const struct values *values, uint32_t value)
+{
+    const struct value *it = value != NONE ? &values->all.items[value] : NULL;
+    if (it != NULL && it->action == DOES_LOAD_FIELD && it->is_static)
+        return step_op(values->statements, value)->field;
+    return it != NULL && it->action == DOES_CONSTANT && (it->number < 0 || it->number == INT32_MAX)
+               ? (uint64_t)it->number
+               : 0;
+}
+
+static bool is_filled(const struct guards *guards, spot field)
+{
+    uint32_t at = place_of_write(guards, field, 0);
+    return at < guards->writes.count && guards->writes.items[at].spot == field &&
+           guards->writes.items[at].kind == WRITES_FILLING;
+}
+
+bool is_computed(const struct guards *guards, const struct memory *memory, const struct write *write)
+{
+    const struct values *values = memory->values;
+    const struct value *store = &values->all.items[write->step];
+    uint32_t parts[ORIGIN_LIMIT] = {value_last_operand(values, store)}, count = 1;
+    bool is_new = false;
+    for (uint32_t done = 0; store->action != DOES_CALL && done < count; done++) {
+        struct spots read = spots_read(memory, parts[done]);
+        for (uint32_t i = 0; i < read.count; i++) {
+            if (read.items[i] == write->spot)
+                return false;
+            is_new |= is_filled(guards, read.items[i]);
+        }
+        struct origins origins = value_own_origins(values, parts[done]);
+        LIST_EACH (each, origins) {
+            const struct value *origin = *each;
+            is_new |= origin->action == DOES_WORK || origin->action == DOES_SUM || is_made(origin);
+            if (count + origin->operand_count > ORIGIN_LIMIT)
+                return false;
+            for (uint32_t i = 0; i < origin->operand_count; i++)
+                parts[count++] = value_operand(values, origin, i);
+        }
+    }
+    return is_new;
+}
+
 static struct write write_of(const struct values *values, uint32_t step, uint32_t written)
 {
     struct write write = {.step = step, .kind = value_is_zero(values, written) ? WRITES_ZERO : WRITES_OTHER};
+    write.sentinel = sentinel_of(values, written);
     struct origins origins = value_origins(values, write.kind == WRITES_ZERO ? NONE : written);
     LIST_EACH (each, origins) {
         const struct value *origin = *each;
@@ -63,11 +107,11 @@ static void add_capacities(struct guards *guards, const struct memory *memory, u
     const struct values *values = memory->values;
     struct origins origins = value_origins(values, size);
     LIST_EACH (origin, origins) {
-        bool is_computed =
+        bool has_parts =
             (*origin)->action == DOES_WORK || (*origin)->action == DOES_SUM || (*origin)->action == DOES_CALL;
-        for (uint32_t i = 0; i < (is_computed ? (*origin)->operand_count : 1); i++) {
+        for (uint32_t i = 0; i < (has_parts ? (*origin)->operand_count : 1); i++) {
             struct spots spots =
-                spots_read(memory, is_computed ? value_operand(values, *origin, i) : value_number(values, *origin));
+                spots_read(memory, has_parts ? value_operand(values, *origin, i) : value_number(values, *origin));
             for (uint32_t k = 0; k < spots.count; k++)
                 spots.items[k] |= SPOT_CAPACITY;
             add_writes(guards, spots, (struct write){.step = step, .kind = WRITES_FILLING});
@@ -90,6 +134,8 @@ static void add_writes_of_call(struct guards *guards, const struct memory *memor
         if (i == 0 && call->operand_count == 2 && value_origin(values, operand, DOES_ADDRESS_FIELD) != NULL)
             add_capacities(guards, memory, step, value_operand(values, call, 1));
     }
+    if (call->operand_count == 2 && has_receiver)
+        add_writes(guards, spots_set_by(memory, call), write_of(values, step, value_last_operand(values, call)));
     // A key and a value go into a collection; with no argument, something may come out of it.
     if (call->operand_count > 2 && has_receiver && calls_for(memory, call, PURPOSE_INSERTION))
         add_writes(guards, spots_within(memory, value_operand(values, call, 0)),

@@ -5,10 +5,21 @@
 
 #define BLANKS " \t"
 
+enum {
+    FRAMEWORK_SYMBOL_LIMIT = 12
+};
+
+// The symbols of frameworks that were met, and a bit for each that is taken to be defined.
+struct supposition {
+    struct string_table names;
+    uint64_t defined;
+};
+
 struct condition {
     const struct source_text *text;
     const char *at;
     unsigned depth;
+    struct supposition *frameworks; // NULL for those of this build
 };
 
 static size_t name_length(const char *at)
@@ -41,6 +52,26 @@ static bool is_defined(const struct source_text *text, const char *name)
     return row != NULL ? row->count > 0 : strstr(all, wanted) != NULL;
 }
 
+// As the SDK names them: NET, NET48, NET8_0_OR_GREATER, NETSTANDARD2_0, NETCOREAPP and NETFRAMEWORK.
+static bool names_framework(const char *name)
+{
+    static const char *const families[] = {"NET", "NETSTANDARD", "NETCOREAPP", "NETFRAMEWORK"};
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        size_t length = strlen(families[i]);
+        if (strncmp(name, families[i], length) == 0 && (name[length] == '\0' || isdigit((unsigned char)name[length])))
+            return true;
+    }
+    return false;
+}
+
+static bool is_supposed(struct supposition *it, const char *name)
+{
+    struct string_row *row = string_table_add(&it->names, name);
+    size_t *bit = string_row_value(row, sizeof *bit);
+    *bit = row->count == 1 ? it->names.count - 1 : *bit;
+    return *bit < FRAMEWORK_SYMBOL_LIMIT && (it->defined >> *bit & 1);
+}
+
 // NOLINTBEGIN(misc-no-recursion)
 static bool read_alternatives(struct condition *it);
 
@@ -56,7 +87,9 @@ static bool read_operand(struct condition *it)
     }
     AUTO_FREE char *name = must_format("%.*s", (int)name_length(it->at), it->at);
     it->at += strlen(name);
-    return is_defined(it->text, name) != is_negated;
+    bool holds = it->frameworks != NULL && names_framework(name) ? is_supposed(it->frameworks, name)
+                                                                 : is_defined(it->text, name);
+    return holds != is_negated;
 }
 
 static bool read_comparison(struct condition *it)
@@ -80,25 +113,28 @@ static bool read_alternatives(struct condition *it)
 }
 // NOLINTEND(misc-no-recursion)
 
-bool condition_holds(const struct source_text *text, const char *directive)
+static bool holds_for(const struct source_text *text, const char *directive, struct supposition *frameworks)
 {
     return strncmp(directive, "else", strlen("else")) == 0 ||
-           read_alternatives(&(struct condition){text, after_keyword(directive), 0});
+           read_alternatives(&(struct condition){text, after_keyword(directive), 0, frameworks});
 }
 
-// As the SDK names them: NET, NET48, NET8_0_OR_GREATER, NETSTANDARD2_0, NETCOREAPP and NETFRAMEWORK.
-bool condition_names_framework(const char *directive)
+bool condition_holds(const struct source_text *text, const char *directive)
 {
-    static const char *const families[] = {"NET", "NETSTANDARD", "NETCOREAPP", "NETFRAMEWORK"};
-    for (const char *at = directive; *at != '\0' && *at != '/'; at += name_length(at) > 0 ? name_length(at) : 1) {
-        for (size_t i = 0; i < COUNT_OF(families); i++) {
-            size_t length = strlen(families[i]);
-            if (strncmp(at, families[i], length) == 0 &&
-                (name_length(at) == length || isdigit((unsigned char)at[length])))
-                return true;
-        }
-    }
-    return false;
+    return holds_for(text, directive, NULL);
+}
+
+bool condition_suits_a_framework(const struct source_text *text, const char *const *directives, size_t count)
+{
+    struct supposition it = {0};
+    bool is_taken;
+    do {
+        is_taken = true;
+        for (size_t i = 0; i < count; i++)
+            is_taken &= holds_for(text, directives[i], &it) == (i == count - 1);
+    } while (!is_taken && it.names.count <= FRAMEWORK_SYMBOL_LIMIT && ++it.defined < UINT64_C(1) << it.names.count);
+    string_table_free(&it.names);
+    return is_taken;
 }
 
 void condition_define(struct source_text *text, const char *directive, bool is_defined)

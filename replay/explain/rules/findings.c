@@ -44,7 +44,7 @@ static struct sight begin(struct search *it, struct call_graph *graph)
 {
     reach_begin(&it->reach, graph, it->explanation);
     it->reach.start.key = it->enters_itself ? 0 : it->reach.start.key;
-    return reach_see(&it->reach, 0, call_graph_summarize(graph, it->root));
+    return reach_see(&it->reach, 0, call_graph_summarize(graph, it->explanation, it->root));
 }
 
 static void find_allocations(struct search *it, struct sight call)

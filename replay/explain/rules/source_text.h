@@ -81,7 +81,8 @@ enum {
 void source_text_split(struct source_text *text);
 // conditions.c: of C#. Each takes what follows the '#' of a directive.
 bool condition_holds(const struct source_text *text, const char *directive);
-bool condition_names_framework(const char *directive);
+// Whether a build for some framework, with the other symbols as they are, takes the last of these branches of one #if.
+bool condition_suits_a_framework(const struct source_text *text, const char *const *directives, size_t count);
 void condition_define(struct source_text *text, const char *directive, bool is_defined);
 // units.c
 void source_text_outline(struct source_text *text);

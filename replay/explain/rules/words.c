@@ -320,17 +320,22 @@ static void scan_branches(struct scanner *it)
     uint32_t built = 0, line = it->line;
     for (; built == 0 && has_branch(it, line); line = branch_end(it, line))
         built = may_be_built(it, line) ? line : 0;
-    bool asks_for_framework = false;
+    LIST(const char *) directives = {0};
     for (line = it->line; has_branch(it, line); line = branch_end(it, line)) {
-        asks_for_framework |= it->text->defined != NULL && condition_names_framework(directive_of(it, line));
+        LIST_ADD(directives) = directive_of(it, line);
         struct scanner branch = *it;
         branch.last_line = branch_end(it, line) - 1;
         branch.is_inactive |= line != built;
-        branch.is_for_other_framework |= line != built && asks_for_framework;
+        // Each #if around it must be of that kind, or hold here.
+        if (line != built)
+            branch.is_for_other_framework = (!it->is_inactive || it->is_for_other_framework) &&
+                                            it->text->defined != NULL &&
+                                            condition_suits_a_framework(it->text, directives.items, directives.count);
         branch.drops_words |= line != (built != 0 ? built : it->line);
         go_to_line(&branch, line + 1);
         scan_code(&branch, ENDS_WITH_TEXT);
     }
+    LIST_FREE(directives);
     go_to_line(it, line + 1);
 }
 

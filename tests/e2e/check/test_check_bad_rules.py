@@ -37,7 +37,7 @@ def build(folder, *flags):
 
 def test_each_bad_rule_is_an_error_on_its_line(jitrr):
     absent = compile_csharp("public class Absent;", name="Absent", library=True)
-    library = compile_csharp(SOURCE, library=True, absent=[absent], flags=["-debug:portable"])
+    library = compile_csharp(SOURCE, library=True, absent=[absent], flags=["-debug:portable", "-d:NET8_0_OR_GREATER"])
     result = jitrr.with_json("check", library.path, status=255)
     lines = enumerate(SOURCE.read_text().splitlines(), 1)
     wanted = {number: words[1] for number, line in lines if (words := re.search(r"/\*(.*)\*/", line))}

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.dotnet import compile_csharp, stock_runtime
+from support.dotnet import Assembly, compile_csharp, sdk_folder, stock_runtime
 from support.paths import WORKLOADS
 from support.programs import run
 
@@ -21,7 +21,8 @@ def allocates_often(method):
 @pytest.mark.parametrize("optimize", [True, False], ids=["release", "debug"])
 def test_exactly_what_allocates_when_warm_runs_often(jitrr, tmp_path, optimize):
     flags = ["-warn:0"] if optimize else ["-warn:0", "-define:DEBUG"]
-    program = compile_csharp(WORKLOADS / "explain" / "Guards.cs", optimize=optimize, flags=flags).path
+    f_sharp = Assembly(sdk_folder() / "FSharp" / "FSharp.Core.dll")
+    program = compile_csharp(WORKLOADS / "explain" / "Guards.cs", optimize=optimize, flags=flags, references=[f_sharp]).path
     output = run(stock_runtime().host, program, env={"DOTNET_TieredCompilation": 0}).stdout
     allocates = {name: int(size) > 0 for name, size in map(str.split, output.splitlines())}
 

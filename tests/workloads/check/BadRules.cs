@@ -40,6 +40,19 @@ public abstract class BadRules
     /*branch of #if*/ // jitrr: forbid allocation
     public static int Inactive() => 1;
 #endif
+#if NET8_0_OR_GREATER && MYFLAG
+    /*branch of #if*/ // jitrr: forbid allocation
+    public static int InactiveOnAnyFramework() => 1;
+#endif
+#if NETFRAMEWORK
+#if MYFLAG
+    /*branch of #if*/ // jitrr: forbid allocation
+    public static int InactiveThereToo() => 1;
+#endif
+#elif MYFLAG
+    /*branch of #if*/ // jitrr: forbid allocation
+    public static int InactiveAfterFramework() => 1;
+#endif
 
     /*needs Absent*/ // jitrr: forbid allocation
     public static object NotCompiled() => new Absent();

@@ -316,6 +316,64 @@ public static class Lines
         return sum;
     }
 
+    static class Late
+    {
+        public static int Step = 2;
+        static Late() { }
+    }
+
+    static class Marks<T>
+    {
+        [MethodImpl(MethodImplOptions.NoInlining)] public static int Of(int number) => number;
+    }
+
+    public static int LookupOutOfLoop<T>(int count) where T : class
+    {
+        int sum = Marks<T[]>.Of(count);
+        for (int i = 0; i < count; i++) // jitrr: forbid generic_lookup
+        {
+            sum += Marks<T>.Of(i); /*violations generic_lookup*/ // jitrr: forbid generic_lookup
+            sum ^= i; // jitrr: forbid generic_lookup
+        }
+        return sum;
+    }
+
+    public static int ClassInitOutOfLoop(int count)
+    {
+        int sum = 0;
+        for (int i = 0; i < count; i++) // jitrr: forbid class_init
+        {
+            sum += Late.Step; /*violations class_init*/ // jitrr: forbid class_init
+            sum ^= i; // jitrr: forbid class_init
+        }
+        return sum;
+    }
+
+    public static int RangeCheckOutOfLoop(ReadOnlySpan<int> numbers, int index, int count)
+    {
+        int sum = 0, i = 0;
+        do
+        {
+            sum += numbers[index]; /*violations range_check*/ // jitrr: forbid range_check
+            sum ^= i; // jitrr: forbid range_check
+        } while (++i < count);
+        return sum;
+    }
+
+    public static int OutOfTwoLoops(object item, object other, int divisor, int count)
+    {
+        int sum = ((Exception)other).HResult / count;
+        for (int i = 0; i < count; i++)
+        {
+            for (int k = 0; k < count; k++)
+            {
+                sum += item is IDisposable ? k : i; /*violations cast*/ // jitrr: forbid cast
+                sum += count / divisor; /*violations division*/ // jitrr: forbid division
+            }
+        }
+        return sum;
+    }
+
     // jitrr: forbid cast
     public static int AllowedOutOfClonedLoop(object item, int[] numbers, int count)
     {

@@ -8,6 +8,7 @@ using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
 using System.Threading.Tasks;
+using Microsoft.FSharp.Core;
 using static System.Runtime.CompilerServices.MethodImplOptions;
 
 public sealed class Node
@@ -17,10 +18,53 @@ public sealed class Node
     public int Kind = 3, Count;
 }
 
+public sealed class Cursor
+{
+    private object next;
+
+    [MethodImpl(NoInlining)] public object Peek() => next ??= new object();
+    [MethodImpl(NoInlining)] public void Consume() => next = null;
+    [MethodImpl(NoInlining)] public void PutBack(object value) => next = value;
+    [MethodImpl(NoInlining)] public void Skip() { Peek(); Consume(); }
+}
+
+public interface IFormat { string Apply(string text); }
+public class Copying : IFormat { public string Apply(string text) => text + "."; }
+public class Plain : IFormat { public string Apply(string text) => text; }
+
+public abstract class Shape
+{
+    public abstract Shape Scaled();
+    public abstract Shape Outline();
+    public virtual object Name => "shape";
+}
+
+public class Square : Shape
+{
+    public override Shape Scaled() => new Square();
+    public override Shape Outline() => this;
+}
+
+public class Ring : Shape
+{
+    public override Shape Scaled() => new Ring();
+    public override Shape Outline() => new Ring();
+    public override object Name => new string('o', 2);
+}
+
+public class Void : Shape
+{
+    public override Shape Scaled() => throw new NotSupportedException();
+    public override Shape Outline() => throw new NotSupportedException();
+}
+
 public sealed class Cases
 {
     [ThreadStatic] private static byte[] perThread;
     private static object sink, shared;
+    private static readonly object Unset = new();
+    private static readonly IFormat CopyingFormat = new Copying(), PlainFormat = new Plain();
+    private static readonly IFormat ChosenFormat = Environment.ProcessorCount > 0 ? new Plain() : new Copying();
     private readonly object gate = new();
     private readonly Node head = new();
     private readonly object[] slots = new object[64];
@@ -40,6 +84,15 @@ public sealed class Cases
     private byte[] buffer = new byte[1];
     private string word;
     private int? size;
+    private int hash = -1;
+    private object made = Unset;
+    private FSharpValueOption<object> option;
+    private readonly WeakReference<object> weak = new(null);
+    private readonly WeakReference plainWeak = new(null);
+    private readonly Cursor cursor = new(), otherCursor = new();
+    private readonly ConcurrentDictionary<int, object> seen = new();
+    private readonly Shape shape = new Square();
+    private readonly IFormat ownFormat = new Copying();
     private int count = 3, state, depth, pending, key;
     private bool isMade, isDirty = true, always = true, never;
 
@@ -59,6 +112,9 @@ public sealed class Cases
     [MethodImpl(NoInlining)] private static void AddTo(List<string> list) => list.Add("");
     [MethodImpl(NoInlining)] private static void Convert(Type from, Type to) { if (from == to) return; Same(from); Same(to); Keep(new object()); }
     [MethodImpl(NoInlining)] private static void AfterLast(List<string> list, List<string> into) { string next = list.Count > 1 ? list[1] : null; if (next == null) { Keep(new object()); AddTo(into); } }
+    [MethodImpl(NoInlining)] private void Consume() => lazy = null;
+    [MethodImpl(NoInlining)] private Shape AnyShape() => shape;
+    [MethodImpl(NoInlining)] private static Type AnyType() => typeof(Node);
     private object Peek() => lazy ??= Make();
     private object Slot { get => lazy; set => lazy = value; }
     private bool IsStale => always || lazy == null;
@@ -85,8 +141,20 @@ public sealed class Cases
     public object EmptiesRarely() { if (never) lazy = null; return lazy ??= Make(); }
     public void DropsWhenLarge() { Keep(lazy ??= Make()); if (count > 100) lazy = null; }
     public void LendsAndRestores() { object own = lazy ??= Make(); lazy = null; Keep(own); lazy = own; }
+    public void PeeksAndConsumes() { Keep(cursor.Peek()); cursor.Consume(); }
+    public void ConsumesInCallee() => cursor.Skip();
+    public void ConsumesInLoop() { for (int i = 0; i < count; i++) { cursor.Peek(); cursor.Consume(); } }
+    public void ConsumesOwn() { Keep(lazy ??= Make()); Consume(); }
+    public void ConsumesRarely() { Keep(cursor.Peek()); if (never) cursor.Consume(); }
+    public void ConsumesOther() { Keep(cursor.Peek()); otherCursor.Consume(); }
+    public void ConsumesAndPutsBack() { object own = cursor.Peek(); cursor.Consume(); cursor.PutBack(own); }
+    public void ResetsSentinel() { if (hash == -1) hash = Make().GetHashCode() & 1; Keep(gate); hash = -1; }
 
     // Tests that are always passed
+    public object CachingIsOff() { if (!never || lazy == null) lazy = Make(); return lazy; }
+    public object CachingIsOffElsewhere() { if (token.Count == 0 || lazy == null) lazy = Make(); return lazy; }
+    public void CopiesNull() { if (lazy == null) { Keep(new object()); lazy = other; } }
+    public void AddsNewKey() => seen.TryAdd(++count, gate);
     public void AppendsToChain() { Node last = head; while (last.Next != null) last = last.Next; last.Next = new Node(); }
     public void TakesFreeSlot() { int i = 0; while (slots[i] != null) i++; slots[i] = new object(); }
     public object DrainsFirst() { while (stack.Count > 0) stack.Pop(); return new object(); }
@@ -122,6 +190,9 @@ public sealed class Cases
     public async ValueTask<int> LazyInAsync() { await ready; Keep(lazy ??= new object()); return 0; }
     public ValueTask<int> DefaultsArgument() { return Run(null); async ValueTask<int> Run(object options) { Keep(options ??= new object()); return await ready; } }
     public ValueTask<int> FillsArgument() { return Run(map); async ValueTask<int> Run(Dictionary<int, object> cache) { if (!cache.ContainsKey(1)) cache[1] = Make(); return await ready; } }
+    public async ValueTask<int> AlwaysWaits() { await Task.Yield(); return 0; }
+    public async ValueTask<int> Delays() { await Task.Delay(1); return 0; }
+    public async ValueTask<int> NeverWaits() { await Task.CompletedTask; return 0; }
     public void BeforeYield() { foreach (int each in All()) count = each; IEnumerable<int> All() { Keep(new object()); yield return 1; } }
 
     // Lazy fields
@@ -142,8 +213,30 @@ public sealed class Cases
     public object ByCallee() { if (lazy == null) Prepare(); return lazy; }
     public object DirtyOrNull() { if (isDirty || lazy == null) { lazy = Make(); isDirty = false; } return lazy; }
     public object Pair() { if (lazy == null || other == null) { lazy = Make(); other = Make(); } return lazy; }
+    public object NullOrStale() { if (free == null || free.Kind == 0) free = new Node(); return free; }
+    public object FlagOrNull() { if (!isMade || lazy == null) { lazy = Make(); isMade = true; } return lazy; }
+    public int ByNegative() { if (hash == -1) hash = Make().GetHashCode(); return hash; }
+    public object ByMarker() { if (made == Unset) made = Make(); return made; }
+    public int ByArithmetic() { if (state == 0) state = Make().GetHashCode() * 2 + 1; return state; }
+    public object FromOtherField() { if (lazy == null) { other = Make(); lazy = other; } return lazy; }
+    public object Weakly() { if (!weak.TryGetTarget(out object own)) weak.SetTarget(own = Make()); return Keep(own); }
+    public object WeaklyByProperty() => Keep(plainWeak.Target ??= Make());
+    public object ByValueOption() { var own = option; if (own.Tag != 1) option = own = FSharpValueOption<object>.NewValueSome(Make()); return own.Item; }
+    public object ByProperty() => Slot ??= Make();
+
+    // Virtual calls
+    public object OfStaticField() => CopyingFormat.Apply(text);
+    public object OfOtherStaticField() => PlainFormat.Apply(text);
+    public object OfChosenField() => ChosenFormat.Apply(text);
+    public object OfReadonlyField() => ownFormat.Apply(text);
+    public object InEveryOverride() => AnyShape().Scaled();
+    public object InOneOverride() => AnyShape().Outline();
+    public object InOneOverrideOfBody() => AnyShape().Name;
+    public object OfRuntimesType() => AnyType().GetFields();
+    public object CachedByRuntimesType() => AnyType().FullName;
 
     // Caches, pools and growth
+    public void AddsIfAbsent() { if (!seen.ContainsKey(count)) seen.TryAdd(count, gate); }
     public object Contained() { if (!map.ContainsKey(count)) map.Add(count, Make()); return map[count]; }
     public object Concurrent() => concurrent.TryGetValue(count, out object found) ? found : concurrent.GetOrAdd(count, Make());
     public object BySlot() => CollectionsMarshal.GetValueRefOrAddDefault(map, count, out _) ??= Make();
@@ -162,7 +255,6 @@ public sealed class Cases
 
 #if !DEBUG
     // A test is seen through a call only where that is inlined.
-    public object ByProperty() => Slot ??= Make();
     public void GrowsByProperty() { if (IsShort) buffer = new byte[count]; }
     public object TakesPeeked() { object token = Peek(); lazy = null; return token; }
     public object EmptiesFirst() { lazy = null; Keep(gate); return Peek(); }
