@@ -72,6 +72,7 @@ static void log_target(struct capture *capture, struct call_targets_key key, met
     if (call_log_has(&capture->log, PACKET_CALL_TARGETS, &key))
         return;
     call_log_add(&capture->log, PACKET_CALL_TARGETS, ENTRY_EXTRA_ANSWER, RECORD(&key), RECORD(&target));
+    references_meet(&capture->references, REFERENCE_CALLEE, target);
     if (target != 0)
         capture->setup->note_call(target);
 }

@@ -140,9 +140,6 @@ static bool follow_objects(struct capture *capture, unsigned map_id, const void 
         refer(capture, REFERENCE_CLASS, ((const struct resolve_virtual_method_key *)key)->object_class);
         refer(capture, REFERENCE_CALLEE, ((const struct resolve_virtual_method_value *)value)->answer.method);
         return true;
-    case PACKET_CALL_TARGETS:
-        refer(capture, REFERENCE_CALLEE, load_u64(value));
-        return true;
     case PACKET_GET_OBJECT_TYPE:
     case PACKET_GET_STATIC_FIELD_CURRENT_CLASS:
         refer(capture, REFERENCE_CLASS, load_u64(value));

@@ -40,7 +40,7 @@ flags method_flag bits (
 flags class_flag bits (
     FINAL = 4, INTRINSIC = 9, ABSTRACT, VALUE_CLASS = 16, SHARED, VARIABLE_SIZE, ARRAY, OVERLAPPING_FIELDS, INTERFACE,
     CONTAINS_GC_POINTER = 24, DELEGATE, INDEXABLE_FIELDS, BY_REF_LIKE, BEFORE_FIELD_INIT = 29)
-flags field_flag bits (STATIC, FINAL, UNMANAGED, STATIC_IN_HEAP, NEEDS_CLASS_INITIALIZATION = 5)
+flags field_flag bits (STATIC, UNMANAGED, FINAL, STATIC_IN_HEAP, NEEDS_CLASS_INITIALIZATION = 5)
 # What the JIT has learnt about a method.
 flags attribute bits (BAD_INLINEE, SWITCHED_TO_MIN_OPTS = 3, SWITCHED_TO_OPTIMIZED)
 flags access bits (SAME_THIS, NOT_NULL = 2, LDFTN = 4, GET = 8, SET, ADDRESS, INIT_ARRAY, INLINE_CHECK = 15)
@@ -231,7 +231,7 @@ map partialTypeLayout 256 16/12 key (class cls, u64 capacity)
     value (type_layout result, array type_layout_node nodes, u32 count)
 # While calls are followed: where a virtual call leads, if its receiver is read from that readonly field. Without a field,
 # `method` is that of the receiver's declared class, and these are where it may lead. No target stands for any.
-map callTargets 260 28/8 key (method method, field receiver, class cls, u32 number) value (method target)
+map callTargets 258 28/8 key (method method, field receiver, class cls, u32 number) value (method target)
 
 # ---- Slots. net10.slots has their order.
 

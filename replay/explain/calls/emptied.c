@@ -51,7 +51,7 @@ void call_graph_find_refills(const struct summary *method, const struct linked_p
 {
     mark_refills(method, paths, &(struct path){.arm = NONE}, &method->emptied);
     LIST_EACH (each, *paths)
-        if (paths->count > 1 && each->path->guard == NONE && runs_often(each->path->limit) &&
+        if (paths->count > 1 && runs_often(path_how_often(each->path, method->guards, SEEN_AS_OWN, 0)) &&
             summary_has_code(each->callee))
             mark_refills(method, paths, each->path, &each->callee->emptied);
 }

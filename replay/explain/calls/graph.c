@@ -245,13 +245,12 @@ static void settle_call(struct call_graph *graph, struct guard *guards, const st
 }
 
 // It frees the list.
-static void settle_paths(struct call_graph *graph, const struct summary *method, struct guard *guards,
-                         struct linked_paths *paths)
+static void settle_paths(struct call_graph *graph, const struct summary *method, struct linked_paths *paths)
 {
     LIST_EACH (each, *paths) {
         each->path->emptied = 0;
         if (each->callee != NULL)
-            settle_call(graph, guards, each->path, each->callee);
+            settle_call(graph, method->guards, each->path, each->callee);
     }
     call_graph_find_refills(method, paths);
     LIST_FREE(*paths);
@@ -271,7 +270,7 @@ void call_graph_settle(struct call_graph *graph, struct explanation *explanation
                                    .filled = explanation->filled,
                                    .filled_count = explanation->filled_count,
                                    .emptied = explanation->emptied},
-                 explanation->guards, &paths);
+                 &paths);
     for (struct site *site = sites; site < end; site++)
         site->how_often = path_how_often(&site->path, explanation->guards, SEEN_AS_OWN, 0);
 }
@@ -286,7 +285,9 @@ void call_graph_settle_summary(struct call_graph *graph, struct summary *summary
     for (struct summary_site *site = summary->sites; site != NULL && site < summary->sites + summary->site_count; site++)
         LIST_ADD(paths) =
             (struct linked_path){&site->path, call_graph_follows(graph, summary, site) ? site->callee : NULL};
-    settle_paths(graph, summary, guards, &paths);
+    struct summary trial = *summary;
+    trial.guards = guards;
+    settle_paths(graph, &trial, &paths);
     summary->is_settled = graph->misses == misses;
     if (summary->is_settled && guards != NULL)
         memcpy(summary->guards, guards, summary->guard_count * sizeof *guards);

@@ -76,13 +76,13 @@ struct test test_on_edge(const struct il_blocks *blocks, const struct values *va
     return decides ? test_of(values, branch, edge->is_taken, 0) : (struct test){IS_UNRELATED, NONE, NONE, NONE};
 }
 
-uint32_t il_false_before(const struct il_blocks *blocks, const struct values *values, uint32_t arm)
+uint32_t il_found_before(const struct il_blocks *blocks, const struct values *values, uint32_t arm, bool truth)
 {
     const struct il_edge *edge = arm != NONE ? il_edge_at(blocks, blocks->all.items[arm].first_edge[BACKWARD]) : NULL;
     if (edge == NULL || edge->next[BACKWARD] != NONE)
         return NONE;
     const struct value *branch = &values->all.items[blocks->all.items[edge->ends[BACKWARD]].end - 1];
-    return branch->relation == (edge->is_taken ? IS_ZERO : IS_NONZERO) ? value_operand(values, branch, 0) : NONE;
+    return branch->relation == (edge->is_taken != truth ? IS_ZERO : IS_NONZERO) ? value_operand(values, branch, 0) : NONE;
 }
 
 uint32_t il_deciding_arm(const struct il_blocks *blocks, const struct il_block *block)

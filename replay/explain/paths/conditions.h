@@ -15,7 +15,7 @@ struct test {
 };
 
 struct test test_on_edge(const struct il_blocks *blocks, const struct values *values, const struct il_edge *edge);
-// The value that the one way into the arm has found to be false, or NONE.
-uint32_t il_false_before(const struct il_blocks *blocks, const struct values *values, uint32_t arm);
+// The value that the one way into the arm has found to be true, or to be false; or NONE.
+uint32_t il_found_before(const struct il_blocks *blocks, const struct values *values, uint32_t arm, bool truth);
 // The block's arm, leaving out those that are always reached: past a check that throws, or at the end of a loop.
 uint32_t il_deciding_arm(const struct il_blocks *blocks, const struct il_block *block);

@@ -59,11 +59,15 @@ static struct test as_test_for_empty(const struct memory *memory, struct test te
     const struct values *values = memory->values;
     const struct value *call = value_origin(values, test.value, DOES_CALL);
     uint64_t sentinel = test.relation == IS_EQUAL ? sentinel_of(values, test.other) : 0;
-    if (sentinel != 0 && (call == NULL || call->is_inlined) && spots_read(memory, test.value).count > 0)
+    if (sentinel != 0 && (call == NULL || call->is_inlined) && spots_read(memory, test.value).count > 0) {
         evidence->sentinel = sentinel;
-    else if (test.relation != IS_UNEQUAL || call == NULL || !is_tag_of_value_option(memory_member_name(memory, call)))
+        return (struct test){IS_ZERO, test.value, NONE, test.shortcut};
+    }
+    if ((test.relation != IS_UNEQUAL && test.relation != IS_ZERO) || call == NULL ||
+        !is_tag_of_value_option(memory_member_name(memory, call)))
         return test;
-    return (struct test){IS_ZERO, test.value, NONE, test.shortcut};
+    const struct value *copy = value_origin(values, value_operand(values, call, 0), DOES_ADDRESS_VARIABLE);
+    return (struct test){IS_ZERO, copy != NULL ? value_operand(values, copy, 0) : test.value, NONE, test.shortcut};
 }
 
 // Returns whether it tests any. `bit` is 0 for a test that alone leads to the code.

@@ -99,6 +99,7 @@ bool name_tells_of(const char *name, enum purpose purpose)
                              "Null", "HasValue", "IsDefault", "TryFormat", "TryCopy", "TryWrite", "TryEncode",
                              "TryGetBytes", "TryGetChars", "IsNone", "IsSome", "IsValueNone", "IsValueSome"},
         [PURPOSE_SUCCESS] = {"TryParse", "IsCompleted"},
+        [PURPOSE_GIVING_UP] = {"IsCancellationRequested"},
     };
     const char *at = strchrnul(name, ':');
     while (*at != '\0' && *++at != '(' && *at != '[') {

@@ -25,6 +25,7 @@ enum purpose {
     PURPOSE_SLOT,    // it gives a reference into the collection that is its first argument
     PURPOSE_MEASURE, // of whether something is there, or large enough
     PURPOSE_SUCCESS, // it gives false for bad input, or for what must be waited for
+    PURPOSE_GIVING_UP,
 };
 
 // Whether a method or a field, as Class:Member, has a word in its own name that is usual for that.

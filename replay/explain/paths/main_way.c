@@ -54,7 +54,7 @@ static bool passes_null_on(const struct paths *paths, uint32_t number)
     const struct values *values = &paths->values;
     const struct il_block *block = &paths->blocks.all.items[number];
     const struct value *last = &values->all.items[block->end - 1];
-    uint32_t tested = il_false_before(&paths->blocks, values, number);
+    uint32_t tested = il_found_before(&paths->blocks, values, number, false);
     return tested != NONE && block->end - block->first >= 2 && block->end - block->first <= 3 &&
            last->action == DOES_JUMP && last[-1].action == DOES_NULL && is_given(values, tested, true);
 }

@@ -139,16 +139,19 @@ static bool is_own(const struct paths *paths, const struct frame *frames, const 
            (paths->own_assemblies != NULL && string_table_find(paths->own_assemblies, assembly) != NULL);
 }
 
-// Whether the node comes to the block only for bad input, or to wait.
+// Whether the node comes to the block only for bad input, to wait, or to give up.
 static bool follows_failure(const struct paths *paths, const struct il_block *block, const struct node_steps *node)
 {
     const struct il_block *all = paths->blocks.all.items;
     uint32_t arm = block->arm;
     for (unsigned depth = 0; arm != NONE && all[arm].first > node->first_step && depth < NESTING_LIMIT; depth++) {
-        const struct value *call =
-            value_origin(&paths->values, il_false_before(&paths->blocks, &paths->values, arm), DOES_CALL);
-        if (call != NULL && name_tells_of(memory_member_name(&paths->memory, call), PURPOSE_SUCCESS))
-            return true;
+        for (int truth = 0; truth <= 1; truth++) {
+            const struct value *call =
+                value_origin(&paths->values, il_found_before(&paths->blocks, &paths->values, arm, truth), DOES_CALL);
+            if (call != NULL &&
+                name_tells_of(memory_member_name(&paths->memory, call), truth ? PURPOSE_GIVING_UP : PURPOSE_SUCCESS))
+                return true;
+        }
         arm = all[all[arm].dominator].arm;
     }
     return false;
@@ -195,7 +198,7 @@ static bool always_waits(const struct paths *paths, uint32_t step)
 {
     const struct values *values = &paths->values;
     struct origins origins =
-        value_own_origins(values, il_false_before(&paths->blocks, values, il_block_of(&paths->blocks, step)->arm));
+        value_own_origins(values, il_found_before(&paths->blocks, values, il_block_of(&paths->blocks, step)->arm, false));
     bool is_false = false;
     LIST_EACH (origin, origins) {
         is_false |= (*origin)->action == DOES_CONSTANT;

@@ -1,6 +1,16 @@
 // Finds what is made only because a pool is empty.
 #include "replay/explain/paths/guards.h"
 
+// As by Interlocked.Exchange, which may lie in an inlinee.
+static bool is_exchanged(const struct values *values, uint32_t value)
+{
+    struct origins origins = value_origins(values, value);
+    LIST_EACH (origin, origins)
+        if (value_is_stayed_call(*origin) && (*origin)->operand_count > 1 && !value_has_receiver(*origin))
+            return true;
+    return false;
+}
+
 // The test found nothing where the method otherwise takes something from, and the step is the first to follow it.
 bool guards_find_pool(const struct guards *guards, const struct il_blocks *blocks, const struct memory *memory,
                       uint32_t step)
@@ -37,8 +47,7 @@ bool guards_find_pool(const struct guards *guards, const struct il_blocks *block
     end = is_after ? end : head->first;
     bool is_taken = false;
     for (uint32_t i = 0; i < tested.count && tested.owner != OWNER_FRESH; i++)
-        is_taken |= is_written(guards, tested.items[i], first, end, NONE) ||
-                    (call != NULL && call->operand_count > 1 && !has_receiver && !call->is_inlined);
+        is_taken |= is_written(guards, tested.items[i], first, end, NONE) || is_exchanged(values, test.value);
     for (uint32_t i = 0; i < collection.count && call->operand_count == 1; i++)
         is_taken |= is_written(guards, collection.items[i], first, end, value_number(values, call));
     return is_taken;

@@ -137,9 +137,11 @@ static void add_writes_of_call(struct guards *guards, const struct memory *memor
     if (call->operand_count == 2 && has_receiver)
         add_writes(guards, spots_set_by(memory, call), write_of(values, step, value_last_operand(values, call)));
     // A key and a value go into a collection; with no argument, something may come out of it.
-    if (call->operand_count > 2 && has_receiver && calls_for(memory, call, PURPOSE_INSERTION))
-        add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
-                   write_of(values, step, value_last_operand(values, call)));
+    if (call->operand_count > 2 && has_receiver && calls_for(memory, call, PURPOSE_INSERTION)) {
+        struct write insertion = write_of(values, step, value_last_operand(values, call));
+        insertion.kind = insertion.kind == WRITES_OTHER ? WRITES_FILLING : insertion.kind;
+        add_writes(guards, spots_within(memory, value_operand(values, call, 0)), insertion);
+    }
     if (call->operand_count == 1 && has_receiver)
         add_writes(guards, spots_within(memory, value_operand(values, call, 0)),
                    (struct write){.step = step,
