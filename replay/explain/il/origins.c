@@ -1,6 +1,7 @@
 // Ties each site in the code to the IL that it came from.
 #include "replay/explain/analysis.h"
 #include "shared/format/origin.h"
+#include "shared/interface/rows.h"
 
 // A key is a class, a callee's name or, for what the code does not name, one of these.
 enum {
@@ -209,9 +210,13 @@ static void match_allocations(struct analysis *analysis)
     forget(analysis);
 }
 
-static bool may_allocate(const struct trace *trace, uint32_t site)
+// Generic code has a box even where its type turns out to be a class.
+static bool may_allocate(const struct trace *trace, const struct packet *value_classes, uint32_t site)
 {
     enum op_kind kind = trace_op(trace, site)->kind;
+    struct row answer = kind >= OP_BOX ? packet_find(value_classes, trace->sites.items[site].cls) : (struct row){0};
+    if (answer.bytes != NULL && !row_number(&answer, "result"))
+        return false;
     return kind > OP_NEW_OBJECT || (kind == OP_NEW_OBJECT && !trace->sites.items[site].call.of_value_class);
 }
 
@@ -219,10 +224,11 @@ static bool may_allocate(const struct trace *trace, uint32_t site)
 static void place_allocations(struct analysis *analysis)
 {
     const struct trace *trace = &analysis->trace;
+    struct packet value_classes = packet_named(analysis->handles.layout, analysis->handles.context, "isValueClass");
     LIST_EACH (facts, analysis->facts)
         facts->is_claimed = false;
     for (uint32_t i = 0; i < trace->sites.count; i++)
-        if (may_allocate(trace, i))
+        if (may_allocate(trace, &value_classes, i))
             suspect_site(analysis, trace->sites.items[i].cls, i);
     LIST_EACH (site, analysis->sites)
         if (site->kind == SITE_ALLOCATION && site->form != ALLOCATES_STRING && site->handle != 0)
@@ -231,7 +237,7 @@ static void place_allocations(struct analysis *analysis)
 
     for (uint32_t i = 0; i < trace->sites.count; i++) {
         enum op_kind kind = trace_op(trace, i)->kind;
-        if (!may_allocate(trace, i) || analysis->facts.items[i].is_claimed)
+        if (!may_allocate(trace, &value_classes, i) || analysis->facts.items[i].is_claimed)
             continue;
         bool is_array =
             kind == OP_NEW_ARRAY || strstr(handles_name(&analysis->handles, trace->sites.items[i].cls), ",]");

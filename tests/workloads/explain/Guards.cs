@@ -229,7 +229,9 @@ public sealed class Cases
     public object OfOtherStaticField() => PlainFormat.Apply(text);
     public object OfChosenField() => ChosenFormat.Apply(text);
     public object OfReadonlyField() => ownFormat.Apply(text);
+#if !DEBUG // where the JIT does not ask which method the receiver's class has
     public object InEveryOverride() => AnyShape().Scaled();
+#endif
     public object InOneOverride() => AnyShape().Outline();
     public object InOneOverrideOfBody() => AnyShape().Name;
     public object OfRuntimesType() => AnyType().GetFields();
