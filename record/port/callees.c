@@ -90,7 +90,8 @@ bool callee_is_followed(struct jit_info *runtime, const struct method_info *call
     if ((strcmp(name, "Rent") == 0 || strcmp(name, "Return") == 0) &&
         runtime_class_is_named(runtime, owner, "System.Buffers", "SharedArrayPool`1"))
         return false;
-    return !runtime_class_is_named(runtime, owner, NULL, "ThrowHelper") && !runtime_class_is_named(runtime, owner, NULL, "SR") &&
+    return !runtime_class_is_named(runtime, owner, NULL, "ThrowHelper") &&
+           !runtime_class_is_named(runtime, owner, NULL, "SR") &&
            il_may_return((struct span){callee->il, callee->il_size});
 }
 

@@ -78,7 +78,7 @@ void analysis_place_sites(struct analysis *analysis);
 void analysis_mark_slow_copies(struct analysis *analysis);
 void analysis_place_costs(struct analysis *analysis);
 // Parts of that. These two add a generic lookup or a class_init, and the suspects for such kinds, to the matching.
-void analysis_seek_subject(struct analysis *analysis, uint32_t site);
+void analysis_seek_subject(struct analysis *analysis, uint32_t number);
 void analysis_suspect_tokens(struct analysis *analysis, unsigned kinds);
 // Once the costs are matched.
 void analysis_place_hoisted(struct analysis *analysis);

@@ -155,13 +155,13 @@ struct site {
     enum how_often how_often;  // as its path says
     struct path path;
     struct remarks remarks;
-    struct il_range twins; // of the first frame: other statements that the JIT merged with its own; zeros for none
-    uint32_t merged;       // how many more operations the JIT joined in it
-    uint64_t callee_key;   // of a direct call: see method_key
+    struct il_range twins;  // of the first frame: other statements that the JIT merged with its own; zeros for none
+    uint32_t merged;        // how many more operations the JIT joined in it
+    uint64_t callee_key;    // of a direct call: see method_key
     struct profile targets; // of a virtual call: the methods that the assemblies have for it
     bool has_sure_target;   // so no other assembly can have another
-    uint32_t bytes;        // of a copy or a zeroing; 0 when only the running code knows
-    const char *helper;    // that one of the other costs calls, without CORINFO_HELP_; or ""
+    uint32_t bytes;         // of a copy or a zeroing; 0 when only the running code knows
+    const char *helper;     // that one of the other costs calls, without CORINFO_HELP_; or ""
     bool in_prolog;
     bool is_written_out;  // a range check in the IL of the framework, as in Span.Slice
     bool in_slow_copy;    // of a cloned loop, which runs only when the tests before the fast copy fail
@@ -252,8 +252,8 @@ struct explanation {
     uint64_t samples;             // those that have a code offset
     uint64_t total_samples;       // likewise, with those in callees
     struct emptied_fields emptied;
-    struct frame *frames;         // once it is unpacked, the start of all its memory
-    struct site *sites;           // in the order of the code
+    struct frame *frames; // once it is unpacked, the start of all its memory
+    struct site *sites;   // in the order of the code
     struct seen_target *targets;
     struct guard *guards;
     spot *filled;            // the fields that it fills, in order

@@ -343,7 +343,9 @@ static void cancel_sites(struct inquiry *it)
 static struct sight own_sight(struct inquiry *it, enum side side, uint32_t site)
 {
     struct reach *reach = &it->reaches[side];
-    return reach_see(reach, 0, call_graph_summarize(reach->graph, &it->pair->sides[side].explanation, &it->parties[side].sites[site]));
+    return reach_see(
+        reach, 0,
+        call_graph_summarize(reach->graph, &it->pair->sides[side].explanation, &it->parties[side].sites[site]));
 }
 
 static void cancel_arms(struct inquiry *it)

@@ -1,4 +1,5 @@
-// A lazy field is filled in each call of a method that is also sure to have it emptied, as by Peek() and then Consume().
+// A lazy field is filled in each call of a method that is also sure to have it emptied, as by Peek() and then
+// Consume().
 #include "replay/explain/calls/graph.h"
 
 static bool tests_field(const struct guard *guards, uint32_t count, spot field)

@@ -83,12 +83,14 @@ static const char *kept_text(struct call_graph *graph, const char *text)
     return string_table_add(&graph->texts, text)->text;
 }
 
-struct summary_site call_graph_summarize(struct call_graph *graph, const struct explanation *explanation, const struct site *site)
+struct summary_site call_graph_summarize(struct call_graph *graph, const struct explanation *explanation,
+                                         const struct site *site)
 {
     struct profile targets = {graph->targets.count, site->targets.count};
     for (uint32_t i = 0; i < targets.count; i++) {
         const struct seen_target *it = &explanation->targets[site->targets.first + i];
-        LIST_ADD(graph->targets) = (struct call_target){kept_text(graph, it->name), named_method(graph, it->key, it->name)};
+        LIST_ADD(graph->targets) =
+            (struct call_target){kept_text(graph, it->name), named_method(graph, it->key, it->name)};
     }
     return (struct summary_site){
         .name = kept_text(graph, site->name),
@@ -282,7 +284,8 @@ void call_graph_settle_summary(struct call_graph *graph, struct summary *summary
     uint32_t misses = graph->misses;
     struct guard *guards = copy_of(NULL, summary->guards, summary->guard_count, sizeof *guards);
     struct linked_paths paths = {0};
-    for (struct summary_site *site = summary->sites; site != NULL && site < summary->sites + summary->site_count; site++)
+    for (struct summary_site *site = summary->sites; site != NULL && site < summary->sites + summary->site_count;
+         site++)
         LIST_ADD(paths) =
             (struct linked_path){&site->path, call_graph_follows(graph, summary, site) ? site->callee : NULL};
     struct summary trial = *summary;

@@ -63,7 +63,7 @@ struct summary {
     struct summary *partner; // that diff compares it with, in the other side's graph
 
     struct walk_marks marks[2]; // of a walk, and of the probe within it
-    uint32_t search, depth;           // the last search for what fills a field that came here, and how far it had come
+    uint32_t search, depth;     // the last search for what fills a field that came here, and how far it had come
 };
 
 // A zeroed one is empty.
@@ -104,7 +104,8 @@ struct summary *call_graph_iterator_body(const struct call_graph *graph, const c
 void call_graph_offer(struct call_graph *graph, const struct context *context, uint64_t number);
 // Keeps the summary of a context, likewise.
 void call_graph_add(struct call_graph *graph, const struct explanation *explanation, const struct work_result *work);
-struct summary_site call_graph_summarize(struct call_graph *graph, const struct explanation *explanation, const struct site *site);
+struct summary_site call_graph_summarize(struct call_graph *graph, const struct explanation *explanation,
+                                         const struct site *site);
 // These lower how often the sites run that lie behind a test of something that a callee fills.
 void call_graph_settle(struct call_graph *graph, struct explanation *explanation);
 void call_graph_settle_summary(struct call_graph *graph, struct summary *summary);

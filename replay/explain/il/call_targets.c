@@ -69,8 +69,9 @@ void analysis_find_targets(struct analysis *analysis)
         uint64_t inherited = inherited_method(&analysis->trace, values->all.items[origins[i].step].site);
         for (uint32_t k = i + 1; k < end; k++) {
             field = receiver_field(values, origins[k].step) == field ? field : 0;
-            inherited =
-                inherited_method(&analysis->trace, values->all.items[origins[k].step].site) == inherited ? inherited : 0;
+            inherited = inherited_method(&analysis->trace, values->all.items[origins[k].step].site) == inherited
+                            ? inherited
+                            : 0;
         }
         if (field != 0)
             site->targets = gather(analysis, &packet, site->handle, field);

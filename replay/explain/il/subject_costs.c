@@ -17,8 +17,8 @@ static uint64_t key_of(enum site_kind kind, uint64_t subject)
     return hash_pair(kind, subject) | UINT64_C(1) << 63;
 }
 
-static void add_lookups(struct token_uses *uses, const struct handles *handles, const char *query, const char *is_needed,
-                        const char *signature)
+static void add_lookups(struct token_uses *uses, const struct handles *handles, const char *query,
+                        const char *is_needed, const char *signature)
 {
     struct packet packet = packet_named(handles->layout, handles->context, query);
     for (uint32_t i = 0; i < packet.map.count; i++) {
@@ -62,7 +62,8 @@ static void suspect_inlined_calls(struct analysis *analysis)
 {
     LIST_EACH (node, analysis->trace.nodes)
         if (node->site != NONE)
-            matching_add_suspect(&analysis->matching, key_of(SITE_CLASS_INIT, analysis->trace.sites.items[node->site].cls),
+            matching_add_suspect(&analysis->matching,
+                                 key_of(SITE_CLASS_INIT, analysis->trace.sites.items[node->site].cls),
                                  statements_step_of_site(&analysis->statements, node->site), NONE);
 }
 

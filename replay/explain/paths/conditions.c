@@ -82,7 +82,8 @@ uint32_t il_found_before(const struct il_blocks *blocks, const struct values *va
     if (edge == NULL || edge->next[BACKWARD] != NONE)
         return NONE;
     const struct value *branch = &values->all.items[blocks->all.items[edge->ends[BACKWARD]].end - 1];
-    return branch->relation == (edge->is_taken != truth ? IS_ZERO : IS_NONZERO) ? value_operand(values, branch, 0) : NONE;
+    return branch->relation == (edge->is_taken != truth ? IS_ZERO : IS_NONZERO) ? value_operand(values, branch, 0)
+                                                                                : NONE;
 }
 
 uint32_t il_deciding_arm(const struct il_blocks *blocks, const struct il_block *block)

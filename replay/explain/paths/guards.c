@@ -47,7 +47,8 @@ static void add_spots(struct guard *guard, struct spots spots, enum how_often wh
                (guard->spots[at].spot != spots.items[i] || guard->spots[at].object != spots.objects[i]))
             at++;
         if (at == guard->spot_count && at < GUARD_SPOT_LIMIT)
-            guard->spots[guard->spot_count++] = (struct tested_spot){spots.items[i], spots.objects[i], (uint8_t)when_filled, 0};
+            guard->spots[guard->spot_count++] =
+                (struct tested_spot){spots.items[i], spots.objects[i], (uint8_t)when_filled, 0};
         if (at < guard->spot_count)
             guard->spots[at].tests |= tests;
     }
@@ -186,8 +187,8 @@ static void weigh_write(struct guards *guards, const struct memory *memory, uint
     evidence->keeps_result |=
         !is_tested && write->is_made && write->owner != OWNER_FRESH && write->spot % SPOT_SPACING == 0;
     enum write_kind kind = kind_for(evidence, write);
-    if (is_tested && kind == WRITES_OTHER && (tested->when_filled == RUNS_ONCE || (tested->tests & guard->open_tests)) &&
-        is_computed(guards, memory, write))
+    if (is_tested && kind == WRITES_OTHER &&
+        (tested->when_filled == RUNS_ONCE || (tested->tests & guard->open_tests)) && is_computed(guards, memory, write))
         kind = WRITES_FILLING;
     if (!is_tested || kind == WRITES_OTHER || kind == WRITES_CLEARING ||
         (evidence->tests_change && write->constant != 0))

@@ -18,7 +18,7 @@ struct write {
     uint32_t object;
     uint32_t step;
     enum write_kind kind;
-    int64_t constant; // or 0
+    int64_t constant;  // or 0
     uint64_t sentinel; // see sentinel_of
     uint8_t owner;
     bool is_made; // a field gets a new object or a call's result

@@ -95,9 +95,10 @@ bool name_tells_of(const char *name, enum purpose purpose)
         [PURPOSE_INSERTION] = {"Add", "Set", "Put", "Insert", "Store", "Cache", "Register"},
         [PURPOSE_CLEARING] = {"Clear"},
         [PURPOSE_SLOT] = {"GetValueRef"},
-        [PURPOSE_MEASURE] = {"Len", "Count", "Capacity", "Size", "Used", "Remain", "Avail", "Free", "Full", "Empty",
-                             "Null", "HasValue", "IsDefault", "TryFormat", "TryCopy", "TryWrite", "TryEncode",
-                             "TryGetBytes", "TryGetChars", "IsNone", "IsSome", "IsValueNone", "IsValueSome"},
+        [PURPOSE_MEASURE] = {"Len",         "Count",     "Capacity", "Size",        "Used",       "Remain",
+                             "Avail",       "Free",      "Full",     "Empty",       "Null",       "HasValue",
+                             "IsDefault",   "TryFormat", "TryCopy",  "TryWrite",    "TryEncode",  "TryGetBytes",
+                             "TryGetChars", "IsNone",    "IsSome",   "IsValueNone", "IsValueSome"},
         [PURPOSE_SUCCESS] = {"TryParse", "IsCompleted"},
         [PURPOSE_GIVING_UP] = {"IsCancellationRequested"},
     };

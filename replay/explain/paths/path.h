@@ -19,7 +19,7 @@ typedef uint64_t spot;
 
 struct tested_spot {
     spot spot;
-    uint32_t object; // see memory_object
+    uint32_t object;     // see memory_object
     uint8_t when_filled; // enum how_often
     uint8_t tests;       // a bit for each of the guard's tests that reads it
 };
@@ -66,8 +66,8 @@ struct path {
     bool ends_guarded_code; // if its callee never returns
     bool is_returned;       // by the compiled method, or through one of its arguments
     uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
-    bool is_surpassed;   // of a base's site: it counts as rare only because the diff does the same on more ways
-    bool has_sure_tests; // or else they are only those that all the operations which it may be have in common
+    bool is_surpassed;     // of a base's site: it counts as rare only because the diff does the same on more ways
+    bool has_sure_tests;   // or else they are only those that all the operations which it may be have in common
     bool surely_allocates; // in a known method that otherwise does so only sometimes
     uint32_t arm;          // the branch that decides whether it runs, but for its guards; or NONE
     uint32_t receiver;     // of a call: 0 for none and for the method's own first argument, or see memory_object

@@ -168,8 +168,7 @@ static void find_roles(struct paths *paths, const struct frame *frames, const st
         const struct il_block *block = il_block_of(&paths->blocks, at);
         if (!paths_is_on_main_way(paths, block, site->kind == SITE_ALLOCATION && site->form == ALLOCATES_BOX)) {
             has_failed |= follows_failure(paths, block, node);
-            bool is_result = marks.returned_at <= node->depth && marks.kept_depths <= node->depth &&
-                             !has_failed;
+            bool is_result = marks.returned_at <= node->depth && marks.kept_depths <= node->depth && !has_failed;
             path->roles[SEEN_AS_FOREIGN] = is_result ? ROLE_RESULT : ROLE_ASIDE;
             if (!is_own(paths, frames, frames[node->frame].assembly))
                 path->roles[SEEN_AS_OWN] = path->roles[SEEN_AS_FOREIGN];
@@ -197,8 +196,8 @@ static uint8_t guards_within_reach(const struct paths *paths, const struct value
 static bool always_waits(const struct paths *paths, uint32_t step)
 {
     const struct values *values = &paths->values;
-    struct origins origins =
-        value_own_origins(values, il_found_before(&paths->blocks, values, il_block_of(&paths->blocks, step)->arm, false));
+    struct origins origins = value_own_origins(
+        values, il_found_before(&paths->blocks, values, il_block_of(&paths->blocks, step)->arm, false));
     bool is_false = false;
     LIST_EACH (origin, origins) {
         is_false |= (*origin)->action == DOES_CONSTANT;

@@ -149,9 +149,8 @@ static bool goes_through_address(const char *method)
 static void add_property(struct search *search, const struct value *call, const char *start, uint32_t operands,
                          spot part)
 {
-    const char *name = value_has_receiver(call) && call->operand_count == operands
-                           ? memory_member_name(search->memory, call)
-                           : "";
+    const char *name =
+        value_has_receiver(call) && call->operand_count == operands ? memory_member_name(search->memory, call) : "";
     const char *member = !call->is_inlined || starts_with(name, "System.WeakReference") ? strstr(name, start) : NULL;
     if (member == NULL || is_of_span_or_string(name))
         return;
@@ -217,8 +216,9 @@ static void add_measured(struct search *search, uint32_t value, bool is_measured
             add_access(search, origin, is_measured ? 0 : SPOT_CAPACITY);
         const char *name =
             action == DOES_LOAD_FIELD || action == DOES_CALL ? memory_member_name(search->memory, origin) : NULL;
-        bool measures = is_measured || action == DOES_LENGTH ||
-                        (name != NULL && (name[0] == '\0' || name_tells_of(name, PURPOSE_MEASURE) || is_tag_of_value_option(name)));
+        bool measures =
+            is_measured || action == DOES_LENGTH ||
+            (name != NULL && (name[0] == '\0' || name_tells_of(name, PURPOSE_MEASURE) || is_tag_of_value_option(name)));
         if (action == DOES_SUM || action == DOES_LENGTH || action == DOES_ADDRESS_VARIABLE ||
             (action == DOES_LOAD_FIELD && measures))
             add_measured(search, value_operand(values, origin, 0), measures);

@@ -22,7 +22,9 @@ def allocates_often(method):
 def test_exactly_what_allocates_when_warm_runs_often(jitrr, tmp_path, optimize):
     flags = ["-warn:0"] if optimize else ["-warn:0", "-define:DEBUG"]
     f_sharp = Assembly(sdk_folder() / "FSharp" / "FSharp.Core.dll")
-    program = compile_csharp(WORKLOADS / "explain" / "Guards.cs", optimize=optimize, flags=flags, references=[f_sharp]).path
+    program = compile_csharp(
+        WORKLOADS / "explain" / "Guards.cs", optimize=optimize, flags=flags, references=[f_sharp]
+    ).path
     output = run(stock_runtime().host, program, env={"DOTNET_TieredCompilation": 0}).stdout
     allocates = {name: int(size) > 0 for name, size in map(str.split, output.splitlines())}
 
