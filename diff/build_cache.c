@@ -160,8 +160,10 @@ void build_cache_write(struct identity key, const char *kind, struct span first,
 
 void build_cache_copy(struct identity key, const char *kind, const char *path)
 {
+    AUTO_FREE char *kept = build_cache_path(key, kind);
     struct span file;
-    if (!file_map(path, &file))
+    // A link spares the copy, but only within one file system.
+    if (kept == NULL || link(path, kept) == 0 || !file_map(path, &file))
         return;
     save(key, kind, &file, 1);
     file_unmap(file);

@@ -4,7 +4,7 @@
 
 enum {
     CALL_MAY_PASS_TYPE_ARGUMENT = 1,
-    NAME_SIZE = 16,
+    NAME_SIZE = 32,
 };
 
 // Asked about a call of an instantiating stub, the runtime answers with the shared code.
@@ -89,6 +89,10 @@ bool callee_is_followed(struct jit_info *runtime, const struct method_info *call
         return false;
     if ((strcmp(name, "Rent") == 0 || strcmp(name, "Return") == 0) &&
         runtime_class_is_named(runtime, owner, "System.Buffers", "SharedArrayPool`1"))
+        return false;
+    // An await that has to wait counts as one task, whatever the code. Each async method has copies of its own.
+    if ((strncmp(name, "Await", strlen("Await")) == 0 || strcmp(name, "GetStateMachineBox") == 0) &&
+        runtime_class_is_named(runtime, owner, "System.Runtime.CompilerServices", "AsyncTaskMethodBuilder`1"))
         return false;
     return !runtime_class_is_named(runtime, owner, NULL, "ThrowHelper") &&
            !runtime_class_is_named(runtime, owner, NULL, "SR") &&

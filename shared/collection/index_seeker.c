@@ -4,7 +4,6 @@
 #include "shared/collection/scanner.h"
 
 enum {
-    SHORTEST_PLAIN_JUMP = 64 << 10,
     SHORTEST_GZIP_JUMP = 2 * MEMBER_PLAIN_LIMIT,
 };
 

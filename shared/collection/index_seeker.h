@@ -4,6 +4,10 @@
 
 #include "shared/collection/index.h"
 
+enum {
+    SHORTEST_PLAIN_JUMP = 64 << 10 // below which reading on is quicker
+};
+
 // Where a context starts. The end of the input is the place after its last context.
 struct place {
     uint64_t number; // within the input, from 1

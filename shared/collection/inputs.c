@@ -272,9 +272,18 @@ bool inputs_can_be_read_twice(const struct inputs *inputs)
     return true;
 }
 
+void input_note_offset(struct input *input, uint64_t number, uint64_t offset)
+{
+    if (offset == 0)
+        input->first_number = number;
+    if (input->first_number != 0 && number == input->first_number + input->offsets.count)
+        LIST_ADD(input->offsets) = offset;
+}
+
 void inputs_free(struct inputs *inputs)
 {
     LIST_EACH (input, *inputs) {
+        LIST_FREE(input->offsets);
         free(input->path);
         free(input->name);
     }

@@ -20,6 +20,9 @@ struct input {
     uint64_t zip_index; // of the member
     bool found;         // by a search, rather than named
     bool is_old_output; // see inputs_add_pattern
+    // Where its first contexts start, once a reading has noted that. Later ones then go straight there.
+    uint64_t first_number;
+    LIST(uint64_t) offsets;
 };
 
 // A zeroed list is empty.
@@ -47,6 +50,8 @@ bool inputs_include(const struct inputs *inputs, const char *path);
 bool inputs_spare(const struct inputs *inputs, const char *path, struct error *error);
 // False when one is a pipe.
 bool inputs_can_be_read_twice(const struct inputs *inputs);
+// For each context that is read, in order.
+void input_note_offset(struct input *input, uint64_t number, uint64_t offset);
 // After a failure to open `path`: whether it held an overdue compile, which has ended since. It then counts as empty.
 bool input_was_withdrawn(const char *path);
 void inputs_free(struct inputs *inputs);

@@ -30,7 +30,7 @@ bool scanner_open(struct scanner *scanner, const struct input *input, zip_t *arc
     return true;
 }
 
-static bool is_plain_file(const struct scanner *scanner)
+bool scanner_is_plain_file(const struct scanner *scanner)
 {
     return scanner->gunzip == NULL && scanner->stream.input->kind == INPUT_FILE;
 }
@@ -49,7 +49,7 @@ static bool is_enclosed(struct scanner *scanner)
         return false;
     size_t size = (size_t)claimed_size(window);
     char closing[MARK_SIZE];
-    if (size > TRUSTED_SIZE && size > window_size(window) && is_plain_file(scanner) &&
+    if (size > TRUSTED_SIZE && size > window_size(window) && scanner_is_plain_file(scanner) &&
         !(file_read_at(scanner->stream.file, closing, MARK_SIZE, window->offset + size - MARK_SIZE) &&
           memcmp(closing, CONTEXT_CLOSING, MARK_SIZE) == 0))
         return false;
@@ -191,7 +191,7 @@ static enum scan_result report_bad_frame(struct scanner *scanner, struct error *
     if (!opens && window->offset == 0)
         return report_bad_start(scanner, error);
     uint64_t claimed = size >= CONTEXT_HEADER_SIZE ? claimed_size(window) : CONTEXT_HEADER_SIZE;
-    uint64_t left = is_plain_file(scanner) && window->stop == FLOW_BYTES ? scanner->stream.size - window->offset : size;
+    uint64_t left = scanner_is_plain_file(scanner) && window->stop == FLOW_BYTES ? scanner->stream.size - window->offset : size;
     if (!opens)
         error_set(error, "it does not start with \"" CONTEXT_OPENING "\"");
     else if (claimed > CONTEXT_SIZE_LIMIT)
@@ -241,7 +241,7 @@ enum scan_result scanner_next(struct scanner *scanner, enum context_check check,
 bool scanner_measure(struct scanner *scanner, uint64_t *size)
 {
     *size = scanner->stream.size;
-    return scanner->gunzip ? gunzip_measure(scanner->gunzip, size) : is_plain_file(scanner);
+    return scanner->gunzip ? gunzip_measure(scanner->gunzip, size) : scanner_is_plain_file(scanner);
 }
 
 void scanner_seek(struct scanner *scanner, uint64_t offset)

@@ -34,6 +34,7 @@ enum scan_result scanner_next(struct scanner *scanner, enum context_check check,
                               struct error *error);
 // Whether the last damage, which has turned out to be of this size, was one context and no more.
 bool scanner_lost_one_context(const struct scanner *scanner, uint64_t size);
+bool scanner_is_plain_file(const struct scanner *scanner);
 // The size after decompression. False for an input that can only be read from its start.
 bool scanner_measure(struct scanner *scanner, uint64_t *size);
 // Only when it could be measured.

@@ -130,6 +130,16 @@ static void close_input(struct walk *walk)
     walk->current++;
 }
 
+static bool advance_by_offsets(const struct walk *walk, struct place *place, struct place goal)
+{
+    const struct input *input = &walk->inputs->items[walk->current];
+    if (goal.offset != 0 || goal.number > input->offsets.count || !scanner_is_plain_file(&walk->scanner) ||
+        input->offsets.items[goal.number - 1] < place->offset + SHORTEST_PLAIN_JUMP)
+        return false;
+    *place = (struct place){goal.number, input->offsets.items[goal.number - 1]};
+    return true;
+}
+
 static void jump_ahead(struct walk *walk)
 {
     struct place place = {walk->passed - walk->numbers_before + 1, scanner_offset(&walk->scanner)};
@@ -138,7 +148,8 @@ static void jump_ahead(struct walk *walk)
         goal = (struct place){1, walk->part_start - walk->bytes_before};
     else if (goal.number == place.number)
         return;
-    if (index_seeker_advance(walk->seeker, &place, goal)) {
+    if (advance_by_offsets(walk, &place, goal) ||
+        (walk->seeker != NULL && index_seeker_advance(walk->seeker, &place, goal))) {
         scanner_seek(&walk->scanner, place.offset);
         walk->losses.doubt_number = 0;
         walk->losses.whole += place.number - 1 - (walk->passed - walk->numbers_before);
@@ -248,7 +259,7 @@ enum read_result walk_next(struct walk *walk, struct entry *entry, struct error 
             end_input(walk);
             continue;
         }
-        if (walk->seeker != NULL && next_number(walk) != NO_NUMBER)
+        if (next_number(walk) != NO_NUMBER)
             jump_ahead(walk);
         entry->offset = scanner_offset(&walk->scanner);
         uint64_t position = walk->bytes_before + entry->offset;

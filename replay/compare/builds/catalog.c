@@ -185,25 +185,31 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
     return true;
 }
 
-bool catalog_read(struct catalog *catalog, const struct inputs *inputs, const struct filter *filter,
+bool catalog_read(struct catalog *catalog, struct inputs *inputs, const struct filter *filter,
                   notify_function *notify, struct error *error)
 {
     struct selection selection = {.filter = *filter};
     struct reader *reader =
         reader_open(inputs, &(struct reader_options){.check = CHECK_INPUTS, .selection = &selection});
     struct reading reading = {.catalog = catalog};
+    // A filter passes over the callees.
+    catalog->graph.has_offers = filter_is_empty(filter) && filter->tiers == 0;
     enum read_result result;
     for (struct entry entry; (result = reader_next(reader, &entry, error)) == READ_CONTEXT || result == READ_DAMAGED;) {
         if (result == READ_DAMAGED) {
             notify("%s", error->text);
             catalog->damaged += entry.count;
-        } else if (!add_context(&reading, &entry, error)) {
-            break;
+            continue;
         }
+        if (!add_context(&reading, &entry, error))
+            break;
+        input_note_offset(&inputs->items[entry.input - inputs->items], entry.number, entry.offset);
+        if (catalog->graph.has_offers)
+            call_graph_offer(&catalog->graph, &entry.context, entry.number);
     }
     reader_close(reader);
     buffer_free(&reading.text);
-    return result == READ_END;
+    return result == READ_END && call_graph_read_offers(&catalog->graph, inputs, error);
 }
 
 bool catalog_was_made_by(const struct catalog *catalog, const struct chosen_jit *jit)

@@ -297,8 +297,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
         catalogs[side].graph.framework = pipeline->frameworks[side];
         pipeline->sources[side].jit = &jits[side];
         pipeline->sources[side].settings.steadies_guard = true;
-        if (!catalog_read(&catalogs[side], &pipeline->sources[side].inputs, filter, pipeline->notify, error) ||
-            !call_graph_read_offers(&catalogs[side].graph, &pipeline->sources[side].inputs, error)) {
+        if (!catalog_read(&catalogs[side], &pipeline->sources[side].inputs, filter, pipeline->notify, error)) {
             error_prefix(error, "%s", side_name(side));
             ending = POOL_FAILED;
         }
