@@ -3,10 +3,12 @@
 #include <inttypes.h>
 
 #include "shared/interface/settled_lookup.h"
+#include "shared/interface/stack_guard.h"
 
 enum {
     CONTEXT_IS_CLASS = 1, // alone, it stands for the method being compiled
     CLASS_IS_INITIALIZED = 1,
+    INIT_CLASS_IS_DONE = 1,
     NUMBERED_LIMIT = 256,
     TYPE_CACHE_OFFSET = 16, // in a RuntimeType
     NEAR_CODE = 1 << 30,
@@ -56,7 +58,32 @@ static class_handle class_of_context(struct jit_info *runtime, context_handle co
 static uint32_t init_class(struct jit_info *runtime, field_handle field, method_handle method, context_handle context)
 {
     HIDDEN_CLASS hidden = field != 0 ? hide_owner(runtime, field) : hide(runtime, class_of_context(runtime, context));
-    return runtime->vt->init_class(runtime, field, method, context);
+    // To the JIT, a class that is initialised is one that needs no initialising.
+    return runtime->vt->init_class(runtime, field, method, context) & ~(uint32_t)INIT_CLASS_IS_DONE;
+}
+
+// The last compile that met a static field of an interface.
+static uint32_t compile_with_interface_field;
+
+// Compilers differ in whether they give this flag to an interface that has nothing to initialise. It bears only on its
+// static fields, so where there are none it is left out, and two builds then get the same answers.
+static uint32_t settle_class_flags(struct jit_info *runtime, class_handle cls, uint32_t flags)
+{
+    bool is_idle = (flags & CLASS_FLAG_INTERFACE) && runtime_initialization_flags(runtime, cls) == NULL &&
+                   compile_with_interface_field != capture_innermost()->facts.compile_number;
+    return is_idle ? flags & ~(uint32_t)CLASS_FLAG_BEFORE_FIELD_INIT : flags;
+}
+
+static uint32_t get_class_attribs(struct jit_info *runtime, class_handle cls)
+{
+    return settle_class_flags(runtime, cls, runtime->vt->get_class_attribs(runtime, cls));
+}
+
+static void get_gs_cookie(struct jit_info *runtime, uint64_t *cookie, uint64_t *cookie_address)
+{
+    runtime->vt->get_gs_cookie(runtime, cookie, cookie_address);
+    if (code_never_runs())
+        *cookie = steady_stack_guard(*cookie);
 }
 
 static void get_field_info(struct jit_info *runtime, const struct resolved_token *token, method_handle caller,
@@ -64,6 +91,8 @@ static void get_field_info(struct jit_info *runtime, const struct resolved_token
 {
     HIDDEN_CLASS hidden = hide_owner(runtime, token->field);
     runtime->vt->get_field_info(runtime, token, caller, flags, info);
+    if (runtime->vt->get_class_attribs(runtime, token->cls) & CLASS_FLAG_INTERFACE)
+        compile_with_interface_field = capture_innermost()->facts.compile_number;
     if (code_never_runs())
         pristine_settle_thread_static(token->field, info);
 }
@@ -182,6 +211,9 @@ static void get_call_info(struct jit_info *runtime, const struct resolved_token 
 {
     runtime->vt->get_call_info(runtime, token, constrained, caller, flags, info);
     pristine_settle_lookup(&info->stub_lookup);
+    if (info->class_flags & CLASS_FLAG_INTERFACE)
+        info->class_flags =
+            settle_class_flags(runtime, runtime->vt->get_method_class(runtime, info->method), info->class_flags);
 }
 
 // The JIT asks this only of a call that it has neither inlined nor removed.
@@ -201,6 +233,8 @@ const struct jit_info_vtable *pristine_slots(const struct jit_info *runtime)
     if (slots.init_class == NULL) {
         slots = *runtime->vt;
         slots.init_class = init_class;
+        slots.get_class_attribs = get_class_attribs;
+        slots.get_gs_cookie = get_gs_cookie;
         slots.get_field_info = get_field_info;
         slots.get_static_field_content = get_static_field_content;
         slots.get_static_field_current_class = get_static_field_current_class;

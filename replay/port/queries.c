@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "replay/port/port.h"
+#include "shared/interface/stack_guard.h"
 
 // Upstream stores one answer for each key, and adds the effect of setMethodAttribs itself. Our notes have the real
 // ones.

@@ -58,7 +58,7 @@ struct PACKED likeness {
     // As an identity, but that tokens count by their order too. So it is the same in another build of the assembly, if
     // the JIT was told the same there.
     struct identity hash;
-    uint32_t code_size;     // 0 if it has a stack guard, whose value is another in each run and affects the size
+    uint32_t code_size;
     uint64_t framework_key; // by which the recorder knows a callee that is the framework's alone; or 0
 };
 

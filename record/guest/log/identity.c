@@ -189,7 +189,6 @@ static bool likeness_compute(struct hashing hashing, const struct compile_produc
     struct likeness *likeness = &hashing.writer->likeness;
     hashing.renumbers_tokens = true;
     bool is_whole = add_inputs(&hashing, products, notes);
-    likeness->code_size = hashing.cookie == 0 ? likeness->code_size : 0;
     region_append(hashing.input, likeness, sizeof *likeness);
     likeness->hash = hash_128(hashing.input->bytes, hashing.input->size);
     return is_whole && !hashing.input->failed;

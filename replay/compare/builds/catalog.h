@@ -36,6 +36,7 @@ struct method_entry {
     struct side_samples time; // likewise
     char *name;
     struct likeness likeness;
+    bool is_plainly_equal; // to the other side's method of its name, by their likenesses
     bool has_fingerprint;
     struct fingerprint fingerprint;
     struct outline outline;

@@ -80,20 +80,46 @@ static bool may_be_paired(const struct method_entry *method, const struct catalo
     return !method->is_callee && (method->is_rebuilt || string_table_find(&other->families, method->family) != NULL);
 }
 
-static bool has_no_siblings(const struct catalog *catalog, const struct method_entry *method)
-{
-    return string_table_find(&catalog->families, method->family)->count == 1;
-}
-
-// Lambdas and the like are told apart by their code, so theirs must be known.
-static bool is_plainly_equal(const struct catalog *catalog, const struct method_entry *method,
-                             const struct catalog *other)
+static bool has_twin(const struct method_entry *method, const struct catalog *other)
 {
     const struct string_row *row = string_table_find(&other->methods, method->key);
     const struct method_entry *twin = row != NULL ? row->value : NULL;
     return twin != NULL && !twin->is_callee && method->likeness.code_size > 0 &&
-           memcmp(&method->likeness, &twin->likeness, sizeof method->likeness) == 0 &&
-           has_no_siblings(catalog, method) && has_no_siblings(other, twin);
+           memcmp(&method->likeness, &twin->likeness, sizeof method->likeness) == 0;
+}
+
+static uint64_t outermost_class(const struct method_entry *method)
+{
+    return hash_64(method->signature, strcspn(method->signature, "+[:"));
+}
+
+static bool has_siblings(const struct catalog *catalog, const struct method_entry *method)
+{
+    return string_table_find(&catalog->families, method->family)->count > 1;
+}
+
+// Lambdas and the like are told apart by their code, so theirs must be known wherever their class has changed.
+static void find_plainly_equal(struct catalog catalogs[SIDE_COUNT])
+{
+    struct digest_table changed_classes = {0};
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < catalogs[side].methods.count; i++) {
+            struct method_entry *method = catalogs[side].methods.rows[i]->value;
+            method->is_plainly_equal = !method->is_callee && has_twin(method, &catalogs[SIDE_DIFF - side]);
+            if (!method->is_plainly_equal && !method->is_callee)
+                *(bool *)digest_table_at_number(&changed_classes, outermost_class(method), sizeof(uint64_t)) = true;
+        }
+    }
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < catalogs[side].methods.count; i++) {
+            struct method_entry *method = catalogs[side].methods.rows[i]->value;
+            if (method->is_plainly_equal &&
+                (has_siblings(&catalogs[SIDE_BASE], method) || has_siblings(&catalogs[SIDE_DIFF], method)))
+                method->is_plainly_equal =
+                    !*(bool *)digest_table_at_number(&changed_classes, outermost_class(method), sizeof(uint64_t));
+        }
+    }
+    free(changed_classes.slots);
 }
 
 // The first is replayed in any case, which shows whether the JIT is the one that made the recording.
@@ -107,8 +133,7 @@ static enum pool_ending replay_methods(struct catalog catalogs[SIDE_COUNT], stru
         if (method->has_fingerprint || !may_be_paired(method, other))
             continue;
         string_table_add(&catalog->graph.own_assemblies, method->assembly);
-        method->has_fingerprint =
-            !spares_equal || it.pass.wanted.count == 0 || !is_plainly_equal(catalog, method, other);
+        method->has_fingerprint = !spares_equal || it.pass.wanted.count == 0 || !method->is_plainly_equal;
         if (method->has_fingerprint)
             LIST_ADD(it.pass.wanted) = (struct numbered){method->number, method};
         if (method->has_fingerprint && method->is_rebuilt && method->way_in != NULL && tier_is_osr(method->tier))
@@ -117,11 +142,11 @@ static enum pool_ending replay_methods(struct catalog catalogs[SIDE_COUNT], stru
     return side_pass_run(&it.pass, error);
 }
 
-static void take_likenesses(struct catalog *catalog, const struct catalog *other)
+static void take_likenesses(struct catalog *catalog)
 {
     for (size_t i = 0; i < catalog->methods.count; i++) {
         struct method_entry *method = catalog->methods.rows[i]->value;
-        if (method->is_callee || !is_plainly_equal(catalog, method, other))
+        if (!method->is_plainly_equal)
             continue;
         method->fingerprint = (struct fingerprint){STATUS_OK, .code_size = method->likeness.code_size,
                                                    .code_hash = load_u64(method->likeness.hash.bytes)};
@@ -134,6 +159,7 @@ enum pool_ending catalogs_fingerprint(struct catalog catalogs[SIDE_COUNT], struc
 {
     enum pool_ending ending = POOL_FINISHED;
     bool spares_equal = !pipeline->takes_no_shortcuts;
+    find_plainly_equal(catalogs);
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
         ending = replay_methods(catalogs, pipeline, side, spares_equal, error);
         for (const struct chosen_jit *jit = pipeline->sources[side].jit; jit != NULL; jit = jit->next)
@@ -141,7 +167,7 @@ enum pool_ending catalogs_fingerprint(struct catalog catalogs[SIDE_COUNT], struc
     }
     for (enum side side = 0; side < SIDE_COUNT && ending == POOL_FINISHED; side++) {
         if (spares_equal)
-            take_likenesses(&catalogs[side], &catalogs[SIDE_DIFF - side]);
+            take_likenesses(&catalogs[side]);
         else
             ending = replay_methods(catalogs, pipeline, side, false, error);
     }
