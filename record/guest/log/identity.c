@@ -22,21 +22,33 @@ bool identity_is_address(struct hashing *hashing, uint64_t word)
     return mapped;
 }
 
+// Two modules may use one token. The scope is the field before, or else that of the method, whose IL comes first.
+static uint64_t scope_of(struct hashing *hashing, const struct record_layout *record, unsigned index,
+                         const uint8_t *bytes)
+{
+    const struct field *before = index > 0 ? &record->fields[index - 1] : NULL;
+    if (before == NULL || before->kind != FIELD_ADDRESS)
+        return hashing->own_scope;
+    uint64_t scope = identity_renumber(hashing, load_u64(bytes + before->offset)) >> 32;
+    hashing->own_scope = hashing->own_scope != 0 ? hashing->own_scope : scope;
+    return scope;
+}
+
 // The table that it is of stays. With none, it is an offset that stands in a token's place.
-static void renumber_token(const struct hashing *hashing, uint8_t *at)
+static void renumber_token(const struct hashing *hashing, uint64_t scope, uint8_t *at)
 {
     const uint64_t no_address = UINT64_C(1) << 62;
     uint32_t token = load_u32(at), table = token & ~(uint32_t)TOKEN_ROW_MASK;
     if (table != 0 && token != table)
-        store_u32(at, table | (uint32_t)(identity_renumber(hashing, no_address | token) >> 32));
+        store_u32(at, table | (uint32_t)(identity_renumber(hashing, no_address | scope << 32 | token) >> 32));
 }
 
-static void renumber_il(const struct hashing *hashing, uint8_t *il, size_t size)
+static void renumber_il(const struct hashing *hashing, uint64_t scope, uint8_t *il, size_t size)
 {
     struct instruction it;
     for (size_t at = 0; at < size && il_decode((struct span){il, size}, at, &it); at = it.end)
         if (it.operand >= OPERAND_TOKEN)
-            renumber_token(hashing, il + (it.operand_bytes - il));
+            renumber_token(hashing, scope, il + (it.operand_bytes - il));
 }
 
 static bool holds_il(const struct record_layout *record, unsigned index)
@@ -52,10 +64,10 @@ static void add_record(struct hashing *hashing, const struct record_layout *reco
 
 // NOLINTNEXTLINE(misc-no-recursion): the elements of an array hold no arrays.
 static void add_blob(struct hashing *hashing, const struct record_layout *record, unsigned index, unsigned pool,
-                     uint32_t offset)
+                     const uint8_t *bytes)
 {
     const struct field *field = &record->fields[index];
-    struct span blob = context_writer_blob(hashing->writer, hashing->log, pool, offset);
+    struct span blob = context_writer_blob(hashing->writer, hashing->log, pool, load_u32(bytes + field->offset));
     region_append(hashing->input, &blob.size, sizeof blob.size);
     if (field->kind == FIELD_ARRAY) {
         for (size_t at = 0; at < blob.size; at += field->element->size)
@@ -65,7 +77,7 @@ static void add_blob(struct hashing *hashing, const struct record_layout *record
     size_t start = hashing->input->size;
     region_append(hashing->input, blob.bytes, blob.size);
     if (hashing->renumbers_tokens && holds_il(record, index) && !hashing->input->failed)
-        renumber_il(hashing, hashing->input->bytes + start, blob.size);
+        renumber_il(hashing, scope_of(hashing, record, index, bytes), hashing->input->bytes + start, blob.size);
     if (field->kind != FIELD_MEMORY || hashing->input->failed)
         return;
     // A precompiled profile packs its handles among 32-bit counts.
@@ -87,7 +99,7 @@ static void add_record(struct hashing *hashing, const struct record_layout *reco
     copy_small(copy, bytes, record->size);
     for (uint32_t i = 0; hashing->renumbers_tokens && i < record->token_count; i++) {
         if (record->tokens[i].kind == FIELD_BITS)
-            renumber_token(hashing, copy + record->tokens[i].offset);
+            renumber_token(hashing, scope_of(hashing, record, record->tokens[i].index, bytes), copy + record->tokens[i].offset);
         else if (record->tokens[i].kind == FIELD_UNSIGNED)
             store_u32(copy + record->tokens[i].offset, 0);
     }
@@ -106,7 +118,7 @@ static void add_record(struct hashing *hashing, const struct record_layout *reco
             store_u32(at, 0);
             // The signatures of stubs have addresses in them, and the JIT learns nothing from a signature's bytes.
             if (field.kind != FIELD_SIGNATURE)
-                add_blob(hashing, record, field.index, pool, load_u32(original));
+                add_blob(hashing, record, field.index, pool, bytes);
         }
     }
 }

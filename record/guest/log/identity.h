@@ -12,6 +12,7 @@ struct hashing {
     const struct call_log *log;
     struct region *input;
     bool renumbers_tokens;
+    uint64_t own_scope; // renumbered
     uint64_t cookie;
     uint64_t mapped_page; // the last one that was found to be
 };

@@ -87,6 +87,17 @@ static bool refuse_filter(struct error *error)
     return false;
 }
 
+static bool list_input(struct compile_job *job, struct compile_input *input, struct error *error)
+{
+    const struct filter *filter = job->collect->settings->filter;
+    if (!check_file(input->path, error) || !driver_list_methods(job, input, error))
+        return false;
+    LIST_EACH (method, input->methods)
+        method->is_passed_over = filter != NULL && !job->ready_to_run && job->instantiations.count == 0 &&
+                                 !filter_may_take_method(filter, method->name);
+    return compile_hash_methods(input, error);
+}
+
 // One bad file among many, as `bin/*.dll` gives, costs only itself.
 static bool list_inputs(struct compile_job *job, struct error *error)
 {
@@ -104,8 +115,7 @@ static bool list_inputs(struct compile_job *job, struct error *error)
     for (size_t i = 0; i < job->input_count && job->collect->run.interrupt == 0; i++) {
         struct compile_input *input = &job->inputs[i];
         input->path = job->assemblies[i];
-        if (!check_file(input->path, error) || !driver_list_methods(job, input, error) ||
-            !compile_hash_methods(input, error)) {
+        if (!list_input(job, input, error)) {
             error_prefix(error, "%s", input->path);
             if (job->input_count == 1)
                 return false;
@@ -116,11 +126,8 @@ static bool list_inputs(struct compile_job *job, struct error *error)
             forget_input(input);
         }
         all += input->methods.count;
-        LIST_EACH (method, input->methods) {
-            method->is_passed_over = filter != NULL && !job->ready_to_run && job->instantiations.count == 0 &&
-                                     !filter_may_take_method(filter, method->name);
+        LIST_EACH (method, input->methods)
             job->methods += !method->is_passed_over;
-        }
     }
     if (job->methods > 0)
         return true;

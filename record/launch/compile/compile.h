@@ -8,7 +8,7 @@ struct compile_method {
     bool is_generic;
     bool is_passed_over; // the filter cannot take it, so it is neither compiled nor counted
     bool is_compiled;
-    uint64_t il_hash;   // of its signature and its body, with names and texts for tokens
+    uint64_t il_hash;   // of its signature and its body, with names and texts for tokens; 0 if passed over
     char *name;         // Namespace.Class:Method
     const char *reason; // why not, such as "needs Absent, which was not found"; a row of the job's `reasons`
 };

@@ -154,6 +154,8 @@ bool compile_hash_methods(struct compile_input *input, struct error *error)
         return error_set(error, "its metadata is damaged");
     struct spelling spelling = {.metadata = &image.metadata};
     LIST_EACH (method, input->methods) {
+        if (method->is_passed_over)
+            continue;
         spelling.text.size = 0;
         struct token own = {TABLE_METHOD_DEF, method->token & TOKEN_ROW_MASK};
         add_number(&spelling, metadata_cell(&image.metadata, own.table, own.row, METHOD_IMPLEMENTATION_COLUMN));

@@ -157,7 +157,9 @@ static void run(void *state, const struct context *context, struct buffer *resul
         const char *callee = strcmp(token.assembly, own.assembly) != 0 ? token.method : "";
         struct outline_op op = {(uint32_t)at, hash_op(&it, il.bytes + it.end, callee)};
         buffer_append(&ops, &op, sizeof op);
-        buffer_printf(&ops, "%s%s%c%s%c", token.type, token.method, '\0', token.assembly, '\0');
+        buffer_append(&ops, token.type, strlen(token.type));
+        buffer_append(&ops, token.method, strlen(token.method) + 1);
+        buffer_append(&ops, token.assembly, strlen(token.assembly) + 1);
     }
     struct sent_head head = {hash_64(blanked.bytes, blanked.size), hash_64(il.bytes, il.size), subjects,
                              (uint32_t)il.size, read_flags(layout, context, row_number(&request, "info.method"))};

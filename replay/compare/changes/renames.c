@@ -37,8 +37,10 @@ static void append_arguments(struct buffer *to, const struct renames *renames, s
 
 void renames_append(struct buffer *to, const struct renames *renames, const char *name)
 {
-    static const struct renames none;
-    renames = renames != NULL ? renames : &none;
+    if (renames == NULL || renames->types.count + renames->methods.count == 0) {
+        buffer_append(to, name, strlen(name));
+        return;
+    }
     struct signature base, diff;
     if (!signature_read(name, &base)) {
         append_types(to, renames, piece_of(name));

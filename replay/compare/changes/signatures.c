@@ -1,14 +1,18 @@
 #include "replay/compare/changes/signatures.h"
 
-#include <ctype.h>
-
 #define PUNCTUATION "[](),:&*"
 
 // A compiler may put anything between the angle brackets of a name that it makes.
 static const char *find_end_of_name(const char *at, const char *end, const char *stops)
 {
-    for (int depth = 0; at < end && (depth > 0 || isalpha((unsigned char)*at) || strchr(stops, *at) == NULL); at++)
+    for (int depth = 0; at < end; at++) {
+        // Nearly all of a name is lower-case letters.
+        while (at + 1 < end && *at >= 'a')
+            at++;
+        if (depth == 0 && strchr(stops, *at) != NULL)
+            break;
         depth += (*at == '<') - (*at == '>' && depth > 0);
+    }
     return at;
 }
 

@@ -57,9 +57,10 @@ internal sealed class Compiler(Image image, Dependencies dependencies)
                 Launcher.Tell(Line.Began, token.ToString(CultureInfo.InvariantCulture));
                 string? reason = Visit(token, tells: true, Prepare);
                 Shim.FollowCalls();
-                Launcher.Tell(reason == null ? Line.Compiled : Line.Skipped, reason ?? "");
+                Launcher.TellWithNext(reason == null ? Line.Compiled : Line.Skipped, reason ?? "");
             }
         }
+        Launcher.Flush();
     }
 
     /// <summary>Returns why the step succeeded for none of the method's instantiations, or null.</summary>

@@ -184,10 +184,11 @@ internal sealed class Image
             MethodDefinition method = metadata.GetMethodDefinition(MetadataTokens.MethodDefinitionHandle(token));
             TypeDefinition type = metadata.GetTypeDefinition(method.GetDeclaringType());
             bool isGeneric = method.GetGenericParameters().Count + type.GetGenericParameters().Count > 0;
-            Launcher.Tell(
+            Launcher.TellWithNext(
                 isGeneric ? Line.GenericMethod : Line.Method,
                 token.ToString(CultureInfo.InvariantCulture) + " " + NameOf(type) + ":" + metadata.GetString(method.Name));
         }
+        Launcher.Flush();
     }
 
     /// <summary>A copy that runs nothing as it is loaded, and has no precompiled code to use instead of the JIT's.</summary>

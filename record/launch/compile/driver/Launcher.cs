@@ -22,9 +22,18 @@ internal static class Launcher
 {
     private const int Descriptor = 3;
 
-    // Unbuffered, so that the launcher knows which method the JIT died on.
-    private static readonly FileStream Pipe = new(new SafeFileHandle(Descriptor, false), FileAccess.Write, 0);
+    private static readonly FileStream Pipe = new(new SafeFileHandle(Descriptor, false), FileAccess.Write);
 
-    public static void Tell(Line kind, string text = "") =>
+    /// <summary>At once, so that the launcher knows which method the JIT died on.</summary>
+    public static void Tell(Line kind, string text = "")
+    {
+        TellWithNext(kind, text);
+        Pipe.Flush();
+    }
+
+    /// <summary>Each write wakes the launcher. So a line may wait for the next, or for <see cref="Flush"/>.</summary>
+    public static void TellWithNext(Line kind, string text) =>
         Pipe.Write(Encoding.UTF8.GetBytes((char)kind + text.Replace("\n", "\\x0a") + "\n"));
+
+    public static void Flush() => Pipe.Flush();
 }
