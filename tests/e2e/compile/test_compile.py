@@ -73,7 +73,6 @@ def test_every_kind_of_method_is_compiled_and_none_runs(jitrr, compile_, csharp,
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("hidden_stack_guard")
 def test_a_precompiled_library_is_compiled_whole_and_alike_twice(jitrr, compile_, runtime, tmp_path):
     listings = []
     for path in (tmp_path / "first.mch", tmp_path / "second.mch"):

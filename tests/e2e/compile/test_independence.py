@@ -33,6 +33,27 @@ def test_neighbours_and_their_failures_change_no_code(jitrr, csharp, other_runti
     assert re.search("call +.?CORINFO_HELP_.*STATIC_BASE", encoding)
 
 
+MARKED = """public interface IShared<T> { static int Count; int Call(); }
+public static class Marked {
+    public static int Call<T>(IShared<T> it) => it.Call();
+    public static int Read<T>(int n) { int sum = 0; while (n-- > 0) sum += IShared<T>.Count * n; return sum; }
+    public static int Guarded(int n) { System.Span<int> room = stackalloc int[n]; return room[0]; }
+}"""
+
+
+@pytest.mark.parametrize("version", [None, "8.0.34"])
+def test_what_varies_with_the_compiler_or_the_uptime_is_settled(jitrr, csharp, other_runtime, tmp_path, version):
+    path = tmp_path / "out.mch"
+    listings(jitrr, path, csharp(MARKED, library=True, runtime=other_runtime("8")).path, version=version)
+    call, read, guarded = (
+        jitrr("mcs", "dump", "--method", f"Marked:{name}", path).stdout for name in ("Call", "Read", "Guarded")
+    )
+    assert "INTERFACE>" in call and "INTERFACE|BEFORE_FIELD_INIT" not in call
+    # By this flag the JIT may move the look-up of the field out of the loop.
+    assert "INTERFACE|BEFORE_FIELD_INIT" in read
+    assert "cookie=0x51ffab1e" in guarded
+
+
 # The driver looks for files too, and has more to do for a generic method or an absent assembly.
 SHARED = "class Shared { %s static object Call(string path) => System.IO.File.Exists(path); }"
 BUSIER = """static object Generic<T>() where T : System.IComparable<T> => System.Guid.NewGuid();

@@ -105,6 +105,18 @@ def test_a_killed_run_leaves_no_recording_behind(jitrr, filled, tmp_path):
     assert jitrr.json(*command, env=env, status=2) == first
 
 
+@pytest.mark.parametrize("written", [1, 2, 3, 4])
+def test_a_run_that_is_killed_as_it_writes_the_cache_spoils_no_later_one(jitrr, filled, tmp_path, written):
+    _, command, first = filled
+    env = {"XDG_CACHE_HOME": tmp_path}
+    with subprocess.Popen([jitrr.path, *command], env=environment(env), start_new_session=True) as process:
+        while len(files_of(tmp_path)) < written and process.poll() is None:
+            time.sleep(0.0005)
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)
+    assert jitrr.json(*command, env=env, status=2) == first
+
+
 def test_no_cache_is_needed_and_none_is_made_without_shortcuts(jitrr, filled, tmp_path):
     _, command, first = filled
     (tmp_path / "file").touch()
