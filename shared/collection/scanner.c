@@ -191,7 +191,8 @@ static enum scan_result report_bad_frame(struct scanner *scanner, struct error *
     if (!opens && window->offset == 0)
         return report_bad_start(scanner, error);
     uint64_t claimed = size >= CONTEXT_HEADER_SIZE ? claimed_size(window) : CONTEXT_HEADER_SIZE;
-    uint64_t left = scanner_is_plain_file(scanner) && window->stop == FLOW_BYTES ? scanner->stream.size - window->offset : size;
+    uint64_t left =
+        scanner_is_plain_file(scanner) && window->stop == FLOW_BYTES ? scanner->stream.size - window->offset : size;
     if (!opens)
         error_set(error, "it does not start with \"" CONTEXT_OPENING "\"");
     else if (claimed > CONTEXT_SIZE_LIMIT)

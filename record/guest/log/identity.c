@@ -99,7 +99,8 @@ static void add_record(struct hashing *hashing, const struct record_layout *reco
     copy_small(copy, bytes, record->size);
     for (uint32_t i = 0; hashing->renumbers_tokens && i < record->token_count; i++) {
         if (record->tokens[i].kind == FIELD_BITS)
-            renumber_token(hashing, scope_of(hashing, record, record->tokens[i].index, bytes), copy + record->tokens[i].offset);
+            renumber_token(hashing, scope_of(hashing, record, record->tokens[i].index, bytes),
+                           copy + record->tokens[i].offset);
         else if (record->tokens[i].kind == FIELD_UNSIGNED)
             store_u32(copy + record->tokens[i].offset, 0);
     }

@@ -185,8 +185,8 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
     return true;
 }
 
-bool catalog_read(struct catalog *catalog, struct inputs *inputs, const struct filter *filter,
-                  notify_function *notify, struct error *error)
+bool catalog_read(struct catalog *catalog, struct inputs *inputs, const struct filter *filter, notify_function *notify,
+                  struct error *error)
 {
     struct selection selection = {.filter = *filter};
     struct reader *reader =

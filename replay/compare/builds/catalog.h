@@ -93,8 +93,8 @@ struct catalog {
 };
 
 // `catalog` must be empty. It offers the contexts to its graph. A recording of format 1 is refused.
-bool catalog_read(struct catalog *catalog, struct inputs *inputs, const struct filter *filter,
-                  notify_function *notify, struct error *error);
+bool catalog_read(struct catalog *catalog, struct inputs *inputs, const struct filter *filter, notify_function *notify,
+                  struct error *error);
 // Of the methods that both may have. It replays those that are not plainly equal.
 enum pool_ending catalogs_fingerprint(struct catalog catalogs[SIDE_COUNT], struct pipeline *pipeline,
                                       struct error *error);

@@ -1,8 +1,8 @@
 // Finds in the answers each number that may end up in the code.
 #include "replay/explain/code/handles.h"
 #include "replay/explain/code/type_arguments.h"
-#include "shared/interface/stack_guard.h"
 #include "shared/interface/rows.h"
+#include "shared/interface/stack_guard.h"
 #include "shared/metadata/opcodes.h"
 
 enum {
