@@ -130,6 +130,16 @@ static void list_context(void *state, const struct context *context, struct buff
     compilation_free(&compilation);
 }
 
+static void carry_job(struct parcel *parcel, void *state)
+{
+    struct listing_job *job = state;
+    chosen_jits_carry(parcel, &job->jit, 1);
+    CARRY(parcel, job->bundle, 1);
+    CARRY_LIST(parcel, job->bundle->contexts);
+    LIST_EACH (culprit, job->bundle->contexts)
+        parcel_text(parcel, &culprit->name);
+}
+
 static bool receive_listing(void *state, const struct work_result *result)
 {
     struct listing_job *job = state;
@@ -183,6 +193,8 @@ static bool list_collection(struct listing_job *job, const char *path, struct er
         .jits = job->jit,
         .jit_count = 1,
         .state = job,
+        .state_size = sizeof *job,
+        .carry = carry_job,
         .run = list_context,
         .receive = receive_listing,
     };

@@ -29,6 +29,8 @@ struct pool_job session_job(struct session *session)
         .jits = session->replayer.jits,
         .jit_count = session->replayer.jit_count,
         .state = session,
+        .state_size = sizeof(struct replayer),
+        .carry = replayer_carry,
         .run = replayer_run,
     };
 }

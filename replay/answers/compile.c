@@ -93,7 +93,8 @@ void compile_with(struct jit_compiler *compiler, const struct interface_layout *
     compilation_reset(compilation);
     begin(&replay, context, compilation);
     replay.settings = settings;
-    if (_setjmp(replay.whole_compile.landing) == 0)
+    replay.whole_compile.landing.frame = UINTPTR_MAX;
+    if (setjmp(replay.whole_compile.landing.registers) == 0)
         call_jit(&replay, layout, compiler);
     else
         note_abandoned(&replay);

@@ -1,18 +1,17 @@
 // One compile in progress, as the replayer's slots see it.
 #pragma once
 
-#include <setjmp.h>
-
 #include "replay/answers/answer_map.h"
 #include "replay/answers/compile.h"
 #include "shared/interface/jit.h"
+#include "replay/answers/landing.h"
 
 // What a key holds for a blob that was never recorded.
 #define BLOB_UNKNOWN (BLOB_NONE - 1)
 
 // Queries leave the JIT by longjmp, which needs no C++ frame to land in. An exception first unwinds the JIT's frames.
 struct trap {
-    jmp_buf landing;
+    struct landing landing;
     bool is_for_names; // runWithSPMIErrorTrap's: it takes missing answers as well as exceptions
     struct trap *outer;
 };

@@ -185,7 +185,7 @@ static enum pool_ending run_both(struct pipeline *pipeline, bool lists, struct e
             if (lists && side == SIDE_DIFF && method->leads)
                 LIST_ADD(pass.own.wanted) = (struct numbered){method->context, method};
         }
-        ending = side_pass_run(&pass.own, error);
+        ending = side_pass_run(&pass.own, sizeof pass, error);
         buffer_free(&pass.scratch);
     }
     return ending;

@@ -10,7 +10,21 @@ static bool receive(void *state, const struct work_result *work)
     return is_taken;
 }
 
-enum pool_ending side_pass_run(struct side_pass *pass, struct error *error)
+static void carry(struct parcel *parcel, void *state)
+{
+    struct side_pass *pass = state;
+    LEAVE_BEHIND(parcel, pass->compilation);
+    CARRY(parcel, pass->pipeline, 1);
+    const struct side_source *source = &pass->pipeline->sources[pass->side];
+    chosen_jits_carry(parcel, &source->jit, 1);
+    jit_settings_carry(parcel, &source->settings);
+    if (CARRY(parcel, pass->pipeline->circumstances, 1)) {
+        parcel_string_table(parcel, &pass->pipeline->circumstances->renames.types);
+        parcel_string_table(parcel, &pass->pipeline->circumstances->renames.methods);
+    }
+}
+
+enum pool_ending side_pass_run(struct side_pass *pass, size_t size, struct error *error)
 {
     const struct side_source *source = &pass->pipeline->sources[pass->side];
     const struct pool_options *limits = pass->pipeline->limits;
@@ -24,6 +38,8 @@ enum pool_ending side_pass_run(struct side_pass *pass, struct error *error)
                            .jits = source->jit,
                            .jit_count = 1,
                            .state = pass,
+.state_size = size,
+.carry = carry,
                            .run = pass->run,
                            .receive = receive};
     error_set(&pass->error, "an input changed while it was being compared");

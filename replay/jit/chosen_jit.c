@@ -55,7 +55,8 @@ static bool load(struct chosen_jit *chosen, struct error *error)
     if (is_local && chosen->is_distrusted && jit_probe(chosen->path, &guid) == PROBE_DIED)
         return error_set(error, "cannot load the JIT %s: it crashes or hangs as it starts", chosen->path);
     chosen->jit = jit_load(chosen->path, error);
-    target_of_library(chosen->path, chosen->target);
+    if (chosen->jit != NULL)
+        jit_target(chosen->jit, chosen->target);
     return chosen->jit != NULL;
 }
 
@@ -199,6 +200,22 @@ bool chosen_jit_doubts_option(const struct chosen_jit *first, const struct jit_o
     return false;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the list is long
+void chosen_jits_carry(struct parcel *parcel, struct chosen_jit *const *jits, size_t count)
+{
+    if (!CARRY(parcel, *jits, count))
+        return;
+    for (struct chosen_jit *chosen = *jits; chosen < *jits + count; chosen++) {
+        parcel_text(parcel, &chosen->name);
+        parcel_text(parcel, &chosen->path);
+        parcel_text(parcel, &chosen->reason);
+        CARRY(parcel, chosen->architecture, 1);
+        CARRY_LIST(parcel, chosen->routes);
+        jit_carry(parcel, &chosen->jit);
+        chosen_jits_carry(parcel, &chosen->next, 1);
+    }
+}
+
 void chosen_jit_free(struct chosen_jit *first)
 {
     if (first->next != NULL)
@@ -210,7 +227,7 @@ void chosen_jit_free(struct chosen_jit *first)
 
 bool chosen_jit_stands_in(const struct chosen_jit *chosen)
 {
-    return strncmp(chosen->target, "win-", strlen("win-")) == 0 && !jit_build_is_local(&chosen->build);
+    return target_is_of_other_system(chosen->target) && !jit_build_is_local(&chosen->build);
 }
 
 bool chosen_jit_is_recorder(const struct chosen_jit *chosen, const struct notes *notes)

@@ -44,7 +44,7 @@ bool jit_find(struct chosen_jit *chosen, const struct jit_need *need, notify_fun
 
 // chosen_jit.c
 
-// A JIT of Windows does not load here. The one of its release that compiles for Windows stands for it.
+// Another system's JIT does not load here. The one of its release that compiles for that system stands for it.
 bool chosen_jit_stands_in(const struct chosen_jit *chosen);
 // Whether it is, or stands for, the build that made the context.
 bool chosen_jit_is_recorder(const struct chosen_jit *chosen, const struct notes *notes);
@@ -58,7 +58,7 @@ bool chosen_jit_fits(const struct chosen_jit *chosen, const struct interface_lay
 
 enum provision {
     PROVISION_KNOWN,  // as for an earlier context
-    PROVISION_NEW,    // a process that was forked earlier does not know it
+    PROVISION_NEW,    // a process that was started earlier does not know it
     PROVISION_UNFIT,  // the named JIT is of another version or target, as the error says
     PROVISION_FAILED, // the error says why
 };
@@ -74,5 +74,7 @@ const struct chosen_jit *chosen_jit_for(const struct chosen_jit *first, const st
 void chosen_jit_describe(const struct chosen_jit *chosen, struct buffer *text);
 // As jit_option_is_suspect, for any JIT of the list.
 bool chosen_jit_doubts_option(const struct chosen_jit *first, const struct jit_option *option, struct buffer *why);
+// The first JITs of `count` sides, with their lists.
+void chosen_jits_carry(struct parcel *parcel, struct chosen_jit *const *jits, size_t count);
 // The libraries stay loaded.
 void chosen_jit_free(struct chosen_jit *first);

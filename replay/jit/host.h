@@ -6,9 +6,10 @@
 
 // library.c: loads a shared library even if it is loaded already.
 
-// A handle for dlsym. A second instance is a copy with the same file name; where none can be run, it is the first.
-void *library_load_instance(const char *real_path, struct error *error);
-// When set, libraries are loaded from memory, where no tool finds a file to read symbols from.
+// A second instance is a copy; where none can be run, it is the first. `*instance_path` lasts, and is set where another
+// process must load the same instance by itself.
+void *library_load_instance(const char *real_path, const char **instance_path, struct error *error);
+// On Linux. When set, libraries are loaded from memory, where no tool finds a file to read symbols from.
 extern bool library_hides_symbols;
 
 // config.c: the option values that one JIT is given: the user's, the recorded ones and the environment's, by
@@ -30,12 +31,11 @@ void config_invalidate(struct config *config);
 // NULL when the option is not set.
 const char *config_value(const struct config *config, const char *name);
 
-// known_options.c: the options that a JIT has asked for, in this process or in any that it forked.
+// known_options.c: the options that a JIT has asked for, in this process or in its workers.
 
 struct known_options;
 
-// NULL when memory runs out.
-struct known_options *known_options_create(void);
+struct known_options *known_options_create(struct error *error);
 void known_options_add(struct known_options *known, const char *name, bool is_integer);
 // As jit_option_is_suspect.
 bool known_options_doubt(const struct known_options *known, const struct jit_option *option, struct buffer *why);
@@ -55,7 +55,7 @@ size_t slabs_peak(void);
 
 // The value for JitStdOutFile. NULL if no file can be made.
 const char *printed_text_path(bool expects_text);
-// Appends what was printed since the last call. It makes no system call when that is nothing.
+// Appends what was printed since the last call.
 // False when some of it was lost.
 bool printed_text_take(struct buffer *printed);
 

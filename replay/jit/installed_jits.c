@@ -1,7 +1,5 @@
 #include "replay/jit/installed_jits.h"
 
-#include <dirent.h>
-
 #include "replay/jit/find_jit.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/child.h"
@@ -38,15 +36,13 @@ static void add_jit(struct installed_jits *jits, const char *path, const char *r
 static void add_releases(struct installed_jits *jits, const char *base, const char *releases, const char *inside)
 {
     char *folder = must_format("%s/%s", base, releases);
-    DIR *listing = opendir(folder);
-    for (struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
-        char *path = must_format("%s/%s/%s", folder, entry->d_name, inside);
-        if (entry->d_name[0] != '.')
-            add_jit(jits, path, entry->d_name);
-        free(path);
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    folder_list(folder, &names);
+    LIST_EACH (name, names) {
+        AUTO_FREE char *path = must_format("%s/%s/%s", folder, *name, inside);
+        if (**name != '.')
+            add_jit(jits, path, *name);
     }
-    if (listing != NULL)
-        closedir(listing);
     free(folder);
 }
 

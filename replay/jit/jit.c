@@ -1,5 +1,5 @@
-#include <dlfcn.h>
 #include <stdlib.h>
+#include <stdio.h>
 
 #include "replay/jit/host.h"
 #include "shared/base/jit_build.h"
@@ -7,6 +7,7 @@
 #include "shared/interface/jit.h"
 #include "shared/support/describe.h"
 #include "shared/support/memory.h"
+#include "shared/base/system.h"
 
 enum {
     // Earlier JITs cannot start without their runtime, and have getVersionIdentifier in another slot.
@@ -19,6 +20,8 @@ struct host {
 };
 
 struct jit {
+    void *library;
+    const char *path; // of the instance
     void (*startup)(struct jit_host *host);
     struct jit_compiler *compiler;
     struct guid guid;
@@ -129,9 +132,9 @@ static void start(struct jit *jit)
     starting = NULL;
 }
 
-static void *open_library(const char *path, struct error *error)
+static void *open_library(struct jit *jit, const char *path, struct error *error)
 {
-    char *real_path = realpath(path, NULL);
+    char *real_path = path_whole(path);
     struct jit_build build;
     void *library = NULL;
     if (real_path == NULL || !jit_build_read(&build, real_path))
@@ -139,20 +142,20 @@ static void *open_library(const char *path, struct error *error)
     else if (!jit_build_is_local(&build) && strtol(build.version, NULL, 10) < FIRST_LOADABLE_MAJOR)
         error_set(error, "it is of .NET Core 3.1 or earlier, which cannot run without its runtime");
     else
-        library = library_load_instance(real_path, error);
+        library = library_load_instance(real_path, &jit->path, error);
     free(real_path);
     return library;
 }
 
 static bool attach(struct jit *jit, void *library, struct error *error)
 {
-    struct jit_compiler *(*get_jit)(void) = (struct jit_compiler * (*)(void)) dlsym(library, "getJit");
-    jit->startup = (void (*)(struct jit_host *))dlsym(library, "jitStartup");
+    struct jit_compiler *(*get_jit)(void) = (struct jit_compiler * (*)(void)) library_symbol(library, "getJit");
+    jit->startup = (void (*)(struct jit_host *))library_symbol(library, "jitStartup");
     if (get_jit == NULL || jit->startup == NULL)
         return error_set(error, "it is not a JIT: it does not export jitStartup and getJit");
-    jit->known_options = known_options_create();
-    if (jit->known_options == NULL)
-        return error_errno(error, "cannot map memory");
+    jit->library = library;
+    if (jit->known_options == NULL && (jit->known_options = known_options_create(error)) == NULL)
+        return false;
     for (size_t i = 0; i < COUNT_OF(jit->hosts); i++)
         jit->hosts[i] = (struct host){{&host_vtable}, jit};
     start(jit);
@@ -175,13 +178,38 @@ static bool attach(struct jit *jit, void *library, struct error *error)
 
 struct jit *jit_load(const char *path, struct error *error)
 {
-    void *library = open_library(path, error);
     struct jit *jit = must_allocate(1, sizeof *jit);
+    void *library = open_library(jit, path, error);
     if (library != NULL && attach(jit, library, error))
         return jit;
     free(jit);
     error_prefix(error, "cannot load the JIT %s", path);
     return NULL;
+}
+
+void jit_carry(struct parcel *parcel, struct jit **jit)
+{
+    if (!CARRY(parcel, *jit, 1))
+        return;
+    parcel_text(parcel, &(*jit)->path);
+    if (!parcel->is_arriving)
+        return;
+    **jit = (struct jit){.path = (*jit)->path, .known_options = (*jit)->known_options};
+    struct error error;
+    void *library = library_load(&(*jit)->path, &error);
+    if (library == NULL || !attach(*jit, library, &error)) {
+        process_complain(program_invocation_short_name, ": a worker cannot load the JIT: ", error.text);
+        exit(EXIT_FAILURE);
+    }
+}
+
+void jit_target(const struct jit *jit, char text[TARGET_TEXT_SIZE])
+{
+    const char *about = library_symbol(jit->library, "jitBuildString");
+    const char *found = about != NULL ? strstr(about, " targeting ") : NULL;
+    _Static_assert(TARGET_TEXT_SIZE == 16, "the width in the format");
+    if (found == NULL || sscanf(found, " targeting %15s", text) != 1)
+        text[0] = '\0';
 }
 
 const struct guid *jit_guid(const struct jit *jit)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "shared/format/context.h"
-#include "shared/support/buffer.h"
-#include "shared/support/list.h"
+#include "shared/format/origin.h"
+#include "shared/support/parcel.h"
 
 struct jit;
 struct jit_compiler;
@@ -26,7 +26,7 @@ struct jit_settings {
     bool ignore_recorded;
     bool use_environment; // DOTNET_ and COMPlus_ variables, after everything else
     bool print_directly;  // leaves the JIT's output uncaptured, so that it shows under a debugger and before a crash
-    bool break_on_assert; // raises SIGTRAP while the JIT is still on the stack
+    bool break_on_assert; // stops in the debugger while the JIT is still on the stack
     enum listing_mode listing;
     bool reports_metrics;  // asks a JIT that keeps its metrics to itself by default
     bool steadies_guard;   // answers with steady_stack_guard()
@@ -41,6 +41,7 @@ struct jit_settings jit_settings_with(const struct jit_settings *settings, const
 // Drops the options that were added after the first `count`.
 void jit_settings_truncate(struct jit_settings *settings, size_t count);
 void jit_settings_free(struct jit_settings *settings);
+void jit_settings_carry(struct parcel *parcel, const struct jit_settings *settings);
 // The value of the last option of that name, or NULL.
 const char *jit_settings_find(const struct jit_settings *settings, const char *name);
 // Whether any of the options makes listings, dumps or the like.
@@ -52,9 +53,13 @@ const char *jit_environment_value(const char *name);
 
 // Loading one file twice gives two independent instances.
 struct jit *jit_load(const char *path, struct error *error);
+// It is loaded again where it arrives. If that fails, the process ends.
+void jit_carry(struct parcel *parcel, struct jit **jit);
+// What it says that it makes code for, such as "universal-arm64". "" if it does not say.
+void jit_target(const struct jit *jit, char text[TARGET_TEXT_SIZE]);
 const struct guid *jit_guid(const struct jit *jit);
 // Whether the JIT would ignore or misread the option. If so, appends a sentence that says why, with the nearest real
-// name. Ask after the compiles: what a JIT reads in a forked worker counts too.
+// name. Ask after the compiles: what a JIT reads in a worker counts too.
 bool jit_option_is_suspect(const struct jit *jit, const struct jit_option *option, struct buffer *why);
 
 // What JITs in this process are told from now on when they ask for the context's number, as dumps and time logs do.

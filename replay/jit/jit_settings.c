@@ -61,6 +61,18 @@ void jit_settings_free(struct jit_settings *settings)
     LIST_FREE(settings->options);
 }
 
+void jit_settings_carry(struct parcel *parcel, const struct jit_settings *settings)
+{
+    if (CARRY_LIST(parcel, settings->options)) {
+        LIST_EACH (option, settings->options) {
+            parcel_text(parcel, &option->name);
+            parcel_text(parcel, &option->value);
+        }
+    }
+    if (CARRY(parcel, settings->own_assemblies, 1))
+        parcel_string_table(parcel, settings->own_assemblies);
+}
+
 const char *jit_settings_find(const struct jit_settings *settings, const char *name)
 {
     for (size_t i = settings->options.count; i-- > 0;) {

@@ -2,9 +2,9 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "shared/support/text.h"
+#include "shared/support/shared_memory.h"
 
 enum {
     OPTION_LIMIT = 4096, // a Checked JIT has some hundreds
@@ -21,10 +21,9 @@ struct known_options {
     struct known_option items[OPTION_LIMIT];
 };
 
-struct known_options *known_options_create(void)
+struct known_options *known_options_create(struct error *error)
 {
-    void *known = mmap(NULL, sizeof(struct known_options), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return known != MAP_FAILED ? known : NULL;
+    return shared_memory_map(sizeof(struct known_options), error);
 }
 
 static size_t count_of(const struct known_options *known)

@@ -1,6 +1,6 @@
 #include "replay/jit/host.h"
 
-#include <sys/mman.h>
+#include "shared/base/system.h"
 
 // The JIT frees all the slabs of a compile together, so they are simply cut from blocks, one after another.
 enum {
@@ -21,10 +21,10 @@ static size_t most_bytes_out;
 
 static struct block *add_block(size_t size)
 {
-    struct block *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED)
+    struct block *block = pages_grow(NULL, 0, size);
+    if (block == NULL)
         return NULL;
-    madvise(block, size, MADV_HUGEPAGE);
+    pages_prefer_large(block, size);
     *block = (struct block){latest, size, sizeof *block};
     return latest = block;
 }
@@ -59,7 +59,7 @@ void slabs_take_back_all(void)
     while (latest->earlier != NULL) {
         struct block *block = latest;
         latest = block->earlier;
-        munmap(block, block->size);
+        pages_free(block, block->size);
     }
     latest->used = sizeof *latest;
 }

@@ -1,20 +1,21 @@
 #include "replay/jit/target.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 #include "shared/dotnet/nuget.h"
 #include "shared/support/memory.h"
+#include "shared/base/system.h"
 
 struct origin target_native(void)
 {
     return (struct origin){.architecture =
-                               strcmp(HOST_ARCHITECTURE, "arm64") == 0 ? ARCHITECTURE_ARM64 : ARCHITECTURE_X64};
+                               strcmp(HOST_ARCHITECTURE, "arm64") == 0 ? ARCHITECTURE_ARM64 : ARCHITECTURE_X64,
+ .system = THIS_SYSTEM};
 }
 
 bool target_is_native(struct origin target)
 {
-    return target.system == SYSTEM_LINUX && target.architecture == target_native().architecture;
+    return target.system == THIS_SYSTEM && target.architecture == target_native().architecture;
 }
 
 const char *architecture_name(unsigned architecture)
@@ -31,18 +32,14 @@ static const char *system_family(struct origin target)
 char *target_cross_library(struct origin target)
 {
     bool is_arm = target.architecture == ARCHITECTURE_ARM64 || target.architecture == ARCHITECTURE_ARM;
-    return must_format("libclrjit_%s_%s_%s.so", is_arm ? "universal" : system_family(target),
+    return must_format(LIBRARY_PREFIX "clrjit_%s_%s_%s" LIBRARY_SUFFIX, is_arm ? "universal" : system_family(target),
                        architecture_name(target.architecture), HOST_ARCHITECTURE);
 }
 
-void target_of_library(const char *real_path, char text[TARGET_TEXT_SIZE])
+bool target_is_of_other_system(const char *library_target)
 {
-    void *library = dlopen(real_path, RTLD_NOW | RTLD_NOLOAD);
-    const char *about = library != NULL ? dlsym(library, "jitBuildString") : NULL;
-    const char *found = about != NULL ? strstr(about, " targeting ") : NULL;
-    _Static_assert(TARGET_TEXT_SIZE == 16, "the width in the format");
-    if (found == NULL || sscanf(found, " targeting %15s", text) != 1)
-        text[0] = '\0';
+    const char *other = THIS_SYSTEM == SYSTEM_WINDOWS ? "unix-" : "win-";
+    return strncmp(library_target, other, strlen(other)) == 0;
 }
 
 bool target_fits(const char *library_target, struct origin target)

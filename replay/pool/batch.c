@@ -1,6 +1,6 @@
 #include "replay/pool/parts.h"
+#include "shared/collection/context_copy.h"
 
-#include <sys/mman.h>
 #include <sys/param.h>
 
 enum {
@@ -21,14 +21,6 @@ struct batch_item *batch_runnable(struct batch *batch, size_t index)
             return &batch->items[i];
     }
     return NULL;
-}
-
-void *shared_memory_map(size_t size, struct error *error)
-{
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
-        error_errno(error, "cannot map memory to share with the workers (-j 0 needs none)");
-    return memory != MAP_FAILED ? memory : NULL;
 }
 
 bool batch_queue_open(struct batch_queue *queue, struct intake *intake, struct error *error)
@@ -76,17 +68,14 @@ static const struct context *store(const struct intake *intake, struct stored_co
     const struct context *original = &entry->context;
     struct context *copy = &place->context;
     place->number = entry->number;
-    place->unread_in = intake->is_unread ? entry->input : NULL;
+    place->unread_in = intake->is_unread ? (uint32_t)(entry->input - intake->inputs.items) : NONE;
     place->offset = entry->offset;
     copy->size = original->size;
     if (intake->is_unread)
         return copy;
     *copy = *original;
     copy->bytes = memcpy(place + 1, original->bytes, original->size);
-    for (struct span *section = copy->notes.sections; section < copy->notes.sections + NOTE_TAG_COUNT; section++) {
-        if (section->bytes != NULL)
-            section->bytes = copy->bytes + (section->bytes - original->bytes);
-    }
+    context_rebase(copy, original->bytes);
     return copy;
 }
 
@@ -136,7 +125,7 @@ static void drop_first(struct batch_queue *queue)
         queue->end = &queue->first;
     memset(queue->chunk_is_taken + batch->first_chunk, false, batch->chunk_count);
     if (batch->first_chunk + batch->chunk_count > queue->window)
-        madvise(queue->memory + batch->first_chunk * CHUNK_SIZE, batch->chunk_count * CHUNK_SIZE, MADV_REMOVE);
+        shared_memory_discard(queue->memory + batch->first_chunk * CHUNK_SIZE, batch->chunk_count * CHUNK_SIZE);
     for (size_t i = 0; i < batch->count; i++)
         free(batch->items[i].cause);
     buffer_free(&batch->results);
@@ -186,6 +175,6 @@ void batch_queue_close(struct batch_queue *queue)
     while (queue->first != NULL)
         drop_first(queue);
     if (queue->memory != NULL)
-        munmap(queue->memory, queue->memory_size);
+        shared_memory_unmap(queue->memory, queue->memory_size);
     free(queue->chunk_is_taken);
 }

@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 
 #include "replay/pool/pool.h"
+#include "replay/pool/subprocess.h"
+#include "shared/support/shared_memory.h"
 
 // intake.c: the pool's two ends: reading contexts that the JITs can take, and handing their results to the job.
 
@@ -25,7 +27,7 @@ struct intake {
     struct buffer name;
     uint64_t delivered;
     bool admitted_any;
-    unsigned jit_changes;         // a worker that was forked before the last one lacks a JIT
+    unsigned jit_changes;         // a worker that was started before the last one lacks a JIT
     struct string_table left_out; // each value is the text that says why
 };
 
@@ -39,8 +41,7 @@ bool intake_admit(struct intake *intake, const struct entry *entry);
 bool intake_deliver(struct intake *intake, struct work_result result);
 void intake_close(struct intake *intake);
 
-// batch.c: a few contexts that go to a worker together. They lie, already opened, in memory that the parent mapped
-// before it forked, so a pointer into it holds in every worker.
+// batch.c: a few contexts that go to a worker together. They lie, already opened, in shared memory, so a pointer into it holds in every worker.
 
 enum {
     BATCH_CONTEXT_LIMIT = 128,
@@ -51,8 +52,8 @@ enum {
 struct stored_context {
     struct context context;
     uint64_t number;
-    // Where to read it; NULL once it is read, checked and known to have its JITs.
-    const struct input *unread_in;
+    // The input to read it in; NONE once it is read, checked and known to have its JITs.
+    uint32_t unread_in;
     uint64_t offset;
 };
 
@@ -105,11 +106,11 @@ void batch_queue_close(struct batch_queue *queue);
 // from being the limit. All that is irregular goes back to the parent.
 
 // In a worker. False when one is damaged, or needs a JIT that the worker lacks.
-bool unread_load(const struct pool_job *job, const struct context *const *contexts, size_t count);
+bool unread_load(const struct pool_job *job, const struct inputs *inputs, const struct context *const *contexts, size_t count);
 // In the parent, while no worker runs: reads all that the batches lack, and all later ones.
 void unread_take_back(struct batch_queue *queue);
 
-// worker.c: one forked process that runs batches, as the parent sees it.
+// worker.c: one process that runs batches, as the parent sees it.
 
 enum {
     // One batch waits while another runs, so that the worker never waits for the parent.
@@ -124,9 +125,8 @@ struct worker_status {
 };
 
 struct worker {
-    pid_t process; // 0 while there is none
-    int socket;
-    unsigned jit_changes; // the intake's, when it was forked
+    struct subprocess *process; // NULL while there is none
+    unsigned jit_changes; // the intake's, when it was started
     struct worker_status *status;
     struct batch *batches[WORKER_DEPTH]; // oldest first
     size_t batch_count;
@@ -136,8 +136,8 @@ struct worker {
     unsigned blameless_deaths; // in a row
 };
 
-// The worker's batches go to the new process, which keeps none of the sockets of `all` the workers.
-bool worker_start(struct worker *worker, const struct worker *all, const struct batch_queue *queue,
+// The worker's batches go to the new process.
+bool worker_start(struct worker *worker, const struct batch_queue *queue,
                   struct error *error);
 // A worker that has died is noticed by worker_receive, not here.
 void worker_send(const struct worker *worker, struct batch *batch);
@@ -151,5 +151,5 @@ enum reception {
 
 // Takes results of its oldest batch. The JIT can write anywhere in a worker, so no length is trusted.
 enum reception worker_receive(struct worker *worker);
-// Ends the process, and returns its status as waitpid gives it.
-int worker_stop(struct worker *worker);
+// Ends the process, if there is one.
+struct subprocess_end worker_stop(struct worker *worker);

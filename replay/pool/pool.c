@@ -1,7 +1,4 @@
-#include <poll.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
+#include <sys/param.h>
 
 #include "replay/pool/parts.h"
 #include "replay/pool/progress.h"
@@ -14,7 +11,7 @@ enum {
 struct pool {
     struct batch_queue queue;
     struct worker *workers;
-    struct pollfd *sockets;
+    bool is_ready[WORKER_LIMIT];
     size_t worker_count;
     double timeout_seconds;
     double last_watch;
@@ -23,15 +20,15 @@ struct pool {
 
 static bool assign(struct pool *pool, struct worker *worker, struct batch *batch)
 {
-    // Damage can come before the JITs are loaded, and a worker forked then would lack them.
+    // Damage can come before the JITs are loaded, and a worker started then would lack them.
     batch->done = batch_runnable(batch, 0) == NULL;
     if (batch->done)
         return true;
     worker->batches[worker->batch_count++] = batch;
     if (worker->jit_changes != pool->queue.intake->jit_changes)
         worker_stop(worker);
-    if (worker->process == 0)
-        return worker_start(worker, pool->workers, &pool->queue, pool->error);
+    if (worker->process == NULL)
+        return worker_start(worker, &pool->queue, pool->error);
     worker_send(worker, batch);
     return true;
 }
@@ -52,16 +49,13 @@ static bool hand_out(struct pool *pool)
     return true;
 }
 
-static char *describe_death(const struct pool *pool, const struct worker *worker, int status)
+static char *describe_death(const struct pool *pool, const struct worker *worker, struct subprocess_end end)
 {
     if (worker->timed_out)
         return must_format("hung: timed out after %g s", pool->timeout_seconds);
-    if (!WIFSIGNALED(status))
-        return must_format("crashed: exited with status %d", WEXITSTATUS(status));
-    int number = WTERMSIG(status);
-    bool from_outside = number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
-    const char *name = sigabbrev_np(number);
-    return must_format("%s SIG%s", from_outside ? "was killed by" : "crashed with", name != NULL ? name : "RT");
+    if (end.cause[0] == '\0')
+        return must_format("crashed: exited with status %d", end.status);
+    return must_format("%s %s", end.is_from_outside ? "was killed by" : "crashed with", end.cause);
 }
 
 static struct batch_item *find_culprit(const struct worker *worker)
@@ -95,7 +89,7 @@ static bool replace_dead_worker(struct pool *pool, struct worker *worker)
         if (hopeless)
             return false;
     }
-    return worker->batch_count == 0 || worker_start(worker, pool->workers, &pool->queue, pool->error);
+    return worker->batch_count == 0 || worker_start(worker, &pool->queue, pool->error);
 }
 
 static void blame_for_garbling(struct batch *batch)
@@ -106,18 +100,18 @@ static void blame_for_garbling(struct batch *batch)
     batch->goes_singly = true;
 }
 
-// The others' sockets are new afterwards, so what poll said of them no longer holds.
+// The others' channels are new afterwards, so none is known to be ready.
 static bool take_back_reading(struct pool *pool, struct worker *garbler)
 {
     for (size_t i = 0; i < pool->worker_count; i++) {
         worker_stop(&pool->workers[i]);
-        pool->sockets[i].revents = 0;
+        pool->is_ready[i] = false;
     }
     unread_take_back(&pool->queue);
     if (garbler != NULL && garbler->batch_count > 0)
         blame_for_garbling(garbler->batches[0]);
     for (struct worker *worker = pool->workers; worker < pool->workers + pool->worker_count; worker++) {
-        if (worker->batch_count > 0 && !worker_start(worker, pool->workers, &pool->queue, pool->error))
+        if (worker->batch_count > 0 && !worker_start(worker, &pool->queue, pool->error))
             return false;
     }
     return true;
@@ -139,7 +133,7 @@ static void watch_for_hangs(struct pool *pool)
     double step = now - pool->last_watch < longest_step ? now - pool->last_watch : longest_step;
     pool->last_watch = now;
     for (struct worker *worker = pool->workers; worker < pool->workers + pool->worker_count; worker++) {
-        if (worker->process == 0 || worker->timed_out)
+        if (worker->process == NULL || worker->timed_out)
             continue;
         uint64_t begun = atomic_load(&worker->status->contexts_begun);
         bool stalled = begun == worker->watched && atomic_load(&worker->status->context) != NULL;
@@ -147,18 +141,19 @@ static void watch_for_hangs(struct pool *pool)
         worker->stalled_seconds = stalled ? worker->stalled_seconds + step : 0;
         if (worker->stalled_seconds >= pool->timeout_seconds) {
             worker->timed_out = true;
-            kill(worker->process, SIGKILL);
+            subprocess_kill(worker->process);
         }
     }
 }
 
 static bool wait_for_results(struct pool *pool)
 {
+    struct subprocess *processes[WORKER_LIMIT];
     for (size_t i = 0; i < pool->worker_count; i++)
-        pool->sockets[i] = (struct pollfd){pool->workers[i].process != 0 ? pool->workers[i].socket : -1, POLLIN, 0};
-    poll(pool->sockets, pool->worker_count, pool->timeout_seconds > 0 ? WATCH_MILLISECONDS : -1);
+        processes[i] = pool->workers[i].process;
+    subprocesses_wait(processes, pool->is_ready, pool->worker_count, pool->timeout_seconds > 0 ? WATCH_MILLISECONDS : -1);
     for (size_t i = 0; i < pool->worker_count; i++) {
-        if (pool->sockets[i].revents != 0 && !take_reply(pool, &pool->workers[i]))
+        if (pool->is_ready[i] && !take_reply(pool, &pool->workers[i]))
             return false;
     }
     if (pool->timeout_seconds > 0)
@@ -181,17 +176,14 @@ static enum pool_ending drive(struct pool *pool)
     }
 }
 
-static enum pool_ending run_forked(struct intake *intake, struct error *error)
+static enum pool_ending run_in_workers(struct intake *intake, struct error *error)
 {
-    size_t count = intake->options->workers;
+    size_t count = MIN(intake->options->workers, subprocess_limit);
     struct pool pool = {.worker_count = count, .timeout_seconds = intake->options->timeout_seconds, .error = error};
     struct worker_status *statuses = shared_memory_map(count * sizeof *statuses, error);
     if (statuses == NULL)
         return POOL_FAILED;
-    // If the caller of this program ignores SIGCHLD, waitpid would not tell how a worker ended.
-    signal(SIGCHLD, SIG_DFL);
     pool.workers = must_allocate(count, sizeof *pool.workers);
-    pool.sockets = must_allocate(count, sizeof *pool.sockets);
     for (size_t i = 0; i < count; i++)
         pool.workers[i].status = &statuses[i];
     enum pool_ending ending = batch_queue_open(&pool.queue, intake, error) ? drive(&pool) : POOL_FAILED;
@@ -199,8 +191,7 @@ static enum pool_ending run_forked(struct intake *intake, struct error *error)
         worker_stop(&pool.workers[i]);
     batch_queue_close(&pool.queue);
     free(pool.workers);
-    free(pool.sockets);
-    munmap(statuses, count * sizeof *statuses);
+    shared_memory_unmap(statuses, count * sizeof *statuses);
     return ending;
 }
 
@@ -229,7 +220,7 @@ enum pool_ending pool_run(const struct pool_options *options, const struct pool_
 {
     struct intake intake;
     intake_open(&intake, options, job, error);
-    enum pool_ending ending = options->workers == 0 ? run_in_process(&intake) : run_forked(&intake, error);
+    enum pool_ending ending = options->workers == 0 ? run_in_process(&intake) : run_in_workers(&intake, error);
     intake_close(&intake);
     return ending;
 }

@@ -1,4 +1,4 @@
-// Runs a job on every selected context in forked workers, and hands back the results in order.
+// Runs a job on every selected context in worker processes, and hands back the results in order.
 #pragma once
 
 #include "replay/jit/find_jit.h"
@@ -54,7 +54,11 @@ struct pool_job {
     // ".NET 10 for linux-arm64".
     struct string_table *left_out;
     void *state;
-    // Once, after the first JITs are loaded and before any worker is forked. Only damage may be received before it.
+    // For a worker that is no copy of this process: how much of the state `run` reads, and optionally a function that
+    // carries the pointers in that part which `run` follows.
+    size_t state_size;
+    void (*carry)(struct parcel *parcel, void *state);
+    // Once, after the first JITs are loaded and before any worker is started. Only damage may be received before it.
     // May be NULL. If it is not, `notify` is told of each later JIT.
     void (*start)(void *state);
     // In a worker. It may run again for a context when a neighbour kills the worker.
@@ -78,8 +82,3 @@ enum pool_ending pool_run(const struct pool_options *options, const struct pool_
 void pool_mark_stage(unsigned stage);
 // One for each core that this process may use.
 unsigned pool_default_workers(void);
-
-// For a job with processes of its own. Only the pages that are used take memory. NULL on failure.
-void *shared_memory_map(size_t size, struct error *error);
-// Readies a forked child to run a JIT. False when the parent is gone already.
-bool pool_become_child(pid_t parent);

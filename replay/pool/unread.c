@@ -1,7 +1,4 @@
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "replay/pool/parts.h"
 
@@ -17,12 +14,12 @@ static void close_input(void)
     open_input = NULL;
 }
 
-static bool load(struct stored_context *stored, const struct pool_job *job, struct error *error)
+static bool load(struct stored_context *stored, const struct input *input, const struct pool_job *job, struct error *error)
 {
-    if (stored->unread_in != open_input) {
+    if (input != open_input) {
         close_input();
-        open_input = stored->unread_in;
-        open_file = open(open_input->path, O_RDONLY | O_CLOEXEC);
+        open_input = input;
+        open_file = file_open(input->path, FILE_TO_READ);
     }
     uint8_t *bytes = (uint8_t *)(stored + 1);
     size_t size = stored->context.size;
@@ -40,37 +37,37 @@ static bool has_jits(const struct pool_job *job, const struct context *context)
     return true;
 }
 
-bool unread_load(const struct pool_job *job, const struct context *const *contexts, size_t count)
+bool unread_load(const struct pool_job *job, const struct inputs *inputs, const struct context *const *contexts, size_t count)
 {
-    while (count > 0 && ((const struct stored_context *)contexts[count - 1])->unread_in == NULL)
+    while (count > 0 && ((const struct stored_context *)contexts[count - 1])->unread_in == NONE)
         count--;
     if (count == 0)
         return true;
     // Their memory can be written only now, while no JIT runs.
-    uint8_t *start = (uint8_t *)contexts[0] - (uintptr_t)contexts[0] % (size_t)sysconf(_SC_PAGESIZE);
+    uint8_t *start = (uint8_t *)contexts[0] - (uintptr_t)contexts[0] % SYSTEM_PAGE_SIZE;
     size_t size =
         (size_t)((uint8_t *)contexts[count - 1] - start) + sizeof(struct stored_context) + contexts[count - 1]->size;
-    bool loaded = mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
+    bool loaded = shared_memory_protect(start, size, true);
     for (size_t i = 0; loaded && i < count; i++) {
         struct stored_context *stored = (struct stored_context *)contexts[i];
         struct error ignored;
-        loaded = stored->unread_in == NULL || (load(stored, job, &ignored) && has_jits(job, &stored->context));
+        loaded = stored->unread_in == NONE || (load(stored, &inputs->items[stored->unread_in], job, &ignored) && has_jits(job, &stored->context));
         if (loaded)
-            stored->unread_in = NULL;
+            stored->unread_in = NONE;
     }
-    return mprotect(start, size, PROT_READ) == 0 && loaded;
+    return shared_memory_protect(start, size, false) && loaded;
 }
 
 // False when the item is to be dropped.
 static bool take_back(struct intake *intake, struct batch_item *item)
 {
     struct stored_context *stored = (struct stored_context *)item->context;
-    if (stored == NULL || stored->unread_in == NULL)
+    if (stored == NULL || stored->unread_in == NONE)
         return true;
-    const struct input *input = stored->unread_in;
+    const struct input *input = &intake->inputs.items[stored->unread_in];
     struct error error;
-    bool is_whole = load(stored, intake->job, &error);
-    stored->unread_in = NULL;
+    bool is_whole = load(stored, input, intake->job, &error);
+    stored->unread_in = NONE;
     if (is_whole)
         return intake_admit(intake,
                             &(struct entry){.context = stored->context, .number = item->number, .input = input});

@@ -1,15 +1,5 @@
 #include "replay/pool/parts.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 enum {
     KEPT_BUFFER_SIZE = 1 << 20,
     PREFETCH_LIMIT = 256 << 10,
@@ -31,25 +21,6 @@ void pool_mark_stage(unsigned stage)
 {
     if (own_status != NULL)
         atomic_store_explicit(&own_status->stage, stage, memory_order_release);
-}
-
-static bool send_all(int socket, const void *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t step = send(socket, (const uint8_t *)bytes + done, size - done, MSG_NOSIGNAL);
-        if (step < 0 && errno != EINTR)
-            return false;
-        done += step > 0 ? (size_t)step : 0;
-    }
-    return true;
-}
-
-static bool receive_all(int socket, void *bytes, size_t size)
-{
-    for (ssize_t done = 0, step; (size_t)done < size; done += step)
-        if ((step = file_read_some(socket, (uint8_t *)bytes + done, size - (size_t)done)) <= 0)
-            return false;
-    return true;
 }
 
 static void empty_buffer(struct buffer *buffer)
@@ -84,15 +55,42 @@ static void end_context(void)
     atomic_store_explicit(&own_status->context, NULL, memory_order_release);
 }
 
-static void serve(int socket, const struct pool_job *job)
+// All that a worker knows.
+struct briefing {
+    struct pool_job job;
+    struct inputs inputs;
+    struct worker_status *status;
+    uint8_t *memory; // of the batches
+    size_t memory_size;
+};
+
+static void carry_briefing(struct parcel *parcel, void *state)
 {
+    struct briefing *briefing = state;
+    struct pool_job *job = &briefing->job;
+    CARRY_LIST(parcel, briefing->inputs);
+    LIST_EACH (input, briefing->inputs)
+        parcel_text(parcel, &input->path);
+    chosen_jits_carry(parcel, &job->jits, job->jit_count);
+    parcel_follow(parcel, (void *)&job->state, job->state_size);
+    if (job->carry != NULL)
+        job->carry(parcel, job->state);
+}
+
+static void serve(void *state, int channel)
+{
+    const struct briefing *briefing = state;
+    const struct pool_job *job = &briefing->job;
+    own_status = briefing->status;
+    // The parent trusts this memory, so a stray write must not reach it.
+    shared_memory_protect(briefing->memory, briefing->memory_size, false);
     struct buffer result = {0};
     struct buffer reply = {0};
     const struct context *contexts[BATCH_CONTEXT_LIMIT];
     size_t count;
-    while (receive_all(socket, &count, sizeof count) && receive_all(socket, (void *)contexts, count * sizeof(void *))) {
-        if (!unread_load(job, contexts, count)) {
-            send_all(socket, &(struct reply_header){RETURNED, ~RETURNED}, sizeof(struct reply_header));
+    while (file_read_all(channel, &count, sizeof count) && file_read_all(channel, (void *)contexts, count * sizeof(void *))) {
+        if (!unread_load(job, &briefing->inputs, contexts, count)) {
+            file_write(channel, &(struct reply_header){RETURNED, ~RETURNED}, sizeof(struct reply_header));
             return;
         }
         buffer_extend(&reply, sizeof(struct reply_header));
@@ -111,64 +109,19 @@ static void serve(int socket, const struct pool_job *job)
         }
         uint64_t size = reply.size - sizeof(struct reply_header);
         memcpy(reply.bytes, &(struct reply_header){size, ~size}, sizeof(struct reply_header));
-        if (!send_all(socket, reply.bytes, reply.size))
+        if (!file_write(channel, reply.bytes, reply.size))
             return;
         empty_buffer(&reply);
     }
 }
 
-// A JIT that calls exit must not run the parent's exit handlers.
-static void exit_at_once(int status, void *unused)
+bool worker_start(struct worker *worker, const struct batch_queue *queue, struct error *error)
 {
-    (void)unused;
-    _exit(status);
-}
-
-bool pool_become_child(pid_t parent)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    on_exit(exit_at_once, NULL);
-    // One bug can crash thousands of contexts. -j 0 is the way to a core file.
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    return getppid() == parent;
-}
-
-static _Noreturn void become_worker(pid_t parent, int socket, const struct batch_queue *queue)
-{
-    if (pool_become_child(parent)) {
-        // The parent trusts this memory, so a stray write must not reach it.
-        mprotect(queue->memory, queue->memory_size, PROT_READ);
-        serve(socket, queue->intake->job);
-    }
-    _exit(0);
-}
-
-bool worker_start(struct worker *worker, const struct worker *all, const struct batch_queue *queue, struct error *error)
-{
-    int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
-        return error_errno(error, "cannot start a worker");
     atomic_store(&worker->status->context, NULL);
-    // The worker would write again whatever is still buffered.
-    fflush(NULL);
-    pid_t parent = getpid();
-    pid_t process = fork();
-    if (process == 0) {
-        for (const struct worker *other = all; other < all + queue->intake->options->workers; other++) {
-            if (other->process != 0)
-                close(other->socket);
-        }
-        close(sockets[0]);
-        own_status = worker->status;
-        become_worker(parent, sockets[1], queue);
-    }
-    close(sockets[1]);
-    if (process < 0) {
-        close(sockets[0]);
+    struct briefing briefing = {*queue->intake->job, queue->intake->inputs, worker->status, queue->memory, queue->memory_size};
+    worker->process = subprocess_start(&(struct errand){serve, &briefing, sizeof briefing, carry_briefing});
+    if (worker->process == NULL)
         return error_errno(error, "cannot start a worker");
-    }
-    worker->process = process;
-    worker->socket = sockets[0];
     worker->jit_changes = queue->intake->jit_changes;
     worker->timed_out = false;
     worker->stalled_seconds = 0;
@@ -191,7 +144,7 @@ void worker_send(const struct worker *worker, struct batch *batch)
         words[used++] = (uintptr_t)item->context;
     }
     batch->replied = batch->results.size = 0;
-    send_all(worker->socket, words, used * sizeof words[0]);
+    subprocess_send(worker->process, words, used * sizeof words[0]);
 }
 
 static bool count_results(struct batch *batch, size_t start)
@@ -213,7 +166,7 @@ static bool count_results(struct batch *batch, size_t start)
 enum reception worker_receive(struct worker *worker)
 {
     struct reply_header header;
-    if (!receive_all(worker->socket, &header, sizeof header))
+    if (!subprocess_receive(worker->process, &header, sizeof header))
         return WORKER_ENDED;
     if (header.size != ~header.inverted_size || worker->batch_count == 0)
         return REPLY_GARBLED;
@@ -224,7 +177,7 @@ enum reception worker_receive(struct worker *worker)
     // In pieces, so that memory is taken only for bytes that really come.
     for (size_t left = header.size, piece; left > 0; left -= piece) {
         piece = left < KEPT_BUFFER_SIZE ? left : KEPT_BUFFER_SIZE;
-        if (!receive_all(worker->socket, buffer_extend(&batch->results, piece), piece))
+        if (!subprocess_receive(worker->process, buffer_extend(&batch->results, piece), piece))
             return WORKER_ENDED;
     }
     if (!count_results(batch, start))
@@ -235,14 +188,9 @@ enum reception worker_receive(struct worker *worker)
     return RECEIVED;
 }
 
-int worker_stop(struct worker *worker)
+struct subprocess_end worker_stop(struct worker *worker)
 {
-    int status = 0;
-    if (worker->process == 0)
-        return status;
-    kill(worker->process, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(worker->process, &status, 0));
-    close(worker->socket);
-    worker->process = 0;
-    return status;
+    struct subprocess *process = worker->process;
+    worker->process = NULL;
+    return process != NULL ? subprocess_stop(process) : (struct subprocess_end){0};
 }

@@ -1,17 +1,11 @@
 #include "replay/redact/rehearsal.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "replay/pool/pool.h"
-#include "shared/base/task_stat.h"
+#include "replay/pool/subprocess.h"
+#include "shared/support/shared_memory.h"
+#include "shared/collection/context_copy.h"
 
 #define DATA_LABEL "RWD"
 
@@ -64,8 +58,29 @@ static struct identity hash_sections(const struct compilation *compilation, stru
     return hash_128(all.bytes, all.size);
 }
 
-static void compile(const struct rehearsal_setup *setup, const struct context *context, struct shared *shared)
+struct request {
+    struct rehearsal_setup setup;
+    struct context context;
+    struct shared *shared;
+};
+
+static void carry_request(struct parcel *parcel, void *state)
 {
+    struct request *request = state;
+    jit_carry(parcel, &request->setup.jit);
+    CARRY(parcel, request->setup.settings, 1);
+    jit_settings_carry(parcel, request->setup.settings);
+    const uint8_t *original = request->context.bytes;
+    CARRY(parcel, request->context.bytes, request->context.size);
+    context_rebase(&request->context, original);
+}
+
+static void compile(void *state, int channel)
+{
+    (void)channel;
+    const struct rehearsal_setup *setup = &((const struct request *)state)->setup;
+    const struct context *context = &((const struct request *)state)->context;
+    struct shared *shared = ((const struct request *)state)->shared;
     struct rehearsal *rehearsal = &shared->rehearsal;
     struct compilation plain = {.use = (struct answer_use *)(shared + 1)};
     compile_context(setup->jit, setup->settings, context, &plain);
@@ -91,16 +106,20 @@ static void compile(const struct rehearsal_setup *setup, const struct context *c
         rehearsal->shape = hash_sections(&plain, &listed.printed);
 }
 
-// The pipe closes when the child ends. Returns why it must be killed, or NULL.
+// The channel closes when the child ends. Returns why it must be killed, or NULL.
 // By the clock, a child that a busy machine has starved would pass for one that still hangs.
-static const char *await_end(pid_t child, int pipe, double timeout_seconds)
+static const char *await_end(struct subprocess *child, double timeout_seconds)
 {
     struct task_stat parent = {0};
-    task_stat_read("/proc", getpid(), &parent);
+    subprocess_stat(NULL, &parent);
     struct task_stat before = {0};
-    for (uint64_t spent = 0; poll(&(struct pollfd){pipe, POLLIN, 0}, 1, LOOK_MILLISECONDS) <= 0;) {
+    for (uint64_t spent = 0;;) {
+        bool has_ended;
+        subprocesses_wait(&child, &has_ended, 1, LOOK_MILLISECONDS);
+        if (has_ended)
+            return NULL;
         struct task_stat now;
-        if (!task_stat_read("/proc", child, &now))
+        if (!subprocess_stat(child, &now))
             continue;
         spent += task_time_spent(&before, &now, LOOK_MILLISECONDS);
         before = now;
@@ -109,46 +128,30 @@ static const char *await_end(pid_t child, int pipe, double timeout_seconds)
         if (now.resident_bytes > parent.resident_bytes + MEMORY_LIMIT)
             return "takes over 1 GiB";
     }
-    return NULL;
 }
 
-static void describe_death(struct rehearsal *rehearsal, const char *why_killed, int status)
+static void describe_death(struct rehearsal *rehearsal, const char *why_killed, struct subprocess_end end)
 {
     *rehearsal = (struct rehearsal){.ending = why_killed != NULL ? REHEARSAL_ENDLESS : REHEARSAL_CRASHED};
     if (why_killed != NULL)
         snprintf(rehearsal->message, sizeof rehearsal->message, "%s", why_killed);
-    else if (WIFSIGNALED(status))
-        snprintf(rehearsal->message, sizeof rehearsal->message, "crashes: %s", strsignal(WTERMSIG(status)));
+    else if (end.cause[0] != '\0')
+        snprintf(rehearsal->message, sizeof rehearsal->message, "crashes: %s", end.in_words);
     else
-        snprintf(rehearsal->message, sizeof rehearsal->message, "exits with status %d", WEXITSTATUS(status));
+        snprintf(rehearsal->message, sizeof rehearsal->message, "exits with status %d", end.status);
 }
 
 static bool run_child(const struct rehearsal_setup *setup, const struct context *context, struct shared *shared)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    struct request request = {*setup, *context, shared};
+    struct subprocess *child = subprocess_start(&(struct errand){compile, &request, sizeof request, carry_request});
+    if (child == NULL)
         return false;
-    signal(SIGCHLD, SIG_DFL);
-    fflush(NULL);
-    pid_t parent = getpid();
-    pid_t child = fork();
-    if (child == 0) {
-        if (pool_become_child(parent))
-            compile(setup, context, shared);
-        _exit(0);
-    }
-    close(ends[1]);
-    if (child > 0) {
-        const char *why_killed = await_end(child, ends[0], setup->timeout_seconds);
-        if (why_killed != NULL)
-            kill(child, SIGKILL);
-        int status = 0;
-        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-        if (!shared->has_ended)
-            describe_death(&shared->rehearsal, why_killed, status);
-    }
-    close(ends[0]);
-    return child > 0;
+    const char *why_killed = await_end(child, setup->timeout_seconds);
+    struct subprocess_end end = subprocess_stop(child);
+    if (!shared->has_ended)
+        describe_death(&shared->rehearsal, why_killed, end);
+    return true;
 }
 
 bool rehearsal_run(const struct rehearsal_setup *setup, const struct context *context, uint8_t *is_used,
@@ -165,7 +168,7 @@ bool rehearsal_run(const struct rehearsal_setup *setup, const struct context *co
     rehearsal->questions = use->questions;
     for (size_t i = 0; is_used != NULL && i < context->size; i++)
         is_used[i] |= use->is_used[i];
-    munmap(shared, size);
+    shared_memory_unmap(shared, size);
     return ran;
 }
 

@@ -60,6 +60,8 @@ enum pool_ending gather(struct gathering *gathering, struct error *error)
         .jit_count = replayer->jit_count,
         .left_out = &gathering->result->left_out,
         .state = gathering,
+        .state_size = sizeof(struct replayer),
+        .carry = replayer_carry,
         .start = gathering->start,
         .run = gathering->run != NULL ? gathering->run : replayer_run,
         .run_ahead = gathering->run == NULL && replayer->jit_count == SIDE_COUNT ? replayer_run_ahead : NULL,

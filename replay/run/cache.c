@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "shared/support/digest_table.h"
 #include "shared/support/list.h"
 #include "shared/support/program.h"
+#include "shared/support/shared_memory.h"
 
 #define RECORD_OPENING "jrr:"
 
@@ -226,14 +226,21 @@ bool cache_open(struct cache *cache, const char *purpose, struct error *error)
         return false;
     if (!path_is_readable(cache->folder) || !system_folder_is_writable(cache->folder))
         return error_errno(error, "cannot keep a cache in %s", cache->folder);
-    void *counts = mmap(NULL, sizeof *cache->counts, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (counts == MAP_FAILED)
-        return error_errno(error, "cannot map memory to share with the workers");
+    void *counts = shared_memory_map(sizeof *cache->counts, error);
+    if (counts == NULL)
+        return false;
     cache->purpose = purpose;
     cache->counts = counts;
     // A run that was killed has not done this.
     cache_trim(cache);
     return true;
+}
+
+void cache_carry(struct parcel *parcel, struct cache *cache)
+{
+    parcel_text(parcel, &cache->folder);
+    parcel_text(parcel, &cache->purpose);
+    LEAVE_BEHIND(parcel, cache->shelves);
 }
 
 void cache_close(struct cache *cache, notify_function *notify)
@@ -255,7 +262,7 @@ void cache_close(struct cache *cache, notify_function *notify)
         free(shelf->values.slots);
         buffer_free(&shelf->unwritten);
     }
-    munmap(counts, sizeof *counts);
+    shared_memory_unmap(counts, sizeof *counts);
     cache->counts = NULL;
     cache_trim(cache);
 }

@@ -27,7 +27,7 @@ struct cache_place {
     struct span value; // its bytes are NULL when there is none
 };
 
-// Before any worker is forked. `purpose` keeps kinds of values apart.
+// Before any worker is started. `purpose` keeps kinds of values apart.
 bool cache_open(struct cache *cache, const char *purpose, struct error *error);
 // The settings of a JIT must not change while the cache is open, unless to such as make it print.
 struct cache_place cache_find(struct cache *cache, const struct chosen_jit *chosen, const struct jit_settings *settings,
@@ -37,5 +37,6 @@ void cache_keep(const struct cache_place *place, struct span value);
 void cache_write(const struct cache *cache);
 // Deletes the files that were used longest ago until the rest are within the limit.
 void cache_trim(const struct cache *cache);
+void cache_carry(struct parcel *parcel, struct cache *cache);
 // Says how much was found, and trims it.
 void cache_close(struct cache *cache, notify_function *notify);

@@ -2,6 +2,7 @@
 
 #include "shared/format/method_name.h"
 #include "shared/format/origin.h"
+#include "shared/base/system.h"
 
 enum {
     // In units of the last place.
@@ -50,6 +51,6 @@ static bool data_is_alike(const struct buffer *made, const struct buffer *stored
 bool folding_explains(const struct compilation *made, const struct compilation *stored, unsigned sections,
                       const struct context *context)
 {
-    return sections == 1U << SECTION_DATA && notes_origin(&context->notes).system != SYSTEM_LINUX &&
+    return sections == 1U << SECTION_DATA && notes_origin(&context->notes).system != THIS_SYSTEM &&
            calls_math(&context->notes) && data_is_alike(&made->sections[SECTION_DATA], &stored->sections[SECTION_DATA]);
 }

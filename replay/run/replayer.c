@@ -204,6 +204,19 @@ void replayer_run(void *state, const struct context *context, struct buffer *res
     }
 }
 
+void replayer_carry(struct parcel *parcel, void *state)
+{
+    struct replayer *replayer = state;
+    chosen_jits_carry(parcel, &replayer->jits, replayer->jit_count);
+    for (size_t side = 0; side < replayer->jit_count; side++)
+        jit_settings_carry(parcel, &replayer->settings[side]);
+    if (CARRY(parcel, replayer->cache, 1))
+        cache_carry(parcel, replayer->cache);
+    LEAVE_BEHIND(parcel, replayer->compilations);
+    LEAVE_BEHIND(parcel, replayer->warmed);
+    LEAVE_BEHIND(parcel, replayer->ahead);
+}
+
 static bool unpack(struct span bytes, struct replayed *replayed)
 {
     bool is_whole = comparison_unpack(&bytes, &replayed->comparison) &&

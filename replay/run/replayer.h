@@ -43,6 +43,7 @@ struct replayed {
 
 // For pool_job.run. `state` points to a replayer, or to a struct that starts with one.
 void replayer_run(void *state, const struct context *context, struct buffer *result);
+void replayer_carry(struct parcel *parcel, void *state);
 // For pool_job.run_ahead: the base's compile. Two JITs that take turns at every context evict each other's code from
 // the processor's caches.
 void replayer_run_ahead(void *state, const struct context *context);

@@ -12,6 +12,7 @@
 
 // Zeroed pages, or NULL. Given earlier ones, it may move them.
 void *pages_grow(void *pages, size_t size, size_t new_size);
+void pages_free(void *pages, size_t size);
 void pages_shrink(void *pages, size_t size, size_t new_size);
 // Addresses that cost nothing yet, or NULL. Their start is committed before it is used, as often as is handy.
 void *pages_reserve(size_t size);

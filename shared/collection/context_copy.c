@@ -39,3 +39,11 @@ void context_copy_with_notes(const struct context *context, const struct notes *
     buffer_append(copy, rest, (size_t)(packets_end(context) - rest));
     end_copy(copy, start);
 }
+
+void context_rebase(struct context *context, const uint8_t *original)
+{
+    for (struct span *section = context->notes.sections; section < context->notes.sections + NOTE_TAG_COUNT; section++) {
+        if (section->bytes != NULL)
+            section->bytes = context->bytes + (section->bytes - original);
+    }
+}

@@ -4,6 +4,14 @@
 #include <fnmatch.h>
 #include <strings.h>
 
+bool file_read_all(int file, void *to, size_t size)
+{
+    for (ssize_t done = 0, step; (size_t)done < size; done += step)
+        if ((step = file_read_some(file, (uint8_t *)to + done, size - (size_t)done)) <= 0)
+            return false;
+    return true;
+}
+
 bool file_read_at(int file, void *to, size_t size, uint64_t offset)
 {
     for (size_t done = 0; done < size;) {

@@ -8,7 +8,8 @@
 #include "shared/support/buffer.h"
 #include "shared/support/file_system.h"
 
-// False too when the file ends first.
+// These two are false too when the file ends first.
+bool file_read_all(int file, void *to, size_t size);
 bool file_read_at(int file, void *to, size_t size, uint64_t offset);
 // These two append all that is left. More than `limit` bytes is a failure, with EFBIG.
 bool file_read_rest(int file, struct buffer *to, size_t limit);

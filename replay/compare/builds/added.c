@@ -66,7 +66,7 @@ enum pool_ending explain_added_methods(struct pipeline *pipeline, const struct c
             !method->lacks_counterpart_code)
             LIST_ADD(it.pass.wanted) = (struct numbered){method->number, method};
     }
-    enum pool_ending ending = side_pass_run(&it.pass, error);
+    enum pool_ending ending = side_pass_run(&it.pass, sizeof it, error);
     if (ending == POOL_FINISHED)
         ending = pipeline_with_callees(pipeline, it.explanations.count, find_sites, &it, error);
     LIST_FREE(it.explanations);

@@ -139,7 +139,7 @@ static enum pool_ending replay_methods(struct catalog catalogs[SIDE_COUNT], stru
         if (method->has_fingerprint && method->is_rebuilt && method->way_in != NULL && tier_is_osr(method->tier))
             LIST_ADD(it.pass.wanted) = (struct numbered){method->way_in->number, method->way_in};
     }
-    return side_pass_run(&it.pass, error);
+    return side_pass_run(&it.pass, sizeof it, error);
 }
 
 static void take_likenesses(struct catalog *catalog)

@@ -256,7 +256,7 @@ enum pool_ending catalog_outline(struct catalog *catalog, struct pipeline *pipel
         if (method->is_rebuilt && !method->is_callee && method->token != 0)
             LIST_ADD(outlining.pass.wanted) = (struct numbered){method->number, method};
     }
-    return side_pass_run(&outlining.pass, error);
+    return side_pass_run(&outlining.pass, sizeof outlining, error);
 }
 
 unsigned outlines_likeness(const struct outline *left, const struct outline *right, uint32_t given)

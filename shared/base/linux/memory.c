@@ -16,6 +16,11 @@ void *pages_grow(void *pages, size_t size, size_t new_size)
                                  : mremap(pages, size, new_size, MREMAP_MAYMOVE));
 }
 
+void pages_free(void *pages, size_t size)
+{
+    munmap(pages, size);
+}
+
 void pages_shrink(void *pages, size_t size, size_t new_size)
 {
     munmap((char *)pages + new_size, size - new_size);

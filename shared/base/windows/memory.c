@@ -22,6 +22,12 @@ void *pages_grow(void *pages, size_t size, size_t new_size)
     return grown;
 }
 
+void pages_free(void *pages, size_t size)
+{
+    (void)size;
+    VirtualFree(pages, 0, MEM_RELEASE);
+}
+
 void pages_shrink(void *pages, size_t size, size_t new_size)
 {
     VirtualFree((char *)pages + new_size, size - new_size, MEM_DECOMMIT);

@@ -100,12 +100,28 @@ static bool read_input(void *to, size_t size)
     return true;
 }
 
+// A crash is then only a status: no window opens, and no debugger or report is started.
+static LONG WINAPI end_with_code(EXCEPTION_POINTERS *exception)
+{
+    return TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
+}
+
+// Too little stack is left for the search for a handler.
+static LONG WINAPI end_at_overflow(EXCEPTION_POINTERS *exception)
+{
+    bool is_overflow = exception->ExceptionRecord->ExceptionCode == STATUS_STACK_OVERFLOW;
+    return is_overflow ? end_with_code(exception) : EXCEPTION_CONTINUE_SEARCH;
+}
+
 void child_answer_call(void)
 {
     struct call call;
     if (process_variable(CALL_MARK) == NULL || !process_set_variable(CALL_MARK, NULL) ||
         !read_input(&call, sizeof call))
         return;
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    SetUnhandledExceptionFilter(end_with_code);
+    AddVectoredExceptionHandler(TRUE, end_at_overflow);
     struct span argument = {must_allocate(call.size + 1, 1), call.size};
     child_body *body = (child_body *)((intptr_t)child_call + call.body); // NOLINT(performance-no-int-to-ptr)
     int status = read_input((void *)argument.bytes, call.size) ? body(argument, CALL_DESCRIPTOR) : STATUS_CANNOT_RUN;

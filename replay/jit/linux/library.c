@@ -50,8 +50,9 @@ static void *load_copy(const char *real_path)
     return library;
 }
 
-void *library_load_instance(const char *real_path, struct error *error)
+void *library_load_instance(const char *real_path, const char **instance_path, struct error *error)
 {
+    (void)instance_path;
     void *hidden = library_hides_symbols ? load_from_memory(real_path) : NULL;
     if (hidden != NULL)
         return hidden;
