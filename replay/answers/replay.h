@@ -3,8 +3,8 @@
 
 #include "replay/answers/answer_map.h"
 #include "replay/answers/compile.h"
-#include "shared/interface/jit.h"
 #include "replay/answers/landing.h"
+#include "shared/interface/jit.h"
 
 // What a key holds for a blob that was never recorded.
 #define BLOB_UNKNOWN (BLOB_NONE - 1)

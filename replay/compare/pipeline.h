@@ -78,6 +78,6 @@ enum pool_ending pipeline_with_callees(struct pipeline *pipeline, uint32_t count
 // As call_graph_complete, for both sides.
 enum pool_ending pipeline_complete_graphs(struct pipeline *pipeline, uint32_t rounds, struct error *error);
 
-// It frees what the pass holds. `size` is that of the caller's struct. `run` may follow only the pointers that side_pass.c
-// carries.
+// It frees what the pass holds. `size` is that of the caller's struct. `run` may follow only the pointers that
+// side_pass.c carries.
 enum pool_ending side_pass_run(struct side_pass *pass, size_t size, struct error *error);

@@ -38,8 +38,8 @@ enum pool_ending side_pass_run(struct side_pass *pass, size_t size, struct error
                            .jits = source->jit,
                            .jit_count = 1,
                            .state = pass,
-.state_size = size,
-.carry = carry,
+                           .state_size = size,
+                           .carry = carry,
                            .run = pass->run,
                            .receive = receive};
     error_set(&pass->error, "an input changed while it was being compared");

@@ -1,13 +1,14 @@
-#include <stdlib.h>
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "replay/jit/host.h"
 #include "shared/base/jit_build.h"
+#include "shared/base/system.h"
 #include "shared/format/origin.h"
 #include "shared/interface/jit.h"
 #include "shared/support/describe.h"
 #include "shared/support/memory.h"
-#include "shared/base/system.h"
 
 enum {
     // Earlier JITs cannot start without their runtime, and have getVersionIdentifier in another slot.

@@ -3,8 +3,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "shared/support/text.h"
 #include "shared/support/shared_memory.h"
+#include "shared/support/text.h"
 
 enum {
     OPTION_LIMIT = 4096, // a Checked JIT has some hundreds

@@ -2,15 +2,15 @@
 
 #include <stdio.h>
 
+#include "shared/base/system.h"
 #include "shared/dotnet/nuget.h"
 #include "shared/support/memory.h"
-#include "shared/base/system.h"
 
 struct origin target_native(void)
 {
     return (struct origin){.architecture =
                                strcmp(HOST_ARCHITECTURE, "arm64") == 0 ? ARCHITECTURE_ARM64 : ARCHITECTURE_X64,
- .system = THIS_SYSTEM};
+                           .system = THIS_SYSTEM};
 }
 
 bool target_is_native(struct origin target)

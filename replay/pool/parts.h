@@ -41,7 +41,8 @@ bool intake_admit(struct intake *intake, const struct entry *entry);
 bool intake_deliver(struct intake *intake, struct work_result result);
 void intake_close(struct intake *intake);
 
-// batch.c: a few contexts that go to a worker together. They lie, already opened, in shared memory, so a pointer into it holds in every worker.
+// batch.c: a few contexts that go to a worker together. They lie, already opened, in shared memory, so a pointer into
+// it holds in every worker.
 
 enum {
     BATCH_CONTEXT_LIMIT = 128,
@@ -106,7 +107,8 @@ void batch_queue_close(struct batch_queue *queue);
 // from being the limit. All that is irregular goes back to the parent.
 
 // In a worker. False when one is damaged, or needs a JIT that the worker lacks.
-bool unread_load(const struct pool_job *job, const struct inputs *inputs, const struct context *const *contexts, size_t count);
+bool unread_load(const struct pool_job *job, const struct inputs *inputs, const struct context *const *contexts,
+                 size_t count);
 // In the parent, while no worker runs: reads all that the batches lack, and all later ones.
 void unread_take_back(struct batch_queue *queue);
 
@@ -126,7 +128,7 @@ struct worker_status {
 
 struct worker {
     struct subprocess *process; // NULL while there is none
-    unsigned jit_changes; // the intake's, when it was started
+    unsigned jit_changes;       // the intake's, when it was started
     struct worker_status *status;
     struct batch *batches[WORKER_DEPTH]; // oldest first
     size_t batch_count;
@@ -137,8 +139,7 @@ struct worker {
 };
 
 // The worker's batches go to the new process.
-bool worker_start(struct worker *worker, const struct batch_queue *queue,
-                  struct error *error);
+bool worker_start(struct worker *worker, const struct batch_queue *queue, struct error *error);
 // A worker that has died is noticed by worker_receive, not here.
 void worker_send(const struct worker *worker, struct batch *batch);
 

@@ -151,7 +151,8 @@ static bool wait_for_results(struct pool *pool)
     struct subprocess *processes[WORKER_LIMIT];
     for (size_t i = 0; i < pool->worker_count; i++)
         processes[i] = pool->workers[i].process;
-    subprocesses_wait(processes, pool->is_ready, pool->worker_count, pool->timeout_seconds > 0 ? WATCH_MILLISECONDS : -1);
+    subprocesses_wait(processes, pool->is_ready, pool->worker_count,
+                      pool->timeout_seconds > 0 ? WATCH_MILLISECONDS : -1);
     for (size_t i = 0; i < pool->worker_count; i++) {
         if (pool->is_ready[i] && !take_reply(pool, &pool->workers[i]))
             return false;

@@ -16,10 +16,10 @@ struct errand {
 struct subprocess;
 
 struct subprocess_end {
-    int status;            // unless it has a cause
-    bool is_from_outside;  // it was killed, and did not crash
-    char cause[32];        // such as "SIGSEGV" or "an access violation"; "" if it exited
-    const char *in_words;  // such as "Segmentation fault"
+    int status;           // unless it has a cause
+    bool is_from_outside; // it was killed, and did not crash
+    char cause[32];       // such as "SIGSEGV" or "an access violation"; "" if it exited
+    const char *in_words; // such as "Segmentation fault"
 };
 
 // How many can be waited for at once.

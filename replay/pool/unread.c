@@ -14,7 +14,8 @@ static void close_input(void)
     open_input = NULL;
 }
 
-static bool load(struct stored_context *stored, const struct input *input, const struct pool_job *job, struct error *error)
+static bool load(struct stored_context *stored, const struct input *input, const struct pool_job *job,
+                 struct error *error)
 {
     if (input != open_input) {
         close_input();
@@ -37,7 +38,8 @@ static bool has_jits(const struct pool_job *job, const struct context *context)
     return true;
 }
 
-bool unread_load(const struct pool_job *job, const struct inputs *inputs, const struct context *const *contexts, size_t count)
+bool unread_load(const struct pool_job *job, const struct inputs *inputs, const struct context *const *contexts,
+                 size_t count)
 {
     while (count > 0 && ((const struct stored_context *)contexts[count - 1])->unread_in == NONE)
         count--;
@@ -51,7 +53,8 @@ bool unread_load(const struct pool_job *job, const struct inputs *inputs, const 
     for (size_t i = 0; loaded && i < count; i++) {
         struct stored_context *stored = (struct stored_context *)contexts[i];
         struct error ignored;
-        loaded = stored->unread_in == NONE || (load(stored, &inputs->items[stored->unread_in], job, &ignored) && has_jits(job, &stored->context));
+        loaded = stored->unread_in == NONE ||
+                 (load(stored, &inputs->items[stored->unread_in], job, &ignored) && has_jits(job, &stored->context));
         if (loaded)
             stored->unread_in = NONE;
     }

@@ -88,7 +88,8 @@ static void serve(void *state, int channel)
     struct buffer reply = {0};
     const struct context *contexts[BATCH_CONTEXT_LIMIT];
     size_t count;
-    while (file_read_all(channel, &count, sizeof count) && file_read_all(channel, (void *)contexts, count * sizeof(void *))) {
+    while (file_read_all(channel, &count, sizeof count) &&
+           file_read_all(channel, (void *)contexts, count * sizeof(void *))) {
         if (!unread_load(job, &briefing->inputs, contexts, count)) {
             file_write(channel, &(struct reply_header){RETURNED, ~RETURNED}, sizeof(struct reply_header));
             return;
@@ -118,7 +119,8 @@ static void serve(void *state, int channel)
 bool worker_start(struct worker *worker, const struct batch_queue *queue, struct error *error)
 {
     atomic_store(&worker->status->context, NULL);
-    struct briefing briefing = {*queue->intake->job, queue->intake->inputs, worker->status, queue->memory, queue->memory_size};
+    struct briefing briefing = {*queue->intake->job, queue->intake->inputs, worker->status, queue->memory,
+                                queue->memory_size};
     worker->process = subprocess_start(&(struct errand){serve, &briefing, sizeof briefing, carry_briefing});
     if (worker->process == NULL)
         return error_errno(error, "cannot start a worker");

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "replay/pool/subprocess.h"
-#include "shared/support/shared_memory.h"
 #include "shared/collection/context_copy.h"
+#include "shared/support/shared_memory.h"
 
 #define DATA_LABEL "RWD"
 

@@ -1,8 +1,8 @@
 #include "replay/run/folding.h"
 
+#include "shared/base/system.h"
 #include "shared/format/method_name.h"
 #include "shared/format/origin.h"
-#include "shared/base/system.h"
 
 enum {
     // In units of the last place.

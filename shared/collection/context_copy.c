@@ -42,7 +42,8 @@ void context_copy_with_notes(const struct context *context, const struct notes *
 
 void context_rebase(struct context *context, const uint8_t *original)
 {
-    for (struct span *section = context->notes.sections; section < context->notes.sections + NOTE_TAG_COUNT; section++) {
+    for (struct span *section = context->notes.sections; section < context->notes.sections + NOTE_TAG_COUNT;
+         section++) {
         if (section->bytes != NULL)
             section->bytes = context->bytes + (section->bytes - original);
     }

@@ -1,5 +1,5 @@
-// Takes data to a process that is no copy of this one. A struct travels as its bytes, and then a function that "carries"
-// it names each pointer that is to be followed. That function runs on both sides: it packs, and it unpacks.
+// Takes data to a process that is no copy of this one. A struct travels as its bytes, and then a function that
+// "carries" it names each pointer that is to be followed. That function runs on both sides: it packs, and it unpacks.
 #pragma once
 
 #include <string.h>
@@ -18,11 +18,13 @@ struct parcel {
 
 // Carries what the pointer leads to, which is `count` items. False for NULL, and for what was carried before: the
 // pointers in that need no more care.
-#define CARRY(parcel, pointer, count) parcel_follow(parcel, (void *)&(pointer), (count) * sizeof(__typeof__(*(pointer))))
+#define CARRY(parcel, pointer, count) \
+    parcel_follow(parcel, (void *)&(pointer), (count) * sizeof(__typeof__(*(pointer))))
 // It must not grow where it arrives.
 #define CARRY_LIST(parcel, list) CARRY(parcel, (list).items, (list).count)
 // It arrives zeroed.
-#define LEAVE_BEHIND(parcel, field) ((parcel)->is_arriving ? (void)memset((void *)&(field), 0, sizeof(__typeof__(field))) : (void)0)
+#define LEAVE_BEHIND(parcel, field) \
+    ((parcel)->is_arriving ? (void)memset((void *)&(field), 0, sizeof(__typeof__(field))) : (void)0)
 
 void parcel_bytes(struct parcel *parcel, void *bytes, size_t size);
 bool parcel_follow(struct parcel *parcel, void *pointer, size_t size);

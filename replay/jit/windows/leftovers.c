@@ -26,7 +26,8 @@ char *leftover_create(const char *suffix, HANDLE *file)
     wchar_t wide[PATH_MAX];
     if (!folder_make_all(folder, &(struct error){0}) || !win32_path(wide, path))
         return NULL;
-    *file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, CREATE_NEW, FILE_ATTRIBUTE_TEMPORARY, NULL);
+    *file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, CREATE_NEW,
+                        FILE_ATTRIBUTE_TEMPORARY, NULL);
     return win32_check(*file != INVALID_HANDLE_VALUE) ? must_duplicate(path) : NULL;
 }
 

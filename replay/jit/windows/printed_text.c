@@ -20,7 +20,8 @@ static void flush_jit_streams(void)
 {
     static int (*flush)(void *stream);
     if (flush == NULL)
-        flush = (int (*)(void *))library_symbol(LoadLibraryExW(L"ucrtbase.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32), "fflush");
+        flush = (int (*)(void *))library_symbol(LoadLibraryExW(L"ucrtbase.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32),
+                                                "fflush");
     if (flush != NULL)
         flush(NULL);
 }

@@ -114,9 +114,9 @@ struct subprocess_end subprocess_stop(struct subprocess *process)
     if (!WIFSIGNALED(status))
         return (struct subprocess_end){.status = WEXITSTATUS(status)};
     int number = WTERMSIG(status);
-    struct subprocess_end end = {
-        .is_from_outside = number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP,
-        .in_words = strsignal(number)};
+    struct subprocess_end end = {.is_from_outside =
+                                     number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP,
+                                 .in_words = strsignal(number)};
     snprintf(end.cause, sizeof end.cause, "SIG%s", sigabbrev_np(number) != NULL ? sigabbrev_np(number) : "RT");
     return end;
 }

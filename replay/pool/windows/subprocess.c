@@ -46,10 +46,12 @@ static int run_errand(struct span unused, int channel)
     struct parcel parcel = {.is_arriving = true};
     struct errand errand;
     size_t size;
-    if (!file_read_all(channel, &size, sizeof size) || !file_read_all(channel, buffer_extend(&parcel.bytes, size), size))
+    if (!file_read_all(channel, &size, sizeof size) ||
+        !file_read_all(channel, buffer_extend(&parcel.bytes, size), size))
         return STATUS_CANNOT_RUN;
     if (!carry_errand(&parcel, &errand)) {
-        process_complain(program_invocation_short_name, ": ", "a worker cannot have the addresses of its parent; use -j 0");
+        process_complain(program_invocation_short_name, ": ",
+                         "a worker cannot have the addresses of its parent; use -j 0");
         return STATUS_CANNOT_RUN;
     }
     errand.run(errand.state, channel);
@@ -101,7 +103,8 @@ struct subprocess *subprocess_start(const struct errand *errand)
 
 bool subprocess_send(struct subprocess *process, const void *bytes, size_t size)
 {
-    return (WriteFile(process->pipe, bytes, (DWORD)size, NULL, &process->writing) || GetLastError() == ERROR_IO_PENDING) &&
+    return (WriteFile(process->pipe, bytes, (DWORD)size, NULL, &process->writing) ||
+            GetLastError() == ERROR_IO_PENDING) &&
            GetOverlappedResult(process->pipe, &process->writing, &(DWORD){0}, TRUE);
 }
 
@@ -111,8 +114,9 @@ static bool take_read(struct subprocess *process, bool waits)
     if (process->left.size > 0 || process->has_ended)
         return true;
     if (!process->is_reading)
-        process->is_reading = ReadFile(process->pipe, process->received, sizeof process->received, NULL, &process->reading) ||
-                              GetLastError() == ERROR_IO_PENDING;
+        process->is_reading =
+            ReadFile(process->pipe, process->received, sizeof process->received, NULL, &process->reading) ||
+            GetLastError() == ERROR_IO_PENDING;
     if (process->is_reading && !waits && !HasOverlappedIoCompleted(&process->reading))
         return false;
     DWORD count = 0;
@@ -178,7 +182,8 @@ struct subprocess_end subprocess_stop(struct subprocess *process)
     end.in_words = status_describe(end.status, 0, words);
     const char *meaning = (DWORD)end.status == STATUS_ACCESS_VIOLATION ? "an access violation"
                           : (DWORD)end.status == STATUS_STACK_OVERFLOW ? "a stack overflow"
-                          : end.is_from_outside ? "Ctrl-C" : end.in_words;
+                          : end.is_from_outside                        ? "Ctrl-C"
+                                                                       : end.in_words;
     snprintf(end.cause, sizeof end.cause, "%s", meaning);
     return end;
 }

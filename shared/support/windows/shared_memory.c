@@ -25,7 +25,8 @@ void *shared_memory_map(size_t size, struct error *error)
     struct view view = {.start = (uint8_t *)FIRST_ADDRESS, .size = size}; // NOLINT(performance-no-int-to-ptr)
     LIST_EACH (other, views)
         view.start = MAX(view.start, other->start + roundup(other->size, GRANULE));
-    view.section = CreateFileMappingW(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, (DWORD)(size >> 32), (DWORD)size, NULL);
+    view.section =
+        CreateFileMappingW(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, (DWORD)(size >> 32), (DWORD)size, NULL);
     if (win32_check(view.section != NULL && map_view(&view))) {
         LIST_ADD(views) = view;
         return view.start;
@@ -69,7 +70,8 @@ bool shared_memory_carry(struct parcel *parcel)
         return true;
     HANDLE owner = OpenProcess(PROCESS_DUP_HANDLE, FALSE, owner_id);
     LIST_EACH (view, owned)
-        if (!DuplicateHandle(owner, view->section, GetCurrentProcess(), &view->section, 0, FALSE, DUPLICATE_SAME_ACCESS) ||
+        if (!DuplicateHandle(owner, view->section, GetCurrentProcess(), &view->section, 0, FALSE,
+                             DUPLICATE_SAME_ACCESS) ||
             !map_view(view))
             return false;
     return CloseHandle(owner);
