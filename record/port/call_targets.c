@@ -241,12 +241,20 @@ static bool has_stayed_virtual(struct capture *capture, method_handle method)
     return call_log_has(&capture->log, PACKET_GET_METHOD_VTABLE_OFFSET, &method);
 }
 
+// Within the framework, other calls than those of a class's own methods lead to a thousand more, mostly on side paths.
+static bool is_worth_presuming(struct capture *capture, struct resolve_virtual_method_key question)
+{
+    return has_stayed_virtual(capture, question.virtual_method) &&
+           (!capture->setup->is_framework(capture->facts.assembly) ||
+            question.object_class == capture->runtime->vt->get_method_class(capture->runtime, capture->method->method));
+}
+
 // The JIT has asked which method the receiver's declared class has. Anything may override those of Object.
 static void presume_targets(struct capture *capture, struct resolve_virtual_method_key question,
                             method_handle inherited)
 {
     struct jit_info *runtime = capture->runtime;
-    if (!has_stayed_virtual(capture, question.virtual_method) ||
+    if (!is_worth_presuming(capture, question) ||
         runtime->vt->get_parent_type(runtime, runtime->vt->get_method_class(runtime, inherited)) == 0)
         return;
     bool is_new;

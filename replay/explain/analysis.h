@@ -98,6 +98,8 @@ bool analysis_is_guarded(const struct analysis *analysis, uint32_t site);
 uint64_t relocation_target(const struct analysis *analysis, const struct machine_instruction *it);
 // Where a call goes, or 0 when the code does not say.
 uint64_t call_target(const struct analysis *analysis, uint32_t call);
+// The method of an interface call in shared generic code, or 0. The helpers must have been read.
+uint64_t analysis_looked_up_callee(const struct analysis *analysis, uint32_t call);
 // Fills in `small_numbers`. The sites must be placed.
 void analysis_find_small_numbers(struct analysis *analysis);
 // Gives the lines, which must have their sites, their constants, notes and named texts. Returns explanation.handlers.

@@ -150,6 +150,8 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
                                                           : listing_first_argument(&analysis->listing, instruction);
         struct known_number known = handles_find(&analysis->handles, number);
         site->handle = known.kind == NUMBER_CLASS ? known.handle : number;
+        // A runtime-async method makes its continuation when it has to wait.
+        site->how_often = starts_with(name, "ALLOC") ? RUNS_SOMETIMES : site->how_often;
     } else {
         char helper[LONGEST_HELPER];
         snprintf(helper, sizeof helper, "%.*s", (int)MIN(callee.length, strcspn(name, "] ")), name);

@@ -173,6 +173,16 @@ static void place_named_calls(struct analysis *analysis)
     match_calls(analysis);
 }
 
+static void name_looked_up_calls(struct analysis *analysis)
+{
+    LIST_EACH (site, analysis->sites) {
+        if (site->kind == SITE_CALL && site->handle == 0 && site->dispatch != DISPATCH_DIRECT) {
+            site->handle = analysis_looked_up_callee(analysis, site->instruction);
+            site->name = handles_name(&analysis->handles, site->handle);
+        }
+    }
+}
+
 static void place_unnamed_calls(struct analysis *analysis)
 {
     suspect_operations(analysis, KEY_INDIRECT, OP_CALL_POINTER);
@@ -306,6 +316,7 @@ void analysis_place_sites(struct analysis *analysis)
         site->place = statements_anywhere(&analysis->statements);
     forget(analysis);
     analysis->origins.count = 0;
+    name_looked_up_calls(analysis);
     place_named_calls(analysis);
     place_unnamed_calls(analysis);
     place_allocations(analysis);

@@ -41,6 +41,11 @@ static const struct known_method known_methods[] = {
     {"Runtime.CompilerServices.Async", ":GetStateMachineBox[", RUNS_SOMETIMES, "System.Threading.Tasks.Task",
      ALLOCATES_OBJECT},
     {"Runtime.CompilerServices.Async", "OnCompleted[", RUNS_SOMETIMES, "System.Threading.Tasks.Task", ALLOCATES_OBJECT},
+    // So has a runtime-async method its continuation and its task.
+    {"Runtime.CompilerServices.AsyncHelpers:", "Await", RUNS_SOMETIMES, "", ALLOCATES_OBJECT},
+    {"Runtime.CompilerServices.AsyncHelpers:", ":Suspend", RUNS_SOMETIMES, "", ALLOCATES_OBJECT},
+    {"Runtime.CompilerServices.AsyncHelpers:", ":CreateRuntimeAsync", RUNS_SOMETIMES, "System.Threading.Tasks.Task",
+     ALLOCATES_OBJECT},
     // F# calls it outside its catch.
     {"Runtime.CompilerServices.Async", ":SetException(", RUNS_SOMETIMES, "System.Threading.Tasks.Task",
      ALLOCATES_OBJECT},

@@ -48,6 +48,32 @@ static bool is_early_way_out(const struct paths *paths, const struct il_edge *ed
             is_given(values, value_operand(values, last, 1), false));
 }
 
+// A setter has nothing to do for the value that it has already.
+static bool leaves_for_same_value(const struct paths *paths, const struct il_edge *edge)
+{
+    const struct values *values = &paths->values;
+    const struct il_block *next = &paths->blocks.all.items[edge->ends[FORWARD]];
+    const struct value *last = &values->all.items[next->end - 1];
+    uint32_t size = next->end - next->first;
+    if (last->action != DOES_RETURN || (size > 1 && (size > 2 || last[-1].action != DOES_CONSTANT)))
+        return false;
+    const struct value *test =
+        value_origin(values, il_found_before(&paths->blocks, values, edge->ends[FORWARD], true), DOES_CALL);
+    if (test == NULL || strstr(memory_member_name(&paths->memory, test), ":Equals(") == NULL) {
+        test = &values->all.items[paths->blocks.all.items[edge->ends[BACKWARD]].end - 1];
+        if (test->relation != (edge->is_taken ? IS_EQUAL : IS_UNEQUAL))
+            return false;
+    }
+    bool has_argument = false, has_stored = false;
+    for (uint32_t i = 0; i < test->operand_count; i++) {
+        struct spots read = spots_read(&paths->memory, value_operand(values, test, i));
+        const struct node_steps *node = &values->statements->nodes.items[last->node];
+        has_stored |= read.count > 0 && is_written(&paths->guards, read.items[0], node->first_step, node->end_step, NONE);
+        has_argument |= value_is_argument(&values->nodes.items[last->node], value_operand(values, test, i));
+    }
+    return has_argument && has_stored;
+}
+
 // In `text?.Trim()`, the way on which a null only becomes another is such a way out too.
 static bool passes_null_on(const struct paths *paths, uint32_t number)
 {
@@ -115,7 +141,7 @@ static bool finds_way_around(const struct search *search, uint32_t from, uint32_
             continue;
         if ((!is_certain || next == loop || (paths->visits.items[next] & IS_DOMINATOR)) &&
             finds_way_around(search, number, next,
-                             has_worked || goes_round || (is_dominator && !is_early_way_out(paths, edge))))
+                             has_worked || goes_round || (is_dominator && !is_early_way_out(paths, edge) && !leaves_for_same_value(paths, edge))))
             return true;
     }
     return false;

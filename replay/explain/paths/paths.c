@@ -205,8 +205,8 @@ static bool always_waits(const struct paths *paths, uint32_t step)
             !value_is_zero(values, value_number(values, *origin)))
             return false;
     }
-    return is_false && values->is_state_machine && values->all.items[step].node == 0 &&
-           strstr(memory_member_name(&paths->memory, &values->all.items[step]), "OnCompleted") != NULL;
+    const char *name = is_false ? memory_member_name(&paths->memory, &values->all.items[step]) : "";
+    return strstr(name, "OnCompleted[") != NULL || strstr(name, "AwaitAwaiter[") != NULL;
 }
 
 static uint32_t arm_outside_guards(const struct paths *paths, const struct il_block *block)

@@ -273,9 +273,7 @@ static void follow_addresses(struct values *values, uint32_t step)
     if (value_is_stayed_call(value) && value->operand_count == 1 && value->site != NULL &&
         value->site->call.is_intrinsic && !value->site->call.has_this)
         add_source(values, step, address);
-    // The arguments' variables have odd numbers.
-    if (value->action == DOES_STORE && address - node->first_variable < node->variable_count &&
-        (address - node->first_variable) % 2 == 1)
+    if (value->action == DOES_STORE && value_is_argument(node, address))
         add_source(values, node->outputs, value_last_operand(values, value));
     for (uint32_t i = value_has_receiver(value);
          i < value->operand_count && (makes_struct || value_is_stayed_call(value)); i++) {

@@ -135,6 +135,12 @@ static inline uint32_t value_number(const struct values *values, const struct va
     return (uint32_t)(value - values->all.items);
 }
 
+// Whether it is one of that node's arguments, whatever its caller passes. Their variables have odd numbers.
+static inline bool value_is_argument(const struct node_values *node, uint32_t value)
+{
+    return value - node->first_variable < node->variable_count && (value - node->first_variable) % 2 == 1;
+}
+
 static inline bool value_is_zero(const struct values *values, uint32_t value)
 {
     const struct value *it = value != NONE ? &values->all.items[value] : NULL;

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from support.collecting import fetched_runtimes
 from support.dotnet import Assembly, compile_csharp, sdk_folder, stock_runtime
 from support.paths import WORKLOADS
 from support.programs import run
@@ -40,3 +41,30 @@ def test_exactly_what_allocates_when_warm_runs_often(jitrr, tmp_path, optimize):
     missed = [name for name in allocates if allocates[name] and not said[name]]
     alarms = [name for name in allocates if said[name] and not allocates[name]]
     assert not missed and not alarms, f"missed: {' '.join(missed)}\nalarms: {' '.join(alarms)}"
+
+
+RUNTIME_ASYNC = """using System;
+using System.Threading.Tasks;
+public static class Cases {
+    public static async Task AlwaysWaits() => await Task.Yield();
+    public static async Task NeverWaits(Task done) { await done; await done.ConfigureAwait(false); }
+    static void Main() {
+        foreach (var call in new Func<Task>[] { AlwaysWaits, () => NeverWaits(Task.CompletedTask) }) {
+            call().Wait();
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            call();
+            Console.WriteLine(GC.GetAllocatedBytesForCurrentThread() - before);
+        }
+    }
+}"""
+
+
+@pytest.mark.slow
+def test_a_runtime_async_method_allocates_when_it_waits(jitrr, other_runtime):
+    runtime = other_runtime("11")
+    flags = ["-langversion:preview", "-features:runtime-async=on", "-warn:0"]
+    program = compile_csharp(RUNTIME_ASYNC, runtime=runtime, flags=flags)
+    assert [int(size) > 0 for size in run(*program.command).stdout.split()] == [True, False]
+    options = ("--runtime", runtime.version, "--forbid", "allocation", "--method", "Cases:*Waits")
+    result = jitrr.json("check", program.path, *options, env=fetched_runtimes(runtime.version), status=2)
+    assert {KICKOFF.match(site["name"])[1] for site in result["violations"]} == {"AlwaysWaits"}

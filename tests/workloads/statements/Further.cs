@@ -1,166 +1,144 @@
-// Further statements, in the form of Everyday.cs. They were written without running the tool or reading its sources,
-// to score it on statements that it was not tuned on.
+// Further statements, in the form of Everyday.cs. No rule was fitted to them, so they score the tool on code that is new
+// to it.
 using System;
 using System.Buffers;
+using System.Buffers.Binary;
 using System.Buffers.Text;
+using System.Collections;
 using System.Collections.Concurrent;
-using System.Collections.Frozen;
 using System.Collections.Generic;
 using System.Collections.Immutable;
+using System.Collections.ObjectModel;
+using System.Diagnostics;
 using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Net;
 using System.Numerics;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 using System.Text.Json;
-using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
+using System.Text.Unicode;
 using System.Threading;
-using System.Threading.Channels;
 using System.Threading.Tasks;
-using System.Xml.Linq;
+using System.Xml;
 using Toolkit;
 
 public static class Further
 {
-    static readonly Regex Number = new(@"\d+");
+    static readonly CompositeFormat Greeting = CompositeFormat.Parse("Hello, {0}!");
+    static readonly Regex Comma = new(",");
 
-    // Strings and spans
-    public static string UnixLineEndings(string lines) => lines.ReplaceLineEndings("\n");
-    public static string Capitalize(string key) => char.ToUpperInvariant(key[0]) + key[1..];
-    public static string WithoutTrailingSlash(string path) => path.TrimEnd('/');
-    public static bool IsHtmlFile(string path) => path.EndsWith(".html", StringComparison.OrdinalIgnoreCase);
-    public static string BackupPath(string path) => Path.ChangeExtension(path, ".bak");
-    public static string EncodeHtml(string markup) => WebUtility.HtmlEncode(markup);
-    public static Uri ResolveRelative(Uri baseUri, string key) => new(baseUri, key);
-    public static int LongestLine(string lines) { int longest = 0; foreach (var line in lines.AsSpan().EnumerateLines()) longest = Math.Max(longest, line.Length); return longest; }
-    public static bool AllDigits(string digits) => !digits.AsSpan().ContainsAnyExceptInRange('0', '9');
-    public static int CountSeparators(string csv) => csv.AsSpan().Count(',');
-    public static int CountNumbers(string timestamp) => Number.Count(timestamp);
+    // Text
+    public static string DropSuffix(string path) => path.Remove(path.Length - 5);
+    public static string TitleCase(string sentence) => CultureInfo.InvariantCulture.TextInfo.ToTitleCase(sentence);
+    public static string Backwards(string name) => new(name.Reverse().ToArray());
+    public static string Folder(string path) => Path.GetDirectoryName(path);
+    public static bool IsRooted(string path) => Path.IsPathRooted(path) && Path.HasExtension(path);
+    public static string Interned(string name) => string.Intern(name);
+    public static int SharedPrefix(string path, string url) => path.AsSpan().CommonPrefixLength(url);
+    public static bool IsAscii(string sentence) => Ascii.IsValid(sentence);
+    public static string Greet(string name) => string.Format(CultureInfo.InvariantCulture, Greeting, name);
+    public static string EncodeQuery(string markup) => WebUtility.UrlEncode(markup);
+    public static string CamelCase(string identifier) => JsonNamingPolicy.CamelCase.ConvertName(identifier);
+    public static string[] SplitByPattern(string csv) => Comma.Split(csv);
+    public static int CountMatches(string csv) { int found = 0; foreach (var match in Comma.EnumerateMatches(csv)) found += match.Length; return found; }
+    public static void Censor(StringBuilder builder) => builder.Replace('o', '0').Replace('0', 'o');
+    public static int CountChunks(StringBuilder builder) { int length = 0; foreach (var chunk in builder.GetChunks()) length += chunk.Length; return length; }
+    public static byte[] Latin1Bytes(string sentence) => Encoding.Latin1.GetBytes(sentence);
+    public static OperationStatus Transcode(ReadOnlySpan<char> text, Span<byte> buffer) => Utf8.FromUtf16(text, buffer, out _, out _);
+    public static string CodePoint(int n) => char.ConvertFromUtf32(n);
 
-    // Formatting, parsing and encodings
-    public static string JoinNumbers(List<int> list) => string.Join(';', list);
-    public static string Binary(int n) => Convert.ToString(n, 2);
-    public static string TableRow(string name, decimal price) => FormattableString.Invariant($"{name,-12}{price,8:F2}");
-    public static string NameOfAccess(FileAccess access) => Enum.GetName(access);
-    public static uint ParseHex(string hex) => uint.Parse(hex, NumberStyles.HexNumber, CultureInfo.InvariantCulture);
-    public static bool ParseAddress(string address) => IPAddress.TryParse(address, out _);
-    public static object ChangeType(string digits) => Convert.ChangeType(digits, typeof(int), CultureInfo.InvariantCulture);
-    public static byte[] FromHex(string hex) => Convert.FromHexString(hex);
-    public static byte[] ToUtf16(byte[] bytes) => Encoding.Convert(Encoding.UTF8, Encoding.Unicode, bytes);
-    public static int DecodeIntoSpan(ReadOnlySpan<byte> utf8, Span<char> destination) => Encoding.UTF8.GetChars(utf8, destination);
-    public static OperationStatus Base64IntoBuffer(ReadOnlySpan<byte> utf8, Span<byte> buffer) => Base64.EncodeToUtf8(utf8, buffer, out _, out _);
-    public static int CountLetters(string sentence) { int letters = 0; foreach (var rune in sentence.EnumerateRunes()) if (Rune.IsLetter(rune)) letters++; return letters; }
+    // Numbers, dates and other values
+    public static string Percent(double x) => x.ToString("P1", CultureInfo.InvariantCulture);
+    public static string DashedHex(byte[] bytes) => BitConverter.ToString(bytes);
+    public static bool ParseUtf8(byte[] bytes) => Utf8Parser.TryParse(bytes, out int _, out _);
+    public static bool ParseFlag(string name) => bool.TryParse(name, out bool value) && value;
+    public static Int128 WideProduct(long big) => (Int128)big * big / 7;
+    public static BigInteger Power(BigInteger huge) => BigInteger.ModPow(huge, 3, huge + 1);
+    public static Complex Root(double x) => Complex.Sqrt(new Complex(x, -1));
+    public static byte[] GuidBytes(Guid id) => id.ToByteArray();
+    public static void WriteId(Guid id, Span<byte> buffer) { id.TryWriteBytes(buffer); BinaryPrimitives.WriteInt64LittleEndian(buffer[16..], 1); }
+    public static int WeekNumber(DateTime date) => ISOWeek.GetWeekOfYear(date);
+    public static DateOnly ParseExactDay(string isoDate) => DateOnly.ParseExact(isoDate, "yyyy-MM-dd", CultureInfo.InvariantCulture);
+    public static string XmlDuration(TimeSpan duration) => XmlConvert.ToString(duration);
+    public static string MonthName(DateTime date) => CultureInfo.InvariantCulture.DateTimeFormat.GetMonthName(date.Month);
+    public static bool IsKnownAccess(FileAccess access) => Enum.IsDefined(access);
+    public static string[] AccessNames() => Enum.GetNames<FileAccess>();
+    public static string WithPort(Uri baseUri, int n) => new UriBuilder(baseUri) { Port = n }.Uri.AbsoluteUri;
+    public static string[] Segments(Uri baseUri) => baseUri.Segments;
 
-    // Collections
-    public static bool IsKeyword(FrozenSet<string> keywords, string key) => keywords.Contains(key);
-    public static int TallyByReference(Dictionary<string, int> map, string key) => ++CollectionsMarshal.GetValueRefOrAddDefault(map, key, out _);
-    public static string RankOf(SortedList<int, string> ranks, int index) => ranks.TryGetValue(index, out var rank) ? rank : "none";
-    public static ImmutableDictionary<string, int> WithEntry(ImmutableDictionary<string, int> snapshot, string name, int n) => snapshot.SetItem(name, n);
-    public static int CountHit(ConcurrentDictionary<string, int> concurrent, string key) => concurrent.AddOrUpdate(key, 1, (_, hits) => hits + 1);
-    public static ICollection<string> ConcurrentKeys(ConcurrentDictionary<string, int> concurrent) => concurrent.Keys;
-    public static bool PassThroughInbox(ConcurrentQueue<int> inbox, int n) { inbox.Enqueue(n); return inbox.TryDequeue(out _); }
-    public static List<int> Lengths(List<string> names) => names.ConvertAll(each => each.Length);
-    public static bool AnyEmptyWord(string[] words) => Array.Exists(words, string.IsNullOrEmpty);
-    public static void ReverseInPlace(List<int> list) => list.Reverse();
-    public static double[,] NewGrid(int count) => new double[count, count];
+    // Collections and LINQ
+    public static void ShuffleInPlace(int[] numbers) => Random.Shared.Shuffle(numbers);
+    public static int[] Grown(int[] numbers) { Array.Resize(ref numbers, numbers.Length + 1); return numbers; }
+    public static int[] Odd(int[] numbers) => Array.FindAll(numbers, each => each % 2 == 1);
+    public static void SortNames(List<string> names) => names.Sort(StringComparer.Ordinal);
+    public static int SumAsSpan(List<int> list) { int sum = 0; foreach (int each in CollectionsMarshal.AsSpan(list)) sum += each; return sum; }
+    public static bool MoveEntry(Dictionary<string, int> map, string key) => map.Remove(key, out int value) && map.TryAdd(key, value);
+    public static bool HasValue(Dictionary<string, int> map, int index) => map.ContainsValue(index);
+    public static bool SharesAny(HashSet<int> set, List<int> list) => set.Overlaps(list);
+    public static void Upsert(SortedDictionary<int, string> sorted, string name) { sorted.Remove(3); sorted[3] = name; }
+    public static int[] QueueSnapshot(Queue<int> queue, int n) { queue.Enqueue(n); var all = queue.ToArray(); queue.Dequeue(); return all; }
+    public static int SumConcurrent(ConcurrentDictionary<string, int> concurrent) { int sum = 0; foreach (var entry in concurrent) sum += entry.Value; return sum; }
+    public static bool PushAndPop(ConcurrentStack<int> pile, int n) { pile.Push(n); return pile.TryPop(out _); }
+    public static void Observe(ObservableCollection<int> observed, int n) { observed.Add(n); observed.RemoveAt(0); }
+    public static bool FlipBit(BitArray bits, int index) => bits[index] = !bits[index];
+    public static object LookUpLegacy(Hashtable table, int n) => table[n];
+    public static ImmutableArray<int> SortedCopy(ImmutableArray<int> immutable) => immutable.Sort((a, b) => b - a);
+    public static bool SameNumbers(int[] numbers, List<int> list) => numbers.SequenceEqual(list);
+    public static int Product(List<int> list) => list.Aggregate(1, (a, b) => a * b);
+    public static int CountLetters(string[] words) => words.SelectMany(word => word).Count();
+    public static int Third(List<int> list) => list.ElementAt(2);
+    public static ILookup<int, string> ByLength(string[] words) => words.ToLookup(word => word.Length);
 
-    // LINQ
-    public static int CountBatches(int[] numbers) => numbers.Chunk(3).Count();
-    public static int DotProduct(int[] numbers, List<int> list) => numbers.Zip(list, (a, b) => a * b).Sum();
-    public static string[] MissingNames(string[] words, List<string> names) => words.Except(names).ToArray();
-    public static string MostUsed(Dictionary<string, int> map) => map.MaxBy(entry => entry.Value).Key;
-    public static List<string> QuerySyntax(string[] words) => (from word in words where word.Length > 4 orderby word descending select word).ToList();
-    public static double Mean(int[] numbers) => numbers.Average();
-    public static string LastName(List<string> names) => names.LastOrDefault();
+    // Streams, JSON, threads and reflection
+    public static int ReadNumber(BinaryReader binary) { binary.BaseStream.Position = 0; return binary.ReadInt32(); }
+    public static string ReadAllText(StreamReader textReader) { textReader.BaseStream.Position = 0; return textReader.ReadToEnd(); }
+    public static string RawJson(JsonElement element) => element.GetRawText();
+    public static int CountProperties(JsonElement element) { int found = 0; foreach (var each in element.EnumerateObject()) if (each.NameEquals("id")) found++; return found; }
+    public static JsonValueKind KindOfDocument(byte[] jsonBytes) { using var document = JsonDocument.Parse(jsonBytes); return document.RootElement.ValueKind; }
+    public static void RegisterCallback(CancellationToken token) => token.Register(static () => { }).Dispose();
+    public static Task<Task<int>> FirstFinished(Task<int> finished) => Task.WhenAny(finished, finished);
+    public static Task<int> Continue(Task<int> finished) => finished.ContinueWith(task => task.Result, TaskContinuationOptions.ExecuteSynchronously);
+    public static int CountPerThread(ThreadLocal<int> perThread) => ++perThread.Value;
+    public static bool Signal(ManualResetEventSlim signal) { signal.Set(); bool was = signal.Wait(0); signal.Reset(); return was; }
+    public static TimeSpan Since(long big) => Stopwatch.GetElapsedTime(big);
+    public static Type[] Interfaces(Type type) => type.GetInterfaces();
+    public static bool IsNullable(Type type) => type.IsGenericType && type.GetGenericTypeDefinition() == typeof(Nullable<>);
+    public static string DescribeProperty(PropertyInfo property) => property.PropertyType.Name;
 
-    // JSON and XML
-    public static Customer Deserialize(string json) => JsonSerializer.Deserialize<Customer>(json);
-    public static int CountTokens(byte[] jsonBytes) { var reader = new Utf8JsonReader(jsonBytes); int tokens = 0; while (reader.Read()) tokens++; return tokens; }
-    public static int ReadJsonNumber(JsonElement element) => element.GetProperty("id").GetInt32();
-    public static string ReadJsonString(JsonElement element) => element.TryGetProperty("name", out var value) ? value.GetString() : null;
-    public static void WriteJson(ArrayBufferWriter<byte> bufferWriter, int n) { bufferWriter.Clear(); using var json = new Utf8JsonWriter(bufferWriter); json.WriteStartObject(); json.WriteNumber("id", n); json.WriteEndObject(); }
-    public static JsonObject BuildJson(string name, bool flag) => new() { ["name"] = name, ["active"] = flag };
-    public static XElement BuildXml(string name, int n) => new("user", new XAttribute("id", n), name);
-
-    // Dates and numerics
-    public static DateTimeOffset ParseTimestamp(string timestamp) => DateTimeOffset.Parse(timestamp, CultureInfo.InvariantCulture);
-    public static bool ParseDuration(string clock) => TimeSpan.TryParse(clock, CultureInfo.InvariantCulture, out _);
-    public static string HttpDate(DateTime date) => date.ToString("R");
-    public static DateTime EndOfMonth(DateTime date) => new(date.Year, date.Month, DateTime.DaysInMonth(date.Year, date.Month));
-    public static uint BucketCount(int n) => BitOperations.RoundUpToPowerOf2((uint)Math.Clamp(n, 16, 65536));
-    public static Vector3 Rotate(Vector3 vector, double x) => Vector3.Transform(vector, Matrix4x4.CreateRotationZ((float)x));
-    public static byte[] BytesOfHuge(BigInteger huge) => huge.ToByteArray();
-    public static int ScaleOfPrice(decimal price) => decimal.GetBits(price)[3] >> 16 & 0xFF;
-
-    // Tasks and threading
-    public static bool PassThroughChannel(Channel<int> channel, int n) => channel.Writer.TryWrite(n) && channel.Reader.TryRead(out _);
-    public static int ReadUnderLock(ReaderWriterLockSlim readWriteLock, List<int> list) { readWriteLock.EnterReadLock(); try { return list[0]; } finally { readWriteLock.ExitReadLock(); } }
-    public static void SetAmbient(AsyncLocal<string> ambient, string name) { var outer = ambient.Value; ambient.Value = name; ambient.Value = outer; }
-    public static void StartTimeout(TimeSpan duration) { using var timeout = new CancellationTokenSource(duration); }
-    public static Task<int> WaitWithTimeout(Task<int> finished, TimeSpan duration) => finished.WaitAsync(duration);
-    public static Task<int> Cancelled() => Task.FromCanceled<int>(new CancellationToken(canceled: true));
-    public static async Task<string> DescribeResult(Task<int> finished) => $"Got {await finished}";
-
-    // Reflection
-    public static PropertyInfo[] PublicProperties(Type type) => type.GetProperties(BindingFlags.Public | BindingFlags.Instance);
-    public static object ReadProperty(PropertyInfo property, Customer customer) => property.GetValue(customer);
-    public static bool IsDisposable(Type type) => typeof(IDisposable).IsAssignableFrom(type);
-    public static Type WithoutNullable(Type type) => Nullable.GetUnderlyingType(type) ?? type;
-    public static Type ListTypeOf(Type type) => typeof(List<>).MakeGenericType(type);
-    public static Version AssemblyVersion(Type type) => type.Assembly.GetName().Version;
-
-    // Streams in memory
-    public static void WriteRecord(MemoryStream stream, string name, int n) { stream.Position = 0; using var output = new BinaryWriter(stream, Encoding.UTF8, leaveOpen: true); output.Write(n); output.Write(name); }
-    public static string WriteReport(string name, int n) { using var output = new StringWriter(); output.WriteLine(name); output.Write(n); return output.ToString(); }
-    public static async ValueTask<int> ReadAsync(MemoryStream stream, byte[] scratch, CancellationToken token) { stream.Seek(0, SeekOrigin.Begin); return await stream.ReadAsync(scratch.AsMemory(), token); }
-    public static long SkipToComma(byte[] bytes) { var reader = new SequenceReader<byte>(new ReadOnlySequence<byte>(bytes)); return reader.TryAdvanceTo((byte)',') ? reader.Consumed : -1; }
-
-    // The library: values and text
-    public static bool IsSupported(Release release) => release.CompareTo(new Release(2, 0, 0)) >= 0;
-    public static string UserAgent(Release release) => "toolkit/" + release;
-    public static bool Overlaps(Period period, DateTime date) => period.Intersect(new Period(date, date.AddHours(1))).HasValue;
-    public static int CountWorkdays(Period period) => period.Workdays().Count;
-    public static string ColumnName(string identifier) => Naming.SnakeCase(identifier);
-    public static string Preview(string sentence, int count) => Naming.Shorten(sentence, count);
-    public static string CsvField(string name) => Naming.CsvField(name);
-    public static string FileSize(long big) => Naming.Size(big);
-    public static bool IsValidCustomer(Customer customer) => Validation.Problems(customer).Count == 0;
-    public static bool IsCardNumber(string card) => Validation.PassesLuhn(card);
-
-    // The library: caches, metrics and policies
-    public static int GetRecent(RecentCache<string, int> recent, string key) => recent.TryGet(key, out int value) ? value : 0;
-    public static void PutRecent(RecentCache<string, int> recent, string key, int n) => recent.Put(key, n);
-    public static void RecordSample(Samples samples, TimeSpan duration) => samples.Record(duration.TotalMilliseconds);
-    public static double TailLatency(Samples samples) => samples.Percentile(0.95);
-    public static long CountRequest(Counters counters) => counters.Increment("requests");
-    public static long CountResponse(Counters counters) => counters.Increment("responses", 404);
-    public static bool Admit(Throttle throttle) => throttle.TryAcquire();
-    public static int ParseWithRetries(string digits) => Retry.Run(() => int.Parse(digits));
-    public static TimeSpan NextDelay(int index) => Retry.Backoff(index);
-    public static async Task ResetInGate(AsyncGate gate, ByteWriter writer, CancellationToken token) { using (await gate.EnterAsync(token)) writer.Reset(); }
-
-    // The library: messages, settings and services
-    public static long ReadContentLength(HeaderList headers) => headers.ContentLength ?? 0;
-    public static void SetContentLength(HeaderList headers, int n) => headers.ContentLength = n;
-    public static bool AcceptsHtml(HeaderList headers) => headers.ValuesOf("Accept").Contains("text/html");
-    public static int PayloadLength(byte[] packet) => Frame.Read(packet).Payload.Length;
-    public static bool WriteFrame(Frame frame, Span<byte> buffer) => frame.TryWrite(buffer);
-    public static int TypedSetting(Configuration configuration) => configuration.Get<int>("timeout", 60);
-    public static string SettingInSection(Configuration configuration, string key) => configuration.Get(section: "server", key);
-    public static Log Resolve(Services services) => services.Get<Log>();
-    public static void ReportProgress(Download download, int n) => download.Received += n;
-
-    // The library: trees, graphs and collections
-    public static double Evaluate(Formula formula, double x) => formula.Evaluate(x);
-    public static Formula Differentiate(Formula formula) => formula.Derivative();
-    public static string Breadcrumb(Section section) => section.Breadcrumb;
-    public static int CountSections(Section manual) => manual.CountDescendants();
-    public static int CountDirectNeeds(Dependencies dependencies) => dependencies["app"].Length;
-    public static bool DependsOn(Dependencies dependencies, string key) => dependencies.Reaches("app", key);
-    public static bool HasNames(List<string> names) => !names.IsNullOrEmpty();
-    public static List<int> Evens(List<int> list) => list.Partition(each => each % 2 == 0).Matching;
+    // The library
+    public static bool Matches(Glob glob, string path) => glob.IsMatch(path);
+    public static Glob CompileGlob(string extension) => new("*" + extension);
+    public static int Route(Router router, string path) => router.Find(path);
+    public static Dictionary<string, string> QueryValues(string url) => Router.ParseQuery(url);
+    public static bool HasPrefix(Trie trie, string key) => trie.HasPrefix(key);
+    public static void AddKnownWord(Trie trie, string key) => trie.Add(key);
+    public static List<string> Complete(Trie trie) => trie.Complete("be");
+    public static int CountTokensOf(string sentence) { var lexer = new Lexer(sentence); int found = 0; while (lexer.Next().Length > 0) found++; return found; }
+    public static string FirstToken(string sentence) => new Lexer(sentence).Next().ToString();
+    public static void Deposit(Ledger ledger, decimal price) => ledger.Post("cash", price);
+    public static decimal Balance(Ledger ledger) => ledger.Balance("cash");
+    public static string Statement(Ledger ledger) => ledger.Statement();
+    public static bool Reserve(Seats seats, int index) => seats.TryTake(index) && seats.Release(index);
+    public static IEnumerable<int> FreeSeats(Seats seats) => seats.Free();
+    public static string Render(Template template, Dictionary<string, int> map) => template.Render(map);
+    public static int RenderInto(Template template, Dictionary<string, int> map, StringBuilder builder) => template.Render(map, builder.Clear()).Length;
+    public static byte[] EncodeWithCodec(Codec codec, byte[] bytes) => codec.Encode(bytes);
+    public static int EncodedLength(Codec codec, int n) => codec.LengthOf(n);
+    public static string Translate(ITranslator translator, string key) => translator.Translate(key);
+    public static bool Knows(ITranslator translator, string key) => translator.Knows(key);
+    public static void Fire(Machine machine) { machine.Fire(Trigger.Start); machine.Fire(Trigger.Stop); }
+    public static Colour ParseColour(string hex) => Colour.Parse(hex.AsSpan(0, 6));
+    public static string ColourText(Colour colour) => colour.Lighter().ToString();
+    public static void DoAndUndo(History history, int n) { history.Set(n); history.Undo(); }
+    public static double Smooth(Window window, double x) => window.Add(x);
+    public static int MapOption(int n) => Option<int>.Some(n).Map(static each => each + 1).Or(0);
+    public static int MapOptionWithOffset(int n, int index) => Option<int>.Some(n).Map(each => each + index).Or(0);
+    public static ValueTask<int> ReadBuffered(Feed feed) => feed.NextAsync();
+    public static Task<int[]> ReadBatch(Feed feed) => feed.BatchAsync(3);
+    public static string NextId(Ids ids) => ids.Next();
 }

@@ -1,10 +1,12 @@
 // The operands. A statement's parameter gets the member of its name, and each statement has an Inputs of its own.
 using System;
 using System.Buffers;
+using System.Collections;
 using System.Collections.Concurrent;
 using System.Collections.Frozen;
 using System.Collections.Generic;
 using System.Collections.Immutable;
+using System.Collections.ObjectModel;
 using System.IO;
 using System.Numerics;
 using System.Reflection;
@@ -55,6 +57,7 @@ public partial class Inputs
     public Dictionary<string, int> map = new() { ["alpha"] = 1, ["beta"] = 2, ["gamma"] = 3 };
     public ConcurrentDictionary<string, int> concurrent = new() { ["beta"] = 2 };
     public HashSet<int> set = [1, 2, 3];
+    public HashSet<string> tags = ["alpha", "beta"];
     public Queue<int> queue = new();
     public Stack<int> stack = new();
     public LinkedList<int> linked = new();
@@ -118,12 +121,37 @@ public partial class Inputs
     public Frame frame = new(1, new byte[] { 10, 20, 30, 40 });
     public AsyncGate gate = new();
 
+    public ConcurrentStack<int> pile = new();
+    public ObservableCollection<int> observed = [];
+    public BitArray bits = new(64);
+    public Hashtable table = new() { [1234] = "found" };
+    public BinaryReader binary = new(new MemoryStream(new byte[16]));
+    public StreamReader textReader = new(new MemoryStream("first\nsecond"u8.ToArray()));
+    public ThreadLocal<int> perThread = new();
+    public ManualResetEventSlim signal = new();
+
+    public Glob glob = new("/var/*.html");
+    public Router router = new("/api", "/var");
+    public Trie trie = new();
+    public Ledger ledger = new();
+    public Seats seats = new();
+    public Template template = new("{alpha} and {beta}");
+    public Codec codec = new MaskingCodec();
+    public ITranslator translator = new PseudoTranslator();
+    public Machine machine = new();
+    public Colour colour = new(0x336699);
+    public History history = new();
+    public Window window = new(8);
+    public Feed feed = new();
+    public Ids ids = new("job-");
+
     public Inputs()
     {
         order = new Order(customer).Add(new("alpha", 2, 9.5m)).Add(new("beta", 1, 25m));
         order.Changed += (_, _) => { };
         writer.Write(bytes);
         chain.Push(1);
+        trie.Add(key);
         subscribers.Add(handler);
         recent.Put(key, n);
         foreach (int number in numbers)
