@@ -13,7 +13,7 @@ from support.programs import run
 FOLDER = WORKLOADS / "statements"
 # Each is a class in a file of its name: {name: (the least share found, the greatest share of alarms)}.
 # No rule was made to fit Further, so it shows how the rules do on code that is new to them.
-SETS = {"Everyday": (0.95, 0.02), "Further": (0.0, 1.0)}
+SETS = {"Everyday": (0.95, 0.02), "Further": (0.9, 0.05)}
 STATEMENT = re.compile(r"^( +public static )(?:async )?((.+?) \w+\(.*?\)) (?:=>|\{).*$", re.MULTILINE)
 # A lambda, a local function or a state machine has its statement's name in angle brackets.
 OWNER = re.compile(r"[^(]*?<(\w+)>|\w+:(\w+)\(")
