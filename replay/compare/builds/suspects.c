@@ -49,7 +49,7 @@ static bool sites_match(const struct summary_site *left, const struct summary_si
     return left->kind == right->kind && strcmp(left->name, right->name) == 0 &&
            left->is_followed == right->is_followed &&
            (left->callee != NULL ? left->callee->key : 0) == (right->callee != NULL ? right->callee->key : 0) &&
-           memcmp(&left->path, &right->path, offsetof(struct path, is_surpassed)) == 0 &&
+           memcmp(&left->path, &right->path, offsetof(struct path, has_sure_conditions)) == 0 &&
            left->remarks.allowances == NULL && right->remarks.allowances == NULL;
 }
 

@@ -99,8 +99,8 @@ static void take_pair(struct party *base, uint32_t own, uint32_t theirs)
     base->states[own].is_paired = diff->states[theirs].is_paired = true;
     enum how_often earlier = base->sites[own].how_often;
     const struct site *site = &diff->sites[theirs];
-    diff->states[theirs].has_risen =
-        site->kind != SITE_CALL && site->how_often > earlier && runs_often(site->how_often);
+    if (site->kind != SITE_CALL && site->how_often > earlier && runs_often(site->how_often))
+        diff->states[theirs].rise = words_for_rise(earlier, site->how_often);
     diff->states[theirs].counterpart = own + 1;
 }
 

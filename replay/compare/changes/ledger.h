@@ -15,9 +15,12 @@ struct ledger_entry {
     bool is_excused;     // the other side does it too, in an inlinee or a callee
     bool is_merged;      // it is a further operation of its root
     bool is_cancelled;
+    bool is_paired;  // with one of the other side's own sites, and so no part of the rounds
     bool stays_open; // although it has a counterpart
     // Of the diff's.
     bool has_risen;       // its counterpart runs less often
+    const char *rise;     // in words, where the ways to them tell that
+    bool is_rolled;       // into a loop or out of one, and runs no more often for that
     uint32_t counterpart; // among the base's entries, plus 1
 };
 
@@ -58,5 +61,14 @@ struct new_arms {
 
 // If the diff does on fewer ways what the base did, cancels what the other ways allocate of the same types.
 void new_arms_pay(const struct new_arms *arms, const struct sight *earlier, const struct sight *kept);
-// Whether a site whose line the diff runs on more ways costs no more for that.
-bool joined_arms_pay(const struct new_arms *arms, const struct sight *earlier, const struct sight *now);
+
+// rises.c
+
+// Compares the ways to each side's sites of one type. Gives a `rise` to those of the diff that have left a test or run
+// in more rounds, and cancels those that were only rolled into a loop or out of one.
+void ledger_weigh_ways(struct ledger_side sides[SIDE_COUNT], const struct reach reaches[SIDE_COUNT]);
+
+// recursion.c
+
+// Sets `repeats` for each site of the visited method that runs again with each call by which that comes to itself.
+void find_recursive_sites(const struct reach *reach, uint32_t visit, bool *repeats);

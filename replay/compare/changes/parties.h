@@ -13,7 +13,7 @@ struct site_state {
     uint32_t losses;      // that a merged call stands for, beyond its first
     bool is_arm;          // with its like, it does what the other side's do, however many they are
     bool is_paired;       // it has a counterpart
-    bool has_risen;       // its counterpart runs less often
+    const char *rise;     // in words, if its counterpart runs less often
     uint32_t counterpart; // of the diff's: among the base's sites, plus 1
 };
 
@@ -70,14 +70,15 @@ bool may_be_called(const struct party *party, const struct site *site);
 void take_parts_of_helpers(struct party *party);
 void take_regrouped_bytes(struct party *party, enum site_kind kind);
 
-// ways.c
+// recursion.c
 
-void explained_pair_weigh_ways(struct explained_pair *pair);
+// A method that no longer calls itself may do the same in a loop. Returns whether the base's is such.
+bool count_recursion_as_loop(struct explained_pair *pair);
 
 // reached.c
 
 // Adds the changes that lie behind calls, and takes the sites that the other side has in a callee.
-void explained_pair_follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT]);
+void explained_pair_follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT], bool weighs_ways);
 
 // arms.c
 

@@ -4,6 +4,7 @@
 // callee of the user's is opened, as if inlined, so that code which was extracted or inlined by hand cancels.
 #include "replay/compare/changes/ledger.h"
 #include "replay/compare/changes/parties.h"
+#include "replay/compare/changes/ways.h"
 
 enum {
     ENTRY_LIMIT = 2048, // beyond which callees are no longer opened, and count by their allocations' types alone
@@ -15,6 +16,8 @@ struct inquiry {
     struct party *parties;
     struct reach reaches[SIDE_COUNT];
     struct ledger_side sides[SIDE_COUNT];
+    bool weighs_ways;
+    bool mixes_calls; // see call_identity
 };
 
 static bool is_call(const struct ledger_entry *entry)
@@ -31,7 +34,7 @@ static bool is_matched_already(const struct ledger_entry *entry)
 static void add_entry(struct inquiry *it, enum side side, struct ledger_entry entry, struct sight sight)
 {
     entry.sight = sight;
-    entry.is_cancelled = false;
+    entry.is_cancelled = entry.is_paired;
     entry.counterpart = 0;
     entry.name = sight.visit == 0 ? it->pair->sides[side].site_marks[entry.root].whole
                  : sight.site.kind == SITE_CALL
@@ -40,12 +43,12 @@ static void add_entry(struct inquiry *it, enum side side, struct ledger_entry en
     LIST_ADD(it->sides[side]) = entry;
 }
 
-static void add_own_sites(struct inquiry *it, enum side side)
+// Either those that the matching has paired, or the rest and all calls.
+static void add_own_sites(struct inquiry *it, enum side side, bool paired)
 {
     const struct party *party = &it->parties[side];
     const struct explanation *explanation = &it->pair->sides[side].explanation;
     struct reach *reach = &it->reaches[side];
-    reach_begin(reach, it->circumstances->graphs[side], explanation);
     struct distinct_sites sites = explanation_distinct_sites(explanation, true);
     LIST_EACH (each, sites) {
         const struct site *site = *each;
@@ -55,33 +58,37 @@ static void add_own_sites(struct inquiry *it, enum side side)
         entry.is_merged = each > sites.items && each[-1] == site;
         entry.is_excused = site->guarded || (state->is_paired ? entry.is_merged && state->is_arm
                                                               : state->is_taken || may_be_called(party, site));
-        if (site->kind == SITE_CALL || entry.is_merged || !state->is_paired)
+        entry.is_paired = site->kind != SITE_CALL && !entry.is_merged && state->is_paired;
+        if (entry.is_paired == paired)
             add_entry(it, side, entry, reach_see(reach, 0, call_graph_summarize(reach->graph, explanation, site)));
     }
     LIST_FREE(sites);
 }
 
-// An excused call must not use up the counterpart of another, so the two sorts meet only when they `*may_mix`.
-static uint64_t call_identity(const struct ledger_entry *entry, uint64_t callee, const bool *may_mix)
+// An excused call must not use up the counterpart of another, so the two sorts meet only in the last round.
+static uint64_t call_identity(const struct ledger_entry *entry, uint64_t callee, const struct inquiry *it)
 {
-    return callee == 0 || entry->scope != 0 ? 0 : hash_pair(callee, !*may_mix && entry->is_excused);
+    return callee == 0 || entry->scope != 0 ? 0 : hash_pair(callee, !it->mixes_calls && entry->is_excused);
 }
 
-static uint64_t by_callee(const struct ledger_entry *entry, enum side side, const void *may_mix)
+static uint64_t by_callee(const struct ledger_entry *entry, enum side side, const void *inquiry)
 {
     const struct summary *callee = entry->sight.site.callee;
     callee = side == SIDE_BASE && callee != NULL && callee->partner != NULL ? callee->partner : callee;
-    return call_identity(entry, callee != NULL ? callee->key : 0, may_mix);
+    return call_identity(entry, callee != NULL ? callee->key : 0, inquiry);
 }
 
 // Of several calls of one method, the one that left its test must be the one that is told of.
-static uint64_t by_callee_and_tests(const struct ledger_entry *entry, enum side side, const void *may_mix)
+static uint64_t by_callee_and_way(const struct ledger_entry *entry, enum side side, const void *inquiry)
 {
-    uint64_t callee = by_callee(entry, side, may_mix);
-    return callee != 0 ? hash_pair(callee, hash_64(&entry->sight.site.path.tests, sizeof(struct test_set))) : 0;
+    uint64_t callee = by_callee(entry, side, inquiry);
+    if (callee == 0)
+        return 0;
+    struct way way = way_to(&((const struct inquiry *)inquiry)->reaches[side], &entry->sight);
+    return hash_pair(hash_pair(callee, way_hash(&way)), hash_64(entry->sight.site.path.passes, TRACKED_ARGUMENTS));
 }
 
-static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side, const void *may_mix)
+static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side, const void *inquiry)
 {
     (void)side;
     const char *name = entry->sight.site.name;
@@ -89,13 +96,33 @@ static uint64_t by_callee_name(const struct ledger_entry *entry, enum side side,
                          !is_call(entry)    ? 0
                          : entry->name != 0 ? entry->name
                                             : hash_64(name, strlen(name)),
-                         may_mix);
+                         inquiry);
+}
+
+// Whether what the call reaches may run more often than it did, although the call is of the same class.
+static bool has_wider_way(const struct inquiry *it, const struct sight *base, const struct sight *diff)
+{
+    struct way earlier = way_to(&it->reaches[SIDE_BASE], base), now = way_to(&it->reaches[SIDE_DIFF], diff);
+    return runs_often(diff->how_often) &&
+           (earlier.rounds != now.rounds ||
+            (now.is_sure && (earlier.is_sure ? way_may_have_left_test(&earlier, &now) : way_includes(&earlier, &now))));
+}
+
+static bool has_lost_constant(const struct inquiry *it, const struct sight *base, const struct sight *diff)
+{
+    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
+        uint8_t earlier = reach_constant(&it->reaches[SIDE_BASE], base, i);
+        if (earlier != PASSES_ANYTHING && earlier != diff->site.path.passes[i] &&
+            earlier != reach_constant(&it->reaches[SIDE_DIFF], diff, i))
+            return true;
+    }
+    return false;
 }
 
 // Nobody else compares a callee that was only recorded for being called.
-static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff, void *state)
+static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff, void *inquiry)
 {
-    (void)state;
+    const struct inquiry *it = inquiry;
     struct summary *callees[] = {base->sight.site.callee, diff->sight.site.callee};
     bool can_follow = summary_has_code(callees[SIDE_BASE]) && summary_has_code(callees[SIDE_DIFF]);
     if (can_follow && callees[SIDE_BASE]->is_callee && callees[SIDE_DIFF]->is_callee) {
@@ -107,6 +134,8 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
         diff->has_risen |=
             diff->sight.site.path.owners[i] == OWNER_FRESH && base->sight.site.path.owners[i] != OWNER_FRESH;
     diff->has_risen |= can_follow && diff->sight.site.path.emptied != 0 && base->sight.site.path.emptied == 0;
+    diff->has_risen |= it->weighs_ways && (has_wider_way(it, &base->sight, &diff->sight) ||
+                                           (can_follow && has_lost_constant(it, &base->sight, &diff->sight)));
     if (diff->has_risen &&
         (can_follow || summary_has_code(callees[SIDE_BASE]) == summary_has_code(callees[SIDE_DIFF]))) {
         base->scope = diff->scope = 0;
@@ -116,11 +145,11 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
     diff->has_risen = false;
 }
 
-static void cancel_calls(struct inquiry *it, bool may_mix)
+static void cancel_calls(struct inquiry *it)
 {
-    ledger_cancel(it->sides, by_callee_and_tests, MATCH_AS_OFTEN, note_kept_call, &may_mix);
-    ledger_cancel(it->sides, by_callee, MATCH_RISEN, note_kept_call, &may_mix);
-    ledger_cancel(it->sides, by_callee_name, MATCH_RISEN, note_kept_call, &may_mix);
+    ledger_cancel(it->sides, by_callee_and_way, MATCH_AS_OFTEN, note_kept_call, it);
+    ledger_cancel(it->sides, by_callee, MATCH_RISEN, note_kept_call, it);
+    ledger_cancel(it->sides, by_callee_name, MATCH_RISEN, note_kept_call, it);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         LIST_EACH (entry, it->sides[side]) {
             entry->is_cancelled &= !entry->stays_open;
@@ -141,18 +170,17 @@ static void open_callee(struct inquiry *it, enum side side, struct ledger_entry 
 {
     const struct summary *callee = call->site.callee;
     uint32_t visit = reach_enter(&it->reaches[side], call);
-    struct turn recursion = {0};
-    for (uint32_t i = 0; i < callee->site_count; i++)
-        if (callee->sites[i].callee == callee &&
-            runs_often(reach_see(&it->reaches[side], visit, callee->sites[i]).how_often))
-            recursion = turns_join(recursion, callee->sites[i].turn);
+    bool *repeats = must_allocate((size_t)callee->site_count + 1, sizeof *repeats);
+    find_recursive_sites(&it->reaches[side], visit, repeats);
     for (uint32_t i = 0; i < callee->site_count; i++) {
         struct sight sight = reach_see(&it->reaches[side], visit, callee->sites[i]);
-        if (sight.how_often == RUNS_EVERY_CALL && turn_repeats(sight.site.turn, recursion))
+        if (sight.how_often == RUNS_EVERY_CALL && repeats[i])
             sight.how_often = RUNS_IN_LOOP;
+        sight.site.path.has_open_loop |= repeats[i];
         entry.cause = entry.is_in_new_code ? callee->sites[i].id : entry.cause;
         add_entry(it, side, entry, sight);
     }
+    free(repeats);
 }
 
 static bool was_visited(const struct reach *reach, const struct summary *method)
@@ -249,7 +277,7 @@ static void add_change(struct inquiry *it, enum side side, const struct ledger_e
     site.id = hash_pair(root->id, entry->cause);
     struct change change = change_of_site(
         pair->result, pair->symbols, explanation, &site, &chain,
-        entry->has_risen ? words_for_rise(counterpart_of(it, entry)->how_often, site.how_often) : NULL, side);
+        entry->has_risen ? words_for_rise(counterpart_of(it, entry)->how_often, site.how_often) : entry->rise, side);
     change.cause = entry->cause != root->id ? entry->cause : 0;
     LIST_ADD(*list) = change;
     LIST_FREE(chain);
@@ -355,7 +383,6 @@ static void cancel_arms(struct inquiry *it)
         // What is behind a call that both sides make pays as that call.
         if (kept->counterpart != 0 && (is_call(kept) || kept->scope == 0))
             new_arms_pay(&arms, counterpart_of(it, kept), &kept->sight);
-        kept->has_risen = kept->has_risen && !joined_arms_pay(&arms, counterpart_of(it, kept), &kept->sight);
     }
     const struct party *diff = &it->parties[SIDE_DIFF];
     for (uint32_t i = 0; i < diff->site_count; i++) {
@@ -364,7 +391,23 @@ static void cancel_arms(struct inquiry *it)
         struct sight earlier = own_sight(it, SIDE_BASE, diff->states[i].counterpart - 1),
                      kept = own_sight(it, SIDE_DIFF, i);
         new_arms_pay(&arms, &earlier, &kept);
-        diff->states[i].has_risen = diff->states[i].has_risen && !joined_arms_pay(&arms, &earlier, &kept);
+    }
+}
+
+// The matching tells of a rise in the own sites, at whichever of their copies it has paired.
+static void weigh_ways(struct inquiry *it)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        add_own_sites(it, side, true);
+    ledger_weigh_ways(it->sides, it->reaches);
+    struct site_state *states = it->parties[SIDE_DIFF].states;
+    LIST_EACH (entry, it->sides[SIDE_DIFF]) {
+        if (!is_matched_already(entry) || (entry->rise == NULL && !entry->is_rolled))
+            continue;
+        for (uint32_t i = states[entry->root].next_copy; i != entry->root; i = states[i].next_copy)
+            states[i].rise = NULL;
+        states[entry->root].rise = entry->rise;
+        entry->rise = NULL;
     }
 }
 
@@ -377,8 +420,9 @@ static bool has_call_risen(const struct inquiry *it, const struct ledger_entry *
     const struct sight *earlier = counterpart_of(it, entry);
     if (earlier->how_often == RUNS_EVERY_CALL)
         return root->in_loop;
-    return earlier->how_often == RUNS_ONCE && diff->marked->is_edited[holder_of(&root->place)] &&
-           path_has_left_test(&earlier->site.path, &root->path);
+    struct way before = way_to(&it->reaches[SIDE_BASE], earlier), now = way_to(&it->reaches[SIDE_DIFF], &entry->sight);
+    return earlier->how_often == RUNS_ONCE && diff->marked->is_edited[holder_of(&root->place)] && before.is_sure &&
+           now.is_sure && way_includes(&before, &now) && !way_includes(&now, &before);
 }
 
 // Other costs are told of where they stand, unless that is in code which nothing is compared with. Of what both sides
@@ -388,6 +432,8 @@ static bool is_finding(const struct inquiry *it, enum side side, const struct le
     const struct site *root = &it->pair->sides[side].explanation.sites[entry->root];
     if (is_call(entry) || (entry->sight.site.kind != SITE_ALLOCATION && !entry->is_in_new_code))
         return false;
+    if (entry->rise != NULL)
+        return !root->guarded;
     if (entry->has_risen)
         return !entry->is_excused || (has_call_risen(it, entry) && !root->guarded);
     return !entry->is_cancelled && !entry->is_excused && !is_matched_already(entry);
@@ -424,23 +470,27 @@ static void add_findings(struct inquiry *it, enum side side)
     LIST_FREE(findings);
 }
 
-void explained_pair_follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT])
+void explained_pair_follow_calls(struct explained_pair *pair, struct party parties[SIDE_COUNT], bool weighs_ways)
 {
-    struct inquiry it = {pair, pair->circumstances, parties, .sides = {{0}}};
+    struct inquiry it = {pair, pair->circumstances, parties, .weighs_ways = weighs_ways};
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        add_own_sites(&it, side);
+        reach_begin(&it.reaches[side], it.circumstances->graphs[side], &pair->sides[side].explanation);
+        add_own_sites(&it, side, false);
         add_iterator_bodies(&it, side, 0);
     }
     do
-        cancel_calls(&it, false);
+        cancel_calls(&it);
     while (open_next_callees(&it));
-    cancel_calls(&it, true);
+    it.mixes_calls = true;
+    cancel_calls(&it);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         follow_calls(&it, side);
     cancel_sites(&it);
     cancel_arms(&it);
     if (it.circumstances->framework_differs)
         excuse_other_framework(pair, it.sides, it.reaches);
+    if (weighs_ways)
+        weigh_ways(&it);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         add_findings(&it, side);
     for (enum side side = 0; side < SIDE_COUNT; side++) {

@@ -8,9 +8,8 @@ static void add_leftovers(struct explained_pair *pair, struct party *party, enum
 {
     for (uint32_t i = 0; i < party->site_count; i++) {
         const struct site *site = &party->sites[i];
-        if (party->states[i].has_risen) {
-            const struct site *earlier = &party->other->sites[party->states[i].counterpart - 1];
-            explained_pair_add_site(pair, side, site, words_for_rise(earlier->how_often, site->how_often));
+        if (party->states[i].rise != NULL) {
+            explained_pair_add_site(pair, side, site, party->states[i].rise);
         } else if (site->kind == SITE_CALL ? party->states[i].was != NULL
                                            : !party->states[i].is_taken && !may_be_called(party, site)) {
             struct site told = party->sites[site->kind == SITE_CALL ? i : take(party, i)];
@@ -50,6 +49,12 @@ static struct party party_of(const struct marked_explanation *marked, struct sym
     return party;
 }
 
+static bool has_edit(const struct explained_pair *pair)
+{
+    const struct marked_explanation *diff = &pair->sides[SIDE_DIFF];
+    return !pair->circumstances->same_program && memchr(diff->is_edited, true, diff->explanation.frame_count) != NULL;
+}
+
 void explained_pair_find_sites(struct explained_pair *pair, const struct string_table *refusals)
 {
     struct party parties[SIDE_COUNT];
@@ -57,8 +62,8 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
         parties[side] = party_of(&pair->sides[side], pair->symbols, &parties[SIDE_DIFF - side]);
         parties[side].graph = pair->circumstances != NULL ? pair->circumstances->graphs[side] : NULL;
     }
-    if (pair->circumstances != NULL)
-        explained_pair_weigh_ways(pair);
+    // The test that ended the recursion now ends the loop, and what follows that has not left it.
+    bool weighs_ways = pair->circumstances != NULL && !count_recursion_as_loop(pair) && has_edit(pair);
     take_counterparts(&parties[SIDE_BASE], true);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         find_lost_inlines(&parties[side]);
@@ -70,7 +75,7 @@ void explained_pair_find_sites(struct explained_pair *pair, const struct string_
         take_regrouped_bytes(&parties[side], SITE_ZEROING);
     }
     if (pair->circumstances != NULL)
-        explained_pair_follow_calls(pair, parties);
+        explained_pair_follow_calls(pair, parties, weighs_ways);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         add_leftovers(pair, &parties[side], side, refusals);
         free(parties[side].states);

@@ -1,137 +1,95 @@
-// Two sites can be of one class of how often they run, though one runs far less. Before the sides are matched, the
-// base's is put in the class that says so, and the matching then finds a rise or none.
-#include <sys/param.h>
+#include "replay/compare/changes/ways.h"
 
-#include "replay/compare/changes/parties.h"
-
-enum {
-    GROUP_LIMIT = 64 // as many as have turns of their own
-};
-
-// One side's calls or allocations that do the same.
-struct group {
-    struct site *items[GROUP_LIMIT];
-    uint32_t count;
-};
-
-static void put_in_class(struct site *site, enum how_often how_often)
+// Returns whether it is made of arguments, and all of those are constants.
+static bool put_in_arguments(struct term *term, const struct path *call, bool is_constant)
 {
-    site->how_often = how_often;
-    site->path.limit = (uint8_t)how_often;
+    uint8_t arguments = term->arguments;
+    term->arguments = 0;
+    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
+        if (arguments >> i & 1) {
+            term->sum += call->given[i].sum;
+            term->arguments |= call->given[i].arguments;
+            is_constant &= call->passes[i] < PASSES_ARGUMENT;
+        }
+    }
+    return is_constant;
 }
 
-static bool is_recursion(const struct explanation *explanation, const struct site *site)
+// A test of nothing but a constant argument always has one answer.
+static void pass_call(struct way *way, const struct path *call)
 {
-    return site->callee_key != 0 && site->callee_key == explanation->key && runs_often(site->how_often) &&
-           !site->only_throws;
+    uint32_t kept = 0;
+    LIST_EACH (condition, *way) {
+        bool is_constant = (condition->left.arguments | condition->right.arguments) != 0;
+        is_constant = put_in_arguments(&condition->left, call, is_constant);
+        if (!put_in_arguments(&condition->right, call, is_constant))
+            way->items[kept++] = *condition;
+    }
+    way->count = kept;
 }
 
-static struct turn turn_of_recursion(const struct explanation *explanation)
+struct way way_to(const struct reach *reach, const struct sight *sight)
 {
-    struct turn turn = {0};
-    for (const struct site *site = explanation->sites; site < explanation->sites + explanation->site_count; site++)
-        if (is_recursion(explanation, site))
-            turn = turns_join(turn, site->turn);
-    return turn;
+    struct way way = {.is_sure = true, .share = 1, .rounds = 1};
+    for (; sight->visit != NONE; sight = &reach->visits.items[sight->visit].call) {
+        const struct summary *method = reach->visits.items[sight->visit].method;
+        const struct path *path = &sight->site.path;
+        if (method == NULL)
+            continue;
+        way.rounds *= path->rounds;
+        way.open_loops += path->has_open_loop || (path->limit == RUNS_IN_LOOP && path->rounds == 1);
+        pass_call(&way, path);
+        if (!reach_is_own(reach, method))
+            continue;
+        way.share *= sight->site.share;
+        way.is_sure &= path->has_sure_conditions;
+        for (uint32_t i = 0; i < path->condition_count && way.count < WAY_LIMIT; i++)
+            way.items[way.count++] = path->conditions[i];
+    }
+    return way;
 }
 
-// A method that no longer calls itself may do the same in a loop.
-static bool count_recursion_as_loop(struct explained_pair *pair)
+uint64_t way_hash(const struct way *way)
 {
-    const struct explanation *base = &pair->sides[SIDE_BASE].explanation;
-    struct turn recursion = turn_of_recursion(base);
-    if (recursion.own == 0 || turn_of_recursion(&pair->sides[SIDE_DIFF].explanation).own != 0)
-        return false;
-    for (struct site *site = base->sites; site < base->sites + base->site_count; site++)
-        if (site->how_often == RUNS_EVERY_CALL && turn_repeats(site->turn, recursion))
-            put_in_class(site, RUNS_IN_LOOP);
+    uint64_t sum = hash_pair((uint64_t)way->open_loops, hash_64(&way->rounds, sizeof way->rounds));
+    LIST_EACH (each, *way)
+        sum += hash_pair((uint16_t)(each->left.sum - each->right.sum),
+                         hash_pair(each->left.arguments, each->right.arguments));
+    return sum;
+}
+
+bool way_has(const struct way *way, struct condition condition)
+{
+    return conditions_include(way->items, way->count, condition);
+}
+
+bool way_includes(const struct way *all, const struct way *some)
+{
+    LIST_EACH (condition, *some)
+        if (!way_has(all, *condition))
+            return false;
     return true;
 }
 
-static bool is_on_main_way(const struct site *site)
+bool way_lacks_test(const struct way *way, const struct way *other)
 {
-    return site->path.roles[SEEN_AS_FOREIGN] == ROLE_USUAL;
-}
-
-// The most that may run with one of them or, with `surely`, that must.
-static uint32_t most_together(const struct group *group, bool surely)
-{
-    uint32_t most = 0;
-    LIST_EACH (one, *group) {
-        uint32_t count = 0;
-        LIST_EACH (other, *group)
-            count += !turns_exclude((*one)->turn, (*other)->turn) &&
-                     (!surely || ((*one)->path.has_sure_tests && (*other)->path.has_sure_tests &&
-                                  tests_include((*one)->path.tests, (*other)->path.tests)));
-        most = MAX(most, count);
-    }
-    return most;
-}
-
-static bool has_left_test(const struct site *site, const struct group *diff)
-{
-    LIST_EACH (member, *diff)
-        if (is_on_main_way(*member) && path_has_left_test(&site->path, &(*member)->path))
+    LIST_EACH (condition, *other)
+        if (condition->sort != CONDITION_IS_IDLE && !way_has(way, *condition))
             return true;
     return false;
 }
 
-// The diff has no more of them, but they have left the arms of a branch or a side path.
-static void lower_surpassed(const struct group groups[SIDE_COUNT])
+bool way_may_have_left_test(const struct way *earlier, const struct way *now)
 {
-    float shares[SIDE_COUNT] = {0};
-    uint32_t counts[SIDE_COUNT] = {0}, on_main_way[SIDE_COUNT] = {0};
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        LIST_EACH (member, groups[side]) {
-            shares[side] += (*member)->share;
-            counts[side] += 1 + (*member)->merged;
-            on_main_way[side] += is_on_main_way(*member);
-        }
-    }
-    if (counts[SIDE_DIFF] > counts[SIDE_BASE] || shares[SIDE_DIFF] <= shares[SIDE_BASE] * (1 + SHARE_ERROR))
-        return;
-    uint32_t sure = most_together(&groups[SIDE_DIFF], true), possible = most_together(&groups[SIDE_BASE], false);
-    LIST_EACH (member, groups[SIDE_BASE]) {
-        struct site *site = *member;
-        bool left_side_path = on_main_way[SIDE_DIFF] > on_main_way[SIDE_BASE] && !is_on_main_way(site) &&
-                              has_left_test(site, &groups[SIDE_DIFF]);
-        if (!left_side_path && (sure <= possible || (site->merged == 0 && !has_left_test(site, &groups[SIDE_DIFF]))))
-            continue;
-        put_in_class(site, RUNS_SOMETIMES);
-        site->path.is_surpassed = true;
-        on_main_way[SIDE_BASE] += left_side_path;
-        possible++;
-    }
+    return earlier->is_sure && now->is_sure && way_includes(earlier, now) && way_lacks_test(now, earlier);
 }
 
-void explained_pair_weigh_ways(struct explained_pair *pair)
+// A callee is visited after its caller.
+bool sights_exclude(const struct reach *reach, const struct sight *a, const struct sight *b)
 {
-    // The test that ended the recursion now ends the loop, and what follows that has not left it.
-    if (count_recursion_as_loop(pair))
-        return;
-    struct keyed_sites members = {0};
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct marked_explanation *marked = &pair->sides[side];
-        struct distinct_sites sites = explanation_distinct_sites(&marked->explanation, false);
-        LIST_EACH (each, sites) {
-            const struct site *site = *each;
-            uint32_t index = (uint32_t)(site - marked->explanation.sites);
-            const uint64_t key[] = {site->kind, marked->site_marks[index].whole, site->how_often};
-            if (site->kind <= SITE_ALLOCATION && runs_often(site->how_often) && !site->guarded &&
-                (side == SIDE_BASE || marked->partners[holder_of(&site->place)] != NO_FRAME))
-                LIST_ADD(members) = (struct keyed_site){hash_64(key, sizeof key), side, index};
-        }
-        LIST_FREE(sites);
+    while (a->visit != b->visit) {
+        const struct sight **later = a->visit > b->visit ? &a : &b;
+        *later = &reach->visits.items[(*later)->visit].call;
     }
-    keyed_sites_sort(&members);
-    for (struct keyed_sites rest = members, found[SIDE_COUNT]; keyed_sites_next(&rest, found);) {
-        if (found[SIDE_BASE].count + found[SIDE_DIFF].count > GROUP_LIMIT)
-            continue;
-        struct group groups[SIDE_COUNT] = {0};
-        for (enum side side = 0; side < SIDE_COUNT; side++)
-            LIST_EACH (member, found[side])
-                groups[side].items[groups[side].count++] = &pair->sides[side].explanation.sites[member->index];
-        lower_surpassed(groups);
-    }
-    LIST_FREE(members);
+    return turns_exclude(a->site.turn, b->site.turn);
 }

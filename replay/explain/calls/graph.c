@@ -135,7 +135,7 @@ static void summarize(struct summary *method, const struct explanation *explanat
     bool keeps_costs = !method->is_callee || (graph->rules != NULL && graph->rules->is_for_check);
     struct distinct_sites sites = explanation_distinct_sites(explanation, true);
     method->sites = must_resize(method->sites, sites.count, sizeof *method->sites);
-    method->site_count = 0;
+    method->site_count = method->heeded_arguments = 0;
     method->zeroed_bytes = explanation->prolog_zeroed_bytes;
     LIST_EACH (site, sites) {
         method->zeroed_bytes += (*site)->kind == SITE_ZEROING && !(*site)->in_prolog ? (*site)->bytes : 0;
@@ -144,6 +144,9 @@ static void summarize(struct summary *method, const struct explanation *explanat
         struct summary_site *own = &method->sites[method->site_count++];
         *own = call_graph_summarize(graph, explanation, *site);
         own->is_followed = is_worth_following(explanation->guards, &own->path);
+        for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++)
+            if (own->path.ruled_out[i] != 0 || memchr(own->path.passes, (int)(PASSES_ARGUMENT + i), TRACKED_ARGUMENTS))
+                method->heeded_arguments |= (uint8_t)(1U << i);
     }
     LIST_FREE(sites);
     method->name = kept_text(graph, explanation->frames->name);

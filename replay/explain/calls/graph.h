@@ -29,6 +29,7 @@ struct summary_site {
 struct walk_marks {
     uint32_t walk;                    // the last that came to a method
     uint8_t seen[HOW_OFTEN_COUNT][4]; // in it: the fresh arguments and a bit more, by how it was visited
+    uint8_t passes[TRACKED_ARGUMENTS]; // the constants that all those visits had
 };
 
 struct call_target {
@@ -49,6 +50,7 @@ struct summary {
     uint64_t zeroed_bytes; // by its prolog and its sites
     struct emptied_fields emptied;
     bool only_throws;
+    uint8_t heeded_arguments; // a bit for each that it compares with a constant, or passes on
 
     uint64_t context;         // that holds its best code, or 0
     int merit;                // of that

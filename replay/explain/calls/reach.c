@@ -14,6 +14,7 @@ void reach_begin_at(struct reach *reach, struct call_graph *graph, struct summar
     reach->graph = graph;
     reach->visits.count = 0;
     LIST_ADD(reach->visits) = (struct visit){method, .call = {.visit = NONE, .how_often = RUNS_EVERY_CALL}};
+    memset(reach->visits.items->passes, PASSES_ANYTHING, TRACKED_ARGUMENTS);
 }
 
 void reach_begin(struct reach *reach, struct call_graph *graph, const struct explanation *explanation)
@@ -48,9 +49,18 @@ struct sight reach_see(const struct reach *reach, uint32_t number, struct summar
     site.path.emptied = site.path.emptied != 0 ? site.path.emptied : visit->call.site.path.emptied;
     enum how_often own =
         path_how_often(&site.path, visit->method->guards, viewpoint_of(reach, visit), visit->fresh_arguments);
-    own = visit->results_only && !site.path.is_returned ? MIN(own, RUNS_SOMETIMES) : own;
+    if ((visit->results_only && !site.path.is_returned) || path_is_ruled_out(&site.path, visit->passes))
+        own = MIN(own, RUNS_SOMETIMES);
     site.remarks = remarks_within(visit->call.site.remarks, site.remarks);
     return (struct sight){site, number, combined(visit->call.how_often, own)};
+}
+
+uint8_t reach_constant(const struct reach *reach, const struct sight *call, unsigned argument)
+{
+    uint8_t passed = call->site.path.passes[argument];
+    if (passed == PASSES_ANYTHING || !(call->site.callee->heeded_arguments >> argument & 1))
+        return PASSES_ANYTHING;
+    return passed < PASSES_ARGUMENT ? passed : reach->visits.items[call->visit].passes[passed - PASSES_ARGUMENT];
 }
 
 static struct visit visit_by(const struct reach *reach, const struct sight *call)
@@ -58,19 +68,27 @@ static struct visit visit_by(const struct reach *reach, const struct sight *call
     const struct visit *caller = &reach->visits.items[call->visit];
     const struct path *path = &call->site.path;
     struct visit visit = {call->site.callee, *call,
-                          caller->results_only || path->roles[viewpoint_of(reach, caller)] == ROLE_RESULT, 0};
-    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++)
+                          .results_only =
+                              caller->results_only || path->roles[viewpoint_of(reach, caller)] == ROLE_RESULT};
+    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
         if (path->owners[i] == OWNER_FRESH || caller->fresh_arguments >> path->owners[i] & 1)
             visit.fresh_arguments |= (uint8_t)(1U << i);
+        visit.passes[i] = reach_constant(reach, call, i);
+    }
     return visit;
+}
+
+static uint32_t add_visit(struct reach *reach, const struct visit *visit)
+{
+    call_graph_settle_summary(reach->graph, visit->method);
+    LIST_ADD(reach->visits) = *visit;
+    return reach->visits.count - 1;
 }
 
 uint32_t reach_enter(struct reach *reach, const struct sight *call)
 {
     struct visit visit = visit_by(reach, call);
-    call_graph_settle_summary(reach->graph, visit.method);
-    LIST_ADD(reach->visits) = visit;
-    return reach->visits.count - 1;
+    return add_visit(reach, &visit);
 }
 
 // What a call gives back tells its reader more than what it needed on the way.
@@ -124,14 +142,31 @@ static unsigned manner_of(const struct visit *visit)
     return 2U * (allowance_of(&visit->call) != NULL) + visit->results_only;
 }
 
+// Forgets the constants that the walk's earlier visits did not have, and those visits if they had any other.
+static void join_constants(const struct reach *reach, struct visit *visit)
+{
+    struct walk_marks *marks = &visit->method->marks[reach->is_probe];
+    bool starts_anew = marks->walk != reach->walk;
+    for (unsigned i = 0; marks->walk == reach->walk && i < TRACKED_ARGUMENTS; i++) {
+        if (visit->passes[i] != marks->passes[i]) {
+            starts_anew |= marks->passes[i] != PASSES_ANYTHING;
+            visit->passes[i] = PASSES_ANYTHING;
+        }
+    }
+    if (starts_anew)
+        memset(marks->seen, 0, sizeof marks->seen);
+    memcpy(marks->passes, visit->passes, TRACKED_ARGUMENTS);
+}
+
 // A method is visited again only where more of it could count than in its last visit.
-static bool is_news(const struct reach *reach, const struct visit *visit)
+static bool is_news(const struct reach *reach, struct visit *visit)
 {
     const struct walk_marks *marks = &visit->method->marks[reach->is_probe];
-    if (marks->walk != reach->walk)
-        return true;
+    if (marks->walk == reach->walk && !runs_often(visit->call.how_often))
+        return false;
+    join_constants(reach, visit);
     uint8_t seen = marks->seen[visit->call.how_often][manner_of(visit)];
-    return runs_often(visit->call.how_often) && (seen == 0 || (visit->fresh_arguments & ~seen) != 0);
+    return seen == 0 || (visit->fresh_arguments & ~seen) != 0;
 }
 
 static struct sight call_of_target(const struct reach *reach, struct sight call, uint32_t index)
@@ -153,6 +188,7 @@ static bool all_targets_allocate(const struct reach *reach, struct sight call)
         struct summary_site target = call_of_target(reach, call, i).site;
         target = (struct summary_site){target.name, target.callee, .path.roles = {ROLE_USUAL, ROLE_USUAL}};
         memset(target.path.owners, OWNER_LASTING, sizeof target.path.owners);
+        memcpy(target.path.passes, call.site.path.passes, sizeof target.path.passes);
         reach_begin_at(&probe, reach->graph, &probe.start);
         reach_follow(&probe, (struct sight){target, 0, RUNS_EVERY_CALL},
                      (struct following_rules){.most_types = 1, .skips_rare = true});
@@ -196,10 +232,9 @@ static void take_call(struct reach *reach, struct sight call, struct following_r
         if (!is_news(reach, &visit))
             return;
         struct walk_marks *marks = &callee->marks[reach->is_probe];
-        if (marks->walk != reach->walk)
-            *marks = (struct walk_marks){.walk = reach->walk};
+        marks->walk = reach->walk;
         marks->seen[call.how_often][manner_of(&visit)] |= visit.fresh_arguments | 1U << TRACKED_ARGUMENTS;
-        reach_enter(reach, &call);
+        add_visit(reach, &visit);
     }
 }
 

@@ -16,6 +16,7 @@ struct visit {
     struct sight call;
     bool results_only; // the call is on a side path, so only what it gives back counts
     uint8_t fresh_arguments;
+    uint8_t passes[TRACKED_ARGUMENTS]; // the constants that it is given and heeds
 };
 
 struct sights {
@@ -43,6 +44,8 @@ void reach_begin_at(struct reach *reach, struct call_graph *graph, struct summar
 struct sight reach_see(const struct reach *reach, uint32_t number, struct summary_site site);
 // The comment that accepts what it allocates, or NULL.
 const struct rule *allowance_of(const struct sight *sight);
+// What a callee with code is given, if it heeds that, or else PASSES_ANYTHING.
+uint8_t reach_constant(const struct reach *reach, const struct sight *call, unsigned argument);
 // Returns the callee's visit. It must have code.
 uint32_t reach_enter(struct reach *reach, const struct sight *call);
 

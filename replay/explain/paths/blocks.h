@@ -18,7 +18,6 @@ struct il_block {
     uint32_t order;         // in blocks.order; NONE when nothing leads to it
     uint32_t arm;           // the first block after the innermost branch that decides whether it runs, or NONE
     uint32_t guard;         // the innermost over it, or NONE
-    struct test_set tests;
     enum il_loop loop;
     bool is_catch;   // it runs only after an exception
     bool is_finally; // it is the first of such a handler

@@ -42,7 +42,7 @@ static struct test test_of(const struct values *values, const struct value *comp
     return test;
 }
 
-static bool has_other_exit(const struct il_blocks *blocks, uint32_t first, uint32_t last)
+bool il_has_other_exit(const struct il_blocks *blocks, uint32_t first, uint32_t last)
 {
     for (const struct il_block *block = &blocks->all.items[first]; block < &blocks->all.items[last]; block++) {
         if (block->first_edge[FORWARD] == NONE && !block->throws)
@@ -65,7 +65,7 @@ static bool is_always_reached(const struct il_blocks *blocks, const struct il_ed
         return false;
     uint32_t other = (edge == one ? two : one)->ends[FORWARD];
     return blocks->all.items[other].throws ||
-           (other <= from && from - other < LOOP_BLOCK_LIMIT && !has_other_exit(blocks, other, from));
+           (other <= from && from - other < LOOP_BLOCK_LIMIT && !il_has_other_exit(blocks, other, from));
 }
 
 struct test test_on_edge(const struct il_blocks *blocks, const struct values *values, const struct il_edge *edge)

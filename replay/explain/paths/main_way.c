@@ -4,6 +4,7 @@
 enum {
     // In a larger method every branch is taken for a side path.
     BLOCK_LIMIT = 600,
+    ANSWER_DEPTH_LIMIT = 2,
     // The bits of paths.visits.
     SEEN_IDLE = 1,
     SEEN_WORKING = 2,
@@ -17,17 +18,35 @@ struct search {
     bool is_for_box;
 };
 
-// Whether it is an argument, a constant or a length. With `or_field`, also a field of an object.
-static bool is_given(const struct values *values, uint32_t value, bool or_field)
+static bool is_early_way_out(const struct paths *paths, const struct il_edge *edge, unsigned depth);
+
+// An inlinee that returns true or false tells what its own tests found.
+static bool is_plain_answer(const struct paths *paths, const struct value *constant, unsigned depth)
 {
+    const struct il_blocks *blocks = &paths->blocks;
+    uint32_t step = value_number(&paths->values, constant), arm = il_block_of(blocks, step)->arm;
+    if (constant->node == 0 || constant[1].action != DOES_RETURN || arm == NONE ||
+        paths->values.all.items[blocks->all.items[arm].first].node != constant->node)
+        return true;
+    const struct il_edge *edge = il_edge_at(blocks, blocks->all.items[arm].first_edge[BACKWARD]);
+    return depth < ANSWER_DEPTH_LIMIT && is_early_way_out(paths, edge, depth + 1);
+}
+
+// Whether it is an argument, a constant or a length. With `or_field`, also a field of an object.
+static bool is_given(const struct paths *paths, uint32_t value, bool or_field, unsigned depth)
+{
+    const struct values *values = &paths->values;
     struct origins origins = value_origins(values, value);
     LIST_EACH (each, origins) {
         const struct value *origin = *each;
         enum action action = origin->action;
         bool is_length = action == DOES_LENGTH || (action == DOES_CALL && origin->operand_count == 1 &&
-                                                   origin->site != NULL && origin->site->call.is_intrinsic);
+                                                   origin->site != NULL && origin->site->call.is_intrinsic &&
+ (depth == 0 || value_has_receiver(origin)));
         if (is_length)
             return true;
+        if (action == DOES_CONSTANT && !is_plain_answer(paths, origin, depth))
+            return false;
         if (action != DOES_JOIN && action != DOES_ARGUMENT && action != DOES_CONSTANT && action != DOES_NULL &&
             action != DOES_BOX && action != DOES_LOAD_ELEMENT && !origin->is_inlined &&
             (!or_field || action != DOES_LOAD_FIELD || origin->is_static))
@@ -38,14 +57,21 @@ static bool is_given(const struct values *values, uint32_t value, bool or_field)
 
 // A way out for what is null, empty or plainly settled by the arguments is no way of doing the work. Any other test may
 // have the same answer all through a process, as whether a log is on.
-static bool is_early_way_out(const struct paths *paths, const struct il_edge *edge)
+static bool is_early_way_out(const struct paths *paths, const struct il_edge *edge, unsigned depth)
 {
     const struct values *values = &paths->values;
     const struct value *last = &values->all.items[paths->blocks.all.items[edge->ends[BACKWARD]].end - 1];
     struct test test = test_on_edge(&paths->blocks, values, edge);
-    return last->action != DOES_BRANCH || (test.relation == IS_ZERO && is_given(values, test.value, true)) ||
-           (is_given(values, value_operand(values, last, 0), false) &&
-            is_given(values, value_operand(values, last, 1), false));
+    // Of an inlinee's tests, it is not known which leads to the way out.
+    bool finds_nothing = test.relation == IS_ZERO || (depth > 0 && test.relation == IS_NONZERO);
+    return last->action != DOES_BRANCH || (finds_nothing && is_given(paths, test.value, true, depth)) ||
+           (is_given(paths, value_operand(values, last, 0), false, depth) &&
+            is_given(paths, value_operand(values, last, 1), false, depth));
+}
+
+bool paths_is_early_way_out(const struct paths *paths, const struct il_edge *edge)
+{
+    return is_early_way_out(paths, edge, 0);
 }
 
 // A setter has nothing to do for the value that it has already.
@@ -82,7 +108,7 @@ static bool passes_null_on(const struct paths *paths, uint32_t number)
     const struct value *last = &values->all.items[block->end - 1];
     uint32_t tested = il_found_before(&paths->blocks, values, number, false);
     return tested != NONE && block->end - block->first >= 2 && block->end - block->first <= 3 &&
-           last->action == DOES_JUMP && last[-1].action == DOES_NULL && is_given(values, tested, true);
+           last->action == DOES_JUMP && last[-1].action == DOES_NULL && is_given(paths, tested, true, 0);
 }
 
 // A finally runs for certain. So does the code that fills an argument's field if that is new, and otherwise once.
@@ -141,7 +167,7 @@ static bool finds_way_around(const struct search *search, uint32_t from, uint32_
             continue;
         if ((!is_certain || next == loop || (paths->visits.items[next] & IS_DOMINATOR)) &&
             finds_way_around(search, number, next,
-                             has_worked || goes_round || (is_dominator && !is_early_way_out(paths, edge) && !leaves_for_same_value(paths, edge))))
+                             has_worked || goes_round || (is_dominator && !paths_is_early_way_out(paths, edge) && !leaves_for_same_value(paths, edge))))
             return true;
     }
     return false;

@@ -8,7 +8,8 @@ enum {
     TRACKED_ARGUMENTS = 6,
     TRACKED_GUARDS = 4,
     EMPTIED_LIMIT = 4,
-    TEST_SET_WORDS = 4,
+    TRACKED_CONDITIONS = 12,
+    TRACKED_CONSTANTS = 16, // from 0, which is also null
     // Whose memory something is in. A lower number is that of the argument which points to it.
     OWNER_LASTING = TRACKED_ARGUMENTS,
     OWNER_FRESH, // made in this very call
@@ -53,9 +54,31 @@ enum viewpoint {
     VIEWPOINT_COUNT
 };
 
-// The tests in the user's own code that decide whether something runs, as a Bloom filter: each sets a bit in each word.
-struct test_set {
-    uint64_t words[TEST_SET_WORDS];
+// Names a value by a sum over what it is made of. The method's arguments stand apart, so a caller can put its own in.
+struct term {
+    uint16_t sum;
+    uint8_t arguments; // a bit for each
+};
+
+// What happens where a test fails.
+enum condition_sort {
+    CONDITION_IS_IDLE,    // nothing: it is a way out for what is null or empty
+    CONDITION_PROTECTS,   // the code behind it is skipped, and would throw for null
+    CONDITION_MEASURES,   // the code behind it is skipped, and a loop in that may have had no round
+    CONDITION_SKIPS,      // the code behind it is skipped
+    CONDITION_PICKS_CASE, // other code runs
+};
+
+// A test in the user's own code, with the answer that leads on.
+struct condition {
+    struct term left, right;
+    uint8_t sort; // enum condition_sort
+};
+
+// What is known of an argument's value: a constant, or one of these. The first adds the caller's own argument.
+enum {
+    PASSES_ARGUMENT = TRACKED_CONSTANTS,
+    PASSES_ANYTHING = PASSES_ARGUMENT + TRACKED_ARGUMENTS,
 };
 
 struct path {
@@ -66,13 +89,18 @@ struct path {
     bool ends_guarded_code; // if its callee never returns
     bool is_returned;       // by the compiled method, or through one of its arguments
     uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
-    bool is_surpassed;     // of a base's site: it counts as rare only because the diff does the same on more ways
-    bool has_sure_tests;   // or else they are only those that all the operations which it may be have in common
+    uint8_t passes[TRACKED_ARGUMENTS]; // likewise
+    uint16_t ruled_out[TRACKED_ARGUMENTS]; // for each of the method's arguments, the constants that never lead here
+    bool has_sure_conditions; // or else they are only those that all the operations which it may be have in common
+    bool has_open_loop;       // around it, whose rounds are not known
+    uint8_t condition_count;
+    uint32_t rounds;                                 // of the loops around it that count to a constant
+    struct condition conditions[TRACKED_CONDITIONS]; // the innermost first
+    struct term given[TRACKED_ARGUMENTS];            // to a call
     bool surely_allocates; // in a known method that otherwise does so only sometimes
     uint32_t arm;          // the branch that decides whether it runs, but for its guards; or NONE
     uint32_t receiver;     // of a call: 0 for none and for the method's own first argument, or see memory_object
     spot emptied;          // a lazy field that it finds empty in each call, or 0
-    struct test_set tests;
 };
 
 // `fresh_arguments` has a bit for each argument that points to something new, in which nothing is filled yet.
@@ -82,10 +110,12 @@ bool guard_tests(const struct guard *guard, spot field);
 // Notes that the code behind the guard fills the spot, if it tests that.
 void guard_fill(struct guard *guard, spot filled);
 
+// constants.c
+
+// `passes` is what the site's method was called with.
+bool path_is_ruled_out(const struct path *path, const uint8_t passes[TRACKED_ARGUMENTS]);
+
 // deciding_tests.c
 
-struct test_set tests_of_either(struct test_set a, struct test_set b);
-struct test_set tests_of_both(struct test_set a, struct test_set b);
-bool tests_include(struct test_set all, struct test_set some);
-// Whether both are sure of their tests, and `now` has only some of those that `earlier` has.
-bool path_has_left_test(const struct path *earlier, const struct path *now);
+bool conditions_are_equal(struct condition a, struct condition b);
+bool conditions_include(const struct condition *all, uint32_t count, struct condition one);

@@ -178,6 +178,21 @@ static void find_roles(struct paths *paths, const struct frame *frames, const st
     path->is_returned = marks.returned_at == 0 && marks.kept_depths == 0;
 }
 
+// In `holder.part.field == null`, the holder; or NONE. One of the part's own class would fill its own field.
+static uint32_t holder_of_tested(const struct paths *paths, uint32_t guard)
+{
+    const struct values *values = &paths->values;
+    uint32_t tested = il_found_before(&paths->blocks, values, paths->guards.evidence.items[guard].head, false);
+    const struct value *field = value_origin(values, tested, DOES_LOAD_FIELD);
+    const struct value *part =
+        field != NULL ? value_origin(values, value_operand(values, field, 0), DOES_LOAD_FIELD) : NULL;
+    if (part == NULL)
+        return NONE;
+    const char *name = memory_member_name(&paths->memory, part);
+    bool is_own_class = strncmp(name, memory_member_name(&paths->memory, field), strcspn(name, ":") + 1) == 0;
+    return is_own_class ? NONE : value_operand(values, part, 0);
+}
+
 static uint8_t guards_within_reach(const struct paths *paths, const struct value *call, uint32_t innermost)
 {
     uint32_t objects[TRACKED_ARGUMENTS + 1] = {0};
@@ -185,10 +200,13 @@ static uint8_t guards_within_reach(const struct paths *paths, const struct value
         objects[i] = memory_object(&paths->memory, value_operand(&paths->values, call, i));
     uint8_t bits = 0;
     const struct guard *guards = paths->guards.all.items;
-    for (uint32_t at = innermost, bit = 0; at != NONE && bit < TRACKED_GUARDS; at = guards[at].parent, bit++)
+    for (uint32_t at = innermost, bit = 0; at != NONE && bit < TRACKED_GUARDS; at = guards[at].parent, bit++) {
+        uint32_t holder = holder_of_tested(paths, at);
+        uint32_t holding = holder != NONE ? memory_object(&paths->memory, holder) : NONE;
         for (uint32_t i = 0; i < guards[at].spot_count; i++)
             for (size_t k = 0; k < COUNT_OF(objects); k++)
-                bits |= (uint8_t)((guards[at].spots[i].object == objects[k]) << bit);
+                bits |= (uint8_t)((guards[at].spots[i].object == objects[k] || holding == objects[k]) << bit);
+    }
     return bits;
 }
 
@@ -219,6 +237,15 @@ static uint32_t arm_outside_guards(const struct paths *paths, const struct il_bl
     return arm;
 }
 
+// The JIT may call another method in the place of an intrinsic, and a constructor of String is a static method.
+static bool calls_as_written(const struct paths *paths, const struct site *site, const struct value *call)
+{
+    return (call->action == DOES_CALL || call->action == DOES_NEW) && !call->is_inlined && call->site != NULL &&
+           (call->site->call.method == site->handle ||
+            strcmp(memory_member_name(&paths->memory, call), site->name) == 0) &&
+           !starts_with(site->name, "System.String:.ctor");
+}
+
 static struct path path_to(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step)
 {
     const struct values *values = &paths->values;
@@ -226,7 +253,11 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     const struct il_block *block = il_block_of(&paths->blocks, step);
     struct path path = site->path;
     path.guard = block->guard;
-    path.tests = block->tests;
+    const struct approach *approach = &paths->approaches.items[paths->blocks.of_steps.items[step]];
+    paths_set_conditions(paths, paths->blocks.of_steps.items[step], &path);
+    memcpy(path.ruled_out, approach->ruled_out, sizeof path.ruled_out);
+    path.rounds = approach->rounds;
+    path.has_open_loop = approach->has_open_loop;
     path.ends_guarded_code = may_not_return(site, value) && block->guard != NONE &&
                              paths->guards.evidence.items[block->guard].head == block->arm;
     bool is_rare = ((block->is_catch || block->throws) && !site->only_throws) || paths->marks.items[step].is_fallback;
@@ -248,9 +279,12 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
         find_roles(paths, frames, site, step, &path);
     path.may_fill = site->kind == SITE_CALL ? guards_within_reach(paths, value, path.guard) : 0;
     bool is_new = value->action == DOES_NEW;
-    for (uint32_t i = 0; site->kind == SITE_CALL && i < TRACKED_ARGUMENTS; i++)
-        path.owners[i] =
-            is_new && i == 0 ? OWNER_FRESH : memory_owner(&paths->memory, value_operand(values, value, i - is_new));
+    for (uint32_t i = 0; site->kind == SITE_CALL && i < TRACKED_ARGUMENTS; i++) {
+        uint32_t argument = value_operand(values, value, i - is_new);
+        path.owners[i] = is_new && i == 0 ? OWNER_FRESH : memory_owner(&paths->memory, argument);
+        path.given[i] = term_of(&paths->memory, argument);
+        path.passes[i] = calls_as_written(paths, site, value) ? value_as_passed(values, argument) : PASSES_ANYTHING;
+    }
     if (site->kind == SITE_CALL && path.owners[0] != 0)
         path.receiver = is_new ? step + 1 : memory_object(&paths->memory, value_operand(values, value, 0));
     return path;
@@ -266,8 +300,17 @@ static unsigned weight_of(const struct path *path, const struct guard *guards)
 static struct path either_path(const struct path *first, const struct path *next, const struct guard *guards)
 {
     struct path path = weight_of(next, guards) > weight_of(first, guards) ? *next : *first;
-    path.has_sure_tests = first->has_sure_tests && memcmp(&first->tests, &next->tests, sizeof next->tests) == 0;
-    path.tests = tests_of_both(first->tests, next->tests);
+    path.condition_count = 0;
+    for (uint32_t i = 0; i < first->condition_count; i++)
+        if (conditions_include(next->conditions, next->condition_count, first->conditions[i]))
+            path.conditions[path.condition_count++] = first->conditions[i];
+    path.has_sure_conditions =
+        first->has_sure_conditions && path.condition_count == MAX(first->condition_count, next->condition_count);
+    path.has_open_loop = first->has_open_loop || next->has_open_loop || first->rounds != next->rounds;
+    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
+        path.ruled_out[i] = first->ruled_out[i] & next->ruled_out[i];
+        path.passes[i] = first->passes[i] == next->passes[i] ? first->passes[i] : PASSES_ANYTHING;
+    }
     return path;
 }
 
@@ -292,7 +335,8 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     for (uint32_t i = 0; i < site_count; i++) {
         struct site *site = &sites[i];
         site->path = (struct path){NONE, (uint8_t)(initializes ? RUNS_ONCE : site->how_often),
-                                   .roles = {ROLE_USUAL, ROLE_USUAL}};
+                                   .roles = {ROLE_USUAL, ROLE_USUAL}, .rounds = 1};
+        memset(site->path.passes, PASSES_ANYTHING, sizeof site->path.passes);
         memset(site->path.owners, OWNER_LASTING, sizeof site->path.owners);
     }
     if (statements->steps.count == 0)
@@ -305,7 +349,12 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     if (paths->values.is_state_machine)
         note_resumptions(paths);
     paths_settle_rounds(paths, origins, sites, site_count);
-    paths_find_tests(paths, frames);
+    LIST_RESIZE(paths->approaches, paths->blocks.all.count);
+    LIST_EACH (approach, paths->approaches)
+        *approach = (struct approach){.tested_at = NONE, .rounds = 1};
+    paths_find_conditions(paths, frames);
+    paths_rule_out(paths);
+    paths_count_rounds(paths);
     mark_values(paths);
     LIST_RESIZE(paths->visits, paths->blocks.all.count);
     LIST_RESIZE(paths->answers, 2 * paths->blocks.all.count);
@@ -316,7 +365,7 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     bool *has_origin = must_allocate((size_t)site_count + 1, sizeof *has_origin);
     LIST_EACH (origin, origins) {
         struct path path = path_to(paths, frames, &sites[origin->site], origin->step);
-        path.has_sure_tests = true;
+        path.has_sure_conditions = true;
         found[origin->site] = has_origin[origin->site] ? either_path(&found[origin->site], &path, guards) : path;
         has_origin[origin->site] = true;
     }
@@ -325,6 +374,11 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
         sites[i].path = has_origin[i]  ? found[i]
                         : step != NONE ? path_to(paths, frames, &sites[i], step)
                                        : sites[i].path;
+        // The step that stands for a place need not be the site's own.
+        if (!has_origin[i]) {
+            memset(sites[i].path.passes, PASSES_ANYTHING, sizeof sites[i].path.passes);
+            memset(sites[i].path.ruled_out, 0, sizeof sites[i].path.ruled_out);
+        }
         sites[i].how_often = path_how_often(&sites[i].path, guards, SEEN_AS_OWN, 0);
     }
     free(found);

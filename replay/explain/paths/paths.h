@@ -19,6 +19,16 @@ struct value_marks {
     bool is_fallback;     // for a buffer on the stack
 };
 
+// What leads to a block.
+struct approach {
+    uint32_t tested_at;         // the innermost block over it that has a condition, or NONE
+    struct condition condition; // of such a block
+    uint16_t question;          // which is the same for each answer
+    uint16_t ruled_out[TRACKED_ARGUMENTS];
+    uint32_t rounds;
+    bool has_open_loop;
+};
+
 // Zero it once and reuse it.
 struct paths {
     const struct string_table *own_assemblies; // besides that of the method; may be NULL
@@ -27,6 +37,7 @@ struct paths {
     struct guards guards;
     struct memory memory;
     LIST(struct value_marks) marks;
+    LIST(struct approach) approaches; // of each block
     LIST(uint32_t) work;
     LIST(uint8_t) visits;  // of each block, in one search
     LIST(uint8_t) answers; // for each block, twice: 0, or 1 and whether it is on its node's main way
@@ -40,11 +51,21 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
 
 // Whether each way through the block's node passes it, but for those that do nothing, throw, or cost as much.
 bool paths_is_on_main_way(struct paths *paths, const struct il_block *block, bool is_for_box);
+// Whether the edge's test is for what is null, empty or plainly settled by the arguments.
+bool paths_is_early_way_out(const struct paths *paths, const struct il_edge *edge);
 
 // deciding_tests.c
 
-// Sets each block's `tests`.
-void paths_find_tests(struct paths *paths, const struct frame *frames);
+void paths_find_conditions(struct paths *paths, const struct frame *frames);
+void paths_set_conditions(const struct paths *paths, uint32_t block, struct path *path);
+struct term term_of(const struct memory *memory, uint32_t value);
+
+// constants.c
+
+void paths_rule_out(struct paths *paths);
+void paths_count_rounds(struct paths *paths);
+// See PASSES_ARGUMENT.
+uint8_t value_as_passed(const struct values *values, uint32_t value);
 
 // rounds.c
 

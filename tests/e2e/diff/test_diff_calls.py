@@ -18,7 +18,7 @@ TOLD_IN = {"StructLosesHash": "Hash[Point]"}
 
 def sides(runtime=None):
     flags = ["-debug:portable", "-warn:0"]
-    sources = SOURCE, SOURCE.with_name("Ways.cs")
+    sources = SOURCE, SOURCE.with_name("Ways.cs"), SOURCE.with_name("Chains.cs")
     return [compile_csharp(*sources, runtime=runtime, flags=flags + more).path for more in ([], ["-define:AFTER"])]
 
 

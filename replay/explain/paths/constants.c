@@ -1,0 +1,152 @@
+// What comparisons with constants settle: which arguments never lead to a block, and how many rounds a loop has.
+#include "replay/explain/paths/paths.h"
+
+enum {
+    ROUND_LIMIT = 1 << 30,
+};
+
+bool path_is_ruled_out(const struct path *path, const uint8_t passes[TRACKED_ARGUMENTS])
+{
+    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++)
+        if (path->ruled_out[i] >> passes[i] & 1)
+            return true;
+    return false;
+}
+
+static const char *opcode_of(const struct values *values, const struct value *step)
+{
+    const struct trace *trace = values->statements->trace;
+    const struct il_body *body = &trace->il.bodies.items[trace->nodes.items[step->node].body];
+    struct instruction instruction;
+    il_decode((struct span){body->original, body->size}, step_op(values->statements, value_number(values, step))->offset,
+              &instruction);
+    return instruction.name;
+}
+
+// What it is a mere copy of, through variables that are given one value. NULL when nothing is known of it.
+static const struct value *original_of(const struct values *values, uint32_t value)
+{
+    const struct value *it = value != NONE ? &values->all.items[value] : NULL;
+    for (unsigned depth = 0; it != NULL && it->action == DOES_JOIN && depth < ORIGIN_LIMIT; depth++) {
+        if (it->first_source == NONE || values->sources.items[it->first_source].next != NONE)
+            break;
+        it = &values->all.items[values->sources.items[it->first_source].value];
+    }
+    return it;
+}
+
+static bool is_integer(const struct values *values, const struct value *value)
+{
+    return value != NULL && value->action == DOES_CONSTANT && starts_with(opcode_of(values, value), "ldc.i4");
+}
+
+uint8_t value_as_passed(const struct values *values, uint32_t value)
+{
+    const struct value *it = original_of(values, value);
+    if (it != NULL && it->action == DOES_ARGUMENT && it->number < TRACKED_ARGUMENTS)
+        return (uint8_t)(PASSES_ARGUMENT + it->number);
+    // A variable with one store may yet be read before it, or be a struct that holds the constant.
+    bool is_direct = it != NULL && it == &values->all.items[value];
+    bool is_known = is_direct && (it->action == DOES_NULL || is_integer(values, it));
+    return is_known && it->number >= 0 && it->number < TRACKED_CONSTANTS ? (uint8_t)it->number : PASSES_ANYTHING;
+}
+
+static bool is_taken(const struct values *values, const struct value *branch, int64_t left, int64_t right)
+{
+    if (branch->relation < IS_LESS)
+        return (left == right) == (branch->relation == IS_ZERO || branch->relation == IS_EQUAL);
+    return left == right ? opcode_of(values, branch)[strlen("bl")] == 'e' : (left < right) == (branch->relation == IS_LESS);
+}
+
+// Adds the constants for which the edge is not taken, if its branch tests an argument.
+static void rule_out_on(const struct paths *paths, const struct il_edge *edge, uint16_t ruled_out[TRACKED_ARGUMENTS])
+{
+    const struct values *values = &paths->values;
+    const struct il_block *from = &paths->blocks.all.items[edge->ends[BACKWARD]];
+    const struct value *branch = &values->all.items[from->end - 1];
+    uint8_t tested = branch->action == DOES_BRANCH ? value_as_passed(values, value_operand(values, branch, 0)) : 0;
+    if (tested < PASSES_ARGUMENT || tested == PASSES_ANYTHING || paths->blocks.all.items[edge->ends[FORWARD]].is_catch ||
+        paths->blocks.all.items[edge->ends[FORWARD]].is_finally)
+        return;
+    uint16_t *constants = &ruled_out[tested - PASSES_ARGUMENT];
+    if (branch->relation == IS_UNRELATED) {
+        // The cases of a switch were added one after the other.
+        uint32_t cases = 0, later = 0;
+        EACH_EDGE (each, &paths->blocks, from, FORWARD) {
+            cases += each->is_taken;
+            later += each->is_taken && each > edge;
+        }
+        uint32_t number = MIN(cases - later - 1, TRACKED_CONSTANTS);
+        *constants |= (uint16_t)(edge->is_taken ? ~(1U << number) : (1U << MIN(cases, TRACKED_CONSTANTS)) - 1);
+        return;
+    }
+    const struct value *other = branch->operand_count > 1 ? &branch[-1] : NULL;
+    if (other != NULL && (value_operand(values, branch, 1) != value_number(values, other) || other->number < 0 ||
+                          !(other->action == DOES_NULL || is_integer(values, other))))
+        return;
+    for (unsigned constant = 0; constant < TRACKED_CONSTANTS; constant++)
+        if (is_taken(values, branch, constant, other != NULL ? other->number : 0) != edge->is_taken)
+            *constants |= (uint16_t)(1U << constant);
+}
+
+// An argument that the method never changes is the same in each round of a loop, so ways back add nothing.
+void paths_rule_out(struct paths *paths)
+{
+    const struct il_blocks *blocks = &paths->blocks;
+    for (uint32_t i = 1; i < blocks->order.count; i++) {
+        const struct il_block *block = &blocks->all.items[blocks->order.items[i]];
+        uint16_t *all = paths->approaches.items[blocks->order.items[i]].ruled_out;
+        memset(all, 0xff, TRACKED_ARGUMENTS * sizeof *all);
+        EACH_EDGE (edge, blocks, block, BACKWARD) {
+            uint32_t order = blocks->all.items[edge->ends[BACKWARD]].order;
+            if (order == NONE)
+                continue;
+            uint16_t own[TRACKED_ARGUMENTS];
+            memcpy(own, paths->approaches.items[order < i ? edge->ends[BACKWARD] : block->dominator].ruled_out,
+                   sizeof own);
+            rule_out_on(paths, edge, own);
+            for (unsigned k = 0; k < TRACKED_ARGUMENTS; k++)
+                all[k] &= own[k];
+        }
+    }
+}
+
+// Of `for (i = A; i < B; i += C)` and its like, whose test is the branch. 0 for any other loop.
+static int64_t rounds_of(const struct values *values, const struct value *branch)
+{
+    uint32_t counter = value_operand(values, branch, 0);
+    const struct value *end = original_of(values, value_operand(values, branch, 1)), *start = NULL, *sum = NULL;
+    if (branch->relation < IS_LESS || counter == NONE || !is_integer(values, end))
+        return 0;
+    for (uint32_t link = values->all.items[counter].first_source; link != NONE; link = values->sources.items[link].next) {
+        const struct value *source = &values->all.items[values->sources.items[link].value];
+        const struct value **part = source->action == DOES_SUM ? &sum : &start;
+        if (*part != NULL)
+            return 0;
+        *part = source;
+    }
+    const struct value *step = sum != NULL ? original_of(values, value_operand(values, sum, 1)) : NULL;
+    if (!is_integer(values, start) || !is_integer(values, step) || step->number <= 0 ||
+        value_operand(values, sum, 0) != counter ||
+        starts_with(opcode_of(values, sum), "add") != (branch->relation == IS_LESS))
+        return 0;
+    int64_t distance = branch->relation == IS_LESS ? end->number - start->number : start->number - end->number;
+    return MAX(distance + is_taken(values, branch, 0, 0) + step->number - 1, 0) / step->number;
+}
+
+void paths_count_rounds(struct paths *paths)
+{
+    const struct il_blocks *blocks = &paths->blocks;
+    LIST_EACH (edge, blocks->edges) {
+        uint32_t first = edge->ends[FORWARD], last = edge->ends[BACKWARD];
+        const struct value *branch = &paths->values.all.items[blocks->all.items[last].end - 1];
+        if (first > last || !edge->is_taken)
+            continue;
+        int64_t rounds = branch->action == DOES_BRANCH ? rounds_of(&paths->values, branch) : 0;
+        rounds = rounds > 0 && !il_has_other_exit(blocks, first, last) ? rounds : 0;
+        for (struct approach *at = &paths->approaches.items[first]; at <= &paths->approaches.items[last]; at++) {
+            at->has_open_loop |= rounds == 0;
+            at->rounds = (uint32_t)MIN(at->rounds * MAX(rounds, 1), ROUND_LIMIT);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+// More cases for Calls.cs: the tests, constants and rounds on the whole way to an allocation, through callees too.
+using System.Collections.Generic;
+using System.Runtime.CompilerServices;
+using static System.Runtime.CompilerServices.MethodImplOptions;
+
+public sealed class Shelf { public byte[] Block; }
+
+public sealed partial class Cases
+{
+    private readonly Shelf shelf = new();
+    private readonly Dictionary<int, byte[]> blocks = new() { [3] = new byte[1] };
+    private System.Action<object> listener;
+
+    [MethodImpl(AggressiveInlining)] private bool TryKnown(out byte[] block) { if (Keeps(0)) { block = absent; return true; } block = null; return false; }
+    [MethodImpl(NoInlining)] private void Show(bool copies) { if (copies) Keep(new byte[count]); Keep(text); }
+    [MethodImpl(NoInlining)] private void ShowThrough(int times, bool copies) { Keep(name); Show(copies); }
+    [MethodImpl(NoInlining)] private void ShowAs(int style) { switch (style) { case 0: Keep(text); break; case 1: Keep(name); break; case 2: Keep(new byte[count]); break; default: Keep(null); break; } }
+    [MethodImpl(NoInlining)] private void ShowUpTo(int most) { if (most > 2) Keep(new byte[count]); Keep(text); }
+    [MethodImpl(NoInlining)] private void ShowAnyway(bool copies) { if (count > 0) copies = true; if (copies) Keep(new byte[count]); Keep(text); }
+
+    [MethodImpl(NoInlining)] private void FillShelf() => shelf.Block = new byte[count];
+
+#if AFTER
+    public void MovesIntoMutualRecursion() => Ping(count);
+    public void LoopBecomesMutualRecursion() => Ping(count);
+    public void LeavesOuterTest() { if (Keeps(0)) Keep(new byte[count]); Keep(text); }
+    public void CallLeavesOuterTest() { if (Keeps(0)) Keep(Cut(text)); Keep(text); }
+    public void CalleeWithLoopLeavesItsTest() { DumpEach(count); Keep(text); }
+    public void CalleeWithTestLeavesOtherTest() { DumpIfKeeps(); Keep(text); }
+    public void LeavesItsTestAndIsExtracted() { MakeBlock(); Keep(text); }
+    public void LeavesOuterTestAndIsExtracted() { MakeBlockOver(bias); Keep(text); }
+    public void IsExtractedWithItsTests() { MakeBlockIf(IsLogging(), bias); Keep(text); }
+    public void LeavesItsTestForOtherCall() { Keep(text.Remove(3)); Keep(text); }
+    public void LeavesTestForListener() { var block = new byte[count]; Keep(block); listener?.Invoke(block); Keep(text); }
+    public byte[] LookUpGoes() => new byte[count];
+    public byte[] OwnLookUpGoes() => new byte[count];
+    public void NeedlessNullTestGoes() { Keep(new byte[text.Length]); Keep(name); }
+    public void RepeatedTestGoes() { if (count > 2) { Keep(text); Keep(new byte[count]); } Keep(name); }
+    public void TestOfNewObjectGoes() { Keep(new object()); Keep(new byte[count]); Keep(name); }
+    public void ConstantTestIsInlinedByHand() { Keep(new byte[count]); Keep(text); }
+    public byte[] CasesChangePlaces() { if (Keeps(0)) return new byte[count]; if (IsLogging()) return Nothing(); return null; }
+
+    public void LoopGrows() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
+    public void LoopGrowsByOne() { for (int i = 0; i <= 10; i++) Keep(Cut(text)); }
+    public void LoopInNewCalleeGrows() => MakeTwenty();
+    public void LoopShrinks() { for (int i = 0; i < 9; i++) Keep(new byte[100]); }
+    public void LoopIsTurnedRound() { for (int i = 10; i > 0; i--) Keep(new byte[100]); }
+    public void LoopTakesLongerSteps() { for (int i = 0; i < 20; i += 2) Keep(new byte[100]); }
+    public void LoopsAreJoined() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
+    public void StatementsAreRolled() { for (int i = 0; i < 5; i++) Keep(new byte[100]); }
+    public void CallsAreRolled() { for (int i = 0; i < 3; i++) Keep(Cut(text)); }
+    public void StatementsAreRolledWithOneMore() { for (int i = 0; i < 3; i++) Keep(Cut(text)); }
+    public void ArmsAreRolled() { for (int i = 0; i < 2; i++) Keep(new byte[100]); }
+    public void LoopIsUnrolledByHand() { Keep(Cut(text)); Keep(Cut(name)); Keep(Cut(text)); }
+
+    public string ArmBehindEditedTest() { if (bias >= 1 && Keeps(1)) return count > 2 ? text.Remove(3) : Cut(text); return name; }
+    public string ArmBehindEditedGuard() { if (string.IsNullOrEmpty(text)) return null; return count > 2 ? text.Remove(3) : Cut(text); }
+    public string EditedTestGetsOtherArm() => Keeps(5) ? Cut(text) : text.Remove(3);
+
+    public void ConstantRulesOut() => Show(false);
+    public void ConstantRulesIn() => Show(true);
+    public void ConstantIsPassedOn() => ShowThrough(1, false);
+    public void ConstantTurns() => ShowThrough(1, true);
+    public void ConstantBecomesVariable() => Show(count > 0);
+    public void OneOfTwoConstantsRulesIn() { Show(false); Show(true); }
+    public void ConstantPicksOtherCase() { ShowAs(0); ShowAs(1); ShowAs(3); }
+    public void ConstantPicksTheCase() => ShowAs(2);
+    public void ConstantIsAtTheBound() => ShowUpTo(2);
+    public void ConstantIsPastTheBound() => ShowUpTo(3);
+    public void ConstantIsOverwritten() => ShowAnyway(false);
+    public void ConstantKeepsItOutOfRecursion() => Walk(count, true);
+
+    public byte[] FillsThroughHolder() { if (shelf.Block == null) FillShelf(); return shelf.Block; }
+    public byte[] HolderFillsNothing() { if (shelf.Block == null) Dump(); return shelf.Block; }
+
+    [MethodImpl(NoInlining)] private static void Ping(int left) { if (left == 0) return; Keep(new byte[100]); Pong(left - 1); Keep(null); }
+    [MethodImpl(NoInlining)] private static void Pong(int left) { Ping(left); Keep(null); }
+    [MethodImpl(NoInlining)] private void MakeBlock() => Keep(new byte[count]);
+    [MethodImpl(NoInlining)] private void MakeBlockOver(int level) { if (level == 1) Keep(new byte[count]); Keep(name); }
+    [MethodImpl(NoInlining)] private void MakeBlockIf(bool logs, int level) { if (logs && level == 1) Keep(new byte[count]); Keep(name); }
+    [MethodImpl(NoInlining)] private static void MakeTwenty() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
+    [MethodImpl(NoInlining)] private static void Walk(int left, bool isTop) { if (isTop) Keep(new byte[100]); if (left > 0) Walk(left - 1, false); Keep(null); }
+#else
+    public void MovesIntoMutualRecursion() => Keep(new byte[100]);
+    public void LoopBecomesMutualRecursion() { for (int i = 0; i < count; i++) Keep(new byte[100]); }
+    public void LeavesOuterTest() { if (IsLogging()) { if (Keeps(0)) Keep(new byte[count]); } Keep(text); }
+    public void CallLeavesOuterTest() { if (verbose && Keeps(0)) Keep(Cut(text)); Keep(text); }
+    public void CalleeWithLoopLeavesItsTest() { if (IsLogging()) DumpEach(count); Keep(text); }
+    public void CalleeWithTestLeavesOtherTest() { if (IsLogging()) DumpIfKeeps(); Keep(text); }
+    public void LeavesItsTestAndIsExtracted() { if (IsLogging()) Keep(new byte[count]); Keep(text); }
+    public void LeavesOuterTestAndIsExtracted() { if (IsLogging()) { if (bias == 1) Keep(new byte[count]); Keep(name); } Keep(text); }
+    public void IsExtractedWithItsTests() { if (IsLogging() && bias == 1) Keep(new byte[count]); Keep(name); Keep(text); }
+    public void LeavesItsTestForOtherCall() { if (IsLogging()) Keep(text.Substring(3)); Keep(text); }
+    public void LeavesTestForListener() { listener?.Invoke(new byte[count]); Keep(text); }
+    public byte[] LookUpGoes() { if (blocks.TryGetValue(count, out byte[] block)) return block; return new byte[count]; }
+    public byte[] OwnLookUpGoes() { if (TryKnown(out byte[] block)) return block; return new byte[count]; }
+    public void NeedlessNullTestGoes() { if (text != null) Keep(new byte[text.Length]); Keep(name); }
+    public void RepeatedTestGoes() { if (count > 2) { Keep(text); if (count > 2) Keep(new byte[count]); } Keep(name); }
+    public void TestOfNewObjectGoes() { var made = new object(); Keep(made); if (made != null) Keep(new byte[count]); Keep(name); }
+    public void ConstantTestIsInlinedByHand() => Show(true);
+    public byte[] CasesChangePlaces() { if (IsLogging()) return Nothing(); if (Keeps(0)) return new byte[count]; return null; }
+
+    public void LoopGrows() { for (int i = 0; i < 10; i++) Keep(new byte[100]); }
+    public void LoopGrowsByOne() { for (int i = 0; i < 10; i++) Keep(Cut(text)); }
+    public void LoopInNewCalleeGrows() { for (int i = 0; i < 10; i++) Keep(new byte[100]); }
+    public void LoopShrinks() { for (int i = 0; i < 10; i++) Keep(new byte[100]); }
+    public void LoopIsTurnedRound() { for (int i = 0; i < 10; i++) Keep(new byte[100]); }
+    public void LoopTakesLongerSteps() { for (int i = 0; i < 10; i++) Keep(new byte[100]); }
+    public void LoopsAreJoined() { for (int i = 0; i < 10; i++) Keep(new byte[100]); for (int i = 0; i < 10; i++) Keep(new byte[100]); }
+    public void StatementsAreRolled() { Keep(new byte[100]); Keep(new byte[100]); Keep(new byte[100]); Keep(new byte[100]); Keep(new byte[100]); }
+    public void CallsAreRolled() { Keep(Cut(text)); Keep(Cut(name)); Keep(Cut(text)); }
+    public void StatementsAreRolledWithOneMore() { Keep(Cut(text)); Keep(Cut(name)); }
+    public void ArmsAreRolled() { if (count > 2) Keep(new byte[100]); else { Keep(new byte[101]); Keep(text); } }
+    public void LoopIsUnrolledByHand() { for (int i = 0; i < 3; i++) Keep(Cut(text)); }
+
+    public string ArmBehindEditedTest() { if (bias == 1 && Keeps(0)) return Cut(text); return name; }
+    public string ArmBehindEditedGuard() { if (text == null) return null; return Cut(text); }
+    public string EditedTestGetsOtherArm() => Keeps(4) ? Cut(text) : text;
+
+    public void ConstantRulesOut() { }
+    public void ConstantRulesIn() { }
+    public void ConstantIsPassedOn() { }
+    public void ConstantTurns() => ShowThrough(1, false);
+    public void ConstantBecomesVariable() => Show(false);
+    public void OneOfTwoConstantsRulesIn() { }
+    public void ConstantPicksOtherCase() { }
+    public void ConstantPicksTheCase() { }
+    public void ConstantIsAtTheBound() { }
+    public void ConstantIsPastTheBound() { }
+    public void ConstantIsOverwritten() { }
+    public void ConstantKeepsItOutOfRecursion() => Keep(new byte[100]);
+
+    public byte[] FillsThroughHolder() => shelf.Block;
+    public byte[] HolderFillsNothing() => shelf.Block;
+#endif
+
+    [MethodImpl(NoInlining)] private void DumpIfKeeps() { if (Keeps(0)) Keep(new byte[count]); Keep(name); }
+    [MethodImpl(NoInlining)] private byte[] Nothing() => absent;
+}
