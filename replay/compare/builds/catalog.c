@@ -171,6 +171,7 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
             note_way_in(method);
         if (tier_is_osr(tier) && method->way_in != NULL)
             osr_find_reach(&method->way_in->osr_reach, layout, context);
+        method->osr_entry = tier_is_osr(tier) ? osr_find_entry(layout, context) : (struct osr_entry){0};
         free(method->name);
         method->name = must_duplicate(context_method_name(context, &reading->text));
         method->number = entry->number;

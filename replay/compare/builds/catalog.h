@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/compare/builds/outline.h"
+#include "replay/compare/changes/osr.h"
 #include "replay/compare/pipeline.h"
 
 // Of the code, once it has been replayed.
@@ -48,6 +49,7 @@ struct method_entry {
     struct method_entry *partner;
     // Where its code is for OSR: the unoptimised code, which alone has what comes before the loop. Or NULL.
     struct method_entry *way_in;
+    struct osr_entry osr_entry;
     struct buffer osr_reach; // of a way in: see osr_find_reach
     bool costs_otherwise;    // than its partner, although their code is the same
 };

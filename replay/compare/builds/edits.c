@@ -14,6 +14,23 @@ static uint32_t find_first_change(const struct outline *base, const struct outli
     return 0;
 }
 
+// Optimised code need not look at every token, so only those count that both have names for.
+bool is_edited(const struct method_entry *diff)
+{
+    const struct outline *base = &diff->partner->outline;
+    bool differs = diff->is_rebuilt && (base->il_hash != diff->outline.il_hash ||
+                                        ((base->flags ^ diff->outline.flags) & ~(uint32_t)EDIT_FORBIDS_INLINE) != 0);
+    uint32_t at = 0;
+    LIST_EACH (own, diff->outline.references) {
+        while (at < base->references.count && base->references.items[at].place < own->place)
+            at++;
+        differs = differs || (at < base->references.count && base->references.items[at].place == own->place &&
+                              mark_of(base->references.items[at].mention->name, NULL).whole !=
+                                  mark_of(own->mention->name, NULL).whole);
+    }
+    return differs;
+}
+
 void note_edits(struct circumstances *circumstances, const struct catalog *catalog)
 {
     for (size_t i = 0; i < catalog->methods.count; i++) {

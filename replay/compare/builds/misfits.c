@@ -128,6 +128,16 @@ static void alert_to_tiers(struct setup *setup, const struct catalog catalogs[SI
                     "No optimised method was compared. Build with -c Release, and give a short run --all-methods.");
 }
 
+void alert_to_unseen_edits(struct setup *setup, const struct method_entry *first, size_t count)
+{
+    setup_alert(setup, ALERT_FAILS_GATE,
+                "%zu changed %s another tier on each side, and so %s not compared. %s is %s in base and %s%s in diff. "
+                "Record both sides with --all-methods, or compare the assemblies.",
+                count, count == 1 ? "method has" : "methods have", count == 1 ? "was" : "were", first->name,
+                tier_name(first->partner->tier), tier_name(first->tier),
+                first->tier == first->partner->tier ? " from another loop" : "");
+}
+
 void alert_to_misfits(struct setup *setup, const struct catalog catalogs[SIDE_COUNT])
 {
     bool has_empty_side = false;

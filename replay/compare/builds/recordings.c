@@ -219,13 +219,22 @@ static bool add_pair(struct pipeline *pipeline, struct method_entry *diff, struc
     return pipeline_add(pipeline, pair, &comparison, error);
 }
 
-// OSR code lacks what comes before its loop. So a method that was edited is compared a second time.
+static bool has_ways_in(const struct circumstances *circumstances, const struct method_entry *method)
+{
+    const struct method_entry *base = method->partner->way_in, *diff = method->way_in;
+    return base != NULL && diff != NULL && base->summary != NULL && diff->summary != NULL && base->tier == diff->tier &&
+           !circumstances->jit_differs;
+}
+
+// OSR code lacks what comes before its loop. So a method that was edited is compared a second time: all of it, if the
+// sides' OSR code starts in different loops.
 static bool add_ways_in(struct pipeline *pipeline, const struct method_entry *method, struct error *error)
 {
     struct method_entry *base = method->partner->way_in, *diff = method->way_in;
-    if (base == NULL || diff == NULL || base->summary == NULL || diff->summary == NULL || base->tier != diff->tier ||
-        base->fingerprint.code_hash == diff->fingerprint.code_hash || pipeline->circumstances->jit_differs)
+    if (!has_ways_in(pipeline->circumstances, method) || base->fingerprint.code_hash == diff->fingerprint.code_hash)
         return true;
+    if (!osr_entries_agree(method->osr_entry, method->partner->osr_entry))
+        base->osr_reach.size = diff->osr_reach.size = 0;
     diff->partner = base;
     return add_pair(pipeline, diff, error);
 }
@@ -241,6 +250,8 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs
     const struct catalog *catalog = &catalogs[side];
     struct result *result = pipeline->result;
     struct text_list *unpaired = &result->only[side];
+    const struct method_entry *unseen = NULL;
+    size_t unseen_count = 0;
     result->damaged += catalog->damaged;
     result->side_runs[side] = catalog->tally.totals;
     result->lacks_sampled_calls |= catalog->lacks_sampled_calls;
@@ -251,11 +262,17 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs
             continue;
         bool lacks_code = method->fingerprint.lacks_code ||
                           (partner != NULL ? partner->fingerprint.lacks_code : method->lacks_counterpart_code);
-        if (partner != NULL && !lacks_code && pair_is_comparable(catalogs, method)) {
-            if (side == SIDE_DIFF && !(add_pair(pipeline, method, error) && add_ways_in(pipeline, method, error)))
-                return false;
+        bool has_same_tier = partner != NULL && !lacks_code && pair_is_comparable(catalogs, method);
+        bool is_compared = has_same_tier && osr_entries_agree(method->osr_entry, partner->osr_entry);
+        if (side == SIDE_DIFF && has_same_tier &&
+            !((!is_compared || add_pair(pipeline, method, error)) && add_ways_in(pipeline, method, error)))
+            return false;
+        if (is_compared)
             continue;
-        }
+        if (side == SIDE_DIFF && partner != NULL && !lacks_code && !catalogs_are_whole(catalogs) &&
+            !(has_same_tier && has_ways_in(pipeline->circumstances, method)) && is_edited(method) &&
+            unseen_count++ == 0)
+            unseen = method;
         if (partner == NULL && !lacks_code)
             text_list_add_safe(unpaired, method->name);
         else if (side == SIDE_DIFF && !lacks_code)
@@ -264,6 +281,8 @@ static bool add_methods(struct pipeline *pipeline, const struct catalog catalogs
         // Any context may be the one that carries its run's total.
         sample_tally_add(&result->samples, (struct span){method->samples.bytes, method->samples.size});
     }
+    if (unseen != NULL)
+        alert_to_unseen_edits(&result->setup, unseen, unseen_count);
     LIST_SORT(*unpaired, by_text);
     return true;
 }

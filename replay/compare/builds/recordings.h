@@ -12,6 +12,8 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
 
 // `catalog` is the diff's, and is paired.
 void note_edits(struct circumstances *circumstances, const struct catalog *catalog);
+// Whether a paired method of the diff has other IL, or names another method or type in it. Its tier has no bearing.
+bool is_edited(const struct method_entry *diff);
 
 // uncompiled.c
 
@@ -34,6 +36,8 @@ enum pool_ending find_suspects(struct pipeline *pipeline, struct error *error);
 
 // Adds an alert for each way in which the sides are not fit to be compared. The catalogs are paired.
 void alert_to_misfits(struct setup *setup, const struct catalog catalogs[SIDE_COUNT]);
+// For so many edited methods whose tiers kept them from being compared.
+void alert_to_unseen_edits(struct setup *setup, const struct method_entry *first, size_t count);
 void alert_to_other_jit(struct setup *setup, const struct chosen_jit *jit, const struct catalog *catalog,
                         enum side side);
 // Appends those features of the processor that only one side has, if it is clear that there are any.

@@ -37,6 +37,22 @@ void osr_find_reach(struct buffer *reach, const struct interface_layout *layout,
     LIST_FREE(starts);
 }
 
+struct osr_entry osr_find_entry(const struct interface_layout *layout, const struct context *context)
+{
+    struct packet requests = packet_named(layout, context, "compileMethod");
+    struct row request = packet_value(&requests, 0);
+    struct span il = row_blob(&request, "info.il");
+    struct buffer reach = {0};
+    osr_find_reach(&reach, layout, context);
+    struct osr_entry entry = {0};
+    struct instruction it;
+    for (size_t at = 0; at < il.size && il_decode(il, at, &it); at = it.end)
+        for (uint32_t i = 0, target; il_branch_target(il, &it, i, &target); i++)
+            entry.loops[reach.bytes[at]] += target <= at;
+    buffer_free(&reach);
+    return entry;
+}
+
 // Nothing is inlined there, so every offset is the method's own.
 static bool is_left_out(const struct change *change, const struct explanation *unoptimized, struct span reach)
 {

@@ -1,9 +1,9 @@
 // Two sites can be of one class of how often they run, though one runs far less. The ways to them tell.
 #include <sys/param.h>
 
+#include "replay/compare/changes/keyed_sites.h"
 #include "replay/compare/changes/ledger.h"
 #include "replay/compare/changes/marked_explanation.h"
-#include "replay/compare/changes/keyed_sites.h"
 #include "replay/compare/changes/ways.h"
 
 enum {
@@ -114,7 +114,8 @@ static uint32_t most_together(const struct group *group, bool surely)
     LIST_EACH (one, *group) {
         uint32_t count = 0;
         LIST_EACH (other, *group)
-            count += !other->entry->is_merged && !sights_exclude(group->reach, &one->entry->sight, &other->entry->sight) &&
+            count += !other->entry->is_merged &&
+                     !sights_exclude(group->reach, &one->entry->sight, &other->entry->sight) &&
                      (!surely || (one->way.is_sure && other->way.is_sure && way_includes(&one->way, &other->way)));
         most = MAX(most, count);
     }
@@ -193,11 +194,11 @@ static void count_rounds(struct group groups[SIDE_COUNT])
     }
 }
 
-static void weigh(struct group groups[SIDE_COUNT])
+static void weigh(struct group groups[SIDE_COUNT], enum site_kind kind)
 {
     match(groups, has_same_way, false);
     count_rounds(groups);
-    if (groups[SIDE_DIFF].items->entry->sight.site.kind != SITE_ALLOCATION || !has_more_flow(groups))
+    if (kind != SITE_ALLOCATION || !has_more_flow(groups))
         return;
     match(groups, has_narrower_way, false);
     match(groups, has_left_test, true);
@@ -229,7 +230,7 @@ void ledger_weigh_ways(struct ledger_side sides[SIDE_COUNT], const struct reach 
                 LIST_ADD(groups[side]) = (struct member){entry, way_to(&reaches[side], &entry->sight), false};
             }
         }
-        weigh(groups);
+        weigh(groups, sides[SIDE_DIFF].items[found[SIDE_DIFF].items->index].sight.site.kind);
     }
     LIST_FREE(groups[SIDE_BASE]);
     LIST_FREE(groups[SIDE_DIFF]);

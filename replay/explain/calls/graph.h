@@ -27,8 +27,8 @@ struct summary_site {
 };
 
 struct walk_marks {
-    uint32_t walk;                    // the last that came to a method
-    uint8_t seen[HOW_OFTEN_COUNT][4]; // in it: the fresh arguments and a bit more, by how it was visited
+    uint32_t walk;                     // the last that came to a method
+    uint8_t seen[HOW_OFTEN_COUNT][4];  // in it: the fresh arguments and a bit more, by how it was visited
     uint8_t passes[TRACKED_ARGUMENTS]; // the constants that all those visits had
 };
 

@@ -249,6 +249,14 @@ static void list_enums_of_token(struct enum_list *list, const struct subject *to
             if (strspn((const char *)argument.bytes, "abcdefghijklmnopqrstuvwxyz") < argument.size ||
                 (has_places && can_underlie_enum(argument)))
                 list_enums_of_argument(list, argument, true);
+    // Nor does it say how an inlinee got its arguments from another inlinee, so any of that one's may be it.
+    struct subjects calls = handles_subjects(list->handles, SUBJECTS_ARRAY_TOKENS, token->exact);
+    LIST_EACH (call, calls)
+        if (spec.size + of_call.size == 0 && list->written == 0 && call->exact != token->exact &&
+            list->calls_followed++ < CALLS_FOLLOWED_LIMIT) {
+            list->seen = 0;
+            list_enums_of_token(list, call);
+        }
     list_enums_of_spec(list, token, spec, false);
     for (uint32_t i = 0; token->known.kind == NUMBER_METHOD && (argument = passed_argument(token, true, i)).size > 0;
          i++)

@@ -18,8 +18,8 @@ static const char *opcode_of(const struct values *values, const struct value *st
     const struct trace *trace = values->statements->trace;
     const struct il_body *body = &trace->il.bodies.items[trace->nodes.items[step->node].body];
     struct instruction instruction;
-    il_decode((struct span){body->original, body->size}, step_op(values->statements, value_number(values, step))->offset,
-              &instruction);
+    il_decode((struct span){body->original, body->size},
+              step_op(values->statements, value_number(values, step))->offset, &instruction);
     return instruction.name;
 }
 
@@ -55,7 +55,8 @@ static bool is_taken(const struct values *values, const struct value *branch, in
 {
     if (branch->relation < IS_LESS)
         return (left == right) == (branch->relation == IS_ZERO || branch->relation == IS_EQUAL);
-    return left == right ? opcode_of(values, branch)[strlen("bl")] == 'e' : (left < right) == (branch->relation == IS_LESS);
+    return left == right ? opcode_of(values, branch)[strlen("bl")] == 'e'
+                         : (left < right) == (branch->relation == IS_LESS);
 }
 
 // Adds the constants for which the edge is not taken, if its branch tests an argument.
@@ -65,7 +66,8 @@ static void rule_out_on(const struct paths *paths, const struct il_edge *edge, u
     const struct il_block *from = &paths->blocks.all.items[edge->ends[BACKWARD]];
     const struct value *branch = &values->all.items[from->end - 1];
     uint8_t tested = branch->action == DOES_BRANCH ? value_as_passed(values, value_operand(values, branch, 0)) : 0;
-    if (tested < PASSES_ARGUMENT || tested == PASSES_ANYTHING || paths->blocks.all.items[edge->ends[FORWARD]].is_catch ||
+    if (tested < PASSES_ARGUMENT || tested == PASSES_ANYTHING ||
+        paths->blocks.all.items[edge->ends[FORWARD]].is_catch ||
         paths->blocks.all.items[edge->ends[FORWARD]].is_finally)
         return;
     uint16_t *constants = &ruled_out[tested - PASSES_ARGUMENT];
@@ -118,7 +120,8 @@ static int64_t rounds_of(const struct values *values, const struct value *branch
     const struct value *end = original_of(values, value_operand(values, branch, 1)), *start = NULL, *sum = NULL;
     if (branch->relation < IS_LESS || counter == NONE || !is_integer(values, end))
         return 0;
-    for (uint32_t link = values->all.items[counter].first_source; link != NONE; link = values->sources.items[link].next) {
+    for (uint32_t link = values->all.items[counter].first_source; link != NONE;
+         link = values->sources.items[link].next) {
         const struct value *source = &values->all.items[values->sources.items[link].value];
         const struct value **part = source->action == DOES_SUM ? &sum : &start;
         if (*part != NULL)

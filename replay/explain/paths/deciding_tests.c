@@ -141,7 +141,8 @@ static bool add_edge(const struct paths *paths, const struct il_edge *edge, stru
     const struct il_block *from = &blocks->all.items[edge->ends[BACKWARD]];
     const struct il_edge *past = il_edge_at(blocks, from->first_edge[FORWARD]);
     bool is_case = paths->values.all.items[from->end - 1].relation == IS_UNRELATED && edge != past;
-    uint64_t answer = hash_pair(test.relation, is_case ? (uint64_t)(il_edge_at(blocks, past->next[FORWARD]) - edge) + 1 : 0);
+    uint64_t answer =
+        hash_pair(test.relation, is_case ? (uint64_t)(il_edge_at(blocks, past->next[FORWARD]) - edge) + 1 : 0);
     struct term left = term_of(&paths->memory, test.value), right = term_of(&paths->memory, test.other);
     struct condition *all = &approach->condition;
     *all = (struct condition){{(uint16_t)(all->left.sum + left.sum + answer), all->left.arguments | left.arguments},

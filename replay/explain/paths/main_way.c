@@ -40,9 +40,9 @@ static bool is_given(const struct paths *paths, uint32_t value, bool or_field, u
     LIST_EACH (each, origins) {
         const struct value *origin = *each;
         enum action action = origin->action;
-        bool is_length = action == DOES_LENGTH || (action == DOES_CALL && origin->operand_count == 1 &&
-                                                   origin->site != NULL && origin->site->call.is_intrinsic &&
- (depth == 0 || value_has_receiver(origin)));
+        bool is_length =
+            action == DOES_LENGTH || (action == DOES_CALL && origin->operand_count == 1 && origin->site != NULL &&
+                                      origin->site->call.is_intrinsic && (depth == 0 || value_has_receiver(origin)));
         if (is_length)
             return true;
         if (action == DOES_CONSTANT && !is_plain_answer(paths, origin, depth))

@@ -88,8 +88,8 @@ struct path {
     uint8_t may_fill;       // a bit for each of its innermost guards whose object a call is given, or can find itself
     bool ends_guarded_code; // if its callee never returns
     bool is_returned;       // by the compiled method, or through one of its arguments
-    uint8_t owners[TRACKED_ARGUMENTS]; // of a call's arguments
-    uint8_t passes[TRACKED_ARGUMENTS]; // likewise
+    uint8_t owners[TRACKED_ARGUMENTS];     // of a call's arguments
+    uint8_t passes[TRACKED_ARGUMENTS];     // likewise
     uint16_t ruled_out[TRACKED_ARGUMENTS]; // for each of the method's arguments, the constants that never lead here
     bool has_sure_conditions; // or else they are only those that all the operations which it may be have in common
     bool has_open_loop;       // around it, whose rounds are not known
@@ -97,10 +97,10 @@ struct path {
     uint32_t rounds;                                 // of the loops around it that count to a constant
     struct condition conditions[TRACKED_CONDITIONS]; // the innermost first
     struct term given[TRACKED_ARGUMENTS];            // to a call
-    bool surely_allocates; // in a known method that otherwise does so only sometimes
-    uint32_t arm;          // the branch that decides whether it runs, but for its guards; or NONE
-    uint32_t receiver;     // of a call: 0 for none and for the method's own first argument, or see memory_object
-    spot emptied;          // a lazy field that it finds empty in each call, or 0
+    bool surely_allocates;                           // in a known method that otherwise does so only sometimes
+    uint32_t arm;      // the branch that decides whether it runs, but for its guards; or NONE
+    uint32_t receiver; // of a call: 0 for none and for the method's own first argument, or see memory_object
+    spot emptied;      // a lazy field that it finds empty in each call, or 0
 };
 
 // `fresh_arguments` has a bit for each argument that points to something new, in which nothing is filled yet.

@@ -71,10 +71,9 @@ def test_another_instantiation_is_a_difference(jitrr, record):
     changed = "Enums Grid Rows Kind Variable Order Partner Inner Array Is Call Interface Static Token Tokens"
     changed += " Virtual Bound InlinedToken InlinedKind InlinedGrid InlinedRows InlinedIs"
     changed += " Nested Places InlinedArgument InlinedOfClass InlinedFirst InlinedMixed Kept KeptInInlinee"
+    changed += " InlinedTwice InlinedWrapped"
     if record.place in PRECOMPILED:  # crossgen2 gives no signatures for an inlinee's tokens
         different -= {f"Twins:{name}" for name in ("SameTwice", "SameWrapped", "SameMixed")}
-    else:
-        changed += " InlinedTwice InlinedWrapped"
     assert different == {f"Twins:{name}" for name in changed.split()}
 
 

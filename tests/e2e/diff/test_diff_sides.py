@@ -132,3 +132,62 @@ def test_each_part_of_an_osr_method_is_compared_once_in_its_best_code(jitrr, csh
         if site["kind"] == "allocation"
     ]
     assert sorted(new) == [("System.Byte", True), ("System.Int16", False), ("System.Int64", False), ("int[]", False)]
+
+
+TIERING = """using System.Runtime.CompilerServices;
+public static class Tiering {
+    public static object Last;
+    static int Twice(int x) => 2 * x;
+    static void Keep(int x) { }
+    static void Box(int x) => Last = x;
+#if AFTER
+    [MethodImpl(8)] static void Edited(int x) => Box(x);
+#else
+    [MethodImpl(8)] static void Edited(int x) => Keep(x);
+#endif
+    [MethodImpl(8)] static int Steady(int x) => Twice(x);
+    [MethodImpl(8)] static long Loops(int first, int second) {
+        long total = 0;
+        for (int i = 0; i < first; i++) total += Heavy(i);
+        for (int i = 0; i < second; i++) total += Twice(i);
+#if AFTER
+        Last = (short)total;
+#endif
+        return total;
+    }
+    [MethodImpl(8)] static int Heavy(int x) { Last = x < 0 ? new byte[-x] : null; return x % 7; }
+    public static void Main(string[] args) {
+        Edited(1);
+        Steady(1);
+        Loops(args[0] == "first" ? 1000000 : 1, args[0] == "first" ? 1 : 1000000);
+    }
+}"""
+
+
+@pytest.fixture(scope="module")
+def tiered(jitrr, csharp, tmp_path_factory):
+    """Runs whose OSR code starts in the second loop and in the first, and one without tiers."""
+
+    def record(loop, *flags, **env):
+        path = tmp_path_factory.mktemp("tiered") / "run.mch"
+        program = csharp(TIERING, name="app", flags=list(flags))
+        jitrr("collect", "-o", path, "--method", "Tiering:*", "--", *program.command, loop, env=env)
+        return path
+
+    return record("second"), record("first", "-define:AFTER"), record("first", "-define:AFTER", DOTNET_TC_QuickJit=0)
+
+
+def test_osr_code_from_different_loops_gives_way_to_the_unoptimised_code(jitrr, tiered):
+    result = jitrr.json("diff", *tiered[:2], "--method", "Tiering:Loops", "--fail-on-new", "all", status=2)
+    [method] = result["methods"]
+    assert "Tier0" in method["tier"] and [each["diff_tier"] for each in result["other_tier"]] == ["Tier1-OSR"]
+    assert [site["type"] for site in method["new"] if site["kind"] != "write_barrier"] == ["System.Int16"]
+
+
+def test_a_method_at_another_tier_fails_a_gate_if_it_changed(jitrr, tiered):
+    def alerts(name):
+        result = jitrr.json("diff", tiered[0], tiered[2], "--method", f"Tiering:{name}", status=None)
+        assert len(result["other_tier"]) == 1
+        return [alert for alert in result["alerts"] if "changed method has another tier" in str(alert)]
+
+    assert "Tiering:Edited" in str(alerts("Edited")) and alerts("Steady") == []
