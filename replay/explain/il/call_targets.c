@@ -17,13 +17,13 @@ static uint64_t receiver_field(const struct values *values, uint32_t step)
     return origins.count < ORIGIN_LIMIT ? field : 0;
 }
 
-// The method that the receiver's declared class has for the call, or 0.
+// The method that the receiver's declared class has for the call, or 0. The JIT asks for it before any guess.
 static uint64_t inherited_method(const struct trace *trace, const struct il_site *call)
 {
+    uint64_t earliest = 0;
     for (uint32_t at = call->first_callee; at != NONE; at = trace->callees.items[at].next)
-        if (trace->callees.items[at].was_found)
-            return trace->callees.items[at].method;
-    return 0;
+        earliest = trace->callees.items[at].was_found ? trace->callees.items[at].method : earliest;
+    return earliest;
 }
 
 static int by_key(const void *left, const void *right)

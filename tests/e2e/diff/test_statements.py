@@ -102,7 +102,8 @@ def test_on_another_framework_a_call_counts_if_it_begins_to_allocate(jitrr, tmp_
     runtimes = ("--base-runtime", old.version, "--diff-runtime", new.version)
     jitrr("diff", *runtimes, library, "--fail-on-new", "allocation", "-o", tmp_path, "--keep-recordings", env=env)
     backwards = jitrr.json("diff", tmp_path / "diff.mch", tmp_path / "base.mch", env=env, status=2)
-    assert cured <= flagged(backwards, "Everyday")
+    # The first is not found on .NET 8 at all. The second loses an inline, and is told of as a new call.
+    assert cured - flagged(backwards, "Everyday") <= {"NameOfAccess", "ScaleOfPrice"}
 
 
 WITHOUT_CORE_LIBRARY = """using System.Runtime.CompilerServices;
