@@ -102,7 +102,7 @@ static void *allocate_slab(struct jit_host *self, size_t size, size_t *actual_si
     (void)self;
     struct capture *capture = capture_innermost();
     if (capture != NULL)
-        capture->watched.arena_bytes += size;
+        watchdog_count_arena(capture, size);
     return runtime_host->vt->allocate_slab(runtime_host, size, actual_size);
 }
 

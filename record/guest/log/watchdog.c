@@ -6,7 +6,10 @@ enum {
     OVERDUE_BYTES = 64 << 20,
     // A JIT fills some tens of megabytes in this time.
     TICK_MILLISECONDS = 20,
-    IDLE_TICKS_BEFORE_SLEEP = 5,
+    // Each waking costs as much as a few small compiles. So ticks are longer until one has lasted, or is large.
+    CALM_TICK_MILLISECONDS = 150,
+    LARGE_BYTES = OVERDUE_BYTES / 4,
+    IDLE_TICKS_BEFORE_SLEEP = 1,
 };
 
 // A compile is saved anew when it has grown by this factor, since the JIT may have asked more.
@@ -57,15 +60,22 @@ static void save_if_overdue(struct capture *capture, uint32_t compile)
     call_log_hand_back(&capture->log);
 }
 
-static bool look_at_compiles(void)
+enum finding {
+    FOUND_NOTHING,
+    FOUND_ORDINARY,
+    FOUND_SUSPECT,
+};
+
+static enum finding look_at_compiles(void)
 {
-    bool found = false;
+    enum finding found = FOUND_NOTHING;
     for (struct capture *capture = captures; capture != NULL; capture = capture->watched.next) {
         uint32_t compile = capture->watched.compile;
         if (compile != 0) {
+            bool is_suspect = capture->watched.measured == compile || capture->watched.arena_bytes >= LARGE_BYTES;
+            found = is_suspect || found == FOUND_SUSPECT ? FOUND_SUSPECT : FOUND_ORDINARY;
             measure(capture, compile);
             save_if_overdue(capture, compile);
-            found = true;
         }
     }
     return found;
@@ -73,9 +83,15 @@ static bool look_at_compiles(void)
 
 static void *keep_watch(void *unused)
 {
+    enum finding found = FOUND_NOTHING;
     for (unsigned idle = 0;;) {
-        thread_sleep(TICK_MILLISECONDS * 1000);
-        idle = look_at_compiles() ? 0 : idle + 1;
+        bool was_rung = false;
+        if (found == FOUND_SUSPECT)
+            thread_sleep(TICK_MILLISECONDS * 1000);
+        else
+            was_rung = bell_wait_for(&wake_up, CALM_TICK_MILLISECONDS);
+        found = look_at_compiles();
+        idle = was_rung || found != FOUND_NOTHING ? 0 : idle + 1;
         // The last look is for a compile that began just then, and so did not wake it.
         if (idle == IDLE_TICKS_BEFORE_SLEEP) {
             is_awake = false;
@@ -108,6 +124,13 @@ void watchdog_watch(struct capture *capture)
         bell_init(&wake_up);
         own_thread_start("jitrr watchdog", keep_watch);
     }
+}
+
+void watchdog_count_arena(struct capture *capture, size_t size)
+{
+    uint64_t before = atomic_fetch_add(&capture->watched.arena_bytes, size);
+    if (before < LARGE_BYTES && before + size >= LARGE_BYTES && capture->watched.compile != 0)
+        bell_ring(&wake_up);
 }
 
 void watchdog_restart(void)

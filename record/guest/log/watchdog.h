@@ -22,5 +22,7 @@ struct watched {
 void watchdog_enlist(struct capture *capture);
 // On the compiling thread, just before the JIT is called.
 void watchdog_watch(struct capture *capture);
+// On the same thread, when the JIT takes memory from its host.
+void watchdog_count_arena(struct capture *capture, size_t size);
 // For a forked child.
 void watchdog_restart(void);
