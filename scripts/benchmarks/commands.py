@@ -30,7 +30,7 @@ def sizes(bench: Bench) -> list[str]:
 
 
 def library(size: str) -> Path:
-    return dotnet.sdk_folder() / LIBRARIES[size]
+    return Path(dotnet.sdk_folder(), LIBRARIES[size])
 
 
 def environment(bench: Bench) -> dict[str, str]:

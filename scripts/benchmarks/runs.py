@@ -83,7 +83,7 @@ def run(command: Command) -> Run:
     words = [str(word) for word in command.words]
     env = os.environ | command.env
     with tempfile.TemporaryFile("w+", errors="replace") as log:
-        stdout = log if command.keeps_output else subprocess.DEVNULL
+        stdout = log.fileno() if command.keeps_output else subprocess.DEVNULL
         start = time.perf_counter()
         with subprocess.Popen(words, env=env, stdin=subprocess.DEVNULL, stdout=stdout, stderr=log) as process:
             watcher = MemoryWatcher(process.pid)
