@@ -10,6 +10,7 @@
 
 struct reading {
     struct catalog *catalog;
+    struct inputs *inputs;
     uint64_t run_id; // of the last context
     struct buffer text;
 };
@@ -73,9 +74,6 @@ static void note_modules(struct reading *reading, const struct notes *notes)
             continue;
         *(struct guid *)string_row_value(string_table_add(&reading->catalog->modules, each.assembly),
                                          sizeof(struct guid)) = each.module.id;
-        // A rule that is misspelt is told of, whether or not its method is replayed.
-        if (reading->catalog->graph.rules->symbols != NULL)
-            rulebook_module(reading->catalog->graph.rules, &each);
     }
 }
 
@@ -186,31 +184,44 @@ static bool add_context(struct reading *reading, const struct entry *entry, stru
     return true;
 }
 
+// For every context, whatever the filter takes.
+static bool offer_context(void *state, struct entry *entry, struct error *error)
+{
+    (void)error;
+    const struct reading *reading = state;
+    struct call_graph *graph = &reading->catalog->graph;
+    const struct notes *notes = &entry->context.notes;
+    input_note_offset(&reading->inputs->items[entry->input - reading->inputs->items], entry->number, entry->offset);
+    call_graph_offer(graph, &entry->context, entry->number);
+    // A rule that is misspelt is told of, whether or not its method is replayed.
+    struct span rest = notes->sections[NOTE_DEFINITIONS];
+    for (struct method_definition each; graph->rules->symbols != NULL && definitions_next(notes, &rest, &each);)
+        reading->catalog->has_allowances |= rulebook_module(graph->rules, &each)->allows;
+    return true;
+}
+
 bool catalog_read(struct catalog *catalog, struct inputs *inputs, const struct filter *filter, notify_function *notify,
                   struct error *error)
 {
     struct selection selection = {.filter = *filter};
     struct reader *reader =
         reader_open(inputs, &(struct reader_options){.check = CHECK_INPUTS, .selection = &selection});
-    struct reading reading = {.catalog = catalog};
-    // A filter passes over the callees.
-    catalog->graph.has_offers = filter_is_empty(filter) && filter->tiers == 0;
+    struct reading reading = {catalog, inputs, .run_id = 0};
+    bool takes_all = filter_is_empty(filter) && filter->tiers == 0;
+    catalog->graph.has_offers = true;
     enum read_result result;
     for (struct entry entry; (result = reader_next(reader, &entry, error)) == READ_CONTEXT || result == READ_DAMAGED;) {
         if (result == READ_DAMAGED) {
             notify("%s", error->text);
             catalog->damaged += entry.count;
-            continue;
-        }
-        if (!add_context(&reading, &entry, error))
+        } else if (!add_context(&reading, &entry, error) || (takes_all && !offer_context(&reading, &entry, error))) {
             break;
-        input_note_offset(&inputs->items[entry.input - inputs->items], entry.number, entry.offset);
-        if (catalog->graph.has_offers)
-            call_graph_offer(&catalog->graph, &entry.context, entry.number);
+        }
     }
     reader_close(reader);
     buffer_free(&reading.text);
-    return result == READ_END && call_graph_read_offers(&catalog->graph, inputs, error);
+    return result == READ_END && (takes_all || reader_visit(inputs, (struct reader_options){.warn = warning_ignore},
+                                                            offer_context, &reading, NULL, error));
 }
 
 bool catalog_was_made_by(const struct catalog *catalog, const struct chosen_jit *jit)

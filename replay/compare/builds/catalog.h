@@ -87,6 +87,7 @@ struct catalog {
     const struct interface_layout *layout; // of the first context
     bool lacks_subjects;                   // some context predates FEATURE_SUBJECTS
     bool is_lean;
+    bool has_allowances;                           // in the sources of any of its assemblies
     size_t subjects;                               // the methods that are no mere callees
     size_t paired_definitions, single_definitions; // a generic method counts once
     uint64_t damaged;

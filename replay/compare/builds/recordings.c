@@ -112,11 +112,15 @@ static void assess(struct circumstances *circumstances, struct setup *setup, con
     note_edits(circumstances, &catalogs[SIDE_DIFF]);
 }
 
-static void join_graphs(struct circumstances *circumstances, struct catalog catalogs[SIDE_COUNT])
+static void join_graphs(struct circumstances *circumstances, struct catalog catalogs[SIDE_COUNT], bool takes_shortcuts)
 {
+    // A comment may allow a site on one side alone.
+    bool shares = takes_shortcuts && !circumstances->jit_differs && !catalogs[SIDE_BASE].has_allowances &&
+                  !catalogs[SIDE_DIFF].has_allowances;
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         circumstances->graphs[side] = &catalogs[side].graph;
         catalogs[side].graph.is_lazy = true;
+        catalogs[side].graph.twin = shares ? &catalogs[SIDE_DIFF - side].graph : NULL;
         for (size_t i = 0; i < catalogs[side].methods.count; i++) {
             const struct method_entry *method = catalogs[side].methods.rows[i]->value;
             if (method->summary != NULL && method->partner != NULL)
@@ -346,7 +350,7 @@ enum pool_ending recordings_compare(struct pipeline *pipeline, struct chosen_jit
             alert_to_other_jit(setup, &jits[side], &catalogs[side], side);
         assess(&circumstances, setup, catalogs);
         warn_of_rules(setup, &rules[SIDE_DIFF]);
-        join_graphs(&circumstances, catalogs);
+        join_graphs(&circumstances, catalogs, !pipeline->takes_no_shortcuts);
         pipeline->circumstances = &circumstances;
         ending = compare_pairs(pipeline, catalogs, error);
         pipeline->circumstances = NULL;

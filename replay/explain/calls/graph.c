@@ -131,7 +131,6 @@ static void *copy_of(void *old, const void *items, size_t count, size_t size)
 static void summarize(struct summary *method, const struct explanation *explanation)
 {
     struct call_graph *graph = method->graph;
-    rulebook_remark(graph->rules, explanation);
     bool keeps_costs = !method->is_callee || (graph->rules != NULL && graph->rules->is_for_check);
     struct distinct_sites sites = explanation_distinct_sites(explanation, true);
     method->sites = must_resize(method->sites, sites.count, sizeof *method->sites);
@@ -162,8 +161,13 @@ static void summarize(struct summary *method, const struct explanation *explanat
 void call_graph_add(struct call_graph *graph, const struct explanation *explanation, const struct work_result *work)
 {
     struct summary *method = call_graph_method(graph, explanation->key);
-    if (explanation->key != 0 && take_context(method, work->context, work->number) && method->name == NULL)
-        summarize(method, explanation);
+    if (explanation->key == 0 || !take_context(method, work->context, work->number) || method->name != NULL)
+        return;
+    rulebook_remark(graph->rules, explanation);
+    summarize(method, explanation);
+    struct summary *twin = graph->twin != NULL ? call_graph_method(graph->twin, explanation->key) : NULL;
+    if (twin != NULL && twin->name == NULL && summaries_are_alike(method, twin))
+        summarize(twin, explanation);
 }
 
 static void take_from_framework(struct summary *method)
@@ -173,6 +177,7 @@ static void take_from_framework(struct summary *method)
     method->was_sought = true;
     if (explanation_unpack(&packed, &explanation)) {
         method->is_callee = true;
+        rulebook_remark(method->graph->rules, &explanation);
         summarize(method, &explanation);
         explanation_free(&explanation);
     }

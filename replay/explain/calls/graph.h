@@ -83,7 +83,8 @@ struct call_graph {
     bool is_lazy;    // a method is needed once its code is asked for, and what was found meanwhile is void
     uint32_t misses; // how often that was so
     uint32_t walks, searches;
-    struct rulebook *rules;      // may be NULL
+    struct rulebook *rules;  // may be NULL
+    struct call_graph *twin; // likewise; what is explained here serves there too, for a method that is alike in both
     struct framework *framework; // likewise; it has the callees that the recording lacks
 };
 
