@@ -253,7 +253,12 @@ static bool run(struct target *target, const struct run_plan *plan, struct strin
         return false;
     char *events = must_format("%s/events", recording.directory);
     struct text_list environment = trial_environment(dotnet, plan, &recording, events);
-    bool ran = trial_run(plan->rules, &(struct trial_setup){.environment = environment.items}, trial, error) &&
+    struct launch_settings settings = dotnet->launch;
+    settings.allow_list = plan->allow_list;
+    AUTO_FREE_BY(text_list_free) struct text_list words = way_in_command(&settings, plan->rules->command);
+    struct trial_rules rules = *plan->rules;
+    rules.command = words.items;
+    bool ran = trial_run(&rules, &(struct trial_setup){.environment = environment.items}, trial, error) &&
                recording_end(&recording, error) &&
                (trial->outcome == TRIAL_INTERRUPTED ||
                 ((!dotnet->launch.runtime || runtime_was_used(dotnet->launch.runtime, &recording, error)) &&

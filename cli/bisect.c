@@ -1,7 +1,5 @@
 #include "cli/bisect.h"
 
-#include <unistd.h>
-
 #include "cli/command.h"
 #include "cli/options/record_options.h"
 #include "record/launch/collect.h"
@@ -248,18 +246,18 @@ int bisect_main(int argc, char **argv)
         check_jit(&options.good_jit, "--good-jit", &options.runtime, &error);
 
     interrupts_catch();
-    bool created = access(options.output, F_OK) != 0;
+    bool created = !system_file_exists(options.output);
     char *scratch = NULL;
     if (is_ready && bundle_prepare(options.output, &error) && output_is_writable(options.json, &error))
         scratch = temporary_folder_make(&error);
     // The command may change its directory.
-    char *absolute = scratch ? realpath(scratch, NULL) : NULL;
+    char *absolute = scratch ? path_whole(scratch) : NULL;
     int status = scratch ? bisect_in(absolute ? absolute : scratch, &options) : cli_fail("%s", error.text);
     free(absolute);
     if (scratch)
         temporary_folder_remove(scratch);
     if (created)
-        rmdir(options.output); // if it is still empty
+        folder_remove(options.output); // if it is still empty
     runtime_free(&options.runtime);
     chosen_jit_free(&options.jit);
     chosen_jit_free(&options.good_jit);

@@ -1,5 +1,6 @@
 #include "cli/bisect.h"
 #include "cli/command.h"
+#include "record/launch/launch.h"
 #include "shared/support/text.h"
 
 enum {
@@ -125,16 +126,15 @@ static void tell_culprits(const struct inquiry *inquiry)
     tell_caveats(bisection);
 }
 
-// ilc puts the managed code in a section of this name.
+// ilc puts the managed code in a section of this name on Linux.
 static bool names_native_aot_program(char *const *words)
 {
     static const char section[] = "\0__managedcode";
     bool found = false;
     for (; *words && !found; words++) {
         AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
-        struct stat status;
-        found = stat(*words, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IXUSR) &&
-                file_read_whole(*words, &bytes, SIZE_MAX) &&
+        struct file_facts facts;
+        found = path_examine(*words, &facts) && facts.is_regular && file_read_whole(*words, &bytes, SIZE_MAX) &&
                 memmem(buffer_text(&bytes), bytes.size, section, sizeof section);
     }
     return found;
@@ -155,9 +155,10 @@ static void tell_no_runtime(const struct bisection *bisection, const struct bise
         puts("This is a Native AOT program, which runs no JIT, so there is no verdict. Give --aot a command that\n"
              "publishes it and then runs it:\n" AOT_EXAMPLE);
     else
-        puts("No .NET ran under the shim, so there is no verdict. The command must start the .NET process itself\n"
-             "and let LD_PRELOAD reach it: run jitrr inside the container, and have a script start a service.\n"
-             "For a Native AOT program, use --aot.");
+        printf("No .NET ran under the shim, so there is no verdict. The command must start the .NET process itself:\n"
+               "run jitrr inside the container, and have a script start a service.\n%s\n"
+               "For a Native AOT program, use --aot.\n",
+               way_in.advice);
 }
 
 static void tell_no_failure(const struct bisection *bisection, const struct bisect_options *options)

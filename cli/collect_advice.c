@@ -50,8 +50,10 @@ static void explain_nothing(const struct collect *result, const struct shares *s
         cli_message("nothing was recorded: neither crossgen2 nor ilc started its JIT. Publish with "
                     "-p:PublishReadyToRun=true or -p:PublishAot=true, and delete obj first if that was done before");
     else if (result->recording.process_count == 0)
-        cli_message("nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
-                    "container, on musl, as another user or in a server that was already up, see 'jitrr env --help'");
+        cli_message(
+            "nothing was recorded: the command never started a .NET runtime with a JIT. If .NET runs in a "
+            "container, on musl, as another user or in a server that was already up, see 'jitrr env --help'. %s",
+            way_in.advice);
     else if (shares->sdk.processes + shares->user.processes == 0)
         cli_message("nothing was recorded: no .NET process could be, for the reasons above");
     else if (result->recording.size_reached || collect_had_failure(result))

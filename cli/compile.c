@@ -123,7 +123,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
             argp_error(state, "%s needs the runtime's JIT, so it does not go with --r2r or --target",
                        option_for_runtime(&options->job));
         if (options->job.target != NULL && options->record.settings.jit != NULL &&
-            !path_ends_with(options->record.settings.jit, ".so"))
+            !path_ends_with(options->record.settings.jit, LIBRARY_SUFFIX))
             argp_error(state, "with --target, --jit takes that target's library; for a release, pass --runtime");
         return 0;
     case ARGP_KEY_NO_ARGS:

@@ -1,6 +1,5 @@
 // jitrr diff
 #include <errno.h>
-#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/options/comparing.h"
@@ -71,7 +70,7 @@ static void check_sides(struct diff_arguments *arguments, struct argp_state *sta
         side->version = side->version != NULL ? side->version : arguments->job.targets.runtime_version;
         side->is_recording =
             side->operand != NULL && arguments->job.revision == NULL && !operand_is_target(side->operand);
-        if (side->is_recording && strcmp(side->operand, "-") != 0 && access(side->operand, R_OK) != 0)
+        if (side->is_recording && strcmp(side->operand, "-") != 0 && !path_is_readable(side->operand))
             argp_failure(state, EXIT_ERROR, errno, "cannot open %s", side->operand);
     }
     if (base->operand != NULL && diff->operand == NULL) {

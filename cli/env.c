@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/options/record_options.h"
+#include "cli/shells.h"
 #include "record/control/allow_list.h"
 
 enum {
@@ -10,19 +11,23 @@ enum {
 struct env_options {
     struct record_options record;
     const char *directory;
-    bool for_shell;
+    const struct shell *shell; // NULL for lines of NAME=value
 };
 
 static const struct argp_option option_table[] = {
     {"output", 'o', "DIR", 0, "The directory to record into, as the program will see it", 0},
     {"shim", OPTION_SHIM, "PATH", 0, "Where the program will see " SHIM_FILE_NAME "; by default, where it is now", 0},
-    {"export", OPTION_EXPORT, NULL, 0, "Print commands for a shell to eval, which keep its own LD_PRELOAD", 0},
+    {"export", OPTION_EXPORT, "SHELL", OPTION_ARG_OPTIONAL,
+     "Print commands for sh, powershell or cmd, which keep what that shell loads into programs. The default is sh, and "
+     "on Windows powershell",
+     0},
     {0},
 };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     struct env_options *options = state->input;
+    struct error error;
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->record;
@@ -31,13 +36,14 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         options->directory = argument;
         return 0;
     case OPTION_SHIM:
-        if (argument[0] != '/' || !launch_can_preload(argument))
-            argp_error(state,
-                       "--shim takes an absolute path with no space, colon or '$', which LD_PRELOAD cannot hold");
+        if (!way_in_takes_path(argument, &error))
+            argp_error(state, "--shim takes %s", error.text);
         options->record.settings.shim = argument;
         return 0;
     case OPTION_EXPORT:
-        options->for_shell = true;
+        options->shell = shell_named(argument != NULL ? argument : way_in.shell);
+        if (options->shell == NULL)
+            argp_error(state, "--export takes sh, powershell or cmd, not '%s'", argument);
         return 0;
     case ARGP_KEY_ARG:
         argp_error(state, "'%s' is not an option; the directory goes after -o", argument);
@@ -64,33 +70,19 @@ static const struct argp parser = {
     .children = children,
 };
 
-static void print_export(const char *entry)
+static int print_variables(const struct text_list *variables, const struct shell *shell)
 {
-    const char *value = strchr(entry, '=') + 1;
-    printf("export %.*s", (int)(value - entry), entry);
-    if (strncmp(entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0)
-        fputs("\"${LD_PRELOAD:+$LD_PRELOAD:}\"", stdout);
-    putchar('\'');
-    for (; *value != '\0'; value++) {
-        if (*value == '\'')
-            fputs("'\\''", stdout);
-        else
-            putchar(*value);
+    LIST_EACH (variable, *variables) {
+        if (strchr(*variable, '\n') != NULL && (shell == NULL || !shell->holds_line_breaks))
+            return cli_fail("a line of NAME=value cannot hold a line break; use --export, for sh or powershell");
     }
-    puts("'");
-}
-
-static int print_variables(const struct text_list *variables, bool for_shell)
-{
-    for (size_t i = 0; i < variables->count && !for_shell; i++) {
-        if (strchr(variables->items[i], '\n') != NULL)
-            return cli_fail("a line of NAME=value cannot hold a line break; use --export");
-    }
-    for (size_t i = 0; i < variables->count; i++) {
-        if (for_shell)
-            print_export(variables->items[i]);
+    LIST_EACH (variable, *variables) {
+        AUTO_FREE char *name = must_format("%.*s", (int)strcspn(*variable, "="), *variable);
+        if (shell != NULL)
+            shell->print(name, *variable + strlen(name) + 1,
+                         strcmp(name, way_in.variable) == 0 ? way_in.separator : '\0');
         else
-            puts(variables->items[i]);
+            puts(*variable);
     }
     return 0;
 }
@@ -120,7 +112,7 @@ int env_main(int argc, char **argv)
         AUTO_FREE_BY(text_list_free)
         struct text_list variables =
             launch_variables(&options.record.settings, record_options_absolute(&options.record, options.directory));
-        status = print_variables(&variables, options.for_shell);
+        status = print_variables(&variables, options.shell);
     } else {
         status = cli_fail("%s", error.text);
     }

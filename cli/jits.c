@@ -1,4 +1,3 @@
-
 #include "cli/command.h"
 #include "replay/jit/find_jit.h"
 #include "replay/jit/installed_jits.h"

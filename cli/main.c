@@ -1,8 +1,8 @@
 #include <errno.h>
-#include <unistd.h>
 
 #include "cli/command.h"
 #include "record/launch/launch.h"
+#include "shared/support/child.h"
 #include "shared/support/program.h"
 #include "shared/support/text.h"
 
@@ -62,10 +62,11 @@ static int reject_command(const char *word)
 static int become_program(char **argv)
 {
     struct error error;
-    AUTO_FREE char *path = launch_find_beside("bin", argv[0], &error);
+    AUTO_FREE char *name = must_format("%s" PROGRAM_SUFFIX, argv[0]);
+    AUTO_FREE char *path = launch_find_beside("bin", name, &error);
     if (path == NULL)
         return cli_fail("%s", error.text);
-    execv(path, argv);
+    program_become(path, argv);
     return cli_fail("cannot run %s: %s", path, strerror(errno));
 }
 

@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/options/options.h"
@@ -175,7 +174,7 @@ static int run(struct redact *redact)
     // An index of the file that this one replaces could have the identities of the originals.
     AUTO_FREE char *old_index = index_find(redact->output_path);
     if (old_index != NULL)
-        unlink(old_index);
+        system_file_remove(old_index);
     return 0;
 }
 

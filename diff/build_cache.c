@@ -1,15 +1,11 @@
 #include "diff/build_cache.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-
-#include <unistd.h>
-
 #include "replay/run/cache.h"
 #include "shared/base/system.h"
 #include "shared/collection/output.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/files.h"
+#include "shared/support/machine.h"
 
 #define FOLDER "builds"
 
@@ -22,44 +18,24 @@ static void add_file(struct buffer *parts, const char *path)
 
 static void add_folder(struct buffer *parts, const char *folder)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        AUTO_FREE char *path = must_format("%s/%s", folder, entries[i]->d_name);
-        buffer_printf(parts, "%s/", entries[i]->d_name);
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    folder_list(folder, &names);
+    LIST_EACH (name, names) {
+        AUTO_FREE char *path = must_format("%s/%s", folder, *name);
+        buffer_printf(parts, "%s/", *name);
         add_file(parts, path);
-        free(entries[i]);
     }
-    if (count >= 0)
-        free((void *)entries);
-}
-
-static bool starts_with_any(const char *text, const char *const *starts)
-{
-    while (*starts != NULL && strncmp(text, *starts, strlen(*starts)) != 0)
-        starts++;
-    return *starts != NULL;
-}
-
-static void add_processor(struct buffer *parts)
-{
-    static const char *const facts[] = {"vendor_id", "cpu family", "model", "flags", "Features", "CPU ", NULL};
-    FILE *file = fopen("/proc/cpuinfo", "re");
-    AUTO_FREE char *line = NULL;
-    for (size_t size = 0; file != NULL && getline(&line, &size, file) > 1;)
-        if (starts_with_any(line, facts))
-            buffer_printf(parts, "%s", line);
-    if (file != NULL)
-        fclose(file);
 }
 
 static void add_variables(struct buffer *parts, const struct launch_settings *settings)
 {
-    static const char *const starts[] = {"DOTNET_", "COMPlus_", "CORECLR_", "LD_", NULL};
+    static const char *const starts[] = {"DOTNET_", "COMPlus_", "CORECLR_", "LD_"};
     AUTO_FREE_BY(string_table_free) struct string_table inherited = {0};
-    for (char **variable = environ; *variable != NULL; variable++)
-        if (starts_with_any(*variable, starts))
-            string_table_add(&inherited, *variable);
+    AUTO_FREE_BY(text_list_free) struct text_list environment = environment_inherit();
+    LIST_EACH (variable, environment)
+        for (size_t i = 0; i < COUNT_OF(starts); i++)
+            if (variable_has_prefix(*variable, starts[i]))
+                string_table_add(&inherited, *variable);
     string_table_sort_by_text(&inherited);
     for (size_t i = 0; i < inherited.count; i++)
         buffer_printf(parts, "%s%c", inherited.rows[i]->text, '\0');
@@ -71,10 +47,11 @@ struct identity build_cache_runtime_key(const struct launch_settings *settings)
 {
     AUTO_FREE_BY(buffer_free) struct buffer parts = {0};
     AUTO_FREE char *installed = launch_find_installed(".", &(struct error){0});
-    add_file(&parts, "/proc/self/exe");
+    AUTO_FREE char *program = process_program();
+    add_file(&parts, program != NULL ? program : "");
     add_folder(&parts, installed != NULL ? installed : "");
     add_folder(&parts, settings->runtime->framework);
-    add_processor(&parts);
+    machine_append_processor_facts(&parts);
     buffer_printf(&parts, "%d", settings->all_methods);
     add_variables(&parts, settings);
     return hash_128(parts.bytes, parts.size);
@@ -128,7 +105,7 @@ struct span build_cache_read(struct identity key, const char *kind, size_t *mapp
         if (ending->first_size <= size && ending->checksum == checksum_of((struct span){file.bytes, ending->first_size},
                                                                           (struct span){file.bytes + ending->first_size,
                                                                                         size - ending->first_size})) {
-            utimensat(AT_FDCWD, path, NULL, 0);
+            file_touch(path);
             *mapped_size = file.size;
             return (struct span){file.bytes, size};
         }

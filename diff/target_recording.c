@@ -1,8 +1,6 @@
 #include "diff/target_recording.h"
 
-#include <fcntl.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "diff/build_cache.h"
 #include "record/control/control.h"
@@ -33,8 +31,8 @@ void show_compile_progress(size_t done, size_t methods)
 
 static bool framework_has_file(const struct runtime *runtime, const char *path)
 {
-    AUTO_FREE char *twin = must_format("%s/%s", runtime->framework, basename(path));
-    return access(twin, F_OK) == 0;
+    AUTO_FREE char *twin = must_format("%s/%s", runtime->framework, path_name(path));
+    return system_file_exists(twin);
 }
 
 // An assembly's name then no longer tells whose a method is.
@@ -105,7 +103,7 @@ static bool find_in_cache(struct target_recording *it)
     bool is_found = link != NULL && knows_all(it->framework, take_bytes(&rest, head.framework_size)) &&
                     file_hash(link, &hash) && memcmp(&hash, &head.recording_hash, sizeof hash) == 0;
     if (is_found) {
-        utimensat(AT_FDCWD, link, NULL, 0);
+        file_touch(link);
         free(it->side.path);
         it->side.path = must_duplicate(link);
         compile_outcome_take(it->job, rest);
@@ -154,7 +152,7 @@ static bool add_record(void *records, const struct explained *it, struct error *
 static bool explain_framework(struct target_recording *it, bool *is_whole, struct error *error)
 {
     AUTO_FREE char *path = must_format("%s/" FRAMEWORK_CONTEXTS_FILE, it->side.folder);
-    if (access(path, F_OK) != 0)
+    if (!system_file_exists(path))
         return true;
     struct pool_options pool = {.workers = it->limits->workers, .timeout_seconds = it->limits->timeout_seconds};
     struct chosen_jit jit = {it->side.settings.runtime->framework, .path = NULL};

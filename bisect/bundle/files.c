@@ -1,6 +1,3 @@
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "bisect/bundle/bundle.h"
 #include "record/launch/collect.h"
 #include "shared/collection/output.h"
@@ -19,12 +16,11 @@ bool bundle_prepare(const char *folder, struct error *error)
 static void remove_earlier_bundle(const char *directory)
 {
     static const char *const names[] = {BUNDLE_CONTEXTS, BUNDLE_BAD_LISTINGS, BUNDLE_GOOD_LISTINGS, BUNDLE_REPORT};
-    int folder = open(directory, O_PATH | O_CLOEXEC);
-    if (folder < 0)
-        return;
-    for (size_t i = 0; i < COUNT_OF(names) && faccessat(folder, BUNDLE_LIST, F_OK, 0) == 0; i++)
-        unlinkat(folder, names[i], 0);
-    close(folder);
+    AUTO_FREE char *list = must_format("%s/" BUNDLE_LIST, directory);
+    for (size_t i = 0; i < COUNT_OF(names) && system_file_exists(list); i++) {
+        AUTO_FREE char *path = must_format("%s/%s", directory, names[i]);
+        system_file_remove(path);
+    }
 }
 
 bool bundle_save_list(const struct bisection *bisection, const char *folder, struct error *error)

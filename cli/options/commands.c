@@ -3,15 +3,12 @@
 #include <limits.h>
 
 #include "cli/options/options.h"
+#include "shared/support/child.h"
 
 static void append_word(struct buffer *command, const char *before, const char *word)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
-    const char *quote = word[0] != '\0' && word[strspn(word, plain)] == '\0' ? "" : "'";
-    buffer_printf(command, "%s%s", before, quote);
-    for (; *word != '\0'; word++)
-        buffer_printf(command, *word == '\'' ? "'\\'%c" : "%c", *word);
-    buffer_printf(command, "%s", quote);
+    buffer_printf(command, "%s", before);
+    shell_append_word(command, word);
 }
 
 void cli_note_commands(struct setup *setup, enum side side, const struct select_options *select,

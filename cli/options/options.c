@@ -1,7 +1,5 @@
 #include "cli/options/options.h"
 
-#include <unistd.h>
-
 #include "cli/command.h"
 #include "replay/result/changes.h"
 #include "shared/symbols/symbols.h"
@@ -85,7 +83,7 @@ static void take_path_filters(struct select_options *select, char *argument, str
 {
     text_list_add(&select->path_filters, argument);
     while (select->paths.count > 0 && state->next < state->argc && state->argv[state->next][0] != '-' &&
-           access(state->argv[state->next], F_OK) != 0)
+           !system_file_exists(state->argv[state->next]))
         text_list_add(&select->path_filters, state->argv[state->next++]);
 }
 

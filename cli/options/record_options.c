@@ -2,11 +2,11 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/options/options.h"
 #include "replay/jit/find_jit.h"
+#include "shared/support/files.h"
 
 enum {
     LONGEST_DELAY = 1000000
@@ -158,15 +158,15 @@ static const char *keep(struct record_options *options, char *text)
 
 const char *record_options_absolute(struct record_options *options, const char *path)
 {
-    if (path == NULL || path[0] == '/')
+    if (path == NULL || path_is_absolute(path))
         return path;
-    const char *current = keep(options, get_current_dir_name());
+    const char *current = keep(options, folder_current());
     return current != NULL ? keep(options, must_format("%s/%s", current, path)) : path;
 }
 
 static bool resolve_jit(struct record_options *options, const char **jit, bool elsewhere, struct error *error)
 {
-    if (*jit == NULL || (elsewhere && **jit == '/'))
+    if (*jit == NULL || (elsewhere && path_is_absolute(*jit)))
         return true;
     *jit = keep(options, jit_locate(*jit, cli_message, error));
     return *jit != NULL &&

@@ -4,6 +4,7 @@
 #include "cli/options/record_options.h"
 #include "diff/target_recording.h"
 #include "shared/dotnet/dotnet_install.h"
+#include "shared/support/files.h"
 
 enum {
     KEY_FRAMEWORK = 0x5000,
@@ -71,7 +72,10 @@ bool targets_find(struct targets *targets, struct error *error)
     const struct target_settings *settings = &targets->settings;
     if (!runtime_prepare(&targets->runtime, settings->runtime_version, cli_message, error))
         return false;
+    AUTO_FREE_BY(text_list_free) struct text_list operands = {0};
     LIST_EACH (operand, targets->operands)
+        paths_expand(*operand, &operands);
+    LIST_EACH (operand, operands)
         if (!target_add(&targets->found, *operand, settings, version_major(targets->runtime.version), error))
             return false;
     return true;

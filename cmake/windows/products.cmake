@@ -12,6 +12,8 @@ foreach(program ${programs})
 endforeach()
 set_source_files_properties(cmake/windows/program.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/program.manifest)
 
+configure_file(record/launch/windows/jitrr-aot.targets ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/jitrr-aot.targets COPYONLY)
+install(FILES record/launch/windows/jitrr-aot.targets DESTINATION lib/jitrr)
 install(DIRECTORY ${JITRR_LIBRARIES}/licenses DESTINATION share/doc/jitrr)
 set(CPACK_GENERATOR ZIP)
 set(CPACK_PACKAGE_FILE_NAME jitrr-${PROJECT_VERSION}-win-x64)

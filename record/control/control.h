@@ -4,10 +4,14 @@
 
 #include <stdatomic.h>
 
+#include "shared/base/system.h"
 #include "shared/format/context_list.h"
 #include "shared/format/filter.h"
 
-#define SHIM_FILE_NAME "libjitrr-shim.so"
+#define SHIM_FILE_NAME LIBRARY_PREFIX "jitrr-shim" LIBRARY_SUFFIX
+
+// Without it, a runtime on Windows does not see the variables that the shim sets in a single-file app.
+#define VARIABLE_NO_CONFIG_CACHE "DOTNET_DisableConfigCache"
 
 #define VARIABLE_DIRECTORY "JITRR_DIRECTORY"
 #define VARIABLE_ATTENDED "JITRR_ATTENDED" // a launcher made the directory, and will read the control file

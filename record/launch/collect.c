@@ -1,9 +1,5 @@
 #include "record/launch/collect.h"
 
-#include <fcntl.h>
-#include <libgen.h>
-#include <unistd.h>
-
 #include "record/launch/allowed.h"
 #include "record/launch/lone_file.h"
 #include "shared/collection/output.h"
@@ -12,8 +8,8 @@
 // A device or a FIFO, as opposed to a file that will be made or replaced.
 static bool is_stream(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    struct file_facts facts;
+    return path_examine(path, &facts) && !facts.is_regular && !facts.is_folder;
 }
 
 static bool opens(struct output *output)
@@ -27,36 +23,27 @@ bool output_is_writable(const char *path, struct error *error)
     return path == NULL || is_stream(path) || opens(output_open(path, error));
 }
 
-static bool is_same_file(const char *left_path, const char *right_path)
-{
-    return path_is_file(left_path) && path_is_same(left_path, right_path);
-}
-
 // The processes append to it.
 static bool start_log(const struct launch_settings *settings, struct error *error)
 {
     const char *log = settings->compiled_log;
     if (log == NULL)
         return true;
-    if (settings->allow_list != NULL && is_same_file(log, settings->allow_list))
+    if (settings->allow_list != NULL && !is_stream(log) && path_is_same(log, settings->allow_list))
         return error_set(error, "--log-compiled would overwrite %s, which --allow reads", log);
     if (path_names_collection(log))
         return error_set(error, "cannot write the log to %s, which is the name of a collection", log);
-    int file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file < 0)
-        return error_errno(error, "cannot write %s", log);
-    close(file);
-    return true;
+    return file_save_text(log, "", error);
 }
 
 bool collect_begin(struct collect *collect, struct error *error)
 {
     bool is_file = !is_stream(collect->output);
-    AUTO_FREE char *copy = must_duplicate(collect->output);
+    AUTO_FREE char *folder = path_folder(collect->output);
     // Beside the output there should be room, whereas /tmp is often memory.
     bool begun = (!is_file || opens(output_open_collection(collect->output, error))) &&
                  start_log(collect->settings, error) &&
-                 recording_create(&collect->recording, is_file ? dirname(copy) : NULL, error);
+                 recording_create(&collect->recording, is_file ? folder : NULL, error);
     if (!begun || collect->settings->allow_list == NULL ||
         allowed_copy_list(collect->settings->allow_list, &collect->recording, error))
         return begun;
@@ -130,7 +117,16 @@ bool collect_kept_to_runtime(const struct collect *collect, struct error *error)
 bool collect_run(struct collect *collect, char *const *command, struct error *error)
 {
     AUTO_FREE_BY(text_list_free) struct text_list environment = collect_environment(collect);
-    bool ran = command_run(&collect->run, command, &environment, error);
+    AUTO_FREE_BY(text_list_free) struct text_list words = way_in_command(collect->settings, command);
+    const char *obstacle = collect->settings->aot ? NULL : way_in_obstacle(&environment);
+    if (obstacle != NULL) {
+        AUTO_FREE char *text =
+            must_format("warning: %s=0 keeps jitrr out of every process that inherits it. Remove it; "
+                        "DOTNET_EnableDiagnostics_IPC=0 and _Debugger=0 do no harm",
+                        obstacle);
+        collect->warn(text);
+    }
+    bool ran = command_run(&collect->run, words.items, &environment, error);
     if (!ran)
         recording_remove(&collect->recording);
     return ran;

@@ -2,11 +2,9 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "record/control/allow_list.h"
 #include "shared/dotnet/dotnet_install.h"
-#include "shared/support/buffer.h"
 
 static void set_filter(struct text_list *environment, const struct filter_variable *variable,
                        const struct filter *filter)
@@ -68,24 +66,6 @@ static void apply_settings(struct text_list *environment, const struct launch_se
     }
 }
 
-// The shim goes last, since some libraries insist on being first. An enclosing recording's shim is dropped.
-static void set_preload(struct text_list *environment, const char *shim)
-{
-    const char *inherited = getenv("LD_PRELOAD");
-    AUTO_FREE char *libraries = must_duplicate(inherited != NULL ? inherited : "");
-    AUTO_FREE_BY(buffer_free) struct buffer preload = {0};
-    char *rest;
-    for (char *library = strtok_r(libraries, " :", &rest); library != NULL; library = strtok_r(NULL, " :", &rest)) {
-        if (strstr(basename(library), SHIM_FILE_NAME) == NULL)
-            buffer_printf(&preload, "%s:", library);
-    }
-    // A way up to the root that only glibc knows. musl finds no such file and goes on, but would die of loading it.
-    // The program's own folder may have been removed, so it serves only on a system that has no /lib.
-    buffer_printf(&preload, "%s/../../../../../../../../../../../..%s", access("/lib", F_OK) == 0 ? "/$LIB" : "$ORIGIN",
-                  shim);
-    environment_set(environment, "LD_PRELOAD", buffer_text(&preload));
-}
-
 static void set_runtime(struct text_list *environment, const struct runtime *runtime)
 {
     AUTO_FREE char *usual = runtime != NULL ? dotnet_with_sdk() : NULL;
@@ -103,7 +83,7 @@ static void set_runtime(struct text_list *environment, const struct runtime *run
 struct text_list launch_environment(const struct launch_settings *settings, const struct recording *recording)
 {
     struct text_list environment = environment_inherit();
-    set_preload(&environment, settings->shim);
+    way_in_open(&environment, settings);
     environment_set(&environment, VARIABLE_ATTENDED, "1");
     apply_settings(&environment, settings, recording->directory);
     set_runtime(&environment, settings->runtime);
@@ -114,7 +94,27 @@ struct text_list launch_environment(const struct launch_settings *settings, cons
 struct text_list launch_variables(const struct launch_settings *settings, const char *directory)
 {
     struct text_list environment = {0};
-    environment_set(&environment, "LD_PRELOAD", settings->shim);
+    way_in_describe(&environment, settings);
     apply_settings(&environment, settings, directory);
     return environment;
+}
+
+char *launch_find_beside(const char *folder, const char *name, struct error *error)
+{
+    AUTO_FREE char *program = process_program();
+    if (program == NULL) {
+        error_errno(error, "cannot find %s without the path of this program", name);
+        return NULL;
+    }
+    *strrchr(program, '/') = '\0';
+    AUTO_FREE char *expected = must_format("%s/../%s/%s", program, folder, name);
+    char *found = path_whole(expected);
+    if (found == NULL)
+        error_errno(error, "cannot find %s", expected);
+    return found;
+}
+
+char *launch_find_installed(const char *name, struct error *error)
+{
+    return launch_find_beside("lib/jitrr", name, error);
 }

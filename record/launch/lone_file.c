@@ -1,8 +1,6 @@
 #include "record/launch/lone_file.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
+#include "record/launch/file_kinds.h"
 #include "shared/collection/index.h"
 #include "shared/format/context_list.h"
 #include "shared/format/samples.h"
@@ -16,7 +14,7 @@ static bool index_if_finished(const char *input, struct output *index, struct me
     AUTO_FREE char *samples_path = path_with_suffix(input, SIDE_FILE_SUFFIX);
     AUTO_FREE_BY(buffer_free) struct buffer list = {0};
     struct digest_table seen = {0};
-    bool finished = access(samples_path, F_OK) != 0 && file_read_whole(list_path, &list, SIZE_MAX);
+    bool finished = !system_file_exists(samples_path) && file_read_whole(list_path, &list, SIZE_MAX);
     const struct listed_context *listed = (const void *)list.bytes;
     for (size_t i = 0; finished && i < list.size / sizeof *listed; i++) {
         digest_table_at(&seen, listed[i].identity, 0);
@@ -26,31 +24,20 @@ static bool index_if_finished(const char *input, struct output *index, struct me
         counts->bytes += listed[i].size;
     }
     free(seen.slots);
-    struct stat status;
-    return finished && counts->saved > 0 && stat(input, &status) == 0 && (uint64_t)status.st_size == counts->bytes;
-}
-
-// Links, devices, compression and other people's files are left to the merge.
-static bool can_stand_for(const char *input, const char *output)
-{
-    struct stat old;
-    if (path_ends_with(output, ".gz"))
-        return false;
-    if (lstat(output, &old) != 0)
-        return true;
-    return S_ISREG(old.st_mode) && old.st_uid == geteuid() && access(output, W_OK) == 0 &&
-           chown(input, old.st_uid, old.st_gid) == 0 && chmod(input, old.st_mode & ACCESSPERMS) == 0;
+    struct file_facts facts;
+    return finished && counts->saved > 0 && path_examine(input, &facts) && facts.size == counts->bytes;
 }
 
 enum move_result lone_file_move(const struct inputs *inputs, const char *output, struct merge_counts *counts,
                                 struct error *error)
 {
     *counts = (struct merge_counts){0};
-    if (inputs->count != 1 || !can_stand_for(inputs->items->path, output))
+    // Links, devices, compression and other people's files are left to the merge.
+    if (inputs->count != 1 || path_ends_with(output, ".gz") || !file_can_replace(inputs->items->path, output))
         return MOVE_UNSUITABLE;
     struct output *index = index_writer_open(output, error);
     if (index != NULL && index_if_finished(inputs->items->path, index, counts) && index_writer_finish(index, error) &&
-        rename(inputs->items->path, output) == 0)
+        system_file_rename(inputs->items->path, output))
         return output_commit(index, error) ? MOVE_DONE : MOVE_FAILED;
     output_discard(index);
     return MOVE_UNSUITABLE;

@@ -1,10 +1,7 @@
 #include "record/launch/recording.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "shared/collection/run_tail.h"
@@ -22,21 +19,20 @@ enum {
 
 static bool create_control_file(struct recording *recording, struct error *error)
 {
-    char *path = must_format("%s/" CONTROL_FILE_NAME, recording->directory);
-    recording->control_file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    free(path);
-    if (recording->control_file >= 0)
-        errno = posix_fallocate(recording->control_file, 0,
-                                sizeof(struct control) + RESERVED_PROCESSES * sizeof(struct process_facts));
-    return errno == 0 || error_errno(error, "cannot write in %s", recording->directory);
+    AUTO_FREE char *path = must_format("%s/" CONTROL_FILE_NAME, recording->directory);
+    recording->control_file = system_file_open(path, FILE_TO_CREATE);
+    return (recording->control_file != NO_FILE &&
+            system_file_allocate(recording->control_file, 0,
+                                 sizeof(struct control) + RESERVED_PROCESSES * sizeof(struct process_facts))) ||
+           error_errno(error, "cannot write in %s", recording->directory);
 }
 
 bool recording_create(struct recording *recording, const char *parent, struct error *error)
 {
-    *recording = (struct recording){.control_file = -1};
+    *recording = (struct recording){.control_file = NO_FILE};
     if (parent == NULL)
         parent = temporary_files_folder();
-    char *absolute = realpath(parent, NULL);
+    char *absolute = path_whole(parent);
     if (absolute == NULL)
         return error_errno(error, "cannot write in %s", parent);
     recording->directory = temporary_folder_make_in(absolute, &(struct error){0});
@@ -77,16 +73,16 @@ static void gather_facts(struct recording *recording, const struct control *cont
     for (size_t i = 0; i <= count; i++) {
         const struct process_facts *process = i < count ? &control->processes[i] : &control->others;
         for (; process->writers != 0 && patience > 0; patience--)
-            usleep(1000);
+            thread_sleep(1000);
         recording->may_grow |= process->writers != 0;
         keep_process(recording, process);
     }
     recording->size_reached = control->size_reached;
 }
 
-static bool write_at(int file, const struct buffer *bytes, off_t offset)
+static bool write_at(int file, const struct buffer *bytes, uint64_t offset)
 {
-    return lseek(file, offset, SEEK_SET) == offset && file_write(file, bytes->bytes, bytes->size);
+    return lseek(file, (off_t)offset, SEEK_SET) >= 0 && file_write(file, bytes->bytes, bytes->size);
 }
 
 // Leaves RUN.mc whole, so that it can be moved as it is.
@@ -94,17 +90,17 @@ static void complete_run(const char *directory, const char *name)
 {
     char *pending = must_format("%s/%s", directory, name);
     char *run = path_with_suffix(pending, ".mc");
-    int file = open(run, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int file = file_open(run, FILE_TO_CHANGE);
     struct buffer tail = {0};
-    struct stat status;
-    if (file >= 0 && file_read_whole(pending, &tail, sizeof(struct pending_file)) && fstat(file, &status) == 0) {
+    struct file_facts facts;
+    if (file >= 0 && file_read_whole(pending, &tail, sizeof(struct pending_file)) && file_examine(file, &facts)) {
         // The launcher tells of a process that was killed or could not write.
-        run_tail_extract(&tail, (uint64_t)status.st_size, &(struct error){0});
-        bool is_written = write_at(file, &tail, status.st_size);
+        run_tail_extract(&tail, facts.size, &(struct error){0});
+        bool is_written = write_at(file, &tail, facts.size);
         // On a full disk this makes the room. Should the write fail again, readers report a torn context.
-        unlink(pending);
+        system_file_remove(pending);
         if (!is_written)
-            write_at(file, &tail, status.st_size);
+            write_at(file, &tail, facts.size);
     }
     if (file >= 0)
         close(file);
@@ -142,68 +138,72 @@ static void note_unfinished(struct recording *recording, const char *name)
 
 static void complete_runs(struct recording *recording)
 {
-    DIR *files = opendir(recording->directory);
-    if (files == NULL)
-        return;
-    for (const struct dirent *file; (file = readdir(files)) != NULL;)
-        if (path_ends_with(file->d_name, PENDING_SUFFIX))
-            complete_run(recording->directory, file->d_name);
-        else if (strstr(file->d_name, UNFINISHED_INFIX) != NULL)
-            note_unfinished(recording, file->d_name);
-    closedir(files);
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    folder_list(recording->directory, &names);
+    LIST_EACH (name, names)
+        if (path_ends_with(*name, PENDING_SUFFIX))
+            complete_run(recording->directory, *name);
+        else if (strstr(*name, UNFINISHED_INFIX) != NULL)
+            note_unfinished(recording, *name);
 }
 
 bool recording_end(struct recording *recording, struct error *error)
 {
     // The end is announced before the file is measured, so a process that joins later sees it.
+    _Static_assert(offsetof(struct control, ended) == 0, "it is written where the file was opened");
     const uint32_t ended = 1;
-    struct stat status;
-    if (pwrite(recording->control_file, &ended, sizeof ended, offsetof(struct control, ended)) < 0 ||
-        fstat(recording->control_file, &status) != 0)
+    struct file_facts facts;
+    if (system_file_write(recording->control_file, &ended, sizeof ended) < 0 ||
+        !system_file_examine(recording->control_file, &facts))
         return error_errno(error, "cannot end the recording in %s", recording->directory);
-    if (status.st_nlink == 0 || (size_t)status.st_size < sizeof(struct control))
+    if (facts.is_deleted || facts.size < sizeof(struct control))
         return error_set(error, "the command deleted the recording in %s", recording->directory);
 
-    size_t size = (size_t)status.st_size;
-    struct control *control = mmap(NULL, size, PROT_READ, MAP_SHARED, recording->control_file, 0);
-    if (control == MAP_FAILED)
+    struct control *control = system_file_map_shared(recording->control_file, facts.size);
+    if (control == NULL)
         return error_errno(error, "cannot read %s/" CONTROL_FILE_NAME, recording->directory);
-    gather_facts(recording, control, (size - sizeof *control) / sizeof control->processes[0]);
+    gather_facts(recording, control, (facts.size - sizeof *control) / sizeof control->processes[0]);
     complete_runs(recording);
-    munmap(control, size);
+    file_unmap((struct span){(const uint8_t *)control, facts.size});
     return true;
 }
 
 bool recording_holds_contexts(const struct recording *recording)
 {
-    DIR *directory = opendir(recording->directory);
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
     // One that cannot be read must not be taken for empty, and deleted.
-    if (directory == NULL)
+    if (!folder_list(recording->directory, &names))
         return errno != ENOENT;
-    const struct dirent *entry = readdir(directory);
-    while (entry != NULL && !path_ends_with(entry->d_name, ".mc"))
-        entry = readdir(directory);
-    bool found = entry != NULL;
-    closedir(directory);
-    return found;
+    LIST_EACH (name, names)
+        if (path_ends_with(*name, ".mc"))
+            return true;
+    return false;
 }
 
-void recording_remove(const struct recording *recording)
+static void close_control_file(struct recording *recording)
 {
+    if (recording->directory != NULL && recording->control_file != NO_FILE)
+        system_file_close(recording->control_file);
+    recording->control_file = NO_FILE;
+}
+
+void recording_remove(struct recording *recording)
+{
+    // Windows keeps a folder that has an open file.
+    close_control_file(recording);
     if (recording->directory != NULL)
         temporary_folder_remove(must_duplicate(recording->directory));
 }
 
 void recording_free(struct recording *recording)
 {
-    if (recording->directory != NULL && recording->control_file >= 0)
-        close(recording->control_file);
+    close_control_file(recording);
     free(recording->directory);
     free(recording->processes);
     LIST_EACH (compile, recording->unfinished)
         free(compile->name);
     LIST_FREE(recording->unfinished);
-    *recording = (struct recording){.control_file = -1};
+    *recording = (struct recording){.control_file = NO_FILE};
 }
 
 uint64_t tier_counts_total(const _Atomic uint32_t counts[TIER_COUNT])

@@ -17,7 +17,7 @@ struct unfinished_compile {
 
 struct recording {
     char *directory; // absolute
-    int control_file;
+    file_handle control_file;
     // Set by recording_end.
     struct process_facts *processes; // the .NET processes that loaded the shim, in the order they did
     size_t process_count;
@@ -33,7 +33,7 @@ bool recording_end(struct recording *recording, struct error *error);
 // Whether any process has begun a file of contexts.
 bool recording_holds_contexts(const struct recording *recording);
 // Deletes the directory with the files in it.
-void recording_remove(const struct recording *recording);
+void recording_remove(struct recording *recording);
 // Leaves the directory.
 void recording_free(struct recording *recording);
 

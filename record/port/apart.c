@@ -28,12 +28,15 @@ static struct {
     bool is_compiled;
     uint8_t *room;
     size_t room_used;
+    size_t room_committed;
 } apart;
 
 uint8_t *apart_allocate(size_t size, size_t alignment)
 {
     struct code_block block = {.size = (uint32_t)size, .alignment = (uint32_t)alignment};
     apart.room_used = code_block_place(&block, apart.room_used);
+    if (apart.room_used > apart.room_committed && pages_commit(apart.room, apart.room_used))
+        apart.room_committed = apart.room_used;
     return memset(apart.room + block.address, 0, size);
 }
 
@@ -167,8 +170,7 @@ static bool prepare(const struct apart_request *request, struct error *error)
     if (apart.being_compiled == NULL || apart.profiles == NULL)
         return error_set(error, "this runtime does not keep the state of a compile where jitrr looks for it");
     apart.room = pages_reserve(ROOM_SIZE);
-    return (apart.room != NULL && pages_commit(apart.room, ROOM_SIZE)) ||
-           error_errno(error, "cannot reserve memory for code");
+    return apart.room != NULL || error_errno(error, "cannot reserve memory for code");
 }
 
 enum apart_outcome apart_compile(const struct recorder_setup *setup, const struct apart_request *request,

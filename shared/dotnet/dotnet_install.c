@@ -1,66 +1,56 @@
 #include "shared/dotnet/dotnet_install.h"
 
 #include <ctype.h>
-#include <libgen.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include "shared/dotnet/nuget.h"
+#include "shared/dotnet/places.h"
+#include "shared/support/environment.h"
 #include "shared/support/files.h"
 
 char *home_path(const char *inside)
 {
-    const char *home = getenv("HOME");
-    if (home != NULL && home[0] != '\0')
-        return must_format("%s/%s", home, inside);
-    const struct passwd *user = getpwuid(getuid());
-    return user != NULL ? must_format("%s/%s", user->pw_dir, inside) : NULL;
+    AUTO_FREE char *home = user_home();
+    return home != NULL ? must_format("%s/%s", home, inside) : NULL;
 }
 
 char *cache_path(const char *inside)
 {
     const char *chosen = getenv("XDG_CACHE_HOME");
-    AUTO_FREE char *cache = chosen != NULL && chosen[0] == '/' ? must_duplicate(chosen) : home_path(".cache");
+    AUTO_FREE char *cache = chosen != NULL && path_is_absolute(chosen) ? must_duplicate(chosen) : user_cache();
     return cache != NULL ? must_format("%s/jitrr/%s", cache, inside) : NULL;
 }
 
 static void add_root(struct string_table *roots, const char *root)
 {
-    if (root != NULL && root[0] != '\0')
-        string_table_add(roots, root);
+    if (root == NULL || root[0] == '\0')
+        return;
+    AUTO_FREE char *copy = must_duplicate(root);
+    path_use_slashes(copy);
+    string_table_add(roots, copy);
 }
 
 static void add_roots_on_path(struct string_table *roots)
 {
-    for (const char *path = getenv("PATH"); path != NULL && *path != '\0'; path += *path == ':') {
-        size_t length = strcspn(path, ":");
-        AUTO_FREE char *program = must_format("%.*s/dotnet", (int)length, path);
-        AUTO_FREE char *real = realpath(program, NULL);
-        if (real != NULL)
-            add_root(roots, dirname(real));
-        path += length;
+    AUTO_FREE_BY(text_list_free) struct text_list folders = environment_search_path();
+    LIST_EACH (folder, folders) {
+        AUTO_FREE char *program = must_format("%s/" DOTNET_PROGRAM, *folder);
+        AUTO_FREE char *real = path_whole(program);
+        if (real != NULL) {
+            *strrchr(real, '/') = '\0';
+            add_root(roots, real);
+        }
     }
-}
-
-static void add_registered_root(struct string_table *roots, const char *path)
-{
-    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
-    if (file_read_whole(path, &text, SIZE_MAX))
-        add_root(roots, strtok((char *)buffer_text(&text), "\r\n"));
 }
 
 struct string_table dotnet_roots(void)
 {
-    static const char *const usual[] = {"/usr/share/dotnet",       "/usr/lib/dotnet", "/usr/lib64/dotnet",
-                                        "/usr/local/share/dotnet", "/opt/dotnet",     "/snap/dotnet-sdk/current"};
     struct string_table roots = {0};
     add_roots_on_path(&roots);
     add_root(&roots, getenv(HOST_ROOT_VARIABLE));
     add_root(&roots, getenv("DOTNET_ROOT"));
-    add_registered_root(&roots, "/etc/dotnet/install_location_" HOST_ARCHITECTURE);
-    add_registered_root(&roots, "/etc/dotnet/install_location");
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        add_root(&roots, usual[i]);
+    AUTO_FREE_BY(text_list_free) struct text_list usual = system_dotnet_roots();
+    LIST_EACH (root, usual)
+        add_root(&roots, *root);
     AUTO_FREE char *own = home_path(".dotnet");
     add_root(&roots, own);
     return roots;
@@ -69,15 +59,15 @@ struct string_table dotnet_roots(void)
 static bool has_file(const char *folder, const char *name)
 {
     AUTO_FREE char *path = must_format("%s/%s", folder, name);
-    return access(path, F_OK) == 0;
+    return system_file_exists(path);
 }
 
 static char *dotnet_beside(const char *neighbour)
 {
     AUTO_FREE_BY(string_table_free) struct string_table roots = dotnet_roots();
     for (size_t i = 0; i < roots.count; i++) {
-        if (has_file(roots.rows[i]->text, "dotnet") && has_file(roots.rows[i]->text, neighbour))
-            return must_format("%s/dotnet", roots.rows[i]->text);
+        if (has_file(roots.rows[i]->text, DOTNET_PROGRAM) && has_file(roots.rows[i]->text, neighbour))
+            return must_format("%s/" DOTNET_PROGRAM, roots.rows[i]->text);
     }
     return NULL;
 }
@@ -90,6 +80,13 @@ char *dotnet_program(void)
 char *dotnet_with_sdk(void)
 {
     return dotnet_beside("sdk");
+}
+
+void dotnet_prepare_for_reading(struct text_list *environment)
+{
+    environment_set(environment, "DOTNET_NOLOGO", "1");
+    // On Windows it would write in the console's code page.
+    environment_set(environment, "DOTNET_CLI_FORCE_UTF8_ENCODING", "1");
 }
 
 long version_major(const char *version)

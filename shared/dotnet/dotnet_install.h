@@ -3,8 +3,11 @@
 
 #include <stdbool.h>
 
+#include "shared/base/system.h"
 #include "shared/support/string_table.h"
+#include "shared/support/text_list.h"
 
+#define DOTNET_PROGRAM "dotnet" PROGRAM_SUFFIX
 #define BASE_FRAMEWORK "Microsoft.NETCore.App"
 
 // Where one may be: beside each `dotnet` on PATH, in DOTNET_ROOT and in the usual folders, in that order.
@@ -12,6 +15,8 @@ struct string_table dotnet_roots(void);
 // The first `dotnet`, and the first that has an SDK; or NULL. The caller frees it.
 char *dotnet_program(void);
 char *dotnet_with_sdk(void);
+// For a command of the SDK whose output jitrr reads.
+void dotnet_prepare_for_reading(struct text_list *environment);
 // `inside` in the user's home, or NULL for a user who has none. The caller frees it.
 char *home_path(const char *inside);
 // Likewise, in what jitrr keeps between runs.

@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "shared/dotnet/dotnet_install.h"
+#include "shared/dotnet/places.h"
 #include "shared/support/child.h"
 #include "shared/support/environment.h"
 #include "shared/support/files.h"
@@ -35,8 +35,10 @@ static const char project_text[] =
 
 static void add_folder(struct string_table *folders, char *folder)
 {
-    if (folder != NULL)
+    if (folder != NULL) {
+        path_use_slashes(folder);
         string_table_add(folders, folder);
+    }
     free(folder);
 }
 
@@ -53,7 +55,7 @@ struct string_table nuget_folders(void)
 static char *find_in(const char *folder, const char *inside)
 {
     AUTO_FREE char *path = must_format("%s/%s/.nupkg.metadata", folder, inside);
-    char *found = realpath(path, NULL);
+    char *found = path_whole(path);
     if (found != NULL)
         *strrchr(found, '/') = '\0';
     return found;
@@ -76,16 +78,21 @@ static void remember(const char *inside, const char *folder)
     if (known == NULL && links != NULL) {
         AUTO_FREE char *link = must_format("%s/%s", links, inside);
         AUTO_FREE char *parent = must_format("%.*s", (int)(strrchr(link, '/') - link), link);
-        unlink(link);
-        if (folder_make_all(parent, &(struct error){0}) && symlink(folder, link) != 0)
-            rmdir(parent);
+        if (folder_make_all(parent, &(struct error){0}) && !folder_link(folder, link))
+            folder_remove(parent);
     }
+}
+
+json_t *json_read_file(const char *path)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer text = {0};
+    return file_read_whole(path, &text, SIZE_MAX) ? json_loads(buffer_text(&text), 0, NULL) : NULL;
 }
 
 static json_t *load_assets(const char *project_folder)
 {
     AUTO_FREE char *path = must_format("%s/obj/project.assets.json", project_folder);
-    return json_load_file(path, 0, NULL);
+    return json_read_file(path);
 }
 
 static void add_restored_folders(struct text_list *folders, json_t *assets)
@@ -136,7 +143,7 @@ static int run_dotnet(struct child_command command, char *const *variables, stru
     text_list_add_all(&words, command.arguments);
     AUTO_FREE_BY(text_list_free) struct text_list environment = environment_inherit();
     environment_set_all(&environment, variables);
-    environment_set(&environment, "DOTNET_NOLOGO", "1");
+    dotnet_prepare_for_reading(&environment);
     // Its pipes would stay behind after Ctrl-C.
     environment_set(&environment, "DOTNET_EnableDiagnostics", "0");
     command.arguments = words.items;
@@ -149,10 +156,11 @@ static int run_dotnet(struct child_command command, char *const *variables, stru
 void nuget_add_folders_of(struct text_list *folders, const char *folder)
 {
     static const char label[] = "global-packages: ";
-    AUTO_FREE char *project = realpath(folder, NULL);
+    AUTO_FREE char *project = path_whole(folder);
     json_auto_t *assets = NULL;
-    while (project != NULL && project[0] != '\0' && (assets = load_assets(project)) == NULL)
-        *strrchr(project, '/') = '\0';
+    for (char *slash;
+         project != NULL && (slash = strrchr(project, '/')) != NULL && (assets = load_assets(project)) == NULL;)
+        *slash = '\0';
     add_restored_folders(folders, assets);
     AUTO_FREE_BY(buffer_free) struct buffer output = {0};
     const struct child_command locals = {(char *[]){"nuget", "locals", "global-packages", "--list", NULL},
@@ -164,7 +172,7 @@ void nuget_add_folders_of(struct text_list *folders, const char *folder)
 
 static int restore_in(const char *folder, const struct text_list *variables, struct buffer *log)
 {
-    AUTO_FREE char *here = getcwd(NULL, 0);
+    AUTO_FREE char *here = folder_current();
     AUTO_FREE_BY(text_list_free) struct text_list all = {0};
     // A nuget.config that applies where the user is applies to this restore too.
     text_list_printf(&all, "JITRR_FEEDS_FROM=%s", here != NULL ? here : folder);
@@ -227,7 +235,7 @@ static char *fetch(const char *package, const char *version, struct error *error
     json_auto_t *assets = nuget_restore(project_text, &variables, error);
     char *found = assets != NULL ? find_restored(assets, package, error) : NULL;
     // Where no version is in the range, NuGet takes the next one above it.
-    if (found != NULL && version_major(basename(found)) != version_major(version)) {
+    if (found != NULL && version_major(path_name(found)) != version_major(version)) {
         error_set(error, "no feed has a release %s of %s", range, package);
         free(found);
         found = NULL;

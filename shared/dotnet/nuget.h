@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "shared/base/error.h"
+#include "shared/base/system.h"
 #include "shared/support/string_table.h"
 #include "shared/support/text_list.h"
 
@@ -14,7 +14,7 @@
 #define HOST_ARCHITECTURE "x64"
 #define HOST_ROOT_VARIABLE "DOTNET_ROOT_X64"
 #endif
-#define HOST_TARGET "linux-" HOST_ARCHITECTURE
+#define HOST_TARGET RID_SYSTEM "-" HOST_ARCHITECTURE
 #define RUNTIME_PACK "Microsoft.NETCore.App.Runtime." HOST_TARGET
 #define RUNTIME_PACK_FOLDER "microsoft.netcore.app.runtime." HOST_TARGET
 #define CROSSGEN_PACK "Microsoft.NETCore.App.Crossgen2." HOST_TARGET
@@ -23,6 +23,8 @@
 // Tells the user something, as cli_message does.
 typedef void notify_function(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// One that the SDK has written, or NULL.
+json_t *json_read_file(const char *path);
 // Folders of PACKAGE/VERSION in lower case: NuGet's usual one, and links to the packs that it has put elsewhere.
 struct string_table nuget_folders(void);
 // Adds where the packages of what is built in `folder` are: as the nearest restored project at or above it says, and as

@@ -46,6 +46,11 @@ struct child_copy child_copy_start(int (*body)(void *state, int pipe), void *sta
 // `interrupt` is passed on to it first, unless it is 0.
 int child_copy_finish(struct child_copy copy, int interrupt, struct buffer *output);
 
+// The program takes this process's place, as far as anyone can tell. It returns only on failure, with errno set.
+void program_become(const char *path, char *const *arguments);
+// Appends the word as the user of this system would type it.
+void shell_append_word(struct buffer *line, const char *word);
+
 // Whether a signal or an exception ended it.
 bool status_is_crash(int status);
 // Such as "exit status 1", "signal 11, Segmentation fault" or "exception 0xC0000005". `signal` is 0 unless one ended

@@ -100,7 +100,7 @@ void driver_start(struct recorder_setup *started, const struct filter *filter)
     if (unfollowed != NULL && number_table_reset(&states, 0))
         started->note_call = queue_callee;
     started->is_framework = is_framework;
-    started->is_only_explained = framework_start(getenv(VARIABLE_FRAMEWORK));
+    started->is_only_explained = framework_start(process_variable(VARIABLE_FRAMEWORK));
 }
 
 void driver_offer_compile(struct jit_info *runtime, const struct method_info *method)

@@ -20,7 +20,7 @@ static bool find_known_guid(struct span constants, void *found)
     return false;
 }
 
-static bool ask_for_alternate(bool was_requested, struct guid *guid, struct error *error)
+static bool ask_for_alternate(struct guid *guid, struct error *error)
 {
     if (!single_file_search(find_known_guid, guid))
         return error_set(error, "it is a single-file app on an unsupported .NET; jitrr knows %s", layout_names);
@@ -31,9 +31,8 @@ static bool ask_for_alternate(bool was_requested, struct guid *guid, struct erro
     if (process_variable("DOTNET_AltJit") != NULL || process_variable("DOTNET_AltJitName") != NULL)
         return error_set(error, "it is a single-file app, and DOTNET_AltJit, the only way into one, is taken");
     // By then the runtime has noted which of its variables are set.
-    if (ENTERS_AFTER_THE_RUNTIME && !was_requested)
-        return error_set(error, "it is a single-file app, which must be started with " REQUEST_MARK
-                                "=1, DOTNET_AltJit=* and DOTNET_AltJitName=" JIT_LIBRARY_NAME);
+    if (ENTERS_AFTER_THE_RUNTIME && process_variable(VARIABLE_NO_CONFIG_CACHE) == NULL)
+        return error_set(error, "it is a single-file app, which must be started with " VARIABLE_NO_CONFIG_CACHE "=1");
     // With the usual name, a child that inherits these but not the shim still finds a JIT.
     if (!process_set_variable(REQUEST_MARK, "1") || !process_set_variable("DOTNET_AltJitName", JIT_LIBRARY_NAME) ||
         !process_set_variable("DOTNET_AltJit", "*"))
@@ -43,13 +42,12 @@ static bool ask_for_alternate(bool was_requested, struct guid *guid, struct erro
 
 bool single_file_enter(void)
 {
-    bool was_requested = process_variable(REQUEST_MARK) != NULL;
     single_file_drop_inherited_request();
     if (process_variable(VARIABLE_AOT) != NULL || !status_open())
         return false;
     struct guid guid;
     struct error error;
-    bool is_asked = ask_for_alternate(was_requested, &guid, &error);
+    bool is_asked = ask_for_alternate(&guid, &error);
     if (is_asked)
         pose_as_linked_jit(&guid);
     else

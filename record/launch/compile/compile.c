@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <jansson.h>
 #include <unistd.h>
 
@@ -43,9 +42,9 @@ struct compile_method *compile_find_method(const struct compile_input *input, ui
 
 bool file_is_assembly(const char *path)
 {
-    struct stat status;
+    struct file_facts facts;
     char magic[2] = "";
-    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int file = path_examine(path, &facts) && facts.is_regular ? file_open(path, FILE_TO_READ) : -1;
     if (file < 0)
         return false;
     file_read_at(file, magic, sizeof magic, 0);
@@ -66,7 +65,7 @@ static void forget_input(struct compile_input *input)
 
 static bool check_spelling(const char *path, struct error *error)
 {
-    AUTO_FREE char *here = path[0] != '/' ? getcwd(NULL, 0) : NULL;
+    AUTO_FREE char *here = !path_is_absolute(path) ? folder_current() : NULL;
     json_auto_t *text = json_sprintf("%s/%s", here != NULL ? here : "", path);
     return text != NULL ||
            error_set(error, "its full path is not UTF-8, and .NET can open no other; rename or move it");
@@ -74,10 +73,10 @@ static bool check_spelling(const char *path, struct error *error)
 
 static bool check_file(const char *path, struct error *error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+    struct file_facts facts;
+    if (!path_examine(path, &facts) || !path_is_readable(path))
         return error_errno(error, "cannot read it");
-    return S_ISREG(status.st_mode) ? check_spelling(path, error) : error_set(error, "it is no file");
+    return facts.is_regular ? check_spelling(path, error) : error_set(error, "it is no file");
 }
 
 static bool refuse_filter(struct error *error)
@@ -103,7 +102,7 @@ static bool list_inputs(struct compile_job *job, struct error *error)
 {
     const struct filter *filter = job->collect->settings->filter;
     for (char *const *path = job->references; path != NULL && *path != NULL; path++) {
-        if (access(*path, R_OK) != 0)
+        if (!path_is_readable(*path))
             return error_errno(error, "cannot read the reference %s", *path);
         if (!check_spelling(*path, error))
             return error_prefix(error, "the reference %s", *path);
@@ -171,7 +170,7 @@ static void note_uncompiled(struct collect *collect, const struct compile_input 
             continue;
         buffer_append(&collect->uncompiled, &method->il_hash, sizeof method->il_hash);
         // A collection holds no path.
-        int length = (int)strcspn(method->reason, "/");
+        int length = (int)strcspn(method->reason, "/\\");
         buffer_printf(&collect->uncompiled, "%s%c%.*s%s%c%s%c", method->name, '\0', length, method->reason,
                       method->reason[length] != '\0' ? "..." : "", '\0', input->name, '\0');
     }

@@ -1,11 +1,11 @@
 // Has crossgen2 compile the assemblies, and learns from the recording which methods it took.
-#include <unistd.h>
 
 #include "record/control/allow_list.h"
 #include "record/launch/compile/compile_steps.h"
 #include "shared/base/name_glob.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/format/definitions.h"
+#include "shared/support/files.h"
 
 #define CANNOT_FETCH "cannot get %s %s, which a .NET SDK fetches from a NuGet feed"
 
@@ -36,7 +36,7 @@ static bool find_tools(struct crossgen *crossgen, struct error *error)
     AUTO_FREE char *tools = nuget_package(CROSSGEN_PACK, runtime->version, notify, error);
     if (tools == NULL)
         return error_prefix(error, CANNOT_FETCH, CROSSGEN_PACK, runtime->version);
-    crossgen->program = must_format("%s/tools/crossgen2", tools);
+    crossgen->program = must_format("%s/tools/crossgen2" PROGRAM_SUFFIX, tools);
     if (strcmp(crossgen->target, HOST_TARGET) == 0) {
         text_list_printf(&crossgen->framework, "%s/*.dll", runtime->framework);
         return true;
@@ -48,7 +48,7 @@ static bool find_tools(struct crossgen *crossgen, struct error *error)
     text_list_printf(&crossgen->framework, "%s/runtimes/%s/lib/net%ld.0/*.dll", pack, crossgen->target,
                      version_major(runtime->version));
     AUTO_FREE char *core = must_format("%s/runtimes/%s/native/System.Private.CoreLib.dll", pack, crossgen->target);
-    if (access(core, F_OK) == 0)
+    if (system_file_exists(core))
         text_list_add(&crossgen->framework, core);
     return true;
 }
@@ -73,7 +73,7 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
     int system_length = (int)(architecture - crossgen->target) - 1;
     AUTO_FREE_BY(text_list_free) struct text_list words = {0};
     text_list_add(&words, crossgen->program);
-    text_list_printf(&words, "%s%s", input->path[0] == '/' ? "" : "./", input->path);
+    text_list_printf(&words, "%s%s", path_is_absolute(input->path) ? "" : "./", input->path);
     text_list_printf(&words, "-o:%s/image", collect->recording.directory);
     text_list_add(&words, "-O");
     // With one thread it is plain which method failed, and the contexts keep their order from run to run.
@@ -93,7 +93,8 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
         .drops_output = true, .path_variable = TRIAL_EVENTS_VARIABLE, .take = take_event, .state = crossgen};
     crossgen->begun = 0;
     take_event(crossgen, "");
-    bool ran = command_run_listening(&collect->run, words.items, &environment, &crossgen->listener, error);
+    AUTO_FREE_BY(text_list_free) struct text_list command = way_in_command(collect->settings, words.items);
+    bool ran = command_run_listening(&collect->run, command.items, &environment, &crossgen->listener, error);
     return ran && (collect->run.interrupt == 0 || error_set(error, "interrupted"));
 }
 

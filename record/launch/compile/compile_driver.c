@@ -1,10 +1,10 @@
 // Runs the C# driver, and starts it again after the method on which the JIT has crashed or hung.
 #include <inttypes.h>
-#include <libgen.h>
 
 #include "record/control/driver_lines.h"
 #include "record/launch/compile/compile_steps.h"
 #include "shared/collection/output.h"
+#include "shared/support/files.h"
 
 #define DRIVER_FILE_NAME "jitrr-driver.dll"
 
@@ -153,8 +153,8 @@ bool driver_list_methods(struct compile_job *job, struct compile_input *input, s
     if (!driver.lacks_package)
         return true;
     // The assembly is where it was built, or was copied out of the project that the user is in.
-    AUTO_FREE char *path = must_duplicate(input->path);
-    nuget_add_folders_of(&input->package_folders, dirname(path));
+    AUTO_FREE char *folder = path_folder(input->path);
+    nuget_add_folders_of(&input->package_folders, folder);
     nuget_add_folders_of(&input->package_folders, ".");
     return list_methods(&driver, job->ready_to_run ? "references" : "list");
 }
@@ -168,6 +168,8 @@ static struct text_list recording_environment(struct compile_job *job, const str
             text_list_add(&assemblies, job->inputs[i].name);
     }
     launch_record_only(&environment, &assemblies);
+    for (const char *obstacle; (obstacle = way_in_obstacle(&environment)) != NULL;)
+        environment_set(&environment, obstacle, NULL);
     environment_set(&environment, VARIABLE_PRISTINE, "1");
     environment_set(&environment, VARIABLE_FRAMEWORK, job->framework_folder);
     environment_set(&environment, "DOTNET_TieredCompilation", "0");

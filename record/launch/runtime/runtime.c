@@ -1,18 +1,14 @@
 #include "record/launch/runtime/runtime.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/interface/layout.h"
 #include "shared/support/files.h"
 
 #define WEB_FRAMEWORK "Microsoft.AspNetCore.App"
-#define RESOLVER "libhostfxr.so"
+#define RESOLVER LIBRARY_PREFIX "hostfxr" LIBRARY_SUFFIX
 #define ANY_RELEASE "release"
 
 bool runtime_is_version(const char *text)
@@ -32,16 +28,15 @@ static bool version_fits(const char *version, const char *wanted)
 // Replaces `*newest` if `folder` has a newer version in it that fits. Frees `folder`.
 static void look_in(char *folder, const char *wanted, char **newest)
 {
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
-        if (version_is_exact(entry->d_name) && version_fits(entry->d_name, wanted) &&
-            (*newest == NULL || version_is_newer(entry->d_name, basename(*newest)))) {
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    folder_list(folder, &names);
+    LIST_EACH (name, names) {
+        if (version_is_exact(*name) && version_fits(*name, wanted) &&
+            (*newest == NULL || version_is_newer(*name, path_name(*newest)))) {
             free(*newest);
-            *newest = must_format("%s/%s", folder, entry->d_name);
+            *newest = must_format("%s/%s", folder, *name);
         }
     }
-    if (listing != NULL)
-        closedir(listing);
     free(folder);
 }
 
@@ -63,32 +58,38 @@ static char *newest_of_major(const char *major, notify_function *notify, struct 
     AUTO_FREE_BY(string_table_free) struct string_table folders = nuget_folders();
     for (size_t i = 0; i < folders.count; i++)
         look_in(must_format("%s/" RUNTIME_PACK_FOLDER, folders.rows[i]->text), major, &newest);
-    return newest != NULL ? must_duplicate(basename(newest)) : NULL;
+    return newest != NULL ? must_duplicate(path_name(newest)) : NULL;
 }
 
 // The host looks for its neighbours beside its real path, so a symbolic link will not do.
 static bool copy_into(const char *folder, const char *file, struct error *error)
 {
-    AUTO_FREE char *copy = must_format("%s/%s", folder, basename(file));
-    return linkat(AT_FDCWD, file, AT_FDCWD, copy, AT_SYMLINK_FOLLOW) == 0 || file_copy(file, copy, error);
+    AUTO_FREE char *copy = must_format("%s/%s", folder, path_name(file));
+    AUTO_FREE char *real = path_whole(file);
+    return (real != NULL && file_link(real, copy)) || file_copy(file, copy, error);
 }
 
-// Copies the files below `source` that `pattern` matches. `folder` appears whole or not at all, even among rivals.
-static bool fill_folder(const char *folder, const char *source, const char *pattern, struct error *error)
+static void add_files_of(struct text_list *files, const char *folder)
 {
-    AUTO_FREE_BY(buffer_free) struct buffer whole = {0};
-    for (const char *at = source; *at != '\0'; at++)
-        buffer_printf(&whole, strchr("\\*?[{", *at) != NULL ? "\\%c" : "%c", *at);
-    buffer_printf(&whole, "/%s", pattern);
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
+    folder_list(folder, &names);
+    LIST_EACH (name, names) {
+        AUTO_FREE char *path = must_format("%s/%s", folder, *name);
+        if ((*name)[0] != '.' && !path_is_folder(path))
+            text_list_add(files, path);
+    }
+}
+
+// `folder` appears whole or not at all, even among rivals.
+static bool fill_folder(const char *folder, const struct text_list *files, struct error *error)
+{
     AUTO_FREE char *parent = must_format("%.*s", (int)(strrchr(folder, '/') - folder), folder);
     char *draft = folder_make_all(parent, error) ? temporary_folder_make_in(parent, error) : NULL;
-    AUTO_FREE_BY(globfree) glob_t files = {0};
-    bool filled = draft != NULL && (glob(buffer_text(&whole), GLOB_BRACE | GLOB_MARK, NULL, &files) == 0 ||
-                                    error_set(error, "%s has no %s", source, pattern));
-    for (size_t i = 0; filled && i < files.gl_pathc; i++)
-        filled = path_ends_with(files.gl_pathv[i], "/") || copy_into(draft, files.gl_pathv[i], error);
-    if (filled && rename(draft, folder) != 0 && errno != ENOTEMPTY)
-        filled = error_errno(error, "cannot make %s", folder);
+    bool filled = draft != NULL;
+    for (size_t i = 0; filled && i < files->count; i++)
+        filled = copy_into(draft, files->items[i], error);
+    if (filled && !system_file_rename(draft, folder))
+        filled = error_errno(error, "cannot make %s", folder) || path_is_folder(folder);
     if (draft != NULL)
         temporary_folder_remove(draft);
     return filled;
@@ -99,14 +100,25 @@ static bool add_framework(const struct runtime *runtime, const char *framework, 
                           struct error *error)
 {
     AUTO_FREE char *folder = must_format("%s/shared/%s/%s", runtime->root, framework, runtime->version);
-    if (access(folder, F_OK) == 0)
+    if (system_file_exists(folder))
         return true;
     AUTO_FREE char *installed = find_installed(framework, runtime->version);
-    if (installed != NULL)
-        return fill_folder(folder, installed, "*", error);
     AUTO_FREE char *name = must_format("%s.Runtime." HOST_TARGET, framework);
-    AUTO_FREE char *pack = nuget_package(name, runtime->version, notify, error);
-    return pack != NULL && fill_folder(folder, pack, "runtimes/*/{native,lib/*}/*", error);
+    AUTO_FREE char *pack = installed == NULL ? nuget_package(name, runtime->version, notify, error) : NULL;
+    AUTO_FREE_BY(text_list_free) struct text_list files = {0};
+    if (installed != NULL) {
+        add_files_of(&files, installed);
+    } else if (pack != NULL) {
+        AUTO_FREE char *native = must_format("%s/runtimes/" HOST_TARGET "/native", pack);
+        AUTO_FREE char *managed =
+            must_format("%s/runtimes/" HOST_TARGET "/lib/net%ld.0", pack, version_major(runtime->version));
+        add_files_of(&files, native);
+        add_files_of(&files, managed);
+    } else {
+        return false;
+    }
+    return files.count > 0 ? fill_folder(folder, &files, error)
+                           : error_set(error, "%s has no files of a framework", pack != NULL ? pack : installed);
 }
 
 // A pack brings the resolver. An install keeps it beside the frameworks, where the newest serves them all.
@@ -119,22 +131,24 @@ static bool add_resolver(const struct runtime *runtime, struct error *error)
         look_in(must_format("%s/../../../host/fxr", installed), NULL, &source);
     if (source == NULL)
         source = must_format("%s/shared/" BASE_FRAMEWORK "/%s", runtime->root, runtime->version);
-    return access(folder, F_OK) == 0 || fill_folder(folder, source, RESOLVER, error);
+    AUTO_FREE_BY(text_list_free) struct text_list files = {0};
+    text_list_printf(&files, "%s/" RESOLVER, source);
+    return system_file_exists(folder) || fill_folder(folder, &files, error);
 }
 
 // Any version of `dotnet` will do.
 static bool add_host(const struct runtime *runtime, struct error *error)
 {
-    AUTO_FREE char *host = must_format("%s/dotnet", runtime->root);
-    AUTO_FREE char *other = access(host, F_OK) != 0 ? dotnet_program() : NULL;
+    AUTO_FREE char *host = must_format("%s/" DOTNET_PROGRAM, runtime->root);
+    AUTO_FREE char *other = !system_file_exists(host) ? dotnet_program() : NULL;
     char *draft = other != NULL ? temporary_folder_make_in(runtime->root, error) : NULL;
     if (draft != NULL) {
-        AUTO_FREE char *copy = must_format("%s/dotnet", draft);
-        if (copy_into(draft, other, error) && rename(copy, host) != 0)
+        AUTO_FREE char *copy = must_format("%s/" DOTNET_PROGRAM, draft);
+        if (copy_into(draft, other, error) && !system_file_rename(copy, host))
             error_errno(error, "cannot make %s", host);
         temporary_folder_remove(draft);
     }
-    return access(host, F_OK) == 0 || (other == NULL && error_set(error, "no dotnet program was found"));
+    return system_file_exists(host) || (other == NULL && error_set(error, "no dotnet program was found"));
 }
 
 static bool assemble_root(struct runtime *runtime, const char *roots, const char *version, notify_function *notify,
@@ -183,7 +197,7 @@ static bool take_newest_install(struct runtime *runtime, struct error *error)
         folder = find_installed(BASE_FRAMEWORK, NULL);
     if (folder == NULL)
         return error_set(error, "no .NET runtime was found through PATH or DOTNET_ROOT, or in the usual folders");
-    runtime->version = must_duplicate(basename(folder));
+    runtime->version = must_duplicate(path_name(folder));
     folder[strlen(folder) - strlen("/shared/" BASE_FRAMEWORK "/") - strlen(runtime->version)] = '\0';
     runtime->root = folder;
     return true;
@@ -194,12 +208,12 @@ bool runtime_prepare(struct runtime *runtime, const char *version, notify_functi
     *runtime = (struct runtime){0};
     if (version != NULL ? !take_chosen(runtime, version, notify, error) : !take_newest_install(runtime, error))
         return false;
-    char *root = realpath(runtime->root, NULL);
+    char *root = path_whole(runtime->root);
     if (root == NULL)
         return error_errno(error, "cannot read %s", runtime->root);
     free(runtime->root);
     runtime->root = root;
-    runtime->host = must_format("%s/dotnet", root);
+    runtime->host = must_format("%s/" DOTNET_PROGRAM, root);
     runtime->framework = must_format("%s/shared/" BASE_FRAMEWORK "/%s", root, runtime->version);
     AUTO_FREE char *major = must_format("%ld", version_major(runtime->version));
     look_in(must_format("%s/shared/" WEB_FRAMEWORK, root), major, &runtime->web_framework);

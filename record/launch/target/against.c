@@ -1,6 +1,5 @@
 // The two sides of `diff --against`. They are built one after the other at one path, since paths get into code: through
 // CallerFilePath, generators and the names of file-local types.
-#include <unistd.h>
 
 #include "record/launch/target/git.h"
 #include "record/launch/target/kinds.h"
@@ -55,7 +54,7 @@ static bool prepare_bench(const struct workshop *shop, struct error *error)
 // NULL for a file outside. The caller frees it.
 static char *path_from_root(const struct workshop *shop, const char *full)
 {
-    size_t length = shop->root[1] != '\0' ? strlen(shop->root) : 0;
+    size_t length = strlen(shop->root) - path_ends_with(shop->root, "/");
     return strncmp(full, shop->root, length) == 0 && full[length] == '/' ? must_duplicate(full + length + 1) : NULL;
 }
 
@@ -88,7 +87,7 @@ static bool open_workshop(struct workshop *shop, const struct request *request, 
     }
     if ((shop->bench = scratch_add_folder(&request->target->scratch, error)) == NULL)
         return false;
-    shop->copy = must_format("%s/%s", shop->bench, shop->root[1] != '\0' ? path_file_name(shop->root) : "root");
+    shop->copy = must_format("%s/%s", shop->bench, !path_ends_with(shop->root, "/") ? path_file_name(shop->root) : "root");
     write_caveat(shop);
     return true;
 }
@@ -121,7 +120,7 @@ static void move_paths(struct text_list *paths, const char *from, const char *to
 static bool clear_bench(const struct workshop *shop, struct target *base, struct error *error)
 {
     AUTO_FREE char *shelf = must_format("%s-base", shop->bench);
-    if (rename(shop->bench, shelf) != 0)
+    if (!system_file_rename(shop->bench, shelf))
         return error_errno(error, "cannot move %s", shop->bench);
     move_paths(&base->assemblies, shop->bench, shelf);
     move_paths(&base->symbols, shop->bench, shelf);
@@ -133,7 +132,7 @@ static bool clear_bench(const struct workshop *shop, struct target *base, struct
 static bool copy_has(const struct workshop *shop, const char *path)
 {
     AUTO_FREE char *full = must_format("%s/%s", shop->copy, path);
-    return access(full, F_OK) == 0;
+    return system_file_exists(full);
 }
 
 // Where the project was in the base, or NULL. The caller frees it.

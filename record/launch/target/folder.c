@@ -43,7 +43,7 @@ bool folder_holds_assemblies(const char *folder)
 
 static void note_files(const char *manifest, struct string_table *own, struct string_table *foreign)
 {
-    json_auto_t *root = json_load_file(manifest, 0, NULL);
+    json_auto_t *root = json_read_file(manifest);
     const char *chosen = json_string_value(json_object_get(json_object_get(root, "runtimeTarget"), "name"));
     json_t *libraries = chosen != NULL ? json_object_get(json_object_get(root, "targets"), chosen) : NULL;
     const char *name;

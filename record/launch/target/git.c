@@ -1,9 +1,8 @@
 #include "record/launch/target/git.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <unistd.h>
 
+#include "record/launch/file_kinds.h"
 #include "shared/base/path.h"
 #include "shared/base/system.h"
 #include "shared/support/child.h"
@@ -66,7 +65,8 @@ char *git_find_root(const char *folder, struct error *error)
     process_set_variable("GIT_WORK_TREE", NULL);
     process_set_variable("GIT_INDEX_FILE", NULL);
     AUTO_FREE char *version = ask("/", ARGUMENTS("version"));
-    char *root = version != NULL ? ask(folder, ARGUMENTS("rev-parse", "--show-toplevel")) : NULL;
+    AUTO_FREE char *told = version != NULL ? ask(folder, ARGUMENTS("rev-parse", "--show-toplevel")) : NULL;
+    char *root = told != NULL ? path_whole(told) : NULL;
     if (root == NULL)
         error_set(error, "--against needs %s%s. Or name two builds: jitrr diff BASE DIFF",
                   version == NULL ? "git, which is not on PATH: install it"
@@ -144,7 +144,7 @@ struct text_list git_list_ignored(const char *root)
 static char *find_own_file(const char *root, const char *name)
 {
     AUTO_FREE char *path = ask(root, ARGUMENTS("rev-parse", "--git-path", name));
-    return path == NULL ? NULL : path[0] == '/' ? must_duplicate(path) : must_format("%s/%s", root, path);
+    return path == NULL ? NULL : path_is_absolute(path) ? must_duplicate(path) : must_format("%s/%s", root, path);
 }
 
 static bool save_in(const char *folder, const char *name, const char *text, struct error *error)
@@ -158,7 +158,7 @@ static bool copy_own_file(const char *root, const char *name, const char *folder
 {
     AUTO_FREE char *from = find_own_file(root, name);
     AUTO_FREE char *to = must_format("%s/%s", folder, name);
-    return from == NULL || access(from, F_OK) != 0 || file_copy(from, to, error);
+    return from == NULL || !system_file_exists(from) || file_copy(from, to, error);
 }
 
 static bool copy_references(const char *root, const char *folder, struct error *error)
@@ -198,7 +198,7 @@ static bool mirror_repository(const char *root, const char *copy, struct error *
 static bool is_repository(const char *folder)
 {
     AUTO_FREE char *marker = must_format("%s/.git", folder);
-    return access(marker, F_OK) == 0;
+    return system_file_exists(marker);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the submodules
@@ -239,19 +239,15 @@ bool git_copy_commit(const char *root, const char *commit, const char *copy, str
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool copy_entry(const char *from, const char *to, struct error *error)
 {
-    struct stat status;
-    if (lstat(from, &status) != 0)
+    struct file_facts facts = {0};
+    bool is_link = file_is_link(from);
+    if (!is_link && !path_examine(from, &facts))
         return errno == ENOENT || errno == ENOTDIR || error_errno(error, "cannot read %s", from);
-    if (S_ISDIR(status.st_mode))
+    if (facts.is_folder)
         return !is_repository(from) || git_copy_working_tree(from, to, error);
     AUTO_FREE char *folder = path_folder(to);
-    if (!folder_make_all(folder, error))
-        return false;
-    if (!S_ISLNK(status.st_mode))
-        return !S_ISREG(status.st_mode) || file_copy(from, to, error);
-    char link[PATH_MAX] = "";
-    return (readlink(from, link, sizeof link - 1) > 0 && (symlink(link, to) == 0 || errno == EEXIST)) ||
-           error_errno(error, "cannot copy %s", from);
+    return folder_make_all(folder, error) &&
+           (is_link ? file_copy_link(from, to, error) : !facts.is_regular || file_copy(from, to, error));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)

@@ -1,7 +1,6 @@
 // Asks the user's SDK about projects, and has it build them.
 #include <ctype.h>
 #include <limits.h>
-#include <unistd.h>
 
 #include "record/launch/target/kinds.h"
 #include "shared/base/path.h"
@@ -33,8 +32,9 @@ static void split_lines(struct buffer *text, struct text_list *lines)
 {
     char *rest = (char *)buffer_text(text);
     rest += strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
-    for (const char *line; (line = strtok_r(rest, "\r\n", &rest)) != NULL;)
-        text_list_add(lines, line);
+    // Their paths are compared with jitrr's own.
+    path_use_slashes(rest);
+    text_list_add_parts(lines, rest, "\r\n");
 }
 
 static struct text_list read_lines(const char *path)
@@ -66,7 +66,8 @@ static char *find_solution(const char *path)
         filter = json_loads(buffer_text(&text) + strcspn(buffer_text(&text), "{"), 0, NULL);
     const char *named = json_string_value(json_object_get(json_object_get(filter, "solution"), "path"));
     AUTO_FREE char *folder = path_folder(path);
-    char *solution = named != NULL ? must_format("%s%s", named[0] != '/' ? folder : "", named) : must_duplicate(path);
+    char *solution =
+        named != NULL ? must_format("%s%s", !path_is_absolute(named) ? folder : "", named) : must_duplicate(path);
     for (char *slash = solution; named != NULL && (slash = strchr(slash, '\\')) != NULL;)
         *slash = '/';
     return solution;
@@ -82,7 +83,7 @@ bool msbuild_list_projects(const struct build *build, struct text_list *projects
     AUTO_FREE char *folder = path_folder(solution);
     AUTO_FREE_BY(buffer_free) struct buffer output = {0};
     AUTO_FREE_BY(text_list_free) struct text_list environment = environment_inherit();
-    environment_set(&environment, "DOTNET_NOLOGO", "1");
+    dotnet_prepare_for_reading(&environment);
     if (child_run_command(&(struct child_command){words.items, &environment, .folder = folder}, &output) != 0)
         return error_set(build->request->error, "cannot list the projects of %s: 'dotnet sln' says why above",
                          build->request->name);
@@ -91,7 +92,7 @@ bool msbuild_list_projects(const struct build *build, struct text_list *projects
     bool is_listed = false; // a heading comes first, and then dashes
     LIST_EACH (line, lines) {
         if (is_listed)
-            text_list_printf(projects, "%s%s", (*line)[0] != '/' ? folder : "", *line);
+            text_list_printf(projects, "%s%s", !path_is_absolute(*line) ? folder : "", *line);
         is_listed |= (*line)[strspn(*line, "-")] == '\0';
     }
     return true;
@@ -164,8 +165,8 @@ static void show_errors(const char *log, const struct stand_in *stand_in)
     LIST_EACH (line, lines) {
         AUTO_FREE_BY(buffer_free) struct buffer text = {0};
         const char *rest = *line + strspn(*line, " ");
-        if (path_ends_with(rest, "/" PROJECT_NAME "]") && strstr(rest, " [/") != NULL)
-            *strstr(*line, " [/") = '\0';
+        for (char *at = *line; path_ends_with(rest, "/" PROJECT_NAME "]") && (at = strstr(at, " [")) != NULL; at++)
+            *at = path_is_absolute(at + strlen(" [")) ? '\0' : *at;
         // A parallel build numbers its projects, as in "1:7>".
         const char *number_end = rest + strspn(rest, "0123456789:");
         rest = *number_end == '>' ? number_end + 1 : rest;

@@ -1,6 +1,5 @@
 // A package, from the feeds or from a file. NuGet chooses its framework, and brings its dependencies.
 #include <regex.h>
-#include <unistd.h>
 
 #include "record/launch/target/kinds.h"
 #include "shared/base/path.h"
@@ -60,8 +59,8 @@ static bool is_version(const char *text)
 bool operand_names_package(const char *operand)
 {
     const char *at = strchr(operand, '@');
-    return at != NULL && is_id(operand, (size_t)(at - operand)) && strchr(at, '/') == NULL &&
-           !path_names_collection(at) && !path_ends_with(at, ".dll") && access(operand, F_OK) != 0;
+    return at != NULL && is_id(operand, (size_t)(at - operand)) && path_name(at) == at && !path_names_collection(at) &&
+           !path_ends_with(at, ".dll") && !system_file_exists(operand);
 }
 
 // Of one library of project.assets.json.
@@ -86,7 +85,7 @@ static void add_file(struct text_list *paths, const struct library *library, con
 // Its code for this system wins over its stub.
 static void add_assemblies(struct text_list *paths, const struct library *library)
 {
-    static const char *const systems[] = {HOST_TARGET, "linux", "unix"};
+    static const char *const systems[] = {HOST_TARGET, RID_SYSTEM, RID_FAMILY};
     uint32_t before = paths->count;
     const char *file;
     json_t *about;
@@ -238,7 +237,7 @@ static char *read_element(struct buffer *manifest, const char *tag)
 bool package_add_file(const struct request *request, const char *path)
 {
     struct error *error = request->error;
-    AUTO_FREE char *real = realpath(path, NULL);
+    AUTO_FREE char *real = path_whole(path);
     if (real == NULL)
         return error_errno(error, "cannot read %s", path);
     AUTO_FREE_BY(buffer_free) struct buffer manifest = {0};

@@ -1,5 +1,4 @@
 // A project or a solution: which projects are built, for which frameworks, and what comes of them.
-#include <unistd.h>
 
 #include "record/launch/target/kinds.h"
 #include "shared/base/path.h"
@@ -9,7 +8,7 @@ char *file_find_above(const char *path, const char *name)
 {
     for (const char *slash = path + strlen(path); (slash = memrchr(path, '/', (size_t)(slash - path))) != NULL;) {
         char *file = must_format("%.*s/%s", (int)(slash - path), path, name);
-        if (access(file, F_OK) == 0)
+        if (system_file_exists(file))
             return file;
         free(file);
     }
@@ -200,10 +199,10 @@ static bool take_assembly(const struct request *request, const struct answers *b
 char *project_locate(const char *path, struct error *error)
 {
     AUTO_FREE char *given = path_folder(path);
-    AUTO_FREE char *folder = access(path, R_OK) == 0 ? realpath(given, NULL) : NULL;
+    AUTO_FREE char *folder = path_is_readable(path) ? path_whole(given) : NULL;
     if (folder == NULL)
         error_errno(error, "cannot read %s", path);
-    return folder != NULL ? must_format("%s/%s", folder, path_file_name(path)) : NULL;
+    return folder != NULL ? must_format("%s/%s", folder, path_name(path)) : NULL;
 }
 
 bool project_add(const struct request *request, const char *path, const struct stand_in *stand_in)

@@ -1,39 +1,22 @@
-#include <dirent.h>
-#include <unistd.h>
-
 #include "record/launch/target/kinds.h"
 #include "shared/support/files.h"
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 struct text_list folder_paths(const char *folder)
 {
+    AUTO_FREE_BY(text_list_free) struct text_list names = {0};
     struct text_list paths = {0};
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
-        if (entry->d_name[0] != '.')
-            text_list_printf(&paths, "%s%s%s", folder, path_ends_with(folder, "/") ? "" : "/", entry->d_name);
-    }
-    if (listing != NULL)
-        closedir(listing);
-    LIST_SORT(paths, compare_paths);
+    folder_list(folder, &names);
+    LIST_EACH (name, names)
+        if ((*name)[0] != '.')
+            text_list_printf(&paths, "%s%s%s", folder, path_name(folder)[0] == '\0' ? "" : "/", *name);
     return paths;
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool is_buildable(const char *path)
 {
     return (path_names_project(path) || path_ends_with(path, ".sln") || path_ends_with(path, ".slnx") ||
             path_ends_with(path, ".slnf")) &&
-           !is_folder(path);
+           !path_is_folder(path);
 }
 
 static struct text_list list_projects(const char *folder)
@@ -56,7 +39,7 @@ char *operand_find_project(const char *operand)
 
 bool operand_is_target(const char *operand)
 {
-    if (!is_folder(operand))
+    if (!path_is_folder(operand))
         return file_is_assembly(operand) || is_buildable(operand) || path_ends_with(operand, ".nupkg") ||
                operand_names_package(operand);
     AUTO_FREE_BY(text_list_free) struct text_list projects = list_projects(operand);
@@ -94,7 +77,7 @@ bool target_add(struct target *target, const char *operand, const struct target_
                 struct error *error)
 {
     const struct request request = {target, operand, settings, major, error};
-    if (is_folder(operand))
+    if (path_is_folder(operand))
         return add_folder(&request, operand);
     if (is_buildable(operand))
         return project_add(&request, operand, NULL);
@@ -114,7 +97,7 @@ void target_add_neighbours(struct target *target)
         AUTO_FREE_BY(text_list_free) struct text_list paths = folder_paths(folder);
         LIST_EACH (path, paths) {
             AUTO_FREE char *pdb = path_with_suffix(*path, ".pdb");
-            if (path_ends_with(*path, ".dll") && access(pdb, R_OK) == 0 && file_is_assembly(*path))
+            if (path_ends_with(*path, ".dll") && path_is_readable(pdb) && file_is_assembly(*path))
                 text_list_add(&target->symbols, *path);
         }
     }

@@ -8,6 +8,8 @@
 #define LIBRARY_PREFIX "lib"
 #define LIBRARY_SUFFIX ".so"
 #define PROGRAM_SUFFIX ""
+#define RID_SYSTEM "linux" // as NuGet names it
+#define RID_FAMILY "unix"
 #define PATH_SEPARATORS "/"
 #define NAMES_IGNORE_CASE false
 #define SHELLS_EXPAND_WILDCARDS true

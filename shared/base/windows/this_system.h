@@ -6,6 +6,8 @@
 #define LIBRARY_PREFIX ""
 #define LIBRARY_SUFFIX ".dll"
 #define PROGRAM_SUFFIX ".exe"
+#define RID_SYSTEM "win" // as NuGet names it
+#define RID_FAMILY "win"
 #define PATH_SEPARATORS "/\\:"
 #define NAMES_IGNORE_CASE true
 #define SHELLS_EXPAND_WILDCARDS false

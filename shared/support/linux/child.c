@@ -91,6 +91,21 @@ int child_run_command(const struct child_command *command, struct buffer *output
     _exit(STATUS_NOT_FOUND);
 }
 
+void program_become(const char *path, char *const *arguments)
+{
+    execv(path, arguments);
+}
+
+void shell_append_word(struct buffer *line, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    const char *quote = word[0] != '\0' && word[strspn(word, plain)] == '\0' ? "" : "'";
+    buffer_printf(line, "%s", quote);
+    for (; *word != '\0'; word++)
+        buffer_printf(line, *word == '\'' ? "'\\'%c" : "%c", *word);
+    buffer_printf(line, "%s", quote);
+}
+
 bool status_is_crash(int status)
 {
     return status > STATUS_SIGNAL_BASE;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "shared/support/environment.h"
+#include "shared/support/interrupts.h"
 #include "shared/support/windows/spawn.h"
 
 // A process that has it was started for a call, which it reads from its standard input.
@@ -138,6 +139,14 @@ int child_copy_finish(struct child_copy copy, int interrupt, struct buffer *outp
 {
     (void)copy, (void)interrupt, (void)output;
     return STATUS_CANNOT_RUN;
+}
+
+void program_become(const char *path, char *const *arguments)
+{
+    struct spawned child;
+    interrupts_catch();
+    if (spawn_start(&(struct spawn_request){arguments, .program = path, .life = SPAWN_FOREGROUND}, &child))
+        ExitProcess(spawn_finish(&child, false));
 }
 
 // The two highest bits of an exception's code say that it is an error.

@@ -9,9 +9,9 @@ static bool needs_quotes(const char *word, const char *separators)
 }
 
 // A backslash is special only in a run of them before a quote.
-static void append_for_program(struct buffer *line, const char *word)
+void shell_append_word(struct buffer *line, const char *word)
 {
-    const char *quote = needs_quotes(word, " \t\n\v\"") ? "\"" : "";
+    const char *quote = needs_quotes(word, " \t\n\v\"'`&|<>(){}^$#*?,;") ? "\"" : "";
     buffer_printf(line, "%s", quote);
     for (const char *at = word; *at != '\0'; at++) {
         char next = at[strspn(at, "\\")];
@@ -48,7 +48,7 @@ char *command_line_of(const char *program, char *const *arguments)
     void (*append)(struct buffer * line, const char *word) = is_script ? append_for_script
                                                              : strcasecmp(path_file_name(program), "cmd.exe") == 0
                                                                  ? append_for_cmd
-                                                                 : append_for_program;
+                                                                 : shell_append_word;
     // cmd would take a slash for an option.
     AUTO_FREE char *first = must_duplicate(program);
     for (char *slash = first; (slash = strchr(slash, '/')) != NULL;)

@@ -1,11 +1,11 @@
 // The way in. A runtime loads its profilers before its JIT. So the shim poses as one, takes over the runtime's loading
 // of clrjit.dll, and withdraws. crossgen2 and ilc have no profilers, and are given the shim with --jitpath.
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "record/guest/sampler/sampler.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/status.h"
+#include "record/guest/shim/windows/compiler_jit.h"
 #include "record/guest/shim/windows/imports.h"
 #include "shared/base/jit_build.h"
 #include "shared/base/path.h"
@@ -100,19 +100,13 @@ EXPORTED int32_t DllGetClassObject(const GUID *class, const GUID *id, void **res
 bool pose_as_chosen_jit(void)
 {
     move_in(GetModuleHandleW(NULL));
-    const char *name = process_variable(VARIABLE_AOT);
-    char *program = process_program();
-    char path[PATH_MAX] = "";
-    if (name != NULL && program != NULL)
-        snprintf(path, sizeof path, "%.*s%s", (int)(path_file_name(program) - program), program, name);
-    free(program);
-    if (system_file_exists(path)) {
-        bool is_recorded = status_open();
-        return pose_as_library(path) && is_recorded;
+    char path[PATH_MAX];
+    if (!compiler_find_jit(path)) {
+        process_complain("jitrr: the shim serves as the JIT of crossgen2 and ilc only, and finds no ", path, "");
+        return false;
     }
-    process_complain("jitrr: set " VARIABLE_AOT " to the name of the JIT beside this compiler, such as ",
-                     CROSS_JIT_PREFIX "win_x64_x64" LIBRARY_SUFFIX, "");
-    return false;
+    bool is_recorded = status_open();
+    return pose_as_library(path) && is_recorded;
 }
 
 bool single_file_detect(void)

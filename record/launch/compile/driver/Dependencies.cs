@@ -74,9 +74,12 @@ internal sealed class Dependencies : AssemblyLoadContext
 
     // Loading a library runs its code. Only a method that is not recorded gets here: see record/port/pristine.c.
     protected override IntPtr LoadUnmanagedDll(string unmanagedDllName) =>
-        Program.RunsCode || unmanagedDllName is "libc" or "libc.so.6" || File.Exists(Path.Combine(Program.Framework, unmanagedDllName + ".so"))
-            ? IntPtr.Zero
-            : throw new DllNotFoundException(unmanagedDllName);
+        Program.RunsCode || IsSystemLibrary(unmanagedDllName) ? IntPtr.Zero : throw new DllNotFoundException(unmanagedDllName);
+
+    private static bool IsSystemLibrary(string name) =>
+        OperatingSystem.IsWindows()
+            ? Path.GetFileNameWithoutExtension(name).ToUpperInvariant() is "KERNEL32" or "NTDLL" or "UCRTBASE" && Path.GetFileName(name) == name
+            : name is "libc" or "libc.so.6" || File.Exists(Path.Combine(Program.Framework, name + ".so"));
 
     /// <summary>What to tell of a dependency that did not load.</summary>
     public string DescribeLack(AssemblyName name)
@@ -194,7 +197,7 @@ internal sealed class Dependencies : AssemblyLoadContext
         {
             foreach ((string folder, AssemblyDependencyResolver resolver) in manifests)
             {
-                if (folder == place && resolver.ResolveAssemblyToPath(assembly) is string path && path.Contains("/runtimes/"))
+                if (folder == place && resolver.ResolveAssemblyToPath(assembly) is string path && path.Replace('\\', '/').Contains("/runtimes/"))
                 {
                     paths.Add(path);
                 }

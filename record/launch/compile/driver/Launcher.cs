@@ -22,7 +22,8 @@ internal static class Launcher
 {
     private const int Descriptor = 3;
 
-    private static readonly FileStream Pipe = new(new SafeFileHandle(Descriptor, false), FileAccess.Write);
+    private static readonly FileStream Pipe =
+        new(new SafeFileHandle(OperatingSystem.IsWindows() ? HandleOf(Descriptor) : Descriptor, false), FileAccess.Write);
 
     /// <summary>At once, so that the launcher knows which method the JIT died on.</summary>
     public static void Tell(Line kind, string text = "")
@@ -36,4 +37,7 @@ internal static class Launcher
         Pipe.Write(Encoding.UTF8.GetBytes((char)kind + text.Replace("\n", "\\x0a") + "\n"));
 
     public static void Flush() => Pipe.Flush();
+
+    [DllImport("ucrtbase", EntryPoint = "_get_osfhandle")]
+    private static extern IntPtr HandleOf(int descriptor);
 }
