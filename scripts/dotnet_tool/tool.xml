@@ -6,5 +6,6 @@
   <RuntimeIdentifierPackages>
     <RuntimeIdentifierPackage RuntimeIdentifier="linux-x64" Id="jitrr.linux-x64" />
     <RuntimeIdentifierPackage RuntimeIdentifier="linux-arm64" Id="jitrr.linux-arm64" />
+    <RuntimeIdentifierPackage RuntimeIdentifier="win-x64" Id="jitrr.win-x64" />
   </RuntimeIdentifierPackages>
 </DotNetCliTool>

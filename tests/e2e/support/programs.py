@@ -85,8 +85,11 @@ class Program:
             file = Path(folder, "result.json")
             result = self(command, "--json", file, *args, **options)
             assert file.exists(), f"no JSON file from\n{result}"
-            result.json = json.loads(file.read_text(encoding="utf-8"))
+            result.json = json.loads(self.as_on_linux(file.read_text(encoding="utf-8")))
         return result
+
+    def as_on_linux(self, text):
+        return text
 
     def __fspath__(self):
         return str(self.path)

@@ -14,6 +14,8 @@ from support.workloads import build_workload
 
 COMPILERS = {"csc": csc_command, "fsc": fsc_command}
 RECORDINGS = CACHE / "recordings"
+# The tests for Windows put theirs here.
+recorder = Build(BUILD).jitrr
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,12 @@ class Recording:
 
 
 @functools.cache
-def recorder_digest():
+def recorder_digest(jitrr):
     """The shim's code, and of jitrr only the sources of collect, so that work on replay keeps the recordings."""
+    if jitrr.path.suffix:
+        return digest(*jitrr.path.parents[1].glob("lib/jitrr/jitrr-shim.dll"), jitrr.path)
     if THOROUGH:
-        return digest(SHIM, Build(BUILD).jitrr.path)
+        return digest(SHIM, jitrr.path)
     with tempfile.TemporaryDirectory() as folder:
         code = Path(folder, "shim")
         run("objcopy", "--strip-all", "--remove-section=.note.gnu.build-id", SHIM, code)
@@ -48,18 +52,22 @@ def record_command(name, command, *options, env=None, inputs=()):
 
     def collect(folder):
         arguments = ("-o", folder / f"{name}.mch", *options, "--", *command(folder))
-        result = Build(BUILD).jitrr.with_json("collect", *arguments, env=env)
+        result = recorder.with_json("collect", *arguments, env=env)
         (folder / "result.json").write_text(json.dumps([result.json, result.stdout, result.stderr]), encoding="utf-8")
 
     words = [str(word).removeprefix(str(ROOT)) for word in (*options, *command(Path()))]
-    folder = RECORDINGS / f"{name}-{digest(recorder_digest(), stock_runtime(), words, env, *inputs)}"
+    folder = RECORDINGS / f"{name}-{digest(recorder_digest(recorder), stock_runtime(), words, env, *inputs)}"
     cached_folder(folder, collect)
     return Recording(folder / f"{name}.mch", *json.loads((folder / "result.json").read_text(encoding="utf-8")))
 
 
-@functools.cache
 def record(name, all_methods=False, runtime=None):
     """The Recording of a workload, "csc" or "fsc". All but the last can run on another `runtime`."""
+    return record_once(recorder, name, all_methods, runtime)
+
+
+@functools.cache
+def record_once(_recorder, name, all_methods, runtime):
     options = ["--all-methods"] if all_methods else []
     if name in COMPILERS:
         command = functools.partial(COMPILERS[name], runtime=runtime) if runtime else COMPILERS[name]

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import platform
+import re
 import subprocess
 from dataclasses import dataclass
 
@@ -11,11 +12,11 @@ import pytest
 
 from support.cache import cached_folder, locked
 from support.cross import WINDOWS, cross_build
-from support.dotnet import RELEASES, Runtime, stock_runtime
+from support.dotnet import FRAMEWORK, RELEASES, Runtime, stock_runtime
 from support.downloads import assemble_root
 from support.nuget import fetch_or_skip
 from support.paths import BUILDS, DOWNLOADS, ROOT, SCRIPTS_LOCK
-from support.programs import environment, run
+from support.programs import Build, Program, environment, run
 
 WINE = ROOT / "scripts" / "wine"
 PREFIX = {"WINEPREFIX": BUILDS / "wine-prefix"}
@@ -44,7 +45,8 @@ def windows_path(path):
 
 @functools.cache
 def windows_runtime(major="10"):
-    version = RELEASES.get(major, stock_runtime().version)
+    """`major` may also be a whole version."""
+    version = stock_runtime().version if major == "10" else RELEASES.get(major, major)
     runtime = WindowsRuntime(DOWNLOADS / f"dotnet-{version}-{WINDOWS}", version)
     cached_folder(runtime.root, lambda _: assemble_root(runtime, WINDOWS, SDK / "dotnet.exe"))
     return runtime
@@ -52,7 +54,33 @@ def windows_runtime(major="10"):
 
 def wine(*command, env=None, **options):
     """run() for a Windows program, which sees a path of Linux on the drive Z:."""
-    return run(WINE, *command, env={**PREFIX, **(env or {})}, timeout=TIMEOUT_SECONDS, **options)
+    return run(WINE, *command, env={**PREFIX, **(env or {})}, **{"timeout": TIMEOUT_SECONDS, **options})
+
+
+def counterpart(word):
+    """The dotnet program, the JIT or the framework for Windows, if the word names that of Linux."""
+    roots = rf"(?:{re.escape(str(stock_runtime().root))}|{re.escape(str(DOWNLOADS))}/dotnet-([\d.]+))"
+    found = re.fullmatch(rf"{roots}/(dotnet|shared/{FRAMEWORK}/[\d.]+(/libclrjit.so)?)", str(word))
+    if not found:
+        return word
+    runtime = windows_runtime(found[1] or "10")
+    return runtime.host if found[2] == "dotnet" else runtime.jit if found[3] else runtime.folder
+
+
+class WindowsProgram(Program):
+    """One of the project's programs for Windows, which a test calls just as that of Linux."""
+
+    def __call__(self, *args, env=None, **options):
+        env = {"DOTNET_ROOT": windows_path(windows_runtime().root), **(env or {})}
+        result = wine(self.path, *map(counterpart, args), env=env, **options)
+        result.stdout, result.stderr = self.as_on_linux(result.stdout), self.as_on_linux(result.stderr)
+        return result
+
+    def as_on_linux(self, text):
+        return re.sub(r"\bZ:(?=/)", "", text)
+
+
+PROGRAMS = Build(BUILDS / WINDOWS, lambda path: WindowsProgram(path.with_suffix(".exe")))
 
 
 def profiler(shim=SHIM):
@@ -65,18 +93,17 @@ def profiler(shim=SHIM):
 
 @contextlib.contextmanager
 def running_wine():
-    """Builds the shim, and keeps Wine's services up: a program that started while they were ending would fail."""
+    """Builds for Windows, and keeps Wine's services up: a program that started while they were ending would fail."""
     if (platform.freedesktop_os_release()["ID"], platform.machine()) != ("debian", "x86_64"):
         pytest.skip("scripts/wine needs Debian for x86-64")
     with locked(SCRIPTS_LOCK):
         fetch_or_skip("Wine and the SDK for Windows", ROOT / "scripts" / "setup", "wine")
     cross_build(WINDOWS)
-    with locked(BUILDS / "wine.lock"):
-        wine("cmd", "/c", "exit")
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen([WINE, "cmd"], env=environment(PREFIX), stdin=subprocess.PIPE, **quiet) as idler:
-            try:
-                yield
-            finally:
-                idler.kill()
-                run(DOWNLOADS / "wine/usr/lib/wine/wineserver64", "--kill", env=PREFIX, status=None)
+    wine("cmd", "/c", "exit")
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    # Other workers may be using them too. They end by themselves.
+    with subprocess.Popen([WINE, "cmd"], env=environment(PREFIX), stdin=subprocess.PIPE, **quiet) as idler:
+        try:
+            yield
+        finally:
+            idler.kill()

@@ -1,6 +1,6 @@
 """The shim for Windows records Microsoft's runtimes under Wine, and the programs for Linux read what it wrote.
 
-They are in one file, so that one worker starts Wine. JITRR_ALL_WINDOWS=1 runs every workload on every version.
+JITRR_ALL_WINDOWS=1 runs every workload on every version.
 """
 
 import itertools
@@ -16,10 +16,10 @@ from support.collecting import assert_verifies, await_unfinished, recorded_conte
 from support.cross import WINDOWS
 from support.dotnet import FRAMEWORK, OLDER_COMPILERS, compile_csharp, csc_command
 from support.listings import listings
-from support.paths import BUILDS, ROOT, WORKLOADS
-from support.programs import run
+from support.paths import BUILD, BUILDS, ROOT, WORKLOADS
+from support.programs import Build, run
 from support.stacks import OPTIMIZED, SAMPLED, STACKS, check_stacks
-from support.wine import PREFIX, RUNS_ALL, SDK, SHIM, WINE, profiler, running_wine, windows_path, windows_runtime, wine
+from support.wine import PREFIX, RUNS_ALL, SDK, SHIM, WINE, profiler, windows_path, windows_runtime, wine
 from support.workloads import NAMES, build_workload
 
 pytestmark = pytest.mark.slow
@@ -67,12 +67,11 @@ SCRIPT = """
 """
 
 
-@pytest.fixture(scope="module", autouse=True)
-def wine_is_up():
-    with running_wine(), pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NUGET_PACKAGES", str(nuget.PACKAGES))
-        fetch_cross_jit("10")
-        yield
+@pytest.fixture(scope="module")
+def programs():
+    """Those for Linux."""
+    fetch_cross_jit("10")
+    return Build(BUILD)
 
 
 def fetch_cross_jit(major):

@@ -29,11 +29,17 @@ static void save_on_spare_stack(void)
     if (stack == NULL)
         return;
     char *top = stack + SPARE_STACK_SIZE - SHADOW_SPACE;
+    // Windows probes a large frame from the limit that it knows, downwards.
+    NT_TIB *thread = (NT_TIB *)NtCurrentTeb(), usual = *thread;
+    thread->StackBase = stack + SPARE_STACK_SIZE;
+    thread->StackLimit = stack;
     __asm__ volatile("xchg %0, %%rsp; call %P1; mov %0, %%rsp"
                      : "+b"(top)
                      : "X"(recorder_save_crash)
                      : "rax", "rcx", "rdx", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5",
                        "cc", "memory");
+    thread->StackBase = usual.StackBase;
+    thread->StackLimit = usual.StackLimit;
     VirtualFree(stack, 0, MEM_RELEASE);
 }
 
