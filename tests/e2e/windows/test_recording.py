@@ -19,7 +19,7 @@ from support.listings import listings
 from support.paths import BUILD, BUILDS, ROOT, WORKLOADS
 from support.programs import Build, run
 from support.stacks import OPTIMIZED, SAMPLED, STACKS, check_stacks
-from support.wine import PREFIX, RUNS_ALL, SDK, SHIM, WINE, profiler, windows_path, windows_runtime, wine
+from support.wine import PREFIX, PROGRAMS, RUNS_ALL, SDK, SHIM, WINE, profiler, windows_path, windows_runtime, wine
 from support.workloads import NAMES, build_workload
 
 pytestmark = pytest.mark.slow
@@ -102,12 +102,20 @@ def record(folder, *command, status=0, **variables):
     return wine(*command, env=recording_into(folder, **variables), status=status)
 
 
+def collect(path, *arguments, **variables):
+    return PROGRAMS.jitrr.with_json("collect", "-o", path, *arguments, env=variables)
+
+
+def assert_verifies_on_both(jitrr, path):
+    assert assert_verifies(jitrr, path) == assert_verifies(PROGRAMS.jitrr, path)
+
+
 def names_in(folder):
     return [context.name for context in recorded_contexts(folder)]
 
 
 def summary_into(path):
-    return {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": windows_path(path), "JITRR_KEEP_DUPLICATES": 1}
+    return {"DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": windows_path(path)}
 
 
 def assert_has_what_the_jit_counts(folder, summary):
@@ -128,10 +136,10 @@ def app():
 def test_a_workload_is_recorded_as_on_linux(jitrr, recording, other_runtime, tmp_path, major, name):
     fetch_cross_jit(major)
     on_linux = recording(name, all_methods=True, runtime=None if major == "10" else other_runtime(major))
-    settings = {**summary_into(tmp_path / "summary.txt"), **ALL_METHODS}
-    record(tmp_path / "all", *workload_command(name, major), **settings)
+    options = ("--all-methods", "--keep-duplicates", "--", *workload_command(name, major))
+    summary = collect(tmp_path / "all", *options, **summary_into(tmp_path / "summary.txt")).json
     assert_has_what_the_jit_counts(tmp_path / "all", tmp_path / "summary.txt")
-    assert_verifies(jitrr, tmp_path / "all")
+    assert_verifies_on_both(jitrr, tmp_path / "all")
 
     result = record(tmp_path / "tiered", *workload_command(name, major))
     assert result.stderr == ""
@@ -145,7 +153,7 @@ def test_a_workload_is_recorded_as_on_linux(jitrr, recording, other_runtime, tmp
 
     assert own_methods(tmp_path / "all") == own_methods(on_linux.path)
     threw = sum(context.notes.ending == THREW for context in recorded_contexts(tmp_path / "all"))
-    assert threw == on_linux.summary["threw"] >= (name in THROWING)
+    assert threw == summary["threw"] == on_linux.summary["threw"] >= (name in THROWING)
 
 
 @pytest.mark.parametrize("major", VERSIONS if RUNS_ALL else ["10"])
@@ -159,8 +167,10 @@ def test_the_csharp_compiler_is_recorded(jitrr, tmp_path, major):
         "\n".join(re.sub("^(-[a-z]+:)?/", r"\1Z:/", str(word)) for word in arguments[2:])
     )
     settings = {**summary_into(tmp_path / "summary.txt"), **(ALL_METHODS if RUNS_ALL else NO_TIERING)}
-    record(
+    collect(
         tmp_path / "csc",
+        "--keep-duplicates",
+        "--",
         host,
         compiler,
         "-noconfig",
@@ -171,7 +181,7 @@ def test_the_csharp_compiler_is_recorded(jitrr, tmp_path, major):
     )
     assert (tmp_path / "Ledger.dll").exists()
     assert_has_what_the_jit_counts(tmp_path / "csc", tmp_path / "summary.txt")
-    assert_verifies(jitrr, tmp_path / "csc")
+    assert_verifies_on_both(jitrr, tmp_path / "csc")
 
 
 @pytest.mark.parametrize(
@@ -250,9 +260,8 @@ def test_a_context_names_its_system_program_and_jit(app, tmp_path):
     assert any(notes.definitions[0].pdb_id)
 
 
-def test_children_are_recorded_and_collect_counts_them(jitrr, app, tmp_path):
-    command = (WINE, *app, windows_path(app[0]), workload_command("missing_assembly")[1])
-    summary = jitrr.json("collect", "-o", tmp_path / "out.mch", "--", *command, env={**PREFIX, **profiler()})
+def test_children_are_recorded_and_collect_counts_them(app, tmp_path):
+    summary = collect(tmp_path / "out.mch", "--", *app, windows_path(app[0]), workload_command("missing_assembly")[1]).json
     contexts = container.read(tmp_path / "out.mch")
     assert {context.notes.text(container.NOTE_ENTRY_ASSEMBLY) for context in contexts} == {"app", "missing_assembly"}
     assert summary["threw"] == sum(context.notes.ending == THREW for context in contexts) > 0
@@ -352,13 +361,12 @@ def test_a_single_file_app_is_recorded_with_a_jit(jitrr, dotnet, tmp_path):
     nuget.fetch_or_skip("the runtime pack", dotnet, "restore", project, "--packages", nuget.PACKAGES)
     run(dotnet, "publish", "--no-restore", project, "-o", tmp_path / "single", env=nuget.SDK_ENVIRONMENT)
     program, jit = tmp_path / "single" / "shipped.exe", {"JITRR_JIT": windows_path(windows_runtime().jit)}
-    request = {"JITRR_SET_ALTJIT": 1, "DOTNET_AltJit": "*", "DOTNET_AltJitName": "clrjit.dll"}
-    for variables, advice in ((jit, "JITRR_SET_ALTJIT=1"), (request, "JITRR_JIT")):
+    for variables, advice in ((jit, "DOTNET_DisableConfigCache=1"), ({}, "--jit")):
         result = record(tmp_path / "none", program, **variables)
         assert (result.stdout, advice in result.stderr) == ("13\n", True)
 
     child = map(windows_path, workload_command("statics"))
-    record(tmp_path / "out", program, *child, **jit, **request)
+    collect(tmp_path / "out", "--jit", windows_runtime().jit, "--", program, *child)
     assert {"App:Main(System.String[])", "Statics:Main()"} <= set(names_in(tmp_path / "out"))
     assert_verifies(jitrr, tmp_path / "out")
     shutil.rmtree(tmp_path / "single")
@@ -379,12 +387,15 @@ def test_ilc_is_recorded_and_makes_the_same_file(jitrr, tmp_path):
     )
     wine(*command, cwd=tmp_path)
     plain = (tmp_path / "app.obj").read_bytes()
-    variables = {"JITRR_DIRECTORY": "out", "JITRR_AOT": "clrjit_win_x64_x64.dll"}
-    wine(*command, "--jitpath", windows_path(SHIM), env=variables, cwd=tmp_path)
+    PROGRAMS.jitrr("collect", "--aot", "-o", "out", "--", *command, cwd=tmp_path)
     assert (tmp_path / "app.obj").read_bytes() == plain
     assert {context.notes.origin.host for context in recorded_contexts(tmp_path / "out")} == {2}
     assert_verifies(jitrr, tmp_path / "out")
-    assert "set JITRR_AOT" in wine(*command, "--jitpath", windows_path(SHIM), cwd=tmp_path, status=None).stderr
+
+    (tmp_path / "target.rsp").write_text("--targetos:linux\n--targetarch\narm64\n")
+    PROGRAMS.jitrr("collect", "--aot", "-o", "arm64", "--", *command, "@target.rsp", cwd=tmp_path, status=None)
+    origins = [context.notes.origin for context in recorded_contexts(tmp_path / "arm64")]
+    assert {(origin.architecture, origin.system) for origin in origins} == {(1, 0)}
 
 
 def test_samples_are_of_cpu_time_and_a_program_may_bracket_them(jitrr, tmp_path):
