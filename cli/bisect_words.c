@@ -133,8 +133,7 @@ static bool names_native_aot_program(char *const *words)
     bool found = false;
     for (; *words && !found; words++) {
         AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
-        struct file_facts facts;
-        found = path_examine(*words, &facts) && facts.is_regular && file_read_whole(*words, &bytes, SIZE_MAX) &&
+        found = path_is_file(*words) && file_read_whole(*words, &bytes, SIZE_MAX) &&
                 memmem(buffer_text(&bytes), bytes.size, section, sizeof section);
     }
     return found;

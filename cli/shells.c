@@ -1,8 +1,10 @@
 #include "cli/shells.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <strings.h>
 
-#include "shared/support/text.h"
+#include "shared/support/encodings.h"
 
 static void print_for_sh(const char *name, const char *value, char separator)
 {
@@ -26,7 +28,7 @@ static void end_entry(const char *value, char separator)
 static void print_for_powershell(const char *name, const char *value, char separator)
 {
     AUTO_FREE_BY(buffer_free) struct buffer wide = {0};
-    text_convert(&wide, "UTF-16LE", "UTF-8", (struct span){(const uint8_t *)value, strlen(value)});
+    utf16_from_utf8(&wide, (struct span){(const uint8_t *)value, strlen(value)});
     printf("$env:%s = \"", name);
     uint16_t unit;
     for (struct span rest = {wide.bytes, wide.size}; span_take(&rest, &unit, sizeof unit);)

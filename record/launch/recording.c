@@ -80,11 +80,6 @@ static void gather_facts(struct recording *recording, const struct control *cont
     recording->size_reached = control->size_reached;
 }
 
-static bool write_at(int file, const struct buffer *bytes, uint64_t offset)
-{
-    return lseek(file, (off_t)offset, SEEK_SET) >= 0 && file_write(file, bytes->bytes, bytes->size);
-}
-
 // Leaves RUN.mc whole, so that it can be moved as it is.
 static void complete_run(const char *directory, const char *name)
 {
@@ -96,11 +91,11 @@ static void complete_run(const char *directory, const char *name)
     if (file >= 0 && file_read_whole(pending, &tail, sizeof(struct pending_file)) && file_examine(file, &facts)) {
         // The launcher tells of a process that was killed or could not write.
         run_tail_extract(&tail, facts.size, &(struct error){0});
-        bool is_written = write_at(file, &tail, facts.size);
+        bool is_written = file_write_at(file, tail.bytes, tail.size, facts.size);
         // On a full disk this makes the room. Should the write fail again, readers report a torn context.
         system_file_remove(pending);
         if (!is_written)
-            write_at(file, &tail, facts.size);
+            file_write_at(file, tail.bytes, tail.size, facts.size);
     }
     if (file >= 0)
         close(file);

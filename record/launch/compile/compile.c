@@ -42,9 +42,8 @@ struct compile_method *compile_find_method(const struct compile_input *input, ui
 
 bool file_is_assembly(const char *path)
 {
-    struct file_facts facts;
     char magic[2] = "";
-    int file = path_examine(path, &facts) && facts.is_regular ? file_open(path, FILE_TO_READ) : -1;
+    int file = path_is_file(path) ? file_open(path, FILE_TO_READ) : -1;
     if (file < 0)
         return false;
     file_read_at(file, magic, sizeof magic, 0);
@@ -73,10 +72,9 @@ static bool check_spelling(const char *path, struct error *error)
 
 static bool check_file(const char *path, struct error *error)
 {
-    struct file_facts facts;
-    if (!path_examine(path, &facts) || !path_is_readable(path))
+    if (!path_is_readable(path))
         return error_errno(error, "cannot read it");
-    return facts.is_regular ? check_spelling(path, error) : error_set(error, "it is no file");
+    return path_is_file(path) ? check_spelling(path, error) : error_set(error, "it is no file");
 }
 
 static bool refuse_filter(struct error *error)

@@ -169,7 +169,7 @@ static bool assemble_root(struct runtime *runtime, const char *roots, const char
 bool runtime_is_supported(const char *version)
 {
     const struct interface_layout *layout = layout_at(0);
-    for (size_t i = 1; layout != NULL && layout->major != version_major(version); i++)
+    for (size_t i = 1; layout != NULL && (long)layout->major != version_major(version); i++)
         layout = layout_at(i);
     return layout != NULL;
 }

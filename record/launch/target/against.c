@@ -87,7 +87,8 @@ static bool open_workshop(struct workshop *shop, const struct request *request, 
     }
     if ((shop->bench = scratch_add_folder(&request->target->scratch, error)) == NULL)
         return false;
-    shop->copy = must_format("%s/%s", shop->bench, !path_ends_with(shop->root, "/") ? path_file_name(shop->root) : "root");
+    shop->copy =
+        must_format("%s/%s", shop->bench, !path_ends_with(shop->root, "/") ? path_file_name(shop->root) : "root");
     write_caveat(shop);
     return true;
 }

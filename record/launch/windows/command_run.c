@@ -52,19 +52,13 @@ static void channel_close(struct channel *channel)
 
 static bool channel_open(struct channel *channel, struct error *error)
 {
-    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
     *channel = (struct channel){.path = must_format("%s/jitrr-%016llx", temporary_files_folder(), process_random())};
-    wchar_t wide[PATH_MAX];
-    if (win32_path(wide, channel->path)) {
-        channel->reading = CreateFileW(wide, GENERIC_READ, sharing, NULL, CREATE_NEW,
-                                       FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
-        if (win32_check(channel->reading != INVALID_HANDLE_VALUE)) {
-            channel->appending = CreateFileW(wide, FILE_APPEND_DATA, sharing, NULL, OPEN_EXISTING, 0, NULL);
-            if (win32_check(channel->appending != INVALID_HANDLE_VALUE))
-                return true;
-        }
-    }
-    return error_errno(error, "cannot make a temporary file in %s", temporary_files_folder());
+    channel->reading =
+        win32_open(channel->path, GENERIC_READ, CREATE_NEW, FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
+    if (channel->reading != NULL)
+        channel->appending = win32_open(channel->path, FILE_APPEND_DATA, OPEN_EXISTING, 0);
+    return channel->appending != NULL ||
+           error_errno(error, "cannot make a temporary file in %s", temporary_files_folder());
 }
 
 // Returns whether there were any bytes.

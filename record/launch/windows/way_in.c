@@ -3,20 +3,20 @@
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/files.h"
 
-#define LIST "CORECLR_NOTIFICATION_PROFILERS"
+#define LIST_VARIABLE "CORECLR_NOTIFICATION_PROFILERS"
 #define SWITCH "CORECLR_ENABLE_NOTIFICATION_PROFILERS"
 // As in the shim. Without the semicolon some runtimes load nothing.
 #define ENTRY "%s={6A697472-7200-4000-8000-000000000000};"
 #define MSBUILD_IMPORTS "CustomAfterDirectoryBuildTargets"
 
-const struct way_in way_in = {LIST, ';', "powershell",
-                              "The command must let " LIST " reach it, and must not turn diagnostics off, as "
+const struct way_in way_in = {LIST_VARIABLE, ';', "powershell",
+                              "The command must let " LIST_VARIABLE " reach it, and must not turn diagnostics off, as "
                               "DOTNET_EnableDiagnostics=0 does."};
 
 bool way_in_takes_path(const char *shim, struct error *error)
 {
     return (path_is_absolute(shim) && strpbrk(shim, ";=") == NULL) ||
-           error_set(error, "an absolute path with no ';' or '=', which " LIST " cannot hold");
+           error_set(error, "an absolute path with no ';' or '=', which " LIST_VARIABLE " cannot hold");
 }
 
 char *launch_find_shim(struct error *error)
@@ -24,7 +24,7 @@ char *launch_find_shim(struct error *error)
     char *shim = launch_find_installed(SHIM_FILE_NAME, error);
     if (shim == NULL || way_in_takes_path(shim, error))
         return shim;
-    error_set(error, LIST " cannot hold the ';' or '=' in %s; move jitrr to another folder", shim);
+    error_set(error, LIST_VARIABLE " cannot hold the ';' or '=' in %s; move jitrr to another folder", shim);
     free(shim);
     return NULL;
 }
@@ -56,7 +56,7 @@ void way_in_open(struct text_list *environment, const struct launch_settings *se
     const char *enabled = environment_get(environment, SWITCH);
     bool are_others_on = enabled != NULL && strtol(enabled, NULL, 16) != 0;
     // That one hides the other.
-    const char *name = environment_get(environment, LIST "_64") != NULL ? LIST "_64" : LIST;
+    const char *name = environment_get(environment, LIST_VARIABLE "_64") != NULL ? LIST_VARIABLE "_64" : LIST_VARIABLE;
     add_to_list(environment, name, are_others_on ? environment_get(environment, name) : NULL, entry);
     environment_set(environment, SWITCH, "1");
     if (settings->jit != NULL)

@@ -6,6 +6,7 @@
 
 #include "shared/base/path.h"
 #include "shared/support/environment.h"
+#include "shared/support/files.h"
 #include "shared/support/interrupts.h"
 
 enum {
@@ -23,19 +24,13 @@ struct PACKED descriptors {
     HANDLE handles[DESCRIPTOR_COUNT];
 };
 
-static bool is_file(const char *path)
-{
-    wchar_t wide[PATH_MAX];
-    return win32_path(wide, path) && !(GetFileAttributesW(wide) & FILE_ATTRIBUTE_DIRECTORY);
-}
-
 // A file without an ending, such as the script for other systems beside NAME.cmd, is no program.
 static char *find_with_ending(const char *path)
 {
     static const char *const endings[] = {"", ".com", ".exe", ".bat", ".cmd"};
     for (size_t i = strchr(path_file_name(path), '.') == NULL; i < COUNT_OF(endings); i++) {
         AUTO_FREE char *candidate = must_format("%s%s", path, endings[i]);
-        if (is_file(candidate))
+        if (path_is_file(candidate))
             return path_whole(candidate);
     }
     return NULL;

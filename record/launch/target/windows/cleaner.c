@@ -1,7 +1,6 @@
-#include <io.h>
-
 #include "record/launch/target/scratch.h"
 #include "shared/support/files.h"
+#include "shared/support/windows/descriptors.h"
 #include "shared/support/windows/spawn.h"
 
 // While it is open in this way, nobody can remove or replace it.
@@ -17,7 +16,7 @@ char *file_pin(const char *path, file_handle *pin)
 
 static int clean_after(struct span folder, int process)
 {
-    WaitForSingleObject((HANDLE)_get_osfhandle(process), INFINITE); // NOLINT(performance-no-int-to-ptr)
+    WaitForSingleObject(descriptor_handle(process), INFINITE);
     temporary_folder_remove(must_duplicate((const char *)folder.bytes));
     return 0;
 }
