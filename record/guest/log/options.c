@@ -6,8 +6,8 @@
 #include "shared/format/jit_options.h"
 
 // The texts are in the version's own encoding.
-struct option {
-    const struct option *next;
+struct read_option {
+    const struct read_option *next;
     int32_t fallback;
     int32_t value;
     size_t name_size;
@@ -17,7 +17,7 @@ struct option {
 
 static struct jit_host *runtime_host;
 static bool is_utf16;
-static _Atomic(const struct option *) options;
+static _Atomic(const struct read_option *) options;
 
 static bool makes_output(const char *name, size_t size)
 {
@@ -33,13 +33,13 @@ static void keep_option(const char *name, const char *text, int32_t fallback, in
     size_t text_size = text != NULL ? option_text_size(text, is_utf16) : 0;
     if (makes_output(name, name_size))
         return;
-    for (const struct option *kept = options; kept != NULL; kept = kept->next)
+    for (const struct read_option *kept = options; kept != NULL; kept = kept->next)
         if (kept->name_size == name_size && memcmp(kept->name, name, name_size) == 0 && kept->fallback == fallback)
             return;
-    struct option *option = malloc(sizeof *option + name_size + text_size);
+    struct read_option *option = malloc(sizeof *option + name_size + text_size);
     if (option == NULL)
         return;
-    *option = (struct option){options, fallback, value, name_size, text_size};
+    *option = (struct read_option){options, fallback, value, name_size, text_size};
     memcpy(mempcpy(option->name, name, name_size), text != NULL ? text : "", text_size);
     while (!atomic_compare_exchange_weak(&options, &option->next, option)) {
     }
@@ -47,7 +47,7 @@ static void keep_option(const char *name, const char *text, int32_t fallback, in
 
 void capture_add_options(struct capture *capture)
 {
-    for (const struct option *option = options; option != NULL; option = option->next) {
+    for (const struct read_option *option = options; option != NULL; option = option->next) {
         unsigned id = option->text_size > 0 ? PACKET_GET_STRING_CONFIG_VALUE : PACKET_GET_INT_CONFIG_VALUE;
         // A string's key ends before the default.
         uint32_t key[] = {capture_encode_blob(capture, id, option->name, option->name_size),

@@ -44,9 +44,9 @@ static void pair_in_order(struct run left, struct run right)
     struct run more = left.count < right.count ? right : left;
     size_t at = 0;
     for (size_t i = 0; i < fewer.count; i++) {
-        long size = fewer.first[i]->fingerprint.il_size;
+        int64_t size = fewer.first[i]->fingerprint.il_size;
         while (more.count - at > fewer.count - i &&
-               labs(more.first[at + 1]->fingerprint.il_size - size) < labs(more.first[at]->fingerprint.il_size - size))
+               llabs(more.first[at + 1]->fingerprint.il_size - size) < llabs(more.first[at]->fingerprint.il_size - size))
             at++;
         join(fewer.first[i], more.first[at++]);
     }

@@ -89,7 +89,7 @@ static void search(struct refactoring *it)
     catalogs_pair_families(it->catalogs, NULL, SAME_ORDER);
 }
 
-static void tell(struct result *result, const char *base, const char *diff)
+static void tell_of(struct result *result, const char *base, const char *diff)
 {
     LIST_ADD(result->renamed) = (struct renamed){{result_text(result, base), result_text(result, diff)}};
 }
@@ -116,7 +116,7 @@ static void tell_of_renames(struct refactoring *it, struct result *result)
         struct piece base = piece_of(row->text), diff = piece_of(row->value), outer = type_outer(base);
         AUTO_FREE char *expected = must_format("%s%s", names_in_common(it, SIDE_BASE, outer), piece_end(outer));
         if (!name_is_made_up(base) && strcmp(expected, names_in_common(it, SIDE_DIFF, diff)) != 0)
-            tell(result, row->text, row->value);
+            tell_of(result, row->text, row->value);
     }
     for (size_t i = 0; i < it->catalogs[SIDE_BASE].mentions.count; i++) {
         const struct mention *mention = it->catalogs[SIDE_BASE].mentions.rows[i]->value;
@@ -128,7 +128,7 @@ static void tell_of_renames(struct refactoring *it, struct result *result)
         struct signature signature;
         signature_read(base->signature, &signature);
         if (!are_lambdas && !(member_is_boilerplate(&signature) && name_is_made_up(signature.class)))
-            tell(result, base->name, diff->name);
+            tell_of(result, base->name, diff->name);
     }
     it->renames = all;
     LIST_SORT(result->renamed, by_base_name);

@@ -63,7 +63,7 @@ void mark_counterparts_of_uncompiled(struct catalog catalogs[SIDE_COUNT])
     buffer_free(&text);
 }
 
-static void tell(struct result *result, enum side side, const char *name, const char *reason, bool has_changed)
+static void tell_of(struct result *result, enum side side, const char *name, const char *reason, bool has_changed)
 {
     LIST_ADD(result->not_compiled) =
         (struct not_compiled){side, result_text(result, name), result_text(result, reason), has_changed};
@@ -130,7 +130,7 @@ static void add_contexts_without_code(struct result *result, const struct catalo
     for (size_t i = 0; i < catalog->methods.count; i++) {
         const struct method_entry *method = catalog->methods.rows[i]->value;
         if (!method->is_callee && method->fingerprint.lacks_code && count_of(told, spell_entry(&text, method)) == 0)
-            tell(result, side, method->name, NO_CODE, method->is_rebuilt && may_have_changed(method, side));
+            tell_of(result, side, method->name, NO_CODE, method->is_rebuilt && may_have_changed(method, side));
     }
     buffer_free(&text);
 }
@@ -173,7 +173,7 @@ void add_uncompiled(struct result *result, const struct catalog catalogs[SIDE_CO
                                            count_of(&other->edits, spell_listed(&text, method, 0)) == 0))
                 continue;
             string_table_add(&told, spell_listed(&text, method, 0));
-            tell(result, side, method->name, method->reason, !same_program && has_changed(method, side, other));
+            tell_of(result, side, method->name, method->reason, !same_program && has_changed(method, side, other));
         }
         add_contexts_without_code(result, &catalogs[side], side, &told);
         string_table_free(&told);
