@@ -99,11 +99,11 @@ def running_wine():
     with locked(SCRIPTS_LOCK):
         fetch_or_skip("Wine and the SDK for Windows", ROOT / "scripts" / "setup", "wine")
     cross_build(WINDOWS)
-    wine("cmd", "/c", "exit")
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     # Other workers may be using them too. They end by themselves.
-    with subprocess.Popen([WINE, "cmd"], env=environment(PREFIX), stdin=subprocess.PIPE, **quiet) as idler:
+    with subprocess.Popen([WINE, "cmd"], env=environment(PREFIX), **pipes) as idler:
         try:
+            assert idler.stdout.readline(), "Wine does not start: try scripts/wine cmd"
             yield
         finally:
             idler.kill()

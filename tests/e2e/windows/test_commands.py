@@ -168,7 +168,7 @@ def test_what_the_command_leaves_running_stays(jitrr, app, tmp_path):
 
 def test_nothing_outlives_a_run_of_bisect(jitrr, app, tmp_path):
     result = jitrr("bisect", "--", *app, "start", 0, "hold", tmp_path / "held", cwd=tmp_path, status=1)
-    assert "does not fail" in result.stdout
+    assert "The command passed" in result.stdout
     await_end_of_holders(tmp_path / "held")
     assert (tmp_path / "held").exists()
 
