@@ -52,7 +52,7 @@ DWORD spawn_finish(struct spawned *spawned, bool kills);
 // for the last. `seconds` may be 0 for no limit.
 bool spawn_read_pipe(const struct spawned *spawned, HANDLE pipe, double seconds, bool heeds_interrupts,
                      void (*take)(void *state, struct span bytes), void *state);
-// As child_call, without waiting. `pipe` may be any handle.
+// As child_call, without waiting. `pipe` may be a pipe or a file.
 bool spawn_body(child_body *body, struct span argument, HANDLE pipe, enum spawn_life life, struct spawned *spawned);
 // The entry of every program calls it. It does not return in a process that was started for a call.
 void child_answer_call(void);

@@ -1,7 +1,11 @@
 #include "record/launch/target/scratch.h"
 #include "shared/support/files.h"
-#include "shared/support/windows/descriptors.h"
 #include "shared/support/windows/spawn.h"
+
+enum {
+    REMOVAL_TRIES = 6,
+    RETRY_MS = 50,
+};
 
 // While it is open in this way, nobody can remove or replace it.
 char *file_pin(const char *path, file_handle *pin)
@@ -14,21 +18,29 @@ char *file_pin(const char *path, file_handle *pin)
     return win32_check(*pin != NO_FILE) ? must_duplicate(path) : NULL;
 }
 
-static int clean_after(struct span folder, int process)
+// The pipe may close a moment before the files do.
+static int clean_after(struct span argument, int pipe)
 {
-    WaitForSingleObject(descriptor_handle(process), INFINITE);
-    temporary_folder_remove(must_duplicate((const char *)folder.bytes));
+    const char *folder = (const char *)argument.bytes;
+    file_read_some(pipe, &(char){0}, 1);
+    for (int tries = 0; tries < REMOVAL_TRIES && system_file_exists(folder); tries++) {
+        Sleep((DWORD)tries * RETRY_MS);
+        folder_remove_all(folder);
+    }
     return 0;
 }
 
+// The pipe's writing end stays open until this process ends.
 int cleaner_start(const char *folder)
 {
-    HANDLE self = OpenProcess(SYNCHRONIZE, false, GetCurrentProcessId());
+    struct pipe_ends pipe;
     struct spawned cleaner;
-    if (spawn_body(clean_after, (struct span){(const uint8_t *)folder, strlen(folder) + 1}, self, SPAWN_DETACHED,
-                   &cleaner))
+    if (!pipe_ends_open(&pipe))
+        return -1;
+    if (spawn_body(clean_after, (struct span){(const uint8_t *)folder, strlen(folder) + 1}, pipe.reading,
+                   SPAWN_DETACHED, &cleaner))
         CloseHandle(cleaner.process);
-    CloseHandle(self);
+    CloseHandle(pipe.reading);
     return 0;
 }
 
