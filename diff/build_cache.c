@@ -140,7 +140,7 @@ void build_cache_copy(struct identity key, const char *kind, const char *path)
     AUTO_FREE char *kept = build_cache_path(key, kind);
     struct span file;
     // A link spares the copy, but only within one file system.
-    if (kept == NULL || link(path, kept) == 0 || !file_map(path, &file))
+    if (kept == NULL || file_link(path, kept) || !file_map(path, &file))
         return;
     save(key, kind, &file, 1);
     file_unmap(file);

@@ -45,8 +45,8 @@ static void pair_in_order(struct run left, struct run right)
     size_t at = 0;
     for (size_t i = 0; i < fewer.count; i++) {
         int64_t size = fewer.first[i]->fingerprint.il_size;
-        while (more.count - at > fewer.count - i &&
-               llabs(more.first[at + 1]->fingerprint.il_size - size) < llabs(more.first[at]->fingerprint.il_size - size))
+        while (more.count - at > fewer.count - i && llabs(more.first[at + 1]->fingerprint.il_size - size) <
+                                                        llabs(more.first[at]->fingerprint.il_size - size))
             at++;
         join(fewer.first[i], more.first[at++]);
     }
