@@ -36,7 +36,8 @@ static uint64_t method_with_signature(const struct handles *handles, uint64_t si
     struct packet packet = packet_named(handles->layout, handles->context, "getCallInfo");
     for (uint32_t i = 0; signature != 0 && i < packet.map.count; i++) {
         struct row value = packet_value(&packet, i);
-        if (row_is(&value, "info.kind", "STUB") && row_number(&value, "info.stub_lookup.runtime.signature") == signature)
+        if (row_is(&value, "info.kind", "STUB") &&
+            row_number(&value, "info.stub_lookup.runtime.signature") == signature)
             return row_number(&value, "info.method");
     }
     return 0;

@@ -94,7 +94,8 @@ static bool leaves_for_same_value(const struct paths *paths, const struct il_edg
     for (uint32_t i = 0; i < test->operand_count; i++) {
         struct spots read = spots_read(&paths->memory, value_operand(values, test, i));
         const struct node_steps *node = &values->statements->nodes.items[last->node];
-        has_stored |= read.count > 0 && is_written(&paths->guards, read.items[0], node->first_step, node->end_step, NONE);
+        has_stored |=
+            read.count > 0 && is_written(&paths->guards, read.items[0], node->first_step, node->end_step, NONE);
         has_argument |= value_is_argument(&values->nodes.items[last->node], value_operand(values, test, i));
     }
     return has_argument && has_stored;
@@ -166,8 +167,10 @@ static bool finds_way_around(const struct search *search, uint32_t from, uint32_
         if (is_dominator && !(paths->visits.items[next] & IS_DOMINATOR) && passes_null_on(paths, next))
             continue;
         if ((!is_certain || next == loop || (paths->visits.items[next] & IS_DOMINATOR)) &&
-            finds_way_around(search, number, next,
-                             has_worked || goes_round || (is_dominator && !paths_is_early_way_out(paths, edge) && !leaves_for_same_value(paths, edge))))
+            finds_way_around(
+                search, number, next,
+                has_worked || goes_round ||
+                    (is_dominator && !paths_is_early_way_out(paths, edge) && !leaves_for_same_value(paths, edge))))
             return true;
     }
     return false;
