@@ -27,13 +27,15 @@ static struct demands demands_on(const struct trial *it, const struct site *site
 {
     struct demands demands = {.sure = it->check->forbidden, .everywhere = it->check->forbidden};
     struct il_range range = sources_root_range(it->explanation, site);
+    struct site twin = *site;
+    twin.in_prolog = false;
     LIST_EACH (cover, it->covers) {
         const struct rule *rule = cover->rule;
         if (cover->is_left_to_calls)
             continue;
         enum coverage coverage = cover_site(*cover, it->assembly->rules, it->explanation, range, site);
         if (coverage == COVERS_NOT && site->twins.last != 0 &&
-            cover_site(*cover, it->assembly->rules, it->explanation, site->twins, site) != COVERS_NOT)
+            cover_site(*cover, it->assembly->rules, it->explanation, site->twins, &twin) != COVERS_NOT)
             coverage = COVERS_PERHAPS;
         demands.allowed |= rule->allows && coverage != COVERS_NOT ? rule->kinds : 0;
         if (rule->allows || coverage == COVERS_NOT)

@@ -2,6 +2,7 @@
 // matters to a rule for one of them.
 #include "replay/explain/analysis.h"
 #include "shared/base/hash.h"
+#include "shared/interface/rows.h"
 
 // A statement of the compiled method that has no code of its own.
 struct vanished {
@@ -60,10 +61,53 @@ static bool has_vanished(const struct statements *all, const struct statement *s
            (last->mapped_before == NONE || last->mapped_before < statement->first_step);
 }
 
+static bool clears_large_struct(const struct analysis *analysis, uint32_t step)
+{
+    const struct statements *all = &analysis->statements;
+    const struct il_body *body =
+        &all->trace->il.bodies.items[all->trace->nodes.items[all->steps.items[step].node].body];
+    const struct op *op = step_op(all, step);
+    struct instruction instruction;
+    if (op->token == 0 || !op->ends_statement ||
+        !il_decode((struct span){body->original, body->size}, op->offset, &instruction) ||
+        strcmp(instruction.name, "initobj") != 0)
+        return false;
+    struct packet tokens = packet_named(analysis->handles.layout, analysis->handles.context, "resolveToken");
+    struct packet sizes = packet_named(analysis->handles.layout, analysis->handles.context, "getClassSize");
+    for (uint32_t i = 0; i < tokens.map.count; i++) {
+        struct row key = packet_key(&tokens, i), value = packet_value(&tokens, i);
+        if (row_number(&key, "token.token") != op->token)
+            continue;
+        struct row size = packet_find(&sizes, row_number(&value, "token.cls"));
+        if (row_number(&size, "result") >= LEAST_MOVED_BYTES)
+            return true;
+    }
+    return false;
+}
+
+// The JIT drops a statement that clears what the prolog has cleared already.
+static void add_cleared_in_prolog(const struct analysis *analysis, struct site *prolog)
+{
+    const struct statements *all = &analysis->statements;
+    bool *clears = must_allocate(all->statements.count, sizeof *clears);
+    LIST_EACH (site, analysis->sites)
+        if (site->kind == SITE_ZEROING && root_statement(all, site) != NULL)
+            clears[root_statement(all, site) - all->statements.items] = true;
+    for (uint32_t step = 0; step < all->steps.count; step++) {
+        uint32_t root = clears_large_struct(analysis, step) ? root_step(all, step) : NONE;
+        if (root != NONE && !clears[all->steps.items[root].statement])
+            widen(&prolog->twins, (struct il_range){0, step_op(all, root)->offset, step_op(all, root)->offset});
+    }
+    free(clears);
+}
+
 void analysis_find_twins(struct analysis *analysis)
 {
     const struct statements *all = &analysis->statements;
     add_merged_operations(analysis);
+    LIST_EACH (site, analysis->sites)
+        if (site->in_prolog && site->kind == SITE_ZEROING)
+            add_cleared_in_prolog(analysis, site);
     bool *has_site = must_allocate(all->statements.count, sizeof *has_site);
     LIST_EACH (site, analysis->sites)
         if (root_statement(all, site) != NULL)

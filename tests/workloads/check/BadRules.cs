@@ -54,6 +54,12 @@ public abstract class BadRules
     public static int InactiveAfterFramework() => 1;
 #endif
 
+    public static int ClearedInProlog(int number)
+    {
+        (string, string, string, string, string, string) texts = default; /*does not tell*/ // jitrr: forbid zeroing
+        return System.HashCode.Combine(texts.GetHashCode(), number); // jitrr: forbid zeroing
+    }
+
     /*needs Absent*/ // jitrr: forbid allocation
     public static object NotCompiled() => new Absent();
 
