@@ -5,15 +5,16 @@
 
 struct ledger_entry {
     struct sight sight;
-    uint32_t root;       // the site of the compiled method that it is, or is reached through
-    uint64_t cause;      // the id of the last site on its way that is in new code
-    uint64_t name;       // of its type or its callee, as the diff would have it
-    uint64_t scope;      // of a call that both sides make, among whose entries it must find its counterpart; or 0
-    uint64_t identity;   // in one round
-    uint64_t unfollowed; // of a call: a hash of the callees behind it that run often and were not followed, or 0
-    bool is_in_new_code; // in the compiled method, or in callees that only this side has
-    bool is_excused;     // the other side does it too, in an inlinee or a callee
-    bool is_merged;      // it is a further operation of its root
+    uint32_t root;         // the site of the compiled method that it is, or is reached through
+    uint64_t cause;        // the id of the last site on its way that is in new code
+    uint64_t name;         // of its type or its callee, as the diff would have it
+    uint64_t scope;        // of a call that both sides make, among whose entries it must find its counterpart; or 0
+    uint64_t identity;     // in one round
+    uint64_t unfollowed;   // of a call: a hash of the callees behind it that run often and were not followed, or 0
+    uint64_t has_paid_for; // of the base's call: the name of a type that the diff allocates in its place, or 0
+    bool is_in_new_code;   // in the compiled method, or in callees that only this side has
+    bool is_excused;       // the other side does it too, in an inlinee or a callee
+    bool is_merged;        // it is a further operation of its root
     bool is_cancelled;
     bool is_paired;  // with one of the other side's own sites, and so no part of the rounds
     bool stays_open; // although it has a counterpart
@@ -49,6 +50,12 @@ struct explained_pair;
 // Cancels what a call allocates inside the framework, if the same call may allocate on the other side too.
 void excuse_other_framework(const struct explained_pair *pair, struct ledger_side sides[SIDE_COUNT],
                             const struct reach reaches[SIDE_COUNT]);
+
+// presizing.c
+
+// Cancels the arrays of a collection's constructor, where the base got them by filling a new collection.
+void excuse_presizing(const struct explained_pair *pair, struct ledger_side sides[SIDE_COUNT],
+                      struct reach reaches[SIDE_COUNT]);
 
 // split_calls.c
 

@@ -13,7 +13,12 @@ struct mark mark_of(const char *name, const struct renames *renames)
     const char *helper_class = is_method ? NULL : strstr(buffer_text(&renamed), "+<>");
     const char *telling =
         helper_class != NULL && strchr(buffer_text(&renamed), '[') == NULL ? helper_class : buffer_text(&renamed);
-    stable_name_append(&stable, telling, strlen(telling));
+    // So does an iterator's class into a generic method of the same name.
+    const char *iterator = is_method ? NULL : strstr(telling, ">d__");
+    size_t length = iterator != NULL && memchr(telling, '[', (size_t)(iterator - telling)) == NULL
+                        ? (size_t)(iterator - telling) + strcspn(iterator, "`[")
+                        : strlen(telling);
+    stable_name_append(&stable, telling, length);
     struct mark mark = {.whole = stable.size > 0 ? hash_64(stable.bytes, stable.size) : 0};
     struct signature numberless;
     if (signature_read(buffer_text(&stable), &numberless)) {

@@ -487,6 +487,7 @@ void explained_pair_follow_calls(struct explained_pair *pair, struct party parti
         follow_calls(&it, side);
     cancel_sites(&it);
     cancel_arms(&it);
+    excuse_presizing(pair, it.sides, it.reaches);
     if (it.circumstances->framework_differs)
         excuse_other_framework(pair, it.sides, it.reaches);
     if (weighs_ways)

@@ -21,6 +21,7 @@ struct il_block {
     enum il_loop loop;
     bool is_catch;   // it runs only after an exception
     bool is_finally; // it is the first of such a handler
+    bool suspends;   // an async method, which has to wait
     bool resumes;    // an async method, after it has waited
     bool is_dead;    // the JIT never imported it
     bool throws;     // whichever way it goes on

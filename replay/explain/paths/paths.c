@@ -37,13 +37,15 @@ static void note_code(struct paths *paths, struct site_origins origins, const st
     il_blocks_spread_throws(&paths->blocks);
 }
 
-// An async method that goes on sets its state back to -1.
-static void note_resumptions(struct paths *paths)
+// An async method that waits keeps its awaiter. When it goes on, it sets its state back to -1.
+static void note_waits(struct paths *paths)
 {
     const struct values *values = &paths->values;
     LIST_EACH (write, paths->guards.writes) {
         const struct value *store = &values->all.items[write->step];
         struct il_block *block = il_block_of(&paths->blocks, write->step);
+        block->suspends |=
+            store->action == DOES_STORE_FIELD && strstr(memory_member_name(&paths->memory, store), "<>u__") != NULL;
         if (write->constant == -1 && store->action == DOES_STORE_FIELD &&
             strstr(memory_member_name(&paths->memory, store), "<>1__state") != NULL)
             for (uint32_t step = block->first; step < write->step; step++)
@@ -273,6 +275,7 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
         at = node->call_step;
     }
     is_rare |= is_in_rare_method && !path.surely_allocates;
+    is_rare |= site_is_cost(site) && (block->suspends || block->resumes);
     path.arm = arm_outside_guards(paths, block);
     path.limit = is_rare ? MIN(path.limit, RUNS_SOMETIMES) : path.limit;
     if (site->kind == SITE_CALL || site->kind == SITE_ALLOCATION)
@@ -347,7 +350,7 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
     note_code(paths, origins, sites);
     guards_find(&paths->guards, &paths->blocks, &paths->memory);
     if (paths->values.is_state_machine)
-        note_resumptions(paths);
+        note_waits(paths);
     paths_settle_rounds(paths, origins, sites, site_count);
     LIST_RESIZE(paths->approaches, paths->blocks.all.count);
     LIST_EACH (approach, paths->approaches)

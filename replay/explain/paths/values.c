@@ -265,6 +265,9 @@ static void follow_addresses(struct values *values, uint32_t step)
     const struct value *object = value->action == DOES_STORE_FIELD ? value_origin(values, address, DOES_NEW) : NULL;
     if (object != NULL && object->site != NULL && object->site->call.of_value_class)
         add_source(values, value_number(values, object), value_last_operand(values, value));
+    // What a constructor stores in its object is its output, also where it is inlined.
+    if (object != NULL && value_number(values, object) == values->statements->nodes.items[value->node].call_step)
+        add_source(values, node->outputs, value_last_operand(values, value));
     object =
         value->action == DOES_STORE_FIELD && values->constructs ? value_origin(values, address, DOES_ARGUMENT) : NULL;
     if (object != NULL && object->number == 0)

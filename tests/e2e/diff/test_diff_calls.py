@@ -87,7 +87,14 @@ def test_a_site_that_runs_more_often_says_so(changed):
         return {site["text"].rsplit(", ", 1)[1] for site in allocations(changed.methods[name]["new"])}
 
     assert endings("CallMovesIntoLoop") == endings("FrameworkCallMovesIntoLoop") == {"moved into a loop"}
-    assert endings("Captures") == endings("LosesItsCache") == {"now on every call"}
+    assert (
+        endings("Captures")
+        == endings("LosesItsCache")
+        == endings("LeavesItsTestAndIsExtracted")
+        == {"now on every call"}
+    )
+    assert endings("LeavesOuterTest") == {"now behind fewer tests"}
+    assert endings("LoopGrows") == {"in more rounds of a loop"}
 
 
 def test_of_two_calls_the_one_that_left_its_test_is_told_of(changed):
@@ -103,6 +110,11 @@ def test_what_runs_rarely_is_listed_as_such(changed):
         assert rarity(name) == {"once"}, name
     for name in ("AddsToList", "Rents", "TakesFromStack", "GrowsBuffer", "GrowsToCapacity", "FallsBackToHeap"):
         assert rarity(name) == {"sometimes"}, name
+
+
+def test_keeping_an_awaiter_is_a_cost_of_waiting(changed):
+    [body] = [method for method in changed.json["methods"] if "<AwaitsOnceMoreAsync>" in method["name"]]
+    assert {site["how_often"] for site in body["new"] if site["kind"] == "write_barrier"} == {"sometimes"}
 
 
 def test_code_that_only_moved_has_no_new_site_of_any_kind(changed):

@@ -1,6 +1,7 @@
 // More cases for Calls.cs: the tests, constants and rounds on the whole way to an allocation, through callees too.
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
 using static System.Runtime.CompilerServices.MethodImplOptions;
 
 public sealed class Shelf { public byte[] Block; }
@@ -21,6 +22,15 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private void FillShelf() => shelf.Block = new byte[count];
 
 #if AFTER
+    public void ListIsPresized() { var all = new List<string>(2); all.Add(text); all.Add(name); Keep(all); }
+    public void DictionaryIsPresized() { var all = new Dictionary<int, string>(3); all.Add(count, text); Keep(all); }
+    public void EmptyListIsPresized() => Keep(new List<string>(2));
+    public void IteratorBecomesGeneric() => Keep(Upward(count));
+    public void AwaitsOnceMore() => KeepTask(AwaitsOnceMoreAsync());
+    private async Task AwaitsOnceMoreAsync() { await finished; await finished; }
+    private static IEnumerable<int> Upward(int first) => Upward<int>(first);
+    private static IEnumerable<T> Upward<T>(T first) { yield return first; }
+
     public void MovesIntoMutualRecursion() => Ping(count);
     public void LoopBecomesMutualRecursion() => Ping(count);
     public void LeavesOuterTest() { if (Keeps(0)) Keep(new byte[count]); Keep(text); }
@@ -81,6 +91,14 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private static void MakeTwenty() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
     [MethodImpl(NoInlining)] private static void Walk(int left, bool isTop) { if (isTop) Keep(new byte[100]); if (left > 0) Walk(left - 1, false); Keep(null); }
 #else
+    public void ListIsPresized() { var all = new List<string>(); all.Add(text); all.Add(name); Keep(all); }
+    public void DictionaryIsPresized() { var all = new Dictionary<int, string>(); all.Add(count, text); Keep(all); }
+    public void EmptyListIsPresized() => Keep(new List<string>());
+    public void IteratorBecomesGeneric() => Keep(Upward(count));
+    public void AwaitsOnceMore() => KeepTask(AwaitsOnceMoreAsync());
+    private async Task AwaitsOnceMoreAsync() { await finished; }
+    private static IEnumerable<int> Upward(int first) { yield return first; }
+
     public void MovesIntoMutualRecursion() => Keep(new byte[100]);
     public void LoopBecomesMutualRecursion() { for (int i = 0; i < count; i++) Keep(new byte[100]); }
     public void LeavesOuterTest() { if (IsLogging()) { if (Keeps(0)) Keep(new byte[count]); } Keep(text); }
