@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.comparing import with_cache
 from benchmarks.data import JITRR, MCS, Bench, count_contexts
 from benchmarks.replaying import MANY_DIFFERENCES
-from benchmarks.runs import Command, Word, call, cpus, run, side_by_side
+from benchmarks.runs import Command, Word, call, cpus, on_one_core, run, side_by_side
 from benchmarks.table import Row, ratio_row
 from support import dotnet
 from support.paths import WORKLOADS
@@ -72,14 +72,15 @@ def explaining(bench: Bench) -> Iterator[Row]:
     """compile, disasm, explain and check of a whole library, over its replay."""
     for size in sizes(bench):
         recording, out = compiled(bench, size), outputs(bench)
-        checked: list[Word] = ["--forbid", "allocation", "--exclude", UNCHECKABLE, library(size)]
+        check = with_cache(bench, "cache", "check", "--forbid", "allocation", "--exclude", UNCHECKABLE, library(size))
+        run(replace(check, words=on_one_core(check.words)))  # which has other settings, and so other keys in the cache
         commands: dict[str, list[Word] | Command] = {
             "compile": [JITRR, "compile", "-o", out / "compiled.mch", library(size)],
             "disasm": [JITRR, "disasm", recording],
             "explain": [JITRR, "explain", recording],
             "explain --json": [JITRR, "explain", "--json", out / "explained.json", recording],
             "explain -o": [JITRR, "explain", "-o", out / "pages", recording],
-            "check": with_cache(bench, "checked", "check", *checked),
+            "check": check,
         }
         yield from over(bench, "`replay`", [JITRR, "replay", recording], commands, described(recording))
 
