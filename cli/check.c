@@ -148,6 +148,7 @@ int check_main(int argc, char **argv)
 {
     static struct checking it = {.targets.settings.lists_left_out = true, .check.rules.is_for_check = true};
     cli_parse(&parser, argc, argv, 0, &it);
+    it.check.lists_calls = it.files.json_path != NULL;
     struct error error;
     bool is_done = run(&it, &error);
     if (is_done) {

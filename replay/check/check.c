@@ -143,7 +143,6 @@ static bool judge_all(struct check *check, struct error *error)
     for (uint32_t i = survey->methods.count; i-- > 0;) {
         if (!survey_read(survey, &survey->methods.items[i], error))
             return false;
-        call_graph_settle(&survey->graph, &survey->loaded);
         const struct frame *frame = survey->loaded.frames;
         const struct checked_assembly *assembly = assembly_of(check, &frame->module.id);
         struct checked_method *judged = method_of(assembly, frame->token);

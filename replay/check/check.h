@@ -24,9 +24,10 @@ struct checked_assembly {
 };
 
 struct check {
-    // The caller sets these two, and zeroes the rest.
+    // The caller sets these three, and zeroes the rest.
     struct rulebook rules;
     unsigned forbidden; // by --forbid: a bit for each change_kind
+    bool lists_calls;   // all on the way to a site, which only the JSON shows; or else the first
 
     LIST(struct checked_assembly) assemblies;
     struct filter needed; // takes the methods under rules, and perhaps others

@@ -81,6 +81,11 @@ static void place(const struct trial *it, const struct found_site *found, struct
     LIST_FREE(near);
 }
 
+static bool starts_async_body(const char *callee)
+{
+    return strstr(callee, "MethodBuilder") != NULL;
+}
+
 static struct change describe(const struct trial *it, const struct found_site *found)
 {
     struct check *check = it->check;
@@ -92,6 +97,9 @@ static struct change describe(const struct trial *it, const struct found_site *f
     chain_to_own_code(&through, it->explanation, (struct place){0});
     LIST_EACH (name, found->through)
         LIST_ADD(through) = *name;
+    // With a rule on every method of a long chain, all their calls together grow as its square.
+    if (through.count > 1 && !check->lists_calls && !starts_async_body(through.items[0]))
+        through.count = 1;
     struct site told = found->site;
     const char *first_refusal = refusals_find_first(&check->survey.refusals, &told);
     told.reason = told.dispatch != DISPATCH_DIRECT ? "" : first_refusal != NULL ? first_refusal : told.reason;
@@ -119,7 +127,7 @@ static bool is_told_of_body(struct check *check, const struct notice *notice)
 {
     AUTO_FREE char *own = key_of_subject(notice, notice->name);
     string_table_add(&check->told, own);
-    if (notice->site.through.count == 0 || strstr(notice->site.through.items[0], "MethodBuilder") == NULL)
+    if (notice->site.through.count == 0 || !starts_async_body(notice->site.through.items[0]))
         return false;
     LIST_EACH (name, notice->site.through) {
         AUTO_FREE char *key = key_of_subject(notice, *name);

@@ -184,3 +184,8 @@ def test_the_other_languages(jitrr, tmp_path, name, command):
     result = jitrr.json("check", output, status=2)
     assert reported(result) == marked(FOLDER / name)
     assert {each["file"] for each in result["violations"]} == {source}
+
+
+def test_what_is_printed_does_not_depend_on_whether_json_is_asked_for(jitrr, library, checked):
+    assert max(len(each.get("through", ())) for each in checked.json["violations"]) > 1
+    assert jitrr("check", library, status=2).stdout == checked.stdout
