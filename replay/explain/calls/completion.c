@@ -1,4 +1,4 @@
-// Replays the callees that a question needs, and no others.
+// Replays the callees that a question needs, and seldom others.
 #include "replay/explain/calls/graph.h"
 
 void call_graph_need(struct summary *method)
@@ -49,12 +49,23 @@ static bool receive(void *graph, const struct explained *it, struct error *error
     return true;
 }
 
-static enum pool_ending explain_needed(struct call_graph *graph, const struct explain_job *job, struct error *error)
+// Each round starts workers, so along a very long chain of calls it is cheaper to take all that is left at once.
+static bool is_time_for_all(const struct call_graph *graph, uint32_t rounds_done)
+{
+    enum {
+        ORDINARY_DEPTH = 48,
+        METHODS_FOR_A_ROUND = 128,
+    };
+    return rounds_done >= ORDINARY_DEPTH && rounds_done >= graph->methods.count / METHODS_FOR_A_ROUND;
+}
+
+static enum pool_ending explain_methods(struct call_graph *graph, struct summary *const *methods, uint32_t count,
+                                        const struct explain_job *job, struct error *error)
 {
     LIST(uint64_t) numbers = {0};
-    for (uint32_t i = graph->needs_met; i < graph->needed.count; i++)
-        if (graph->needed.items[i]->name == NULL && graph->needed.items[i]->context != 0)
-            LIST_ADD(numbers) = graph->needed.items[i]->context;
+    for (uint32_t i = 0; i < count; i++)
+        if (methods[i]->name == NULL && methods[i]->context != 0)
+            LIST_ADD(numbers) = methods[i]->context;
     LIST_SORT(numbers, compare_u64);
     struct pool_options options = {job->pool->inputs, .selection.has_numbers = true, .workers = job->pool->workers,
                                    .timeout_seconds = job->pool->timeout_seconds};
@@ -74,8 +85,14 @@ enum pool_ending call_graph_complete(struct call_graph *graph, const struct expl
 {
     if (graph->needed.count > 0 && !call_graph_read_offers(graph, &job->pool->inputs, error))
         return POOL_FAILED;
-    while (graph->needs_met < graph->needed.count) {
-        enum pool_ending ending = explain_needed(graph, job, error);
+    bool has_taken_all = false;
+    for (uint32_t done = 0; graph->needs_met < graph->needed.count; done++) {
+        bool takes_all = !has_taken_all && is_time_for_all(graph, done);
+        has_taken_all |= takes_all;
+        enum pool_ending ending = takes_all
+                                      ? explain_methods(graph, graph->methods.items, graph->methods.count, job, error)
+                                      : explain_methods(graph, graph->needed.items + graph->needs_met,
+                                                        graph->needed.count - graph->needs_met, job, error);
         if (ending != POOL_FINISHED)
             return ending;
         rounds--;

@@ -249,9 +249,9 @@ static void spread(struct reach *reach, uint32_t first, struct following_rules r
             return;
         }
         for (uint32_t i = 0; method != NULL && i < method->site_count; i++) {
-            struct sight sight = reach_see(reach, number, method->sites[i]);
-            if (sight.site.kind > SITE_ALLOCATION)
+            if (method->sites[i].kind > SITE_ALLOCATION)
                 continue;
+            struct sight sight = reach_see(reach, number, method->sites[i]);
             if (often && !runs_often(sight.how_often))
                 LIST_ADD(reach->rare) = sight;
             else if (sight.site.kind == SITE_ALLOCATION)

@@ -181,3 +181,23 @@ def test_explain_leaves_out_mere_callees_unless_they_are_asked_for(jitrr, change
 
     assert "Cases" in classes() and "System.String" not in classes()
     assert classes("--method", "System.String:Substring") == {"System.String"}
+
+
+def test_a_chain_of_calls_is_followed_to_its_end_however_long(jitrr):
+    # Past some depth, all that is left is explained at once.
+    depth = 300
+    steps = "".join(f"[MethodImpl(8)] static int M{n}(int x) => M{n + 1}(x) + 1;" for n in range(1, depth))
+    last = f"[MethodImpl(8)] static int M{depth}(int x) {{ Kept = x; return x; }}"
+    source = "using System.Runtime.CompilerServices; public class Deep { public static object Kept; %s }"
+    base, diff = (
+        compile_csharp(
+            source % f"public static int M0(int x) => {body}; {steps} {last}", name="Deep", library=True
+        ).path
+        for body in ("x", "M1(x)")
+    )
+    chain = [f"M{n}" for n in range(1, depth + 1)]
+    [method] = jitrr.json("diff", base, diff, status=2)["methods"]
+    [found] = allocations(method["new"])
+    [violation] = jitrr.json("check", "--forbid", "allocation", "--method", "Deep:M0", diff, status=2)["violations"]
+    for site in (found, violation):
+        assert [re.search(r":(\w+)", name)[1] for name in site["through"]] == chain
