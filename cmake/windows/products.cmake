@@ -21,3 +21,7 @@ set(CPACK_PACKAGE_FILE_NAME jitrr-${PROJECT_VERSION}-win-x64)
 add_library(faulty_jit MODULE EXCLUDE_FROM_ALL tests/faulty_jit/windows/faulty_jit.c)
 target_include_directories(faulty_jit PRIVATE ${CMAKE_SOURCE_DIR})
 set_target_properties(faulty_jit PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+
+add_executable(git EXCLUDE_FROM_ALL tests/workloads/windows/git.c)
+target_link_libraries(git PRIVATE jitrr_base)
+set_target_properties(git PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)

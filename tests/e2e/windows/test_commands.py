@@ -12,9 +12,9 @@ from support import nuget, tool
 from support.collecting import NOT_RECORDED, assert_verifies, method_names, recorded_contexts, started
 from support.cross import WINDOWS
 from support.dotnet import FRAMEWORK, WEB_FRAMEWORK, compile_csharp
-from support.paths import BUILD, ROOT, WORKLOADS
+from support.paths import BUILD, BUILDS, ROOT, WORKLOADS
 from support.programs import Build, run
-from support.projects import FEED
+from support.projects import Tree
 from support.wine import PREFIX, SDK, WAY_IN, WINE, windows_path, windows_runtime, wine
 
 pytestmark = pytest.mark.slow
@@ -195,22 +195,24 @@ def test_bisect_finds_a_real_miscompile(jitrr, old_runtime, tmp_path):
 
 def test_the_demos_project_has_the_same_findings_as_on_linux(jitrr, tmp_path):
     """In a folder with a space and other letters."""
-    home = tmp_path / "größe 测试"
-    for side in ("base", "changed"):
-        shutil.copytree(ROOT / "examples" / "demo", home / side, ignore=shutil.ignore_patterns("bin", "obj"))
-    run("git", "apply", "change.patch", cwd=home / "changed")
-    (home / "feed").mkdir()
-    (home / "nuget.config").write_text(FEED)
-    options = {"cwd": home, "env": nuget.SDK_ENVIRONMENT, "status": 2}
+    files = {name: (ROOT / "examples" / "demo" / name).read_text() for name in ("Words.cs", "Words.csproj")}
+    tree = Tree.make(tmp_path, {f"src/{name}": text for name, text in files.items()}, name="größe 测试")
+    tree.commit()
+    tree.git("apply", "--directory", "src", ROOT / "examples" / "demo" / "change.patch")
+    run("cmake", "--build", BUILDS / WINDOWS, "--target", "git")
+    options = {**tree.options, "status": 2}
+    options["env"] |= {"WINEPATH": windows_path(BUILDS / WINDOWS / "tests"), "GIT_OUTPUT_FOLDER": tree.temporary}
 
-    def findings(program, base, changed):
-        checked = program("check", changed, **options).stdout
-        compared = program("diff", base, changed, "--fail-on-new", "allocation", **options).stdout
+    def findings(program, project):
+        compared = program("diff", "--against", "main", project, "--fail-on-new", "allocation", **options).stdout
+        checked = program("check", project, **options).stdout
+        for folder in ("bin", "obj"):
+            shutil.rmtree(tree.root / "src" / folder)
         return [re.findall(r"Words\.cs[:(]\d+.*", text) for text in (checked, compared)]
 
-    on_windows = findings(jitrr, "base\\Words.csproj", "changed\\Words.csproj")
+    on_windows = findings(jitrr, "src\\Words.csproj")
     assert all(on_windows)
-    assert on_windows == findings(ON_LINUX, *(f"{side}/bin/Release/net10.0/Words.dll" for side in ("base", "changed")))
+    assert on_windows == findings(ON_LINUX, "src/Words.csproj")
 
 
 def test_the_dotnet_tool_installs_and_records(app, tmp_path):
