@@ -15,7 +15,7 @@ from support.dotnet import FRAMEWORK, WEB_FRAMEWORK, compile_csharp
 from support.paths import BUILD, BUILDS, ROOT, WORKLOADS
 from support.programs import Build, run
 from support.projects import Tree
-from support.wine import PREFIX, SDK, WAY_IN, WINE, windows_path, windows_runtime, wine
+from support.wine import PREFIX, WAY_IN, WINE, windows_path, windows_runtime, wine
 
 pytestmark = pytest.mark.slow
 
@@ -219,7 +219,7 @@ def test_the_dotnet_tool_installs_and_records(app, tmp_path):
     packages = tool.make_packages(WINDOWS, tmp_path / "my packages")
     assert len(list(packages.glob("jitrr-*-win-x64.zip"))) == 1
     options = {"cwd": tmp_path, "env": {**nuget.SDK_ENVIRONMENT, "NUGET_PACKAGES": windows_path(tmp_path / "cache")}}
-    wine(SDK / "dotnet.exe", "tool", "install", "jitrr", "--source", "my packages", "--tool-path", "my tools", **options)
+    wine("dotnet", "tool", "install", "jitrr", "--source", "my packages", "--tool-path", "my tools", **options)
     [licences] = (tmp_path / "my tools").rglob("LICENSES.txt")
     assert "Petri Lehtinen" in licences.read_text()
     wine("cmd", "/c", "my tools\\jitrr", "collect", "-o", "app.mch", "--", *app, "say", **options)

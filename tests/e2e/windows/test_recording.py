@@ -261,7 +261,8 @@ def test_a_context_names_its_system_program_and_jit(app, tmp_path):
 
 
 def test_children_are_recorded_and_collect_counts_them(app, tmp_path):
-    summary = collect(tmp_path / "out.mch", "--", *app, windows_path(app[0]), workload_command("missing_assembly")[1]).json
+    child = (windows_path(app[0]), workload_command("missing_assembly")[1])
+    summary = collect(tmp_path / "out.mch", "--", *app, *child).json
     contexts = container.read(tmp_path / "out.mch")
     assert {context.notes.text(container.NOTE_ENTRY_ASSEMBLY) for context in contexts} == {"app", "missing_assembly"}
     assert summary["threw"] == sum(context.notes.ending == THREW for context in contexts) > 0
