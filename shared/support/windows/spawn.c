@@ -171,7 +171,7 @@ bool spawn_start(const struct spawn_request *request, struct spawned *spawned)
             inheritable_copy(request->streams[count] != NULL ? request->streams[count] : GetStdHandle(usual[count]));
     if (request->extra != NULL)
         handles[count++] = inheritable_copy(request->extra);
-    PROCESS_INFORMATION created;
+    PROCESS_INFORMATION created = {0};
     bool is_created = create(request, program, handles, count, &created);
     while (count > 0)
         CloseHandle(handles[--count]);

@@ -11,7 +11,7 @@ import uuid
 
 import pytest
 
-from support import container, nuget
+from support import container, nuget, recordings
 from support.cache import cached_folder
 from support.dotnet import FRAMEWORK, Runtime, stock_runtime
 from support.paths import DOWNLOADS
@@ -37,8 +37,8 @@ def fetched_runtimes(*versions):
     """The environment in which --runtime finds these versions without the network. Skips if they cannot be had."""
     for version in versions:
         for framework in ("NETCore", "AspNetCore"):
-            nuget.package(f"Microsoft.{framework}.App.Runtime.linux-x64", version)
-    return {"NUGET_PACKAGES": nuget.PACKAGES, "XDG_CACHE_HOME": DOWNLOADS / "user-cache"}
+            nuget.package(f"Microsoft.{framework}.App.Runtime.{recordings.recorder.rid}", version)
+    return {"NUGET_PACKAGES": nuget.PACKAGES, "XDG_CACHE_HOME": os.environ["XDG_CACHE_HOME"]}
 
 
 def unknown_runtime():

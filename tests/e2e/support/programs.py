@@ -71,6 +71,7 @@ class Program:
     """One of the project's programs. Calling it is run() with its path first."""
 
     path: Path
+    rid = "linux-x64"
 
     def __call__(self, *args, **options):
         return run(self.path, *args, **options)

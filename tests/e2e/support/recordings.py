@@ -37,7 +37,7 @@ class Recording:
 @functools.cache
 def recorder_digest(jitrr):
     """The shim's code, and of jitrr only the sources of collect, so that work on replay keeps the recordings."""
-    if jitrr.path.suffix:
+    if jitrr.rid == "win-x64":
         return digest(*jitrr.path.parents[1].glob("lib/jitrr/jitrr-shim.dll"), jitrr.path)
     if THOROUGH:
         return digest(SHIM, jitrr.path)

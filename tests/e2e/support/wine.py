@@ -70,6 +70,8 @@ def counterpart(word):
 class WindowsProgram(Program):
     """One of the project's programs for Windows, which a test calls just as that of Linux."""
 
+    rid = WINDOWS
+
     def __call__(self, *args, env=None, **options):
         env = {"DOTNET_ROOT": windows_path(windows_runtime().root), **(env or {})}
         result = wine(self.path, *map(counterpart, args), env=env, **options)
