@@ -29,7 +29,9 @@ bool guards_find_pool(const struct guards *guards, const struct il_blocks *block
     if (test.relation != IS_ZERO || fills_itself)
         return false;
     const struct value *call = value_origin(values, test.value, DOES_CALL);
-    bool has_receiver = call != NULL && value_has_receiver(call);
+    // Nothing is ever taken out of a string.
+    bool has_receiver =
+        call != NULL && value_has_receiver(call) && !starts_with(memory_member_name(memory, call), "System.String:");
     struct spots collection = has_receiver ? spots_within(memory, value_operand(values, call, 0)) : (struct spots){0};
     // As in TryPop(out item).
     if (has_receiver && call->operand_count == 2 && collection.count > 0 && collection.items[0] >= FIRST_FIELD_SPOT &&

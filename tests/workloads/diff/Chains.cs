@@ -22,6 +22,9 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private void FillShelf() => shelf.Block = new byte[count];
 
 #if AFTER
+    public object EmptyTextIsNoPool() => Token("");
+    [MethodImpl(NoInlining)] private object Token(string word) { object token = word.Length == 0 ? new byte[100] : Named(word.Contains("ab")); Keep(token); return token; }
+    [MethodImpl(NoInlining)] private object Named(bool isKnown) => name;
     public void ListIsPresized() { var all = new List<string>(2); all.Add(text); all.Add(name); Keep(all); }
     public void DictionaryIsPresized() { var all = new Dictionary<int, string>(3); all.Add(count, text); Keep(all); }
     public void EmptyListIsPresized() => Keep(new List<string>(2));
@@ -91,6 +94,7 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private static void MakeTwenty() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
     [MethodImpl(NoInlining)] private static void Walk(int left, bool isTop) { if (isTop) Keep(new byte[100]); if (left > 0) Walk(left - 1, false); Keep(null); }
 #else
+    public object EmptyTextIsNoPool() => name;
     public void ListIsPresized() { var all = new List<string>(); all.Add(text); all.Add(name); Keep(all); }
     public void DictionaryIsPresized() { var all = new Dictionary<int, string>(); all.Add(count, text); Keep(all); }
     public void EmptyListIsPresized() => Keep(new List<string>());
