@@ -116,6 +116,8 @@ static enum condition_sort sort_of(const struct paths *paths, const struct il_ed
     const struct value *branch = &paths->values.all.items[from->end - 1];
     const struct il_edge *other = il_edge_at(&paths->blocks, from->first_edge[FORWARD]);
     other = other != edge ? other : il_edge_at(&paths->blocks, other->next[FORWARD]);
+    if (other == NULL) // a switch without cases
+        return CONDITION_IS_IDLE;
     uint32_t arm = edge->ends[FORWARD], elsewhere = other->ends[FORWARD];
     const struct node_steps *node = &paths->values.statements->nodes.items[branch->node];
     // The test of a loop has a way back.
