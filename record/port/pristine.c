@@ -132,7 +132,9 @@ static bool is_in_runtime_library(const struct jit_info *runtime, uint64_t addre
 // else lies between the two is in reach by chance, and gets the answer for an address that never is.
 static relocation_number get_reloc_type_hint(struct jit_info *runtime, uint64_t target)
 {
-    relocation_number hint = runtime->vt->get_reloc_type_hint(runtime, target);
+    // On Windows one call that is out of reach makes the runtime say so of every address from then on.
+    relocation_number hint =
+        THIS_SYSTEM == SYSTEM_WINDOWS ? RELOCATION_RELATIVE_32 : runtime->vt->get_reloc_type_hint(runtime, target);
     relocation_number none = runtime->vt->get_reloc_type_hint(runtime, 0);
     bool is_near = imaxabs((int64_t)(target - capture_innermost()->method->method)) < NEAR_CODE;
     return hint == none || is_near || is_in_runtime_library(runtime, target) ? hint : none;
