@@ -10,8 +10,7 @@ enum {
 struct arguments {
     struct report_files files;
     bool passes_status;
-    char **paths;
-    size_t path_count;
+    struct text_list paths;
 };
 
 static const struct argp_option options[] = {
@@ -32,8 +31,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         arguments->passes_status = true;
         return 0;
     case ARGP_KEY_ARGS:
-        arguments->paths = state->argv + state->next;
-        arguments->path_count = (size_t)(state->argc - state->next);
+        for (int i = state->next; i < state->argc; i++)
+            paths_expand(state->argv[i], &arguments->paths);
         return 0;
     case ARGP_KEY_NO_ARGS:
         argp_error(state, "no RESULT.json: name the file that --json wrote for each shard");
@@ -63,14 +62,14 @@ int report_main(int argc, char **argv)
     struct report_files *files = &arguments.files;
     struct result result = {0};
     struct error error;
-    bool joined = join_results(&result, arguments.paths, arguments.path_count, &error);
+    bool joined = join_results(&result, arguments.paths.items, arguments.paths.count, &error);
     if (joined && result.setup.kind == RUN_REPLAY && (files->folder != NULL || files->details_path != NULL)) {
         cli_message("warning: -o and --details are for results of asmdiffs; replay has only its summary and --json");
         files->folder = files->details_path = NULL;
     }
     struct inputs shards = {0};
-    for (size_t i = 0; i < arguments.path_count; i++)
-        LIST_ADD(shards) = (struct input){.path = arguments.paths[i]};
+    LIST_EACH (path, arguments.paths)
+        LIST_ADD(shards) = (struct input){.path = *path};
     int status = EXIT_ERROR;
     if (!joined || !report_files_open(files, &shards, &error))
         cli_message("%s", error.text);
@@ -79,5 +78,6 @@ int report_main(int argc, char **argv)
     report_files_close(files);
     result_free(&result);
     LIST_FREE(shards);
+    text_list_free(&arguments.paths);
     return status;
 }

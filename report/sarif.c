@@ -1,6 +1,7 @@
 #include "report/sarif.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "report/json/json.h"
 #include "shared/support/files.h"
@@ -51,24 +52,29 @@ static size_t root_length(const char *path)
         return strlen("/_/");
     AUTO_FREE char *folder = folder_current();
     AUTO_FREE char *here = must_format("%s/", folder != NULL ? folder : "");
+    __auto_type compare = NAMES_IGNORE_CASE ? strncasecmp : strncmp;
     size_t length = folder_with(".git", here, strlen(here));
-    if (length > 0 && strncmp(path, here, length) == 0)
+    if (length > 0 && compare(path, here, length) == 0)
         return length;
     length = folder_with(".git", path, strlen(path));
     for (size_t outer; length > 0 && (outer = folder_with(".gitmodules", path, length - 1)) > 0;)
         length = outer;
-    return length == 0 && strlen(here) > 1 && strncmp(path, here, strlen(here)) == 0 ? strlen(here) : length;
+    return length == 0 && strlen(here) > 1 && compare(path, here, strlen(here)) == 0 ? strlen(here) : length;
 }
 
-static json_t *uri_json(const char *path)
+static json_t *uri_json(const char *written)
 {
+    AUTO_FREE char *copy = must_duplicate(written);
+    path_use_slashes(copy);
+    const char *path = copy;
     AUTO_FREE_BY(buffer_free) struct buffer uri = {0};
-    path += path[0] == '/' ? root_length(path) : 0;
+    path += path_is_absolute(path) ? root_length(path) : 0;
     if (isalpha((unsigned char)path[0]) && path[1] == ':' && (path[2] == '\\' || path[2] == '/')) {
         buffer_printf(&uri, "file:///%.2s", path);
         path += 2;
     } else {
-        buffer_printf(&uri, "%s", path[0] == '/' ? "file://" : path[0] == '\\' && path[1] == '\\' ? "file:" : "");
+        bool is_share = strncmp(written, "\\\\", 2) == 0 && path == copy;
+        buffer_printf(&uri, "%s", is_share ? "file:" : path[0] == '/' ? "file://" : "");
     }
     for (const unsigned char *at = (const unsigned char *)path; *at != '\0'; at++)
         buffer_printf(&uri, isalnum(*at) || strchr("/\\-._~", *at) != NULL ? "%c" : "%%%02X", *at == '\\' ? '/' : *at);

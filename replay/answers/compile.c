@@ -130,7 +130,7 @@ void compile_context(struct jit *jit, const struct jit_settings *settings, const
     if (!jit_end_compile(&compilation->printed) && compilation->outcome == COMPILE_OK) {
         compilation->outcome = COMPILE_FAILED;
         compilation->printed.size = 0;
-        buffer_printf(&compilation->message, "cannot keep the JIT's output: File too large; raise ulimit -f");
+        buffer_printf(&compilation->message, "cannot keep the JIT's output: %s", printed_text_failure);
     }
 }
 

@@ -58,6 +58,8 @@ const char *printed_text_path(bool expects_text);
 // Appends what was printed since the last call.
 // False when some of it was lost.
 bool printed_text_take(struct buffer *printed);
+// The likely cause of that, and its cure.
+extern const char printed_text_failure[];
 
 // thread_stack.c: gives a compile as much stack as it had when it was recorded, so that an overflow repeats and none is
 // made up. Where the context does not say, `function` runs on the caller's stack.

@@ -81,7 +81,7 @@ static int32_t get_int_config_value(struct jit_host *host, const char *name, int
         return asks_number ? (int32_t)context_number : fallback;
     }
     char *end;
-    uint32_t value = (uint32_t)strtoul(text, &end, 16);
+    uint32_t value = (uint32_t)strtoull(text, &end, 16);
     return end != text ? (int32_t)value : fallback;
 }
 

@@ -1,6 +1,6 @@
 # The runtime loads it, and so cannot have a sanitized one. The sanitized programs use the plain build's.
 function(add_faulty_jit name major folder)
-  add_library(${name} MODULE checked.c entry.c faults.c proxy.c settings.c ${ARGN})
+  add_library(${name} MODULE checked.c entry.c faults.c proxy.c settings.c ${THIS_SYSTEM}/system.c)
   set_target_properties(${name} PROPERTIES OUTPUT_NAME clrjit LIBRARY_OUTPUT_DIRECTORY ${folder})
   target_compile_options(${name} PRIVATE -fexceptions -Werror)
   target_compile_definitions(${name} PRIVATE WRAPPED_MAJOR=${major})

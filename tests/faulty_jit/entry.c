@@ -1,38 +1,13 @@
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/sendfile.h>
-#include <unistd.h>
 
 #include "tests/faulty_jit/faulty_jit.h"
 
-#define EXPORT __attribute__((visibility("default")))
 #define RESULT_INTERNAL_ERROR 0x80000003u
-
-EXPORT const char jitBuildString[] = "RyuJIT built by Clang 20.1.8 targeting unix-x64 (without native PGO)";
 
 static void *library;
 static atomic_ulong matches;
-
-// A copy, because a JIT keeps its options in globals and the other side of a diff may be the real one itself.
-static void *load_copy(const char *path)
-{
-    int original = open(path, O_RDONLY | O_CLOEXEC);
-    if (original < 0)
-        return NULL;
-    // It stays open, so that the next copy gets another name.
-    int copy = memfd_create("real-jit", MFD_CLOEXEC);
-    while (sendfile(copy, original, NULL, 1 << 30) > 0)
-        continue;
-    close(original);
-    // Not /proc/self, which a debugger would read as its own.
-    char name[48];
-    snprintf(name, sizeof name, "/proc/%d/fd/%d", getpid(), copy);
-    return dlopen(name, RTLD_NOW);
-}
 
 static void *real_symbol(const char *name)
 {
@@ -41,7 +16,7 @@ static void *real_symbol(const char *name)
         fputs("faulty JIT: FAULTY_JIT_REAL does not name a JIT that loads\n", stderr);
         abort();
     }
-    return dlsym(library, name);
+    return symbol_of(library, name);
 }
 
 static struct jit_compiler *real_jit(void)
@@ -93,13 +68,13 @@ static void set_target_os(struct jit_compiler *self, uint32_t os)
     real_jit()->vt->set_target_os(real_jit(), os);
 }
 
-EXPORT void jitStartup(struct jit_host *host)
+EXPORTED void jitStartup(struct jit_host *host)
 {
     settings_read(host);
     ((void (*)(struct jit_host *))real_symbol("jitStartup"))(host);
 }
 
-EXPORT struct jit_compiler *getJit(void)
+EXPORTED struct jit_compiler *getJit(void)
 {
     static const struct jit_compiler_vtable vtable = {
         compile_method,

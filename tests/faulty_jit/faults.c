@@ -1,8 +1,5 @@
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "tests/faulty_jit/faulty_jit.h"
@@ -18,18 +15,6 @@ static struct jit_info_vtable next;
 // The runtime takes a fault at a low address for a null reference, so this one is far from null.
 static volatile int *volatile unmapped = (int *)0x7ffffffff000;
 
-static void garble_reply(void)
-{
-    uint8_t junk[64];
-    memset(junk, 0x7f, sizeof junk);
-    for (int file = STDERR_FILENO + 1; file < 64; file++) {
-        struct ucred maker;
-        socklen_t size = sizeof maker;
-        if (getsockopt(file, SOL_SOCKET, SO_PEERCRED, &maker, &size) == 0 && maker.pid == getppid())
-            send(file, junk, sizeof junk, MSG_NOSIGNAL);
-    }
-}
-
 static void burn(unsigned long instructions)
 {
     unsigned long rounds = instructions / 2;
@@ -38,17 +23,6 @@ static void burn(unsigned long instructions)
 #else
     __asm__ volatile("1: dec %0\n jnz 1b" : "+r"(rounds) : : "cc");
 #endif
-}
-
-static void touch(unsigned long pages, bool keeps)
-{
-    size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
-    volatile char *memory = mmap(NULL, pages * page_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    madvise((void *)memory, pages * page_size, MADV_NOHUGEPAGE);
-    for (size_t i = 0; i < pages; i++)
-        memory[i * page_size] = 1;
-    if (!keeps)
-        munmap((void *)memory, pages * page_size);
 }
 
 void faults_interrupt(struct proxy *proxy)
@@ -67,9 +41,9 @@ void faults_interrupt(struct proxy *proxy)
         break;
     case ACTION_HANG:
         for (;;)
-            pause();
+            usleep(999999);
     case ACTION_KILL:
-        raise(SIGKILL);
+        be_killed();
         break;
     case ACTION_EXIT:
         _exit(0);

@@ -7,7 +7,7 @@
 //            error                            return "internal error" without compiling
 //            assert                           call doAssert, then go on
 //            miss                             ask about a class that does not exist (for replay only)
-//            garble                           write to the socket on which a worker of jitrr replies
+//            garble                           write to the channel on which a worker of jitrr replies
 //            flip-code, flip-data, flip-unwind, flip-gc, flip-eh, flip-debug
 //                                             change one bit of that section, if the method has it (.NET 10 only)
 //            burn, touch                      run Amount instructions, or touch Amount fresh pages
@@ -23,6 +23,7 @@
 // The build has one for .NET 10, and one for .NET 11 in the folder net11.
 #pragma once
 
+#include "common/this_system.h"
 #include "interface/native.h"
 
 enum action {
@@ -86,6 +87,15 @@ struct proxy {
     uint32_t virtual_callee_flags;
     class_handle intrinsic_type;
 };
+
+// In linux/ and windows/.
+
+// A copy, because a JIT keeps its options in globals and the other side of a diff may be the real one itself.
+void *load_copy(const char *path);
+void *symbol_of(void *library, const char *name);
+void be_killed(void);
+void garble_reply(void);
+void touch(unsigned long pages, bool keeps);
 
 void settings_read(struct jit_host *host);
 bool method_matches(struct jit_info *info, method_handle method, const char *pattern);

@@ -66,7 +66,7 @@ static uint32_t number_after(const char *text, const char *mark)
     const char *found = strstr(text, mark);
     if (found == NULL)
         return 0;
-    uint32_t number = (uint32_t)strtoul(found + strlen(mark), NULL, 0);
+    uint32_t number = (uint32_t)strtoull(found + strlen(mark), NULL, 0);
     return strstr(found, "LSL #12") != NULL ? number << 12 : strstr(found, "LSL #16") != NULL ? number << 16 : number;
 }
 

@@ -13,6 +13,8 @@ enum {
     KEPT_SIZE = 1,
 };
 
+const char printed_text_failure[] = "File too large; raise ulimit -f";
+
 static int file = -1;
 static const volatile char *first_page;
 static char path[32];

@@ -31,6 +31,16 @@ char *leftover_create(const char *suffix, HANDLE *file)
     return win32_check(*file != INVALID_HANDLE_VALUE) ? must_duplicate(path) : NULL;
 }
 
+char *leftover_copy(const char *library)
+{
+    HANDLE keeps_it;
+    AUTO_FREE char *copy = leftover_create(LIBRARY_SUFFIX, &keeps_it);
+    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
+    int file = copy != NULL && file_read_whole(library, &bytes, SIZE_MAX) ? file_open(copy, FILE_TO_CHANGE) : -1;
+    bool is_copied = file >= 0 && file_write(file, bytes.bytes, bytes.size);
+    return file >= 0 && close(file) == 0 && is_copied ? must_duplicate(copy) : NULL;
+}
+
 void leftovers_remove_at_exit(void)
 {
     static bool is_arranged;

@@ -2,16 +2,6 @@
 #include "replay/jit/windows/leftovers.h"
 #include "shared/support/files.h"
 
-static char *make_copy(const char *real_path)
-{
-    HANDLE keeps_it;
-    AUTO_FREE char *copy = leftover_create(LIBRARY_SUFFIX, &keeps_it);
-    AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
-    int file = copy != NULL && file_read_whole(real_path, &bytes, SIZE_MAX) ? file_open(copy, FILE_TO_CHANGE) : -1;
-    bool is_copied = file >= 0 && file_write(file, bytes.bytes, bytes.size);
-    return file >= 0 && close(file) == 0 && is_copied ? must_duplicate(copy) : NULL;
-}
-
 void *library_load_instance(const char *real_path, const char **instance_path, struct error *error)
 {
     static LIST(void *) loaded;
@@ -23,7 +13,7 @@ void *library_load_instance(const char *real_path, const char **instance_path, s
         is_second |= *earlier == library;
     if (!is_second && library != NULL)
         LIST_ADD(loaded) = library;
-    AUTO_FREE char *copy = is_second ? make_copy(real_path) : NULL;
+    AUTO_FREE char *copy = is_second ? leftover_copy(real_path) : NULL;
     const char *copy_path = copy;
     void *second = copy != NULL ? library_load(&copy_path, error) : NULL;
     if (second != NULL)

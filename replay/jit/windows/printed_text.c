@@ -2,6 +2,8 @@
 #include "replay/jit/windows/leftovers.h"
 #include "shared/support/files.h"
 
+const char printed_text_failure[] = "no file can be written in the folder that TMP names";
+
 static char *path;
 static int file = -1;
 static bool is_wanted;

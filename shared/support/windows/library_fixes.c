@@ -3,7 +3,6 @@
 
 // NOLINTBEGIN(readability-identifier-naming)
 typedef int comparer(const void *left, const void *right, void *state);
-void __real_qsort_r(void *items, size_t count, size_t size, comparer *compare, void *state);
 int __real___mingw_vfprintf(FILE *stream, const char *format, va_list arguments);
 
 struct order {
@@ -11,7 +10,7 @@ struct order {
     void *state;
 };
 
-static int compare_places(const void *left_place, const void *right_place, void *state)
+static int compare_places(void *state, const void *left_place, const void *right_place)
 {
     const struct order *order = state;
     const char *left = *(const char *const *)left_place, *right = *(const char *const *)right_place;
@@ -26,7 +25,7 @@ void __wrap_qsort_r(void *items, size_t count, size_t size, comparer *compare, v
     const char **places = must_resize(NULL, count, sizeof *places);
     for (size_t i = 0; i < count; i++)
         places[i] = copy + i * size;
-    __real_qsort_r((void *)places, count, sizeof *places, compare_places, &(struct order){compare, state});
+    qsort_s((void *)places, count, sizeof *places, compare_places, &(struct order){compare, state});
     for (size_t i = 0; i < count; i++)
         memcpy((char *)items + i * size, places[i], size);
     free((void *)places);

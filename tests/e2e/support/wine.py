@@ -15,7 +15,7 @@ from support.cross import WINDOWS, cross_build
 from support.dotnet import FRAMEWORK, RELEASES, Runtime, stock_runtime
 from support.downloads import assemble_root
 from support.nuget import fetch_or_skip
-from support.paths import BUILDS, DOWNLOADS, ROOT, SCRIPTS_LOCK
+from support.paths import BUILDS, DOWNLOADS, FAULTY_JIT, ROOT, SCRIPTS_LOCK
 from support.programs import Build, Program, environment, run
 
 WINE = ROOT / "scripts" / "wine"
@@ -57,8 +57,17 @@ def wine(*command, env=None, **options):
     return run(WINE, *command, env={**PREFIX, **(env or {})}, **{"timeout": TIMEOUT_SECONDS, **options})
 
 
+@functools.cache
+def windows_faulty_jit():
+    with locked(SCRIPTS_LOCK):
+        run("cmake", "--build", BUILDS / WINDOWS, "--target", "faulty_jit")
+    return BUILDS / WINDOWS / "tests" / "faulty_jit" / "clrjit.dll"
+
+
 def counterpart(word):
     """The dotnet program, the JIT or the framework for Windows, if the word names that of Linux."""
+    if str(word) == str(FAULTY_JIT):
+        return windows_faulty_jit()
     roots = rf"(?:{re.escape(str(stock_runtime().root))}|{re.escape(str(DOWNLOADS))}/dotnet-([\d.]+))"
     found = re.fullmatch(rf"{roots}/(dotnet|shared/{FRAMEWORK}/[\d.]+(/libclrjit.so)?)", str(word))
     if not found:
@@ -74,12 +83,13 @@ class WindowsProgram(Program):
 
     def __call__(self, *args, env=None, **options):
         env = {"DOTNET_ROOT": windows_path(windows_runtime().root), **(env or {})}
+        env["FAULTY_JIT_REAL"] = counterpart(os.environ.get("FAULTY_JIT_REAL"))
         result = wine(self.path, *map(counterpart, args), env=env, **options)
         result.stdout, result.stderr = self.as_on_linux(result.stdout), self.as_on_linux(result.stderr)
         return result
 
     def as_on_linux(self, text):
-        return re.sub(r"\bZ:(?=/)", "", text)
+        return re.sub(r"\bZ:(?=/)", "", text).replace("an access violation", "SIGSEGV")
 
 
 PROGRAMS = Build(BUILDS / WINDOWS, lambda path: WindowsProgram(path.with_suffix(".exe")))
