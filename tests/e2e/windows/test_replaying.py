@@ -1,0 +1,118 @@
+"""What the commands that read and write collections must do on Windows alone."""
+
+import os
+import pty
+import re
+import shutil
+import signal
+import time
+import zipfile
+
+import pytest
+
+from support import container, five, nuget
+from support.collecting import assert_verifies, started
+from support.cross import WINDOWS
+from support.dotnet import FRAMEWORK
+from support.paths import BUILD
+from support.programs import TIMEOUT_SECONDS, Build, run
+from support.recordings import record_once
+from support.wine import PREFIX, RUNS_ALL, WINE, windows_faulty_jit, windows_path, windows_runtime
+
+pytestmark = pytest.mark.slow
+
+ON_LINUX = Build(BUILD).jitrr
+
+
+@pytest.mark.parametrize("major", ["8", "9", "10", "11"] if RUNS_ALL else ["8", "10"])
+def test_a_recording_of_linux_verifies(jitrr, other_runtime, monkeypatch, major):
+    nuget.package(f"{FRAMEWORK}.Crossgen2.{WINDOWS}", windows_runtime(major).version)
+    monkeypatch.setattr("support.recordings.recorder", ON_LINUX)
+    runtime = None if major == "10" else other_runtime(major)
+    paths = [record_once(ON_LINUX, name, True, runtime).path for name in ("generics", "missing_assembly")]
+    assert assert_verifies(jitrr, *paths) == sum(len(container.read(path)) for path in paths)
+
+
+@pytest.mark.parametrize(("action", "status"), [("kill", 1), ("abort", 3)])
+def test_a_worker_that_is_ended_costs_one_context(jitrr, faulty_jit, tmp_path, action, status):
+    jit = faulty_jit(action=action, method=five.SECOND, after=5)
+    result = jitrr.json("replay", "--verify", "--jit", jit, "-j", 2, five.write(tmp_path), status=1)
+    assert result["verified"] == 4
+    assert [(each["context"], each["message"]) for each in result["failures"]] == [
+        (2, f"crashed: exited with status {status}")
+    ]
+
+
+def running(folder):
+    """The processes of jitrr.exe whose current folder this is."""
+    found = run("pgrep", "--full", r"jitrr\.exe", status=None).stdout.split()
+    return [int(each) for each in found if os.path.realpath(f"/proc/{each}/cwd") == str(folder)]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_leaves_no_worker_and_no_part_of_a_file(jitrr, tmp_path, number):
+    five.write(tmp_path)
+    (tmp_path / "old.json").write_text("old")
+    fault = {"FAULTY_JIT_REAL": windows_path(windows_runtime().jit), "FAULTY_JIT_ACTION": "hang"}
+    options = ("--jit", windows_faulty_jit(), "-j", 2, "--json", "old.json", "-details", "new.csv", "five.mch")
+    with started(WINE, jitrr, "replay", *options, env={**PREFIX, **fault}, cwd=tmp_path) as process:
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while len(running(tmp_path)) < 3:
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.05)
+        process.send_signal(number)
+        assert process.wait() != 0
+        while running(tmp_path) or list(tmp_path.glob(".jitrr-*")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["five.mch", "old.json"]
+    assert (tmp_path / "old.json").read_text() == "old"
+
+
+def test_paths_may_be_long_and_have_any_letters_and_either_slash(jitrr, mcs, tmp_path):
+    folder = tmp_path.joinpath(*["größe 测试 " + "x" * 60] * 5)
+    folder.mkdir(parents=True)
+    plain = five.write(folder, "fünf contexts.mch")
+    with zipfile.ZipFile(folder / "ä.zip", "w") as archive:
+        archive.write(plain, "in.mch")
+    jit = shutil.copy(windows_runtime().jit, folder)
+    mcs("merge", windows_path(folder / "groß.mch.gz"), windows_path(plain), f"Z:{folder}/ä.zip")
+    assert assert_verifies(jitrr, folder / "groß.mch.gz", "--jit", windows_path(jit)) == 10
+
+    report = folder / "new" / "bericht ü"
+    sides = ("--base", windows_path(folder), "--diff", jit, "--diff-option", five.CHANGING_OPTION)
+    jitrr("asmdiffs", *sides, "--cache", windows_path(folder / "cache"), "-o", windows_path(report), plain, status=2)
+    assert "Summarize" in (report / "index.html").read_text(encoding="utf-8")
+    assert list((folder / "cache").iterdir())
+    assert "weg ö.mch: No such file" in jitrr("replay", "weg ö.mch", status=255).stderr
+
+
+def test_wildcards_are_expanded_in_inputs_and_nowhere_else(jitrr, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in ("a.mch", "B.MCH", "c.other"):
+        five.write(tmp_path / "in", name)
+    for shard in (1, 2):
+        jitrr("replay", "--method", "*", "--shard", f"{shard}/2", "--json", f"{shard}.json", "in\\*.mch", cwd=tmp_path)
+    assert jitrr.json("report", "?.json", cwd=tmp_path)["ok"] == 10
+    assert "in\\*.mc: No such file" in jitrr("replay", "in\\*.mc", cwd=tmp_path, status=255).stderr
+
+
+def test_the_standard_streams_are_binary(jitrr, mcs, tmp_path):
+    path = five.write(tmp_path)
+    assert all(byte in path.read_bytes() for byte in (b"\n", b"\x1a"))
+    run("sh", "-c", 'cat five.mch | "$0" "$1" merge - - | cat >copy.mch', WINE, mcs, env=PREFIX, cwd=tmp_path)
+    assert (tmp_path / "copy.mch").read_bytes() == path.read_bytes()
+
+
+def test_a_console_shows_any_letters(jitrr):
+    ours, theirs = pty.openpty()
+    streams = {"stdout": theirs, "stderr": theirs}
+    run("sh", "-c", 'exec "$@" <&1', "sh", WINE, jitrr, "größe", env=PREFIX, status=64, **streams)
+    shown = re.sub(r"\x1b\[[?\d;]*\w", "", os.read(ours, 1 << 16).decode())
+    os.close(ours)
+    os.close(theirs)
+    assert "'größe'" in shown
+
+
+def test_tpdiff_says_that_it_needs_linux(jitrr):
+    assert "tpdiff needs Linux" in jitrr("tpdiff", "any.mch", status=255).stderr
