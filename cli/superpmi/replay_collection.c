@@ -51,6 +51,15 @@ static void compile_if_chosen(void *state, const struct context *context, struct
         replayer_run(state, context, result);
 }
 
+static void carry_run(struct parcel *parcel, void *state)
+{
+    struct run *run = state;
+    replayer_carry(parcel, &run->session.replayer);
+    CARRY(parcel, run->session.arguments, 1);
+    parcel_text(parcel, &run->session.arguments->identity);
+    parcel_string_table(parcel, &run->exclusions);
+}
+
 static void announce_jits(void *state)
 {
     const struct arguments *arguments = ((struct run *)state)->session.arguments;
@@ -180,6 +189,8 @@ static enum pool_ending replay_all(struct run *run, struct arguments *arguments)
     if (!open_files(run, arguments))
         return POOL_FAILED;
     struct pool_job job = session_job(&run->session);
+    job.state_size = sizeof *run;
+    job.carry = carry_run;
     job.start = announce_jits;
     job.run = compile_if_chosen;
     job.receive = receive;

@@ -8,7 +8,7 @@ foreach(program ${programs})
   target_sources(${program} PRIVATE cmake/windows/program.rc)
   # The stack is as large as on Linux.
   target_link_options(${program} PRIVATE -static LINKER:--stack,8388608)
-  target_link_options(${program} PRIVATE LINKER:--wrap=qsort,--wrap=qsort_r,--wrap=__mingw_vfprintf)
+  target_link_options(${program} PRIVATE LINKER:--wrap=qsort,--wrap=__mingw_vfprintf)
 endforeach()
 set_source_files_properties(cmake/windows/program.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/program.manifest)
 

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "report/files.h"
-#include "shared/support/child.h"
 #include "shared/support/files.h"
+#include "report/diff/hunks.h"
 
 // The contexts whose listings are ours, one on each line. Upstream's tools, and people, use the same file names.
 #define MANIFEST_NAME ".jitrr-listings"
@@ -85,12 +85,7 @@ void listings_diff(const char *folder, uint64_t context, struct buffer *hunks)
 {
     char *base = listing_path(folder, SIDE_BASE, context);
     char *diff = listing_path(folder, SIDE_DIFF, context);
-    struct buffer output = {0};
-    child_run((char *[]){"diff", "-u", "--", base, diff, NULL}, &output);
-    const char *first = strstr(buffer_text(&output), "\n@@ ");
-    if (first != NULL)
-        buffer_printf(hunks, "%s", first + 1);
-    buffer_free(&output);
+    hunks_append(hunks, base, diff);
     free(base);
     free(diff);
 }

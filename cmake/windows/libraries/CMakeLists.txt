@@ -48,11 +48,11 @@ endforeach()
 file(GLOB getopt_headers ${gnulib}/getopt-*core.h ${gnulib}/getopt-*ext.h)
 install(DIRECTORY ${headers}/public/ DESTINATION include)
 install(FILES ${headers}/fnmatch.h ${headers}/getopt.h ${headers}/getopt-cdefs.h ${getopt_headers} ${gnulib}/idx.h
-        DESTINATION include)
+        ${gnulib}/diffseq.h DESTINATION include)
 
 set(gnulib_sources argp-ba argp-eexst argp-fmtstream argp-fs-xinl argp-help argp-parse argp-pin argp-pv argp-pvh argp-xinl
                    base64 basename-lgpl fnmatch getdelim getline getopt getopt1 ialloc
-                   memrchr qsort rawmemchr reallocarray strcasestr strchrnul strsep strverscmp)
+                   memrchr rawmemchr reallocarray strcasestr strchrnul strsep strverscmp)
 list(TRANSFORM gnulib_sources REPLACE ".+" "${gnulib}/\\0.c")
 add_library(gnu STATIC ${gnulib_sources})
 target_include_directories(gnu PRIVATE . ${headers} ${gnulib})

@@ -1,4 +1,4 @@
-// The linker puts these in the place of the C library's own: see cmake/windows/products.cmake.
+// The linker puts those that start with __wrap in the place of the C library's own: see cmake/windows/products.cmake.
 #include "shared/support/list.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -19,7 +19,7 @@ static int compare_places(void *state, const void *left_place, const void *right
 }
 
 // Equal items keep their order, as with glibc, so that both systems print the same.
-void __wrap_qsort_r(void *items, size_t count, size_t size, comparer *compare, void *state)
+void qsort_r(void *items, size_t count, size_t size, comparer *compare, void *state)
 {
     AUTO_FREE char *copy = memcpy(must_resize(NULL, count, size), items, count * size);
     const char **places = must_resize(NULL, count, sizeof *places);
@@ -38,7 +38,7 @@ static int compare_plainly(const void *left, const void *right, void *compare)
 
 void __wrap_qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
-    __wrap_qsort_r(items, count, size, compare_plainly, (void *)compare);
+    qsort_r(items, count, size, compare_plainly, (void *)compare);
 }
 
 // mingw's puts one character at a time, and each is a system call on a console and on standard error.

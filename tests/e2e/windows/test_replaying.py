@@ -5,6 +5,7 @@ import pty
 import re
 import shutil
 import signal
+import struct
 import time
 import zipfile
 
@@ -24,13 +25,39 @@ pytestmark = pytest.mark.slow
 ON_LINUX = Build(BUILD).jitrr
 
 
-@pytest.mark.parametrize("major", ["8", "9", "10", "11"] if RUNS_ALL else ["8", "10"])
-def test_a_recording_of_linux_verifies(jitrr, other_runtime, monkeypatch, major):
-    nuget.package(f"{FRAMEWORK}.Crossgen2.{WINDOWS}", windows_runtime(major).version)
+@pytest.mark.parametrize("major", ["8", "9", "10", "11"] if RUNS_ALL else ["10"])
+def test_a_recording_of_linux_verifies(jitrr, other_runtime, monkeypatch, tmp_path, major):
+    # Not every feed has crossgen2 for Windows. ilc's package has the same JITs.
+    version = windows_runtime(major).version
+    pack = tmp_path / f"{FRAMEWORK}.Crossgen2.{WINDOWS}".lower()
+    pack.mkdir()
+    (pack / version).symlink_to(nuget.package(f"runtime.{WINDOWS}.Microsoft.DotNet.ILCompiler", version))
+    monkeypatch.setenv("NUGET_PACKAGES", str(tmp_path))
     monkeypatch.setattr("support.recordings.recorder", ON_LINUX)
     runtime = None if major == "10" else other_runtime(major)
     paths = [record_once(ON_LINUX, name, True, runtime).path for name in ("generics", "missing_assembly")]
     assert assert_verifies(jitrr, *paths) == sum(len(container.read(path)) for path in paths)
+
+
+def test_a_compile_has_the_stack_that_was_recorded(jitrr, tmp_path):
+    contexts = five.contexts()
+    origin = contexts[1].notes.origin._replace(stack_left=8 << 10)
+    contexts[1].notes.sections[container.NOTE_ORIGIN] = bytearray(struct.pack("<4BIQQ", *origin))
+    result = jitrr.json("replay", container.write(tmp_path / "tight.mch", contexts), status=1)
+    assert [(each["context"], each["message"]) for each in result["failures"]] == [(2, "crashed with a stack overflow")]
+    assert result["ok"] == 4
+
+
+def test_the_summary_has_the_hunks_that_diff_would_print(jitrr, tmp_path):
+    jitrr("asmdiffs", "--diff-option", five.CHANGING_OPTION, "-o", tmp_path, five.write(tmp_path), status=2)
+    shown = (tmp_path / "summary.md").read_text().split("```diff\n")[1].split("```")[0].removesuffix("...\n")
+    hunks = re.split(r"^@@ -(\d+),\d+ \+(\d+),\d+ @@\n", shown, flags=re.MULTILINE)[1:]
+    assert "\n-" in shown
+    for side, (name, others) in enumerate((("base", "+"), ("diff", "-"))):
+        listing = (tmp_path / name / "5.dasm").read_text().splitlines()
+        for start, text in zip(map(int, hunks[side::3]), hunks[2::3], strict=True):
+            lines = [line[1:] for line in text.splitlines() if not line.startswith(others)]
+            assert lines == listing[start - 1 :][: len(lines)]
 
 
 @pytest.mark.parametrize(("action", "status"), [("kill", 1), ("abort", 3)])
@@ -45,8 +72,8 @@ def test_a_worker_that_is_ended_costs_one_context(jitrr, faulty_jit, tmp_path, a
 
 def running(folder):
     """The processes of jitrr.exe whose current folder this is."""
-    found = run("pgrep", "--full", r"jitrr\.exe", status=None).stdout.split()
-    return [int(each) for each in found if os.path.realpath(f"/proc/{each}/cwd") == str(folder)]
+    links = [f"/proc/{each}/cwd" for each in run("pgrep", "--full", r"jitrr\.exe", status=None).stdout.split()]
+    return [place for place in run("readlink", *links, status=None).stdout.splitlines() if place == str(folder)]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
