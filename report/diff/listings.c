@@ -1,9 +1,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "report/diff/hunks.h"
 #include "report/files.h"
 #include "shared/support/files.h"
-#include "report/diff/hunks.h"
 
 // The contexts whose listings are ours, one on each line. Upstream's tools, and people, use the same file names.
 #define MANIFEST_NAME ".jitrr-listings"

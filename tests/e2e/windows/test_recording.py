@@ -13,13 +13,24 @@ import pytest
 
 from support import container, nuget
 from support.collecting import assert_verifies, await_unfinished, recorded_contexts, started
-from support.cross import WINDOWS
 from support.dotnet import FRAMEWORK, OLDER_COMPILERS, compile_csharp, csc_command
 from support.listings import listings
-from support.paths import BUILD, BUILDS, ROOT, WORKLOADS
+from support.paths import BUILD, ROOT, WORKLOADS
 from support.programs import Build, run
 from support.stacks import OPTIMIZED, SAMPLED, STACKS, check_stacks
-from support.wine import PREFIX, PROGRAMS, RUNS_ALL, SDK, SHIM, WINE, profiler, windows_faulty_jit, windows_path, windows_runtime, wine
+from support.wine import (
+    PREFIX,
+    PROGRAMS,
+    RUNS_ALL,
+    SDK,
+    SHIM,
+    WINE,
+    profiler,
+    windows_faulty_jit,
+    windows_path,
+    windows_runtime,
+    wine,
+)
 from support.workloads import NAMES, build_workload
 
 pytestmark = pytest.mark.slow
@@ -330,7 +341,11 @@ def test_a_bad_setting_is_named_and_the_program_runs(app, tmp_path, variables, m
 @pytest.fixture(scope="module")
 def faulty():
     """It acts at the end of the second compile."""
-    settings = {"FAULTY_JIT_REAL": windows_path(windows_runtime().jit), "FAULTY_JIT_NTH": 2, "FAULTY_JIT_AFTER": 1 << 30}
+    settings = {
+        "FAULTY_JIT_REAL": windows_path(windows_runtime().jit),
+        "FAULTY_JIT_NTH": 2,
+        "FAULTY_JIT_AFTER": 1 << 30,
+    }
     return {"JITRR_JIT": windows_path(windows_faulty_jit()), **settings}
 
 

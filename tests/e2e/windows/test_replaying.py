@@ -41,8 +41,9 @@ def test_a_recording_of_linux_verifies(jitrr, other_runtime, monkeypatch, tmp_pa
 
 def test_a_compile_has_the_stack_that_was_recorded(jitrr, tmp_path):
     contexts = five.contexts()
-    origin = contexts[1].notes.origin._replace(stack_left=8 << 10)
-    contexts[1].notes.sections[container.NOTE_ORIGIN] = bytearray(struct.pack("<4BIQQ", *origin))
+    notes = contexts[1].notes
+    notes.sections[container.NOTE_ORIGIN] = struct.pack("<4BIQQ", *notes.origin._replace(stack_left=16 << 10))
+    contexts[1].notes = notes
     result = jitrr.json("replay", container.write(tmp_path / "tight.mch", contexts), status=1)
     assert [(each["context"], each["message"]) for each in result["failures"]] == [(2, "crashed with a stack overflow")]
     assert result["ok"] == 4
