@@ -72,14 +72,12 @@ static void rule_out_on(const struct paths *paths, const struct il_edge *edge, u
         return;
     uint16_t *constants = &ruled_out[tested - PASSES_ARGUMENT];
     if (branch->relation == IS_UNRELATED) {
-        // The cases of a switch were added one after the other.
-        uint32_t cases = 0, later = 0;
-        EACH_EDGE (each, &paths->blocks, from, FORWARD) {
-            cases += each->is_taken;
-            later += each->is_taken && each > edge;
-        }
-        uint32_t number = MIN(cases - later - 1, TRACKED_CONSTANTS);
-        *constants |= (uint16_t)(edge->is_taken ? ~(1U << number) : (1U << MIN(cases, TRACKED_CONSTANTS)) - 1);
+        // The cases of a switch were added one after the other, and the way past it later.
+        const struct il_edge *last = edge->is_taken ? edge : il_edge_at(&paths->blocks, edge->next[FORWARD]);
+        uint32_t cases = 0;
+        for (; last != NULL && cases <= TRACKED_CONSTANTS; last = il_edge_at(&paths->blocks, last->next[FORWARD]))
+            cases += last->is_taken;
+        *constants |= (uint16_t)(edge->is_taken ? ~(1U << (cases - 1)) : (1U << MIN(cases, TRACKED_CONSTANTS)) - 1);
         return;
     }
     const struct value *other = branch->operand_count > 1 ? &branch[-1] : NULL;

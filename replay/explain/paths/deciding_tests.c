@@ -71,12 +71,16 @@ static bool only_skips(const struct paths *paths, uint32_t arm, uint32_t other)
     const struct il_block *all = paths->blocks.all.items;
     if (paths->values.all.items[all[other].first].action == DOES_RETURN)
         return true;
+    enum {
+        STEP_LIMIT = 512 // since any number of branches may share that way
+    };
+    unsigned steps = 0;
     EACH_EDGE (edge, &paths->blocks, &all[other], BACKWARD) {
         uint32_t at = edge->ends[BACKWARD];
-        while (at != NONE && all[at].order > all[arm].order)
+        while (at != NONE && all[at].order > all[arm].order && steps++ < STEP_LIMIT)
             at = all[at].dominator;
-        if (at == arm)
-            return true;
+        if (at == arm || steps++ >= STEP_LIMIT)
+            return at == arm;
     }
     return false;
 }
