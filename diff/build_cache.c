@@ -9,13 +9,6 @@
 
 #define FOLDER "builds"
 
-static void add_file(struct buffer *parts, const char *path)
-{
-    struct identity hash;
-    file_hash(path, &hash);
-    buffer_append(parts, &hash, sizeof hash);
-}
-
 static void add_folder(struct buffer *parts, const char *folder)
 {
     AUTO_FREE_BY(text_list_free) struct text_list names = {0};
@@ -23,7 +16,7 @@ static void add_folder(struct buffer *parts, const char *folder)
     LIST_EACH (name, names) {
         AUTO_FREE char *path = must_format("%s/%s", folder, *name);
         buffer_printf(parts, "%s/", *name);
-        add_file(parts, path);
+        cache_key_add_file(parts, path);
     }
 }
 
@@ -48,7 +41,7 @@ struct identity build_cache_runtime_key(const struct launch_settings *settings)
     AUTO_FREE_BY(buffer_free) struct buffer parts = {0};
     AUTO_FREE char *installed = launch_find_installed(".", &(struct error){0});
     AUTO_FREE char *program = process_program();
-    add_file(&parts, program != NULL ? program : "");
+    cache_key_add_file(&parts, program != NULL ? program : "");
     add_folder(&parts, installed != NULL ? installed : "");
     add_folder(&parts, settings->runtime->framework);
     machine_append_processor_facts(&parts);
@@ -66,9 +59,9 @@ struct identity build_cache_job_key(const struct compile_job *job, struct identi
     buffer_append(&parts, filter->terms, filter->size);
     for (const struct compile_input *input = job->inputs; input < job->inputs + job->input_count; input++) {
         buffer_printf(&parts, "%u dependencies", input->references.count);
-        add_file(&parts, input->path);
+        cache_key_add_file(&parts, input->path);
         LIST_EACH (path, input->references)
-            add_file(&parts, *path);
+            cache_key_add_file(&parts, *path);
     }
     return hash_128(parts.bytes, parts.size);
 }

@@ -9,6 +9,7 @@
 #include "shared/base/system.h"
 #include "shared/collection/output.h"
 #include "shared/support/child.h"
+#include "shared/support/sorted_numbers.h"
 
 #define FRAMEWORK_KIND "framework"
 #define OUTCOME_KIND "outcome"
@@ -81,9 +82,7 @@ static bool knows_all(struct framework *framework, struct span keys)
 {
     LIST_SORT(framework->recorded_keys, compare_u64);
     for (uint64_t key; span_take(&keys, &key, sizeof key);)
-        if (framework->recorded_keys.count == 0 ||
-            bsearch(&key, framework->recorded_keys.items, framework->recorded_keys.count, sizeof key, compare_u64) ==
-                NULL)
+        if (!sorted_numbers_have(framework->recorded_keys.items, framework->recorded_keys.count, key))
             return false;
     return true;
 }

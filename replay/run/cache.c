@@ -45,7 +45,7 @@ static uint64_t size_limit(const struct cache *cache)
     return (cache->mebibytes > 0 ? cache->mebibytes : DEFAULT_CACHE_MEBIBYTES) << 20;
 }
 
-static bool add_file_hash(struct buffer *parts, const char *path)
+bool cache_key_add_file(struct buffer *parts, const char *path)
 {
     struct identity hash;
     bool is_read = file_hash(path, &hash);
@@ -66,7 +66,7 @@ static void open_file(const struct cache *cache, struct shelf *shelf, const stru
     const struct chosen_jit *chosen = shelf->chosen;
     struct buffer parts = {0};
     bool is_known =
-        add_file_hash(&parts, program_file()) && add_file_hash(&parts, chosen->path) && is_as_loaded(chosen);
+        cache_key_add_file(&parts, program_file()) && cache_key_add_file(&parts, chosen->path) && is_as_loaded(chosen);
     buffer_printf(&parts, "%s %d %d", cache->purpose, settings->ignore_recorded, settings->reports_metrics);
     LIST_EACH (option, settings->options)
         buffer_printf(&parts, "%c%d%s%c%s", 0, option->forced, option->name, 0, option->value);

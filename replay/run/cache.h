@@ -27,6 +27,8 @@ struct cache_place {
     struct span value; // its bytes are NULL when there is none
 };
 
+// Appends the hash of its contents to the parts of a key. False, with zeros, if it is empty or cannot be read.
+bool cache_key_add_file(struct buffer *parts, const char *path);
 // Before any worker is started. `purpose` keeps kinds of values apart.
 bool cache_open(struct cache *cache, const char *purpose, struct error *error);
 // The settings of a JIT must not change while the cache is open, unless to such as make it print.

@@ -5,6 +5,7 @@
 #include "replay/explain/paths/known_methods.h"
 #include "replay/explain/rules/rules.h"
 #include "shared/format/origin.h"
+#include "shared/support/sorted_numbers.h"
 
 struct summary *call_graph_method(struct call_graph *graph, uint64_t key)
 {
@@ -216,8 +217,7 @@ bool summary_is_met(struct summary *method, uint32_t depth)
 
 bool summary_fills(const struct summary *method, spot field)
 {
-    return method->filled_count > 0 &&
-           bsearch(&field, method->filled, method->filled_count, sizeof field, compare_u64) != NULL;
+    return sorted_numbers_have(method->filled, method->filled_count, field);
 }
 
 // It keeps to the calls that are followed, so that the answer does not depend on what else has been explained.
