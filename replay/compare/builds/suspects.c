@@ -1,10 +1,13 @@
 // A method with the same code on both sides may yet cost otherwise, through what it calls. This finds those that could,
 // so that the rest need not be replayed.
 //
-// A change in a compared callee is told of there. It reaches a caller only if the callee now fills other fields, which
-// the caller tests. A change in any other callee reaches the nearest callers that are compared.
+// A change in a compared callee is told of there. It reaches a direct caller only if the callee now fills, tests or
+// empties other fields, and one further off only if that tests such a field. A change in any other callee reaches the
+// nearest callers that are compared. But whether a virtual call counts depends on all that its targets reach.
 #include "replay/compare/builds/recordings.h"
 #include "replay/explain/paths/spots.h"
+#include "shared/interface/rows.h"
+#include "shared/support/sorted_numbers.h"
 
 struct edge {
     struct summary *callee;
@@ -22,11 +25,12 @@ struct methods {
 // It works in the diff's graph, since a method that was told the same has the same calls in both.
 struct search {
     struct call_graph *base, *diff;
-    struct methods changed;  // that were told something else than on the other side
-    struct methods fillers;  // of those, such as fill other fields, or now only throw
-    struct numbers fields;   // that they do or did fill
-    struct methods testers;  // that name one of those
-    LIST(struct edge) edges; // by callee
+    struct methods changed;     // that were told something else than on the other side
+    struct methods fillers;     // of those, such as fill other fields
+    struct numbers fields;      // that they do or did fill
+    struct methods testers;     // that name one of those
+    struct methods dispatchers; // that are not compared, and make a virtual call whose targets are known
+    LIST(struct edge) edges;    // by callee
 };
 
 static struct summary *twin_of(const struct search *it, const struct summary *method)
@@ -37,36 +41,63 @@ static struct summary *twin_of(const struct search *it, const struct summary *me
 static bool guards_match(const struct guard *left, const struct guard *right)
 {
     bool match = left->parent == right->parent && left->how_often == right->how_often && left->owner == right->owner &&
-                 left->spot_count == right->spot_count;
-    for (unsigned i = 0; match && i < left->spot_count; i++)
+                 left->spot_count == right->spot_count && left->open_tests == right->open_tests;
+    for (unsigned i = 0; match && i < left->spot_count; i++) {
+        const struct tested_spot *a = &left->spots[i], *b = &right->spots[i];
         match =
-            left->spots[i].spot == right->spots[i].spot && left->spots[i].when_filled == right->spots[i].when_filled;
+            a->spot == b->spot && a->object == b->object && a->when_filled == b->when_filled && a->tests == b->tests;
+    }
     return match;
 }
 
-static bool sites_match(const struct summary_site *left, const struct summary_site *right)
+// Whether a caller that does not follow them finds the same in both.
+static bool effects_match(const struct summary *left, const struct summary *right)
 {
-    return left->kind == right->kind && strcmp(left->name, right->name) == 0 &&
-           left->is_followed == right->is_followed &&
-           (left->callee != NULL ? left->callee->key : 0) == (right->callee != NULL ? right->callee->key : 0) &&
-           memcmp(&left->path, &right->path, offsetof(struct path, has_sure_conditions)) == 0 &&
-           left->remarks.allowances == NULL && right->remarks.allowances == NULL;
-}
-
-// Of two that have been replayed: whether a walk finds the same in both. Another compiler's flag on a class is enough
-// to make their likenesses differ.
-static bool summaries_match(const struct summary *left, const struct summary *right)
-{
-    bool match = left->name != NULL && right->name != NULL && left->site_count == right->site_count &&
-                 left->guard_count == right->guard_count && left->filled_count == right->filled_count &&
-                 left->only_throws == right->only_throws;
-    for (uint32_t i = 0; match && i < left->site_count; i++)
-        match = sites_match(&left->sites[i], &right->sites[i]);
+    bool match = left->guard_count == right->guard_count && left->filled_count == right->filled_count &&
+                 left->emptied.count == right->emptied.count && left->only_throws == right->only_throws;
     for (uint32_t i = 0; match && i < left->guard_count; i++)
         match = guards_match(&left->guards[i], &right->guards[i]);
     for (uint32_t i = 0; match && i < left->filled_count; i++)
         match = left->filled[i] == right->filled[i];
+    for (uint32_t i = 0; match && i < left->emptied.count; i++)
+        match = left->emptied.items[i] == right->emptied.items[i];
     return match;
+}
+
+static bool paths_match(const struct path *left, const struct path *right)
+{
+    return memcmp(left, right, offsetof(struct path, has_sure_conditions)) == 0 &&
+           left->surely_allocates == right->surely_allocates && left->arm == right->arm &&
+           left->receiver == right->receiver;
+}
+
+static bool sites_match(const struct search *it, const struct summary_site *base, const struct summary_site *diff)
+{
+    bool match =
+        base->kind == diff->kind && strcmp(base->name, diff->name) == 0 && base->is_followed == diff->is_followed &&
+        (base->callee != NULL ? base->callee->key : 0) == (diff->callee != NULL ? diff->callee->key : 0) &&
+        base->targets.count == diff->targets.count && base->has_sure_target == diff->has_sure_target &&
+        paths_match(&base->path, &diff->path) && base->remarks.allowances == NULL && diff->remarks.allowances == NULL;
+    for (uint32_t i = 0; match && i < base->targets.count; i++)
+        match = it->base->targets.items[base->targets.first + i].method->key ==
+                it->diff->targets.items[diff->targets.first + i].method->key;
+    return match;
+}
+
+// Of two that have been replayed: whether a walk finds the same in both. Another compiler's flag on a class is enough
+// to make their likenesses differ.
+static bool summaries_match(const struct search *it, const struct summary *base, const struct summary *diff)
+{
+    bool match =
+        base->name != NULL && diff->name != NULL && base->site_count == diff->site_count && effects_match(base, diff);
+    for (uint32_t i = 0; match && i < base->site_count; i++)
+        match = sites_match(it, &base->sites[i], &diff->sites[i]);
+    return match;
+}
+
+static bool is_compared(const struct summary *method)
+{
+    return method->partner != NULL && method->partner->key == method->key;
 }
 
 static bool is_unchanged(const struct search *it, const struct summary *method)
@@ -74,18 +105,13 @@ static bool is_unchanged(const struct search *it, const struct summary *method)
     const struct summary *twin = twin_of(it, method);
     if (method->context == 0 || twin->context == 0)
         return method->context == twin->context;
-    return (summaries_are_alike(twin, method) || summaries_match(twin, method)) && twin->key == method->key &&
+    return (summaries_are_alike(twin, method) || summaries_match(it, twin, method)) && twin->key == method->key &&
            twin->is_callee == method->is_callee && (twin->partner == NULL) == (method->partner == NULL);
 }
 
 static uint64_t field_of(spot filled)
 {
     return filled - filled % SPOT_SPACING;
-}
-
-static bool list_has(const uint64_t *sorted, uint32_t count, uint64_t number)
-{
-    return count > 0 && bsearch(&number, sorted, count, sizeof number, compare_u64) != NULL;
 }
 
 static void add_fields_within(struct search *it, struct summary *method, unsigned depth)
@@ -103,7 +129,7 @@ static void add_fields_within(struct search *it, struct summary *method, unsigne
 static void add_lone_fields(struct search *it, struct summary *one, struct summary *other)
 {
     for (uint32_t i = 0; i < one->filled_count; i++)
-        if (!list_has(other->filled, other->filled_count, one->filled[i]))
+        if (!sorted_numbers_have(other->filled, other->filled_count, one->filled[i]))
             LIST_ADD(it->fields) = field_of(one->filled[i]);
     struct numbers kept = {0};
     for (uint32_t i = 0; i < other->site_count; i++)
@@ -114,7 +140,7 @@ static void add_lone_fields(struct search *it, struct summary *one, struct summa
     for (uint32_t i = 0; i < one->site_count; i++) {
         struct summary *callee = one->sites[i].callee;
         if (callee != NULL && call_graph_follows(one->graph, one, &one->sites[i]) &&
-            !list_has(kept.items, kept.count, callee->key))
+            !sorted_numbers_have(kept.items, kept.count, callee->key))
             add_fields_within(it, callee, 2);
     }
     LIST_FREE(kept);
@@ -131,9 +157,15 @@ static bool weigh_change(void *state, uint32_t number, struct error *error)
     uint32_t before = it->fields.count;
     add_lone_fields(it, method, twin);
     add_lone_fields(it, twin, method);
-    if (it->fields.count > before || method->only_throws != twin->only_throws)
+    if (it->fields.count > before)
         LIST_ADD(it->fillers) = method;
     return true;
+}
+
+static bool has_call_targets(const struct context *context)
+{
+    const struct interface_layout *layout = layout_for_context(context, &(struct error){0});
+    return layout != NULL && packet_named(layout, context, "callTargets").map.count > 0;
 }
 
 static bool read_calls(void *state, struct entry *entry, struct error *error)
@@ -149,11 +181,13 @@ static bool read_calls(void *state, struct entry *entry, struct error *error)
             LIST_ADD(it->edges) = (struct edge){method, caller};
         caller = caller != NULL ? caller : method;
     }
+    if (caller != NULL && !is_compared(caller) && has_call_targets(&entry->context))
+        LIST_ADD(it->dispatchers) = caller;
     uint64_t handle;
     const char *name;
     for (struct span rest = notes->sections[NOTE_MEMBER_NAMES];
          caller != NULL && class_names_next(&rest, &handle, &name);) {
-        if (list_has(it->fields.items, it->fields.count, spot_of_named_field(name))) {
+        if (sorted_numbers_have(it->fields.items, it->fields.count, spot_of_named_field(name))) {
             LIST_ADD(it->testers) = caller;
             break;
         }
@@ -182,23 +216,45 @@ static void add_callers(const struct search *it, struct methods *found, const st
             LIST_ADD(*found) = edge->caller;
 }
 
+static void add_affected_callers(struct search *it)
+{
+    it->diff->searches++;
+    for (uint32_t i = 0, end = it->changed.count; i < end; i++)
+        if (!effects_match(twin_of(it, it->changed.items[i]), it->changed.items[i]))
+            add_callers(it, &it->changed, it->changed.items[i]);
+}
+
+// Those of the candidates that the latest search has met.
+static void add_met(struct search *it, const struct methods *candidates)
+{
+    LIST_EACH (method, *candidates)
+        if ((*method)->search == it->diff->searches)
+            LIST_ADD(it->changed) = *method;
+}
+
 static void add_affected_testers(struct search *it)
 {
     struct methods near = {0};
-    it->diff->searches++;
-    LIST_EACH (filler, it->fillers)
-        if ((*filler)->only_throws != twin_of(it, *filler)->only_throws)
-            add_callers(it, &it->changed, *filler);
     it->diff->searches++;
     LIST_EACH (filler, it->fillers)
         add_callers(it, &near, *filler);
     for (uint32_t depth = 1, at = 0; depth < FILL_DEPTH; depth++)
         for (uint32_t end = near.count; at < end; at++)
             add_callers(it, &near, near.items[at]);
-    LIST_EACH (tester, it->testers)
-        if ((*tester)->search == it->diff->searches)
-            LIST_ADD(it->changed) = *tester;
+    add_met(it, &it->testers);
     LIST_FREE(near);
+}
+
+static void add_affected_dispatchers(struct search *it)
+{
+    struct methods above = {0};
+    it->diff->searches++;
+    LIST_EACH (method, it->changed)
+        add_callers(it, &above, *method);
+    for (uint32_t i = 0; i < above.count; i++)
+        add_callers(it, &above, above.items[i]);
+    add_met(it, &it->dispatchers);
+    LIST_FREE(above);
 }
 
 static void mark_callers(struct search *it)
@@ -207,7 +263,7 @@ static void mark_callers(struct search *it)
     for (uint32_t i = 0; i < it->changed.count; i++) {
         struct summary *method = it->changed.items[i];
         method->is_suspect = true;
-        if (method->partner == NULL || method->partner->key != method->key)
+        if (!is_compared(method))
             add_callers(it, &it->changed, method);
     }
 }
@@ -229,12 +285,15 @@ enum pool_ending find_suspects(struct pipeline *pipeline, struct error *error)
                       &it, NULL, error))
         ending = POOL_FAILED;
     LIST_SORT(it.edges, by_callee);
+    add_affected_callers(&it);
     add_affected_testers(&it);
+    add_affected_dispatchers(&it);
     mark_callers(&it);
     LIST_FREE(it.changed);
     LIST_FREE(it.fillers);
     LIST_FREE(it.fields);
     LIST_FREE(it.testers);
+    LIST_FREE(it.dispatchers);
     LIST_FREE(it.edges);
     return ending;
 }
