@@ -210,14 +210,15 @@ def test_live_listings_are_the_same(tmp_path, major, name):
 
 
 @pytest.mark.parametrize("major", VERSIONS if RUNS_ALL else ["8", "10"])
-def test_two_runs_merge_to_one_and_pass_the_gate(jitrr, mcs, tmp_path, major):
+def test_two_runs_merge_to_one_and_pass_the_gate(programs, tmp_path, major):
     fetch_cross_jit(major)
     runs = [tmp_path / "first", tmp_path / "second"]
     for folder in runs:
         record(folder, *workload_command("generics", major), **ALL_METHODS)
-    mcs("merge", tmp_path / "both.mch", *runs, "-dedup")
-    assert len(container.read(tmp_path / "both.mch")) <= 1.02 * len(recorded_contexts(runs[0]))
-    assert "No differences" in jitrr("diff", "--fail-on", "0", "--fail-on-new", "all", *runs).stdout
+    for build in (programs, PROGRAMS):
+        build.mcs("merge", tmp_path / "both.mch", *runs, "-dedup")
+        assert len(container.read(tmp_path / "both.mch")) <= 1.02 * len(recorded_contexts(runs[0]))
+        assert "No differences" in build.jitrr("diff", "--fail-on", "0", "--fail-on-new", "all", *runs).stdout
 
 
 def test_a_new_allocation_is_found_and_explained(jitrr, tmp_path):
