@@ -40,8 +40,7 @@ void faults_interrupt(struct proxy *proxy)
             usleep(1000);
         break;
     case ACTION_HANG:
-        for (;;)
-            usleep(999999);
+        hang();
     case ACTION_KILL:
         be_killed();
         break;

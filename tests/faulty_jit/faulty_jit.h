@@ -93,6 +93,7 @@ struct proxy {
 // A copy, because a JIT keeps its options in globals and the other side of a diff may be the real one itself.
 void *load_copy(const char *path);
 void *symbol_of(void *library, const char *name);
+_Noreturn void hang(void);
 void be_killed(void);
 void garble_reply(void);
 void touch(unsigned long pages, bool keeps);

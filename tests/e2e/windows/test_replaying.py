@@ -1,5 +1,6 @@
 """What the commands that read and write collections must do on Windows alone."""
 
+import json
 import os
 import pty
 import re
@@ -14,7 +15,7 @@ import pytest
 from support import container, five, nuget
 from support.collecting import assert_verifies, started
 from support.cross import WINDOWS
-from support.dotnet import FRAMEWORK
+from support.dotnet import FRAMEWORK, csc
 from support.paths import BUILD
 from support.programs import TIMEOUT_SECONDS, Build, run
 from support.recordings import record_once
@@ -144,3 +145,18 @@ def test_a_console_shows_any_letters(jitrr):
 
 def test_tpdiff_says_that_it_needs_linux(jitrr):
     assert "tpdiff needs Linux" in jitrr("tpdiff", "any.mch", status=255).stderr
+
+
+def test_sarif_names_a_source_from_the_top_of_its_repository(jitrr, tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "src").mkdir()
+    source = tmp_path / "src" / "Lib ü.cs"
+    source.write_text(
+        "public static class Lib\n{\n    // jitrr: forbid allocation\n    public static object Make() => new int[3];\n}\n"
+    )
+    options = ("-t:library", "-optimize+", "-debug:portable", f"-pathmap:{tmp_path}/={windows_path(tmp_path)}\\")
+    run(*csc(*options, f"-out:{tmp_path}/Lib.dll", source))
+    jitrr("check", "Lib.dll", "-o", "report", cwd=tmp_path, status=2)
+    [log] = (tmp_path / "report").glob("*.sarif")
+    [result] = json.loads(log.read_text(encoding="utf-8"))["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "src/Lib%20%C3%BC.cs"

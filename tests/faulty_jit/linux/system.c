@@ -32,6 +32,13 @@ void *symbol_of(void *library, const char *name)
     return dlsym(library, name);
 }
 
+// Tests look for this system call.
+void hang(void)
+{
+    for (;;)
+        pause();
+}
+
 void be_killed(void)
 {
     raise(SIGKILL);

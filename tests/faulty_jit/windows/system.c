@@ -19,6 +19,12 @@ void *symbol_of(void *library, const char *name)
     return library_symbol(library, name);
 }
 
+void hang(void)
+{
+    for (;;)
+        Sleep(INFINITE);
+}
+
 // As taskkill does.
 void be_killed(void)
 {
