@@ -112,7 +112,8 @@ static struct shelf *shelf_for(struct cache *cache, const struct chosen_jit *cho
     shelf = must_allocate(1, sizeof *shelf);
     *shelf = (struct shelf){.next = cache->shelves, .chosen = chosen};
     open_file(cache, shelf, settings);
-    index_records(shelf);
+    if (shelf->bytes.size > 0)
+        index_records(shelf);
     return cache->shelves = shelf;
 }
 

@@ -151,9 +151,7 @@ def test_sarif_names_a_source_from_the_top_of_its_repository(jitrr, tmp_path):
     (tmp_path / ".git").mkdir()
     (tmp_path / "src").mkdir()
     source = tmp_path / "src" / "Lib ü.cs"
-    source.write_text(
-        "public static class Lib\n{\n    // jitrr: forbid allocation\n    public static object Make() => new int[3];\n}\n"
-    )
+    source.write_text("public class Lib {\n// jitrr: forbid allocation\npublic static object Make() => new int[3];\n}")
     options = ("-t:library", "-optimize+", "-debug:portable", f"-pathmap:{tmp_path}/={windows_path(tmp_path)}\\")
     run(*csc(*options, f"-out:{tmp_path}/Lib.dll", source))
     jitrr("check", "Lib.dll", "-o", "report", cwd=tmp_path, status=2)
