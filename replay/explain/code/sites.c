@@ -160,6 +160,16 @@ static void read_call(struct analysis *analysis, uint32_t instruction)
     }
 }
 
+// A branch that closes a loop is followed by a jump to what it guards against.
+static const char *callee_after_jump(struct analysis *analysis, uint32_t branch)
+{
+    const struct listing *listing = &analysis->listing;
+    const struct machine_instruction *next = &listing->instructions.items[branch + 1];
+    return branch + 1 < listing->instructions.count && next->flow == FLOW_JUMP
+               ? first_callee_in(analysis, listing_target(listing, next))
+               : "";
+}
+
 static void read_branch(struct analysis *analysis, uint32_t instruction)
 {
     const struct machine_instruction *it = &analysis->listing.instructions.items[instruction];
@@ -167,7 +177,8 @@ static void read_branch(struct analysis *analysis, uint32_t instruction)
     const char *passed = it->flow == FLOW_BRANCH ? first_callee_in(analysis, it->block + 1) : "";
     if (starts_with(taken, "RNGCHKFAIL") || starts_with(passed, "RNGCHKFAIL"))
         analysis_add_site(analysis, SITE_RANGE_CHECK, instruction);
-    else if (it->flow == FLOW_BRANCH && (throws_for_range(taken) || throws_for_range(passed)))
+    else if (it->flow == FLOW_BRANCH && (throws_for_range(taken) || throws_for_range(passed) ||
+                                         throws_for_range(callee_after_jump(analysis, instruction))))
         analysis_add_site(analysis, SITE_RANGE_CHECK, instruction)->is_written_out = true;
 }
 
