@@ -9,7 +9,7 @@ from support import nuget
 from support.programs import run
 
 ASSET = "lib/net8.0/Native.dll"
-UNIX_ASSET = f"runtimes/unix/{ASSET}"
+SYSTEM_ASSETS = {f"runtimes/{rid}/{ASSET}": {"rid": rid, "assetType": "runtime"} for rid in ("unix", "win")}
 STUB = "public static class Native { public static int Answer() => throw new System.PlatformNotSupportedException(); }"
 REAL = "public static class Native { public static int Answer() => 4242; }"
 CALLER = "public static class Caller { public static int Ask() => Native.Answer(); }"
@@ -29,7 +29,7 @@ def put(file, path):
 
 
 def write_manifest(assembly, **assets):
-    native = {"runtime": {ASSET: {}}, "runtimeTargets": {UNIX_ASSET: {"rid": "unix", "assetType": "runtime"}}}
+    native = {"runtime": {ASSET: {}}, "runtimeTargets": SYSTEM_ASSETS}
     projects = {f"{name}/1.0.0": {"runtime": {f"{name}.dll": {}}} for name in {assembly.stem, "Library"}}
     libraries = {name: {"type": "project", "sha512": ""} for name in projects}
     libraries["Some.Package/1.0.0"] = {"type": "package", "sha512": "", "path": "some.package/1.0.0"}
@@ -49,7 +49,8 @@ def test_the_code_for_this_system_is_taken_over_a_stub(jitrr, built, tmp_path, m
     app = built["app"].copy_to(tmp_path / "publish")
     library = app.path.with_name("Library.dll")
     put(built["stub"], app.path.with_name("Native.dll"))
-    put(built["real"], app.path.parent / UNIX_ASSET)
+    for asset in SYSTEM_ASSETS:
+        put(built["real"], app.path.parent / asset)
     write_manifest(app.path)
     answer = int(run(*app.command).stdout)
     if manifest == "own":
@@ -66,7 +67,8 @@ def test_a_librarys_packages_are_found_where_nuget_keeps_them(jitrr, built, tmp_
     packages, library = tmp_path / "packages", tmp_path / "project" / "bin" / "Library.dll"
     put(built["library"], library)
     put(built["stub"], packages / "some.package/1.0.0" / ASSET)
-    put(built["real"], packages / "some.package/1.0.0" / UNIX_ASSET)
+    for asset in SYSTEM_ASSETS:
+        put(built["real"], packages / "some.package/1.0.0" / asset)
     (packages / "some.package/1.0.0/libnative.so").touch()
     write_manifest(library, native={"libnative.so": {}} if told_by == "project" else {})
     (tmp_path / "current").mkdir()
