@@ -56,6 +56,7 @@ struct text_list machine_processor_features(void)
         enum cpuid_register in;
         uint32_t bit;
     } known[] = {
+        {"sse2", LEAF_FEATURES, EDX, bit_SSE2},
         {"sse4_2", LEAF_FEATURES, ECX, bit_SSE4_2},
         {"avx", LEAF_FEATURES, ECX, bit_AVX},
         {"fma", LEAF_FEATURES, ECX, bit_FMA},

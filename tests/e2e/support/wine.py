@@ -58,10 +58,15 @@ def wine(*command, env=None, **options):
 
 
 @functools.cache
-def windows_faulty_jit():
+def build_for_tests(target):
+    """The folder of the tests' own programs."""
     with locked(SCRIPTS_LOCK):
-        run("cmake", "--build", BUILDS / WINDOWS, "--target", "faulty_jit")
-    return BUILDS / WINDOWS / "tests" / "faulty_jit" / "clrjit.dll"
+        run("cmake", "--build", BUILDS / WINDOWS, "--target", target)
+    return BUILDS / WINDOWS / "tests"
+
+
+def windows_faulty_jit():
+    return build_for_tests("faulty_jit") / "faulty_jit" / "clrjit.dll"
 
 
 def counterpart(word):

@@ -12,10 +12,10 @@ from support import nuget, tool
 from support.collecting import NOT_RECORDED, assert_verifies, method_names, recorded_contexts, started
 from support.cross import WINDOWS
 from support.dotnet import FRAMEWORK, WEB_FRAMEWORK, compile_csharp
-from support.paths import BUILD, BUILDS, ROOT, WORKLOADS
+from support.paths import BUILD, ROOT, WORKLOADS
 from support.programs import Build, run
 from support.projects import Tree
-from support.wine import PREFIX, WAY_IN, WINE, windows_path, windows_runtime, wine
+from support.wine import PREFIX, WAY_IN, WINE, build_for_tests, windows_path, windows_runtime, wine
 
 pytestmark = pytest.mark.slow
 
@@ -199,9 +199,8 @@ def test_the_demos_project_has_the_same_findings_as_on_linux(jitrr, tmp_path):
     tree = Tree.make(tmp_path, {f"src/{name}": text for name, text in files.items()}, name="größe 测试")
     tree.commit()
     tree.git("apply", "--directory", "src", ROOT / "examples" / "demo" / "change.patch")
-    run("cmake", "--build", BUILDS / WINDOWS, "--target", "git")
     options = {**tree.options, "status": 2}
-    options["env"] |= {"WINEPATH": windows_path(BUILDS / WINDOWS / "tests"), "GIT_OUTPUT_FOLDER": tree.temporary}
+    options["env"] |= {"WINEPATH": windows_path(build_for_tests("git")), "GIT_OUTPUT_FOLDER": tree.temporary}
 
     def findings(program, project):
         compared = program("diff", "--against", "main", project, "--fail-on-new", "allocation", **options).stdout
