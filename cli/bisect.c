@@ -5,6 +5,7 @@
 #include "record/launch/collect.h"
 #include "replay/pool/pool.h"
 #include "shared/dotnet/dotnet_install.h"
+#include "shared/format/origin.h"
 
 #define DEFAULT_OUTPUT "jitrr-bisect"
 
@@ -59,6 +60,18 @@ static const regex_t *parse_expression(struct argp_state *state, const char *arg
         argp_error(state, "--match takes an extended regular expression, and '%s' is none: %s", argument, why);
     }
     return &expression;
+}
+
+// On Windows it has 32 bits, and that of a crash is written in hexadecimal.
+static int parse_exit_code(struct argp_state *state, const char *argument)
+{
+    if (THIS_SYSTEM != SYSTEM_WINDOWS)
+        return (int)cli_number(state, "--exit-code", argument, 0, LARGEST_EXIT_CODE);
+    char *end;
+    long long code = strtoll(argument, &end, strncasecmp(argument, "0x", strlen("0x")) == 0 ? 16 : 10);
+    if (end == argument || *end != '\0' || code < INT32_MIN || code > UINT32_MAX)
+        argp_error(state, "--exit-code takes a number of 32 bits, such as 1 or 0xC0000005, not '%s'", argument);
+    return (int)code;
 }
 
 static void parse_range(struct argp_state *state, char *argument, struct bisect_options *options)
@@ -135,7 +148,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         return 0;
     case KEY_EXIT_CODE:
         options->rules.has_exit_code = true;
-        options->rules.exit_code = (int)cli_number(state, "--exit-code", argument, 0, LARGEST_EXIT_CODE);
+        options->rules.exit_code = parse_exit_code(state, argument);
         return 0;
     case KEY_MATCH:
         options->rules.match = parse_expression(state, argument);

@@ -173,6 +173,14 @@ def test_nothing_outlives_a_run_of_bisect(jitrr, app, tmp_path):
     assert (tmp_path / "held").exists()
 
 
+def test_bisect_takes_the_code_of_an_exception(jitrr, app, tmp_path):
+    command = ("--", *app, "exit", 0xC0000005 - 2**32)
+    other = jitrr("bisect", "--exit-code", 5, *command, cwd=tmp_path, status=1)
+    assert "fails in another way (exception 0xC0000005)" in other.stderr
+    same = jitrr("bisect", "--no-other-releases", "--exit-code", "0xC0000005", *command, cwd=tmp_path, status=1)
+    assert "everything allowed: fails (exception 0xC0000005)" in same.stderr
+
+
 @pytest.fixture(scope="module")
 def old_runtime():
     for framework in (FRAMEWORK, WEB_FRAMEWORK):

@@ -1,4 +1,5 @@
 // Saves the compile in which the JIT crashes, and then lets the runtime do what it would have done.
+#include "record/control/control.h"
 #include "record/guest/shim/shim.h"
 #include "record/guest/shim/windows/imports.h"
 
@@ -9,6 +10,7 @@ enum {
 };
 
 static void (*next_abort)(void);
+static bool is_driver;
 
 // Exceptions that are thrown, by C++ or by the runtime, have other codes.
 static bool is_fault(DWORD code)
@@ -47,8 +49,12 @@ static void save_on_spare_stack(void)
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception)
 {
     DWORD programs_error = GetLastError();
-    if (is_fault(exception->ExceptionRecord->ExceptionCode) && recorder_is_in_jit())
+    if (is_fault(exception->ExceptionRecord->ExceptionCode) && recorder_is_in_jit()) {
         save_on_spare_stack();
+        // The trap around a compile apart would swallow it, and the launcher would never know.
+        if (is_driver)
+            TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
+    }
     SetLastError(programs_error);
     return EXCEPTION_CONTINUE_SEARCH;
 }
@@ -62,6 +68,7 @@ static void on_abort(void)
 
 void crash_install_handlers(const struct real_jit *jit)
 {
+    is_driver = process_variable(VARIABLE_PRISTINE) != NULL;
     AddVectoredExceptionHandler(true, on_exception);
     next_abort = (void (*)(void))import_replace(jit->library, "abort", (void *)on_abort);
 }
