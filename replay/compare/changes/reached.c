@@ -119,14 +119,21 @@ static bool has_lost_constant(const struct inquiry *it, const struct sight *base
     return false;
 }
 
-// Nobody else compares a callee that was only recorded for being called.
+// What the site is sure to call, if that was only recorded for being called. Nobody else compares it.
+static struct summary *mere_callee(const struct call_graph *graph, const struct summary_site *site)
+{
+    struct summary *callee = site->has_sure_target ? graph->targets.items[site->targets.first].method : site->callee;
+    return callee != NULL && callee->partner == NULL && summary_has_code(callee) && callee->is_callee ? callee : NULL;
+}
+
 static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff, void *inquiry)
 {
     const struct inquiry *it = inquiry;
     struct summary *callees[] = {base->sight.site.callee, diff->sight.site.callee};
     bool can_follow = summary_has_code(callees[SIDE_BASE]) && summary_has_code(callees[SIDE_DIFF]);
-    if (can_follow && callees[SIDE_BASE]->is_callee && callees[SIDE_DIFF]->is_callee) {
-        base->scope = diff->scope = hash_pair(callees[SIDE_DIFF]->key, diff->sight.site.id + diff->root);
+    const struct summary *kept = mere_callee(it->reaches[SIDE_DIFF].graph, &diff->sight.site);
+    if (kept != NULL && mere_callee(it->reaches[SIDE_BASE].graph, &base->sight.site) != NULL) {
+        base->scope = diff->scope = hash_pair(kept->key, diff->sight.site.id + diff->root);
         base->stays_open = diff->stays_open = true;
     }
     // What runs more often than it did, or now fills a new object or a copy, is followed on both sides for its cost.
@@ -521,8 +528,7 @@ static uint64_t hash_of_reach(const struct circumstances *circumstances, enum si
         struct sight call = reach_see(&reach, 0, method->sites[i]);
         // A callee may no longer fill the field that the site is there to fill.
         sum += !circumstances->jit_differs && call.site.kind <= SITE_ALLOCATION && runs_often(call.how_often);
-        if (call.site.callee == NULL || !runs_often(call.how_often) || call.site.callee->partner != NULL ||
-            !summary_has_code(call.site.callee) || !call.site.callee->is_callee)
+        if (!runs_often(call.how_often) || mere_callee(circumstances->graphs[side], &call.site) == NULL)
             continue;
         reach_follow(&reach, call, (struct following_rules){.stops_at_compared = true, .skips_rare = true});
         LIST_EACH (sight, reach.allocations) {

@@ -59,7 +59,7 @@ def test_the_result_is_that_of_replaying_everything(jitrr, names):
 def test_a_method_with_the_same_code_is_replayed_whatever_makes_it_cost_more(jitrr):
     command = ("diff", *builds("FarEffects"), "--method", "Compared.*:*", "--fail-on-new", "allocation")
     quick, thorough = (jitrr.json(*command, *more, status=2) for more in ([], ["--no-shortcuts"]))
-    assert sum(each["name"].startswith("Compared.Same:") and bool(each["new"]) for each in quick["methods"]) == 8
+    assert sum(each["name"].startswith("Compared.Same:") and bool(each["new"]) for each in quick["methods"]) == 10
     assert quick == thorough
 
 

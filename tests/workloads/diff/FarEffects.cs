@@ -17,6 +17,8 @@ namespace Compared
         public static void TargetAllocates() => Called.UseKept();
         public static void TargetIsAnother() => Called.UseSwapped();
         public static void TargetOfCalleeIsAnother(Picker picker) => Called.Pick(picker);
+        public static object OwnTargetAllocates(Holder holder) => holder.Kept.Use();
+        public static object OwnTargetIsAnother(Holder holder) => holder.Swapped.Use();
     }
 
     public static class Edited
@@ -64,6 +66,16 @@ public static class Called
     [MethodImpl(NoInlining)] public static object Pick(Picker picker) => picker.Pick();
     [MethodImpl(NoInlining)] public static object UseKept() => kept.Use();
     [MethodImpl(NoInlining)] public static object UseSwapped() => swapped.Use();
+}
+
+public class Holder
+{
+    public readonly ITool Kept = new Changing();
+#if AFTER
+    public readonly ITool Swapped = new Costly();
+#else
+    public readonly ITool Swapped = new Cheap();
+#endif
 }
 
 public abstract class Maker { public abstract object Make(); }
