@@ -86,6 +86,8 @@ void analysis_place_hoisted(struct analysis *analysis);
 void analysis_count_merged(struct analysis *analysis);
 // After that, sets their `twins`.
 void analysis_find_twins(struct analysis *analysis);
+// Sets the frames' `spared`.
+void analysis_find_spared(struct analysis *analysis);
 // Sets the sites' `targets`, once they have their paths.
 void analysis_find_targets(struct analysis *analysis);
 // See method_key. 0 when the method's definition was not recorded.

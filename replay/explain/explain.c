@@ -174,6 +174,7 @@ bool explain_compile(const struct chosen_jit *jit, const struct jit_settings *se
     analysis_place_sites(&it);
     for (uint32_t node = 0; node < it.trace.nodes.count; node++)
         make_frame(&it, &context->notes, node);
+    analysis_find_spared(&it);
     analysis_count_merged(&it);
     analysis_find_twins(&it);
     it.paths.own_assemblies = settings->own_assemblies;

@@ -5,6 +5,7 @@
 #include "replay/answers/compile.h"
 #include "replay/explain/paths/path.h"
 #include "replay/jit/find_jit.h"
+#include "shared/base/hash.h"
 #include "shared/format/definitions.h"
 #include "shared/support/list.h"
 #include "shared/support/string_table.h"
@@ -60,6 +61,7 @@ struct frame {
     bool has_profile; // the JIT had counts for this method
     uint32_t il_size;
     uint64_t il_hash; // with its tokens blanked, so it survives an edit elsewhere in the assembly
+    uint64_t spared;  // the type_bit of each type that its IL allocates and its code does not
     // For finding its symbols. Empty and zero in a recording of format 1.
     const char *assembly;
     struct stored_module module;
@@ -67,6 +69,11 @@ struct frame {
     uint64_t samples; // that are known to lie in it or in its inlinees
     uint64_t callee_samples;
 };
+
+static inline uint64_t type_bit(const char *name)
+{
+    return UINT64_C(1) << hash_64(name, strlen(name)) % 64;
+}
 
 enum site_kind {
     SITE_CALL, // of a method; the JIT's helpers do not count

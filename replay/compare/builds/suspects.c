@@ -41,7 +41,8 @@ static struct summary *twin_of(const struct search *it, const struct summary *me
 static bool guards_match(const struct guard *left, const struct guard *right)
 {
     bool match = left->parent == right->parent && left->how_often == right->how_often && left->owner == right->owner &&
-                 left->spot_count == right->spot_count && left->open_tests == right->open_tests;
+                 left->spot_count == right->spot_count && left->open_tests == right->open_tests &&
+                 left->sentinel == right->sentinel;
     for (unsigned i = 0; match && i < left->spot_count; i++) {
         const struct tested_spot *a = &left->spots[i], *b = &right->spots[i];
         match =
@@ -60,7 +61,7 @@ static bool effects_match(const struct summary *left, const struct summary *righ
     for (uint32_t i = 0; match && i < left->filled_count; i++)
         match = left->filled[i] == right->filled[i];
     for (uint32_t i = 0; match && i < left->emptied.count; i++)
-        match = left->emptied.items[i] == right->emptied.items[i];
+        match = left->emptied.items[i].vacancy == right->emptied.items[i].vacancy;
     return match;
 }
 

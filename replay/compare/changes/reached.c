@@ -432,6 +432,17 @@ static bool has_call_risen(const struct inquiry *it, const struct ledger_entry *
            now.is_sure && way_includes(&before, &now) && !way_includes(&now, &before);
 }
 
+// Whether the other side inlines the callee, and so keeps the object on the stack or does without it.
+static bool is_spared_by_inline(const struct party *other, const struct ledger_entry *entry)
+{
+    const struct summary_site *site = &entry->sight.site;
+    uint64_t spared = 0;
+    for (uint32_t i = 0; i < other->marked->explanation.frame_count; i++)
+        spared |= other->is_called[i] ? other->frames[i].spared : 0;
+    return site->kind == SITE_ALLOCATION && entry->sight.visit > 0 && runs_often(entry->sight.how_often) &&
+           (spared & (is_unnamed(site) ? UINT64_MAX : type_bit(site->name))) != 0;
+}
+
 // Other costs are told of where they stand, unless that is in code which nothing is compared with. Of what both sides
 // do, only a call that came into a loop is news.
 static bool is_finding(const struct inquiry *it, enum side side, const struct ledger_entry *entry)
@@ -443,7 +454,8 @@ static bool is_finding(const struct inquiry *it, enum side side, const struct le
         return !root->guarded;
     if (entry->has_risen)
         return !entry->is_excused || (has_call_risen(it, entry) && !root->guarded);
-    return !entry->is_cancelled && !entry->is_excused && !is_matched_already(entry);
+    return !entry->is_cancelled && !is_matched_already(entry) &&
+           (!entry->is_excused || (!root->guarded && is_spared_by_inline(it->parties[side].other, entry)));
 }
 
 static int by_cause(const void *left, const void *right)

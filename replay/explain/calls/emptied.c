@@ -2,20 +2,41 @@
 // Consume().
 #include "replay/explain/calls/graph.h"
 
-static bool tests_field(const struct guard *guards, uint32_t count, spot field)
+static bool tests_for(const struct summary *method, uint64_t vacancy)
 {
-    for (uint32_t i = 0; i < count; i++)
-        if (guard_tests(&guards[i], field))
+    for (uint32_t i = 0; i < method->guard_count; i++)
+        if (guard_tests(&method->guards[i], vacancy))
             return true;
     return false;
 }
 
-static bool puts_back(const struct summary *method, spot field)
+// By itself, or by a method that it calls.
+static bool leads_to_test(const struct summary *method, uint64_t vacancy)
 {
-    return summary_fills(method, field) && !tests_field(method->guards, method->guard_count, field);
+    for (const struct summary_site *site = method->sites; site != NULL && site < method->sites + method->site_count;
+         site++)
+        if (call_graph_follows(method->graph, method, site) && summary_has_code(site->callee) &&
+            tests_for(site->callee, vacancy))
+            return true;
+    return tests_for(method, vacancy);
 }
 
-static bool is_put_back(const struct summary *method, const struct linked_paths *paths, spot field)
+static bool puts_back(const struct summary *method, struct emptied_field it)
+{
+    LIST_EACH (own, method->emptied)
+        if (own->field == it.field)
+            return own->vacancy != it.vacancy;
+    return summary_fills(method, it.field) && !tests_for(method, it.vacancy);
+}
+
+// What lowers a flag does not count as filling it.
+static bool may_refill(struct summary *callee, struct emptied_field it)
+{
+    return summary_has_code(callee) &&
+           (it.vacancy == it.field ? summary_leads_to_fill(callee, it.field) : leads_to_test(callee, it.vacancy));
+}
+
+static bool is_put_back(const struct summary *method, const struct linked_paths *paths, struct emptied_field field)
 {
     LIST_EACH (each, *paths)
         if (summary_has_code(each->callee) && puts_back(each->callee, field))
@@ -23,10 +44,10 @@ static bool is_put_back(const struct summary *method, const struct linked_paths 
     return puts_back(method, field);
 }
 
-static bool is_behind_test(const struct guard *guards, const struct path *path, spot field, uint32_t receiver)
+static bool is_behind_test(const struct guard *guards, const struct path *path, uint64_t vacancy, uint32_t receiver)
 {
     for (uint32_t at = path->guard; at != NONE; at = guards[at].parent)
-        if (guard_tests(&guards[at], field) && (guards[at].owner == 0 ? 0 : guards[at].spots->object) == receiver)
+        if (guard_tests(&guards[at], vacancy) && (guards[at].owner == 0 ? 0 : guards[at].spots->object) == receiver)
             return true;
     return false;
 }
@@ -41,9 +62,9 @@ static void mark_refills(const struct summary *method, const struct linked_paths
         LIST_EACH (each, *paths) {
             struct path *path = each->path;
             if (path != emptier && (emptier->arm == NONE || emptier->arm == path->arm) &&
-                (is_behind_test(method->guards, path, *field, emptier->receiver) ||
-                 (path->receiver == emptier->receiver && summary_leads_to_fill(each->callee, *field))))
-                path->emptied = *field;
+                (is_behind_test(method->guards, path, field->vacancy, emptier->receiver) ||
+                 (path->receiver == emptier->receiver && may_refill(each->callee, *field))))
+                path->emptied = field->vacancy;
         }
     }
 }

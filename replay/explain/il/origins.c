@@ -230,6 +230,23 @@ static bool may_allocate(const struct trace *trace, const struct packet *value_c
     return kind > OP_NEW_OBJECT || (kind == OP_NEW_OBJECT && !trace->sites.items[site].call.of_value_class);
 }
 
+void analysis_find_spared(struct analysis *analysis)
+{
+    const struct trace *trace = &analysis->trace;
+    struct packet value_classes = packet_named(analysis->handles.layout, analysis->handles.context, "isValueClass");
+    bool *has_site = must_allocate((size_t)analysis->statements.steps.count + 1, sizeof *has_site);
+    LIST_EACH (origin, analysis->origins)
+        has_site[origin->step] |= analysis->sites.items[origin->site].kind == SITE_ALLOCATION;
+    for (uint32_t i = 0; i < trace->sites.count; i++) {
+        const struct il_site *site = &trace->sites.items[i];
+        uint32_t step = statements_step_of_site(&analysis->statements, i);
+        if (step != NONE && !has_site[step] && may_allocate(trace, &value_classes, i))
+            analysis->frames.items[analysis_frame_of(analysis, site->node)].spared |=
+                type_bit(handles_name(&analysis->handles, site->cls));
+    }
+    free(has_site);
+}
+
 // Shared generic code looks its classes up as it runs.
 static void place_allocations(struct analysis *analysis)
 {

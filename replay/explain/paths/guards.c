@@ -2,9 +2,18 @@
 
 #include <limits.h>
 
+#include "shared/interface/rows.h"
+
 enum {
     TESTS_LIMIT = 16,  // that lead to one block
     DEPTH_LIMIT = 256, // of guards within guards
+};
+
+// The sentinels of a guard that are no numbers.
+enum {
+    ANY_MARKER = 1, // since a field's handle means nothing in another method's context
+    ZERO_OR_LESS,
+    RAISED_FLAG,
 };
 
 // From the last, and only so many.
@@ -54,13 +63,25 @@ static void add_spots(struct guard *guard, struct spots spots, enum how_often wh
     }
 }
 
+static bool is_readonly(const struct handles *handles, uint64_t field)
+{
+    struct packet packet = packet_named(handles->layout, handles->context, "getFieldInfo");
+    for (uint32_t i = 0; i < packet.map.count; i++) {
+        struct row key = packet_key(&packet, i), value = packet_value(&packet, i);
+        if (row_number(&key, "token.field") == field)
+            return row_is(&value, "info.flags", "FINAL");
+    }
+    return false;
+}
+
 // A test for a sentinel, or for F#'s ValueNone, is one for an empty field.
 static struct test as_test_for_empty(const struct memory *memory, struct test test, struct guard_evidence *evidence)
 {
     const struct values *values = memory->values;
     const struct value *call = value_origin(values, test.value, DOES_CALL);
     uint64_t sentinel = test.relation == IS_EQUAL ? sentinel_of(values, test.other) : 0;
-    if (sentinel != 0 && (call == NULL || call->is_inlined) && spots_read(memory, test.value).count > 0) {
+    if (sentinel != 0 && (call == NULL || call->is_inlined) && spots_read(memory, test.value).count > 0 &&
+        (!values->all.items[test.other].is_static || is_readonly(memory->handles, sentinel))) {
         evidence->sentinel = sentinel;
         return (struct test){IS_ZERO, test.value, NONE, test.shortcut};
     }
@@ -116,6 +137,9 @@ static bool add_tests(const struct guards *guards, struct guard *guard, struct g
         struct test test = as_test_for_empty(memory, test_on_edge(blocks, memory->values, edge), evidence);
         bool is_alone = evidence->test_count == 0 && edge->next[BACKWARD] == NONE && test.shortcut == NONE;
         uint8_t bit = is_alone ? 0 : (uint8_t)(1U << evidence->test_count % CHAR_BIT);
+        if (test.relation == IS_ZERO &&
+            memory->values->all.items[blocks->all.items[edge->ends[BACKWARD]].end - 1].relation >= IS_LESS)
+            guard->sentinel = ZERO_OR_LESS;
         evidence->tests_flag &= test.relation == IS_NONZERO;
         evidence->tests_change |= test.relation == IS_UNEQUAL;
         if (evidence->test_count++ == TESTS_LIMIT || !may_ask_for_filling(guards, memory, test) ||
@@ -127,6 +151,16 @@ static bool add_tests(const struct guards *guards, struct guard *guard, struct g
     return true;
 }
 
+static int32_t lasting_sentinel(uint64_t sentinel)
+{
+    return (int64_t)sentinel <= 0 || sentinel == INT32_MAX ? (int32_t)sentinel : ANY_MARKER;
+}
+
+static uint64_t vacancy_of(spot field, int32_t sentinel)
+{
+    return sentinel != 0 ? hash_pair(field, (uint32_t)sentinel) : field;
+}
+
 static void add_guard(struct guards *guards, struct il_blocks *blocks, const struct memory *memory, uint32_t number)
 {
     struct il_block *head = &blocks->all.items[number];
@@ -135,6 +169,9 @@ static void add_guard(struct guards *guards, struct il_blocks *blocks, const str
     struct guard_evidence evidence = {number, .tests_flag = true};
     if (!add_tests(guards, &guard, &evidence, blocks, memory, number))
         guard.spot_count = 0;
+    guard.sentinel = evidence.sentinel != 0 ? lasting_sentinel(evidence.sentinel)
+                     : evidence.tests_flag  ? RAISED_FLAG
+                                            : guard.sentinel;
     if (guard.spot_count == 0 && !(head->arm == number && head->may_not_return))
         return;
     evidence.depth = guard.parent != NONE ? guards->evidence.items[guard.parent].depth + 1 : 0;
@@ -145,10 +182,13 @@ static void add_guard(struct guards *guards, struct il_blocks *blocks, const str
     LIST_ADD(guards->evidence) = evidence;
 }
 
-bool guard_tests(const struct guard *guard, spot field)
+bool guard_tests(const struct guard *guard, uint64_t vacancy)
 {
+    int32_t sentinel = guard->sentinel == ZERO_OR_LESS ? -1 : guard->sentinel;
+    // Of several tests, it is not known which has the sentinel.
+    bool tests_zero = guard->sentinel == ZERO_OR_LESS || (guard->spot_count > 1 && sentinel != RAISED_FLAG);
     for (uint32_t i = 0; i < guard->spot_count; i++)
-        if (guard->spots[i].spot == field)
+        if (vacancy_of(guard->spots[i].spot, sentinel) == vacancy || (tests_zero && guard->spots[i].spot == vacancy))
             return true;
     return false;
 }
@@ -260,15 +300,23 @@ static void find_filled(struct guards *guards, const struct il_blocks *blocks, c
     }
 }
 
-// Those whose last write, which is sure to run, stores null or 0.
+bool guard_is_passed_again(const struct guard *guard, uint64_t vacancy)
+{
+    return (guard->how_often == RUNS_ONCE || guard->sentinel == RAISED_FLAG) && guard_tests(guard, vacancy);
+}
+
+// Those whose last write, which is sure to run, stores null, 0, a sentinel or true.
 static void find_emptied(struct guards *guards, const struct il_blocks *blocks)
 {
     const struct write *end = guards->writes.items + guards->writes.count;
     LIST_EACH (write, guards->writes)
-        if (write->kind == WRITES_ZERO && write->spot >= FIRST_FIELD_SPOT && write->spot % SPOT_SPACING == 0 &&
+        if ((write->kind == WRITES_ZERO || write->sentinel != 0 || write->constant == 1) &&
+            write->spot >= FIRST_FIELD_SPOT && write->spot % SPOT_SPACING == 0 &&
             (write + 1 == end || write[1].spot != write->spot) && (write->owner == 0 || write->object == 0) &&
             guards->emptied.count < EMPTIED_LIMIT && goes_with(blocks, il_block_of(blocks, write->step), NONE))
-            guards->emptied.items[guards->emptied.count++] = write->spot;
+            guards->emptied.items[guards->emptied.count++] = (struct emptied_field){
+                write->spot,
+                vacancy_of(write->spot, write->constant == 1 ? RAISED_FLAG : lasting_sentinel(write->sentinel))};
 }
 
 void guards_find(struct guards *guards, struct il_blocks *blocks, const struct memory *memory)
@@ -300,7 +348,7 @@ void guards_find(struct guards *guards, struct il_blocks *blocks, const struct m
         if (evidence->is_undone || (evidence->tests_change && !evidence->keeps_result))
             guard->how_often = RUNS_IN_LOOP;
         // No callee can settle these.
-        if (evidence->is_undone || evidence->tests_flag || evidence->tests_change)
+        if (evidence->is_undone || evidence->tests_change || (evidence->tests_flag && guard->how_often == RUNS_IN_LOOP))
             guard->spot_count = 0;
     }
 }

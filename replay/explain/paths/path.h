@@ -7,7 +7,7 @@ enum {
     GUARD_SPOT_LIMIT = 6,
     TRACKED_ARGUMENTS = 6,
     TRACKED_GUARDS = 4,
-    EMPTIED_LIMIT = 4,
+    EMPTIED_LIMIT = 12,
     TRACKED_CONDITIONS = 12,
     TRACKED_CONSTANTS = 16, // from 0, which is also null
     // Whose memory something is in. A lower number is that of the argument which points to it.
@@ -25,9 +25,14 @@ struct tested_spot {
     uint8_t tests;       // a bit for each of the guard's tests that reads it
 };
 
+struct emptied_field {
+    spot field;
+    uint64_t vacancy; // the same, or a hash of it and the sentinel that it is left with
+};
+
 // The static fields, and those of its first argument, that a method is sure to leave empty. LIST_EACH takes it.
 struct emptied_fields {
-    spot items[EMPTIED_LIMIT];
+    struct emptied_field items[EMPTIED_LIMIT];
     uint32_t count;
 };
 
@@ -38,6 +43,7 @@ struct guard {
     uint8_t owner;
     uint8_t spot_count;
     uint8_t open_tests; // of several that lead there, those for an empty field that nothing is known to fill
+    int32_t sentinel;   // that it tests for in place of 0: a number, one of those in guards.c, or 0
     struct tested_spot spots[GUARD_SPOT_LIMIT];
 };
 
@@ -100,13 +106,15 @@ struct path {
     bool surely_allocates;                           // in a known method that otherwise does so only sometimes
     uint32_t arm;      // the branch that decides whether it runs, but for its guards; or NONE
     uint32_t receiver; // of a call: 0 for none and for the method's own first argument, or see memory_object
-    spot emptied;      // a lazy field that it finds empty in each call, or 0
+    uint64_t emptied;  // the vacancy of a lazy field that it finds empty in each call, or 0
 };
 
 // `fresh_arguments` has a bit for each argument that points to something new, in which nothing is filled yet.
 enum how_often path_how_often(const struct path *path, const struct guard *guards, enum viewpoint viewpoint,
                               unsigned fresh_arguments);
-bool guard_tests(const struct guard *guard, spot field);
+bool guard_tests(const struct guard *guard, uint64_t vacancy);
+// Whether its code runs whenever the field was left so.
+bool guard_is_passed_again(const struct guard *guard, uint64_t vacancy);
 // Notes that the code behind the guard fills the spot, if it tests that.
 void guard_fill(struct guard *guard, spot filled);
 

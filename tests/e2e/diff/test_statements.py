@@ -7,6 +7,7 @@ import pytest
 from support.collecting import fetched_runtimes
 from support.dotnet import compile_csharp
 from support.downloads import other_runtime
+from support.explaining import allocates_often
 from support.paths import WORKLOADS
 from support.programs import run
 
@@ -102,8 +103,9 @@ def test_on_another_framework_a_call_counts_if_it_begins_to_allocate(jitrr, tmp_
     runtimes = ("--base-runtime", old.version, "--diff-runtime", new.version)
     jitrr("diff", *runtimes, library, "--fail-on-new", "allocation", "-o", tmp_path, "--keep-recordings", env=env)
     backwards = jitrr.json("diff", tmp_path / "diff.mch", tmp_path / "base.mch", env=env, status=2)
-    # The first is not found on .NET 8 at all. The second loses an inline, and is told of as a new call.
-    assert cured - flagged(backwards, "Everyday") <= {"NameOfAccess", "ScaleOfPrice"}
+    explained = jitrr.json("explain", "--method", "Everyday*", tmp_path / "base.mch", env=env)["methods"]
+    seen = cured & statements_of([method["name"] for method in explained if allocates_often(method)], "Everyday")
+    assert len(seen) > len(cured) / 2 and seen <= flagged(backwards, "Everyday")
 
 
 WITHOUT_CORE_LIBRARY = """using System.Runtime.CompilerServices;

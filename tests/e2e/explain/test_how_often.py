@@ -6,16 +6,12 @@ import pytest
 
 from support.collecting import fetched_runtimes
 from support.dotnet import Assembly, compile_csharp, sdk_folder, stock_runtime
+from support.explaining import allocates_often
 from support.paths import WORKLOADS
 from support.programs import run
 
 KICKOFF = re.compile(r"Cases:(\w+)\(")
 STATE_MACHINE = re.compile(r"Cases\+<+(\w+)>.*:MoveNext\(")
-
-
-def allocates_often(method):
-    sites = method["allocations"] + method["reached_allocations"]
-    return any(site["how_often"] in ("every_call", "in_loop") for site in sites)
 
 
 @pytest.mark.slow

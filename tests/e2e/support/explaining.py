@@ -40,3 +40,8 @@ def record_split(*seconds):
 def by_name(explained):
     """The methods of explain's JSON by their own names, such as "Box"."""
     return {method["name"].split(":")[1].split("(")[0]: method for method in explained["methods"]}
+
+
+def allocates_often(method):
+    sites = method["allocations"] + method["reached_allocations"]
+    return any(site["how_often"] in ("every_call", "in_loop") for site in sites)

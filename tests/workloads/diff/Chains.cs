@@ -22,6 +22,17 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private void FillShelf() => shelf.Block = new byte[count];
 
 #if AFTER
+    private const MethodImplOptions Inlining = NoInlining;
+#else
+    private const MethodImplOptions Inlining = AggressiveInlining;
+#endif
+    [MethodImpl(Inlining)] private int[] TwoNumbers() => new[] { count, 1 };
+    [MethodImpl(Inlining)] private Shelf NewShelf() => new() { Block = absent };
+    public void LostInlineMovesArrayToHeap() => count = TwoNumbers()[0];
+    public void LostInlineMovesObjectToHeap() => Keep(NewShelf().Block);
+    public void LostInlineKeepsObjectOnHeap() => Keep(NewShelf());
+
+#if AFTER
     public object EmptyTextIsNoPool() => Token("");
     [MethodImpl(NoInlining)] private object Token(string word) { object token = word.Length == 0 ? new byte[100] : Named(word.Contains("ab")); Keep(token); return token; }
     [MethodImpl(NoInlining)] private object Named(bool isKnown) => name;

@@ -28,6 +28,31 @@ public sealed class Cursor
     [MethodImpl(NoInlining)] public void Skip() { Peek(); Consume(); }
 }
 
+public sealed class Scanner
+{
+    private static readonly object Unread = new();
+    private int peeked = -1, length;
+    private bool isDirty;
+    private object token = Unread, first, second, third, fourth, fifth, sixth;
+
+    [MethodImpl(NoInlining)] private static object Read() => new byte[8];
+    [MethodImpl(NoInlining)] public int PeekNumber() { if (peeked == -1) peeked = Read().GetHashCode() & 1; return peeked; }
+    [MethodImpl(NoInlining)] public int PeekBySign() { if (peeked < 0) peeked = Read().GetHashCode() & 1; return peeked; }
+    [MethodImpl(NoInlining)] public object Layout() { if (isDirty) { second = Read(); isDirty = false; } return second; }
+    [MethodImpl(NoInlining)] public void Touch() => isDirty = true;
+    [MethodImpl(NoInlining)] public void Accept() => isDirty = false;
+    [MethodImpl(NoInlining)] public void ConsumeNumber() => peeked = -1;
+    [MethodImpl(NoInlining)] public void ZeroNumber() => peeked = 0;
+    [MethodImpl(NoInlining)] public object PeekToken() { if (token == Unread) token = Read(); return token; }
+    [MethodImpl(NoInlining)] public void ConsumeToken() => token = Unread;
+    [MethodImpl(NoInlining)] public int Length() { if (length == 0) length = Read().GetHashCode() | 1; return length; }
+    [MethodImpl(NoInlining)] public void Close() => length = -1;
+    [MethodImpl(NoInlining)] public object First() => first ??= Read();
+    [MethodImpl(NoInlining)] public object Third() => third ??= Read();
+    [MethodImpl(NoInlining)] public object Sixth() => sixth ??= Read();
+    [MethodImpl(NoInlining)] public void Reset() { first = null; second = null; third = null; fourth = null; fifth = null; sixth = null; }
+}
+
 public interface IFormat { string Apply(string text); }
 public class Copying : IFormat { public string Apply(string text) => text + "."; }
 public class Plain : IFormat { public string Apply(string text) => text; }
@@ -90,6 +115,7 @@ public sealed class Cases
     private readonly WeakReference<object> weak = new(null);
     private readonly WeakReference plainWeak = new(null);
     private readonly Cursor cursor = new(), otherCursor = new();
+    private readonly Scanner scanner = new();
     private readonly ConcurrentDictionary<int, object> seen = new();
     private readonly Shape shape = new Square();
     private readonly IFormat ownFormat = new Copying();
@@ -148,11 +174,25 @@ public sealed class Cases
     public void ConsumesRarely() { Keep(cursor.Peek()); if (never) cursor.Consume(); }
     public void ConsumesOther() { Keep(cursor.Peek()); otherCursor.Consume(); }
     public void ConsumesAndPutsBack() { object own = cursor.Peek(); cursor.Consume(); cursor.PutBack(own); }
+    public void ConsumesNumber() { scanner.PeekNumber(); scanner.ConsumeNumber(); }
+#if !DEBUG // where no branch makes the comparison
+    public void ConsumesBySign() { scanner.PeekBySign(); scanner.ConsumeNumber(); }
+#endif
+    public void TouchesAndLaysOut() { scanner.Touch(); scanner.Layout(); }
+    public void TouchesRarely() { if (never) scanner.Touch(); scanner.Layout(); }
+    public void TouchesAndAccepts() { scanner.Touch(); scanner.Accept(); scanner.Layout(); }
+    public void ZeroesNumber() { scanner.PeekNumber(); scanner.ZeroNumber(); }
+    public void ConsumesMarked() { scanner.PeekToken(); scanner.ConsumeToken(); }
+    public void ClosesWithNegative() { scanner.Length(); scanner.Close(); }
+    public void ResetsFirst() { scanner.Reset(); scanner.First(); }
+    public void ResetsThird() { scanner.Reset(); scanner.Third(); }
+    public void ResetsSixth() { scanner.Reset(); scanner.Sixth(); }
     public void ResetsSentinel() { if (hash == -1) hash = Make().GetHashCode() & 1; Keep(gate); hash = -1; }
 
     // Tests that are always passed
     public object CachingIsOff() { if (!never || lazy == null) lazy = Make(); return lazy; }
     public object CachingIsOffElsewhere() { if (token.Count == 0 || lazy == null) lazy = Make(); return lazy; }
+    public void MovesMarker() { if (lazy == shared) shared = lazy = Make(); }
     public void CopiesNull() { if (lazy == null) { Keep(new object()); lazy = other; } }
     public void AddsNewKey() => seen.TryAdd(++count, gate);
     public void AppendsToChain() { Node last = head; while (last.Next != null) last = last.Next; last.Next = new Node(); }
