@@ -42,7 +42,7 @@ static bool guards_match(const struct guard *left, const struct guard *right)
 {
     bool match = left->parent == right->parent && left->how_often == right->how_often && left->owner == right->owner &&
                  left->spot_count == right->spot_count && left->open_tests == right->open_tests &&
-                 left->sentinel == right->sentinel;
+                 left->sentinel == right->sentinel && left->part == right->part;
     for (unsigned i = 0; match && i < left->spot_count; i++) {
         const struct tested_spot *a = &left->spots[i], *b = &right->spots[i];
         match =
@@ -129,9 +129,12 @@ static void add_fields_within(struct search *it, struct summary *method, unsigne
 // Adds what the one fills and the other may not.
 static void add_lone_fields(struct search *it, struct summary *one, struct summary *other)
 {
+    bool fills_more = false;
     for (uint32_t i = 0; i < one->filled_count; i++)
-        if (!sorted_numbers_have(other->filled, other->filled_count, one->filled[i]))
-            LIST_ADD(it->fields) = field_of(one->filled[i]);
+        fills_more |= !sorted_numbers_have(other->filled, other->filled_count, one->filled[i]);
+    // A spot in a part does not say which field it is.
+    for (uint32_t i = 0; fills_more && i < one->filled_count; i++)
+        LIST_ADD(it->fields) = field_of(one->filled[i]);
     struct numbers kept = {0};
     for (uint32_t i = 0; i < other->site_count; i++)
         if (other->sites[i].callee != NULL && call_graph_follows(other->graph, other, &other->sites[i]))

@@ -77,5 +77,7 @@ void ledger_weigh_ways(struct ledger_side sides[SIDE_COUNT], const struct reach 
 
 // recursion.c
 
+// Forgets the constants of the visit that a call by which its method comes to itself may give another value.
+void forget_changing_constants(struct reach *reach, uint32_t visit);
 // Sets `repeats` for each site of the visited method that runs again with each call by which that comes to itself.
 void find_recursive_sites(const struct reach *reach, uint32_t visit, bool *repeats);

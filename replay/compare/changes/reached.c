@@ -178,6 +178,7 @@ static void open_callee(struct inquiry *it, enum side side, struct ledger_entry 
     const struct summary *callee = call->site.callee;
     uint32_t visit = reach_enter(&it->reaches[side], call);
     bool *repeats = must_allocate((size_t)callee->site_count + 1, sizeof *repeats);
+    forget_changing_constants(&it->reaches[side], visit);
     find_recursive_sites(&it->reaches[side], visit, repeats);
     for (uint32_t i = 0; i < callee->site_count; i++) {
         struct sight sight = reach_see(&it->reaches[side], visit, callee->sites[i]);

@@ -54,18 +54,46 @@ static bool leads_back(struct cycle *cycle, struct summary *method)
     return false;
 }
 
+static bool is_recursive(const struct reach *reach, uint32_t visit, const struct summary_site *call)
+{
+    struct cycle cycle = {reach, reach->visits.items[visit].method, {0}};
+    bool is = call->callee != NULL && runs_often(reach_see(reach, visit, *call).how_often) &&
+              leads_back(&cycle, call->callee);
+    LIST_FREE(cycle.seen);
+    return is;
+}
+
+void forget_changing_constants(struct reach *reach, uint32_t visit)
+{
+    const struct summary *method = reach->visits.items[visit].method;
+    uint8_t *constants = reach->visits.items[visit].passes;
+    // One that is forgotten may have ruled out another call.
+    for (bool has_forgotten = true; has_forgotten;) {
+        has_forgotten = false;
+        for (const struct summary_site *call = method->sites; call < method->sites + method->site_count; call++) {
+            const uint8_t *passes = call->path.passes;
+            for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
+                bool stays =
+                    constants[i] == PASSES_ANYTHING ||
+                    (call->callee == method ? passes[i] == constants[i] || passes[i] == PASSES_ARGUMENT + i
+                                            : memchr(passes, (int)(PASSES_ARGUMENT + i), TRACKED_ARGUMENTS) != NULL);
+                if (!stays && is_recursive(reach, visit, call)) {
+                    constants[i] = PASSES_ANYTHING;
+                    has_forgotten = true;
+                }
+            }
+        }
+    }
+}
+
 void find_recursive_sites(const struct reach *reach, uint32_t visit, bool *repeats)
 {
     const struct summary *method = reach->visits.items[visit].method;
-    struct cycle cycle = {reach, method, {0}};
     for (const struct summary_site *call = method->sites; call < method->sites + method->site_count; call++) {
-        cycle.seen.count = 0;
-        if (call->callee == NULL || !runs_often(reach_see(reach, visit, *call).how_often) ||
-            !leads_back(&cycle, call->callee))
+        if (!is_recursive(reach, visit, call))
             continue;
         for (uint32_t i = 0; i < method->site_count; i++)
             repeats[i] |= turn_repeats(method->sites[i].turn, call->turn) &&
                           (call->callee != method || !path_is_ruled_out(&method->sites[i].path, call->path.passes));
     }
-    LIST_FREE(cycle.seen);
 }

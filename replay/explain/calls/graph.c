@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "replay/explain/paths/known_methods.h"
+#include "replay/explain/paths/spots.h"
 #include "replay/explain/rules/rules.h"
 #include "shared/format/origin.h"
 #include "shared/support/sorted_numbers.h"
@@ -233,6 +234,24 @@ static void fill_by(struct call_graph *graph, struct guard *guard, struct summar
             fill_by(graph, guard, method->sites[i].callee, depth + 1);
 }
 
+// The method has the holder of the tested object, and so may fill the same field in another part.
+static void fill_part_by(struct call_graph *graph, struct guard *guard, struct summary *method, uint32_t depth)
+{
+    if (!summary_has_code(method) || !summary_is_met(method, depth))
+        return;
+    for (uint32_t i = 0; i < guard->spot_count; i++)
+        if (summary_fills(method, spot_in_part(guard->spots[i].spot, guard->part)))
+            guard_fill(guard, guard->spots[i].spot);
+    for (uint32_t i = 0; depth < FILL_DEPTH && i < method->site_count; i++) {
+        const struct summary_site *call = &method->sites[i];
+        if (call->callee == NULL || !call_graph_follows(graph, method, call))
+            continue;
+        // The callee may have been met for another part.
+        graph->searches += call->path.part == guard->part;
+        (call->path.part == guard->part ? fill_by : fill_part_by)(graph, guard, call->callee, depth + 1);
+    }
+}
+
 bool summary_leads_to_fill(struct summary *method, spot field)
 {
     struct guard guard = {.how_often = RUNS_IN_LOOP, .spot_count = 1, .spots = {{field, .when_filled = RUNS_ONCE}}};
@@ -247,10 +266,10 @@ static void settle_call(struct call_graph *graph, struct guard *guards, const st
 {
     if (path->ends_guarded_code && summary_has_code(callee) && callee->only_throws)
         guards[path->guard].how_often = MIN(guards[path->guard].how_often, RUNS_SOMETIMES);
-    for (uint32_t at = path->guard, bits = path->may_fill; bits != 0; at = guards[at].parent, bits >>= 1) {
+    for (uint32_t at = path->guard, bit = 0; at != NONE && bit < TRACKED_GUARDS; at = guards[at].parent, bit++) {
         graph->searches++;
-        if ((bits & 1) && guards[at].how_often == RUNS_IN_LOOP)
-            fill_by(graph, &guards[at], callee, 1);
+        if ((path->may_fill >> bit & 1) && guards[at].how_often == RUNS_IN_LOOP)
+            (path->may_fill >> (TRACKED_GUARDS + bit) & 1 ? fill_part_by : fill_by)(graph, &guards[at], callee, 1);
     }
 }
 

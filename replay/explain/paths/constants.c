@@ -111,12 +111,33 @@ void paths_rule_out(struct paths *paths)
     }
 }
 
-// Of `for (i = A; i < B; i += C)` and its like, whose test is the branch. 0 for any other loop.
-static int64_t rounds_of(const struct values *values, const struct value *branch)
+// Whether each way round the loop, which ends in the block `last`, comes to the step.
+static bool is_in_each_round(const struct il_blocks *blocks, uint32_t first, uint32_t last, uint32_t step)
 {
-    uint32_t counter = value_operand(values, branch, 0);
+    uint32_t wanted = blocks->of_steps.items[step];
+    EACH_EDGE (edge, blocks, &blocks->all.items[last], BACKWARD) {
+        uint32_t at = wanted != last && edge->ends[BACKWARD] >= first ? edge->ends[BACKWARD] : wanted;
+        while (at != NONE && at > wanted && blocks->all.items[at].order != NONE && blocks->all.items[at].dominator < at)
+            at = blocks->all.items[at].dominator;
+        if (at != wanted)
+            return false;
+    }
+    return wanted >= first && wanted <= last;
+}
+
+// Of `for (i = A; i < B; i += C)` and its like, whose test ends the block `last`. 0 for any other loop.
+static int64_t rounds_of(const struct paths *paths, uint32_t first, uint32_t last)
+{
+    const struct values *values = &paths->values;
+    const struct value *branch = &values->all.items[paths->blocks.all.items[last].end - 1];
+    if (branch->action != DOES_BRANCH || branch->relation < IS_UNEQUAL)
+        return 0;
+    uint32_t tested = value_operand(values, branch, 0);
+    // In `++i < B` it is the sum.
+    bool tests_sum = tested != NONE && values->all.items[tested].action == DOES_SUM;
+    uint32_t counter = tests_sum ? value_operand(values, &values->all.items[tested], 0) : tested;
     const struct value *end = original_of(values, value_operand(values, branch, 1)), *start = NULL, *sum = NULL;
-    if (branch->relation < IS_LESS || counter == NONE || !is_integer(values, end))
+    if (counter == NONE || !is_integer(values, end))
         return 0;
     for (uint32_t link = values->all.items[counter].first_source; link != NONE;
          link = values->sources.items[link].next) {
@@ -128,10 +149,19 @@ static int64_t rounds_of(const struct values *values, const struct value *branch
     }
     const struct value *step = sum != NULL ? original_of(values, value_operand(values, sum, 1)) : NULL;
     if (!is_integer(values, start) || !is_integer(values, step) || step->number <= 0 ||
-        value_operand(values, sum, 0) != counter ||
-        starts_with(opcode_of(values, sum), "add") != (branch->relation == IS_LESS))
+        value_operand(values, sum, 0) != counter || (tests_sum && value_number(values, sum) != tested) ||
+        !is_in_each_round(&paths->blocks, first, last, value_number(values, sum)))
         return 0;
-    int64_t distance = branch->relation == IS_LESS ? end->number - start->number : start->number - end->number;
+    bool rises = starts_with(opcode_of(values, sum), "add");
+    int64_t distance = rises ? end->number - start->number : start->number - end->number;
+    // `i++ < B` tests the value of the round before.
+    if (il_block_of(&paths->blocks, value_number(values, sum)) == &paths->blocks.all.items[last] &&
+        sum[-2].action == DOES_DUP)
+        distance += step->number;
+    if (branch->relation == IS_UNEQUAL)
+        return distance % step->number == 0 ? MAX(distance, 0) / step->number : 0;
+    if (rises != (branch->relation == IS_LESS))
+        return 0;
     return MAX(distance + is_taken(values, branch, 0, 0) + step->number - 1, 0) / step->number;
 }
 
@@ -140,10 +170,9 @@ void paths_count_rounds(struct paths *paths)
     const struct il_blocks *blocks = &paths->blocks;
     LIST_EACH (edge, blocks->edges) {
         uint32_t first = edge->ends[FORWARD], last = edge->ends[BACKWARD];
-        const struct value *branch = &paths->values.all.items[blocks->all.items[last].end - 1];
         if (first > last || !edge->is_taken)
             continue;
-        int64_t rounds = branch->action == DOES_BRANCH ? rounds_of(&paths->values, branch) : 0;
+        int64_t rounds = rounds_of(paths, first, last);
         rounds = rounds > 0 && !il_has_other_exit(blocks, first, last) ? rounds : 0;
         for (struct approach *at = &paths->approaches.items[first]; at <= &paths->approaches.items[last]; at++) {
             at->has_open_loop |= rounds == 0;

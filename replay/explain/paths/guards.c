@@ -161,6 +161,20 @@ static uint64_t vacancy_of(spot field, int32_t sentinel)
     return sentinel != 0 ? hash_pair(field, (uint32_t)sentinel) : field;
 }
 
+// In `holder.part.field == null`.
+static void find_part(struct guard *guard, struct guard_evidence *evidence, const struct il_blocks *blocks,
+                      const struct memory *memory)
+{
+    const struct values *values = memory->values;
+    const struct value *field =
+        value_origin(values, il_found_before(blocks, values, evidence->head, false), DOES_LOAD_FIELD);
+    uint32_t object = field != NULL ? value_operand(values, field, 0) : NONE;
+    guard->part = memory_part(memory, object);
+    if (guard->part != 0)
+        evidence->holder =
+            memory_object(memory, value_operand(values, value_origin(values, object, DOES_LOAD_FIELD), 0));
+}
+
 static void add_guard(struct guards *guards, struct il_blocks *blocks, const struct memory *memory, uint32_t number)
 {
     struct il_block *head = &blocks->all.items[number];
@@ -174,6 +188,7 @@ static void add_guard(struct guards *guards, struct il_blocks *blocks, const str
                                             : guard.sentinel;
     if (guard.spot_count == 0 && !(head->arm == number && head->may_not_return))
         return;
+    find_part(&guard, &evidence, blocks, memory);
     evidence.depth = guard.parent != NONE ? guards->evidence.items[guard.parent].depth + 1 : 0;
     if (evidence.depth > DEPTH_LIMIT)
         guard.parent = guards->all.items[guard.parent].parent;
@@ -300,6 +315,26 @@ static void find_filled(struct guards *guards, const struct il_blocks *blocks, c
     }
 }
 
+// A field that is filled in a part of some object is listed once more, with that part.
+static void find_filled_parts(struct guards *guards, const struct memory *memory)
+{
+    uint32_t fields = guards->filled.count;
+    for (uint32_t i = 0; i < fields; i++) {
+        spot field = guards->filled.items[i];
+        EACH_LATE_WRITE (at, guards, field) {
+            const struct write *write = &guards->writes.items[at];
+            const struct value *store = &memory->values->all.items[write->step];
+            uint32_t object = store->is_static ? NONE : value_operand(memory->values, store, 0);
+            // As Interlocked.CompareExchange is given.
+            const struct value *address = value_origin(memory->values, object, DOES_ADDRESS_FIELD);
+            uint16_t part = memory_part(memory, address != NULL ? value_operand(memory->values, address, 0) : object);
+            if (write->kind == WRITES_FILLING && part != 0)
+                LIST_ADD(guards->filled) = spot_in_part(field, part);
+        }
+    }
+    LIST_SORT(guards->filled, compare_u64);
+}
+
 bool guard_is_passed_again(const struct guard *guard, uint64_t vacancy)
 {
     return (guard->how_often == RUNS_ONCE || guard->sentinel == RAISED_FLAG) && guard_tests(guard, vacancy);
@@ -326,6 +361,7 @@ void guards_find(struct guards *guards, struct il_blocks *blocks, const struct m
     find_writes(guards, blocks, memory);
     if (!values->constructs) {
         find_filled(guards, blocks, values);
+        find_filled_parts(guards, memory);
         find_emptied(guards, blocks);
     }
     LIST_EACH (number, blocks->order)

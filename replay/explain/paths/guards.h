@@ -25,7 +25,8 @@ struct write {
 };
 
 struct guard_evidence {
-    uint32_t head; // the first block behind it
+    uint32_t head;   // the first block behind it
+    uint32_t holder; // of its part, if it has one: see memory_object
     uint32_t depth;
     uint32_t test_count;
     bool tests_flag;   // it passes while a flag is set, so clearing that is what fills it

@@ -44,6 +44,7 @@ struct guard {
     uint8_t spot_count;
     uint8_t open_tests; // of several that lead there, those for an empty field that nothing is known to fill
     int32_t sentinel;   // that it tests for in place of 0: a number, one of those in guards.c, or 0
+    uint16_t part;      // see memory_part, of the object whose field it tests
     struct tested_spot spots[GUARD_SPOT_LIMIT];
 };
 
@@ -91,9 +92,12 @@ struct path {
     uint32_t guard;                 // the innermost, or NONE
     uint8_t limit;                  // enum how_often, but for its guards and its role
     uint8_t roles[VIEWPOINT_COUNT]; // enum role
-    uint8_t may_fill;       // a bit for each of its innermost guards whose object a call is given, or can find itself
-    bool ends_guarded_code; // if its callee never returns
-    bool is_returned;       // by the compiled method, or through one of its arguments
+    // A bit for each of its innermost guards whose object a call is given, or can find itself. As many more follow, for
+    // those where it only has the object's holder.
+    uint8_t may_fill;
+    uint16_t part;                         // see memory_part, of a call's first argument
+    bool ends_guarded_code;                // if its callee never returns
+    bool is_returned;                      // by the compiled method, or through one of its arguments
     uint8_t owners[TRACKED_ARGUMENTS];     // of a call's arguments
     uint8_t passes[TRACKED_ARGUMENTS];     // likewise
     uint16_t ruled_out[TRACKED_ARGUMENTS]; // for each of the method's arguments, the constants that never lead here
@@ -104,9 +108,11 @@ struct path {
     struct condition conditions[TRACKED_CONDITIONS]; // the innermost first
     struct term given[TRACKED_ARGUMENTS];            // to a call
     bool surely_allocates;                           // in a known method that otherwise does so only sometimes
-    uint32_t arm;      // the branch that decides whether it runs, but for its guards; or NONE
-    uint32_t receiver; // of a call: 0 for none and for the method's own first argument, or see memory_object
-    uint64_t emptied;  // the vacancy of a lazy field that it finds empty in each call, or 0
+    uint32_t arm; // the branch that decides whether it runs, but for its guards; or NONE
+    // Of a call, or of the inlined constructor that an allocation is in: see memory_object. It is 0 for none and for
+    // the method's own first argument.
+    uint32_t receiver;
+    uint64_t emptied; // the vacancy of a lazy field that it finds empty in each call, or 0
 };
 
 // `fresh_arguments` has a bit for each argument that points to something new, in which nothing is filled yet.

@@ -180,21 +180,6 @@ static void find_roles(struct paths *paths, const struct frame *frames, const st
     path->is_returned = marks.returned_at == 0 && marks.kept_depths == 0;
 }
 
-// In `holder.part.field == null`, the holder; or NONE. One of the part's own class would fill its own field.
-static uint32_t holder_of_tested(const struct paths *paths, uint32_t guard)
-{
-    const struct values *values = &paths->values;
-    uint32_t tested = il_found_before(&paths->blocks, values, paths->guards.evidence.items[guard].head, false);
-    const struct value *field = value_origin(values, tested, DOES_LOAD_FIELD);
-    const struct value *part =
-        field != NULL ? value_origin(values, value_operand(values, field, 0), DOES_LOAD_FIELD) : NULL;
-    if (part == NULL)
-        return NONE;
-    const char *name = memory_member_name(&paths->memory, part);
-    bool is_own_class = strncmp(name, memory_member_name(&paths->memory, field), strcspn(name, ":") + 1) == 0;
-    return is_own_class ? NONE : value_operand(values, part, 0);
-}
-
 static uint8_t guards_within_reach(const struct paths *paths, const struct value *call, uint32_t innermost)
 {
     uint32_t objects[TRACKED_ARGUMENTS + 1] = {0};
@@ -203,11 +188,14 @@ static uint8_t guards_within_reach(const struct paths *paths, const struct value
     uint8_t bits = 0;
     const struct guard *guards = paths->guards.all.items;
     for (uint32_t at = innermost, bit = 0; at != NONE && bit < TRACKED_GUARDS; at = guards[at].parent, bit++) {
-        uint32_t holder = holder_of_tested(paths, at);
-        uint32_t holding = holder != NONE ? memory_object(&paths->memory, holder) : NONE;
-        for (uint32_t i = 0; i < guards[at].spot_count; i++)
-            for (size_t k = 0; k < COUNT_OF(objects); k++)
-                bits |= (uint8_t)((guards[at].spots[i].object == objects[k] || holding == objects[k]) << bit);
+        bool has_object = false, has_holder = false;
+        for (uint32_t i = 0; i < guards[at].spot_count; i++) {
+            for (size_t k = 0; k < COUNT_OF(objects); k++) {
+                has_object |= guards[at].spots[i].object == objects[k];
+                has_holder |= guards[at].part != 0 && paths->guards.evidence.items[at].holder == objects[k];
+            }
+        }
+        bits |= (uint8_t)((has_object ? 1U : has_holder ? 1U | 1U << TRACKED_GUARDS : 0) << bit);
     }
     return bits;
 }
@@ -273,6 +261,8 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
             ((known != NULL && known->how_often == RUNS_EVERY_CALL && known->type != NULL) || always_waits(paths, at));
         is_rare |= guards_find_pool(&paths->guards, &paths->blocks, &paths->memory, at);
         at = node->call_step;
+        if (site->kind == SITE_ALLOCATION && at != NONE && values->all.items[at].action == DOES_NEW)
+            path.receiver = path.receiver != 0 ? path.receiver : at + 1;
     }
     is_rare |= is_in_rare_method && !path.surely_allocates;
     is_rare |= site_is_cost(site) && (block->suspends || block->resumes);
@@ -282,6 +272,7 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
         find_roles(paths, frames, site, step, &path);
     path.may_fill = site->kind == SITE_CALL ? guards_within_reach(paths, value, path.guard) : 0;
     bool is_new = value->action == DOES_NEW;
+    path.part = site->kind == SITE_CALL && !is_new ? memory_part(&paths->memory, value_operand(values, value, 0)) : 0;
     for (uint32_t i = 0; site->kind == SITE_CALL && i < TRACKED_ARGUMENTS; i++) {
         uint32_t argument = value_operand(values, value, i - is_new);
         path.owners[i] = is_new && i == 0 ? OWNER_FRESH : memory_owner(&paths->memory, argument);

@@ -104,6 +104,13 @@ const char *memory_member_name(const struct memory *memory, const struct value *
     return handles_name(memory->handles, step->site != NULL ? step->site->call.method : op->field);
 }
 
+uint16_t memory_part(const struct memory *memory, uint32_t object)
+{
+    const struct value *load = value_origin(memory->values, object, DOES_LOAD_FIELD);
+    const char *name = load != NULL ? memory_member_name(memory, load) : "";
+    return name[0] != '\0' ? (uint16_t)(hash_64(name, strlen(name)) % UINT16_MAX + 1) : 0;
+}
+
 // All spans and strings share their fields, so the spot is where the span or the string is kept.
 static bool is_of_span_or_string(const char *member)
 {

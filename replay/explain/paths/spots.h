@@ -18,6 +18,12 @@ static inline spot spot_of_named_field(const char *name)
     return hash_64(name, strlen(name)) * SPOT_SPACING | FIRST_FIELD_SPOT;
 }
 
+// A field of the object that another field holds.
+static inline spot spot_in_part(spot field, uint16_t part)
+{
+    return hash_pair(field, part) * SPOT_SPACING | FIRST_FIELD_SPOT;
+}
+
 static inline bool is_tag_of_value_option(const char *member)
 {
     return starts_with(member, "Microsoft.FSharp.Core.FSharpValueOption`1") && strstr(member, ":get_Tag(") != NULL;
@@ -54,3 +60,5 @@ uint8_t memory_owner(const struct memory *memory, uint32_t value);
 // A number that two values share when they are reached in the same way, and so point to one object. A struct is part of
 // the object that holds it. Static fields have 0.
 uint32_t memory_object(const struct memory *memory, uint32_t value);
+// A number for the field that the object was loaded from, which is the same in every method; or 0.
+uint16_t memory_part(const struct memory *memory, uint32_t object);

@@ -4,11 +4,18 @@ using System.Runtime.CompilerServices;
 using System.Threading.Tasks;
 using static System.Runtime.CompilerServices.MethodImplOptions;
 
-public sealed class Shelf { public byte[] Block; }
+public sealed class Shelf
+{
+    public byte[] Block;
+    [MethodImpl(NoInlining)] public void Fill() => Block = new byte[100];
+}
 
 public sealed partial class Cases
 {
-    private readonly Shelf shelf = new();
+    private readonly Shelf shelf = new(), spare = new();
+    private static readonly Shelf commonShelf = new();
+    private readonly string[] words = ["a", "b"];
+    private bool toggle;
     private readonly Dictionary<int, byte[]> blocks = new() { [3] = new byte[1] };
     private System.Action<object> listener;
 
@@ -20,6 +27,13 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private void ShowAnyway(bool copies) { if (count > 0) copies = true; if (copies) Keep(new byte[count]); Keep(text); }
 
     [MethodImpl(NoInlining)] private void FillShelf() => shelf.Block = new byte[count];
+
+    [MethodImpl(NoInlining)] private void FillSpare() => spare.Block = new byte[count + (shelf.Block?.Length ?? 0)];
+    [MethodImpl(NoInlining)] private void FillCommon() => commonShelf.Block = new byte[count];
+    [MethodImpl(NoInlining)] private void AskSpare() { spare.Fill(); Keep(null); }
+    [MethodImpl(NoInlining)] private void AskBoth() { spare.Fill(); shelf.Fill(); Keep(null); }
+    [MethodImpl(NoInlining)] private void Turn(int left, bool copies) { if (copies) Keep(new byte[100]); if (left > 0) Turn(left - 1, true); Keep(text); }
+    [MethodImpl(NoInlining)] private void Stay(int left, bool copies) { if (copies) Keep(new byte[100]); if (left > 0) Stay(left - 1, copies); Keep(text); }
 
 #if AFTER
     private const MethodImplOptions Inlining = NoInlining;
@@ -33,6 +47,24 @@ public sealed partial class Cases
     public void LostInlineKeepsObjectOnHeap() => Keep(NewShelf());
 
 #if AFTER
+    public void RarelyFilledListIsPresized() { var all = new List<string>(4); if (IsLogging()) all.Add(text); Keep(all); }
+    public void ListOfBothArmsIsPresized() { var all = new List<string>(4); if (IsLogging()) { all.Add(text); Keep(name); } else all.Add(name); Keep(all); }
+    public void ListOfLoopIsPresized() { var all = new List<string>(count); for (int i = 0; i < count; i++) if (Keeps(0)) all.Add(text); Keep(all); }
+    public void OtherListIsPresized() { var all = new List<string>(4); var other = new List<string>(); other.Add(text); Keep(all); Keep(other); }
+    public void FilledListStartsAsCopy() { var all = new List<string>(words); all.Add(text); Keep(all); }
+    public void ConstantTurnsInRecursion() { Turn(count, false); }
+    public void ConstantStaysInRecursion() { Stay(count, false); }
+    public void RolledIntoLoopThatRetries() { int i = 0; while (i < 2) { Keep(new byte[100]); if (toggle = !toggle) i++; } }
+    public void RolledIntoLoopThatTestsLate() { int i = 0; do Keep(new byte[100]); while (i++ < 2); }
+    public void RolledIntoDoLoop() { int i = 0; do Keep(new byte[100]); while (++i < 2); }
+    public void LoopToEqualityGrows() { for (int i = 0; i != 6; i++) Keep(new byte[100]); }
+    public void HolderFillsOtherPart() { if (shelf.Block == null) FillSpare(); }
+    public void HolderHasOtherPartFilled() { if (shelf.Block == null) AskSpare(); }
+    public void HolderHasPartFilled() { if (shelf.Block == null) AskBoth(); }
+    public void FillsStaticPart() { if (commonShelf.Block == null) FillCommon(); }
+    public void HolderTurnsToOtherPart() { if (shelf.Block == null) FillOne(); }
+    [MethodImpl(NoInlining)] private void FillOne() => spare.Block = new byte[count];
+
     public object EmptyTextIsNoPool() => Token("");
     [MethodImpl(NoInlining)] private object Token(string word) { object token = word.Length == 0 ? new byte[100] : Named(word.Contains("ab")); Keep(token); return token; }
     [MethodImpl(NoInlining)] private object Named(bool isKnown) => name;
@@ -105,6 +137,24 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private static void MakeTwenty() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
     [MethodImpl(NoInlining)] private static void Walk(int left, bool isTop) { if (isTop) Keep(new byte[100]); if (left > 0) Walk(left - 1, false); Keep(null); }
 #else
+    public void RarelyFilledListIsPresized() { var all = new List<string>(); if (IsLogging()) all.Add(text); Keep(all); }
+    public void ListOfBothArmsIsPresized() { var all = new List<string>(); if (IsLogging()) { all.Add(text); Keep(name); } else all.Add(name); Keep(all); }
+    public void ListOfLoopIsPresized() { var all = new List<string>(); for (int i = 0; i < count; i++) if (Keeps(0)) all.Add(text); Keep(all); }
+    public void OtherListIsPresized() { var all = new List<string>(); var other = new List<string>(); other.Add(text); Keep(all); Keep(other); }
+    public void FilledListStartsAsCopy() { var all = new List<string>(); all.Add(text); Keep(all); }
+    public void ConstantTurnsInRecursion() { }
+    public void ConstantStaysInRecursion() { }
+    public void RolledIntoLoopThatRetries() { Keep(new byte[100]); Keep(new byte[100]); }
+    public void RolledIntoLoopThatTestsLate() { Keep(new byte[100]); Keep(new byte[100]); }
+    public void RolledIntoDoLoop() { Keep(new byte[100]); Keep(new byte[100]); }
+    public void LoopToEqualityGrows() { for (int i = 0; i != 5; i++) Keep(new byte[100]); }
+    public void HolderFillsOtherPart() { }
+    public void HolderHasOtherPartFilled() { }
+    public void HolderHasPartFilled() { }
+    public void FillsStaticPart() { }
+    public void HolderTurnsToOtherPart() { if (shelf.Block == null) FillOne(); }
+    [MethodImpl(NoInlining)] private void FillOne() => shelf.Block = new byte[count];
+
     public object EmptyTextIsNoPool() => name;
     public void ListIsPresized() { var all = new List<string>(); all.Add(text); all.Add(name); Keep(all); }
     public void DictionaryIsPresized() { var all = new Dictionary<int, string>(); all.Add(count, text); Keep(all); }
