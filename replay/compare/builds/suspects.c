@@ -2,8 +2,9 @@
 // so that the rest need not be replayed.
 //
 // A change in a compared callee is told of there. It reaches a direct caller only if the callee now fills, tests or
-// empties other fields, and one further off only if that tests such a field. A change in any other callee reaches the
-// nearest callers that are compared. But whether a virtual call counts depends on all that its targets reach.
+// empties other fields, and one further off only if that tests such a field, or may empty a lazy one. A change in any
+// other callee reaches the nearest callers that are compared. But whether a virtual call counts depends on all that its
+// targets reach.
 #include "replay/compare/builds/recordings.h"
 #include "replay/explain/paths/spots.h"
 #include "shared/interface/rows.h"
@@ -220,10 +221,25 @@ static void add_callers(const struct search *it, struct methods *found, const st
             LIST_ADD(*found) = edge->caller;
 }
 
+static bool has_lazy_field(const struct summary *method)
+{
+    for (uint32_t i = 0; i < method->guard_count; i++)
+        if (method->guards[i].spot_count > 0 && guard_is_lazy(&method->guards[i]))
+            return true;
+    return false;
+}
+
+// What fills a lazy field runs in each call of a method that empties it, which may be two calls away.
 static void add_affected_callers(struct search *it)
 {
+    uint32_t end = it->changed.count;
     it->diff->searches++;
-    for (uint32_t i = 0, end = it->changed.count; i < end; i++)
+    for (uint32_t i = 0; i < end; i++)
+        if (has_lazy_field(it->changed.items[i]))
+            add_callers(it, &it->changed, it->changed.items[i]);
+    for (uint32_t i = end, near = it->changed.count; i < near; i++)
+        add_callers(it, &it->changed, it->changed.items[i]);
+    for (uint32_t i = 0; i < end; i++)
         if (!effects_match(twin_of(it, it->changed.items[i]), it->changed.items[i]))
             add_callers(it, &it->changed, it->changed.items[i]);
 }

@@ -108,6 +108,24 @@ static bool has_wider_way(const struct inquiry *it, const struct sight *base, co
             (now.is_sure && (earlier.is_sure ? way_may_have_left_test(&earlier, &now) : way_includes(&earlier, &now))));
 }
 
+// What is rare in a callee's own comparison runs in each such call: its lazy field was emptied, or is a new object's.
+static bool refills_in_compared(const struct summary_site *call)
+{
+    struct summary *callee = call->callee;
+    if (callee == NULL || callee->partner == NULL)
+        return false;
+    bool has_fresh = memchr(call->path.owners, OWNER_FRESH, TRACKED_ARGUMENTS) != NULL && summary_has_code(callee);
+    if (has_fresh)
+        call_graph_settle_summary(callee->graph, callee);
+    for (uint32_t i = 0; has_fresh && i < callee->guard_count; i++) {
+        const struct guard *guard = &callee->guards[i];
+        if (guard->how_often == RUNS_ONCE && guard->owner < TRACKED_ARGUMENTS &&
+            call->path.owners[guard->owner] == OWNER_FRESH)
+            return true;
+    }
+    return call->path.emptied != 0;
+}
+
 static bool has_lost_constant(const struct inquiry *it, const struct sight *base, const struct sight *diff)
 {
     for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
@@ -140,7 +158,8 @@ static void note_kept_call(struct ledger_entry *base, struct ledger_entry *diff,
     for (unsigned i = 0; can_follow && i < TRACKED_ARGUMENTS; i++)
         diff->has_risen |=
             diff->sight.site.path.owners[i] == OWNER_FRESH && base->sight.site.path.owners[i] != OWNER_FRESH;
-    diff->has_risen |= can_follow && diff->sight.site.path.emptied != 0 && base->sight.site.path.emptied == 0;
+    diff->has_risen |= can_follow && ((diff->sight.site.path.emptied != 0 && base->sight.site.path.emptied == 0) ||
+                                      refills_in_compared(&diff->sight.site));
     diff->has_risen |= it->weighs_ways && (has_wider_way(it, &base->sight, &diff->sight) ||
                                            (can_follow && has_lost_constant(it, &base->sight, &diff->sight)));
     if (diff->has_risen &&
@@ -531,19 +550,20 @@ static bool stands_for_its_type(const struct sights *all, const struct sight *si
 }
 
 // Of how often each of its sites runs, and of the types that each call allocates and how often, in any order.
-static uint64_t hash_of_reach(const struct circumstances *circumstances, enum side side, struct summary *method)
+static uint64_t hash_of_reach(const struct circumstances *circumstances, enum side side, struct summary *method,
+                              const struct summary *diff)
 {
     struct reach reach = {0};
     uint64_t sum = 0;
-    call_graph_settle_summary(circumstances->graphs[side], method);
     for (uint32_t i = 0; i < method->site_count; i++) {
         reach_begin_at(&reach, circumstances->graphs[side], method);
         struct sight call = reach_see(&reach, 0, method->sites[i]);
         // A callee may no longer fill the field that the site is there to fill.
         sum += !circumstances->jit_differs && call.site.kind <= SITE_ALLOCATION && runs_often(call.how_often);
-        if (!runs_often(call.how_often) || mere_callee(circumstances->graphs[side], &call.site) == NULL)
+        bool refills = call.site.callee != NULL && i < diff->site_count && refills_in_compared(&diff->sites[i]);
+        if (!runs_often(call.how_often) || (!refills && mere_callee(circumstances->graphs[side], &call.site) == NULL))
             continue;
-        reach_follow(&reach, call, (struct following_rules){.stops_at_compared = true, .skips_rare = true});
+        reach_follow(&reach, call, (struct following_rules){.stops_at_compared = !refills, .skips_rare = true});
         LIST_EACH (sight, reach.allocations) {
             if (circumstances->jit_differs && sight > reach.allocations.items)
                 break;
@@ -564,6 +584,9 @@ bool callees_allocate_otherwise(const struct circumstances *circumstances, struc
 {
     // Both are asked for at once.
     bool has_base = summary_has_code(base), has_diff = summary_has_code(diff);
-    return has_base && has_diff &&
-           hash_of_reach(circumstances, SIDE_BASE, base) != hash_of_reach(circumstances, SIDE_DIFF, diff);
+    if (!has_base || !has_diff)
+        return false;
+    call_graph_settle_summary(circumstances->graphs[SIDE_BASE], base);
+    call_graph_settle_summary(circumstances->graphs[SIDE_DIFF], diff);
+    return hash_of_reach(circumstances, SIDE_BASE, base, diff) != hash_of_reach(circumstances, SIDE_DIFF, diff, diff);
 }

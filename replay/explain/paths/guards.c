@@ -335,9 +335,9 @@ static void find_filled_parts(struct guards *guards, const struct memory *memory
     LIST_SORT(guards->filled, compare_u64);
 }
 
-bool guard_is_passed_again(const struct guard *guard, uint64_t vacancy)
+bool guard_is_lazy(const struct guard *guard)
 {
-    return (guard->how_often == RUNS_ONCE || guard->sentinel == RAISED_FLAG) && guard_tests(guard, vacancy);
+    return guard->how_often == RUNS_ONCE || guard->sentinel == RAISED_FLAG;
 }
 
 // Those whose last write, which is sure to run, stores null, 0, a sentinel or true.

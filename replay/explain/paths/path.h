@@ -119,8 +119,8 @@ struct path {
 enum how_often path_how_often(const struct path *path, const struct guard *guards, enum viewpoint viewpoint,
                               unsigned fresh_arguments);
 bool guard_tests(const struct guard *guard, uint64_t vacancy);
-// Whether its code runs whenever the field was left so.
-bool guard_is_passed_again(const struct guard *guard, uint64_t vacancy);
+// Whether its code runs whenever what it tests was emptied.
+bool guard_is_lazy(const struct guard *guard);
 // Notes that the code behind the guard fills the spot, if it tests that.
 void guard_fill(struct guard *guard, spot filled);
 

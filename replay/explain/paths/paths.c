@@ -8,7 +8,7 @@ enum how_often path_how_often(const struct path *path, const struct guard *guard
     enum how_often how_often = path->roles[viewpoint] == ROLE_ASIDE ? MIN(path->limit, RUNS_SOMETIMES) : path->limit;
     for (uint32_t at = path->guard; at != NONE; at = guards[at].parent)
         if ((guards[at].how_often != RUNS_ONCE || !(fresh_arguments >> guards[at].owner & 1)) &&
-            !guard_is_passed_again(&guards[at], path->emptied))
+            !(guard_is_lazy(&guards[at]) && guard_tests(&guards[at], path->emptied)))
             how_often = MIN(how_often, guards[at].how_often);
     return how_often;
 }

@@ -59,8 +59,17 @@ def test_the_result_is_that_of_replaying_everything(jitrr, names):
 def test_a_method_with_the_same_code_is_replayed_whatever_makes_it_cost_more(jitrr):
     command = ("diff", *builds("FarEffects"), "--method", "Compared.*:*", "--fail-on-new", "allocation")
     quick, thorough = (jitrr.json(*command, *more, status=2) for more in ([], ["--no-shortcuts"]))
-    assert sum(each["name"].startswith("Compared.Same:") and bool(each["new"]) for each in quick["methods"]) == 10
+    assert sum(each["name"].startswith("Compared.Same:") and bool(each["new"]) for each in quick["methods"]) == 13
     assert quick == thorough
+
+
+def test_a_field_that_is_emptied_counts_where_its_callees_are_compared_too(jitrr):
+    methods = jitrr.json("diff", *builds("FarEffects"), "--fail-on-new", "allocation", status=2)["methods"]
+    failing = {each["name"].split("(")[0] for each in methods if each["new"]}
+    cases = "OwnFieldIsEmptied CalleesFieldIsEmptied FieldIsNotPutBack FieldIsPutBackOnlyIfEmpty RefillAllocates"
+    assert failing >= {
+        f"Compared.Same:{name}" for name in [*cases.split(), "FarCalleeFillsEmptiedField", "NewObjectIsFilled"]
+    }
 
 
 @pytest.fixture(scope="module")

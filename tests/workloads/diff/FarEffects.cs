@@ -13,12 +13,30 @@ namespace Compared
         public static void CalleesFieldIsEmptied() { Called.PeekFirst(); Edited.DropFirst(); }
         public static void FieldIsNotPutBack() { var it = Called.PeekSecond(); Called.DropSecond(); Edited.PutBack(it); }
         public static void FieldIsPutBackOnlyIfEmpty() { var it = Called.PeekThird(); Called.DropThird(); Edited.Offer(it); }
+        public static void FarCalleeFillsEmptiedField() { Between.Peek(); Called.DropFourth(); }
+        public static void RefillAllocates() { Edited.PeekFifth(); Called.Fifth = null; }
+        public static object NewObjectIsFilled() => new Page().Text();
         public static void LastTargetAllocates(Maker maker) => Called.Make(maker);
         public static void TargetAllocates() => Called.UseKept();
         public static void TargetIsAnother() => Called.UseSwapped();
         public static void TargetOfCalleeIsAnother(Picker picker) => Called.Pick(picker);
         public static object OwnTargetAllocates(Holder holder) => holder.Kept.Use();
         public static object OwnTargetIsAnother(Holder holder) => holder.Swapped.Use();
+    }
+
+    public sealed class Page
+    {
+        private object text;
+#if AFTER
+        [MethodImpl(NoInlining)] public object Text() => text ??= new char[2];
+#else
+        [MethodImpl(NoInlining)] public object Text() => text ??= Called.Keep(this);
+#endif
+    }
+
+    public static class Between
+    {
+        [MethodImpl(NoInlining)] public static object Peek() => Edited.PeekFourth();
     }
 
     public static class Edited
@@ -33,6 +51,8 @@ namespace Compared
         [MethodImpl(NoInlining)] public static void PutBack(object it) => spare = it;
         [MethodImpl(NoInlining)] public static void Offer(object it) => Called.Third ??= it;
         [MethodImpl(NoInlining)] public static object Make() => new int[2];
+        [MethodImpl(NoInlining)] public static object PeekFifth() => Called.Fifth ??= Called.Keep(new object());
+        [MethodImpl(NoInlining)] public static object PeekFourth() => Called.Fourth ??= new object();
 #else
             new Cheap();
 
@@ -41,6 +61,8 @@ namespace Compared
         [MethodImpl(NoInlining)] public static void PutBack(object it) => Called.Second = it;
         [MethodImpl(NoInlining)] public static void Offer(object it) => Called.Third = it;
         [MethodImpl(NoInlining)] public static object Make() => spare;
+        [MethodImpl(NoInlining)] public static object PeekFifth() => Called.Fifth ??= Called.Keep(spare);
+        [MethodImpl(NoInlining)] public static object PeekFourth() => Called.Fourth;
 #endif
         [MethodImpl(NoInlining)] public static object UseTool() => Tool.Use();
     }
@@ -48,7 +70,7 @@ namespace Compared
 
 public static class Called
 {
-    internal static object First, Second, Third;
+    internal static object First, Second, Third, Fourth, Fifth;
     private static readonly ITool kept = new Changing();
 #if AFTER
     private static readonly ITool swapped = new Costly();
@@ -62,6 +84,7 @@ public static class Called
     [MethodImpl(NoInlining)] public static object PeekThird() => Third ??= new object();
     [MethodImpl(NoInlining)] public static void DropSecond() => Second = null;
     [MethodImpl(NoInlining)] public static void DropThird() => Third = null;
+    [MethodImpl(NoInlining)] public static void DropFourth() => Fourth = null;
     [MethodImpl(NoInlining)] public static object Make(Maker maker) => maker.Make();
     [MethodImpl(NoInlining)] public static object Pick(Picker picker) => picker.Pick();
     [MethodImpl(NoInlining)] public static object UseKept() => kept.Use();
