@@ -136,7 +136,7 @@ static bool add_tests(const struct guards *guards, struct guard *guard, struct g
     EACH_EDGE (edge, blocks, &blocks->all.items[number], BACKWARD) {
         struct test test = as_test_for_empty(memory, test_on_edge(blocks, memory->values, edge), evidence);
         bool is_alone = evidence->test_count == 0 && edge->next[BACKWARD] == NONE && test.shortcut == NONE;
-        uint8_t bit = is_alone ? 0 : (uint8_t)(1U << evidence->test_count % CHAR_BIT);
+        uint8_t bit = (uint8_t)(is_alone ? 0 : 1U << evidence->test_count % CHAR_BIT);
         if (test.relation == IS_ZERO &&
             memory->values->all.items[blocks->all.items[edge->ends[BACKWARD]].end - 1].relation >= IS_LESS)
             guard->sentinel = ZERO_OR_LESS;
