@@ -14,7 +14,7 @@ from support.cross import WINDOWS
 from support.dotnet import FRAMEWORK, WEB_FRAMEWORK, compile_csharp
 from support.paths import BUILD, ROOT, WORKLOADS
 from support.programs import Build, run
-from support.projects import Tree
+from support.projects import Tree, project
 from support.wine import PREFIX, WAY_IN, WINE, build_for_tests, windows_path, windows_runtime, wine
 
 pytestmark = pytest.mark.slow
@@ -210,9 +210,9 @@ def test_the_demos_project_has_the_same_findings_as_on_linux(jitrr, tmp_path):
     options = {**tree.options, "status": 2}
     options["env"] |= {"WINEPATH": windows_path(build_for_tests("git")), "GIT_OUTPUT_FOLDER": tree.temporary}
 
-    def findings(program, project):
-        compared = program("diff", "--against", "main", project, "--fail-on-new", "allocation", **options).stdout
-        checked = program("check", project, **options).stdout
+    def findings(program, path):
+        compared = program("diff", "--against", "main", path, "--fail-on-new", "allocation", **options).stdout
+        checked = program("check", path, **options).stdout
         for folder in ("bin", "obj"):
             shutil.rmtree(tree.root / "src" / folder)
         return [re.findall(r"Words\.cs[:(]\d+.*", text) for text in (checked, compared)]
@@ -222,7 +222,7 @@ def test_the_demos_project_has_the_same_findings_as_on_linux(jitrr, tmp_path):
     assert on_windows == findings(ON_LINUX, "src/Words.csproj")
 
 
-def test_the_dotnet_tool_installs_and_records(app, tmp_path):
+def test_the_dotnet_tool_installs_records_and_fails_a_release_build(app, tmp_path):
     packages = tool.make_packages(WINDOWS, tmp_path / "my packages")
     assert len(list(packages.glob("jitrr-*-win-x64.zip"))) == 1
     options = {"cwd": tmp_path, "env": {**nuget.SDK_ENVIRONMENT, "NUGET_PACKAGES": windows_path(tmp_path / "cache")}}
@@ -231,3 +231,12 @@ def test_the_dotnet_tool_installs_and_records(app, tmp_path):
     assert "Petri Lehtinen" in licences.read_text()
     wine("cmd", "/c", "my tools\\jitrr", "collect", "-o", "app.mch", "--", *app, "say", **options)
     assert "App:Say" in wine("cmd", "/c", "my tools\\jitrr", "mcs", "dumpMap", "app.mch", **options).stdout
+
+    library = tmp_path / "100% a&b"
+    library.mkdir()
+    shutil.copy(ROOT / "examples/msbuild-check/Jitrr.targets", library)
+    (library / "Lib.csproj").write_text(project(more='<Import Project="Jitrr.targets" />'))
+    (library / "Lib.cs").write_text("class Lib {\n// jitrr: forbid allocation\nstatic object Make() => new object(); }")
+    options["env"]["WINEPATH"] = windows_path(tmp_path / "my tools")
+    built = wine("dotnet", "build", "-c", "Release", "--disable-build-servers", library.name, status=1, **options)
+    assert re.search(r"Lib\.cs\(3,\d+\): error JITRR001", built.stdout)
