@@ -4,6 +4,9 @@ project(libraries LANGUAGES C)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 set(CMAKE_POLICY_VERSION_MINIMUM 3.5)
 add_compile_options(-O2 -w -ffunction-sections -fdata-sections)
+# Or libzip reads no zip of over 2 GiB.
+set(CMAKE_REQUIRED_DEFINITIONS -D_FILE_OFFSET_BITS=64)
+add_definitions(${CMAKE_REQUIRED_DEFINITIONS})
 
 set(JANSSON_BUILD_DOCS OFF)
 set(JANSSON_EXAMPLES OFF)
@@ -28,6 +31,7 @@ target_compile_definitions(tre PRIVATE TRE_REGEX_T_FIELD=value HAVE_ISASCII HAVE
 install(FILES ${SOURCES}/tre/lib/regex.h ${SOURCES}/tre/lib/tre.h ${CMAKE_BINARY_DIR}/tre/tre-config.h DESTINATION include)
 
 # gnulib's own way needs the autotools and minutes, to find out what config.h says.
+# Take only modules that are under the LGPL. Most of gnulib is under the GPL.
 set(gnulib ${SOURCES}/gnulib/lib)
 set(headers ${CMAKE_BINARY_DIR}/gnulib)
 foreach(name HAVE_ALLOCA_H HAVE_FNMATCH HAVE_FNMATCH_H HAVE_GETOPT_H HAVE_SYS_CDEFS_H HAVE_SYSEXITS_H REPLACE_FNMATCH)
@@ -48,7 +52,7 @@ endforeach()
 file(GLOB getopt_headers ${gnulib}/getopt-*core.h ${gnulib}/getopt-*ext.h)
 install(DIRECTORY ${headers}/public/ DESTINATION include)
 install(FILES ${headers}/fnmatch.h ${headers}/getopt.h ${headers}/getopt-cdefs.h ${getopt_headers} ${gnulib}/idx.h
-        ${gnulib}/diffseq.h DESTINATION include)
+        DESTINATION include)
 
 set(gnulib_sources argp-ba argp-eexst argp-fmtstream argp-fs-xinl argp-help argp-parse argp-pin argp-pv argp-pvh argp-xinl
                    base64 basename-lgpl fnmatch getdelim getline getopt getopt1 ialloc
@@ -62,3 +66,9 @@ install(TARGETS gnu tre)
 foreach(name gnulib jansson libzip tre)
   install(FILES ${SOURCES}/${name}/debian/copyright DESTINATION licenses RENAME ${name})
 endforeach()
+# These come built, or as a header. mingw-w64's covers its runtime and winpthreads.
+install(FILES /usr/share/doc/libz-mingw-w64-dev/copyright DESTINATION licenses RENAME zlib)
+install(FILES /usr/share/doc/mingw-w64-x86-64-dev/copyright DESTINATION licenses RENAME mingw-w64)
+install(FILES /usr/share/doc/libxxhash-dev/copyright DESTINATION licenses RENAME xxhash)
+# For gnulib. The LGPL is a list of additions to the GPL, and asks for both texts.
+install(FILES /usr/share/common-licenses/LGPL-3 /usr/share/common-licenses/GPL-3 DESTINATION licenses)

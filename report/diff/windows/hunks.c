@@ -1,11 +1,11 @@
-// Windows has no diff. gnulib has its algorithm.
+// Windows has no diff, and gnulib's algorithm for one is under the GPL.
 #include "report/diff/hunks.h"
 
 #include "shared/support/files.h"
 
 enum {
     LINES_AROUND = 3,
-    EFFORT_LIMIT = 4096, // as diff's for a small file
+    EDIT_LIMIT = 4096, // the search takes its square in memory
 };
 
 struct text {
@@ -13,14 +13,6 @@ struct text {
     LIST(const char *) lines;
     bool *is_changed; // for each line, and false after the last
 };
-
-#define ELEMENT char *
-#define EQUAL(left, right) (strcmp(left, right) == 0)
-#define OFFSET int
-#define EXTRA_CONTEXT_FIELDS struct text *base, *diff;
-#define NOTE_DELETE(search, line) ((search)->base->is_changed[line] = true)
-#define NOTE_INSERT(search, line) ((search)->diff->is_changed[line] = true)
-#include <diffseq.h>
 
 static bool text_read(struct text *text, const char *path)
 {
@@ -38,19 +30,45 @@ static void text_free(struct text *text)
     free(text->is_changed);
 }
 
-static void mark_changes(struct text *base, struct text *diff)
+// Myers's search. For each count of edits there is a row, which says for each count of deletions among them how many
+// lines of the base can be passed.
+static bool ends_in_deletion(const uint32_t *row_before, uint32_t edits, uint32_t deletions)
 {
-    size_t diagonal_count = (size_t)base->lines.count + diff->lines.count + 3;
-    int *diagonals = must_allocate(2 * diagonal_count, sizeof *diagonals);
-    struct context search = {.xvec = (char **)base->lines.items,
-                             .yvec = (char **)diff->lines.items,
-                             .base = base,
-                             .diff = diff,
-                             .fdiag = diagonals + diff->lines.count + 1,
-                             .bdiag = diagonals + diagonal_count + diff->lines.count + 1,
-                             .too_expensive = EFFORT_LIMIT};
-    compareseq(0, (int)base->lines.count, 0, (int)diff->lines.count, false, &search);
-    free(diagonals);
+    return deletions == edits || (deletions > 0 && row_before[deletions - 1] >= row_before[deletions]);
+}
+
+static void mark_way_back(struct text *base, struct text *diff, const uint32_t *row, uint32_t edits, uint32_t deletions)
+{
+    for (; edits > 0; edits--) {
+        row -= edits;
+        if (ends_in_deletion(row, edits, deletions))
+            base->is_changed[row[--deletions]] = true;
+        else
+            diff->is_changed[row[deletions] + (edits - 1) - 2 * deletions] = true;
+    }
+}
+
+static void mark_changes(struct text *base, struct text *diff, uint32_t *row)
+{
+    for (uint32_t edits = 0; edits < EDIT_LIMIT; row += ++edits) {
+        const uint32_t *before = row - edits;
+        for (uint32_t deletions = 0; deletions <= edits; deletions++) {
+            uint32_t left = edits == 0                                   ? 0
+                            : ends_in_deletion(before, edits, deletions) ? before[deletions - 1] + 1
+                                                                         : before[deletions];
+            uint32_t right = left + edits - 2 * deletions;
+            while (left < base->lines.count && right < diff->lines.count &&
+                   strcmp(base->lines.items[left], diff->lines.items[right]) == 0)
+                left++, right++;
+            row[deletions] = left;
+            if (left >= base->lines.count && right >= diff->lines.count) {
+                mark_way_back(base, diff, row, edits, deletions);
+                return;
+            }
+        }
+    }
+    memset(base->is_changed, true, base->lines.count);
+    memset(diff->is_changed, true, diff->lines.count);
 }
 
 struct row {
@@ -74,7 +92,9 @@ void hunks_append(struct buffer *hunks, const char *base_path, const char *diff_
     AUTO_FREE_BY(text_free) struct text diff = {0};
     if (!text_read(&base, base_path) || !text_read(&diff, diff_path))
         return;
-    mark_changes(&base, &diff);
+    uint32_t *searched = must_allocate((EDIT_LIMIT + 1) * EDIT_LIMIT / 2, sizeof *searched);
+    mark_changes(&base, &diff, searched);
+    free(searched);
     struct row *rows = must_allocate((size_t)base.lines.count + diff.lines.count + 1, sizeof *rows);
     size_t count = 0;
     for (uint32_t left = 0, right = 0; left < base.lines.count || right < diff.lines.count;) {

@@ -228,7 +228,10 @@ def test_the_dotnet_tool_installs_records_and_fails_a_release_build(app, tmp_pat
     options = {"cwd": tmp_path, "env": {**nuget.SDK_ENVIRONMENT, "NUGET_PACKAGES": windows_path(tmp_path / "cache")}}
     wine("dotnet", "tool", "install", "jitrr", "--source", "my packages", "--tool-path", "my tools", **options)
     [licences] = (tmp_path / "my tools").rglob("LICENSES.txt")
-    assert "Petri Lehtinen" in licences.read_text()
+    holders = ["Petri Lehtinen", "Dieter Baron", "Mark Adler", "Yann Collet", "Ville Laurikari", "Lockless Inc."]
+    titles = ["GNU LESSER GENERAL PUBLIC LICENSE", "GNU GENERAL PUBLIC LICENSE"]
+    text = licences.read_text(encoding="utf-8")
+    assert [part for part in [*holders, *titles] if part not in text] == []
     wine("cmd", "/c", "my tools\\jitrr", "collect", "-o", "app.mch", "--", *app, "say", **options)
     assert "App:Say" in wine("cmd", "/c", "my tools\\jitrr", "mcs", "dumpMap", "app.mch", **options).stdout
 
