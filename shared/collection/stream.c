@@ -11,24 +11,28 @@ bool archive_recognize(const uint8_t magic[ARCHIVE_MAGIC_SIZE])
     return memcmp(magic, "PK\3\4", ARCHIVE_MAGIC_SIZE) == 0 || memcmp(magic, "PK\5\6", ARCHIVE_MAGIC_SIZE) == 0;
 }
 
+// zip_open takes no long path on Windows, and zip_fdopen would leave the file open in every child.
 zip_t *archive_open(const char *path, struct error *error)
 {
-    int file = file_open(path, FILE_TO_READ);
-    if (file < 0) {
+    FILE *file = file_open_stream(path, "r");
+    if (file == NULL) {
         error_errno(error, "cannot read the zip %s", path);
         return NULL;
     }
-    int code;
-    zip_t *archive = zip_fdopen(file, 0, &code);
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *source = zip_source_filep_create(file, 0, -1, &cause);
+    zip_t *archive = source != NULL ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (archive == NULL) {
-        close(file);
-        zip_error_t cause;
-        zip_error_init_with_code(&cause, code);
         error_set(error, "cannot read the zip %s: %s", path,
-                  code == ZIP_ER_NOZIP ? "its directory is missing, so it may be cut short"
-                                       : zip_error_strerror(&cause));
-        zip_error_fini(&cause);
+                  zip_error_code_zip(&cause) == ZIP_ER_NOZIP ? "its directory is missing, so it may be cut short"
+                                                             : zip_error_strerror(&cause));
+        if (source != NULL)
+            zip_source_free(source);
+        else
+            fclose(file);
     }
+    zip_error_fini(&cause);
     return archive;
 }
 
