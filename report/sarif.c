@@ -35,9 +35,10 @@ const char *sarif_kind_meaning(enum change_kind kind)
 // The length, with its slash, of the nearest folder that holds the first `length` bytes of the path and has `marker`.
 static size_t folder_with(const char *marker, const char *path, size_t length)
 {
+    AUTO_FREE char *here = folder_current();
     for (const char *slash = path + length; (slash = memrchr(path, '/', (size_t)(slash - path))) != NULL;) {
         AUTO_FREE char *file = must_format("%.*s/%s", (int)(slash - path), path, marker);
-        if (system_file_exists(file))
+        if (path_is_trusted(file, here, NULL) && system_file_exists(file))
             return (size_t)(slash + 1 - path);
     }
     return 0;

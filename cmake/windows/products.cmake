@@ -27,4 +27,6 @@ endforeach()
 
 add_executable(git EXCLUDE_FROM_ALL tests/workloads/windows/git.c)
 target_link_libraries(git PRIVATE jitrr_base)
-set_target_properties(git PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+add_executable(trusts EXCLUDE_FROM_ALL tests/workloads/windows/trusts.c)
+target_link_libraries(trusts PRIVATE jitrr_support -static)
+set_target_properties(git trusts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)

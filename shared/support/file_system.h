@@ -35,6 +35,10 @@ bool file_link(const char *path, const char *new_path);
 void file_touch(const char *path);
 bool path_is_readable(const char *path);
 bool path_is_absolute(const char *path);
+// Whether to open a path that comes from someone else's file. Windows would give the user's credentials to any host
+// that it names. So there it must be on a drive, on the share of `neighbour`, or in one of the `places`. Those two may
+// be NULL. Only the texts are looked at.
+bool path_is_trusted(const char *path, const char *neighbour, const struct text_list *places);
 
 // The caller frees it. NULL when it is gone.
 char *folder_current(void);

@@ -5,7 +5,7 @@
 
 #include "shared/base/error.h"
 
-// Only the pages that are used take memory. NULL on failure.
+// Only the pages that are used take memory, though Windows counts all against its limit. NULL on failure.
 void *shared_memory_map(size_t size, struct error *error);
 void shared_memory_unmap(void *memory, size_t size);
 // Each takes whole pages. The first holds for this process alone.

@@ -15,6 +15,7 @@ struct symbols {
     struct string_table modules;    // by module id; each value is a `struct module_symbols`
     struct string_table paths;      // that have been looked at
     struct text_list moves;         // "OLD/=NEW/"
+    struct text_list places;        // that the user named: the paths, and each NEW
     unsigned without_pdb;           // modules
 };
 

@@ -78,7 +78,8 @@ static bool search(struct symbols *symbols, const char *path, struct string_tabl
     note_file(symbols, path, &facts);
     AUTO_FREE char *key = facts.is_folder ? must_format("%" PRIx64 " %" PRIx64, facts.device, facts.number) : NULL;
     AUTO_FREE_BY(text_list_free) struct text_list names = {0};
-    if (key != NULL && string_table_add(seen, key)->count == 1)
+    // Some drivers on Windows give nothing a number.
+    if (key != NULL && (facts.number == 0 || string_table_add(seen, key)->count == 1))
         folder_list(path, &names);
     LIST_EACH (name, names) {
         AUTO_FREE char *inside = must_format("%s%s%s", path, path_name(path)[0] != '\0' ? "/" : "", *name);
@@ -105,8 +106,10 @@ bool symbols_search(struct symbols *symbols, const char *path, struct error *err
     AUTO_FREE_BY(string_table_free) struct string_table seen = {0};
     if (strstr(path, "/=") != NULL && path_ends_with(path, "/") && !system_file_exists(path)) {
         text_list_add(&symbols->moves, path);
+        text_list_add(&symbols->places, strstr(path, "/=") + strlen("/="));
         return true;
     }
+    text_list_add(&symbols->places, path);
     if (!path_is_readable(path) || !search(symbols, path, &seen))
         return error_errno(error, "cannot read the symbols in %s", path);
     if (names_symbols(path))

@@ -39,17 +39,24 @@ static bool matches_with_line_ends(const struct pdb_document *document, const st
     return matches;
 }
 
-// The path comes from someone else's file, so it may name a device, or a file of the kernel's that claims no size.
+// Not a device, or a file of the kernel's that claims no size.
 static bool is_ordinary_file(const char *path)
 {
     struct file_facts facts;
     return path_examine(path, &facts) && facts.is_regular && facts.size > 0 && facts.size <= SOURCE_SIZE_LIMIT;
 }
 
-static bool read_copy(const struct pdb_document *document, const char *path, struct buffer *text)
+// The path comes from someone else's file.
+static bool may_be_source(const struct module_symbols *module, const char *path)
+{
+    return path_is_trusted(path, module->pdb_path, &module->symbols->places) && is_ordinary_file(path);
+}
+
+static bool read_copy(const struct module_symbols *module, const struct pdb_document *document, const char *path,
+                      struct buffer *text)
 {
     text->size = 0;
-    return is_ordinary_file(path) && file_read_whole(path, text, SOURCE_SIZE_LIMIT) &&
+    return may_be_source(module, path) && file_read_whole(path, text, SOURCE_SIZE_LIMIT) &&
            (checksum_matches(document->algorithm, document->checksum, text) ||
             matches_with_line_ends(document, text, "\n") || matches_with_line_ends(document, text, "\r\n"));
 }
@@ -104,12 +111,12 @@ static enum source_state find_copy(const struct module_symbols *module, const st
                                    const char *path, struct buffer *text, const char **where)
 {
     *where = path;
-    if (read_copy(document, path, text))
+    if (read_copy(module, document, path, text))
         return SOURCE_FOUND;
-    enum source_state state = is_ordinary_file(path) ? SOURCE_CHANGED : SOURCE_MISSING;
+    enum source_state state = may_be_source(module, path) ? SOURCE_CHANGED : SOURCE_MISSING;
     struct text_list copies = symbols_named(module->symbols, path, "");
     LIST_EACH (copy, copies) {
-        if (read_copy(document, *copy, text)) {
+        if (read_copy(module, document, *copy, text)) {
             *where = *copy;
             return SOURCE_FOUND;
         }
@@ -123,17 +130,17 @@ static enum source_state find_copy(const struct module_symbols *module, const st
 }
 
 // Two builds may give their roots one name. The move that leads to the compiled text wins, or else the last.
-static void follow_moves(const struct symbols *symbols, const struct pdb_document *document, char path[PATH_MAX])
+static void follow_moves(const struct module_symbols *module, const struct pdb_document *document, char path[PATH_MAX])
 {
     AUTO_FREE_BY(buffer_free) struct buffer text = {0};
     AUTO_FREE char *best = NULL;
     bool has_text = false;
-    LIST_EACH (move, symbols->moves) {
+    LIST_EACH (move, module->symbols->moves) {
         size_t length = (size_t)(strstr(*move, "/=") + 1 - *move);
         if (strncmp(path, *move, length) != 0)
             continue;
         AUTO_FREE char *moved = must_format("%s%s", *move + length + 1, path + length);
-        bool is_copy = document->algorithm != NULL && read_copy(document, moved, &text);
+        bool is_copy = document->algorithm != NULL && read_copy(module, document, moved, &text);
         if (is_copy || !has_text) {
             free(best);
             best = must_duplicate(moved);
@@ -151,7 +158,7 @@ static struct pdb_document locate(const struct module_symbols *module, uint32_t 
     for (char *slash; path[0] == '/' && (slash = strstr(path + 1, "//")) != NULL;)
         memmove(slash, slash + 1, strlen(slash));
     struct pdb_document document = pdb_document(&module->pdb, row);
-    follow_moves(module->symbols, &document, path);
+    follow_moves(module, &document, path);
     return document;
 }
 
@@ -186,7 +193,7 @@ static void unmap_path(const struct module_symbols *module, char path[PATH_MAX])
     for (char *slash; folder != NULL && (slash = strrchr(folder, '/')) != NULL;) {
         *slash = '\0';
         AUTO_FREE char *below = must_format("%s%s", folder, path + strlen("/_"));
-        if (is_ordinary_file(below)) {
+        if (may_be_source(module, below)) {
             snprintf(path, PATH_MAX, "%s", below);
             return;
         }
@@ -228,13 +235,13 @@ struct source_copy symbols_read_source(const struct module_symbols *module, uint
     if (copy.state != SOURCE_FOUND)
         text.size = 0;
     // A file that was edited wins over the text in the PDB, but not a namesake of a generated one.
-    if (copy.state != SOURCE_FOUND && !is_ordinary_file(path) && copy.state != SOURCE_UNKNOWN &&
+    if (copy.state != SOURCE_FOUND && !may_be_source(module, path) && copy.state != SOURCE_UNKNOWN &&
         read_embedded(&document, &text)) {
         copy.state = SOURCE_FOUND;
         where = path;
     }
     if (copy.state == SOURCE_CHANGED)
-        read_copy(&document, where, &text);
+        read_copy(module, &document, where, &text);
     copy.path = safe_copy(where);
     split_if_it_has(&copy, &text, words);
     return copy;

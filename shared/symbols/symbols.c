@@ -294,5 +294,6 @@ void symbols_close(struct symbols *symbols)
     string_table_free(&symbols->modules);
     string_table_free(&symbols->paths);
     text_list_free(&symbols->moves);
+    text_list_free(&symbols->places);
     free(symbols);
 }

@@ -131,6 +131,12 @@ bool path_is_absolute(const char *path)
     return path[0] == '/';
 }
 
+bool path_is_trusted(const char *path, const char *neighbour, const struct text_list *places)
+{
+    (void)path, (void)neighbour, (void)places;
+    return true;
+}
+
 char *folder_current(void)
 {
     return getcwd(NULL, 0);

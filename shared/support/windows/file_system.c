@@ -131,6 +131,40 @@ bool path_is_absolute(const char *path)
     return path[0] == '/' || path[0] == '\\' || (isalpha((unsigned char)path[0]) && path[1] == ':');
 }
 
+// What would be opened, in one spelling: with no "..", and with "//./" before the name of a device.
+static bool spell_plainly(char plain[PATH_MAX], const char *path)
+{
+    wchar_t wide[PATH_MAX];
+    return path != NULL && win32_path(wide, path) && win32_plain_path(plain, wide);
+}
+
+// That of "//host/share", or 0 if the plain path is on none.
+static size_t share_length(const char *path)
+{
+    if (strncmp(path, "//", 2) != 0 || strncmp(path, "//./", 4) == 0)
+        return 0;
+    const char *slash = strchr(path + 2, '/');
+    return slash != NULL && slash[1] != '\0' ? (size_t)(strchrnul(slash + 1, '/') - path) : 0;
+}
+
+static bool lies_in(const char *path, const char *place, size_t length)
+{
+    length -= length > 0 && place[length - 1] == '/';
+    return share_length(place) > 0 && strncasecmp(path, place, length) == 0 && strchr("/", path[length]) != NULL;
+}
+
+bool path_is_trusted(const char *path, const char *neighbour, const struct text_list *places)
+{
+    char plain[PATH_MAX], place[PATH_MAX];
+    if (!spell_plainly(plain, path))
+        return false;
+    bool is_trusted = (isalpha((unsigned char)plain[0]) && strncmp(plain + 1, ":/", 2) == 0) ||
+                      (spell_plainly(place, neighbour) && lies_in(plain, place, share_length(place)));
+    for (uint32_t i = 0; !is_trusted && places != NULL && i < places->count; i++)
+        is_trusted = spell_plainly(place, places->items[i]) && lies_in(plain, place, strlen(place));
+    return is_trusted;
+}
+
 char *folder_current(void)
 {
     return path_whole(".");

@@ -19,7 +19,16 @@ from support.dotnet import FRAMEWORK, csc
 from support.paths import BUILD
 from support.programs import TIMEOUT_SECONDS, Build, run
 from support.recordings import record_once
-from support.wine import PREFIX, RUNS_ALL, WINE, windows_faulty_jit, windows_path, windows_runtime
+from support.wine import (
+    PREFIX,
+    RUNS_ALL,
+    WINE,
+    build_for_tests,
+    windows_faulty_jit,
+    windows_path,
+    windows_runtime,
+    wine,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -158,3 +167,61 @@ def test_sarif_names_a_source_from_the_top_of_its_repository(jitrr, tmp_path):
     [log] = (tmp_path / "report").glob("*.sarif")
     [result] = json.loads(log.read_text(encoding="utf-8"))["runs"][0]["results"]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "src/Lib%20%C3%BC.cs"
+
+
+def test_a_path_from_a_pdb_leads_to_no_host_but_those_that_the_user_chose():
+    trusted = [
+        r"C:\src\A.cs",
+        "/_/A.cs",
+        r"..\A.cs",
+        r"\\?\C:\src\A.cs",
+        r"\\pdb.invalid\share\src\A.cs",
+        "//PDB.invalid/Share/A.cs",
+        r"\\?\UNC\pdb.invalid\share\A.cs",
+        r"\\named.invalid\share\src\deep\A.cs",
+    ]
+    refused = [
+        r"\\other.invalid\share\A.cs",
+        "//other.invalid/share/A.cs",
+        r"/\other.invalid/share\A.cs",
+        r"\\other.invalid@SSL\DavWWWRoot\A.cs",
+        r"\\?\UNC\other.invalid\share\A.cs",
+        "//?/unc/other.invalid/share/A.cs",
+        r"\\.\UNC\other.invalid\share\A.cs",
+        r"\\?\GLOBALROOT\Device\Mup\other.invalid\share\A.cs",
+        r"\\?\C:\..\UNC\other.invalid\share\A.cs",
+        r"\\?\UNC\pdb.invalid\share\..\..\other.invalid\share\A.cs",
+        r"\\pdb.invalid\share2\A.cs",
+        r"\\pdb.invalid.other.invalid\share\A.cs",
+        r"\\named.invalid\share\src2\A.cs",
+        r"\\named.invalid\share\src\..\A.cs",
+        r"\\.\pipe\A.cs",
+        r"\\?\C:",
+        "COM1",
+    ]
+    # It looks at the texts alone.
+    program = build_for_tests("trusts") / "trusts.exe"
+    said = wine(program, r"\\pdb.invalid\share\bin\A.pdb", "//named.invalid/share/src/", *trusted, *refused).stdout
+    assert said.split() == trusted
+    assert wine(program, r"C:\A.pdb", "/", *trusted, *refused).stdout.split() == trusted[:4]
+
+
+def test_a_zip_of_over_4_gib_is_read(jitrr, tmp_path):
+    with (tmp_path / "large.zip").open("wb") as file:
+        file.write(b"PK\3\4")
+        file.seek(5 << 30)
+        with zipfile.ZipFile(file, "w") as archive:
+            archive.write(five.write(tmp_path), "five.mch")
+    assert jitrr.json("replay", "-j", 0, tmp_path / "large.zip")["ok"] == 5
+    (tmp_path / "large.zip").unlink()
+
+
+def test_a_source_that_a_pdb_names_as_a_device_is_not_opened(jitrr, tmp_path):
+    source = tmp_path / "Lib.cs"
+    source.write_text("public class Lib {\n// jitrr: forbid allocation\npublic static object Make() => new int[3];\n}")
+    (tmp_path / "bin").mkdir()
+    # This path leads to the source, through the drive's device.
+    options = ("-t:library", "-optimize+", "-debug:portable", f"-pathmap:{tmp_path}/=\\\\.\\{windows_path(tmp_path)}\\")
+    run(*csc(*options, f"-out:{tmp_path}/bin/Lib.dll", source))
+    assert "--symbols names a folder that has it" in jitrr("check", "Lib.dll", cwd=tmp_path / "bin", status=255).stdout
+    jitrr("check", "Lib.dll", "--symbols", source, cwd=tmp_path / "bin", status=2)
