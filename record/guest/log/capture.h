@@ -25,6 +25,7 @@ struct capture {
     bool asking_extra; // the questions are ours, or for a listing: they do not count as the JIT's calls
     bool keeps_results;
     bool written;
+    bool has_faulted;
     struct call_log log;
 
     const struct recorder_setup *setup;

@@ -167,12 +167,13 @@ static void finish(struct capture *capture, enum recorded_ending ending, const u
     }
 }
 
+// On Windows a fault too unwinds the stack.
 static void finish_if_thrown(struct capture *const *unfinished)
 {
     if (*unfinished != NULL) {
         (*unfinished)->facts.result_code =
             (uint32_t)layout_constant((*unfinished)->setup->layout, "result_code", "INTERNAL_ERROR");
-        finish(*unfinished, ENDING_THREW, NULL);
+        finish(*unfinished, (*unfinished)->has_faulted ? ENDING_CRASHED : ENDING_THREW, NULL);
     }
 }
 
@@ -184,6 +185,7 @@ static void begin(struct capture *capture, const struct recorder_setup *setup, s
     capture->asking_extra = false;
     capture->keeps_results = !setup->thin;
     capture->written = false;
+    capture->has_faulted = false;
     capture->setup = setup;
     capture->method = method;
     capture->events = (struct tier_events){0};
@@ -275,5 +277,8 @@ bool recorder_is_in_jit(void)
 
 bool recorder_save_crash(void)
 {
-    return recorder_is_in_jit() && capture_save_crash(innermost);
+    if (!recorder_is_in_jit())
+        return false;
+    innermost->has_faulted = true;
+    return capture_save_crash(innermost);
 }

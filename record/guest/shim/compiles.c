@@ -109,7 +109,7 @@ static void ended(struct compile_facts *facts)
     shim_facts->compiled[facts->tier]++;
     if (facts->tier == TIER_DEBUG)
         note_debug_build(facts->assembly);
-    if (lists_names)
+    if (lists_names && facts->ending != ENDING_CRASHED)
         allow_list_end_compile(&facts->name, facts->tier);
     if (allow_list_log_failure() != 0)
         shim_facts->log_error = allow_list_log_failure();

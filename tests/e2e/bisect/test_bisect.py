@@ -8,6 +8,7 @@ import signal
 import pytest
 
 from support.collecting import UNKNOWN_GUID, unknown_runtime
+from support.cross import WINDOWS
 from support.dotnet import renumbered
 from support.paths import ROOT, WORKLOADS
 
@@ -231,7 +232,8 @@ def test_refuses_a_good_jit_of_another_interface(jitrr, faults, faulty_jit, tmp_
 def test_a_crash_of_the_jit_gets_a_bundle(bisect, faults, faulty_jit, stock_jit, bug, jitrr, with_good_jit):
     crashing = faulty_jit(action="segv", method="LongLoop", after=5)
     good_jit = ["--good-jit", stock_jit] if with_good_jit else []
-    result = bisect("--jit", crashing, *good_jit, "--exit-code", 128 + signal.SIGSEGV, "--", *faults, "osr")
+    crash = ("--match", "Fatal error") if jitrr.rid == WINDOWS else ("--exit-code", 128 + signal.SIGSEGV)
+    result = bisect("--jit", crashing, *good_jit, *crash, "--", *faults, "osr")
     assert names(result) == ["Faults:LongLoop"]
     report = (bug / "report.md").read_text()
     assert report.startswith("# The JIT crashes")
