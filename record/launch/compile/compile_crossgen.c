@@ -65,6 +65,18 @@ static void take_event(void *state, const char *line)
         job->on_progress(crossgen->earlier_methods + crossgen->begun, job->methods);
 }
 
+// A command line on Windows holds only some hundreds of paths.
+static bool save_references(const struct crossgen *crossgen, const struct compile_input *input, const char *file,
+                            struct error *error)
+{
+    AUTO_FREE_BY(buffer_free) struct buffer lines = {0};
+    LIST_EACH (path, input->references)
+        buffer_printf(&lines, "-r:%s\n", *path);
+    LIST_EACH (pattern, crossgen->framework)
+        buffer_printf(&lines, "-r:%s\n", *pattern);
+    return file_save_text(file, buffer_text(&lines), error);
+}
+
 static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *input, const char *refused,
                          struct error *error)
 {
@@ -83,10 +95,10 @@ static bool run_crossgen(struct crossgen *crossgen, const struct compile_input *
         text_list_add(&words, "--targetos:windows");
     else
         text_list_printf(&words, "--targetos:%.*s", system_length, crossgen->target);
-    LIST_EACH (path, input->references)
-        text_list_printf(&words, "-r:%s", *path);
-    LIST_EACH (pattern, crossgen->framework)
-        text_list_printf(&words, "-r:%s", *pattern);
+    AUTO_FREE char *references = must_format("%s/references", collect->recording.directory);
+    if (!save_references(crossgen, input, references, error))
+        return false;
+    text_list_printf(&words, "@%s", references);
     AUTO_FREE_BY(text_list_free) struct text_list environment = collect_environment(collect);
     environment_set(&environment, REFUSED_METHODS_VARIABLE, refused);
     crossgen->listener = (struct listener){

@@ -7,6 +7,7 @@
 #include "shared/support/files.h"
 
 #define DRIVER_FILE_NAME "jitrr-driver.dll"
+#define PLACE_PREFIX "JITRR_PLACE_"
 
 struct driver {
     struct compile_job *job;
@@ -93,19 +94,23 @@ static void add_package_folders(struct text_list *words, const struct compile_in
         add_option(words, "--additionalprobingpath", folders.rows[i]->text);
 }
 
-static void add_places(struct text_list *words, const struct compile_job *job, const struct compile_input *input)
+// A command line on Windows holds only some hundreds of paths.
+static void pass_places(struct text_list *environment, const struct compile_job *job, const struct compile_input *input)
 {
+    AUTO_FREE_BY(text_list_free) struct text_list places = {0};
     const char *web = job->collect->settings->runtime->web_framework;
-    for (char *const *path = job->references; path != NULL && *path != NULL; path++)
-        text_list_add(words, *path);
+    if (job->references != NULL)
+        text_list_add_all(&places, job->references);
     if (job->dependencies != NULL) {
         LIST_EACH (path, job->dependencies[input - job->inputs])
-            text_list_add(words, *path);
+            text_list_add(&places, *path);
     }
-    for (char *const *path = job->assemblies; *path != NULL; path++)
-        text_list_add(words, *path);
+    text_list_add_all(&places, job->assemblies);
     if (web != NULL)
-        text_list_add(words, web);
+        text_list_add(&places, web);
+    environment_remove_by_prefix(environment, PLACE_PREFIX);
+    for (uint32_t i = 0; i < places.count; i++)
+        text_list_printf(environment, PLACE_PREFIX "%" PRIu32 "=%s", i, places.items[i]);
 }
 
 // False when it could not be run, or refused the assembly.
@@ -121,7 +126,7 @@ static bool run_driver(struct driver *driver, const char *task, struct text_list
     add_package_folders(&words, driver->input);
     add_option(&words, program, task);
     text_list_add(&words, driver->input->path);
-    add_places(&words, driver->job, driver->input);
+    pass_places(environment, driver->job, driver->input);
     environment_set(environment, "DOTNET_STARTUP_HOOKS", NULL);
     // The pipes of a runtime that is killed would stay behind. Without its debugger it would ask for other code.
     environment_set(environment, "DOTNET_EnableDiagnostics_IPC", "0");

@@ -3,7 +3,8 @@ namespace Jitrr.Driver;
 
 /// <summary>
 /// The managed half of <c>jitrr compile</c>, which starts it as
-/// <c>jitrr-driver [try-]list|[try-]references|FIRST_TOKEN ASSEMBLY [PLACE]...</c>.
+/// <c>jitrr-driver [try-]list|[try-]references|FIRST_TOKEN ASSEMBLY</c>, with the places of its dependencies in
+/// the variables <c>JITRR_PLACE_0</c> and so on.
 /// With <c>try-</c> it stops at a dependency that another folder of packages might hold.
 /// </summary>
 internal static class Program
@@ -15,7 +16,17 @@ internal static class Program
     {
         // It is built against whichever .NET is at hand, and an older one would refuse those references by version.
         AssemblyLoadContext.Default.Resolving += LoadWhateverItsVersion;
-        return Run(arguments[0], arguments[1], arguments[2..]);
+        return Run(arguments[0], arguments[1]);
+    }
+
+    private static string[] ReadPlaces()
+    {
+        List<string> places = [];
+        while (Environment.GetEnvironmentVariable("JITRR_PLACE_" + places.Count.ToString(CultureInfo.InvariantCulture)) is string place)
+        {
+            places.Add(place);
+        }
+        return places.ToArray();
     }
 
     private static Assembly? LoadWhateverItsVersion(AssemblyLoadContext context, AssemblyName name)
@@ -31,12 +42,12 @@ internal static class Program
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static int Run(string task, string path, string[] places)
+    private static int Run(string task, string path)
     {
         try
         {
             var image = new Image(path);
-            var dependencies = new Dependencies(path, places);
+            var dependencies = new Dependencies(path, ReadPlaces());
             if (int.TryParse(task, CultureInfo.InvariantCulture, out int firstToken))
             {
                 Compile(new Compiler(image, dependencies), firstToken);
