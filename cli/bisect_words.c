@@ -129,12 +129,16 @@ static void tell_culprits(const struct inquiry *inquiry)
 // ilc puts the managed code in a section of this name on Linux.
 static bool names_native_aot_program(char *const *words)
 {
-    static const char section[] = "\0__managedcode";
+    static const char magic[] = "\177ELF", section[] = "\0__managedcode";
     bool found = false;
     for (; *words && !found; words++) {
-        AUTO_FREE_BY(buffer_free) struct buffer bytes = {0};
-        found = path_is_file(*words) && file_read_whole(*words, &bytes, SIZE_MAX) &&
-                memmem(buffer_text(&bytes), bytes.size, section, sizeof section);
+        struct span file;
+        if (!file_map(*words, &file))
+            continue;
+        // Another word may name a great deal of data.
+        found = file.size > sizeof magic && memcmp(file.bytes, magic, strlen(magic)) == 0 &&
+                memmem(file.bytes, file.size, section, sizeof section);
+        file_unmap(file);
     }
     return found;
 }

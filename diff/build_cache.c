@@ -6,6 +6,7 @@
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/files.h"
 #include "shared/support/machine.h"
+#include "shared/support/program.h"
 
 #define FOLDER "builds"
 
@@ -40,8 +41,7 @@ struct identity build_cache_runtime_key(const struct launch_settings *settings)
 {
     AUTO_FREE_BY(buffer_free) struct buffer parts = {0};
     AUTO_FREE char *installed = launch_find_installed(".", &(struct error){0});
-    AUTO_FREE char *program = process_program();
-    cache_key_add_file(&parts, program != NULL ? program : "");
+    cache_key_add_file(&parts, program_file());
     add_folder(&parts, installed != NULL ? installed : "");
     add_folder(&parts, settings->runtime->framework);
     machine_append_processor_facts(&parts);
