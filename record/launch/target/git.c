@@ -23,9 +23,11 @@ struct git_call {
 // git's own messages go to the user.
 static bool run(struct git_call call, struct buffer *output, struct error *error)
 {
-    // Without these, writing another index would leave files in the repository, or run its hooks.
-    static const char *const settings[] = {"core.splitIndex=false", "core.fsmonitor=false", "core.hooksPath=/dev/null",
-                                           "core.sparseCheckout=false", "submodule.recurse=false"};
+    // Without these, writing another index would leave files in the repository, or run its hooks. The last is for
+    // Windows, where the copy's paths may be longer than the user's.
+    static const char *const settings[] = {"core.splitIndex=false",    "core.fsmonitor=false",
+                                           "core.hooksPath=/dev/null", "core.sparseCheckout=false",
+                                           "submodule.recurse=false",  "core.longpaths=true"};
     AUTO_FREE_BY(text_list_free) struct text_list words = {0};
     text_list_add(&words, "git");
     for (size_t i = 0; i < COUNT_OF(settings); i++) {

@@ -165,12 +165,31 @@ static bool rename_over_open_file(const char *path, const wchar_t *new_path)
     return is_renamed;
 }
 
+// No folder moves while a file in it is open, and a virus scanner or an indexer opens new ones for a moment.
+static bool rename_folder(const wchar_t *path, const wchar_t *new_path)
+{
+    enum {
+        TRIES = 100,
+        PAUSE_MS = 50,
+    };
+    for (int tries = 1; !win32_check(MoveFileExW(path, new_path, 0)); tries++) {
+        if (tries == TRIES || (errno != EACCES && errno != EBUSY))
+            return false;
+        Sleep(PAUSE_MS);
+    }
+    return true;
+}
+
 bool system_file_rename(const char *path, const char *new_path)
 {
     wchar_t wide[PATH_MAX], new_wide[PATH_MAX];
-    return win32_path(wide, path) && win32_path(new_wide, new_path) &&
-           (win32_check(MoveFileExW(wide, new_wide, MOVEFILE_REPLACE_EXISTING)) ||
-            (errno == EACCES && rename_over_open_file(path, new_wide)));
+    if (!win32_path(wide, path) || !win32_path(new_wide, new_path))
+        return false;
+    DWORD attributes = GetFileAttributesW(wide);
+    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY))
+        return rename_folder(wide, new_wide);
+    return win32_check(MoveFileExW(wide, new_wide, MOVEFILE_REPLACE_EXISTING)) ||
+           (errno == EACCES && rename_over_open_file(path, new_wide));
 }
 
 bool system_file_remove(const char *path)
