@@ -2,6 +2,7 @@
 #include "record/launch/launch.h"
 #include "shared/dotnet/dotnet_install.h"
 #include "shared/support/files.h"
+#include "shared/support/windows/spawn.h"
 
 #define LIST_VARIABLE "CORECLR_NOTIFICATION_PROFILERS"
 #define SWITCH "CORECLR_ENABLE_NOTIFICATION_PROFILERS"
@@ -51,8 +52,7 @@ void way_in_open(struct text_list *environment, const struct launch_settings *se
         return;
     }
     AUTO_FREE char *entry = must_format(ENTRY, settings->shim);
-    for (char *slash = entry; (slash = strchr(slash, '/')) != NULL;)
-        *slash = '\\';
+    path_use_backslashes(entry);
     const char *enabled = environment_get(environment, SWITCH);
     bool are_others_on = enabled != NULL && strtol(enabled, NULL, 16) != 0;
     // That one hides the other.

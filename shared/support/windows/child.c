@@ -146,7 +146,7 @@ void program_become(const char *path, char *const *arguments)
     struct spawned child;
     interrupts_catch();
     if (spawn_start(&(struct spawn_request){arguments, .program = path, .life = SPAWN_FOREGROUND}, &child))
-        ExitProcess(spawn_finish(&child, false));
+        exit((int)spawn_finish(&child, false));
 }
 
 // The two highest bits of an exception's code say that it is an error.
@@ -158,6 +158,8 @@ bool status_is_crash(int status)
 const char *status_describe(int status, int signal, char text[STATUS_TEXT_SIZE])
 {
     (void)signal;
-    snprintf(text, STATUS_TEXT_SIZE, status_is_crash(status) ? "exception 0x%08X" : "exit status %d", status);
+    // The runtime's own fatal errors are known by such numbers as 0x80131506.
+    const char *usual = status < INT16_MIN ? "exit status 0x%08X" : "exit status %d";
+    snprintf(text, STATUS_TEXT_SIZE, status_is_crash(status) ? "exception 0x%08X" : usual, status);
     return text;
 }

@@ -1,7 +1,7 @@
 #include "shared/support/interrupts.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "shared/support/windows/spawn.h"
 
@@ -65,8 +65,7 @@ bool signal_is_interrupt(int number)
 
 void interrupt_die_of(int number)
 {
-    if (number == 0)
-        return;
-    fflush(NULL);
-    ExitProcess(STATUS_CONTROL_C_EXIT);
+    // The console's code page is put back at exit.
+    if (number != 0)
+        exit((int)STATUS_CONTROL_C_EXIT);
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <wchar.h>
 
 #include "shared/base/path.h"
 #include "shared/support/environment.h"
@@ -24,14 +23,26 @@ struct PACKED descriptors {
     HANDLE handles[DESCRIPTOR_COUNT];
 };
 
+// It is not opened, which the alias of an app from the Store does not allow. And a link or a mapped drive keeps its
+// name, as when a shell runs it.
+static char *find_exactly(const char *path)
+{
+    wchar_t wide[PATH_MAX];
+    char whole[PATH_MAX];
+    DWORD attributes = win32_path(wide, path) ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
+    bool is_file = attributes != INVALID_FILE_ATTRIBUTES && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
+    return is_file && win32_plain_path(whole, wide) ? must_duplicate(whole) : NULL;
+}
+
 // A file without an ending, such as the script for other systems beside NAME.cmd, is no program.
 static char *find_with_ending(const char *path)
 {
     static const char *const endings[] = {"", ".com", ".exe", ".bat", ".cmd"};
     for (size_t i = strchr(path_file_name(path), '.') == NULL; i < COUNT_OF(endings); i++) {
         AUTO_FREE char *candidate = must_format("%s%s", path, endings[i]);
-        if (path_is_file(candidate))
-            return path_whole(candidate);
+        char *found = find_exactly(candidate);
+        if (found != NULL)
+            return found;
     }
     return NULL;
 }
@@ -62,10 +73,9 @@ static wchar_t *append_wide(struct buffer *to, const char *text)
 // The runtime and cmd do not work in a folder that is named in the long form.
 static wchar_t *append_path(struct buffer *to, const char *path)
 {
-    wchar_t *wide = append_wide(to, path);
-    for (wchar_t *slash = wide; (slash = wcschr(slash, L'/')) != NULL;)
-        *slash = L'\\';
-    return wide;
+    AUTO_FREE char *copy = must_duplicate(path);
+    path_use_backslashes(copy);
+    return append_wide(to, copy);
 }
 
 static int compare_variables(const void *left, const void *right)
@@ -109,6 +119,8 @@ static bool create(const struct spawn_request *request, const char *program, HAN
         append_path(&file, program);
     }
     AUTO_FREE char *words = command_line_of(program, request->arguments);
+    if (words == NULL)
+        return false;
     if (request->environment != NULL)
         append_environment(&environment, request->environment);
 

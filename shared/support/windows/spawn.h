@@ -5,7 +5,6 @@
 #include "shared/support/child.h"
 
 enum spawn_life {
-    SPAWN_FREE,
     SPAWN_DETACHED,   // from the console too
     SPAWN_FOREGROUND, // it dies with this process, and so does all that it started; but what it leaves running stays
     SPAWN_TIED,       // nothing that it starts outlives it or this process
@@ -59,6 +58,8 @@ void child_answer_call(void);
 // The one that came during the hold, or 0. It then no longer ends this process.
 int interrupt_take(void);
 
-// command_line.c. The program is a whole path. The caller frees the result.
+// command_line.c. The program is a whole path. The caller frees the result, which is NULL, with errno
+// set, for words that a script cannot be given.
 char *command_line_of(const char *program, char *const *arguments);
 bool program_is_script(const char *program);
+void path_use_backslashes(char *path);

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.slow
 ON_LINUX = Build(BUILD).jitrr
 NO_TIERING = {"DOTNET_TieredCompilation": 0}
 OLD = "10.0.0"
+LONGEST_COMMAND_LINE = 32766
 APP = """
     using System;
     using System.Diagnostics;
@@ -90,9 +91,25 @@ def test_the_command_gets_its_words_as_they_are(collect, app, tmp_path):
 def test_a_script_of_cmd_is_found_without_its_ending_and_does_not_interpret_its_words(collect, app, tmp_path):
     (tmp_path / "run it").write_text("#!/bin/sh")
     (tmp_path / "run it.cmd").write_text(f'@"{app[0]}" "{app[1]}" say %*\r\n')
-    words = ["plain", "a b", "a&echo no", "x>y"]
+    words = [*WORDS[:7], "a&echo no", "x>y", "C:\\plain\\"]
     assert json.loads(collect("--", "run it", *words).stdout) == words
     assert "Say" in method_names(tmp_path / "out.mch")
+    assert "cannot run run it" in collect("--", "run it", "two\nlines", status=126).stderr
+
+
+def test_a_program_keeps_the_name_of_the_link_that_it_is_run_by(collect, tmp_path):
+    (tmp_path / "real.cmd").write_text("@echo %~n0\r\n")
+    (tmp_path / "alias.cmd").symlink_to("real.cmd")
+    assert collect("--", "alias", status=NOT_RECORDED).stdout.strip() == "alias"
+
+
+def test_references_need_no_room_in_the_drivers_command_line(jitrr, app, tmp_path):
+    """A project may have any number. These fill jitrr's own line, and the driver's has other words too."""
+    words = ["compile", "-o", "app.mch", app[1]]
+    room = LONGEST_COMMAND_LINE - len(f'"Z:{jitrr.path}" {" ".join(words)}')
+    folder = "./" * ((room // 10 - len(" -r ")) // 2)
+    jitrr(*words, *["-r", folder] * 10, cwd=tmp_path)
+    assert "Main" in method_names(tmp_path / "app.mch")
 
 
 def test_the_status_is_the_commands(collect, app):
