@@ -22,7 +22,7 @@ pytestmark = pytest.mark.slow
 ON_LINUX = Build(BUILD).jitrr
 NO_TIERING = {"DOTNET_TieredCompilation": 0}
 OLD = "10.0.0"
-LONGEST_COMMAND_LINE = 32766
+LONGEST_COMMAND_LINE = 32750  # less a few, for quotes
 APP = """
     using System;
     using System.Diagnostics;
@@ -103,13 +103,16 @@ def test_a_program_keeps_the_name_of_the_link_that_it_is_run_by(collect, tmp_pat
     assert collect("--", "alias", status=NOT_RECORDED).stdout.strip() == "alias"
 
 
-def test_references_need_no_room_in_the_drivers_command_line(jitrr, app, tmp_path):
+def test_references_need_no_room_in_the_drivers_command_line(jitrr, csharp, tmp_path):
     """A project may have any number. These fill jitrr's own line, and the driver's has other words too."""
-    words = ["compile", "-o", "app.mch", app[1]]
+    last = csharp("public class Last { public static int Get() => 1; }", name="Last", library=True)
+    user = csharp("public class User { public int Ask() => Last.Get(); }", library=True, references=[last])
+    shutil.copy(user.path, tmp_path / "user.dll")
+    words = ["compile", "--json", "out.json", "user.dll", "-r", str(last.path)]
     room = LONGEST_COMMAND_LINE - len(f'"Z:{jitrr.path}" {" ".join(words)}')
     folder = "./" * ((room // 10 - len(" -r ")) // 2)
-    jitrr(*words, *["-r", folder] * 10, cwd=tmp_path)
-    assert "Main" in method_names(tmp_path / "app.mch")
+    jitrr(*words[:-2], *["-r", folder] * 10, *words[-2:], cwd=tmp_path)
+    assert json.loads((tmp_path / "out.json").read_text())["skipped"] == []
 
 
 def test_the_status_is_the_commands(collect, app):
