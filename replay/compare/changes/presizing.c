@@ -70,14 +70,17 @@ static bool is_on_new_object(const struct reach *reach, const struct summary_sit
            summary_has_code(site->callee) && !reach_is_own(reach, site->callee);
 }
 
-// At once, or as its object grows.
+// At once, or as its object grows. Of that only one array is seen, and a hash table has a second one of its own entries.
 static bool may_allocate(struct reach *reach, const struct ledger_entry *call, const char *type)
 {
+    const char *entries = strstr(type, "+Entry[");
+    bool is_its_own = entries != NULL && strncmp(call->sight.site.name, type, (size_t)(entries - type)) == 0;
     struct sight first = call->sight;
     first.how_often = RUNS_EVERY_CALL;
     reach_follow(reach, first, (struct following_rules){0});
     LIST_EACH (sight, reach->allocations)
-        if (strcmp(sight->site.name, type) == 0 || strcmp(sight->site.name, "System.__Canon[]") == 0)
+        if (strcmp(sight->site.name, type) == 0 || strcmp(sight->site.name, "System.__Canon[]") == 0 ||
+            (is_its_own && sight->site.form == ALLOCATES_ARRAY))
             return true;
     return false;
 }

@@ -146,7 +146,8 @@ static void summarize(struct summary *method, const struct explanation *explanat
         *own = call_graph_summarize(graph, explanation, *site);
         own->is_followed = is_worth_following(explanation->guards, &own->path);
         for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++)
-            if (own->path.ruled_out[i] != 0 || memchr(own->path.passes, (int)(PASSES_ARGUMENT + i), TRACKED_ARGUMENTS))
+            if ((own->path.ruled_out[i] | own->path.ruled_out_together[i]) != 0 ||
+                memchr(own->path.passes, (int)(PASSES_ARGUMENT + i), TRACKED_ARGUMENTS))
                 method->heeded_arguments |= (uint8_t)(1U << i);
     }
     LIST_FREE(sites);

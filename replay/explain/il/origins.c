@@ -66,6 +66,31 @@ static void forget(struct analysis *analysis)
     analysis->matching.sightings.count = analysis->matching.suspects.count = 0;
 }
 
+// Sites with one owner count as copies. So those that may be in any of several inlines of one method are dealt out
+// among these, each to the one that has fewest. Checks are not, since the JIT drops many.
+static void deal_out_owners(struct analysis *analysis)
+{
+    const struct matching *matching = &analysis->matching;
+    uint32_t *dealt = must_allocate((size_t)analysis->trace.sites.count + 1, sizeof *dealt);
+    for (int is_sure = 1; is_sure >= 0; is_sure--) {
+        LIST_EACH (sighting, matching->sightings) {
+            struct il_range *owner = &analysis->sites.items[sighting->number].place.owner;
+            if ((sighting->suspect_count == 1) != is_sure || owner->frame == NO_FRAME || owner->first != owner->last)
+                continue;
+            uint32_t least = NONE;
+            for (uint32_t i = 0; i < sighting->suspect_count; i++) {
+                uint32_t site = matching->left_sites.items[sighting->first_suspect + i];
+                least = site != NONE && (least == NONE || dealt[site] < dealt[least]) ? site : least;
+            }
+            if (least != NONE) {
+                dealt[least]++;
+                owner->frame = analysis->trace.sites.items[least].node;
+            }
+        }
+    }
+    free(dealt);
+}
+
 static bool has_inline(const struct trace *trace, uint32_t site)
 {
     for (uint32_t at = trace->sites.items[site].first_callee; at != NONE; at = trace->callees.items[at].next)
@@ -136,6 +161,7 @@ static void describe_call(struct analysis *analysis, const struct sighting *sigh
 static void match_calls(struct analysis *analysis)
 {
     match(analysis);
+    deal_out_owners(analysis);
     LIST_EACH (suspect, analysis->matching.suspects) {
         if (suspect->site == NONE)
             continue;
@@ -204,6 +230,7 @@ static void place_unnamed_calls(struct analysis *analysis)
 static void match_allocations(struct analysis *analysis)
 {
     match(analysis);
+    deal_out_owners(analysis);
     LIST_EACH (sighting, analysis->matching.sightings) {
         struct site *site = &analysis->sites.items[sighting->number];
         bool all_box = sighting->suspect_count > 0;

@@ -7,10 +7,14 @@ enum {
 
 bool path_is_ruled_out(const struct path *path, const uint8_t passes[TRACKED_ARGUMENTS])
 {
-    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++)
+    unsigned needed = 0, met = 0;
+    for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
         if (path->ruled_out[i] >> passes[i] & 1)
             return true;
-    return false;
+        needed += path->ruled_out_together[i] != 0;
+        met += path->ruled_out_together[i] >> passes[i] & 1;
+    }
+    return needed > 0 && met == needed;
 }
 
 static const char *opcode_of(const struct values *values, const struct value *step)
@@ -23,15 +27,18 @@ static const char *opcode_of(const struct values *values, const struct value *st
     return instruction.name;
 }
 
+static bool has_one_source(const struct values *values, const struct value *value)
+{
+    return value->action == DOES_JOIN && value->first_source != NONE &&
+           values->sources.items[value->first_source].next == NONE;
+}
+
 // What it is a mere copy of, through variables that are given one value. NULL when nothing is known of it.
 static const struct value *original_of(const struct values *values, uint32_t value)
 {
     const struct value *it = value != NONE ? &values->all.items[value] : NULL;
-    for (unsigned depth = 0; it != NULL && it->action == DOES_JOIN && depth < ORIGIN_LIMIT; depth++) {
-        if (it->first_source == NONE || values->sources.items[it->first_source].next != NONE)
-            break;
+    for (unsigned depth = 0; it != NULL && has_one_source(values, it) && depth < ORIGIN_LIMIT; depth++)
         it = &values->all.items[values->sources.items[it->first_source].value];
-    }
     return it;
 }
 
@@ -45,6 +52,10 @@ uint8_t value_as_passed(const struct values *values, uint32_t value)
     const struct value *it = original_of(values, value);
     if (it != NULL && it->action == DOES_ARGUMENT && it->number < TRACKED_ARGUMENTS)
         return (uint8_t)(PASSES_ARGUMENT + it->number);
+    // An inlinee hands on what it was given.
+    while (it != NULL && has_one_source(values, &values->all.items[value]) && it->action != DOES_JOIN &&
+           value_is_argument(&values->nodes.items[values->all.items[value].node], value))
+        value = values->sources.items[values->all.items[value].first_source].value;
     // A variable with one store may yet be read before it, or be a struct that holds the constant.
     bool is_direct = it != NULL && it == &values->all.items[value];
     bool is_known = is_direct && (it->action == DOES_NULL || is_integer(values, it));
@@ -59,16 +70,46 @@ static bool is_taken(const struct values *values, const struct value *branch, in
                          : (left < right) == (branch->relation == IS_LESS);
 }
 
+static bool leads_to_handler(const struct paths *paths, const struct il_edge *edge)
+{
+    const struct il_block *next = &paths->blocks.all.items[edge->ends[FORWARD]];
+    return next->is_catch || next->is_finally;
+}
+
+// C# makes one test of `a || b` and of `a && b`. If the edge is taken when arguments that are joined by the opcode give
+// anything but 0, adds a 0 for each. Returns whether nothing else is joined with them.
+static bool add_zeros(const struct paths *paths, const struct il_edge *edge, const char *opcode,
+                      uint16_t constants[TRACKED_ARGUMENTS])
+{
+    const struct values *values = &paths->values;
+    const struct value *branch = &values->all.items[paths->blocks.all.items[edge->ends[BACKWARD]].end - 1];
+    if (branch->action != DOES_BRANCH || branch->relation != (edge->is_taken ? IS_NONZERO : IS_ZERO) ||
+        leads_to_handler(paths, edge))
+        return false;
+    uint32_t value = value_operand(values, branch, 0);
+    for (unsigned count = 0; count < TRACKED_ARGUMENTS; count++) {
+        const struct value *it = value < values->statements->steps.count ? &values->all.items[value] : NULL;
+        bool joins = it != NULL && strcmp(opcode_of(values, it), opcode) == 0;
+        uint8_t last = value_as_passed(values, joins ? value_operand(values, it, 1) : value);
+        if (last < PASSES_ARGUMENT || last == PASSES_ANYTHING)
+            return false;
+        constants[last - PASSES_ARGUMENT] |= 1;
+        if (!joins)
+            return true;
+        value = value_operand(values, it, 0);
+    }
+    return false;
+}
+
 // Adds the constants for which the edge is not taken, if its branch tests an argument.
 static void rule_out_on(const struct paths *paths, const struct il_edge *edge, uint16_t ruled_out[TRACKED_ARGUMENTS])
 {
+    add_zeros(paths, edge, "and", ruled_out);
     const struct values *values = &paths->values;
     const struct il_block *from = &paths->blocks.all.items[edge->ends[BACKWARD]];
     const struct value *branch = &values->all.items[from->end - 1];
     uint8_t tested = branch->action == DOES_BRANCH ? value_as_passed(values, value_operand(values, branch, 0)) : 0;
-    if (tested < PASSES_ARGUMENT || tested == PASSES_ANYTHING ||
-        paths->blocks.all.items[edge->ends[FORWARD]].is_catch ||
-        paths->blocks.all.items[edge->ends[FORWARD]].is_finally)
+    if (tested < PASSES_ARGUMENT || tested == PASSES_ANYTHING || leads_to_handler(paths, edge))
         return;
     uint16_t *constants = &ruled_out[tested - PASSES_ARGUMENT];
     if (branch->relation == IS_UNRELATED) {
@@ -87,6 +128,39 @@ static void rule_out_on(const struct paths *paths, const struct il_edge *edge, u
     for (unsigned constant = 0; constant < TRACKED_CONSTANTS; constant++)
         if (is_taken(values, branch, constant, other != NULL ? other->number : 0) != edge->is_taken)
             *constants |= (uint16_t)(1U << constant);
+}
+
+static bool has_any(const uint16_t constants[TRACKED_ARGUMENTS])
+{
+    static const uint16_t none[TRACKED_ARGUMENTS];
+    return memcmp(constants, none, sizeof none) != 0;
+}
+
+// Where each edge to the block tests an argument, the constants for which they are all not taken.
+static void rule_out_together(struct paths *paths, uint32_t number)
+{
+    const struct il_block *block = &paths->blocks.all.items[number];
+    uint16_t *result = paths->approaches.items[number].ruled_out_together, all[TRACKED_ARGUMENTS] = {0};
+    memcpy(result, paths->approaches.items[block->dominator].ruled_out_together, sizeof all);
+    if (has_any(result))
+        return;
+    unsigned arguments = 0;
+    EACH_EDGE (edge, &paths->blocks, block, BACKWARD) {
+        uint16_t own[TRACKED_ARGUMENTS] = {0};
+        rule_out_on(paths, edge, own);
+        if (!has_any(own) && !add_zeros(paths, edge, "or", own))
+            return;
+        for (unsigned i = 0; i < TRACKED_ARGUMENTS; i++) {
+            if (own[i] == 0)
+                continue;
+            arguments += all[i] == 0;
+            all[i] = all[i] == 0 ? own[i] : all[i] & own[i];
+            if (all[i] == 0)
+                return;
+        }
+    }
+    if (arguments > 1)
+        memcpy(result, all, sizeof all);
 }
 
 // An argument that the method never changes is the same in each round of a loop, so ways back add nothing.
@@ -108,6 +182,7 @@ void paths_rule_out(struct paths *paths)
             for (unsigned k = 0; k < TRACKED_ARGUMENTS; k++)
                 all[k] &= own[k];
         }
+        rule_out_together(paths, blocks->order.items[i]);
     }
 }
 

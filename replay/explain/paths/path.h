@@ -101,6 +101,8 @@ struct path {
     uint8_t owners[TRACKED_ARGUMENTS];     // of a call's arguments
     uint8_t passes[TRACKED_ARGUMENTS];     // likewise
     uint16_t ruled_out[TRACKED_ARGUMENTS]; // for each of the method's arguments, the constants that never lead here
+    // The same for those that do not lead here when all the arguments that have some are given one, as in `a || b`.
+    uint16_t ruled_out_together[TRACKED_ARGUMENTS];
     bool has_sure_conditions; // or else they are only those that all the operations which it may be have in common
     bool has_open_loop;       // around it, whose rounds are not known
     uint8_t condition_count;

@@ -159,6 +159,14 @@ static bool follows_failure(const struct paths *paths, const struct il_block *bl
     return false;
 }
 
+// A hash table's constructor has more to do than to make its arrays, but only a capacity of 0 spares it those.
+static bool makes_room(const struct paths *paths, const char *method, uint32_t step)
+{
+    const struct value *call = &paths->values.all.items[step];
+    return starts_with(method, "System.Collections.Generic.") && strstr(method, ":.ctor(int") != NULL &&
+           call->action == DOES_CALL && strstr(memory_member_name(&paths->memory, call), ":Initialize(") != NULL;
+}
+
 static void find_roles(struct paths *paths, const struct frame *frames, const struct site *site, uint32_t step,
                        struct path *path)
 {
@@ -168,7 +176,8 @@ static void find_roles(struct paths *paths, const struct frame *frames, const st
     for (uint32_t at = step; at != NONE;) {
         const struct node_steps *node = &statements->nodes.items[statements->steps.items[at].node];
         const struct il_block *block = il_block_of(&paths->blocks, at);
-        if (!paths_is_on_main_way(paths, block, site->kind == SITE_ALLOCATION && site->form == ALLOCATES_BOX)) {
+        if (!paths_is_on_main_way(paths, block, site->kind == SITE_ALLOCATION && site->form == ALLOCATES_BOX) &&
+            !makes_room(paths, frames[node->frame].name, at)) {
             has_failed |= follows_failure(paths, block, node);
             bool is_result = marks.returned_at <= node->depth && marks.kept_depths <= node->depth && !has_failed;
             path->roles[SEEN_AS_FOREIGN] = is_result ? ROLE_RESULT : ROLE_ASIDE;
@@ -246,6 +255,7 @@ static struct path path_to(struct paths *paths, const struct frame *frames, cons
     const struct approach *approach = &paths->approaches.items[paths->blocks.of_steps.items[step]];
     paths_set_conditions(paths, paths->blocks.of_steps.items[step], &path);
     memcpy(path.ruled_out, approach->ruled_out, sizeof path.ruled_out);
+    memcpy(path.ruled_out_together, approach->ruled_out_together, sizeof path.ruled_out_together);
     path.rounds = approach->rounds;
     path.has_open_loop = approach->has_open_loop;
     path.ends_guarded_code = may_not_return(site, value) && block->guard != NONE &&
@@ -305,6 +315,8 @@ static struct path either_path(const struct path *first, const struct path *next
         path.ruled_out[i] = first->ruled_out[i] & next->ruled_out[i];
         path.passes[i] = first->passes[i] == next->passes[i] ? first->passes[i] : PASSES_ANYTHING;
     }
+    if (memcmp(first->ruled_out_together, next->ruled_out_together, sizeof path.ruled_out_together) != 0)
+        memset(path.ruled_out_together, 0, sizeof path.ruled_out_together);
     return path;
 }
 
@@ -372,6 +384,7 @@ void paths_find(struct paths *paths, const struct statements *statements, const 
         if (!has_origin[i]) {
             memset(sites[i].path.passes, PASSES_ANYTHING, sizeof sites[i].path.passes);
             memset(sites[i].path.ruled_out, 0, sizeof sites[i].path.ruled_out);
+            memset(sites[i].path.ruled_out_together, 0, sizeof sites[i].path.ruled_out_together);
         }
         sites[i].how_often = path_how_often(&sites[i].path, guards, SEEN_AS_OWN, 0);
     }

@@ -25,6 +25,7 @@ struct approach {
     struct condition condition; // of such a block
     uint16_t question;          // which is the same for each answer
     uint16_t ruled_out[TRACKED_ARGUMENTS];
+    uint16_t ruled_out_together[TRACKED_ARGUMENTS];
     uint32_t rounds;
     bool has_open_loop;
 };

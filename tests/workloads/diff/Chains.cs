@@ -24,6 +24,10 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private void ShowThrough(int times, bool copies) { Keep(name); Show(copies); }
     [MethodImpl(NoInlining)] private void ShowAs(int style) { switch (style) { case 0: Keep(text); break; case 1: Keep(name); break; case 2: Keep(new byte[count]); break; default: Keep(null); break; } }
     [MethodImpl(NoInlining)] private void ShowUpTo(int most) { if (most > 2) Keep(new byte[count]); Keep(text); }
+    [MethodImpl(NoInlining)] private void ShowIfEither(bool copies, bool logs) { if (copies || logs) Keep(new byte[count]); Keep(text); }
+    [MethodImpl(NoInlining)] private void ShowIfAny(bool copies, bool logs) { if (copies || logs || count > 0) Keep(new byte[count]); Keep(text); }
+    [MethodImpl(NoInlining)] private void ShowIfSet(int level, string title) { if (level > 1 || title != null) Keep(new byte[count]); Keep(text); }
+    [MethodImpl(NoInlining)] private void ShowIfBoth(bool copies, bool logs) { if (copies && logs) Keep(new byte[count]); Keep(text); }
     [MethodImpl(NoInlining)] private void ShowAnyway(bool copies) { if (count > 0) copies = true; if (copies) Keep(new byte[count]); Keep(text); }
 
     [MethodImpl(NoInlining)] private void FillShelf() => shelf.Block = new byte[count];
@@ -47,6 +51,27 @@ public sealed partial class Cases
     public void LostInlineKeepsObjectOnHeap() => Keep(NewShelf());
 
 #if AFTER
+    public void OneConstantFailsBothTests() { ShowIfBoth(false, count > 0); }
+    public void ConstantsPassBothTests() { ShowIfBoth(true, true); }
+    public void OtherDictionaryIsPresized() { var all = new Dictionary<string, string>(3); var other = new Dictionary<string, string>(); other.Add(text, name); Keep(all); Keep(other); }
+    public void EmptyDictionaryIsPresizedToo() { var all = new Dictionary<string, string>(3); var other = new Dictionary<string, string>(3); other.Add(text, name); Keep(all); Keep(other); }
+    public void DictionaryThatIsOnlyReadIsPresized() { var all = new Dictionary<string, string>(3); if (all.ContainsKey(text)) Keep(name); Keep(all); }
+    public void ConstantsFailBothComparisons() { ShowIfSet(0, null); }
+    public void ConstantPassesSecondComparison() { ShowIfSet(0, text); }
+    public void ConstantPassesFirstComparison() { ShowIfSet(2, null); }
+    public void RarelyFilledDictionaryIsPresized() { var all = new Dictionary<string, string>(3); if (IsLogging()) all.Add(text, name); Keep(all); }
+    public void RarelyFilledSetIsPresized() { var all = new HashSet<int>(count); if (IsLogging()) all.Add(1); Keep(all); }
+    public void DictionaryIsGivenNoRoom() { var all = new Dictionary<string, string>(0); if (IsLogging()) all.Add(text, name); Keep(all); }
+    public void FilledDictionaryIsPresized() { var all = new Dictionary<string, string>(3); all.Add(text, name); Keep(all); }
+    public void FilledSetIsPresized() { var all = new HashSet<int>(3); all.Add(1); Keep(all); }
+    public void DictionaryOfLoopIsPresized() { var all = new Dictionary<int, int>(count); for (int i = 0; i < count; i++) all[i] = i; Keep(all); }
+    public void ConstantsRuleOutTogether() { ShowIfEither(false, false); }
+    public void FirstConstantRulesIn() { ShowIfEither(true, false); }
+    public void SecondConstantRulesIn() { ShowIfEither(false, true); }
+    public void SecondConstantBecomesVariable() { ShowIfEither(false, count > 0); }
+    public void ConstantsLeaveThirdTest() { ShowIfAny(false, false); }
+    public void UnrolledLoopGainsCall() { for (int i = 0; i < 2; i++) { Keep(text.Substring(1)); Keep(text.Remove(2)); } }
+    public void TwoCallsAreRolled() { for (int i = 0; i < 2; i++) { Keep(text.Substring(1)); Keep(text.Remove(2)); } }
     public void RarelyFilledListIsPresized() { var all = new List<string>(4); if (IsLogging()) all.Add(text); Keep(all); }
     public void ListOfBothArmsIsPresized() { var all = new List<string>(4); if (IsLogging()) { all.Add(text); Keep(name); } else all.Add(name); Keep(all); }
     public void ListOfLoopIsPresized() { var all = new List<string>(count); for (int i = 0; i < count; i++) if (Keeps(0)) all.Add(text); Keep(all); }
@@ -137,6 +162,27 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private static void MakeTwenty() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
     [MethodImpl(NoInlining)] private static void Walk(int left, bool isTop) { if (isTop) Keep(new byte[100]); if (left > 0) Walk(left - 1, false); Keep(null); }
 #else
+    public void OneConstantFailsBothTests() { }
+    public void ConstantsPassBothTests() { }
+    public void OtherDictionaryIsPresized() { var all = new Dictionary<string, string>(); var other = new Dictionary<string, string>(); other.Add(text, name); Keep(all); Keep(other); }
+    public void EmptyDictionaryIsPresizedToo() { var all = new Dictionary<string, string>(); var other = new Dictionary<string, string>(); other.Add(text, name); Keep(all); Keep(other); }
+    public void DictionaryThatIsOnlyReadIsPresized() { var all = new Dictionary<string, string>(); if (all.ContainsKey(text)) Keep(name); Keep(all); }
+    public void ConstantsFailBothComparisons() { }
+    public void ConstantPassesSecondComparison() { }
+    public void ConstantPassesFirstComparison() { }
+    public void RarelyFilledDictionaryIsPresized() { var all = new Dictionary<string, string>(); if (IsLogging()) all.Add(text, name); Keep(all); }
+    public void RarelyFilledSetIsPresized() { var all = new HashSet<int>(); if (IsLogging()) all.Add(1); Keep(all); }
+    public void DictionaryIsGivenNoRoom() { var all = new Dictionary<string, string>(); if (IsLogging()) all.Add(text, name); Keep(all); }
+    public void FilledDictionaryIsPresized() { var all = new Dictionary<string, string>(); all.Add(text, name); Keep(all); }
+    public void FilledSetIsPresized() { var all = new HashSet<int>(); all.Add(1); Keep(all); }
+    public void DictionaryOfLoopIsPresized() { var all = new Dictionary<int, int>(); for (int i = 0; i < count; i++) all[i] = i; Keep(all); }
+    public void ConstantsRuleOutTogether() { }
+    public void FirstConstantRulesIn() { }
+    public void SecondConstantRulesIn() { }
+    public void SecondConstantBecomesVariable() { ShowIfEither(false, false); }
+    public void ConstantsLeaveThirdTest() { }
+    public void UnrolledLoopGainsCall() { Keep(text.Substring(1)); Keep(text.Substring(2)); }
+    public void TwoCallsAreRolled() { Keep(text.Substring(1)); Keep(text.Remove(2)); Keep(text.Substring(1)); Keep(text.Remove(2)); }
     public void RarelyFilledListIsPresized() { var all = new List<string>(); if (IsLogging()) all.Add(text); Keep(all); }
     public void ListOfBothArmsIsPresized() { var all = new List<string>(); if (IsLogging()) { all.Add(text); Keep(name); } else all.Add(name); Keep(all); }
     public void ListOfLoopIsPresized() { var all = new List<string>(); for (int i = 0; i < count; i++) if (Keeps(0)) all.Add(text); Keep(all); }
