@@ -102,6 +102,9 @@ static bool is_called_instead(struct party *party, uint32_t i, bool needs_usual_
 {
     const struct marked_explanation *marked = party->marked;
     const struct frame *frame = &party->frames[i];
+    // A call of it is an allocation itself, which is paired with the one in here.
+    if (!party->is_called[frame->parent] && starts_with(frame->name, "System.String:FastAllocateString("))
+        return false;
     struct loss loss = {
         frame_place(frame).owner, marked->frame_marks[i], true, frame->guarded, strstr(frame->name, ">g__") != NULL,
         needs_usual_call};

@@ -445,9 +445,10 @@ static bool has_call_risen(const struct inquiry *it, const struct ledger_entry *
     const struct party *diff = &it->parties[SIDE_DIFF];
     const struct site *root = &diff->sites[entry->root];
     const struct sight *earlier = counterpart_of(it, entry);
-    if (earlier->how_often == RUNS_EVERY_CALL)
-        return root->in_loop;
     struct way before = way_to(&it->reaches[SIDE_BASE], earlier), now = way_to(&it->reaches[SIDE_DIFF], &entry->sight);
+    // An unrolled loop is only in the IL.
+    if (earlier->how_often == RUNS_EVERY_CALL)
+        return root->in_loop || now.rounds > before.rounds;
     return earlier->how_often == RUNS_ONCE && diff->marked->is_edited[holder_of(&root->place)] && before.is_sure &&
            now.is_sure && way_includes(&before, &now) && !way_includes(&now, &before);
 }

@@ -51,6 +51,7 @@ public sealed partial class Cases
     public void LostInlineKeepsObjectOnHeap() => Keep(NewShelf());
 
 #if AFTER
+    public void CallMovesIntoUnrolledLoop() { for (int i = 0; i < 2; i++) Keep(text.Substring(1)); }
     public void OneConstantFailsBothTests() { ShowIfBoth(false, count > 0); }
     public void ConstantsPassBothTests() { ShowIfBoth(true, true); }
     public void OtherDictionaryIsPresized() { var all = new Dictionary<string, string>(3); var other = new Dictionary<string, string>(); other.Add(text, name); Keep(all); Keep(other); }
@@ -162,6 +163,7 @@ public sealed partial class Cases
     [MethodImpl(NoInlining)] private static void MakeTwenty() { for (int i = 0; i < 20; i++) Keep(new byte[100]); }
     [MethodImpl(NoInlining)] private static void Walk(int left, bool isTop) { if (isTop) Keep(new byte[100]); if (left > 0) Walk(left - 1, false); Keep(null); }
 #else
+    public void CallMovesIntoUnrolledLoop() { Keep(text.Substring(1)); }
     public void OneConstantFailsBothTests() { }
     public void ConstantsPassBothTests() { }
     public void OtherDictionaryIsPresized() { var all = new Dictionary<string, string>(); var other = new Dictionary<string, string>(); other.Add(text, name); Keep(all); Keep(other); }
