@@ -70,7 +70,8 @@ static bool is_on_new_object(const struct reach *reach, const struct summary_sit
            summary_has_code(site->callee) && !reach_is_own(reach, site->callee);
 }
 
-// At once, or as its object grows. Of that only one array is seen, and a hash table has a second one of its own entries.
+// At once, or as its object grows. Of that only one array is seen, and a hash table has a second one of its own
+// entries.
 static bool may_allocate(struct reach *reach, const struct ledger_entry *call, const char *type)
 {
     const char *entries = strstr(type, "+Entry[");
